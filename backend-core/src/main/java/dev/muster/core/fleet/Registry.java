@@ -1,0 +1,30 @@
+package dev.muster.core.fleet;
+
+import dev.muster.core.model.NodeId;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/** The live store's list of nodes. Each method is one atomic step that is safe to repeat. */
+public interface Registry {
+    /** The answer to a beat. {@code wasListed} is false at a node's first beat, and after it was forgotten or the store was emptied */
+    record Beat(Roll roll, boolean wasListed) {}
+
+    /** Lists the node as alive now, and keeps its report (opaque text) in place of the last. */
+    CompletableFuture<Beat> beat(NodeId node, Duration fleetLease, Duration presenceLease, String report);
+
+    /** Marks a listed node as having left, and moves its last beat to now. */
+    CompletableFuture<Void> leave(NodeId node);
+
+    /** Removes a member and its report unless it has beaten since this value was read. True if it is not listed now. */
+    CompletableFuture<Boolean> forget(Member member);
+
+    /** Writes nothing, so that it works with read-only credentials. */
+    CompletableFuture<Roll> roll();
+
+    /** The last report of each member. Writes nothing. */
+    CompletableFuture<Map<NodeId, String>> reports();
+
+    /** Takes a job for a time if it is free, or sets the time left if this node has it. False if another node has. */
+    CompletableFuture<Boolean> claim(String job, NodeId node, Duration time);
+}

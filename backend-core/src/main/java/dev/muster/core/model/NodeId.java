@@ -1,0 +1,30 @@
+package dev.muster.core.model;
+
+import java.util.Optional;
+import java.util.regex.Pattern;
+
+/** One life of a node: its name, and an incarnation that is new at each start. Written {@code name@incarnation}. */
+public record NodeId(String name, long incarnation) {
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}._-]{1,64}");
+
+    public NodeId {
+        if (!NAME.matcher(name).matches()) {
+            throw Refusal.badInput("A node's name is 1 to 64 letters, digits, dots, dashes or underscores.");
+        }
+    }
+
+    /** Reads what {@link #toString} wrote; anything else gives nothing. */
+    public static Optional<NodeId> parse(String text) {
+        int at = text.lastIndexOf('@');
+        try {
+            return Optional.of(new NodeId(text.substring(0, Math.max(at, 0)), Long.parseLong(text.substring(at + 1))));
+        } catch (Refusal | NumberFormatException e) {
+            return Optional.empty();
+        }
+    }
+
+    @Override
+    public String toString() {
+        return name + "@" + incarnation;
+    }
+}

@@ -1,0 +1,46 @@
+package dev.muster.core.model;
+
+import java.util.Locale;
+
+/** A request that was understood and turned down. Nothing was changed. The message is for the caller to read. */
+public final class Refusal extends RuntimeException {
+    private static final long serialVersionUID = 1;
+
+    /** Why, as a program sees it. */
+    public enum Code {
+        BAD_INPUT,
+        UNAUTHORIZED,
+        FORBIDDEN,
+        NOT_FOUND,
+        NOT_SHARING,
+        OFFLINE,
+        CONFLICT,
+        LIMIT_EXCEEDED,
+        TOO_LARGE,
+        RATE_LIMITED;
+
+        public String word() {
+            return name().toLowerCase(Locale.ROOT);
+        }
+    }
+
+    private final Code code;
+
+    public Refusal(Code code, String message) {
+        super(message, null, false, false);
+        this.code = code;
+    }
+
+    public static Refusal badInput(String message) {
+        return new Refusal(Code.BAD_INPUT, message);
+    }
+
+    /** Refuses something past a limit, naming the setting that holds the limit. */
+    public static Refusal pastLimit(String what, long limit, String setting) {
+        return new Refusal(Code.LIMIT_EXCEEDED, "The limit is " + limit + " " + what + " (" + setting + ").");
+    }
+
+    public Code code() {
+        return code;
+    }
+}

@@ -1,0 +1,22 @@
+package dev.muster.core.model;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Arrays;
+import java.util.Locale;
+import java.util.Optional;
+
+/** An enum whose constants are written in lower case with dashes: in JSON, in stores and on screens. */
+public interface Worded {
+    String name();
+
+    @JsonValue
+    default String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    static <E extends Enum<E> & Worded> Optional<E> parse(Class<E> type, String word) {
+        return Arrays.stream(type.getEnumConstants())
+                .filter(constant -> constant.word().equals(word))
+                .findFirst();
+    }
+}

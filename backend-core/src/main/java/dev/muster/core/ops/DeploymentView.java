@@ -1,0 +1,16 @@
+package dev.muster.core.ops;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What is being looked at.
+ *
+ * @param liveStore where it is, in words
+ * @param durableStore where it is, in words; null when attached without it
+ */
+public record DeploymentView(
+        String id,
+        String name,
+        int format,
+        String liveStore,
+        @Nullable String durableStore) {}

@@ -1,0 +1,29 @@
+package dev.muster.core.ops;
+
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.State;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Asks for one page of devices.
+ *
+ * @param node only those of the node with this name
+ * @param state only those in this state; {@code OFFLINE} gives those whose lease has run out but is not yet settled
+ * @param expiring only those that have missed a heartbeat or are in their grace period, soonest first, in one page
+ * @param cursor from the page before; null for the first
+ * @param size at most 500, and a hint: a page may hold somewhat more or fewer
+ */
+public record LeaseQuery(
+        @Nullable String node,
+        @Nullable State state,
+        boolean expiring,
+        @Nullable String cursor,
+        int size) {
+    private static final int MAX_SIZE = 500;
+
+    public LeaseQuery {
+        if (size < 1 || size > MAX_SIZE) {
+            throw Refusal.badInput("size must be between 1 and " + MAX_SIZE + ".");
+        }
+    }
+}

@@ -1,0 +1,42 @@
+package dev.muster.core.ops;
+
+import dev.muster.core.model.Worded;
+import java.time.Duration;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One node, by its last report.
+ *
+ * @param reportAge time since that report
+ * @param cpu the share of the machine that its process uses, 0 to 1; null where the system does not say
+ * @param loopLag how late its last timer ran
+ * @param socket its address; null for a node with no listener, as in the demo
+ */
+public record NodeView(
+        String name,
+        long incarnation,
+        Life state,
+        String version,
+        Instant startedAt,
+        Duration reportAge,
+        long connections,
+        long watchedUsers,
+        long cellSubscriptions,
+        double heartbeatsPerSecond,
+        double pushesPerSecond,
+        @Nullable Double cpu,
+        long heapUsedBytes,
+        long heapMaxBytes,
+        Duration loopLag,
+        @Nullable String socket,
+        @Nullable String api) {
+
+    public enum Life implements Worded {
+        LIVE,
+        /** Silent for longer than its lease. */
+        DEAD,
+        /** Stopped in good order. */
+        LEFT
+    }
+}

@@ -1,0 +1,13 @@
+package dev.muster.core.ops;
+
+import dev.muster.core.model.UserId;
+import java.util.concurrent.CompletableFuture;
+
+/** Changes a deployment. Whoever may only read is never given one. */
+public interface Operator {
+    /** Starts a sweep that repairs what it finds. */
+    SweepRun sweep(SweepPlan plan);
+
+    /** Repairs what a sweep would find in one account, and reports on it afresh. */
+    CompletableFuture<UserReport> repair(UserId user);
+}

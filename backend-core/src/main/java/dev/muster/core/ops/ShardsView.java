@@ -1,0 +1,65 @@
+package dev.muster.core.ops;
+
+import dev.muster.core.model.Worded;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The servers of the live store.
+ *
+ * @param shards in slot order
+ */
+public record ShardsView(Kind kind, List<Shard> shards) {
+    /** How many hash slots a store has. */
+    public static final int SLOTS = 16_384;
+
+    public enum Kind implements Worded {
+        /** The shards are the memory store's partitions. */
+        MEMORY,
+        REDIS,
+        REDIS_CLUSTER
+    }
+
+    /** A primary with its replicas. A failed primary that was replaced has no slots. */
+    public record Shard(List<SlotRange> slots, int migratingSlots, Server primary, List<Server> replicas) {}
+
+    /** Both ends are included. */
+    public record SlotRange(int first, int last) {}
+
+    /**
+     * One server.
+     *
+     * @param address {@code host:port}, or {@code partition N}
+     * @param figures null if it did not answer
+     * @param problem why it did not, or which figures were denied
+     */
+    public record Server(
+            String address,
+            @Nullable Figures figures,
+            @Nullable String problem) {}
+
+    /**
+     * A figure that this kind of server does not have, or would not give, is null.
+     *
+     * @param expiredKeys since the server started
+     * @param lagBytes for a replica, how far it is behind its primary
+     * @param latency the round trip of this probe
+     * @param slowLog newest first; it names commands, never their arguments
+     */
+    public record Figures(
+            @Nullable String version,
+            @Nullable Double opsPerSecond,
+            @Nullable Long memoryBytes,
+            long keys,
+            long expiringKeys,
+            long expiredKeys,
+            @Nullable Long clients,
+            @Nullable Long channels,
+            @Nullable Long lagBytes,
+            @Nullable Duration latency,
+            @Nullable List<SlowCommand> slowLog) {}
+
+    public record SlowCommand(Instant at, Duration took, String command) {}
+}

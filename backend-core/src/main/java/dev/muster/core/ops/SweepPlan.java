@@ -1,0 +1,30 @@
+package dev.muster.core.ops;
+
+import dev.muster.core.model.Worded;
+import java.util.List;
+
+/**
+ * What a sweep covers, and how hard it may press the store.
+ *
+ * @param segments the addresses of the primaries (or the partitions) to walk; empty for all
+ */
+public record SweepPlan(List<String> segments, Intensity intensity) {
+    public static final SweepPlan EVERYTHING = new SweepPlan(List.of(), Intensity.NORMAL);
+
+    public enum Intensity implements Worded {
+        LOW(2_000),
+        NORMAL(20_000),
+        HIGH(200_000);
+
+        private final int keysPerSecond;
+
+        Intensity(int keysPerSecond) {
+            this.keysPerSecond = keysPerSecond;
+        }
+
+        /** The most keys that the sweep walks in a second. */
+        public int keysPerSecond() {
+            return keysPerSecond;
+        }
+    }
+}

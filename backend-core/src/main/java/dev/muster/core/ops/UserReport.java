@@ -1,0 +1,72 @@
+package dev.muster.core.ops;
+
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Finding;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Why a user shows as they do. It holds no coordinates.
+ *
+ * @param at when it was read
+ * @param state what a reader is told; null, as are stored and recomputed, when that cannot be known
+ * @param stored the state in the account's record; null also if there is no record
+ * @param recomputed the state by the leases
+ * @param findings all that a sweep would find; the verdict names the gravest
+ * @param events newest first
+ * @param watchedFrom the names of the nodes that have a watcher
+ * @param privacy null when the durable store cannot be read
+ * @param sharing null when the live store cannot be read
+ */
+public record UserReport(
+        UserId user,
+        Instant at,
+        @Nullable State state,
+        @Nullable Instant lastSeen,
+        Verdict verdict,
+        @Nullable State stored,
+        @Nullable State recomputed,
+        long revision,
+        List<Finding> findings,
+        List<Device> devices,
+        List<Event> events,
+        List<String> watchedFrom,
+        @Nullable Privacy privacy,
+        @Nullable Shares sharing) {
+
+    /**
+     * One device.
+     *
+     * @param state {@code OFFLINE} for a listed device with no lease
+     * @param node the name of the node that holds it, or last held it
+     * @param leaseMs time left; null with no lease, or a lease that never runs out
+     */
+    public record Device(
+            DeviceId device,
+            State state,
+            @Nullable String node,
+            boolean nodeAlive,
+            @Nullable Long leaseMs) {}
+
+    /** Something that happened to a device, and its state afterwards. */
+    public record Event(Instant at, DeviceId device, Cause cause, State state) {}
+
+    public record Privacy(@Nullable String name, boolean hideLastSeen, boolean invisible, int friends) {}
+
+    /**
+     * The user's sharing rules.
+     *
+     * @param precision {@code none}, {@code coarse} or {@code exact}; null, as is until, when sharing is off
+     * @param positionAt when the cached position was measured; null if there is none
+     */
+    public record Shares(
+            boolean enabled,
+            @Nullable String precision,
+            int overrides,
+            @Nullable Instant until,
+            @Nullable Instant positionAt) {}
+}

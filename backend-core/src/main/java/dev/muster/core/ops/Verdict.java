@@ -1,0 +1,22 @@
+package dev.muster.core.ops;
+
+import dev.muster.core.model.Worded;
+
+/** The answer to "why does this user show as they do?", as a kind and one or two sentences. */
+public record Verdict(Kind kind, String text) {
+
+    /** Four plain outcomes, and then one kind for each {@link Finding}. */
+    public enum Kind implements Worded {
+        LIVE,
+        OFFLINE,
+        NEVER_SEEN,
+        UNREACHABLE,
+        GHOST,
+        HIDDEN,
+        ORPHAN,
+        DEAD_ROUTE,
+        IMMORTAL,
+        UNSAVED,
+        STALE_WATCHER
+    }
+}

@@ -1,0 +1,22 @@
+package dev.muster.core.people;
+
+import dev.muster.core.model.UserId;
+import java.util.Collection;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** The durable store's profiles and friendships. A read sees every write that has completed, from any node. */
+public interface Directory {
+    CompletableFuture<Profile> profile(UserId user);
+
+    /** Writes only the fields that the patch has, so that patches of different fields never undo each other. */
+    CompletableFuture<Void> patch(UserId user, ProfilePatch patch);
+
+    CompletableFuture<Set<UserId>> friends(UserId user);
+
+    /** Stores both directions of each friendship together. Takes any number, and is safe to repeat. */
+    CompletableFuture<Void> befriend(Collection<Friendship> friendships);
+
+    /** Removes both directions together. */
+    CompletableFuture<Void> unfriend(Friendship friendship);
+}

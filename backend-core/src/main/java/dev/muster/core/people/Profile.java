@@ -1,0 +1,8 @@
+package dev.muster.core.people;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a user shows of themselves. A user who has never set anything has {@link #EMPTY}. */
+public record Profile(@Nullable String name, @Nullable String avatar, boolean hideLastSeen, boolean invisible) {
+    public static final Profile EMPTY = new Profile(null, null, false, false);
+}

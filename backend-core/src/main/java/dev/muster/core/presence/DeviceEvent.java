@@ -1,0 +1,14 @@
+package dev.muster.core.presence;
+
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.State;
+import java.time.Instant;
+
+/**
+ * One entry of the evidence that an account keeps.
+ *
+ * @param at by the store's clock
+ * @param state the device's state afterwards
+ */
+public record DeviceEvent(Instant at, DeviceId device, Cause cause, State state) {}

@@ -1,0 +1,43 @@
+package dev.muster.core.repair;
+
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Page;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.UserId;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The live store as a sweep needs it: a walk over every user, and the two repairs that settling cannot make. */
+public interface Keyspace {
+    /**
+     * A part of the store that can be walked by itself: a Redis primary, or a partition of the memory store.
+     *
+     * @param id its address, or {@code partition N}
+     * @param keys how many keys of any kind it holds now, against which progress is measured
+     */
+    record Segment(String id, long keys) {}
+
+    /**
+     * A key that belongs to a user: an account, a device list or a watcher list, or a device's lease or route.
+     *
+     * @param device for a lease or a route
+     */
+    record Trace(UserId user, @Nullable DeviceId device) {}
+
+    /** A page of the walk, and how many keys of any kind it passed over. */
+    record Stretch(Page<Trace> page, int keysWalked) {}
+
+    /** Every segment, including one that cannot be reached now (with no keys), whose walk then fails. */
+    CompletableFuture<List<Segment>> segments();
+
+    /** Walks about {@code keys} keys on from a cursor, passing over those that are not Muster's. Writes nothing. */
+    CompletableFuture<Stretch> walk(String segment, String cursor, int keys);
+
+    /** Deletes the device's route if it is still this one, and leaves its lease. */
+    CompletableFuture<Void> dropRoute(UserId user, DeviceId device, Route route);
+
+    /** If the device's lease never runs out, makes it and its route run out after {@code time}; zero deletes them. */
+    CompletableFuture<Void> makeMortal(UserId user, DeviceId device, Duration time);
+}

@@ -1,0 +1,26 @@
+package dev.muster.core.store;
+
+import dev.muster.core.nearby.RulesStore;
+import dev.muster.core.people.Directory;
+import dev.muster.core.presence.LastSeenStore;
+
+/**
+ * State that must outlive every process: in SQLite, or in Cassandra. Its ports may be called from any thread, never
+ * block, and fail with {@link Unavailable} when the store does not answer or too many calls are waiting.
+ */
+public interface DurableStore extends AutoCloseable {
+    /** For people, with no credentials in it: {@code SQLite in /var/lib/muster} or {@code Cassandra at db:9042}. */
+    String description();
+
+    Stamp stamp();
+
+    Directory directory();
+
+    LastSeenStore lastSeen();
+
+    RulesStore rules();
+
+    /** Finishes the writes that it has accepted, and then lets go. */
+    @Override
+    void close();
+}
