@@ -56,7 +56,7 @@ public interface Loop extends Executor {
 
     /** Starts some work on this loop from any thread. What the work throws fails the result. */
     default <T> CompletableFuture<T> call(Supplier<CompletableFuture<T>> work) {
-        return CompletableFuture.supplyAsync(work, this).thenCompose(started -> started);
+        return Futures.done().thenComposeAsync(started -> work.get(), this);
     }
 
     default CompletableFuture<Void> after(Duration delay) {
