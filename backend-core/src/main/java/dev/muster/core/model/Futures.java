@@ -33,6 +33,17 @@ public final class Futures {
         return all(items.stream().map(work).toList());
     }
 
+    /** Does the work for a batch of items at a time, and stops at the first batch that fails. */
+    public static <A> CompletableFuture<Void> inBatches(
+            List<A> items, int size, Function<A, CompletableFuture<Void>> work) {
+        CompletableFuture<Void> last = done();
+        for (int start = 0; start < items.size(); start += size) {
+            List<A> batch = items.subList(start, Math.min(start + size, items.size()));
+            last = last.thenCompose(before -> each(batch, work).thenRun(() -> {}));
+        }
+        return last;
+    }
+
     /** Starts some work, and turns what it throws at once into a failed result. */
     public static <T> CompletableFuture<T> attempt(Supplier<CompletableFuture<T>> work) {
         try {

@@ -8,6 +8,9 @@ import java.util.Optional;
  * @param connection the time of {@code hello} in microseconds by the live store's clock, unique within the node
  */
 public record Route(NodeId node, long connection) {
+    /** Stands for a stored route that no node wrote. It leads to no living node, and every real route outranks it. */
+    public static final Route UNREADABLE = new Route(new NodeId("unknown", 0), 0);
+
     /** Reads what {@link #toString} wrote; anything else gives nothing. */
     public static Optional<Route> parse(String text) {
         int slash = text.lastIndexOf('/');
@@ -17,6 +20,13 @@ public record Route(NodeId node, long connection) {
         } catch (NumberFormatException e) {
             return Optional.empty();
         }
+    }
+
+    /** Whether this connection said hello after the other. Equal times are ordered by their text. */
+    public boolean outranks(Route other) {
+        return connection == other.connection
+                ? toString().compareTo(other.toString()) > 0
+                : connection > other.connection;
     }
 
     @Override

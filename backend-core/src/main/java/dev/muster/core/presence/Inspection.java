@@ -33,7 +33,7 @@ public record Inspection(
      *
      * @param state {@code OFFLINE} if it has no lease
      * @param left null if it has no lease, or a lease that never runs out
-     * @param route null if it has none, or one that cannot be read
+     * @param route null if it has none; {@link Route#UNREADABLE} if something else has written it
      * @param holder the node that last took its lease, which the account remembers for as long as the device is listed
      */
     public record Device(

@@ -1,0 +1,89 @@
+package dev.muster.core.store.cassandra;
+
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchType;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Directory;
+import dev.muster.core.people.Friendship;
+import dev.muster.core.people.Profile;
+import dev.muster.core.people.ProfilePatch;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+record CassandraDirectory(Cql cql) implements Directory {
+    private static final int FRIENDSHIPS_AT_ONCE = 100;
+
+    @Override
+    public CompletableFuture<Profile> profile(UserId user) {
+        return cql.first(
+                        "SELECT name, avatar, hide_last_seen, invisible FROM profiles WHERE user_id = ?",
+                        row -> new ProfilePatch(
+                                        row.getString(0), row.getString(1), row.getBoolean(2), row.getBoolean(3))
+                                .applyTo(Profile.EMPTY),
+                        user.value())
+                .thenApply(found -> found.orElse(Profile.EMPTY));
+    }
+
+    @Override
+    public CompletableFuture<Void> patch(UserId user, ProfilePatch patch) {
+        return cql.bind(
+                        "INSERT INTO profiles (user_id, name, avatar, hide_last_seen, invisible) VALUES (?, ?, ?, ?, ?)",
+                        user.value(),
+                        patch.name(),
+                        patch.avatar(),
+                        patch.hideLastSeen(),
+                        patch.invisible())
+                .thenCompose(statement -> cql.run(withoutNulls(statement)))
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Set<UserId>> friends(UserId user) {
+        return cql.all(
+                        "SELECT friend_id FROM friends WHERE user_id = ?",
+                        row -> new UserId(Cql.text(row, 0)),
+                        user.value())
+                .thenApply(LinkedHashSet::new);
+    }
+
+    @Override
+    public CompletableFuture<Void> befriend(Collection<Friendship> friendships) {
+        return Futures.inBatches(
+                List.copyOf(friendships),
+                FRIENDSHIPS_AT_ONCE,
+                friendship -> bothWays("INSERT INTO friends (user_id, friend_id) VALUES (?, ?)", friendship));
+    }
+
+    @Override
+    public CompletableFuture<Void> unfriend(Friendship friendship) {
+        return bothWays("DELETE FROM friends WHERE user_id = ? AND friend_id = ?", friendship);
+    }
+
+    /** A logged batch, so that neither direction can land without the other following it. */
+    private CompletableFuture<Void> bothWays(String statement, Friendship friendship) {
+        String one = friendship.one().value();
+        String other = friendship.other().value();
+        return cql.bind(statement, one, other)
+                .thenCombine(
+                        cql.bind(statement, other, one),
+                        (forth, back) -> BatchStatement.newInstance(BatchType.LOGGED, forth, back))
+                .thenCompose(cql::run)
+                .thenRun(() -> {});
+    }
+
+    /** A null would delete its column; a value that is not set leaves the column alone. */
+    private static BoundStatement withoutNulls(BoundStatement statement) {
+        BoundStatement result = statement;
+        for (int i = 0; i < statement.size(); i++) {
+            if (statement.isNull(i)) {
+                result = result.unset(i);
+            }
+        }
+        return result;
+    }
+}

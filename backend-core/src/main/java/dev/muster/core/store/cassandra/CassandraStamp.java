@@ -1,0 +1,31 @@
+package dev.muster.core.store.cassandra;
+
+import static java.util.Objects.requireNonNull;
+
+import com.datastax.oss.driver.api.core.cql.Row;
+import dev.muster.core.model.Deployment;
+import dev.muster.core.store.Stamp;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+record CassandraStamp(Cql cql) implements Stamp {
+    @Override
+    public CompletableFuture<Optional<Deployment>> read() {
+        return cql.first("SELECT id, name, format FROM deployment WHERE only_row = 1", CassandraStamp::deployment);
+    }
+
+    @Override
+    public CompletableFuture<Deployment> writeIfAbsent(Deployment deployment) {
+        return cql.run(
+                        "INSERT INTO deployment (only_row, id, name, format) VALUES (1, ?, ?, ?) IF NOT EXISTS",
+                        deployment.id(),
+                        deployment.name(),
+                        deployment.format())
+                .thenApply(result -> result.wasApplied() ? deployment : deployment(requireNonNull(result.one())));
+    }
+
+    private static Deployment deployment(Row row) {
+        return new Deployment(
+                requireNonNull(row.getString("id")), requireNonNull(row.getString("name")), row.getInt("format"));
+    }
+}

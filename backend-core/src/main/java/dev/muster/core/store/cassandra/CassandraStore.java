@@ -1,0 +1,168 @@
+package dev.muster.core.store.cassandra;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import com.datastax.oss.driver.api.core.AllNodesFailedException;
+import com.datastax.oss.driver.api.core.CqlIdentifier;
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.CqlSessionBuilder;
+import com.datastax.oss.driver.api.core.DriverException;
+import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
+import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import com.datastax.oss.driver.api.core.cql.SimpleStatement;
+import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
+import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Resources;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.nearby.RulesStore;
+import dev.muster.core.people.Directory;
+import dev.muster.core.presence.LastSeenStore;
+import dev.muster.core.store.DurableStore;
+import dev.muster.core.store.Stamp;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+
+/** One keyspace of a Cassandra cluster. */
+public final class CassandraStore implements DurableStore {
+    private static final Duration REQUEST_TIMEOUT = ofSeconds(5);
+    private static final Duration SCHEMA_TIMEOUT = ofSeconds(60);
+    private static final int MAX_IN_FLIGHT = 256;
+    private static final int MAX_WAITING = 50_000;
+
+    private final CassandraOptions options;
+    private final Cql cql;
+
+    private CassandraStore(CassandraOptions options, CqlSession session) {
+        this.options = options;
+        this.cql = new Cql(session);
+    }
+
+    /** Connects, and makes the keyspace and its tables if need be. */
+    public static CassandraStore create(CassandraOptions options) {
+        return connect(options, true);
+    }
+
+    /** Connects to a keyspace that a node has made, and creates nothing. */
+    public static CassandraStore open(CassandraOptions options) {
+        return connect(options, false);
+    }
+
+    private static CassandraStore connect(CassandraOptions options, boolean create) {
+        CqlSession session = session(options);
+        try {
+            String keyspace = CqlIdentifier.fromInternal(options.keyspace()).asCql(true);
+            if (create) {
+                define(
+                        session,
+                        "CREATE KEYSPACE IF NOT EXISTS " + keyspace + " WITH replication = "
+                                + literal(options.replication()));
+            } else if (!hasTable(session, options, "deployment")) {
+                throw new Refusal(
+                        Refusal.Code.NOT_FOUND, options + " holds no Muster data in the keyspace " + keyspace + ".");
+            }
+            session.execute("USE " + keyspace);
+            // A stamp is written only after every table, and the tables of another format are left as they are.
+            if (create
+                    && (!hasTable(session, options, "deployment")
+                            || session.execute("SELECT id FROM deployment").one() == null)) {
+                Pattern.compile(";")
+                        .splitAsStream(Resources.text(CassandraStore.class, "schema.cql")
+                                .strip())
+                        .forEach(table -> define(session, table));
+            }
+            return new CassandraStore(options, session);
+        } catch (DriverException e) {
+            session.close();
+            throw new Unavailable(options + " failed: " + e.getMessage(), e);
+        } catch (Refusal e) {
+            session.close();
+            throw e;
+        }
+    }
+
+    private static CqlSession session(CassandraOptions options) {
+        DriverConfigLoader config = DriverConfigLoader.programmaticBuilder()
+                .withString(DefaultDriverOption.LOAD_BALANCING_POLICY_CLASS, "DcInferringLoadBalancingPolicy")
+                .withString(DefaultDriverOption.REQUEST_CONSISTENCY, "LOCAL_QUORUM")
+                .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, REQUEST_TIMEOUT)
+                .withBoolean(DefaultDriverOption.REQUEST_DEFAULT_IDEMPOTENCE, true)
+                .withBoolean(DefaultDriverOption.REQUEST_WARN_IF_SET_KEYSPACE, false)
+                .withBoolean(DefaultDriverOption.PREPARED_CACHE_WEAK_VALUES, false)
+                .withString(DefaultDriverOption.REQUEST_THROTTLER_CLASS, "ConcurrencyLimitingRequestThrottler")
+                .withInt(DefaultDriverOption.REQUEST_THROTTLER_MAX_CONCURRENT_REQUESTS, MAX_IN_FLIGHT)
+                .withInt(DefaultDriverOption.REQUEST_THROTTLER_MAX_QUEUE_SIZE, MAX_WAITING)
+                .withDuration(DefaultDriverOption.RECONNECTION_MAX_DELAY, ofSeconds(4))
+                .withDuration(DefaultDriverOption.METADATA_SCHEMA_WINDOW, ofMillis(50))
+                .withStringList(DefaultDriverOption.METADATA_SCHEMA_REFRESHED_KEYSPACES, List.of(options.keyspace()))
+                .withBoolean(DefaultDriverOption.NETTY_DAEMON, true)
+                .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
+                .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
+                .build();
+        CqlSessionBuilder builder =
+                CqlSession.builder().withConfigLoader(config).addContactPoint(options.contactPoint());
+        if (!options.username().isEmpty()) {
+            builder = builder.withAuthCredentials(options.username(), options.password());
+        }
+        if (options.tls() != null) {
+            builder = builder.withSslEngineFactory(new ProgrammaticSslEngineFactory(options.tls(), null, true));
+        }
+        try {
+            return builder.build();
+        } catch (AllNodesFailedException e) {
+            Throwable first = e.getAllErrors().values().stream()
+                    .flatMap(List::stream)
+                    .findFirst()
+                    .orElse(e);
+            throw new Unavailable("Cannot reach " + options + ": " + first.getMessage(), e);
+        }
+    }
+
+    private static boolean hasTable(CqlSession session, CassandraOptions options, String table) {
+        return session.getMetadata()
+                .getKeyspace(CqlIdentifier.fromInternal(options.keyspace()))
+                .flatMap(keyspace -> keyspace.getTable(table))
+                .isPresent();
+    }
+
+    private static void define(CqlSession session, String statement) {
+        session.execute(SimpleStatement.newInstance(statement).setTimeout(SCHEMA_TIMEOUT));
+    }
+
+    private static String literal(Map<String, String> map) {
+        return TypeCodecs.mapOf(TypeCodecs.TEXT, TypeCodecs.TEXT).format(map);
+    }
+
+    @Override
+    public String description() {
+        return options.toString();
+    }
+
+    @Override
+    public Stamp stamp() {
+        return new CassandraStamp(cql);
+    }
+
+    @Override
+    public Directory directory() {
+        return new CassandraDirectory(cql);
+    }
+
+    @Override
+    public LastSeenStore lastSeen() {
+        return new CassandraLastSeen(cql);
+    }
+
+    @Override
+    public RulesStore rules() {
+        return new CassandraRules(cql);
+    }
+
+    @Override
+    public void close() {
+        cql.session().close();
+    }
+}

@@ -1,0 +1,64 @@
+package dev.muster.core.store.cassandra;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.Statement;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Unavailable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionStage;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements on a session. Values only ever reach Cassandra as parameters. */
+record Cql(CqlSession session) {
+    CompletableFuture<AsyncResultSet> run(String statement, @Nullable Object... values) {
+        return bind(statement, values).thenCompose(this::run);
+    }
+
+    CompletableFuture<AsyncResultSet> run(Statement<?> statement) {
+        return translated(() -> session.executeAsync(statement));
+    }
+
+    /** The driver keeps what it has prepared, so only the first use of a statement asks the cluster. */
+    CompletableFuture<BoundStatement> bind(String statement, @Nullable Object... values) {
+        return translated(() -> session.prepareAsync(statement)).thenApply(prepared -> prepared.bind(values));
+    }
+
+    <T> CompletableFuture<Optional<T>> first(String statement, Function<Row, T> read, Object... values) {
+        return run(statement, values)
+                .thenApply(rows -> Optional.ofNullable(rows.one()).map(read));
+    }
+
+    /** Every row, page after page. */
+    <T> CompletableFuture<List<T>> all(String statement, Function<Row, T> read, Object... values) {
+        return run(statement, values).thenCompose(page -> collect(page, read, new ArrayList<>()));
+    }
+
+    private static <T> CompletableFuture<List<T>> collect(AsyncResultSet page, Function<Row, T> read, List<T> found) {
+        page.currentPage().forEach(row -> found.add(read.apply(row)));
+        return page.hasMorePages()
+                ? translated(page::fetchNextPage).thenCompose(next -> collect(next, read, found))
+                : completedFuture(found);
+    }
+
+    private static <T> CompletableFuture<T> translated(Supplier<CompletionStage<T>> call) {
+        return Futures.attempt(() -> call.get().toCompletableFuture())
+                .exceptionallyCompose(failure -> failedFuture(
+                        new Unavailable("Cassandra failed: " + Futures.message(failure), Futures.cause(failure))));
+    }
+
+    static String text(Row row, int column) {
+        return requireNonNull(row.getString(column));
+    }
+}

@@ -1,0 +1,78 @@
+package dev.muster.core.store.memory;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Page;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.repair.Keyspace;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+final class MemoryKeyspace implements Keyspace {
+    /** A cursor is the last id walked, after a mark that keeps the user {@code 0} apart from the start. */
+    private static final String AFTER = ">";
+
+    private static final int KEYS_PER_USER = 5;
+
+    private final Partitions partitions;
+
+    MemoryKeyspace(Partitions partitions) {
+        this.partitions = partitions;
+    }
+
+    @Override
+    public CompletableFuture<List<Segment>> segments() {
+        return completedFuture(partitions.all().stream()
+                .map(partition ->
+                        new Segment(partition.name(), partition.figures().keys()))
+                .toList());
+    }
+
+    @Override
+    public CompletableFuture<Stretch> walk(String segment, String cursor, int keys) {
+        Optional<Partition> partition = partitions.all().stream()
+                .filter(each -> each.name().equals(segment))
+                .findFirst();
+        if (partition.isEmpty()) {
+            return failedFuture(new Unavailable("There is no " + segment + "."));
+        }
+        List<Trace> traces = new ArrayList<>();
+        AtomicInteger walked = new AtomicInteger();
+        String after = cursor.equals(Page.START) ? "" : cursor.substring(AFTER.length());
+        Optional<String> last = partition.get().visitAfter(after, Math.max(1, keys / KEYS_PER_USER), record -> {
+            walked.addAndGet(record.keys());
+            if (record.account != null || !record.listed.isEmpty() || !record.watchers.isEmpty()) {
+                traces.add(new Trace(record.user, null));
+            }
+            Stream.concat(record.leases.keySet().stream(), record.routes.keySet().stream())
+                    .forEach(device -> traces.add(new Trace(record.user, device)));
+        });
+        return completedFuture(new Stretch(
+                new Page<>(traces, last.map(id -> AFTER + id).orElse(null)), walked.get()));
+    }
+
+    @Override
+    public CompletableFuture<Void> dropRoute(UserId user, DeviceId device, Route route) {
+        return partitions.run(user, (record, now) -> {
+            if (route.equals(record.route(device))) {
+                record.routes.remove(device);
+            }
+        });
+    }
+
+    /** Only something that writes to Redis behind the engine's back can make a lease immortal. */
+    @Override
+    public CompletableFuture<Void> makeMortal(UserId user, DeviceId device, Duration time) {
+        return Futures.done();
+    }
+}

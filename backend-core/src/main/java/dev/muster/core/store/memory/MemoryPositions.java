@@ -1,0 +1,114 @@
+package dev.muster.core.store.memory;
+
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Fix;
+import dev.muster.core.nearby.Positions;
+import dev.muster.core.nearby.Rules;
+import dev.muster.core.nearby.Sharing;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+final class MemoryPositions implements Positions {
+    private final Partitions partitions;
+
+    MemoryPositions(Partitions partitions) {
+        this.partitions = partitions;
+    }
+
+    @Override
+    public CompletableFuture<Moved> share(UserId user, Sharing sharing) {
+        return partitions.step(user, (record, now) -> {
+            Expiring<Fix> old = record.fix;
+            long version = nextVersion(record, now);
+            record.rules = new Rules(sharing, version);
+            record.fix = old == null || !sharing.isOnAt(now)
+                    ? null
+                    : fix(old.value().position(), old.value().at(), version, record.rules, old.until());
+            return moved(record, old, now);
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> restore(UserId user, Rules rules) {
+        return partitions.run(user, (record, now) -> {
+            if (record.rules == null) {
+                record.rules = rules;
+                record.version = rules.version();
+            }
+        });
+    }
+
+    @Override
+    public CompletableFuture<Put> put(UserId user, Position position, Instant at, Duration time) {
+        Instant measured = at.truncatedTo(ChronoUnit.MILLIS);
+        return partitions.step(user, (record, now) -> {
+            Rules rules = record.rules;
+            Expiring<Fix> old = record.fix;
+            if (rules == null) {
+                return Put.Refused.NO_RULES;
+            } else if (!rules.sharing().isOnAt(now)) {
+                return Put.Refused.NOT_SHARING;
+            } else if (record.leased() == State.OFFLINE) {
+                return Put.Refused.OFFLINE;
+            } else if (old != null && old.value().at().isAfter(measured)) {
+                return Put.Refused.OLDER;
+            }
+            record.fix = fix(position, measured, nextVersion(record, now), rules, now.plus(time));
+            return new Put.Stored(moved(record, old, now));
+        });
+    }
+
+    @Override
+    public CompletableFuture<Optional<Moved>> removeIfOffline(UserId user) {
+        return partitions.step(user, (record, now) -> {
+            Expiring<Fix> old = record.fix;
+            if (old == null || record.leased() != State.OFFLINE) {
+                return Optional.empty();
+            }
+            record.fix = null;
+            nextVersion(record, now);
+            return Optional.of(moved(record, old, now));
+        });
+    }
+
+    @Override
+    public CompletableFuture<Reading> read(UserId user) {
+        return partitions.step(user, (record, now) -> new Reading(record.version, record.rules, current(record, now)));
+    }
+
+    private static long nextVersion(UserRecord record, Instant now) {
+        record.version = Math.max(record.version + 1, Clock.micros(now));
+        return record.version;
+    }
+
+    private static Expiring<Fix> fix(Position position, Instant at, long version, Rules rules, Instant until) {
+        Instant end = Collections.min(List.of(until, rules.sharing().until()));
+        return new Expiring<>(new Fix(position, at, version, rules.version(), Duration.ZERO), end);
+    }
+
+    private static @Nullable Fix current(UserRecord record, Instant now) {
+        if (record.fix == null) {
+            return null;
+        }
+        Fix fix = record.fix.value();
+        return new Fix(fix.position(), fix.at(), fix.version(), fix.rulesVersion(), record.fix.leftAt(now));
+    }
+
+    private static Moved moved(UserRecord record, @Nullable Expiring<Fix> old, Instant now) {
+        return new Moved(
+                record.version,
+                old == null ? null : old.value().position(),
+                current(record, now),
+                new LinkedHashSet<>(record.holders.values()));
+    }
+}

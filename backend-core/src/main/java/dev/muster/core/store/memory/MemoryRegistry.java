@@ -1,0 +1,83 @@
+package dev.muster.core.store.memory;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.Roll;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.NodeId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+final class MemoryRegistry implements Registry {
+    private final Clock clock;
+    private final Runnable onBeat;
+    private final Map<NodeId, Member> members = new LinkedHashMap<>();
+    private final Map<NodeId, String> reports = new LinkedHashMap<>();
+    private final Map<String, Expiring<NodeId>> jobs = new HashMap<>();
+
+    /** Beats are the only steady pulse that a store without threads has, so its housekeeping rides on them. */
+    MemoryRegistry(Clock clock, Runnable onBeat) {
+        this.clock = clock;
+        this.onBeat = onBeat;
+    }
+
+    @Override
+    public synchronized CompletableFuture<Beat> beat(
+            NodeId node, Duration fleetLease, Duration presenceLease, String report) {
+        onBeat.run();
+        Member before = members.put(node, new Member(node, clock.now(), fleetLease, presenceLease, false));
+        reports.put(node, report);
+        return roll().thenApply(roll -> new Beat(roll, before != null));
+    }
+
+    @Override
+    public synchronized CompletableFuture<Void> leave(NodeId node) {
+        members.computeIfPresent(
+                node, (id, old) -> new Member(id, clock.now(), old.fleetLease(), old.presenceLease(), true));
+        return Futures.done();
+    }
+
+    @Override
+    public synchronized CompletableFuture<Boolean> forget(Member member) {
+        if (members.remove(member.id(), member)) {
+            reports.remove(member.id());
+        }
+        return completedFuture(!members.containsKey(member.id()));
+    }
+
+    @Override
+    public synchronized CompletableFuture<Roll> roll() {
+        return completedFuture(new Roll(clock.now(), List.copyOf(members.values())));
+    }
+
+    @Override
+    public synchronized CompletableFuture<Map<NodeId, String>> reports() {
+        return completedFuture(new LinkedHashMap<>(reports));
+    }
+
+    @Override
+    public synchronized CompletableFuture<Boolean> claim(String job, NodeId node, Duration time) {
+        Instant now = clock.now();
+        jobs.values().removeIf(held -> held.isOverAt(now));
+        Expiring<NodeId> held = jobs.get(job);
+        if (held != null && !held.value().equals(node)) {
+            return completedFuture(false);
+        }
+        jobs.put(job, new Expiring<>(node, now.plus(time)));
+        return completedFuture(true);
+    }
+
+    synchronized void clear() {
+        members.clear();
+        reports.clear();
+        jobs.clear();
+    }
+}

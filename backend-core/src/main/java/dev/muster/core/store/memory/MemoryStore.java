@@ -1,0 +1,139 @@
+package dev.muster.core.store.memory;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.bus.Bus;
+import dev.muster.core.fleet.Marker;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.Rosters;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Deployment;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Positions;
+import dev.muster.core.ops.ShardProbe;
+import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.Watchers;
+import dev.muster.core.repair.Expiries;
+import dev.muster.core.repair.Keyspace;
+import dev.muster.core.store.LiveStore;
+import dev.muster.core.store.Stamp;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** Live state in this process. Several nodes may share one, as the demo's do. Every call is answered at once. */
+public final class MemoryStore implements LiveStore {
+    private final Partitions partitions;
+    private final MemoryRegistry registry;
+    private final MemoryRosters rosters = new MemoryRosters();
+    private final Broker broker = new Broker();
+    private final AtomicReference<@Nullable Deployment> deployment = new AtomicReference<>();
+    private final AtomicLong timesCleared = new AtomicLong();
+
+    public MemoryStore(Clock clock) {
+        partitions = new Partitions(clock);
+        registry = new MemoryRegistry(clock, partitions::tidy);
+    }
+
+    /** Loses everything but the subscriptions, as {@code FLUSHALL} does to Redis. */
+    public void clear() {
+        partitions.clear();
+        registry.clear();
+        rosters.clear();
+        deployment.set(null);
+        timesCleared.incrementAndGet();
+    }
+
+    @Override
+    public String description() {
+        return "memory";
+    }
+
+    @Override
+    public Stamp stamp() {
+        return new Stamp() {
+            @Override
+            public CompletableFuture<Optional<Deployment>> read() {
+                return completedFuture(Optional.ofNullable(deployment.get()));
+            }
+
+            @Override
+            public CompletableFuture<Deployment> writeIfAbsent(Deployment wanted) {
+                return completedFuture(requireNonNullElse(deployment.compareAndExchange(null, wanted), wanted));
+            }
+        };
+    }
+
+    @Override
+    public Leases leases() {
+        return new MemoryLeases(partitions);
+    }
+
+    @Override
+    public Watchers watchers() {
+        return new Watchers() {
+            @Override
+            public CompletableFuture<Void> add(UserId watched, NodeId node) {
+                return partitions.run(watched, (record, now) -> record.watchers.add(node));
+            }
+
+            @Override
+            public CompletableFuture<Void> remove(UserId watched, NodeId node) {
+                return partitions.run(watched, (record, now) -> record.watchers.remove(node));
+            }
+        };
+    }
+
+    @Override
+    public Positions positions() {
+        return new MemoryPositions(partitions);
+    }
+
+    @Override
+    public Registry registry() {
+        return registry;
+    }
+
+    @Override
+    public Rosters rosters() {
+        return rosters;
+    }
+
+    @Override
+    public Keyspace keyspace() {
+        return new MemoryKeyspace(partitions);
+    }
+
+    /** Sends no notices: a node that shares a process with its store cannot die without it. */
+    @Override
+    public Expiries expiries() {
+        return listener -> {};
+    }
+
+    @Override
+    public ShardProbe shards() {
+        return () -> completedFuture(partitions.view());
+    }
+
+    @Override
+    public Marker marker(NodeId node) {
+        AtomicLong seen = new AtomicLong(-1);
+        return () -> {
+            long now = timesCleared.get();
+            long before = seen.getAndSet(now);
+            return completedFuture(before == -1 || before == now);
+        };
+    }
+
+    @Override
+    public Bus openBus() {
+        return broker.open();
+    }
+
+    @Override
+    public void close() {}
+}

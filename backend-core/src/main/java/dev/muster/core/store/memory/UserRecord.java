@@ -1,0 +1,174 @@
+package dev.muster.core.store.memory;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Fix;
+import dev.muster.core.nearby.Rules;
+import dev.muster.core.presence.Account;
+import dev.muster.core.presence.Activity;
+import dev.muster.core.presence.DeviceEvent;
+import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.Settled;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** All that is held for one user: what Redis keeps under the keys with their hash tag. Guarded by its partition. */
+final class UserRecord {
+    static final Duration DAY = Duration.ofDays(1);
+    private static final int MAX_EVENTS = 10;
+    private static final DeviceId UNKNOWN_DEVICE = new DeviceId("unknown");
+
+    final UserId user;
+    final Map<DeviceId, Expiring<State>> leases = new TreeMap<>();
+    final Map<DeviceId, Expiring<Route>> routes = new TreeMap<>();
+    final Set<DeviceId> listed = new TreeSet<>();
+    final Map<DeviceId, NodeId> holders = new TreeMap<>();
+    final Set<NodeId> watchers = new TreeSet<>(Comparator.comparing(NodeId::toString));
+    /** Newest first. */
+    final List<DeviceEvent> events = new ArrayList<>(0);
+
+    @Nullable
+    Account account;
+
+    Instant accountUntil = Instant.MAX;
+
+    @Nullable
+    Activity activity;
+
+    @Nullable
+    Rules rules;
+
+    @Nullable
+    Expiring<Fix> fix;
+
+    long version;
+
+    UserRecord(UserId user) {
+        this.user = user;
+    }
+
+    /** Drops what has run out, and says how many keys that was. */
+    int expire(Instant now) {
+        int before = keys();
+        leases.values().removeIf(lease -> lease.isOverAt(now));
+        routes.values().removeIf(route -> route.isOverAt(now));
+        if (!now.isBefore(accountUntil)) {
+            account = null;
+            activity = null;
+            accountUntil = Instant.MAX;
+        }
+        if (!events.isEmpty() && !now.isBefore(events.get(0).at().plus(DAY))) {
+            events.clear();
+        }
+        if (fix != null && fix.isOverAt(now)) {
+            fix = null;
+        }
+        if (rules != null && !now.isBefore(rules.sharing().until().plus(DAY))) {
+            rules = null;
+            version = 0;
+        }
+        return before - keys();
+    }
+
+    int keys() {
+        return expiringKeys()
+                + one(account != null && accountUntil.equals(Instant.MAX))
+                + one(!listed.isEmpty())
+                + one(!watchers.isEmpty());
+    }
+
+    int expiringKeys() {
+        return leases.size()
+                + routes.size()
+                + one(!accountUntil.equals(Instant.MAX))
+                + one(!events.isEmpty())
+                + one(rules != null)
+                + one(fix != null);
+    }
+
+    @Nullable
+    Route route(DeviceId device) {
+        Expiring<Route> route = routes.get(device);
+        return route == null ? null : route.value();
+    }
+
+    State state(DeviceId device) {
+        Expiring<State> lease = leases.get(device);
+        return lease == null ? State.OFFLINE : lease.value();
+    }
+
+    /** The state by the leases of the listed devices. */
+    State leased() {
+        State state = State.OFFLINE;
+        for (DeviceId device : listed) {
+            state = state.with(state(device));
+        }
+        return state;
+    }
+
+    void note(@Nullable Activity heard) {
+        if (heard != null
+                && (activity == null
+                        || heard.at().toEpochMilli() > activity.at().toEpochMilli())) {
+            activity = new Activity(heard.at().truncatedTo(ChronoUnit.MILLIS), heard.device());
+        }
+    }
+
+    void log(Instant now, DeviceId device, Cause cause, State state) {
+        events.add(0, new DeviceEvent(now.truncatedTo(ChronoUnit.MILLIS), device, cause, state));
+        if (events.size() > MAX_EVENTS) {
+            events.remove(MAX_EVENTS);
+        }
+    }
+
+    void unlist(Instant now, DeviceId device, Cause cause) {
+        routes.remove(device);
+        holders.remove(device);
+        if (listed.remove(device)) {
+            log(now, device, cause, State.OFFLINE);
+        }
+    }
+
+    /** Settles the account, as {@link Leases} defines it. */
+    Settled settle(Instant now, Cause cause, boolean assumeOnline) {
+        for (DeviceId device : List.copyOf(listed)) {
+            if (!leases.containsKey(device)) {
+                unlist(now, device, cause);
+            }
+        }
+        State state = leased();
+        boolean changed = account == null ? assumeOnline || state != State.OFFLINE : state != account.state();
+        if (changed) {
+            long revision = Math.max(account == null ? 0 : account.revision() + 1, Clock.micros(now));
+            Activity lastSeen =
+                    requireNonNullElse(activity, new Activity(now.truncatedTo(ChronoUnit.MILLIS), UNKNOWN_DEVICE));
+            boolean offline = state == State.OFFLINE;
+            account = new Account(state, revision, offline ? lastSeen : null, offline);
+            accountUntil = Instant.MAX;
+        } else if (account == null) {
+            activity = null;
+        }
+        return new Settled(user, account, changed, watchers.isEmpty() ? Set.of() : new LinkedHashSet<>(watchers));
+    }
+
+    private static int one(boolean present) {
+        return present ? 1 : 0;
+    }
+}

@@ -1,0 +1,112 @@
+package dev.muster.core.store.sqlite;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Resources;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.nearby.RulesStore;
+import dev.muster.core.people.Directory;
+import dev.muster.core.presence.LastSeenStore;
+import dev.muster.core.store.DurableStore;
+import dev.muster.core.store.Stamp;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.SQLException;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteOpenMode;
+
+/** The file {@code muster.db} in a data folder. A write is answered once it is on the disk. */
+public final class SqliteStore implements DurableStore {
+    private static final String FILE = "muster.db";
+    private static final int LOCK_WAIT_MILLIS = 10_000;
+
+    private final Path folder;
+    private final Lane writer;
+    private final Lane reader;
+
+    private SqliteStore(Path folder, boolean create) {
+        this.folder = folder;
+        writer = new Lane(connect(folder, create), true);
+        reader = new Lane(connect(folder, false), false);
+    }
+
+    public static boolean existsIn(Path folder) {
+        return Files.isRegularFile(folder.resolve(FILE));
+    }
+
+    /** Opens the store in a folder that exists, making the file and its tables if need be. */
+    public static SqliteStore create(Path folder) {
+        SqliteStore store = new SqliteStore(folder, true);
+        try {
+            Futures.join(store.writer.submit(sql -> {
+                // The tables of another format are left as they are, for the stamp's check to refuse.
+                if (SqliteStamp.read(sql).isEmpty()) {
+                    sql.execute(Resources.text(SqliteStore.class, "schema.sql"));
+                }
+                return true;
+            }));
+        } catch (Unavailable e) {
+            store.close();
+            throw e;
+        }
+        return store;
+    }
+
+    /** Opens a store that a node has made, and creates nothing. */
+    public static SqliteStore open(Path folder) {
+        if (!existsIn(folder)) {
+            throw new Refusal(Refusal.Code.NOT_FOUND, folder + " holds no Muster data (there is no " + FILE + ").");
+        }
+        return new SqliteStore(folder, false);
+    }
+
+    private static Connection connect(Path folder, boolean create) {
+        SQLiteConfig config = new SQLiteConfig();
+        config.setBusyTimeout(LOCK_WAIT_MILLIS);
+        config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
+        if (create) {
+            config.setJournalMode(SQLiteConfig.JournalMode.WAL);
+        } else {
+            config.resetOpenMode(SQLiteOpenMode.CREATE);
+        }
+        Path file = folder.resolve(FILE);
+        try {
+            // As a URI, so that a question mark in a folder's name is not read as the start of options.
+            return config.createConnection("jdbc:sqlite:" + file.toUri());
+        } catch (SQLException e) {
+            throw new Refusal(Refusal.Code.CONFLICT, "Cannot open " + file + ": " + e.getMessage());
+        }
+    }
+
+    @Override
+    public String description() {
+        return "SQLite in " + folder.toAbsolutePath().normalize();
+    }
+
+    @Override
+    public Stamp stamp() {
+        return new SqliteStamp(reader, writer);
+    }
+
+    @Override
+    public Directory directory() {
+        return new SqliteDirectory(reader, writer);
+    }
+
+    @Override
+    public LastSeenStore lastSeen() {
+        return new SqliteLastSeen(reader, writer);
+    }
+
+    @Override
+    public RulesStore rules() {
+        return new SqliteRules(reader, writer);
+    }
+
+    @Override
+    public void close() {
+        reader.close();
+        writer.close();
+    }
+}

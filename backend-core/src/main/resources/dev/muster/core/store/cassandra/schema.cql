@@ -1,0 +1,11 @@
+CREATE TABLE IF NOT EXISTS deployment (only_row int PRIMARY KEY, id text, name text, format int);
+
+CREATE TABLE IF NOT EXISTS profiles (
+    user_id text PRIMARY KEY, name text, avatar text, hide_last_seen boolean, invisible boolean);
+
+CREATE TABLE IF NOT EXISTS friends (user_id text, friend_id text, PRIMARY KEY (user_id, friend_id));
+
+CREATE TABLE IF NOT EXISTS last_seen (
+    user_id text PRIMARY KEY, last_active timestamp, last_active_device text, transition_revision bigint);
+
+CREATE TABLE IF NOT EXISTS sharing_rules (user_id text PRIMARY KEY, rules text, version bigint);

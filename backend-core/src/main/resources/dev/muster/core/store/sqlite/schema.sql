@@ -1,0 +1,34 @@
+CREATE TABLE IF NOT EXISTS deployment (
+    only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
+    id       TEXT    NOT NULL,
+    name     TEXT    NOT NULL,
+    format   INTEGER NOT NULL
+);
+
+CREATE TABLE IF NOT EXISTS profiles (
+    user_id        TEXT PRIMARY KEY,
+    name           TEXT,
+    avatar         TEXT,
+    hide_last_seen INTEGER NOT NULL,
+    invisible      INTEGER NOT NULL
+) WITHOUT ROWID;
+
+-- A friendship is two rows, one for each direction.
+CREATE TABLE IF NOT EXISTS friends (
+    user_id   TEXT NOT NULL,
+    friend_id TEXT NOT NULL,
+    PRIMARY KEY (user_id, friend_id)
+) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS last_seen (
+    user_id             TEXT PRIMARY KEY,
+    last_active         INTEGER NOT NULL, -- milliseconds since 1970
+    last_active_device  TEXT    NOT NULL,
+    transition_revision INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS sharing_rules (
+    user_id TEXT PRIMARY KEY,
+    rules   TEXT    NOT NULL, -- JSON
+    version INTEGER NOT NULL
+) WITHOUT ROWID;
