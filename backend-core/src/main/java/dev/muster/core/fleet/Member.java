@@ -3,6 +3,8 @@ package dev.muster.core.fleet;
 import dev.muster.core.model.NodeId;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
 
 /**
  * A node as the registry lists it. It stays listed after its end, until it has been reaped.
@@ -13,6 +15,18 @@ import java.time.Instant;
  * @param left whether it said goodbye
  */
 public record Member(NodeId id, Instant lastBeat, Duration fleetLease, Duration presenceLease, boolean left) {
+    /**
+     * How long it may be silent before the others start to read its devices' last heartbeats. That must happen while their
+     * leases last, which with short leases is before it counts as dead.
+     */
+    public Duration suspectAfter() {
+        return Collections.min(List.of(fleetLease, presenceLease.dividedBy(3)));
+    }
+
+    public boolean isSuspectAt(Instant storeTime) {
+        return left || storeTime.isAfter(lastBeat.plus(suspectAfter()));
+    }
+
     public boolean isAliveAt(Instant storeTime) {
         return !left && !storeTime.isAfter(lastBeat.plus(fleetLease));
     }

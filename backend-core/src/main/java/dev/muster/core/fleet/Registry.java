@@ -7,11 +7,18 @@ import java.util.concurrent.CompletableFuture;
 
 /** The live store's list of nodes. Each method is one atomic step that is safe to repeat. */
 public interface Registry {
-    /** The answer to a beat. {@code wasListed} is false at a node's first beat, and after it was forgotten or the store was emptied */
-    record Beat(Roll roll, boolean wasListed) {}
+    /**
+     * The answer to a beat.
+     *
+     * @param wasListed false at a node's first beat, and after it was forgotten or the store was emptied
+     */
+    record Beat(Roll roll, boolean wasListed, boolean drainWanted) {}
 
     /** Lists the node as alive now, and keeps its report (opaque text) in place of the last. */
     CompletableFuture<Beat> beat(NodeId node, Duration fleetLease, Duration presenceLease, String report);
+
+    /** Asks a listed node to drain. The wish is in the answer to each of its beats, until it is forgotten. */
+    CompletableFuture<Void> wishDrain(NodeId node);
 
     /** Marks a listed node as having left, and moves its last beat to now. */
     CompletableFuture<Void> leave(NodeId node);

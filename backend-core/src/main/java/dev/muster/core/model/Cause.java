@@ -8,6 +8,8 @@ public enum Cause implements Worded {
     CHANGED,
     /** The store had lost the lease, and the node took it again. */
     RESTORED,
+    /** The node renewed the lease and closed the socket, so that the device could move to another node. */
+    DRAINED,
     /** The device closed its socket cleanly. */
     CLOSED,
     /** The socket broke, and the lease was cut down to the grace period. */

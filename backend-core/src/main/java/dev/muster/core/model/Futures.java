@@ -12,6 +12,7 @@ import java.util.concurrent.ExecutionException;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 
 /** The few things that the engine does with futures and {@link CompletableFuture} lacks. */
 public final class Futures {
@@ -37,11 +38,16 @@ public final class Futures {
     public static <A> CompletableFuture<Void> inBatches(
             List<A> items, int size, Function<A, CompletableFuture<Void>> work) {
         CompletableFuture<Void> last = done();
-        for (int start = 0; start < items.size(); start += size) {
-            List<A> batch = items.subList(start, Math.min(start + size, items.size()));
+        for (List<A> batch : batches(items, size)) {
             last = last.thenCompose(before -> each(batch, work).thenRun(() -> {}));
         }
         return last;
+    }
+
+    public static <A> List<List<A>> batches(List<A> items, int size) {
+        return IntStream.iterate(0, start -> start < items.size(), start -> start + size)
+                .mapToObj(start -> items.subList(start, Math.min(start + size, items.size())))
+                .toList();
     }
 
     /** Starts some work, and turns what it throws at once into a failed result. */

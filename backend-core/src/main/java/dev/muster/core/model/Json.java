@@ -1,18 +1,27 @@
 package dev.muster.core.model;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.jackson.annotation.JsonInclude;
+import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import com.fasterxml.jackson.core.exc.StreamReadException;
 import com.fasterxml.jackson.databind.DeserializationFeature;
 import com.fasterxml.jackson.databind.JsonMappingException;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.MapperFeature;
 import com.fasterxml.jackson.databind.SerializationFeature;
+import com.fasterxml.jackson.databind.cfg.CoercionAction;
+import com.fasterxml.jackson.databind.cfg.CoercionInputShape;
 import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
+import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import java.util.Arrays;
 import java.util.Collection;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Collectors;
@@ -20,7 +29,19 @@ import org.jspecify.annotations.Nullable;
 
 /** JSON as Muster speaks it: unknown fields ignored, absent values left out, times in ISO 8601. */
 public final class Json {
-    private static final JsonMapper MAPPER = JsonMapper.builder()
+    private static final int MAX_DEPTH = 32;
+    private static final JsonMapper MAPPER = JsonMapper.builder(JsonFactory.builder()
+                    .streamReadConstraints(StreamReadConstraints.builder()
+                            .maxNestingDepth(MAX_DEPTH)
+                            .build())
+                    // Field names come from outside, so keeping them would let a client fill the heap.
+                    .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
+                    .build())
+            .withCoercionConfig(
+                    LogicalType.Textual,
+                    text -> text.setCoercion(CoercionInputShape.Integer, CoercionAction.Fail)
+                            .setCoercion(CoercionInputShape.Float, CoercionAction.Fail)
+                            .setCoercion(CoercionInputShape.Boolean, CoercionAction.Fail))
             .addModule(new JavaTimeModule())
             .disable(DeserializationFeature.FAIL_ON_UNKNOWN_PROPERTIES)
             .enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS, DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
@@ -66,6 +87,12 @@ public final class Json {
         return value;
     }
 
+    /** As {@link #required}, for a list whose elements may be null too. */
+    public static <T> List<T> requiredList(@Nullable List<T> values, String field) {
+        required(values, field).forEach(value -> required(value, "An element of " + field));
+        return requireNonNull(values);
+    }
+
     private static <T> T present(@Nullable T value) {
         return required(value, "A JSON object");
     }
@@ -73,6 +100,10 @@ public final class Json {
     private static Refusal refusal(JsonProcessingException failure) {
         if (failure.getCause() instanceof Refusal refusal) {
             return refusal;
+        }
+        if (failure instanceof StreamConstraintsException || failure.getCause() instanceof StreamConstraintsException) {
+            return Refusal.badInput(
+                    "This JSON is nested more than " + MAX_DEPTH + " deep, or has an overlong number or name.");
         }
         if (failure instanceof JsonMappingException mapping
                 && !mapping.getPath().isEmpty()

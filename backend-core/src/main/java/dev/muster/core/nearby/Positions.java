@@ -49,7 +49,7 @@ public interface Positions {
 
     /** What the store holds, with the last version that it gave (0 if it knows of none). */
     record Reading(
-            long version, @Nullable Rules rules, @Nullable Fix fix) {}
+            long version, @Nullable Rules rules, @Nullable Fix fix, Set<NodeId> holders) {}
 
     /**
      * Replaces the rules, under the next version. If they are off, the fix is deleted. If they are on, the fix stays and

@@ -9,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 
 /**
  * Where the users who share a position are.
@@ -46,6 +47,12 @@ public record Heatmap(Map<String, Long> users) {
         }
         cells.sort(Comparator.comparingLong(Cell::users).reversed().thenComparing(Cell::geohash));
         return cells;
+    }
+
+    /** The same map, holding only the cells that may be drawn. */
+    public Heatmap withoutSmallCells() {
+        int finest = users.keySet().stream().mapToInt(String::length).max().orElse(1);
+        return new Heatmap(cells(finest).stream().collect(Collectors.toMap(Cell::geohash, Cell::users)));
     }
 
     private static Cell cell(String geohash, long users) {

@@ -1,5 +1,6 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.DrainProgress;
 import dev.muster.core.model.Worded;
 import java.time.Duration;
 import java.time.Instant;
@@ -10,8 +11,9 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reportAge time since that report
  * @param cpu the share of the machine that its process uses, 0 to 1; null where the system does not say
- * @param loopLag how late its last timer ran
+ * @param loopLag how long a task last waited for its loop
  * @param socket its address; null for a node with no listener, as in the demo
+ * @param drain null unless it has begun to drain
  */
 public record NodeView(
         String name,
@@ -30,13 +32,21 @@ public record NodeView(
         long heapMaxBytes,
         Duration loopLag,
         @Nullable String socket,
-        @Nullable String api) {
-
+        @Nullable String api,
+        @Nullable DrainProgress drain) {
     public enum Life implements Worded {
         LIVE,
+        /** Closing its sockets, and taking no new ones. */
+        DRAINING,
+        /** Holds no socket, and is safe to stop. */
+        DRAINED,
         /** Silent for longer than its lease. */
         DEAD,
         /** Stopped in good order. */
-        LEFT
+        LEFT;
+
+        public boolean isRunning() {
+            return this != DEAD && this != LEFT;
+        }
     }
 }

@@ -7,7 +7,7 @@ public interface SweepRun {
     /** How far it has come. */
     SweepReport report();
 
-    /** The last report, however the sweep ends. It never fails: a failure is in the report. */
+    /** The last report, however the sweep ends. A store's failure is in the report; only a node that refuses the sweep or cannot be asked about it fails this. */
     CompletableFuture<SweepReport> finished();
 
     void pause();

@@ -1,5 +1,6 @@
 package dev.muster.core.presence;
 
+import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
@@ -8,6 +9,7 @@ import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -51,6 +53,19 @@ public record Inspection(
     /** The state that settling would give. */
     public State recomputed() {
         return devices.stream().map(Device::state).reduce(State.OFFLINE, State::with);
+    }
+
+    /** Whether the device's socket is known to have gone, in which case its last heartbeat was noted at the time. */
+    public boolean hasLingered(DeviceId device) {
+        return events.stream()
+                .filter(event -> event.device().equals(device))
+                .findFirst()
+                .filter(latest -> latest.cause() == Cause.BROKEN || latest.cause() == Cause.DRAINED)
+                .isPresent();
+    }
+
+    public Optional<Device> device(DeviceId id) {
+        return devices.stream().filter(device -> device.id().equals(id)).findFirst();
     }
 
     public State stored() {

@@ -1,9 +1,11 @@
 package dev.muster.core.presence;
 
+import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.time.Instant;
@@ -32,7 +34,11 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Leases {
     /** One connection's hold on its device's lease. */
-    record Claim(UserId user, DeviceId device, Route route) {}
+    record Claim(UserId user, DeviceId device, Route route) {
+        public Rosters.Entry entry() {
+            return new Rosters.Entry(user, device, route.connection());
+        }
+    }
 
     /** The answer to {@link #take}. */
     sealed interface Take {
@@ -51,7 +57,7 @@ public interface Leases {
 
     /**
      * Sets the lease and route to run out after {@code time}, lists the device with its holder, notes the activity,
-     * records an event, and settles. A refused take changes nothing.
+     * records an event (unless it only repeats the last take), and settles. A refused take changes nothing.
      */
     CompletableFuture<Take> take(Claim claim, State state, Duration time, Instant heardAt, Cause cause, int maxDevices);
 

@@ -42,7 +42,7 @@ final class MemoryLeases implements Leases {
                 return new Take.TooManyDevices();
             }
             boolean own = claim.route().equals(before);
-            if (record.listed.add(device) || !own || record.state(device) != state) {
+            if (record.listed.add(device) || !own || record.state(device) != state || cause == Cause.DRAINED) {
                 record.log(now, device, cause, state);
             }
             record.leases.put(device, new Expiring<>(state, now.plus(time)));

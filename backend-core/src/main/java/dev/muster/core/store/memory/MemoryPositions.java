@@ -83,7 +83,13 @@ final class MemoryPositions implements Positions {
 
     @Override
     public CompletableFuture<Reading> read(UserId user) {
-        return partitions.step(user, (record, now) -> new Reading(record.version, record.rules, current(record, now)));
+        return partitions.step(
+                user,
+                (record, now) -> new Reading(
+                        record.version,
+                        record.rules,
+                        current(record, now),
+                        new LinkedHashSet<>(record.holders.values())));
     }
 
     private static long nextVersion(UserRecord record, Instant now) {

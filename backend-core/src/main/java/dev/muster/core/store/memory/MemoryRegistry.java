@@ -11,9 +11,11 @@ import dev.muster.core.model.NodeId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 final class MemoryRegistry implements Registry {
@@ -21,6 +23,7 @@ final class MemoryRegistry implements Registry {
     private final Runnable onBeat;
     private final Map<NodeId, Member> members = new LinkedHashMap<>();
     private final Map<NodeId, String> reports = new LinkedHashMap<>();
+    private final Set<NodeId> drains = new HashSet<>();
     private final Map<String, Expiring<NodeId>> jobs = new HashMap<>();
 
     /** Beats are the only steady pulse that a store without threads has, so its housekeeping rides on them. */
@@ -35,7 +38,15 @@ final class MemoryRegistry implements Registry {
         onBeat.run();
         Member before = members.put(node, new Member(node, clock.now(), fleetLease, presenceLease, false));
         reports.put(node, report);
-        return roll().thenApply(roll -> new Beat(roll, before != null));
+        return roll().thenApply(roll -> new Beat(roll, before != null, drains.contains(node)));
+    }
+
+    @Override
+    public synchronized CompletableFuture<Void> wishDrain(NodeId node) {
+        if (members.containsKey(node)) {
+            drains.add(node);
+        }
+        return Futures.done();
     }
 
     @Override
@@ -49,6 +60,7 @@ final class MemoryRegistry implements Registry {
     public synchronized CompletableFuture<Boolean> forget(Member member) {
         if (members.remove(member.id(), member)) {
             reports.remove(member.id());
+            drains.remove(member.id());
         }
         return completedFuture(!members.containsKey(member.id()));
     }
@@ -79,5 +91,6 @@ final class MemoryRegistry implements Registry {
         members.clear();
         reports.clear();
         jobs.clear();
+        drains.clear();
     }
 }

@@ -3,9 +3,9 @@ package dev.muster.core.store.memory;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.model.Clock;
+import dev.muster.core.model.Hashes;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.ShardsView;
-import it.unimi.dsi.fastutil.HashCommon;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +31,7 @@ final class Partitions {
     }
 
     <T> CompletableFuture<T> step(UserId user, BiFunction<UserRecord, Instant, T> step) {
-        int slot = Math.floorMod(HashCommon.murmurHash3(user.value().hashCode()), ShardsView.SLOTS);
+        int slot = Math.floorMod(Hashes.of(user.value()), ShardsView.SLOTS);
         return completedFuture(all.get(slot / SLOTS_EACH).step(user, step));
     }
 

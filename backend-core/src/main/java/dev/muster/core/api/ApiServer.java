@@ -1,0 +1,192 @@
+package dev.muster.core.api;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.people.Identity;
+import dev.muster.core.people.Tokens;
+import io.vertx.core.Future;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.file.FileSystemOptions;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.HttpServer;
+import io.vertx.core.http.HttpServerOptions;
+import io.vertx.core.http.HttpServerRequest;
+import io.vertx.core.http.HttpServerResponse;
+import io.vertx.core.net.KeyCertOptions;
+import io.vertx.ext.web.RequestBody;
+import io.vertx.ext.web.Router;
+import io.vertx.ext.web.RoutingContext;
+import io.vertx.ext.web.handler.BodyHandler;
+import java.net.InetSocketAddress;
+import java.nio.ByteBuffer;
+import java.nio.charset.CharacterCodingException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javax.net.ssl.KeyManagerFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Serves the endpoints on a thread of its own, and runs each on the node's loop once its caller has been checked. */
+public final class ApiServer implements AutoCloseable {
+    private static final Pattern BEARER = Pattern.compile("(?i)bearer +(\\S+)");
+    private static final int IDLE_SECONDS = 60;
+    /** Two ids of 128 characters, each of which may take 12 bytes when percent-encoded. */
+    private static final int MAX_REQUEST_LINE = 8 * 1024;
+
+    private final Vertx vertx = Vertx.vertx(new VertxOptions()
+            .setEventLoopPoolSize(1)
+            .setWorkerPoolSize(1)
+            .setUseDaemonThread(true)
+            .setFileSystemOptions(
+                    new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
+    private final Tokens tokens;
+    private final Loop loop;
+    private final int maxBodyBytes;
+
+    public ApiServer(Tokens tokens, Loop loop, int maxBodyBytes) {
+        this.tokens = tokens;
+        this.loop = loop;
+        this.maxBodyBytes = maxBodyBytes;
+    }
+
+    /** Blocks until it listens, and answers with its port. */
+    public int listen(InetSocketAddress address, @Nullable KeyManagerFactory tls, List<Endpoint> endpoints) {
+        HttpServerOptions options = new HttpServerOptions()
+                .setIdleTimeout(IDLE_SECONDS)
+                .setMaxInitialLineLength(MAX_REQUEST_LINE)
+                .setAcceptBacklog(4_096)
+                .setHttp2ClearTextEnabled(false);
+        if (tls != null) {
+            options.setSsl(true).setKeyCertOptions(KeyCertOptions.wrap(tls));
+        }
+        HttpServer server = vertx.createHttpServer(options)
+                .exceptionHandler(clientHungUp -> {})
+                .requestHandler(router(endpoints));
+        try {
+            return server.listen(address.getPort(), address.getHostString())
+                    .toCompletionStage()
+                    .toCompletableFuture()
+                    .join()
+                    .actualPort();
+        } catch (CompletionException e) {
+            throw new Refusal(
+                    Refusal.Code.CONFLICT,
+                    "Cannot listen on " + address.getHostString() + ":" + address.getPort() + " (--api-port): "
+                            + Futures.message(e));
+        }
+    }
+
+    private Router router(List<Endpoint> endpoints) {
+        Router router = Router.router(vertx);
+        router.route()
+                .handler(new Admission())
+                .handler(BodyHandler.create(false).setBodyLimit(maxBodyBytes))
+                .failureHandler(this::failed);
+        for (Endpoint endpoint : endpoints) {
+            // Normalizing would read the ids "." and ".." as steps in the path.
+            router.route(
+                            HttpMethod.valueOf(endpoint.method()),
+                            Endpoint.PARAMETER.matcher(endpoint.path()).replaceAll(":$1"))
+                    .useNormalizedPath(false)
+                    .handler(context -> serve(endpoint, context));
+        }
+        Stream.of(400, 404, 405)
+                .forEach(status -> router.errorHandler(
+                        status, context -> refusedByRouter(status).send(context.response())));
+        return router;
+    }
+
+    private void serve(Endpoint endpoint, RoutingContext context) {
+        Map<String, String> path = Map.copyOf(context.pathParams());
+        Map<String, String> query = new HashMap<>();
+        context.queryParams().forEach(query::put);
+        String body = text(context.body());
+        CompletableFuture<Optional<Identity>> caller = endpoint.who() == Who.ANYONE
+                ? completedFuture(Optional.empty())
+                : identify(context.request()).thenApply(Optional::of);
+        CompletableFuture<Optional<Object>> result = caller.thenCompose(identity -> {
+            identity.ifPresent(known -> endpoint.who().check(known, path.get("id")));
+            Call call = new Call(identity.orElse(null), path, query, body);
+            return loop.call(() -> endpoint.handler().apply(call).thenApply(Optional::<Object>ofNullable));
+        });
+        Future.fromCompletionStage(result, vertx.getOrCreateContext())
+                .onSuccess(answer -> answer(context.response(), answer))
+                .onFailure(failure ->
+                        Problem.of(Futures.cause(failure), endpoint.who()).send(context.response()));
+    }
+
+    private static String text(RequestBody body) {
+        try {
+            return body.isEmpty()
+                    ? ""
+                    : UTF_8.newDecoder()
+                            .decode(ByteBuffer.wrap(body.buffer().getBytes()))
+                            .toString();
+        } catch (CharacterCodingException e) {
+            throw Refusal.badInput("The body must be UTF-8.");
+        }
+    }
+
+    private CompletableFuture<Identity> identify(HttpServerRequest request) {
+        Matcher bearer = BEARER.matcher(requireNonNullElse(request.getHeader("Authorization"), ""));
+        return bearer.matches()
+                ? tokens.check(bearer.group(1))
+                : failedFuture(new Refusal(Refusal.Code.UNAUTHORIZED, "Send a token as Authorization: Bearer TOKEN."));
+    }
+
+    private static void answer(HttpServerResponse response, Optional<Object> answer) {
+        if (response.closed()) {
+            return;
+        } else if (answer.isEmpty()) {
+            response.setStatusCode(204).end();
+        } else if (answer.get() instanceof Endpoint.Text text) {
+            response.putHeader("Content-Type", text.contentType()).end(text.body());
+        } else {
+            response.putHeader("Content-Type", "application/json").end(Json.write(answer.get()));
+        }
+    }
+
+    private void failed(RoutingContext context) {
+        Problem problem = context.failure() instanceof Refusal refusal
+                ? Problem.of(refusal, Who.ANYONE)
+                : refusedByRouter(context.statusCode());
+        problem.send(context.response());
+    }
+
+    private Problem refusedByRouter(int status) {
+        return switch (status) {
+            case 404 ->
+                Problem.of(404, Refusal.Code.NOT_FOUND.word(), "There is no such route. /openapi.json lists them.");
+            case 405 -> Problem.of(405, "method_not_allowed", "This route does not take that method.");
+            case 413 ->
+                Problem.of(
+                        413,
+                        Refusal.Code.TOO_LARGE.word(),
+                        Futures.message(Refusal.pastLimit("bytes in a body", maxBodyBytes, "limits.frame")));
+            default ->
+                Problem.of(
+                        400,
+                        Refusal.Code.BAD_INPUT.word(),
+                        "The request is not well formed. Ids in a URL are percent-encoded.");
+        };
+    }
+
+    @Override
+    public void close() {
+        vertx.close().toCompletionStage().toCompletableFuture().join();
+    }
+}

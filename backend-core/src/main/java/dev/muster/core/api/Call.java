@@ -1,0 +1,40 @@
+package dev.muster.core.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.model.Json;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Identity;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A request whose caller may make it.
+ *
+ * @param caller null at an endpoint that is open to anyone
+ */
+public record Call(@Nullable Identity caller, Map<String, String> path, Map<String, String> query, String body) {
+    String path(String name) {
+        return requireNonNull(path.get(name));
+    }
+
+    UserId user() {
+        return new UserId(path("id"));
+    }
+
+    /** The user whose view this is; null for a role, which sees without privacy. */
+    @Nullable
+    UserId viewer() {
+        return caller instanceof Identity.User user ? user.id() : null;
+    }
+
+    <T> T body(Class<T> type) {
+        return Json.read(body, type);
+    }
+
+    /** Gives no body, which may hold coordinates. */
+    @Override
+    public String toString() {
+        return "Call[hidden]";
+    }
+}

@@ -1,0 +1,59 @@
+package dev.muster.core.api;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
+import io.netty.handler.codec.http.HttpResponseStatus;
+import io.vertx.core.http.HttpServerResponse;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** An RFC 9457 problem document. */
+record Problem(String type, String title, int status, String code, String detail) {
+    private static final Logger LOG = LoggerFactory.getLogger(Problem.class);
+
+    static Problem of(int status, String code, String detail) {
+        return new Problem("about:blank", HttpResponseStatus.valueOf(status).reasonPhrase(), status, code, detail);
+    }
+
+    /** The words of an outage name servers, so only those who operate them, or ask whether the node is ready, get them. */
+    static Problem of(Throwable failure, Who who) {
+        if (failure instanceof Refusal refusal) {
+            return of(status(refusal.code()), refusal.code().word(), Futures.message(refusal));
+        } else if (failure instanceof Unavailable) {
+            boolean plain = who == Who.USER_OR_SERVICE || who == Who.SELF_OR_SERVICE || who == Who.SERVICE;
+            return of(
+                    503,
+                    "unavailable",
+                    plain
+                            ? "A store cannot be reached, or is being restored. Try again shortly."
+                            : Futures.message(failure));
+        }
+        LOG.error("A request could not be handled", failure);
+        return of(500, "internal", "The node failed. Its log says why.");
+    }
+
+    private static int status(Refusal.Code code) {
+        return switch (code) {
+            case BAD_INPUT, LIMIT_EXCEEDED -> 400;
+            case UNAUTHORIZED -> 401;
+            case FORBIDDEN -> 403;
+            case NOT_FOUND -> 404;
+            case NOT_SHARING, OFFLINE, CONFLICT -> 409;
+            case TOO_LARGE -> 413;
+            case RATE_LIMITED -> 429;
+        };
+    }
+
+    void send(HttpServerResponse response) {
+        if (!response.ended() && !response.closed()) {
+            if (status == 401) {
+                response.putHeader("WWW-Authenticate", "Bearer");
+            }
+            response.setStatusCode(status)
+                    .putHeader("Content-Type", "application/problem+json")
+                    .end(Json.write(this));
+        }
+    }
+}

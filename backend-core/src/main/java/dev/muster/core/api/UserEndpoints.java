@@ -1,0 +1,115 @@
+package dev.muster.core.api;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.LocationRequest;
+import dev.muster.core.nearby.Locations;
+import dev.muster.core.nearby.Lookout;
+import dev.muster.core.nearby.Near;
+import dev.muster.core.nearby.Sharing;
+import dev.muster.core.nearby.SharingRequest;
+import dev.muster.core.people.Friendship;
+import dev.muster.core.people.People;
+import dev.muster.core.people.Profile;
+import dev.muster.core.people.ProfilePatch;
+import dev.muster.core.presence.LastSeenText;
+import dev.muster.core.presence.Seen;
+import dev.muster.core.presence.Statuses;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** What an app and its backend call: friends, profiles, presence and nearby friends. */
+public record UserEndpoints(People people, Statuses statuses, Locations locations, Lookout lookout, Clock clock) {
+    record Friends<T>(List<T> friends) {}
+
+    record Query(List<UserId> users) {
+        Query {
+            Json.requiredList(users, "users");
+        }
+    }
+
+    record Presence(@JsonUnwrapped Seen seen, @Nullable String lastSeenText) {}
+
+    record Presences(List<Presence> users) {}
+
+    record Advice(long nextMs) {}
+
+    public List<Endpoint> all() {
+        return List.of(
+                Endpoint.of(
+                        "PUT /v1/users/{id}/friends/{other}",
+                        Who.SERVICE,
+                        "Make two users friends",
+                        call -> people.befriend(friendship(call))),
+                Endpoint.of(
+                        "DELETE /v1/users/{id}/friends/{other}",
+                        Who.SERVICE,
+                        "End a friendship",
+                        call -> people.unfriend(friendship(call))),
+                Endpoint.of("GET /v1/users/{id}/friends", Who.SELF_OR_SERVICE, "List a user's friends", this::friends),
+                Endpoint.of(
+                        "GET /v1/users/{id}/profile",
+                        Who.SELF_OR_SERVICE,
+                        "Read a profile",
+                        call -> people.profiles().read(call.user())),
+                Endpoint.of(
+                        "PATCH /v1/users/{id}/profile", Who.SELF_OR_SERVICE, "Change a profile", this::patchProfile),
+                Endpoint.of(
+                        "GET /v1/users/{id}/presence", Who.USER_OR_SERVICE, "Read a user's presence", this::presence),
+                Endpoint.of(
+                        "POST /v1/presence/query", Who.USER_OR_SERVICE, "Read the presence of many users", this::query),
+                Endpoint.of(
+                        "PUT /v1/users/{id}/sharing", Who.SELF_OR_SERVICE, "Replace the sharing rules", this::share),
+                Endpoint.of("POST /v1/users/{id}/location", Who.SELF_OR_SERVICE, "Report a position", this::locate),
+                Endpoint.of(
+                        "GET /v1/users/{id}/nearby",
+                        Who.SELF_OR_SERVICE,
+                        "List nearby friends, nearest first",
+                        this::nearby));
+    }
+
+    private static Friendship friendship(Call call) {
+        return new Friendship(call.user(), new UserId(call.path("other")));
+    }
+
+    private CompletableFuture<Friends<UserId>> friends(Call call) {
+        return people.friends()
+                .read(call.user())
+                .thenApply(friends -> new Friends<>(friends.stream().sorted().toList()));
+    }
+
+    private CompletableFuture<Profile> patchProfile(Call call) {
+        return people.patch(call.user(), call.body(ProfilePatch.class));
+    }
+
+    private CompletableFuture<Presence> presence(Call call) {
+        return statuses.query(call.viewer(), List.of(call.user())).thenApply(seen -> withText(seen.get(0)));
+    }
+
+    private CompletableFuture<Presences> query(Call call) {
+        return statuses.query(call.viewer(), call.body(Query.class).users())
+                .thenApply(
+                        seen -> new Presences(seen.stream().map(this::withText).toList()));
+    }
+
+    private Presence withText(Seen seen) {
+        return new Presence(seen, seen.lastSeen() == null ? null : LastSeenText.of(seen.lastSeen(), clock.now()));
+    }
+
+    private CompletableFuture<Sharing> share(Call call) {
+        return locations.share(call.user(), call.body(SharingRequest.class));
+    }
+
+    private CompletableFuture<Advice> locate(Call call) {
+        return locations
+                .locate(call.user(), call.body(LocationRequest.class))
+                .thenApply(wait -> new Advice(wait.toMillis()));
+    }
+
+    private CompletableFuture<Friends<Near>> nearby(Call call) {
+        return lookout.nearby(call.user()).thenApply(Friends::new);
+    }
+}

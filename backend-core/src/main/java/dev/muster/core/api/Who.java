@@ -1,0 +1,45 @@
+package dev.muster.core.api;
+
+import dev.muster.core.model.Refusal;
+import dev.muster.core.people.Identity;
+import dev.muster.core.people.Role;
+import org.jspecify.annotations.Nullable;
+
+/** Who may call an endpoint. */
+public enum Who {
+    ANYONE("anyone, with no token"),
+    USER_OR_SERVICE("any user, or the service role"),
+    /** The user whom the path's {@code id} names. */
+    SELF_OR_SERVICE("the user themselves, or the service role"),
+    SERVICE("the service role"),
+    SUPPORT("the support and operator roles"),
+    OPERATOR("the operator role");
+
+    private final String words;
+
+    Who(String words) {
+        this.words = words;
+    }
+
+    String words() {
+        return words;
+    }
+
+    void check(Identity caller, @Nullable String pathId) {
+        Role role = caller instanceof Identity.Staff staff ? staff.role() : null;
+        boolean allowed = switch (this) {
+            case ANYONE -> true;
+            case USER_OR_SERVICE -> role == Role.SERVICE || caller instanceof Identity.User;
+            case SELF_OR_SERVICE ->
+                role == Role.SERVICE
+                        || (caller instanceof Identity.User user
+                                && user.id().value().equals(pathId));
+            case SERVICE -> role == Role.SERVICE;
+            case SUPPORT -> role == Role.SUPPORT || role == Role.OPERATOR;
+            case OPERATOR -> role == Role.OPERATOR;
+        };
+        if (!allowed) {
+            throw new Refusal(Refusal.Code.FORBIDDEN, "This is only for " + words + ".");
+        }
+    }
+}

@@ -1,0 +1,145 @@
+package dev.muster.core.fleet;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Rerun;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** One node's place in the fleet: it beats, learns who else is alive, and notices when the store has lost its writes. */
+public final class Membership {
+    private static final Duration LONGEST_PERIOD = ofSeconds(1);
+    private static final int BEATS_PER_LEASE = 8;
+
+    /** What the rest of the node is told, on its loop. */
+    public interface Listener {
+        /** What to publish with the next beat. */
+        String report();
+
+        void rollCalled(Roll roll);
+
+        /** The store was away, emptied, rolled back or failed over. */
+        void storeLost();
+
+        /** This node was silent for so long that another may have begun to reap it. */
+        void wasMissed();
+
+        /** A node has died or left, perhaps before it published a change. */
+        void nodeEnded();
+
+        void drainWanted();
+    }
+
+    private final NodeId self;
+    private final Registry registry;
+    private final Loop loop;
+    private final Duration fleetLease;
+    private final Duration presenceLease;
+    private final Listener listener;
+    private final StoreClock clock;
+    private final StoreWatch watch;
+    private final Rerun<Void> beat;
+    private Roll roll;
+    private Loop.Timer timer = Loop.Timer.NONE;
+    private boolean stopped;
+
+    public Membership(
+            NodeId self,
+            Registry registry,
+            Marker marker,
+            Loop loop,
+            Duration fleetLease,
+            Duration presenceLease,
+            Listener listener) {
+        this.self = self;
+        this.registry = registry;
+        this.loop = loop;
+        this.fleetLease = fleetLease;
+        this.presenceLease = presenceLease;
+        this.listener = listener;
+        clock = new StoreClock(loop.clock());
+        watch = new StoreWatch(marker, loop, fleetLease, listener::storeLost);
+        beat = new Rerun<>(loop, this::beat);
+        roll = new Roll(clock.now(), List.of());
+    }
+
+    public CompletableFuture<Void> start() {
+        Duration period = Collections.min(List.of(
+                LONGEST_PERIOD, fleetLease.dividedBy(BEATS_PER_LEASE), presenceLease.dividedBy(BEATS_PER_LEASE)));
+        return watch.confirm().thenCompose(placed -> beat.run()).thenRun(() -> timer = loop.every(period, this::tick));
+    }
+
+    /** Stops beating, and says goodbye so that a survivor need not wait to reap this node. */
+    public CompletableFuture<Void> leave() {
+        timer.cancel();
+        return beat.run().handle((last, failure) -> stopped = true).thenCompose(silent -> registry.leave(self));
+    }
+
+    public NodeId self() {
+        return self;
+    }
+
+    /** The live store's clock. */
+    public Clock clock() {
+        return clock;
+    }
+
+    public Certainty certainty() {
+        return watch;
+    }
+
+    /** As of the last beat that was answered. */
+    public Roll roll() {
+        return roll;
+    }
+
+    /** Whether the node has yet to join the fleet, or has lost touch with the live store since. */
+    public boolean isStoreAway() {
+        return watch.isAway() || roll.members().isEmpty();
+    }
+
+    private void tick() {
+        watch.tick();
+        if (!beat.isRunning()) {
+            beat.request();
+        }
+    }
+
+    private CompletableFuture<Void> beat() {
+        if (stopped) {
+            return Futures.done();
+        }
+        String report = listener.report();
+        long asked = clock.nanos();
+        return registry.beat(self, fleetLease, presenceLease, report)
+                .whenComplete((answer, failure) -> {
+                    if (failure == null) {
+                        clock.observe(answer.roll().at(), asked, clock.nanos());
+                    }
+                })
+                .thenAcceptAsync(this::answered, loop);
+    }
+
+    private void answered(Registry.Beat answer) {
+        Roll before = roll;
+        roll = answer.roll();
+        if (before.member(self)
+                .filter(was -> !answer.wasListed() || was.isSuspectAt(roll.at()))
+                .isPresent()) {
+            listener.wasMissed();
+        }
+        if (!roll.living().containsAll(before.living())) {
+            listener.nodeEnded();
+        }
+        if (answer.drainWanted()) {
+            listener.drainWanted();
+        }
+        listener.rollCalled(roll);
+    }
+}

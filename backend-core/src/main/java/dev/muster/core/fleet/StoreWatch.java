@@ -1,0 +1,87 @@
+package dev.muster.core.fleet;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Rerun;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checks the node's markers, and opens a time of doubt after each loss or outage. It belongs to one loop. */
+final class StoreWatch implements Certainty {
+    private static final Logger LOG = LoggerFactory.getLogger(StoreWatch.class);
+
+    private final Loop loop;
+    private final Duration doubtLasts;
+    private final Runnable onLoss;
+    private final Rerun<Boolean> check;
+    private boolean away;
+    private long doubtEndsNanos;
+    private @Nullable CompletableFuture<Void> sure;
+
+    StoreWatch(Marker marker, Loop loop, Duration doubtLasts, Runnable onLoss) {
+        this.loop = loop;
+        this.doubtLasts = doubtLasts;
+        this.onLoss = onLoss;
+        doubtEndsNanos = loop.clock().nanos();
+        check = new Rerun<>(loop, () -> marker.intact().handleAsync(this::judge, loop));
+    }
+
+    /** The regular check. */
+    void tick() {
+        if (!check.isRunning()) {
+            check.request();
+        }
+    }
+
+    boolean isAway() {
+        return away;
+    }
+
+    @Override
+    public CompletableFuture<Boolean> confirm() {
+        return isInDoubt() ? completedFuture(false) : check.run();
+    }
+
+    @Override
+    public CompletableFuture<Void> whenSure() {
+        return confirm().thenCompose(confirmed -> {
+            if (confirmed) {
+                return Futures.done();
+            }
+            sure = sure == null ? new CompletableFuture<>() : sure;
+            return sure;
+        });
+    }
+
+    private boolean isInDoubt() {
+        return away || loop.clock().nanos() - doubtEndsNanos < 0;
+    }
+
+    private boolean judge(@Nullable Boolean intact, @Nullable Throwable failure) {
+        if (failure != null) {
+            if (!away) {
+                LOG.warn("The live store does not answer: {}", Futures.message(failure));
+            }
+            away = true;
+        } else if (away || !requireNonNull(intact)) {
+            LOG.warn(
+                    away
+                            ? "The live store is back; restoring"
+                            : "The live store has lost writes or failed over; restoring");
+            away = false;
+            doubtEndsNanos = loop.clock().nanos() + doubtLasts.toNanos();
+            onLoss.run();
+        } else if (sure != null && !isInDoubt()) {
+            CompletableFuture<Void> waiting = sure;
+            sure = null;
+            waiting.complete(null);
+        }
+        return !isInDoubt();
+    }
+}

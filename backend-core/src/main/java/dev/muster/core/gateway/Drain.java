@@ -1,0 +1,120 @@
+package dev.muster.core.gateway;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.DrainProgress;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.State;
+import dev.muster.core.presence.DeviceEvent;
+import dev.muster.core.presence.Holding;
+import dev.muster.core.presence.Inspection;
+import dev.muster.core.presence.Leases;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * Closes a node's connections in paced batches while their leases live on, and then follows each device in the store
+ * until it is back on another node or its lease has run out.
+ */
+final class Drain {
+    private static final int BATCHES_PER_SECOND = 10;
+    private static final Duration LOOK_EVERY = ofMillis(500);
+    private static final int LOOKED_AT_ONCE = 1_000;
+    /** The store's lease and the node's reckoning of it end a round trip apart, which is no false offline. */
+    private static final Duration LEASE_MARGIN = ofMillis(250);
+
+    private final Set<Connection> open;
+    private final Leases leases;
+    private final Loop loop;
+    private final Deque<Holding> waiting = new ArrayDeque<>();
+    private final CompletableFuture<Void> emptied;
+    private long lookingAt;
+    private long backElsewhere;
+    private long neverReturned;
+    private long falseOfflines;
+
+    /** {@code open} is the gateway's own set, which shrinks as connections close. */
+    Drain(Set<Connection> open, Leases leases, Loop loop, int perSecond) {
+        this.open = open;
+        this.leases = leases;
+        this.loop = loop;
+        int batch = Math.max(1, perSecond / BATCHES_PER_SECOND);
+        Duration gap = ofSeconds(batch).dividedBy(perSecond);
+        List<List<Connection>> batches = Futures.batches(List.copyOf(open), batch);
+        emptied = Futures.each(
+                        IntStream.range(0, batches.size()).boxed().toList(),
+                        number -> loop.after(gap.multipliedBy(number))
+                                .thenCompose(due -> Futures.each(
+                                        batches.get(number),
+                                        connection ->
+                                                connection.drain().thenAccept(lease -> lease.ifPresent(waiting::add)))))
+                .thenRun(() -> {});
+        loop.schedule(LOOK_EVERY, this::look);
+    }
+
+    CompletableFuture<Void> emptied() {
+        return emptied;
+    }
+
+    DrainProgress progress() {
+        return new DrainProgress(open.size(), waiting.size() + lookingAt, backElsewhere, neverReturned, falseOfflines);
+    }
+
+    private void look() {
+        List<Holding> batch = Stream.generate(waiting::poll)
+                .limit(Math.min(LOOKED_AT_ONCE, waiting.size()))
+                .toList();
+        lookingAt = batch.size();
+        loop.when(
+                Futures.each(
+                        batch,
+                        holding -> leases.inspect(
+                                        holding.claim().user(),
+                                        Set.of(holding.claim().device()))
+                                .handleAsync(
+                                        (account, failure) -> failure != null || isStillWaiting(holding, account)
+                                                ? waiting.add(holding)
+                                                : false,
+                                        loop)
+                                .thenRun(() -> lookingAt--)),
+                looked -> {
+                    if (!emptied.isDone() || !waiting.isEmpty()) {
+                        loop.schedule(LOOK_EVERY, this::look);
+                    }
+                },
+                neverFails -> {});
+    }
+
+    private boolean isStillWaiting(Holding holding, Inspection account) {
+        Leases.Claim claim = holding.claim();
+        List<Cause> since = account.events().stream()
+                .filter(event -> event.device().equals(claim.device()))
+                .map(DeviceEvent::cause)
+                .takeWhile(cause -> cause != Cause.DRAINED)
+                .toList();
+        Optional<Inspection.Device> device = account.device(claim.device()).filter(Inspection.Device::hasLease);
+        if (since.contains(Cause.CONNECTED)
+                || device.map(Inspection.Device::route)
+                        .filter(route -> !route.equals(claim.route()))
+                        .isPresent()) {
+            backElsewhere++;
+        } else if (device.isPresent()) {
+            return true;
+        } else if (holding.left().compareTo(LEASE_MARGIN) > 0 && account.recomputed() == State.OFFLINE) {
+            falseOfflines++;
+        } else {
+            neverReturned++;
+        }
+        return false;
+    }
+}

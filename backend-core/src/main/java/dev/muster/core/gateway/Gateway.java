@@ -1,0 +1,112 @@
+package dev.muster.core.gateway;
+
+import dev.muster.core.model.DrainProgress;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.presence.Leases;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** The connections of one node. It belongs to the node's loop. */
+public final class Gateway {
+    /** The most text that all connections together may have waiting for an answer. */
+    private static final long MAX_WAITING_CHARS = 16L * 1024 * 1024;
+
+    private final Features features;
+    private final Leases leases;
+    private final GatewayLimits limits;
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final Set<Connection> connections = new LinkedHashSet<>();
+    private long waitingChars;
+    private @Nullable Drain drain;
+    private boolean closed;
+
+    public Gateway(Features features, Leases leases, GatewayLimits limits, Loop loop, Telemetry telemetry) {
+        this.features = features;
+        this.leases = leases;
+        this.limits = limits;
+        this.loop = loop;
+        this.telemetry = telemetry;
+    }
+
+    /** Takes a new wire. If the node is full or draining, the connection that it answers with is closed already. */
+    public Connection open(Wire wire) {
+        Connection connection = new Connection(this, wire);
+        if (isAccepting() && connections.size() < limits.connections()) {
+            connections.add(connection);
+            return connection;
+        }
+        telemetry.count(Count.CONNECTIONS_REFUSED);
+        if (isAccepting()) {
+            connection.close(
+                    CloseCode.TRY_LATER,
+                    Futures.message(
+                            Refusal.pastLimit("connections on a node", limits.connections(), "limits.connections")));
+        } else {
+            connection.close(CloseCode.DRAINING, "This node is draining. Reconnect.");
+        }
+        return connection;
+    }
+
+    public boolean isAccepting() {
+        return drain == null && !closed;
+    }
+
+    /** Begins to drain, unless it has already, and completes when no connection is left. */
+    public CompletableFuture<Void> drain() {
+        if (drain == null) {
+            drain = new Drain(connections, leases, loop, limits.drainPerSecond());
+        }
+        return drain.emptied();
+    }
+
+    /** Null unless a drain has begun. */
+    public @Nullable DrainProgress drainProgress() {
+        return drain == null ? null : drain.progress();
+    }
+
+    /** Closes every connection at once, for a node whose leases end with it. */
+    public void close() {
+        closed = true;
+        List.copyOf(connections)
+                .forEach(connection -> connection.close(CloseCode.DRAINING, "This node is stopping. Reconnect."));
+    }
+
+    public GatewayLimits limits() {
+        return limits;
+    }
+
+    void forget(Connection connection) {
+        connections.remove(connection);
+    }
+
+    /** False if there is no room. */
+    boolean hold(int chars) {
+        boolean room = waitingChars + chars <= MAX_WAITING_CHARS;
+        waitingChars += room ? chars : 0;
+        return room;
+    }
+
+    void letGo(int chars) {
+        waitingChars -= chars;
+    }
+
+    Features features() {
+        return features;
+    }
+
+    Loop loop() {
+        return loop;
+    }
+
+    Telemetry telemetry() {
+        return telemetry;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.muster.core.gateway;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.model.Worded;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A frame from a client. Its fields are read only once its type is known, so that each refusal can name the one at fault. */
+record Request(JsonNode fields) {
+    record Hello(String token, DeviceId device, @Nullable DeviceState state) {
+        Hello {
+            Json.required(token, "token");
+            Json.required(device, "device");
+        }
+    }
+
+    record Heartbeat(@Nullable DeviceState state) {}
+
+    record Watch(List<UserId> users) {
+        Watch {
+            Json.requiredList(users, "users");
+        }
+    }
+
+    record Token(String token) {
+        Token {
+            Json.required(token, "token");
+        }
+    }
+
+    /** The states that a device may claim. */
+    enum DeviceState implements Worded {
+        ONLINE,
+        AWAY;
+
+        State state() {
+            return this == ONLINE ? State.ONLINE : State.AWAY;
+        }
+    }
+
+    static Request parse(String text) {
+        JsonNode fields = Json.read(text, JsonNode.class);
+        if (!fields.isObject()) {
+            throw Refusal.badInput("A frame is one JSON object.");
+        }
+        return new Request(fields);
+    }
+
+    /** Empty if it has none. */
+    String type() {
+        return fields.path("type").isTextual() ? fields.get("type").asText() : "";
+    }
+
+    @Nullable
+    JsonNode id() {
+        return fields.hasNonNull("id") ? fields.get("id") : null;
+    }
+
+    boolean isValid(Class<?> type) {
+        try {
+            as(type);
+            return true;
+        } catch (Refusal answeredInItsTurn) {
+            return false;
+        }
+    }
+
+    <T> T as(Class<T> type) {
+        return Json.read(fields, type);
+    }
+}

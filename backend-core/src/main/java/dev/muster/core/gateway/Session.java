@@ -1,0 +1,114 @@
+package dev.muster.core.gateway;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.LocationRequest;
+import dev.muster.core.nearby.SharingRequest;
+import dev.muster.core.nearby.Viewers;
+import dev.muster.core.people.Identity;
+import dev.muster.core.people.Tokens;
+import dev.muster.core.presence.Holding;
+import dev.muster.core.presence.Watcher;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A connection after its welcome: what each frame means. It belongs to the node's loop. */
+final class Session {
+    private final Features features;
+    private final Loop loop;
+    private final Holding holding;
+    private final Consumer<Frame> push;
+    private final Runnable onTokenExpired;
+    private final Viewers.View view;
+    private @Nullable Watcher watcher;
+    private Loop.Timer tokenExpiry = Loop.Timer.NONE;
+    private boolean closed;
+
+    Session(Features features, Loop loop, Holding holding, Consumer<Frame> push, Runnable onTokenExpired) {
+        this.features = features;
+        this.loop = loop;
+        this.holding = holding;
+        this.push = push;
+        this.onTokenExpired = onTokenExpired;
+        view = features.viewers()
+                .open(user(), update -> push.accept(new Frame.Nearby(update.friends(), update.gone())));
+    }
+
+    static CompletableFuture<Identity.User> identify(Tokens tokens, String token) {
+        return tokens.check(token).thenApply(identity -> {
+            if (identity instanceof Identity.User user) {
+                return user;
+            }
+            throw new Refusal(Refusal.Code.UNAUTHORIZED, "A socket needs a user's token, with no role or scope.");
+        });
+    }
+
+    Holding holding() {
+        return holding;
+    }
+
+    /** Completes on the loop. */
+    CompletableFuture<Frame> answer(Request request) {
+        Frame ok = new Frame.Ok(request.id(), null);
+        return switch (request.type()) {
+            case "heartbeat" -> heartbeat(request.as(Request.Heartbeat.class)).thenApply(done -> ok);
+            case "watch" -> watch(request.as(Request.Watch.class)).thenApply(done -> ok);
+            case "token" -> renewToken(request.as(Request.Token.class)).thenApply(done -> ok);
+            case "sharing" ->
+                loop.on(features.locations().share(user(), request.as(SharingRequest.class)))
+                        .thenApply(done -> ok);
+            case "location" ->
+                loop.on(features.locations().locate(user(), request.as(LocationRequest.class)))
+                        .thenApply(wait -> new Frame.Ok(request.id(), wait.toMillis()));
+            case "hello" -> throw Refusal.badInput("This connection has said hello already.");
+            default -> throw Refusal.badInput("type must be one of heartbeat, watch, sharing, location, token.");
+        };
+    }
+
+    void expireAt(Instant time) {
+        tokenExpiry.cancel();
+        Duration left = Duration.between(loop.clock().now(), time);
+        // A token may be good for longer than a timer can count.
+        tokenExpiry = left.toDays() > 365 || closed ? Loop.Timer.NONE : loop.schedule(left, onTokenExpired);
+    }
+
+    void close() {
+        closed = true;
+        tokenExpiry.cancel();
+        view.close();
+        if (watcher != null) {
+            watcher.close();
+        }
+    }
+
+    private CompletableFuture<Void> heartbeat(Request.Heartbeat heartbeat) {
+        return heartbeat.state() == null
+                ? Futures.done()
+                : holding.become(heartbeat.state().state());
+    }
+
+    private CompletableFuture<Void> watch(Request.Watch watch) {
+        if (watcher == null) {
+            watcher = features.watches().open(user(), users -> push.accept(new Frame.Presence(users)));
+        }
+        return watcher.watch(watch.users());
+    }
+
+    private CompletableFuture<Void> renewToken(Request.Token frame) {
+        return loop.on(identify(features.tokens(), frame.token())).thenAccept(fresh -> {
+            if (!fresh.id().equals(user())) {
+                throw new Refusal(Refusal.Code.FORBIDDEN, "This token is for another user.");
+            }
+            expireAt(fresh.expires());
+        });
+    }
+
+    private UserId user() {
+        return holding.claim().user();
+    }
+}

@@ -1,0 +1,106 @@
+package dev.muster.core.geo;
+
+import ch.hsr.geohash.GeoHash;
+import ch.hsr.geohash.WGS84Point;
+import dev.muster.core.model.Position;
+import java.util.Set;
+import java.util.TreeSet;
+
+/**
+ * The geohash cells of one precision. Cells narrow to nothing at the poles, where a small disc would touch thousands, so
+ * beyond 80° of latitude each cap counts as a single cell.
+ *
+ * @param precision the length of a cell's name
+ */
+public record Grid(int precision) {
+    /** The cells whose centres stand in for coarse positions. */
+    public static final Grid COARSE = new Grid(6);
+
+    private static final double CAP_LATITUDE = 80;
+    private static final double METERS_PER_DEGREE = Math.toRadians(Distance.EARTH_RADIUS_METERS);
+
+    /**
+     * The finest grid whose cells are about as tall as the radius. It is never finer than {@link #COARSE}, so that a
+     * position and its coarse stand-in always share a cell.
+     */
+    public static Grid forRadius(double meters) {
+        Grid grid = COARSE;
+        while (grid.precision > 1 && grid.height() * METERS_PER_DEGREE < 0.9 * meters) {
+            grid = new Grid(grid.precision - 1);
+        }
+        return grid;
+    }
+
+    public String geohash(Position position) {
+        return GeoHash.geoHashStringWithCharacterPrecision(position.latitude(), position.longitude(), precision);
+    }
+
+    public Position centre(Position position) {
+        WGS84Point centre = GeoHash.withCharacterPrecision(position.latitude(), position.longitude(), precision)
+                .getBoundingBoxCenter();
+        return new Position(centre.getLatitude(), centre.getLongitude());
+    }
+
+    /** The geohash, or the name of a polar cap. */
+    public String cell(Position position) {
+        double latitude = centre(position).latitude();
+        return Math.abs(latitude) > CAP_LATITUDE ? cap(latitude) : geohash(position);
+    }
+
+    public static boolean isCap(String cell) {
+        return cell.equals(cap(90)) || cell.equals(cap(-90));
+    }
+
+    /** Every cell that touches the disc, and no other. */
+    public Set<String> cover(Position centre, double meters) {
+        Set<String> cells = new TreeSet<>();
+        double reach = meters / METERS_PER_DEGREE;
+        long columns = Math.round(360 / width());
+        long ownColumn = (long) Math.floor((centre.longitude() + 180) / width());
+        for (long row = row(centre.latitude() - reach); row <= row(centre.latitude() + reach); row++) {
+            double south = row * height() - 90;
+            double middle = south + height() / 2;
+            if (Math.abs(middle) > CAP_LATITUDE) {
+                cells.add(cap(middle));
+                continue;
+            }
+            for (int side : new int[] {-1, 1}) {
+                for (long step = 0; step <= columns / 2; step++) {
+                    double west = (ownColumn + side * step) * width() - 180;
+                    if (metersTo(centre, south, west) > meters) {
+                        break;
+                    }
+                    cells.add(geohash(new Position(middle, Math.IEEEremainder(west + width() / 2, 360))));
+                }
+            }
+        }
+        return cells;
+    }
+
+    /** The distance to the nearest point of a cell. On a meridian that point lies a little poleward of the centre. */
+    private double metersTo(Position from, double south, double west) {
+        double gap = Math.max(0, Math.max(west - from.longitude(), from.longitude() - west - width()));
+        double latitude = Math.toRadians(from.latitude());
+        double nearest =
+                Math.toDegrees(Math.atan2(Math.sin(latitude), Math.cos(latitude) * Math.cos(Math.toRadians(gap))));
+        return Distance.meters(from.latitude(), Math.max(south, Math.min(south + height(), nearest)), gap);
+    }
+
+    private long row(double latitude) {
+        return Math.max(0, Math.min(Math.round(180 / height()) - 1, (long) Math.floor((latitude + 90) / height())));
+    }
+
+    /** In degrees. A character is five bits, dealt in turn to longitude and latitude. */
+    private double height() {
+        return 180.0 / (1L << (5 * precision / 2));
+    }
+
+    private double width() {
+        return 360.0 / (1L << ((5 * precision + 1) / 2));
+    }
+
+    /** Each name has a letter that no geohash has. */
+    private static String cap(double latitude) {
+        return latitude > 0 ? "north" : "south";
+    }
+}

@@ -1,0 +1,43 @@
+package dev.muster.core.nearby;
+
+import dev.muster.core.bus.Topic;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's position at one version, as it travels between nodes and as a node remembers it.
+ *
+ * @param spot null when they no longer have a position
+ * @param counter the one node, of those that hold the user's devices, that counts them on the heatmap
+ */
+record Move(
+        UserId user,
+        long version,
+        @Nullable Spot spot,
+        @Nullable NodeId counter) {
+    /** A position, the version of the rules that govern it, and when it expires by the store's clock. */
+    record Spot(Position position, long rulesVersion, Instant until) {}
+
+    static Move of(UserId user, long version, @Nullable Fix fix, Set<NodeId> holders, Instant now) {
+        Spot spot = fix == null ? null : new Spot(fix.position(), fix.rulesVersion(), now.plus(fix.left()));
+        return new Move(
+                user,
+                version,
+                spot,
+                holders.stream().min(Comparator.comparing(NodeId::toString)).orElse(null));
+    }
+
+    static Topic<Move> inCell(String cell) {
+        return new Topic<>("cell:" + cell, Move.class);
+    }
+
+    /** Where a node hears of the moves of its own users. */
+    static Topic<Move> inbox(NodeId node) {
+        return Topic.inbox(node, "moves", Move.class);
+    }
+}

@@ -1,0 +1,32 @@
+package dev.muster.core.nearby;
+
+import dev.muster.core.geo.Distance;
+import dev.muster.core.geo.Grid;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import java.util.Comparator;
+import java.util.Optional;
+
+/** A friend on a viewer's list. For a coarse friend, the position and the distance are those of their cell's centre. */
+public record Near(UserId user, double latitude, double longitude, long meters, Precision precision) {
+    static final Comparator<Near> NEAREST_FIRST =
+            Comparator.comparingLong(Near::meters).thenComparing(Near::user);
+
+    /** How a sharer appears to a viewer, if at all. */
+    static Optional<Near> of(UserId sharer, Position at, Precision precision, Position viewer, double radiusMeters) {
+        if (precision == Precision.NONE) {
+            return Optional.empty();
+        }
+        Position shown = precision == Precision.EXACT ? at : Grid.COARSE.centre(at);
+        double meters = Distance.meters(viewer, shown);
+        return meters > radiusMeters
+                ? Optional.empty()
+                : Optional.of(new Near(sharer, shown.latitude(), shown.longitude(), Math.round(meters), precision));
+    }
+
+    /** Gives no coordinates, so that no log line can carry them by accident. */
+    @Override
+    public String toString() {
+        return user + " at " + meters + " m (" + precision.word() + ")";
+    }
+}

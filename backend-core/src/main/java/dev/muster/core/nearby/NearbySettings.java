@@ -1,0 +1,24 @@
+package dev.muster.core.nearby;
+
+import dev.muster.core.geo.Grid;
+import java.time.Duration;
+
+/**
+ * The reach and pace of nearby friends.
+ *
+ * @param interval how long a device is advised to wait between positions
+ */
+public record NearbySettings(double radiusMeters, Duration interval, int maxOverrides) {
+    /** How far a viewer moves before their cover is worked out again, and so how much wider than the radius it is. */
+    static final double HYSTERESIS_METERS = 200;
+
+    static final int MAX_SHOWN = 100;
+
+    Grid grid() {
+        return Grid.forRadius(radiusMeters);
+    }
+
+    Duration positionLife() {
+        return interval.multipliedBy(2);
+    }
+}

@@ -1,0 +1,84 @@
+package dev.muster.core.nearby;
+
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Mirror;
+import dev.muster.core.people.Profile;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A friend of some viewer on this node, with the index from them to those viewers. It belongs to the node's loop. */
+final class Sharer {
+    private final Viewers node;
+    private final UserId user;
+    private final Tracked tracked;
+    private final Set<Viewer> viewers = new LinkedHashSet<>(2);
+    /** Held only once they have been seen with a position, which most friends never are. */
+    private Mirror<Profile>.@Nullable Hold profile;
+
+    Sharer(Viewers node, UserId user) {
+        this.node = node;
+        this.user = user;
+        tracked = new Tracked(node, user, this::changed);
+    }
+
+    UserId user() {
+        return user;
+    }
+
+    Tracked tracked() {
+        return tracked;
+    }
+
+    void heard(Move move) {
+        tracked.heard(move);
+        if (tracked.position() != null && tracked.sharing() == null) {
+            tracked.readSoon();
+        }
+    }
+
+    void add(Viewer viewer) {
+        viewers.add(viewer);
+    }
+
+    void remove(Viewer viewer) {
+        viewers.remove(viewer);
+        if (viewers.isEmpty()) {
+            tracked.close();
+            if (profile != null) {
+                profile.release();
+            }
+            node.forget(this);
+        }
+    }
+
+    /** Whether their rules or profile are on their way, so that nothing about their position may be sent yet. */
+    boolean isBeingRead() {
+        return tracked.position() != null
+                && ((tracked.sharing() == null && !tracked.isUnreadable()) || (profile != null && profile.isLoading()));
+    }
+
+    Optional<Near> seenBy(UserId viewer, Position from) {
+        Position position = tracked.position();
+        Sharing sharing = tracked.sharing();
+        Profile known = profile == null ? null : profile.value();
+        if (position == null || sharing == null || known == null || known.invisible()) {
+            return Optional.empty();
+        }
+        return Near.of(
+                user,
+                position,
+                sharing.precisionFor(viewer),
+                from,
+                node.settings().radiusMeters());
+    }
+
+    private void changed() {
+        if (profile == null && tracked.position() != null) {
+            profile = node.people().profiles().hold(user, this::changed);
+        }
+        viewers.forEach(viewer -> viewer.reconsider(this));
+    }
+}

@@ -1,0 +1,146 @@
+package dev.muster.core.nearby;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.geo.Grid;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.Rerun;
+import dev.muster.core.model.UserId;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a node knows of one user's position and rules, kept from moves that it hears and from reads. Older versions are
+ * ignored, and the position expires by the node's own timer. It belongs to the node's loop.
+ */
+final class Tracked {
+    private static final Duration READ_AGAIN_AFTER = ofSeconds(1);
+
+    private final Viewers node;
+    private final UserId user;
+    private final Runnable onChange;
+    private final Rerun<Void> read;
+    private Move move;
+    private String cell = "";
+    private @Nullable Rules rules;
+    private boolean unreadable;
+    private long movesHeard;
+    private boolean closed;
+    private Loop.Timer expiry = Loop.Timer.NONE;
+    private Loop.Timer readAgain = Loop.Timer.NONE;
+
+    Tracked(Viewers node, UserId user, Runnable onChange) {
+        this.node = node;
+        this.user = user;
+        this.onChange = onChange;
+        move = new Move(user, 0, null, null);
+        read = new Rerun<>(node.loop(), this::readOnce);
+    }
+
+    Move move() {
+        return move;
+    }
+
+    @Nullable
+    Position position() {
+        return move.spot() == null ? null : move.spot().position();
+    }
+
+    /** The cell of the position, while there is one. */
+    String cell() {
+        return cell;
+    }
+
+    /** The geohash of the position, which differs from its cell only in a polar cap. */
+    String geohash() {
+        return Grid.isCap(cell) ? node.grid().geohash(requireNonNull(position())) : cell;
+    }
+
+    /** The rules that govern the position; null if the node holds only older ones. */
+    @Nullable
+    Sharing sharing() {
+        return rules == null
+                        || move.spot() == null
+                        || rules.version() < move.spot().rulesVersion()
+                ? null
+                : rules.sharing();
+    }
+
+    /** Whether the last read failed, so that missing rules are not worth waiting for. */
+    boolean isUnreadable() {
+        return unreadable;
+    }
+
+    void heard(Move latest) {
+        if (latest.version() > move.version()) {
+            movesHeard++;
+            accept(latest);
+        }
+    }
+
+    /** If it fails it goes on trying by itself. */
+    CompletableFuture<Void> read() {
+        return read.run();
+    }
+
+    void readSoon() {
+        read.request();
+    }
+
+    void close() {
+        closed = true;
+        expiry.cancel();
+        readAgain.cancel();
+    }
+
+    private CompletableFuture<Void> readOnce() {
+        readAgain.cancel();
+        long heardBefore = movesHeard;
+        return node.loop()
+                .on(node.positions().read(user))
+                .whenComplete((reading, failure) -> {
+                    if (closed) {
+                        return;
+                    }
+                    unreadable = failure != null;
+                    if (unreadable) {
+                        readAgain = node.loop().schedule(READ_AGAIN_AFTER, read::request);
+                        onChange.run();
+                        return;
+                    }
+                    rules = reading.rules();
+                    // With no move heard meanwhile the read stands even if it is older: the store may have been rolled
+                    // back.
+                    boolean stands = movesHeard == heardBefore || reading.version() >= move.version();
+                    accept(
+                            stands
+                                    ? Move.of(
+                                            user,
+                                            reading.version(),
+                                            reading.fix(),
+                                            reading.holders(),
+                                            node.clock().now())
+                                    : move);
+                })
+                .thenRun(() -> {});
+    }
+
+    private void accept(Move latest) {
+        expiry.cancel();
+        Move.Spot spot = latest.spot();
+        Move expired = new Move(user, latest.version(), null, null);
+        Duration left =
+                spot == null ? Duration.ZERO : Duration.between(node.clock().now(), spot.until());
+        if (spot == null || left.isNegative() || left.isZero()) {
+            move = expired;
+        } else {
+            move = latest;
+            cell = node.grid().cell(spot.position());
+            expiry = node.loop().schedule(left, () -> accept(expired));
+        }
+        onChange.run();
+    }
+}

@@ -1,0 +1,203 @@
+package dev.muster.core.nearby;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.core.geo.Distance;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.Rerun;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Mirror;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user who is connected to this node. While they have a position, they cover the cells around it and are in the index
+ * of each of their friends. It belongs to the node's loop.
+ */
+final class Viewer {
+    private static final int PULLED_AT_ONCE = 200;
+
+    private final Viewers node;
+    private final UserId user;
+    private final Tracked own;
+    private final List<Consumer<NearbyUpdate>> connections = new ArrayList<>(1);
+    private final Map<UserId, Sharer> friends = new LinkedHashMap<>();
+    private final NearbyList list = new NearbyList();
+    private final Rerun<Void> pull;
+    private Mirror<Set<UserId>>.@Nullable Hold friendIds;
+    private @Nullable Position position;
+    /** Where the cover was worked out. */
+    private @Nullable Position anchor;
+    /** Each cell of the cover, with the number of the first pull to begin after it was entered. */
+    private final Map<String, Long> cover = new LinkedHashMap<>();
+    /** Friends who have not been pulled yet. As in a cell that has not been, what is known of them may be stale. */
+    private final Set<Sharer> unread = new HashSet<>();
+
+    private long pullsBegun;
+    private long pullsDone;
+
+    Viewer(Viewers node, UserId user) {
+        this.node = node;
+        this.user = user;
+        own = new Tracked(node, user, this::ownChanged);
+        pull = new Rerun<>(node.loop(), this::pull);
+    }
+
+    Tracked own() {
+        return own;
+    }
+
+    void add(Consumer<NearbyUpdate> connection) {
+        push();
+        connections.add(connection);
+        NearbyUpdate whole = list.whole();
+        if (!whole.isEmpty()) {
+            connection.accept(whole);
+        }
+        own.readSoon();
+    }
+
+    /** True if that was the last connection. */
+    boolean remove(Consumer<NearbyUpdate> connection) {
+        connections.remove(connection);
+        if (connections.isEmpty()) {
+            own.close();
+            stopViewing();
+        }
+        return connections.isEmpty();
+    }
+
+    void reconsider(Sharer friend) {
+        if (position == null
+                || friendIds == null
+                || (friend.tracked().position() != null && friendIds.isLoading())
+                || friend.isBeingRead()) {
+            return;
+        }
+        boolean pulled =
+                cover.getOrDefault(friend.tracked().cell(), Long.MAX_VALUE) <= pullsDone && !unread.contains(friend);
+        set(friend.user(), pulled ? friend.seenBy(user, position) : Optional.empty());
+    }
+
+    private void ownChanged() {
+        Position now = own.position();
+        if (now == null) {
+            stopViewing();
+        } else if (!now.equals(position)) {
+            position = now;
+            if (friendIds == null) {
+                friendIds = node.people().friends().hold(user, this::friendsChanged);
+                friendsChanged();
+            }
+            if (anchor == null || Distance.meters(anchor, now) >= NearbySettings.HYSTERESIS_METERS) {
+                anchor = now;
+                cover(node.grid().cover(now, node.settings().radiusMeters() + NearbySettings.HYSTERESIS_METERS));
+            }
+            friends.values().forEach(this::reconsider);
+        }
+    }
+
+    private void stopViewing() {
+        if (friendIds != null) {
+            friendIds.release();
+        }
+        friendIds = null;
+        position = null;
+        anchor = null;
+        cover(Set.of());
+        List.copyOf(friends.keySet()).forEach(this::drop);
+    }
+
+    /** Applies only the difference from the cover before. */
+    private void cover(Set<String> cells) {
+        boolean entered = false;
+        for (String cell : cells) {
+            if (cover.putIfAbsent(cell, pullsBegun + 1) == null) {
+                node.channels().join(cell);
+                entered = true;
+            }
+        }
+        for (String cell : List.copyOf(cover.keySet())) {
+            if (!cells.contains(cell)) {
+                cover.remove(cell);
+                node.channels().leave(cell);
+            }
+        }
+        if (entered) {
+            pull.request();
+        }
+    }
+
+    /** If the list cannot be read, nobody is shown. */
+    private void friendsChanged() {
+        if (friendIds == null || friendIds.isLoading()) {
+            return;
+        }
+        Set<UserId> wanted = requireNonNullElse(friendIds.value(), Set.of());
+        List.copyOf(friends.keySet()).stream()
+                .filter(friend -> !wanted.contains(friend))
+                .forEach(this::drop);
+        boolean anyNew = false;
+        for (UserId friend : wanted) {
+            if (!friends.containsKey(friend)) {
+                Sharer sharer = node.sharer(friend);
+                friends.put(friend, sharer);
+                sharer.add(this);
+                unread.add(sharer);
+                anyNew = true;
+            }
+        }
+        friends.values().forEach(this::reconsider);
+        if (anyNew) {
+            pull.request();
+        }
+    }
+
+    /** Reads where the friends are. It follows the subscriptions, so that no move falls between the two. */
+    private CompletableFuture<Void> pull() {
+        long number = ++pullsBegun;
+        return node.loop()
+                .on(Futures.each(cover.keySet(), node.channels()::subscribed))
+                .thenCompose(subscribed -> Futures.inBatches(
+                        List.copyOf(friends.values()),
+                        PULLED_AT_ONCE,
+                        friend -> friend.tracked()
+                                .read()
+                                .exceptionally(triesAgainByItself -> null)
+                                .thenRun(() -> unread.remove(friend))))
+                .thenRun(() -> {
+                    pullsDone = number;
+                    friends.values().forEach(this::reconsider);
+                });
+    }
+
+    private void drop(UserId friend) {
+        Sharer sharer = requireNonNull(friends.remove(friend));
+        unread.remove(sharer);
+        sharer.remove(this);
+        set(friend, Optional.empty());
+    }
+
+    private void set(UserId friend, Optional<Near> near) {
+        if (list.set(friend, near)) {
+            node.loop().execute(this::push);
+        }
+    }
+
+    private void push() {
+        NearbyUpdate update = list.takeChanges();
+        if (!update.isEmpty()) {
+            List.copyOf(connections).forEach(connection -> connection.accept(update));
+        }
+    }
+}

@@ -1,0 +1,141 @@
+package dev.muster.core.nearby;
+
+import dev.muster.core.bus.Post;
+import dev.muster.core.fleet.Membership;
+import dev.muster.core.geo.Grid;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.People;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** The viewer's side of nearby friends on one node. It belongs to the node's loop. */
+public final class Viewers {
+    private static final int READ_AT_ONCE = 256;
+
+    /** One connection's share in its user's list. */
+    public interface View {
+        void close();
+    }
+
+    private final Positions positions;
+    private final People people;
+    private final Membership membership;
+    private final Post post;
+    private final Loop loop;
+    private final NearbySettings settings;
+    private final Grid grid;
+    private final CellChannels channels;
+    private final Map<UserId, Viewer> viewers = new LinkedHashMap<>();
+    private final Map<UserId, Sharer> sharers = new LinkedHashMap<>();
+
+    public Viewers(
+            Positions positions,
+            People people,
+            Membership membership,
+            Post post,
+            Loop loop,
+            Telemetry telemetry,
+            NearbySettings settings) {
+        this.positions = positions;
+        this.people = people;
+        this.membership = membership;
+        this.post = post;
+        this.loop = loop;
+        this.settings = settings;
+        grid = settings.grid();
+        channels = new CellChannels(post, telemetry, this::heardInCell);
+    }
+
+    public CompletableFuture<Void> start() {
+        return post.subscribe(Move.inbox(membership.self()), move -> {
+            Viewer viewer = viewers.get(move.user());
+            if (viewer != null) {
+                viewer.own().heard(move);
+            }
+        });
+    }
+
+    public View open(UserId user, Consumer<NearbyUpdate> push) {
+        Viewer viewer = viewers.computeIfAbsent(user, id -> new Viewer(this, id));
+        viewer.add(push);
+        return () -> {
+            if (viewer.remove(push)) {
+                viewers.remove(user);
+            }
+        };
+    }
+
+    /** Reads every viewer and every friend of theirs again. One that cannot be read goes on trying by itself. */
+    public CompletableFuture<Void> reread() {
+        List<Tracked> all = Stream.concat(
+                        viewers.values().stream().map(Viewer::own),
+                        sharers.values().stream().map(Sharer::tracked))
+                .toList();
+        return Futures.inBatches(
+                all, READ_AT_ONCE, tracked -> tracked.read().exceptionally(triesAgainByItself -> null));
+    }
+
+    /** How many users with a position this node counts in each geohash cell. Each user is counted by one node. */
+    public Map<String, Long> usersByCell() {
+        Map<String, Long> counts = new TreeMap<>();
+        for (Viewer viewer : viewers.values()) {
+            if (viewer.own().position() != null
+                    && membership.self().equals(viewer.own().move().counter())) {
+                counts.merge(viewer.own().geohash(), 1L, Long::sum);
+            }
+        }
+        return counts;
+    }
+
+    private void heardInCell(Move move) {
+        Sharer sharer = sharers.get(move.user());
+        if (sharer != null) {
+            sharer.heard(move);
+        }
+    }
+
+    Sharer sharer(UserId user) {
+        return sharers.computeIfAbsent(user, id -> new Sharer(this, id));
+    }
+
+    void forget(Sharer sharer) {
+        sharers.remove(sharer.user());
+    }
+
+    Positions positions() {
+        return positions;
+    }
+
+    People people() {
+        return people;
+    }
+
+    CellChannels channels() {
+        return channels;
+    }
+
+    Grid grid() {
+        return grid;
+    }
+
+    Loop loop() {
+        return loop;
+    }
+
+    Clock clock() {
+        return membership.clock();
+    }
+
+    NearbySettings settings() {
+        return settings;
+    }
+}

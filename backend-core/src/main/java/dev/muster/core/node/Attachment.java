@@ -1,0 +1,113 @@
+package dev.muster.core.node;
+
+import dev.muster.core.bus.Post;
+import dev.muster.core.fleet.Certainty;
+import dev.muster.core.model.Deployment;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.nearby.Locations;
+import dev.muster.core.ops.DeploymentView;
+import dev.muster.core.ops.DirectInspector;
+import dev.muster.core.ops.DirectOperator;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.Sources;
+import dev.muster.core.presence.Settler;
+import dev.muster.core.socket.NettyLoop;
+import dev.muster.core.store.DurableStore;
+import dev.muster.core.store.LiveStore;
+import dev.muster.core.store.cassandra.CassandraStore;
+import dev.muster.core.store.sqlite.SqliteStore;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jspecify.annotations.Nullable;
+
+/** A deployment's stores, opened for an operator. It starts no gateway, timer or sweep, and creates nothing. */
+public final class Attachment implements AutoCloseable {
+    private final Closer parts;
+    private final Settings settings;
+    private final LiveStore live;
+    private final @Nullable DurableStore durable;
+    private final NettyLoop loop;
+    private final Sources sources;
+    /** The deployment that was first found here. */
+    private final AtomicReference<@Nullable Deployment> known = new AtomicReference<>();
+
+    private Attachment(StoreOptions options, Settings settings, Closer parts) {
+        this.parts = parts;
+        this.settings = settings;
+        if (options.redis() == null) {
+            options.folder().checkNotInUse();
+        }
+        live = parts.add(Stores.live(options, settings));
+        durable = durable(
+                options, Futures.join(live.stamp().read()).map(stamp -> Stamps.checkFormat(stamp, live.description())));
+        loop = parts.add(new NettyLoop("attachment"));
+        Telemetry unread = new Telemetry();
+        Post post = new Post(parts.add(live.openBus()), loop, unread);
+        Locations locations = new Locations(live.positions(), null, post, loop.clock(), unread, settings.nearby);
+        Settler settler = new Settler(
+                live.leases(),
+                durable == null ? null : durable.lastSeen(),
+                post,
+                unread,
+                locations::removeIfOffline,
+                changed -> {});
+        sources = Stores.sources(this::deployment, live, durable, settler);
+    }
+
+    /** Blocks while it connects. */
+    public static Attachment open(StoreOptions options, Settings settings) {
+        return Closer.build(parts -> new Attachment(options, settings, parts));
+    }
+
+    public Inspector inspector() {
+        return new DirectInspector(sources, loop);
+    }
+
+    public Operator operator() {
+        return new DirectOperator(sources, Certainty.ALWAYS, loop);
+    }
+
+    @Override
+    public void close() {
+        parts.close();
+    }
+
+    /** A durable store that was named must be the deployment's. The user's own folder is used only if it happens to be. */
+    private @Nullable DurableStore durable(StoreOptions options, Optional<Deployment> inLive) {
+        boolean named = options.cassandra() != null || options.data() != null || options.redis() == null;
+        if (!named
+                && (inLive.isEmpty() || !SqliteStore.existsIn(options.folder().path()))) {
+            return null;
+        }
+        DurableStore store = parts.add(
+                options.cassandra() == null
+                        ? SqliteStore.open(options.folder().path())
+                        : CassandraStore.open(settings.cassandra(options.cassandra(), options.secrets())));
+        Optional<Deployment> original = Futures.join(store.stamp().read());
+        if (!named && !original.map(Deployment::id).equals(inLive.map(Deployment::id))) {
+            return null;
+        }
+        Deployment stamp =
+                Stamps.checkFormat(original.orElseThrow(() -> noDeployment(store.description())), store.description());
+        inLive.ifPresent(found -> Stamps.checkSame(stamp, store.description(), found, live.description()));
+        known.set(stamp);
+        return store;
+    }
+
+    private CompletableFuture<DeploymentView> deployment() {
+        return live.stamp().read().thenApply(inLive -> {
+            inLive.ifPresent(found -> known.compareAndSet(null, found));
+            Deployment expected = Optional.ofNullable(known.get()).orElseThrow(() -> noDeployment(live.description()));
+            inLive.ifPresent(found -> Stamps.checkSame(expected, "this attachment", found, live.description()));
+            return Stores.view(expected, live, durable);
+        });
+    }
+
+    private static Refusal noDeployment(String store) {
+        return new Refusal(Refusal.Code.NOT_FOUND, store + " holds no Muster deployment.");
+    }
+}

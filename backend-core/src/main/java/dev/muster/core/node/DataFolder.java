@@ -1,0 +1,114 @@
+package dev.muster.core.node;
+
+import dev.dirs.ProjectDirectories;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.people.Secret;
+import java.io.IOException;
+import java.nio.channels.FileChannel;
+import java.nio.channels.OverlappingFileLockException;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.security.SecureRandom;
+import java.util.Optional;
+
+/** The folder that holds a deployment's SQLite file, its lock, and the secret of an embedded node. */
+public record DataFolder(Path path) {
+    private static final String LOCK = "lock";
+    private static final String SECRET = "secret";
+
+    /** Where this system keeps a user's data, such as {@code ~/.local/share/muster}. */
+    public static DataFolder standard() {
+        return new DataFolder(Path.of(ProjectDirectories.from("dev", "Muster", "Muster").dataDir));
+    }
+
+    /** The secret in the environment, or else the one that a node has made here. */
+    public Optional<Secret> secret(Secrets given) {
+        if (!given.tokenSecret().isEmpty()) {
+            return Optional.of(new Secret(given.tokenSecret()));
+        }
+        try {
+            return Optional.of(new Secret(Files.readString(path.resolve(SECRET)).strip()));
+        } catch (NoSuchFileException e) {
+            return Optional.empty();
+        } catch (IOException e) {
+            throw cannotUse(e);
+        }
+    }
+
+    /** Makes a secret that only this user can read, unless another node just has. */
+    Secret makeSecret() {
+        try {
+            // A temporary file is private from the start, and the link gives it its name only once it is whole.
+            Path draft = Files.writeString(
+                    Files.createTempFile(path, SECRET, null), Secret.random().reveal());
+            try {
+                Files.createLink(path.resolve(SECRET), draft);
+            } finally {
+                Files.delete(draft);
+            }
+        } catch (FileAlreadyExistsException anotherNodeWasFirst) {
+            // Theirs is read below.
+        } catch (IOException e) {
+            throw cannotUse(e);
+        }
+        return secret(Secrets.NONE).orElseThrow();
+    }
+
+    /**
+     * Makes the folder and locks it until the result is closed. An embedded node locks the whole of the lock file. Nodes on
+     * Redis each lock one byte of it, so they share the folder with each other but never with an embedded node.
+     */
+    FileChannel lock(boolean embedded) {
+        try {
+            Files.createDirectories(path);
+            FileChannel file =
+                    FileChannel.open(path.resolve(LOCK), StandardOpenOption.CREATE, StandardOpenOption.WRITE);
+            long start = embedded ? 0 : 1 + new SecureRandom().nextInt(Integer.MAX_VALUE - 1);
+            if (!tryLock(file, start, embedded ? Integer.MAX_VALUE : 1, false)) {
+                file.close();
+                throw inUse("Stop it, or choose another folder with --data.");
+            }
+            return file;
+        } catch (IOException e) {
+            throw cannotUse(e);
+        }
+    }
+
+    /** Refuses a folder whose live state is in the memory of a running node, or in a Redis that was not named. */
+    void checkNotInUse() {
+        try (FileChannel file = FileChannel.open(path.resolve(LOCK), StandardOpenOption.READ)) {
+            if (!tryLock(file, 0, Integer.MAX_VALUE, true)) {
+                throw inUse(
+                        "Reach it with --url and an operator token in MUSTER_TOKEN, or name its Redis with --redis.");
+            }
+        } catch (NoSuchFileException neverUsed) {
+            // Nothing can hold a lock on it.
+        } catch (IOException e) {
+            throw cannotUse(e);
+        }
+    }
+
+    private static boolean tryLock(FileChannel file, long start, long length, boolean shared) throws IOException {
+        try {
+            return file.tryLock(start, length, shared) != null;
+        } catch (OverlappingFileLockException heldByThisProcess) {
+            return false;
+        }
+    }
+
+    private Refusal inUse(String advice) {
+        return new Refusal(
+                Refusal.Code.CONFLICT, "The data folder " + path + " is locked by a running node. " + advice);
+    }
+
+    private Refusal cannotUse(IOException failure) {
+        String why = failure instanceof FileAlreadyExistsException
+                ? "it is a file"
+                : failure instanceof AccessDeniedException ? "permission denied" : failure.getMessage();
+        return new Refusal(Refusal.Code.CONFLICT, "Cannot use " + path + " as the data folder: " + why);
+    }
+}

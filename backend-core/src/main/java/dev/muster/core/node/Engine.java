@@ -1,0 +1,239 @@
+package dev.muster.core.node;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.api.Endpoint;
+import dev.muster.core.api.OpenEndpoints;
+import dev.muster.core.api.OpsEndpoints;
+import dev.muster.core.api.UserEndpoints;
+import dev.muster.core.bus.Bus;
+import dev.muster.core.bus.Post;
+import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.Roll;
+import dev.muster.core.gateway.Features;
+import dev.muster.core.gateway.Gateway;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.nearby.Locations;
+import dev.muster.core.nearby.Lookout;
+import dev.muster.core.nearby.Viewers;
+import dev.muster.core.ops.About;
+import dev.muster.core.ops.DirectInspector;
+import dev.muster.core.ops.DirectOperator;
+import dev.muster.core.ops.FriendSample;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.Reporter;
+import dev.muster.core.ops.Sources;
+import dev.muster.core.people.People;
+import dev.muster.core.people.Tokens;
+import dev.muster.core.presence.Holdings;
+import dev.muster.core.presence.PresenceSettings;
+import dev.muster.core.presence.Settler;
+import dev.muster.core.presence.Statuses;
+import dev.muster.core.presence.Watches;
+import dev.muster.core.repair.Hints;
+import dev.muster.core.repair.Reaper;
+import dev.muster.core.repair.SweepDuty;
+import dev.muster.core.store.DurableStore;
+import dev.muster.core.store.LiveStore;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The features joined into one node, on one loop, with nothing listening yet. */
+public final class Engine {
+    private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+    private final Stores stores;
+    private final Settings settings;
+    private final Loop loop;
+    private final Telemetry telemetry = new Telemetry();
+    private final Post post;
+    private final Membership membership;
+    private final People people;
+    private final Locations locations;
+    private final Statuses statuses;
+    private final Holdings holdings;
+    private final Watches watches;
+    private final Viewers viewers;
+    private final Gateway gateway;
+    private final Sources sources;
+    private final Reaper reaper;
+    private final SweepDuty sweeps;
+    private final Reporter reporter;
+    private final Recovery recovery;
+    private final CompletableFuture<Refusal> failed = new CompletableFuture<>();
+    private @Nullable About about;
+
+    /** The caller closes the bus, the loop and the stores after {@link #stop}. */
+    public Engine(NodeId self, Stores stores, Bus bus, Tokens tokens, Settings settings, Loop loop) {
+        this.stores = stores;
+        this.settings = settings;
+        this.loop = loop;
+        LiveStore live = stores.live();
+        DurableStore durable = stores.durable();
+        PresenceSettings presence = settings.presence;
+        post = new Post(bus, loop, telemetry);
+        membership = new Membership(
+                self,
+                live.registry(),
+                live.marker(self),
+                loop,
+                settings.fleetLease,
+                presence.lease(),
+                new FleetEvents());
+        people = new People(durable.directory(), post, loop, settings.maxFriends);
+
+        locations =
+                new Locations(live.positions(), durable.rules(), post, membership.clock(), telemetry, settings.nearby);
+        viewers = new Viewers(live.positions(), people, membership, post, loop, telemetry, settings.nearby);
+
+        FriendSample friendSample = new FriendSample(durable.directory(), live.leases(), loop);
+        Settler settler = new Settler(
+                live.leases(), durable.lastSeen(), post, telemetry, locations::removeIfOffline, friendSample::changed);
+        statuses = new Statuses(live.leases(), durable.lastSeen(), people, membership.certainty(), loop, presence);
+        holdings = new Holdings(live.leases(), live.rosters(), settler, membership, post, loop, telemetry, presence);
+        watches = new Watches(
+                live.watchers(), live.rosters(), statuses, people, membership, post, loop, telemetry, presence);
+        gateway = new Gateway(
+                new Features(tokens, holdings, watches, viewers, locations),
+                live.leases(),
+                settings.gateway,
+                loop,
+                telemetry);
+
+        sources = Stores.sources(
+                () -> completedFuture(Stores.view(stores.deployment(), live, durable)), live, durable, settler);
+        reaper = new Reaper(membership, sources.repairs(), live.rosters(), live.registry(), loop, telemetry);
+        sweeps = new SweepDuty(membership, sources.repairs(), live.registry(), loop, telemetry);
+        reporter = new Reporter(holdings, viewers, friendSample, telemetry, loop);
+        recovery = new Recovery(holdings, watches, viewers, people, loop, telemetry, settings.fleetLease);
+    }
+
+    /** Subscribes, and joins the fleet. Until then, a client is told to try later. */
+    public CompletableFuture<Void> start(About self) {
+        return loop.call(() -> {
+            about = self;
+            post.onGap(recovery::reread);
+            loop.every(settings.reread, recovery::reread);
+            sweeps.schedule(settings.sweepEvery);
+            stores.live().expiries().listen(new Hints(membership, sources.repairs(), loop, telemetry)::expired);
+            return loop.on(Futures.all(List.of(people.start(), holdings.start(), watches.start(), viewers.start())))
+                    .thenCompose(subscribed -> membership.start());
+        });
+    }
+
+    /** Closes the sockets in paced batches, and leaves their leases for the devices to take up on another node. */
+    public CompletableFuture<Void> drain() {
+        return loop.call(() -> gateway.drain().thenCompose(emptied -> holdings.released()));
+    }
+
+    /** Closes the sockets, releases their leases and saves last seen: for a node whose live store ends with it. */
+    public CompletableFuture<Void> releaseAll() {
+        return loop.call(() -> {
+            CompletableFuture<Void> released = holdings.releaseAll();
+            gateway.close();
+            return released;
+        });
+    }
+
+    /** Leaves the fleet. */
+    public CompletableFuture<Void> stop() {
+        return loop.call(() -> {
+            reaper.stop();
+            return membership.leave();
+        });
+    }
+
+    /** Completes, with the reason, if the node finds that it must not go on. */
+    public CompletableFuture<Refusal> failed() {
+        return failed;
+    }
+
+    /** To be used on the loop. */
+    public Gateway gateway() {
+        return gateway;
+    }
+
+    public Loop loop() {
+        return loop;
+    }
+
+    public Telemetry telemetry() {
+        return telemetry;
+    }
+
+    public Inspector inspector() {
+        return new DirectInspector(sources, loop);
+    }
+
+    public Operator operator() {
+        return new DirectOperator(sources, membership.certainty(), loop);
+    }
+
+    /** The routes of the HTTP API. */
+    public List<Endpoint> endpoints() {
+        Lookout lookout = new Lookout(stores.live().positions(), people, loop, settings.nearby);
+        List<Endpoint> guarded =
+                new ArrayList<>(new UserEndpoints(people, statuses, locations, lookout, membership.clock()).all());
+        guarded.addAll(new OpsEndpoints(inspector(), operator()).all());
+        return new OpenEndpoints(this::whyUnready, telemetry.prometheus(), Version.current()).after(guarded);
+    }
+
+    private Optional<String> whyUnready() {
+        if (!gateway.isAccepting()) {
+            return Optional.of("This node is draining.");
+        }
+        return membership.isStoreAway() ? Optional.of("The live store cannot be reached.") : Optional.empty();
+    }
+
+    private final class FleetEvents implements Membership.Listener {
+        @Override
+        public String report() {
+            return reporter.report(requireNonNull(about), gateway.drainProgress());
+        }
+
+        @Override
+        public void rollCalled(Roll roll) {
+            reaper.rollCalled(roll);
+        }
+
+        @Override
+        public void storeLost() {
+            loop.when(Stamps.restore(stores.deployment(), stores.live(), stores.durable()), same -> {}, failure -> {
+                if (failure instanceof Refusal anotherDeployment) {
+                    failed.complete(anotherDeployment);
+                }
+            });
+            recovery.restore();
+            sweeps.afterLoss(settings.fleetLease, settings.presence.lease());
+        }
+
+        @Override
+        public void wasMissed() {
+            recovery.restore();
+        }
+
+        @Override
+        public void nodeEnded() {
+            recovery.reread();
+        }
+
+        @Override
+        public void drainWanted() {
+            if (gateway.isAccepting()) {
+                LOG.info("Draining, as an operator asked");
+                Futures.when(gateway.drain(), emptied -> LOG.info("Drained; safe to stop"), neverFails -> {});
+            }
+        }
+    }
+}

@@ -1,0 +1,137 @@
+package dev.muster.core.node;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.api.ApiServer;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.ops.About;
+import dev.muster.core.people.Mint;
+import dev.muster.core.people.Secret;
+import dev.muster.core.people.Tokens;
+import dev.muster.core.socket.NettyLoop;
+import dev.muster.core.socket.SocketServer;
+import dev.muster.core.telemetry.Level;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import javax.net.ssl.KeyManagerFactory;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A running node with its socket and its API. */
+public final class Node implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Node.class);
+    /** How long a stop waits for a store, beyond the time that a paced drain takes. */
+    private static final Duration PATIENCE = ofSeconds(10);
+
+    private final NodeOptions options;
+    private final Closer parts;
+    private final Engine engine;
+    private final @Nullable Secret secret;
+    private final URI socket;
+    private final URI api;
+    private final AtomicBoolean stopping = new AtomicBoolean();
+
+    private Node(NodeOptions options, Closer parts) {
+        this.options = options;
+        this.parts = parts;
+        Settings settings = options.settings();
+        NodeId self = new NodeId(options.name(), Clock.micros(Instant.now()));
+        KeyManagerFactory identity = settings.identity();
+        Optional<Secret> given = givenSecret(options);
+        Stores stores = Stores.open(options.stores(), settings, parts);
+        secret = given.isEmpty() && options.stores().cassandra() == null
+                ? options.stores().folder().makeSecret()
+                : given.orElse(null);
+        Tokens tokens = new Tokens(secret, settings.tokens, Clock.system());
+        NettyLoop loop = parts.add(new NettyLoop(options.name()));
+        engine = new Engine(self, stores, parts.add(stores.live().openBus()), tokens, settings, loop);
+
+        String secure = identity == null ? "" : "s";
+        int port = SocketServer.listen(
+                options.address(options.port()),
+                identity == null ? null : Pem.context(identity, null),
+                engine.gateway(),
+                settings.socket,
+                loop,
+                engine.telemetry());
+        int apiPort = parts.add(new ApiServer(tokens, loop, settings.socket.frame()))
+                .listen(options.address(options.apiPort()), identity, engine.endpoints());
+        socket = options.uri("ws" + secure, port, SocketServer.PATH);
+        api = options.uri("http" + secure, apiPort, "");
+        Futures.join(engine.start(new About(Version.current(), Instant.now(), socket.toString(), api.toString())));
+        LOG.info(
+                "Node {} runs on {} and {}",
+                self,
+                stores.live().description(),
+                stores.durable().description());
+    }
+
+    /** Blocks until the node is ready. */
+    public static Node start(NodeOptions options) {
+        return Closer.build(parts -> new Node(options, parts));
+    }
+
+    /** The nodes of a cluster share no folder, so a secret that one of them made would be its alone. */
+    private static Optional<Secret> givenSecret(NodeOptions options) {
+        Secrets secrets = options.stores().secrets();
+        if (options.stores().cassandra() == null || !secrets.tokenSecret().isEmpty()) {
+            return options.stores().folder().secret(secrets);
+        } else if (options.settings().tokens.jwks() == null) {
+            throw Refusal.badInput("A node on Cassandra needs MUSTER_SECRET, the same on every node, or tokens.jwks.");
+        }
+        return Optional.empty();
+    }
+
+    public URI socket() {
+        return socket;
+    }
+
+    public URI api() {
+        return api;
+    }
+
+    /** Makes tokens that this node accepts, unless it has no secret. */
+    public Optional<Mint> mint() {
+        return Optional.ofNullable(secret).map(options.settings()::mint);
+    }
+
+    public Engine engine() {
+        return engine;
+    }
+
+    /** A node on Redis drains first. An embedded one releases its leases and saves last seen. */
+    @Override
+    public void close() {
+        if (!stopping.getAndSet(true) && !engine.failed().isDone()) {
+            long connections = engine.telemetry().level(Level.CONNECTIONS);
+            Duration paced = ofSeconds(connections / options.settings().gateway.drainPerSecond());
+            await(
+                    options.stores().redis() == null ? engine.releaseAll() : engine.drain(),
+                    PATIENCE.plus(paced),
+                    "letting go of its clients");
+            await(engine.stop(), PATIENCE, "leaving the fleet");
+        }
+        parts.close();
+    }
+
+    private static void await(CompletableFuture<Void> step, Duration patience, String what) {
+        try {
+            step.orTimeout(patience.toMillis(), TimeUnit.MILLISECONDS).join();
+        } catch (CompletionException e) {
+            LOG.warn(
+                    "The node stops without {} in full; another node or a sweep will finish. {}",
+                    what,
+                    Futures.message(e));
+        }
+    }
+}

@@ -1,0 +1,43 @@
+package dev.muster.core.node;
+
+import dev.muster.core.model.Refusal;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.net.URISyntaxException;
+
+/**
+ * Where a node listens, and what it runs on.
+ *
+ * @param port of the socket; 0 picks a free one, as it does for {@code apiPort}
+ */
+public record NodeOptions(String name, String host, int port, int apiPort, StoreOptions stores, Settings settings) {
+    public static final String LOOPBACK = "127.0.0.1";
+    public static final int PORT = 7400;
+    public static final int API_PORT = 7401;
+
+    private static final int MAX_PORT = 65_535;
+
+    public NodeOptions {
+        if (Math.min(port, apiPort) < 0 || Math.max(port, apiPort) > MAX_PORT) {
+            throw Refusal.badInput("--port and --api-port are from 0 to " + MAX_PORT + ".");
+        } else if (port != 0 && port == apiPort) {
+            throw Refusal.badInput("--port and --api-port must differ.");
+        }
+    }
+
+    InetSocketAddress address(int at) {
+        InetSocketAddress address = new InetSocketAddress(host, at);
+        if (address.isUnresolved()) {
+            throw Refusal.badInput("--host " + host + " is not an address of this machine.");
+        }
+        return address;
+    }
+
+    URI uri(String scheme, int at, String path) {
+        try {
+            return new URI(scheme, null, host, at, path, null, null);
+        } catch (URISyntaxException e) {
+            throw Refusal.badInput("--host " + host + " is not a host name or an address.");
+        }
+    }
+}

@@ -1,0 +1,59 @@
+package dev.muster.core.node;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Rerun;
+import dev.muster.core.nearby.Viewers;
+import dev.muster.core.people.People;
+import dev.muster.core.presence.Holdings;
+import dev.muster.core.presence.Watches;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.util.List;
+
+/** What a node does when the store or the bus may have lost something. Requests that pile up share one run. */
+final class Recovery {
+    private final Loop loop;
+    private final Duration othersNeed;
+    private final Rerun<Void> restore;
+    private final Rerun<Void> reread;
+    private Loop.Timer secondPass = Loop.Timer.NONE;
+
+    Recovery(
+            Holdings holdings,
+            Watches watches,
+            Viewers viewers,
+            People people,
+            Loop loop,
+            Telemetry telemetry,
+            Duration othersNeed) {
+        this.loop = loop;
+        this.othersNeed = othersNeed;
+        reread = new Rerun<>(loop, () -> {
+            telemetry.count(Count.REREADS);
+            return Futures.all(List.of(people.reread(), watches.reread(), viewers.reread()))
+                    .thenRun(() -> {});
+        });
+        restore = new Rerun<>(loop, () -> {
+            telemetry.count(Count.RESTORES);
+            return holdings.restore()
+                    .thenCombine(watches.restore(), (leases, watched) -> true)
+                    .thenRun(reread::request);
+        });
+    }
+
+    /**
+     * Puts back leases, roster and watches, and re-reads. It does so again once the other nodes have had their time, which
+     * picks up what they restored, and undoes any last step of a reaper that had given this node up.
+     */
+    void restore() {
+        restore.request();
+        secondPass.cancel();
+        secondPass = loop.schedule(othersNeed, restore::request);
+    }
+
+    void reread() {
+        reread.request();
+    }
+}

@@ -1,0 +1,168 @@
+package dev.muster.core.node;
+
+import dev.muster.core.gateway.GatewayLimits;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.nearby.NearbySettings;
+import dev.muster.core.people.Mint;
+import dev.muster.core.people.Secret;
+import dev.muster.core.people.TokenSettings;
+import dev.muster.core.presence.PresenceSettings;
+import dev.muster.core.socket.SocketLimits;
+import dev.muster.core.store.cassandra.CassandraOptions;
+import dev.muster.core.store.redis.RedisOptions;
+import java.net.MalformedURLException;
+import java.net.URI;
+import java.net.URISyntaxException;
+import java.net.URL;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import javax.net.ssl.KeyManagerFactory;
+import javax.net.ssl.TrustManagerFactory;
+import org.jspecify.annotations.Nullable;
+
+/** Every setting, checked. An unknown key or an impossible value is a {@link Refusal} that names it. */
+public final class Settings {
+    private static final int MANY = 10_000_000;
+    private static final int MAX_RADIUS_METERS = 100_000;
+
+    final String deploymentName;
+    final PresenceSettings presence;
+    final NearbySettings nearby;
+    final Duration reread;
+    final Duration fleetLease;
+    final Duration sweepEvery;
+    final int maxFriends;
+    final GatewayLimits gateway;
+    final SocketLimits socket;
+    final TokenSettings tokens;
+    private final SettingValues values;
+
+    private Settings(SettingValues values) {
+        this.values = values;
+        String name = values.text("deployment.name");
+        deploymentName = values.check("deployment.name", name, name.matches("\\P{Cntrl}{1,64}"), "1 to 64 characters");
+        presence = presence(values);
+        maxFriends = values.number("limits.friends", 1, MANY);
+        nearby = new NearbySettings(
+                values.number("nearby.radius", 1, MAX_RADIUS_METERS), values.time("nearby.interval"), maxFriends);
+        reread = values.time("presence.reread");
+        fleetLease = values.time("fleet.lease");
+        sweepEvery = values.timeOrZero("repair.every").isZero() ? Duration.ZERO : values.time("repair.every");
+        gateway = new GatewayLimits(
+                values.number("limits.connections", 1, MANY),
+                values.time("limits.hello"),
+                values.number("limits.frame-rate", 1, MANY),
+                values.number("limits.frame-burst", 1, MANY),
+                values.number("fleet.drain-rate", 1, MANY));
+        socket = new SocketLimits(
+                values.bytes("limits.frame", 1024),
+                values.bytes("limits.unsent", 1024),
+                values.bytes("limits.buffered", 1024));
+        tokens = new TokenSettings(jwks(values), values.text("tokens.issuer"), values.text("tokens.audience"));
+        values.check(
+                "tls.key",
+                "",
+                values.text("tls.key").isEmpty()
+                        == values.text("tls.certificate").isEmpty(),
+                "given together with tls.certificate");
+        values.check(
+                "cassandra.keyspace",
+                "",
+                values.text("cassandra.keyspace").matches("\\w{1,48}"),
+                "1 to 48 letters, digits or underscores");
+        values.flag("cassandra.tls");
+        replication();
+    }
+
+    public static Settings defaults() {
+        return of(Map.of());
+    }
+
+    public static Settings of(Map<String, String> overrides) {
+        return load(null, Map.of(), overrides);
+    }
+
+    /** The overrides win over the environment, and that over the file. */
+    public static Settings load(@Nullable Path file, Map<String, String> environment, Map<String, String> overrides) {
+        return new Settings(new SettingValues(file, environment, overrides));
+    }
+
+    public Mint mint(Secret secret) {
+        return new Mint(secret, tokens, Clock.system());
+    }
+
+    RedisOptions redis(String address, Secrets secrets) {
+        return new RedisOptions(address, secrets.redisPassword(), Pem.trust(values, "redis.ca"));
+    }
+
+    CassandraOptions cassandra(String address, Secrets secrets) {
+        TrustManagerFactory trust = Pem.trust(values, "cassandra.ca");
+        boolean tls = trust != null || values.flag("cassandra.tls");
+        return new CassandraOptions(
+                address,
+                values.text("cassandra.keyspace"),
+                replication(),
+                values.text("cassandra.username"),
+                secrets.cassandraPassword(),
+                tls ? Pem.context(null, trust) : null);
+    }
+
+    /** Null if the node listens without TLS. */
+    @Nullable
+    KeyManagerFactory identity() {
+        return Pem.identity(values);
+    }
+
+    private Map<String, String> replication() {
+        String text = values.text("cassandra.replication").replace(" ", "");
+        if (text.matches("[1-9]\\d?")) {
+            return Map.of("class", "SimpleStrategy", "replication_factor", text);
+        }
+        values.check(
+                "cassandra.replication",
+                text,
+                text.matches("[\\w.-]+:\\d\\d?(,[\\w.-]+:\\d\\d?)*"),
+                "a number of copies, or one for each datacenter such as dc1:3,dc2:3");
+        Map<String, String> map = new TreeMap<>(Map.of("class", "NetworkTopologyStrategy"));
+        Pattern.compile("([^,:]+):(\\d+)")
+                .matcher(text)
+                .results()
+                .forEach(part -> map.put(part.group(1), part.group(2)));
+        return map;
+    }
+
+    private static PresenceSettings presence(SettingValues values) {
+        Duration heartbeat = values.time("presence.heartbeat");
+        Duration lease = values.time("presence.lease");
+        return new PresenceSettings(
+                heartbeat,
+                values.check(
+                        "presence.lease",
+                        lease,
+                        lease.compareTo(heartbeat) > 0,
+                        "longer than presence.heartbeat (" + values.text("presence.heartbeat") + ")"),
+                values.timeOrZero("presence.grace"),
+                values.timeOrZero("presence.debounce"),
+                values.oneOf("presence.audience", "friends", "anyone").equals("anyone"),
+                values.number("limits.devices", 1, 1_000),
+                values.number("limits.watch", 1, MANY));
+    }
+
+    private static @Nullable URL jwks(SettingValues values) {
+        String text = values.text("tokens.jwks");
+        try {
+            return text.isEmpty()
+                    ? null
+                    : (text.matches("(https?|file):.*")
+                                    ? new URI(text)
+                                    : Path.of(text).toUri())
+                            .toURL();
+        } catch (URISyntaxException | MalformedURLException | IllegalArgumentException e) {
+            throw values.impossible("tokens.jwks", "a URL or the path of a file");
+        }
+    }
+}

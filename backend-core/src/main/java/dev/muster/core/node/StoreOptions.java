@@ -1,0 +1,32 @@
+package dev.muster.core.node;
+
+import dev.muster.core.model.Refusal;
+import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Which stores to use. With neither address the deployment is embedded.
+ *
+ * @param data null for the user's own data folder
+ */
+public record StoreOptions(
+        @Nullable Path data,
+        @Nullable String redis,
+        @Nullable String cassandra,
+        Secrets secrets) {
+    public StoreOptions {
+        if (cassandra != null && redis == null) {
+            throw Refusal.badInput("--cassandra needs --redis: a cluster keeps its live state in Redis.");
+        }
+    }
+
+    public DataFolder folder() {
+        return data == null ? DataFolder.standard() : new DataFolder(data);
+    }
+
+    /** Gives no address, which may hold a password. */
+    @Override
+    public String toString() {
+        return "StoreOptions[hidden]";
+    }
+}

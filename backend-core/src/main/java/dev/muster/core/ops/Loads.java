@@ -1,0 +1,95 @@
+package dev.muster.core.ops;
+
+import static java.time.Duration.ofMillis;
+
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.Worded;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Level;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.DoubleFunction;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.HdrHistogram.Histogram;
+import org.jspecify.annotations.Nullable;
+
+/** Adds up the reports of the living nodes. */
+record Loads(List<NodeReport> reports) {
+    FleetView.Load sum(Duration lease) {
+        Map<String, Long> cells = merge(NodeReport::cells);
+        AccountSample.Sum accounts =
+                AccountSample.sum(reports.stream().map(NodeReport::accounts).toList());
+        FleetView.Totals totals = new FleetView.Totals(
+                accounts.online(),
+                accounts.away(),
+                accounts.estimated(),
+                level(Level.CONNECTIONS),
+                cells.values().stream().mapToLong(Long::longValue).sum(),
+                perSecond(Count.HEARTBEATS),
+                perSecond(Count.PUSHES));
+        Fanout fanout = new Fanout(
+                funnel(this::perSecond),
+                funnel(count -> reports.stream()
+                        .mapToLong(report -> report.lastMinute(count))
+                        .sum()),
+                delay(merge(NodeReport::delayMillis)),
+                level(Level.SLOW_READERS),
+                perSecond(Count.LOCATIONS),
+                perSecond(Count.NEARBY_PUSHES));
+        return new FleetView.Load(totals, leases(lease), fanout, new Heatmap(cells));
+    }
+
+    private LeaseStats leases(Duration lease) {
+        List<Long> timeLeft = IntStream.range(0, Reporter.TIME_LEFT_STEPS)
+                .mapToObj(step -> reports.stream()
+                        .mapToLong(report -> report.timeLeft().get(step))
+                        .sum())
+                .toList();
+        Map<Cause, Double> byCause = new EnumMap<>(Cause.class);
+        Arrays.stream(Cause.values())
+                .filter(cause -> perSecond(cause) > 0)
+                .forEach(cause -> byCause.put(cause, perSecond(cause)));
+        return new LeaseStats(
+                lease, timeLeft, perSecond(Count.HEARTBEATS), perSecond(Count.HEARTBEATS_FAILED), byCause);
+    }
+
+    private Fanout.Funnel funnel(ToDoubleFunction<Count> figure) {
+        FriendSample.Sum sample =
+                reports.stream().map(NodeReport::friends).reduce(FriendSample.Sum.NONE, FriendSample.Sum::plus);
+        double changes = figure.applyAsDouble(Count.CHANGES);
+        return new Fanout.Funnel(
+                changes,
+                sample.changes() == 0 ? null : changes * sample.friends() / sample.changes(),
+                sample.changes() == 0 ? null : changes * sample.onlineFriends() / sample.changes(),
+                figure.applyAsDouble(Count.WATCHERS_CONCERNED),
+                figure.applyAsDouble(Count.CHANGES_PUSHED),
+                figure.applyAsDouble(Count.PUSHES_DROPPED));
+    }
+
+    private static Fanout.@Nullable Delay delay(Map<Long, Long> millis) {
+        Histogram all = new Histogram(3);
+        millis.forEach(all::recordValueWithCount);
+        DoubleFunction<Duration> at = percent -> ofMillis(all.getValueAtPercentile(percent));
+        return millis.isEmpty() ? null : new Fanout.Delay(at.apply(50), at.apply(95), at.apply(99), at.apply(100));
+    }
+
+    private <K> Map<K, Long> merge(Function<NodeReport, Map<K, Long>> part) {
+        Map<K, Long> merged = new HashMap<>();
+        reports.forEach(report -> part.apply(report).forEach((key, count) -> merged.merge(key, count, Long::sum)));
+        return merged;
+    }
+
+    private long level(Level level) {
+        return reports.stream().mapToLong(report -> report.level(level)).sum();
+    }
+
+    private double perSecond(Worded count) {
+        return reports.stream().mapToDouble(report -> report.perSecond(count)).sum();
+    }
+}

@@ -1,0 +1,47 @@
+package dev.muster.core.ops;
+
+import dev.muster.core.fleet.Rosters;
+import dev.muster.core.model.DrainProgress;
+import dev.muster.core.model.Worded;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Level;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a node publishes about itself with each beat. Its size is bounded, however many users the node has. Counts are
+ * keyed by their words, so that a reader passes over those that only a later version has.
+ *
+ * @param timeLeft counts of leases in equal steps of time left
+ * @param overdue the leases that have missed a heartbeat or lost their socket, soonest first, up to a limit
+ * @param delayMillis how many pushes of the last minute took how long
+ */
+record NodeReport(
+        About about,
+        Machine machine,
+        Map<String, Long> levels,
+        Map<String, Double> perSecond,
+        Map<String, Long> lastMinute,
+        AccountSample accounts,
+        List<Long> timeLeft,
+        List<Rosters.Entry> overdue,
+        Map<String, Long> cells,
+        Map<Long, Long> delayMillis,
+        FriendSample.Sum friends,
+        @Nullable DrainProgress drain) {
+    record Machine(@Nullable Double cpu, long heapUsedBytes, long heapMaxBytes, Duration loopLag) {}
+
+    long level(Level level) {
+        return levels.getOrDefault(level.word(), 0L);
+    }
+
+    double perSecond(Worded count) {
+        return perSecond.getOrDefault(count.word(), 0.0);
+    }
+
+    long lastMinute(Count count) {
+        return lastMinute.getOrDefault(count.word(), 0L);
+    }
+}

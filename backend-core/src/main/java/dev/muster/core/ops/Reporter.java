@@ -1,0 +1,124 @@
+package dev.muster.core.ops;
+
+import static java.time.Duration.ofMillis;
+
+import dev.muster.core.model.DrainProgress;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Viewers;
+import dev.muster.core.presence.Holding;
+import dev.muster.core.presence.Holdings;
+import dev.muster.core.telemetry.CpuShare;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one node's report. It belongs to the node's loop. */
+public final class Reporter {
+    static final int TIME_LEFT_STEPS = 20;
+
+    private static final long FRESH_FOR_NANOS = ofMillis(200).toNanos();
+    private static final int MAX_OVERDUE = 100;
+    private static final int MAX_CELLS = 4_000;
+    private final CpuShare cpu = new CpuShare();
+    private final Holdings holdings;
+    private final Viewers viewers;
+    private final FriendSample friends;
+    private final Telemetry telemetry;
+    private final Loop loop;
+    private final History history;
+    private String text = "";
+    private long writtenNanos;
+    private Duration loopLag = Duration.ZERO;
+
+    public Reporter(Holdings holdings, Viewers viewers, FriendSample friends, Telemetry telemetry, Loop loop) {
+        this.holdings = holdings;
+        this.viewers = viewers;
+        this.friends = friends;
+        this.telemetry = telemetry;
+        this.loop = loop;
+        history = new History(telemetry, loop.clock().nanos());
+    }
+
+    /** A node with very short leases beats far more often than a report is worth writing, so a recent one is given again. */
+    public String report(About about, @Nullable DrainProgress drain) {
+        long now = loop.clock().nanos();
+        if (text.isEmpty() || drain != null || now - writtenNanos >= FRESH_FOR_NANOS) {
+            writtenNanos = now;
+            history.record(now);
+            text = Json.write(write(about, drain));
+            measureLag();
+        }
+        return text;
+    }
+
+    private NodeReport write(About about, @Nullable DrainProgress drain) {
+        Map<UserId, State> accounts = new HashMap<>();
+        long[] timeLeft = new long[TIME_LEFT_STEPS];
+        long leaseNanos = holdings.settings().lease().toNanos();
+        Duration overdueBelow =
+                holdings.settings().lease().minus(holdings.settings().lateAfter());
+        Map<Holding, Duration> overdue = new LinkedHashMap<>();
+        for (Holding holding : holdings.all()) {
+            Duration left = holding.left();
+            accounts.merge(holding.claim().user(), holding.state(), State::with);
+            timeLeft[(int) Math.min(TIME_LEFT_STEPS - 1, left.toNanos() * TIME_LEFT_STEPS / leaseNanos)]++;
+            if (left.compareTo(overdueBelow) < 0) {
+                overdue.put(holding, left);
+            }
+        }
+        return new NodeReport(
+                about,
+                machine(),
+                Arrays.stream(Level.values()).collect(Collectors.toMap(Level::word, telemetry::level)),
+                history.perSecond(),
+                history.lastMinute(),
+                AccountSample.of(accounts),
+                Arrays.stream(timeLeft).boxed().toList(),
+                overdue.entrySet().stream()
+                        .sorted(Map.Entry.comparingByValue())
+                        .limit(MAX_OVERDUE)
+                        .map(lease -> lease.getKey().claim().entry())
+                        .toList(),
+                fewEnough(viewers.usersByCell()),
+                history.delayMillis(),
+                friends.sum(),
+                drain);
+    }
+
+    private NodeReport.Machine machine() {
+        Runtime heap = Runtime.getRuntime();
+        return new NodeReport.Machine(cpu.read(), heap.totalMemory() - heap.freeMemory(), heap.maxMemory(), loopLag);
+    }
+
+    private void measureLag() {
+        long asked = loop.clock().nanos();
+        loop.execute(() -> loopLag = Duration.ofNanos(loop.clock().nanos() - asked));
+    }
+
+    /** Merges the emptiest cells into their parents until there are few enough. */
+    private static Map<String, Long> fewEnough(Map<String, Long> cells) {
+        Map<String, Long> kept = cells;
+        for (long fewest = 2; kept.size() > MAX_CELLS; fewest *= 2) {
+            Map<String, Long> merged = new TreeMap<>();
+            for (Map.Entry<String, Long> cell : kept.entrySet()) {
+                String name = cell.getKey();
+                merged.merge(
+                        cell.getValue() < fewest && name.length() > 1 ? name.substring(0, name.length() - 1) : name,
+                        cell.getValue(),
+                        Long::sum);
+            }
+            kept = merged;
+        }
+        return kept;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.muster.core.people;
+
+import dev.muster.core.bus.Post;
+import dev.muster.core.bus.Topic;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** Profiles and friendships on one node: the writes, and copies that every node keeps up to date. */
+public final class People {
+    private static final Topic<Changed> CHANGES = new Topic<>("people", Changed.class);
+
+    /** Tells every node whose profile or friends to read again. */
+    record Changed(List<UserId> profiles, List<UserId> friends) {}
+
+    private final Directory directory;
+    private final Post post;
+    private final Loop loop;
+    private final int maxFriends;
+    private final Mirror<Profile> profiles;
+    private final Mirror<Set<UserId>> friends;
+    /** Friendships that are being written, which count against the limit already. */
+    private final Map<UserId, Set<UserId>> joining = new HashMap<>();
+
+    public People(Directory directory, Post post, Loop loop, int maxFriends) {
+        this.directory = directory;
+        this.post = post;
+        this.loop = loop;
+        this.maxFriends = maxFriends;
+        profiles = new Mirror<>(loop, directory::profile);
+        friends = new Mirror<>(loop, directory::friends);
+    }
+
+    public CompletableFuture<Void> start() {
+        return post.subscribe(CHANGES, this::invalidate);
+    }
+
+    public Mirror<Profile> profiles() {
+        return profiles;
+    }
+
+    public Mirror<Set<UserId>> friends() {
+        return friends;
+    }
+
+    public CompletableFuture<Profile> patch(UserId user, ProfilePatch patch) {
+        return announced(directory.patch(user, patch), new Changed(List.of(user), List.of()))
+                .thenCompose(written -> directory.profile(user));
+    }
+
+    public CompletableFuture<Void> befriend(Friendship friendship) {
+        UserId one = friendship.one();
+        UserId other = friendship.other();
+        Set<UserId> oneJoining = join(one, other);
+        Set<UserId> otherJoining = join(other, one);
+        return loop.on(checkRoom(one, other, oneJoining)
+                        .thenCompose(room -> checkRoom(other, one, otherJoining))
+                        .thenCompose(room -> announced(directory.befriend(List.of(friendship)), changed(friendship))))
+                .whenComplete((written, failure) -> {
+                    joined(one, other);
+                    joined(other, one);
+                });
+    }
+
+    public CompletableFuture<Void> unfriend(Friendship friendship) {
+        return announced(directory.unfriend(friendship), changed(friendship));
+    }
+
+    public CompletableFuture<Void> reread() {
+        return profiles.refresh().thenCompose(done -> friends.refresh());
+    }
+
+    /** Answers with the friendships that were on their way before this one. */
+    private Set<UserId> join(UserId user, UserId friend) {
+        Set<UserId> onTheirWay = joining.computeIfAbsent(user, id -> new HashSet<>());
+        Set<UserId> before = Set.copyOf(onTheirWay);
+        onTheirWay.add(friend);
+        return before;
+    }
+
+    private void joined(UserId user, UserId friend) {
+        joining.computeIfPresent(
+                user, (id, onTheirWay) -> onTheirWay.remove(friend) && onTheirWay.isEmpty() ? null : onTheirWay);
+    }
+
+    private CompletableFuture<Void> checkRoom(UserId user, UserId friend, Set<UserId> onTheirWay) {
+        return directory.friends(user).thenAccept(has -> {
+            long coming = onTheirWay.stream()
+                    .filter(id -> !has.contains(id) && !id.equals(friend))
+                    .count();
+            if (!has.contains(friend) && has.size() + coming >= maxFriends) {
+                throw Refusal.pastLimit("friends per user", maxFriends, "limits.friends");
+            }
+        });
+    }
+
+    /** A write that failed may have been applied, so it is announced too. */
+    private CompletableFuture<Void> announced(CompletableFuture<Void> write, Changed changed) {
+        return loop.on(write).whenComplete((written, failure) -> {
+            invalidate(changed);
+            post.send(CHANGES, changed);
+        });
+    }
+
+    private void invalidate(Changed changed) {
+        changed.profiles().forEach(profiles::invalidate);
+        changed.friends().forEach(friends::invalidate);
+    }
+
+    private static Changed changed(Friendship friendship) {
+        return new Changed(List.of(), List.of(friendship.one(), friendship.other()));
+    }
+}

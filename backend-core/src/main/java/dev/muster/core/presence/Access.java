@@ -1,0 +1,48 @@
+package dev.muster.core.presence;
+
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Profile;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** How much of a user's presence a viewer is given. */
+enum Access {
+    NONE,
+    /** The user is invisible, and shows as offline. */
+    MASKED,
+    WITHOUT_TIMES,
+    FULL;
+
+    /** Either {@code profile} or {@code viewersFriends} is null if it could not be read. */
+    static Access of(
+            UserId viewer,
+            UserId user,
+            @Nullable Profile profile,
+            @Nullable Set<UserId> viewersFriends,
+            boolean openToAll) {
+        if (viewer.equals(user)) {
+            return FULL;
+        } else if (profile == null || !(openToAll || (viewersFriends != null && viewersFriends.contains(user)))) {
+            return NONE;
+        }
+        return profile.invisible() ? MASKED : profile.hideLastSeen() ? WITHOUT_TIMES : FULL;
+    }
+
+    /** Whether what is shown depends on the status at all. */
+    boolean needsStatus() {
+        return this == WITHOUT_TIMES || this == FULL;
+    }
+
+    /** A revision is a time, so whoever may not know times gets 0. */
+    Seen show(UserId user, @Nullable Status status) {
+        if (this == MASKED) {
+            return new Seen(user, Seen.As.OFFLINE, 0L, null);
+        } else if (this == NONE || status == null) {
+            return Seen.unknown(user);
+        }
+        Seen.As state = Seen.As.valueOf(status.state().name());
+        return this == FULL
+                ? new Seen(user, state, status.revision(), status.lastSeen())
+                : new Seen(user, state, 0L, null);
+    }
+}

@@ -1,0 +1,275 @@
+package dev.muster.core.presence;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Rerun;
+import dev.muster.core.model.State;
+import dev.muster.core.telemetry.Count;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One connection's lease, from hello to release. It keeps what the lease should be; one write at a time brings the store
+ * in line with that, so a heartbeat can never land after the release. One timer, moved only when it fires, both pings a
+ * late device and detects silence. It belongs to the node's loop.
+ */
+public final class Holding {
+    /** How long a device has to answer after the node itself was frozen, when its heartbeats may be waiting unread. */
+    private static final Duration AFTER_A_FREEZE = ofSeconds(1);
+
+    private enum Phase {
+        TAKING,
+        OPEN,
+        /** The socket has gone, and the lease is running out. */
+        LINGERING,
+        ENDED
+    }
+
+    private final Holdings node;
+    private final Leases.Claim claim;
+    private final Holder holder;
+    private final Rerun<Void> write;
+    private final CompletableFuture<Void> gone = new CompletableFuture<>();
+    private Phase phase = Phase.TAKING;
+    private State state;
+    private Instant heardAt;
+    private long endsNanos;
+    /** Why the next write must take the lease rather than renew it; null if renewing will do. */
+    private @Nullable Cause retake = Cause.CONNECTED;
+
+    private Cause endsBy = Cause.EXPIRED;
+    private Loop.Timer timer = Loop.Timer.NONE;
+
+    Holding(Holdings node, Leases.Claim claim, State state, Holder holder) {
+        this.node = node;
+        this.claim = claim;
+        this.state = state;
+        this.holder = holder;
+        write = new Rerun<>(node.loop(), this::write);
+        heardAt = node.clock().now();
+        endsNanos = nanos() + node.settings().lease().toNanos();
+    }
+
+    public Leases.Claim claim() {
+        return claim;
+    }
+
+    public State state() {
+        return state;
+    }
+
+    public Duration left() {
+        return Duration.ofNanos(Math.max(0, endsNanos - nanos()));
+    }
+
+    /** A heartbeat or a pong that changes nothing. */
+    public void heard() {
+        if (phase == Phase.OPEN) {
+            heardAt = node.clock().now();
+            endsNanos = nanos() + node.settings().lease().toNanos();
+            node.telemetry().count(Count.HEARTBEATS);
+            write.request();
+        }
+    }
+
+    /** Moves the device between online and away. If the store is down this fails, and the change lands when it is back. */
+    public CompletableFuture<Void> become(State wanted) {
+        if (phase != Phase.OPEN || wanted == state) {
+            return Futures.done();
+        }
+        state = wanted;
+        retake = Cause.CHANGED;
+        return write.run();
+    }
+
+    /** The device said goodbye. */
+    public void closed() {
+        if (phase == Phase.OPEN) {
+            heardAt = node.clock().now();
+            release(Cause.CLOSED);
+        }
+    }
+
+    /** The socket broke. The lease stays for the grace period, so that a quick reconnect goes unnoticed. */
+    public void broken() {
+        if (phase == Phase.OPEN) {
+            node.telemetry().count(Cause.BROKEN);
+            endsNanos =
+                    nanos() + Math.min(left().toNanos(), node.settings().grace().toNanos());
+            linger(Cause.GRACE_ENDED);
+            write.request();
+        }
+    }
+
+    /** Gives the device a whole lease in which to move to another node. The result says when the store has it. */
+    public CompletableFuture<Void> drained() {
+        if (phase != Phase.OPEN) {
+            return Futures.done();
+        }
+        endsNanos = nanos() + node.settings().lease().toNanos();
+        retake = Cause.DRAINED;
+        linger(Cause.EXPIRED);
+        return write.run();
+    }
+
+    /** Completes when the lease is held; or with the connection ended, if a newer one holds it. */
+    CompletableFuture<Void> take() {
+        return write.run().whenComplete((taken, failure) -> {
+            if (phase == Phase.TAKING && failure == null) {
+                phase = Phase.OPEN;
+                check(nanos());
+            } else if (phase == Phase.TAKING) {
+                abandon();
+            }
+        });
+    }
+
+    /** Puts the lease and its roster entry back after the store may have lost them. */
+    CompletableFuture<Void> restore() {
+        return node.desk().insist(() -> {
+            retake = requireNonNullElse(retake, Cause.RESTORED);
+            return write.run();
+        });
+    }
+
+    /** Ends the lease now, and completes when last seen is saved. */
+    CompletableFuture<Void> stop() {
+        if (phase == Phase.OPEN) {
+            heardAt = node.clock().now();
+        }
+        release(Cause.NODE_STOPPED);
+        return gone;
+    }
+
+    void replaced() {
+        end(Holder.End.REPLACED);
+    }
+
+    /**
+     * A loser releases like any other connection. That does nothing to the winner's lease, and it settles the account if
+     * the winner has gone again and this connection's lease had been restored in the meantime.
+     */
+    private void end(Holder.End why) {
+        boolean connected = phase == Phase.TAKING || phase == Phase.OPEN;
+        if (why == Holder.End.EXPIRED) {
+            release(endsBy);
+        } else if (phase != Phase.ENDED) {
+            finish(() -> node.desk().release(claim, heardAt, Cause.CLOSED, false));
+        }
+        if (connected) {
+            holder.end(why);
+        }
+    }
+
+    private void release(Cause cause) {
+        if (phase != Phase.ENDED) {
+            node.telemetry().count(cause);
+            boolean wasHeld = phase != Phase.TAKING;
+            finish(() -> node.desk().release(claim, heardAt, cause, wasHeld));
+        }
+    }
+
+    /** A take that failed may have been applied, or may yet be, so it is released now and again a lease later. */
+    private void abandon() {
+        Supplier<CompletableFuture<Void>> release = () -> node.desk().release(claim, heardAt, Cause.EXPIRED, false);
+        finish(() -> release.get()
+                .thenCompose(once -> node.loop().after(node.settings().lease()))
+                .thenCompose(waited -> release.get()));
+    }
+
+    private void finish(Supplier<CompletableFuture<Void>> release) {
+        phase = Phase.ENDED;
+        timer.cancel();
+        node.ended(this, gone);
+        Futures.when(
+                write.run()
+                        .thenCompose(lastWriteIsOver -> release.get())
+                        .thenCompose(released -> node.desk().unlist(claim)),
+                gone::complete,
+                leftForASweep -> gone.complete(null));
+    }
+
+    private void linger(Cause cause) {
+        phase = Phase.LINGERING;
+        endsBy = cause;
+        arm(left());
+    }
+
+    private CompletableFuture<Void> write() {
+        if (phase == Phase.ENDED || (phase != Phase.TAKING && left().isZero())) {
+            return Futures.done();
+        }
+        Cause cause = retake;
+        retake = null;
+        CompletableFuture<Void> written;
+        if (cause != null) {
+            written = take(cause);
+        } else if (phase == Phase.LINGERING) {
+            written = node.desk().shorten(claim, left(), heardAt).thenRun(() -> {});
+        } else {
+            written = node.desk()
+                    .renew(claim, state, left())
+                    .thenCompose(own -> own || phase == Phase.ENDED ? Futures.done() : take(Cause.RESTORED));
+        }
+        return written.whenComplete((done, failure) -> {
+            if (failure != null && phase != Phase.TAKING) {
+                failed(cause);
+            }
+        });
+    }
+
+    /** The write may have been applied without its announcement, so it is made again in full, until it works. */
+    private void failed(@Nullable Cause cause) {
+        node.telemetry().count(Count.HEARTBEATS_FAILED);
+        retake = requireNonNullElse(retake, requireNonNullElse(cause, Cause.RESTORED));
+        node.owe(this);
+    }
+
+    private CompletableFuture<Void> take(Cause cause) {
+        return node.desk().take(claim, state, left(), heardAt, cause).thenAccept(take -> {
+            if (take instanceof Leases.Take.Held) {
+                node.telemetry().count(cause);
+            } else {
+                end(take instanceof Leases.Take.Outranked ? Holder.End.REPLACED : Holder.End.CROWDED_OUT);
+            }
+        });
+    }
+
+    private void check(long dueNanos) {
+        PresenceSettings settings = node.settings();
+        Duration slack = settings.lease().minus(settings.lateAfter());
+        Duration left = left();
+        boolean froze = nanos() - dueNanos > slack.toNanos() / 2;
+        if (phase == Phase.OPEN && left.compareTo(slack) > 0) {
+            arm(left.minus(slack));
+        } else if (phase == Phase.OPEN && (froze || !left.isZero())) {
+            holder.ping();
+            // Half of the slack, so that a device that answers is next pinged on time.
+            arm(
+                    left.isZero()
+                            ? AFTER_A_FREEZE
+                            : Collections.min(List.of(left, slack.dividedBy(2).plusMillis(1))));
+        } else {
+            end(Holder.End.EXPIRED);
+        }
+    }
+
+    private void arm(Duration delay) {
+        long due = nanos() + delay.toNanos();
+        timer.cancel();
+        timer = node.loop().schedule(delay, () -> check(due));
+    }
+
+    private long nanos() {
+        return node.clock().nanos();
+    }
+}

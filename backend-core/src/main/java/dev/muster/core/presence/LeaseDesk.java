@@ -1,0 +1,107 @@
+package dev.muster.core.presence;
+
+import dev.muster.core.bus.Post;
+import dev.muster.core.bus.Topic;
+import dev.muster.core.fleet.Certainty;
+import dev.muster.core.fleet.Rosters;
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.State;
+import dev.muster.core.telemetry.Backlog;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/** A node's writes about its own connections: taking and releasing, with the roster and all that follows each. */
+final class LeaseDesk {
+    /** Tells a node that one of its connections has lost its lease to a newer one. */
+    record Replaced(long connection) {
+        static Topic<Replaced> inbox(NodeId node) {
+            return Topic.inbox(node, "replaced", Replaced.class);
+        }
+    }
+
+    private final Leases leases;
+    private final Rosters rosters;
+    private final Settler settler;
+    private final Certainty certainty;
+    private final Post post;
+    private final Loop loop;
+    private final int maxDevices;
+    private final Backlog writes;
+    /** Releases wait out a time of doubt and saves wait for the durable store, so each has a queue that holds up nothing else. */
+    private final Backlog releases;
+
+    private final Backlog saves;
+
+    LeaseDesk(
+            Leases leases,
+            Rosters rosters,
+            Settler settler,
+            Certainty certainty,
+            Post post,
+            Loop loop,
+            Telemetry telemetry,
+            int maxDevices) {
+        this.leases = leases;
+        this.rosters = rosters;
+        this.settler = settler;
+        this.certainty = certainty;
+        this.post = post;
+        this.loop = loop;
+        this.maxDevices = maxDevices;
+        writes = new Backlog(loop, telemetry);
+        releases = new Backlog(loop, telemetry);
+        saves = new Backlog(loop, telemetry);
+    }
+
+    /** The roster comes first, so that there is no moment at which a crash leaves a lease that no reaper can find. */
+    CompletableFuture<Leases.Take> take(Leases.Claim claim, State state, Duration time, Instant heardAt, Cause cause) {
+        return loop.on(rosters.add(claim.route().node(), claim.entry())
+                        .thenCompose(listed -> leases.take(claim, state, time, heardAt, cause, maxDevices)))
+                .thenApply(take -> {
+                    if (take instanceof Leases.Take.Held held) {
+                        writes.add(() -> settler.announce(held.settled()));
+                        Route loser = held.replaced();
+                        if (loser != null) {
+                            post.send(Replaced.inbox(loser.node()), new Replaced(loser.connection()));
+                        }
+                    }
+                    return take;
+                });
+    }
+
+    CompletableFuture<Boolean> renew(Leases.Claim claim, State state, Duration time) {
+        return loop.on(leases.renew(claim, state, time));
+    }
+
+    CompletableFuture<Boolean> shorten(Leases.Claim claim, Duration time, Instant heardAt) {
+        return loop.on(leases.shorten(claim, time, heardAt));
+    }
+
+    /**
+     * Releases, tells the watchers and saves last seen, trying until each has worked. While the store is in doubt it
+     * waits, because the user's other devices may be about to be restored.
+     *
+     * @param wasHeld whether the user is known to have been online, even if the store no longer knows it
+     */
+    CompletableFuture<Void> release(Leases.Claim claim, Instant heardAt, Cause cause, boolean wasHeld) {
+        return releases.run(
+                        () -> certainty.whenSure().thenCompose(sure -> leases.release(claim, heardAt, cause, wasHeld)))
+                .thenCompose(settled -> writes.run(() -> settler.announce(settled))
+                        .thenCombine(saves.run(() -> settler.save(settled)), (told, saved) -> null));
+    }
+
+    CompletableFuture<Void> unlist(Leases.Claim claim) {
+        return writes.run(() -> rosters.remove(claim.route().node(), claim.entry()));
+    }
+
+    /** Keeps trying something until the store has taken it. */
+    CompletableFuture<Void> insist(Supplier<CompletableFuture<Void>> write) {
+        return writes.run(write);
+    }
+}

@@ -1,0 +1,78 @@
+package dev.muster.core.presence;
+
+import dev.muster.core.bus.Post;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What follows every settle, whether a node, a reaper or a sweep made it. Each step is safe to repeat. */
+public final class Settler {
+    private final Leases leases;
+    private final @Nullable LastSeenStore lastSeen;
+    private final Post post;
+    private final Telemetry telemetry;
+    private final Function<UserId, CompletableFuture<Void>> whenOffline;
+    private final Consumer<UserId> whenChanged;
+
+    /**
+     * Without a durable store, last seen stays unsaved.
+     *
+     * @param whenOffline another feature's part in each settle that leaves an account offline; it must be safe to repeat
+     */
+    public Settler(
+            Leases leases,
+            @Nullable LastSeenStore lastSeen,
+            Post post,
+            Telemetry telemetry,
+            Function<UserId, CompletableFuture<Void>> whenOffline,
+            Consumer<UserId> whenChanged) {
+        this.leases = leases;
+        this.lastSeen = lastSeen;
+        this.post = post;
+        this.telemetry = telemetry;
+        this.whenOffline = whenOffline;
+        this.whenChanged = whenChanged;
+    }
+
+    public boolean canSave() {
+        return lastSeen != null;
+    }
+
+    /**
+     * Tells the watching nodes, once each. It does so even if the step reports no change, because an earlier try that
+     * seemed to fail may have made one; a node that knows the revision already passes over the message.
+     */
+    public CompletableFuture<Void> announce(Settled settled) {
+        Account account = settled.account();
+        if (account == null) {
+            return Futures.done();
+        }
+        Change change = new Change(settled.user(), Status.of(account));
+        return Futures.each(settled.watchers(), node -> post.publish(Change.inbox(node), change))
+                .thenCompose(
+                        told -> account.state() == State.OFFLINE ? whenOffline.apply(settled.user()) : Futures.done())
+                .thenRun(() -> {
+                    if (settled.changed()) {
+                        telemetry.count(Count.CHANGES);
+                        whenChanged.accept(settled.user());
+                    }
+                });
+    }
+
+    /** Writes last seen to the durable store, if the account has one that is unsaved. */
+    public CompletableFuture<Void> save(Settled settled) {
+        Account account = settled.account();
+        if (lastSeen == null || account == null || !account.unsaved() || account.lastSeen() == null) {
+            return Futures.done();
+        }
+        return lastSeen.save(settled.user(), new LastSeenStore.LastSeen(account.lastSeen(), account.revision()))
+                .thenCompose(saved -> leases.markSaved(settled.user(), account.revision()))
+                .thenRun(() -> telemetry.count(Count.LAST_SEEN_SAVED));
+    }
+}

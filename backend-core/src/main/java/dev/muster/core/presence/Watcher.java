@@ -1,0 +1,164 @@
+package dev.muster.core.presence;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Mirror;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's watch list, and what it was last told of each user on it. It belongs to the node's loop. */
+public final class Watcher {
+    private static final class Entry {
+        final Watched watched;
+
+        @Nullable
+        Access access;
+
+        @Nullable
+        Seen seen;
+        /** Set when a window ended while privacy was being read, so that the change is sent once it has been. */
+        boolean owed;
+
+        Entry(Watched watched) {
+            this.watched = watched;
+        }
+    }
+
+    private final Watches node;
+    private final UserId viewer;
+    private final Consumer<List<Seen>> push;
+    private final Map<UserId, Entry> entries = new LinkedHashMap<>();
+    private final Set<Entry> toLookAt = new LinkedHashSet<>();
+    private Mirror<Set<UserId>>.@Nullable Hold friends;
+    /** While a new list is being read, introductions wait, so that they arrive in one frame. */
+    private boolean gathering;
+
+    private boolean lookIsDue;
+
+    Watcher(Watches node, UserId viewer, Consumer<List<Seen>> push) {
+        this.node = node;
+        this.viewer = viewer;
+        this.push = push;
+    }
+
+    /**
+     * Replaces the list. The newly listed users are pushed straight after the result completes. If it fails because a
+     * store is down, the list is kept all the same, and they are pushed when they can be read.
+     */
+    public CompletableFuture<Void> watch(List<UserId> users) {
+        Set<UserId> wanted = new LinkedHashSet<>(users);
+        if (wanted.size() > node.settings().maxWatched()) {
+            throw Refusal.pastLimit("users on a watch list", node.settings().maxWatched(), "limits.watch");
+        }
+        List.copyOf(entries.keySet()).stream()
+                .filter(user -> !wanted.contains(user))
+                .forEach(this::drop);
+        if (friends == null && !wanted.isEmpty() && !node.settings().openToAll()) {
+            friends = node.people()
+                    .friends()
+                    .hold(viewer, () -> entries.values().forEach(entry -> introduce(entry.watched)));
+        }
+        List<CompletableFuture<Void>> reads =
+                new ArrayList<>(List.of(friends == null ? Futures.done() : friends.loaded()));
+        gathering = true;
+        for (UserId user : wanted) {
+            if (!entries.containsKey(user)) {
+                Watched watched = node.watched(user);
+                Entry entry = new Entry(watched);
+                entries.put(user, entry);
+                toLookAt.add(entry);
+                watched.add(this);
+                reads.add(watched.refresh());
+                reads.add(watched.profile().loaded());
+            }
+        }
+        return Futures.all(reads).thenRun(() -> {}).whenComplete((done, failure) -> {
+            gathering = false;
+            node.loop().execute(this::pushIntroductions);
+        });
+    }
+
+    public void close() {
+        List.copyOf(entries.keySet()).forEach(this::drop);
+        if (friends != null) {
+            friends.release();
+        }
+    }
+
+    /** Sends a user's presence past the debounce if it has never been sent, or if what the viewer may see has changed. */
+    void introduce(Watched watched) {
+        if (!lookIsDue) {
+            lookIsDue = true;
+            node.loop().execute(this::pushIntroductions);
+        }
+        toLookAt.add(requireNonNull(entries.get(watched.user())));
+    }
+
+    /** Sends a user's presence at the end of a window, if it differs from what was last sent. True if it did. */
+    boolean update(Watched watched) {
+        Entry entry = entries.get(watched.user());
+        if (entry == null || entry.seen == null) {
+            return false;
+        }
+        entry.owed = true;
+        Optional<Seen> news = look(entry);
+        news.ifPresent(seen -> push.accept(List.of(seen)));
+        return news.isPresent();
+    }
+
+    private void pushIntroductions() {
+        lookIsDue = false;
+        List<Entry> due = toLookAt.stream()
+                .filter(entry -> !gathering || entry.seen != null)
+                .toList();
+        due.forEach(toLookAt::remove);
+        List<Seen> news = due.stream().flatMap(entry -> look(entry).stream()).toList();
+        if (!news.isEmpty()) {
+            push.accept(news);
+        }
+    }
+
+    /** What to send now, if anything. Privacy is applied here, at the last moment. */
+    private Optional<Seen> look(Entry entry) {
+        Watched watched = entry.watched;
+        if (watched.profile().isLoading() || (friends != null && friends.isLoading())) {
+            return Optional.empty();
+        }
+        Access access = Access.of(
+                viewer,
+                watched.user(),
+                watched.profile().value(),
+                friends == null ? null : friends.value(),
+                node.settings().openToAll());
+        boolean accessChanged = access != entry.access;
+        if ((access.needsStatus() && watched.status() == null) || !(accessChanged || entry.owed)) {
+            return Optional.empty();
+        }
+        Seen seen = access.show(watched.user(), watched.status());
+        Seen before = entry.seen;
+        entry.access = access;
+        entry.owed = false;
+        if (before != null && (accessChanged ? seen.equals(before) : seen.looksLike(before))) {
+            return Optional.empty();
+        }
+        entry.seen = seen;
+        return Optional.of(seen);
+    }
+
+    private void drop(UserId user) {
+        Entry entry = requireNonNull(entries.remove(user));
+        toLookAt.remove(entry);
+        entry.watched.remove(this);
+    }
+}

@@ -1,0 +1,170 @@
+package dev.muster.core.repair;
+
+import static java.time.Duration.ofMillis;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.fleet.Certainty;
+import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.Rosters;
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Page;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.UserId;
+import dev.muster.core.presence.Activity;
+import dev.muster.core.presence.Inspection;
+import dev.muster.core.presence.Settled;
+import dev.muster.core.telemetry.Backlog;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The cleaning up after one silent node. It notes each device's last heartbeat while the lease still shows it, and settles
+ * the user once the lease has run out. It never deletes a lease, because the node may only be cut off, and it takes
+ * nothing off the node's roster until the node counts as dead.
+ */
+final class Reaping {
+    private static final int PAGE = 1_000;
+    private static final Duration AFTER_THE_LEASE = ofMillis(20);
+
+    private final Member member;
+    private final Repairs repairs;
+    private final Rosters rosters;
+    private final Registry registry;
+    private final Certainty certainty;
+    private final Loop loop;
+    private final Backlog backlog;
+    /** Apart from the other writes, so that a durable store that is down holds up no user's going offline. */
+    private final Backlog saves;
+
+    private final CompletableFuture<Void> dead = new CompletableFuture<>();
+    private boolean calledOff;
+
+    Reaping(
+            Member member,
+            Repairs repairs,
+            Rosters rosters,
+            Registry registry,
+            Certainty certainty,
+            Loop loop,
+            Telemetry telemetry) {
+        this.member = member;
+        this.repairs = repairs;
+        this.rosters = rosters;
+        this.registry = registry;
+        this.certainty = certainty;
+        this.loop = loop;
+        backlog = new Backlog(loop, telemetry);
+        saves = new Backlog(loop, telemetry);
+    }
+
+    Member member() {
+        return member;
+    }
+
+    /** Completes with true when the node has been forgotten. */
+    CompletableFuture<Boolean> run() {
+        CompletableFuture<Void> connections =
+                walk(cursor -> rosters.connections(member.id(), cursor, PAGE), Page.START, this::reap);
+        CompletableFuture<Void> watches = dead.thenCompose(
+                now -> walk(cursor -> rosters.watches(member.id(), cursor, PAGE), Page.START, this::unwatch));
+        return connections
+                .thenCompose(done -> watches)
+                .thenCompose(done -> calledOff ? completedFuture(false) : backlog.run(() -> registry.forget(member)));
+    }
+
+    void confirmDeath() {
+        dead.complete(null);
+    }
+
+    void callOff() {
+        calledOff = true;
+        dead.complete(null);
+    }
+
+    private <T> CompletableFuture<Void> walk(
+            Function<String, CompletableFuture<Page<T>>> pages,
+            String cursor,
+            Function<T, CompletableFuture<Void>> step) {
+        return backlog.run(() -> pages.apply(cursor)).thenCompose(page -> {
+            CompletableFuture<List<Void>> these = Futures.each(page.items(), step);
+            CompletableFuture<Void> rest =
+                    page.next() == null || calledOff ? Futures.done() : walk(pages, page.next(), step);
+            return these.thenCompose(done -> rest);
+        });
+    }
+
+    private CompletableFuture<Void> reap(Rosters.Entry entry) {
+        return settleWhenOver(entry, false)
+                .thenCompose(settled -> dead)
+                .thenCompose(now -> unlessCalledOff(() -> rosters.remove(member.id(), entry)));
+    }
+
+    private CompletableFuture<Void> settleWhenOver(Rosters.Entry entry, boolean noted) {
+        if (calledOff) {
+            return Futures.done();
+        }
+        return backlog.run(() -> repairs.leases().inspect(entry.user(), Set.of(entry.device())))
+                .thenCompose(account -> {
+                    Optional<Inspection.Device> own =
+                            account.device(entry.device()).filter(device -> isThisConnection(device, entry));
+                    boolean needsNoting = own.isPresent() && !account.hasLingered(entry.device());
+                    if (own.isEmpty() || !own.get().hasLease()) {
+                        return settle(entry, needsNoting && !noted ? member.lastBeat() : null);
+                    }
+                    Duration left = own.get().left();
+                    if (left == null) {
+                        return unlessCalledOff(() -> repairs.keyspace()
+                                        .makeMortal(entry.user(), entry.device(), member.presenceLease()))
+                                .thenCompose(mortal -> settleWhenOver(entry, noted));
+                    }
+                    CompletableFuture<Void> over = loop.after(left.plus(AFTER_THE_LEASE));
+                    return settle(entry, needsNoting ? account.at().plus(left).minus(member.presenceLease()) : null)
+                            .thenCompose(done -> over)
+                            .thenCompose(passed -> settleWhenOver(entry, true));
+                });
+    }
+
+    /** A sweep may have dropped the route of a dead node, so the account's own note of the holder counts too. */
+    private boolean isThisConnection(Inspection.Device device, Rosters.Entry entry) {
+        return device.route() == null
+                ? member.id().equals(device.holder())
+                : device.route().equals(new Route(member.id(), entry.connection()));
+    }
+
+    private CompletableFuture<Void> settle(Rosters.Entry entry, @Nullable Instant heardAt) {
+        Activity activity = heardAt == null ? null : new Activity(heardAt, entry.device());
+        return certainty
+                .whenSure()
+                .thenCompose(sure -> calledOff
+                        ? Futures.done()
+                        : backlog.run(() -> repairs.leases()
+                                        .settle(entry.user(), Set.of(entry.device()), activity, Cause.REAPED))
+                                .thenCompose(this::follow));
+    }
+
+    private CompletableFuture<Void> follow(Settled settled) {
+        return backlog.run(() -> repairs.settler().announce(settled))
+                .thenCompose(told -> saves.run(() -> repairs.settler().save(settled)));
+    }
+
+    private CompletableFuture<Void> unwatch(UserId watched) {
+        return unlessCalledOff(() -> repairs.watchers()
+                .remove(watched, member.id())
+                .thenCompose(removed -> rosters.removeWatch(member.id(), watched)));
+    }
+
+    private CompletableFuture<Void> unlessCalledOff(Supplier<CompletableFuture<Void>> write) {
+        return backlog.run(() -> calledOff ? Futures.done() : write.get());
+    }
+}

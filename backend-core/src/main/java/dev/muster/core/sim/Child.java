@@ -1,0 +1,93 @@
+package dev.muster.core.sim;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+
+/** A process that this one started, with its output in a file. It is ended when this process ends, however late. */
+public final class Child implements AutoCloseable {
+    private static final long PATIENCE_SECONDS = 20;
+
+    private final Process process;
+    private final Path log;
+    private final Thread atExit;
+
+    private Child(Process process, Path log) {
+        this.process = process;
+        this.log = log;
+        atExit = new Thread(process::destroyForcibly);
+        Runtime.getRuntime().addShutdownHook(atExit);
+    }
+
+    public static Child start(List<String> command, Map<String, String> environment, Path log) {
+        ProcessBuilder builder =
+                new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        builder.environment().putAll(environment);
+        try {
+            return new Child(builder.start(), log);
+        } catch (IOException e) {
+            throw new Refusal(Refusal.Code.NOT_FOUND, "Cannot start " + command.get(0) + ": " + e.getMessage());
+        }
+    }
+
+    /** The {@code java} command of this process. */
+    public static String java() {
+        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    }
+
+    public long pid() {
+        return process.pid();
+    }
+
+    public boolean isAlive() {
+        return process.isAlive();
+    }
+
+    public String output() {
+        try {
+            return new String(Files.readAllBytes(log), UTF_8);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** Waits until the process has printed something, and fails with its output if it ends or takes too long. */
+    public MatchResult awaitOutput(String pattern, Duration patience) {
+        Pattern wanted = Pattern.compile(pattern);
+        Waiting.until(patience, () -> !isAlive() || wanted.matcher(output()).find());
+        return wanted.matcher(output())
+                .results()
+                .findFirst()
+                .orElseThrow(() -> new Unavailable("A process did not get ready. It printed:\n" + output()));
+    }
+
+    /** Asks it to stop, as Ctrl+C would, and answers with its exit code. */
+    public int stop() {
+        process.destroy();
+        Waiting.until(ofSeconds(PATIENCE_SECONDS), () -> !isAlive());
+        close();
+        return process.exitValue();
+    }
+
+    /** Kills it, with no chance to clean up. */
+    @Override
+    public void close() {
+        process.destroyForcibly().onExit().join();
+        try {
+            Runtime.getRuntime().removeShutdownHook(atExit);
+        } catch (IllegalStateException alreadyExiting) {
+            // The hook will find nothing left to do.
+        }
+    }
+}

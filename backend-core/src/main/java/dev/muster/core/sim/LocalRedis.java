@@ -1,0 +1,210 @@
+package dev.muster.core.sim;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.ops.ShardsView;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.output.StatusOutput;
+import io.lettuce.core.protocol.CommandArgs;
+import io.lettuce.core.protocol.CommandType;
+import java.io.File;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Real {@code redis-server} processes on loopback, which keep nothing on the disk. */
+public final class LocalRedis implements AutoCloseable {
+    private static final String HOST = "127.0.0.1";
+    private static final String PROGRAM = "redis-server";
+    private static final int SHARDS = 3;
+    private static final Duration PATIENCE = ofSeconds(60);
+
+    private final Scratch folder = Scratch.create("redis");
+    private final RedisClient client = RedisClient.create();
+    private final Map<Integer, List<String>> commands = new LinkedHashMap<>();
+    private final Map<Integer, Child> processes = new LinkedHashMap<>();
+
+    private LocalRedis() {}
+
+    public static boolean isInstalled() {
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getenv().getOrDefault("PATH", ""))
+                .anyMatch(directory -> new File(directory, PROGRAM).canExecute());
+    }
+
+    /** One server, with any further options of {@code redis-server}. */
+    public static LocalRedis single(String... options) {
+        return start(redis -> redis.launch(List.of(options)));
+    }
+
+    /** Three primaries, each with a replica that has caught up. The primaries are the first three ports. */
+    public static LocalRedis cluster() {
+        return start(LocalRedis::formCluster);
+    }
+
+    private static LocalRedis start(Consumer<LocalRedis> setUp) {
+        LocalRedis redis = new LocalRedis();
+        try {
+            setUp.accept(redis);
+            return redis;
+        } catch (RuntimeException e) {
+            redis.close();
+            throw e;
+        }
+    }
+
+    public String uri() {
+        return "redis://" + HOST + ":" + ports().get(0);
+    }
+
+    public List<Integer> ports() {
+        return List.copyOf(processes.keySet());
+    }
+
+    public Child process(int port) {
+        return requireNonNull(processes.get(port));
+    }
+
+    /** Starts a server again after it was killed: empty, but with its place in the cluster. */
+    public void restart(int port) {
+        Child process = Child.start(
+                requireNonNull(commands.get(port)), Map.of(), folder.path().resolve(port + ".log"));
+        processes.put(port, process);
+        process.awaitOutput("(?i)ready to accept connections", PATIENCE);
+    }
+
+    /** Runs commands on one server. */
+    public <T> T on(int port, Function<RedisCommands<String, String>, T> work) {
+        try (StatefulRedisConnection<String, String> connection = client.connect(RedisURI.create(HOST, port))) {
+            return work.apply(connection.sync());
+        }
+    }
+
+    private void launch(List<String> options) {
+        int port = freePort();
+        List<String> command = new ArrayList<>(List.of(
+                PROGRAM,
+                "--bind",
+                HOST,
+                "--port",
+                "" + port,
+                "--dir",
+                folder.path().toString()));
+        command.addAll(List.of("--save", "", "--dbfilename", port + ".rdb", "--repl-diskless-load", "swapdb"));
+        command.addAll(options);
+        commands.put(port, command);
+        restart(port);
+    }
+
+    private void formCluster() {
+        List<Integer> busPorts = new ArrayList<>();
+        for (int i = 0; i < 2 * SHARDS; i++) {
+            busPorts.add(freePort());
+            launch(List.of(
+                    "--cluster-enabled", "yes",
+                    "--cluster-port", busPorts.get(i).toString(),
+                    "--cluster-config-file", "nodes-" + i + ".conf",
+                    "--cluster-node-timeout", "2000",
+                    "--repl-diskless-sync-delay", "0",
+                    "--repl-ping-replica-period", "1"));
+        }
+        List<Integer> ports = ports();
+        for (int i = 0; i < SHARDS; i++) {
+            int shard = i;
+            int[] slots = IntStream.range(shard * ShardsView.SLOTS / SHARDS, (shard + 1) * ShardsView.SLOTS / SHARDS)
+                    .toArray();
+            on(ports.get(i), server -> server.clusterSetConfigEpoch(shard + 1) + server.clusterAddSlots(slots));
+        }
+        for (int i = 1; i < ports.size(); i++) {
+            for (int j = 0; j < i; j++) {
+                meet(ports.get(i), ports.get(j), busPorts.get(j));
+            }
+        }
+        awaitAll(
+                ports,
+                server -> server.clusterNodes()
+                                .lines()
+                                .filter(line -> !line.contains("handshake"))
+                                .count()
+                        == ports.size());
+        for (int i = 0; i < SHARDS; i++) {
+            String primary = on(ports.get(i), RedisCommands::clusterMyId);
+            on(ports.get(SHARDS + i), server -> server.clusterReplicate(primary));
+        }
+        awaitAll(
+                ports.subList(SHARDS, ports.size()),
+                server -> server.info("replication").contains("master_link_status:up"));
+        awaitAll(
+                ports,
+                server -> server.clusterInfo().contains("cluster_state:ok")
+                        && server.clusterNodes()
+                                        .lines()
+                                        .filter(line -> line.contains("slave"))
+                                        .count()
+                                == SHARDS);
+    }
+
+    /** Lettuce's own {@code clusterMeet} cannot name the bus port. */
+    private void meet(int port, int otherPort, int otherBusPort) {
+        StringCodec text = StringCodec.UTF8;
+        on(
+                port,
+                server -> server.dispatch(
+                        CommandType.CLUSTER,
+                        new StatusOutput<>(text),
+                        new CommandArgs<>(text)
+                                .add("MEET")
+                                .add(HOST)
+                                .add(otherPort)
+                                .add(otherBusPort)));
+    }
+
+    private void awaitAll(List<Integer> ports, Function<RedisCommands<String, String>, Boolean> ready) {
+        for (int port : ports) {
+            if (!on(port, server -> Waiting.until(PATIENCE, () -> ready.apply(server)))) {
+                throw new Unavailable("The Redis Cluster did not form. One server printed:\n"
+                        + process(port).output());
+            }
+        }
+    }
+
+    /** A port that is free now. It is below the range that outgoing connections draw from, so it stays free. */
+    public static int freePort() {
+        return ThreadLocalRandom.current()
+                .ints(20_000, 32_000)
+                .filter(LocalRedis::isFree)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    private static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return socket.isBound();
+        } catch (IOException taken) {
+            return false;
+        }
+    }
+
+    @Override
+    public void close() {
+        client.shutdown();
+        processes.values().forEach(Child::close);
+        folder.close();
+    }
+}

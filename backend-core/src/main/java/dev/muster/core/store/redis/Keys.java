@@ -1,0 +1,118 @@
+package dev.muster.core.store.redis;
+
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.core.repair.Keyspace;
+import io.lettuce.core.cluster.SlotHash;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.List;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** The name of every key. Ids are encoded so that none can end a hash tag early or pose as another key. */
+final class Keys {
+    static final String DEPLOYMENT = "muster:{fleet}:deployment";
+    static final String MEMBERS = "muster:{fleet}:members";
+    static final String DRAINS = "muster:{fleet}:drains";
+    static final String REPORTS = "muster:{fleet}:reports";
+
+    private static final Pattern OF_USER = Pattern.compile("(?:account|user_devices|watchers):\\{([^{}:]+)}");
+    private static final Pattern OF_DEVICE = Pattern.compile("(presence|ws_location):\\{([^{}:]+)}:([^{}:]+)");
+
+    private Keys() {}
+
+    static String lease(UserId user, String device) {
+        return of("presence", user) + ":" + encode(device);
+    }
+
+    static String route(UserId user, String device) {
+        return of("ws_location", user) + ":" + encode(device);
+    }
+
+    static String account(UserId user) {
+        return of("account", user);
+    }
+
+    static String watchers(UserId user) {
+        return of("watchers", user);
+    }
+
+    /** The keys that {@code user.lua} expects, in its order. */
+    static List<String> ofUser(UserId user, Collection<String> devices) {
+        List<String> keys = new ArrayList<>(List.of(
+                account(user),
+                of("user_devices", user),
+                of("device_events", user),
+                watchers(user),
+                of("loc", user),
+                of("sharing", user)));
+        for (String device : devices) {
+            keys.add(lease(user, device));
+            keys.add(route(user, device));
+        }
+        return keys;
+    }
+
+    static String job(String name) {
+        return "muster:{fleet}:job:" + name;
+    }
+
+    static String roster(NodeId node) {
+        return "muster:{" + node + "}:connections";
+    }
+
+    static String watchRoster(NodeId node) {
+        return "muster:{" + node + "}:watches";
+    }
+
+    /** A key in one chosen slot: its tag is the first number that hashes there. */
+    static String marker(NodeId node, int slot) {
+        int tag = IntStream.iterate(0, number -> number + 1)
+                .filter(number -> SlotHash.getSlot(Integer.toString(number)) == slot)
+                .findFirst()
+                .orElseThrow();
+        return "muster:{" + tag + "}:marker:" + node;
+    }
+
+    static String channel(String name) {
+        return "muster:" + name;
+    }
+
+    /** Whose key this is; nothing for a key that is not about a user's presence, or that Muster could not have named. */
+    static Optional<Keyspace.Trace> trace(String key) {
+        try {
+            Matcher user = OF_USER.matcher(key);
+            if (user.matches()) {
+                return Optional.of(new Keyspace.Trace(new UserId(decode(user.group(1))), null));
+            }
+            Matcher device = OF_DEVICE.matcher(key);
+            return device.matches()
+                    ? Optional.of(new Keyspace.Trace(
+                            new UserId(decode(device.group(2))), new DeviceId(decode(device.group(3)))))
+                    : Optional.empty();
+        } catch (Refusal notAnId) {
+            return Optional.empty();
+        }
+    }
+
+    static boolean isLease(String key) {
+        return key.startsWith("presence:");
+    }
+
+    private static String of(String kind, UserId user) {
+        return kind + ":{" + encode(user.value()) + "}";
+    }
+
+    private static String encode(String id) {
+        return id.replace("%", "%25").replace("{", "%7B").replace("}", "%7D").replace(":", "%3A");
+    }
+
+    private static String decode(String part) {
+        return part.replace("%3A", ":").replace("%7D", "}").replace("%7B", "{").replace("%25", "%");
+    }
+}

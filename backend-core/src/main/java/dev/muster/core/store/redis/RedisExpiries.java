@@ -1,0 +1,79 @@
+package dev.muster.core.store.redis;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.UserId;
+import dev.muster.core.repair.Expiries;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.pubsub.RedisPubSubAdapter;
+import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.BiConsumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Listens on every server, replicas too: an event is local to a server, and a replica may be a primary in a moment. */
+final class RedisExpiries implements Expiries, AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(RedisExpiries.class);
+    private static final long CHECK_EVERY_SECONDS = 2;
+
+    private final Topology topology;
+    private final ScheduledExecutorService timers;
+    private final String channel;
+    private final Links<StatefulRedisPubSubConnection<String, String>> links;
+    private final List<BiConsumer<UserId, DeviceId>> listeners = new CopyOnWriteArrayList<>();
+
+    RedisExpiries(Topology topology, RedisClient client, ScheduledExecutorService timers, int database) {
+        this.topology = topology;
+        this.timers = timers;
+        channel = "__keyevent@" + database + "__:expired";
+        links = new Links<>(server -> client.connectPubSubAsync(StringCodec.UTF8, server.uri())
+                .thenApply(link -> {
+                    link.addListener(new RedisPubSubAdapter<>() {
+                        @Override
+                        public void message(String channel, String key) {
+                            expired(key);
+                        }
+                    });
+                    return link;
+                }));
+    }
+
+    @Override
+    @SuppressWarnings("FutureReturnValueIgnored") // The store ends its timers together.
+    public synchronized void listen(BiConsumer<UserId, DeviceId> listener) {
+        if (listeners.isEmpty()) {
+            timers.scheduleWithFixedDelay(this::subscribe, 0, CHECK_EVERY_SECONDS, TimeUnit.SECONDS);
+        }
+        listeners.add(listener);
+    }
+
+    /** Subscribing twice changes nothing, so this both checks a link and restores it. */
+    private void subscribe() {
+        for (Topology.Server server : topology.servers()) {
+            Futures.when(
+                    links.send(server, link -> link.async().subscribe(channel)),
+                    subscribed -> {},
+                    failure -> LOG.debug("No expiry hints from {}: {}", server.address(), failure.getMessage()));
+        }
+    }
+
+    private void expired(String key) {
+        if (Keys.isLease(key)) {
+            Keys.trace(key)
+                    .ifPresent(trace -> listeners.forEach(
+                            listener -> listener.accept(trace.user(), requireNonNull(trace.device()))));
+        }
+    }
+
+    @Override
+    public void close() {
+        links.close();
+    }
+}

@@ -1,0 +1,164 @@
+package dev.muster.core.store.redis;
+
+import static java.time.Duration.ofMillis;
+
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.model.Worded;
+import dev.muster.core.presence.Account;
+import dev.muster.core.presence.Activity;
+import dev.muster.core.presence.DeviceEvent;
+import dev.muster.core.presence.Inspection;
+import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.Settled;
+import io.lettuce.core.GetExArgs;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+record RedisLeases(Redis redis) implements Leases {
+    private static final Script TAKE = Script.writing("user", "settling", "take");
+    private static final Script SHORTEN = Script.writing("user", "settling", "shorten");
+    private static final Script RELEASE = Script.writing("user", "settling", "release");
+    private static final Script SETTLE = Script.writing("user", "settling", "settle");
+    private static final Script MARK_SAVED = Script.writing("mark-saved");
+    private static final Script READ = Script.reading("user", "read");
+    private static final Script INSPECT = Script.reading("user", "inspect");
+    private static final Duration KEEP_SAVED = Duration.ofDays(1);
+
+    @Override
+    public CompletableFuture<Take> take(
+            Claim claim, State state, Duration time, Instant heardAt, Cause cause, int maxDevices) {
+        return onClaim(TAKE, claim, state.word(), Redis.millis(time), heardAt.toEpochMilli(), cause.word(), maxDevices)
+                .thenApply(reply -> switch (reply.text(0)) {
+                    case "outranked" -> new Take.Outranked();
+                    case "too-many" -> new Take.TooManyDevices();
+                    default -> new Take.Held(settled(claim.user(), reply.list(1)), route(reply, 2));
+                });
+    }
+
+    @Override
+    public CompletableFuture<Boolean> renew(Claim claim, State state, Duration time) {
+        GetExArgs fresh = GetExArgs.Builder.px(Redis.millis(time));
+        String device = claim.device().value();
+        return redis.call(commands -> commands.getex(Keys.lease(claim.user(), device), fresh)
+                .thenCombine(
+                        commands.getex(Keys.route(claim.user(), device), fresh),
+                        (lease, route) -> state.word().equals(lease)
+                                && claim.route().toString().equals(route)));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> shorten(Claim claim, Duration time, Instant heardAt) {
+        return onClaim(SHORTEN, claim, Redis.millis(time), heardAt.toEpochMilli())
+                .thenApply(reply -> reply.flag(0));
+    }
+
+    @Override
+    public CompletableFuture<Settled> release(Claim claim, Instant heardAt, Cause cause, boolean assumeOnline) {
+        return onClaim(RELEASE, claim, heardAt.toEpochMilli(), cause.word(), assumeOnline)
+                .thenApply(reply -> settled(claim.user(), reply));
+    }
+
+    @Override
+    public CompletableFuture<Settled> settle(
+            UserId user, Set<DeviceId> strays, @Nullable Activity activity, Cause cause) {
+        Object[] arguments = activity == null
+                ? new Object[] {cause.word()}
+                : new Object[] {cause.word(), activity.at().toEpochMilli(), activity.device()};
+        return redis.onUser(SETTLE, user, strays, arguments).thenApply(reply -> settled(user, reply));
+    }
+
+    @Override
+    public CompletableFuture<Void> markSaved(UserId user, long revision) {
+        return redis.script(MARK_SAVED, List.of(Keys.account(user)), revision, KEEP_SAVED.toMillis())
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Reading> read(UserId user) {
+        return redis.onUser(READ, user, Set.of())
+                .thenApply(reply -> new Reading(account(reply.list(0)), state(reply.text(1))));
+    }
+
+    @Override
+    public CompletableFuture<Inspection> inspect(UserId user, Set<DeviceId> strays) {
+        return redis.onUser(INSPECT, user, strays)
+                .thenApply(reply -> new Inspection(
+                        user,
+                        reply.time(0),
+                        account(reply.list(1)),
+                        activity(reply.list(2), 0),
+                        reply.list(3).lists().stream()
+                                .map(RedisLeases::device)
+                                .sorted(Comparator.comparing(Inspection.Device::id))
+                                .toList(),
+                        reply.list(4).nodes(),
+                        reply.list(5).texts().stream()
+                                .flatMap(line -> event(line).stream())
+                                .toList()));
+    }
+
+    private CompletableFuture<Reply> onClaim(Script script, Claim claim, Object... rest) {
+        Object[] arguments = Stream.concat(Stream.of(claim.device(), claim.route()), Arrays.stream(rest))
+                .toArray();
+        return redis.onUser(script, claim.user(), Set.of(claim.device()), arguments);
+    }
+
+    private static Settled settled(UserId user, Reply reply) {
+        return new Settled(
+                user, account(reply.list(0)), reply.flag(1), reply.list(2).nodes());
+    }
+
+    private static @Nullable Account account(Reply fields) {
+        return fields.has(0)
+                ? new Account(
+                        state(fields.text(0)),
+                        fields.has(1) ? fields.number(1) : 0,
+                        activity(fields, 2),
+                        fields.flag(4))
+                : null;
+    }
+
+    private static @Nullable Activity activity(Reply fields, int first) {
+        return fields.has(first) && fields.has(first + 1)
+                ? new Activity(fields.time(first), new DeviceId(fields.text(first + 1)))
+                : null;
+    }
+
+    private static Inspection.Device device(Reply fields) {
+        return new Inspection.Device(
+                new DeviceId(fields.text(0)),
+                fields.flag(1),
+                state(fields.text(2)),
+                fields.number(3) < 0 ? null : ofMillis(fields.number(3)),
+                route(fields, 4),
+                fields.has(5) ? NodeId.parse(fields.text(5)).orElse(null) : null);
+    }
+
+    private static @Nullable Route route(Reply reply, int index) {
+        return reply.has(index) ? Route.parse(reply.text(index)).orElse(Route.UNREADABLE) : null;
+    }
+
+    /** Nothing for a cause that only a later version knows. */
+    private static Optional<DeviceEvent> event(String line) {
+        Reply words = new Reply(List.of(line.split(" ", 4)));
+        return Worded.parse(Cause.class, words.text(1))
+                .map(cause -> new DeviceEvent(words.time(0), new DeviceId(words.text(3)), cause, state(words.text(2))));
+    }
+
+    private static State state(String word) {
+        return Worded.parse(State.class, word).orElse(State.ONLINE);
+    }
+}

@@ -1,0 +1,105 @@
+package dev.muster.core.store.redis;
+
+import static java.time.Duration.ofMillis;
+
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Fix;
+import dev.muster.core.nearby.Positions;
+import dev.muster.core.nearby.Rules;
+import dev.muster.core.nearby.Sharing;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+record RedisPositions(Redis redis) implements Positions {
+    private static final Script SHARE = Script.writing("user", "locating", "share");
+    private static final Script RESTORE = Script.writing("user", "locating", "restore-rules");
+    private static final Script PUT = Script.writing("user", "locating", "put-fix");
+    private static final Script REMOVE = Script.writing("user", "locating", "remove-fix");
+    private static final Script READ = Script.reading("user", "locating", "read-fix");
+    private static final Duration KEEP_RULES = Duration.ofDays(1);
+
+    @Override
+    public CompletableFuture<Moved> share(UserId user, Sharing sharing) {
+        return redis.onUser(SHARE, user, Set.of(), Json.write(sharing), onUntil(sharing), keepUntil(sharing))
+                .thenApply(RedisPositions::moved);
+    }
+
+    @Override
+    public CompletableFuture<Void> restore(UserId user, Rules rules) {
+        Sharing sharing = rules.sharing();
+        return redis.onUser(
+                        RESTORE,
+                        user,
+                        Set.of(),
+                        Json.write(sharing),
+                        onUntil(sharing),
+                        keepUntil(sharing),
+                        rules.version())
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Put> put(UserId user, Position position, Instant at, Duration time) {
+        return redis.onUser(
+                        PUT,
+                        user,
+                        Set.of(),
+                        position.latitude(),
+                        position.longitude(),
+                        at.toEpochMilli(),
+                        Redis.millis(time))
+                .thenApply(reply ->
+                        reply.has(1) ? new Put.Stored(moved(reply.list(1))) : Put.Refused.valueOf(reply.text(0)));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Moved>> removeIfOffline(UserId user) {
+        return redis.onUser(REMOVE, user, Set.of())
+                .thenApply(reply -> reply.has(0) ? Optional.of(moved(reply)) : Optional.empty());
+    }
+
+    @Override
+    public CompletableFuture<Reading> read(UserId user) {
+        return redis.onUser(READ, user, Set.of()).thenApply(reply -> {
+            Reply sharing = reply.list(0);
+            Rules rules =
+                    sharing.has(1) ? new Rules(Json.read(sharing.text(1), Sharing.class), sharing.number(2)) : null;
+            return new Reading(
+                    sharing.has(0) ? sharing.number(0) : 0,
+                    rules,
+                    fix(reply.list(1)),
+                    reply.list(2).nodes());
+        });
+    }
+
+    private static long onUntil(Sharing sharing) {
+        return sharing.enabled() ? sharing.until().toEpochMilli() : 0;
+    }
+
+    private static long keepUntil(Sharing sharing) {
+        return sharing.until().plus(KEEP_RULES).toEpochMilli();
+    }
+
+    private static Moved moved(Reply reply) {
+        Fix before = fix(reply.list(1));
+        return new Moved(
+                reply.number(0),
+                before == null ? null : before.position(),
+                fix(reply.list(2)),
+                reply.list(3).nodes());
+    }
+
+    private static @Nullable Fix fix(Reply fields) {
+        if (!fields.has(0)) {
+            return null;
+        }
+        Position position = new Position(Double.parseDouble(fields.text(0)), Double.parseDouble(fields.text(1)));
+        return new Fix(position, fields.time(2), fields.number(3), fields.number(4), ofMillis(fields.number(5)));
+    }
+}

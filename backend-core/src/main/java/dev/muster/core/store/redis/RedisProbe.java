@@ -1,0 +1,173 @@
+package dev.muster.core.store.redis;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.ops.ShardProbe;
+import dev.muster.core.ops.ShardsView;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.StatefulRedisConnection;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Asks every server for {@code INFO} and its slow log, and each primary of a cluster which slots it is moving. */
+record RedisProbe(Topology topology, Links<StatefulRedisConnection<String, String>> links, int database)
+        implements ShardProbe {
+    private static final int SLOW_LOG_ENTRIES = 10;
+
+    /** What one server said; {@code info} is null if it said nothing. */
+    private record Answer(
+            Topology.Server server,
+            @Nullable Info info,
+            Duration latency,
+            @Nullable List<ShardsView.SlowCommand> slowLog,
+            int migrating,
+            @Nullable RuntimeException problem) {}
+
+    @Override
+    public CompletableFuture<ShardsView> probe() {
+        return Futures.each(topology.servers(), this::ask)
+                .thenCompose(answers -> {
+                    if (topology.isCluster()) {
+                        return completedFuture(answers);
+                    }
+                    return Futures.each(replicasOf(answers.get(0)), this::ask)
+                            .thenApply(replicas -> Stream.concat(answers.stream(), replicas.stream())
+                                    .toList());
+                })
+                .thenApply(this::view);
+    }
+
+    /** Outside a cluster only the primary knows its replicas. */
+    private static List<Topology.Server> replicasOf(Answer primary) {
+        Set<String> addresses =
+                primary.info() == null ? Set.of() : primary.info().replicaLags().keySet();
+        return addresses.stream()
+                .map(address -> {
+                    int colon = address.lastIndexOf(':');
+                    RedisURI uri = RedisURI.builder(primary.server().uri())
+                            .withHost(address.substring(0, colon))
+                            .withPort(Integer.parseInt(address.substring(colon + 1)))
+                            .build();
+                    return new Topology.Server(address, uri, primary.server().address(), new BitSet());
+                })
+                .toList();
+    }
+
+    private CompletableFuture<Answer> ask(Topology.Server server) {
+        return links.send(server, link -> {
+                    long sent = System.nanoTime();
+                    return link.async()
+                            .info()
+                            .thenApply(text -> new Answer(
+                                    server,
+                                    Info.parse(text),
+                                    Duration.ofNanos(System.nanoTime() - sent),
+                                    null,
+                                    0,
+                                    null));
+                })
+                .thenCompose(first -> migrating(server)
+                        .thenCompose(slots -> links.send(
+                                        server, link -> link.async().slowlogGet(SLOW_LOG_ENTRIES))
+                                .handle((entries, failure) -> failure == null
+                                        ? new Answer(
+                                                server, first.info(), first.latency(), slowLog(entries), slots, null)
+                                        : new Answer(
+                                                server,
+                                                first.info(),
+                                                first.latency(),
+                                                null,
+                                                slots,
+                                                Failures.translate(failure)))))
+                .exceptionally(
+                        failure -> new Answer(server, null, Duration.ZERO, null, 0, Failures.translate(failure)));
+    }
+
+    /** A server lists the slots that it is handing over, as {@code [slot->-id]}, only on its own line. */
+    private CompletableFuture<Integer> migrating(Topology.Server server) {
+        if (!topology.isCluster() || server.slots().isEmpty()) {
+            return completedFuture(0);
+        }
+        return links.send(server, link -> link.async().clusterNodes())
+                .thenApply(nodes -> nodes.split("->-", -1).length - 1);
+    }
+
+    private static List<ShardsView.SlowCommand> slowLog(List<Object> entries) {
+        return new Reply(entries)
+                .lists().stream()
+                        .map(entry -> new ShardsView.SlowCommand(
+                                Instant.ofEpochSecond(entry.number(1)),
+                                Duration.of(entry.number(2), ChronoUnit.MICROS),
+                                entry.list(3).text(0).toUpperCase(Locale.ROOT)))
+                        .toList();
+    }
+
+    private ShardsView view(List<Answer> answers) {
+        if (answers.stream().allMatch(answer -> answer.problem() instanceof Unavailable && answer.info() == null)) {
+            throw requireNonNull(answers.get(0).problem());
+        }
+        List<ShardsView.Shard> shards = answers.stream()
+                .filter(answer -> answer.server().primary() == null)
+                .sorted(Comparator.comparing(answer -> answer.server().slots().nextSetBit(0), Integer::compareUnsigned))
+                .map(primary -> shard(primary, answers))
+                .toList();
+        return new ShardsView(topology.isCluster() ? ShardsView.Kind.REDIS_CLUSTER : ShardsView.Kind.REDIS, shards);
+    }
+
+    private ShardsView.Shard shard(Answer primary, List<Answer> all) {
+        Map<String, Long> lags =
+                primary.info() == null ? Map.of() : primary.info().replicaLags();
+        List<ShardsView.Server> replicas = all.stream()
+                .filter(answer ->
+                        primary.server().address().equals(answer.server().primary()))
+                .map(replica -> server(replica, lags.get(replica.server().address())))
+                .toList();
+        return new ShardsView.Shard(
+                ranges(primary.server().slots()), primary.migrating(), server(primary, null), replicas);
+    }
+
+    private ShardsView.Server server(Answer answer, @Nullable Long lagBytes) {
+        Info info = answer.info();
+        String problem = answer.problem() == null ? null : answer.problem().getMessage();
+        if (info == null) {
+            return new ShardsView.Server(answer.server().address(), null, problem);
+        }
+        Long ops = info.number("instantaneous_ops_per_sec");
+        ShardsView.Figures figures = new ShardsView.Figures(
+                info.version(),
+                ops == null ? null : ops.doubleValue(),
+                info.number("used_memory"),
+                info.part("db" + database, "keys").map(Long::parseLong).orElse(0L),
+                info.part("db" + database, "expires").map(Long::parseLong).orElse(0L),
+                requireNonNullElse(info.number("expired_keys"), 0L),
+                info.number("connected_clients"),
+                info.number("pubsubshard_channels"),
+                lagBytes,
+                answer.latency(),
+                answer.slowLog());
+        return new ShardsView.Server(answer.server().address(), figures, problem);
+    }
+
+    private static List<ShardsView.SlotRange> ranges(BitSet slots) {
+        List<ShardsView.SlotRange> ranges = new ArrayList<>();
+        for (int first = slots.nextSetBit(0); first >= 0; first = slots.nextSetBit(slots.nextClearBit(first))) {
+            ranges.add(new ShardsView.SlotRange(first, slots.nextClearBit(first) - 1));
+        }
+        return ranges;
+    }
+}

@@ -1,0 +1,91 @@
+package dev.muster.core.store.redis;
+
+import static java.time.Duration.ofMillis;
+
+import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.Roll;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.NodeId;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+record RedisRegistry(Redis redis) implements Registry {
+    private static final Script BEAT = Script.writing("fleet", "beat");
+    private static final Script WISH_DRAIN = Script.writing("fleet", "wish-drain");
+    private static final Script LEAVE = Script.writing("fleet", "leave");
+    private static final Script FORGET = Script.writing("fleet", "forget");
+    private static final Script ROLL = Script.reading("fleet", "roll");
+    private static final Script CLAIM = Script.writing("claim");
+    private static final List<String> KEYS = List.of(Keys.MEMBERS, Keys.REPORTS, Keys.DRAINS);
+
+    @Override
+    public CompletableFuture<Beat> beat(NodeId node, Duration fleetLease, Duration presenceLease, String report) {
+        return redis.script(BEAT, KEYS, node, fleetLease.toMillis(), presenceLease.toMillis(), report)
+                .thenApply(reply -> new Beat(roll(reply.list(0)), reply.flag(1), reply.flag(2)));
+    }
+
+    @Override
+    public CompletableFuture<Void> wishDrain(NodeId node) {
+        return redis.script(WISH_DRAIN, KEYS, node).thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Void> leave(NodeId node) {
+        return redis.script(LEAVE, KEYS, node).thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Boolean> forget(Member member) {
+        String asRead =
+                Clock.micros(member.lastBeat()) + " " + member.fleetLease().toMillis() + " "
+                        + member.presenceLease().toMillis() + (member.left() ? " 1" : " 0");
+        return redis.script(FORGET, KEYS, member.id(), asRead).thenApply(reply -> reply.flag(0));
+    }
+
+    @Override
+    public CompletableFuture<Roll> roll() {
+        return redis.script(ROLL, KEYS).thenApply(RedisRegistry::roll);
+    }
+
+    @Override
+    public CompletableFuture<Map<NodeId, String>> reports() {
+        return redis.call(commands -> commands.hgetall(Keys.REPORTS)).thenApply(fields -> {
+            Map<NodeId, String> reports = new HashMap<>();
+            fields.forEach((node, report) -> NodeId.parse(node).ifPresent(id -> reports.put(id, report)));
+            return reports;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Boolean> claim(String job, NodeId node, Duration time) {
+        return redis.script(CLAIM, List.of(Keys.job(job)), node, Redis.millis(time))
+                .thenApply(reply -> reply.flag(0));
+    }
+
+    private static Roll roll(Reply reply) {
+        List<String> fields = reply.list(1).texts();
+        List<Member> members = new ArrayList<>();
+        for (int i = 0; i < fields.size(); i += 2) {
+            Reply words = new Reply(List.of(fields.get(i + 1).split(" ", -1)));
+            NodeId.parse(fields.get(i))
+                    .ifPresent(id -> members.add(new Member(
+                            id,
+                            micros(words, 0),
+                            ofMillis(words.number(1)),
+                            ofMillis(words.number(2)),
+                            words.flag(3))));
+        }
+        return new Roll(micros(reply, 0), members);
+    }
+
+    private static Instant micros(Reply reply, int index) {
+        return Instant.EPOCH.plus(reply.number(index), ChronoUnit.MICROS);
+    }
+}

@@ -1,0 +1,65 @@
+package dev.muster.core.store.redis;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.fleet.Rosters;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Page;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import io.lettuce.core.ScanArgs;
+import io.lettuce.core.ScanCursor;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** A connection is written as its id, user and device with tabs between, which no id can hold. */
+record RedisRosters(Redis redis) implements Rosters {
+    @Override
+    public CompletableFuture<Void> add(NodeId node, Entry entry) {
+        return redis.run(commands -> commands.sadd(Keys.roster(node), text(entry)));
+    }
+
+    @Override
+    public CompletableFuture<Void> remove(NodeId node, Entry entry) {
+        return redis.run(commands -> commands.srem(Keys.roster(node), text(entry)));
+    }
+
+    @Override
+    public CompletableFuture<Page<Entry>> connections(NodeId node, String cursor, int size) {
+        return page(Keys.roster(node), cursor, size, RedisRosters::entry);
+    }
+
+    @Override
+    public CompletableFuture<Void> addWatch(NodeId node, UserId watched) {
+        return redis.run(commands -> commands.sadd(Keys.watchRoster(node), watched.value()));
+    }
+
+    @Override
+    public CompletableFuture<Void> removeWatch(NodeId node, UserId watched) {
+        return redis.run(commands -> commands.srem(Keys.watchRoster(node), watched.value()));
+    }
+
+    @Override
+    public CompletableFuture<Page<UserId>> watches(NodeId node, String cursor, int size) {
+        return page(Keys.watchRoster(node), cursor, size, UserId::new);
+    }
+
+    private <T> CompletableFuture<Page<T>> page(String key, String cursor, int size, Function<String, T> read) {
+        if (!cursor.matches("\\d{1,20}")) {
+            return failedFuture(Refusal.badInput("This cursor did not come from an earlier page."));
+        }
+        return redis.call(commands -> commands.sscan(key, ScanCursor.of(cursor), ScanArgs.Builder.limit(size)))
+                .thenApply(page -> new Page<>(
+                        page.getValues().stream().map(read).toList(), page.isFinished() ? null : page.getCursor()));
+    }
+
+    private static String text(Entry entry) {
+        return entry.connection() + "\t" + entry.user() + "\t" + entry.device();
+    }
+
+    private static Entry entry(String text) {
+        String[] parts = text.split("\t", 3);
+        return new Entry(new UserId(parts[1]), new DeviceId(parts[2]), Long.parseLong(parts[0]));
+    }
+}

@@ -1,0 +1,215 @@
+package dev.muster.core.store.redis;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.bus.Bus;
+import dev.muster.core.fleet.Marker;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.Rosters;
+import dev.muster.core.model.Deployment;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Threads;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Positions;
+import dev.muster.core.ops.ShardProbe;
+import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.Watchers;
+import dev.muster.core.repair.Expiries;
+import dev.muster.core.repair.Keyspace;
+import dev.muster.core.store.LiveStore;
+import dev.muster.core.store.Stamp;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.MaintNotificationsConfig;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisCommandExecutionException;
+import io.lettuce.core.RedisException;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.SetArgs;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.codec.StringCodec;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.Delay;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+
+/** One Redis or Valkey, or a cluster of them, found from any one address. */
+public final class RedisStore implements LiveStore {
+    private static final int MAX_WAITING = 200_000;
+    private static final Duration RECONNECT_AT_MOST_AFTER = ofSeconds(1);
+
+    private final RedisURI seed;
+    private final ClientResources resources;
+    private final RedisClient direct;
+    private final Topology topology;
+    private final ScheduledExecutorService timers = Executors.newSingleThreadScheduledExecutor(Threads.named("redis"));
+    private final Redis redis;
+    private final Links<StatefulRedisConnection<String, String>> links;
+    private final RedisExpiries expiries;
+
+    private RedisStore(RedisURI seed, ClientResources resources, RedisClient direct, Topology topology) {
+        this.seed = seed;
+        this.resources = resources;
+        this.direct = direct;
+        this.topology = topology;
+        redis = new Redis(topology, timers);
+        links = new Links<>(server -> direct.connectAsync(StringCodec.UTF8, server.uri()));
+        expiries = new RedisExpiries(topology, direct, timers, seed.getDatabase());
+    }
+
+    /** Blocks while it connects. */
+    public static RedisStore connect(RedisOptions options) {
+        RedisURI seed = options.uri();
+        ClientResources resources = ClientResources.builder()
+                .reconnectDelay(Delay.exponential(ofMillis(20), RECONNECT_AT_MOST_AFTER, 2, TimeUnit.MILLISECONDS))
+                .build();
+        ClientOptions common = clientOptions(options);
+        RedisClient direct = RedisClient.create(resources);
+        direct.setOptions(common.mutate().autoReconnect(false).build());
+        try {
+            Topology topology = isCluster(direct, seed)
+                    ? new ClusterTopology(resources, seed, common)
+                    : new SingleTopology(resources, seed, common);
+            return new RedisStore(seed, resources, direct, topology);
+        } catch (RedisException e) {
+            shutDown(direct, resources);
+            RuntimeException failure = Failures.translate(e);
+            throw failure instanceof Refusal
+                    ? failure
+                    : new Unavailable("Cannot reach Redis at " + options + ". " + failure.getMessage(), e);
+        }
+    }
+
+    private static ClientOptions clientOptions(RedisOptions options) {
+        SslOptions.Builder tls = SslOptions.builder().jdkSslProvider();
+        return ClientOptions.builder()
+                .requestQueueSize(MAX_WAITING)
+                .timeoutOptions(TimeoutOptions.enabled(RedisOptions.TIMEOUT))
+                .socketOptions(SocketOptions.builder()
+                        .connectTimeout(RedisOptions.TIMEOUT)
+                        .keepAlive(true)
+                        .build())
+                .sslOptions((options.trust() == null ? tls : tls.trustManager(options.trust())).build())
+                .maintNotificationsConfig(MaintNotificationsConfig.disabled())
+                .build();
+    }
+
+    /** Asks for what a cluster's client must be allowed to read anyway, so that it needs no further permission. */
+    private static boolean isCluster(RedisClient client, RedisURI seed) {
+        try (StatefulRedisConnection<String, String> connection = client.connect(seed)) {
+            return !connection.sync().clusterNodes().isEmpty();
+        } catch (RedisCommandExecutionException e) {
+            if (Failures.is(e, "ERR") || Failures.is(e, "NOPERM")) {
+                return false;
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public String description() {
+        return (topology.isCluster() ? "Redis Cluster at " : "Redis at ") + Topology.address(seed);
+    }
+
+    @Override
+    public Stamp stamp() {
+        return new Stamp() {
+            @Override
+            public CompletableFuture<Optional<Deployment>> read() {
+                return redis.call(commands -> commands.get(Keys.DEPLOYMENT))
+                        .thenApply(text -> Optional.ofNullable(text).map(json -> Json.read(json, Deployment.class)));
+            }
+
+            @Override
+            public CompletableFuture<Deployment> writeIfAbsent(Deployment deployment) {
+                return redis.call(commands ->
+                                commands.setGet(Keys.DEPLOYMENT, Json.write(deployment), SetArgs.Builder.nx()))
+                        .thenApply(before -> before == null ? deployment : Json.read(before, Deployment.class));
+            }
+        };
+    }
+
+    @Override
+    public Leases leases() {
+        return new RedisLeases(redis);
+    }
+
+    @Override
+    public Watchers watchers() {
+        return new Watchers() {
+            @Override
+            public CompletableFuture<Void> add(UserId watched, NodeId node) {
+                return redis.run(commands -> commands.sadd(Keys.watchers(watched), node.toString()));
+            }
+
+            @Override
+            public CompletableFuture<Void> remove(UserId watched, NodeId node) {
+                return redis.run(commands -> commands.srem(Keys.watchers(watched), node.toString()));
+            }
+        };
+    }
+
+    @Override
+    public Positions positions() {
+        return new RedisPositions(redis);
+    }
+
+    @Override
+    public Registry registry() {
+        return new RedisRegistry(redis);
+    }
+
+    @Override
+    public Rosters rosters() {
+        return new RedisRosters(redis);
+    }
+
+    @Override
+    public Keyspace keyspace() {
+        return new RedisKeyspace(redis, topology, links);
+    }
+
+    @Override
+    public Expiries expiries() {
+        return expiries;
+    }
+
+    @Override
+    public ShardProbe shards() {
+        return new RedisProbe(topology, links, seed.getDatabase());
+    }
+
+    @Override
+    public Marker marker(NodeId node) {
+        return new RedisMarker(redis, topology, node);
+    }
+
+    @Override
+    public Bus openBus() {
+        return new RedisBus(redis, topology, direct, timers);
+    }
+
+    @Override
+    public void close() {
+        timers.shutdownNow();
+        expiries.close();
+        links.close();
+        topology.close();
+        shutDown(direct, resources);
+    }
+
+    private static void shutDown(RedisClient client, ClientResources resources) {
+        client.shutdown();
+        resources.shutdown(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+}

@@ -1,0 +1,97 @@
+package dev.muster.core.telemetry;
+
+import static java.time.Duration.ofMillis;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Unavailable;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Background work that must get done, however long a store is away. A few jobs run at a time. One that fails keeps its
+ * place among them for a moment, which spares a store that is down, and then goes to the back. Past the capacity a job is
+ * refused and counted, and what it would have done is left for a sweep or a re-read. It belongs to one loop.
+ */
+public final class Backlog {
+    private static final Logger LOG = LoggerFactory.getLogger(Backlog.class);
+    private static final int AT_ONCE = 256;
+    private static final int CAPACITY = 250_000;
+    private static final Duration RETRY_AFTER = ofMillis(250);
+
+    private record Job<T>(Supplier<CompletableFuture<T>> work, CompletableFuture<T> result) {}
+
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final Deque<Job<?>> waiting = new ArrayDeque<>();
+    private int running;
+
+    public Backlog(Loop loop, Telemetry telemetry) {
+        this.loop = loop;
+        this.telemetry = telemetry;
+    }
+
+    /** The result completes on the loop. It fails only if the job is refused, or fails with anything but an outage. */
+    public <T> CompletableFuture<T> run(Supplier<CompletableFuture<T>> work) {
+        if (waiting.size() >= CAPACITY) {
+            telemetry.count(Count.BACKLOG_REFUSED);
+            return failedFuture(new Unavailable("Too much background work is waiting."));
+        }
+        Job<T> job = new Job<>(work, new CompletableFuture<>());
+        telemetry.move(Level.BACKLOG, 1);
+        waiting.add(job);
+        startNext();
+        return job.result();
+    }
+
+    /** As {@link #run}, for a job that nobody waits for. */
+    public <T> void add(Supplier<CompletableFuture<T>> work) {
+        Futures.when(run(work), done -> {}, countedOrLogged -> {});
+    }
+
+    private void startNext() {
+        while (running < AT_ONCE && !waiting.isEmpty()) {
+            running++;
+            start(waiting.remove());
+        }
+    }
+
+    private <T> void start(Job<T> job) {
+        loop.when(
+                Futures.attempt(job.work()),
+                value -> {
+                    end();
+                    job.result().complete(value);
+                },
+                failure -> {
+                    if (failure instanceof Unavailable) {
+                        retry(job);
+                    } else {
+                        LOG.error("Background work failed for good", failure);
+                        end();
+                        job.result().completeExceptionally(failure);
+                    }
+                });
+    }
+
+    private void retry(Job<?> job) {
+        telemetry.count(Count.RETRIES);
+        loop.schedule(RETRY_AFTER, () -> {
+            waiting.add(job);
+            running--;
+            startNext();
+        });
+    }
+
+    private void end() {
+        telemetry.move(Level.BACKLOG, -1);
+        running--;
+        startNext();
+    }
+}

@@ -1,0 +1,37 @@
+package dev.muster.core.telemetry;
+
+import dev.muster.core.model.Worded;
+
+/** Something that a node counts. Each is the metric {@code muster_<name>_total}. */
+public enum Count implements Worded {
+    HEARTBEATS("Heartbeats and pongs heard"),
+    HINTS_DROPPED("Expiry events passed over because too many were waiting"),
+    HEARTBEATS_FAILED("Heartbeats that the live store did not take"),
+    CHANGES("Accounts whose state this node changed"),
+    WATCHERS_CONCERNED("Watchers of the changes that reached this node"),
+    CHANGES_PUSHED("Changes sent to watchers after the debounce"),
+    PUSHES("Presence and nearby frames sent"),
+    PUSHES_DROPPED("Frames not sent because the reader was too slow"),
+    LOCATIONS("Positions stored"),
+    NEARBY_PUSHES("Nearby frames sent"),
+    LAST_SEEN_SAVED("Last-seen times written to the durable store"),
+    RESTORES("Times that the node put its leases, roster and watches back"),
+    REREADS("Times that the node read again what its clients watch"),
+    NODES_REAPED("Dead nodes that this node cleaned up after"),
+    SWEEPS("Sweeps that this node ran by itself"),
+    FRAMES_REFUSED("Frames refused for coming too fast"),
+    CONNECTIONS_REFUSED("Connections refused because the node was full or draining"),
+    MESSAGES_REFUSED("Messages from other nodes dropped because too many were waiting, or unreadable"),
+    RETRIES("Background writes that failed and were tried again"),
+    BACKLOG_REFUSED("Background writes dropped because too many were waiting");
+
+    private final String meaning;
+
+    Count(String meaning) {
+        this.meaning = meaning;
+    }
+
+    String meaning() {
+        return meaning;
+    }
+}

@@ -1,0 +1,23 @@
+package dev.muster.core.telemetry;
+
+import dev.muster.core.model.Worded;
+
+/** Something that rises and falls. Each is the metric {@code muster_<name>}. */
+public enum Level implements Worded {
+    CONNECTIONS("Connections that have said hello"),
+    WATCHED_USERS("Users whom this node's connections watch"),
+    CELL_SUBSCRIPTIONS("Cell channels that this node subscribes to"),
+    SLOW_READERS("Connections that have unsent bytes waiting"),
+    UNSENT_BYTES("Bytes waiting for slow readers"),
+    BACKLOG("Background writes that are waiting or running");
+
+    private final String meaning;
+
+    Level(String meaning) {
+        this.meaning = meaning;
+    }
+
+    String meaning() {
+        return meaning;
+    }
+}

@@ -1,0 +1,96 @@
+package dev.muster.core.telemetry;
+
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.Worded;
+import io.micrometer.core.instrument.FunctionCounter;
+import io.micrometer.core.instrument.Gauge;
+import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
+import io.micrometer.prometheusmetrics.PrometheusConfig;
+import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import java.time.Duration;
+import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.Supplier;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.Recorder;
+
+/** One node's figures. Safe to use from any thread. */
+public final class Telemetry {
+    private static final int DIGITS = 2;
+
+    private final AtomicLongArray counts = new AtomicLongArray(Count.values().length);
+    private final AtomicLongArray leases = new AtomicLongArray(Cause.values().length);
+    private final AtomicLongArray levels = new AtomicLongArray(Level.values().length);
+    private final Recorder delayMillis = new Recorder(DIGITS);
+
+    public void count(Count count) {
+        count(count, 1);
+    }
+
+    @SuppressWarnings("EnumOrdinal") // An index into an array of this process, never stored.
+    public void count(Count count, long times) {
+        counts.addAndGet(count.ordinal(), times);
+    }
+
+    /** Counts a lease that began, changed or ended. */
+    @SuppressWarnings("EnumOrdinal")
+    public void count(Cause cause) {
+        leases.incrementAndGet(cause.ordinal());
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public void move(Level level, long by) {
+        levels.addAndGet(level.ordinal(), by);
+    }
+
+    /** Records how long a change took to reach a watcher. */
+    public void delay(Duration delay) {
+        delayMillis.recordValue(Math.max(0, delay.toMillis()));
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public long total(Count count) {
+        return counts.get(count.ordinal());
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public long total(Cause cause) {
+        return leases.get(cause.ordinal());
+    }
+
+    @SuppressWarnings("EnumOrdinal")
+    public long level(Level level) {
+        return levels.get(level.ordinal());
+    }
+
+    /** The delays in milliseconds that were recorded since the last call. */
+    public Histogram takeDelays() {
+        return delayMillis.getIntervalHistogram();
+    }
+
+    /** Gives these figures, and the heap's, as Prometheus text each time it is asked. */
+    public Supplier<String> prometheus() {
+        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
+        for (Count count : Count.values()) {
+            FunctionCounter.builder(name(count), this, self -> self.total(count))
+                    .description(count.meaning())
+                    .register(registry);
+        }
+        for (Cause cause : Cause.values()) {
+            FunctionCounter.builder("muster.lease.events", this, self -> self.total(cause))
+                    .tag("cause", cause.word())
+                    .description("Leases that began, changed or ended")
+                    .register(registry);
+        }
+        for (Level level : Level.values()) {
+            Gauge.builder(name(level), this, self -> self.level(level))
+                    .description(level.meaning())
+                    .register(registry);
+        }
+        new JvmMemoryMetrics().bindTo(registry);
+        return registry::scrape;
+    }
+
+    private static String name(Worded figure) {
+        return "muster." + figure.word().replace('-', '.');
+    }
+}

@@ -1,0 +1,28 @@
+-- Follows user.lua in every step on a position.
+local function fix()
+  local fields = redis.call('HMGET', POSITION, 'latitude', 'longitude', 'at', 'version', 'rules_version')
+  fields[6] = redis.call('PTTL', POSITION)
+  return fields
+end
+
+local function next_version()
+  local version = digits(math.max((tonumber(redis.call('HGET', SHARING, 'version')) or 0) + 1, now_micros))
+  if redis.call('EXISTS', SHARING) == 1 then redis.call('HSET', SHARING, 'version', version) end
+  return version
+end
+
+local function store_rules(rules, on_until, keep_until, version)
+  redis.call('HSET', SHARING, 'rules', rules, 'on_until', on_until, 'rules_version', version, 'version', version)
+  redis.call('PEXPIREAT', SHARING, keep_until)
+end
+
+-- The nodes that hold the user's devices.
+local function holders()
+  local nodes = {}
+  for _, device in ipairs(listed) do
+    nodes[#nodes + 1] = redis.call('HGET', ACCOUNT, 'holder:' .. device) or nil
+  end
+  return nodes
+end
+
+local function moved(version, before) return {version, before, fix(), holders()} end

@@ -1,0 +1,2 @@
+-- Reads a user's sharing rules and position.
+return {redis.call('HMGET', SHARING, 'version', 'rules', 'rules_version'), fix(), holders()}

@@ -1,0 +1,33 @@
+-- Gives a device's lease to a connection, unless a newer one holds it.
+local device, route, state, lease, heard_at, cause, max_devices = unpack(args)
+
+local function connection(text) return tonumber(string.match(text, '@%-?%d+/(%d+)$')) or 0 end
+
+-- Byte by byte, because Lua's own comparison of text follows the server's locale.
+local function sorts_later(one, other)
+  for i = 1, math.max(#one, #other) do
+    local difference = (one:byte(i) or 0) - (other:byte(i) or 0)
+    if difference ~= 0 then return difference > 0 end
+  end
+  return false
+end
+
+local before = redis.call('GET', route_key[device])
+if before then
+  local lead = connection(before) - connection(route)
+  if lead > 0 or (lead == 0 and sorts_later(before, route)) then return {'outranked'} end
+end
+
+local others = 0
+for _, other in ipairs(listed) do
+  if other ~= device then others = others + redis.call('EXISTS', lease_key[other]) end
+end
+if others >= tonumber(max_devices) then return {'too-many'} end
+
+if redis.call('SADD', DEVICES, device) == 1 or before ~= route or state_of(device) ~= state or cause == 'drained' then
+  log(device, cause, state)
+end
+redis.call('SET', lease_key[device], state, 'PX', lease)
+redis.call('SET', route_key[device], route, 'PX', lease)
+redis.call('HSET', ACCOUNT, 'holder:' .. device, string.match(route, '^(.*)/'))
+return {'held', settle('expired', heard_at, device), before ~= route and before}

@@ -1,0 +1,45 @@
+-- Opens every step on one user.
+-- KEYS: account, device list, events, watchers, position, sharing; then the lease and route of each declared device
+-- ARGV: how many devices are declared, their ids, then the step's own arguments
+local ACCOUNT, DEVICES, EVENTS, WATCHERS, POSITION, SHARING = unpack(KEYS, 1, 6)
+local DAY = 86400000
+
+local count = tonumber(ARGV[1])
+local declared, lease_key, route_key = {}, {}, {}
+for i = 1, count do
+  local device = ARGV[1 + i]
+  declared[i], lease_key[device], route_key[device] = device, KEYS[5 + 2 * i], KEYS[6 + 2 * i]
+end
+local args = {unpack(ARGV, count + 2)}
+
+-- A script may touch only the keys that it declares, so a caller who did not know of a device is sent back for it.
+local listed = redis.call('SMEMBERS', DEVICES)
+for _, device in ipairs(listed) do
+  if not lease_key[device] then return {'undeclared', listed} end
+end
+
+local time = redis.call('TIME')
+local now_micros = time[1] * 1000000 + time[2]
+local now = math.floor(now_micros / 1000)
+
+-- Lua's own conversion keeps only 14 digits, and a revision has 16.
+local function digits(number) return string.format('%.0f', number) end
+
+local function state_of(device)
+  local value = redis.call('GET', lease_key[device])
+  if not value then return 'offline' end
+  return value == 'away' and 'away' or 'online'
+end
+
+local function leased_state()
+  local state = 'offline'
+  for _, device in ipairs(redis.call('SMEMBERS', DEVICES)) do
+    local its = state_of(device)
+    if its == 'online' then return its elseif its == 'away' then state = its end
+  end
+  return state
+end
+
+local function account()
+  return redis.call('HMGET', ACCOUNT, 'state', 'revision', 'last_seen', 'last_seen_device', 'unsaved')
+end
