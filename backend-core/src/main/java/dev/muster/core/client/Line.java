@@ -20,6 +20,9 @@ public interface Line {
     /** Says goodbye. */
     void close();
 
+    /** Stops reading and answering pings while the line stays open, as a phone does in a tunnel. */
+    void hush();
+
     /** Breaks the line with no goodbye. */
     void cut();
 }

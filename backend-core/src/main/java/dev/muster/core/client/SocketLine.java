@@ -7,6 +7,7 @@ import dev.muster.core.model.Threads;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;
+import java.nio.ByteBuffer;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
@@ -22,6 +23,8 @@ public final class SocketLine implements Line {
     private final CompletableFuture<WebSocket> opened;
     /** The socket takes one message at a time. */
     private CompletableFuture<WebSocket> lastSend;
+
+    private volatile boolean hushed;
 
     private SocketLine(HttpClient http, URI socket, Listener listener) {
         this.listener = listener;
@@ -50,6 +53,11 @@ public final class SocketLine implements Line {
     }
 
     @Override
+    public void hush() {
+        hushed = true;
+    }
+
+    @Override
     public void cut() {
         ended.set(true);
         Futures.when(opened, WebSocket::abort, neverOpened -> {});
@@ -71,7 +79,19 @@ public final class SocketLine implements Line {
                 listener.received(message.toString());
                 message.setLength(0);
             }
-            socket.request(1);
+            return readOn(socket);
+        }
+
+        @Override
+        public @Nullable CompletionStage<?> onPing(WebSocket socket, ByteBuffer payload) {
+            return readOn(socket);
+        }
+
+        /** The JDK answers each ping that it reads, so the only way to fall silent is to stop reading. */
+        private @Nullable CompletionStage<?> readOn(WebSocket socket) {
+            if (!hushed) {
+                socket.request(1);
+            }
             return null;
         }
 

@@ -82,9 +82,8 @@ final class Drain {
                                         holding.claim().user(),
                                         Set.of(holding.claim().device()))
                                 .handleAsync(
-                                        (account, failure) -> failure != null || isStillWaiting(holding, account)
-                                                ? waiting.add(holding)
-                                                : false,
+                                        (account, failure) -> (failure != null || isStillWaiting(holding, account))
+                                                && waiting.add(holding),
                                         loop)
                                 .thenRun(() -> lookingAt--)),
                 looked -> {

@@ -13,4 +13,9 @@ public record DrainProgress(long remaining, long waiting, long backElsewhere, lo
     public boolean isSafeToStop() {
         return remaining == 0;
     }
+
+    public String words() {
+        return remaining + " remaining, " + backElsewhere + " back elsewhere, " + waiting + " on their way, "
+                + neverReturned + " gone, " + falseOfflines + " false offlines.";
+    }
 }

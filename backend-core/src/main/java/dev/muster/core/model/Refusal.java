@@ -15,6 +15,8 @@ public final class Refusal extends RuntimeException {
         NOT_SHARING,
         OFFLINE,
         CONFLICT,
+        /** Draining would leave no node, and has not been confirmed. */
+        LAST_NODE,
         LIMIT_EXCEEDED,
         TOO_LARGE,
         RATE_LIMITED;

@@ -21,6 +21,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -96,12 +97,21 @@ final class SettingValues {
         return check(key, time, time.compareTo(SHORTEST) >= 0, "100ms or more");
     }
 
-    /** HOCON reads a bare number as milliseconds, which nobody who writes {@code lease = 60} means. */
     Duration timeOrZero(String key) {
-        String wanted = "a time with its unit, such as 30s, and at most 365d";
-        Duration time = read(key, text(key).toLowerCase(Locale.ROOT), Config::getDuration, wanted);
-        boolean hasUnit = time.isZero() || text(key).matches(".*[A-Za-z]");
-        return check(key, time, hasUnit && !time.isNegative() && time.compareTo(LONGEST) <= 0, wanted);
+        return parseTime(text(key))
+                .orElseThrow(() -> impossible(key, "a time with its unit, such as 30s, and at most 365d"));
+    }
+
+    /** HOCON reads a bare number as milliseconds, which nobody who writes {@code lease = 60} means. */
+    static Optional<Duration> parseTime(String text) {
+        try {
+            return Optional.of(ConfigFactory.parseMap(Map.of("value", text.toLowerCase(Locale.ROOT)))
+                            .getDuration("value"))
+                    .filter(time -> time.isZero() || text.matches(".*[A-Za-z]"))
+                    .filter(time -> !time.isNegative() && time.compareTo(LONGEST) <= 0);
+        } catch (ConfigException e) {
+            return Optional.empty();
+        }
     }
 
     <T> T check(String key, T value, boolean possible, String wanted) {

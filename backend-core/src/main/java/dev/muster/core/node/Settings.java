@@ -18,6 +18,7 @@ import java.net.URL;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
 import javax.net.ssl.KeyManagerFactory;
@@ -89,6 +90,11 @@ public final class Settings {
     /** The overrides win over the environment, and that over the file. */
     public static Settings load(@Nullable Path file, Map<String, String> environment, Map<String, String> overrides) {
         return new Settings(new SettingValues(file, environment, overrides));
+    }
+
+    /** Reads a time as a setting would be read, such as {@code 90s}. */
+    public static Optional<Duration> time(String text) {
+        return SettingValues.parseTime(text);
     }
 
     public Mint mint(Secret secret) {

@@ -54,7 +54,7 @@ public record DirectOperator(Sources sources, Certainty certainty, Loop loop) im
                             .allMatch(named::contains);
                     if (last && !evenIfLast && named.stream().anyMatch(node -> node.state() == NodeView.Life.LIVE)) {
                         throw new Refusal(
-                                Refusal.Code.CONFLICT,
+                                Refusal.Code.LAST_NODE,
                                 name + " is the last node, so its clients would have nowhere to go.");
                     }
                     return Futures.each(

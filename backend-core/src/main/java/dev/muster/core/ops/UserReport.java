@@ -38,6 +38,14 @@ public record UserReport(
         @Nullable Privacy privacy,
         @Nullable Shares sharing) {
 
+    /** For a user about whom the live store could not be asked. */
+    public static UserReport unreachable(UserId user, Instant at, String why, @Nullable Privacy privacy) {
+        Verdict verdict = new Verdict(Verdict.Kind.UNREACHABLE, "Cannot tell: " + why);
+        return new UserReport(
+                user, at, null, null, verdict, null, null, 0, List.of(), List.of(), List.of(), List.of(), privacy,
+                null);
+    }
+
     /**
      * One device.
      *

@@ -130,22 +130,10 @@ record UserReports(Sources sources, Clock clock) {
     }
 
     private UserReport unreachable(UserId user, Throwable failure, Kept kept) {
-        Verdict verdict =
-                Verdicts.unreachable("the live store is unreachable for this user. " + Futures.message(failure));
-        return new UserReport(
+        return UserReport.unreachable(
                 user,
                 clock.now(),
-                null,
-                null,
-                verdict,
-                null,
-                null,
-                0,
-                List.of(),
-                List.of(),
-                List.of(),
-                List.of(),
-                kept.privacy(),
-                null);
+                "the live store is unreachable for this user. " + Futures.message(failure),
+                kept.privacy());
     }
 }

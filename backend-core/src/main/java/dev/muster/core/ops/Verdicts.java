@@ -26,10 +26,6 @@ record Verdicts(Inspection account, Roll roll) {
     private static final DateTimeFormatter DATE_AND_TIME =
             DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
 
-    static Verdict unreachable(String why) {
-        return new Verdict(Verdict.Kind.UNREACHABLE, "Cannot tell: " + why);
-    }
-
     Verdict of(Finding gravest) {
         String stored = account.stored().word();
         String text = switch (gravest) {

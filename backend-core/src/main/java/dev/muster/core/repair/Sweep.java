@@ -156,20 +156,16 @@ public final class Sweep {
                     loop.after(ofSeconds(stretch.keysWalked()).dividedBy(order.keysPerSecond()));
             Optional<String> next = Optional.ofNullable(stretch.page().next());
             return registry.roll()
-                    .thenCombineAsync(
+                    .thenAcceptBothAsync(
                             inspect(unseen(stretch.page().items())),
-                            (roll, accounts) -> {
-                                tally.walked(
-                                        segment,
-                                        stretch.keysWalked(),
-                                        firstLook(segment, accounts, roll),
-                                        next.isEmpty());
-                                return secondLooks.size() > MAX_PAGES_AWAITING_SECOND_LOOK
-                                        ? secondLooks.remove()
-                                        : Futures.done();
-                            },
+                            (roll, accounts) -> tally.walked(
+                                    segment, stretch.keysWalked(), firstLook(segment, accounts, roll), next.isEmpty()),
                             loop)
-                    .thenCompose(room -> room)
+                    .thenComposeAsync(
+                            looked -> secondLooks.size() > MAX_PAGES_AWAITING_SECOND_LOOK
+                                    ? secondLooks.remove()
+                                    : Futures.done(),
+                            loop)
                     .thenCombine(paced, (room, waited) -> next);
         });
     }

@@ -14,6 +14,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** A process that this one started, with its output in a file. It is ended when this process ends, however late. */
 public final class Child implements AutoCloseable {
@@ -33,6 +34,8 @@ public final class Child implements AutoCloseable {
     public static Child start(List<String> command, Map<String, String> environment, Path log) {
         ProcessBuilder builder =
                 new ProcessBuilder(command).redirectErrorStream(true).redirectOutput(log.toFile());
+        // This process's own Muster settings and secrets are for another deployment than the child's.
+        builder.environment().keySet().removeIf(name -> name.startsWith("MUSTER_"));
         builder.environment().putAll(environment);
         try {
             return new Child(builder.start(), log);
@@ -41,9 +44,16 @@ public final class Child implements AutoCloseable {
         }
     }
 
-    /** The {@code java} command of this process. */
-    public static String java() {
-        return Path.of(System.getProperty("java.home"), "bin", "java").toString();
+    /** The command that runs a class on this process's Java. A class path among the options wins over this process's. */
+    public static List<String> java(List<String> options, String mainClass, List<String> arguments) {
+        String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
+        return Stream.of(
+                        List.of(java, "-cp", System.getProperty("java.class.path")),
+                        options,
+                        List.of(mainClass),
+                        arguments)
+                .flatMap(List::stream)
+                .toList();
     }
 
     public long pid() {

@@ -1,0 +1,36 @@
+package dev.muster.core.cli;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
+import java.io.PrintWriter;
+import picocli.CommandLine.ParameterException;
+
+/** The exit codes, and which failure gives which. */
+public final class Exit {
+    public static final int DONE = 0;
+    public static final int FAILED = 1;
+    public static final int BAD_INPUT = 2;
+    public static final int UNREACHABLE = 3;
+
+    private Exit() {}
+
+    static int after(Throwable thrown, PrintWriter err) {
+        Throwable failure = Futures.cause(thrown);
+        err.println("muster: " + Futures.message(failure));
+        if (failure instanceof Refusal refusal) {
+            return refusal.code() == Refusal.Code.BAD_INPUT ? BAD_INPUT : FAILED;
+        } else if (failure instanceof Unavailable) {
+            return UNREACHABLE;
+        }
+        failure.printStackTrace(err);
+        return FAILED;
+    }
+
+    static int afterBadUsage(ParameterException failure, String[] arguments) {
+        PrintWriter err = failure.getCommandLine().getErr();
+        err.println("muster: " + failure.getMessage().replaceFirst("^Error: ", ""));
+        err.println("See " + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
+        return BAD_INPUT;
+    }
+}

@@ -1,0 +1,48 @@
+package dev.muster.core.cli;
+
+import static java.time.Duration.ofDays;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.sim.Lab;
+import dev.muster.core.sim.Simulation;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "lab", description = "Run a real local Redis Cluster, two nodes and load, until Ctrl+C.")
+final class LabCommand implements Callable<Integer> {
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(names = "--users", paramLabel = "N", description = "The size of the load. Default: ${DEFAULT-VALUE}.")
+    private int users = Simulation.USERS;
+
+    @Option(names = "--for", paramLabel = "TIME", description = "Stop by itself after this long.")
+    private Duration time = ofDays(365);
+
+    @Override
+    public Integer call() {
+        CommandLine line = requireNonNull(command).commandLine();
+        Stop stop = new Stop();
+        line.getErr().println("Starting three primaries, three replicas and two nodes.");
+        try (Lab lab = Lab.start(users)) {
+            Columns nodes = new Columns("NODE", "PID", "SOCKET", "API");
+            lab.nodes().forEach(node -> nodes.add(node.name(), node.pid(), node.socket(), node.api()));
+            String data = " --data " + lab.stores().folder().path();
+            String stores = " --redis " + lab.stores().redis() + data;
+            line.getOut()
+                    .println("muster lab ready, with " + users + " simulated users.\n" + nodes
+                            + "\nAttach:  muster console" + stores
+                            + "\nStatus:  muster status" + stores
+                            + "\nTokens:  muster token --user ID" + data
+                            + "\n\nCtrl+C stops it all, and deletes its data.");
+            stop.isAskedWithin(time);
+            return Exit.DONE;
+        }
+    }
+}

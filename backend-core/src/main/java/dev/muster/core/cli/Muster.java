@@ -1,0 +1,79 @@
+package dev.muster.core.cli;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.core.node.Settings;
+import dev.muster.core.node.Version;
+import java.io.PrintWriter;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.TypeConversionException;
+
+/** The program without its console. */
+@Command(
+        name = "muster",
+        description = "Who is here, and who is near: a presence and proximity engine, and the tools to operate it.",
+        mixinStandardHelpOptions = true,
+        scope = CommandLine.ScopeType.INHERIT,
+        versionProvider = Muster.Build.class,
+        sortOptions = false,
+        usageHelpAutoWidth = true,
+        subcommands = {
+            NodeCommand.class,
+            TokenCommand.class,
+            StatusCommand.class,
+            UserCommand.class,
+            SweepCommand.class,
+            DrainCommand.class,
+            SimulateCommand.class,
+            LabCommand.class
+        })
+public final class Muster {
+    private final Map<String, String> environment;
+
+    private Muster(Map<String, String> environment) {
+        this.environment = environment;
+    }
+
+    public static void main(String... arguments) {
+        System.exit(commandLine(System.getenv()).execute(arguments));
+    }
+
+    /** Every command, and any that the caller adds. */
+    public static CommandLine commandLine(Map<String, String> environment, Object... moreCommands) {
+        CommandLine line = new CommandLine(new Muster(environment));
+        Arrays.stream(moreCommands).forEach(line::addSubcommand);
+        // An id may start with @, as Matrix ids do, which would otherwise name a file of further arguments.
+        return line.setExpandAtFiles(false)
+                .setCaseInsensitiveEnumValuesAllowed(true)
+                .registerConverter(Duration.class, Muster::duration)
+                .setOut(new PrintWriter(System.out, true, UTF_8))
+                .setErr(new PrintWriter(System.err, true, UTF_8))
+                .setParameterExceptionHandler(Exit::afterBadUsage)
+                .setExecutionExceptionHandler((failure, command, parsed) -> Exit.after(failure, command.getErr()));
+    }
+
+    /** The environment of the program that a command runs in. */
+    public static Map<String, String> environment(CommandSpec command) {
+        return ((Muster) command.root().userObject()).environment;
+    }
+
+    private static Duration duration(String text) {
+        return Settings.time(text)
+                .filter(time -> !time.isZero())
+                .orElseThrow(() ->
+                        new TypeConversionException("give a time with its unit, such as 30s or 1h, and at most 365d"));
+    }
+
+    static final class Build implements IVersionProvider {
+        @Override
+        public String[] getVersion() {
+            return new String[] {"muster " + Version.current()};
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.muster.core.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.client.ApiClient;
+import dev.muster.core.client.RemoteOps;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.node.Attachment;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.Operator;
+import java.util.concurrent.Callable;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** A command that looks at a deployment, through its stores or through a node. */
+abstract class OperatorCommand implements Callable<Integer> {
+    private static final String TOKEN = "MUSTER_TOKEN";
+
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(names = "--url", paramLabel = "URL", description = "A node's API, with a role token in MUSTER_TOKEN.")
+    private @Nullable String url;
+
+    @Mixin
+    private final StoreFlags stores = new StoreFlags();
+
+    @Mixin
+    private final SettingFlags settings = new SettingFlags();
+
+    @Option(names = "--json", description = "Print the result as JSON.")
+    private boolean json;
+
+    /** Answers with the exit code. */
+    abstract int run(Inspector inspector, Operator operator);
+
+    @Override
+    public Integer call() {
+        if (url == null) {
+            try (Attachment attachment = Attachment.open(stores.options(), settings.load())) {
+                Futures.join(attachment.inspector().deployment());
+                return run(attachment.inspector(), attachment.operator());
+            }
+        } else if (stores.areGiven()) {
+            throw Refusal.badInput("Give either --url or the stores (--data, --redis, --cassandra), not both.");
+        }
+        RemoteOps node = new RemoteOps(
+                new ApiClient(url, Muster.environment(requireNonNull(command)).getOrDefault(TOKEN, "")));
+        return run(node, node);
+    }
+
+    /** Prints a result in the form that was asked for. */
+    void print(Object asJson, Supplier<String> asText) {
+        requireNonNull(command)
+                .commandLine()
+                .getOut()
+                .println(json ? Json.write(asJson) : asText.get().stripTrailing());
+    }
+
+    void progress(String line) {
+        requireNonNull(command).commandLine().getErr().println(line);
+    }
+}

@@ -1,0 +1,117 @@
+package dev.muster.core.cli;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.client.ApiClient;
+import dev.muster.core.client.RemoteOps;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.ops.NodeView;
+import dev.muster.core.people.Mint;
+import dev.muster.core.people.Role;
+import dev.muster.core.sim.Crowd;
+import dev.muster.core.sim.Simulation;
+import dev.muster.core.socket.SocketServer;
+import java.io.PrintWriter;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.Callable;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "simulate",
+        description =
+                "Drive a simulated population over real sockets. Its users and friendships stay in the deployment.")
+final class SimulateCommand implements Callable<Integer> {
+    private static final Duration PROGRESS_EVERY = ofSeconds(5);
+
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(
+            names = "--url",
+            required = true,
+            paramLabel = "URL",
+            description = "A node's API, which leads to every node's socket; or one socket, with no friendships made.")
+    private String url = "";
+
+    @Option(names = "--users", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    private int users = Simulation.USERS;
+
+    @Option(names = "--for", paramLabel = "TIME", description = "Default: 5m.")
+    private Duration time = ofMinutes(5);
+
+    @Option(
+            names = "--seed",
+            paramLabel = "S",
+            description = "The same seed gives the same population. Default: ${DEFAULT-VALUE}.")
+    private long seed = 1;
+
+    @Mixin
+    private final StoreFlags stores = new StoreFlags();
+
+    @Mixin
+    private final SettingFlags settings = new SettingFlags();
+
+    @Override
+    public Integer call() {
+        Simulation.checkSize(users);
+        CommandLine line = requireNonNull(command).commandLine();
+        Stop stop = new Stop();
+        try (Simulation simulation = start(stores.mint(settings.load()), line.getErr())) {
+            Instant end = Instant.now().plus(time);
+            while (!stop.isAskedWithin(Collections.min(List.of(PROGRESS_EVERY, Duration.between(Instant.now(), end))))
+                    && Instant.now().plusMillis(1).isBefore(end)) {
+                line.getErr().println(words(checked(simulation.figures())));
+            }
+            line.getOut().println(words(checked(simulation.figures())));
+            return Exit.DONE;
+        }
+    }
+
+    private Simulation start(Mint mint, PrintWriter err) {
+        if (url.matches("wss?://[^\\s/]+(/v1/socket)?/?")) {
+            err.println("A socket's address gives no way to make friendships. Give the node's API to have them.");
+            return new Simulation(users, seed, List.of(URI.create(url).resolve(SocketServer.PATH)), null, mint);
+        }
+        ApiClient asSupport = new ApiClient(url, mint.forRole(Role.SUPPORT, "simulate", ofHours(1)));
+        // A node that listens on every address is reached at the one that the caller used.
+        List<URI> sockets = Futures.join(new RemoteOps(asSupport).fleet()).nodes().stream()
+                .filter(node -> node.state() == NodeView.Life.LIVE)
+                .flatMap(node -> Stream.ofNullable(node.socket()))
+                .map(socket -> URI.create(
+                        socket.replace("//0.0.0.0:", "//" + asSupport.base().getHost() + ":")))
+                .toList();
+        if (sockets.isEmpty()) {
+            throw new Unavailable("No node of this deployment takes clients now.");
+        }
+        return new Simulation(
+                users, seed, sockets, new ApiClient(url, mint.forRole(Role.SERVICE, "simulate", ofHours(1))), mint);
+    }
+
+    private static Crowd.Figures checked(Crowd.Figures figures) {
+        if (figures.welcomes() == 0 && figures.problems() > 0) {
+            throw new Unavailable("No device was let in. " + figures.lastProblem());
+        }
+        return figures;
+    }
+
+    private static String words(Crowd.Figures figures) {
+        return figures.connected() + " devices connected, " + figures.sent() + " frames sent, " + figures.pushes()
+                + " pushes received, " + figures.problems() + " problems"
+                + (figures.lastProblem() == null ? "." : ". The last: " + figures.lastProblem());
+    }
+}

@@ -1,0 +1,67 @@
+package dev.muster.core.cli;
+
+import static java.time.Duration.ofHours;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Mint;
+import dev.muster.core.people.Role;
+import java.time.Duration;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(name = "token", description = "Print a token, signed with MUSTER_SECRET or the data folder's secret.")
+final class TokenCommand implements Callable<Integer> {
+    enum Scope {
+        TRACK
+    }
+
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(names = "--user", paramLabel = "ID", description = "The user that it acts as.")
+    private @Nullable String user;
+
+    @Option(names = "--scope", paramLabel = "track", description = "Narrow a user's token to the tracking routes.")
+    private @Nullable Scope scope;
+
+    @Option(names = "--role", paramLabel = "ROLE", description = "service, support or operator.")
+    private @Nullable Role role;
+
+    @Option(names = "--name", paramLabel = "WHO", description = "Who bears a role's token. Default: your login name.")
+    private @Nullable String name;
+
+    @Option(names = "--ttl", paramLabel = "TIME", description = "How long it is good for. Default: 1h.")
+    private Duration life = ofHours(1);
+
+    @Mixin
+    private final StoreFlags stores = new StoreFlags();
+
+    @Mixin
+    private final SettingFlags settings = new SettingFlags();
+
+    @Override
+    public Integer call() {
+        requireNonNull(command).commandLine().getOut().println(token());
+        return Exit.DONE;
+    }
+
+    private String token() {
+        if (user != null && role == null && name == null) {
+            UserId id = new UserId(user);
+            Mint mint = stores.mint(settings.load());
+            return scope == null ? mint.forUser(id, life) : mint.forTracker(id, life);
+        } else if (role != null && user == null && scope == null) {
+            return stores.mint(settings.load())
+                    .forRole(role, requireNonNullElse(name, System.getProperty("user.name")), life);
+        }
+        throw Refusal.badInput("Give either --user ID [--scope track] or --role ROLE [--name WHO].");
+    }
+}

@@ -1,0 +1,58 @@
+package dev.muster.core.cli;
+
+import static java.time.Duration.ofMillis;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Spans;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.UserReport;
+import dev.muster.core.ops.Verdict;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "user", description = "Say why a user shows as they do.")
+final class UserCommand extends OperatorCommand {
+    @Parameters(paramLabel = "ID", description = "The user's id. Put -- before one that starts with a dash.")
+    private String id = "";
+
+    @Override
+    public Integer call() {
+        UserId user = new UserId(id);
+        try {
+            return super.call();
+        } catch (Unavailable e) {
+            return show(UserReport.unreachable(user, Instant.now(), Futures.message(e), null));
+        }
+    }
+
+    @Override
+    int run(Inspector inspector, Operator operator) {
+        return show(Futures.join(inspector.user(new UserId(id))));
+    }
+
+    private int show(UserReport report) {
+        print(report, () -> text(report));
+        return report.verdict().kind() == Verdict.Kind.UNREACHABLE ? Exit.UNREACHABLE : Exit.DONE;
+    }
+
+    private static String text(UserReport report) {
+        Columns devices = new Columns("DEVICE", "STATE", "NODE", "LEASE LEFT");
+        report.devices()
+                .forEach(device -> devices.add(
+                        device.device(),
+                        device.state(),
+                        device.node(),
+                        device.leaseMs() == null ? null : Spans.words(ofMillis(device.leaseMs()))));
+        Columns events = new Columns("WHEN", "DEVICE", "EVENT", "STATE AFTER");
+        report.events()
+                .forEach(event -> events.add(
+                        event.at().truncatedTo(ChronoUnit.SECONDS), event.device(), event.cause(), event.state()));
+        return report.user() + ": " + report.verdict().kind().word() + "\n"
+                + report.verdict().text() + "\n" + devices + events;
+    }
+}

@@ -1,0 +1,137 @@
+package dev.muster.core.sim;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.client.Line;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Mint;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.random.RandomGenerator;
+import org.jspecify.annotations.Nullable;
+
+/** A population's devices, coming and going as real ones do. They speak the socket's protocol over any kind of line. */
+public final class Crowd implements AutoCloseable {
+    private static final double WITH_A_LAPTOP = 0.2;
+    private static final double SHARING = 0.6;
+    private static final double ONLINE_AT_FIRST = 0.8;
+    private static final int ARRIVAL_BATCHES_PER_SECOND = 20;
+
+    /**
+     * What the devices have done so far.
+     *
+     * @param lastProblem the words of the latest error frame or unexpected close; null if there has been none
+     */
+    public record Figures(
+            long connected,
+            long welcomes,
+            long sent,
+            long pushes,
+            long problems,
+            @Nullable String lastProblem) {}
+
+    private final List<Line.Dialer> nodes;
+    private final Mint mint;
+    private final Loop loop;
+    private final List<Device> devices = new ArrayList<>();
+    private final RandomGenerator random;
+    private long welcomes;
+    private long sent;
+    private long pushes;
+    private long problems;
+    private @Nullable String lastProblem;
+
+    public Crowd(Population population, List<Line.Dialer> nodes, Mint mint, Loop loop) {
+        this.nodes = nodes;
+        this.mint = mint;
+        this.loop = loop;
+        random = new SplittableRandom(population.seed());
+        for (Population.Resident resident : population.residents()) {
+            boolean shares = resident.inCrowd() || random.nextDouble() < SHARING;
+            devices.add(new Device(this, resident, "phone", shares ? new Walk(resident, random) : null));
+            if (random.nextDouble() < WITH_A_LAPTOP) {
+                devices.add(new Device(this, resident, "laptop", null));
+            }
+        }
+        Collections.shuffle(devices, new Random(population.seed()));
+    }
+
+    /** About the most sockets that so many users hold at once. */
+    static long socketsFor(int users) {
+        return Math.round(users * (1 + WITH_A_LAPTOP));
+    }
+
+    /** Connects most of the devices at this pace. The rest come later, by themselves. */
+    public void arrive(int perSecond) {
+        loop.execute(() -> arrive(0, Math.max(1, perSecond / ARRIVAL_BATCHES_PER_SECOND)));
+    }
+
+    public CompletableFuture<Figures> figures() {
+        return loop.call(() -> completedFuture(new Figures(
+                devices.stream().filter(Device::isWelcomed).count(), welcomes, sent, pushes, problems, lastProblem)));
+    }
+
+    /** Has every device say goodbye. Blocks until each has begun to. */
+    @Override
+    public void close() {
+        Futures.join(loop.call(() -> {
+            devices.forEach(Device::leaveForGood);
+            return Futures.done();
+        }));
+    }
+
+    /** Each batch schedules the next, so that a busy machine slows the arrivals rather than piling them up. */
+    private void arrive(int from, int batch) {
+        for (Device device : devices.subList(from, Math.min(from + batch, devices.size()))) {
+            if (random.nextDouble() < ONLINE_AT_FIRST) {
+                device.connect();
+            } else {
+                device.rest();
+            }
+        }
+        if (from + batch < devices.size()) {
+            loop.schedule(ofSeconds(1).dividedBy(ARRIVAL_BATCHES_PER_SECOND), () -> arrive(from + batch, batch));
+        }
+    }
+
+    Line dial(Line.Listener listener) {
+        return nodes.get(random.nextInt(nodes.size())).dial(listener);
+    }
+
+    String token(UserId user) {
+        return mint.forUser(user, ofDays(7));
+    }
+
+    void countWelcome() {
+        welcomes++;
+    }
+
+    void countSent() {
+        sent++;
+    }
+
+    void countPush() {
+        pushes++;
+    }
+
+    void countProblem(String words) {
+        problems++;
+        lastProblem = words;
+    }
+
+    Loop loop() {
+        return loop;
+    }
+
+    RandomGenerator random() {
+        return random;
+    }
+}

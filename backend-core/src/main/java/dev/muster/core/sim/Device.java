@@ -1,0 +1,201 @@
+package dev.muster.core.sim;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.client.Line;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One simulated phone or laptop. What it does next is drawn at each heartbeat. It belongs to its crowd's loop. */
+final class Device {
+    private static final double CHANGES_STATE = 0.1;
+    private static final double SAYS_GOODBYE = 0.028;
+    private static final double BREAKS = 0.008;
+    private static final double FALLS_SILENT = 0.004;
+    private static final double AWAY_AT_FIRST = 0.25;
+    private static final double SHARES_EXACTLY = 0.3;
+    private static final int MOST_WATCHED = 4;
+    private static final Duration USUAL_REST = ofMinutes(3);
+    private static final Duration RECONNECT_WITHIN = ofSeconds(4);
+    private static final int DRAINING = 1012;
+
+    /** The parts of a node's frames that a device acts on. */
+    record Reply(
+            String type,
+            @Nullable Long heartbeatMs,
+            @Nullable Long nextMs,
+            @Nullable String message) {}
+
+    private final Crowd crowd;
+    private final Population.Resident resident;
+    private final String name;
+    private final @Nullable Walk walk;
+    private @Nullable Call call;
+    private Loop.Timer next = Loop.Timer.NONE;
+    private Loop.Timer nextFix = Loop.Timer.NONE;
+    private boolean away;
+    private boolean gone;
+
+    Device(Crowd crowd, Population.Resident resident, String name, @Nullable Walk walk) {
+        this.crowd = crowd;
+        this.resident = resident;
+        this.name = name;
+        this.walk = walk;
+    }
+
+    boolean isWelcomed() {
+        return call != null && call.welcomed;
+    }
+
+    void connect() {
+        if (!gone) {
+            away = chance(AWAY_AT_FIRST);
+            call = new Call();
+            send(Map.of("type", "hello", "token", crowd.token(resident.id()), "device", name, "state", state()));
+        }
+    }
+
+    void rest() {
+        comeBackAfter(times(USUAL_REST, crowd.random().nextExponential()), () -> {});
+    }
+
+    void leaveForGood() {
+        gone = true;
+        hangUp(Line::close);
+    }
+
+    private void welcomed(Duration heartbeat) {
+        List<UserId> friends = resident.friends();
+        int watched = Math.min(friends.size(), crowd.random().nextInt(MOST_WATCHED + 1));
+        if (watched > 0) {
+            int first = crowd.random().nextInt(friends.size() - watched + 1);
+            send(Map.of("type", "watch", "users", friends.subList(first, first + watched)));
+        }
+        if (walk != null) {
+            send(Map.of("type", "sharing", "enabled", true, "precision", chance(SHARES_EXACTLY) ? "exact" : "coarse"));
+            locate(walk, Duration.ZERO);
+        }
+        next = crowd.loop().schedule(times(heartbeat, crowd.random().nextDouble()), () -> beat(heartbeat));
+    }
+
+    private void beat(Duration heartbeat) {
+        if (chance(SAYS_GOODBYE)) {
+            hangUp(Line::close);
+            rest();
+        } else if (chance(BREAKS)) {
+            hangUp(Line::cut);
+            comeBackAfter(chance(0.5) ? soon() : USUAL_REST, () -> {});
+        } else if (chance(FALLS_SILENT)) {
+            Line silent = requireNonNull(call).line;
+            hangUp(Line::hush);
+            comeBackAfter(USUAL_REST, silent::cut);
+        } else {
+            // Coming back is likelier than going away, which keeps the share of away devices where it began.
+            away ^= chance(away ? CHANGES_STATE * (1 - AWAY_AT_FIRST) / AWAY_AT_FIRST : CHANGES_STATE);
+            send(Map.of("type", "heartbeat", "state", state()));
+            next = crowd.loop().schedule(heartbeat, () -> beat(heartbeat));
+        }
+    }
+
+    private void locate(Walk route, Duration sinceTheLast) {
+        Position position = route.after(sinceTheLast);
+        send(Map.of("type", "location", "latitude", position.latitude(), "longitude", position.longitude()));
+    }
+
+    private void heard(Call current, Reply reply) {
+        if (reply.heartbeatMs() != null) {
+            current.welcomed = true;
+            crowd.countWelcome();
+            welcomed(ofMillis(reply.heartbeatMs()));
+        } else if (reply.nextMs() != null && walk != null) {
+            // The first wait is cut short at random, so that devices that arrived together do not report together.
+            Duration wait = times(
+                    ofMillis(reply.nextMs()),
+                    current.located ? 1 : crowd.random().nextDouble());
+            current.located = true;
+            nextFix = crowd.loop().schedule(wait, () -> locate(walk, wait));
+        } else if (reply.message() != null) {
+            crowd.countProblem(reply.message());
+        } else if (!reply.type().equals("ok")) {
+            crowd.countPush();
+        }
+    }
+
+    private void send(Map<String, Object> frame) {
+        crowd.countSent();
+        requireNonNull(call).line.send(Json.write(frame));
+    }
+
+    private void hangUp(Consumer<Line> how) {
+        next.cancel();
+        nextFix.cancel();
+        if (call != null) {
+            how.accept(call.line);
+            call = null;
+        }
+    }
+
+    private void comeBackAfter(Duration time, Runnable first) {
+        next = crowd.loop().schedule(time, () -> {
+            first.run();
+            connect();
+        });
+    }
+
+    private Duration soon() {
+        return times(RECONNECT_WITHIN, crowd.random().nextDouble());
+    }
+
+    private String state() {
+        return away ? "away" : "online";
+    }
+
+    private boolean chance(double probability) {
+        return crowd.random().nextDouble() < probability;
+    }
+
+    private static Duration times(Duration time, double factor) {
+        return ofMillis(Math.round(time.toMillis() * factor));
+    }
+
+    /** One connection. What arrives on it after the device has hung up is passed over. */
+    private final class Call implements Line.Listener {
+        final Line line = crowd.dial(this);
+        boolean welcomed;
+        boolean located;
+
+        @Override
+        public void received(String text) {
+            whileCurrent(() -> heard(this, Json.read(text, Reply.class)));
+        }
+
+        @Override
+        public void closed(int code, String reason) {
+            whileCurrent(() -> {
+                if (code != DRAINING) {
+                    crowd.countProblem("Closed with " + code + ": " + reason);
+                }
+                hangUp(Line::cut);
+                comeBackAfter(soon(), () -> {});
+            });
+        }
+
+        private void whileCurrent(Runnable step) {
+            crowd.loop().execute(() -> {
+                if (equals(call)) {
+                    step.run();
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,75 @@
+package dev.muster.core.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.client.Line;
+import dev.muster.core.gateway.CloseCode;
+import dev.muster.core.gateway.Connection;
+import dev.muster.core.gateway.Wire;
+import dev.muster.core.model.Loop;
+import dev.muster.core.node.Engine;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Line} straight into the gateway of an engine in this process. It answers pings by itself. */
+public final class DirectLine implements Line {
+    private final Loop loop;
+    private final Listener listener;
+    private @Nullable Connection connection;
+    private boolean hushed;
+
+    private DirectLine(Engine engine, Listener listener) {
+        this.loop = engine.loop();
+        this.listener = listener;
+        loop.execute(() -> connection = engine.gateway().open(new AsWire()));
+    }
+
+    public static Dialer dialer(Engine engine) {
+        return listener -> new DirectLine(engine, listener);
+    }
+
+    @Override
+    public void send(String text) {
+        onLoop(open -> open.received(text));
+    }
+
+    @Override
+    public void close() {
+        onLoop(open -> open.closed(true));
+    }
+
+    @Override
+    public void hush() {
+        loop.execute(() -> hushed = true);
+    }
+
+    @Override
+    public void cut() {
+        onLoop(open -> open.closed(false));
+    }
+
+    private void onLoop(Consumer<Connection> step) {
+        loop.execute(() -> step.accept(requireNonNull(connection)));
+    }
+
+    private final class AsWire implements Wire {
+        @Override
+        public void send(String text) {
+            if (!hushed) {
+                listener.received(text);
+            }
+        }
+
+        @Override
+        public void ping() {
+            if (!hushed) {
+                onLoop(Connection::ponged);
+            }
+        }
+
+        @Override
+        public void close(CloseCode code, String reason) {
+            listener.closed(code.number(), reason);
+        }
+    }
+}
