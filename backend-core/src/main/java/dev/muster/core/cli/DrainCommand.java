@@ -47,6 +47,7 @@ final class DrainCommand extends OperatorCommand {
         }
     }
 
+    @SuppressWarnings("SystemConsoleNull") // It is null on Java 17 when there is no terminal.
     private void ask(Operator operator) {
         try {
             Futures.join(operator.drain(name, evenIfLast));

@@ -29,7 +29,7 @@ public final class Exit {
 
     static int afterBadUsage(ParameterException failure, String[] arguments) {
         PrintWriter err = failure.getCommandLine().getErr();
-        err.println("muster: " + failure.getMessage().replaceFirst("^Error: ", ""));
+        err.println("muster: " + Futures.message(failure).replaceFirst("^Error: ", ""));
         err.println("See " + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help.");
         return BAD_INPUT;
     }

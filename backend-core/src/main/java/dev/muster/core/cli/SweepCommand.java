@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.TimeUnit;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -42,9 +41,7 @@ final class SweepCommand extends OperatorCommand {
     int run(Inspector inspector, Operator operator) {
         SweepPlan plan = new SweepPlan(segments, intensity);
         SweepRun run = apply ? operator.sweep(plan) : inspector.dryRun(plan);
-        while (!Futures.join(run.finished()
-                .thenApply(last -> true)
-                .completeOnTimeout(false, PROGRESS_EVERY.toMillis(), TimeUnit.MILLISECONDS))) {
+        while (!Futures.isDoneWithin(run.finished(), PROGRESS_EVERY)) {
             progress("Checked " + run.report().checked() + " accounts so far.");
         }
         SweepReport report = Futures.join(run.finished());

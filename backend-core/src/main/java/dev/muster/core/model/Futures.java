@@ -3,12 +3,14 @@ package dev.muster.core.model;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import java.time.Duration;
 import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -90,5 +92,12 @@ public final class Futures {
         } catch (CompletionException e) {
             throw cause(e) instanceof RuntimeException unchecked ? unchecked : e;
         }
+    }
+
+    /** Blocks for at most this long. Never on a loop. */
+    public static boolean isDoneWithin(CompletableFuture<?> future, Duration time) {
+        return future.handle((value, failure) -> true)
+                .completeOnTimeout(false, time.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 }
