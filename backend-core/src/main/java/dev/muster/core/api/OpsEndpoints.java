@@ -7,6 +7,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
 import dev.muster.core.model.Worded;
 import dev.muster.core.ops.FleetView;
+import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
@@ -72,19 +73,7 @@ public final class OpsEndpoints {
 
     /** A cell with a handful of users would point at them, so only cells that may be drawn leave the node. */
     private CompletableFuture<FleetView> fleet(Call call) {
-        return inspector.fleet().thenApply(fleet -> {
-            FleetView.Load load = fleet.load();
-            return load == null
-                    ? fleet
-                    : new FleetView(
-                            fleet.at(),
-                            fleet.nodes(),
-                            new FleetView.Load(
-                                    load.totals(),
-                                    load.leases(),
-                                    load.fanout(),
-                                    load.heatmap().withoutSmallCells()));
-        });
+        return inspector.fleet().thenApply(fleet -> fleet.withHeatmap(Heatmap::withoutSmallCells));
     }
 
     private CompletableFuture<LeasePage> leases(Call call) {

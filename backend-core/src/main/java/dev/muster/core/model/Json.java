@@ -19,6 +19,7 @@ import com.fasterxml.jackson.databind.exc.MismatchedInputException;
 import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
+import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.List;
@@ -65,6 +66,15 @@ public final class Json {
     public static <T> T read(String text, Class<T> type) {
         try {
             return present(MAPPER.readValue(text, type));
+        } catch (JsonProcessingException e) {
+            throw refusal(e);
+        }
+    }
+
+    /** As {@link #read(String, Class)}, from a file's bytes. */
+    public static <T> T read(byte[] bytes, Class<T> type) throws IOException {
+        try {
+            return present(MAPPER.readValue(bytes, type));
         } catch (JsonProcessingException e) {
             throw refusal(e);
         }

@@ -2,6 +2,7 @@ package dev.muster.core.ops;
 
 import java.time.Instant;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,6 +14,13 @@ import org.jspecify.annotations.Nullable;
  */
 public record FleetView(
         Instant at, List<NodeView> nodes, @Nullable Load load) {
+
+    public FleetView withHeatmap(UnaryOperator<Heatmap> change) {
+        return load == null
+                ? this
+                : new FleetView(
+                        at, nodes, new Load(load.totals(), load.leases(), load.fanout(), change.apply(load.heatmap())));
+    }
 
     /** Rates are over each node's last second. */
     public record Load(Totals totals, LeaseStats leases, Fanout fanout, Heatmap heatmap) {}

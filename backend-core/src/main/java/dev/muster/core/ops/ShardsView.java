@@ -4,6 +4,7 @@ import dev.muster.core.model.Worded;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -15,6 +16,13 @@ public record ShardsView(Kind kind, List<Shard> shards) {
     /** How many hash slots a store has. */
     public static final int SLOTS = 16_384;
 
+    /** Each primary, followed by its replicas. */
+    public List<Server> servers() {
+        return shards.stream()
+                .flatMap(shard -> Stream.concat(Stream.of(shard.primary()), shard.replicas().stream()))
+                .toList();
+    }
+
     public enum Kind implements Worded {
         /** The shards are the memory store's partitions. */
         MEMORY,
@@ -23,7 +31,13 @@ public record ShardsView(Kind kind, List<Shard> shards) {
     }
 
     /** A primary with its replicas. A failed primary that was replaced has no slots. */
-    public record Shard(List<SlotRange> slots, int migratingSlots, Server primary, List<Server> replicas) {}
+    public record Shard(List<SlotRange> slots, int migratingSlots, Server primary, List<Server> replicas) {
+        public int slotCount() {
+            return slots.stream()
+                    .mapToInt(range -> range.last() - range.first() + 1)
+                    .sum();
+        }
+    }
 
     /** Both ends are included. */
     public record SlotRange(int first, int last) {}
@@ -38,7 +52,13 @@ public record ShardsView(Kind kind, List<Shard> shards) {
     public record Server(
             String address,
             @Nullable Figures figures,
-            @Nullable String problem) {}
+            @Nullable String problem,
+            boolean denied) {
+        /** Whether it did not answer at all, as against refusing to say. */
+        public boolean isSilent() {
+            return figures == null && !denied;
+        }
+    }
 
     /**
      * A figure that this kind of server does not have, or would not give, is null.

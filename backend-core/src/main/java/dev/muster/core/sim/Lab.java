@@ -44,8 +44,7 @@ public final class Lab implements AutoCloseable {
             nodes.add(
                     new Running(ready.group(1), process.pid(), URI.create(ready.group(2)), URI.create(ready.group(3))));
         }
-        Mint mint =
-                Settings.defaults().mint(stores.folder().secret(Secrets.NONE).orElseThrow());
+        Mint mint = mint();
         ApiClient api = new ApiClient(nodes.get(0).api().toString(), mint.forRole(Role.SERVICE, "lab", ofHours(1)));
         parts.add(
                 new Simulation(users, SEED, nodes.stream().map(Running::socket).toList(), api, mint));
@@ -65,6 +64,10 @@ public final class Lab implements AutoCloseable {
     /** What to attach to. */
     public StoreOptions stores() {
         return stores;
+    }
+
+    public Mint mint() {
+        return Settings.defaults().mint(stores.folder().secret(Secrets.NONE).orElseThrow());
     }
 
     public List<Running> nodes() {

@@ -14,15 +14,11 @@ import io.lettuce.core.output.StatusOutput;
 import io.lettuce.core.protocol.CommandArgs;
 import io.lettuce.core.protocol.CommandType;
 import java.io.File;
-import java.io.IOException;
-import java.net.InetAddress;
-import java.net.ServerSocket;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -97,7 +93,7 @@ public final class LocalRedis implements AutoCloseable {
     }
 
     private void launch(List<String> options) {
-        int port = freePort();
+        int port = Ports.free();
         List<String> command = new ArrayList<>(List.of(
                 PROGRAM,
                 "--bind",
@@ -115,7 +111,7 @@ public final class LocalRedis implements AutoCloseable {
     private void formCluster() {
         List<Integer> busPorts = new ArrayList<>();
         for (int i = 0; i < 2 * SHARDS; i++) {
-            busPorts.add(freePort());
+            busPorts.add(Ports.free());
             launch(List.of(
                     "--cluster-enabled", "yes",
                     "--cluster-port", busPorts.get(i).toString(),
@@ -181,23 +177,6 @@ public final class LocalRedis implements AutoCloseable {
                 throw new Unavailable("The Redis Cluster did not form. One server printed:\n"
                         + process(port).output());
             }
-        }
-    }
-
-    /** A port that is free now. It is below the range that outgoing connections draw from, so it stays free. */
-    public static int freePort() {
-        return ThreadLocalRandom.current()
-                .ints(20_000, 32_000)
-                .filter(LocalRedis::isFree)
-                .findFirst()
-                .orElseThrow();
-    }
-
-    private static boolean isFree(int port) {
-        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
-            return socket.isBound();
-        } catch (IOException taken) {
-            return false;
         }
     }
 

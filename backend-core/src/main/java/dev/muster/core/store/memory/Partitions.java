@@ -62,7 +62,7 @@ final class Partitions {
         return new ShardsView.Shard(
                 List.of(new ShardsView.SlotRange(number * SLOTS_EACH, (number + 1) * SLOTS_EACH - 1)),
                 0,
-                new ShardsView.Server(partition.name(), partition.figures(), null),
+                new ShardsView.Server(partition.name(), partition.figures(), null, false),
                 List.of());
     }
 }

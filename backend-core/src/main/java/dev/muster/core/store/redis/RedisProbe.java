@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.ShardProbe;
 import dev.muster.core.ops.ShardsView;
@@ -145,7 +146,7 @@ record RedisProbe(Topology topology, Links<StatefulRedisConnection<String, Strin
         Info info = answer.info();
         String problem = answer.problem() == null ? null : answer.problem().getMessage();
         if (info == null) {
-            return new ShardsView.Server(answer.server().address(), null, problem);
+            return new ShardsView.Server(answer.server().address(), null, problem, answer.problem() instanceof Refusal);
         }
         Long ops = info.number("instantaneous_ops_per_sec");
         ShardsView.Figures figures = new ShardsView.Figures(
@@ -160,7 +161,7 @@ record RedisProbe(Topology topology, Links<StatefulRedisConnection<String, Strin
                 lagBytes,
                 answer.latency(),
                 answer.slowLog());
-        return new ShardsView.Server(answer.server().address(), figures, problem);
+        return new ShardsView.Server(answer.server().address(), figures, problem, answer.problem() instanceof Refusal);
     }
 
     private static List<ShardsView.SlotRange> ranges(BitSet slots) {

@@ -1,0 +1,28 @@
+package dev.muster.core.sim;
+
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** Finds ports on loopback. */
+public final class Ports {
+    private Ports() {}
+
+    /** One that is free now. It is below the range that outgoing connections draw from, so it stays free. */
+    public static int free() {
+        return ThreadLocalRandom.current()
+                .ints(20_000, 32_000)
+                .filter(Ports::isFree)
+                .findFirst()
+                .orElseThrow();
+    }
+
+    public static boolean isFree(int port) {
+        try (ServerSocket socket = new ServerSocket(port, 1, InetAddress.getLoopbackAddress())) {
+            return socket.isBound();
+        } catch (IOException taken) {
+            return false;
+        }
+    }
+}

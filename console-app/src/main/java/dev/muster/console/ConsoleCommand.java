@@ -1,0 +1,107 @@
+package dev.muster.console;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.console.connect.Profiles;
+import dev.muster.console.connect.Way;
+import dev.muster.console.connect.Ways;
+import dev.muster.console.screen.ScreenName;
+import dev.muster.console.shell.Opening;
+import dev.muster.core.cli.Exit;
+import dev.muster.core.cli.Muster;
+import dev.muster.core.cli.SettingFlags;
+import dev.muster.core.cli.StoreFlags;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.styles.Theme;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import javafx.scene.paint.Stop;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "console",
+        description = "Open the desktop console. This is the default command. With --redis it attaches, read-only.")
+final class ConsoleCommand implements Callable<Integer> {
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(names = "--demo", description = "Start the demo. With no display it runs in the terminal.")
+    private boolean demo;
+
+    @Option(names = "--local", description = "Run locally: start an embedded node that clients can connect to.")
+    private boolean local;
+
+    @Option(names = "--profile", paramLabel = "NAME", description = "Attach with a saved profile.")
+    private @Nullable String profile;
+
+    @Option(
+            names = "--screen",
+            paramLabel = "NAME",
+            description = "overview, shards, map, leases, fanout, users, nodes or sweeps.")
+    private @Nullable ScreenName screen;
+
+    @Option(names = "--user", paramLabel = "ID", description = "Look this user up.")
+    private @Nullable String user;
+
+    @Option(names = "--theme", paramLabel = "THEME", description = "dark or light. Default: dark.")
+    private Theme theme = Theme.DARK;
+
+    @Mixin
+    private final StoreFlags stores = new StoreFlags();
+
+    @Mixin
+    private final SettingFlags settings = new SettingFlags();
+
+    @Override
+    public Integer call() {
+        CommandSpec spec = requireNonNull(command);
+        Map<String, String> environment = Muster.environment(spec);
+        Ways ways = new Ways(stores, settings, environment);
+        Profiles profiles = Profiles.standard();
+        Opening opening = new Opening(
+                way(ways, profiles),
+                requireNonNullElse(screen, user == null ? ScreenName.OVERVIEW : ScreenName.USERS),
+                user == null ? null : new UserId(user),
+                theme);
+        if (Desktop.start(environment)) {
+            Desktop.run(ways, profiles, opening, new Stop().asked());
+        } else if (demo) {
+            spec.commandLine()
+                    .getErr()
+                    .println("There is no display, so the demo runs in this terminal. Ctrl+C stops it.");
+            TerminalDemo.run(ways.demo(), spec.commandLine().getOut(), new Stop());
+        } else {
+            throw new Refusal(
+                    Refusal.Code.CONFLICT,
+                    "There is no display to open the console on. muster --demo runs in a terminal, and muster --help lists the other commands.");
+        }
+        return Exit.DONE;
+    }
+
+    private @Nullable Way way(Ways ways, Profiles profiles) {
+        List<Way> chosen = new ArrayList<>();
+        if (demo) {
+            chosen.add(ways.demo());
+        }
+        if (local) {
+            chosen.add(ways.local());
+        }
+        if (profile != null) {
+            chosen.add(ways.attach(profiles.named(profile)));
+        }
+        ways.attachByFlags().ifPresent(chosen::add);
+        if (chosen.size() > 1) {
+            throw Refusal.badInput("Give only one of --demo, --local, --profile and --redis.");
+        }
+        return chosen.isEmpty() ? null : chosen.get(0);
+    }
+}

@@ -1,0 +1,71 @@
+package dev.muster.console;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.console.connect.Profiles;
+import dev.muster.console.connect.Ways;
+import dev.muster.console.live.FxLoop;
+import dev.muster.console.shell.Opening;
+import dev.muster.console.shell.Shell;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import javafx.application.Platform;
+import javafx.scene.Scene;
+import javafx.scene.layout.StackPane;
+import javafx.stage.Stage;
+
+/** Starts and ends JavaFX, and the one window. */
+final class Desktop {
+    /** JavaFX warns when it is on the class path rather than the module path, which is how Muster ships it. */
+    private static final java.util.logging.Logger JAVAFX_LOG = java.util.logging.Logger.getLogger("javafx");
+
+    private static final double WIDTH = 1280;
+    private static final double HEIGHT = 720;
+
+    private Desktop() {}
+
+    /** False if there is no display. */
+    static boolean start(Map<String, String> environment) {
+        boolean linux = System.getProperty("os.name").startsWith("Linux");
+        if (linux && environment.getOrDefault("DISPLAY", "").isEmpty()) {
+            return false;
+        }
+        JAVAFX_LOG.setLevel(java.util.logging.Level.SEVERE);
+        System.getProperties().putIfAbsent("prism.lcdtext", "false");
+        try {
+            Platform.startup(() -> {});
+            return true;
+        } catch (RuntimeException | LinkageError e) {
+            if (Futures.message(e).contains("DISPLAY")) {
+                return false;
+            }
+            throw new Refusal(
+                    Refusal.Code.NOT_FOUND,
+                    "The console cannot start: " + Futures.message(e)
+                            + (linux
+                                    ? "\nIt needs GTK 3. Install libgtk-3-0 (Debian, Ubuntu) or gtk3 (Fedora, Arch)."
+                                    : ""));
+        }
+    }
+
+    /** Blocks until the window is closed or a stop is asked for, and then until all that it started has stopped. */
+    static void run(Ways ways, Profiles profiles, Opening opening, CompletableFuture<Void> stop) {
+        CompletableFuture<Void> closed = new CompletableFuture<>();
+        FxLoop loop = new FxLoop();
+        Shell shell = Futures.join(loop.call(() -> {
+            Stage stage = new Stage();
+            Shell built = new Shell(stage, new Scene(new StackPane(), WIDTH, HEIGHT), ways, profiles, opening, loop);
+            stage.setMinWidth(WIDTH * 0.8);
+            stage.setMinHeight(HEIGHT * 0.8);
+            stage.setOnCloseRequest(event -> closed.complete(null));
+            stage.show();
+            return completedFuture(built);
+        }));
+        Platform.setImplicitExit(false);
+        CompletableFuture.anyOf(closed, stop).join();
+        Futures.join(loop.call(shell::close));
+        Platform.exit();
+    }
+}

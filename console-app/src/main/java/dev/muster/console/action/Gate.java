@@ -1,0 +1,73 @@
+package dev.muster.console.action;
+
+import static java.time.Duration.ofMinutes;
+
+import dev.muster.console.live.Link;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.ops.Operator;
+import java.time.Duration;
+import java.time.Instant;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps an attached deployment read-only until someone names it and gives a reason, and then for a quarter of an hour. */
+public final class Gate {
+    public static final Duration LAPSES_AFTER = ofMinutes(15);
+
+    private static final Logger LOG = LoggerFactory.getLogger(Gate.class);
+
+    private final Link link;
+    private final Loop loop;
+    private final ReadOnlyBooleanWrapper locked;
+    private Instant until = Instant.MAX;
+    private Loop.Timer lapse = Loop.Timer.NONE;
+
+    public Gate(Link link, Loop loop) {
+        this.link = link;
+        this.loop = loop;
+        locked = new ReadOnlyBooleanWrapper(link.kind().isAttached());
+    }
+
+    public ReadOnlyBooleanProperty locked() {
+        return locked.getReadOnlyProperty();
+    }
+
+    /** When an unlock lapses. */
+    public Instant until() {
+        return until;
+    }
+
+    public void unlock(String deployment, String typedName, String reason) {
+        if (!typedName.strip().equals(deployment)) {
+            throw Refusal.badInput("That is not this deployment's name. Type " + deployment + ".");
+        } else if (reason.isBlank()) {
+            throw Refusal.badInput("Give a reason, such as a ticket's number.");
+        }
+        LOG.info("{} unlocked {}: {}", System.getProperty("user.name"), deployment, Json.write(reason.strip()));
+        until = loop.clock().now().plus(LAPSES_AFTER);
+        lapse.cancel();
+        lapse = loop.schedule(LAPSES_AFTER, this::lock);
+        locked.set(false);
+    }
+
+    public void lock() {
+        lapse.cancel();
+        locked.set(link.kind().isAttached());
+    }
+
+    Operator operator(String action) {
+        // A timer stands still while a laptop sleeps, and the time of day does not.
+        if (!loop.clock().now().isBefore(until)) {
+            lock();
+        }
+        if (locked.get()) {
+            throw new Refusal(Refusal.Code.FORBIDDEN, "This attachment is read-only. Unlock it in the banner first.");
+        }
+        LOG.info("{}: {}", System.getProperty("user.name"), action);
+        return link.operator().get();
+    }
+}

@@ -1,0 +1,51 @@
+package dev.muster.console.connect;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Worded;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.Map;
+import java.util.Optional;
+import javafx.scene.shape.Path;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a password is to be found. A profile holds this, and never the password.
+ *
+ * @param name of the variable or the file
+ */
+public record PasswordSource(From from, @Nullable String name) {
+    public enum From implements Worded {
+        PROMPT,
+        VARIABLE,
+        FILE
+    }
+
+    public PasswordSource {
+        if (Json.required(from, "from") != From.PROMPT && (name == null || name.isBlank())) {
+            throw Refusal.badInput("Name the " + from.word() + " that holds the password.");
+        }
+    }
+
+    String read(Map<String, String> environment) {
+        String where = requireNonNull(name);
+        if (from == From.VARIABLE) {
+            return Optional.ofNullable(environment.get(where))
+                    .orElseThrow(() ->
+                            Refusal.badInput("The variable " + where + ", which should hold a password, is not set."));
+        }
+        try {
+            return Files.readString(path(where)).replaceFirst("\\R+\\z", "");
+        } catch (IOException e) {
+            throw Refusal.badInput("The file " + where + ", which should hold a password, cannot be read.");
+        }
+    }
+
+    /** A path as a person types it, where no shell has expanded a leading {@code ~}. */
+    static Path path(String typed) {
+        return typed.startsWith("~/") ? Path.of(System.getProperty("user.home"), typed.substring(2)) : Path.of(typed);
+    }
+}

@@ -1,0 +1,92 @@
+package dev.muster.console.connect;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import dev.dirs.ProjectDirectories;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Refusal;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.StandardCopyOption;
+import java.util.List;
+import java.util.stream.Stream;
+import javafx.scene.shape.Path;
+import org.jspecify.annotations.Nullable;
+
+/** The saved profiles, in one JSON file. A file that cannot be read is never written over. Its methods block. */
+public record Profiles(Path file) {
+    private static final int FORMAT = 1;
+
+    record Contents(int format, List<SavedProfile> profiles) {
+        Contents {
+            Json.requiredList(profiles, "profiles");
+        }
+    }
+
+    /** Where this system keeps a user's configuration, such as {@code ~/.config/muster}. */
+    public static Profiles standard() {
+        return new Profiles(Path.of(ProjectDirectories.from("dev", "Muster", "Muster").configDir, "profiles.json"));
+    }
+
+    public List<SavedProfile> all() {
+        try {
+            Contents contents = Json.read(Files.readAllBytes(file), Contents.class);
+            if (contents.format() > FORMAT) {
+                throw Refusal.badInput("A newer Muster wrote it.");
+            }
+            return contents.profiles();
+        } catch (NoSuchFileException none) {
+            return List.of();
+        } catch (IOException | Refusal e) {
+            throw Refusal.badInput("Cannot read the profiles in " + file + ". " + e.getMessage());
+        }
+    }
+
+    public SavedProfile named(String name) {
+        List<SavedProfile> all = all();
+        return all.stream()
+                .filter(profile -> profile.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> Refusal.badInput("There is no profile called " + name + ". "
+                        + (all.isEmpty()
+                                ? "Make one on the console's start screen."
+                                : all.stream().map(SavedProfile::name).collect(joining(", ", "There are: ", ".")))));
+    }
+
+    /** Adds a profile, in place of the one that it is an edit of. */
+    public void save(SavedProfile profile, @Nullable SavedProfile editOf) {
+        List<SavedProfile> others = without(editOf);
+        if (others.stream().anyMatch(other -> other.name().equalsIgnoreCase(profile.name()))) {
+            throw Refusal.badInput("There is a profile called " + profile.name() + " already.");
+        }
+        write(Stream.concat(others.stream(), Stream.of(profile))
+                .sorted(comparing(SavedProfile::name))
+                .toList());
+    }
+
+    public void delete(SavedProfile profile) {
+        write(without(profile));
+    }
+
+    private List<SavedProfile> without(@Nullable SavedProfile profile) {
+        return all().stream()
+                .filter(other -> profile == null || !other.name().equals(profile.name()))
+                .toList();
+    }
+
+    /** By way of a draft, so that a crash leaves the old file whole. */
+    private void write(List<SavedProfile> profiles) {
+        try {
+            Path draft = Files.createTempFile(
+                    Files.createDirectories(file.toAbsolutePath().getParent()), "profiles", null);
+            Files.move(
+                    Files.writeString(draft, Json.write(new Contents(FORMAT, profiles))),
+                    file,
+                    StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new Refusal(Refusal.Code.CONFLICT, "Cannot write " + file + ": " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,71 @@
+package dev.muster.console.live;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import org.jspecify.annotations.Nullable;
+
+/** Asks one question again and again while it is running, one time at a time, and so recovers from an outage unaided. */
+public final class Feed<T> {
+    private static final Duration EVERY = ofSeconds(1);
+
+    private final Loop loop;
+    private final ReadOnlyObjectWrapper<Reading<T>> reading = new ReadOnlyObjectWrapper<>(new Reading.Awaited<>());
+    private @Nullable Supplier<CompletableFuture<T>> question;
+    private Loop.Timer next = Loop.Timer.NONE;
+    private boolean running;
+
+    /** Counts the times asked, so that a late answer to an earlier question is passed over. */
+    private long asked;
+
+    public Feed(Loop loop) {
+        this.loop = loop;
+    }
+
+    /** Changes the question, and forgets the answer to the last. */
+    public void follow(Supplier<CompletableFuture<T>> latest) {
+        question = latest;
+        reading.set(new Reading.Awaited<>());
+        ask();
+    }
+
+    public void setRunning(boolean wanted) {
+        running = wanted;
+        ask();
+    }
+
+    public ReadOnlyObjectProperty<Reading<T>> reading() {
+        return reading.getReadOnlyProperty();
+    }
+
+    public Optional<T> value() {
+        return reading.get().value();
+    }
+
+    private void ask() {
+        next.cancel();
+        long number = ++asked;
+        if (running && question != null) {
+            loop.when(
+                    Futures.attempt(question),
+                    value -> answered(
+                            number, new Reading.Fresh<>(value, loop.clock().now())),
+                    failure -> answered(
+                            number, reading.get().after(failure, loop.clock().now())));
+        }
+    }
+
+    private void answered(long number, Reading<T> latest) {
+        if (number == asked) {
+            next = loop.schedule(EVERY, this::ask);
+            reading.set(latest);
+        }
+    }
+}

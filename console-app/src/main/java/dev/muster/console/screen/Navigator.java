@@ -1,0 +1,6 @@
+package dev.muster.console.screen;
+
+/** Follows links between screens. */
+public interface Navigator {
+    void go(ScreenName screen, String id);
+}

@@ -1,0 +1,38 @@
+package dev.muster.console.screen;
+
+import dev.muster.core.model.Worded;
+import dev.muster.styles.Icon;
+
+/** The screens, in the order of the navigation. */
+public enum ScreenName implements Worded {
+    OVERVIEW("Overview", Icon.OVERVIEW, "How the deployment is doing"),
+    SHARDS("Shards", Icon.SHARDS, "The servers of the live store"),
+    MAP("Map", Icon.MAP, "Where the users who share a position are"),
+    LEASES("Leases", Icon.LEASES, "What keeps each device online"),
+    FANOUT("Fan-out", Icon.FANOUT, "How changes narrow down to pushes"),
+    USERS("Users", Icon.USERS, "Why a user shows as they do"),
+    NODES("Nodes", Icon.NODES, "The processes that hold the sockets"),
+    SWEEPS("Sweeps", Icon.SWEEPS, "Find and repair what a crash left behind");
+
+    private final String title;
+    private final Icon icon;
+    private final String purpose;
+
+    ScreenName(String title, Icon icon, String purpose) {
+        this.title = title;
+        this.icon = icon;
+        this.purpose = purpose;
+    }
+
+    public String title() {
+        return title;
+    }
+
+    public Icon icon() {
+        return icon;
+    }
+
+    public String purpose() {
+        return purpose;
+    }
+}

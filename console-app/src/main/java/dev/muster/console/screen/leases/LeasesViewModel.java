@@ -1,0 +1,144 @@
+package dev.muster.console.screen.leases;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.muster.console.live.Feed;
+import dev.muster.console.live.Live;
+import dev.muster.console.live.Status;
+import dev.muster.console.live.Words;
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.State;
+import dev.muster.core.ops.FleetView;
+import dev.muster.core.ops.LeasePage;
+import dev.muster.core.ops.LeaseQuery;
+import dev.muster.core.ops.LeaseStats;
+import dev.muster.core.ops.NodeView;
+import dev.muster.styles.Tone;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The fleet's leases in sum, and one page of devices. */
+final class LeasesViewModel {
+    private static final int PAGE_SIZE = 100;
+
+    /** One way in which leases begin or end, and the causes that count as it. */
+    record Flow(String name, List<Cause> causes) {}
+
+    static final List<Flow> FLOWS = List.of(
+            new Flow("Taken", List.of(Cause.CONNECTED, Cause.RESTORED)),
+            new Flow("Released", List.of(Cause.CLOSED, Cause.NODE_STOPPED)),
+            new Flow("Expired", List.of(Cause.EXPIRED, Cause.GRACE_ENDED)));
+
+    private final Live live;
+    private final Feed<LeasePage> page;
+
+    /** The cursor of each page after the first, up to the one that is showing. */
+    private final Deque<String> cursors = new ArrayDeque<>();
+
+    private LeaseQuery filter = new LeaseQuery(null, null, false, null, PAGE_SIZE);
+
+    LeasesViewModel(Live live) {
+        this.live = live;
+        page = new Feed<>(live.loop());
+        ask();
+    }
+
+    Feed<LeasePage> page() {
+        return page;
+    }
+
+    void filter(@Nullable String node, @Nullable State state, boolean expiring) {
+        filter = new LeaseQuery(node, state, expiring, null, PAGE_SIZE);
+        cursors.clear();
+        ask();
+    }
+
+    void nextPage() {
+        page.value().map(LeasePage::next).ifPresent(cursors::push);
+        ask();
+    }
+
+    void previousPage() {
+        cursors.poll();
+        ask();
+    }
+
+    int pageNumber() {
+        return cursors.size() + 1;
+    }
+
+    boolean hasNextPage() {
+        return page.value().map(LeasePage::next).isPresent();
+    }
+
+    List<LeasePage.Row> rows() {
+        return page.value().map(LeasePage::rows).orElse(List.of());
+    }
+
+    String whyNoRows() {
+        if (page.value().isEmpty()) {
+            return page.reading().get().problem().orElse("Reading…");
+        } else if (hasNextPage()) {
+            return "No device on this page passes the filters. Turn to the next.";
+        }
+        return filter.node() != null || filter.state() != null || filter.expiring()
+                ? "No device passes these filters. Widen them to see more."
+                : "No device is connected. One appears here as soon as it says hello.";
+    }
+
+    List<String> nodes() {
+        return live.fleet().value().stream()
+                .flatMap(fleet -> fleet.nodes().stream())
+                .map(NodeView::name)
+                .distinct()
+                .toList();
+    }
+
+    Optional<LeaseStats> stats() {
+        return live.load().map(FleetView.Load::leases);
+    }
+
+    /** How full a row's countdown is. */
+    double shareLeft(LeasePage.Row row) {
+        return row.leaseMs() == null
+                ? 0
+                : stats().map(stats -> (double) row.leaseMs() / stats.lease().toMillis())
+                        .orElse(0.0);
+    }
+
+    String rate(Flow flow) {
+        return rate(flow.causes());
+    }
+
+    String causes(Flow flow) {
+        return flow.causes().stream()
+                .map(cause -> rate(List.of(cause)) + " "
+                        + (cause == Cause.EXPIRED ? "fell silent" : cause.word().replace('-', ' ')))
+                .collect(joining(" · "));
+    }
+
+    Status freshness() {
+        Status ofPage = Status.of(
+                page.reading().get(),
+                rows -> Optional.of(Words.count(rows.unreadable(), "device") + " on a shard that does not answer")
+                        .filter(any -> rows.unreadable() > 0));
+        return ofPage.tone() == Tone.GOOD
+                ? Status.ofFleet(live.fleet().reading().get())
+                : ofPage;
+    }
+
+    private String rate(List<Cause> causes) {
+        return Words.rate(stats().map(stats -> causes.stream()
+                        .mapToDouble(cause -> stats.perSecond().getOrDefault(cause, 0.0))
+                        .sum())
+                .orElse(null));
+    }
+
+    private void ask() {
+        LeaseQuery query = new LeaseQuery(filter.node(), filter.state(), filter.expiring(), cursors.peek(), PAGE_SIZE);
+        page.follow(() -> live.inspector().leases(query));
+    }
+}

@@ -1,0 +1,5 @@
+/** Health in a sentence, the headline figures, and a small map. */
+@NullMarked
+package dev.muster.console.screen.overview;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,162 @@
+package dev.muster.console.screen.shards;
+
+import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.muster.console.live.Live;
+import dev.muster.console.live.Status;
+import dev.muster.console.live.Trail;
+import dev.muster.console.live.Words;
+import dev.muster.core.ops.ShardsView;
+import dev.muster.styles.Tone;
+import java.util.List;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The live store's servers, each primary followed by its replicas. */
+record ShardsViewModel(Live live) {
+    record Row(ShardsView.Server server, ShardsView.Shard shard, boolean primary, boolean partition) {
+        String address() {
+            return server.address();
+        }
+
+        <V> @Nullable V figure(Function<ShardsView.Figures, @Nullable V> which) {
+            return server.figures() == null ? null : which.apply(server.figures());
+        }
+
+        Status role() {
+            if (server.figures() == null) {
+                return server.denied() ? new Status(Tone.WARNING, "Denied") : new Status(Tone.TROUBLE, "No answer");
+            }
+            return new Status(
+                    primary ? Tone.GOOD : Tone.QUIET, partition ? "Partition" : primary ? "Primary" : "Replica");
+        }
+
+        String slots() {
+            return shard.slots().isEmpty()
+                    ? "none"
+                    : shard.slots().stream()
+                            .map(range -> range.first() + "–" + range.last())
+                            .collect(joining(", "));
+        }
+    }
+
+    /** A run of slots that one primary owns. */
+    record Stretch(ShardsView.SlotRange slots, String owner, boolean silent) {}
+
+    List<Row> rows() {
+        return shards().flatMap(shard -> Stream.concat(
+                        Stream.of(new Row(shard.primary(), shard, true, isMemory())),
+                        shard.replicas().stream().map(replica -> new Row(replica, shard, false, false))))
+                .toList();
+    }
+
+    List<Stretch> stretches() {
+        return shards().flatMap(shard -> shard.slots().stream()
+                        .map(range -> new Stretch(
+                                range,
+                                shard.primary().address(),
+                                shard.primary().isSilent())))
+                .toList();
+    }
+
+    boolean isMemory() {
+        return live.shards()
+                .value()
+                .filter(view -> view.kind() == ShardsView.Kind.MEMORY)
+                .isPresent();
+    }
+
+    String summary() {
+        if (live.shards().value().isEmpty()) {
+            return "";
+        }
+        long primaries = shards().filter(shard -> shard.slotCount() > 0).count();
+        int moving = shards().mapToInt(ShardsView.Shard::migratingSlots).sum();
+        String layout = isMemory()
+                ? "Embedded: these are the memory store's " + primaries + " partitions, not Redis servers"
+                : Words.count(primaries, "shard") + " with "
+                        + Words.count(
+                                shards().mapToLong(shard -> shard.replicas().size())
+                                        .sum(),
+                                "replica");
+        return layout
+                + skew()
+                + (isMemory()
+                        ? ""
+                        : moving == 0 ? " · no slot is moving" : " · " + Words.count(moving, "slot") + " moving");
+    }
+
+    /** Of one server, or else of all the primaries together, which is a gap whenever one of them did not answer. */
+    List<Trail.Point> operations(Optional<Row> chosen) {
+        return live.shardsTrail().of(view -> {
+            List<ShardsView.Server> servers = chosen.isPresent()
+                    ? view.servers().stream()
+                            .filter(server ->
+                                    server.address().equals(chosen.get().address()))
+                            .toList()
+                    : view.shards().stream()
+                            .filter(shard -> shard.slotCount() > 0)
+                            .map(ShardsView.Shard::primary)
+                            .toList();
+            return servers.stream()
+                    .map(server -> Optional.ofNullable(server.figures())
+                            .map(ShardsView.Figures::opsPerSecond)
+                            .orElse(Double.NaN))
+                    .reduce(Double::sum);
+        });
+    }
+
+    /** Newest first, with each command's server. */
+    List<Map.Entry<String, ShardsView.SlowCommand>> slowLog(Optional<Row> chosen) {
+        return chosen.map(Stream::of)
+                .orElseGet(() -> rows().stream())
+                .flatMap(row ->
+                        requireNonNullElse(row.figure(ShardsView.Figures::slowLog), List.<ShardsView.SlowCommand>of())
+                                .stream()
+                                .map(slow -> Map.entry(row.address(), slow)))
+                .sorted(comparing((Map.Entry<String, ShardsView.SlowCommand> entry) ->
+                                entry.getValue().at())
+                        .reversed())
+                .toList();
+    }
+
+    String whyNoSlowLog(Optional<Row> chosen) {
+        return chosen.map(Stream::of)
+                .orElseGet(() -> rows().stream())
+                .flatMap(row -> Stream.ofNullable(row.server().problem()))
+                .findFirst()
+                .or(live.shards().reading().get()::problem)
+                .orElse("Redis has logged no command as slow.");
+    }
+
+    Status freshness() {
+        return Status.of(live.shards().reading().get(), view -> {
+            long answered = view.servers().stream()
+                    .filter(server -> server.figures() != null)
+                    .count();
+            return Optional.of(answered + " of " + view.servers().size() + " servers")
+                    .filter(any -> answered < view.servers().size());
+        });
+    }
+
+    private String skew() {
+        LongSummaryStatistics keys = shards().filter(shard -> shard.slotCount() > 0)
+                .flatMap(shard -> Stream.ofNullable(shard.primary().figures()))
+                .mapToLong(ShardsView.Figures::keys)
+                .summaryStatistics();
+        return keys.getCount() < 2 || keys.getSum() == 0
+                ? ""
+                : " · the fullest holds " + Words.percent(keys.getMax() / keys.getAverage() - 1)
+                        + " more keys than the mean";
+    }
+
+    private Stream<ShardsView.Shard> shards() {
+        return live.shards().value().stream().flatMap(view -> view.shards().stream());
+    }
+}

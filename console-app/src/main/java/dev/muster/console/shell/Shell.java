@@ -1,0 +1,170 @@
+package dev.muster.console.shell;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.console.action.Action;
+import dev.muster.console.connect.Profiles;
+import dev.muster.console.connect.Way;
+import dev.muster.console.connect.Ways;
+import dev.muster.console.live.Link;
+import dev.muster.console.live.Status;
+import dev.muster.console.screen.ScreenName;
+import dev.muster.console.widget.Parts;
+import dev.muster.console.widget.Sheets;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Threads;
+import dev.muster.core.model.Unavailable;
+import dev.muster.maps.Atlas;
+import dev.muster.styles.Icon;
+import dev.muster.styles.Theme;
+import dev.muster.styles.Tone;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.concurrent.Executors;
+import java.util.stream.Collectors;
+import javafx.scene.Node;
+import javafx.scene.Scene;
+import javafx.scene.control.PasswordField;
+import javafx.scene.input.KeyCombination;
+import javafx.scene.input.KeyEvent;
+import javafx.stage.Stage;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Moves the window between the start screen and an open deployment, and stops whatever each one started. */
+public final class Shell {
+    private static final Logger LOG = LoggerFactory.getLogger(Shell.class);
+
+    /** Opening and closing block, and one must end before the next begins, since both may want the same folder or port. */
+    private final Executor inTurn = Executors.newSingleThreadExecutor(Threads.named("connect"));
+
+    private final Stage stage;
+    private final Scene scene;
+    private final Opening opening;
+    private final Loop loop;
+    private final Sheets sheets;
+    private final StartView start;
+    private final CompletableFuture<Atlas> atlas = new CompletableFuture<>();
+    private CompletableFuture<Link> link = failedFuture(new Unavailable("Nothing is open."));
+    private @Nullable Workspace workspace;
+    private boolean atlasWanted;
+    private Theme theme;
+
+    public Shell(Stage stage, Scene scene, Ways ways, Profiles profiles, Opening opening, Loop loop) {
+        this.stage = stage;
+        this.scene = scene;
+        this.opening = opening;
+        this.loop = loop;
+        theme = opening.theme();
+        sheets = Parts.named("window", new Sheets(loop));
+        start = new StartView(ways, profiles, sheets, loop, this::enter);
+        theme.applyTo(scene);
+        scene.setRoot(sheets);
+        scene.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
+            if (workspace != null
+                    && !sheets.isAsking()
+                    && workspace
+                            .actions()
+                            .runShortcut(keys -> KeyCombination.valueOf(keys).match(event))) {
+                event.consume();
+            }
+        });
+        stage.setScene(scene);
+        showStart();
+        if (opening.way() != null) {
+            enter(opening.way());
+        }
+    }
+
+    /** Completes when everything that the console started has stopped. */
+    public CompletableFuture<Void> close() {
+        stage.hide();
+        return closeLink();
+    }
+
+    private void enter(Way way) {
+        if (way.asks().isEmpty()) {
+            open(way, Map.of());
+            return;
+        }
+        Map<String, PasswordField> fields = new LinkedHashMap<>();
+        way.asks().forEach(store -> fields.put(store, new PasswordField()));
+        sheets.ask(
+                way.progress(),
+                "Passwords are used for this attachment, and are not saved.",
+                "Attach",
+                () -> {
+                    open(
+                            way,
+                            fields.keySet().stream()
+                                    .collect(Collectors.toMap(
+                                            store -> store,
+                                            store -> requireNonNull(fields.get(store))
+                                                    .getText())));
+                    return Futures.done();
+                },
+                fields.entrySet().stream()
+                        .map(field -> Sheets.labelled(field.getKey() + "'s password", field.getValue()))
+                        .toArray(Node[]::new));
+    }
+
+    private void open(Way way, Map<String, String> passwords) {
+        start.show(new Status(Tone.BUSY, way.progress() + "…"));
+        link = CompletableFuture.supplyAsync(() -> way.open(passwords), inTurn);
+        loop.when(link, this::showWorkspace, failure -> {
+            LOG.warn("{} failed: {}", way.progress(), Futures.message(failure));
+            start.show(new Status(Tone.TROUBLE, Futures.message(failure)));
+        });
+    }
+
+    private void showWorkspace(Link opened) {
+        if (!atlasWanted) {
+            atlasWanted = true;
+            Futures.when(
+                    atlas.completeAsync(Atlas::load),
+                    loaded -> {},
+                    failure -> LOG.error("The basemap did not load", failure));
+        }
+        Action switchTheme = Action.show("Switch theme", Icon.THEME, () -> {
+            theme = theme.other();
+            theme.applyTo(scene);
+        });
+        Action leave = Action.show(opened.kind().isAttached() ? "Detach" : "Stop and leave", Icon.LEAVE, () -> {
+            Futures.when(closeLink(), closed -> {}, failure -> LOG.warn("Could not stop cleanly", failure));
+            showStart();
+        });
+        workspace = new Workspace(opened, loop, sheets, atlas, List.of(switchTheme.on("Shortcut+Shift+T"), leave));
+        stage.setTitle("Muster: " + opened.kind().label());
+        sheets.setContent(workspace.root());
+        workspace.go(
+                ScreenName.USERS, opening.user() == null ? "" : opening.user().value());
+        workspace.go(opening.screen(), "");
+    }
+
+    private void showStart() {
+        stage.setTitle("Muster");
+        start.reset();
+        sheets.setContent(start.root());
+    }
+
+    private CompletableFuture<Void> closeLink() {
+        if (workspace != null) {
+            workspace.close();
+            workspace = null;
+        }
+        CompletableFuture<Link> last = link;
+        return CompletableFuture.runAsync(
+                () -> {
+                    if (!last.isCompletedExceptionally()) {
+                        last.join().close();
+                    }
+                },
+                inTurn);
+    }
+}

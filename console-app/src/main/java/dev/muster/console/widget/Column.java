@@ -1,0 +1,69 @@
+package dev.muster.console.widget;
+
+import static java.util.Comparator.comparing;
+
+import dev.muster.console.live.Status;
+import java.util.Comparator;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import javafx.scene.Node;
+import javafx.scene.control.Hyperlink;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One column of a {@link Table}.
+ *
+ * @param width its share of the table, in about the pixels that it needs
+ * @param text what is shown, filtered, copied and exported
+ * @param graphic drawn in place of the text; null for plain text
+ */
+public record Column<T>(
+        String title,
+        double width,
+        boolean numeric,
+        Function<T, String> text,
+        Comparator<T> order,
+        @Nullable Supplier<Graphic<T>> graphic) {
+    /** A cell's node, and how to make it show a row. A cell keeps its node from refresh to refresh. */
+    public record Graphic<T>(Node node, Consumer<T> show) {}
+
+    public static <T> Column<T> text(String title, double width, Function<T, String> text) {
+        return new Column<>(title, width, false, text, comparing(text), null);
+    }
+
+    /** Sorted by its value, with unknown values first. */
+    public static <T, V extends Comparable<V>> Column<T> figure(
+            String title, double width, Function<T, @Nullable V> value, Function<@Nullable V, String> words) {
+        return new Column<>(
+                title,
+                width,
+                true,
+                row -> words.apply(value.apply(row)),
+                comparing(value, Comparator.nullsFirst(Comparator.naturalOrder())),
+                null);
+    }
+
+    public static <T> Column<T> status(String title, double width, Function<T, Status> status) {
+        return Column.<T>text(title, width, row -> status.apply(row).text()).drawn(() -> {
+            StatusLabel label = new StatusLabel();
+            return new Graphic<>(label, row -> label.show(status.apply(row)));
+        });
+    }
+
+    /** Followed by a click, or by Enter on the row if it is the row's first link. */
+    public static <T> Column<T> link(String title, double width, Function<T, String> text, Consumer<T> follow) {
+        return Column.text(title, width, text).drawn(() -> {
+            Hyperlink link = Parts.link("", () -> {});
+            link.setFocusTraversable(false);
+            return new Graphic<>(link, row -> {
+                link.setText(text.apply(row));
+                link.setOnAction(event -> follow.accept(row));
+            });
+        });
+    }
+
+    public Column<T> drawn(Supplier<Graphic<T>> how) {
+        return new Column<>(title, width, numeric, text, order, how);
+    }
+}

@@ -1,0 +1,113 @@
+package dev.muster.console.widget;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.console.live.Trail;
+import dev.muster.styles.Css;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
+import java.util.stream.DoubleStream;
+import java.util.stream.Stream;
+import javafx.scene.layout.Pane;
+import javafx.scene.shape.LineTo;
+import javafx.scene.shape.MoveTo;
+import javafx.scene.shape.Path;
+import javafx.scene.shape.PathElement;
+import javafx.scene.shape.VLineTo;
+
+/** Lines over time, from zero up. A point that is not known breaks its line. */
+final class Plot extends Pane {
+    /** A young chart spans this much, and widens as its past grows. */
+    private static final Duration SHORTEST = ofSeconds(20);
+
+    private List<List<Trail.Point>> lines = List.of();
+
+    Plot() {
+        Parts.growing(this);
+    }
+
+    void show(List<List<Trail.Point>> latest) {
+        lines = latest;
+        getChildren().clear();
+        for (int i = 0; i < lines.size(); i++) {
+            getChildren()
+                    .addAll(
+                            Css.styled(new Path(), Css.AREA, Css.series(i)),
+                            Css.styled(new Path(), Css.LINE, Css.series(i)));
+        }
+        getChildren().forEach(path -> path.setManaged(false));
+        requestLayout();
+    }
+
+    /** The value at the top: the least round number that holds every point. */
+    double ceiling() {
+        double most = Math.max(
+                1,
+                points().mapToDouble(Trail.Point::value)
+                        .filter(Double::isFinite)
+                        .max()
+                        .orElse(0));
+        double power = Math.pow(10, Math.floor(Math.log10(most)));
+        return DoubleStream.of(1, 2, 3, 4, 6, 8, 10)
+                .map(step -> step * power)
+                .filter(round -> round >= most)
+                .findFirst()
+                .orElse(most);
+    }
+
+    Duration span() {
+        Instant first =
+                points().map(Trail.Point::at).min(Comparator.naturalOrder()).orElse(end());
+        return Collections.max(List.of(SHORTEST, Duration.between(first, end())));
+    }
+
+    Instant end() {
+        return points().map(Trail.Point::at).max(Comparator.naturalOrder()).orElse(Instant.EPOCH);
+    }
+
+    @Override
+    protected void layoutChildren() {
+        double top = ceiling();
+        double pixelsPerMilli = getWidth() / span().toMillis();
+        Instant end = end();
+        for (int i = 0; i < lines.size(); i++) {
+            List<PathElement> area = new ArrayList<>();
+            List<PathElement> line = new ArrayList<>();
+            for (List<Trail.Point> run : unbroken(lines.get(i))) {
+                List<LineTo> steps = run.stream()
+                        .map(point -> new LineTo(
+                                getWidth() - Duration.between(point.at(), end).toMillis() * pixelsPerMilli,
+                                getHeight() * (1 - point.value() / top)))
+                        .toList();
+                line.add(new MoveTo(steps.get(0).getX(), steps.get(0).getY()));
+                line.addAll(steps);
+                area.add(new MoveTo(steps.get(0).getX(), getHeight()));
+                area.addAll(steps);
+                area.add(new VLineTo(getHeight()));
+            }
+            ((Path) getChildren().get(2 * i)).getElements().setAll(lines.size() == 1 ? area : List.of());
+            ((Path) getChildren().get(2 * i + 1)).getElements().setAll(line);
+        }
+    }
+
+    static List<List<Trail.Point>> unbroken(List<Trail.Point> points) {
+        List<List<Trail.Point>> runs = new ArrayList<>(List.of(new ArrayList<>()));
+        for (Trail.Point point : points) {
+            if (Double.isNaN(point.value())) {
+                runs.add(new ArrayList<>());
+            } else {
+                runs.get(runs.size() - 1).add(point);
+            }
+        }
+        runs.removeIf(List::isEmpty);
+        return runs;
+    }
+
+    private Stream<Trail.Point> points() {
+        return lines.stream().flatMap(List::stream);
+    }
+}

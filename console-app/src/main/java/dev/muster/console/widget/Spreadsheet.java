@@ -1,0 +1,38 @@
+package dev.muster.console.widget;
+
+import de.siegmar.fastcsv.writer.CsvWriter;
+import java.io.IOException;
+import java.io.StringWriter;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.regex.Pattern;
+import javafx.scene.shape.Path;
+
+/** Rows as text that a spreadsheet opens. A cell that starts like a formula is marked as text with an apostrophe. */
+final class Spreadsheet {
+    private static final Pattern FORMULA = Pattern.compile("^(?=\\s*[=+\\-@]|[\\t\\r])");
+
+    private Spreadsheet() {}
+
+    static String write(List<List<String>> rows, char separator) {
+        StringWriter text = new StringWriter();
+        try (CsvWriter csv = CsvWriter.builder().fieldSeparator(separator).build(text)) {
+            rows.forEach(row -> csv.writeRecord(row.stream()
+                    .map(cell -> FORMULA.matcher(cell).replaceFirst("'"))
+                    .toList()));
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return text.toString();
+    }
+
+    /** With the byte order mark from which Excel knows UTF-8. */
+    static void save(List<List<String>> rows, Path file) {
+        try {
+            Files.writeString(file, '\uFEFF' + write(rows, ','));
+        } catch (IOException e) {
+            throw new UncheckedIOException("Cannot write " + file + ".", e);
+        }
+    }
+}

@@ -1,0 +1,77 @@
+package dev.muster.console.widget;
+
+import dev.muster.console.live.Trail;
+import dev.muster.console.live.Words;
+import dev.muster.styles.Css;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javafx.geometry.Insets;
+import javafx.geometry.Pos;
+import javafx.scene.control.Label;
+import javafx.scene.layout.FlowPane;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import javafx.scene.shape.Line;
+
+/** A chart of the last two minutes, with its scale, its times, and a legend that gives each line's latest value. */
+public final class Trend extends VBox {
+    private static final double SCALE_PIXELS = 44;
+
+    public record Series(String name, List<Trail.Point> points) {}
+
+    private final Plot plot = new Plot();
+    private final FlowPane legend = new FlowPane(2 * Css.STEP, 0);
+    private final List<Label> scale =
+            Stream.generate(() -> Parts.text("", Css.CAPTION)).limit(3).toList();
+    private final Label from = Parts.text("", Css.CAPTION);
+    private final Label to = Parts.text("", Css.CAPTION);
+
+    public Trend() {
+        super(Css.STEP / 2);
+        VBox values = new VBox(scale.get(0), Parts.gap(), scale.get(1), Parts.gap(), scale.get(2));
+        values.setAlignment(Pos.TOP_RIGHT);
+        values.setMinWidth(SCALE_PIXELS);
+        StackPane ruled =
+                Parts.growing(new StackPane(new VBox(rule(), Parts.gap(), rule(), Parts.gap(), rule()), plot));
+        ruled.setPadding(new Insets(Css.STEP, 0, Css.STEP, Css.STEP));
+        HBox times = new HBox(from, Parts.gap(), to);
+        times.setPadding(new Insets(-Css.STEP, 0, 0, SCALE_PIXELS + Css.STEP));
+        getChildren().addAll(legend, Parts.growing(new HBox(values, ruled)), times);
+        Parts.growing(this);
+    }
+
+    public void show(List<Series> lines) {
+        plot.show(lines.stream().map(Series::points).toList());
+        legend.getChildren()
+                .setAll(IntStream.range(0, lines.size())
+                        .mapToObj(i -> key(lines.get(i), i))
+                        .toList());
+        for (int i = 0; i < scale.size(); i++) {
+            double value = plot.ceiling() * (2 - i) / 2;
+            scale.get(i).setText(value == Math.rint(value) ? Words.count(value) : Words.rate(value));
+        }
+        boolean any = !plot.end().equals(Instant.EPOCH);
+        from.setText(any ? Words.time(plot.end().minus(plot.span())) : "");
+        to.setText(any ? Words.time(plot.end()) : "");
+    }
+
+    private static Label key(Series series, int number) {
+        double latest = series.points().isEmpty()
+                ? Double.NaN
+                : series.points().get(series.points().size() - 1).value();
+        Label key = Parts.text(
+                series.name() + " " + (Double.isNaN(latest) ? Words.UNKNOWN : Words.rate(latest)), Css.CAPTION);
+        key.setGraphic(Css.styled(new Line(0, 0, 14, 0), Css.LINE, Css.series(number)));
+        return key;
+    }
+
+    private static Region rule() {
+        Region rule = Css.styled(new Region(), Css.TRACK);
+        rule.setMinHeight(1);
+        return rule;
+    }
+}

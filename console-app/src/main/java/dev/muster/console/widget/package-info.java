@@ -1,0 +1,5 @@
+/** The parts that screens are built from. */
+@NullMarked
+package dev.muster.console.widget;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,28 @@
+package dev.muster.maps;
+
+/** A box on the Earth, in WGS 84 degrees. */
+public record Bounds(double south, double west, double north, double east) {
+    /** Where people live. */
+    public static final Bounds INHABITED = new Bounds(-48, -135, 68, 178);
+
+    private static final double KILOMETERS_PER_DEGREE = 111.2;
+
+    /** A square that reaches about so far from a point in each direction. */
+    public static Bounds around(double latitude, double longitude, double kilometers) {
+        double tall = kilometers / KILOMETERS_PER_DEGREE;
+        double wide = Math.min(180, tall / Math.cos(Math.toRadians(latitude)));
+        return new Bounds(latitude - tall, longitude - wide, latitude + tall, longitude + wide);
+    }
+
+    public double latitude() {
+        return (south + north) / 2;
+    }
+
+    public double longitude() {
+        return (west + east) / 2;
+    }
+
+    boolean contains(double latitude, double longitude) {
+        return latitude >= south && latitude < north && longitude >= west && longitude < east;
+    }
+}

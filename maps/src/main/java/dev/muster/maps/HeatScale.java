@@ -1,0 +1,28 @@
+package dev.muster.maps;
+
+import java.util.List;
+import java.util.stream.Stream;
+import javafx.scene.paint.Color;
+
+/**
+ * A fixed logarithmic scale, so that one colour means one value on every day and at every zoom. Its colours are samples of
+ * viridis (Stéfan van der Walt and Nathaniel Smith, CC0), which colour-blind readers can tell apart.
+ *
+ * @param unit what the values count, for the legend
+ */
+public record HeatScale(long least, long most, String unit) {
+    static final List<Color> COLORS = Stream.of("#414487", "#2a788e", "#22a884", "#7ad151", "#fde725")
+            .map(Color::web)
+            .toList();
+
+    /** From 0 to 1. */
+    double position(long value) {
+        return Math.max(0, Math.min(1, Math.log((double) value / least) / Math.log((double) most / least)));
+    }
+
+    public Color color(long value) {
+        double steps = position(value) * (COLORS.size() - 1);
+        int below = Math.min((int) steps, COLORS.size() - 2);
+        return COLORS.get(below).interpolate(COLORS.get(below + 1), steps - below);
+    }
+}

@@ -1,0 +1,221 @@
+package dev.muster.maps;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import javafx.application.Platform;
+import javafx.beans.property.ReadOnlyDoubleProperty;
+import javafx.beans.property.ReadOnlyDoubleWrapper;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.css.CssMetaData;
+import javafx.css.SimpleStyleableObjectProperty;
+import javafx.css.Styleable;
+import javafx.css.StyleableProperty;
+import javafx.css.StyleablePropertyFactory;
+import javafx.geometry.Point2D;
+import javafx.scene.canvas.Canvas;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.layout.Region;
+import javafx.scene.paint.Color;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The map. Drag or press the arrows to pan; scroll, double-click or press + and − to zoom. The basemap has a canvas of its
+ * own, so that new tiles do not draw it again. Its colours come from CSS: {@code -map-water}, {@code -map-land}, {@code
+ * -map-frontier} and {@code -map-ink}.
+ */
+public final class MapView extends Region {
+    private static final StyleablePropertyFactory<MapView> STYLES =
+            new StyleablePropertyFactory<>(Region.getClassCssMetaData());
+    private static final double KEY_PAN_PIXELS = 80;
+    private static final double SCROLL_PIXELS_PER_DOUBLING = 80;
+    private static final double MARGIN = 8;
+
+    private final StyleableProperty<Color> water = ink("water", map -> map.water);
+    private final StyleableProperty<Color> land = ink("land", map -> map.land);
+    private final StyleableProperty<Color> frontier = ink("frontier", map -> map.frontier);
+    private final StyleableProperty<Color> text = ink("ink", map -> map.text);
+    private final Canvas basemap = new Canvas();
+    private final Canvas overlay = new Canvas();
+    private final ReadOnlyDoubleWrapper pixelsPerDegree = new ReadOnlyDoubleWrapper();
+    private final ReadOnlyObjectWrapper<Optional<Tile>> hovered = new ReadOnlyObjectWrapper<>(Optional.empty());
+    private final HeatScale scale;
+    private final MapKey key;
+    private List<Tile> tiles = List.of();
+    private @Nullable Atlas atlas;
+    private @Nullable Viewport view;
+
+    /** What is kept in view when the size changes, until the user moves the map. */
+    private @Nullable Bounds wanted = Bounds.INHABITED;
+
+    private @Nullable Point2D pointer;
+    private @Nullable Painter drawn;
+
+    public MapView(CompletableFuture<Atlas> loading, HeatScale scale) {
+        this.scale = scale;
+        key = new MapKey(scale);
+        key.setVisible(false);
+        getStyleClass().add("map-view");
+        getChildren().addAll(basemap, overlay, key);
+        basemap.setManaged(false);
+        overlay.setManaged(false);
+        setMinSize(0, 0);
+        setFocusTraversable(true);
+        setAccessibleText("Map");
+        listen();
+        adopt(loading);
+    }
+
+    public void setTiles(List<Tile> latest) {
+        tiles = latest.stream()
+                .sorted(Comparator.comparing(
+                        tile -> tile.bounds().west() - tile.bounds().east()))
+                .toList();
+        requestLayout();
+    }
+
+    public void show(Bounds bounds) {
+        wanted = bounds;
+        requestLayout();
+    }
+
+    public void zoom(double factor) {
+        move(now -> now.zoomed(factor, getWidth() / 2, getHeight() / 2));
+    }
+
+    /** Of longitude; 0 until the map has been drawn. */
+    public ReadOnlyDoubleProperty pixelsPerDegreeProperty() {
+        return pixelsPerDegree.getReadOnlyProperty();
+    }
+
+    /** The smallest tile under the pointer. */
+    public ReadOnlyObjectProperty<Optional<Tile>> hoveredProperty() {
+        return hovered.getReadOnlyProperty();
+    }
+
+    @Override
+    public List<CssMetaData<? extends Styleable, ?>> getCssMetaData() {
+        return STYLES.getCssMetaData();
+    }
+
+    /** Drawing happens here, so that however many things change between two frames, it happens once. */
+    @Override
+    protected void layoutChildren() {
+        if (atlas == null || getWidth() < 1 || getHeight() < 1) {
+            return;
+        }
+        view = wanted != null
+                ? Viewport.fitting(atlas.mercator.project(wanted), getWidth(), getHeight())
+                : requireNonNull(view).resized(getWidth(), getHeight());
+        pixelsPerDegree.set(view.pixelsPerDegree());
+        Painter.Inks inks = new Painter.Inks(water.getValue(), land.getValue(), frontier.getValue(), text.getValue());
+        Painter base = new Painter(basemap.getGraphicsContext2D(), atlas, view, inks);
+        if (!base.equals(drawn)) {
+            drawn = base;
+            for (Canvas canvas : List.of(basemap, overlay)) {
+                canvas.setWidth(getWidth());
+                canvas.setHeight(getHeight());
+            }
+            base.basemap();
+            key.setGroundMetersPerPixel(view.metersPerPixel() * atlas.mercator.groundPerMeter(view.y()));
+        }
+        hovered.set(underPointer());
+        new Painter(overlay.getGraphicsContext2D(), atlas, view, inks)
+                .tiles(tiles, scale, hovered.get().orElse(null));
+        key.setVisible(true);
+        key.autosize();
+        key.relocate(MARGIN, getHeight() - key.getHeight() - MARGIN);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // Whoever loads the atlas reports its failure.
+    private void adopt(CompletableFuture<Atlas> loading) {
+        loading.thenAcceptAsync(
+                loaded -> {
+                    atlas = loaded;
+                    requestLayout();
+                },
+                Platform::runLater);
+    }
+
+    private Optional<Tile> underPointer() {
+        Painter painter = drawn;
+        Point2D at = pointer;
+        return painter == null || at == null
+                ? Optional.empty()
+                : tiles.stream()
+                        .filter(tile -> painter.pixels(tile).contains(at))
+                        .reduce((larger, smaller) -> smaller);
+    }
+
+    private void listen() {
+        setOnMouseMoved(event -> point(new Point2D(event.getX(), event.getY())));
+        setOnMouseExited(event -> point(null));
+        setOnMousePressed(event -> {
+            requestFocus();
+            pointer = new Point2D(event.getX(), event.getY());
+        });
+        setOnMouseDragged(event -> {
+            Point2D to = new Point2D(event.getX(), event.getY());
+            Point2D by = to.subtract(requireNonNullElse(pointer, to));
+            pointer = to;
+            move(now -> now.panned(by.getX(), by.getY()));
+        });
+        setOnMouseClicked(event -> {
+            if (event.getClickCount() == 2) {
+                move(now -> now.zoomed(4, event.getX(), event.getY()));
+            }
+        });
+        setOnScroll(event -> move(now ->
+                now.zoomed(Math.pow(2, event.getDeltaY() / SCROLL_PIXELS_PER_DOUBLING), event.getX(), event.getY())));
+        setOnZoom(event -> move(now -> now.zoomed(event.getZoomFactor(), event.getX(), event.getY())));
+        setOnKeyPressed(this::pressed);
+    }
+
+    private void pressed(KeyEvent event) {
+        switch (event.getCode()) {
+            case LEFT -> move(now -> now.panned(KEY_PAN_PIXELS, 0));
+            case RIGHT -> move(now -> now.panned(-KEY_PAN_PIXELS, 0));
+            case UP -> move(now -> now.panned(0, KEY_PAN_PIXELS));
+            case DOWN -> move(now -> now.panned(0, -KEY_PAN_PIXELS));
+            case PLUS, EQUALS, ADD -> zoom(2);
+            case MINUS, SUBTRACT -> zoom(0.5);
+            case HOME -> show(Bounds.INHABITED);
+            default -> {
+                return;
+            }
+        }
+        event.consume();
+    }
+
+    private void point(@Nullable Point2D at) {
+        pointer = at;
+        if (!underPointer().equals(hovered.get())) {
+            requestLayout();
+        }
+    }
+
+    private void move(UnaryOperator<Viewport> how) {
+        if (view != null) {
+            view = how.apply(view);
+            wanted = null;
+            requestLayout();
+        }
+    }
+
+    private StyleableProperty<Color> ink(String name, Function<MapView, StyleableProperty<Color>> property) {
+        return new SimpleStyleableObjectProperty<>(
+                STYLES.createColorCssMetaData("-map-" + name, property, Color.GRAY), this, name, Color.GRAY) {
+            @Override
+            protected void invalidated() {
+                requestLayout();
+            }
+        };
+    }
+}

@@ -1,0 +1,129 @@
+package dev.muster.maps;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.canvas.GraphicsContext;
+import javafx.scene.paint.Color;
+import javafx.scene.shape.FillRule;
+import javafx.scene.shape.StrokeLineJoin;
+import javafx.scene.text.Font;
+import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.geom.Coordinate;
+import org.locationtech.jts.geom.Envelope;
+import org.locationtech.jts.geom.Polygon;
+
+/** Draws one frame of one layer. */
+record Painter(GraphicsContext pen, Atlas atlas, Viewport view, Inks inks) {
+    private static final double DETAILED_FROM_PIXELS_PER_DEGREE = 12;
+    private static final double[] GRATICULE_DEGREES = {0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30};
+    private static final double GRATICULE_PIXELS = 110;
+    private static final double PIXELS_PER_LABEL = 22_000;
+    private static final double LABEL_PIXELS_PER_LETTER = 6.5;
+    private static final Font LABEL = Font.font("IBM Plex Sans", 11);
+
+    /** The theme's colours. */
+    record Inks(Color water, Color land, Color frontier, Color text) {}
+
+    void basemap() {
+        pen.clearRect(0, 0, view.width(), view.height());
+        pen.setFill(inks.water());
+        pen.fillRect(0, 0, view.width(), view.height());
+        pen.setStroke(inks.frontier());
+        pen.setLineWidth(0.6);
+        pen.setFillRule(FillRule.EVEN_ODD);
+        boolean detailed = view.pixelsPerDegree() >= DETAILED_FROM_PIXELS_PER_DEGREE;
+        pen.setFill(inks.land());
+        (detailed ? atlas.land : atlas.roughLand).within(view.envelope()).forEach(this::polygon);
+        if (detailed) {
+            pen.setFill(inks.water());
+            atlas.lakes.within(view.envelope()).forEach(this::polygon);
+            graticule();
+        }
+    }
+
+    /** The tiles in order, with the names of places over them. */
+    void tiles(List<Tile> tiles, HeatScale scale, @Nullable Tile outlined) {
+        pen.clearRect(0, 0, view.width(), view.height());
+        for (Tile tile : tiles) {
+            Rectangle2D box = pixels(tile);
+            pen.setFill(scale.color(tile.value()).deriveColor(0, 1, 1, tile.diffuse() ? 0.16 : 0.92));
+            pen.fillRect(
+                    box.getMinX(), box.getMinY(), Math.max(2, box.getWidth() - 1), Math.max(2, box.getHeight() - 1));
+        }
+        labels();
+        if (outlined != null) {
+            Rectangle2D box = pixels(outlined);
+            pen.setStroke(inks.text());
+            pen.setLineWidth(2);
+            pen.strokeRect(box.getMinX() - 1, box.getMinY() - 1, box.getWidth() + 1, box.getHeight() + 1);
+        }
+    }
+
+    Rectangle2D pixels(Tile tile) {
+        Envelope box = atlas.mercator.project(tile.bounds());
+        double left = Math.rint(view.pixelX(box.getMinX()));
+        double top = Math.rint(view.pixelY(box.getMaxY()));
+        return new Rectangle2D(
+                left, top, Math.rint(view.pixelX(box.getMaxX())) - left, Math.rint(view.pixelY(box.getMinY())) - top);
+    }
+
+    private void graticule() {
+        double degrees = Arrays.stream(GRATICULE_DEGREES)
+                .filter(step -> step * view.pixelsPerDegree() >= GRATICULE_PIXELS)
+                .findFirst()
+                .orElseThrow();
+        pen.setStroke(inks.frontier().deriveColor(0, 1, 1, 0.5));
+        pen.beginPath();
+        atlas.graticule(view.envelope(), degrees).forEach(line -> trace(line.getCoordinates()));
+        pen.stroke();
+    }
+
+    /** The largest places in view, skipping any whose name would touch another's or the edge. */
+    private void labels() {
+        Rectangle2D frame = new Rectangle2D(0, 0, view.width(), view.height());
+        List<Rectangle2D> taken = new ArrayList<>();
+        pen.setFont(LABEL);
+        pen.setLineWidth(3);
+        pen.setLineJoin(StrokeLineJoin.ROUND);
+        pen.setStroke(inks.land());
+        pen.setFill(inks.text());
+        for (Atlas.Town town : atlas.towns) {
+            double x = view.pixelX(town.at().x);
+            double y = view.pixelY(town.at().y);
+            String name = town.place().name();
+            Rectangle2D room = new Rectangle2D(x - 12, y - 16, name.length() * LABEL_PIXELS_PER_LETTER + 32, 32);
+            if (taken.size() >= view.width() * view.height() / PIXELS_PER_LABEL) {
+                return;
+            } else if (frame.contains(room) && taken.stream().noneMatch(room::intersects)) {
+                taken.add(room);
+                pen.fillOval(x - 1.5, y - 1.5, 3, 3);
+                pen.strokeText(name, x + 9, y + 4);
+                pen.fillText(name, x + 9, y + 4);
+            }
+        }
+    }
+
+    private void polygon(Polygon shape) {
+        pen.beginPath();
+        trace(shape.getExteriorRing().getCoordinates());
+        for (int hole = 0; hole < shape.getNumInteriorRing(); hole++) {
+            trace(shape.getInteriorRingN(hole).getCoordinates());
+        }
+        pen.fill();
+        pen.stroke();
+    }
+
+    /** Leaves out each point that is within a pixel of the one before. */
+    private void trace(Coordinate[] points) {
+        Coordinate last = points[0];
+        pen.moveTo(view.pixelX(last.x), view.pixelY(last.y));
+        for (int i = 1; i < points.length; i++) {
+            if (i == points.length - 1 || points[i].distance(last) >= view.metersPerPixel()) {
+                last = points[i];
+                pen.lineTo(view.pixelX(last.x), view.pixelY(last.y));
+            }
+        }
+    }
+}

@@ -1,0 +1,69 @@
+package dev.muster.maps;
+
+import org.locationtech.jts.geom.Envelope;
+
+/** Which part of the projected world a view of some size shows: its middle in metres, and its scale. */
+record Viewport(double x, double y, double metersPerPixel, double width, double height) {
+    private static final double FINEST = 10;
+
+    static Viewport fitting(Envelope box, double width, double height) {
+        return new Viewport(
+                        box.centre().x,
+                        box.centre().y,
+                        Math.max(box.getWidth() / width, box.getHeight() / height),
+                        width,
+                        height)
+                .kept();
+    }
+
+    Viewport resized(double newWidth, double newHeight) {
+        return new Viewport(x, y, metersPerPixel, newWidth, newHeight).kept();
+    }
+
+    /** As if the map were dragged by so many pixels. */
+    Viewport panned(double right, double down) {
+        return new Viewport(x - right * metersPerPixel, y + down * metersPerPixel, metersPerPixel, width, height)
+                .kept();
+    }
+
+    /** Keeps what is under one pixel where it is. */
+    Viewport zoomed(double factor, double atX, double atY) {
+        double scale = keptScale(metersPerPixel / factor);
+        double shrunk = metersPerPixel - scale;
+        return new Viewport(x + (atX - width / 2) * shrunk, y - (atY - height / 2) * shrunk, scale, width, height)
+                .kept();
+    }
+
+    double pixelX(double meters) {
+        return width / 2 + (meters - x) / metersPerPixel;
+    }
+
+    double pixelY(double meters) {
+        return height / 2 - (meters - y) / metersPerPixel;
+    }
+
+    double pixelsPerDegree() {
+        return Mercator.EDGE / 180 / metersPerPixel;
+    }
+
+    Envelope envelope() {
+        double across = width / 2 * metersPerPixel;
+        double up = height / 2 * metersPerPixel;
+        return new Envelope(x - across, x + across, y - up, y + up);
+    }
+
+    /** Never wider than the world, nor off its edge. */
+    private Viewport kept() {
+        double scale = keptScale(metersPerPixel);
+        return new Viewport(inside(x, width / 2 * scale), inside(y, height / 2 * scale), scale, width, height);
+    }
+
+    private double keptScale(double scale) {
+        return Math.max(FINEST, Math.min(scale, 2 * Mercator.EDGE / width));
+    }
+
+    private static double inside(double middle, double reach) {
+        double limit = Math.max(0, Mercator.EDGE - reach);
+        return Math.max(-limit, Math.min(limit, middle));
+    }
+}

@@ -1,0 +1,60 @@
+package dev.muster.styles;
+
+import atlantafx.base.theme.Styles;
+import javafx.css.PseudoClass;
+import javafx.scene.Node;
+
+/** The style classes. */
+public final class Css {
+    /** The step of the grid, in pixels. Every gap is a multiple of it, or half of it. */
+    public static final double STEP = 8;
+
+    public static final String PRIMARY = Styles.ACCENT;
+    public static final String FLAT = Styles.FLAT;
+    public static final String ICON_BUTTON = "icon-button";
+
+    public static final String DISPLAY = "text-display";
+    public static final String FIGURE = "text-figure";
+    public static final String HEADING = "text-heading";
+    public static final String STRONG = "text-strong";
+    public static final String LEAD = "text-lead";
+    public static final String MUTED = "text-muted";
+    public static final String CAPTION = "text-note";
+
+    public static final String BANNER = "banner";
+    public static final String BRAND = "brand";
+    public static final String TAG = "tag";
+    public static final String NAVIGATION = "navigation";
+    public static final String PANEL = "panel";
+    public static final String WAY_IN = "way-in";
+    public static final String NOTICE = "notice";
+    public static final String STATUS = "status";
+    public static final String EMPTY = "empty-state";
+    public static final String VEIL = "veil";
+    public static final String FLOATING = "floating";
+    public static final String NUMERIC = "numeric";
+
+    public static final String TRACK = "meter-track";
+    public static final String FILL = "meter-fill";
+    public static final String SLOTS = "slots";
+    public static final String LINE = "trend-line";
+    public static final String AREA = "trend-area";
+    public static final String RULE = "trend-rule";
+
+    public static final PseudoClass PRODUCTION = PseudoClass.getPseudoClass("production");
+    public static final PseudoClass CURRENT = PseudoClass.getPseudoClass("current");
+
+    private static final int SERIES = 4;
+
+    private Css() {}
+
+    /** The colour and dash of a chart's nth series. */
+    public static String series(int number) {
+        return "series-" + number % SERIES;
+    }
+
+    public static <T extends Node> T styled(T node, String... classes) {
+        node.getStyleClass().addAll(classes);
+        return node;
+    }
+}

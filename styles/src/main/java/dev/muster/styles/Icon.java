@@ -1,0 +1,55 @@
+package dev.muster.styles;
+
+import javafx.scene.Node;
+import org.kordamp.ikonli.feather.Feather;
+import org.kordamp.ikonli.javafx.FontIcon;
+
+/** Every icon, by what it stands for. */
+public enum Icon {
+    MUSTER(Feather.RADIO),
+    OVERVIEW(Feather.ACTIVITY),
+    SHARDS(Feather.DATABASE),
+    MAP(Feather.MAP),
+    LEASES(Feather.CLOCK),
+    FANOUT(Feather.SHARE_2),
+    USERS(Feather.USER),
+    NODES(Feather.SERVER),
+    SWEEPS(Feather.TOOL),
+    GOOD(Feather.CHECK_CIRCLE),
+    QUIET(Feather.MINUS_CIRCLE),
+    BUSY(Feather.LOADER),
+    IDLE(Feather.MOON),
+    WARNING(Feather.ALERT_TRIANGLE),
+    TROUBLE(Feather.X_OCTAGON),
+    LOCKED(Feather.LOCK),
+    UNLOCKED(Feather.UNLOCK),
+    THEME(Feather.SUN),
+    LEAVE(Feather.LOG_OUT),
+    SEARCH(Feather.SEARCH),
+    COPY(Feather.COPY),
+    EXPORT(Feather.DOWNLOAD),
+    START(Feather.PLAY),
+    PAUSE(Feather.PAUSE),
+    ABORT(Feather.SQUARE),
+    DRAIN(Feather.CORNER_UP_RIGHT),
+    PREVIOUS(Feather.CHEVRON_LEFT),
+    NEXT(Feather.CHEVRON_RIGHT),
+    ADD(Feather.PLUS),
+    LESS(Feather.MINUS),
+    EDIT(Feather.EDIT_2),
+    DELETE(Feather.TRASH_2),
+    WORLD(Feather.GLOBE),
+    LOCAL(Feather.MONITOR),
+    CLUSTER(Feather.LAYERS),
+    ATTACH(Feather.LINK);
+
+    private final Feather glyph;
+
+    Icon(Feather glyph) {
+        this.glyph = glyph;
+    }
+
+    public Node node() {
+        return new FontIcon(glyph);
+    }
+}
