@@ -5,12 +5,12 @@ import static java.time.Duration.ofSeconds;
 import dev.muster.console.connect.Way;
 import dev.muster.console.live.Link;
 import dev.muster.console.live.Words;
+import dev.muster.core.cli.Stop;
 import dev.muster.core.model.Futures;
 import dev.muster.core.ops.FleetView;
 import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Map;
-import javafx.scene.paint.Stop;
 
 /** The demo where there is no display: a line of the engine's own figures every few seconds. */
 final class TerminalDemo {

@@ -7,9 +7,9 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Worded;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
-import javafx.scene.shape.Path;
 import org.jspecify.annotations.Nullable;
 
 /**

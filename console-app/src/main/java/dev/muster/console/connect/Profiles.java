@@ -9,10 +9,10 @@ import dev.muster.core.model.Refusal;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.List;
 import java.util.stream.Stream;
-import javafx.scene.shape.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The saved profiles, in one JSON file. A file that cannot be read is never written over. Its methods block. */

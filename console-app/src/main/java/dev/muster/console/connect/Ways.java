@@ -9,6 +9,7 @@ import dev.muster.core.cli.StoreFlags;
 import dev.muster.core.model.Futures;
 import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Closer;
+import dev.muster.core.node.Node;
 import dev.muster.core.node.NodeOptions;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
@@ -21,14 +22,13 @@ import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.sim.Ports;
 import dev.muster.core.sim.Simulation;
 import java.net.URI;
+import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
-import javafx.scene.Node;
-import javafx.scene.shape.Path;
 import org.jspecify.annotations.Nullable;
 
 /** The ways in that this command line and environment give. */

@@ -5,9 +5,9 @@ import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
-import javafx.scene.shape.Path;
 
 /** Rows as text that a spreadsheet opens. A cell that starts like a formula is marked as text with an apostrophe. */
 final class Spreadsheet {

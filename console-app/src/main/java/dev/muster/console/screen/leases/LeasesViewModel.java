@@ -1,5 +1,6 @@
 package dev.muster.console.screen.leases;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.console.live.Feed;
@@ -103,10 +104,8 @@ final class LeasesViewModel {
 
     /** How full a row's countdown is. */
     double shareLeft(LeasePage.Row row) {
-        return row.leaseMs() == null
-                ? 0
-                : stats().map(stats -> (double) row.leaseMs() / stats.lease().toMillis())
-                        .orElse(0.0);
+        double left = requireNonNullElse(row.leaseMs(), 0L);
+        return stats().map(stats -> left / stats.lease().toMillis()).orElse(0.0);
     }
 
     String rate(Flow flow) {
