@@ -56,7 +56,8 @@ final class MapKey extends HBox {
         ticks.setMaxWidth(RAMP_PIXELS);
         ticks.setPrefWidth(RAMP_PIXELS);
         for (long value = scale.least(); value <= scale.most(); value *= 10) {
-            Label tick = new Label(String.format(Locale.US, value == scale.most() ? "%,d+" : "%,d", value));
+            Label tick = new Label(
+                    (value < 1000 ? Long.toString(value) : value / 1000 + "k") + (value == scale.most() ? "+" : ""));
             double position = scale.position(value);
             tick.layoutXProperty().bind(tick.widthProperty().multiply(-position).add(position * RAMP_PIXELS));
             ticks.getChildren().add(tick);

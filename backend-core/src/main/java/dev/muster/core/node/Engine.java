@@ -180,11 +180,15 @@ public final class Engine {
         return new DirectOperator(sources, membership.certainty(), loop);
     }
 
-    /** The routes of the HTTP API. */
-    public List<Endpoint> endpoints() {
+    /** The routes that an app and its backend call. */
+    public List<Endpoint> appEndpoints() {
         Lookout lookout = new Lookout(stores.live().positions(), people, loop, settings.nearby);
-        List<Endpoint> guarded =
-                new ArrayList<>(new UserEndpoints(people, statuses, locations, lookout, membership.clock()).all());
+        return new UserEndpoints(people, statuses, locations, lookout, membership.clock()).all();
+    }
+
+    /** Every route of the HTTP API. */
+    public List<Endpoint> endpoints() {
+        List<Endpoint> guarded = new ArrayList<>(appEndpoints());
         guarded.addAll(new OpsEndpoints(inspector(), operator()).all());
         return new OpenEndpoints(this::whyUnready, telemetry.prometheus(), Version.current()).after(guarded);
     }

@@ -43,6 +43,7 @@ public final class Crowd implements AutoCloseable {
     private final Loop loop;
     private final List<Device> devices = new ArrayList<>();
     private final RandomGenerator random;
+    private long dials;
     private long welcomes;
     private long sent;
     private long pushes;
@@ -88,21 +89,24 @@ public final class Crowd implements AutoCloseable {
         }));
     }
 
-    /** Each batch schedules the next, so that a busy machine slows the arrivals rather than piling them up. */
+    /** A batch waits until the last has been answered, so that a busy machine slows the arrivals rather than piling them up. */
     private void arrive(int from, int batch) {
-        for (Device device : devices.subList(from, Math.min(from + batch, devices.size()))) {
+        boolean keepingUp = dials - welcomes - problems < 2L * batch;
+        int to = keepingUp ? Math.min(from + batch, devices.size()) : from;
+        for (Device device : devices.subList(from, to)) {
             if (random.nextDouble() < ONLINE_AT_FIRST) {
                 device.connect();
             } else {
                 device.rest();
             }
         }
-        if (from + batch < devices.size()) {
-            loop.schedule(ofSeconds(1).dividedBy(ARRIVAL_BATCHES_PER_SECOND), () -> arrive(from + batch, batch));
+        if (to < devices.size()) {
+            loop.schedule(ofSeconds(1).dividedBy(ARRIVAL_BATCHES_PER_SECOND), () -> arrive(to, batch));
         }
     }
 
     Line dial(Line.Listener listener) {
+        dials++;
         return nodes.get(random.nextInt(nodes.size())).dial(listener);
     }
 

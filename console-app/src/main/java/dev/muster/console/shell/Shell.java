@@ -50,10 +50,10 @@ public final class Shell {
     private final Loop loop;
     private final Sheets sheets;
     private final StartView start;
-    private final CompletableFuture<Atlas> atlas = new CompletableFuture<>();
+    private final CompletableFuture<Atlas> atlas = CompletableFuture.supplyAsync(Atlas::load);
     private CompletableFuture<Link> link = failedFuture(new Unavailable("Nothing is open."));
     private @Nullable Workspace workspace;
-    private boolean atlasWanted;
+
     private Theme theme;
 
     public Shell(Stage stage, Scene scene, Ways ways, Profiles profiles, Opening opening, Loop loop) {
@@ -64,6 +64,12 @@ public final class Shell {
         theme = opening.theme();
         sheets = Parts.named("window", new Sheets(loop));
         start = new StartView(ways, profiles, sheets, loop, this::enter);
+        showStart();
+        // The way in comes before the theme, so that the two load side by side.
+        if (opening.way() != null) {
+            enter(opening.way());
+        }
+        Futures.when(atlas, loaded -> {}, failure -> LOG.error("The basemap did not load", failure));
         theme.applyTo(scene);
         scene.setRoot(sheets);
         scene.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
@@ -76,10 +82,6 @@ public final class Shell {
             }
         });
         stage.setScene(scene);
-        showStart();
-        if (opening.way() != null) {
-            enter(opening.way());
-        }
     }
 
     /** Completes when everything that the console started has stopped. */
@@ -124,13 +126,7 @@ public final class Shell {
     }
 
     private void showWorkspace(Link opened) {
-        if (!atlasWanted) {
-            atlasWanted = true;
-            Futures.when(
-                    atlas.completeAsync(Atlas::load),
-                    loaded -> {},
-                    failure -> LOG.error("The basemap did not load", failure));
-        }
+
         Action switchTheme = Action.show("Switch theme", Icon.THEME, () -> {
             theme = theme.other();
             theme.applyTo(scene);

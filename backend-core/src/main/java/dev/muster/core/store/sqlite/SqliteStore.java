@@ -64,6 +64,8 @@ public final class SqliteStore implements DurableStore {
     private static Connection connect(Path folder, boolean create) {
         SQLiteConfig config = new SQLiteConfig();
         config.setBusyTimeout(LOCK_WAIT_MILLIS);
+        // Otherwise the driver follows every INSERT with a query for its row id.
+        config.setGetGeneratedKeys(false);
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         if (create) {
             config.setJournalMode(SQLiteConfig.JournalMode.WAL);

@@ -40,7 +40,7 @@ public final class OverviewView implements Screen {
         VBox side = context.doorway() == null
                 ? Parts.stack(Parts.growing(Parts.panel("Activity", "per second", activity)), byNode)
                 : Parts.stack(new DoorwayPanel(context.doorway(), context.buttons()), Parts.growing(byNode));
-        byNode.setMinHeight(context.doorway() == null ? 112 : 0);
+        byNode.setMinHeight(context.doorway() == null ? 128 : 0);
         root = Parts.stack(
                 health,
                 Parts.evenColumns(online, away, connections, heartbeats, pushes),

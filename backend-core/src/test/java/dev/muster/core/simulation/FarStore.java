@@ -1,0 +1,180 @@
+package dev.muster.core.simulation;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.bus.Bus;
+import dev.muster.core.fleet.Marker;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.Rosters;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Page;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Positions;
+import dev.muster.core.ops.ShardProbe;
+import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.Watchers;
+import dev.muster.core.repair.Expiries;
+import dev.muster.core.repair.Keyspace;
+import dev.muster.core.store.LiveStore;
+import dev.muster.core.store.Stamp;
+import dev.muster.core.store.memory.MemoryStore;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** The world's shards as one machine's live store: each call goes down a cable to the shard that owns its key. */
+final class FarStore implements LiveStore {
+    private final World world;
+    private final Machine machine;
+    private final Map<Shard, Cable> cables = new LinkedHashMap<>();
+
+    FarStore(World world, Machine machine) {
+        this.world = world;
+        this.machine = machine;
+        world.shards.forEach(shard -> cables.put(shard, new Cable(world, machine, false)));
+    }
+
+    @Override
+    public String description() {
+        return "simulated shards";
+    }
+
+    @Override
+    public Stamp stamp() {
+        return far(Stamp.class, MemoryStore::stamp);
+    }
+
+    @Override
+    public Leases leases() {
+        return far(Leases.class, store -> world.tap.apply(Leases.class, store.leases()));
+    }
+
+    @Override
+    public Watchers watchers() {
+        return far(Watchers.class, MemoryStore::watchers);
+    }
+
+    @Override
+    public Positions positions() {
+        return far(Positions.class, MemoryStore::positions);
+    }
+
+    @Override
+    public Registry registry() {
+        return far(Registry.class, store -> world.tap.apply(Registry.class, store.registry()));
+    }
+
+    @Override
+    public Rosters rosters() {
+        return far(Rosters.class, MemoryStore::rosters);
+    }
+
+    @Override
+    public Keyspace keyspace() {
+        Keyspace byUser = far(Keyspace.class, MemoryStore::keyspace);
+        return new Keyspace() {
+            @Override
+            public CompletableFuture<List<Segment>> segments() {
+                return completedFuture(IntStream.range(0, world.shards.size())
+                        .mapToObj(i -> new Segment(Integer.toString(i), 0))
+                        .toList());
+            }
+
+            @Override
+            public CompletableFuture<Stretch> walk(String segment, String cursor, int keys) {
+                Shard shard = world.shards.get(Integer.parseInt(segment));
+                return cables.get(shard)
+                        .send(() -> completedFuture(whole(shard.store().keyspace())));
+            }
+
+            @Override
+            public CompletableFuture<Void> dropRoute(UserId user, DeviceId device, Route route) {
+                return byUser.dropRoute(user, device, route);
+            }
+
+            @Override
+            public CompletableFuture<Void> makeMortal(UserId user, DeviceId device, Duration time) {
+                return byUser.makeMortal(user, device, time);
+            }
+        };
+    }
+
+    /** None, as on a Redis whose expiry events are off. */
+    @Override
+    public Expiries expiries() {
+        return listener -> {};
+    }
+
+    @Override
+    public ShardProbe shards() {
+        return far(ShardProbe.class, MemoryStore::shards);
+    }
+
+    @Override
+    public Marker marker(NodeId node) {
+        AtomicLong known = new AtomicLong(-1);
+        return () -> Futures.each(
+                        world.shards, shard -> cables.get(shard).<Long>send(() -> completedFuture(shard.losses())))
+                .thenApply(each -> {
+                    long losses = each.stream().mapToLong(Long::longValue).sum();
+                    long before = known.getAndSet(losses);
+                    return before == -1 || before == losses;
+                });
+    }
+
+    @Override
+    public Bus openBus() {
+        return new FarBus(world, machine, channel -> cables.get(world.shardOf(channel)));
+    }
+
+    @Override
+    public void close() {}
+
+    static Keyspace.Stretch whole(Keyspace shard) {
+        List<Keyspace.Stretch> parts = Futures.join(shard.segments()).stream()
+                .map(part -> Futures.join(shard.walk(part.id(), Page.START, 1_000_000)))
+                .toList();
+        return new Keyspace.Stretch(
+                new Page<>(
+                        parts.stream()
+                                .flatMap(part -> part.page().items().stream())
+                                .toList(),
+                        null),
+                parts.stream().mapToInt(Keyspace.Stretch::keysWalked).sum());
+    }
+
+    private <P> P far(Class<P> port, Function<MemoryStore, P> of) {
+        return proxy(port, (method, arguments) -> {
+            Object first = arguments == null || port == Registry.class || port == Stamp.class ? "fleet" : arguments[0];
+            Shard shard = world.shardOf(first instanceof Leases.Claim claim ? claim.user() : first);
+            return cables.get(shard).send(() -> shard.apply(store -> invoke(method, of.apply(store), arguments)));
+        });
+    }
+
+    /** A port whose every method is this one function. */
+    static <P> P proxy(Class<P> port, BiFunction<Method, Object[], CompletableFuture<?>> calls) {
+        return port.cast(Proxy.newProxyInstance(
+                port.getClassLoader(),
+                new Class<?>[] {port},
+                (self, method, arguments) -> calls.apply(method, arguments)));
+    }
+
+    static CompletableFuture<?> invoke(Method method, Object port, Object[] arguments) {
+        try {
+            return (CompletableFuture<?>) method.invoke(port, arguments);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("A store failed in " + method.getName(), e);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+package dev.muster.core.simulation;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Rules;
+import dev.muster.core.nearby.RulesStore;
+import dev.muster.core.people.Directory;
+import dev.muster.core.people.Friendship;
+import dev.muster.core.people.Profile;
+import dev.muster.core.people.ProfilePatch;
+import dev.muster.core.presence.LastSeenStore;
+import dev.muster.core.store.DurableStore;
+import dev.muster.core.store.Stamp;
+import dev.muster.core.store.memory.MemoryStore;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BinaryOperator;
+
+/** A durable store with no threads, for virtual time. It passes the same contracts as SQLite and Cassandra. */
+public final class HeapStore implements DurableStore {
+    private final Stamp stamp = new MemoryStore(Clock.system()).stamp();
+    private final Map<UserId, Profile> profiles = new HashMap<>();
+    private final Map<UserId, Set<UserId>> friends = new HashMap<>();
+    private final Map<UserId, LastSeenStore.LastSeen> lastSeen = new HashMap<>();
+    private final Map<UserId, Rules> rules = new HashMap<>();
+
+    @Override
+    public String description() {
+        return "the heap";
+    }
+
+    @Override
+    public Stamp stamp() {
+        return stamp;
+    }
+
+    @Override
+    public Directory directory() {
+        return new Directory() {
+            @Override
+            public CompletableFuture<Profile> profile(UserId user) {
+                return completedFuture(profiles.getOrDefault(user, Profile.EMPTY));
+            }
+
+            @Override
+            public CompletableFuture<Void> patch(UserId user, ProfilePatch patch) {
+                profiles.put(user, patch.applyTo(profiles.getOrDefault(user, Profile.EMPTY)));
+                return Futures.done();
+            }
+
+            @Override
+            public CompletableFuture<Set<UserId>> friends(UserId user) {
+                return completedFuture(new LinkedHashSet<>(friendsOf(user)));
+            }
+
+            @Override
+            public CompletableFuture<Void> befriend(Collection<Friendship> friendships) {
+                for (Friendship pair : friendships) {
+                    friendsOf(pair.one()).add(pair.other());
+                    friendsOf(pair.other()).add(pair.one());
+                }
+                return Futures.done();
+            }
+
+            @Override
+            public CompletableFuture<Void> unfriend(Friendship pair) {
+                friendsOf(pair.one()).remove(pair.other());
+                friendsOf(pair.other()).remove(pair.one());
+                return Futures.done();
+            }
+        };
+    }
+
+    @Override
+    public LastSeenStore lastSeen() {
+        return new LastSeenStore() {
+            @Override
+            public CompletableFuture<Void> save(UserId user, LastSeen latest) {
+                lastSeen.merge(user, latest, BinaryOperator.maxBy(Comparator.comparingLong(LastSeen::revision)));
+                return Futures.done();
+            }
+
+            @Override
+            public CompletableFuture<Optional<LastSeen>> load(UserId user) {
+                return completedFuture(Optional.ofNullable(lastSeen.get(user)));
+            }
+        };
+    }
+
+    @Override
+    public RulesStore rules() {
+        return new RulesStore() {
+            @Override
+            public CompletableFuture<Void> save(UserId user, Rules latest) {
+                rules.merge(user, latest, BinaryOperator.maxBy(Comparator.comparingLong(Rules::version)));
+                return Futures.done();
+            }
+
+            @Override
+            public CompletableFuture<Optional<Rules>> load(UserId user) {
+                return completedFuture(Optional.ofNullable(rules.get(user)));
+            }
+        };
+    }
+
+    @Override
+    public void close() {}
+
+    /** This store, at the far end of a cable. */
+    DurableStore over(Cable cable) {
+        return new Far(
+                far(Stamp.class, stamp, cable),
+                far(Directory.class, directory(), cable),
+                far(LastSeenStore.class, lastSeen(), cable),
+                far(RulesStore.class, rules(), cable),
+                description());
+    }
+
+    private static <P> P far(Class<P> type, P port, Cable cable) {
+        return FarStore.proxy(type, (method, arguments) -> cable.send(() -> FarStore.invoke(method, port, arguments)));
+    }
+
+    private Set<UserId> friendsOf(UserId user) {
+        return friends.computeIfAbsent(user, none -> new TreeSet<>());
+    }
+
+    private record Far(Stamp stamp, Directory directory, LastSeenStore lastSeen, RulesStore rules, String description)
+            implements DurableStore {
+        @Override
+        public void close() {}
+    }
+}

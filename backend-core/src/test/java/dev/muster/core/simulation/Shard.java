@@ -1,0 +1,62 @@
+package dev.muster.core.simulation;
+
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Futures;
+import dev.muster.core.store.memory.MemoryStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** One memory store standing for one Redis primary. It keeps a log of its calls, so that it can be rolled back by replay. */
+final class Shard implements Clock {
+    private record Logged(long nanos, Function<MemoryStore, CompletableFuture<?>> call) {}
+
+    private final Time time;
+    private final List<Logged> log = new ArrayList<>();
+    private MemoryStore store = new MemoryStore(this);
+    private long replaying = -1;
+    private long losses;
+
+    Shard(Time time) {
+        this.time = time;
+    }
+
+    CompletableFuture<?> apply(Function<MemoryStore, CompletableFuture<?>> call) {
+        log.add(new Logged(time.nanos(), call));
+        return call.apply(store);
+    }
+
+    /** For looking, without leaving a trace in the log. */
+    MemoryStore store() {
+        return store;
+    }
+
+    /** How many times it has lost writes. */
+    long losses() {
+        return losses;
+    }
+
+    void rollBack(Duration by) {
+        log.removeIf(logged -> logged.nanos() >= time.nanos() - by.toNanos());
+        store = new MemoryStore(this);
+        for (Logged logged : log) {
+            replaying = logged.nanos();
+            Futures.join(logged.call().apply(store));
+        }
+        replaying = -1;
+        losses++;
+    }
+
+    @Override
+    public Instant now() {
+        return Time.at(nanos());
+    }
+
+    @Override
+    public long nanos() {
+        return replaying < 0 ? time.nanos() : replaying;
+    }
+}

@@ -1,0 +1,199 @@
+package dev.muster.core.simulation;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMillis;
+import static java.util.Objects.requireNonNullElse;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.api.Call;
+import dev.muster.core.api.Endpoint;
+import dev.muster.core.model.Deployment;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Hashes;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.Engine;
+import dev.muster.core.node.Settings;
+import dev.muster.core.node.Stores;
+import dev.muster.core.ops.About;
+import dev.muster.core.people.Friendship;
+import dev.muster.core.people.Identity;
+import dev.muster.core.people.Mint;
+import dev.muster.core.people.Role;
+import dev.muster.core.people.Secret;
+import dev.muster.core.people.TokenSettings;
+import dev.muster.core.people.Tokens;
+import dev.muster.core.sim.DirectLine;
+import dev.muster.core.store.memory.MemoryStore;
+import dev.muster.core.testing.Client;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.random.RandomGenerator;
+
+/** Production engines, three shards and a durable store, on virtual time. Nothing happens until time is made to pass. */
+public final class World {
+    private static final Secret SECRET = new Secret("a secret that only simulated nodes know");
+    private static final Deployment DEPLOYMENT = new Deployment("simulated", "simulated", Deployment.FORMAT);
+    private static final Duration MOMENT = ofMillis(100);
+
+    /** Stands between the nodes and a port of a shard, to watch it or to break it. */
+    interface Tap {
+        <P> P apply(Class<P> type, P port);
+    }
+
+    /** One life of one node. */
+    public record Host(NodeId id, Machine machine, Engine engine) {}
+
+    public final Time time = new Time();
+    public final Weather weather = new Weather();
+    public final HeapStore durable = new HeapStore();
+    final List<Shard> shards = List.of(new Shard(time), new Shard(time), new Shard(time));
+    final Map<Machine, FarBus> buses = new LinkedHashMap<>();
+    final RandomGenerator random;
+    Tap tap = new Tap() {
+        @Override
+        public <P> P apply(Class<P> type, P port) {
+            return port;
+        }
+    };
+
+    private final Settings settings;
+    private final Mint mint = new Mint(SECRET, TokenSettings.SECRET_ONLY, time);
+    private long incarnations;
+
+    public World(Map<String, String> settings) {
+        this(0, Settings.of(settings));
+    }
+
+    World(long seed, Settings settings) {
+        this.settings = settings;
+        random = new SplittableRandom(seed);
+    }
+
+    public Host start(String name) {
+        Host host = boot(name, Duration.ZERO, failed -> {
+            throw new AssertionError(name + " did not start");
+        });
+        pass(MOMENT);
+        return host;
+    }
+
+    Host boot(String name, Duration skew, Consumer<Host> ifItFails) {
+        Machine machine = new Machine(time, skew);
+        FarStore live = new FarStore(this, machine);
+        NodeId id = new NodeId(name, ++incarnations);
+        Stores stores = new Stores(live, durable.over(new Cable(this, machine, true)), DEPLOYMENT);
+        Engine engine = new Engine(
+                id, stores, live.openBus(), new Tokens(SECRET, TokenSettings.SECRET_ONLY, machine), settings, machine);
+        Host host = new Host(id, machine, engine);
+        machine.when(
+                engine.start(new About("simulated", machine.now(), null, null)),
+                started -> {},
+                failure -> ifItFails.accept(host));
+        return host;
+    }
+
+    public void pass(Duration length) {
+        time.pass(length);
+    }
+
+    /** Long enough for everything that is in flight to land, and too short for any timer. */
+    public void settle() {
+        pass(MOMENT);
+    }
+
+    public String token(String user, Duration life) {
+        return mint.forUser(new UserId(user), life);
+    }
+
+    public Client dial(Host host) {
+        return new Client(DirectLine.dialer(host.engine()));
+    }
+
+    /** It answers pings, and so stays online, until its line is hushed, cut or closed. */
+    public Client connect(Host host, String user, String device) {
+        Client client = dial(host).hello(token(user, ofDays(30)), device);
+        settle();
+        return client;
+    }
+
+    public void befriend(String one, String... others) {
+        Futures.join(durable.directory()
+                .befriend(Arrays.stream(others)
+                        .map(other -> new Friendship(new UserId(one), new UserId(other)))
+                        .toList()));
+    }
+
+    /** Calls a route as the service. {@code ids} fill its {@code id} and {@code other}. */
+    public JsonNode call(Host host, String route, String body, String... ids) {
+        return await(begin(host, new Identity.Staff(Role.SERVICE, "test"), route, body, ids));
+    }
+
+    public JsonNode presence(Host host, String user) {
+        return call(host, "GET /v1/users/{id}/presence", "", user);
+    }
+
+    public CompletableFuture<JsonNode> begin(Host host, Identity caller, String route, String body, String... ids) {
+        Endpoint endpoint = host.engine().appEndpoints().stream()
+                .filter(each -> route.equals(each.method() + " " + each.path()))
+                .findFirst()
+                .orElseThrow();
+        Call call = new Call(
+                caller,
+                ids.length == 0 ? Map.of() : Map.of("id", ids[0], "other", ids[ids.length - 1]),
+                Map.of(),
+                Client.json(body));
+        return host.machine()
+                .call(() -> endpoint.handler()
+                        .apply(call)
+                        .thenApply(
+                                answer -> Json.read(Json.write(requireNonNullElse(answer, Map.of())), JsonNode.class)));
+    }
+
+    /** Lets time pass until there is a result. */
+    public <T> T await(CompletableFuture<T> future) {
+        for (int step = 0; !future.isDone(); step++) {
+            assertThat(step).as("steps of 10 ms spent waiting").isLessThan(60_000);
+            pass(ofMillis(10));
+        }
+        return Futures.join(future);
+    }
+
+    public void emptyLiveStore() {
+        shards.forEach(shard -> shard.rollBack(ofDays(365)));
+    }
+
+    /** The ports of the shard that holds a user, with no time or fault between. */
+    public MemoryStore storeOf(String user) {
+        return shardOf(user).store();
+    }
+
+    public Set<String> channels(Host host) {
+        return buses.get(host.machine()).channels();
+    }
+
+    Shard shardOf(Object key) {
+        return shards.get(Math.floorMod(Hashes.of(key.toString()), shards.size()));
+    }
+
+    boolean chance(double probability) {
+        return probability > 0 && random.nextDouble() < probability;
+    }
+
+    Duration upTo(Duration most) {
+        return Duration.ofNanos(random.nextLong(most.toNanos()));
+    }
+
+    Duration latency() {
+        return upTo(ofMillis(2)).plusNanos(100_000);
+    }
+}

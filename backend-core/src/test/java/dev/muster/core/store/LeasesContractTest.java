@@ -1,0 +1,191 @@
+package dev.muster.core.store;
+
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.State;
+import dev.muster.core.presence.Account;
+import dev.muster.core.presence.Activity;
+import dev.muster.core.presence.DeviceEvent;
+import dev.muster.core.presence.Inspection;
+import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.Settled;
+import java.time.Instant;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+
+class LeasesContractTest extends LiveContract {
+    private final Leases.Claim phone = claim(PHONE, NODE, 1);
+    private final Leases.Claim laptop = claim(LAPTOP, OTHER_NODE, 2);
+
+    @Test
+    void firstTakeGoesOnlineAtARevisionOfTheStoresClock() {
+        long before = Clock.micros(Instant.now());
+        Settled settled = hold(phone, State.ONLINE, LONG);
+        assertThat(settled.changed()).isTrue();
+        assertThat(settled.account().state()).isEqualTo(State.ONLINE);
+        assertThat(settled.account().revision()).isBetween(before, Clock.micros(Instant.now()));
+    }
+
+    @Test
+    void repeatedTakeChangesNothing() {
+        Account first = hold(phone, State.ONLINE, LONG).account();
+        assertThat(take(phone, State.ONLINE, LONG))
+                .isEqualTo(new Leases.Take.Held(new Settled(USER, first, false, Set.of()), null));
+        assertThat(inspect().events()).hasSize(1);
+    }
+
+    @Test
+    void accountIsOnlineIfAnyDeviceIsAndAwayIfAllAre() {
+        assertThat(hold(phone, State.AWAY, LONG).account().state()).isEqualTo(State.AWAY);
+        Account online = hold(laptop, State.ONLINE, LONG).account();
+        assertThat(online.state()).isEqualTo(State.ONLINE);
+        assertThat(hold(phone, State.ONLINE, LONG).account()).isEqualTo(online);
+        assertThat(release(phone).account()).isEqualTo(online);
+        assertThat(hold(laptop, State.AWAY, LONG).account().revision()).isGreaterThan(online.revision());
+    }
+
+    @Test
+    void newerConnectionReplacesAnOlderAndNeverTheReverse() {
+        hold(phone, State.ONLINE, LONG);
+        Leases.Claim newer = claim(PHONE, OTHER_NODE, 2);
+        assertThat(((Leases.Take.Held) take(newer, State.ONLINE, LONG)).replaced())
+                .isEqualTo(phone.route());
+        assertThat(take(phone, State.AWAY, LONG)).isEqualTo(new Leases.Take.Outranked());
+        assertThat(inspect().device(PHONE).orElseThrow().route()).isEqualTo(newer.route());
+    }
+
+    @Test
+    void connectionsOfTheSameMicrosecondHaveOneWinner() {
+        hold(claim(PHONE, OTHER_NODE, 1), State.ONLINE, LONG);
+        assertThat(take(phone, State.ONLINE, LONG)).isEqualTo(new Leases.Take.Outranked());
+    }
+
+    @Test
+    void lateReleaseOfAnOldConnectionKeepsTheNewLease() {
+        hold(phone, State.ONLINE, LONG);
+        hold(claim(PHONE, NODE, 2), State.ONLINE, LONG);
+        assertThat(release(phone).account().state()).isEqualTo(State.ONLINE);
+        assertThat(store.leases().shorten(phone, BRIEF, HEARD).join()).isFalse();
+        assertThat(inspect().device(PHONE).orElseThrow().left()).isGreaterThan(ofMinutes(5));
+    }
+
+    @Test
+    void deviceBeyondTheLimitIsRefusedButAListedOneMayReconnect() {
+        hold(phone, State.ONLINE, LONG);
+        hold(laptop, State.ONLINE, LONG);
+        assertThat(take(claim(new DeviceId("third"), NODE, 3), State.ONLINE, LONG))
+                .isEqualTo(new Leases.Take.TooManyDevices());
+        assertThat(take(claim(PHONE, NODE, 4), State.ONLINE, LONG)).isInstanceOf(Leases.Take.Held.class);
+        assertThat(inspect().devices()).hasSize(2);
+    }
+
+    @Test
+    void lastReleaseKeepsLastSeenUnsavedUntilThatRevisionIsSaved() {
+        hold(phone, State.ONLINE, LONG);
+        Account offline = release(phone).account();
+        assertThat(offline)
+                .isEqualTo(new Account(
+                        State.OFFLINE, offline.revision(), new Activity(HEARD.plusSeconds(5), PHONE), true));
+        assertThat(release(phone)).isEqualTo(new Settled(USER, offline, false, Set.of()));
+        store.leases().markSaved(USER, offline.revision() - 1).join();
+        assertThat(inspect().account().unsaved()).isTrue();
+        store.leases().markSaved(USER, offline.revision()).join();
+        assertThat(inspect().account().unsaved()).isFalse();
+    }
+
+    @Test
+    void releaseOnAnEmptiedStoreRecordsGoingOfflineOnlyForAUserKnownToHaveBeenOnline() {
+        assertThat(store.leases()
+                        .release(phone, HEARD, Cause.CLOSED, false)
+                        .join()
+                        .account())
+                .isNull();
+        assertThat(store.leases()
+                        .release(phone, HEARD, Cause.CLOSED, true)
+                        .join()
+                        .account()
+                        .lastSeen())
+                .isEqualTo(new Activity(HEARD, PHONE));
+    }
+
+    @Test
+    void renewalCreatesNothingAndSaysWhetherTheLeaseIsStillThisConnections() {
+        assertThat(store.leases().renew(phone, State.ONLINE, LONG).join()).isFalse();
+        assertThat(inspect().devices()).isEmpty();
+        hold(phone, State.ONLINE, ofMinutes(1));
+        assertThat(store.leases().renew(phone, State.ONLINE, LONG).join()).isTrue();
+        assertThat(inspect().device(PHONE).orElseThrow().left()).isGreaterThan(ofMinutes(5));
+        assertThat(store.leases().renew(phone, State.AWAY, LONG).join()).isFalse();
+        assertThat(store.leases()
+                        .renew(claim(PHONE, NODE, 9), State.ONLINE, LONG)
+                        .join())
+                .isFalse();
+    }
+
+    @Test
+    void graceNeverLengthensALease() {
+        hold(phone, State.ONLINE, LONG);
+        store.leases().shorten(phone, ofMinutes(1), HEARD).join();
+        store.leases().shorten(phone, LONG, HEARD).join();
+        assertThat(inspect().device(PHONE).orElseThrow().left()).isLessThanOrEqualTo(ofMinutes(1));
+    }
+
+    @Test
+    void readingALapsedLeaseSaysOfflineAndLeavesTheEvidence() {
+        hold(phone, State.ONLINE, BRIEF);
+        awaitNoLease(PHONE);
+        assertThat(store.leases().read(USER).join().leased()).isEqualTo(State.OFFLINE);
+        assertThat(inspect().stored()).isEqualTo(State.ONLINE);
+        assertThat(inspect().device(PHONE))
+                .contains(new Inspection.Device(PHONE, true, State.OFFLINE, null, null, NODE));
+    }
+
+    @Test
+    void settleClearsLapsedDevicesAndNeverALiveOne() {
+        hold(laptop, State.AWAY, LONG);
+        hold(phone, State.ONLINE, BRIEF);
+        awaitNoLease(PHONE);
+        assertThat(store.leases()
+                        .settle(USER, Set.of(), null, Cause.REAPED)
+                        .join()
+                        .account()
+                        .state())
+                .isEqualTo(State.AWAY);
+        assertThat(inspect().devices()).extracting(Inspection.Device::id).containsExactly(LAPTOP);
+        assertThat(inspect().events().get(0))
+                .extracting(DeviceEvent::device, DeviceEvent::cause)
+                .containsExactly(PHONE, Cause.REAPED);
+    }
+
+    @Test
+    void onlyTheLastTenEventsAreKept() {
+        for (int connection = 1; connection <= 6; connection++) {
+            hold(claim(PHONE, NODE, connection), State.ONLINE, LONG);
+            release(claim(PHONE, NODE, connection));
+        }
+        assertThat(inspect().events())
+                .hasSize(10)
+                .first()
+                .extracting(DeviceEvent::cause)
+                .isEqualTo(Cause.CLOSED);
+    }
+
+    @Test
+    void settleNamesTheNodesThatWatch() {
+        store.watchers().add(USER, NODE).join();
+        store.watchers().add(USER, OTHER_NODE).join();
+        store.watchers().add(USER, OTHER_NODE).join();
+        store.watchers().remove(USER, NODE).join();
+        assertThat(hold(phone, State.ONLINE, LONG).watchers()).containsExactly(OTHER_NODE);
+    }
+
+    private Settled release(Leases.Claim claim) {
+        return store.leases()
+                .release(claim, HEARD.plusSeconds(5), Cause.CLOSED, true)
+                .join();
+    }
+}

@@ -1,0 +1,72 @@
+package dev.muster.core.store;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.presence.Inspection;
+import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.Settled;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Set;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
+
+/** A contract of a live port, which runs once against each kind of live store. */
+@ParameterizedClass
+@EnumSource(LiveKind.class)
+abstract class LiveContract {
+    /** Ids with every character that means something in a key. */
+    static final UserId USER = new UserId("a{b}:c%7B é😀");
+
+    static final DeviceId PHONE = new DeviceId("phone: {1}");
+    static final DeviceId LAPTOP = new DeviceId("laptop");
+    static final NodeId NODE = new NodeId("one", 1);
+    static final NodeId OTHER_NODE = new NodeId("two", 2);
+    static final Instant HEARD = Instant.parse("2020-02-02T02:02:02.002Z");
+    static final Duration LONG = ofMinutes(10);
+    static final Duration BRIEF = ofMillis(30);
+
+    @Parameter
+    LiveKind kind;
+
+    LiveStore store;
+
+    @BeforeEach
+    void open() {
+        store = kind.emptied();
+    }
+
+    /** Connection ids are microseconds, and so have the 16 digits that Lua rounds. */
+    static Leases.Claim claim(DeviceId device, NodeId node, int connection) {
+        return new Leases.Claim(USER, device, new Route(node, 1_900_000_000_000_000L + connection));
+    }
+
+    Leases.Take take(Leases.Claim claim, State state, Duration time) {
+        return store.leases()
+                .take(claim, state, time, HEARD, Cause.CONNECTED, 2)
+                .join();
+    }
+
+    Settled hold(Leases.Claim claim, State state, Duration time) {
+        return ((Leases.Take.Held) take(claim, state, time)).settled();
+    }
+
+    Inspection inspect() {
+        return store.leases().inspect(USER, Set.of(PHONE, LAPTOP)).join();
+    }
+
+    void awaitNoLease(DeviceId device) {
+        await().until(() ->
+                inspect().device(device).filter(Inspection.Device::hasLease).isEmpty());
+    }
+}

@@ -1,0 +1,122 @@
+package dev.muster.core.store;
+
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Fix;
+import dev.muster.core.nearby.Positions;
+import dev.muster.core.nearby.Positions.Put;
+import dev.muster.core.nearby.Precision;
+import dev.muster.core.nearby.Rules;
+import dev.muster.core.nearby.Sharing;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class PositionsContractTest extends LiveContract {
+    private static final Position HERE = new Position(52.123456789012, -8.000000001);
+    private static final Position THERE = new Position(-1e-7, 180);
+
+    private final Sharing on = new Sharing(
+            true,
+            Precision.COARSE,
+            Map.of(new UserId("x\"y"), Precision.EXACT),
+            Instant.now().plus(ofHours(1)).truncatedTo(ChronoUnit.MILLIS));
+    private final Sharing off = new Sharing(false, Precision.COARSE, Map.of(), on.until());
+
+    @Test
+    void fixNeedsRulesThenSharingThenALease() {
+        assertThat(put(HERE, HEARD)).isEqualTo(Put.Refused.NO_RULES);
+        share(off);
+        assertThat(put(HERE, HEARD)).isEqualTo(Put.Refused.NOT_SHARING);
+        share(on);
+        assertThat(put(HERE, HEARD)).isEqualTo(Put.Refused.OFFLINE);
+        assertThat(read().fix()).isNull();
+    }
+
+    @Test
+    void fixKeepsEveryDigitAndNamesThePositionThatItReplaces() {
+        long rules = locate();
+        long first = read().version();
+        Positions.Moved moved = ((Put.Stored) put(THERE, HEARD.plusSeconds(1))).moved();
+        assertThat(moved.before()).isEqualTo(HERE);
+        assertThat(moved.version()).isGreaterThan(first);
+        assertThat(moved.holders()).containsExactly(NODE);
+        assertThat(read().fix())
+                .extracting(Fix::position, Fix::version, Fix::rulesVersion)
+                .containsExactly(THERE, moved.version(), rules);
+        assertThat(read().rules()).isEqualTo(new Rules(on, rules));
+    }
+
+    @Test
+    void olderFixNeverReplacesANewer() {
+        locate();
+        assertThat(put(THERE, HEARD.minusMillis(1))).isEqualTo(Put.Refused.OLDER);
+        assertThat(read().fix().position()).isEqualTo(HERE);
+    }
+
+    @Test
+    void newRulesCarryTheFixAndSwitchingOffDeletesIt() {
+        locate();
+        Positions.Moved kept = share(on);
+        assertThat(kept.after().rulesVersion()).isEqualTo(kept.version());
+        Positions.Moved stopped = share(off);
+        assertThat(stopped.before()).isEqualTo(HERE);
+        assertThat(stopped.after()).isNull();
+        assertThat(read().fix()).isNull();
+    }
+
+    @Test
+    void fixDoesNotOutliveSharing() {
+        locate();
+        share(new Sharing(
+                true, Precision.EXACT, Map.of(), Instant.now().plusMillis(100).truncatedTo(ChronoUnit.MILLIS)));
+        await().until(() -> read().fix() == null);
+        assertThat(put(HERE, HEARD)).isEqualTo(Put.Refused.NOT_SHARING);
+    }
+
+    @Test
+    void fixIsRemovedOnlyOnceNoLeaseIsLeft() {
+        locate();
+        assertThat(store.positions().removeIfOffline(USER).join()).isEmpty();
+        store.leases().release(claim(PHONE, NODE, 1), HEARD, Cause.CLOSED, true).join();
+        assertThat(store.positions().removeIfOffline(USER).join().orElseThrow().before())
+                .isEqualTo(HERE);
+        assertThat(read().fix()).isNull();
+    }
+
+    @Test
+    void restoredRulesNeverReplaceNewerOnes() {
+        store.positions().restore(USER, new Rules(on, 7)).join();
+        assertThat(read().rules()).isEqualTo(new Rules(on, 7));
+        share(off);
+        store.positions().restore(USER, new Rules(on, 7)).join();
+        assertThat(read().rules().sharing()).isEqualTo(off);
+    }
+
+    /** Answers with the version of the rules. */
+    private long locate() {
+        hold(claim(PHONE, NODE, 1), State.AWAY, LONG);
+        long version = share(on).version();
+        assertThat(put(HERE, HEARD)).isInstanceOf(Put.Stored.class);
+        return version;
+    }
+
+    private Positions.Moved share(Sharing sharing) {
+        return store.positions().share(USER, sharing).join();
+    }
+
+    private Put put(Position position, Instant at) {
+        return store.positions().put(USER, position, at, LONG).join();
+    }
+
+    private Positions.Reading read() {
+        return store.positions().read(USER).join();
+    }
+}

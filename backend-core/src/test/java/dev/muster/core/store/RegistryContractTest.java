@@ -1,0 +1,99 @@
+package dev.muster.core.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.core.fleet.Marker;
+import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.Roll;
+import dev.muster.core.model.Deployment;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.store.memory.MemoryStore;
+import java.time.Duration;
+import org.junit.jupiter.api.Test;
+
+class RegistryContractTest extends LiveContract {
+    @Test
+    void beatListsTheNodeWithItsReport() {
+        assertThat(beat(NODE, LONG).wasListed()).isFalse();
+        assertThat(beat(NODE, LONG).wasListed()).isTrue();
+        assertThat(beat(OTHER_NODE, LONG).roll().living()).containsExactly(NODE, OTHER_NODE);
+        assertThat(store.registry().reports().join())
+                .containsEntry(NODE, "report of one")
+                .hasSize(2);
+    }
+
+    @Test
+    void nodeThatIsSilentOrHasLeftStaysListedButNotAlive() {
+        beat(NODE, BRIEF);
+        beat(OTHER_NODE, LONG);
+        store.registry().leave(OTHER_NODE).join();
+        await().until(() -> roll().living().isEmpty());
+        assertThat(roll().members())
+                .extracting(Member::id, Member::left)
+                .containsExactlyInAnyOrder(tuple(NODE, false), tuple(OTHER_NODE, true));
+    }
+
+    @Test
+    void nodeThatHasBeatenSinceItWasReadIsNotForgotten() {
+        Member asRead = beat(NODE, LONG).roll().member(NODE).orElseThrow();
+        Member latest = beat(NODE, LONG.plusSeconds(1)).roll().member(NODE).orElseThrow();
+        assertThat(store.registry().forget(asRead).join()).isFalse();
+        assertThat(store.registry().forget(latest).join()).isTrue();
+        assertThat(roll().members()).isEmpty();
+        assertThat(store.registry().reports().join()).isEmpty();
+    }
+
+    @Test
+    void wishToDrainIsInEveryLaterBeatOfThatNodeAlone() {
+        beat(NODE, LONG);
+        store.registry().wishDrain(NODE).join();
+        store.registry().wishDrain(OTHER_NODE).join();
+        assertThat(beat(NODE, LONG).drainWanted()).isTrue();
+        assertThat(beat(NODE, LONG).drainWanted()).isTrue();
+        assertThat(beat(OTHER_NODE, LONG).drainWanted()).isFalse();
+    }
+
+    @Test
+    void jobHasOneHolderUntilItsTimeRunsOut() {
+        assertThat(store.registry().claim("job", NODE, LONG).join()).isTrue();
+        assertThat(store.registry().claim("job", OTHER_NODE, LONG).join()).isFalse();
+        assertThat(store.registry().claim("job", NODE, BRIEF).join()).isTrue();
+        await().until(() -> store.registry().claim("job", OTHER_NODE, LONG).join());
+    }
+
+    @Test
+    void firstStampStays() {
+        Deployment first = new Deployment("1", "first", 1);
+        assertThat(store.stamp().read().join()).isEmpty();
+        assertThat(store.stamp().writeIfAbsent(first).join()).isEqualTo(first);
+        assertThat(store.stamp().writeIfAbsent(new Deployment("2", "second", 1)).join())
+                .isEqualTo(first);
+    }
+
+    @Test
+    void markerNoticesAnEmptiedStoreOnce() {
+        Marker marker = store.marker(NODE);
+        assertThat(marker.intact().join()).isTrue();
+        assertThat(marker.intact().join()).isTrue();
+        if (store instanceof MemoryStore memory) {
+            memory.clear();
+        } else {
+            kind.emptied();
+        }
+        assertThat(marker.intact().join()).isFalse();
+        assertThat(marker.intact().join()).isTrue();
+    }
+
+    private Registry.Beat beat(NodeId node, Duration fleetLease) {
+        return store.registry()
+                .beat(node, fleetLease, LONG, "report of " + node.name())
+                .join();
+    }
+
+    private Roll roll() {
+        return store.registry().roll().join();
+    }
+}

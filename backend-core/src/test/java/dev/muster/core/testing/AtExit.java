@@ -1,0 +1,18 @@
+package dev.muster.core.testing;
+
+import dev.muster.core.node.Closer;
+
+/** Closes what the whole test run shares, when the run ends. */
+public final class AtExit {
+    private static final Closer SHARED = new Closer();
+
+    static {
+        Runtime.getRuntime().addShutdownHook(new Thread(SHARED::close));
+    }
+
+    private AtExit() {}
+
+    public static <T extends AutoCloseable> T close(T part) {
+        return SHARED.add(part);
+    }
+}

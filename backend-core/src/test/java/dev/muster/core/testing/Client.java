@@ -1,0 +1,133 @@
+package dev.muster.core.testing;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.MissingNode;
+import dev.muster.core.client.Line;
+import dev.muster.core.model.Json;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** A device that remembers every frame, and adds up its pushes as an app would. Safe to use from any thread. */
+public final class Client implements Line.Listener {
+    private final List<JsonNode> frames = new ArrayList<>();
+    private final Map<String, List<JsonNode>> presence = new TreeMap<>();
+    private final Map<String, JsonNode> nearby = new TreeMap<>();
+    private final Line line;
+    private int closeCode;
+    private String closeReason = "";
+
+    public Client(Line.Dialer dialer) {
+        line = dialer.dial(this);
+    }
+
+    /** JSON written with apostrophes for quotes, with each further argument put in as a JSON value. */
+    public static String json(String template, Object... values) {
+        return template.replace('\'', '"')
+                .formatted(Arrays.stream(values).map(Json::write).toArray());
+    }
+
+    public static JsonNode tree(String template, Object... values) {
+        return Json.read(json(template, values), JsonNode.class);
+    }
+
+    public Client send(String template, Object... values) {
+        line.send(json(template, values));
+        return this;
+    }
+
+    public Client hello(String token, String device) {
+        return send("{'type':'hello','token':%s,'device':%s}", token, device);
+    }
+
+    public Client watch(String... users) {
+        return send("{'type':'watch','users':%s}", List.of(users));
+    }
+
+    public Client become(String state) {
+        return send("{'type':'heartbeat','state':%s}", state);
+    }
+
+    public Client share(String precision) {
+        return send("{'type':'sharing','enabled':true,'precision':%s}", precision);
+    }
+
+    public Client at(double latitude, double longitude) {
+        return send("{'type':'location','latitude':%s,'longitude':%s}", latitude, longitude);
+    }
+
+    public Line line() {
+        return line;
+    }
+
+    public synchronized List<JsonNode> frames(String type) {
+        return frames.stream()
+                .filter(frame -> frame.get("type").asText().equals(type))
+                .toList();
+    }
+
+    /** Every {@code ok} and {@code error}, in order. */
+    public synchronized List<JsonNode> answers() {
+        return frames.stream()
+                .filter(frame -> frame.get("type").asText().matches("ok|error"))
+                .toList();
+    }
+
+    public JsonNode lastAnswer() {
+        List<JsonNode> answers = answers();
+        return answers.get(answers.size() - 1);
+    }
+
+    public boolean isWelcomed() {
+        return !frames("welcome").isEmpty();
+    }
+
+    /** Every state that it has been told for a user. */
+    public synchronized List<String> statesOf(String user) {
+        return presence.getOrDefault(user, List.of()).stream()
+                .map(seen -> seen.get("state").asText())
+                .toList();
+    }
+
+    /** What it was last told of a user; a missing node if nothing. */
+    public synchronized JsonNode sees(String user) {
+        List<JsonNode> told = presence.getOrDefault(user, List.of(MissingNode.getInstance()));
+        return told.get(told.size() - 1);
+    }
+
+    public String stateOf(String user) {
+        return sees(user).path("state").asText();
+    }
+
+    public synchronized Map<String, JsonNode> nearby() {
+        return new TreeMap<>(nearby);
+    }
+
+    /** 0 while it is open. */
+    public synchronized int closeCode() {
+        return closeCode;
+    }
+
+    public synchronized String closeReason() {
+        return closeReason;
+    }
+
+    @Override
+    public synchronized void received(String text) {
+        JsonNode frame = Json.read(text, JsonNode.class);
+        frames.add(frame);
+        frame.path("users")
+                .forEach(seen -> presence.computeIfAbsent(seen.get("user").asText(), user -> new ArrayList<>())
+                        .add(seen));
+        frame.path("friends").forEach(near -> nearby.put(near.get("user").asText(), near));
+        frame.path("gone").forEach(user -> nearby.remove(user.asText()));
+    }
+
+    @Override
+    public synchronized void closed(int code, String reason) {
+        closeCode = code;
+        closeReason = reason;
+    }
+}

@@ -1,0 +1,34 @@
+package dev.muster.core.testing;
+
+import dev.muster.core.sim.LocalRedis;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+
+/** The Redis servers that tests share. A test that kills or freezes a server starts its own. */
+public enum SharedRedis {
+    SINGLE,
+    CLUSTER;
+
+    private static final Map<SharedRedis, LocalRedis> RUNNING = new EnumMap<>(SharedRedis.class);
+
+    /** With no keys in it. */
+    public LocalRedis emptied() {
+        Needs.redis();
+        LocalRedis redis = RUNNING.computeIfAbsent(
+                this,
+                kind -> AtExit.close(
+                        kind == SINGLE ? LocalRedis.single("--notify-keyspace-events", "Ex") : LocalRedis.cluster()));
+        primaries(redis).forEach(port -> redis.on(port, RedisCommands::flushall));
+        return redis;
+    }
+
+    /** The ports of those that are running. */
+    public static List<Integer> primaries(LocalRedis redis) {
+        return redis.ports().stream()
+                .filter(port -> redis.process(port).isAlive()
+                        && redis.on(port, server -> server.info("replication").contains("role:master")))
+                .toList();
+    }
+}
