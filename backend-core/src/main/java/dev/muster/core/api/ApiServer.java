@@ -1,5 +1,6 @@
 package dev.muster.core.api;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -21,11 +22,11 @@ import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.KeyCertOptions;
-import io.vertx.ext.web.RequestBody;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
 import java.net.InetSocketAddress;
+import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
 import java.util.HashMap;
@@ -114,7 +115,10 @@ public final class ApiServer implements AutoCloseable {
         Map<String, String> path = Map.copyOf(context.pathParams());
         Map<String, String> query = new HashMap<>();
         context.queryParams().forEach(query::put);
-        String body = text(context.body());
+        // The router replaces bytes that are not UTF-8, which would make different ids into one.
+        text(URLDecoder.decode(context.request().path(), ISO_8859_1).getBytes(ISO_8859_1), "An id in a URL");
+        String body =
+                context.body().isEmpty() ? "" : text(context.body().buffer().getBytes(), "The body");
         CompletableFuture<Optional<Identity>> caller = endpoint.who() == Who.ANYONE
                 ? completedFuture(Optional.empty())
                 : identify(context.request()).thenApply(Optional::of);
@@ -129,15 +133,11 @@ public final class ApiServer implements AutoCloseable {
                         Problem.of(Futures.cause(failure), endpoint.who()).send(context.response()));
     }
 
-    private static String text(RequestBody body) {
+    private static String text(byte[] bytes, String what) {
         try {
-            return body.isEmpty()
-                    ? ""
-                    : UTF_8.newDecoder()
-                            .decode(ByteBuffer.wrap(body.buffer().getBytes()))
-                            .toString();
+            return UTF_8.newDecoder().decode(ByteBuffer.wrap(bytes)).toString();
         } catch (CharacterCodingException e) {
-            throw Refusal.badInput("The body must be UTF-8.");
+            throw Refusal.badInput(what + " must be UTF-8.");
         }
     }
 

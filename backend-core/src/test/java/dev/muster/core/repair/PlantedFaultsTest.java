@@ -47,7 +47,8 @@ class PlantedFaultsTest {
     void eachFindingIsCountedByADryRunAndGoneAfterApplying() {
         site.startNode("gone").close();
         keys.hset("account:{ghost}", Map.of("state", "online", "revision", "5"));
-        lease("hidden");
+        account("hidden");
+        keys.hset("account:{hidden}", "state", "offline");
         account("orphan");
         keys.sadd("user_devices:{orphan}", "lapsed");
         account("dead-route");
@@ -96,6 +97,19 @@ class PlantedFaultsTest {
                         .get("lastSeen")
                         .asText())
                 .isEqualTo("2020-01-01T00:00:00Z");
+    }
+
+    @Test
+    void leaseThatNoAccountListsIsFoundByItsKey() {
+        site.startNode("gone").close();
+        lease("stray");
+        assertThat(site.muster("sweep", "--apply", "--json")
+                        .json()
+                        .at("/findings/hidden")
+                        .asInt())
+                .isEqualTo(1);
+        assertThat(site.muster("user", "stray", "--json").json().get("state").asText())
+                .isEqualTo("online");
     }
 
     @Test

@@ -1,0 +1,99 @@
+package dev.muster.console;
+
+import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
+import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.tngtech.archunit.core.domain.JavaClasses;
+import com.tngtech.archunit.core.importer.ClassFileImporter;
+import com.tngtech.archunit.core.importer.ImportOption;
+import dev.muster.console.action.Gate;
+import dev.muster.console.live.Link;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.NullMarked;
+import org.junit.jupiter.api.Test;
+
+class ArchitectureTest {
+    private static final JavaClasses ALL = new ClassFileImporter()
+            .withImportOption(new ImportOption.DoNotIncludeTests())
+            .importPackages("dev.muster");
+
+    @Test
+    void theThreeLibrariesDoNotKnowEachOtherOrTheConsole() {
+        for (String module : List.of("core", "maps", "styles")) {
+            String[] others = Stream.of("core", "maps", "styles", "console")
+                    .filter(other -> !other.equals(module))
+                    .map(other -> "dev.muster." + other + "..")
+                    .toArray(String[]::new);
+            noClasses()
+                    .that()
+                    .resideInAPackage("dev.muster." + module + "..")
+                    .should()
+                    .dependOnClassesThat()
+                    .resideInAnyPackage(others)
+                    .check(ALL);
+        }
+    }
+
+    @Test
+    void onlyMapsUsesGeoToolsAndTheCoreUsesNoJavaFx() {
+        noClasses()
+                .that()
+                .resideOutsideOfPackage("dev.muster.maps")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("org.geotools..")
+                .check(ALL);
+        noClasses()
+                .that()
+                .resideInAPackage("dev.muster.core..")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("javafx..")
+                .check(ALL);
+    }
+
+    @Test
+    void outsideConnectTheConsoleSeesTheEngineOnlyThroughOps() {
+        Stream<String> seen = ALL.stream()
+                .filter(type -> type.getPackageName().matches("dev\\.muster\\.console\\.(?!connect).*"))
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .map(dependency ->
+                        dependency.getTargetClass().getBaseComponentType().getPackageName());
+        assertThat(seen.filter(name -> name.startsWith("dev.muster.core")))
+                .containsOnly("dev.muster.core.ops", "dev.muster.core.model");
+    }
+
+    @Test
+    void onlyTheGateAsksALinkForItsOperator() {
+        noClasses()
+                .that()
+                .doNotBelongToAnyOf(Gate.class)
+                .should()
+                .callMethod(Link.class, "operator")
+                .check(ALL);
+    }
+
+    @Test
+    void viewModelsTouchNoControlAndScreensDoNotKnowEachOther() {
+        noClasses()
+                .that()
+                .haveNameMatching(".*ViewModel.*")
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("javafx.scene..")
+                .check(ALL);
+        slices().matching("dev.muster.console.screen.(*)")
+                .should()
+                .notDependOnEachOther()
+                .check(ALL);
+        slices().matching("dev.muster.console.(*)..").should().beFreeOfCycles().check(ALL);
+    }
+
+    @Test
+    void everyPackageIsNullMarked() {
+        assertThat(ALL.stream().map(type -> type.getPackage()).distinct())
+                .allMatch(each -> each.isAnnotatedWith(NullMarked.class));
+    }
+}

@@ -1,0 +1,205 @@
+package dev.muster.console;
+
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.console.live.Words;
+import dev.muster.console.screen.ScreenName;
+import dev.muster.core.client.ApiClient;
+import dev.muster.core.client.Line;
+import dev.muster.core.ops.UserReport;
+import dev.muster.core.people.Role;
+import java.net.URI;
+import java.util.List;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import javafx.scene.input.KeyCode;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** Each screen over Run locally, with clients on real sockets. */
+class LocalScreensTest {
+    private static final String SHARE = "{'type':'sharing','enabled':true}";
+    private static final String IN_LISBON = "{'type':'location','latitude':38.7223,'longitude':-9.1393}";
+
+    @AutoClose
+    private final Driver console = new Driver();
+
+    private URI socket;
+    private ApiClient api;
+
+    @BeforeEach
+    void runLocally() {
+        console.open(null, ScreenName.OVERVIEW, null).click("#way-local");
+        console.awaitText("#address-socket", "ws://127.0.0.1:");
+        socket = URI.create(console.text("#address-socket"));
+        api = new ApiClient(console.text("#address-api"), Driver.MINT.forRole(Role.SERVICE, "test", ofHours(1)));
+    }
+
+    @Test
+    void overviewGivesATokenThatWorksAndCountsAccountsRatherThanConnections() {
+        console.fill("#token-user", "copied");
+        console.click("Copy token");
+        console.awaitOutcome("Copy token: done");
+        console.connect(socket, console.clipboard(), "phone");
+        console.connect(socket, console.clipboard(), "laptop");
+        connect("resting", "{'type':'heartbeat','state':'away'}");
+        console.awaitText("#health", "Healthy: 1 node is serving 3 connections on the memory store.");
+        await().untilAsserted(() -> assertThat(
+                        List.of(console.text("#online"), console.text("#away"), console.text("#connections")))
+                .containsExactly("1", "1", "3"));
+    }
+
+    @Test
+    void shardsLabelsTheMemoryStoresPartitionsAsSuch() {
+        console.robot.push(KeyCode.SHORTCUT, KeyCode.DIGIT2);
+        console.awaitText("#shards-summary", "memory store's 16 partitions, not Redis servers");
+        console.fill("#servers-filter", "PARTITION 15");
+        await().untilAsserted(() -> assertThat(console.rows("#servers"))
+                .singleElement()
+                .asString()
+                .startsWith("partition 15 Partition 15360–16383"));
+        console.click("partition 15");
+        console.awaitText("#shard-subject", "partition 15");
+    }
+
+    @Test
+    void mapDrawsACellOnlyFromFiveUsersAndFindsItBySearchAndHover() {
+        IntStream.range(0, 4).forEach(i -> connect("u" + i, SHARE, IN_LISBON));
+        console.go(ScreenName.MAP);
+        console.awaitText("#sharing", "4");
+        assertThat(console.rows("#hottest")).isEmpty();
+        connect("fifth", SHARE, IN_LISBON);
+        await().untilAsserted(() -> assertThat(console.rows("#hottest")).containsExactly("eycs2 Lisbon 5"));
+
+        console.fill("#place", "lisbon");
+        console.robot.push(KeyCode.ENTER);
+        console.awaitText("#map-distance", "5 km");
+        console.click("eycs2");
+        console.robot.moveTo("#map");
+        console.awaitText("#map-hover", "5 users in cell eycs2, near Lisbon");
+        console.click("#map");
+        console.robot.push(KeyCode.MINUS);
+        console.awaitText("#map-distance", "10 km");
+    }
+
+    @Test
+    void leasesFiltersSortsKeepsTheSelectionAndLinksToTheUser() {
+        connect("=b");
+        connect("a", "{'type':'heartbeat','state':'away'}");
+        Line leaving = connect("c");
+        console.go(ScreenName.LEASES);
+        console.awaitText("#tallest", "3 leases");
+        await().until(() -> console.rows("#devices").size() == 3);
+        console.click("User");
+        await().untilAsserted(() -> assertThat(console.rows("#devices"))
+                .map(row -> row.substring(0, 2))
+                .containsExactly("=b", "a ", "c "));
+
+        console.click("#devices");
+        console.robot.push(KeyCode.HOME);
+        leaving.close();
+        await().until(() -> console.rows("#devices").size() == 2);
+        console.robot.push(KeyCode.SHORTCUT, KeyCode.C);
+        console.awaitOutcome("Copy rows: done");
+        assertThat(console.clipboard().lines()).hasSize(2).last().asString().startsWith("'=b\tphone\tOnline\tlocal\t");
+
+        console.pick("#lease-state", "Away");
+        await().untilAsserted(() -> assertThat(console.rows("#devices"))
+                .singleElement()
+                .asString()
+                .matches("a phone Away local .* UTC \\d+ s"));
+        console.click("a");
+        console.awaitText("#verdict", "Away: phone");
+    }
+
+    @Test
+    void fanoutShowsEachStageOfOneChange() {
+        Stream.of("watcher", "absent-1", "absent-2", "absent-3")
+                .forEach(friend ->
+                        api.send("PUT", "/v1/users/u/friends/" + friend, null).join());
+        connect("watcher", "{'type':'watch','users':['u']}");
+        await().until(() -> new ApiClient(api.base().toString(), Driver.MINT.forRole(Role.SUPPORT, "test", ofHours(1)))
+                        .get("/v1/ops/users/u", UserReport.class)
+                        .join()
+                        .watchedFrom()
+                        .size()
+                == 1);
+        console.go(ScreenName.FANOUT);
+        console.awaitText("#funnel", "changed state 1 ");
+        assertThat(console.text("#reduction")).isEqualTo(Words.UNKNOWN);
+        connect("u");
+        console.awaitText(
+                "#funnel",
+                "changed state 2 ",
+                "(sampled) ≈",
+                "Watchers concerned 1 ",
+                "after the debounce 1 ",
+                "slow readers 0");
+        console.awaitText("#reduction", "×");
+        assertThat(console.text("#delay-p50")).endsWith("s");
+    }
+
+    @Test
+    void usersFollowsAUserFromNeverSeenToOfflineWithoutCoordinates() {
+        console.go(ScreenName.USERS);
+        console.robot.write("u_1 ").push(KeyCode.ENTER);
+        console.awaitText("#verdict-kind", "never-seen");
+        Line phone = connect("u_1", SHARE, IN_LISBON);
+        console.awaitText("#verdict", "Online: phone sent a heartbeat");
+        console.awaitText("#privacy", "On, coarse");
+        console.click("Copy summary");
+        console.awaitOutcome("Copy summary: done");
+        assertThat(console.clipboard())
+                .contains("User u_1 at", "Device phone: online")
+                .doesNotContain("38.7");
+        phone.close();
+        console.awaitText("#verdict", "Offline: last seen on phone", "clean close");
+        assertThat(console.text("#state")).contains("Stored Offline By its leases Offline");
+        await().untilAsserted(() -> assertThat(console.rows("#user-events"))
+                .hasSize(2)
+                .first()
+                .asString()
+                .endsWith("phone Closed Offline"));
+
+        console.fill("#user-id", "x".repeat(129));
+        console.click("Look up");
+        console.awaitOutcome("refused", "1 to 128 characters");
+    }
+
+    @Test
+    void nodesShowsTheNodeAndWarnsBeforeDrainingTheLast() {
+        connect("u");
+        console.go(ScreenName.NODES);
+        await().untilAsserted(() ->
+                assertThat(console.rows("#nodes")).singleElement().asString().matches("local Live \\S+ \\d+ s 1 .*"));
+        assertThat(console.text("#node-facts")).contains(socket.toString());
+        console.click("#drain");
+        console.awaitText(".veil", "This is the last node");
+        console.click("#sheet-confirm");
+        console.awaitOutcome("Drain local: done");
+        console.awaitText("#node-facts", "Safe to stop", "Remaining 0", "On their way 1", "False offlines 0");
+    }
+
+    @Test
+    void sweepsRunsADryRunOverEveryPartition() {
+        connect("u");
+        console.awaitText("#online", "1");
+        console.go(ScreenName.SWEEPS);
+        console.click("#dry-run");
+        console.awaitOutcome("Dry run: done");
+        console.awaitText("#sweep-result", "Checked 1 account (1 online, 0 away) and found nothing wrong.");
+        assertThat(console.text("#sweep-progress")).contains("partition 0 100%", "partition 15 100%");
+        await().untilAsserted(() -> assertThat(console.rows("#findings"))
+                .hasSize(7)
+                .first()
+                .asString()
+                .startsWith("ghost 0"));
+    }
+
+    private Line connect(String user, String... frames) {
+        return console.connect(socket, Driver.token(user), "phone", frames);
+    }
+}

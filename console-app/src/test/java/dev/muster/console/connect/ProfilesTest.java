@@ -1,0 +1,66 @@
+package dev.muster.console.connect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class ProfilesTest {
+    private static final SavedProfile EUROPE = new SavedProfile(
+            "Europe",
+            "rediss://ops@redis:6379",
+            "db:9042",
+            " ",
+            null,
+            true,
+            new PasswordSource(PasswordSource.From.VARIABLE, "EU_REDIS"),
+            null);
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void fileOfTheFirstFormatOpensWhole() throws IOException {
+        Files.writeString(folder.resolve("profiles.json"), "\uFEFF" + """
+                {"format": 1, "profiles": [{"name": "Europe", "redis": "rediss://ops@redis:6379", "cassandra": "db:9042",
+                  "production": true, "redisPassword": {"from": "variable", "name": "EU_REDIS"}}]}
+                """);
+        assertThat(profiles().named("europe")).isEqualTo(EUROPE);
+    }
+
+    @Test
+    void editReplacesItsProfileAndNeverAnother() {
+        SavedProfile asia = new SavedProfile("Asia", "redis:1", null, null, null, false, null, null);
+        profiles().save(EUROPE, null);
+        profiles().save(asia, null);
+        assertThatThrownBy(() -> profiles().save(EUROPE, asia)).hasMessageContaining("already");
+        profiles().save(EUROPE, EUROPE);
+        assertThat(profiles().all()).containsExactly(asia, EUROPE);
+        assertThatThrownBy(() -> profiles().named("Africa")).hasMessageContaining("There are: Asia, Europe.");
+    }
+
+    @Test
+    void fileThatCannotBeReadIsNamedAndNeverWrittenOver() throws IOException {
+        Path file = Files.writeString(folder.resolve("profiles.json"), "{\"profiles\": [");
+        assertThatThrownBy(() -> profiles().save(EUROPE, null)).hasMessageContaining(file.toString());
+        assertThat(file).hasContent("{\"profiles\": [");
+    }
+
+    @Test
+    void passwordComesFromItsVariableOrFile() throws IOException {
+        Path file = Files.writeString(folder.resolve("password"), "two words \r\n");
+        assertThat(new PasswordSource(PasswordSource.From.FILE, file.toString()).read(Map.of()))
+                .isEqualTo("two words ");
+        assertThat(EUROPE.redisPassword().read(Map.of("EU_REDIS", "p"))).isEqualTo("p");
+        assertThatThrownBy(() -> EUROPE.redisPassword().read(Map.of())).hasMessageContaining("EU_REDIS");
+    }
+
+    private Profiles profiles() {
+        return new Profiles(folder.resolve("profiles.json"));
+    }
+}
