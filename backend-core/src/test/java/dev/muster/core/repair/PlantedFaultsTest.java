@@ -123,7 +123,7 @@ class PlantedFaultsTest {
                 port,
                 server -> server.hset("account:{u}", Map.of("state", "online", "revision", "5"))
                         + server.sadd("user_devices:{u}", "phone")
-                        + server.psetex("presence:{u}:phone", 50, "online"));
+                        + server.set("presence:{u}:phone", "online", SetArgs.Builder.px(50)));
         await().until(() -> withEvents
                 .on(port, server -> server.hget("account:{u}", "state"))
                 .equals("offline"));
@@ -136,6 +136,6 @@ class PlantedFaultsTest {
     }
 
     private void lease(String user) {
-        keys.setex("presence:{" + user + "}:phone", 600, "online");
+        keys.set("presence:{" + user + "}:phone", "online", SetArgs.Builder.ex(600));
     }
 }
