@@ -48,7 +48,7 @@ import javafx.scene.control.TextField;
 import javafx.scene.input.Clipboard;
 import javafx.scene.layout.StackPane;
 import javafx.scene.text.Text;
-import javafx.stage.Popup;
+import javafx.stage.PopupWindow;
 import javafx.stage.Stage;
 import javafx.stage.StageStyle;
 import javafx.stage.Window;
@@ -156,14 +156,21 @@ final class Driver implements AutoCloseable {
 
     /** Waits for a notification, and puts all of them away, so that none covers what is clicked next. */
     void awaitOutcome(String... parts) {
-        Supplier<List<Window>> popups = () -> Window.getWindows().stream()
-                .filter(window -> window instanceof Popup)
-                .toList();
-        await().untilAsserted(() -> assertThat(onFx(() -> popups.get().stream()
+        awaitPopup(parts);
+        robot.interact(() -> popups().forEach(Window::hide));
+    }
+
+    void awaitPopup(String... parts) {
+        await().untilAsserted(() -> assertThat(onFx(() -> popups().stream()
                         .map(window -> words(window.getScene().getRoot()))
                         .collect(joining(" "))))
                 .contains(parts));
-        robot.interact(() -> popups.get().forEach(Window::hide));
+    }
+
+    private static List<Window> popups() {
+        return Window.getWindows().stream()
+                .filter(window -> window instanceof PopupWindow)
+                .toList();
     }
 
     /** The rows that a table has on the screen, from the top. */

@@ -75,6 +75,7 @@ class LocalScreensTest {
         await().untilAsserted(() -> assertThat(console.rows("#hottest")).containsExactly("eycs2 Lisbon 5"));
 
         console.fill("#place", "lisbon");
+        console.awaitPopup("Lisbon, Portugal");
         console.robot.push(KeyCode.ENTER);
         console.awaitText("#map-distance", "5 km");
         console.click("eycs2");

@@ -7,8 +7,8 @@ import javafx.geometry.Rectangle2D;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.paint.Color;
 import javafx.scene.shape.FillRule;
-import javafx.scene.shape.StrokeLineJoin;
 import javafx.scene.text.Font;
+import javafx.scene.text.Text;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
@@ -85,10 +85,7 @@ record Painter(GraphicsContext pen, Atlas atlas, Viewport view, Inks inks) {
         Rectangle2D frame = new Rectangle2D(0, 0, view.width(), view.height());
         List<Rectangle2D> taken = new ArrayList<>();
         pen.setFont(LABEL);
-        pen.setLineWidth(3);
-        pen.setLineJoin(StrokeLineJoin.ROUND);
-        pen.setStroke(inks.land());
-        pen.setFill(inks.text());
+
         for (Atlas.Town town : atlas.towns) {
             double x = view.pixelX(town.at().x);
             double y = view.pixelY(town.at().y);
@@ -98,8 +95,12 @@ record Painter(GraphicsContext pen, Atlas atlas, Viewport view, Inks inks) {
                 return;
             } else if (frame.contains(room) && taken.stream().noneMatch(room::intersects)) {
                 taken.add(room);
+                Text measured = new Text(name);
+                measured.setFont(LABEL);
+                pen.setFill(inks.land().deriveColor(0, 1, 1, 0.8));
+                pen.fillRoundRect(x + 6, y - 7, measured.getLayoutBounds().getWidth() + 6, 15, 6, 6);
+                pen.setFill(inks.text());
                 pen.fillOval(x - 1.5, y - 1.5, 3, 3);
-                pen.strokeText(name, x + 9, y + 4);
                 pen.fillText(name, x + 9, y + 4);
             }
         }

@@ -102,6 +102,8 @@ public final class MapScreenView implements Screen {
         AutoCompletionBinding<Place> completion =
                 TextFields.bindAutoCompletion(search, typed -> model.search(typed.getUserText()));
         completion.setPrefWidth(SEARCH_PIXELS);
+        // After a delay the list would open behind a quick Enter, and take the next click.
+        completion.setDelay(0);
         completion.setOnAutoCompleted(event -> visit(event.getCompletion()));
         search.setOnAction(event -> context.actions()
                 .run(Action.show(
