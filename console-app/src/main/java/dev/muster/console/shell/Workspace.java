@@ -143,9 +143,9 @@ final class Workspace implements Navigator, AutoCloseable {
             headline.show(new Status(
                     outcome.kind().tone(),
                     outcome.action() + ": " + outcome.kind().word().replace('-', ' ')));
-            VBox words =
-                    new VBox(Css.STEP / 2, headline, Parts.named("outcome-detail", Parts.paragraph(outcome.detail())));
-            words.setPrefWidth(NOTICE_PIXELS);
+            Label detail = Parts.named("outcome-detail", Parts.paragraph(outcome.detail()));
+            detail.setPrefWidth(NOTICE_PIXELS);
+            VBox words = new VBox(Css.STEP / 2, headline, detail);
             Notifications.create()
                     .owner(root.getScene().getWindow())
                     .graphic(words)
