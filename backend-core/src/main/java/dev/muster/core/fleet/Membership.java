@@ -44,6 +44,7 @@ public final class Membership {
     private final Listener listener;
     private final StoreClock clock;
     private final StoreWatch watch;
+    private final Replay replay;
     private final Rerun<Void> beat;
     private Roll roll;
     private Loop.Timer timer = Loop.Timer.NONE;
@@ -64,7 +65,11 @@ public final class Membership {
         this.presenceLease = presenceLease;
         this.listener = listener;
         clock = new StoreClock(loop.clock());
-        watch = new StoreWatch(marker, loop, fleetLease, listener::storeLost);
+        replay = new Replay(loop.clock());
+        watch = new StoreWatch(marker, loop, fleetLease, () -> {
+            listener.storeLost();
+            replay.run();
+        });
         beat = new Rerun<>(loop, this::beat);
         roll = new Roll(clock.now(), List.of());
     }
@@ -92,6 +97,10 @@ public final class Membership {
 
     public Certainty certainty() {
         return watch;
+    }
+
+    public Replay replay() {
+        return replay;
     }
 
     /** As of the last beat that was answered. */

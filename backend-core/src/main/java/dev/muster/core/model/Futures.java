@@ -15,9 +15,13 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The few things that the engine does with futures and {@link CompletableFuture} lacks. */
 public final class Futures {
+    private static final Logger LOG = LoggerFactory.getLogger(Futures.class);
+
     private Futures() {}
 
     public static CompletableFuture<Void> done() {
@@ -65,10 +69,14 @@ public final class Futures {
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled here.
     public static <T> void when(CompletableFuture<T> future, Consumer<T> done, Consumer<Throwable> failed) {
         future.whenComplete((value, failure) -> {
-            if (failure == null) {
-                done.accept(value);
-            } else {
-                failed.accept(cause(failure));
+            try {
+                if (failure == null) {
+                    done.accept(value);
+                } else {
+                    failed.accept(cause(failure));
+                }
+            } catch (RuntimeException e) {
+                LOG.error("A callback failed", e);
             }
         });
     }

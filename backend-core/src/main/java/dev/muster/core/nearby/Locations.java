@@ -17,6 +17,7 @@ import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -52,7 +53,7 @@ public final class Locations {
     public CompletableFuture<Sharing> share(UserId user, SharingRequest request) {
         Sharing sharing = request.from(clock.now(), settings.maxOverrides());
         return positions.share(user, sharing).thenCompose(moved -> {
-            routes(user, moved, (topic, move) -> post.send(topic, move));
+            routes(user, moved, post::send);
             return requireNonNull(rules)
                     .save(user, new Rules(sharing, moved.version()))
                     .thenApply(saved -> sharing);
@@ -72,7 +73,7 @@ public final class Locations {
                 .thenApply(outcome -> {
                     if (outcome instanceof Positions.Put.Stored stored) {
                         telemetry.count(Count.LOCATIONS);
-                        routes(user, stored.moved(), (topic, move) -> post.send(topic, move));
+                        routes(user, stored.moved(), post::send);
                     } else if (outcome == Positions.Put.Refused.OFFLINE) {
                         throw new Refusal(Refusal.Code.OFFLINE, "Only a user who is online or away has a position.");
                     } else if (outcome != Positions.Put.Refused.OLDER) {
@@ -97,11 +98,13 @@ public final class Locations {
         });
     }
 
-    private CompletableFuture<Void> restoreRules(UserId user) {
+    /** Puts the saved rules back if the live store has lost them, or has been rolled back to older ones. */
+    CompletableFuture<Void> restoreRules(UserId user) {
         return requireNonNull(rules)
                 .load(user)
-                .thenCompose(saved ->
-                        saved.map(found -> positions.restore(user, found)).orElseGet(Futures::done));
+                .thenCompose(saved -> saved.map(found -> positions.restore(user, found))
+                        .orElseGet(() -> completedFuture(Optional.empty())))
+                .thenAccept(removed -> removed.ifPresent(moved -> routes(user, moved, post::send)));
     }
 
     /** A move goes to the cell that the user is in, the cell that they left, and the nodes where they are a viewer. */

@@ -57,8 +57,11 @@ public interface Positions {
      */
     CompletableFuture<Moved> share(UserId user, Sharing sharing);
 
-    /** Stores the rules with the version that they have, only if the store has none. */
-    CompletableFuture<Void> restore(UserId user, Rules rules);
+    /**
+     * Stores the rules with the version that they have, unless the store has those or later ones. It then deletes the
+     * fix, if there is one, under the next version.
+     */
+    CompletableFuture<Optional<Moved>> restore(UserId user, Rules rules);
 
     CompletableFuture<Put> put(UserId user, Position position, Instant at, Duration time);
 

@@ -2,6 +2,7 @@ package dev.muster.core.nearby;
 
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.geo.Grid;
 import dev.muster.core.model.Loop;
@@ -69,6 +70,10 @@ final class Tracked {
                 : rules.sharing();
     }
 
+    boolean hasRules() {
+        return rules != null;
+    }
+
     /** Whether the last read failed, so that missing rules are not worth waiting for. */
     boolean isUnreadable() {
         return unreadable;
@@ -101,31 +106,46 @@ final class Tracked {
         long heardBefore = movesHeard;
         return node.loop()
                 .on(node.positions().read(user))
-                .whenComplete((reading, failure) -> {
-                    if (closed) {
-                        return;
-                    }
-                    unreadable = failure != null;
-                    if (unreadable) {
+                .thenCompose(reading ->
+                        believe(reading, heardBefore).thenAccept(believed -> take(reading, believed, heardBefore)))
+                .whenComplete((done, failure) -> {
+                    if (failure != null && !closed) {
+                        unreadable = true;
                         readAgain = node.loop().schedule(READ_AGAIN_AFTER, read::request);
                         onChange.run();
-                        return;
                     }
-                    rules = reading.rules();
-                    // With no move heard meanwhile the read stands even if it is older: the store may have been rolled
-                    // back.
-                    boolean stands = movesHeard == heardBefore || reading.version() >= move.version();
-                    accept(
-                            stands
-                                    ? Move.of(
-                                            user,
-                                            reading.version(),
-                                            reading.fix(),
-                                            reading.holders(),
-                                            node.clock().now())
-                                    : move);
-                })
-                .thenRun(() -> {});
+                });
+    }
+
+    /**
+     * A reading that is older than what was known before it shows that the store was rolled back, perhaps to rules that
+     * the user has since tightened. It is believed only once the user's node has had its time to restore them.
+     */
+    private CompletableFuture<Boolean> believe(Positions.Reading reading, long heardBefore) {
+        return movesHeard == heardBefore && reading.version() < move.version()
+                ? node.certainty().confirm()
+                : completedFuture(true);
+    }
+
+    private void take(Positions.Reading reading, boolean believed, long heardBefore) {
+        if (closed) {
+            return;
+        }
+        unreadable = !believed;
+        rules = believed ? reading.rules() : rules;
+        if (!believed) {
+            readAgain = node.loop().schedule(READ_AGAIN_AFTER, read::request);
+        }
+        boolean stands = believed && (movesHeard == heardBefore || reading.version() >= move.version());
+        accept(
+                stands
+                        ? Move.of(
+                                user,
+                                reading.version(),
+                                reading.fix(),
+                                reading.holders(),
+                                node.clock().now())
+                        : move);
     }
 
     private void accept(Move latest) {

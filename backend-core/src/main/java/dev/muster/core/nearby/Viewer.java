@@ -64,7 +64,6 @@ final class Viewer {
         if (!whole.isEmpty()) {
             connection.accept(whole);
         }
-        own.readSoon();
     }
 
     /** True if that was the last connection. */

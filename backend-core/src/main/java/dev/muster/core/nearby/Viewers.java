@@ -1,6 +1,7 @@
 package dev.muster.core.nearby;
 
 import dev.muster.core.bus.Post;
+import dev.muster.core.fleet.Certainty;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.model.Clock;
@@ -8,6 +9,7 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.People;
+import dev.muster.core.telemetry.Backlog;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,6 +29,8 @@ public final class Viewers {
     }
 
     private final Positions positions;
+    private final Locations locations;
+    private final Backlog ruleChecks;
     private final People people;
     private final Membership membership;
     private final Post post;
@@ -39,6 +43,7 @@ public final class Viewers {
 
     public Viewers(
             Positions positions,
+            Locations locations,
             People people,
             Membership membership,
             Post post,
@@ -46,6 +51,8 @@ public final class Viewers {
             Telemetry telemetry,
             NearbySettings settings) {
         this.positions = positions;
+        this.locations = locations;
+        ruleChecks = new Backlog(loop, telemetry);
         this.people = people;
         this.membership = membership;
         this.post = post;
@@ -67,11 +74,17 @@ public final class Viewers {
     public View open(UserId user, Consumer<NearbyUpdate> push) {
         Viewer viewer = viewers.computeIfAbsent(user, id -> new Viewer(this, id));
         viewer.add(push);
+        checkRules(viewer.own());
         return () -> {
             if (viewer.remove(push)) {
                 viewers.remove(user);
             }
         };
+    }
+
+    /** Checks the sharing rules of every user who is connected here. */
+    public void restore() {
+        viewers.values().forEach(viewer -> checkRules(viewer.own()));
     }
 
     /** Reads every viewer and every friend of theirs again. One that cannot be read goes on trying by itself. */
@@ -94,6 +107,16 @@ public final class Viewers {
             }
         }
         return counts;
+    }
+
+    /**
+     * A failover can roll rules back to looser ones, at any time since the user was last here. A user who has no rules in
+     * the live store costs the durable store nothing: theirs are loaded with their first position.
+     */
+    private void checkRules(Tracked own) {
+        ruleChecks.add(() -> own.read()
+                .thenCompose(read ->
+                        own.hasRules() ? locations.restoreRules(own.move().user()) : Futures.done()));
     }
 
     private void heardInCell(Move move) {
@@ -129,6 +152,10 @@ public final class Viewers {
 
     Loop loop() {
         return loop;
+    }
+
+    Certainty certainty() {
+        return membership.certainty();
     }
 
     Clock clock() {

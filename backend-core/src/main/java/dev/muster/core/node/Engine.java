@@ -95,7 +95,7 @@ public final class Engine {
 
         locations =
                 new Locations(live.positions(), durable.rules(), post, membership.clock(), telemetry, settings.nearby);
-        viewers = new Viewers(live.positions(), people, membership, post, loop, telemetry, settings.nearby);
+        viewers = new Viewers(live.positions(), locations, people, membership, post, loop, telemetry, settings.nearby);
 
         FriendSample friendSample = new FriendSample(durable.directory(), live.leases(), loop);
         Settler settler = new Settler(
@@ -219,6 +219,7 @@ public final class Engine {
                 }
             });
             recovery.restore();
+            reaper.storeLost();
             sweeps.afterLoss(settings.fleetLease, settings.presence.lease());
         }
 

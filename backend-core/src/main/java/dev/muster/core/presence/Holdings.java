@@ -52,8 +52,7 @@ public final class Holdings {
         this.loop = loop;
         this.telemetry = telemetry;
         this.settings = settings;
-        desk = new LeaseDesk(
-                leases, rosters, settler, membership.certainty(), post, loop, telemetry, settings.maxDevices());
+        desk = new LeaseDesk(leases, rosters, settler, membership, post, loop, telemetry, settings.maxDevices());
     }
 
     public CompletableFuture<Void> start() {

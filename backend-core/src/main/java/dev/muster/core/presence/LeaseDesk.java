@@ -3,8 +3,11 @@ package dev.muster.core.presence;
 import dev.muster.core.bus.Post;
 import dev.muster.core.bus.Topic;
 import dev.muster.core.fleet.Certainty;
+import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.Replay;
 import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.Cause;
+import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
@@ -13,6 +16,7 @@ import dev.muster.core.telemetry.Backlog;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -29,6 +33,7 @@ final class LeaseDesk {
     private final Rosters rosters;
     private final Settler settler;
     private final Certainty certainty;
+    private final Replay replay;
     private final Post post;
     private final Loop loop;
     private final int maxDevices;
@@ -42,7 +47,7 @@ final class LeaseDesk {
             Leases leases,
             Rosters rosters,
             Settler settler,
-            Certainty certainty,
+            Membership membership,
             Post post,
             Loop loop,
             Telemetry telemetry,
@@ -50,7 +55,8 @@ final class LeaseDesk {
         this.leases = leases;
         this.rosters = rosters;
         this.settler = settler;
-        this.certainty = certainty;
+        certainty = membership.certainty();
+        replay = membership.replay();
         this.post = post;
         this.loop = loop;
         this.maxDevices = maxDevices;
@@ -84,24 +90,53 @@ final class LeaseDesk {
     }
 
     /**
-     * Releases, tells the watchers and saves last seen, trying until each has worked. While the store is in doubt it
-     * waits, because the user's other devices may be about to be restored.
+     * Releases, tells the watchers and saves last seen, trying until each has worked.
      *
      * @param wasHeld whether the user is known to have been online, even if the store no longer knows it
      */
     CompletableFuture<Void> release(Leases.Claim claim, Instant heardAt, Cause cause, boolean wasHeld) {
-        return releases.run(
-                        () -> certainty.whenSure().thenCompose(sure -> leases.release(claim, heardAt, cause, wasHeld)))
-                .thenCompose(settled -> writes.run(() -> settler.announce(settled))
-                        .thenCombine(saves.run(() -> settler.save(settled)), (told, saved) -> null));
+        return whenSure(
+                        () -> wasHeld ? leases.note(claim, heardAt) : Futures.done(),
+                        () -> leases.release(claim, heardAt, cause, wasHeld))
+                .thenCompose(settled -> {
+                    replay.keep(() -> releaseAgain(claim, heardAt, cause, wasHeld));
+                    return writes.run(() -> settler.announce(settled))
+                            .thenCombine(saves.run(() -> settler.save(settled)), (told, saved) -> null);
+                });
     }
 
     CompletableFuture<Void> unlist(Leases.Claim claim) {
-        return writes.run(() -> rosters.remove(claim.route().node(), claim.entry()));
+        return writes.run(() -> rosters.remove(claim.route().node(), claim.entry()))
+                .thenRun(() -> replay.keep(() -> Futures.when(unlist(claim), again -> {}, counted -> {})));
     }
 
     /** Keeps trying something until the store has taken it. */
     CompletableFuture<Void> insist(Supplier<CompletableFuture<Void>> write) {
         return writes.run(write);
+    }
+
+    /**
+     * While the store is in doubt a release waits, because the user's other devices may be about to be restored. Its last
+     * heartbeat is noted meanwhile, so that whichever device is released first finds the latest of them all.
+     */
+    private CompletableFuture<Settled> whenSure(
+            Supplier<CompletableFuture<Void>> note, Supplier<CompletableFuture<Settled>> release) {
+        return writes.run(() -> certainty
+                        .confirm()
+                        .thenCompose(sure -> sure
+                                ? release.get().thenApply(Optional::of)
+                                : note.get().thenApply(noted -> Optional.<Settled>empty())))
+                .thenCompose(atOnce -> atOnce.map(CompletableFuture::completedFuture)
+                        .orElseGet(() -> releases.run(() -> certainty.whenSure().thenCompose(sure -> release.get()))));
+    }
+
+    /** An account that was lost whole has nothing to undo, and its last seen is in the durable store. */
+    private void releaseAgain(Leases.Claim claim, Instant heardAt, Cause cause, boolean wasHeld) {
+        Futures.when(
+                writes.run(() -> leases.read(claim.user()))
+                        .thenCompose(found ->
+                                found.account() == null ? Futures.done() : release(claim, heardAt, cause, wasHeld)),
+                again -> {},
+                leftForASweep -> {});
     }
 }

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Each listed device with no lease is unlisted and loses its route, with an event ({@code EXPIRED} unless the
  *       step has a cause for it).
  *   <li>The state is recomputed from the leases. A lease whose value is not {@code away} counts as online.
- *   <li>If it differs from the stored state (no record counts as offline), it is stored with the revision {@code
+ *   <li>If it differs from the stored state (no record counts as offline, unless {@link #note} has been called), it is stored with the revision {@code
  *       max(previous + 1, the store's clock in microseconds)}. Going offline makes the latest noted activity the last
  *       seen, unsaved (with no activity noted: the store's time, and the device {@code unknown}). Leaving offline clears
  *       last seen and its unsaved mark, and keeps the record from expiring.
@@ -81,6 +81,13 @@ public interface Leases {
      *     offline, as if it had been online; false leaves it without a record
      */
     CompletableFuture<Settled> release(Claim claim, Instant heardAt, Cause cause, boolean assumeOnline);
+
+    /**
+     * Notes the activity of a connection that held a lease, and settles nothing. If the store has lost the connection
+     * (the account has no record, or has been offline since before it began), the next settle is a transition, as if the
+     * account had been online; until then, and for a day at most, the account reads as having no record.
+     */
+    CompletableFuture<Void> note(Claim claim, Instant heardAt);
 
     /**
      * Lists each stray that has a lease, deletes the route of each that has none, notes the activity, and settles. It

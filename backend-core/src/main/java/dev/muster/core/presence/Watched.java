@@ -83,6 +83,11 @@ final class Watched {
         return pull.run();
     }
 
+    /** As {@link #refresh}; with no watcher, it unregisters. */
+    void pullSoon() {
+        pull.request();
+    }
+
     CompletableFuture<Void> restore() {
         registered = false;
         return refresh();

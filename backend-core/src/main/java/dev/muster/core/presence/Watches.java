@@ -105,7 +105,8 @@ public final class Watches {
 
     CompletableFuture<Void> unregister(UserId user) {
         return loop.on(store.remove(user, membership.self())
-                .thenCompose(removed -> rosters.removeWatch(membership.self(), user)));
+                        .thenCompose(removed -> rosters.removeWatch(membership.self(), user)))
+                .thenRun(() -> membership.replay().keep(() -> watched(user).pullSoon()));
     }
 
     Statuses statuses() {

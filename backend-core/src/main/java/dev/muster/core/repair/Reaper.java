@@ -31,6 +31,8 @@ public final class Reaper {
     private final Loop loop;
     private final Telemetry telemetry;
     private final Map<NodeId, Reaping> reapings = new LinkedHashMap<>();
+    private final Missing missing = new Missing();
+    private Roll roll;
     private boolean stopped;
 
     public Reaper(
@@ -46,9 +48,15 @@ public final class Reaper {
         this.registry = registry;
         this.loop = loop;
         this.telemetry = telemetry;
+        roll = membership.roll();
     }
 
-    public void rollCalled(Roll roll) {
+    public void storeLost() {
+        missing.storeLost();
+    }
+
+    public void rollCalled(Roll called) {
+        roll = missing.complete(called);
         for (Reaping reaping : List.copyOf(reapings.values())) {
             if (!roll.members().contains(reaping.member())) {
                 callOff(reaping.member().id());
@@ -70,7 +78,6 @@ public final class Reaper {
     }
 
     private void claimed(Member member, boolean own) {
-        Roll roll = membership.roll();
         if (!own || stopped || !roll.members().contains(member)) {
             callOff(member.id());
             return;
@@ -89,6 +96,7 @@ public final class Reaper {
                     if (forgotten) {
                         LOG.info("Reaped {}", member.id());
                         telemetry.count(Count.NODES_REAPED);
+                        missing.reaped(member.id());
                     }
                     reapings.remove(member.id(), reaping);
                 },

@@ -13,8 +13,8 @@ import dev.muster.core.model.Loop;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.UserId;
-import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.Inspection;
+import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.Settled;
 import dev.muster.core.telemetry.Backlog;
 import dev.muster.core.telemetry.Telemetry;
@@ -26,7 +26,6 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The cleaning up after one silent node. It notes each device's last heartbeat while the lease still shows it, and settles
@@ -120,7 +119,14 @@ final class Reaping {
                             account.device(entry.device()).filter(device -> isThisConnection(device, entry));
                     boolean needsNoting = own.isPresent() && !account.hasLingered(entry.device());
                     if (own.isEmpty() || !own.get().hasLease()) {
-                        return settle(entry, needsNoting && !noted ? member.lastBeat() : null);
+                        // With the whole account lost, nothing says when the lease would have run out, so the node's
+                        // death must do.
+                        boolean lost = account.account() == null;
+                        return (lost ? dead : Futures.done())
+                                .thenCompose(now -> lost || (needsNoting && !noted)
+                                        ? note(entry, member.lastBeat())
+                                        : Futures.done())
+                                .thenCompose(done -> settle(entry));
                     }
                     Duration left = own.get().left();
                     if (left == null) {
@@ -129,7 +135,9 @@ final class Reaping {
                                 .thenCompose(mortal -> settleWhenOver(entry, noted));
                     }
                     CompletableFuture<Void> over = loop.after(left.plus(AFTER_THE_LEASE));
-                    return settle(entry, needsNoting ? account.at().plus(left).minus(member.presenceLease()) : null)
+                    return (needsNoting
+                                    ? note(entry, account.at().plus(left).minus(member.presenceLease()))
+                                    : Futures.done())
                             .thenCompose(done -> over)
                             .thenCompose(passed -> settleWhenOver(entry, true));
                 });
@@ -142,14 +150,18 @@ final class Reaping {
                 : device.route().equals(new Route(member.id(), entry.connection()));
     }
 
-    private CompletableFuture<Void> settle(Rosters.Entry entry, @Nullable Instant heardAt) {
-        Activity activity = heardAt == null ? null : new Activity(heardAt, entry.device());
+    private CompletableFuture<Void> note(Rosters.Entry entry, Instant heardAt) {
+        Leases.Claim claim = new Leases.Claim(entry.user(), entry.device(), new Route(member.id(), entry.connection()));
+        return unlessCalledOff(() -> repairs.leases().note(claim, heardAt));
+    }
+
+    private CompletableFuture<Void> settle(Rosters.Entry entry) {
         return certainty
                 .whenSure()
                 .thenCompose(sure -> calledOff
                         ? Futures.done()
                         : backlog.run(() -> repairs.leases()
-                                        .settle(entry.user(), Set.of(entry.device()), activity, Cause.REAPED))
+                                        .settle(entry.user(), Set.of(entry.device()), null, Cause.REAPED))
                                 .thenCompose(this::follow));
     }
 

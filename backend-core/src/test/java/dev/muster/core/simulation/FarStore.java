@@ -157,8 +157,13 @@ final class FarStore implements LiveStore {
     private <P> P far(Class<P> port, Function<MemoryStore, P> of) {
         return proxy(port, (method, arguments) -> {
             Object first = arguments == null || port == Registry.class || port == Stamp.class ? "fleet" : arguments[0];
-            Shard shard = world.shardOf(first instanceof Leases.Claim claim ? claim.user() : first);
-            return cables.get(shard).send(() -> shard.apply(store -> invoke(method, of.apply(store), arguments)));
+            Object subject = first instanceof Leases.Claim claim ? claim.user() : first;
+            Shard shard = world.shardOf(subject);
+            return cables.get(shard).send(() -> {
+                CompletableFuture<?> result = shard.apply(store -> invoke(method, of.apply(store), arguments));
+                world.witness.applied(method.getName(), subject);
+                return result;
+            });
         });
     }
 

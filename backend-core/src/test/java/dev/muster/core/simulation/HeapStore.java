@@ -12,6 +12,7 @@ import dev.muster.core.people.Friendship;
 import dev.muster.core.people.Profile;
 import dev.muster.core.people.ProfilePatch;
 import dev.muster.core.presence.LastSeenStore;
+import dev.muster.core.presence.LastSeenStore.LastSeen;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.memory.MemoryStore;
@@ -117,17 +118,23 @@ public final class HeapStore implements DurableStore {
     public void close() {}
 
     /** This store, at the far end of a cable. */
-    DurableStore over(Cable cable) {
+    DurableStore over(Cable cable, World world) {
         return new Far(
-                far(Stamp.class, stamp, cable),
-                far(Directory.class, directory(), cable),
-                far(LastSeenStore.class, lastSeen(), cable),
-                far(RulesStore.class, rules(), cable),
+                far(Stamp.class, stamp, cable, world),
+                far(Directory.class, directory(), cable, world),
+                far(LastSeenStore.class, lastSeen(), cable, world),
+                far(RulesStore.class, rules(), cable, world),
                 description());
     }
 
-    private static <P> P far(Class<P> type, P port, Cable cable) {
-        return FarStore.proxy(type, (method, arguments) -> cable.send(() -> FarStore.invoke(method, port, arguments)));
+    private static <P> P far(Class<P> type, P port, Cable cable, World world) {
+        return FarStore.proxy(
+                type,
+                (method, arguments) -> cable.send(() -> {
+                    CompletableFuture<?> result = FarStore.invoke(method, port, arguments);
+                    world.witness.applied(method.getName(), arguments == null ? "" : arguments[0]);
+                    return result;
+                }));
     }
 
     private Set<UserId> friendsOf(UserId user) {

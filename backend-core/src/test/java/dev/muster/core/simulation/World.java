@@ -29,6 +29,7 @@ import dev.muster.core.sim.DirectLine;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.testing.Client;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -50,6 +51,11 @@ public final class World {
         <P> P apply(Class<P> type, P port);
     }
 
+    /** Hears of each call that a store has just applied, by its method's name and its first argument. */
+    interface Witness {
+        void applied(String method, Object subject);
+    }
+
     /** One life of one node. */
     public record Host(NodeId id, Machine machine, Engine engine) {}
 
@@ -58,6 +64,7 @@ public final class World {
     public final HeapStore durable = new HeapStore();
     final List<Shard> shards = List.of(new Shard(time), new Shard(time), new Shard(time));
     final Map<Machine, FarBus> buses = new LinkedHashMap<>();
+    final List<NodeId> everBooted = new ArrayList<>();
     final RandomGenerator random;
     Tap tap = new Tap() {
         @Override
@@ -66,9 +73,10 @@ public final class World {
         }
     };
 
+    Witness witness = (method, subject) -> {};
+
     private final Settings settings;
     private final Mint mint = new Mint(SECRET, TokenSettings.SECRET_ONLY, time);
-    private long incarnations;
 
     public World(Map<String, String> settings) {
         this(0, Settings.of(settings));
@@ -90,8 +98,9 @@ public final class World {
     Host boot(String name, Duration skew, Consumer<Host> ifItFails) {
         Machine machine = new Machine(time, skew);
         FarStore live = new FarStore(this, machine);
-        NodeId id = new NodeId(name, ++incarnations);
-        Stores stores = new Stores(live, durable.over(new Cable(this, machine, true)), DEPLOYMENT);
+        NodeId id = new NodeId(name, everBooted.size() + 1);
+        everBooted.add(id);
+        Stores stores = new Stores(live, durable.over(new Cable(this, machine, true), this), DEPLOYMENT);
         Engine engine = new Engine(
                 id, stores, live.openBus(), new Tokens(SECRET, TokenSettings.SECRET_ONLY, machine), settings, machine);
         Host host = new Host(id, machine, engine);
@@ -191,6 +200,14 @@ public final class World {
 
     Duration upTo(Duration most) {
         return Duration.ofNanos(random.nextLong(most.toNanos()));
+    }
+
+    Duration between(Duration least, Duration most) {
+        return least.plus(upTo(most.minus(least)));
+    }
+
+    <T> T anyOf(List<T> choices) {
+        return choices.get(random.nextInt(choices.size()));
     }
 
     Duration latency() {

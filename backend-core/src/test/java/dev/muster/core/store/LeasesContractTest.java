@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.presence.Account;
 import dev.muster.core.presence.Activity;
@@ -15,6 +16,7 @@ import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.Settled;
 import java.time.Instant;
 import java.util.Set;
+import java.util.function.LongFunction;
 import org.junit.jupiter.api.Test;
 
 class LeasesContractTest extends LiveContract {
@@ -181,6 +183,38 @@ class LeasesContractTest extends LiveContract {
         store.watchers().add(USER, OTHER_NODE).join();
         store.watchers().remove(USER, NODE).join();
         assertThat(hold(phone, State.ONLINE, LONG).watchers()).containsExactly(OTHER_NODE);
+    }
+
+    @Test
+    void notesOnALostAccountMakeOneTransitionWithTheLatestOfThem() {
+        store.leases().note(laptop, HEARD.plusSeconds(9)).join();
+        store.leases().note(phone, HEARD).join();
+        assertThat(store.leases().read(USER).join().account()).isNull();
+
+        Account account =
+                store.leases().settle(USER, Set.of(), null, Cause.REAPED).join().account();
+        assertThat(account.lastSeen()).isEqualTo(new Activity(HEARD.plusSeconds(9), LAPTOP));
+        store.leases().note(laptop, HEARD.plusSeconds(9)).join();
+        assertThat(release(laptop).account()).isEqualTo(account);
+    }
+
+    @Test
+    void noteReopensAnOfflineAccountOnlyForAConnectionThatBeganSince() {
+        hold(phone, State.ONLINE, LONG);
+        Account offline = release(phone).account();
+        LongFunction<Leases.Claim> begunAt = micros -> new Leases.Claim(USER, LAPTOP, new Route(NODE, micros));
+
+        store.leases()
+                .note(begunAt.apply(offline.revision() - 1), HEARD.plusSeconds(8))
+                .join();
+        assertThat(release(laptop).account()).isEqualTo(offline);
+
+        store.leases()
+                .note(begunAt.apply(offline.revision() + 1), HEARD.plusSeconds(9))
+                .join();
+        Account later = release(laptop).account();
+        assertThat(later.revision()).isGreaterThan(offline.revision());
+        assertThat(later.lastSeen().at()).isEqualTo(HEARD.plusSeconds(9));
     }
 
     private Settled release(Leases.Claim claim) {

@@ -100,6 +100,24 @@ class PositionsContractTest extends LiveContract {
         assertThat(read().rules().sharing()).isEqualTo(off);
     }
 
+    @Test
+    void restoredRulesReplaceOlderOnesAndTakeThePositionAway() {
+        long version = locate();
+        assertThat(store.positions().restore(USER, new Rules(on, version)).join())
+                .isEmpty();
+        assertThat(read().fix()).isNotNull();
+
+        Positions.Moved moved = store.positions()
+                .restore(USER, new Rules(off, version + 1))
+                .join()
+                .orElseThrow();
+        assertThat(moved.before()).isEqualTo(HERE);
+        assertThat(moved.version()).isGreaterThan(version + 1);
+        assertThat(read())
+                .extracting(Positions.Reading::rules, Positions.Reading::fix)
+                .containsExactly(new Rules(off, version + 1), null);
+    }
+
     /** Answers with the version of the rules. */
     private long locate() {
         hold(claim(PHONE, NODE, 1), State.AWAY, LONG);

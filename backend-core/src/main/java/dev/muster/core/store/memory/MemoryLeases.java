@@ -95,6 +95,21 @@ final class MemoryLeases implements Leases {
     }
 
     @Override
+    public CompletableFuture<Void> note(Claim claim, Instant heardAt) {
+        return partitions.run(claim.user(), (record, now) -> {
+            Account account = record.account;
+            if (account == null
+                    || (account.lastSeen() != null
+                            && account.revision() < claim.route().connection()
+                            && account.lastSeen().at().toEpochMilli() < heardAt.toEpochMilli())) {
+                record.account = null;
+                record.accountUntil = now.plus(UserRecord.DAY);
+            }
+            record.note(new Activity(heardAt, claim.device()));
+        });
+    }
+
+    @Override
     public CompletableFuture<Settled> settle(
             UserId user, Set<DeviceId> strays, @Nullable Activity activity, Cause cause) {
         return partitions.step(user, (record, now) -> {

@@ -6,6 +6,7 @@ import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Fix;
 import dev.muster.core.nearby.Positions;
+import dev.muster.core.nearby.Positions.Put;
 import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.Sharing;
 import java.time.Duration;
@@ -39,12 +40,14 @@ final class MemoryPositions implements Positions {
     }
 
     @Override
-    public CompletableFuture<Void> restore(UserId user, Rules rules) {
-        return partitions.run(user, (record, now) -> {
-            if (record.rules == null) {
-                record.rules = rules;
-                record.version = rules.version();
+    public CompletableFuture<Optional<Moved>> restore(UserId user, Rules rules) {
+        return partitions.step(user, (record, now) -> {
+            if (record.rules != null && record.rules.version() >= rules.version()) {
+                return Optional.empty();
             }
+            record.rules = rules;
+            record.version = rules.version();
+            return remove(record, now);
         });
     }
 
@@ -70,15 +73,8 @@ final class MemoryPositions implements Positions {
 
     @Override
     public CompletableFuture<Optional<Moved>> removeIfOffline(UserId user) {
-        return partitions.step(user, (record, now) -> {
-            Expiring<Fix> old = record.fix;
-            if (old == null || record.leased() != State.OFFLINE) {
-                return Optional.empty();
-            }
-            record.fix = null;
-            nextVersion(record, now);
-            return Optional.of(moved(record, old, now));
-        });
+        return partitions.step(
+                user, (record, now) -> record.leased() == State.OFFLINE ? remove(record, now) : Optional.empty());
     }
 
     @Override
@@ -90,6 +86,16 @@ final class MemoryPositions implements Positions {
                         record.rules,
                         current(record, now),
                         new LinkedHashSet<>(record.holders.values())));
+    }
+
+    private static Optional<Moved> remove(UserRecord record, Instant now) {
+        Expiring<Fix> old = record.fix;
+        if (old == null) {
+            return Optional.empty();
+        }
+        record.fix = null;
+        nextVersion(record, now);
+        return Optional.of(moved(record, old, now));
     }
 
     private static long nextVersion(UserRecord record, Instant now) {

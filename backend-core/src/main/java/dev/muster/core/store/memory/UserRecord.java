@@ -154,7 +154,9 @@ final class UserRecord {
             }
         }
         State state = leased();
-        boolean changed = account == null ? assumeOnline || state != State.OFFLINE : state != account.state();
+        boolean onlyNoted = !accountUntil.equals(Instant.MAX);
+        boolean changed =
+                account == null ? assumeOnline || onlyNoted || state != State.OFFLINE : state != account.state();
         if (changed) {
             long revision = Math.max(account == null ? 0 : account.revision() + 1, Clock.micros(now));
             Activity lastSeen =

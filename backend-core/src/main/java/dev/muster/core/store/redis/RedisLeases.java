@@ -31,6 +31,7 @@ record RedisLeases(Redis redis) implements Leases {
     private static final Script TAKE = Script.writing("user", "settling", "take");
     private static final Script SHORTEN = Script.writing("user", "settling", "shorten");
     private static final Script RELEASE = Script.writing("user", "settling", "release");
+    private static final Script NOTE = Script.writing("user", "settling", "note");
     private static final Script SETTLE = Script.writing("user", "settling", "settle");
     private static final Script MARK_SAVED = Script.writing("mark-saved");
     private static final Script READ = Script.reading("user", "read");
@@ -69,6 +70,18 @@ record RedisLeases(Redis redis) implements Leases {
     public CompletableFuture<Settled> release(Claim claim, Instant heardAt, Cause cause, boolean assumeOnline) {
         return onClaim(RELEASE, claim, heardAt.toEpochMilli(), cause.word(), assumeOnline)
                 .thenApply(reply -> settled(claim.user(), reply));
+    }
+
+    @Override
+    public CompletableFuture<Void> note(Claim claim, Instant heardAt) {
+        return redis.onUser(
+                        NOTE,
+                        claim.user(),
+                        Set.of(claim.device()),
+                        claim.device(),
+                        claim.route().connection(),
+                        heardAt.toEpochMilli())
+                .thenRun(() -> {});
     }
 
     @Override

@@ -7,6 +7,7 @@ import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Fix;
 import dev.muster.core.nearby.Positions;
+import dev.muster.core.nearby.Positions.Put;
 import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.Sharing;
 import java.time.Duration;
@@ -31,7 +32,7 @@ record RedisPositions(Redis redis) implements Positions {
     }
 
     @Override
-    public CompletableFuture<Void> restore(UserId user, Rules rules) {
+    public CompletableFuture<Optional<Moved>> restore(UserId user, Rules rules) {
         Sharing sharing = rules.sharing();
         return redis.onUser(
                         RESTORE,
@@ -41,7 +42,7 @@ record RedisPositions(Redis redis) implements Positions {
                         onUntil(sharing),
                         keepUntil(sharing),
                         rules.version())
-                .thenRun(() -> {});
+                .thenApply(RedisPositions::removed);
     }
 
     @Override
@@ -60,8 +61,7 @@ record RedisPositions(Redis redis) implements Positions {
 
     @Override
     public CompletableFuture<Optional<Moved>> removeIfOffline(UserId user) {
-        return redis.onUser(REMOVE, user, Set.of())
-                .thenApply(reply -> reply.has(0) ? Optional.of(moved(reply)) : Optional.empty());
+        return redis.onUser(REMOVE, user, Set.of()).thenApply(RedisPositions::removed);
     }
 
     @Override
@@ -84,6 +84,10 @@ record RedisPositions(Redis redis) implements Positions {
 
     private static long keepUntil(Sharing sharing) {
         return sharing.until().plus(KEEP_RULES).toEpochMilli();
+    }
+
+    private static Optional<Moved> removed(Reply reply) {
+        return reply.has(0) ? Optional.of(moved(reply)) : Optional.empty();
     }
 
     private static Moved moved(Reply reply) {

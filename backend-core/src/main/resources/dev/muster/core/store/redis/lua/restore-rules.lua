@@ -1,3 +1,9 @@
--- Puts back the rules that an emptied store has lost, unless newer ones have arrived.
-if redis.call('EXISTS', SHARING) == 0 then store_rules(unpack(args)) end
-return {}
+-- Puts back rules that the store has lost, unless newer ones have arrived. A position stored under older ones goes.
+local rules, on_until, keep_until, version = unpack(args)
+if (tonumber(redis.call('HGET', SHARING, 'rules_version')) or 0) >= tonumber(version) then return {} end
+
+local before = fix()
+store_rules(rules, on_until, keep_until, version)
+if not before[1] then return {} end
+redis.call('DEL', POSITION)
+return moved(next_version(), before)

@@ -23,8 +23,8 @@ local function settle(cause, heard_at, heard_device, assume_online)
     if redis.call('EXISTS', lease_key[device]) == 0 then unlist(device, cause) end
   end
   local state = leased_state()
-  local stored, revision = unpack(redis.call('HMGET', ACCOUNT, 'state', 'revision'))
-  local changed = state ~= (stored or (assume_online and 'unknown' or 'offline'))
+  local stored, revision, noted = unpack(redis.call('HMGET', ACCOUNT, 'state', 'revision', 'active_at'))
+  local changed = state ~= (stored or ((assume_online or noted) and 'unknown' or 'offline'))
   if stored or changed then note(heard_at, heard_device) end
   if changed then
     revision = math.max((tonumber(revision) or 0) + 1, now_micros)

@@ -1,0 +1,193 @@
+package dev.muster.core.simulation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.fleet.Roll;
+import dev.muster.core.fleet.Rosters;
+import dev.muster.core.geo.Distance;
+import dev.muster.core.geo.Grid;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Page;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Fix;
+import dev.muster.core.nearby.Positions;
+import dev.muster.core.nearby.Precision;
+import dev.muster.core.nearby.Rules;
+import dev.muster.core.ops.SweepPlan;
+import dev.muster.core.ops.SweepReport;
+import dev.muster.core.people.Profile;
+import dev.muster.core.presence.Inspection;
+import dev.muster.core.telemetry.Level;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.stream.Stream;
+
+/** What must be true once the faults have healed. The truth is worked out here by brute force, without the engine. */
+final class Aftermath {
+    private static final double RADIUS_METERS = 5_000;
+
+    private final Scenario scenario;
+    private final World world;
+    private final int idleTimers;
+    private final int idleChannels;
+
+    /** It takes the measure of a node that has had no client yet. */
+    Aftermath(Scenario scenario) {
+        this.scenario = scenario;
+        world = scenario.world;
+        World.Host idle = scenario.faults.hosts().get(0);
+        idleTimers = idle.machine().timers();
+        idleChannels = world.channels(idle).size();
+    }
+
+    void checkWhatClientsKnow() {
+        for (Contact viewer :
+                scenario.contacts.stream().filter(contact -> !contact.isEnded()).toList()) {
+            scenario.demand(
+                    scenario.contactsOf(viewer.user)
+                                    .filter(other -> other.isLive() && other.device.equals(viewer.device))
+                                    .count()
+                            == 1,
+                    "A device has one connection",
+                    viewer);
+            for (String user : viewer.watching) {
+                JsonNode told = viewer.client.sees(user);
+                String truth = presence(viewer.user, user);
+                scenario.demand(
+                        truth.equals(told.path("state").asText()
+                                + told.path("lastSeen").asText()),
+                        "Every watcher ends with the truth",
+                        viewer,
+                        told,
+                        truth);
+            }
+            // A position may be expiring at this very moment.
+            if (!shown(viewer).equals(nearby(viewer.user))) {
+                world.settle();
+            }
+            scenario.demand(
+                    shown(viewer).equals(nearby(viewer.user)),
+                    "Every nearby viewer ends with the truth",
+                    viewer,
+                    shown(viewer),
+                    nearby(viewer.user));
+        }
+    }
+
+    void checkWhatIsLeft() {
+        List<World.Host> hosts = scenario.faults.hosts();
+        for (World.Host host : hosts) {
+            scenario.demand(
+                    host.machine().timers() == idleTimers,
+                    "No timer is left",
+                    host.id(),
+                    host.machine().timers() - idleTimers);
+            scenario.demand(
+                    world.channels(host).size() == idleChannels,
+                    "No subscription is left",
+                    host.id(),
+                    world.channels(host));
+            Arrays.stream(Level.values())
+                    .forEach(level -> scenario.demand(
+                            host.engine().telemetry().level(level) == 0, "A node holds nothing", host.id(), level));
+        }
+        SweepReport sweep = world.await(
+                hosts.get(0).engine().inspector().dryRun(SweepPlan.EVERYTHING).finished());
+        scenario.demand(
+                sweep.phase() == SweepReport.Phase.DONE
+                        && sweep.findings().values().stream().allMatch(count -> count == 0),
+                "A sweep finds nothing",
+                sweep.samples(),
+                sweep.problem());
+
+        Roll roll = Futures.join(world.storeOf("fleet").registry().roll());
+        scenario.demand(roll.members().size() == hosts.size(), "No dead node is listed", roll);
+        for (NodeId node : world.everBooted) {
+            Rosters rosters = world.storeOf(node.toString()).rosters();
+            List<?> left = Stream.concat(
+                            Futures.join(rosters.connections(node, Page.START, 10)).items().stream(),
+                            Futures.join(rosters.watches(node, Page.START, 10)).items().stream())
+                    .toList();
+            scenario.demand(left.isEmpty(), "No roster is left", node, left);
+        }
+        for (String user : Scenario.USERS) {
+            Inspection keys = Futures.join(world.storeOf(user).leases().inspect(new UserId(user), Set.of()));
+            scenario.demand(
+                    keys.devices().isEmpty()
+                            && keys.watchers().isEmpty()
+                            && cached(user).fix() == null,
+                    "No key is left but those that expire",
+                    user,
+                    keys.devices(),
+                    keys.watchers(),
+                    cached(user).fix());
+        }
+    }
+
+    private String presence(String viewer, String user) {
+        Profile profile = viewer.equals(user) ? Profile.EMPTY : profile(user);
+        List<String> states = scenario.contactsOf(user)
+                .filter(Contact::isLive)
+                .map(contact -> contact.state)
+                .toList();
+        if (!viewer.equals(user) && !friends(viewer).contains(new UserId(user))) {
+            return "unknown";
+        } else if (!states.isEmpty() && !profile.invisible()) {
+            return states.contains("online") ? "online" : "away";
+        }
+        return "offline"
+                + Futures.join(world.durable.lastSeen().load(new UserId(user)))
+                        .filter(last -> !profile.invisible() && !profile.hideLastSeen())
+                        .map(last -> last.activity().at().toString())
+                        .orElse("");
+    }
+
+    private Map<String, String> nearby(String viewer) {
+        Map<String, String> list = new TreeMap<>();
+        Fix own = cached(viewer).fix();
+        for (UserId friend : friends(viewer)) {
+            Positions.Reading cached = cached(friend.value());
+            if (own != null && cached.fix() != null && !profile(friend.value()).invisible()) {
+                Rules rules = Futures.join(world.durable.rules().load(friend))
+                        .filter(saved -> saved.version() > cached.rules().version())
+                        .orElse(cached.rules());
+                Precision precision = rules.sharing().precisionFor(new UserId(viewer));
+                Position at = precision == Precision.EXACT
+                        ? cached.fix().position()
+                        : Grid.COARSE.centre(cached.fix().position());
+                double meters = Distance.meters(own.position(), at);
+                if (precision != Precision.NONE && meters <= RADIUS_METERS) {
+                    list.put(friend.value(), at.latitude() + " " + at.longitude() + " " + Math.round(meters));
+                }
+            }
+        }
+        return list;
+    }
+
+    private static Map<String, String> shown(Contact viewer) {
+        Map<String, String> list = new TreeMap<>();
+        viewer.client
+                .nearby()
+                .forEach((friend, near) -> list.put(
+                        friend,
+                        near.get("latitude").asDouble() + " "
+                                + near.get("longitude").asDouble() + " " + near.get("meters")));
+        return list;
+    }
+
+    private Positions.Reading cached(String user) {
+        return Futures.join(world.storeOf(user).positions().read(new UserId(user)));
+    }
+
+    private Profile profile(String user) {
+        return Futures.join(world.durable.directory().profile(new UserId(user)));
+    }
+
+    private Set<UserId> friends(String user) {
+        return Futures.join(world.durable.directory().friends(new UserId(user)));
+    }
+}

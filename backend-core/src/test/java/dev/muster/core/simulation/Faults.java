@@ -1,0 +1,182 @@
+package dev.muster.core.simulation;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.NodeId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** Runs a scenario's nodes, does them harm, and keeps the record of it. */
+final class Faults {
+    private static final List<String> NODES = List.of("one", "two", "three");
+    private static final Duration MOST_SKEW = ofMinutes(10);
+
+    /** One fault and how long it lasted. {@code host} is null unless it struck one node. */
+    record Spell(Fault fault, Instant from, Instant to, World.Host host) {
+        @Override
+        public String toString() {
+            return fault + (host == null ? "" : " of " + host.id()) + " from " + from + " to " + to;
+        }
+    }
+
+    final List<Spell> spells = new ArrayList<>();
+
+    private final World world;
+    private final List<Fault> kinds;
+    private final Consumer<World.Host> onEnd;
+    private final Map<String, World.Host> hosts = new TreeMap<>();
+    private final Set<NodeId> draining = new HashSet<>();
+    /** Only a node that saw a loss of data knows to clean up after it, so with such faults one node always survives. */
+    private final String survivor;
+
+    private boolean over;
+
+    Faults(World world, List<Fault> kinds, Consumer<World.Host> onEnd) {
+        this.world = world;
+        this.kinds = kinds;
+        this.onEnd = onEnd;
+        survivor = Collections.disjoint(kinds, Fault.DATA_LOSS) ? "" : NODES.get(0);
+        NODES.forEach(this::boot);
+    }
+
+    List<World.Host> hosts() {
+        return List.copyOf(hosts.values());
+    }
+
+    void begin() {
+        world.time.after(world.upTo(ofSeconds(10)), () -> {
+            if (!over && !kinds.isEmpty()) {
+                strike(world.anyOf(kinds));
+                begin();
+            }
+        });
+    }
+
+    /** Starts no more, and lets time pass until the last is over. */
+    void heal() {
+        over = true;
+        spells.stream()
+                .map(Spell::to)
+                .max(Comparator.naturalOrder())
+                .filter(world.time.now()::isBefore)
+                .ifPresent(end -> world.pass(Duration.between(world.time.now(), end)));
+    }
+
+    /** Whether one of these faults was going on at any moment since a time. */
+    boolean since(Instant time, Set<Fault> faults) {
+        return spells.stream()
+                .anyMatch(spell -> faults.contains(spell.fault()) && !spell.to().isBefore(time));
+    }
+
+    /** The faults that struck one node and were not over by a time. */
+    Stream<Spell> of(World.Host host, Instant since) {
+        return spells.stream()
+                .filter(spell -> host.equals(spell.host()) && !spell.to().isBefore(since));
+    }
+
+    private void strike(Fault fault) {
+        Weather weather = world.weather;
+        World.Host host = world.anyOf(hosts());
+        boolean healthy = host.machine().isRunning() && !draining.contains(host.id());
+        boolean mayEnd = healthy && !host.id().name().equals(survivor);
+        switch (fault) {
+            case CRASH -> {
+                if (mayEnd) {
+                    end(host, note(fault, ofSeconds(10), host));
+                }
+            }
+            case PAUSE -> {
+                if (healthy) {
+                    host.machine().freeze(note(fault, Scenario.LEASE.multipliedBy(2), host));
+                }
+            }
+            case DRAIN -> {
+                if (mayEnd) {
+                    drain(host);
+                }
+            }
+            case BAD_COMMANDS ->
+                during(fault, ofSeconds(10), on -> {
+                    weather.commandsLost = odds(on, 0.2);
+                    weather.commandsLate = odds(on, 0.05);
+                    weather.commandsRepeated = odds(on, 0.3);
+                    weather.answersLost = odds(on, 0.2);
+                });
+            case BAD_MESSAGES ->
+                during(fault, ofSeconds(15), on -> {
+                    weather.messagesLost = odds(on, 1);
+                    weather.messagesLate = odds(on, 0.5);
+                    weather.messagesRepeated = odds(on, 0.5);
+                });
+            case OUTAGE -> during(fault, Scenario.LEASE.multipliedBy(2), on -> weather.liveStoreDown = on);
+            case DURABLE_SLOW -> during(fault, ofSeconds(5), on -> weather.durableStoreSlow = on);
+            case DURABLE_DOWN -> during(fault, ofSeconds(20), on -> weather.durableStoreDown = on);
+            case ROLLBACK -> lose(fault, List.of(world.anyOf(world.shards)), world.upTo(ofSeconds(5)));
+            case EMPTIED ->
+                lose(fault, world.chance(0.5) ? world.shards : List.of(world.anyOf(world.shards)), ofDays(1));
+        }
+    }
+
+    private void boot(String name) {
+        Duration skew = world.between(MOST_SKEW.negated(), MOST_SKEW);
+        hosts.put(name, world.boot(name, skew, failed -> end(failed, note(Fault.CRASH, ofSeconds(1), failed))));
+    }
+
+    private void end(World.Host host, Duration downFor) {
+        if (!host.machine().isDead()) {
+            host.machine().kill();
+            onEnd.accept(host);
+            world.time.after(downFor, () -> boot(host.id().name()));
+        }
+    }
+
+    /** As SIGTERM does: it drains, leaves the fleet, and is killed if that takes too long. */
+    private void drain(World.Host host) {
+        Duration patience = ofSeconds(5);
+        Instant now = world.time.now();
+        draining.add(host.id());
+        spells.add(new Spell(Fault.DRAIN, now, now.plus(patience), host));
+        Runnable exit = () -> end(host, Duration.ZERO);
+        world.time.after(patience, exit);
+        Futures.when(
+                host.engine().drain().thenCompose(drained -> host.engine().stop()),
+                stopped -> exit.run(),
+                failure -> exit.run());
+    }
+
+    private void during(Fault fault, Duration atMost, Consumer<Boolean> set) {
+        if (!since(world.time.now(), Set.of(fault))) {
+            set.accept(true);
+            world.time.after(note(fault, atMost, null), () -> set.accept(false));
+        }
+    }
+
+    private void lose(Fault fault, List<Shard> shards, Duration span) {
+        spells.add(new Spell(fault, world.time.now(), world.time.now(), null));
+        shards.forEach(shard -> shard.rollBack(span));
+        world.witness.applied("lose", "");
+    }
+
+    private Duration note(Fault fault, Duration atMost, World.Host host) {
+        Duration length = world.upTo(atMost);
+        spells.add(new Spell(fault, world.time.now(), world.time.now().plus(length), host));
+        return length;
+    }
+
+    private double odds(boolean on, double atMost) {
+        return on && world.chance(0.7) ? world.random.nextDouble(atMost) : 0;
+    }
+}

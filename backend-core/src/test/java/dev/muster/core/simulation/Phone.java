@@ -1,0 +1,126 @@
+package dev.muster.core.simulation;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+
+/** A device that does at random whatever an app may, until it is told to keep still or to leave. */
+final class Phone {
+    private static final List<String> PRECISIONS = List.of("none", "coarse", "exact", "exact");
+
+    private final Scenario scenario;
+    private final World world;
+    private final String user;
+    private final String device;
+    private final Instant lastDial;
+    /** As a background tab, it only answers pings. */
+    private final boolean throttled;
+
+    private Contact contact;
+    private Instant beatAt = Instant.MIN;
+    private boolean still;
+    private boolean gone;
+
+    /** It makes no new connection after {@code lastDial}. */
+    Phone(Scenario scenario, String user, String device, Instant lastDial) {
+        this.scenario = scenario;
+        this.user = user;
+        this.device = device;
+        this.lastDial = lastDial;
+        world = scenario.world;
+        throttled = world.chance(0.2);
+        world.time.after(world.upTo(ofSeconds(3)), this::step);
+    }
+
+    void keepStill() {
+        still = true;
+    }
+
+    void leave() {
+        gone = true;
+    }
+
+    private void step() {
+        if (gone) {
+            return;
+        }
+        if (contact == null || contact.isEnded()) {
+            if (!still && world.chance(0.4)) {
+                dial();
+            }
+        } else if (contact.isLive()) {
+            if (!throttled && !beatAt.plus(Scenario.HEARTBEAT).isAfter(world.time.now())) {
+                beatAt = world.time.now();
+                contact.client.send("{'type':'heartbeat'}");
+            }
+            if (!still) {
+                act();
+            }
+        }
+        world.time.after(world.upTo(ofSeconds(2)), this::step);
+    }
+
+    private void act() {
+        switch (world.random.nextInt(40)) {
+            case 0 -> contact.close();
+            case 1 -> contact.cut();
+            case 2 -> contact.hush();
+            case 3 -> dial();
+            case 4 -> race();
+            case 5, 6, 7 -> become(world.anyOf(List.of("online", "away")));
+            case 8, 9 -> watch();
+            case 10, 11 -> share();
+            case 12, 13, 14, 15, 16, 17, 18, 19 -> move();
+            default -> {}
+        }
+    }
+
+    /** A connection that is still open is left so, for the new one to replace. */
+    private void dial() {
+        if (world.time.now().isBefore(lastDial)) {
+            contact = scenario.dial(user, device);
+            contact.client.hello(world.token(user, ofDays(1)), device);
+            watch();
+            if (world.chance(0.5)) {
+                share();
+            }
+            move();
+        }
+    }
+
+    /** The old socket ends within moments of the new one's hello, before it or after. */
+    private void race() {
+        Contact old = contact;
+        world.time.after(world.upTo(ofMillis(12)), world.chance(0.5) ? old::close : old::cut);
+        dial();
+    }
+
+    private void become(String state) {
+        contact.state = state;
+        contact.client.become(state);
+    }
+
+    private void watch() {
+        contact.watching =
+                Scenario.USERS.stream().filter(other -> world.chance(0.6)).toList();
+        contact.client.watch(contact.watching.toArray(String[]::new));
+    }
+
+    private void share() {
+        contact.client.send(
+                "{'type':'sharing','enabled':%s,'precision':%s,'overrides':%s,'forSeconds':%s}",
+                world.chance(0.85),
+                world.anyOf(PRECISIONS),
+                Map.of(world.anyOf(Scenario.USERS), world.anyOf(PRECISIONS)),
+                world.chance(0.1) ? 10 : 3600);
+    }
+
+    /** Anywhere in some 9 km by 9 km, so that friends come into range, go out of it and change cells. */
+    private void move() {
+        contact.client.at(51.46 + world.random.nextDouble(0.08), -0.06 + world.random.nextDouble(0.13));
+    }
+}

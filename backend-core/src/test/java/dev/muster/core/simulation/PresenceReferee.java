@@ -1,0 +1,132 @@
+package dev.muster.core.simulation;
+
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.presence.Account;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BinaryOperator;
+
+/** Holds presence to its bounds while the faults are going on. */
+final class PresenceReferee {
+    private static final Duration OWN_TIMER = Scenario.LEASE.plusSeconds(2);
+    private static final Duration REAPER = Scenario.LEASE.plusSeconds(5);
+    private static final Set<Fault> UNRELIABLE = Set.of(Fault.BAD_COMMANDS, Fault.BAD_MESSAGES);
+
+    private final Scenario scenario;
+    private final World world;
+    private final Faults faults;
+    private final Map<String, Account> stored = new HashMap<>();
+    private final Map<String, Long> highest = new HashMap<>();
+
+    PresenceReferee(Scenario scenario) {
+        this.scenario = scenario;
+        world = scenario.world;
+        faults = scenario.faults;
+    }
+
+    void applied(String method, Object subject) {
+        if (method.equals("lose")) {
+            Scenario.USERS.forEach(user -> stored.put(user, account(user)));
+        } else if (subject instanceof UserId id && method.matches("take|release|settle")) {
+            checkStep(id.value(), method);
+        }
+    }
+
+    void sent(Contact viewer, JsonNode frame) {
+        for (JsonNode seen : frame.path("users")) {
+            String user = seen.get("user").asText();
+            boolean masked = seen.path("revision").asLong() == 0 && !user.equals(viewer.user);
+            Instant since = world.time.now().minus(Scenario.DEBOUNCE).minus(Scenario.AFTERSHOCK);
+            if (seen.get("state").asText().equals("offline")
+                    && !masked
+                    && !faults.since(since.minus(Scenario.REREAD), UNRELIABLE)
+                    && faults.of(viewer.host, since).findAny().isEmpty()) {
+                scenario.demand(
+                        scenario.contactsOf(user).noneMatch(contact -> wasLiveSince(contact, since)),
+                        "Nobody with a live connection is shown offline",
+                        viewer,
+                        seen);
+            }
+        }
+    }
+
+    void look() {
+        Instant now = world.time.now();
+        if (faults.since(now.minus(REAPER).minus(Scenario.FLEET_LEASE), Fault.OF_THE_LIVE_STORE)) {
+            return;
+        }
+        for (String user : Scenario.USERS) {
+            if (account(user).state() == State.OFFLINE) {
+                scenario.demand(
+                        scenario.contactsOf(user).noneMatch(contact -> wasLiveSince(contact, now)),
+                        "Nobody with a live connection is offline",
+                        user);
+            } else if (faults.hosts().stream()
+                    .anyMatch(
+                            host -> faults.of(host, now.minus(REAPER)).findAny().isEmpty())) {
+                scenario.demand(
+                        scenario.contactsOf(user).anyMatch(contact -> !now.isAfter(offlineBy(contact))),
+                        "Nobody is online past the bound",
+                        user);
+            }
+        }
+    }
+
+    private void checkStep(String user, String method) {
+        Account before = stored.getOrDefault(user, Account.NEVER_SEEN);
+        Account after = account(user);
+        stored.put(user, after);
+        if (after.state() != before.state() || after.revision() != before.revision()) {
+            scenario.demand(
+                    after.revision() > highest.getOrDefault(user, 0L),
+                    "A transition outranks all earlier ones",
+                    user,
+                    after);
+            scenario.demand(
+                    after.state() != before.state() || faults.since(Instant.MIN, Fault.DATA_LOSS),
+                    "A revision changes only with the state",
+                    user,
+                    method,
+                    before,
+                    after);
+            highest.put(user, after.revision());
+        }
+    }
+
+    /** On a node that has been running for long enough to have renewed or restored its lease. */
+    private boolean wasLiveSince(Contact contact, Instant time) {
+        return contact.isLive()
+                && !contact.welcomedAt.isAfter(time)
+                && faults.of(contact.host, time.minus(Scenario.AFTERSHOCK))
+                        .findAny()
+                        .isEmpty()
+                && scenario.contactsOf(contact.user)
+                        .noneMatch(other -> other.device.equals(contact.device)
+                                && other.heardAt.isAfter(contact.dialedAt)
+                                && other.dialedAt.isAfter(contact.dialedAt));
+    }
+
+    private Instant offlineBy(Contact contact) {
+        Instant byItsNode = contact.heardAt.plus(OWN_TIMER);
+        return faults.of(contact.host, contact.dialedAt)
+                .filter(spell -> spell.from().isBefore(byItsNode))
+                .map(spell -> spell.from().plus(REAPER))
+                .reduce(byItsNode, BinaryOperator.maxBy(Comparator.naturalOrder()));
+    }
+
+    private Account account(String user) {
+        return requireNonNullElse(
+                Futures.join(world.storeOf(user).leases().read(new UserId(user)))
+                        .account(),
+                Account.NEVER_SEEN);
+    }
+}

@@ -1,0 +1,124 @@
+package dev.muster.core.simulation;
+
+import static java.time.Duration.ofSeconds;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Precision;
+import dev.muster.core.nearby.Rules;
+import dev.muster.core.people.Profile;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** Knows since when each thing has been forbidden to each viewer, and checks every frame against that. */
+final class PrivacyReferee {
+    private static final Duration PROMPTLY = ofSeconds(1);
+
+    /** Each is forbidden by a setting of its own. */
+    private enum Secret {
+        FRIENDSHIP,
+        STATE,
+        TIMES,
+        COARSE,
+        EXACT
+    }
+
+    private record Ban(String viewer, String user, Secret secret) {}
+
+    private final Scenario scenario;
+    private final World world;
+    private final Map<Ban, Instant> bans = new HashMap<>();
+
+    PrivacyReferee(Scenario scenario) {
+        this.scenario = scenario;
+        world = scenario.world;
+        applied("patch");
+    }
+
+    void applied(String method) {
+        if (method.matches("patch|befriend|unfriend|share|save|lose")) {
+            for (String viewer : Scenario.USERS) {
+                Scenario.USERS.stream().filter(user -> !user.equals(viewer)).forEach(user -> update(viewer, user));
+            }
+        }
+    }
+
+    void sent(Contact viewer, JsonNode frame) {
+        for (JsonNode seen : frame.path("users")) {
+            String state = seen.get("state").asText();
+            check(viewer, seen, Secret.FRIENDSHIP, !state.equals("unknown"));
+            boolean timed = seen.path("revision").asLong() > 0 || seen.has("lastSeen");
+            check(viewer, seen, Secret.STATE, timed || state.equals("online") || state.equals("away"));
+            check(viewer, seen, Secret.TIMES, timed);
+        }
+        for (JsonNode near : frame.path("friends")) {
+            Stream.of(Secret.FRIENDSHIP, Secret.STATE, Secret.COARSE)
+                    .forEach(secret -> check(viewer, near, secret, true));
+            check(viewer, near, Secret.EXACT, near.get("precision").asText().equals("exact"));
+        }
+    }
+
+    private void update(String viewer, String user) {
+        UserId id = new UserId(user);
+        Profile profile = Futures.join(world.durable.directory().profile(id));
+        boolean friends = Futures.join(world.durable.directory().friends(id)).contains(new UserId(viewer));
+
+        // Rules bind once they are saved, which is when their change is acknowledged. Newer ones may allow more sooner.
+        Optional<Rules> saved = Futures.join(world.durable.rules().load(id));
+        Optional<Rules> newer = Optional.ofNullable(
+                        Futures.join(world.storeOf(user).positions().read(id)).rules())
+                .filter(live -> live.version() > saved.map(Rules::version).orElse(0L));
+        List<Precision> given = Stream.concat(saved.stream(), newer.stream())
+                .map(rules -> rules.sharing().precisionFor(new UserId(viewer)))
+                .toList();
+
+        allow(new Ban(viewer, user, Secret.FRIENDSHIP), friends);
+        allow(new Ban(viewer, user, Secret.STATE), !profile.invisible());
+        allow(new Ban(viewer, user, Secret.TIMES), !profile.hideLastSeen());
+        allow(new Ban(viewer, user, Secret.COARSE), given.stream().anyMatch(precision -> precision != Precision.NONE));
+        allow(new Ban(viewer, user, Secret.EXACT), given.contains(Precision.EXACT));
+    }
+
+    private void allow(Ban ban, boolean allowed) {
+        if (allowed) {
+            bans.remove(ban);
+        } else {
+            bans.putIfAbsent(ban, world.time.now());
+        }
+    }
+
+    private void check(Contact viewer, JsonNode told, Secret secret, boolean isRevealed) {
+        Instant since = bans.get(new Ban(viewer.user, told.get("user").asText(), secret));
+        if (isRevealed && since != null) {
+            scenario.demand(
+                    !world.time.now().isAfter(deadline(since)),
+                    "Nothing forbidden is sent",
+                    viewer,
+                    secret,
+                    "forbidden since " + since,
+                    told);
+        }
+    }
+
+    /** A second; or, if a fault may have lost the word of the change, the first re-read after that fault. */
+    private Instant deadline(Instant change) {
+        Instant deadline = change.plus(PROMPTLY);
+        for (Faults.Spell spell : scenario.faults.spells) {
+            Instant over = spell.to().plus(Scenario.AFTERSHOCK);
+            boolean lostIt = spell.from()
+                            .isBefore(deadline.plus(
+                                    spell.fault() == Fault.ROLLBACK ? Scenario.AFTERSHOCK : Duration.ZERO))
+                    && over.isAfter(change);
+            if (lostIt && over.plus(Scenario.REREAD).isAfter(deadline)) {
+                deadline = over.plus(Scenario.REREAD);
+            }
+        }
+        return deadline;
+    }
+}

@@ -1,0 +1,177 @@
+package dev.muster.core.simulation;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.node.Settings;
+import dev.muster.core.people.Identity;
+import dev.muster.core.people.Role;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * One run, which its seed decides entirely: three nodes and a dozen devices go through a minute of faults, heal, and
+ * are judged. Each seed draws only some kinds of fault, so that a bound that one kind suspends is tested by other seeds.
+ */
+final class Scenario {
+    static final List<String> USERS = List.of("a", "b", "c", "d", "e", "f");
+    static final Duration HEARTBEAT = ofSeconds(4);
+    static final Duration LEASE = ofSeconds(15);
+    static final Duration DEBOUNCE = ofSeconds(1);
+    static final Duration FLEET_LEASE = ofSeconds(8);
+    static final Duration REREAD = ofSeconds(20);
+    /** How long after a fault a call or a message that it delayed may still land, or a retry be due. */
+    static final Duration AFTERSHOCK = ofSeconds(5);
+
+    private static final Duration STORM = ofSeconds(60);
+    private static final Duration LOOK_EVERY = ofMillis(250);
+    private static final Map<String, String> SETTINGS = Map.of(
+            "presence.heartbeat",
+            HEARTBEAT.toSeconds() + "s",
+            "presence.lease",
+            LEASE.toSeconds() + "s",
+            "presence.grace",
+            "2s",
+            "presence.debounce",
+            DEBOUNCE.toSeconds() + "s",
+            "presence.reread",
+            REREAD.toSeconds() + "s",
+            "fleet.lease",
+            FLEET_LEASE.toSeconds() + "s",
+            "nearby.interval",
+            "45s",
+            "repair.every",
+            "0s");
+
+    final World world;
+    final Faults faults;
+    final List<Contact> contacts = new ArrayList<>();
+
+    private final PresenceReferee presence;
+    private final PrivacyReferee privacy;
+    private final List<String> breaches = new ArrayList<>();
+    private final List<String> story = new ArrayList<>();
+    private boolean stormy = true;
+
+    Scenario(long seed, Map<String, String> moreSettings) {
+        Map<String, String> settings = new HashMap<>(SETTINGS);
+        settings.putAll(moreSettings);
+        world = new World(seed, Settings.of(settings));
+        USERS.forEach(user -> world.befriend(
+                user,
+                USERS.stream()
+                        .filter(other -> other.compareTo(user) > 0 && world.chance(0.8))
+                        .toArray(String[]::new)));
+        faults = new Faults(
+                world,
+                Arrays.stream(Fault.values())
+                        .filter(fault -> world.chance(0.35))
+                        .toList(),
+                host -> contacts.stream()
+                        .filter(contact -> contact.host.equals(host))
+                        .forEach(Contact::cut));
+        presence = new PresenceReferee(this);
+        privacy = new PrivacyReferee(this);
+        world.witness = (method, subject) -> {
+            presence.applied(method, subject);
+            privacy.applied(method);
+        };
+    }
+
+    /** Answers with every promise that was broken. */
+    List<String> run() {
+        world.settle();
+        Aftermath aftermath = new Aftermath(this);
+        List<Phone> phones = new ArrayList<>();
+        for (String user : USERS) {
+            Instant lastDial = world.time.now().plus(world.upTo(STORM.multipliedBy(2)));
+            Stream.of("phone", "laptop").forEach(device -> phones.add(new Phone(this, user, device, lastDial)));
+        }
+        faults.begin();
+        changePrivacy();
+        look();
+        world.pass(STORM);
+
+        stormy = false;
+        phones.forEach(Phone::keepStill);
+        faults.heal();
+        world.pass(AFTERSHOCK.plus(FLEET_LEASE).plus(LEASE).plus(REREAD));
+        aftermath.checkWhatClientsKnow();
+
+        phones.forEach(Phone::leave);
+        contacts.stream().filter(contact -> !contact.isEnded()).forEach(Contact::close);
+        world.pass(AFTERSHOCK);
+        new LastSeenReferee(this).check();
+        aftermath.checkWhatIsLeft();
+        return breaches;
+    }
+
+    Contact dial(String user, String device) {
+        Contact contact = new Contact(world, world.anyOf(faults.hosts()), user, device, this::sent);
+        contacts.add(contact);
+        if (contact.host.machine().isDead()) {
+            contact.cut();
+        }
+        return contact;
+    }
+
+    Stream<Contact> contactsOf(String user) {
+        return contacts.stream().filter(contact -> contact.user.equals(user));
+    }
+
+    void demand(boolean kept, String promise, Object... evidence) {
+        if (!kept) {
+            breaches.add(promise + ", at " + world.time.now() + ": " + Arrays.toString(evidence));
+        }
+    }
+
+    /** Every frame that a node sent, with its time. */
+    List<String> story() {
+        return story;
+    }
+
+    private void sent(Contact contact, JsonNode frame) {
+        story.add(world.time.nanos() + " " + contact + " " + frame);
+        presence.sent(contact, frame);
+        privacy.sent(contact, frame);
+    }
+
+    private void look() {
+        presence.look();
+        world.time.after(LOOK_EVERY, this::look);
+    }
+
+    private void changePrivacy() {
+        String user = world.anyOf(USERS);
+        String other =
+                world.anyOf(USERS.stream().filter(each -> !each.equals(user)).toList());
+        String friends = " /v1/users/{id}/friends/{other}";
+        String profile = "PATCH /v1/users/{id}/profile";
+        switch (world.random.nextInt(3)) {
+            case 0 -> call((world.chance(0.6) ? "PUT" : "DELETE") + friends, "", user, other);
+            case 1 -> call(profile, "{'invisible':" + world.chance(0.3) + "}", user);
+            default -> call(profile, "{'hideLastSeen':" + world.chance(0.4) + "}", user);
+        }
+        world.time.after(world.upTo(ofSeconds(4)), () -> {
+            if (stormy) {
+                changePrivacy();
+            }
+        });
+    }
+
+    private void call(String route, String body, String... ids) {
+        Futures.when(
+                world.begin(world.anyOf(faults.hosts()), new Identity.Staff(Role.SERVICE, "test"), route, body, ids),
+                done -> {},
+                failure -> demand(failure instanceof Unavailable, "A request fails only for want of a store", failure));
+    }
+}

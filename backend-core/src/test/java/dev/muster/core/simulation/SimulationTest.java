@@ -1,0 +1,144 @@
+package dev.muster.core.simulation;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Route;
+import dev.muster.core.presence.Inspection;
+import dev.muster.core.presence.Leases;
+import dev.muster.core.testing.Logs;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.function.LongFunction;
+import java.util.regex.Pattern;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** {@code -Dseeds=FIRST-LAST} runs other seeds than the usual, and {@code -Dseeds=N} replays one and prints its frames. */
+class SimulationTest {
+    private static final String USUAL_SEEDS = "1-200";
+    private static final int MOST_REPORTED = 200;
+
+    @AutoClose
+    private final Logs errors = new Logs("error");
+
+    @Test
+    void everyPromiseHoldsUnderEverySeed() {
+        long[] range = Pattern.compile("-")
+                .splitAsStream(System.getProperty("seeds", USUAL_SEEDS))
+                .mapToLong(Long::parseLong)
+                .toArray();
+        List<String> failures = LongStream.rangeClosed(range[0], range[range.length - 1])
+                .boxed()
+                .flatMap(seed -> failure(seed, range.length == 1).stream())
+                .limit(MOST_REPORTED)
+                .toList();
+
+        assertThat(String.join("\n", failures))
+                .as("Replay one with scripts/test-seeds SEED")
+                .isEmpty();
+    }
+
+    @Test
+    void sameSeedTellsTheSameStory() {
+        assertThat(story(7)).hasSizeGreaterThan(100).isEqualTo(story(7)).isNotEqualTo(story(8));
+    }
+
+    @Test
+    void releaseThatIgnoresWhoseLeaseItIsGetsCaught() {
+        assertThat(breaches(Leases.class, "release", (leases, arguments) -> {
+                    Leases.Claim late = (Leases.Claim) arguments[0];
+                    Route current = Futures.join(leases.inspect(late.user(), Set.of()))
+                            .device(late.device())
+                            .map(Inspection.Device::route)
+                            .orElse(late.route());
+                    return leases.release(
+                            new Leases.Claim(late.user(), late.device(), current),
+                            (Instant) arguments[1],
+                            (Cause) arguments[2],
+                            (Boolean) arguments[3]);
+                }))
+                .anyMatch(breach -> breach.startsWith("Nobody with a live connection is offline"));
+    }
+
+    @Test
+    void reaperThatNeverStartsGetsCaught() {
+        assertThat(breaches(
+                        Registry.class,
+                        "claim",
+                        (registry, arguments) -> arguments[0].toString().startsWith("reap:")
+                                ? completedFuture(false)
+                                : registry.claim(
+                                        (String) arguments[0], (NodeId) arguments[1], (Duration) arguments[2])))
+                .anyMatch(breach -> breach.startsWith("Nobody is online past the bound"));
+    }
+
+    @Test
+    void rereadThatNeverComesGetsCaught() {
+        assertThat(firstSeeds(seed -> new Scenario(seed, Map.of("presence.reread", "365d"))))
+                .anyMatch(breach -> breach.startsWith("Every watcher ends with the truth"));
+    }
+
+    private Optional<String> failure(long seed, boolean tell) {
+        Scenario scenario = new Scenario(seed, Map.of());
+        List<String> breaches = new ArrayList<>(scenario.run());
+        breaches.addAll(errors.take());
+        if (tell) {
+            Stream.concat(scenario.faults.spells.stream(), Stream.concat(scenario.story().stream(), breaches.stream()))
+                    .forEach(System.out::println);
+        }
+        return breaches.stream()
+                .findFirst()
+                .map(first -> "Seed " + seed + " "
+                        + scenario.faults.spells.stream()
+                                .map(Faults.Spell::fault)
+                                .distinct()
+                                .toList() + ": " + first);
+    }
+
+    private static List<String> story(long seed) {
+        Scenario scenario = new Scenario(seed, Map.of());
+        scenario.run();
+        return scenario.story();
+    }
+
+    /** With one method of one port replaced. */
+    private static <T> List<String> breaches(
+            Class<T> broken, String name, BiFunction<T, Object[], CompletableFuture<?>> instead) {
+        return firstSeeds(seed -> {
+            Scenario scenario = new Scenario(seed, Map.of());
+            scenario.world.tap = new World.Tap() {
+                @Override
+                public <P> P apply(Class<P> type, P port) {
+                    return FarStore.proxy(
+                            type,
+                            (method, arguments) ->
+                                    type == broken && method.getName().equals(name)
+                                            ? instead.apply(broken.cast(port), arguments)
+                                            : FarStore.invoke(method, port, arguments));
+                }
+            };
+            return scenario;
+        });
+    }
+
+    private static List<String> firstSeeds(LongFunction<Scenario> scenario) {
+        return LongStream.rangeClosed(1, 25)
+                .mapToObj(scenario)
+                .flatMap(each -> each.run().stream())
+                .toList();
+    }
+}
