@@ -48,6 +48,7 @@ public final class Membership {
     private final Rerun<Void> beat;
     private Roll roll;
     private Loop.Timer timer = Loop.Timer.NONE;
+    private long calledNanos;
     private boolean stopped;
 
     public Membership(
@@ -75,9 +76,10 @@ public final class Membership {
     }
 
     public CompletableFuture<Void> start() {
-        Duration period = Collections.min(List.of(
-                LONGEST_PERIOD, fleetLease.dividedBy(BEATS_PER_LEASE), presenceLease.dividedBy(BEATS_PER_LEASE)));
-        return watch.confirm().thenCompose(placed -> beat.run()).thenRun(() -> timer = loop.every(period, this::tick));
+
+        return watch.confirm()
+                .thenCompose(placed -> beat.run())
+                .thenRun(() -> timer = loop.every(period(), this::tick));
     }
 
     /** Stops beating, and says goodbye so that a survivor need not wait to reap this node. */
@@ -108,9 +110,19 @@ public final class Membership {
         return roll;
     }
 
+    /** Completes at once if the roll is recent, and otherwise, as after a freeze, when it has been called again. */
+    public CompletableFuture<Void> whenCurrent() {
+        return clock.nanos() - calledNanos < 2 * period().toNanos() ? Futures.done() : beat.run();
+    }
+
     /** Whether the node has yet to join the fleet, or has lost touch with the live store since. */
     public boolean isStoreAway() {
         return watch.isAway() || roll.members().isEmpty();
+    }
+
+    private Duration period() {
+        return Collections.min(List.of(
+                LONGEST_PERIOD, fleetLease.dividedBy(BEATS_PER_LEASE), presenceLease.dividedBy(BEATS_PER_LEASE)));
     }
 
     private void tick() {
@@ -132,7 +144,12 @@ public final class Membership {
                         clock.observe(answer.roll().at(), asked, clock.nanos());
                     }
                 })
-                .thenAcceptAsync(this::answered, loop);
+                .thenAcceptAsync(
+                        answer -> {
+                            calledNanos = asked;
+                            answered(answer);
+                        },
+                        loop);
     }
 
     private void answered(Registry.Beat answer) {

@@ -96,7 +96,7 @@ final class LeaseDesk {
      */
     CompletableFuture<Void> release(Leases.Claim claim, Instant heardAt, Cause cause, boolean wasHeld) {
         return whenSure(
-                        () -> wasHeld ? leases.note(claim, heardAt) : Futures.done(),
+                        () -> wasHeld ? note(claim, heardAt) : Futures.done(),
                         () -> leases.release(claim, heardAt, cause, wasHeld))
                 .thenCompose(settled -> {
                     replay.keep(() -> releaseAgain(claim, heardAt, cause, wasHeld));
@@ -127,7 +127,26 @@ final class LeaseDesk {
                                 ? release.get().thenApply(Optional::of)
                                 : note.get().thenApply(noted -> Optional.<Settled>empty())))
                 .thenCompose(atOnce -> atOnce.map(CompletableFuture::completedFuture)
-                        .orElseGet(() -> releases.run(() -> certainty.whenSure().thenCompose(sure -> release.get()))));
+                        .orElseGet(() -> {
+                            CompletableFuture<Settled> later =
+                                    releases.run(() -> certainty.whenSure().thenCompose(sure -> release.get()));
+                            keepNoting(note, later);
+                            return later;
+                        }));
+    }
+
+    private CompletableFuture<Void> note(Leases.Claim claim, Instant heardAt) {
+        return loop.on(leases.note(claim, heardAt)).thenRun(() -> saves.add(() -> settler.recall(claim.user())));
+    }
+
+    /** Makes the note again after each further loss, for as long as the release waits. */
+    private void keepNoting(Supplier<CompletableFuture<Void>> note, CompletableFuture<Settled> release) {
+        replay.keep(() -> {
+            if (!release.isDone()) {
+                writes.add(note);
+                keepNoting(note, release);
+            }
+        });
     }
 
     /** An account that was lost whole has nothing to undo, and its last seen is in the durable store. */

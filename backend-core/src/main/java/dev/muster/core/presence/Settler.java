@@ -2,6 +2,7 @@ package dev.muster.core.presence;
 
 import dev.muster.core.bus.Post;
 import dev.muster.core.model.Futures;
+import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Count;
@@ -63,6 +64,21 @@ public final class Settler {
                         whenChanged.accept(settled.user());
                     }
                 });
+    }
+
+    /**
+     * If the live store has lost the account, notes the last seen that was saved, which a release that is about to be made
+     * may be older than.
+     */
+    CompletableFuture<Void> recall(UserId user) {
+        return leases.read(user)
+                .thenCompose(found -> found.account() != null || lastSeen == null
+                        ? Futures.done()
+                        : lastSeen.load(user)
+                                .thenCompose(saved -> saved.map(LastSeenStore.LastSeen::activity)
+                                        .map(last -> leases.note(
+                                                new Leases.Claim(user, last.device(), Route.UNREADABLE), last.at()))
+                                        .orElseGet(Futures::done)));
     }
 
     /** Writes last seen to the durable store, if the account has one that is unsaved. */

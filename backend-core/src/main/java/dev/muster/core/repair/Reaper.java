@@ -51,8 +51,10 @@ public final class Reaper {
         roll = membership.roll();
     }
 
+    /** What each reaping has done so far may have been undone, so it begins again. */
     public void storeLost() {
         missing.storeLost();
+        List.copyOf(reapings.keySet()).forEach(this::callOff);
     }
 
     public void rollCalled(Roll called) {
@@ -89,7 +91,7 @@ public final class Reaper {
     }
 
     private Reaping start(Member member) {
-        Reaping reaping = new Reaping(member, repairs, rosters, registry, membership.certainty(), loop, telemetry);
+        Reaping reaping = new Reaping(member, repairs, rosters, registry, membership, loop, telemetry);
         loop.when(
                 reaping.run(),
                 forgotten -> {

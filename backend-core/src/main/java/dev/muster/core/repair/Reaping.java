@@ -3,8 +3,8 @@ package dev.muster.core.repair;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.fleet.Certainty;
 import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.Cause;
@@ -30,7 +30,8 @@ import java.util.function.Supplier;
 /**
  * The cleaning up after one silent node. It notes each device's last heartbeat while the lease still shows it, and settles
  * the user once the lease has run out. It never deletes a lease, because the node may only be cut off, and it takes
- * nothing off the node's roster until the node counts as dead.
+ * nothing off the node's roster until the node counts as dead. After an outage every node seems
+ * silent, so it guesses and settles nothing while the store is in doubt.
  */
 final class Reaping {
     private static final int PAGE = 1_000;
@@ -40,7 +41,7 @@ final class Reaping {
     private final Repairs repairs;
     private final Rosters rosters;
     private final Registry registry;
-    private final Certainty certainty;
+    private final Membership membership;
     private final Loop loop;
     private final Backlog backlog;
     /** Apart from the other writes, so that a durable store that is down holds up no user's going offline. */
@@ -54,14 +55,14 @@ final class Reaping {
             Repairs repairs,
             Rosters rosters,
             Registry registry,
-            Certainty certainty,
+            Membership membership,
             Loop loop,
             Telemetry telemetry) {
         this.member = member;
         this.repairs = repairs;
         this.rosters = rosters;
         this.registry = registry;
-        this.certainty = certainty;
+        this.membership = membership;
         this.loop = loop;
         backlog = new Backlog(loop, telemetry);
         saves = new Backlog(loop, telemetry);
@@ -73,12 +74,16 @@ final class Reaping {
 
     /** Completes with true when the node has been forgotten. */
     CompletableFuture<Boolean> run() {
-        CompletableFuture<Void> connections =
-                walk(cursor -> rosters.connections(member.id(), cursor, PAGE), Page.START, this::reap);
+        CompletableFuture<Void> connections = reapAll();
         CompletableFuture<Void> watches = dead.thenCompose(
-                now -> walk(cursor -> rosters.watches(member.id(), cursor, PAGE), Page.START, this::unwatch));
+                        now -> membership.certainty().whenSure())
+                .thenCompose(
+                        sure -> walk(cursor -> rosters.watches(member.id(), cursor, PAGE), Page.START, this::unwatch));
+        // A node that could not reach the registry may have taken connections after the first walk, so there is a
+        // second.
         return connections
                 .thenCompose(done -> watches)
+                .thenCompose(done -> reapAll())
                 .thenCompose(done -> calledOff ? completedFuture(false) : backlog.run(() -> registry.forget(member)));
     }
 
@@ -89,6 +94,10 @@ final class Reaping {
     void callOff() {
         calledOff = true;
         dead.complete(null);
+    }
+
+    private CompletableFuture<Void> reapAll() {
+        return walk(cursor -> rosters.connections(member.id(), cursor, PAGE), Page.START, this::reap);
     }
 
     private <T> CompletableFuture<Void> walk(
@@ -123,7 +132,8 @@ final class Reaping {
                         // death must do.
                         boolean lost = account.account() == null;
                         return (lost ? dead : Futures.done())
-                                .thenCompose(now -> lost || (needsNoting && !noted)
+                                .thenCompose(now -> membership.certainty().whenSure())
+                                .thenCompose(sure -> lost || (needsNoting && !noted)
                                         ? note(entry, member.lastBeat())
                                         : Futures.done())
                                 .thenCompose(done -> settle(entry));
@@ -156,13 +166,10 @@ final class Reaping {
     }
 
     private CompletableFuture<Void> settle(Rosters.Entry entry) {
-        return certainty
-                .whenSure()
-                .thenCompose(sure -> calledOff
-                        ? Futures.done()
-                        : backlog.run(() -> repairs.leases()
-                                        .settle(entry.user(), Set.of(entry.device()), null, Cause.REAPED))
-                                .thenCompose(this::follow));
+        return calledOff
+                ? Futures.done()
+                : backlog.run(() -> repairs.leases().settle(entry.user(), Set.of(entry.device()), null, Cause.REAPED))
+                        .thenCompose(this::follow);
     }
 
     private CompletableFuture<Void> follow(Settled settled) {
@@ -171,12 +178,13 @@ final class Reaping {
     }
 
     private CompletableFuture<Void> unwatch(UserId watched) {
-        return unlessCalledOff(() -> repairs.watchers()
-                .remove(watched, member.id())
-                .thenCompose(removed -> rosters.removeWatch(member.id(), watched)));
+        return unlessCalledOff(() -> repairs.watchers().remove(watched, member.id()))
+                .thenCompose(removed -> unlessCalledOff(() -> rosters.removeWatch(member.id(), watched)));
     }
 
+    /** A reaper that was frozen first finds out whether the node has come back meanwhile. */
     private CompletableFuture<Void> unlessCalledOff(Supplier<CompletableFuture<Void>> write) {
-        return backlog.run(() -> calledOff ? Futures.done() : write.get());
+        return backlog.run(
+                () -> membership.whenCurrent().thenCompose(current -> calledOff ? Futures.done() : write.get()));
     }
 }

@@ -161,7 +161,7 @@ final class FarStore implements LiveStore {
             Shard shard = world.shardOf(subject);
             return cables.get(shard).send(() -> {
                 CompletableFuture<?> result = shard.apply(store -> invoke(method, of.apply(store), arguments));
-                world.witness.applied(method.getName(), subject);
+                world.witness.applied(method.getName(), arguments);
                 return result;
             });
         });

@@ -167,7 +167,7 @@ final class Faults {
     private void lose(Fault fault, List<Shard> shards, Duration span) {
         spells.add(new Spell(fault, world.time.now(), world.time.now(), null));
         shards.forEach(shard -> shard.rollBack(span));
-        world.witness.applied("lose", "");
+        world.witness.applied("lose");
     }
 
     private Duration note(Fault fault, Duration atMost, World.Host host) {

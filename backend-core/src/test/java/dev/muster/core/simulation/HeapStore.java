@@ -132,7 +132,7 @@ public final class HeapStore implements DurableStore {
                 type,
                 (method, arguments) -> cable.send(() -> {
                     CompletableFuture<?> result = FarStore.invoke(method, port, arguments);
-                    world.witness.applied(method.getName(), arguments == null ? "" : arguments[0]);
+                    world.witness.applied(method.getName(), arguments);
                     return result;
                 }));
     }

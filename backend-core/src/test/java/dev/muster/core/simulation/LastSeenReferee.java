@@ -27,8 +27,10 @@ record LastSeenReferee(Scenario scenario) {
             Instant saved = Futures.join(world.durable.lastSeen().load(new UserId(user)))
                     .map(last -> last.activity().at())
                     .orElse(Instant.EPOCH);
-            Instant earliest = latestOf(user, this::earliest);
-            Instant latest = latestOf(user, this::latest);
+            Instant proven = latestOf(user, this::proven);
+            Instant earliest =
+                    scenario.contactsOf(user).anyMatch(contact -> mayBeLost(contact, proven)) ? Instant.EPOCH : proven;
+            Instant latest = latestOf(user, this::possible);
             scenario.demand(
                     !lastSeen.isBefore(earliest) && !lastSeen.isAfter(latest),
                     "Last seen is the last sign of life",
@@ -48,48 +50,47 @@ record LastSeenReferee(Scenario scenario) {
                 .reduce(Instant.EPOCH, BinaryOperator.maxBy(Comparator.naturalOrder()));
     }
 
-    /** What a connection's last heartbeat proves, unless it went no further than a node that then failed, or had lost its lease to another. */
-    private Instant earliest(Contact contact) {
+    /** Its last heartbeat, unless its node failed before it could write that, or a newer connection had the lease by then. */
+    private Instant proven(Contact contact) {
         Instant heard = contact.promptlyHeardAt;
-        if (heard.equals(Instant.MIN) || wasReplaced(contact)) {
-            return Instant.EPOCH;
-        }
-        boolean unwritten = nodeFaults(contact)
-                .anyMatch(spell ->
-                        spell.from().isBefore(heard.plus(ROUND_TRIPS)) || struck(contact, Fault.OF_THE_LIVE_STORE));
-        return unwritten ? Instant.EPOCH : heard.minus(error(contact));
-    }
-
-    /** The node's last beat stands in for a heartbeat that nobody read off the lease in time. */
-    private Instant latest(Contact contact) {
-        boolean unread = struck(contact, Fault.OF_THE_LIVE_STORE)
-                || scenario.faults.hosts().stream()
-                        .allMatch(host -> scenario.faults.spells.stream()
-                                .anyMatch(spell -> spell.host() != null
-                                        && spell.host()
-                                                .id()
-                                                .name()
-                                                .equals(host.id().name())
-                                        && spell.to().isAfter(contact.heardAt)));
-        return nodeFaults(contact)
-                .filter(spell -> unread)
-                .map(spell -> spell.fault() == Fault.DRAIN ? spell.to() : spell.from())
-                .reduce(contact.heardAt, BinaryOperator.maxBy(Comparator.naturalOrder()))
-                .plus(error(contact));
-    }
-
-    private boolean wasReplaced(Contact contact) {
-        return scenario.contactsOf(contact.user)
+        boolean replaced = scenario.contactsOf(contact.user)
                 .anyMatch(other -> other.device.equals(contact.device)
-                        && other.heardAt.isAfter(contact.dialedAt)
-                        && !other.equals(contact)
-                        && other.dialedAt.isBefore(contact.heardAt)
-                        && other.dialedAt.isAfter(contact.dialedAt));
+                        && other.dialedAt.isAfter(contact.dialedAt)
+                        && !other.heardAt.equals(Instant.MIN));
+        return heard.equals(Instant.MIN)
+                        || replaced
+                        || nodeFaults(contact).anyMatch(spell -> spell.from().isBefore(heard.plus(ROUND_TRIPS)))
+                ? Instant.EPOCH
+                : heard.minus(error(contact));
     }
 
-    /** Those that began before the node could be sure to have released the lease. */
+    /** The node's last beat stands in for a heartbeat if the store, or the reaper, failed as well. */
+    private Instant possible(Contact contact) {
+        Instant lastBeat = nodeFaults(contact)
+                .filter(spell -> storeFailed(contact)
+                        || scenario.faults.spells.stream()
+                                .anyMatch(other -> other.host() != null
+                                        && !other.equals(spell)
+                                        && other.to().isAfter(spell.from())
+                                        && other.from().isBefore(spell.from().plus(Scenario.LEASE))))
+                .map(spell -> spell.fault() == Fault.DRAIN ? spell.to() : spell.from())
+                .reduce(contact.heardAt, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return lastBeat.plus(error(contact));
+    }
+
+    /** The time is in two places, the live store and either the node or the durable store, and both have failed. */
+    private boolean mayBeLost(Contact contact, Instant proven) {
+        Instant since = proven.minus(Scenario.LEASE).minus(Scenario.AFTERSHOCK);
+        return contact.heardAt.isAfter(since)
+                && ((storeFailed(contact) && nodeFaults(contact).findAny().isPresent())
+                        || (scenario.faults.since(since, Fault.DATA_LOSS)
+                                && scenario.faults.since(
+                                        since, Set.of(Fault.DURABLE_DOWN, Fault.DURABLE_SLOW, Fault.BAD_COMMANDS))));
+    }
+
+    /** Those that began before the node was sure to have released the lease. */
     private Stream<Faults.Spell> nodeFaults(Contact contact) {
-        Instant released = struck(contact, Fault.OF_THE_LIVE_STORE)
+        Instant released = storeFailed(contact)
                 ? Instant.MAX
                 : contact.heardAt.plus(Scenario.LEASE).plusSeconds(2);
         return scenario.faults
@@ -99,6 +100,10 @@ record LastSeenReferee(Scenario scenario) {
 
     private Duration error(Contact contact) {
         return struck(contact, Set.of(Fault.BAD_COMMANDS)) ? Scenario.AFTERSHOCK : ROUND_TRIPS;
+    }
+
+    private boolean storeFailed(Contact contact) {
+        return struck(contact, Fault.OF_THE_LIVE_STORE);
     }
 
     private boolean struck(Contact contact, Set<Fault> faults) {

@@ -7,6 +7,7 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.Account;
+import dev.muster.core.presence.Leases;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -21,6 +22,8 @@ final class PresenceReferee {
     private static final Duration REAPER = Scenario.LEASE.plusSeconds(5);
     private static final Set<Fault> UNRELIABLE = Set.of(Fault.BAD_COMMANDS, Fault.BAD_MESSAGES);
 
+    private static final Set<String> SETTLES = Set.of("take", "release", "settle");
+
     private final Scenario scenario;
     private final World world;
     private final Faults faults;
@@ -33,11 +36,11 @@ final class PresenceReferee {
         faults = scenario.faults;
     }
 
-    void applied(String method, Object subject) {
+    void applied(String method, Object[] arguments) {
         if (method.equals("lose")) {
             Scenario.USERS.forEach(user -> stored.put(user, account(user)));
-        } else if (subject instanceof UserId id && method.matches("take|release|settle")) {
-            checkStep(id.value(), method);
+        } else if (SETTLES.contains(method)) {
+            checkStep((arguments[0] instanceof Leases.Claim claim ? claim.user() : arguments[0]).toString(), method);
         }
     }
 

@@ -14,11 +14,13 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** Knows since when each thing has been forbidden to each viewer, and checks every frame against that. */
 final class PrivacyReferee {
     private static final Duration PROMPTLY = ofSeconds(1);
+    private static final Set<String> CHANGES = Set.of("patch", "befriend", "unfriend", "share", "save", "lose");
 
     /** Each is forbidden by a setting of its own. */
     private enum Secret {
@@ -42,7 +44,7 @@ final class PrivacyReferee {
     }
 
     void applied(String method) {
-        if (method.matches("patch|befriend|unfriend|share|save|lose")) {
+        if (CHANGES.contains(method)) {
             for (String viewer : Scenario.USERS) {
                 Scenario.USERS.stream().filter(user -> !user.equals(viewer)).forEach(user -> update(viewer, user));
             }

@@ -16,6 +16,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
@@ -59,7 +60,7 @@ final class Scenario {
     private final PresenceReferee presence;
     private final PrivacyReferee privacy;
     private final List<String> breaches = new ArrayList<>();
-    private final List<String> story = new ArrayList<>();
+    private final List<Supplier<String>> story = new ArrayList<>();
     private boolean stormy = true;
 
     Scenario(long seed, Map<String, String> moreSettings) {
@@ -81,8 +82,9 @@ final class Scenario {
                         .forEach(Contact::cut));
         presence = new PresenceReferee(this);
         privacy = new PrivacyReferee(this);
-        world.witness = (method, subject) -> {
-            presence.applied(method, subject);
+        world.witness = (method, arguments) -> {
+            tell(() -> "store " + method + (method.equals("beat") ? " " + arguments[0] : Arrays.toString(arguments)));
+            presence.applied(method, arguments);
             privacy.applied(method);
         };
     }
@@ -134,13 +136,18 @@ final class Scenario {
         }
     }
 
-    /** Every frame that a node sent, with its time. */
+    /** Every call that a store applied and every frame that a node sent, with its time. */
     List<String> story() {
-        return story;
+        return story.stream().map(Supplier::get).toList();
+    }
+
+    private void tell(Supplier<String> line) {
+        Instant now = world.time.now();
+        story.add(() -> now + " " + line.get());
     }
 
     private void sent(Contact contact, JsonNode frame) {
-        story.add(world.time.nanos() + " " + contact + " " + frame);
+        tell(() -> contact + " " + frame);
         presence.sent(contact, frame);
         privacy.sent(contact, frame);
     }

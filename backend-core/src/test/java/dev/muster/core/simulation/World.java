@@ -51,9 +51,9 @@ public final class World {
         <P> P apply(Class<P> type, P port);
     }
 
-    /** Hears of each call that a store has just applied, by its method's name and its first argument. */
+    /** Hears of each call that a store has just applied, by its method's name and its arguments. */
     interface Witness {
-        void applied(String method, Object subject);
+        void applied(String method, Object... arguments);
     }
 
     /** One life of one node. */
@@ -73,7 +73,7 @@ public final class World {
         }
     };
 
-    Witness witness = (method, subject) -> {};
+    Witness witness = (method, arguments) -> {};
 
     private final Settings settings;
     private final Mint mint = new Mint(SECRET, TokenSettings.SECRET_ONLY, time);
