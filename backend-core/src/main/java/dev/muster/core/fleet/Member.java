@@ -30,4 +30,9 @@ public record Member(NodeId id, Instant lastBeat, Duration fleetLease, Duration 
     public boolean isAliveAt(Instant storeTime) {
         return !left && !storeTime.isAfter(lastBeat.plus(fleetLease));
     }
+
+    /** The latest that a device of this node can have been heard, if its lease had run out by some time. */
+    public Instant lastHeardOfLeaseOverBy(Instant storeTime) {
+        return Collections.min(List.of(lastBeat, storeTime.minus(presenceLease)));
+    }
 }

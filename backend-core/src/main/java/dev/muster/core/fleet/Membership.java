@@ -101,6 +101,13 @@ public final class Membership {
         return watch;
     }
 
+    /** Whether this node has found that the store lost writes after a time, in microseconds by the store's clock. */
+    public boolean hasSeenLossSince(long micros) {
+        return watch.sinceLoss()
+                .filter(ago -> Clock.micros(clock.now().minus(ago)) > micros)
+                .isPresent();
+    }
+
     public Replay replay() {
         return replay;
     }

@@ -7,6 +7,7 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Rerun;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -21,6 +22,7 @@ final class StoreWatch implements Certainty {
     private final Runnable onLoss;
     private final Rerun<Boolean> check;
     private boolean away;
+    private @Nullable Long lossNanos;
     private long doubtEndsNanos;
     private @Nullable CompletableFuture<Void> sure;
 
@@ -41,6 +43,12 @@ final class StoreWatch implements Certainty {
 
     boolean isAway() {
         return away;
+    }
+
+    /** How long ago it last found writes lost or a primary changed, as against a mere outage. */
+    Optional<Duration> sinceLoss() {
+        return Optional.ofNullable(lossNanos)
+                .map(then -> Duration.ofNanos(loop.clock().nanos() - then));
     }
 
     @Override
@@ -75,6 +83,9 @@ final class StoreWatch implements Certainty {
                             ? "The live store is back; restoring"
                             : "The live store has lost writes or failed over; restoring");
             away = false;
+            lossNanos = requireNonNull(intact)
+                    ? lossNanos
+                    : Long.valueOf(loop.clock().nanos());
             doubtEndsNanos = loop.clock().nanos() + doubtLasts.toNanos();
             onLoss.run();
         } else if (sure != null && !isInDoubt()) {

@@ -12,6 +12,7 @@ import dev.muster.core.model.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Backlog;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
@@ -99,7 +100,10 @@ final class LeaseDesk {
                         () -> wasHeld ? note(claim, heardAt) : Futures.done(),
                         () -> leases.release(claim, heardAt, cause, wasHeld))
                 .thenCompose(settled -> {
-                    replay.keep(() -> releaseAgain(claim, heardAt, cause, wasHeld));
+                    boolean wasLast =
+                            settled.account() != null && settled.account().state() == State.OFFLINE;
+                    replay.keep(
+                            () -> releaseAgain(claim.user(), wasLast, () -> release(claim, heardAt, cause, wasHeld)));
                     return writes.run(() -> settler.announce(settled))
                             .thenCombine(saves.run(() -> settler.save(settled)), (told, saved) -> null);
                 });
@@ -149,12 +153,11 @@ final class LeaseDesk {
         });
     }
 
-    /** An account that was lost whole has nothing to undo, and its last seen is in the durable store. */
-    private void releaseAgain(Leases.Claim claim, Instant heardAt, Cause cause, boolean wasHeld) {
+    /** If the account was lost whole after its last release, there is nothing to undo, and last seen has been saved. */
+    private void releaseAgain(UserId user, boolean wasLast, Supplier<CompletableFuture<Void>> release) {
         Futures.when(
-                writes.run(() -> leases.read(claim.user()))
-                        .thenCompose(found ->
-                                found.account() == null ? Futures.done() : release(claim, heardAt, cause, wasHeld)),
+                writes.run(() -> leases.read(user))
+                        .thenCompose(found -> wasLast && found.account() == null ? Futures.done() : release.get()),
                 again -> {},
                 leftForASweep -> {});
     }

@@ -35,6 +35,7 @@ final class Watched {
     private Mirror<Profile>.@Nullable Hold profile;
     private @Nullable Status status;
     private boolean registered;
+    private boolean forgotten;
     private long changesHeard;
     private int unsettledReadings;
     private Loop.@Nullable Timer window;
@@ -102,6 +103,9 @@ final class Watched {
 
     private CompletableFuture<Void> pull() {
         readAgain.cancel();
+        if (forgotten) { // A pull that was waiting its turn must not undo the registration of a new watch.
+            return Futures.done();
+        }
         return (watchers.isEmpty() ? unregister() : register().thenCompose(done -> read()))
                 .whenComplete((done, failure) -> {
                     if (failure != null) {
@@ -123,6 +127,7 @@ final class Watched {
         registered = false;
         return node.unregister(user).thenRun(() -> {
             if (watchers.isEmpty()) {
+                forgotten = true;
                 node.forget(this);
             }
         });

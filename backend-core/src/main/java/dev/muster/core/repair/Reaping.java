@@ -130,12 +130,12 @@ final class Reaping {
                     if (own.isEmpty() || !own.get().hasLease()) {
                         // With the whole account lost, nothing says when the lease would have run out, so the node's
                         // death must do.
-                        boolean lost = account.account() == null;
+                        boolean lost = account.account() == null && membership.hasSeenLossSince(entry.connection());
+                        Instant guess = lost ? member.lastBeat() : member.lastHeardOfLeaseOverBy(account.at());
                         return (lost ? dead : Futures.done())
                                 .thenCompose(now -> membership.certainty().whenSure())
-                                .thenCompose(sure -> lost || (needsNoting && !noted)
-                                        ? note(entry, member.lastBeat())
-                                        : Futures.done())
+                                .thenCompose(
+                                        sure -> lost || (needsNoting && !noted) ? note(entry, guess) : Futures.done())
                                 .thenCompose(done -> settle(entry));
                     }
                     Duration left = own.get().left();

@@ -14,7 +14,6 @@ import dev.muster.core.presence.Settler;
 import dev.muster.core.presence.Watchers;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Set;
@@ -48,17 +47,16 @@ public record Repairs(Leases leases, Keyspace keyspace, Watchers watchers, Settl
     }
 
     /**
-     * The best guess at the last heartbeat of the devices whose leases had run out by some time: no later than a lease
-     * before that, and no later than the last beat of the node that held them.
+     * The best guess at the last heartbeat of the devices whose leases had run out by some time. A node that is
+     * running needs no guess: it notes the true time itself.
      */
     static @Nullable Activity lastHeartbeat(Inspection account, Roll roll, Instant lapsedBy) {
         return account.devices().stream()
                 .filter(device -> device.listed() && !device.hasLease() && !account.hasLingered(device.id()))
                 .flatMap(device -> Stream.ofNullable(device.holder())
                         .flatMap(holder -> roll.member(holder).stream())
-                        .map(holder -> new Activity(
-                                Collections.min(List.of(holder.lastBeat(), lapsedBy.minus(holder.presenceLease()))),
-                                device.id())))
+                        .filter(holder -> holder.isSuspectAt(roll.at()))
+                        .map(holder -> new Activity(holder.lastHeardOfLeaseOverBy(lapsedBy), device.id())))
                 .max(Comparator.comparing(Activity::at))
                 .orElse(null);
     }

@@ -64,10 +64,11 @@ record LastSeenReferee(Scenario scenario) {
                 : heard.minus(error(contact));
     }
 
-    /** The node's last beat stands in for a heartbeat if the store, or the reaper, failed as well. */
+    /** The node's last beat stands in for a heartbeat if the lease was lost, or ran out before a reaper had read it. */
     private Instant possible(Contact contact) {
         Instant lastBeat = nodeFaults(contact)
                 .filter(spell -> storeFailed(contact)
+                        || spell.from().plus(Scenario.FLEET_LEASE).isAfter(contact.heardAt.plus(Scenario.LEASE))
                         || scenario.faults.spells.stream()
                                 .anyMatch(other -> other.host() != null
                                         && !other.equals(spell)
