@@ -23,6 +23,8 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <!-- Tests are over before the optimizing compiler repays its cost. Long runs set this to nothing. -->
     <test.jit>-XX:TieredStopAtLevel=1</test.jit>
+    <!-- Tests with this tag take minutes each. scripts/test-faults runs them. -->
+    <excludedGroups>heavy</excludedGroups>
   </properties>
 
   <dependencyManagement>

@@ -17,8 +17,13 @@ final class Admission implements PlatformHandler {
     private static final int MAX_REQUESTS = 10_000;
     private static final int MAX_LARGE_BODIES = 128;
 
+    private final Deadlines deadlines;
     private int requests;
     private int largeBodies;
+
+    Admission(Deadlines deadlines) {
+        this.deadlines = deadlines;
+    }
 
     @Override
     public void handle(RoutingContext context) {
@@ -39,6 +44,7 @@ final class Admission implements PlatformHandler {
                             "This node has too many requests in hand. Try again shortly."));
             return;
         }
+        deadlines.busy(request.connection());
         requests++;
         largeBodies += large;
         long deadline = context.vertx().setTimer(BODY_WITHIN.toMillis(), timer -> {
@@ -49,6 +55,7 @@ final class Admission implements PlatformHandler {
             }
         });
         context.addEndHandler(ended -> {
+            deadlines.answered(request.connection());
             requests--;
             largeBodies -= large;
             context.vertx().cancelTimer(deadline);

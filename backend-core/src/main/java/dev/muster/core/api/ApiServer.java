@@ -44,7 +44,7 @@ import org.jspecify.annotations.Nullable;
 /** Serves the endpoints on a thread of its own, and runs each on the node's loop once its caller has been checked. */
 public final class ApiServer implements AutoCloseable {
     private static final Pattern BEARER = Pattern.compile("(?i)bearer +(\\S+)");
-    private static final int IDLE_SECONDS = 60;
+
     /** Two ids of 128 characters, each of which may take 12 bytes when percent-encoded. */
     private static final int MAX_REQUEST_LINE = 8 * 1024;
 
@@ -54,6 +54,7 @@ public final class ApiServer implements AutoCloseable {
             .setUseDaemonThread(true)
             .setFileSystemOptions(
                     new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
+    private final Deadlines deadlines = new Deadlines(vertx);
     private final Tokens tokens;
     private final Loop loop;
     private final int maxBodyBytes;
@@ -67,7 +68,7 @@ public final class ApiServer implements AutoCloseable {
     /** Blocks until it listens, and answers with its port. */
     public int listen(InetSocketAddress address, @Nullable KeyManagerFactory tls, List<Endpoint> endpoints) {
         HttpServerOptions options = new HttpServerOptions()
-                .setIdleTimeout(IDLE_SECONDS)
+                .setIdleTimeout((int) Deadlines.NEXT_REQUEST.toSeconds())
                 .setMaxInitialLineLength(MAX_REQUEST_LINE)
                 .setAcceptBacklog(4_096)
                 .setHttp2ClearTextEnabled(false);
@@ -75,6 +76,7 @@ public final class ApiServer implements AutoCloseable {
             options.setSsl(true).setKeyCertOptions(KeyCertOptions.wrap(tls));
         }
         HttpServer server = vertx.createHttpServer(options)
+                .connectionHandler(deadlines::opened)
                 .exceptionHandler(clientHungUp -> {})
                 .requestHandler(router(endpoints));
         try {
@@ -94,7 +96,7 @@ public final class ApiServer implements AutoCloseable {
     private Router router(List<Endpoint> endpoints) {
         Router router = Router.router(vertx);
         router.route()
-                .handler(new Admission())
+                .handler(new Admission(deadlines))
                 .handler(BodyHandler.create(false).setBodyLimit(maxBodyBytes))
                 .failureHandler(this::failed);
         for (Endpoint endpoint : endpoints) {

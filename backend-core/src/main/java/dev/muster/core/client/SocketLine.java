@@ -35,9 +35,14 @@ public final class SocketLine implements Line {
 
     public static Dialer dialer(URI socket) {
         // The listeners never block, so they run on the client's own thread and it needs no pool.
-        HttpClient http = HttpClient.newBuilder()
-                .executor(Executors.newSingleThreadExecutor(Threads.named("client")))
-                .build();
+        return dialer(
+                socket,
+                HttpClient.newBuilder()
+                        .executor(Executors.newSingleThreadExecutor(Threads.named("client")))
+                        .build());
+    }
+
+    public static Dialer dialer(URI socket, HttpClient http) {
         return listener -> new SocketLine(http, socket, listener);
     }
 

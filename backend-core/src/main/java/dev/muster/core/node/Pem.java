@@ -4,15 +4,21 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.Refusal;
 import io.vertx.core.buffer.Buffer;
 import io.vertx.core.net.PemKeyCertOptions;
-import io.vertx.core.net.PemTrustOptions;
+import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.security.GeneralSecurityException;
+import java.security.KeyStore;
+import java.security.PrivateKey;
+import java.security.Signature;
+import java.security.SignatureException;
+import java.security.cert.CertificateFactory;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.TrustManagerFactory;
+import javax.net.ssl.X509KeyManager;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the PEM files that settings name. */
@@ -24,10 +30,14 @@ final class Pem {
             return null;
         }
         PemKeyCertOptions files = new PemKeyCertOptions()
-                .setCertValue(read(values, "tls.certificate"))
-                .setKeyValue(read(values, "tls.key"));
+                .setCertValue(Buffer.buffer(read(values, "tls.certificate")))
+                .setKeyValue(Buffer.buffer(read(values, "tls.key")));
         try {
-            return files.getKeyManagerFactory(null);
+            KeyManagerFactory identity = files.getKeyManagerFactory(null);
+            checkPair(
+                    (X509KeyManager) identity.getKeyManagers()[0],
+                    files.loadKeyStore(null).aliases().nextElement());
+            return identity;
         } catch (Exception e) {
             throw Refusal.badInput("tls.certificate and tls.key must be a certificate and its unencrypted key, in PEM: "
                     + Futures.message(e));
@@ -38,10 +48,17 @@ final class Pem {
         if (values.text(key).isEmpty()) {
             return null;
         }
-        PemTrustOptions file = new PemTrustOptions().addCertValue(read(values, key));
         try {
-            return file.getTrustManagerFactory(null);
-        } catch (Exception e) {
+            KeyStore store = KeyStore.getInstance(KeyStore.getDefaultType());
+            store.load(null, null);
+            for (var authority : CertificateFactory.getInstance("X.509")
+                    .generateCertificates(new ByteArrayInputStream(read(values, key)))) {
+                store.setCertificateEntry("authority " + store.size(), authority);
+            }
+            TrustManagerFactory trust = TrustManagerFactory.getInstance(TrustManagerFactory.getDefaultAlgorithm());
+            trust.init(values.check(key, store, store.size() > 0, "a file of PEM certificates"));
+            return trust;
+        } catch (GeneralSecurityException | IOException e) {
             throw values.impossible(key, "a file of PEM certificates");
         }
     }
@@ -59,9 +76,22 @@ final class Pem {
         }
     }
 
-    private static Buffer read(SettingValues values, String key) {
+    /** With another certificate's key a node would start, and then fail every handshake. */
+    private static void checkPair(X509KeyManager identity, String alias) throws GeneralSecurityException {
+        PrivateKey key = identity.getPrivateKey(alias);
+        Signature signature =
+                Signature.getInstance(key.getAlgorithm().equals("EC") ? "SHA256withECDSA" : "SHA256withRSA");
+        signature.initSign(key);
+        byte[] signed = signature.sign();
+        signature.initVerify(identity.getCertificateChain(alias)[0].getPublicKey());
+        if (!signature.verify(signed)) {
+            throw new SignatureException("this key is another certificate's.");
+        }
+    }
+
+    private static byte[] read(SettingValues values, String key) {
         try {
-            return Buffer.buffer(Files.readAllBytes(Path.of(values.text(key))));
+            return Files.readAllBytes(Path.of(values.text(key)));
         } catch (IOException | InvalidPathException e) {
             throw values.impossible(key, "a file that can be read");
         }

@@ -1,6 +1,5 @@
 package dev.muster.core.people;
 
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -10,8 +9,6 @@ import com.nimbusds.jose.JWSAlgorithm;
 import com.nimbusds.jose.KeySourceException;
 import com.nimbusds.jose.jwk.source.ImmutableSecret;
 import com.nimbusds.jose.jwk.source.JWKSource;
-import com.nimbusds.jose.jwk.source.JWKSourceBuilder;
-import com.nimbusds.jose.jwk.source.RateLimitReachedException;
 import com.nimbusds.jose.proc.BadJOSEException;
 import com.nimbusds.jose.proc.DefaultJOSEObjectTypeVerifier;
 import com.nimbusds.jose.proc.JWSVerificationKeySelector;
@@ -31,7 +28,6 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.Worded;
 import java.text.ParseException;
-import java.time.Duration;
 import java.util.Date;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -46,7 +42,7 @@ public final class Tokens {
     static final String TRACK = "track";
 
     private static final Set<JWSAlgorithm> PUBLIC_KEY_ALGORITHMS = Set.of(JWSAlgorithm.RS256, JWSAlgorithm.ES256);
-    private static final Duration REFETCH_AT_MOST_EVERY = ofSeconds(2);
+
     private static final int MAX_WAITING = 20_000;
 
     private final Clock clock;
@@ -62,15 +58,7 @@ public final class Tokens {
                 : processor(Set.of(JWSAlgorithm.HS256), new ImmutableSecret<>(secret.bytes()), settings, clock);
         byPublicKey = settings.jwks() == null
                 ? null
-                : processor(
-                        PUBLIC_KEY_ALGORITHMS,
-                        JWKSourceBuilder.create(settings.jwks())
-                                .refreshAheadCache(false)
-                                .rateLimited(REFETCH_AT_MOST_EVERY.toMillis())
-                                .outageTolerant(true)
-                                .build(),
-                        settings,
-                        clock);
+                : processor(PUBLIC_KEY_ALGORITHMS, new PublishedKeys(settings.jwks()), settings, clock);
         fetching = new ThreadPoolExecutor(
                 0,
                 1,
@@ -112,8 +100,6 @@ public final class Tokens {
             throw refused("has expired");
         } catch (BadJWTException e) {
             throw refused("is not valid: " + e.getMessage());
-        } catch (RateLimitReachedException e) {
-            throw refused("is signed with a key that this deployment does not know");
         } catch (KeySourceException e) {
             throw new Unavailable("The keys that check tokens could not be fetched.", e);
         } catch (BadJOSEException | JOSEException e) {

@@ -6,7 +6,7 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.Refusal;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
-import io.netty.handler.codec.DecoderException;
+import io.netty.handler.codec.CodecException;
 import io.netty.handler.codec.TooLongFrameException;
 import io.netty.handler.codec.http.websocketx.BinaryWebSocketFrame;
 import io.netty.handler.codec.http.websocketx.CloseWebSocketFrame;
@@ -85,7 +85,7 @@ final class Frames extends SimpleChannelInboundHandler<WebSocketFrame> {
         } else if (status != null) {
             wire.close(status.code(), Futures.message(failure));
         } else {
-            if (!(failure instanceof IOException || failure instanceof DecoderException)) {
+            if (!(failure instanceof IOException || failure instanceof CodecException)) {
                 LOG.error("A socket failed", failure);
             }
             context.close();

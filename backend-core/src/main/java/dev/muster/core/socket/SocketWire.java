@@ -32,7 +32,7 @@ final class SocketWire implements Wire {
 
     private static final int MAX_REASON_CHARS = 123;
     /** What a waiting frame costs beyond its text. */
-    private static final int FRAME_OVERHEAD = 48;
+    static final int FRAME_OVERHEAD = 48;
 
     private final Channel channel;
     private final Door door;

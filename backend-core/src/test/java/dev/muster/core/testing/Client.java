@@ -6,6 +6,7 @@ import dev.muster.core.client.Line;
 import dev.muster.core.model.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -15,6 +16,7 @@ public final class Client implements Line.Listener {
     private final List<JsonNode> frames = new ArrayList<>();
     private final Map<String, List<JsonNode>> presence = new TreeMap<>();
     private final Map<String, JsonNode> nearby = new TreeMap<>();
+    private final Map<String, List<Long>> pushNanos = new HashMap<>();
     private final Line line;
     private int closeCode;
     private String closeReason = "";
@@ -91,6 +93,10 @@ public final class Client implements Line.Listener {
                 .toList();
     }
 
+    public synchronized List<Long> nanosOfPushesAbout(String user) {
+        return List.copyOf(pushNanos.get(user));
+    }
+
     /** What it was last told of a user; a missing node if nothing. */
     public synchronized JsonNode sees(String user) {
         List<JsonNode> told = presence.getOrDefault(user, List.of(MissingNode.getInstance()));
@@ -118,6 +124,10 @@ public final class Client implements Line.Listener {
     public synchronized void received(String text) {
         JsonNode frame = Json.read(text, JsonNode.class);
         frames.add(frame);
+        frame.path("users")
+                .forEach(seen -> pushNanos
+                        .computeIfAbsent(seen.get("user").asText(), user -> new ArrayList<>())
+                        .add(System.nanoTime()));
         frame.path("users")
                 .forEach(seen -> presence.computeIfAbsent(seen.get("user").asText(), user -> new ArrayList<>())
                         .add(seen));

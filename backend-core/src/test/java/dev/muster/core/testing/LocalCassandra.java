@@ -52,7 +52,8 @@ public final class LocalCassandra implements AutoCloseable {
 
     private final Scratch folder = Scratch.create("cassandra");
     private final int port = Ports.free();
-    private final Child process;
+    private final List<String> command;
+    private Child process;
 
     public LocalCassandra(String moreYaml, String... moreOptions) {
         Needs.cassandra();
@@ -77,13 +78,16 @@ public final class LocalCassandra implements AutoCloseable {
                     "-Dcassandra.ring_delay_ms=0"));
             OPENED.forEach(name -> options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
             options.addAll(List.of(moreOptions));
-            process = Child.start(
-                    Child.java(options, "org.apache.cassandra.service.CassandraDaemon", List.of()),
-                    Map.of(),
-                    folder.path().resolve("log"));
+            command = Child.java(options, "org.apache.cassandra.service.CassandraDaemon", List.of());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
+        start();
+    }
+
+    /** Starts it, with the data that it had if it has been stopped. */
+    public void start() {
+        process = Child.start(command, Map.of(), folder.path().resolve("log"));
         process.awaitOutput("Startup complete", ofMinutes(2));
     }
 

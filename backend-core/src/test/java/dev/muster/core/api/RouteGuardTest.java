@@ -1,0 +1,109 @@
+package dev.muster.core.api;
+
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.Node;
+import dev.muster.core.node.Settings;
+import dev.muster.core.people.Role;
+import dev.muster.core.people.Secret;
+import dev.muster.core.testing.Http;
+import dev.muster.core.testing.Site;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** Walks the node's own table of routes. A new route fails here until it is given its callers below. */
+class RouteGuardTest {
+    private static final String SELF = "self service";
+    private static final String OPS = "support operator";
+    private static final String OPEN = "nobody forged self other tracker service support operator";
+    private static final Map<String, String> CALLERS = Map.ofEntries(
+            Map.entry("PUT /v1/users/{id}/friends/{other}", "service"),
+            Map.entry("DELETE /v1/users/{id}/friends/{other}", "service"),
+            Map.entry("GET /v1/users/{id}/friends", SELF),
+            Map.entry("GET /v1/users/{id}/profile", SELF),
+            Map.entry("PATCH /v1/users/{id}/profile", SELF),
+            Map.entry("GET /v1/users/{id}/presence", "self other service"),
+            Map.entry("POST /v1/presence/query", "self other service"),
+            Map.entry("PUT /v1/users/{id}/sharing", SELF),
+            Map.entry("POST /v1/users/{id}/location", SELF),
+            Map.entry("GET /v1/users/{id}/nearby", SELF),
+            Map.entry("GET /v1/ops/deployment", OPS),
+            Map.entry("GET /v1/ops/fleet", OPS),
+            Map.entry("GET /v1/ops/shards", OPS),
+            Map.entry("GET /v1/ops/leases", OPS),
+            Map.entry("GET /v1/ops/users/{id}", OPS),
+            Map.entry("POST /v1/ops/users/{id}/repair", OPS),
+            Map.entry("POST /v1/ops/sweeps", OPS),
+            Map.entry("GET /v1/ops/sweeps/{run}", OPS),
+            Map.entry("PATCH /v1/ops/sweeps/{run}", OPS),
+            Map.entry("POST /v1/ops/nodes/{name}/drain", "operator"),
+            Map.entry("GET /healthz", OPEN),
+            Map.entry("GET /readyz", OPEN),
+            Map.entry("GET /metrics", OPEN),
+            Map.entry("GET /openapi.json", OPEN));
+
+    @AutoClose
+    private final Site site = new Site();
+
+    private final Node node = site.startNode("one");
+
+    @Test
+    void everyRouteLetsInItsCallersAndNoOthers() {
+        Map<String, String> tokens = new HashMap<>(Map.of(
+                "nobody",
+                "",
+                "forged",
+                Settings.defaults().mint(Secret.random()).forRole(Role.OPERATOR, "test", ofHours(1)),
+                "self",
+                Site.token("self"),
+                "other",
+                Site.token("other"),
+                "tracker",
+                Site.MINT.forTracker(new UserId("self"), ofHours(1))));
+        // A role's name is no user's id, even if it is spelled the same.
+        Arrays.stream(Role.values())
+                .forEach(role -> tokens.put(role.word(), Site.MINT.forRole(role, "self", ofHours(1))));
+
+        Map<String, String> letIn = new HashMap<>();
+        for (Endpoint route : node.engine().endpoints()) {
+            String path = Endpoint.PARAMETER
+                    .matcher(route.path().replace("{id}", "self"))
+                    .replaceAll("other");
+            List<String> callers = new ArrayList<>();
+            for (String caller : OPEN.split(" ", -1)) {
+                int status = new Http(node.api(), tokens.get(caller))
+                        .send(route.method(), path, route.takesBody() ? "{}" : "")
+                        .status();
+                assertThat(status).as(caller + " at " + path).isLessThan(500);
+                if (status != (caller.equals("nobody") || caller.equals("forged") ? 401 : 403)) {
+                    callers.add(caller);
+                }
+            }
+            letIn.put(route.method() + " " + route.path(), String.join(" ", callers));
+        }
+        assertThat(letIn).containsExactlyInAnyOrderEntriesOf(CALLERS);
+    }
+
+    @Test
+    void supportMayNeitherApplyASweepNorStopOneThatRepairs() {
+        Http support = new Http(node.api(), Site.MINT.forRole(Role.SUPPORT, "test", ofHours(1)));
+        Http operator = new Http(node.api(), Site.MINT.forRole(Role.OPERATOR, "test", ofHours(1)));
+        String run = operator.send("POST", "/v1/ops/sweeps", "{'apply':true}")
+                .json()
+                .get("id")
+                .asText();
+
+        assertThat(support.send("POST", "/v1/ops/sweeps", "{'apply':true}").status())
+                .isEqualTo(403);
+        assertThat(support.send("PATCH", "/v1/ops/sweeps/" + run, "{'phase':'aborted'}")
+                        .status())
+                .isEqualTo(403);
+    }
+}

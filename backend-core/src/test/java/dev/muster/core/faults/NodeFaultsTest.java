@@ -1,0 +1,192 @@
+package dev.muster.core.faults;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.core.people.Role;
+import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.testing.Client;
+import dev.muster.core.testing.Flock;
+import dev.muster.core.testing.Http;
+import dev.muster.core.testing.LocalCassandra;
+import dev.muster.core.testing.SharedRedis;
+import dev.muster.core.testing.Signals;
+import dev.muster.core.testing.Site;
+import java.io.IOException;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Arrays;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+/** Node processes that die or freeze, on a real Redis Cluster and a real Cassandra. */
+class NodeFaultsTest {
+    private static final Duration REAPER = Site.LEASE.plusSeconds(5);
+
+    @AutoClose
+    private final Site site = new Site().set("presence.audience", "anyone");
+
+    @Test
+    void killedNodesUsersGoOfflineOnceAtTheirLastHeartbeatUnlessTheyHaveAnotherDevice() {
+        Site.Host doomed = inCluster().set("presence.heartbeat", "5s").launch("doomed");
+        Site.Host survivor = site.start("survivor");
+        Client gone = doomed.connect("gone", "phone");
+        doomed.connect("stays", "phone");
+        survivor.connect("stays", "laptop");
+        Client watcher = watching(survivor, "gone", "stays");
+        Instant before = Instant.now();
+        gone.become("away");
+        await().until(() -> watcher.stateOf("gone").equals("away"));
+        Instant after = Instant.now();
+        await().until(() -> Instant.now().isAfter(after.plusSeconds(1)));
+
+        doomed.process().close();
+        Instant killed = Instant.now();
+        await().until(() ->
+                watcher.stateOf("gone").equals("offline") && survivor.metric("muster_nodes_reaped_total") == 1);
+
+        assertThat(Times.transition(watcher.sees("gone"))).isBefore(killed.plus(REAPER));
+        assertThat(Times.lastSeen(watcher.sees("gone"))).isBetween(before.minusMillis(250), after.plusMillis(250));
+        assertThat(watcher.statesOf("gone")).containsExactly("online", "away", "offline");
+        assertThat(watcher.statesOf("stays")).containsExactly("online");
+        assertThat(site.muster("sweep", "--json").json().get("findings")).allMatch(accounts -> accounts.asInt() == 0);
+    }
+
+    @Test
+    void nodeFrozenPastTheLeaseLosesItsUsersOnceAndThenRestoresThoseStillConnected() {
+        Site.Host frozen = inCluster().launch("frozen");
+        Site.Host survivor = site.start("survivor");
+        Client patient = frozen.connect("patient", "phone").watch("watcher");
+        Client hasty = frozen.connect("hasty", "phone");
+        Client watcher = watching(survivor, "patient", "hasty");
+
+        Signals.freeze(frozen.process());
+        Instant since = Instant.now();
+        await().until(() ->
+                watcher.stateOf("patient").equals("offline") && survivor.metric("muster_nodes_reaped_total") == 1);
+        assertThat(Times.transition(watcher.sees("patient"))).isBefore(since.plus(REAPER));
+        hasty.line().cut();
+        Signals.thaw(frozen.process());
+
+        await().until(() -> watcher.stateOf("patient").equals("online") && frozen.metric("muster_connections") == 1);
+        watcher.become("away");
+        await().until(() -> patient.stateOf("watcher").equals("away"));
+        await().during(Site.FLEET_LEASE.plusSeconds(1)).until(() -> patient.closeCode() == 0);
+        assertThat(watcher.statesOf("patient")).containsExactly("online", "offline", "online");
+        assertThat(watcher.statesOf("hasty")).containsExactly("online", "offline");
+    }
+
+    @Test
+    void nodeFrozenPastTheFleetLeaseAndThawedInTimeLosesNobody() {
+        Duration lease = ofSeconds(12);
+        Site.Host frozen = inCluster().set("presence.lease", "12s").launch("frozen");
+        Site.Host survivor = site.start("survivor");
+        Client user = frozen.connect("u", "phone").watch("watcher");
+        Client watcher = watching(survivor, "u");
+
+        Signals.freeze(frozen.process());
+        Instant since = Instant.now();
+        await().until(() -> survivor.as(Role.SUPPORT)
+                        .get("/v1/ops/users/watcher")
+                        .json()
+                        .get("watchedFrom")
+                        .isEmpty()
+                && Instant.now().isAfter(since.plus(Site.FLEET_LEASE)));
+        assertThat(survivor.as(Role.SUPPORT)
+                        .get("/v1/ops/fleet")
+                        .json()
+                        .at("/nodes/0/state")
+                        .asText())
+                .isEqualTo("dead");
+        watcher.become("away");
+        Signals.thaw(frozen.process());
+
+        await().until(() -> user.stateOf("watcher").equals("away")
+                && Instant.now().isAfter(since.plus(lease).plusSeconds(1)));
+        assertThat(watcher.statesOf("u")).containsExactly("online");
+        assertThat(survivor.service().presence("u")).isEqualTo(watcher.sees("u"));
+    }
+
+    @Test
+    void killedEmbeddedNodeKeepsEveryWriteThatItAcknowledged() {
+        Site.Host node = site.launch("one");
+        Http service = node.service();
+        AtomicInteger acknowledged = new AtomicInteger();
+        CompletableFuture<Void> writing = CompletableFuture.runAsync(() -> {
+            for (int i = 1; ; acknowledged.set(i++)) {
+                service.befriend("u", "friend" + i);
+                assertThat(service.send("PATCH", "/v1/users/friend" + i + "/profile", "{'invisible':true}")
+                                .status())
+                        .isEqualTo(200);
+                assertThat(service.send("PUT", "/v1/users/friend" + i + "/sharing", "{'enabled':true}")
+                                .status())
+                        .isEqualTo(200);
+            }
+        });
+        await().until(() -> acknowledged.get() >= 30);
+        node.process().close();
+        assertThatThrownBy(writing::join).hasCauseInstanceOf(IOException.class);
+
+        Http again = site.start("one").service();
+        for (int i = 1; i <= acknowledged.get(); i++) {
+            assertThat(again.get("/v1/users/friend" + i + "/friends").body()).contains("\"u\"");
+            assertThat(again.get("/v1/users/friend" + i + "/profile")
+                            .json()
+                            .get("invisible")
+                            .asBoolean())
+                    .isTrue();
+            assertThat(again.send("POST", "/v1/users/friend" + i + "/location", "{'latitude':1,'longitude':1}")
+                            .json()
+                            .get("code")
+                            .asText())
+                    .as("past the check that sharing is on")
+                    .isEqualTo("offline");
+        }
+    }
+
+    @Test
+    void presenceGoesOnWithoutCassandraAndLastSeenLandsWhenItIsBack() {
+        LocalRedis redis = SharedRedis.CLUSTER.emptied();
+        LocalCassandra cassandra = LocalCassandra.shared();
+        Site.Host one = site.on(redis.uri()).on(cassandra).start("one");
+        Site.Host two = site.start("two");
+        Flock flock = site.own(new Flock(50, one));
+        Client watcher = flock.watchFrom(two).apply("u0");
+
+        cassandra.process().stop();
+        try {
+            flock.users().forEach(user -> flock.client(user).line().close());
+            await().until(() -> flock.users().stream()
+                    .allMatch(user -> watcher.stateOf(user).equals("offline")));
+            assertThat(two.service().presence("u7").get("lastSeen"))
+                    .isNotNull()
+                    .isEqualTo(watcher.sees("u7").get("lastSeen"));
+            one.connect("newcomer", "phone");
+            assertThat(two.service().presence("newcomer").get("state").asText()).isEqualTo("online");
+            assertThat(one.metric("muster_last_seen_saved_total")).isZero();
+        } finally {
+            cassandra.start();
+        }
+
+        await().until(() -> one.metric("muster_last_seen_saved_total") >= 50);
+        SharedRedis.CLUSTER.emptied();
+        await().untilAsserted(() -> assertThat(flock.users())
+                .allSatisfy(user -> assertThat(two.service().presence(user).get("lastSeen"))
+                        .isEqualTo(watcher.sees(user).get("lastSeen"))));
+    }
+
+    private Site inCluster() {
+        return site.on(SharedRedis.CLUSTER.emptied().uri()).on(LocalCassandra.shared());
+    }
+
+    private static Client watching(Site.Host node, String... users) {
+        Client watcher = node.connect("watcher", "phone").watch(users);
+        await().until(() ->
+                Arrays.stream(users).allMatch(user -> watcher.stateOf(user).equals("online")));
+        return watcher;
+    }
+}

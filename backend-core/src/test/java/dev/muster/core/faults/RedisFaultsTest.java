@@ -1,0 +1,261 @@
+package dev.muster.core.faults;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.core.people.Role;
+import dev.muster.core.sim.Child;
+import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.testing.Client;
+import dev.muster.core.testing.Flock;
+import dev.muster.core.testing.Http;
+import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.SharedRedis;
+import dev.muster.core.testing.Signals;
+import dev.muster.core.testing.Site;
+import io.lettuce.core.ScanArgs;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Two nodes, with users on one and their watcher on the other, over a real Redis that fails in each way that it can. */
+class RedisFaultsTest {
+    private static final int USERS = 30;
+    private static final Duration HEARTBEAT = ofSeconds(4);
+
+    @AutoClose
+    private final Site site = new Site()
+            .set("presence.audience", "anyone")
+            .set("presence.heartbeat", "4s")
+            .set("presence.lease", "20s")
+            .set("fleet.lease", "4s")
+            .set("limits.frame-rate", 1_000)
+            .set("repair.every", "0s");
+
+    private LocalRedis redis;
+    private Site.Host one;
+    private Site.Host two;
+    private Flock flock;
+    private Client watcher;
+
+    @BeforeAll
+    static void needsRedis() {
+        Needs.redis();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"killed", "frozen"})
+    void watchersReachTheTruthAfterAPrimaryFailsWhileStatesChange(String how) {
+        startOn(site.own(LocalRedis.cluster()));
+        Shards shards = new Shards(redis);
+        String inbox = shards.primaries().stream()
+                .flatMap(port ->
+                        redis.on(port, server -> server.pubsubShardChannels("muster:inbox:two@*:presence")).stream())
+                .findFirst()
+                .orElseThrow();
+        Child primary = redis.process(shards.ownerOf(inbox));
+        assertThat(flock.users().stream()
+                        .map(user -> shards.ownerOf("{" + user + "}"))
+                        .distinct())
+                .hasSize(3);
+
+        becomeAll("away");
+        if (how.equals("killed")) {
+            primary.close();
+        } else {
+            Signals.freeze(primary);
+        }
+        becomeAll("online");
+        becomeAll("away");
+        awaitAll("away");
+        await().until(() -> one.metric("muster_restores_total") > 0 && two.metric("muster_restores_total") > 0);
+        awaitQuiet();
+
+        pushesStillFlow();
+        if (how.equals("frozen")) {
+            Signals.thaw(primary);
+            pushesStillFlow();
+        }
+        nobodyWasOfflineOrDisconnected();
+    }
+
+    @Test
+    void slotsMoveUnderLoadWithNoErrorAndSubscriptionsFollowThem() {
+        startOn(site.own(LocalRedis.cluster()));
+        CompletableFuture<Integer> moving = CompletableFuture.supplyAsync(new Shards(redis)::moveEverySlotInUse);
+        for (int round = 0; !moving.isDone(); round++) {
+            int answers = flock.client("u0").answers().size();
+            becomeAll(round % 2 == 0 ? "away" : "online");
+            flock.users().forEach(user -> flock.client(user).at(10, 10 + answers * 1e-6));
+            assertThat(two.service()
+                            .send("POST", "/v1/presence/query", "{'users':%s}", flock.users())
+                            .status())
+                    .isEqualTo(200);
+            two.connect("visitor", "phone").line().close();
+            await().until(() -> flock.users().stream()
+                    .allMatch(user -> flock.client(user).answers().size() >= answers + 2));
+        }
+        assertThat(moving.join()).isGreaterThan(USERS);
+        awaitQuiet();
+
+        pushesStillFlow();
+        assertThat(flock.users())
+                .allSatisfy(
+                        user -> assertThat(flock.client(user).frames("error")).isEmpty());
+        nobodyWasOfflineOrDisconnected();
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"flushed", "restarted"})
+    void emptiedRedisIsRefilledWithinAHeartbeatAndRevisionsStillRise(String how) {
+        startOn(how.equals("flushed") ? SharedRedis.CLUSTER.emptied() : site.own(LocalRedis.single()));
+        long before = watcher.sees("u0").get("revision").asLong();
+        List<String> keys = presenceKeys();
+
+        if (how.equals("flushed")) {
+            SharedRedis.CLUSTER.emptied();
+        } else {
+            redis.process(redis.ports().get(0)).close();
+            redis.restart(redis.ports().get(0));
+        }
+        await().atMost(HEARTBEAT).untilAsserted(() -> {
+            assertThat(two.service().presence("u0").path("state").asText()).isNotEqualTo("offline");
+            assertThat(presenceKeys()).isEqualTo(keys);
+        });
+        assertThat(two.service().presence("u0").get("revision").asLong()).isGreaterThan(before);
+        awaitQuiet();
+
+        pushesStillFlow();
+        nobodyWasOfflineOrDisconnected();
+    }
+
+    @Test
+    void outageLongerThanALeaseIsAnErrorNeverOfflineAndMendsItself() {
+        site.set("presence.heartbeat", "1s").set("presence.lease", "6s");
+        startOn(site.own(LocalRedis.single()));
+        Child server = redis.process(redis.ports().get(0));
+        Client leaver = one.connect("leaver", "phone");
+
+        Signals.freeze(server);
+        leaver.line().close();
+        Instant end = Instant.now().plus(Site.LEASE).plusSeconds(2);
+        while (Instant.now().isBefore(end)) {
+            for (int i = 0; i < 150; i++) {
+                flock.users().forEach(user -> flock.client(user).send("{'type':'heartbeat'}"));
+            }
+            assertThat(two.service().get("/v1/users/u0/presence").status()).isEqualTo(503);
+            assertThat(one.metric("muster_backlog"))
+                    .as("work that waits, however many heartbeats failed")
+                    .isLessThan(4 * USERS);
+        }
+        assertThat(new Http(one.api(), "").get("/readyz").status()).isEqualTo(503);
+        Signals.thaw(server);
+
+        await().until(() ->
+                two.service().presence("leaver").path("state").asText().equals("offline"));
+        assertThat(Times.lastSeen(two.service().presence("leaver"))).isBefore(end.minus(Site.LEASE));
+        awaitQuiet();
+        pushesStillFlow();
+        nobodyWasOfflineOrDisconnected();
+    }
+
+    @Test
+    void ghostThatAFailoverLeavesIsRepairedWithNoSweepScheduled() {
+        startOn(site.own(LocalRedis.cluster()));
+        Shards shards = new Shards(redis);
+        int owner = shards.ownerOf("{ghost}");
+        redis.on(
+                owner,
+                server -> server.hset("account:{ghost}", Map.of("state", "online", "revision", "5"))
+                        + server.waitForReplication(1, 5_000));
+
+        redis.process(owner).close();
+        await().until(() -> two.as(Role.SUPPORT)
+                .get("/v1/ops/users/ghost")
+                .json()
+                .path("stored")
+                .asText()
+                .equals("offline"));
+        assertThat(one.metric("muster_sweeps_total") + two.metric("muster_sweeps_total"))
+                .isLessThanOrEqualTo(1);
+    }
+
+    private void startOn(LocalRedis servers) {
+        redis = servers;
+        one = site.on(redis.uri()).launch("one");
+        two = site.start("two");
+        flock = site.own(new Flock(USERS, one));
+        watcher = flock.watchFrom(two).apply("u0");
+        two.service().befriend("watcher of u0", flock.users().toArray(String[]::new));
+        watcher.share("exact").at(10, 10);
+        flock.users().forEach(user -> flock.client(user).share("exact").at(10, 10));
+        await().until(() -> watcher.nearby().size() == USERS
+                && flock.users().stream()
+                        .allMatch(user -> flock.client(user).answers().size() == 2));
+    }
+
+    private void becomeAll(String state) {
+        flock.users().forEach(user -> flock.client(user).become(state));
+    }
+
+    private void awaitAll(String state) {
+        await().untilAsserted(
+                        () -> assertThat(flock.users()).map(watcher::stateOf).containsOnly(state));
+    }
+
+    /** Until recovery is over, so that what arrives afterwards came as a push and not from a re-read. */
+    private void awaitQuiet() {
+        AtomicLong rereads = new AtomicLong(-1);
+        await().during(ofSeconds(5)).pollInterval(ofMillis(250)).until(() -> {
+            long now = two.metric("muster_rereads_total");
+            return rereads.getAndSet(now) == now;
+        });
+    }
+
+    private void pushesStillFlow() {
+        for (String state : List.of("online", "away", "online")) {
+            becomeAll(state);
+            awaitAll(state);
+        }
+        double latitude = 10.001 + watcher.frames("nearby").size() * 1e-6;
+        watcher.at(10, 10);
+        flock.users().forEach(user -> flock.client(user).at(latitude, 10));
+        await().until(() -> watcher.nearby().values().stream()
+                        .filter(near -> near.get("latitude").asDouble() == latitude)
+                        .count()
+                == USERS);
+    }
+
+    private void nobodyWasOfflineOrDisconnected() {
+        assertThat(flock.users()).flatMap(watcher::statesOf).containsOnly("online", "away");
+        assertThat(one.metric("muster_lease_events_total{cause=\"broken\"}")).isZero();
+        assertThat(one.metric("muster_connections")).isEqualTo(USERS);
+        assertThat(watcher.closeCode()).isZero();
+    }
+
+    /** The leases, routes, rosters and watches, with each set's size. */
+    private List<String> presenceKeys() {
+        return SharedRedis.primaries(redis).stream()
+                .flatMap(port -> redis
+                        .on(
+                                port,
+                                server -> server.scan(ScanArgs.Builder.limit(100_000)).getKeys().stream()
+                                        .filter(key -> key.matches(
+                                                "(presence|ws_location|watchers):.*|.*:(connections|watches)"))
+                                        .map(key -> server.type(key).equals("set") ? key + server.scard(key) : key)
+                                        .toList())
+                        .stream())
+                .sorted()
+                .toList();
+    }
+}

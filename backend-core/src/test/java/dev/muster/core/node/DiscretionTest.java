@@ -1,0 +1,57 @@
+package dev.muster.core.node;
+
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.testing.Client;
+import dev.muster.core.testing.Http;
+import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.Site;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class DiscretionTest {
+    private static final String PASSWORD = "the-password-of-redis";
+    private static final String LATITUDE = "38.7223417";
+    private static final String LONGITUDE = "9.1393562";
+
+    @AutoClose
+    private final Site site = new Site();
+
+    @Test
+    void noSecretTokenOrCoordinateReachesTheFullestLogOrTheMetrics() {
+        Needs.redis();
+        LocalRedis redis = site.own(LocalRedis.single("--requirepass", PASSWORD));
+        Site.Host node = site.on(redis.uri().replace("//", "//:" + PASSWORD + "@"))
+                .variable("MUSTER_LOG", "trace")
+                .launch("one");
+        String token = Site.token("someone");
+        Http self = new Http(node.api(), token);
+        String position = "'latitude':" + LATITUDE + ",'longitude':-" + LONGITUDE;
+        node.service().befriend("someone", "friend");
+        Client friend = node.connect("friend", "phone").share("exact").send("{'type':'location'," + position + "}");
+        Client client = node.dial().hello(token, "phone").share("exact").send("{'type':'location'," + position + "}");
+        await().until(() -> friend.nearby().containsKey("someone"));
+
+        Runnable mistakes = () -> {
+            client.send("{'type':'location'," + position)
+                    .send("{'type':'location','timestamp':[]," + position + "}")
+                    .send("{'type':'token','token':%s}", token + "x");
+            self.send("POST", "/v1/users/someone/location", "{" + position + "}");
+            self.send("POST", "/v1/users/someone/location", "{" + position);
+            self.get("/v1/users/%FF/nearby?token=" + token + "&latitude=" + LATITUDE);
+        };
+        mistakes.run();
+        redis.process(redis.ports().get(0)).close();
+        mistakes.run();
+        node.process().awaitOutput("does not answer", ofMinutes(1));
+
+        String metrics = self.get("/metrics").body();
+        assertThat(node.process().output() + metrics)
+                .doesNotContain(
+                        PASSWORD, Site.SECRET, token.substring(token.lastIndexOf('.')), LATITUDE, LONGITUDE, "eycs2");
+        assertThat(metrics).contains("muster_locations_total").doesNotContain("someone");
+    }
+}

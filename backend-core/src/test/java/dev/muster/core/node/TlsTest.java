@@ -1,0 +1,148 @@
+package dev.muster.core.node;
+
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.core.client.SocketLine;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.sim.Ports;
+import dev.muster.core.testing.Certificate;
+import dev.muster.core.testing.Client;
+import dev.muster.core.testing.Http;
+import dev.muster.core.testing.LocalCassandra;
+import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.SharedRedis;
+import dev.muster.core.testing.Site;
+import java.io.IOException;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.security.GeneralSecurityException;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class TlsTest {
+    private static final String PASSWORD = "p@ss:word/1";
+
+    @AutoClose
+    private final Site site = new Site();
+
+    private Certificate certificate;
+
+    @BeforeEach
+    void makeCertificate() throws IOException, GeneralSecurityException {
+        certificate = Certificate.make(site.folder(), "server", "ip:127.0.0.1,dns:localhost");
+    }
+
+    @Test
+    void socketAndApiSpeakOnlyTls() {
+        Node node = site.set("tls.certificate", certificate.pem())
+                .set("tls.key", certificate.key())
+                .startNode("one");
+        HttpClient https =
+                HttpClient.newBuilder().sslContext(certificate.trusting()).build();
+        Client client = new Client(SocketLine.dialer(node.socket(), https)).hello(Site.token("u"), "phone");
+        await().until(client::isWelcomed);
+
+        assertThat(node.socket()).hasScheme("wss");
+        assertThat(new Http(node.api(), Site.token("u"), https)
+                        .presence("u")
+                        .get("state")
+                        .asText())
+                .isEqualTo("online");
+        assertThatThrownBy(() ->
+                        new Http(URI.create(node.api().toString().replace("https", "http")), "").get("/healthz"))
+                .hasCauseInstanceOf(IOException.class);
+        client.send("{'type':'heartbeat','id':%s}", "x".repeat(200_000));
+        await().until(() -> client.closeCode() != 0);
+        assertThat(client.closeCode()).isEqualTo(1009);
+    }
+
+    @Test
+    void keyThatIsNotTheCertificatesStopsTheStart() throws IOException, GeneralSecurityException {
+        site.set("tls.certificate", certificate.pem())
+                .set(
+                        "tls.key",
+                        Certificate.make(site.folder(), "other", "ip:127.0.0.1").key());
+        assertThatThrownBy(() -> site.startNode("one"))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining("tls.key");
+    }
+
+    @Test
+    void redisIsReachedOverTlsAsAUserWithAPassword() throws IOException, GeneralSecurityException {
+        site.on(tlsRedis(certificate))
+                .variable("MUSTER_REDIS_PASSWORD", PASSWORD)
+                .set("redis.ca", certificate.pem());
+        servesAUser();
+
+        site.variable("MUSTER_REDIS_PASSWORD", "wrong");
+        assertThat(site.muster("status").err()).contains("WRONGPASS");
+        site.variable("MUSTER_REDIS_PASSWORD", PASSWORD).set("redis.ca", "");
+        assertThat(site.muster("status").err()).contains("certification path");
+
+        Certificate elsewhere = Certificate.make(site.folder(), "elsewhere", "dns:redis.example.org");
+        site.on(tlsRedis(elsewhere)).set("redis.ca", elsewhere.pem());
+        assertThat(site.muster("status").err()).contains("subject alternative names");
+    }
+
+    @Test
+    void cassandraIsReachedOverTlsAsAUserWithAPassword() {
+        LocalCassandra cassandra = site.own(new LocalCassandra(
+                """
+                authenticator: PasswordAuthenticator
+                client_encryption_options: {enabled: true, keystore: "%s", keystore_password: %s, store_type: PKCS12}
+                """.formatted(certificate.store(), Certificate.PASSWORD), "-Dcassandra.superuser_setup_delay_ms=0"));
+        cassandra.process().awaitOutput("Created default superuser", ofMinutes(1));
+        site.on(SharedRedis.SINGLE.emptied().uri())
+                .on(cassandra)
+                .set("cassandra.ca", certificate.pem())
+                .set("cassandra.username", "cassandra")
+                .variable("MUSTER_CASSANDRA_PASSWORD", "cassandra");
+        servesAUser();
+
+        site.variable("MUSTER_CASSANDRA_PASSWORD", "wrong");
+        assertThat(site.muster("status").err()).contains("password are incorrect");
+        site.variable("MUSTER_CASSANDRA_PASSWORD", "cassandra")
+                .set("cassandra.ca", "")
+                .set("cassandra.tls", true);
+        assertThat(site.muster("status").err()).contains("certification path");
+    }
+
+    private String tlsRedis(Certificate identity) {
+        Needs.redis();
+        int port = Ports.free();
+        site.own(LocalRedis.single(
+                "--tls-port",
+                "" + port,
+                "--tls-cert-file",
+                identity.pem().toString(),
+                "--tls-key-file",
+                identity.key().toString(),
+                "--tls-auth-clients",
+                "no",
+                "--user",
+                "muster",
+                "on",
+                ">" + PASSWORD,
+                "~*",
+                "&*",
+                "+@all",
+                "--user",
+                "default",
+                "off"));
+        return "rediss://muster@127.0.0.1:" + port;
+    }
+
+    private void servesAUser() {
+        Site.Host node = site.start("one");
+        node.service().befriend("u", "friend");
+        Client watcher = node.connect("u", "phone").watch("friend");
+        await().until(() -> watcher.stateOf("friend").equals("offline"));
+        node.connect("friend", "phone");
+        await().until(() -> watcher.stateOf("friend").equals("online"));
+    }
+}

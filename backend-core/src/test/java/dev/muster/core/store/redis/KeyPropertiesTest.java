@@ -1,0 +1,35 @@
+package dev.muster.core.store.redis;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.repair.Keyspace;
+import dev.muster.core.testing.AnyId;
+import io.lettuce.core.cluster.SlotHash;
+import java.util.List;
+import net.jqwik.api.ForAll;
+import net.jqwik.api.Property;
+
+class KeyPropertiesTest {
+    @Property(seed = "1")
+    void keyNamesItsOwnUserAndDeviceAndNoOther(
+            @ForAll(supplier = AnyId.class) String user, @ForAll(supplier = AnyId.class) String device) {
+        UserId id = new UserId(user);
+        assertThat(Keys.trace(Keys.account(id))).contains(new Keyspace.Trace(id, null));
+        assertThat(Keys.trace(Keys.lease(id, device))).contains(new Keyspace.Trace(id, new DeviceId(device)));
+        assertThat(Keys.trace(Keys.route(id, device))).contains(new Keyspace.Trace(id, new DeviceId(device)));
+    }
+
+    @Property(seed = "2")
+    void allOfAUsersKeysShareASlot(
+            @ForAll(supplier = AnyId.class) String user, @ForAll(supplier = AnyId.class) String device) {
+        List<String> keys = Keys.ofUser(new UserId(user), List.of(device));
+        assertThat(keys).doesNotHaveDuplicates();
+        assertThat(keys.stream()
+                        .map(key -> SlotHash.getSlot(key.getBytes(UTF_8)))
+                        .distinct())
+                .containsExactly(SlotHash.getSlot(keys.get(0)));
+    }
+}
