@@ -16,6 +16,8 @@ import java.util.concurrent.CompletableFuture;
 public final class Membership {
     private static final Duration LONGEST_PERIOD = ofSeconds(1);
     private static final int BEATS_PER_LEASE = 8;
+    /** How long a node may take to find that a store is back: a timeout, a reconnect and a beat. */
+    private static final Duration TO_RECONNECT = ofSeconds(4);
 
     /** What the rest of the node is told, on its loop. */
     public interface Listener {
@@ -162,6 +164,7 @@ public final class Membership {
     private void answered(Registry.Beat answer) {
         Roll before = roll;
         roll = answer.roll();
+        doubtSilenceNotWitnessed(before);
         if (before.member(self)
                 .filter(was -> !answer.wasListed() || was.isSuspectAt(roll.at()))
                 .isPresent()) {
@@ -174,5 +177,27 @@ public final class Membership {
             listener.drainWanted();
         }
         listener.rollCalled(roll);
+    }
+
+    /**
+     * A node that joins just after an outage did not see it, and finds the others silent and their leases lapsed. It waits
+     * to see whether they come back, and if one does, for them all to restore. Its own former life will not.
+     */
+    private void doubtSilenceNotWitnessed(Roll before) {
+        if (before.members().isEmpty()) {
+            if (roll.members().stream()
+                    .anyMatch(member -> !member.left()
+                            && member.isSuspectAt(roll.at())
+                            && !member.id().name().equals(self.name()))) {
+                watch.doubtFor(Collections.min(List.of(TO_RECONNECT, fleetLease)));
+            }
+        } else if (watch.isInDoubt()
+                && before.members().stream()
+                        .anyMatch(was -> was.isSuspectAt(before.at())
+                                && roll.member(was.id())
+                                        .filter(now -> !now.isSuspectAt(roll.at()))
+                                        .isPresent())) {
+            watch.doubtFor(fleetLease);
+        }
     }
 }

@@ -41,6 +41,12 @@ final class StoreWatch implements Certainty {
         }
     }
 
+    /** Doubts the store for a while, for a reason that its markers cannot show. */
+    void doubtFor(Duration time) {
+        long end = loop.clock().nanos() + time.toNanos();
+        doubtEndsNanos = end - doubtEndsNanos > 0 ? end : doubtEndsNanos;
+    }
+
     boolean isAway() {
         return away;
     }
@@ -67,7 +73,7 @@ final class StoreWatch implements Certainty {
         });
     }
 
-    private boolean isInDoubt() {
+    boolean isInDoubt() {
         return away || loop.clock().nanos() - doubtEndsNanos < 0;
     }
 
@@ -86,7 +92,7 @@ final class StoreWatch implements Certainty {
             lossNanos = requireNonNull(intact)
                     ? lossNanos
                     : Long.valueOf(loop.clock().nanos());
-            doubtEndsNanos = loop.clock().nanos() + doubtLasts.toNanos();
+            doubtFor(doubtLasts);
             onLoss.run();
         } else if (sure != null && !isInDoubt()) {
             CompletableFuture<Void> waiting = sure;

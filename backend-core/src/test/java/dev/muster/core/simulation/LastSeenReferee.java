@@ -28,8 +28,11 @@ record LastSeenReferee(Scenario scenario) {
                     .map(last -> last.activity().at())
                     .orElse(Instant.EPOCH);
             Instant proven = latestOf(user, this::proven);
-            Instant earliest =
-                    scenario.contactsOf(user).anyMatch(contact -> mayBeLost(contact, proven)) ? Instant.EPOCH : proven;
+            Instant earliest = scenario.contactsOf(user).anyMatch(contact -> mayBeLost(contact, proven))
+                    ? Instant.EPOCH
+                    : scenario.contactsOf(user).flatMap(this::nodeFaults).anyMatch(this::struckItsReaperToo)
+                            ? proven.minus(Scenario.LEASE)
+                            : proven;
             Instant latest = latestOf(user, this::possible);
             scenario.demand(
                     !lastSeen.isBefore(earliest) && !lastSeen.isAfter(latest),
@@ -69,11 +72,7 @@ record LastSeenReferee(Scenario scenario) {
         Instant lastBeat = nodeFaults(contact)
                 .filter(spell -> storeFailed(contact)
                         || spell.from().plus(Scenario.FLEET_LEASE).isAfter(contact.heardAt.plus(Scenario.LEASE))
-                        || scenario.faults.spells.stream()
-                                .anyMatch(other -> other.host() != null
-                                        && !other.equals(spell)
-                                        && other.to().isAfter(spell.from())
-                                        && other.from().isBefore(spell.from().plus(Scenario.LEASE))))
+                        || struckItsReaperToo(spell))
                 .map(spell -> spell.fault() == Fault.DRAIN ? spell.to() : spell.from())
                 .reduce(contact.heardAt, BinaryOperator.maxBy(Comparator.naturalOrder()));
         return lastBeat.plus(error(contact));
@@ -87,6 +86,14 @@ record LastSeenReferee(Scenario scenario) {
                         || (scenario.faults.since(since, Fault.DATA_LOSS)
                                 && scenario.faults.since(
                                         since, Set.of(Fault.DURABLE_DOWN, Fault.DURABLE_SLOW, Fault.BAD_COMMANDS))));
+    }
+
+    private boolean struckItsReaperToo(Faults.Spell spell) {
+        return scenario.faults.spells.stream()
+                .anyMatch(other -> other.host() != null
+                        && !other.equals(spell)
+                        && other.to().isAfter(spell.from())
+                        && other.from().isBefore(spell.from().plus(Scenario.LEASE)));
     }
 
     /** Those that began before the node was sure to have released the lease. */

@@ -178,7 +178,15 @@ public final class World {
     }
 
     public void emptyLiveStore() {
-        shards.forEach(shard -> shard.rollBack(ofDays(365)));
+        rollBack(ofDays(365));
+    }
+
+    public void rollBack(Duration by) {
+        shards.forEach(shard -> shard.rollBack(by));
+    }
+
+    public void emptyShardOf(String user) {
+        shardOf(user).rollBack(ofDays(365));
     }
 
     /** The ports of the shard that holds a user, with no time or fault between. */

@@ -1,0 +1,110 @@
+package dev.muster.core.fleet;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
+
+import dev.muster.core.simulation.World;
+import dev.muster.core.testing.Client;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+/** The shortest story of each way in which recovery can go wrong. The simulation looks for others. */
+class RecoveryTest {
+    private final World world =
+            new World(Map.of("presence.audience", "anyone", "presence.debounce", "0s", "repair.every", "0s"));
+    private final World.Host one = world.start("one");
+    private final World.Host two = world.start("two");
+
+    @Test
+    void nodeThatJoinsJustAfterAnOutageDeclaresNobodyOffline() {
+        world.connect(one, "u", "phone");
+        Client watcher = world.connect(two, "watcher", "phone").watch("u");
+        world.settle();
+        world.weather.liveStoreDown = true;
+        world.pass(ofSeconds(90));
+
+        one.machine().freeze(ofSeconds(3));
+        world.weather.liveStoreDown = false;
+        world.start("newcomer");
+        world.pass(ofSeconds(30));
+
+        assertThat(watcher.statesOf("u")).containsExactly("online");
+    }
+
+    @Test
+    void releaseThatAFailoverUndoesIsMadeAgainWithItsTime() {
+        Client client = world.connect(one, "u", "phone");
+        world.pass(ofSeconds(20));
+        Instant closed = world.time.now();
+        client.line().close();
+        world.pass(ofSeconds(1));
+
+        world.rollBack(ofSeconds(3));
+        world.pass(ofSeconds(13));
+
+        assertThat(lastSeen("u")).isCloseTo(closed, within(10, ChronoUnit.MILLIS));
+    }
+
+    @Test
+    void sharingThatAFailoverTurnsBackOnStaysOffForOldAndNewViewers() {
+        world.befriend("u", "old", "new");
+        Client sharer = world.connect(one, "u", "phone").share("exact").at(1, 1);
+        Client old = world.connect(two, "old", "phone").share("exact").at(1, 1);
+        world.pass(ofSeconds(5));
+        sharer.send("{'type':'sharing','enabled':false}");
+        world.pass(ofSeconds(1));
+        int frames = old.frames("nearby").size();
+
+        world.rollBack(ofSeconds(3));
+        world.pass(ofSeconds(2));
+        Client fresh = world.connect(two, "new", "phone").share("exact").at(1, 1);
+        sharer.at(1, 1.001);
+        world.pass(ofSeconds(30));
+
+        assertThat(sharer.lastAnswer().get("code").asText()).isEqualTo("not_sharing");
+        assertThat(old.frames("nearby")).hasSize(frames);
+        assertThat(fresh.frames("nearby")).isEmpty();
+    }
+
+    @Test
+    void lastSeenAfterAnOutageIsTheLatestDevicesWhicheverIsReleasedFirst() {
+        Client phone = world.connect(one, "u", "phone");
+        Client laptop = world.connect(one, "u", "laptop");
+        world.weather.liveStoreDown = true;
+        phone.line().close();
+        world.pass(ofSeconds(80));
+        Instant closed = world.time.now();
+        laptop.line().close();
+        world.pass(ofSeconds(5));
+
+        world.weather.liveStoreDown = false;
+        world.pass(ofSeconds(20));
+
+        assertThat(lastSeen("u")).isCloseTo(closed, within(10, ChronoUnit.MILLIS));
+    }
+
+    @Test
+    void lastSeenIsTheNodesLastBeatWhenTheLeaseWasLostWithIt() {
+        String user = IntStream.range(0, 20)
+                .mapToObj(i -> "u" + i)
+                .filter(id -> !world.storeOf(id).equals(world.storeOf(one.id().toString())))
+                .findFirst()
+                .orElseThrow();
+        world.connect(one, user, "phone");
+        world.pass(ofSeconds(20));
+        Instant killed = world.time.now();
+        one.machine().kill();
+        world.emptyShardOf(user);
+        world.pass(ofSeconds(30));
+
+        assertThat(lastSeen(user)).isBetween(killed.minusSeconds(1), killed);
+    }
+
+    private Instant lastSeen(String user) {
+        return Instant.parse(world.presence(two, user).get("lastSeen").asText());
+    }
+}
