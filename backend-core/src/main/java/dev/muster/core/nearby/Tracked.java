@@ -27,6 +27,7 @@ final class Tracked {
     private Move move;
     private String cell = "";
     private @Nullable Rules rules;
+    private boolean hasRules;
     private boolean unreadable;
     private long movesHeard;
     private boolean closed;
@@ -70,8 +71,9 @@ final class Tracked {
                 : rules.sharing();
     }
 
+    /** Whether the last read found any rules, believed or not. */
     boolean hasRules() {
-        return rules != null;
+        return hasRules;
     }
 
     /** Whether the last read failed, so that missing rules are not worth waiting for. */
@@ -131,6 +133,7 @@ final class Tracked {
         if (closed) {
             return;
         }
+        hasRules = reading.rules() != null;
         unreadable = !believed;
         rules = believed ? reading.rules() : rules;
         if (!believed) {
