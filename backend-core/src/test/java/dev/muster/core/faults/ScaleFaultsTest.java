@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.client.SocketLine;
 import dev.muster.core.model.Futures;
 import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.testing.Client;
@@ -92,11 +93,14 @@ class ScaleFaultsTest {
         Site.Host two = site.launch("two");
         Flock flock = site.own(new Flock(10_000, one, two));
         List<String> watched = flock.users().subList(0, 500);
-        Client watcher = two.connect("watcher", "phone").watch(watched.toArray(String[]::new));
+        Client watcher = new Client(SocketLine.dialer(two.socket()))
+                .hello(Site.token("watcher"), "phone")
+                .watch(watched.toArray(String[]::new));
         one.service().befriend("friend who does not watch", watched.toArray(String[]::new));
         Client friend = one.connect("friend who does not watch", "phone");
         await().until(() -> watcher.frames("presence").size() == 1);
 
+        long storm = System.nanoTime();
         flock.users().forEach(user -> flock.client(user).line().close());
         flock.users().forEach(flock::dial);
         flock.awaitAllConnected();
@@ -110,10 +114,10 @@ class ScaleFaultsTest {
             assertThat(pushes)
                     .as("the first answer, and at most offline and online")
                     .hasSizeLessThanOrEqualTo(3);
-            // The time is taken at the reader, whose own delays can bring two frames closer.
-            IntStream.range(2, pushes.size())
-                    .forEach(i -> assertThat(Duration.ofNanos(pushes.get(i) - pushes.get(i - 1)))
-                            .isGreaterThan(window.minusSeconds(1)));
+            // Counted from the storm, because a busy reader can make two frames seem closer than they were sent.
+            IntStream.range(1, pushes.size())
+                    .forEach(i ->
+                            assertThat(Duration.ofNanos(pushes.get(i) - storm)).isGreaterThan(window.multipliedBy(i)));
         }
         assertThat(friend.frames("presence")).isEmpty();
         assertThat(one.metric("muster_pushes_total")).isZero();
