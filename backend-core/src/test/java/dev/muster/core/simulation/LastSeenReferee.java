@@ -30,7 +30,7 @@ record LastSeenReferee(Scenario scenario) {
             Instant proven = latestOf(user, this::proven);
             Instant earliest = scenario.contactsOf(user).anyMatch(contact -> mayBeLost(contact, proven))
                     ? Instant.EPOCH
-                    : scenario.contactsOf(user).flatMap(this::nodeFaults).anyMatch(this::struckItsReaperToo)
+                    : heard(user).flatMap(this::nodeFaults).anyMatch(this::struckItsReaperToo)
                             ? proven.minus(Scenario.LEASE)
                             : proven;
             Instant latest = latestOf(user, this::possible);
@@ -47,10 +47,11 @@ record LastSeenReferee(Scenario scenario) {
     }
 
     private Instant latestOf(String user, Function<Contact, Instant> time) {
-        return scenario.contactsOf(user)
-                .filter(contact -> !contact.heardAt.equals(Instant.MIN))
-                .map(time)
-                .reduce(Instant.EPOCH, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return heard(user).map(time).reduce(Instant.EPOCH, BinaryOperator.maxBy(Comparator.naturalOrder()));
+    }
+
+    private Stream<Contact> heard(String user) {
+        return scenario.contactsOf(user).filter(contact -> !contact.heardAt.equals(Instant.MIN));
     }
 
     /** Its last heartbeat, unless its node failed before it could write that, or a newer connection had the lease by then. */
