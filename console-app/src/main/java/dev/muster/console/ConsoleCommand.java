@@ -44,9 +44,15 @@ final class ConsoleCommand implements Callable<Integer> {
     private @Nullable String profile;
 
     @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description = "Attach through a node's API, with a role token in MUSTER_TOKEN.")
+    private @Nullable String url;
+
+    @Option(
             names = "--screen",
             paramLabel = "NAME",
-            description = "overview, shards, map, leases, fanout, users, nodes or sweeps.")
+            description = "overview, shards, map, leases, fanout, users, nodes, sweeps, timeline or drills.")
     private @Nullable ScreenName screen;
 
     @Option(names = "--user", paramLabel = "ID", description = "Look this user up.")
@@ -96,11 +102,14 @@ final class ConsoleCommand implements Callable<Integer> {
             chosen.add(ways.local());
         }
         if (profile != null) {
-            chosen.add(ways.attach(profiles.named(profile)));
+            chosen.add(ways.attaching().to(profiles.named(profile)));
         }
-        ways.attachByFlags().ifPresent(chosen::add);
+        if (url != null) {
+            chosen.add(ways.attaching().byUrl(url));
+        }
+        ways.attaching().byFlags().ifPresent(chosen::add);
         if (chosen.size() > 1) {
-            throw Refusal.badInput("Give only one of --demo, --local, --profile and --redis.");
+            throw Refusal.badInput("Give only one of --demo, --local, --profile, --url and --redis.");
         }
         return chosen.isEmpty() ? null : chosen.get(0);
     }

@@ -39,6 +39,10 @@ public final class Css {
     public static final String SLOTS = "slots";
     public static final String LINE = "trend-line";
     public static final String AREA = "trend-area";
+    public static final String MARK = "trend-mark";
+    public static final String SENTENCE = "sentence";
+    public static final String REACH = "reach";
+    public static final String PIN = "pin";
     public static final String RULE = "trend-rule";
 
     public static final PseudoClass PRODUCTION = PseudoClass.getPseudoClass("production");

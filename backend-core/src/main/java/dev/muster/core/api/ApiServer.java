@@ -10,8 +10,8 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.people.Authenticator;
 import dev.muster.core.people.Identity;
-import dev.muster.core.people.Tokens;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
@@ -55,11 +55,11 @@ public final class ApiServer implements AutoCloseable {
             .setFileSystemOptions(
                     new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
     private final Deadlines deadlines = new Deadlines(vertx);
-    private final Tokens tokens;
+    private final Authenticator tokens;
     private final Loop loop;
     private final int maxBodyBytes;
 
-    public ApiServer(Tokens tokens, Loop loop, int maxBodyBytes) {
+    public ApiServer(Authenticator tokens, Loop loop, int maxBodyBytes) {
         this.tokens = tokens;
         this.loop = loop;
         this.maxBodyBytes = maxBodyBytes;

@@ -28,6 +28,11 @@ public record Call(@Nullable Identity caller, Map<String, String> path, Map<Stri
         return caller instanceof Identity.User user ? user.id() : null;
     }
 
+    /** At an endpoint that only roles may call. */
+    Identity.Staff staff() {
+        return (Identity.Staff) requireNonNull(caller);
+    }
+
     <T> T body(Class<T> type) {
         return Json.read(body, type);
     }

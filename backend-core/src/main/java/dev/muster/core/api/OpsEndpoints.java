@@ -1,10 +1,14 @@
 package dev.muster.core.api;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.time.Duration.ofDays;
 
+import dev.muster.core.model.Author;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
 import dev.muster.core.model.Worded;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.Heatmap;
@@ -12,31 +16,36 @@ import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.SweepOrder;
-import dev.muster.core.ops.SweepRun;
-import java.util.LinkedHashMap;
+import dev.muster.core.ops.Range;
+import dev.muster.core.ops.Receipt;
+import dev.muster.core.people.Role;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.format.DateTimeParseException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
-/** Operations over HTTP, for those who have a role token and no database credentials. It belongs to the node's loop. */
-public final class OpsEndpoints {
-    private static final int MAX_RUNNING_SWEEPS = 2;
-    private static final int MAX_KEPT_SWEEPS = 20;
+/** Operations over HTTP, for those who have a role token and no database credentials. Every write takes {@code ?reason=} for the audit log. */
+public record OpsEndpoints(Inspector inspector, Function<Author, Operator> operators, Clock clock) {
     private static final String DEFAULT_PAGE_SIZE = "100";
 
-    private final Inspector inspector;
-    private final Operator operator;
-    private final Map<String, SweepRun> sweeps = new LinkedHashMap<>();
+    record Confirmation(UserId confirm) {
+        Confirmation {
+            Json.required(confirm, "confirm");
+        }
+    }
 
-    public OpsEndpoints(Inspector inspector, Operator operator) {
-        this.inspector = inspector;
-        this.operator = operator;
+    record Note(String what) {
+        Note {
+            Json.required(what, "what");
+        }
     }
 
     public List<Endpoint> all() {
-        return List.of(
+        List<Endpoint> all = new ArrayList<>(List.of(
                 Endpoint.of(
                         "GET /v1/ops/deployment",
                         Who.SUPPORT,
@@ -47,33 +56,68 @@ public final class OpsEndpoints {
                         "GET /v1/ops/shards", Who.SUPPORT, "List the live store's servers", call -> inspector.shards()),
                 Endpoint.of("GET /v1/ops/leases", Who.SUPPORT, "Page through devices and their leases", this::leases),
                 Endpoint.of(
+                        "GET /v1/ops/events",
+                        Who.SUPPORT,
+                        "List events and the audit log",
+                        call -> inspector.events(range(call))),
+                Endpoint.of(
+                        "GET /v1/ops/rates",
+                        Who.SUPPORT,
+                        "Give the fleet's past figures",
+                        call -> inspector.rates(range(call))),
+                Endpoint.of(
+                        "POST /v1/ops/audit",
+                        Who.SUPPORT,
+                        "Write a note in the audit log",
+                        call -> operator(call).note(call.body(Note.class).what())),
+                Endpoint.of(
                         "GET /v1/ops/users/{id}",
                         Who.SUPPORT,
                         "Say why a user shows as they do",
                         call -> inspector.user(call.user())),
                 Endpoint.of(
+                        "GET /v1/ops/users/{id}/seen-by/{other}",
+                        Who.SUPPORT,
+                        "Say how another user sees them, and why",
+                        call -> inspector.seenBy(call.user(), new UserId(call.path("other")))),
+                Endpoint.of(
                         "POST /v1/ops/users/{id}/repair",
                         Who.SUPPORT,
                         "Repair one user",
-                        call -> operator.repair(call.user())),
+                        call -> operator(call).repair(call.user())),
                 Endpoint.of(
-                        "POST /v1/ops/sweeps",
+                        "POST /v1/ops/users/{id}/devices/{device}/disconnect",
                         Who.SUPPORT,
-                        "Start a sweep; only an operator may apply one",
-                        this::startSweep),
+                        "Disconnect a device",
+                        call -> operator(call).disconnect(call.user(), new DeviceId(call.path("device")))),
                 Endpoint.of(
-                        "GET /v1/ops/sweeps/{run}",
-                        Who.SUPPORT,
-                        "See how far a sweep has come",
-                        call -> sweep(call.path("run"))),
+                        "GET /v1/ops/users/{id}/inventory",
+                        Who.OPERATOR,
+                        "Count what each store holds of a user",
+                        call -> inspector.inventory(call.user())),
+                Endpoint.of("POST /v1/ops/users/{id}/erase", Who.OPERATOR, "Erase a user", this::erase),
                 Endpoint.of(
-                        "PATCH /v1/ops/sweeps/{run}", Who.SUPPORT, "Pause, resume or abort a sweep", this::changeSweep),
-                Endpoint.of("POST /v1/ops/nodes/{name}/drain", Who.OPERATOR, "Ask a node to drain", this::drain));
+                        "POST /v1/ops/nodes/{name}/drain",
+                        Who.OPERATOR,
+                        "Ask a node to drain",
+                        call -> operator(call)
+                                .drain(
+                                        call.path("name"),
+                                        "true".equals(call.query().get("evenIfLast"))))));
+        all.addAll(new SweepEndpoints(inspector, this::operator).all());
+        return all;
     }
 
-    /** A cell with a handful of users would point at them, so only cells that may be drawn leave the node. */
+    private Operator operator(Call call) {
+        return operators.apply(new Author(call.staff().name(), call.query().getOrDefault("reason", "")));
+    }
+
+    /** A cell is a place, so support gets none; and a cell with a handful of users would point at them, so nobody gets those. */
     private CompletableFuture<FleetView> fleet(Call call) {
-        return inspector.fleet().thenApply(fleet -> fleet.withHeatmap(Heatmap::withoutSmallCells));
+        return inspector
+                .fleet()
+                .thenApply(fleet -> fleet.withHeatmap(
+                        call.staff().role() == Role.OPERATOR ? Heatmap::withoutSmallCells : any -> Heatmap.WITHHELD));
     }
 
     private CompletableFuture<LeasePage> leases(Call call) {
@@ -91,54 +135,27 @@ public final class OpsEndpoints {
                 size.matches("\\d{1,9}") ? Integer.parseInt(size) : 0));
     }
 
-    private CompletableFuture<SweepOrder.Started> startSweep(Call call) {
-        SweepOrder order = call.body(SweepOrder.class);
-        checkRole(call, order.apply());
-        if (sweeps.values().stream().filter(run -> !run.finished().isDone()).count() >= MAX_RUNNING_SWEEPS) {
-            throw new Refusal(Refusal.Code.CONFLICT, "This node is running " + MAX_RUNNING_SWEEPS + " sweeps already.");
+    private CompletableFuture<Receipt> erase(Call call) {
+        if (!call.body(Confirmation.class).confirm().equals(call.user())) {
+            throw Refusal.badInput("confirm must be the user's id.");
         }
-        if (sweeps.size() >= MAX_KEPT_SWEEPS) {
-            sweeps.values().stream()
-                    .filter(run -> run.finished().isDone())
-                    .findFirst()
-                    .ifPresent(sweeps.values()::remove);
-        }
-        String id = UUID.randomUUID().toString();
-        sweeps.put(id, order.apply() ? operator.sweep(order.plan()) : inspector.dryRun(order.plan()));
-        return sweep(id);
+        return operator(call).erase(call.user());
     }
 
-    private CompletableFuture<SweepOrder.Started> changeSweep(Call call) {
-        SweepRun run = run(call.path("run"));
-        checkRole(call, run.report().applied());
-        switch (call.body(SweepOrder.Change.class).phase()) {
-            case PAUSED -> run.pause();
-            case RUNNING -> run.resume();
-            case ABORTED -> run.abort();
-            default -> throw Refusal.badInput("phase must be one of paused, running, aborted.");
+    private Range range(Call call) {
+        Instant to = time(call, "to", clock.now());
+        return new Range(time(call, "from", to.minus(ofDays(1))), to);
+    }
+
+    private static Instant time(Call call, String name, Instant ifAbsent) {
+        String text = call.query().get(name);
+        try {
+            if (text == null || text.matches("\\d{4}-.*")) {
+                return text == null ? ifAbsent : OffsetDateTime.parse(text).toInstant();
+            }
+        } catch (DateTimeParseException e) {
+            // Refused below, with the form that it should have.
         }
-        return sweep(call.path("run"));
-    }
-
-    private CompletableFuture<Void> drain(Call call) {
-        return operator.drain(call.path("name"), "true".equals(call.query().get("evenIfLast")));
-    }
-
-    private CompletableFuture<SweepOrder.Started> sweep(String id) {
-        return completedFuture(new SweepOrder.Started(id, run(id).report()));
-    }
-
-    private SweepRun run(String id) {
-        SweepRun run = sweeps.get(id);
-        if (run == null) {
-            throw new Refusal(Refusal.Code.NOT_FOUND, "This node has no such sweep.");
-        }
-        return run;
-    }
-
-    private static void checkRole(Call call, boolean applies) {
-        if (applies) {
-            Who.OPERATOR.check(requireNonNull(call.caller()), null);
-        }
+        throw Refusal.badInput(name + " must be ISO 8601 with an offset, such as 2030-01-31T12:00:00Z.");
     }
 }

@@ -40,7 +40,7 @@ record Problem(String type, String title, int status, String code, String detail
             case UNAUTHORIZED -> 401;
             case FORBIDDEN -> 403;
             case NOT_FOUND -> 404;
-            case NOT_SHARING, OFFLINE, CONFLICT, LAST_NODE -> 409;
+            case NOT_SHARING, OFFLINE, CONFLICT, LAST_NODE, ERASED, OTHER_DEPLOYMENT -> 409;
             case TOO_LARGE -> 413;
             case RATE_LIMITED -> 429;
         };

@@ -8,7 +8,7 @@ import dev.muster.core.nearby.LocationRequest;
 import dev.muster.core.nearby.Locations;
 import dev.muster.core.nearby.Lookout;
 import dev.muster.core.nearby.Near;
-import dev.muster.core.nearby.Sharing;
+import dev.muster.core.nearby.Precision;
 import dev.muster.core.nearby.SharingRequest;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.People;
@@ -17,6 +17,7 @@ import dev.muster.core.people.ProfilePatch;
 import dev.muster.core.presence.LastSeenText;
 import dev.muster.core.presence.Seen;
 import dev.muster.core.presence.Statuses;
+import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -36,6 +37,8 @@ public record UserEndpoints(People people, Statuses statuses, Locations location
     record Presences(List<Presence> users) {}
 
     record Advice(long nextMs) {}
+
+    record Shared(boolean enabled, Precision precision, Instant until) {}
 
     public List<Endpoint> all() {
         return List.of(
@@ -99,8 +102,10 @@ public record UserEndpoints(People people, Statuses statuses, Locations location
         return new Presence(seen, seen.lastSeen() == null ? null : LastSeenText.of(seen.lastSeen(), clock.now()));
     }
 
-    private CompletableFuture<Sharing> share(Call call) {
-        return locations.share(call.user(), call.body(SharingRequest.class));
+    private CompletableFuture<Shared> share(Call call) {
+        return people.fences()
+                .guard(List.of(call.user()), () -> locations.share(call.user(), call.body(SharingRequest.class)))
+                .thenApply(rules -> new Shared(rules.enabled(), rules.precision(), rules.until()));
     }
 
     private CompletableFuture<Advice> locate(Call call) {

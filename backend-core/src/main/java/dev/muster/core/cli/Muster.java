@@ -30,6 +30,7 @@ import picocli.CommandLine.TypeConversionException;
             UserCommand.class,
             SweepCommand.class,
             DrainCommand.class,
+            EraseCommand.class,
             SimulateCommand.class,
             LabCommand.class
         })

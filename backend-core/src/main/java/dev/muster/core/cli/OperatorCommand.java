@@ -3,11 +3,13 @@ package dev.muster.core.cli;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.client.ApiClient;
-import dev.muster.core.client.RemoteOps;
+import dev.muster.core.client.RemoteInspector;
+import dev.muster.core.model.Author;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.node.Attachment;
+import dev.muster.core.node.Secrets;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import java.util.concurrent.Callable;
@@ -20,7 +22,6 @@ import picocli.CommandLine.Spec;
 
 /** A command that looks at a deployment, through its stores or through a node. */
 abstract class OperatorCommand implements Callable<Integer> {
-    private static final String TOKEN = "MUSTER_TOKEN";
 
     @Spec
     private @Nullable CommandSpec command;
@@ -37,6 +38,12 @@ abstract class OperatorCommand implements Callable<Integer> {
     @Option(names = "--json", description = "Print the result as JSON.")
     private boolean json;
 
+    @Option(
+            names = "--reason",
+            paramLabel = "TEXT",
+            description = "Why, for the audit log, if the command changes anything.")
+    private String reason = "";
+
     /** Answers with the exit code. */
     abstract int run(Inspector inspector, Operator operator);
 
@@ -45,14 +52,14 @@ abstract class OperatorCommand implements Callable<Integer> {
         if (url == null) {
             try (Attachment attachment = Attachment.open(stores.options(), settings.load())) {
                 Futures.join(attachment.inspector().deployment());
-                return run(attachment.inspector(), attachment.operator());
+                return run(attachment.inspector(), attachment.operator(Author.here(reason)));
             }
         } else if (stores.areGiven()) {
             throw Refusal.badInput("Give either --url or the stores (--data, --redis, --cassandra), not both.");
         }
-        RemoteOps node = new RemoteOps(
-                new ApiClient(url, Muster.environment(requireNonNull(command)).getOrDefault(TOKEN, "")));
-        return run(node, node);
+        RemoteInspector node = new RemoteInspector(
+                new ApiClient(url, Muster.environment(requireNonNull(command)).getOrDefault(Secrets.ROLE_TOKEN, "")));
+        return run(node, node.operator(reason));
     }
 
     /** Prints a result in the form that was asked for. */

@@ -6,7 +6,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.client.ApiClient;
-import dev.muster.core.client.RemoteOps;
+import dev.muster.core.client.RemoteInspector;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.NodeView;
@@ -89,7 +89,7 @@ final class SimulateCommand implements Callable<Integer> {
         }
         ApiClient asSupport = new ApiClient(url, mint.forRole(Role.SUPPORT, "simulate", ofHours(1)));
         // A node that listens on every address is reached at the one that the caller used.
-        List<URI> sockets = Futures.join(new RemoteOps(asSupport).fleet()).nodes().stream()
+        List<URI> sockets = Futures.join(new RemoteInspector(asSupport).fleet()).nodes().stream()
                 .filter(node -> node.state() == NodeView.Life.LIVE)
                 .flatMap(node -> Stream.ofNullable(node.socket()))
                 .map(socket -> URI.create(

@@ -6,16 +6,20 @@ import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.model.Finding;
 import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.model.SweepChange;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.SweepPlan;
-import dev.muster.core.ops.SweepReport;
-import dev.muster.core.ops.SweepRun;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
@@ -37,20 +41,63 @@ final class SweepCommand extends OperatorCommand {
     @Option(names = "--segment", paramLabel = "HOST:PORT", description = "Sweep only this primary. May be repeated.")
     private List<String> segments = new ArrayList<>();
 
+    @Option(
+            names = "--slots",
+            paramLabel = "FIRST-LAST",
+            split = ",",
+            description = "Sweep only the users in these hash slots.")
+    private List<String> slots = new ArrayList<>();
+
+    @Option(
+            names = "--resume",
+            description = "Go on with the latest stored sweep that is paused or has lost its owner.")
+    private boolean resume;
+
     @Override
     int run(Inspector inspector, Operator operator) {
-        SweepPlan plan = new SweepPlan(segments, intensity);
-        SweepRun run = apply ? operator.sweep(plan) : inspector.dryRun(plan);
-        while (!Futures.isDoneWithin(run.finished(), PROGRESS_EVERY)) {
-            progress("Checked " + run.report().checked() + " accounts so far.");
-        }
-        SweepReport report = Futures.join(run.finished());
+        SweepPlan plan =
+                new SweepPlan(segments, slots.stream().map(SlotRange::parse).toList(), intensity);
+        SweepReport report = resume
+                ? resume(inspector, operator)
+                : follow(apply ? operator.sweep(plan, true) : inspector.dryRun(plan));
         print(report, () -> text(report));
         return switch (report.phase()) {
             case DONE -> Exit.DONE;
             case INCOMPLETE -> report.segments().isEmpty() ? Exit.FAILED : Exit.UNREACHABLE;
             default -> Exit.FAILED;
         };
+    }
+
+    private SweepReport follow(SweepRun run) {
+        while (!Futures.isDoneWithin(run.finished(), PROGRESS_EVERY)) {
+            progress(run.report());
+        }
+        return Futures.join(run.finished());
+    }
+
+    /** It asks until the sweep has ended, because a dead owner's hold on it takes some seconds to run out. */
+    private SweepReport resume(Inspector inspector, Operator operator) {
+        SweepReport run = Futures.join(inspector.sweeps()).stream()
+                .filter(stored -> !stored.isOver())
+                .findFirst()
+                .orElseThrow(() -> new Refusal(Refusal.Code.NOT_FOUND, "No stored sweep is unfinished."));
+        String id = run.id();
+        for (boolean first = true; !run.isOver(); first = false) {
+            if (first || SweepReport.ORPHANED.equals(run.waiting())) {
+                Futures.join(operator.steer(id, SweepChange.to(SweepReport.Phase.RUNNING)));
+            }
+            progress(run);
+            LockSupport.parkNanos(PROGRESS_EVERY.toNanos());
+            run = Futures.join(inspector.sweeps()).stream()
+                    .filter(stored -> stored.id().equals(id))
+                    .findFirst()
+                    .orElseThrow();
+        }
+        return run;
+    }
+
+    private void progress(SweepReport report) {
+        progress("Checked " + report.checked() + " accounts so far. " + requireNonNullElse(report.waiting(), ""));
     }
 
     private static String text(SweepReport report) {

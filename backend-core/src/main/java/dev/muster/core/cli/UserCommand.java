@@ -8,17 +8,23 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.Verdict;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
 @Command(name = "user", description = "Say why a user shows as they do.")
 final class UserCommand extends OperatorCommand {
     @Parameters(paramLabel = "ID", description = "The user's id. Put -- before one that starts with a dash.")
     private String id = "";
+
+    @Option(names = "--seen-by", paramLabel = "ID", description = "Say instead how this other user sees them, and why.")
+    private @Nullable String viewer;
 
     @Override
     public Integer call() {
@@ -32,7 +38,15 @@ final class UserCommand extends OperatorCommand {
 
     @Override
     int run(Inspector inspector, Operator operator) {
-        return show(Futures.join(inspector.user(new UserId(id))));
+        if (viewer == null) {
+            return show(Futures.join(inspector.user(new UserId(id))));
+        }
+        SeenBy seen = Futures.join(inspector.seenBy(new UserId(id), new UserId(viewer)));
+        print(
+                seen,
+                () -> viewer + " sees " + id + " as " + seen.state() + ". " + seen.presenceReason() + "\n"
+                        + (seen.nearby() ? "Nearby. " : "Not nearby. ") + seen.nearbyReason());
+        return Exit.DONE;
     }
 
     private int show(UserReport report) {
@@ -53,6 +67,15 @@ final class UserCommand extends OperatorCommand {
                 .forEach(event -> events.add(
                         event.at().truncatedTo(ChronoUnit.SECONDS), event.device(), event.cause(), event.state()));
         return report.user() + ": " + report.verdict().kind().word() + "\n"
-                + report.verdict().text() + "\n" + devices + events;
+                + report.verdict().text() + "\n"
+                + (report.recomputed() == null
+                        ? ""
+                        : "Stored: "
+                                + (report.stored() == null
+                                        ? "no record"
+                                        : report.stored().word()) + ". By its leases: "
+                                + report.recomputed().word() + ". "
+                                + (report.next() == null ? "" : report.next().text()) + "\n")
+                + devices + events;
     }
 }

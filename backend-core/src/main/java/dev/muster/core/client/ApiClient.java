@@ -20,6 +20,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
 import org.jspecify.annotations.Nullable;
 
 /** A node's HTTP API under one token. A problem comes back as the {@link Refusal} or {@link Unavailable} that caused it. */
@@ -32,16 +33,23 @@ public final class ApiClient {
             .connectTimeout(CONNECT_WITHIN)
             .build();
     private final URI base;
-    private final String token;
+    private final LongAdder requests = new LongAdder();
+    private volatile String token;
 
     private record Problem(@Nullable String code, @Nullable String detail) {}
 
     public ApiClient(String url, String token) {
         base = parse(url);
-        this.token = token.strip();
-        if (!this.token.matches("[!-~]+")) {
-            throw Refusal.badInput("MUSTER_TOKEN does not hold a token. muster token --role operator prints one.");
-        }
+        this.token = checked(token);
+    }
+
+    /** For the requests from now on. */
+    public void useToken(String fresh) {
+        token = checked(fresh);
+    }
+
+    long requestsSent() {
+        return requests.sum();
     }
 
     /** An id as one part of a path or a query. */
@@ -65,6 +73,7 @@ public final class ApiClient {
                 .header("Content-Type", "application/json")
                 .method(method, HttpRequest.BodyPublishers.ofString(body == null ? "" : Json.write(body)))
                 .build();
+        requests.increment();
         return http.sendAsync(request, HttpResponse.BodyHandlers.ofString())
                 .exceptionallyCompose(failure -> failedFuture(
                         new Unavailable("Cannot reach " + base + ": " + why(Futures.cause(failure)), failure)))
@@ -85,6 +94,14 @@ public final class ApiClient {
                 .<RuntimeException>map(code -> new Refusal(code, detail))
                 .findFirst()
                 .orElseGet(() -> new Unavailable(detail));
+    }
+
+    private static String checked(String token) {
+        if (!token.strip().matches("[!-~]+")) {
+            throw Refusal.badInput(
+                    "A node's API needs a role token, which a command takes from MUSTER_TOKEN. muster token --role operator prints one.");
+        }
+        return token.strip();
     }
 
     private static String why(Throwable failure) {

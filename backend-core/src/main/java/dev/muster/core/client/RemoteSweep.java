@@ -2,14 +2,14 @@ package dev.muster.core.client;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.core.model.Author;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
-import dev.muster.core.ops.SweepOrder;
-import dev.muster.core.ops.SweepReport;
-import dev.muster.core.ops.SweepRun;
+import dev.muster.core.model.SweepChange;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.model.SweepRun;
 import java.time.Instant;
-import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
@@ -19,29 +19,15 @@ final class RemoteSweep implements SweepRun {
     private static final Executor SOON = CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS);
 
     private final ApiClient api;
-    private final CompletableFuture<String> path;
+    private final CompletableFuture<SweepReport> started;
     private final CompletableFuture<SweepReport> finished;
     private volatile SweepReport report;
 
-    RemoteSweep(ApiClient api, SweepOrder order) {
+    RemoteSweep(ApiClient api, SweepPlan plan, boolean apply, CompletableFuture<String> firstReport) {
         this.api = api;
-        report = new SweepReport(
-                order.apply(),
-                SweepReport.Phase.RUNNING,
-                Instant.now(),
-                null,
-                0,
-                0,
-                Map.of(),
-                Map.of(),
-                0,
-                0,
-                List.of(),
-                null);
-        path = api.send("POST", "/v1/ops/sweeps", order)
-                .thenApply(text -> "/v1/ops/sweeps/"
-                        + Json.read(text, SweepOrder.Started.class).id());
-        finished = path.thenCompose(this::follow);
+        report = SweepReport.planned(apply, plan, Author.here(""), Instant.now());
+        started = firstReport.thenApply(text -> Json.read(text, SweepReport.class));
+        finished = started.thenCompose(this::follow);
     }
 
     @Override
@@ -55,34 +41,23 @@ final class RemoteSweep implements SweepRun {
     }
 
     @Override
-    public void pause() {
-        ask(SweepReport.Phase.PAUSED);
-    }
-
-    @Override
-    public void resume() {
-        ask(SweepReport.Phase.RUNNING);
-    }
-
-    @Override
-    public void abort() {
-        ask(SweepReport.Phase.ABORTED);
-    }
-
-    private CompletableFuture<SweepReport> follow(String run) {
-        return api.get(run, SweepOrder.Started.class)
-                .thenComposeAsync(
-                        latest -> {
-                            report = latest.report();
-                            return report.endedAt() == null ? follow(run) : completedFuture(report);
-                        },
-                        SOON);
-    }
-
-    private void ask(SweepReport.Phase phase) {
+    public void change(SweepChange change) {
         Futures.when(
-                path.thenCompose(run -> api.send("PATCH", run, new SweepOrder.Change(phase))),
+                started.thenCompose(run -> api.send("PATCH", path(run), change)),
                 changed -> {},
                 showsInTheNextReport -> {});
+    }
+
+    private CompletableFuture<SweepReport> follow(SweepReport latest) {
+        report = latest;
+        return latest.isOver()
+                ? completedFuture(latest)
+                : Futures.done()
+                        .thenComposeAsync(waited -> api.get(path(latest), SweepReport.class), SOON)
+                        .thenCompose(this::follow);
+    }
+
+    private static String path(SweepReport run) {
+        return RemoteInspector.OPS + "sweeps/" + ApiClient.encode(run.id());
     }
 }

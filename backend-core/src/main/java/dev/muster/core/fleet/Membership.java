@@ -19,6 +19,9 @@ public final class Membership {
     /** How long a node may take to find that a store is back: a timeout, a reconnect and a beat. */
     private static final Duration TO_RECONNECT = ofSeconds(4);
 
+    /** The job by which nodes that are restoring the store tell one that joins meanwhile to doubt it too. */
+    private static final String RESTORING = "restoring";
+
     /** What the rest of the node is told, on its loop. */
     public interface Listener {
         /** What to publish with the next beat. */
@@ -27,7 +30,7 @@ public final class Membership {
         void rollCalled(Roll roll);
 
         /** The store was away, emptied, rolled back or failed over. */
-        void storeLost();
+        void storeLost(Trouble trouble);
 
         /** This node was silent for so long that another may have begun to reap it. */
         void wasMissed();
@@ -69,8 +72,9 @@ public final class Membership {
         this.listener = listener;
         clock = new StoreClock(loop.clock());
         replay = new Replay(loop.clock());
-        watch = new StoreWatch(marker, loop, fleetLease, () -> {
-            listener.storeLost();
+        watch = new StoreWatch(marker, loop, fleetLease, trouble -> {
+            Futures.when(registry.claim(RESTORING, self, fleetLease), shown -> {}, anotherNodeMay -> {});
+            listener.storeLost(trouble);
             replay.run();
         });
         beat = new Rerun<>(loop, this::beat);
@@ -80,7 +84,9 @@ public final class Membership {
     public CompletableFuture<Void> start() {
 
         return watch.confirm()
-                .thenCompose(placed -> beat.run())
+                .thenCompose(placed -> loop.on(registry.claim(RESTORING, self, Duration.ZERO)))
+                .thenAccept(nobodyIs -> watch.doubtFor(nobodyIs ? Duration.ZERO : fleetLease))
+                .thenCompose(asked -> beat.run())
                 .thenRun(() -> timer = loop.every(period(), this::tick));
     }
 
@@ -132,6 +138,10 @@ public final class Membership {
     private Duration period() {
         return Collections.min(List.of(
                 LONGEST_PERIOD, fleetLease.dividedBy(BEATS_PER_LEASE), presenceLease.dividedBy(BEATS_PER_LEASE)));
+    }
+
+    public boolean isStoreInDoubt() {
+        return watch.isInDoubt();
     }
 
     private void tick() {

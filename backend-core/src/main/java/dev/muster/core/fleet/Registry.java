@@ -32,6 +32,9 @@ public interface Registry {
     /** The last report of each member. Writes nothing. */
     CompletableFuture<Map<NodeId, String>> reports();
 
+    /** Replaces a node's report, unless it has published another since this one was read. */
+    CompletableFuture<Void> replaceReport(NodeId node, String asRead, String report);
+
     /** Takes a job for a time if it is free, or sets the time left if this node has it. False if another node has. */
     CompletableFuture<Boolean> claim(String job, NodeId node, Duration time);
 }

@@ -9,6 +9,7 @@ import dev.muster.core.model.Rerun;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -19,14 +20,16 @@ final class StoreWatch implements Certainty {
 
     private final Loop loop;
     private final Duration doubtLasts;
-    private final Runnable onLoss;
+    private final Consumer<Trouble> onLoss;
     private final Rerun<Boolean> check;
     private boolean away;
     private @Nullable Long lossNanos;
+    private long wellNanos;
     private long doubtEndsNanos;
     private @Nullable CompletableFuture<Void> sure;
 
-    StoreWatch(Marker marker, Loop loop, Duration doubtLasts, Runnable onLoss) {
+    StoreWatch(Marker marker, Loop loop, Duration doubtLasts, Consumer<Trouble> onLoss) {
+        wellNanos = loop.clock().nanos();
         this.loop = loop;
         this.doubtLasts = doubtLasts;
         this.onLoss = onLoss;
@@ -93,12 +96,13 @@ final class StoreWatch implements Certainty {
                     ? lossNanos
                     : Long.valueOf(loop.clock().nanos());
             doubtFor(doubtLasts);
-            onLoss.run();
+            onLoss.accept(new Trouble(Duration.ofNanos(loop.clock().nanos() - wellNanos), !requireNonNull(intact)));
         } else if (sure != null && !isInDoubt()) {
             CompletableFuture<Void> waiting = sure;
             sure = null;
             waiting.complete(null);
         }
+        wellNanos = away ? wellNanos : loop.clock().nanos();
         return !isInDoubt();
     }
 }

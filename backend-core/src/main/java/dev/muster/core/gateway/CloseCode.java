@@ -7,6 +7,7 @@ public enum CloseCode {
     TRY_LATER(1013),
     BAD_TOKEN(4001),
     NO_HELLO(4002),
+    REMOVED(4003),
     TOO_SLOW(4008),
     REPLACED(4009),
     LEASE_RAN_OUT(4010);

@@ -259,6 +259,7 @@ public final class Connection {
             switch (why) {
                 case REPLACED -> close(CloseCode.REPLACED, "A newer connection of this device has the lease.");
                 case EXPIRED -> close(CloseCode.LEASE_RAN_OUT, "No heartbeat came for a whole lease.");
+                case REMOVED -> close(CloseCode.REMOVED, "An operator removed this connection.");
                 case CROWDED_OUT -> {
                     Refusal refusal = Refusal.pastLimit(
                             "devices per user",

@@ -7,12 +7,13 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.LocationRequest;
 import dev.muster.core.nearby.SharingRequest;
 import dev.muster.core.nearby.Viewers;
+import dev.muster.core.people.Authenticator;
 import dev.muster.core.people.Identity;
-import dev.muster.core.people.Tokens;
 import dev.muster.core.presence.Holding;
 import dev.muster.core.presence.Watcher;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -39,7 +40,7 @@ final class Session {
                 .open(user(), update -> push.accept(new Frame.Nearby(update.friends(), update.gone())));
     }
 
-    static CompletableFuture<Identity.User> identify(Tokens tokens, String token) {
+    static CompletableFuture<Identity.User> identify(Authenticator tokens, String token) {
         return tokens.check(token).thenApply(identity -> {
             if (identity instanceof Identity.User user) {
                 return user;
@@ -60,7 +61,10 @@ final class Session {
             case "watch" -> watch(request.as(Request.Watch.class)).thenApply(done -> ok);
             case "token" -> renewToken(request.as(Request.Token.class)).thenApply(done -> ok);
             case "sharing" ->
-                loop.on(features.locations().share(user(), request.as(SharingRequest.class)))
+                features.fences()
+                        .guard(
+                                List.of(user()),
+                                () -> features.locations().share(user(), request.as(SharingRequest.class)))
                         .thenApply(done -> ok);
             case "location" ->
                 loop.on(features.locations().locate(user(), request.as(LocationRequest.class)))

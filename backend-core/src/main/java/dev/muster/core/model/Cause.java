@@ -22,6 +22,8 @@ public enum Cause implements Worded {
     NODE_STOPPED,
     /** The node that held the lease died or left, and a survivor settled the account. */
     REAPED,
+    /** An operator disconnected the device. */
+    REMOVED,
     /** A sweep settled the account. */
     REPAIRED
 }

@@ -9,4 +9,19 @@ package dev.muster.core.model;
 public record Deployment(String id, String name, int format) {
     /** The format of stored data that this build reads and writes. */
     public static final int FORMAT = 1;
+
+    /** Answers with {@code result} if another stamp is this deployment's too, and otherwise refuses, naming both. */
+    public <T> T checkSame(String here, Deployment found, String there, T result) {
+        if (!id.equals(found.id)) {
+            throw new Refusal(
+                    Refusal.Code.OTHER_DEPLOYMENT,
+                    there + " belongs to the deployment " + found.label() + ", but " + here + " belongs to another, "
+                            + label() + ".");
+        }
+        return result;
+    }
+
+    public String label() {
+        return "\"" + name + "\" (" + id + ")";
+    }
 }

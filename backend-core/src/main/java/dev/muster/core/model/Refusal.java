@@ -17,6 +17,9 @@ public final class Refusal extends RuntimeException {
         CONFLICT,
         /** Draining would leave no node, and has not been confirmed. */
         LAST_NODE,
+        ERASED,
+        /** A store or an address belongs to another deployment than was expected. */
+        OTHER_DEPLOYMENT,
         LIMIT_EXCEEDED,
         TOO_LARGE,
         RATE_LIMITED;

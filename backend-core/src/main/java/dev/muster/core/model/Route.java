@@ -1,5 +1,7 @@
 package dev.muster.core.model;
 
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 
 /**
@@ -20,6 +22,10 @@ public record Route(NodeId node, long connection) {
         } catch (NumberFormatException e) {
             return Optional.empty();
         }
+    }
+
+    public Instant connectedAt() {
+        return Instant.EPOCH.plus(connection, ChronoUnit.MICROS);
     }
 
     /** Whether this connection said hello after the other. Equal times are ordered by their text. */

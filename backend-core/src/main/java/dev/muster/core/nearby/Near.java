@@ -13,7 +13,8 @@ public record Near(UserId user, double latitude, double longitude, long meters, 
             Comparator.comparingLong(Near::meters).thenComparing(Near::user);
 
     /** How a sharer appears to a viewer, if at all. */
-    static Optional<Near> of(UserId sharer, Position at, Precision precision, Position viewer, double radiusMeters) {
+    public static Optional<Near> of(
+            UserId sharer, Position at, Precision precision, Position viewer, double radiusMeters) {
         if (precision == Precision.NONE) {
             return Optional.empty();
         }

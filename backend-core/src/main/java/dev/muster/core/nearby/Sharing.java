@@ -1,21 +1,38 @@
 package dev.muster.core.nearby;
 
+import dev.muster.core.model.Digests;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
 import java.util.Map;
+import java.util.TreeMap;
 
 /**
  * A user's sharing rules. Stores keep them as their {@link Json} text.
  *
  * @param precision for each friend who has no override
+ * @param overrides by a digest of the friend's id, so that one user's rules never name another who may be erased
  * @param until when sharing turns itself off
  */
-public record Sharing(boolean enabled, Precision precision, Map<UserId, Precision> overrides, Instant until) {
+public record Sharing(boolean enabled, Precision precision, Map<String, Precision> overrides, Instant until) {
+    private static final int DIGEST_CHARS = 16;
+
+    public static Sharing of(boolean enabled, Precision precision, Map<UserId, Precision> byFriend, Instant until) {
+        Map<String, Precision> overrides = new TreeMap<>();
+        byFriend.forEach((friend, given) -> overrides.put(digest(until, friend), given));
+        return new Sharing(enabled, precision, overrides, until);
+    }
+
     public boolean isOnAt(Instant now) {
         return enabled && now.isBefore(until);
     }
 
     public Precision precisionFor(UserId friend) {
-        return enabled ? overrides.getOrDefault(friend, precision) : Precision.NONE;
+        return !enabled
+                ? Precision.NONE
+                : overrides.isEmpty() ? precision : overrides.getOrDefault(digest(until, friend), precision);
+    }
+
+    private static String digest(Instant salt, UserId friend) {
+        return Digests.of(Long.toString(salt.toEpochMilli()), friend).substring(0, DIGEST_CHARS);
     }
 }

@@ -39,7 +39,7 @@ public record SharingRequest(
             throw Refusal.pastLimit("overrides", maxOverrides, "limits.friends");
         }
         Duration time = forSeconds == null ? DEFAULT_TIME : ofMillis(Math.round(forSeconds * 1000));
-        return new Sharing(
+        return Sharing.of(
                 enabled,
                 requireNonNullElse(precision, Precision.COARSE),
                 byFriend,

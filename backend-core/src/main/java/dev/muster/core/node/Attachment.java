@@ -1,9 +1,14 @@
 package dev.muster.core.node;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.bus.Post;
 import dev.muster.core.fleet.Certainty;
+import dev.muster.core.model.Author;
+import dev.muster.core.model.Clock;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Futures;
+import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.nearby.Locations;
 import dev.muster.core.ops.DeploymentView;
@@ -11,14 +16,18 @@ import dev.muster.core.ops.DirectInspector;
 import dev.muster.core.ops.DirectOperator;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.Reach;
 import dev.muster.core.ops.Sources;
 import dev.muster.core.presence.Settler;
+import dev.muster.core.repair.Sweeps;
 import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.cassandra.CassandraStore;
+import dev.muster.core.store.redis.RedisCheck;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.telemetry.Telemetry;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
@@ -32,6 +41,7 @@ public final class Attachment implements AutoCloseable {
     private final @Nullable DurableStore durable;
     private final NettyLoop loop;
     private final Sources sources;
+    private final @Nullable Sweeps sweeps;
     /** The deployment that was first found here. */
     private final AtomicReference<@Nullable Deployment> known = new AtomicReference<>();
 
@@ -42,20 +52,39 @@ public final class Attachment implements AutoCloseable {
             options.folder().checkNotInUse();
         }
         live = parts.add(Stores.live(options, settings));
+        // If the stamp's shard is out of reach the others may not be, and each later read checks the stamp again.
         durable = durable(
-                options, Futures.join(live.stamp().read()).map(stamp -> Stamps.checkFormat(stamp, live.description())));
+                options,
+                Futures.join(live.stamp().read().exceptionally(failure -> Optional.empty()))
+                        .map(stamp -> Stamps.checkFormat(stamp, live.description())));
         loop = parts.add(new NettyLoop("attachment"));
         Telemetry unread = new Telemetry();
         Post post = new Post(parts.add(live.openBus()), loop, unread);
         Locations locations = new Locations(live.positions(), null, post, loop.clock(), unread, settings.nearby);
-        Settler settler = new Settler(
-                live.leases(),
-                durable == null ? null : durable.lastSeen(),
+        Settler settler = Wiring.settler(live, durable, post, unread, locations, changed -> {});
+        sources = Wiring.sources(
+                this::deployment,
+                live,
+                durable == null ? null : new Stores(live, durable, requireNonNull(known.get())),
+                settler,
                 post,
-                unread,
-                locations::removeIfOffline,
-                changed -> {});
-        sources = Stores.sources(this::deployment, live, durable, settler);
+                settings,
+                loop.clock());
+        Sources.Durable kept = sources.durable();
+        sweeps = kept == null
+                ? null
+                : new Sweeps(
+                        kept.sweeps(),
+                        sources.repairs(),
+                        Certainty.ALWAYS,
+                        new NodeId("operator", Clock.micros(loop.clock().now())),
+                        loop,
+                        ended -> {});
+    }
+
+    /** Tries each Redis server by itself, and blocks for under 5 s. */
+    public static List<Reach> check(String redis, Secrets secrets, Settings settings) {
+        return RedisCheck.run(settings.redis(redis, secrets));
     }
 
     /** Blocks while it connects. */
@@ -67,8 +96,8 @@ public final class Attachment implements AutoCloseable {
         return new DirectInspector(sources, loop);
     }
 
-    public Operator operator() {
-        return new DirectOperator(sources, Certainty.ALWAYS, loop);
+    public Operator operator(Author by) {
+        return new DirectOperator(sources, sweeps, loop, by);
     }
 
     @Override
@@ -103,7 +132,7 @@ public final class Attachment implements AutoCloseable {
             inLive.ifPresent(found -> known.compareAndSet(null, found));
             Deployment expected = Optional.ofNullable(known.get()).orElseThrow(() -> noDeployment(live.description()));
             inLive.ifPresent(found -> Stamps.checkSame(expected, "this attachment", found, live.description()));
-            return Stores.view(expected, live, durable);
+            return Wiring.view(expected, live, durable);
         });
     }
 

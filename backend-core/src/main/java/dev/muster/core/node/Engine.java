@@ -1,5 +1,6 @@
 package dev.muster.core.node;
 
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -11,8 +12,10 @@ import dev.muster.core.bus.Bus;
 import dev.muster.core.bus.Post;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.Roll;
+import dev.muster.core.fleet.Trouble;
 import dev.muster.core.gateway.Features;
 import dev.muster.core.gateway.Gateway;
+import dev.muster.core.model.Author;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.NodeId;
@@ -21,13 +24,17 @@ import dev.muster.core.nearby.Locations;
 import dev.muster.core.nearby.Lookout;
 import dev.muster.core.nearby.Viewers;
 import dev.muster.core.ops.About;
+import dev.muster.core.ops.Chronicle;
 import dev.muster.core.ops.DirectInspector;
 import dev.muster.core.ops.DirectOperator;
 import dev.muster.core.ops.FriendSample;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.Reporter;
+import dev.muster.core.ops.Rollups;
 import dev.muster.core.ops.Sources;
+import dev.muster.core.people.Authenticator;
+import dev.muster.core.people.Fences;
 import dev.muster.core.people.People;
 import dev.muster.core.people.Tokens;
 import dev.muster.core.presence.Holdings;
@@ -38,8 +45,11 @@ import dev.muster.core.presence.Watches;
 import dev.muster.core.repair.Hints;
 import dev.muster.core.repair.Reaper;
 import dev.muster.core.repair.SweepDuty;
+import dev.muster.core.repair.Sweeps;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Journal;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.ArrayList;
 import java.util.List;
@@ -68,7 +78,11 @@ public final class Engine {
     private final Gateway gateway;
     private final Sources sources;
     private final Reaper reaper;
-    private final SweepDuty sweeps;
+    private final Sweeps sweeps;
+    private final SweepDuty duty;
+    private final Authenticator authenticator;
+    private final Chronicle chronicle;
+    private final Rollups rollups;
     private final Reporter reporter;
     private final Recovery recovery;
     private final CompletableFuture<Refusal> failed = new CompletableFuture<>();
@@ -91,31 +105,55 @@ public final class Engine {
                 settings.fleetLease,
                 presence.lease(),
                 new FleetEvents());
-        people = new People(durable.directory(), post, loop, settings.maxFriends);
+        Fences fences = new Fences(
+                Wiring.fences(stores, post),
+                loop,
+                membership.clock(),
+                telemetry,
+                new Catalogue(live, durable, post)::eraseAgain);
+        authenticator = fences.guard(tokens);
+        people = new People(durable.directory(), fences, post, loop, settings.maxFriends);
 
         locations =
                 new Locations(live.positions(), durable.rules(), post, membership.clock(), telemetry, settings.nearby);
         viewers = new Viewers(live.positions(), locations, people, membership, post, loop, telemetry, settings.nearby);
 
         FriendSample friendSample = new FriendSample(durable.directory(), live.leases(), loop);
-        Settler settler = new Settler(
-                live.leases(), durable.lastSeen(), post, telemetry, locations::removeIfOffline, friendSample::changed);
+        Settler settler = Wiring.settler(live, durable, post, telemetry, locations, friendSample::changed);
         statuses = new Statuses(live.leases(), durable.lastSeen(), people, membership.certainty(), loop, presence);
         holdings = new Holdings(live.leases(), live.rosters(), settler, membership, post, loop, telemetry, presence);
         watches = new Watches(
                 live.watchers(), live.rosters(), statuses, people, membership, post, loop, telemetry, presence);
         gateway = new Gateway(
-                new Features(tokens, holdings, watches, viewers, locations),
+                new Features(authenticator, fences, holdings, watches, viewers, locations),
                 live.leases(),
                 settings.gateway,
                 loop,
                 telemetry);
 
-        sources = Stores.sources(
-                () -> completedFuture(Stores.view(stores.deployment(), live, durable)), live, durable, settler);
+        sources = Wiring.sources(
+                () -> completedFuture(Wiring.view(stores.deployment(), live, durable)),
+                live,
+                stores,
+                settler,
+                post,
+                settings,
+                membership.clock());
         reaper = new Reaper(membership, sources.repairs(), live.rosters(), live.registry(), loop, telemetry);
-        sweeps = new SweepDuty(membership, sources.repairs(), live.registry(), loop, telemetry);
-        reporter = new Reporter(holdings, viewers, friendSample, telemetry, loop);
+        chronicle = new Chronicle(new Journal(durable.archive(), loop, telemetry), live.keyspace(), membership.clock());
+        rollups = new Rollups(self, durable.archive(), telemetry, membership.clock());
+        sweeps = new Sweeps(
+                requireNonNull(sources.durable()).sweeps(),
+                sources.repairs(),
+                membership.certainty(),
+                self,
+                loop,
+                report -> {
+                    telemetry.count(Count.SWEEPS);
+                    chronicle.sweepEnded(report);
+                });
+        duty = new SweepDuty(membership, sweeps, live.registry(), loop);
+        reporter = new Reporter(settings.policy(), holdings, viewers, friendSample, telemetry, loop);
         recovery = new Recovery(holdings, watches, viewers, people, loop, telemetry, settings.fleetLease);
     }
 
@@ -125,10 +163,19 @@ public final class Engine {
             about = self;
             post.onGap(recovery::reread);
             loop.every(settings.reread, recovery::reread);
-            sweeps.schedule(settings.sweepEvery);
+            duty.start(settings.sweepEvery);
             stores.live().expiries().listen(new Hints(membership, sources.repairs(), loop, telemetry)::expired);
-            return loop.on(Futures.all(List.of(people.start(), holdings.start(), watches.start(), viewers.start())))
-                    .thenCompose(subscribed -> membership.start());
+            return loop.on(Futures.all(List.of(
+                            people.start(),
+                            people.fences().start(this::fencesChanged),
+                            holdings.start(),
+                            watches.start(),
+                            viewers.start())))
+                    .thenCompose(subscribed -> membership.start())
+                    .thenRun(() -> {
+                        chronicle.started(membership.self(), self);
+                        loop.every(ofSeconds(1), rollups::tick);
+                    });
         });
     }
 
@@ -150,7 +197,11 @@ public final class Engine {
     public CompletableFuture<Void> stop() {
         return loop.call(() -> {
             reaper.stop();
-            return membership.leave();
+            return CompletableFuture.allOf(
+                    membership.leave(),
+                    Journal.write(
+                            stores.durable().archive(),
+                            Chronicle.left(membership.self(), membership.clock().now())));
         });
     }
 
@@ -176,8 +227,12 @@ public final class Engine {
         return new DirectInspector(sources, loop);
     }
 
-    public Operator operator() {
-        return new DirectOperator(sources, membership.certainty(), loop);
+    public Operator operator(Author by) {
+        return new DirectOperator(sources, sweeps, loop, by);
+    }
+
+    Authenticator authenticator() {
+        return authenticator;
     }
 
     /** The routes that an app and its backend call. */
@@ -189,8 +244,13 @@ public final class Engine {
     /** Every route of the HTTP API. */
     public List<Endpoint> endpoints() {
         List<Endpoint> guarded = new ArrayList<>(appEndpoints());
-        guarded.addAll(new OpsEndpoints(inspector(), operator()).all());
+        guarded.addAll(new OpsEndpoints(inspector(), this::operator, membership.clock()).all());
         return new OpenEndpoints(this::whyUnready, telemetry.prometheus(), Version.current()).after(guarded);
+    }
+
+    private void fencesChanged() {
+        holdings.removeErased(people.fences());
+        watches.followFences();
     }
 
     private Optional<String> whyUnready() {
@@ -209,10 +269,12 @@ public final class Engine {
         @Override
         public void rollCalled(Roll roll) {
             reaper.rollCalled(roll);
+            chronicle.rollCalled(roll, membership.isStoreInDoubt());
         }
 
         @Override
-        public void storeLost() {
+        public void storeLost(Trouble trouble) {
+            chronicle.storeLost(trouble);
             loop.when(Stamps.restore(stores.deployment(), stores.live(), stores.durable()), same -> {}, failure -> {
                 if (failure instanceof Refusal anotherDeployment) {
                     failed.complete(anotherDeployment);
@@ -220,7 +282,7 @@ public final class Engine {
             });
             recovery.restore();
             reaper.storeLost();
-            sweeps.afterLoss(settings.fleetLease, settings.presence.lease());
+            duty.afterLoss(settings.fleetLease, settings.presence.lease());
         }
 
         @Override

@@ -64,7 +64,7 @@ public final class Node implements AutoCloseable {
                 settings.socket,
                 loop,
                 engine.telemetry());
-        int apiPort = parts.add(new ApiServer(tokens, loop, settings.socket.frame()))
+        int apiPort = parts.add(new ApiServer(engine.authenticator(), loop, settings.socket.frame()))
                 .listen(options.address(options.apiPort()), identity, engine.endpoints());
         socket = options.uri("ws" + secure, port, SocketServer.PATH);
         api = options.uri("http" + secure, apiPort, "");

@@ -37,6 +37,7 @@ final class Recovery {
         });
         restore = new Rerun<>(loop, () -> {
             telemetry.count(Count.RESTORES);
+            people.fences().restore();
             viewers.restore();
             return holdings.restore()
                     .thenCombine(watches.restore(), (leases, watched) -> true)

@@ -6,6 +6,7 @@ import java.util.Map;
 public record Secrets(String tokenSecret, String redisPassword, String cassandraPassword) {
     public static final Secrets NONE = new Secrets("", "", "");
     public static final String TOKEN_SECRET = "MUSTER_SECRET";
+    public static final String ROLE_TOKEN = "MUSTER_TOKEN";
     static final String REDIS_PASSWORD = "MUSTER_REDIS_PASSWORD";
     static final String CASSANDRA_PASSWORD = "MUSTER_CASSANDRA_PASSWORD";
 

@@ -4,6 +4,7 @@ import dev.muster.core.gateway.GatewayLimits;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.nearby.NearbySettings;
+import dev.muster.core.ops.Policy;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Secret;
 import dev.muster.core.people.TokenSettings;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Pattern;
+import java.util.stream.Collectors;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
@@ -77,6 +79,7 @@ public final class Settings {
                 "1 to 48 letters, digits or underscores");
         values.flag("cassandra.tls");
         replication();
+        addressMap();
     }
 
     public static Settings defaults() {
@@ -101,8 +104,12 @@ public final class Settings {
         return new Mint(secret, tokens, Clock.system());
     }
 
+    public Policy policy() {
+        return new Policy(presence.openToAll(), nearby.radiusMeters());
+    }
+
     RedisOptions redis(String address, Secrets secrets) {
-        return new RedisOptions(address, secrets.redisPassword(), Pem.trust(values, "redis.ca"));
+        return new RedisOptions(address, secrets.redisPassword(), Pem.trust(values, "redis.ca"), addressMap());
     }
 
     CassandraOptions cassandra(String address, Secrets secrets) {
@@ -121,6 +128,19 @@ public final class Settings {
     @Nullable
     KeyManagerFactory identity() {
         return Pem.identity(values);
+    }
+
+    private Map<String, String> addressMap() {
+        String text = values.text("redis.address-map");
+        Pattern pair = Pattern.compile("([^\\s,;=]+:\\d{1,5})\\s*=\\s*([^\\s,;=]+:\\d{1,5})");
+        values.check(
+                "redis.address-map",
+                text,
+                pair.matcher(text).replaceAll("").matches("[\\s,;]*"),
+                "pairs such as 10.0.0.1:6379=127.0.0.1:7001, with commas between");
+        return pair.matcher(text)
+                .results()
+                .collect(Collectors.toMap(found -> found.group(1), found -> found.group(2), (first, later) -> later));
     }
 
     private Map<String, String> replication() {

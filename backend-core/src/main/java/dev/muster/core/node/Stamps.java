@@ -21,7 +21,8 @@ final class Stamps {
                     if (inLive.isPresent() && inDurable.isEmpty()) {
                         throw new Refusal(
                                 Refusal.Code.CONFLICT,
-                                live.description() + " belongs to the deployment " + label(inLive.get()) + ", but "
+                                live.description() + " belongs to the deployment "
+                                        + inLive.get().label() + ", but "
                                         + durable.description()
                                         + " is new. Give this node that deployment's durable store, or an empty Redis.");
                     }
@@ -43,14 +44,7 @@ final class Stamps {
     }
 
     static Deployment checkSame(Deployment expected, String expectedIn, Deployment found, String foundIn) {
-        checkFormat(found, foundIn);
-        if (!expected.id().equals(found.id())) {
-            throw new Refusal(
-                    Refusal.Code.CONFLICT,
-                    foundIn + " belongs to the deployment " + label(found) + ", but " + expectedIn
-                            + " belongs to another, " + label(expected) + ".");
-        }
-        return found;
+        return expected.checkSame(expectedIn, checkFormat(found, foundIn), foundIn, found);
     }
 
     static Deployment checkFormat(Deployment stamp, String store) {
@@ -61,9 +55,5 @@ final class Stamps {
                             + Deployment.FORMAT + "). Upgrade Muster.");
         }
         return stamp;
-    }
-
-    private static String label(Deployment stamp) {
-        return "\"" + stamp.name() + "\" (" + stamp.id() + ")";
     }
 }

@@ -1,5 +1,6 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.Deployment;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -13,4 +14,8 @@ public record DeploymentView(
         String name,
         int format,
         String liveStore,
-        @Nullable String durableStore) {}
+        @Nullable String durableStore) {
+    public Deployment stamp() {
+        return new Deployment(id, name, format);
+    }
+}

@@ -1,8 +1,18 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.fleet.Certainty;
+import dev.muster.core.model.Author;
+import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
+import dev.muster.core.repair.Sweep;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /** Looks straight at the stores, so it works when every node is down. */
@@ -14,7 +24,7 @@ public record DirectInspector(Sources sources, Loop loop) implements Inspector {
 
     @Override
     public CompletableFuture<FleetView> fleet() {
-        return Fleet.read(sources.registry()).thenApplyAsync(Fleet::view, loop);
+        return sources.checked(() -> Fleet.read(sources.registry())).thenApplyAsync(Fleet::view, loop);
     }
 
     @Override
@@ -22,18 +32,72 @@ public record DirectInspector(Sources sources, Loop loop) implements Inspector {
         return sources.shards().probe();
     }
 
+    /** The stamp is on one shard and the user may be on another, so only a refusal of the deployment stops this. */
     @Override
     public CompletableFuture<UserReport> user(UserId user) {
-        return new UserReports(sources, loop.clock()).of(user);
+        return deployment()
+                .handle((same, failure) -> failure != null && Futures.cause(failure) instanceof Refusal refusal
+                        ? Optional.of(refusal)
+                        : Optional.<Refusal>empty())
+                .thenCombine(new UserReports(sources, loop.clock()).of(user), (refused, report) -> {
+                    if (refused.isPresent()) {
+                        throw refused.get();
+                    }
+                    return report;
+                });
+    }
+
+    @Override
+    public CompletableFuture<SeenBy> seenBy(UserId user, UserId viewer) {
+        return user(user).thenCompose(report -> Sight.read(sources, report, viewer));
+    }
+
+    @Override
+    public CompletableFuture<Inventory> inventory(UserId user) {
+        return sources.checked(() -> {
+            sources.requireDurable();
+            return Inventory.take(sources.catalogue(), user);
+        });
     }
 
     @Override
     public CompletableFuture<LeasePage> leases(LeaseQuery query) {
-        return new LeaseTable(sources).page(query);
+        return sources.checked(() -> new LeaseTable(sources).page(query));
+    }
+
+    @Override
+    public CompletableFuture<Events> events(Range range) {
+        return Futures.attempt(() -> timeline().events(range));
+    }
+
+    @Override
+    public CompletableFuture<Rates> rates(Range range) {
+        return Futures.attempt(() -> timeline().rates(range));
+    }
+
+    @Override
+    public CompletableFuture<List<SweepReport>> sweeps() {
+        return sources.checked(() -> sources.requireDurable().sweeps().list());
     }
 
     @Override
     public SweepRun dryRun(SweepPlan plan) {
-        return new LocalSweep(sources, Certainty.ALWAYS, loop, plan, false);
+        return new Sweep(
+                        SweepReport.planned(
+                                false, plan, Author.here(""), loop.clock().now()),
+                        sources.repairs(),
+                        sources.registry(),
+                        Certainty.ALWAYS,
+                        loop)
+                .startAfter(deployment());
+    }
+
+    @Override
+    public OptionalLong requestsSent() {
+        return sources.shards().commandsSent();
+    }
+
+    private Timeline timeline() {
+        return new Timeline(sources.requireDurable().audit().archive());
     }
 }

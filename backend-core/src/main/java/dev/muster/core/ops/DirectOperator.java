@@ -1,71 +1,135 @@
 package dev.muster.core.ops;
 
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.muster.core.fleet.Certainty;
-import dev.muster.core.fleet.Roll;
+import dev.muster.core.model.Author;
+import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SweepChange;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
 import dev.muster.core.repair.Findings;
-import java.util.List;
+import dev.muster.core.repair.Sweep;
+import dev.muster.core.repair.Sweeps;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Writes straight to the stores. Before each action it checks that they are still the same deployment's. */
-public record DirectOperator(Sources sources, Certainty certainty, Loop loop) implements Operator {
+/**
+ * Writes straight to the stores. Each action begins with a read that checks that they are still the same deployment's, so a
+ * server that has frozen is sent no write to run when it thaws.
+ *
+ * @param sweeps null without the durable store, when a sweep is not stored
+ */
+public record DirectOperator(Sources sources, @Nullable Sweeps sweeps, Loop loop, Author by) implements Operator {
+    private static final int MAX_NOTE = 200;
+
     @Override
-    public SweepRun sweep(SweepPlan plan) {
-        return new LocalSweep(sources, certainty, loop, plan, true);
+    public SweepRun sweep(SweepPlan plan, boolean apply) {
+        SweepReport planned = SweepReport.planned(apply, plan, by, loop.clock().now());
+        CompletableFuture<Void> begun =
+                audited((apply ? "Start a repairing sweep of " : "Start a dry run of ") + plan.scope(), Futures::done);
+        return sweeps == null
+                ? new Sweep(planned, sources.repairs(), sources.registry(), Certainty.ALWAYS, loop).startAfter(begun)
+                : sweeps.start(planned, begun);
+    }
+
+    @Override
+    public CompletableFuture<Void> steer(String sweep, SweepChange change) {
+        return audited(change.words() + " sweep " + sweep, () -> {
+            sources.requireDurable();
+            return requireNonNull(sweeps).steer(sweep, change);
+        });
     }
 
     @Override
     public CompletableFuture<UserReport> repair(UserId user) {
-        return roll().thenCompose(roll -> sources.leases()
-                        .inspect(user, Set.of())
-                        .thenCompose(account -> Findings.in(account, roll).isEmpty()
-                                ? Futures.done()
-                                : sources.repairs().repair(account, roll)))
-                .thenCompose(repaired -> new UserReports(sources, loop.clock()).of(user));
+        return about(user)
+                .audited(
+                        "Repair " + name(user),
+                        () -> sources.registry()
+                                .roll()
+                                .thenCompose(roll -> sources.leases()
+                                        .inspect(user, Set.of())
+                                        .thenCompose(account ->
+                                                Findings.in(account, roll).isEmpty()
+                                                        ? Futures.done()
+                                                        : sources.repairs().repair(account, roll))))
+                .thenCompose(repaired -> report(user));
+    }
+
+    @Override
+    public CompletableFuture<UserReport> disconnect(UserId user, DeviceId device) {
+        return about(user)
+                .audited("Disconnect a device of " + name(user), new Disconnection(sources, loop, user, device)::run)
+                .thenCompose(ended -> report(user));
+    }
+
+    @Override
+    public CompletableFuture<Receipt> erase(UserId user) {
+        return deployment()
+                .thenCompose(deployment -> new Erasure(sources, loop, user, by).run(deployment))
+                .thenCompose(receipt -> about(user)
+                        .record("Erase " + name(user) + (receipt.complete() ? ": done" : ": incomplete"))
+                        .thenApply(recorded -> receipt));
     }
 
     @Override
     public CompletableFuture<Void> drain(String name, boolean evenIfLast) {
-        return sources.deployment()
-                .get()
-                .thenCompose(checked -> Fleet.read(sources.registry()))
-                .thenCompose(fleet -> {
-                    List<NodeView> running = fleet.view().nodes().stream()
-                            .filter(node -> node.state().isRunning())
-                            .toList();
-                    List<NodeView> named = running.stream()
-                            .filter(node -> node.name().equals(name))
-                            .toList();
-                    if (named.isEmpty()) {
-                        String others = running.stream().map(NodeView::name).collect(Collectors.joining(", "));
-                        throw new Refusal(
-                                Refusal.Code.NOT_FOUND,
-                                "No running node is called " + name + ". "
-                                        + (others.isEmpty() ? "None is running." : "Running: " + others + "."));
-                    }
-                    boolean last = running.stream()
-                            .filter(node -> node.state() == NodeView.Life.LIVE)
-                            .allMatch(named::contains);
-                    if (last && !evenIfLast && named.stream().anyMatch(node -> node.state() == NodeView.Life.LIVE)) {
-                        throw new Refusal(
-                                Refusal.Code.LAST_NODE,
-                                name + " is the last node, so its clients would have nowhere to go.");
-                    }
-                    return Futures.each(
-                                    named, node -> sources.registry().wishDrain(new NodeId(name, node.incarnation())))
-                            .thenRun(() -> {});
-                });
+        return audited(
+                "Drain " + name,
+                () -> Fleet.read(sources.registry())
+                        .thenCompose(fleet -> Futures.each(
+                                        fleet.view().toDrain(name, evenIfLast),
+                                        node -> sources.registry().wishDrain(new NodeId(name, node.incarnation())))
+                                .thenRun(() -> {})));
     }
 
-    private CompletableFuture<Roll> roll() {
-        return sources.deployment()
-                .get()
-                .thenCompose(checked -> sources.registry().roll());
+    @Override
+    public CompletableFuture<Void> note(String what) {
+        return what.isBlank() || what.length() > MAX_NOTE
+                ? failedFuture(Refusal.badInput("what has 1 to " + MAX_NOTE + " characters."))
+                : sources.checked(() -> record(what));
+    }
+
+    private CompletableFuture<Void> audited(String what, Supplier<CompletableFuture<Void>> action) {
+        return sources.checked(() -> {
+            CompletableFuture<Void> result = Futures.attempt(action);
+            return result.handle((done, failure) -> failure == null
+                            ? "done"
+                            : Futures.cause(failure) instanceof Refusal ? "refused" : "outcome unknown")
+                    .thenCompose(outcome -> record(what + ": " + outcome))
+                    .thenCompose(recorded -> result);
+        });
+    }
+
+    private CompletableFuture<Void> record(String text) {
+        return sources.durable() == null
+                ? Futures.done()
+                : sources.durable().audit().record(by, text);
+    }
+
+    private CompletableFuture<DeploymentView> deployment() {
+        return sources.deployment().get();
+    }
+
+    private DirectOperator about(UserId user) {
+        return new DirectOperator(sources, sweeps, loop, by.without(user));
+    }
+
+    private String name(UserId user) {
+        return sources.durable() == null ? "a user" : sources.durable().audit().name(user);
+    }
+
+    private CompletableFuture<UserReport> report(UserId user) {
+        return new UserReports(sources, loop.clock()).of(user);
     }
 }

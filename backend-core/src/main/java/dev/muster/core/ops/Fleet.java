@@ -16,6 +16,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +28,12 @@ record Fleet(Roll roll, Map<NodeId, NodeReport> reports) {
             texts.forEach((node, text) -> reports.put(node, Json.read(text, NodeReport.class)));
             return new Fleet(roll, reports);
         });
+    }
+
+    Optional<Policy> policy() {
+        return reports.values().stream()
+                .max(Comparator.comparing(report -> report.about().startedAt()))
+                .map(NodeReport::policy);
     }
 
     FleetView view() {
@@ -57,6 +64,7 @@ record Fleet(Roll roll, Map<NodeId, NodeReport> reports) {
                 report.level(Level.CONNECTIONS),
                 report.level(Level.WATCHED_USERS),
                 report.level(Level.CELL_SUBSCRIPTIONS),
+                report.level(Level.UNSAVED),
                 report.perSecond(Count.HEARTBEATS),
                 report.perSecond(Count.PUSHES),
                 report.machine().cpu(),

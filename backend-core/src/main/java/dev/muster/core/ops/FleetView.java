@@ -1,8 +1,10 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.Refusal;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,29 @@ public record FleetView(
                         at, nodes, new Load(load.totals(), load.leases(), load.fanout(), change.apply(load.heatmap())));
     }
 
+    /** The running nodes of this name. Refuses if there is none, or if they are the last and that was not confirmed. */
+    List<NodeView> toDrain(String name, boolean evenIfLast) {
+        List<NodeView> running =
+                nodes.stream().filter(node -> node.state().isRunning()).toList();
+        List<NodeView> named =
+                running.stream().filter(node -> node.name().equals(name)).toList();
+        if (named.isEmpty()) {
+            String others = running.stream().map(NodeView::name).collect(Collectors.joining(", "));
+            throw new Refusal(
+                    Refusal.Code.NOT_FOUND,
+                    "No running node is called " + name + ". "
+                            + (others.isEmpty() ? "None is running." : "Running: " + others + "."));
+        }
+        boolean last = running.stream()
+                .filter(node -> node.state() == NodeView.Life.LIVE)
+                .allMatch(named::contains);
+        if (last && !evenIfLast && named.stream().anyMatch(node -> node.state() == NodeView.Life.LIVE)) {
+            throw new Refusal(
+                    Refusal.Code.LAST_NODE, name + " is the last node, so its clients would have nowhere to go.");
+        }
+        return named;
+    }
+
     /** Rates are over each node's last second. */
     public record Load(Totals totals, LeaseStats leases, Fanout fanout, Heatmap heatmap) {}
 
@@ -32,6 +57,7 @@ public record FleetView(
      * @param estimated whether online and away come from samples, as they do for a large fleet
      * @param sharing accounts that have a position now
      * @param pushesPerSecond presence and nearby frames sent to clients
+     * @param unsaved last-seen times that are waiting for the durable store
      */
     public record Totals(
             long online,
@@ -40,5 +66,6 @@ public record FleetView(
             long connections,
             long sharing,
             double heartbeatsPerSecond,
-            double pushesPerSecond) {}
+            double pushesPerSecond,
+            long unsaved) {}
 }

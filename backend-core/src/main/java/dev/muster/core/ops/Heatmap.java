@@ -15,8 +15,10 @@ import java.util.stream.Collectors;
  * Where the users who share a position are.
  *
  * @param users counts by geohash. A node with very many cells reports shorter geohashes, so lengths may differ.
+ * @param withheld whether it is empty because the reader may see no places
  */
-public record Heatmap(Map<String, Long> users) {
+public record Heatmap(Map<String, Long> users, boolean withheld) {
+    public static final Heatmap WITHHELD = new Heatmap(Map.of(), true);
     /** The fewest users that a cell may be drawn with, so that a cell never points at a person. */
     public static final int MIN_USERS = 5;
 
@@ -52,7 +54,7 @@ public record Heatmap(Map<String, Long> users) {
     /** The same map, holding only the cells that may be drawn. */
     public Heatmap withoutSmallCells() {
         int finest = users.keySet().stream().mapToInt(String::length).max().orElse(1);
-        return new Heatmap(cells(finest).stream().collect(Collectors.toMap(Cell::geohash, Cell::users)));
+        return new Heatmap(cells(finest).stream().collect(Collectors.toMap(Cell::geohash, Cell::users)), withheld);
     }
 
     private static Cell cell(String geohash, long users) {

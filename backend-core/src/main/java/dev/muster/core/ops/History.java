@@ -3,11 +3,8 @@ package dev.muster.core.ops;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 
-import dev.muster.core.model.Cause;
-import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.Map;
@@ -30,15 +27,13 @@ final class History {
     }
 
     void record(long nowNanos) {
-        Map<String, Long> totals = new TreeMap<>();
-        Arrays.stream(Count.values()).forEach(count -> totals.put(count.word(), telemetry.total(count)));
-        Arrays.stream(Cause.values()).forEach(cause -> totals.put(cause.word(), telemetry.total(cause)));
+
         Map<Long, Long> delays = new HashMap<>();
         telemetry
                 .takeDelays()
                 .recordedValues()
                 .forEach(value -> delays.put(value.getValueIteratedTo(), value.getCountAtValueIteratedTo()));
-        moments.add(new Moment(nowNanos, totals, delays));
+        moments.add(new Moment(nowNanos, telemetry.totals(), delays));
         while (moments.size() > 2 && nowNanos - moments.getFirst().nanos() > MINUTE_NANOS) {
             moments.remove();
         }

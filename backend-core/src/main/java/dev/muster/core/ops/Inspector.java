@@ -1,6 +1,11 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
+import java.util.List;
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -13,13 +18,29 @@ public interface Inspector {
     /** Built from the nodes' own reports, so its cost does not grow with the number of users. */
     CompletableFuture<FleetView> fleet();
 
+    /** Works on any Redis, whether or not it holds a deployment. */
     CompletableFuture<ShardsView> shards();
 
     /** Answers even when the user's shard is down, with the verdict {@code UNREACHABLE}. */
     CompletableFuture<UserReport> user(UserId user);
 
+    CompletableFuture<SeenBy> seenBy(UserId user, UserId viewer);
+
+    /** This walks the nodes' rosters, so it is for one request, not for a screen's refresh. */
+    CompletableFuture<Inventory> inventory(UserId user);
+
     CompletableFuture<LeasePage> leases(LeaseQuery query);
 
-    /** Starts a sweep that repairs nothing. */
+    CompletableFuture<Events> events(Range range);
+
+    CompletableFuture<Rates> rates(Range range);
+
+    /** The latest stored sweeps, newest first. */
+    CompletableFuture<List<SweepReport>> sweeps();
+
+    /** Starts a sweep that repairs nothing, and is not stored. */
     SweepRun dryRun(SweepPlan plan);
+
+    /** How many commands this process has sent to Redis, or requests to a node. Nothing if its live store is in its own memory. */
+    OptionalLong requestsSent();
 }

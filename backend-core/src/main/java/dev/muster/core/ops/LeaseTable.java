@@ -12,7 +12,6 @@ import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
 import dev.muster.core.presence.Inspection;
 import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
@@ -114,7 +113,7 @@ record LeaseTable(Sources sources) {
 
     /** Nothing for a connection that has been released or replaced, and is only waiting to leave the roster. */
     private static Optional<LeasePage.Row> row(NodeId node, Rosters.Entry entry, Inspection account) {
-        Instant connectedAt = Instant.EPOCH.plus(entry.connection(), ChronoUnit.MICROS);
+        Instant connectedAt = new Route(node, entry.connection()).connectedAt();
         return account.device(entry.device())
                 .filter(device -> device.route() == null || device.route().equals(new Route(node, entry.connection())))
                 .map(device -> new LeasePage.Row(

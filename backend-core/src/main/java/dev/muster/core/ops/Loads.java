@@ -32,7 +32,8 @@ record Loads(List<NodeReport> reports) {
                 level(Level.CONNECTIONS),
                 cells.values().stream().mapToLong(Long::longValue).sum(),
                 perSecond(Count.HEARTBEATS),
-                perSecond(Count.PUSHES));
+                perSecond(Count.PUSHES),
+                level(Level.UNSAVED));
         Fanout fanout = new Fanout(
                 funnel(this::perSecond),
                 funnel(count -> reports.stream()
@@ -42,7 +43,7 @@ record Loads(List<NodeReport> reports) {
                 level(Level.SLOW_READERS),
                 perSecond(Count.LOCATIONS),
                 perSecond(Count.NEARBY_PUSHES));
-        return new FleetView.Load(totals, leases(lease), fanout, new Heatmap(cells));
+        return new FleetView.Load(totals, leases(lease), fanout, new Heatmap(cells, false));
     }
 
     private LeaseStats leases(Duration lease) {

@@ -2,6 +2,7 @@ package dev.muster.core.ops;
 
 import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.DrainProgress;
+import dev.muster.core.model.UserId;
 import dev.muster.core.model.Worded;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
@@ -20,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  */
 record NodeReport(
         About about,
+        Policy policy,
         Machine machine,
         Map<String, Long> levels,
         Map<String, Double> perSecond,
@@ -32,6 +34,23 @@ record NodeReport(
         FriendSample.Sum friends,
         @Nullable DrainProgress drain) {
     record Machine(@Nullable Double cpu, long heapUsedBytes, long heapMaxBytes, Duration loopLag) {}
+
+    NodeReport without(UserId user) {
+        return new NodeReport(
+                about,
+                policy,
+                machine,
+                levels,
+                perSecond,
+                lastMinute,
+                accounts,
+                timeLeft,
+                overdue.stream().filter(entry -> !entry.user().equals(user)).toList(),
+                cells,
+                delayMillis,
+                friends,
+                drain);
+    }
 
     long level(Level level) {
         return levels.getOrDefault(level.word(), 0L);

@@ -25,6 +25,7 @@ public record NodeView(
         long connections,
         long watchedUsers,
         long cellSubscriptions,
+        long unsaved,
         double heartbeatsPerSecond,
         double pushesPerSecond,
         @Nullable Double cpu,

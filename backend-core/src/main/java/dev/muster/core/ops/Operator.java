@@ -1,15 +1,28 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.SweepChange;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
 import java.util.concurrent.CompletableFuture;
 
-/** Changes a deployment. Whoever may only read is never given one. */
+/** Changes a deployment in someone's name, and writes each action to the audit log. Whoever may only read is never given one. */
 public interface Operator {
-    /** Starts a sweep that repairs what it finds. */
-    SweepRun sweep(SweepPlan plan);
+    /** Starts a stored sweep, which a node resumes if this process dies. */
+    SweepRun sweep(SweepPlan plan, boolean apply);
+
+    /** Changes a stored sweep, wherever it runs. One whose owner has gone is taken over. */
+    CompletableFuture<Void> steer(String sweep, SweepChange change);
 
     /** Repairs what a sweep would find in one account, and reports on it afresh. */
     CompletableFuture<UserReport> repair(UserId user);
+
+    /** Closes a device's socket with 4003 and ends its lease. Nothing stops it from connecting again. */
+    CompletableFuture<UserReport> disconnect(UserId user, DeviceId device);
+
+    /** A store that fails on the way gives an incomplete receipt. */
+    CompletableFuture<Receipt> erase(UserId user);
 
     /**
      * Asks the running node of this name to drain. The wish is stored, and the node finds it with its next beat.
@@ -17,4 +30,7 @@ public interface Operator {
      * @param evenIfLast whether to go on when no other node could take its clients
      */
     CompletableFuture<Void> drain(String node, boolean evenIfLast);
+
+    /** Only writes to the audit log: for an unlock, or a drill. */
+    CompletableFuture<Void> note(String what);
 }

@@ -30,6 +30,7 @@ public final class Reporter {
     private static final int MAX_OVERDUE = 100;
     private static final int MAX_CELLS = 4_000;
     private final CpuShare cpu = new CpuShare();
+    private final Policy policy;
     private final Holdings holdings;
     private final Viewers viewers;
     private final FriendSample friends;
@@ -40,7 +41,9 @@ public final class Reporter {
     private long writtenNanos;
     private Duration loopLag = Duration.ZERO;
 
-    public Reporter(Holdings holdings, Viewers viewers, FriendSample friends, Telemetry telemetry, Loop loop) {
+    public Reporter(
+            Policy policy, Holdings holdings, Viewers viewers, FriendSample friends, Telemetry telemetry, Loop loop) {
+        this.policy = policy;
         this.holdings = holdings;
         this.viewers = viewers;
         this.friends = friends;
@@ -78,6 +81,7 @@ public final class Reporter {
         }
         return new NodeReport(
                 about,
+                policy,
                 machine(),
                 Arrays.stream(Level.values()).collect(Collectors.toMap(Level::word, telemetry::level)),
                 history.perSecond(),

@@ -1,9 +1,15 @@
 package dev.muster.core.ops;
 
+import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /** Asks the live store's servers about themselves. It writes nothing, and its cost does not grow with their keys. */
 public interface ShardProbe {
     /** A server that does not answer is listed without figures. Fails only if none answers. */
     CompletableFuture<ShardsView> probe();
+
+    /** How many commands of any kind this process has sent them. Nothing for a store in its own memory. */
+    default OptionalLong commandsSent() {
+        return OptionalLong.empty();
+    }
 }

@@ -1,9 +1,11 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Worded;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -13,14 +15,27 @@ import org.jspecify.annotations.Nullable;
  * @param shards in slot order
  */
 public record ShardsView(Kind kind, List<Shard> shards) {
-    /** How many hash slots a store has. */
-    public static final int SLOTS = 16_384;
 
     /** Each primary, followed by its replicas. */
     public List<Server> servers() {
         return shards.stream()
                 .flatMap(shard -> Stream.concat(Stream.of(shard.primary()), shard.replicas().stream()))
                 .toList();
+    }
+
+    /** Such as {@code 2 of 3 shards}, if any server gave no figures. */
+    public Optional<String> shortfall() {
+        List<Server> primaries = shards.stream()
+                .filter(shard -> shard.slotCount() > 0)
+                .map(Shard::primary)
+                .toList();
+        return shortfall(primaries, " shards").or(() -> shortfall(servers(), " servers"));
+    }
+
+    private static Optional<String> shortfall(List<Server> servers, String noun) {
+        long answered =
+                servers.stream().filter(server -> server.figures() != null).count();
+        return answered == servers.size() ? Optional.empty() : Optional.of(answered + " of " + servers.size() + noun);
     }
 
     public enum Kind implements Worded {
@@ -38,9 +53,6 @@ public record ShardsView(Kind kind, List<Shard> shards) {
                     .sum();
         }
     }
-
-    /** Both ends are included. */
-    public record SlotRange(int first, int last) {}
 
     /**
      * One server.
@@ -67,6 +79,7 @@ public record ShardsView(Kind kind, List<Shard> shards) {
      * @param lagBytes for a replica, how far it is behind its primary
      * @param latency the round trip of this probe
      * @param slowLog newest first; it names commands, never their arguments
+     * @param eviction the policy by which it drops keys when it is full, if it does
      */
     public record Figures(
             @Nullable String version,
@@ -79,7 +92,8 @@ public record ShardsView(Kind kind, List<Shard> shards) {
             @Nullable Long channels,
             @Nullable Long lagBytes,
             @Nullable Duration latency,
-            @Nullable List<SlowCommand> slowLog) {}
+            @Nullable List<SlowCommand> slowLog,
+            @Nullable String eviction) {}
 
     public record SlowCommand(Instant at, Duration took, String command) {}
 }

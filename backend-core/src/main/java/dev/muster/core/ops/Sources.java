@@ -1,12 +1,18 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.bus.Post;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.Rosters;
+import dev.muster.core.model.Place;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.nearby.Positions;
 import dev.muster.core.people.Directory;
+import dev.muster.core.people.FenceBook;
 import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.presence.Leases;
 import dev.muster.core.repair.Repairs;
+import dev.muster.core.repair.SweepLog;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -15,6 +21,8 @@ import org.jspecify.annotations.Nullable;
  * The ports that operations reads.
  *
  * @param deployment checks afresh whose stores these are, and fails if they are nobody's or have become another's
+ * @param policy this process's own, for when no node reports one
+ * @param catalogue every place that holds users' data
  * @param durable null when attached without the deployment's durable store
  */
 public record Sources(
@@ -24,11 +32,34 @@ public record Sources(
         Positions positions,
         ShardProbe shards,
         Repairs repairs,
+        Post post,
+        Policy policy,
+        List<Place> catalogue,
         @Nullable Durable durable) {
-    /** The durable store's ports. */
-    public record Durable(Directory directory, LastSeenStore lastSeen) {}
+    /** What needs the durable store. */
+    public record Durable(
+            Directory directory,
+            LastSeenStore lastSeen,
+            Audit audit,
+            SweepLog sweeps,
+            FenceBook fences,
+            Supplier<CompletableFuture<Void>> purge) {}
 
     Leases leases() {
         return repairs.leases();
+    }
+
+    Durable requireDurable() {
+        if (durable == null) {
+            throw new Refusal(
+                    Refusal.Code.CONFLICT,
+                    "This needs the deployment's durable store. Attach with its Cassandra or its data folder.");
+        }
+        return durable;
+    }
+
+    /** Does some work once the stores have been found to be this deployment's still. */
+    <T> CompletableFuture<T> checked(Supplier<CompletableFuture<T>> work) {
+        return deployment.get().thenCompose(same -> work.get());
     }
 }

@@ -3,24 +3,34 @@ package dev.muster.core.ops;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.core.model.Json;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepReport;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** Starts a sweep over the API. Whatever is left out takes its default: a dry run of everything at normal intensity. */
-public record SweepOrder(boolean apply, @Nullable List<String> segments, SweepPlan.@Nullable Intensity intensity) {
-    /** The answer, and each later look at the same run. */
-    public record Started(String id, SweepReport report) {}
+/**
+ * Starts a sweep over the API. Whatever is left out takes its default: a dry run of everything at normal intensity.
+ *
+ * @param stored whether an operator's dry run is kept, as one that applies always is
+ */
+public record SweepOrder(
+        boolean apply,
+        boolean stored,
+        @Nullable List<String> segments,
+        @Nullable List<SlotRange> slots,
+        SweepPlan.@Nullable Intensity intensity) {
+    /** The stored sweeps. */
+    public record Listing(List<SweepReport> sweeps) {}
 
-    /** Pauses a run ({@code paused}), resumes it ({@code running}) or ends it ({@code aborted}). */
-    public record Change(SweepReport.Phase phase) {
-        public Change {
-            Json.required(phase, "phase");
-        }
+    public static SweepOrder of(SweepPlan plan, boolean apply, boolean stored) {
+        return new SweepOrder(apply, stored, plan.segments(), plan.slots(), plan.intensity());
     }
 
     public SweepPlan plan() {
         return new SweepPlan(
                 segments == null ? List.of() : Json.requiredList(segments, "segments"),
+                slots == null ? List.of() : Json.requiredList(slots, "slots"),
                 requireNonNullElse(intensity, SweepPlan.Intensity.NORMAL));
     }
 }

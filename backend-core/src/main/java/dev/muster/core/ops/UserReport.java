@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param at when it was read
  * @param state what a reader is told; null, as are stored and recomputed, when that cannot be known
+ * @param next when the state will change if nothing more is heard; null if it will not
  * @param stored the state in the account's record; null also if there is no record
  * @param recomputed the state by the leases
  * @param findings all that a sweep would find; the verdict names the gravest
@@ -28,6 +29,7 @@ public record UserReport(
         @Nullable State state,
         @Nullable Instant lastSeen,
         Verdict verdict,
+        @Nullable Next next,
         @Nullable State stored,
         @Nullable State recomputed,
         long revision,
@@ -42,7 +44,7 @@ public record UserReport(
     public static UserReport unreachable(UserId user, Instant at, String why, @Nullable Privacy privacy) {
         Verdict verdict = new Verdict(Verdict.Kind.UNREACHABLE, "Cannot tell: " + why);
         return new UserReport(
-                user, at, null, null, verdict, null, null, 0, List.of(), List.of(), List.of(), List.of(), privacy,
+                user, at, null, null, verdict, null, null, null, 0, List.of(), List.of(), List.of(), List.of(), privacy,
                 null);
     }
 
@@ -59,6 +61,8 @@ public record UserReport(
             @Nullable String node,
             boolean nodeAlive,
             @Nullable Long leaseMs) {}
+
+    public record Next(Instant at, State state, String text) {}
 
     /** Something that happened to a device, and its state afterwards. */
     public record Event(Instant at, DeviceId device, Cause cause, State state) {}

@@ -89,6 +89,7 @@ record UserReports(Sources sources, Clock clock) {
                 found.recomputed(),
                 lastSeen == null || found.recomputed() != State.OFFLINE ? null : lastSeen.at(),
                 verdict,
+                live.next(),
                 account == null ? null : account.state(),
                 found.recomputed(),
                 account != null

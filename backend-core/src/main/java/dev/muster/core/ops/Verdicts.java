@@ -11,13 +11,17 @@ import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.DeviceEvent;
 import dev.muster.core.presence.Inspection;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
+import java.time.temporal.ChronoUnit;
 import java.util.Comparator;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Puts the evidence about an account into a sentence or two. */
 record Verdicts(Inspection account, Roll roll) {
@@ -77,6 +81,27 @@ record Verdicts(Inspection account, Roll roll) {
                         + " ago." + how);
     }
 
+    /** The state lasts as long as the longest lease that gives it. A lease with no end never lets it change. */
+    UserReport.@Nullable Next next() {
+        State state = account.recomputed();
+        Function<Inspection.Device, Duration> left =
+                device -> requireNonNullElse(device.left(), ChronoUnit.FOREVER.getDuration());
+        Optional<Duration> lasts = account.devices().stream()
+                .filter(device -> device.hasLease() && device.state() == state)
+                .map(left)
+                .max(Comparator.naturalOrder());
+        if (lasts.isEmpty() || lasts.get().equals(ChronoUnit.FOREVER.getDuration())) {
+            return null;
+        }
+        State then = account.devices().stream()
+                .filter(device -> device.hasLease() && left.apply(device).compareTo(lasts.get()) > 0)
+                .map(Inspection.Device::state)
+                .reduce(State.OFFLINE, State::with);
+        Instant at = account.at().plus(lasts.get());
+        return new UserReport.Next(
+                at, then, "Goes " + then.word() + " at " + TIME.format(at) + " unless it is heard from.");
+    }
+
     static Verdict neverSeen() {
         return new Verdict(
                 Verdict.Kind.NEVER_SEEN,
@@ -103,6 +128,7 @@ record Verdicts(Inspection account, Roll roll) {
             case NODE_STOPPED -> "ended when its node stopped,";
             case REAPED -> "was cleared after its node died,";
             case REPAIRED -> "was cleared by a repair";
+            case REMOVED -> "was ended by an operator";
             default -> "ran out";
         };
         return "The lease of " + event.device() + " " + what + " at " + when + ".";

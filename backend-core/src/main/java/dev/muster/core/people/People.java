@@ -2,7 +2,9 @@ package dev.muster.core.people;
 
 import dev.muster.core.bus.Post;
 import dev.muster.core.bus.Topic;
+import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
+import dev.muster.core.model.Place;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import java.util.HashMap;
@@ -11,15 +13,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Profiles and friendships on one node: the writes, and copies that every node keeps up to date. */
 public final class People {
     private static final Topic<Changed> CHANGES = new Topic<>("people", Changed.class);
 
+    private static final int UNFRIENDED_AT_ONCE = 100;
+
     /** Tells every node whose profile or friends to read again. */
     record Changed(List<UserId> profiles, List<UserId> friends) {}
 
     private final Directory directory;
+    private final Fences fences;
     private final Post post;
     private final Loop loop;
     private final int maxFriends;
@@ -28,7 +34,8 @@ public final class People {
     /** Friendships that are being written, which count against the limit already. */
     private final Map<UserId, Set<UserId>> joining = new HashMap<>();
 
-    public People(Directory directory, Post post, Loop loop, int maxFriends) {
+    public People(Directory directory, Fences fences, Post post, Loop loop, int maxFriends) {
+        this.fences = fences;
         this.directory = directory;
         this.post = post;
         this.loop = loop;
@@ -41,6 +48,30 @@ public final class People {
         return post.subscribe(CHANGES, this::invalidate);
     }
 
+    /** A user's friendships as erasure needs them. Both directions go, so the user leaves their friends' lists. */
+    public static Place friendships(Directory directory, Post post) {
+        return new Place(
+                Place.Store.DURABLE,
+                "Friendships",
+                user -> directory.friends(user).thenApply(all -> (long) all.size()),
+                user -> directory
+                        .friends(user)
+                        .thenCompose(all -> Futures.inBatches(
+                                        List.copyOf(all),
+                                        UNFRIENDED_AT_ONCE,
+                                        friend -> directory.unfriend(new Friendship(user, friend)))
+                                .thenCompose(done -> post.publish(
+                                        CHANGES,
+                                        new Changed(
+                                                List.of(user),
+                                                Stream.concat(Stream.of(user), all.stream())
+                                                        .toList())))));
+    }
+
+    public Fences fences() {
+        return fences;
+    }
+
     public Mirror<Profile> profiles() {
         return profiles;
     }
@@ -50,7 +81,9 @@ public final class People {
     }
 
     public CompletableFuture<Profile> patch(UserId user, ProfilePatch patch) {
-        return announced(directory.patch(user, patch), new Changed(List.of(user), List.of()))
+        return announced(
+                        fences.guard(List.of(user), () -> directory.patch(user, patch)),
+                        new Changed(List.of(user), List.of()))
                 .thenCompose(written -> directory.profile(user));
     }
 
@@ -61,7 +94,9 @@ public final class People {
         Set<UserId> otherJoining = join(other, one);
         return loop.on(checkRoom(one, other, oneJoining)
                         .thenCompose(room -> checkRoom(other, one, otherJoining))
-                        .thenCompose(room -> announced(directory.befriend(List.of(friendship)), changed(friendship))))
+                        .thenCompose(room -> announced(
+                                fences.guard(List.of(one, other), () -> directory.befriend(List.of(friendship))),
+                                changed(friendship))))
                 .whenComplete((written, failure) -> {
                     joined(one, other);
                     joined(other, one);
@@ -73,7 +108,7 @@ public final class People {
     }
 
     public CompletableFuture<Void> reread() {
-        return profiles.refresh().thenCompose(done -> friends.refresh());
+        return fences.reread().thenCompose(done -> profiles.refresh()).thenCompose(done -> friends.refresh());
     }
 
     /** Answers with the friendships that were on their way before this one. */

@@ -28,6 +28,7 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.Worded;
 import java.text.ParseException;
+import java.time.Instant;
 import java.util.Date;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -38,7 +39,7 @@ import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** Checks tokens. Safe to use from any thread. */
-public final class Tokens {
+public final class Tokens implements Authenticator {
     static final String TRACK = "track";
 
     private static final Set<JWSAlgorithm> PUBLIC_KEY_ALGORITHMS = Set.of(JWSAlgorithm.RS256, JWSAlgorithm.ES256);
@@ -71,7 +72,7 @@ public final class Tokens {
                 });
     }
 
-    /** Fails with a {@link Refusal} that says what is wrong, or with {@link Unavailable} if the keys cannot be fetched. */
+    @Override
     public CompletableFuture<Identity> check(String token) {
         return Futures.attempt(() -> {
             SignedJWT jwt = parse(token);
@@ -129,9 +130,12 @@ public final class Tokens {
         } catch (Refusal e) {
             throw refused("has no role, and no user id in sub");
         }
+        Instant issued = claims.getIssueTime() == null
+                ? Instant.EPOCH
+                : claims.getIssueTime().toInstant();
         return TRACK.equals(claims.getClaim("scope"))
-                ? new Identity.Tracker(user)
-                : new Identity.User(user, expires.toInstant());
+                ? new Identity.Tracker(user, issued)
+                : new Identity.User(user, issued, expires.toInstant());
     }
 
     @SuppressWarnings("JavaUtilDate") // The library's type.

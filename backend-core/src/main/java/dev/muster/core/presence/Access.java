@@ -6,7 +6,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** How much of a user's presence a viewer is given. */
-enum Access {
+public enum Access {
     NONE,
     /** The user is invisible, and shows as offline. */
     MASKED,
@@ -14,7 +14,7 @@ enum Access {
     FULL;
 
     /** Either {@code profile} or {@code viewersFriends} is null if it could not be read. */
-    static Access of(
+    public static Access of(
             UserId viewer,
             UserId user,
             @Nullable Profile profile,
@@ -34,7 +34,7 @@ enum Access {
     }
 
     /** A revision is a time, so whoever may not know times gets 0. */
-    Seen show(UserId user, @Nullable Status status) {
+    public Seen show(UserId user, @Nullable Status status) {
         if (this == MASKED) {
             return new Seen(user, Seen.As.OFFLINE, 0L, null);
         } else if (this == NONE || status == null) {

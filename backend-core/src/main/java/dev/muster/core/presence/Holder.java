@@ -9,7 +9,9 @@ public interface Holder {
         /** No heartbeat came for a whole lease. */
         EXPIRED,
         /** The store lost the lease, and the user's other devices have since taken all that are allowed. */
-        CROWDED_OUT
+        CROWDED_OUT,
+        /** An operator disconnected the device, or erased its user. */
+        REMOVED
     }
 
     /** Asks for a sign of life. */

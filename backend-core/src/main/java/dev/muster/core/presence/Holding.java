@@ -154,13 +154,18 @@ public final class Holding {
         end(Holder.End.REPLACED);
     }
 
+    void removed() {
+        endsBy = Cause.REMOVED;
+        end(Holder.End.REMOVED);
+    }
+
     /**
      * A loser releases like any other connection. That does nothing to the winner's lease, and it settles the account if
      * the winner has gone again and this connection's lease had been restored in the meantime.
      */
     private void end(Holder.End why) {
         boolean connected = phase == Phase.TAKING || phase == Phase.OPEN;
-        if (why == Holder.End.EXPIRED) {
+        if (why == Holder.End.EXPIRED || why == Holder.End.REMOVED) {
             release(endsBy);
         } else if (phase != Phase.ENDED) {
             finish(() -> node.desk().release(claim, heardAt, Cause.CLOSED, false));
@@ -236,8 +241,11 @@ public final class Holding {
 
     private CompletableFuture<Void> take(Cause cause) {
         return node.desk().take(claim, state, left(), heardAt, cause).thenAccept(take -> {
-            if (take instanceof Leases.Take.Held) {
+            if (take instanceof Leases.Take.Held held) {
                 node.telemetry().count(cause);
+                node.telemetry().count(Count.FLAPS, held.flapped() ? 1 : 0);
+            } else if (take instanceof Leases.Take.Fenced) {
+                removed();
             } else {
                 end(take instanceof Leases.Take.Outranked ? Holder.End.REPLACED : Holder.End.CROWDED_OUT);
             }

@@ -13,6 +13,7 @@ import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.people.Fences;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.Collection;
 import java.util.Collections;
@@ -20,6 +21,7 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
@@ -56,12 +58,22 @@ public final class Holdings {
     }
 
     public CompletableFuture<Void> start() {
-        return post.subscribe(LeaseDesk.Replaced.inbox(membership.self()), message -> {
-            Holding loser = byConnection.get(message.connection());
-            if (loser != null) {
-                loser.replaced();
-            }
-        });
+        return CompletableFuture.allOf(
+                post.subscribe(
+                        LeaseDesk.Replaced.inbox(membership.self()),
+                        message -> held(message.connection()).ifPresent(Holding::replaced)),
+                post.subscribe(
+                        Removal.inbox(membership.self()),
+                        message -> held(message.connection()).ifPresent(Holding::removed)));
+    }
+
+    /** Ends every connection that said hello before its user was erased. */
+    public void removeErased(Fences fences) {
+        all().stream()
+                .filter(holding -> fences.isErasedSince(
+                        holding.claim().user(), holding.claim().route().connectedAt()))
+                .toList()
+                .forEach(Holding::removed);
     }
 
     /** Takes a lease for a connection that has said hello. If it is refused, the holder is ended before this completes. */
@@ -97,6 +109,10 @@ public final class Holdings {
 
     public PresenceSettings settings() {
         return settings;
+    }
+
+    private Optional<Holding> held(long connection) {
+        return Optional.ofNullable(byConnection.get(connection));
     }
 
     void ended(Holding holding, CompletableFuture<Void> gone) {

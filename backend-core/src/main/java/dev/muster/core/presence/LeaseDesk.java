@@ -1,5 +1,7 @@
 package dev.muster.core.presence;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.core.bus.Post;
 import dev.muster.core.bus.Topic;
 import dev.muster.core.fleet.Certainty;
@@ -14,11 +16,13 @@ import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Backlog;
+import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** A node's writes about its own connections: taking and releasing, with the roster and all that follows each. */
@@ -63,7 +67,7 @@ final class LeaseDesk {
         this.maxDevices = maxDevices;
         writes = new Backlog(loop, telemetry);
         releases = new Backlog(loop, telemetry);
-        saves = new Backlog(loop, telemetry);
+        saves = new Backlog(loop, telemetry, Level.UNSAVED);
     }
 
     /** The roster comes first, so that there is no moment at which a crash leaves a lease that no reaper can find. */
@@ -96,9 +100,12 @@ final class LeaseDesk {
      * @param wasHeld whether the user is known to have been online, even if the store no longer knows it
      */
     CompletableFuture<Void> release(Leases.Claim claim, Instant heardAt, Cause cause, boolean wasHeld) {
-        return whenSure(
-                        () -> wasHeld ? note(claim, heardAt) : Futures.done(),
-                        () -> leases.release(claim, heardAt, cause, wasHeld))
+        Function<Boolean, CompletableFuture<Settled>> attempt = assumeOnline -> whenSure(
+                () -> wasHeld ? note(claim, heardAt) : Futures.done(),
+                () -> leases.release(claim, heardAt, cause, assumeOnline));
+        // A held lease with no account means a loss since the check, so the release is made once more, in doubt.
+        return attempt.apply(false)
+                .thenCompose(first -> wasHeld && first.account() == null ? attempt.apply(true) : completedFuture(first))
                 .thenCompose(settled -> {
                     boolean wasLast =
                             settled.account() != null && settled.account().state() == State.OFFLINE;

@@ -42,8 +42,16 @@ public interface Leases {
 
     /** The answer to {@link #take}. */
     sealed interface Take {
-        /** The claim holds the lease; {@code replaced} is the other connection that held it until now, if any. */
-        record Held(Settled settled, @Nullable Route replaced) implements Take {}
+        /**
+         * The claim holds the lease.
+         *
+         * @param replaced the other connection that held it until now, if any
+         * @param flapped whether the account went offline in the last minute, by anything but a clean close
+         */
+        record Held(Settled settled, @Nullable Route replaced, boolean flapped) implements Take {}
+
+        /** The user has been erased. */
+        record Fenced() implements Take {}
 
         /** A connection with a later id (or the same id and a route that sorts later as text) holds the lease. */
         record Outranked() implements Take {}
@@ -95,8 +103,9 @@ public interface Leases {
      */
     CompletableFuture<Settled> settle(UserId user, Set<DeviceId> strays, @Nullable Activity activity, Cause cause);
 
-    /** If the account is still offline at this revision, clears its unsaved mark and lets its record expire in a day. */
-    CompletableFuture<Void> markSaved(UserId user, long revision);
+    /** If the account is still offline at this revision, clears its unsaved mark and lets its record expire in a day.
+     * False if the user has been erased, so that what was saved must go again. */
+    CompletableFuture<Boolean> markSaved(UserId user, long revision);
 
     /** Writes nothing, so that it works with read-only credentials. */
     CompletableFuture<Reading> read(UserId user);

@@ -20,11 +20,13 @@ public final class Settler {
     private final Telemetry telemetry;
     private final Function<UserId, CompletableFuture<Void>> whenOffline;
     private final Consumer<UserId> whenChanged;
+    private final Function<UserId, CompletableFuture<Void>> eraseAgain;
 
     /**
      * Without a durable store, last seen stays unsaved.
      *
      * @param whenOffline another feature's part in each settle that leaves an account offline; it must be safe to repeat
+     * @param eraseAgain undoes a save that an erasure overtook
      */
     public Settler(
             Leases leases,
@@ -32,7 +34,9 @@ public final class Settler {
             Post post,
             Telemetry telemetry,
             Function<UserId, CompletableFuture<Void>> whenOffline,
-            Consumer<UserId> whenChanged) {
+            Consumer<UserId> whenChanged,
+            Function<UserId, CompletableFuture<Void>> eraseAgain) {
+        this.eraseAgain = eraseAgain;
         this.leases = leases;
         this.lastSeen = lastSeen;
         this.post = post;
@@ -89,6 +93,7 @@ public final class Settler {
         }
         return lastSeen.save(settled.user(), new LastSeenStore.LastSeen(account.lastSeen(), account.revision()))
                 .thenCompose(saved -> leases.markSaved(settled.user(), account.revision()))
+                .thenCompose(mayStay -> mayStay ? Futures.done() : eraseAgain.apply(settled.user()))
                 .thenRun(() -> telemetry.count(Count.LAST_SEEN_SAVED));
     }
 }

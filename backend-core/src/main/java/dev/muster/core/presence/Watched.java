@@ -61,6 +61,10 @@ final class Watched {
         return requireNonNull(profile);
     }
 
+    boolean isRegistered() {
+        return registered;
+    }
+
     void add(Watcher watcher) {
         if (profile == null) {
             profile = node.people().profiles().hold(user, this::privacyChanged);
@@ -115,7 +119,10 @@ final class Watched {
     }
 
     private CompletableFuture<Void> register() {
-        if (registered) {
+        if (node.isErased(user)) {
+            registered = false;
+            return node.unregister(user);
+        } else if (registered) {
             return Futures.done();
         }
         registered = true;

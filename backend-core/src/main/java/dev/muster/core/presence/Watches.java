@@ -77,6 +77,17 @@ public final class Watches {
         return each(Watched::restore);
     }
 
+    /** Takes an erased user's registration out of the store, and makes one again for an id that has come back. */
+    public void followFences() {
+        List.copyOf(byUser.values()).stream()
+                .filter(watched -> isErased(watched.user()) || !watched.isRegistered())
+                .forEach(Watched::pullSoon);
+    }
+
+    boolean isErased(UserId user) {
+        return people.fences().isClosed(user);
+    }
+
     private CompletableFuture<Void> each(Function<Watched, CompletableFuture<Void>> step) {
         return Futures.inBatches(List.copyOf(byUser.keySet()), READ_AT_ONCE, user -> {
             Watched watched = byUser.get(user);

@@ -3,9 +3,11 @@ package dev.muster.core.repair;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -17,7 +19,7 @@ public interface Keyspace {
      * @param id its address, or {@code partition N}
      * @param keys how many keys of any kind it holds now, against which progress is measured
      */
-    record Segment(String id, long keys) {}
+    record Segment(String id, long keys, List<SlotRange> slots) {}
 
     /**
      * A key that belongs to a user: an account, a device list or a watcher list, or a device's lease or route.
@@ -28,6 +30,11 @@ public interface Keyspace {
 
     /** A page of the walk, and how many keys of any kind it passed over. */
     record Stretch(Page<Trace> page, int keysWalked) {}
+
+    /** Each segment's slots, as last known. It asks no server. */
+    Map<String, List<SlotRange>> layout();
+
+    int slotOf(UserId user);
 
     /** Every segment, including one that cannot be reached now (with no keys), whose walk then fails. */
     CompletableFuture<List<Segment>> segments();
@@ -40,4 +47,10 @@ public interface Keyspace {
 
     /** If the device's lease never runs out, makes it and its route run out after {@code time}; zero deletes them. */
     CompletableFuture<Void> makeMortal(UserId user, DeviceId device, Duration time);
+
+    /** How many keys the user has. Writes nothing. */
+    CompletableFuture<Long> keysOf(UserId user);
+
+    /** Deletes them all, and tells nobody. */
+    CompletableFuture<Void> erase(UserId user);
 }

@@ -17,6 +17,7 @@ import dev.muster.core.presence.Inspection;
 import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.Settled;
 import dev.muster.core.telemetry.Backlog;
+import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
@@ -65,7 +66,7 @@ final class Reaping {
         this.membership = membership;
         this.loop = loop;
         backlog = new Backlog(loop, telemetry);
-        saves = new Backlog(loop, telemetry);
+        saves = new Backlog(loop, telemetry, Level.UNSAVED);
     }
 
     Member member() {

@@ -11,8 +11,12 @@ import dev.muster.core.model.Finding;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Hashes;
 import dev.muster.core.model.Loop;
-import dev.muster.core.model.Page;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.model.SweepChange;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.Inspection;
@@ -20,6 +24,7 @@ import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
 import java.time.Duration;
 import java.util.ArrayDeque;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.LinkedHashMap;
@@ -35,10 +40,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One walk over the live store, segment by segment and at a set pace. A healthy account looks faulty for a moment
- * between two steps of its node, so a fault counts only if a second look, a little later, finds it unchanged.
+ * One walk over the live store, segment by segment and at a set pace. A healthy account looks faulty for a moment between
+ * two steps of its node, so a fault counts only if a second look, a little later, finds it unchanged.
  */
-public final class Sweep {
+public final class Sweep implements SweepRun {
     private static final Duration SECOND_LOOK_AFTER = ofSeconds(1);
     private static final Duration RETRY_AFTER = ofSeconds(1);
     private static final int TRIES = 3;
@@ -46,134 +51,167 @@ public final class Sweep {
     private static final int PAGES_PER_SECOND = 10;
     private static final int MAX_PAGES_AWAITING_SECOND_LOOK = 32;
 
-    /**
-     * What to sweep, and how.
-     *
-     * @param segments empty for all
-     */
-    public record Order(boolean apply, List<String> segments, int keysPerSecond) {}
-
-    private final Order order;
+    private final SweepReport from;
+    private final BitSet slots;
     private final Repairs repairs;
     private final Registry registry;
     private final Certainty certainty;
     private final Loop loop;
-    private final Tally tally = new Tally();
-    private final Deque<CompletableFuture<Void>> secondLooks = new ArrayDeque<>();
+    private final Tally tally;
+    private final Pace pace;
+    private final CompletableFuture<SweepReport> finished = new CompletableFuture<>();
+    /** Each completes after those before it, when its page has been dealt with. */
+    private final Deque<CompletableFuture<Void>> pages = new ArrayDeque<>(List.of(Futures.done()));
     /** Hashes of the users and devices seen in this segment: a walk meets each user at several keys. */
     private final LongSet seen = new LongOpenHashSet();
 
-    private volatile CompletableFuture<Void> gate = Futures.done();
-    private volatile boolean aborted;
+    private volatile @Nullable String stalled;
 
-    public Sweep(Order order, Repairs repairs, Registry registry, Certainty certainty, Loop loop) {
-        this.order = order;
+    /** It goes on from a report, once it is started. */
+    public Sweep(SweepReport from, Repairs repairs, Registry registry, Certainty certainty, Loop loop) {
+        this.from = from;
         this.repairs = repairs;
         this.registry = registry;
         this.certainty = certainty;
         this.loop = loop;
+        slots = SlotRange.bits(from.plan().slots());
+        tally = new Tally(from);
+        pace = new Pace(from);
     }
 
-    /** Completes when the sweep has ended, however it did. Failures are in the tally. */
-    public CompletableFuture<Void> run() {
-        return loop.call(() -> loop.on(repairs.keyspace().segments()))
-                .thenCompose(all -> {
-                    List<Keyspace.Segment> chosen = choose(all);
-                    chosen.forEach(tally::plan);
-                    return Futures.inBatches(chosen, 1, segment -> walk(segment.id()));
-                })
-                .thenCompose(walked -> Futures.all(List.copyOf(secondLooks)).thenRun(() -> {}))
-                .exceptionally(failure -> failed("", failure));
+    /** Starts once something else has gone well, and ends as incomplete if it has not. */
+    public Sweep startAfter(CompletableFuture<?> first) {
+        Futures.when(
+                loop.on(first)
+                        .thenCompose(ready -> loop.on(repairs.keyspace().segments()))
+                        .thenCompose(all -> {
+                            List<Keyspace.Segment> chosen = choose(all);
+                            tally.plan(chosen);
+                            return Futures.inBatches(chosen, 1, segment -> walk(segment.id()));
+                        })
+                        .thenCompose(walked -> pages.getLast()),
+                done -> end(),
+                failure -> {
+                    tally.failed("", failure);
+                    end();
+                });
+        return this;
     }
 
-    public Tally.Counts counts() {
-        return tally.counts();
+    @Override
+    public SweepReport report() {
+        String held = pace.whyHeld();
+        return finished.isDone()
+                ? finished.join()
+                : tally.report(plan(), pace.phase(), held == null ? stalled : held, null);
     }
 
-    public boolean isPaused() {
-        return !gate.isDone();
+    @Override
+    public CompletableFuture<SweepReport> finished() {
+        return finished;
     }
 
-    public boolean isAborted() {
-        return aborted;
+    @Override
+    public void change(SweepChange change) {
+        pace.change(change);
     }
 
-    public synchronized void pause() {
-        if (!isPaused() && !aborted) {
-            gate = new CompletableFuture<>();
-        }
+    Pace pace() {
+        return pace;
     }
 
-    public synchronized void resume() {
-        gate.complete(null);
+    private void end() {
+        finished.complete(tally.report(
+                plan(),
+                pace.isAborted() ? SweepReport.Phase.ABORTED : SweepReport.Phase.DONE,
+                null,
+                loop.clock().now()));
     }
 
-    public synchronized void abort() {
-        aborted = true;
-        resume();
+    private SweepPlan plan() {
+        return from.plan().at(pace.intensity());
     }
 
     private List<Keyspace.Segment> choose(List<Keyspace.Segment> all) {
-        for (String id : order.segments()) {
+        List<String> named = from.plan().segments();
+        for (String id : named) {
             if (all.stream().noneMatch(segment -> segment.id().equals(id))) {
                 throw new Refusal(Refusal.Code.NOT_FOUND, "The live store has no segment " + id + ".");
             }
         }
         return all.stream()
-                .filter(segment ->
-                        order.segments().isEmpty() || order.segments().contains(segment.id()))
+                .filter(segment -> (named.isEmpty() || named.contains(segment.id()))
+                        && (slots.isEmpty() || slots.intersects(SlotRange.bits(segment.slots()))))
                 .toList();
     }
 
     private CompletableFuture<Void> walk(String segment) {
         seen.clear();
         CompletableFuture<Void> walked = new CompletableFuture<>();
-        step(segment, Page.START, TRIES, walked);
+        step(segment, tally.cursor(segment), TRIES, walked);
         return walked;
     }
 
-    private void step(String segment, String cursor, int tries, CompletableFuture<Void> walked) {
+    private void step(String segment, @Nullable String cursor, int tries, CompletableFuture<Void> walked) {
+        if (cursor == null) {
+            walked.complete(null);
+            return;
+        }
         loop.when(
-                loop.on(gate)
-                        .thenCompose(
-                                open -> aborted ? completedFuture(Optional.<String>empty()) : page(segment, cursor)),
-                next -> next.ifPresentOrElse(
-                        following -> step(segment, following, TRIES, walked), () -> walked.complete(null)),
+                loop.on(pace.gate())
+                        .thenCompose(open ->
+                                pace.isAborted() ? completedFuture(Optional.<String>empty()) : page(segment, cursor)),
+                next -> {
+                    stalled = null;
+                    step(segment, next.orElse(null), TRIES, walked);
+                },
                 failure -> {
                     if (tries > 1 && failure instanceof Unavailable) {
+                        stalled = segment + " does not answer, and is being tried again.";
                         loop.schedule(RETRY_AFTER, () -> step(segment, cursor, tries - 1, walked));
                     } else {
-                        walked.complete(failed(segment, failure));
+                        tally.failed(segment, failure);
+                        walked.complete(null);
                     }
                 });
     }
 
     /** Checks one page, and answers with the next cursor once the pace allows. */
     private CompletableFuture<Optional<String>> page(String segment, String cursor) {
-        int size = Math.min(MAX_PAGE, order.keysPerSecond() / PAGES_PER_SECOND);
-        return loop.on(repairs.keyspace().walk(segment, cursor, size)).thenCompose(stretch -> {
-            CompletableFuture<Void> paced =
-                    loop.after(ofSeconds(stretch.keysWalked()).dividedBy(order.keysPerSecond()));
-            Optional<String> next = Optional.ofNullable(stretch.page().next());
-            return registry.roll()
-                    .thenAcceptBothAsync(
-                            inspect(unseen(stretch.page().items())),
-                            (roll, accounts) -> tally.walked(
-                                    segment, stretch.keysWalked(), firstLook(segment, accounts, roll), next.isEmpty()),
-                            loop)
-                    .thenComposeAsync(
-                            looked -> secondLooks.size() > MAX_PAGES_AWAITING_SECOND_LOOK
-                                    ? secondLooks.remove()
-                                    : Futures.done(),
-                            loop)
-                    .thenCombine(paced, (room, waited) -> next);
-        });
+        int keysPerSecond = pace.intensity().keysPerSecond();
+        return loop.on(repairs.keyspace().walk(segment, cursor, Math.min(MAX_PAGE, keysPerSecond / PAGES_PER_SECOND)))
+                .thenCompose(stretch -> {
+                    CompletableFuture<Void> paced =
+                            loop.after(ofSeconds(stretch.keysWalked()).dividedBy(keysPerSecond));
+                    String next = stretch.page().next();
+                    return registry.roll()
+                            .thenAcceptBothAsync(
+                                    inspect(unseen(stretch.page().items())),
+                                    (roll, accounts) -> {
+                                        tally.walked(segment, stretch.keysWalked());
+                                        pages.add(pages.getLast()
+                                                .runAfterBoth(
+                                                        lookAgain(segment, firstLook(segment, accounts, roll)), () -> {
+                                                            if (!pace.isAborted()) {
+                                                                tally.reached(segment, next);
+                                                            }
+                                                        }));
+                                    },
+                                    loop)
+                            .thenComposeAsync(
+                                    looked -> pages.size() > MAX_PAGES_AWAITING_SECOND_LOOK
+                                            ? pages.remove()
+                                            : Futures.done(),
+                                    loop)
+                            .thenCombine(paced, (room, waited) -> Optional.ofNullable(next));
+                });
     }
 
     private Map<UserId, Set<DeviceId>> unseen(List<Keyspace.Trace> traces) {
         Map<UserId, Set<DeviceId>> users = new LinkedHashMap<>();
         for (Keyspace.Trace trace : traces) {
-            if (!seen.contains(hash(trace.user(), trace.device()))) {
+            if (!seen.contains(hash(trace.user(), trace.device()))
+                    && (slots.isEmpty() || slots.get(repairs.keyspace().slotOf(trace.user())))) {
                 Stream.ofNullable(trace.device())
                         .forEach(users.computeIfAbsent(trace.user(), user -> new TreeSet<>())::add);
             }
@@ -185,31 +223,47 @@ public final class Sweep {
         return Futures.each(users.entrySet(), user -> repairs.leases().inspect(user.getKey(), user.getValue()));
     }
 
-    /** Answers with how many of the accounts are new to this sweep. */
-    private int firstLook(String segment, List<Inspection> accounts, Roll roll) {
-        int fresh = 0;
+    /** Answers with the accounts that look faulty. */
+    private Map<Inspection, Set<Finding>> firstLook(String segment, List<Inspection> accounts, Roll roll) {
         Map<Inspection, Set<Finding>> suspects = new LinkedHashMap<>();
         for (Inspection account : accounts) {
             account.devices().forEach(device -> seen.add(hash(account.user(), device.id())));
             if (seen.add(hash(account.user(), null))) {
-                fresh++;
-                tally.checked(account.recomputed());
+                tally.checked(segment, account.recomputed());
             }
             Set<Finding> findings = Findings.in(account, roll);
             if (!findings.isEmpty()) {
                 suspects.put(account, findings);
             }
         }
-        if (!suspects.isEmpty()) {
-            secondLooks.add(loop.after(SECOND_LOOK_AFTER)
-                    .thenCompose(waited -> loop.on(gate))
-                    .thenCompose(open -> certainty.whenSure())
-                    .thenCompose(sure -> registry.roll())
-                    .thenCompose(later -> Futures.each(
-                            suspects.entrySet(), suspect -> secondLook(suspect.getKey(), suspect.getValue(), later)))
-                    .handleAsync((looked, failure) -> failure == null ? null : failed(segment, failure), loop));
-        }
-        return fresh;
+        return suspects;
+    }
+
+    private CompletableFuture<Void> lookAgain(String segment, Map<Inspection, Set<Finding>> suspects) {
+        return suspects.isEmpty()
+                ? Futures.done()
+                : loop.after(SECOND_LOOK_AFTER)
+                        .thenCompose(waited -> loop.on(pace.gate()))
+                        .thenCompose(open -> whenSure())
+                        .thenCompose(sure -> registry.roll())
+                        .thenCompose(later -> Futures.each(
+                                suspects.entrySet(),
+                                suspect -> secondLook(suspect.getKey(), suspect.getValue(), later)))
+                        .handleAsync(
+                                (looked, failure) -> {
+                                    if (failure != null) {
+                                        tally.failed(segment, failure);
+                                    }
+                                    return null;
+                                },
+                                loop);
+    }
+
+    private CompletableFuture<Void> whenSure() {
+        return certainty.confirm().thenCompose(sure -> {
+            stalled = sure ? null : "The live store has just failed or lost data, and the nodes are restoring it.";
+            return sure ? Futures.done() : certainty.whenSure().thenRun(() -> stalled = null);
+        });
     }
 
     private CompletableFuture<Void> secondLook(Inspection first, Set<Finding> suspected, Roll roll) {
@@ -217,7 +271,7 @@ public final class Sweep {
                 first.devices().stream().map(Inspection.Device::id).collect(Collectors.toCollection(TreeSet::new));
         return repairs.leases().inspect(first.user(), devices).thenCompose(second -> {
             Set<Finding> findings = Findings.in(second, roll);
-            if (aborted
+            if (pace.isAborted()
                     || Collections.disjoint(findings, suspected)
                     || !Objects.equals(first.account(), second.account())) {
                 return Futures.done();
@@ -225,15 +279,10 @@ public final class Sweep {
             findings.retainAll(suspected);
             tally.found(second.user(), findings);
             boolean repairable = repairs.settler().canSave() || !findings.equals(Set.of(Finding.UNSAVED));
-            return order.apply() && repairable
+            return from.applied() && repairable
                     ? repairs.repair(second, roll).thenRun(() -> tally.repaired(second.user()))
                     : Futures.done();
         });
-    }
-
-    private @Nullable Void failed(String segment, Throwable failure) {
-        tally.failed(segment, failure);
-        return null;
     }
 
     private static long hash(UserId user, @Nullable DeviceId device) {

@@ -1,58 +1,69 @@
 package dev.muster.core.repair;
 
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.model.Author;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Rerun;
-import dev.muster.core.telemetry.Count;
-import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepReport;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The sweeps that nodes run by themselves: on a schedule, and after the live store has lost writes. One node runs at a time. */
+/** The sweeps that nodes run by themselves: on a schedule, after the live store has lost writes, and for an owner that has gone. */
 public final class SweepDuty {
     private static final Logger LOG = LoggerFactory.getLogger(SweepDuty.class);
-    private static final Sweep.Order ORDER = new Sweep.Order(true, List.of(), 20_000);
-    private static final String RUNNING = "sweep";
-    private static final Duration JOB_LEASE = ofSeconds(5);
-    private static final Duration RENEW_EVERY = ofSeconds(1);
+    private static final Duration LOOK_FOR_ORPHANS_EVERY = ofSeconds(3);
+
+    private static final Duration FIRST_RETRY = ofSeconds(5);
+    private static final Duration SLOWEST_RETRY = ofMinutes(10);
 
     private final Membership membership;
-    private final Repairs repairs;
+    private final Sweeps sweeps;
     private final Registry registry;
     private final Loop loop;
-    private final Telemetry telemetry;
     private final Rerun<Void> sweep;
+    private final Rerun<Void> adopt;
+    private String latestReason = "";
+    private Duration retryAfter = FIRST_RETRY;
+    private Loop.Timer retry = Loop.Timer.NONE;
     private Loop.Timer afterLoss = Loop.Timer.NONE;
 
-    public SweepDuty(Membership membership, Repairs repairs, Registry registry, Loop loop, Telemetry telemetry) {
+    public SweepDuty(Membership membership, Sweeps sweeps, Registry registry, Loop loop) {
         this.membership = membership;
-        this.repairs = repairs;
+        this.sweeps = sweeps;
         this.registry = registry;
         this.loop = loop;
-        this.telemetry = telemetry;
-        sweep = new Rerun<>(loop, this::sweepInTurn);
+        sweep = new Rerun<>(loop, this::sweepNow);
+        adopt = new Rerun<>(loop, sweeps::adoptOrphans);
     }
 
-    /** Zero means never. */
-    public void schedule(Duration every) {
+    /** Zero means no scheduled sweeps. */
+    public void start(Duration every) {
         if (!every.isZero()) {
             loop.every(every, () -> volunteer("scheduled", every.multipliedBy(9).dividedBy(10)));
         }
+        loop.every(LOOK_FOR_ORPHANS_EVERY, () -> {
+            if (membership.roll().living().indexOf(membership.self()) == 0) {
+                adopt.request();
+            }
+        });
     }
 
     /** Sweeps once the doubt has passed, and again a lease later: a failover can bring a released lease back. */
     public void afterLoss(Duration doubt, Duration lease) {
         afterLoss.cancel();
         afterLoss = loop.schedule(doubt, () -> {
-            volunteer("after-loss", doubt.dividedBy(2));
-            afterLoss = loop.schedule(lease, () -> volunteer("a-lease-after-loss", doubt.dividedBy(2)));
+            volunteer("after the store failed", doubt.dividedBy(2));
+            afterLoss = loop.schedule(lease, () -> volunteer("a lease after the store failed", doubt.dividedBy(2)));
         });
     }
 
@@ -62,47 +73,29 @@ public final class SweepDuty {
                 membership
                         .certainty()
                         .whenSure()
-                        .thenCompose(sure -> registry.claim("sweep:" + reason, membership.self(), othersStandDown)),
+                        .thenCompose(sure -> registry.claim(
+                                "sweep:" + reason.replace(' ', '-'), membership.self(), othersStandDown)),
                 first -> {
                     if (first) {
+                        latestReason = reason;
                         sweep.request();
                     }
                 },
-                failure -> LOG.warn("No {} sweep: {}", reason, failure.getMessage()));
+                failure -> LOG.warn("No sweep ({}): {}", reason, failure.getMessage()));
     }
 
-    private CompletableFuture<Void> sweepInTurn() {
-        return claim(JOB_LEASE)
-                .thenCompose(turn -> turn ? sweepNow() : loop.after(RENEW_EVERY).thenRun(sweep::request));
-    }
-
+    /** One that a store kept from finishing is tried again, ever more slowly. */
     private CompletableFuture<Void> sweepNow() {
-        Sweep running = new Sweep(ORDER, repairs, registry, membership.certainty(), loop);
-        Loop.Timer renewals = loop.every(
-                RENEW_EVERY,
-                () -> Futures.when(
-                        claim(JOB_LEASE),
-                        kept -> {
-                            if (!kept) {
-                                running.abort();
-                            }
-                        },
-                        failure -> running.abort()));
-        return loop.on(running.run()).thenCompose(ended -> {
-            renewals.cancel();
-            telemetry.count(Count.SWEEPS);
-            Tally.Counts counts = running.counts();
-            if (counts.repaired() > 0 || counts.problem() != null) {
-                LOG.info(
-                        "A sweep repaired {} accounts{}",
-                        counts.repaired(),
-                        counts.problem() == null ? "" : ", and is incomplete: " + counts.problem());
-            }
-            return claim(Duration.ZERO).thenRun(() -> {});
+        retry.cancel();
+        SweepReport planned = SweepReport.planned(
+                true,
+                SweepPlan.EVERYTHING,
+                new Author("node " + membership.self().name(), latestReason),
+                membership.clock().now());
+        return loop.on(sweeps.start(planned, Futures.done()).finished()).thenAccept(report -> {
+            boolean incomplete = report.phase() == SweepReport.Phase.INCOMPLETE;
+            retry = incomplete ? loop.schedule(retryAfter, sweep::request) : Loop.Timer.NONE;
+            retryAfter = incomplete ? Collections.min(List.of(retryAfter.multipliedBy(2), SLOWEST_RETRY)) : FIRST_RETRY;
         });
-    }
-
-    private CompletableFuture<Boolean> claim(Duration time) {
-        return loop.on(registry.claim(RUNNING, membership.self(), time));
     }
 }

@@ -75,6 +75,15 @@ public final class Crowd implements AutoCloseable {
         loop.execute(() -> arrive(0, Math.max(1, perSecond / ARRIVAL_BATCHES_PER_SECOND)));
     }
 
+    /** Breaks every line, and has each device dial again at once. */
+    CompletableFuture<String> storm() {
+        return loop.call(() -> {
+            List<Device> connected = devices.stream().filter(Device::isWelcomed).toList();
+            connected.forEach(Device::redial);
+            return completedFuture(connected.size() + " devices lost their lines, and dialled again at once.");
+        });
+    }
+
     public CompletableFuture<Figures> figures() {
         return loop.call(() -> completedFuture(new Figures(
                 devices.stream().filter(Device::isWelcomed).count(), welcomes, sent, pushes, problems, lastProblem)));

@@ -1,14 +1,15 @@
 package dev.muster.core.sim;
 
+import dev.muster.core.model.Author;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Futures;
-import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Spans;
 import dev.muster.core.node.Closer;
-import dev.muster.core.node.Engine;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
-import dev.muster.core.node.Version;
-import dev.muster.core.ops.About;
+import dev.muster.core.ops.Drills;
+import dev.muster.core.ops.Handset;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.people.Mint;
@@ -18,13 +19,12 @@ import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.store.sqlite.SqliteStore;
 import java.nio.file.Path;
-import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 
 /** Three engines on one memory store and a throwaway data folder, with a crowd connected to them. */
-public final class Demo implements AutoCloseable {
+public final class Demo implements Drills, AutoCloseable {
     public static final int USERS = 20_000;
 
     private static final List<String> NODES = List.of("demo-1", "demo-2", "demo-3");
@@ -32,32 +32,31 @@ public final class Demo implements AutoCloseable {
     private static final int ARRIVALS_PER_SECOND = 1_500;
 
     private final Closer parts;
-    private final List<Engine> engines = new ArrayList<>();
+    private final MemoryStore memory = new MemoryStore(Clock.system());
+    private final List<DemoNode> nodes;
+    private final Crowd crowd;
+    private final List<Handset> phones;
+    private final Drillmaster drills;
 
     private Demo(int users, Settings settings, Closer parts) {
         this.parts = parts;
         Path folder = parts.add(Scratch.create("demo")).path();
-        Stores stores =
-                Stores.stamped(new MemoryStore(Clock.system()), parts.add(SqliteStore.create(folder)), settings);
+        Stores stores = Stores.stamped(memory, parts.add(SqliteStore.create(folder)), settings);
         Population population = Population.of(users, SEED);
-        CompletableFuture<Void> befriended = stores.durable().directory().befriend(population.friendships());
-
+        CompletableFuture<Void> befriended = stores.durable()
+                .directory()
+                .befriend(Stream.concat(population.friendships().stream(), Stream.of(Phone.friendship()))
+                        .toList());
         Mint mint = settings.mint(Secret.random());
         Tokens tokens = new Tokens(mint.secret(), mint.settings(), Clock.system());
-        for (String name : NODES) {
-            Instant now = Instant.now();
-            Engine engine = new Engine(
-                    new NodeId(name, Clock.micros(now)),
-                    stores,
-                    stores.live().openBus(),
-                    tokens,
-                    settings,
-                    parts.add(new NettyLoop(name)));
-            Futures.join(engine.start(new About(Version.current(), now, null, null)));
-            engines.add(engine);
-        }
-        Crowd crowd = new Crowd(
-                population, engines.stream().map(DirectLine::dialer).toList(), mint, parts.add(new NettyLoop("crowd")));
+        nodes = NODES.stream()
+                .map(name -> parts.add(new DemoNode(name, stores, tokens, settings)))
+                .toList();
+
+        Loop loop = parts.add(new NettyLoop("crowd"));
+        crowd = new Crowd(population, List.copyOf(nodes), mint, loop);
+        phones = Phone.pair(nodes, mint, settings.policy().radiusMeters(), loop);
+        drills = parts.add(new Drillmaster());
         Futures.join(befriended);
         crowd.arrive(ARRIVALS_PER_SECOND);
     }
@@ -67,12 +66,51 @@ public final class Demo implements AutoCloseable {
         return Closer.build(parts -> new Demo(users, settings, parts));
     }
 
+    /** Through the first node, which no drill kills. */
     public Inspector inspector() {
-        return engines.get(0).inspector();
+        return nodes.get(0).engine().inspector();
     }
 
-    public Operator operator() {
-        return engines.get(0).operator();
+    public Operator operator(Author by) {
+        return nodes.get(0).engine().operator(by);
+    }
+
+    @Override
+    public CompletableFuture<String> killNode() {
+        return drills.run(() -> {
+            DemoNode victim = nodes.get(1);
+            if (!victim.kill()) {
+                throw Drillmaster.stillDown(NODES.get(1));
+            }
+            drills.mendLater(victim::restart);
+            return NODES.get(1) + " was killed, and starts again in " + Spans.words(Drillmaster.DOWN_FOR) + ".";
+        });
+    }
+
+    @Override
+    public CompletableFuture<String> failShard() {
+        return drills.run(() -> {
+            memory.clearPartition(0);
+            return "The memory store has no replicas, so partition 0 was emptied.";
+        });
+    }
+
+    @Override
+    public CompletableFuture<String> loseLiveStore() {
+        return drills.run(() -> {
+            memory.clear();
+            return "The memory store was emptied.";
+        });
+    }
+
+    @Override
+    public CompletableFuture<String> reconnectStorm() {
+        return crowd.storm();
+    }
+
+    @Override
+    public List<Handset> phones() {
+        return phones;
     }
 
     /** Nothing is saved, because nothing is kept. */

@@ -29,6 +29,8 @@ final class Device {
     private static final Duration RECONNECT_WITHIN = ofSeconds(4);
     private static final int DRAINING = 1012;
 
+    private static final int REMOVED = 4003;
+
     /** The parts of a node's frames that a device acts on. */
     record Reply(
             String type,
@@ -60,9 +62,13 @@ final class Device {
     void connect() {
         if (!gone) {
             away = chance(AWAY_AT_FIRST);
-            call = new Call();
-            send(Map.of("type", "hello", "token", crowd.token(resident.id()), "device", name, "state", state()));
+            dial();
         }
+    }
+
+    void redial() {
+        hangUp(Line::cut);
+        dial();
     }
 
     void rest() {
@@ -72,6 +78,11 @@ final class Device {
     void leaveForGood() {
         gone = true;
         hangUp(Line::close);
+    }
+
+    private void dial() {
+        call = new Call();
+        send(Map.of("type", "hello", "token", crowd.token(resident.id()), "device", name, "state", state()));
     }
 
     private void welcomed(Duration heartbeat) {
@@ -186,7 +197,9 @@ final class Device {
                     crowd.countProblem("Closed with " + code + ": " + reason);
                 }
                 hangUp(Line::cut);
-                comeBackAfter(soon(), () -> {});
+                if (code != REMOVED) {
+                    comeBackAfter(soon(), () -> {});
+                }
             });
         }
 

@@ -2,24 +2,32 @@ package dev.muster.core.sim;
 
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
+import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.client.ApiClient;
+import dev.muster.core.model.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Spans;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
+import dev.muster.core.ops.Drills;
+import dev.muster.core.ops.Handset;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Role;
+import io.lettuce.core.api.sync.RedisCommands;
 import java.net.URI;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.regex.MatchResult;
 
 /** A real Redis Cluster, two node processes on a shared SQLite file, and load. Closing it stops them all. */
-public final class Lab implements AutoCloseable {
+public final class Lab implements Drills, AutoCloseable {
     private static final String MAIN_CLASS = "dev.muster.core.cli.Muster";
     private static final List<String> NODES = List.of("lab-1", "lab-2");
     private static final long SEED = 1;
@@ -28,26 +36,28 @@ public final class Lab implements AutoCloseable {
     public record Running(String name, long pid, URI socket, URI api) {}
 
     private final Closer parts;
+    private final Path folder;
+    private final LocalRedis redis;
     private final StoreOptions stores;
-    private final List<Running> nodes = new ArrayList<>();
+    private final Map<String, Child> processes = new ConcurrentHashMap<>();
+    private final Map<String, Running> nodes = new ConcurrentSkipListMap<>();
+    private final Simulation simulation;
+    private final Drillmaster drills;
 
     private Lab(int users, Closer parts) {
         this.parts = parts;
-        Path folder = parts.add(Scratch.create("lab")).path();
-        LocalRedis redis = parts.add(LocalRedis.cluster());
+        folder = parts.add(Scratch.create("lab")).path();
+        redis = parts.add(LocalRedis.cluster());
         stores = new StoreOptions(folder.resolve("data"), redis.uri(), null, Secrets.NONE);
-        List<Child> processes = NODES.stream()
-                .map(name -> parts.add(launch(name, redis, folder)))
-                .toList();
-        for (Child process : processes) {
-            MatchResult ready = process.awaitOutput("muster node (\\S+) ready: (\\S+) (\\S+)\\R", ofMinutes(2));
-            nodes.add(
-                    new Running(ready.group(1), process.pid(), URI.create(ready.group(2)), URI.create(ready.group(3))));
-        }
+        parts.add(() -> processes.values().forEach(Child::close));
+        NODES.forEach(name -> launch(name, Ports.free(), Ports.free()));
+        NODES.forEach(this::awaitReady);
         Mint mint = mint();
-        ApiClient api = new ApiClient(nodes.get(0).api().toString(), mint.forRole(Role.SERVICE, "lab", ofHours(1)));
-        parts.add(
-                new Simulation(users, SEED, nodes.stream().map(Running::socket).toList(), api, mint));
+        ApiClient api = new ApiClient(nodes().get(0).api().toString(), mint.forRole(Role.SERVICE, "lab", ofHours(1)));
+        simulation = parts.add(new Simulation(
+                users, SEED, nodes().stream().map(Running::socket).toList(), api, mint));
+        Futures.join(simulation.befriend(api, Phone.friendship()));
+        drills = parts.add(new Drillmaster());
     }
 
     /** Blocks until the nodes are ready. */
@@ -71,7 +81,57 @@ public final class Lab implements AutoCloseable {
     }
 
     public List<Running> nodes() {
-        return List.copyOf(nodes);
+        return List.copyOf(nodes.values());
+    }
+
+    @Override
+    public CompletableFuture<String> killNode() {
+        return drills.run(() -> {
+            Running victim = nodes().get(1);
+            Child process = requireNonNull(processes.get(victim.name()));
+            if (!process.isAlive()) {
+                throw Drillmaster.stillDown(victim.name());
+            }
+            process.close();
+            drills.mendLater(() -> {
+                launch(victim.name(), victim.socket().getPort(), victim.api().getPort());
+                awaitReady(victim.name());
+            });
+            return victim.name() + " was killed, and starts again in " + Spans.words(Drillmaster.DOWN_FOR) + ".";
+        });
+    }
+
+    /** Never the server whose address the lab gives out. */
+    @Override
+    public CompletableFuture<String> failShard() {
+        return drills.run(() -> {
+            if (!redis.ports().stream().allMatch(port -> redis.process(port).isAlive())) {
+                throw Drillmaster.stillDown("A Redis server");
+            }
+            int victim = redis.primaries().get(1);
+            redis.process(victim).close();
+            drills.mendLater(() -> redis.restart(victim));
+            return "The primary on port " + victim + " was killed, and comes back as a replica in "
+                    + Spans.words(Drillmaster.DOWN_FOR) + ".";
+        });
+    }
+
+    @Override
+    public CompletableFuture<String> loseLiveStore() {
+        return drills.run(() -> {
+            redis.primaries().forEach(port -> redis.on(port, RedisCommands::flushall));
+            return "Every primary was flushed.";
+        });
+    }
+
+    @Override
+    public CompletableFuture<String> reconnectStorm() {
+        return simulation.crowd().storm();
+    }
+
+    @Override
+    public List<Handset> phones() {
+        return simulation.phones();
     }
 
     @Override
@@ -79,26 +139,34 @@ public final class Lab implements AutoCloseable {
         parts.close();
     }
 
-    private Child launch(String name, LocalRedis redis, Path folder) {
-        return Child.start(
-                Child.java(
-                        List.of("-Xmx512m", "-XX:+UseSerialGC", "-Djava.io.tmpdir=" + folder),
-                        MAIN_CLASS,
-                        List.of(
-                                "node",
-                                "--name",
-                                name,
-                                "--port",
-                                "0",
-                                "--api-port",
-                                "0",
-                                "--redis",
-                                redis.uri(),
-                                "--data",
-                                stores.folder().path().toString(),
-                                "--set",
-                                "deployment.name=lab")),
-                Map.of(),
-                folder.resolve(name + ".log"));
+    private void launch(String name, int port, int apiPort) {
+        processes.put(
+                name,
+                Child.start(
+                        Child.java(
+                                List.of("-Xmx512m", "-XX:+UseSerialGC", "-Djava.io.tmpdir=" + folder),
+                                MAIN_CLASS,
+                                List.of(
+                                        "node",
+                                        "--name",
+                                        name,
+                                        "--port",
+                                        "" + port,
+                                        "--api-port",
+                                        "" + apiPort,
+                                        "--redis",
+                                        redis.uri(),
+                                        "--data",
+                                        stores.folder().path().toString(),
+                                        "--set",
+                                        "deployment.name=lab")),
+                        Map.of(),
+                        folder.resolve(name + ".log")));
+    }
+
+    private void awaitReady(String name) {
+        Child process = requireNonNull(processes.get(name));
+        MatchResult ready = process.awaitOutput("muster node \\S+ ready: (\\S+) (\\S+)\\R", ofMinutes(2));
+        nodes.put(name, new Running(name, process.pid(), URI.create(ready.group(1)), URI.create(ready.group(2))));
     }
 }

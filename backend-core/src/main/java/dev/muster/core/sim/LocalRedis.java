@@ -3,8 +3,8 @@ package dev.muster.core.sim;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Unavailable;
-import dev.muster.core.ops.ShardsView;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -77,6 +77,14 @@ public final class LocalRedis implements AutoCloseable {
         return requireNonNull(processes.get(port));
     }
 
+    /** The ports of the primaries that are running. */
+    public List<Integer> primaries() {
+        return ports().stream()
+                .filter(port -> process(port).isAlive()
+                        && on(port, server -> server.info("replication").contains("role:master")))
+                .toList();
+    }
+
     /** Starts a server again after it was killed: empty, but with its place in the cluster. */
     public void restart(int port) {
         Child process = Child.start(
@@ -123,7 +131,7 @@ public final class LocalRedis implements AutoCloseable {
         List<Integer> ports = ports();
         for (int i = 0; i < SHARDS; i++) {
             int shard = i;
-            int[] slots = IntStream.range(shard * ShardsView.SLOTS / SHARDS, (shard + 1) * ShardsView.SLOTS / SHARDS)
+            int[] slots = IntStream.range(shard * SlotRange.COUNT / SHARDS, (shard + 1) * SlotRange.COUNT / SHARDS)
                     .toArray();
             on(ports.get(i), server -> server.clusterSetConfigEpoch(shard + 1) + server.clusterAddSlots(slots));
         }
@@ -157,7 +165,7 @@ public final class LocalRedis implements AutoCloseable {
     }
 
     /** Lettuce's own {@code clusterMeet} cannot name the bus port. */
-    private void meet(int port, int otherPort, int otherBusPort) {
+    public void meet(int port, int otherPort, int otherBusPort) {
         StringCodec text = StringCodec.UTF8;
         on(
                 port,

@@ -2,9 +2,12 @@ package dev.muster.core.sim;
 
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.muster.core.client.ApiClient;
+import dev.muster.core.client.Line;
 import dev.muster.core.client.SocketLine;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.node.Settings;
+import dev.muster.core.ops.Handset;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.Mint;
 import dev.muster.core.socket.NettyLoop;
@@ -29,12 +32,15 @@ public final class Simulation implements AutoCloseable {
 
     private final NettyLoop loop = new NettyLoop("crowd");
     private final Crowd crowd;
+    private final List<Handset> phones;
     private volatile boolean closed;
 
     /** Without an API it can make no friendships, so nobody sees anybody. */
     public Simulation(int users, long seed, List<URI> sockets, @Nullable ApiClient asService, Mint mint) {
         Population population = Population.of(users, seed);
-        crowd = new Crowd(population, sockets.stream().map(SocketLine::dialer).toList(), mint, loop);
+        List<Line.Dialer> nodes = sockets.stream().map(SocketLine::dialer).toList();
+        crowd = new Crowd(population, nodes, mint, loop);
+        phones = Phone.pair(nodes, mint, Settings.defaults().policy().radiusMeters(), loop);
         crowd.arrive(ARRIVALS_PER_SECOND);
         if (asService != null) {
             Futures.when(
@@ -68,7 +74,15 @@ public final class Simulation implements AutoCloseable {
         loop.close();
     }
 
-    private CompletableFuture<Void> befriend(ApiClient api, Friendship pair) {
+    Crowd crowd() {
+        return crowd;
+    }
+
+    List<Handset> phones() {
+        return phones;
+    }
+
+    CompletableFuture<Void> befriend(ApiClient api, Friendship pair) {
         String path = "/v1/users/" + ApiClient.encode(pair.one()) + "/friends/" + ApiClient.encode(pair.other());
         return closed ? Futures.done() : api.send("PUT", path, null).thenRun(() -> {});
     }

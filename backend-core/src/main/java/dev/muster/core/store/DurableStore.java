@@ -1,8 +1,11 @@
 package dev.muster.core.store;
 
+import dev.muster.core.model.Place;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
+import dev.muster.core.telemetry.Archive;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * State that must outlive every process: in SQLite, or in Cassandra. Its ports may be called from any thread, never
@@ -19,6 +22,14 @@ public interface DurableStore extends AutoCloseable {
     LastSeenStore lastSeen();
 
     RulesStore rules();
+
+    Archive archive();
+
+    /** A table as erasure needs it. */
+    Place rows(UserTable table);
+
+    /** Clears what has been deleted out of the store's files, as far as a client can. */
+    CompletableFuture<Void> purge();
 
     /** Finishes the writes that it has accepted, and then lets go. */
     @Override

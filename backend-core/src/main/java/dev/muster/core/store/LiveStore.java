@@ -7,6 +7,7 @@ import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.nearby.Positions;
 import dev.muster.core.ops.ShardProbe;
+import dev.muster.core.people.FenceMirror;
 import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.Watchers;
 import dev.muster.core.repair.Expiries;
@@ -37,6 +38,8 @@ public interface LiveStore extends AutoCloseable {
     Expiries expiries();
 
     ShardProbe shards();
+
+    FenceMirror fences();
 
     Marker marker(NodeId node);
 

@@ -30,9 +30,16 @@ public final class Backlog {
     private final Loop loop;
     private final Telemetry telemetry;
     private final Deque<Job<?>> waiting = new ArrayDeque<>();
+    private final Level level;
     private int running;
 
     public Backlog(Loop loop, Telemetry telemetry) {
+        this(loop, telemetry, Level.BACKLOG);
+    }
+
+    /** Counts its jobs under a level of their own. */
+    public Backlog(Loop loop, Telemetry telemetry, Level level) {
+        this.level = level;
         this.loop = loop;
         this.telemetry = telemetry;
     }
@@ -44,7 +51,7 @@ public final class Backlog {
             return failedFuture(new Unavailable("Too much background work is waiting."));
         }
         Job<T> job = new Job<>(work, new CompletableFuture<>());
-        telemetry.move(Level.BACKLOG, 1);
+        telemetry.move(level, 1);
         waiting.add(job);
         startNext();
         return job.result();
@@ -90,7 +97,7 @@ public final class Backlog {
     }
 
     private void end() {
-        telemetry.move(Level.BACKLOG, -1);
+        telemetry.move(level, -1);
         running--;
         startNext();
     }

@@ -9,6 +9,7 @@ public enum Level implements Worded {
     CELL_SUBSCRIPTIONS("Cell channels that this node subscribes to"),
     SLOW_READERS("Connections that have unsent bytes waiting"),
     UNSENT_BYTES("Bytes waiting for slow readers"),
+    UNSAVED("Last-seen times that are waiting for the durable store"),
     BACKLOG("Background writes that are waiting or running");
 
     private final String meaning;

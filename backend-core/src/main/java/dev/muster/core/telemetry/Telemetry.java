@@ -8,6 +8,9 @@ import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
 import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLongArray;
 import java.util.function.Supplier;
 import org.HdrHistogram.Histogram;
@@ -60,6 +63,14 @@ public final class Telemetry {
     @SuppressWarnings("EnumOrdinal")
     public long level(Level level) {
         return levels.get(level.ordinal());
+    }
+
+    /** Every count and every cause, by its word. */
+    public Map<String, Long> totals() {
+        Map<String, Long> totals = new TreeMap<>();
+        Arrays.stream(Count.values()).forEach(count -> totals.put(count.word(), total(count)));
+        Arrays.stream(Cause.values()).forEach(cause -> totals.put(cause.word(), total(cause)));
+        return totals;
     }
 
     /** The delays in milliseconds that were recorded since the last call. */

@@ -2,12 +2,15 @@ package dev.muster.core.api;
 
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.client.SocketLine;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Node;
 import dev.muster.core.node.Settings;
 import dev.muster.core.people.Role;
 import dev.muster.core.people.Secret;
+import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.Site;
 import java.util.ArrayList;
@@ -15,6 +18,9 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -40,9 +46,17 @@ class RouteGuardTest {
             Map.entry("GET /v1/ops/leases", OPS),
             Map.entry("GET /v1/ops/users/{id}", OPS),
             Map.entry("POST /v1/ops/users/{id}/repair", OPS),
+            Map.entry("GET /v1/ops/users/{id}/seen-by/{other}", OPS),
+            Map.entry("POST /v1/ops/users/{id}/devices/{device}/disconnect", OPS),
+            Map.entry("GET /v1/ops/users/{id}/inventory", "operator"),
+            Map.entry("POST /v1/ops/users/{id}/erase", "operator"),
+            Map.entry("GET /v1/ops/events", OPS),
+            Map.entry("GET /v1/ops/rates", OPS),
+            Map.entry("POST /v1/ops/audit", OPS),
+            Map.entry("GET /v1/ops/sweeps", OPS),
             Map.entry("POST /v1/ops/sweeps", OPS),
             Map.entry("GET /v1/ops/sweeps/{run}", OPS),
-            Map.entry("PATCH /v1/ops/sweeps/{run}", OPS),
+            Map.entry("PATCH /v1/ops/sweeps/{run}", "operator"),
             Map.entry("POST /v1/ops/nodes/{name}/drain", "operator"),
             Map.entry("GET /healthz", OPEN),
             Map.entry("GET /readyz", OPEN),
@@ -105,5 +119,31 @@ class RouteGuardTest {
         assertThat(support.send("PATCH", "/v1/ops/sweeps/" + run, "{'phase':'aborted'}")
                         .status())
                 .isEqualTo(403);
+    }
+
+    @Test
+    void supportsCommandsMayLookButNotApplyDrainOrErase() {
+        Map<String, String> support = Map.of("MUSTER_TOKEN", Site.MINT.forRole(Role.SUPPORT, "test", ofHours(1)));
+        Function<String, Cli> run =
+                command -> Cli.run(support, List.of((command + " --url " + node.api()).split(" ", -1)));
+
+        assertThat(Stream.of("status", "user u", "user u --seen-by v", "sweep").map(run))
+                .allMatch(result -> result.code() == 0);
+        assertThat(Stream.of("sweep --apply", "drain one --yes", "erase u --confirm u")
+                        .map(run))
+                .allMatch(result -> result.code() == 1 && result.err().contains("operator role"));
+    }
+
+    @Test
+    void supportIsGivenNoCells() {
+        Site.Host host = new Site.Host(node.socket(), node.api(), SocketLine.dialer(node.socket()), null);
+        IntStream.range(0, 5)
+                .forEach(i -> host.connect("u" + i, "phone").share("exact").at(38.7223, -9.1393));
+        await().until(() -> host.as(Role.OPERATOR).get("/v1/ops/fleet").body().contains("eycs2"));
+
+        for (String route : List.of("fleet", "leases", "events", "users/u0", "users/u0/seen-by/u1")) {
+            assertThat(host.as(Role.SUPPORT).get("/v1/ops/" + route).json().toString())
+                    .doesNotContain("eyc", "38.72", "latitude");
+        }
     }
 }

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.model.Author;
 import dev.muster.core.node.Node;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
@@ -48,7 +49,7 @@ class DrainTest {
         Client client = frozen.connect("u", "phone");
 
         Signals.freeze(frozen.process());
-        other.engine().operator().drain("frozen", false).join();
+        other.engine().operator(Author.here("")).drain("frozen", false).join();
         other.close();
         Signals.thaw(frozen.process());
 

@@ -245,7 +245,7 @@ class RedisFaultsTest {
 
     /** The leases, routes, rosters and watches, with each set's size. */
     private List<String> presenceKeys() {
-        return SharedRedis.primaries(redis).stream()
+        return redis.primaries().stream()
                 .flatMap(port -> redis
                         .on(
                                 port,

@@ -1,7 +1,6 @@
 package dev.muster.core.faults;
 
 import dev.muster.core.sim.LocalRedis;
-import dev.muster.core.testing.SharedRedis;
 import io.lettuce.core.MigrateArgs;
 import io.lettuce.core.ScanArgs;
 import io.lettuce.core.cluster.SlotHash;
@@ -14,7 +13,7 @@ import java.util.stream.Stream;
 /** What an operator, or an accident, does to a real Redis Cluster. */
 record Shards(LocalRedis redis) {
     List<Integer> primaries() {
-        return SharedRedis.primaries(redis);
+        return redis.primaries();
     }
 
     int ownerOf(String key) {

@@ -7,7 +7,7 @@ import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class HeatmapTest {
-    private final Heatmap heatmap = new Heatmap(Map.of("gcpvj", 7L, "gcpvh", 3L, "gcpvn", 2L, "xn76c", 4L));
+    private final Heatmap heatmap = new Heatmap(Map.of("gcpvj", 7L, "gcpvh", 3L, "gcpvn", 2L, "xn76c", 4L), false);
 
     @Test
     void cellOfUnderFiveUsersIsNeverDrawnOnItsOwn() {

@@ -4,9 +4,16 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.core.model.Author;
+import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.State;
+import dev.muster.core.model.SweepChange;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
 import dev.muster.core.simulation.World;
 import dev.muster.core.testing.Client;
@@ -14,6 +21,8 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -34,6 +43,63 @@ class InspectionTest {
                 .isEqualTo(new Verdict(
                         Verdict.Kind.LIVE,
                         "Online: laptop sent a heartbeat 12 s ago. The lease of phone ran out at 12:01:00 UTC."));
+    }
+
+    @Test
+    void nextChangeIsWhenTheLongestLeaseOfTheStateRunsOut() {
+        world.connect(one, "u", "phone");
+        world.pass(ofSeconds(10));
+        world.connect(two, "u", "laptop").become("away");
+        world.settle();
+
+        assertThat(world.await(inspector.user(new UserId("u"))).next().text())
+                .isEqualTo("Goes away at 12:01:00 UTC unless it is heard from.");
+    }
+
+    @Test
+    void seenByGivesTheFirstReasonAndAgreesWithThePushes() {
+        Client user = world.connect(one, "u", "phone");
+        Client viewer = world.connect(two, "viewer", "phone").watch("u");
+        Consumer<String> hasReason = reason -> {
+            world.pass(ofSeconds(1));
+            SeenBy seen = world.await(inspector.seenBy(new UserId("u"), new UserId("viewer")));
+            assertThat(seen.nearbyReason()).isEqualTo(reason);
+            assertThat(seen.nearby()).isEqualTo(viewer.nearby().containsKey("u"));
+            assertThat(seen.state()).isEqualTo(viewer.stateOf("u"));
+        };
+        hasReason.accept("They are not friends.");
+        world.call(one, "PUT /v1/users/{id}/friends/{other}", "", "u", "viewer");
+        hasReason.accept("This user is not sharing.");
+        user.send("{'type':'sharing','enabled':true,'overrides':{'viewer':'none'}}");
+        hasReason.accept("This user shares nothing with the viewer.");
+        user.share("coarse");
+        hasReason.accept("This user has sent no recent position.");
+        user.at(1, 1);
+        hasReason.accept("The viewer is not sharing, and so sees nobody.");
+        viewer.share("none");
+        hasReason.accept("The viewer has sent no recent position.");
+        viewer.at(2, 1);
+        hasReason.accept("They are over 5000 m apart.");
+        viewer.at(1, 1);
+        hasReason.accept("In range, at coarse precision.");
+        world.call(one, "PATCH /v1/users/{id}/profile", "{'invisible':true}", "u");
+        hasReason.accept("This user is invisible.");
+    }
+
+    @Test
+    void disconnectEndsOneDeviceThroughItsNodeOrWithoutIt() {
+        Client phone = world.connect(one, "u", "phone");
+        Client laptop = world.connect(one, "u", "laptop");
+        Function<String, UserReport> disconnect = device -> world.await(
+                two.engine().operator(new Author("test", "")).disconnect(new UserId("u"), new DeviceId(device)));
+
+        assertThat(disconnect.apply("phone").verdict().text())
+                .contains("Online: laptop", "phone was ended by an operator");
+        assertThat(List.of(phone.closeCode(), laptop.closeCode())).containsExactly(4003, 0);
+        assertThatThrownBy(() -> disconnect.apply("phone")).hasMessageContaining("not connected");
+        one.machine().kill();
+        world.pass(ofSeconds(15));
+        assertThat(disconnect.apply("laptop").state()).isEqualTo(State.OFFLINE);
     }
 
     @Test
@@ -88,14 +154,14 @@ class InspectionTest {
         world.connect(one, "u", "phone");
         SweepRun paused = inspector.dryRun(SweepPlan.EVERYTHING);
         SweepRun aborted = inspector.dryRun(SweepPlan.EVERYTHING);
-        paused.pause();
-        aborted.abort();
+        paused.change(SweepChange.to(SweepReport.Phase.PAUSED));
+        aborted.change(SweepChange.to(SweepReport.Phase.ABORTED));
         world.pass(ofMinutes(1));
         assertThat(paused.report())
                 .extracting(SweepReport::phase, SweepReport::checked)
                 .containsExactly(SweepReport.Phase.PAUSED, 0L);
         assertThat(aborted.report().phase()).isEqualTo(SweepReport.Phase.ABORTED);
-        paused.resume();
+        paused.change(SweepChange.to(SweepReport.Phase.RUNNING));
         assertThat(world.await(paused.finished()))
                 .extracting(SweepReport::phase, SweepReport::checked)
                 .containsExactly(SweepReport.Phase.DONE, 1L);
@@ -107,7 +173,7 @@ class InspectionTest {
                 .mapToObj(i -> "u" + i)
                 .forEach(user -> Futures.join(world.storeOf(user).watchers().add(new UserId(user), one.id())));
         SweepReport report = world.await(inspector
-                .dryRun(new SweepPlan(List.of(), SweepPlan.Intensity.LOW))
+                .dryRun(SweepPlan.EVERYTHING.at(SweepPlan.Intensity.LOW))
                 .finished());
         assertThat(Duration.between(report.startedAt(), report.endedAt())).isBetween(ofSeconds(3), ofSeconds(4));
     }

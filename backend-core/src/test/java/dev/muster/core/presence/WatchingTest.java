@@ -139,6 +139,10 @@ class WatchingTest {
 
     private JsonNode readAs(String viewer) {
         return world.await(world.begin(
-                two, new Identity.User(new UserId(viewer), Instant.MAX), "GET /v1/users/{id}/presence", "", "friend"));
+                two,
+                new Identity.User(new UserId(viewer), Instant.EPOCH, Instant.MAX),
+                "GET /v1/users/{id}/presence",
+                "",
+                "friend"));
     }
 }

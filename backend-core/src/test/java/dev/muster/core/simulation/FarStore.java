@@ -11,9 +11,12 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Positions;
 import dev.muster.core.ops.ShardProbe;
+import dev.muster.core.people.Fence;
+import dev.muster.core.people.FenceMirror;
 import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.Watchers;
 import dev.muster.core.repair.Expiries;
@@ -85,9 +88,30 @@ final class FarStore implements LiveStore {
         Keyspace byUser = far(Keyspace.class, MemoryStore::keyspace);
         return new Keyspace() {
             @Override
+            public Map<String, List<SlotRange>> layout() {
+                return Map.of();
+            }
+
+            @Override
+            public int slotOf(UserId user) {
+                return world.storeOf(user.value()).keyspace().slotOf(user);
+            }
+
+            @Override
+            public CompletableFuture<Long> keysOf(UserId user) {
+                return byUser.keysOf(user);
+            }
+
+            @Override
+            public CompletableFuture<Void> erase(UserId user) {
+                return byUser.erase(user);
+            }
+
+            @Override
             public CompletableFuture<List<Segment>> segments() {
                 return completedFuture(IntStream.range(0, world.shards.size())
-                        .mapToObj(i -> new Segment(Integer.toString(i), 0))
+                        .mapToObj(i ->
+                                new Segment(Integer.toString(i), 0, List.of(new SlotRange(0, SlotRange.COUNT - 1))))
                         .toList());
             }
 
@@ -119,6 +143,32 @@ final class FarStore implements LiveStore {
     @Override
     public ShardProbe shards() {
         return far(ShardProbe.class, MemoryStore::shards);
+    }
+
+    @Override
+    public FenceMirror fences() {
+        FenceMirror byUser = far(FenceMirror.class, MemoryStore::fences);
+        return new FenceMirror() {
+            @Override
+            public int slotOf(UserId user) {
+                return keyspace().slotOf(user);
+            }
+
+            @Override
+            public CompletableFuture<Void> set(String salt, Fence fence) {
+                return Futures.each(
+                                world.shards,
+                                shard -> cables.get(shard)
+                                        .send(() -> shard.apply(
+                                                store -> store.fences().set(salt, fence))))
+                        .thenRun(() -> {});
+            }
+
+            @Override
+            public CompletableFuture<Boolean> isFenced(UserId user) {
+                return byUser.isFenced(user);
+            }
+        };
     }
 
     @Override

@@ -81,6 +81,15 @@ final class Faults {
                 .anyMatch(spell -> faults.contains(spell.fault()) && !spell.to().isBefore(time));
     }
 
+    /** By name, so that a node that has only just been started again does not count. */
+    boolean isAnyNodeUnharmedSince(Instant time) {
+        return NODES.stream()
+                .anyMatch(name -> spells.stream()
+                        .noneMatch(spell -> spell.host() != null
+                                && spell.host().id().name().equals(name)
+                                && !spell.to().isBefore(time)));
+    }
+
     /** The faults that struck one node and were not over by a time. */
     Stream<Spell> of(World.Host host, Instant since) {
         return spells.stream()

@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Futures;
+import dev.muster.core.model.Place;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.RulesStore;
@@ -15,11 +16,17 @@ import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.presence.LastSeenStore.LastSeen;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
+import dev.muster.core.store.UserTable;
 import dev.muster.core.store.memory.MemoryStore;
+import dev.muster.core.telemetry.Archive;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.EnumMap;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
@@ -34,6 +41,8 @@ public final class HeapStore implements DurableStore {
     private final Map<UserId, Set<UserId>> friends = new HashMap<>();
     private final Map<UserId, LastSeenStore.LastSeen> lastSeen = new HashMap<>();
     private final Map<UserId, Rules> rules = new HashMap<>();
+
+    private final Map<Archive.Series, Map<List<Object>, Archive.Entry>> archive = new EnumMap<>(Archive.Series.class);
 
     @Override
     public String description() {
@@ -115,6 +124,59 @@ public final class HeapStore implements DurableStore {
     }
 
     @Override
+    public Archive archive() {
+        return new Archive() {
+            @Override
+            public CompletableFuture<Void> put(Series series, Entry entry) {
+                of(series).put(List.of(entry.at(), entry.id()), entry);
+                return Futures.done();
+            }
+
+            @Override
+            public CompletableFuture<Void> remove(Series series, Entry entry) {
+                of(series).remove(List.of(entry.at(), entry.id()));
+                return Futures.done();
+            }
+
+            @Override
+            public CompletableFuture<List<Entry>> read(Series series, Instant from, Instant to, int limit) {
+                return completedFuture(of(series).values().stream()
+                        .filter(entry -> entry.at().toEpochMilli() >= from.toEpochMilli()
+                                && !entry.at().isAfter(to))
+                        .sorted(Comparator.comparing(Entry::at).reversed())
+                        .limit(limit)
+                        .toList());
+            }
+
+            private Map<List<Object>, Entry> of(Series series) {
+                return archive.computeIfAbsent(series, none -> new LinkedHashMap<>());
+            }
+        };
+    }
+
+    @Override
+    public Place rows(UserTable table) {
+        Set<UserId> users = Map.of(
+                        UserTable.PROFILES,
+                        profiles.keySet(),
+                        UserTable.LAST_SEEN,
+                        lastSeen.keySet(),
+                        UserTable.SHARING_RULES,
+                        rules.keySet())
+                .get(table);
+        return new Place(
+                Place.Store.DURABLE, table.words(), user -> completedFuture(users.contains(user) ? 1L : 0L), user -> {
+                    users.remove(user);
+                    return Futures.done();
+                });
+    }
+
+    @Override
+    public CompletableFuture<Void> purge() {
+        return Futures.done();
+    }
+
+    @Override
     public void close() {}
 
     /** This store, at the far end of a cable. */
@@ -124,6 +186,9 @@ public final class HeapStore implements DurableStore {
                 far(Directory.class, directory(), cable, world),
                 far(LastSeenStore.class, lastSeen(), cable, world),
                 far(RulesStore.class, rules(), cable, world),
+                far(Archive.class, archive(), cable, world),
+                this,
+                cable,
                 description());
     }
 
@@ -141,8 +206,31 @@ public final class HeapStore implements DurableStore {
         return friends.computeIfAbsent(user, none -> new TreeSet<>());
     }
 
-    private record Far(Stamp stamp, Directory directory, LastSeenStore lastSeen, RulesStore rules, String description)
+    private record Far(
+            Stamp stamp,
+            Directory directory,
+            LastSeenStore lastSeen,
+            RulesStore rules,
+            Archive archive,
+            HeapStore near,
+            Cable cable,
+            String description)
             implements DurableStore {
+        @Override
+        public Place rows(UserTable table) {
+            Place place = near.rows(table);
+            return new Place(
+                    place.store(),
+                    place.name(),
+                    user -> cable.send(() -> place.count().apply(user)),
+                    user -> cable.send(() -> place.erase().apply(user)));
+        }
+
+        @Override
+        public CompletableFuture<Void> purge() {
+            return cable.send(near::purge);
+        }
+
         @Override
         public void close() {}
     }

@@ -116,6 +116,10 @@ record LastSeenReferee(Scenario scenario) {
     }
 
     private boolean struck(Contact contact, Set<Fault> faults) {
-        return scenario.faults.since(contact.heardAt.minus(Scenario.FLEET_LEASE).minus(Scenario.AFTERSHOCK), faults);
+        return scenario.faults.since(
+                (contact.promptlyHeardAt.equals(Instant.MIN) ? contact.dialedAt : contact.promptlyHeardAt)
+                        .minus(Scenario.FLEET_LEASE)
+                        .minus(Scenario.AFTERSHOCK),
+                faults);
     }
 }

@@ -73,9 +73,7 @@ final class PresenceReferee {
                         scenario.contactsOf(user).noneMatch(contact -> wasLiveSince(contact, now)),
                         "Nobody with a live connection is offline",
                         user);
-            } else if (faults.hosts().stream()
-                    .anyMatch(
-                            host -> faults.of(host, now.minus(REAPER)).findAny().isEmpty())) {
+            } else if (faults.isAnyNodeUnharmedSince(now.minus(REAPER))) {
                 scenario.demand(
                         scenario.contactsOf(user).anyMatch(contact -> !now.isAfter(offlineBy(contact))),
                         "Nobody is online past the bound",

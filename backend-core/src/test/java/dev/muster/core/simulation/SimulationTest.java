@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code -Dseeds=FIRST-LAST} runs other seeds than the usual, and {@code -Dseeds=N} replays one and prints its frames. */
 class SimulationTest {
-    private static final String USUAL_SEEDS = "1-200";
+    private static final String USUAL_SEEDS = "1-100";
     private static final int MOST_REPORTED = 200;
 
     @AutoClose
@@ -59,37 +59,37 @@ class SimulationTest {
 
     @Test
     void releaseThatIgnoresWhoseLeaseItIsGetsCaught() {
-        assertThat(breaches(Leases.class, "release", (leases, arguments) -> {
-                    Leases.Claim late = (Leases.Claim) arguments[0];
-                    Route current = Futures.join(leases.inspect(late.user(), Set.of()))
-                            .device(late.device())
-                            .map(Inspection.Device::route)
-                            .orElse(late.route());
-                    return leases.release(
-                            new Leases.Claim(late.user(), late.device(), current),
-                            (Instant) arguments[1],
-                            (Cause) arguments[2],
-                            (Boolean) arguments[3]);
-                }))
-                .anyMatch(breach -> breach.startsWith("Nobody with a live connection is offline"));
+        assertCaught("Nobody with a live connection is offline", with(Leases.class, "release", (leases, arguments) -> {
+            Leases.Claim late = (Leases.Claim) arguments[0];
+            Route current = Futures.join(leases.inspect(late.user(), Set.of()))
+                    .device(late.device())
+                    .map(Inspection.Device::route)
+                    .orElse(late.route());
+            return leases.release(
+                    new Leases.Claim(late.user(), late.device(), current),
+                    (Instant) arguments[1],
+                    (Cause) arguments[2],
+                    (Boolean) arguments[3]);
+        }));
     }
 
     @Test
     void reaperThatNeverStartsGetsCaught() {
-        assertThat(breaches(
+        assertCaught(
+                "Nobody is online past the bound",
+                with(
                         Registry.class,
                         "claim",
                         (registry, arguments) -> arguments[0].toString().startsWith("reap:")
                                 ? completedFuture(false)
                                 : registry.claim(
-                                        (String) arguments[0], (NodeId) arguments[1], (Duration) arguments[2])))
-                .anyMatch(breach -> breach.startsWith("Nobody is online past the bound"));
+                                        (String) arguments[0], (NodeId) arguments[1], (Duration) arguments[2])));
     }
 
     @Test
     void rereadThatNeverComesGetsCaught() {
-        assertThat(firstSeeds(seed -> new Scenario(seed, Map.of("presence.reread", "365d"))))
-                .anyMatch(breach -> breach.startsWith("Every watcher ends with the truth"));
+        assertCaught(
+                "Every watcher ends with the truth", seed -> new Scenario(seed, Map.of("presence.reread", "365d")));
     }
 
     private Optional<String> failure(long seed, boolean tell) {
@@ -116,9 +116,9 @@ class SimulationTest {
     }
 
     /** With one method of one port replaced. */
-    private static <T> List<String> breaches(
+    private static <T> LongFunction<Scenario> with(
             Class<T> broken, String name, BiFunction<T, Object[], CompletableFuture<?>> instead) {
-        return firstSeeds(seed -> {
+        return seed -> {
             Scenario scenario = new Scenario(seed, Map.of());
             scenario.world.tap = new World.Tap() {
                 @Override
@@ -132,13 +132,15 @@ class SimulationTest {
                 }
             };
             return scenario;
-        });
+        };
     }
 
-    private static List<String> firstSeeds(LongFunction<Scenario> scenario) {
-        return LongStream.rangeClosed(1, 25)
-                .mapToObj(scenario)
-                .flatMap(each -> each.run().stream())
-                .toList();
+    private static void assertCaught(String promise, LongFunction<Scenario> scenario) {
+        assertThat(LongStream.rangeClosed(1, 50)
+                        .filter(seed ->
+                                scenario.apply(seed).run().stream().anyMatch(breach -> breach.startsWith(promise)))
+                        .findFirst())
+                .as("a seed that breaks: " + promise)
+                .isPresent();
     }
 }

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.model.Futures;
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.ShardsView;
@@ -68,7 +69,7 @@ class KeyspaceContractTest extends LiveContract {
                 .hasSize(Map.of(LiveKind.MEMORY, 16, LiveKind.REDIS, 1, LiveKind.REDIS_CLUSTER, 6)
                         .get(kind));
         assertThat(view.shards().stream().mapToInt(ShardsView.Shard::slotCount).sum())
-                .isEqualTo(ShardsView.SLOTS);
+                .isEqualTo(SlotRange.COUNT);
         assertThat(view.shards().stream()
                         .mapToLong(shard -> shard.primary().figures().keys())
                         .sum())

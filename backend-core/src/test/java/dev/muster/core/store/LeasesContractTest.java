@@ -2,12 +2,18 @@ package dev.muster.core.store;
 
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Digests;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
+import dev.muster.core.nearby.Precision;
+import dev.muster.core.nearby.Rules;
+import dev.muster.core.nearby.Sharing;
+import dev.muster.core.people.Fence;
 import dev.muster.core.presence.Account;
 import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.DeviceEvent;
@@ -15,6 +21,7 @@ import dev.muster.core.presence.Inspection;
 import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.Settled;
 import java.time.Instant;
+import java.util.Map;
 import java.util.Set;
 import java.util.function.LongFunction;
 import org.junit.jupiter.api.Test;
@@ -36,7 +43,7 @@ class LeasesContractTest extends LiveContract {
     void repeatedTakeChangesNothing() {
         Account first = hold(phone, State.ONLINE, LONG).account();
         assertThat(take(phone, State.ONLINE, LONG))
-                .isEqualTo(new Leases.Take.Held(new Settled(USER, first, false, Set.of()), null));
+                .isEqualTo(new Leases.Take.Held(new Settled(USER, first, false, Set.of()), null, false));
         assertThat(inspect().events()).hasSize(1);
     }
 
@@ -215,6 +222,40 @@ class LeasesContractTest extends LiveContract {
         Account later = release(laptop).account();
         assertThat(later.revision()).isGreaterThan(offline.revision());
         assertThat(later.lastSeen().at()).isEqualTo(HEARD.plusSeconds(9));
+    }
+
+    @Test
+    void comingBackIsAFlapOnlyAfterAnEndWithNoGoodbye() {
+        hold(phone, State.ONLINE, LONG);
+        release(phone);
+        assertThat(((Leases.Take.Held) take(phone, State.ONLINE, LONG)).flapped())
+                .isFalse();
+        store.leases().release(phone, HEARD, Cause.GRACE_ENDED, true).join();
+        assertThat(((Leases.Take.Held) take(phone, State.ONLINE, LONG)).flapped())
+                .isTrue();
+    }
+
+    @Test
+    void noStepLeavesAnythingOfAFencedUserUntilTheFenceReopens() {
+        hold(phone, State.ONLINE, LONG);
+        Sharing on = Sharing.of(true, Precision.EXACT, Map.of(), Instant.now().plus(LONG));
+        store.positions().share(USER, on).join();
+        Fence fence =
+                new Fence(Digests.of("salt", USER), store.fences().slotOf(USER), HEARD, Fence.Stage.ERASING, HEARD);
+        store.fences().set("salt", fence).join();
+        assertThat(store.keyspace().keysOf(USER).join()).isEqualTo(6);
+        store.keyspace().erase(USER).join();
+
+        assertThat(take(laptop, State.ONLINE, LONG)).isEqualTo(new Leases.Take.Fenced());
+        store.leases().note(phone, HEARD).join();
+        release(phone);
+        store.positions().restore(USER, new Rules(on, 1)).join();
+        assertThatThrownBy(store.positions().share(USER, on)::join).hasMessageContaining("erased");
+        assertThat(store.leases().markSaved(USER, 1).join()).isFalse();
+        assertThat(store.keyspace().keysOf(USER).join()).isZero();
+
+        store.fences().set("salt", fence.at(Fence.Stage.REOPENED, HEARD)).join();
+        assertThat(hold(laptop, State.ONLINE, LONG).changed()).isTrue();
     }
 
     private Settled release(Leases.Claim claim) {

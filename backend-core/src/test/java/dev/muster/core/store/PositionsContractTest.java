@@ -23,7 +23,7 @@ class PositionsContractTest extends LiveContract {
     private static final Position HERE = new Position(52.123456789012, -8.000000001);
     private static final Position THERE = new Position(-1e-7, 180);
 
-    private final Sharing on = new Sharing(
+    private final Sharing on = Sharing.of(
             true,
             Precision.COARSE,
             Map.of(new UserId("x\"y"), Precision.EXACT),

@@ -35,7 +35,7 @@ class VersionedWritesContractTest extends DurableContract {
 
     @Test
     void rulesAreWrittenOnlyOverALowerVersion() {
-        Rules later = new Rules(new Sharing(true, Precision.EXACT, Map.of(user, Precision.NONE), NOON), VERSION + 1);
+        Rules later = new Rules(Sharing.of(true, Precision.EXACT, Map.of(user, Precision.NONE), NOON), VERSION + 1);
         assertThat(store.rules().load(user).join()).isEmpty();
         store.rules().save(user, later).join();
         store.rules()

@@ -3,7 +3,6 @@ package dev.muster.core.testing;
 import dev.muster.core.sim.LocalRedis;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.util.EnumMap;
-import java.util.List;
 import java.util.Map;
 
 /** The Redis servers that tests share. A test that kills or freezes a server starts its own. */
@@ -20,15 +19,7 @@ public enum SharedRedis {
                 this,
                 kind -> AtExit.close(
                         kind == SINGLE ? LocalRedis.single("--notify-keyspace-events", "Ex") : LocalRedis.cluster()));
-        primaries(redis).forEach(port -> redis.on(port, RedisCommands::flushall));
+        redis.primaries().forEach(port -> redis.on(port, RedisCommands::flushall));
         return redis;
-    }
-
-    /** The ports of those that are running. */
-    public static List<Integer> primaries(LocalRedis redis) {
-        return redis.ports().stream()
-                .filter(port -> redis.process(port).isAlive()
-                        && redis.on(port, server -> server.info("replication").contains("role:master")))
-                .toList();
     }
 }

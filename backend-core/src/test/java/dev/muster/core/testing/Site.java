@@ -11,6 +11,7 @@ import dev.muster.core.cli.Muster;
 import dev.muster.core.client.Line;
 import dev.muster.core.client.SocketLine;
 import dev.muster.core.model.UserId;
+import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Node;
 import dev.muster.core.node.NodeOptions;
@@ -159,6 +160,17 @@ public final class Site implements AutoCloseable {
                 ofMinutes(1));
         URI socket = URI.create(ready.group(1));
         return new Host(socket, URI.create(ready.group(2)), SocketLine.dialer(socket), process);
+    }
+
+    /** As the console attaches. */
+    public Attachment attach() {
+        return parts.add(Attachment.open(
+                new StoreOptions(cassandra == null ? data() : null, redis, cassandra, Secrets.from(environment)),
+                Settings.of(settings)));
+    }
+
+    public String setting(String key) {
+        return settings.get(key);
     }
 
     /** An operator's command, given this deployment's stores and settings. */

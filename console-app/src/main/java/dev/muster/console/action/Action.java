@@ -19,6 +19,9 @@ public record Action(
         /** Changes only what the console shows, which is its own report. */
         record Show(Runnable step) implements Work {}
 
+        /** Opens the form of a change, which is no use while changes are not allowed. */
+        record Prepare(Runnable step) implements Work {}
+
         /** Leaves the deployment as it is. */
         record Read(Supplier<CompletableFuture<String>> step) implements Work {}
 
@@ -36,6 +39,14 @@ public record Action(
 
     public static Action change(String title, Icon icon, Function<Operator, CompletableFuture<String>> step) {
         return new Action(title, icon, new Work.Change(step), null);
+    }
+
+    public static Action prepare(String title, Icon icon, Runnable step) {
+        return new Action(title, icon, new Work.Prepare(step), null);
+    }
+
+    public boolean isGated() {
+        return work instanceof Work.Change || work instanceof Work.Prepare;
     }
 
     public Action on(String keys) {

@@ -3,7 +3,8 @@ package dev.muster.console.action;
 import static java.time.Duration.ofMinutes;
 
 import dev.muster.console.live.Link;
-import dev.muster.core.model.Json;
+import dev.muster.core.model.Author;
+import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.Operator;
@@ -11,6 +12,8 @@ import java.time.Duration;
 import java.time.Instant;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanWrapper;
+import javafx.beans.property.ReadOnlyStringProperty;
+import javafx.beans.property.ReadOnlyStringWrapper;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -23,6 +26,8 @@ public final class Gate {
     private final Link link;
     private final Loop loop;
     private final ReadOnlyBooleanWrapper locked;
+    private final ReadOnlyStringWrapper offBecause = new ReadOnlyStringWrapper("");
+    private String reason = "";
     private Instant until = Instant.MAX;
     private Loop.Timer lapse = Loop.Timer.NONE;
 
@@ -36,18 +41,37 @@ public final class Gate {
         return locked.getReadOnlyProperty();
     }
 
+    /** Why no change may be tried now, locked or not; empty if one may. */
+    public ReadOnlyStringProperty offBecause() {
+        return offBecause.getReadOnlyProperty();
+    }
+
+    /** A change that is sent to a store that is not answering could run long after it was given up. */
+    public void setOffBecause(String why) {
+        offBecause.set(why);
+    }
+
+    public boolean isOpen() {
+        return !locked.get() && offBecause.get().isEmpty() && loop.clock().now().isBefore(until);
+    }
+
     /** When an unlock lapses. */
     public Instant until() {
         return until;
     }
 
-    public void unlock(String deployment, String typedName, String reason) {
+    public void unlock(String deployment, String typedName, String typedReason) {
+        checkNotOff();
         if (!typedName.strip().equals(deployment)) {
             throw Refusal.badInput("That is not this deployment's name. Type " + deployment + ".");
-        } else if (reason.isBlank()) {
+        } else if (typedReason.isBlank()) {
             throw Refusal.badInput("Give a reason, such as a ticket's number.");
         }
-        LOG.info("{} unlocked {}: {}", System.getProperty("user.name"), deployment, Json.write(reason.strip()));
+        reason = Author.here(typedReason).reason();
+        Futures.when(
+                link.operator().apply(reason).note("Unlock the console"),
+                noted -> {},
+                failure -> LOG.warn("The unlock is not in the audit log: {}", Futures.message(failure)));
         until = loop.clock().now().plus(LAPSES_AFTER);
         lapse.cancel();
         lapse = loop.schedule(LAPSES_AFTER, this::lock);
@@ -59,7 +83,12 @@ public final class Gate {
         locked.set(link.kind().isAttached());
     }
 
-    Operator operator(String action) {
+    Operator operator() {
+        check();
+        return link.operator().apply(reason);
+    }
+
+    void check() {
         // A timer stands still while a laptop sleeps, and the time of day does not.
         if (!loop.clock().now().isBefore(until)) {
             lock();
@@ -67,7 +96,12 @@ public final class Gate {
         if (locked.get()) {
             throw new Refusal(Refusal.Code.FORBIDDEN, "This attachment is read-only. Unlock it in the banner first.");
         }
-        LOG.info("{}: {}", System.getProperty("user.name"), action);
-        return link.operator().get();
+        checkNotOff();
+    }
+
+    private void checkNotOff() {
+        if (!offBecause.get().isEmpty()) {
+            throw new Refusal(Refusal.Code.CONFLICT, "Actions are off. " + offBecause.get());
+        }
     }
 }

@@ -2,12 +2,12 @@ package dev.muster.console.connect;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.console.live.TypedPath;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Worded;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
@@ -27,6 +27,8 @@ public record PasswordSource(From from, @Nullable String name) {
     public PasswordSource {
         if (Json.required(from, "from") != From.PROMPT && (name == null || name.isBlank())) {
             throw Refusal.badInput("Name the " + from.word() + " that holds the password.");
+        } else if (from == From.VARIABLE && !requireNonNull(name).matches("[A-Za-z_]\\w*")) {
+            throw Refusal.badInput("Give the variable's name, not what it holds.");
         }
     }
 
@@ -38,14 +40,9 @@ public record PasswordSource(From from, @Nullable String name) {
                             Refusal.badInput("The variable " + where + ", which should hold a password, is not set."));
         }
         try {
-            return Files.readString(path(where)).replaceFirst("\\R+\\z", "");
+            return Files.readString(TypedPath.of(where)).replaceFirst("\\R+\\z", "");
         } catch (IOException e) {
             throw Refusal.badInput("The file " + where + ", which should hold a password, cannot be read.");
         }
-    }
-
-    /** A path as a person types it, where no shell has expanded a leading {@code ~}. */
-    static Path path(String typed) {
-        return typed.startsWith("~/") ? Path.of(System.getProperty("user.home"), typed.substring(2)) : Path.of(typed);
     }
 }

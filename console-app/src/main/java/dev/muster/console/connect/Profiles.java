@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -18,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The saved profiles, in one JSON file. A file that cannot be read is never written over. Its methods block. */
 public record Profiles(Path file) {
     private static final int FORMAT = 1;
+    private static final long MAX_IMPORT_BYTES = 1024 * 1024;
 
     record Contents(int format, List<SavedProfile> profiles) {
         Contents {
@@ -58,16 +60,37 @@ public record Profiles(Path file) {
     /** Adds a profile, in place of the one that it is an edit of. */
     public void save(SavedProfile profile, @Nullable SavedProfile editOf) {
         List<SavedProfile> others = without(editOf);
-        if (others.stream().anyMatch(other -> other.name().equalsIgnoreCase(profile.name()))) {
-            throw Refusal.badInput("There is a profile called " + profile.name() + " already.");
+        checkNameIsFree(profile, others);
+        write(Stream.concat(others.stream(), Stream.of(profile)).toList());
+    }
+
+    /** Adds those of an exported file: all of them, or none if one has a name that is taken. */
+    public void addAll(Path exported) {
+        if (!Files.isRegularFile(exported) || exported.toFile().length() > MAX_IMPORT_BYTES) {
+            throw Refusal.badInput(exported + " is not a file of under 1 MiB.");
         }
-        write(Stream.concat(others.stream(), Stream.of(profile))
-                .sorted(comparing(SavedProfile::name))
-                .toList());
+        List<SavedProfile> all = new ArrayList<>(all());
+        for (SavedProfile profile : new Profiles(exported).all()) {
+            checkNameIsFree(profile, all);
+            all.add(profile);
+        }
+        write(all);
+    }
+
+    /** As a file holds them. */
+    public static String text(List<SavedProfile> profiles) {
+        return Json.write(new Contents(
+                FORMAT, profiles.stream().sorted(comparing(SavedProfile::name)).toList()));
     }
 
     public void delete(SavedProfile profile) {
         write(without(profile));
+    }
+
+    private static void checkNameIsFree(SavedProfile profile, List<SavedProfile> others) {
+        if (others.stream().anyMatch(other -> other.name().equalsIgnoreCase(profile.name()))) {
+            throw Refusal.badInput("There is a profile called " + profile.name() + " already.");
+        }
     }
 
     private List<SavedProfile> without(@Nullable SavedProfile profile) {
@@ -81,10 +104,7 @@ public record Profiles(Path file) {
         try {
             Path draft = Files.createTempFile(
                     Files.createDirectories(file.toAbsolutePath().getParent()), "profiles", null);
-            Files.move(
-                    Files.writeString(draft, Json.write(new Contents(FORMAT, profiles))),
-                    file,
-                    StandardCopyOption.ATOMIC_MOVE);
+            Files.move(Files.writeString(draft, text(profiles)), file, StandardCopyOption.ATOMIC_MOVE);
         } catch (IOException e) {
             throw new Refusal(Refusal.Code.CONFLICT, "Cannot write " + file + ": " + e.getMessage());
         }

@@ -14,9 +14,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks one question again and again while it is running, one time at a time, and so recovers from an outage unaided. */
 public final class Feed<T> {
-    private static final Duration EVERY = ofSeconds(1);
-
     private final Loop loop;
+    private final Duration every;
     private final ReadOnlyObjectWrapper<Reading<T>> reading = new ReadOnlyObjectWrapper<>(new Reading.Awaited<>());
     private @Nullable Supplier<CompletableFuture<T>> question;
     private Loop.Timer next = Loop.Timer.NONE;
@@ -26,7 +25,19 @@ public final class Feed<T> {
     private long asked;
 
     public Feed(Loop loop) {
+        this(loop, ofSeconds(1));
+    }
+
+    public Feed(Loop loop, Duration every) {
         this.loop = loop;
+        this.every = every;
+    }
+
+    /** Forgets the question and its answer. */
+    public void clear() {
+        question = null;
+        reading.set(new Reading.Awaited<>());
+        ask();
     }
 
     /** Changes the question, and forgets the answer to the last. */
@@ -64,7 +75,7 @@ public final class Feed<T> {
 
     private void answered(long number, Reading<T> latest) {
         if (number == asked) {
-            next = loop.schedule(EVERY, this::ask);
+            next = loop.schedule(every, this::ask);
             reading.set(latest);
         }
     }

@@ -1,23 +1,30 @@
 package dev.muster.console.live;
 
+import dev.muster.core.ops.Drills;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
-import java.util.function.Supplier;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
  * An open deployment.
  *
- * @param operator asked for only by the gate, and only while it is unlocked
+ * @param operator takes the reason for the audit log. It is asked for only by the gate, and only to unlock or while unlocked
  * @param doorway null unless the console started the nodes, and clients can reach them
+ * @param drills null unless the deployment is the console's own to break
+ * @param useToken null unless it is reached by a node's URL
  * @param closer blocks until all that was started has stopped
  */
 public record Link(
         Kind kind,
         Inspector inspector,
-        Supplier<Operator> operator,
+        Function<String, Operator> operator,
         @Nullable Doorway doorway,
-        Runnable closer) implements AutoCloseable {
+        @Nullable Drills drills,
+        @Nullable Consumer<String> useToken,
+        Runnable closer)
+        implements AutoCloseable {
     public enum Kind {
         DEMO("Demo"),
         LOCAL("Running locally"),

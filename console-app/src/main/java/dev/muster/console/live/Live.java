@@ -1,13 +1,16 @@
 package dev.muster.console.live;
 
+import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.ShardsView;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -18,6 +21,7 @@ public final class Live implements AutoCloseable {
     private final Inspector inspector;
     private final Loop loop;
     private final Feed<DeploymentView> deployment;
+    private final CompletableFuture<Refusal> replaced = new CompletableFuture<>();
     private final Feed<FleetView> fleet;
     private final Feed<ShardsView> shards;
     private final Trail<FleetView> fleetTrail;
@@ -26,10 +30,18 @@ public final class Live implements AutoCloseable {
     public Live(Inspector inspector, Loop loop) {
         this.inspector = inspector;
         this.loop = loop;
-        deployment = running(inspector::deployment, loop);
+        deployment = running(
+                () -> inspector.deployment().whenComplete((same, failure) -> {
+                    if (failure != null
+                            && Futures.cause(failure) instanceof Refusal refusal
+                            && refusal.code() == Refusal.Code.OTHER_DEPLOYMENT) {
+                        replaced.complete(refusal);
+                    }
+                }),
+                loop);
         fleet = running(inspector::fleet, loop);
         shards = running(inspector::shards, loop);
-        fleetTrail = new Trail<>(fleet, loop.clock(), view -> view.withHeatmap(any -> new Heatmap(Map.of())));
+        fleetTrail = new Trail<>(fleet, loop.clock(), view -> view.withHeatmap(any -> Heatmap.WITHHELD));
         shardsTrail = new Trail<>(shards, loop.clock(), view -> view);
     }
 
@@ -51,6 +63,26 @@ public final class Live implements AutoCloseable {
 
     public Feed<ShardsView> shards() {
         return shards;
+    }
+
+    /** Completes if the address comes to lead to another deployment. */
+    public CompletableFuture<Refusal> replaced() {
+        return replaced;
+    }
+
+    /** By the live store's clock, which stamps the past, where that is known. */
+    public Instant now() {
+        Instant here = loop.clock().now();
+        return fleet.reading().get() instanceof Reading.Fresh<FleetView> fresh
+                ? fresh.latest().at().plus(Duration.between(fresh.at(), here))
+                : here;
+    }
+
+    /** Such as {@code 2 of 3 shards}, if a Redis server does not answer. */
+    public Optional<String> shortfall() {
+        return shards.value()
+                .filter(view -> view.servers().stream().anyMatch(ShardsView.Server::isSilent))
+                .flatMap(ShardsView::shortfall);
     }
 
     /** Empty when no node is alive, or the fleet has never been read. */

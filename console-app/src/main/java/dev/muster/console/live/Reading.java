@@ -17,7 +17,7 @@ public sealed interface Reading<T> {
     record Stale<T>(T latest, Instant at, Duration age, String why) implements Reading<T> {}
 
     /** {@code why} names the permission. */
-    record Denied<T>(String why) implements Reading<T> {}
+    record Denied<T>(String why, boolean needsToken) implements Reading<T> {}
 
     record Missing<T>(String why) implements Reading<T> {}
 
@@ -45,7 +45,7 @@ public sealed interface Reading<T> {
         String why = Futures.message(failure);
         if (failure instanceof Refusal refusal
                 && (refusal.code() == Refusal.Code.FORBIDDEN || refusal.code() == Refusal.Code.UNAUTHORIZED)) {
-            return new Denied<>(why);
+            return new Denied<>(why, refusal.code() == Refusal.Code.UNAUTHORIZED);
         } else if (this instanceof Fresh<T> fresh) {
             return new Stale<>(fresh.latest(), fresh.at(), Duration.between(fresh.at(), now), why);
         }

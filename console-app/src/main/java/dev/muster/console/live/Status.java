@@ -1,7 +1,7 @@
 package dev.muster.console.live;
 
+import dev.muster.core.model.Event;
 import dev.muster.core.model.State;
-import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.NodeView;
 import dev.muster.styles.Tone;
 import java.util.Optional;
@@ -25,6 +25,14 @@ public record Status(Tone tone, String text) implements Comparable<Status> {
         return new Status(tone, life == NodeView.Life.DRAINED ? "Safe to stop" : Words.of(life));
     }
 
+    public static Status of(Event.Kind kind) {
+        return new Status(
+                kind.isHarmful()
+                        ? Tone.WARNING
+                        : kind == Event.Kind.NODE_STARTED || kind == Event.Kind.SWEEP ? Tone.GOOD : Tone.QUIET,
+                Words.of(kind));
+    }
+
     /** How far a screen's figures can be trusted. {@code partial} says what a fresh answer lacks, if anything. */
     public static <T> Status of(Reading<T> reading, Function<T, Optional<String>> partial) {
         if (reading instanceof Reading.Fresh<T> fresh) {
@@ -41,8 +49,8 @@ public record Status(Tone tone, String text) implements Comparable<Status> {
     }
 
     /** Totals come from the living nodes alone. */
-    public static Status ofFleet(Reading<FleetView> reading) {
-        return of(reading, fleet -> {
+    public static Status ofFleet(Live live) {
+        return of(live.fleet().reading().get(), fleet -> {
             long running = fleet.nodes().stream()
                     .filter(node -> node.state().isRunning())
                     .count();
@@ -50,7 +58,8 @@ public record Status(Tone tone, String text) implements Comparable<Status> {
                     .filter(node -> node.state() == NodeView.Life.DEAD)
                     .count();
             return Optional.of(running == 0 ? "no node is alive" : running + " of " + (running + dead) + " nodes")
-                    .filter(any -> dead > 0 || running == 0);
+                    .filter(any -> dead > 0 || running == 0)
+                    .or(live::shortfall);
         });
     }
 

@@ -26,7 +26,7 @@ public record Context(
     }
 
     public Status fleetFreshness() {
-        return Status.ofFleet(live.fleet().reading().get());
+        return Status.ofFleet(live);
     }
 
     public <T> Column<T> userColumn(double width, Function<T, UserId> user) {

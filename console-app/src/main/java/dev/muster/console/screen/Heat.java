@@ -8,6 +8,7 @@ import dev.muster.maps.HeatScale;
 import dev.muster.maps.MapView;
 import dev.muster.maps.Tile;
 import java.util.List;
+import java.util.Optional;
 
 /** The users' heatmap as tiles for a map. */
 public final class Heat {
@@ -39,6 +40,12 @@ public final class Heat {
                         cell.users(),
                         cell.geohash().length() < precision))
                 .toList();
+    }
+
+    public static Optional<String> whyWithheld(Live live) {
+        return live.load()
+                .filter(load -> load.heatmap().withheld())
+                .map(load -> "Denied: places are for the operator role.");
     }
 
     /** Keeps a map's tiles right for its zoom. The result must be run when the figures change. */

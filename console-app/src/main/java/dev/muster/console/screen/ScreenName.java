@@ -12,7 +12,9 @@ public enum ScreenName implements Worded {
     FANOUT("Fan-out", Icon.FANOUT, "How changes narrow down to pushes"),
     USERS("Users", Icon.USERS, "Why a user shows as they do"),
     NODES("Nodes", Icon.NODES, "The processes that hold the sockets"),
-    SWEEPS("Sweeps", Icon.SWEEPS, "Find and repair what a crash left behind");
+    SWEEPS("Sweeps", Icon.SWEEPS, "Find and repair what a crash left behind"),
+    TIMELINE("Timeline", Icon.TIMELINE, "What happened, and what it hurt"),
+    DRILLS("Drills", Icon.DRILLS, "Break it on purpose, and watch it mend");
 
     private final String title;
     private final Icon icon;

@@ -91,8 +91,8 @@ final class Banner extends HBox {
         context.sheets()
                 .ask(
                         "Unlock " + deployment,
-                        "This console can then repair users and drain nodes, for " + Gate.LAPSES_AFTER.toMinutes()
-                                + " minutes. The reason goes to its log.",
+                        "This console can then change the deployment, for " + Gate.LAPSES_AFTER.toMinutes()
+                                + " minutes. The reason goes to the audit log with each action.",
                         "Unlock",
                         () -> {
                             gate.unlock(deployment, name.getText(), reason.getText());

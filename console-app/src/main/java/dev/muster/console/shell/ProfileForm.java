@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The fields of a profile. */
 final class ProfileForm {
+    private static final String BY_URL = "By a node's URL";
     private final TextField name = Parts.field("profile-name", "");
     private final TextField redis = Parts.field("profile-redis", "redis://HOST:PORT, or rediss://USER@HOST:PORT");
     private final TextField cassandra = Parts.field("profile-cassandra", "HOST:PORT");
@@ -26,11 +27,24 @@ final class ProfileForm {
     private final TextField settings =
             Parts.field("profile-settings", "Optional: for certificates, the keyspace and Cassandra's user");
     private final CheckBox production = Parts.named("profile-production", new CheckBox("This is production"));
-    private final Password redisPassword = new Password("redis");
-    private final Password cassandraPassword = new Password("cassandra");
+    private final TextField addressMap =
+            Parts.field("profile-address-map", "Optional: 10.0.0.1:6379=127.0.0.1:7001, …");
+    private final TextField url = Parts.field("profile-url", "https://HOST:7401");
+    private final Choice way = new Choice("profile-way", "Straight to its stores");
+    private final Password redisPassword = new Password("redis", "None");
+    private final Password cassandraPassword = new Password("cassandra", "None");
+    private final Password token = new Password("token", "Prompt");
 
     ProfileForm(@Nullable SavedProfile old) {
+        way.offer(List.of(BY_URL));
+        way.setMaxWidth(Double.MAX_VALUE);
         if (old != null) {
+            if (old.url() != null) {
+                way.setValue(BY_URL);
+            }
+            url.setText(old.url());
+            token.show(old.token());
+            addressMap.setText(old.addressMap());
             name.setText(old.name());
             redis.setText(old.redis());
             cassandra.setText(old.cassandra());
@@ -43,33 +57,46 @@ final class ProfileForm {
     }
 
     Node[] fields() {
+        Node direct = Parts.stack(
+                Sheets.labelled("Redis", redis),
+                Sheets.labelled("Redis's password", redisPassword.row()),
+                Sheets.labelled("Address map", addressMap),
+                Parts.evenColumns(Sheets.labelled("Cassandra", cassandra), Sheets.labelled("Data folder", data)),
+                Sheets.labelled("Cassandra's password", cassandraPassword.row()),
+                Sheets.labelled("Settings file", settings));
+        Node remote = Parts.stack(Sheets.labelled("A node's API", url), Sheets.labelled("Role token", token.row()));
+        Parts.watch(
+                () -> {
+                    Parts.show(direct, way.picked().isEmpty());
+                    Parts.show(remote, way.picked().isPresent());
+                },
+                way.valueProperty());
         return new Node[] {
-            Sheets.labelled("Name", name),
-            Sheets.labelled("Redis", redis),
-            Sheets.labelled("Redis's password", redisPassword.row()),
-            Parts.evenColumns(Sheets.labelled("Cassandra", cassandra), Sheets.labelled("Data folder", data)),
-            Sheets.labelled("Cassandra's password", cassandraPassword.row()),
-            Sheets.labelled("Settings file", settings),
-            production
+            Parts.evenColumns(Sheets.labelled("Name", name), Sheets.labelled("Attach", way)), direct, remote, production
         };
     }
 
     SavedProfile profile() {
-        return new SavedProfile(
-                name.getText(),
-                redis.getText(),
-                cassandra.getText(),
-                data.getText(),
-                settings.getText(),
-                production.isSelected(),
-                redisPassword.source(),
-                cassandraPassword.source());
+        return way.picked().isPresent()
+                ? SavedProfile.byUrl(name.getText(), url.getText(), production.isSelected(), token.source())
+                : new SavedProfile(
+                        name.getText(),
+                        redis.getText(),
+                        cassandra.getText(),
+                        data.getText(),
+                        settings.getText(),
+                        production.isSelected(),
+                        redisPassword.source(),
+                        cassandraPassword.source(),
+                        addressMap.getText(),
+                        null,
+                        null);
     }
 
     private record Password(Choice from, TextField name) {
-        Password(String store) {
+        Password(String store, String usual) {
             this(
-                    new Choice(store + "-password", "None"),
+                    new Choice(store + "-password", usual),
                     Parts.field(store + "-password-name", "The name of the variable or the file"));
             from.offer(
                     Arrays.stream(PasswordSource.From.values()).map(Words::of).toList());

@@ -1,6 +1,5 @@
 package dev.muster.console.shell;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.console.action.Action;
@@ -20,16 +19,12 @@ import dev.muster.maps.Atlas;
 import dev.muster.styles.Icon;
 import dev.muster.styles.Theme;
 import dev.muster.styles.Tone;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.Executors;
-import java.util.stream.Collectors;
-import javafx.scene.Node;
 import javafx.scene.Scene;
-import javafx.scene.control.PasswordField;
 import javafx.scene.input.KeyCombination;
 import javafx.scene.input.KeyEvent;
 import javafx.stage.Stage;
@@ -91,29 +86,7 @@ public final class Shell {
     }
 
     private void enter(Way way) {
-        if (way.asks().isEmpty()) {
-            open(way, Map.of());
-            return;
-        }
-        Map<String, PasswordField> fields = new LinkedHashMap<>();
-        way.asks().forEach(store -> fields.put(store, new PasswordField()));
-        sheets.ask(
-                way.progress(),
-                "Passwords are used for this attachment, and are not saved.",
-                "Attach",
-                () -> {
-                    open(
-                            way,
-                            fields.keySet().stream()
-                                    .collect(Collectors.toMap(
-                                            store -> store,
-                                            store -> requireNonNull(fields.get(store))
-                                                    .getText())));
-                    return Futures.done();
-                },
-                fields.entrySet().stream()
-                        .map(field -> Sheets.labelled(field.getKey() + "'s password", field.getValue()))
-                        .toArray(Node[]::new));
+        sheets.askForSecrets(way.progress(), "Attach", way.asks(), typed -> open(way, typed));
     }
 
     private void open(Way way, Map<String, String> passwords) {
@@ -121,7 +94,7 @@ public final class Shell {
         link = CompletableFuture.supplyAsync(() -> way.open(passwords), inTurn);
         loop.when(link, this::showWorkspace, failure -> {
             LOG.warn("{} failed: {}", way.progress(), Futures.message(failure));
-            start.show(new Status(Tone.TROUBLE, Futures.message(failure)));
+            start.showFailure(failure);
         });
     }
 
@@ -131,16 +104,25 @@ public final class Shell {
             theme = theme.other();
             theme.applyTo(scene);
         });
-        Action leave = Action.show(opened.kind().isAttached() ? "Detach" : "Stop and leave", Icon.LEAVE, () -> {
-            Futures.when(closeLink(), closed -> {}, failure -> LOG.warn("Could not stop cleanly", failure));
-            showStart();
-        });
+        Action leave = Action.show(opened.kind().isAttached() ? "Detach" : "Stop and leave", Icon.LEAVE, this::leave);
         workspace = new Workspace(opened, loop, sheets, atlas, List.of(switchTheme.on("Shortcut+Shift+T"), leave));
         stage.setTitle("Muster: " + opened.kind().label());
         sheets.setContent(workspace.root());
+        loop.when(
+                workspace.replaced(),
+                refusal -> {
+                    leave();
+                    start.show(new Status(Tone.TROUBLE, "The console has detached. " + refusal.getMessage()));
+                },
+                neverFails -> {});
         workspace.go(
                 ScreenName.USERS, opening.user() == null ? "" : opening.user().value());
         workspace.go(opening.screen(), "");
+    }
+
+    private void leave() {
+        Futures.when(closeLink(), closed -> {}, failure -> LOG.warn("Could not stop cleanly", failure));
+        showStart();
     }
 
     private void showStart() {

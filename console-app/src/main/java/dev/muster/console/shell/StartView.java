@@ -1,13 +1,10 @@
 package dev.muster.console.shell;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.stream.Collectors.joining;
 
 import dev.muster.console.connect.Profiles;
-import dev.muster.console.connect.SavedProfile;
 import dev.muster.console.connect.Way;
 import dev.muster.console.connect.Ways;
-import dev.muster.console.live.Link;
 import dev.muster.console.live.Status;
 import dev.muster.console.widget.Notice;
 import dev.muster.console.widget.Parts;
@@ -17,41 +14,31 @@ import dev.muster.core.model.Loop;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import dev.muster.styles.Tone;
-import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import javafx.geometry.Insets;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
-import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
-import org.jspecify.annotations.Nullable;
 
 /** The ways in. */
 final class StartView {
     private static final double WIDTH = 880;
-    private static final double WAY_PIXELS = 168;
+    private static final double WAY_PIXELS = 152;
 
-    private final Ways ways;
-    private final Profiles profiles;
-    private final Sheets sheets;
     private final Loop loop;
     private final Consumer<Way> enter;
     private final Notice notice = new Notice("start-status");
-    private final VBox saved = Parts.named("profiles", Parts.stack());
+    private final ProfileList saved;
     private final VBox choices;
     private final StackPane root;
 
     StartView(Ways ways, Profiles profiles, Sheets sheets, Loop loop, Consumer<Way> enter) {
-        this.ways = ways;
-        this.profiles = profiles;
-        this.sheets = sheets;
         this.loop = loop;
         this.enter = enter;
+        saved = new ProfileList(ways.attaching(), profiles, sheets, loop, enter);
         Label name = Parts.text("Muster", Css.DISPLAY);
         name.setGraphic(Icon.MUSTER.node());
         name.setGraphicTextGap(2 * Css.STEP);
@@ -64,8 +51,7 @@ final class StartView {
                         : "Install redis-server to run a real Redis Cluster on this machine.",
                 ways::cluster);
         cluster.setDisable(!ways.canStartCluster());
-        Button add = Parts.named("add-profile", new Button("New profile", Icon.ADD.node()));
-        add.setOnAction(event -> edit(null));
+
         choices = Parts.growing(Parts.stack(
                 Parts.evenColumns(
                         way(
@@ -81,13 +67,7 @@ final class StartView {
                                 "A node for your own clients, with its addresses and a token to copy.",
                                 ways::local),
                         cluster),
-                Parts.growing(Parts.panel(
-                        Parts.line(
-                                Parts.text("Attach to a deployment", Css.STRONG),
-                                Parts.text("read-only until you unlock it", Css.CAPTION),
-                                Parts.gap(),
-                                add),
-                        Parts.scrolling(saved)))));
+                saved.root()));
         VBox column = new VBox(
                 2 * Css.STEP,
                 new VBox(name, Parts.text("Who is here, who is near, and why.", Css.LEAD, Css.MUTED)),
@@ -105,7 +85,7 @@ final class StartView {
     void reset() {
         notice.setVisible(false);
         choices.setDisable(false);
-        loop.when(reloadAfter(() -> {}), listed -> {}, this::showFailure);
+        loop.when(saved.reloadAfter(() -> {}), listed -> {}, this::showFailure);
     }
 
     /** Nothing else can be chosen while it is busy. */
@@ -113,6 +93,10 @@ final class StartView {
         notice.show(status);
         notice.setVisible(true);
         choices.setDisable(status.tone() == Tone.BUSY);
+    }
+
+    void showFailure(Throwable failure) {
+        show(new Status(Tone.TROUBLE, Futures.message(failure)));
     }
 
     private Button way(String id, Icon icon, String title, String about, Supplier<Way> way) {
@@ -126,71 +110,6 @@ final class StartView {
         button.setPrefHeight(WAY_PIXELS);
         button.setOnAction(
                 event -> Futures.when(Futures.attempt(() -> completedFuture(way.get())), enter, this::showFailure));
-        return button;
-    }
-
-    private CompletableFuture<Void> reloadAfter(Runnable change) {
-        return CompletableFuture.runAsync(change)
-                .thenApplyAsync(changed -> profiles.all())
-                .thenAcceptAsync(
-                        all -> {
-                            saved.getChildren()
-                                    .setAll(all.stream().map(this::row).toList());
-                            if (all.isEmpty()) {
-                                saved.getChildren()
-                                        .add(Parts.paragraph(
-                                                "No profiles yet. A profile names a deployment's Redis, and its Cassandra or data folder.",
-                                                Css.MUTED));
-                            }
-                        },
-                        loop);
-    }
-
-    private HBox row(SavedProfile profile) {
-        Label tag = Parts.whole(Parts.text(Link.Kind.PRODUCTION.label(), Css.TAG));
-        tag.pseudoClassStateChanged(Css.PRODUCTION, true);
-        Parts.show(tag, profile.production());
-        String stores = Stream.of(profile.redis(), profile.cassandra(), profile.data())
-                .filter(Objects::nonNull)
-                .collect(joining(" · "));
-        return Parts.line(
-                Parts.text(profile.name(), Css.STRONG),
-                tag,
-                Parts.text(stores, Css.CAPTION),
-                Parts.gap(),
-                button("Edit", Icon.EDIT, () -> edit(profile), Css.FLAT),
-                button(
-                        "Delete",
-                        Icon.DELETE,
-                        () -> sheets.ask(
-                                "Delete " + profile.name() + "?",
-                                "Only the profile goes. The deployment is not touched.",
-                                "Delete",
-                                () -> reloadAfter(() -> profiles.delete(profile))),
-                        Css.FLAT),
-                button("Attach", Icon.ATTACH, () -> enter.accept(ways.attach(profile))));
-    }
-
-    private void edit(@Nullable SavedProfile old) {
-        ProfileForm form = new ProfileForm(old);
-        sheets.ask(
-                old == null ? "New profile" : "Edit " + old.name(),
-                "A profile says where each password is, and never holds one.",
-                "Save",
-                () -> {
-                    SavedProfile profile = form.profile();
-                    return reloadAfter(() -> profiles.save(profile, old));
-                },
-                form.fields());
-    }
-
-    private void showFailure(Throwable failure) {
-        show(new Status(Tone.TROUBLE, Futures.message(failure)));
-    }
-
-    private static Button button(String title, Icon icon, Runnable step, String... classes) {
-        Button button = Parts.whole(Css.styled(new Button(title, icon.node()), classes));
-        button.setOnAction(event -> step.run());
         return button;
     }
 }

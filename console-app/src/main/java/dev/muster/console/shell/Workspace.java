@@ -14,6 +14,7 @@ import dev.muster.console.screen.Context;
 import dev.muster.console.screen.Navigator;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenName;
+import dev.muster.console.screen.drills.DrillsView;
 import dev.muster.console.screen.fanout.FanoutView;
 import dev.muster.console.screen.leases.LeasesView;
 import dev.muster.console.screen.map.MapScreenView;
@@ -21,18 +22,23 @@ import dev.muster.console.screen.nodes.NodesView;
 import dev.muster.console.screen.overview.OverviewView;
 import dev.muster.console.screen.shards.ShardsScreenView;
 import dev.muster.console.screen.sweeps.SweepsView;
+import dev.muster.console.screen.timeline.TimelineView;
 import dev.muster.console.screen.users.UsersView;
 import dev.muster.console.widget.Buttons;
 import dev.muster.console.widget.Parts;
 import dev.muster.console.widget.Sheets;
 import dev.muster.console.widget.StatusLabel;
 import dev.muster.core.model.Loop;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.ops.Drills;
 import dev.muster.maps.Atlas;
 import dev.muster.styles.Css;
+import dev.muster.styles.Icon;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
@@ -57,21 +63,35 @@ final class Workspace implements Navigator, AutoCloseable {
     private final StatusLabel freshness = Parts.named("freshness", new StatusLabel());
     private final StackPane body = Parts.growing(new StackPane());
     private final BorderPane root = new BorderPane();
+    private final @Nullable Drills drills;
     private @Nullable Screen current;
 
     Workspace(Link link, Loop loop, Sheets sheets, CompletableFuture<Atlas> atlas, List<Action> ofTheWindow) {
         Live live = new Live(link.inspector(), loop);
         Buttons buttons = new Buttons(new Actions(new Gate(link, loop), loop, this::announce));
         context = new Context(live, buttons, sheets, this, atlas, link.doorway());
+        drills = link.drills();
         for (ScreenName name : ScreenName.values()) {
-            Action go =
-                    Action.show(name.title(), name.icon(), () -> go(name, "")).on("Shortcut+" + (tabs.size() + 1));
-            tabs.put(name, Parts.named("go-" + name.word(), buttons.of(go, Css.FLAT)));
+            if (name != ScreenName.DRILLS || drills != null) {
+                Action go = Action.show(name.title(), name.icon(), () -> go(name, ""))
+                        .on("Shortcut+" + (tabs.size() + 1) % 10);
+                tabs.put(name, Parts.named("go-" + name.word(), buttons.of(go, Css.FLAT)));
+            }
         }
+        Action palette = Action.show("Find an action", Icon.PALETTE, new Palette(context)::open)
+                .on("Shortcut+K");
+        new Vigil(context, link.useToken()).start();
+        VBox navigation = Css.styled(new VBox(Css.STEP / 2, tabs.values().toArray(Node[]::new)), Css.NAVIGATION);
+        navigation
+                .getChildren()
+                .addAll(Parts.gap(), new RequestRate(live, link.useToken() == null ? "commands" : "requests"));
         VBox page = Parts.stack(Parts.line(title, purpose, Parts.gap(), freshness), body);
         page.setPadding(new Insets(1.5 * Css.STEP, 2 * Css.STEP, 2 * Css.STEP, 2 * Css.STEP));
-        root.setTop(new Banner(link.kind(), context, ofTheWindow));
-        root.setLeft(Css.styled(new VBox(Css.STEP / 2, tabs.values().toArray(Node[]::new)), Css.NAVIGATION));
+        root.setTop(new Banner(
+                link.kind(),
+                context,
+                Stream.concat(Stream.of(palette), ofTheWindow.stream()).toList()));
+        root.setLeft(navigation);
         root.setCenter(Parts.growing(page));
         // The shards are read at the same pace as the fleet, so following one of them refreshes each screen once a
         // second.
@@ -87,9 +107,15 @@ final class Workspace implements Navigator, AutoCloseable {
         return context.actions();
     }
 
+    CompletableFuture<Refusal> replaced() {
+        return context.live().replaced();
+    }
+
     @Override
-    public void go(ScreenName name, String id) {
+    public void go(ScreenName wanted, String id) {
+        ScreenName name = tabs.containsKey(wanted) ? wanted : ScreenName.OVERVIEW;
         stopFeeds();
+        context.actions().enter(name);
         Screen screen = screens.computeIfAbsent(name, this::build);
         current = screen;
         screen.feeds().forEach(feed -> feed.setRunning(true));
@@ -119,6 +145,8 @@ final class Workspace implements Navigator, AutoCloseable {
             case USERS -> new UsersView(context);
             case NODES -> new NodesView(context);
             case SWEEPS -> new SweepsView(context);
+            case TIMELINE -> new TimelineView(context);
+            case DRILLS -> new DrillsView(context, requireNonNull(drills));
         };
         screen.feeds().forEach(feed -> feed.reading().addListener((reading, before, latest) -> refresh()));
         return screen;

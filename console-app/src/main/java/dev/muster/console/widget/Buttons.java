@@ -18,13 +18,14 @@ import javafx.scene.input.KeyCombination;
 
 /** Buttons that run their action through the registry. */
 public record Buttons(Actions actions) {
-    /** One that changes the deployment wears a lock while that is read-only. */
+    /** One that changes the deployment wears a lock while that is read-only, and is off while it cannot be read. */
     public Button of(Action action, String... classes) {
         Button button =
                 Parts.whole(Css.styled(new Button(action.title(), action.icon().node()), classes));
         actions.register(action);
         button.setOnAction(event -> actions.run(action));
-        if (action.work() instanceof Action.Work.Change) {
+        if (action.isGated()) {
+            button.disableProperty().bind(actions.gate().offBecause().isNotEmpty());
             ReadOnlyBooleanProperty locked = actions.gate().locked();
             Parts.watch(() -> button.setGraphic((locked.get() ? Icon.LOCKED : action.icon()).node()), locked);
         }

@@ -10,9 +10,11 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToDoubleFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.Stream;
 import javafx.scene.layout.Pane;
+import javafx.scene.layout.Region;
 import javafx.scene.shape.LineTo;
 import javafx.scene.shape.MoveTo;
 import javafx.scene.shape.Path;
@@ -24,20 +26,29 @@ final class Plot extends Pane {
     /** A young chart spans this much, and widens as its past grows. */
     private static final Duration SHORTEST = ofSeconds(20);
 
+    private static final double THINNEST_MARK = 3;
+
     private List<List<Trail.Point>> lines = List.of();
+    private List<Trend.Mark> marks = List.of();
 
     Plot() {
         Parts.growing(this);
     }
 
-    void show(List<List<Trail.Point>> latest) {
+    void show(List<List<Trail.Point>> latest, List<Trend.Mark> latestMarks) {
         lines = latest;
+        marks = latestMarks;
         getChildren().clear();
         for (int i = 0; i < lines.size(); i++) {
             getChildren()
                     .addAll(
                             Css.styled(new Path(), Css.AREA, Css.series(i)),
                             Css.styled(new Path(), Css.LINE, Css.series(i)));
+        }
+        for (Trend.Mark mark : marks) {
+            Region band = Css.styled(new Region(), Css.MARK);
+            mark.tone().applyTo(band);
+            getChildren().add(band);
         }
         getChildren().forEach(path -> path.setManaged(false));
         requestLayout();
@@ -74,14 +85,24 @@ final class Plot extends Pane {
         double top = ceiling();
         double pixelsPerMilli = getWidth() / span().toMillis();
         Instant end = end();
+        ToDoubleFunction<Instant> x =
+                time -> Math.max(0, getWidth() - Duration.between(time, end).toMillis() * pixelsPerMilli);
+        for (int i = 0; i < marks.size(); i++) {
+            double left = x.applyAsDouble(marks.get(i).from());
+            getChildren()
+                    .get(2 * lines.size() + i)
+                    .resizeRelocate(
+                            left,
+                            0,
+                            Math.max(THINNEST_MARK, x.applyAsDouble(marks.get(i).to()) - left),
+                            getHeight());
+        }
         for (int i = 0; i < lines.size(); i++) {
             List<PathElement> area = new ArrayList<>();
             List<PathElement> line = new ArrayList<>();
             for (List<Trail.Point> run : unbroken(lines.get(i))) {
                 List<LineTo> steps = run.stream()
-                        .map(point -> new LineTo(
-                                getWidth() - Duration.between(point.at(), end).toMillis() * pixelsPerMilli,
-                                getHeight() * (1 - point.value() / top)))
+                        .map(point -> new LineTo(x.applyAsDouble(point.at()), getHeight() * (1 - point.value() / top)))
                         .toList();
                 line.add(new MoveTo(steps.get(0).getX(), steps.get(0).getY()));
                 line.addAll(steps);

@@ -3,15 +3,24 @@ package dev.muster.console.widget;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.console.live.Status;
+import dev.muster.console.live.TypedPath;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.styles.Css;
 import dev.muster.styles.Tone;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.PasswordField;
+import javafx.scene.control.TextField;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
@@ -59,6 +68,45 @@ public final class Sheets extends StackPane {
         requireNonNullElse(form.lookup(".text-field"), cancel).requestFocus();
     }
 
+    /** Goes straight on if there is nothing to ask for. */
+    public void askForSecrets(String title, String verb, List<String> names, Consumer<Map<String, String>> then) {
+        if (names.isEmpty()) {
+            then.accept(Map.of());
+            return;
+        }
+        Map<String, PasswordField> fields = new LinkedHashMap<>();
+        names.forEach(name -> fields.put(name, new PasswordField()));
+        ask(
+                title,
+                "What you type is used this once, and is not saved.",
+                verb,
+                () -> {
+                    then.accept(fields.entrySet().stream()
+                            .collect(Collectors.toMap(
+                                    Map.Entry::getKey, field -> field.getValue().getText())));
+                    return Futures.done();
+                },
+                fields.entrySet().stream()
+                        .map(field -> labelled(field.getKey(), field.getValue()))
+                        .toArray(Node[]::new));
+    }
+
+    /** Asks where to write some text, and writes it. */
+    public void askToSave(String title, String explanation, String fileName, String text, Consumer<Path> saved) {
+        TextField file = Parts.field("file", "");
+        file.setText("~/" + fileName);
+        ask(
+                title,
+                explanation,
+                "Save",
+                () -> {
+                    String typed = file.getText();
+                    return CompletableFuture.supplyAsync(() -> TypedPath.create(typed, text))
+                            .thenAcceptAsync(saved, loop);
+                },
+                labelled("File", file));
+    }
+
     public boolean isAsking() {
         return behind.isDisabled();
     }
@@ -70,7 +118,7 @@ public final class Sheets extends StackPane {
         return new VBox(Css.STEP / 4, label, field);
     }
 
-    private void dismiss() {
+    public void dismiss() {
         dismiss(getChildren().size() > 1 ? getChildren().get(1) : this);
     }
 

@@ -32,6 +32,6 @@ public final class Stat extends VBox {
         figure.setText(value);
         Parts.show(note, false);
         Parts.show(sparkline, true);
-        sparkline.show(List.of(past));
+        sparkline.show(List.of(past), List.of());
     }
 }

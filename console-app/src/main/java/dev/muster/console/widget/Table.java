@@ -67,7 +67,7 @@ public final class Table<T> extends VBox {
         filter.textProperty().addListener((text, before, latest) -> arrange(true));
 
         Action copy = Buttons.copy(
-                "Copy rows",
+                "Copy rows of " + title,
                 () -> Spreadsheet.write(
                         cells(
                                 view.getSelectionModel().isEmpty()
@@ -81,7 +81,7 @@ public final class Table<T> extends VBox {
                 view.getSelectionModel().clearSelection();
             }
         });
-        Action export = Action.show("Export CSV", Icon.EXPORT, () -> export(id, buttons.actions()));
+        Action export = Action.show("Export " + title + " as CSV", Icon.EXPORT, () -> export(id, buttons.actions()));
         toolbar = Parts.line(
                 Parts.whole(Parts.text(title, Css.STRONG)),
                 Parts.gap(),

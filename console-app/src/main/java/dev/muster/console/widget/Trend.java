@@ -3,8 +3,10 @@ package dev.muster.console.widget;
 import dev.muster.console.live.Trail;
 import dev.muster.console.live.Words;
 import dev.muster.styles.Css;
+import dev.muster.styles.Tone;
 import java.time.Instant;
 import java.util.List;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import javafx.geometry.Insets;
@@ -17,12 +19,16 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import javafx.scene.shape.Line;
 
-/** A chart of the last two minutes, with its scale, its times, and a legend that gives each line's latest value. */
+/** A chart over time, with its scale, its times and a legend. */
 public final class Trend extends VBox {
     private static final double SCALE_PIXELS = 44;
 
     public record Series(String name, List<Trail.Point> points) {}
 
+    /** A stretch of time to shade. */
+    public record Mark(Instant from, Instant to, Tone tone) {}
+
+    private final boolean isLive;
     private final Plot plot = new Plot();
     private final FlowPane legend = new FlowPane(2 * Css.STEP, 0);
     private final List<Label> scale =
@@ -30,8 +36,14 @@ public final class Trend extends VBox {
     private final Label from = Parts.text("", Css.CAPTION);
     private final Label to = Parts.text("", Css.CAPTION);
 
+    /** Of the last two minutes. Its legend gives each line's latest value. */
     public Trend() {
+        this(true);
+    }
+
+    private Trend(boolean isLive) {
         super(Css.STEP / 2);
+        this.isLive = isLive;
         VBox values = new VBox(scale.get(0), Parts.gap(), scale.get(1), Parts.gap(), scale.get(2));
         values.setAlignment(Pos.TOP_RIGHT);
         values.setMinWidth(SCALE_PIXELS);
@@ -44,8 +56,16 @@ public final class Trend extends VBox {
         Parts.growing(this);
     }
 
+    public static Trend ofThePast() {
+        return new Trend(false);
+    }
+
     public void show(List<Series> lines) {
-        plot.show(lines.stream().map(Series::points).toList());
+        show(lines, List.of());
+    }
+
+    public void show(List<Series> lines, List<Mark> marks) {
+        plot.show(lines.stream().map(Series::points).toList(), marks);
         legend.getChildren()
                 .setAll(IntStream.range(0, lines.size())
                         .mapToObj(i -> key(lines.get(i), i))
@@ -55,16 +75,17 @@ public final class Trend extends VBox {
             scale.get(i).setText(value == Math.rint(value) ? Words.count(value) : Words.rate(value));
         }
         boolean any = !plot.end().equals(Instant.EPOCH);
-        from.setText(any ? Words.time(plot.end().minus(plot.span())) : "");
-        to.setText(any ? Words.time(plot.end()) : "");
+        Function<Instant, String> time = isLive ? Words::time : Words::dateAndTime;
+        from.setText(any ? time.apply(plot.end().minus(plot.span())) : "");
+        to.setText(any ? time.apply(plot.end()) : "");
     }
 
-    private static Label key(Series series, int number) {
+    private Label key(Series series, int number) {
         double latest = series.points().isEmpty()
                 ? Double.NaN
                 : series.points().get(series.points().size() - 1).value();
         Label key = Parts.text(
-                series.name() + " " + (Double.isNaN(latest) ? Words.UNKNOWN : Words.rate(latest)), Css.CAPTION);
+                series.name() + (isLive ? " " + Words.rate(Double.isNaN(latest) ? null : latest) : ""), Css.CAPTION);
         key.setGraphic(Css.styled(new Line(0, 0, 14, 0), Css.LINE, Css.series(number)));
         return key;
     }

@@ -13,6 +13,8 @@ import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Place;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Resources;
 import dev.muster.core.model.Unavailable;
@@ -21,9 +23,12 @@ import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
+import dev.muster.core.store.UserTable;
+import dev.muster.core.telemetry.Archive;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
 
 /** One keyspace of a Cassandra cluster. */
@@ -159,6 +164,22 @@ public final class CassandraStore implements DurableStore {
     @Override
     public RulesStore rules() {
         return new CassandraRules(cql);
+    }
+
+    @Override
+    public Archive archive() {
+        return new CassandraArchive(cql);
+    }
+
+    @Override
+    public Place rows(UserTable table) {
+        return new CassandraRows(cql, table).place();
+    }
+
+    /** Only Cassandra's own compaction can, once {@code gc_grace_seconds} have passed. */
+    @Override
+    public CompletableFuture<Void> purge() {
+        return Futures.done();
     }
 
     @Override

@@ -7,15 +7,18 @@ import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.repair.Keyspace;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 final class MemoryKeyspace implements Keyspace {
@@ -31,10 +34,20 @@ final class MemoryKeyspace implements Keyspace {
     }
 
     @Override
+    public Map<String, List<SlotRange>> layout() {
+        return partitions.all().stream().collect(Collectors.toMap(Partition::name, partitions::slotsOf));
+    }
+
+    @Override
+    public int slotOf(UserId user) {
+        return Partitions.slotOf(user);
+    }
+
+    @Override
     public CompletableFuture<List<Segment>> segments() {
         return completedFuture(partitions.all().stream()
                 .map(partition ->
-                        new Segment(partition.name(), partition.figures().keys()))
+                        new Segment(partition.name(), partition.figures().keys(), partitions.slotsOf(partition)))
                 .toList());
     }
 
@@ -74,5 +87,15 @@ final class MemoryKeyspace implements Keyspace {
     @Override
     public CompletableFuture<Void> makeMortal(UserId user, DeviceId device, Duration time) {
         return Futures.done();
+    }
+
+    @Override
+    public CompletableFuture<Long> keysOf(UserId user) {
+        return partitions.step(user, (record, now) -> (long) record.keys());
+    }
+
+    @Override
+    public CompletableFuture<Void> erase(UserId user) {
+        return partitions.run(user, (record, now) -> record.erase());
     }
 }

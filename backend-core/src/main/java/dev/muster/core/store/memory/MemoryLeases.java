@@ -32,7 +32,9 @@ final class MemoryLeases implements Leases {
         DeviceId device = claim.device();
         return partitions.step(claim.user(), (record, now) -> {
             Route before = record.route(device);
-            if (before != null && before.outranks(claim.route())) {
+            if (partitions.isFenced(claim.user())) {
+                return new Take.Fenced();
+            } else if (before != null && before.outranks(claim.route())) {
                 return new Take.Outranked();
             }
             long others = record.listed.stream()
@@ -42,6 +44,7 @@ final class MemoryLeases implements Leases {
                 return new Take.TooManyDevices();
             }
             boolean own = claim.route().equals(before);
+            boolean flapped = record.wouldFlap(now);
             if (record.listed.add(device) || !own || record.state(device) != state || cause == Cause.DRAINED) {
                 record.log(now, device, cause, state);
             }
@@ -49,7 +52,7 @@ final class MemoryLeases implements Leases {
             record.routes.put(device, new Expiring<>(claim.route(), now.plus(time)));
             record.holders.put(device, claim.route().node());
             record.note(new Activity(heardAt, device));
-            return new Take.Held(record.settle(now, Cause.EXPIRED, false), own ? null : before);
+            return new Take.Held(record.settle(now, Cause.EXPIRED, false), own ? null : before, flapped);
         });
     }
 
@@ -90,7 +93,7 @@ final class MemoryLeases implements Leases {
                 record.unlist(now, claim.device(), cause);
                 record.note(new Activity(heardAt, claim.device()));
             }
-            return record.settle(now, Cause.EXPIRED, assumeOnline);
+            return record.settle(now, Cause.EXPIRED, assumeOnline && !partitions.isFenced(claim.user()));
         });
     }
 
@@ -98,7 +101,9 @@ final class MemoryLeases implements Leases {
     public CompletableFuture<Void> note(Claim claim, Instant heardAt) {
         return partitions.run(claim.user(), (record, now) -> {
             Account account = record.account;
-            if (account == null
+            if (partitions.isFenced(claim.user())) {
+                return;
+            } else if (account == null
                     || (account.lastSeen() != null
                             && account.revision() < claim.route().connection()
                             && account.lastSeen().at().toEpochMilli() < heardAt.toEpochMilli())) {
@@ -126,13 +131,14 @@ final class MemoryLeases implements Leases {
     }
 
     @Override
-    public CompletableFuture<Void> markSaved(UserId user, long revision) {
-        return partitions.run(user, (record, now) -> {
+    public CompletableFuture<Boolean> markSaved(UserId user, long revision) {
+        return partitions.step(user, (record, now) -> {
             Account account = record.account;
             if (account != null && account.state() == State.OFFLINE && account.revision() == revision) {
                 record.account = new Account(State.OFFLINE, revision, account.lastSeen(), false);
                 record.accountUntil = now.plus(UserRecord.DAY);
             }
+            return !partitions.isFenced(user);
         });
     }
 

@@ -1,5 +1,7 @@
 package dev.muster.core.store.memory;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.State;
@@ -9,6 +11,7 @@ import dev.muster.core.nearby.Positions;
 import dev.muster.core.nearby.Positions.Put;
 import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.Sharing;
+import dev.muster.core.people.Fences;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -28,21 +31,23 @@ final class MemoryPositions implements Positions {
 
     @Override
     public CompletableFuture<Moved> share(UserId user, Sharing sharing) {
-        return partitions.step(user, (record, now) -> {
-            Expiring<Fix> old = record.fix;
-            long version = nextVersion(record, now);
-            record.rules = new Rules(sharing, version);
-            record.fix = old == null || !sharing.isOnAt(now)
-                    ? null
-                    : fix(old.value().position(), old.value().at(), version, record.rules, old.until());
-            return moved(record, old, now);
-        });
+        return partitions.isFenced(user)
+                ? failedFuture(Fences.erased())
+                : partitions.step(user, (record, now) -> {
+                    Expiring<Fix> old = record.fix;
+                    long version = nextVersion(record, now);
+                    record.rules = new Rules(sharing, version);
+                    record.fix = old == null || !sharing.isOnAt(now)
+                            ? null
+                            : fix(old.value().position(), old.value().at(), version, record.rules, old.until());
+                    return moved(record, old, now);
+                });
     }
 
     @Override
     public CompletableFuture<Optional<Moved>> restore(UserId user, Rules rules) {
         return partitions.step(user, (record, now) -> {
-            if (record.rules != null && record.rules.version() >= rules.version()) {
+            if (partitions.isFenced(user) || (record.rules != null && record.rules.version() >= rules.version())) {
                 return Optional.empty();
             }
             record.rules = rules;

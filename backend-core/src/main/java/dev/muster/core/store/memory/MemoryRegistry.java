@@ -76,6 +76,12 @@ final class MemoryRegistry implements Registry {
     }
 
     @Override
+    public synchronized CompletableFuture<Void> replaceReport(NodeId node, String asRead, String report) {
+        reports.replace(node, asRead, report);
+        return Futures.done();
+    }
+
+    @Override
     public synchronized CompletableFuture<Boolean> claim(String job, NodeId node, Duration time) {
         Instant now = clock.now();
         jobs.values().removeIf(held -> held.isOverAt(now));

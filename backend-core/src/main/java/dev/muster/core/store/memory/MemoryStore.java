@@ -9,10 +9,13 @@ import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Deployment;
+import dev.muster.core.model.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Positions;
 import dev.muster.core.ops.ShardProbe;
+import dev.muster.core.people.Fence;
+import dev.muster.core.people.FenceMirror;
 import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.Watchers;
 import dev.muster.core.repair.Expiries;
@@ -45,6 +48,12 @@ public final class MemoryStore implements LiveStore {
         registry.clear();
         rosters.clear();
         deployment.set(null);
+        timesCleared.incrementAndGet();
+    }
+
+    /** Loses the users of one partition, as a shard with no replica would. */
+    public void clearPartition(int number) {
+        partitions.all().get(number).clear();
         timesCleared.incrementAndGet();
     }
 
@@ -117,6 +126,27 @@ public final class MemoryStore implements LiveStore {
     @Override
     public ShardProbe shards() {
         return () -> completedFuture(partitions.view());
+    }
+
+    @Override
+    public FenceMirror fences() {
+        return new FenceMirror() {
+            @Override
+            public int slotOf(UserId user) {
+                return Partitions.slotOf(user);
+            }
+
+            @Override
+            public CompletableFuture<Void> set(String salt, Fence fence) {
+                partitions.setFence(salt, fence);
+                return Futures.done();
+            }
+
+            @Override
+            public CompletableFuture<Boolean> isFenced(UserId user) {
+                return completedFuture(partitions.isFenced(user));
+            }
+        };
     }
 
     @Override

@@ -71,7 +71,7 @@ final class Partition {
 
     synchronized ShardsView.Figures figures() {
         return new ShardsView.Figures(
-                null, stepsPerSecond, null, keys, expiringKeys, expiredKeys, null, null, null, null, null);
+                null, stepsPerSecond, null, keys, expiringKeys, expiredKeys, null, null, null, null, null, null);
     }
 
     synchronized void clear() {

@@ -1,5 +1,6 @@
 package dev.muster.core.store.memory;
 
+import static java.time.Duration.ofMinutes;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.core.model.Cause;
@@ -20,6 +21,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,6 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that is held for one user: what Redis keeps under the keys with their hash tag. Guarded by its partition. */
@@ -85,6 +88,24 @@ final class UserRecord {
             version = 0;
         }
         return before - keys();
+    }
+
+    void erase() {
+        Stream.of(leases, routes, holders).forEach(Map::clear);
+        Stream.of(listed, watchers, events).forEach(Collection::clear);
+        account = null;
+        accountUntil = Instant.MAX;
+        activity = null;
+        rules = null;
+        fix = null;
+    }
+
+    /** Whether a take now would be a flap. */
+    boolean wouldFlap(Instant now) {
+        return account != null
+                && account.state() == State.OFFLINE
+                && Clock.micros(now.minus(ofMinutes(1))) < account.revision()
+                && (events.isEmpty() || events.get(0).cause() != Cause.CLOSED);
     }
 
     int keys() {

@@ -28,7 +28,7 @@ final class ClusterTopology implements Topology {
     private List<RedisClusterNode> described = List.of();
     private List<Server> servers = List.of();
 
-    ClusterTopology(ClientResources resources, RedisURI seed, ClientOptions options) {
+    ClusterTopology(ClientResources resources, RedisURI seed, ClientOptions options, Meter meter) {
         this.seed = seed;
         client = RedisClusterClient.create(resources, seed);
         client.setOptions(ClusterClientOptions.builder(options)
@@ -40,6 +40,7 @@ final class ClusterTopology implements Topology {
                 // A redirect may name a server that has only just joined.
                 .validateClusterNodeMembership(false)
                 .build());
+        client.addListener(meter);
         connection = client.connect();
     }
 

@@ -3,6 +3,7 @@ package dev.muster.core.store.redis;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
@@ -35,6 +36,13 @@ record Info(Map<String, String> values) {
         return values.containsKey("valkey_version")
                 ? "Valkey " + values.get("valkey_version")
                 : "Redis " + values.get("redis_version");
+    }
+
+    /** The policy by which the server drops keys when it is full; null if it has no limit, or drops none. */
+    @Nullable
+    String eviction() {
+        String policy = values.get("maxmemory_policy");
+        return Objects.equals(number("maxmemory"), 0L) || "noeviction".equals(policy) ? null : policy;
     }
 
     /** How far each replica is behind, by its address, as this primary sees it. */

@@ -1,8 +1,11 @@
 package dev.muster.core.store.redis;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import dev.muster.core.repair.Keyspace;
 import io.lettuce.core.cluster.SlotHash;
@@ -12,7 +15,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
 
 /** The name of every key. Ids are encoded so that none can end a hash tag early or pose as another key. */
 final class Keys {
@@ -23,6 +25,9 @@ final class Keys {
 
     private static final Pattern OF_USER = Pattern.compile("(?:account|user_devices|watchers):\\{([^{}:]+)}");
     private static final Pattern OF_DEVICE = Pattern.compile("(presence|ws_location):\\{([^{}:]+)}:([^{}:]+)");
+
+    /** For each slot, the first number that hashes to it. */
+    private static final int[] TAGS = tags();
 
     private Keys() {}
 
@@ -50,7 +55,8 @@ final class Keys {
                 of("device_events", user),
                 watchers(user),
                 of("loc", user),
-                of("sharing", user)));
+                of("sharing", user),
+                fences(slot(user))));
         for (String device : devices) {
             keys.add(lease(user, device));
             keys.add(route(user, device));
@@ -70,13 +76,16 @@ final class Keys {
         return "muster:{" + node + "}:watches";
     }
 
-    /** A key in one chosen slot: its tag is the first number that hashes there. */
     static String marker(NodeId node, int slot) {
-        int tag = IntStream.iterate(0, number -> number + 1)
-                .filter(number -> SlotHash.getSlot(Integer.toString(number)) == slot)
-                .findFirst()
-                .orElseThrow();
-        return "muster:{" + tag + "}:marker:" + node;
+        return "muster:{" + TAGS[slot] + "}:marker:" + node;
+    }
+
+    static String fences(int slot) {
+        return "muster:{" + TAGS[slot] + "}:fences";
+    }
+
+    static int slot(UserId user) {
+        return SlotHash.getSlot(encode(user.value()).getBytes(UTF_8));
     }
 
     static String channel(String name) {
@@ -102,6 +111,18 @@ final class Keys {
 
     static boolean isLease(String key) {
         return key.startsWith("presence:");
+    }
+
+    private static int[] tags() {
+        int[] tags = new int[SlotRange.COUNT];
+        for (int number = 1, found = 0; found < tags.length; number++) {
+            int slot = SlotHash.getSlot(Integer.toString(number).getBytes(UTF_8));
+            if (tags[slot] == 0) {
+                tags[slot] = number;
+                found++;
+            }
+        }
+        return tags;
     }
 
     private static String of(String kind, UserId user) {

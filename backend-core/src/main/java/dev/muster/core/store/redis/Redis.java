@@ -76,7 +76,7 @@ final class Redis {
 
     private CompletableFuture<Reply> declare(
             Script script, UserId user, List<String> devices, Object[] own, int tries) {
-        Object[] arguments = Stream.of(Stream.of(devices.size()), devices.stream(), Arrays.stream(own))
+        Object[] arguments = Stream.of(Stream.of(user, devices.size()), devices.stream(), Arrays.stream(own))
                 .flatMap(part -> part)
                 .toArray();
         return script(script, Keys.ofUser(user, devices), arguments).thenCompose(reply -> {

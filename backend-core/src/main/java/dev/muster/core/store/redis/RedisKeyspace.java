@@ -6,6 +6,7 @@ import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.repair.Keyspace;
@@ -14,13 +15,29 @@ import io.lettuce.core.ScanCursor;
 import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 
 record RedisKeyspace(Redis redis, Topology topology, Links<StatefulRedisConnection<String, String>> links)
         implements Keyspace {
     private static final Script DROP_ROUTE = Script.writing("drop-route");
     private static final Script MAKE_MORTAL = Script.writing("make-mortal");
+    private static final Script COUNT_KEYS = Script.reading("user", "count-keys");
+    private static final Script ERASE = Script.writing("user", "erase");
+
+    @Override
+    public Map<String, List<SlotRange>> layout() {
+        return topology.primaries().stream()
+                .collect(Collectors.toMap(Topology.Server::address, server -> SlotRange.of(server.slots())));
+    }
+
+    @Override
+    public int slotOf(UserId user) {
+        return Keys.slot(user);
+    }
 
     @Override
     public CompletableFuture<List<Segment>> segments() {
@@ -28,7 +45,7 @@ record RedisKeyspace(Redis redis, Topology topology, Links<StatefulRedisConnecti
                 topology.primaries(),
                 server -> links.send(server, link -> link.async().dbsize())
                         .exceptionally(unreachable -> 0L)
-                        .thenApply(keys -> new Segment(server.address(), keys)));
+                        .thenApply(keys -> new Segment(server.address(), keys, SlotRange.of(server.slots()))));
     }
 
     @Override
@@ -67,5 +84,15 @@ record RedisKeyspace(Redis redis, Topology topology, Links<StatefulRedisConnecti
                         List.of(Keys.lease(user, device.value()), Keys.route(user, device.value())),
                         time.toMillis())
                 .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Long> keysOf(UserId user) {
+        return redis.onUser(COUNT_KEYS, user, Set.of()).thenApply(reply -> reply.number(0));
+    }
+
+    @Override
+    public CompletableFuture<Void> erase(UserId user) {
+        return redis.onUser(ERASE, user, Set.of()).thenRun(() -> {});
     }
 }

@@ -33,10 +33,9 @@ record RedisLeases(Redis redis) implements Leases {
     private static final Script RELEASE = Script.writing("user", "settling", "release");
     private static final Script NOTE = Script.writing("user", "settling", "note");
     private static final Script SETTLE = Script.writing("user", "settling", "settle");
-    private static final Script MARK_SAVED = Script.writing("mark-saved");
+    private static final Script MARK_SAVED = Script.writing("user", "mark-saved");
     private static final Script READ = Script.reading("user", "read");
     private static final Script INSPECT = Script.reading("user", "inspect");
-    private static final Duration KEEP_SAVED = Duration.ofDays(1);
 
     @Override
     public CompletableFuture<Take> take(
@@ -45,7 +44,8 @@ record RedisLeases(Redis redis) implements Leases {
                 .thenApply(reply -> switch (reply.text(0)) {
                     case "outranked" -> new Take.Outranked();
                     case "too-many" -> new Take.TooManyDevices();
-                    default -> new Take.Held(settled(claim.user(), reply.list(1)), route(reply, 2));
+                    case "fenced" -> new Take.Fenced();
+                    default -> new Take.Held(settled(claim.user(), reply.list(1)), route(reply, 2), reply.flag(3));
                 });
     }
 
@@ -94,9 +94,8 @@ record RedisLeases(Redis redis) implements Leases {
     }
 
     @Override
-    public CompletableFuture<Void> markSaved(UserId user, long revision) {
-        return redis.script(MARK_SAVED, List.of(Keys.account(user)), revision, KEEP_SAVED.toMillis())
-                .thenRun(() -> {});
+    public CompletableFuture<Boolean> markSaved(UserId user, long revision) {
+        return redis.onUser(MARK_SAVED, user, Set.of(), revision).thenApply(reply -> reply.flag(0));
     }
 
     @Override

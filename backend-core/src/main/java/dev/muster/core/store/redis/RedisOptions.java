@@ -1,14 +1,28 @@
 package dev.muster.core.store.redis;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.core.model.Refusal;
+import io.lettuce.core.ClientOptions;
+import io.lettuce.core.MaintNotificationsConfig;
 import io.lettuce.core.RedisURI;
+import io.lettuce.core.SocketOptions;
+import io.lettuce.core.SslOptions;
+import io.lettuce.core.TimeoutOptions;
+import io.lettuce.core.internal.HostAndPort;
+import io.lettuce.core.resource.ClientResources;
+import io.lettuce.core.resource.Delay;
+import io.lettuce.core.resource.MappingSocketAddressResolver;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import javax.net.ssl.TrustManagerFactory;
 import org.jspecify.annotations.Nullable;
 
@@ -18,13 +32,41 @@ import org.jspecify.annotations.Nullable;
  * @param address {@code redis://[user:password@]host:port}, {@code rediss://…} for TLS, or just {@code host:port}
  * @param password used in place of one in the address, unless it is empty
  * @param trust the authorities that a server's certificate must lead to; null for the system's
+ * @param addressMap where to reach each server that announces an address that this machine cannot reach, both as {@code host:port}
  */
 public record RedisOptions(
-        String address, String password, @Nullable TrustManagerFactory trust) {
+        String address, String password, @Nullable TrustManagerFactory trust, Map<String, String> addressMap) {
+    private static final int MAX_WAITING = 200_000;
+    private static final Duration RECONNECT_AT_MOST_AFTER = ofSeconds(1);
     static final Duration TIMEOUT = ofSeconds(2);
 
     public static RedisOptions at(String address) {
-        return new RedisOptions(address, "", null);
+        return new RedisOptions(address, "", null, Map.of());
+    }
+
+    /** The caller shuts them down. Every connection goes through the address map, including one that follows a redirect. */
+    ClientResources resources() {
+        return ClientResources.builder()
+                .reconnectDelay(Delay.exponential(ofMillis(20), RECONNECT_AT_MOST_AFTER, 2, TimeUnit.MILLISECONDS))
+                .socketAddressResolver(MappingSocketAddressResolver.create((UnaryOperator<HostAndPort>) announced ->
+                        Optional.ofNullable(addressMap.get(announced.getHostText() + ":" + announced.getPort()))
+                                .map(HostAndPort::parse)
+                                .orElse(announced)))
+                .build();
+    }
+
+    ClientOptions client() {
+        SslOptions.Builder tls = SslOptions.builder().jdkSslProvider();
+        return ClientOptions.builder()
+                .requestQueueSize(MAX_WAITING)
+                .timeoutOptions(TimeoutOptions.enabled(TIMEOUT))
+                .socketOptions(SocketOptions.builder()
+                        .connectTimeout(TIMEOUT)
+                        .keepAlive(true)
+                        .build())
+                .sslOptions((trust == null ? tls : tls.trustManager(trust)).build())
+                .maintNotificationsConfig(MaintNotificationsConfig.disabled())
+                .build();
     }
 
     RedisURI uri() {

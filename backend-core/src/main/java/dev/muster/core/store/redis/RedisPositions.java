@@ -10,6 +10,7 @@ import dev.muster.core.nearby.Positions;
 import dev.muster.core.nearby.Positions.Put;
 import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.Sharing;
+import dev.muster.core.people.Fences;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -28,7 +29,7 @@ record RedisPositions(Redis redis) implements Positions {
     @Override
     public CompletableFuture<Moved> share(UserId user, Sharing sharing) {
         return redis.onUser(SHARE, user, Set.of(), Json.write(sharing), onUntil(sharing), keepUntil(sharing))
-                .thenApply(RedisPositions::moved);
+                .thenApply(reply -> removed(reply).orElseThrow(Fences::erased));
     }
 
     @Override

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.ShardProbe;
 import dev.muster.core.ops.ShardsView;
@@ -14,19 +15,19 @@ import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Asks every server for {@code INFO} and its slow log, and each primary of a cluster which slots it is moving. */
-record RedisProbe(Topology topology, Links<StatefulRedisConnection<String, String>> links, int database)
+record RedisProbe(Topology topology, Links<StatefulRedisConnection<String, String>> links, int database, Meter meter)
         implements ShardProbe {
     private static final int SLOW_LOG_ENTRIES = 10;
 
@@ -51,6 +52,11 @@ record RedisProbe(Topology topology, Links<StatefulRedisConnection<String, Strin
                                     .toList());
                 })
                 .thenApply(this::view);
+    }
+
+    @Override
+    public OptionalLong commandsSent() {
+        return OptionalLong.of(meter.sent());
     }
 
     /** Outside a cluster only the primary knows its replicas. */
@@ -139,7 +145,7 @@ record RedisProbe(Topology topology, Links<StatefulRedisConnection<String, Strin
                 .map(replica -> server(replica, lags.get(replica.server().address())))
                 .toList();
         return new ShardsView.Shard(
-                ranges(primary.server().slots()), primary.migrating(), server(primary, null), replicas);
+                SlotRange.of(primary.server().slots()), primary.migrating(), server(primary, null), replicas);
     }
 
     private ShardsView.Server server(Answer answer, @Nullable Long lagBytes) {
@@ -160,15 +166,8 @@ record RedisProbe(Topology topology, Links<StatefulRedisConnection<String, Strin
                 info.number("pubsubshard_channels"),
                 lagBytes,
                 answer.latency(),
-                answer.slowLog());
+                answer.slowLog(),
+                info.eviction());
         return new ShardsView.Server(answer.server().address(), figures, problem, answer.problem() instanceof Refusal);
-    }
-
-    private static List<ShardsView.SlotRange> ranges(BitSet slots) {
-        List<ShardsView.SlotRange> ranges = new ArrayList<>();
-        for (int first = slots.nextSetBit(0); first >= 0; first = slots.nextSetBit(slots.nextClearBit(first))) {
-            ranges.add(new ShardsView.SlotRange(first, slots.nextClearBit(first) - 1));
-        }
-        return ranges;
     }
 }

@@ -21,6 +21,7 @@ record RedisRegistry(Redis redis) implements Registry {
     private static final Script WISH_DRAIN = Script.writing("fleet", "wish-drain");
     private static final Script LEAVE = Script.writing("fleet", "leave");
     private static final Script FORGET = Script.writing("fleet", "forget");
+    private static final Script REPLACE_REPORT = Script.writing("fleet", "replace-report");
     private static final Script ROLL = Script.reading("fleet", "roll");
     private static final Script CLAIM = Script.writing("claim");
     private static final List<String> KEYS = List.of(Keys.MEMBERS, Keys.REPORTS, Keys.DRAINS);
@@ -61,6 +62,11 @@ record RedisRegistry(Redis redis) implements Registry {
             fields.forEach((node, report) -> NodeId.parse(node).ifPresent(id -> reports.put(id, report)));
             return reports;
         });
+    }
+
+    @Override
+    public CompletableFuture<Void> replaceReport(NodeId node, String asRead, String report) {
+        return redis.script(REPLACE_REPORT, KEYS, node, asRead, report).thenRun(() -> {});
     }
 
     @Override

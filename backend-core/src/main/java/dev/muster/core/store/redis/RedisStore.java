@@ -1,8 +1,5 @@
 package dev.muster.core.store.redis;
 
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
-
 import dev.muster.core.bus.Bus;
 import dev.muster.core.fleet.Marker;
 import dev.muster.core.fleet.Registry;
@@ -16,6 +13,7 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Positions;
 import dev.muster.core.ops.ShardProbe;
+import dev.muster.core.people.FenceMirror;
 import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.Watchers;
 import dev.muster.core.repair.Expiries;
@@ -23,20 +21,14 @@ import dev.muster.core.repair.Keyspace;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.Stamp;
 import io.lettuce.core.ClientOptions;
-import io.lettuce.core.MaintNotificationsConfig;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.SetArgs;
-import io.lettuce.core.SocketOptions;
-import io.lettuce.core.SslOptions;
-import io.lettuce.core.TimeoutOptions;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.resource.ClientResources;
-import io.lettuce.core.resource.Delay;
-import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
@@ -45,8 +37,6 @@ import java.util.concurrent.TimeUnit;
 
 /** One Redis or Valkey, or a cluster of them, found from any one address. */
 public final class RedisStore implements LiveStore {
-    private static final int MAX_WAITING = 200_000;
-    private static final Duration RECONNECT_AT_MOST_AFTER = ofSeconds(1);
 
     private final RedisURI seed;
     private final ClientResources resources;
@@ -56,8 +46,10 @@ public final class RedisStore implements LiveStore {
     private final Redis redis;
     private final Links<StatefulRedisConnection<String, String>> links;
     private final RedisExpiries expiries;
+    private final Meter meter;
 
-    private RedisStore(RedisURI seed, ClientResources resources, RedisClient direct, Topology topology) {
+    private RedisStore(RedisURI seed, ClientResources resources, RedisClient direct, Topology topology, Meter meter) {
+        this.meter = meter;
         this.seed = seed;
         this.resources = resources;
         this.direct = direct;
@@ -70,17 +62,17 @@ public final class RedisStore implements LiveStore {
     /** Blocks while it connects. */
     public static RedisStore connect(RedisOptions options) {
         RedisURI seed = options.uri();
-        ClientResources resources = ClientResources.builder()
-                .reconnectDelay(Delay.exponential(ofMillis(20), RECONNECT_AT_MOST_AFTER, 2, TimeUnit.MILLISECONDS))
-                .build();
-        ClientOptions common = clientOptions(options);
+        ClientResources resources = options.resources();
+        ClientOptions common = options.client();
+        Meter meter = new Meter();
         RedisClient direct = RedisClient.create(resources);
+        direct.addListener(meter);
         direct.setOptions(common.mutate().autoReconnect(false).build());
         try {
             Topology topology = isCluster(direct, seed)
-                    ? new ClusterTopology(resources, seed, common)
-                    : new SingleTopology(resources, seed, common);
-            return new RedisStore(seed, resources, direct, topology);
+                    ? new ClusterTopology(resources, seed, common, meter)
+                    : new SingleTopology(resources, seed, common, meter);
+            return new RedisStore(seed, resources, direct, topology, meter);
         } catch (RedisException e) {
             shutDown(direct, resources);
             RuntimeException failure = Failures.translate(e);
@@ -88,20 +80,6 @@ public final class RedisStore implements LiveStore {
                     ? failure
                     : new Unavailable("Cannot reach Redis at " + options + ". " + failure.getMessage(), e);
         }
-    }
-
-    private static ClientOptions clientOptions(RedisOptions options) {
-        SslOptions.Builder tls = SslOptions.builder().jdkSslProvider();
-        return ClientOptions.builder()
-                .requestQueueSize(MAX_WAITING)
-                .timeoutOptions(TimeoutOptions.enabled(RedisOptions.TIMEOUT))
-                .socketOptions(SocketOptions.builder()
-                        .connectTimeout(RedisOptions.TIMEOUT)
-                        .keepAlive(true)
-                        .build())
-                .sslOptions((options.trust() == null ? tls : tls.trustManager(options.trust())).build())
-                .maintNotificationsConfig(MaintNotificationsConfig.disabled())
-                .build();
     }
 
     /** Asks for what a cluster's client must be allowed to read anyway, so that it needs no further permission. */
@@ -186,7 +164,12 @@ public final class RedisStore implements LiveStore {
 
     @Override
     public ShardProbe shards() {
-        return new RedisProbe(topology, links, seed.getDatabase());
+        return new RedisProbe(topology, links, seed.getDatabase(), meter);
+    }
+
+    @Override
+    public FenceMirror fences() {
+        return new RedisFences(redis);
     }
 
     @Override
@@ -208,7 +191,7 @@ public final class RedisStore implements LiveStore {
         shutDown(direct, resources);
     }
 
-    private static void shutDown(RedisClient client, ClientResources resources) {
+    static void shutDown(RedisClient client, ClientResources resources) {
         client.shutdown();
         resources.shutdown(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
     }

@@ -1,6 +1,6 @@
 package dev.muster.core.store.redis;
 
-import dev.muster.core.ops.ShardsView;
+import dev.muster.core.model.SlotRange;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
@@ -15,12 +15,13 @@ final class SingleTopology implements Topology {
     private final StatefulRedisConnection<String, String> connection;
     private final List<Server> servers;
 
-    SingleTopology(ClientResources resources, RedisURI uri, ClientOptions options) {
+    SingleTopology(ClientResources resources, RedisURI uri, ClientOptions options, Meter meter) {
         client = RedisClient.create(resources, uri);
         client.setOptions(options);
+        client.addListener(meter);
         connection = client.connect();
         BitSet slots = new BitSet();
-        slots.set(0, ShardsView.SLOTS);
+        slots.set(0, SlotRange.COUNT);
         servers = List.of(new Server(Topology.address(uri), uri, null, slots));
     }
 

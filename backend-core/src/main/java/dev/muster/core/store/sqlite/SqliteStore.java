@@ -1,6 +1,7 @@
 package dev.muster.core.store.sqlite;
 
 import dev.muster.core.model.Futures;
+import dev.muster.core.model.Place;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Resources;
 import dev.muster.core.model.Unavailable;
@@ -9,10 +10,13 @@ import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
+import dev.muster.core.store.UserTable;
+import dev.muster.core.telemetry.Archive;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.concurrent.CompletableFuture;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteOpenMode;
 
@@ -66,6 +70,7 @@ public final class SqliteStore implements DurableStore {
         config.setBusyTimeout(LOCK_WAIT_MILLIS);
         // Otherwise the driver follows every INSERT with a query for its row id.
         config.setGetGeneratedKeys(false);
+        config.setPragma(SQLiteConfig.Pragma.SECURE_DELETE, "true");
         config.setSynchronous(SQLiteConfig.SynchronousMode.FULL);
         if (create) {
             config.setJournalMode(SQLiteConfig.JournalMode.WAL);
@@ -104,6 +109,35 @@ public final class SqliteStore implements DurableStore {
     @Override
     public RulesStore rules() {
         return new SqliteRules(reader, writer);
+    }
+
+    @Override
+    public Archive archive() {
+        return new SqliteArchive(reader, writer);
+    }
+
+    @Override
+    public Place rows(UserTable table) {
+        String rows = " FROM " + table.table() + " WHERE user_id = ?";
+        return new Place(
+                Place.Store.DURABLE,
+                table.words(),
+                user -> reader.submit(sql -> sql.first("SELECT count(*)" + rows, row -> row.getLong(1), user.value())
+                        .orElseThrow()),
+                user -> writer.submit(sql -> sql.update("DELETE" + rows, user.value()))
+                        .thenRun(() -> {}));
+    }
+
+    /** Deleted rows are overwritten in the file, but stay in its write-ahead log until that is emptied, which no transaction may do. */
+    @Override
+    public CompletableFuture<Void> purge() {
+        return reader.submit(sql -> sql.first("PRAGMA wal_checkpoint(TRUNCATE)", row -> row.getBoolean(1))
+                        .orElseThrow())
+                .thenAccept(busy -> {
+                    if (busy) {
+                        throw new Unavailable("SQLite's log is in use, and could not be emptied.");
+                    }
+                });
     }
 
     @Override

@@ -9,3 +9,7 @@ CREATE TABLE IF NOT EXISTS last_seen (
     user_id text PRIMARY KEY, last_active timestamp, last_active_device text, transition_revision bigint);
 
 CREATE TABLE IF NOT EXISTS sharing_rules (user_id text PRIMARY KEY, rules text, version bigint);
+
+CREATE TABLE IF NOT EXISTS archive (
+    series text, bucket bigint, at timestamp, id text, body text, PRIMARY KEY ((series, bucket), at, id))
+    WITH CLUSTERING ORDER BY (at DESC, id ASC);

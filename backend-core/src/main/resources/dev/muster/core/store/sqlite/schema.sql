@@ -32,3 +32,11 @@ CREATE TABLE IF NOT EXISTS sharing_rules (
     rules   TEXT    NOT NULL, -- JSON
     version INTEGER NOT NULL
 ) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS archive (
+    series TEXT    NOT NULL,
+    at     INTEGER NOT NULL, -- milliseconds since 1970
+    id     TEXT    NOT NULL,
+    body   TEXT    NOT NULL, -- JSON
+    PRIMARY KEY (series, at, id)
+) WITHOUT ROWID;

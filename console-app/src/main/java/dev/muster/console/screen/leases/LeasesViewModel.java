@@ -124,9 +124,7 @@ final class LeasesViewModel {
                 page.reading().get(),
                 rows -> Optional.of(Words.count(rows.unreadable(), "device") + " on a shard that does not answer")
                         .filter(any -> rows.unreadable() > 0));
-        return ofPage.tone() == Tone.GOOD
-                ? Status.ofFleet(live.fleet().reading().get())
-                : ofPage;
+        return ofPage.tone() == Tone.GOOD ? Status.ofFleet(live) : ofPage;
     }
 
     private String rate(List<Cause> causes) {

@@ -51,8 +51,9 @@ final class MapViewModel {
     String whyNoCells() {
         return live.load().isEmpty()
                 ? live.whyNoLoad()
-                : "No cell has " + Heatmap.MIN_USERS
-                        + " users yet. A user counts once they turn sharing on and send a location.";
+                : Heat.whyWithheld(live)
+                        .orElse("No cell has " + Heatmap.MIN_USERS
+                                + " users yet. A user counts once they turn sharing on and send a location.");
     }
 
     String near(Tile tile) {

@@ -11,6 +11,7 @@ import dev.muster.console.widget.Parts;
 import dev.muster.console.widget.Table;
 import dev.muster.console.widget.Trend;
 import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.NodeView;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
@@ -55,7 +56,13 @@ public final class NodesView implements Screen {
                         Column.figure("Last report", 104, NodeView::reportAge, age -> Words.span(age) + " ago")));
         drain = Parts.named(
                 "drain",
-                context.buttons().of(Action.show("Drain…", Icon.DRAIN, () -> chosen().ifPresent(this::confirmDrain))));
+                context.buttons()
+                        .of(Action.prepare(
+                                "Drain…",
+                                Icon.DRAIN,
+                                () -> confirmDrain(chosen().filter(node -> node.state() == NodeView.Life.LIVE)
+                                        .orElseThrow(() ->
+                                                new Refusal(Refusal.Code.NOT_FOUND, "Select a live node first."))))));
         Region detail = Parts.evenColumns(
                 Parts.panel(Parts.line(subject, Parts.gap(), drain), facts),
                 Parts.panel("Connections", "", connections));
@@ -92,12 +99,13 @@ public final class NodesView implements Screen {
     private void showChosen() {
         subject.setText(chosen().map(NodeView::name).orElse("No node"));
         facts.show(chosen().map(model::facts).orElse(List.of()));
-        drain.setDisable(
-                chosen().filter(node -> node.state() == NodeView.Life.LIVE).isEmpty());
+        drain.setVisible(
+                chosen().filter(node -> node.state() == NodeView.Life.LIVE).isPresent());
         connections.show(model.connections(chosen()));
     }
 
     private void confirmDrain(NodeView node) {
+        nodes.select(key(node));
         boolean warnedOfLast = model.isLast(node);
         Action action = Action.change(
                 "Drain " + node.name(),

@@ -71,6 +71,7 @@ record NodesViewModel(Live live) {
                 new Fact("API", requireNonNullElse(node.api(), "None")),
                 new Fact("Watched users", Words.count(node.watchedUsers())),
                 new Fact("Cell channels", Words.count(node.cellSubscriptions())),
+                new Fact("Unsaved last seen", Words.count(node.unsaved())),
                 new Fact("Heap", Words.bytes(node.heapUsedBytes()) + " of " + Words.bytes(node.heapMaxBytes())));
     }
 

@@ -1,20 +1,44 @@
 package dev.muster.console.screen.overview;
 
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.console.live.Feed;
 import dev.muster.console.live.Live;
 import dev.muster.console.live.Status;
 import dev.muster.console.live.Trail;
 import dev.muster.console.live.Words;
-import dev.muster.console.widget.Bars;
+import dev.muster.core.model.Event;
+import dev.muster.core.ops.Events;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.NodeView;
+import dev.muster.core.ops.Range;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.styles.Tone;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
 /** The deployment at a glance. */
-record OverviewViewModel(Live live) {
+final class OverviewViewModel {
+    private static final Duration EVENTS_EVERY = ofSeconds(3);
+    private static final int RECENT = 20;
+
+    private final Live live;
+    private final Feed<Events> events;
+
+    OverviewViewModel(Live live) {
+        this.live = live;
+        events = new Feed<>(live.loop(), EVENTS_EVERY);
+        events.follow(() -> live.inspector().events(Range.last(ofDays(1), live.now())));
+    }
+
+    Feed<Events> events() {
+        return events;
+    }
+
     /** The gravest thing that is wrong, or that nothing is. */
     Status health() {
         Optional<String> unread = live.deployment()
@@ -22,52 +46,53 @@ record OverviewViewModel(Live live) {
                 .get()
                 .problem()
                 .or(live.fleet().reading().get()::problem);
-        Optional<FleetView> fleet = live.fleet().value();
         if (unread.isPresent()) {
             return new Status(
                     Tone.TROUBLE, "The deployment cannot be read, and the console keeps trying. " + unread.get());
         }
-        return fleet.map(view -> health(view, live.shards().reading().get().fresh()))
+        return concerns().stream()
+                .map(Concern::status)
+                .filter(status -> status.tone() != Tone.QUIET)
+                .findFirst()
+                .or(() -> live.fleet().value().map(this::healthy))
                 .orElse(new Status(Tone.BUSY, "Reading the deployment…"));
     }
 
-    static Status health(FleetView fleet, Optional<ShardsView> shards) {
-        FleetView.Load load = fleet.load();
-        List<String> dead = names(fleet, NodeView.Life.DEAD);
-        List<String> live = names(fleet, NodeView.Life.LIVE);
-        List<String> silent = shards.stream()
-                .flatMap(view -> view.servers().stream())
-                .filter(ShardsView.Server::isSilent)
-                .map(ShardsView.Server::address)
-                .toList();
-        if (load == null) {
-            return new Status(
-                    Tone.TROUBLE,
-                    "No node is alive. Nobody can connect, and accounts may be left as ghosts: run a sweep to count them.");
-        } else if (load.leases().failedPerSecond() > 0) {
-            return new Status(
-                    Tone.TROUBLE,
-                    Words.rate(load.leases().failedPerSecond())
-                            + " heartbeats a second are not reaching the live store.");
-        } else if (live.isEmpty()) {
-            return new Status(Tone.TROUBLE, "Every running node is draining, so nobody can connect.");
-        } else if (!dead.isEmpty()) {
-            return new Status(
-                    Tone.WARNING,
-                    subject(dead) + " gone silent. A survivor settles the users left behind as their leases run out.");
-        } else if (!silent.isEmpty()) {
-            return new Status(
-                    Tone.WARNING,
-                    subject(silent) + " stopped answering. The nodes are serving from the other Redis servers.");
+    List<Concern> concerns() {
+        return live.fleet()
+                .reading()
+                .get()
+                .fresh()
+                .map(fleet -> Concern.in(fleet, live.shards().reading().get().fresh()))
+                .orElse(List.of());
+    }
+
+    String whyNoConcerns() {
+        if (live.fleet().reading().get().fresh().isEmpty()) {
+            return "Not known until the deployment can be read.";
         }
-        String store = shards.map(view -> view.kind() == ShardsView.Kind.MEMORY
-                        ? " on the memory store"
-                        : " on " + Words.count(view.servers().size(), "Redis server"))
-                .orElse("");
-        return new Status(
-                Tone.GOOD,
-                "Healthy: " + Words.count(live.size(), "node") + (live.size() == 1 ? " is" : " are") + " serving "
-                        + Words.count(load.totals().connections(), "connection") + store + ".");
+        return live.shards()
+                        .reading()
+                        .get()
+                        .fresh()
+                        .filter(view -> view.shortfall().isEmpty())
+                        .isPresent()
+                ? "None. Nodes, replicas, skew, eviction, unsaved last seen and slow readers are all in order."
+                : "None in the nodes. Not every Redis server could be checked: see Shards.";
+    }
+
+    List<Event> recent() {
+        return events.value().stream()
+                .flatMap(all -> all.events().stream())
+                .limit(RECENT)
+                .toList();
+    }
+
+    String whyNoEvents() {
+        return events.reading()
+                .get()
+                .problem()
+                .orElse(events.value().isPresent() ? "None in the last day." : "Reading…");
     }
 
     String total(Function<FleetView.Totals, Number> figure, Function<Number, String> words) {
@@ -84,25 +109,19 @@ record OverviewViewModel(Live live) {
         return live.loadTrail(load -> figure.apply(load.totals()));
     }
 
-    List<Bars.Bar> nodes() {
-        List<NodeView> nodes = live.fleet().value().map(FleetView::nodes).orElse(List.of());
-        double most = nodes.stream().mapToLong(NodeView::connections).max().orElse(0);
-        return nodes.stream()
-                .map(node -> node.state().isRunning()
-                        ? new Bars.Bar(
-                                node.name(), node.connections() / most, Words.count(node.connections()), Tone.GOOD)
-                        : new Bars.Bar(node.name(), 0, Words.of(node.state()), Tone.QUIET))
-                .toList();
-    }
-
-    private static List<String> names(FleetView fleet, NodeView.Life life) {
-        return fleet.nodes().stream()
-                .filter(node -> node.state() == life)
-                .map(NodeView::name)
-                .toList();
-    }
-
-    private static String subject(List<String> names) {
-        return String.join(" and ", names) + (names.size() == 1 ? " has" : " have");
+    private Status healthy(FleetView fleet) {
+        long nodes = fleet.nodes().stream()
+                .filter(node -> node.state() == NodeView.Life.LIVE)
+                .count();
+        String store = live.shards()
+                .value()
+                .map(view -> view.kind() == ShardsView.Kind.MEMORY
+                        ? " on the memory store"
+                        : " on " + Words.count(view.servers().size(), "Redis server"))
+                .orElse("");
+        return new Status(
+                Tone.GOOD,
+                "Healthy: " + Words.count(nodes, "node") + (nodes == 1 ? " is" : " are") + " serving "
+                        + Words.count(requireNonNull(fleet.load()).totals().connections(), "connection") + store + ".");
     }
 }

@@ -106,6 +106,11 @@ public final class ShardsScreenView implements Screen {
         return model.freshness();
     }
 
+    @Override
+    public void turnTo(String address) {
+        servers.select(address);
+    }
+
     private void showChosen() {
         Optional<Row> chosen = servers.selected().get();
         slots.show(

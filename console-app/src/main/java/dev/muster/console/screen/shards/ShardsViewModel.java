@@ -8,6 +8,7 @@ import dev.muster.console.live.Live;
 import dev.muster.console.live.Status;
 import dev.muster.console.live.Trail;
 import dev.muster.console.live.Words;
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.styles.Tone;
 import java.util.List;
@@ -47,7 +48,7 @@ record ShardsViewModel(Live live) {
     }
 
     /** A run of slots that one primary owns. */
-    record Stretch(ShardsView.SlotRange slots, String owner, boolean silent) {}
+    record Stretch(SlotRange slots, String owner, boolean silent) {}
 
     List<Row> rows() {
         return shards().flatMap(shard -> Stream.concat(
@@ -85,11 +86,18 @@ record ShardsViewModel(Live live) {
                                 shards().mapToLong(shard -> shard.replicas().size())
                                         .sum(),
                                 "replica");
-        return layout
-                + skew()
-                + (isMemory()
-                        ? ""
-                        : moving == 0 ? " · no slot is moving" : " · " + Words.count(moving, "slot") + " moving");
+        Optional<String> problem = rows().stream()
+                .filter(row -> row.server().figures() == null)
+                .findFirst()
+                .map(row -> " · " + row.address() + ": " + row.server().problem());
+        return problem.map(layout::concat)
+                .orElseGet(() -> layout
+                        + skew()
+                        + (isMemory()
+                                ? ""
+                                : moving == 0
+                                        ? " · no slot is moving"
+                                        : " · " + Words.count(moving, "slot") + " moving"));
     }
 
     /** Of one server, or else of all the primaries together, which is a gap whenever one of them did not answer. */
@@ -136,13 +144,7 @@ record ShardsViewModel(Live live) {
     }
 
     Status freshness() {
-        return Status.of(live.shards().reading().get(), view -> {
-            long answered = view.servers().stream()
-                    .filter(server -> server.figures() != null)
-                    .count();
-            return Optional.of(answered + " of " + view.servers().size() + " servers")
-                    .filter(any -> answered < view.servers().size());
-        });
+        return Status.of(live.shards().reading().get(), ShardsView::shortfall);
     }
 
     private String skew() {

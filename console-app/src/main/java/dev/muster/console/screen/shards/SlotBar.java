@@ -1,7 +1,7 @@
 package dev.muster.console.screen.shards;
 
 import dev.muster.console.widget.Parts;
-import dev.muster.core.ops.ShardsView;
+import dev.muster.core.model.SlotRange;
 import dev.muster.styles.Css;
 import dev.muster.styles.Tone;
 import java.util.List;
@@ -38,9 +38,9 @@ final class SlotBar extends Pane {
 
     @Override
     protected void layoutChildren() {
-        double perSlot = getWidth() / ShardsView.SLOTS;
+        double perSlot = getWidth() / SlotRange.COUNT;
         for (int i = 0; i < stretches.size(); i++) {
-            ShardsView.SlotRange slots = stretches.get(i).slots();
+            SlotRange slots = stretches.get(i).slots();
             double left = Math.rint(slots.first() * perSlot);
             getChildren().get(i).resizeRelocate(left, 0, Math.rint((slots.last() + 1) * perSlot) - left, HEIGHT);
         }

@@ -1,15 +1,13 @@
 package dev.muster.console.screen.sweeps;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.muster.console.action.Action;
+import dev.muster.console.live.Feed;
 import dev.muster.console.live.Status;
 import dev.muster.console.live.Words;
 import dev.muster.console.screen.Context;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.screen.sweeps.SweepsViewModel.Found;
-import dev.muster.console.screen.sweeps.SweepsViewModel.Past;
 import dev.muster.console.widget.Bars;
 import dev.muster.console.widget.Buttons;
 import dev.muster.console.widget.Choice;
@@ -17,10 +15,11 @@ import dev.muster.console.widget.Column;
 import dev.muster.console.widget.Notice;
 import dev.muster.console.widget.Parts;
 import dev.muster.console.widget.Table;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
-import dev.muster.core.ops.SweepPlan;
-import dev.muster.core.ops.SweepReport;
-import dev.muster.core.ops.SweepRun;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import dev.muster.styles.Tone;
@@ -28,11 +27,11 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import javafx.scene.control.Button;
-import javafx.scene.control.Hyperlink;
-import javafx.scene.layout.Priority;
+import javafx.scene.control.Label;
+import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
@@ -40,25 +39,29 @@ public final class SweepsView implements Screen {
     private static final Status NOT_YET = new Status(
             Tone.QUIET, "Start with a dry run. It compares every account with its leases, and changes nothing.");
     private static final double FINDINGS_PIXELS = 288;
-    private static final String NORMAL = words(SweepPlan.Intensity.NORMAL);
+    private static final double SCOPE_PIXELS = 176;
 
     private final Context context;
     private final SweepsViewModel model;
     private final Choice scope = new Choice("sweep-scope", "The whole store");
-    private final Choice intensity = new Choice("sweep-intensity", NORMAL);
+    private final Choice intensity = new Choice("sweep-intensity", words(SweepPlan.Intensity.NORMAL));
     private final Notice result = new Notice("sweep-result");
     private final Bars progress = Parts.named("sweep-progress", new Bars(40));
+    private final Label sampled = Parts.text("", Css.CAPTION);
+    private final FlowPane samples = Parts.named("samples", new FlowPane(1.5 * Css.STEP, Css.STEP / 2));
     private final Table<Found> findings;
-    private final Table<Past> past;
-    private final Button pause;
-    private final Button resume;
-    private final Button abort;
+    private final Table<SweepReport> runs;
+    private final RunControls controls;
+    private final Action dryRun = Action.show("Dry run", Icon.SEARCH, this::dryRun);
     private final VBox root;
+    private List<SlotRange> slots = List.of();
+    private List<UserId> shownSamples = List.of();
 
     public SweepsView(Context context) {
         this.context = context;
         model = new SweepsViewModel(context.live());
         Buttons buttons = context.buttons();
+        scope.setPrefWidth(SCOPE_PIXELS);
         intensity.offer(Arrays.stream(SweepPlan.Intensity.values())
                 .map(SweepsView::words)
                 .toList());
@@ -70,59 +73,48 @@ public final class SweepsView implements Screen {
                 List.of(
                         Column.text("Finding", 104, found -> found.finding().word()),
                         Column.figure("Accounts", 76, Found::accounts, Words::count),
-                        Column.text("The account", 372, found -> found.finding().meaning()),
-                        Column.<Found>text(
-                                        "For example",
-                                        168,
-                                        found -> found.samples().stream()
-                                                .map(UserId::value)
-                                                .collect(joining(", ")))
-                                .drawn(this::samples)));
-        findings.setOnOpen(found -> found.samples().stream().findFirst().ifPresent(this::visit));
-        findings.setMinHeight(FINDINGS_PIXELS);
-        VBox.setVgrow(findings, Priority.NEVER);
-        past = new Table<>(
+                        Column.text("The account", 400, found -> found.finding().meaning())));
+        runs = new Table<>(
                 "sweep-runs",
-                "Runs from this console",
+                "Runs",
                 buttons,
-                Past::number,
+                SweepReport::id,
                 List.of(
-                        Column.text(
-                                "Started", 112, run -> Words.time(run.report().startedAt())),
-                        Column.text("Mode", 72, Past::mode),
-                        Column.text(
-                                "Scope",
-                                120,
-                                run -> run.plan().segments().isEmpty()
-                                        ? "Whole store"
-                                        : String.join(", ", run.plan().segments())),
-                        Column.status("Outcome", 112, Past::phase),
-                        Column.figure("Checked", 80, run -> run.report().checked(), Words::count),
-                        Column.figure("Findings", 80, Past::found, Words::count),
-                        Column.figure("Repaired", 80, run -> run.report().repaired(), Words::count)));
-        Parts.watch(this::showChosen, past.selected());
+                        Column.text("Started", 180, run -> Words.dateAndTime(run.startedAt())),
+                        Column.text("Mode", 64, SweepWords::mode),
+                        Column.text("Scope", 136, run -> run.plan().scope()),
+                        Column.text("By", 104, run -> run.by().name()),
+                        Column.text("Why", 192, run -> run.by().reason()),
+                        Column.status("Outcome", 104, SweepWords::phase),
+                        Column.figure("Checked", 76, SweepReport::checked, Words::count),
+                        Column.figure("Findings", 76, SweepReport::found, Words::count),
+                        Column.figure("Repaired", 76, SweepReport::repaired, Words::count)));
+        controls = new RunControls(context, model, this::chosen);
 
-        pause = control("Pause", Icon.PAUSE, SweepRun::pause);
-        resume = control("Resume", Icon.START, SweepRun::resume);
-        abort = control("Abort", Icon.ABORT, SweepRun::abort);
-        Button dryRun = buttons.of(
-                Action.read("Dry run", Icon.SEARCH, () -> start(context.live().inspector()::dryRun)), Css.PRIMARY);
-        Button apply = buttons.of(Action.change("Apply repairs", Icon.SWEEPS, operator -> start(operator::sweep)));
+        Button apply = buttons.of(
+                Action.change("Apply repairs", Icon.SWEEPS, operator -> start(plan -> operator.sweep(plan, true))));
+        Region detail = Parts.columns(
+                List.of(5, 3),
+                findings,
+                Parts.stack(
+                        Parts.growing(Parts.panel("Progress", "by segment", Parts.scrolling(progress))),
+                        Parts.growing(Parts.panel(
+                                Parts.line(Parts.whole(Parts.text("Samples", Css.STRONG)), sampled),
+                                Parts.scrolling(samples)))));
+        detail.setMinHeight(FINDINGS_PIXELS);
         root = Parts.stack(
                 Parts.line(
                         scope,
                         intensity,
-                        Parts.named("dry-run", dryRun),
+                        Parts.named("dry-run", buttons.of(dryRun, Css.PRIMARY)),
                         Parts.named("apply", apply),
                         Parts.gap(),
-                        pause,
-                        resume,
-                        abort),
+                        controls),
                 result,
-                Parts.growing(Parts.columns(
-                        List.of(3, 1),
-                        Parts.stack(findings, past),
-                        Parts.panel("Progress", "by segment", Parts.scrolling(progress)))));
+                detail,
+                runs);
+        Parts.watch(this::showChosen, runs.selected());
+        Parts.watch(this::showSamples, findings.selected());
     }
 
     @Override
@@ -133,29 +125,76 @@ public final class SweepsView implements Screen {
     @Override
     public void refresh() {
         scope.offer(model.segments());
-        past.show(model.past(), "None yet.");
-        boolean paused = model.running()
-                .filter(run -> run.report().phase() == SweepReport.Phase.PAUSED)
-                .isPresent();
-        Parts.show(pause, model.running().isPresent() && !paused);
-        Parts.show(resume, paused);
-        Parts.show(abort, model.running().isPresent());
+        runs.show(model.runs(), model.stored().reading().get().problem().orElse("None in the last 7 days."));
         showChosen();
     }
 
     @Override
     public Status freshness() {
-        return Status.of(context.live().shards().reading().get(), any -> Optional.empty());
+        return Status.of(model.stored().reading().get(), any -> context.live().shortfall());
+    }
+
+    @Override
+    public List<Feed<?>> feeds() {
+        return List.of(model.stored());
+    }
+
+    /** Starts a dry run of some slots, written as {@code 0-99,200-299}. */
+    @Override
+    public void turnTo(String ranges) {
+        if (!ranges.isEmpty()) {
+            slots = Pattern.compile(",")
+                    .splitAsStream(ranges)
+                    .map(SlotRange::parse)
+                    .toList();
+            scope.setValue(slotScope());
+            context.actions().run(dryRun);
+        }
+    }
+
+    private Optional<SweepReport> chosen() {
+        return runs.selected().get().or(model::latest);
     }
 
     private void showChosen() {
-        Optional<SweepReport> report = past.selected()
+        result.show(chosen().map(SweepWords::result).orElse(NOT_YET));
+        findings.show(SweepsViewModel.findings(chosen()), "");
+        progress.show(model.progress(chosen()));
+        controls.refresh();
+        showSamples();
+    }
+
+    private void showSamples() {
+        Optional<Found> found = findings.selected()
                 .get()
-                .or(() -> model.past().stream().findFirst())
-                .map(Past::report);
-        result.show(report.map(SweepsViewModel::result).orElse(NOT_YET));
-        findings.show(SweepsViewModel.findings(report), "");
-        progress.show(model.progress(report));
+                .or(() -> SweepsViewModel.findings(chosen()).stream()
+                        .filter(each -> !each.samples().isEmpty())
+                        .findFirst());
+        sampled.setText(found.map(each -> "of " + each.finding().word()).orElse("appear here when something is found"));
+        List<UserId> users = found.map(Found::samples).orElse(List.of());
+        if (!users.equals(shownSamples)) {
+            shownSamples = users;
+            samples.getChildren()
+                    .setAll(users.stream()
+                            .map(user -> Parts.link(
+                                    user.value(), () -> context.navigator().go(ScreenName.USERS, user.value())))
+                            .toList());
+        }
+    }
+
+    /** A console that may not write keeps the result to itself. */
+    private void dryRun() {
+        context.actions()
+                .run(
+                        context.actions().gate().isOpen()
+                                ? Action.change(
+                                        dryRun.title(),
+                                        dryRun.icon(),
+                                        operator -> start(plan -> operator.sweep(plan, false)))
+                                : Action.read(
+                                        dryRun.title(),
+                                        dryRun.icon(),
+                                        () -> start(context.live().inspector()::dryRun)));
     }
 
     private CompletableFuture<String> start(Function<SweepPlan, SweepRun> starter) {
@@ -163,33 +202,18 @@ public final class SweepsView implements Screen {
                 .filter(each -> words(each).equals(intensity.getValue()))
                 .findFirst()
                 .orElseThrow();
-        CompletableFuture<String> finished =
-                model.start(new SweepPlan(scope.picked().stream().toList(), pace), starter);
-        past.clearSelection();
+        SweepPlan plan = slotScope().equals(scope.getValue())
+                ? new SweepPlan(List.of(), slots, pace)
+                : new SweepPlan(scope.picked().stream().toList(), List.of(), pace);
+        CompletableFuture<String> finished = model.start(() -> starter.apply(plan));
+        runs.clearSelection();
         refresh();
         return finished.whenCompleteAsync(
                 (done, failure) -> refresh(), context.live().loop());
     }
 
-    private Button control(String title, Icon icon, Consumer<SweepRun> step) {
-        return context.buttons().of(Action.show(title, icon, () -> {
-            model.running().ifPresent(step);
-            refresh();
-        }));
-    }
-
-    private Column.Graphic<Found> samples() {
-        Hyperlink first = Parts.link("", () -> {});
-        return new Column.Graphic<>(first, found -> {
-            first.setVisible(!found.samples().isEmpty());
-            first.setText(
-                    found.samples().isEmpty() ? "" : found.samples().get(0).value());
-            first.setOnAction(event -> visit(found.samples().get(0)));
-        });
-    }
-
-    private void visit(UserId user) {
-        context.navigator().go(ScreenName.USERS, user.value());
+    private String slotScope() {
+        return "Slots " + SlotRange.words(slots);
     }
 
     private static String words(SweepPlan.Intensity intensity) {

@@ -1,97 +1,98 @@
 package dev.muster.console.screen.sweeps;
 
-import static java.util.stream.Collectors.joining;
+import static java.util.Comparator.comparing;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.console.live.Feed;
 import dev.muster.console.live.Live;
-import dev.muster.console.live.Status;
 import dev.muster.console.live.Words;
 import dev.muster.console.widget.Bars;
 import dev.muster.core.model.Finding;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
-import dev.muster.core.ops.SweepPlan;
-import dev.muster.core.ops.SweepReport;
-import dev.muster.core.ops.SweepRun;
 import dev.muster.styles.Tone;
 import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The sweeps that this console has started, one at a time. */
+/** The deployment's stored sweeps, and the dry runs that only this console knows of. */
 final class SweepsViewModel {
     private static final int KEPT = 50;
-
-    /** A run as it stood at the last look. */
-    record Past(int number, SweepPlan plan, SweepReport report) {
-        String mode() {
-            return report.applied() ? "Apply" : "Dry run";
-        }
-
-        long found() {
-            return report.findings().values().stream()
-                    .mapToLong(Long::longValue)
-                    .sum();
-        }
-
-        Status phase() {
-            Tone tone = switch (report.phase()) {
-                case RUNNING -> Tone.BUSY;
-                case PAUSED, ABORTED -> Tone.QUIET;
-                case DONE -> Tone.GOOD;
-                case INCOMPLETE -> Tone.TROUBLE;
-            };
-            return new Status(tone, Words.of(report.phase()));
-        }
-    }
 
     /** {@code accounts} is null before any sweep has looked. */
     record Found(Finding finding, @Nullable Long accounts, List<UserId> samples) {}
 
-    private record Started(int number, SweepPlan plan, SweepRun run) {}
-
     private final Live live;
-    private final Deque<Started> runs = new ArrayDeque<>();
+    private final Feed<List<SweepReport>> stored;
+    private final Deque<SweepRun> own = new ArrayDeque<>();
 
     SweepsViewModel(Live live) {
         this.live = live;
+        stored = new Feed<>(live.loop());
+        stored.follow(() -> live.deployment()
+                        .value()
+                        .filter(view -> view.durableStore() == null)
+                        .isPresent()
+                ? completedFuture(List.of())
+                : live.inspector().sweeps());
+    }
+
+    Feed<List<SweepReport>> stored() {
+        return stored;
     }
 
     /** Completes with the result in a sentence. */
-    CompletableFuture<String> start(SweepPlan plan, Function<SweepPlan, SweepRun> starter) {
-        if (running().isPresent()) {
+    CompletableFuture<String> start(Supplier<SweepRun> starter) {
+        if (own.stream().anyMatch(run -> !run.finished().isDone())) {
             throw new Refusal(Refusal.Code.CONFLICT, "A sweep is under way. Wait for it, or abort it.");
         }
-        Started started = new Started(runs.isEmpty() ? 1 : runs.getFirst().number() + 1, plan, starter.apply(plan));
-        runs.push(started);
-        if (runs.size() > KEPT) {
-            runs.removeLast();
+        SweepRun run = starter.get();
+        own.push(run);
+        if (own.size() > KEPT) {
+            own.removeLast();
         }
-        return started.run().finished().thenApply(report -> {
+        return run.finished().thenApply(report -> {
             if (report.phase() == SweepReport.Phase.INCOMPLETE) {
-                throw new Unavailable(result(report).text());
+                throw new Unavailable(SweepWords.result(report).text());
             }
-            return result(report).text();
+            return SweepWords.result(report).text();
         });
     }
 
-    Optional<SweepRun> running() {
-        return Optional.ofNullable(runs.peek())
-                .map(Started::run)
-                .filter(run -> !run.finished().isDone());
+    /** Newest first. This console's own are fresher than their stored copies. */
+    List<SweepReport> runs() {
+        Map<String, SweepReport> byId = new HashMap<>();
+        stored.value().orElse(List.of()).forEach(run -> byId.put(run.id(), run));
+        known().forEach(run -> byId.put(run.report().id(), run.report()));
+        return byId.values().stream()
+                .sorted(comparing(SweepReport::startedAt).reversed())
+                .toList();
     }
 
-    /** Newest first. */
-    List<Past> past() {
-        return runs.stream()
-                .map(started ->
-                        new Past(started.number(), started.plan(), started.run().report()))
-                .toList();
+    /** What to show until a row is selected: this console's latest, or else anybody's. */
+    Optional<SweepReport> latest() {
+        return known().findFirst()
+                .map(SweepRun::report)
+                .or(() -> runs().stream().findFirst());
+    }
+
+    /** The run itself, if it is this console's and is not stored, so that steering it changes nothing in the deployment. */
+    Optional<SweepRun> unstored(SweepReport report) {
+        return known().filter(run -> run.report().id().equals(report.id())
+                        && stored.value().orElse(List.of()).stream()
+                                .noneMatch(kept -> kept.id().equals(report.id())))
+                .findFirst();
     }
 
     List<String> segments() {
@@ -124,30 +125,8 @@ final class SweepsViewModel {
                 .toList();
     }
 
-    static Status result(SweepReport report) {
-        String checked = Words.count(report.checked(), "account");
-        String found = Arrays.stream(Finding.values())
-                .filter(finding -> report.findings().getOrDefault(finding, 0L) > 0)
-                .map(finding -> Words.count(report.findings().get(finding)) + " " + finding.word())
-                .collect(joining(", "));
-        String repaired = report.applied()
-                ? " Repaired " + Words.count(report.repaired(), "account") + "."
-                : " Nothing was changed.";
-        return switch (report.phase()) {
-            case RUNNING -> new Status(Tone.BUSY, "Sweeping: " + checked + " checked so far.");
-            case PAUSED -> new Status(Tone.QUIET, "Paused after " + checked + ".");
-            case ABORTED -> new Status(Tone.QUIET, "Aborted after " + checked + "." + repaired);
-            case INCOMPLETE ->
-                new Status(Tone.TROUBLE, "Incomplete after " + checked + "." + repaired + " " + report.problem());
-            case DONE ->
-                found.isEmpty()
-                        ? new Status(
-                                Tone.GOOD,
-                                "Checked " + checked + " (" + Words.count(report.online()) + " online, "
-                                        + Words.count(report.away()) + " away) and found nothing wrong.")
-                        : new Status(
-                                report.applied() ? Tone.GOOD : Tone.WARNING,
-                                "Checked " + checked + " and found " + found + "." + repaired);
-        };
+    /** Not one that was refused, or that another process has taken over. */
+    private Stream<SweepRun> known() {
+        return own.stream().filter(run -> !run.finished().isCompletedExceptionally());
     }
 }

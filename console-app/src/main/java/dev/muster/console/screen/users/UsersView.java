@@ -16,7 +16,6 @@ import dev.muster.console.widget.Parts;
 import dev.muster.console.widget.Table;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.UserReport.Device;
-import dev.muster.core.ops.UserReport.Event;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import dev.muster.styles.Tone;
@@ -29,7 +28,7 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
 public final class UsersView implements Screen {
-    private static final double ID_PIXELS = 400;
+    private static final double ID_PIXELS = 320;
 
     private final UsersViewModel model;
     private final TextField id = Parts.field("user-id", "User id");
@@ -38,7 +37,8 @@ public final class UsersView implements Screen {
     private final Facts state = Parts.named("state", new Facts());
     private final Facts privacy = Parts.named("privacy", new Facts());
     private final Table<Device> devices;
-    private final Table<Event> events;
+    private final Table<Trace.Line> events;
+    private final SeenByPanel seenBy;
     private final Label hint = Parts.text("", Css.MUTED);
     private final HBox suggestions = Parts.named("suggestions", new HBox(2 * Css.STEP));
     private final VBox invitation;
@@ -55,7 +55,7 @@ public final class UsersView implements Screen {
                 buttons,
                 Device::device,
                 List.of(
-                        Column.text("Device", 160, device -> device.device().value()),
+                        Column.text("Device", 112, device -> device.device().value()),
                         Column.status("State", 104, device -> Status.of(device.state())),
                         context.nodeColumn(120, device -> requireNonNullElse(device.node(), Words.UNKNOWN)),
                         Column.status(
@@ -67,29 +67,38 @@ public final class UsersView implements Screen {
                         Column.figure("Lease left", 88, Device::leaseMs, Words::countdown)));
         events = new Table<>(
                 "user-events",
-                "Recent transitions",
+                "Live trace",
                 buttons,
-                event -> event,
+                line -> line,
                 List.of(
-                        Column.text("When", 184, event -> Words.dateAndTime(event.at())),
-                        Column.text("Device", 144, event -> event.device().value()),
-                        Column.text("Cause", 120, event -> Words.of(event.cause())),
-                        Column.status("State after", 104, event -> Status.of(event.state()))));
+                        Column.text("When", 184, line -> Words.dateAndTime(line.at())),
+                        Column.text("Device", 96, Trace.Line::device),
+                        Column.text("What", 112, Trace.Line::what),
+                        Column.status("State after", 96, line -> Status.of(line.after()))));
+        seenBy = new SeenByPanel(model, context.actions());
+        UserForms forms = new UserForms(context);
 
         Action lookUp = Action.show("Look up", Icon.SEARCH, () -> turnTo(id.getText()));
         id.setPrefWidth(ID_PIXELS);
         id.setOnAction(event -> context.actions().run(lookUp));
         tools = Parts.line(
                 buttons.of(Buttons.copy("Copy summary", model::summary)),
-                buttons.of(Action.change("Repair this user", Icon.SWEEPS, model::repair)));
+                buttons.of(Action.change("Repair this user", Icon.SWEEPS, model::repair)),
+                buttons.of(Action.prepare(
+                        "Disconnect…",
+                        Icon.CUT,
+                        () -> forms.disconnect(model.shown(), devices.selected().get()))),
+                buttons.of(Action.prepare(
+                        "Erase…", Icon.DELETE, () -> forms.erase(model.shown().user()))));
         suggestions.setAlignment(Pos.CENTER);
         invitation = Parts.growing(Parts.panel(
                 Parts.text("Paste a user's id to see why they show as they do.", Css.LEAD), hint, suggestions));
         invitation.setAlignment(Pos.CENTER);
         evidence = Parts.growing(Parts.stack(
                 verdict,
-                Parts.growing(Parts.columns(List.of(2, 3), Parts.panel("Account", "", state), devices)),
-                Parts.growing(Parts.columns(List.of(2, 3), Parts.panel("Privacy and sharing", "", privacy), events))));
+                Parts.evenColumns(
+                        Parts.panel("Account", "", state), Parts.panel("Privacy and sharing", "", privacy), seenBy),
+                Parts.growing(Parts.evenColumns(devices, events))));
         root = Parts.stack(Parts.line(id, buttons.of(lookUp, Css.PRIMARY), Parts.gap(), tools), invitation, evidence);
     }
 
@@ -120,9 +129,8 @@ public final class UsersView implements Screen {
         devices.show(
                 model.report().map(UserReport::devices).orElse(List.of()),
                 read ? "No device is connected." : "Not known.");
-        events.show(
-                model.report().map(UserReport::events).orElse(List.of()),
-                read ? "None in the last day." : "Not known.");
+        events.show(model.trace(), read ? "Nothing in the last day. What happens next appears here." : "Not known.");
+        seenBy.refresh();
     }
 
     @Override
@@ -140,6 +148,7 @@ public final class UsersView implements Screen {
         if (!user.isEmpty()) {
             model.lookUp(user);
             id.setText(user);
+            seenBy.clear();
             refresh();
         }
         id.requestFocus();

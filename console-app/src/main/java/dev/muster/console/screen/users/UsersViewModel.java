@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.muster.console.live.Feed;
 import dev.muster.console.live.Live;
+import dev.muster.console.live.Reading;
 import dev.muster.console.live.Status;
 import dev.muster.console.live.Words;
 import dev.muster.console.widget.Facts.Fact;
@@ -15,6 +16,7 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
 import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.Verdict;
 import dev.muster.styles.Tone;
@@ -32,25 +34,45 @@ final class UsersViewModel {
     private final Live live;
     private final Feed<UserReport> report;
     private final Feed<LeasePage> connected;
+    private final Feed<SeenBy> seenBy;
+    private final Trace trace = new Trace();
     private @Nullable UserId user;
 
     UsersViewModel(Live live) {
         this.live = live;
         report = new Feed<>(live.loop());
         connected = new Feed<>(live.loop());
+        seenBy = new Feed<>(live.loop());
+        report.reading().addListener((reading, before, latest) -> latest.fresh().ifPresent(trace::add));
         connected.follow(() -> user == null
                 ? live.inspector().leases(new LeaseQuery(null, null, false, null, SUGGESTIONS))
                 : completedFuture(new LeasePage(List.of(), 0, null)));
     }
 
     List<Feed<?>> feeds() {
-        return List.of(report, connected);
+        return List.of(report, connected, seenBy);
+    }
+
+    void seeAs(String typed) {
+        UserId subject = shown().user();
+        UserId viewer = new UserId(typed);
+        seenBy.follow(() -> live.inspector().seenBy(subject, viewer));
+    }
+
+    Reading<SeenBy> seenBy() {
+        return seenBy.reading().get();
+    }
+
+    List<Trace.Line> trace() {
+        return trace.newestFirst();
     }
 
     /** An id may begin or end with a space, so it is taken as typed; but a pasted one that nobody has is tried without. */
     void lookUp(String typed) {
         UserId exact = new UserId(typed);
         user = exact;
+        trace.clear();
+        seenBy.clear();
         report.follow(() -> live.inspector()
                 .user(exact)
                 .thenCompose(found -> found.verdict().kind() == Verdict.Kind.NEVER_SEEN
@@ -78,8 +100,7 @@ final class UsersViewModel {
     }
 
     Status verdict() {
-        return report().map(found ->
-                        new Status(tone(found.verdict().kind()), found.verdict().text()))
+        return report().map(found -> new Status(tone(found.verdict().kind()), sentence(found)))
                 .orElseGet(this::freshness);
     }
 
@@ -130,9 +151,7 @@ final class UsersViewModel {
     String summary() {
         UserReport found = shown();
         return Stream.of(
-                        Stream.of(
-                                "User " + found.user() + " at " + Words.dateAndTime(found.at()),
-                                found.verdict().text()),
+                        Stream.of("User " + found.user() + " at " + Words.dateAndTime(found.at()), sentence(found)),
                         state().stream().map(fact -> fact.name() + ": " + fact.value()),
                         found.devices().stream()
                                 .map(device -> "Device " + device.device() + ": "
@@ -159,7 +178,7 @@ final class UsersViewModel {
                                         : found.privacy() == null ? "without the durable store" : null));
     }
 
-    private UserReport shown() {
+    UserReport shown() {
         return report().orElseThrow(() -> Refusal.badInput("Look a user up first."));
     }
 
@@ -169,6 +188,11 @@ final class UsersViewModel {
 
     private static Fact fact(String name, Optional<String> value) {
         return new Fact(name, value.orElse(Words.UNKNOWN));
+    }
+
+    private static String sentence(UserReport found) {
+        return found.verdict().text()
+                + (found.next() == null ? "" : " " + found.next().text());
     }
 
     private static String listed(UserReport found, List<String> names, String none) {

@@ -1,5 +1,7 @@
 -- Notes the last sign of life of a connection that held a lease, ahead of the settle that ends it.
 local device, connection, heard_at = unpack(args)
+if is_fenced() then return {} end
+
 local state, revision, last_seen = unpack(redis.call('HMGET', ACCOUNT, 'state', 'revision', 'last_seen'))
 
 -- Offline since before the connection began: the store has lost it, so the stored state is not the last one.

@@ -1,6 +1,6 @@
 -- Puts back rules that the store has lost, unless newer ones have arrived. A position stored under older ones goes.
 local rules, on_until, keep_until, version = unpack(args)
-if (tonumber(redis.call('HGET', SHARING, 'rules_version')) or 0) >= tonumber(version) then return {} end
+if is_fenced() or (tonumber(redis.call('HGET', SHARING, 'rules_version')) or 0) >= tonumber(version) then return {} end
 
 local before = fix()
 store_rules(rules, on_until, keep_until, version)

@@ -19,6 +19,7 @@ end
 
 -- Brings the account in line with its leases. Answers: the account, whether it changed, the watching nodes.
 local function settle(cause, heard_at, heard_device, assume_online)
+  if is_fenced() then return {{}, 0, {}} end
   for _, device in ipairs(redis.call('SMEMBERS', DEVICES)) do
     if redis.call('EXISTS', lease_key[device]) == 0 then unlist(device, cause) end
   end

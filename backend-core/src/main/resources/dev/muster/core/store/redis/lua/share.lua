@@ -1,6 +1,8 @@
 -- Replaces a user's sharing rules. on_until is 0 when sharing is switched off.
 local rules, on_until, keep_until = unpack(args)
 
+if is_fenced() then return {} end
+
 local before, version = fix(), next_version()
 store_rules(rules, on_until, keep_until, version)
 if before[1] then

@@ -1,6 +1,8 @@
 -- Gives a device's lease to a connection, unless a newer one holds it.
 local device, route, state, lease, heard_at, cause, max_devices = unpack(args)
 
+if is_fenced() then return {'fenced'} end
+
 local function connection(text) return tonumber(string.match(text, '@%-?%d+/(%d+)$')) or 0 end
 
 -- Byte by byte, because Lua's own comparison of text follows the server's locale.
@@ -24,10 +26,15 @@ for _, other in ipairs(listed) do
 end
 if others >= tonumber(max_devices) then return {'too-many'} end
 
+-- A flap: back within a minute of going offline without a goodbye.
+local stored, revision = unpack(redis.call('HMGET', ACCOUNT, 'state', 'revision'))
+local flapped = stored == 'offline' and now_micros - (tonumber(revision) or 0) < 60000000
+  and not string.match(redis.call('LINDEX', EVENTS, 0) or '', '^%d+ closed ')
+
 if redis.call('SADD', DEVICES, device) == 1 or before ~= route or state_of(device) ~= state or cause == 'drained' then
   log(device, cause, state)
 end
 redis.call('SET', lease_key[device], state, 'PX', lease)
 redis.call('SET', route_key[device], route, 'PX', lease)
 redis.call('HSET', ACCOUNT, 'holder:' .. device, string.match(route, '^(.*)/'))
-return {'held', settle('expired', heard_at, device), before ~= route and before}
+return {'held', settle('expired', heard_at, device), before ~= route and before, flapped and 1 or 0}

@@ -1,16 +1,16 @@
 -- Opens every step on one user.
--- KEYS: account, device list, events, watchers, position, sharing; then the lease and route of each declared device
--- ARGV: how many devices are declared, their ids, then the step's own arguments
-local ACCOUNT, DEVICES, EVENTS, WATCHERS, POSITION, SHARING = unpack(KEYS, 1, 6)
+-- KEYS: account, device list, events, watchers, position, sharing, the slot's fences; then the lease and route of each declared device
+-- ARGV: the user's id, how many devices are declared, their ids, then the step's own arguments
+local ACCOUNT, DEVICES, EVENTS, WATCHERS, POSITION, SHARING, FENCES = unpack(KEYS, 1, 7)
 local DAY = 86400000
 
-local count = tonumber(ARGV[1])
+local count = tonumber(ARGV[2])
 local declared, lease_key, route_key = {}, {}, {}
 for i = 1, count do
-  local device = ARGV[1 + i]
-  declared[i], lease_key[device], route_key[device] = device, KEYS[5 + 2 * i], KEYS[6 + 2 * i]
+  local device = ARGV[2 + i]
+  declared[i], lease_key[device], route_key[device] = device, KEYS[6 + 2 * i], KEYS[7 + 2 * i]
 end
-local args = {unpack(ARGV, count + 2)}
+local args = {unpack(ARGV, count + 3)}
 
 -- A script may touch only the keys that it declares, so a caller who did not know of a device is sent back for it.
 local listed = redis.call('SMEMBERS', DEVICES)
@@ -24,6 +24,12 @@ local now = math.floor(now_micros / 1000)
 
 -- Lua's own conversion keeps only 14 digits, and a revision has 16.
 local function digits(number) return string.format('%.0f', number) end
+
+-- Whether the user has been erased. The fence keeps only a salted hash of the id.
+local function is_fenced()
+  local salt = redis.call('HGET', FENCES, 'salt')
+  return salt and redis.call('HEXISTS', FENCES, redis.sha1hex(salt .. ARGV[1])) == 1
+end
 
 local function state_of(device)
   local value = redis.call('GET', lease_key[device])

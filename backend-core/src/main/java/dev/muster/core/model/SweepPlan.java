@@ -1,15 +1,15 @@
-package dev.muster.core.ops;
+package dev.muster.core.model;
 
-import dev.muster.core.model.Worded;
 import java.util.List;
 
 /**
  * What a sweep covers, and how hard it may press the store.
  *
  * @param segments the addresses of the primaries (or the partitions) to walk; empty for all
+ * @param slots only the users in these; empty for all
  */
-public record SweepPlan(List<String> segments, Intensity intensity) {
-    public static final SweepPlan EVERYTHING = new SweepPlan(List.of(), Intensity.NORMAL);
+public record SweepPlan(List<String> segments, List<SlotRange> slots, Intensity intensity) {
+    public static final SweepPlan EVERYTHING = new SweepPlan(List.of(), List.of(), Intensity.NORMAL);
 
     public enum Intensity implements Worded {
         LOW(2_000),
@@ -26,5 +26,15 @@ public record SweepPlan(List<String> segments, Intensity intensity) {
         public int keysPerSecond() {
             return keysPerSecond;
         }
+    }
+
+    public SweepPlan at(Intensity other) {
+        return new SweepPlan(segments, slots, other);
+    }
+
+    public String scope() {
+        return !slots.isEmpty()
+                ? "slots " + SlotRange.words(slots)
+                : segments.isEmpty() ? "the whole store" : String.join(", ", segments);
     }
 }

@@ -1,0 +1,106 @@
+package dev.muster.core.api;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SweepChange;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.model.SweepRun;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.SweepOrder;
+import dev.muster.core.people.Role;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Sweeps over HTTP. A dry run that is not stored is known only to the node that runs it. It belongs to the node's loop. */
+final class SweepEndpoints {
+    private static final int MAX_RUNNING = 2;
+    private static final int MAX_KEPT = 20;
+
+    private record Started(SweepRun run, boolean stored) {}
+
+    private final Inspector inspector;
+    private final Function<Call, Operator> operators;
+    private final Map<String, Started> started = new LinkedHashMap<>();
+
+    SweepEndpoints(Inspector inspector, Function<Call, Operator> operators) {
+        this.inspector = inspector;
+        this.operators = operators;
+    }
+
+    List<Endpoint> all() {
+        return List.of(
+                Endpoint.of(
+                        "GET /v1/ops/sweeps",
+                        Who.SUPPORT,
+                        "List the stored sweeps",
+                        call -> inspector.sweeps().thenApply(SweepOrder.Listing::new)),
+                Endpoint.of(
+                        "POST /v1/ops/sweeps",
+                        Who.SUPPORT,
+                        "Start a sweep; only an operator may apply or store one",
+                        this::start),
+                Endpoint.of(
+                        "GET /v1/ops/sweeps/{run}",
+                        Who.SUPPORT,
+                        "See how far a sweep has come",
+                        call -> report(call.path("run"))),
+                Endpoint.of(
+                        "PATCH /v1/ops/sweeps/{run}",
+                        Who.SUPPORT,
+                        "Pause, resume or abort a sweep, or change its intensity",
+                        this::change));
+    }
+
+    private CompletableFuture<SweepReport> start(Call call) {
+        SweepOrder order = call.body(SweepOrder.class);
+        boolean stored = order.apply() || (order.stored() && call.staff().role() == Role.OPERATOR);
+        if (stored) {
+            Who.OPERATOR.check(call.staff(), null);
+        }
+        if (started.values().stream()
+                        .filter(sweep -> !sweep.run().finished().isDone())
+                        .count()
+                >= MAX_RUNNING) {
+            throw new Refusal(Refusal.Code.CONFLICT, "This node is running " + MAX_RUNNING + " sweeps already.");
+        }
+        if (started.size() >= MAX_KEPT) {
+            started.values().stream()
+                    .filter(sweep -> sweep.run().finished().isDone())
+                    .findFirst()
+                    .ifPresent(started.values()::remove);
+        }
+        SweepRun run =
+                stored ? operators.apply(call).sweep(order.plan(), order.apply()) : inspector.dryRun(order.plan());
+        started.put(run.report().id(), new Started(run, stored));
+        return completedFuture(run.report());
+    }
+
+    private CompletableFuture<Void> change(Call call) {
+        SweepChange change = call.body(SweepChange.class);
+        Started here = started.get(call.path("run"));
+        if (here != null && !here.stored()) {
+            here.run().change(change);
+            return Futures.done();
+        }
+        Who.OPERATOR.check(call.staff(), null);
+        return operators.apply(call).steer(call.path("run"), change);
+    }
+
+    private CompletableFuture<SweepReport> report(String id) {
+        Started here = started.get(id);
+        return here != null && !here.run().finished().isCompletedExceptionally()
+                ? completedFuture(here.run().report())
+                : inspector
+                        .sweeps()
+                        .thenApply(all -> all.stream()
+                                .filter(run -> run.id().equals(id))
+                                .findFirst()
+                                .orElseThrow(() -> new Refusal(Refusal.Code.NOT_FOUND, "There is no such sweep.")));
+    }
+}

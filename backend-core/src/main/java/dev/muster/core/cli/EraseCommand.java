@@ -1,0 +1,42 @@
+package dev.muster.core.cli;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.Receipt;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(
+        name = "erase",
+        description =
+                "Fence a user, disconnect them, delete all their data and read it back. Without --confirm, show what each store holds.")
+final class EraseCommand extends OperatorCommand {
+    @Parameters(paramLabel = "ID", description = "The user's id. Put -- before one that starts with a dash.")
+    private String id = "";
+
+    @Option(names = "--confirm", paramLabel = "ID", description = "The same id again. An erasure cannot be undone.")
+    private @Nullable String confirm;
+
+    @Override
+    int run(Inspector inspector, Operator operator) {
+        UserId user = new UserId(id);
+        if (!id.equals(confirm)) {
+            if (confirm == null) {
+                Columns places = new Columns("PLACE", "STORE", "HOLDS", "PROBLEM");
+                Futures.join(inspector.inventory(user))
+                        .places()
+                        .forEach(line -> places.add(line.place(), line.store(), line.count(), line.problem()));
+                progress(places.toString().strip());
+            }
+            throw Refusal.badInput("Nothing was erased. Give the same id again with --confirm.");
+        }
+        Receipt receipt = Futures.join(operator.erase(user));
+        print(receipt, receipt::text);
+        return receipt.complete() ? Exit.DONE : Exit.FAILED;
+    }
+}

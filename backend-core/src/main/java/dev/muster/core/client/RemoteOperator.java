@@ -1,0 +1,75 @@
+package dev.muster.core.client;
+
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.SweepChange;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepRun;
+import dev.muster.core.model.UserId;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.Receipt;
+import dev.muster.core.ops.SweepOrder;
+import dev.muster.core.ops.UserReport;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Acts through a node's API, in the name that the token gives. Before each action it checks that the address is still the same deployment's. */
+record RemoteOperator(ApiClient api, Inspector inspector, String reason) implements Operator {
+    @Override
+    public SweepRun sweep(SweepPlan plan, boolean apply) {
+        return new RemoteSweep(
+                api, plan, apply, send("POST", RemoteInspector.OPS + "sweeps?", SweepOrder.of(plan, apply, true)));
+    }
+
+    @Override
+    public CompletableFuture<Void> steer(String sweep, SweepChange change) {
+        return send("PATCH", RemoteInspector.OPS + "sweeps/" + ApiClient.encode(sweep) + "?", change)
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<UserReport> repair(UserId user) {
+        return post(RemoteInspector.path(user) + "/repair", null, UserReport.class);
+    }
+
+    @Override
+    public CompletableFuture<UserReport> disconnect(UserId user, DeviceId device) {
+        return post(
+                RemoteInspector.path(user) + "/devices/" + ApiClient.encode(device) + "/disconnect",
+                null,
+                UserReport.class);
+    }
+
+    @Override
+    public CompletableFuture<Receipt> erase(UserId user) {
+        return post(RemoteInspector.path(user) + "/erase", Map.of("confirm", user), Receipt.class);
+    }
+
+    @Override
+    public CompletableFuture<Void> drain(String node, boolean evenIfLast) {
+        return send(
+                        "POST",
+                        RemoteInspector.OPS + "nodes/" + ApiClient.encode(node) + "/drain?evenIfLast=" + evenIfLast
+                                + "&",
+                        null)
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Void> note(String what) {
+        return send("POST", RemoteInspector.OPS + "audit?", Map.of("what", what))
+                .thenRun(() -> {});
+    }
+
+    private <T> CompletableFuture<T> post(String path, @Nullable Object body, Class<T> answer) {
+        return send("POST", path + "?", body).thenApply(text -> Json.read(text, answer));
+    }
+
+    private CompletableFuture<String> send(String method, String pathAndQuery, @Nullable Object body) {
+        return inspector
+                .deployment()
+                .thenCompose(same -> api.send(method, pathAndQuery + "reason=" + ApiClient.encode(reason), body));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.muster.core.ops;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Place;
+import dev.muster.core.model.UserId;
+import java.util.List;
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** What each place in the catalogue holds of one user. */
+public record Inventory(List<Line> places) {
+    /** {@code count} is null, and {@code problem} says why, if the place could not be read. */
+    public record Line(
+            Place.Store store,
+            String place,
+            @Nullable Long count,
+            @Nullable String problem) {}
+
+    static CompletableFuture<Inventory> take(List<Place> catalogue, UserId user) {
+        return Futures.each(
+                        catalogue,
+                        place -> Futures.attempt(() -> place.count().apply(user))
+                                .handle((count, failure) -> new Line(
+                                        place.store(),
+                                        place.name(),
+                                        count,
+                                        failure == null ? null : Futures.message(failure))))
+                .thenApply(Inventory::new);
+    }
+
+    /** Whether every place was read, and holds nothing. */
+    public boolean isEmpty() {
+        return places.stream().allMatch(line -> Objects.equals(line.count(), 0L));
+    }
+}

@@ -1,0 +1,22 @@
+package dev.muster.core.ops;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+
+/**
+ * The fleet's figures over some time, oldest first. A step in which no node wrote has no point.
+ *
+ * @param step 10 s for up to two hours of figures, and otherwise 5 min
+ */
+public record Rates(Duration step, List<Point> points) {
+    /** Rates are per second. The harm is in whole counts over the step. */
+    public record Point(
+            Instant at,
+            long connections,
+            double heartbeats,
+            double pushes,
+            long failedHeartbeats,
+            long flaps,
+            long expired) {}
+}

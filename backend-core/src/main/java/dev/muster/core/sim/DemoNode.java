@@ -1,0 +1,100 @@
+package dev.muster.core.sim;
+
+import dev.muster.core.client.Line;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.node.Closer;
+import dev.muster.core.node.Engine;
+import dev.muster.core.node.Settings;
+import dev.muster.core.node.Stores;
+import dev.muster.core.node.Version;
+import dev.muster.core.ops.About;
+import dev.muster.core.people.Tokens;
+import dev.muster.core.socket.NettyLoop;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+import java.util.Set;
+import java.util.WeakHashMap;
+
+/** One of the demo's nodes, which can be killed and started again. */
+final class DemoNode implements Line.Dialer, AutoCloseable {
+    private static final int BROKEN = 1006;
+
+    private final String name;
+    private final Stores stores;
+    private final Tokens tokens;
+    private final Settings settings;
+    /** Held weakly, because a line that its client has ended tells nobody. */
+    private final Set<Line.Listener> listeners = Collections.newSetFromMap(new WeakHashMap<>());
+
+    private final Closer parts = new Closer();
+    private Engine engine;
+    private boolean dead;
+
+    /** Blocks until it is ready. */
+    DemoNode(String name, Stores stores, Tokens tokens, Settings settings) {
+        this.name = name;
+        this.stores = stores;
+        this.tokens = tokens;
+        this.settings = settings;
+        engine = boot();
+    }
+
+    synchronized Engine engine() {
+        return engine;
+    }
+
+    @Override
+    public synchronized Line dial(Line.Listener listener) {
+        if (dead) {
+            listener.closed(BROKEN, name + " is down.");
+        } else {
+            listeners.add(listener);
+        }
+        return DirectLine.dialer(engine).dial(listener);
+    }
+
+    /** Stops its loop in the middle of whatever it was doing, as a crash would. False if it is dead already. */
+    boolean kill() {
+        List<Line.Listener> cutOff;
+        synchronized (this) {
+            if (dead) {
+                return false;
+            }
+            dead = true;
+            cutOff = List.copyOf(listeners);
+            listeners.clear();
+        }
+        parts.close();
+        cutOff.forEach(listener -> listener.closed(BROKEN, name + " died."));
+        return true;
+    }
+
+    void restart() {
+        Engine fresh = boot();
+        synchronized (this) {
+            engine = fresh;
+            dead = false;
+        }
+    }
+
+    @Override
+    public void close() {
+        parts.close();
+    }
+
+    private Engine boot() {
+        Instant now = Instant.now();
+        Engine started = new Engine(
+                new NodeId(name, Clock.micros(now)),
+                stores,
+                parts.add(stores.live().openBus()),
+                tokens,
+                settings,
+                parts.add(new NettyLoop(name)));
+        Futures.join(started.start(new About(Version.current(), now, null, null)));
+        return started;
+    }
+}

@@ -1,0 +1,199 @@
+package dev.muster.core.sim;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMillis;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.core.client.Line;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Near;
+import dev.muster.core.ops.Handset;
+import dev.muster.core.people.Friendship;
+import dev.muster.core.people.Mint;
+import dev.muster.core.presence.Seen;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Handset} that watches one friend and shares its exact position. Its state belongs to its loop. */
+final class Phone implements Handset {
+    private static final Position START = new Position(38.7223, -9.1393);
+    private static final int MAX_TOLD = 50;
+
+    /** The parts of a node's frames that it shows. */
+    record Frame(
+            @Nullable Long heartbeatMs,
+            @Nullable List<Seen> users,
+            @Nullable List<Near> friends,
+            @Nullable List<UserId> gone) {}
+
+    private final UserId user;
+    private final UserId friend;
+    private final Line.Dialer node;
+    private final Mint mint;
+    private final double radius;
+    private final Loop loop;
+    private final Deque<Told> told = new ArrayDeque<>();
+    private @Nullable Call call;
+    private Loop.Timer beats = Loop.Timer.NONE;
+    private Signal signal = Signal.OFF;
+    private State wanted = State.ONLINE;
+    private double east;
+    private double north;
+    private String friendsState = "";
+    private @Nullable Long friendsMeters;
+    private volatile Display display;
+
+    private Phone(UserId user, UserId friend, Line.Dialer node, Mint mint, double radius, Loop loop, double east) {
+        this.user = user;
+        this.friend = friend;
+        this.node = node;
+        this.mint = mint;
+        this.radius = radius;
+        this.loop = loop;
+        this.east = east;
+        display = new Display(user, signal, east, north, friendsState, null, List.of());
+    }
+
+    static Friendship friendship() {
+        return new Friendship(new UserId("left-phone"), new UserId("right-phone"));
+    }
+
+    /** On the first node and the last. */
+    static List<Handset> pair(List<? extends Line.Dialer> nodes, Mint mint, double radius, Loop loop) {
+        Friendship users = friendship();
+        return List.of(
+                new Phone(users.one(), users.other(), nodes.get(0), mint, radius, loop, -radius / 4),
+                new Phone(users.other(), users.one(), nodes.get(nodes.size() - 1), mint, radius, loop, radius / 4));
+    }
+
+    @Override
+    public Display display() {
+        return display;
+    }
+
+    @Override
+    public double radius() {
+        return radius;
+    }
+
+    @Override
+    public void become(State state) {
+        step(() -> {
+            wanted = state;
+            if (call == null) {
+                call = new Call();
+                signal = Signal.CONNECTING;
+                friendsMeters = null;
+                send(Map.of(
+                        "type", "hello", "token", mint.forUser(user, ofDays(7)), "device", "phone", "state", state));
+                send(Map.of("type", "watch", "users", List.of(friend)));
+                send(Map.of("type", "sharing", "enabled", true, "precision", "exact"));
+            }
+            beat();
+        });
+    }
+
+    @Override
+    public void cutOff() {
+        step(() -> end(Signal.CUT_OFF, ended -> ended.wire.cut()));
+    }
+
+    @Override
+    public void hangUp() {
+        step(() -> end(Signal.OFF, ended -> ended.wire.close()));
+    }
+
+    @Override
+    public void moveTo(double toEast, double toNorth) {
+        step(() -> {
+            east = toEast;
+            north = toNorth;
+            beat();
+        });
+    }
+
+    private void beat() {
+        Position at = Population.shifted(START, north, east);
+        send(Map.of("type", "heartbeat", "state", wanted));
+        send(Map.of("type", "location", "latitude", at.latitude(), "longitude", at.longitude()));
+    }
+
+    private void heard(Frame frame) {
+        signal = wanted == State.AWAY ? Signal.AWAY : Signal.ONLINE;
+        if (frame.heartbeatMs() != null) {
+            beats = loop.every(ofMillis(frame.heartbeatMs()), this::beat);
+        }
+        for (Seen seen : requireNonNullElse(frame.users(), List.<Seen>of())) {
+            friendsState = seen.state().word();
+            tell(friend + " is " + friendsState);
+        }
+        for (Near near : requireNonNullElse(frame.friends(), List.<Near>of())) {
+            friendsMeters = near.meters();
+            tell(friend + " is " + near.meters() + " m away");
+        }
+        if (frame.gone() != null && !frame.gone().isEmpty()) {
+            friendsMeters = null;
+            tell(friend + " is no longer nearby");
+        }
+    }
+
+    private void end(Signal now, Consumer<Call> how) {
+        if (call != null) {
+            how.accept(call);
+            call = null;
+            signal = now;
+            beats.cancel();
+        }
+    }
+
+    private void tell(String text) {
+        told.push(new Told(loop.clock().now(), text));
+        if (told.size() > MAX_TOLD) {
+            told.removeLast();
+        }
+    }
+
+    private void send(Map<String, Object> frame) {
+        if (call != null) {
+            call.wire.send(Json.write(frame));
+        }
+    }
+
+    private void step(Runnable step) {
+        loop.execute(() -> {
+            step.run();
+            display = new Display(user, signal, east, north, friendsState, friendsMeters, List.copyOf(told));
+        });
+    }
+
+    private final class Call implements Line.Listener {
+        final Line wire = node.dial(this);
+
+        @Override
+        public void received(String text) {
+            step(() -> {
+                if (equals(call)) {
+                    heard(Json.read(text, Frame.class));
+                }
+            });
+        }
+
+        @Override
+        public void closed(int code, String reason) {
+            step(() -> {
+                if (equals(call)) {
+                    tell("Closed with " + code + ". " + reason);
+                    end(Signal.CUT_OFF, ended -> {});
+                }
+            });
+        }
+    }
+}

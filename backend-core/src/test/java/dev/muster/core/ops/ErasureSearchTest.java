@@ -1,0 +1,170 @@
+package dev.muster.core.ops;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.nimbusds.jose.JOSEException;
+import com.nimbusds.jose.JWSAlgorithm;
+import com.nimbusds.jose.JWSHeader;
+import com.nimbusds.jose.crypto.MACSigner;
+import com.nimbusds.jwt.JWTClaimsSet;
+import com.nimbusds.jwt.SignedJWT;
+import dev.muster.core.client.ApiClient;
+import dev.muster.core.model.Author;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.Attachment;
+import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.testing.Cli;
+import dev.muster.core.testing.Client;
+import dev.muster.core.testing.Http;
+import dev.muster.core.testing.LocalCassandra;
+import dev.muster.core.testing.SharedRedis;
+import dev.muster.core.testing.Site;
+import io.lettuce.core.ScanArgs;
+import io.lettuce.core.cluster.RedisClusterClient;
+import java.net.InetSocketAddress;
+import java.net.URI;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.assertj.core.api.Assertions;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Erases a user who has done everything, and searches the stores without the catalogue's help. A new feature makes the user busier here. */
+class ErasureSearchTest {
+    private static final String MARK = "q7zebra";
+    private static final String USER = "a{b}:" + MARK + "|é";
+
+    private final LocalRedis redis = SharedRedis.CLUSTER.emptied();
+
+    @AutoClose
+    private final Site site = new Site()
+            .on(redis.uri())
+            .set("presence.lease", "30s")
+            .set("presence.grace", "20s")
+            .set("presence.reread", "500ms");
+
+    @ParameterizedTest
+    @ValueSource(strings = {"SQLite", "Cassandra"})
+    void noStoreHoldsTheIdInAnyForm(String durable) throws JOSEException {
+        if (durable.equals("Cassandra")) {
+            site.on(LocalCassandra.shared());
+        }
+        Site.Host one = site.start("one");
+        Site.Host two = site.start("two");
+        String token = Site.token(USER);
+        one.service().befriend(USER, "friend", "absent");
+        one.service().send("PATCH", "/v1/users/" + ApiClient.encode(USER) + "/profile", "{'name':%s}", MARK);
+        one.connect(USER, "phone").line().close();
+        await().until(() -> one.metric("muster_last_seen_saved_total") == 1);
+        Client phone =
+                one.connect(USER, "phone").watch("friend", USER).share("exact").at(1, 1);
+        two.connect(USER, "laptop").line().cut();
+        Client friend = two.connect("friend", "phone")
+                .watch(USER)
+                .send("{'type':'sharing','enabled':true,'overrides':%s}", Map.of(USER, "exact"))
+                .at(1, 1);
+        two.service()
+                .send("PUT", "/v1/users/stranger/sharing", "{'enabled':true,'overrides':%s}", Map.of(USER, "none"));
+        await().until(() -> friend.nearby().containsKey(USER) && phone.nearby().containsKey("friend"));
+        Attachment attachment = site.attach();
+        Operator operator = attachment.operator(new Author("sre", "Asked by " + USER + "."));
+        operator.note("Unlock").join();
+        try (RedisClusterClient client = RedisClusterClient.create(redis.uri())) {
+            client.connect().sync().sadd("watchers:{a%7Bb%7D%3A" + MARK + "|é}", "dead@1");
+        }
+        assertThat(operator.sweep(SweepPlan.EVERYTHING, false).finished().join().sampled())
+                .contains(new UserId(USER));
+        await().untilAsserted(() -> assertThat(attachment
+                        .inspector()
+                        .inventory(new UserId(USER))
+                        .join()
+                        .places())
+                .allMatch(place -> place.count() > 0));
+        assertThat(inRedis()).contains(MARK);
+        assertThat(inDurable(durable)).contains(MARK);
+
+        assertThat(site.muster("erase", USER).code()).isEqualTo(2);
+        assertThat(site.muster("erase", USER, "--confirm", "another").code()).isEqualTo(2);
+        assertThat(phone.closeCode()).isZero();
+        Cli erase = site.muster("erase", USER, "--confirm", USER, "--reason", "For " + USER, "--json");
+        assertThat(erase.json().get("complete").asBoolean()).isTrue();
+
+        await().until(() -> phone.closeCode() == 4003
+                && friend.stateOf(USER).equals("unknown")
+                && friend.nearby().isEmpty());
+        SignedJWT undated = new SignedJWT(
+                new JWSHeader(JWSAlgorithm.HS256),
+                new JWTClaimsSet.Builder()
+                        .subject(USER)
+                        .claim("exp", Instant.now().getEpochSecond() + 600)
+                        .build());
+        undated.sign(new MACSigner(Site.SECRET));
+        for (String refused : List.of(token, undated.serialize())) {
+            assertThat(new Http(two.api(), refused)
+                            .get("/v1/users/friend/presence")
+                            .status())
+                    .isEqualTo(401);
+        }
+        friend.watch().watch(USER);
+        long rereads = two.metric("muster_rereads_total");
+        await().until(() -> two.metric("muster_rereads_total") > rereads + 2);
+
+        assertThat(erase.out() + inRedis() + inDurable(durable))
+                .doesNotContain(MARK)
+                .contains("friend", erase.json().get("digest").asText());
+    }
+
+    private String inRedis() {
+        return redis.primaries().stream()
+                .map(port -> redis.on(
+                        port,
+                        server -> server.scan(ScanArgs.Builder.limit(100_000)).getKeys().stream()
+                                .map(key -> key
+                                        + switch (server.type(key)) {
+                                            case "hash" -> server.hgetall(key);
+                                            case "set" -> server.smembers(key);
+                                            case "list" -> server.lrange(key, 0, -1);
+                                            case "string", "none" -> server.get(key);
+                                            default -> throw new AssertionError("This search cannot read " + key);
+                                        })
+                                .collect(joining("\n"))))
+                .collect(joining("\n"));
+    }
+
+    /** Every row of every table; or every byte of SQLite's files. */
+    private String inDurable(String durable) {
+        if (durable.equals("SQLite")) {
+            return Stream.of("muster.db", "muster.db-wal")
+                    .map(name -> Assertions.contentOf(site.data().resolve(name).toFile(), ISO_8859_1))
+                    .collect(joining());
+        }
+        URI address = URI.create("cql://" + LocalCassandra.shared().address());
+        try (CqlSession session = CqlSession.builder()
+                .addContactPoint(new InetSocketAddress(address.getHost(), address.getPort()))
+                .withLocalDatacenter("datacenter1")
+                .build()) {
+            return session
+                    .getMetadata()
+                    .getKeyspace(site.setting("cassandra.keyspace"))
+                    .orElseThrow()
+                    .getTables()
+                    .values()
+                    .stream()
+                    .flatMap(
+                            table -> session
+                                    .execute("SELECT JSON * FROM " + table.getKeyspace() + "." + table.getName())
+                                    .all()
+                                    .stream())
+                    .map(row -> row.getString(0))
+                    .collect(joining("\n"));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.muster.core.ops;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.model.Author;
+import dev.muster.core.model.Finding;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.model.SweepChange;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.model.SweepRun;
+import dev.muster.core.model.UserId;
+import dev.muster.core.simulation.World;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class StoredSweepsTest {
+    private static final int GHOSTS = 12_000;
+    private static final Author BY = new Author("sre", "Ticket 7");
+    private static final SweepPlan SLOWLY = SweepPlan.EVERYTHING.at(SweepPlan.Intensity.LOW);
+
+    private final World world = new World(Map.of("repair.every", "0s"));
+    private final World.Host one = world.start("one");
+    private final World.Host two = world.start("two");
+
+    @BeforeEach
+    void plantStaleWatches() {
+        IntStream.range(0, GHOSTS)
+                .mapToObj(i -> "u" + i)
+                .forEach(user ->
+                        Futures.join(world.storeOf(user).watchers().add(new UserId(user), new NodeId("dead", 1))));
+    }
+
+    @Test
+    void anotherNodeSeesSteersAndFinishesTheSweepOfOneThatDies() {
+        String id = one.engine().operator(BY).sweep(SLOWLY, true).report().id();
+        world.pass(ofSeconds(3));
+        steer(id, SweepChange.to(SweepReport.Phase.PAUSED));
+        world.pass(ofSeconds(2));
+        SweepReport paused = latest();
+        world.pass(ofSeconds(20));
+        assertThat(latest())
+                .isEqualTo(paused)
+                .extracting(SweepReport::by, SweepReport::waiting)
+                .containsExactly(BY, "It is paused.");
+        assertThat(paused.repaired()).isBetween(1L, GHOSTS - 1L);
+
+        one.machine().kill();
+        world.pass(ofSeconds(6));
+        assertThat(latest().waiting()).isEqualTo(SweepReport.ORPHANED);
+        world.pass(ofSeconds(10));
+        assertThat(latest())
+                .extracting(SweepReport::phase, SweepReport::waiting)
+                .containsExactly(SweepReport.Phase.PAUSED, "It is paused.");
+        steer(id, new SweepChange(SweepReport.Phase.RUNNING, SweepPlan.Intensity.HIGH));
+        world.pass(ofSeconds(3));
+
+        assertThat(latest())
+                .extracting(SweepReport::id, SweepReport::phase, SweepReport::repaired)
+                .containsExactly(id, SweepReport.Phase.DONE, (long) GHOSTS);
+        assertThat(latest().samples().get(Finding.STALE_WATCHER)).hasSize(20);
+        assertThat(world.await(two.engine()
+                                .inspector()
+                                .dryRun(SweepPlan.EVERYTHING)
+                                .finished())
+                        .found())
+                .isZero();
+    }
+
+    @Test
+    void secondSweepSaysThatItWaitsAndMovesWhenTheFirstIsAborted() {
+        String first = one.engine().operator(BY).sweep(SLOWLY, false).report().id();
+        world.pass(ofSeconds(1));
+        SweepRun second = two.engine().operator(BY).sweep(SweepPlan.EVERYTHING, true);
+        world.pass(ofSeconds(1));
+        assertThat(latest())
+                .extracting(SweepReport::waiting, SweepReport::checked)
+                .containsExactly("Another sweep has its turn.", 0L);
+
+        steer(first, SweepChange.to(SweepReport.Phase.ABORTED));
+        assertThat(world.await(second.finished()).repaired()).isEqualTo(GHOSTS);
+        assertThat(world.await(two.engine().inspector().sweeps()))
+                .map(SweepReport::phase)
+                .containsExactly(SweepReport.Phase.DONE, SweepReport.Phase.ABORTED);
+    }
+
+    @Test
+    void slotsNarrowASweepToTheirUsers() {
+        long inSlots = IntStream.range(0, GHOSTS)
+                .filter(i -> world.storeOf("u" + i).keyspace().slotOf(new UserId("u" + i)) <= 999)
+                .count();
+        SweepPlan plan = new SweepPlan(List.of(), List.of(SlotRange.parse("0-999")), SweepPlan.Intensity.HIGH);
+
+        assertThat(world.await(one.engine().operator(BY).sweep(plan, true).finished())
+                        .repaired())
+                .isPositive()
+                .isEqualTo(inSlots);
+    }
+
+    private void steer(String id, SweepChange change) {
+        world.await(two.engine().operator(BY).steer(id, change));
+    }
+
+    private SweepReport latest() {
+        return world.await(two.engine().inspector().sweeps()).get(0);
+    }
+}

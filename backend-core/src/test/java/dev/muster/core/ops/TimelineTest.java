@@ -1,0 +1,69 @@
+package dev.muster.core.ops;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.model.Author;
+import dev.muster.core.model.Event;
+import dev.muster.core.simulation.World;
+import dev.muster.core.testing.Client;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class TimelineTest {
+    private final World world = new World(Map.of("repair.every", "0s"));
+    private final World.Host one = world.start("one");
+    private final World.Host two = world.start("two");
+    private final Inspector inspector = two.engine().inspector();
+
+    @Test
+    void eventsThatEveryNodeSawAreShownOnceAndOutliveTheLiveStore() {
+        world.start("three");
+        world.pass(ofSeconds(5));
+        one.machine().kill();
+        world.pass(ofSeconds(30));
+        world.weather.liveStoreDown = true;
+        world.pass(ofSeconds(40));
+        world.weather.liveStoreDown = false;
+        world.pass(ofSeconds(30));
+        world.await(two.engine().operator(new Author("sre", "Ticket 7")).note("Unlock"));
+        world.pass(ofSeconds(2));
+        world.emptyLiveStore();
+        world.pass(ofSeconds(30));
+
+        List<Event> events = world.await(inspector.events(Range.last(ofDays(7), world.time.now())))
+                .events();
+        assertThat(events)
+                .map(event -> event.kind().word())
+                .containsExactly(
+                        "data-loss", "audit", "outage", "node-died", "node-started", "node-started", "node-started");
+        assertThat(events.get(1).by()).isEqualTo(new Author("sre", "Ticket 7"));
+        assertThat(events.get(2).length()).isBetween(ofSeconds(40), ofSeconds(44));
+    }
+
+    @Test
+    void ratesAddUpTheNodesAndCoarsenWithTheRange() {
+        Client flapping = world.connect(one, "u", "phone");
+        world.connect(two, "v", "phone");
+        flapping.line().cut();
+        world.pass(ofSeconds(20));
+        world.connect(one, "u", "phone");
+        world.pass(ofMinutes(2));
+
+        Rates young = world.await(inspector.rates(Range.last(ofDays(7), world.time.now())));
+        assertThat(young.step()).isEqualTo(ofSeconds(10));
+        assertThat(young.points()).last().extracting(Rates.Point::connections).isEqualTo(2L);
+        assertThat(young.points().stream().mapToLong(Rates.Point::flaps).sum()).isOne();
+
+        world.pass(ofMinutes(130));
+        Rates old = world.await(inspector.rates(Range.last(ofDays(7), world.time.now())));
+        assertThat(old.step()).isEqualTo(ofMinutes(5));
+        assertThat(old.points().stream().mapToLong(Rates.Point::flaps).sum()).isOne();
+        assertThat(old.points().get(5).heartbeats())
+                .as("two devices that answer a ping every 40 s")
+                .isBetween(0.045, 0.055);
+    }
+}

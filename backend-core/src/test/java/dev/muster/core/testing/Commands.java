@@ -1,0 +1,41 @@
+package dev.muster.core.testing;
+
+import dev.muster.core.sim.LocalRedis;
+import io.lettuce.core.AclCategory;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+
+/** What real Redis servers say that they have run. */
+public final class Commands {
+    private static final Pattern CALLS = Pattern.compile("cmdstat_([^:]+):calls=(\\d+)");
+
+    private Commands() {}
+
+    public static void reset(LocalRedis redis) {
+        redis.primaries().forEach(port -> redis.on(port, RedisCommands::configResetstat));
+    }
+
+    /** Since the reset, by name, including those inside scripts. */
+    public static Map<String, Long> run(LocalRedis redis) {
+        return redis.primaries().stream()
+                .flatMap(port -> CALLS.matcher(redis.on(port, server -> server.info("commandstats")))
+                        .results())
+                .collect(Collectors.toMap(
+                        found -> found.group(1), found -> Long.parseLong(found.group(2)), Long::sum, TreeMap::new));
+    }
+
+    /** Those that write, publish, or run a script that might. */
+    public static Set<String> writes(LocalRedis redis) {
+        Set<String> writes = new TreeSet<>(Set.of("eval", "evalsha", "publish", "spublish"));
+        redis.on(redis.primaries().get(0), server -> server.aclCat(AclCategory.WRITE))
+                .forEach(command -> writes.add(command.name().toLowerCase(Locale.ROOT)));
+        writes.retainAll(run(redis).keySet());
+        return writes;
+    }
+}

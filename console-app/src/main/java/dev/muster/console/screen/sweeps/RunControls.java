@@ -1,0 +1,107 @@
+package dev.muster.console.screen.sweeps;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.console.action.Action;
+import dev.muster.console.live.Words;
+import dev.muster.console.screen.Context;
+import dev.muster.console.widget.Parts;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SweepChange;
+import dev.muster.core.model.SweepPlan;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.ops.DeploymentView;
+import dev.muster.styles.Css;
+import dev.muster.styles.Icon;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import javafx.scene.control.Button;
+import javafx.scene.layout.HBox;
+
+/** The buttons that steer the sweep that is showing, and export its report. */
+final class RunControls extends HBox {
+    private final Context context;
+    private final SweepsViewModel model;
+    private final Supplier<Optional<SweepReport>> chosen;
+    private final Map<Button, Predicate<SweepReport>> shownIf = new LinkedHashMap<>();
+
+    RunControls(Context context, SweepsViewModel model, Supplier<Optional<SweepReport>> chosen) {
+        super(Css.STEP / 2);
+        this.context = context;
+        this.model = model;
+        this.chosen = chosen;
+        Predicate<SweepReport> held =
+                run -> run.phase() == SweepReport.Phase.PAUSED || SweepReport.ORPHANED.equals(run.waiting());
+        add(
+                "Slower",
+                Icon.LESS,
+                run -> run.plan().intensity() != SweepPlan.Intensity.LOW,
+                run -> new SweepChange(
+                        null,
+                        run.plan().intensity() == SweepPlan.Intensity.HIGH
+                                ? SweepPlan.Intensity.NORMAL
+                                : SweepPlan.Intensity.LOW));
+        add(
+                "Faster",
+                Icon.ADD,
+                run -> run.plan().intensity() != SweepPlan.Intensity.HIGH,
+                run -> new SweepChange(
+                        null,
+                        run.plan().intensity() == SweepPlan.Intensity.LOW
+                                ? SweepPlan.Intensity.NORMAL
+                                : SweepPlan.Intensity.HIGH));
+        add("Pause", Icon.PAUSE, held.negate(), run -> SweepChange.to(SweepReport.Phase.PAUSED));
+        add("Resume", Icon.START, held, run -> SweepChange.to(SweepReport.Phase.RUNNING));
+        add("Abort", Icon.ABORT, run -> true, run -> SweepChange.to(SweepReport.Phase.ABORTED));
+        shownIf.put(
+                context.buttons().of(Action.show("Export the report", Icon.EXPORT, this::export)), SweepReport::isOver);
+        getChildren().addAll(shownIf.keySet());
+    }
+
+    void refresh() {
+        shownIf.forEach(
+                (button, test) -> Parts.show(button, chosen.get().filter(test).isPresent()));
+    }
+
+    private void add(
+            String title, Icon icon, Predicate<SweepReport> applies, Function<SweepReport, SweepChange> change) {
+        shownIf.put(
+                context.buttons().of(Action.show(title, icon, () -> {
+                    SweepReport run = chosen.get()
+                            .filter(report -> !report.isOver())
+                            .orElseThrow(() -> new Refusal(Refusal.Code.NOT_FOUND, "No sweep is under way."));
+                    model.unstored(run)
+                            .ifPresentOrElse(
+                                    own -> own.change(change.apply(run)),
+                                    () -> context.actions()
+                                            .run(Action.change(
+                                                    title,
+                                                    icon,
+                                                    operator -> operator.steer(run.id(), change.apply(run))
+                                                            .thenApply(
+                                                                    asked -> "The sweep follows within a second."))));
+                })),
+                run -> !run.isOver() && applies.test(run));
+    }
+
+    private void export() {
+        SweepReport run = chosen.get().orElseThrow(() -> new Refusal(Refusal.Code.NOT_FOUND, "Run a sweep first."));
+        String text = SweepWords.export(
+                context.live().deployment().value().map(DeploymentView::name).orElse(Words.UNKNOWN), run);
+        context.sheets()
+                .askToSave(
+                        "Export the report",
+                        "As plain text. It names some of the users that were found.",
+                        "muster-sweep-" + run.id() + ".txt",
+                        text,
+                        file -> context.actions()
+                                .run(Action.read(
+                                        "Export the report",
+                                        Icon.EXPORT,
+                                        () -> completedFuture("Wrote " + file + "."))));
+    }
+}

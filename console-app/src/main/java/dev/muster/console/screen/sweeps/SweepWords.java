@@ -1,0 +1,96 @@
+package dev.muster.console.screen.sweeps;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.muster.console.live.Status;
+import dev.muster.console.live.Words;
+import dev.muster.core.model.Finding;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.SweepReport;
+import dev.muster.core.model.UserId;
+import dev.muster.styles.Tone;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+
+/** A sweep's report in words. */
+final class SweepWords {
+    private SweepWords() {}
+
+    static String mode(SweepReport report) {
+        return report.applied() ? "Apply" : "Dry run";
+    }
+
+    static Status phase(SweepReport report) {
+        Tone tone = switch (report.phase()) {
+            case RUNNING -> Tone.BUSY;
+            case PAUSED, ABORTED -> Tone.QUIET;
+            case DONE -> Tone.GOOD;
+            case INCOMPLETE -> Tone.TROUBLE;
+        };
+        return new Status(
+                tone,
+                report.phase() == SweepReport.Phase.RUNNING && report.waiting() != null
+                        ? "Waiting"
+                        : Words.of(report.phase()));
+    }
+
+    static Status result(SweepReport report) {
+        String checked = Words.count(report.checked(), "account");
+        String found = Arrays.stream(Finding.values())
+                .filter(finding -> report.findings().getOrDefault(finding, 0L) > 0)
+                .map(finding -> Words.count(report.findings().get(finding)) + " " + finding.word())
+                .collect(joining(", "));
+        String repaired = report.applied()
+                ? " Repaired " + Words.count(report.repaired(), "account") + "."
+                : " Nothing was changed.";
+        return switch (report.phase()) {
+            case RUNNING, PAUSED ->
+                report.waiting() == null
+                        ? new Status(
+                                Tone.BUSY,
+                                "Sweeping " + report.plan().scope() + " at "
+                                        + report.plan().intensity().word() + " intensity: " + checked
+                                        + " checked so far.")
+                        : new Status(Tone.QUIET, "Waiting after " + checked + ". " + report.waiting());
+            case ABORTED -> new Status(Tone.QUIET, "Aborted after " + checked + "." + repaired);
+            case INCOMPLETE ->
+                new Status(Tone.TROUBLE, "Incomplete after " + checked + "." + repaired + " " + report.problem());
+            case DONE ->
+                found.isEmpty()
+                        ? new Status(
+                                Tone.GOOD,
+                                "Checked " + checked + " (" + Words.count(report.online()) + " online, "
+                                        + Words.count(report.away()) + " away) and found nothing wrong.")
+                        : new Status(
+                                report.applied() ? Tone.GOOD : Tone.WARNING,
+                                "Checked " + checked + " and found " + found + "." + repaired);
+        };
+    }
+
+    /** For an incident's write-up. */
+    static String export(String deployment, SweepReport report) {
+        List<String> lines = new ArrayList<>(List.of(
+                "Sweep " + report.id() + " of " + deployment,
+                result(report).text(),
+                "",
+                "Mode: " + mode(report) + ", at " + report.plan().intensity().word() + " intensity",
+                "Scope: " + report.plan().scope(),
+                "By: " + report.by().name(),
+                "Reason: " + report.by().reason(),
+                "Started: " + Words.dateAndTime(report.startedAt()),
+                "Ended: " + Words.dateAndTime(report.endedAt()),
+                ""));
+        report.segments()
+                .forEach(segment -> lines.add("Segment " + segment.id() + ": " + Words.percent(segment.progress())
+                        + ", " + Words.count(segment.checked(), "account")
+                        + (segment.problem() == null ? "" : ". " + segment.problem())));
+        for (Finding finding : Finding.values()) {
+            List<UserId> samples = report.samples().getOrDefault(finding, List.of());
+            lines.add("Finding " + finding.word() + ": "
+                    + Words.count(report.findings().get(finding))
+                    + (samples.isEmpty() ? "" : ", such as " + Json.write(samples)));
+        }
+        return String.join("\n", lines) + "\n";
+    }
+}
