@@ -85,14 +85,13 @@ class AttachedScreensTest {
 
     @Test
     void shardsShowsSixServersSaysWhenItsViewIsPartialOrStaleAndRecovers() {
-        console.open(
-                console.ways.attach(new SavedProfile("p", redis.uri(), null, data, null, false, null, null)),
-                ScreenName.SHARDS,
-                null);
+        console.open(console.ways.attaching().to(SavedProfile.direct("p", redis.uri(), data)), ScreenName.SHARDS, null);
         await().untilAsserted(() -> assertThat(console.rows("#servers"))
                 .map(row -> row.split(" ", -1)[1])
                 .containsExactly("Primary", "Replica", "Primary", "Replica", "Primary", "Replica"));
 
+        console.awaitText("#request-rate", "commands/s");
+        await().until(() -> console.text("#request-rate").matches("(?s).*\\n[1-9].*"));
         int replica = redis.ports().get(5);
         redis.process(replica).close();
         console.awaitText("#freshness", "Partial: 5 of 6 servers");

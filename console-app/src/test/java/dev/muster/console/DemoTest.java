@@ -27,8 +27,47 @@ class DemoTest {
     @Test
     void wayInThatFailsSaysWhyOnTheStartScreen() {
         String address = "127.0.0.1:" + Ports.free();
-        console.profiles.save(new SavedProfile("down", address, null, null, null, false, null, null), null);
+        console.profiles.save(SavedProfile.direct("down", address, null), null);
         console.open(null, ScreenName.OVERVIEW, null).click("Attach");
         console.awaitText("#start-status", "Cannot reach Redis at " + address);
+        console.click("Check");
+        console.awaitText("#check", "Redis at " + address, "refused");
+    }
+
+    @Test
+    void eachPhoneIsToldWhatTheOtherDoes() {
+        console.open(console.ways.demo(10), ScreenName.DRILLS, null);
+        console.click("#left-phone-connect");
+        console.click("#right-phone-connect");
+        console.awaitText("#left-phone", "as online 2,500 m away");
+
+        console.click("#right-phone-idle");
+        console.awaitText("#left-phone", "as away");
+        console.robot.drag("#right-phone-pin").dropBy(100, 0);
+        console.awaitText("#left-phone", "not nearby", "right-phone is no longer nearby");
+        console.click("#right-phone-cut-off");
+        console.awaitText("#left-phone", "as offline");
+    }
+
+    @Test
+    void drillsActOnTheEngineAndLeaveTheirMarkOnTheTimeline() {
+        console.open(console.ways.demo(200), ScreenName.DRILLS, null);
+        console.click("Kill a node");
+        console.awaitOutcome("demo-2 was killed");
+        console.click("Kill a node");
+        console.awaitOutcome("refused", "still down");
+        console.go(ScreenName.OVERVIEW);
+        console.awaitText("#concerns", "Node demo-2 has gone silent");
+        console.click("#concerns .hyperlink");
+        console.awaitText("#node-subject", "demo-2");
+
+        console.go(ScreenName.DRILLS);
+        console.click("Reconnect storm");
+        console.awaitOutcome("dialled again at once");
+        console.click("Lose the live store");
+        console.awaitOutcome("emptied");
+        console.go(ScreenName.TIMELINE);
+        console.awaitText("#events", "Data loss", "Drill: Reconnect storm", "demo-2 went silent");
+        console.awaitText("#story", "Data loss at");
     }
 }

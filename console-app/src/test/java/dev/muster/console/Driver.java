@@ -46,6 +46,7 @@ import javafx.scene.Scene;
 import javafx.scene.control.TableRow;
 import javafx.scene.control.TextField;
 import javafx.scene.input.Clipboard;
+import javafx.scene.input.KeyCode;
 import javafx.scene.layout.StackPane;
 import javafx.scene.text.Text;
 import javafx.stage.PopupWindow;
@@ -87,7 +88,16 @@ final class Driver implements AutoCloseable {
         Flags flags = new Flags();
         Map<String, String> environment = Map.of(Secrets.TOKEN_SECRET, SECRET);
         Muster.commandLine(environment, flags)
-                .parseArgs("console", "--data", folder.resolve("data").toString(), "--set", "presence.debounce=100ms");
+                .parseArgs(
+                        "console",
+                        "--data",
+                        folder.resolve("data").toString(),
+                        "--set",
+                        "presence.debounce=100ms",
+                        "--set",
+                        "presence.grace=1s",
+                        "--set",
+                        "fleet.lease=3s");
         ways = new Ways(flags.stores, flags.settings, environment);
     }
 
@@ -114,7 +124,7 @@ final class Driver implements AutoCloseable {
         });
         parts.add(() -> onFx(shell::close).join());
         robot.targetWindow(stage);
-        if (way != null) {
+        if (way != null && way.asks().isEmpty()) {
             awaitText("#screen-title", screen.title());
         }
         return this;
@@ -157,7 +167,7 @@ final class Driver implements AutoCloseable {
     /** Waits for a notification, and puts all of them away, so that none covers what is clicked next. */
     void awaitOutcome(String... parts) {
         awaitPopup(parts);
-        robot.interact(() -> popups().forEach(Window::hide));
+        hidePopups();
     }
 
     void awaitPopup(String... parts) {
@@ -182,6 +192,25 @@ final class Driver implements AutoCloseable {
                 .sorted(comparing(TableRow::getIndex))
                 .map(Driver::words)
                 .toList());
+    }
+
+    /** Types into the palette, and runs what it offers first. */
+    void command(String text) {
+        robot.push(KeyCode.SHORTCUT, KeyCode.K);
+        fill("#palette-text", text);
+        robot.push(KeyCode.ENTER);
+    }
+
+    void unlock(String deployment) {
+        click("#lock");
+        fill("#unlock-name", deployment);
+        fill("#unlock-reason", "Ticket 7");
+        click("#sheet-confirm");
+        awaitText("#lock", "Unlocked until");
+    }
+
+    void hidePopups() {
+        robot.interact(() -> popups().forEach(Window::hide));
     }
 
     String clipboard() {

@@ -104,7 +104,7 @@ class LocalScreensTest {
         leaving.close();
         await().until(() -> console.rows("#devices").size() == 2);
         console.robot.push(KeyCode.SHORTCUT, KeyCode.C);
-        console.awaitOutcome("Copy rows: done");
+        console.awaitOutcome("Copy rows of Devices: done");
         assertThat(console.clipboard().lines()).hasSize(2).last().asString().startsWith("'=b\tphone\tOnline\tlocal\t");
 
         console.pick("#lease-state", "Away");
@@ -160,10 +160,8 @@ class LocalScreensTest {
         console.awaitText("#verdict", "Offline: last seen on phone", "clean close");
         assertThat(console.text("#state")).contains("Stored Offline By its leases Offline");
         await().untilAsserted(() -> assertThat(console.rows("#user-events"))
-                .hasSize(2)
-                .first()
-                .asString()
-                .endsWith("phone Closed Offline"));
+                .map(row -> row.replaceFirst(".* UTC ", ""))
+                .containsExactly("phone Closed Offline", "– Position –", "phone Connected Online"));
 
         console.fill("#user-id", "x".repeat(129));
         console.click("Look up");

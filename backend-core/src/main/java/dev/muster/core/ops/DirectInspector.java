@@ -14,6 +14,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Looks straight at the stores, so it works when every node is down. */
 public record DirectInspector(Sources sources, Loop loop) implements Inspector {
@@ -67,12 +69,12 @@ public record DirectInspector(Sources sources, Loop loop) implements Inspector {
 
     @Override
     public CompletableFuture<Events> events(Range range) {
-        return Futures.attempt(() -> timeline().events(range));
+        return ofThePast(timeline -> timeline.events(range));
     }
 
     @Override
     public CompletableFuture<Rates> rates(Range range) {
-        return Futures.attempt(() -> timeline().rates(range));
+        return ofThePast(timeline -> timeline.rates(range));
     }
 
     @Override
@@ -97,7 +99,10 @@ public record DirectInspector(Sources sources, Loop loop) implements Inspector {
         return sources.shards().commandsSent();
     }
 
-    private Timeline timeline() {
-        return new Timeline(sources.requireDurable().audit().archive());
+    /** The past can be read while the live store is down. Without the durable store, the first thing missing is named. */
+    private <T> CompletableFuture<T> ofThePast(Function<Timeline, CompletableFuture<T>> question) {
+        Supplier<CompletableFuture<T>> ask = () ->
+                question.apply(new Timeline(sources.requireDurable().audit().archive()));
+        return sources.durable() == null ? sources.checked(ask) : ask.get();
     }
 }

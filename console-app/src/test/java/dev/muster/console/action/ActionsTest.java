@@ -9,8 +9,11 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.console.live.HandLoop;
 import dev.muster.console.live.Link;
+import dev.muster.core.model.Futures;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.ops.Operator;
 import dev.muster.styles.Icon;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -20,14 +23,22 @@ class ActionsTest {
     private final HandLoop loop = new HandLoop();
     private final AtomicInteger operatorsGiven = new AtomicInteger();
     private final List<Outcome.Kind> outcomes = new ArrayList<>();
+    /** No action here uses it. It only has to take the note of an unlock. */
+    private final Operator operator = (Operator) Proxy.newProxyInstance(
+            Operator.class.getClassLoader(),
+            new Class<?>[] {Operator.class},
+            (self, method, arguments) -> Futures.done());
+
     private final Gate gate = new Gate(
             new Link(
                     Link.Kind.ATTACHED,
                     null,
-                    () -> {
+                    reason -> {
                         operatorsGiven.incrementAndGet();
-                        return null;
+                        return operator;
                     },
+                    null,
+                    null,
                     null,
                     () -> {}),
             loop);

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -19,6 +20,9 @@ class ProfilesTest {
             null,
             true,
             new PasswordSource(PasswordSource.From.VARIABLE, "EU_REDIS"),
+            null,
+            null,
+            null,
             null);
 
     @TempDir
@@ -35,7 +39,7 @@ class ProfilesTest {
 
     @Test
     void editReplacesItsProfileAndNeverAnother() {
-        SavedProfile asia = new SavedProfile("Asia", "redis:1", null, null, null, false, null, null);
+        SavedProfile asia = SavedProfile.byUrl("Asia", "https://asia.example.org", false, null);
         profiles().save(EUROPE, null);
         profiles().save(asia, null);
         assertThatThrownBy(() -> profiles().save(EUROPE, asia)).hasMessageContaining("already");
@@ -49,6 +53,16 @@ class ProfilesTest {
         Path file = Files.writeString(folder.resolve("profiles.json"), "{\"profiles\": [");
         assertThatThrownBy(() -> profiles().save(EUROPE, null)).hasMessageContaining(file.toString());
         assertThat(file).hasContent("{\"profiles\": [");
+    }
+
+    @Test
+    void exportedProfileIsImportedWholeAndNeverOverAnother() throws IOException {
+        Path exported = Files.writeString(folder.resolve("exported.json"), Profiles.text(List.of(EUROPE)));
+        profiles().addAll(exported);
+
+        assertThatThrownBy(() -> profiles().addAll(exported)).hasMessageContaining("Europe already");
+        assertThatThrownBy(() -> profiles().addAll(folder.resolve("none.json"))).hasMessageContaining("none.json");
+        assertThat(profiles().all()).containsExactly(EUROPE);
     }
 
     @Test

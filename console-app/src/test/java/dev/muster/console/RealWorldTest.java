@@ -1,0 +1,306 @@
+package dev.muster.console;
+
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.console.action.Action;
+import dev.muster.console.connect.PasswordSource;
+import dev.muster.console.connect.SavedProfile;
+import dev.muster.console.screen.ScreenName;
+import dev.muster.core.model.Deployment;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.Node;
+import dev.muster.core.node.NodeOptions;
+import dev.muster.core.node.Secrets;
+import dev.muster.core.node.Settings;
+import dev.muster.core.node.StoreOptions;
+import dev.muster.core.people.Role;
+import dev.muster.core.sim.LocalRedis;
+import io.lettuce.core.AclSetuserArgs;
+import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.protocol.CommandType;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Base64;
+import java.util.EnumSet;
+import java.util.HexFormat;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import javafx.scene.control.ButtonBase;
+import javafx.scene.control.ListView;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyCodeCombination;
+import javafx.scene.input.KeyCombination;
+import org.junit.jupiter.api.Assumptions;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+/** The console attached to a Redis that is not as it should be, or that it must not touch. */
+class RealWorldTest {
+    private static final String PASSWORD = "hunter2{é}";
+
+    @AutoClose
+    private final Driver console = new Driver();
+
+    private LocalRedis redis;
+    private int port;
+
+    @BeforeEach
+    void startRedis() {
+        Assumptions.assumeTrue(LocalRedis.isInstalled(), "redis-server is not installed");
+        redis = console.parts.add(LocalRedis.single());
+        port = redis.ports().get(0);
+    }
+
+    @Test
+    void noWayInToAnyActionWritesWhileItIsReadOnly() {
+        leaveAGhost();
+        redis.on(port, RedisCommands::configResetstat);
+        long changes = changes();
+        attach(ScreenName.USERS);
+        Set<String> gated = new TreeSet<>();
+
+        for (ScreenName screen : EnumSet.complementOf(EnumSet.of(ScreenName.DRILLS))) {
+            console.go(screen);
+            console.robot.push(KeyCode.SHORTCUT, KeyCode.K);
+            List<Action> registry =
+                    Driver.onFx(() -> ((ListView<?>) console.find("#palette").orElseThrow())
+                            .getItems().stream().map(Action.class::cast).toList());
+            console.robot.push(KeyCode.ESCAPE);
+            for (Action action :
+                    registry.stream().filter(each -> isWalked(each, screen)).toList()) {
+                console.command(action.title());
+                endOf(action, screen);
+                Optional<ButtonBase> button =
+                        Driver.onFx(() -> console.robot.lookup(".button").queryAllAs(ButtonBase.class).stream()
+                                .filter(each -> action.title().equals(each.getText()))
+                                .findFirst());
+                if (button.isPresent()) {
+                    console.robot.interact(button.get()::fire);
+                    endOf(action, screen);
+                }
+                if (action.shortcut() != null) {
+                    console.robot.push((KeyCodeCombination) KeyCombination.valueOf(action.shortcut()));
+                    endOf(action, screen);
+                }
+                if (action.isGated()) {
+                    gated.add(action.title());
+                }
+            }
+        }
+
+        assertThat(gated).containsExactly("Apply repairs", "Disconnect…", "Drain…", "Erase…", "Repair this user");
+        assertThat(console.find("#go-drills")).isEmpty();
+        assertThat(changes()).isEqualTo(changes);
+        assertThat(redis.<String>on(port, server -> server.info("commandstats")))
+                .contains("cmdstat_scan:")
+                .doesNotContain("cmdstat_eval:", "cmdstat_evalsha:", "publish");
+    }
+
+    @Test
+    void frozenServerMakesValuesStaleAndTurnsActionsOffUntilItThaws() {
+        leaveAGhost();
+        attach(ScreenName.USERS).unlock("eu-1");
+        long changes = changes();
+
+        redis.on(port, server -> server.clientPause(9_000));
+        await().until(() ->
+                Driver.onFx(() -> console.find("Repair this user").orElseThrow().isDisabled()));
+        console.command("Repair this user");
+        console.awaitOutcome("refused", "Actions are off");
+        console.go(ScreenName.NODES);
+        await().untilAsserted(() -> assertThat(console.text("#freshness")).matches("Stale: \\d+ s old.*"));
+
+        console.awaitText("#freshness", "Partial: no node is alive");
+        assertThat(changes()).isEqualTo(changes);
+        console.go(ScreenName.USERS);
+        console.click("Repair this user");
+        console.awaitOutcome("Repair this user: done");
+        console.go(ScreenName.TIMELINE);
+        console.awaitText("#events", "Unlock the console", "Repair user", "Ticket 7");
+    }
+
+    @Test
+    void redisWithNoDeploymentShowsItsShardsAndSaysSoElsewhere() {
+        console.open(console.ways.attaching().to(SavedProfile.direct("p", redis.uri(), null)), ScreenName.SHARDS, null);
+        console.awaitText("#servers", "127.0.0.1:" + port + " Primary");
+        for (ScreenName screen : List.of(
+                ScreenName.OVERVIEW,
+                ScreenName.MAP,
+                ScreenName.LEASES,
+                ScreenName.USERS,
+                ScreenName.NODES,
+                ScreenName.SWEEPS,
+                ScreenName.TIMELINE)) {
+            console.go(screen);
+            console.awaitText("#freshness", "holds no Muster deployment");
+        }
+        assertThat(changes()).isZero();
+    }
+
+    @Test
+    void deniedPermissionIsNamedAndAnEvictionPolicyIsAFinding() {
+        leaveAGhost();
+        redis.on(port, server -> server.configSet(Map.of("maxmemory", "1gb", "maxmemory-policy", "volatile-lru")));
+        attach(ScreenName.OVERVIEW)
+                .awaitText("#concerns", "No node is alive", "no replica", "may drop leases", "volatile-lru");
+
+        redis.on(port, server -> server.aclSetuser("default", AclSetuserArgs.Builder.removeCommand(CommandType.INFO)));
+        console.go(ScreenName.SHARDS);
+        console.awaitText("#shards-summary", "NOPERM", "'info'");
+        console.go(ScreenName.USERS);
+        console.awaitText("#verdict-kind", "ghost");
+    }
+
+    @Test
+    void consoleDetachesWhenTheAddressLeadsToAnotherDeployment() {
+        leaveAGhost();
+        attach(ScreenName.OVERVIEW).unlock("eu-1");
+        redis.on(
+                port,
+                server -> server.set(
+                        "muster:{fleet}:deployment",
+                        Json.write(new Deployment("another", "staging", Deployment.FORMAT))));
+
+        console.awaitText("#start-status", "detached", "staging", "eu-1");
+    }
+
+    @Test
+    void supportAttachesByUrlAndIsAskedForAFreshTokenInPlace() {
+        Node node = console.parts.add(startNode());
+        console.open(console.ways.attaching().byUrl(node.api().toString()), ScreenName.MAP, null);
+        console.fill(".password-field", Driver.MINT.forRole(Role.SUPPORT, "support-1", ofSeconds(4)));
+        console.click("#sheet-confirm");
+        console.awaitText("#hottest", "Denied: places are for the operator role");
+
+        console.fill("#fresh-token", "not.a.token");
+        console.click("#sheet-confirm");
+        console.awaitText("#sheet-problem", "not a signed JWT");
+        console.fill("#fresh-token", Driver.MINT.forRole(Role.SUPPORT, "support-1", ofHours(1)));
+        console.click("#sheet-confirm");
+        console.awaitText("#freshness", "Live at");
+        assertThat(console.text("#screen-title")).isEqualTo("Map");
+
+        console.unlock("eu-1");
+        console.go(ScreenName.SWEEPS);
+        console.click("#apply");
+        console.awaitOutcome("Apply repairs: refused", "operator role");
+        console.click("#dry-run");
+        console.awaitOutcome("Dry run: done");
+        console.go(ScreenName.TIMELINE);
+        console.awaitText("#events", "Unlock the console – support-1 Ticket 7");
+    }
+
+    @Test
+    void passwordThatWasMistypedAndThenUsedIsInNoFile() throws IOException {
+        leaveAGhost();
+        redis.on(port, server -> server.configSet("requirepass", PASSWORD));
+        console.profiles.save(
+                new SavedProfile(
+                        "p",
+                        redis.uri(),
+                        null,
+                        data(),
+                        null,
+                        false,
+                        new PasswordSource(PasswordSource.From.PROMPT, null),
+                        null,
+                        null,
+                        null,
+                        null),
+                null);
+        console.open(null, ScreenName.OVERVIEW, null);
+        for (String typed : List.of(PASSWORD + "x", PASSWORD)) {
+            console.click("Attach");
+            console.fill(".password-field", typed);
+            console.click("#sheet-confirm");
+            console.awaitText("#window", typed.equals(PASSWORD) ? "eu-1" : "WRONGPASS");
+            assertThat(console.text("#window")).doesNotContain("hunter2");
+        }
+        console.unlock("eu-1");
+        console.command("Detach");
+        console.click("Export");
+        console.fill("#file", console.folder.resolve("exported.json").toString());
+        console.click("#sheet-confirm");
+        await().until(() -> console.find(".veil").isEmpty());
+
+        List<String> forms = List.of(
+                "hunter2",
+                Base64.getEncoder().encodeToString("hunter".getBytes(UTF_8)),
+                HexFormat.of().formatHex("hunter2".getBytes(UTF_8)));
+        try (Stream<Path> files = Files.walk(console.folder)) {
+            assertThat(files.filter(Files::isRegularFile))
+                    .anyMatch(file -> file.endsWith("exported.json"))
+                    .allSatisfy(file -> assertThat(file).content(ISO_8859_1).doesNotContain(forms));
+        }
+    }
+
+    /** Not those that end the attachment or open the system's file dialog; and the window's own only once. */
+    private static boolean isWalked(Action action, ScreenName screen) {
+        return !action.title().matches("Detach|Export .* as CSV")
+                && (action.shortcut() == null || screen == ScreenName.OVERVIEW);
+    }
+
+    /** Confirms any form that it opened, as a person might, and goes back to the screen. */
+    private void endOf(Action action, ScreenName screen) {
+        if (action.isGated()) {
+            console.awaitOutcome(action.title() + ": refused", "read-only");
+        }
+        console.robot.interact(() -> console.find("#sheet-confirm")
+                .filter(any -> !action.title().startsWith("Export"))
+                .ifPresent(confirm -> ((ButtonBase) confirm).fire()));
+        console.robot.interact(() -> console.find("Cancel").ifPresent(cancel -> ((ButtonBase) cancel).fire()));
+        console.hidePopups();
+        console.robot.interact(
+                () -> ((ButtonBase) console.find("#go-" + screen.word()).orElseThrow()).fire());
+    }
+
+    private Driver attach(ScreenName screen) {
+        console.open(
+                        console.ways.attaching().to(SavedProfile.direct("p", redis.uri(), data())),
+                        screen,
+                        new UserId("haunted"))
+                .awaitText("#deployment", "eu-1");
+        return console;
+    }
+
+    private void leaveAGhost() {
+        startNode().close();
+        redis.on(port, server -> server.hset("account:{haunted}", Map.of("state", "online", "revision", "5")));
+    }
+
+    private Node startNode() {
+        return Node.start(new NodeOptions(
+                "one",
+                NodeOptions.LOOPBACK,
+                0,
+                0,
+                new StoreOptions(Path.of(data()), redis.uri(), null, new Secrets(Driver.SECRET, "", "")),
+                Settings.of(Map.of("deployment.name", "eu-1"))));
+    }
+
+    private String data() {
+        return console.folder.resolve("shared").toString();
+    }
+
+    private long changes() {
+        return Long.parseLong(Pattern.compile("rdb_changes_since_last_save:(\\d+)")
+                .matcher(redis.on(port, server -> server.info("persistence")))
+                .results()
+                .findFirst()
+                .orElseThrow()
+                .group(1));
+    }
+}
