@@ -14,6 +14,10 @@ public record SweepChange(SweepReport.@Nullable Phase phase, SweepPlan.@Nullable
         return new SweepChange(phase, null);
     }
 
+    public static SweepChange to(SweepPlan.Intensity intensity) {
+        return new SweepChange(null, intensity);
+    }
+
     /** An abort is final. */
     public SweepChange then(SweepChange later) {
         return new SweepChange(

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A sweep's progress or result, from which it can also be resumed. All counts are of accounts; a sweep that was resumed may
- * count one twice.
+ * miscount the last few seconds before that.
  *
  * @param applied false for a dry run
  * @param waiting why it is not moving, if it has not ended

@@ -287,7 +287,7 @@ public final class Engine {
 
         @Override
         public void wasMissed() {
-            recovery.restore();
+            recovery.restoreAfterBeingMissed();
         }
 
         @Override

@@ -1,5 +1,7 @@
 package dev.muster.core.node;
 
+import static java.time.Duration.ofMillis;
+
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Rerun;
@@ -14,6 +16,8 @@ import java.util.List;
 
 /** What a node does when the store or the bus may have lost something. Requests that pile up share one run. */
 final class Recovery {
+    private static final Duration A_REAPERS_STEP = ofMillis(250);
+
     private final Loop loop;
     private final Duration othersNeed;
     private final Rerun<Void> restore;
@@ -53,6 +57,12 @@ final class Recovery {
         restore.request();
         secondPass.cancel();
         secondPass = loop.schedule(othersNeed, restore::request);
+    }
+
+    /** A reaper that had given this node up may be in the middle of a step, which a first pass would only race. */
+    void restoreAfterBeingMissed() {
+        restore();
+        loop.schedule(A_REAPERS_STEP, restore::request);
     }
 
     void reread() {

@@ -115,6 +115,11 @@ public final class Holding {
         if (phase != Phase.OPEN) {
             return Futures.done();
         }
+        if (left().isZero()) { // It ran out while the node was frozen, and renewing it would bring an offline user
+            // back.
+            release(Cause.EXPIRED);
+            return Futures.done();
+        }
         endsNanos = nanos() + node.settings().lease().toNanos();
         retake = Cause.DRAINED;
         linger(Cause.EXPIRED);

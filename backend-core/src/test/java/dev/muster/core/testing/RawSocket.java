@@ -38,9 +38,15 @@ public final class RawSocket implements AutoCloseable {
     }
 
     public static RawSocket upgraded(URI address) throws IOException {
-        RawSocket raw = new RawSocket(address)
-                .write("GET /v1/socket HTTP/1.1\r\nHost: test\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
-                        + "Sec-WebSocket-Version: 13\r\nSec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\n\r\n");
+        RawSocket raw = new RawSocket(address).write("""
+                GET /v1/socket HTTP/1.1\r
+                Host: test\r
+                Upgrade: websocket\r
+                Connection: Upgrade\r
+                Sec-WebSocket-Version: 13\r
+                Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r
+                \r
+                """);
         assertThat(raw.readHead()).startsWith("HTTP/1.1 101");
         return raw;
     }

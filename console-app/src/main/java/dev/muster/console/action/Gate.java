@@ -7,6 +7,7 @@ import dev.muster.core.model.Author;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
 import dev.muster.core.ops.Operator;
 import java.time.Duration;
 import java.time.Instant;
@@ -76,6 +77,11 @@ public final class Gate {
         lapse.cancel();
         lapse = loop.schedule(LAPSES_AFTER, this::lock);
         locked.set(false);
+    }
+
+    /** Takes an erased user's id out of the reason, which later actions would otherwise write to the audit log again. */
+    public void forget(UserId user) {
+        reason = Author.here(reason).without(user).reason();
     }
 
     public void lock() {

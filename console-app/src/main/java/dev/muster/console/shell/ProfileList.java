@@ -135,7 +135,7 @@ final class ProfileList {
         VBox lines = Parts.named("check", Parts.stack(line(new Status(Tone.BUSY, "Trying each server…"))));
         ScrollPane scrolling = Parts.scrolling(lines);
         scrolling.setPrefHeight(CHECK_PIXELS);
-        sheets.ask(
+        sheets.tell(
                 "Connection check",
                 "If a server announces an address that this machine cannot reach, give the profile an address map.",
                 "Edit the profile",

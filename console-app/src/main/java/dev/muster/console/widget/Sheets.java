@@ -12,6 +12,7 @@ import java.nio.file.Path;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -23,6 +24,7 @@ import javafx.scene.control.PasswordField;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 
 /** Shows one form at a time over the window, which is disabled behind it. */
 public final class Sheets extends StackPane {
@@ -30,6 +32,7 @@ public final class Sheets extends StackPane {
 
     private final StackPane behind = new StackPane();
     private final Loop loop;
+    private @Nullable Node focusedBefore;
 
     public Sheets(Loop loop) {
         this.loop = loop;
@@ -44,11 +47,27 @@ public final class Sheets extends StackPane {
     /** Enter submits and Escape cancels. If {@code submit} fails the form stays, with all that was typed, and says why. */
     public void ask(
             String title, String explanation, String verb, Supplier<CompletableFuture<Void>> submit, Node... fields) {
+        show(title, explanation, verb, "Cancel", submit, fields);
+    }
+
+    /** As {@link #ask}, for a result: there is nothing to cancel. */
+    public void tell(
+            String title, String explanation, String verb, Supplier<CompletableFuture<Void>> submit, Node... fields) {
+        show(title, explanation, verb, "Close", submit, fields);
+    }
+
+    private void show(
+            String title,
+            String explanation,
+            String verb,
+            String leave,
+            Supplier<CompletableFuture<Void>> submit,
+            Node... fields) {
         StatusLabel problem = Parts.named("sheet-problem", new StatusLabel());
         problem.setWrapText(true);
         problem.setMinHeight(USE_PREF_SIZE);
         Button confirm = Parts.named("sheet-confirm", Css.styled(new Button(verb), Css.PRIMARY));
-        Button cancel = new Button("Cancel");
+        Button cancel = new Button(leave);
         VBox form = Parts.panel(Parts.text(title, Css.HEADING), Parts.paragraph(explanation, Css.MUTED));
         form.getChildren().addAll(fields);
         form.getChildren().addAll(problem, Parts.line(Parts.gap(), cancel, confirm));
@@ -63,6 +82,7 @@ public final class Sheets extends StackPane {
         cancel.setCancelButton(true);
         cancel.setOnAction(event -> dismiss(veil));
         dismiss();
+        focusedBefore = getScene() == null ? null : getScene().getFocusOwner();
         getChildren().add(veil);
         behind.setDisable(true);
         requireNonNullElse(form.lookup(".text-field"), cancel).requestFocus();
@@ -123,7 +143,9 @@ public final class Sheets extends StackPane {
     }
 
     private void dismiss(Node veil) {
-        getChildren().remove(veil);
-        behind.setDisable(getChildren().size() > 1);
+        if (getChildren().remove(veil)) {
+            behind.setDisable(false);
+            Optional.ofNullable(focusedBefore).ifPresent(Node::requestFocus);
+        }
     }
 }

@@ -40,8 +40,7 @@ final class RunControls extends HBox {
                 "Slower",
                 Icon.LESS,
                 run -> run.plan().intensity() != SweepPlan.Intensity.LOW,
-                run -> new SweepChange(
-                        null,
+                run -> SweepChange.to(
                         run.plan().intensity() == SweepPlan.Intensity.HIGH
                                 ? SweepPlan.Intensity.NORMAL
                                 : SweepPlan.Intensity.LOW));
@@ -49,8 +48,7 @@ final class RunControls extends HBox {
                 "Faster",
                 Icon.ADD,
                 run -> run.plan().intensity() != SweepPlan.Intensity.HIGH,
-                run -> new SweepChange(
-                        null,
+                run -> SweepChange.to(
                         run.plan().intensity() == SweepPlan.Intensity.LOW
                                 ? SweepPlan.Intensity.NORMAL
                                 : SweepPlan.Intensity.HIGH));

@@ -97,6 +97,7 @@ record UserForms(Context context) {
                                 .loop()
                                 .on(operator.erase(user))
                                 .thenApply(receipt -> {
+                                    context.actions().gate().forget(user);
                                     showReceipt(user, receipt);
                                     if (!receipt.complete()) {
                                         throw new IllegalStateException(receipt.headline());
@@ -114,7 +115,7 @@ record UserForms(Context context) {
                                 + Words.count(receipt.after().places().get(i).count()) + " after"))
                 .toList());
         context.sheets()
-                .ask(
+                .tell(
                         "Receipt",
                         receipt.headline(),
                         receipt.complete() ? "Copy the receipt" : "Resume",
