@@ -23,7 +23,7 @@
     <errorprone>-Xplugin:ErrorProne -XepDisableWarningsInGeneratedCode</errorprone>
     <!-- Tests are over before the optimizing compiler repays its cost. Long runs set this to nothing. -->
     <test.jit>-XX:TieredStopAtLevel=1</test.jit>
-    <!-- Tests with this tag take minutes each. scripts/test-faults runs them. -->
+    <!-- Tests with this tag would make the usual run too long. scripts/test-faults runs them. -->
     <excludedGroups>heavy</excludedGroups>
   </properties>
 

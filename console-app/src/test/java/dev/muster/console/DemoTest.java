@@ -39,7 +39,7 @@ class DemoTest {
         console.open(console.ways.demo(10), ScreenName.DRILLS, null);
         console.click("#left-phone-connect");
         console.click("#right-phone-connect");
-        console.awaitText("#left-phone", "as online 2,500 m away");
+        console.awaitText("#left-phone", "as online 4,000 m away");
 
         console.click("#right-phone-idle");
         console.awaitText("#left-phone", "as away");

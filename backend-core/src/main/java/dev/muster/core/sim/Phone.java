@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
 final class Phone implements Handset {
     private static final Position START = new Position(38.7223, -9.1393);
     private static final int MAX_TOLD = 50;
+    /** How far from each other they begin, as a share of how far they see. */
+    private static final double APART = 0.8;
 
     /** The parts of a node's frames that it shows. */
     record Frame(
@@ -70,8 +72,15 @@ final class Phone implements Handset {
     static List<Handset> pair(List<? extends Line.Dialer> nodes, Mint mint, double radius, Loop loop) {
         Friendship users = friendship();
         return List.of(
-                new Phone(users.one(), users.other(), nodes.get(0), mint, radius, loop, -radius / 4),
-                new Phone(users.other(), users.one(), nodes.get(nodes.size() - 1), mint, radius, loop, radius / 4));
+                new Phone(users.one(), users.other(), nodes.get(0), mint, radius, loop, -APART * radius / 2),
+                new Phone(
+                        users.other(),
+                        users.one(),
+                        nodes.get(nodes.size() - 1),
+                        mint,
+                        radius,
+                        loop,
+                        APART * radius / 2));
     }
 
     @Override

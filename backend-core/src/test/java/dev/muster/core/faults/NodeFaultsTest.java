@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Node processes that die or freeze, on a real Redis Cluster and a real Cassandra. */
@@ -81,6 +82,7 @@ class NodeFaultsTest {
     }
 
     @Test
+    @Tag("heavy")
     void nodeFrozenPastTheFleetLeaseAndThawedInTimeLosesNobody() {
         Duration lease = ofSeconds(12);
         Site.Host frozen = inCluster().set("presence.lease", "12s").launch("frozen");
@@ -149,6 +151,7 @@ class NodeFaultsTest {
     }
 
     @Test
+    @Tag("heavy")
     void presenceGoesOnWithoutCassandraAndLastSeenLandsWhenItIsBack() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
         LocalCassandra cassandra = LocalCassandra.shared();

@@ -22,8 +22,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -53,43 +55,21 @@ class RedisFaultsTest {
         Needs.redis();
     }
 
-    @ParameterizedTest
-    @ValueSource(strings = {"killed", "frozen"})
-    void watchersReachTheTruthAfterAPrimaryFailsWhileStatesChange(String how) {
-        startOn(site.own(LocalRedis.cluster()));
-        Shards shards = new Shards(redis);
-        String inbox = shards.primaries().stream()
-                .flatMap(port ->
-                        redis.on(port, server -> server.pubsubShardChannels("muster:inbox:two@*:presence")).stream())
-                .findFirst()
-                .orElseThrow();
-        Child primary = redis.process(shards.ownerOf(inbox));
-        assertThat(flock.users().stream()
-                        .map(user -> shards.ownerOf("{" + user + "}"))
-                        .distinct())
-                .hasSize(3);
+    @Test
+    void watchersReachTheTruthAfterAPrimaryIsKilledWhileStatesChange() {
+        failAPrimary(Child::close);
+    }
 
-        becomeAll("away");
-        if (how.equals("killed")) {
-            primary.close();
-        } else {
-            Signals.freeze(primary);
-        }
-        becomeAll("online");
-        becomeAll("away");
-        awaitAll("away");
-        await().until(() -> one.metric("muster_restores_total") > 0 && two.metric("muster_restores_total") > 0);
-        awaitQuiet();
-
+    @Test
+    @Tag("heavy")
+    void watchersReachTheTruthAfterAPrimaryFreezesAndAfterItThaws() {
+        Signals.thaw(failAPrimary(Signals::freeze));
         pushesStillFlow();
-        if (how.equals("frozen")) {
-            Signals.thaw(primary);
-            pushesStillFlow();
-        }
         nobodyWasOfflineOrDisconnected();
     }
 
     @Test
+    @Tag("heavy")
     void slotsMoveUnderLoadWithNoErrorAndSubscriptionsFollowThem() {
         startOn(site.own(LocalRedis.cluster()));
         CompletableFuture<Integer> moving = CompletableFuture.supplyAsync(new Shards(redis)::moveEverySlotInUse);
@@ -140,6 +120,7 @@ class RedisFaultsTest {
     }
 
     @Test
+    @Tag("heavy")
     void outageLongerThanALeaseIsAnErrorNeverOfflineAndMendsItself() {
         site.set("presence.heartbeat", "1s").set("presence.lease", "6s");
         startOn(site.own(LocalRedis.single()));
@@ -170,6 +151,7 @@ class RedisFaultsTest {
     }
 
     @Test
+    @Tag("heavy")
     void ghostThatAFailoverLeavesIsRepairedWithNoSweepScheduled() {
         startOn(site.own(LocalRedis.cluster()));
         Shards shards = new Shards(redis);
@@ -188,6 +170,33 @@ class RedisFaultsTest {
                 .equals("offline"));
         assertThat(one.metric("muster_sweeps_total") + two.metric("muster_sweeps_total"))
                 .isLessThanOrEqualTo(1);
+    }
+
+    private Child failAPrimary(Consumer<Child> how) {
+        startOn(site.own(LocalRedis.cluster()));
+        Shards shards = new Shards(redis);
+        String inbox = shards.primaries().stream()
+                .flatMap(port ->
+                        redis.on(port, server -> server.pubsubShardChannels("muster:inbox:two@*:presence")).stream())
+                .findFirst()
+                .orElseThrow();
+        Child primary = redis.process(shards.ownerOf(inbox));
+        assertThat(flock.users().stream()
+                        .map(user -> shards.ownerOf("{" + user + "}"))
+                        .distinct())
+                .hasSize(3);
+
+        becomeAll("away");
+        how.accept(primary);
+        becomeAll("online");
+        becomeAll("away");
+        awaitAll("away");
+        await().until(() -> one.metric("muster_restores_total") > 0 && two.metric("muster_restores_total") > 0);
+        awaitQuiet();
+
+        pushesStillFlow();
+        nobodyWasOfflineOrDisconnected();
+        return primary;
     }
 
     private void startOn(LocalRedis servers) {

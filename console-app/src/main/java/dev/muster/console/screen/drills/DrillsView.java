@@ -34,13 +34,13 @@ public final class DrillsView implements Screen {
             new Drill(
                     "Kill a node",
                     Icon.NODES,
-                    "Its clients move to the others while their leases live, so Online barely dips.",
+                    "Its clients move to the others while their leases live, so they stay online.",
                     ScreenName.NODES,
                     Drills::killNode),
             new Drill(
                     "Fail a shard",
                     Icon.SHARDS,
-                    "Heartbeats fail until its slots are served again. Nobody is declared offline.",
+                    "The nodes put back whatever it lost, and nobody is declared offline for that.",
                     ScreenName.TIMELINE,
                     Drills::failShard),
             new Drill(

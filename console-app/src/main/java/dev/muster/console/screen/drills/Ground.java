@@ -33,7 +33,7 @@ final class Ground extends Pane {
         for (Handset phone : phones) {
             Label handle = Parts.named(
                     phone.display().user() + "-pin",
-                    Parts.text(phone.display().user().value(), Css.PIN, Css.series(pins.size())));
+                    Parts.text(phone.display().user().value().replace("-phone", ""), Css.PIN, Css.series(pins.size())));
             Pin pin = new Pin(phone, Css.styled(new Circle(), Css.REACH, Css.series(pins.size())), handle);
             pin.reach().setManaged(false);
             handle.setGraphic(Icon.PHONE.node());
