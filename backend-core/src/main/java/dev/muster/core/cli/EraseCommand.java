@@ -2,6 +2,7 @@ package dev.muster.core.cli;
 
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
@@ -21,6 +22,17 @@ final class EraseCommand extends OperatorCommand {
 
     @Option(names = "--confirm", paramLabel = "ID", description = "The same id again. An erasure cannot be undone.")
     private @Nullable String confirm;
+
+    @Override
+    public Integer call() {
+        try {
+            return super.call();
+        } catch (Unavailable e) {
+            throw confirm == null
+                    ? e
+                    : new Unavailable("The erasure is incomplete: " + e.getMessage() + " Erase again to resume.", e);
+        }
+    }
 
     @Override
     int run(Inspector inspector, Operator operator) {

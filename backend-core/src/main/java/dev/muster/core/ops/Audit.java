@@ -31,9 +31,13 @@ public record Audit(Archive archive, String salt, Clock clock) {
     CompletableFuture<Void> record(Author by, String text) {
         Event event = new Event(clock.now(), Event.Kind.AUDIT, UUID.randomUUID().toString(), text, null, List.of(), by);
         return Journal.write(archive, event).exceptionally(failure -> {
-            LOG.warn("Not in the audit log: {}", Json.write(event));
+            logInstead(by, text);
             return null;
         });
+    }
+
+    static void logInstead(Author by, String text) {
+        LOG.warn("Not in the audit log: {} by {}", Json.write(text), Json.write(by));
     }
 
     /** The reasons that people gave, in which they may have typed an id. */

@@ -112,9 +112,11 @@ public record DirectOperator(Sources sources, @Nullable Sweeps sweeps, Loop loop
     }
 
     private CompletableFuture<Void> record(String text) {
-        return sources.durable() == null
-                ? Futures.done()
-                : sources.durable().audit().record(by, text);
+        if (sources.durable() == null) {
+            Audit.logInstead(by, text);
+            return Futures.done();
+        }
+        return sources.durable().audit().record(by, text);
     }
 
     private CompletableFuture<DeploymentView> deployment() {

@@ -111,6 +111,7 @@ class EmbeddedCommandsTest {
         String address = "127.0.0.1:" + Ports.free();
         is(Cli.run(Map.of("MUSTER_TOKEN", "t"), List.of("status", "--url", address)), 3, address);
         is(Cli.run(Map.of(), List.of("sweep", "--redis", address)), 3, address);
+        is(Cli.run(Map.of(), List.of("erase", "u", "--confirm", "u", "--redis", address)), 3, "incomplete");
         Cli user = Cli.run(Map.of(), List.of("user", "u", "--json", "--redis", address));
         assertThat(user.code()).isEqualTo(3);
         assertThat(user.out()).contains("\"kind\":\"unreachable\"").doesNotContain("offline");

@@ -26,7 +26,8 @@ final class Failures {
         while (root.getCause() != null) {
             root = root.getCause();
         }
-        String message = Futures.message(root);
+        // Netty's native transport puts the name of its system call first.
+        String message = Futures.message(root).replaceFirst("^\\w+\\(\\.\\.\\) failed[^:]*: ", "");
         return Stream.of("NOPERM", "NOAUTH", "WRONGPASS").anyMatch(message::startsWith)
                 ? new Refusal(Refusal.Code.FORBIDDEN, "Redis refused: " + message)
                 : new Unavailable("Redis failed: " + message, cause);
