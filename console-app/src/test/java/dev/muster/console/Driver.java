@@ -197,7 +197,7 @@ final class Driver implements AutoCloseable {
     /** Types into the palette, and runs what it offers first. */
     void command(String text) {
         robot.push(KeyCode.SHORTCUT, KeyCode.K);
-        fill("#palette-text", text);
+        robot.interact(() -> ((TextField) find("#palette-text").orElseThrow()).setText(text));
         robot.push(KeyCode.ENTER);
     }
 

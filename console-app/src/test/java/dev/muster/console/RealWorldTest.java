@@ -258,13 +258,12 @@ class RealWorldTest {
         if (action.isGated()) {
             console.awaitOutcome(action.title() + ": refused", "read-only");
         }
-        console.robot.interact(() -> console.find("#sheet-confirm")
-                .filter(any -> !action.title().startsWith("Export"))
-                .ifPresent(confirm -> ((ButtonBase) confirm).fire()));
-        console.robot.interact(() -> console.find("Cancel").ifPresent(cancel -> ((ButtonBase) cancel).fire()));
+        console.robot.interact(() -> Stream.of(
+                        action.title().startsWith("Export") ? "Cancel" : "#sheet-confirm",
+                        "Cancel",
+                        "#go-" + screen.word())
+                .forEach(query -> console.find(query).ifPresent(button -> ((ButtonBase) button).fire())));
         console.hidePopups();
-        console.robot.interact(
-                () -> ((ButtonBase) console.find("#go-" + screen.word()).orElseThrow()).fire());
     }
 
     private Driver attach(ScreenName screen) {

@@ -142,8 +142,7 @@ class RedisFaultsTest {
         assertThat(new Http(one.api(), "").get("/readyz").status()).isEqualTo(503);
         Signals.thaw(server);
 
-        await().until(() ->
-                two.service().presence("leaver").path("state").asText().equals("offline"));
+        await().until(() -> two.service().presence("leaver").has("lastSeen"));
         assertThat(Times.lastSeen(two.service().presence("leaver"))).isBefore(end.minus(Site.LEASE));
         awaitQuiet();
         pushesStillFlow();

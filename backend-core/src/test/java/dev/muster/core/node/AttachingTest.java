@@ -159,7 +159,10 @@ class AttachingTest {
                 .set("redis.ca", authorities)
                 .set("redis.address-map", String.join(",", map));
 
-        ShardsView shards = site.attach().inspector().shards().join();
+        // From Redis 7.2 on, a TLS client is told each server's TLS port, once that has gone round the cluster.
+        Inspector inspector = site.attach().inspector();
+        ShardsView shards = await().until(
+                        () -> inspector.shards().join(), view -> view.servers().size() == 6);
         assertThat(shards.servers())
                 .hasSize(6)
                 .filteredOn(ShardsView.Server::isSilent)

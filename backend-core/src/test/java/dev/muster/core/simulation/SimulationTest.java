@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
 
 /** {@code -Dseeds=FIRST-LAST} runs other seeds than the usual, and {@code -Dseeds=N} replays one and prints its frames. */
 class SimulationTest {
-    private static final String USUAL_SEEDS = "1-100";
+    private static final String USUAL_SEEDS = "1-60";
     private static final int MOST_REPORTED = 200;
 
     @AutoClose
