@@ -23,6 +23,7 @@ class ArchitectureTest {
     /** From the top. A package imports only from the rows below its own. */
     private static final List<List<String>> ROWS = List.of(
             List.of("cli"),
+            List.of("bench"),
             List.of("sim"),
             List.of("node"),
             List.of("socket", "api", "client", "store"),

@@ -72,7 +72,7 @@ class LocalScreensTest {
         console.awaitText("#sharing", "4");
         assertThat(console.rows("#hottest")).isEmpty();
         connect("fifth", SHARE, IN_LISBON);
-        await().untilAsserted(() -> assertThat(console.rows("#hottest")).containsExactly("eycs2 Lisbon 5"));
+        await().untilAsserted(() -> assertThat(console.rows("#hottest")).containsExactly("eycs2 Lisbon cell 5"));
 
         console.fill("#place", "lisbon");
         console.awaitPopup("Lisbon, Portugal");
@@ -130,7 +130,7 @@ class LocalScreensTest {
                 == 1);
         console.go(ScreenName.FANOUT);
         console.awaitText("#funnel", "changed state 1 ");
-        assertThat(console.text("#reduction")).isEqualTo(Words.UNKNOWN);
+        assertThat(console.text("#fanout-0")).isEqualTo(Words.UNKNOWN);
         connect("u");
         console.awaitText(
                 "#funnel",
@@ -139,8 +139,8 @@ class LocalScreensTest {
                 "Watchers concerned 1 ",
                 "after the debounce 1 ",
                 "slow readers 0");
-        console.awaitText("#reduction", "×");
-        assertThat(console.text("#delay-p50")).endsWith("s");
+        console.awaitText("#fanout-0", "×");
+        assertThat(console.text("#fanout-1")).endsWith("s");
     }
 
     @Test

@@ -22,6 +22,22 @@ public record Bounds(double south, double west, double north, double east) {
         return (west + east) / 2;
     }
 
+    Bounds with(Bounds other) {
+        return new Bounds(
+                Math.min(south, other.south),
+                Math.min(west, other.west),
+                Math.max(north, other.north),
+                Math.max(east, other.east));
+    }
+
+    /** With a margin, and at least so many kilometres each way from its middle. */
+    public Bounds roomy(double kilometers) {
+        double tall = (north - south) / 10;
+        double wide = (east - west) / 10;
+        return new Bounds(south - tall, west - wide, north + tall, east + wide)
+                .with(around(latitude(), longitude(), kilometers));
+    }
+
     boolean contains(double latitude, double longitude) {
         return latitude >= south && latitude < north && longitude >= west && longitude < east;
     }

@@ -16,11 +16,11 @@ public record HeatScale(long least, long most, String unit) {
             .toList();
 
     /** From 0 to 1. */
-    double position(long value) {
-        return Math.max(0, Math.min(1, Math.log((double) value / least) / Math.log((double) most / least)));
+    double position(double value) {
+        return Math.max(0, Math.min(1, Math.log(value / least) / Math.log((double) most / least)));
     }
 
-    public Color color(long value) {
+    public Color color(double value) {
         double steps = position(value) * (COLORS.size() - 1);
         int below = Math.min((int) steps, COLORS.size() - 2);
         return COLORS.get(below).interpolate(COLORS.get(below + 1), steps - below);

@@ -21,7 +21,9 @@ final class MapKey extends HBox {
     private final Label distance = new Label();
     private final Region bar = new Region();
 
-    MapKey(HeatScale scale) {
+    private final VBox legend = new VBox();
+
+    MapKey() {
         super(16);
         getStyleClass().add("map-key");
         distance.setId("map-distance");
@@ -30,8 +32,12 @@ final class MapKey extends HBox {
         bar.setMaxWidth(USE_PREF_SIZE);
         VBox ruler = new VBox(distance, bar, new Label("Natural Earth"));
         ruler.setMinWidth(LONGEST_BAR_PIXELS);
-        getChildren().addAll(new VBox(new Label(scale.unit()), ramp(), ticks(scale)), ruler);
+        getChildren().addAll(legend, ruler);
         setMouseTransparent(true);
+    }
+
+    void setScale(HeatScale scale) {
+        legend.getChildren().setAll(new Label(scale.unit()), ramp(), ticks(scale));
     }
 
     /** Shows the longest round distance that fits. */

@@ -7,8 +7,10 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import javafx.application.Platform;
 import javafx.beans.property.ReadOnlyDoubleProperty;
 import javafx.beans.property.ReadOnlyDoubleWrapper;
@@ -21,6 +23,7 @@ import javafx.css.StyleableProperty;
 import javafx.css.StyleablePropertyFactory;
 import javafx.geometry.Point2D;
 import javafx.scene.canvas.Canvas;
+import javafx.scene.control.Label;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.Region;
 import javafx.scene.paint.Color;
@@ -29,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The map. Drag or press the arrows to pan; scroll, double-click or press + and − to zoom. The basemap has a canvas of its
  * own, so that new tiles do not draw it again. Its colours come from CSS: {@code -map-water}, {@code -map-land}, {@code
- * -map-frontier} and {@code -map-ink}.
+ * -map-frontier}, {@code -map-ink} and {@code -map-accent}.
  */
 public final class MapView extends Region {
     private static final StyleablePropertyFactory<MapView> STYLES =
@@ -42,12 +45,19 @@ public final class MapView extends Region {
     private final StyleableProperty<Color> land = ink("land", map -> map.land);
     private final StyleableProperty<Color> frontier = ink("frontier", map -> map.frontier);
     private final StyleableProperty<Color> text = ink("ink", map -> map.text);
+    private final StyleableProperty<Color> accent = ink("accent", map -> map.accent);
     private final Canvas basemap = new Canvas();
-    private final Canvas overlay = new Canvas();
+    private final Canvas streets = new Canvas();
+    private final Canvas scenery = new Canvas();
+    private final Label credit = new Label();
     private final ReadOnlyDoubleWrapper pixelsPerDegree = new ReadOnlyDoubleWrapper();
     private final ReadOnlyObjectWrapper<Optional<Tile>> hovered = new ReadOnlyObjectWrapper<>(Optional.empty());
-    private final HeatScale scale;
-    private final MapKey key;
+    private final MapKey key = new MapKey();
+    private HeatScale scale;
+    private Overlay overlay = Overlay.NONE;
+    private @Nullable StreetLayer streetLayer;
+    private @Nullable Bounds chosen;
+    private Consumer<Bounds> onPick = point -> {};
     private List<Tile> tiles = List.of();
     private @Nullable Atlas atlas;
     private @Nullable Viewport view;
@@ -60,12 +70,14 @@ public final class MapView extends Region {
 
     public MapView(CompletableFuture<Atlas> loading, HeatScale scale) {
         this.scale = scale;
-        key = new MapKey(scale);
+        key.setScale(scale);
+        credit.setId("map-credit");
+        credit.getStyleClass().add("map-credit");
+        credit.setMnemonicParsing(false);
         key.setVisible(false);
         getStyleClass().add("map-view");
-        getChildren().addAll(basemap, overlay, key);
-        basemap.setManaged(false);
-        overlay.setManaged(false);
+        getChildren().addAll(basemap, streets, scenery, key, credit);
+        Stream.of(basemap, streets, scenery).forEach(canvas -> canvas.setManaged(false));
         setMinSize(0, 0);
         setFocusTraversable(true);
         setAccessibleText("Map");
@@ -79,6 +91,34 @@ public final class MapView extends Region {
                         tile -> tile.bounds().west() - tile.bounds().east()))
                 .toList();
         requestLayout();
+    }
+
+    public void setScale(HeatScale latest) {
+        scale = latest;
+        key.setScale(latest);
+        requestLayout();
+    }
+
+    public void setOverlay(Overlay latest) {
+        overlay = latest;
+        requestLayout();
+    }
+
+    /** Null turns streets off. */
+    public void setStreets(@Nullable StreetTiles source) {
+        streetLayer = source == null ? null : new StreetLayer(source, this::requestLayout);
+        requestLayout();
+    }
+
+    /** Outlines a box, or none. */
+    public void setChosen(@Nullable Bounds box) {
+        chosen = box;
+        requestLayout();
+    }
+
+    /** Is told of a click, or of Enter for the middle of the view, as a box with no size. */
+    public void setOnPick(Consumer<Bounds> listener) {
+        onPick = listener;
     }
 
     public void show(Bounds bounds) {
@@ -115,11 +155,12 @@ public final class MapView extends Region {
                 ? Viewport.fitting(atlas.mercator.project(wanted), getWidth(), getHeight())
                 : requireNonNull(view).resized(getWidth(), getHeight());
         pixelsPerDegree.set(view.pixelsPerDegree());
-        Painter.Inks inks = new Painter.Inks(water.getValue(), land.getValue(), frontier.getValue(), text.getValue());
+        Painter.Inks inks = new Painter.Inks(
+                water.getValue(), land.getValue(), frontier.getValue(), text.getValue(), accent.getValue());
         Painter base = new Painter(basemap.getGraphicsContext2D(), atlas, view, inks);
         if (!base.equals(drawn)) {
             drawn = base;
-            for (Canvas canvas : List.of(basemap, overlay)) {
+            for (Canvas canvas : List.of(basemap, streets, scenery)) {
                 canvas.setWidth(getWidth());
                 canvas.setHeight(getHeight());
             }
@@ -127,8 +168,9 @@ public final class MapView extends Region {
             key.setGroundMetersPerPixel(view.metersPerPixel() * atlas.mercator.groundPerMeter(view.y()));
         }
         hovered.set(underPointer());
-        new Painter(overlay.getGraphicsContext2D(), atlas, view, inks)
-                .tiles(tiles, scale, hovered.get().orElse(null));
+        new Painter(scenery.getGraphicsContext2D(), atlas, view, inks)
+                .scenery(new Scenery(tiles, scale, overlay, hovered.get().orElse(null), chosen, streetLayer != null));
+        drawStreets(view);
         key.setVisible(true);
         key.autosize();
         key.relocate(MARGIN, getHeight() - key.getHeight() - MARGIN);
@@ -144,13 +186,30 @@ public final class MapView extends Region {
                 Platform::runLater);
     }
 
+    private void drawStreets(Viewport now) {
+        streets.setVisible(streetLayer != null);
+        credit.setVisible(streetLayer != null);
+        if (streetLayer != null) {
+            streetLayer.draw(streets.getGraphicsContext2D(), now);
+            credit.setText(streetLayer.note());
+            credit.autosize();
+            credit.relocate(getWidth() - credit.getWidth(), getHeight() - credit.getHeight());
+        }
+    }
+
+    private void pick(double x, double y) {
+        if (atlas != null && view != null) {
+            onPick.accept(atlas.mercator.unproject(view.at(x, y)));
+        }
+    }
+
     private Optional<Tile> underPointer() {
         Painter painter = drawn;
         Point2D at = pointer;
         return painter == null || at == null
                 ? Optional.empty()
                 : tiles.stream()
-                        .filter(tile -> painter.pixels(tile).contains(at))
+                        .filter(tile -> painter.pixels(tile.bounds()).contains(at))
                         .reduce((larger, smaller) -> smaller);
     }
 
@@ -170,6 +229,8 @@ public final class MapView extends Region {
         setOnMouseClicked(event -> {
             if (event.getClickCount() == 2) {
                 move(now -> now.zoomed(4, event.getX(), event.getY()));
+            } else if (event.isStillSincePress()) {
+                pick(event.getX(), event.getY());
             }
         });
         setOnScroll(event -> move(now ->
@@ -186,6 +247,7 @@ public final class MapView extends Region {
             case DOWN -> move(now -> now.panned(0, -KEY_PAN_PIXELS));
             case PLUS, EQUALS, ADD -> zoom(2);
             case MINUS, SUBTRACT -> zoom(0.5);
+            case ENTER -> pick(getWidth() / 2, getHeight() / 2);
             case HOME -> show(Bounds.INHABITED);
             default -> {
                 return;

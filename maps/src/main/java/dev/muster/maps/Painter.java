@@ -2,16 +2,22 @@ package dev.muster.maps;
 
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.paint.Color;
 import javafx.scene.shape.FillRule;
 import javafx.scene.text.Font;
 import javafx.scene.text.Text;
-import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
+import org.locationtech.jts.geom.Geometry;
+import org.locationtech.jts.geom.GeometryCollection;
 import org.locationtech.jts.geom.Polygon;
 
 /** Draws one frame of one layer. */
@@ -24,7 +30,7 @@ record Painter(GraphicsContext pen, Atlas atlas, Viewport view, Inks inks) {
     private static final Font LABEL = Font.font("IBM Plex Sans", 11);
 
     /** The theme's colours. */
-    record Inks(Color water, Color land, Color frontier, Color text) {}
+    record Inks(Color water, Color land, Color frontier, Color text, Color accent) {}
 
     void basemap() {
         pen.clearRect(0, 0, view.width(), view.height());
@@ -44,25 +50,65 @@ record Painter(GraphicsContext pen, Atlas atlas, Viewport view, Inks inks) {
     }
 
     /** The tiles in order, with the names of places over them. */
-    void tiles(List<Tile> tiles, HeatScale scale, @Nullable Tile outlined) {
+    void scenery(Scenery scenery) {
         pen.clearRect(0, 0, view.width(), view.height());
-        for (Tile tile : tiles) {
-            Rectangle2D box = pixels(tile);
-            pen.setFill(scale.color(tile.value()).deriveColor(0, 1, 1, tile.diffuse() ? 0.16 : 0.92));
+        for (Tile tile : scenery.tiles()) {
+            Rectangle2D box = pixels(tile.bounds());
+            pen.setFill(scenery.scale()
+                    .color(tile.value())
+                    .deriveColor(0, 1, 1, tile.diffuse() ? 0.16 : scenery.overStreets() ? 0.5 : 0.92));
             pen.fillRect(
                     box.getMinX(), box.getMinY(), Math.max(2, box.getWidth() - 1), Math.max(2, box.getHeight() - 1));
         }
-        labels();
-        if (outlined != null) {
-            Rectangle2D box = pixels(outlined);
-            pen.setStroke(inks.text());
-            pen.setLineWidth(2);
-            pen.strokeRect(box.getMinX() - 1, box.getMinY() - 1, box.getWidth() + 1, box.getHeight() + 1);
+        List<Overlay.Shape> shapes = scenery.overlay().shapes().stream()
+                .filter(shape -> shape.projected().getEnvelopeInternal().intersects(view.envelope()))
+                .toList();
+        shapes.forEach(shape -> shape(shape.projected()));
+        labels(Stream.concat(
+                        shapes.stream()
+                                .filter(shape -> !shape.name().isEmpty())
+                                .map(shape -> Map.entry(
+                                        shape.name(),
+                                        shape.projected().getEnvelopeInternal().centre())),
+                        atlas.towns.stream()
+                                .filter(any -> !scenery.overStreets())
+                                .map(town -> Map.entry(town.place().name(), town.at())))
+                .iterator());
+        Optional.ofNullable(scenery.hovered()).ifPresent(tile -> outline(tile.bounds(), inks.text()));
+        Optional.ofNullable(scenery.chosen()).ifPresent(box -> outline(box, inks.accent()));
+    }
+
+    private void outline(Bounds bounds, Color ink) {
+        Rectangle2D box = pixels(bounds);
+        pen.setStroke(ink);
+        pen.setLineWidth(2);
+        pen.strokeRect(box.getMinX() - 1, box.getMinY() - 1, box.getWidth() + 1, box.getHeight() + 1);
+    }
+
+    private void shape(Geometry geometry) {
+        pen.setStroke(inks.text());
+        pen.setFill(inks.text().deriveColor(0, 1, 1, 0.15));
+        pen.setLineWidth(1.5);
+        pen.setFillRule(FillRule.EVEN_ODD);
+        if (geometry instanceof GeometryCollection parts) {
+            IntStream.range(0, parts.getNumGeometries())
+                    .mapToObj(parts::getGeometryN)
+                    .filter(part -> !part.isEmpty())
+                    .forEach(this::shape);
+        } else if (geometry instanceof Polygon area) {
+            polygon(area);
+        } else if (geometry.getDimension() == 1) {
+            pen.beginPath();
+            trace(geometry.getCoordinates());
+            pen.stroke();
+        } else {
+            pen.strokeOval(
+                    view.pixelX(geometry.getCoordinate().x) - 4, view.pixelY(geometry.getCoordinate().y) - 4, 8, 8);
         }
     }
 
-    Rectangle2D pixels(Tile tile) {
-        Envelope box = atlas.mercator.project(tile.bounds());
+    Rectangle2D pixels(Bounds bounds) {
+        Envelope box = atlas.mercator.project(bounds);
         double left = Math.rint(view.pixelX(box.getMinX()));
         double top = Math.rint(view.pixelY(box.getMaxY()));
         return new Rectangle2D(
@@ -80,16 +126,17 @@ record Painter(GraphicsContext pen, Atlas atlas, Viewport view, Inks inks) {
         pen.stroke();
     }
 
-    /** The largest places in view, skipping any whose name would touch another's or the edge. */
-    private void labels() {
+    /** The first names in view, skipping any that would touch another or the edge. */
+    private void labels(Iterator<Map.Entry<String, Coordinate>> names) {
         Rectangle2D frame = new Rectangle2D(0, 0, view.width(), view.height());
         List<Rectangle2D> taken = new ArrayList<>();
         pen.setFont(LABEL);
 
-        for (Atlas.Town town : atlas.towns) {
-            double x = view.pixelX(town.at().x);
-            double y = view.pixelY(town.at().y);
-            String name = town.place().name();
+        while (names.hasNext()) {
+            Map.Entry<String, Coordinate> named = names.next();
+            double x = view.pixelX(named.getValue().x);
+            double y = view.pixelY(named.getValue().y);
+            String name = named.getKey();
             Rectangle2D room = new Rectangle2D(x - 12, y - 16, name.length() * LABEL_PIXELS_PER_LETTER + 32, 32);
             if (taken.size() >= view.width() * view.height() / PIXELS_PER_LABEL) {
                 return;

@@ -5,4 +5,4 @@ package dev.muster.maps;
  *
  * @param diffuse whether the value is spread thinly over the box, which is then drawn faintly and under the others
  */
-public record Tile(String name, Bounds bounds, long value, boolean diffuse) {}
+public record Tile(String name, Bounds bounds, double value, boolean diffuse) {}

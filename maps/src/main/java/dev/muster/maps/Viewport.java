@@ -1,10 +1,11 @@
 package dev.muster.maps;
 
+import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 
 /** Which part of the projected world a view of some size shows: its middle in metres, and its scale. */
 record Viewport(double x, double y, double metersPerPixel, double width, double height) {
-    private static final double FINEST = 10;
+    private static final double FINEST = 2;
 
     static Viewport fitting(Envelope box, double width, double height) {
         return new Viewport(
@@ -40,6 +41,11 @@ record Viewport(double x, double y, double metersPerPixel, double width, double 
 
     double pixelY(double meters) {
         return height / 2 - (meters - y) / metersPerPixel;
+    }
+
+    Envelope at(double pixelX, double pixelY) {
+        return new Envelope(
+                new Coordinate(x + (pixelX - width / 2) * metersPerPixel, y - (pixelY - height / 2) * metersPerPixel));
     }
 
     double pixelsPerDegree() {

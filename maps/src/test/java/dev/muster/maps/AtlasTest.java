@@ -11,7 +11,7 @@ import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.GeometryFactory;
 
 class AtlasTest {
-    private static final Atlas ATLAS = Atlas.load();
+    static final Atlas ATLAS = Atlas.load();
 
     @Test
     void projectsAsTheClosedFormOfWebMercatorDoes() {

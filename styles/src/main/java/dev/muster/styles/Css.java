@@ -25,6 +25,7 @@ public final class Css {
     public static final String BRAND = "brand";
     public static final String TAG = "tag";
     public static final String NAVIGATION = "navigation";
+    public static final String SWITCH = "switch";
     public static final String PANEL = "panel";
     public static final String WAY_IN = "way-in";
     public static final String NOTICE = "notice";

@@ -47,7 +47,13 @@ public enum Icon {
     WORLD(Feather.GLOBE),
     LOCAL(Feather.MONITOR),
     CLUSTER(Feather.LAYERS),
-    ATTACH(Feather.LINK);
+    ATTACH(Feather.LINK),
+    PIN(Feather.MAP_PIN),
+    FORECAST(Feather.TRENDING_UP),
+    CROWD(Feather.USERS),
+    STREETS(Feather.NAVIGATION),
+    SAVE(Feather.SAVE),
+    CLOSE(Feather.X);
 
     private final Feather glyph;
 

@@ -3,8 +3,11 @@ package dev.muster.core.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.model.Json;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Times;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Identity;
+import java.time.Instant;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -31,6 +34,21 @@ public record Call(@Nullable Identity caller, Map<String, String> path, Map<Stri
     /** At an endpoint that only roles may call. */
     Identity.Staff staff() {
         return (Identity.Staff) requireNonNull(caller);
+    }
+
+    /** A time in the query. An offset's plus that was not percent-encoded arrives as a space. */
+    Instant time(String name, Instant ifAbsent) {
+        String text = query.get(name);
+        return text == null ? ifAbsent : Times.parse(text.replace(' ', '+'), name);
+    }
+
+    int number(String name, int ifAbsent, int most) {
+        String text = query.getOrDefault(name, Integer.toString(ifAbsent));
+        int number = text.matches("\\d{1,9}") ? Integer.parseInt(text) : 0;
+        if (number < 1 || number > most) {
+            throw Refusal.badInput(name + " must be a whole number from 1 to " + most + ".");
+        }
+        return number;
     }
 
     <T> T body(Class<T> type) {

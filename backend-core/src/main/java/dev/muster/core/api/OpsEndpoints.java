@@ -5,11 +5,13 @@ import static java.time.Duration.ofDays;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Event;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.Worded;
+import dev.muster.core.ops.Events;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.Inspector;
@@ -20,8 +22,6 @@ import dev.muster.core.ops.Range;
 import dev.muster.core.ops.Receipt;
 import dev.muster.core.people.Role;
 import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -55,11 +55,7 @@ public record OpsEndpoints(Inspector inspector, Function<Author, Operator> opera
                 Endpoint.of(
                         "GET /v1/ops/shards", Who.SUPPORT, "List the live store's servers", call -> inspector.shards()),
                 Endpoint.of("GET /v1/ops/leases", Who.SUPPORT, "Page through devices and their leases", this::leases),
-                Endpoint.of(
-                        "GET /v1/ops/events",
-                        Who.SUPPORT,
-                        "List events and the audit log",
-                        call -> inspector.events(range(call))),
+                Endpoint.of("GET /v1/ops/events", Who.SUPPORT, "List events and the audit log", this::events),
                 Endpoint.of(
                         "GET /v1/ops/rates",
                         Who.SUPPORT,
@@ -105,6 +101,7 @@ public record OpsEndpoints(Inspector inspector, Function<Author, Operator> opera
                                         call.path("name"),
                                         "true".equals(call.query().get("evenIfLast"))))));
         all.addAll(new SweepEndpoints(inspector, this::operator).all());
+        all.addAll(new CellEndpoints(inspector, this::operator).all());
         return all;
     }
 
@@ -143,19 +140,16 @@ public record OpsEndpoints(Inspector inspector, Function<Author, Operator> opera
     }
 
     private Range range(Call call) {
-        Instant to = time(call, "to", clock.now());
-        return new Range(time(call, "from", to.minus(ofDays(1))), to);
+        Instant to = call.time("to", clock.now());
+        return new Range(call.time("from", to.minus(ofDays(1))), to);
     }
 
-    private static Instant time(Call call, String name, Instant ifAbsent) {
-        String text = call.query().get(name);
-        try {
-            if (text == null || text.matches("\\d{4}-.*")) {
-                return text == null ? ifAbsent : OffsetDateTime.parse(text).toInstant();
-            }
-        } catch (DateTimeParseException e) {
-            // Refused below, with the form that it should have.
-        }
-        throw Refusal.badInput(name + " must be ISO 8601 with an offset, such as 2030-01-31T12:00:00Z.");
+    private CompletableFuture<Events> events(Call call) {
+        return inspector
+                .events(range(call))
+                .thenApply(all -> call.staff().role() == Role.OPERATOR
+                        ? all
+                        : new Events(
+                                all.events().stream().map(Event::withoutCells).toList()));
     }
 }

@@ -4,12 +4,6 @@ import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.UserId;
-import dev.muster.core.nearby.LocationRequest;
-import dev.muster.core.nearby.Locations;
-import dev.muster.core.nearby.Lookout;
-import dev.muster.core.nearby.Near;
-import dev.muster.core.nearby.Precision;
-import dev.muster.core.nearby.SharingRequest;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.People;
 import dev.muster.core.people.Profile;
@@ -17,13 +11,12 @@ import dev.muster.core.people.ProfilePatch;
 import dev.muster.core.presence.LastSeenText;
 import dev.muster.core.presence.Seen;
 import dev.muster.core.presence.Statuses;
-import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** What an app and its backend call: friends, profiles, presence and nearby friends. */
-public record UserEndpoints(People people, Statuses statuses, Locations locations, Lookout lookout, Clock clock) {
+/** What an app and its backend call: friends, profiles and presence. */
+public record UserEndpoints(People people, Statuses statuses, Clock clock) {
     record Friends<T>(List<T> friends) {}
 
     record Query(List<UserId> users) {
@@ -35,10 +28,6 @@ public record UserEndpoints(People people, Statuses statuses, Locations location
     record Presence(@JsonUnwrapped Seen seen, @Nullable String lastSeenText) {}
 
     record Presences(List<Presence> users) {}
-
-    record Advice(long nextMs) {}
-
-    record Shared(boolean enabled, Precision precision, Instant until) {}
 
     public List<Endpoint> all() {
         return List.of(
@@ -63,15 +52,10 @@ public record UserEndpoints(People people, Statuses statuses, Locations location
                 Endpoint.of(
                         "GET /v1/users/{id}/presence", Who.USER_OR_SERVICE, "Read a user's presence", this::presence),
                 Endpoint.of(
-                        "POST /v1/presence/query", Who.USER_OR_SERVICE, "Read the presence of many users", this::query),
-                Endpoint.of(
-                        "PUT /v1/users/{id}/sharing", Who.SELF_OR_SERVICE, "Replace the sharing rules", this::share),
-                Endpoint.of("POST /v1/users/{id}/location", Who.SELF_OR_SERVICE, "Report a position", this::locate),
-                Endpoint.of(
-                        "GET /v1/users/{id}/nearby",
-                        Who.SELF_OR_SERVICE,
-                        "List nearby friends, nearest first",
-                        this::nearby));
+                        "POST /v1/presence/query",
+                        Who.USER_OR_SERVICE,
+                        "Read the presence of many users",
+                        this::query));
     }
 
     private static Friendship friendship(Call call) {
@@ -100,21 +84,5 @@ public record UserEndpoints(People people, Statuses statuses, Locations location
 
     private Presence withText(Seen seen) {
         return new Presence(seen, seen.lastSeen() == null ? null : LastSeenText.of(seen.lastSeen(), clock.now()));
-    }
-
-    private CompletableFuture<Shared> share(Call call) {
-        return people.fences()
-                .guard(List.of(call.user()), () -> locations.share(call.user(), call.body(SharingRequest.class)))
-                .thenApply(rules -> new Shared(rules.enabled(), rules.precision(), rules.until()));
-    }
-
-    private CompletableFuture<Advice> locate(Call call) {
-        return locations
-                .locate(call.user(), call.body(LocationRequest.class))
-                .thenApply(wait -> new Advice(wait.toMillis()));
-    }
-
-    private CompletableFuture<Friends<Near>> nearby(Call call) {
-        return lookout.nearby(call.user()).thenApply(Friends::new);
     }
 }

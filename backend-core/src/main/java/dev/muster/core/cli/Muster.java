@@ -31,8 +31,10 @@ import picocli.CommandLine.TypeConversionException;
             SweepCommand.class,
             DrainCommand.class,
             EraseCommand.class,
+            CellsCommand.class,
             SimulateCommand.class,
-            LabCommand.class
+            LabCommand.class,
+            BenchCommand.class
         })
 public final class Muster {
     private final Map<String, String> environment;

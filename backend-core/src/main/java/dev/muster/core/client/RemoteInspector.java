@@ -6,6 +6,7 @@ import dev.muster.core.model.SweepPlan;
 import dev.muster.core.model.SweepReport;
 import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
+import dev.muster.core.ops.CellReport;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.Events;
 import dev.muster.core.ops.FleetView;
@@ -14,6 +15,7 @@ import dev.muster.core.ops.Inventory;
 import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
 import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.PolicyList;
 import dev.muster.core.ops.Range;
 import dev.muster.core.ops.Rates;
 import dev.muster.core.ops.SeenBy;
@@ -87,6 +89,16 @@ public final class RemoteInspector implements Inspector {
     }
 
     @Override
+    public CompletableFuture<PolicyList> policies() {
+        return api.get(OPS + "cells", PolicyList.class);
+    }
+
+    @Override
+    public CompletableFuture<CellReport> cell(String geohash) {
+        return api.get(cellPath(geohash), CellReport.class);
+    }
+
+    @Override
     public CompletableFuture<Events> events(Range range) {
         return api.get(OPS + "events" + query(range), Events.class);
     }
@@ -113,6 +125,10 @@ public final class RemoteInspector implements Inspector {
 
     static String path(UserId user) {
         return OPS + "users/" + ApiClient.encode(user);
+    }
+
+    static String cellPath(String geohash) {
+        return OPS + "cells/" + ApiClient.encode(geohash);
     }
 
     private static String query(Range range) {

@@ -6,8 +6,10 @@ import dev.muster.core.model.SweepChange;
 import dev.muster.core.model.SweepPlan;
 import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
+import dev.muster.core.ops.Forecast;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.PinOrder;
 import dev.muster.core.ops.Receipt;
 import dev.muster.core.ops.SweepOrder;
 import dev.muster.core.ops.UserReport;
@@ -54,6 +56,22 @@ record RemoteOperator(ApiClient api, Inspector inspector, String reason) impleme
                         RemoteInspector.OPS + "nodes/" + ApiClient.encode(node) + "/drain?evenIfLast=" + evenIfLast
                                 + "&",
                         null)
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Void> pin(String geohash, PinOrder order) {
+        return send("PUT", RemoteInspector.cellPath(geohash) + "/pin?", order).thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Void> unpin(String geohash) {
+        return send("DELETE", RemoteInspector.cellPath(geohash) + "/pin?", null).thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Void> saveForecast(String geohash, Forecast.Crowd crowd) {
+        return send("PUT", RemoteInspector.cellPath(geohash) + "/forecast?", crowd)
                 .thenRun(() -> {});
     }
 

@@ -100,6 +100,10 @@ public final class Membership {
         return self;
     }
 
+    public Duration fleetLease() {
+        return fleetLease;
+    }
+
     /** The live store's clock. */
     public Clock clock() {
         return clock;

@@ -197,9 +197,7 @@ public final class Connection {
 
     private void push(Frame frame) {
         gateway.telemetry().count(Count.PUSHES);
-        if (frame instanceof Frame.Nearby) {
-            gateway.telemetry().count(Count.NEARBY_PUSHES);
-        }
+
         send(frame);
     }
 

@@ -1,17 +1,10 @@
 package dev.muster.core.gateway;
 
-import dev.muster.core.nearby.Locations;
-import dev.muster.core.nearby.Viewers;
+import dev.muster.core.nearby.Nearby;
 import dev.muster.core.people.Authenticator;
 import dev.muster.core.people.Fences;
 import dev.muster.core.presence.Holdings;
 import dev.muster.core.presence.Watches;
 
 /** What a connection can ask of its node. */
-public record Features(
-        Authenticator tokens,
-        Fences fences,
-        Holdings holdings,
-        Watches watches,
-        Viewers viewers,
-        Locations locations) {}
+public record Features(Authenticator tokens, Fences fences, Holdings holdings, Watches watches, Nearby nearby) {}

@@ -36,7 +36,8 @@ final class Session {
         this.holding = holding;
         this.push = push;
         this.onTokenExpired = onTokenExpired;
-        view = features.viewers()
+        view = features.nearby()
+                .viewers()
                 .open(user(), update -> push.accept(new Frame.Nearby(update.friends(), update.gone())));
     }
 
@@ -64,10 +65,12 @@ final class Session {
                 features.fences()
                         .guard(
                                 List.of(user()),
-                                () -> features.locations().share(user(), request.as(SharingRequest.class)))
+                                () -> features.nearby().locations().share(user(), request.as(SharingRequest.class)))
                         .thenApply(done -> ok);
             case "location" ->
-                loop.on(features.locations().locate(user(), request.as(LocationRequest.class)))
+                features.nearby()
+                        .fixes()
+                        .locate(user(), request.as(LocationRequest.class))
                         .thenApply(wait -> new Frame.Ok(request.id(), wait.toMillis()));
             case "hello" -> throw Refusal.badInput("This connection has said hello already.");
             default -> throw Refusal.badInput("type must be one of heartbeat, watch, sharing, location, token.");

@@ -3,6 +3,9 @@ package dev.muster.core.geo;
 import ch.hsr.geohash.GeoHash;
 import ch.hsr.geohash.WGS84Point;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.Refusal;
+import java.util.List;
+import java.util.Locale;
 import java.util.Set;
 import java.util.TreeSet;
 
@@ -16,6 +19,7 @@ public record Grid(int precision) {
     /** The cells whose centres stand in for coarse positions. */
     public static final Grid COARSE = new Grid(6);
 
+    private static final String LETTERS = "0123456789bcdefghjkmnpqrstuvwxyz";
     private static final double CAP_LATITUDE = 80;
     private static final double METERS_PER_DEGREE = Math.toRadians(Distance.EARTH_RADIUS_METERS);
 
@@ -43,12 +47,42 @@ public record Grid(int precision) {
 
     /** The geohash, or the name of a polar cap. */
     public String cell(Position position) {
-        double latitude = centre(position).latitude();
+        double latitude = (row(position.latitude()) + 0.5) * height() - 90;
         return Math.abs(latitude) > CAP_LATITUDE ? cap(latitude) : geohash(position);
     }
 
     public static boolean isCap(String cell) {
         return cell.equals(cap(90)) || cell.equals(cap(-90));
+    }
+
+    /** Whether a geohash lies in a cap. */
+    public static boolean isPolar(String geohash) {
+        return Math.abs(GeoHash.fromGeohashString(geohash)
+                        .getBoundingBoxCenter()
+                        .getLatitude())
+                > CAP_LATITUDE;
+    }
+
+    /** The cells that a cell is split into, whose names are two characters longer. */
+    public static List<String> parts(String cell) {
+        List<String> letters = List.of(LETTERS.split("(?<=.)(?=.)", -1));
+        return letters.stream()
+                .flatMap(first -> letters.stream().map(second -> cell + first + second))
+                .toList();
+    }
+
+    /** The one of its cell's {@link #parts} that holds a position. */
+    public String part(Position position) {
+        return new Grid(precision + 2).geohash(position);
+    }
+
+    /** The cell that holds a geohash of this precision or a finer one, in any letter case. */
+    public String holding(String geohash) {
+        String name = geohash.strip().toLowerCase(Locale.ROOT);
+        if (!name.matches("[" + LETTERS + "]{" + precision + ",12}")) {
+            throw Refusal.badInput("A cell is a geohash of " + precision + " characters, from " + LETTERS + ".");
+        }
+        return name.substring(0, precision);
     }
 
     /** Every cell that touches the disc, and no other. */

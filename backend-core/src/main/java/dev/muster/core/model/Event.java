@@ -29,6 +29,8 @@ public record Event(
         NODE_LEFT,
         NODE_DIED,
         SWEEP,
+        /** A cell's policy changed. */
+        POLICY,
         /** An unlock or an action: the audit log. */
         AUDIT;
 
@@ -44,5 +46,17 @@ public record Event(
 
     public Instant end() {
         return length == null ? at : at.plus(length);
+    }
+
+    /** For a reader who may see no places. */
+    public Event withoutCells() {
+        return new Event(
+                at,
+                kind,
+                kind == Kind.POLICY ? "" : subject,
+                text.replaceAll("(?<=of |for )cell \\w+", "a cell"),
+                length,
+                slots,
+                by);
     }
 }

@@ -30,9 +30,14 @@ public final class Futures {
 
     /** All the results in order, or a failure if any fails. */
     public static <T> CompletableFuture<List<T>> all(List<CompletableFuture<T>> futures) {
-        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new))
+        return every(futures)
                 .thenApply(finished ->
                         futures.stream().map(CompletableFuture::join).toList());
+    }
+
+    /** Completes when all have. */
+    public static CompletableFuture<Void> every(Collection<? extends CompletableFuture<?>> futures) {
+        return CompletableFuture.allOf(futures.toArray(CompletableFuture<?>[]::new));
     }
 
     /** Starts the work for every item at once. */

@@ -1,5 +1,6 @@
 package dev.muster.core.model;
 
+import java.math.BigDecimal;
 import java.time.Duration;
 
 /** Lengths of time for people to read. */
@@ -14,5 +15,10 @@ public final class Spans {
             return time.toHours() + " h";
         }
         return time.toMinutes() >= 2 ? time.toMinutes() + " min" : Math.max(0, time.toSeconds()) + " s";
+    }
+
+    /** Exactly, to the millisecond: {@code 60 s}, {@code 0.5 s}. */
+    public static String seconds(Duration time) {
+        return BigDecimal.valueOf(time.toMillis(), 3).stripTrailingZeros().toPlainString() + " s";
     }
 }

@@ -2,12 +2,6 @@ package dev.muster.core.nearby;
 
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Position;
-import dev.muster.core.model.Refusal;
-import java.time.Instant;
-import java.time.OffsetDateTime;
-import java.time.format.DateTimeParseException;
-import java.util.Collections;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,18 +18,6 @@ public record LocationRequest(
 
     Position position() {
         return new Position(latitude, longitude);
-    }
-
-    /** A time ahead of the server's would outrank every honest fix until it came. */
-    Instant measuredAt(Instant now) {
-        try {
-            return timestamp == null
-                    ? now
-                    : Collections.min(
-                            List.of(now, OffsetDateTime.parse(timestamp).toInstant()));
-        } catch (DateTimeParseException e) {
-            throw Refusal.badInput("timestamp must be ISO 8601 with an offset, such as 2030-01-31T12:00:00Z.");
-        }
     }
 
     /** Gives no coordinates, so that no log line can carry them by accident. */

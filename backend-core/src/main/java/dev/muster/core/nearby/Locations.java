@@ -5,47 +5,35 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.bus.Post;
 import dev.muster.core.bus.Topic;
+import dev.muster.core.model.CellMode;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Futures;
-import dev.muster.core.model.Position;
-import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
-import dev.muster.core.telemetry.Count;
-import dev.muster.core.telemetry.Telemetry;
-import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
-import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The sharer's side of nearby friends: storing rules and positions, and publishing each change. */
+/**
+ * Changes a user's sharing rules, and takes their position away. Privacy hangs on these moves and they are rare, so they
+ * go by every route, whatever the cell's policy. It may be used from any thread.
+ */
 public final class Locations {
     private final Positions positions;
     private final @Nullable RulesStore rules;
     private final Post post;
     private final Clock clock;
-    private final Telemetry telemetry;
     private final NearbySettings settings;
 
     /** Without a durable store it can only remove positions. */
-    public Locations(
-            Positions positions,
-            @Nullable RulesStore rules,
-            Post post,
-            Clock clock,
-            Telemetry telemetry,
-            NearbySettings settings) {
+    public Locations(Positions positions, @Nullable RulesStore rules, Post post, Clock clock, NearbySettings settings) {
         this.positions = positions;
         this.rules = rules;
         this.post = post;
         this.clock = clock;
-        this.telemetry = telemetry;
         this.settings = settings;
     }
 
@@ -60,29 +48,6 @@ public final class Locations {
         });
     }
 
-    /** Answers with the advised wait before the next position. */
-    public CompletableFuture<Duration> locate(UserId user, LocationRequest request) {
-        Position position = request.position();
-        Instant at = request.measuredAt(clock.now());
-        Supplier<CompletableFuture<Positions.Put>> put =
-                () -> positions.put(user, position, at, settings.positionLife());
-        return put.get()
-                .thenCompose(first -> first == Positions.Put.Refused.NO_RULES
-                        ? restoreRules(user).thenCompose(restored -> put.get())
-                        : completedFuture(first))
-                .thenApply(outcome -> {
-                    if (outcome instanceof Positions.Put.Stored stored) {
-                        telemetry.count(Count.LOCATIONS);
-                        routes(user, stored.moved(), post::send);
-                    } else if (outcome == Positions.Put.Refused.OFFLINE) {
-                        throw new Refusal(Refusal.Code.OFFLINE, "Only a user who is online or away has a position.");
-                    } else if (outcome != Positions.Put.Refused.OLDER) {
-                        throw new Refusal(Refusal.Code.NOT_SHARING, "Sharing is off. Turn it on first.");
-                    }
-                    return settings.interval();
-                });
-    }
-
     /** Takes away the position of a user who has no lease, and tells their friends. */
     public CompletableFuture<Void> removeIfOffline(UserId user) {
         return positions.removeIfOffline(user).thenCompose(removed -> {
@@ -94,7 +59,7 @@ public final class Locations {
                         post.send(topic, move);
                         return null;
                     }))));
-            return Futures.all(tries).thenRun(() -> {});
+            return Futures.every(tries);
         });
     }
 
@@ -107,14 +72,10 @@ public final class Locations {
                 .thenAccept(removed -> removed.ifPresent(moved -> routes(user, moved, post::send)));
     }
 
-    /** A move goes to the cell that the user is in, the cell that they left, and the nodes where they are a viewer. */
     private void routes(UserId user, Positions.Moved moved, BiConsumer<Topic<Move>, Move> send) {
         Move move = Move.of(user, moved.version(), moved.after(), moved.holders(), clock.now());
-        Stream.of(moved.before(), move.spot() == null ? null : move.spot().position())
-                .filter(Objects::nonNull)
-                .map(settings.grid()::cell)
-                .distinct()
-                .forEach(cell -> send.accept(Move.inCell(cell), move));
-        moved.holders().forEach(node -> send.accept(Move.inbox(node), move));
+        Channels.of(move, moved.before(), settings.grid(), cell -> EnumSet.allOf(CellMode.class))
+                .forEach(topic -> send.accept(topic, move));
+        moved.holders().forEach(node -> send.accept(Channels.inbox(node), move));
     }
 }

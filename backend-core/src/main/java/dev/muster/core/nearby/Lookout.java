@@ -4,26 +4,35 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.People;
+import dev.muster.core.people.Profile;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 
 /** Works out a viewer's list from the stores, friend by friend: what the pushes to that viewer add up to. */
 public final class Lookout {
     private static final int READ_AT_ONCE = 200;
 
     private final Positions positions;
-    private final People people;
+    private final Function<UserId, CompletableFuture<Set<UserId>>> friendsOf;
+    private final Function<UserId, CompletableFuture<Profile>> profileOf;
     private final Loop loop;
-    private final NearbySettings settings;
+    private final double radiusMeters;
 
-    public Lookout(Positions positions, People people, Loop loop, NearbySettings settings) {
+    public Lookout(
+            Positions positions,
+            Function<UserId, CompletableFuture<Set<UserId>>> friendsOf,
+            Function<UserId, CompletableFuture<Profile>> profileOf,
+            Loop loop,
+            double radiusMeters) {
         this.positions = positions;
-        this.people = people;
+        this.friendsOf = friendsOf;
+        this.profileOf = profileOf;
         this.loop = loop;
-        this.settings = settings;
+        this.radiusMeters = radiusMeters;
     }
 
     /** Nearest first. A viewer with no position sees nobody. */
@@ -34,8 +43,7 @@ public final class Lookout {
                     Fix fix = own.fix();
                     return fix == null
                             ? Futures.done()
-                            : people.friends()
-                                    .read(viewer)
+                            : loop.on(friendsOf.apply(viewer))
                                     .thenCompose(friends -> Futures.inBatches(
                                             List.copyOf(friends),
                                             READ_AT_ONCE,
@@ -56,11 +64,10 @@ public final class Lookout {
                             reading.fix().position(),
                             reading.rules().sharing().precisionFor(viewer),
                             from,
-                            settings.radiusMeters());
+                            radiusMeters);
             return near.isEmpty()
                     ? Futures.done()
-                    : people.profiles()
-                            .read(friend)
+                    : loop.on(profileOf.apply(friend))
                             .thenAccept(profile ->
                                     near.filter(any -> !profile.invisible()).ifPresent(found::add));
         });

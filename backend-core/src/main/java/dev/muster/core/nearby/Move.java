@@ -1,6 +1,5 @@
 package dev.muster.core.nearby;
 
-import dev.muster.core.bus.Topic;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
@@ -32,12 +31,8 @@ record Move(
                 holders.stream().min(Comparator.comparing(NodeId::toString)).orElse(null));
     }
 
-    static Topic<Move> inCell(String cell) {
-        return new Topic<>("cell:" + cell, Move.class);
-    }
-
-    /** Where a node hears of the moves of its own users. */
-    static Topic<Move> inbox(NodeId node) {
-        return Topic.inbox(node, "moves", Move.class);
+    @Nullable
+    Position position() {
+        return spot == null ? null : spot.position();
     }
 }

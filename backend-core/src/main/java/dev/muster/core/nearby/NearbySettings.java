@@ -6,19 +6,17 @@ import java.time.Duration;
 /**
  * The reach and pace of nearby friends.
  *
- * @param interval how long a device is advised to wait between positions
+ * @param interval how long a device is advised to wait between positions while its user walks
+ * @param history how long a fix is kept for a user who asks; zero forbids it
  */
-public record NearbySettings(double radiusMeters, Duration interval, int maxOverrides) {
+public record NearbySettings(
+        double radiusMeters, Duration interval, int maxOverrides, Duration history, Thresholds thresholds) {
+    public static final int MAX_SHOWN = 100;
+
     /** How far a viewer moves before their cover is worked out again, and so how much wider than the radius it is. */
     static final double HYSTERESIS_METERS = 200;
 
-    static final int MAX_SHOWN = 100;
-
     Grid grid() {
         return Grid.forRadius(radiusMeters);
-    }
-
-    Duration positionLife() {
-        return interval.multipliedBy(2);
     }
 }

@@ -33,7 +33,8 @@ public interface Positions {
 
     /** The answer to {@link #put}. The reasons to refuse are checked in the order of {@link Refused}. */
     sealed interface Put {
-        record Stored(Moved moved) implements Put {}
+        /** {@code history} is what the rules in force ask. */
+        record Stored(Moved moved, boolean history) implements Put {}
 
         enum Refused implements Put {
             /** The store has no rules for this user; the durable store may. */

@@ -1,5 +1,6 @@
 package dev.muster.core.nearby;
 
+import dev.muster.core.model.Futures;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Mirror;
@@ -7,6 +8,7 @@ import dev.muster.core.people.Profile;
 import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A friend of some viewer on this node, with the index from them to those viewers. It belongs to the node's loop. */
@@ -17,6 +19,11 @@ final class Sharer {
     private final Set<Viewer> viewers = new LinkedHashSet<>(2);
     /** Held only once they have been seen with a position, which most friends never are. */
     private Mirror<Profile>.@Nullable Hold profile;
+
+    /** How many of the viewers cover a direct cell, in which this friend may turn up. */
+    private int listeners;
+
+    private CompletableFuture<Void> subscribed = Futures.done();
 
     Sharer(Viewers node, UserId user) {
         this.node = node;
@@ -30,6 +37,24 @@ final class Sharer {
 
     Tracked tracked() {
         return tracked;
+    }
+
+    /** Counts one viewer in or out of those who need this friend's own channel. */
+    void listen(boolean wanted) {
+        listeners += wanted ? 1 : -1;
+        if (wanted && listeners == 1) {
+            subscribed = node.subscriptions().subscribe(Channels.ofUser(user));
+        } else if (listeners == 0) {
+            node.subscriptions().unsubscribe(Channels.ofUser(user));
+        }
+    }
+
+    CompletableFuture<Void> subscribed() {
+        return subscribed;
+    }
+
+    int viewers() {
+        return viewers.size();
     }
 
     void heard(Move move) {

@@ -12,14 +12,17 @@ import java.util.TreeMap;
  * @param precision for each friend who has no override
  * @param overrides by a digest of the friend's id, so that one user's rules never name another who may be erased
  * @param until when sharing turns itself off
+ * @param history whether the user asks for their fixes to be kept
  */
-public record Sharing(boolean enabled, Precision precision, Map<String, Precision> overrides, Instant until) {
+public record Sharing(
+        boolean enabled, Precision precision, Map<String, Precision> overrides, Instant until, boolean history) {
     private static final int DIGEST_CHARS = 16;
 
-    public static Sharing of(boolean enabled, Precision precision, Map<UserId, Precision> byFriend, Instant until) {
+    public static Sharing of(
+            boolean enabled, Precision precision, Map<UserId, Precision> byFriend, Instant until, boolean history) {
         Map<String, Precision> overrides = new TreeMap<>();
         byFriend.forEach((friend, given) -> overrides.put(digest(until, friend), given));
-        return new Sharing(enabled, precision, overrides, until);
+        return new Sharing(enabled, precision, overrides, until, history);
     }
 
     public boolean isOnAt(Instant now) {

@@ -19,7 +19,8 @@ public record SharingRequest(
         Boolean enabled,
         @Nullable Precision precision,
         @Nullable Map<String, Precision> overrides,
-        @Nullable Double forSeconds) {
+        @Nullable Double forSeconds,
+        @Nullable Boolean history) {
     private static final Duration DEFAULT_TIME = ofHours(8);
     private static final Duration MAX_TIME = Duration.ofDays(365);
 
@@ -43,6 +44,7 @@ public record SharingRequest(
                 enabled,
                 requireNonNullElse(precision, Precision.COARSE),
                 byFriend,
-                now.plus(time).truncatedTo(ChronoUnit.MILLIS));
+                now.plus(time).truncatedTo(ChronoUnit.MILLIS),
+                requireNonNullElse(history, false));
     }
 }

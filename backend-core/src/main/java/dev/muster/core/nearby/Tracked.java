@@ -48,7 +48,7 @@ final class Tracked {
 
     @Nullable
     Position position() {
-        return move.spot() == null ? null : move.spot().position();
+        return move.position();
     }
 
     /** The cell of the position, while there is one. */

@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +44,9 @@ final class Viewer {
     /** Friends who have not been pulled yet. As in a cell that has not been, what is known of them may be stale. */
     private final Set<Sharer> unread = new HashSet<>();
 
+    /** Whether the cover has a direct cell, so that it hears each friend's own channel. */
+    private boolean direct;
+
     private long pullsBegun;
     private long pullsDone;
 
@@ -62,6 +66,7 @@ final class Viewer {
         connections.add(connection);
         NearbyUpdate whole = list.whole();
         if (!whole.isEmpty()) {
+            node.traffic().count(Traffic.Flow.PUSHES, null, 1);
             connection.accept(whole);
         }
     }
@@ -86,6 +91,23 @@ final class Viewer {
         boolean pulled =
                 cover.getOrDefault(friend.tracked().cell(), Long.MAX_VALUE) <= pullsDone && !unread.contains(friend);
         set(friend.user(), pulled ? friend.seenBy(user, position) : Optional.empty());
+    }
+
+    /** Takes up or drops the friends' own channels, as the policies of the cover now ask. */
+    void follow() {
+        if (cover.keySet().stream().anyMatch(node.subscriptions()::isDirect) != direct) {
+            direct = !direct;
+            friends.values().forEach(friend -> friend.listen(direct));
+        }
+    }
+
+    /** Completes when the broker has every subscription that this viewer needs. */
+    CompletableFuture<Void> subscribed() {
+        return Futures.every(Stream.concat(
+                        cover.keySet().stream().map(node.subscriptions()::subscribed),
+                        friends.values().stream().map(Sharer::subscribed))
+                .filter(subscription -> !subscription.isDone())
+                .toList());
     }
 
     private void ownChanged() {
@@ -122,16 +144,17 @@ final class Viewer {
         boolean entered = false;
         for (String cell : cells) {
             if (cover.putIfAbsent(cell, pullsBegun + 1) == null) {
-                node.channels().join(cell);
+                node.subscriptions().join(cell);
                 entered = true;
             }
         }
         for (String cell : List.copyOf(cover.keySet())) {
             if (!cells.contains(cell)) {
                 cover.remove(cell);
-                node.channels().leave(cell);
+                node.subscriptions().leave(cell);
             }
         }
+        follow();
         if (entered) {
             pull.request();
         }
@@ -152,6 +175,9 @@ final class Viewer {
                 Sharer sharer = node.sharer(friend);
                 friends.put(friend, sharer);
                 sharer.add(this);
+                if (direct) {
+                    sharer.listen(true);
+                }
                 unread.add(sharer);
                 anyNew = true;
             }
@@ -166,7 +192,7 @@ final class Viewer {
     private CompletableFuture<Void> pull() {
         long number = ++pullsBegun;
         return node.loop()
-                .on(Futures.each(cover.keySet(), node.channels()::subscribed))
+                .on(subscribed())
                 .thenCompose(subscribed -> Futures.inBatches(
                         List.copyOf(friends.values()),
                         PULLED_AT_ONCE,
@@ -183,6 +209,9 @@ final class Viewer {
     private void drop(UserId friend) {
         Sharer sharer = requireNonNull(friends.remove(friend));
         unread.remove(sharer);
+        if (direct) {
+            sharer.listen(false);
+        }
         sharer.remove(this);
         set(friend, Optional.empty());
     }
@@ -196,6 +225,7 @@ final class Viewer {
     private void push() {
         NearbyUpdate update = list.takeChanges();
         if (!update.isEmpty()) {
+            node.traffic().count(Traffic.Flow.PUSHES, position == null ? null : own.geohash(), connections.size());
             List.copyOf(connections).forEach(connection -> connection.accept(update));
         }
     }

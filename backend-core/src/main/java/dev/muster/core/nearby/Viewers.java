@@ -7,14 +7,17 @@ import dev.muster.core.geo.Grid;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.People;
 import dev.muster.core.telemetry.Backlog;
+import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -22,6 +25,7 @@ import java.util.stream.Stream;
 /** The viewer's side of nearby friends on one node. It belongs to the node's loop. */
 public final class Viewers {
     private static final int READ_AT_ONCE = 256;
+    private static final int FOLLOWED_AT_ONCE = 50;
 
     /** One connection's share in its user's list. */
     public interface View {
@@ -37,13 +41,17 @@ public final class Viewers {
     private final Loop loop;
     private final NearbySettings settings;
     private final Grid grid;
-    private final CellChannels channels;
+    private final Subscriptions subscriptions;
+    private final Traffic traffic;
+    private final Telemetry telemetry;
     private final Map<UserId, Viewer> viewers = new LinkedHashMap<>();
     private final Map<UserId, Sharer> sharers = new LinkedHashMap<>();
 
-    public Viewers(
+    Viewers(
             Positions positions,
             Locations locations,
+            Routing routing,
+            Traffic traffic,
             People people,
             Membership membership,
             Post post,
@@ -59,16 +67,13 @@ public final class Viewers {
         this.loop = loop;
         this.settings = settings;
         grid = settings.grid();
-        channels = new CellChannels(post, telemetry, this::heardInCell);
+        this.traffic = traffic;
+        this.telemetry = telemetry;
+        subscriptions = new Subscriptions(routing, post, telemetry, this::heardOfAnyone);
     }
 
-    public CompletableFuture<Void> start() {
-        return post.subscribe(Move.inbox(membership.self()), move -> {
-            Viewer viewer = viewers.get(move.user());
-            if (viewer != null) {
-                viewer.own().heard(move);
-            }
-        });
+    CompletableFuture<Void> start() {
+        return post.subscribe(Channels.inbox(membership.self()), this::heardOfOwn);
     }
 
     public View open(UserId user, Consumer<NearbyUpdate> push) {
@@ -98,8 +103,8 @@ public final class Viewers {
     }
 
     /** How many users with a position this node counts in each geohash cell. Each user is counted by one node. */
-    public Map<String, Long> usersByCell() {
-        Map<String, Long> counts = new TreeMap<>();
+    Map<String, Long> usersByCell() {
+        Map<String, Long> counts = new HashMap<>();
         for (Viewer viewer : viewers.values()) {
             if (viewer.own().position() != null
                     && membership.self().equals(viewer.own().move().counter())) {
@@ -119,9 +124,37 @@ public final class Viewers {
                         own.hasRules() ? locations.restoreRules(own.move().user()) : Futures.done()));
     }
 
-    private void heardInCell(Move move) {
+    /** Brings every subscription into line with the policies, a few viewers at a time. */
+    CompletableFuture<Void> follow() {
+        return loop.on(subscriptions.follow())
+                .thenCompose(cells -> Futures.inBatches(List.copyOf(viewers.values()), FOLLOWED_AT_ONCE, viewer -> {
+                    viewer.follow();
+                    return loop.on(viewer.subscribed());
+                }));
+    }
+
+    /** Tells a node that holds one of a user's devices of their move. This node needs no broker for that. */
+    void tell(NodeId holder, Move move) {
+        if (holder.equals(membership.self())) {
+            heardOfOwn(move);
+        } else {
+            post.send(Channels.inbox(holder), move);
+        }
+    }
+
+    private void heardOfOwn(Move move) {
+        Viewer viewer = viewers.get(move.user());
+        if (viewer != null) {
+            viewer.own().heard(move);
+        }
+    }
+
+    private void heardOfAnyone(Move move) {
+        Position position = move.position();
+        traffic.count(Traffic.Flow.DELIVERIES, position == null ? null : grid.geohash(position), 1);
         Sharer sharer = sharers.get(move.user());
         if (sharer != null) {
+            telemetry.count(Count.VIEWERS_CONCERNED, sharer.viewers());
             sharer.heard(move);
         }
     }
@@ -142,8 +175,12 @@ public final class Viewers {
         return people;
     }
 
-    CellChannels channels() {
-        return channels;
+    Subscriptions subscriptions() {
+        return subscriptions;
+    }
+
+    Traffic traffic() {
+        return traffic;
     }
 
     Grid grid() {

@@ -60,7 +60,7 @@ public final class Attachment implements AutoCloseable {
         loop = parts.add(new NettyLoop("attachment"));
         Telemetry unread = new Telemetry();
         Post post = new Post(parts.add(live.openBus()), loop, unread);
-        Locations locations = new Locations(live.positions(), null, post, loop.clock(), unread, settings.nearby);
+        Locations locations = new Locations(live.positions(), null, post, loop.clock(), settings.nearby);
         Settler settler = Wiring.settler(live, durable, post, unread, locations, changed -> {});
         sources = Wiring.sources(
                 this::deployment,

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.api.Endpoint;
+import dev.muster.core.api.NearbyEndpoints;
 import dev.muster.core.api.OpenEndpoints;
 import dev.muster.core.api.OpsEndpoints;
 import dev.muster.core.api.UserEndpoints;
@@ -20,9 +21,7 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.nearby.Locations;
-import dev.muster.core.nearby.Lookout;
-import dev.muster.core.nearby.Viewers;
+import dev.muster.core.nearby.Nearby;
 import dev.muster.core.ops.About;
 import dev.muster.core.ops.Chronicle;
 import dev.muster.core.ops.DirectInspector;
@@ -55,6 +54,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,11 +70,11 @@ public final class Engine {
     private final Post post;
     private final Membership membership;
     private final People people;
-    private final Locations locations;
+    private final Nearby nearby;
     private final Statuses statuses;
     private final Holdings holdings;
     private final Watches watches;
-    private final Viewers viewers;
+
     private final Gateway gateway;
     private final Sources sources;
     private final Reaper reaper;
@@ -114,18 +114,24 @@ public final class Engine {
         authenticator = fences.guard(tokens);
         people = new People(durable.directory(), fences, post, loop, settings.maxFriends);
 
-        locations =
-                new Locations(live.positions(), durable.rules(), post, membership.clock(), telemetry, settings.nearby);
-        viewers = new Viewers(live.positions(), locations, people, membership, post, loop, telemetry, settings.nearby);
+        nearby = new Nearby(
+                new Nearby.Ports(
+                        live.positions(), live.policies(), durable.rules(), durable.history(), durable.archive()),
+                people,
+                membership,
+                post,
+                loop,
+                telemetry,
+                settings.nearby);
 
         FriendSample friendSample = new FriendSample(durable.directory(), live.leases(), loop);
-        Settler settler = Wiring.settler(live, durable, post, telemetry, locations, friendSample::changed);
+        Settler settler = Wiring.settler(live, durable, post, telemetry, nearby.locations(), friendSample::changed);
         statuses = new Statuses(live.leases(), durable.lastSeen(), people, membership.certainty(), loop, presence);
         holdings = new Holdings(live.leases(), live.rosters(), settler, membership, post, loop, telemetry, presence);
         watches = new Watches(
                 live.watchers(), live.rosters(), statuses, people, membership, post, loop, telemetry, presence);
         gateway = new Gateway(
-                new Features(authenticator, fences, holdings, watches, viewers, locations),
+                new Features(authenticator, fences, holdings, watches, nearby),
                 live.leases(),
                 settings.gateway,
                 loop,
@@ -153,8 +159,8 @@ public final class Engine {
                     chronicle.sweepEnded(report);
                 });
         duty = new SweepDuty(membership, sweeps, live.registry(), loop);
-        reporter = new Reporter(settings.policy(), holdings, viewers, friendSample, telemetry, loop);
-        recovery = new Recovery(holdings, watches, viewers, people, loop, telemetry, settings.fleetLease);
+        reporter = new Reporter(settings.terms(), holdings, nearby, friendSample, telemetry, loop);
+        recovery = new Recovery(holdings, watches, nearby.viewers(), people, loop, telemetry, settings.fleetLease);
     }
 
     /** Subscribes, and joins the fleet. Until then, a client is told to try later. */
@@ -170,7 +176,7 @@ public final class Engine {
                             people.fences().start(this::fencesChanged),
                             holdings.start(),
                             watches.start(),
-                            viewers.start())))
+                            nearby.start())))
                     .thenCompose(subscribed -> membership.start())
                     .thenRun(() -> {
                         chronicle.started(membership.self(), self);
@@ -199,6 +205,7 @@ public final class Engine {
             reaper.stop();
             return CompletableFuture.allOf(
                     membership.leave(),
+                    nearby.history().saved(),
                     Journal.write(
                             stores.durable().archive(),
                             Chronicle.left(membership.self(), membership.clock().now())));
@@ -237,8 +244,11 @@ public final class Engine {
 
     /** The routes that an app and its backend call. */
     public List<Endpoint> appEndpoints() {
-        Lookout lookout = new Lookout(stores.live().positions(), people, loop, settings.nearby);
-        return new UserEndpoints(people, statuses, locations, lookout, membership.clock()).all();
+        return Stream.of(
+                        new UserEndpoints(people, statuses, membership.clock()).all(),
+                        new NearbyEndpoints(nearby, people.fences()).all())
+                .flatMap(List::stream)
+                .toList();
     }
 
     /** Every route of the HTTP API. */

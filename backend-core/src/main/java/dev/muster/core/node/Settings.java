@@ -4,7 +4,8 @@ import dev.muster.core.gateway.GatewayLimits;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.nearby.NearbySettings;
-import dev.muster.core.ops.Policy;
+import dev.muster.core.nearby.Thresholds;
+import dev.muster.core.ops.Terms;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Secret;
 import dev.muster.core.people.TokenSettings;
@@ -51,7 +52,14 @@ public final class Settings {
         presence = presence(values);
         maxFriends = values.number("limits.friends", 1, MANY);
         nearby = new NearbySettings(
-                values.number("nearby.radius", 1, MAX_RADIUS_METERS), values.time("nearby.interval"), maxFriends);
+                values.number("nearby.radius", 1, MAX_RADIUS_METERS),
+                values.time("nearby.interval"),
+                maxFriends,
+                values.timeOrZero("nearby.history"),
+                new Thresholds(
+                        values.number("nearby.split-above", 1, Integer.MAX_VALUE),
+                        values.number("nearby.direct-above", 1, Integer.MAX_VALUE),
+                        values.number("nearby.cap-above", 0, Integer.MAX_VALUE)));
         reread = values.time("presence.reread");
         fleetLease = values.time("fleet.lease");
         sweepEvery = values.timeOrZero("repair.every").isZero() ? Duration.ZERO : values.time("repair.every");
@@ -104,8 +112,13 @@ public final class Settings {
         return new Mint(secret, tokens, Clock.system());
     }
 
-    public Policy policy() {
-        return new Policy(presence.openToAll(), nearby.radiusMeters());
+    public Terms terms() {
+        return new Terms(
+                presence.openToAll(),
+                nearby.radiusMeters(),
+                nearby.interval(),
+                nearby.thresholds(),
+                gateway.connections());
     }
 
     RedisOptions redis(String address, Secrets secrets) {

@@ -59,10 +59,11 @@ final class Wiring {
                 live.registry(),
                 live.rosters(),
                 live.positions(),
+                live.policies(),
                 live.shards(),
                 new Repairs(live.leases(), live.keyspace(), live.watchers(), settler),
                 post,
-                settings.policy(),
+                settings.terms(),
                 stores == null || kept == null
                         ? List.of()
                         : new Catalogue(live, stores.durable(), post).all(kept.audit(), kept.sweeps()),

@@ -51,7 +51,7 @@ public record DirectInspector(Sources sources, Loop loop) implements Inspector {
 
     @Override
     public CompletableFuture<SeenBy> seenBy(UserId user, UserId viewer) {
-        return user(user).thenCompose(report -> Sight.read(sources, report, viewer));
+        return user(user).thenCompose(report -> Sight.read(sources, report, viewer, loop));
     }
 
     @Override
@@ -65,6 +65,16 @@ public record DirectInspector(Sources sources, Loop loop) implements Inspector {
     @Override
     public CompletableFuture<LeasePage> leases(LeaseQuery query) {
         return sources.checked(() -> new LeaseTable(sources).page(query));
+    }
+
+    @Override
+    public CompletableFuture<PolicyList> policies() {
+        return sources.checked(sources.policies()::read).thenApply(PolicyList::of);
+    }
+
+    @Override
+    public CompletableFuture<CellReport> cell(String geohash) {
+        return sources.checked(() -> new Cells(sources).report(geohash));
     }
 
     @Override

@@ -5,11 +5,13 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.fleet.Certainty;
 import dev.muster.core.model.Author;
+import dev.muster.core.model.CellPolicy;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Spans;
 import dev.muster.core.model.SweepChange;
 import dev.muster.core.model.SweepPlan;
 import dev.muster.core.model.SweepReport;
@@ -18,9 +20,12 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.repair.Findings;
 import dev.muster.core.repair.Sweep;
 import dev.muster.core.repair.Sweeps;
+import java.time.Duration;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -94,10 +99,39 @@ public record DirectOperator(Sources sources, @Nullable Sweeps sweeps, Loop loop
     }
 
     @Override
+    public CompletableFuture<Void> pin(String geohash, PinOrder order) {
+        return onCell(
+                geohash,
+                cell -> "Pin the policy of cell " + cell + " to "
+                        + order.policy().words() + ", for " + Spans.words(order.time()),
+                (cells, cell) -> cells.pin(cell, order.policy(), order.time()));
+    }
+
+    @Override
+    public CompletableFuture<Void> unpin(String geohash) {
+        return onCell(
+                geohash,
+                cell -> "Unpin the policy of cell " + cell,
+                (cells, cell) -> cells.pin(cell, CellPolicy.USUAL, Duration.ZERO));
+    }
+
+    @Override
+    public CompletableFuture<Void> saveForecast(String geohash, Forecast.Crowd crowd) {
+        return onCell(
+                geohash, cell -> "Save a forecast for cell " + cell, (cells, cell) -> cells.saveForecast(cell, crowd));
+    }
+
+    @Override
     public CompletableFuture<Void> note(String what) {
         return what.isBlank() || what.length() > MAX_NOTE
                 ? failedFuture(Refusal.badInput("what has 1 to " + MAX_NOTE + " characters."))
                 : sources.checked(() -> record(what));
+    }
+
+    private CompletableFuture<Void> onCell(
+            String geohash, UnaryOperator<String> what, BiFunction<Cells, String, CompletableFuture<Void>> action) {
+        Cells cells = new Cells(sources);
+        return cells.name(geohash).thenCompose(cell -> audited(what.apply(cell), () -> action.apply(cells, cell)));
     }
 
     private CompletableFuture<Void> audited(String what, Supplier<CompletableFuture<Void>> action) {

@@ -13,6 +13,9 @@ public interface Drills {
 
     CompletableFuture<String> reconnectStorm();
 
+    /** Fills a stadium for a few minutes. */
+    CompletableFuture<String> stadium();
+
     /** Two friends' phones, on different nodes. */
     List<Handset> phones();
 }

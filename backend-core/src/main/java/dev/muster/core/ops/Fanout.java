@@ -10,16 +10,15 @@ import org.jspecify.annotations.Nullable;
  * @param lastMinute totals over the last minute, steady enough to compare stage with stage
  * @param delay from a change to its frame, debounce included, over the last minute; null if nothing was pushed
  * @param slowReaders connections that have unsent bytes waiting now
- * @param locationsPerSecond fixes stored
- * @param nearbyPushesPerSecond nearby frames sent to clients
+ * @param locationsPerSecond the same for positions, as is {@code locationsLastMinute}
  */
 public record Fanout(
         Funnel perSecond,
         Funnel lastMinute,
         @Nullable Delay delay,
         long slowReaders,
-        double locationsPerSecond,
-        double nearbyPushesPerSecond) {
+        Locations locationsPerSecond,
+        Locations locationsLastMinute) {
 
     /**
      * The stages, widest first.
@@ -38,6 +37,24 @@ public record Fanout(
             double watchers,
             double pushed,
             double dropped) {}
+
+    /**
+     * How positions become frames.
+     *
+     * @param neighbours frames that telling everybody in the same cell would take, estimated from the cells' users
+     * @param held positions that a cap held back
+     * @param deliveries messages from the broker to nodes
+     * @param viewers frames that telling every friend who is sharing, on those nodes, would take
+     * @param pushed frames sent, with those for the viewers' own moves
+     */
+    public record Locations(
+            double fixes,
+            double neighbours,
+            double held,
+            double publishes,
+            double deliveries,
+            double viewers,
+            double pushed) {}
 
     public record Delay(Duration p50, Duration p95, Duration p99, Duration max) {}
 }

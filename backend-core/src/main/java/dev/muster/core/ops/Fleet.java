@@ -30,10 +30,10 @@ record Fleet(Roll roll, Map<NodeId, NodeReport> reports) {
         });
     }
 
-    Optional<Policy> policy() {
+    Optional<Terms> terms() {
         return reports.values().stream()
                 .max(Comparator.comparing(report -> report.about().startedAt()))
-                .map(NodeReport::policy);
+                .map(NodeReport::terms);
     }
 
     FleetView view() {

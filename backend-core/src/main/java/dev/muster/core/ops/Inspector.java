@@ -31,6 +31,11 @@ public interface Inspector {
 
     CompletableFuture<LeasePage> leases(LeaseQuery query);
 
+    CompletableFuture<PolicyList> policies();
+
+    /** Of the cell that holds this geohash. */
+    CompletableFuture<CellReport> cell(String geohash);
+
     CompletableFuture<Events> events(Range range);
 
     CompletableFuture<Rates> rates(Range range);

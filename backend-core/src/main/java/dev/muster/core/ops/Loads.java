@@ -3,6 +3,7 @@ package dev.muster.core.ops;
 import static java.time.Duration.ofMillis;
 
 import dev.muster.core.model.Cause;
+import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.Worded;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
@@ -12,6 +13,7 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BinaryOperator;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
@@ -22,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 /** Adds up the reports of the living nodes. */
 record Loads(List<NodeReport> reports) {
     FleetView.Load sum(Duration lease) {
-        Map<String, Long> cells = merge(NodeReport::cells);
+        Map<String, CellLoad> cells = merge(NodeReport::cells, CellLoad::plus);
+        ToDoubleFunction<Count> lastMinute = count ->
+                reports.stream().mapToLong(report -> report.lastMinute(count)).sum();
         AccountSample.Sum accounts =
                 AccountSample.sum(reports.stream().map(NodeReport::accounts).toList());
         FleetView.Totals totals = new FleetView.Totals(
@@ -30,19 +34,17 @@ record Loads(List<NodeReport> reports) {
                 accounts.away(),
                 accounts.estimated(),
                 level(Level.CONNECTIONS),
-                cells.values().stream().mapToLong(Long::longValue).sum(),
+                cells.values().stream().mapToLong(CellLoad::users).sum(),
                 perSecond(Count.HEARTBEATS),
                 perSecond(Count.PUSHES),
                 level(Level.UNSAVED));
         Fanout fanout = new Fanout(
                 funnel(this::perSecond),
-                funnel(count -> reports.stream()
-                        .mapToLong(report -> report.lastMinute(count))
-                        .sum()),
-                delay(merge(NodeReport::delayMillis)),
+                funnel(lastMinute),
+                delay(merge(NodeReport::delayMillis, Long::sum)),
                 level(Level.SLOW_READERS),
-                perSecond(Count.LOCATIONS),
-                perSecond(Count.NEARBY_PUSHES));
+                locations(this::perSecond, cells),
+                locations(lastMinute, cells));
         return new FleetView.Load(totals, leases(lease), fanout, new Heatmap(cells, false));
     }
 
@@ -73,6 +75,22 @@ record Loads(List<NodeReport> reports) {
                 figure.applyAsDouble(Count.PUSHES_DROPPED));
     }
 
+    private static Fanout.Locations locations(ToDoubleFunction<Count> figure, Map<String, CellLoad> cells) {
+        double rate = cells.values().stream().mapToDouble(CellLoad::fixes).sum();
+        double told = cells.values().stream()
+                .mapToDouble(cell -> cell.fixes() * Math.max(0, cell.users() - 1))
+                .sum();
+        double fixes = figure.applyAsDouble(Count.LOCATIONS);
+        return new Fanout.Locations(
+                fixes,
+                rate == 0 ? 0 : fixes * told / rate,
+                figure.applyAsDouble(Count.LOCATIONS_HELD),
+                figure.applyAsDouble(Count.LOCATION_PUBLISHES),
+                figure.applyAsDouble(Count.LOCATION_DELIVERIES),
+                figure.applyAsDouble(Count.VIEWERS_CONCERNED),
+                figure.applyAsDouble(Count.NEARBY_PUSHES));
+    }
+
     private static Fanout.@Nullable Delay delay(Map<Long, Long> millis) {
         Histogram all = new Histogram(3);
         millis.forEach(all::recordValueWithCount);
@@ -80,9 +98,9 @@ record Loads(List<NodeReport> reports) {
         return millis.isEmpty() ? null : new Fanout.Delay(at.apply(50), at.apply(95), at.apply(99), at.apply(100));
     }
 
-    private <K> Map<K, Long> merge(Function<NodeReport, Map<K, Long>> part) {
-        Map<K, Long> merged = new HashMap<>();
-        reports.forEach(report -> part.apply(report).forEach((key, count) -> merged.merge(key, count, Long::sum)));
+    private <K, V> Map<K, V> merge(Function<NodeReport, Map<K, V>> part, BinaryOperator<V> sum) {
+        Map<K, V> merged = new HashMap<>();
+        reports.forEach(report -> part.apply(report).forEach((key, value) -> merged.merge(key, value, sum)));
         return merged;
     }
 

@@ -1,6 +1,7 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.fleet.Rosters;
+import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.DrainProgress;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.Worded;
@@ -17,11 +18,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timeLeft counts of leases in equal steps of time left
  * @param overdue the leases that have missed a heartbeat or lost their socket, soonest first, up to a limit
+ * @param adopted the version of the cells' policies for which it has all its subscriptions
  * @param delayMillis how many pushes of the last minute took how long
  */
 record NodeReport(
         About about,
-        Policy policy,
+        Terms terms,
         Machine machine,
         Map<String, Long> levels,
         Map<String, Double> perSecond,
@@ -29,7 +31,8 @@ record NodeReport(
         AccountSample accounts,
         List<Long> timeLeft,
         List<Rosters.Entry> overdue,
-        Map<String, Long> cells,
+        Map<String, CellLoad> cells,
+        long adopted,
         Map<Long, Long> delayMillis,
         FriendSample.Sum friends,
         @Nullable DrainProgress drain) {
@@ -38,7 +41,7 @@ record NodeReport(
     NodeReport without(UserId user) {
         return new NodeReport(
                 about,
-                policy,
+                terms,
                 machine,
                 levels,
                 perSecond,
@@ -47,6 +50,7 @@ record NodeReport(
                 timeLeft,
                 overdue.stream().filter(entry -> !entry.user().equals(user)).toList(),
                 cells,
+                adopted,
                 delayMillis,
                 friends,
                 drain);

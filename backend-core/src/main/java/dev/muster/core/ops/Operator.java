@@ -31,6 +31,14 @@ public interface Operator {
      */
     CompletableFuture<Void> drain(String node, boolean evenIfLast);
 
+    /** Pins the cell that holds this geohash. The nodes adopt the policy within seconds. */
+    CompletableFuture<Void> pin(String geohash, PinOrder order);
+
+    CompletableFuture<Void> unpin(String geohash);
+
+    /** Keeps a forecast for 7 days, for the deployment as it is now, in place of the cell's last. */
+    CompletableFuture<Void> saveForecast(String geohash, Forecast.Crowd crowd);
+
     /** Only writes to the audit log: for an unlock, or a drill. */
     CompletableFuture<Void> note(String what);
 }

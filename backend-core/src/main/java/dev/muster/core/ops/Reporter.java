@@ -2,12 +2,13 @@ package dev.muster.core.ops;
 
 import static java.time.Duration.ofMillis;
 
+import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.DrainProgress;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
-import dev.muster.core.nearby.Viewers;
+import dev.muster.core.nearby.Nearby;
 import dev.muster.core.presence.Holding;
 import dev.muster.core.presence.Holdings;
 import dev.muster.core.telemetry.CpuShare;
@@ -30,9 +31,9 @@ public final class Reporter {
     private static final int MAX_OVERDUE = 100;
     private static final int MAX_CELLS = 4_000;
     private final CpuShare cpu = new CpuShare();
-    private final Policy policy;
+    private final Terms terms;
     private final Holdings holdings;
-    private final Viewers viewers;
+    private final Nearby nearby;
     private final FriendSample friends;
     private final Telemetry telemetry;
     private final Loop loop;
@@ -42,10 +43,10 @@ public final class Reporter {
     private Duration loopLag = Duration.ZERO;
 
     public Reporter(
-            Policy policy, Holdings holdings, Viewers viewers, FriendSample friends, Telemetry telemetry, Loop loop) {
-        this.policy = policy;
+            Terms terms, Holdings holdings, Nearby nearby, FriendSample friends, Telemetry telemetry, Loop loop) {
+        this.terms = terms;
         this.holdings = holdings;
-        this.viewers = viewers;
+        this.nearby = nearby;
         this.friends = friends;
         this.telemetry = telemetry;
         this.loop = loop;
@@ -81,7 +82,7 @@ public final class Reporter {
         }
         return new NodeReport(
                 about,
-                policy,
+                terms,
                 machine(),
                 Arrays.stream(Level.values()).collect(Collectors.toMap(Level::word, telemetry::level)),
                 history.perSecond(),
@@ -93,7 +94,8 @@ public final class Reporter {
                         .limit(MAX_OVERDUE)
                         .map(lease -> lease.getKey().claim().entry())
                         .toList(),
-                fewEnough(viewers.usersByCell()),
+                fewEnough(nearby.loads()),
+                nearby.adopted(),
                 history.delayMillis(),
                 friends.sum(),
                 drain);
@@ -110,16 +112,18 @@ public final class Reporter {
     }
 
     /** Merges the emptiest cells into their parents until there are few enough. */
-    private static Map<String, Long> fewEnough(Map<String, Long> cells) {
-        Map<String, Long> kept = cells;
+    private static Map<String, CellLoad> fewEnough(Map<String, CellLoad> cells) {
+        Map<String, CellLoad> kept = cells;
         for (long fewest = 2; kept.size() > MAX_CELLS; fewest *= 2) {
-            Map<String, Long> merged = new TreeMap<>();
-            for (Map.Entry<String, Long> cell : kept.entrySet()) {
+            Map<String, CellLoad> merged = new TreeMap<>();
+            for (Map.Entry<String, CellLoad> cell : kept.entrySet()) {
                 String name = cell.getKey();
                 merged.merge(
-                        cell.getValue() < fewest && name.length() > 1 ? name.substring(0, name.length() - 1) : name,
+                        cell.getValue().users() < fewest && name.length() > 1
+                                ? name.substring(0, name.length() - 1)
+                                : name,
                         cell.getValue(),
-                        Long::sum);
+                        CellLoad::plus);
             }
             kept = merged;
         }

@@ -1,5 +1,7 @@
 package dev.muster.core.ops;
 
+import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
@@ -11,5 +13,14 @@ public interface ShardProbe {
     /** How many commands of any kind this process has sent them. Nothing for a store in its own memory. */
     default OptionalLong commandsSent() {
         return OptionalLong.empty();
+    }
+
+    /** The addresses of the servers that carry messages. None for a store in this process's memory. */
+    default List<String> brokers() {
+        return List.of();
+    }
+
+    default Optional<String> brokerOf(String channel) {
+        return Optional.empty();
     }
 }

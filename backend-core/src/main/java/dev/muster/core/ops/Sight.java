@@ -1,12 +1,16 @@
 package dev.muster.core.ops;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.model.Finding;
+import dev.muster.core.model.Loop;
 import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Lookout;
 import dev.muster.core.nearby.Near;
+import dev.muster.core.nearby.NearbySettings;
 import dev.muster.core.nearby.Positions;
 import dev.muster.core.nearby.Precision;
 import dev.muster.core.people.Directory;
@@ -26,8 +30,8 @@ record Sight(
         Set<UserId> friends,
         Positions.Reading its,
         Positions.Reading viewers,
-        Policy policy) {
-    static CompletableFuture<SeenBy> read(Sources sources, UserReport user, UserId viewer) {
+        Terms terms) {
+    static CompletableFuture<SeenBy> read(Sources sources, UserReport user, UserId viewer, Loop loop) {
         Directory directory = sources.requireDurable().directory();
         CompletableFuture<Profile> profile = directory.profile(user.user());
         CompletableFuture<Set<UserId>> friends = directory.friends(viewer);
@@ -36,21 +40,49 @@ record Sight(
         CompletableFuture<Fleet> fleet = Fleet.read(sources.registry());
         return CompletableFuture.allOf(profile, friends, its, viewers, fleet)
                 .thenApply(all -> new Sight(
-                                user,
-                                viewer,
-                                profile.join(),
-                                friends.join(),
-                                its.join(),
-                                viewers.join(),
-                                fleet.join().policy().orElse(sources.policy()))
-                        .judge());
+                        user,
+                        viewer,
+                        profile.join(),
+                        friends.join(),
+                        its.join(),
+                        viewers.join(),
+                        fleet.join().terms().orElse(sources.terms())))
+                .thenCompose(sight -> {
+                    SeenBy seen = sight.judge();
+                    return seen.nearby() && sight.friends.size() > NearbySettings.MAX_SHOWN
+                            ? new Lookout(
+                                            sources.positions(),
+                                            directory::friends,
+                                            directory::profile,
+                                            loop,
+                                            sight.terms.radiusMeters())
+                                    .nearby(viewer)
+                                    .thenApply(list -> list.stream()
+                                                    .anyMatch(
+                                                            near -> near.user().equals(user.user()))
+                                            ? seen
+                                            : crowdedOut(seen))
+                            : completedFuture(seen);
+                });
+    }
+
+    private static SeenBy crowdedOut(SeenBy seen) {
+        return new SeenBy(
+                seen.user(),
+                seen.viewer(),
+                seen.state(),
+                seen.lastSeen(),
+                seen.presenceReason(),
+                false,
+                "In range, but the viewer's list is full with " + NearbySettings.MAX_SHOWN
+                        + " friends who are nearer.");
     }
 
     private SeenBy judge() {
         if (user.state() == null) {
             throw new Unavailable(user.verdict().text());
         }
-        Access access = Access.of(viewer, user.user(), profile, friends, policy.openToAll());
+        Access access = Access.of(viewer, user.user(), profile, friends, terms.openToAll());
         Seen seen = access.show(user.user(), new Status(user.state(), user.revision(), user.lastSeen()));
         String why = switch (access) {
             case NONE -> "They are not friends.";
@@ -95,10 +127,10 @@ record Sight(
                                 its.fix().position(),
                                 precision(),
                                 viewers.fix().position(),
-                                policy.radiusMeters())
+                                terms.radiusMeters())
                         .isPresent()
                 ? Optional.empty()
-                : Optional.of("They are over " + Math.round(policy.radiusMeters()) + " m apart.");
+                : Optional.of("They are over " + Math.round(terms.radiusMeters()) + " m apart.");
     }
 
     private Precision precision() {

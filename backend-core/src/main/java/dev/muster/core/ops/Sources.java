@@ -5,6 +5,7 @@ import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.Place;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.nearby.PolicyStore;
 import dev.muster.core.nearby.Positions;
 import dev.muster.core.people.Directory;
 import dev.muster.core.people.FenceBook;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * The ports that operations reads.
  *
  * @param deployment checks afresh whose stores these are, and fails if they are nobody's or have become another's
- * @param policy this process's own, for when no node reports one
+ * @param terms this process's own, for when no node reports one
  * @param catalogue every place that holds users' data
  * @param durable null when attached without the deployment's durable store
  */
@@ -30,10 +31,11 @@ public record Sources(
         Registry registry,
         Rosters rosters,
         Positions positions,
+        PolicyStore policies,
         ShardProbe shards,
         Repairs repairs,
         Post post,
-        Policy policy,
+        Terms terms,
         List<Place> catalogue,
         @Nullable Durable durable) {
     /** What needs the durable store. */

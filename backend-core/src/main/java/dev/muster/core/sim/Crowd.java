@@ -140,6 +140,10 @@ public final class Crowd implements AutoCloseable {
         lastProblem = words;
     }
 
+    List<Line.Dialer> nodes() {
+        return nodes;
+    }
+
     Loop loop() {
         return loop;
     }

@@ -37,6 +37,7 @@ public final class Demo implements Drills, AutoCloseable {
     private final Crowd crowd;
     private final List<Handset> phones;
     private final Drillmaster drills;
+    private final Matches matches;
 
     private Demo(int users, Settings settings, Closer parts) {
         this.parts = parts;
@@ -55,8 +56,14 @@ public final class Demo implements Drills, AutoCloseable {
 
         Loop loop = parts.add(new NettyLoop("crowd"));
         crowd = new Crowd(population, List.copyOf(nodes), mint, loop);
-        phones = Phone.pair(nodes, mint, settings.policy().radiusMeters(), loop);
+        phones = Phone.pair(nodes, mint, settings.terms().radiusMeters(), loop);
         drills = parts.add(new Drillmaster());
+        matches = new Matches(
+                Math.min(users, Matches.LARGEST),
+                List.copyOf(nodes),
+                mint,
+                loop,
+                stores.durable().directory());
         Futures.join(befriended);
         crowd.arrive(ARRIVALS_PER_SECOND);
     }
@@ -106,6 +113,11 @@ public final class Demo implements Drills, AutoCloseable {
     @Override
     public CompletableFuture<String> reconnectStorm() {
         return crowd.storm();
+    }
+
+    @Override
+    public CompletableFuture<String> stadium() {
+        return matches.play();
     }
 
     @Override

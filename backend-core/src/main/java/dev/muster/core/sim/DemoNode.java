@@ -19,7 +19,7 @@ import java.util.Set;
 import java.util.WeakHashMap;
 
 /** One of the demo's nodes, which can be killed and started again. */
-final class DemoNode implements Line.Dialer, AutoCloseable {
+public final class DemoNode implements Line.Dialer, AutoCloseable {
     private static final int BROKEN = 1006;
 
     private final String name;
@@ -34,7 +34,7 @@ final class DemoNode implements Line.Dialer, AutoCloseable {
     private boolean dead;
 
     /** Blocks until it is ready. */
-    DemoNode(String name, Stores stores, Tokens tokens, Settings settings) {
+    public DemoNode(String name, Stores stores, Tokens tokens, Settings settings) {
         this.name = name;
         this.stores = stores;
         this.tokens = tokens;
@@ -42,7 +42,7 @@ final class DemoNode implements Line.Dialer, AutoCloseable {
         engine = boot();
     }
 
-    synchronized Engine engine() {
+    public synchronized Engine engine() {
         return engine;
     }
 

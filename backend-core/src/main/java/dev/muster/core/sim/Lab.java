@@ -1,12 +1,10 @@
 package dev.muster.core.sim;
 
 import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMinutes;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.client.ApiClient;
 import dev.muster.core.model.Futures;
-import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Spans;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Secrets;
@@ -16,33 +14,30 @@ import dev.muster.core.ops.Drills;
 import dev.muster.core.ops.Handset;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Role;
+import dev.muster.core.store.sqlite.SqliteStore;
 import io.lettuce.core.api.sync.RedisCommands;
-import java.net.URI;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
-import java.util.regex.MatchResult;
 
 /** A real Redis Cluster, two node processes on a shared SQLite file, and load. Closing it stops them all. */
 public final class Lab implements Drills, AutoCloseable {
-    private static final String MAIN_CLASS = "dev.muster.core.cli.Muster";
+
     private static final List<String> NODES = List.of("lab-1", "lab-2");
     private static final long SEED = 1;
-
-    /** One node's process. */
-    public record Running(String name, long pid, URI socket, URI api) {}
 
     private final Closer parts;
     private final Path folder;
     private final LocalRedis redis;
     private final StoreOptions stores;
     private final Map<String, Child> processes = new ConcurrentHashMap<>();
-    private final Map<String, Running> nodes = new ConcurrentSkipListMap<>();
+    private final Map<String, NodeProcess> nodes = new ConcurrentSkipListMap<>();
     private final Simulation simulation;
     private final Drillmaster drills;
+    private final Matches matches;
 
     private Lab(int users, Closer parts) {
         this.parts = parts;
@@ -55,18 +50,20 @@ public final class Lab implements Drills, AutoCloseable {
         Mint mint = mint();
         ApiClient api = new ApiClient(nodes().get(0).api().toString(), mint.forRole(Role.SERVICE, "lab", ofHours(1)));
         simulation = parts.add(new Simulation(
-                users, SEED, nodes().stream().map(Running::socket).toList(), api, mint));
+                users, SEED, nodes().stream().map(NodeProcess::socket).toList(), api, mint));
         Futures.join(simulation.befriend(api, Phone.friendship()));
         drills = parts.add(new Drillmaster());
+        matches = new Matches(
+                Math.min(users, Matches.LARGEST),
+                simulation.crowd().nodes(),
+                mint,
+                simulation.crowd().loop(),
+                parts.add(SqliteStore.open(stores.folder().path())).directory());
     }
 
     /** Blocks until the nodes are ready. */
     public static Lab start(int users) {
-        if (!LocalRedis.isInstalled()) {
-            throw new Refusal(
-                    Refusal.Code.NOT_FOUND,
-                    "A local cluster needs redis-server (7.0 or later) on the PATH. Install it with your system's package manager.");
-        }
+
         Simulation.checkSize(users);
         return Closer.build(parts -> new Lab(users, parts));
     }
@@ -80,14 +77,14 @@ public final class Lab implements Drills, AutoCloseable {
         return Settings.defaults().mint(stores.folder().secret(Secrets.NONE).orElseThrow());
     }
 
-    public List<Running> nodes() {
+    public List<NodeProcess> nodes() {
         return List.copyOf(nodes.values());
     }
 
     @Override
     public CompletableFuture<String> killNode() {
         return drills.run(() -> {
-            Running victim = nodes().get(1);
+            NodeProcess victim = nodes().get(1);
             Child process = requireNonNull(processes.get(victim.name()));
             if (!process.isAlive()) {
                 throw Drillmaster.stillDown(victim.name());
@@ -130,6 +127,11 @@ public final class Lab implements Drills, AutoCloseable {
     }
 
     @Override
+    public CompletableFuture<String> stadium() {
+        return matches.play();
+    }
+
+    @Override
     public List<Handset> phones() {
         return simulation.phones();
     }
@@ -142,31 +144,17 @@ public final class Lab implements Drills, AutoCloseable {
     private void launch(String name, int port, int apiPort) {
         processes.put(
                 name,
-                Child.start(
-                        Child.java(
-                                List.of("-Xmx512m", "-XX:+UseSerialGC", "-Djava.io.tmpdir=" + folder),
-                                MAIN_CLASS,
-                                List.of(
-                                        "node",
-                                        "--name",
-                                        name,
-                                        "--port",
-                                        "" + port,
-                                        "--api-port",
-                                        "" + apiPort,
-                                        "--redis",
-                                        redis.uri(),
-                                        "--data",
-                                        stores.folder().path().toString(),
-                                        "--set",
-                                        "deployment.name=lab")),
-                        Map.of(),
-                        folder.resolve(name + ".log")));
+                NodeProcess.launch(
+                        name,
+                        port,
+                        apiPort,
+                        stores,
+                        folder,
+                        List.of("-Xmx512m", "-XX:+UseSerialGC"),
+                        Map.of("deployment.name", "lab")));
     }
 
     private void awaitReady(String name) {
-        Child process = requireNonNull(processes.get(name));
-        MatchResult ready = process.awaitOutput("muster node \\S+ ready: (\\S+) (\\S+)\\R", ofMinutes(2));
-        nodes.put(name, new Running(name, process.pid(), URI.create(ready.group(1)), URI.create(ready.group(2))));
+        nodes.put(name, NodeProcess.whenReady(name, requireNonNull(processes.get(name))));
     }
 }

@@ -3,6 +3,7 @@ package dev.muster.core.sim;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Unavailable;
 import io.lettuce.core.RedisClient;
@@ -55,6 +56,11 @@ public final class LocalRedis implements AutoCloseable {
     }
 
     private static LocalRedis start(Consumer<LocalRedis> setUp) {
+        if (!isInstalled()) {
+            throw new Refusal(
+                    Refusal.Code.NOT_FOUND,
+                    "A local cluster needs redis-server (7.0 or later) on the PATH. Install it with your system's package manager.");
+        }
         LocalRedis redis = new LocalRedis();
         try {
             setUp.accept(redis);

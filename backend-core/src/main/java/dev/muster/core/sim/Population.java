@@ -43,7 +43,7 @@ public record Population(long seed, List<Resident> residents, List<Friendship> f
     }
 
     /** A point so many metres north and east of another. Good for a city's width, away from the poles. */
-    static Position shifted(Position from, double north, double east) {
+    public static Position shifted(Position from, double north, double east) {
         double metersPerDegree = 111_195;
         return new Position(
                 from.latitude() + north / metersPerDegree,

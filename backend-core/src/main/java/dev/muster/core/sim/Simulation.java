@@ -40,7 +40,7 @@ public final class Simulation implements AutoCloseable {
         Population population = Population.of(users, seed);
         List<Line.Dialer> nodes = sockets.stream().map(SocketLine::dialer).toList();
         crowd = new Crowd(population, nodes, mint, loop);
-        phones = Phone.pair(nodes, mint, Settings.defaults().policy().radiusMeters(), loop);
+        phones = Phone.pair(nodes, mint, Settings.defaults().terms().radiusMeters(), loop);
         crowd.arrive(ARRIVALS_PER_SECOND);
         if (asService != null) {
             Futures.when(

@@ -7,13 +7,13 @@ import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
 /** Polls for what gives no signal, such as another process getting ready. */
-final class Waiting {
+public final class Waiting {
     private static final long POLL_NANOS = ofMillis(25).toNanos();
 
     private Waiting() {}
 
     /** False if the time ran out first. */
-    static boolean until(Duration patience, BooleanSupplier condition) {
+    public static boolean until(Duration patience, BooleanSupplier condition) {
         long start = System.nanoTime();
         while (!condition.getAsBoolean()) {
             if (System.nanoTime() - start > patience.toNanos()

@@ -1,6 +1,7 @@
 package dev.muster.core.store;
 
 import dev.muster.core.model.Place;
+import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
@@ -22,6 +23,8 @@ public interface DurableStore extends AutoCloseable {
     LastSeenStore lastSeen();
 
     RulesStore rules();
+
+    HistoryStore history();
 
     Archive archive();
 

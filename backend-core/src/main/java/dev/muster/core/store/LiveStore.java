@@ -5,6 +5,7 @@ import dev.muster.core.fleet.Marker;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.nearby.PolicyStore;
 import dev.muster.core.nearby.Positions;
 import dev.muster.core.ops.ShardProbe;
 import dev.muster.core.people.FenceMirror;
@@ -28,6 +29,8 @@ public interface LiveStore extends AutoCloseable {
     Watchers watchers();
 
     Positions positions();
+
+    PolicyStore policies();
 
     Registry registry();
 

@@ -22,6 +22,10 @@ public interface Archive {
         SWEEPS(ofDays(7), ofDays(7)),
         /** What is wanted of each sweep that has not ended. */
         SWEEP_WISHES(ofDays(7), ofDays(7)),
+        PINS(ofDays(7), ofDays(7)),
+        FORECASTS(ofDays(7), ofDays(7)),
+        /** The busiest stretch of each hour in each crowded cell. */
+        PEAKS(ofDays(7), ofDays(7)),
         FENCES(Duration.ZERO, Duration.ZERO);
 
         private final Duration kept;

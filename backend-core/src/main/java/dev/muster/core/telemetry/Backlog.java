@@ -32,6 +32,7 @@ public final class Backlog {
     private final Deque<Job<?>> waiting = new ArrayDeque<>();
     private final Level level;
     private int running;
+    private CompletableFuture<Void> emptied = Futures.done();
 
     public Backlog(Loop loop, Telemetry telemetry) {
         this(loop, telemetry, Level.BACKLOG);
@@ -52,6 +53,7 @@ public final class Backlog {
         }
         Job<T> job = new Job<>(work, new CompletableFuture<>());
         telemetry.move(level, 1);
+        emptied = emptied.isDone() ? new CompletableFuture<>() : emptied;
         waiting.add(job);
         startNext();
         return job.result();
@@ -60,6 +62,11 @@ public final class Backlog {
     /** As {@link #run}, for a job that nobody waits for. */
     public <T> void add(Supplier<CompletableFuture<T>> work) {
         Futures.when(run(work), done -> {}, countedOrLogged -> {});
+    }
+
+    /** Completes when no job is left. */
+    public CompletableFuture<Void> emptied() {
+        return emptied;
     }
 
     private void startNext() {
@@ -100,5 +107,8 @@ public final class Backlog {
         telemetry.move(level, -1);
         running--;
         startNext();
+        if (running == 0) {
+            emptied.complete(null);
+        }
     }
 }

@@ -6,7 +6,7 @@ import dev.muster.core.model.Worded;
 public enum Level implements Worded {
     CONNECTIONS("Connections that have said hello"),
     WATCHED_USERS("Users whom this node's connections watch"),
-    CELL_SUBSCRIPTIONS("Cell channels that this node subscribes to"),
+    CELL_SUBSCRIPTIONS("Channels of cells and of users on which this node hears positions"),
     SLOW_READERS("Connections that have unsent bytes waiting"),
     UNSENT_BYTES("Bytes waiting for slow readers"),
     UNSAVED("Last-seen times that are waiting for the durable store"),

@@ -40,6 +40,13 @@ class RouteGuardTest {
             Map.entry("PUT /v1/users/{id}/sharing", SELF),
             Map.entry("POST /v1/users/{id}/location", SELF),
             Map.entry("GET /v1/users/{id}/nearby", SELF),
+            Map.entry("GET /v1/users/{id}/history", SELF),
+            Map.entry("DELETE /v1/users/{id}/history", SELF),
+            Map.entry("GET /v1/ops/cells", "operator"),
+            Map.entry("GET /v1/ops/cells/{cell}", "operator"),
+            Map.entry("PUT /v1/ops/cells/{cell}/pin", "operator"),
+            Map.entry("DELETE /v1/ops/cells/{cell}/pin", "operator"),
+            Map.entry("PUT /v1/ops/cells/{cell}/forecast", "operator"),
             Map.entry("GET /v1/ops/deployment", OPS),
             Map.entry("GET /v1/ops/fleet", OPS),
             Map.entry("GET /v1/ops/shards", OPS),
@@ -141,6 +148,11 @@ class RouteGuardTest {
                 .forEach(i -> host.connect("u" + i, "phone").share("exact").at(38.7223, -9.1393));
         await().until(() -> host.as(Role.OPERATOR).get("/v1/ops/fleet").body().contains("eycs2"));
 
+        host.as(Role.OPERATOR).send("PUT", "/v1/ops/cells/eycs2/pin", "{'mode':'direct','forSeconds':60}");
+        host.as(Role.OPERATOR).send("PUT", "/v1/ops/cells/eycs2/forecast", "{'people':9,'intervalSeconds':30}");
+        await().untilAsserted(() -> assertThat(
+                        host.as(Role.OPERATOR).get("/v1/ops/events").body())
+                .contains("cell eycs2 became direct", "forecast for cell eycs2"));
         for (String route : List.of("fleet", "leases", "events", "users/u0", "users/u0/seen-by/u1")) {
             assertThat(host.as(Role.SUPPORT).get("/v1/ops/" + route).json().toString())
                     .doesNotContain("eyc", "38.72", "latitude");

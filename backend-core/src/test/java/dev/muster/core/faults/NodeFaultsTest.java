@@ -50,8 +50,8 @@ class NodeFaultsTest {
         await().until(() ->
                 watcher.stateOf("gone").equals("offline") && survivor.metric("muster_nodes_reaped_total") == 1);
 
-        assertThat(Times.transition(watcher.sees("gone"))).isBefore(killed.plus(REAPER));
-        assertThat(Times.lastSeen(watcher.sees("gone"))).isBetween(before.minusMillis(250), after.plusMillis(250));
+        assertThat(EntryTimes.transition(watcher.sees("gone"))).isBefore(killed.plus(REAPER));
+        assertThat(EntryTimes.lastSeen(watcher.sees("gone"))).isBetween(before.minusMillis(250), after.plusMillis(250));
         assertThat(watcher.statesOf("gone")).containsExactly("online", "away", "offline");
         assertThat(watcher.statesOf("stays")).containsExactly("online");
         assertThat(site.muster("sweep", "--json").json().get("findings")).allMatch(accounts -> accounts.asInt() == 0);
@@ -69,7 +69,7 @@ class NodeFaultsTest {
         Instant since = Instant.now();
         await().until(() ->
                 watcher.stateOf("patient").equals("offline") && survivor.metric("muster_nodes_reaped_total") == 1);
-        assertThat(Times.transition(watcher.sees("patient"))).isBefore(since.plus(REAPER));
+        assertThat(EntryTimes.transition(watcher.sees("patient"))).isBefore(since.plus(REAPER));
         hasty.line().cut();
         Signals.thaw(frozen.process());
 

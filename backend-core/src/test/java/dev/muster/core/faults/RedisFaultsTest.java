@@ -143,7 +143,7 @@ class RedisFaultsTest {
         Signals.thaw(server);
 
         await().until(() -> two.service().presence("leaver").has("lastSeen"));
-        assertThat(Times.lastSeen(two.service().presence("leaver"))).isBefore(end.minus(Site.LEASE));
+        assertThat(EntryTimes.lastSeen(two.service().presence("leaver"))).isBefore(end.minus(Site.LEASE));
         awaitQuiet();
         pushesStillFlow();
         nobodyWasOfflineOrDisconnected();

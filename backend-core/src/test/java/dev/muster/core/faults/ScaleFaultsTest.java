@@ -55,7 +55,7 @@ class ScaleFaultsTest {
 
         assertThat(flock.users())
                 .map(watcher::sees)
-                .allSatisfy(seen -> assertThat(Duration.between(Times.lastSeen(seen), Times.transition(seen)))
+                .allSatisfy(seen -> assertThat(Duration.between(EntryTimes.lastSeen(seen), EntryTimes.transition(seen)))
                         .isBetween(Site.LEASE.minusMillis(250), Site.LEASE.plusSeconds(2)));
     }
 

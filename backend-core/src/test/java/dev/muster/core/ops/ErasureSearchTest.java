@@ -49,6 +49,7 @@ class ErasureSearchTest {
             .on(redis.uri())
             .set("presence.lease", "30s")
             .set("presence.grace", "20s")
+            .set("nearby.history", "1d")
             .set("presence.reread", "500ms");
 
     @ParameterizedTest
@@ -64,8 +65,10 @@ class ErasureSearchTest {
         one.service().send("PATCH", "/v1/users/" + ApiClient.encode(USER) + "/profile", "{'name':%s}", MARK);
         one.connect(USER, "phone").line().close();
         await().until(() -> one.metric("muster_last_seen_saved_total") == 1);
-        Client phone =
-                one.connect(USER, "phone").watch("friend", USER).share("exact").at(1, 1);
+        Client phone = one.connect(USER, "phone")
+                .watch("friend", USER)
+                .send("{'type':'sharing','enabled':true,'history':true}")
+                .at(1, 1);
         two.connect(USER, "laptop").line().cut();
         Client friend = two.connect("friend", "phone")
                 .watch(USER)

@@ -3,24 +3,33 @@ package dev.muster.core.ops;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
+import dev.muster.core.model.CellLoad;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 class HeatmapTest {
-    private final Heatmap heatmap = new Heatmap(Map.of("gcpvj", 7L, "gcpvh", 3L, "gcpvn", 2L, "xn76c", 4L), false);
+    private final Heatmap heatmap = new Heatmap(
+            Map.of(
+                    "gcpvj",
+                    CellLoad.of(7),
+                    "gcpvh",
+                    new CellLoad(3, 1, 1, 2, 0),
+                    "gcpvn",
+                    new CellLoad(2, 1, 1, 3, 4),
+                    "xn76c",
+                    CellLoad.of(4)),
+            false);
 
     @Test
     void cellOfUnderFiveUsersIsNeverDrawnOnItsOwn() {
-        assertThat(heatmap.cells(5))
-                .extracting(Heatmap.Cell::geohash, Heatmap.Cell::users)
-                .containsExactly(tuple("gcpvj", 7L), tuple("gcpv", 5L));
-        assertThat(heatmap.withoutSmallCells().users()).containsOnlyKeys("gcpvj", "gcpv");
+        assertThat(heatmap.withoutSmallCells().loads())
+                .isEqualTo(Map.of("gcpvj", CellLoad.of(7), "gcpv", new CellLoad(5, 2, 2, 5, 4)));
     }
 
     @Test
     void cellsRollUpIntoTheirParents() {
         assertThat(heatmap.cells(3))
-                .extracting(Heatmap.Cell::geohash, Heatmap.Cell::users)
-                .containsExactly(tuple("gcp", 12L));
+                .extracting(Heatmap.Cell::geohash, Heatmap.Cell::load)
+                .containsExactly(tuple("gcp", new CellLoad(12, 2, 2, 5, 4)));
     }
 }

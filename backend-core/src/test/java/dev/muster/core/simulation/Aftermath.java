@@ -75,6 +75,16 @@ final class Aftermath {
                     viewer,
                     shown(viewer),
                     nearby(viewer.user));
+            Map<String, String> before = shown(viewer);
+            Map<String, String> pulled = describe(world.call(viewer.host, "GET /v1/users/{id}/nearby", "", viewer.user)
+                    .get("friends"));
+            world.settle();
+            scenario.demand(
+                    pulled.equals(before) || !before.equals(shown(viewer)),
+                    "The pushes add up to the pull",
+                    viewer,
+                    before,
+                    pulled);
         }
     }
 
@@ -169,13 +179,14 @@ final class Aftermath {
     }
 
     private static Map<String, String> shown(Contact viewer) {
+        return describe(viewer.client.nearby().values());
+    }
+
+    private static Map<String, String> describe(Iterable<JsonNode> friends) {
         Map<String, String> list = new TreeMap<>();
-        viewer.client
-                .nearby()
-                .forEach((friend, near) -> list.put(
-                        friend,
-                        near.get("latitude").asDouble() + " "
-                                + near.get("longitude").asDouble() + " " + near.get("meters")));
+        friends.forEach(near -> list.put(
+                near.get("user").asText(),
+                near.get("latitude").asDouble() + " " + near.get("longitude").asDouble() + " " + near.get("meters")));
         return list;
     }
 

@@ -13,6 +13,7 @@ import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.PolicyStore;
 import dev.muster.core.nearby.Positions;
 import dev.muster.core.ops.ShardProbe;
 import dev.muster.core.people.Fence;
@@ -71,6 +72,11 @@ final class FarStore implements LiveStore {
     @Override
     public Positions positions() {
         return far(Positions.class, MemoryStore::positions);
+    }
+
+    @Override
+    public PolicyStore policies() {
+        return far(PolicyStore.class, MemoryStore::policies);
     }
 
     @Override
@@ -142,7 +148,7 @@ final class FarStore implements LiveStore {
 
     @Override
     public ShardProbe shards() {
-        return far(ShardProbe.class, MemoryStore::shards);
+        return far(ShardProbe.class, MemoryStore::shards)::probe;
     }
 
     @Override
@@ -206,7 +212,10 @@ final class FarStore implements LiveStore {
 
     private <P> P far(Class<P> port, Function<MemoryStore, P> of) {
         return proxy(port, (method, arguments) -> {
-            Object first = arguments == null || port == Registry.class || port == Stamp.class ? "fleet" : arguments[0];
+            Object first =
+                    arguments == null || port == Registry.class || port == Stamp.class || port == PolicyStore.class
+                            ? "fleet"
+                            : arguments[0];
             Object subject = first instanceof Leases.Claim claim ? claim.user() : first;
             Shard shard = world.shardOf(subject);
             return cables.get(shard).send(() -> {
@@ -218,7 +227,7 @@ final class FarStore implements LiveStore {
     }
 
     /** A port whose every method is this one function. */
-    static <P> P proxy(Class<P> port, BiFunction<Method, Object[], CompletableFuture<?>> calls) {
+    static <P> P proxy(Class<P> port, BiFunction<Method, Object[], Object> calls) {
         return port.cast(Proxy.newProxyInstance(
                 port.getClassLoader(),
                 new Class<?>[] {port},
@@ -226,8 +235,12 @@ final class FarStore implements LiveStore {
     }
 
     static CompletableFuture<?> invoke(Method method, Object port, Object[] arguments) {
+        return (CompletableFuture<?>) call(method, port, arguments);
+    }
+
+    static Object call(Method method, Object port, Object[] arguments) {
         try {
-            return (CompletableFuture<?>) method.invoke(port, arguments);
+            return method.invoke(port, arguments);
         } catch (ReflectiveOperationException e) {
             throw new LinkageError("A store failed in " + method.getName(), e);
         }

@@ -6,6 +6,7 @@ import dev.muster.core.model.Clock;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Place;
 import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.Directory;
@@ -41,6 +42,7 @@ public final class HeapStore implements DurableStore {
     private final Map<UserId, Set<UserId>> friends = new HashMap<>();
     private final Map<UserId, LastSeenStore.LastSeen> lastSeen = new HashMap<>();
     private final Map<UserId, Rules> rules = new HashMap<>();
+    private final HistoryStore history = new HeapHistory();
 
     private final Map<Archive.Series, Map<List<Object>, Archive.Entry>> archive = new EnumMap<>(Archive.Series.class);
 
@@ -124,6 +126,11 @@ public final class HeapStore implements DurableStore {
     }
 
     @Override
+    public HistoryStore history() {
+        return history;
+    }
+
+    @Override
     public Archive archive() {
         return new Archive() {
             @Override
@@ -186,6 +193,7 @@ public final class HeapStore implements DurableStore {
                 far(Directory.class, directory(), cable, world),
                 far(LastSeenStore.class, lastSeen(), cable, world),
                 far(RulesStore.class, rules(), cable, world),
+                far(HistoryStore.class, history, cable, world),
                 far(Archive.class, archive(), cable, world),
                 this,
                 cable,
@@ -195,11 +203,21 @@ public final class HeapStore implements DurableStore {
     private static <P> P far(Class<P> type, P port, Cable cable, World world) {
         return FarStore.proxy(
                 type,
-                (method, arguments) -> cable.send(() -> {
-                    CompletableFuture<?> result = FarStore.invoke(method, port, arguments);
-                    world.witness.applied(method.getName(), arguments);
-                    return result;
-                }));
+                (method, arguments) -> method.getReturnType() == Place.class
+                        ? far((Place) FarStore.call(method, port, arguments), cable)
+                        : cable.send(() -> {
+                            CompletableFuture<?> result = FarStore.invoke(method, port, arguments);
+                            world.witness.applied(method.getName(), arguments);
+                            return result;
+                        }));
+    }
+
+    private static Place far(Place place, Cable cable) {
+        return new Place(
+                place.store(),
+                place.name(),
+                user -> cable.send(() -> place.count().apply(user)),
+                user -> cable.send(() -> place.erase().apply(user)));
     }
 
     private Set<UserId> friendsOf(UserId user) {
@@ -211,6 +229,7 @@ public final class HeapStore implements DurableStore {
             Directory directory,
             LastSeenStore lastSeen,
             RulesStore rules,
+            HistoryStore history,
             Archive archive,
             HeapStore near,
             Cable cable,
@@ -218,12 +237,7 @@ public final class HeapStore implements DurableStore {
             implements DurableStore {
         @Override
         public Place rows(UserTable table) {
-            Place place = near.rows(table);
-            return new Place(
-                    place.store(),
-                    place.name(),
-                    user -> cable.send(() -> place.count().apply(user)),
-                    user -> cable.send(() -> place.erase().apply(user)));
+            return far(near.rows(table), cable);
         }
 
         @Override

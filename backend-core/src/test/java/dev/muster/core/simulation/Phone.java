@@ -4,6 +4,8 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
+import dev.muster.core.model.Position;
+import dev.muster.core.sim.Population;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -21,6 +23,7 @@ final class Phone {
     private final boolean throttled;
 
     private Contact contact;
+    private Position position;
     private Instant beatAt = Instant.MIN;
     private boolean still;
     private boolean gone;
@@ -112,15 +115,24 @@ final class Phone {
 
     private void share() {
         contact.client.send(
-                "{'type':'sharing','enabled':%s,'precision':%s,'overrides':%s,'forSeconds':%s}",
+                "{'type':'sharing','enabled':%s,'precision':%s,'overrides':%s,'forSeconds':%s,'history':%s}",
                 world.chance(0.85),
                 world.anyOf(PRECISIONS),
                 Map.of(world.anyOf(Scenario.USERS), world.anyOf(PRECISIONS)),
-                world.chance(0.1) ? 10 : 3600);
+                world.chance(0.1) ? 10 : 3600,
+                user.compareTo("c") < 0 && world.chance(0.5));
     }
 
-    /** Anywhere in some 9 km by 9 km, so that friends come into range, go out of it and change cells. */
+    /** A few steps, or to anywhere else. */
     private void move() {
-        contact.client.at(51.46 + world.random.nextDouble(0.08), -0.06 + world.random.nextDouble(0.13));
+        position = position == null || world.chance(0.5)
+                ? anywhere(world)
+                : Population.shifted(position, world.random.nextDouble(-40, 40), world.random.nextDouble(-40, 40));
+        contact.client.at(position);
+    }
+
+    /** In some 9 km by 9 km, so that friends come into range, go out of it and change cells. */
+    static Position anywhere(World world) {
+        return new Position(51.46 + world.random.nextDouble(0.08), -0.06 + world.random.nextDouble(0.13));
     }
 }

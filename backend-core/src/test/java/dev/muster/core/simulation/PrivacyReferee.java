@@ -28,7 +28,9 @@ final class PrivacyReferee {
         STATE,
         TIMES,
         COARSE,
-        EXACT
+        EXACT,
+        /** Forbidden while the store has none: it has expired, or its owner has gone offline. */
+        POSITION
     }
 
     private record Ban(String viewer, String user, Secret secret) {}
@@ -43,7 +45,19 @@ final class PrivacyReferee {
         applied("patch");
     }
 
+    void look() {
+        for (String user : Scenario.USERS) {
+            boolean placed = Futures.join(world.storeOf(user).positions().read(new UserId(user)))
+                            .fix()
+                    != null;
+            Scenario.USERS.forEach(viewer -> allow(new Ban(viewer, user, Secret.POSITION), placed));
+        }
+    }
+
     void applied(String method) {
+        if (method.equals("put")) {
+            look();
+        }
         if (CHANGES.contains(method)) {
             for (String viewer : Scenario.USERS) {
                 Scenario.USERS.stream().filter(user -> !user.equals(viewer)).forEach(user -> update(viewer, user));
@@ -60,7 +74,7 @@ final class PrivacyReferee {
             check(viewer, seen, Secret.TIMES, timed);
         }
         for (JsonNode near : frame.path("friends")) {
-            Stream.of(Secret.FRIENDSHIP, Secret.STATE, Secret.COARSE)
+            Stream.of(Secret.FRIENDSHIP, Secret.STATE, Secret.COARSE, Secret.POSITION)
                     .forEach(secret -> check(viewer, near, secret, true));
             check(viewer, near, Secret.EXACT, near.get("precision").asText().equals("exact"));
         }
@@ -99,7 +113,9 @@ final class PrivacyReferee {
         Instant since = bans.get(new Ban(viewer.user, told.get("user").asText(), secret));
         if (isRevealed && since != null) {
             scenario.demand(
-                    !world.time.now().isAfter(deadline(since)),
+                    !world.time
+                            .now()
+                            .isAfter(deadline(since, secret == Secret.POSITION ? Scenario.REREAD : Duration.ZERO)),
                     "Nothing forbidden is sent",
                     viewer,
                     secret,
@@ -108,15 +124,15 @@ final class PrivacyReferee {
         }
     }
 
-    /** A second; or, if a fault may have lost the word of the change, the first re-read after that fault. */
-    private Instant deadline(Instant change) {
+    /** A second; or, if a fault may have lost the word of the change, the first re-read after that fault. The word of an expiry is the fix itself, and so was sent {@code earlier}. */
+    private Instant deadline(Instant change, Duration earlier) {
         Instant deadline = change.plus(PROMPTLY);
         for (Faults.Spell spell : scenario.faults.spells) {
             Instant over = spell.to().plus(Scenario.AFTERSHOCK);
             boolean lostIt = spell.from()
                             .isBefore(deadline.plus(
                                     spell.fault() == Fault.ROLLBACK ? Scenario.AFTERSHOCK : Duration.ZERO))
-                    && over.isAfter(change);
+                    && over.plus(earlier).isAfter(change);
             if (lostIt && over.plus(Scenario.REREAD).isAfter(deadline)) {
                 deadline = over.plus(Scenario.REREAD);
             }

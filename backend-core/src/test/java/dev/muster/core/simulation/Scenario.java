@@ -4,9 +4,14 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.Author;
+import dev.muster.core.model.CellMode;
+import dev.muster.core.model.CellPolicy;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.node.Settings;
+import dev.muster.core.ops.Heatmap;
+import dev.muster.core.ops.PinOrder;
 import dev.muster.core.people.Identity;
 import dev.muster.core.people.Role;
 import java.time.Duration;
@@ -33,6 +38,7 @@ final class Scenario {
     /** How long after a fault a call or a message that it delayed may still land, or a retry be due. */
     static final Duration AFTERSHOCK = ofSeconds(5);
 
+    private static final Duration LONGEST_CAP = ofSeconds(16);
     private static final Duration STORM = ofSeconds(60);
     private static final Duration LOOK_EVERY = ofMillis(250);
     private static final Map<String, String> SETTINGS = Map.of(
@@ -48,10 +54,12 @@ final class Scenario {
             REREAD.toSeconds() + "s",
             "fleet.lease",
             FLEET_LEASE.toSeconds() + "s",
-            "nearby.interval",
-            "45s",
             "repair.every",
             "0s");
+
+    /** Positions expire during the run, and the nodes change policies by themselves. */
+    private static final Map<String, String> QUICK_AND_HOT =
+            Map.of("nearby.interval", "8s", "nearby.direct-above", "1", "nearby.cap-above", "1");
 
     final World world;
     final Faults faults;
@@ -59,12 +67,16 @@ final class Scenario {
 
     private final PresenceReferee presence;
     private final PrivacyReferee privacy;
+    private final PositionReferee positions;
     private final List<String> breaches = new ArrayList<>();
     private final List<Supplier<String>> story = new ArrayList<>();
     private boolean stormy = true;
 
     Scenario(long seed, Map<String, String> moreSettings) {
         Map<String, String> settings = new HashMap<>(SETTINGS);
+        boolean historyAllowed = seed % 2 == 0;
+        settings.put("nearby.history", historyAllowed ? "1h" : "0s");
+        settings.putAll(seed % 3 == 0 ? QUICK_AND_HOT : Map.of("nearby.interval", "90s"));
         settings.putAll(moreSettings);
         world = new World(seed, Settings.of(settings));
         USERS.forEach(user -> world.befriend(
@@ -82,10 +94,12 @@ final class Scenario {
                         .forEach(Contact::cut));
         presence = new PresenceReferee(this);
         privacy = new PrivacyReferee(this);
+        positions = new PositionReferee(this, historyAllowed);
         world.witness = (method, arguments) -> {
             tell(() -> "store " + method + (method.equals("beat") ? " " + arguments[0] : Arrays.toString(arguments)));
             presence.applied(method, arguments);
             privacy.applied(method);
+            positions.applied(method, arguments);
         };
     }
 
@@ -99,6 +113,7 @@ final class Scenario {
             Stream.of("phone", "laptop").forEach(device -> phones.add(new Phone(this, user, device, lastDial)));
         }
         faults.begin();
+        pin();
         changePrivacy();
         look();
         world.pass(STORM);
@@ -111,7 +126,7 @@ final class Scenario {
 
         phones.forEach(Phone::leave);
         contacts.stream().filter(contact -> !contact.isEnded()).forEach(Contact::close);
-        world.pass(AFTERSHOCK);
+        world.pass(AFTERSHOCK.plus(LONGEST_CAP));
         new LastSeenReferee(this).check();
         aftermath.checkWhatIsLeft();
         return breaches;
@@ -150,11 +165,33 @@ final class Scenario {
         tell(() -> contact + " " + frame);
         presence.sent(contact, frame);
         privacy.sent(contact, frame);
+        positions.sent(contact, frame);
     }
 
     private void look() {
         presence.look();
+        privacy.look();
         world.time.after(LOOK_EVERY, this::look);
+    }
+
+    /** Few pins split, because a thousand subscriptions make a run slow. */
+    private void pin() {
+        CellMode mode = world.chance(0.1) ? CellMode.SPLIT : world.chance(0.7) ? CellMode.DIRECT : CellMode.CELL;
+        PinOrder order = PinOrder.of(
+                new CellPolicy(mode, world.chance(0.3) ? world.upTo(LONGEST_CAP) : Duration.ZERO),
+                world.between(ofSeconds(1), STORM.multipliedBy(2)));
+        Futures.when(
+                world.anyOf(faults.hosts())
+                        .engine()
+                        .operator(new Author("test", ""))
+                        .pin(Heatmap.geohash(Phone.anywhere(world)), order),
+                pinned -> {},
+                failure -> demand(failure instanceof Unavailable, "A request fails only for want of a store", failure));
+        world.time.after(world.upTo(ofSeconds(10)), () -> {
+            if (stormy) {
+                pin();
+            }
+        });
     }
 
     private void changePrivacy() {

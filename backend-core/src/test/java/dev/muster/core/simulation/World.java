@@ -124,6 +124,10 @@ public final class World {
         return mint.forUser(new UserId(user), life);
     }
 
+    public Mint mint() {
+        return mint;
+    }
+
     public Client dial(Host host) {
         return new Client(DirectLine.dialer(host.engine()));
     }

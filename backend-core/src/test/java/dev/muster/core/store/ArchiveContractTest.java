@@ -80,7 +80,7 @@ class ArchiveContractTest extends DurableContract {
                 .save(user, new LastSeenStore.LastSeen(new Activity(start, new DeviceId("phone")), ahead))
                 .join();
         store.rules()
-                .save(user, new Rules(Sharing.of(true, Precision.EXACT, Map.of(), start), ahead))
+                .save(user, new Rules(Sharing.of(true, Precision.EXACT, Map.of(), start, false), ahead))
                 .join();
 
         for (UserTable table : UserTable.values()) {

@@ -238,7 +238,7 @@ class LeasesContractTest extends LiveContract {
     @Test
     void noStepLeavesAnythingOfAFencedUserUntilTheFenceReopens() {
         hold(phone, State.ONLINE, LONG);
-        Sharing on = Sharing.of(true, Precision.EXACT, Map.of(), Instant.now().plus(LONG));
+        Sharing on = Sharing.of(true, Precision.EXACT, Map.of(), Instant.now().plus(LONG), false);
         store.positions().share(USER, on).join();
         Fence fence =
                 new Fence(Digests.of("salt", USER), store.fences().slotOf(USER), HEARD, Fence.Stage.ERASING, HEARD);

@@ -27,8 +27,9 @@ class PositionsContractTest extends LiveContract {
             true,
             Precision.COARSE,
             Map.of(new UserId("x\"y"), Precision.EXACT),
-            Instant.now().plus(ofHours(1)).truncatedTo(ChronoUnit.MILLIS));
-    private final Sharing off = new Sharing(false, Precision.COARSE, Map.of(), on.until());
+            Instant.now().plus(ofHours(1)).truncatedTo(ChronoUnit.MILLIS),
+            true);
+    private final Sharing off = new Sharing(false, Precision.COARSE, Map.of(), on.until(), false);
 
     @Test
     void fixNeedsRulesThenSharingThenALease() {
@@ -55,6 +56,16 @@ class PositionsContractTest extends LiveContract {
     }
 
     @Test
+    void storedFixSaysWhetherTheRulesAskForHistory() {
+        long version = locate();
+        assertThat(((Put.Stored) put(HERE, HEARD)).history()).isTrue();
+        store.positions()
+                .restore(USER, new Rules(new Sharing(true, Precision.EXACT, Map.of(), on.until(), false), version + 1))
+                .join();
+        assertThat(((Put.Stored) put(HERE, HEARD)).history()).isFalse();
+    }
+
+    @Test
     void olderFixNeverReplacesANewer() {
         locate();
         assertThat(put(THERE, HEARD.minusMillis(1))).isEqualTo(Put.Refused.OLDER);
@@ -76,7 +87,7 @@ class PositionsContractTest extends LiveContract {
     void fixDoesNotOutliveSharing() {
         locate();
         share(new Sharing(
-                true, Precision.EXACT, Map.of(), Instant.now().plusMillis(100).truncatedTo(ChronoUnit.MILLIS)));
+                true, Precision.EXACT, Map.of(), Instant.now().plusMillis(100).truncatedTo(ChronoUnit.MILLIS), false));
         await().until(() -> read().fix() == null);
         assertThat(put(HERE, HEARD)).isEqualTo(Put.Refused.NOT_SHARING);
     }

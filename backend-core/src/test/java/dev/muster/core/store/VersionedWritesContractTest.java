@@ -35,11 +35,12 @@ class VersionedWritesContractTest extends DurableContract {
 
     @Test
     void rulesAreWrittenOnlyOverALowerVersion() {
-        Rules later = new Rules(Sharing.of(true, Precision.EXACT, Map.of(user, Precision.NONE), NOON), VERSION + 1);
+        Rules later =
+                new Rules(Sharing.of(true, Precision.EXACT, Map.of(user, Precision.NONE), NOON, true), VERSION + 1);
         assertThat(store.rules().load(user).join()).isEmpty();
         store.rules().save(user, later).join();
         store.rules()
-                .save(user, new Rules(new Sharing(false, Precision.COARSE, Map.of(), NOON), VERSION))
+                .save(user, new Rules(new Sharing(false, Precision.COARSE, Map.of(), NOON, false), VERSION))
                 .join();
         assertThat(store.rules().load(user).join()).contains(later);
     }

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.muster.core.client.Line;
 import dev.muster.core.model.Json;
+import dev.muster.core.model.Position;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -58,6 +59,10 @@ public final class Client implements Line.Listener {
 
     public Client at(double latitude, double longitude) {
         return send("{'type':'location','latitude':%s,'longitude':%s}", latitude, longitude);
+    }
+
+    public Client at(Position position) {
+        return at(position.latitude(), position.longitude());
     }
 
     public Line line() {

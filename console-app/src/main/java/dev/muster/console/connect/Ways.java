@@ -17,6 +17,7 @@ import dev.muster.core.people.Role;
 import dev.muster.core.sim.Demo;
 import dev.muster.core.sim.Lab;
 import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.sim.NodeProcess;
 import dev.muster.core.sim.Ports;
 import dev.muster.core.sim.Simulation;
 import java.net.URI;
@@ -86,7 +87,7 @@ public record Ways(StoreFlags stores, SettingFlags settings, Map<String, String>
                 none -> Closer.build(parts -> {
                     Lab lab = parts.add(Lab.start(users));
                     Attachment attachment = parts.add(Attachment.open(lab.stores(), Settings.defaults()));
-                    Lab.Running first = lab.nodes().get(0);
+                    NodeProcess first = lab.nodes().get(0);
                     return new Link(
                             Link.Kind.CLUSTER,
                             attachment.inspector(),

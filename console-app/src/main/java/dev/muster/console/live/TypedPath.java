@@ -23,10 +23,10 @@ public final class TypedPath {
     }
 
     /** Blocks, and never writes over a file. */
-    public static Path create(String typed, String text) {
+    public static Path create(String typed, byte[] content) {
         Path file = of(typed.strip());
         try {
-            return Files.writeString(file, text, StandardOpenOption.CREATE_NEW);
+            return Files.write(file, content, StandardOpenOption.CREATE_NEW);
         } catch (FileAlreadyExistsException e) {
             throw Refusal.badInput(file + " is there already. Choose another name.");
         } catch (IOException e) {

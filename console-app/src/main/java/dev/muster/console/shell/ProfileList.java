@@ -1,5 +1,6 @@
 package dev.muster.console.shell;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.console.connect.Attaching;
@@ -107,7 +108,7 @@ final class ProfileList {
                                         "Export " + profile.name(),
                                         "The file holds no password or token.",
                                         "muster-profile.json",
-                                        Profiles.text(List.of(profile)),
+                                        () -> Profiles.text(List.of(profile)).getBytes(UTF_8),
                                         file -> {}),
                                 Css.FLAT),
                         button(

@@ -111,8 +111,9 @@ public final class Sheets extends StackPane {
                         .toArray(Node[]::new));
     }
 
-    /** Asks where to write some text, and writes it. */
-    public void askToSave(String title, String explanation, String fileName, String text, Consumer<Path> saved) {
+    /** Asks where to write a file, and writes it. Its content is made off the JavaFX thread. */
+    public void askToSave(
+            String title, String explanation, String fileName, Supplier<byte[]> content, Consumer<Path> saved) {
         TextField file = Parts.field("file", "");
         file.setText("~/" + fileName);
         ask(
@@ -121,7 +122,7 @@ public final class Sheets extends StackPane {
                 "Save",
                 () -> {
                     String typed = file.getText();
-                    return CompletableFuture.supplyAsync(() -> TypedPath.create(typed, text))
+                    return CompletableFuture.supplyAsync(() -> TypedPath.create(typed, content.get()))
                             .thenAcceptAsync(saved, loop);
                 },
                 labelled("File", file));

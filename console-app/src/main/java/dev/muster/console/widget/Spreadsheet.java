@@ -1,5 +1,7 @@
 package dev.muster.console.widget;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import de.siegmar.fastcsv.writer.CsvWriter;
 import java.io.IOException;
 import java.io.StringWriter;
@@ -9,9 +11,9 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Rows as text that a spreadsheet opens. A cell that starts like a formula is marked as text with an apostrophe. */
-final class Spreadsheet {
-    private static final Pattern FORMULA = Pattern.compile("^(?=\\s*[=+\\-@]|[\\t\\r])");
+/** Rows as text that a spreadsheet opens. A cell that starts like a formula is marked as text with an apostrophe, unless it is a plain negative number. */
+public final class Spreadsheet {
+    private static final Pattern FORMULA = Pattern.compile("^(?!-\\d+(\\.\\d+(E-\\d+)?)?\\z)(?=\\s*[=+\\-@]|[\\t\\r])");
 
     private Spreadsheet() {}
 
@@ -28,9 +30,13 @@ final class Spreadsheet {
     }
 
     /** With the byte order mark from which Excel knows UTF-8. */
+    public static byte[] file(List<List<String>> rows) {
+        return ('\uFEFF' + write(rows, ',')).getBytes(UTF_8);
+    }
+
     static void save(List<List<String>> rows, Path file) {
         try {
-            Files.writeString(file, '\uFEFF' + write(rows, ','));
+            Files.write(file, file(rows));
         } catch (IOException e) {
             throw new UncheckedIOException("Cannot write " + file + ".", e);
         }

@@ -11,6 +11,7 @@ import javafx.scene.layout.VBox;
 public final class Stat extends VBox {
     private static final double SPARKLINE_PIXELS = 28;
 
+    private final Label title = Parts.text("", Css.MUTED);
     private final Label figure = Parts.text(Words.UNKNOWN, Css.FIGURE);
     private final Label note = Parts.text("", Css.CAPTION);
     private final Plot sparkline = new Plot();
@@ -20,7 +21,12 @@ public final class Stat extends VBox {
         setMinHeight(USE_PREF_SIZE);
         sparkline.setMinHeight(SPARKLINE_PIXELS);
         Parts.show(sparkline, false);
-        getChildren().addAll(Parts.text(name, Css.MUTED), Parts.named(id, figure), note, sparkline);
+        getChildren().addAll(title, Parts.named(id, figure), note, sparkline);
+        rename(name);
+    }
+
+    public void rename(String name) {
+        title.setText(name);
     }
 
     public void show(String value, String about) {

@@ -107,6 +107,10 @@ public final class Table<T> extends VBox {
                 selected.get().filter(row -> event.getClickCount() == 2).ifPresent(open));
     }
 
+    public void setTitleOfLastColumn(String title) {
+        view.getColumns().get(columns.size() - 1).setText(title);
+    }
+
     public void setColumnsShown(Predicate<Column<T>> shown) {
         IntStream.range(0, columns.size())
                 .forEach(i -> view.getColumns().get(i).setVisible(shown.test(columns.get(i))));
@@ -180,7 +184,11 @@ public final class Table<T> extends VBox {
                 .map(row -> columns.stream()
                         .map(column -> column.text().apply(row.get()))
                         .toList());
-        return Stream.concat(Stream.of(columns.stream().map(Column::title).toList()), body)
+        return Stream.concat(
+                        Stream.of(view.getColumns().stream()
+                                .map(TableColumn::getText)
+                                .toList()),
+                        body)
                 .toList();
     }
 

@@ -12,7 +12,10 @@ class SpreadsheetTest {
     @Test
     void cellThatStartsLikeAFormulaStaysText(@TempDir Path folder) {
         Path file = folder.resolve("rows.csv");
-        Spreadsheet.save(List.of(List.of("=1+1", "@x:example.org", " -2", "a=b", "say \"é\", twice")), file);
-        assertThat(file).content(UTF_8).isEqualTo("\uFEFF'=1+1,'@x:example.org,' -2,a=b,\"say \"\"é\"\", twice\"\r\n");
+        Spreadsheet.save(
+                List.of(List.of("=1+1", "@x:example.org", " -2", "-2+3", "-0.5", "a=b", "say \"é\", twice")), file);
+        assertThat(file)
+                .content(UTF_8)
+                .isEqualTo("\uFEFF'=1+1,'@x:example.org,' -2,'-2+3,-0.5,a=b,\"say \"\"é\"\", twice\"\r\n");
     }
 }

@@ -13,11 +13,13 @@ import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
+import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Place;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Resources;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
@@ -70,10 +72,11 @@ public final class CassandraStore implements DurableStore {
                         Refusal.Code.NOT_FOUND, options + " holds no Muster data in the keyspace " + keyspace + ".");
             }
             session.execute("USE " + keyspace);
-            // A stamp is written only after every table, and the tables of another format are left as they are.
+            // The tables of another format are left as they are, for the stamp's check to refuse.
             if (create
                     && (!hasTable(session, options, "deployment")
-                            || session.execute("SELECT id FROM deployment").one() == null)) {
+                            || session.execute("SELECT format FROM deployment").all().stream()
+                                    .allMatch(stamp -> stamp.getInt(0) == Deployment.FORMAT))) {
                 Pattern.compile(";")
                         .splitAsStream(Resources.text(CassandraStore.class, "schema.cql")
                                 .strip())
@@ -167,13 +170,18 @@ public final class CassandraStore implements DurableStore {
     }
 
     @Override
+    public HistoryStore history() {
+        return new CassandraHistory(cql);
+    }
+
+    @Override
     public Archive archive() {
         return new CassandraArchive(cql);
     }
 
     @Override
     public Place rows(UserTable table) {
-        return new CassandraRows(cql, table).place();
+        return new CassandraRows(cql, table.table(), table.column()).place(table.words());
     }
 
     /** Only Cassandra's own compaction can, once {@code gc_grace_seconds} have passed. */

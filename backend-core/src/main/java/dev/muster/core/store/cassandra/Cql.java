@@ -11,6 +11,8 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Unavailable;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -60,5 +62,10 @@ record Cql(CqlSession session) {
 
     static String text(Row row, int column) {
         return requireNonNull(row.getString(column));
+    }
+
+    /** In whole seconds, rounded up. Cassandra takes 0 for ever. */
+    static int timeToLive(Instant now, Instant expires) {
+        return (int) Math.max(1, Duration.between(now, expires).toSeconds() + 1);
     }
 }

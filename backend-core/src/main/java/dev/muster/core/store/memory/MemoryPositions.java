@@ -72,7 +72,7 @@ final class MemoryPositions implements Positions {
                 return Put.Refused.OLDER;
             }
             record.fix = fix(position, measured, nextVersion(record, now), rules, now.plus(time));
-            return new Put.Stored(moved(record, old, now));
+            return new Put.Stored(moved(record, old, now), rules.sharing().history());
         });
     }
 

@@ -12,6 +12,7 @@ import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.PolicyStore;
 import dev.muster.core.nearby.Positions;
 import dev.muster.core.ops.ShardProbe;
 import dev.muster.core.people.Fence;
@@ -33,6 +34,7 @@ public final class MemoryStore implements LiveStore {
     private final Partitions partitions;
     private final MemoryRegistry registry;
     private final MemoryRosters rosters = new MemoryRosters();
+    private final MemoryPolicies policies = new MemoryPolicies();
     private final Broker broker = new Broker();
     private final AtomicReference<@Nullable Deployment> deployment = new AtomicReference<>();
     private final AtomicLong timesCleared = new AtomicLong();
@@ -47,6 +49,7 @@ public final class MemoryStore implements LiveStore {
         partitions.clear();
         registry.clear();
         rosters.clear();
+        policies.clear();
         deployment.set(null);
         timesCleared.incrementAndGet();
     }
@@ -100,6 +103,11 @@ public final class MemoryStore implements LiveStore {
     @Override
     public Positions positions() {
         return new MemoryPositions(partitions);
+    }
+
+    @Override
+    public PolicyStore policies() {
+        return policies;
     }
 
     @Override

@@ -22,6 +22,7 @@ final class Keys {
     static final String MEMBERS = "muster:{fleet}:members";
     static final String DRAINS = "muster:{fleet}:drains";
     static final String REPORTS = "muster:{fleet}:reports";
+    static final String POLICIES = "muster:{fleet}:policies";
 
     private static final Pattern OF_USER = Pattern.compile("(?:account|user_devices|watchers):\\{([^{}:]+)}");
     private static final Pattern OF_DEVICE = Pattern.compile("(presence|ws_location):\\{([^{}:]+)}:([^{}:]+)");

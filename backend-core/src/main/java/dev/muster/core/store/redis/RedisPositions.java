@@ -28,7 +28,14 @@ record RedisPositions(Redis redis) implements Positions {
 
     @Override
     public CompletableFuture<Moved> share(UserId user, Sharing sharing) {
-        return redis.onUser(SHARE, user, Set.of(), Json.write(sharing), onUntil(sharing), keepUntil(sharing))
+        return redis.onUser(
+                        SHARE,
+                        user,
+                        Set.of(),
+                        Json.write(sharing),
+                        onUntil(sharing),
+                        keepUntil(sharing),
+                        sharing.history())
                 .thenApply(reply -> removed(reply).orElseThrow(Fences::erased));
     }
 
@@ -42,6 +49,7 @@ record RedisPositions(Redis redis) implements Positions {
                         Json.write(sharing),
                         onUntil(sharing),
                         keepUntil(sharing),
+                        sharing.history(),
                         rules.version())
                 .thenApply(RedisPositions::removed);
     }
@@ -56,8 +64,9 @@ record RedisPositions(Redis redis) implements Positions {
                         position.longitude(),
                         at.toEpochMilli(),
                         Redis.millis(time))
-                .thenApply(reply ->
-                        reply.has(1) ? new Put.Stored(moved(reply.list(1))) : Put.Refused.valueOf(reply.text(0)));
+                .thenApply(reply -> reply.has(1)
+                        ? new Put.Stored(moved(reply.list(1)), reply.flag(2))
+                        : Put.Refused.valueOf(reply.text(0)));
     }
 
     @Override

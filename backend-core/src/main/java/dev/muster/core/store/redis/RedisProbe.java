@@ -12,6 +12,7 @@ import dev.muster.core.ops.ShardProbe;
 import dev.muster.core.ops.ShardsView;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.cluster.SlotHash;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -20,6 +21,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -57,6 +59,16 @@ record RedisProbe(Topology topology, Links<StatefulRedisConnection<String, Strin
     @Override
     public OptionalLong commandsSent() {
         return OptionalLong.of(meter.sent());
+    }
+
+    @Override
+    public List<String> brokers() {
+        return topology.primaries().stream().map(Topology.Server::address).toList();
+    }
+
+    @Override
+    public Optional<String> brokerOf(String channel) {
+        return topology.ownerOf(SlotHash.getSlot(Keys.channel(channel))).map(Topology.Server::address);
     }
 
     /** Outside a cluster only the primary knows its replicas. */

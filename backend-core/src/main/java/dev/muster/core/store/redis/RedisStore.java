@@ -11,6 +11,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Threads;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.PolicyStore;
 import dev.muster.core.nearby.Positions;
 import dev.muster.core.ops.ShardProbe;
 import dev.muster.core.people.FenceMirror;
@@ -140,6 +141,11 @@ public final class RedisStore implements LiveStore {
     @Override
     public Positions positions() {
         return new RedisPositions(redis);
+    }
+
+    @Override
+    public PolicyStore policies() {
+        return new RedisPolicies(redis);
     }
 
     @Override

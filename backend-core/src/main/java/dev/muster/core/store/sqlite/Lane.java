@@ -62,6 +62,10 @@ final class Lane implements AutoCloseable {
         return job.result();
     }
 
+    <T> CompletableFuture<Void> run(Work<T> work) {
+        return submit(work).thenRun(() -> {});
+    }
+
     private void drain() {
         due.set(false);
         List<Job<?>> batch = new ArrayList<>();

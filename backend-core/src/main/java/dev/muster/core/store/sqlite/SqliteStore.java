@@ -1,10 +1,12 @@
 package dev.muster.core.store.sqlite;
 
+import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Place;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Resources;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
@@ -45,7 +47,9 @@ public final class SqliteStore implements DurableStore {
         try {
             Futures.join(store.writer.submit(sql -> {
                 // The tables of another format are left as they are, for the stamp's check to refuse.
-                if (SqliteStamp.read(sql).isEmpty()) {
+                if (SqliteStamp.read(sql)
+                        .filter(stamp -> stamp.format() != Deployment.FORMAT)
+                        .isEmpty()) {
                     sql.execute(Resources.text(SqliteStore.class, "schema.sql"));
                 }
                 return true;
@@ -109,6 +113,11 @@ public final class SqliteStore implements DurableStore {
     @Override
     public RulesStore rules() {
         return new SqliteRules(reader, writer);
+    }
+
+    @Override
+    public HistoryStore history() {
+        return new SqliteHistory(reader, writer);
     }
 
     @Override

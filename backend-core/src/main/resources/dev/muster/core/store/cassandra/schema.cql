@@ -13,3 +13,6 @@ CREATE TABLE IF NOT EXISTS sharing_rules (user_id text PRIMARY KEY, rules text, 
 CREATE TABLE IF NOT EXISTS archive (
     series text, bucket bigint, at timestamp, id text, body text, PRIMARY KEY ((series, bucket), at, id))
     WITH CLUSTERING ORDER BY (at DESC, id ASC);
+
+CREATE TABLE IF NOT EXISTS location_history (
+    user_id text, at timestamp, latitude double, longitude double, expires timestamp, PRIMARY KEY (user_id, at));

@@ -40,3 +40,22 @@ CREATE TABLE IF NOT EXISTS archive (
     body   TEXT    NOT NULL, -- JSON
     PRIMARY KEY (series, at, id)
 ) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS location_history (
+    user_id   TEXT    NOT NULL,
+    at        INTEGER NOT NULL, -- milliseconds since 1970, as is expires
+    latitude  REAL    NOT NULL,
+    longitude REAL    NOT NULL,
+    version   INTEGER NOT NULL,
+    expires   INTEGER NOT NULL,
+    PRIMARY KEY (user_id, at)
+) WITHOUT ROWID;
+
+CREATE INDEX IF NOT EXISTS location_history_by_expiry ON location_history (expires);
+
+-- Keeps out the points that were on their way when a user deleted their history.
+CREATE TABLE IF NOT EXISTS history_deletions (
+    user_id TEXT PRIMARY KEY,
+    version INTEGER NOT NULL,
+    expires INTEGER NOT NULL
+) WITHOUT ROWID;

@@ -54,7 +54,13 @@ public final class DrillsView implements Screen {
                     Icon.DRILLS,
                     "The grace period and the debounce keep nearly all of it from watchers.",
                     ScreenName.FANOUT,
-                    Drills::reconnectStorm));
+                    Drills::reconnectStorm),
+            new Drill(
+                    "Stadium",
+                    Icon.CROWD,
+                    "Its cell turns split and then direct, and nobody blinks out.",
+                    ScreenName.MAP,
+                    Drills::stadium));
 
     private final Context context;
     private final Drills drills;

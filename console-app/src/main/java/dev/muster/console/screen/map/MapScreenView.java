@@ -1,6 +1,8 @@
 package dev.muster.console.screen.map;
 
 import dev.muster.console.action.Action;
+import dev.muster.console.live.Feed;
+import dev.muster.console.live.Spot;
 import dev.muster.console.live.Status;
 import dev.muster.console.live.Words;
 import dev.muster.console.screen.Context;
@@ -8,75 +10,86 @@ import dev.muster.console.screen.Heat;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.widget.Buttons;
 import dev.muster.console.widget.Column;
+import dev.muster.console.widget.MapFrame;
 import dev.muster.console.widget.Parts;
 import dev.muster.console.widget.Stat;
+import dev.muster.console.widget.StatusLabel;
+import dev.muster.console.widget.Switch;
 import dev.muster.console.widget.Table;
-import dev.muster.core.model.Refusal;
-import dev.muster.maps.Bounds;
+import dev.muster.core.model.CellLoad;
+import dev.muster.core.model.Futures;
+import dev.muster.core.ops.Heatmap;
 import dev.muster.maps.MapView;
-import dev.muster.maps.Place;
-import dev.muster.maps.Tile;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
+import dev.muster.styles.Tone;
 import java.util.List;
-import javafx.geometry.Insets;
-import javafx.geometry.Pos;
-import javafx.scene.control.Label;
+import java.util.function.BiFunction;
+import javafx.scene.control.Button;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
-import javafx.scene.layout.StackPane;
-import org.controlsfx.control.textfield.AutoCompletionBinding;
-import org.controlsfx.control.textfield.TextFields;
+import javafx.scene.layout.VBox;
 
 public final class MapScreenView implements Screen {
-    private static final double CITY_KILOMETERS = 30;
-    private static final double SEARCH_PIXELS = 240;
-
     private final Context context;
     private final MapViewModel model;
+    private final CellViewModel cell;
     private final MapView map;
     private final Runnable updateMap;
     private final Stat sharing = new Stat("sharing", "Users sharing a position");
-    private final Label hover = Parts.named("map-hover", Parts.text("", Css.FLOATING));
-    private final Table<Tile> hottest;
+    private final StatusLabel filterProblem = Parts.named("filter-problem", new StatusLabel());
+    private final Table<Heat.Patch> hottest;
+    private final CellPanel cellPanel;
+    private final ForecastPanel forecast;
     private final Region root;
 
     public MapScreenView(Context context) {
         this.context = context;
-        model = new MapViewModel(context.live(), context.atlas());
+        Buttons buttons = context.buttons();
+        Switch<Layer> layers = new Switch<>(buttons, Icon.MAP, List.of(Layer.values()), Words::of);
+        model = new MapViewModel(context.live(), context.atlas(), layers.chosen());
+        cell = new CellViewModel(context.live());
         map = Parts.named("map", new MapView(context.atlas(), Heat.SCALE));
-        updateMap = Heat.feed(map, context.live());
+        map.setOnPick(cell::pick);
+        updateMap = Heat.feed(map, model::tiles);
         hottest = new Table<>(
                 "hottest",
-                "Fullest",
-                context.buttons(),
-                Tile::name,
+                "Hottest",
+                buttons,
+                patch -> patch.cell().geohash(),
                 List.of(
-                        Column.link("Cell", 72, Tile::name, this::visit),
-                        Column.text("Near", 152, model::near),
-                        Column.figure("Users", 64, Tile::value, Words::count)));
+                        Column.link("Cell", 60, patch -> patch.cell().geohash(), this::visit),
+                        Column.text("Near", 104, patch -> model.near(Heat.bounds(patch.cell()))),
+                        Column.text("Policy", 60, model::mode),
+                        Column.figure(
+                                "Value",
+                                64,
+                                patch -> layers.chosen().get().of(patch),
+                                value -> layers.chosen().get() == Layer.USERS
+                                        ? Words.count(value)
+                                        : Words.rate(value))));
         hottest.setOnOpen(this::visit);
-
-        hover.setMouseTransparent(true);
+        forecast = new ForecastPanel(buttons, cell);
+        cellPanel = new CellPanel(context, cell, forecast, model::near);
+        filterProblem.setWrapText(true);
+        filterProblem.setMinHeight(Region.USE_PREF_SIZE);
+        MapFrame framed =
+                new MapFrame(map, buttons, "A city, a venue, or lat, lon", model::search, this::visit, model::describe);
+        root = Parts.stack(
+                toolbar(layers),
+                filterProblem,
+                Parts.growing(Parts.columns(List.of(67, 33), framed, Parts.stack(sharing, cellPanel, hottest))),
+                forecast);
         Parts.watch(
                 () -> {
-                    hover.setText(
-                            map.hoveredProperty().get().map(model::describe).orElse(""));
-                    hover.setVisible(!hover.getText().isEmpty());
+                    map.setScale(layers.chosen().get().scale());
+                    hottest.setTitleOfLastColumn(layers.chosen().get() == Layer.USERS ? "Users" : "Per s");
+                    refresh();
                 },
-                map.hoveredProperty());
-        Buttons buttons = context.buttons();
-        HBox zoom = Css.styled(
-                new HBox(
-                        buttons.icon(Action.show("Zoom in", Icon.ADD, () -> map.zoom(2))),
-                        buttons.icon(Action.show("Zoom out", Icon.LESS, () -> map.zoom(0.5))),
-                        buttons.icon(Action.show("Whole world", Icon.WORLD, () -> map.show(Bounds.INHABITED)))),
-                Css.FLOATING);
-        zoom.setPadding(Insets.EMPTY);
-        StackPane framed = new StackPane(
-                map, corner(search(), Pos.TOP_LEFT), corner(zoom, Pos.TOP_RIGHT), corner(hover, Pos.BOTTOM_RIGHT));
-        root = Parts.columns(List.of(7, 3), framed, Parts.stack(sharing, hottest));
+                layers.chosen(),
+                forecast.open());
     }
 
     @Override
@@ -87,8 +100,17 @@ public final class MapScreenView implements Screen {
     @Override
     public void refresh() {
         updateMap.run();
+        map.setChosen(cell.bounds().orElse(null));
         sharing.show(model.sharing(), model.note());
         hottest.show(model.hottest(), model.whyNoCells());
+        cellPanel.refresh();
+        forecast.refresh();
+        filterProblem.show(new Status(Tone.WARNING, model.filterProblem()));
+        Parts.show(filterProblem, !model.filterProblem().isEmpty());
+        Parts.show(sharing, !cell.isPicked());
+        Parts.show(cellPanel, cell.isPicked());
+        Parts.show(hottest, !forecast.open().get());
+        VBox.setVgrow(cellPanel, forecast.open().get() ? Priority.ALWAYS : Priority.NEVER);
     }
 
     @Override
@@ -96,39 +118,50 @@ public final class MapScreenView implements Screen {
         return context.fleetFreshness();
     }
 
-    private TextField search() {
-        TextField search = Parts.field("place", "Find a city");
-        search.setPrefWidth(SEARCH_PIXELS);
-        AutoCompletionBinding<Place> completion =
-                TextFields.bindAutoCompletion(search, typed -> model.search(typed.getUserText()));
-        completion.setPrefWidth(SEARCH_PIXELS);
-        // After a delay the list would open behind a quick Enter, and take the next click.
-        completion.setDelay(0);
-        completion.setOnAutoCompleted(event -> visit(event.getCompletion()));
-        search.setOnAction(event -> context.actions()
-                .run(Action.show(
-                        "Find a city",
-                        Icon.SEARCH,
-                        () -> visit(model.search(search.getText()).stream()
-                                .findFirst()
-                                .orElseThrow(() -> new Refusal(
-                                        Refusal.Code.NOT_FOUND,
-                                        "The map has no place of that name. Try a larger city nearby."))))));
-        return search;
+    @Override
+    public List<Feed<?>> feeds() {
+        return List.of(model.policies(), cell.feed());
     }
 
-    private void visit(Place place) {
-        map.show(Bounds.around(place.latitude(), place.longitude(), CITY_KILOMETERS));
+    /** To a geohash. */
+    @Override
+    public void turnTo(String id) {
+        if (!id.isEmpty()) {
+            visit(new Heat.Patch(Heatmap.Cell.of(id, CellLoad.NONE), false));
+        }
     }
 
-    private void visit(Tile tile) {
-        map.show(Bounds.around(tile.bounds().latitude(), tile.bounds().longitude(), CITY_KILOMETERS));
+    private Region toolbar(Switch<Layer> layers) {
+        Buttons buttons = context.buttons();
+        MapForms forms = new MapForms(context, model, map);
+        TextField filter = Parts.field("ecql", "ECQL, such as users > 100 AND policy = 'cell'");
+        HBox.setHgrow(filter, Priority.ALWAYS);
+        filter.setOnAction(
+                event -> Futures.when(model.filter(filter.getText()), applied -> refresh(), neverFails -> {}));
+        BiFunction<String, Runnable, Button> export = (format, form) -> {
+            Button button = buttons.of(Action.show("Export the map as " + format, Icon.EXPORT, form), Css.FLAT);
+            button.setText(format);
+            return button;
+        };
+        return Parts.line(
+                layers,
+                filter,
+                new HBox(
+                        buttons.of(Action.show("Overlay…", Icon.IMPORT, forms::overlay), Css.FLAT),
+                        buttons.of(Action.show("Streets…", Icon.STREETS, forms::streets), Css.FLAT),
+                        export.apply("GeoJSON", forms::exportGeoJson),
+                        export.apply("CSV", forms::exportCsv),
+                        export.apply("PNG", forms::exportPng)));
     }
 
-    private static Region corner(Region node, Pos where) {
-        node.setMaxSize(Region.USE_PREF_SIZE, Region.USE_PREF_SIZE);
-        StackPane.setAlignment(node, where);
-        StackPane.setMargin(node, new Insets(Css.STEP));
-        return node;
+    private void visit(Heat.Patch patch) {
+        visit(new Spot("", Heat.bounds(patch.cell()), true));
+    }
+
+    private void visit(Spot spot) {
+        map.show(spot.surroundings());
+        if (spot.exact()) {
+            cell.pick(spot.bounds());
+        }
     }
 }

@@ -38,7 +38,11 @@ public final class OverviewView implements Screen {
         this.context = context;
         model = new OverviewViewModel(context.live());
         MapView map = Parts.growing(new MapView(context.atlas(), Heat.SCALE));
-        updateMap = Heat.feed(map, context.live());
+        updateMap = Heat.feed(
+                map,
+                zoom -> Heat.patches(context.live(), zoom).stream()
+                        .map(patch -> patch.tile((double) patch.cell().load().users()))
+                        .toList());
         VBox side = Parts.stack(
                 Parts.growing(Parts.panel("Findings", "gravest first", Parts.scrolling(concerns))),
                 Parts.growing(Parts.panel("Recent events", "", Parts.scrolling(recent))));

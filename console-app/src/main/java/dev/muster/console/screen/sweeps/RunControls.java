@@ -1,5 +1,6 @@
 package dev.muster.console.screen.sweeps;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.console.action.Action;
@@ -95,7 +96,7 @@ final class RunControls extends HBox {
                         "Export the report",
                         "As plain text. It names some of the users that were found.",
                         "muster-sweep-" + run.id() + ".txt",
-                        text,
+                        () -> text.getBytes(UTF_8),
                         file -> context.actions()
                                 .run(Action.read(
                                         "Export the report",

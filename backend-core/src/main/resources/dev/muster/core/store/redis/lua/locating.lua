@@ -11,8 +11,9 @@ local function next_version()
   return version
 end
 
-local function store_rules(rules, on_until, keep_until, version)
-  redis.call('HSET', SHARING, 'rules', rules, 'on_until', on_until, 'rules_version', version, 'version', version)
+local function store_rules(rules, on_until, keep_until, history, version)
+  redis.call('HSET', SHARING, 'rules', rules, 'on_until', on_until, 'history', history,
+    'rules_version', version, 'version', version)
   redis.call('PEXPIREAT', SHARING, keep_until)
 end
 

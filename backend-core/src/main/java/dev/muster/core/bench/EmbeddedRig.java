@@ -1,0 +1,84 @@
+package dev.muster.core.bench;
+
+import dev.muster.core.client.Line;
+import dev.muster.core.model.Author;
+import dev.muster.core.model.Clock;
+import dev.muster.core.node.Closer;
+import dev.muster.core.node.Settings;
+import dev.muster.core.node.Stores;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.Operator;
+import dev.muster.core.people.Directory;
+import dev.muster.core.people.Mint;
+import dev.muster.core.people.Secret;
+import dev.muster.core.people.Tokens;
+import dev.muster.core.sim.DemoNode;
+import dev.muster.core.sim.Scratch;
+import dev.muster.core.store.memory.MemoryStore;
+import dev.muster.core.store.sqlite.SqliteStore;
+import dev.muster.core.telemetry.Count;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** Three engines in this process, on the memory store, reached without sockets. */
+final class EmbeddedRig implements Rig {
+    private final Stores stores;
+    private final Mint mint;
+    private final List<DemoNode> nodes;
+
+    EmbeddedRig(Map<String, String> overrides, Closer parts) {
+        Settings settings = Settings.of(overrides);
+        stores = Stores.stamped(
+                new MemoryStore(Clock.system()),
+                parts.add(SqliteStore.create(parts.add(Scratch.create("bench")).path())),
+                settings);
+        mint = settings.mint(Secret.random());
+        Tokens tokens = new Tokens(mint.secret(), mint.settings(), Clock.system());
+        nodes = NODES.stream()
+                .map(name -> parts.add(new DemoNode(name, stores, tokens, settings)))
+                .toList();
+    }
+
+    @Override
+    public List<Line.Dialer> dialers() {
+        return List.copyOf(nodes);
+    }
+
+    @Override
+    public Mint mint() {
+        return mint;
+    }
+
+    @Override
+    public Directory directory() {
+        return stores.durable().directory();
+    }
+
+    @Override
+    public Inspector inspector() {
+        return nodes.get(0).engine().inspector();
+    }
+
+    @Override
+    public Operator operator() {
+        return nodes.get(0).engine().operator(Author.here(""));
+    }
+
+    @Override
+    public long total(Count count) {
+        return nodes.stream()
+                .mapToLong(node -> node.engine().telemetry().total(count))
+                .sum();
+    }
+
+    @Override
+    public Duration nodesCpu() {
+        return Rig.cpuOf(ProcessHandle.current().pid());
+    }
+
+    @Override
+    public Duration redisCpu() {
+        return Duration.ZERO;
+    }
+}

@@ -1,0 +1,41 @@
+package dev.muster.core.bench;
+
+import dev.muster.core.client.Line;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.Operator;
+import dev.muster.core.people.Directory;
+import dev.muster.core.people.Mint;
+import dev.muster.core.telemetry.Count;
+import java.time.Duration;
+import java.util.List;
+
+/** Three nodes to put load on. Its methods block. */
+interface Rig {
+    List<String> NODES = List.of("bench-1", "bench-2", "bench-3");
+
+    List<Line.Dialer> dialers();
+
+    Mint mint();
+
+    Directory directory();
+
+    Inspector inspector();
+
+    Operator operator();
+
+    /** Over all the nodes, since they started. */
+    long total(Count count);
+
+    /** In process, that of the whole process, with the load. */
+    Duration nodesCpu();
+
+    /** Zero with no Redis. */
+    Duration redisCpu();
+
+    static Duration cpuOf(long pid) {
+        return ProcessHandle.of(pid)
+                .flatMap(process -> process.info().totalCpuDuration())
+                .orElseThrow(() -> new Unavailable("The CPU time of process " + pid + " cannot be read."));
+    }
+}

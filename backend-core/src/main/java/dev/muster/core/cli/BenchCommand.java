@@ -1,0 +1,9 @@
+package dev.muster.core.cli;
+
+import picocli.CommandLine.Command;
+
+@Command(
+        name = "bench",
+        description = "Measure Muster on this machine.",
+        subcommands = {StadiumCommand.class})
+final class BenchCommand {}

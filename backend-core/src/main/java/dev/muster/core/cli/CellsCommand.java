@@ -1,0 +1,95 @@
+package dev.muster.core.cli;
+
+import dev.muster.core.model.CellLoad;
+import dev.muster.core.model.CellMode;
+import dev.muster.core.model.CellPolicy;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Pin;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.ops.CellReport;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.PinOrder;
+import dev.muster.core.ops.PolicyList;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+@Command(name = "cells", description = "List the cells that are hot or pinned, or pin one's policy.")
+final class CellsCommand extends OperatorCommand {
+    @Parameters(paramLabel = "CELL", arity = "0..1", description = "A geohash, to show that cell alone.")
+    private @Nullable String cell;
+
+    @Option(names = "--pin", paramLabel = "MODE", description = "cell, split or direct.")
+    private @Nullable CellMode mode;
+
+    @Option(names = "--for", paramLabel = "TIME", description = "How long the pin lasts.")
+    private @Nullable Duration time;
+
+    @Option(names = "--cap", paramLabel = "TIME", description = "The least time between two publishes for one user.")
+    private Duration cap = Duration.ZERO;
+
+    @Option(names = "--unpin", description = "Let the nodes choose again.")
+    private boolean unpin;
+
+    @Override
+    int run(Inspector inspector, Operator operator) {
+        boolean pinning = mode != null || time != null || !cap.isZero();
+        if (cell != null && mode != null && time != null && !unpin) {
+            Futures.join(operator.pin(cell, PinOrder.of(new CellPolicy(mode, cap), time)));
+        } else if (cell != null && unpin && !pinning) {
+            Futures.join(operator.unpin(cell));
+        } else if (pinning || unpin) {
+            throw Refusal.badInput("Give either CELL --pin MODE --for TIME [--cap TIME] or CELL --unpin.");
+        }
+        if (cell == null) {
+            PolicyList list = Futures.join(inspector.policies());
+            print(list, () -> text(list));
+        } else {
+            CellReport report = Futures.join(inspector.cell(cell));
+            print(report, () -> text(report));
+        }
+        return Exit.DONE;
+    }
+
+    private static String text(PolicyList list) {
+        Columns cells = new Columns("CELL", "POLICY", "PINNED UNTIL");
+        list.cells()
+                .forEach(line -> cells.add(
+                        line.cell(),
+                        line.policy().words(),
+                        line.pinnedUntil() == null ? null : line.pinnedUntil().truncatedTo(ChronoUnit.SECONDS)));
+        return (list.cells().isEmpty()
+                        ? "No cell is hot or pinned."
+                        : "Version " + list.version() + " of the policies.\n")
+                + cells;
+    }
+
+    private static String text(CellReport report) {
+        Columns nodes = new Columns("NODE", "VERSION", "USERS", "PUBLISHES/S", "DELIVERIES/S", "PUSHES/S");
+        for (CellReport.Node node : report.nodes()) {
+            Function<Function<CellLoad, Number>, @Nullable Number> figure =
+                    part -> Optional.ofNullable(node.load()).map(part).orElse(null);
+            nodes.add(
+                    node.name(),
+                    node.adopted(),
+                    figure.apply(CellLoad::users),
+                    figure.apply(CellLoad::publishes),
+                    figure.apply(CellLoad::deliveries),
+                    figure.apply(CellLoad::pushes));
+        }
+        Pin pin = report.pin();
+        return report.cell() + ": " + report.line().policy().words() + ", at version " + report.version()
+                + " of the policies.\n"
+                + (pin == null
+                        ? ""
+                        : "Pinned to " + pin.policy().words() + " until "
+                                + pin.until().truncatedTo(ChronoUnit.SECONDS) + ".\n")
+                + nodes;
+    }
+}

@@ -1,0 +1,115 @@
+package dev.muster.core.cli;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.core.bench.StadiumBench;
+import dev.muster.core.model.CellLoad;
+import dev.muster.core.model.CellMode;
+import dev.muster.core.model.Json;
+import dev.muster.core.ops.Forecast;
+import dev.muster.core.sim.Simulation;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import java.util.function.ToDoubleFunction;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "stadium",
+        description = "Put a crowd in one cell over three nodes, and time each position to its pushes.")
+final class StadiumCommand implements Callable<Integer> {
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(names = "--people", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    private int people = 5_000;
+
+    @Option(names = "--friends", paramLabel = "N", description = "Of each, an even number. Default: ${DEFAULT-VALUE}.")
+    private int friends = 20;
+
+    @Option(names = "--interval", paramLabel = "TIME", description = "Between one person's positions. Default: 30s.")
+    private Duration interval = Duration.ofSeconds(30);
+
+    @Option(names = "--cluster", description = "Use real sockets, node processes and a Redis Cluster.")
+    private boolean onCluster;
+
+    @Option(
+            names = "--policy",
+            paramLabel = "MODE",
+            split = ",",
+            description = "Those to pin in turn. Default: cell,split,direct.")
+    private @Nullable List<CellMode> modes;
+
+    @Option(names = "--cap", paramLabel = "TIME", description = "A cap to pin with each. The crowd ignores its advice.")
+    private Duration cap = Duration.ZERO;
+
+    @Option(names = "--for", paramLabel = "TIME", description = "How long to measure each. Default: 30s.")
+    private Duration time = Duration.ofSeconds(30);
+
+    @Option(names = "--json", description = "Print the result as JSON.")
+    private boolean json;
+
+    @Override
+    public Integer call() {
+        CommandLine line = requireNonNull(command).commandLine();
+        Forecast.Crowd crowd = new Forecast.Crowd(people, interval.toMillis() / 1e3, friends, 100);
+        if (onCluster) {
+            Simulation.checkSize(people);
+        }
+        List<StadiumBench.Result> results = new StadiumBench(
+                        crowd,
+                        onCluster,
+                        requireNonNullElse(modes, List.of(CellMode.values())),
+                        cap,
+                        time,
+                        line.getErr()::println)
+                .run();
+        line.getOut()
+                .println(
+                        json
+                                ? Json.write(Map.of("crowd", crowd, "results", results))
+                                : table(results).toString().strip());
+        return Exit.DONE;
+    }
+
+    private static Columns table(List<StadiumBench.Result> results) {
+        Columns table = new Columns(
+                "POLICY",
+                "PUBLISHES/S (FORECAST)",
+                "DELIVERIES/S",
+                "PUSHES/S",
+                "P50 MS",
+                "P99 MS",
+                "MAX MS",
+                "MISSING",
+                "PROBLEMS",
+                "NODE µS/FIX",
+                "REDIS µS/FIX");
+        for (StadiumBench.Result result : results) {
+            Function<ToDoubleFunction<CellLoad>, String> both =
+                    rate -> Math.round(rate.applyAsDouble(result.measured())) + " ("
+                            + Math.round(rate.applyAsDouble(result.forecast())) + ")";
+            table.add(
+                    result.policy().words(),
+                    both.apply(CellLoad::publishes),
+                    both.apply(CellLoad::deliveries),
+                    both.apply(CellLoad::pushes),
+                    result.p50Millis(),
+                    result.p99Millis(),
+                    result.maxMillis(),
+                    result.missing(),
+                    result.problems(),
+                    result.nodeMicros(),
+                    result.redisMicros());
+        }
+        return table;
+    }
+}

@@ -1,0 +1,67 @@
+package dev.muster.core.nearby;
+
+import dev.muster.core.bus.Topic;
+import dev.muster.core.geo.Grid;
+import dev.muster.core.model.CellMode;
+import dev.muster.core.model.Digests;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Names the channels on which positions travel. */
+public final class Channels {
+    private Channels() {}
+
+    /** Those that a node must hear to follow a cell. Under {@code direct} it follows users instead. */
+    public static List<Topic<?>> of(String cell, CellMode mode) {
+        return List.copyOf(inCell(cell, mode));
+    }
+
+    static List<Topic<Move>> inCell(String cell, CellMode mode) {
+        return switch (mode) {
+            case CELL -> List.of(named(cell));
+            case SPLIT -> Grid.parts(cell).stream().map(Channels::named).toList();
+            case DIRECT -> List.of();
+        };
+    }
+
+    /** By a digest, so that the broker never holds an id and no id can choose its shard. */
+    static Topic<Move> ofUser(UserId user) {
+        return new Topic<>("user:" + Digests.of("", user), Move.class);
+    }
+
+    /** Where a node hears of the moves of its own users. */
+    static Topic<Move> inbox(NodeId node) {
+        return Topic.inbox(node, "moves", Move.class);
+    }
+
+    /** Where a move must go to reach those who cover the cell that the user is in, and the cell that they left. */
+    static Set<Topic<Move>> of(Move move, @Nullable Position before, Grid grid, Function<String, Set<CellMode>> modes) {
+        Map<String, Position> cells = new LinkedHashMap<>();
+        Stream.of(before, move.position())
+                .filter(Objects::nonNull)
+                .forEach(position -> cells.put(grid.cell(position), position));
+        Set<Topic<Move>> topics = new LinkedHashSet<>();
+        cells.forEach((cell, position) -> (Grid.isCap(cell) ? Set.of(CellMode.DIRECT) : modes.apply(cell))
+                .forEach(mode -> topics.add(
+                        switch (mode) {
+                            case CELL -> named(cell);
+                            case SPLIT -> named(grid.part(position));
+                            case DIRECT -> ofUser(move.user());
+                        })));
+        return topics;
+    }
+
+    private static Topic<Move> named(String cell) {
+        return new Topic<>("cell:" + cell, Move.class);
+    }
+}

@@ -1,0 +1,34 @@
+package dev.muster.core.nearby;
+
+import dev.muster.core.model.Place;
+import dev.muster.core.model.UserId;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The durable store's trails of the users who asked for one. Every write is safe to repeat. */
+public interface HistoryStore {
+    /** Where a user was, at a time in whole milliseconds. */
+    record Point(double latitude, double longitude, Instant at) {
+        /** Gives no coordinates, so that no log line can carry them by accident. */
+        @Override
+        public String toString() {
+            return "Point[hidden]";
+        }
+    }
+
+    /** Replaces any point at the same time. It is passed over if {@link #delete} has been given this version or a later. */
+    CompletableFuture<Void> add(UserId user, Point point, long version, Instant expires, Instant now);
+
+    /** Oldest first, both ends included, and none that has expired. */
+    CompletableFuture<List<Point>> read(UserId user, Instant from, Instant to, int limit, Instant now);
+
+    /** Deletes the points up to a version, including any that are still on their way. */
+    CompletableFuture<Void> delete(UserId user, long version, Instant now);
+
+    /** Deletes what has expired, in a store that does not do so by itself. */
+    CompletableFuture<Void> expire(Instant now);
+
+    /** All of it, as erasure needs it. */
+    Place place();
+}

@@ -1,0 +1,88 @@
+package dev.muster.core.nearby;
+
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Fences;
+import dev.muster.core.telemetry.Backlog;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Keeps the fixes of the users who ask for that, if the deployment allows it. It belongs to the node's loop. */
+public final class LocationHistory {
+    public static final int LONGEST_PAGE = 1_000;
+
+    /** {@code next} is the {@code from} of the following page, and null after the last. */
+    public record Trail(
+            List<HistoryStore.Point> points, @Nullable Instant next) {}
+
+    private final HistoryStore store;
+    private final Positions positions;
+    private final Fences fences;
+    private final Backlog backlog;
+    private final Clock clock;
+    private final Telemetry telemetry;
+    private final Duration keptFor;
+
+    LocationHistory(HistoryStore store, Viewers node, Telemetry telemetry) {
+        this.store = store;
+        this.telemetry = telemetry;
+        positions = node.positions();
+        fences = node.people().fences();
+        backlog = new Backlog(node.loop(), telemetry);
+        clock = node.clock();
+        keptFor = node.settings().history();
+    }
+
+    public boolean isAllowed() {
+        return !keptFor.isZero();
+    }
+
+    public CompletableFuture<Trail> read(UserId user, Instant from, Instant to, int limit) {
+        if (to.isBefore(from)) {
+            throw Refusal.badInput("from must not be after to.");
+        }
+        return store.read(user, from, to, limit + 1, clock.now())
+                .thenApply(points -> points.size() > limit
+                        ? new Trail(points.subList(0, limit), points.get(limit).at())
+                        : new Trail(points, null));
+    }
+
+    /** The user's latest version may be a little ahead of this node's reckoning of the store's clock. */
+    public CompletableFuture<Void> delete(UserId user) {
+        Instant now = clock.now();
+        return positions
+                .read(user)
+                .handle((reading, unread) -> unread == null ? reading.version() : 0L)
+                .thenCompose(latest -> fences.guard(
+                        List.of(user), () -> store.delete(user, Math.max(latest, Clock.micros(now)), now)));
+    }
+
+    /** Completes when every fix that has been taken is saved. */
+    public CompletableFuture<Void> saved() {
+        return backlog.emptied();
+    }
+
+    void keep(UserId user, Fix fix) {
+        Instant taken = clock.now();
+        Instant expires = fix.at().plus(keptFor);
+        HistoryStore.Point point =
+                new HistoryStore.Point(fix.position().latitude(), fix.position().longitude(), fix.at());
+        if (isAllowed()) {
+            backlog.add(() -> fences.isErasedSince(user, taken) || !expires.isAfter(clock.now())
+                    ? Futures.done()
+                    : fences.guard(List.of(user), () -> store.add(user, point, fix.version(), expires, clock.now()))
+                            .thenRun(() -> telemetry.count(Count.HISTORY_SAVED)));
+        }
+    }
+
+    void expire() {
+        Futures.when(store.expire(clock.now()), done -> {}, triedAgainLater -> {});
+    }
+}

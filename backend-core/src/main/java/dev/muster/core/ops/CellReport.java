@@ -1,0 +1,44 @@
+package dev.muster.core.ops;
+
+import dev.muster.core.model.CellLoad;
+import dev.muster.core.model.Peak;
+import dev.muster.core.model.Pin;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One cell, whether or not anybody is in it.
+ *
+ * @param load null with no node alive, and for a cell of so few users that it would point at them
+ * @param version of the policies
+ * @param pin the one in force, which the policy follows within seconds if a node is alive
+ * @param shards the servers that carry its positions; none on the memory store
+ * @param ground what a forecast for it would stand on
+ * @param forecast the last that was saved for it
+ * @param peaks its busiest stretch under each policy since the hour of that forecast, or else in the last day
+ */
+public record CellReport(
+        PolicyList.Line line,
+        @Nullable CellLoad load,
+        long version,
+        @Nullable Pin pin,
+        List<Node> nodes,
+        List<String> shards,
+        Forecast.Ground ground,
+        @Nullable Forecast forecast,
+        List<Peak> peaks) {
+    /** A living node, the version of the policies that it has adopted, and its share of the cell's load. */
+    public record Node(String name, long adopted, @Nullable CellLoad load) {}
+
+    public String cell() {
+        return line.cell();
+    }
+
+    /** The nodes that have yet to adopt the current policies. */
+    public List<String> behind() {
+        return nodes.stream()
+                .filter(node -> node.adopted() < version)
+                .map(Node::name)
+                .toList();
+    }
+}

@@ -1,0 +1,50 @@
+package dev.muster.core.ops;
+
+import dev.muster.core.geo.Grid;
+import dev.muster.core.model.CellMode;
+import dev.muster.core.model.CellPolicy;
+import dev.muster.core.nearby.Policies;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** The cells whose policy is not the usual one, or is pinned. */
+public record PolicyList(long version, List<Line> cells) {
+    /**
+     * One cell's policy.
+     *
+     * @param leaving the mode before, while both are in use
+     * @param pinnedUntil null if it was chosen from the measured rate
+     */
+    public record Line(
+            String cell,
+            CellPolicy policy,
+            @Nullable CellMode leaving,
+            @Nullable Instant pinnedUntil) {
+        static Line of(String geohash, Policies policies) {
+            Policies.Entry entry = policies.of(geohash);
+            return new Line(
+                    geohash,
+                    Grid.isPolar(geohash) ? Policies.POLAR : entry.policy(),
+                    entry.leaving(),
+                    entry.pinnedUntil());
+        }
+    }
+
+    static PolicyList of(Policies policies) {
+        return new PolicyList(
+                policies.version(),
+                policies.cells().keySet().stream()
+                        .sorted()
+                        .map(cell -> Line.of(cell, policies))
+                        .toList());
+    }
+
+    public CellPolicy policyOf(String geohash) {
+        return cells.stream()
+                .filter(line -> line.cell().equals(geohash))
+                .findFirst()
+                .orElseGet(() -> Line.of(geohash, Policies.NONE))
+                .policy();
+    }
+}

@@ -1,0 +1,171 @@
+package dev.muster.core.sim;
+
+import dev.muster.core.client.Line;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.ops.Forecast;
+import dev.muster.core.people.Friendship;
+import dev.muster.core.people.Mint;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.HdrHistogram.Histogram;
+import org.HdrHistogram.Recorder;
+
+/**
+ * A crowd within 300 m, each with the same number of friends there, sharing exactly and moving. Fixes go out at a fixed
+ * rate whatever the answers, and each push is timed from when its fix was due, so that a stall cannot hide.
+ */
+public final class Stadium {
+    /** In Barcelona, well inside one cell. */
+    public static final Position CENTRE = new Position(41.3809, 2.1228);
+
+    private static final double SEATS_WITHIN_METERS = 280;
+    private static final double SWAY_METERS = 20;
+    private static final int ARRIVING_AT_ONCE = 250;
+    private static final Duration TICK = Duration.ofMillis(2);
+    private static final long SEED = 1;
+
+    /**
+     * What happened to the fixes of one stretch of time.
+     *
+     * @param seen how many times one of them reached a friend; {@code fixes × friends} if none was lost
+     * @param frames every nearby frame that arrived meanwhile
+     */
+    public record Score(long fixes, long seen, long frames, long problems, Histogram delayMicros) {}
+
+    private final List<Fan> fans = new ArrayList<>();
+
+    /** Fan {@code i} is a friend of each fan {@code i + offset}. They come in pairs, so that friendship is mutual. */
+    private final int[] offsets;
+
+    private final Duration interval;
+    private final Loop loop;
+    private final RandomGenerator random = new SplittableRandom(SEED);
+    private final Recorder delays = new Recorder(2);
+    private final LongAdder frames = new LongAdder();
+    private final LongAdder problems = new LongAdder();
+    private final LongAdder scored = new LongAdder();
+    private Loop.Timer next = Loop.Timer.NONE;
+    private long beganNanos;
+    private long turns;
+    private boolean scoring;
+
+    public Stadium(Forecast.Crowd crowd, Loop loop) {
+        if (crowd.friends() % 2 != 0) {
+            throw Refusal.badInput("In the stadium everybody has an even number of friends.");
+        }
+        this.loop = loop;
+        interval = Duration.ofMillis(Math.round(crowd.intervalSeconds() * 1000));
+        offsets = crowd.friends() == 0
+                ? new int[0]
+                : random.ints(1, (crowd.people() + 1) / 2)
+                        .distinct()
+                        .limit(crowd.friends() / 2)
+                        .flatMap(offset -> IntStream.of(offset, crowd.people() - offset))
+                        .sorted()
+                        .toArray();
+        for (int number = 0; number < crowd.people(); number++) {
+            double meters = SEATS_WITHIN_METERS * Math.sqrt(random.nextDouble());
+            double angle = random.nextDouble(2 * Math.PI);
+            fans.add(new Fan(
+                    this,
+                    number,
+                    Population.shifted(CENTRE, meters * Math.cos(angle), meters * Math.sin(angle)),
+                    offsets.length));
+        }
+    }
+
+    public List<Friendship> friendships() {
+        return IntStream.range(0, fans.size())
+                .boxed()
+                .flatMap(number -> Arrays.stream(offsets, 0, offsets.length / 2)
+                        .mapToObj(offset -> new Friendship(Fan.id(number), Fan.id((number + offset) % fans.size()))))
+                .toList();
+    }
+
+    /** Those who have arrived start moving at once. Completes when all have. */
+    public CompletableFuture<Void> fill(List<Line.Dialer> nodes, Mint mint) {
+        return loop.call(() -> {
+            beganNanos = loop.clock().nanos();
+            next = loop.every(TICK, this::moveThoseDue);
+            return Futures.inBatches(
+                    fans, ARRIVING_AT_ONCE, fan -> loop.on(fan.arrive(nodes.get(random.nextInt(nodes.size())), mint)));
+        });
+    }
+
+    /** Scores the fixes of a stretch of time, and waits {@code grace} more for their pushes. */
+    public CompletableFuture<Score> score(Duration time, Duration grace) {
+        return loop.call(() -> {
+                    Stream.of(frames, problems, scored).forEach(LongAdder::reset);
+                    delays.reset();
+                    scoring = true;
+                    return loop.after(time);
+                })
+                .thenCompose(over -> {
+                    scoring = false;
+                    long framesInTime = frames.sum();
+                    return loop.after(grace).thenApply(landed -> {
+                        Histogram seen = delays.getIntervalHistogram();
+                        return new Score(scored.sum(), seen.getTotalCount(), framesInTime, problems.sum(), seen);
+                    });
+                });
+    }
+
+    public CompletableFuture<Void> empty() {
+        return loop.call(() -> {
+            next.cancel();
+            return Futures.inBatches(fans, ARRIVING_AT_ONCE, fan -> {
+                fan.leave();
+                return loop.after(Duration.ofMillis(50));
+            });
+        });
+    }
+
+    /** Which of a fan's friends another is; negative for a stranger. */
+    int placeOf(int friend, int fan) {
+        return Arrays.binarySearch(offsets, Math.floorMod(friend - fan, fans.size()));
+    }
+
+    /** Times a position that has reached a friend of its owner for the first time. */
+    void seen(int owner, double latitude) {
+        fans.get(owner)
+                .dueNanosOf(latitude)
+                .ifPresent(due -> delays.recordValue(Math.max(0, loop.clock().nanos() - due) / 1000));
+    }
+
+    void countFrame() {
+        frames.increment();
+    }
+
+    void countProblem() {
+        problems.increment();
+    }
+
+    private void moveThoseDue() {
+        // Slowly enough that nobody is taken for a driver, whose position would expire before their next fix.
+        double sway = Math.min(SWAY_METERS, interval.toMillis() / 1e3);
+        double nanosApart = (double) interval.toNanos() / fans.size();
+        for (long now = loop.clock().nanos(); beganNanos + turns * nanosApart <= now; turns++) {
+            Fan fan = fans.get((int) (turns % fans.size()));
+            if (fan.isSeated()) {
+                double angle = random.nextDouble(2 * Math.PI);
+                fan.move(
+                        sway * Math.cos(angle),
+                        sway * Math.sin(angle),
+                        beganNanos + Math.round(turns * nanosApart),
+                        scoring);
+                scored.add(scoring ? 1 : 0);
+            }
+        }
+    }
+}

@@ -1,0 +1,57 @@
+package dev.muster.core.store.cassandra;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Place;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.HistoryStore;
+import dev.muster.core.nearby.HistoryStore.Point;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** A point's version is its write's timestamp, so a deletion's tombstone also covers a point that lands after it. */
+record CassandraHistory(Cql cql) implements HistoryStore {
+    @Override
+    public CompletableFuture<Void> add(UserId user, Point point, long version, Instant expires, Instant now) {
+        return cql.run(
+                        "INSERT INTO location_history (user_id, at, latitude, longitude, expires) VALUES (?, ?, ?, ?, ?) USING TIMESTAMP ? AND TTL ?",
+                        user.value(),
+                        point.at(),
+                        point.latitude(),
+                        point.longitude(),
+                        expires,
+                        version,
+                        Cql.timeToLive(now, expires))
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<List<Point>> read(UserId user, Instant from, Instant to, int limit, Instant now) {
+        return cql.all(
+                "SELECT latitude, longitude, at FROM location_history WHERE user_id = ? AND at >= ? AND at <= ? AND expires > ? LIMIT ? ALLOW FILTERING",
+                row -> new Point(row.getDouble(0), row.getDouble(1), requireNonNull(row.getInstant(2))),
+                user.value(),
+                from,
+                to,
+                now,
+                limit);
+    }
+
+    @Override
+    public CompletableFuture<Void> delete(UserId user, long version, Instant now) {
+        return cql.run("DELETE FROM location_history USING TIMESTAMP ? WHERE user_id = ?", version, user.value())
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Void> expire(Instant now) {
+        return Futures.done();
+    }
+
+    @Override
+    public Place place() {
+        return new CassandraRows(cql, "location_history", "expires").place("Location history");
+    }
+}

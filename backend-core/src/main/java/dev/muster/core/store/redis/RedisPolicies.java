@@ -1,0 +1,23 @@
+package dev.muster.core.store.redis;
+
+import dev.muster.core.model.Json;
+import dev.muster.core.nearby.Policies;
+import dev.muster.core.nearby.PolicyStore;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+record RedisPolicies(Redis redis) implements PolicyStore {
+    private static final Script OFFER = Script.writing("offer-policies");
+
+    @Override
+    public CompletableFuture<Policies> read() {
+        return redis.call(commands -> commands.hget(Keys.POLICIES, "policies"))
+                .thenApply(text -> text == null ? Policies.NONE : Json.read(text, Policies.class));
+    }
+
+    @Override
+    public CompletableFuture<Policies> offer(Policies policies) {
+        return redis.script(OFFER, List.of(Keys.POLICIES), policies.version(), Json.write(policies))
+                .thenApply(reply -> Json.read(reply.text(0), Policies.class));
+    }
+}

@@ -1,0 +1,82 @@
+package dev.muster.core.ops;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.muster.core.model.Author;
+import dev.muster.core.model.CellLoad;
+import dev.muster.core.model.CellMode;
+import dev.muster.core.model.Peak;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.node.Settings;
+import dev.muster.core.sim.DirectLine;
+import dev.muster.core.sim.Stadium;
+import dev.muster.core.simulation.World;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
+
+class ForecastTest {
+    private static final String CELL = Heatmap.geohash(Stadium.CENTRE);
+    private static final Terms TERMS = Settings.defaults().terms();
+
+    @ParameterizedTest
+    @EnumSource(CellMode.class)
+    void whatHappensIsKeptAndIsWithinAFifthOfTheForecast(CellMode mode) {
+        World world = new World(Map.of("nearby.interval", "5s"));
+        List<World.Host> nodes =
+                IntStream.range(0, 5).mapToObj(i -> world.start("node-" + i)).toList();
+        Operator operator = nodes.get(0).engine().operator(new Author("test", ""));
+        Forecast.Crowd crowd = new Forecast.Crowd(200, 5, 2, 100);
+        world.await(operator.saveForecast(CELL, crowd));
+        world.await(operator.pin(CELL, new PinOrder(mode, 0, 600)));
+        Stadium stadium = new Stadium(crowd, nodes.get(0).machine());
+        world.durable.directory().befriend(stadium.friendships()).join();
+        world.await(stadium.fill(
+                nodes.stream().map(node -> DirectLine.dialer(node.engine())).toList(), world.mint()));
+        world.pass(ofSeconds(40));
+        world.await(stadium.empty());
+        world.pass(ofSeconds(30));
+
+        CellReport report = world.await(nodes.get(4).engine().inspector().cell(CELL));
+        assertThat(report.load()).as("an empty cell").isNull();
+        Peak peak = report.peaks().get(0);
+        assertThat(peak.policy().mode()).isEqualTo(mode);
+        CellLoad forecast = report.forecast().under(peak.policy()).load();
+        for (ToDoubleFunction<CellLoad> figure : List.<ToDoubleFunction<CellLoad>>of(
+                CellLoad::users, CellLoad::publishes, CellLoad::deliveries, CellLoad::pushes)) {
+            assertThat(figure.applyAsDouble(peak.load()))
+                    .as(peak + " against " + forecast)
+                    .isCloseTo(figure.applyAsDouble(forecast), withinPercentage(20));
+        }
+    }
+
+    @Test
+    void firstLimitDependsOnThePolicy() {
+        Forecast wide = new Forecast(
+                CELL, Instant.EPOCH, new Forecast.Crowd(50_000, 30, 2, 100), new Forecast.Ground(40, 12, TERMS));
+
+        assertThat(wide.rows())
+                .map(row -> row.policy().words() + " " + Math.round(row.load().deliveries()))
+                .containsExactly("cell 66667", "split 66667", "direct 3292", "direct, capped at 60 s 1646");
+        assertThat(wide.rows().get(0).first().name()).isEqualTo("the busiest shard");
+        assertThat(wide.rows().get(3).first()).isEqualTo(new Forecast.Limit("connections on a node", 0.025));
+        assertThat(wide.unpinned().words()).isEqualTo("direct");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"0,30,0,100,people", "10,0,2,100,interval", "10,30,10,100,friends", "10,30,2,101,exact"})
+    void impossibleCrowdIsNamed(int people, double seconds, int friends, int exact, String field) {
+        assertThatThrownBy(() -> new Forecast.Crowd(people, seconds, friends, exact))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(field);
+    }
+}

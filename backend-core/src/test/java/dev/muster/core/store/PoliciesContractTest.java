@@ -1,0 +1,25 @@
+package dev.muster.core.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.model.CellMode;
+import dev.muster.core.model.CellPolicy;
+import dev.muster.core.nearby.Policies;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+
+class PoliciesContractTest extends LiveContract {
+    @Test
+    void onlyTheFirstOfferOfAHigherVersionIsTaken() {
+        Policies first = new Policies(
+                9, Map.of("gcpv9", new Policies.Entry(new CellPolicy(CellMode.DIRECT, LONG), CellMode.CELL, HEARD)));
+        Policies later = new Policies(10, Map.of());
+
+        assertThat(store.policies().read().join()).isEqualTo(Policies.NONE);
+        assertThat(store.policies().offer(first).join()).isEqualTo(first);
+        assertThat(store.policies().offer(new Policies(9, Map.of())).join()).isEqualTo(first);
+        assertThat(store.policies().offer(later).join()).isEqualTo(later);
+        assertThat(store.policies().offer(first).join()).isEqualTo(later);
+        assertThat(store.policies().read().join()).isEqualTo(later);
+    }
+}

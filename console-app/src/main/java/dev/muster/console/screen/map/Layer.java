@@ -1,0 +1,37 @@
+package dev.muster.console.screen.map;
+
+import dev.muster.console.live.Words;
+import dev.muster.console.screen.Heat;
+import dev.muster.core.model.CellLoad;
+import dev.muster.core.model.Worded;
+import dev.muster.maps.HeatScale;
+import java.util.function.ToDoubleFunction;
+
+/** What the map's colours stand for. */
+enum Layer implements Worded {
+    USERS(Heat.SCALE, CellLoad::users),
+    PUBLISHES(new HeatScale(1, 10_000, "Publishes/s in a cell"), CellLoad::publishes),
+    DELIVERIES(new HeatScale(1, 100_000, "Broker deliveries/s in a cell"), CellLoad::deliveries);
+
+    private final HeatScale scale;
+
+    @SuppressWarnings("ImmutableEnumChecker") // A method reference has no state.
+    private final ToDoubleFunction<CellLoad> figure;
+
+    Layer(HeatScale scale, ToDoubleFunction<CellLoad> figure) {
+        this.scale = scale;
+        this.figure = figure;
+    }
+
+    HeatScale scale() {
+        return scale;
+    }
+
+    double of(Heat.Patch patch) {
+        return figure.applyAsDouble(patch.cell().load());
+    }
+
+    String words(double value) {
+        return this == USERS ? Words.count(Math.round(value), "user") : Words.rate(value) + " " + word() + "/s";
+    }
+}

@@ -1,0 +1,138 @@
+package dev.muster.maps;
+
+import com.fasterxml.jackson.databind.node.ArrayNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
+import com.fasterxml.jackson.databind.node.ObjectNode;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.geotools.api.feature.simple.SimpleFeature;
+import org.geotools.api.feature.simple.SimpleFeatureType;
+import org.geotools.api.filter.Filter;
+import org.geotools.api.filter.expression.PropertyName;
+import org.geotools.feature.simple.SimpleFeatureBuilder;
+import org.geotools.feature.simple.SimpleFeatureTypeBuilder;
+import org.geotools.filter.text.cql2.CQLException;
+import org.geotools.filter.text.ecql.ECQL;
+import org.geotools.filter.visitor.DuplicatingFilterVisitor;
+import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.geom.Envelope;
+import org.locationtech.jts.geom.Geometry;
+import org.locationtech.jts.geom.GeometryFactory;
+import org.locationtech.jts.geom.Polygon;
+
+/** Boxes with named attributes, as a GIS sees them: to filter with ECQL, and to write as GeoJSON. */
+public final class FeatureTable<T> {
+    private static final String GEOMETRY = "geom";
+    private static final int LONGEST_FILTER = 2_000;
+
+    /** Its name is in lower case, and its values are text or numbers. */
+    public record Attribute<T>(String name, Function<T, Object> value) {}
+
+    private final List<Attribute<T>> attributes;
+    private final Function<T, Bounds> bounds;
+    private final SimpleFeatureType type;
+
+    public FeatureTable(Function<T, Bounds> bounds, List<Attribute<T>> attributes) {
+        this.attributes = attributes;
+        this.bounds = bounds;
+        SimpleFeatureTypeBuilder builder = new SimpleFeatureTypeBuilder();
+        builder.setName("cells");
+        builder.setCRS(null);
+        builder.add(GEOMETRY, Polygon.class);
+        attributes.forEach(attribute -> builder.add(attribute.name(), Object.class));
+        type = builder.buildFeatureType();
+    }
+
+    public List<Attribute<T>> attributes() {
+        return attributes;
+    }
+
+    /** A blank expression passes everything. Names may be in any case. The first call is slow. */
+    public Predicate<T> filter(String ecql) {
+        if (ecql.isBlank()) {
+            return row -> true;
+        } else if (ecql.length() > LONGEST_FILTER) {
+            throw new BadMapInput("A filter has at most " + LONGEST_FILTER + " characters.");
+        }
+        Filter filter = (Filter) parse(ecql)
+                .accept(
+                        new DuplicatingFilterVisitor() {
+                            @Override
+                            public Object visit(PropertyName property, @Nullable Object any) {
+                                return getFactory(any).property(known(property.getPropertyName()));
+                            }
+                        },
+                        null);
+        return row -> {
+            try {
+                return filter.evaluate(feature(row));
+            } catch (RuntimeException e) {
+                throw new BadMapInput("This filter cannot be worked out: " + e.getMessage());
+            }
+        };
+    }
+
+    /** RFC 7946: longitude first, and each ring anticlockwise. */
+    public String geoJson(List<T> rows) {
+        ObjectNode collection = JsonNodeFactory.instance.objectNode().put("type", "FeatureCollection");
+        ArrayNode features = collection.putArray("features");
+        for (T row : rows) {
+            ObjectNode feature = features.addObject().put("type", "Feature");
+            ObjectNode properties = feature.putObject("properties");
+            attributes.forEach(attribute ->
+                    properties.putPOJO(attribute.name(), attribute.value().apply(row)));
+            ArrayNode ring = feature.putObject("geometry")
+                    .put("type", "Polygon")
+                    .putArray("coordinates")
+                    .addArray();
+            Arrays.stream(outline(row).reverse().getCoordinates())
+                    .forEach(corner -> ring.addArray().add(corner.x).add(corner.y));
+        }
+        return collection.toString();
+    }
+
+    private static Filter parse(String ecql) {
+        try {
+            return ECQL.toFilter(ecql);
+        } catch (CQLException | RuntimeException e) {
+            String why = String.valueOf(e.getMessage())
+                    .lines()
+                    .findFirst()
+                    .orElse("")
+                    .replaceFirst("\\s*Parsing :.*", "")
+                    .replaceFirst("Encountered \".*<EOF>\"", "It ends too soon,");
+            throw new BadMapInput("This is not an ECQL filter, such as users > 100. " + why);
+        } catch (StackOverflowError e) {
+            throw new BadMapInput("This filter is nested too deeply.");
+        }
+    }
+
+    private String known(String typed) {
+        List<String> names = Stream.concat(attributes.stream().map(Attribute::name), Stream.of(GEOMETRY))
+                .toList();
+        return names.stream()
+                .filter(typed::equalsIgnoreCase)
+                .findFirst()
+                .orElseThrow(() -> new BadMapInput("There is no attribute " + typed + ". There are: "
+                        + String.join(", ", names) + ". Text goes in 'single quotes'."));
+    }
+
+    private SimpleFeature feature(T row) {
+        return SimpleFeatureBuilder.build(
+                type,
+                Stream.concat(
+                                Stream.of(outline(row)),
+                                attributes.stream()
+                                        .map(attribute -> attribute.value().apply(row)))
+                        .toArray(),
+                null);
+    }
+
+    private Geometry outline(T row) {
+        Bounds box = bounds.apply(row);
+        return new GeometryFactory().toGeometry(new Envelope(box.west(), box.east(), box.south(), box.north()));
+    }
+}

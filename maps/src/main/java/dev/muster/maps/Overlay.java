@@ -1,0 +1,120 @@
+package dev.muster.maps;
+
+import com.fasterxml.jackson.core.JsonProcessingException;
+import com.fasterxml.jackson.databind.DeserializationFeature;
+import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.ObjectMapper;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.Set;
+import org.locationtech.jts.geom.Envelope;
+import org.locationtech.jts.geom.Geometry;
+import org.locationtech.jts.geom.GeometryFactory;
+import org.locationtech.jts.io.ParseException;
+import org.locationtech.jts.io.geojson.GeoJsonReader;
+
+/** Somebody's own GeoJSON, such as venues and zones, to lay over the map. */
+public final class Overlay {
+    public static final Overlay NONE = new Overlay(List.of());
+
+    private static final long MAX_BYTES = 16 << 20;
+    private static final ObjectMapper JSON = new ObjectMapper().enable(DeserializationFeature.FAIL_ON_TRAILING_TOKENS);
+    private static final Set<String> NAME_KEYS = Set.of("name", "title");
+
+    /** One feature. Its name may be empty. */
+    public record Shape(String name, Bounds bounds, Geometry projected) {}
+
+    private final List<Shape> shapes;
+
+    private Overlay(List<Shape> shapes) {
+        this.shapes = shapes;
+    }
+
+    /** Reads a feature collection, one feature or a bare geometry. Blocks. */
+    public static Overlay read(Path file, Atlas atlas) {
+        JsonNode root = parse(file);
+        JsonNode features = root.path("type").asText().equals("FeatureCollection")
+                ? root.path("features")
+                : JSON.createArrayNode().add(root);
+        List<Shape> shapes = new ArrayList<>();
+        for (int i = 0; i < features.size(); i++) {
+            JsonNode feature = features.path(i);
+            JsonNode geometry = feature.path("type").asText().equals("Feature") ? feature.path("geometry") : feature;
+            String where = (feature.equals(root) ? "" : "Feature " + (i + 1) + " of ") + file.getFileName();
+            Optional.of(geometry)
+                    .filter(given -> !given.isNull())
+                    .map(given -> degrees(given, where))
+                    .filter(shape -> !shape.isEmpty())
+                    .ifPresent(shape -> shapes.add(
+                            new Shape(name(feature), bounds(shape, where), atlas.mercator.project(shape.copy()))));
+        }
+        if (shapes.isEmpty()) {
+            throw new BadMapInput(file.getFileName() + " has no feature with a geometry.");
+        }
+        return new Overlay(shapes);
+    }
+
+    public List<Shape> shapes() {
+        return shapes;
+    }
+
+    /** Of all the shapes, of which there must be one. */
+    public Bounds bounds() {
+        return shapes.stream().map(Shape::bounds).reduce(Bounds::with).orElseThrow();
+    }
+
+    private static JsonNode parse(Path file) {
+        try {
+            if (Files.size(file) > MAX_BYTES) {
+                throw new BadMapInput(file.getFileName() + " is over the limit of " + (MAX_BYTES >> 20) + " MiB.");
+            }
+            return JSON.readTree(file.toFile());
+        } catch (JsonProcessingException e) {
+            String line = e.getLocation() == null
+                    ? ""
+                    : ", at line " + e.getLocation().getLineNr();
+            throw new BadMapInput(file.getFileName() + " is not JSON" + line + ": "
+                    + e.getOriginalMessage().replaceFirst("\\s*\\(start marker.*|: was expecting.*", "") + ".");
+        } catch (NoSuchFileException e) {
+            throw new BadMapInput("There is no file " + file + ".");
+        } catch (IOException e) {
+            throw new BadMapInput("Cannot read " + e.getMessage());
+        }
+    }
+
+    private static Geometry degrees(JsonNode geometry, String where) {
+        if (!geometry.path("type").isTextual()) {
+            throw new BadMapInput(where + " is not GeoJSON: it has no geometry with a \"type\".");
+        }
+        try {
+            return new GeoJsonReader(new GeometryFactory()).read(geometry.toString());
+        } catch (ParseException | RuntimeException e) {
+            String why = e.getCause() instanceof IllegalArgumentException cause ? cause.getMessage() : e.getMessage();
+            throw new BadMapInput(
+                    where + " is not a valid " + geometry.get("type").asText() + ": " + why);
+        }
+    }
+
+    private static Bounds bounds(Geometry shape, String where) {
+        Envelope box = shape.getEnvelopeInternal();
+        if (!new Envelope(-180, 180, -90, 90).covers(box)) {
+            throw new BadMapInput(
+                    where + " is off the Earth. GeoJSON has longitude and then latitude, in WGS 84 degrees.");
+        }
+        return new Bounds(box.getMinY(), box.getMinX(), box.getMaxY(), box.getMaxX());
+    }
+
+    private static String name(JsonNode feature) {
+        return feature.path("properties").properties().stream()
+                .filter(property -> NAME_KEYS.contains(property.getKey().toLowerCase(Locale.ROOT)))
+                .map(property -> property.getValue().asText(""))
+                .findFirst()
+                .orElse("");
+    }
+}

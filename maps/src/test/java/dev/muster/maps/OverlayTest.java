@@ -1,0 +1,71 @@
+package dev.muster.maps;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Objects;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class OverlayTest {
+    private static final String VENUES = """
+            {"type": "FeatureCollection", "features": [
+              {"type": "Feature", "properties": {"Name": "Estádio"}, "geometry": {"type": "Point", "coordinates": [-9.18, 38.75, 90]}},
+              {"type": "Feature", "properties": null, "geometry": null},
+              {"type": "Feature", "geometry": {"type": "Polygon", "coordinates": [[[0, 0], [2, 0], [2, 1], [0, 0]]]}}]}
+            """;
+
+    @TempDir
+    Path folder;
+
+    @ParameterizedTest
+    @ValueSource(strings = {"UTF-8", "UTF-16", "UTF-16LE"})
+    void fileIsReadHoweverItWasSaved(String encoding) throws IOException {
+        Overlay overlay =
+                read(((encoding.equals("UTF-16") ? "" : "\uFEFF") + VENUES.replace("\n", "\r\n")).getBytes(encoding));
+
+        assertThat(overlay.shapes()).map(Overlay.Shape::name).containsExactly("Estádio", "");
+        assertThat(overlay.bounds()).isEqualTo(new Bounds(0, -9.18, 38.75, 2));
+    }
+
+    @ParameterizedTest
+    @CsvSource(
+            delimiter = '|',
+            value = {
+                "|not GeoJSON",
+                "name,lat,lon|not JSON, at line 1",
+                "[1, 2]|not GeoJSON",
+                "{\"type\":\"Point\"|not JSON",
+                "{\"type\":\"FeatureCollection\",\"features\":[]}|no feature with a geometry",
+                "{\"type\":\"Topology\"}|not a valid Topology",
+                "{\"type\":\"Point\",\"coordinates\":[35.6,139.7]}|longitude and then latitude",
+                "{\"type\":\"Point\",\"coordinates\":[530000,180000]}|WGS 84",
+                "{\"type\":\"FeatureCollection\",\"features\":[{\"type\":\"Feature\",\"geometry\":{\"type\":\"Polygon\",\"coordinates\":[[[0,0],[1,0],[1,1],[0,1]]]}}]}|Feature 1 of v.geojson is not a valid Polygon: Points of LinearRing do not form a closed"
+            })
+    void badFileNamesItsCause(String text, String cause) {
+        assertThatThrownBy(() -> read(Objects.toString(text, "").getBytes(UTF_8)))
+                .isInstanceOf(BadMapInput.class)
+                .hasMessageContaining(cause);
+    }
+
+    @Test
+    void fileOverTheLimitIsRefusedUnread() throws IOException {
+        try (RandomAccessFile huge = new RandomAccessFile(folder.resolve("huge").toFile(), "rw")) {
+            huge.setLength((16 << 20) + 1);
+        }
+        assertThatThrownBy(() -> Overlay.read(folder.resolve("huge"), AtlasTest.ATLAS))
+                .hasMessageContaining("16 MiB");
+    }
+
+    private Overlay read(byte[] bytes) throws IOException {
+        return Overlay.read(Files.write(folder.resolve("v.geojson"), bytes), AtlasTest.ATLAS);
+    }
+}
