@@ -64,7 +64,7 @@ final class MapKey extends HBox {
         for (long value = scale.least(); value <= scale.most(); value *= 10) {
             Label tick = new Label(
                     (value < 1000 ? Long.toString(value) : value / 1000 + "k") + (value == scale.most() ? "+" : ""));
-            double position = scale.position(value);
+            double position = scale.position((double) value);
             tick.layoutXProperty().bind(tick.widthProperty().multiply(-position).add(position * RAMP_PIXELS));
             ticks.getChildren().add(tick);
         }

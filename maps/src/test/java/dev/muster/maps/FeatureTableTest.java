@@ -68,7 +68,7 @@ class FeatureTableTest {
         Geometry ring = new GeoJsonReader().read(east.get("geometry").toString());
 
         assertThat(east.get("properties")).hasToString("{\"cell\":\"ea\\\"st\",\"users\":700.5}");
-        assertThat(ring.getEnvelopeInternal()).isEqualTo(new Envelope(20, 21, 10, 11));
+        assertThat((Object) ring.getEnvelopeInternal()).isEqualTo(new Envelope(20, 21, 10, 11));
         assertThat(Orientation.isCCW(ring.getCoordinates())).isTrue();
     }
 }

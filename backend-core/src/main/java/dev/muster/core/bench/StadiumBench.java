@@ -119,7 +119,8 @@ public record StadiumBench(
         double seconds = (System.nanoTime() - began) / 1e9;
         ToDoubleFunction<Count> counted = count -> requireNonNull(after.get(count)) - requireNonNull(before.get(count));
         Stadium.Score score = Futures.join(scoring);
-        DoubleUnaryOperator millis = percent -> score.delayMicros().getValueAtPercentile(percent) / 100 / 10.0;
+        DoubleUnaryOperator millis =
+                percent -> Math.round(score.delayMicros().getValueAtPercentile(percent) / 100.0) / 10.0;
         long fixes = Math.max(1, score.fixes());
         return new Result(
                 forecast.policy(),

@@ -216,7 +216,7 @@ class NearbyPropertiesTest {
             world.await(nodes.get(0)
                     .engine()
                     .operator(new Author("test", ""))
-                    .pin(cell, new PinOrder(CellMode.values()[random.nextInt(3)], 0, 600)));
+                    .pin(cell, new PinOrder(List.of(CellMode.values()).get(random.nextInt(3)), 0, 600)));
         }
     }
 }

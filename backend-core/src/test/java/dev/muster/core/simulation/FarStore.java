@@ -148,7 +148,7 @@ final class FarStore implements LiveStore {
 
     @Override
     public ShardProbe shards() {
-        return far(ShardProbe.class, MemoryStore::shards)::probe;
+        return far(ShardProbe.class, MemoryStore::shards);
     }
 
     @Override
@@ -210,6 +210,7 @@ final class FarStore implements LiveStore {
                 parts.stream().mapToInt(Keyspace.Stretch::keysWalked).sum());
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // The proxy hands the future to its caller.
     private <P> P far(Class<P> port, Function<MemoryStore, P> of) {
         return proxy(port, (method, arguments) -> {
             Object first =

@@ -8,6 +8,7 @@ import dev.muster.maps.HeatScale;
 import java.util.function.ToDoubleFunction;
 
 /** What the map's colours stand for. */
+@SuppressWarnings("ImmutableEnumChecker") // A scale is a record of values, and a method reference has no state.
 enum Layer implements Worded {
     USERS(Heat.SCALE, CellLoad::users),
     PUBLISHES(new HeatScale(1, 10_000, "Publishes/s in a cell"), CellLoad::publishes),
@@ -15,7 +16,6 @@ enum Layer implements Worded {
 
     private final HeatScale scale;
 
-    @SuppressWarnings("ImmutableEnumChecker") // A method reference has no state.
     private final ToDoubleFunction<CellLoad> figure;
 
     Layer(HeatScale scale, ToDoubleFunction<CellLoad> figure) {
