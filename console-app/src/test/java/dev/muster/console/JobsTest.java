@@ -100,6 +100,36 @@ class JobsTest {
 
     @Test
     @Order(3)
+    void stadiumTonightAndIsFanOutSafe() {
+        console.go(ScreenName.MAP);
+        console.fill("#place", "41.3809, 2.1228");
+        console.awaitPopup("41.3809");
+        console.robot.push(KeyCode.ENTER);
+        console.awaitText("#cell-title", "Cell sp3e2");
+        console.hidePopups();
+        console.click("Forecast");
+        console.fill("#crowd-people", "fifty");
+        console.awaitText("#forecast-verdict", "People must be a whole number");
+        console.fill("#crowd-people", "50 000");
+        console.awaitText("#forecast", "cell 1,667 3,333 35,000", "direct, capped at 60 s 833");
+        console.awaitText("#assumptions", "any of 2 nodes");
+
+        console.click("Pin…");
+        console.pick("#pin-mode", "split");
+        console.click("#sheet-confirm");
+        console.awaitOutcome("Pin: done", "pinned to split");
+        console.awaitText("#cell-facts", "Policy split", "Pinned Until", "Spread over 3 of 3");
+        console.awaitText("#adoption", "adopted by 2 of 2 nodes");
+        console.click("What happened");
+        console.awaitText("#forecast-verdict", "Against the forecast of");
+
+        console.click("Unpin");
+        console.awaitOutcome("Unpin: done");
+        console.awaitText("#cell-facts", "Policy cell", "follows the rate");
+    }
+
+    @Test
+    @Order(4)
     void shardFailedOverAndWhatWasHurt() {
         console.go(ScreenName.DRILLS);
         console.click("Fail a shard");
@@ -128,7 +158,7 @@ class JobsTest {
     }
 
     @Test
-    @Order(4)
+    @Order(5)
     void drainThisNodeForADeploy() {
         console.go(ScreenName.NODES);
         console.click("lab-2");

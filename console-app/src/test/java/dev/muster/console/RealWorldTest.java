@@ -101,7 +101,16 @@ class RealWorldTest {
             }
         }
 
-        assertThat(gated).containsExactly("Apply repairs", "Disconnect…", "Drain…", "Erase…", "Repair this user");
+        assertThat(gated)
+                .containsExactly(
+                        "Apply repairs",
+                        "Disconnect…",
+                        "Drain…",
+                        "Erase…",
+                        "Pin…",
+                        "Repair this user",
+                        "Save the forecast",
+                        "Unpin");
         assertThat(console.find("#go-drills")).isEmpty();
         assertThat(changes()).isEqualTo(changes);
         assertThat(redis.<String>on(port, server -> server.info("commandstats")))

@@ -37,10 +37,11 @@ public record StadiumBench(
         boolean onCluster,
         List<CellMode> modes,
         Duration cap,
+        Duration warmUp,
         Duration time,
         Consumer<String> progress) {
     private static final Duration GRACE = Duration.ofSeconds(2);
-    private static final Duration WARM_UP = Duration.ofSeconds(10);
+
     private static final List<Count> COUNTS =
             List.of(Count.LOCATIONS, Count.LOCATION_PUBLISHES, Count.LOCATION_DELIVERIES, Count.PUSHES_DROPPED);
 
@@ -81,7 +82,7 @@ public record StadiumBench(
                 CellReport pinned = pin(rig, cell, mode);
                 progress.accept("Measuring " + pinned.line().policy().words() + " for " + Spans.words(time)
                         + ", after a warm-up");
-                Futures.join(loop.after(WARM_UP));
+                Futures.join(loop.after(warmUp));
                 results.add(measure(
                         rig,
                         stadium,

@@ -26,6 +26,8 @@ import picocli.CommandLine.Spec;
         name = "stadium",
         description = "Put a crowd in one cell over three nodes, and time each position to its pushes.")
 final class StadiumCommand implements Callable<Integer> {
+    private static final Duration WARM_UP = Duration.ofSeconds(10);
+
     @Spec
     private @Nullable CommandSpec command;
 
@@ -69,6 +71,7 @@ final class StadiumCommand implements Callable<Integer> {
                         onCluster,
                         requireNonNullElse(modes, List.of(CellMode.values())),
                         cap,
+                        WARM_UP,
                         time,
                         line.getErr()::println)
                 .run();

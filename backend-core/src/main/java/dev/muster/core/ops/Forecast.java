@@ -19,10 +19,10 @@ import java.util.stream.Stream;
 /** What a crowd in one cell would cost under each policy, and which limit it would reach first. */
 public record Forecast(String cell, Instant at, Crowd crowd, Ground ground) {
     /** Positions, deliveries and pushes a second that one core's worth of a node handles. See docs/benchmarks.md. */
-    public static final long NODE_MESSAGES = 20_000;
+    public static final long NODE_MESSAGES = 22_000;
 
     /** Positions, publishes and deliveries a second that one core's worth of Redis handles, by the same method. */
-    public static final long SHARD_MESSAGES = 20_000;
+    public static final long SHARD_MESSAGES = 27_000;
 
     /** A stadium covers about this many of a cell's parts, each some 150 m across. */
     private static final int PARTS_FILLED = 16;

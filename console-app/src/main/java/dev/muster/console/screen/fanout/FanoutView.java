@@ -36,7 +36,7 @@ public final class FanoutView implements Screen {
                 Story::name);
         funnel.setThickness(2 * Css.STEP);
         root = Parts.stack(
-                stories,
+                Parts.line(stories),
                 Parts.evenColumns(stats.toArray(Node[]::new)),
                 Parts.panel("Funnel", "in the last minute; grey bars are frames that were never sent", funnel),
                 Parts.growing(Parts.panel("Rates", "per second", trend)));
