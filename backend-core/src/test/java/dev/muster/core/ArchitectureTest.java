@@ -29,7 +29,7 @@ class ArchitectureTest {
             List.of("socket", "api", "client", "store"),
             List.of("gateway", "ops"),
             List.of("repair"),
-            List.of("presence", "nearby"),
+            List.of("presence", "nearby", "riders"),
             List.of("people", "fleet"),
             List.of("bus", "geo"),
             List.of("telemetry"),
@@ -72,8 +72,8 @@ class ArchitectureTest {
     void featuresAreGivenTheirTime() {
         noClasses()
                 .that()
-                .resideInAnyPackage(
-                        patterns(Stream.of("gateway", "ops", "repair", "presence", "nearby", "people", "fleet", "bus")))
+                .resideInAnyPackage(patterns(Stream.of(
+                        "gateway", "ops", "repair", "presence", "nearby", "riders", "people", "fleet", "bus")))
                 .should()
                 .callMethod(Instant.class, "now")
                 .orShould()

@@ -79,11 +79,12 @@ class LocalScreensTest {
         console.robot.push(KeyCode.ENTER);
         console.awaitText("#map-distance", "5 km");
         console.click("eycs2");
+        console.awaitText("#map-distance", "1 km");
         console.robot.moveTo("#map");
         console.awaitText("#map-hover", "5 users in cell eycs2, near Lisbon");
         console.click("#map");
         console.robot.push(KeyCode.MINUS);
-        console.awaitText("#map-distance", "10 km");
+        console.awaitText("#map-distance", "2 km");
     }
 
     @Test

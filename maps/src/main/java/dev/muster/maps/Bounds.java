@@ -7,6 +7,10 @@ public record Bounds(double south, double west, double north, double east) {
 
     private static final double KILOMETERS_PER_DEGREE = 111.2;
 
+    public static Bounds point(double latitude, double longitude) {
+        return new Bounds(latitude, longitude, latitude, longitude);
+    }
+
     /** A square that reaches about so far from a point in each direction. */
     public static Bounds around(double latitude, double longitude, double kilometers) {
         double tall = kilometers / KILOMETERS_PER_DEGREE;

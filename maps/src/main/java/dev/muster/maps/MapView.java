@@ -59,6 +59,7 @@ public final class MapView extends Region {
     private @Nullable Bounds chosen;
     private Consumer<Bounds> onPick = point -> {};
     private List<Tile> tiles = List.of();
+    private List<Marker> markers = List.of();
     private @Nullable Atlas atlas;
     private @Nullable Viewport view;
 
@@ -90,6 +91,11 @@ public final class MapView extends Region {
                 .sorted(Comparator.comparing(
                         tile -> tile.bounds().west() - tile.bounds().east()))
                 .toList();
+        requestLayout();
+    }
+
+    public void setMarkers(List<Marker> latest) {
+        markers = latest;
         requestLayout();
     }
 
@@ -169,7 +175,8 @@ public final class MapView extends Region {
         }
         hovered.set(underPointer());
         new Painter(scenery.getGraphicsContext2D(), atlas, view, inks)
-                .scenery(new Scenery(tiles, scale, overlay, hovered.get().orElse(null), chosen, streetLayer != null));
+                .scenery(new Scenery(
+                        tiles, scale, overlay, markers, hovered.get().orElse(null), chosen, streetLayer != null));
         drawStreets(view);
         key.setVisible(true);
         key.autosize();
@@ -208,9 +215,7 @@ public final class MapView extends Region {
         Point2D at = pointer;
         return painter == null || at == null
                 ? Optional.empty()
-                : tiles.stream()
-                        .filter(tile -> painter.pixels(tile.bounds()).contains(at))
-                        .reduce((larger, smaller) -> smaller);
+                : tiles.stream().filter(tile -> painter.covers(tile, at)).reduce((larger, smaller) -> smaller);
     }
 
     private void listen() {

@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javafx.geometry.Point2D;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.paint.Color;
@@ -18,6 +19,7 @@ import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.GeometryCollection;
+import org.locationtech.jts.geom.GeometryFactory;
 import org.locationtech.jts.geom.Polygon;
 
 /** Draws one frame of one layer. */
@@ -53,12 +55,10 @@ record Painter(GraphicsContext pen, Atlas atlas, Viewport view, Inks inks) {
     void scenery(Scenery scenery) {
         pen.clearRect(0, 0, view.width(), view.height());
         for (Tile tile : scenery.tiles()) {
-            Rectangle2D box = pixels(tile.bounds());
             pen.setFill(scenery.scale()
                     .color(tile.value())
                     .deriveColor(0, 1, 1, tile.diffuse() ? 0.16 : scenery.overStreets() ? 0.5 : 0.92));
-            pen.fillRect(
-                    box.getMinX(), box.getMinY(), Math.max(2, box.getWidth() - 1), Math.max(2, box.getHeight() - 1));
+            fill(tile);
         }
         List<Overlay.Shape> shapes = scenery.overlay().shapes().stream()
                 .filter(shape -> shape.projected().getEnvelopeInternal().intersects(view.envelope()))
@@ -74,8 +74,66 @@ record Painter(GraphicsContext pen, Atlas atlas, Viewport view, Inks inks) {
                                 .filter(any -> !scenery.overStreets())
                                 .map(town -> Map.entry(town.place().name(), town.at())))
                 .iterator());
-        Optional.ofNullable(scenery.hovered()).ifPresent(tile -> outline(tile.bounds(), inks.text()));
+        Optional.ofNullable(scenery.hovered()).ifPresent(this::highlight);
         Optional.ofNullable(scenery.chosen()).ifPresent(box -> outline(box, inks.accent()));
+        scenery.markers().forEach(this::marker);
+    }
+
+    boolean covers(Tile tile, Point2D at) {
+        return pixels(tile.bounds()).contains(at)
+                && (tile.corners().isEmpty()
+                        || new GeometryFactory()
+                                .createPolygon(ring(tile))
+                                .intersects(new GeometryFactory()
+                                        .createPoint(
+                                                view.at(at.getX(), at.getY()).centre())));
+    }
+
+    private void fill(Tile tile) {
+        if (tile.corners().isEmpty()) {
+            Rectangle2D box = pixels(tile.bounds());
+            pen.fillRect(
+                    box.getMinX(), box.getMinY(), Math.max(2, box.getWidth() - 1), Math.max(2, box.getHeight() - 1));
+        } else {
+            path(tile, inks.land(), 1);
+            pen.fill();
+            pen.stroke();
+        }
+    }
+
+    private void highlight(Tile tile) {
+        if (tile.corners().isEmpty()) {
+            outline(tile.bounds(), inks.text());
+        } else {
+            path(tile, inks.text(), 2);
+            pen.stroke();
+        }
+    }
+
+    /** Makes a tile's shape the pen's path. */
+    private void path(Tile tile, Color ink, double width) {
+        pen.setStroke(ink);
+        pen.setLineWidth(width);
+        pen.beginPath();
+        trace(ring(tile));
+    }
+
+    private Coordinate[] ring(Tile tile) {
+        return Stream.concat(tile.corners().stream(), tile.corners().stream().limit(1))
+                .map(corner -> atlas.mercator.project(corner).centre())
+                .toArray(Coordinate[]::new);
+    }
+
+    private void marker(Marker marker) {
+        Rectangle2D at = pixels(marker.at());
+        pen.setFill(inks.text());
+        pen.setStroke(inks.land());
+        pen.setLineWidth(1.5);
+        pen.fillOval(at.getMinX() - 9, at.getMinY() - 9, 18, 18);
+        pen.strokeOval(at.getMinX() - 9, at.getMinY() - 9, 18, 18);
+        pen.setFill(inks.land());
+        pen.fillText(
+                marker.label(), at.getMinX() - marker.label().length() * LABEL_PIXELS_PER_LETTER / 2, at.getMinY() + 4);
     }
 
     private void outline(Bounds bounds, Color ink) {

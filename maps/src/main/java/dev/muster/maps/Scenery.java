@@ -14,6 +14,7 @@ record Scenery(
         List<Tile> tiles,
         HeatScale scale,
         Overlay overlay,
+        List<Marker> markers,
         @Nullable Tile hovered,
         @Nullable Bounds chosen,
         boolean overStreets) {}

@@ -2,9 +2,7 @@ package dev.muster.core.api;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
@@ -19,7 +17,6 @@ import io.vertx.core.file.FileSystemOptions;
 import io.vertx.core.http.HttpMethod;
 import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
-import io.vertx.core.http.HttpServerRequest;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.KeyCertOptions;
 import io.vertx.ext.web.Router;
@@ -35,15 +32,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import org.jspecify.annotations.Nullable;
 
 /** Serves the endpoints on a thread of its own, and runs each on the node's loop once its caller has been checked. */
 public final class ApiServer implements AutoCloseable {
-    private static final Pattern BEARER = Pattern.compile("(?i)bearer +(\\S+)");
 
     /** Two ids of 128 characters, each of which may take 12 bytes when percent-encoded. */
     private static final int MAX_REQUEST_LINE = 8 * 1024;
@@ -119,11 +113,15 @@ public final class ApiServer implements AutoCloseable {
         context.queryParams().forEach(query::put);
         // The router replaces bytes that are not UTF-8, which would make different ids into one.
         text(URLDecoder.decode(context.request().path(), ISO_8859_1).getBytes(ISO_8859_1), "An id in a URL");
-        String body =
-                context.body().isEmpty() ? "" : text(context.body().buffer().getBytes(), "The body");
+        String body = context.body().isEmpty()
+                ? ""
+                : endpoint.who() == Who.TRACKER
+                        ? context.body().buffer().toString(UTF_8)
+                        : text(context.body().buffer().getBytes(), "The body");
         CompletableFuture<Optional<Identity>> caller = endpoint.who() == Who.ANYONE
                 ? completedFuture(Optional.empty())
-                : identify(context.request()).thenApply(Optional::of);
+                : tokens.check(Credentials.token(context.request().getHeader("Authorization"), query, endpoint.who()))
+                        .thenApply(Optional::of);
         CompletableFuture<Optional<Object>> result = caller.thenCompose(identity -> {
             identity.ifPresent(known -> endpoint.who().check(known, path.get("id")));
             Call call = new Call(identity.orElse(null), path, query, body);
@@ -141,13 +139,6 @@ public final class ApiServer implements AutoCloseable {
         } catch (CharacterCodingException e) {
             throw Refusal.badInput(what + " must be UTF-8.");
         }
-    }
-
-    private CompletableFuture<Identity> identify(HttpServerRequest request) {
-        Matcher bearer = BEARER.matcher(requireNonNullElse(request.getHeader("Authorization"), ""));
-        return bearer.matches()
-                ? tokens.check(bearer.group(1))
-                : failedFuture(new Refusal(Refusal.Code.UNAUTHORIZED, "Send a token as Authorization: Bearer TOKEN."));
     }
 
     private static void answer(HttpServerResponse response, Optional<Object> answer) {

@@ -3,11 +3,13 @@ package dev.muster.core.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.model.Json;
+import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Times;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Identity;
 import java.time.Instant;
+import java.time.LocalDate;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -40,6 +42,32 @@ public record Call(@Nullable Identity caller, Map<String, String> path, Map<Stri
     Instant time(String name, Instant ifAbsent) {
         String text = query.get(name);
         return text == null ? ifAbsent : Times.parse(text.replace(' ', '+'), name);
+    }
+
+    @Nullable
+    LocalDate date(String name) {
+        return query.containsKey(name) ? Times.date(query.get(name), name) : null;
+    }
+
+    Position position() {
+        return new Position(decimal("latitude"), decimal("longitude"));
+    }
+
+    double decimal(String name) {
+        return decimal(Json.required(query.get(name), name), name);
+    }
+
+    /** Java's own parser also takes NaN, hexadecimal and a trailing letter. */
+    static double decimal(String text, String name) {
+        if (!text.strip().matches("[-+]?\\d{1,20}(\\.\\d{0,40})?([eE][-+]?\\d{1,2})?")) {
+            throw Refusal.badInput(name + " must be a number, such as 38.72.");
+        }
+        return Double.parseDouble(text);
+    }
+
+    /** For a number whose limit is a setting, which the feature names when it refuses. */
+    int number(String name, int ifAbsent) {
+        return number(name, ifAbsent, 999_999_999);
     }
 
     int number(String name, int ifAbsent, int most) {

@@ -91,6 +91,11 @@ public record OpsEndpoints(Inspector inspector, Function<Author, Operator> opera
                         Who.OPERATOR,
                         "Count what each store holds of a user",
                         call -> inspector.inventory(call.user())),
+                Endpoint.of(
+                        "POST /v1/ops/users/{id}/withdraw-tokens",
+                        Who.OPERATOR,
+                        "Withdraw every token issued to a user until now",
+                        call -> operator(call).withdrawTokens(call.user())),
                 Endpoint.of("POST /v1/ops/users/{id}/erase", Who.OPERATOR, "Erase a user", this::erase),
                 Endpoint.of(
                         "POST /v1/ops/nodes/{name}/drain",
@@ -102,6 +107,7 @@ public record OpsEndpoints(Inspector inspector, Function<Author, Operator> opera
                                         "true".equals(call.query().get("evenIfLast"))))));
         all.addAll(new SweepEndpoints(inspector, this::operator).all());
         all.addAll(new CellEndpoints(inspector, this::operator).all());
+        all.addAll(new RiderOpsEndpoints(inspector.riders()).all());
         return all;
     }
 

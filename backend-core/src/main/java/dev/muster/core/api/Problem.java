@@ -22,7 +22,7 @@ record Problem(String type, String title, int status, String code, String detail
         if (failure instanceof Refusal refusal) {
             return of(status(refusal.code()), refusal.code().word(), Futures.message(refusal));
         } else if (failure instanceof Unavailable) {
-            boolean plain = who == Who.USER_OR_SERVICE || who == Who.SELF_OR_SERVICE || who == Who.SERVICE;
+            boolean plain = who != Who.ANYONE && who != Who.SUPPORT && who != Who.OPERATOR;
             return of(
                     503,
                     "unavailable",

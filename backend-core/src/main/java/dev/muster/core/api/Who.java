@@ -11,6 +11,8 @@ public enum Who {
     USER_OR_SERVICE("any user, or the service role"),
     /** The user whom the path's {@code id} names. */
     SELF_OR_SERVICE("the user themselves, or the service role"),
+    /** A user, for themselves. It is the only kind of endpoint that takes a token with {@code scope: track}. */
+    TRACKER("a user, with any scope"),
     SERVICE("the service role"),
     SUPPORT("the support and operator roles"),
     OPERATOR("the operator role");
@@ -34,6 +36,7 @@ public enum Who {
                 role == Role.SERVICE
                         || (caller instanceof Identity.User user
                                 && user.id().value().equals(pathId));
+            case TRACKER -> caller instanceof Identity.Bearer;
             case SERVICE -> role == Role.SERVICE;
             case SUPPORT -> role == Role.SUPPORT || role == Role.OPERATOR;
             case OPERATOR -> role == Role.OPERATOR;

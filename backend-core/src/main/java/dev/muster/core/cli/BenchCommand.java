@@ -5,5 +5,5 @@ import picocli.CommandLine.Command;
 @Command(
         name = "bench",
         description = "Measure Muster on this machine.",
-        subcommands = {StadiumCommand.class})
+        subcommands = {StadiumCommand.class, NearestCommand.class, PingsCommand.class})
 final class BenchCommand {}

@@ -31,7 +31,10 @@ import picocli.CommandLine.TypeConversionException;
             SweepCommand.class,
             DrainCommand.class,
             EraseCommand.class,
+            WithdrawCommand.class,
             CellsCommand.class,
+            RidersCommand.class,
+            ReplayCommand.class,
             SimulateCommand.class,
             LabCommand.class,
             BenchCommand.class

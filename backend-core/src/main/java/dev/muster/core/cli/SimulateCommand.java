@@ -1,20 +1,15 @@
 package dev.muster.core.cli;
 
-import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.client.ApiClient;
-import dev.muster.core.client.RemoteInspector;
-import dev.muster.core.model.Futures;
 import dev.muster.core.model.Unavailable;
-import dev.muster.core.ops.NodeView;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Role;
 import dev.muster.core.sim.Crowd;
 import dev.muster.core.sim.Simulation;
-import dev.muster.core.socket.SocketServer;
 import java.io.PrintWriter;
 import java.net.URI;
 import java.time.Duration;
@@ -22,7 +17,6 @@ import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -34,7 +28,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "simulate",
         description =
-                "Drive a simulated population over real sockets. Its users and friendships stay in the deployment.")
+                "Drive a simulated population over real sockets. Its users, friendships and riders stay in the deployment.")
 final class SimulateCommand implements Callable<Integer> {
     private static final Duration PROGRESS_EVERY = ofSeconds(5);
 
@@ -83,23 +77,17 @@ final class SimulateCommand implements Callable<Integer> {
     }
 
     private Simulation start(Mint mint, PrintWriter err) {
-        if (url.matches("wss?://[^\\s/]+(/v1/socket)?/?")) {
+        List<URI> sockets = NodeSockets.find(url, mint);
+        if (NodeSockets.isSocket(url)) {
             err.println("A socket's address gives no way to make friendships. Give the node's API to have them.");
-            return new Simulation(users, seed, List.of(URI.create(url).resolve(SocketServer.PATH)), null, mint);
-        }
-        ApiClient asSupport = new ApiClient(url, mint.forRole(Role.SUPPORT, "simulate", ofHours(1)));
-        // A node that listens on every address is reached at the one that the caller used.
-        List<URI> sockets = Futures.join(new RemoteInspector(asSupport).fleet()).nodes().stream()
-                .filter(node -> node.state() == NodeView.Life.LIVE)
-                .flatMap(node -> Stream.ofNullable(node.socket()))
-                .map(socket -> URI.create(
-                        socket.replace("//0.0.0.0:", "//" + asSupport.base().getHost() + ":")))
-                .toList();
-        if (sockets.isEmpty()) {
-            throw new Unavailable("No node of this deployment takes clients now.");
+            return new Simulation(users, seed, sockets, null, mint);
         }
         return new Simulation(
-                users, seed, sockets, new ApiClient(url, mint.forRole(Role.SERVICE, "simulate", ofHours(1))), mint);
+                users,
+                seed,
+                sockets,
+                new ApiClient(url, mint.forRole(Role.SERVICE, "simulate", time.plusHours(1))),
+                mint);
     }
 
     private static Crowd.Figures checked(Crowd.Figures figures) {

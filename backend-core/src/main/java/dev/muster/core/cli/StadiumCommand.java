@@ -1,35 +1,28 @@
 package dev.muster.core.cli;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.core.bench.StadiumBench;
 import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.CellMode;
-import dev.muster.core.model.Json;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.sim.Simulation;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
-import picocli.CommandLine;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Spec;
 
 @Command(
         name = "stadium",
         description = "Put a crowd in one cell over three nodes, and time each position to its pushes.")
-final class StadiumCommand implements Callable<Integer> {
+final class StadiumCommand extends Benchmark<StadiumCommand.Outcome> {
     private static final Duration WARM_UP = Duration.ofSeconds(10);
 
-    @Spec
-    private @Nullable CommandSpec command;
+    record Outcome(Forecast.Crowd crowd, List<StadiumBench.Result> results) {}
 
     @Option(names = "--people", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
     private int people = 5_000;
@@ -56,34 +49,27 @@ final class StadiumCommand implements Callable<Integer> {
     @Option(names = "--for", paramLabel = "TIME", description = "How long to measure each. Default: 30s.")
     private Duration time = Duration.ofSeconds(30);
 
-    @Option(names = "--json", description = "Print the result as JSON.")
-    private boolean json;
-
     @Override
-    public Integer call() {
-        CommandLine line = requireNonNull(command).commandLine();
+    Outcome measure(Consumer<String> progress) {
         Forecast.Crowd crowd = new Forecast.Crowd(people, interval.toMillis() / 1e3, friends, 100);
         if (onCluster) {
             Simulation.checkSize(people);
         }
-        List<StadiumBench.Result> results = new StadiumBench(
-                        crowd,
-                        onCluster,
-                        requireNonNullElse(modes, List.of(CellMode.values())),
-                        cap,
-                        WARM_UP,
-                        time,
-                        line.getErr()::println)
-                .run();
-        line.getOut()
-                .println(
-                        json
-                                ? Json.write(Map.of("crowd", crowd, "results", results))
-                                : table(results).toString().strip());
-        return Exit.DONE;
+        return new Outcome(
+                crowd,
+                new StadiumBench(
+                                crowd,
+                                onCluster,
+                                requireNonNullElse(modes, List.of(CellMode.values())),
+                                cap,
+                                WARM_UP,
+                                time,
+                                progress)
+                        .run());
     }
 
-    private static Columns table(List<StadiumBench.Result> results) {
+    @Override
+    Columns table(Outcome outcome) {
         Columns table = new Columns(
                 "POLICY",
                 "PUBLISHES/S (FORECAST)",
@@ -96,7 +82,7 @@ final class StadiumCommand implements Callable<Integer> {
                 "PROBLEMS",
                 "NODE µS/FIX",
                 "REDIS µS/FIX");
-        for (StadiumBench.Result result : results) {
+        for (StadiumBench.Result result : outcome.results()) {
             Function<ToDoubleFunction<CellLoad>, String> both =
                     rate -> Math.round(rate.applyAsDouble(result.measured())) + " ("
                             + Math.round(rate.applyAsDouble(result.forecast())) + ")";

@@ -18,6 +18,7 @@ import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.PolicyList;
 import dev.muster.core.ops.Range;
 import dev.muster.core.ops.Rates;
+import dev.muster.core.ops.RiderDesk;
 import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.core.ops.SweepOrder;
@@ -89,6 +90,11 @@ public final class RemoteInspector implements Inspector {
     }
 
     @Override
+    public RiderDesk riders() {
+        return new RemoteRiderDesk(api);
+    }
+
+    @Override
     public CompletableFuture<PolicyList> policies() {
         return api.get(OPS + "cells", PolicyList.class);
     }
@@ -135,7 +141,7 @@ public final class RemoteInspector implements Inspector {
         return "?from=" + range.from() + "&to=" + range.to();
     }
 
-    private static String parameter(String name, @Nullable String value) {
+    static String parameter(String name, @Nullable Object value) {
         return value == null ? "" : "&" + name + "=" + ApiClient.encode(value);
     }
 }

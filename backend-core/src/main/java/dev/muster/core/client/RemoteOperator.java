@@ -45,6 +45,12 @@ record RemoteOperator(ApiClient api, Inspector inspector, String reason) impleme
     }
 
     @Override
+    public CompletableFuture<Void> withdrawTokens(UserId user) {
+        return send("POST", RemoteInspector.path(user) + "/withdraw-tokens?", null)
+                .thenRun(() -> {});
+    }
+
+    @Override
     public CompletableFuture<Receipt> erase(UserId user) {
         return post(RemoteInspector.path(user) + "/erase", Map.of("confirm", user), Receipt.class);
     }

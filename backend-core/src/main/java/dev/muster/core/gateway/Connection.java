@@ -94,6 +94,10 @@ public final class Connection {
         });
     }
 
+    boolean isTokenWithdrawn() {
+        return session != null && session.isTokenWithdrawn();
+    }
+
     void close(CloseCode code, String reason) {
         if (!ended) {
             wire.close(code, reason);
@@ -179,7 +183,7 @@ public final class Connection {
                 holding,
                 this::push,
                 () -> close(CloseCode.BAD_TOKEN, "The token has expired."));
-        session.expireAt(user.expires());
+        session.useToken(user);
     }
 
     private void turnAway(Throwable failure) {

@@ -79,6 +79,14 @@ public final class Gateway {
                 .forEach(connection -> connection.close(CloseCode.DRAINING, "This node is stopping. Reconnect."));
     }
 
+    /** Closes each connection whose token an operator has withdrawn. */
+    public void closeWithdrawn() {
+        connections.stream()
+                .filter(Connection::isTokenWithdrawn)
+                .toList()
+                .forEach(connection -> connection.close(CloseCode.BAD_TOKEN, "The token has been withdrawn."));
+    }
+
     public GatewayLimits limits() {
         return limits;
     }

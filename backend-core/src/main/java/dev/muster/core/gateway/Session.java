@@ -28,6 +28,7 @@ final class Session {
     private final Viewers.View view;
     private @Nullable Watcher watcher;
     private Loop.Timer tokenExpiry = Loop.Timer.NONE;
+    private long tokenIssuedSecond;
     private boolean closed;
 
     Session(Features features, Loop loop, Holding holding, Consumer<Frame> push, Runnable onTokenExpired) {
@@ -77,9 +78,14 @@ final class Session {
         };
     }
 
-    void expireAt(Instant time) {
+    boolean isTokenWithdrawn() {
+        return features.fences().isWithdrawn(user(), Instant.ofEpochSecond(tokenIssuedSecond));
+    }
+
+    void useToken(Identity.User token) {
+        tokenIssuedSecond = token.issued().getEpochSecond();
         tokenExpiry.cancel();
-        Duration left = Duration.between(loop.clock().now(), time);
+        Duration left = Duration.between(loop.clock().now(), token.expires());
         // A token may be good for longer than a timer can count.
         tokenExpiry = left.toDays() > 365 || closed ? Loop.Timer.NONE : loop.schedule(left, onTokenExpired);
     }
@@ -111,7 +117,7 @@ final class Session {
             if (!fresh.id().equals(user())) {
                 throw new Refusal(Refusal.Code.FORBIDDEN, "This token is for another user.");
             }
-            expireAt(fresh.expires());
+            useToken(fresh);
         });
     }
 

@@ -1,5 +1,6 @@
 package dev.muster.core.model;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -16,5 +17,16 @@ public record Place(
     public enum Store implements Worded {
         LIVE,
         DURABLE
+    }
+
+    /** Several tables as one place, under the first one's name. */
+    public static Place together(List<Place> parts) {
+        return new Place(
+                parts.get(0).store(),
+                parts.get(0).name(),
+                user -> Futures.each(parts, part -> part.count().apply(user))
+                        .thenApply(counts ->
+                                counts.stream().mapToLong(Long::longValue).sum()),
+                user -> Futures.each(parts, part -> part.erase().apply(user)).thenRun(() -> {}));
     }
 }

@@ -1,8 +1,11 @@
 package dev.muster.core.model;
 
 import java.time.Instant;
+import java.time.LocalDate;
 import java.time.OffsetDateTime;
+import java.time.format.DateTimeFormatter;
 import java.time.format.DateTimeParseException;
+import java.time.format.ResolverStyle;
 import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -21,6 +24,20 @@ public final class Times {
             // Refused below, with the form that it should have.
         }
         throw Refusal.badInput(field + " must be ISO 8601 with an offset, such as 2030-01-31T12:00:00Z.");
+    }
+
+    /** Only with the year first, because 03/04/2030 is two different days. */
+    public static LocalDate date(String text, String field) {
+        try {
+            if (text.strip().matches("\\d{4}([-/.])\\d\\d?\\1\\d\\d?")) {
+                return LocalDate.parse(
+                        text.strip().replaceAll("[/.]", "-"),
+                        DateTimeFormatter.ofPattern("uuuu-M-d").withResolverStyle(ResolverStyle.STRICT));
+            }
+        } catch (DateTimeParseException e) {
+            // Refused below, with the form that it should have.
+        }
+        throw Refusal.badInput(field + " must be a date with the year first, such as 2030-01-31.");
     }
 
     /** When a device measured something. A time ahead of the server's would outrank every honest one until it came. */

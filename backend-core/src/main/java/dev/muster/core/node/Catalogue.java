@@ -41,7 +41,11 @@ record Catalogue(LiveStore live, DurableStore durable, Post post) {
     private List<Place> ownRows() {
         return Stream.concat(
                         Arrays.stream(UserTable.values()).map(durable::rows),
-                        Stream.of(durable.history().place(), People.friendships(durable.directory(), post)))
+                        Stream.of(
+                                live.lanes().place(),
+                                durable.riders().place(),
+                                durable.history().place(),
+                                People.friendships(durable.directory(), post)))
                 .toList();
     }
 }

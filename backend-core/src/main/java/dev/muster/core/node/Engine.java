@@ -8,6 +8,8 @@ import dev.muster.core.api.Endpoint;
 import dev.muster.core.api.NearbyEndpoints;
 import dev.muster.core.api.OpenEndpoints;
 import dev.muster.core.api.OpsEndpoints;
+import dev.muster.core.api.RiderEndpoints;
+import dev.muster.core.api.TrackEndpoints;
 import dev.muster.core.api.UserEndpoints;
 import dev.muster.core.bus.Bus;
 import dev.muster.core.bus.Post;
@@ -45,6 +47,7 @@ import dev.muster.core.repair.Hints;
 import dev.muster.core.repair.Reaper;
 import dev.muster.core.repair.SweepDuty;
 import dev.muster.core.repair.Sweeps;
+import dev.muster.core.riders.Riders;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.Count;
@@ -71,6 +74,7 @@ public final class Engine {
     private final Membership membership;
     private final People people;
     private final Nearby nearby;
+    private final Riders riders;
     private final Statuses statuses;
     private final Holdings holdings;
     private final Watches watches;
@@ -124,6 +128,8 @@ public final class Engine {
                 telemetry,
                 settings.nearby);
 
+        riders = new Riders(
+                new Riders.Ports(live.lanes(), durable.riders()), fences, membership, loop, telemetry, settings.riders);
         FriendSample friendSample = new FriendSample(durable.directory(), live.leases(), loop);
         Settler settler = Wiring.settler(live, durable, post, telemetry, nearby.locations(), friendSample::changed);
         statuses = new Statuses(live.leases(), durable.lastSeen(), people, membership.certainty(), loop, presence);
@@ -178,6 +184,7 @@ public final class Engine {
                             watches.start(),
                             nearby.start())))
                     .thenCompose(subscribed -> membership.start())
+                    .thenCompose(joined -> riders.start())
                     .thenRun(() -> {
                         chronicle.started(membership.self(), self);
                         loop.every(ofSeconds(1), rollups::tick);
@@ -206,6 +213,7 @@ public final class Engine {
             return CompletableFuture.allOf(
                     membership.leave(),
                     nearby.history().saved(),
+                    riders.saved(),
                     Journal.write(
                             stores.durable().archive(),
                             Chronicle.left(membership.self(), membership.clock().now())));
@@ -238,6 +246,11 @@ public final class Engine {
         return new DirectOperator(sources, sweeps, loop, by);
     }
 
+    /** To be used on the loop. */
+    public Riders riders() {
+        return riders;
+    }
+
     Authenticator authenticator() {
         return authenticator;
     }
@@ -246,7 +259,9 @@ public final class Engine {
     public List<Endpoint> appEndpoints() {
         return Stream.of(
                         new UserEndpoints(people, statuses, membership.clock()).all(),
-                        new NearbyEndpoints(nearby, people.fences()).all())
+                        new NearbyEndpoints(nearby, people.fences()).all(),
+                        new RiderEndpoints(riders).all(),
+                        new TrackEndpoints(riders.pings(), telemetry).all())
                 .flatMap(List::stream)
                 .toList();
     }
@@ -261,6 +276,7 @@ public final class Engine {
     private void fencesChanged() {
         holdings.removeErased(people.fences());
         watches.followFences();
+        gateway.closeWithdrawn();
     }
 
     private Optional<String> whyUnready() {
@@ -292,6 +308,7 @@ public final class Engine {
             });
             recovery.restore();
             reaper.storeLost();
+            riders.storeLost();
             duty.afterLoss(settings.fleetLease, settings.presence.lease());
         }
 

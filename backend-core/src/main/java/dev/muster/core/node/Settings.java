@@ -10,6 +10,8 @@ import dev.muster.core.people.Mint;
 import dev.muster.core.people.Secret;
 import dev.muster.core.people.TokenSettings;
 import dev.muster.core.presence.PresenceSettings;
+import dev.muster.core.riders.RiderLane;
+import dev.muster.core.riders.RiderSettings;
 import dev.muster.core.socket.SocketLimits;
 import dev.muster.core.store.cassandra.CassandraOptions;
 import dev.muster.core.store.redis.RedisOptions;
@@ -19,6 +21,7 @@ import java.net.URISyntaxException;
 import java.net.URL;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.ZoneId;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -36,6 +39,7 @@ public final class Settings {
     final String deploymentName;
     final PresenceSettings presence;
     final NearbySettings nearby;
+    final RiderSettings riders;
     final Duration reread;
     final Duration fleetLease;
     final Duration sweepEvery;
@@ -60,6 +64,7 @@ public final class Settings {
                         values.number("nearby.split-above", 1, Integer.MAX_VALUE),
                         values.number("nearby.direct-above", 1, Integer.MAX_VALUE),
                         values.number("nearby.cap-above", 0, Integer.MAX_VALUE)));
+        riders = riders(values);
         reread = values.time("presence.reread");
         fleetLease = values.time("fleet.lease");
         sweepEvery = values.timeOrZero("repair.every").isZero() ? Duration.ZERO : values.time("repair.every");
@@ -118,7 +123,12 @@ public final class Settings {
                 nearby.radiusMeters(),
                 nearby.interval(),
                 nearby.thresholds(),
-                gateway.connections());
+                gateway.connections(),
+                riders.zone());
+    }
+
+    public RiderSettings riders() {
+        return riders;
     }
 
     RedisOptions redis(String address, Secrets secrets) {
@@ -189,6 +199,32 @@ public final class Settings {
                 values.oneOf("presence.audience", "friends", "anyone").equals("anyone"),
                 values.number("limits.devices", 1, 1_000),
                 values.number("limits.watch", 1, MANY));
+    }
+
+    private static RiderSettings riders(SettingValues values) {
+        Duration window = values.time("riders.window");
+        Duration fixAge = values.time("limits.fix-age");
+        Duration keep = values.time("riders.keep");
+        String zone = values.text("riders.zone");
+        return new RiderSettings(
+                values.check(
+                        "riders.window", window, window.compareTo(RiderSettings.LONGEST_WINDOW) <= 0, "a day or less"),
+                values.timeOrZero("riders.grace"),
+                ZoneId.getAvailableZoneIds().stream()
+                        .filter(zone::equalsIgnoreCase)
+                        .findFirst()
+                        .map(ZoneId::of)
+                        .orElseThrow(
+                                () -> values.impossible("riders.zone", "a time zone's name, such as Europe/Lisbon")),
+                values.check(
+                        "riders.keep",
+                        keep,
+                        keep.compareTo(fixAge) > 0,
+                        "longer than limits.fix-age (" + values.text("limits.fix-age") + ")"),
+                values.number("riders.queue", RiderLane.COUNT, Integer.MAX_VALUE) / RiderLane.COUNT,
+                fixAge,
+                values.number("limits.nearest", 1, 1_000),
+                values.number("limits.nearest-radius", 1, MAX_RADIUS_METERS));
     }
 
     private static @Nullable URL jwks(SettingValues values) {

@@ -60,6 +60,7 @@ final class Wiring {
                 live.rosters(),
                 live.positions(),
                 live.policies(),
+                live.lanes(),
                 live.shards(),
                 new Repairs(live.leases(), live.keyspace(), live.watchers(), settler),
                 post,
@@ -93,6 +94,7 @@ final class Wiring {
         return new Sources.Durable(
                 durable.directory(),
                 durable.lastSeen(),
+                durable.riders(),
                 new Audit(durable.archive(), stores.deployment().id(), clock),
                 new SweepLog(
                         durable.archive(),

@@ -1,5 +1,6 @@
 package dev.muster.core.ops;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.model.Author;
@@ -12,6 +13,7 @@ import dev.muster.core.model.Place;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Archive;
 import dev.muster.core.telemetry.Journal;
+import java.time.Instant;
 import java.util.List;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
@@ -29,7 +31,9 @@ public record Audit(Archive archive, String salt, Clock clock) {
 
     /** An incident must not wait for the durable store, so an entry that it does not take goes only to this process's log. */
     CompletableFuture<Void> record(Author by, String text) {
-        Event event = new Event(clock.now(), Event.Kind.AUDIT, UUID.randomUUID().toString(), text, null, List.of(), by);
+        Instant now = clock.now();
+        String id = UUID.nameUUIDFromBytes((now + text).getBytes(UTF_8)).toString();
+        Event event = new Event(now, Event.Kind.AUDIT, id, text, null, List.of(), by);
         return Journal.write(archive, event).exceptionally(failure -> {
             logInstead(by, text);
             return null;

@@ -68,6 +68,11 @@ public record DirectInspector(Sources sources, Loop loop) implements Inspector {
     }
 
     @Override
+    public RiderDesk riders() {
+        return new DirectRiderDesk(sources);
+    }
+
+    @Override
     public CompletableFuture<PolicyList> policies() {
         return sources.checked(sources.policies()::read).thenApply(PolicyList::of);
     }

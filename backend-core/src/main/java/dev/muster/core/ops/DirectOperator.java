@@ -17,10 +17,12 @@ import dev.muster.core.model.SweepPlan;
 import dev.muster.core.model.SweepReport;
 import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
+import dev.muster.core.people.FenceBook;
 import dev.muster.core.repair.Findings;
 import dev.muster.core.repair.Sweep;
 import dev.muster.core.repair.Sweeps;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
@@ -76,6 +78,23 @@ public record DirectOperator(Sources sources, @Nullable Sweeps sweeps, Loop loop
         return about(user)
                 .audited("Disconnect a device of " + name(user), new Disconnection(sources, loop, user, device)::run)
                 .thenCompose(ended -> report(user));
+    }
+
+    /** A token's {@code iat} is a whole second, so this ends in the next one, when a new token will be accepted. */
+    @Override
+    public CompletableFuture<Void> withdrawTokens(UserId user) {
+        return about(user)
+                .audited(
+                        "Withdraw the tokens of " + name(user),
+                        () -> sources.registry().roll().thenCompose(roll -> {
+                            FenceBook fences = sources.requireDurable().fences();
+                            return fences.write(fences.withdrawing(user, roll.at()))
+                                    .thenCompose(written -> loop.call(() -> loop.after(Duration.between(
+                                            roll.at(),
+                                            roll.at()
+                                                    .truncatedTo(ChronoUnit.SECONDS)
+                                                    .plusSeconds(1)))));
+                        }));
     }
 
     @Override

@@ -31,6 +31,8 @@ public interface Inspector {
 
     CompletableFuture<LeasePage> leases(LeaseQuery query);
 
+    RiderDesk riders();
+
     CompletableFuture<PolicyList> policies();
 
     /** Of the cell that holds this geohash. */

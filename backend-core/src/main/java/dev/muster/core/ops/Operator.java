@@ -21,6 +21,9 @@ public interface Operator {
     /** Closes a device's socket with 4003 and ends its lease. Nothing stops it from connecting again. */
     CompletableFuture<UserReport> disconnect(UserId user, DeviceId device);
 
+    /** Refuses every token that a user has been issued until now, and closes the sockets that hold one. */
+    CompletableFuture<Void> withdrawTokens(UserId user);
+
     /** A store that fails on the way gives an incomplete receipt. */
     CompletableFuture<Receipt> erase(UserId user);
 

@@ -13,6 +13,8 @@ import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.presence.Leases;
 import dev.muster.core.repair.Repairs;
 import dev.muster.core.repair.SweepLog;
+import dev.muster.core.riders.Lanes;
+import dev.muster.core.riders.RiderStore;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -32,6 +34,7 @@ public record Sources(
         Rosters rosters,
         Positions positions,
         PolicyStore policies,
+        Lanes lanes,
         ShardProbe shards,
         Repairs repairs,
         Post post,
@@ -42,6 +45,7 @@ public record Sources(
     public record Durable(
             Directory directory,
             LastSeenStore lastSeen,
+            RiderStore riders,
             Audit audit,
             SweepLog sweeps,
             FenceBook fences,

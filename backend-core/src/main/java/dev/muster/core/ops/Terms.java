@@ -3,9 +3,16 @@ package dev.muster.core.ops;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.nearby.Thresholds;
 import java.time.Duration;
+import java.time.ZoneId;
 
-/** The settings that decide who sees whom, and at what cost. Nodes report theirs, so that an attachment need not be told. */
-public record Terms(boolean openToAll, double radiusMeters, Duration interval, Thresholds thresholds, int connections) {
+/** The settings that decide who sees whom, at what cost, and when a rider's day ends. Nodes report theirs, so that an attachment need not be told. */
+public record Terms(
+        boolean openToAll,
+        double radiusMeters,
+        Duration interval,
+        Thresholds thresholds,
+        int connections,
+        ZoneId zone) {
     Grid grid() {
         return Grid.forRadius(radiusMeters);
     }

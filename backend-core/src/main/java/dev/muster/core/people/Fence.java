@@ -16,12 +16,14 @@ public record Fence(String digest, int slot, Instant erasedAt, Stage stage, Inst
         ERASING,
         ERASED,
         /** The id has come back with a newer token, as a new account. */
-        REOPENED
+        REOPENED,
+        /** Nothing is erased, and only the tokens are refused. Its digest is salted differently from an erasure's. */
+        WITHDRAWN
     }
 
     /** Whether nothing may be written about the user. */
     public boolean isClosed() {
-        return stage != Stage.REOPENED;
+        return stage == Stage.ERASING || stage == Stage.ERASED;
     }
 
     public Fence at(Stage next, Instant now) {

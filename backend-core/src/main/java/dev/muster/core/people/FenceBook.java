@@ -19,6 +19,15 @@ public record FenceBook(Archive archive, FenceMirror mirror, Post post, String s
         return Digests.of(salt, user);
     }
 
+    String digestOfTokens(UserId user) {
+        return Digests.of("tokens of " + salt, user);
+    }
+
+    /** Refuses every token of a user that has been issued until now. */
+    public Fence withdrawing(UserId user, Instant now) {
+        return new Fence(digestOfTokens(user), mirror.slotOf(user), now, Fence.Stage.WITHDRAWN, now);
+    }
+
     /** Begins an erasure. */
     public Fence closing(UserId user, Instant now) {
         return new Fence(digest(user), mirror.slotOf(user), now, Fence.Stage.ERASING, now);

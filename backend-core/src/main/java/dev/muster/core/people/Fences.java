@@ -93,15 +93,26 @@ public final class Fences {
                         .forEach(user -> backlog.add(() -> eraseAgain.apply(user))));
     }
 
-    /** Refuses the tokens that an erased user had, and reopens the id to a newer one. */
+    public boolean isWithdrawn(UserId user, Instant tokenIssued) {
+        Fence fence = byDigest.isEmpty() ? null : byDigest.get(book.digestOfTokens(user));
+        return fence != null && !tokenIssued.isAfter(fence.erasedAt());
+    }
+
+    /** Refuses withdrawn tokens and those that an erased user had, and reopens an erased id to a newer one. */
     public Authenticator guard(Authenticator tokens) {
-        return token -> tokens.check(token)
-                .thenCompose(identity -> identity instanceof Identity.Bearer bearer
-                        ? of(bearer.id())
-                                .map(fence -> admit(bearer, fence))
-                                .orElseGet(Futures::done)
-                                .thenApply(admitted -> identity)
-                        : completedFuture(identity));
+        return token -> tokens.check(token).thenCompose(identity -> {
+            if (!(identity instanceof Identity.Bearer bearer)) {
+                return completedFuture(identity);
+            } else if (isWithdrawn(bearer.id(), bearer.issued())) {
+                throw new Refusal(
+                        Refusal.Code.UNAUTHORIZED,
+                        "The token has been withdrawn. Only one whose iat is later is accepted.");
+            }
+            return of(bearer.id())
+                    .map(fence -> admit(bearer, fence))
+                    .orElseGet(Futures::done)
+                    .thenApply(admitted -> identity);
+        });
     }
 
     public static Refusal erased() {

@@ -6,6 +6,7 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Spans;
 import dev.muster.core.node.Closer;
+import dev.muster.core.node.Engine;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
 import dev.muster.core.ops.Drills;
@@ -66,6 +67,13 @@ public final class Demo implements Drills, AutoCloseable {
                 stores.durable().directory());
         Futures.join(befriended);
         crowd.arrive(ARRIVALS_PER_SECOND);
+        Engine first = nodes.get(0).engine();
+        Couriers.start(
+                users,
+                SEED,
+                (courier, ping) ->
+                        first.loop().call(() -> first.riders().pings().ping(courier, ping)),
+                loop);
     }
 
     /** Blocks until the first users are arriving. */

@@ -1,6 +1,6 @@
 package dev.muster.core.sim;
 
-import static java.time.Duration.ofHours;
+import static java.time.Duration.ofDays;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.client.ApiClient;
@@ -48,7 +48,7 @@ public final class Lab implements Drills, AutoCloseable {
         NODES.forEach(name -> launch(name, Ports.free(), Ports.free()));
         NODES.forEach(this::awaitReady);
         Mint mint = mint();
-        ApiClient api = new ApiClient(nodes().get(0).api().toString(), mint.forRole(Role.SERVICE, "lab", ofHours(1)));
+        ApiClient api = new ApiClient(nodes().get(0).api().toString(), mint.forRole(Role.SERVICE, "lab", ofDays(7)));
         simulation = parts.add(new Simulation(
                 users, SEED, nodes().stream().map(NodeProcess::socket).toList(), api, mint));
         Futures.join(simulation.befriend(api, Phone.friendship()));

@@ -1,7 +1,6 @@
 package dev.muster.core.sim;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.muster.core.node.Secrets;
 import dev.muster.core.node.StoreOptions;
 import java.net.URI;
 import java.nio.file.Path;
@@ -12,7 +11,7 @@ import java.util.Map;
 import java.util.regex.MatchResult;
 import java.util.stream.Stream;
 
-/** A node on Redis, in a process of its own. */
+/** A node in a process of its own. */
 public record NodeProcess(String name, long pid, URI socket, URI api) {
     private static final String MAIN_CLASS = "dev.muster.core.cli.Muster";
 
@@ -27,15 +26,18 @@ public record NodeProcess(String name, long pid, URI socket, URI api) {
             Map<String, String> settings) {
         List<String> arguments =
                 new ArrayList<>(List.of("node", "--name", name, "--port", "" + port, "--api-port", "" + apiPort));
-        arguments.addAll(List.of(
-                "--redis",
-                requireNonNull(stores.redis()),
-                "--data",
-                stores.folder().path().toString()));
+        arguments.addAll(List.of("--data", stores.folder().path().toString()));
+        arguments.addAll(stores.redis() == null ? List.of() : List.of("--redis", stores.redis()));
+        arguments.addAll(stores.cassandra() == null ? List.of() : List.of("--cassandra", stores.cassandra()));
         settings.forEach((key, value) -> arguments.addAll(List.of("--set", key + "=" + value)));
         List<String> options = Stream.concat(javaOptions.stream(), Stream.of("-Djava.io.tmpdir=" + scratch))
                 .toList();
-        return Child.start(Child.java(options, MAIN_CLASS, arguments), Map.of(), scratch.resolve(name + ".log"));
+        return Child.start(
+                Child.java(options, MAIN_CLASS, arguments),
+                stores.secrets().tokenSecret().isEmpty()
+                        ? Map.of()
+                        : Map.of(Secrets.TOKEN_SECRET, stores.secrets().tokenSecret()),
+                scratch.resolve(name + ".log"));
     }
 
     /** Blocks. */

@@ -6,6 +6,7 @@ import dev.muster.core.model.Resources;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Friendship;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
@@ -40,6 +41,22 @@ public record Population(long seed, List<Resident> residents, List<Friendship> f
             residents.addAll(settle(place, (int) (size * weightSoFar / weights) - residents.size(), random));
         }
         return new Population(seed, residents, befriend(residents, random));
+    }
+
+    /** People with no friends, named after their city and their trade. */
+    static List<Resident> inLargestCities(
+            String trade, int size, int cities, double spreadMeters, RandomGenerator random) {
+        return places().stream()
+                .filter(place -> !place.equals(STADIUM))
+                .sorted(Comparator.comparingInt(Place::weight).reversed())
+                .limit(cities)
+                .flatMap(city ->
+                        settle(
+                                new Place(city.name() + "-" + trade, city.centre(), 0, spreadMeters),
+                                size / cities,
+                                random)
+                                .stream())
+                .toList();
     }
 
     /** A point so many metres north and east of another. Good for a city's width, away from the poles. */

@@ -35,7 +35,7 @@ public final class Simulation implements AutoCloseable {
     private final List<Handset> phones;
     private volatile boolean closed;
 
-    /** Without an API it can make no friendships, so nobody sees anybody. */
+    /** Without an API it can make no friendships, so nobody sees anybody, and has no riders. */
     public Simulation(int users, long seed, List<URI> sockets, @Nullable ApiClient asService, Mint mint) {
         Population population = Population.of(users, seed);
         List<Line.Dialer> nodes = sockets.stream().map(SocketLine::dialer).toList();
@@ -43,6 +43,11 @@ public final class Simulation implements AutoCloseable {
         phones = Phone.pair(nodes, mint, Settings.defaults().terms().radiusMeters(), loop);
         crowd.arrive(ARRIVALS_PER_SECOND);
         if (asService != null) {
+            Couriers.start(
+                    users,
+                    seed,
+                    (courier, ping) -> asService.send("PATCH", "/v1/riders/" + ApiClient.encode(courier), ping),
+                    loop);
             Futures.when(
                     Futures.inBatches(population.friendships(), FRIENDSHIPS_AT_ONCE, pair -> befriend(asService, pair)),
                     done -> {},

@@ -5,6 +5,7 @@ import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
+import dev.muster.core.riders.RiderStore;
 import dev.muster.core.telemetry.Archive;
 import java.util.concurrent.CompletableFuture;
 
@@ -25,6 +26,8 @@ public interface DurableStore extends AutoCloseable {
     RulesStore rules();
 
     HistoryStore history();
+
+    RiderStore riders();
 
     Archive archive();
 

@@ -13,6 +13,7 @@ import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.Watchers;
 import dev.muster.core.repair.Expiries;
 import dev.muster.core.repair.Keyspace;
+import dev.muster.core.riders.Lanes;
 
 /**
  * State that is worth nothing a minute later: in memory, or in Redis. Opening one writes nothing. Its ports may be called
@@ -31,6 +32,8 @@ public interface LiveStore extends AutoCloseable {
     Positions positions();
 
     PolicyStore policies();
+
+    Lanes lanes();
 
     Registry registry();
 

@@ -42,6 +42,19 @@ class RouteGuardTest {
             Map.entry("GET /v1/users/{id}/nearby", SELF),
             Map.entry("GET /v1/users/{id}/history", SELF),
             Map.entry("DELETE /v1/users/{id}/history", SELF),
+            Map.entry("PATCH /v1/riders/{id}", SELF),
+            Map.entry("GET /v1/riders/{id}", SELF),
+            Map.entry("GET /v1/riders/{id}/active-time", SELF),
+            Map.entry("GET /v1/dispatch/nearest", "service"),
+            Map.entry("POST /v1/track/owntracks", "self other tracker"),
+            Map.entry("GET /v1/track/osmand", "self other tracker"),
+            Map.entry("POST /v1/track/osmand", "self other tracker"),
+            Map.entry("GET /v1/ops/riders", OPS),
+            Map.entry("GET /v1/ops/riders/{id}/active-time", OPS),
+            Map.entry("GET /v1/ops/active-time", OPS),
+            Map.entry("GET /v1/ops/nearest", "operator"),
+            Map.entry("GET /v1/ops/hexagons", "operator"),
+            Map.entry("POST /v1/ops/users/{id}/withdraw-tokens", "operator"),
             Map.entry("GET /v1/ops/cells", "operator"),
             Map.entry("GET /v1/ops/cells/{cell}", "operator"),
             Map.entry("PUT /v1/ops/cells/{cell}/pin", "operator"),
@@ -95,7 +108,7 @@ class RouteGuardTest {
         Map<String, String> letIn = new HashMap<>();
         for (Endpoint route : node.engine().endpoints()) {
             String path = Endpoint.PARAMETER
-                    .matcher(route.path().replace("{id}", "self"))
+                    .matcher(route.path().replace("{id}", route.path().contains("/ops/") ? "subject" : "self"))
                     .replaceAll("other");
             List<String> callers = new ArrayList<>();
             for (String caller : OPEN.split(" ", -1)) {
@@ -153,7 +166,8 @@ class RouteGuardTest {
         await().untilAsserted(() -> assertThat(
                         host.as(Role.OPERATOR).get("/v1/ops/events").body())
                 .contains("cell eycs2 became direct", "forecast for cell eycs2"));
-        for (String route : List.of("fleet", "leases", "events", "users/u0", "users/u0/seen-by/u1")) {
+        host.service().send("PATCH", "/v1/riders/r", "{'status':'online','latitude':38.7223,'longitude':-9.1393}");
+        for (String route : List.of("riders", "fleet", "leases", "events", "users/u0", "users/u0/seen-by/u1")) {
             assertThat(host.as(Role.SUPPORT).get("/v1/ops/" + route).json().toString())
                     .doesNotContain("eyc", "38.72", "latitude");
         }

@@ -1,5 +1,6 @@
 package dev.muster.core.gateway;
 
+import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,9 +10,11 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.simulation.World;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.testing.Client;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -94,6 +97,35 @@ class LimitsTest {
         assertThat(oneMore.closeReason()).contains("40", "limits.connections");
         clients.get(0).line().close();
         assertThat(world.connect(host, "late", "phone").isWelcomed()).isTrue();
+    }
+
+    @Test
+    void fixMayBeTwoHoursOld() {
+        Function<Duration, JsonNode> ping = age -> world.call(
+                host,
+                "PATCH /v1/riders/{id}",
+                Client.json(
+                        "{'status':'offline','timestamp':%s}", world.time.now().minus(age)),
+                "r");
+
+        assertThat(ping.apply(ofHours(2).minusSeconds(1)).get("accepted").asBoolean())
+                .isTrue();
+        assertThatThrownBy(() -> ping.apply(ofHours(2).plusSeconds(1)))
+                .hasMessageContainingAll("timestamp", "2 h", "limits.fix-age");
+    }
+
+    @Test
+    void searchGivesAHundredRidersWithinFiftyKilometres() {
+        Arrays.stream(users(101))
+                .forEach(rider -> world.call(
+                        host, "PATCH /v1/riders/{id}", "{'status':'online','latitude':0.4,'longitude':0}", rider));
+        Function<String, JsonNode> search =
+                query -> world.call(host, "GET /v1/dispatch/nearest?latitude=0&longitude=0&" + query, "");
+
+        assertThat(search.apply("limit=100&radius=50000").get("riders")).hasSize(100);
+        assertThatThrownBy(() -> search.apply("limit=101")).hasMessageContainingAll("100", "limits.nearest");
+        assertThatThrownBy(() -> search.apply("radius=50001"))
+                .hasMessageContainingAll("50000", "limits.nearest-radius");
     }
 
     private static String[] users(int count) {

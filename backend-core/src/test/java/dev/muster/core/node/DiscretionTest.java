@@ -9,6 +9,7 @@ import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.Needs;
 import dev.muster.core.testing.Site;
+import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -41,6 +42,12 @@ class DiscretionTest {
                     .send("{'type':'token','token':%s}", token + "x");
             self.send("POST", "/v1/users/someone/location", "{" + position + "}");
             self.send("POST", "/v1/users/someone/location", "{" + position);
+            for (String sent : List.of(token, token + "x")) {
+                Http app = new Http(node.api(), "");
+                app.get("/v1/track/osmand?token=" + sent + "&lat=" + LATITUDE + "&lon=" + LONGITUDE);
+                app.send("POST", "/v1/track/osmand?token=" + sent, "lat=" + LATITUDE + "&lon=%%");
+                app.send("PUT", "/v1/track/osmand?token=" + sent, "");
+            }
             self.get("/v1/users/%FF/nearby?token=" + token + "&latitude=" + LATITUDE);
         };
         mistakes.run();

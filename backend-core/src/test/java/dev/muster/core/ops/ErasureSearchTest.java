@@ -63,6 +63,11 @@ class ErasureSearchTest {
         String token = Site.token(USER);
         one.service().befriend(USER, "friend", "absent");
         one.service().send("PATCH", "/v1/users/" + ApiClient.encode(USER) + "/profile", "{'name':%s}", MARK);
+        one.service()
+                .send(
+                        "PATCH",
+                        "/v1/riders/" + ApiClient.encode(USER),
+                        "{'status':'online','latitude':1,'longitude':1}");
         one.connect(USER, "phone").line().close();
         await().until(() -> one.metric("muster_last_seen_saved_total") == 1);
         Client phone = one.connect(USER, "phone")
@@ -134,6 +139,8 @@ class ErasureSearchTest {
                                         + switch (server.type(key)) {
                                             case "hash" -> server.hgetall(key);
                                             case "set" -> server.smembers(key);
+                                            case "zset" -> server.zrange(key, 0, -1);
+                                            case "stream" -> server.xrange(key, io.lettuce.core.Range.unbounded());
                                             case "list" -> server.lrange(key, 0, -1);
                                             case "string", "none" -> server.get(key);
                                             default -> throw new AssertionError("This search cannot read " + key);

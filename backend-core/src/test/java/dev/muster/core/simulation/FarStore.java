@@ -22,6 +22,8 @@ import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.Watchers;
 import dev.muster.core.repair.Expiries;
 import dev.muster.core.repair.Keyspace;
+import dev.muster.core.riders.Lanes;
+import dev.muster.core.riders.RiderLane;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.memory.MemoryStore;
@@ -77,6 +79,14 @@ final class FarStore implements LiveStore {
     @Override
     public PolicyStore policies() {
         return far(PolicyStore.class, MemoryStore::policies);
+    }
+
+    @Override
+    public Lanes lanes() {
+        return Lanes.from(lane -> far(
+                RiderLane.class,
+                store -> world.tap.apply(RiderLane.class, store.lanes().all().get(lane)),
+                arguments -> "riders-" + lane));
     }
 
     @Override
@@ -148,7 +158,7 @@ final class FarStore implements LiveStore {
 
     @Override
     public ShardProbe shards() {
-        return far(ShardProbe.class, MemoryStore::shards);
+        return () -> far(ShardProbe.class, MemoryStore::shards).probe();
     }
 
     @Override
@@ -210,15 +220,20 @@ final class FarStore implements LiveStore {
                 parts.stream().mapToInt(Keyspace.Stretch::keysWalked).sum());
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // The proxy hands the future to its caller.
     private <P> P far(Class<P> port, Function<MemoryStore, P> of) {
-        return proxy(port, (method, arguments) -> {
+        return far(port, of, arguments -> {
             Object first =
                     arguments == null || port == Registry.class || port == Stamp.class || port == PolicyStore.class
                             ? "fleet"
                             : arguments[0];
-            Object subject = first instanceof Leases.Claim claim ? claim.user() : first;
-            Shard shard = world.shardOf(subject);
+            return first instanceof Leases.Claim claim ? claim.user() : first;
+        });
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The proxy hands the future to its caller.
+    private <P> P far(Class<P> port, Function<MemoryStore, P> of, Function<Object[], Object> hashTag) {
+        return proxy(port, (method, arguments) -> {
+            Shard shard = world.shardOf(hashTag.apply(arguments));
             return cables.get(shard).send(() -> {
                 CompletableFuture<?> result = shard.apply(store -> invoke(method, of.apply(store), arguments));
                 world.witness.applied(method.getName(), arguments);

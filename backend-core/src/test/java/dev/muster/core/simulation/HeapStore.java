@@ -15,6 +15,7 @@ import dev.muster.core.people.Profile;
 import dev.muster.core.people.ProfilePatch;
 import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.presence.LastSeenStore.LastSeen;
+import dev.muster.core.riders.RiderStore;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.UserTable;
@@ -43,6 +44,7 @@ public final class HeapStore implements DurableStore {
     private final Map<UserId, LastSeenStore.LastSeen> lastSeen = new HashMap<>();
     private final Map<UserId, Rules> rules = new HashMap<>();
     private final HistoryStore history = new HeapHistory();
+    private final RiderStore riders = new HeapRiders();
 
     private final Map<Archive.Series, Map<List<Object>, Archive.Entry>> archive = new EnumMap<>(Archive.Series.class);
 
@@ -131,6 +133,11 @@ public final class HeapStore implements DurableStore {
     }
 
     @Override
+    public RiderStore riders() {
+        return riders;
+    }
+
+    @Override
     public Archive archive() {
         return new Archive() {
             @Override
@@ -194,6 +201,7 @@ public final class HeapStore implements DurableStore {
                 far(LastSeenStore.class, lastSeen(), cable, world),
                 far(RulesStore.class, rules(), cable, world),
                 far(HistoryStore.class, history, cable, world),
+                far(RiderStore.class, riders, cable, world),
                 far(Archive.class, archive(), cable, world),
                 this,
                 cable,
@@ -230,6 +238,7 @@ public final class HeapStore implements DurableStore {
             LastSeenStore lastSeen,
             RulesStore rules,
             HistoryStore history,
+            RiderStore riders,
             Archive archive,
             HeapStore near,
             Cable cable,

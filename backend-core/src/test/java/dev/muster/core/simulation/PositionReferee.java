@@ -6,6 +6,7 @@ import dev.muster.core.geo.Grid;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Position;
 import dev.muster.core.nearby.Sharing;
+import dev.muster.core.riders.Ping;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,6 +40,7 @@ final class PositionReferee {
             stored.computeIfAbsent(arguments[0].toString(), none -> new ArrayList<>())
                     .add(position);
         } else if (DURABLE_WRITES.contains(method)
+                && !isOfRiders(arguments[0])
                 && LATITUDE.matcher(Json.write(arguments)).find()) {
             scenario.demand(
                     historyAllowed && askedForHistory.contains(arguments[0].toString()),
@@ -70,5 +72,11 @@ final class PositionReferee {
                         near);
             }
         }
+    }
+
+    /** Their positions are meant to be durable. */
+    private static boolean isOfRiders(Object subject) {
+        return subject instanceof Ping
+                || (subject instanceof List<?> batch && batch.stream().allMatch(Ping.class::isInstance));
     }
 }

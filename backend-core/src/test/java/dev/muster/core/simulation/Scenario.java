@@ -112,6 +112,7 @@ final class Scenario {
             Instant lastDial = world.time.now().plus(world.upTo(STORM.multipliedBy(2)));
             Stream.of("phone", "laptop").forEach(device -> phones.add(new Phone(this, user, device, lastDial)));
         }
+        RiderReferee riders = new RiderReferee(this);
         faults.begin();
         pin();
         changePrivacy();
@@ -120,9 +121,11 @@ final class Scenario {
 
         stormy = false;
         phones.forEach(Phone::keepStill);
+        riders.keepStill();
         faults.heal();
         world.pass(AFTERSHOCK.plus(FLEET_LEASE).plus(LEASE).plus(REREAD));
         aftermath.checkWhatClientsKnow();
+        riders.check();
 
         phones.forEach(Phone::leave);
         contacts.stream().filter(contact -> !contact.isEnded()).forEach(Contact::close);

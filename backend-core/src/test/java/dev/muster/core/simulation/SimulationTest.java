@@ -10,6 +10,7 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
 import dev.muster.core.presence.Inspection;
 import dev.muster.core.presence.Leases;
+import dev.muster.core.riders.RiderLane;
 import dev.muster.core.testing.Logs;
 import java.time.Duration;
 import java.time.Instant;
@@ -84,6 +85,17 @@ class SimulationTest {
                                 ? completedFuture(false)
                                 : registry.claim(
                                         (String) arguments[0], (NodeId) arguments[1], (Duration) arguments[2])));
+    }
+
+    @Test
+    void queueThatDropsPingsBeforeTheyAreSavedGetsCaught() {
+        assertCaught(
+                "No acknowledged ping is lost",
+                with(
+                        RiderLane.class,
+                        "unsaved",
+                        (lane, arguments) -> lane.unsaved((Integer) arguments[0])
+                                .thenCompose(entries -> lane.markSaved(entries).thenApply(early -> entries))));
     }
 
     @Test

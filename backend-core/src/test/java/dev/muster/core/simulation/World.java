@@ -28,9 +28,11 @@ import dev.muster.core.people.Tokens;
 import dev.muster.core.sim.DirectLine;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.testing.Client;
+import io.netty.handler.codec.http.QueryStringDecoder;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -156,14 +158,17 @@ public final class World {
     }
 
     public CompletableFuture<JsonNode> begin(Host host, Identity caller, String route, String body, String... ids) {
+        String[] parts = route.split("\\?", 2);
+        Map<String, String> query = new HashMap<>();
+        new QueryStringDecoder(route).parameters().forEach((name, values) -> query.put(name, values.get(0)));
         Endpoint endpoint = host.engine().appEndpoints().stream()
-                .filter(each -> route.equals(each.method() + " " + each.path()))
+                .filter(each -> parts[0].equals(each.method() + " " + each.path()))
                 .findFirst()
                 .orElseThrow();
         Call call = new Call(
                 caller,
                 ids.length == 0 ? Map.of() : Map.of("id", ids[0], "other", ids[ids.length - 1]),
-                Map.of(),
+                query,
                 Client.json(body));
         return host.machine()
                 .call(() -> endpoint.handler()

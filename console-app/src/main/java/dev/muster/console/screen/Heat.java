@@ -50,7 +50,10 @@ public final class Heat {
     public static Runnable feed(MapView map, DoubleFunction<List<Tile>> tiles) {
         Runnable update =
                 () -> map.setTiles(tiles.apply(map.pixelsPerDegreeProperty().get()));
-        Parts.watch(update, map.pixelsPerDegreeProperty().map(zoom -> precision(zoom.doubleValue())));
+        Parts.watch(
+                update,
+                map.pixelsPerDegreeProperty()
+                        .map(zoom -> Math.getExponent(zoom.doubleValue()) + "/" + precision(zoom.doubleValue())));
         return update;
     }
 

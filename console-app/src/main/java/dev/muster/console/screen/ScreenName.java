@@ -13,6 +13,7 @@ public enum ScreenName implements Worded {
     USERS("Users", Icon.USERS, "Why a user shows as they do"),
     NODES("Nodes", Icon.NODES, "The processes that hold the sockets"),
     SWEEPS("Sweeps", Icon.SWEEPS, "Find and repair what a crash left behind"),
+    RIDERS("Riders", Icon.RIDERS, "Who can take a job, and for how long they could"),
     TIMELINE("Timeline", Icon.TIMELINE, "What happened, and what it hurt"),
     DRILLS("Drills", Icon.DRILLS, "Break it on purpose, and watch it mend");
 

@@ -20,6 +20,7 @@ import dev.muster.console.screen.leases.LeasesView;
 import dev.muster.console.screen.map.MapScreenView;
 import dev.muster.console.screen.nodes.NodesView;
 import dev.muster.console.screen.overview.OverviewView;
+import dev.muster.console.screen.riders.RidersView;
 import dev.muster.console.screen.shards.ShardsScreenView;
 import dev.muster.console.screen.sweeps.SweepsView;
 import dev.muster.console.screen.timeline.TimelineView;
@@ -74,7 +75,7 @@ final class Workspace implements Navigator, AutoCloseable {
         for (ScreenName name : ScreenName.values()) {
             if (name != ScreenName.DRILLS || drills != null) {
                 Action go = Action.show(name.title(), name.icon(), () -> go(name, ""))
-                        .on("Shortcut+" + (tabs.size() + 1) % 10);
+                        .on("Shortcut+" + (name == ScreenName.DRILLS ? "D" : (tabs.size() + 1) % 10));
                 tabs.put(name, Parts.named("go-" + name.word(), buttons.of(go, Css.FLAT)));
             }
         }
@@ -145,6 +146,7 @@ final class Workspace implements Navigator, AutoCloseable {
             case USERS -> new UsersView(context);
             case NODES -> new NodesView(context);
             case SWEEPS -> new SweepsView(context);
+            case RIDERS -> new RidersView(context);
             case TIMELINE -> new TimelineView(context);
             case DRILLS -> new DrillsView(context, requireNonNull(drills));
         };

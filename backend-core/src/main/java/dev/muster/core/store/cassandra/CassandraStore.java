@@ -23,6 +23,7 @@ import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
+import dev.muster.core.riders.RiderStore;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.UserTable;
@@ -172,6 +173,11 @@ public final class CassandraStore implements DurableStore {
     @Override
     public HistoryStore history() {
         return new CassandraHistory(cql);
+    }
+
+    @Override
+    public RiderStore riders() {
+        return new CassandraRiders(cql);
     }
 
     @Override

@@ -6,6 +6,8 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.datastax.oss.driver.api.core.CqlSession;
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.BatchStatement;
+import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
@@ -30,6 +32,13 @@ record Cql(CqlSession session) {
 
     CompletableFuture<AsyncResultSet> run(Statement<?> statement) {
         return translated(() -> session.executeAsync(statement));
+    }
+
+    /** Statements on one partition, which Cassandra applies together or not at all. */
+    CompletableFuture<AsyncResultSet> batch(List<CompletableFuture<BoundStatement>> statements) {
+        return Futures.all(statements)
+                .thenCompose(bound ->
+                        run(BatchStatement.newInstance(BatchType.UNLOGGED).addAll(bound)));
     }
 
     /** The driver keeps what it has prepared, so only the first use of a statement asks the cluster. */
@@ -62,6 +71,10 @@ record Cql(CqlSession session) {
 
     static String text(Row row, int column) {
         return requireNonNull(row.getString(column));
+    }
+
+    static Instant time(Row row, int column) {
+        return requireNonNull(row.getInstant(column));
     }
 
     /** In whole seconds, rounded up. Cassandra takes 0 for ever. */

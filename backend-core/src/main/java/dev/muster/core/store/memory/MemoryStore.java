@@ -21,12 +21,16 @@ import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.Watchers;
 import dev.muster.core.repair.Expiries;
 import dev.muster.core.repair.Keyspace;
+import dev.muster.core.riders.Lanes;
+import dev.muster.core.riders.RiderLane;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.Stamp;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Live state in this process. Several nodes may share one, as the demo's do. Every call is answered at once. */
@@ -35,6 +39,8 @@ public final class MemoryStore implements LiveStore {
     private final MemoryRegistry registry;
     private final MemoryRosters rosters = new MemoryRosters();
     private final MemoryPolicies policies = new MemoryPolicies();
+    private final List<MemoryLane> lanes =
+            Stream.generate(MemoryLane::new).limit(RiderLane.COUNT).toList();
     private final Broker broker = new Broker();
     private final AtomicReference<@Nullable Deployment> deployment = new AtomicReference<>();
     private final AtomicLong timesCleared = new AtomicLong();
@@ -50,6 +56,7 @@ public final class MemoryStore implements LiveStore {
         registry.clear();
         rosters.clear();
         policies.clear();
+        lanes.forEach(MemoryLane::clear);
         deployment.set(null);
         timesCleared.incrementAndGet();
     }
@@ -108,6 +115,11 @@ public final class MemoryStore implements LiveStore {
     @Override
     public PolicyStore policies() {
         return policies;
+    }
+
+    @Override
+    public Lanes lanes() {
+        return Lanes.from(lanes::get);
     }
 
     @Override

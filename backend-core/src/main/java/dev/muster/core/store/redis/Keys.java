@@ -8,13 +8,16 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import dev.muster.core.repair.Keyspace;
+import dev.muster.core.riders.Point;
 import io.lettuce.core.cluster.SlotHash;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 
 /** The name of every key. Ids are encoded so that none can end a hash tag early or pose as another key. */
 final class Keys {
@@ -29,6 +32,23 @@ final class Keys {
 
     /** For each slot, the first number that hashes to it. */
     private static final int[] TAGS = tags();
+
+    /** The keys of one lane of riders. {@code all} are those that {@code lane.lua} expects, in its order. */
+    record Lane(String latest, String counts, String stream, String whole, String waited, List<String> all) {
+        static Lane numbered(int number) {
+            UnaryOperator<String> key = name -> "muster:{riders-" + number + "}:" + name;
+            Stream<String> indexes = Point.RESOLUTIONS.stream().map(resolution -> "h3-" + resolution);
+            return new Lane(
+                    key.apply("latest"),
+                    key.apply("counts"),
+                    key.apply("pings"),
+                    key.apply("whole"),
+                    key.apply("waited"),
+                    Stream.concat(Stream.of("latest", "times", "until", "counts", "pings", "whole"), indexes)
+                            .map(key)
+                            .toList());
+        }
+    }
 
     private Keys() {}
 

@@ -19,6 +19,7 @@ import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.Watchers;
 import dev.muster.core.repair.Expiries;
 import dev.muster.core.repair.Keyspace;
+import dev.muster.core.riders.Lanes;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.Stamp;
 import io.lettuce.core.ClientOptions;
@@ -46,6 +47,7 @@ public final class RedisStore implements LiveStore {
     private final ScheduledExecutorService timers = Executors.newSingleThreadScheduledExecutor(Threads.named("redis"));
     private final Redis redis;
     private final Links<StatefulRedisConnection<String, String>> links;
+    private final Links<StatefulRedisConnection<String, String>> waiting;
     private final RedisExpiries expiries;
     private final Meter meter;
 
@@ -57,6 +59,7 @@ public final class RedisStore implements LiveStore {
         this.topology = topology;
         redis = new Redis(topology, timers);
         links = new Links<>(server -> direct.connectAsync(StringCodec.UTF8, server.uri()));
+        waiting = new Links<>(server -> direct.connectAsync(StringCodec.UTF8, server.uri()));
         expiries = new RedisExpiries(topology, direct, timers, seed.getDatabase());
     }
 
@@ -149,6 +152,11 @@ public final class RedisStore implements LiveStore {
     }
 
     @Override
+    public Lanes lanes() {
+        return Lanes.from(lane -> new RedisLane(redis, topology, waiting, Keys.Lane.numbered(lane)));
+    }
+
+    @Override
     public Registry registry() {
         return new RedisRegistry(redis);
     }
@@ -193,6 +201,7 @@ public final class RedisStore implements LiveStore {
         timers.shutdownNow();
         expiries.close();
         links.close();
+        waiting.close();
         topology.close();
         shutDown(direct, resources);
     }

@@ -10,6 +10,7 @@ import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
+import dev.muster.core.riders.RiderStore;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.UserTable;
@@ -121,20 +122,18 @@ public final class SqliteStore implements DurableStore {
     }
 
     @Override
+    public RiderStore riders() {
+        return new SqliteRiders(reader, writer);
+    }
+
+    @Override
     public Archive archive() {
         return new SqliteArchive(reader, writer);
     }
 
     @Override
     public Place rows(UserTable table) {
-        String rows = " FROM " + table.table() + " WHERE user_id = ?";
-        return new Place(
-                Place.Store.DURABLE,
-                table.words(),
-                user -> reader.submit(sql -> sql.first("SELECT count(*)" + rows, row -> row.getLong(1), user.value())
-                        .orElseThrow()),
-                user -> writer.submit(sql -> sql.update("DELETE" + rows, user.value()))
-                        .thenRun(() -> {}));
+        return new SqliteRows(reader, writer, table.table()).place(table.words());
     }
 
     /** Deleted rows are overwritten in the file, but stay in its write-ahead log until that is emptied, which no transaction may do. */

@@ -16,3 +16,11 @@ CREATE TABLE IF NOT EXISTS archive (
 
 CREATE TABLE IF NOT EXISTS location_history (
     user_id text, at timestamp, latitude double, longitude double, expires timestamp, PRIMARY KEY (user_id, at));
+
+CREATE TABLE IF NOT EXISTS riders (user_id text PRIMARY KEY, ping text);
+
+CREATE TABLE IF NOT EXISTS rider_pings (
+    user_id text, at timestamp, earns_until timestamp, ping text, PRIMARY KEY (user_id, at));
+
+CREATE TABLE IF NOT EXISTS rider_days (
+    user_id text, day date, seconds bigint, through timestamp, PRIMARY KEY (user_id, day));

@@ -59,3 +59,27 @@ CREATE TABLE IF NOT EXISTS history_deletions (
     version INTEGER NOT NULL,
     expires INTEGER NOT NULL
 ) WITHOUT ROWID;
+
+-- Each rider's latest ping.
+CREATE TABLE IF NOT EXISTS riders (
+    user_id TEXT PRIMARY KEY,
+    at      INTEGER NOT NULL, -- milliseconds since 1970, as are earns_until and through below
+    ping    TEXT    NOT NULL  -- JSON
+) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS rider_pings (
+    user_id     TEXT    NOT NULL,
+    at          INTEGER NOT NULL,
+    earns_until INTEGER NOT NULL,
+    ping        TEXT    NOT NULL,
+    PRIMARY KEY (user_id, at)
+) WITHOUT ROWID;
+
+-- What the pings that are no longer kept earned.
+CREATE TABLE IF NOT EXISTS rider_days (
+    user_id TEXT    NOT NULL,
+    day     TEXT    NOT NULL,
+    seconds INTEGER NOT NULL,
+    through INTEGER NOT NULL,
+    PRIMARY KEY (user_id, day)
+) WITHOUT ROWID;

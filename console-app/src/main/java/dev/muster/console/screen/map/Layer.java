@@ -2,6 +2,7 @@ package dev.muster.console.screen.map;
 
 import dev.muster.console.live.Words;
 import dev.muster.console.screen.Heat;
+import dev.muster.console.screen.RiderHexes;
 import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.Worded;
 import dev.muster.maps.HeatScale;
@@ -12,7 +13,9 @@ import java.util.function.ToDoubleFunction;
 enum Layer implements Worded {
     USERS(Heat.SCALE, CellLoad::users),
     PUBLISHES(new HeatScale(1, 10_000, "Publishes/s in a cell"), CellLoad::publishes),
-    DELIVERIES(new HeatScale(1, 100_000, "Broker deliveries/s in a cell"), CellLoad::deliveries);
+    DELIVERIES(new HeatScale(1, 100_000, "Broker deliveries/s in a cell"), CellLoad::deliveries),
+    /** Drawn as H3 hexagons. The table beside the map stays with users. */
+    RIDERS(RiderHexes.SCALE, CellLoad::users);
 
     private final HeatScale scale;
 
@@ -25,6 +28,10 @@ enum Layer implements Worded {
 
     HeatScale scale() {
         return scale;
+    }
+
+    boolean isRate() {
+        return this == PUBLISHES || this == DELIVERIES;
     }
 
     double of(Heat.Patch patch) {

@@ -38,7 +38,7 @@ public final class MapScreenView implements Screen {
     private final CellViewModel cell;
     private final MapView map;
     private final Runnable updateMap;
-    private final Stat sharing = new Stat("sharing", "Users sharing a position");
+    private final Stat sharing = new Stat("sharing", "");
     private final StatusLabel filterProblem = Parts.named("filter-problem", new StatusLabel());
     private final Table<Heat.Patch> hottest;
     private final CellPanel cellPanel;
@@ -67,9 +67,7 @@ public final class MapScreenView implements Screen {
                                 "Value",
                                 64,
                                 patch -> layers.chosen().get().of(patch),
-                                value -> layers.chosen().get() == Layer.USERS
-                                        ? Words.count(value)
-                                        : Words.rate(value))));
+                                value -> layers.chosen().get().isRate() ? Words.rate(value) : Words.count(value))));
         hottest.setOnOpen(this::visit);
         forecast = new ForecastPanel(buttons, cell);
         cellPanel = new CellPanel(context, cell, forecast, model::near);
@@ -85,7 +83,7 @@ public final class MapScreenView implements Screen {
         Parts.watch(
                 () -> {
                     map.setScale(layers.chosen().get().scale());
-                    hottest.setTitleOfLastColumn(layers.chosen().get() == Layer.USERS ? "Users" : "Per s");
+                    hottest.setTitleOfLastColumn(layers.chosen().get().isRate() ? "Per s" : "Users");
                     refresh();
                 },
                 layers.chosen(),
@@ -101,6 +99,7 @@ public final class MapScreenView implements Screen {
     public void refresh() {
         updateMap.run();
         map.setChosen(cell.bounds().orElse(null));
+        sharing.rename(model.headline());
         sharing.show(model.sharing(), model.note());
         hottest.show(model.hottest(), model.whyNoCells());
         cellPanel.refresh();
@@ -120,7 +119,7 @@ public final class MapScreenView implements Screen {
 
     @Override
     public List<Feed<?>> feeds() {
-        return List.of(model.policies(), cell.feed());
+        return List.of(model.policies(), model.riders(), cell.feed());
     }
 
     /** To a geohash. */

@@ -5,9 +5,11 @@ import dev.muster.console.live.Live;
 import dev.muster.console.live.Spot;
 import dev.muster.console.live.Words;
 import dev.muster.console.screen.Heat;
+import dev.muster.console.screen.RiderHexes;
 import dev.muster.core.model.Futures;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.PolicyList;
+import dev.muster.core.ops.RiderDesk;
 import dev.muster.maps.Atlas;
 import dev.muster.maps.BadMapInput;
 import dev.muster.maps.Bounds;
@@ -34,6 +36,7 @@ final class MapViewModel {
     private final CompletableFuture<Atlas> atlas;
     private final ReadOnlyObjectProperty<Layer> layer;
     private final Feed<PolicyList> policies;
+    private final RiderHexes riders;
     private final FeatureTable<Heat.Patch> features;
     private final Map<Bounds, String> names = new HashMap<>();
     private Predicate<Heat.Patch> filter = any -> true;
@@ -47,6 +50,8 @@ final class MapViewModel {
         this.live = live;
         this.atlas = atlas;
         this.layer = layer;
+        riders = new RiderHexes(live);
+        layer.addListener((shown, before, latest) -> riders.rest());
         policies = new Feed<>(live.loop());
         policies.follow(live.inspector()::policies);
         features = new FeatureTable<>(
@@ -69,7 +74,14 @@ final class MapViewModel {
         return policies;
     }
 
+    Feed<RiderDesk.Hexagons> riders() {
+        return riders.feed();
+    }
+
     List<Tile> tiles(double pixelsPerDegree) {
+        if (layer.get() == Layer.RIDERS) {
+            return riders.tiles(pixelsPerDegree);
+        }
         return passing(pixelsPerDegree).stream()
                 .map(patch -> patch.tile(layer.get().of(patch)))
                 .toList();
@@ -119,11 +131,28 @@ final class MapViewModel {
                 .orElse(Words.UNKNOWN);
     }
 
+    String headline() {
+        return layer.get() == Layer.RIDERS ? "Riders in the hexagons drawn" : "Users sharing a position";
+    }
+
     String sharing() {
+        if (layer.get() == Layer.RIDERS) {
+            return Words.count(riders().value()
+                    .map(read -> read.hexagons().stream()
+                            .mapToLong(RiderDesk.Hexagon::riders)
+                            .sum())
+                    .orElse(null));
+        }
         return Words.count(live.load().map(load -> load.totals().sharing()).orElse(null));
     }
 
     String note() {
+        if (layer.get() == Layer.RIDERS) {
+            return riders().reading()
+                    .get()
+                    .problem()
+                    .orElse("A hexagon needs " + Heatmap.MIN_USERS + " online riders.");
+        }
         return live.load().isEmpty() ? live.whyNoLoad() : "Click any place for its cell, policy and forecast.";
     }
 
@@ -149,7 +178,11 @@ final class MapViewModel {
     }
 
     String describe(Tile tile) {
-        return layer.get().words(tile.value()) + (tile.diffuse() ? " scattered over cell " : " in cell ") + tile.name()
+        return (layer.get() == Layer.RIDERS
+                        ? RiderHexes.describe(tile)
+                        : layer.get().words(tile.value())
+                                + (tile.diffuse() ? " scattered over cell " : " in cell ")
+                                + tile.name())
                 + ", near " + near(tile.bounds());
     }
 

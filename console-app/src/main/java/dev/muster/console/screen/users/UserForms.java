@@ -59,6 +59,23 @@ record UserForms(Context context) {
                         Sheets.labelled("Device", device));
     }
 
+    void withdrawTokens(UserId user) {
+        context.sheets()
+                .ask(
+                        "Withdraw the tokens of " + user + "?",
+                        "Every token issued to them until now is refused, on all their devices, and their sockets are closed with 4001. A new token will work.",
+                        "Withdraw",
+                        () -> {
+                            context.actions()
+                                    .run(Action.change(
+                                            "Withdraw tokens",
+                                            Icon.KEY,
+                                            operator -> operator.withdrawTokens(user)
+                                                    .thenApply(done -> "Only a token issued from now on works.")));
+                            return Futures.done();
+                        });
+    }
+
     void erase(UserId user) {
         Facts held = Parts.named("inventory", new Facts());
         held.show(List.of(new Facts.Fact("Reading each store…", "")));

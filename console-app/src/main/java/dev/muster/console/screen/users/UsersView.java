@@ -28,7 +28,7 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
 public final class UsersView implements Screen {
-    private static final double ID_PIXELS = 320;
+    private static final double ID_PIXELS = 264;
 
     private final UsersViewModel model;
     private final TextField id = Parts.field("user-id", "User id");
@@ -88,6 +88,10 @@ public final class UsersView implements Screen {
                         "Disconnect…",
                         Icon.CUT,
                         () -> forms.disconnect(model.shown(), devices.selected().get()))),
+                buttons.of(Action.prepare(
+                        "Withdraw tokens…",
+                        Icon.KEY,
+                        () -> forms.withdrawTokens(model.shown().user()))),
                 buttons.of(Action.prepare(
                         "Erase…", Icon.DELETE, () -> forms.erase(model.shown().user()))));
         suggestions.setAlignment(Pos.CENTER);

@@ -1,4 +1,4 @@
-package dev.muster.console.widget;
+package dev.muster.core.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -17,7 +17,7 @@ public final class Spreadsheet {
 
     private Spreadsheet() {}
 
-    static String write(List<List<String>> rows, char separator) {
+    public static String write(List<List<String>> rows, char separator) {
         StringWriter text = new StringWriter();
         try (CsvWriter csv = CsvWriter.builder().fieldSeparator(separator).build(text)) {
             rows.forEach(row -> csv.writeRecord(row.stream()
@@ -34,7 +34,7 @@ public final class Spreadsheet {
         return ('\uFEFF' + write(rows, ',')).getBytes(UTF_8);
     }
 
-    static void save(List<List<String>> rows, Path file) {
+    public static void save(List<List<String>> rows, Path file) {
         try {
             Files.write(file, file(rows));
         } catch (IOException e) {

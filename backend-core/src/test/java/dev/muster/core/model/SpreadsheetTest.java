@@ -1,4 +1,4 @@
-package dev.muster.console.widget;
+package dev.muster.core.model;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;

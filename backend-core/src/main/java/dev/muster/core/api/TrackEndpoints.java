@@ -1,0 +1,55 @@
+package dev.muster.core.api;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Identity;
+import dev.muster.core.riders.Pings;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/**
+ * Where phone apps send fixes. They resend a refused fix for days and hold the rest of their queue behind it, so a fix
+ * that can never be accepted is answered 200, dropped and counted. Only an outage is an error worth a retry.
+ */
+public record TrackEndpoints(Pings pings, Telemetry telemetry) {
+    record Outcome(boolean accepted) {}
+
+    public List<Endpoint> all() {
+        Function<Call, CompletableFuture<?>> osmAnd =
+                call -> track(call, PhoneFix::ofOsmAnd).thenApply(Outcome::new);
+        return List.of(
+                Endpoint.of(
+                        "POST /v1/track/owntracks",
+                        Who.TRACKER,
+                        "Take a fix from OwnTracks",
+                        call -> track(call, PhoneFix::ofOwnTracks).thenApply(either -> List.of())),
+                Endpoint.of("GET /v1/track/osmand", Who.TRACKER, "Take a fix from OsmAnd", osmAnd),
+                Endpoint.of("POST /v1/track/osmand", Who.TRACKER, "Take a fix from Traccar Client", osmAnd));
+    }
+
+    private CompletableFuture<Boolean> track(Call call, Function<Call, Optional<PhoneFix>> format) {
+        UserId rider = ((Identity.Bearer) requireNonNull(call.caller())).id();
+        return Futures.attempt(() -> format.apply(call)
+                        .map(fix -> pings.track(rider, fix.position(), fix.at())
+                                .thenApply(answer -> counted(answer.accepted())))
+                        .orElseGet(() -> completedFuture(false)))
+                .exceptionallyCompose(failure ->
+                        Futures.cause(failure) instanceof Refusal refusal && refusal.code() != Refusal.Code.FORBIDDEN
+                                ? completedFuture(counted(false))
+                                : failedFuture(failure));
+    }
+
+    private boolean counted(boolean accepted) {
+        telemetry.count(Count.TRACKED_FIXES_DROPPED, accepted ? 0 : 1);
+        return accepted;
+    }
+}

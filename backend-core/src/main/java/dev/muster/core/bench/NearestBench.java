@@ -1,0 +1,151 @@
+package dev.muster.core.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.Closer;
+import dev.muster.core.node.Settings;
+import dev.muster.core.riders.Lanes;
+import dev.muster.core.riders.Nearest;
+import dev.muster.core.riders.Ping;
+import dev.muster.core.riders.RiderLane;
+import dev.muster.core.riders.RiderSettings;
+import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.sim.Population;
+import dev.muster.core.store.memory.MemoryStore;
+import dev.muster.core.store.redis.RedisOptions;
+import dev.muster.core.store.redis.RedisStore;
+import io.lettuce.core.GeoArgs;
+import io.lettuce.core.GeoSearch;
+import io.lettuce.core.GeoValue;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.function.BiFunction;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Asks the memory store, the Redis store and Redis's own {@code GEOSEARCH} the same questions about one city, in turn. */
+public record NearestBench(int riders, int rounds, Consumer<String> progress) {
+    private static final Position CENTRE = new Position(51.507, -0.128);
+    private static final double SPREAD_METERS = 7_000;
+    private static final int LOADED_AT_ONCE = 4_000;
+    private static final int WARM_UP_SEARCHES = 3_000;
+    private static final int SEARCHES_IN_A_ROUND = 100;
+    private static final String KEY = "riders";
+
+    /**
+     * Each time is the mean of a round, in microseconds, and each ratio is to {@code GEOSEARCH} in the same round.
+     *
+     * @param disagreements searches in which the two stores did not give the same riders
+     */
+    public record Result(
+            int riders,
+            Spread memoryMicros,
+            Spread redisMicros,
+            Spread geosearchMicros,
+            Spread memoryRatio,
+            Spread redisRatio,
+            long disagreements) {}
+
+    private record Round(double memory, double redis, double geosearch) {}
+
+    /** Blocks. */
+    public Result run() {
+        try (Closer parts = new Closer()) {
+            LocalRedis server = parts.add(LocalRedis.single());
+            Lanes redis =
+                    parts.add(RedisStore.connect(RedisOptions.at(server.uri()))).lanes();
+            Lanes memory = new MemoryStore(Clock.system()).lanes();
+            return server.on(server.ports().get(0), commands -> measure(memory, redis, commands));
+        }
+    }
+
+    private Result measure(Lanes memory, Lanes redis, RedisCommands<String, String> commands) {
+        RandomGenerator random = new SplittableRandom(1);
+        Supplier<Position> somewhere = () -> Population.shifted(
+                CENTRE, random.nextGaussian(0, SPREAD_METERS), random.nextGaussian(0, SPREAD_METERS));
+        Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
+        progress.accept("Placing " + riders + " riders");
+        place(somewhere, now, List.of(memory, redis), commands);
+
+        BiFunction<Lanes, Position, Nearest.Riders> search = (lanes, from) ->
+                Futures.join(Nearest.find(lanes, from, Nearest.USUAL_LIMIT, Nearest.USUAL_METERS, now));
+        long disagreements = Stream.generate(somewhere)
+                .limit(WARM_UP_SEARCHES)
+                .filter(from -> !search.apply(memory, from).equals(search.apply(redis, from)))
+                .count();
+        List<Round> all = new ArrayList<>();
+        while (all.size() < rounds) {
+            progress.accept("Round " + (all.size() + 1) + " of " + rounds);
+            List<Position> places =
+                    Stream.generate(somewhere).limit(SEARCHES_IN_A_ROUND).toList();
+            all.add(new Round(
+                    micros(places, from -> search.apply(memory, from)),
+                    micros(places, from -> search.apply(redis, from)),
+                    micros(places, from -> geosearch(commands, from))));
+        }
+        Function<Function<Round, Double>, Spread> spread =
+                figure -> Spread.of(all.stream().map(figure).toList());
+        return new Result(
+                riders,
+                spread.apply(Round::memory),
+                spread.apply(Round::redis),
+                spread.apply(Round::geosearch),
+                spread.apply(round -> round.memory() / round.geosearch()),
+                spread.apply(round -> round.redis() / round.geosearch()),
+                disagreements);
+    }
+
+    @SuppressWarnings("unchecked") // Lettuce takes an array of a generic type.
+    private void place(
+            Supplier<Position> somewhere, Instant now, List<Lanes> stores, RedisCommands<String, String> commands) {
+        RiderSettings settings = Settings.defaults().riders();
+        for (int first = 0; first < riders; first += LOADED_AT_ONCE) {
+            List<Ping> pings = IntStream.range(first, Math.min(riders, first + LOADED_AT_ONCE))
+                    .mapToObj(i -> Ping.online(new UserId("rider-" + i), now, somewhere.get(), settings))
+                    .toList();
+            pings.stream()
+                    .collect(Collectors.groupingBy(ping -> RiderLane.of(ping.rider())))
+                    .forEach((lane, some) -> stores.forEach(
+                            lanes -> Futures.join(lanes.all().get(lane).restore(some))));
+            commands.geoadd(
+                    KEY,
+                    pings.stream()
+                            .map(ping -> {
+                                Position at = requireNonNull(ping.location()).position();
+                                return GeoValue.just(
+                                        at.longitude(),
+                                        at.latitude(),
+                                        ping.rider().value());
+                            })
+                            .toArray(GeoValue[]::new));
+        }
+        stores.forEach(lanes -> Futures.join(Futures.each(lanes.all(), RiderLane::markWhole)));
+    }
+
+    private static List<?> geosearch(RedisCommands<String, String> commands, Position from) {
+        return commands.geosearch(
+                KEY,
+                GeoSearch.fromCoordinates(from.longitude(), from.latitude()),
+                GeoSearch.byRadius(Nearest.USUAL_METERS, GeoArgs.Unit.m),
+                new GeoArgs().asc().withCount(Nearest.USUAL_LIMIT));
+    }
+
+    private static double micros(List<Position> places, Function<Position, ?> search) {
+        long start = System.nanoTime();
+        List<?> answers = places.stream().map(search).toList();
+        return (System.nanoTime() - start) / 1e3 / answers.size();
+    }
+}

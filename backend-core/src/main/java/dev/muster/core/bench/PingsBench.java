@@ -1,0 +1,87 @@
+package dev.muster.core.bench;
+
+import static java.time.Duration.ofDays;
+
+import dev.muster.core.client.RemoteInspector;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Spans;
+import dev.muster.core.node.Closer;
+import dev.muster.core.ops.RiderDesk;
+import dev.muster.core.people.Role;
+import dev.muster.core.riders.PingRequest;
+import dev.muster.core.sim.LocalRedis;
+import io.vertx.core.Vertx;
+import io.vertx.core.VertxOptions;
+import io.vertx.core.http.HttpClientAgent;
+import io.vertx.core.http.HttpMethod;
+import io.vertx.core.http.PoolOptions;
+import io.vertx.core.http.RequestOptions;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.random.RandomGenerator;
+
+/** Sends one node pings over HTTP at a fixed rate, and watches how many are waiting for the durable store. */
+public record PingsBench(
+        int perSecond, int riders, boolean onCluster, Duration warmUp, Duration time, Consumer<String> progress) {
+    private static final int CONNECTIONS = 256;
+
+    /** {@code backlog} is the number of unsaved pings, read once a second. */
+    public record Result(int perSecond, Metronome.Score score, List<Long> backlog, long nodeMicros) {}
+
+    /** Blocks. */
+    public Result run() {
+        try (Closer parts = new Closer()) {
+            Stage stage = Stage.start(onCluster ? parts.add(LocalRedis.cluster()) : null, null, Map.of(), parts);
+            Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setUseDaemonThread(true));
+            parts.add(() -> vertx.close().await());
+            IntFunction<CompletableFuture<?>> ping =
+                    pinger(stage, vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(CONNECTIONS)));
+
+            progress.accept("Warming up");
+            for (int share : List.of(8, 4, 2, 1)) {
+                Metronome.run(perSecond / share, warmUp.dividedBy(4), ping);
+            }
+            progress.accept("Measuring for " + Spans.words(time));
+            RiderDesk desk = new RemoteInspector(stage.as(Role.SUPPORT)).riders();
+            List<CompletableFuture<Long>> backlog = new ArrayList<>();
+            Duration cpu = Rig.cpuOf(stage.node().pid());
+            Metronome.Score score = Metronome.run(perSecond, time, number -> {
+                if (number % perSecond == perSecond - 1) {
+                    backlog.add(desk.online().thenApply(RiderDesk.Online::unsaved));
+                }
+                return ping.apply(number);
+            });
+            return new Result(
+                    perSecond,
+                    score,
+                    Futures.join(Futures.all(backlog)),
+                    Rig.cpuOf(stage.node().pid()).minus(cpu).toNanos() / 1000 / Math.max(1, score.done()));
+        }
+    }
+
+    private IntFunction<CompletableFuture<?>> pinger(Stage stage, HttpClientAgent http) {
+        String bearer = "Bearer " + stage.mint().forRole(Role.SERVICE, "bench", ofDays(1));
+        RandomGenerator random = new SplittableRandom(1);
+        return number -> {
+            String body = Json.write(new PingRequest(
+                    random.nextDouble(51.4, 51.6), random.nextDouble(-0.3, 0.1), PingRequest.Status.ONLINE, null));
+            return http.request(new RequestOptions()
+                            .setMethod(HttpMethod.PATCH)
+                            .setHost(stage.node().api().getHost())
+                            .setPort(stage.node().api().getPort())
+                            .setURI("/v1/riders/rider-" + random.nextInt(riders))
+                            .putHeader("Authorization", bearer))
+                    .compose(request -> request.send(body).compose(response -> response.body()))
+                    .expecting(answer -> answer.toString().contains("\"accepted\":true"))
+                    .toCompletionStage()
+                    .toCompletableFuture();
+        };
+    }
+}

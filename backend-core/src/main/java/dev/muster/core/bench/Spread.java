@@ -1,0 +1,29 @@
+package dev.muster.core.bench;
+
+import java.math.BigDecimal;
+import java.math.MathContext;
+import java.util.Collection;
+import java.util.List;
+
+/** The median of some runs, and their range. */
+public record Spread(double median, double least, double most) {
+    public static Spread of(Collection<Double> runs) {
+        List<Double> sorted = runs.stream().sorted().toList();
+        return new Spread(
+                (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2,
+                sorted.get(0),
+                sorted.get(sorted.size() - 1));
+    }
+
+    @Override
+    public String toString() {
+        return words(median) + " (" + words(least) + "–" + words(most) + ")";
+    }
+
+    private static String words(double figure) {
+        return BigDecimal.valueOf(figure)
+                .round(new MathContext(3))
+                .stripTrailingZeros()
+                .toPlainString();
+    }
+}

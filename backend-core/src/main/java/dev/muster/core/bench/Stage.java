@@ -1,0 +1,47 @@
+package dev.muster.core.bench;
+
+import static java.time.Duration.ofDays;
+
+import dev.muster.core.client.ApiClient;
+import dev.muster.core.node.Closer;
+import dev.muster.core.node.Secrets;
+import dev.muster.core.node.Settings;
+import dev.muster.core.node.StoreOptions;
+import dev.muster.core.people.Mint;
+import dev.muster.core.people.Role;
+import dev.muster.core.people.Secret;
+import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.sim.NodeProcess;
+import dev.muster.core.sim.Scratch;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** One node in a process of its own, on some stores, for load from this process. Its methods block. */
+record Stage(NodeProcess node, Mint mint, @Nullable LocalRedis redis) {
+    static final List<String> JAVA_OPTIONS = List.of("-Xmx1g", "-XX:MaxGCPauseMillis=40");
+
+    /** {@code cassandra} is the address of a server that is running, in which it makes a keyspace of its own. */
+    static Stage start(
+            @Nullable LocalRedis redis, @Nullable String cassandra, Map<String, String> overrides, Closer parts) {
+        Path folder = parts.add(Scratch.create("bench")).path();
+        Secret secret = Secret.random();
+        StoreOptions stores = new StoreOptions(
+                folder.resolve("data"),
+                redis == null ? null : redis.uri(),
+                cassandra,
+                new Secrets(secret.reveal(), "", ""));
+        Map<String, String> settings = new HashMap<>(overrides);
+        settings.put("cassandra.keyspace", "bench_" + Instant.now().toEpochMilli());
+        NodeProcess node = NodeProcess.whenReady(
+                "bench", parts.add(NodeProcess.launch("bench", 0, 0, stores, folder, JAVA_OPTIONS, settings)));
+        return new Stage(node, Settings.defaults().mint(secret), redis);
+    }
+
+    ApiClient as(Role role) {
+        return new ApiClient(node.api().toString(), mint.forRole(role, "bench", ofDays(1)));
+    }
+}

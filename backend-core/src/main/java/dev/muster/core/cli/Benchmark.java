@@ -1,0 +1,42 @@
+package dev.muster.core.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Refusal;
+import java.util.concurrent.Callable;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Spec;
+
+/** A command that measures something, with progress, and prints a table or JSON. */
+abstract class Benchmark<R> implements Callable<Integer> {
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Option(names = "--json", description = "Print the result as JSON.")
+    private boolean json;
+
+    abstract R measure(Consumer<String> progress);
+
+    abstract Columns table(R result);
+
+    @Override
+    public Integer call() {
+        CommandLine line = requireNonNull(command).commandLine();
+        R result = measure(line.getErr()::println);
+        line.getOut()
+                .println(json ? Json.write(result) : table(result).toString().strip());
+        return Exit.DONE;
+    }
+
+    static int atLeast(int least, int value, String option) {
+        if (value < least) {
+            throw Refusal.badInput(option + " must be " + least + " or more.");
+        }
+        return value;
+    }
+}

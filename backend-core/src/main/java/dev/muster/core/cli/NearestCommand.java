@@ -1,0 +1,31 @@
+package dev.muster.core.cli;
+
+import dev.muster.core.bench.NearestBench;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "nearest",
+        description = "Time the nearest 10 riders within 5 km, beside Redis's GEOSEARCH on the same points.")
+final class NearestCommand extends Benchmark<NearestBench.Result> {
+    @Option(names = "--riders", paramLabel = "N", description = "In one city. Default: ${DEFAULT-VALUE}.")
+    private int riders = 100_000;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    private int rounds = 7;
+
+    @Override
+    NearestBench.Result measure(Consumer<String> progress) {
+        return new NearestBench(atLeast(1, riders, "--riders"), atLeast(1, rounds, "--rounds"), progress).run();
+    }
+
+    @Override
+    Columns table(NearestBench.Result result) {
+        Columns table = new Columns("SEARCH", "µS", "AGAINST GEOSEARCH", "DISAGREEMENTS");
+        table.add("memory store", result.memoryMicros(), result.memoryRatio(), null);
+        table.add("Redis store", result.redisMicros(), result.redisRatio(), result.disagreements());
+        table.add("GEOSEARCH", result.geosearchMicros(), null, null);
+        return table;
+    }
+}

@@ -1,0 +1,43 @@
+package dev.muster.core.cli;
+
+import static java.time.Duration.ofHours;
+
+import dev.muster.core.client.ApiClient;
+import dev.muster.core.client.RemoteInspector;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.ops.NodeView;
+import dev.muster.core.people.Mint;
+import dev.muster.core.people.Role;
+import dev.muster.core.socket.SocketServer;
+import java.net.URI;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Finds where a deployment takes clients. */
+final class NodeSockets {
+    private NodeSockets() {}
+
+    static boolean isSocket(String url) {
+        return url.matches("wss?://[^\\s/]+(/v1/socket)?/?");
+    }
+
+    /** From one socket's address, that one. From a node's API, every living node's. */
+    static List<URI> find(String url, Mint mint) {
+        if (isSocket(url)) {
+            return List.of(URI.create(url).resolve(SocketServer.PATH));
+        }
+        ApiClient asSupport = new ApiClient(url, mint.forRole(Role.SUPPORT, "muster", ofHours(1)));
+        // A node that listens on every address is reached at the one that the caller used.
+        List<URI> sockets = Futures.join(new RemoteInspector(asSupport).fleet()).nodes().stream()
+                .filter(node -> node.state() == NodeView.Life.LIVE)
+                .flatMap(node -> Stream.ofNullable(node.socket()))
+                .map(socket -> URI.create(
+                        socket.replace("//0.0.0.0:", "//" + asSupport.base().getHost() + ":")))
+                .toList();
+        if (sockets.isEmpty()) {
+            throw new Unavailable("No node of this deployment takes clients now.");
+        }
+        return sockets;
+    }
+}

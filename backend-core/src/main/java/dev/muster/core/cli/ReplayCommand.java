@@ -1,0 +1,123 @@
+package dev.muster.core.cli;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.core.client.ApiClient;
+import dev.muster.core.client.SocketLine;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Spans;
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.NodeOptions;
+import dev.muster.core.people.Mint;
+import dev.muster.core.sim.Recording;
+import dev.muster.core.sim.Traveller;
+import java.io.PrintWriter;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "replay",
+        description = "Send a recorded GPX trace to a node as if it were happening now.",
+        footer = "%nExample: muster replay ride.gpx --rider courier-7 --speed 30")
+final class ReplayCommand implements Callable<Integer> {
+    /** Keeps well inside a connection's frame rate. */
+    private static final Duration LEAST_GAP = ofMillis(50);
+
+    private static final Duration PROGRESS_EVERY = ofSeconds(2);
+
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Parameters(paramLabel = "FILE", description = "A GPX file, version 1.0 or 1.1.")
+    private Path file = Path.of("");
+
+    @Option(names = "--rider", paramLabel = "ID", description = "Send it as this rider's pings.")
+    private @Nullable String rider;
+
+    @Option(
+            names = "--user",
+            paramLabel = "ID",
+            description = "Send it as this user, who shares exactly until the end.")
+    private @Nullable String user;
+
+    @Option(
+            names = "--speed",
+            paramLabel = "N",
+            description = "How many times faster than it was recorded. Default: 1.")
+    private double speed = 1;
+
+    @Option(
+            names = "--every",
+            paramLabel = "TIME",
+            description = "Space the points evenly, in place of their own times.")
+    private @Nullable Duration every;
+
+    @Option(names = "--url", paramLabel = "URL", description = "A node's API. Default: ${DEFAULT-VALUE}.")
+    private String url = "http://" + NodeOptions.LOOPBACK + ":" + NodeOptions.API_PORT;
+
+    @Mixin
+    private final StoreFlags stores = new StoreFlags();
+
+    @Mixin
+    private final SettingFlags settings = new SettingFlags();
+
+    @Override
+    public Integer call() {
+        if ((rider == null) == (user == null)) {
+            throw Refusal.badInput("Give either --rider ID or --user ID.");
+        } else if (!(speed >= 0.01 && speed <= 1e6)) {
+            throw Refusal.badInput("--speed must be from 0.01 to 1000000.");
+        }
+        UserId who = new UserId(requireNonNullElse(rider, user));
+        Recording recorded = Recording.read(file, every);
+        Recording played = recorded.faster(speed, LEAST_GAP);
+        CommandLine line = requireNonNull(command).commandLine();
+        line.getErr()
+                .println(recorded.fixes().size() + " points over " + Spans.words(recorded.length()) + ". Sending "
+                        + played.fixes().size() + " of them will take " + Spans.words(played.length()) + ".");
+
+        Mint mint = stores.mint(settings.load());
+        String token = mint.forUser(who, played.length().plusHours(1));
+        try (Traveller traveller = user == null
+                ? Traveller.rider(new ApiClient(url, token), who)
+                : Traveller.sharer(SocketLine.dialer(NodeSockets.find(url, mint).get(0)), token)) {
+            line.getOut().println(play(played.fixes(), traveller, line.getErr()));
+        }
+        return Exit.DONE;
+    }
+
+    private static String play(List<Recording.Fix> fixes, Traveller traveller, PrintWriter progress) {
+        Stop stop = new Stop();
+        Instant start = Instant.now();
+        Instant told = start;
+        int sent = 0;
+        int accepted = 0;
+        for (Recording.Fix fix : fixes) {
+            Instant due = start.plus(fix.after());
+            if (stop.isAskedWithin(Duration.between(Instant.now(), due))) {
+                break;
+            }
+            accepted += traveller.report(fix.position(), due) ? 1 : 0;
+            sent++;
+            if (due.isAfter(told.plus(PROGRESS_EVERY))) {
+                told = due;
+                progress.println(sent + " of " + fixes.size());
+            }
+        }
+        return "Sent " + sent + " of " + fixes.size() + " fixes, and " + accepted + " were accepted.";
+    }
+}

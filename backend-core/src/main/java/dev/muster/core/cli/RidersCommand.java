@@ -1,0 +1,40 @@
+package dev.muster.core.cli;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Spreadsheet;
+import dev.muster.core.model.Times;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.RiderDesk;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "riders", description = "Report on riders.", subcommands = RidersCommand.Report.class)
+final class RidersCommand {
+    @Command(
+            name = "report",
+            description = "Print the active time of each rider on each day that they had any, as CSV.",
+            footer = "%nExample: muster riders report --from 2030-01-01 --to 2030-01-31 > january.csv")
+    static final class Report extends OperatorCommand {
+        @Option(names = "--from", paramLabel = "DATE", description = "The first day. Default: the last.")
+        private @Nullable String from;
+
+        @Option(names = "--to", paramLabel = "DATE", description = "The last day, in riders.zone. Default: today.")
+        private @Nullable String to;
+
+        @Override
+        int run(Inspector inspector, Operator operator) {
+            RiderDesk desk = inspector.riders();
+            long unsaved = Futures.join(desk.online()).unsaved();
+            RiderDesk.Timesheet report = Futures.join(desk.report(
+                    from == null ? null : Times.date(from, "--from"),
+                    to == null ? null : Times.date(to, "--to"),
+                    days -> progress(days + " rows so far")));
+            print(report, () -> Spreadsheet.write(report.rows(), ',').replace("\r\n", System.lineSeparator()));
+            progress("Days are those of " + report.zone() + "."
+                    + (unsaved == 0 ? "" : " " + unsaved + " pings were still queued, and may be missing."));
+            return Exit.DONE;
+        }
+    }
+}

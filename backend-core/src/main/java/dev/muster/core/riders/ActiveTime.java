@@ -1,0 +1,17 @@
+package dev.muster.core.riders;
+
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+
+/** What a rider earned on each of some days. The days add up to {@code seconds}. */
+public record ActiveTime(long seconds, List<Day> days) {
+    public record Day(LocalDate date, long seconds) {}
+
+    static ActiveTime of(Dates dates, Map<LocalDate, Long> seconds) {
+        List<Day> days = dates.all().stream()
+                .map(date -> new Day(date, seconds.getOrDefault(date, 0L)))
+                .toList();
+        return new ActiveTime(days.stream().mapToLong(Day::seconds).sum(), days);
+    }
+}

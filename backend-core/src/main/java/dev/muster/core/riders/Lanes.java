@@ -1,0 +1,31 @@
+package dev.muster.core.riders;
+
+import dev.muster.core.model.Place;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+
+/** All of a live store's lanes. */
+public record Lanes(List<RiderLane> all) {
+    public static Lanes from(IntFunction<RiderLane> lane) {
+        return new Lanes(IntStream.range(0, RiderLane.COUNT).mapToObj(lane).toList());
+    }
+
+    public RiderLane of(UserId rider) {
+        return all.get(RiderLane.of(rider));
+    }
+
+    public Place place() {
+        return new Place(
+                Place.Store.LIVE,
+                "Rider's state and queued pings",
+                rider -> of(rider).entriesOf(rider),
+                rider -> of(rider).erase(rider));
+    }
+
+    public static Unavailable beingRestored() {
+        return new Unavailable("The riders are being restored from the durable store.");
+    }
+}

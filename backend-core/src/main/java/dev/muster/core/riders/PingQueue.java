@@ -1,0 +1,85 @@
+package dev.muster.core.riders;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Rerun;
+import dev.muster.core.people.Fences;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * Moves one lane's pings to the durable store. An entry stays in the lane until its write has landed, and a write is
+ * safe to repeat, so any node may do this at any time and may die halfway. It belongs to the node's loop.
+ */
+final class PingQueue {
+    private static final int BATCH = 500;
+    private static final Duration WAITS_FOR_A_SAVE = ofSeconds(1);
+
+    private final RiderLane lane;
+    private final RiderStore store;
+    private final Fences fences;
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final Rerun<Void> drain;
+    private final Rerun<Boolean> replicated;
+    private boolean lastSaveFailed;
+
+    PingQueue(RiderLane lane, RiderStore store, Fences fences, Loop loop, Telemetry telemetry) {
+        this.lane = lane;
+        this.store = store;
+        this.fences = fences;
+        this.loop = loop;
+        this.telemetry = telemetry;
+        drain = new Rerun<>(loop, () -> saveAll().whenComplete((saved, failure) -> lastSaveFailed = failure != null));
+        replicated = new Rerun<>(loop, () -> lane.replicated().exceptionally(unknown -> false));
+    }
+
+    /** Completes when every ping that was queued before this call is in the durable store. */
+    CompletableFuture<Void> drain() {
+        return drain.run();
+    }
+
+    /**
+     * Completes when what was queued before this call has a second copy: on a replica, or else in the durable store.
+     * If neither takes it soon, the ping is counted and the queue's copy must do.
+     */
+    CompletableFuture<Void> secure() {
+        return replicated
+                .run()
+                .thenCompose(copied -> copied ? completedFuture(true) : savedSoon())
+                .thenAccept(copied -> telemetry.count(Count.PINGS_UNCOPIED, copied ? 0 : 1));
+    }
+
+    private CompletableFuture<Boolean> savedSoon() {
+        CompletableFuture<Boolean> saved = new CompletableFuture<>();
+        Loop.Timer patience =
+                loop.schedule(lastSaveFailed ? Duration.ZERO : WAITS_FOR_A_SAVE, () -> saved.complete(false));
+        Futures.when(drain(), done -> saved.complete(true), failure -> saved.complete(false));
+        return saved.whenComplete((either, never) -> patience.cancel());
+    }
+
+    private CompletableFuture<Void> saveAll() {
+        return loop.on(lane.unsaved(BATCH))
+                .thenCompose(entries -> entries.isEmpty()
+                        ? Futures.done()
+                        : loop.on(save(entries).thenCompose(saved -> lane.markSaved(entries)))
+                                .thenCompose(marked -> {
+                                    telemetry.count(Count.PINGS_SAVED, entries.size());
+                                    return entries.size() < BATCH ? Futures.done() : saveAll();
+                                }));
+    }
+
+    private CompletableFuture<Void> save(List<RiderLane.Queued> entries) {
+        List<Ping> pings = entries.stream()
+                .map(RiderLane.Queued::ping)
+                .filter(ping -> !fences.isErasedSince(ping.rider(), ping.at()))
+                .toList();
+        return fences.guard(pings.stream().map(Ping::rider).toList(), () -> store.save(pings));
+    }
+}

@@ -1,0 +1,35 @@
+package dev.muster.core.riders;
+
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.Worded;
+import org.jspecify.annotations.Nullable;
+
+/** What an app's backend or a rider's own app sends. */
+public record PingRequest(
+        @Nullable Double latitude,
+        @Nullable Double longitude,
+        Status status,
+        @Nullable String timestamp) {
+    public enum Status implements Worded {
+        ONLINE,
+        OFFLINE
+    }
+
+    public PingRequest {
+        Json.required(status, "status");
+    }
+
+    /** Only an offline ping may have none. */
+    @Nullable
+    Position position() {
+        return status == Status.OFFLINE && latitude == null && longitude == null
+                ? null
+                : new Position(Json.required(latitude, "latitude"), Json.required(longitude, "longitude"));
+    }
+
+    @Override
+    public String toString() {
+        return "PingRequest[hidden]";
+    }
+}

@@ -1,0 +1,161 @@
+package dev.muster.core.riders;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Spans;
+import dev.muster.core.model.Times;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Fences;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Decides what each ping does to its rider. It belongs to the node's loop. */
+public final class Pings {
+    private static final int MOST_TRIES = 64;
+
+    /** The rider after a ping, and whether the ping changed anything. */
+    public record Answer(@JsonUnwrapped Rider rider, boolean accepted) {}
+
+    /**
+     * A ping that has been checked.
+     *
+     * @param at null if it has no time of its own
+     * @param status null from a phone app, which cannot say
+     */
+    private record Report(
+            UserId rider,
+            @Nullable Position position,
+            @Nullable Instant at,
+            PingRequest.@Nullable Status status) {}
+
+    private final Riders.Ports ports;
+    private final List<PingQueue> queues;
+    private final Fences fences;
+    private final Clock clock;
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final RiderSettings settings;
+
+    Pings(
+            Riders.Ports ports,
+            List<PingQueue> queues,
+            Fences fences,
+            Clock clock,
+            Loop loop,
+            Telemetry telemetry,
+            RiderSettings settings) {
+        this.ports = ports;
+        this.queues = queues;
+        this.fences = fences;
+        this.clock = clock;
+        this.loop = loop;
+        this.telemetry = telemetry;
+        this.settings = settings;
+    }
+
+    public CompletableFuture<Answer> ping(UserId rider, PingRequest request) {
+        Instant at = request.timestamp() == null ? null : Times.parse(request.timestamp(), "timestamp");
+        return accept(new Report(rider, request.position(), checked(at), request.status()));
+    }
+
+    /** A phone app's fix counts as online, except that it cannot undo an explicit {@code offline}. */
+    public CompletableFuture<Answer> track(UserId rider, Position position, @Nullable Instant at) {
+        return accept(new Report(rider, position, checked(at), null));
+    }
+
+    /** The live store forgets a rider a day after their last ping. */
+    public CompletableFuture<Rider> read(UserId rider) {
+        return ports.lanes()
+                .of(rider)
+                .read(rider)
+                .thenCompose(live ->
+                        live.isPresent() ? completedFuture(live) : ports.store().latest(rider))
+                .thenApply(latest -> Rider.of(rider, latest.orElse(null), clock.now()));
+    }
+
+    private @Nullable Instant checked(@Nullable Instant at) {
+        if (at != null && at.isBefore(clock.now().minus(settings.fixAge()))) {
+            throw new Refusal(
+                    Refusal.Code.LIMIT_EXCEEDED,
+                    "timestamp is more than " + Spans.words(settings.fixAge()) + " ago (limits.fix-age).");
+        }
+        return at == null ? null : Collections.min(List.of(at, clock.now())).truncatedTo(ChronoUnit.MILLIS);
+    }
+
+    /** A repeat is secured too: it may be the retry of a ping whose answer was lost before it had a second copy. */
+    private CompletableFuture<Answer> accept(Report report) {
+        return fences.guard(List.of(report.rider()), () -> attempt(report, MOST_TRIES))
+                .thenCompose(answer -> {
+                    telemetry.count(answer.accepted() ? Count.PINGS : Count.PINGS_IGNORED);
+                    return queues.get(RiderLane.of(report.rider())).secure().thenApply(secured -> answer);
+                });
+    }
+
+    private CompletableFuture<Answer> attempt(Report report, int tries) {
+        RiderLane lane = ports.lanes().of(report.rider());
+        return lane.read(report.rider())
+                .thenCompose(live -> loop.on(live.isPresent() ? completedFuture(live) : saved(report))
+                        .thenCompose(known -> {
+                            Ping latest = known.orElse(null);
+                            Ping next = next(report, latest);
+                            if (next == null) {
+                                return completedFuture(
+                                        new Answer(Rider.of(report.rider(), latest, clock.now()), false));
+                            }
+                            return lane.put(next, live.map(Ping::at).orElse(null), settings.queue())
+                                    .thenCompose(put -> switch (put) {
+                                        case STORED ->
+                                            completedFuture(
+                                                    new Answer(Rider.of(report.rider(), next, clock.now()), true));
+                                        case OVERTAKEN ->
+                                            tries > 1
+                                                    ? attempt(report, tries - 1)
+                                                    : failedFuture(
+                                                            new Unavailable("This rider's pings are coming too fast."));
+                                        case QUEUE_FULL -> {
+                                            telemetry.count(Count.PINGS_REFUSED);
+                                            yield failedFuture(
+                                                    new Unavailable(
+                                                            "Too many pings are waiting for the durable store (riders.queue)."));
+                                        }
+                                    });
+                        }));
+    }
+
+    /** A ping that says its status can do without the durable store. A phone app's may be held by a saved offline. */
+    private CompletableFuture<Optional<Ping>> saved(Report report) {
+        CompletableFuture<Optional<Ping>> saved = ports.store().latest(report.rider());
+        return report.status() == null ? saved : saved.exceptionally(unavailable -> Optional.empty());
+    }
+
+    /** Null if the report changes nothing. */
+    private @Nullable Ping next(Report report, @Nullable Ping latest) {
+        Instant earliest = latest == null ? Instant.EPOCH : latest.at().plusMillis(1);
+        Instant at = report.at() != null
+                ? report.at()
+                : Collections.max(List.of(earliest, clock.now().truncatedTo(ChronoUnit.MILLIS)));
+        boolean heldOffline = report.status() == null && latest != null && !latest.online();
+        if (at.isBefore(earliest) || heldOffline || fences.isErasedSince(report.rider(), at)) {
+            return null;
+        } else if (report.status() != PingRequest.Status.OFFLINE) {
+            return Ping.online(report.rider(), at, requireNonNull(report.position()), settings);
+        }
+        Point before = latest == null ? null : latest.location();
+        return Ping.offline(report.rider(), at, report.position() == null ? before : Point.at(report.position()));
+    }
+}

@@ -1,0 +1,85 @@
+package dev.muster.core.riders;
+
+import dev.muster.core.model.Hashes;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A share of the riders in the live store: their latest pings, an index of the online ones by H3 cell, and the queue
+ * of pings for the durable store. Each method is one atomic step that is safe to repeat, unless it says otherwise.
+ */
+public interface RiderLane {
+    /** Part of the stored format: it decides which lane holds a rider. */
+    int COUNT = 16;
+    /** The resolution at which online riders are counted for a map. */
+    int COUNTED_AT = 7;
+    /** How long a lane keeps a rider who has not pinged, and a queue entry that has been saved. */
+    Duration KEPT = Duration.ofDays(1);
+
+    enum Put {
+        STORED,
+        /** The rider's latest ping was not the one that the caller had read. */
+        OVERTAKEN,
+        QUEUE_FULL
+    }
+
+    record Queued(String id, Ping ping) {}
+
+    /**
+     * How a lane stands.
+     *
+     * @param whole false from when it was made or emptied until it has been restored
+     * @param latest the online riders whose pings will last longest
+     */
+    record Summary(boolean whole, long online, long unsaved, List<Ping> latest) {}
+
+    /** The riders who are online now in some cells of one resolution, and within some metres of a point. */
+    record Search(List<Long> cells, Position from, double meters, int limit, Instant now) {}
+
+    static int of(UserId rider) {
+        return Math.floorMod(Hashes.of(rider.value()), COUNT);
+    }
+
+    CompletableFuture<Optional<Ping>> read(UserId rider);
+
+    /** Stores, indexes and queues a ping, if the rider's latest is still the one at {@code after}, or none for null. */
+    CompletableFuture<Put> put(Ping ping, @Nullable Instant after, int queueHolds);
+
+    /** Whether a replica has confirmed every write that completed before this call. It waits only briefly. */
+    CompletableFuture<Boolean> replicated();
+
+    /** Oldest first. Anybody may take them, any number of times, until they are marked as saved. */
+    CompletableFuture<List<Queued>> unsaved(int most);
+
+    /** Takes the whole of an answer of {@link #unsaved}. */
+    CompletableFuture<Void> markSaved(List<Queued> entries);
+
+    /** Stores and indexes each ping that is newer than its rider's latest, and queues none. */
+    CompletableFuture<Void> restore(List<Ping> pings);
+
+    CompletableFuture<Void> markWhole();
+
+    /** Takes lapsed riders out of the index, and drops what has been {@link #KEPT} long enough. */
+    CompletableFuture<Summary> tidy(Instant now);
+
+    /** Writes nothing. */
+    CompletableFuture<Summary> summary(Instant now, int latest);
+
+    /** The nearest that pass, in any order and perhaps with others that pass; nothing if the lane is not whole. */
+    CompletableFuture<Optional<List<Ping>>> search(Search search);
+
+    /** Riders in the index, by cell. */
+    CompletableFuture<Map<Long, Long>> counts();
+
+    /** The state and the queue's entries that name a rider. This and {@link #erase} walk the queue in steps. */
+    CompletableFuture<Long> entriesOf(UserId rider);
+
+    CompletableFuture<Void> erase(UserId rider);
+}

@@ -1,0 +1,78 @@
+package dev.muster.core.riders;
+
+import dev.muster.core.fleet.Membership;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Fences;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Riders on one node. It belongs to the node's loop. */
+public final class Riders {
+    public record Ports(Lanes lanes, RiderStore store) {}
+
+    private final Ports ports;
+    private final Clock clock;
+    private final RiderSettings settings;
+    private final List<PingQueue> queues;
+    private final Pings pings;
+    private final Upkeep upkeep;
+
+    public Riders(
+            Ports ports, Fences fences, Membership membership, Loop loop, Telemetry telemetry, RiderSettings settings) {
+        this.ports = ports;
+        this.settings = settings;
+        clock = membership.clock();
+        queues = ports.lanes().all().stream()
+                .map(lane -> new PingQueue(lane, ports.store(), fences, loop, telemetry))
+                .toList();
+        pings = new Pings(ports, queues, fences, clock, loop, telemetry, settings);
+        upkeep = new Upkeep(ports, queues, membership, fences, loop, settings);
+    }
+
+    public CompletableFuture<Void> start() {
+        return upkeep.start();
+    }
+
+    /** The live store may have lost pings that the durable store has. */
+    public void storeLost() {
+        upkeep.storeLost();
+    }
+
+    /** Completes when every ping so far is in the durable store. */
+    public CompletableFuture<Void> saved() {
+        return Futures.each(queues, PingQueue::drain).thenRun(() -> {});
+    }
+
+    public Pings pings() {
+        return pings;
+    }
+
+    public RiderSettings settings() {
+        return settings;
+    }
+
+    /** Counts every ping that was acknowledged before this call, or fails. */
+    public CompletableFuture<ActiveTime> activeTime(UserId rider, @Nullable LocalDate from, @Nullable LocalDate to) {
+        Dates dates = Dates.of(from, to, LocalDate.ofInstant(clock.now(), settings.zone()));
+        return queues.get(RiderLane.of(rider))
+                .drain()
+                .thenCompose(saved -> new Ledger(ports.store(), settings.zone()).read(rider, dates));
+    }
+
+    public CompletableFuture<Nearest.Riders> nearest(Position from, int limit, double meters) {
+        if (limit > settings.nearest()) {
+            throw Refusal.pastLimit("riders in limit", settings.nearest(), "limits.nearest");
+        } else if (meters > settings.nearestMeters()) {
+            throw Refusal.pastLimit("metres of radius", settings.nearestMeters(), "limits.nearest-radius");
+        }
+        return Nearest.find(ports.lanes(), from, limit, meters, clock.now());
+    }
+}

@@ -1,0 +1,16 @@
+package dev.muster.core.store.sqlite;
+
+import dev.muster.core.model.Place;
+
+/** A user's rows of one table. */
+record SqliteRows(Lane reader, Lane writer, String table) {
+    Place place(String name) {
+        String rows = " FROM " + table + " WHERE user_id = ?";
+        return new Place(
+                Place.Store.DURABLE,
+                name,
+                user -> reader.submit(sql -> sql.first("SELECT count(*)" + rows, row -> row.getLong(1), user.value())
+                        .orElseThrow()),
+                user -> writer.run(sql -> sql.update("DELETE" + rows, user.value())));
+    }
+}

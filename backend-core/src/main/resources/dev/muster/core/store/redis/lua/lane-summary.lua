@@ -1,0 +1,10 @@
+-- Reads whether the lane is whole, its online riders, its unsaved entries, and the pings that will last longest.
+-- ARGV: the time, how many pings
+local later = '(' .. ARGV[1]
+local riders = redis.call('ZRANGE', UNTIL, '+inf', later, 'BYSCORE', 'REV', 'LIMIT', 0, ARGV[2])
+return {
+  redis.call('EXISTS', WHOLE),
+  redis.call('ZCOUNT', UNTIL, later, '+inf'),
+  unsaved() or 0,
+  #riders > 0 and redis.call('HMGET', LATEST, unpack(riders)) or {},
+}

@@ -1,0 +1,13 @@
+-- Stores, indexes and queues a ping, unless another has overtaken the one that the caller read.
+-- ARGV: that one's time (-1 for none), how many unsaved entries the stream may hold, the ping
+if time_of(ARGV[3]) ~= tonumber(ARGV[1]) then return {'OVERTAKEN'} end
+local waiting = unsaved()
+if not waiting then
+  redis.call('XGROUP', 'CREATE', STREAM, GROUP, '0', 'MKSTREAM')
+elseif waiting >= tonumber(ARGV[2]) then
+  return {'QUEUE_FULL'}
+end
+redis.call('XADD', STREAM, '*', 'rider', ARGV[3], 'ping', ARGV[4])
+redis.call('XREADGROUP', 'GROUP', GROUP, 'nodes', 'STREAMS', STREAM, '>')
+store(3)
+return {'STORED'}

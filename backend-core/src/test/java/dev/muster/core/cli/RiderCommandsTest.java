@@ -1,0 +1,106 @@
+package dev.muster.core.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.core.client.ApiClient;
+import dev.muster.core.people.Role;
+import dev.muster.core.testing.Cli;
+import dev.muster.core.testing.Client;
+import dev.muster.core.testing.Site;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class RiderCommandsTest {
+    private static final String GPX = """
+            <gpx version="1.1" creator="test" xmlns="http://www.topografix.com/GPX/1/1"><trk><trkseg>
+            <trkpt lat="38.70" lon="-9.10"><time>2010-01-01T10:00:00Z</time></trkpt>
+            <trkpt lat="38.71" lon="-9.11"><time>2010-01-01T10:00:20Z</time></trkpt>
+            <trkpt lat="38.72" lon="-9.12"><time>2010-01-01T10:01:00Z</time></trkpt>
+            </trkseg></trk></gpx>
+            """;
+
+    @AutoClose
+    private final Site site = new Site();
+
+    private final Site.Host node = site.start("one");
+
+    @Test
+    void traceIsReplayedAsARiderAndAsASharingUser() throws IOException {
+        node.service().befriend("walker", "friend");
+        Client friend = node.connect("friend", "phone").share("exact").at(38.71, -9.11);
+
+        assertThat(replay(GPX, "--rider", "r").out()).contains("Sent 3 of 3 fixes, and 3 were accepted.");
+        assertThat(replay(GPX, "--user", "walker").code()).isZero();
+
+        assertThat(node.service().get("/v1/riders/r").body()).contains("\"online\":true", "[-9.12,38.72]");
+        await().untilAsserted(() -> assertThat(friend.frames("nearby").toString())
+                .contains("38.7,", "38.71", "38.72", "\"gone\":[\"walker\"]"));
+    }
+
+    @Test
+    void traceThatCannotBeReplayedIsRefusedWithItsCauseAndNothingIsSent() throws IOException {
+        Path other = Files.writeString(site.folder().resolve("other.txt"), "2010-01-01T10:00:20Z");
+        String includesAnotherFile = "<!DOCTYPE gpx [<!ENTITY x SYSTEM \"" + other.toUri() + "\">]>"
+                + GPX.replace("2010-01-01T10:00:20Z", "&x;");
+
+        assertThat(replay(GPX.replace("<time>2010-01-01T10:00:20Z</time>", ""), "--rider", "r")
+                        .err())
+                .contains("1 of the 3 points", "--every");
+        assertThat(replay("lat,lon", "--rider", "r").err()).contains("as GPX");
+        assertThat(Stream.of(
+                        replay(GPX.replace("38.71", "98.71"), "--rider", "r"),
+                        replay(includesAnotherFile, "--rider", "r")))
+                .allMatch(result -> result.code() == 2);
+        assertThat(node.metric("muster_pings_total")).isZero();
+    }
+
+    @Test
+    void reportHasEveryRiderAcrossPagesAndKeepsAnIdAsText() {
+        Instant start = Instant.now().minusSeconds(30).truncatedTo(ChronoUnit.MINUTES);
+        LocalDate day = LocalDate.ofInstant(start, ZoneOffset.UTC);
+        Stream.concat(Stream.of("=1,2"), IntStream.range(0, 205).mapToObj(i -> "r" + i))
+                .parallel()
+                .forEach(rider -> Stream.of(start, start.plusSeconds(7))
+                        .forEach(at -> node.service()
+                                .send(
+                                        "PATCH",
+                                        "/v1/riders/" + ApiClient.encode(rider),
+                                        "{'status':'online','latitude':1,'longitude':1,'timestamp':%s}",
+                                        at)));
+        Function<String, Cli> report = flags -> Cli.run(
+                Map.of("MUSTER_TOKEN", node.as(Role.SUPPORT).token()),
+                List.of(("riders report --url " + node.api() + " " + flags).split(" ", -1)));
+
+        assertThat(report.apply("--from " + day).out().lines())
+                .hasSize(207)
+                .startsWith("rider,date,seconds", "\"'=1,2\"," + day + ",7", "r0," + day + ",7");
+        assertThat(report.apply("--json --from " + day).json().at("/days/0"))
+                .isEqualTo(Client.tree("{'rider':'=1,2','date':%s,'seconds':7}", day));
+        assertThat(report.apply("--from 01/02/2030").err()).contains("--from", "year first");
+    }
+
+    private Cli replay(String gpx, String as, String id) throws IOException {
+        return site.muster(
+                "replay",
+                Files.writeString(site.folder().resolve("trace.gpx"), gpx).toString(),
+                as,
+                id,
+                "--speed",
+                "60",
+                "--url",
+                node.api().toString());
+    }
+}

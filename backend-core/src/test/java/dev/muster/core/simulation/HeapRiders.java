@@ -1,0 +1,99 @@
+package dev.muster.core.simulation;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Place;
+import dev.muster.core.model.UserId;
+import dev.muster.core.riders.Ping;
+import dev.muster.core.riders.RiderStore;
+import dev.muster.core.riders.Stint;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BinaryOperator;
+import java.util.stream.Stream;
+
+/** The {@link HeapStore}'s riders. */
+final class HeapRiders implements RiderStore {
+    private final NavigableMap<UserId, Ping> latest = new TreeMap<>();
+    private final Map<UserId, NavigableMap<Instant, Stint>> pings = new HashMap<>();
+    private final Map<UserId, Map<LocalDate, Totals>> days = new HashMap<>();
+
+    @Override
+    public CompletableFuture<Void> save(List<Ping> some) {
+        for (Ping ping : some) {
+            pingsOf(ping.rider()).put(ping.at(), ping.stint());
+            latest.merge(ping.rider(), ping, (before, now) -> before.at().isAfter(now.at()) ? before : now);
+        }
+        return Futures.done();
+    }
+
+    @Override
+    public CompletableFuture<Optional<Ping>> latest(UserId rider) {
+        return completedFuture(Optional.ofNullable(latest.get(rider)));
+    }
+
+    @Override
+    public CompletableFuture<List<Ping>> riders(UserId after, int most) {
+        return completedFuture((after == null ? latest : latest.tailMap(after, false))
+                .values().stream().limit(most).toList());
+    }
+
+    @Override
+    public CompletableFuture<List<Stint>> stints(UserId rider, Instant from, Instant before, int most) {
+        return completedFuture(pingsOf(rider).subMap(from, before).values().stream()
+                .limit(most)
+                .toList());
+    }
+
+    @Override
+    public CompletableFuture<Totals> totals(UserId rider) {
+        return completedFuture(Totals.of(List.copyOf(daysOf(rider).values())));
+    }
+
+    @Override
+    public CompletableFuture<Void> saveTotals(UserId rider, Totals some) {
+        some.seconds()
+                .forEach((day, seconds) -> daysOf(rider)
+                        .merge(
+                                day,
+                                new Totals(Map.of(day, seconds), some.through()),
+                                BinaryOperator.maxBy(Comparator.comparing(Totals::through))));
+        return Futures.done();
+    }
+
+    @Override
+    public CompletableFuture<Void> dropPings(UserId rider, Instant through) {
+        pingsOf(rider).headMap(through, true).clear();
+        return Futures.done();
+    }
+
+    @Override
+    public Place place() {
+        return new Place(
+                Place.Store.DURABLE,
+                PLACE,
+                rider -> completedFuture(
+                        pingsOf(rider).size() + daysOf(rider).size() + (latest.containsKey(rider) ? 1L : 0)),
+                rider -> {
+                    Stream.of(latest, pings, days).forEach(table -> table.remove(rider));
+                    return Futures.done();
+                });
+    }
+
+    private NavigableMap<Instant, Stint> pingsOf(UserId rider) {
+        return pings.computeIfAbsent(rider, none -> new TreeMap<>());
+    }
+
+    private Map<LocalDate, Totals> daysOf(UserId rider) {
+        return days.computeIfAbsent(rider, none -> new TreeMap<>());
+    }
+}

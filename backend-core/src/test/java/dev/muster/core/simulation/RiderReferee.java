@@ -1,0 +1,133 @@
+package dev.muster.core.simulation;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.geo.Distance;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Identity;
+import dev.muster.core.people.Role;
+import dev.muster.core.riders.Stint;
+import dev.muster.core.testing.Client;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableMap;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+
+/** Pings for a few riders on any node, sometimes on two at once, and judges what the stores end with. */
+final class RiderReferee {
+    private static final List<String> RIDERS = List.of("r1", "r2", "r3");
+    private static final Position DISPATCH = new Position(51.5, 0);
+
+    private record Sent(Instant at, boolean online, Position position) {}
+
+    private final Scenario scenario;
+    private final World world;
+    private final Instant start;
+    private final Map<String, NavigableMap<Instant, Sent>> sent = new TreeMap<>();
+    private final Map<String, Set<Instant>> acknowledged = new TreeMap<>();
+    private boolean still;
+
+    RiderReferee(Scenario scenario) {
+        this.scenario = scenario;
+        world = scenario.world;
+        start = world.time.now();
+        for (String rider : RIDERS) {
+            sent.put(rider, new TreeMap<>());
+            acknowledged.put(rider, new TreeSet<>());
+            world.time.after(world.upTo(ofSeconds(5)), () -> ping(rider));
+        }
+    }
+
+    void keepStill() {
+        still = true;
+    }
+
+    void check() {
+        World.Host host = scenario.faults.hosts().get(0);
+        // A ping that neither a replica nor the durable store took lives only in the queue.
+        boolean excused = scenario.faults.since(start, Fault.DATA_LOSS)
+                && scenario.faults.since(
+                        start,
+                        EnumSet.of(
+                                Fault.DURABLE_DOWN, Fault.DURABLE_SLOW, Fault.BAD_COMMANDS, Fault.OUTAGE, Fault.PAUSE));
+        Map<String, Long> online = new TreeMap<>();
+        for (String rider : RIDERS) {
+            List<Instant> saved = Futures.join(world.durable
+                            .riders()
+                            .stints(new UserId(rider), Instant.EPOCH, Instant.MAX, Integer.MAX_VALUE))
+                    .stream()
+                    .map(Stint::at)
+                    .toList();
+            scenario.demand(
+                    excused || saved.containsAll(acknowledged.get(rider)),
+                    "No acknowledged ping is lost",
+                    rider,
+                    saved,
+                    acknowledged.get(rider));
+
+            long earned = IntStream.range(1, saved.size())
+                    .filter(i -> sent.get(rider).get(saved.get(i - 1)).online())
+                    .mapToLong(i ->
+                            saved.get(i).getEpochSecond() - saved.get(i - 1).getEpochSecond())
+                    .sum();
+            long told = world.call(host, "GET /v1/riders/{id}/active-time", "", rider)
+                    .get("seconds")
+                    .asLong();
+            scenario.demand(told == earned, "Each second is counted once", rider, told, earned);
+
+            saved.stream()
+                    .reduce((earlier, later) -> later)
+                    .map(sent.get(rider)::get)
+                    .filter(Sent::online)
+                    .ifPresent(last -> online.put(rider, Math.round(Distance.meters(DISPATCH, last.position()))));
+        }
+        Map<String, Long> found = new TreeMap<>();
+        world.call(host, "GET /v1/dispatch/nearest?latitude=51.5&longitude=0&radius=20000", "")
+                .get("riders")
+                .forEach(near ->
+                        found.put(near.get("rider").asText(), near.get("meters").asLong()));
+        scenario.demand(found.equals(online), "Dispatch ends with each rider's latest ping", found, online);
+    }
+
+    /** Dated a little in the past, so that no node's reckoning of the time takes it for the future. */
+    private void ping(String rider) {
+        if (still) {
+            return;
+        }
+        Instant at = world.time
+                .now()
+                .minusSeconds(10)
+                .minus(world.upTo(ofSeconds(3)))
+                .truncatedTo(ChronoUnit.MILLIS);
+        Sent ping =
+                sent.get(rider).computeIfAbsent(at, time -> new Sent(time, world.chance(0.8), Phone.anywhere(world)));
+        String body = Client.json(
+                "{'status':%s,'latitude':%s,'longitude':%s,'timestamp':%s}",
+                ping.online() ? "online" : "offline",
+                ping.position().latitude(),
+                ping.position().longitude(),
+                at);
+        do {
+            World.Host host = world.anyOf(scenario.faults.hosts());
+            Futures.when(
+                    world.begin(host, new Identity.Staff(Role.SERVICE, "test"), "PATCH /v1/riders/{id}", body, rider),
+                    answer -> {
+                        if (answer.path("lastPingAt").asText().equals(at.toString())) {
+                            acknowledged.get(rider).add(at);
+                        }
+                    },
+                    failure -> scenario.demand(
+                            failure instanceof Unavailable, "A request fails only for want of a store", failure));
+        } while (world.chance(0.3));
+        world.time.after(world.upTo(ofSeconds(8)), () -> ping(rider));
+    }
+}

@@ -1,0 +1,81 @@
+package dev.muster.core.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.Settings;
+import dev.muster.core.riders.Ping;
+import dev.muster.core.riders.RiderStore;
+import dev.muster.core.riders.Stint;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class RiderStoreContractTest extends DurableContract {
+    private static final Instant AT = Instant.parse("2020-02-02T12:00:00.123Z");
+    private static final LocalDate DAY = LocalDate.parse("2020-02-02");
+
+    private final Ping first =
+            Ping.online(user, AT, new Position(1.5, -2.25), Settings.defaults().riders());
+    private final Ping second = Ping.offline(user, AT.plusSeconds(60), null);
+
+    @Test
+    void pingsAreKeptOnceInOrderAndTheLatestNeverGoesBack() {
+        store.riders().save(List.of(first)).join();
+        assertThat(store.riders().latest(user).join()).contains(first);
+        store.riders().save(List.of(second, first)).join();
+
+        assertThat(store.riders().latest(user).join()).contains(second);
+        assertThat(stints(second.at().plusMillis(1), 9)).containsExactly(first.stint(), second.stint());
+        assertThat(stints(second.at(), 9))
+                .containsExactly(first.stint())
+                .isEqualTo(stints(second.at().plusMillis(1), 1));
+    }
+
+    @Test
+    void pagesHoldEachRiderOnce() {
+        List<UserId> riders = Stream.generate(DurableContract::newUser).limit(7).toList();
+        store.riders()
+                .save(riders.stream()
+                        .map(rider -> Ping.offline(rider, AT, null))
+                        .toList())
+                .join();
+
+        List<UserId> found = Stream.iterate(
+                        store.riders().riders(null, 3).join(),
+                        page -> !page.isEmpty(),
+                        page -> store.riders()
+                                .riders(page.get(page.size() - 1).rider(), 3)
+                                .join())
+                .flatMap(List::stream)
+                .map(Ping::rider)
+                .toList();
+
+        assertThat(found).containsAll(riders).doesNotHaveDuplicates();
+    }
+
+    @Test
+    void totalsNeverGoBackAndOutliveThePingsUntilErasure() {
+        RiderStore.Totals later = new RiderStore.Totals(Map.of(DAY, 60L, DAY.plusDays(1), 5L), AT);
+        store.riders().save(List.of(first, second)).join();
+        store.riders().saveTotals(user, later).join();
+        store.riders()
+                .saveTotals(user, new RiderStore.Totals(Map.of(DAY, 30L), AT.minusSeconds(1)))
+                .join();
+        store.riders().dropPings(user, AT).join();
+
+        assertThat(store.riders().totals(user).join()).isEqualTo(later);
+        assertThat(stints(AT.plusSeconds(99), 9)).containsExactly(second.stint());
+        assertThat(store.riders().place().count().apply(user).join()).isEqualTo(4);
+        store.riders().place().erase().apply(user).join();
+        assertThat(store.riders().place().count().apply(user).join()).isZero();
+    }
+
+    private List<Stint> stints(Instant before, int most) {
+        return store.riders().stints(user, AT, before, most).join();
+    }
+}

@@ -1,0 +1,101 @@
+package dev.muster.console.screen.riders;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.console.action.Action;
+import dev.muster.console.live.TypedPath;
+import dev.muster.console.live.Words;
+import dev.muster.console.screen.Context;
+import dev.muster.console.widget.Bars;
+import dev.muster.console.widget.Parts;
+import dev.muster.console.widget.Sheets;
+import dev.muster.core.model.Spreadsheet;
+import dev.muster.core.model.UserId;
+import dev.muster.styles.Css;
+import dev.muster.styles.Icon;
+import dev.muster.styles.Tone;
+import java.time.format.DateTimeFormatter;
+import java.util.Locale;
+import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
+import javafx.scene.layout.VBox;
+
+/** One rider's last week, and the export of everybody's days. */
+final class ActiveTimePanel extends VBox {
+    private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.US);
+    private static final double FIGURE_PIXELS = 112;
+
+    private final Context context;
+    private final RidersViewModel model;
+    private final TextField id = Parts.field("rider-id", "Rider id");
+    private final Label note = Parts.named("active-note", Parts.text("", Css.CAPTION));
+    private final Bars days = Parts.named("active-days", new Bars(FIGURE_PIXELS));
+
+    ActiveTimePanel(Context context, RidersViewModel model) {
+        super(Css.STEP / 2);
+        this.context = context;
+        this.model = model;
+        HBox.setHgrow(id, Priority.ALWAYS);
+        id.setOnAction(event -> context.actions()
+                .run(Action.show("Show active time", Icon.SEARCH, () -> choose(new UserId(id.getText())))));
+        getChildren()
+                .addAll(
+                        Parts.line(
+                                Parts.whole(Parts.text("Active time", Css.STRONG)),
+                                id,
+                                context.buttons().of(Action.show("Export all…", Icon.EXPORT, this::export), Css.FLAT)),
+                        note,
+                        days);
+        Css.styled(this, Css.PANEL).setMinHeight(USE_PREF_SIZE);
+    }
+
+    void choose(UserId rider) {
+        id.setText(rider.value());
+        model.choose(rider);
+    }
+
+    /** The days keep their room while another rider's are read, so that the table above holds still. */
+    void refresh() {
+        note.setText(model.weekNote());
+        days.setVisible(!model.days().isEmpty());
+        if (days.isVisible()) {
+            days.show(model.days().stream()
+                    .map(day -> new Bars.Bar(
+                            DAY.format(day.date()), model.share(day), RidersViewModel.worked(day.seconds()), Tone.GOOD))
+                    .toList());
+        }
+    }
+
+    private void export() {
+        TextField from = Parts.field("report-from", "The same as the last");
+        TextField to = Parts.field("report-to", "Today");
+        TextField file = Parts.field("file", "");
+        file.setText("~/active-time.csv");
+        model.days().stream()
+                .findFirst()
+                .ifPresent(first -> from.setText(first.date().toString()));
+        context.sheets()
+                .ask(
+                        "Export active time",
+                        "A CSV file with a row for each rider and each day on which they had any, in seconds.",
+                        "Save",
+                        () -> {
+                            String typed = file.getText();
+                            return model.report(from.getText(), to.getText())
+                                    .thenApplyAsync(report ->
+                                            "Wrote " + Words.count(report.days().size(), "row") + " to "
+                                                    + TypedPath.create(typed, Spreadsheet.file(report.rows())) + ".")
+                                    .thenAcceptAsync(
+                                            wrote -> context.actions()
+                                                    .run(Action.read(
+                                                            "Export active time",
+                                                            Icon.EXPORT,
+                                                            () -> completedFuture(wrote))),
+                                            context.live().loop());
+                        },
+                        Parts.evenColumns(Sheets.labelled("First day", from), Sheets.labelled("Last day", to)),
+                        Sheets.labelled("File", file));
+    }
+}

@@ -1,0 +1,149 @@
+package dev.muster.console.screen.riders;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.console.live.Feed;
+import dev.muster.console.live.Live;
+import dev.muster.console.live.Status;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.Times;
+import dev.muster.core.model.UserId;
+import dev.muster.core.ops.RiderDesk;
+import dev.muster.maps.Bounds;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Who is online, who is nearest to the chosen point, and the chosen rider's last week. */
+final class RidersViewModel {
+    private static final Duration EVERY = ofSeconds(2);
+    private static final int DAYS = 7;
+    private static final long SHORTEST_SCALE_SECONDS = 8 * 3600;
+
+    record Ranked(int rank, RiderDesk.Close rider) {}
+
+    private final Live live;
+    private final RiderDesk desk;
+    private final Feed<RiderDesk.Online> online;
+    private final Feed<RiderDesk.Closest> nearest;
+    private final Feed<RiderDesk.Timesheet> week;
+    private @Nullable Bounds point;
+    private @Nullable UserId rider;
+
+    RidersViewModel(Live live) {
+        this.live = live;
+        desk = live.inspector().riders();
+        online = new Feed<>(live.loop(), EVERY);
+        nearest = new Feed<>(live.loop(), EVERY);
+        week = new Feed<>(live.loop(), EVERY);
+        online.follow(desk::online);
+    }
+
+    List<Feed<?>> feeds() {
+        return List.of(online, nearest, week);
+    }
+
+    void pick(Bounds at) {
+        point = at;
+        nearest.follow(() -> desk.nearest(new Position(at.latitude(), at.longitude())));
+    }
+
+    /** Only the deployment knows which day it is in its zone, so today is asked for first. */
+    void choose(UserId chosen) {
+        rider = chosen;
+        week.follow(() -> desk.timesheet(chosen, null, null)
+                .thenCompose(today -> desk.timesheet(chosen, today.to().minusDays(DAYS - 1), today.to())));
+    }
+
+    boolean hasRider() {
+        return rider != null;
+    }
+
+    Optional<Bounds> point() {
+        return Optional.ofNullable(point);
+    }
+
+    Optional<RiderDesk.Online> online() {
+        return online.value();
+    }
+
+    List<RiderDesk.Listed> listed() {
+        return online().map(RiderDesk.Online::latest).orElse(List.of());
+    }
+
+    String listedNote() {
+        return online().filter(now -> now.online() > now.latest().size())
+                .map(now -> "the latest " + now.latest().size() + " are listed")
+                .orElse("all are listed");
+    }
+
+    String whyNoneListed() {
+        return online().isEmpty()
+                ? online.reading().get().problem().orElse("Reading…")
+                : "No rider is online. One appears at their first ping: try muster replay FILE.gpx --rider ID.";
+    }
+
+    List<Ranked> nearest() {
+        List<RiderDesk.Close> riders =
+                nearest.value().map(RiderDesk.Closest::riders).orElse(List.of());
+        return IntStream.range(0, riders.size())
+                .mapToObj(i -> new Ranked(i + 1, riders.get(i)))
+                .toList();
+    }
+
+    String whyNoneNear() {
+        if (point == null) {
+            return "Click the map to find the riders nearest to that point.";
+        }
+        return nearest.value().isEmpty()
+                ? nearest.reading().get().problem().orElse("Reading…")
+                : "No rider is online within " + RiderDesk.NEAREST_METERS / 1000 + " km of that point.";
+    }
+
+    Duration since(Instant time) {
+        return Duration.between(time, live.now());
+    }
+
+    List<RiderDesk.Day> days() {
+        return week.value().map(RiderDesk.Timesheet::days).orElse(List.of());
+    }
+
+    /** Of a working day, or of the longest day if that is more. */
+    double share(RiderDesk.Day day) {
+        return (double) day.seconds()
+                / days().stream().mapToLong(RiderDesk.Day::seconds).reduce(SHORTEST_SCALE_SECONDS, Math::max);
+    }
+
+    String weekNote() {
+        if (rider == null) {
+            return "Choose a rider above, or type an id.";
+        }
+        return week.value()
+                .map(sheet ->
+                        worked(days().stream().mapToLong(RiderDesk.Day::seconds).sum()) + " in " + DAYS
+                                + " days, with midnight in " + sheet.zone())
+                .orElseGet(() -> week.reading().get().problem().orElse("Reading…"));
+    }
+
+    CompletableFuture<RiderDesk.Timesheet> report(String from, String to) {
+        return desk.report(
+                from.isBlank() ? null : Times.date(from, "The first day"),
+                to.isBlank() ? null : Times.date(to, "The last day"),
+                rows -> {});
+    }
+
+    Status freshness() {
+        return Status.of(
+                online.reading().get(),
+                now -> Optional.of("riders are being restored").filter(any -> now.restoring()));
+    }
+
+    static String worked(long seconds) {
+        return String.format(Locale.ROOT, "%d h %02d min %02d s", seconds / 3600, seconds / 60 % 60, seconds % 60);
+    }
+}
