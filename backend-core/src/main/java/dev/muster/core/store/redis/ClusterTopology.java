@@ -88,6 +88,6 @@ final class ClusterTopology implements Topology {
 
     @Override
     public void close() {
-        client.shutdown();
+        RedisStore.shutDown(client);
     }
 }

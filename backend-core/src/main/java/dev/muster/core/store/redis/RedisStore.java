@@ -1,5 +1,11 @@
 package dev.muster.core.store.redis;
 
+import java.time.Duration;
+import dev.muster.core.model.Futures;
+import static java.time.Duration.ofSeconds;
+
+import io.lettuce.core.AbstractRedisClient;
+
 import dev.muster.core.bus.Bus;
 import dev.muster.core.fleet.Marker;
 import dev.muster.core.fleet.Registry;
@@ -40,7 +46,9 @@ import java.util.concurrent.TimeUnit;
 /** One Redis or Valkey, or a cluster of them, found from any one address. */
 public final class RedisStore implements LiveStore {
 
-    private final RedisURI seed;
+    private static final Duration SHUTS_DOWN_WITHIN = ofSeconds(2);
+
+private final RedisURI seed;
     private final ClientResources resources;
     private final RedisClient direct;
     private final Topology topology;
@@ -207,7 +215,12 @@ public final class RedisStore implements LiveStore {
     }
 
     static void shutDown(RedisClient client, ClientResources resources) {
-        client.shutdown();
-        resources.shutdown(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
+        shutDown(client);
+        resources.shutdown(0, SHUTS_DOWN_WITHIN.toSeconds(), TimeUnit.SECONDS).awaitUninterruptibly(2 * SHUTS_DOWN_WITHIN.toMillis());
+    }
+
+    /** Lettuce's own wait has no end, and a connection to a server that has died may never finish closing. */
+    static void shutDown(AbstractRedisClient client) {
+        Futures.isDoneWithin(client.shutdownAsync(), SHUTS_DOWN_WITHIN);
     }
 }

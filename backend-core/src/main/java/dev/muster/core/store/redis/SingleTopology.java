@@ -42,6 +42,6 @@ final class SingleTopology implements Topology {
 
     @Override
     public void close() {
-        client.shutdown();
+        RedisStore.shutDown(client);
     }
 }
