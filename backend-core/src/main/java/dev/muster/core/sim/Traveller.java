@@ -34,6 +34,6 @@ public interface Traveller extends AutoCloseable {
 
     /** It shares exactly until it is closed. The node's pings keep its lease alive. */
     static Traveller sharer(Line.Dialer node, String token) {
-        return new Sharer(node, token);
+        return new SharingTraveller(node, token);
     }
 }

@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A user on a socket, who waits for the answer to each frame. */
-final class Sharer implements Traveller, Line.Listener {
+final class SharingTraveller implements Traveller, Line.Listener {
     private static final Duration ANSWER_WITHIN = ofSeconds(20);
 
     private record Reply(String type, @Nullable String message) {}
@@ -26,7 +26,7 @@ final class Sharer implements Traveller, Line.Listener {
     private final Line line;
     private volatile CompletableFuture<Void> answer = new CompletableFuture<>();
 
-    Sharer(Line.Dialer node, String token) {
+    SharingTraveller(Line.Dialer node, String token) {
         line = node.dial(this);
         ask(Map.of("type", "hello", "token", token, "device", "replay"));
         ask(Map.of("type", "sharing", "enabled", true, "precision", "exact"));
