@@ -29,7 +29,7 @@ class ArchitectureTest {
             List.of("socket", "api", "client", "store"),
             List.of("gateway", "ops"),
             List.of("repair"),
-            List.of("presence", "nearby", "riders"),
+            List.of("presence", "nearby", "riders", "threads"),
             List.of("people", "fleet"),
             List.of("bus", "geo"),
             List.of("telemetry"),
@@ -73,7 +73,16 @@ class ArchitectureTest {
         noClasses()
                 .that()
                 .resideInAnyPackage(patterns(Stream.of(
-                        "gateway", "ops", "repair", "presence", "nearby", "riders", "people", "fleet", "bus")))
+                        "gateway",
+                        "ops",
+                        "repair",
+                        "presence",
+                        "nearby",
+                        "riders",
+                        "threads",
+                        "people",
+                        "fleet",
+                        "bus")))
                 .should()
                 .callMethod(Instant.class, "now")
                 .orShould()

@@ -7,6 +7,7 @@ import dev.muster.console.connect.SavedProfile;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.core.model.UserId;
 import dev.muster.core.sim.Ports;
+import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
@@ -39,7 +40,12 @@ class DemoTest {
         console.open(console.ways.demo(10), ScreenName.DRILLS, null);
         console.click("#left-phone-connect");
         console.click("#right-phone-connect");
+        console.awaitText("#left-phone", "once the chat is open – 4,000 m away");
+        console.click("#left-phone-chat");
         console.awaitText("#left-phone", "as online 4,000 m away");
+        console.fill("#left-phone-draft", "<b>hi</b>");
+        console.robot.type(KeyCode.ENTER);
+        console.awaitText("#right-phone", "left-phone: <b>hi</b>");
 
         console.click("#right-phone-idle");
         console.awaitText("#left-phone", "as away");
@@ -47,6 +53,18 @@ class DemoTest {
         console.awaitText("#left-phone", "not nearby", "right-phone is no longer nearby");
         console.click("#right-phone-cut-off");
         console.awaitText("#left-phone", "as offline");
+
+        console.go(ScreenName.FANOUT);
+        console.click("#show-messages");
+        await().untilAsserted(() -> assertThat(console.text("#funnel")).containsPattern("Sent and stored [1-9]"));
+        console.go(ScreenName.USERS);
+        console.fill("#user-id", "right-phone");
+        console.click("Look up");
+        console.click("#show-threads");
+        await().untilAsserted(() -> assertThat(console.rows("#user-threads"))
+                .singleElement()
+                .asString()
+                .matches("d\\w+ left-phone 2 1 1 No .* UTC"));
     }
 
     @Test

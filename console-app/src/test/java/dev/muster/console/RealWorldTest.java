@@ -110,7 +110,8 @@ class RealWorldTest {
                         "Pin…",
                         "Repair this user",
                         "Save the forecast",
-                        "Unpin");
+                        "Unpin",
+                        "Withdraw tokens…");
         assertThat(console.find("#go-drills")).isEmpty();
         assertThat(changes()).isEqualTo(changes);
         assertThat(redis.<String>on(port, server -> server.info("commandstats")))
@@ -295,7 +296,7 @@ class RealWorldTest {
                 NodeOptions.LOOPBACK,
                 0,
                 0,
-                new StoreOptions(Path.of(data()), redis.uri(), null, new Secrets(Driver.SECRET, "", "")),
+                new StoreOptions(Path.of(data()), redis.uri(), null, new Secrets(Driver.SECRET, "", "", "")),
                 Settings.of(Map.of("deployment.name", "eu-1"))));
     }
 

@@ -77,6 +77,11 @@ public record OpsEndpoints(Inspector inspector, Function<Author, Operator> opera
                         "Say how another user sees them, and why",
                         call -> inspector.seenBy(call.user(), new UserId(call.path("other")))),
                 Endpoint.of(
+                        "GET /v1/ops/users/{id}/threads",
+                        Who.SUPPORT,
+                        "List a user's threads, without their text",
+                        call -> inspector.threads(call.user())),
+                Endpoint.of(
                         "POST /v1/ops/users/{id}/repair",
                         Who.SUPPORT,
                         "Repair one user",

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** Who may call an endpoint. */
 public enum Who {
     ANYONE("anyone, with no token"),
+    USER("any user"),
     USER_OR_SERVICE("any user, or the service role"),
     /** The user whom the path's {@code id} names. */
     SELF_OR_SERVICE("the user themselves, or the service role"),
@@ -31,6 +32,7 @@ public enum Who {
         Role role = caller instanceof Identity.Staff staff ? staff.role() : null;
         boolean allowed = switch (this) {
             case ANYONE -> true;
+            case USER -> caller instanceof Identity.User;
             case USER_OR_SERVICE -> role == Role.SERVICE || caller instanceof Identity.User;
             case SELF_OR_SERVICE ->
                 role == Role.SERVICE

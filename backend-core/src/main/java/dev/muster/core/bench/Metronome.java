@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import dev.muster.core.model.Futures;
 import dev.muster.core.sim.Waiting;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
@@ -41,6 +42,13 @@ public final class Metronome {
         Waiting.until(PATIENCE, () -> metronome.ended.get() == count);
         long done = metronome.micros.getTotalCount();
         return new Score(done, count - done, metronome.millis(50), metronome.millis(99), metronome.millis(100));
+    }
+
+    /** Blocks, while the rate rises to its full. */
+    public static void warmUp(int perSecond, Duration time, IntFunction<CompletableFuture<?>> work) {
+        for (int share : List.of(8, 4, 2, 1)) {
+            run(perSecond / share, time.dividedBy(4), work);
+        }
     }
 
     private void record(long dueNanos) {

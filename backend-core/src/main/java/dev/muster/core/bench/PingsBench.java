@@ -45,13 +45,11 @@ public record PingsBench(
                     pinger(stage, vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(CONNECTIONS)));
 
             progress.accept("Warming up");
-            for (int share : List.of(8, 4, 2, 1)) {
-                Metronome.run(perSecond / share, warmUp.dividedBy(4), ping);
-            }
+            Metronome.warmUp(perSecond, warmUp, ping);
             progress.accept("Measuring for " + Spans.words(time));
             RiderDesk desk = new RemoteInspector(stage.as(Role.SUPPORT)).riders();
             List<CompletableFuture<Long>> backlog = new ArrayList<>();
-            Duration cpu = Rig.cpuOf(stage.node().pid());
+            Duration cpu = stage.cpu();
             Metronome.Score score = Metronome.run(perSecond, time, number -> {
                 if (number % perSecond == perSecond - 1) {
                     backlog.add(desk.online().thenApply(RiderDesk.Online::unsaved));
@@ -62,7 +60,7 @@ public record PingsBench(
                     perSecond,
                     score,
                     Futures.join(Futures.all(backlog)),
-                    Rig.cpuOf(stage.node().pid()).minus(cpu).toNanos() / 1000 / Math.max(1, score.done()));
+                    stage.cpu().minus(cpu).toNanos() / 1000 / Math.max(1, score.done()));
         }
     }
 

@@ -4,6 +4,7 @@ import java.math.BigDecimal;
 import java.math.MathContext;
 import java.util.Collection;
 import java.util.List;
+import java.util.function.Function;
 
 /** The median of some runs, and their range. */
 public record Spread(double median, double least, double most) {
@@ -13,6 +14,10 @@ public record Spread(double median, double least, double most) {
                 (sorted.get(sorted.size() / 2) + sorted.get((sorted.size() - 1) / 2)) / 2,
                 sorted.get(0),
                 sorted.get(sorted.size() - 1));
+    }
+
+    public static <R> Spread of(Collection<R> rounds, Function<R, Double> figure) {
+        return of(rounds.stream().map(figure).toList());
     }
 
     @Override

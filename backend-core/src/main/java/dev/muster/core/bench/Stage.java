@@ -3,6 +3,10 @@ package dev.muster.core.bench;
 import static java.time.Duration.ofDays;
 
 import dev.muster.core.client.ApiClient;
+import dev.muster.core.client.Line;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
@@ -14,10 +18,13 @@ import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.sim.NodeProcess;
 import dev.muster.core.sim.Scratch;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One node in a process of its own, on some stores, for load from this process. Its methods block. */
@@ -33,9 +40,9 @@ record Stage(NodeProcess node, Mint mint, @Nullable LocalRedis redis) {
                 folder.resolve("data"),
                 redis == null ? null : redis.uri(),
                 cassandra,
-                new Secrets(secret.reveal(), "", ""));
+                Secrets.from(Map.of(Secrets.TOKEN_SECRET, secret.reveal())));
         Map<String, String> settings = new HashMap<>(overrides);
-        settings.put("cassandra.keyspace", "bench_" + Instant.now().toEpochMilli());
+        settings.put("cassandra.keyspace", newKeyspace());
         NodeProcess node = NodeProcess.whenReady(
                 "bench", parts.add(NodeProcess.launch("bench", 0, 0, stores, folder, JAVA_OPTIONS, settings)));
         return new Stage(node, Settings.defaults().mint(secret), redis);
@@ -43,5 +50,34 @@ record Stage(NodeProcess node, Mint mint, @Nullable LocalRedis redis) {
 
     ApiClient as(Role role) {
         return new ApiClient(node.api().toString(), mint.forRole(role, "bench", ofDays(1)));
+    }
+
+    static String newKeyspace() {
+        return "bench_" + Instant.now().toEpochMilli();
+    }
+
+    /** The node's. */
+    Duration cpu() {
+        return Rig.cpuOf(node.pid());
+    }
+
+    /** Completes with the welcome, and passes on every later frame. */
+    CompletableFuture<Line> connect(Line.Dialer dialer, UserId user, Consumer<String> frames) {
+        CompletableFuture<Void> welcome = new CompletableFuture<>();
+        Line line = dialer.dial(new Line.Listener() {
+            @Override
+            public void received(String text) {
+                if (!welcome.complete(null)) {
+                    frames.accept(text);
+                }
+            }
+
+            @Override
+            public void closed(int code, String reason) {
+                welcome.completeExceptionally(new Unavailable("The node closed a connection before its welcome."));
+            }
+        });
+        line.send(Json.write(Map.of("type", "hello", "token", mint.forUser(user, ofDays(1)), "device", "phone")));
+        return welcome.thenApply(welcomed -> line);
     }
 }

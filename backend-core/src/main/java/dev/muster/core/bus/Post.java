@@ -63,7 +63,7 @@ public final class Post {
 
     private <T> void receive(Topic<T> topic, String text, Consumer<T> listener) {
         if (waiting.get() >= MAX_WAITING) {
-            telemetry.count(Count.MESSAGES_REFUSED);
+            telemetry.count(Count.BUS_MESSAGES_REFUSED);
             overflowed.set(true);
             return;
         }
@@ -71,7 +71,7 @@ public final class Post {
         try {
             message = Json.read(text, topic.type());
         } catch (Refusal unreadable) {
-            telemetry.count(Count.MESSAGES_REFUSED);
+            telemetry.count(Count.BUS_MESSAGES_REFUSED);
             return;
         }
         waiting.incrementAndGet();

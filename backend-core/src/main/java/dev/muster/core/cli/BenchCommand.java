@@ -5,5 +5,11 @@ import picocli.CommandLine.Command;
 @Command(
         name = "bench",
         description = "Measure Muster on this machine.",
-        subcommands = {StadiumCommand.class, NearestCommand.class, PingsCommand.class})
+        subcommands = {
+            StadiumCommand.class,
+            NearestCommand.class,
+            PingsCommand.class,
+            MessagesCommand.class,
+            PagesCommand.class
+        })
 final class BenchCommand {}

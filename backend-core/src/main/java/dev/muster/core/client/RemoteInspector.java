@@ -23,6 +23,7 @@ import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.core.ops.SweepOrder;
 import dev.muster.core.ops.UserReport;
+import dev.muster.core.ops.UserThreads;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
@@ -87,6 +88,11 @@ public final class RemoteInspector implements Inspector {
                 + parameter("cursor", query.cursor());
         return api.get(
                 OPS + "leases?size=" + query.size() + "&expiring=" + query.expiring() + filters, LeasePage.class);
+    }
+
+    @Override
+    public CompletableFuture<UserThreads> threads(UserId user) {
+        return api.get(path(user) + "/threads", UserThreads.class);
     }
 
     @Override

@@ -5,6 +5,8 @@ import dev.muster.core.people.Authenticator;
 import dev.muster.core.people.Fences;
 import dev.muster.core.presence.Holdings;
 import dev.muster.core.presence.Watches;
+import dev.muster.core.threads.Messaging;
 
 /** What a connection can ask of its node. */
-public record Features(Authenticator tokens, Fences fences, Holdings holdings, Watches watches, Nearby nearby) {}
+public record Features(
+        Authenticator tokens, Fences fences, Holdings holdings, Watches watches, Nearby nearby, Messaging messaging) {}

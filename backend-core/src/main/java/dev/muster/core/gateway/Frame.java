@@ -6,10 +6,13 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Near;
 import dev.muster.core.presence.Seen;
+import dev.muster.core.threads.Message;
+import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -23,7 +26,10 @@ sealed interface Frame {
             implements Frame {}
 
     @JsonTypeName("ok")
-    record Ok(@Nullable JsonNode id, @Nullable Long nextMs) implements Frame {}
+    record Ok(
+            @Nullable JsonNode id,
+            @Nullable Long nextMs,
+            @Nullable Long seq) implements Frame {}
 
     @JsonTypeName("error")
     record Problem(@Nullable JsonNode id, String code, String message) implements Frame {
@@ -46,4 +52,11 @@ sealed interface Frame {
 
     @JsonTypeName("nearby")
     record Nearby(List<Near> friends, List<UserId> gone) implements Frame {}
+
+    @JsonTypeName("message")
+    record Delivered(ThreadId thread, long seq, @Nullable UserId from, String text, Instant at) implements Frame {
+        static Delivered of(Message message) {
+            return new Delivered(message.thread(), message.seq(), message.from(), message.text(), message.at());
+        }
+    }
 }

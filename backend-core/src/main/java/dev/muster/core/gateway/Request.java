@@ -5,6 +5,7 @@ import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
+import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.Worded;
 import java.util.List;
@@ -24,6 +25,19 @@ record Request(JsonNode fields) {
     record Watch(List<UserId> users) {
         Watch {
             Json.requiredList(users, "users");
+        }
+    }
+
+    /** The rest of a {@code send} is a {@link MessageRequest}. */
+    record Send(ThreadId thread) {
+        Send {
+            Json.required(thread, "thread");
+        }
+    }
+
+    record Open(List<ThreadId> threads) {
+        Open {
+            Json.requiredList(threads, "threads");
         }
     }
 

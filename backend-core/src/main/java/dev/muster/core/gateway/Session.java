@@ -11,6 +11,8 @@ import dev.muster.core.people.Authenticator;
 import dev.muster.core.people.Identity;
 import dev.muster.core.presence.Holding;
 import dev.muster.core.presence.Watcher;
+import dev.muster.core.threads.Mailbox;
+import dev.muster.core.threads.MessageRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -26,6 +28,7 @@ final class Session {
     private final Consumer<Frame> push;
     private final Runnable onTokenExpired;
     private final Viewers.View view;
+    private final Mailbox mailbox;
     private @Nullable Watcher watcher;
     private Loop.Timer tokenExpiry = Loop.Timer.NONE;
     private long tokenIssuedSecond;
@@ -40,6 +43,12 @@ final class Session {
         view = features.nearby()
                 .viewers()
                 .open(user(), update -> push.accept(new Frame.Nearby(update.friends(), update.gone())));
+        mailbox = features.messaging()
+                .mailboxes()
+                .open(
+                        user(),
+                        holding.claim().route().connectedAt(),
+                        message -> push.accept(Frame.Delivered.of(message)));
     }
 
     static CompletableFuture<Identity.User> identify(Authenticator tokens, String token) {
@@ -57,7 +66,7 @@ final class Session {
 
     /** Completes on the loop. */
     CompletableFuture<Frame> answer(Request request) {
-        Frame ok = new Frame.Ok(request.id(), null);
+        Frame ok = new Frame.Ok(request.id(), null, null);
         return switch (request.type()) {
             case "heartbeat" -> heartbeat(request.as(Request.Heartbeat.class)).thenApply(done -> ok);
             case "watch" -> watch(request.as(Request.Watch.class)).thenApply(done -> ok);
@@ -72,9 +81,17 @@ final class Session {
                 features.nearby()
                         .fixes()
                         .locate(user(), request.as(LocationRequest.class))
-                        .thenApply(wait -> new Frame.Ok(request.id(), wait.toMillis()));
+                        .thenApply(wait -> new Frame.Ok(request.id(), wait.toMillis(), null));
+            case "send" ->
+                features.messaging()
+                        .outbox()
+                        .send(user(), request.as(Request.Send.class).thread(), request.as(MessageRequest.class))
+                        .thenApply(seq -> new Frame.Ok(request.id(), null, seq));
+            case "open" ->
+                mailbox.open(request.as(Request.Open.class).threads()).thenApply(done -> ok);
             case "hello" -> throw Refusal.badInput("This connection has said hello already.");
-            default -> throw Refusal.badInput("type must be one of heartbeat, watch, sharing, location, token.");
+            default ->
+                throw Refusal.badInput("type must be one of heartbeat, watch, sharing, location, send, open, token.");
         };
     }
 
@@ -94,6 +111,7 @@ final class Session {
         closed = true;
         tokenExpiry.cancel();
         view.close();
+        mailbox.close();
         if (watcher != null) {
             watcher.close();
         }

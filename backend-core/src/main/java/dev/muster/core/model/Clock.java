@@ -1,6 +1,7 @@
 package dev.muster.core.model;
 
 import java.time.Instant;
+import java.time.temporal.ChronoUnit;
 
 /** Time, passed in so that a test can move it. */
 public interface Clock {
@@ -26,5 +27,9 @@ public interface Clock {
 
     static long micros(Instant time) {
         return time.getEpochSecond() * 1_000_000 + time.getNano() / 1_000;
+    }
+
+    static Instant ofMicros(long micros) {
+        return Instant.EPOCH.plus(micros, ChronoUnit.MICROS);
     }
 }

@@ -1,12 +1,16 @@
 package dev.muster.core.model;
 
-/** The rule that every id from outside obeys. */
-final class Ids {
+import static java.util.Objects.requireNonNullElse;
+
+import org.jspecify.annotations.Nullable;
+
+/** The rules that ids and other text from outside obey. */
+public final class Ids {
     private static final int MAX_LENGTH = 128;
 
     private Ids() {}
 
-    static void check(String what, String id) {
+    public static void check(String what, String id) {
         int length = id.codePointCount(0, id.length());
         if (length < 1 || length > MAX_LENGTH) {
             throw Refusal.badInput(
@@ -15,9 +19,21 @@ final class Ids {
         if (id.codePoints().anyMatch(Character::isISOControl)) {
             throw Refusal.badInput("A " + what + " id must not hold control characters.");
         }
-        // Half of a surrogate pair has no UTF-8 form, so two such ids would share one key.
-        if (id.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
-            throw Refusal.badInput("A " + what + " id must be valid Unicode text.");
+        checkUnicode("A " + what + " id", id);
+    }
+
+    /** For a name or a title, which may be absent. */
+    public static void checkText(String field, @Nullable String text, int mostCharacters) {
+        if (text != null && text.codePointCount(0, text.length()) > mostCharacters) {
+            throw Refusal.badInput(field + " has at most " + mostCharacters + " characters.");
+        }
+        checkUnicode(field, requireNonNullElse(text, ""));
+    }
+
+    /** Half of a surrogate pair has no UTF-8 form, so it would not come back as it was sent. */
+    public static void checkUnicode(String what, String text) {
+        if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
+            throw Refusal.badInput(what + " must be valid Unicode text.");
         }
     }
 }

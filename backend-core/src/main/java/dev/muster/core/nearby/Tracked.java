@@ -136,7 +136,7 @@ final class Tracked {
         hasRules = reading.rules() != null;
         unreadable = !believed;
         // What is held may be no better: a node hears of changes only in the cells that it covers.
-rules = believed ? reading.rules() : null;
+        rules = believed ? reading.rules() : null;
         if (!believed) {
             readAgain = node.loop().schedule(READ_AGAIN_AFTER, read::request);
         }

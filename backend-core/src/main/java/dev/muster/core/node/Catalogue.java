@@ -11,6 +11,7 @@ import dev.muster.core.repair.SweepLog;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.UserTable;
+import dev.muster.core.threads.ThreadErasure;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -44,6 +45,7 @@ record Catalogue(LiveStore live, DurableStore durable, Post post) {
                         Stream.of(
                                 live.lanes().place(),
                                 durable.riders().place(),
+                                new ThreadErasure(durable.threads()).place(),
                                 durable.history().place(),
                                 People.friendships(durable.directory(), post)))
                 .toList();

@@ -9,6 +9,7 @@ import dev.muster.core.api.NearbyEndpoints;
 import dev.muster.core.api.OpenEndpoints;
 import dev.muster.core.api.OpsEndpoints;
 import dev.muster.core.api.RiderEndpoints;
+import dev.muster.core.api.ThreadEndpoints;
 import dev.muster.core.api.TrackEndpoints;
 import dev.muster.core.api.UserEndpoints;
 import dev.muster.core.bus.Bus;
@@ -53,6 +54,8 @@ import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Journal;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.threads.Messaging;
+import dev.muster.core.threads.Webhook;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -75,6 +78,7 @@ public final class Engine {
     private final People people;
     private final Nearby nearby;
     private final Riders riders;
+    private final Messaging messaging;
     private final Statuses statuses;
     private final Holdings holdings;
     private final Watches watches;
@@ -93,7 +97,14 @@ public final class Engine {
     private @Nullable About about;
 
     /** The caller closes the bus, the loop and the stores after {@link #stop}. */
-    public Engine(NodeId self, Stores stores, Bus bus, Tokens tokens, Settings settings, Loop loop) {
+    public Engine(
+            NodeId self,
+            Stores stores,
+            Bus bus,
+            Tokens tokens,
+            Webhook.@Nullable Receiver webhook,
+            Settings settings,
+            Loop loop) {
         this.stores = stores;
         this.settings = settings;
         this.loop = loop;
@@ -130,6 +141,18 @@ public final class Engine {
 
         riders = new Riders(
                 new Riders.Ports(live.lanes(), durable.riders()), fences, membership, loop, telemetry, settings.riders);
+        messaging = new Messaging(
+                new Messaging.Ports(
+                        durable.threads(),
+                        live.leases()::routes,
+                        webhook,
+                        stores.deployment().id()),
+                fences,
+                membership,
+                post,
+                loop,
+                telemetry,
+                settings.threads);
         FriendSample friendSample = new FriendSample(durable.directory(), live.leases(), loop);
         Settler settler = Wiring.settler(live, durable, post, telemetry, nearby.locations(), friendSample::changed);
         statuses = new Statuses(live.leases(), durable.lastSeen(), people, membership.certainty(), loop, presence);
@@ -137,7 +160,7 @@ public final class Engine {
         watches = new Watches(
                 live.watchers(), live.rosters(), statuses, people, membership, post, loop, telemetry, presence);
         gateway = new Gateway(
-                new Features(authenticator, fences, holdings, watches, nearby),
+                new Features(authenticator, fences, holdings, watches, nearby, messaging),
                 live.leases(),
                 settings.gateway,
                 loop,
@@ -165,8 +188,16 @@ public final class Engine {
                     chronicle.sweepEnded(report);
                 });
         duty = new SweepDuty(membership, sweeps, live.registry(), loop);
-        reporter = new Reporter(settings.terms(), holdings, nearby, friendSample, telemetry, loop);
-        recovery = new Recovery(holdings, watches, nearby.viewers(), people, loop, telemetry, settings.fleetLease);
+        reporter = new Reporter(settings.terms(), holdings, nearby, messaging.traffic(), friendSample, telemetry, loop);
+        recovery = new Recovery(
+                holdings,
+                watches,
+                nearby.viewers(),
+                messaging.mailboxes(),
+                people,
+                loop,
+                telemetry,
+                settings.fleetLease);
     }
 
     /** Subscribes, and joins the fleet. Until then, a client is told to try later. */
@@ -182,7 +213,8 @@ public final class Engine {
                             people.fences().start(this::fencesChanged),
                             holdings.start(),
                             watches.start(),
-                            nearby.start())))
+                            nearby.start(),
+                            messaging.start())))
                     .thenCompose(subscribed -> membership.start())
                     .thenCompose(joined -> riders.start())
                     .thenRun(() -> {
@@ -214,6 +246,7 @@ public final class Engine {
                     membership.leave(),
                     nearby.history().saved(),
                     riders.saved(),
+                    messaging.stop(),
                     Journal.write(
                             stores.durable().archive(),
                             Chronicle.left(membership.self(), membership.clock().now())));
@@ -251,6 +284,11 @@ public final class Engine {
         return riders;
     }
 
+    /** To be used on the loop. */
+    public Messaging messaging() {
+        return messaging;
+    }
+
     Authenticator authenticator() {
         return authenticator;
     }
@@ -261,6 +299,7 @@ public final class Engine {
                         new UserEndpoints(people, statuses, membership.clock()).all(),
                         new NearbyEndpoints(nearby, people.fences()).all(),
                         new RiderEndpoints(riders).all(),
+                        new ThreadEndpoints(messaging).all(),
                         new TrackEndpoints(riders.pings(), telemetry).all())
                 .flatMap(List::stream)
                 .toList();

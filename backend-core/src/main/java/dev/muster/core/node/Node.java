@@ -14,6 +14,7 @@ import dev.muster.core.people.Tokens;
 import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.socket.SocketServer;
 import dev.muster.core.telemetry.Level;
+import dev.muster.core.threads.Webhook;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
@@ -47,6 +48,7 @@ public final class Node implements AutoCloseable {
         Settings settings = options.settings();
         NodeId self = new NodeId(options.name(), Clock.micros(Instant.now()));
         KeyManagerFactory identity = settings.identity();
+        Webhook.Receiver webhook = settings.webhook(options.stores().secrets());
         Optional<Secret> given = givenSecret(options);
         Stores stores = Stores.open(options.stores(), settings, parts);
         secret = given.isEmpty() && options.stores().cassandra() == null
@@ -54,7 +56,7 @@ public final class Node implements AutoCloseable {
                 : given.orElse(null);
         Tokens tokens = new Tokens(secret, settings.tokens, Clock.system());
         NettyLoop loop = parts.add(new NettyLoop(options.name()));
-        engine = new Engine(self, stores, parts.add(stores.live().openBus()), tokens, settings, loop);
+        engine = new Engine(self, stores, parts.add(stores.live().openBus()), tokens, webhook, settings, loop);
 
         String secure = identity == null ? "" : "s";
         int port = SocketServer.listen(

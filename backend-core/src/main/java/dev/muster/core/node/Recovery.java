@@ -11,6 +11,7 @@ import dev.muster.core.presence.Holdings;
 import dev.muster.core.presence.Watches;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.threads.Mailboxes;
 import java.time.Duration;
 import java.util.List;
 
@@ -28,6 +29,7 @@ final class Recovery {
             Holdings holdings,
             Watches watches,
             Viewers viewers,
+            Mailboxes mailboxes,
             People people,
             Loop loop,
             Telemetry telemetry,
@@ -36,7 +38,7 @@ final class Recovery {
         this.othersNeed = othersNeed;
         reread = new Rerun<>(loop, () -> {
             telemetry.count(Count.REREADS);
-            return Futures.all(List.of(people.reread(), watches.reread(), viewers.reread()))
+            return Futures.all(List.of(people.reread(), watches.reread(), viewers.reread(), mailboxes.reread()))
                     .thenRun(() -> {});
         });
         restore = new Rerun<>(loop, () -> {

@@ -1,5 +1,6 @@
 package dev.muster.core.node;
 
+import dev.muster.core.client.SignedWebhook;
 import dev.muster.core.gateway.GatewayLimits;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Refusal;
@@ -15,10 +16,13 @@ import dev.muster.core.riders.RiderSettings;
 import dev.muster.core.socket.SocketLimits;
 import dev.muster.core.store.cassandra.CassandraOptions;
 import dev.muster.core.store.redis.RedisOptions;
+import dev.muster.core.threads.ThreadSettings;
+import dev.muster.core.threads.Webhook;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.net.URL;
+import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
@@ -40,6 +44,7 @@ public final class Settings {
     final PresenceSettings presence;
     final NearbySettings nearby;
     final RiderSettings riders;
+    final ThreadSettings threads;
     final Duration reread;
     final Duration fleetLease;
     final Duration sweepEvery;
@@ -65,6 +70,12 @@ public final class Settings {
                         values.number("nearby.direct-above", 1, Integer.MAX_VALUE),
                         values.number("nearby.cap-above", 0, Integer.MAX_VALUE)));
         riders = riders(values);
+        threads = new ThreadSettings(
+                values.number("threads.channel-above", 2, MANY),
+                values.number("limits.members", 2, 50_000),
+                values.bytes("limits.text", 1),
+                values.number("threads.webhook-queue", 1, MANY));
+        webhookAddress();
         reread = values.time("presence.reread");
         fleetLease = values.time("fleet.lease");
         sweepEvery = values.timeOrZero("repair.every").isZero() ? Duration.ZERO : values.time("repair.every");
@@ -145,6 +156,24 @@ public final class Settings {
                 values.text("cassandra.username"),
                 secrets.cassandraPassword(),
                 tls ? Pem.context(null, trust) : null);
+    }
+
+    /** Null if none is set. */
+    Webhook.@Nullable Receiver webhook(Secrets secrets) {
+        return webhookAddress()
+                .map(address -> new SignedWebhook(address, secrets.webhookSecret(), Clock.system()))
+                .orElse(null);
+    }
+
+    private Optional<URI> webhookAddress() {
+        try {
+            return Optional.of(values.text("threads.webhook"))
+                    .filter(text -> !text.isEmpty())
+                    .map(text ->
+                            HttpRequest.newBuilder(URI.create(text)).build().uri());
+        } catch (IllegalArgumentException e) {
+            throw values.impossible("threads.webhook", "an http or https URL");
+        }
     }
 
     /** Null if the node listens without TLS. */

@@ -95,6 +95,7 @@ final class Wiring {
                 durable.directory(),
                 durable.lastSeen(),
                 durable.riders(),
+                durable.threads(),
                 new Audit(durable.archive(), stores.deployment().id(), clock),
                 new SweepLog(
                         durable.archive(),

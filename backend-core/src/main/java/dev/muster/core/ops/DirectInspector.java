@@ -68,6 +68,11 @@ public record DirectInspector(Sources sources, Loop loop) implements Inspector {
     }
 
     @Override
+    public CompletableFuture<UserThreads> threads(UserId user) {
+        return sources.checked(() -> UserThreads.read(sources.requireDurable().threads(), user));
+    }
+
+    @Override
     public RiderDesk riders() {
         return new DirectRiderDesk(sources);
     }

@@ -1,6 +1,8 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.ThreadId;
 import java.time.Duration;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param delay from a change to its frame, debounce included, over the last minute; null if nothing was pushed
  * @param slowReaders connections that have unsent bytes waiting now
  * @param locationsPerSecond the same for positions, as is {@code locationsLastMinute}
+ * @param channels the large groups that have lately been busiest
  */
 public record Fanout(
         Funnel perSecond,
@@ -18,7 +21,10 @@ public record Fanout(
         @Nullable Delay delay,
         long slowReaders,
         Locations locationsPerSecond,
-        Locations locationsLastMinute) {
+        Locations locationsLastMinute,
+        Messages messagesPerSecond,
+        Messages messagesLastMinute,
+        List<Channel> channels) {
 
     /**
      * The stages, widest first.
@@ -55,6 +61,23 @@ public record Fanout(
             double deliveries,
             double viewers,
             double pushed) {}
+
+    /**
+     * How messages become frames and notifications.
+     *
+     * @param caughtUp those of the delivered that were read from the durable store
+     * @param dropped notifications that the webhook never got
+     */
+    public record Messages(
+            double sent,
+            double byRoute,
+            double byChannel,
+            double delivered,
+            double caughtUp,
+            double notified,
+            double dropped) {}
+
+    public record Channel(ThreadId thread, int members, double messagesPerSecond) {}
 
     public record Delay(Duration p50, Duration p95, Duration p99, Duration max) {}
 }

@@ -56,7 +56,7 @@ public record FleetView(
      * @param online accounts, not connections
      * @param estimated whether online and away come from samples, as they do for a large fleet
      * @param sharing accounts that have a position now
-     * @param pushesPerSecond presence and nearby frames sent to clients
+     * @param pushesPerSecond presence, nearby and message frames sent to clients
      * @param unsaved last-seen times that are waiting for the durable store
      */
     public record Totals(

@@ -24,13 +24,14 @@ public interface Handset {
      * What its screen shows.
      *
      * @param east metres from where the drill began, as is {@code north}
-     * @param friendsState empty until it has been told
+     * @param friendsState empty until its chat is open, and it has been told
      * @param friendsMeters null unless the friend is on its nearby list
      * @param told newest first
      */
     record Display(
             UserId user,
             Signal signal,
+            boolean chatting,
             double east,
             double north,
             String friendsState,
@@ -44,6 +45,11 @@ public interface Handset {
 
     /** Connects if it is not connected, and goes online or away. */
     void become(State state);
+
+    /** Opens or closes the chat with its friend. It watches the friend's presence only while that is open. */
+    void setChatting(boolean open);
+
+    void say(String text);
 
     /** Breaks the line with no goodbye. */
     void cutOff();

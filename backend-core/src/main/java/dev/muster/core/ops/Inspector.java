@@ -31,6 +31,8 @@ public interface Inspector {
 
     CompletableFuture<LeasePage> leases(LeaseQuery query);
 
+    CompletableFuture<UserThreads> threads(UserId user);
+
     RiderDesk riders();
 
     CompletableFuture<PolicyList> policies();

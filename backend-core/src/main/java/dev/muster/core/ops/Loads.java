@@ -7,8 +7,10 @@ import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.Worded;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
+import dev.muster.core.threads.ChannelTraffic;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
@@ -44,7 +46,10 @@ record Loads(List<NodeReport> reports) {
                 delay(merge(NodeReport::delayMillis, Long::sum)),
                 level(Level.SLOW_READERS),
                 locations(this::perSecond, cells),
-                locations(lastMinute, cells));
+                locations(lastMinute, cells),
+                messages(this::perSecond),
+                messages(lastMinute),
+                channels());
         return new FleetView.Load(totals, leases(lease), fanout, new Heatmap(cells, false));
     }
 
@@ -89,6 +94,30 @@ record Loads(List<NodeReport> reports) {
                 figure.applyAsDouble(Count.LOCATION_DELIVERIES),
                 figure.applyAsDouble(Count.VIEWERS_CONCERNED),
                 figure.applyAsDouble(Count.NEARBY_PUSHES));
+    }
+
+    private static Fanout.Messages messages(ToDoubleFunction<Count> figure) {
+        return new Fanout.Messages(
+                figure.applyAsDouble(Count.MESSAGES_SENT),
+                figure.applyAsDouble(Count.MESSAGES_BY_ROUTE),
+                figure.applyAsDouble(Count.MESSAGES_BY_CHANNEL),
+                figure.applyAsDouble(Count.MESSAGES_DELIVERED),
+                figure.applyAsDouble(Count.MESSAGES_CAUGHT_UP),
+                figure.applyAsDouble(Count.NOTIFICATIONS_SENT),
+                figure.applyAsDouble(Count.NOTIFICATIONS_DROPPED));
+    }
+
+    private List<Fanout.Channel> channels() {
+        return merge(NodeReport::channels, ChannelTraffic.Load::plus).entrySet().stream()
+                .map(entry -> new Fanout.Channel(
+                        entry.getKey(),
+                        entry.getValue().members(),
+                        entry.getValue().messagesPerSecond()))
+                .sorted(Comparator.comparingDouble(Fanout.Channel::messagesPerSecond)
+                        .reversed()
+                        .thenComparing(Fanout.Channel::thread))
+                .limit(ChannelTraffic.LISTED)
+                .toList();
     }
 
     private static Fanout.@Nullable Delay delay(Map<Long, Long> millis) {

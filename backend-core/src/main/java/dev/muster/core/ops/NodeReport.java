@@ -3,10 +3,12 @@ package dev.muster.core.ops;
 import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.DrainProgress;
+import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.Worded;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
+import dev.muster.core.threads.ChannelTraffic;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +35,7 @@ record NodeReport(
         List<Rosters.Entry> overdue,
         Map<String, CellLoad> cells,
         long adopted,
+        Map<ThreadId, ChannelTraffic.Load> channels,
         Map<Long, Long> delayMillis,
         FriendSample.Sum friends,
         @Nullable DrainProgress drain) {
@@ -51,6 +54,7 @@ record NodeReport(
                 overdue.stream().filter(entry -> !entry.user().equals(user)).toList(),
                 cells,
                 adopted,
+                channels,
                 delayMillis,
                 friends,
                 drain);

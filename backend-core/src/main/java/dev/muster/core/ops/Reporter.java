@@ -14,6 +14,7 @@ import dev.muster.core.presence.Holdings;
 import dev.muster.core.telemetry.CpuShare;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.threads.ChannelTraffic;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -34,6 +35,7 @@ public final class Reporter {
     private final Terms terms;
     private final Holdings holdings;
     private final Nearby nearby;
+    private final ChannelTraffic channels;
     private final FriendSample friends;
     private final Telemetry telemetry;
     private final Loop loop;
@@ -43,10 +45,17 @@ public final class Reporter {
     private Duration loopLag = Duration.ZERO;
 
     public Reporter(
-            Terms terms, Holdings holdings, Nearby nearby, FriendSample friends, Telemetry telemetry, Loop loop) {
+            Terms terms,
+            Holdings holdings,
+            Nearby nearby,
+            ChannelTraffic channels,
+            FriendSample friends,
+            Telemetry telemetry,
+            Loop loop) {
         this.terms = terms;
         this.holdings = holdings;
         this.nearby = nearby;
+        this.channels = channels;
         this.friends = friends;
         this.telemetry = telemetry;
         this.loop = loop;
@@ -96,6 +105,7 @@ public final class Reporter {
                         .toList(),
                 fewEnough(nearby.loads()),
                 nearby.adopted(),
+                channels.busiest(),
                 history.delayMillis(),
                 friends.sum(),
                 drain);

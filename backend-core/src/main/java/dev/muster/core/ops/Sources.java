@@ -15,6 +15,7 @@ import dev.muster.core.repair.Repairs;
 import dev.muster.core.repair.SweepLog;
 import dev.muster.core.riders.Lanes;
 import dev.muster.core.riders.RiderStore;
+import dev.muster.core.threads.ThreadStore;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -46,6 +47,7 @@ public record Sources(
             Directory directory,
             LastSeenStore lastSeen,
             RiderStore riders,
+            ThreadStore threads,
             Audit audit,
             SweepLog sweeps,
             FenceBook fences,

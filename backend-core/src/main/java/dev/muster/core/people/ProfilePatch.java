@@ -1,6 +1,6 @@
 package dev.muster.core.people;
 
-import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Ids;
 import org.jspecify.annotations.Nullable;
 
 /** A change to a profile. A null field stays as it is; an empty name or avatar removes it. */
@@ -13,8 +13,8 @@ public record ProfilePatch(
     private static final int MAX_AVATAR = 2048;
 
     public ProfilePatch {
-        checkLength("name", name, MAX_NAME);
-        checkLength("avatar", avatar, MAX_AVATAR);
+        Ids.checkText("name", name, MAX_NAME);
+        Ids.checkText("avatar", avatar, MAX_AVATAR);
     }
 
     public Profile applyTo(Profile old) {
@@ -27,11 +27,5 @@ public record ProfilePatch(
 
     private static @Nullable String text(@Nullable String changed, @Nullable String old) {
         return changed == null ? old : changed.isEmpty() ? null : changed;
-    }
-
-    private static void checkLength(String field, @Nullable String text, int max) {
-        if (text != null && text.codePointCount(0, text.length()) > max) {
-            throw Refusal.badInput(field + " has at most " + max + " characters.");
-        }
     }
 }

@@ -3,6 +3,7 @@ package dev.muster.core.presence;
 import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
@@ -109,6 +110,9 @@ public interface Leases {
 
     /** Writes nothing, so that it works with read-only credentials. */
     CompletableFuture<Reading> read(UserId user);
+
+    /** The nodes that hold the user's devices. Writes nothing. */
+    CompletableFuture<Set<NodeId>> routes(UserId user);
 
     /** Writes nothing, so that it works with read-only credentials. */
     CompletableFuture<Inspection> inspect(UserId user, Set<DeviceId> strays);

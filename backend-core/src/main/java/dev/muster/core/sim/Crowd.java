@@ -7,11 +7,14 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.client.Line;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
+import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Mint;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
@@ -42,6 +45,7 @@ public final class Crowd implements AutoCloseable {
     private final Mint mint;
     private final Loop loop;
     private final List<Device> devices = new ArrayList<>();
+    private final Map<UserId, List<ThreadId>> threads = new HashMap<>();
     private final RandomGenerator random;
     private long dials;
     private long welcomes;
@@ -121,6 +125,15 @@ public final class Crowd implements AutoCloseable {
 
     String token(UserId user) {
         return mint.forUser(user, ofDays(7));
+    }
+
+    void join(List<UserId> members, ThreadId thread) {
+        members.forEach(member ->
+                threads.computeIfAbsent(member, none -> new ArrayList<>(1)).add(thread));
+    }
+
+    List<ThreadId> threadsOf(UserId user) {
+        return threads.getOrDefault(user, List.of());
     }
 
     void countWelcome() {

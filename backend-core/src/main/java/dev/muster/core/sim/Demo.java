@@ -57,7 +57,9 @@ public final class Demo implements Drills, AutoCloseable {
 
         Loop loop = parts.add(new NettyLoop("crowd"));
         crowd = new Crowd(population, List.copyOf(nodes), mint, loop);
-        phones = Phone.pair(nodes, mint, settings.terms().radiusMeters(), loop);
+        Engine first = nodes.get(0).engine();
+        phones =
+                Phone.pair(nodes, Chats.Opener.in(first), mint, settings.terms().radiusMeters(), loop);
         drills = parts.add(new Drillmaster());
         matches = new Matches(
                 Math.min(users, Matches.LARGEST),
@@ -67,7 +69,7 @@ public final class Demo implements Drills, AutoCloseable {
                 stores.durable().directory());
         Futures.join(befriended);
         crowd.arrive(ARRIVALS_PER_SECOND);
-        Engine first = nodes.get(0).engine();
+        Chats.start(population, Chats.Opener.in(first), crowd);
         Couriers.start(
                 users,
                 SEED,

@@ -92,6 +92,7 @@ public final class DemoNode implements Line.Dialer, AutoCloseable {
                 stores,
                 parts.add(stores.live().openBus()),
                 tokens,
+                null,
                 settings,
                 parts.add(new NettyLoop(name)));
         Futures.join(started.start(new About(Version.current(), now, null, null)));

@@ -9,6 +9,7 @@ import dev.muster.core.client.Line;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.util.List;
@@ -23,6 +24,8 @@ final class Device {
     private static final double BREAKS = 0.008;
     private static final double FALLS_SILENT = 0.004;
     private static final double AWAY_AT_FIRST = 0.25;
+    private static final double TALKS = 0.2;
+    private static final List<String> PHRASES = List.of("On my way", "Where are you?", "Ten minutes", "See you there");
     private static final double SHARES_EXACTLY = 0.3;
     private static final int MOST_WATCHED = 4;
     private static final Duration USUAL_REST = ofMinutes(3);
@@ -114,7 +117,23 @@ final class Device {
             // Coming back is likelier than going away, which keeps the share of away devices where it began.
             away ^= chance(away ? CHANGES_STATE * (1 - AWAY_AT_FIRST) / AWAY_AT_FIRST : CHANGES_STATE);
             send(Map.of("type", "heartbeat", "state", state()));
+            talk();
             next = crowd.loop().schedule(heartbeat, () -> beat(heartbeat));
+        }
+    }
+
+    private void talk() {
+        List<ThreadId> threads = crowd.threadsOf(resident.id());
+        if (!threads.isEmpty() && chance(TALKS)) {
+            send(Map.of(
+                    "type",
+                    "send",
+                    "thread",
+                    threads.get(crowd.random().nextInt(threads.size())),
+                    "clientId",
+                    name + crowd.loop().clock().now(),
+                    "text",
+                    PHRASES.get(crowd.random().nextInt(PHRASES.size()))));
         }
     }
 

@@ -3,18 +3,22 @@ package dev.muster.core.sim;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNullElse;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.client.Line;
+import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.State;
+import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Near;
 import dev.muster.core.ops.Handset;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.Mint;
 import dev.muster.core.presence.Seen;
+import dev.muster.core.threads.Groups;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -22,7 +26,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link Handset} that watches one friend and shares its exact position. Its state belongs to its loop. */
+/** A {@link Handset} that chats with one friend and shares its exact position. Its state belongs to its loop. */
 final class Phone implements Handset {
     private static final Position START = new Position(38.7223, -9.1393);
     private static final int MAX_TOLD = 50;
@@ -34,11 +38,15 @@ final class Phone implements Handset {
             @Nullable Long heartbeatMs,
             @Nullable List<Seen> users,
             @Nullable List<Near> friends,
-            @Nullable List<UserId> gone) {}
+            @Nullable List<UserId> gone,
+            @Nullable UserId from,
+            @Nullable String text,
+            @Nullable String message) {}
 
     private final UserId user;
     private final UserId friend;
     private final Line.Dialer node;
+    private final Chats.Opener opener;
     private final Mint mint;
     private final double radius;
     private final Loop loop;
@@ -47,21 +55,32 @@ final class Phone implements Handset {
     private Loop.Timer beats = Loop.Timer.NONE;
     private Signal signal = Signal.OFF;
     private State wanted = State.ONLINE;
+    private @Nullable ThreadId thread;
+    private boolean chatting;
     private double east;
     private double north;
     private String friendsState = "";
     private @Nullable Long friendsMeters;
     private volatile Display display;
 
-    private Phone(UserId user, UserId friend, Line.Dialer node, Mint mint, double radius, Loop loop, double east) {
+    private Phone(
+            UserId user,
+            UserId friend,
+            Line.Dialer node,
+            Chats.Opener opener,
+            Mint mint,
+            double radius,
+            Loop loop,
+            double east) {
         this.user = user;
         this.friend = friend;
         this.node = node;
+        this.opener = opener;
         this.mint = mint;
         this.radius = radius;
         this.loop = loop;
         this.east = east;
-        display = new Display(user, signal, east, north, friendsState, null, List.of());
+        display = new Display(user, signal, false, east, north, friendsState, null, List.of());
     }
 
     static Friendship friendship() {
@@ -69,14 +88,16 @@ final class Phone implements Handset {
     }
 
     /** On the first node and the last. */
-    static List<Handset> pair(List<? extends Line.Dialer> nodes, Mint mint, double radius, Loop loop) {
+    static List<Handset> pair(
+            List<? extends Line.Dialer> nodes, Chats.Opener opener, Mint mint, double radius, Loop loop) {
         Friendship users = friendship();
         return List.of(
-                new Phone(users.one(), users.other(), nodes.get(0), mint, radius, loop, -APART * radius / 2),
+                new Phone(users.one(), users.other(), nodes.get(0), opener, mint, radius, loop, -APART * radius / 2),
                 new Phone(
                         users.other(),
                         users.one(),
                         nodes.get(nodes.size() - 1),
+                        opener,
                         mint,
                         radius,
                         loop,
@@ -103,11 +124,38 @@ final class Phone implements Handset {
                 friendsMeters = null;
                 send(Map.of(
                         "type", "hello", "token", mint.forUser(user, ofDays(7)), "device", "phone", "state", state));
-                send(Map.of("type", "watch", "users", List.of(friend)));
+                watch();
                 send(Map.of("type", "sharing", "enabled", true, "precision", "exact"));
             }
             beat();
         });
+    }
+
+    @Override
+    public void setChatting(boolean open) {
+        step(() -> {
+            chatting = open;
+            watch();
+        });
+    }
+
+    @Override
+    public void say(String text) {
+        loop.execute(() -> Futures.when(
+                thread != null ? completedFuture(thread) : opener.open(new Groups.Opening(List.of(user, friend), null)),
+                opened -> step(() -> {
+                    thread = opened;
+                    send(Map.of(
+                            "type",
+                            "send",
+                            "thread",
+                            opened,
+                            "clientId",
+                            loop.clock().now().toString(),
+                            "text",
+                            text));
+                }),
+                failure -> step(() -> tell(Futures.message(failure)))));
     }
 
     @Override
@@ -129,6 +177,11 @@ final class Phone implements Handset {
         });
     }
 
+    private void watch() {
+        friendsState = chatting ? friendsState : "";
+        send(Map.of("type", "watch", "users", chatting ? List.of(friend) : List.of()));
+    }
+
     private void beat() {
         Position at = Population.shifted(START, north, east);
         send(Map.of("type", "heartbeat", "state", wanted));
@@ -147,6 +200,11 @@ final class Phone implements Handset {
         for (Near near : requireNonNullElse(frame.friends(), List.<Near>of())) {
             friendsMeters = near.meters();
             tell(friend + " is " + near.meters() + " m away");
+        }
+        if (frame.text() != null) {
+            tell((user.equals(frame.from()) ? "You" : frame.from()) + ": " + frame.text());
+        } else if (frame.message() != null) {
+            tell(frame.message());
         }
         if (frame.gone() != null && !frame.gone().isEmpty()) {
             friendsMeters = null;
@@ -179,7 +237,7 @@ final class Phone implements Handset {
     private void step(Runnable step) {
         loop.execute(() -> {
             step.run();
-            display = new Display(user, signal, east, north, friendsState, friendsMeters, List.copyOf(told));
+            display = new Display(user, signal, chatting, east, north, friendsState, friendsMeters, List.copyOf(told));
         });
     }
 

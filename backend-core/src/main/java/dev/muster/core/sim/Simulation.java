@@ -1,5 +1,7 @@
 package dev.muster.core.sim;
 
+import static java.util.Objects.requireNonNull;
+
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.muster.core.client.ApiClient;
 import dev.muster.core.client.Line;
@@ -35,14 +37,20 @@ public final class Simulation implements AutoCloseable {
     private final List<Handset> phones;
     private volatile boolean closed;
 
-    /** Without an API it can make no friendships, so nobody sees anybody, and has no riders. */
+    /** Without an API it can make no friendships, so nobody sees anybody, and has no riders or threads. */
     public Simulation(int users, long seed, List<URI> sockets, @Nullable ApiClient asService, Mint mint) {
         Population population = Population.of(users, seed);
         List<Line.Dialer> nodes = sockets.stream().map(SocketLine::dialer).toList();
         crowd = new Crowd(population, nodes, mint, loop);
-        phones = Phone.pair(nodes, mint, Settings.defaults().terms().radiusMeters(), loop);
+        phones = Phone.pair(
+                nodes,
+                opening -> Chats.Opener.over(requireNonNull(asService)).open(opening),
+                mint,
+                Settings.defaults().terms().radiusMeters(),
+                loop);
         crowd.arrive(ARRIVALS_PER_SECOND);
         if (asService != null) {
+            Chats.start(population, Chats.Opener.over(asService), crowd);
             Couriers.start(
                     users,
                     seed,

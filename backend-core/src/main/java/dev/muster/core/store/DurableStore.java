@@ -7,6 +7,7 @@ import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.riders.RiderStore;
 import dev.muster.core.telemetry.Archive;
+import dev.muster.core.threads.ThreadStore;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -28,6 +29,8 @@ public interface DurableStore extends AutoCloseable {
     HistoryStore history();
 
     RiderStore riders();
+
+    ThreadStore threads();
 
     Archive archive();
 

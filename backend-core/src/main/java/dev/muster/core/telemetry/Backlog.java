@@ -31,6 +31,8 @@ public final class Backlog {
     private final Telemetry telemetry;
     private final Deque<Job<?>> waiting = new ArrayDeque<>();
     private final Level level;
+    private final int atOnce;
+    private final int capacity;
     private int running;
     private CompletableFuture<Void> emptied = Futures.done();
 
@@ -40,6 +42,13 @@ public final class Backlog {
 
     /** Counts its jobs under a level of their own. */
     public Backlog(Loop loop, Telemetry telemetry, Level level) {
+        this(loop, telemetry, level, AT_ONCE, CAPACITY);
+    }
+
+    /** For jobs that are each large. */
+    public Backlog(Loop loop, Telemetry telemetry, Level level, int atOnce, int capacity) {
+        this.atOnce = atOnce;
+        this.capacity = capacity;
         this.level = level;
         this.loop = loop;
         this.telemetry = telemetry;
@@ -47,7 +56,7 @@ public final class Backlog {
 
     /** The result completes on the loop. It fails only if the job is refused, or fails with anything but an outage. */
     public <T> CompletableFuture<T> run(Supplier<CompletableFuture<T>> work) {
-        if (waiting.size() >= CAPACITY) {
+        if (waiting.size() >= capacity) {
             telemetry.count(Count.BACKLOG_REFUSED);
             return failedFuture(new Unavailable("Too much background work is waiting."));
         }
@@ -70,7 +79,7 @@ public final class Backlog {
     }
 
     private void startNext() {
-        while (running < AT_ONCE && !waiting.isEmpty()) {
+        while (running < atOnce && !waiting.isEmpty()) {
             running++;
             start(waiting.remove());
         }

@@ -7,6 +7,8 @@ public enum Level implements Worded {
     CONNECTIONS("Connections that have said hello"),
     WATCHED_USERS("Users whom this node's connections watch"),
     CELL_SUBSCRIPTIONS("Channels of cells and of users on which this node hears positions"),
+    THREAD_SUBSCRIPTIONS("Channels of large groups that this node follows"),
+    NOTIFICATIONS_WAITING("Notifications that the webhook has yet to take"),
     SLOW_READERS("Connections that have unsent bytes waiting"),
     UNSENT_BYTES("Bytes waiting for slow readers"),
     UNSAVED("Last-seen times that are waiting for the durable store"),

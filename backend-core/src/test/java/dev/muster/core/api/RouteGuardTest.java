@@ -27,6 +27,9 @@ import org.junit.jupiter.api.Test;
 /** Walks the node's own table of routes. A new route fails here until it is given its callers below. */
 class RouteGuardTest {
     private static final String SELF = "self service";
+    /** Whether they are a member of a thread is checked behind this guard. */
+    private static final String ANY_USER = "self other service";
+
     private static final String OPS = "support operator";
     private static final String OPEN = "nobody forged self other tracker service support operator";
     private static final Map<String, String> CALLERS = Map.ofEntries(
@@ -55,6 +58,16 @@ class RouteGuardTest {
             Map.entry("GET /v1/ops/nearest", "operator"),
             Map.entry("GET /v1/ops/hexagons", "operator"),
             Map.entry("POST /v1/ops/users/{id}/withdraw-tokens", "operator"),
+            Map.entry("POST /v1/threads", ANY_USER),
+            Map.entry("GET /v1/threads/{t}", ANY_USER),
+            Map.entry("PATCH /v1/threads/{t}", ANY_USER),
+            Map.entry("PUT /v1/threads/{t}/members/{id}", ANY_USER),
+            Map.entry("DELETE /v1/threads/{t}/members/{id}", ANY_USER),
+            Map.entry("PATCH /v1/threads/{t}/members/{id}", SELF),
+            Map.entry("POST /v1/threads/{t}/messages", "self other"),
+            Map.entry("GET /v1/threads/{t}/messages", ANY_USER),
+            Map.entry("GET /v1/users/{id}/threads", SELF),
+            Map.entry("GET /v1/ops/users/{id}/threads", OPS),
             Map.entry("GET /v1/ops/cells", "operator"),
             Map.entry("GET /v1/ops/cells/{cell}", "operator"),
             Map.entry("PUT /v1/ops/cells/{cell}/pin", "operator"),

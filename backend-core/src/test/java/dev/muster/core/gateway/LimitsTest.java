@@ -128,6 +128,22 @@ class LimitsTest {
                 .hasMessageContainingAll("50000", "limits.nearest-radius");
     }
 
+    @Test
+    void groupHasFiveThousandMembersAndAMessageEightKibibytes() {
+        IntFunction<JsonNode> open =
+                count -> world.call(host, "POST /v1/threads", Client.json("{'members':%s}", List.of(users(count))));
+        String thread = open.apply(5_000).get("thread").asText();
+        Client client = world.connect(host, "u0", "phone")
+                .say(thread, "1", "é".repeat(4_096))
+                .say(thread, "2", "é".repeat(4_096) + "x");
+        world.settle();
+
+        assertThat(client.answers().toString()).contains("\"seq\":1", "8192", "limits.text");
+        assertThatThrownBy(() -> open.apply(5_001)).hasMessageContainingAll("5000", "limits.members");
+        assertThatThrownBy(() -> world.call(host, "PUT /v1/threads/{t}/members/{id}", "", "more", thread))
+                .hasMessageContaining("limits.members");
+    }
+
     private static String[] users(int count) {
         return IntStream.range(0, count).mapToObj(i -> "u" + i).toArray(String[]::new);
     }

@@ -68,6 +68,18 @@ class ErasureSearchTest {
                         "PATCH",
                         "/v1/riders/" + ApiClient.encode(USER),
                         "{'status':'online','latitude':1,'longitude':1}");
+        Http self = new Http(one.api(), token);
+        for (List<String> members : List.of(List.of(USER, "friend"), List.of(USER, "friend", "absent"))) {
+            String thread = "/v1/threads/"
+                    + self.send("POST", "/v1/threads", "{'members':%s}", members)
+                            .json()
+                            .get("thread")
+                            .asText();
+            assertThat(self.send("POST", thread + "/messages", "{'clientId':%s,'text':%s}", USER, "I am " + USER)
+                            .status())
+                    .isEqualTo(200);
+            self.send("DELETE", thread + "/members/" + ApiClient.encode(USER), "");
+        }
         one.connect(USER, "phone").line().close();
         await().until(() -> one.metric("muster_last_seen_saved_total") == 1);
         Client phone = one.connect(USER, "phone")

@@ -21,6 +21,7 @@ import dev.muster.core.store.Stamp;
 import dev.muster.core.store.UserTable;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.telemetry.Archive;
+import dev.muster.core.threads.ThreadStore;
 import java.time.Instant;
 import java.util.Collection;
 import java.util.Comparator;
@@ -44,6 +45,7 @@ public final class HeapStore implements DurableStore {
     private final Map<UserId, LastSeenStore.LastSeen> lastSeen = new HashMap<>();
     private final Map<UserId, Rules> rules = new HashMap<>();
     private final HistoryStore history = new HeapHistory();
+    private final ThreadStore threads = new HeapThreads();
     private final RiderStore riders = new HeapRiders();
 
     private final Map<Archive.Series, Map<List<Object>, Archive.Entry>> archive = new EnumMap<>(Archive.Series.class);
@@ -138,6 +140,11 @@ public final class HeapStore implements DurableStore {
     }
 
     @Override
+    public ThreadStore threads() {
+        return threads;
+    }
+
+    @Override
     public Archive archive() {
         return new Archive() {
             @Override
@@ -202,6 +209,7 @@ public final class HeapStore implements DurableStore {
                 far(RulesStore.class, rules(), cable, world),
                 far(HistoryStore.class, history, cable, world),
                 far(RiderStore.class, riders, cable, world),
+                far(ThreadStore.class, threads, cable, world),
                 far(Archive.class, archive(), cable, world),
                 this,
                 cable,
@@ -239,6 +247,7 @@ public final class HeapStore implements DurableStore {
             RulesStore rules,
             HistoryStore history,
             RiderStore riders,
+            ThreadStore threads,
             Archive archive,
             HeapStore near,
             Cable cable,

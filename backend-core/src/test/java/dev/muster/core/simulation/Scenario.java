@@ -68,6 +68,7 @@ final class Scenario {
     private final PresenceReferee presence;
     private final PrivacyReferee privacy;
     private final PositionReferee positions;
+    private final MessageReferee messages;
     private final List<String> breaches = new ArrayList<>();
     private final List<Supplier<String>> story = new ArrayList<>();
     private boolean stormy = true;
@@ -77,6 +78,7 @@ final class Scenario {
         boolean historyAllowed = seed % 2 == 0;
         settings.put("nearby.history", historyAllowed ? "1h" : "0s");
         settings.putAll(seed % 3 == 0 ? QUICK_AND_HOT : Map.of("nearby.interval", "90s"));
+        settings.put("threads.channel-above", "3");
         settings.putAll(moreSettings);
         world = new World(seed, Settings.of(settings));
         USERS.forEach(user -> world.befriend(
@@ -95,6 +97,7 @@ final class Scenario {
         presence = new PresenceReferee(this);
         privacy = new PrivacyReferee(this);
         positions = new PositionReferee(this, historyAllowed);
+        messages = new MessageReferee(this);
         world.witness = (method, arguments) -> {
             tell(() -> "store " + method + (method.equals("beat") ? " " + arguments[0] : Arrays.toString(arguments)));
             presence.applied(method, arguments);
@@ -113,6 +116,7 @@ final class Scenario {
             Stream.of("phone", "laptop").forEach(device -> phones.add(new Phone(this, user, device, lastDial)));
         }
         RiderReferee riders = new RiderReferee(this);
+        messages.begin();
         faults.begin();
         pin();
         changePrivacy();
@@ -122,10 +126,12 @@ final class Scenario {
         stormy = false;
         phones.forEach(Phone::keepStill);
         riders.keepStill();
+        messages.keepStill();
         faults.heal();
         world.pass(AFTERSHOCK.plus(FLEET_LEASE).plus(LEASE).plus(REREAD));
         aftermath.checkWhatClientsKnow();
         riders.check();
+        messages.check();
 
         phones.forEach(Phone::leave);
         contacts.stream().filter(contact -> !contact.isEnded()).forEach(Contact::close);
@@ -169,6 +175,7 @@ final class Scenario {
         presence.sent(contact, frame);
         privacy.sent(contact, frame);
         positions.sent(contact, frame);
+        messages.sent(contact, frame);
     }
 
     private void look() {

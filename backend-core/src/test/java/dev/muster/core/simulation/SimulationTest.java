@@ -102,6 +102,9 @@ class SimulationTest {
     void rereadThatNeverComesGetsCaught() {
         assertCaught(
                 "Every watcher ends with the truth", seed -> new Scenario(seed, Map.of("presence.reread", "365d")));
+        assertCaught(
+                "Every member ends with the last message",
+                seed -> new Scenario(seed, Map.of("presence.reread", "365d")));
     }
 
     private Optional<String> failure(long seed, boolean tell) {

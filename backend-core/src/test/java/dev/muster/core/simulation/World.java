@@ -28,6 +28,7 @@ import dev.muster.core.people.Tokens;
 import dev.muster.core.sim.DirectLine;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.testing.Client;
+import dev.muster.core.threads.Webhook;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -76,6 +77,8 @@ public final class World {
     };
 
     Witness witness = (method, arguments) -> {};
+    /** For the nodes that start from now on. */
+    public Webhook.Receiver webhook;
 
     private final Settings settings;
     private final Mint mint = new Mint(SECRET, TokenSettings.SECRET_ONLY, time);
@@ -104,7 +107,13 @@ public final class World {
         everBooted.add(id);
         Stores stores = new Stores(live, durable.over(new Cable(this, machine, true), this), DEPLOYMENT);
         Engine engine = new Engine(
-                id, stores, live.openBus(), new Tokens(SECRET, TokenSettings.SECRET_ONLY, machine), settings, machine);
+                id,
+                stores,
+                live.openBus(),
+                new Tokens(SECRET, TokenSettings.SECRET_ONLY, machine),
+                webhook,
+                settings,
+                machine);
         Host host = new Host(id, machine, engine);
         machine.when(
                 engine.start(new About("simulated", machine.now(), null, null)),
@@ -148,7 +157,7 @@ public final class World {
                         .toList()));
     }
 
-    /** Calls a route as the service. {@code ids} fill its {@code id} and {@code other}. */
+    /** Calls a route as the service. {@code ids} fill its {@code id}, and its {@code other} or {@code t}. */
     public JsonNode call(Host host, String route, String body, String... ids) {
         return await(begin(host, new Identity.Staff(Role.SERVICE, "test"), route, body, ids));
     }
@@ -167,7 +176,9 @@ public final class World {
                 .orElseThrow();
         Call call = new Call(
                 caller,
-                ids.length == 0 ? Map.of() : Map.of("id", ids[0], "other", ids[ids.length - 1]),
+                ids.length == 0
+                        ? Map.of()
+                        : Map.of("id", ids[0], "other", ids[ids.length - 1], "t", ids[ids.length - 1]),
                 query,
                 Client.json(body));
         return host.machine()

@@ -65,6 +65,19 @@ public final class Client implements Line.Listener {
         return at(position.latitude(), position.longitude());
     }
 
+    /** The frame's id is its {@code clientId}. */
+    public Client say(String thread, String clientId, String text) {
+        return send("{'type':'send','id':%s,'thread':%s,'clientId':%s,'text':%s}", clientId, thread, clientId, text);
+    }
+
+    /** The numbers of a thread's messages that it has been pushed, as they came. */
+    public List<Long> seqsIn(String thread) {
+        return frames("message").stream()
+                .filter(message -> message.get("thread").asText().equals(thread))
+                .map(message -> message.get("seq").asLong())
+                .toList();
+    }
+
     public Line line() {
         return line;
     }

@@ -3,6 +3,7 @@ package dev.muster.core.testing;
 import dev.muster.core.sim.LocalRedis;
 import io.lettuce.core.AclCategory;
 import io.lettuce.core.api.sync.RedisCommands;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
@@ -37,5 +38,26 @@ public final class Commands {
                 .forEach(command -> writes.add(command.name().toLowerCase(Locale.ROOT)));
         writes.retainAll(run(redis).keySet());
         return writes;
+    }
+
+    /** Each command that ran during a step, with the start of each argument, from the slow log. */
+    public static List<List<String>> during(LocalRedis redis, Runnable step) {
+        redis.primaries()
+                .forEach(port -> redis.on(
+                        port,
+                        server -> server.configSet(Map.of("slowlog-log-slower-than", "0", "slowlog-max-len", "100000"))
+                                + server.slowlogReset()));
+        step.run();
+        return redis.primaries().stream()
+                .flatMap(port -> redis
+                        .on(port, server -> {
+                            List<Object> log = server.slowlogGet(100_000);
+                            server.configSet(Map.of("slowlog-log-slower-than", "10000", "slowlog-max-len", "128"));
+                            return log;
+                        })
+                        .stream())
+                .map(entry -> ((List<?>) ((List<?>) entry).get(3))
+                        .stream().map(Object::toString).toList())
+                .toList();
     }
 }

@@ -10,6 +10,7 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.util.List;
 
 /** A node's API, as any HTTP client sees it. */
 public record Http(URI api, String token, HttpClient client) {
@@ -53,6 +54,14 @@ public record Http(URI api, String token, HttpClient client) {
                             .status())
                     .isEqualTo(204);
         }
+    }
+
+    /** Answers with the thread's id. */
+    public String open(String... members) {
+        return send("POST", "/v1/threads", "{'members':%s}", List.of(members))
+                .json()
+                .get("thread")
+                .asText();
     }
 
     public JsonNode presence(String user) {

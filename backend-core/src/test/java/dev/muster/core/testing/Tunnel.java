@@ -1,5 +1,7 @@
 package dev.muster.core.testing;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.muster.core.model.Threads;
 import dev.muster.core.node.Closer;
 import java.io.IOException;
@@ -9,6 +11,9 @@ import java.net.ServerSocket;
 import java.net.Socket;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Predicate;
 
 /** Forwards a port on loopback to another, as an SSH tunnel does. It can be pointed elsewhere. */
 public final class Tunnel implements AutoCloseable {
@@ -16,6 +21,7 @@ public final class Tunnel implements AutoCloseable {
     private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("proxy"));
     private final Closer sockets = new Closer();
     private volatile int target;
+    private final AtomicReference<String> unanswered = new AtomicReference<>();
 
     public Tunnel(int port, int target) {
         this.target = target;
@@ -37,23 +43,42 @@ public final class Tunnel implements AutoCloseable {
         sockets.close();
     }
 
+    /** The next request with this text in it gets through, and its answer does not. */
+    public void loseAnswerTo(String text) {
+        unanswered.set(text);
+    }
+
     private void accept() {
         while (!server.isClosed()) {
             try {
                 Socket client = sockets.add(server.accept());
                 Socket upstream = sockets.add(new Socket(InetAddress.getLoopbackAddress(), target));
-                threads.execute(() -> copy(client, upstream));
-                threads.execute(() -> copy(upstream, client));
+                AtomicBoolean losing = new AtomicBoolean();
+                threads.execute(() -> copy(client, upstream, request -> {
+                    String text = unanswered.get();
+                    if (text != null && request.contains(text) && unanswered.compareAndSet(text, null)) {
+                        losing.set(true);
+                    }
+                    return true;
+                }));
+                threads.execute(() -> copy(upstream, client, answer -> !losing.getAndSet(false)));
             } catch (IOException closedOrRefused) {
                 // The client finds out by its own timeout.
             }
         }
     }
 
-    private static void copy(Socket from, Socket to) {
+    private static void copy(Socket from, Socket to, Predicate<String> passes) {
+        byte[] bytes = new byte[64 * 1024];
         try (from;
                 to) {
-            from.getInputStream().transferTo(to.getOutputStream());
+            for (int count = from.getInputStream().read(bytes);
+                    count > 0;
+                    count = from.getInputStream().read(bytes)) {
+                if (passes.test(new String(bytes, 0, count, ISO_8859_1))) {
+                    to.getOutputStream().write(bytes, 0, count);
+                }
+            }
         } catch (IOException broken) {
             // Both ends are closed.
         }

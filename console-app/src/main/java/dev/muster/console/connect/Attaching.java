@@ -125,7 +125,8 @@ public record Attaching(StoreFlags stores, SettingFlags settings, Map<String, St
                 new Secrets(
                         "",
                         secrets.getOrDefault(SavedProfile.REDIS, ""),
-                        secrets.getOrDefault(SavedProfile.CASSANDRA, "")));
+                        secrets.getOrDefault(SavedProfile.CASSANDRA, ""),
+                        ""));
     }
 
     private Settings settings(SavedProfile profile) {

@@ -18,7 +18,7 @@ record CassandraRows(Cql cql, String table, String column) {
     }
 
     /** Some rows are stamped by Redis's clock, which may be ahead of this one, and a delete must outrank them. */
-    private CompletableFuture<Void> erase(UserId user) {
+    CompletableFuture<Void> erase(UserId user) {
         return figure("max(writetime(" + column + "))", user)
                 .thenCompose(written -> cql.run(
                         "DELETE FROM " + table + " USING TIMESTAMP ? WHERE user_id = ?",

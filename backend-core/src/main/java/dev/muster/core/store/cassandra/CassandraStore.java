@@ -28,6 +28,7 @@ import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.UserTable;
 import dev.muster.core.telemetry.Archive;
+import dev.muster.core.threads.ThreadStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -178,6 +179,11 @@ public final class CassandraStore implements DurableStore {
     @Override
     public RiderStore riders() {
         return new CassandraRiders(cql);
+    }
+
+    @Override
+    public ThreadStore threads() {
+        return new CassandraThreads(cql);
     }
 
     @Override

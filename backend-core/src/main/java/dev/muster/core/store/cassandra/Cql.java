@@ -34,11 +34,12 @@ record Cql(CqlSession session) {
         return translated(() -> session.executeAsync(statement));
     }
 
-    /** Statements on one partition, which Cassandra applies together or not at all. */
+    /** Statements on one partition, which Cassandra applies together or not at all. The driver never sends it twice. */
     CompletableFuture<AsyncResultSet> batch(List<CompletableFuture<BoundStatement>> statements) {
         return Futures.all(statements)
-                .thenCompose(bound ->
-                        run(BatchStatement.newInstance(BatchType.UNLOGGED).addAll(bound)));
+                .thenCompose(bound -> run(BatchStatement.newInstance(BatchType.UNLOGGED)
+                        .addAll(bound)
+                        .setIdempotent(false)));
     }
 
     /** The driver keeps what it has prepared, so only the first use of a statement asks the cluster. */

@@ -2,6 +2,7 @@ package dev.muster.core.store.memory;
 
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
@@ -16,6 +17,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -145,6 +147,15 @@ final class MemoryLeases implements Leases {
     @Override
     public CompletableFuture<Reading> read(UserId user) {
         return partitions.step(user, (record, now) -> new Reading(record.account, record.leased()));
+    }
+
+    @Override
+    public CompletableFuture<Set<NodeId>> routes(UserId user) {
+        return partitions.step(
+                user,
+                (record, now) -> record.routes.values().stream()
+                        .map(route -> route.value().node())
+                        .collect(Collectors.toCollection(LinkedHashSet::new)));
     }
 
     @Override

@@ -24,6 +24,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,6 +36,7 @@ record RedisLeases(Redis redis) implements Leases {
     private static final Script SETTLE = Script.writing("user", "settling", "settle");
     private static final Script MARK_SAVED = Script.writing("user", "mark-saved");
     private static final Script READ = Script.reading("user", "read");
+    private static final Script ROUTES = Script.reading("user", "routes");
     private static final Script INSPECT = Script.reading("user", "inspect");
 
     @Override
@@ -102,6 +104,15 @@ record RedisLeases(Redis redis) implements Leases {
     public CompletableFuture<Reading> read(UserId user) {
         return redis.onUser(READ, user, Set.of())
                 .thenApply(reply -> new Reading(account(reply.list(0)), state(reply.text(1))));
+    }
+
+    @Override
+    public CompletableFuture<Set<NodeId>> routes(UserId user) {
+        return redis.onUser(ROUTES, user, Set.of())
+                .thenApply(reply -> reply.list(0).texts().stream()
+                        .flatMap(text -> Route.parse(text).stream())
+                        .map(Route::node)
+                        .collect(Collectors.toSet()));
     }
 
     @Override

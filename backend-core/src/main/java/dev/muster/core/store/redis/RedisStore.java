@@ -1,16 +1,13 @@
 package dev.muster.core.store.redis;
 
-import java.time.Duration;
-import dev.muster.core.model.Futures;
 import static java.time.Duration.ofSeconds;
-
-import io.lettuce.core.AbstractRedisClient;
 
 import dev.muster.core.bus.Bus;
 import dev.muster.core.fleet.Marker;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.Deployment;
+import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
@@ -28,6 +25,7 @@ import dev.muster.core.repair.Keyspace;
 import dev.muster.core.riders.Lanes;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.Stamp;
+import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisCommandExecutionException;
@@ -37,6 +35,7 @@ import io.lettuce.core.SetArgs;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.resource.ClientResources;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
@@ -48,7 +47,7 @@ public final class RedisStore implements LiveStore {
 
     private static final Duration SHUTS_DOWN_WITHIN = ofSeconds(2);
 
-private final RedisURI seed;
+    private final RedisURI seed;
     private final ClientResources resources;
     private final RedisClient direct;
     private final Topology topology;
@@ -216,7 +215,9 @@ private final RedisURI seed;
 
     static void shutDown(RedisClient client, ClientResources resources) {
         shutDown(client);
-        resources.shutdown(0, SHUTS_DOWN_WITHIN.toSeconds(), TimeUnit.SECONDS).awaitUninterruptibly(2 * SHUTS_DOWN_WITHIN.toMillis());
+        resources
+                .shutdown(0, SHUTS_DOWN_WITHIN.toSeconds(), TimeUnit.SECONDS)
+                .awaitUninterruptibly(2 * SHUTS_DOWN_WITHIN.toMillis());
     }
 
     /** Lettuce's own wait has no end, and a connection to a server that has died may never finish closing. */

@@ -15,6 +15,7 @@ import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.UserTable;
 import dev.muster.core.telemetry.Archive;
+import dev.muster.core.threads.ThreadStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -124,6 +125,11 @@ public final class SqliteStore implements DurableStore {
     @Override
     public RiderStore riders() {
         return new SqliteRiders(reader, writer);
+    }
+
+    @Override
+    public ThreadStore threads() {
+        return new SqliteThreads(reader, writer);
     }
 
     @Override

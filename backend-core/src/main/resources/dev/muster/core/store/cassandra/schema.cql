@@ -24,3 +24,11 @@ CREATE TABLE IF NOT EXISTS rider_pings (
 
 CREATE TABLE IF NOT EXISTS rider_days (
     user_id text, day date, seconds bigint, through timestamp, PRIMARY KEY (user_id, day));
+
+CREATE TABLE IF NOT EXISTS thread_log (
+    thread_id text, kind tinyint, seq bigint, client_key text,
+    head bigint static, head_at bigint static, version bigint static, members int static,
+    sender text, at bigint, body text, number bigint,
+    PRIMARY KEY (thread_id, kind, seq, client_key));
+
+CREATE TABLE IF NOT EXISTS user_threads (user_id text, thread_id text, read_seq bigint, PRIMARY KEY (user_id, thread_id));

@@ -83,3 +83,35 @@ CREATE TABLE IF NOT EXISTS rider_days (
     through INTEGER NOT NULL,
     PRIMARY KEY (user_id, day)
 ) WITHOUT ROWID;
+
+-- A thread's head. Times in the tables of threads are microseconds since 1970.
+CREATE TABLE IF NOT EXISTS threads (
+    thread_id TEXT PRIMARY KEY,
+    head      INTEGER NOT NULL,
+    head_at   INTEGER NOT NULL,
+    version   INTEGER NOT NULL,
+    members   INTEGER NOT NULL
+) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS charters (
+    thread_id TEXT PRIMARY KEY,
+    charter   TEXT NOT NULL -- JSON
+);
+
+CREATE TABLE IF NOT EXISTS messages (
+    thread_id  TEXT    NOT NULL,
+    seq        INTEGER NOT NULL,
+    client_key TEXT    NOT NULL,
+    sender     TEXT,
+    at         INTEGER NOT NULL,
+    text       TEXT    NOT NULL,
+    PRIMARY KEY (thread_id, seq),
+    UNIQUE (thread_id, client_key)
+) WITHOUT ROWID;
+
+CREATE TABLE IF NOT EXISTS user_threads (
+    user_id   TEXT    NOT NULL,
+    thread_id TEXT    NOT NULL,
+    read_seq  INTEGER NOT NULL,
+    PRIMARY KEY (user_id, thread_id)
+) WITHOUT ROWID;

@@ -17,7 +17,9 @@ import java.util.Locale;
 import javafx.geometry.Insets;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
+import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 
 /** One phone: what its app shows of the friend, what it was told, and what its owner can do. */
@@ -26,9 +28,12 @@ final class PhonePanel extends VBox {
 
     private final Handset phone;
     private final StatusLabel signal = new StatusLabel();
+    private final Label watching = Parts.text("", Css.CAPTION);
     private final Label friend = Parts.text("", Css.FIGURE);
     private final Label distance = Parts.text("", Css.MUTED);
     private final Label told = Parts.text("", Css.CAPTION);
+    private final TextField draft;
+    private final Button chat;
 
     PhonePanel(Handset phone, Buttons buttons) {
         super(Css.STEP);
@@ -41,12 +46,24 @@ final class PhonePanel extends VBox {
                 button(buttons, "Idle", Icon.IDLE, () -> phone.become(State.AWAY)),
                 button(buttons, "Cut off", Icon.CUT, phone::cutOff),
                 button(buttons, "Quit", Icon.LEAVE, phone::hangUp));
+        draft = Parts.field(name + "-draft", "A message, then Enter");
+        HBox.setHgrow(draft, Priority.ALWAYS);
+        draft.setOnAction(event -> {
+            phone.say(draft.getText());
+            draft.clear();
+        });
+        chat = button(
+                buttons,
+                "Chat",
+                Icon.CHAT,
+                () -> phone.setChatting(!phone.display().chatting()));
         getChildren()
                 .addAll(
                         Parts.line(Parts.text(name, Css.STRONG), Parts.gap(), signal),
                         tools,
-                        new VBox(Parts.text("It shows its friend as", Css.CAPTION), friend, distance),
-                        Parts.scrolling(told));
+                        new VBox(watching, friend, distance),
+                        Parts.scrolling(told),
+                        Parts.line(Parts.whole(chat), draft));
     }
 
     void refresh() {
@@ -61,6 +78,9 @@ final class PhonePanel extends VBox {
         signal.show(new Status(tone, Words.of(display.signal())));
         boolean connected = tone == Tone.GOOD || tone == Tone.IDLE;
         friend.setText(connected && !display.friendsState().isEmpty() ? display.friendsState() : Words.UNKNOWN);
+        chat.setText(display.chatting() ? "Close" : "Open chat");
+        draft.setDisable(!connected || !display.chatting());
+        watching.setText(display.chatting() ? "It shows its friend as" : "It watches its friend once the chat is open");
         distance.setText(
                 !connected
                         ? "Connect it to see."

@@ -10,6 +10,7 @@ import dev.muster.styles.Tone;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** How one kind of change narrows down to frames. */
 interface Story {
@@ -25,6 +26,11 @@ interface Story {
     List<Bars.Bar> funnel();
 
     List<Trend.Series> rates();
+
+    /** Null for a story that has no channels to rank. */
+    default @Nullable List<Fanout.Channel> channels() {
+        return null;
+    }
 
     default Optional<Fanout> fanout() {
         return live().load().map(FleetView.Load::fanout);

@@ -13,6 +13,7 @@ import dev.muster.console.widget.Column;
 import dev.muster.console.widget.Facts;
 import dev.muster.console.widget.Notice;
 import dev.muster.console.widget.Parts;
+import dev.muster.console.widget.Switch;
 import dev.muster.console.widget.Table;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.UserReport.Device;
@@ -28,7 +29,8 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
 public final class UsersView implements Screen {
-    private static final double ID_PIXELS = 264;
+    private static final double ID_PIXELS = 200;
+    private static final String THREADS = "Threads";
 
     private final UsersViewModel model;
     private final TextField id = Parts.field("user-id", "User id");
@@ -38,9 +40,12 @@ public final class UsersView implements Screen {
     private final Facts privacy = Parts.named("privacy", new Facts());
     private final Table<Device> devices;
     private final Table<Trace.Line> events;
+    private final ThreadsTable threads;
+    private final Switch<String> lower;
     private final SeenByPanel seenBy;
     private final Label hint = Parts.text("", Css.MUTED);
     private final HBox suggestions = Parts.named("suggestions", new HBox(2 * Css.STEP));
+    private final Region deviceTables;
     private final VBox invitation;
     private final VBox evidence;
     private final HBox tools;
@@ -76,6 +81,10 @@ public final class UsersView implements Screen {
                         Column.text("What", 112, Trace.Line::what),
                         Column.status("State after", 96, line -> Status.of(line.after()))));
         seenBy = new SeenByPanel(model, context.actions());
+        threads = new ThreadsTable(context);
+        lower = new Switch<>(buttons, Icon.USERS, List.of("Devices", THREADS), name -> name);
+        lower.chosen().addListener((chosen, before, latest) -> showLower());
+        deviceTables = Parts.growing(Parts.evenColumns(devices, events));
         UserForms forms = new UserForms(context);
 
         Action lookUp = Action.show("Look up", Icon.SEARCH, () -> turnTo(id.getText()));
@@ -102,7 +111,9 @@ public final class UsersView implements Screen {
                 verdict,
                 Parts.evenColumns(
                         Parts.panel("Account", "", state), Parts.panel("Privacy and sharing", "", privacy), seenBy),
-                Parts.growing(Parts.evenColumns(devices, events))));
+                Parts.line(lower),
+                deviceTables,
+                threads.table()));
         root = Parts.stack(Parts.line(id, buttons.of(lookUp, Css.PRIMARY), Parts.gap(), tools), invitation, evidence);
     }
 
@@ -135,6 +146,18 @@ public final class UsersView implements Screen {
                 read ? "No device is connected." : "Not known.");
         events.show(model.trace(), read ? "Nothing in the last day. What happens next appears here." : "Not known.");
         seenBy.refresh();
+        Parts.show(deviceTables, !showsThreads());
+        Parts.show(threads.table(), showsThreads());
+        threads.show(model.threads());
+    }
+
+    private boolean showsThreads() {
+        return lower.chosen().get().equals(THREADS);
+    }
+
+    private void showLower() {
+        model.showThreads(showsThreads() && model.hasUser());
+        refresh();
     }
 
     @Override
@@ -153,7 +176,7 @@ public final class UsersView implements Screen {
             model.lookUp(user);
             id.setText(user);
             seenBy.clear();
-            refresh();
+            showLower();
         }
         id.requestFocus();
         id.selectAll();

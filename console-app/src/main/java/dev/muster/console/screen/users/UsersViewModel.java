@@ -1,5 +1,6 @@
 package dev.muster.console.screen.users;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.joining;
@@ -18,8 +19,10 @@ import dev.muster.core.ops.LeaseQuery;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.UserReport;
+import dev.muster.core.ops.UserThreads;
 import dev.muster.core.ops.Verdict;
 import dev.muster.styles.Tone;
+import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -30,11 +33,13 @@ import org.jspecify.annotations.Nullable;
 /** The report on one user, read again every second. It holds no coordinates. */
 final class UsersViewModel {
     private static final int SUGGESTIONS = 6;
+    private static final Duration THREADS_EVERY = Duration.ofSeconds(3);
 
     private final Live live;
     private final Feed<UserReport> report;
     private final Feed<LeasePage> connected;
     private final Feed<SeenBy> seenBy;
+    private final Feed<UserThreads> threads;
     private final Trace trace = new Trace();
     private @Nullable UserId user;
 
@@ -43,6 +48,7 @@ final class UsersViewModel {
         report = new Feed<>(live.loop());
         connected = new Feed<>(live.loop());
         seenBy = new Feed<>(live.loop());
+        threads = new Feed<>(live.loop(), THREADS_EVERY);
         report.reading().addListener((reading, before, latest) -> latest.fresh().ifPresent(trace::add));
         connected.follow(() -> user == null
                 ? live.inspector().leases(new LeaseQuery(null, null, false, null, SUGGESTIONS))
@@ -50,7 +56,20 @@ final class UsersViewModel {
     }
 
     List<Feed<?>> feeds() {
-        return List.of(report, connected, seenBy);
+        return List.of(report, connected, seenBy, threads);
+    }
+
+    /** Each thread costs a read of the durable store, so they are read only while they are on show. */
+    void showThreads(boolean shown) {
+        threads.clear();
+        if (shown) {
+            threads.follow(() ->
+                    live.inspector().threads(report().map(UserReport::user).orElse(requireNonNull(user))));
+        }
+    }
+
+    Reading<UserThreads> threads() {
+        return threads.reading().get();
     }
 
     void seeAs(String typed) {

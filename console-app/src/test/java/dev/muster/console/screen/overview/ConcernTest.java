@@ -56,7 +56,7 @@ class ConcernTest {
                 new FleetView.Load(
                         new FleetView.Totals(0, 0, false, 0, 0, 0, 0, unsaved),
                         new LeaseStats(Duration.ZERO, List.of(), 0, 0, Map.of()),
-                        new Fanout(null, null, null, slowReaders, null, null),
+                        new Fanout(null, null, null, slowReaders, null, null, null, null, List.of()),
                         Heatmap.WITHHELD));
     }
 

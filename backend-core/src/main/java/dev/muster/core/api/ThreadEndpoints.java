@@ -1,0 +1,93 @@
+package dev.muster.core.api;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.threads.Groups;
+import dev.muster.core.threads.Inboxes;
+import dev.muster.core.threads.MessageRequest;
+import dev.muster.core.threads.Messaging;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What an app and its backend call for threads. Who is a member, the thread itself decides. */
+public record ThreadEndpoints(Messaging messaging) {
+    record Sent(long seq) {}
+
+    public List<Endpoint> all() {
+        Groups groups = messaging.groups();
+        return List.of(
+                Endpoint.of(
+                        "POST /v1/threads",
+                        Who.USER_OR_SERVICE,
+                        "Open a direct thread, or make a group",
+                        call -> groups.open(call.viewer(), call.body(Groups.Opening.class))),
+                Endpoint.of(
+                        "GET /v1/threads/{t}",
+                        Who.USER_OR_SERVICE,
+                        "Read a thread",
+                        call -> groups.read(call.viewer(), thread(call))),
+                Endpoint.of(
+                        "PATCH /v1/threads/{t}",
+                        Who.USER_OR_SERVICE,
+                        "Change a thread's title or avatar",
+                        call -> groups.rename(call.viewer(), thread(call), call.body(Groups.Naming.class))),
+                Endpoint.of(
+                        "PUT /v1/threads/{t}/members/{id}",
+                        Who.USER_OR_SERVICE,
+                        "Add a member",
+                        call -> groups.add(call.viewer(), thread(call), call.user())),
+                Endpoint.of(
+                        "DELETE /v1/threads/{t}/members/{id}",
+                        Who.USER_OR_SERVICE,
+                        "Leave, or remove a member",
+                        call -> groups.remove(call.viewer(), thread(call), call.user())),
+                Endpoint.of(
+                        "PATCH /v1/threads/{t}/members/{id}",
+                        Who.SELF_OR_SERVICE,
+                        "Mute a thread, or move the read position",
+                        call -> groups.patchSeat(thread(call), call.user(), call.body(Groups.SeatPatch.class))),
+                Endpoint.of(
+                        "POST /v1/threads/{t}/messages",
+                        Who.USER,
+                        "Send a message",
+                        call -> messaging
+                                .outbox()
+                                .send(requireNonNull(call.viewer()), thread(call), call.body(MessageRequest.class))
+                                .thenApply(Sent::new)),
+                Endpoint.of(
+                        "GET /v1/threads/{t}/messages",
+                        Who.USER_OR_SERVICE,
+                        "Page through messages",
+                        call -> messaging
+                                .inboxes()
+                                .messages(
+                                        call.viewer(),
+                                        thread(call),
+                                        seq(call, "after"),
+                                        seq(call, "before"),
+                                        size(call))),
+                Endpoint.of(
+                        "GET /v1/users/{id}/threads",
+                        Who.SELF_OR_SERVICE,
+                        "Page through a user's threads, latest first",
+                        call -> messaging.inboxes().of(call.user(), call.query().get("cursor"), size(call))));
+    }
+
+    private static ThreadId thread(Call call) {
+        return new ThreadId(call.path("t"));
+    }
+
+    private static int size(Call call) {
+        return call.number("limit", Inboxes.USUAL_PAGE, Inboxes.LONGEST_PAGE);
+    }
+
+    private static @Nullable Long seq(Call call, String name) {
+        String text = call.query().get(name);
+        if (text != null && !text.matches("\\d{1,18}")) {
+            throw Refusal.badInput(name + " must be a message's seq, or 0.");
+        }
+        return text == null ? null : Long.valueOf(text);
+    }
+}

@@ -1,0 +1,100 @@
+package dev.muster.core.bench;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.client.ApiClient;
+import dev.muster.core.client.Line;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Spans;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.Closer;
+import dev.muster.core.people.Role;
+import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.threads.Groups;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.function.IntFunction;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Has pairs of users send each other messages over sockets at a fixed rate, and times each until the other has it. */
+public record MessagesBench(
+        int perSecond, int threads, @Nullable String cassandra, Duration time, Consumer<String> progress) {
+    private static final int AT_ONCE = 32;
+    private static final String PADDING = " " + "x".repeat(100);
+    private static final Pattern NUMBER = Pattern.compile("\"from\":\"sender-\\d+\",\"text\":\"(\\d+) ");
+
+    public record Result(int perSecond, int threads, Metronome.Score score, long nodeMicros) {}
+
+    private record Sender(Line line, ThreadId thread) {}
+
+    /** Blocks. */
+    public Result run() {
+        try (Closer parts = new Closer()) {
+            Stage stage = Stage.start(
+                    cassandra == null ? null : parts.add(LocalRedis.single()),
+                    cassandra,
+                    Map.of("limits.frame-rate", "100000", "limits.frame-burst", "100000"),
+                    parts);
+            Line.Dialer node = parts.add(new LightDialer()).to(stage.node().socket());
+            ApiClient service = stage.as(Role.SERVICE);
+            Map<Long, CompletableFuture<Void>> underWay = new ConcurrentHashMap<>();
+            List<Sender> senders = new CopyOnWriteArrayList<>();
+            progress.accept("Opening the threads");
+            Futures.join(Futures.inBatches(IntStream.range(0, threads).boxed().toList(), AT_ONCE, pair -> {
+                UserId sender = new UserId("sender-" + pair);
+                UserId reader = new UserId("reader-" + pair);
+                return stage.connect(node, reader, frame -> arrive(frame, underWay))
+                        .thenCompose(reading -> stage.connect(node, sender, ownCopy -> {}))
+                        .thenAcceptBoth(
+                                service.send("POST", "/v1/threads", new Groups.Opening(List.of(sender, reader), null)),
+                                (line, opened) -> senders.add(new Sender(
+                                        line,
+                                        Json.read(opened, Groups.View.class).thread())));
+            }));
+            AtomicLong sent = new AtomicLong();
+            IntFunction<CompletableFuture<?>> send = turn -> {
+                long number = sent.incrementAndGet();
+                CompletableFuture<Void> arrival = new CompletableFuture<>();
+                underWay.put(number, arrival);
+                Sender sender = senders.get(turn % threads);
+                sender.line()
+                        .send(Json.write(Map.of(
+                                "type",
+                                "send",
+                                "thread",
+                                sender.thread(),
+                                "clientId",
+                                "m" + number,
+                                "text",
+                                number + PADDING)));
+                return arrival;
+            };
+            progress.accept("Warming up");
+            Metronome.warmUp(perSecond, time, send);
+            progress.accept("Measuring for " + Spans.words(time));
+            Duration cpu = stage.cpu();
+            Metronome.Score score = Metronome.run(perSecond, time, send);
+            return new Result(
+                    perSecond, threads, score, stage.cpu().minus(cpu).toNanos() / 1000 / Math.max(1, score.done()));
+        }
+    }
+
+    private static void arrive(String frame, Map<Long, CompletableFuture<Void>> underWay) {
+        Matcher number = NUMBER.matcher(frame);
+        if (number.find()) {
+            requireNonNull(underWay.remove(Long.valueOf(number.group(1))), "A message came twice.")
+                    .complete(null);
+        }
+    }
+}

@@ -1,0 +1,103 @@
+package dev.muster.core.bench;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.Closer;
+import dev.muster.core.sim.Scratch;
+import dev.muster.core.store.DurableStore;
+import dev.muster.core.store.cassandra.CassandraOptions;
+import dev.muster.core.store.cassandra.CassandraStore;
+import dev.muster.core.store.sqlite.SqliteStore;
+import dev.muster.core.threads.Charter;
+import dev.muster.core.threads.Charters;
+import dev.muster.core.threads.Draft;
+import dev.muster.core.threads.Inboxes;
+import dev.muster.core.threads.ThreadStore;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the latest page of a short thread and of a long one, in turn. */
+public record PagesBench(
+        int shortThread, int longThread, @Nullable String cassandra, Consumer<String> progress) {
+    private static final UserId READER = new UserId("reader");
+    private static final int ROUNDS = 9;
+    private static final int READS = 200;
+    private static final int BATCH = 64;
+
+    /** In microseconds for a page. */
+    public record Result(Spread shortMicros, Spread longMicros, Spread ratio) {}
+
+    /** Blocks. */
+    public Result run() {
+        try (Closer parts = new Closer()) {
+            ThreadStore store = parts.<DurableStore>add(
+                            cassandra == null
+                                    ? SqliteStore.create(
+                                            parts.add(Scratch.create("bench")).path())
+                                    : CassandraStore.create(new CassandraOptions(
+                                            cassandra,
+                                            Stage.newKeyspace(),
+                                            Map.of("class", "SimpleStrategy", "replication_factor", "1"),
+                                            "",
+                                            "",
+                                            null)))
+                    .threads();
+            Inboxes inboxes = new Inboxes(new Charters(store));
+            ThreadId few = fill(store, shortThread);
+            ThreadId many = fill(store, longThread);
+            // The first rounds warm up.
+            List<double[]> rounds = Stream.generate(() -> new double[] {micros(inboxes, few), micros(inboxes, many)})
+                    .limit(2L * ROUNDS)
+                    .toList()
+                    .subList(ROUNDS, 2 * ROUNDS);
+            return new Result(
+                    Spread.of(rounds, round -> round[0]),
+                    Spread.of(rounds, round -> round[1]),
+                    Spread.of(rounds, round -> round[1] / round[0]));
+        }
+    }
+
+    private ThreadId fill(ThreadStore store, int messages) {
+        progress.accept("Writing a thread of " + messages + " messages");
+        ThreadId thread = new ThreadId("of-" + messages);
+        Futures.join(store.replace(new Charter(
+                thread,
+                1,
+                false,
+                null,
+                null,
+                null,
+                Instant.now(),
+                Map.of(READER, new Charter.Seat(Instant.now(), 0, false)))));
+        for (int first = 0; first < messages; first += BATCH) {
+            Futures.join(store.append(
+                    thread,
+                    1,
+                    IntStream.range(first, Math.min(messages, first + BATCH))
+                            .mapToObj(number -> new Draft("k" + number, READER, "x".repeat(100)))
+                            .toList(),
+                    Instant.now()));
+        }
+        return thread;
+    }
+
+    private static double micros(Inboxes inboxes, ThreadId thread) {
+        long start = System.nanoTime();
+        for (int read = 0; read < READS; read++) {
+            if (Futures.join(inboxes.messages(READER, thread, null, null, Inboxes.USUAL_PAGE))
+                            .messages()
+                            .size()
+                    != Inboxes.USUAL_PAGE) {
+                throw new Unavailable("A page was not full.");
+            }
+        }
+        return (System.nanoTime() - start) / 1e3 / READS;
+    }
+}

@@ -1,0 +1,53 @@
+package dev.muster.core.cli;
+
+import dev.muster.core.bench.MessagesBench;
+import java.time.Duration;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(
+        name = "messages",
+        description = "Send durable messages through one node at a fixed rate, and time them to their push.")
+final class MessagesCommand extends Benchmark<MessagesBench.Result> {
+    @Option(names = "--rate", paramLabel = "N", description = "Messages a second. Default: ${DEFAULT-VALUE}.")
+    private int rate = 2_000;
+
+    @Option(
+            names = "--threads",
+            paramLabel = "N",
+            description = "How many direct threads share them. Default: ${DEFAULT-VALUE}.")
+    private int threads = 500;
+
+    @Option(
+            names = "--cassandra",
+            paramLabel = "HOST:PORT",
+            description = "Use this server, and a Redis. A new keyspace is left on it.")
+    private @Nullable String cassandra;
+
+    @Option(names = "--for", paramLabel = "TIME", description = "How long to measure, and to warm up. Default: 30s.")
+    private Duration time = Duration.ofSeconds(30);
+
+    @Override
+    MessagesBench.Result measure(Consumer<String> progress) {
+        return new MessagesBench(
+                        atLeast(8, rate, "--rate"), atLeast(1, threads, "--threads"), cassandra, time, progress)
+                .run();
+    }
+
+    @Override
+    Columns table(MessagesBench.Result result) {
+        Columns table =
+                new Columns("MESSAGES/S", "THREADS", "PUSHED", "MISSING", "P50 MS", "P99 MS", "NODE µS/MESSAGE");
+        table.add(
+                result.perSecond(),
+                result.threads(),
+                result.score().done(),
+                result.score().failed(),
+                result.score().p50Millis(),
+                result.score().p99Millis(),
+                result.nodeMicros());
+        return table;
+    }
+}

@@ -1,0 +1,149 @@
+package dev.muster.core.store.cassandra;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.Row;
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.threads.Appended;
+import dev.muster.core.threads.Charter;
+import dev.muster.core.threads.Draft;
+import dev.muster.core.threads.Head;
+import dev.muster.core.threads.Message;
+import dev.muster.core.threads.ThreadStore;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/**
+ * A thread is one partition of {@code thread_log}, so that one conditional batch can change all of it. The head is in
+ * its static columns, and {@code kind} tells its rows apart: the charter, the messages, and the messages' keys.
+ */
+record CassandraThreads(Cql cql) implements ThreadStore {
+    private static final String CHARTER = "kind = 0 AND seq = 0 AND client_key = ''";
+
+    private static final int BLANKED_AT_ONCE = 64;
+
+    @Override
+    public CompletableFuture<Optional<Head>> head(ThreadId thread) {
+        return cql.first(
+                "SELECT DISTINCT head, head_at, version, members FROM thread_log WHERE thread_id = ?",
+                CassandraThreads::head,
+                thread.value());
+    }
+
+    static Head head(Row row) {
+        return new Head(
+                row.getLong("head"),
+                Clock.ofMicros(row.getLong("head_at")),
+                row.getLong("version"),
+                row.getInt("members"));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Charter>> charter(ThreadId thread) {
+        return cql.first(
+                "SELECT body FROM thread_log WHERE thread_id = ? AND " + CHARTER,
+                row -> Json.read(Cql.text(row, 0), Charter.class),
+                thread.value());
+    }
+
+    @Override
+    public CompletableFuture<Boolean> replace(Charter charter) {
+        String thread = charter.thread().value();
+        int members = charter.members().size();
+        return cql.batch(List.of(
+                        charter.version() == 1
+                                ? cql.bind(
+                                        "UPDATE thread_log SET head = 0, head_at = ?, version = 1, members = ? WHERE thread_id = ? IF version = NULL",
+                                        Clock.micros(charter.createdAt()),
+                                        members,
+                                        thread)
+                                : cql.bind(
+                                        "UPDATE thread_log SET version = ?, members = ? WHERE thread_id = ? IF version = ?",
+                                        charter.version(),
+                                        members,
+                                        thread,
+                                        charter.version() - 1),
+                        cql.bind(
+                                "UPDATE thread_log SET body = ? WHERE thread_id = ? AND " + CHARTER,
+                                Json.write(charter),
+                                thread)))
+                .thenApply(AsyncResultSet::wasApplied);
+    }
+
+    @Override
+    public CompletableFuture<Optional<Appended>> append(
+            ThreadId thread, long version, List<Draft> drafts, Instant now) {
+        return head(thread)
+                .thenCompose(head -> head.map(new CassandraAppend(cql, thread, version, drafts, now)::at)
+                        .orElseGet(() -> completedFuture(Optional.empty())));
+    }
+
+    @Override
+    public CompletableFuture<List<Message>> messages(ThreadId thread, long first, long last) {
+        return cql.all(
+                "SELECT seq, sender, body, at FROM thread_log WHERE thread_id = ? AND kind = 1 AND seq >= ? AND seq <= ?",
+                row -> new Message(
+                        thread,
+                        row.getLong(0),
+                        Optional.ofNullable(row.getString(1)).map(UserId::new).orElse(null),
+                        Cql.text(row, 2),
+                        Clock.ofMicros(row.getLong(3))),
+                thread.value(),
+                first,
+                last);
+    }
+
+    /** A message has the time of its Paxos round, by Cassandra's clock, which the blank must outrank. */
+    @Override
+    public CompletableFuture<Void> blank(ThreadId thread, UserId sender) {
+        return cql.all(
+                        "SELECT seq, writetime(body) FROM thread_log WHERE thread_id = ? AND kind = 1 AND sender = ? ALLOW FILTERING",
+                        row -> Map.entry(row.getLong(0), row.getLong(1)),
+                        thread.value(),
+                        sender.value())
+                .thenCompose(found -> Futures.inBatches(
+                        found,
+                        BLANKED_AT_ONCE,
+                        message -> cql.run(
+                                        "UPDATE thread_log USING TIMESTAMP ? SET sender = NULL, body = '' WHERE thread_id = ? AND kind = 1 AND seq = ? AND client_key = ''",
+                                        message.getValue() + 1,
+                                        thread.value(),
+                                        message.getKey())
+                                .thenRun(() -> {})));
+    }
+
+    /** The position is added to the write's timestamp, so the furthest wins with no read and no Paxos. */
+    @Override
+    public CompletableFuture<Void> markRead(UserId user, ThreadId thread, Charter.Seat seat, long seq) {
+        return cql.run(
+                        "INSERT INTO user_threads (user_id, thread_id, read_seq) VALUES (?, ?, ?) USING TIMESTAMP ?",
+                        user.value(),
+                        thread.value(),
+                        seq,
+                        Clock.micros(seat.joinedAt()) + seq)
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Map<ThreadId, Long>> threadsOf(UserId user) {
+        return cql.all(
+                        "SELECT thread_id, read_seq FROM user_threads WHERE user_id = ?",
+                        row -> Map.entry(new ThreadId(Cql.text(row, 0)), row.getLong(1)),
+                        user.value())
+                .thenApply(rows -> rows.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+
+    @Override
+    public CompletableFuture<Void> forgetThreadsOf(UserId user) {
+        return new CassandraRows(cql, "user_threads", "read_seq").erase(user);
+    }
+}

@@ -1,0 +1,152 @@
+package dev.muster.core.store.sqlite;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.threads.Appended;
+import dev.muster.core.threads.Charter;
+import dev.muster.core.threads.Draft;
+import dev.muster.core.threads.Head;
+import dev.muster.core.threads.Message;
+import dev.muster.core.threads.ThreadStore;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/** Each write is one job of the writing lane, which holds SQLite's write lock from its read to its commit. */
+record SqliteThreads(Lane reader, Lane writer) implements ThreadStore {
+    @Override
+    public CompletableFuture<Optional<Head>> head(ThreadId thread) {
+        return reader.submit(sql -> head(sql, thread));
+    }
+
+    private static Optional<Head> head(Sql sql, ThreadId thread) throws SQLException {
+        return sql.first(
+                "SELECT head, head_at, version, members FROM threads WHERE thread_id = ?",
+                row -> new Head(row.getLong(1), Clock.ofMicros(row.getLong(2)), row.getLong(3), row.getInt(4)),
+                thread.value());
+    }
+
+    @Override
+    public CompletableFuture<Optional<Charter>> charter(ThreadId thread) {
+        return reader.submit(sql -> sql.first(
+                "SELECT charter FROM charters WHERE thread_id = ?",
+                row -> Json.read(row.getString(1), Charter.class),
+                thread.value()));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> replace(Charter charter) {
+        String thread = charter.thread().value();
+        return writer.submit(sql -> {
+            int changed = charter.version() == 1
+                    ? sql.update(
+                            "INSERT OR IGNORE INTO threads VALUES (?, 0, ?, 1, ?)",
+                            thread,
+                            Clock.micros(charter.createdAt()),
+                            charter.members().size())
+                    : sql.update(
+                            "UPDATE threads SET version = ?1, members = ?2 WHERE thread_id = ?3 AND version = ?1 - 1",
+                            charter.version(),
+                            charter.members().size(),
+                            thread);
+            return changed > 0
+                    && sql.update("INSERT OR REPLACE INTO charters VALUES (?, ?)", thread, Json.write(charter)) > 0;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Optional<Appended>> append(
+            ThreadId thread, long version, List<Draft> drafts, Instant now) {
+        return writer.submit(sql -> {
+            Optional<Head> head = head(sql, thread).filter(found -> found.version() == version);
+            if (head.isEmpty()) {
+                return Optional.empty();
+            }
+            Map<String, Long> known = new HashMap<>();
+            for (Draft draft : drafts) {
+                sql.first(
+                                "SELECT seq FROM messages WHERE thread_id = ? AND client_key = ?",
+                                row -> row.getLong(1),
+                                thread.value(),
+                                draft.key())
+                        .ifPresent(seq -> known.put(draft.key(), seq));
+            }
+            Appended plan = Appended.plan(thread, head.get(), known, drafts, now);
+            for (Message message : plan.fresh()) {
+                sql.update(
+                        "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?)",
+                        thread.value(),
+                        message.seq(),
+                        plan.keyOf(message, drafts),
+                        requireNonNull(message.from()).value(),
+                        Clock.micros(message.at()),
+                        message.text());
+            }
+            if (!plan.fresh().isEmpty()) {
+                sql.update(
+                        "UPDATE threads SET head = ?, head_at = ? WHERE thread_id = ?",
+                        plan.last().seq(),
+                        Clock.micros(plan.last().at()),
+                        thread.value());
+            }
+            return Optional.of(plan);
+        });
+    }
+
+    @Override
+    public CompletableFuture<List<Message>> messages(ThreadId thread, long first, long last) {
+        return reader.submit(sql -> sql.query(
+                "SELECT seq, sender, text, at FROM messages WHERE thread_id = ? AND seq BETWEEN ? AND ? ORDER BY seq",
+                row -> new Message(
+                        thread,
+                        row.getLong(1),
+                        Optional.ofNullable(row.getString(2)).map(UserId::new).orElse(null),
+                        row.getString(3),
+                        Clock.ofMicros(row.getLong(4))),
+                thread.value(),
+                first,
+                last));
+    }
+
+    @Override
+    public CompletableFuture<Void> blank(ThreadId thread, UserId sender) {
+        return writer.run(sql -> sql.update(
+                "UPDATE messages SET sender = NULL, text = '' WHERE thread_id = ? AND sender = ?",
+                thread.value(),
+                sender.value()));
+    }
+
+    @Override
+    public CompletableFuture<Void> markRead(UserId user, ThreadId thread, Charter.Seat seat, long seq) {
+        return writer.run(sql -> sql.update(
+                "INSERT INTO user_threads VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET read_seq = ?3 WHERE read_seq < ?3",
+                user.value(),
+                thread.value(),
+                seq));
+    }
+
+    @Override
+    public CompletableFuture<Map<ThreadId, Long>> threadsOf(UserId user) {
+        return reader.submit(sql -> sql
+                .query(
+                        "SELECT thread_id, read_seq FROM user_threads WHERE user_id = ?",
+                        row -> Map.entry(new ThreadId(row.getString(1)), row.getLong(2)),
+                        user.value())
+                .stream()
+                .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+
+    @Override
+    public CompletableFuture<Void> forgetThreadsOf(UserId user) {
+        return writer.run(sql -> sql.update("DELETE FROM user_threads WHERE user_id = ?", user.value()));
+    }
+}

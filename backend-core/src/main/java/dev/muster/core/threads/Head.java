@@ -1,0 +1,12 @@
+package dev.muster.core.threads;
+
+import java.time.Instant;
+
+/**
+ * The part of a thread that every send reads and changes.
+ *
+ * @param seq of the last message; 0 with none
+ * @param at of the last message, or of the thread's creation
+ * @param version of its {@link Charter}, which has so many {@code members}
+ */
+public record Head(long seq, Instant at, long version, int members) {}

@@ -1,0 +1,170 @@
+package dev.muster.core.threads;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+
+/** One connection's share in its user's threads. It belongs to the node's loop. */
+public final class Mailbox {
+    /** How many of a user's large groups are followed for being the latest, and how many may be open. */
+    public static final int MOST_RECENT = 20;
+
+    public static final int MOST_OPEN = 20;
+
+    private final Mailboxes node;
+    private final UserId user;
+    private final Instant since;
+    private final Consumer<Message> push;
+    private Set<ThreadId> joined = Set.of();
+    /** Latest first. */
+    private List<ThreadId> recent = List.of();
+
+    private List<ThreadId> open = List.of();
+    private int invitations;
+    private boolean closed;
+
+    Mailbox(Mailboxes node, UserId user, Instant since, Consumer<Message> push) {
+        this.node = node;
+        this.user = user;
+        this.since = since;
+        this.push = push;
+    }
+
+    /** Replaces the list of threads that are on screen. */
+    public CompletableFuture<Void> open(List<ThreadId> threads) {
+        List<ThreadId> wanted = threads.stream().distinct().toList();
+        if (wanted.size() > MOST_OPEN) {
+            throw new Refusal(Refusal.Code.LIMIT_EXCEEDED, "At most " + MOST_OPEN + " threads may be open.");
+        }
+        return node.loop()
+                .on(Futures.each(
+                        wanted,
+                        thread -> node.charters()
+                                .read(thread)
+                                .thenApply(now -> now.charter().admit(user))))
+                .thenCompose(charters -> follow(
+                        recent,
+                        charters.stream()
+                                .filter(node::hasChannel)
+                                .map(Charter::thread)
+                                .toList()));
+    }
+
+    public void close() {
+        closed = true;
+        List.copyOf(joined).forEach(this::removedFrom);
+        node.forget(this);
+    }
+
+    UserId user() {
+        return user;
+    }
+
+    /** When it said hello. What was sent earlier, its client asks for. */
+    Instant since() {
+        return since;
+    }
+
+    void push(Message message) {
+        push.accept(message);
+    }
+
+    void joined(ThreadId thread) {
+        joined = joined.isEmpty() ? new LinkedHashSet<>(2) : joined;
+        joined.add(thread);
+    }
+
+    void removedFrom(ThreadId thread) {
+        if (!joined.isEmpty() && joined.remove(thread)) {
+            node.relay(thread).leave(this);
+        }
+    }
+
+    /** The user has joined a large group, or one of theirs has become large. */
+    void invited(ThreadId thread) {
+        invitations++;
+        Futures.when(follow(latest(List.of(thread), recent), open), followed -> {}, retriedByTheRelay -> {});
+    }
+
+    /** Reads the heads of the user's threads: to follow the latest large ones, and to find what was missed in the rest. */
+    CompletableFuture<Void> reread() {
+        int invitedBefore = invitations;
+        return closed
+                ? Futures.done()
+                : node.loop().on(new Inboxes(node.charters()).listed(user)).thenCompose(all -> {
+                    List<Inboxes.Listed> large = all.stream()
+                            .filter(listed -> node.hasChannel(listed.head()))
+                            .toList();
+                    return node.loop().on(seatedIn(large, 0, new ArrayList<>())).thenCompose(found -> {
+                        CompletableFuture<Void> followed =
+                                follow(invitations == invitedBefore ? found : latest(recent, found), open);
+                        all.stream()
+                                .filter(listed -> !closed
+                                        && listed.head().seq() > 0
+                                        && (joined.contains(listed.thread())
+                                                || !listed.head().at().isBefore(since)))
+                                .filter(listed -> !node.hasChannel(listed.head()) || follows(listed.thread()))
+                                .forEach(listed -> node.relay(listed.thread()).check(this, listed.head()));
+                        return followed;
+                    });
+                });
+    }
+
+    /** The first {@link #MOST_RECENT} that the user has not left. */
+    private CompletableFuture<List<ThreadId>> seatedIn(List<Inboxes.Listed> groups, int from, List<ThreadId> found) {
+        int to = Math.min(groups.size(), from + MOST_RECENT - found.size());
+        return from == to
+                ? completedFuture(found)
+                : Futures.each(
+                                groups.subList(from, to),
+                                listed -> node.charters().at(listed.thread(), listed.head()))
+                        .thenCompose(read -> {
+                            read.stream()
+                                    .map(Charters.Standing::charter)
+                                    .filter(charter -> charter.members().containsKey(user))
+                                    .forEach(charter -> found.add(charter.thread()));
+                            return seatedIn(groups, to, found);
+                        });
+    }
+
+    private CompletableFuture<Void> follow(List<ThreadId> nowRecent, List<ThreadId> nowOpen) {
+        if (closed) {
+            return Futures.done();
+        }
+        List<ThreadId> before = followed();
+        recent = List.copyOf(nowRecent);
+        open = nowOpen;
+        before.stream()
+                .filter(thread -> !follows(thread) && joined.contains(thread))
+                .forEach(thread -> node.relay(thread).unfollow(this));
+        return Futures.every(followed().stream()
+                .map(thread -> node.relay(thread).follow(this))
+                .toList());
+    }
+
+    private boolean follows(ThreadId thread) {
+        return recent.contains(thread) || open.contains(thread);
+    }
+
+    private List<ThreadId> followed() {
+        return Stream.concat(recent.stream(), open.stream()).distinct().toList();
+    }
+
+    private static List<ThreadId> latest(List<ThreadId> first, List<ThreadId> then) {
+        return Stream.concat(first.stream(), then.stream())
+                .distinct()
+                .limit(MOST_RECENT)
+                .toList();
+    }
+}

@@ -1,0 +1,19 @@
+package dev.muster.core.threads;
+
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A message with its place in its thread.
+ *
+ * @param from null, and the text empty, once its sender has been erased
+ */
+public record Message(ThreadId thread, long seq, @Nullable UserId from, String text, Instant at) {
+    /** Gives no text, so that no log line can carry it by accident. */
+    @Override
+    public String toString() {
+        return "Message[" + thread + " " + seq + "]";
+    }
+}

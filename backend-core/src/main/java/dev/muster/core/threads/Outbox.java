@@ -1,0 +1,172 @@
+package dev.muster.core.threads;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.Digests;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Fences;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+
+/**
+ * Commits what this node's clients send. A thread has one write in flight, and the sends that arrive meanwhile share the
+ * next, so a busy thread costs a commit for each batch and not for each message. It belongs to the node's loop.
+ */
+public final class Outbox {
+    private static final int BATCH = 64;
+    private static final int MOST_WAITING = 10_000;
+    private static final int MOST_TRIES = 8;
+
+    private record Send(Draft draft, CompletableFuture<Long> seq) {}
+
+    private final Charters charters;
+    private final Dispatch dispatch;
+    private final Fences fences;
+    private final Clock clock;
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final ThreadSettings settings;
+    /** Holds a thread for as long as one of its writes is in flight. */
+    private final Map<ThreadId, Queue<Send>> waiting = new HashMap<>();
+
+    private int unanswered;
+
+    Outbox(
+            Charters charters,
+            Dispatch dispatch,
+            Fences fences,
+            Clock clock,
+            Loop loop,
+            Telemetry telemetry,
+            ThreadSettings settings) {
+        this.charters = charters;
+        this.dispatch = dispatch;
+        this.fences = fences;
+        this.clock = clock;
+        this.loop = loop;
+        this.telemetry = telemetry;
+        this.settings = settings;
+    }
+
+    /** Completes on the loop with the message's number, once it is durable. */
+    public CompletableFuture<Long> send(UserId from, ThreadId thread, MessageRequest request) {
+        if (request.text().getBytes(UTF_8).length > settings.textBytes()) {
+            throw Refusal.pastLimit("bytes of text", settings.textBytes(), "limits.text");
+        } else if (unanswered >= MOST_WAITING) {
+            telemetry.count(Count.SENDS_REFUSED);
+            throw new Unavailable("Too many messages are waiting for the durable store.");
+        }
+        return fences.guard(List.of(from), () -> {
+            Send send = new Send(
+                    new Draft(Digests.key(from, request.clientId()), from, request.text()), new CompletableFuture<>());
+            boolean idle = !waiting.containsKey(thread);
+            waiting.computeIfAbsent(thread, none -> new ArrayDeque<>(2)).add(send);
+            unanswered++;
+            if (idle) {
+                next(thread);
+            }
+            return send.seq();
+        });
+    }
+
+    private void next(ThreadId thread) {
+        Queue<Send> queue = requireNonNull(waiting.get(thread));
+        if (queue.isEmpty()) {
+            waiting.remove(thread);
+            return;
+        }
+        List<Send> batch = new ArrayList<>();
+        while (batch.size() < BATCH && !queue.isEmpty()) {
+            batch.add(queue.remove());
+        }
+        // A charter that was seen earlier may let a sender in, because the write checks it. It may not keep one out.
+        Optional<Charter> seen = charters.lastSeen(thread)
+                .filter(charter -> batch.stream()
+                        .allMatch(send ->
+                                charter.members().containsKey(send.draft().from())));
+        loop.when(
+                seen.map(charter -> commit(charter, batch, MOST_TRIES))
+                        .orElseGet(() -> readAndCommit(thread, batch, MOST_TRIES)),
+                done -> finish(thread, batch),
+                failure -> {
+                    batch.forEach(send -> send.seq().completeExceptionally(failure));
+                    finish(thread, batch);
+                });
+    }
+
+    private void finish(ThreadId thread, List<Send> batch) {
+        unanswered -= batch.size();
+        next(thread);
+    }
+
+    private CompletableFuture<Void> readAndCommit(ThreadId thread, List<Send> batch, int tries) {
+        return loop.on(charters.read(thread))
+                .thenCompose(now -> commit(
+                        now.charter(),
+                        batch.stream()
+                                .filter(send -> isAdmitted(now.charter(), send))
+                                .toList(),
+                        tries));
+    }
+
+    private static boolean isAdmitted(Charter charter, Send send) {
+        try {
+            charter.admit(send.draft().from());
+            return true;
+        } catch (Refusal notAMember) {
+            send.seq().completeExceptionally(notAMember);
+            return false;
+        }
+    }
+
+    private CompletableFuture<Void> commit(Charter charter, List<Send> batch, int tries) {
+        if (batch.isEmpty()) {
+            return Futures.done();
+        }
+        return loop.on(charters.store()
+                        .append(
+                                charter.thread(),
+                                charter.version(),
+                                batch.stream().map(Send::draft).toList(),
+                                clock.now()))
+                .thenCompose(result -> {
+                    if (result.isEmpty()) {
+                        return tries > 1
+                                ? readAndCommit(charter.thread(), batch, tries - 1)
+                                : failedFuture(new Unavailable("This thread is being changed too often."));
+                    }
+                    telemetry.count(Count.MESSAGES_SENT, result.get().fresh().size());
+                    dispatch.deliver(charter, result.get());
+                    IntStream.range(0, batch.size())
+                            .forEach(i -> answer(
+                                    charter, batch.get(i), result.get().seqs().get(i)));
+                    return Futures.done();
+                });
+    }
+
+    /** Whoever writes has read what came before. If that cannot be noted, the message is still sent. */
+    private void answer(Charter charter, Send send, long seq) {
+        UserId from = send.draft().from();
+        Futures.when(
+                charters.store().markRead(from, charter.thread(), charter.seatOf(from), seq),
+                marked -> send.seq().complete(seq),
+                failure -> send.seq().complete(seq));
+    }
+}

@@ -1,0 +1,39 @@
+package dev.muster.core.threads;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Place;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** Takes a user out of every thread that they have been in, and blanks what they wrote there. */
+public record ThreadErasure(ThreadStore store) {
+    private static final int AT_ONCE = 16;
+
+    /** The list of a user's threads goes last, so it is empty only when all the rest is done. */
+    public Place place() {
+        return new Place(
+                Place.Store.DURABLE,
+                "Threads, and messages in them",
+                user -> store.threadsOf(user).thenApply(threads -> (long) threads.size()),
+                user -> store.threadsOf(user)
+                        .thenCompose(threads -> Futures.inBatches(
+                                List.copyOf(threads.keySet()), AT_ONCE, thread -> erase(user, thread)))
+                        .thenCompose(erased -> store.forgetThreadsOf(user)));
+    }
+
+    /** The seat goes first, so that no send can land behind the blanking. */
+    private CompletableFuture<Void> erase(UserId user, ThreadId thread) {
+        return store.head(thread)
+                .thenCompose(head -> head.isEmpty()
+                        ? Futures.done()
+                        : new Charters(store)
+                                .change(
+                                        thread,
+                                        now -> completedFuture(now.charter().withoutTraceOf(user)))
+                                .thenCompose(unseated -> store.blank(thread, user)));
+    }
+}

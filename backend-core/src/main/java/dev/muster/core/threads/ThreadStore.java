@@ -1,0 +1,39 @@
+package dev.muster.core.threads;
+
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/** The durable store's threads. A read sees every write that has completed, from any node. */
+public interface ThreadStore {
+    CompletableFuture<Optional<Head>> head(ThreadId thread);
+
+    CompletableFuture<Optional<Charter>> charter(ThreadId thread);
+
+    /** Stores a charter if the thread has the version before it, or for version 1 does not exist. False if not. */
+    CompletableFuture<Boolean> replace(Charter charter);
+
+    /**
+     * Commits the head, the messages and their keys together, as {@link Appended#plan} has it. Nothing, and no change,
+     * if the charter is no longer at this version: so nobody sends after they have been removed.
+     */
+    CompletableFuture<Optional<Appended>> append(ThreadId thread, long version, List<Draft> drafts, Instant now);
+
+    /** Ascending, both ends included. */
+    CompletableFuture<List<Message>> messages(ThreadId thread, long first, long last);
+
+    /** Takes the sender and the text out of each of a user's messages. */
+    CompletableFuture<Void> blank(ThreadId thread, UserId sender);
+
+    /** Lists a thread under a user, and moves their read position forward, never back. */
+    CompletableFuture<Void> markRead(UserId user, ThreadId thread, Charter.Seat seat, long seq);
+
+    /** Every thread that the user is in, has been in, or was about to join, with their read position. */
+    CompletableFuture<Map<ThreadId, Long>> threadsOf(UserId user);
+
+    CompletableFuture<Void> forgetThreadsOf(UserId user);
+}

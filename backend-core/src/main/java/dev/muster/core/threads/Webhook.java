@@ -1,0 +1,126 @@
+package dev.muster.core.threads;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.model.Digests;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.List;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Reports messages for offline members, a batch at a time. A batch that fails is sent again with the same id, ever more
+ * slowly, while the rest wait in a bounded queue. Nothing waits for it. It belongs to the node's loop.
+ */
+public final class Webhook {
+    private static final Logger LOG = LoggerFactory.getLogger(Webhook.class);
+    private static final int BATCH = 500;
+    private static final Duration GATHERS_FOR = ofMillis(100);
+    private static final Duration FIRST_RETRY_AFTER = ofSeconds(1);
+    private static final Duration LONGEST_WAIT = ofMinutes(1);
+    private static final int MOST_TRIES = 10;
+
+    /** Where the batches go. */
+    public interface Receiver {
+        /** Fails unless the receiver has taken it, and within a bounded time. */
+        CompletableFuture<Void> post(String id, String body);
+    }
+
+    record Notification(UserId user, ThreadId thread, long seq, UserId from) {}
+
+    record Batch(List<Notification> notifications) {}
+
+    private final Receiver receiver;
+    private final NodeId self;
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final int capacity;
+    private final Queue<Notification> waiting = new ArrayDeque<>();
+    private CompletableFuture<Void> emptied = Futures.done();
+    private long batches;
+
+    Webhook(Receiver receiver, NodeId self, Loop loop, Telemetry telemetry, int capacity) {
+        this.receiver = receiver;
+        this.self = self;
+        this.loop = loop;
+        this.telemetry = telemetry;
+        this.capacity = capacity;
+    }
+
+    /** A sender is not told of their own message. */
+    void tell(UserId user, Message message) {
+        UserId from = requireNonNull(message.from());
+        if (user.equals(from)) {
+            return;
+        } else if (waiting.size() >= capacity) {
+            telemetry.count(Count.NOTIFICATIONS_DROPPED);
+            return;
+        }
+        waiting.add(new Notification(user, message.thread(), message.seq(), from));
+        telemetry.move(Level.NOTIFICATIONS_WAITING, 1);
+        if (emptied.isDone()) {
+            emptied = new CompletableFuture<>();
+            loop.schedule(GATHERS_FOR, this::next);
+        }
+    }
+
+    CompletableFuture<Void> emptied() {
+        return emptied;
+    }
+
+    private void next() {
+        if (waiting.isEmpty()) {
+            emptied.complete(null);
+        } else {
+            List<Notification> some = Stream.generate(waiting::remove)
+                    .limit(Math.min(BATCH, waiting.size()))
+                    .toList();
+            attempt("msg_" + Digests.key(self, ++batches), new Batch(some), 1);
+        }
+    }
+
+    private void attempt(String id, Batch batch, int attempt) {
+        loop.when(
+                Futures.attempt(() -> receiver.post(id, Json.write(batch))),
+                taken -> end(batch, Count.NOTIFICATIONS_SENT),
+                failure -> {
+                    telemetry.count(Count.WEBHOOK_FAILURES);
+                    if (attempt < MOST_TRIES) {
+                        loop.schedule(
+                                Collections.min(
+                                        List.of(LONGEST_WAIT, FIRST_RETRY_AFTER.multipliedBy(1L << (attempt - 1)))),
+                                () -> attempt(id, batch, attempt + 1));
+                    } else {
+                        LOG.warn(
+                                "The webhook failed {} times, so {} notifications are dropped: {}",
+                                attempt,
+                                batch.notifications().size(),
+                                Futures.message(failure));
+                        end(batch, Count.NOTIFICATIONS_DROPPED);
+                    }
+                });
+    }
+
+    private void end(Batch batch, Count outcome) {
+        telemetry.count(outcome, batch.notifications().size());
+        telemetry.move(Level.NOTIFICATIONS_WAITING, -batch.notifications().size());
+        next();
+    }
+}

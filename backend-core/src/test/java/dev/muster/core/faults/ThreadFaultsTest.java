@@ -1,0 +1,203 @@
+package dev.muster.core.faults;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.store.cassandra.CassandraOptions;
+import dev.muster.core.store.cassandra.CassandraStore;
+import dev.muster.core.testing.Client;
+import dev.muster.core.testing.Commands;
+import dev.muster.core.testing.Flock;
+import dev.muster.core.testing.Http;
+import dev.muster.core.testing.LocalCassandra;
+import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.SharedRedis;
+import dev.muster.core.testing.Site;
+import dev.muster.core.testing.Tunnel;
+import dev.muster.core.threads.Appended;
+import dev.muster.core.threads.Charter;
+import dev.muster.core.threads.Draft;
+import dev.muster.core.threads.Message;
+import dev.muster.core.threads.ThreadStore;
+import io.lettuce.core.api.sync.RedisCommands;
+import java.net.URI;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+
+/** Real nodes, a real Redis Cluster, and each durable store. */
+class ThreadFaultsTest {
+    private static final String[] SENDERS =
+            IntStream.range(0, 20).mapToObj(i -> "u" + i).toArray(String[]::new);
+
+    @AutoClose
+    private final Site site = new Site().set("presence.reread", "2s");
+
+    private final Map<String, Long> acknowledged = new ConcurrentHashMap<>();
+    private volatile boolean talking = true;
+
+    @Test
+    void everyAcknowledgedMessageIsThereOnceThroughFaultsOnSqlite() {
+        talkThroughFaults();
+    }
+
+    @Test
+    @Tag("heavy")
+    void everyAcknowledgedMessageIsThereOnceThroughFaultsOnCassandra() {
+        site.on(LocalCassandra.shared());
+        talkThroughFaults();
+    }
+
+    @Test
+    void conditionalWriteWhoseAnswerIsLostIsFoundAndNotMadeAgain() {
+        LocalCassandra cassandra = LocalCassandra.shared();
+        Tunnel tunnel = site.own(
+                new Tunnel(0, URI.create("cql://" + cassandra.address()).getPort()));
+        CassandraOptions direct = cassandra.options(LocalCassandra.newKeyspace());
+        ThreadStore store = site.own(CassandraStore.create(
+                        new CassandraOptions(tunnel.address(), direct.keyspace(), direct.replication(), "", "", null)))
+                .threads();
+        ThreadId thread = new ThreadId("t");
+        store.replace(new Charter(thread, 1, false, null, null, null, Instant.EPOCH, Map.of()))
+                .join();
+
+        tunnel.loseAnswerTo("in doubt");
+        CompletableFuture<Optional<Appended>> unanswered =
+                store.append(thread, 1, List.of(new Draft("a", new UserId("a"), "in doubt")), Instant.EPOCH);
+        await().until(() -> !site.own(CassandraStore.open(direct))
+                .threads()
+                .messages(thread, 1, 1)
+                .join()
+                .isEmpty());
+        store.append(thread, 1, List.of(new Draft("b", new UserId("b"), "meanwhile")), Instant.EPOCH)
+                .join();
+
+        assertThat(unanswered.join().orElseThrow().fresh())
+                .as("still to be delivered")
+                .map(Message::seq)
+                .containsExactly(1L);
+        assertThat(store.messages(thread, 1, 9).join()).map(Message::text).containsExactly("in doubt", "meanwhile");
+    }
+
+    @Test
+    void messageToFiveHundredCostsOnePublish() {
+        LocalRedis redis = SharedRedis.CLUSTER.emptied();
+        Site.Host one = site.on(redis.uri()).start("one");
+        Site.Host two = site.start("two");
+        String thread = one.service()
+                .open(IntStream.range(0, 500).mapToObj(i -> "u" + i).toArray(String[]::new));
+        List<Client> members = IntStream.range(0, 10)
+                .mapToObj(i -> (i % 2 == 0 ? one : two).connect("u" + i, "phone"))
+                .toList();
+        await().until(() -> one.metric("muster_thread_subscriptions") + two.metric("muster_thread_subscriptions") == 2);
+        List<List<String>> commands = Commands.during(redis, () -> {
+            members.get(0).say(thread, "1", "hello");
+            await().until(() ->
+                    members.stream().allMatch(member -> member.seqsIn(thread).size() == 1));
+        });
+
+        assertThat(commands)
+                .filteredOn(words -> words.get(0).equalsIgnoreCase("spublish")
+                        && words.toString().contains("thread"))
+                .map(words -> words.get(1))
+                .containsExactly("muster:thread:" + thread);
+    }
+
+    private void talkThroughFaults() {
+        Needs.redis();
+        LocalRedis redis = site.own(LocalRedis.cluster());
+        Site.Host one = site.on(redis.uri()).launch("one");
+        Site.Host two = site.start("two");
+        String thread = two.service().open(SENDERS);
+        Flock flock = site.own(new Flock(SENDERS.length, one, two));
+        CompletableFuture<?> senders = Futures.each(
+                List.of(SENDERS),
+                user -> CompletableFuture.runAsync(() -> talk(flock, user, thread), task -> new Thread(task).start()));
+
+        for (Runnable fault : List.<Runnable>of(
+                () -> redis.process(redis.primaries().get(1)).close(),
+                () -> await().until(() -> two.metric("muster_restores_total") > 0),
+                () -> {
+                    flock.use(two);
+                    one.process().close();
+                },
+                () -> redis.primaries().forEach(port -> redis.on(port, RedisCommands::flushall)),
+                flock::awaitAllConnected,
+                () -> talking = false)) {
+            int before = acknowledged.size();
+            await().until(() -> acknowledged.size() > before + SENDERS.length);
+            fault.run();
+        }
+        senders.join();
+        new Http(two.api(), Site.token("u0"))
+                .send("POST", "/v1/threads/" + thread + "/messages", "{'clientId':'last','text':'last'}");
+
+        List<JsonNode> log = after(two, "u0", thread, 0);
+        assertThat(log)
+                .map(message -> message.get("seq").asLong())
+                .isEqualTo(LongStream.rangeClosed(1, acknowledged.size() + 1)
+                        .boxed()
+                        .toList());
+        acknowledged.forEach((text, seq) ->
+                assertThat(log.get(seq.intValue() - 1).get("text").asText()).isEqualTo(text));
+        for (String member : SENDERS) {
+            await().untilAsserted(() -> assertThat(flock.client(member).seqsIn(thread))
+                    .isSorted()
+                    .doesNotHaveDuplicates()
+                    .endsWith((long) log.size()));
+            assertThat(flock.client(member).frames("message"))
+                    .allMatch(pushed -> pushed.get("text")
+                            .equals(log.get(pushed.get("seq").asInt() - 1).get("text")));
+            assertThat(after(two, member, thread, 0)).isEqualTo(log);
+        }
+    }
+
+    /** As an app does: it sends a message again, on whichever connection it has, until that is acknowledged. */
+    private void talk(Flock flock, String user, String thread) {
+        for (int number = 0; talking; number++) {
+            String text = user + " " + number;
+            await().pollDelay(ofMillis(300))
+                    .pollInterval(ofMillis(300))
+                    .atMost(ofMinutes(1))
+                    .until(() -> {
+                        Client client = flock.client(user);
+                        Optional<JsonNode> ok = client.frames("ok").stream()
+                                .filter(frame -> frame.path("id").asText().equals(text))
+                                .findFirst();
+                        ok.ifPresentOrElse(
+                                frame -> acknowledged.put(text, frame.get("seq").asLong()),
+                                () -> client.say(thread, text, text));
+                        return ok.isPresent();
+                    });
+        }
+    }
+
+    private static List<JsonNode> after(Site.Host node, String member, String thread, int seq) {
+        List<JsonNode> page = new Http(node.api(), Site.token(member))
+                .get("/v1/threads/" + thread + "/messages?after=" + seq)
+                .json()
+                .get("messages")
+                .valueStream()
+                .toList();
+        return page.isEmpty()
+                ? page
+                : Stream.concat(page.stream(), after(node, member, thread, seq + page.size()).stream())
+                        .toList();
+    }
+}

@@ -1,0 +1,197 @@
+package dev.muster.core.simulation;
+
+import static java.time.Duration.ofSeconds;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Identity;
+import dev.muster.core.people.Role;
+import dev.muster.core.testing.Client;
+import dev.muster.core.threads.Charter;
+import dev.muster.core.threads.Message;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Consumer;
+
+/** Has the users talk in a direct thread, and in a group that keeps crossing the size at which it has a channel. */
+final class MessageReferee {
+    private static final Identity SERVICE = new Identity.Staff(Role.SERVICE, "test");
+
+    private final Scenario scenario;
+    private final World world;
+    private final List<String> threads = new ArrayList<>();
+    private final Map<String, Long> acknowledged = new TreeMap<>();
+    /** The users whose adding is under way. It may count from any moment between the request and its answer. */
+    private final List<String> joining = new ArrayList<>();
+    /** For each user, the messages of the group that were committed while they were neither in it nor joining. */
+    private final Map<String, Set<Long>> forbidden = new HashMap<>();
+
+    private final Map<List<Object>, Long> pushed = new HashMap<>();
+    private long judged;
+    private int sends;
+    private boolean still;
+
+    MessageReferee(Scenario scenario) {
+        this.scenario = scenario;
+        world = scenario.world;
+    }
+
+    void begin() {
+        for (List<String> members : List.of(List.of("a", "b"), List.of("a", "c", "d", "e"))) {
+            threads.add(world.call(
+                            scenario.faults.hosts().get(0), "POST /v1/threads", Client.json("{'members':%s}", members))
+                    .get("thread")
+                    .asText());
+        }
+        World.Witness others = world.witness;
+        world.witness = (method, arguments) -> {
+            others.applied(method, arguments);
+            if (method.equals("append")) {
+                noteWhoIsOut();
+            }
+        };
+        act();
+    }
+
+    void keepStill() {
+        still = true;
+    }
+
+    void sent(Contact contact, JsonNode frame) {
+        if (frame.get("type").asText().equals("message")) {
+            String thread = frame.get("thread").asText();
+            long seq = frame.get("seq").asLong();
+            Long before = pushed.put(List.of(contact, thread), seq);
+            boolean direct = thread.equals(threads.get(0));
+            scenario.demand(
+                    before == null || (direct ? seq == before + 1 : seq > before),
+                    "Messages are pushed once, in order",
+                    contact,
+                    before,
+                    frame);
+            scenario.demand(
+                    direct
+                            ? contact.user.compareTo("b") <= 0
+                            : !forbidden.getOrDefault(contact.user, Set.of()).contains(seq),
+                    "Only members are pushed a message",
+                    contact,
+                    frame);
+        }
+    }
+
+    void check() {
+        for (String thread : threads) {
+            List<Message> log = log(thread);
+            scenario.demand(
+                    log.stream().map(Message::text).distinct().count() == log.size(),
+                    "A repeated send is one message",
+                    log);
+            acknowledged.forEach((text, seq) -> scenario.demand(
+                    !text.startsWith(thread)
+                            || log.get(seq.intValue() - 1).text().equals(text),
+                    "An acknowledged message has its number",
+                    text,
+                    seq));
+            for (Contact contact : scenario.contacts) {
+                Charter.Seat seat = charter(thread).members().get(new UserId(contact.user));
+                // A node stamps a hello and a message by its own reckoning of the store's clock.
+                if (contact.isLive()
+                        && seat != null
+                        && log.size() > seat.joinedAfter()
+                        && log.get(log.size() - 1).at().isAfter(contact.welcomedAt.plus(Scenario.AFTERSHOCK))) {
+                    scenario.demand(
+                            pushed.getOrDefault(List.of(contact, thread), 0L) == log.size(),
+                            "Every member ends with the last message",
+                            contact,
+                            thread,
+                            log.size());
+                }
+            }
+        }
+    }
+
+    private void act() {
+        if (still) {
+            return;
+        }
+        String user = world.anyOf(Scenario.USERS);
+        if (world.chance(0.2)) {
+            boolean adds = world.chance(0.6);
+            List<String> added = adds ? List.of(user) : List.of();
+            joining.addAll(added);
+            call(
+                    SERVICE,
+                    (adds ? "PUT" : "DELETE") + " /v1/threads/{t}/members/{id}",
+                    "",
+                    answer -> added.forEach(joining::remove),
+                    () -> added.forEach(joining::remove),
+                    user,
+                    threads.get(1));
+        } else {
+            String thread = world.anyOf(threads);
+            String text = thread + " " + sends++;
+            do {
+                call(
+                        new Identity.User(new UserId(user), Instant.EPOCH, Instant.MAX),
+                        "POST /v1/threads/{t}/messages",
+                        Client.json("{'clientId':%s,'text':%s}", text, text),
+                        answer -> {
+                            long seq = answer.get("seq").asLong();
+                            scenario.demand(
+                                    acknowledged.computeIfAbsent(text, first -> seq) == seq,
+                                    "A repeated send has the same number",
+                                    text);
+                        },
+                        () -> {},
+                        thread);
+            } while (world.chance(0.3));
+        }
+        world.time.after(world.upTo(ofSeconds(2)), this::act);
+    }
+
+    private void call(
+            Identity caller, String route, String body, Consumer<JsonNode> answered, Runnable failed, String... ids) {
+        Futures.when(world.begin(world.anyOf(scenario.faults.hosts()), caller, route, body, ids), answered, failure -> {
+            failed.run();
+            scenario.demand(
+                    failure instanceof Unavailable
+                            || (failure instanceof Refusal refusal && refusal.code() == Refusal.Code.FORBIDDEN),
+                    "A request fails only for want of a store",
+                    failure);
+        });
+    }
+
+    private void noteWhoIsOut() {
+        Set<UserId> members = charter(threads.get(1)).members().keySet();
+        for (Message message : log(threads.get(1))) {
+            if (message.seq() > judged) {
+                judged = message.seq();
+                scenario.demand(members.contains(message.from()), "Only members send", message);
+                Scenario.USERS.stream()
+                        .filter(user -> !members.contains(new UserId(user)) && !joining.contains(user))
+                        .forEach(user -> forbidden
+                                .computeIfAbsent(user, none -> new HashSet<>())
+                                .add(message.seq()));
+            }
+        }
+    }
+
+    private Charter charter(String thread) {
+        return Futures.join(world.durable.threads().charter(new ThreadId(thread)))
+                .orElseThrow();
+    }
+
+    private List<Message> log(String thread) {
+        return Futures.join(world.durable.threads().messages(new ThreadId(thread), 1, Long.MAX_VALUE));
+    }
+}

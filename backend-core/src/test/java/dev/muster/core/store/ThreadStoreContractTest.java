@@ -1,0 +1,111 @@
+package dev.muster.core.store;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.threads.Appended;
+import dev.muster.core.threads.Charter;
+import dev.muster.core.threads.Draft;
+import dev.muster.core.threads.Head;
+import dev.muster.core.threads.Message;
+import dev.muster.core.threads.ThreadErasure;
+import dev.muster.core.threads.ThreadStore;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+
+class ThreadStoreContractTest extends DurableContract {
+    private static final Instant AT = Instant.parse("2020-02-02T12:00:00.123456Z");
+    private static final Charter.Seat SEAT = new Charter.Seat(AT, 0, false);
+
+    private final ThreadId thread = new ThreadId(UUID.randomUUID().toString());
+
+    @Test
+    void charterIsReplacedOnlyByItsNextVersion() {
+        assertThat(threads().head(thread).join()).isEmpty();
+        assertThat(Stream.of(2, 1, 1, 3, 2)
+                        .map(version -> threads().replace(charter(version)).join()))
+                .containsExactly(false, true, false, false, true);
+
+        assertThat(threads().charter(thread).join()).contains(charter(2));
+        assertThat(threads().head(thread).join()).contains(new Head(0, AT, 2, 1));
+        assertThat(threads().append(thread, 1, List.of(draft("stale")), AT).join())
+                .isEmpty();
+    }
+
+    @Test
+    void keyIsNumberedOnceAndTextComesBackAsItWasSent() {
+        String awkward = " '); \0 \r\n\t\"é😀\\u0041 ";
+        threads().replace(charter(1)).join();
+        append(draft("a"));
+
+        Appended second = append(draft("b"), draft("a"), new Draft("c", user, awkward), draft("b"));
+
+        assertThat(second.seqs()).containsExactly(2L, 1L, 3L, 2L);
+        assertThat(second.fresh())
+                .isEqualTo(threads().messages(thread, 2, 9).join())
+                .map(Message::text)
+                .containsExactly("b", awkward);
+        assertThat(append(draft("a")).fresh()).isEmpty();
+        assertThat(threads().head(thread).join()).contains(new Head(3, AT.plusSeconds(1), 1, 1));
+    }
+
+    @Test
+    void appendsThatRaceLeaveNoGap() {
+        threads().replace(charter(1)).join();
+
+        List<Long> seqs = Futures.each(
+                        List.of("a", "b", "c", "a"), key -> threads().append(thread, 1, List.of(draft(key)), AT))
+                .join()
+                .stream()
+                .map(appended -> appended.orElseThrow().seqs().get(0))
+                .toList();
+
+        assertThat(seqs).containsOnly(1L, 2L, 3L).endsWith(seqs.get(0));
+        assertThat(threads().messages(thread, 1, 9).join()).map(Message::text).containsExactlyInAnyOrder("a", "b", "c");
+    }
+
+    @Test
+    void readPositionNeverGoesBackAndErasureKeepsTheNumbers() {
+        UserId other = newUser();
+        threads().replace(charter(1)).join();
+        append(draft("a"), new Draft("b", other, "b"));
+        Stream.of(0, 2, 1)
+                .forEach(seq -> threads().markRead(user, thread, SEAT, seq).join());
+        assertThat(threads().threadsOf(user).join()).isEqualTo(Map.of(thread, 2L));
+
+        new ThreadErasure(threads()).place().erase().apply(user).join();
+
+        assertThat(threads().messages(thread, 1, 2).join())
+                .containsExactly(
+                        new Message(thread, 1, null, "", AT.plusSeconds(1)),
+                        new Message(thread, 2, other, "b", AT.plusSeconds(1)));
+        assertThat(threads().charter(thread).join())
+                .contains(new Charter(thread, 2, false, "v1", null, null, AT, Map.of()));
+        assertThat(threads().threadsOf(user).join()).isEmpty();
+    }
+
+    private ThreadStore threads() {
+        return store.threads();
+    }
+
+    private Charter charter(int version) {
+        return new Charter(thread, version, false, "v" + version, null, user, AT, Map.of(user, SEAT));
+    }
+
+    private Draft draft(String key) {
+        return new Draft(key, user, key);
+    }
+
+    private Appended append(Draft... drafts) {
+        return threads()
+                .append(thread, 1, List.of(drafts), AT.plusSeconds(1))
+                .join()
+                .orElseThrow();
+    }
+}
