@@ -66,9 +66,6 @@
           <environmentVariables>
             <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
           </environmentVariables>
-          <environmentVariables>
-            <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
-          </environmentVariables>
           <systemPropertyVariables>
             <testfx.robot>glass</testfx.robot>
             <testfx.headless>true</testfx.headless>

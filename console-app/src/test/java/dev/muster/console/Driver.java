@@ -22,6 +22,7 @@ import dev.muster.core.cli.StoreFlags;
 import dev.muster.core.client.Line;
 import dev.muster.core.client.SocketLine;
 import dev.muster.core.model.Json;
+import dev.muster.core.model.Loop;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Secrets;
@@ -103,11 +104,11 @@ final class Driver implements AutoCloseable {
 
     /** With no way, it opens on the start screen. */
     Driver open(Way way, ScreenName screen, UserId user) {
-        try {
-            FxToolkit.registerPrimaryStage();
-        } catch (TimeoutException e) {
-            throw new IllegalStateException(e);
-        }
+        return open(way, screen, user, new FxLoop());
+    }
+
+    Driver open(Way way, ScreenName screen, UserId user, Loop loop) {
+        startToolkit();
         Shell shell = onFx(() -> {
             stage = new Stage(StageStyle.UNDECORATED);
             Shell built = new Shell(
@@ -116,7 +117,7 @@ final class Driver implements AutoCloseable {
                     ways,
                     profiles,
                     new Opening(way, screen, user, Theme.DARK),
-                    new FxLoop());
+                    loop);
             stage.setX(0);
             stage.setY(0);
             stage.show();
@@ -236,6 +237,14 @@ final class Driver implements AutoCloseable {
         line.send(Json.write(Map.of("type", "hello", "token", token, "device", device)));
         Arrays.stream(frames).forEach(frame -> line.send(frame.replace('\'', '"')));
         return line;
+    }
+
+    static void startToolkit() {
+        try {
+            FxToolkit.registerPrimaryStage();
+        } catch (TimeoutException e) {
+            throw new IllegalStateException(e);
+        }
     }
 
     static String token(String user) {

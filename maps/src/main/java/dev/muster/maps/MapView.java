@@ -132,6 +132,11 @@ public final class MapView extends Region {
         requestLayout();
     }
 
+    /** As if it were dragged by so many pixels. */
+    public void pan(double right, double down) {
+        move(now -> now.panned(right, down));
+    }
+
     public void zoom(double factor) {
         move(now -> now.zoomed(factor, getWidth() / 2, getHeight() / 2));
     }
@@ -229,7 +234,7 @@ public final class MapView extends Region {
             Point2D to = new Point2D(event.getX(), event.getY());
             Point2D by = to.subtract(requireNonNullElse(pointer, to));
             pointer = to;
-            move(now -> now.panned(by.getX(), by.getY()));
+            pan(by.getX(), by.getY());
         });
         setOnMouseClicked(event -> {
             if (event.getClickCount() == 2) {
@@ -246,10 +251,10 @@ public final class MapView extends Region {
 
     private void pressed(KeyEvent event) {
         switch (event.getCode()) {
-            case LEFT -> move(now -> now.panned(KEY_PAN_PIXELS, 0));
-            case RIGHT -> move(now -> now.panned(-KEY_PAN_PIXELS, 0));
-            case UP -> move(now -> now.panned(0, KEY_PAN_PIXELS));
-            case DOWN -> move(now -> now.panned(0, -KEY_PAN_PIXELS));
+            case LEFT -> pan(KEY_PAN_PIXELS, 0);
+            case RIGHT -> pan(-KEY_PAN_PIXELS, 0);
+            case UP -> pan(0, KEY_PAN_PIXELS);
+            case DOWN -> pan(0, -KEY_PAN_PIXELS);
             case PLUS, EQUALS, ADD -> zoom(2);
             case MINUS, SUBTRACT -> zoom(0.5);
             case ENTER -> pick(getWidth() / 2, getHeight() / 2);

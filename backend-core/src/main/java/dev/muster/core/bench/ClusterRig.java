@@ -91,14 +91,14 @@ final class ClusterRig implements Rig {
 
     @Override
     public Duration nodesCpu() {
-        return nodes.stream().map(node -> Rig.cpuOf(node.pid())).reduce(Duration.ZERO, Duration::plus);
+        return nodes.stream().map(node -> Usage.cpuOf(node.pid())).reduce(Duration.ZERO, Duration::plus);
     }
 
     /** The primaries'. */
     @Override
     public Duration redisCpu() {
         return redis.primaries().stream()
-                .map(port -> Rig.cpuOf(redis.process(port).pid()))
+                .map(port -> Usage.cpuOf(redis.process(port).pid()))
                 .reduce(Duration.ZERO, Duration::plus);
     }
 }

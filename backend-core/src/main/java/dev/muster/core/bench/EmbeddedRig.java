@@ -17,17 +17,18 @@ import dev.muster.core.sim.Scratch;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** Three engines in this process, on the memory store, reached without sockets. */
+/** Engines in this process, on the memory store, reached without sockets. */
 final class EmbeddedRig implements Rig {
     private final Stores stores;
     private final Mint mint;
     private final List<DemoNode> nodes;
 
-    EmbeddedRig(Map<String, String> overrides, Closer parts) {
+    EmbeddedRig(List<String> names, Map<String, String> overrides, Closer parts) {
         Settings settings = Settings.of(overrides);
         stores = Stores.stamped(
                 new MemoryStore(Clock.system()),
@@ -35,7 +36,7 @@ final class EmbeddedRig implements Rig {
                 settings);
         mint = settings.mint(Secret.random());
         Tokens tokens = new Tokens(mint.secret(), mint.settings(), Clock.system());
-        nodes = NODES.stream()
+        nodes = names.stream()
                 .map(name -> parts.add(new DemoNode(name, stores, tokens, settings)))
                 .toList();
     }
@@ -74,11 +75,16 @@ final class EmbeddedRig implements Rig {
 
     @Override
     public Duration nodesCpu() {
-        return Rig.cpuOf(ProcessHandle.current().pid());
+        return Usage.cpuOf(ProcessHandle.current().pid());
     }
 
     @Override
     public Duration redisCpu() {
         return Duration.ZERO;
+    }
+
+    /** The first node's. */
+    Telemetry telemetry() {
+        return nodes.get(0).engine().telemetry();
     }
 }

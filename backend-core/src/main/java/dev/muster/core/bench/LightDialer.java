@@ -19,7 +19,6 @@ import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
 import io.netty.handler.codec.http.websocketx.WebSocketFrame;
 import java.net.URI;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 
@@ -35,13 +34,10 @@ final class LightDialer implements AutoCloseable {
         return listener -> new Call(socket, listener);
     }
 
-    /** Every listener is called here. */
-    Executor thread() {
-        return thread;
-    }
-
     @Override
     public void close() {
+        // The goodbyes that are waiting go first.
+        thread.submit(() -> {}).awaitUninterruptibly();
         thread.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 

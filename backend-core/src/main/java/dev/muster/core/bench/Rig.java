@@ -1,7 +1,6 @@
 package dev.muster.core.bench;
 
 import dev.muster.core.client.Line;
-import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.people.Directory;
@@ -32,10 +31,4 @@ interface Rig {
 
     /** Zero with no Redis. */
     Duration redisCpu();
-
-    static Duration cpuOf(long pid) {
-        return ProcessHandle.of(pid)
-                .flatMap(process -> process.info().totalCpuDuration())
-                .orElseThrow(() -> new Unavailable("The CPU time of process " + pid + " cannot be read."));
-    }
 }

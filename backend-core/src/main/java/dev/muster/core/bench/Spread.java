@@ -25,7 +25,8 @@ public record Spread(double median, double least, double most) {
         return words(median) + " (" + words(least) + "–" + words(most) + ")";
     }
 
-    private static String words(double figure) {
+    /** To three digits. */
+    public static String words(double figure) {
         return BigDecimal.valueOf(figure)
                 .round(new MathContext(3))
                 .stripTrailingZeros()

@@ -68,7 +68,7 @@ public record StadiumBench(
     public List<Result> run() {
         try (Closer parts = new Closer()) {
             Map<String, String> settings = Map.of("nearby.cap-above", "0");
-            Rig rig = onCluster ? new ClusterRig(settings, parts) : new EmbeddedRig(settings, parts);
+            Rig rig = onCluster ? new ClusterRig(settings, parts) : new EmbeddedRig(Rig.NODES, settings, parts);
             Loop loop = parts.add(new NettyLoop("stadium"));
             Stadium stadium = new Stadium(crowd, loop);
             String cell = Heatmap.geohash(Stadium.CENTRE);

@@ -17,7 +17,6 @@ import dev.muster.core.people.Secret;
 import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.sim.NodeProcess;
 import dev.muster.core.sim.Scratch;
-import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
@@ -28,37 +27,43 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** One node in a process of its own, on some stores, for load from this process. Its methods block. */
-record Stage(NodeProcess node, Mint mint, @Nullable LocalRedis redis) {
+record Stage(NodeProcess node, Mint mint, StoreOptions stores, Map<String, String> settings) {
     static final List<String> JAVA_OPTIONS = List.of("-Xmx1g", "-XX:MaxGCPauseMillis=40");
 
     /** {@code cassandra} is the address of a server that is running, in which it makes a keyspace of its own. */
     static Stage start(
             @Nullable LocalRedis redis, @Nullable String cassandra, Map<String, String> overrides, Closer parts) {
-        Path folder = parts.add(Scratch.create("bench")).path();
         Secret secret = Secret.random();
         StoreOptions stores = new StoreOptions(
-                folder.resolve("data"),
+                parts.add(Scratch.create("bench")).path(),
                 redis == null ? null : redis.uri(),
                 cassandra,
                 Secrets.from(Map.of(Secrets.TOKEN_SECRET, secret.reveal())));
         Map<String, String> settings = new HashMap<>(overrides);
         settings.put("cassandra.keyspace", newKeyspace());
-        NodeProcess node = NodeProcess.whenReady(
-                "bench", parts.add(NodeProcess.launch("bench", 0, 0, stores, folder, JAVA_OPTIONS, settings)));
-        return new Stage(node, Settings.defaults().mint(secret), redis);
-    }
-
-    ApiClient as(Role role) {
-        return new ApiClient(node.api().toString(), mint.forRole(role, "bench", ofDays(1)));
+        return new Stage(
+                launch("bench", stores, settings, parts), Settings.defaults().mint(secret), stores, settings);
     }
 
     static String newKeyspace() {
         return "bench_" + Instant.now().toEpochMilli();
     }
 
-    /** The node's. */
+    static String hello(Mint mint, UserId user) {
+        return Json.write(Map.of("type", "hello", "token", mint.forUser(user, ofDays(1)), "device", "phone"));
+    }
+
+    NodeProcess another(String name, Closer parts) {
+        return launch(name, stores, settings, parts);
+    }
+
+    ApiClient as(Role role) {
+        return new ApiClient(node.api().toString(), mint.forRole(role, "bench", ofDays(1)));
+    }
+
+    /** The first node's. */
     Duration cpu() {
-        return Rig.cpuOf(node.pid());
+        return Usage.cpuOf(node.pid());
     }
 
     /** Completes with the welcome, and passes on every later frame. */
@@ -77,7 +82,13 @@ record Stage(NodeProcess node, Mint mint, @Nullable LocalRedis redis) {
                 welcome.completeExceptionally(new Unavailable("The node closed a connection before its welcome."));
             }
         });
-        line.send(Json.write(Map.of("type", "hello", "token", mint.forUser(user, ofDays(1)), "device", "phone")));
+        line.send(hello(mint, user));
         return welcome.thenApply(welcomed -> line);
+    }
+
+    private static NodeProcess launch(String name, StoreOptions stores, Map<String, String> settings, Closer parts) {
+        return NodeProcess.whenReady(
+                name,
+                parts.add(NodeProcess.launch(name, 0, 0, stores, stores.folder().path(), JAVA_OPTIONS, settings)));
     }
 }

@@ -1,0 +1,27 @@
+package dev.muster.core.cli;
+
+import dev.muster.core.bench.SocketsBench;
+import dev.muster.core.sim.Simulation;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "heap", description = "Measure a node's heap for each connection, on Redis.")
+final class HeapCommand extends Benchmark<SocketsBench.Heap> {
+    @Option(names = "--sockets", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    private int sockets = 10_000;
+
+    @Override
+    SocketsBench.Heap measure(Consumer<String> progress) {
+        Simulation.checkSize(atLeast(250, sockets, "--sockets"));
+        progress.accept("Making friends, and connecting");
+        return SocketsBench.heap(sockets);
+    }
+
+    @Override
+    Columns table(SocketsBench.Heap heap) {
+        Columns table = new Columns("BYTES IDLE", "WITH 200 FRIENDS AND 15 WATCHES");
+        table.add(heap.idleBytes(), heap.watchingBytes());
+        return table;
+    }
+}

@@ -1,0 +1,26 @@
+package dev.muster.core.cli;
+
+import dev.muster.core.bench.SweepBench;
+import java.util.function.Consumer;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+@Command(name = "sweep", description = "Sweep a local Redis Cluster at full intensity.")
+final class SweepBenchCommand extends Benchmark<SweepBench.Result> {
+    private static final int ROUNDS = 3;
+
+    @Option(names = "--accounts", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    private int accounts = 100_000;
+
+    @Override
+    SweepBench.Result measure(Consumer<String> progress) {
+        return new SweepBench(atLeast(1, accounts, "--accounts"), ROUNDS, progress).run();
+    }
+
+    @Override
+    Columns table(SweepBench.Result result) {
+        Columns table = new Columns("ACCOUNTS", "ACCOUNTS/S");
+        table.add(result.accounts(), result.perSecond());
+        return table;
+    }
+}

@@ -1,0 +1,119 @@
+package dev.muster.console;
+
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.console.screen.Heat;
+import dev.muster.console.screen.ScreenName;
+import dev.muster.core.model.UserId;
+import dev.muster.maps.Atlas;
+import dev.muster.maps.Bounds;
+import dev.muster.maps.MapView;
+import dev.muster.maps.Tile;
+import dev.muster.styles.Theme;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import javafx.animation.AnimationTimer;
+import javafx.application.Platform;
+import javafx.scene.Scene;
+import javafx.stage.Stage;
+
+/** The console's benchmarks, at 1280×720 with software rendering. {@code scripts/bench} starts a process for each. */
+public final class ConsoleBench {
+    private static final int CELLS_ACROSS = 200;
+    private static final int CELLS_DOWN = 100;
+    private static final double CELL_DEGREES = 0.176;
+    private static final int FRAMES = 600;
+    private static final int HOURS = 8;
+
+    private ConsoleBench() {}
+
+    public static void main(String... name) {
+        try (Driver console = new Driver()) {
+            System.out.println(
+                    switch (name[0]) {
+                        case "start" -> start(console);
+                        case "pan" -> pan();
+                        default -> soak(console);
+                    });
+        }
+        System.exit(0);
+    }
+
+    private static String start(Driver console) {
+        console.open(console.ways.demo(), ScreenName.OVERVIEW, null);
+        await().until(() -> console.text("#online").matches(".*[1-9].*"));
+        return "Start to the demo's first live screen: "
+                + ManagementFactory.getRuntimeMXBean().getUptime() + " ms";
+    }
+
+    /** A pulse waits for the last to be rendered, so the time between two is a whole frame's. */
+    private static String pan() {
+        Driver.startToolkit();
+        Bounds europe = new Bounds(38, -8, 38 + CELLS_DOWN * CELL_DEGREES, -8 + CELLS_ACROSS * CELL_DEGREES);
+        CompletableFuture<Atlas> atlas = CompletableFuture.completedFuture(Atlas.load());
+        List<Long> pulses = new ArrayList<>();
+        CompletableFuture<Void> done = new CompletableFuture<>();
+        Platform.runLater(() -> {
+            MapView map = new MapView(atlas, Heat.SCALE);
+            map.setTiles(IntStream.range(0, CELLS_ACROSS * CELLS_DOWN)
+                    .mapToObj(i -> cell(europe, i))
+                    .toList());
+            map.show(europe);
+            Stage stage = new Stage();
+            stage.setScene(new Scene(map, 1280, 720));
+            Theme.DARK.applyTo(stage.getScene());
+            stage.show();
+            new AnimationTimer() {
+                @Override
+                public void handle(long now) {
+                    pulses.add(System.nanoTime());
+                    // A hand that drags 400 pixels to and fro, 8 at a time.
+                    map.pan((pulses.size() + 25) / 50 % 2 == 0 ? 8 : -8, 0);
+                    if (pulses.size() > 2 * FRAMES) {
+                        stop();
+                        done.complete(null);
+                    }
+                }
+            }.start();
+        });
+        done.join();
+        double[] millis = IntStream.range(FRAMES, 2 * FRAMES)
+                .mapToDouble(i -> (pulses.get(i + 1) - pulses.get(i)) / 1e6)
+                .sorted()
+                .toArray();
+        return "Panning 20,000 cells: p50 %.1f ms, p95 %.1f ms, slowest %.1f ms"
+                .formatted(millis[FRAMES / 2], millis[FRAMES * 95 / 100], millis[FRAMES - 1]);
+    }
+
+    private static Tile cell(Bounds all, int number) {
+        int row = number / CELLS_ACROSS;
+        double south = all.south() + row * CELL_DEGREES;
+        double west = all.west() + number % CELLS_ACROSS * CELL_DEGREES;
+        return new Tile(
+                "cell " + number,
+                new Bounds(south, west, south + CELL_DEGREES, west + CELL_DEGREES),
+                1 + number % 997,
+                false);
+    }
+
+    /** The console's clock runs fast, with every refresh made, over a demo that keeps real time. Each hour it visits every screen. */
+    private static String soak(Driver console) {
+        FastLoop loop = new FastLoop();
+        console.open(console.ways.demo(500), ScreenName.OVERVIEW, new UserId("tokyo-1"), loop);
+        List<Long> megabytes = new ArrayList<>();
+        for (int hour = 0; hour < HOURS; hour++) {
+            for (ScreenName screen : ScreenName.values()) {
+                console.go(screen);
+                loop.pass(Duration.ofHours(1).dividedBy(ScreenName.values().length));
+            }
+            ManagementFactory.getMemoryMXBean().gc();
+            megabytes.add(
+                    ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20);
+        }
+        return "Heap after each of " + HOURS + " simulated hours, in MB: " + megabytes;
+    }
+}
