@@ -1,12 +1,24 @@
 package dev.muster.core.cli;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.core.bench.SocketsBench;
+import dev.muster.core.bench.Spread;
+import dev.muster.core.sim.Simulation;
+import java.time.Duration;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
 
 @Command(
         name = "bench",
-        description = "Measure Muster on this machine. With no benchmark named, it runs sockets.",
+        description =
+                "Measure Muster on this machine: the servers' CPU time for a heartbeat and for a delivered change, or another benchmark.",
         subcommands = {
-            SocketsCommand.class,
             HeapCommand.class,
             DevicesCommand.class,
             SweepBenchCommand.class,
@@ -16,4 +28,39 @@ import picocli.CommandLine.Command;
             MessagesCommand.class,
             PagesCommand.class
         })
-final class BenchCommand extends SocketsCommand {}
+final class BenchCommand extends Benchmark<Map<SocketsBench.Work, List<SocketsBench.Result>>> {
+    @Option(names = "--work", paramLabel = "KIND", split = ",", description = "Default: heartbeats,changes.")
+    private @Nullable List<SocketsBench.Work> works;
+
+    @Option(names = "--sockets", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    private int sockets = 10_000;
+
+    @Option(names = "--rounds", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    private int rounds = 3;
+
+    @Option(names = "--for", paramLabel = "TIME", description = "How long to measure in each round. Default: 5s.")
+    private Duration time = Duration.ofSeconds(5);
+
+    @Override
+    Map<SocketsBench.Work, List<SocketsBench.Result>> measure(Consumer<String> progress) {
+        Simulation.checkSize(atLeast(100, sockets, "--sockets"));
+        Map<SocketsBench.Work, List<SocketsBench.Result>> results = new EnumMap<>(SocketsBench.Work.class);
+        for (SocketsBench.Work work : requireNonNullElse(works, List.of(SocketsBench.Work.values()))) {
+            results.put(work, new SocketsBench(work, sockets, atLeast(1, rounds, "--rounds"), time, progress).run());
+        }
+        return results;
+    }
+
+    @Override
+    Columns table(Map<SocketsBench.Work, List<SocketsBench.Result>> results) {
+        Columns table = new Columns("WORK", "SERVERS", "CPU µS EACH", "REDIS COMMANDS EACH", "P99 MS", "FAILED");
+        results.forEach((work, all) -> all.forEach(result -> table.add(
+                work,
+                result.contender(),
+                Spread.of(result.rounds(), SocketsBench.Round::cpuMicros),
+                Spread.of(result.rounds(), SocketsBench.Round::redisCommands),
+                Spread.of(result.rounds(), SocketsBench.Round::p99Millis),
+                result.rounds().stream().mapToLong(SocketsBench.Round::failed).sum())));
+        return table;
+    }
+}
