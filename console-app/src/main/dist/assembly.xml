@@ -4,24 +4,28 @@
     <format>dir</format>
   </formats>
   <includeBaseDirectory>false</includeBaseDirectory>
-  <fileSets>
-    <fileSet>
-      <directory>src/main/dist/bin</directory>
-      <outputDirectory>bin</outputDirectory>
-      <fileMode>0755</fileMode>
-    </fileSet>
-  </fileSets>
+  <componentDescriptors>
+    <componentDescriptor>../../../../backend-core/src/main/dist/common.xml</componentDescriptor>
+  </componentDescriptors>
   <files>
     <file>
       <source>${project.build.directory}/${project.build.finalName}.jar</source>
       <outputDirectory>lib</outputDirectory>
       <destName>muster.jar</destName>
     </file>
+    <file>
+      <source>../maps/src/main/resources/dev/muster/maps/basemap/CREDITS.md</source>
+      <outputDirectory>licences</outputDirectory>
+      <destName>map-data.md</destName>
+    </file>
+    <file>
+      <source>../maps/src/main/resources/dev/muster/maps/basemap/LICENSE-world-atlas.txt</source>
+      <outputDirectory>licences</outputDirectory>
+    </file>
+    <file>
+      <source>../styles/src/main/resources/dev/muster/styles/fonts/LICENSE.txt</source>
+      <outputDirectory>licences</outputDirectory>
+      <destName>IBM-Plex-Sans.txt</destName>
+    </file>
   </files>
-  <dependencySets>
-    <dependencySet>
-      <outputDirectory>lib</outputDirectory>
-      <useProjectArtifact>false</useProjectArtifact>
-    </dependencySet>
-  </dependencySets>
 </assembly>

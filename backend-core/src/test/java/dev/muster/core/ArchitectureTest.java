@@ -22,13 +22,13 @@ class ArchitectureTest {
 
     /** From the top. A package imports only from the rows below its own. */
     private static final List<List<String>> ROWS = List.of(
-            List.of("cli"),
+            List.of("cli", "embed"),
             List.of("bench"),
             List.of("sim"),
-            List.of("node"),
-            List.of("socket", "api", "client", "store"),
+            List.of("node", "client"),
+            List.of("socket", "api", "remote", "store"),
             List.of("gateway", "ops"),
-            List.of("repair"),
+            List.of("repair", "imports"),
             List.of("presence", "nearby", "riders", "threads"),
             List.of("people", "fleet"),
             List.of("bus", "geo"),

@@ -12,6 +12,7 @@ public final class Main {
     private Main() {}
 
     public static void main(String... arguments) {
+        Muster.configureLogs();
         List<String> words = new ArrayList<>(List.of(arguments));
         if (words.isEmpty() || (words.get(0).startsWith("-") && !ABOUT_THE_PROGRAM.contains(words.get(0)))) {
             words.add(0, "console");

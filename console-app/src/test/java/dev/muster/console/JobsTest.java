@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.screen.ScreenName;
-import dev.muster.core.client.ApiClient;
-import dev.muster.core.client.Line;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.remote.Line;
 import dev.muster.core.sim.LocalRedis;
 import java.net.URI;
 import java.nio.file.Path;

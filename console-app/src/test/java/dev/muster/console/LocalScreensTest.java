@@ -6,10 +6,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.live.Words;
 import dev.muster.console.screen.ScreenName;
-import dev.muster.core.client.ApiClient;
-import dev.muster.core.client.Line;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.people.Role;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.remote.Line;
 import java.net.URI;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.screen.ScreenName;
-import dev.muster.core.client.ApiClient;
 import dev.muster.core.people.Role;
+import dev.muster.core.remote.ApiClient;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.ZoneOffset;

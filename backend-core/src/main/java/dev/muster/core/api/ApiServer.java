@@ -19,9 +19,11 @@ import io.vertx.core.http.HttpServer;
 import io.vertx.core.http.HttpServerOptions;
 import io.vertx.core.http.HttpServerResponse;
 import io.vertx.core.net.KeyCertOptions;
+import io.vertx.ext.web.Route;
 import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
+import io.vertx.ext.web.handler.CorsHandler;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
@@ -30,8 +32,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import org.jspecify.annotations.Nullable;
@@ -41,6 +45,8 @@ public final class ApiServer implements AutoCloseable {
 
     /** Two ids of 128 characters, each of which may take 12 bytes when percent-encoded. */
     private static final int MAX_REQUEST_LINE = 8 * 1024;
+
+    private static final int PREFLIGHT_KEPT_SECONDS = 600;
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions()
             .setEventLoopPoolSize(1)
@@ -52,8 +58,11 @@ public final class ApiServer implements AutoCloseable {
     private final Authenticator tokens;
     private final Loop loop;
     private final int maxBodyBytes;
+    private final List<String> origins;
 
-    public ApiServer(Authenticator tokens, Loop loop, int maxBodyBytes) {
+    /** Pages from the {@code origins} may call it, or from any for {@code *}. */
+    public ApiServer(Authenticator tokens, Loop loop, int maxBodyBytes, List<String> origins) {
+        this.origins = origins;
         this.tokens = tokens;
         this.loop = loop;
         this.maxBodyBytes = maxBodyBytes;
@@ -89,10 +98,17 @@ public final class ApiServer implements AutoCloseable {
 
     private Router router(List<Endpoint> endpoints) {
         Router router = Router.router(vertx);
-        router.route()
-                .handler(new Admission(deadlines))
-                .handler(BodyHandler.create(false).setBodyLimit(maxBodyBytes))
-                .failureHandler(this::failed);
+        Route every = router.route().handler(new Admission(deadlines));
+        if (!origins.isEmpty()) {
+            every.handler(CorsHandler.create()
+                    .addOrigins(origins)
+                    .allowedMethods(endpoints.stream()
+                            .map(endpoint -> HttpMethod.valueOf(endpoint.method()))
+                            .collect(Collectors.toSet()))
+                    .allowedHeaders(Set.of("Authorization", "Content-Type"))
+                    .maxAgeSeconds(PREFLIGHT_KEPT_SECONDS));
+        }
+        every.handler(BodyHandler.create(false).setBodyLimit(maxBodyBytes)).failureHandler(this::failed);
         for (Endpoint endpoint : endpoints) {
             // Normalizing would read the ids "." and ".." as steps in the path.
             router.route(
@@ -162,6 +178,11 @@ public final class ApiServer implements AutoCloseable {
 
     private Problem refusedByRouter(int status) {
         return switch (status) {
+            case 403 ->
+                Problem.of(
+                        403,
+                        Refusal.Code.FORBIDDEN.word(),
+                        "Pages from this origin may not call the API (web.origins).");
             case 404 ->
                 Problem.of(404, Refusal.Code.NOT_FOUND.word(), "There is no such route. /openapi.json lists them.");
             case 405 -> Problem.of(405, "method_not_allowed", "This route does not take that method.");

@@ -1,29 +1,50 @@
 package dev.muster.core.api;
 
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One route.
  *
  * @param path with its parameters in braces
- * @param handler runs on the node's loop. Its result is sent as JSON; none is a 204, and a {@link Text} goes as it is
+ * @param body what the request's JSON is read as; null if it has none
+ * @param answer {@code Void} for a 204. A {@link Text} goes as it is, and anything else as JSON
+ * @param handler runs on the node's loop
  */
 public record Endpoint(
-        String method, String path, Who who, String summary, Function<Call, CompletableFuture<?>> handler) {
-    static final Pattern PARAMETER = Pattern.compile("\\{(\\w+)}");
+        String method,
+        String path,
+        List<Parameter> query,
+        Who who,
+        String summary,
+        @Nullable Class<?> body,
+        Class<?> answer,
+        Function<Call, ? extends CompletableFuture<?>> handler) {
+    public static final Pattern PARAMETER = Pattern.compile("\\{(\\w+)}");
 
     /** A body that is not to be turned into JSON. */
     record Text(String contentType, String body) {}
 
     /** From {@code "GET /path"}. */
-    static Endpoint of(String route, Who who, String summary, Function<Call, CompletableFuture<?>> handler) {
+    static <T> Endpoint of(
+            String route, Who who, String summary, Class<T> answer, Function<Call, CompletableFuture<T>> handler) {
         String[] parts = route.split(" ", 2);
-        return new Endpoint(parts[0], parts[1], who, summary, handler);
+        return new Endpoint(parts[0], parts[1], List.of(), who, summary, null, answer, handler);
     }
 
-    boolean takesBody() {
-        return !method.equals("GET") && !method.equals("DELETE");
+    /** One that answers 204. */
+    static Endpoint of(String route, Who who, String summary, Function<Call, CompletableFuture<Void>> handler) {
+        return of(route, who, summary, Void.class, handler);
+    }
+
+    Endpoint taking(Class<?> type) {
+        return new Endpoint(method, path, query, who, summary, type, answer, handler);
+    }
+
+    Endpoint asking(Parameter... parameters) {
+        return new Endpoint(method, path, List.of(parameters), who, summary, body, answer, handler);
     }
 }

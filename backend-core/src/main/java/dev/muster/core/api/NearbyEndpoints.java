@@ -2,6 +2,7 @@ package dev.muster.core.api;
 
 import dev.muster.core.nearby.LocationHistory;
 import dev.muster.core.nearby.LocationRequest;
+import dev.muster.core.nearby.Near;
 import dev.muster.core.nearby.Nearby;
 import dev.muster.core.nearby.Precision;
 import dev.muster.core.nearby.SharingRequest;
@@ -14,6 +15,8 @@ import java.util.concurrent.CompletableFuture;
 public record NearbyEndpoints(Nearby nearby, Fences fences) {
     private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
 
+    record NearbyFriends(List<Near> friends) {}
+
     record Advice(long nextMs) {}
 
     /** {@code history} is whether positions will be kept, which the deployment too must allow. */
@@ -22,18 +25,32 @@ public record NearbyEndpoints(Nearby nearby, Fences fences) {
     public List<Endpoint> all() {
         return List.of(
                 Endpoint.of(
-                        "PUT /v1/users/{id}/sharing", Who.SELF_OR_SERVICE, "Replace the sharing rules", this::share),
-                Endpoint.of("POST /v1/users/{id}/location", Who.SELF_OR_SERVICE, "Report a position", this::locate),
+                                "PUT /v1/users/{id}/sharing",
+                                Who.SELF_OR_SERVICE,
+                                "Replace the sharing rules",
+                                Shared.class,
+                                this::share)
+                        .taking(SharingRequest.class),
+                Endpoint.of(
+                                "POST /v1/users/{id}/location",
+                                Who.SELF_OR_SERVICE,
+                                "Report a position",
+                                Advice.class,
+                                this::locate)
+                        .taking(LocationRequest.class),
                 Endpoint.of(
                         "GET /v1/users/{id}/nearby",
                         Who.SELF_OR_SERVICE,
                         "List nearby friends, nearest first",
-                        call -> nearby.lookout().nearby(call.user()).thenApply(UserEndpoints.Friends::new)),
+                        NearbyFriends.class,
+                        call -> nearby.lookout().nearby(call.user()).thenApply(NearbyFriends::new)),
                 Endpoint.of(
-                        "GET /v1/users/{id}/history",
-                        Who.SELF_OR_SERVICE,
-                        "Page through past positions, oldest first",
-                        this::history),
+                                "GET /v1/users/{id}/history",
+                                Who.SELF_OR_SERVICE,
+                                "Page through past positions, oldest first",
+                                LocationHistory.Trail.class,
+                                this::history)
+                        .asking(Parameter.FROM, Parameter.TO, Parameter.LIMIT),
                 Endpoint.of(
                         "DELETE /v1/users/{id}/history",
                         Who.SELF_OR_SERVICE,

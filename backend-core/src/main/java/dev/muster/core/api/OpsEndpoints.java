@@ -11,15 +11,22 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.Worded;
+import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.Events;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.Inventory;
 import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.Range;
+import dev.muster.core.ops.Rates;
 import dev.muster.core.ops.Receipt;
+import dev.muster.core.ops.SeenBy;
+import dev.muster.core.ops.ShardsView;
+import dev.muster.core.ops.UserReport;
+import dev.muster.core.ops.UserThreads;
 import dev.muster.core.people.Role;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -50,66 +57,105 @@ public record OpsEndpoints(Inspector inspector, Function<Author, Operator> opera
                         "GET /v1/ops/deployment",
                         Who.SUPPORT,
                         "Say which deployment this is",
+                        DeploymentView.class,
                         call -> inspector.deployment()),
-                Endpoint.of("GET /v1/ops/fleet", Who.SUPPORT, "List the nodes, and what they add up to", this::fleet),
                 Endpoint.of(
-                        "GET /v1/ops/shards", Who.SUPPORT, "List the live store's servers", call -> inspector.shards()),
-                Endpoint.of("GET /v1/ops/leases", Who.SUPPORT, "Page through devices and their leases", this::leases),
-                Endpoint.of("GET /v1/ops/events", Who.SUPPORT, "List events and the audit log", this::events),
-                Endpoint.of(
-                        "GET /v1/ops/rates",
+                        "GET /v1/ops/fleet",
                         Who.SUPPORT,
-                        "Give the fleet's past figures",
-                        call -> inspector.rates(range(call))),
+                        "List the nodes, and what they add up to",
+                        FleetView.class,
+                        this::fleet),
                 Endpoint.of(
-                        "POST /v1/ops/audit",
+                        "GET /v1/ops/shards",
                         Who.SUPPORT,
-                        "Write a note in the audit log",
-                        call -> operator(call).note(call.body(Note.class).what())),
+                        "List the live store's servers",
+                        ShardsView.class,
+                        call -> inspector.shards()),
+                Endpoint.of(
+                                "GET /v1/ops/leases",
+                                Who.SUPPORT,
+                                "Page through devices and their leases",
+                                LeasePage.class,
+                                this::leases)
+                        .asking(
+                                Parameter.text("node", "Only this node's"),
+                                Parameter.text("state", "Only those that are online, away or offline"),
+                                Parameter.flag("expiring", "Only those whose heartbeat is late"),
+                                Parameter.whole("size", "The most to give"),
+                                Parameter.CURSOR),
+                Endpoint.of(
+                                "GET /v1/ops/events",
+                                Who.SUPPORT,
+                                "List events and the audit log",
+                                Events.class,
+                                this::events)
+                        .asking(Parameter.FROM, Parameter.TO),
+                Endpoint.of(
+                                "GET /v1/ops/rates",
+                                Who.SUPPORT,
+                                "Give the fleet's past figures",
+                                Rates.class,
+                                call -> inspector.rates(range(call)))
+                        .asking(Parameter.FROM, Parameter.TO),
+                Endpoint.of(
+                                "POST /v1/ops/audit",
+                                Who.SUPPORT,
+                                "Write a note in the audit log",
+                                call -> operator(call)
+                                        .note(call.body(Note.class).what()))
+                        .taking(Note.class),
                 Endpoint.of(
                         "GET /v1/ops/users/{id}",
                         Who.SUPPORT,
                         "Say why a user shows as they do",
+                        UserReport.class,
                         call -> inspector.user(call.user())),
                 Endpoint.of(
                         "GET /v1/ops/users/{id}/seen-by/{other}",
                         Who.SUPPORT,
                         "Say how another user sees them, and why",
+                        SeenBy.class,
                         call -> inspector.seenBy(call.user(), new UserId(call.path("other")))),
                 Endpoint.of(
                         "GET /v1/ops/users/{id}/threads",
                         Who.SUPPORT,
                         "List a user's threads, without their text",
+                        UserThreads.class,
                         call -> inspector.threads(call.user())),
                 Endpoint.of(
                         "POST /v1/ops/users/{id}/repair",
                         Who.SUPPORT,
                         "Repair one user",
+                        UserReport.class,
                         call -> operator(call).repair(call.user())),
                 Endpoint.of(
                         "POST /v1/ops/users/{id}/devices/{device}/disconnect",
                         Who.SUPPORT,
                         "Disconnect a device",
+                        UserReport.class,
                         call -> operator(call).disconnect(call.user(), new DeviceId(call.path("device")))),
                 Endpoint.of(
                         "GET /v1/ops/users/{id}/inventory",
                         Who.OPERATOR,
                         "Count what each store holds of a user",
+                        Inventory.class,
                         call -> inspector.inventory(call.user())),
                 Endpoint.of(
                         "POST /v1/ops/users/{id}/withdraw-tokens",
                         Who.OPERATOR,
                         "Withdraw every token issued to a user until now",
                         call -> operator(call).withdrawTokens(call.user())),
-                Endpoint.of("POST /v1/ops/users/{id}/erase", Who.OPERATOR, "Erase a user", this::erase),
+                Endpoint.of("POST /v1/ops/users/{id}/erase", Who.OPERATOR, "Erase a user", Receipt.class, this::erase)
+                        .taking(Confirmation.class),
                 Endpoint.of(
-                        "POST /v1/ops/nodes/{name}/drain",
-                        Who.OPERATOR,
-                        "Ask a node to drain",
-                        call -> operator(call)
-                                .drain(
-                                        call.path("name"),
-                                        "true".equals(call.query().get("evenIfLast"))))));
+                                "POST /v1/ops/nodes/{name}/drain",
+                                Who.OPERATOR,
+                                "Ask a node to drain",
+                                call -> operator(call)
+                                        .drain(
+                                                call.path("name"),
+                                                "true".equals(call.query().get("evenIfLast"))))
+                        .asking(Parameter.flag("evenIfLast", "Go on even if no other node can take its clients"))));
         all.addAll(new SweepEndpoints(inspector, this::operator).all());
         all.addAll(new CellEndpoints(inspector, this::operator).all());
         all.addAll(new RiderOpsEndpoints(inspector.riders()).all());

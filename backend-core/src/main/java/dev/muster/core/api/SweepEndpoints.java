@@ -39,22 +39,27 @@ final class SweepEndpoints {
                         "GET /v1/ops/sweeps",
                         Who.SUPPORT,
                         "List the stored sweeps",
+                        SweepOrder.Listing.class,
                         call -> inspector.sweeps().thenApply(SweepOrder.Listing::new)),
                 Endpoint.of(
-                        "POST /v1/ops/sweeps",
-                        Who.SUPPORT,
-                        "Start a sweep; only an operator may apply or store one",
-                        this::start),
+                                "POST /v1/ops/sweeps",
+                                Who.SUPPORT,
+                                "Start a sweep; only an operator may apply or store one",
+                                SweepReport.class,
+                                this::start)
+                        .taking(SweepOrder.class),
                 Endpoint.of(
                         "GET /v1/ops/sweeps/{run}",
                         Who.SUPPORT,
                         "See how far a sweep has come",
+                        SweepReport.class,
                         call -> report(call.path("run"))),
                 Endpoint.of(
-                        "PATCH /v1/ops/sweeps/{run}",
-                        Who.SUPPORT,
-                        "Pause, resume or abort a sweep, or change its intensity",
-                        this::change));
+                                "PATCH /v1/ops/sweeps/{run}",
+                                Who.SUPPORT,
+                                "Pause, resume or abort a sweep, or change its intensity",
+                                this::change)
+                        .taking(SweepChange.class));
     }
 
     private CompletableFuture<SweepReport> start(Call call) {

@@ -19,20 +19,25 @@ public record ThreadEndpoints(Messaging messaging) {
         Groups groups = messaging.groups();
         return List.of(
                 Endpoint.of(
-                        "POST /v1/threads",
-                        Who.USER_OR_SERVICE,
-                        "Open a direct thread, or make a group",
-                        call -> groups.open(call.viewer(), call.body(Groups.Opening.class))),
+                                "POST /v1/threads",
+                                Who.USER_OR_SERVICE,
+                                "Open a direct thread, or make a group",
+                                Groups.View.class,
+                                call -> groups.open(call.viewer(), call.body(Groups.Opening.class)))
+                        .taking(Groups.Opening.class),
                 Endpoint.of(
                         "GET /v1/threads/{t}",
                         Who.USER_OR_SERVICE,
                         "Read a thread",
+                        Groups.View.class,
                         call -> groups.read(call.viewer(), thread(call))),
                 Endpoint.of(
-                        "PATCH /v1/threads/{t}",
-                        Who.USER_OR_SERVICE,
-                        "Change a thread's title or avatar",
-                        call -> groups.rename(call.viewer(), thread(call), call.body(Groups.Naming.class))),
+                                "PATCH /v1/threads/{t}",
+                                Who.USER_OR_SERVICE,
+                                "Change a thread's title or avatar",
+                                Groups.View.class,
+                                call -> groups.rename(call.viewer(), thread(call), call.body(Groups.Naming.class)))
+                        .taking(Groups.Naming.class),
                 Endpoint.of(
                         "PUT /v1/threads/{t}/members/{id}",
                         Who.USER_OR_SERVICE,
@@ -44,35 +49,51 @@ public record ThreadEndpoints(Messaging messaging) {
                         "Leave, or remove a member",
                         call -> groups.remove(call.viewer(), thread(call), call.user())),
                 Endpoint.of(
-                        "PATCH /v1/threads/{t}/members/{id}",
-                        Who.SELF_OR_SERVICE,
-                        "Mute a thread, or move the read position",
-                        call -> groups.patchSeat(thread(call), call.user(), call.body(Groups.SeatPatch.class))),
+                                "PATCH /v1/threads/{t}/members/{id}",
+                                Who.SELF_OR_SERVICE,
+                                "Mute a thread, or move the read position",
+                                Groups.SeatPatch.class,
+                                call -> groups.patchSeat(thread(call), call.user(), call.body(Groups.SeatPatch.class)))
+                        .taking(Groups.SeatPatch.class),
                 Endpoint.of(
-                        "POST /v1/threads/{t}/messages",
-                        Who.USER,
-                        "Send a message",
-                        call -> messaging
-                                .outbox()
-                                .send(requireNonNull(call.viewer()), thread(call), call.body(MessageRequest.class))
-                                .thenApply(Sent::new)),
+                                "POST /v1/threads/{t}/messages",
+                                Who.USER,
+                                "Send a message",
+                                Sent.class,
+                                call -> messaging
+                                        .outbox()
+                                        .send(
+                                                requireNonNull(call.viewer()),
+                                                thread(call),
+                                                call.body(MessageRequest.class))
+                                        .thenApply(Sent::new))
+                        .taking(MessageRequest.class),
                 Endpoint.of(
-                        "GET /v1/threads/{t}/messages",
-                        Who.USER_OR_SERVICE,
-                        "Page through messages",
-                        call -> messaging
-                                .inboxes()
-                                .messages(
-                                        call.viewer(),
-                                        thread(call),
-                                        seq(call, "after"),
-                                        seq(call, "before"),
-                                        size(call))),
+                                "GET /v1/threads/{t}/messages",
+                                Who.USER_OR_SERVICE,
+                                "Page through messages",
+                                Inboxes.Messages.class,
+                                call -> messaging
+                                        .inboxes()
+                                        .messages(
+                                                call.viewer(),
+                                                thread(call),
+                                                seq(call, "after"),
+                                                seq(call, "before"),
+                                                size(call)))
+                        .asking(
+                                Parameter.whole("after", "A seq to start after"),
+                                Parameter.whole("before", "A seq to end before"),
+                                Parameter.LIMIT),
                 Endpoint.of(
-                        "GET /v1/users/{id}/threads",
-                        Who.SELF_OR_SERVICE,
-                        "Page through a user's threads, latest first",
-                        call -> messaging.inboxes().of(call.user(), call.query().get("cursor"), size(call))));
+                                "GET /v1/users/{id}/threads",
+                                Who.SELF_OR_SERVICE,
+                                "Page through a user's threads, latest first",
+                                Inboxes.Inbox.class,
+                                call -> messaging
+                                        .inboxes()
+                                        .of(call.user(), call.query().get("cursor"), size(call)))
+                        .asking(Parameter.CURSOR, Parameter.LIMIT));
     }
 
     private static ThreadId thread(Call call) {

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
@@ -21,19 +22,35 @@ import java.util.function.Function;
  * that can never be accepted is answered 200, dropped and counted. Only an outage is an error worth a retry.
  */
 public record TrackEndpoints(Pings pings, Telemetry telemetry) {
+    private static final Parameter[] OSMAND = {
+        Parameter.decimal("lat", "The latitude"),
+        Parameter.decimal("lon", "The longitude"),
+        Parameter.text("timestamp", "Seconds or milliseconds since 1970, or ISO 8601")
+    };
+
     record Outcome(boolean accepted) {}
 
     public List<Endpoint> all() {
-        Function<Call, CompletableFuture<?>> osmAnd =
+        Function<Call, CompletableFuture<Outcome>> osmAnd =
                 call -> track(call, PhoneFix::ofOsmAnd).thenApply(Outcome::new);
         return List.of(
                 Endpoint.of(
-                        "POST /v1/track/owntracks",
-                        Who.TRACKER,
-                        "Take a fix from OwnTracks",
-                        call -> track(call, PhoneFix::ofOwnTracks).thenApply(either -> List.of())),
-                Endpoint.of("GET /v1/track/osmand", Who.TRACKER, "Take a fix from OsmAnd", osmAnd),
-                Endpoint.of("POST /v1/track/osmand", Who.TRACKER, "Take a fix from Traccar Client", osmAnd));
+                                "POST /v1/track/owntracks",
+                                Who.TRACKER,
+                                "Take a fix from OwnTracks",
+                                String[].class,
+                                call -> track(call, PhoneFix::ofOwnTracks).thenApply(either -> new String[0]))
+                        .taking(JsonNode.class),
+                Endpoint.of("GET /v1/track/osmand", Who.TRACKER, "Take a fix from OsmAnd", Outcome.class, osmAnd)
+                        .asking(OSMAND),
+                Endpoint.of(
+                                "POST /v1/track/osmand",
+                                Who.TRACKER,
+                                "Take a fix from Traccar Client",
+                                Outcome.class,
+                                osmAnd)
+                        .taking(JsonNode.class)
+                        .asking(OSMAND));
     }
 
     private CompletableFuture<Boolean> track(Call call, Function<Call, Optional<PhoneFix>> format) {

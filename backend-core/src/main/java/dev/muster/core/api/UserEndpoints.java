@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What an app and its backend call: friends, profiles and presence. */
 public record UserEndpoints(People people, Statuses statuses, Clock clock) {
-    record Friends<T>(List<T> friends) {}
+    record Friends(List<UserId> friends) {}
 
     record Query(List<UserId> users) {
         Query {
@@ -41,31 +41,48 @@ public record UserEndpoints(People people, Statuses statuses, Clock clock) {
                         Who.SERVICE,
                         "End a friendship",
                         call -> people.unfriend(friendship(call))),
-                Endpoint.of("GET /v1/users/{id}/friends", Who.SELF_OR_SERVICE, "List a user's friends", this::friends),
+                Endpoint.of(
+                        "GET /v1/users/{id}/friends",
+                        Who.SELF_OR_SERVICE,
+                        "List a user's friends",
+                        Friends.class,
+                        this::friends),
                 Endpoint.of(
                         "GET /v1/users/{id}/profile",
                         Who.SELF_OR_SERVICE,
                         "Read a profile",
+                        Profile.class,
                         call -> people.profiles().read(call.user())),
                 Endpoint.of(
-                        "PATCH /v1/users/{id}/profile", Who.SELF_OR_SERVICE, "Change a profile", this::patchProfile),
+                                "PATCH /v1/users/{id}/profile",
+                                Who.SELF_OR_SERVICE,
+                                "Change a profile",
+                                Profile.class,
+                                this::patchProfile)
+                        .taking(ProfilePatch.class),
                 Endpoint.of(
-                        "GET /v1/users/{id}/presence", Who.USER_OR_SERVICE, "Read a user's presence", this::presence),
-                Endpoint.of(
-                        "POST /v1/presence/query",
+                        "GET /v1/users/{id}/presence",
                         Who.USER_OR_SERVICE,
-                        "Read the presence of many users",
-                        this::query));
+                        "Read a user's presence",
+                        Presence.class,
+                        this::presence),
+                Endpoint.of(
+                                "POST /v1/presence/query",
+                                Who.USER_OR_SERVICE,
+                                "Read the presence of many users",
+                                Presences.class,
+                                this::query)
+                        .taking(Query.class));
     }
 
     private static Friendship friendship(Call call) {
         return new Friendship(call.user(), new UserId(call.path("other")));
     }
 
-    private CompletableFuture<Friends<UserId>> friends(Call call) {
+    private CompletableFuture<Friends> friends(Call call) {
         return people.friends()
                 .read(call.user())
-                .thenApply(friends -> new Friends<>(friends.stream().sorted().toList()));
+                .thenApply(friends -> new Friends(friends.stream().sorted().toList()));
     }
 
     private CompletableFuture<Profile> patchProfile(Call call) {

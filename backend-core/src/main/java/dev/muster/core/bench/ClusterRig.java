@@ -1,8 +1,5 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.client.ApiClient;
-import dev.muster.core.client.Line;
-import dev.muster.core.client.SocketLine;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Futures;
 import dev.muster.core.node.Attachment;
@@ -15,6 +12,9 @@ import dev.muster.core.ops.Operator;
 import dev.muster.core.people.Directory;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Role;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.remote.Line;
+import dev.muster.core.remote.SocketLine;
 import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.sim.NodeProcess;
 import dev.muster.core.sim.Scratch;

@@ -1,6 +1,5 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.client.Line;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Clock;
 import dev.muster.core.node.Closer;
@@ -12,6 +11,7 @@ import dev.muster.core.people.Directory;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Secret;
 import dev.muster.core.people.Tokens;
+import dev.muster.core.remote.Line;
 import dev.muster.core.sim.DemoNode;
 import dev.muster.core.sim.Scratch;
 import dev.muster.core.store.memory.MemoryStore;

@@ -2,8 +2,6 @@ package dev.muster.core.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.client.ApiClient;
-import dev.muster.core.client.Line;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Spans;
@@ -11,6 +9,8 @@ import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.people.Role;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.remote.Line;
 import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.threads.Groups;
 import java.time.Duration;

@@ -2,13 +2,13 @@ package dev.muster.core.bench;
 
 import static java.time.Duration.ofDays;
 
-import dev.muster.core.client.RemoteInspector;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Spans;
 import dev.muster.core.node.Closer;
 import dev.muster.core.ops.RiderDesk;
 import dev.muster.core.people.Role;
+import dev.muster.core.remote.RemoteInspector;
 import dev.muster.core.riders.PingRequest;
 import dev.muster.core.sim.LocalRedis;
 import io.vertx.core.Vertx;

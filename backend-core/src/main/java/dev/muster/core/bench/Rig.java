@@ -1,10 +1,10 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.client.Line;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.people.Directory;
 import dev.muster.core.people.Mint;
+import dev.muster.core.remote.Line;
 import dev.muster.core.telemetry.Count;
 import java.time.Duration;
 import java.util.List;

@@ -2,8 +2,6 @@ package dev.muster.core.bench;
 
 import static java.time.Duration.ofDays;
 
-import dev.muster.core.client.ApiClient;
-import dev.muster.core.client.Line;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
@@ -14,6 +12,8 @@ import dev.muster.core.node.StoreOptions;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Role;
 import dev.muster.core.people.Secret;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.remote.Line;
 import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.sim.NodeProcess;
 import dev.muster.core.sim.Scratch;

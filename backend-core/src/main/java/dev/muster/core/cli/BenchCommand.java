@@ -18,6 +18,7 @@ import picocli.CommandLine.Option;
         name = "bench",
         description =
                 "Measure Muster on this machine: the servers' CPU time for a heartbeat and for a delivered change, or another benchmark.",
+        footer = "%nExamples:%n  muster bench --work heartbeats%n  muster bench nearest --json",
         subcommands = {
             HeapCommand.class,
             DevicesCommand.class,

@@ -20,7 +20,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "cells", description = "List the cells that are hot or pinned, or pin one's policy.")
+@Command(
+        name = "cells",
+        description = "List the cells that are hot or pinned, or pin one's policy.",
+        footer = "%nExample: muster cells sp3e2 --pin direct --for 6h --url 127.0.0.1:7401")
 final class CellsCommand extends OperatorCommand {
     @Parameters(paramLabel = "CELL", arity = "0..1", description = "A geohash, to show that cell alone.")
     private @Nullable String cell;

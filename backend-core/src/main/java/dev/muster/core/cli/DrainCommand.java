@@ -16,7 +16,10 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "drain", description = "Move a node's clients to the other nodes, and wait until it is safe to stop.")
+@Command(
+        name = "drain",
+        description = "Move a node's clients to the other nodes, and wait until it is safe to stop.",
+        footer = "%nExample: muster drain node-2 --redis redis-1:6379 --reason deploy")
 final class DrainCommand extends OperatorCommand {
     private static final Duration LOOK_EVERY = ofSeconds(1);
 

@@ -14,7 +14,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "lab", description = "Run a real local Redis Cluster, two nodes and load, until Ctrl+C.")
+@Command(
+        name = "lab",
+        description = "Run a real local Redis Cluster, two nodes and load, until Ctrl+C.",
+        footer = "%nExample: muster lab --users 500 --for 10m")
 final class LabCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec command;

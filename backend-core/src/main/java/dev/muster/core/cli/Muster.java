@@ -8,6 +8,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.Map;
+import picocli.AutoComplete;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -23,6 +24,8 @@ import picocli.CommandLine.TypeConversionException;
         versionProvider = Muster.Build.class,
         sortOptions = false,
         usageHelpAutoWidth = true,
+        footer =
+                "%nExamples:%n  muster --demo%n  muster node%n  muster user ada --redis redis-1:6379%n  muster COMMAND --help",
         subcommands = {
             NodeCommand.class,
             TokenCommand.class,
@@ -33,6 +36,8 @@ import picocli.CommandLine.TypeConversionException;
             EraseCommand.class,
             WithdrawCommand.class,
             CellsCommand.class,
+            ImportCommand.class,
+            BackupCommand.class,
             RidersCommand.class,
             ReplayCommand.class,
             SimulateCommand.class,
@@ -46,7 +51,13 @@ public final class Muster {
         this.environment = environment;
     }
 
+    /** For a main method, before anything logs. A program that embeds the engine keeps its own logging. */
+    public static void configureLogs() {
+        System.getProperties().putIfAbsent("logback.configurationFile", "dev/muster/core/cli/logback.xml");
+    }
+
     public static void main(String... arguments) {
+        configureLogs();
         System.exit(commandLine(System.getenv()).execute(arguments));
     }
 
@@ -54,6 +65,14 @@ public final class Muster {
     public static CommandLine commandLine(Map<String, String> environment, Object... moreCommands) {
         CommandLine line = new CommandLine(new Muster(environment));
         Arrays.stream(moreCommands).forEach(line::addSubcommand);
+        CommandLine completion = new CommandLine(new AutoComplete.GenerateCompletion());
+        completion
+                .getCommandSpec()
+                .usageMessage()
+                .description("Print shell completion for bash and zsh.")
+                .footer("%nExample: source <(muster completion)");
+        line.addSubcommand("completion", completion);
+
         // An id may start with @, as Matrix ids do, which would otherwise name a file of further arguments.
         return line.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.node.Node;
 import dev.muster.core.node.NodeOptions;
-import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +14,11 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "node", description = "Run a headless node. SIGTERM or Ctrl+C stops it in good order.")
+@Command(
+        name = "node",
+        description = "Run a headless node. SIGTERM or Ctrl+C stops it in good order.",
+        footer =
+                "%nExamples:%n  muster node --set web.try=true%n  muster node --host 0.0.0.0 --redis redis-1:6379 --cassandra cassandra-1:9042")
 final class NodeCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec command;
@@ -24,7 +27,7 @@ final class NodeCommand implements Callable<Integer> {
             names = "--name",
             paramLabel = "N",
             description = "Its name in the fleet. Default: a new one at each start.")
-    private String name = "node-" + UUID.randomUUID().toString().substring(0, 4);
+    private String name = NodeOptions.newName();
 
     @Option(names = "--host", paramLabel = "H", description = "The address to listen on. Default: ${DEFAULT-VALUE}.")
     private String host = NodeOptions.LOOPBACK;

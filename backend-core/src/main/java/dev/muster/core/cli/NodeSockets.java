@@ -2,13 +2,13 @@ package dev.muster.core.cli;
 
 import static java.time.Duration.ofHours;
 
-import dev.muster.core.client.ApiClient;
-import dev.muster.core.client.RemoteInspector;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.NodeView;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Role;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.remote.RemoteInspector;
 import dev.muster.core.socket.SocketServer;
 import java.net.URI;
 import java.util.List;

@@ -2,16 +2,15 @@ package dev.muster.core.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.client.ApiClient;
-import dev.muster.core.client.RemoteInspector;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
-import dev.muster.core.model.Refusal;
 import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.remote.RemoteInspector;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -49,13 +48,12 @@ abstract class OperatorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
+        stores.checkNotBeside(url);
         if (url == null) {
             try (Attachment attachment = Attachment.open(stores.options(), settings.load())) {
                 Futures.join(attachment.inspector().deployment());
                 return run(attachment.inspector(), attachment.operator(Author.here(reason)));
             }
-        } else if (stores.areGiven()) {
-            throw Refusal.badInput("Give either --url or the stores (--data, --redis, --cassandra), not both.");
         }
         RemoteInspector node = new RemoteInspector(
                 new ApiClient(url, Muster.environment(requireNonNull(command)).getOrDefault(Secrets.ROLE_TOKEN, "")));

@@ -5,13 +5,13 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.core.client.ApiClient;
-import dev.muster.core.client.SocketLine;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Spans;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.NodeOptions;
 import dev.muster.core.people.Mint;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.remote.SocketLine;
 import dev.muster.core.sim.Recording;
 import dev.muster.core.sim.Traveller;
 import java.io.PrintWriter;

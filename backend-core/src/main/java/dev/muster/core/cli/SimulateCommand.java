@@ -4,10 +4,10 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.client.ApiClient;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Role;
+import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.Crowd;
 import dev.muster.core.sim.Simulation;
 import java.io.PrintWriter;
@@ -28,7 +28,8 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "simulate",
         description =
-                "Drive a simulated population over real sockets. Its users, friendships and riders stay in the deployment.")
+                "Drive a simulated population over real sockets. Its users, friendships and riders stay in the deployment.",
+        footer = "%nExample: muster simulate --url 127.0.0.1:7401 --users 500 --for 1m")
 final class SimulateCommand implements Callable<Integer> {
     private static final Duration PROGRESS_EVERY = ofSeconds(5);
 

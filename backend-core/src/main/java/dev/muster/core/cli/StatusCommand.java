@@ -13,7 +13,10 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 
-@Command(name = "status", description = "Show how many users are online, the nodes and the shards.")
+@Command(
+        name = "status",
+        description = "Show how many users are online, the nodes and the shards.",
+        footer = "%nExample: muster status --redis redis-1:6379")
 final class StatusCommand extends OperatorCommand {
     /** With no node alive the totals are left out. */
     record Result(

@@ -35,6 +35,12 @@ public final class StoreFlags {
         return data != null || redis != null || cassandra != null;
     }
 
+    void checkNotBeside(@Nullable String url) {
+        if (url != null && areGiven()) {
+            throw Refusal.badInput("Give either --url or the stores (--data, --redis, --cassandra), not both.");
+        }
+    }
+
     /** For a command that makes tokens. */
     Mint mint(Settings settings) {
         StoreOptions options = options();

@@ -25,7 +25,9 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "sweep",
-        description = "Find accounts that a crash or a failover left wrong. A dry run unless --apply is given.")
+        description = "Find accounts that a crash or a failover left wrong. A dry run unless --apply is given.",
+        footer =
+                "%nExamples:%n  muster sweep --redis redis-1:6379%n  muster sweep --apply --intensity low --url 127.0.0.1:7401")
 final class SweepCommand extends OperatorCommand {
     private static final Duration PROGRESS_EVERY = ofSeconds(2);
 

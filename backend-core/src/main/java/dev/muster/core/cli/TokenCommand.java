@@ -17,7 +17,10 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-@Command(name = "token", description = "Print a token, signed with MUSTER_SECRET or the data folder's secret.")
+@Command(
+        name = "token",
+        description = "Print a token, signed with MUSTER_SECRET or the data folder's secret.",
+        footer = "%nExamples:%n  muster token --user ada --ttl 8h%n  muster token --role operator")
 final class TokenCommand implements Callable<Integer> {
     enum Scope {
         TRACK

@@ -18,7 +18,11 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "user", description = "Say why a user shows as they do.")
+@Command(
+        name = "user",
+        description = "Say why a user shows as they do.",
+        footer =
+                "%nExamples:%n  muster user ada --redis redis-1:6379%n  muster user ada --seen-by bo --url 127.0.0.1:7401")
 final class UserCommand extends OperatorCommand {
     @Parameters(paramLabel = "ID", description = "The user's id. Put -- before one that starts with a dash.")
     private String id = "";

@@ -8,7 +8,10 @@ import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Parameters;
 
-@Command(name = "withdraw", description = "Refuse every token issued to a user until now, as when a phone is lost.")
+@Command(
+        name = "withdraw",
+        description = "Refuse every token issued to a user until now, as when a phone is lost.",
+        footer = "%nExample: muster withdraw courier-7 --url 127.0.0.1:7401")
 final class WithdrawCommand extends OperatorCommand {
     @Parameters(paramLabel = "ID", description = "The user's id. Put -- before one that starts with a dash.")
     private String id = "";

@@ -1,5 +1,8 @@
 package dev.muster.core.model;
 
+import java.util.List;
+import java.util.stream.IntStream;
+
 /**
  * The stamp that both stores carry, so that no process mixes the stores of two deployments or misreads a later format.
  *
@@ -9,6 +12,11 @@ package dev.muster.core.model;
 public record Deployment(String id, String name, int format) {
     /** The format of stored data that this build reads and writes. */
     public static final int FORMAT = 1;
+
+    /** The formats that a store must pass through, in order, from the one that it is in. A new store is in format 0. */
+    public static List<Integer> formatsAfter(int format) {
+        return IntStream.rangeClosed(format + 1, FORMAT).boxed().toList();
+    }
 
     /** Answers with {@code result} if another stamp is this deployment's too, and otherwise refuses, naming both. */
     public <T> T checkSame(String here, Deployment found, String there, T result) {

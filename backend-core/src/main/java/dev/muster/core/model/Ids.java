@@ -6,7 +6,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The rules that ids and other text from outside obey. */
 public final class Ids {
-    private static final int MAX_LENGTH = 128;
+    public static final int MAX_LENGTH = 128;
 
     private Ids() {}
 

@@ -89,6 +89,11 @@ public final class Json {
         }
     }
 
+    /** Each element of a parsed list. */
+    public static <T> List<T> elements(JsonNode list, Class<T> type) {
+        return list.valueStream().map(element -> read(element, type)).toList();
+    }
+
     /** For the constructor of a record that is read from outside, where any field may be missing. */
     public static <T> T required(@Nullable T value, String field) {
         if (value == null) {

@@ -49,7 +49,7 @@ public final class Attachment implements AutoCloseable {
         this.parts = parts;
         this.settings = settings;
         if (options.redis() == null) {
-            options.folder().checkNotInUse();
+            options.folder().checkNotInUse("operator");
         }
         live = parts.add(Stores.live(options, settings));
         // If the stamp's shard is out of reach the others may not be, and each later read checks the stamp again.

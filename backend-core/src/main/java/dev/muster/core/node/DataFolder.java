@@ -1,8 +1,12 @@
 package dev.muster.core.node;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.dirs.ProjectDirectories;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.people.Secret;
+import dev.muster.core.store.sqlite.SqliteStore;
 import java.io.IOException;
 import java.nio.channels.FileChannel;
 import java.nio.channels.OverlappingFileLockException;
@@ -36,6 +40,24 @@ public record DataFolder(Path path) {
             return Optional.empty();
         } catch (IOException e) {
             throw cannotUse(e);
+        }
+    }
+
+    /** The copy is private to this user, and gets its name only once it is whole. */
+    public void backUpTo(Path copy) {
+        if (Files.exists(copy)) {
+            throw new Refusal(Refusal.Code.CONFLICT, copy + " exists already. A backup goes to a new folder.");
+        }
+        try (SqliteStore store = SqliteStore.open(path)) {
+            Path draft = Files.createTempDirectory(
+                    Files.createDirectories(requireNonNull(copy.toAbsolutePath().getParent())), "unfinished-backup");
+            store.copyTo(draft);
+            if (Files.exists(path.resolve(SECRET))) {
+                Files.copy(path.resolve(SECRET), draft.resolve(SECRET));
+            }
+            Files.move(draft, copy);
+        } catch (IOException | Unavailable e) {
+            throw new Refusal(Refusal.Code.CONFLICT, "Cannot write the backup " + copy + ": " + e.getMessage());
         }
     }
 
@@ -79,11 +101,11 @@ public record DataFolder(Path path) {
     }
 
     /** Refuses a folder whose live state is in the memory of a running node, or in a Redis that was not named. */
-    void checkNotInUse() {
+    void checkNotInUse(String role) {
         try (FileChannel file = FileChannel.open(path.resolve(LOCK), StandardOpenOption.READ)) {
             if (!tryLock(file, 0, Integer.MAX_VALUE, true)) {
-                throw inUse(
-                        "Reach it with --url and an operator token in MUSTER_TOKEN, or name its Redis with --redis.");
+                throw inUse("Reach it with --url and a token of the " + role
+                        + " role in MUSTER_TOKEN, or name its Redis with --redis.");
             }
         } catch (NoSuchFileException neverUsed) {
             // Nothing can hold a lock on it.

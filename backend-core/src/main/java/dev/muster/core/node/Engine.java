@@ -127,7 +127,7 @@ public final class Engine {
                 telemetry,
                 new Catalogue(live, durable, post)::eraseAgain);
         authenticator = fences.guard(tokens);
-        people = new People(durable.directory(), fences, post, loop, settings.maxFriends);
+        people = new People(durable.directory(), fences, post, loop, settings.maxFriends());
 
         nearby = new Nearby(
                 new Nearby.Ports(
@@ -305,10 +305,11 @@ public final class Engine {
                 .toList();
     }
 
-    /** Every route of the HTTP API. */
-    public List<Endpoint> endpoints() {
+    /** Every route of the HTTP API, with any that the node adds. */
+    public List<Endpoint> endpoints(List<Endpoint> more) {
         List<Endpoint> guarded = new ArrayList<>(appEndpoints());
         guarded.addAll(new OpsEndpoints(inspector(), this::operator, membership.clock()).all());
+        guarded.addAll(more);
         return new OpenEndpoints(this::whyUnready, telemetry.prometheus(), Version.current()).after(guarded);
     }
 

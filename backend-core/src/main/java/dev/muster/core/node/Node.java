@@ -3,6 +3,7 @@ package dev.muster.core.node;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.api.ApiServer;
+import dev.muster.core.api.TryPage;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.NodeId;
@@ -18,6 +19,7 @@ import dev.muster.core.threads.Webhook;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
@@ -66,8 +68,11 @@ public final class Node implements AutoCloseable {
                 settings.socket,
                 loop,
                 engine.telemetry());
-        int apiPort = parts.add(new ApiServer(engine.authenticator(), loop, settings.socket.frame()))
-                .listen(options.address(options.apiPort()), identity, engine.endpoints());
+        int apiPort = parts.add(new ApiServer(engine.authenticator(), loop, settings.socket.frame(), settings.origins))
+                .listen(
+                        options.address(options.apiPort()),
+                        identity,
+                        engine.endpoints(settings.servesTryPage ? new TryPage(port).all() : List.of()));
         socket = options.uri("ws" + secure, port, SocketServer.PATH);
         api = options.uri("http" + secure, apiPort, "");
         Futures.join(engine.start(new About(Version.current(), Instant.now(), socket.toString(), api.toString())));

@@ -4,6 +4,7 @@ import dev.muster.core.model.Refusal;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.net.URISyntaxException;
+import java.util.UUID;
 
 /**
  * Where a node listens, and what it runs on.
@@ -23,6 +24,10 @@ public record NodeOptions(String name, String host, int port, int apiPort, Store
         } else if (port != 0 && port == apiPort) {
             throw Refusal.badInput("--port and --api-port must differ.");
         }
+    }
+
+    public static String newName() {
+        return "node-" + UUID.randomUUID().toString().substring(0, 4);
     }
 
     InetSocketAddress address(int at) {

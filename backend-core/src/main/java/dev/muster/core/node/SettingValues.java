@@ -154,7 +154,7 @@ final class SettingValues {
                 ? name.substring(ENVIRONMENT_PREFIX.length())
                 : "";
         String key = words.toLowerCase(Locale.ROOT).replaceFirst("_", ".").replace('_', '-');
-        boolean ofAServer = key.matches("(redis|cassandra)\\.(service|port)\\b.*");
+        boolean ofAServer = key.matches("(redis|cassandra|web)\\.(service|port)\\b.*");
         if (key.contains(".") && !ofAServer && DEFAULTS.root().containsKey(key.replaceFirst("\\..*", ""))) {
             set(key, text, name);
         }

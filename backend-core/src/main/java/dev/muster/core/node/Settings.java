@@ -1,6 +1,5 @@
 package dev.muster.core.node;
 
-import dev.muster.core.client.SignedWebhook;
 import dev.muster.core.gateway.GatewayLimits;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Refusal;
@@ -11,6 +10,7 @@ import dev.muster.core.people.Mint;
 import dev.muster.core.people.Secret;
 import dev.muster.core.people.TokenSettings;
 import dev.muster.core.presence.PresenceSettings;
+import dev.muster.core.remote.SignedWebhook;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.riders.RiderSettings;
 import dev.muster.core.socket.SocketLimits;
@@ -26,6 +26,8 @@ import java.net.http.HttpRequest;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.ZoneId;
+import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
@@ -48,7 +50,9 @@ public final class Settings {
     final Duration reread;
     final Duration fleetLease;
     final Duration sweepEvery;
-    final int maxFriends;
+    private final int maxFriends;
+    final boolean servesTryPage;
+    final List<String> origins;
     final GatewayLimits gateway;
     final SocketLimits socket;
     final TokenSettings tokens;
@@ -101,6 +105,8 @@ public final class Settings {
                 "",
                 values.text("cassandra.keyspace").matches("\\w{1,48}"),
                 "1 to 48 letters, digits or underscores");
+        servesTryPage = values.flag("web.try");
+        origins = origins(values);
         values.flag("cassandra.tls");
         replication();
         addressMap();
@@ -136,6 +142,10 @@ public final class Settings {
                 nearby.thresholds(),
                 gateway.connections(),
                 riders.zone());
+    }
+
+    public int maxFriends() {
+        return maxFriends;
     }
 
     public RiderSettings riders() {
@@ -211,6 +221,23 @@ public final class Settings {
                 .results()
                 .forEach(part -> map.put(part.group(1), part.group(2)));
         return map;
+    }
+
+    /** As a browser sends them: in lower case, with no path. A list in a file arrives in brackets. */
+    private static List<String> origins(SettingValues values) {
+        List<String> all = Pattern.compile("[^\\s,;]+")
+                .matcher(values.text("web.origins").replaceAll("^\\[|]$", ""))
+                .results()
+                .map(found -> found.group().toLowerCase(Locale.ROOT).replaceFirst("/$", ""))
+                .toList();
+        return values.check(
+                "web.origins",
+                all,
+                all.equals(List.of("*"))
+                        || all.stream()
+                                .allMatch(
+                                        origin -> origin.matches("https?://([a-z0-9.-]+|\\[[0-9a-f:]+])(:\\d{1,5})?")),
+                "origins such as https://app.example.org, or *");
     }
 
     private static PresenceSettings presence(SettingValues values) {

@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Profiles and friendships on one node: the writes, and copies that every node keeps up to date. */
@@ -101,6 +102,20 @@ public final class People {
                     joined(one, other);
                     joined(other, one);
                 });
+    }
+
+    /** For an import, which has checked the limit. Answers with those that it left out, for naming an erased user. */
+    public CompletableFuture<List<Friendship>> befriendAll(List<Friendship> friendships) {
+        Predicate<Friendship> erased = pair -> fences.isClosed(pair.one()) || fences.isClosed(pair.other());
+        List<Friendship> leftOut = friendships.stream().filter(erased).toList();
+        List<Friendship> kept = friendships.stream().filter(erased.negate()).toList();
+        List<UserId> users = kept.stream()
+                .flatMap(pair -> Stream.of(pair.one(), pair.other()))
+                .distinct()
+                .toList();
+        return fences.guard(users, () -> directory.befriend(kept))
+                .thenCompose(written -> post.publish(CHANGES, new Changed(List.of(), users)))
+                .thenApply(told -> leftOut);
     }
 
     public CompletableFuture<Void> unfriend(Friendship friendship) {

@@ -86,6 +86,17 @@ public final class Tokens implements Authenticator {
         });
     }
 
+    /** What a token says of its own end, unchecked; the start of 1970 if it cannot be read. */
+    @SuppressWarnings("JavaUtilDate") // The library's type.
+    public static Instant expiryOf(String token) {
+        try {
+            return requireNonNullElse(SignedJWT.parse(token).getJWTClaimsSet().getExpirationTime(), new Date(0))
+                    .toInstant();
+        } catch (ParseException e) {
+            return Instant.EPOCH;
+        }
+    }
+
     private static SignedJWT parse(String token) {
         try {
             return SignedJWT.parse(token);

@@ -11,7 +11,7 @@ public record Point(Position position, long cell) {
     /** The resolutions at which a point is indexed, finest first. */
     public static final List<Integer> RESOLUTIONS = List.of(9, 8, 7, 6);
 
-    record GeoJson(String type, List<Double> coordinates, String h3) {}
+    public record GeoJson(String type, List<Double> coordinates, String h3) {}
 
     public static Point at(Position position) {
         return new Point(position, Hexes.cell(position, RESOLUTIONS.get(0)));

@@ -4,12 +4,12 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.client.Line;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Mint;
+import dev.muster.core.remote.Line;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

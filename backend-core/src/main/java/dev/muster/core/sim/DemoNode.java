@@ -1,6 +1,5 @@
 package dev.muster.core.sim;
 
-import dev.muster.core.client.Line;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.NodeId;
@@ -11,6 +10,7 @@ import dev.muster.core.node.Stores;
 import dev.muster.core.node.Version;
 import dev.muster.core.ops.About;
 import dev.muster.core.people.Tokens;
+import dev.muster.core.remote.Line;
 import dev.muster.core.socket.NettyLoop;
 import java.time.Instant;
 import java.util.Collections;

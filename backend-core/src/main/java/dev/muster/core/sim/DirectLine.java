@@ -2,12 +2,12 @@ package dev.muster.core.sim;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.client.Line;
 import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.gateway.Connection;
 import dev.muster.core.gateway.Wire;
 import dev.muster.core.model.Loop;
 import dev.muster.core.node.Engine;
+import dev.muster.core.remote.Line;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

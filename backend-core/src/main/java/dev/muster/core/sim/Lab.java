@@ -3,7 +3,6 @@ package dev.muster.core.sim;
 import static java.time.Duration.ofDays;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.client.ApiClient;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Spans;
 import dev.muster.core.node.Closer;
@@ -14,6 +13,7 @@ import dev.muster.core.ops.Drills;
 import dev.muster.core.ops.Handset;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Role;
+import dev.muster.core.remote.ApiClient;
 import dev.muster.core.store.sqlite.SqliteStore;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.nio.file.Path;

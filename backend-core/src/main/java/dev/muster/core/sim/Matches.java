@@ -3,7 +3,6 @@ package dev.muster.core.sim;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.core.client.Line;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Refusal;
@@ -11,6 +10,7 @@ import dev.muster.core.model.Spans;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.people.Directory;
 import dev.muster.core.people.Mint;
+import dev.muster.core.remote.Line;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

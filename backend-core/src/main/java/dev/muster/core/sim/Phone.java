@@ -5,7 +5,6 @@ import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.client.Line;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Loop;
@@ -18,6 +17,7 @@ import dev.muster.core.ops.Handset;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.Mint;
 import dev.muster.core.presence.Seen;
+import dev.muster.core.remote.Line;
 import dev.muster.core.threads.Groups;
 import java.util.ArrayDeque;
 import java.util.Deque;

@@ -1,6 +1,5 @@
 package dev.muster.core.sim;
 
-import dev.muster.core.client.Line;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Position;
@@ -8,6 +7,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.Mint;
+import dev.muster.core.remote.Line;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,11 +1,11 @@
 package dev.muster.core.sim;
 
-import dev.muster.core.client.ApiClient;
-import dev.muster.core.client.Line;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.remote.Line;
 import dev.muster.core.riders.PingRequest;
 import java.time.Instant;
 

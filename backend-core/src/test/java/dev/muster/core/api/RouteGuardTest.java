@@ -4,7 +4,6 @@ import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.client.SocketLine;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Node;
 import dev.muster.core.node.Settings;
@@ -119,14 +118,14 @@ class RouteGuardTest {
                 .forEach(role -> tokens.put(role.word(), Site.MINT.forRole(role, "self", ofHours(1))));
 
         Map<String, String> letIn = new HashMap<>();
-        for (Endpoint route : node.engine().endpoints()) {
+        for (Endpoint route : node.engine().endpoints(List.of())) {
             String path = Endpoint.PARAMETER
                     .matcher(route.path().replace("{id}", route.path().contains("/ops/") ? "subject" : "self"))
                     .replaceAll("other");
             List<String> callers = new ArrayList<>();
             for (String caller : OPEN.split(" ", -1)) {
                 int status = new Http(node.api(), tokens.get(caller))
-                        .send(route.method(), path, route.takesBody() ? "{}" : "")
+                        .send(route.method(), path, route.body() == null ? "" : "{}")
                         .status();
                 assertThat(status).as(caller + " at " + path).isLessThan(500);
                 if (status != (caller.equals("nobody") || caller.equals("forged") ? 401 : 403)) {
@@ -169,7 +168,7 @@ class RouteGuardTest {
 
     @Test
     void supportIsGivenNoCells() {
-        Site.Host host = new Site.Host(node.socket(), node.api(), SocketLine.dialer(node.socket()), null);
+        Site.Host host = Site.Host.of(node);
         IntStream.range(0, 5)
                 .forEach(i -> host.connect("u" + i, "phone").share("exact").at(38.7223, -9.1393));
         await().until(() -> host.as(Role.OPERATOR).get("/v1/ops/fleet").body().contains("eycs2"));

@@ -2,7 +2,7 @@ package dev.muster.core.api;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.client.ApiClient;
+import dev.muster.core.remote.ApiClient;
 import dev.muster.core.testing.AnyId;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.Site;

@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.client.ApiClient;
+import dev.muster.core.remote.ApiClient;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.Site;

@@ -3,13 +3,13 @@ package dev.muster.core.bench;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.core.client.ApiClient;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Worded;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Settings;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Secret;
+import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.Child;
 import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.sim.Scratch;

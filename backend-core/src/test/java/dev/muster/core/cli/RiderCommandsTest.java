@@ -3,8 +3,8 @@ package dev.muster.core.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.client.ApiClient;
 import dev.muster.core.people.Role;
+import dev.muster.core.remote.ApiClient;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Site;

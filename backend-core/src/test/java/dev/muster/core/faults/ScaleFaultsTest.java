@@ -5,8 +5,8 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.client.SocketLine;
 import dev.muster.core.model.Futures;
+import dev.muster.core.remote.SocketLine;
 import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Flock;

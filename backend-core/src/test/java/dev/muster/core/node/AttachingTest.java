@@ -8,7 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.client.SocketLine;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Event;
@@ -27,6 +26,7 @@ import dev.muster.core.ops.Reach;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.Verdict;
+import dev.muster.core.remote.SocketLine;
 import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.sim.Ports;
 import dev.muster.core.testing.Certificate;

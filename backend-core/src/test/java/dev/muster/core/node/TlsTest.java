@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.client.SocketLine;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.remote.SocketLine;
 import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.sim.Ports;
 import dev.muster.core.testing.Certificate;

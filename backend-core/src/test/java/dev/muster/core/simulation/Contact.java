@@ -1,11 +1,11 @@
 package dev.muster.core.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.client.Line;
 import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.gateway.Connection;
 import dev.muster.core.gateway.Wire;
 import dev.muster.core.model.Json;
+import dev.muster.core.remote.Line;
 import dev.muster.core.testing.Client;
 import java.time.Instant;
 import java.util.List;

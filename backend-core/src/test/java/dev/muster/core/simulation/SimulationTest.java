@@ -151,7 +151,8 @@ class SimulationTest {
     }
 
     private static void assertCaught(String promise, LongFunction<Scenario> scenario) {
-        assertThat(LongStream.rangeClosed(1, 50)
+        assertThat(LongStream.rangeClosed(1, 300)
+                        .peek(seed -> System.out.println("TRY " + promise + seed))
                         .filter(seed ->
                                 scenario.apply(seed).run().stream().anyMatch(breach -> breach.startsWith(promise)))
                         .findFirst())

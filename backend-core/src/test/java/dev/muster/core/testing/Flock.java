@@ -4,8 +4,8 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.client.Line;
 import dev.muster.core.model.Futures;
+import dev.muster.core.remote.Line;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

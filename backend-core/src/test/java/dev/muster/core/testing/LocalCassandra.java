@@ -62,7 +62,7 @@ public final class LocalCassandra implements AutoCloseable {
                     folder.path().resolve("cassandra.yaml"), YAML.formatted(Ports.free(), port) + moreYaml);
             Path logging = Files.writeString(
                     folder.path().resolve("logback.xml"),
-                    Resources.text(Muster.class, "/logback.xml").replace("\"warn\"", "\"info\""));
+                    Resources.text(Muster.class, "logback.xml").replace("\"warn\"", "\"info\""));
             List<String> options = new ArrayList<>(List.of(
                     "-cp",
                     Files.readString(CLASS_PATH),
@@ -105,6 +105,10 @@ public final class LocalCassandra implements AutoCloseable {
 
     public static String newKeyspace() {
         return "k" + UUID.randomUUID().toString().replace("-", "");
+    }
+
+    public int port() {
+        return port;
     }
 
     public String address() {

@@ -8,8 +8,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.cli.Muster;
-import dev.muster.core.client.Line;
-import dev.muster.core.client.SocketLine;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Closer;
@@ -21,6 +19,8 @@ import dev.muster.core.node.StoreOptions;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Role;
 import dev.muster.core.people.Secret;
+import dev.muster.core.remote.Line;
+import dev.muster.core.remote.SocketLine;
 import dev.muster.core.sim.Child;
 import dev.muster.core.sim.Scratch;
 import java.net.URI;
@@ -45,6 +45,10 @@ public final class Site implements AutoCloseable {
 
     /** A node. {@code process} is null for one that runs inside the test's own process. */
     public record Host(URI socket, URI api, Line.Dialer dialer, Child process) {
+        public static Host of(Node node) {
+            return new Host(node.socket(), node.api(), SocketLine.dialer(node.socket()), null);
+        }
+
         public Client dial() {
             return new Client(dialer);
         }
@@ -136,8 +140,7 @@ public final class Site implements AutoCloseable {
 
     /** A node inside this process. */
     public Host start(String name) {
-        Node node = startNode(name);
-        return new Host(node.socket(), node.api(), SocketLine.dialer(node.socket()), null);
+        return Host.of(startNode(name));
     }
 
     /** A node in a process of its own, which can be killed or frozen. */

@@ -3,6 +3,7 @@ package dev.muster.console.connect;
 import static java.util.Comparator.comparing;
 import static java.util.stream.Collectors.joining;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import dev.dirs.ProjectDirectories;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
@@ -13,12 +14,16 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The saved profiles, in one JSON file. A file that cannot be read is never written over. Its methods block. */
 public record Profiles(Path file) {
-    private static final int FORMAT = 1;
+    /** Each brings a file to the next format, the first from format 1. */
+    private static final List<UnaryOperator<JsonNode>> MIGRATIONS = List.of();
+
+    private static final int FORMAT = 1 + MIGRATIONS.size();
     private static final long MAX_IMPORT_BYTES = 1024 * 1024;
 
     record Contents(int format, List<SavedProfile> profiles) {
@@ -34,11 +39,15 @@ public record Profiles(Path file) {
 
     public List<SavedProfile> all() {
         try {
-            Contents contents = Json.read(Files.readAllBytes(file), Contents.class);
-            if (contents.format() > FORMAT) {
-                throw Refusal.badInput("A newer Muster wrote it.");
+            JsonNode contents = Json.read(Files.readAllBytes(file), JsonNode.class);
+            int format = Math.max(1, contents.path("format").asInt());
+            if (format > FORMAT) {
+                throw Refusal.badInput("A newer Muster wrote it, in format " + format + ". Upgrade Muster.");
             }
-            return contents.profiles();
+            for (UnaryOperator<JsonNode> migration : MIGRATIONS.subList(format - 1, MIGRATIONS.size())) {
+                contents = migration.apply(contents);
+            }
+            return Json.read(contents, Contents.class).profiles();
         } catch (NoSuchFileException none) {
             return List.of();
         } catch (IOException | Refusal e) {

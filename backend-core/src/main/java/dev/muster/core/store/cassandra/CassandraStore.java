@@ -10,6 +10,7 @@ import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.DriverException;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.SimpleStatement;
 import com.datastax.oss.driver.api.core.ssl.ProgrammaticSslEngineFactory;
 import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
@@ -34,6 +35,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /** One keyspace of a Cassandra cluster. */
 public final class CassandraStore implements DurableStore {
@@ -50,7 +52,7 @@ public final class CassandraStore implements DurableStore {
         this.cql = new Cql(session);
     }
 
-    /** Connects, and makes the keyspace and its tables if need be. */
+    /** Connects, and makes the keyspace or migrates it if need be. */
     public static CassandraStore create(CassandraOptions options) {
         return connect(options, true);
     }
@@ -74,15 +76,13 @@ public final class CassandraStore implements DurableStore {
                         Refusal.Code.NOT_FOUND, options + " holds no Muster data in the keyspace " + keyspace + ".");
             }
             session.execute("USE " + keyspace);
-            // The tables of another format are left as they are, for the stamp's check to refuse.
-            if (create
-                    && (!hasTable(session, options, "deployment")
-                            || session.execute("SELECT format FROM deployment").all().stream()
-                                    .allMatch(stamp -> stamp.getInt(0) == Deployment.FORMAT))) {
-                Pattern.compile(";")
-                        .splitAsStream(Resources.text(CassandraStore.class, "schema.cql")
-                                .strip())
-                        .forEach(table -> define(session, table));
+            if (create) {
+                migrate(
+                        session,
+                        hasTable(session, options, "deployment")
+                                ? session.execute("SELECT format FROM deployment")
+                                        .one()
+                                : null);
             }
             return new CassandraStore(options, session);
         } catch (DriverException e) {
@@ -91,6 +91,19 @@ public final class CassandraStore implements DurableStore {
         } catch (Refusal e) {
             session.close();
             throw e;
+        }
+    }
+
+    /** Several nodes may do so at once, so each step is safe to repeat. A newer format has none, and the stamp's check refuses it. */
+    private static void migrate(CqlSession session, @Nullable Row stamp) {
+        for (int format : Deployment.formatsAfter(stamp == null ? 0 : stamp.getInt(0))) {
+            Pattern.compile(";")
+                    .splitAsStream(Resources.text(CassandraStore.class, "format-" + format + ".cql")
+                            .strip())
+                    .forEach(step -> define(session, step));
+            if (stamp != null) {
+                session.execute("UPDATE deployment SET format = ? WHERE only_row = 1 IF format < ?", format, format);
+            }
         }
     }
 

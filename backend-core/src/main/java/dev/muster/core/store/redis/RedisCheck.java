@@ -8,7 +8,6 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.async.RedisAsyncCommands;
 import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
-import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.resource.ClientResources;
 import java.util.Comparator;
 import java.util.List;
@@ -64,8 +63,7 @@ public final class RedisCheck {
             RedisClient client,
             RedisURI server,
             Function<RedisAsyncCommands<String, String>, CompletionStage<String>> question) {
-        return client.connectAsync(StringCodec.UTF8, server)
-                .toCompletableFuture()
+        return Handshake.open(client, server)
                 .thenCompose(link -> question.apply(link.async()))
                 .applyToEither(
                         CompletableFuture.supplyAsync(

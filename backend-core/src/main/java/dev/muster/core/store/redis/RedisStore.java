@@ -6,9 +6,7 @@ import dev.muster.core.bus.Bus;
 import dev.muster.core.fleet.Marker;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.Rosters;
-import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Threads;
@@ -31,12 +29,10 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
-import io.lettuce.core.SetArgs;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.resource.ClientResources;
 import java.time.Duration;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -95,7 +91,7 @@ public final class RedisStore implements LiveStore {
 
     /** Asks for what a cluster's client must be allowed to read anyway, so that it needs no further permission. */
     private static boolean isCluster(RedisClient client, RedisURI seed) {
-        try (StatefulRedisConnection<String, String> connection = client.connect(seed)) {
+        try (StatefulRedisConnection<String, String> connection = Futures.join(Handshake.open(client, seed))) {
             return !connection.sync().clusterNodes().isEmpty();
         } catch (RedisCommandExecutionException e) {
             if (Failures.is(e, "ERR") || Failures.is(e, "NOPERM")) {
@@ -112,20 +108,7 @@ public final class RedisStore implements LiveStore {
 
     @Override
     public Stamp stamp() {
-        return new Stamp() {
-            @Override
-            public CompletableFuture<Optional<Deployment>> read() {
-                return redis.call(commands -> commands.get(Keys.DEPLOYMENT))
-                        .thenApply(text -> Optional.ofNullable(text).map(json -> Json.read(json, Deployment.class)));
-            }
-
-            @Override
-            public CompletableFuture<Deployment> writeIfAbsent(Deployment deployment) {
-                return redis.call(commands ->
-                                commands.setGet(Keys.DEPLOYMENT, Json.write(deployment), SetArgs.Builder.nx()))
-                        .thenApply(before -> before == null ? deployment : Json.read(before, Deployment.class));
-            }
-        };
+        return new RedisStamp(redis);
     }
 
     @Override

@@ -43,16 +43,16 @@ public final class SqliteStore implements DurableStore {
         return Files.isRegularFile(folder.resolve(FILE));
     }
 
-    /** Opens the store in a folder that exists, making the file and its tables if need be. */
+    /** Opens the store in a folder that exists, making the file or migrating it, in one transaction, if need be. */
     public static SqliteStore create(Path folder) {
         SqliteStore store = new SqliteStore(folder, true);
         try {
             Futures.join(store.writer.submit(sql -> {
-                // The tables of another format are left as they are, for the stamp's check to refuse.
-                if (SqliteStamp.read(sql)
-                        .filter(stamp -> stamp.format() != Deployment.FORMAT)
-                        .isEmpty()) {
-                    sql.execute(Resources.text(SqliteStore.class, "schema.sql"));
+                // A newer format has no steps, and is left for the stamp's check to refuse.
+                for (int format : Deployment.formatsAfter(
+                        SqliteStamp.read(sql).map(Deployment::format).orElse(0))) {
+                    sql.execute(Resources.text(SqliteStore.class, "format-" + format + ".sql"));
+                    sql.update("UPDATE deployment SET format = ?", format);
                 }
                 return true;
             }));
@@ -69,6 +69,12 @@ public final class SqliteStore implements DurableStore {
             throw new Refusal(Refusal.Code.NOT_FOUND, folder + " holds no Muster data (there is no " + FILE + ").");
         }
         return new SqliteStore(folder, false);
+    }
+
+    /** Writes the store, as one transaction sees it, into a folder that has none. Writers go on meanwhile. */
+    public void copyTo(Path other) {
+        Futures.join(reader.run(sql ->
+                sql.update("VACUUM INTO ?", other.resolve(FILE).toAbsolutePath().toString())));
     }
 
     private static Connection connect(Path folder, boolean create) {

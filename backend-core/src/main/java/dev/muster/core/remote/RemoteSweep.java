@@ -1,4 +1,4 @@
-package dev.muster.core.client;
+package dev.muster.core.remote;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 

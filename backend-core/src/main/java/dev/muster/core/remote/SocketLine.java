@@ -1,4 +1,4 @@
-package dev.muster.core.client;
+package dev.muster.core.remote;
 
 import static java.time.Duration.ofSeconds;
 
@@ -26,7 +26,7 @@ public final class SocketLine implements Line {
 
     private volatile boolean hushed;
 
-    private SocketLine(HttpClient http, URI socket, Listener listener) {
+    public SocketLine(HttpClient http, URI socket, Listener listener) {
         this.listener = listener;
         opened = http.newWebSocketBuilder().connectTimeout(ofSeconds(30)).buildAsync(socket, new Receiver());
         lastSend = opened;
@@ -55,6 +55,12 @@ public final class SocketLine implements Line {
     public synchronized void close() {
         ended.set(true);
         lastSend = lastSend.thenCompose(socket -> socket.sendClose(WebSocket.NORMAL_CLOSURE, ""));
+    }
+
+    /** As {@link #close}, and completes when the goodbye has been sent. */
+    public synchronized CompletableFuture<Void> leave() {
+        close();
+        return lastSend.thenRun(() -> {});
     }
 
     @Override

@@ -1,4 +1,4 @@
-package dev.muster.core.client;
+package dev.muster.core.remote;
 
 /** A client's end of a connection to a node. */
 public interface Line {

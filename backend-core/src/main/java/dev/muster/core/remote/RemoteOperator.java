@@ -1,4 +1,4 @@
-package dev.muster.core.client;
+package dev.muster.core.remote;
 
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Json;

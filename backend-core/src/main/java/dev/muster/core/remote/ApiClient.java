@@ -1,4 +1,4 @@
-package dev.muster.core.client;
+package dev.muster.core.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
@@ -67,9 +67,14 @@ public final class ApiClient {
 
     /** Answers with the body, which may be empty. */
     public CompletableFuture<String> send(String method, String path, @Nullable Object body) {
+        return sendAs(token, method, path, body);
+    }
+
+    /** With another token than the client's own. */
+    public CompletableFuture<String> sendAs(String bearer, String method, String path, @Nullable Object body) {
         HttpRequest request = HttpRequest.newBuilder(URI.create(base + path))
                 .timeout(ANSWER_WITHIN)
-                .header("Authorization", "Bearer " + token)
+                .header("Authorization", "Bearer " + bearer.strip())
                 .header("Content-Type", "application/json")
                 .method(method, HttpRequest.BodyPublishers.ofString(body == null ? "" : Json.write(body)))
                 .build();
@@ -99,7 +104,7 @@ public final class ApiClient {
     private static String checked(String token) {
         if (!token.strip().matches("[!-~]+")) {
             throw Refusal.badInput(
-                    "A node's API needs a role token, which a command takes from MUSTER_TOKEN. muster token --role operator prints one.");
+                    "A node's API needs a role token, which a command takes from MUSTER_TOKEN. muster token --role ROLE prints one.");
         }
         return token.strip();
     }

@@ -1,0 +1,50 @@
+# Alert rules for Prometheus, which scrapes /metrics on each node as the job "muster".
+groups:
+  - name: muster
+    rules:
+      - alert: MusterNodeDown
+        expr: up{job="muster"} == 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} does not answer. Its users go offline within a lease unless they reconnect."
+      - alert: MusterLiveStoreFailing
+        expr: rate(muster_heartbeats_failed_total[2m]) > 0
+        for: 2m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot renew leases. Look at the shards screen."
+      - alert: MusterLiveStoreLostData
+        expr: increase(muster_restores_total[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} had to put its leases back. The timeline says why."
+      - alert: MusterUsersFlapping
+        expr: rate(muster_flaps_total[5m]) > 0.001 * muster_connections + 1
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} sees users go offline and come straight back. Is presence.lease too short?"
+      - alert: MusterDurableStoreBehind
+        expr: muster_unsaved > 1000
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has last-seen times waiting for the durable store."
+      - alert: MusterWritesRefused
+        expr: rate(muster_pings_refused_total[5m]) + rate(muster_sends_refused_total[5m]) + rate(muster_backlog_refused_total[5m]) > 0
+        for: 1m
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} is refusing writes, because too many are waiting for a store."
+      - alert: MusterConnectionsRefused
+        expr: rate(muster_connections_refused_total[5m]) > 0
+        for: 10m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is full, or is draining and still being sent clients."
+      - alert: MusterWebhookDropping
+        expr: increase(muster_notifications_dropped_total[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} dropped notifications for offline members."

@@ -1,0 +1,27 @@
+package dev.muster.core.api;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.model.Resources;
+import java.util.List;
+
+/** A page on which a developer can be a client. It holds no secret, and can do only what the pasted token can. */
+public record TryPage(int socketPort) {
+    public List<Endpoint> all() {
+        return List.of(
+                file(
+                        "/try",
+                        "text/html",
+                        Resources.text(TryPage.class, "try.html").replace("SOCKET_PORT", Integer.toString(socketPort))),
+                file("/try.js", "text/javascript", Resources.text(TryPage.class, "try.js")));
+    }
+
+    private static Endpoint file(String path, String type, String text) {
+        return Endpoint.of(
+                "GET " + path,
+                Who.ANYONE,
+                "Try the socket in a browser",
+                Endpoint.Text.class,
+                call -> completedFuture(new Endpoint.Text(type + "; charset=utf-8", text)));
+    }
+}

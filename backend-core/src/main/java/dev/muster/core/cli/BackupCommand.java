@@ -1,0 +1,37 @@
+package dev.muster.core.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.node.DataFolder;
+import java.nio.file.Path;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(
+        name = "backup",
+        description =
+                "Copy a data folder as it stands at one moment, while its node runs. The copy is a data folder too.",
+        footer = "%nExample: muster backup /backups/monday --data /var/lib/muster")
+final class BackupCommand implements Callable<Integer> {
+    @Spec
+    private @Nullable CommandSpec command;
+
+    @Parameters(paramLabel = "FOLDER", description = "Where the copy goes. It must not exist yet.")
+    private Path copy = Path.of("");
+
+    @Option(names = "--data", paramLabel = "DIR", description = "The data folder. Default: your own.")
+    private @Nullable Path data;
+
+    @Override
+    public Integer call() {
+        DataFolder folder = data == null ? DataFolder.standard() : new DataFolder(data);
+        folder.backUpTo(copy);
+        requireNonNull(command).commandLine().getOut().println("Copied " + folder.path() + " to " + copy + ".");
+        return Exit.DONE;
+    }
+}

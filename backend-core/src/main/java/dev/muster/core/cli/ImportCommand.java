@@ -1,0 +1,128 @@
+package dev.muster.core.cli;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.imports.FriendImport;
+import dev.muster.core.imports.LayoutHints;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.node.Closer;
+import dev.muster.core.node.DirectFriends;
+import dev.muster.core.node.Secrets;
+import dev.muster.core.node.Settings;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.remote.RemoteFriends;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.Spec;
+
+@Command(name = "import", description = "Bring data in from a file.", subcommands = ImportCommand.Friends.class)
+final class ImportCommand {
+    @Command(
+            name = "friends",
+            description =
+                    "Import friendships from an edge list. With any bad row, nothing is imported. It is safe to repeat.",
+            footer =
+                    "%nExamples:%n  muster import friends edges.csv%n  muster import friends export.tsv --columns member,buddy --url 127.0.0.1:7401")
+    static final class Friends implements Callable<Integer> {
+        private static final Map<String, Character> SEPARATORS =
+                Map.of("comma", ',', "semicolon", ';', "tab", '\t', "\\t", '\t', "space", ' ');
+
+        @Spec
+        private @Nullable CommandSpec command;
+
+        @Parameters(paramLabel = "FILE", description = "Text with two ids on each row.")
+        private Path file = Path.of("");
+
+        @Option(
+                names = "--separator",
+                paramLabel = "NAME",
+                description = "comma, semicolon, tab, space, or one character.")
+        private @Nullable String separator;
+
+        @Option(names = "--header", negatable = true, description = "Whether the first row of two columns is a header.")
+        private @Nullable Boolean header;
+
+        @Option(
+                names = "--columns",
+                paramLabel = "COLUMN",
+                split = ",",
+                description = "The two that hold ids, by name or by number from 1.")
+        private List<String> columns = new ArrayList<>();
+
+        @Option(names = "--skip", paramLabel = "N", description = "Pass over the first lines.")
+        private int skip;
+
+        @Option(
+                names = "--url",
+                paramLabel = "URL",
+                description = "A node's API, with a service token in MUSTER_TOKEN.")
+        private @Nullable String url;
+
+        @Option(names = "--json", description = "Print the result as JSON.")
+        private boolean json;
+
+        @Mixin
+        private final StoreFlags stores = new StoreFlags();
+
+        @Mixin
+        private final SettingFlags settings = new SettingFlags();
+
+        @Override
+        public Integer call() {
+            stores.checkNotBeside(url);
+            CommandLine line = requireNonNull(command).commandLine();
+            Settings loaded = settings.load();
+            FriendImport checked = new FriendImport(
+                    file,
+                    new LayoutHints(separator(), header, columns, skip),
+                    loaded.maxFriends(),
+                    line.getErr()::println);
+            try (Closer parts = new Closer()) {
+                FriendImport.Result result = checked.into(
+                        url == null
+                                ? new DirectFriends(stores.options(), loaded, parts)
+                                : new RemoteFriends(new ApiClient(
+                                        url, Muster.environment(command).getOrDefault(Secrets.ROLE_TOKEN, ""))));
+                line.getOut().println(json ? Json.write(result) : words(result));
+                return Exit.DONE;
+            } catch (Unavailable e) {
+                throw new Unavailable(
+                        e.getMessage() + " Some friendships may have been imported. Run it again to finish.", e);
+            }
+        }
+
+        private @Nullable Character separator() {
+            if (separator == null) {
+                return null;
+            } else if (separator.matches("[^\"#\\r\\n]") && separator.length() == 1) {
+                return separator.charAt(0);
+            }
+            return Optional.ofNullable(
+                            SEPARATORS.get(separator.toLowerCase(Locale.ROOT).replaceFirst("s$", "")))
+                    .orElseThrow(
+                            () -> Refusal.badInput("--separator is comma, semicolon, tab, space, or one character."));
+        }
+
+        private static String words(FriendImport.Result result) {
+            return "Imported " + result.friendships() + " friendships among " + result.users() + " users."
+                    + (result.skipped() == 0
+                            ? ""
+                            : " Skipped " + result.skipped()
+                                    + " that pair a user with themselves, or with one who was erased.");
+        }
+    }
+}

@@ -1,0 +1,260 @@
+package dev.muster.core.client;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.remote.ApiClient;
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** A node's HTTP API. It is safe to use from any thread, and holds connections, so make one and keep it. */
+public final class MusterApi {
+    private final ApiClient http;
+    private final Supplier<String> token;
+
+    /**
+     * Connects when it is first used.
+     *
+     * @param api such as {@code http://127.0.0.1:7401}
+     * @param token asked before each request, so it should keep a token until that is about to expire
+     */
+    public MusterApi(URI api, Supplier<String> token) {
+        try {
+            http = new ApiClient(api.toString(), "none");
+        } catch (Refusal notHttp) {
+            throw new IllegalArgumentException(api + " is not an http or https address.", notHttp);
+        }
+        this.token = token;
+    }
+
+    /** Makes two users each other's friends. It needs the service role. */
+    public CompletableFuture<Void> befriend(String user, String other) {
+        return run("PUT", path("/v1/users/%s/friends/%s", user, other), null);
+    }
+
+    /** Ends a friendship. It needs the service role. */
+    public CompletableFuture<Void> unfriend(String user, String other) {
+        return run("DELETE", path("/v1/users/%s/friends/%s", user, other), null);
+    }
+
+    /** Lists a user's friends. */
+    public CompletableFuture<List<String>> friends(String user) {
+        return list("GET", path("/v1/users/%s/friends", user), null, "friends", String.class);
+    }
+
+    /** Reads a profile. */
+    public CompletableFuture<UserProfile> profile(String user) {
+        return ask("GET", path("/v1/users/%s/profile", user), null, UserProfile.class);
+    }
+
+    /** Changes the fields that are not null, and answers with the whole profile. */
+    public CompletableFuture<UserProfile> changeProfile(String user, UserProfile change) {
+        return ask("PATCH", path("/v1/users/%s/profile", user), change, UserProfile.class);
+    }
+
+    /** Reads the presence of some users, in their order. */
+    public CompletableFuture<List<Presence>> presence(List<String> users) {
+        return list("POST", "/v1/presence/query", Map.of("users", users), "users", Presence.class);
+    }
+
+    /** Replaces a user's sharing rules. */
+    public CompletableFuture<Void> share(String user, SharingRules rules) {
+        return run("PUT", path("/v1/users/%s/sharing", user), rules.fields());
+    }
+
+    /** Reports where a connected user is now, and answers with the advised wait until the next report. */
+    public CompletableFuture<Duration> locate(String user, double latitude, double longitude) {
+        return ask(
+                        "POST",
+                        path("/v1/users/%s/location", user),
+                        Map.of("latitude", latitude, "longitude", longitude),
+                        JsonNode.class)
+                .thenApply(answer -> ofMillis(answer.path("nextMs").asLong()));
+    }
+
+    /** Lists a user's nearby friends, nearest first. */
+    public CompletableFuture<List<NearbyFriend>> nearby(String user) {
+        return list("GET", path("/v1/users/%s/nearby", user), null, "friends", NearbyFriend.class);
+    }
+
+    /** Reads a page of past positions between two times. */
+    public CompletableFuture<Trail> history(String user, Instant from, Instant to) {
+        return ask("GET", path("/v1/users/%s/history?from=%s&to=%s", user, from, to), null, Trail.class);
+    }
+
+    /** Deletes every past position of a user. */
+    public CompletableFuture<Void> deleteHistory(String user) {
+        return run("DELETE", path("/v1/users/%s/history", user), null);
+    }
+
+    /** Says that a rider was available at a place and time. False if a ping as new had come already. */
+    public CompletableFuture<Boolean> ping(String rider, double latitude, double longitude, Instant at) {
+        return ping(rider, Map.of("status", "online", "latitude", latitude, "longitude", longitude, "timestamp", at));
+    }
+
+    /** Says that a rider stopped being available. False if a ping as new had come already. */
+    public CompletableFuture<Boolean> pingOffline(String rider, Instant at) {
+        return ping(rider, Map.of("status", "offline", "timestamp", at));
+    }
+
+    /** Reads a rider. */
+    public CompletableFuture<RiderStatus> rider(String rider) {
+        return ask("GET", path("/v1/riders/%s", rider), null, RiderStatus.class);
+    }
+
+    /** Gives a rider's active time on each day from one date to another, in order. */
+    public CompletableFuture<Map<LocalDate, Duration>> activeTime(String rider, LocalDate from, LocalDate to) {
+        record Day(LocalDate date, long seconds) {}
+        return list("GET", path("/v1/riders/%s/active-time?from=%s&to=%s", rider, from, to), null, "days", Day.class)
+                .thenApply(days -> new TreeMap<>(
+                        days.stream().collect(Collectors.toMap(Day::date, day -> ofSeconds(day.seconds())))));
+    }
+
+    /** Finds the nearest online riders within some metres of a point. It needs the service role. */
+    public CompletableFuture<List<NearbyRider>> nearestRiders(
+            double latitude, double longitude, int limit, int meters) {
+        return list(
+                "GET",
+                path(
+                        "/v1/dispatch/nearest?latitude=%s&longitude=%s&limit=%s&radius=%s",
+                        latitude, longitude, limit, meters),
+                null,
+                "riders",
+                NearbyRider.class);
+    }
+
+    /** Gives the direct thread of two users, which is made if need be. */
+    public CompletableFuture<ChatThread> directThread(String user, String other) {
+        return ask("POST", "/v1/threads", Map.of("members", List.of(user, other)), ChatThread.class);
+    }
+
+    /** Makes a new group. */
+    public CompletableFuture<ChatThread> createGroup(String title, List<String> members) {
+        return ask("POST", "/v1/threads", Map.of("title", title, "members", members), ChatThread.class);
+    }
+
+    /** Reads a thread. */
+    public CompletableFuture<ChatThread> thread(String thread) {
+        return ask("GET", path("/v1/threads/%s", thread), null, ChatThread.class);
+    }
+
+    /** Changes a thread's title and avatar. Null leaves one as it is, and empty text removes it. */
+    public CompletableFuture<ChatThread> changeThread(String thread, @Nullable String title, @Nullable String avatar) {
+        record Change(@Nullable String title, @Nullable String avatar) {}
+        return ask("PATCH", path("/v1/threads/%s", thread), new Change(title, avatar), ChatThread.class);
+    }
+
+    /** Adds a member to a group. */
+    public CompletableFuture<Void> addMember(String thread, String user) {
+        return run("PUT", member(thread, user), null);
+    }
+
+    /** Leaves a group, or removes a member from it. */
+    public CompletableFuture<Void> removeMember(String thread, String user) {
+        return run("DELETE", member(thread, user), null);
+    }
+
+    /** Mutes a thread for a member, or unmutes it. */
+    public CompletableFuture<Void> mute(String thread, String user, boolean muted) {
+        return run("PATCH", member(thread, user), Map.of("muted", muted));
+    }
+
+    /** Moves a member's read position forward. */
+    public CompletableFuture<Void> markRead(String thread, String user, long seq) {
+        return run("PATCH", member(thread, user), Map.of("readSeq", seq));
+    }
+
+    /** Sends a message as the token's user, and answers with its number. A repeat of {@code clientId} sends nothing new. */
+    public CompletableFuture<Long> send(String thread, String clientId, String text) {
+        return ask(
+                        "POST",
+                        path("/v1/threads/%s/messages", thread),
+                        Map.of("clientId", clientId, "text", text),
+                        JsonNode.class)
+                .thenApply(answer -> answer.path("seq").asLong());
+    }
+
+    /** Reads the first messages after a number, ascending. */
+    public CompletableFuture<List<ChatMessage>> messagesAfter(String thread, long seq, int limit) {
+        return list(
+                "GET",
+                path("/v1/threads/%s/messages?after=%s&limit=%s", thread, seq, limit),
+                null,
+                "messages",
+                ChatMessage.class);
+    }
+
+    /** Reads the last messages before a number, ascending. */
+    public CompletableFuture<List<ChatMessage>> messagesBefore(String thread, long seq, int limit) {
+        return list(
+                "GET",
+                path("/v1/threads/%s/messages?before=%s&limit=%s", thread, seq, limit),
+                null,
+                "messages",
+                ChatMessage.class);
+    }
+
+    /** Reads a page of a user's threads: the first for a null cursor. */
+    public CompletableFuture<InboxPage> inbox(String user, @Nullable String cursor) {
+        return ask(
+                "GET",
+                path("/v1/users/%s/threads", user) + (cursor == null ? "" : path("?cursor=%s", cursor)),
+                null,
+                InboxPage.class);
+    }
+
+    /** Calls any route, such as those under {@code /v1/ops}, and answers with the body. The caller encodes the path. */
+    public CompletableFuture<String> call(String method, String path, @Nullable String json) {
+        return translated(() -> request(method, path, json == null ? null : Json.read(json, JsonNode.class)));
+    }
+
+    private CompletableFuture<Boolean> ping(String rider, Map<String, ?> ping) {
+        return ask("PATCH", path("/v1/riders/%s", rider), ping, JsonNode.class)
+                .thenApply(answer -> answer.path("accepted").asBoolean());
+    }
+
+    private <T> CompletableFuture<List<T>> list(
+            String method, String path, @Nullable Object body, String field, Class<T> element) {
+        return ask(method, path, body, JsonNode.class).thenApply(answer -> Json.elements(answer.path(field), element));
+    }
+
+    private <T> CompletableFuture<T> ask(String method, String path, @Nullable Object body, Class<T> answer) {
+        return translated(() -> request(method, path, body).thenApply(text -> Json.read(text, answer)));
+    }
+
+    private CompletableFuture<Void> run(String method, String path, @Nullable Object body) {
+        return translated(() -> request(method, path, body).thenRun(() -> {}));
+    }
+
+    private CompletableFuture<String> request(String method, String path, @Nullable Object body) {
+        return http.sendAs(token.get(), method, path, body);
+    }
+
+    private static <T> CompletableFuture<T> translated(Supplier<CompletableFuture<T>> call) {
+        return Futures.attempt(call).exceptionallyCompose(failure -> failedFuture(MusterException.of(failure)));
+    }
+
+    private static String member(String thread, String user) {
+        return path("/v1/threads/%s/members/%s", thread, user);
+    }
+
+    @SuppressWarnings("AnnotateFormatMethod") // Every value becomes text first.
+    private static String path(String pattern, Object... values) {
+        return pattern.formatted(Arrays.stream(values).map(ApiClient::encode).toArray());
+    }
+}

@@ -1,0 +1,156 @@
+package dev.muster.core.client;
+
+import static java.time.Duration.ofMillis;
+
+import java.net.URI;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * One device's connection, kept up until it is closed. It sends heartbeats, renews its token, reconnects, restores what
+ * it was told (away, watches and open groups), and catches up on messages. It is safe to use from any thread.
+ *
+ * <p>A request that is made between connections waits for the next. Up to 150 may wait; more fail with {@code rate_limited}.
+ */
+public final class MusterSocket implements AutoCloseable {
+    /** What the socket hears. It is called on one thread of the socket's own, so a slow listener delays only itself. */
+    public interface Listener {
+        /** It has been welcomed by this node, for the first time or again. */
+        default void connected(String node) {}
+
+        /** The connection has ended, or could not be made, and it will try again. 1006 stands for a broken one. */
+        default void disconnected(int code, String reason) {}
+
+        /** It has stopped for good: it was replaced or removed, or its hello or three tokens in a row were refused. */
+        default void ended(int code, String reason) {}
+
+        /** A watched user's presence, at first and after each change or new connection. */
+        default void presence(Presence presence) {}
+
+        /** The whole list of nearby friends, nearest first, after each change. */
+        default void nearby(List<NearbyFriend> friends) {}
+
+        /** Each message once, in its thread's order and with no gap, starting with those that the user has not read. */
+        default void message(ChatMessage message) {}
+    }
+
+    /** Describes a socket. */
+    public static final class Builder {
+        private final String device;
+        private final Supplier<String> tokens;
+        private final List<Redialer.Address> nodes = new ArrayList<>();
+        private final Map<String, Long> had = new HashMap<>();
+        private Listener listener = new Listener() {};
+
+        private Builder(String device, Supplier<String> tokens) {
+            this.device = device;
+            this.tokens = tokens;
+        }
+
+        /** Adds a node or a load balancer. The first is tried first, and the next when one drains, is full or is down. */
+        public Builder node(URI socket, URI api) {
+            if (!socket.toString().matches("wss?://.+")) {
+                throw new IllegalArgumentException(socket + " is not a ws or wss address.");
+            }
+            nodes.add(new Redialer.Address(socket, api));
+            return this;
+        }
+
+        /** Sets who is told what happens. */
+        public Builder listener(Listener value) {
+            listener = value;
+            return this;
+        }
+
+        /** Starts a thread after the last message that the app has stored, in place of the user's read position. */
+        public Builder resume(String thread, long seq) {
+            had.put(thread, seq);
+            return this;
+        }
+
+        /** Starts to connect, and returns at once. */
+        public MusterSocket connect() {
+            if (nodes.isEmpty()) {
+                throw new IllegalStateException("Give at least one node.");
+            }
+            return new MusterSocket(this);
+        }
+    }
+
+    private final Redialer redialer;
+
+    private MusterSocket(Builder builder) {
+        redialer = new Redialer(
+                List.copyOf(builder.nodes),
+                builder.device,
+                builder.tokens,
+                new Deliveries(builder.listener, builder.had));
+    }
+
+    /**
+     * Begins to describe a socket.
+     *
+     * @param device names this device among the user's, and should stay the same from run to run
+     * @param tokens gives a fresh token for the user. It may block, and is asked again before each one expires
+     */
+    public static Builder builder(String device, Supplier<String> tokens) {
+        return new Builder(device, tokens);
+    }
+
+    /** Shows the device as away, or as online again. */
+    public CompletableFuture<Void> away(boolean away) {
+        return standing("heartbeat", Map.of("state", away ? "away" : "online"));
+    }
+
+    /** Replaces the list of users whose presence is pushed. */
+    public CompletableFuture<Void> watch(List<String> users) {
+        return standing("watch", Map.of("users", List.copyOf(users)));
+    }
+
+    /** Replaces the list of large groups that are open on screen. */
+    public CompletableFuture<Void> open(List<String> threads) {
+        return standing("open", Map.of("threads", List.copyOf(threads)));
+    }
+
+    /** Replaces the user's sharing rules. */
+    public CompletableFuture<Void> share(SharingRules rules) {
+        return redialer.ask("sharing", rules.fields(), false).thenRun(() -> {});
+    }
+
+    /** Reports where the user is now, and answers with the advised wait until the next report. */
+    public CompletableFuture<Duration> locate(double latitude, double longitude) {
+        return redialer.ask(
+                        "location",
+                        Map.of("latitude", latitude, "longitude", longitude, "timestamp", Instant.now()),
+                        false)
+                .thenApply(ok -> ofMillis(ok.path("nextMs").asLong()));
+    }
+
+    /** Sends a message once, however many connections that takes, and answers with its number. */
+    public CompletableFuture<Long> send(String thread, String text) {
+        return send(thread, UUID.randomUUID().toString(), text);
+    }
+
+    /** As {@link #send(String, String)}, with an id that makes it safe to repeat after a failure or a restart. */
+    public CompletableFuture<Long> send(String thread, String clientId, String text) {
+        return redialer.ask("send", Map.of("thread", thread, "clientId", clientId, "text", text), false)
+                .thenApply(ok -> ok.path("seq").asLong());
+    }
+
+    /** Says goodbye, so that the device is offline at once, and fails the requests that are waiting. It blocks for 2 s at most. */
+    @Override
+    public void close() {
+        redialer.close();
+    }
+
+    private CompletableFuture<Void> standing(String type, Map<String, ?> fields) {
+        return redialer.ask(type, fields, true).thenRun(() -> {});
+    }
+}

@@ -1,0 +1,250 @@
+package dev.muster.core.client;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.gateway.CloseCode;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Threads;
+import dev.muster.core.people.Tokens;
+import dev.muster.core.remote.Line;
+import dev.muster.core.remote.SocketLine;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one connection up. Its state belongs to its own thread. */
+@SuppressWarnings("FutureReturnValueIgnored") // A timer that outlives its connection finds that it has nothing to do.
+final class Redialer {
+    private static final Logger LOG = LoggerFactory.getLogger(Redialer.class);
+    private static final int BROKEN = 1006;
+    private static final Set<Integer> FOR_GOOD =
+            Set.of(1002, 1007, CloseCode.NO_HELLO.number(), CloseCode.REMOVED.number(), CloseCode.REPLACED.number());
+    private static final Set<Integer> ELSEWHERE =
+            Set.of(BROKEN, CloseCode.DRAINING.number(), CloseCode.TRY_LATER.number());
+    private static final int MAX_REFUSED_TOKENS = 3;
+    private static final long FIRST_WAIT_MILLIS = 500;
+    private static final int MAX_DOUBLINGS = 6;
+    private static final Duration WELCOME_WITHIN = ofSeconds(15);
+    private static final Duration GOODBYE_WITHIN = ofSeconds(2);
+
+    record Address(URI socket, URI api) {}
+
+    private final ScheduledThreadPoolExecutor thread =
+            new ScheduledThreadPoolExecutor(1, Threads.named("socket"), new ThreadPoolExecutor.DiscardPolicy());
+    private final HttpClient http = HttpClient.newHttpClient();
+    private final Requests requests = new Requests();
+    private final List<Address> nodes;
+    private final List<MusterApi> apis;
+    private final String device;
+    private final Supplier<String> tokens;
+    private final Deliveries deliveries;
+    private volatile String token = "";
+    private @Nullable Attempt current;
+    private int place;
+    private int failures;
+    private int refusedTokens;
+    private boolean stopped;
+
+    Redialer(List<Address> nodes, String device, Supplier<String> tokens, Deliveries deliveries) {
+        this.nodes = nodes;
+        this.device = device;
+        this.tokens = tokens;
+        this.deliveries = deliveries;
+        apis = nodes.stream()
+                .map(node -> new MusterApi(node.api(), () -> token))
+                .toList();
+        thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+        thread.setRemoveOnCancelPolicy(true);
+        thread.execute(this::dial);
+    }
+
+    /** The answer comes on another thread, so that what the caller chains to it cannot hold up a heartbeat. */
+    synchronized CompletableFuture<JsonNode> ask(String type, Map<String, ?> fields, boolean stands) {
+        if (thread.isShutdown()) {
+            return failedFuture(closed());
+        }
+        CompletableFuture<JsonNode> answer = new CompletableFuture<>();
+        thread.execute(() -> {
+            try {
+                if (stopped) {
+                    throw closed();
+                }
+                String frame = requests.add(type, fields, stands, answer);
+                if (current != null && current.welcomed) {
+                    current.line.send(frame);
+                }
+            } catch (MusterException refused) {
+                answer.completeExceptionally(refused);
+            }
+        });
+        return answer.whenCompleteAsync((ok, failure) -> {});
+    }
+
+    void close() {
+        CompletableFuture<Void> gone = new CompletableFuture<>();
+        synchronized (this) {
+            if (thread.isShutdown()) {
+                return;
+            }
+            thread.execute(() -> {
+                Futures.when(
+                        current == null ? Futures.done() : current.line.leave(),
+                        gone::complete,
+                        gone::completeExceptionally);
+                stop();
+            });
+        }
+        Futures.isDoneWithin(gone, GOODBYE_WITHIN);
+    }
+
+    private synchronized void stop() {
+        stopped = true;
+        current = null;
+        requests.failAll(closed());
+        deliveries.close();
+        thread.shutdown();
+    }
+
+    private void dial() {
+        try {
+            token = tokens.get();
+            current = new Attempt();
+        } catch (RuntimeException e) {
+            lost(BROKEN, "No token could be had: " + Futures.message(e));
+        }
+    }
+
+    private void lost(int code, String reason) {
+        current = null;
+        refusedTokens += code == CloseCode.BAD_TOKEN.number() ? 1 : 0;
+        if (FOR_GOOD.contains(code) || refusedTokens >= MAX_REFUSED_TOKENS) {
+            deliveries.tell(listener -> listener.ended(code, reason));
+            stop();
+            return;
+        } else if (code == CloseCode.TOO_LARGE.number()) {
+            // Sending them again would end the next connection too.
+            requests.failAll(new MusterException("too_large", reason));
+        }
+        deliveries.tell(listener -> listener.disconnected(code, reason));
+        place = (place + (ELSEWHERE.contains(code) ? 1 : 0)) % nodes.size();
+        long longest = FIRST_WAIT_MILLIS << Math.min(failures++, MAX_DOUBLINGS);
+        thread.schedule(this::dial, ThreadLocalRandom.current().nextLong(longest), TimeUnit.MILLISECONDS);
+    }
+
+    private static MusterException closed() {
+        return new MusterException("closed", "The socket is closed.");
+    }
+
+    /** One connection, from the dial to its end. */
+    private final class Attempt implements Line.Listener {
+        final SocketLine line = new SocketLine(http, nodes.get(place).socket(), this);
+        boolean welcomed;
+        private long heardNanos;
+
+        Attempt() {
+            Map<String, Object> hello = new HashMap<>(requests.state());
+            hello.putAll(Map.of("token", token, "device", device));
+            line.send(Requests.frame("hello", null, hello));
+            after(WELCOME_WITHIN, () -> {
+                if (!welcomed) {
+                    giveUp();
+                }
+            });
+        }
+
+        @Override
+        public void received(String text) {
+            after(Duration.ZERO, () -> read(Json.read(text, JsonNode.class)));
+        }
+
+        @Override
+        public void closed(int code, String reason) {
+            after(Duration.ZERO, () -> lost(code, reason));
+        }
+
+        private void read(JsonNode frame) {
+            heardNanos = System.nanoTime();
+            switch (frame.path("type").asText()) {
+                case "welcome" -> welcome(frame);
+                case "ok", "error" -> requests.answered(frame);
+                default -> deliveries.pushed(frame);
+            }
+        }
+
+        private void welcome(JsonNode frame) {
+            welcomed = true;
+            failures = 0;
+            refusedTokens = 0;
+            deliveries.welcomed(frame.path("node").asText(), frame.path("user").asText(), apis.get(place));
+            requests.again().forEach(line::send);
+            beat(
+                    ofMillis(frame.path("heartbeatMs").asLong()),
+                    ofMillis(frame.path("leaseMs").asLong()));
+            renewInTime();
+        }
+
+        /** A path that has died says nothing, so a whole lease with no answer ends the connection. */
+        private void beat(Duration every, Duration lease) {
+            after(every, () -> {
+                if (System.nanoTime() - heardNanos > lease.toNanos()) {
+                    giveUp();
+                } else {
+                    line.send(Requests.frame("heartbeat", null, Map.of()));
+                    beat(every, lease);
+                }
+            });
+        }
+
+        /** At two thirds of what is left of the token's life, which leaves time for further tries. */
+        private void renewInTime() {
+            Duration left = Duration.between(Instant.now(), Tokens.expiryOf(token));
+            after(
+                    Collections.max(List.of(
+                            ofMillis(FIRST_WAIT_MILLIS), left.dividedBy(3).multipliedBy(2))),
+                    () -> {
+                        try {
+                            token = tokens.get();
+                            line.send(Requests.frame("token", null, Map.of("token", token)));
+                        } catch (RuntimeException e) {
+                            LOG.warn("No fresh token could be had: {}", Futures.message(e));
+                        }
+                        renewInTime();
+                    });
+        }
+
+        private void giveUp() {
+            line.cut();
+            lost(BROKEN, "The node has stopped answering.");
+        }
+
+        private void after(Duration delay, Runnable step) {
+            thread.schedule(
+                    () -> {
+                        if (equals(current)) {
+                            step.run();
+                        }
+                    },
+                    delay.toMillis(),
+                    TimeUnit.MILLISECONDS);
+        }
+    }
+}

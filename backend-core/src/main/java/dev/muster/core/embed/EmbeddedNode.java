@@ -1,0 +1,165 @@
+package dev.muster.core.embed;
+
+import dev.muster.core.client.MusterException;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.model.Worded;
+import dev.muster.core.node.Node;
+import dev.muster.core.node.NodeOptions;
+import dev.muster.core.node.Secrets;
+import dev.muster.core.node.Settings;
+import dev.muster.core.node.StoreOptions;
+import dev.muster.core.people.Mint;
+import dev.muster.core.people.Role;
+import java.net.URI;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/** A whole node in this process, with its socket and its API. It logs through SLF4J, and its threads keep no process alive. */
+public final class EmbeddedNode implements AutoCloseable {
+    /** Describes a node. What is not set is as for {@code muster node}, but that the environment is not read. */
+    public static final class Builder {
+        private final Path data;
+        private final Map<String, String> settings = new LinkedHashMap<>();
+        private Map<String, String> environment = Map.of();
+        private String name = NodeOptions.newName();
+        private String host = NodeOptions.LOOPBACK;
+        private int port = NodeOptions.PORT;
+        private int apiPort = NodeOptions.API_PORT;
+        private @Nullable String redis;
+        private @Nullable String cassandra;
+
+        private Builder(Path data) {
+            this.data = data;
+        }
+
+        /** Names it in the fleet. */
+        public Builder name(String value) {
+            name = value;
+            return this;
+        }
+
+        /** Sets the address that it listens on. */
+        public Builder host(String value) {
+            host = value;
+            return this;
+        }
+
+        /** Sets the ports of the socket and of the API; 0 picks a free one. */
+        public Builder ports(int socket, int api) {
+            port = socket;
+            apiPort = api;
+            return this;
+        }
+
+        /** Keeps live state in Redis, found from any one address, so that the node joins a fleet. */
+        public Builder redis(String uri) {
+            redis = uri;
+            return this;
+        }
+
+        /** Keeps durable state in Cassandra, at {@code HOST:PORT}, in place of the data folder. */
+        public Builder cassandra(String address) {
+            cassandra = address;
+            return this;
+        }
+
+        /** Changes one setting, such as {@code presence.lease} to {@code 75s}. */
+        public Builder set(String key, String value) {
+            settings.put(key, value);
+            return this;
+        }
+
+        /** Takes secrets and settings from these {@code MUSTER_} variables, such as {@code System.getenv()}. */
+        public Builder environment(Map<String, String> variables) {
+            environment = Map.copyOf(variables);
+            return this;
+        }
+
+        /**
+         * Blocks until the node is ready.
+         *
+         * @throws MusterException for a bad setting, a port or a folder in use, or a store out of reach
+         */
+        public EmbeddedNode start() {
+            return new EmbeddedNode(translated(() -> Node.start(new NodeOptions(
+                    name,
+                    host,
+                    port,
+                    apiPort,
+                    new StoreOptions(data, redis, cassandra, Secrets.from(environment)),
+                    Settings.load(null, environment, settings)))));
+        }
+    }
+
+    private final Node node;
+
+    private EmbeddedNode(Node node) {
+        this.node = node;
+        // Its Redis has become another deployment's. Closing waits for the node's loop, so it cannot happen there.
+        Futures.when(
+                node.engine().failed().thenAcceptAsync(reason -> {
+                    LoggerFactory.getLogger(EmbeddedNode.class).error("The node stops. {}", reason.getMessage());
+                    node.close();
+                }),
+                closed -> {},
+                neverFails -> {});
+    }
+
+    /** Begins to describe a node that keeps its data in a folder, which is made if need be. */
+    public static Builder builder(Path data) {
+        return new Builder(data);
+    }
+
+    /** Where clients connect, such as {@code ws://127.0.0.1:7400/v1/socket}. */
+    public URI socket() {
+        return node.socket();
+    }
+
+    /** The HTTP API, such as {@code http://127.0.0.1:7401}. */
+    public URI api() {
+        return node.api();
+    }
+
+    /** Makes a token that acts as one user. */
+    public String userToken(String user, Duration life) {
+        return translated(() -> mint().forUser(new UserId(user), life));
+    }
+
+    /** Makes a token for {@code service}, {@code support} or {@code operator}. The audit log shows its name. */
+    public String roleToken(String role, String name, Duration life) {
+        return translated(() -> mint().forRole(
+                        Worded.parse(Role.class, role)
+                                .orElseThrow(() -> Refusal.badInput("A role is service, support or operator.")),
+                        name,
+                        life));
+    }
+
+    /** Stops it in good order. On Redis it drains first; otherwise it releases its leases and saves last seen. */
+    @Override
+    public void close() {
+        node.close();
+    }
+
+    private Mint mint() {
+        return node.mint()
+                .orElseThrow(() -> Refusal.badInput("This node has no secret to sign with. Give it MUSTER_SECRET."));
+    }
+
+    private static <T> T translated(Supplier<T> work) {
+        try {
+            return work.get();
+        } catch (Refusal e) {
+            throw new MusterException(e.code().word(), Futures.message(e));
+        } catch (Unavailable e) {
+            throw new MusterException("unavailable", Futures.message(e));
+        }
+    }
+}

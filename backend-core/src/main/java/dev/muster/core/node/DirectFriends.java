@@ -1,0 +1,53 @@
+package dev.muster.core.node;
+
+import dev.muster.core.bus.Post;
+import dev.muster.core.imports.FriendImport;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Loop;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Directory;
+import dev.muster.core.people.Fences;
+import dev.muster.core.people.Friendship;
+import dev.muster.core.people.People;
+import dev.muster.core.socket.NettyLoop;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+
+/** Imports friendships straight into a deployment's stores, which it makes if they are new, and tells the nodes. */
+public final class DirectFriends implements FriendImport.Target {
+    private final Directory directory;
+    private final Loop loop;
+    private final People people;
+
+    /** Blocks while it connects. */
+    public DirectFriends(StoreOptions options, Settings settings, Closer parts) {
+        if (options.redis() == null) {
+            options.folder().checkNotInUse("service");
+        }
+        Stores stores = Stores.open(options, settings, parts);
+        directory = stores.durable().directory();
+        loop = parts.add(new NettyLoop("import"));
+        Telemetry unread = new Telemetry();
+        Post post = new Post(parts.add(stores.live().openBus()), loop, unread);
+        Fences fences = new Fences(
+                Wiring.fences(stores, post),
+                loop,
+                loop.clock(),
+                unread,
+                new Catalogue(stores.live(), stores.durable(), post)::eraseAgain);
+        people = new People(directory, fences, post, loop, settings.maxFriends());
+        Futures.join(loop.call(() -> fences.start(() -> {})));
+    }
+
+    @Override
+    public CompletableFuture<Set<UserId>> friends(UserId user) {
+        return directory.friends(user);
+    }
+
+    @Override
+    public CompletableFuture<List<Friendship>> befriend(List<Friendship> friendships) {
+        return loop.call(() -> people.befriendAll(friendships));
+    }
+}

@@ -1,0 +1,33 @@
+package dev.muster.core.store.redis;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.model.Futures;
+import io.lettuce.core.RedisClient;
+import io.lettuce.core.RedisURI;
+import io.lettuce.core.api.StatefulRedisConnection;
+import io.lettuce.core.codec.StringCodec;
+import java.util.concurrent.CompletableFuture;
+
+/** Opens a connection whose failure says why. */
+final class Handshake {
+    private static final int TRIES = 4;
+
+    private Handshake() {}
+
+    static CompletableFuture<StatefulRedisConnection<String, String>> open(RedisClient client, RedisURI server) {
+        return open(client, server, TRIES);
+    }
+
+    /** Lettuce hangs up on a refused password, and now and then reports that in place of the refusal. */
+    private static CompletableFuture<StatefulRedisConnection<String, String>> open(
+            RedisClient client, RedisURI server, int tries) {
+        return client.connectAsync(StringCodec.UTF8, server)
+                .toCompletableFuture()
+                .exceptionallyCompose(failure -> tries > 1
+                                && Futures.message(Failures.translate(failure))
+                                        .matches(".*(closed prematurely|not registered).*")
+                        ? open(client, server, tries - 1)
+                        : failedFuture(failure));
+    }
+}

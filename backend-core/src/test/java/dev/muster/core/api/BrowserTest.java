@@ -1,0 +1,131 @@
+package dev.muster.core.api;
+
+import static java.time.Duration.ofMinutes;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.core.sim.Child;
+import dev.muster.core.sim.Ports;
+import dev.muster.core.testing.Client;
+import dev.muster.core.testing.Http;
+import dev.muster.core.testing.RawSocket;
+import dev.muster.core.testing.Site;
+import java.io.IOException;
+import java.net.URI;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
+import org.openqa.selenium.By;
+import org.openqa.selenium.ImmutableCapabilities;
+import org.openqa.selenium.WebDriver;
+import org.openqa.selenium.WebElement;
+import org.openqa.selenium.remote.RemoteWebDriver;
+
+class BrowserTest {
+    private static final String MARKUP = "<img src=x onerror=alert(1)>";
+
+    @AutoClose
+    private final Site site = new Site();
+
+    @Test
+    void pageIsOffAndNoOriginIsAllowedUnlessAskedFor() throws IOException {
+        Site.Host node = site.start("one");
+
+        assertThat(new Http(node.api(), "").get("/try").status()).isEqualTo(404);
+        assertThat(preflight(node, "https://app.example.org")).doesNotContainIgnoringCase("access-control-allow");
+    }
+
+    @Test
+    void listedOriginsPassThePreflightAndOthersAreToldWhyNot() throws IOException {
+        Site.Host node = site.set("web.origins", "https://App.example.org/, http://localhost:3000")
+                .start("one");
+
+        assertThat(preflight(node, "https://app.example.org"))
+                .startsWith("HTTP/1.1 204")
+                .containsIgnoringCase("access-control-allow-origin: https://app.example.org")
+                .contains("PATCH");
+        assertThat(preflight(node, "https://other.example.org"))
+                .startsWith("HTTP/1.1 403")
+                .contains("web.origins");
+    }
+
+    @Test
+    @Tag("heavy")
+    void developerConnectsWatchesMovesAndChatsInChromiumAndTextStaysText() throws IOException {
+        Site.Host node = site.set("web.try", true)
+                .set("web.origins", "https://app.example.org")
+                .start("one");
+        node.service().befriend("ada", MARKUP);
+        Client friend =
+                node.connect(MARKUP, "phone").watch("ada").share("exact").at(38.7233, -9.1393);
+        WebDriver page = chromium();
+        page.get(node.api() + "/try");
+
+        submit(page, "connect", Map.of("token", Site.token("ada")));
+        awaitText(page, "status", "Connected as ada to one.");
+        submit(page, "watch", Map.of("user", MARKUP));
+        awaitText(page, "presence", MARKUP + " is online");
+        submit(page, "move", Map.of());
+        awaitText(page, "nearby", MARKUP + " is 111 m away");
+        submit(page, "chat", Map.of("user", MARKUP, "text", "Olá"));
+        await().until(() -> !friend.frames("message").isEmpty());
+        friend.say(friend.frames("message").get(0).get("thread").asText(), "1", "<script>alert(2)</script>");
+        awaitText(page, "messages", MARKUP + ": <script>alert(2)</script>\nada: Olá");
+        page.findElement(By.id("away")).click();
+
+        await().until(() -> friend.stateOf("ada").equals("away"));
+        assertThat(page.findElements(By.cssSelector("img, main script"))).isEmpty();
+        assertThat(page.findElement(By.id("frames")).getText())
+                .contains("welcome")
+                .doesNotContain(Site.token("ada").substring(0, 30));
+    }
+
+    private WebDriver chromium() throws IOException {
+        int port = Ports.free();
+        site.own(Child.start(
+                        List.of("chromedriver", "--port=" + port),
+                        Map.of(),
+                        site.folder().resolve("driver.log")))
+                .awaitOutput("started successfully", ofMinutes(1));
+        WebDriver browser = new RemoteWebDriver(
+                URI.create("http://127.0.0.1:" + port).toURL(),
+                new ImmutableCapabilities(
+                        "goog:chromeOptions",
+                        Map.of(
+                                "args",
+                                List.of(
+                                        "--headless",
+                                        "--no-sandbox",
+                                        "--disable-gpu",
+                                        "--disable-quic",
+                                        "--no-first-run",
+                                        "--disable-background-networking",
+                                        "--disable-component-update",
+                                        "--disable-sync"))),
+                false);
+        site.<AutoCloseable>own(browser::quit);
+        return browser;
+    }
+
+    private static void submit(WebDriver page, String id, Map<String, String> fields) {
+        WebElement form = page.findElement(By.id(id));
+        fields.forEach((name, text) -> form.findElement(By.name(name)).sendKeys(text));
+        form.findElement(By.tagName("button")).click();
+    }
+
+    private static void awaitText(WebDriver page, String id, String text) {
+        await().untilAsserted(
+                        () -> assertThat(page.findElement(By.id(id)).getText()).isEqualTo(text));
+    }
+
+    private static String preflight(Site.Host node, String origin) throws IOException {
+        try (RawSocket socket = new RawSocket(node.api())) {
+            return socket.write(
+                            "OPTIONS /v1/users/ada/profile HTTP/1.1\r\nHost: node\r\nConnection: close\r\nAccess-Control-Request-Method: PATCH\r\nOrigin: "
+                                    + origin + "\r\n\r\n")
+                    .readToTheEnd();
+        }
+    }
+}

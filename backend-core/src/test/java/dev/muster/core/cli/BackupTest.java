@@ -1,0 +1,83 @@
+package dev.muster.core.cli;
+
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.core.client.ChatMessage;
+import dev.muster.core.client.MusterApi;
+import dev.muster.core.embed.EmbeddedNode;
+import dev.muster.core.testing.Cli;
+import dev.muster.core.testing.Http;
+import dev.muster.core.testing.Site;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
+import org.junit.jupiter.api.AutoClose;
+import org.junit.jupiter.api.Test;
+
+class BackupTest {
+    @AutoClose
+    private final Site site = new Site();
+
+    @AutoClose
+    private final Site restored = new Site();
+
+    @Test
+    void copyOfARunningNodeHasAllThatWasAcknowledgedAndNoHalfOfAnything() {
+        Site.Host node = site.start("one");
+        String thread = node.service().open("ada", "bo");
+        MusterApi ada = new MusterApi(node.api(), () -> Site.token("ada"));
+        AtomicLong acknowledged = new AtomicLong();
+        AtomicBoolean copied = new AtomicBoolean();
+        CompletableFuture<Void> writing = CompletableFuture.runAsync(() -> {
+            while (!copied.get()) {
+                acknowledged.set(ada.send(thread, "c" + acknowledged, "text").join());
+            }
+        });
+        await().until(() -> acknowledged.get() > 20);
+        long before = acknowledged.get();
+
+        Cli backup = backUp();
+        copied.set(true);
+        writing.join();
+
+        assertThat(backup.code()).as(backup.err()).isZero();
+        MusterApi again = new MusterApi(restored.start("two").api(), () -> Site.token("ada"));
+        long next = again.send(thread, "after", "text").join();
+        assertThat(next).isGreaterThan(before);
+        assertThat(again.messagesBefore(thread, next, 20).join())
+                .extracting(ChatMessage::seq)
+                .containsExactlyElementsOf(
+                        LongStream.range(next - 20, next).boxed().toList());
+        assertThat(backUp().err()).contains("exists already");
+    }
+
+    @Test
+    void copyAcceptsTheTokensOfTheOriginal() {
+        EmbeddedNode node =
+                site.own(EmbeddedNode.builder(site.data()).ports(0, 0).start());
+        backUp();
+
+        EmbeddedNode copy =
+                restored.own(EmbeddedNode.builder(restored.data()).ports(0, 0).start());
+
+        assertThat(new Http(copy.api(), node.userToken("ada", ofHours(1)))
+                        .get("/v1/users/ada/friends")
+                        .status())
+                .isEqualTo(200);
+    }
+
+    private Cli backUp() {
+        return Cli.run(
+                Map.of(),
+                List.of(
+                        "backup",
+                        restored.data().toString(),
+                        "--data",
+                        site.data().toString()));
+    }
+}

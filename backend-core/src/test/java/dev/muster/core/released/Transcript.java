@@ -1,0 +1,162 @@
+package dev.muster.core.released;
+
+import static java.time.Duration.ofHours;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.Json;
+import dev.muster.core.model.Resources;
+import dev.muster.core.people.Role;
+import dev.muster.core.testing.Cli;
+import dev.muster.core.testing.Client;
+import dev.muster.core.testing.Http;
+import dev.muster.core.testing.Site;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.IdentityHashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.awaitility.core.ConditionTimeoutException;
+
+/**
+ * Plays a text of requests, each followed by what must come back. Fields may be added to an answer. In one, {@code "*"}
+ * is any value, and {@code "$name"} keeps a value for later lines. Reads are tried until they match.
+ */
+final class Transcript {
+    /** Hears of each HTTP exchange that matched. */
+    interface Witness {
+        void saw(String method, String path, String body, Http.Answer answer);
+    }
+
+    private final Site.Host node;
+    private final Witness witness;
+    private final Map<String, String> values = new HashMap<>();
+    private final Map<String, Client> sockets = new HashMap<>();
+    private final Set<JsonNode> used = Collections.newSetFromMap(new IdentityHashMap<>());
+
+    Transcript(Site.Host node, Witness witness) {
+        this.node = node;
+        this.witness = witness;
+        Stream.of("ada", "bo", "cy", "di").forEach(user -> values.put(user, Site.token(user)));
+        Arrays.stream(Role.values())
+                .forEach(role -> values.put(role.word(), Site.MINT.forRole(role, "test", ofHours(1))));
+        Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
+        values.putAll(Map.of(
+                "nobody",
+                "",
+                "earlier",
+                now.minusSeconds(600).toString(),
+                "later",
+                now.minusSeconds(300).toString(),
+                "api",
+                node.api().toString()));
+    }
+
+    Transcript play(String resource) {
+        Iterator<String> lines = Resources.text(Transcript.class, resource)
+                .lines()
+                .filter(line -> !line.isBlank() && !line.startsWith("#"))
+                .iterator();
+        while (lines.hasNext()) {
+            String line = filled(lines.next());
+            String[] words = line.split(" ", 3);
+            try {
+                switch (words[1]) {
+                    case ">" ->
+                        sockets.computeIfAbsent(words[0], name -> node.dial())
+                                .line()
+                                .send(words[2]);
+                    case "<" -> awaitFrame(sockets.get(words[0]), tree(filled(words[2])));
+                    case "leaves" -> sockets.remove(words[0]).line().close();
+                    case "closed" ->
+                        await().untilAsserted(() ->
+                                assertThat(sockets.get(words[0]).closeCode()).hasToString(words[2]));
+                    case "muster" -> command(words[0], words[2], expected(lines));
+                    default -> request(words[0], words[1], words[2].split(" ", 2), expected(lines));
+                }
+            } catch (AssertionError | ConditionTimeoutException e) {
+                throw new AssertionError(line + "\n" + e.getMessage(), e);
+            }
+        }
+        return this;
+    }
+
+    private String[] expected(Iterator<String> lines) {
+        return filled(lines.next()).strip().split(" ", 2);
+    }
+
+    private void awaitFrame(Client socket, JsonNode wanted) {
+        await().untilAsserted(() -> assertThat(socket.frames(wanted.get("type").asText()))
+                .as("frames like " + wanted)
+                .matches(all -> all.stream()
+                        .anyMatch(frame -> !used.contains(frame) && fits(wanted, frame) && used.add(frame))));
+    }
+
+    private void request(String caller, String method, String[] pathAndBody, String[] wanted) {
+        String body = pathAndBody.length > 1 ? pathAndBody[1] : "";
+        attempt(method.equals("GET"), () -> {
+            Http.Answer answer = new Http(node.api(), values.get(caller)).send(method, pathAndBody[0], body);
+            check(wanted, answer.status(), answer.body());
+            witness.saw(method, pathAndBody[0], body, answer);
+        });
+    }
+
+    private void command(String caller, String arguments, String[] wanted) {
+        attempt(arguments.startsWith("status"), () -> {
+            Cli result = Cli.run(Map.of("MUSTER_TOKEN", values.get(caller)), List.of(arguments.split(" ", -1)));
+            check(wanted, result.code(), result.code() == 0 ? result.out() : result.err());
+        });
+    }
+
+    private static void attempt(boolean untilItHolds, Runnable step) {
+        if (untilItHolds) {
+            await().untilAsserted(step::run);
+        } else {
+            step.run();
+        }
+    }
+
+    private void check(String[] wanted, int status, String body) {
+        assertThat(status).as(body).hasToString(wanted[0]);
+        assertThat(wanted.length == 1 || fits(tree(wanted[1]), tree(body)))
+                .as("%s is like %s", body, List.of(wanted))
+                .isTrue();
+    }
+
+    private boolean fits(JsonNode wanted, JsonNode found) {
+        if (wanted.isObject()) {
+            return found.isObject()
+                    && wanted.propertyStream().allMatch(field -> fits(field.getValue(), found.path(field.getKey())));
+        } else if (wanted.isArray()) {
+            return found.isArray()
+                    && wanted.size() == found.size()
+                    && IntStream.range(0, wanted.size()).allMatch(i -> fits(wanted.get(i), found.get(i)));
+        } else if (wanted.asText().startsWith("$") && found.isTextual()) {
+            values.put(wanted.asText().substring(1), found.asText());
+            return true;
+        }
+        return wanted.isNull()
+                ? found.isMissingNode()
+                : wanted.asText().equals("*") ? !found.isMissingNode() : wanted.equals(found);
+    }
+
+    private String filled(String line) {
+        return Pattern.compile("\\$(\\w+)")
+                .matcher(line)
+                .replaceAll(name -> Matcher.quoteReplacement(values.getOrDefault(name.group(1), name.group())));
+    }
+
+    private static JsonNode tree(String json) {
+        return Json.read(json, JsonNode.class);
+    }
+}
