@@ -18,7 +18,6 @@ import dev.muster.core.model.Pin;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Resources;
 import dev.muster.core.model.State;
-import dev.muster.core.model.SweepReport;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.Positions;
@@ -192,7 +191,8 @@ class FormatsTest {
                 .extracting(entry -> entry.as(Event.class).kind())
                 .contains(Event.Kind.NODE_STARTED);
         assertThat(kept.apply(Archive.Series.SWEEPS))
-                .extracting(entry -> entry.as(SweepReport.class).applied())
+                .extracting(
+                        entry -> entry.as(JsonNode.class).at("/report/applied").asBoolean())
                 .containsExactly(true);
         assertThat(kept.apply(Archive.Series.PINS))
                 .extracting(entry -> entry.as(Pin.class).cell())
