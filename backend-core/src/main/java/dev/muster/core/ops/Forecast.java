@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** What a crowd in one cell would cost under each policy, and which limit it would reach first. */
 public record Forecast(String cell, Instant at, Crowd crowd, Ground ground) {
-    /** Positions, deliveries and pushes a second that one core's worth of a node handles. See docs/benchmarks.md. */
+    /** Positions, deliveries and pushes a second that one core's worth of a node handles. See docs/performance.md. */
     public static final long NODE_MESSAGES = 22_000;
 
     /** Positions, publishes and deliveries a second that one core's worth of Redis handles, by the same method. */
