@@ -1,7 +1,9 @@
 package dev.muster.core.api;
 
+import dev.muster.core.model.Unavailable;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -38,6 +40,21 @@ public record Endpoint(
     /** One that answers 204. */
     static Endpoint of(String route, Who who, String summary, Function<Call, CompletableFuture<Void>> handler) {
         return of(route, who, summary, Void.class, handler);
+    }
+
+    /** The same, but answering 503 until the node has started. */
+    public Endpoint once(BooleanSupplier started) {
+        return new Endpoint(
+                method,
+                path,
+                query,
+                who,
+                summary,
+                body,
+                answer,
+                call -> started.getAsBoolean()
+                        ? handler.apply(call)
+                        : CompletableFuture.failedFuture(new Unavailable("This node is still starting.")));
     }
 
     Endpoint taking(Class<?> type) {

@@ -68,6 +68,7 @@ public final class Muster {
         CommandLine completion = new CommandLine(new AutoComplete.GenerateCompletion());
         completion
                 .getCommandSpec()
+                .name("completion")
                 .usageMessage()
                 .description("Print shell completion for bash and zsh.")
                 .footer("%nExample: source <(muster completion)");

@@ -134,9 +134,14 @@ public final class Membership {
         return clock.nanos() - calledNanos < 2 * period().toNanos() ? Futures.done() : beat.run();
     }
 
+    /** Until it has, its {@link #clock} is only the machine's own, and must stamp nothing. */
+    public boolean hasJoined() {
+        return !roll.members().isEmpty();
+    }
+
     /** Whether the node has yet to join the fleet, or has lost touch with the live store since. */
     public boolean isStoreAway() {
-        return watch.isAway() || roll.members().isEmpty();
+        return watch.isAway() || !hasJoined();
     }
 
     private Duration period() {

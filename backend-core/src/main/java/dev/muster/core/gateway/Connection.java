@@ -13,8 +13,8 @@ import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.PresenceSettings;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
-import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedList;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -29,11 +29,19 @@ public final class Connection {
     /** What a waiting frame costs beyond its text, so that many small ones are bounded too. */
     private static final int FRAME_OVERHEAD = 1024;
 
+    /** Nearly every frame is this one, so it is known by sight. */
+    private static final String PLAIN_HEARTBEAT = "{\"type\":\"heartbeat\"}";
+
+    private static final String PLAIN_OK = Json.write(new Frame.Ok(null, null, null));
+
     private final Gateway gateway;
     private final Wire wire;
     private final Allowance allowance;
-    private final Deque<String> waiting = new ArrayDeque<>(2);
-    private final Loop.Timer helloDeadline;
+
+    @SuppressWarnings("JdkObsolete") // It is nearly always empty, and then half the size of an ArrayDeque.
+    private final Deque<String> waiting = new LinkedList<>();
+
+    private Loop.Timer helloDeadline;
     private @Nullable Session session;
     private int waitingChars;
     private boolean busy;
@@ -55,6 +63,9 @@ public final class Connection {
             return;
         } else if (!allowance.take(gateway.loop().clock().nanos())) {
             refuse(text, allowance.refusal());
+        } else if (!busy && session != null && text.equals(PLAIN_HEARTBEAT)) {
+            session.heard();
+            wire.send(PLAIN_OK);
         } else if (!busy) {
             handle(text, true);
         } else if (waitingChars + cost(text) > MAX_WAITING_CHARS || !gateway.hold(cost(text))) {
@@ -73,7 +84,7 @@ public final class Connection {
 
     public void ponged() {
         if (session != null && !ended && allowance.take(gateway.loop().clock().nanos())) {
-            session.holding().heard();
+            session.heard();
         }
     }
 
@@ -110,6 +121,7 @@ public final class Connection {
         Session current = session;
         if (current == null) {
             helloDeadline.cancel();
+            helloDeadline = Loop.Timer.NONE;
             Futures.when(Futures.attempt(() -> hello(Request.parse(text))), welcomed -> next(), this::turnAway);
             return;
         }
@@ -144,7 +156,7 @@ public final class Connection {
 
     private void hearIfHeartbeat(Request request) {
         if (session != null && request.type().equals("heartbeat") && request.isValid(Request.Heartbeat.class)) {
-            session.holding().heard();
+            session.heard();
         }
     }
 
@@ -201,8 +213,9 @@ public final class Connection {
 
     private void push(Frame frame) {
         gateway.telemetry().count(Count.PUSHES);
-
-        send(frame);
+        if (!ended) {
+            wire.send(gateway.pushes().textOf(frame));
+        }
     }
 
     private void send(Frame frame) {

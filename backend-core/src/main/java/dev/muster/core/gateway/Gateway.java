@@ -7,7 +7,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.presence.Leases;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
-import java.util.LinkedHashSet;
+import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -23,7 +23,8 @@ public final class Gateway {
     private final GatewayLimits limits;
     private final Loop loop;
     private final Telemetry telemetry;
-    private final Set<Connection> connections = new LinkedHashSet<>();
+    private final Set<Connection> connections = new ObjectLinkedOpenHashSet<>();
+    private final Pushes pushes = new Pushes();
     private long waitingChars;
     private @Nullable Drain drain;
     private boolean closed;
@@ -104,6 +105,10 @@ public final class Gateway {
 
     void letGo(int chars) {
         waitingChars -= chars;
+    }
+
+    Pushes pushes() {
+        return pushes;
     }
 
     Features features() {

@@ -30,7 +30,8 @@ final class Session {
     private final Viewers.View view;
     private final Mailbox mailbox;
     private @Nullable Watcher watcher;
-    private Loop.Timer tokenExpiry = Loop.Timer.NONE;
+    private Loop.@Nullable Timer tokenExpiry;
+    private long tokenExpiresMillis;
     private long tokenIssuedSecond;
     private boolean closed;
 
@@ -62,6 +63,12 @@ final class Session {
 
     Holding holding() {
         return holding;
+    }
+
+    /** A heartbeat or a pong. */
+    void heard() {
+        holding.heard();
+        timeTokenIfShort();
     }
 
     /** Completes on the loop. */
@@ -101,15 +108,14 @@ final class Session {
 
     void useToken(Identity.User token) {
         tokenIssuedSecond = token.issued().getEpochSecond();
-        tokenExpiry.cancel();
-        Duration left = Duration.between(loop.clock().now(), token.expires());
-        // A token may be good for longer than a timer can count.
-        tokenExpiry = left.toDays() > 365 || closed ? Loop.Timer.NONE : loop.schedule(left, onTokenExpired);
+        tokenExpiresMillis = token.expires().toEpochMilli();
+        cancelTokenExpiry();
+        timeTokenIfShort();
     }
 
     void close() {
         closed = true;
-        tokenExpiry.cancel();
+        cancelTokenExpiry();
         view.close();
         mailbox.close();
         if (watcher != null) {
@@ -137,6 +143,23 @@ final class Session {
             }
             useToken(fresh);
         });
+    }
+
+    /** A session is heard or ended within a lease, so a token that lasts for two needs no timer yet. */
+    private void timeTokenIfShort() {
+        long left = tokenExpiresMillis - loop.clock().now().toEpochMilli();
+        if (tokenExpiry == null
+                && !closed
+                && left < 2 * features.holdings().settings().lease().toMillis()) {
+            tokenExpiry = loop.schedule(Duration.ofMillis(left), onTokenExpired);
+        }
+    }
+
+    private void cancelTokenExpiry() {
+        if (tokenExpiry != null) {
+            tokenExpiry.cancel();
+            tokenExpiry = null;
+        }
     }
 
     private UserId user() {

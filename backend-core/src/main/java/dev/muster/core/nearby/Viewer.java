@@ -9,7 +9,6 @@ import dev.muster.core.model.Position;
 import dev.muster.core.model.Rerun;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Mirror;
-import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,7 +21,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A user who is connected to this node. While they have a position, they cover the cells around it and are in the index
+ * A {@link Resident}'s list of nearby friends. While they have a position, they cover the cells around it and are in the index
  * of each of their friends. It belongs to the node's loop.
  */
 final class Viewer {
@@ -31,7 +30,7 @@ final class Viewer {
     private final Viewers node;
     private final UserId user;
     private final Tracked own;
-    private final List<Consumer<NearbyUpdate>> connections = new ArrayList<>(1);
+    private final List<Consumer<NearbyUpdate>> connections;
     private final Map<UserId, Sharer> friends = new LinkedHashMap<>();
     private final NearbyList list = new NearbyList();
     private final Rerun<Void> pull;
@@ -50,10 +49,11 @@ final class Viewer {
     private long pullsBegun;
     private long pullsDone;
 
-    Viewer(Viewers node, UserId user) {
+    Viewer(Viewers node, Tracked own, List<Consumer<NearbyUpdate>> connections) {
         this.node = node;
-        this.user = user;
-        own = new Tracked(node, user, this::ownChanged);
+        this.own = own;
+        this.connections = connections;
+        user = own.move().user();
         pull = new Rerun<>(node.loop(), this::pull);
     }
 
@@ -61,24 +61,14 @@ final class Viewer {
         return own;
     }
 
-    void add(Consumer<NearbyUpdate> connection) {
+    /** Gives the whole list to a connection that is about to join. */
+    void greet(Consumer<NearbyUpdate> connection) {
         push();
-        connections.add(connection);
         NearbyUpdate whole = list.whole();
         if (!whole.isEmpty()) {
             node.traffic().count(Traffic.Flow.PUSHES, null, 1);
             connection.accept(whole);
         }
-    }
-
-    /** True if that was the last connection. */
-    boolean remove(Consumer<NearbyUpdate> connection) {
-        connections.remove(connection);
-        if (connections.isEmpty()) {
-            own.close();
-            stopViewing();
-        }
-        return connections.isEmpty();
     }
 
     void reconsider(Sharer friend) {
@@ -110,10 +100,10 @@ final class Viewer {
                 .toList());
     }
 
-    private void ownChanged() {
+    void moved() {
         Position now = own.position();
         if (now == null) {
-            stopViewing();
+            stop();
         } else if (!now.equals(position)) {
             position = now;
             if (friendIds == null) {
@@ -128,7 +118,7 @@ final class Viewer {
         }
     }
 
-    private void stopViewing() {
+    void stop() {
         if (friendIds != null) {
             friendIds.release();
         }

@@ -14,10 +14,13 @@ import dev.muster.core.people.People;
 import dev.muster.core.telemetry.Backlog;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
+import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
@@ -44,7 +47,8 @@ public final class Viewers {
     private final Subscriptions subscriptions;
     private final Traffic traffic;
     private final Telemetry telemetry;
-    private final Map<UserId, Viewer> viewers = new LinkedHashMap<>();
+    private final Map<UserId, Resident> residents = new Object2ObjectLinkedOpenHashMap<>();
+    private final Set<Viewer> viewers = new LinkedHashSet<>();
     private final Map<UserId, Sharer> sharers = new LinkedHashMap<>();
 
     Viewers(
@@ -77,25 +81,25 @@ public final class Viewers {
     }
 
     public View open(UserId user, Consumer<NearbyUpdate> push) {
-        Viewer viewer = viewers.computeIfAbsent(user, id -> new Viewer(this, id));
-        viewer.add(push);
-        checkRules(viewer.own());
+        Resident resident = residents.computeIfAbsent(user, id -> new Resident(this, id));
+        resident.add(push);
+        checkRules(resident.own());
         return () -> {
-            if (viewer.remove(push)) {
-                viewers.remove(user);
+            if (resident.remove(push)) {
+                residents.remove(user);
             }
         };
     }
 
     /** Checks the sharing rules of every user who is connected here. */
     public void restore() {
-        viewers.values().forEach(viewer -> checkRules(viewer.own()));
+        residents.values().forEach(resident -> checkRules(resident.own()));
     }
 
-    /** Reads every viewer and every friend of theirs again. One that cannot be read goes on trying by itself. */
+    /** Reads every resident and every viewer's friends again. One that cannot be read goes on trying by itself. */
     public CompletableFuture<Void> reread() {
         List<Tracked> all = Stream.concat(
-                        viewers.values().stream().map(Viewer::own),
+                        residents.values().stream().map(Resident::own),
                         sharers.values().stream().map(Sharer::tracked))
                 .toList();
         return Futures.inBatches(
@@ -105,7 +109,7 @@ public final class Viewers {
     /** How many users with a position this node counts in each geohash cell. Each user is counted by one node. */
     Map<String, Long> usersByCell() {
         Map<String, Long> counts = new HashMap<>();
-        for (Viewer viewer : viewers.values()) {
+        for (Viewer viewer : viewers) {
             if (viewer.own().position() != null
                     && membership.self().equals(viewer.own().move().counter())) {
                 counts.merge(viewer.own().geohash(), 1L, Long::sum);
@@ -127,7 +131,7 @@ public final class Viewers {
     /** Brings every subscription into line with the policies, a few viewers at a time. */
     CompletableFuture<Void> follow() {
         return loop.on(subscriptions.follow())
-                .thenCompose(cells -> Futures.inBatches(List.copyOf(viewers.values()), FOLLOWED_AT_ONCE, viewer -> {
+                .thenCompose(cells -> Futures.inBatches(List.copyOf(viewers), FOLLOWED_AT_ONCE, viewer -> {
                     viewer.follow();
                     return loop.on(viewer.subscribed());
                 }));
@@ -143,9 +147,9 @@ public final class Viewers {
     }
 
     private void heardOfOwn(Move move) {
-        Viewer viewer = viewers.get(move.user());
-        if (viewer != null) {
-            viewer.own().heard(move);
+        Resident resident = residents.get(move.user());
+        if (resident != null) {
+            resident.own().heard(move);
         }
     }
 
@@ -157,6 +161,16 @@ public final class Viewers {
             telemetry.count(Count.VIEWERS_CONCERNED, sharer.viewers());
             sharer.heard(move);
         }
+    }
+
+    Viewer viewer(Tracked own, List<Consumer<NearbyUpdate>> connections) {
+        Viewer viewer = new Viewer(this, own, connections);
+        viewers.add(viewer);
+        return viewer;
+    }
+
+    void forget(Viewer viewer) {
+        viewers.remove(viewer);
     }
 
     Sharer sharer(UserId user) {

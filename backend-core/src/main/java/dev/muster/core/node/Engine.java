@@ -302,13 +302,16 @@ public final class Engine {
                         new ThreadEndpoints(messaging).all(),
                         new TrackEndpoints(riders.pings(), telemetry).all())
                 .flatMap(List::stream)
+                .map(endpoint -> endpoint.once(membership::hasJoined))
                 .toList();
     }
 
     /** Every route of the HTTP API, with any that the node adds. */
     public List<Endpoint> endpoints(List<Endpoint> more) {
         List<Endpoint> guarded = new ArrayList<>(appEndpoints());
-        guarded.addAll(new OpsEndpoints(inspector(), this::operator, membership.clock()).all());
+        new OpsEndpoints(inspector(), this::operator, membership.clock())
+                .all()
+                .forEach(endpoint -> guarded.add(endpoint.once(membership::hasJoined)));
         guarded.addAll(more);
         return new OpenEndpoints(this::whyUnready, telemetry.prometheus(), Version.current()).after(guarded);
     }

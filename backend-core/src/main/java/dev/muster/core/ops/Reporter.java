@@ -6,10 +6,7 @@ import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.DrainProgress;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Loop;
-import dev.muster.core.model.State;
-import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Nearby;
-import dev.muster.core.presence.Holding;
 import dev.muster.core.presence.Holdings;
 import dev.muster.core.telemetry.CpuShare;
 import dev.muster.core.telemetry.Level;
@@ -17,8 +14,6 @@ import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.threads.ChannelTraffic;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Collectors;
@@ -29,7 +24,7 @@ public final class Reporter {
     static final int TIME_LEFT_STEPS = 20;
 
     private static final long FRESH_FOR_NANOS = ofMillis(200).toNanos();
-    private static final int MAX_OVERDUE = 100;
+
     private static final int MAX_CELLS = 4_000;
     private final CpuShare cpu = new CpuShare();
     private final Terms terms;
@@ -40,6 +35,7 @@ public final class Reporter {
     private final Telemetry telemetry;
     private final Loop loop;
     private final History history;
+    private Census census;
     private String text = "";
     private long writtenNanos;
     private Duration loopLag = Duration.ZERO;
@@ -60,6 +56,7 @@ public final class Reporter {
         this.telemetry = telemetry;
         this.loop = loop;
         history = new History(telemetry, loop.clock().nanos());
+        census = Census.of(holdings, loop.clock().nanos());
     }
 
     /** A node with very short leases beats far more often than a report is worth writing, so a recent one is given again. */
@@ -68,6 +65,7 @@ public final class Reporter {
         if (text.isEmpty() || drain != null || now - writtenNanos >= FRESH_FOR_NANOS) {
             writtenNanos = now;
             history.record(now);
+            census = census.refreshed(holdings, now);
             text = Json.write(write(about, drain));
             measureLag();
         }
@@ -75,20 +73,6 @@ public final class Reporter {
     }
 
     private NodeReport write(About about, @Nullable DrainProgress drain) {
-        Map<UserId, State> accounts = new HashMap<>();
-        long[] timeLeft = new long[TIME_LEFT_STEPS];
-        long leaseNanos = holdings.settings().lease().toNanos();
-        Duration overdueBelow =
-                holdings.settings().lease().minus(holdings.settings().lateAfter());
-        Map<Holding, Duration> overdue = new LinkedHashMap<>();
-        for (Holding holding : holdings.all()) {
-            Duration left = holding.left();
-            accounts.merge(holding.claim().user(), holding.state(), State::with);
-            timeLeft[(int) Math.min(TIME_LEFT_STEPS - 1, left.toNanos() * TIME_LEFT_STEPS / leaseNanos)]++;
-            if (left.compareTo(overdueBelow) < 0) {
-                overdue.put(holding, left);
-            }
-        }
         return new NodeReport(
                 about,
                 terms,
@@ -96,13 +80,9 @@ public final class Reporter {
                 Arrays.stream(Level.values()).collect(Collectors.toMap(Level::word, telemetry::level)),
                 history.perSecond(),
                 history.lastMinute(),
-                AccountSample.of(accounts),
-                Arrays.stream(timeLeft).boxed().toList(),
-                overdue.entrySet().stream()
-                        .sorted(Map.Entry.comparingByValue())
-                        .limit(MAX_OVERDUE)
-                        .map(lease -> lease.getKey().claim().entry())
-                        .toList(),
+                census.accounts(),
+                census.timeLeft(),
+                census.overdue(),
                 fewEnough(nearby.loads()),
                 nearby.adopted(),
                 channels.busiest(),

@@ -42,7 +42,7 @@ public final class People {
         this.loop = loop;
         this.maxFriends = maxFriends;
         profiles = new Mirror<>(loop, directory::profile);
-        friends = new Mirror<>(loop, directory::friends);
+        friends = new Mirror<>(loop, user -> directory.friends(user).thenApply(PackedIds::new));
     }
 
     public CompletableFuture<Void> start() {

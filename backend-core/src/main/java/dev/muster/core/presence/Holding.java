@@ -41,7 +41,7 @@ public final class Holding {
     private final CompletableFuture<Void> gone = new CompletableFuture<>();
     private Phase phase = Phase.TAKING;
     private State state;
-    private Instant heardAt;
+    private long heardMillis;
     private long endsNanos;
     /** Why the next write must take the lease rather than renew it; null if renewing will do. */
     private @Nullable Cause retake = Cause.CONNECTED;
@@ -55,8 +55,7 @@ public final class Holding {
         this.state = state;
         this.holder = holder;
         write = new Rerun<>(node.loop(), this::write);
-        heardAt = node.clock().now();
-        endsNanos = nanos() + node.settings().lease().toNanos();
+        hear();
     }
 
     public Leases.Claim claim() {
@@ -74,10 +73,14 @@ public final class Holding {
     /** A heartbeat or a pong that changes nothing. */
     public void heard() {
         if (phase == Phase.OPEN) {
-            heardAt = node.clock().now();
-            endsNanos = nanos() + node.settings().lease().toNanos();
+            boolean urgent = endsNanos - nanos() < node.settings().lease().toNanos() / 10;
+            hear();
             node.telemetry().count(Count.HEARTBEATS);
-            write.request();
+            if (urgent) {
+                write.request();
+            } else {
+                node.gathering().run(this::renewUnlessChanging);
+            }
         }
     }
 
@@ -88,13 +91,15 @@ public final class Holding {
         }
         state = wanted;
         retake = Cause.CHANGED;
-        return write.run();
+        CompletableFuture<Void> turn = new CompletableFuture<>();
+        node.gathering().run(() -> turn.complete(null));
+        return turn.thenCompose(come -> write.run());
     }
 
     /** The device said goodbye. */
     public void closed() {
         if (phase == Phase.OPEN) {
-            heardAt = node.clock().now();
+            heardMillis = node.clock().now().toEpochMilli();
             release(Cause.CLOSED);
         }
     }
@@ -149,7 +154,7 @@ public final class Holding {
     /** Ends the lease now, and completes when last seen is saved. */
     CompletableFuture<Void> stop() {
         if (phase == Phase.OPEN) {
-            heardAt = node.clock().now();
+            heardMillis = node.clock().now().toEpochMilli();
         }
         release(Cause.NODE_STOPPED);
         return gone;
@@ -173,7 +178,7 @@ public final class Holding {
         if (why == Holder.End.EXPIRED || why == Holder.End.REMOVED) {
             release(endsBy);
         } else if (phase != Phase.ENDED) {
-            finish(() -> node.desk().release(claim, heardAt, Cause.CLOSED, false));
+            finish(() -> node.desk().release(claim, heardAt(), Cause.CLOSED, false));
         }
         if (connected) {
             holder.end(why);
@@ -184,13 +189,13 @@ public final class Holding {
         if (phase != Phase.ENDED) {
             node.telemetry().count(cause);
             boolean wasHeld = phase != Phase.TAKING;
-            finish(() -> node.desk().release(claim, heardAt, cause, wasHeld));
+            finish(() -> node.desk().release(claim, heardAt(), cause, wasHeld));
         }
     }
 
     /** A take that failed may have been applied, or may yet be, so it is released now and again a lease later. */
     private void abandon() {
-        Supplier<CompletableFuture<Void>> release = () -> node.desk().release(claim, heardAt, Cause.EXPIRED, false);
+        Supplier<CompletableFuture<Void>> release = () -> node.desk().release(claim, heardAt(), Cause.EXPIRED, false);
         finish(() -> release.get()
                 .thenCompose(once -> node.loop().after(node.settings().lease()))
                 .thenCompose(waited -> release.get()));
@@ -224,7 +229,7 @@ public final class Holding {
         if (cause != null) {
             written = take(cause);
         } else if (phase == Phase.LINGERING) {
-            written = node.desk().shorten(claim, left(), heardAt).thenRun(() -> {});
+            written = node.desk().shorten(claim, left(), heardAt()).thenRun(() -> {});
         } else {
             written = node.desk()
                     .renew(claim, state, left())
@@ -245,7 +250,7 @@ public final class Holding {
     }
 
     private CompletableFuture<Void> take(Cause cause) {
-        return node.desk().take(claim, state, left(), heardAt, cause).thenAccept(take -> {
+        return node.desk().take(claim, state, left(), heardAt(), cause).thenAccept(take -> {
             if (take instanceof Leases.Take.Held held) {
                 node.telemetry().count(cause);
                 node.telemetry().count(Count.FLAPS, held.flapped() ? 1 : 0);
@@ -280,6 +285,22 @@ public final class Holding {
         long due = nanos() + delay.toNanos();
         timer.cancel();
         timer = node.loop().schedule(delay, () -> check(due));
+    }
+
+    /** A change renews the lease too. */
+    private void renewUnlessChanging() {
+        if (retake != Cause.CHANGED) {
+            write.request();
+        }
+    }
+
+    private void hear() {
+        heardMillis = node.clock().now().toEpochMilli();
+        endsNanos = nanos() + node.settings().lease().toNanos();
+    }
+
+    private Instant heardAt() {
+        return Instant.ofEpochMilli(heardMillis);
     }
 
     private long nanos() {

@@ -8,6 +8,7 @@ import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Futures;
+import dev.muster.core.model.Gathering;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
@@ -15,6 +16,7 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Fences;
 import dev.muster.core.telemetry.Telemetry;
+import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
@@ -29,13 +31,17 @@ import java.util.concurrent.CompletableFuture;
 public final class Holdings {
     private static final int RESTORED_AT_ONCE = 10_000;
 
+    /** Writes are gathered for 20 ms of the default lease. */
+    private static final int GATHERINGS_PER_LEASE = 3_000;
+
     private final Membership membership;
     private final Post post;
     private final Loop loop;
     private final Telemetry telemetry;
     private final PresenceSettings settings;
     private final LeaseDesk desk;
-    private final Map<Long, Holding> byConnection = new LinkedHashMap<>();
+    private final Map<Long, Holding> byConnection = new Long2ObjectLinkedOpenHashMap<>();
+    private final Gathering gathering;
     private final Set<Holding> owing = new HashSet<>();
     private final Map<Long, CompletableFuture<Void>> releasing = new LinkedHashMap<>();
     private long lastConnection;
@@ -54,6 +60,7 @@ public final class Holdings {
         this.loop = loop;
         this.telemetry = telemetry;
         this.settings = settings;
+        gathering = new Gathering(loop, settings.lease().dividedBy(GATHERINGS_PER_LEASE));
         desk = new LeaseDesk(leases, rosters, settler, membership, post, loop, telemetry, settings.maxDevices());
     }
 
@@ -128,6 +135,10 @@ public final class Holdings {
             loop.execute(() ->
                     Futures.when(holding.restore(), paid -> owing.remove(holding), refused -> owing.remove(holding)));
         }
+    }
+
+    Gathering gathering() {
+        return gathering;
     }
 
     LeaseDesk desk() {

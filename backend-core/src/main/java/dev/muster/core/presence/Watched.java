@@ -11,9 +11,9 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.people.Mirror;
 import dev.muster.core.people.Profile;
 import dev.muster.core.telemetry.Count;
+import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -30,10 +30,11 @@ final class Watched {
 
     private final Watches node;
     private final UserId user;
-    private final Set<Watcher> watchers = new LinkedHashSet<>(2);
+    private final Set<Watcher.Entry> watchers = new ObjectLinkedOpenHashSet<>(1);
     private final Rerun<Void> pull;
     private Mirror<Profile>.@Nullable Hold profile;
     private @Nullable Status status;
+    private @Nullable Seen lastShown;
     private boolean registered;
     private boolean forgotten;
     private long changesHeard;
@@ -61,18 +62,26 @@ final class Watched {
         return requireNonNull(profile);
     }
 
+    /** Watchers who are shown the same share one copy. */
+    Seen shownWith(Access access) {
+        Seen seen = access.show(user, status);
+        Seen shared = lastShown != null && lastShown.equals(seen) ? lastShown : seen;
+        lastShown = shared;
+        return shared;
+    }
+
     boolean isRegistered() {
         return registered;
     }
 
-    void add(Watcher watcher) {
+    void add(Watcher.Entry watcher) {
         if (profile == null) {
             profile = node.people().profiles().hold(user, this::privacyChanged);
         }
         watchers.add(watcher);
     }
 
-    void remove(Watcher watcher) {
+    void remove(Watcher.Entry watcher) {
         watchers.remove(watcher);
         if (watchers.isEmpty()) {
             profile().release();
@@ -168,7 +177,7 @@ final class Watched {
         Status before = status;
         status = latest;
         if (before == null) {
-            watchers.forEach(watcher -> watcher.introduce(this));
+            watchers.forEach(Watcher.Entry::introduce);
         } else if (!latest.equals(before)) {
             node.telemetry().count(Count.WATCHERS_CONCERNED, watchers.size());
             if (window == null) {
@@ -180,8 +189,8 @@ final class Watched {
     private void endWindow(Status first) {
         window = null;
         Duration delay = Duration.of(Clock.micros(node.clock().now()) - first.revision(), ChronoUnit.MICROS);
-        for (Watcher watcher : List.copyOf(watchers)) {
-            if (watcher.update(this)) {
+        for (Watcher.Entry watcher : List.copyOf(watchers)) {
+            if (watcher.update()) {
                 node.telemetry().count(Count.CHANGES_PUSHED);
                 if (first.revision() > 0) {
                     node.telemetry().delay(delay);
@@ -198,6 +207,6 @@ final class Watched {
     }
 
     private void privacyChanged() {
-        watchers.forEach(watcher -> watcher.introduce(this));
+        watchers.forEach(Watcher.Entry::introduce);
     }
 }

@@ -1,16 +1,13 @@
 package dev.muster.core.presence;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Mirror;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -19,27 +16,46 @@ import org.jspecify.annotations.Nullable;
 
 /** One connection's watch list, and what it was last told of each user on it. It belongs to the node's loop. */
 public final class Watcher {
-    private static final class Entry {
-        final Watched watched;
+    /** One user on the list. */
+    final class Entry {
+        private final Watched watched;
+        private @Nullable Access access;
+        private @Nullable Seen seen;
 
-        @Nullable
-        Access access;
-
-        @Nullable
-        Seen seen;
         /** Set when a window ended while privacy was being read, so that the change is sent once it has been. */
-        boolean owed;
+        private boolean owed;
 
-        Entry(Watched watched) {
+        private boolean toLookAt = true;
+
+        private Entry(Watched watched) {
             this.watched = watched;
+        }
+
+        /** Sends the presence past the debounce if it has never been sent, or if what the viewer may see has changed. */
+        void introduce() {
+            toLookAt = true;
+            if (!lookIsDue) {
+                lookIsDue = true;
+                node.loop().execute(Watcher.this::pushIntroductions);
+            }
+        }
+
+        /** Sends the presence at the end of a window, if it differs from what was last sent. True if it did. */
+        boolean update() {
+            if (seen == null) {
+                return false;
+            }
+            owed = true;
+            Optional<Seen> news = look(this);
+            news.ifPresent(latest -> push.accept(List.of(latest)));
+            return news.isPresent();
         }
     }
 
     private final Watches node;
     private final UserId viewer;
     private final Consumer<List<Seen>> push;
-    private final Map<UserId, Entry> entries = new LinkedHashMap<>();
-    private final Set<Entry> toLookAt = new LinkedHashSet<>();
+    private final List<Entry> entries = new ArrayList<>();
     private Mirror<Set<UserId>>.@Nullable Hold friends;
     /** While a new list is being read, introductions wait, so that they arrive in one frame. */
     private boolean gathering;
@@ -61,24 +77,21 @@ public final class Watcher {
         if (wanted.size() > node.settings().maxWatched()) {
             throw Refusal.pastLimit("users on a watch list", node.settings().maxWatched(), "limits.watch");
         }
-        List.copyOf(entries.keySet()).stream()
-                .filter(user -> !wanted.contains(user))
-                .forEach(this::drop);
+        keepOnly(wanted);
+        Set<UserId> listed = new HashSet<>();
+        entries.forEach(entry -> listed.add(entry.watched.user()));
         if (friends == null && !wanted.isEmpty() && !node.settings().openToAll()) {
-            friends = node.people()
-                    .friends()
-                    .hold(viewer, () -> entries.values().forEach(entry -> introduce(entry.watched)));
+            friends = node.people().friends().hold(viewer, () -> entries.forEach(Entry::introduce));
         }
         List<CompletableFuture<Void>> reads =
                 new ArrayList<>(List.of(friends == null ? Futures.done() : friends.loaded()));
         gathering = true;
         for (UserId user : wanted) {
-            if (!entries.containsKey(user)) {
+            if (!listed.contains(user)) {
                 Watched watched = node.watched(user);
                 Entry entry = new Entry(watched);
-                entries.put(user, entry);
-                toLookAt.add(entry);
-                watched.add(this);
+                entries.add(entry);
+                watched.add(entry);
                 reads.add(watched.refresh());
                 reads.add(watched.profile().loaded());
             }
@@ -90,39 +103,18 @@ public final class Watcher {
     }
 
     public void close() {
-        List.copyOf(entries.keySet()).forEach(this::drop);
+        keepOnly(Set.of());
         if (friends != null) {
             friends.release();
         }
     }
 
-    /** Sends a user's presence past the debounce if it has never been sent, or if what the viewer may see has changed. */
-    void introduce(Watched watched) {
-        if (!lookIsDue) {
-            lookIsDue = true;
-            node.loop().execute(this::pushIntroductions);
-        }
-        toLookAt.add(requireNonNull(entries.get(watched.user())));
-    }
-
-    /** Sends a user's presence at the end of a window, if it differs from what was last sent. True if it did. */
-    boolean update(Watched watched) {
-        Entry entry = entries.get(watched.user());
-        if (entry == null || entry.seen == null) {
-            return false;
-        }
-        entry.owed = true;
-        Optional<Seen> news = look(entry);
-        news.ifPresent(seen -> push.accept(List.of(seen)));
-        return news.isPresent();
-    }
-
     private void pushIntroductions() {
         lookIsDue = false;
-        List<Entry> due = toLookAt.stream()
-                .filter(entry -> !gathering || entry.seen != null)
+        List<Entry> due = entries.stream()
+                .filter(entry -> entry.toLookAt && (!gathering || entry.seen != null))
                 .toList();
-        due.forEach(toLookAt::remove);
+        due.forEach(entry -> entry.toLookAt = false);
         List<Seen> news = due.stream().flatMap(entry -> look(entry).stream()).toList();
         if (!news.isEmpty()) {
             push.accept(news);
@@ -145,7 +137,7 @@ public final class Watcher {
         if ((access.needsStatus() && watched.status() == null) || !(accessChanged || entry.owed)) {
             return Optional.empty();
         }
-        Seen seen = access.show(watched.user(), watched.status());
+        Seen seen = watched.shownWith(access);
         Seen before = entry.seen;
         entry.access = access;
         entry.owed = false;
@@ -156,9 +148,13 @@ public final class Watcher {
         return Optional.of(seen);
     }
 
-    private void drop(UserId user) {
-        Entry entry = requireNonNull(entries.remove(user));
-        toLookAt.remove(entry);
-        entry.watched.remove(this);
+    private void keepOnly(Set<UserId> users) {
+        for (Entry entry : entries) {
+            if (!users.contains(entry.watched.user())) {
+                entry.seen = null;
+                entry.watched.remove(entry);
+            }
+        }
+        entries.removeIf(entry -> !users.contains(entry.watched.user()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.muster.core.threads;
 
+import static java.util.stream.Collectors.toUnmodifiableList;
+
 import dev.muster.core.bus.Post;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
@@ -8,9 +10,9 @@ import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Backlog;
 import dev.muster.core.telemetry.Telemetry;
+import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
 import java.time.Instant;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -27,7 +29,7 @@ public final class Mailboxes {
     private final Telemetry telemetry;
     private final int channelAbove;
     private final Backlog firstReads;
-    private final Map<UserId, List<Mailbox>> byUser = new LinkedHashMap<>();
+    private final Map<UserId, List<Mailbox>> byUser = new Object2ObjectLinkedOpenHashMap<>();
     private final Map<ThreadId, Relay> relays = new HashMap<>();
 
     Mailboxes(Charters charters, Post post, Loop loop, Telemetry telemetry, int channelAbove) {
@@ -55,7 +57,7 @@ public final class Mailboxes {
     /** {@code since} is when the connection said hello, by the live store's clock. */
     public Mailbox open(UserId user, Instant since, Consumer<Message> push) {
         Mailbox box = new Mailbox(this, user, since, push);
-        byUser.put(user, Stream.concat(of(user).stream(), Stream.of(box)).toList());
+        byUser.put(user, Stream.concat(of(user).stream(), Stream.of(box)).collect(toUnmodifiableList()));
         firstReads.add(box::reread);
         return box;
     }

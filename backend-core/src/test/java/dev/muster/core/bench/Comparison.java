@@ -29,6 +29,8 @@ public final class Comparison {
     private static final Mint MINT = Settings.defaults().mint(Secret.random());
     private static final String PEER = "backend-core/src/test/peer/server.js";
 
+    private static final String LOGGING = "logback.configurationFile";
+
     private Comparison() {}
 
     /** Takes any of {@code heartbeats}, {@code changes} and {@code heap}. */
@@ -90,7 +92,9 @@ public final class Comparison {
     }
 
     private static Contender floor(Closer parts) {
-        Child server = start(Child.java(Stage.JAVA_OPTIONS, Floor.class.getName(), List.of()), parts);
+        List<String> options = new ArrayList<>(Stage.JAVA_OPTIONS);
+        options.add("-D" + LOGGING + "=" + System.getProperty(LOGGING));
+        Child server = start(Child.java(options, Floor.class.getName(), List.of()), parts);
         return new Contender(
                 "The floor",
                 List.of(URI.create("ws://" + address(server) + "/")),

@@ -74,6 +74,15 @@ final class RiderReferee {
                     saved,
                     acknowledged.get(rider));
 
+            if (!sent.get(rider).keySet().containsAll(saved)) {
+                scenario.demand(
+                        false,
+                        "A ping keeps its own time",
+                        rider,
+                        saved,
+                        sent.get(rider).keySet());
+                return;
+            }
             long earned = IntStream.range(1, saved.size())
                     .filter(i -> sent.get(rider).get(saved.get(i - 1)).online())
                     .mapToLong(i ->

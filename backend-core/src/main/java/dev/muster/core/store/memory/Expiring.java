@@ -9,10 +9,6 @@ record Expiring<T>(T value, Instant until) {
         return !now.isBefore(until);
     }
 
-    Expiring<T> until(Instant other) {
-        return new Expiring<>(value, other);
-    }
-
     Duration leftAt(Instant now) {
         return Duration.between(now, until);
     }

@@ -19,7 +19,6 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 final class MemoryKeyspace implements Keyspace {
     /** A cursor is the last id walked, after a mark that keeps the user {@code 0} apart from the start. */
@@ -64,11 +63,12 @@ final class MemoryKeyspace implements Keyspace {
         String after = cursor.equals(Page.START) ? "" : cursor.substring(AFTER.length());
         Optional<String> last = partition.get().visitAfter(after, Math.max(1, keys / KEYS_PER_USER), record -> {
             walked.addAndGet(record.keys());
-            if (record.account != null || !record.listed.isEmpty() || !record.watchers.isEmpty()) {
+            if (record.account != null || record.hasListed() || !record.watchers.isEmpty()) {
                 traces.add(new Trace(record.user, null));
             }
-            Stream.concat(record.leases.keySet().stream(), record.routes.keySet().stream())
-                    .forEach(device -> traces.add(new Trace(record.user, device)));
+            record.devices.stream()
+                    .filter(device -> device.keys() > 0)
+                    .forEach(device -> traces.add(new Trace(record.user, device.id)));
         });
         return completedFuture(new Stretch(
                 new Page<>(traces, last.map(id -> AFTER + id).orElse(null)), walked.get()));
@@ -77,8 +77,8 @@ final class MemoryKeyspace implements Keyspace {
     @Override
     public CompletableFuture<Void> dropRoute(UserId user, DeviceId device, Route route) {
         return partitions.run(user, (record, now) -> {
-            if (route.equals(record.route(device))) {
-                record.routes.remove(device);
+            if (route.equals(record.device(device).route)) {
+                record.device(device).route = null;
             }
         });
     }

@@ -31,29 +31,31 @@ final class MemoryLeases implements Leases {
     @Override
     public CompletableFuture<Take> take(
             Claim claim, State state, Duration time, Instant heardAt, Cause cause, int maxDevices) {
-        DeviceId device = claim.device();
         return partitions.step(claim.user(), (record, now) -> {
-            Route before = record.route(device);
+            DeviceRecord device = record.device(claim.device());
+            Route before = device.route;
             if (partitions.isFenced(claim.user())) {
                 return new Take.Fenced();
             } else if (before != null && before.outranks(claim.route())) {
                 return new Take.Outranked();
             }
-            long others = record.listed.stream()
-                    .filter(other -> !other.equals(device) && record.leases.containsKey(other))
+            long others = record.devices.stream()
+                    .filter(other -> other.listed && !other.equals(device) && other.lease != null)
                     .count();
             if (others >= maxDevices) {
                 return new Take.TooManyDevices();
             }
             boolean own = claim.route().equals(before);
             boolean flapped = record.wouldFlap(now);
-            if (record.listed.add(device) || !own || record.state(device) != state || cause == Cause.DRAINED) {
-                record.log(now, device, cause, state);
+            if (!device.listed || !own || device.state() != state || cause == Cause.DRAINED) {
+                record.log(now, device.id, cause, state);
             }
-            record.leases.put(device, new Expiring<>(state, now.plus(time)));
-            record.routes.put(device, new Expiring<>(claim.route(), now.plus(time)));
-            record.holders.put(device, claim.route().node());
-            record.note(new Activity(heardAt, device));
+            device.listed = true;
+            device.lease = state;
+            device.route = claim.route();
+            device.holder = claim.route().node();
+            device.endAt(now.plus(time));
+            record.note(new Activity(heardAt, device.id));
             return new Take.Held(record.settle(now, Cause.EXPIRED, false), own ? null : before, flapped);
         });
     }
@@ -61,27 +63,24 @@ final class MemoryLeases implements Leases {
     @Override
     public CompletableFuture<Boolean> renew(Claim claim, State state, Duration time) {
         return partitions.step(claim.user(), (record, now) -> {
-            record.leases.computeIfPresent(claim.device(), (device, lease) -> lease.until(now.plus(time)));
-            record.routes.computeIfPresent(claim.device(), (device, route) -> route.until(now.plus(time)));
-            return claim.route().equals(record.route(claim.device())) && record.state(claim.device()) == state;
+            DeviceRecord device = record.device(claim.device());
+            device.endAt(now.plus(time));
+            return claim.route().equals(device.route) && device.state() == state;
         });
     }
 
     @Override
     public CompletableFuture<Boolean> shorten(Claim claim, Duration time, Instant heardAt) {
         return partitions.step(claim.user(), (record, now) -> {
-            if (!claim.route().equals(record.route(claim.device()))) {
+            DeviceRecord device = record.device(claim.device());
+            if (!claim.route().equals(device.route)) {
                 return false;
             }
-            Instant end = now.plus(time);
-            record.leases.computeIfPresent(
-                    claim.device(), (device, lease) -> lease.isOverAt(end) ? lease : lease.until(end));
-            record.routes.computeIfPresent(
-                    claim.device(), (device, route) -> route.isOverAt(end) ? route : route.until(end));
+            device.endBy(now.plus(time));
             if (record.account != null) {
                 record.note(new Activity(heardAt, claim.device()));
             }
-            record.log(now, claim.device(), Cause.BROKEN, record.state(claim.device()));
+            record.log(now, claim.device(), Cause.BROKEN, device.state());
             return true;
         });
     }
@@ -89,10 +88,10 @@ final class MemoryLeases implements Leases {
     @Override
     public CompletableFuture<Settled> release(Claim claim, Instant heardAt, Cause cause, boolean assumeOnline) {
         return partitions.step(claim.user(), (record, now) -> {
-            Route route = record.route(claim.device());
-            if (route == null || route.equals(claim.route())) {
-                record.leases.remove(claim.device());
-                record.unlist(now, claim.device(), cause);
+            DeviceRecord device = record.device(claim.device());
+            if (device.route == null || device.route.equals(claim.route())) {
+                device.lease = null;
+                record.unlist(now, device, cause);
                 record.note(new Activity(heardAt, claim.device()));
             }
             return record.settle(now, Cause.EXPIRED, assumeOnline && !partitions.isFenced(claim.user()));
@@ -121,10 +120,11 @@ final class MemoryLeases implements Leases {
             UserId user, Set<DeviceId> strays, @Nullable Activity activity, Cause cause) {
         return partitions.step(user, (record, now) -> {
             for (DeviceId stray : strays) {
-                if (record.leases.containsKey(stray)) {
-                    record.listed.add(stray);
+                DeviceRecord device = record.device(stray);
+                if (device.lease != null) {
+                    device.listed = true;
                 } else {
-                    record.routes.remove(stray);
+                    device.route = null;
                 }
             }
             record.note(activity);
@@ -153,22 +153,19 @@ final class MemoryLeases implements Leases {
     public CompletableFuture<Set<NodeId>> routes(UserId user) {
         return partitions.step(
                 user,
-                (record, now) -> record.routes.values().stream()
-                        .map(route -> route.value().node())
+                (record, now) -> record.devices.stream()
+                        .flatMap(device -> Stream.ofNullable(device.route))
+                        .map(Route::node)
                         .collect(Collectors.toCollection(LinkedHashSet::new)));
     }
 
     @Override
     public CompletableFuture<Inspection> inspect(UserId user, Set<DeviceId> strays) {
         return partitions.step(user, (record, now) -> {
-            List<Inspection.Device> devices = Stream.concat(
-                            record.listed.stream(),
-                            strays.stream()
-                                    .filter(stray ->
-                                            record.leases.containsKey(stray) || record.routes.containsKey(stray)))
-                    .distinct()
-                    .sorted()
-                    .map(device -> device(record, device, now))
+            List<Inspection.Device> devices = record.devices.stream()
+                    .filter(device -> device.listed || strays.contains(device.id))
+                    .map(device -> new Inspection.Device(
+                            device.id, device.listed, device.state(), device.leftAt(now), device.route, device.holder))
                     .toList();
             return new Inspection(
                     user,
@@ -179,16 +176,5 @@ final class MemoryLeases implements Leases {
                     new LinkedHashSet<>(record.watchers),
                     List.copyOf(record.events));
         });
-    }
-
-    private static Inspection.Device device(UserRecord record, DeviceId device, Instant now) {
-        Expiring<State> lease = record.leases.get(device);
-        return new Inspection.Device(
-                device,
-                record.listed.contains(device),
-                record.state(device),
-                lease == null ? null : lease.leftAt(now),
-                record.route(device),
-                record.holders.get(device));
     }
 }

@@ -16,7 +16,6 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -86,11 +85,7 @@ final class MemoryPositions implements Positions {
     public CompletableFuture<Reading> read(UserId user) {
         return partitions.step(
                 user,
-                (record, now) -> new Reading(
-                        record.version,
-                        record.rules,
-                        current(record, now),
-                        new LinkedHashSet<>(record.holders.values())));
+                (record, now) -> new Reading(record.version, record.rules, current(record, now), record.holders()));
     }
 
     private static Optional<Moved> remove(UserRecord record, Instant now) {
@@ -123,9 +118,6 @@ final class MemoryPositions implements Positions {
 
     private static Moved moved(UserRecord record, @Nullable Expiring<Fix> old, Instant now) {
         return new Moved(
-                record.version,
-                old == null ? null : old.value().position(),
-                current(record, now),
-                new LinkedHashSet<>(record.holders.values()));
+                record.version, old == null ? null : old.value().position(), current(record, now), record.holders());
     }
 }

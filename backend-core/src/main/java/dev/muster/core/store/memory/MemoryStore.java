@@ -97,12 +97,12 @@ public final class MemoryStore implements LiveStore {
         return new Watchers() {
             @Override
             public CompletableFuture<Void> add(UserId watched, NodeId node) {
-                return partitions.run(watched, (record, now) -> record.watchers.add(node));
+                return partitions.run(watched, (record, now) -> record.setWatching(node, true));
             }
 
             @Override
             public CompletableFuture<Void> remove(UserId watched, NodeId node) {
-                return partitions.run(watched, (record, now) -> record.watchers.remove(node));
+                return partitions.run(watched, (record, now) -> record.setWatching(node, false));
             }
         };
     }

@@ -7,7 +7,6 @@ import dev.muster.core.model.Cause;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
-import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Fix;
@@ -21,14 +20,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
-import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.TreeSet;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -39,11 +35,11 @@ final class UserRecord {
     private static final DeviceId UNKNOWN_DEVICE = new DeviceId("unknown");
 
     final UserId user;
-    final Map<DeviceId, Expiring<State>> leases = new TreeMap<>();
-    final Map<DeviceId, Expiring<Route>> routes = new TreeMap<>();
-    final Set<DeviceId> listed = new TreeSet<>();
-    final Map<DeviceId, NodeId> holders = new TreeMap<>();
-    final Set<NodeId> watchers = new TreeSet<>(Comparator.comparing(NodeId::toString));
+
+    /** In the order of their ids. */
+    final List<DeviceRecord> devices = new ArrayList<>(1);
+
+    List<NodeId> watchers = List.of();
     /** Newest first. */
     final List<DeviceEvent> events = new ArrayList<>(0);
 
@@ -70,8 +66,7 @@ final class UserRecord {
     /** Drops what has run out, and says how many keys that was. */
     int expire(Instant now) {
         int before = keys();
-        leases.values().removeIf(lease -> lease.isOverAt(now));
-        routes.values().removeIf(route -> route.isOverAt(now));
+        devices.removeIf(device -> device.expire(now));
         if (!now.isBefore(accountUntil)) {
             account = null;
             activity = null;
@@ -91,8 +86,9 @@ final class UserRecord {
     }
 
     void erase() {
-        Stream.of(leases, routes, holders).forEach(Map::clear);
-        Stream.of(listed, watchers, events).forEach(Collection::clear);
+        devices.clear();
+        events.clear();
+        watchers = List.of();
         account = null;
         accountUntil = Instant.MAX;
         activity = null;
@@ -111,35 +107,62 @@ final class UserRecord {
     int keys() {
         return expiringKeys()
                 + one(account != null && accountUntil.equals(Instant.MAX))
-                + one(!listed.isEmpty())
+                + one(hasListed())
                 + one(!watchers.isEmpty());
     }
 
     int expiringKeys() {
-        return leases.size()
-                + routes.size()
+        int ofDevices = 0;
+        for (DeviceRecord device : devices) {
+            ofDevices += device.keys();
+        }
+        return ofDevices
                 + one(!accountUntil.equals(Instant.MAX))
                 + one(!events.isEmpty())
                 + one(rules != null)
                 + one(fix != null);
     }
 
-    @Nullable
-    Route route(DeviceId device) {
-        Expiring<Route> route = routes.get(device);
-        return route == null ? null : route.value();
+    boolean hasListed() {
+        for (DeviceRecord device : devices) {
+            if (device.listed) {
+                return true;
+            }
+        }
+        return false;
     }
 
-    State state(DeviceId device) {
-        Expiring<State> lease = leases.get(device);
-        return lease == null ? State.OFFLINE : lease.value();
+    /** A blank one if there is none, which goes again if it is left so. */
+    DeviceRecord device(DeviceId id) {
+        int at = 0;
+        while (at < devices.size() && devices.get(at).id.compareTo(id) < 0) {
+            at++;
+        }
+        if (at == devices.size() || !devices.get(at).id.equals(id)) {
+            devices.add(at, new DeviceRecord(id));
+        }
+        return devices.get(at);
+    }
+
+    Set<NodeId> holders() {
+        return devices.stream()
+                .flatMap(device -> Stream.ofNullable(device.holder))
+                .collect(Collectors.toCollection(LinkedHashSet::new));
+    }
+
+    void setWatching(NodeId node, boolean watching) {
+        watchers = Stream.concat(watchers.stream(), Stream.of(node))
+                .filter(other -> watching || !other.equals(node))
+                .distinct()
+                .sorted(Comparator.comparing(NodeId::toString))
+                .toList();
     }
 
     /** The state by the leases of the listed devices. */
     State leased() {
         State state = State.OFFLINE;
-        for (DeviceId device : listed) {
-            state = state.with(state(device));
+        for (DeviceRecord device : devices) {
+            state = device.listed ? state.with(device.state()) : state;
         }
         return state;
     }
@@ -159,18 +182,19 @@ final class UserRecord {
         }
     }
 
-    void unlist(Instant now, DeviceId device, Cause cause) {
-        routes.remove(device);
-        holders.remove(device);
-        if (listed.remove(device)) {
-            log(now, device, cause, State.OFFLINE);
+    void unlist(Instant now, DeviceRecord device, Cause cause) {
+        device.route = null;
+        device.holder = null;
+        if (device.listed) {
+            device.listed = false;
+            log(now, device.id, cause, State.OFFLINE);
         }
     }
 
     /** Settles the account, as {@link Leases} defines it. */
     Settled settle(Instant now, Cause cause, boolean assumeOnline) {
-        for (DeviceId device : List.copyOf(listed)) {
-            if (!leases.containsKey(device)) {
+        for (DeviceRecord device : devices) {
+            if (device.listed && device.lease == null) {
                 unlist(now, device, cause);
             }
         }

@@ -16,6 +16,9 @@ import io.lettuce.core.internal.HostAndPort;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.Delay;
 import io.lettuce.core.resource.MappingSocketAddressResolver;
+import io.lettuce.core.resource.NettyCustomizer;
+import io.netty.channel.Channel;
+import io.netty.handler.flush.FlushConsolidationHandler;
 import java.net.URI;
 import java.net.URISyntaxException;
 import java.time.Duration;
@@ -47,6 +50,7 @@ public record RedisOptions(
     /** The caller shuts them down. Every connection goes through the address map, including one that follows a redirect. */
     ClientResources resources() {
         return ClientResources.builder()
+                .nettyCustomizer(new SharedFlushes())
                 .reconnectDelay(Delay.exponential(ofMillis(20), RECONNECT_AT_MOST_AFTER, 2, TimeUnit.MILLISECONDS))
                 .socketAddressResolver(MappingSocketAddressResolver.create((UnaryOperator<HostAndPort>) announced ->
                         Optional.ofNullable(addressMap.get(announced.getHostText() + ":" + announced.getPort()))
@@ -93,5 +97,15 @@ public record RedisOptions(
     @Override
     public String toString() {
         return Topology.address(uri());
+    }
+
+    /** Lettuce flushes after each command. This lets those that are sent together share one system call. */
+    private static final class SharedFlushes implements NettyCustomizer {
+        @Override
+        public void afterChannelInitialized(Channel channel) {
+            channel.pipeline()
+                    .addFirst(new FlushConsolidationHandler(
+                            FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true));
+        }
     }
 }

@@ -1,0 +1,18 @@
+package dev.muster.core.gateway;
+
+import dev.muster.core.model.Json;
+import org.jspecify.annotations.Nullable;
+
+/** Writes pushes as JSON. A change or a message goes to its connections one after another, so it is written once. */
+final class Pushes {
+    private @Nullable Frame last;
+    private String text = "";
+
+    String textOf(Frame push) {
+        if (!push.equals(last)) {
+            last = push;
+            text = Json.write(push);
+        }
+        return text;
+    }
+}

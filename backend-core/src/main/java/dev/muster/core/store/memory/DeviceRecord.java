@@ -1,0 +1,65 @@
+package dev.muster.core.store.memory;
+
+import dev.muster.core.model.Clock;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.State;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One device's part of a {@link UserRecord}. Its lease and its route are two keys in Redis, and end together.
+ * The end is in plain microseconds, so that a heartbeat leaves nothing for the collector to move.
+ */
+final class DeviceRecord {
+    final DeviceId id;
+    boolean listed;
+
+    @Nullable
+    NodeId holder;
+
+    @Nullable
+    State lease;
+
+    @Nullable
+    Route route;
+
+    private long ends;
+
+    DeviceRecord(DeviceId id) {
+        this.id = id;
+    }
+
+    State state() {
+        return lease == null ? State.OFFLINE : lease;
+    }
+
+    @Nullable
+    Duration leftAt(Instant now) {
+        return lease == null ? null : Duration.of(ends - Clock.micros(now), ChronoUnit.MICROS);
+    }
+
+    void endAt(Instant end) {
+        ends = Clock.micros(end);
+    }
+
+    void endBy(Instant end) {
+        ends = Math.min(ends, Clock.micros(end));
+    }
+
+    /** Drops what has run out, and says whether that leaves nothing. */
+    boolean expire(Instant now) {
+        if (Clock.micros(now) >= ends) {
+            lease = null;
+            route = null;
+        }
+        return keys() == 0 && !listed;
+    }
+
+    int keys() {
+        return (lease == null ? 0 : 1) + (route == null ? 0 : 1);
+    }
+}
