@@ -95,7 +95,7 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
                 progress.accept("Round " + round + " of " + rounds + ": " + work.word() + ", "
                         + contenders.get(i).name());
                 // The first warm-up is the longest, because the compilers have the most to do.
-                results.get(i).rounds().add(measure(contenders.get(i), time.multipliedBy(round == 1 ? 3 : 1)));
+                results.get(i).rounds().add(measure(contenders.get(i), time.multipliedBy(round == 1 ? 8 : 2)));
                 awaitQuiet(contenders.get(i));
             }
         }

@@ -21,8 +21,11 @@ public final class Rerun<T> {
 
     public CompletableFuture<T> run() {
         CompletableFuture<T> result = next == null ? new CompletableFuture<>() : next;
-        next = result;
-        startIfIdle();
+        if (running) {
+            next = result;
+        } else {
+            start(result);
+        }
         return result;
     }
 
@@ -35,11 +38,7 @@ public final class Rerun<T> {
         return running;
     }
 
-    private void startIfIdle() {
-        CompletableFuture<T> result = next;
-        if (running || result == null) {
-            return;
-        }
+    private void start(CompletableFuture<T> result) {
         running = true;
         next = null;
         loop.when(
@@ -51,6 +50,8 @@ public final class Rerun<T> {
     private void finish(Runnable answer) {
         running = false;
         answer.run();
-        startIfIdle();
+        if (!running && next != null) {
+            start(next);
+        }
     }
 }

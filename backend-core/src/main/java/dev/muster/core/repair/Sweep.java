@@ -47,7 +47,7 @@ public final class Sweep implements SweepRun {
     private static final Duration SECOND_LOOK_AFTER = ofSeconds(1);
     private static final Duration RETRY_AFTER = ofSeconds(1);
     private static final int TRIES = 3;
-    private static final int MAX_PAGE = 1_000;
+    private static final int MAX_PAGE = 5_000;
     private static final int PAGES_PER_SECOND = 10;
     private static final int MAX_PAGES_AWAITING_SECOND_LOOK = 32;
 

@@ -1,13 +1,16 @@
--- Reads all the evidence about an account, and changes none of it.
+-- Reads all the evidence about an account, and changes none of it. A sweep runs it for each, so it makes few calls.
+local is_listed, names = {}, {'state', 'revision', 'last_seen', 'last_seen_device', 'unsaved', 'active_at', 'active_device'}
+for _, device in ipairs(listed) do is_listed[device] = 1 end
+for i, device in ipairs(declared) do names[7 + i] = 'holder:' .. device end
+local fields = redis.call('HMGET', ACCOUNT, unpack(names))
+
 local devices = {}
-for _, device in ipairs(declared) do
-  local is_listed = redis.call('SISMEMBER', DEVICES, device)
-  if is_listed + redis.call('EXISTS', lease_key[device], route_key[device]) > 0 then
-    devices[#devices + 1] = {
-      device, is_listed, state_of(device), redis.call('PTTL', lease_key[device]),
-      redis.call('GET', route_key[device]), redis.call('HGET', ACCOUNT, 'holder:' .. device)}
+for i, device in ipairs(declared) do
+  local state, route = state_of(device), redis.call('GET', route_key[device])
+  if is_listed[device] or state ~= 'offline' or route then
+    devices[#devices + 1] = {device, is_listed[device] or 0, state, redis.call('PTTL', lease_key[device]), route, fields[7 + i]}
   end
 end
 return {
-  now, account(), redis.call('HMGET', ACCOUNT, 'active_at', 'active_device'), devices,
+  now, {unpack(fields, 1, 5)}, {fields[6], fields[7]}, devices,
   redis.call('SMEMBERS', WATCHERS), redis.call('LRANGE', EVENTS, 0, -1)}
