@@ -22,11 +22,15 @@ import javafx.css.Styleable;
 import javafx.css.StyleableProperty;
 import javafx.css.StyleablePropertyFactory;
 import javafx.geometry.Point2D;
+import javafx.scene.Node;
+import javafx.scene.Scene;
 import javafx.scene.canvas.Canvas;
 import javafx.scene.control.Label;
 import javafx.scene.input.KeyEvent;
 import javafx.scene.layout.Region;
 import javafx.scene.paint.Color;
+import javafx.scene.shape.Rectangle;
+import javafx.stage.Window;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,6 +45,9 @@ public final class MapView extends Region {
     private static final double SCROLL_PIXELS_PER_DOUBLING = 80;
     private static final double MARGIN = 8;
 
+    /** What is drawn beyond each edge during a pan, so that most of its frames only slide the drawing. */
+    private static final double SPARE_PIXELS = 192;
+
     private final StyleableProperty<Color> water = ink("water", map -> map.water);
     private final StyleableProperty<Color> land = ink("land", map -> map.land);
     private final StyleableProperty<Color> frontier = ink("frontier", map -> map.frontier);
@@ -48,6 +55,7 @@ public final class MapView extends Region {
     private final StyleableProperty<Color> accent = ink("accent", map -> map.accent);
     private final Canvas basemap = new Canvas();
     private final Canvas streets = new Canvas();
+    private final Mosaic mosaic = new Mosaic();
     private final Canvas scenery = new Canvas();
     private final Label credit = new Label();
     private final ReadOnlyDoubleWrapper pixelsPerDegree = new ReadOnlyDoubleWrapper();
@@ -67,6 +75,7 @@ public final class MapView extends Region {
     private @Nullable Bounds wanted = Bounds.INHABITED;
 
     private @Nullable Point2D pointer;
+    private @Nullable Painter base;
     private @Nullable Painter drawn;
 
     public MapView(CompletableFuture<Atlas> loading, HeatScale scale) {
@@ -77,8 +86,12 @@ public final class MapView extends Region {
         credit.setMnemonicParsing(false);
         key.setVisible(false);
         getStyleClass().add("map-view");
-        getChildren().addAll(basemap, streets, scenery, key, credit);
-        Stream.of(basemap, streets, scenery).forEach(canvas -> canvas.setManaged(false));
+        getChildren().addAll(basemap, streets, mosaic, scenery, key, credit);
+        Stream.of(basemap, streets, mosaic, scenery).forEach(layer -> layer.setManaged(false));
+        Rectangle frame = new Rectangle();
+        frame.widthProperty().bind(widthProperty());
+        frame.heightProperty().bind(heightProperty());
+        setClip(frame);
         setMinSize(0, 0);
         setFocusTraversable(true);
         setAccessibleText("Map");
@@ -168,21 +181,28 @@ public final class MapView extends Region {
         pixelsPerDegree.set(view.pixelsPerDegree());
         Painter.Inks inks = new Painter.Inks(
                 water.getValue(), land.getValue(), frontier.getValue(), text.getValue(), accent.getValue());
-        Painter base = new Painter(basemap.getGraphicsContext2D(), atlas, view, inks);
-        if (!base.equals(drawn)) {
-            drawn = base;
-            for (Canvas canvas : List.of(basemap, streets, scenery)) {
-                canvas.setWidth(getWidth());
-                canvas.setHeight(getHeight());
-            }
-            base.basemap();
-            key.setGroundMetersPerPixel(view.metersPerPixel() * atlas.mercator.groundPerMeter(view.y()));
+        Viewport sheet = sheetFor(view);
+        Painter wide = new Painter(basemap.getGraphicsContext2D(), atlas, sheet, inks);
+        if (!wide.equals(base)) {
+            base = wide;
+            resize(basemap, sheet);
+            wide.basemap();
         }
+        resize(streets, view);
+        resize(scenery, view);
+        drawn = new Painter(scenery.getGraphicsContext2D(), atlas, view, inks);
         hovered.set(underPointer());
-        new Painter(scenery.getGraphicsContext2D(), atlas, view, inks)
-                .scenery(new Scenery(
-                        tiles, scale, overlay, markers, hovered.get().orElse(null), chosen, streetLayer != null));
+        Scenery now =
+                new Scenery(tiles, scale, overlay, markers, hovered.get().orElse(null), chosen, streetLayer != null);
+        mosaic.draw(now, atlas.mercator, sheet, density());
+        for (Node layer : List.of(basemap, mosaic)) {
+            layer.relocate(
+                    Math.rint(view.pixelX(sheet.envelope().getMinX())),
+                    Math.rint(view.pixelY(sheet.envelope().getMaxY())));
+        }
+        drawn.scenery(now);
         drawStreets(view);
+        key.setGroundMetersPerPixel(view.metersPerPixel() * atlas.mercator.groundPerMeter(view.y()));
         key.setVisible(true);
         key.autosize();
         key.relocate(MARGIN, getHeight() - key.getHeight() - MARGIN);
@@ -196,6 +216,26 @@ public final class MapView extends Region {
                     requestLayout();
                 },
                 Platform::runLater);
+    }
+
+    /** What the basemap and the mosaic are drawn for: as before, for as long as that shows the whole view. */
+    private Viewport sheetFor(Viewport now) {
+        if (base == null || base.view().metersPerPixel() != now.metersPerPixel()) {
+            return now;
+        }
+        return base.view().holds(now) ? base.view() : now.widened(SPARE_PIXELS);
+    }
+
+    private static void resize(Canvas canvas, Viewport to) {
+        canvas.setWidth(to.width());
+        canvas.setHeight(to.height());
+    }
+
+    private double density() {
+        return Optional.ofNullable(getScene())
+                .map(Scene::getWindow)
+                .map(Window::getRenderScaleX)
+                .orElse(1.0);
     }
 
     private void drawStreets(Viewport now) {
@@ -216,11 +256,7 @@ public final class MapView extends Region {
     }
 
     private Optional<Tile> underPointer() {
-        Painter painter = drawn;
-        Point2D at = pointer;
-        return painter == null || at == null
-                ? Optional.empty()
-                : tiles.stream().filter(tile -> painter.covers(tile, at)).reduce((larger, smaller) -> smaller);
+        return drawn == null || pointer == null ? Optional.empty() : drawn.topmost(tiles, pointer);
     }
 
     private void listen() {

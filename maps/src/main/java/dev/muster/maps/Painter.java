@@ -51,15 +51,12 @@ record Painter(GraphicsContext pen, Atlas atlas, Viewport view, Inks inks) {
         }
     }
 
-    /** The tiles in order, with the names of places over them. */
+    /** The tiles that a {@link Mosaic} leaves out, with the names of places over them. */
     void scenery(Scenery scenery) {
         pen.clearRect(0, 0, view.width(), view.height());
-        for (Tile tile : scenery.tiles()) {
-            pen.setFill(scenery.scale()
-                    .color(tile.value())
-                    .deriveColor(0, 1, 1, tile.diffuse() ? 0.16 : scenery.overStreets() ? 0.5 : 0.92));
-            fill(tile);
-        }
+        scenery.tiles().stream()
+                .filter(tile -> !tile.corners().isEmpty())
+                .forEach(tile -> fill(tile, scenery.color(tile)));
         List<Overlay.Shape> shapes = scenery.overlay().shapes().stream()
                 .filter(shape -> shape.projected().getEnvelopeInternal().intersects(view.envelope()))
                 .toList();
@@ -79,26 +76,23 @@ record Painter(GraphicsContext pen, Atlas atlas, Viewport view, Inks inks) {
         scenery.markers().forEach(this::marker);
     }
 
-    boolean covers(Tile tile, Point2D at) {
-        return pixels(tile.bounds()).contains(at)
-                && (tile.corners().isEmpty()
-                        || new GeometryFactory()
-                                .createPolygon(ring(tile))
-                                .intersects(new GeometryFactory()
-                                        .createPoint(
-                                                view.at(at.getX(), at.getY()).centre())));
+    /** The last of the tiles that covers a pixel. */
+    Optional<Tile> topmost(List<Tile> tiles, Point2D pixel) {
+        Envelope at = view.at(pixel.getX(), pixel.getY());
+        Bounds point = atlas.mercator.unproject(at);
+        GeometryFactory shapes = new GeometryFactory();
+        return tiles.stream()
+                .filter(tile -> tile.bounds().contains(point.latitude(), point.longitude()))
+                .filter(tile -> tile.corners().isEmpty()
+                        || shapes.createPolygon(ring(tile)).intersects(shapes.createPoint(at.centre())))
+                .reduce((under, over) -> over);
     }
 
-    private void fill(Tile tile) {
-        if (tile.corners().isEmpty()) {
-            Rectangle2D box = pixels(tile.bounds());
-            pen.fillRect(
-                    box.getMinX(), box.getMinY(), Math.max(2, box.getWidth() - 1), Math.max(2, box.getHeight() - 1));
-        } else {
-            path(tile, inks.land(), 1);
-            pen.fill();
-            pen.stroke();
-        }
+    private void fill(Tile tile, Color color) {
+        pen.setFill(color);
+        path(tile, inks.land(), 1);
+        pen.fill();
+        pen.stroke();
     }
 
     private void highlight(Tile tile) {
@@ -165,7 +159,7 @@ record Painter(GraphicsContext pen, Atlas atlas, Viewport view, Inks inks) {
         }
     }
 
-    Rectangle2D pixels(Bounds bounds) {
+    private Rectangle2D pixels(Bounds bounds) {
         Envelope box = atlas.mercator.project(bounds);
         double left = Math.rint(view.pixelX(box.getMinX()));
         double top = Math.rint(view.pixelY(box.getMaxY()));

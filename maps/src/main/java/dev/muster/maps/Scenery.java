@@ -1,6 +1,7 @@
 package dev.muster.maps;
 
 import java.util.List;
+import javafx.scene.paint.Color;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,4 +18,14 @@ record Scenery(
         List<Marker> markers,
         @Nullable Tile hovered,
         @Nullable Bounds chosen,
-        boolean overStreets) {}
+        boolean overStreets) {
+
+    Color color(Tile tile) {
+        return scale.color(tile.value()).deriveColor(0, 1, 1, tile.diffuse() ? 0.16 : overStreets ? 0.5 : 0.92);
+    }
+
+    /** The same tiles, in the same colours. */
+    boolean hasTilesOf(Scenery other) {
+        return tiles.equals(other.tiles) && scale.equals(other.scale) && overStreets == other.overStreets;
+    }
+}

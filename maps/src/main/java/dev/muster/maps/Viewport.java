@@ -35,6 +35,16 @@ record Viewport(double x, double y, double metersPerPixel, double width, double 
                 .kept();
     }
 
+    /** With so many more pixels on each side, even past the edge of the world. */
+    Viewport widened(double margin) {
+        return new Viewport(x, y, metersPerPixel, width + 2 * margin, height + 2 * margin);
+    }
+
+    /** Whether a drawing of this one shows all of the other, at its scale. */
+    boolean holds(Viewport other) {
+        return metersPerPixel == other.metersPerPixel && envelope().covers(other.envelope());
+    }
+
     double pixelX(double meters) {
         return width / 2 + (meters - x) / metersPerPixel;
     }

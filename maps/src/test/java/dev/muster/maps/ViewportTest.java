@@ -21,4 +21,14 @@ class ViewportTest {
         assertThat(view.panned(1e9, 0).envelope().getMinX()).isCloseTo(-Mercator.EDGE, within(1.0));
         assertThat(view.zoomed(1e-9, 0, 0).envelope().getWidth()).isCloseTo(2 * Mercator.EDGE, within(1.0));
     }
+
+    @Test
+    void widenedViewHoldsAPanUpToItsMarginAndNoZoom() {
+        Viewport start = new Viewport(0, 0, 100, 800, 600);
+        Viewport wide = start.widened(50);
+
+        assertThat(wide.holds(start.panned(50, -50))).isTrue();
+        assertThat(wide.holds(start.panned(51, 0))).isFalse();
+        assertThat(wide.holds(start.zoomed(2, 400, 300))).isFalse();
+    }
 }

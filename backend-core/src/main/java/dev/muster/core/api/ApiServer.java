@@ -24,6 +24,7 @@ import io.vertx.ext.web.Router;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.BodyHandler;
 import io.vertx.ext.web.handler.CorsHandler;
+import io.vertx.ext.web.handler.SecurityPolicyHandler;
 import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
@@ -100,13 +101,7 @@ public final class ApiServer implements AutoCloseable {
         Router router = Router.router(vertx);
         Route every = router.route().handler(new Admission(deadlines));
         if (!origins.isEmpty()) {
-            every.handler(CorsHandler.create()
-                    .addOrigins(origins)
-                    .allowedMethods(endpoints.stream()
-                            .map(endpoint -> HttpMethod.valueOf(endpoint.method()))
-                            .collect(Collectors.toSet()))
-                    .allowedHeaders(Set.of("Authorization", "Content-Type"))
-                    .maxAgeSeconds(PREFLIGHT_KEPT_SECONDS));
+            every.handler(otherOrigins(endpoints));
         }
         every.handler(BodyHandler.create(false).setBodyLimit(maxBodyBytes)).failureHandler(this::failed);
         for (Endpoint endpoint : endpoints) {
@@ -121,6 +116,25 @@ public final class ApiServer implements AutoCloseable {
                 .forEach(status -> router.errorHandler(
                         status, context -> refusedByRouter(status).send(context.response())));
         return router;
+    }
+
+    /** A browser names the origin of the node's own pages too, and those need no leave. */
+    private SecurityPolicyHandler otherOrigins(List<Endpoint> endpoints) {
+        CorsHandler cors = CorsHandler.create()
+                .addOrigins(origins)
+                .allowedMethods(endpoints.stream()
+                        .map(endpoint -> HttpMethod.valueOf(endpoint.method()))
+                        .collect(Collectors.toSet()))
+                .allowedHeaders(Set.of("Authorization", "Content-Type"))
+                .maxAgeSeconds(PREFLIGHT_KEPT_SECONDS);
+        return context -> {
+            String origin = context.request().getHeader("Origin");
+            if (origin != null && origin.endsWith("://" + context.request().getHeader("Host"))) {
+                context.next();
+            } else {
+                cors.handle(context);
+            }
+        };
     }
 
     private void serve(Endpoint endpoint, RoutingContext context) {

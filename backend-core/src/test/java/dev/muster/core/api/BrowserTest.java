@@ -52,6 +52,18 @@ class BrowserTest {
     }
 
     @Test
+    void nodesOwnPageCallsItWhateverOriginsAreListed() throws IOException {
+        Site.Host node = site.set("web.origins", "https://app.example.org").start("one");
+
+        try (RawSocket socket = new RawSocket(node.api())) {
+            assertThat(socket.write(
+                                    "GET /healthz HTTP/1.1\r\nHost: node:7401\r\nOrigin: http://node:7401\r\nConnection: close\r\n\r\n")
+                            .readToTheEnd())
+                    .startsWith("HTTP/1.1 200");
+        }
+    }
+
+    @Test
     @Tag("heavy")
     void developerConnectsWatchesMovesAndChatsInChromiumAndTextStaysText() throws IOException {
         Site.Host node = site.set("web.try", true)
@@ -97,7 +109,10 @@ class BrowserTest {
                                 "args",
                                 List.of(
                                         "--headless",
-                                        "--no-sandbox",
+                                        // Chromium's sandbox does not start for root, as which a container's tests run.
+                                        "root".equals(System.getProperty("user.name"))
+                                                ? "--no-sandbox"
+                                                : "--disable-extensions",
                                         "--disable-gpu",
                                         "--disable-quic",
                                         "--no-first-run",

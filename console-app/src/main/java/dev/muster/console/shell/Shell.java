@@ -115,8 +115,9 @@ public final class Shell {
                     start.show(new Status(Tone.TROUBLE, "The console has detached. " + refusal.getMessage()));
                 },
                 neverFails -> {});
-        workspace.go(
-                ScreenName.USERS, opening.user() == null ? "" : opening.user().value());
+        if (opening.user() != null) {
+            workspace.go(ScreenName.USERS, opening.user().value());
+        }
         workspace.go(opening.screen(), "");
     }
 
