@@ -44,7 +44,6 @@ public final class Css {
     public static final String SENTENCE = "sentence";
     public static final String REACH = "reach";
     public static final String PIN = "pin";
-    public static final String RULE = "trend-rule";
 
     public static final PseudoClass PRODUCTION = PseudoClass.getPseudoClass("production");
     public static final PseudoClass CURRENT = PseudoClass.getPseudoClass("current");

@@ -12,6 +12,8 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** An edge list on disk, which can be read any number of times. */
 record EdgeFile(Path path, int skippedLines) {
@@ -20,6 +22,9 @@ record EdgeFile(Path path, int skippedLines) {
 
     private static final long MAX_BYTES = 4L << 30;
     private static final int MAX_ROW_CHARS = 64 * 1024;
+
+    /** What a spreadsheet leaves where a formula failed. At the start of a line it looks like a comment. */
+    static final Pattern FAILED_FORMULA = Pattern.compile("#(N/A|NAME\\?|(DIV/0|NULL|NUM|REF|SPILL|VALUE)!)");
 
     /** A row that is not blank or a comment, with each cell stripped. */
     record Row(long line, List<String> cells) {
@@ -59,11 +64,11 @@ record EdgeFile(Path path, int skippedLines) {
                 line = record.getStartingLineNumber();
                 Row row = new Row(
                         line,
-                        record.getFields().stream()
+                        cells(record).stream()
                                 .map(String::strip)
                                 .filter(cell -> separator != SPACES || !cell.isEmpty())
                                 .toList());
-                if (line > skippedLines && !record.isComment() && row.filled() > 0 && !reader.test(row)) {
+                if (line > skippedLines && row.filled() > 0 && !reader.test(row)) {
                     return;
                 }
             }
@@ -73,6 +78,15 @@ record EdgeFile(Path path, int skippedLines) {
         } catch (IOException | UncheckedIOException e) {
             throw Refusal.badInput("Cannot read " + path + ": " + e.getMessage());
         }
+    }
+
+    /** A comment has none. */
+    private static List<String> cells(CsvRecord record) {
+        if (!record.isComment()) {
+            return record.getFields();
+        }
+        Matcher failed = FAILED_FORMULA.matcher("#" + record.getField(0));
+        return failed.lookingAt() ? List.of(failed.group(), failed.group()) : List.of();
     }
 
     /** The first rows, up to any that cannot be read with this separator. */

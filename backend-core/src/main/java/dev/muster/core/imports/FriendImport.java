@@ -168,6 +168,8 @@ public final class FriendImport {
                                 + (header == null && pairs.isEmpty()
                                         ? " If this is a title, --skip " + row.line() + " passes over it."
                                         : ""));
+                    } else if (EdgeFile.FAILED_FORMULA.matcher(row.cell(column)).matches()) {
+                        throw Refusal.badInput(row.cell(column) + " is a spreadsheet's error, and not an id.");
                     } else if (row.cell(column).contains("\uFFFD")
                             || row.cell(column).contains("\0")) {
                         throw Refusal.badInput("It is not UTF-8 text. Save the file as UTF-8.");

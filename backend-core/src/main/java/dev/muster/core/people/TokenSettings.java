@@ -10,6 +10,4 @@ import org.jspecify.annotations.Nullable;
  * @param issuer what {@code iss} must be; empty for anything
  * @param audience what {@code aud} must include; empty for anything
  */
-public record TokenSettings(@Nullable URL jwks, String issuer, String audience) {
-    public static final TokenSettings SECRET_ONLY = new TokenSettings(null, "", "");
-}
+public record TokenSettings(@Nullable URL jwks, String issuer, String audience) {}

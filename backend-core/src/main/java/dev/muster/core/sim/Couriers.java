@@ -26,7 +26,7 @@ final class Couriers {
     private static final double SPREAD_METERS = 2_500;
     private static final double ON_A_BREAK = 0.1;
     private static final Duration BACKLOG = ofMinutes(110);
-    private static final int AT_ONCE = 8;
+    private static final int AT_ONCE = 64;
 
     private final BiFunction<UserId, PingRequest, CompletableFuture<?>> api;
     private final Loop loop;

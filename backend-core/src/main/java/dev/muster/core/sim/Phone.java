@@ -22,6 +22,7 @@ import dev.muster.core.threads.Groups;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -199,7 +200,7 @@ final class Phone implements Handset {
         }
         for (Near near : requireNonNullElse(frame.friends(), List.<Near>of())) {
             friendsMeters = near.meters();
-            tell(friend + " is " + near.meters() + " m away");
+            tell(String.format(Locale.US, "%s is %,d m away", friend, near.meters()));
         }
         if (frame.text() != null) {
             tell((user.equals(frame.from()) ? "You" : frame.from()) + ": " + frame.text());

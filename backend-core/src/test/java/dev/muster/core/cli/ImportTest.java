@@ -86,6 +86,9 @@ class ImportTest {
                 "1;2;0,5/2;3;0,5 | --separator",
                 "user,friend/1,2/Smith, J,3 | Line 3: It has more columns",
                 "1,2/2,\uFFFD | Line 2: It is not UTF-8",
+                "1,2/#REF!,3/4,5 | Line 2: #REF! is a spreadsheet",
+                "1,2/3,#NAME? | Line 2: #NAME? is a spreadsheet",
+                "user,friend/#VALUE!,3/4,5 | Line 2: #VALUE! is a spreadsheet",
                 "ada,bo/cy,di/1,2 | --skip 2",
                 "1,2/1,3/1,4 | Line 3: \"1\" would have more than 2 friends",
                 "source,target | holds no friendships"

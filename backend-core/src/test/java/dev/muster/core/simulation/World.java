@@ -45,6 +45,7 @@ import java.util.random.RandomGenerator;
 
 /** Production engines, three shards and a durable store, on virtual time. Nothing happens until time is made to pass. */
 public final class World {
+    private static final TokenSettings SECRET_ONLY = new TokenSettings(null, "", "");
     private static final Secret SECRET = new Secret("a secret that only simulated nodes know");
     private static final Deployment DEPLOYMENT = new Deployment("simulated", "simulated", Deployment.FORMAT);
     private static final Duration MOMENT = ofMillis(100);
@@ -81,7 +82,7 @@ public final class World {
     public Webhook.Receiver webhook;
 
     private final Settings settings;
-    private final Mint mint = new Mint(SECRET, TokenSettings.SECRET_ONLY, time);
+    private final Mint mint = new Mint(SECRET, SECRET_ONLY, time);
 
     public World(Map<String, String> settings) {
         this(0, Settings.of(settings));
@@ -107,13 +108,7 @@ public final class World {
         everBooted.add(id);
         Stores stores = new Stores(live, durable.over(new Cable(this, machine, true), this), DEPLOYMENT);
         Engine engine = new Engine(
-                id,
-                stores,
-                live.openBus(),
-                new Tokens(SECRET, TokenSettings.SECRET_ONLY, machine),
-                webhook,
-                settings,
-                machine);
+                id, stores, live.openBus(), new Tokens(SECRET, SECRET_ONLY, machine), webhook, settings, machine);
         Host host = new Host(id, machine, engine);
         machine.when(
                 engine.start(new About("simulated", machine.now(), null, null)),
