@@ -44,11 +44,12 @@ public final class Metronome {
         return new Score(done, count - done, metronome.millis(50), metronome.millis(99), metronome.millis(100));
     }
 
-    /** Blocks, while the rate rises to its full. */
+    /** Blocks while the rate rises to its full over that time, and for as long again, because the compilers need it. */
     public static void warmUp(int perSecond, Duration time, IntFunction<CompletableFuture<?>> work) {
         for (int share : List.of(8, 4, 2, 1)) {
             run(perSecond / share, time.dividedBy(4), work);
         }
+        run(perSecond, time, work);
     }
 
     private void record(long dueNanos) {
