@@ -1,5 +1,6 @@
 package dev.muster.console;
 
+import java.util.stream.LongStream;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.screen.Heat;
@@ -110,10 +111,14 @@ public final class ConsoleBench {
                 console.go(screen);
                 loop.pass(Duration.ofHours(1).dividedBy(ScreenName.values().length));
             }
-            ManagementFactory.getMemoryMXBean().gc();
-            megabytes.add(
-                    ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed() >> 20);
+            megabytes.add(LongStream.generate(ConsoleBench::collectedHeap).limit(5).min().orElseThrow() >> 20);
         }
         return "Heap after each of " + HOURS + " simulated hours, in MB: " + megabytes;
+    }
+
+    /** Java skips a collection that is asked for while the native renderer holds an array, so ask more than once. */
+    private static long collectedHeap() {
+        ManagementFactory.getMemoryMXBean().gc();
+        return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();
     }
 }
