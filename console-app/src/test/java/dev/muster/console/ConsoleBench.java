@@ -1,6 +1,5 @@
 package dev.muster.console;
 
-import java.util.stream.LongStream;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.screen.Heat;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import javafx.animation.AnimationTimer;
 import javafx.application.Platform;
 import javafx.scene.Scene;
@@ -111,7 +111,11 @@ public final class ConsoleBench {
                 console.go(screen);
                 loop.pass(Duration.ofHours(1).dividedBy(ScreenName.values().length));
             }
-            megabytes.add(LongStream.generate(ConsoleBench::collectedHeap).limit(5).min().orElseThrow() >> 20);
+            megabytes.add(LongStream.generate(ConsoleBench::collectedHeap)
+                            .limit(5)
+                            .min()
+                            .orElseThrow()
+                    >> 20);
         }
         return "Heap after each of " + HOURS + " simulated hours, in MB: " + megabytes;
     }

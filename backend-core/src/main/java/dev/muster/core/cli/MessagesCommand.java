@@ -26,7 +26,10 @@ final class MessagesCommand extends Benchmark<MessagesBench.Result> {
             description = "Use this server, and a Redis. A new keyspace is left on it.")
     private @Nullable String cassandra;
 
-    @Option(names = "--for", paramLabel = "TIME", description = "How long to measure. The warm-up is twice as long. Default: 30s.")
+    @Option(
+            names = "--for",
+            paramLabel = "TIME",
+            description = "How long to measure. The warm-up is twice as long. Default: 30s.")
     private Duration time = Duration.ofSeconds(30);
 
     @Override

@@ -18,7 +18,10 @@ final class PingsCommand extends Benchmark<PingsBench.Result> {
     @Option(names = "--cluster", description = "Put the node on a Redis Cluster with replicas.")
     private boolean onCluster;
 
-    @Option(names = "--for", paramLabel = "TIME", description = "How long to measure. The warm-up is twice as long. Default: 30s.")
+    @Option(
+            names = "--for",
+            paramLabel = "TIME",
+            description = "How long to measure. The warm-up is twice as long. Default: 30s.")
     private Duration time = ofSeconds(30);
 
     @Override
