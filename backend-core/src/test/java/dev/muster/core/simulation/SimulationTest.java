@@ -103,7 +103,7 @@ class SimulationTest {
         LongFunction<Scenario> withoutReread = seed -> new Scenario(seed, Map.of("presence.reread", "365d"));
         // Few seeds lose the very last message, so the search starts at ones that are known to.
         assertCaught("Every watcher ends with the truth", 192, withoutReread);
-        assertCaught("Every member ends with the last message", 40, withoutReread);
+        assertCaught("Every member ends with the last message", 106, withoutReread);
     }
 
     private Optional<String> failure(long seed, boolean tell) {
