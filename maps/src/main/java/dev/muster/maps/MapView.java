@@ -188,8 +188,11 @@ public final class MapView extends Region {
             resize(basemap, sheet);
             wide.basemap();
         }
-        resize(streets, view);
-        resize(scenery, view);
+        if (drawn == null || !drawn.view().equals(view)) {
+            resize(streets, view);
+            resize(scenery, view);
+            key.setGroundMetersPerPixel(view.metersPerPixel() * atlas.mercator.groundPerMeter(view.y()));
+        }
         drawn = new Painter(scenery.getGraphicsContext2D(), atlas, view, inks);
         hovered.set(underPointer());
         Scenery now =
@@ -202,7 +205,6 @@ public final class MapView extends Region {
         }
         drawn.scenery(now);
         drawStreets(view);
-        key.setGroundMetersPerPixel(view.metersPerPixel() * atlas.mercator.groundPerMeter(view.y()));
         key.setVisible(true);
         key.autosize();
         key.relocate(MARGIN, getHeight() - key.getHeight() - MARGIN);
