@@ -193,15 +193,18 @@ class RealWorldTest {
         console.open(console.ways.attaching().byUrl(node.api().toString()), ScreenName.MAP, null);
         console.fill(".password-field", Driver.MINT.forRole(Role.SUPPORT, "support-1", ofSeconds(4)));
         console.click("#sheet-confirm");
-        console.awaitText("#hottest", "Denied: places are for the operator role");
 
         console.fill("#fresh-token", "not.a.token");
         console.click("#sheet-confirm");
         console.awaitText("#sheet-problem", "not a signed JWT");
         console.fill("#fresh-token", Driver.MINT.forRole(Role.SUPPORT, "support-1", ofHours(1)));
         console.click("#sheet-confirm");
-        console.awaitText("#freshness", "Live at");
+        await().until(() -> Driver.onFx(() -> console.find(".veil").isEmpty()));
+        assertThat(console.text("#freshness"))
+                .as("as soon as the form has gone")
+                .contains("Live at");
         assertThat(console.text("#screen-title")).isEqualTo("Map");
+        assertThat(console.text("#hottest")).contains("Denied: places are for the operator role");
 
         console.unlock("eu-1");
         console.go(ScreenName.SWEEPS);

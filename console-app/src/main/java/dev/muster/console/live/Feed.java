@@ -52,6 +52,13 @@ public final class Feed<T> {
         ask();
     }
 
+    /** Asks out of turn. Completes when the reading shows how that went, well or badly. */
+    public CompletableFuture<Void> askNow() {
+        CompletableFuture<Void> shown = new CompletableFuture<>();
+        ask(() -> shown.complete(null));
+        return shown;
+    }
+
     public ReadOnlyObjectProperty<Reading<T>> reading() {
         return reading.getReadOnlyProperty();
     }
@@ -61,22 +68,29 @@ public final class Feed<T> {
     }
 
     private void ask() {
-        next.cancel();
-        long number = ++asked;
-        if (running && question != null) {
-            loop.when(
-                    Futures.attempt(question),
-                    value -> answered(
-                            number, new Reading.Fresh<>(value, loop.clock().now())),
-                    failure -> answered(
-                            number, reading.get().after(failure, loop.clock().now())));
-        }
+        ask(() -> {});
     }
 
-    private void answered(long number, Reading<T> latest) {
+    private void ask(Runnable then) {
+        next.cancel();
+        long number = ++asked;
+        if (!running || question == null) {
+            then.run();
+            return;
+        }
+        loop.when(
+                Futures.attempt(question),
+                value ->
+                        answered(number, new Reading.Fresh<>(value, loop.clock().now()), then),
+                failure -> answered(
+                        number, reading.get().after(failure, loop.clock().now()), then));
+    }
+
+    private void answered(long number, Reading<T> latest, Runnable then) {
         if (number == asked) {
             next = loop.schedule(every, this::ask);
             reading.set(latest);
         }
+        then.run();
     }
 }

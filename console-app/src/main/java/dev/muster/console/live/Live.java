@@ -65,6 +65,11 @@ public final class Live implements AutoCloseable {
         return shards;
     }
 
+    /** Reads all of the shared feeds now. Each polls by itself, so they would otherwise recover up to a second apart. */
+    public CompletableFuture<Void> readAgain() {
+        return Futures.every(List.of(deployment.askNow(), fleet.askNow(), shards.askNow()));
+    }
+
     /** Completes if the address comes to lead to another deployment. */
     public CompletableFuture<Refusal> replaced() {
         return replaced;

@@ -77,7 +77,10 @@ final class Vigil {
                         "Go on",
                         () -> {
                             requireNonNull(useToken).accept(token.getText());
-                            return context.live().inspector().deployment().thenRun(() -> {});
+                            Live live = context.live();
+                            return live.inspector()
+                                    .deployment()
+                                    .thenComposeAsync(accepted -> live.readAgain(), live.loop());
                         },
                         Sheets.labelled("Token", token));
     }

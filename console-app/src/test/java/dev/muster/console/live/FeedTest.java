@@ -52,6 +52,15 @@ class FeedTest {
         assertThat(feed.value()).contains(2);
     }
 
+    @Test
+    void askingOutOfTurnCompletesOnlyOnceTheAnswerShows() {
+        answer = new CompletableFuture<>();
+        CompletableFuture<Optional<Integer>> seen = feed.askNow().thenApply(shown -> feed.value());
+        assertThat(seen).isNotDone();
+        answer.complete(9);
+        assertThat(seen).isCompletedWithValue(Optional.of(9));
+    }
+
     private String status() {
         return Status.of(feed.reading().get(), whole -> Optional.empty()).text();
     }
