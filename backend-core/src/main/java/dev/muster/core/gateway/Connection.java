@@ -32,7 +32,8 @@ public final class Connection {
     /** Nearly every frame is this one, so it is known by sight. */
     private static final String PLAIN_HEARTBEAT = "{\"type\":\"heartbeat\"}";
 
-    private static final String PLAIN_OK = Json.write(new Frame.Ok(null, null, null));
+    private static final Frame OK = new Frame.Ok(null, null, null);
+    private static final String PLAIN_OK = Json.write(OK);
 
     private final Gateway gateway;
     private final Wire wire;
@@ -220,7 +221,7 @@ public final class Connection {
 
     private void send(Frame frame) {
         if (!ended) {
-            wire.send(Json.write(frame));
+            wire.send(frame.equals(OK) ? PLAIN_OK : Json.write(frame));
         }
     }
 

@@ -2,6 +2,7 @@ package dev.muster.core.model;
 
 import static java.util.Objects.requireNonNullElse;
 
+import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
 /** The rules that ids and other text from outside obey. */
@@ -16,10 +17,11 @@ public final class Ids {
             throw Refusal.badInput(
                     "A " + what + " id has 1 to " + MAX_LENGTH + " characters; this one has " + length + ".");
         }
-        if (id.codePoints().anyMatch(Character::isISOControl)) {
+        if (has(id, Character::isISOControl)) {
             throw Refusal.badInput("A " + what + " id must not hold control characters.");
+        } else if (has(id, Ids::isHalfAPair)) {
+            throw notUnicode("A " + what + " id");
         }
-        checkUnicode("A " + what + " id", id);
     }
 
     /** For a name or a title, which may be absent. */
@@ -32,8 +34,26 @@ public final class Ids {
 
     /** Half of a surrogate pair has no UTF-8 form, so it would not come back as it was sent. */
     public static void checkUnicode(String what, String text) {
-        if (text.codePoints().anyMatch(point -> Character.getType(point) == Character.SURROGATE)) {
-            throw Refusal.badInput(what + " must be valid Unicode text.");
+        if (has(text, Ids::isHalfAPair)) {
+            throw notUnicode(what);
         }
+    }
+
+    private static Refusal notUnicode(String what) {
+        return Refusal.badInput(what + " must be valid Unicode text.");
+    }
+
+    private static boolean isHalfAPair(int point) {
+        return point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE;
+    }
+
+    /** Not a stream, because a sweep checks an id for each key that it passes. */
+    private static boolean has(String text, IntPredicate test) {
+        for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
+            if (test.test(text.codePointAt(i))) {
+                return true;
+            }
+        }
+        return false;
     }
 }

@@ -1,7 +1,6 @@
 package dev.muster.core.model;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 
@@ -15,8 +14,6 @@ public interface Worded {
     }
 
     static <E extends Enum<E> & Worded> Optional<E> parse(Class<E> type, String word) {
-        return Arrays.stream(type.getEnumConstants())
-                .filter(constant -> constant.word().equals(word))
-                .findFirst();
+        return Optional.ofNullable(Vocabulary.OF.get(type).get(word)).map(type::cast);
     }
 }

@@ -46,6 +46,9 @@ public final class Holding {
     /** Why the next write must take the lease rather than renew it; null if renewing will do. */
     private @Nullable Cause retake = Cause.CONNECTED;
 
+    /** Whether the state has moved since the last write began. */
+    private boolean moved;
+
     private Cause endsBy = Cause.EXPIRED;
     private Loop.Timer timer = Loop.Timer.NONE;
 
@@ -90,7 +93,7 @@ public final class Holding {
             return Futures.done();
         }
         state = wanted;
-        retake = Cause.CHANGED;
+        moved = true;
         CompletableFuture<Void> turn = new CompletableFuture<>();
         node.gathering().run(() -> turn.complete(null));
         return turn.thenCompose(come -> write.run());
@@ -223,11 +226,13 @@ public final class Holding {
         if (phase == Phase.ENDED || (phase != Phase.TAKING && left().isZero())) {
             return Futures.done();
         }
-        Cause cause = retake;
+        boolean inFull = retake != null;
+        Cause cause = moved && retake != Cause.DRAINED ? Cause.CHANGED : retake;
         retake = null;
+        moved = false;
         CompletableFuture<Void> written;
         if (cause != null) {
-            written = take(cause);
+            written = inFull ? take(cause) : change();
         } else if (phase == Phase.LINGERING) {
             written = node.desk().shorten(claim, left(), heardAt()).thenRun(() -> {});
         } else {
@@ -247,6 +252,15 @@ public final class Holding {
         node.telemetry().count(Count.HEARTBEATS_FAILED);
         retake = requireNonNullElse(retake, requireNonNullElse(cause, Cause.RESTORED));
         node.owe(this);
+    }
+
+    private CompletableFuture<Void> change() {
+        return node.desk().change(claim, state, left(), heardAt()).thenCompose(own -> {
+            if (own) {
+                node.telemetry().count(Cause.CHANGED);
+            }
+            return own || phase == Phase.ENDED ? Futures.done() : take(Cause.CHANGED);
+        });
     }
 
     private CompletableFuture<Void> take(Cause cause) {
@@ -289,7 +303,7 @@ public final class Holding {
 
     /** A change renews the lease too. */
     private void renewUnlessChanging() {
-        if (retake != Cause.CHANGED) {
+        if (!moved) {
             write.request();
         }
     }

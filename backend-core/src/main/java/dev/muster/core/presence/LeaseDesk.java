@@ -86,6 +86,14 @@ final class LeaseDesk {
                 });
     }
 
+    /** False if the store no longer has the lease. It creates none, so the roster needs no write. */
+    CompletableFuture<Boolean> change(Leases.Claim claim, State state, Duration time, Instant heardAt) {
+        return loop.on(leases.change(claim, state, time, heardAt)).thenApply(changed -> {
+            changed.ifPresent(settled -> writes.add(() -> settler.announce(settled)));
+            return changed.isPresent();
+        });
+    }
+
     CompletableFuture<Boolean> renew(Leases.Claim claim, State state, Duration time) {
         return loop.on(leases.renew(claim, state, time));
     }

@@ -10,6 +10,7 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,12 @@ public interface Leases {
      * records an event (unless it only repeats the last take), and settles. A refused take changes nothing.
      */
     CompletableFuture<Take> take(Claim claim, State state, Duration time, Instant heardAt, Cause cause, int maxDevices);
+
+    /**
+     * As {@link #take} with the cause {@code CHANGED}, but only if the device is listed and has a lease with this claim's
+     * route. Otherwise it is empty and changes nothing, so it never creates a lease.
+     */
+    CompletableFuture<Optional<Settled>> change(Claim claim, State state, Duration time, Instant heardAt);
 
     /**
      * Gives whatever lease and route the device has a fresh {@code time}, and creates neither. True if they are this

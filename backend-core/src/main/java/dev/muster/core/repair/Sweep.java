@@ -59,6 +59,7 @@ public final class Sweep implements SweepRun {
     private final Loop loop;
     private final Tally tally;
     private final Pace pace;
+
     private final CompletableFuture<SweepReport> finished = new CompletableFuture<>();
     /** Each completes after those before it, when its page has been dealt with. */
     private final Deque<CompletableFuture<Void>> pages = new ArrayDeque<>(List.of(Futures.done()));
@@ -179,10 +180,13 @@ public final class Sweep implements SweepRun {
     /** Checks one page, and answers with the next cursor once the pace allows. */
     private CompletableFuture<Optional<String>> page(String segment, String cursor) {
         int keysPerSecond = pace.intensity().keysPerSecond();
+        long began = loop.clock().nanos();
         return loop.on(repairs.keyspace().walk(segment, cursor, Math.min(MAX_PAGE, keysPerSecond / PAGES_PER_SECOND)))
                 .thenCompose(stretch -> {
-                    CompletableFuture<Void> paced =
-                            loop.after(ofSeconds(stretch.keysWalked()).dividedBy(keysPerSecond));
+                    Duration left = ofSeconds(stretch.keysWalked())
+                            .dividedBy(keysPerSecond)
+                            .minusNanos(loop.clock().nanos() - began);
+                    CompletableFuture<Void> paced = loop.after(left.isNegative() ? Duration.ZERO : left);
                     String next = stretch.page().next();
                     return registry.roll()
                             .thenAcceptBothAsync(

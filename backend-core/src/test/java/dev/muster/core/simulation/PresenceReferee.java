@@ -22,7 +22,7 @@ final class PresenceReferee {
     private static final Duration REAPER = Scenario.LEASE.plusSeconds(5);
     private static final Set<Fault> UNRELIABLE = Set.of(Fault.BAD_COMMANDS, Fault.BAD_MESSAGES);
 
-    private static final Set<String> SETTLES = Set.of("take", "release", "settle");
+    private static final Set<String> SETTLES = Set.of("take", "change", "release", "settle");
 
     private final Scenario scenario;
     private final World world;

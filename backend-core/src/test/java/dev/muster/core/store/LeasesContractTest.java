@@ -136,6 +136,30 @@ class LeasesContractTest extends LiveContract {
     }
 
     @Test
+    void changeMovesTheStateRenewsAndIsLoggedOnce() {
+        Account online = hold(phone, State.ONLINE, ofMinutes(1)).account();
+        Settled away =
+                store.leases().change(phone, State.AWAY, LONG, HEARD).join().orElseThrow();
+        assertThat(away.changed()).isTrue();
+        assertThat(away.account().state()).isEqualTo(State.AWAY);
+        assertThat(away.account().revision()).isGreaterThan(online.revision());
+        assertThat(store.leases().change(phone, State.AWAY, LONG, HEARD).join())
+                .contains(new Settled(USER, away.account(), false, Set.of()));
+        assertThat(inspect().device(PHONE).orElseThrow().left()).isGreaterThan(ofMinutes(5));
+        assertThat(inspect().events()).extracting(DeviceEvent::cause).containsExactly(Cause.CHANGED, Cause.CONNECTED);
+    }
+
+    @Test
+    void changeCreatesNoLeaseAndLeavesAnotherConnectionsAlone() {
+        assertThat(store.leases().change(phone, State.AWAY, LONG, HEARD).join()).isEmpty();
+        assertThat(inspect().devices()).isEmpty();
+        Account online = hold(claim(PHONE, OTHER_NODE, 2), State.ONLINE, LONG).account();
+        assertThat(store.leases().change(phone, State.AWAY, LONG, HEARD).join()).isEmpty();
+        assertThat(inspect().account()).isEqualTo(online);
+        assertThat(inspect().recomputed()).isEqualTo(State.ONLINE);
+    }
+
+    @Test
     void graceNeverLengthensALease() {
         hold(phone, State.ONLINE, LONG);
         store.leases().shorten(phone, ofMinutes(1), HEARD).join();

@@ -15,6 +15,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -57,6 +58,26 @@ final class MemoryLeases implements Leases {
             device.endAt(now.plus(time));
             record.note(new Activity(heardAt, device.id));
             return new Take.Held(record.settle(now, Cause.EXPIRED, false), own ? null : before, flapped);
+        });
+    }
+
+    @Override
+    public CompletableFuture<Optional<Settled>> change(Claim claim, State state, Duration time, Instant heardAt) {
+        return partitions.step(claim.user(), (record, now) -> {
+            DeviceRecord device = record.device(claim.device());
+            if (!device.listed
+                    || device.lease == null
+                    || !claim.route().equals(device.route)
+                    || partitions.isFenced(claim.user())) {
+                return Optional.empty();
+            }
+            if (device.lease != state) {
+                record.log(now, device.id, Cause.CHANGED, state);
+            }
+            device.lease = state;
+            device.endAt(now.plus(time));
+            record.note(new Activity(heardAt, device.id));
+            return Optional.of(record.settle(now, Cause.EXPIRED, false));
         });
     }
 

@@ -41,7 +41,7 @@ final class ClusterTopology implements Topology {
                 .validateClusterNodeMembership(false)
                 .build());
         client.addListener(meter);
-        connection = client.connect();
+        connection = client.connect(Utf8.CODEC);
     }
 
     @Override

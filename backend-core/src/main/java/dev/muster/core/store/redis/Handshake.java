@@ -6,7 +6,6 @@ import dev.muster.core.model.Futures;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.codec.StringCodec;
 import java.util.concurrent.CompletableFuture;
 
 /** Opens a connection whose failure says why. */
@@ -22,7 +21,7 @@ final class Handshake {
     /** Lettuce hangs up on a refused password, and now and then reports that in place of the refusal. */
     private static CompletableFuture<StatefulRedisConnection<String, String>> open(
             RedisClient client, RedisURI server, int tries) {
-        return client.connectAsync(StringCodec.UTF8, server)
+        return client.connectAsync(Utf8.CODEC, server)
                 .toCompletableFuture()
                 .exceptionallyCompose(failure -> tries > 1
                                 && Futures.message(Failures.translate(failure))

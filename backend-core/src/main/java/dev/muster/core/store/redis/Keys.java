@@ -27,8 +27,8 @@ final class Keys {
     static final String REPORTS = "muster:{fleet}:reports";
     static final String POLICIES = "muster:{fleet}:policies";
 
-    private static final Pattern OF_USER = Pattern.compile("(?:account|user_devices|watchers):\\{([^{}:]+)}");
-    private static final Pattern OF_DEVICE = Pattern.compile("(presence|ws_location):\\{([^{}:]+)}:([^{}:]+)");
+    private static final Pattern TRACE = Pattern.compile(
+            "(?:account|user_devices|watchers):\\{([^{}:]+)}|(?:presence|ws_location):\\{([^{}:]+)}:([^{}:]+)");
 
     /** For each slot, the first number that hashes to it. */
     private static final int[] TAGS = tags();
@@ -115,16 +115,15 @@ final class Keys {
 
     /** Whose key this is; nothing for a key that is not about a user's presence, or that Muster could not have named. */
     static Optional<Keyspace.Trace> trace(String key) {
+        Matcher ids = TRACE.matcher(key);
+        if (!ids.matches()) {
+            return Optional.empty();
+        }
         try {
-            Matcher user = OF_USER.matcher(key);
-            if (user.matches()) {
-                return Optional.of(new Keyspace.Trace(new UserId(decode(user.group(1))), null));
-            }
-            Matcher device = OF_DEVICE.matcher(key);
-            return device.matches()
-                    ? Optional.of(new Keyspace.Trace(
-                            new UserId(decode(device.group(2))), new DeviceId(decode(device.group(3)))))
-                    : Optional.empty();
+            return Optional.of(
+                    ids.group(1) != null
+                            ? new Keyspace.Trace(new UserId(decode(ids.group(1))), null)
+                            : new Keyspace.Trace(new UserId(decode(ids.group(2))), new DeviceId(decode(ids.group(3)))));
         } catch (Refusal notAnId) {
             return Optional.empty();
         }

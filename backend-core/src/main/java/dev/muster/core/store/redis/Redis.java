@@ -11,7 +11,9 @@ import dev.muster.core.model.UserId;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -51,7 +53,8 @@ final class Redis {
 
     CompletableFuture<Reply> script(Script script, List<String> keys, Object... arguments) {
         String[] names = keys.toArray(String[]::new);
-        String[] values = Arrays.stream(arguments).map(String::valueOf).toArray(String[]::new);
+        String[] values = new String[arguments.length];
+        Arrays.setAll(values, i -> String.valueOf(arguments[i]));
         ScriptOutputType list = ScriptOutputType.MULTI;
         return call(commands -> {
                     CompletionStage<List<Object>> byDigest = script.readOnly()
@@ -76,10 +79,10 @@ final class Redis {
 
     private CompletableFuture<Reply> declare(
             Script script, UserId user, List<String> devices, Object[] own, int tries) {
-        Object[] arguments = Stream.of(Stream.of(user, devices.size()), devices.stream(), Arrays.stream(own))
-                .flatMap(part -> part)
-                .toArray();
-        return script(script, Keys.ofUser(user, devices), arguments).thenCompose(reply -> {
+        List<Object> arguments = new ArrayList<>(List.of(user, devices.size()));
+        arguments.addAll(devices);
+        Collections.addAll(arguments, own);
+        return script(script, Keys.ofUser(user, devices), arguments.toArray()).thenCompose(reply -> {
             if (!reply.has(0) || !reply.items().get(0).equals("undeclared")) {
                 return completedFuture(reply);
             } else if (tries == 0) {

@@ -7,7 +7,6 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.Unavailable;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.cluster.SlotHash;
-import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.util.HashMap;
@@ -66,8 +65,8 @@ final class RedisBus implements Bus {
         this.redis = redis;
         this.topology = topology;
         this.thread = thread;
-        links = new Links<>(server ->
-                client.connectPubSubAsync(StringCodec.UTF8, server.uri()).thenApply(this::listenTo));
+        links = new Links<>(
+                server -> client.connectPubSubAsync(Utf8.CODEC, server.uri()).thenApply(this::listenTo));
         checks = thread.scheduleWithFixedDelay(
                 this::check, CHECK_EVERY_MILLIS, CHECK_EVERY_MILLIS, TimeUnit.MILLISECONDS);
     }

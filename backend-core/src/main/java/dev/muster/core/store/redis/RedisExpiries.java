@@ -7,7 +7,6 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.repair.Expiries;
 import io.lettuce.core.RedisClient;
-import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.util.List;
@@ -33,7 +32,7 @@ final class RedisExpiries implements Expiries, AutoCloseable {
         this.topology = topology;
         this.timers = timers;
         channel = "__keyevent@" + database + "__:expired";
-        links = new Links<>(server -> client.connectPubSubAsync(StringCodec.UTF8, server.uri())
+        links = new Links<>(server -> client.connectPubSubAsync(Utf8.CODEC, server.uri())
                 .thenApply(link -> {
                     link.addListener(new RedisPubSubAdapter<>() {
                         @Override

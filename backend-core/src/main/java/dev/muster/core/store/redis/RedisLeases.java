@@ -18,18 +18,19 @@ import dev.muster.core.presence.Settled;
 import io.lettuce.core.GetExArgs;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 record RedisLeases(Redis redis) implements Leases {
     private static final Script TAKE = Script.writing("user", "settling", "take");
+    private static final Script CHANGE = Script.writing("user", "settling", "change");
     private static final Script SHORTEN = Script.writing("user", "settling", "shorten");
     private static final Script RELEASE = Script.writing("user", "settling", "release");
     private static final Script NOTE = Script.writing("user", "settling", "note");
@@ -49,6 +50,13 @@ record RedisLeases(Redis redis) implements Leases {
                     case "fenced" -> new Take.Fenced();
                     default -> new Take.Held(settled(claim.user(), reply.list(1)), route(reply, 2), reply.flag(3));
                 });
+    }
+
+    @Override
+    public CompletableFuture<Optional<Settled>> change(Claim claim, State state, Duration time, Instant heardAt) {
+        return onClaim(CHANGE, claim, state.word(), Redis.millis(time), heardAt.toEpochMilli())
+                .thenApply(
+                        reply -> reply.has(0) ? Optional.of(settled(claim.user(), reply.list(0))) : Optional.empty());
     }
 
     @Override
@@ -134,9 +142,9 @@ record RedisLeases(Redis redis) implements Leases {
     }
 
     private CompletableFuture<Reply> onClaim(Script script, Claim claim, Object... rest) {
-        Object[] arguments = Stream.concat(Stream.of(claim.device(), claim.route()), Arrays.stream(rest))
-                .toArray();
-        return redis.onUser(script, claim.user(), Set.of(claim.device()), arguments);
+        List<Object> arguments = new ArrayList<>(List.of(claim.device(), claim.route()));
+        Collections.addAll(arguments, rest);
+        return redis.onUser(script, claim.user(), Set.of(claim.device()), arguments.toArray());
     }
 
     private static Settled settled(UserId user, Reply reply) {

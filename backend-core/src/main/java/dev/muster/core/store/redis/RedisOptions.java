@@ -39,7 +39,9 @@ import org.jspecify.annotations.Nullable;
  */
 public record RedisOptions(
         String address, String password, @Nullable TrustManagerFactory trust, Map<String, String> addressMap) {
-    private static final int MAX_WAITING = 200_000;
+    /** Up to 200,000 Lettuce allocates its queues whole, for every connection, and a cluster's client opens some at each refresh. */
+    private static final int MAX_WAITING = 250_000;
+
     private static final Duration RECONNECT_AT_MOST_AFTER = ofSeconds(1);
     static final Duration TIMEOUT = ofSeconds(2);
 

@@ -30,7 +30,6 @@ import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
-import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.resource.ClientResources;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -61,8 +60,8 @@ public final class RedisStore implements LiveStore {
         this.direct = direct;
         this.topology = topology;
         redis = new Redis(topology, timers);
-        links = new Links<>(server -> direct.connectAsync(StringCodec.UTF8, server.uri()));
-        waiting = new Links<>(server -> direct.connectAsync(StringCodec.UTF8, server.uri()));
+        links = new Links<>(server -> direct.connectAsync(Utf8.CODEC, server.uri()));
+        waiting = new Links<>(server -> direct.connectAsync(Utf8.CODEC, server.uri()));
         expiries = new RedisExpiries(topology, direct, timers, seed.getDatabase());
     }
 

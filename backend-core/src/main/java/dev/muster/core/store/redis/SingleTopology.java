@@ -19,7 +19,7 @@ final class SingleTopology implements Topology {
         client = RedisClient.create(resources, uri);
         client.setOptions(options);
         client.addListener(meter);
-        connection = client.connect();
+        connection = client.connect(Utf8.CODEC);
         BitSet slots = new BitSet();
         slots.set(0, SlotRange.COUNT);
         servers = List.of(new Server(Topology.address(uri), uri, null, slots));

@@ -1,2 +1,2 @@
 -- Reads the account, and the state that its leases add up to.
-return {account(), leased_state()}
+return {redis.call('HMGET', ACCOUNT, 'state', 'revision', 'last_seen', 'last_seen_device', 'unsaved'), leased_state()}

@@ -11,32 +11,38 @@ local function unlist(device, cause)
   if redis.call('SREM', DEVICES, device) == 1 then log(device, cause, 'offline') end
 end
 
+local function is_later(at, than) return at and tonumber(at) > (tonumber(than) or 0) end
+
 local function note(at, device)
-  if at and tonumber(at) > (tonumber(redis.call('HGET', ACCOUNT, 'active_at')) or 0) then
+  if is_later(at, redis.call('HGET', ACCOUNT, 'active_at')) then
     redis.call('HSET', ACCOUNT, 'active_at', at, 'active_device', device)
   end
 end
 
 -- Brings the account in line with its leases. Answers: the account, whether it changed, the watching nodes.
+-- Every change of state runs it, so it reads each key once.
 local function settle(cause, heard_at, heard_device, assume_online)
   if is_fenced() then return {{}, 0, {}} end
-  for _, device in ipairs(redis.call('SMEMBERS', DEVICES)) do
-    if redis.call('EXISTS', lease_key[device]) == 0 then unlist(device, cause) end
+  local state = leased_state(function(lapsed) unlist(lapsed, cause) end)
+  local fields = redis.call('HMGET', ACCOUNT,
+    'state', 'revision', 'last_seen', 'last_seen_device', 'unsaved', 'active_at', 'active_device')
+  local stored, revision, last_seen, _, unsaved, active_at, active_device = unpack(fields)
+  local changed = state ~= (stored or ((assume_online or active_at) and 'unknown' or 'offline'))
+
+  if (stored or changed) and is_later(heard_at, active_at) then
+    active_at, active_device = heard_at, heard_device
+    redis.call('HSET', ACCOUNT, 'active_at', active_at, 'active_device', active_device)
   end
-  local state = leased_state()
-  local stored, revision, noted = unpack(redis.call('HMGET', ACCOUNT, 'state', 'revision', 'active_at'))
-  local changed = state ~= (stored or ((assume_online or noted) and 'unknown' or 'offline'))
-  if stored or changed then note(heard_at, heard_device) end
   if changed then
-    revision = math.max((tonumber(revision) or 0) + 1, now_micros)
-    redis.call('HSET', ACCOUNT, 'state', state, 'revision', digits(revision))
+    fields = {state, digits(math.max((tonumber(revision) or 0) + 1, now_micros))}
+    redis.call('HSET', ACCOUNT, 'state', state, 'revision', fields[2])
     redis.call('PERSIST', ACCOUNT)
     if state == 'offline' then
-      local at, device = unpack(redis.call('HMGET', ACCOUNT, 'active_at', 'active_device'))
-      redis.call('HSET', ACCOUNT, 'last_seen', at or digits(now), 'last_seen_device', device or 'unknown', 'unsaved', 1)
-    else
+      fields[3], fields[4], fields[5] = active_at or digits(now), active_device or 'unknown', 1
+      redis.call('HSET', ACCOUNT, 'last_seen', fields[3], 'last_seen_device', fields[4], 'unsaved', 1)
+    elseif last_seen or unsaved then
       redis.call('HDEL', ACCOUNT, 'last_seen', 'last_seen_device', 'unsaved')
     end
   end
-  return {account(), changed and 1 or 0, redis.call('SMEMBERS', WATCHERS)}
+  return {fields, changed and 1 or 0, redis.call('SMEMBERS', WATCHERS)}
 end

@@ -26,9 +26,13 @@ local now = math.floor(now_micros / 1000)
 local function digits(number) return string.format('%.0f', number) end
 
 -- Whether the user has been erased. The fence keeps only a salted hash of the id.
+local fenced
 local function is_fenced()
-  local salt = redis.call('HGET', FENCES, 'salt')
-  return salt and redis.call('HEXISTS', FENCES, redis.sha1hex(salt .. ARGV[1])) == 1
+  if fenced == nil then
+    local salt = redis.call('HGET', FENCES, 'salt')
+    fenced = salt and redis.call('HEXISTS', FENCES, redis.sha1hex(salt .. ARGV[1])) == 1
+  end
+  return fenced
 end
 
 local function state_of(device)
@@ -37,15 +41,16 @@ local function state_of(device)
   return value == 'away' and 'away' or 'online'
 end
 
-local function leased_state()
+-- The state that the listed devices add up to. Each that has no lease is handed to on_lapsed, if that is given.
+local function leased_state(on_lapsed)
   local state = 'offline'
   for _, device in ipairs(redis.call('SMEMBERS', DEVICES)) do
     local its = state_of(device)
-    if its == 'online' then return its elseif its == 'away' then state = its end
+    if its ~= 'offline' then
+      if state ~= 'online' then state = its end
+    elseif on_lapsed then
+      on_lapsed(device)
+    end
   end
   return state
-end
-
-local function account()
-  return redis.call('HMGET', ACCOUNT, 'state', 'revision', 'last_seen', 'last_seen_device', 'unsaved')
 end
