@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 /** Runs the socket benchmarks on Muster, the floor and the peer, and prints the ratios. {@code scripts/bench} starts it. */
 public final class Comparison {
     private static final int SOCKETS = 10_000;
-    private static final int ROUNDS = 3;
+    private static final int ROUNDS = 5;
     private static final Duration TIME = ofSeconds(5);
     private static final Mint MINT = Settings.defaults().mint(Secret.random());
     private static final String PEER = "backend-core/src/test/peer/server.js";

@@ -1,5 +1,7 @@
 package dev.muster.core.store.sqlite;
 
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteConnectionConfig;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -51,7 +53,10 @@ final class Sql {
 
     /** Takes the write lock at the start, where SQLite waits for it; one taken halfway fails at once if it is held. */
     <T> T transaction(Lane.Work<T> work) throws SQLException {
-        execute("BEGIN IMMEDIATE");
+        SQLiteConnectionConfig driver = connection.unwrap(SQLiteConnection.class).getConnectionConfig();
+execute("BEGIN IMMEDIATE");
+// Unless it is told, the driver follows every statement with a BEGIN, to learn whether it should commit.
+driver.setAutoCommit(false);
         try {
             T result = work.run(this);
             execute("COMMIT");
@@ -63,7 +68,7 @@ final class Sql {
                 e.addSuppressed(alreadyRolledBack);
             }
             throw e;
-        }
+        } finally { driver.setAutoCommit(true); }
     }
 
     void execute(String statements) throws SQLException {
