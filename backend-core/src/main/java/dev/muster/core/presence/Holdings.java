@@ -31,8 +31,8 @@ import java.util.concurrent.CompletableFuture;
 public final class Holdings {
     private static final int RESTORED_AT_ONCE = 10_000;
 
-    /** Writes are gathered for 20 ms of the default lease. */
-    private static final int GATHERINGS_PER_LEASE = 3_000;
+    /** Writes are gathered for 30 ms of the default lease. */
+    private static final int GATHERINGS_PER_LEASE = 2_000;
 
     private final Membership membership;
     private final Post post;
