@@ -1,7 +1,5 @@
 package dev.muster.core.store.sqlite;
 
-import org.sqlite.SQLiteConnection;
-import org.sqlite.SQLiteConnectionConfig;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -15,6 +13,8 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.sqlite.SQLiteConnection;
+import org.sqlite.SQLiteConnectionConfig;
 import org.sqlite.core.CoreStatement;
 
 /** A connection with its prepared statements. Values only ever reach SQLite as parameters. */
@@ -53,10 +53,11 @@ final class Sql {
 
     /** Takes the write lock at the start, where SQLite waits for it; one taken halfway fails at once if it is held. */
     <T> T transaction(Lane.Work<T> work) throws SQLException {
-        SQLiteConnectionConfig driver = connection.unwrap(SQLiteConnection.class).getConnectionConfig();
-execute("BEGIN IMMEDIATE");
-// Unless it is told, the driver follows every statement with a BEGIN, to learn whether it should commit.
-driver.setAutoCommit(false);
+        SQLiteConnectionConfig driver =
+                connection.unwrap(SQLiteConnection.class).getConnectionConfig();
+        execute("BEGIN IMMEDIATE");
+        // Unless it is told, the driver follows every statement with a BEGIN, to learn whether it should commit.
+        driver.setAutoCommit(false);
         try {
             T result = work.run(this);
             execute("COMMIT");
@@ -68,7 +69,9 @@ driver.setAutoCommit(false);
                 e.addSuppressed(alreadyRolledBack);
             }
             throw e;
-        } finally { driver.setAutoCommit(true); }
+        } finally {
+            driver.setAutoCommit(true);
+        }
     }
 
     void execute(String statements) throws SQLException {
