@@ -8,8 +8,10 @@ import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -31,6 +33,9 @@ public final class Mailbox {
     private List<ThreadId> recent = List.of();
 
     private List<ThreadId> open = List.of();
+    /** For each thread that the user has left while connected, the first charter known to be without them. */
+    private Map<ThreadId, Long> leftUnder = Map.of();
+
     private int invitations;
     private boolean closed;
 
@@ -63,7 +68,7 @@ public final class Mailbox {
 
     public void close() {
         closed = true;
-        List.copyOf(joined).forEach(this::removedFrom);
+        List.copyOf(joined).forEach(this::leave);
         node.forget(this);
     }
 
@@ -85,7 +90,18 @@ public final class Mailbox {
         joined.add(thread);
     }
 
-    void removedFrom(ThreadId thread) {
+    void removedFrom(Charter without) {
+        leftUnder = leftUnder.isEmpty() ? new HashMap<>(2) : leftUnder;
+        leftUnder.merge(without.thread(), without.version(), Math::max);
+        leave(without.thread());
+    }
+
+    /** Whether it was sent before the user left the thread. Its cursor is gone, so it could be pushed a second time. */
+    boolean isTooLate(Parcel parcel) {
+        return parcel.version() < leftUnder.getOrDefault(parcel.thread(), 0L);
+    }
+
+    private void leave(ThreadId thread) {
         if (!joined.isEmpty() && joined.remove(thread)) {
             node.relay(thread).leave(this);
         }

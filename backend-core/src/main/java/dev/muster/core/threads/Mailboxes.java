@@ -48,7 +48,7 @@ public final class Mailboxes {
                         .forEach(user -> of(user).forEach(box -> {
                             if (parcel.messages().isEmpty()) {
                                 box.invited(parcel.thread());
-                            } else {
+                            } else if (!box.isTooLate(parcel)) {
                                 relay(parcel.thread()).heardByRoute(box, parcel);
                             }
                         })));

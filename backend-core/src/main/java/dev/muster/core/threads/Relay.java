@@ -185,7 +185,7 @@ final class Relay {
     private void pushMissed(Mailbox box, Cursor cursor, Charters.Standing now, List<Message> messages) {
         if (!now.charter().members().containsKey(box.user())) {
             if (cursor.version <= now.charter().version()) {
-                box.removedFrom(thread);
+                box.removedFrom(now.charter());
             }
             return;
         }

@@ -117,6 +117,22 @@ class ThreadsTest {
     }
 
     @Test
+    void lateCopyOfAMessageIsNotPushedToAMemberWhoHasLeftSince() {
+        String thread = open("a", "b", "c");
+        Client leaves = world.connect(two, "c", "phone");
+        world.weather.messagesRepeated = 1;
+        send("a", thread);
+        world.weather.messagesRepeated = 0;
+        Stream.of("d", "e").forEach(user -> as("a", "PUT" + MEMBER, "", user, thread));
+        world.settle();
+        as("a", "DELETE" + MEMBER, "", "c", thread);
+        send("a", thread);
+        world.pass(ofSeconds(4));
+
+        assertThat(leaves.seqsIn(thread)).containsExactly(1L);
+    }
+
+    @Test
     void largeGroupThatIsNotRecentIsPushedOnlyWhileItIsOpen() {
         String oldest = open("a", "b", "c", "d");
         IntStream.range(0, Mailbox.MOST_RECENT).forEach(i -> open("a", "b", "c", "d"));
