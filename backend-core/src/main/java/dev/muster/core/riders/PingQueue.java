@@ -47,13 +47,17 @@ final class PingQueue {
 
     /**
      * Completes when what was queued before this call has a second copy: on a replica, or else in the durable store.
-     * If neither takes it soon, the ping is counted and the queue's copy must do.
+     * If neither takes it soon, the ping is counted and the queue's copy must do. True if a replica has it.
      */
-    CompletableFuture<Void> secure() {
+    CompletableFuture<Boolean> secure() {
         return replicated
                 .run()
-                .thenCompose(copied -> copied ? completedFuture(true) : savedSoon())
-                .thenAccept(copied -> telemetry.count(Count.PINGS_UNCOPIED, copied ? 0 : 1));
+                .thenCompose(copied -> copied
+                        ? completedFuture(true)
+                        : savedSoon().thenApply(saved -> {
+                            telemetry.count(Count.PINGS_UNCOPIED, saved ? 0 : 1);
+                            return false;
+                        }));
     }
 
     private CompletableFuture<Boolean> savedSoon() {

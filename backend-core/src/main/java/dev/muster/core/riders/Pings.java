@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.muster.core.model.Clock;
+import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
@@ -22,6 +23,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Decides what each ping does to its rider. It belongs to the node's loop. */
@@ -102,7 +104,29 @@ public final class Pings {
         return fences.guard(List.of(report.rider()), () -> attempt(report, MOST_TRIES))
                 .thenCompose(answer -> {
                     telemetry.count(answer.accepted() ? Count.PINGS : Count.PINGS_IGNORED);
-                    return queues.get(RiderLane.of(report.rider())).secure().thenApply(secured -> answer);
+                    return queues.get(RiderLane.of(report.rider()))
+                            .secure()
+                            .thenCompose(replicated -> replicated
+                                    ? Futures.done()
+                                    : checkKept(report.rider(), answer.rider().lastPingAt()))
+                            .thenApply(secured -> answer);
+                });
+    }
+
+    /** A queue that has just been lost is as empty as one that has been saved. */
+    private CompletableFuture<Void> checkKept(UserId rider, @Nullable Instant at) {
+        Predicate<Optional<Ping>> hasIt = latest ->
+                at == null || latest.filter(ping -> !ping.at().isBefore(at)).isPresent();
+        return loop.on(ports.lanes()
+                        .of(rider)
+                        .read(rider)
+                        .thenCompose(live -> hasIt.test(live)
+                                ? completedFuture(live)
+                                : ports.store().latest(rider)))
+                .thenAccept(latest -> {
+                    if (!hasIt.test(latest)) {
+                        throw new Unavailable("The live store lost this ping before it was saved. Send it again.");
+                    }
                 });
     }
 

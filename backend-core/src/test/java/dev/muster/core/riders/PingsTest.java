@@ -97,6 +97,19 @@ class PingsTest {
     }
 
     @Test
+    void pingThatIsLostBeforeItsSaveIsNotAcknowledgedAndCanBeSentAgain() {
+        ping(HERE + at("11:50"));
+        world.afterNext("replicated", world::emptyLiveStore);
+
+        assertThatThrownBy(() -> ping(HERE + at("11:55")))
+                .isInstanceOf(Unavailable.class)
+                .hasMessageContaining("lost this ping");
+
+        assertThat(ping(HERE + at("11:55")).get("accepted").asBoolean()).isTrue();
+        assertThat(seconds()).isEqualTo(300);
+    }
+
+    @Test
     void withoutTheDurableStorePingsQueueUpToTheLimitAndNoneIsLost() {
         world.weather.durableStoreDown = true;
         ping(HERE + at("11:00"));

@@ -192,6 +192,17 @@ public final class World {
         return Futures.join(future);
     }
 
+    /** Acts once, as soon as a store has next applied the method of this name. */
+    public void afterNext(String method, Runnable act) {
+        Witness before = witness;
+        witness = (applied, arguments) -> {
+            if (applied.equals(method)) {
+                witness = before;
+                act.run();
+            }
+        };
+    }
+
     public void emptyLiveStore() {
         rollBack(ofDays(365));
     }
