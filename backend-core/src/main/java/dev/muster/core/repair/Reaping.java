@@ -6,11 +6,13 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.Roll;
 import dev.muster.core.fleet.Rosters;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Page;
+import dev.muster.core.model.Rerun;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.Inspection;
@@ -49,6 +51,7 @@ final class Reaping {
     private final Backlog saves;
 
     private final CompletableFuture<Void> dead = new CompletableFuture<>();
+    private final Rerun<Void> lookForABeat;
     private boolean calledOff;
 
     Reaping(
@@ -67,6 +70,7 @@ final class Reaping {
         this.loop = loop;
         backlog = new Backlog(loop, telemetry);
         saves = new Backlog(loop, telemetry, Level.UNSAVED);
+        lookForABeat = new Rerun<>(loop, () -> backlog.run(registry::roll).thenAccept(this::callOffIfBack));
     }
 
     Member member() {
@@ -116,7 +120,17 @@ final class Reaping {
     private CompletableFuture<Void> reap(Rosters.Entry entry) {
         return settleWhenOver(entry, false)
                 .thenCompose(settled -> dead)
+                .thenCompose(now -> lookForABeat.run())
                 .thenCompose(now -> unlessCalledOff(() -> rosters.remove(member.id(), entry)));
+    }
+
+    /** A save can outlast a freeze. The roll that the reaper last heard would then have it unlist what the node has restored. */
+    private void callOffIfBack(Roll roll) {
+        if (roll.member(member.id())
+                .filter(now -> now.lastBeat().isAfter(member.lastBeat()))
+                .isPresent()) {
+            callOff();
+        }
     }
 
     private CompletableFuture<Void> settleWhenOver(Rosters.Entry entry, boolean noted) {

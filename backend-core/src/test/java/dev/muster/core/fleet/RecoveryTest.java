@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import dev.muster.core.model.Page;
 import dev.muster.core.simulation.World;
 import dev.muster.core.testing.Client;
 import java.time.Instant;
@@ -11,6 +12,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The shortest story of each way in which recovery can go wrong. The simulation looks for others. */
 class RecoveryTest {
@@ -33,6 +36,33 @@ class RecoveryTest {
         world.pass(ofSeconds(30));
 
         assertThat(watcher.statesOf("u")).containsExactly("online");
+    }
+
+    /** The thaw falls at every phase of the reaper's beats and of its retries. */
+    @ParameterizedTest(name = "thawed {0} ms later")
+    @MethodSource("phases")
+    void reaperWhoseSaveOutlastsAFreezeLeavesTheRestoredConnectionForTheNextReaper(int phase) {
+        world.connect(one, "u", "phone");
+        Client watcher = world.connect(two, "watcher", "phone").watch("u");
+        world.settle();
+        world.weather.durableStoreDown = true;
+        one.machine().freeze(ofSeconds(90).plusMillis(phase));
+        world.pass(ofSeconds(90).plusMillis(phase + 300));
+        world.weather.durableStoreDown = false;
+        world.pass(ofSeconds(1));
+        assertThat(watcher.stateOf("u")).isEqualTo("online");
+
+        assertThat(world.storeOf(one.id().toString())
+                        .rosters()
+                        .connections(one.id(), Page.START, 10)
+                        .join()
+                        .items())
+                .extracting(entry -> entry.user().value())
+                .containsExactly("u");
+    }
+
+    static IntStream phases() {
+        return IntStream.range(0, 30).map(step -> step * 170);
     }
 
     @Test

@@ -19,8 +19,8 @@ import java.util.regex.Pattern;
 final class PositionReferee {
     private static final Set<String> DURABLE_WRITES = Set.of("save", "patch", "put", "add");
 
-    /** Every simulated position has such a latitude. */
-    private static final Pattern LATITUDE = Pattern.compile("(?<![:\\d])51\\.[45]\\d{6}");
+    /** Every simulated position has such a latitude. The seconds of a time or of a duration are not one. */
+    private static final Pattern LATITUDE = Pattern.compile("(?<![:T\\d])51\\.[45]\\d{6}");
 
     private final Scenario scenario;
     private final boolean historyAllowed;
