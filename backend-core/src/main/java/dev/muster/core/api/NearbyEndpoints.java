@@ -1,5 +1,6 @@
 package dev.muster.core.api;
 
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.nearby.LocationHistory;
 import dev.muster.core.nearby.LocationRequest;
 import dev.muster.core.nearby.Near;
@@ -15,11 +16,14 @@ import java.util.concurrent.CompletableFuture;
 public record NearbyEndpoints(Nearby nearby, Fences fences) {
     private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
 
+    @SchemaName("NearbyFriends")
     record NearbyFriends(List<Near> friends) {}
 
+    @SchemaName("Advice")
     record Advice(long nextMs) {}
 
     /** {@code history} is whether positions will be kept, which the deployment too must allow. */
+    @SchemaName("Shared")
     record Shared(boolean enabled, Precision precision, Instant until, boolean history) {}
 
     public List<Endpoint> all() {

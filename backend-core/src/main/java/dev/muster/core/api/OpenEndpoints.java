@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.Unavailable;
 import java.util.ArrayList;
 import java.util.List;
@@ -17,6 +18,7 @@ import java.util.function.Supplier;
  * @param whyUnready nothing when the node can take clients
  */
 public record OpenEndpoints(Supplier<Optional<String>> whyUnready, Supplier<String> metrics, String version) {
+    @SchemaName("Health")
     record Health(String status) {}
 
     /** The others, and these. */

@@ -8,6 +8,7 @@ import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Event;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.Worded;
@@ -39,12 +40,14 @@ import java.util.function.Function;
 public record OpsEndpoints(Inspector inspector, Function<Author, Operator> operators, Clock clock) {
     private static final String DEFAULT_PAGE_SIZE = "100";
 
+    @SchemaName("Confirmation")
     record Confirmation(UserId confirm) {
         Confirmation {
             Json.required(confirm, "confirm");
         }
     }
 
+    @SchemaName("Note")
     record Note(String what) {
         Note {
             Json.required(what, "what");

@@ -3,6 +3,7 @@ package dev.muster.core.api;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.Unavailable;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.http.HttpServerResponse;
@@ -11,6 +12,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** An RFC 9457 problem document. */
+@SchemaName("Problem")
 record Problem(String type, String title, int status, String code, String detail) {
     private static final Logger LOG = LoggerFactory.getLogger(Problem.class);
 

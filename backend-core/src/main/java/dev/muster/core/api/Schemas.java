@@ -1,5 +1,7 @@
 package dev.muster.core.api;
 
+import static java.util.Objects.requireNonNull;
+
 import com.fasterxml.classmate.ResolvedType;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ArrayNode;
@@ -18,6 +20,7 @@ import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Ids;
 import dev.muster.core.model.Json;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.riders.Point;
@@ -49,9 +52,14 @@ final class Schemas {
                                         && bodies.contains(field.getRawMember().getDeclaringClass())));
         config.forTypesInGeneral()
                 .withCustomDefinitionProvider(Schemas::special)
-                .withDefinitionNamingStrategy((key, context) ->
-                        key.getType().getErasedType().getName().replaceAll(".*\\.|\\w+Endpoints\\$|\\$", ""));
+                .withDefinitionNamingStrategy(
+                        (key, context) -> name(key.getType().getErasedType()));
         return new SchemaGenerator(config.build()).buildMultipleSchemaDefinitions();
+    }
+
+    private static String name(Class<?> type) {
+        return requireNonNull(type.getAnnotation(SchemaName.class), type + " is in the API, so it needs a @SchemaName.")
+                .value();
     }
 
     /** For the types that are not written field by field. */

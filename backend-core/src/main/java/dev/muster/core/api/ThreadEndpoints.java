@@ -3,6 +3,7 @@ package dev.muster.core.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.threads.Groups;
 import dev.muster.core.threads.Inboxes;
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** What an app and its backend call for threads. Who is a member, the thread itself decides. */
 public record ThreadEndpoints(Messaging messaging) {
+    @SchemaName("Sent")
     record Sent(long seq) {}
 
     public List<Endpoint> all() {

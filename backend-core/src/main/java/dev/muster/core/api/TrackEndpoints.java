@@ -7,6 +7,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Identity;
 import dev.muster.core.riders.Pings;
@@ -28,6 +29,7 @@ public record TrackEndpoints(Pings pings, Telemetry telemetry) {
         Parameter.text("timestamp", "Seconds or milliseconds since 1970, or ISO 8601")
     };
 
+    @SchemaName("Outcome")
     record Outcome(boolean accepted) {}
 
     public List<Endpoint> all() {

@@ -3,6 +3,7 @@ package dev.muster.core.api;
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Json;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Blocks;
 import dev.muster.core.people.Friendship;
@@ -18,18 +19,23 @@ import org.jspecify.annotations.Nullable;
 
 /** What an app and its backend call: friends, blocks, profiles and presence. */
 public record UserEndpoints(People people, Blocks blocks, Statuses statuses, Clock clock) {
+    @SchemaName("Friends")
     record Friends(List<UserId> friends) {}
 
+    @SchemaName("BlockList")
     record BlockList(List<UserId> blocks) {}
 
+    @SchemaName("Query")
     record Query(List<UserId> users) {
         Query {
             Json.requiredList(users, "users");
         }
     }
 
+    @SchemaName("Presence")
     record Presence(@JsonUnwrapped Seen seen, @Nullable String lastSeenText) {}
 
+    @SchemaName("Presences")
     record Presences(List<Presence> users) {}
 
     public List<Endpoint> all() {

@@ -3,6 +3,7 @@ package dev.muster.core.model;
 import java.util.regex.Pattern;
 
 /** Who does something to a deployment, and why. The reason may be empty. */
+@SchemaName("Author")
 public record Author(String name, String reason) {
     private static final int MAX_REASON = 500;
 

@@ -7,6 +7,7 @@ import java.time.Duration;
  *
  * @param cap the least time between two publishes for one user; zero for no cap
  */
+@SchemaName("CellPolicy")
 public record CellPolicy(CellMode mode, Duration cap) {
     public static final CellPolicy USUAL = new CellPolicy(CellMode.CELL, Duration.ZERO);
 

@@ -9,6 +9,7 @@ package dev.muster.core.model;
  * @param neverReturned whose lease ran out, as it should for a client that has gone
  * @param falseOfflines whose user showed as offline while the lease should still have lived; it must be 0
  */
+@SchemaName("DrainProgress")
 public record DrainProgress(long remaining, long waiting, long backElsewhere, long neverReturned, long falseOfflines) {
     public boolean isSafeToStop() {
         return remaining == 0;

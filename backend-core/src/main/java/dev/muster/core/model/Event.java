@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param slots those that it struck; empty if none in particular
  * @param by null unless someone did it
  */
+@SchemaName("Event")
 public record Event(
         Instant at,
         Kind kind,

@@ -1,6 +1,7 @@
 package dev.muster.core.model;
 
 /** A point on the Earth, in WGS 84 degrees. */
+@SchemaName("Position")
 public record Position(double latitude, double longitude) {
     public Position {
         if (!(Math.abs(latitude) <= 90)) {

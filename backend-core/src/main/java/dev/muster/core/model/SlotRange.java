@@ -10,6 +10,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** Some hash slots, both ends included. Written {@code 0-5460}, or {@code 42} for one. */
+@SchemaName("SlotRange")
 public record SlotRange(int first, int last) {
     /** How many slots a store has. */
     public static final int COUNT = 16_384;

@@ -3,6 +3,7 @@ package dev.muster.core.model;
 import org.jspecify.annotations.Nullable;
 
 /** Pauses a sweep, lets it run or aborts it, or changes its intensity. What is left out stays. */
+@SchemaName("SweepChange")
 public record SweepChange(SweepReport.@Nullable Phase phase, SweepPlan.@Nullable Intensity intensity) {
     public SweepChange {
         if (phase == SweepReport.Phase.DONE || phase == SweepReport.Phase.INCOMPLETE) {

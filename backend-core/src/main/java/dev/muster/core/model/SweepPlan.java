@@ -8,6 +8,7 @@ import java.util.List;
  * @param segments the addresses of the primaries (or the partitions) to walk; empty for all
  * @param slots only the users in these; empty for all
  */
+@SchemaName("SweepPlan")
 public record SweepPlan(List<String> segments, List<SlotRange> slots, Intensity intensity) {
     public static final SweepPlan EVERYTHING = new SweepPlan(List.of(), List.of(), Intensity.NORMAL);
 

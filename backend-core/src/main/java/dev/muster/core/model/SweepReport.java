@@ -21,6 +21,7 @@ import org.jspecify.annotations.Nullable;
  * @param online accounts that the leases show as online: the totals when no node is alive to give them
  * @param problem why the sweep is incomplete
  */
+@SchemaName("SweepReport")
 public record SweepReport(
         String id,
         boolean applied,
@@ -56,6 +57,7 @@ public record SweepReport(
      *
      * @param cursor up to where every account has been dealt with; null when all have
      */
+    @SchemaName("SweepReportSegment")
     public record Segment(
             String id,
             double progress,

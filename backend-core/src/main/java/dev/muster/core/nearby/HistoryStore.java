@@ -1,6 +1,7 @@
 package dev.muster.core.nearby;
 
 import dev.muster.core.model.Place;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
 import java.util.List;
@@ -9,6 +10,7 @@ import java.util.concurrent.CompletableFuture;
 /** The durable store's trails of the users who asked for one. Every write is safe to repeat. */
 public interface HistoryStore {
     /** Where a user was, at a time in whole milliseconds. */
+    @SchemaName("HistoryStorePoint")
     record Point(double latitude, double longitude, Instant at) {
         /** Gives no coordinates, so that no log line can carry them by accident. */
         @Override

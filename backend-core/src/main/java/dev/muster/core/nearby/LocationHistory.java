@@ -3,6 +3,7 @@ package dev.muster.core.nearby;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Fences;
 import dev.muster.core.telemetry.Backlog;
@@ -19,6 +20,7 @@ public final class LocationHistory {
     public static final int LONGEST_PAGE = 1_000;
 
     /** {@code next} is the {@code from} of the following page, and null after the last. */
+    @SchemaName("LocationHistoryTrail")
     public record Trail(
             List<HistoryStore.Point> points, @Nullable Instant next) {}
 

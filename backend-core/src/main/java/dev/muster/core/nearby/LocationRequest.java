@@ -2,6 +2,7 @@ package dev.muster.core.nearby;
 
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.SchemaName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param timestamp when it was measured, in ISO 8601 with an offset; null for now
  */
+@SchemaName("LocationRequest")
 public record LocationRequest(
         Double latitude, Double longitude, @Nullable String timestamp) {
     public LocationRequest {

@@ -3,11 +3,13 @@ package dev.muster.core.nearby;
 import dev.muster.core.geo.Distance;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import java.util.Comparator;
 import java.util.Optional;
 
 /** A friend on a viewer's list. For a coarse friend, the position and the distance are those of their cell's centre. */
+@SchemaName("Near")
 public record Near(UserId user, double latitude, double longitude, long meters, Precision precision) {
     static final Comparator<Near> NEAREST_FIRST =
             Comparator.comparingLong(Near::meters).thenComparing(Near::user);

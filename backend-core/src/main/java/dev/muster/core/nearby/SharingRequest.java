@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,6 +16,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What a user asks their sharing rules to be. Whatever is left out takes its default. */
+@SchemaName("SharingRequest")
 public record SharingRequest(
         Boolean enabled,
         @Nullable Precision precision,

@@ -2,6 +2,7 @@ package dev.muster.core.nearby;
 
 import dev.muster.core.model.CellMode;
 import dev.muster.core.model.CellPolicy;
+import dev.muster.core.model.SchemaName;
 import java.time.Duration;
 
 /**
@@ -9,6 +10,7 @@ import java.time.Duration;
  *
  * @param capAbove 0 for never
  */
+@SchemaName("Thresholds")
 public record Thresholds(int splitAbove, int directAbove, int capAbove) {
     /** A cell steps down only below this share of the rate at which it stepped up. */
     private static final double HYSTERESIS = 0.5;

@@ -3,6 +3,7 @@ package dev.muster.core.ops;
 import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.Peak;
 import dev.muster.core.model.Pin;
+import dev.muster.core.model.SchemaName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,6 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param forecast the last that was saved for it
  * @param peaks its busiest stretch under each policy since the hour of that forecast, or else in the last day
  */
+@SchemaName("CellReport")
 public record CellReport(
         PolicyList.Line line,
         @Nullable CellLoad load,
@@ -28,6 +30,7 @@ public record CellReport(
         @Nullable Forecast forecast,
         List<Peak> peaks) {
     /** A living node, the version of the policies that it has adopted, and its share of the cell's load. */
+    @SchemaName("CellReportNode")
     public record Node(String name, long adopted, @Nullable CellLoad load) {}
 
     public String cell() {

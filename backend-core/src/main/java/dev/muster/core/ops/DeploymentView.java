@@ -1,6 +1,7 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.model.Deployment;
+import dev.muster.core.model.SchemaName;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param liveStore where it is, in words
  * @param durableStore where it is, in words; null when attached without it
  */
+@SchemaName("DeploymentView")
 public record DeploymentView(
         String id,
         String name,

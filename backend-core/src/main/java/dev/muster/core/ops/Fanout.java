@@ -1,5 +1,6 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import java.time.Duration;
 import java.util.List;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param locationsPerSecond the same for positions, as is {@code locationsLastMinute}
  * @param channels the large groups that have lately been busiest
  */
+@SchemaName("Fanout")
 public record Fanout(
         Funnel perSecond,
         Funnel lastMinute,
@@ -36,6 +38,7 @@ public record Fanout(
      * @param pushed updates sent after the debounce
      * @param dropped frames not sent because the reader was too slow
      */
+    @SchemaName("FanoutFunnel")
     public record Funnel(
             double changes,
             @Nullable Double friends,
@@ -53,6 +56,7 @@ public record Fanout(
      * @param viewers frames that telling every friend who is sharing, on those nodes, would take
      * @param pushed frames sent, with those for the viewers' own moves
      */
+    @SchemaName("FanoutLocations")
     public record Locations(
             double fixes,
             double neighbours,
@@ -68,6 +72,7 @@ public record Fanout(
      * @param caughtUp those of the delivered that were read from the durable store
      * @param dropped notifications that the webhook never got
      */
+    @SchemaName("FanoutMessages")
     public record Messages(
             double sent,
             double byRoute,
@@ -77,7 +82,9 @@ public record Fanout(
             double notified,
             double dropped) {}
 
+    @SchemaName("FanoutChannel")
     public record Channel(ThreadId thread, int members, double messagesPerSecond) {}
 
+    @SchemaName("FanoutDelay")
     public record Delay(Duration p50, Duration p95, Duration p99, Duration max) {}
 }

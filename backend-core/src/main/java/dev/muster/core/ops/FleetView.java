@@ -1,6 +1,7 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.UnaryOperator;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param nodes sorted by name; a dead node is listed until it has been reaped
  * @param load null when no node is alive: the figures are then unavailable, not zero
  */
+@SchemaName("FleetView")
 public record FleetView(
         Instant at, List<NodeView> nodes, @Nullable Load load) {
 
@@ -48,6 +50,7 @@ public record FleetView(
     }
 
     /** Rates are over each node's last second. */
+    @SchemaName("FleetViewLoad")
     public record Load(Totals totals, LeaseStats leases, Fanout fanout, Heatmap heatmap) {}
 
     /**
@@ -59,6 +62,7 @@ public record FleetView(
      * @param pushesPerSecond presence, nearby and message frames sent to clients
      * @param unsaved last-seen times that are waiting for the durable store
      */
+    @SchemaName("FleetViewTotals")
     public record Totals(
             long online,
             long away,

@@ -4,6 +4,7 @@ import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.CellMode;
 import dev.muster.core.model.CellPolicy;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.nearby.NearbySettings;
 import dev.muster.core.nearby.Thresholds;
 import java.time.Duration;
@@ -17,6 +18,7 @@ import java.util.Locale;
 import java.util.stream.Stream;
 
 /** What a crowd in one cell would cost under each policy, and which limit it would reach first. */
+@SchemaName("Forecast")
 public record Forecast(String cell, Instant at, Crowd crowd, Ground ground) {
     /** Positions, deliveries and pushes a second that one core's worth of a node handles. See docs/performance.md. */
     public static final long NODE_MESSAGES = 22_000;
@@ -34,6 +36,7 @@ public record Forecast(String cell, Instant at, Crowd crowd, Ground ground) {
      * @param friends of each, who are there too
      * @param exactPercent of the people, who share exactly; the rest share coarsely
      */
+    @SchemaName("ForecastCrowd")
     public record Crowd(int people, double intervalSeconds, int friends, int exactPercent) {
         private static final int MOST_PEOPLE = 10_000_000;
 
@@ -51,6 +54,7 @@ public record Forecast(String cell, Instant at, Crowd crowd, Ground ground) {
     }
 
     /** The deployment. {@code shards} is 0 on the memory store, and {@code nodes} is at least 1. */
+    @SchemaName("ForecastGround")
     public record Ground(int nodes, int shards, Terms terms) {}
 
     /** Something that can run out, and the share of it that the crowd would use. */

@@ -7,6 +7,7 @@ import ch.hsr.geohash.GeoHash;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.SchemaName;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -20,6 +21,7 @@ import java.util.stream.Collectors;
  * @param loads by geohash. A node with very many cells reports shorter geohashes, so lengths may differ.
  * @param withheld whether it is empty because the reader may see no places
  */
+@SchemaName("Heatmap")
 public record Heatmap(Map<String, CellLoad> loads, boolean withheld) {
     public static final Heatmap WITHHELD = new Heatmap(Map.of(), true);
 

@@ -2,6 +2,7 @@ package dev.muster.core.ops;
 
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Place;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import java.util.List;
 import java.util.Objects;
@@ -9,8 +10,10 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What each place in the catalogue holds of one user. */
+@SchemaName("Inventory")
 public record Inventory(List<Line> places) {
     /** {@code count} is null, and {@code problem} says why, if the place could not be read. */
+    @SchemaName("InventoryLine")
     public record Line(
             Place.Store store,
             String place,

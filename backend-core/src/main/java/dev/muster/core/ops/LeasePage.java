@@ -1,6 +1,7 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
@@ -13,10 +14,12 @@ import org.jspecify.annotations.Nullable;
  * @param unreadable how many devices were left out because their shard did not answer
  * @param next the cursor of the following page; null after the last
  */
+@SchemaName("LeasePage")
 public record LeasePage(
         List<Row> rows, int unreadable, @Nullable String next) {
 
     /** One device. {@code leaseMs} is the time left: null with no lease, or a lease that never runs out. */
+    @SchemaName("LeasePageRow")
     public record Row(
             UserId user,
             DeviceId device,

@@ -1,6 +1,7 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.model.Cause;
+import dev.muster.core.model.SchemaName;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -13,6 +14,7 @@ import java.util.Map;
  * @param perSecond takes and ends by cause; a cause that is absent did not occur
  * @param failedPerSecond heartbeats that the store did not take
  */
+@SchemaName("LeaseStats")
 public record LeaseStats(
         Duration lease,
         List<Long> timeLeft,

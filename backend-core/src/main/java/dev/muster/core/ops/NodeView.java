@@ -1,6 +1,7 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.model.DrainProgress;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.Worded;
 import java.time.Duration;
 import java.time.Instant;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param socket its address; null for a node with no listener, as in the demo
  * @param drain null unless it has begun to drain
  */
+@SchemaName("NodeView")
 public record NodeView(
         String name,
         long incarnation,

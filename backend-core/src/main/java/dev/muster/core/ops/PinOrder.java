@@ -4,6 +4,7 @@ import dev.muster.core.model.CellMode;
 import dev.muster.core.model.CellPolicy;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.nearby.Pins;
 import java.time.Duration;
 
@@ -12,6 +13,7 @@ import java.time.Duration;
  *
  * @param capSeconds the least time between two publishes for one user; 0, or left out, for no cap
  */
+@SchemaName("PinOrder")
 public record PinOrder(CellMode mode, double capSeconds, double forSeconds) {
     private static final int LONGEST_CAP_SECONDS = 600;
 

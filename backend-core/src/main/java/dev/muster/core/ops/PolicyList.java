@@ -3,12 +3,14 @@ package dev.muster.core.ops;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.model.CellMode;
 import dev.muster.core.model.CellPolicy;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.nearby.Policies;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** The cells whose policy is not the usual one, or is pinned. */
+@SchemaName("PolicyList")
 public record PolicyList(long version, List<Line> cells) {
     /**
      * One cell's policy.
@@ -16,6 +18,7 @@ public record PolicyList(long version, List<Line> cells) {
      * @param leaving the mode before, while both are in use
      * @param pinnedUntil null if it was chosen from the measured rate
      */
+    @SchemaName("PolicyListLine")
     public record Line(
             String cell,
             CellPolicy policy,

@@ -1,5 +1,6 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.SchemaName;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -9,8 +10,10 @@ import java.util.List;
  *
  * @param step 10 s for up to two hours of figures, and otherwise 5 min
  */
+@SchemaName("Rates")
 public record Rates(Duration step, List<Point> points) {
     /** Rates are per second. The harm is in whole counts over the step. */
+    @SchemaName("RatesPoint")
     public record Point(
             Instant at,
             long connections,

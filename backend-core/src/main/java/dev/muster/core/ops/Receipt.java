@@ -2,6 +2,7 @@ package dev.muster.core.ops;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.muster.core.model.SchemaName;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Objects;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param digest the salted hash that the fence and the audit log keep
  * @param problem why it is incomplete; erasing again goes on from there
  */
+@SchemaName("Receipt")
 public record Receipt(
         String deployment,
         String digest,

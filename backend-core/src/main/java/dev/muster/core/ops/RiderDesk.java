@@ -3,6 +3,7 @@ package dev.muster.core.ops;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.model.Position;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import dev.muster.core.riders.RiderLane;
 import java.time.Instant;
@@ -30,19 +31,26 @@ public interface RiderDesk {
      * @param restoring whether riders are missing because the live store was emptied
      * @param latest the {@link #LISTED} whose pings are newest
      */
+    @SchemaName("RiderDeskOnline")
     record Online(Instant at, long online, long unsaved, boolean restoring, List<Listed> latest) {}
 
+    @SchemaName("RiderDeskListed")
     record Listed(UserId rider, Instant lastPingAt, Instant onlineUntil) {}
 
+    @SchemaName("RiderDeskClose")
     record Close(UserId rider, long meters, Position position, Instant lastPingAt) {}
 
+    @SchemaName("RiderDeskClosest")
     record Closest(List<Close> riders) {}
 
     /** One that is {@code diffuse} is coarser than was asked, and holds only riders whose own cells were too empty. */
+    @SchemaName("RiderDeskHexagon")
     record Hexagon(String cell, long riders, boolean diffuse, List<Position> outline) {}
 
+    @SchemaName("RiderDeskHexagons")
     record Hexagons(List<Hexagon> hexagons) {}
 
+    @SchemaName("RiderDeskDay")
     record Day(UserId rider, LocalDate date, long seconds) {}
 
     /**
@@ -50,6 +58,7 @@ public interface RiderDesk {
      *
      * @param next whom the following page comes after; null on the last
      */
+    @SchemaName("RiderDeskTimesheet")
     record Timesheet(
             LocalDate from,
             LocalDate to,

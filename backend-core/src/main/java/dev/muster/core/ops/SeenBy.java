@@ -1,5 +1,6 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  * @param state {@code online}, {@code away}, {@code offline} or {@code unknown}
  * @param nearbyReason the first thing that keeps the user off the viewer's list, or that nothing does
  */
+@SchemaName("SeenBy")
 public record SeenBy(
         UserId user,
         UserId viewer,

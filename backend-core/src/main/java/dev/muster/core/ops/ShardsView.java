@@ -1,5 +1,6 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Worded;
 import java.time.Duration;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shards in slot order
  */
+@SchemaName("ShardsView")
 public record ShardsView(Kind kind, List<Shard> shards) {
 
     /** Each primary, followed by its replicas. */
@@ -46,6 +48,7 @@ public record ShardsView(Kind kind, List<Shard> shards) {
     }
 
     /** A primary with its replicas. A failed primary that was replaced has no slots. */
+    @SchemaName("ShardsViewShard")
     public record Shard(List<SlotRange> slots, int migratingSlots, Server primary, List<Server> replicas) {
         public int slotCount() {
             return slots.stream()
@@ -61,6 +64,7 @@ public record ShardsView(Kind kind, List<Shard> shards) {
      * @param figures null if it did not answer
      * @param problem why it did not, which figures were denied, or {@link #FULL}
      */
+    @SchemaName("ShardsViewServer")
     public record Server(
             String address,
             @Nullable Figures figures,
@@ -88,6 +92,7 @@ public record ShardsView(Kind kind, List<Shard> shards) {
      * @param slowLog newest first; it names commands, never their arguments
      * @param eviction the policy by which it drops keys when it is full, if it does
      */
+    @SchemaName("ShardsViewFigures")
     public record Figures(
             @Nullable String version,
             @Nullable Double opsPerSecond,
@@ -102,5 +107,6 @@ public record ShardsView(Kind kind, List<Shard> shards) {
             @Nullable List<SlowCommand> slowLog,
             @Nullable String eviction) {}
 
+    @SchemaName("ShardsViewSlowCommand")
     public record SlowCommand(Instant at, Duration took, String command) {}
 }

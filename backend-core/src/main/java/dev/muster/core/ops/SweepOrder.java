@@ -3,6 +3,7 @@ package dev.muster.core.ops;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.core.model.Json;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.SweepPlan;
 import dev.muster.core.model.SweepReport;
@@ -14,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stored whether an operator's dry run is kept, as one that applies always is
  */
+@SchemaName("SweepOrder")
 public record SweepOrder(
         boolean apply,
         boolean stored,
@@ -21,6 +23,7 @@ public record SweepOrder(
         @Nullable List<SlotRange> slots,
         SweepPlan.@Nullable Intensity intensity) {
     /** The stored sweeps. */
+    @SchemaName("SweepOrderListing")
     public record Listing(List<SweepReport> sweeps) {}
 
     public static SweepOrder of(SweepPlan plan, boolean apply, boolean stored) {

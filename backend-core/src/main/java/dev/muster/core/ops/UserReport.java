@@ -3,6 +3,7 @@ package dev.muster.core.ops;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Finding;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
@@ -23,6 +24,7 @@ import org.jspecify.annotations.Nullable;
  * @param privacy null when the durable store cannot be read
  * @param sharing null when the live store cannot be read
  */
+@SchemaName("UserReport")
 public record UserReport(
         UserId user,
         Instant at,
@@ -55,6 +57,7 @@ public record UserReport(
      * @param node the name of the node that holds it, or last held it
      * @param leaseMs time left; null with no lease, or a lease that never runs out
      */
+    @SchemaName("UserReportDevice")
     public record Device(
             DeviceId device,
             State state,
@@ -62,11 +65,14 @@ public record UserReport(
             boolean nodeAlive,
             @Nullable Long leaseMs) {}
 
+    @SchemaName("UserReportNext")
     public record Next(Instant at, State state, String text) {}
 
     /** Something that happened to a device, and its state afterwards. */
+    @SchemaName("UserReportEvent")
     public record Event(Instant at, DeviceId device, Cause cause, State state) {}
 
+    @SchemaName("UserReportPrivacy")
     public record Privacy(@Nullable String name, boolean hideLastSeen, boolean invisible, int friends) {}
 
     /**
@@ -75,6 +81,7 @@ public record UserReport(
      * @param precision {@code none}, {@code coarse} or {@code exact}; null, as is until, when sharing is off
      * @param positionAt when the cached position was measured; null if there is none
      */
+    @SchemaName("UserReportShares")
     public record Shares(
             boolean enabled,
             @Nullable String precision,

@@ -1,5 +1,6 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.threads.Charters;
@@ -16,8 +17,10 @@ import org.jspecify.annotations.Nullable;
  *
  * @param more whether they have others
  */
+@SchemaName("UserThreads")
 public record UserThreads(List<Line> threads, boolean more) {
     /** {@code with} is the other member of a direct thread, and {@code lastAt} is null with no message. */
+    @SchemaName("UserThreadsLine")
     public record Line(
             ThreadId thread,
             @Nullable UserId with,

@@ -1,9 +1,11 @@
 package dev.muster.core.people;
 
 import dev.muster.core.model.Ids;
+import dev.muster.core.model.SchemaName;
 import org.jspecify.annotations.Nullable;
 
 /** A change to a profile. A null field stays as it is; an empty name or avatar removes it. */
+@SchemaName("ProfilePatch")
 public record ProfilePatch(
         @Nullable String name,
         @Nullable String avatar,

@@ -1,11 +1,14 @@
 package dev.muster.core.riders;
 
+import dev.muster.core.model.SchemaName;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 
 /** What a rider earned on each of some days. The days add up to {@code seconds}. */
+@SchemaName("ActiveTime")
 public record ActiveTime(long seconds, List<Day> days) {
+    @SchemaName("ActiveTimeDay")
     public record Day(LocalDate date, long seconds) {}
 
     static ActiveTime of(Dates dates, Map<LocalDate, Long> seconds) {

@@ -7,6 +7,7 @@ import dev.muster.core.geo.Distance;
 import dev.muster.core.geo.Hexes;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -35,8 +36,10 @@ public final class Nearest {
     private static final int FIRST_BATCH = 2;
     private static final int LARGEST_BATCH = 128;
 
+    @SchemaName("NearestFound")
     public record Found(UserId rider, long meters, double latitude, double longitude, Instant lastPingAt) {}
 
+    @SchemaName("NearestRiders")
     public record Riders(List<Found> riders) {}
 
     private record Candidate(Ping ping, Position position, double meters) {}

@@ -2,10 +2,12 @@ package dev.muster.core.riders;
 
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.Worded;
 import org.jspecify.annotations.Nullable;
 
 /** What an app's backend or a rider's own app sends. */
+@SchemaName("PingRequest")
 public record PingRequest(
         @Nullable Double latitude,
         @Nullable Double longitude,

@@ -10,6 +10,7 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.Spans;
 import dev.muster.core.model.Times;
 import dev.muster.core.model.Unavailable;
@@ -31,6 +32,7 @@ public final class Pings {
     private static final int MOST_TRIES = 64;
 
     /** The rider after a ping, and whether the ping changed anything. */
+    @SchemaName("PingsAnswer")
     public record Answer(@JsonUnwrapped Rider rider, boolean accepted) {}
 
     /**

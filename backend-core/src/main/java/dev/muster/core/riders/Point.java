@@ -4,6 +4,7 @@ import com.fasterxml.jackson.annotation.JsonCreator;
 import com.fasterxml.jackson.annotation.JsonValue;
 import dev.muster.core.geo.Hexes;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.SchemaName;
 import java.util.List;
 
 /** A position with its H3 cell at resolution 9. It is written as a GeoJSON point. */
@@ -11,6 +12,7 @@ public record Point(Position position, long cell) {
     /** The resolutions at which a point is indexed, finest first. */
     public static final List<Integer> RESOLUTIONS = List.of(9, 8, 7, 6);
 
+    @SchemaName("PointGeoJson")
     public record GeoJson(String type, List<Double> coordinates, String h3) {}
 
     public static Point at(Position position) {

@@ -1,10 +1,12 @@
 package dev.muster.core.riders;
 
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /** A rider as callers see one. Someone who has never pinged is offline, with nothing else. */
+@SchemaName("Rider")
 public record Rider(
         UserId rider,
         boolean online,

@@ -10,6 +10,7 @@ import dev.muster.core.model.Json;
 import dev.muster.core.model.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Fences;
@@ -26,6 +27,7 @@ public final class Groups {
     private static final int MAX_TITLE = 256;
     private static final int MAX_AVATAR = 2_048;
 
+    @SchemaName("GroupsOpening")
     public record Opening(List<UserId> members, @Nullable String title) {
         public Opening {
             Json.requiredList(members, "members");
@@ -34,6 +36,7 @@ public final class Groups {
     }
 
     /** A null field stays as it is, and an empty one is removed. */
+    @SchemaName("GroupsNaming")
     public record Naming(@Nullable String title, @Nullable String avatar) {
         public Naming {
             Ids.checkText("title", title, MAX_TITLE);
@@ -42,6 +45,7 @@ public final class Groups {
     }
 
     /** A null field stays as it is. */
+    @SchemaName("GroupsSeatPatch")
     public record SeatPatch(
             @Nullable Boolean muted, @Nullable Long readSeq) {
         public SeatPatch {
@@ -51,6 +55,7 @@ public final class Groups {
         }
     }
 
+    @SchemaName("GroupsView")
     public record View(
             ThreadId thread,
             boolean direct,

@@ -3,6 +3,7 @@ package dev.muster.core.threads;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.model.Futures;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import java.util.ArrayList;
@@ -20,6 +21,7 @@ public record Inboxes(Charters charters, ThreadLists lists) {
     private static final int LINES_AT_ONCE = 25;
 
     /** One thread as a member's list shows it. */
+    @SchemaName("InboxesLine")
     public record Line(
             ThreadId thread,
             @Nullable String title,
@@ -30,9 +32,10 @@ public record Inboxes(Charters charters, ThreadLists lists) {
             @Nullable Message lastMessage) {}
 
     /** {@code next} is the following page's cursor, and null on the last. */
+    @SchemaName("InboxesInbox")
     public record Inbox(List<Line> threads, @Nullable String next) {}
 
-    /** OpenAPI names its schema after this class and the one around it, so it stays here. */
+    @SchemaName("InboxesMessages")
     public record Messages(List<Message> messages) {}
 
     /** Latest first. */

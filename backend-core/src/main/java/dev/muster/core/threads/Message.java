@@ -1,5 +1,6 @@
 package dev.muster.core.threads;
 
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
@@ -10,6 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param from null, and the text empty, once it has been deleted or its sender erased
  */
+@SchemaName("Message")
 public record Message(ThreadId thread, long seq, @Nullable UserId from, String text, Instant at) {
     /** Gives no text, so that no log line can carry it by accident. */
     @Override

@@ -3,8 +3,10 @@ package dev.muster.core.threads;
 import dev.muster.core.model.Ids;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 
 /** What a member sends. Sending the same {@code clientId} again gives the same message. */
+@SchemaName("MessageRequest")
 public record MessageRequest(String clientId, String text) {
     public MessageRequest {
         Ids.check("client", Json.required(clientId, "clientId"));
