@@ -25,7 +25,7 @@ class ArchitectureTest {
             List.of("cli", "embed"),
             List.of("bench"),
             List.of("sim"),
-            List.of("node", "client"),
+            List.of("node"),
             List.of("socket", "api", "remote", "store"),
             List.of("gateway", "ops"),
             List.of("repair", "imports"),
@@ -33,7 +33,7 @@ class ArchitectureTest {
             List.of("people", "fleet"),
             List.of("bus", "geo"),
             List.of("telemetry"),
-            List.of("model"));
+            List.of("model", "client"));
 
     @Test
     void packagesImportOnlyFromRowsBelow() {

@@ -2,10 +2,10 @@ package dev.muster.core.client;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.model.Futures;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -85,8 +85,9 @@ final class CatchUp {
     private <T> T read(Function<MusterApi, CompletableFuture<T>> request) {
         for (int waits = 0; ; waits++) {
             try {
-                return Futures.join(request.apply(requireNonNull(api)));
-            } catch (MusterException refused) {
+                return request.apply(requireNonNull(api)).join();
+            } catch (CompletionException e) {
+                MusterException refused = MusterException.of(e);
                 if (refused.retryAfter().isZero() || waits == MOST_WAITS) {
                     throw refused;
                 }

@@ -1,14 +1,10 @@
 package dev.muster.core.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.Threads;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -20,8 +16,7 @@ final class Deliveries {
     private static final Logger LOG = LoggerFactory.getLogger(Deliveries.class);
     private static final long RETRY_SECONDS = 2;
 
-    private final ScheduledThreadPoolExecutor thread =
-            new ScheduledThreadPoolExecutor(1, Threads.named("listener"), new ThreadPoolExecutor.DiscardPolicy());
+    private final SerialExecutor thread = new SerialExecutor("muster-listener");
     private final MusterSocket.Listener listener;
     private final Map<String, NearbyFriend> nearby = new HashMap<>();
     private final CatchUp messages;
@@ -30,7 +25,6 @@ final class Deliveries {
     Deliveries(MusterSocket.Listener listener, Map<String, Long> had) {
         this.listener = listener;
         messages = new CatchUp(had, message -> call(told -> told.message(message)));
-        thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
     }
 
     void tell(Consumer<MusterSocket.Listener> news) {
@@ -54,15 +48,15 @@ final class Deliveries {
         thread.execute(() -> {
             switch (frame.path("type").asText()) {
                 case "presence" ->
-                    Json.elements(frame.path("users"), Presence.class)
+                    ClientJson.elements(frame.path("users"), Presence.class)
                             .forEach(seen -> call(told -> told.presence(seen)));
                 case "nearby" -> {
-                    Json.elements(frame.path("friends"), NearbyFriend.class)
+                    ClientJson.elements(frame.path("friends"), NearbyFriend.class)
                             .forEach(friend -> nearby.put(friend.user(), friend));
-                    Json.elements(frame.path("gone"), String.class).forEach(nearby::remove);
+                    ClientJson.elements(frame.path("gone"), String.class).forEach(nearby::remove);
                     tellNearby();
                 }
-                case "message" -> fetching(() -> messages.pushed(Json.read(frame, ChatMessage.class)));
+                case "message" -> fetching(() -> messages.pushed(ClientJson.read(frame, ChatMessage.class)));
                 default -> LOG.debug("Passed over a frame that only a later version knows");
             }
         });

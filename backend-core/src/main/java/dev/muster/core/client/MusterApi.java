@@ -1,15 +1,14 @@
 package dev.muster.core.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.Refusal;
-import dev.muster.core.remote.ApiClient;
 import java.net.URI;
+import java.net.URLEncoder;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -24,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A node's HTTP API. It is safe to use from any thread, and holds connections, so make one and keep it. */
 public final class MusterApi {
-    private final ApiClient http;
+    private final HttpTransport http;
     private final Supplier<String> token;
 
     /**
@@ -34,11 +33,7 @@ public final class MusterApi {
      * @param token asked before each request, so it should keep a token until that is about to expire
      */
     public MusterApi(URI api, Supplier<String> token) {
-        try {
-            http = new ApiClient(api.toString(), "none");
-        } catch (Refusal notHttp) {
-            throw new IllegalArgumentException(api + " is not an http or https address.", notHttp);
-        }
+        http = new HttpTransport(api);
         this.token = token;
     }
 
@@ -240,7 +235,7 @@ public final class MusterApi {
 
     /** Calls any route, such as those under {@code /v1/ops}, and answers with the body. The caller encodes the path. */
     public CompletableFuture<String> call(String method, String path, @Nullable String json) {
-        return translated(() -> request(method, path, json == null ? null : Json.read(json, JsonNode.class)));
+        return translated(() -> request(method, path, json == null ? null : ClientJson.parse(json)));
     }
 
     private CompletableFuture<Boolean> ping(String rider, Map<String, ?> ping) {
@@ -250,11 +245,13 @@ public final class MusterApi {
 
     private <T> CompletableFuture<List<T>> list(
             String method, String path, @Nullable Object body, String field, Class<T> element) {
-        return ask(method, path, body, JsonNode.class).thenApply(answer -> Json.elements(answer.path(field), element));
+        return ask(method, path, body, JsonNode.class)
+                .thenApply(answer -> ClientJson.elements(answer.path(field), element));
     }
 
     private <T> CompletableFuture<T> ask(String method, String path, @Nullable Object body, Class<T> answer) {
-        return translated(() -> request(method, path, body).thenApply(text -> Json.read(text, answer)));
+        return translated(
+                () -> request(method, path, body).thenApply(text -> ClientJson.read(ClientJson.parse(text), answer)));
     }
 
     private CompletableFuture<Void> run(String method, String path, @Nullable Object body) {
@@ -262,11 +259,13 @@ public final class MusterApi {
     }
 
     private CompletableFuture<String> request(String method, String path, @Nullable Object body) {
-        return http.sendAs(token.get(), method, path, body);
+        return http.send(token.get(), method, path, body);
     }
 
     private static <T> CompletableFuture<T> translated(Supplier<CompletableFuture<T>> call) {
-        return Futures.attempt(call).exceptionallyCompose(failure -> failedFuture(MusterException.of(failure)));
+        return completedFuture(call)
+                .thenCompose(Supplier::get)
+                .exceptionallyCompose(failure -> failedFuture(MusterException.of(failure)));
     }
 
     private static String member(String thread, String user) {
@@ -275,6 +274,11 @@ public final class MusterApi {
 
     @SuppressWarnings("AnnotateFormatMethod") // Every value becomes text first.
     private static String path(String pattern, Object... values) {
-        return pattern.formatted(Arrays.stream(values).map(ApiClient::encode).toArray());
+        return pattern.formatted(Arrays.stream(values).map(MusterApi::encode).toArray());
+    }
+
+    /** Dots are encoded too, so that no proxy reads the id ".." as a step in the path. */
+    private static String encode(Object value) {
+        return URLEncoder.encode(value.toString(), UTF_8).replace("+", "%20").replace(".", "%2E");
     }
 }

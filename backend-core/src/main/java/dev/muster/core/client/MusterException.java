@@ -1,8 +1,9 @@
 package dev.muster.core.client;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Refusal;
+import static java.util.Objects.requireNonNullElse;
+
 import java.time.Duration;
+import java.util.concurrent.CompletionException;
 
 /** Something that Muster refused, or could not do. */
 public final class MusterException extends RuntimeException {
@@ -17,7 +18,7 @@ public final class MusterException extends RuntimeException {
         this(code, message, Duration.ZERO);
     }
 
-    private MusterException(String code, String message, Duration retryAfter) {
+    MusterException(String code, String message, Duration retryAfter) {
         super(message);
         this.code = code;
         this.retryAfter = retryAfter;
@@ -33,13 +34,17 @@ public final class MusterException extends RuntimeException {
         return retryAfter;
     }
 
+    static MusterException unavailable(String message) {
+        return new MusterException(UNAVAILABLE, message);
+    }
+
+    /** Any failure as one of these, without the wrappers that futures put around it. */
     static MusterException of(Throwable failure) {
-        Throwable cause = Futures.cause(failure);
-        if (cause instanceof MusterException own) {
-            return own;
+        if (failure instanceof CompletionException && failure.getCause() != null) {
+            return of(failure.getCause());
         }
-        return cause instanceof Refusal refusal
-                ? new MusterException(refusal.code().word(), Futures.message(refusal), refusal.retryAfter())
-                : new MusterException(UNAVAILABLE, Futures.message(cause));
+        return failure instanceof MusterException own
+                ? own
+                : unavailable(requireNonNullElse(failure.getMessage(), failure.toString()));
     }
 }

@@ -1,30 +1,23 @@
 package dev.muster.core.client;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.gateway.CloseCode;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.Threads;
-import dev.muster.core.people.Tokens;
-import dev.muster.core.remote.Line;
-import dev.muster.core.remote.SocketLine;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ScheduledThreadPoolExecutor;
 import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -35,11 +28,7 @@ import org.slf4j.LoggerFactory;
 @SuppressWarnings("FutureReturnValueIgnored") // A timer that outlives its connection finds that it has nothing to do.
 final class Redialer {
     private static final Logger LOG = LoggerFactory.getLogger(Redialer.class);
-    private static final int BROKEN = 1006;
-    private static final Set<Integer> FOR_GOOD =
-            Set.of(1002, 1007, CloseCode.NO_HELLO.number(), CloseCode.REMOVED.number(), CloseCode.REPLACED.number());
-    private static final Set<Integer> ELSEWHERE =
-            Set.of(BROKEN, CloseCode.DRAINING.number(), CloseCode.TRY_LATER.number());
+
     private static final int MAX_REFUSED_TOKENS = 3;
     private static final long FIRST_WAIT_MILLIS = 500;
     private static final int MAX_DOUBLINGS = 6;
@@ -48,8 +37,7 @@ final class Redialer {
 
     record Address(URI socket, URI api) {}
 
-    private final ScheduledThreadPoolExecutor thread =
-            new ScheduledThreadPoolExecutor(1, Threads.named("socket"), new ThreadPoolExecutor.DiscardPolicy());
+    private final SerialExecutor thread = new SerialExecutor("muster-socket");
     private final HttpClient http = HttpClient.newHttpClient();
     private final Requests requests = new Requests();
     private final List<Address> nodes;
@@ -72,8 +60,7 @@ final class Redialer {
         apis = nodes.stream()
                 .map(node -> new MusterApi(node.api(), () -> token))
                 .toList();
-        thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
-        thread.setRemoveOnCancelPolicy(true);
+
         thread.execute(this::dial);
     }
 
@@ -106,14 +93,13 @@ final class Redialer {
                 return;
             }
             thread.execute(() -> {
-                Futures.when(
-                        current == null ? Futures.done() : current.line.leave(),
-                        gone::complete,
-                        gone::completeExceptionally);
+                (current == null ? completedFuture(null) : current.line.close())
+                        .whenComplete((sent, failure) -> gone.complete(null));
                 stop();
             });
         }
-        Futures.isDoneWithin(gone, GOODBYE_WITHIN);
+        gone.completeOnTimeout(null, GOODBYE_WITHIN.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
     }
 
     private synchronized void stop() {
@@ -129,25 +115,38 @@ final class Redialer {
             token = tokens.get();
             current = new Attempt();
         } catch (RuntimeException e) {
-            lost(BROKEN, "No token could be had: " + Futures.message(e));
+            lost(
+                    CloseCodes.BROKEN,
+                    "No token could be had: " + MusterException.of(e).getMessage());
         }
     }
 
     private void lost(int code, String reason) {
         current = null;
-        refusedTokens += code == CloseCode.BAD_TOKEN.number() ? 1 : 0;
-        if (FOR_GOOD.contains(code) || refusedTokens >= MAX_REFUSED_TOKENS) {
+        refusedTokens += code == CloseCodes.BAD_TOKEN ? 1 : 0;
+        if (CloseCodes.STOP.contains(code) || refusedTokens >= MAX_REFUSED_TOKENS) {
             deliveries.tell(listener -> listener.ended(code, reason));
             stop();
             return;
-        } else if (code == CloseCode.TOO_LARGE.number()) {
+        } else if (code == CloseCodes.TOO_LARGE) {
             // Sending them again would end the next connection too.
             requests.failAll(new MusterException("too_large", reason));
         }
         deliveries.tell(listener -> listener.disconnected(code, reason));
-        place = (place + (ELSEWHERE.contains(code) ? 1 : 0)) % nodes.size();
+        place = (place + (CloseCodes.TRY_NEXT_NODE.contains(code) ? 1 : 0)) % nodes.size();
         long longest = FIRST_WAIT_MILLIS << Math.min(failures++, MAX_DOUBLINGS);
         thread.schedule(this::dial, ThreadLocalRandom.current().nextLong(longest), TimeUnit.MILLISECONDS);
+    }
+
+    /** The token's own {@code exp}, unverified: only a node checks signatures. The start of 1970 if it has none. */
+    private static Instant expiryOf(String token) {
+        try {
+            byte[] claims = Base64.getUrlDecoder().decode(token.replaceAll("^[^.]*\\.|\\.[^.]*$", ""));
+            return Instant.ofEpochSecond(
+                    ClientJson.parse(new String(claims, UTF_8)).path("exp").asLong());
+        } catch (IllegalArgumentException | MusterException notAJwt) {
+            return Instant.EPOCH;
+        }
     }
 
     private static MusterException closed() {
@@ -155,8 +154,12 @@ final class Redialer {
     }
 
     /** One connection, from the dial to its end. */
-    private final class Attempt implements Line.Listener {
-        final SocketLine line = new SocketLine(http, nodes.get(place).socket(), this);
+    private final class Attempt {
+        final SocketTransport line = new SocketTransport(
+                http,
+                nodes.get(place).socket(),
+                text -> after(Duration.ZERO, () -> read(ClientJson.parse(text))),
+                (code, reason) -> after(Duration.ZERO, () -> lost(code, reason)));
         boolean welcomed;
         private long heardNanos;
 
@@ -169,16 +172,6 @@ final class Redialer {
                     giveUp();
                 }
             });
-        }
-
-        @Override
-        public void received(String text) {
-            after(Duration.ZERO, () -> read(Json.read(text, JsonNode.class)));
-        }
-
-        @Override
-        public void closed(int code, String reason) {
-            after(Duration.ZERO, () -> lost(code, reason));
         }
 
         private void read(JsonNode frame) {
@@ -216,7 +209,7 @@ final class Redialer {
 
         /** At two thirds of what is left of the token's life, which leaves time for further tries. */
         private void renewInTime() {
-            Duration left = Duration.between(Instant.now(), Tokens.expiryOf(token));
+            Duration left = Duration.between(Instant.now(), expiryOf(token));
             after(
                     Collections.max(List.of(
                             ofMillis(FIRST_WAIT_MILLIS), left.dividedBy(3).multipliedBy(2))),
@@ -225,15 +218,17 @@ final class Redialer {
                             token = tokens.get();
                             line.send(Requests.frame("token", null, Map.of("token", token)));
                         } catch (RuntimeException e) {
-                            LOG.warn("No fresh token could be had: {}", Futures.message(e));
+                            LOG.warn(
+                                    "No fresh token could be had: {}",
+                                    MusterException.of(e).getMessage());
                         }
                         renewInTime();
                     });
         }
 
         private void giveUp() {
-            line.cut();
-            lost(BROKEN, "The node has stopped answering.");
+            line.abort();
+            lost(CloseCodes.BROKEN, "The node has stopped answering.");
         }
 
         private void after(Duration delay, Runnable step) {

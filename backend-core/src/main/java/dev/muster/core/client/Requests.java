@@ -1,7 +1,6 @@
 package dev.muster.core.client;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Json;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
@@ -24,7 +23,7 @@ final class Requests {
         Map<String, @Nullable Object> all = new HashMap<>(fields);
         all.put("type", type);
         all.put("id", id);
-        return Json.write(all);
+        return ClientJson.write(all);
     }
 
     /** Answers with the frame to send. */

@@ -1,7 +1,6 @@
 package dev.muster.core.people;
 
 import static dev.muster.core.people.Claims.refused;
-import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.nimbusds.jose.JOSEException;
@@ -24,7 +23,6 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Threads;
 import dev.muster.core.model.Unavailable;
 import java.text.ParseException;
-import java.time.Instant;
 import java.util.Date;
 import java.util.Optional;
 import java.util.Set;
@@ -100,17 +98,6 @@ public final class Tokens implements Authenticator, AutoCloseable {
     public void close() {
         if (provider != null) {
             provider.keys().close();
-        }
-    }
-
-    /** What a token says of its own end, unchecked; the start of 1970 if it cannot be read. */
-    @SuppressWarnings("JavaUtilDate") // The library's type.
-    public static Instant expiryOf(String token) {
-        try {
-            return requireNonNullElse(SignedJWT.parse(token).getJWTClaimsSet().getExpirationTime(), new Date(0))
-                    .toInstant();
-        } catch (ParseException e) {
-            return Instant.EPOCH;
         }
     }
 

@@ -57,12 +57,6 @@ public final class SocketLine implements Line {
         lastSend = lastSend.thenCompose(socket -> socket.sendClose(WebSocket.NORMAL_CLOSURE, ""));
     }
 
-    /** As {@link #close}, and completes when the goodbye has been sent. */
-    public synchronized CompletableFuture<Void> leave() {
-        close();
-        return lastSend.thenRun(() -> {});
-    }
-
     @Override
     public void hush() {
         hushed = true;
