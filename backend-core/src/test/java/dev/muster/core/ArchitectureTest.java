@@ -24,7 +24,9 @@ class ArchitectureTest {
     private static final List<List<String>> ROWS = List.of(
             List.of("cli", "embed"),
             List.of("bench"),
+            List.of("replay"),
             List.of("sim"),
+            List.of("local", "drills"),
             List.of("node"),
             List.of("socket", "api", "remote", "store"),
             List.of("gateway", "ops"),

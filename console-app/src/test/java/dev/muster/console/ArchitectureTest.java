@@ -62,7 +62,7 @@ class ArchitectureTest {
                 .map(dependency ->
                         dependency.getTargetClass().getBaseComponentType().getPackageName());
         assertThat(seen.filter(name -> name.startsWith("dev.muster.core")))
-                .containsOnly("dev.muster.core.ops", "dev.muster.core.model");
+                .containsOnly("dev.muster.core.ops", "dev.muster.core.model", "dev.muster.core.drills");
     }
 
     @Test

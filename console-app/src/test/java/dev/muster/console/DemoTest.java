@@ -5,8 +5,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.connect.SavedProfile;
 import dev.muster.console.screen.ScreenName;
+import dev.muster.core.local.Ports;
 import dev.muster.core.model.UserId;
-import dev.muster.core.sim.Ports;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;

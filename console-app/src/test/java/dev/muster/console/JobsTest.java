@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.screen.ScreenName;
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.remote.Line;
-import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.sim.Line;
 import java.net.URI;
 import java.nio.file.Path;
 import javafx.scene.input.KeyCode;

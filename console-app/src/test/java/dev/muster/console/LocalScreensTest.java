@@ -9,7 +9,7 @@ import dev.muster.console.screen.ScreenName;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.people.Role;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.remote.Line;
+import dev.muster.core.sim.Line;
 import java.net.URI;
 import java.util.List;
 import java.util.stream.IntStream;

@@ -1,5 +1,8 @@
 package dev.muster.core.bench;
 
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.NodeProcess;
+import dev.muster.core.local.Scratch;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Futures;
 import dev.muster.core.node.Attachment;
@@ -13,11 +16,8 @@ import dev.muster.core.people.Directory;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Role;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.remote.Line;
-import dev.muster.core.remote.SocketLine;
-import dev.muster.core.sim.LocalRedis;
-import dev.muster.core.sim.NodeProcess;
-import dev.muster.core.sim.Scratch;
+import dev.muster.core.sim.Line;
+import dev.muster.core.sim.SocketLine;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.telemetry.Count;
 import java.nio.file.Path;

@@ -2,13 +2,13 @@ package dev.muster.core.bench;
 
 import static java.time.Duration.ofMillis;
 
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.NodeProcess;
 import dev.muster.core.model.Futures;
 import dev.muster.core.node.Closer;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.Mint;
-import dev.muster.core.remote.Line;
-import dev.muster.core.sim.LocalRedis;
-import dev.muster.core.sim.NodeProcess;
+import dev.muster.core.sim.Line;
 import dev.muster.core.store.sqlite.SqliteStore;
 import java.net.URI;
 import java.time.Duration;

@@ -6,7 +6,7 @@ import dev.muster.core.model.Cause;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Spans;
 import dev.muster.core.node.Closer;
-import dev.muster.core.remote.Line;
+import dev.muster.core.sim.Line;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.time.Duration;

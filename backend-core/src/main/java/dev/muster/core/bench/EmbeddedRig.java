@@ -1,5 +1,6 @@
 package dev.muster.core.bench;
 
+import dev.muster.core.local.Scratch;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Clock;
 import dev.muster.core.node.Closer;
@@ -11,9 +12,8 @@ import dev.muster.core.people.Directory;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Secret;
 import dev.muster.core.people.Tokens;
-import dev.muster.core.remote.Line;
 import dev.muster.core.sim.DemoNode;
-import dev.muster.core.sim.Scratch;
+import dev.muster.core.sim.Line;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.telemetry.Count;

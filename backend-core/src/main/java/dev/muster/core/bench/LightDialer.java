@@ -1,7 +1,7 @@
 package dev.muster.core.bench;
 
 import dev.muster.core.model.Threads;
-import dev.muster.core.remote.Line;
+import dev.muster.core.sim.Line;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelHandlerContext;

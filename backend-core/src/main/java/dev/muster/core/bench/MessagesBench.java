@@ -2,6 +2,7 @@ package dev.muster.core.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Spans;
@@ -10,8 +11,7 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.people.Role;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.remote.Line;
-import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.sim.Line;
 import dev.muster.core.threads.Groups;
 import java.time.Duration;
 import java.util.List;

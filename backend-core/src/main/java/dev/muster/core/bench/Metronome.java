@@ -2,8 +2,8 @@ package dev.muster.core.bench;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.muster.core.local.Waiting;
 import dev.muster.core.model.Futures;
-import dev.muster.core.sim.Waiting;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -2,6 +2,7 @@ package dev.muster.core.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Position;
@@ -13,7 +14,6 @@ import dev.muster.core.riders.Nearest;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.riders.RiderSettings;
-import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.sim.Population;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.store.redis.RedisOptions;

@@ -1,11 +1,11 @@
 package dev.muster.core.bench;
 
+import dev.muster.core.local.Scratch;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
-import dev.muster.core.sim.Scratch;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.cassandra.CassandraOptions;
 import dev.muster.core.store.cassandra.CassandraStore;

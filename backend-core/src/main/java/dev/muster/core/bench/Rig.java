@@ -4,7 +4,7 @@ import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.people.Directory;
 import dev.muster.core.people.Mint;
-import dev.muster.core.remote.Line;
+import dev.muster.core.sim.Line;
 import dev.muster.core.telemetry.Count;
 import java.time.Duration;
 import java.util.List;

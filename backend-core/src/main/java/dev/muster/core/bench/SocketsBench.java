@@ -3,10 +3,10 @@ package dev.muster.core.bench;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.Waiting;
 import dev.muster.core.model.Worded;
 import dev.muster.core.node.Closer;
-import dev.muster.core.sim.LocalRedis;
-import dev.muster.core.sim.Waiting;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.muster.core.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.local.Waiting;
 import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.CellMode;
 import dev.muster.core.model.CellPolicy;
@@ -15,7 +16,6 @@ import dev.muster.core.ops.Forecast;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.PinOrder;
 import dev.muster.core.sim.Stadium;
-import dev.muster.core.sim.Waiting;
 import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.telemetry.Count;
 import java.time.Duration;

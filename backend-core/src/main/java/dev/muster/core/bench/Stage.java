@@ -2,6 +2,9 @@ package dev.muster.core.bench;
 
 import static java.time.Duration.ofDays;
 
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.NodeProcess;
+import dev.muster.core.local.Scratch;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
@@ -13,10 +16,7 @@ import dev.muster.core.people.Mint;
 import dev.muster.core.people.Role;
 import dev.muster.core.people.Secret;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.remote.Line;
-import dev.muster.core.sim.LocalRedis;
-import dev.muster.core.sim.NodeProcess;
-import dev.muster.core.sim.Scratch;
+import dev.muster.core.sim.Line;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

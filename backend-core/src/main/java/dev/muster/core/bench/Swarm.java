@@ -6,7 +6,7 @@ import dev.muster.core.model.Futures;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
-import dev.muster.core.remote.Line;
+import dev.muster.core.sim.Line;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;

@@ -2,6 +2,7 @@ package dev.muster.core.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Futures;
@@ -16,7 +17,6 @@ import dev.muster.core.node.Closer;
 import dev.muster.core.node.Settings;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.presence.Leases;
-import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.store.redis.RedisOptions;
 import dev.muster.core.store.redis.RedisStore;
 import java.time.Duration;

@@ -2,9 +2,9 @@ package dev.muster.core.bench;
 
 import static java.time.Duration.ofMinutes;
 
+import dev.muster.core.local.Child;
+import dev.muster.core.local.Scratch;
 import dev.muster.core.model.Unavailable;
-import dev.muster.core.sim.Child;
-import dev.muster.core.sim.Scratch;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

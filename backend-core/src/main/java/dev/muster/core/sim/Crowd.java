@@ -9,7 +9,6 @@ import dev.muster.core.model.Loop;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Mint;
-import dev.muster.core.remote.Line;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;

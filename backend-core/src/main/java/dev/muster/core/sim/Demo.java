@@ -1,5 +1,8 @@
 package dev.muster.core.sim;
 
+import dev.muster.core.drills.Drills;
+import dev.muster.core.drills.Handset;
+import dev.muster.core.local.Scratch;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Futures;
@@ -9,8 +12,6 @@ import dev.muster.core.node.Closer;
 import dev.muster.core.node.Engine;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
-import dev.muster.core.ops.Drills;
-import dev.muster.core.ops.Handset;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.people.Mint;

@@ -10,7 +10,6 @@ import dev.muster.core.node.Stores;
 import dev.muster.core.node.Version;
 import dev.muster.core.ops.About;
 import dev.muster.core.people.Tokens;
-import dev.muster.core.remote.Line;
 import dev.muster.core.socket.NettyLoop;
 import java.time.Instant;
 import java.util.Collections;

@@ -10,7 +10,6 @@ import dev.muster.core.model.Loop;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.remote.Line;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

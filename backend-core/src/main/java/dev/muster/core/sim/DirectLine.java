@@ -7,7 +7,6 @@ import dev.muster.core.gateway.Connection;
 import dev.muster.core.gateway.Wire;
 import dev.muster.core.model.Loop;
 import dev.muster.core.node.Engine;
-import dev.muster.core.remote.Line;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 

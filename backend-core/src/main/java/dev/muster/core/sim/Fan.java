@@ -6,7 +6,6 @@ import dev.muster.core.model.Json;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Mint;
-import dev.muster.core.remote.Line;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -10,7 +10,6 @@ import dev.muster.core.model.Spans;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.people.Directory;
 import dev.muster.core.people.Mint;
-import dev.muster.core.remote.Line;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

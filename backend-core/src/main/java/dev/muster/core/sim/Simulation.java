@@ -3,15 +3,13 @@ package dev.muster.core.sim;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.muster.core.drills.Handset;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.node.Settings;
-import dev.muster.core.ops.Handset;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.Mint;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.remote.Line;
-import dev.muster.core.remote.SocketLine;
 import dev.muster.core.socket.NettyLoop;
 import java.lang.management.ManagementFactory;
 import java.net.URI;

@@ -7,7 +7,6 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.Mint;
-import dev.muster.core.remote.Line;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

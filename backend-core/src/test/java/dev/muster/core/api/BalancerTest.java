@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.local.Child;
+import dev.muster.core.local.Ports;
 import dev.muster.core.people.Role;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.remote.SocketLine;
-import dev.muster.core.sim.Child;
-import dev.muster.core.sim.Ports;
+import dev.muster.core.sim.SocketLine;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.Needs;
 import dev.muster.core.testing.Site;

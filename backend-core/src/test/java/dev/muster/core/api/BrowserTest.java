@@ -4,8 +4,8 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.sim.Child;
-import dev.muster.core.sim.Ports;
+import dev.muster.core.local.Child;
+import dev.muster.core.local.Ports;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.RawSocket;

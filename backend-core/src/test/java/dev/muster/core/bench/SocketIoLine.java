@@ -1,7 +1,7 @@
 package dev.muster.core.bench;
 
 import dev.muster.core.model.Futures;
-import dev.muster.core.remote.Line;
+import dev.muster.core.sim.Line;
 import java.util.concurrent.CompletableFuture;
 
 /** Carries each frame as a Socket.IO event that asks for an acknowledgement. */

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.local.Ports;
 import dev.muster.core.node.Secrets;
-import dev.muster.core.sim.Ports;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Site;

@@ -6,11 +6,11 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.Ports;
 import dev.muster.core.model.SweepPlan;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.ShardsView;
-import dev.muster.core.sim.LocalRedis;
-import dev.muster.core.sim.Ports;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.LocalSentinel;
 import dev.muster.core.testing.Needs;

@@ -5,9 +5,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Futures;
-import dev.muster.core.remote.SocketLine;
-import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.sim.SocketLine;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Flock;
 import dev.muster.core.testing.SharedRedis;

@@ -1,6 +1,6 @@
 package dev.muster.core.faults;
 
-import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.local.LocalRedis;
 import io.lettuce.core.MigrateArgs;
 import io.lettuce.core.ScanArgs;
 import io.lettuce.core.cluster.SlotHash;

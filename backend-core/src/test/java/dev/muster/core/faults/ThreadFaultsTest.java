@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.store.cassandra.CassandraOptions;
 import dev.muster.core.store.cassandra.CassandraStore;
 import dev.muster.core.testing.Client;

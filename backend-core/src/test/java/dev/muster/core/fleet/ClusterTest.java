@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.SharedRedis;

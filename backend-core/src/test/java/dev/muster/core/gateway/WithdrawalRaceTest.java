@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.bus.Post;
+import dev.muster.core.local.Scratch;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Loop;
@@ -18,7 +19,6 @@ import dev.muster.core.people.FenceBook;
 import dev.muster.core.people.Mint;
 import dev.muster.core.people.Tokens;
 import dev.muster.core.sim.DemoNode;
-import dev.muster.core.sim.Scratch;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.telemetry.Telemetry;

@@ -4,7 +4,7 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.Needs;

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.cli.Muster;
-import dev.muster.core.sim.Child;
+import dev.muster.core.local.Child;
 import dev.muster.core.testing.Site;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -5,11 +5,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.Ports;
 import dev.muster.core.model.Futures;
 import dev.muster.core.model.Resources;
 import dev.muster.core.people.Role;
-import dev.muster.core.sim.LocalRedis;
-import dev.muster.core.sim.Ports;
 import dev.muster.core.store.redis.RedisStore;
 import dev.muster.core.testing.Acl;
 import dev.muster.core.testing.Cli;

@@ -5,10 +5,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Clock;
 import dev.muster.core.model.UserId;
-import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Journey;

@@ -3,8 +3,8 @@ package dev.muster.core.node;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Unavailable;
-import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.store.redis.RedisOptions;
 import dev.muster.core.store.redis.RedisStore;
 import dev.muster.core.testing.Needs;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.ops.Inspector;
-import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Commands;
 import dev.muster.core.testing.Needs;

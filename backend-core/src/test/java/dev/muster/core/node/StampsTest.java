@@ -3,9 +3,9 @@ package dev.muster.core.node;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Json;
-import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.Site;
 import io.lettuce.core.api.sync.RedisCommands;

@@ -6,10 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import com.datastax.oss.driver.api.core.CqlSession;
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.Ports;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.remote.SocketLine;
-import dev.muster.core.sim.LocalRedis;
-import dev.muster.core.sim.Ports;
+import dev.muster.core.sim.SocketLine;
 import dev.muster.core.testing.Certificate;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;

@@ -3,7 +3,7 @@ package dev.muster.core.released;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Journey;
 import dev.muster.core.testing.LocalCassandra;

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Finding;
-import dev.muster.core.sim.LocalRedis;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.Site;
 import io.lettuce.core.SetArgs;

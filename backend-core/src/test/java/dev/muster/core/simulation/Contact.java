@@ -5,7 +5,7 @@ import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.gateway.Connection;
 import dev.muster.core.gateway.Wire;
 import dev.muster.core.model.Json;
-import dev.muster.core.remote.Line;
+import dev.muster.core.sim.Line;
 import dev.muster.core.testing.Client;
 import java.time.Instant;
 import java.util.List;

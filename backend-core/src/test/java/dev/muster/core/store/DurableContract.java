@@ -1,7 +1,7 @@
 package dev.muster.core.store;
 
+import dev.muster.core.local.Scratch;
 import dev.muster.core.model.UserId;
-import dev.muster.core.sim.Scratch;
 import dev.muster.core.simulation.HeapStore;
 import dev.muster.core.store.cassandra.CassandraStore;
 import dev.muster.core.store.sqlite.SqliteStore;

@@ -3,7 +3,7 @@ package dev.muster.core.telemetry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.sim.Child;
+import dev.muster.core.local.Child;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.muster.core.model.Json;
 import dev.muster.core.model.Position;
-import dev.muster.core.remote.Line;
+import dev.muster.core.sim.Line;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

@@ -5,7 +5,7 @@ import static java.time.Duration.ofMinutes;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.model.Futures;
-import dev.muster.core.remote.Line;
+import dev.muster.core.sim.Line;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

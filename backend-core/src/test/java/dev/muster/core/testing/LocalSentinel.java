@@ -2,8 +2,8 @@ package dev.muster.core.testing;
 
 import static java.time.Duration.ofMinutes;
 
-import dev.muster.core.sim.Child;
-import dev.muster.core.sim.Ports;
+import dev.muster.core.local.Child;
+import dev.muster.core.local.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,7 +2,7 @@ package dev.muster.core.testing;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.local.LocalRedis;
 import java.io.File;
 import java.io.FileDescriptor;
 import java.io.FileOutputStream;

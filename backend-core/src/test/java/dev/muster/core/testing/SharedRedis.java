@@ -1,6 +1,6 @@
 package dev.muster.core.testing;
 
-import dev.muster.core.sim.LocalRedis;
+import dev.muster.core.local.LocalRedis;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.util.EnumMap;
 import java.util.Map;

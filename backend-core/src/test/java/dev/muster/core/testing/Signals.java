@@ -2,7 +2,7 @@ package dev.muster.core.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.sim.Child;
+import dev.muster.core.local.Child;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 

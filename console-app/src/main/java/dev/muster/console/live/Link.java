@@ -1,6 +1,6 @@
 package dev.muster.console.live;
 
-import dev.muster.core.ops.Drills;
+import dev.muster.core.drills.Drills;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import java.util.function.Consumer;

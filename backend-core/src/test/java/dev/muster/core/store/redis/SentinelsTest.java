@@ -2,7 +2,7 @@ package dev.muster.core.store.redis;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.sim.Ports;
+import dev.muster.core.local.Ports;
 import dev.muster.core.testing.LocalSentinel;
 import dev.muster.core.testing.Needs;
 import dev.muster.core.testing.Site;

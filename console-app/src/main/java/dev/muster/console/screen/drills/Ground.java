@@ -1,7 +1,7 @@
 package dev.muster.console.screen.drills;
 
 import dev.muster.console.widget.Parts;
-import dev.muster.core.ops.Handset;
+import dev.muster.core.drills.Handset;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.util.ArrayList;

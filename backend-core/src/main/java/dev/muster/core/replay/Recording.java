@@ -1,4 +1,4 @@
-package dev.muster.core.sim;
+package dev.muster.core.replay;
 
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;

@@ -1,4 +1,4 @@
-package dev.muster.core.sim;
+package dev.muster.core.local;
 
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.StoreOptions;

@@ -1,4 +1,4 @@
-package dev.muster.core.sim;
+package dev.muster.core.replay;
 
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
@@ -9,7 +9,7 @@ import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Spans;
 import dev.muster.core.model.Unavailable;
-import dev.muster.core.remote.Line;
+import dev.muster.core.sim.Line;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

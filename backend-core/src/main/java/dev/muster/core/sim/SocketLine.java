@@ -1,4 +1,4 @@
-package dev.muster.core.remote;
+package dev.muster.core.sim;
 
 import static java.time.Duration.ofSeconds;
 

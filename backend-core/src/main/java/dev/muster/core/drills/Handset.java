@@ -1,4 +1,4 @@
-package dev.muster.core.ops;
+package dev.muster.core.drills;
 
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;

@@ -1,4 +1,4 @@
-package dev.muster.core.remote;
+package dev.muster.core.sim;
 
 /** A client's end of a connection to a node. */
 public interface Line {

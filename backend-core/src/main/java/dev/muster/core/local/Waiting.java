@@ -1,4 +1,4 @@
-package dev.muster.core.sim;
+package dev.muster.core.local;
 
 import static java.time.Duration.ofMillis;
 

@@ -1,4 +1,4 @@
-package dev.muster.core.ops;
+package dev.muster.core.drills;
 
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
