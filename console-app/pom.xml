@@ -19,7 +19,7 @@
     </dependency>
     <dependency>
       <groupId>dev.muster</groupId>
-      <artifactId>backend-core</artifactId>
+      <artifactId>muster-tools</artifactId>
       <version>${project.version}</version>
     </dependency>
     <dependency>
@@ -35,11 +35,6 @@
     <dependency>
       <groupId>org.controlsfx</groupId>
       <artifactId>controlsfx</artifactId>
-    </dependency>
-    <dependency>
-      <groupId>ch.qos.logback</groupId>
-      <artifactId>logback-classic</artifactId>
-      <scope>runtime</scope>
     </dependency>
     <dependency>
       <groupId>org.testfx</groupId>

@@ -5,7 +5,7 @@
   </formats>
   <includeBaseDirectory>false</includeBaseDirectory>
   <componentDescriptors>
-    <componentDescriptor>../../../../backend-core/src/main/dist/common.xml</componentDescriptor>
+    <componentDescriptor>../../../../backend-core/tools/src/main/dist/common.xml</componentDescriptor>
   </componentDescriptors>
   <files>
     <file>

@@ -1,0 +1,137 @@
+package dev.muster.core.bench;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.local.Child;
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.Scratch;
+import dev.muster.core.model.Futures;
+import dev.muster.core.model.Worded;
+import dev.muster.core.node.Closer;
+import dev.muster.core.node.Settings;
+import dev.muster.core.people.Mint;
+import dev.muster.core.people.Secret;
+import dev.muster.core.remote.ApiClient;
+import java.net.URI;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Runs the socket benchmarks on Muster, the floor and the peer, and prints the ratios. {@code scripts/bench} starts it. */
+public final class Comparison {
+    private static final int SOCKETS = 10_000;
+    private static final int ROUNDS = 5;
+    private static final Duration TIME = ofSeconds(5);
+    private static final Mint MINT = Settings.defaults().mint(Secret.random());
+    private static final String PEER = "backend-core/tests/src/test/peer/server.js";
+
+    private static final String LOGGING = "logback.configurationFile";
+
+    private Comparison() {}
+
+    /** Takes any of {@code heartbeats}, {@code changes} and {@code heap}. */
+    public static void main(String... names) {
+        for (String name : names) {
+            try (Closer parts = new Closer()) {
+                if (name.equals("heap")) {
+                    heap(parts);
+                } else {
+                    cpu(Worded.parse(SocketsBench.Work.class, name).orElseThrow(), parts);
+                }
+            }
+        }
+    }
+
+    private static void cpu(SocketsBench.Work work, Closer parts) {
+        SocketsBench bench = new SocketsBench(work, SOCKETS, ROUNDS, TIME, System.err::println);
+        List<Contender> all = new ArrayList<>(List.of(
+                floor(parts),
+                work == SocketsBench.Work.CHANGES
+                        ? peer(parts.add(LocalRedis.single()), 2, parts)
+                        : peer(null, 1, parts)));
+        all.addAll(bench.musters(parts));
+        List<SocketsBench.Result> results = bench.run(all);
+        String row = "%-18s %-20s %-20s %-20s %-22s %-20s %s%n";
+        System.out.printf(row, work, "CPU µS", "TO THE FLOOR", "TO SOCKET.IO", "REDIS COMMANDS", "P99 MS", "FAILED");
+        for (SocketsBench.Result result : results) {
+            System.out.printf(
+                    row,
+                    result.contender(),
+                    Spread.of(result.rounds(), SocketsBench.Round::cpuMicros),
+                    ratio(result, results.get(0)),
+                    ratio(result, results.get(1)),
+                    Spread.of(result.rounds(), SocketsBench.Round::redisCommands),
+                    Spread.of(result.rounds(), SocketsBench.Round::p99Millis),
+                    result.rounds().stream()
+                            .mapToLong(SocketsBench.Round::failed)
+                            .sum());
+        }
+    }
+
+    private static void heap(Closer parts) {
+        String row = "%-18s %-12s %s%n";
+        System.out.printf(row, "HEAP", "BYTES IDLE", "WATCHING");
+        for (SocketsBench.Heap heap : List.of(
+                SocketsBench.heap(floor(parts), SOCKETS),
+                SocketsBench.heap(peer(parts.add(LocalRedis.single()), 1, parts), SOCKETS),
+                SocketsBench.heap(SOCKETS))) {
+            System.out.printf(row, heap.contender(), heap.idleBytes(), heap.watchingBytes());
+        }
+    }
+
+    /** Round by round. */
+    private static Spread ratio(SocketsBench.Result one, SocketsBench.Result other) {
+        return Spread.of(
+                IntStream.range(0, ROUNDS).boxed().toList(),
+                round -> one.rounds().get(round).cpuMicros()
+                        / other.rounds().get(round).cpuMicros());
+    }
+
+    private static Contender floor(Closer parts) {
+        List<String> options = new ArrayList<>(Stage.JAVA_OPTIONS);
+        options.add("-D" + LOGGING + "=" + System.getProperty(LOGGING));
+        Child server = start(Child.java(options, Floor.class.getName(), List.of()), parts);
+        return new Contender(
+                "The floor",
+                List.of(URI.create("ws://" + address(server) + "/")),
+                dialer -> dialer,
+                MINT,
+                List.of(server.pid()),
+                () -> Usage.heapOf(server.pid()),
+                Duration.ZERO,
+                null);
+    }
+
+    private static Contender peer(LocalRedis redis, int count, Closer parts) {
+        List<Child> servers = Stream.generate(
+                        () -> start(List.of("node", "--expose-gc", PEER, redis == null ? "" : redis.uri()), parts))
+                .limit(count)
+                .toList();
+        return new Contender(
+                "Socket.IO",
+                servers.stream()
+                        .map(server -> URI.create("ws://" + address(server) + "/socket.io/?EIO=4&transport=websocket"))
+                        .toList(),
+                dialer -> listener -> new SocketIoLine(dialer, listener),
+                MINT,
+                Contender.withRedis(servers.stream().map(Child::pid), redis),
+                () -> Long.parseLong(
+                        Futures.join(new ApiClient(address(servers.get(0)), "none").send("GET", "/heap", null))),
+                Duration.ZERO,
+                redis);
+    }
+
+    private static Child start(List<String> command, Closer parts) {
+        return parts.add(Child.start(
+                command, Map.of(), parts.add(Scratch.create("contender")).path().resolve("log")));
+    }
+
+    private static String address(Child server) {
+        return "127.0.0.1:"
+                + server.awaitOutput("ready: (\\d+)\\R", ofMinutes(1)).group(1);
+    }
+}

@@ -1,0 +1,107 @@
+package dev.muster.core.node;
+
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.model.Refusal;
+import dev.muster.core.presence.PresenceSettings;
+import dev.muster.core.testing.Checkout;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class SettingsTest {
+    @TempDir
+    Path folder;
+
+    @Test
+    void laterSourcesWin() throws IOException {
+        Path file = Files.writeString(folder.resolve("a.conf"), "presence { lease = 70s, grace = 1s, debounce = 1s }");
+        PresenceSettings presence = Settings.load(
+                        file,
+                        Map.of(
+                                "MUSTER_PRESENCE_GRACE",
+                                "2s",
+                                "MUSTER_PRESENCE_DEBOUNCE",
+                                "2s",
+                                "MUSTER_PORT",
+                                "tcp://x"),
+                        Map.of("presence.debounce", "3s"))
+                .presence;
+        assertThat(List.of(presence.heartbeat(), presence.lease(), presence.grace(), presence.debounce()))
+                .containsExactly(ofSeconds(30), ofSeconds(70), ofSeconds(2), ofSeconds(3));
+    }
+
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "presence.lease=90s",
+                "\uFEFFpresence.lease = 90s\r\n\r\n",
+                "# A title\nPresence { Lease: 90 Seconds }",
+                "{\"presence\": {\"lease\": \"1.5m\"}}"
+            })
+    void fileIsReadHoweverItWasSavedOrTyped(String text) throws IOException {
+        assertThat(Settings.load(Files.writeString(folder.resolve("settings.txt"), text), Map.of(), Map.of())
+                        .presence
+                        .lease())
+                .isEqualTo(ofSeconds(90));
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "presence.leese,1s",
+        "presence.lease,60",
+        "presence.lease,30s",
+        "presence.heartbeat,50ms",
+        "presence.grace,-1s",
+        "presence.audience,all",
+        "nearby.radius,0",
+        "limits.frame,lots",
+        "tls.key,a.pem",
+        "cassandra.keyspace,a;b",
+        "cassandra.replication,0"
+    })
+    void unknownKeyOrImpossibleValueIsNamed(String key, String value) {
+        assertThatThrownBy(() -> Settings.of(Map.of(key, value)))
+                .isInstanceOf(Refusal.class)
+                .hasMessageContaining(key);
+    }
+
+    @Test
+    void nodeBeyondLoopbackWarnsOfLimitsThatAreOffAndTheExampleUnitSetsThem() throws IOException {
+        Map<String, String> unit = Pattern.compile("(?m)^Environment=(\\w+)=(.*)$")
+                .matcher(Files.readString(Checkout.EXAMPLES.resolve("muster.service")))
+                .results()
+                .collect(Collectors.toMap(line -> line.group(1), line -> line.group(2)));
+
+        assertThat(warnings("127.0.0.1", Map.of())).isEmpty();
+        assertThat(warnings("0.0.0.0", Map.of()))
+                .singleElement()
+                .asString()
+                .contains("limits.threads", "limits.invitations", "limits.request-rate");
+        assertThat(warnings("0.0.0.0", unit)).isEmpty();
+    }
+
+    @Test
+    void everySettingIsInTheManual() throws IOException {
+        assertThat(Files.readString(Checkout.DOCS.resolve("settings.md")))
+                .contains(SettingValues.keys().stream()
+                        .map(key -> "`" + key + "`")
+                        .toList());
+    }
+
+    private List<String> warnings(String host, Map<String, String> environment) {
+        StoreOptions stores = new StoreOptions(folder, null, null, Secrets.NONE);
+        return new NodeOptions("one", host, 0, 0, stores, Settings.load(null, environment, Map.of())).check();
+    }
+}

@@ -1,0 +1,155 @@
+package dev.muster.core.testing;
+
+import static java.time.Duration.ofMinutes;
+
+import com.datastax.oss.driver.api.core.CqlSession;
+import com.datastax.oss.driver.api.core.CqlSessionBuilder;
+import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
+import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
+import dev.muster.core.cli.Muster;
+import dev.muster.core.local.Child;
+import dev.muster.core.local.Ports;
+import dev.muster.core.local.Scratch;
+import dev.muster.core.model.Resources;
+import dev.muster.core.store.cassandra.CassandraOptions;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.net.InetAddress;
+import java.net.InetSocketAddress;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+
+/** A real Cassandra in a process of its own. One is shared by all the tests of a run, each in its own keyspace. */
+public final class LocalCassandra implements AutoCloseable {
+    private static final Path CLASS_PATH = Checkout.ROOT.resolve("backend-core/test-cassandra/target/classpath.txt");
+    private static final List<String> OPENED = List.of(
+            "java.io",
+            "java.nio",
+            "sun.nio.ch",
+            "jdk.internal.ref",
+            "jdk.internal.misc",
+            "java.lang",
+            "java.lang.reflect",
+            "java.util",
+            "java.util.concurrent",
+            "java.util.concurrent.atomic");
+    private static final String YAML = """
+            cluster_name: test
+            num_tokens: 1
+            initial_token: 0
+            partitioner: org.apache.cassandra.dht.Murmur3Partitioner
+            endpoint_snitch: SimpleSnitch
+            commitlog_sync: periodic
+            commitlog_sync_period: 1s
+            listen_address: 127.0.0.1
+            rpc_address: 127.0.0.1
+            storage_port: %1$d
+            native_transport_port: %2$d
+            seed_provider:
+              - class_name: org.apache.cassandra.locator.SimpleSeedProvider
+                parameters:
+                  - seeds: "127.0.0.1:%1$d"
+            """;
+    private static LocalCassandra shared;
+
+    private final Scratch folder = Scratch.create("cassandra");
+    private final int port = Ports.free();
+    private final List<String> command;
+    private Child process;
+
+    public LocalCassandra(String moreYaml, String... moreOptions) {
+        Needs.cassandra();
+        try {
+            Path yaml = Files.writeString(
+                    folder.path().resolve("cassandra.yaml"), YAML.formatted(Ports.free(), port) + moreYaml);
+            Path logging = Files.writeString(
+                    folder.path().resolve("logback.xml"),
+                    Resources.text(Muster.class, "logback.xml").replace("\"warn\"", "\"info\""));
+            List<String> options = new ArrayList<>(List.of(
+                    "-cp",
+                    Files.readString(CLASS_PATH),
+                    "-Xmx512m",
+                    "-XX:+UseSerialGC",
+                    "-XX:TieredStopAtLevel=1",
+                    "-Dcassandra.config=" + yaml.toUri(),
+                    "-Dcassandra.storagedir=" + folder.path(),
+                    "-Dlogback.configurationFile=" + logging,
+                    "-Djava.io.tmpdir=" + folder.path(),
+                    "-Dcassandra-foreground=yes",
+                    "-Dcassandra.skip_wait_for_gossip_to_settle=0",
+                    "-Dcassandra.ring_delay_ms=0"));
+            OPENED.forEach(name -> options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
+            options.addAll(List.of(moreOptions));
+            command = Child.java(options, "org.apache.cassandra.service.CassandraDaemon", List.of());
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        start();
+    }
+
+    /** Starts it, with the data that it had if it has been stopped. */
+    public void start() {
+        process = Child.start(command, Map.of(), folder.path().resolve("log"));
+        process.awaitOutput("Startup complete", ofMinutes(2));
+    }
+
+    static boolean isFetched() {
+        return Files.exists(CLASS_PATH);
+    }
+
+    public static synchronized LocalCassandra shared() {
+        Needs.cassandra();
+        if (shared == null) {
+            shared = AtExit.close(new LocalCassandra(""));
+        }
+        return shared;
+    }
+
+    public static String newKeyspace() {
+        return "k" + UUID.randomUUID().toString().replace("-", "");
+    }
+
+    public int port() {
+        return port;
+    }
+
+    public String address() {
+        return "127.0.0.1:" + port;
+    }
+
+    public Child process() {
+        return process;
+    }
+
+    /** An administrator's, which ends with the site. */
+    public CqlSession session(Site owner) {
+        return owner.own(sessionBuilder().build());
+    }
+
+    public CqlSessionBuilder sessionBuilder() {
+        return CqlSession.builder()
+                .addContactPoint(new InetSocketAddress(InetAddress.getLoopbackAddress(), port))
+                .withLocalDatacenter("datacenter1")
+                .withConfigLoader(DriverConfigLoader.programmaticBuilder()
+                        .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, ofMinutes(1))
+                        .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
+                        .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
+                        .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
+                        .build());
+    }
+
+    public CassandraOptions options(String keyspace) {
+        return new CassandraOptions(
+                address(), keyspace, Map.of("class", "SimpleStrategy", "replication_factor", "1"), "", "", null);
+    }
+
+    @Override
+    public void close() {
+        process.close();
+        folder.close();
+    }
+}

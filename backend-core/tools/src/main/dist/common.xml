@@ -1,0 +1,31 @@
+<!-- What the desktop program and the server share. -->
+<component xmlns="http://maven.apache.org/ASSEMBLY-COMPONENT/2.2.0">
+  <fileSets>
+    <fileSet>
+      <directory>${maven.multiModuleProjectDirectory}/backend-core/tools/src/main/dist</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>bin/*</include>
+      </includes>
+      <fileMode>0755</fileMode>
+    </fileSet>
+    <fileSet>
+      <directory>${maven.multiModuleProjectDirectory}/backend-core/tools/src/main/dist</directory>
+      <outputDirectory>.</outputDirectory>
+      <includes>
+        <include>examples/*</include>
+        <include>licences/*</include>
+      </includes>
+    </fileSet>
+    <fileSet>
+      <directory>${project.build.directory}/licences</directory>
+      <outputDirectory>licences</outputDirectory>
+    </fileSet>
+  </fileSets>
+  <dependencySets>
+    <dependencySet>
+      <outputDirectory>lib</outputDirectory>
+      <useProjectArtifact>false</useProjectArtifact>
+    </dependencySet>
+  </dependencySets>
+</component>
