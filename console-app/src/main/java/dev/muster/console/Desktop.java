@@ -7,7 +7,7 @@ import dev.muster.console.connect.Ways;
 import dev.muster.console.live.FxLoop;
 import dev.muster.console.shell.Opening;
 import dev.muster.console.shell.Shell;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;

@@ -6,7 +6,7 @@ import dev.muster.console.connect.Way;
 import dev.muster.console.live.Link;
 import dev.muster.console.live.Words;
 import dev.muster.core.cli.Stop;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.ops.FleetView;
 import java.io.PrintWriter;
 import java.time.Duration;

@@ -2,8 +2,8 @@ package dev.muster.console;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Loop;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

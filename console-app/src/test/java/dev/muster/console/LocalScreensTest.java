@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.live.Words;
 import dev.muster.console.screen.ScreenName;
+import dev.muster.core.auth.Role;
 import dev.muster.core.ops.UserReport;
-import dev.muster.core.people.Role;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.Line;
 import java.net.URI;

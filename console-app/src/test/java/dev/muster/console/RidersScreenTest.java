@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.screen.ScreenName;
-import dev.muster.core.people.Role;
+import dev.muster.core.auth.Role;
 import dev.muster.core.remote.ApiClient;
 import java.time.Instant;
 import java.time.LocalDate;

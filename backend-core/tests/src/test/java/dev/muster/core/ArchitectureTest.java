@@ -8,7 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import java.time.Instant;
 import java.util.List;
 import java.util.stream.Stream;

@@ -3,9 +3,9 @@ package dev.muster.console.action;
 import static java.time.Duration.ofMinutes;
 
 import dev.muster.console.live.Link;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Author;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.Operator;

@@ -3,9 +3,9 @@ package dev.muster.console.connect;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.console.live.TypedPath;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Worded;
+import dev.muster.core.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Map;

@@ -2,13 +2,13 @@ package dev.muster.console.connect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.node.Settings;
 import dev.muster.core.store.cassandra.CassandraOptions;
 import dev.muster.core.store.redis.RedisAddress;
+import dev.muster.core.text.Json;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;

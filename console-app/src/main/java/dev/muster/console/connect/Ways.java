@@ -4,6 +4,8 @@ import static java.time.Duration.ofHours;
 
 import dev.muster.console.live.Doorway;
 import dev.muster.console.live.Link;
+import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.Role;
 import dev.muster.core.cli.SettingFlags;
 import dev.muster.core.cli.StoreFlags;
 import dev.muster.core.local.LocalRedis;
@@ -15,8 +17,6 @@ import dev.muster.core.node.Closer;
 import dev.muster.core.node.Node;
 import dev.muster.core.node.NodeOptions;
 import dev.muster.core.node.Settings;
-import dev.muster.core.people.Mint;
-import dev.muster.core.people.Role;
 import dev.muster.core.sim.Demo;
 import dev.muster.core.sim.Lab;
 import dev.muster.core.sim.Simulation;

@@ -2,8 +2,8 @@ package dev.muster.console.live;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

@@ -1,8 +1,8 @@
 package dev.muster.console.live;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Loop;
-import dev.muster.core.model.Threads;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.Threads;
 import java.time.Duration;
 import java.util.Timer;
 import java.util.concurrent.Executors;

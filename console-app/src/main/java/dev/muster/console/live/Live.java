@@ -1,7 +1,7 @@
 package dev.muster.console.live;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.FleetView;

@@ -1,6 +1,6 @@
 package dev.muster.console.live;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import java.time.Duration;
 import java.time.Instant;

@@ -1,6 +1,6 @@
 package dev.muster.console.live;
 
-import dev.muster.core.model.Event;
+import dev.muster.core.archive.Event;
 import dev.muster.core.model.State;
 import dev.muster.core.ops.NodeView;
 import dev.muster.styles.Tone;

@@ -2,7 +2,7 @@ package dev.muster.console.live;
 
 import static java.time.Duration.ofMinutes;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

@@ -1,7 +1,7 @@
 package dev.muster.console.live;
 
-import dev.muster.core.model.Spans;
 import dev.muster.core.model.Worded;
+import dev.muster.core.text.Spans;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;

@@ -10,7 +10,7 @@ import dev.muster.console.live.Words;
 import dev.muster.console.screen.Context;
 import dev.muster.console.widget.Parts;
 import dev.muster.console.widget.Sheets;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.styles.Css;

@@ -6,7 +6,7 @@ import dev.muster.console.action.Action;
 import dev.muster.console.screen.Context;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.widget.Parts;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.util.List;

@@ -30,7 +30,7 @@ import dev.muster.console.widget.Parts;
 import dev.muster.console.widget.Sheets;
 import dev.muster.console.widget.StatusLabel;
 import dev.muster.core.drills.Drills;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.maps.Atlas;

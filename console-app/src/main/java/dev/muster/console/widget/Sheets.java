@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.console.live.Status;
 import dev.muster.console.live.TypedPath;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.styles.Css;
 import dev.muster.styles.Tone;
 import java.nio.file.Path;

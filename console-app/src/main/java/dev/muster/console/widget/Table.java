@@ -3,7 +3,7 @@ package dev.muster.console.widget;
 import dev.muster.console.action.Action;
 import dev.muster.console.action.Actions;
 import dev.muster.console.live.Words;
-import dev.muster.core.model.Spreadsheet;
+import dev.muster.core.text.Spreadsheet;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.io.File;

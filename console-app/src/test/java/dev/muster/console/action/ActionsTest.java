@@ -9,7 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.console.live.HandLoop;
 import dev.muster.console.live.Link;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.Operator;
 import dev.muster.styles.Icon;

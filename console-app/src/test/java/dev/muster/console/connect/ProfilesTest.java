@@ -3,8 +3,8 @@ package dev.muster.console.connect;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -4,13 +4,13 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.Loop;
+import dev.muster.core.auth.Authenticator;
+import dev.muster.core.auth.Identity;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.people.Authenticator;
-import dev.muster.core.people.Identity;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.text.Json;
 import io.vertx.core.Future;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;

@@ -2,12 +2,12 @@ package dev.muster.core.api;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.model.Json;
+import dev.muster.core.auth.Identity;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Times;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Identity;
+import dev.muster.core.text.Json;
+import dev.muster.core.text.Times;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Map;

@@ -1,5 +1,6 @@
 package dev.muster.core.api;
 
+import dev.muster.core.erasure.Fences;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.nearby.LocationHistory;
 import dev.muster.core.nearby.LocationRequest;
@@ -7,7 +8,6 @@ import dev.muster.core.nearby.Near;
 import dev.muster.core.nearby.Nearby;
 import dev.muster.core.nearby.Precision;
 import dev.muster.core.nearby.SharingRequest;
-import dev.muster.core.people.Fences;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -2,11 +2,11 @@ package dev.muster.core.api;
 
 import static java.time.Duration.ofDays;
 
+import dev.muster.core.archive.Event;
+import dev.muster.core.auth.Role;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Author;
-import dev.muster.core.model.Clock;
 import dev.muster.core.model.DeviceId;
-import dev.muster.core.model.Event;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.State;
@@ -28,7 +28,7 @@ import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.UserThreads;
-import dev.muster.core.people.Role;
+import dev.muster.core.text.Json;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,10 +1,10 @@
 package dev.muster.core.api;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Times;
+import dev.muster.core.text.Json;
+import dev.muster.core.text.Times;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.time.Instant;
 import java.util.HashMap;

@@ -1,10 +1,10 @@
 package dev.muster.core.api;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.text.Json;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.http.HttpServerResponse;
 import java.time.Duration;

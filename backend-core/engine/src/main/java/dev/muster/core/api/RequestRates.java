@@ -1,8 +1,8 @@
 package dev.muster.core.api;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.TokenBucket;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.TokenBucket;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;

@@ -2,15 +2,15 @@ package dev.muster.core.api;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.auth.Role;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.SweepChange;
-import dev.muster.core.model.SweepReport;
-import dev.muster.core.model.SweepRun;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.SweepOrder;
-import dev.muster.core.people.Role;
+import dev.muster.core.repair.sweep.SweepChange;
+import dev.muster.core.repair.sweep.SweepReport;
+import dev.muster.core.repair.sweep.SweepRun;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;

@@ -5,11 +5,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Futures;
+import dev.muster.core.auth.Identity;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Identity;
 import dev.muster.core.riders.Pings;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;

@@ -2,7 +2,7 @@ package dev.muster.core.api;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Resources;
+import dev.muster.core.text.Resources;
 import java.util.List;
 
 /** A page on which a developer can be a client. It holds no secret, and can do only what the pasted token can. */

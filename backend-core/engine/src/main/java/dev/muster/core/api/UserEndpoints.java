@@ -1,8 +1,7 @@
 package dev.muster.core.api;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Json;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Blocks;
@@ -13,6 +12,7 @@ import dev.muster.core.people.ProfilePatch;
 import dev.muster.core.presence.LastSeenText;
 import dev.muster.core.presence.Seen;
 import dev.muster.core.presence.Statuses;
+import dev.muster.core.text.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

@@ -1,8 +1,8 @@
 package dev.muster.core.api;
 
+import dev.muster.core.auth.Identity;
+import dev.muster.core.auth.Role;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.people.Identity;
-import dev.muster.core.people.Role;
 import org.jspecify.annotations.Nullable;
 
 /** Who may call an endpoint. */

@@ -1,12 +1,12 @@
 package dev.muster.core.bus;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Backlog;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.telemetry.Backlog;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.text.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,9 @@
 package dev.muster.core.embed;
 
+import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.Role;
 import dev.muster.core.client.MusterException;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
@@ -12,8 +14,6 @@ import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
 import dev.muster.core.node.Variables;
-import dev.muster.core.people.Mint;
-import dev.muster.core.people.Role;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -2,7 +2,7 @@ package dev.muster.core.fleet;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import java.util.concurrent.CompletableFuture;
 
 /**

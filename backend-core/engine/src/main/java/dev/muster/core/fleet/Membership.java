@@ -2,11 +2,11 @@ package dev.muster.core.fleet;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.Rerun;
 import dev.muster.core.model.NodeId;
-import dev.muster.core.model.Rerun;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;

@@ -2,7 +2,7 @@ package dev.muster.core.fleet;
 
 import static java.time.Duration.ofMinutes;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.muster.core.fleet;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import java.time.Instant;
 
 /**

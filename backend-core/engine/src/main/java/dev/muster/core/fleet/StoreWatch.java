@@ -3,9 +3,9 @@ package dev.muster.core.fleet;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
-import dev.muster.core.model.Rerun;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.Rerun;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

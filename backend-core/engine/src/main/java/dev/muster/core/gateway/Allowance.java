@@ -1,7 +1,7 @@
 package dev.muster.core.gateway;
 
+import dev.muster.core.loop.TokenBucket;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.TokenBucket;
 
 /** How fast one connection may send frames. */
 final class Allowance {

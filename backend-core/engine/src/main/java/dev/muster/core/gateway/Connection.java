@@ -1,18 +1,18 @@
 package dev.muster.core.gateway;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.Loop;
+import dev.muster.core.auth.Identity;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
-import dev.muster.core.people.Identity;
 import dev.muster.core.presence.Holder;
 import dev.muster.core.presence.Holding;
 import dev.muster.core.presence.Leases;
 import dev.muster.core.presence.PresenceSettings;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
+import dev.muster.core.text.Json;
 import java.util.Deque;
 import java.util.LinkedList;
 import java.util.Optional;

@@ -3,10 +3,10 @@ package dev.muster.core.gateway;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
+import dev.muster.core.fleet.DrainProgress;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Cause;
-import dev.muster.core.model.DrainProgress;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
 import dev.muster.core.model.State;
 import dev.muster.core.presence.DeviceEvent;
 import dev.muster.core.presence.Holding;

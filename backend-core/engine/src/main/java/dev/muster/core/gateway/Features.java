@@ -1,8 +1,8 @@
 package dev.muster.core.gateway;
 
+import dev.muster.core.auth.Authenticator;
+import dev.muster.core.erasure.Fences;
 import dev.muster.core.nearby.Nearby;
-import dev.muster.core.people.Authenticator;
-import dev.muster.core.people.Fences;
 import dev.muster.core.presence.Holdings;
 import dev.muster.core.presence.Watches;
 import dev.muster.core.threads.Messaging;

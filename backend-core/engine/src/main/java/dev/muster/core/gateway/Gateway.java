@@ -1,8 +1,8 @@
 package dev.muster.core.gateway;
 
-import dev.muster.core.model.DrainProgress;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.fleet.DrainProgress;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.presence.Leases;
 import dev.muster.core.telemetry.Count;

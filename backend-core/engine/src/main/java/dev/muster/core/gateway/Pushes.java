@@ -1,6 +1,6 @@
 package dev.muster.core.gateway;
 
-import dev.muster.core.model.Json;
+import dev.muster.core.text.Json;
 import org.jspecify.annotations.Nullable;
 
 /** Writes pushes as JSON. A change or a message goes to its connections one after another, so it is written once. */

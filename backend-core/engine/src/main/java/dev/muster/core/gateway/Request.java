@@ -2,12 +2,12 @@ package dev.muster.core.gateway;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.model.DeviceId;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.Worded;
+import dev.muster.core.text.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,13 +1,13 @@
 package dev.muster.core.gateway;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.auth.Identity;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.LocationRequest;
 import dev.muster.core.nearby.SharingRequest;
 import dev.muster.core.nearby.Viewers;
-import dev.muster.core.people.Identity;
 import dev.muster.core.presence.Holding;
 import dev.muster.core.presence.Watcher;
 import dev.muster.core.threads.Mailbox;

@@ -1,11 +1,11 @@
 package dev.muster.core.imports;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Hashes;
-import dev.muster.core.model.Json;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Friendship;
+import dev.muster.core.text.Hashes;
+import dev.muster.core.text.Json;
 import it.unimi.dsi.fastutil.longs.Long2IntOpenHashMap;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;

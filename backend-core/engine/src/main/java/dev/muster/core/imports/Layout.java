@@ -2,8 +2,8 @@ package dev.muster.core.imports;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.text.Json;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

@@ -1,4 +1,4 @@
-/** The words that every other package speaks: ids, states, positions, time, and the two ways a call can fail. */
+/** The words that every other package uses: ids, states, positions, and the two ways in which a call can fail. */
 @NullMarked
 package dev.muster.core.model;
 

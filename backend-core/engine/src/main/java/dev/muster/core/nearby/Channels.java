@@ -2,11 +2,11 @@ package dev.muster.core.nearby;
 
 import dev.muster.core.bus.Topic;
 import dev.muster.core.geo.Grid;
-import dev.muster.core.model.CellMode;
-import dev.muster.core.model.Digests;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.cells.CellMode;
+import dev.muster.core.text.Digests;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;

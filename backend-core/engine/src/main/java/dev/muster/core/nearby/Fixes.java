@@ -5,8 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Times;
 import dev.muster.core.model.UserId;
+import dev.muster.core.text.Times;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;

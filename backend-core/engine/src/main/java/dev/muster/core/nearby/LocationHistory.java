@@ -1,12 +1,12 @@
 package dev.muster.core.nearby;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
+import dev.muster.core.erasure.Fences;
+import dev.muster.core.loop.Backlog;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Fences;
-import dev.muster.core.telemetry.Backlog;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;

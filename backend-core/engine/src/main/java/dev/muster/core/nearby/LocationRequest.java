@@ -1,8 +1,8 @@
 package dev.muster.core.nearby;
 
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.SchemaName;
+import dev.muster.core.text.Json;
 import org.jspecify.annotations.Nullable;
 
 /**

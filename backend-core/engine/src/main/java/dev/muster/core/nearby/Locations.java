@@ -5,10 +5,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.bus.Post;
 import dev.muster.core.bus.Topic;
-import dev.muster.core.model.CellMode;
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.cells.CellMode;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.List;

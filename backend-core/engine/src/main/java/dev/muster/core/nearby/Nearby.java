@@ -1,11 +1,16 @@
 package dev.muster.core.nearby;
 
+import dev.muster.core.archive.Archive;
 import dev.muster.core.bus.Post;
 import dev.muster.core.fleet.Membership;
-import dev.muster.core.model.CellLoad;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.nearby.cells.HotCells;
+import dev.muster.core.nearby.cells.PolicyStore;
+import dev.muster.core.nearby.cells.Routing;
+import dev.muster.core.nearby.cells.Steward;
+import dev.muster.core.nearby.cells.Traffic;
 import dev.muster.core.people.People;
-import dev.muster.core.telemetry.Archive;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.Collections;

@@ -1,6 +1,7 @@
 package dev.muster.core.nearby;
 
 import dev.muster.core.geo.Grid;
+import dev.muster.core.nearby.cells.Thresholds;
 import java.time.Duration;
 
 /**

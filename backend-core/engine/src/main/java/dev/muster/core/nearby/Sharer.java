@@ -1,6 +1,6 @@
 package dev.muster.core.nearby;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Mirror;

@@ -1,7 +1,7 @@
 package dev.muster.core.nearby;
 
-import dev.muster.core.model.Digests;
 import dev.muster.core.model.UserId;
+import dev.muster.core.text.Digests;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;

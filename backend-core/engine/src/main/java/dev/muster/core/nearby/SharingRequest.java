@@ -4,10 +4,10 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
+import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -4,8 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.Post;
 import dev.muster.core.bus.Topic;
-import dev.muster.core.model.CellMode;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.nearby.cells.CellMode;
+import dev.muster.core.nearby.cells.Routing;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.EnumMap;

@@ -5,9 +5,9 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.geo.Grid;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.Rerun;
 import dev.muster.core.model.Position;
-import dev.muster.core.model.Rerun;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -3,10 +3,11 @@ package dev.muster.core.nearby;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.geo.Distance;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Rerun;
 import dev.muster.core.model.Position;
-import dev.muster.core.model.Rerun;
 import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.cells.Traffic;
 import dev.muster.core.people.Mirror;
 import dev.muster.core.people.Relations;
 import java.util.HashSet;

@@ -4,14 +4,16 @@ import dev.muster.core.bus.Post;
 import dev.muster.core.fleet.Certainty;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.geo.Grid;
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Backlog;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.cells.Routing;
+import dev.muster.core.nearby.cells.Traffic;
 import dev.muster.core.people.People;
-import dev.muster.core.telemetry.Backlog;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
@@ -129,7 +131,7 @@ public final class Viewers {
     }
 
     /** Brings every subscription into line with the policies, a few viewers at a time. */
-    CompletableFuture<Void> follow() {
+    public CompletableFuture<Void> follow() {
         return loop.on(subscriptions.follow())
                 .thenCompose(cells -> Futures.inBatches(List.copyOf(viewers), FOLLOWED_AT_ONCE, viewer -> {
                     viewer.follow();

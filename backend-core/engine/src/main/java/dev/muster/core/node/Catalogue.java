@@ -1,14 +1,14 @@
 package dev.muster.core.node;
 
 import dev.muster.core.bus.Post;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
-import dev.muster.core.ops.Audit;
-import dev.muster.core.ops.FleetPlaces;
+import dev.muster.core.ops.direct.Audit;
+import dev.muster.core.ops.direct.FleetPlaces;
 import dev.muster.core.people.Blocks;
 import dev.muster.core.people.People;
-import dev.muster.core.repair.SweepLog;
+import dev.muster.core.repair.sweep.SweepLog;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.UserTable;

@@ -1,6 +1,6 @@
 package dev.muster.core.node;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Function;

@@ -3,9 +3,9 @@ package dev.muster.core.node;
 import static java.util.Objects.requireNonNull;
 
 import dev.dirs.ProjectDirectories;
+import dev.muster.core.auth.Secret;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
-import dev.muster.core.people.Secret;
 import dev.muster.core.store.sqlite.SqliteStore;
 import java.io.IOException;
 import java.nio.file.AccessDeniedException;

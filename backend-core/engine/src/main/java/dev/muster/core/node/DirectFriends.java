@@ -1,12 +1,12 @@
 package dev.muster.core.node;
 
 import dev.muster.core.bus.Post;
+import dev.muster.core.erasure.Fences;
 import dev.muster.core.imports.FriendImport;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Directory;
-import dev.muster.core.people.Fences;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.People;
 import dev.muster.core.socket.NettyLoop;

@@ -1,7 +1,7 @@
 package dev.muster.core.node;
 
-import dev.muster.core.people.Discovery;
-import dev.muster.core.people.TokenSettings;
+import dev.muster.core.auth.Discovery;
+import dev.muster.core.auth.TokenSettings;
 import java.net.MalformedURLException;
 import java.net.URI;
 import java.net.URISyntaxException;

@@ -2,14 +2,14 @@ package dev.muster.core.node;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.muster.core.archive.Archive;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
-import dev.muster.core.telemetry.Archive;
+import dev.muster.core.text.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;

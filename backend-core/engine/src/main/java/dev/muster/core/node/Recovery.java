@@ -2,9 +2,9 @@ package dev.muster.core.node;
 
 import static java.time.Duration.ofMillis;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
-import dev.muster.core.model.Rerun;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.Rerun;
 import dev.muster.core.nearby.Viewers;
 import dev.muster.core.people.People;
 import dev.muster.core.presence.Holdings;

@@ -2,10 +2,10 @@ package dev.muster.core.node;
 
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.StoreClock;
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Threads;
 import dev.muster.core.model.NodeId;
-import dev.muster.core.model.Threads;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.store.cassandra.Coordination;
 import java.security.SecureRandom;

@@ -11,7 +11,7 @@ import com.typesafe.config.ConfigSyntax;
 import com.typesafe.config.ConfigUtil;
 import com.typesafe.config.ConfigValue;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Resources;
+import dev.muster.core.text.Resources;
 import java.io.IOException;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;

@@ -1,18 +1,18 @@
 package dev.muster.core.node;
 
 import dev.muster.core.api.RequestLimits;
+import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.Secret;
+import dev.muster.core.auth.TokenSettings;
 import dev.muster.core.gateway.GatewayLimits;
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Worded;
 import dev.muster.core.nearby.NearbySettings;
-import dev.muster.core.nearby.Thresholds;
-import dev.muster.core.ops.Terms;
-import dev.muster.core.people.Mint;
-import dev.muster.core.people.Secret;
-import dev.muster.core.people.TokenSettings;
+import dev.muster.core.nearby.cells.Thresholds;
 import dev.muster.core.presence.PresenceSettings;
 import dev.muster.core.remote.SignedWebhook;
+import dev.muster.core.report.Terms;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.riders.RiderSettings;
 import dev.muster.core.socket.SocketLimits;

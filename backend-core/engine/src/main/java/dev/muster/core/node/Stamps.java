@@ -1,10 +1,10 @@
 package dev.muster.core.node;
 
 import dev.muster.core.model.Deployment;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
+import dev.muster.core.text.Json;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 

@@ -1,8 +1,8 @@
 package dev.muster.core.node;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
-import dev.muster.core.model.Futures;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.cassandra.CassandraOptions;

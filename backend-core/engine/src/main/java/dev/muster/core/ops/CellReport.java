@@ -1,9 +1,9 @@
 package dev.muster.core.ops;
 
-import dev.muster.core.model.CellLoad;
-import dev.muster.core.model.Peak;
-import dev.muster.core.model.Pin;
 import dev.muster.core.model.SchemaName;
+import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.nearby.cells.Peak;
+import dev.muster.core.nearby.cells.Pin;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

@@ -1,6 +1,6 @@
 package dev.muster.core.ops;
 
-import dev.muster.core.model.Event;
+import dev.muster.core.archive.Event;
 import dev.muster.core.model.SchemaName;
 import java.util.List;
 

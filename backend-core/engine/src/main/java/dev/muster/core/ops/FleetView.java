@@ -27,7 +27,7 @@ public record FleetView(
     }
 
     /** The running nodes of this name. Refuses if there is none, or if they are the last and that was not confirmed. */
-    List<NodeView> toDrain(String name, boolean evenIfLast) {
+    public List<NodeView> toDrain(String name, boolean evenIfLast) {
         List<NodeView> running =
                 nodes.stream().filter(node -> node.state().isRunning()).toList();
         List<NodeView> named =

@@ -1,12 +1,13 @@
 package dev.muster.core.ops;
 
-import dev.muster.core.model.CellLoad;
-import dev.muster.core.model.CellMode;
-import dev.muster.core.model.CellPolicy;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.nearby.NearbySettings;
-import dev.muster.core.nearby.Thresholds;
+import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.nearby.cells.CellMode;
+import dev.muster.core.nearby.cells.CellPolicy;
+import dev.muster.core.nearby.cells.Thresholds;
+import dev.muster.core.report.Terms;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;

@@ -1,10 +1,10 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.model.Author;
-import dev.muster.core.model.SweepPlan;
-import dev.muster.core.model.SweepReport;
-import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
+import dev.muster.core.repair.sweep.SweepPlan;
+import dev.muster.core.repair.sweep.SweepReport;
+import dev.muster.core.repair.sweep.SweepRun;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;

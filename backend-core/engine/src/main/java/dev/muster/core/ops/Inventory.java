@@ -1,7 +1,7 @@
 package dev.muster.core.ops;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import java.util.List;
@@ -20,7 +20,7 @@ public record Inventory(List<Line> places) {
             @Nullable Long count,
             @Nullable String problem) {}
 
-    static CompletableFuture<Inventory> take(List<Place> catalogue, UserId user) {
+    public static CompletableFuture<Inventory> take(List<Place> catalogue, UserId user) {
         return Futures.each(
                         catalogue,
                         place -> Futures.attempt(() -> place.count().apply(user))

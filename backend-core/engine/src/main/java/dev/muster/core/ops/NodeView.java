@@ -1,6 +1,6 @@
 package dev.muster.core.ops;
 
-import dev.muster.core.model.DrainProgress;
+import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.Worded;
 import java.time.Duration;

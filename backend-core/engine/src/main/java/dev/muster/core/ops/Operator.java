@@ -1,10 +1,10 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.model.DeviceId;
-import dev.muster.core.model.SweepChange;
-import dev.muster.core.model.SweepPlan;
-import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
+import dev.muster.core.repair.sweep.SweepChange;
+import dev.muster.core.repair.sweep.SweepPlan;
+import dev.muster.core.repair.sweep.SweepRun;
 import java.util.concurrent.CompletableFuture;
 
 /** Changes a deployment in someone's name, and writes each action to the audit log. Whoever may only read is never given one. */

@@ -1,11 +1,11 @@
 package dev.muster.core.ops;
 
-import dev.muster.core.model.CellMode;
-import dev.muster.core.model.CellPolicy;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
-import dev.muster.core.nearby.Pins;
+import dev.muster.core.nearby.cells.CellMode;
+import dev.muster.core.nearby.cells.CellPolicy;
+import dev.muster.core.nearby.cells.Pins;
+import dev.muster.core.text.Json;
 import java.time.Duration;
 
 /**
@@ -34,7 +34,7 @@ public record PinOrder(CellMode mode, double capSeconds, double forSeconds) {
         return new CellPolicy(mode, Duration.ofMillis(Math.round(capSeconds * 1000)));
     }
 
-    Duration time() {
+    public Duration time() {
         return Duration.ofMillis(Math.round(forSeconds * 1000));
     }
 }

@@ -1,10 +1,10 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.geo.Grid;
-import dev.muster.core.model.CellMode;
-import dev.muster.core.model.CellPolicy;
 import dev.muster.core.model.SchemaName;
-import dev.muster.core.nearby.Policies;
+import dev.muster.core.nearby.cells.CellMode;
+import dev.muster.core.nearby.cells.CellPolicy;
+import dev.muster.core.nearby.cells.Policies;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ public record PolicyList(long version, List<Line> cells) {
             CellPolicy policy,
             @Nullable CellMode leaving,
             @Nullable Instant pinnedUntil) {
-        static Line of(String geohash, Policies policies) {
+        public static Line of(String geohash, Policies policies) {
             Policies.Entry entry = policies.of(geohash);
             return new Line(
                     geohash,
@@ -34,7 +34,7 @@ public record PolicyList(long version, List<Line> cells) {
         }
     }
 
-    static PolicyList of(Policies policies) {
+    public static PolicyList of(Policies policies) {
         return new PolicyList(
                 policies.version(),
                 policies.cells().keySet().stream()

@@ -2,11 +2,11 @@ package dev.muster.core.ops;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.core.model.Json;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.SlotRange;
-import dev.muster.core.model.SweepPlan;
-import dev.muster.core.model.SweepReport;
+import dev.muster.core.repair.sweep.SweepPlan;
+import dev.muster.core.repair.sweep.SweepReport;
+import dev.muster.core.text.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 

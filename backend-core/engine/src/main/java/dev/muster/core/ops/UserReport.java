@@ -2,10 +2,10 @@ package dev.muster.core.ops;
 
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
-import dev.muster.core.model.Finding;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
+import dev.muster.core.repair.Finding;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

@@ -3,6 +3,7 @@ package dev.muster.core.ops;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.ops.direct.Sources;
 import dev.muster.core.threads.Charters;
 import dev.muster.core.threads.Inboxes;
 import dev.muster.core.threads.Message;
@@ -30,7 +31,7 @@ public record UserThreads(List<Line> threads, boolean more) {
             boolean muted,
             @Nullable Instant lastAt) {}
 
-    static CompletableFuture<UserThreads> read(Sources.Durable durable, UserId user) {
+    public static CompletableFuture<UserThreads> read(Sources.Durable durable, UserId user) {
         return new Inboxes(
                         new Charters(durable.threads()),
                         new ThreadLists(durable.threads(), durable.inboxIndex(), ThreadLists.Upkeep.NONE))

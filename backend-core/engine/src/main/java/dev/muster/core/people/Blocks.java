@@ -1,9 +1,9 @@
 package dev.muster.core.people;
 
 import dev.muster.core.bus.Post;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Count;

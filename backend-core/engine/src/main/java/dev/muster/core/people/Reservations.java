@@ -1,7 +1,7 @@
 package dev.muster.core.people;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.UserId;
 import java.util.ArrayList;
 import java.util.HashMap;

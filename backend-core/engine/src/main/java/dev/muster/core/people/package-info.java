@@ -1,4 +1,4 @@
-/** Who users are to each other: profiles, friendships, the privacy that follows from them, and tokens. */
+/** Who users are to each other: profiles, friendships and blocks, and each node's cached copies of them. */
 @NullMarked
 package dev.muster.core.people;
 

@@ -1,7 +1,7 @@
 package dev.muster.core.presence;
 
 import dev.muster.core.bus.Post;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;

@@ -3,8 +3,8 @@ package dev.muster.core.presence;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.fleet.Certainty;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;

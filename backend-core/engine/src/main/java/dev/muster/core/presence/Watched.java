@@ -3,10 +3,10 @@ package dev.muster.core.presence;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
-import dev.muster.core.model.Rerun;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.Rerun;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Mirror;
 import dev.muster.core.people.Profile;

@@ -5,10 +5,10 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.client.MusterApi;
 import dev.muster.core.client.MusterException;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.text.Json;
 import java.net.URI;
 import java.net.URLEncoder;
 import java.util.Arrays;

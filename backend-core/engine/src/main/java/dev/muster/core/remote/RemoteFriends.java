@@ -5,11 +5,11 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.imports.FriendImport;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Friendship;
+import dev.muster.core.text.Json;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

@@ -1,10 +1,6 @@
 package dev.muster.core.remote;
 
 import dev.muster.core.model.DeviceId;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.SweepChange;
-import dev.muster.core.model.SweepPlan;
-import dev.muster.core.model.SweepRun;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.ops.Inspector;
@@ -13,6 +9,10 @@ import dev.muster.core.ops.PinOrder;
 import dev.muster.core.ops.Receipt;
 import dev.muster.core.ops.SweepOrder;
 import dev.muster.core.ops.UserReport;
+import dev.muster.core.repair.sweep.SweepChange;
+import dev.muster.core.repair.sweep.SweepPlan;
+import dev.muster.core.repair.sweep.SweepRun;
+import dev.muster.core.text.Json;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;

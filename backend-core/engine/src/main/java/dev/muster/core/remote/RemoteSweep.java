@@ -2,13 +2,13 @@ package dev.muster.core.remote;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.SweepChange;
-import dev.muster.core.model.SweepPlan;
-import dev.muster.core.model.SweepReport;
-import dev.muster.core.model.SweepRun;
+import dev.muster.core.repair.sweep.SweepChange;
+import dev.muster.core.repair.sweep.SweepPlan;
+import dev.muster.core.repair.sweep.SweepReport;
+import dev.muster.core.repair.sweep.SweepRun;
+import dev.muster.core.text.Json;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;

@@ -3,7 +3,7 @@ package dev.muster.core.remote;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.threads.Webhook;

@@ -1,7 +1,6 @@
 package dev.muster.core.repair;
 
 import dev.muster.core.fleet.Roll;
-import dev.muster.core.model.Finding;
 import dev.muster.core.model.State;
 import dev.muster.core.presence.Inspection;
 import java.util.EnumSet;

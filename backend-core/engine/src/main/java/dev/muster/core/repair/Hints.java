@@ -3,11 +3,10 @@ package dev.muster.core.repair;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.fleet.Membership;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
-import dev.muster.core.model.Finding;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.Inspection;

@@ -7,7 +7,7 @@ import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.Roll;
 import dev.muster.core.fleet.Rosters;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;

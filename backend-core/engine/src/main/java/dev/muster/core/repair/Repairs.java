@@ -1,9 +1,9 @@
 package dev.muster.core.repair;
 
 import dev.muster.core.fleet.Roll;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
-import dev.muster.core.model.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.UserId;

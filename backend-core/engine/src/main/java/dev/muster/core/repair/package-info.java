@@ -1,4 +1,6 @@
-/** Putting right what a crash left behind: reaping a dead node, acting on expiry hints, and sweeps. */
+/**
+ * Repairing what a crash left behind: the rules that find a faulty account, reaping a dead node, and expiry events.
+ */
 @NullMarked
 package dev.muster.core.repair;
 

@@ -1,6 +1,6 @@
 package dev.muster.core.riders;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
 import java.time.LocalDate;

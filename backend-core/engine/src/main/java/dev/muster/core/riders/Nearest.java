@@ -5,7 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.geo.Distance;
 import dev.muster.core.geo.Hexes;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;

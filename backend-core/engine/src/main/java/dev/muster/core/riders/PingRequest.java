@@ -1,9 +1,9 @@
 package dev.muster.core.riders;
 
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.Worded;
+import dev.muster.core.text.Json;
 import org.jspecify.annotations.Nullable;
 
 /** What an app's backend or a rider's own app sends. */

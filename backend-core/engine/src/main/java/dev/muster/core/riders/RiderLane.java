@@ -1,8 +1,8 @@
 package dev.muster.core.riders;
 
-import dev.muster.core.model.Hashes;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
+import dev.muster.core.text.Hashes;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

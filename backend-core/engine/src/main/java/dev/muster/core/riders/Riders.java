@@ -1,13 +1,13 @@
 package dev.muster.core.riders;
 
+import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Membership;
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Fences;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.LocalDate;
 import java.util.List;

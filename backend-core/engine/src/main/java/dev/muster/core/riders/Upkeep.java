@@ -4,13 +4,13 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
+import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Membership;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.Rerun;
 import dev.muster.core.model.NodeId;
-import dev.muster.core.model.Rerun;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Fences;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;

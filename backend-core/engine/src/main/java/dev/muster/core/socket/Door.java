@@ -1,7 +1,7 @@
 package dev.muster.core.socket;
 
 import dev.muster.core.gateway.Gateway;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.telemetry.Telemetry;
 
 /** What all the sockets of one listener share. It belongs to the node's loop. */

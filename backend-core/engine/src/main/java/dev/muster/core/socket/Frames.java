@@ -2,7 +2,7 @@ package dev.muster.core.socket;
 
 import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.gateway.Connection;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;

@@ -1,8 +1,8 @@
 package dev.muster.core.socket;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Loop;
-import dev.muster.core.model.Threads;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.Threads;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;

@@ -1,7 +1,7 @@
 package dev.muster.core.socket;
 
 import dev.muster.core.gateway.Gateway;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.telemetry.Telemetry;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;

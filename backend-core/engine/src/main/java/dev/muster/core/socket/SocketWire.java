@@ -4,8 +4,8 @@ import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.gateway.Wire;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;

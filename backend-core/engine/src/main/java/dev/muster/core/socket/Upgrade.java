@@ -2,8 +2,8 @@ package dev.muster.core.socket;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import io.netty.buffer.Unpooled;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;

@@ -2,8 +2,8 @@ package dev.muster.core.store;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
+import dev.muster.core.loop.Futures;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 

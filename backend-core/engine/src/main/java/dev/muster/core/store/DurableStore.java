@@ -1,13 +1,13 @@
 package dev.muster.core.store;
 
-import dev.muster.core.model.Place;
+import dev.muster.core.archive.Archive;
+import dev.muster.core.erasure.Place;
 import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.BlockStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.riders.RiderStore;
-import dev.muster.core.telemetry.Archive;
 import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
 import dev.muster.core.threads.ThreadStore;

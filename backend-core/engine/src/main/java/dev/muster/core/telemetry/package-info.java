@@ -1,4 +1,4 @@
-/** What a node counts and measures about itself. Nothing here names a user or a place. */
+/** A node's counters and gauges, and their Prometheus form. Nothing here names a user or a place. */
 @NullMarked
 package dev.muster.core.telemetry;
 

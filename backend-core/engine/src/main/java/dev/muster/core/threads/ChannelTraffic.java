@@ -2,7 +2,7 @@ package dev.muster.core.threads;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.ThreadId;
 import java.util.Comparator;
 import java.util.HashMap;

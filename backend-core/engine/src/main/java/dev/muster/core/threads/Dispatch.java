@@ -3,12 +3,12 @@ package dev.muster.core.threads;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.Post;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Backlog;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.BlockStore;
-import dev.muster.core.telemetry.Backlog;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;

@@ -1,6 +1,6 @@
 package dev.muster.core.threads;
 
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import java.time.Instant;

@@ -1,19 +1,19 @@
 package dev.muster.core.threads;
 
+import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Roll;
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Hashes;
-import dev.muster.core.model.Loop;
-import dev.muster.core.model.Rerun;
+import dev.muster.core.loop.Backlog;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.Rerun;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Fences;
-import dev.muster.core.telemetry.Backlog;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.text.Hashes;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;

@@ -1,6 +1,6 @@
 package dev.muster.core.threads;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Refusal;
 import java.time.Instant;
 import java.util.Comparator;

@@ -1,7 +1,7 @@
 package dev.muster.core.threads;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import java.time.Instant;

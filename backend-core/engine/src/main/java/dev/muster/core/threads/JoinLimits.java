@@ -2,14 +2,14 @@ package dev.muster.core.threads;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.erasure.Fences;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Fences;
 import dev.muster.core.people.Reservations;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;

@@ -3,12 +3,12 @@ package dev.muster.core.threads;
 import static java.util.stream.Collectors.toUnmodifiableList;
 
 import dev.muster.core.bus.Post;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Backlog;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.telemetry.Backlog;
 import dev.muster.core.telemetry.Telemetry;
 import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
 import java.time.Instant;

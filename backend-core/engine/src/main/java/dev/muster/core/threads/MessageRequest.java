@@ -1,9 +1,9 @@
 package dev.muster.core.threads;
 
 import dev.muster.core.model.Ids;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
+import dev.muster.core.text.Json;
 
 /** What a member sends. Sending the same {@code clientId} again gives the same message. */
 @SchemaName("MessageRequest")

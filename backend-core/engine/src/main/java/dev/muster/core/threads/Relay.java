@@ -4,9 +4,9 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
-import dev.muster.core.model.Rerun;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.Rerun;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;

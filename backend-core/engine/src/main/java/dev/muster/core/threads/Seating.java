@@ -2,11 +2,11 @@ package dev.muster.core.threads;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Digests;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.text.Digests;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

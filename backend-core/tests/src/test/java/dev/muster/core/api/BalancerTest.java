@@ -4,9 +4,9 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.local.Child;
 import dev.muster.core.local.Ports;
-import dev.muster.core.people.Role;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.SocketLine;
 import dev.muster.core.testing.Checkout;

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.auth.Role;
 import dev.muster.core.node.Node;
-import dev.muster.core.people.Role;
 import dev.muster.core.sim.DirectLine;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;

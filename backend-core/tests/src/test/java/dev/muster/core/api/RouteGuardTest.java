@@ -4,11 +4,11 @@ import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.auth.Role;
+import dev.muster.core.auth.Secret;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Node;
 import dev.muster.core.node.Settings;
-import dev.muster.core.people.Role;
-import dev.muster.core.people.Secret;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.RawSocket;

@@ -3,15 +3,15 @@ package dev.muster.core.bench;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
+import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.Secret;
 import dev.muster.core.local.Child;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.Scratch;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Worded;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Settings;
-import dev.muster.core.people.Mint;
-import dev.muster.core.people.Secret;
 import dev.muster.core.remote.ApiClient;
 import java.net.URI;
 import java.time.Duration;

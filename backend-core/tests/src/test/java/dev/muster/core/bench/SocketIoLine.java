@@ -1,6 +1,6 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.sim.Line;
 import java.util.concurrent.CompletableFuture;
 

@@ -2,7 +2,7 @@ package dev.muster.core.bench;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.model.CellMode;
+import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.ops.Forecast;
 import java.time.Duration;
 import java.util.List;

@@ -4,11 +4,11 @@ import static java.nio.charset.StandardCharsets.UTF_16;
 import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.embed.EmbeddedNode;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.Ports;
 import dev.muster.core.node.Secrets;
-import dev.muster.core.people.Role;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.Logs;

@@ -3,9 +3,9 @@ package dev.muster.core.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.auth.Role;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Role;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;

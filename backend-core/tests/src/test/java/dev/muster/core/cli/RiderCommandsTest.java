@@ -3,7 +3,7 @@ package dev.muster.core.cli;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.people.Role;
+import dev.muster.core.auth.Role;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;

@@ -6,13 +6,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.embed.EmbeddedNode;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Cause;
-import dev.muster.core.model.Futures;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Node;
-import dev.muster.core.people.Role;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.Site;
 import dev.muster.core.testing.Tunnel;

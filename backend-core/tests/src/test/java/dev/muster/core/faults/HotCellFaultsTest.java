@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.model.CellMode;
 import dev.muster.core.model.Position;
+import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.ops.CellReport;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.sim.Population;

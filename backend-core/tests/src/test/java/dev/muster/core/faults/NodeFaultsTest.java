@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.people.Role;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Flock;
 import dev.muster.core.testing.Http;

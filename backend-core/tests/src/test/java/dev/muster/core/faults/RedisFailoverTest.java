@@ -8,9 +8,9 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.Ports;
-import dev.muster.core.model.SweepPlan;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.ShardsView;
+import dev.muster.core.repair.sweep.SweepPlan;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.LocalSentinel;
 import dev.muster.core.testing.Needs;

@@ -5,9 +5,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.local.Child;
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.people.Role;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Flock;
 import dev.muster.core.testing.Http;

@@ -4,11 +4,11 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.local.Child;
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Role;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.sim.SocketLine;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Flock;

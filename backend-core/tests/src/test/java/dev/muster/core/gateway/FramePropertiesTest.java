@@ -4,9 +4,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Json;
 import dev.muster.core.simulation.World;
 import dev.muster.core.testing.Client;
+import dev.muster.core.text.Json;
 import java.util.List;
 import java.util.Map;
 import net.jqwik.api.Arbitraries;

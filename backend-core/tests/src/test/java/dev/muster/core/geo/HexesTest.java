@@ -3,7 +3,7 @@ package dev.muster.core.geo;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.model.Position;
-import dev.muster.core.model.Resources;
+import dev.muster.core.text.Resources;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.random.RandomGenerator;

@@ -6,8 +6,8 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.local.LocalRedis;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Author;
-import dev.muster.core.model.Clock;
 import dev.muster.core.model.UserId;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Deployment;
-import dev.muster.core.model.Json;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.Site;
+import dev.muster.core.text.Json;
 import io.lettuce.core.api.sync.RedisCommands;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;

@@ -6,11 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.muster.core.model.Author;
-import dev.muster.core.model.CellLoad;
-import dev.muster.core.model.CellMode;
-import dev.muster.core.model.Peak;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.nearby.cells.CellMode;
+import dev.muster.core.nearby.cells.Peak;
 import dev.muster.core.node.Settings;
+import dev.muster.core.report.Terms;
 import dev.muster.core.sim.DirectLine;
 import dev.muster.core.sim.Stadium;
 import dev.muster.core.simulation.World;

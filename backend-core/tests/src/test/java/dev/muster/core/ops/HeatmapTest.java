@@ -3,7 +3,7 @@ package dev.muster.core.ops;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
-import dev.muster.core.model.CellLoad;
+import dev.muster.core.nearby.cells.CellLoad;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

@@ -5,8 +5,8 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.core.archive.Event;
 import dev.muster.core.model.Author;
-import dev.muster.core.model.Event;
 import dev.muster.core.simulation.World;
 import dev.muster.core.testing.Client;
 import java.util.List;

@@ -6,9 +6,9 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Futures;
+import dev.muster.core.auth.Identity;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Identity;
 import dev.muster.core.simulation.World;
 import dev.muster.core.testing.Client;
 import java.time.Instant;

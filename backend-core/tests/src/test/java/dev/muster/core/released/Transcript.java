@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.Resources;
-import dev.muster.core.people.Role;
+import dev.muster.core.auth.Role;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.Site;
+import dev.muster.core.text.Json;
+import dev.muster.core.text.Resources;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Arrays;

@@ -7,7 +7,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpServer;
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.testing.Site;
 import java.io.IOException;
 import java.net.InetAddress;

@@ -5,7 +5,6 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.model.Finding;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.Site;
 import io.lettuce.core.SetArgs;

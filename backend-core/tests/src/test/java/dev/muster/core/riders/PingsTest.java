@@ -5,13 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.auth.Identity;
 import dev.muster.core.geo.Hexes;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Settings;
-import dev.muster.core.people.Identity;
 import dev.muster.core.simulation.World;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.testing.Client;

@@ -2,7 +2,7 @@ package dev.muster.core.simulation;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;

@@ -4,7 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.bus.Bus;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,8 +2,8 @@ package dev.muster.core.simulation;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderStore;

@@ -2,9 +2,10 @@ package dev.muster.core.simulation;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Place;
+import dev.muster.core.archive.Archive;
+import dev.muster.core.erasure.Place;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.Rules;
@@ -21,7 +22,6 @@ import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.UserTable;
 import dev.muster.core.store.memory.MemoryStore;
-import dev.muster.core.telemetry.Archive;
 import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
 import dev.muster.core.threads.ThreadStore;

@@ -3,7 +3,7 @@ package dev.muster.core.simulation;
 import static java.time.Duration.ofMillis;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.time.Instant;

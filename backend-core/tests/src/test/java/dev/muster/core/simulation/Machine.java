@@ -1,7 +1,7 @@
 package dev.muster.core.simulation;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Loop;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;

@@ -3,13 +3,13 @@ package dev.muster.core.simulation;
 import static java.time.Duration.ofSeconds;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Futures;
+import dev.muster.core.auth.Identity;
+import dev.muster.core.auth.Role;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Identity;
-import dev.muster.core.people.Role;
 import dev.muster.core.testing.Client;
 import dev.muster.core.threads.Charter;
 import dev.muster.core.threads.Message;

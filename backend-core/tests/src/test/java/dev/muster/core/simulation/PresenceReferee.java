@@ -3,7 +3,7 @@ package dev.muster.core.simulation;
 import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.Account;

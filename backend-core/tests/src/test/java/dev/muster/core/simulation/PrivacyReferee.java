@@ -3,7 +3,7 @@ package dev.muster.core.simulation;
 import static java.time.Duration.ofSeconds;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Precision;
 import dev.muster.core.nearby.Rules;

@@ -2,13 +2,13 @@ package dev.muster.core.simulation;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.muster.core.auth.Identity;
+import dev.muster.core.auth.Role;
 import dev.muster.core.geo.Distance;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Identity;
-import dev.muster.core.people.Role;
 import dev.muster.core.riders.Stint;
 import dev.muster.core.testing.Client;
 import java.time.Instant;

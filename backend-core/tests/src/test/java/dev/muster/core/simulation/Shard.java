@@ -1,7 +1,7 @@
 package dev.muster.core.simulation;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.store.memory.MemoryStore;
 import java.time.Duration;
 import java.time.Instant;

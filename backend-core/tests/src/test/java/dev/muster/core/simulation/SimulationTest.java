@@ -4,8 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Cause;
-import dev.muster.core.model.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
 import dev.muster.core.presence.Inspection;

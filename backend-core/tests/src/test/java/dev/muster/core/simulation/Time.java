@@ -1,6 +1,6 @@
 package dev.muster.core.simulation;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;

@@ -5,7 +5,7 @@ import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.nearby.HistoryStore.Point;
 import java.time.Duration;
 import java.time.Instant;

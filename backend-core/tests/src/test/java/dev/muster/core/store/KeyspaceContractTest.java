@@ -3,7 +3,7 @@ package dev.muster.core.store;
 import static java.util.stream.Collectors.toSet;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;

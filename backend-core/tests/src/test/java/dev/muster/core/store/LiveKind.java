@@ -1,6 +1,6 @@
 package dev.muster.core.store;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.store.redis.RedisOptions;
 import dev.muster.core.store.redis.RedisStore;

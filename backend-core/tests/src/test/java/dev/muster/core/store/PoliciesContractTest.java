@@ -2,9 +2,9 @@ package dev.muster.core.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.model.CellMode;
-import dev.muster.core.model.CellPolicy;
-import dev.muster.core.nearby.Policies;
+import dev.muster.core.nearby.cells.CellMode;
+import dev.muster.core.nearby.cells.CellPolicy;
+import dev.muster.core.nearby.cells.Policies;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 

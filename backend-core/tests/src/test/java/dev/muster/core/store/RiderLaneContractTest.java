@@ -9,7 +9,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.geo.Distance;
 import dev.muster.core.geo.Hexes;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;

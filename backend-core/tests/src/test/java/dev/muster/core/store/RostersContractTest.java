@@ -3,7 +3,7 @@ package dev.muster.core.store;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.fleet.Rosters;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.UserId;
 import java.util.HashSet;

@@ -2,7 +2,7 @@ package dev.muster.core.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.threads.Appended;

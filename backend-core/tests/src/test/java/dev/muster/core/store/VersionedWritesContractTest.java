@@ -2,7 +2,7 @@ package dev.muster.core.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.nearby.Precision;

@@ -1,7 +1,7 @@
 package dev.muster.core.testing;
 
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.model.Resources;
+import dev.muster.core.text.Resources;
 import io.lettuce.core.codec.StringCodec;
 import io.lettuce.core.output.StatusOutput;
 import io.lettuce.core.protocol.CommandArgs;

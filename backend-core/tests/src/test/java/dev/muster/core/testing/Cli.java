@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.cli.Muster;
-import dev.muster.core.model.Json;
+import dev.muster.core.text.Json;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.List;

@@ -2,9 +2,9 @@ package dev.muster.core.testing;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Position;
 import dev.muster.core.sim.Line;
+import dev.muster.core.text.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;

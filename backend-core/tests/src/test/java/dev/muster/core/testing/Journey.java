@@ -3,7 +3,7 @@ package dev.muster.core.testing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.people.Role;
+import dev.muster.core.auth.Role;
 import java.util.List;
 
 /** What two friends do in an app, each on a node of their own: every feature, and every channel between nodes. */

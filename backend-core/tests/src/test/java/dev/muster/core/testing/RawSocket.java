@@ -6,7 +6,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.model.Json;
+import dev.muster.core.text.Json;
 import java.io.BufferedInputStream;
 import java.io.DataInputStream;
 import java.io.IOException;

@@ -2,7 +2,7 @@ package dev.muster.core.testing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.muster.core.model.Threads;
+import dev.muster.core.loop.Threads;
 import dev.muster.core.node.Closer;
 import java.io.IOException;
 import java.io.UncheckedIOException;

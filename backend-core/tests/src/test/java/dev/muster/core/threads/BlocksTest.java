@@ -4,15 +4,15 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.SeenBy;
 import dev.muster.core.simulation.World;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.testing.Client;
+import dev.muster.core.text.Json;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;

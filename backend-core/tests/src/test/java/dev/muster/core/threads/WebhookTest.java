@@ -5,7 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.simulation.World;
 import dev.muster.core.telemetry.Count;

@@ -1,10 +1,12 @@
 package dev.muster.core.bench;
 
+import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.Role;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.NodeProcess;
 import dev.muster.core.local.Scratch;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
-import dev.muster.core.model.Futures;
 import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Secrets;
@@ -13,8 +15,6 @@ import dev.muster.core.node.StoreOptions;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.people.Directory;
-import dev.muster.core.people.Mint;
-import dev.muster.core.people.Role;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.Line;
 import dev.muster.core.sim.SocketLine;

@@ -2,12 +2,12 @@ package dev.muster.core.bench;
 
 import static java.time.Duration.ofMillis;
 
+import dev.muster.core.auth.Mint;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.NodeProcess;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.node.Closer;
 import dev.muster.core.people.Friendship;
-import dev.muster.core.people.Mint;
 import dev.muster.core.sim.Line;
 import dev.muster.core.store.sqlite.SqliteStore;
 import java.net.URI;

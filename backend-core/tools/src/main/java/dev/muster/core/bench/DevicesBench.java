@@ -2,11 +2,11 @@ package dev.muster.core.bench;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Cause;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Spans;
 import dev.muster.core.node.Closer;
 import dev.muster.core.sim.Line;
+import dev.muster.core.text.Spans;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.time.Duration;

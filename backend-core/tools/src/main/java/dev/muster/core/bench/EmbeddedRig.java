@@ -1,17 +1,17 @@
 package dev.muster.core.bench;
 
+import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.Secret;
+import dev.muster.core.auth.Tokens;
 import dev.muster.core.local.Scratch;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Author;
-import dev.muster.core.model.Clock;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.people.Directory;
-import dev.muster.core.people.Mint;
-import dev.muster.core.people.Secret;
-import dev.muster.core.people.Tokens;
 import dev.muster.core.sim.DemoNode;
 import dev.muster.core.sim.Line;
 import dev.muster.core.store.memory.MemoryStore;

@@ -1,6 +1,6 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.model.Threads;
+import dev.muster.core.loop.Threads;
 import dev.muster.core.sim.Line;
 import io.netty.bootstrap.Bootstrap;
 import io.netty.channel.Channel;

@@ -2,16 +2,16 @@ package dev.muster.core.bench;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.Spans;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
-import dev.muster.core.people.Role;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.Line;
+import dev.muster.core.text.Json;
+import dev.muster.core.text.Spans;
 import dev.muster.core.threads.Groups;
 import java.time.Duration;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.muster.core.bench;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.local.Waiting;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

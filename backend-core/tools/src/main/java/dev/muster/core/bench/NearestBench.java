@@ -3,8 +3,8 @@ package dev.muster.core.bench;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;

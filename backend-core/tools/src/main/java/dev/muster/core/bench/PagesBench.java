@@ -1,7 +1,7 @@
 package dev.muster.core.bench;
 
 import dev.muster.core.local.Scratch;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;

@@ -2,15 +2,15 @@ package dev.muster.core.bench;
 
 import static java.time.Duration.ofDays;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.Spans;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.node.Closer;
 import dev.muster.core.ops.RiderDesk;
-import dev.muster.core.people.Role;
 import dev.muster.core.remote.RemoteInspector;
 import dev.muster.core.riders.PingRequest;
+import dev.muster.core.text.Json;
+import dev.muster.core.text.Spans;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.http.HttpClientAgent;

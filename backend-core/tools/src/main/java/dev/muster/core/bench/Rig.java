@@ -1,9 +1,9 @@
 package dev.muster.core.bench;
 
+import dev.muster.core.auth.Mint;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.people.Directory;
-import dev.muster.core.people.Mint;
 import dev.muster.core.sim.Line;
 import dev.muster.core.telemetry.Count;
 import java.time.Duration;

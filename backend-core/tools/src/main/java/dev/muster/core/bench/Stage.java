@@ -2,21 +2,21 @@ package dev.muster.core.bench;
 
 import static java.time.Duration.ofDays;
 
+import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.Role;
+import dev.muster.core.auth.Secret;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.NodeProcess;
 import dev.muster.core.local.Scratch;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
-import dev.muster.core.people.Mint;
-import dev.muster.core.people.Role;
-import dev.muster.core.people.Secret;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.Line;
+import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;

@@ -2,11 +2,11 @@ package dev.muster.core.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.sim.Line;
+import dev.muster.core.text.Json;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;

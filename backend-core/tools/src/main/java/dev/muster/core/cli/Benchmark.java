@@ -2,8 +2,8 @@ package dev.muster.core.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.text.Json;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

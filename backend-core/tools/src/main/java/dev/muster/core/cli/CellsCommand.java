@@ -1,11 +1,11 @@
 package dev.muster.core.cli;
 
-import dev.muster.core.model.CellLoad;
-import dev.muster.core.model.CellMode;
-import dev.muster.core.model.CellPolicy;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Pin;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.nearby.cells.CellMode;
+import dev.muster.core.nearby.cells.CellPolicy;
+import dev.muster.core.nearby.cells.Pin;
 import dev.muster.core.ops.CellReport;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;

@@ -2,8 +2,8 @@ package dev.muster.core.cli;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.core.model.DrainProgress;
-import dev.muster.core.model.Futures;
+import dev.muster.core.fleet.DrainProgress;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.NodeView;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.imports.FriendImport;
 import dev.muster.core.imports.LayoutHints;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.node.Closer;
@@ -12,6 +11,7 @@ import dev.muster.core.node.DirectFriends;
 import dev.muster.core.node.Settings;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.remote.RemoteFriends;
+import dev.muster.core.text.Json;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;

@@ -2,11 +2,11 @@ package dev.muster.core.cli;
 
 import static java.time.Duration.ofHours;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.Role;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.NodeView;
-import dev.muster.core.people.Mint;
-import dev.muster.core.people.Role;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.remote.RemoteInspector;
 import dev.muster.core.socket.SocketServer;

@@ -2,14 +2,14 @@ package dev.muster.core.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
 import dev.muster.core.node.Attachment;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.remote.RemoteInspector;
+import dev.muster.core.text.Json;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;

@@ -5,15 +5,15 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.core.auth.Mint;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Spans;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.NodeOptions;
-import dev.muster.core.people.Mint;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.replay.Recording;
 import dev.muster.core.replay.Traveller;
 import dev.muster.core.sim.SocketLine;
+import dev.muster.core.text.Spans;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;

@@ -1,11 +1,11 @@
 package dev.muster.core.cli;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Spreadsheet;
-import dev.muster.core.model.Times;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.RiderDesk;
+import dev.muster.core.text.Spreadsheet;
+import dev.muster.core.text.Times;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

@@ -4,9 +4,9 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.Role;
 import dev.muster.core.model.Unavailable;
-import dev.muster.core.people.Mint;
-import dev.muster.core.people.Role;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.Crowd;
 import dev.muster.core.sim.Simulation;

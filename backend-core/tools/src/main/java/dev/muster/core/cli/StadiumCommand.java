@@ -3,8 +3,8 @@ package dev.muster.core.cli;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.core.bench.StadiumBench;
-import dev.muster.core.model.CellLoad;
-import dev.muster.core.model.CellMode;
+import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.sim.Simulation;
 import java.time.Duration;

@@ -1,13 +1,13 @@
 package dev.muster.core.cli;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Spans;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.NodeView;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.ShardsView;
+import dev.muster.core.text.Spans;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;

@@ -1,6 +1,6 @@
 package dev.muster.core.cli;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandleProxies;
 import java.lang.invoke.MethodHandles;

@@ -2,13 +2,13 @@ package dev.muster.core.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.auth.Mint;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.node.DataFolder;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
 import dev.muster.core.node.Variables;
-import dev.muster.core.people.Mint;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

@@ -4,10 +4,10 @@ import static java.time.Duration.ofHours;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.Role;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Mint;
-import dev.muster.core.people.Role;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;

@@ -2,8 +2,7 @@ package dev.muster.core.cli;
 
 import static java.time.Duration.ofMillis;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Spans;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.Inspector;
@@ -11,6 +10,7 @@ import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.Verdict;
+import dev.muster.core.text.Spans;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;

@@ -3,13 +3,13 @@ package dev.muster.core.replay;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Spans;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.sim.Line;
+import dev.muster.core.text.Json;
+import dev.muster.core.text.Spans;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;

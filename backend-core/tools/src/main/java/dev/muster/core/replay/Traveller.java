@@ -1,12 +1,12 @@
 package dev.muster.core.replay;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.riders.PingRequest;
 import dev.muster.core.sim.Line;
+import dev.muster.core.text.Json;
 import java.time.Instant;
 
 /** Someone in whose name a recording is played. Its methods block. */

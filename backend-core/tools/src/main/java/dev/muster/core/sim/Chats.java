@@ -1,11 +1,11 @@
 package dev.muster.core.sim;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Engine;
 import dev.muster.core.remote.ApiClient;
+import dev.muster.core.text.Json;
 import dev.muster.core.threads.Groups;
 import java.util.ArrayList;
 import java.util.List;

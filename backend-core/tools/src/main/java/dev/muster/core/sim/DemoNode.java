@@ -1,15 +1,15 @@
 package dev.muster.core.sim;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
+import dev.muster.core.auth.Tokens;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Engine;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
 import dev.muster.core.node.Version;
-import dev.muster.core.ops.About;
-import dev.muster.core.people.Tokens;
+import dev.muster.core.report.About;
 import dev.muster.core.socket.NettyLoop;
 import java.time.Instant;
 import java.util.Collections;

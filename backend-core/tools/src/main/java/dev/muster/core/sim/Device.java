@@ -5,11 +5,11 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.model.Json;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.gateway.Connection;
 import dev.muster.core.gateway.Wire;
-import dev.muster.core.model.Loop;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.node.Engine;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;

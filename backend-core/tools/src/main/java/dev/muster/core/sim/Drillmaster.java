@@ -2,8 +2,8 @@ package dev.muster.core.sim;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.muster.core.loop.Threads;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Threads;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;

@@ -2,10 +2,10 @@ package dev.muster.core.sim;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.model.Json;
+import dev.muster.core.auth.Mint;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Mint;
+import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;

@@ -3,13 +3,13 @@ package dev.muster.core.sim;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.auth.Mint;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Spans;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.people.Directory;
-import dev.muster.core.people.Mint;
+import dev.muster.core.text.Spans;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;

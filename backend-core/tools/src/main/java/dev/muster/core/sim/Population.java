@@ -2,9 +2,9 @@ package dev.muster.core.sim;
 
 import dev.muster.core.geo.Grid;
 import dev.muster.core.model.Position;
-import dev.muster.core.model.Resources;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Friendship;
+import dev.muster.core.text.Resources;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;

@@ -3,12 +3,12 @@ package dev.muster.core.sim;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.management.UnixOperatingSystemMXBean;
+import dev.muster.core.auth.Mint;
 import dev.muster.core.drills.Handset;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.node.Settings;
 import dev.muster.core.people.Friendship;
-import dev.muster.core.people.Mint;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.socket.NettyLoop;
 import java.lang.management.ManagementFactory;

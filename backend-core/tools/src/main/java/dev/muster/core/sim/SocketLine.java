@@ -2,8 +2,8 @@ package dev.muster.core.sim;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Threads;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Threads;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.WebSocket;

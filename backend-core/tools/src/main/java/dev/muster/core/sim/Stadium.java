@@ -1,12 +1,12 @@
 package dev.muster.core.sim;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Loop;
+import dev.muster.core.auth.Mint;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.people.Friendship;
-import dev.muster.core.people.Mint;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -2,10 +2,10 @@ package dev.muster.console.screen.map;
 
 import dev.muster.console.live.Status;
 import dev.muster.console.live.Words;
-import dev.muster.core.model.CellLoad;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Peak;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.nearby.cells.Peak;
 import dev.muster.core.ops.CellReport;
 import dev.muster.core.ops.Forecast;
 import dev.muster.styles.Tone;

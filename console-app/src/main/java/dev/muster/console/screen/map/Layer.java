@@ -3,8 +3,8 @@ package dev.muster.console.screen.map;
 import dev.muster.console.live.Words;
 import dev.muster.console.screen.Heat;
 import dev.muster.console.screen.RiderHexes;
-import dev.muster.core.model.CellLoad;
 import dev.muster.core.model.Worded;
+import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.maps.HeatScale;
 import java.util.function.ToDoubleFunction;
 

@@ -6,7 +6,7 @@ import dev.muster.console.live.Spot;
 import dev.muster.console.live.Words;
 import dev.muster.console.screen.Heat;
 import dev.muster.console.screen.RiderHexes;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.PolicyList;
 import dev.muster.core.ops.RiderDesk;

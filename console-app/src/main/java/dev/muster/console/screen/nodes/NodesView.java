@@ -10,7 +10,7 @@ import dev.muster.console.widget.Facts;
 import dev.muster.console.widget.Parts;
 import dev.muster.console.widget.Table;
 import dev.muster.console.widget.Trend;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.NodeView;
 import dev.muster.styles.Css;

@@ -6,7 +6,7 @@ import dev.muster.console.live.Live;
 import dev.muster.console.live.Words;
 import dev.muster.console.widget.Facts.Fact;
 import dev.muster.console.widget.Trend;
-import dev.muster.core.model.DrainProgress;
+import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.NodeView;
 import java.time.Duration;

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.joining;
 
 import dev.muster.console.live.Status;
 import dev.muster.console.live.Words;
-import dev.muster.core.model.Finding;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.SweepReport;
 import dev.muster.core.model.UserId;
+import dev.muster.core.repair.Finding;
+import dev.muster.core.repair.sweep.SweepReport;
+import dev.muster.core.text.Json;
 import dev.muster.styles.Tone;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -20,7 +20,7 @@ import dev.muster.console.widget.Notice;
 import dev.muster.console.widget.Parts;
 import dev.muster.console.widget.Table;
 import dev.muster.console.widget.Trend;
-import dev.muster.core.model.Event;
+import dev.muster.core.archive.Event;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.ops.Range;

@@ -9,7 +9,7 @@ import dev.muster.console.live.Status;
 import dev.muster.console.live.Trail;
 import dev.muster.console.live.Words;
 import dev.muster.console.widget.Trend;
-import dev.muster.core.model.Event;
+import dev.muster.core.archive.Event;
 import dev.muster.core.ops.Events;
 import dev.muster.core.ops.Range;
 import dev.muster.core.ops.Rates;

@@ -2,8 +2,8 @@ package dev.muster.core.store.cassandra;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.telemetry.Archive;
+import dev.muster.core.archive.Archive;
+import dev.muster.core.loop.Futures;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;

@@ -3,7 +3,7 @@ package dev.muster.core.store.cassandra;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Directory;
 import dev.muster.core.people.Friendship;

@@ -1,9 +1,9 @@
 package dev.muster.core.store.cassandra;
 
 import com.datastax.oss.driver.api.core.cql.Row;
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.store.Additions;

@@ -1,7 +1,7 @@
 package dev.muster.core.store.cassandra;
 
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
 import dev.muster.core.model.UserId;
 import dev.muster.core.store.Additions;
 import dev.muster.core.threads.InvitationStore;

@@ -1,7 +1,7 @@
 package dev.muster.core.store.cassandra;
 
-import dev.muster.core.model.HostPort;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.store.HostPort;
 import java.net.InetSocketAddress;
 import java.util.List;
 import java.util.Map;

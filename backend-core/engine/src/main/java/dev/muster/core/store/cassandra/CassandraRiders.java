@@ -3,14 +3,14 @@ package dev.muster.core.store.cassandra;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.Row;
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderStore;
 import dev.muster.core.riders.Stint;
+import dev.muster.core.text.Json;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;

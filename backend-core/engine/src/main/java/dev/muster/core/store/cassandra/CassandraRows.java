@@ -1,7 +1,7 @@
 package dev.muster.core.store.cassandra;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;

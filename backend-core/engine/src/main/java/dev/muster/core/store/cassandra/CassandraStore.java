@@ -1,7 +1,8 @@
 package dev.muster.core.store.cassandra;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Place;
+import dev.muster.core.archive.Archive;
+import dev.muster.core.erasure.Place;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.BlockStore;
@@ -12,7 +13,6 @@ import dev.muster.core.store.Additions;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.UserTable;
-import dev.muster.core.telemetry.Archive;
 import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
 import dev.muster.core.threads.ThreadStore;

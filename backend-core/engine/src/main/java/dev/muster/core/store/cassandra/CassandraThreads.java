@@ -4,11 +4,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.Row;
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.text.Json;
 import dev.muster.core.threads.Appended;
 import dev.muster.core.threads.Charter;
 import dev.muster.core.threads.Draft;

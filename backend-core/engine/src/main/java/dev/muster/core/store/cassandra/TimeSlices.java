@@ -4,7 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,7 +1,7 @@
 package dev.muster.core.store.memory;
 
 import dev.muster.core.bus.Bus;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;

@@ -3,8 +3,8 @@ package dev.muster.core.store.memory;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
-import dev.muster.core.model.Futures;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.SlotRange;

@@ -3,8 +3,8 @@ package dev.muster.core.store.memory;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.nearby.Policies;
-import dev.muster.core.nearby.PolicyStore;
+import dev.muster.core.nearby.cells.Policies;
+import dev.muster.core.nearby.cells.PolicyStore;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 

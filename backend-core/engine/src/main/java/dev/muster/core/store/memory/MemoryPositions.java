@@ -2,7 +2,8 @@ package dev.muster.core.store.memory;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.erasure.Fences;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
@@ -11,7 +12,6 @@ import dev.muster.core.nearby.Positions;
 import dev.muster.core.nearby.Positions.Put;
 import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.Sharing;
-import dev.muster.core.people.Fences;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;

@@ -3,7 +3,7 @@ package dev.muster.core.store.memory;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.fleet.Rosters;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.UserId;

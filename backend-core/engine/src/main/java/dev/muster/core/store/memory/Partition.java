@@ -1,6 +1,6 @@
 package dev.muster.core.store.memory;
 
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.ShardsView;
 import java.time.Instant;

@@ -2,13 +2,13 @@ package dev.muster.core.store.memory;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Digests;
-import dev.muster.core.model.Hashes;
+import dev.muster.core.erasure.Fence;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.ShardsView;
-import dev.muster.core.people.Fence;
+import dev.muster.core.text.Digests;
+import dev.muster.core.text.Hashes;
 import java.time.Instant;
 import java.util.List;
 import java.util.Set;

@@ -3,8 +3,8 @@ package dev.muster.core.store.memory;
 import static java.time.Duration.ofMinutes;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Cause;
-import dev.muster.core.model.Clock;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.State;

@@ -3,7 +3,7 @@ package dev.muster.core.store.redis;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisConnectionException;

@@ -1,6 +1,6 @@
 package dev.muster.core.store.redis;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import io.lettuce.core.protocol.CommandHandler;
 import io.lettuce.core.protocol.ConnectionWatchdog;
 import io.lettuce.core.protocol.RedisHandshakeHandler;

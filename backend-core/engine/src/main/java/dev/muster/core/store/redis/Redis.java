@@ -4,8 +4,8 @@ import static java.time.Duration.ofMillis;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
-import dev.muster.core.model.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import io.lettuce.core.RedisCommandExecutionException;

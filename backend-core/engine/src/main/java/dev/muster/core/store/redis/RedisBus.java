@@ -3,7 +3,7 @@ package dev.muster.core.store.redis;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.bus.Bus;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;

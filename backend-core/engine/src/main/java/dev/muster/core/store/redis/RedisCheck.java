@@ -1,11 +1,11 @@
 package dev.muster.core.store.redis;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.HostPort;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Spans;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.Reach;
+import dev.muster.core.store.HostPort;
+import dev.muster.core.text.Spans;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisException;
 import io.lettuce.core.RedisURI;

@@ -2,8 +2,8 @@ package dev.muster.core.store.redis;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
-import dev.muster.core.model.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.repair.Expiries;
 import io.lettuce.core.RedisClient;

@@ -1,8 +1,8 @@
 package dev.muster.core.store.redis;
 
+import dev.muster.core.erasure.Fence;
+import dev.muster.core.erasure.FenceMirror;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.Fence;
-import dev.muster.core.people.FenceMirror;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.geo.Hexes;
-import dev.muster.core.model.Json;
 import dev.muster.core.model.UserId;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.Point;
 import dev.muster.core.riders.RiderLane;
+import dev.muster.core.text.Json;
 import io.lettuce.core.Limit;
 import io.lettuce.core.Range;
 import io.lettuce.core.SetArgs;

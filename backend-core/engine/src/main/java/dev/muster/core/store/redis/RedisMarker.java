@@ -3,7 +3,7 @@ package dev.muster.core.store.redis;
 import static java.time.Duration.ofMinutes;
 
 import dev.muster.core.fleet.Marker;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
 import io.lettuce.core.SetArgs;
 import java.util.List;

@@ -1,8 +1,8 @@
 package dev.muster.core.store.redis;
 
-import dev.muster.core.model.Json;
-import dev.muster.core.nearby.Policies;
-import dev.muster.core.nearby.PolicyStore;
+import dev.muster.core.nearby.cells.Policies;
+import dev.muster.core.nearby.cells.PolicyStore;
+import dev.muster.core.text.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 

@@ -2,7 +2,7 @@ package dev.muster.core.store.redis;
 
 import static java.time.Duration.ofMillis;
 
-import dev.muster.core.model.Json;
+import dev.muster.core.erasure.Fences;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Fix;
@@ -10,7 +10,7 @@ import dev.muster.core.nearby.Positions;
 import dev.muster.core.nearby.Positions.Put;
 import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.Sharing;
-import dev.muster.core.people.Fences;
+import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;

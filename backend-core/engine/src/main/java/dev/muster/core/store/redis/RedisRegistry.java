@@ -7,7 +7,7 @@ import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.Roll;
-import dev.muster.core.model.Clock;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Worded;
 import java.net.URLDecoder;

@@ -2,10 +2,10 @@ package dev.muster.core.store.redis;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Json;
 import dev.muster.core.store.Stamp;
+import dev.muster.core.text.Json;
 import io.lettuce.core.SetArgs;
 import java.util.Map;
 import java.util.Optional;

@@ -2,7 +2,7 @@ package dev.muster.core.store.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.muster.core.model.Resources;
+import dev.muster.core.text.Resources;
 import io.lettuce.core.codec.Base16;
 import java.util.Arrays;
 import java.util.stream.Collectors;

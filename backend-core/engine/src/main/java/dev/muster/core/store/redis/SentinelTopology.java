@@ -1,7 +1,7 @@
 package dev.muster.core.store.redis;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.HostPort;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.store.HostPort;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;

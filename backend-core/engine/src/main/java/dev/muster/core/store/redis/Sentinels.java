@@ -3,9 +3,9 @@ package dev.muster.core.store.redis;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.HostPort;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.store.HostPort;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;

@@ -1,6 +1,6 @@
 package dev.muster.core.store.redis;
 
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;

@@ -3,7 +3,7 @@ package dev.muster.core.store.redis;
 import dev.muster.core.bus.Bus;
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Registry;
-import dev.muster.core.model.Futures;
+import dev.muster.core.loop.Futures;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

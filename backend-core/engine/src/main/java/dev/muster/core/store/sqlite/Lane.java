@@ -2,7 +2,7 @@ package dev.muster.core.store.sqlite;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.core.model.Threads;
+import dev.muster.core.loop.Threads;
 import dev.muster.core.model.Unavailable;
 import java.sql.Connection;
 import java.sql.SQLException;

@@ -1,6 +1,6 @@
 package dev.muster.core.store.sqlite;
 
-import dev.muster.core.telemetry.Archive;
+import dev.muster.core.archive.Archive;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;

@@ -1,6 +1,6 @@
 package dev.muster.core.store.sqlite;
 
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.HistoryStore.Point;

@@ -1,7 +1,7 @@
 package dev.muster.core.store.sqlite;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.store.Additions;

@@ -1,11 +1,11 @@
 package dev.muster.core.store.sqlite;
 
-import dev.muster.core.model.Json;
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
 import dev.muster.core.model.UserId;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderStore;
 import dev.muster.core.riders.Stint;
+import dev.muster.core.text.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;

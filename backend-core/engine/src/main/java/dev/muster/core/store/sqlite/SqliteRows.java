@@ -1,6 +1,6 @@
 package dev.muster.core.store.sqlite;
 
-import dev.muster.core.model.Place;
+import dev.muster.core.erasure.Place;
 
 /** A user's rows of one table. */
 record SqliteRows(Lane reader, Lane writer, String table) {

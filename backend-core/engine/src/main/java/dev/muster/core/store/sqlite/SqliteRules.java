@@ -1,10 +1,10 @@
 package dev.muster.core.store.sqlite;
 
-import dev.muster.core.model.Json;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.nearby.Sharing;
+import dev.muster.core.text.Json;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 

@@ -1,10 +1,10 @@
 package dev.muster.core.store.sqlite;
 
+import dev.muster.core.archive.Archive;
+import dev.muster.core.erasure.Place;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
-import dev.muster.core.model.Futures;
-import dev.muster.core.model.Place;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Resources;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
@@ -16,7 +16,7 @@ import dev.muster.core.store.Additions;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.UserTable;
-import dev.muster.core.telemetry.Archive;
+import dev.muster.core.text.Resources;
 import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
 import dev.muster.core.threads.ThreadStore;

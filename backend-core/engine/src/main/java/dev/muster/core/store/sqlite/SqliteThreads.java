@@ -2,10 +2,10 @@ package dev.muster.core.store.sqlite;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.model.Clock;
-import dev.muster.core.model.Json;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.text.Json;
 import dev.muster.core.threads.Appended;
 import dev.muster.core.threads.Charter;
 import dev.muster.core.threads.Draft;

@@ -1,0 +1,79 @@
+package dev.muster.core.archive;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+
+import dev.muster.core.model.Worded;
+import dev.muster.core.text.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+
+/** The durable store's records in time, which outlive any loss of the live store. Every write is safe to repeat. */
+public interface Archive {
+    /** One kind of record. A store may drop an entry once it has been kept for long enough. */
+    enum Series implements Worded {
+        EVENTS(ofDays(7), ofDays(7)),
+        AUDIT(ofDays(30), ofDays(7)),
+        ROLLUPS(ofDays(7), ofHours(1)),
+        LONG_ROLLUPS(ofDays(7), ofDays(1)),
+        SWEEPS(ofDays(7), ofDays(7)),
+        /** What is wanted of each sweep that has not ended. */
+        SWEEP_WISHES(ofDays(7), ofDays(7)),
+        PINS(ofDays(7), ofDays(7)),
+        FORECASTS(ofDays(7), ofDays(7)),
+        /** The busiest stretch of each hour in each crowded cell. */
+        PEAKS(ofDays(7), ofDays(7)),
+        FENCES(Duration.ZERO, Duration.ZERO),
+        /** The settings that every process of the deployment must share. */
+        SETTINGS(Duration.ZERO, Duration.ZERO);
+
+        private final Duration kept;
+        private final Duration bucket;
+
+        Series(Duration kept, Duration bucket) {
+            this.kept = kept;
+            this.bucket = bucket;
+        }
+
+        /** Zero for ever. */
+        public Duration kept() {
+            return kept;
+        }
+
+        /** Which part of the series holds a time, for a store whose partitions must stay small. */
+        public long bucketOf(Instant time) {
+            return bucket.isZero() ? 0 : time.getEpochSecond() / bucket.toSeconds();
+        }
+    }
+
+    /** Its time is kept to the millisecond. */
+    record Entry(Instant at, String id, String text) {
+        public Entry {
+            at = at.truncatedTo(ChronoUnit.MILLIS);
+        }
+
+        public static Entry of(Instant at, String id, Object value) {
+            return new Entry(at, id, Json.write(value));
+        }
+
+        public <T> T as(Class<T> type) {
+            return Json.read(text, type);
+        }
+    }
+
+    /** Replaces any entry with the same time and id. */
+    CompletableFuture<Void> put(Series series, Entry entry);
+
+    CompletableFuture<Void> remove(Series series, Entry entry);
+
+    /** Newest first, both ends included. */
+    CompletableFuture<List<Entry>> read(Series series, Instant from, Instant to, int limit);
+
+    /** All that is kept, including what a clock that is ahead of this one wrote. */
+    default CompletableFuture<List<Entry>> latest(Series series, Instant now, int limit) {
+        return read(series, now.minus(series.kept()), now.plus(ofDays(1)), limit);
+    }
+}

@@ -1,0 +1,67 @@
+package dev.muster.core.archive;
+
+import dev.muster.core.model.Author;
+import dev.muster.core.model.SchemaName;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.model.Worded;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Something that happened to a deployment. It names no user.
+ *
+ * @param subject tells apart events of one kind, so that one that several nodes record is shown once
+ * @param length null for what takes no time
+ * @param slots those that it struck; empty if none in particular
+ * @param by null unless someone did it
+ */
+@SchemaName("Event")
+public record Event(
+        Instant at,
+        Kind kind,
+        String subject,
+        String text,
+        @Nullable Duration length,
+        List<SlotRange> slots,
+        @Nullable Author by) {
+    public enum Kind implements Worded {
+        FAILOVER,
+        DATA_LOSS,
+        OUTAGE,
+        NODE_STARTED,
+        NODE_LEFT,
+        NODE_DIED,
+        SWEEP,
+        /** A cell's policy changed. */
+        POLICY,
+        /** An unlock or an action: the audit log. */
+        AUDIT;
+
+        /** Whether it may have left accounts wrong. */
+        public boolean isHarmful() {
+            return this == FAILOVER || this == DATA_LOSS || this == OUTAGE || this == NODE_DIED;
+        }
+    }
+
+    public static Event of(Instant at, Kind kind, String subject, String text) {
+        return new Event(at, kind, subject, text, null, List.of(), null);
+    }
+
+    public Instant end() {
+        return length == null ? at : at.plus(length);
+    }
+
+    /** For a reader who may see no places. */
+    public Event withoutCells() {
+        return new Event(
+                at,
+                kind,
+                kind == Kind.POLICY ? "" : subject,
+                text.replaceAll("(?<=of |for )cell \\w+", "a cell"),
+                length,
+                slots,
+                by);
+    }
+}

@@ -1,0 +1,13 @@
+package dev.muster.core.auth;
+
+import dev.muster.core.model.Worded;
+
+/** What a token that is not a user's may do. */
+public enum Role implements Worded {
+    /** The app's backend: any user's data, without privacy filters. */
+    SERVICE,
+    /** Reading operations, and repairing one user. */
+    SUPPORT,
+    /** All of operations. */
+    OPERATOR
+}

@@ -1,0 +1,32 @@
+package dev.muster.core.erasure;
+
+import dev.muster.core.model.Worded;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * What is kept of an erased user, so that nothing late brings them back: a salted hash of the id, and a time.
+ *
+ * @param slot the user's, where the live store keeps its copy
+ * @param erasedAt tokens issued until then stay refused
+ */
+public record Fence(String digest, int slot, Instant erasedAt, Stage stage, Instant changedAt) {
+    public enum Stage implements Worded {
+        ERASING,
+        ERASED,
+        /** The id has come back with a newer token, as a new account. */
+        REOPENED,
+        /** Nothing is erased, and only the tokens are refused. Its digest is salted differently from an erasure's. */
+        WITHDRAWN
+    }
+
+    /** Whether nothing may be written about the user. */
+    public boolean isClosed() {
+        return stage == Stage.ERASING || stage == Stage.ERASED;
+    }
+
+    public Fence at(Stage next, Instant now) {
+        return new Fence(digest, slot, erasedAt, next, Collections.max(List.of(now, changedAt.plusMillis(1))));
+    }
+}

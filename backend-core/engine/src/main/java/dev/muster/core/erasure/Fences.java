@@ -1,0 +1,181 @@
+package dev.muster.core.erasure;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.auth.Authenticator;
+import dev.muster.core.auth.Claims;
+import dev.muster.core.auth.Identity;
+import dev.muster.core.loop.Backlog;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** A node's copy of every fence, so that checking one costs no store a read. It may be asked from any thread. */
+public final class Fences {
+    /** A fence is stamped before it is written, so each read of the news reaches this far back past the last. */
+    private static final Duration OVERLAP = ofHours(1);
+
+    private static final Duration MIRRORED_FOR = ofDays(1);
+
+    private final FenceBook book;
+    private final Loop loop;
+    private final Clock clock;
+    private final Backlog backlog;
+    private final Function<UserId, CompletableFuture<Void>> eraseAgain;
+    private final Map<String, Fence> byDigest = new ConcurrentHashMap<>();
+    private Runnable onChange = () -> {};
+    private Instant readUpTo = Instant.EPOCH;
+
+    /** {@code eraseAgain} deletes what the durable store holds of a user. */
+    public Fences(
+            FenceBook book,
+            Loop loop,
+            Clock clock,
+            Telemetry telemetry,
+            Function<UserId, CompletableFuture<Void>> eraseAgain) {
+        this.book = book;
+        this.loop = loop;
+        this.clock = clock;
+        this.eraseAgain = eraseAgain;
+        backlog = new Backlog(loop, telemetry);
+    }
+
+    /** The listener is called on the loop after a fence has changed. */
+    public CompletableFuture<Void> start(Runnable listener) {
+        onChange = listener;
+        return loop.on(book.post().subscribe(FenceBook.CHANGES, fence -> learn(List.of(fence))))
+                .thenCompose(subscribed -> read());
+    }
+
+    public CompletableFuture<Void> reread() {
+        return read().exceptionally(untilTheNextReread -> null);
+    }
+
+    public void restore() {
+        Instant since = clock.now().minus(MIRRORED_FOR);
+        byDigest.values().stream()
+                .filter(fence -> fence.changedAt().isAfter(since))
+                .forEach(fence -> backlog.add(
+                        () -> book.mirror().set(book.salt(), requireNonNull(byDigest.get(fence.digest())))));
+    }
+
+    public boolean isClosed(UserId user) {
+        return of(user).filter(Fence::isClosed).isPresent();
+    }
+
+    /** Whether the user has been erased since a time. */
+    public boolean isErasedSince(UserId user, Instant time) {
+        return of(user).filter(fence -> fence.isClosed() || !fence.erasedAt().isBefore(time))
+                .isPresent();
+    }
+
+    /** Refuses a durable write about an erased user, and undoes one that an erasure overtook. */
+    public <T> CompletableFuture<T> guard(List<UserId> users, Supplier<CompletableFuture<T>> write) {
+        if (users.stream().anyMatch(this::isClosed)) {
+            return failedFuture(erased());
+        }
+        return loop.on(write.get())
+                .whenComplete((written, failure) -> users.stream()
+                        .filter(this::isClosed)
+                        .forEach(user -> backlog.add(() -> eraseAgain.apply(user))));
+    }
+
+    public boolean isWithdrawn(UserId user, Instant tokenIssued) {
+        Fence fence = byDigest.isEmpty() ? null : byDigest.get(book.digestOfTokens(user));
+        return fence != null && !tokenIssued.isAfter(fence.erasedAt());
+    }
+
+    /** Refuses withdrawn tokens and those that an erased user had, and reopens an erased id to a newer one. */
+    public Authenticator guard(Authenticator tokens) {
+        return token -> tokens.check(token).thenCompose(identity -> {
+            if (!(identity instanceof Identity.Bearer bearer)) {
+                return completedFuture(identity);
+            }
+            checkNotWithdrawn(bearer);
+            return of(bearer.id())
+                    .map(fence -> admit(bearer, fence))
+                    .orElseGet(Futures::done)
+                    .thenApply(admitted -> identity);
+        });
+    }
+
+    /** For a token that {@link #guard(Authenticator)} let by a moment ago: a fence may have come since. */
+    public void checkAgain(Identity.Bearer bearer) {
+        checkNotWithdrawn(bearer);
+        if (isErasedSince(bearer.id(), bearer.issued())) {
+            throw ofAnErasedUser();
+        }
+    }
+
+    public static Refusal erased() {
+        return new Refusal(
+                Refusal.Code.ERASED,
+                "This user has been erased. The id can be used again once it has come with a token issued since.");
+    }
+
+    private void checkNotWithdrawn(Identity.Bearer bearer) {
+        if (isWithdrawn(bearer.id(), bearer.issued())) {
+            throw Claims.refused("has been withdrawn. Only one whose iat is later is accepted");
+        }
+    }
+
+    private static Refusal ofAnErasedUser() {
+        return Claims.refused(
+                "is of an erased user. Only one whose iat is after the erasure is accepted, once that is complete");
+    }
+
+    private CompletableFuture<Void> admit(Identity.Bearer bearer, Fence fence) {
+        if (!bearer.issued().isAfter(fence.erasedAt()) || fence.stage() == Fence.Stage.ERASING) {
+            throw ofAnErasedUser();
+        }
+        Fence reopened = fence.at(Fence.Stage.REOPENED, clock.now());
+        return fence.isClosed()
+                ? book.write(reopened).thenRunAsync(() -> learn(List.of(reopened)), loop)
+                : Futures.done();
+    }
+
+    private Optional<Fence> of(UserId user) {
+        return byDigest.isEmpty() ? Optional.empty() : Optional.ofNullable(byDigest.get(book.digest(user)));
+    }
+
+    private CompletableFuture<Void> read() {
+        return loop.on(book.changedSince(readUpTo.minus(OVERLAP))).thenAccept(fences -> {
+            fences.stream()
+                    .map(Fence::changedAt)
+                    .filter(readUpTo::isBefore)
+                    .findFirst()
+                    .ifPresent(latest -> readUpTo = latest);
+            learn(fences);
+        });
+    }
+
+    private void learn(List<Fence> fences) {
+        boolean news = false;
+        for (Fence fence : fences) {
+            Fence known = byDigest.get(fence.digest());
+            if (known == null || fence.changedAt().isAfter(known.changedAt())) {
+                byDigest.put(fence.digest(), fence);
+                news = true;
+            }
+        }
+        if (news) {
+            onChange.run();
+        }
+    }
+}

@@ -1,0 +1,67 @@
+package dev.muster.core.loop;
+
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+
+/**
+ * One thread with timers. All of a node's state belongs to its loop, so the engine has no locks; stores answer on
+ * threads of their own, and {@link #on} or {@link #when} brings each answer back. Tasks run in the order given.
+ */
+public interface Loop extends Executor {
+    /** A task that has yet to run. */
+    interface Timer {
+        Timer NONE = () -> {};
+
+        void cancel();
+    }
+
+    Clock clock();
+
+    Timer schedule(Duration delay, Runnable task);
+
+    /** Runs a task after each period, the first time one period from now. */
+    default Timer every(Duration period, Runnable task) {
+        class Repeating implements Timer, Runnable {
+            private volatile Timer next = Timer.NONE;
+
+            @Override
+            public void run() {
+                next = schedule(period, this);
+                task.run();
+            }
+
+            @Override
+            public void cancel() {
+                next.cancel();
+            }
+        }
+        Repeating repeating = new Repeating();
+        repeating.next = schedule(period, repeating);
+        return repeating;
+    }
+
+    /** The same outcome, delivered on this loop. */
+    default <T> CompletableFuture<T> on(CompletableFuture<T> future) {
+        return future.whenCompleteAsync((value, failure) -> {}, this);
+    }
+
+    /** Hands the outcome to one of two callbacks, on this loop. */
+    default <T> void when(CompletableFuture<T> future, Consumer<T> done, Consumer<Throwable> failed) {
+        Futures.when(
+                future, value -> execute(() -> done.accept(value)), failure -> execute(() -> failed.accept(failure)));
+    }
+
+    /** Starts some work on this loop from any thread. What the work throws fails the result. */
+    default <T> CompletableFuture<T> call(Supplier<CompletableFuture<T>> work) {
+        return Futures.done().thenComposeAsync(started -> work.get(), this);
+    }
+
+    default CompletableFuture<Void> after(Duration delay) {
+        CompletableFuture<Void> passed = new CompletableFuture<>();
+        schedule(delay, () -> passed.complete(null));
+        return passed;
+    }
+}

@@ -1,7 +1,0 @@
-package dev.muster.core.model;
-
-import java.time.Instant;
-
-/** An operator's choice of policy for a cell. The latest for a cell counts, so one that ends at once takes a pin away. */
-@SchemaName("Pin")
-public record Pin(String cell, CellPolicy policy, Instant at, Instant until) {}

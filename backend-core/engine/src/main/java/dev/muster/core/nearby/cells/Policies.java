@@ -1,0 +1,44 @@
+package dev.muster.core.nearby.cells;
+
+import dev.muster.core.geo.Grid;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one policy that every node follows: the cells that are not as usual, under a version.
+ *
+ * <p>A cell changes its mode in two versions. In the first both modes are in use, by publishers and subscribers alike,
+ * and the second drops the old one. No version is written until every living node has adopted the one before, so any
+ * two nodes always share a route.
+ */
+public record Policies(long version, Map<String, Entry> cells) {
+    public static final Policies NONE = new Policies(0, Map.of());
+
+    /** Beyond 80°, where cells are so narrow that a cover would have thousands. */
+    public static final CellPolicy POLAR = new CellPolicy(CellMode.DIRECT, Duration.ZERO);
+
+    /**
+     * One cell's policy.
+     *
+     * @param leaving the mode before, while it is still in use
+     * @param pinnedUntil null if it was chosen from the measured rate
+     */
+    public record Entry(
+            CellPolicy policy,
+            @Nullable CellMode leaving,
+            @Nullable Instant pinnedUntil) {
+        static final Entry USUAL = new Entry(CellPolicy.USUAL, null, null);
+
+        Set<CellMode> modes() {
+            return leaving == null ? EnumSet.of(policy.mode()) : EnumSet.of(policy.mode(), leaving);
+        }
+    }
+
+    public Entry of(String cell) {
+        return Grid.isCap(cell) ? new Entry(POLAR, null, null) : cells.getOrDefault(cell, Entry.USUAL);
+    }
+}

@@ -1,0 +1,122 @@
+package dev.muster.core.report;
+
+import static java.time.Duration.ofMillis;
+
+import dev.muster.core.fleet.DrainProgress;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.nearby.Nearby;
+import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.presence.Holdings;
+import dev.muster.core.telemetry.CpuShare;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.text.Json;
+import dev.muster.core.threads.ChannelTraffic;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Writes one node's report. It belongs to the node's loop. */
+public final class Reporter {
+    public static final int TIME_LEFT_STEPS = 20;
+
+    private static final long FRESH_FOR_NANOS = ofMillis(200).toNanos();
+
+    private static final int MAX_CELLS = 4_000;
+    private final CpuShare cpu = new CpuShare();
+    private final Terms terms;
+    private final Holdings holdings;
+    private final Nearby nearby;
+    private final ChannelTraffic channels;
+    private final FriendSample friends;
+    private final Telemetry telemetry;
+    private final Loop loop;
+    private final History history;
+    private Census census;
+    private String text = "";
+    private long writtenNanos;
+    private Duration loopLag = Duration.ZERO;
+
+    public Reporter(
+            Terms terms,
+            Holdings holdings,
+            Nearby nearby,
+            ChannelTraffic channels,
+            FriendSample friends,
+            Telemetry telemetry,
+            Loop loop) {
+        this.terms = terms;
+        this.holdings = holdings;
+        this.nearby = nearby;
+        this.channels = channels;
+        this.friends = friends;
+        this.telemetry = telemetry;
+        this.loop = loop;
+        history = new History(telemetry, loop.clock().nanos());
+        census = Census.of(holdings, loop.clock().nanos());
+    }
+
+    /** A node with very short leases beats far more often than a report is worth writing, so a recent one is given again. */
+    public String report(About about, @Nullable DrainProgress drain) {
+        long now = loop.clock().nanos();
+        if (text.isEmpty() || drain != null || now - writtenNanos >= FRESH_FOR_NANOS) {
+            writtenNanos = now;
+            history.record(now);
+            census = census.refreshed(holdings, now);
+            text = Json.write(write(about, drain));
+            measureLag();
+        }
+        return text;
+    }
+
+    private NodeReport write(About about, @Nullable DrainProgress drain) {
+        return new NodeReport(
+                about,
+                terms,
+                machine(),
+                Arrays.stream(Level.values()).collect(Collectors.toMap(Level::word, telemetry::level)),
+                history.perSecond(),
+                history.lastMinute(),
+                census.accounts(),
+                census.timeLeft(),
+                census.overdue(),
+                fewEnough(nearby.loads()),
+                nearby.adopted(),
+                channels.busiest(),
+                history.delayMillis(),
+                friends.sum(),
+                drain);
+    }
+
+    private NodeReport.Machine machine() {
+        Runtime heap = Runtime.getRuntime();
+        return new NodeReport.Machine(cpu.read(), heap.totalMemory() - heap.freeMemory(), heap.maxMemory(), loopLag);
+    }
+
+    private void measureLag() {
+        long asked = loop.clock().nanos();
+        loop.execute(() -> loopLag = Duration.ofNanos(loop.clock().nanos() - asked));
+    }
+
+    /** Merges the emptiest cells into their parents until there are few enough. */
+    private static Map<String, CellLoad> fewEnough(Map<String, CellLoad> cells) {
+        Map<String, CellLoad> kept = cells;
+        for (long fewest = 2; kept.size() > MAX_CELLS; fewest *= 2) {
+            Map<String, CellLoad> merged = new TreeMap<>();
+            for (Map.Entry<String, CellLoad> cell : kept.entrySet()) {
+                String name = cell.getKey();
+                merged.merge(
+                        cell.getValue().users() < fewest && name.length() > 1
+                                ? name.substring(0, name.length() - 1)
+                                : name,
+                        cell.getValue(),
+                        CellLoad::plus);
+            }
+            kept = merged;
+        }
+        return kept;
+    }
+}

@@ -1,0 +1,25 @@
+package dev.muster.core.report;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+
+/** What one node counted in the part of a step of time that it saw, by each count's word, and its connections at the end of it. */
+public record Rollup(double seconds, long connections, Map<String, Long> counts) {
+    public static final Duration STEP = ofSeconds(10);
+    public static final Duration LONG_STEP = ofMinutes(5);
+
+    Rollup plus(Rollup later) {
+        Map<String, Long> sum = new TreeMap<>(counts);
+        later.counts.forEach((word, count) -> sum.merge(word, count, Long::sum));
+        return new Rollup(seconds + later.seconds, later.connections, sum);
+    }
+
+    public static Instant startOf(Instant time, Duration step) {
+        return Instant.ofEpochSecond(time.getEpochSecond() / step.toSeconds() * step.toSeconds());
+    }
+}

@@ -1,0 +1,31 @@
+package dev.muster.core.report;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class AccountSampleTest {
+    @Test
+    void smallFleetIsCountedExactlyWithOnlineWinningOverAway() {
+        assertThat(AccountSample.sum(List.of(node(0, 100, State.ONLINE), node(50, 170, State.AWAY))))
+                .isEqualTo(new AccountSample.Sum(100, 70, false));
+    }
+
+    @Test
+    void largeFleetIsEstimatedCloselyAndSaysSo() {
+        AccountSample.Sum sum =
+                AccountSample.sum(List.of(node(0, 60_000, State.ONLINE), node(40_000, 100_000, State.ONLINE)));
+        assertThat(sum.estimated()).isTrue();
+        assertThat(sum.online()).isBetween(98_000L, 102_000L);
+    }
+
+    private static AccountSample node(int from, int to, State state) {
+        return AccountSample.of(
+                IntStream.range(from, to).boxed().collect(Collectors.toMap(i -> new UserId("user-" + i), i -> state)));
+    }
+}
