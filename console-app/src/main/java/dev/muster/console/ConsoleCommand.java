@@ -11,7 +11,7 @@ import dev.muster.console.shell.Opening;
 import dev.muster.core.cli.Exit;
 import dev.muster.core.cli.Muster;
 import dev.muster.core.cli.SettingFlags;
-import dev.muster.core.cli.Stop;
+import dev.muster.core.cli.StopSignal;
 import dev.muster.core.cli.StoreFlags;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
@@ -81,12 +81,12 @@ final class ConsoleCommand implements Callable<Integer> {
                 user == null ? null : new UserId(user),
                 theme);
         if (Desktop.start(environment)) {
-            Desktop.run(ways, profiles, opening, new Stop().asked());
+            Desktop.run(ways, profiles, opening, new StopSignal().asked());
         } else if (demo) {
             spec.commandLine()
                     .getErr()
                     .println("There is no display, so the demo runs in this terminal. Ctrl+C stops it.");
-            TerminalDemo.run(ways.demo(), spec.commandLine().getOut(), new Stop());
+            TerminalDemo.run(ways.demo(), spec.commandLine().getOut(), new StopSignal());
         } else {
             throw new Refusal(
                     Refusal.Code.CONFLICT,

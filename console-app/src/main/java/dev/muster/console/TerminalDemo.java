@@ -5,7 +5,7 @@ import static java.time.Duration.ofSeconds;
 import dev.muster.console.connect.Way;
 import dev.muster.console.live.Link;
 import dev.muster.console.live.Words;
-import dev.muster.core.cli.Stop;
+import dev.muster.core.cli.StopSignal;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.ops.FleetView;
 import java.io.PrintWriter;
@@ -18,7 +18,7 @@ final class TerminalDemo {
 
     private TerminalDemo() {}
 
-    static void run(Way demo, PrintWriter out, Stop stop) {
+    static void run(Way demo, PrintWriter out, StopSignal stop) {
         try (Link link = demo.open(Map.of())) {
             while (!stop.isAskedWithin(EVERY) && !out.checkError()) {
                 FleetView fleet = Futures.join(link.inspector().fleet());

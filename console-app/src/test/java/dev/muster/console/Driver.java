@@ -16,19 +16,19 @@ import dev.muster.console.screen.ScreenName;
 import dev.muster.console.shell.Opening;
 import dev.muster.console.shell.Shell;
 import dev.muster.console.widget.Choice;
-import dev.muster.core.auth.Mint;
 import dev.muster.core.auth.Secret;
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.cli.Muster;
 import dev.muster.core.cli.SettingFlags;
 import dev.muster.core.cli.StoreFlags;
-import dev.muster.core.local.Scratch;
+import dev.muster.core.local.TempFolder;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
-import dev.muster.core.sim.Line;
-import dev.muster.core.sim.SocketLine;
+import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.sim.JdkSocket;
 import dev.muster.core.text.Json;
 import dev.muster.styles.Theme;
 import java.net.URI;
@@ -65,7 +65,7 @@ import picocli.CommandLine.Mixin;
 /** A console in a 1280×720 window with a folder of its own, and a robot at its keyboard and mouse. */
 final class Driver implements AutoCloseable {
     static final String SECRET = "a secret that only the nodes of a test know";
-    static final Mint MINT = Settings.defaults().mint(new Secret(SECRET));
+    static final TokenSigner MINT = Settings.defaults().signer(new Secret(SECRET));
 
     @Command(name = "console")
     static final class Flags {
@@ -78,7 +78,7 @@ final class Driver implements AutoCloseable {
 
     final FxRobot robot = new FxRobot();
     final Closer parts = new Closer();
-    final Path folder = parts.add(Scratch.create("console")).path();
+    final Path folder = parts.add(TempFolder.create("console")).path();
     final Profiles profiles = new Profiles(folder.resolve("profiles.json"));
     final Ways ways;
     private Stage stage;
@@ -225,18 +225,18 @@ final class Driver implements AutoCloseable {
     }
 
     /** Says hello over a real socket, and then sends these frames, written with apostrophes for quotes. */
-    Line connect(URI socket, String token, String device, String... frames) {
-        Line line = SocketLine.dialer(socket).dial(new Line.Listener() {
+    ClientSocket connect(URI address, String token, String device, String... frames) {
+        ClientSocket socket = JdkSocket.dialer(address).dial(new ClientSocket.Listener() {
             @Override
             public void received(String text) {}
 
             @Override
             public void closed(int code, String reason) {}
         });
-        parts.add(line::cut);
-        line.send(Json.write(Map.of("type", "hello", "token", token, "device", device)));
-        Arrays.stream(frames).forEach(frame -> line.send(frame.replace('\'', '"')));
-        return line;
+        parts.add(socket::abort);
+        socket.send(Json.write(Map.of("type", "hello", "token", token, "device", device)));
+        Arrays.stream(frames).forEach(frame -> socket.send(frame.replace('\'', '"')));
+        return socket;
     }
 
     static void startToolkit() {

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.sim.Line;
+import dev.muster.core.sim.ClientSocket;
 import java.net.URI;
 import java.nio.file.Path;
 import javafx.scene.input.KeyCode;
@@ -47,7 +47,7 @@ class JobsTest {
         api.send("PUT", "/v1/users/ticket-1/friends/complainer", null).join();
         String token = token("ticket-1");
         console.connect(socket, token, "phone").close();
-        Line laptop = console.connect(socket, token, "laptop");
+        ClientSocket laptop = console.connect(socket, token, "laptop");
 
         console.command("ticket-1");
         console.awaitText(

@@ -9,7 +9,7 @@ import dev.muster.console.screen.ScreenName;
 import dev.muster.core.auth.Role;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.sim.Line;
+import dev.muster.core.sim.ClientSocket;
 import java.net.URI;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -91,7 +91,7 @@ class LocalScreensTest {
     void leasesFiltersSortsKeepsTheSelectionAndLinksToTheUser() {
         connect("=b");
         connect("a", "{'type':'heartbeat','state':'away'}");
-        Line leaving = connect("c");
+        ClientSocket leaving = connect("c");
         console.go(ScreenName.LEASES);
         console.awaitText("#tallest", "3 leases");
         await().until(() -> console.rows("#devices").size() == 3);
@@ -149,7 +149,7 @@ class LocalScreensTest {
         console.go(ScreenName.USERS);
         console.robot.write("u_1 ").push(KeyCode.ENTER);
         console.awaitText("#verdict-kind", "never-seen");
-        Line phone = connect("u_1", SHARE, IN_LISBON);
+        ClientSocket phone = connect("u_1", SHARE, IN_LISBON);
         console.awaitText("#verdict", "Online: phone sent a heartbeat");
         console.awaitText("#privacy", "On, coarse");
         console.click("Copy summary");
@@ -199,7 +199,7 @@ class LocalScreensTest {
                 .startsWith("ghost 0"));
     }
 
-    private Line connect(String user, String... frames) {
+    private ClientSocket connect(String user, String... frames) {
         return console.connect(socket, Driver.token(user), "phone", frames);
     }
 }

@@ -3,12 +3,12 @@ package dev.muster.console.action;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import dev.muster.styles.Tone;
 
 /** How an action ended. */
 public record Outcome(String action, Kind kind, String detail) {
-    public enum Kind implements Worded {
+    public enum Kind implements WireEnum {
         DONE(Tone.GOOD),
         /** Turned down, with nothing changed. */
         REFUSED(Tone.WARNING),

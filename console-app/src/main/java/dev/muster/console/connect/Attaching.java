@@ -15,7 +15,7 @@ import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
-import dev.muster.core.ops.Reach;
+import dev.muster.core.ops.ServerCheck;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.remote.RemoteInspector;
 import java.util.ArrayList;
@@ -61,8 +61,8 @@ public record Attaching(StoreFlags stores, SettingFlags settings, Map<String, St
     }
 
     /** Blocks while it tries each Redis server, and then, if they all answer, the deployment. */
-    public List<Reach> check(SavedProfile profile, Map<String, String> typed) {
-        List<Reach> lines = new ArrayList<>(
+    public List<ServerCheck> check(SavedProfile profile, Map<String, String> typed) {
+        List<ServerCheck> lines = new ArrayList<>(
                 profile.redis() == null
                         ? List.of()
                         : Attachment.check(
@@ -70,13 +70,13 @@ public record Attaching(StoreFlags stores, SettingFlags settings, Map<String, St
         if (lines.stream().allMatch(line -> line.problem() == null)) {
             try (Link link = to(profile).open(typed)) {
                 Deployment found = Futures.join(link.inspector().deployment()).stamp();
-                lines.add(new Reach(
+                lines.add(new ServerCheck(
                         "The deployment " + found.name(),
                         profile.lastLedElsewhereThan(found)
                                 .map(last -> "This profile last led to another, " + last.label() + ".")
                                 .orElse(null)));
             } catch (Refusal | Unavailable e) {
-                lines.add(new Reach("The deployment", Futures.message(e)));
+                lines.add(new ServerCheck("The deployment", Futures.message(e)));
             }
         }
         return lines;

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.console.live.TypedPath;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import dev.muster.core.text.Json;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param name of the variable or the file
  */
 public record PasswordSource(From from, @Nullable String name) {
-    public enum From implements Worded {
+    public enum From implements WireEnum {
         PROMPT,
         VARIABLE,
         FILE

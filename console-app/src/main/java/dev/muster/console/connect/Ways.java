@@ -4,8 +4,8 @@ import static java.time.Duration.ofHours;
 
 import dev.muster.console.live.Doorway;
 import dev.muster.console.live.Link;
-import dev.muster.core.auth.Mint;
 import dev.muster.core.auth.Role;
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.cli.SettingFlags;
 import dev.muster.core.cli.StoreFlags;
 import dev.muster.core.local.LocalRedis;
@@ -19,7 +19,7 @@ import dev.muster.core.node.NodeOptions;
 import dev.muster.core.node.Settings;
 import dev.muster.core.sim.Demo;
 import dev.muster.core.sim.Lab;
-import dev.muster.core.sim.Simulation;
+import dev.muster.core.sim.SocketLoad;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
@@ -65,7 +65,7 @@ public record Ways(StoreFlags stores, SettingFlags settings, Map<String, String>
                     Link.Kind.LOCAL,
                     node.engine().inspector(),
                     reason -> node.engine().operator(Author.here(reason)),
-                    doorway(node.socket(), node.api(), node.mint().orElseThrow()),
+                    doorway(node.socket(), node.api(), node.signer().orElseThrow()),
                     null,
                     null,
                     node::close);
@@ -77,7 +77,7 @@ public record Ways(StoreFlags stores, SettingFlags settings, Map<String, String>
     }
 
     public Way cluster() {
-        return cluster(Simulation.USERS);
+        return cluster(SocketLoad.USERS);
     }
 
     public Way cluster(int users) {
@@ -92,7 +92,7 @@ public record Ways(StoreFlags stores, SettingFlags settings, Map<String, String>
                             Link.Kind.CLUSTER,
                             attachment.inspector(),
                             reason -> attachment.operator(Author.here(reason)),
-                            doorway(first.socket(), first.api(), lab.mint()),
+                            doorway(first.socket(), first.api(), lab.signer()),
                             lab,
                             null,
                             parts::close);
@@ -103,11 +103,11 @@ public record Ways(StoreFlags stores, SettingFlags settings, Map<String, String>
         return new Attaching(stores, settings, environment);
     }
 
-    private static Doorway doorway(URI socket, URI api, Mint mint) {
+    private static Doorway doorway(URI socket, URI api, TokenSigner signer) {
         return new Doorway(
                 socket,
                 api,
-                user -> mint.forUser(user, TOKEN_LIFE),
-                () -> mint.forRole(Role.SERVICE, "console", TOKEN_LIFE));
+                user -> signer.forUser(user, TOKEN_LIFE),
+                () -> signer.forRole(Role.SERVICE, "console", TOKEN_LIFE));
     }
 }

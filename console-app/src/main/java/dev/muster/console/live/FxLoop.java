@@ -1,8 +1,8 @@
 package dev.muster.console.live;
 
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.DaemonThreads;
 import dev.muster.core.loop.Loop;
-import dev.muster.core.loop.Threads;
 import java.time.Duration;
 import java.util.Timer;
 import java.util.concurrent.Executors;
@@ -15,7 +15,7 @@ import javafx.application.Platform;
 /** The JavaFX thread as a {@link Loop}, so that view models can run on another in tests. */
 public final class FxLoop implements Loop {
     private final ScheduledExecutorService timers =
-            Executors.newSingleThreadScheduledExecutor(Threads.named("console-timers"));
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("console-timers"));
 
     @Override
     public Clock clock() {

@@ -1,7 +1,7 @@
 package dev.muster.console.live;
 
-import dev.muster.core.model.Worded;
-import dev.muster.core.text.Spans;
+import dev.muster.core.model.WireEnum;
+import dev.muster.core.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.ZoneOffset;
@@ -64,7 +64,7 @@ public final class Words {
     }
 
     public static String span(@Nullable Duration time) {
-        return time == null ? UNKNOWN : Spans.words(time);
+        return time == null ? UNKNOWN : Durations.words(time);
     }
 
     public static String time(Instant time) {
@@ -76,7 +76,7 @@ public final class Words {
     }
 
     /** {@code GRACE_ENDED} as {@code Grace ended}. */
-    public static String of(@Nullable Worded value) {
+    public static String of(@Nullable WireEnum value) {
         return value == null
                 ? UNKNOWN
                 : value.name().charAt(0) + value.word().substring(1).replace('-', ' ');

@@ -7,7 +7,7 @@ import dev.muster.console.live.Live;
 import dev.muster.console.live.Words;
 import dev.muster.core.model.Position;
 import dev.muster.core.ops.Heatmap;
-import dev.muster.core.ops.RiderDesk;
+import dev.muster.core.ops.RiderQueries;
 import dev.muster.maps.Bounds;
 import dev.muster.maps.HeatScale;
 import dev.muster.maps.Tile;
@@ -23,7 +23,7 @@ public final class RiderHexes {
     private static final double SMALLEST_PIXELS = 9;
 
     private final Live live;
-    private final Feed<RiderDesk.Hexagons> feed;
+    private final Feed<RiderQueries.Hexagons> feed;
     private int resolution;
 
     public RiderHexes(Live live) {
@@ -31,13 +31,13 @@ public final class RiderHexes {
         feed = new Feed<>(live.loop(), EVERY);
     }
 
-    public Feed<RiderDesk.Hexagons> feed() {
+    public Feed<RiderQueries.Hexagons> feed() {
         return feed;
     }
 
     /** Those that have been read. If this zoom needs others, they are asked for. */
     public List<Tile> tiles(double pixelsPerDegree) {
-        int wanted = RiderDesk.FINEST;
+        int wanted = RiderQueries.FINEST;
         for (double pixels = FINEST_WIDTH_DEGREES * pixelsPerDegree;
                 wanted > 1 && pixels < SMALLEST_PIXELS;
                 pixels *= Math.sqrt(7)) {
@@ -58,8 +58,8 @@ public final class RiderHexes {
     }
 
     /** Fullest first. */
-    public List<RiderDesk.Hexagon> hexagons() {
-        return feed.value().map(RiderDesk.Hexagons::hexagons).orElse(List.of());
+    public List<RiderQueries.Hexagon> hexagons() {
+        return feed.value().map(RiderQueries.Hexagons::hexagons).orElse(List.of());
     }
 
     public static String describe(Tile tile) {
@@ -72,7 +72,7 @@ public final class RiderHexes {
         return Bounds.point(position.latitude(), position.longitude());
     }
 
-    public static Tile tile(RiderDesk.Hexagon hexagon) {
+    public static Tile tile(RiderQueries.Hexagon hexagon) {
         return Tile.polygon(
                 hexagon.cell(),
                 hexagon.outline().stream().map(RiderHexes::point).toList(),

@@ -1,10 +1,10 @@
 package dev.muster.console.screen;
 
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import dev.muster.styles.Icon;
 
 /** The screens, in the order of the navigation. */
-public enum ScreenName implements Worded {
+public enum ScreenName implements WireEnum {
     OVERVIEW("Overview", Icon.OVERVIEW, "How the deployment is doing"),
     SHARDS("Shards", Icon.SHARDS, "The servers of the live store"),
     MAP("Map", Icon.MAP, "Where the users who share a position are"),

@@ -13,9 +13,9 @@ import dev.muster.console.live.Status;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.widget.Parts;
 import dev.muster.console.widget.Sheets;
+import dev.muster.core.loop.DaemonThreads;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
-import dev.muster.core.loop.Threads;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Unavailable;
 import dev.muster.maps.Atlas;
@@ -42,7 +42,7 @@ public final class Shell {
     private static final Logger LOG = LoggerFactory.getLogger(Shell.class);
 
     /** Opening and closing block, and one must end before the next begins, since both may want the same folder or port. */
-    private final Executor inTurn = Executors.newSingleThreadExecutor(Threads.named("connect"));
+    private final Executor inTurn = Executors.newSingleThreadExecutor(DaemonThreads.named("connect"));
 
     private final Stage stage;
     private final Scene scene;

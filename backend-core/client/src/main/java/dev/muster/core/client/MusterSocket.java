@@ -45,7 +45,7 @@ public final class MusterSocket implements AutoCloseable {
     public static final class Builder {
         private final String device;
         private final Supplier<String> tokens;
-        private final List<Redialer.Address> nodes = new ArrayList<>();
+        private final List<ReconnectingSocket.Address> nodes = new ArrayList<>();
         private final Map<String, Long> had = new HashMap<>();
         private Listener listener = new Listener() {};
 
@@ -59,7 +59,7 @@ public final class MusterSocket implements AutoCloseable {
             if (!socket.toString().matches("wss?://.+")) {
                 throw new IllegalArgumentException(socket + " is not a ws or wss address.");
             }
-            nodes.add(new Redialer.Address(socket, api));
+            nodes.add(new ReconnectingSocket.Address(socket, api));
             return this;
         }
 
@@ -84,14 +84,14 @@ public final class MusterSocket implements AutoCloseable {
         }
     }
 
-    private final Redialer redialer;
+    private final ReconnectingSocket socket;
 
     private MusterSocket(Builder builder) {
-        redialer = new Redialer(
+        socket = new ReconnectingSocket(
                 List.copyOf(builder.nodes),
                 builder.device,
                 builder.tokens,
-                new Deliveries(builder.listener, builder.had));
+                new ListenerDispatcher(builder.listener, builder.had));
     }
 
     /**
@@ -121,12 +121,12 @@ public final class MusterSocket implements AutoCloseable {
 
     /** Replaces the user's sharing rules. */
     public CompletableFuture<Void> share(SharingRules rules) {
-        return redialer.ask("sharing", rules.fields(), false).thenRun(() -> {});
+        return socket.ask("sharing", rules.fields(), false).thenRun(() -> {});
     }
 
     /** Reports where the user is now, and answers with the advised wait until the next report. */
     public CompletableFuture<Duration> locate(double latitude, double longitude) {
-        return redialer.ask(
+        return socket.ask(
                         "location",
                         Map.of("latitude", latitude, "longitude", longitude, "timestamp", Instant.now()),
                         false)
@@ -140,17 +140,17 @@ public final class MusterSocket implements AutoCloseable {
 
     /** As {@link #send(String, String)}, with an id that makes it safe to repeat after a failure or a restart. */
     public CompletableFuture<Long> send(String thread, String clientId, String text) {
-        return redialer.ask("send", Map.of("thread", thread, "clientId", clientId, "text", text), false)
+        return socket.ask("send", Map.of("thread", thread, "clientId", clientId, "text", text), false)
                 .thenApply(ok -> ok.path("seq").asLong());
     }
 
     /** Says goodbye, so that the device is offline at once, and fails the requests that are waiting. It blocks for 2 s at most. */
     @Override
     public void close() {
-        redialer.close();
+        socket.close();
     }
 
     private CompletableFuture<Void> standing(String type, Map<String, ?> fields) {
-        return redialer.ask(type, fields, true).thenRun(() -> {});
+        return socket.ask(type, fields, true).thenRun(() -> {});
     }
 }

@@ -50,7 +50,7 @@ public final class ApiServer implements AutoCloseable {
             .setUseDaemonThread(true)
             .setFileSystemOptions(
                     new FileSystemOptions().setClassPathResolvingEnabled(false).setFileCachingEnabled(false)));
-    private final Deadlines deadlines = new Deadlines(vertx);
+    private final IdleDeadlines deadlines = new IdleDeadlines(vertx);
     private final RequestRates rates;
     private final RequestQueues queues;
     private final Telemetry telemetry;
@@ -73,7 +73,7 @@ public final class ApiServer implements AutoCloseable {
     /** Blocks until it listens, and answers with its port. */
     public int listen(InetSocketAddress address, @Nullable KeyManagerFactory tls, List<Endpoint> endpoints) {
         HttpServerOptions options = new HttpServerOptions()
-                .setIdleTimeout((int) Deadlines.NEXT_REQUEST.toSeconds())
+                .setIdleTimeout((int) IdleDeadlines.NEXT_REQUEST.toSeconds())
                 .setMaxInitialLineLength(MAX_REQUEST_LINE)
                 .setAcceptBacklog(4_096)
                 .setHttp2ClearTextEnabled(false);
@@ -100,7 +100,7 @@ public final class ApiServer implements AutoCloseable {
 
     private Router router(List<Endpoint> endpoints) {
         Router router = Router.router(vertx);
-        Route every = router.route().handler(new Admission(deadlines, telemetry));
+        Route every = router.route().handler(new AdmissionControl(deadlines, telemetry));
         if (!origins.isEmpty()) {
             every.handler(new CrossOrigin(origins, endpoints));
         }
@@ -127,40 +127,42 @@ public final class ApiServer implements AutoCloseable {
         text(URLDecoder.decode(context.request().path(), ISO_8859_1).getBytes(ISO_8859_1), "An id in a URL");
         String body = context.body().isEmpty()
                 ? ""
-                : endpoint.who() == Who.TRACKER
+                : endpoint.access() == Access.TRACKER
                         ? context.body().buffer().toString(UTF_8)
                         : text(context.body().buffer().getBytes(), "The body");
-        CompletableFuture<Optional<Identity>> caller = endpoint.who() == Who.ANYONE
+        CompletableFuture<Optional<Identity>> caller = endpoint.access() == Access.ANYONE
                 ? completedFuture(Optional.empty())
-                : tokens.check(Credentials.token(context.request().getHeader("Authorization"), query, endpoint.who()))
+                : tokens.check(Credentials.token(
+                                context.request().getHeader("Authorization"), query, endpoint.access()))
                         .thenApply(Optional::of);
         Future.fromCompletionStage(caller, vertx.getOrCreateContext())
                 .map(identity -> {
-                    identity.ifPresent(known -> endpoint.who().check(known, path.get("id")));
-                    return admit(endpoint, new Call(identity.orElse(null), path, query, body), context.response());
+                    identity.ifPresent(known -> endpoint.access().check(known, path.get("id")));
+                    return admit(
+                            endpoint, new ApiRequest(identity.orElse(null), path, query, body), context.response());
                 })
                 .onSuccess(leaveQueue -> context.addEndHandler(ended -> leaveQueue.run()))
-                .onFailure(failure -> Problem.send(Futures.cause(failure), endpoint.who(), context.response()));
+                .onFailure(failure -> Problem.send(Futures.cause(failure), endpoint.access(), context.response()));
     }
 
     /** A role's requests are neither limited nor queued. Answers with what takes a user's out of their queue. */
-    private Runnable admit(Endpoint endpoint, Call call, HttpServerResponse response) {
-        if (call.caller() instanceof Identity.Bearer user) {
+    private Runnable admit(Endpoint endpoint, ApiRequest request, HttpServerResponse response) {
+        if (request.caller() instanceof Identity.Bearer user) {
             rates.take(user.id());
             return queues.add(
                     user.id(),
-                    () -> run(endpoint, call, response).toCompletionStage().toCompletableFuture());
+                    () -> run(endpoint, request, response).toCompletionStage().toCompletableFuture());
         }
-        run(endpoint, call, response);
+        run(endpoint, request, response);
         return () -> {};
     }
 
     /** Completes when the socket has taken the whole answer, so a client that does not read holds up only itself. */
-    private Future<Void> run(Endpoint endpoint, Call call, HttpServerResponse response) {
+    private Future<Void> run(Endpoint endpoint, ApiRequest request, HttpServerResponse response) {
         return Future.fromCompletionStage(
-                        loop.call(() -> endpoint.handler().apply(call).thenApply(Optional::<Object>ofNullable)),
+                        loop.call(() -> endpoint.handler().apply(request).thenApply(Optional::<Object>ofNullable)),
                         vertx.getOrCreateContext())
-                .onFailure(failure -> Problem.send(Futures.cause(failure), endpoint.who(), response))
+                .onFailure(failure -> Problem.send(Futures.cause(failure), endpoint.access(), response))
                 .compose(answer -> answer(response, answer));
     }
 
@@ -185,7 +187,7 @@ public final class ApiServer implements AutoCloseable {
 
     private void failed(RoutingContext context) {
         Problem problem = context.failure() instanceof Refusal refusal
-                ? Problem.of(refusal, Who.ANYONE)
+                ? Problem.of(refusal, Access.ANYONE)
                 : refusedByRouter(context.statusCode());
         problem.send(context.response());
     }

@@ -18,20 +18,20 @@ final class Credentials {
     private Credentials() {}
 
     /** A phone app cannot set a header, so its token may be in the query, or be the password of Basic authentication. */
-    static String token(@Nullable String authorization, Map<String, String> query, Who who) {
+    static String token(@Nullable String authorization, Map<String, String> query, Access access) {
         Matcher bearer = BEARER.matcher(requireNonNullElse(authorization, ""));
         Matcher basic = BASIC.matcher(requireNonNullElse(authorization, ""));
         if (bearer.matches()) {
             return bearer.group(1);
-        } else if (who == Who.TRACKER && query.containsKey("token")) {
+        } else if (access == Access.TRACKER && query.containsKey("token")) {
             return query.get("token").strip();
-        } else if (who == Who.TRACKER && basic.matches()) {
+        } else if (access == Access.TRACKER && basic.matches()) {
             return password(basic.group(1));
         }
         throw new Refusal(
                 Refusal.Code.UNAUTHORIZED,
                 "Send a token as Authorization: Bearer TOKEN"
-                        + (who == Who.TRACKER ? ", as ?token=TOKEN, or as the password." : "."));
+                        + (access == Access.TRACKER ? ", as ?token=TOKEN, or as the password." : "."));
     }
 
     /** A token has no colon, and the name before it may. */

@@ -20,11 +20,11 @@ public record Endpoint(
         String method,
         String path,
         List<Parameter> query,
-        Who who,
+        Access access,
         String summary,
         @Nullable Class<?> body,
         Class<?> answer,
-        Function<Call, ? extends CompletableFuture<?>> handler) {
+        Function<ApiRequest, ? extends CompletableFuture<?>> handler) {
     public static final Pattern PARAMETER = Pattern.compile("\\{(\\w+)}");
 
     /** A body that is not to be turned into JSON. */
@@ -32,41 +32,46 @@ public record Endpoint(
 
     /** From {@code "GET /path"}. */
     static <T> Endpoint of(
-            String route, Who who, String summary, Class<T> answer, Function<Call, CompletableFuture<T>> handler) {
+            String route,
+            Access access,
+            String summary,
+            Class<T> answer,
+            Function<ApiRequest, CompletableFuture<T>> handler) {
         String[] parts = route.split(" ", 2);
-        return new Endpoint(parts[0], parts[1], List.of(), who, summary, null, answer, handler);
+        return new Endpoint(parts[0], parts[1], List.of(), access, summary, null, answer, handler);
     }
 
     /** One that answers 204. */
-    static Endpoint of(String route, Who who, String summary, Function<Call, CompletableFuture<Void>> handler) {
-        return of(route, who, summary, Void.class, handler);
+    static Endpoint of(
+            String route, Access access, String summary, Function<ApiRequest, CompletableFuture<Void>> handler) {
+        return of(route, access, summary, Void.class, handler);
     }
 
     /** The same, but answering 503 until the node has started. */
-    public Endpoint once(BooleanSupplier started) {
+    public Endpoint whenStarted(BooleanSupplier started) {
         return new Endpoint(
                 method,
                 path,
                 query,
-                who,
+                access,
                 summary,
                 body,
                 answer,
-                call -> started.getAsBoolean()
-                        ? handler.apply(call)
+                request -> started.getAsBoolean()
+                        ? handler.apply(request)
                         : CompletableFuture.failedFuture(new Unavailable("This node is still starting.")));
     }
 
     /** An open GET also answers HEAD, as load balancers and uptime checks expect. A guarded one may write, as OsmAnd's does. */
     List<String> methods() {
-        return method.equals("GET") && who == Who.ANYONE ? List.of(method, "HEAD") : List.of(method);
+        return method.equals("GET") && access == Access.ANYONE ? List.of(method, "HEAD") : List.of(method);
     }
 
-    Endpoint taking(Class<?> type) {
-        return new Endpoint(method, path, query, who, summary, type, answer, handler);
+    Endpoint withBody(Class<?> type) {
+        return new Endpoint(method, path, query, access, summary, type, answer, handler);
     }
 
-    Endpoint asking(Parameter... parameters) {
-        return new Endpoint(method, path, List.of(parameters), who, summary, body, answer, handler);
+    Endpoint withQuery(Parameter... parameters) {
+        return new Endpoint(method, path, List.of(parameters), access, summary, body, answer, handler);
     }
 }

@@ -57,7 +57,7 @@ final class OpenApi {
                                         .replaceAll("\\W+", "_")
                                         .replaceFirst("_$", ""))
                 .put("summary", endpoint.summary())
-                .put("description", "For " + endpoint.who().words() + ".");
+                .put("description", "For " + endpoint.access().words() + ".");
         Endpoint.PARAMETER
                 .matcher(endpoint.path())
                 .results()
@@ -69,14 +69,14 @@ final class OpenApi {
         }
         if (endpoint.body() != null) {
             content(
-                    operation.putObject("requestBody").put("required", endpoint.who() != Who.TRACKER),
+                    operation.putObject("requestBody").put("required", endpoint.access() != Access.TRACKER),
                     "application/json",
                     endpoint.body());
         }
         ArrayNode security = operation.putArray("security");
-        (endpoint.who() == Who.TRACKER
+        (endpoint.access() == Access.TRACKER
                         ? List.of("token", "tokenAsPassword", "tokenInQuery")
-                        : endpoint.who() == Who.ANYONE ? List.<String>of() : List.of("token"))
+                        : endpoint.access() == Access.ANYONE ? List.<String>of() : List.of("token"))
                 .forEach(scheme -> security.addObject().putArray(scheme));
         ObjectNode responses = operation.putObject("responses");
         ObjectNode done = responses

@@ -11,8 +11,9 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import dev.muster.core.ops.DeploymentView;
+import dev.muster.core.ops.ErasureReceipt;
 import dev.muster.core.ops.Events;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.Heatmap;
@@ -21,11 +22,10 @@ import dev.muster.core.ops.Inventory;
 import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.Range;
 import dev.muster.core.ops.Rates;
-import dev.muster.core.ops.Receipt;
 import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.ShardsView;
+import dev.muster.core.ops.TimeRange;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.UserThreads;
 import dev.muster.core.text.Json;
@@ -58,29 +58,29 @@ public record OpsEndpoints(Inspector inspector, Function<Author, Operator> opera
         List<Endpoint> all = new ArrayList<>(List.of(
                 Endpoint.of(
                         "GET /v1/ops/deployment",
-                        Who.SUPPORT,
+                        Access.SUPPORT,
                         "Say which deployment this is",
                         DeploymentView.class,
-                        call -> inspector.deployment()),
+                        request -> inspector.deployment()),
                 Endpoint.of(
                         "GET /v1/ops/fleet",
-                        Who.SUPPORT,
+                        Access.SUPPORT,
                         "List the nodes, and what they add up to",
                         FleetView.class,
                         this::fleet),
                 Endpoint.of(
                         "GET /v1/ops/shards",
-                        Who.SUPPORT,
+                        Access.SUPPORT,
                         "List the live store's servers",
                         ShardsView.class,
-                        call -> inspector.shards()),
+                        request -> inspector.shards()),
                 Endpoint.of(
                                 "GET /v1/ops/leases",
-                                Who.SUPPORT,
+                                Access.SUPPORT,
                                 "Page through devices and their leases",
                                 LeasePage.class,
                                 this::leases)
-                        .asking(
+                        .withQuery(
                                 Parameter.text("node", "Only this node's"),
                                 Parameter.text("state", "Only those that are online, away or offline"),
                                 Parameter.flag("expiring", "Only those whose heartbeat is late"),
@@ -88,104 +88,111 @@ public record OpsEndpoints(Inspector inspector, Function<Author, Operator> opera
                                 Parameter.CURSOR),
                 Endpoint.of(
                                 "GET /v1/ops/events",
-                                Who.SUPPORT,
+                                Access.SUPPORT,
                                 "List events and the audit log",
                                 Events.class,
                                 this::events)
-                        .asking(Parameter.FROM, Parameter.TO),
+                        .withQuery(Parameter.FROM, Parameter.TO),
                 Endpoint.of(
                                 "GET /v1/ops/rates",
-                                Who.SUPPORT,
+                                Access.SUPPORT,
                                 "Give the fleet's past figures",
                                 Rates.class,
-                                call -> inspector.rates(range(call)))
-                        .asking(Parameter.FROM, Parameter.TO),
+                                request -> inspector.rates(range(request)))
+                        .withQuery(Parameter.FROM, Parameter.TO),
                 Endpoint.of(
                                 "POST /v1/ops/audit",
-                                Who.SUPPORT,
+                                Access.SUPPORT,
                                 "Write a note in the audit log",
-                                call -> operator(call)
-                                        .note(call.body(Note.class).what()))
-                        .taking(Note.class),
+                                request -> operator(request)
+                                        .note(request.body(Note.class).what()))
+                        .withBody(Note.class),
                 Endpoint.of(
                         "GET /v1/ops/users/{id}",
-                        Who.SUPPORT,
+                        Access.SUPPORT,
                         "Say why a user shows as they do",
                         UserReport.class,
-                        call -> inspector.user(call.user())),
+                        request -> inspector.user(request.user())),
                 Endpoint.of(
                         "GET /v1/ops/users/{id}/seen-by/{other}",
-                        Who.SUPPORT,
+                        Access.SUPPORT,
                         "Say how another user sees them, and why",
                         SeenBy.class,
-                        call -> inspector.seenBy(call.user(), new UserId(call.path("other")))),
+                        request -> inspector.seenBy(request.user(), new UserId(request.path("other")))),
                 Endpoint.of(
                         "GET /v1/ops/users/{id}/threads",
-                        Who.SUPPORT,
+                        Access.SUPPORT,
                         "List a user's threads, without their text",
                         UserThreads.class,
-                        call -> inspector.threads(call.user())),
+                        request -> inspector.threads(request.user())),
                 Endpoint.of(
                         "POST /v1/ops/users/{id}/repair",
-                        Who.SUPPORT,
+                        Access.SUPPORT,
                         "Repair one user",
                         UserReport.class,
-                        call -> operator(call).repair(call.user())),
+                        request -> operator(request).repair(request.user())),
                 Endpoint.of(
                         "POST /v1/ops/users/{id}/devices/{device}/disconnect",
-                        Who.SUPPORT,
+                        Access.SUPPORT,
                         "Disconnect a device",
                         UserReport.class,
-                        call -> operator(call).disconnect(call.user(), new DeviceId(call.path("device")))),
+                        request -> operator(request).disconnect(request.user(), new DeviceId(request.path("device")))),
                 Endpoint.of(
                         "GET /v1/ops/users/{id}/inventory",
-                        Who.OPERATOR,
+                        Access.OPERATOR,
                         "Count what each store holds of a user",
                         Inventory.class,
-                        call -> inspector.inventory(call.user())),
+                        request -> inspector.inventory(request.user())),
                 Endpoint.of(
                         "POST /v1/ops/users/{id}/withdraw-tokens",
-                        Who.OPERATOR,
+                        Access.OPERATOR,
                         "Withdraw every token issued to a user until now",
-                        call -> operator(call).withdrawTokens(call.user())),
-                Endpoint.of("POST /v1/ops/users/{id}/erase", Who.OPERATOR, "Erase a user", Receipt.class, this::erase)
-                        .taking(Confirmation.class),
+                        request -> operator(request).withdrawTokens(request.user())),
+                Endpoint.of(
+                                "POST /v1/ops/users/{id}/erase",
+                                Access.OPERATOR,
+                                "Erase a user",
+                                ErasureReceipt.class,
+                                this::erase)
+                        .withBody(Confirmation.class),
                 Endpoint.of(
                                 "POST /v1/ops/nodes/{name}/drain",
-                                Who.OPERATOR,
+                                Access.OPERATOR,
                                 "Ask a node to drain",
-                                call -> operator(call)
+                                request -> operator(request)
                                         .drain(
-                                                call.path("name"),
-                                                "true".equals(call.query().get("evenIfLast"))))
-                        .asking(Parameter.flag("evenIfLast", "Go on even if no other node can take its clients"))));
+                                                request.path("name"),
+                                                "true".equals(request.query().get("evenIfLast"))))
+                        .withQuery(Parameter.flag("evenIfLast", "Go on even if no other node can take its clients"))));
         all.addAll(new SweepEndpoints(inspector, this::operator).all());
         all.addAll(new CellEndpoints(inspector, this::operator).all());
         all.addAll(new RiderOpsEndpoints(inspector.riders()).all());
         return all;
     }
 
-    private Operator operator(Call call) {
-        return operators.apply(author(call));
+    private Operator operator(ApiRequest request) {
+        return operators.apply(author(request));
     }
 
-    static Author author(Call call) {
-        return new Author(call.staff().name(), call.query().getOrDefault("reason", ""));
+    static Author author(ApiRequest request) {
+        return new Author(request.staff().name(), request.query().getOrDefault("reason", ""));
     }
 
     /** A cell is a place, so support gets none; and a cell with a handful of users would point at them, so nobody gets those. */
-    private CompletableFuture<FleetView> fleet(Call call) {
+    private CompletableFuture<FleetView> fleet(ApiRequest request) {
         return inspector
                 .fleet()
                 .thenApply(fleet -> fleet.withHeatmap(
-                        call.staff().role() == Role.OPERATOR ? Heatmap::withoutSmallCells : any -> Heatmap.WITHHELD));
+                        request.staff().role() == Role.OPERATOR
+                                ? Heatmap::withoutSmallCells
+                                : any -> Heatmap.WITHHELD));
     }
 
-    private CompletableFuture<LeasePage> leases(Call call) {
-        Map<String, String> query = call.query();
+    private CompletableFuture<LeasePage> leases(ApiRequest request) {
+        Map<String, String> query = request.query();
         String size = query.getOrDefault("size", DEFAULT_PAGE_SIZE);
         State state = query.containsKey("state")
-                ? Worded.parse(State.class, query.get("state"))
+                ? WireEnum.parse(State.class, query.get("state"))
                         .orElseThrow(() -> Refusal.badInput("state must be one of online, away, offline."))
                 : null;
         return inspector.leases(new LeaseQuery(
@@ -196,22 +203,22 @@ public record OpsEndpoints(Inspector inspector, Function<Author, Operator> opera
                 size.matches("\\d{1,9}") ? Integer.parseInt(size) : 0));
     }
 
-    private CompletableFuture<Receipt> erase(Call call) {
-        if (!call.body(Confirmation.class).confirm().equals(call.user())) {
+    private CompletableFuture<ErasureReceipt> erase(ApiRequest request) {
+        if (!request.body(Confirmation.class).confirm().equals(request.user())) {
             throw Refusal.badInput("confirm must be the user's id.");
         }
-        return operator(call).erase(call.user());
+        return operator(request).erase(request.user());
     }
 
-    private Range range(Call call) {
-        Instant to = call.time("to", clock.now());
-        return new Range(call.time("from", to.minus(ofDays(1))), to);
+    private TimeRange range(ApiRequest request) {
+        Instant to = request.time("to", clock.now());
+        return new TimeRange(request.time("from", to.minus(ofDays(1))), to);
     }
 
-    private CompletableFuture<Events> events(Call call) {
+    private CompletableFuture<Events> events(ApiRequest request) {
         return inspector
-                .events(range(call))
-                .thenApply(all -> call.staff().role() == Role.OPERATOR
+                .events(range(request))
+                .thenApply(all -> request.staff().role() == Role.OPERATOR
                         ? all
                         : new Events(
                                 all.events().stream().map(Event::withoutCells).toList()));

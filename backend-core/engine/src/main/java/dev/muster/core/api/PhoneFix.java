@@ -4,7 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.text.Json;
-import dev.muster.core.text.Times;
+import dev.muster.core.text.Timestamps;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.time.Instant;
 import java.util.HashMap;
@@ -22,8 +22,8 @@ record PhoneFix(Position position, @Nullable Instant at) {
     private static final double MILLISECONDS_FROM = 1e11;
 
     /** OwnTracks also posts transitions, waypoints, cards and empty bodies, which are no fix. */
-    static Optional<PhoneFix> ofOwnTracks(Call call) {
-        return Optional.of(call.body())
+    static Optional<PhoneFix> ofOwnTracks(ApiRequest request) {
+        return Optional.of(request.body())
                 .filter(body -> !body.isBlank())
                 .map(body -> Json.read(body, JsonNode.class))
                 .filter(message -> message.path("_type").asText().equals("location"))
@@ -34,17 +34,17 @@ record PhoneFix(Position position, @Nullable Instant at) {
     }
 
     /** OsmAnd and older Traccar Clients fill the query or a form. From version 9 Traccar Client posts JSON. */
-    static Optional<PhoneFix> ofOsmAnd(Call call) {
-        if (call.body().stripLeading().startsWith("{")) {
-            JsonNode location = call.body(JsonNode.class).path("location");
+    static Optional<PhoneFix> ofOsmAnd(ApiRequest request) {
+        if (request.body().stripLeading().startsWith("{")) {
+            JsonNode location = request.body(JsonNode.class).path("location");
             return Optional.of(of(
                     location.at("/coords/latitude").asText(),
                     location.at("/coords/longitude").asText(),
                     location.path("timestamp").asText()));
         }
-        Map<String, String> fields = new HashMap<>(call.query());
+        Map<String, String> fields = new HashMap<>(request.query());
         try {
-            new QueryStringDecoder(call.body(), false)
+            new QueryStringDecoder(request.body(), false)
                     .parameters()
                     .forEach((name, values) -> fields.put(name, values.get(0)));
         } catch (IllegalArgumentException e) {
@@ -56,15 +56,15 @@ record PhoneFix(Position position, @Nullable Instant at) {
 
     private static PhoneFix of(String latitude, String longitude, String time) {
         return new PhoneFix(
-                new Position(Call.decimal(latitude, "latitude"), Call.decimal(longitude, "longitude")),
+                new Position(ApiRequest.decimal(latitude, "latitude"), ApiRequest.decimal(longitude, "longitude")),
                 time.isEmpty() ? null : time(time));
     }
 
     private static Instant time(String text) {
         if (text.matches("\\d{4}-.*")) {
-            return Times.parse(text.replace(' ', '+'), "timestamp");
+            return Timestamps.parse(text.replace(' ', '+'), "timestamp");
         }
-        double number = Call.decimal(text, "timestamp");
+        double number = ApiRequest.decimal(text, "timestamp");
         return Instant.ofEpochMilli(Math.round(number < MILLISECONDS_FROM ? number * 1000 : number));
     }
 }

@@ -21,11 +21,11 @@ record Problem(String type, String title, int status, String code, String detail
     }
 
     /** The words of an outage name servers, so only those who operate them, or ask whether the node is ready, get them. */
-    static Problem of(Throwable failure, Who who) {
+    static Problem of(Throwable failure, Access access) {
         if (failure instanceof Refusal refusal) {
             return of(status(refusal.code()), refusal.code().word(), Futures.message(refusal));
         } else if (failure instanceof Unavailable) {
-            boolean plain = who != Who.ANYONE && who != Who.SUPPORT && who != Who.OPERATOR;
+            boolean plain = access != Access.ANYONE && access != Access.SUPPORT && access != Access.OPERATOR;
             return of(
                     503,
                     "unavailable",
@@ -38,8 +38,8 @@ record Problem(String type, String title, int status, String code, String detail
     }
 
     /** Answers with a failure, and says when to come back if it knows. */
-    static void send(Throwable failure, Who who, HttpServerResponse response) {
-        of(failure, who).send(response, failure instanceof Refusal refusal ? refusal.retryAfter() : Duration.ZERO);
+    static void send(Throwable failure, Access access, HttpServerResponse response) {
+        of(failure, access).send(response, failure instanceof Refusal refusal ? refusal.retryAfter() : Duration.ZERO);
     }
 
     private static int status(Refusal.Code code) {

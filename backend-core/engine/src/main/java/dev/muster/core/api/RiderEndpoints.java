@@ -2,9 +2,9 @@ package dev.muster.core.api;
 
 import dev.muster.core.model.Refusal;
 import dev.muster.core.riders.ActiveTime;
-import dev.muster.core.riders.Nearest;
+import dev.muster.core.riders.NearestSearch;
+import dev.muster.core.riders.PingHandler;
 import dev.muster.core.riders.PingRequest;
-import dev.muster.core.riders.Pings;
 import dev.muster.core.riders.Rider;
 import dev.muster.core.riders.RiderSettings;
 import dev.muster.core.riders.Riders;
@@ -17,46 +17,48 @@ public record RiderEndpoints(Riders riders) {
         return List.of(
                 Endpoint.of(
                                 "PATCH /v1/riders/{id}",
-                                Who.SELF_OR_SERVICE,
+                                Access.SELF_OR_SERVICE,
                                 "Ping for a rider",
-                                Pings.Answer.class,
-                                call -> riders.pings().ping(call.user(), call.body(PingRequest.class)))
-                        .taking(PingRequest.class),
+                                PingHandler.PingResult.class,
+                                request -> riders.pings().ping(request.user(), request.body(PingRequest.class)))
+                        .withBody(PingRequest.class),
                 Endpoint.of(
                         "GET /v1/riders/{id}",
-                        Who.SELF_OR_SERVICE,
+                        Access.SELF_OR_SERVICE,
                         "Read a rider",
                         Rider.class,
-                        call -> riders.pings().read(call.user())),
+                        request -> riders.pings().read(request.user())),
                 Endpoint.of(
                                 "GET /v1/riders/{id}/active-time",
-                                Who.SELF_OR_SERVICE,
+                                Access.SELF_OR_SERVICE,
                                 "Give a rider's active time by day",
                                 ActiveTime.class,
-                                call -> riders.activeTime(call.user(), call.date("from"), call.date("to")))
-                        .asking(Parameter.FIRST_DAY, Parameter.LAST_DAY),
+                                request -> riders.activeTime(request.user(), request.date("from"), request.date("to")))
+                        .withQuery(Parameter.FIRST_DAY, Parameter.LAST_DAY),
                 Endpoint.of(
                                 "GET /v1/dispatch/nearest",
-                                Who.SERVICE,
+                                Access.SERVICE,
                                 "Find the nearest online riders",
-                                Nearest.Riders.class,
+                                NearestSearch.Result.class,
                                 this::nearest)
-                        .asking(
+                        .withQuery(
                                 Parameter.LATITUDE,
                                 Parameter.LONGITUDE,
                                 Parameter.LIMIT,
                                 Parameter.decimal("radius", "In metres")));
     }
 
-    private CompletableFuture<Nearest.Riders> nearest(Call call) {
+    private CompletableFuture<NearestSearch.Result> nearest(ApiRequest request) {
         RiderSettings limits = riders.settings();
-        double radius = call.query().containsKey("radius")
-                ? call.decimal("radius")
-                : Math.min(Nearest.USUAL_METERS, limits.nearestMeters());
+        double radius = request.query().containsKey("radius")
+                ? request.decimal("radius")
+                : Math.min(NearestSearch.USUAL_METERS, limits.nearestMeters());
         if (radius <= 0) {
             throw Refusal.badInput("radius must be more than 0 metres.");
         }
         return riders.nearest(
-                call.position(), call.number("limit", Math.min(Nearest.USUAL_LIMIT, limits.nearest())), radius);
+                request.position(),
+                request.number("limit", Math.min(NearestSearch.USUAL_LIMIT, limits.nearest())),
+                radius);
     }
 }

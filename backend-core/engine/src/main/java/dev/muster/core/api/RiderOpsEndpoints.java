@@ -1,55 +1,56 @@
 package dev.muster.core.api;
 
 import dev.muster.core.model.UserId;
-import dev.muster.core.ops.RiderDesk;
+import dev.muster.core.ops.RiderQueries;
 import java.util.List;
 import java.util.Optional;
 
 /** Riders for operations. Support may see who is online and for how long, but not where. */
-record RiderOpsEndpoints(RiderDesk desk) {
+record RiderOpsEndpoints(RiderQueries queries) {
     List<Endpoint> all() {
         return List.of(
                 Endpoint.of(
                         "GET /v1/ops/riders",
-                        Who.SUPPORT,
+                        Access.SUPPORT,
                         "Count the online riders, and list those who pinged last",
-                        RiderDesk.Online.class,
-                        call -> desk.online()),
+                        RiderQueries.OnlineRiders.class,
+                        request -> queries.online()),
                 Endpoint.of(
                                 "GET /v1/ops/riders/{id}/active-time",
-                                Who.SUPPORT,
+                                Access.SUPPORT,
                                 "Give a rider's saved active time",
-                                RiderDesk.Timesheet.class,
-                                call -> desk.timesheet(call.user(), call.date("from"), call.date("to")))
-                        .asking(Parameter.FIRST_DAY, Parameter.LAST_DAY),
+                                RiderQueries.Timesheet.class,
+                                request -> queries.timesheet(request.user(), request.date("from"), request.date("to")))
+                        .withQuery(Parameter.FIRST_DAY, Parameter.LAST_DAY),
                 Endpoint.of(
                                 "GET /v1/ops/active-time",
-                                Who.SUPPORT,
+                                Access.SUPPORT,
                                 "Page through every rider's saved active time",
-                                RiderDesk.Timesheet.class,
-                                call -> desk.timesheets(
-                                        call.date("from"),
-                                        call.date("to"),
-                                        Optional.ofNullable(call.query().get("after"))
+                                RiderQueries.Timesheet.class,
+                                request -> queries.timesheets(
+                                        request.date("from"),
+                                        request.date("to"),
+                                        Optional.ofNullable(request.query().get("after"))
                                                 .map(UserId::new)
                                                 .orElse(null)))
-                        .asking(
+                        .withQuery(
                                 Parameter.FIRST_DAY,
                                 Parameter.LAST_DAY,
                                 Parameter.text("after", "The next of the page before")),
                 Endpoint.of(
                                 "GET /v1/ops/nearest",
-                                Who.OPERATOR,
+                                Access.OPERATOR,
                                 "Find the riders nearest to a point",
-                                RiderDesk.Closest.class,
-                                call -> desk.nearest(call.position()))
-                        .asking(Parameter.LATITUDE, Parameter.LONGITUDE),
+                                RiderQueries.NearRiders.class,
+                                request -> queries.nearest(request.position()))
+                        .withQuery(Parameter.LATITUDE, Parameter.LONGITUDE),
                 Endpoint.of(
                                 "GET /v1/ops/hexagons",
-                                Who.OPERATOR,
+                                Access.OPERATOR,
                                 "Count the online riders by H3 cell",
-                                RiderDesk.Hexagons.class,
-                                call -> desk.hexagons(call.number("resolution", RiderDesk.FINEST, RiderDesk.FINEST)))
-                        .asking(Parameter.whole("resolution", "Of H3, from 1 to 7")));
+                                RiderQueries.Hexagons.class,
+                                request -> queries.hexagons(
+                                        request.number("resolution", RiderQueries.FINEST, RiderQueries.FINEST)))
+                        .withQuery(Parameter.whole("resolution", "Of H3, from 1 to 7")));
     }
 }

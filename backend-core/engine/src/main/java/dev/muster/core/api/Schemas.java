@@ -22,7 +22,7 @@ import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellLoad;
-import dev.muster.core.riders.Point;
+import dev.muster.core.riders.IndexedPosition;
 import dev.muster.core.text.Json;
 import java.util.Arrays;
 import java.util.Map;
@@ -77,8 +77,8 @@ final class Schemas {
                     .put("description", "Users; then fixes, publishes, deliveries and pushes a second")
                     .putObject("items")
                     .put("type", "number");
-        } else if (type == Point.class) {
-            schema = context.createDefinitionReference(context.getTypeContext().resolve(Point.GeoJson.class));
+        } else if (type == IndexedPosition.class) {
+            schema = context.createDefinitionReference(context.getTypeContext().resolve(IndexedPosition.GeoJson.class));
         } else if (type == JsonNode.class) {
             schema.put("type", "object");
         } else if (Map.class.isAssignableFrom(type)) {

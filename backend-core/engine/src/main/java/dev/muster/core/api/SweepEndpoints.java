@@ -7,7 +7,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.SweepOrder;
+import dev.muster.core.ops.SweepRequest;
 import dev.muster.core.repair.sweep.SweepChange;
 import dev.muster.core.repair.sweep.SweepReport;
 import dev.muster.core.repair.sweep.SweepRun;
@@ -38,10 +38,10 @@ final class SweepEndpoints {
     private record Started(SweepRun run, Kind kind) {}
 
     private final Inspector inspector;
-    private final Function<Call, Operator> operators;
+    private final Function<ApiRequest, Operator> operators;
     private final Map<String, Started> started = new LinkedHashMap<>();
 
-    SweepEndpoints(Inspector inspector, Function<Call, Operator> operators) {
+    SweepEndpoints(Inspector inspector, Function<ApiRequest, Operator> operators) {
         this.inspector = inspector;
         this.operators = operators;
     }
@@ -50,34 +50,34 @@ final class SweepEndpoints {
         return List.of(
                 Endpoint.of(
                         "GET /v1/ops/sweeps",
-                        Who.SUPPORT,
+                        Access.SUPPORT,
                         "List the stored sweeps",
-                        SweepOrder.Listing.class,
-                        call -> inspector.sweeps().thenApply(SweepOrder.Listing::new)),
+                        SweepRequest.Listing.class,
+                        request -> inspector.sweeps().thenApply(SweepRequest.Listing::new)),
                 Endpoint.of(
                                 "POST /v1/ops/sweeps",
-                                Who.SUPPORT,
+                                Access.SUPPORT,
                                 "Start a sweep; only an operator may apply or store one",
                                 SweepReport.class,
                                 this::start)
-                        .taking(SweepOrder.class),
+                        .withBody(SweepRequest.class),
                 Endpoint.of(
                         "GET /v1/ops/sweeps/{run}",
-                        Who.SUPPORT,
+                        Access.SUPPORT,
                         "See how far a sweep has come",
                         SweepReport.class,
-                        call -> report(call.path("run"))),
+                        request -> report(request.path("run"))),
                 Endpoint.of(
                                 "PATCH /v1/ops/sweeps/{run}",
-                                Who.SUPPORT,
+                                Access.SUPPORT,
                                 "Pause, resume or abort a sweep, or change its intensity",
                                 this::change)
-                        .taking(SweepChange.class));
+                        .withBody(SweepChange.class));
     }
 
-    private CompletableFuture<SweepReport> start(Call call) {
-        SweepOrder order = call.body(SweepOrder.class);
-        Kind kind = kindOf(order, call);
+    private CompletableFuture<SweepReport> start(ApiRequest request) {
+        SweepRequest order = request.body(SweepRequest.class);
+        Kind kind = kindOf(order, request);
         checkRoomFor(kind);
         if (started.size() >= MAX_KEPT) {
             started.values().stream()
@@ -86,17 +86,17 @@ final class SweepEndpoints {
                     .ifPresent(started.values()::remove);
         }
         SweepRun run = kind == Kind.STORED
-                ? operators.apply(call).sweep(order.plan(), order.apply())
-                : inspector.dryRun(order.plan(), OpsEndpoints.author(call));
+                ? operators.apply(request).sweep(order.plan(), order.apply())
+                : inspector.dryRun(order.plan(), OpsEndpoints.author(request));
         started.put(run.report().id(), new Started(run, kind));
         return completedFuture(run.report());
     }
 
-    private static Kind kindOf(SweepOrder order, Call call) {
-        if (!order.apply() && call.staff().role() != Role.OPERATOR) {
+    private static Kind kindOf(SweepRequest order, ApiRequest request) {
+        if (!order.apply() && request.staff().role() != Role.OPERATOR) {
             return Kind.SUPPORTS_DRY_RUN;
         }
-        Who.OPERATOR.check(call.staff(), null);
+        Access.OPERATOR.check(request.staff(), null);
         return order.apply() || order.stored() ? Kind.STORED : Kind.OPERATORS_DRY_RUN;
     }
 
@@ -116,14 +116,14 @@ final class SweepEndpoints {
         }
     }
 
-    private CompletableFuture<Void> change(Call call) {
-        SweepChange change = call.body(SweepChange.class);
-        Started here = started.get(call.path("run"));
+    private CompletableFuture<Void> change(ApiRequest request) {
+        SweepChange change = request.body(SweepChange.class);
+        Started here = started.get(request.path("run"));
         if (here == null || here.kind() != Kind.SUPPORTS_DRY_RUN) {
-            Who.OPERATOR.check(call.staff(), null);
+            Access.OPERATOR.check(request.staff(), null);
         }
         if (here == null || here.kind() == Kind.STORED) {
-            return operators.apply(call).steer(call.path("run"), change);
+            return operators.apply(request).changeSweep(request.path("run"), change);
         }
         here.run().change(change);
         return Futures.done();

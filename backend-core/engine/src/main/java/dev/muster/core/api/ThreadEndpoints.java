@@ -5,10 +5,10 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
-import dev.muster.core.threads.Groups;
 import dev.muster.core.threads.Inboxes;
 import dev.muster.core.threads.MessageRequest;
 import dev.muster.core.threads.Messaging;
+import dev.muster.core.threads.ThreadEditor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -18,101 +18,107 @@ public record ThreadEndpoints(Messaging messaging) {
     record Sent(long seq) {}
 
     public List<Endpoint> all() {
-        Groups groups = messaging.groups();
+        ThreadEditor editor = messaging.editor();
         return List.of(
                 Endpoint.of(
                                 "POST /v1/threads",
-                                Who.USER_OR_SERVICE,
+                                Access.USER_OR_SERVICE,
                                 "Open a direct thread, or make a group",
-                                Groups.View.class,
-                                call -> groups.open(call.viewer(), call.body(Groups.Opening.class)))
-                        .taking(Groups.Opening.class),
+                                ThreadEditor.ThreadView.class,
+                                request ->
+                                        editor.open(request.viewer(), request.body(ThreadEditor.CreateRequest.class)))
+                        .withBody(ThreadEditor.CreateRequest.class),
                 Endpoint.of(
                         "GET /v1/threads/{t}",
-                        Who.USER_OR_SERVICE,
+                        Access.USER_OR_SERVICE,
                         "Read a thread",
-                        Groups.View.class,
-                        call -> groups.read(call.viewer(), thread(call))),
+                        ThreadEditor.ThreadView.class,
+                        request -> editor.read(request.viewer(), thread(request))),
                 Endpoint.of(
                                 "PATCH /v1/threads/{t}",
-                                Who.USER_OR_SERVICE,
+                                Access.USER_OR_SERVICE,
                                 "Change a thread's title or avatar",
-                                Groups.View.class,
-                                call -> groups.rename(call.viewer(), thread(call), call.body(Groups.Naming.class)))
-                        .taking(Groups.Naming.class),
+                                ThreadEditor.ThreadView.class,
+                                request -> editor.rename(
+                                        request.viewer(),
+                                        thread(request),
+                                        request.body(ThreadEditor.RenameRequest.class)))
+                        .withBody(ThreadEditor.RenameRequest.class),
                 Endpoint.of(
                         "PUT /v1/threads/{t}/members/{id}",
-                        Who.USER_OR_SERVICE,
+                        Access.USER_OR_SERVICE,
                         "Add a member",
-                        call -> groups.add(call.viewer(), thread(call), call.user())),
+                        request -> editor.add(request.viewer(), thread(request), request.user())),
                 Endpoint.of(
                         "DELETE /v1/threads/{t}/members/{id}",
-                        Who.USER_OR_SERVICE,
+                        Access.USER_OR_SERVICE,
                         "Leave, or remove a member",
-                        call -> groups.remove(call.viewer(), thread(call), call.user())),
+                        request -> editor.remove(request.viewer(), thread(request), request.user())),
                 Endpoint.of(
                                 "PATCH /v1/threads/{t}/members/{id}",
-                                Who.SELF_OR_SERVICE,
+                                Access.SELF_OR_SERVICE,
                                 "Mute a thread, or move the read position",
-                                Groups.SeatPatch.class,
-                                call -> groups.patchSeat(thread(call), call.user(), call.body(Groups.SeatPatch.class)))
-                        .taking(Groups.SeatPatch.class),
+                                ThreadEditor.MemberPatch.class,
+                                request -> editor.patchMember(
+                                        thread(request), request.user(), request.body(ThreadEditor.MemberPatch.class)))
+                        .withBody(ThreadEditor.MemberPatch.class),
                 Endpoint.of(
                                 "POST /v1/threads/{t}/messages",
-                                Who.USER,
+                                Access.USER,
                                 "Send a message",
                                 Sent.class,
-                                call -> messaging
+                                request -> messaging
                                         .outbox()
                                         .send(
-                                                requireNonNull(call.viewer()),
-                                                thread(call),
-                                                call.body(MessageRequest.class))
+                                                requireNonNull(request.viewer()),
+                                                thread(request),
+                                                request.body(MessageRequest.class))
                                         .thenApply(Sent::new))
-                        .taking(MessageRequest.class),
+                        .withBody(MessageRequest.class),
                 Endpoint.of(
                                 "GET /v1/threads/{t}/messages",
-                                Who.USER_OR_SERVICE,
+                                Access.USER_OR_SERVICE,
                                 "Page through messages",
                                 Inboxes.Messages.class,
-                                call -> messaging
+                                request -> messaging
                                         .log()
                                         .messages(
-                                                call.viewer(),
-                                                thread(call),
-                                                seq(call, "after"),
-                                                seq(call, "before"),
-                                                size(call)))
-                        .asking(
+                                                request.viewer(),
+                                                thread(request),
+                                                seq(request, "after"),
+                                                seq(request, "before"),
+                                                size(request)))
+                        .withQuery(
                                 Parameter.whole("after", "A seq to start after"),
                                 Parameter.whole("before", "A seq to end before"),
                                 Parameter.LIMIT),
                 Endpoint.of(
                         "DELETE /v1/threads/{t}/messages/{seq}",
-                        Who.USER_OR_SERVICE,
+                        Access.USER_OR_SERVICE,
                         "Blank a message, and keep its number",
-                        call -> messaging.deleteMessage(call.viewer(), thread(call), seq("seq", call.path("seq")))),
+                        request -> messaging.deleteMessage(
+                                request.viewer(), thread(request), seq("seq", request.path("seq")))),
                 Endpoint.of(
                                 "GET /v1/users/{id}/threads",
-                                Who.SELF_OR_SERVICE,
+                                Access.SELF_OR_SERVICE,
                                 "Page through a user's threads, latest first",
                                 Inboxes.Inbox.class,
-                                call -> messaging
+                                request -> messaging
                                         .inboxes()
-                                        .of(call.user(), call.query().get("cursor"), size(call)))
-                        .asking(Parameter.CURSOR, Parameter.LIMIT));
+                                        .of(request.user(), request.query().get("cursor"), size(request)))
+                        .withQuery(Parameter.CURSOR, Parameter.LIMIT));
     }
 
-    private static ThreadId thread(Call call) {
-        return new ThreadId(call.path("t"));
+    private static ThreadId thread(ApiRequest request) {
+        return new ThreadId(request.path("t"));
     }
 
-    private static int size(Call call) {
-        return call.number("limit", Inboxes.USUAL_PAGE, Inboxes.LONGEST_PAGE);
+    private static int size(ApiRequest request) {
+        return request.number("limit", Inboxes.USUAL_PAGE, Inboxes.LONGEST_PAGE);
     }
 
-    private static @Nullable Long seq(Call call, String name) {
-        String text = call.query().get(name);
+    private static @Nullable Long seq(ApiRequest request, String name) {
+        String text = request.query().get(name);
         return text == null ? null : seq(name, text);
     }
 

@@ -10,7 +10,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
-import dev.muster.core.riders.Pings;
+import dev.muster.core.riders.PingHandler;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.List;
@@ -22,7 +22,7 @@ import java.util.function.Function;
  * Where phone apps send fixes. They resend a refused fix for days and hold the rest of their queue behind it, so a fix
  * that can never be accepted is answered 200, dropped and counted. Only an outage is an error worth a retry.
  */
-public record TrackEndpoints(Pings pings, Telemetry telemetry) {
+public record TrackEndpoints(PingHandler pings, Telemetry telemetry) {
     private static final Parameter[] OSMAND = {
         Parameter.decimal("lat", "The latitude"),
         Parameter.decimal("lon", "The longitude"),
@@ -30,34 +30,34 @@ public record TrackEndpoints(Pings pings, Telemetry telemetry) {
     };
 
     @SchemaName("Outcome")
-    record Outcome(boolean accepted) {}
+    record TrackResult(boolean accepted) {}
 
     public List<Endpoint> all() {
-        Function<Call, CompletableFuture<Outcome>> osmAnd =
-                call -> track(call, PhoneFix::ofOsmAnd).thenApply(Outcome::new);
+        Function<ApiRequest, CompletableFuture<TrackResult>> osmAnd =
+                request -> track(request, PhoneFix::ofOsmAnd).thenApply(TrackResult::new);
         return List.of(
                 Endpoint.of(
                                 "POST /v1/track/owntracks",
-                                Who.TRACKER,
+                                Access.TRACKER,
                                 "Take a fix from OwnTracks",
                                 String[].class,
-                                call -> track(call, PhoneFix::ofOwnTracks).thenApply(either -> new String[0]))
-                        .taking(JsonNode.class),
-                Endpoint.of("GET /v1/track/osmand", Who.TRACKER, "Take a fix from OsmAnd", Outcome.class, osmAnd)
-                        .asking(OSMAND),
+                                request -> track(request, PhoneFix::ofOwnTracks).thenApply(either -> new String[0]))
+                        .withBody(JsonNode.class),
+                Endpoint.of("GET /v1/track/osmand", Access.TRACKER, "Take a fix from OsmAnd", TrackResult.class, osmAnd)
+                        .withQuery(OSMAND),
                 Endpoint.of(
                                 "POST /v1/track/osmand",
-                                Who.TRACKER,
+                                Access.TRACKER,
                                 "Take a fix from Traccar Client",
-                                Outcome.class,
+                                TrackResult.class,
                                 osmAnd)
-                        .taking(JsonNode.class)
-                        .asking(OSMAND));
+                        .withBody(JsonNode.class)
+                        .withQuery(OSMAND));
     }
 
-    private CompletableFuture<Boolean> track(Call call, Function<Call, Optional<PhoneFix>> format) {
-        UserId rider = ((Identity.Bearer) requireNonNull(call.caller())).id();
-        return Futures.attempt(() -> format.apply(call)
+    private CompletableFuture<Boolean> track(ApiRequest request, Function<ApiRequest, Optional<PhoneFix>> format) {
+        UserId rider = ((Identity.Bearer) requireNonNull(request.caller())).id();
+        return Futures.attempt(() -> format.apply(request)
                         .map(fix -> pings.track(rider, fix.position(), fix.at())
                                 .thenApply(answer -> counted(answer.accepted())))
                         .orElseGet(() -> completedFuture(false)))

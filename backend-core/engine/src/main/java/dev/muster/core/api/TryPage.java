@@ -19,9 +19,9 @@ public record TryPage(int socketPort) {
     private static Endpoint file(String path, String type, String text) {
         return Endpoint.of(
                 "GET " + path,
-                Who.ANYONE,
+                Access.ANYONE,
                 "Try the socket in a browser",
                 Endpoint.Text.class,
-                call -> completedFuture(new Endpoint.Text(type + "; charset=utf-8", text)));
+                request -> completedFuture(new Endpoint.Text(type + "; charset=utf-8", text)));
     }
 }

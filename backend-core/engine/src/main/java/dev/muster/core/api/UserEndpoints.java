@@ -10,15 +10,15 @@ import dev.muster.core.people.People;
 import dev.muster.core.people.Profile;
 import dev.muster.core.people.ProfilePatch;
 import dev.muster.core.presence.LastSeenText;
-import dev.muster.core.presence.Seen;
-import dev.muster.core.presence.Statuses;
+import dev.muster.core.presence.PresenceReader;
+import dev.muster.core.presence.VisiblePresence;
 import dev.muster.core.text.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What an app and its backend call: friends, blocks, profiles and presence. */
-public record UserEndpoints(People people, Blocks blocks, Statuses statuses, Clock clock) {
+public record UserEndpoints(People people, Blocks blocks, PresenceReader reader, Clock clock) {
     @SchemaName("Friends")
     record Friends(List<UserId> friends) {}
 
@@ -26,110 +26,111 @@ public record UserEndpoints(People people, Blocks blocks, Statuses statuses, Clo
     record BlockList(List<UserId> blocks) {}
 
     @SchemaName("Query")
-    record Query(List<UserId> users) {
-        Query {
+    record PresenceQuery(List<UserId> users) {
+        PresenceQuery {
             Json.requiredList(users, "users");
         }
     }
 
     @SchemaName("Presence")
-    record Presence(@JsonUnwrapped Seen seen, @Nullable String lastSeenText) {}
+    record UserPresence(
+            @JsonUnwrapped VisiblePresence seen, @Nullable String lastSeenText) {}
 
     @SchemaName("Presences")
-    record Presences(List<Presence> users) {}
+    record UserPresences(List<UserPresence> users) {}
 
     public List<Endpoint> all() {
         return List.of(
                 Endpoint.of(
                         "PUT /v1/users/{id}/friends/{other}",
-                        Who.SERVICE,
+                        Access.SERVICE,
                         "Make two users friends",
-                        call -> people.befriend(friendship(call))),
+                        request -> people.befriend(friendship(request))),
                 Endpoint.of(
                         "DELETE /v1/users/{id}/friends/{other}",
-                        Who.SERVICE,
+                        Access.SERVICE,
                         "End a friendship",
-                        call -> people.unfriend(friendship(call))),
+                        request -> people.unfriend(friendship(request))),
                 Endpoint.of(
                         "GET /v1/users/{id}/friends",
-                        Who.SELF_OR_SERVICE,
+                        Access.SELF_OR_SERVICE,
                         "List a user's friends",
                         Friends.class,
                         this::friends),
                 Endpoint.of(
                         "PUT /v1/users/{id}/blocks/{other}",
-                        Who.SELF_OR_SERVICE,
+                        Access.SELF_OR_SERVICE,
                         "Block a user",
-                        call -> blocks.block(call.user(), other(call))),
+                        request -> blocks.block(request.user(), other(request))),
                 Endpoint.of(
                         "DELETE /v1/users/{id}/blocks/{other}",
-                        Who.SELF_OR_SERVICE,
+                        Access.SELF_OR_SERVICE,
                         "Unblock a user",
-                        call -> blocks.unblock(call.user(), other(call))),
+                        request -> blocks.unblock(request.user(), other(request))),
                 Endpoint.of(
                         "GET /v1/users/{id}/blocks",
-                        Who.SELF_OR_SERVICE,
+                        Access.SELF_OR_SERVICE,
                         "List those whom a user has blocked",
                         BlockList.class,
-                        call -> blocks.list(call.user()).thenApply(BlockList::new)),
+                        request -> blocks.list(request.user()).thenApply(BlockList::new)),
                 Endpoint.of(
                         "GET /v1/users/{id}/profile",
-                        Who.SELF_OR_SERVICE,
+                        Access.SELF_OR_SERVICE,
                         "Read a profile",
                         Profile.class,
-                        call -> people.profiles().read(call.user())),
+                        request -> people.profiles().read(request.user())),
                 Endpoint.of(
                                 "PATCH /v1/users/{id}/profile",
-                                Who.SELF_OR_SERVICE,
+                                Access.SELF_OR_SERVICE,
                                 "Change a profile",
                                 Profile.class,
                                 this::patchProfile)
-                        .taking(ProfilePatch.class),
+                        .withBody(ProfilePatch.class),
                 Endpoint.of(
                         "GET /v1/users/{id}/presence",
-                        Who.USER_OR_SERVICE,
+                        Access.USER_OR_SERVICE,
                         "Read a user's presence",
-                        Presence.class,
+                        UserPresence.class,
                         this::presence),
                 Endpoint.of(
                                 "POST /v1/presence/query",
-                                Who.USER_OR_SERVICE,
+                                Access.USER_OR_SERVICE,
                                 "Read the presence of many users",
-                                Presences.class,
+                                UserPresences.class,
                                 this::query)
-                        .taking(Query.class));
+                        .withBody(PresenceQuery.class));
     }
 
-    private static Friendship friendship(Call call) {
-        return new Friendship(call.user(), other(call));
+    private static Friendship friendship(ApiRequest request) {
+        return new Friendship(request.user(), other(request));
     }
 
-    private static UserId other(Call call) {
-        return new UserId(call.path("other"));
+    private static UserId other(ApiRequest request) {
+        return new UserId(request.path("other"));
     }
 
-    private CompletableFuture<Friends> friends(Call call) {
+    private CompletableFuture<Friends> friends(ApiRequest request) {
         return people.relations()
-                .read(call.user())
+                .read(request.user())
                 .thenApply(relations ->
                         new Friends(relations.friends().stream().sorted().toList()));
     }
 
-    private CompletableFuture<Profile> patchProfile(Call call) {
-        return people.patch(call.user(), call.body(ProfilePatch.class));
+    private CompletableFuture<Profile> patchProfile(ApiRequest request) {
+        return people.patch(request.user(), request.body(ProfilePatch.class));
     }
 
-    private CompletableFuture<Presence> presence(Call call) {
-        return statuses.query(call.viewer(), List.of(call.user())).thenApply(seen -> withText(seen.get(0)));
+    private CompletableFuture<UserPresence> presence(ApiRequest request) {
+        return reader.query(request.viewer(), List.of(request.user())).thenApply(seen -> withText(seen.get(0)));
     }
 
-    private CompletableFuture<Presences> query(Call call) {
-        return statuses.query(call.viewer(), call.body(Query.class).users())
-                .thenApply(
-                        seen -> new Presences(seen.stream().map(this::withText).toList()));
+    private CompletableFuture<UserPresences> query(ApiRequest request) {
+        return reader.query(request.viewer(), request.body(PresenceQuery.class).users())
+                .thenApply(seen ->
+                        new UserPresences(seen.stream().map(this::withText).toList()));
     }
 
-    private Presence withText(Seen seen) {
-        return new Presence(seen, seen.lastSeen() == null ? null : LastSeenText.of(seen.lastSeen(), clock.now()));
+    private UserPresence withText(VisiblePresence seen) {
+        return new UserPresence(seen, seen.lastSeen() == null ? null : LastSeenText.of(seen.lastSeen(), clock.now()));
     }
 }

@@ -3,7 +3,7 @@ package dev.muster.core.archive;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,7 +14,7 @@ import java.util.concurrent.CompletableFuture;
 /** The durable store's records in time, which outlive any loss of the live store. Every write is safe to repeat. */
 public interface Archive {
     /** One kind of record. A store may drop an entry once it has been kept for long enough. */
-    enum Series implements Worded {
+    enum Series implements WireEnum {
         EVENTS(ofDays(7), ofDays(7)),
         AUDIT(ofDays(30), ofDays(7)),
         ROLLUPS(ofDays(7), ofHours(1)),

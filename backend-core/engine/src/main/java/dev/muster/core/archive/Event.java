@@ -3,7 +3,7 @@ package dev.muster.core.archive;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.SlotRange;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -26,7 +26,7 @@ public record Event(
         @Nullable Duration length,
         List<SlotRange> slots,
         @Nullable Author by) {
-    public enum Kind implements Worded {
+    public enum Kind implements WireEnum {
         FAILOVER,
         DATA_LOSS,
         OUTAGE,

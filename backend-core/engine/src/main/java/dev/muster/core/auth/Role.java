@@ -1,9 +1,9 @@
 package dev.muster.core.auth;
 
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 
 /** What a token that is not a user's may do. */
-public enum Role implements Worded {
+public enum Role implements WireEnum {
     /** The app's backend: any user's data, without privacy filters. */
     SERVICE,
     /** Reading operations, and repairing one user. */

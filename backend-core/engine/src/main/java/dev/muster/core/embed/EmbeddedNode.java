@@ -1,19 +1,19 @@
 package dev.muster.core.embed;
 
-import dev.muster.core.auth.Mint;
 import dev.muster.core.auth.Role;
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.client.MusterException;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
+import dev.muster.core.node.EnvironmentVariables;
 import dev.muster.core.node.Node;
 import dev.muster.core.node.NodeOptions;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
-import dev.muster.core.node.Variables;
 import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -100,8 +100,8 @@ public final class EmbeddedNode implements AutoCloseable {
                     apiPort,
                     new StoreOptions(
                             data,
-                            Variables.unlessGiven(redis, environment, Variables.REDIS),
-                            Variables.unlessGiven(cassandra, environment, Variables.CASSANDRA),
+                            EnvironmentVariables.unlessGiven(redis, environment, EnvironmentVariables.REDIS),
+                            EnvironmentVariables.unlessGiven(cassandra, environment, EnvironmentVariables.CASSANDRA),
                             Secrets.from(environment)),
                     Settings.load(null, environment, settings)))));
         }
@@ -138,13 +138,13 @@ public final class EmbeddedNode implements AutoCloseable {
 
     /** Makes a token that acts as one user. */
     public String userToken(String user, Duration life) {
-        return translated(() -> mint().forUser(new UserId(user), life));
+        return translated(() -> signer().forUser(new UserId(user), life));
     }
 
     /** Makes a token for {@code service}, {@code support} or {@code operator}. The audit log shows its name. */
     public String roleToken(String role, String name, Duration life) {
-        return translated(() -> mint().forRole(
-                        Worded.parse(Role.class, role)
+        return translated(() -> signer().forRole(
+                        WireEnum.parse(Role.class, role)
                                 .orElseThrow(() -> Refusal.badInput("A role is service, support or operator.")),
                         name,
                         life));
@@ -156,8 +156,8 @@ public final class EmbeddedNode implements AutoCloseable {
         node.close();
     }
 
-    private Mint mint() {
-        return node.mint()
+    private TokenSigner signer() {
+        return node.signer()
                 .orElseThrow(() -> Refusal.badInput("This node has no secret to sign with. Give it MUSTER_SECRET."));
     }
 

@@ -1,6 +1,6 @@
 package dev.muster.core.erasure;
 
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.List;
  * @param erasedAt tokens issued until then stay refused
  */
 public record Fence(String digest, int slot, Instant erasedAt, Stage stage, Instant changedAt) {
-    public enum Stage implements Worded {
+    public enum Stage implements WireEnum {
         ERASING,
         ERASED,
         /** The id has come back with a newer token, as a new account. */

@@ -9,10 +9,10 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.muster.core.auth.Authenticator;
 import dev.muster.core.auth.Claims;
 import dev.muster.core.auth.Identity;
-import dev.muster.core.loop.Backlog;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Telemetry;
@@ -33,10 +33,10 @@ public final class Fences {
 
     private static final Duration MIRRORED_FOR = ofDays(1);
 
-    private final FenceBook book;
+    private final FenceStore store;
     private final Loop loop;
     private final Clock clock;
-    private final Backlog backlog;
+    private final RetryQueue retries;
     private final Function<UserId, CompletableFuture<Void>> eraseAgain;
     private final Map<String, Fence> byDigest = new ConcurrentHashMap<>();
     private Runnable onChange = () -> {};
@@ -44,22 +44,22 @@ public final class Fences {
 
     /** {@code eraseAgain} deletes what the durable store holds of a user. */
     public Fences(
-            FenceBook book,
+            FenceStore store,
             Loop loop,
             Clock clock,
             Telemetry telemetry,
             Function<UserId, CompletableFuture<Void>> eraseAgain) {
-        this.book = book;
+        this.store = store;
         this.loop = loop;
         this.clock = clock;
         this.eraseAgain = eraseAgain;
-        backlog = new Backlog(loop, telemetry);
+        retries = new RetryQueue(loop, telemetry);
     }
 
     /** The listener is called on the loop after a fence has changed. */
     public CompletableFuture<Void> start(Runnable listener) {
         onChange = listener;
-        return loop.on(book.post().subscribe(FenceBook.CHANGES, fence -> learn(List.of(fence))))
+        return loop.on(store.bus().subscribe(FenceStore.CHANGES, fence -> learn(List.of(fence))))
                 .thenCompose(subscribed -> read());
     }
 
@@ -71,8 +71,8 @@ public final class Fences {
         Instant since = clock.now().minus(MIRRORED_FOR);
         byDigest.values().stream()
                 .filter(fence -> fence.changedAt().isAfter(since))
-                .forEach(fence -> backlog.add(
-                        () -> book.mirror().set(book.salt(), requireNonNull(byDigest.get(fence.digest())))));
+                .forEach(fence -> retries.add(
+                        () -> store.live().set(store.salt(), requireNonNull(byDigest.get(fence.digest())))));
     }
 
     public boolean isClosed(UserId user) {
@@ -93,11 +93,11 @@ public final class Fences {
         return loop.on(write.get())
                 .whenComplete((written, failure) -> users.stream()
                         .filter(this::isClosed)
-                        .forEach(user -> backlog.add(() -> eraseAgain.apply(user))));
+                        .forEach(user -> retries.add(() -> eraseAgain.apply(user))));
     }
 
     public boolean isWithdrawn(UserId user, Instant tokenIssued) {
-        Fence fence = byDigest.isEmpty() ? null : byDigest.get(book.digestOfTokens(user));
+        Fence fence = byDigest.isEmpty() ? null : byDigest.get(store.digestOfTokens(user));
         return fence != null && !tokenIssued.isAfter(fence.erasedAt());
     }
 
@@ -146,16 +146,16 @@ public final class Fences {
         }
         Fence reopened = fence.at(Fence.Stage.REOPENED, clock.now());
         return fence.isClosed()
-                ? book.write(reopened).thenRunAsync(() -> learn(List.of(reopened)), loop)
+                ? store.write(reopened).thenRunAsync(() -> learn(List.of(reopened)), loop)
                 : Futures.done();
     }
 
     private Optional<Fence> of(UserId user) {
-        return byDigest.isEmpty() ? Optional.empty() : Optional.ofNullable(byDigest.get(book.digest(user)));
+        return byDigest.isEmpty() ? Optional.empty() : Optional.ofNullable(byDigest.get(store.digest(user)));
     }
 
     private CompletableFuture<Void> read() {
-        return loop.on(book.changedSince(readUpTo.minus(OVERLAP))).thenAccept(fences -> {
+        return loop.on(store.changedSince(readUpTo.minus(OVERLAP))).thenAccept(fences -> {
             fences.stream()
                     .map(Fence::changedAt)
                     .filter(readUpTo::isBefore)

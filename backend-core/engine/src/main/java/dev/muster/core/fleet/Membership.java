@@ -5,7 +5,7 @@ import static java.time.Duration.ofSeconds;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
-import dev.muster.core.loop.Rerun;
+import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.NodeId;
 import java.time.Duration;
 import java.util.Collections;
@@ -28,18 +28,18 @@ public final class Membership {
         /** What to publish with the next beat. */
         String report();
 
-        void rollCalled(Roll roll);
+        void membersUpdated(MemberList memberList);
 
         /** The store was away, emptied, rolled back or failed over. */
-        void storeLost(Trouble trouble);
+        void storeLost(StoreIncident incident);
 
         /** This node was silent for so long that another may have begun to reap it. */
-        void wasMissed();
+        void suspectedDead();
 
         /** A node has died or left, perhaps before it published a change. */
         void nodeEnded();
 
-        void drainWanted();
+        void drainRequested();
     }
 
     private final NodeId self;
@@ -50,19 +50,19 @@ public final class Membership {
     private final Duration presenceLease;
     private final Listener listener;
     private final StoreClock clock;
-    private final StoreWatch watch;
-    private final Replay replay;
-    private final Rerun<Void> beat;
-    private Roll roll;
+    private final StoreMonitor monitor;
+    private final RecentRemovals removals;
+    private final SingleFlight<Void> beat;
+    private MemberList memberList;
     private Loop.Timer timer = Loop.Timer.NONE;
-    private long calledNanos;
+    private long membersReadNanos;
     private boolean stopped;
 
     public Membership(
             NodeId self,
             String datacenter,
             Registry registry,
-            Marker marker,
+            LossMarker marker,
             Loop loop,
             Duration fleetLease,
             Duration presenceLease,
@@ -75,21 +75,21 @@ public final class Membership {
         this.presenceLease = presenceLease;
         this.listener = listener;
         clock = new StoreClock(loop.clock());
-        replay = new Replay(loop.clock());
-        watch = new StoreWatch(marker, loop, fleetLease, trouble -> {
+        removals = new RecentRemovals(loop.clock());
+        monitor = new StoreMonitor(marker, loop, fleetLease, incident -> {
             Futures.when(registry.claim(RESTORING, self, fleetLease), shown -> {}, anotherNodeMay -> {});
-            listener.storeLost(trouble);
-            replay.run();
+            listener.storeLost(incident);
+            removals.repeatAll();
         });
-        beat = new Rerun<>(loop, this::beat);
-        roll = new Roll(clock.now(), List.of(), Map.of(), Map.of());
+        beat = new SingleFlight<>(loop, this::beat);
+        memberList = new MemberList(clock.now(), List.of(), Map.of(), Map.of());
     }
 
     public CompletableFuture<Void> start() {
 
-        return watch.confirm()
+        return monitor.confirm()
                 .thenCompose(placed -> loop.on(registry.claim(RESTORING, self, Duration.ZERO)))
-                .thenAccept(nobodyIs -> watch.doubtFor(nobodyIs ? Duration.ZERO : fleetLease))
+                .thenAccept(nobodyIs -> monitor.doubtFor(nobodyIs ? Duration.ZERO : fleetLease))
                 .thenCompose(asked -> beat.run())
                 .thenRun(() -> timer = loop.every(period(), this::tick));
     }
@@ -113,44 +113,44 @@ public final class Membership {
         return clock;
     }
 
-    public Certainty certainty() {
-        return watch;
+    public StoreTrust trust() {
+        return monitor;
     }
 
     /** Whether this node has found that the store lost writes after a time, in microseconds by the store's clock. */
     public boolean hasSeenLossSince(long micros) {
-        return watch.sinceLoss()
+        return monitor.sinceLoss()
                 .filter(ago -> Clock.micros(clock.now().minus(ago)) > micros)
                 .isPresent();
     }
 
-    public Replay replay() {
-        return replay;
+    public RecentRemovals removals() {
+        return removals;
     }
 
     /** As of the last beat that was answered. */
-    public Roll roll() {
-        return roll;
+    public MemberList memberList() {
+        return memberList;
     }
 
     /** Completes at once if the roll is recent, and otherwise, as after a freeze, when it has been called again. */
     public CompletableFuture<Void> whenCurrent() {
-        return clock.nanos() - calledNanos < 2 * period().toNanos() ? Futures.done() : beat.run();
+        return clock.nanos() - membersReadNanos < 2 * period().toNanos() ? Futures.done() : beat.run();
     }
 
     /** Until it has, its {@link #clock} is only the machine's own, and must stamp nothing. */
     public boolean hasJoined() {
-        return !roll.members().isEmpty();
+        return !memberList.members().isEmpty();
     }
 
     /** Whether the node has yet to join the fleet, or has lost touch with the live store since. */
-    public boolean isStoreAway() {
-        return watch.isAway() || !hasJoined();
+    public boolean isStoreUnreachable() {
+        return monitor.isUnreachable() || !hasJoined();
     }
 
     /** What the live store fails with; empty if it does not. */
     public String storeProblem() {
-        return watch.whyAway();
+        return monitor.whyUnreachable();
     }
 
     private Duration period() {
@@ -159,11 +159,11 @@ public final class Membership {
     }
 
     public boolean isStoreInDoubt() {
-        return watch.isInDoubt();
+        return monitor.isInDoubt();
     }
 
     private void tick() {
-        watch.tick();
+        monitor.tick();
         if (!beat.isRunning()) {
             beat.request();
         }
@@ -178,54 +178,55 @@ public final class Membership {
         return registry.beat(self, datacenter, fleetLease, presenceLease, report)
                 .whenComplete((answer, failure) -> {
                     if (failure == null) {
-                        clock.observe(answer.roll().at(), asked, clock.nanos());
+                        clock.observe(answer.memberList().at(), asked, clock.nanos());
                     }
                 })
                 .thenAcceptAsync(
                         answer -> {
-                            calledNanos = asked;
+                            membersReadNanos = asked;
                             answered(answer);
                         },
                         loop);
     }
 
     private void answered(Registry.Beat answer) {
-        Roll before = roll;
-        roll = answer.roll();
+        MemberList before = memberList;
+        memberList = answer.memberList();
         doubtSilenceNotWitnessed(before);
         if (before.member(self)
-                .filter(was -> !answer.wasListed() || was.isSuspectAt(roll.at()))
+                .filter(was -> !answer.wasListed() || was.isSuspectAt(memberList.at()))
                 .isPresent()) {
-            listener.wasMissed();
+            listener.suspectedDead();
         }
-        if (!roll.living().containsAll(before.living())) {
+        if (!memberList.living().containsAll(before.living())) {
             listener.nodeEnded();
         }
-        if (answer.drainWanted()) {
-            listener.drainWanted();
+        if (answer.drainRequested()) {
+            listener.drainRequested();
         }
-        listener.rollCalled(roll);
+        listener.membersUpdated(memberList);
     }
 
     /**
      * A node that joins just after an outage did not see it, and finds the others silent and their leases lapsed. It waits
      * to see whether they come back, and if one does, for them all to restore. Its own former life will not.
      */
-    private void doubtSilenceNotWitnessed(Roll before) {
+    private void doubtSilenceNotWitnessed(MemberList before) {
         if (before.members().isEmpty()) {
-            if (roll.members().stream()
+            if (memberList.members().stream()
                     .anyMatch(member -> !member.left()
-                            && member.isSuspectAt(roll.at())
+                            && member.isSuspectAt(memberList.at())
                             && !member.id().name().equals(self.name()))) {
-                watch.doubtFor(Collections.min(List.of(TO_RECONNECT, fleetLease)));
+                monitor.doubtFor(Collections.min(List.of(TO_RECONNECT, fleetLease)));
             }
-        } else if (watch.isInDoubt()
+        } else if (monitor.isInDoubt()
                 && before.members().stream()
                         .anyMatch(was -> was.isSuspectAt(before.at())
-                                && roll.member(was.id())
-                                        .filter(now -> !now.isSuspectAt(roll.at()))
+                                && memberList
+                                        .member(was.id())
+                                        .filter(now -> !now.isSuspectAt(memberList.at()))
                                         .isPresent())) {
-            watch.doubtFor(fleetLease);
+            monitor.doubtFor(fleetLease);
         }
     }
 }

@@ -12,14 +12,14 @@ public interface Registry {
      *
      * @param wasListed false at a node's first beat, and after it was forgotten or the store was emptied
      */
-    record Beat(Roll roll, boolean wasListed, boolean drainWanted) {}
+    record Beat(MemberList memberList, boolean wasListed, boolean drainRequested) {}
 
     /** Lists the node as alive now, with every {@link Capability} and its datacenter, and keeps its report (opaque text) in place of the last. */
     CompletableFuture<Beat> beat(
             NodeId node, String datacenter, Duration fleetLease, Duration presenceLease, String report);
 
     /** Asks a listed node to drain. The wish is in the answer to each of its beats, until it is forgotten. */
-    CompletableFuture<Void> wishDrain(NodeId node);
+    CompletableFuture<Void> requestDrain(NodeId node);
 
     /** Marks a listed node as having left, and moves its last beat to now. */
     CompletableFuture<Void> leave(NodeId node);
@@ -28,7 +28,7 @@ public interface Registry {
     CompletableFuture<Boolean> forget(Member member);
 
     /** Writes nothing, so that it works with read-only credentials. */
-    CompletableFuture<Roll> roll();
+    CompletableFuture<MemberList> memberList();
 
     /** The last report of each member. Writes nothing. */
     CompletableFuture<Map<NodeId, String>> reports();

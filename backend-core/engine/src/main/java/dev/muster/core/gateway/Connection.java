@@ -6,9 +6,9 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
-import dev.muster.core.presence.Holder;
-import dev.muster.core.presence.Holding;
-import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.DeviceLease;
+import dev.muster.core.presence.LeaseOwner;
+import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.presence.PresenceSettings;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
@@ -32,12 +32,12 @@ public final class Connection {
     /** Nearly every frame is this one, so it is known by sight. */
     private static final String PLAIN_HEARTBEAT = "{\"type\":\"heartbeat\"}";
 
-    private static final Frame OK = new Frame.Ok(null, null, null);
+    private static final ServerFrame OK = new ServerFrame.Ok(null, null, null);
     private static final String PLAIN_OK = Json.write(OK);
 
     private final Gateway gateway;
-    private final Wire wire;
-    private final Allowance allowance;
+    private final Transport transport;
+    private final FrameRateLimit rateLimit;
 
     @SuppressWarnings("JdkObsolete") // It is nearly always empty, and then half the size of an ArrayDeque.
     private final Deque<String> waiting = new LinkedList<>();
@@ -49,10 +49,10 @@ public final class Connection {
     private boolean ended;
     private boolean endedCleanly;
 
-    Connection(Gateway gateway, Wire wire) {
+    Connection(Gateway gateway, Transport transport) {
         this.gateway = gateway;
-        this.wire = wire;
-        allowance = new Allowance(gateway.limits(), gateway.loop().clock().nanos());
+        this.transport = transport;
+        rateLimit = new FrameRateLimit(gateway.limits(), gateway.loop().clock().nanos());
         helloDeadline = gateway.loop()
                 .schedule(
                         gateway.limits().hello(),
@@ -62,19 +62,19 @@ public final class Connection {
     public void received(String text) {
         if (ended) {
             return;
-        } else if (!allowance.take(gateway.loop().clock().nanos())) {
-            refuse(text, allowance.refusal());
+        } else if (!rateLimit.take(gateway.loop().clock().nanos())) {
+            refuse(text, rateLimit.refusal());
         } else if (!busy && session != null && text.equals(PLAIN_HEARTBEAT)) {
-            session.heard();
-            wire.send(PLAIN_OK);
+            session.onHeartbeat();
+            transport.send(PLAIN_OK);
         } else if (!busy) {
             handle(text, true);
-        } else if (waitingChars + cost(text) > MAX_WAITING_CHARS || !gateway.hold(cost(text))) {
+        } else if (waitingChars + cost(text) > MAX_WAITING_CHARS || !gateway.reserve(cost(text))) {
             refuse(text, new Refusal(Refusal.Code.RATE_LIMITED, "Too many frames are waiting for an answer."));
         } else {
             waitingChars += cost(text);
             waiting.add(text);
-            peek(text).ifPresent(this::hearIfHeartbeat);
+            peek(text).ifPresent(this::renewIfHeartbeat);
         }
     }
 
@@ -84,8 +84,8 @@ public final class Connection {
     }
 
     public void ponged() {
-        if (session != null && !ended && allowance.take(gateway.loop().clock().nanos())) {
-            session.heard();
+        if (session != null && !ended && rateLimit.take(gateway.loop().clock().nanos())) {
+            session.onHeartbeat();
         }
     }
 
@@ -98,11 +98,12 @@ public final class Connection {
     }
 
     /** Renews the lease and then closes. Answers with the lease, if there is one. */
-    CompletableFuture<Optional<Holding>> drain() {
-        Optional<Holding> holding = Optional.ofNullable(ended ? null : session).map(Session::holding);
-        return holding.map(Holding::drained).orElseGet(Futures::done).handle((renewed, failure) -> {
+    CompletableFuture<Optional<DeviceLease>> drain() {
+        Optional<DeviceLease> deviceLease =
+                Optional.ofNullable(ended ? null : session).map(Session::deviceLease);
+        return deviceLease.map(DeviceLease::drained).orElseGet(Futures::done).handle((renewed, failure) -> {
             close(CloseCode.DRAINING, "This node is draining. Reconnect.");
-            return holding;
+            return deviceLease;
         });
     }
 
@@ -116,7 +117,7 @@ public final class Connection {
 
     void close(CloseCode code, String reason) {
         if (!ended) {
-            wire.close(code, reason);
+            transport.close(code, reason);
             end();
         }
     }
@@ -127,20 +128,20 @@ public final class Connection {
         if (current == null) {
             helloDeadline.cancel();
             helloDeadline = Loop.Timer.NONE;
-            Futures.when(Futures.attempt(() -> hello(Request.parse(text))), welcomed -> next(), this::turnAway);
+            Futures.when(Futures.attempt(() -> hello(ClientFrame.parse(text))), welcomed -> next(), this::refuseHello);
             return;
         }
-        CompletableFuture<Frame> answer = Futures.attempt(() -> {
-            Request request = Request.parse(text);
+        CompletableFuture<ServerFrame> answer = Futures.attempt(() -> {
+            ClientFrame request = ClientFrame.parse(text);
             if (justArrived) {
-                hearIfHeartbeat(request);
+                renewIfHeartbeat(request);
             }
             return current.answer(request);
         });
-        Futures.when(answer, this::answered, failure -> answered(Frame.Problem.of(idIn(text), failure)));
+        Futures.when(answer, this::answered, failure -> answered(ServerFrame.Failure.of(idIn(text), failure)));
     }
 
-    private void answered(Frame frame) {
+    private void answered(ServerFrame frame) {
         send(frame);
         next();
     }
@@ -152,44 +153,44 @@ public final class Connection {
                 String text = waiting.poll();
                 if (text != null) {
                     waitingChars -= cost(text);
-                    gateway.letGo(cost(text));
+                    gateway.unreserve(cost(text));
                     handle(text, false);
                 }
             });
         }
     }
 
-    private void hearIfHeartbeat(Request request) {
-        if (session != null && request.type().equals("heartbeat") && request.isValid(Request.Heartbeat.class)) {
-            session.heard();
+    private void renewIfHeartbeat(ClientFrame request) {
+        if (session != null && request.type().equals("heartbeat") && request.isValid(ClientFrame.Heartbeat.class)) {
+            session.onHeartbeat();
         }
     }
 
-    private CompletableFuture<Void> hello(Request request) {
+    private CompletableFuture<Void> hello(ClientFrame request) {
         if (!request.type().equals("hello")) {
             throw Refusal.badInput("The first frame must be hello.");
         }
-        Request.Hello hello = request.as(Request.Hello.class);
+        ClientFrame.Hello hello = request.as(ClientFrame.Hello.class);
         State state = hello.state() == null ? State.ONLINE : hello.state().state();
         Features features = gateway.features();
         return Session.identify(features, gateway.loop(), hello.token())
-                .thenCompose(user -> features.holdings()
-                        .take(user.id(), hello.device(), state, new AsHolder())
-                        .thenAccept(holding -> welcome(request, user, holding)));
+                .thenCompose(user -> features.nodeLeases()
+                        .take(user.id(), hello.device(), state, new AsLeaseOwner())
+                        .thenAccept(deviceLease -> welcome(request, user, deviceLease)));
     }
 
-    private void welcome(Request hello, Identity.User user, Holding holding) {
+    private void welcome(ClientFrame hello, Identity.User user, DeviceLease deviceLease) {
         // While the lease was being taken there was no session, so a withdrawal then passed this connection by.
         if (gateway.features().fences().isWithdrawn(user.id(), user.issued())) {
             closeAsWithdrawn();
         }
         if (ended) {
-            letGoOf(holding);
+            releaseLease(deviceLease);
             return;
         }
-        PresenceSettings settings = gateway.features().holdings().settings();
-        Leases.Claim claim = holding.claim();
-        send(new Frame.Welcome(
+        PresenceSettings settings = gateway.features().nodeLeases().settings();
+        LeaseStore.Claim claim = deviceLease.claim();
+        send(new ServerFrame.Welcome(
                 hello.id(),
                 claim.user(),
                 claim.device(),
@@ -200,35 +201,35 @@ public final class Connection {
         session = new Session(
                 gateway.features(),
                 gateway.loop(),
-                holding,
+                deviceLease,
                 this::push,
                 () -> close(CloseCode.BAD_TOKEN, "The token has expired."));
         session.useToken(user);
     }
 
-    private void turnAway(Throwable failure) {
+    private void refuseHello(Throwable failure) {
         CloseCode code = CloseCode.TRY_LATER;
         if (failure instanceof Refusal refusal && refusal.code() != Refusal.Code.FORBIDDEN) {
             code = refusal.code() == Refusal.Code.UNAUTHORIZED ? CloseCode.BAD_TOKEN : CloseCode.NO_HELLO;
         }
-        close(code, Frame.Problem.of(null, failure).message());
+        close(code, ServerFrame.Failure.of(null, failure).message());
     }
 
     private void refuse(String text, Refusal refusal) {
         gateway.telemetry().count(Count.FRAMES_REFUSED);
-        send(Frame.Problem.of(idIn(text), refusal));
+        send(ServerFrame.Failure.of(idIn(text), refusal));
     }
 
-    private void push(Frame frame) {
+    private void push(ServerFrame frame) {
         gateway.telemetry().count(Count.PUSHES);
         if (!ended) {
-            wire.send(gateway.pushes().textOf(frame));
+            transport.send(gateway.pushes().textOf(frame));
         }
     }
 
-    private void send(Frame frame) {
+    private void send(ServerFrame frame) {
         if (!ended) {
-            wire.send(frame.equals(OK) ? PLAIN_OK : Json.write(frame));
+            transport.send(frame.equals(OK) ? PLAIN_OK : Json.write(frame));
         }
     }
 
@@ -236,20 +237,20 @@ public final class Connection {
         ended = true;
         helloDeadline.cancel();
         waiting.clear();
-        gateway.letGo(waitingChars);
+        gateway.unreserve(waitingChars);
         gateway.forget(this);
         if (session != null) {
             gateway.telemetry().move(Level.CONNECTIONS, -1);
             session.close();
-            letGoOf(session.holding());
+            releaseLease(session.deviceLease());
         }
     }
 
-    private void letGoOf(Holding holding) {
+    private void releaseLease(DeviceLease deviceLease) {
         if (endedCleanly) {
-            holding.closed();
+            deviceLease.closed();
         } else {
-            holding.broken();
+            deviceLease.broken();
         }
     }
 
@@ -258,22 +259,22 @@ public final class Connection {
     }
 
     private static @Nullable JsonNode idIn(String text) {
-        return peek(text).map(Request::id).orElse(null);
+        return peek(text).map(ClientFrame::id).orElse(null);
     }
 
-    private static Optional<Request> peek(String text) {
+    private static Optional<ClientFrame> peek(String text) {
         try {
-            return Optional.of(Request.parse(text));
+            return Optional.of(ClientFrame.parse(text));
         } catch (Refusal unreadable) {
             return Optional.empty();
         }
     }
 
-    private final class AsHolder implements Holder {
+    private final class AsLeaseOwner implements LeaseOwner {
         @Override
         public void ping() {
             if (!ended) {
-                wire.ping();
+                transport.ping();
             }
         }
 
@@ -286,9 +287,9 @@ public final class Connection {
                 case CROWDED_OUT -> {
                     Refusal refusal = Refusal.pastLimit(
                             "devices per user",
-                            gateway.features().holdings().settings().maxDevices(),
+                            gateway.features().nodeLeases().settings().maxDevices(),
                             "limits.devices");
-                    send(Frame.Problem.of(null, refusal));
+                    send(ServerFrame.Failure.of(null, refusal));
                     close(CloseCode.TRY_LATER, Futures.message(refusal));
                 }
             }

@@ -8,10 +8,10 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.State;
+import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.DeviceEvent;
-import dev.muster.core.presence.Holding;
-import dev.muster.core.presence.Inspection;
-import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.DeviceLease;
+import dev.muster.core.presence.LeaseStore;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -34,9 +34,9 @@ final class Drain {
     private static final Duration LEASE_MARGIN = ofMillis(250);
 
     private final Set<Connection> open;
-    private final Leases leases;
+    private final LeaseStore leases;
     private final Loop loop;
-    private final Deque<Holding> waiting = new ArrayDeque<>();
+    private final Deque<DeviceLease> waiting = new ArrayDeque<>();
     private final CompletableFuture<Void> emptied;
     private long lookingAt;
     private long backElsewhere;
@@ -44,7 +44,7 @@ final class Drain {
     private long falseOfflines;
 
     /** {@code open} is the gateway's own set, which shrinks as connections close. */
-    Drain(Set<Connection> open, Leases leases, Loop loop, int perSecond) {
+    Drain(Set<Connection> open, LeaseStore leases, Loop loop, int perSecond) {
         this.open = open;
         this.leases = leases;
         this.loop = loop;
@@ -71,19 +71,19 @@ final class Drain {
     }
 
     private void look() {
-        List<Holding> batch = Stream.generate(waiting::poll)
+        List<DeviceLease> batch = Stream.generate(waiting::poll)
                 .limit(Math.min(LOOKED_AT_ONCE, waiting.size()))
                 .toList();
         lookingAt = batch.size();
         loop.when(
                 Futures.each(
                         batch,
-                        holding -> leases.inspect(
-                                        holding.claim().user(),
-                                        Set.of(holding.claim().device()))
+                        deviceLease -> leases.inspect(
+                                        deviceLease.claim().user(),
+                                        Set.of(deviceLease.claim().device()))
                                 .handleAsync(
-                                        (account, failure) -> (failure != null || isStillWaiting(holding, account))
-                                                && waiting.add(holding),
+                                        (account, failure) -> (failure != null || isStillWaiting(deviceLease, account))
+                                                && waiting.add(deviceLease),
                                         loop)
                                 .thenRun(() -> lookingAt--)),
                 looked -> {
@@ -94,22 +94,23 @@ final class Drain {
                 neverFails -> {});
     }
 
-    private boolean isStillWaiting(Holding holding, Inspection account) {
-        Leases.Claim claim = holding.claim();
+    private boolean isStillWaiting(DeviceLease deviceLease, AccountSnapshot account) {
+        LeaseStore.Claim claim = deviceLease.claim();
         List<Cause> since = account.events().stream()
                 .filter(event -> event.device().equals(claim.device()))
                 .map(DeviceEvent::cause)
                 .takeWhile(cause -> cause != Cause.DRAINED)
                 .toList();
-        Optional<Inspection.Device> device = account.device(claim.device()).filter(Inspection.Device::hasLease);
+        Optional<AccountSnapshot.Device> device =
+                account.device(claim.device()).filter(AccountSnapshot.Device::hasLease);
         if (since.contains(Cause.CONNECTED)
-                || device.map(Inspection.Device::route)
+                || device.map(AccountSnapshot.Device::route)
                         .filter(route -> !route.equals(claim.route()))
                         .isPresent()) {
             backElsewhere++;
         } else if (device.isPresent()) {
             return true;
-        } else if (holding.left().compareTo(LEASE_MARGIN) > 0 && account.recomputed() == State.OFFLINE) {
+        } else if (deviceLease.left().compareTo(LEASE_MARGIN) > 0 && account.recomputed() == State.OFFLINE) {
             falseOfflines++;
         } else {
             neverReturned++;

@@ -4,7 +4,7 @@ import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
@@ -19,17 +19,17 @@ public final class Gateway {
     private static final long MAX_WAITING_CHARS = 16L * 1024 * 1024;
 
     private final Features features;
-    private final Leases leases;
+    private final LeaseStore leases;
     private final GatewayLimits limits;
     private final Loop loop;
     private final Telemetry telemetry;
     private final Set<Connection> connections = new ObjectLinkedOpenHashSet<>();
-    private final Pushes pushes = new Pushes();
+    private final PushEncoder pushes = new PushEncoder();
     private long waitingChars;
     private @Nullable Drain drain;
     private boolean closed;
 
-    public Gateway(Features features, Leases leases, GatewayLimits limits, Loop loop, Telemetry telemetry) {
+    public Gateway(Features features, LeaseStore leases, GatewayLimits limits, Loop loop, Telemetry telemetry) {
         this.features = features;
         this.leases = leases;
         this.limits = limits;
@@ -38,8 +38,8 @@ public final class Gateway {
     }
 
     /** Takes a new wire. If the node is full or draining, the connection that it answers with is closed already. */
-    public Connection open(Wire wire) {
-        Connection connection = new Connection(this, wire);
+    public Connection open(Transport transport) {
+        Connection connection = new Connection(this, transport);
         if (isAccepting() && connections.size() < limits.connections()) {
             connections.add(connection);
             return connection;
@@ -94,17 +94,17 @@ public final class Gateway {
     }
 
     /** False if there is no room. */
-    boolean hold(int chars) {
+    boolean reserve(int chars) {
         boolean room = waitingChars + chars <= MAX_WAITING_CHARS;
         waitingChars += room ? chars : 0;
         return room;
     }
 
-    void letGo(int chars) {
+    void unreserve(int chars) {
         waitingChars -= chars;
     }
 
-    Pushes pushes() {
+    PushEncoder pushes() {
         return pushes;
     }
 

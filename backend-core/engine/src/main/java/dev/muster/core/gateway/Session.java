@@ -7,9 +7,9 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.LocationRequest;
 import dev.muster.core.nearby.SharingRequest;
-import dev.muster.core.nearby.Viewers;
-import dev.muster.core.presence.Holding;
-import dev.muster.core.presence.Watcher;
+import dev.muster.core.nearby.ViewerIndex;
+import dev.muster.core.presence.DeviceLease;
+import dev.muster.core.presence.WatchList;
 import dev.muster.core.threads.Mailbox;
 import dev.muster.core.threads.MessageRequest;
 import java.time.Duration;
@@ -23,32 +23,37 @@ import org.jspecify.annotations.Nullable;
 final class Session {
     private final Features features;
     private final Loop loop;
-    private final Holding holding;
-    private final Consumer<Frame> push;
+    private final DeviceLease deviceLease;
+    private final Consumer<ServerFrame> push;
     private final Runnable onTokenExpired;
-    private final Viewers.View view;
+    private final ViewerIndex.Registration view;
     private final Mailbox mailbox;
-    private @Nullable Watcher watcher;
+    private @Nullable WatchList watchList;
     private Loop.@Nullable Timer tokenExpiry;
     private long tokenExpiresMillis;
     private long tokenIssuedSecond;
     private boolean closed;
 
-    Session(Features features, Loop loop, Holding holding, Consumer<Frame> push, Runnable onTokenExpired) {
+    Session(
+            Features features,
+            Loop loop,
+            DeviceLease deviceLease,
+            Consumer<ServerFrame> push,
+            Runnable onTokenExpired) {
         this.features = features;
         this.loop = loop;
-        this.holding = holding;
+        this.deviceLease = deviceLease;
         this.push = push;
         this.onTokenExpired = onTokenExpired;
         view = features.nearby()
                 .viewers()
-                .open(user(), update -> push.accept(new Frame.Nearby(update.friends(), update.gone())));
+                .open(user(), update -> push.accept(new ServerFrame.NearbyPush(update.friends(), update.gone())));
         mailbox = features.messaging()
                 .mailboxes()
                 .open(
                         user(),
-                        holding.claim().route().connectedAt(),
-                        message -> push.accept(Frame.Delivered.of(message)));
+                        deviceLease.claim().route().connectedAt(),
+                        message -> push.accept(ServerFrame.MessagePush.of(message)));
     }
 
     /** Completes on the loop, with a token that no fence known by then refuses. */
@@ -62,41 +67,44 @@ final class Session {
         });
     }
 
-    Holding holding() {
-        return holding;
+    DeviceLease deviceLease() {
+        return deviceLease;
     }
 
     /** A heartbeat or a pong. */
-    void heard() {
-        holding.heard();
+    void onHeartbeat() {
+        deviceLease.heartbeat();
         timeTokenIfShort();
     }
 
     /** Completes on the loop. */
-    CompletableFuture<Frame> answer(Request request) {
-        Frame ok = new Frame.Ok(request.id(), null, null);
+    CompletableFuture<ServerFrame> answer(ClientFrame request) {
+        ServerFrame ok = new ServerFrame.Ok(request.id(), null, null);
         return switch (request.type()) {
-            case "heartbeat" -> heartbeat(request.as(Request.Heartbeat.class)).thenApply(done -> ok);
-            case "watch" -> watch(request.as(Request.Watch.class)).thenApply(done -> ok);
-            case "token" -> renewToken(request.as(Request.Token.class)).thenApply(done -> ok);
+            case "heartbeat" ->
+                heartbeat(request.as(ClientFrame.Heartbeat.class)).thenApply(done -> ok);
+            case "watch" -> watch(request.as(ClientFrame.WatchUsers.class)).thenApply(done -> ok);
+            case "token" -> renewToken(request.as(ClientFrame.FreshToken.class)).thenApply(done -> ok);
             case "sharing" ->
                 features.fences()
                         .guard(
                                 List.of(user()),
-                                () -> features.nearby().locations().share(user(), request.as(SharingRequest.class)))
+                                () -> features.nearby()
+                                        .sharingService()
+                                        .share(user(), request.as(SharingRequest.class)))
                         .thenApply(done -> ok);
             case "location" ->
                 features.nearby()
-                        .fixes()
+                        .updates()
                         .locate(user(), request.as(LocationRequest.class))
-                        .thenApply(wait -> new Frame.Ok(request.id(), wait.toMillis(), null));
+                        .thenApply(wait -> new ServerFrame.Ok(request.id(), wait.toMillis(), null));
             case "send" ->
                 features.messaging()
                         .outbox()
-                        .send(user(), request.as(Request.Send.class).thread(), request.as(MessageRequest.class))
-                        .thenApply(seq -> new Frame.Ok(request.id(), null, seq));
+                        .send(user(), request.as(ClientFrame.Send.class).thread(), request.as(MessageRequest.class))
+                        .thenApply(seq -> new ServerFrame.Ok(request.id(), null, seq));
             case "open" ->
-                mailbox.open(request.as(Request.Open.class).threads()).thenApply(done -> ok);
+                mailbox.open(request.as(ClientFrame.Open.class).threads()).thenApply(done -> ok);
             case "hello" -> throw Refusal.badInput("This connection has said hello already.");
             default ->
                 throw Refusal.badInput("type must be one of heartbeat, watch, sharing, location, send, open, token.");
@@ -119,25 +127,25 @@ final class Session {
         cancelTokenExpiry();
         view.close();
         mailbox.close();
-        if (watcher != null) {
-            watcher.close();
+        if (watchList != null) {
+            watchList.close();
         }
     }
 
-    private CompletableFuture<Void> heartbeat(Request.Heartbeat heartbeat) {
+    private CompletableFuture<Void> heartbeat(ClientFrame.Heartbeat heartbeat) {
         return heartbeat.state() == null
                 ? Futures.done()
-                : holding.become(heartbeat.state().state());
+                : deviceLease.changeState(heartbeat.state().state());
     }
 
-    private CompletableFuture<Void> watch(Request.Watch watch) {
-        if (watcher == null) {
-            watcher = features.watches().open(user(), users -> push.accept(new Frame.Presence(users)));
+    private CompletableFuture<Void> watch(ClientFrame.WatchUsers watch) {
+        if (watchList == null) {
+            watchList = features.watches().open(user(), users -> push.accept(new ServerFrame.PresencePush(users)));
         }
-        return watcher.watch(watch.users());
+        return watchList.watch(watch.users());
     }
 
-    private CompletableFuture<Void> renewToken(Request.Token frame) {
+    private CompletableFuture<Void> renewToken(ClientFrame.FreshToken frame) {
         return identify(features, loop, frame.token()).thenAccept(fresh -> {
             if (!fresh.id().equals(user())) {
                 throw new Refusal(Refusal.Code.FORBIDDEN, "This token is for another user.");
@@ -151,7 +159,7 @@ final class Session {
         long left = tokenExpiresMillis - loop.clock().now().toEpochMilli();
         if (tokenExpiry == null
                 && !closed
-                && left < 2 * features.holdings().settings().lease().toMillis()) {
+                && left < 2 * features.nodeLeases().settings().lease().toMillis()) {
             tokenExpiry = loop.schedule(Duration.ofMillis(left), onTokenExpired);
         }
     }
@@ -164,6 +172,6 @@ final class Session {
     }
 
     private UserId user() {
-        return holding.claim().user();
+        return deviceLease.claim().user();
     }
 }

@@ -1,7 +1,7 @@
 package dev.muster.core.model;
 
 /** Why a device's lease began, changed or ended. */
-public enum Cause implements Worded {
+public enum Cause implements WireEnum {
     /** The device said hello. */
     CONNECTED,
     /** A heartbeat moved the device between online and away. */

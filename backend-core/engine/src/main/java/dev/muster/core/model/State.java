@@ -1,7 +1,7 @@
 package dev.muster.core.model;
 
 /** The state of a device or of an account. A device that holds a lease is never {@code OFFLINE}. */
-public enum State implements Worded {
+public enum State implements WireEnum {
     ONLINE,
     AWAY,
     OFFLINE;

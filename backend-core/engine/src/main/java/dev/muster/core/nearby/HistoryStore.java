@@ -1,6 +1,6 @@
 package dev.muster.core.nearby;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 public interface HistoryStore {
     /** Where a user was, at a time in whole milliseconds. */
     @SchemaName("HistoryStorePoint")
-    record Point(double latitude, double longitude, Instant at) {
+    record PastPosition(double latitude, double longitude, Instant at) {
         /** Gives no coordinates, so that no log line can carry them by accident. */
         @Override
         public String toString() {
@@ -20,10 +20,10 @@ public interface HistoryStore {
     }
 
     /** Replaces any point at the same time. It is passed over if {@link #delete} has been given this version or a later. */
-    CompletableFuture<Void> add(UserId user, Point point, long version, Instant expires, Instant now);
+    CompletableFuture<Void> add(UserId user, PastPosition point, long version, Instant expires, Instant now);
 
     /** Oldest first, both ends included, and none that has expired. */
-    CompletableFuture<List<Point>> read(UserId user, Instant from, Instant to, int limit, Instant now);
+    CompletableFuture<List<PastPosition>> read(UserId user, Instant from, Instant to, int limit, Instant now);
 
     /** Deletes the points up to a version, including any that are still on their way. */
     CompletableFuture<Void> delete(UserId user, long version, Instant now);
@@ -32,5 +32,5 @@ public interface HistoryStore {
     CompletableFuture<Void> expire(Instant now);
 
     /** All of it, as erasure needs it. */
-    Place place();
+    UserDataSite userData();
 }

@@ -1,9 +1,9 @@
 package dev.muster.core.nearby;
 
 import dev.muster.core.erasure.Fences;
-import dev.muster.core.loop.Backlog;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
@@ -22,22 +22,23 @@ public final class LocationHistory {
     /** {@code next} is the {@code from} of the following page, and null after the last. */
     @SchemaName("LocationHistoryTrail")
     public record Trail(
-            List<HistoryStore.Point> points, @Nullable Instant next) {}
+            List<HistoryStore.PastPosition> points,
+            @Nullable Instant next) {}
 
     private final HistoryStore store;
-    private final Positions positions;
+    private final PositionStore positions;
     private final Fences fences;
-    private final Backlog backlog;
+    private final RetryQueue retries;
     private final Clock clock;
     private final Telemetry telemetry;
     private final Duration keptFor;
 
-    LocationHistory(HistoryStore store, Viewers node, Telemetry telemetry) {
+    LocationHistory(HistoryStore store, ViewerIndex node, Telemetry telemetry) {
         this.store = store;
         this.telemetry = telemetry;
         positions = node.positions();
         fences = node.people().fences();
-        backlog = new Backlog(node.loop(), telemetry);
+        retries = new RetryQueue(node.loop(), telemetry);
         clock = node.clock();
         keptFor = node.settings().history();
     }
@@ -68,16 +69,16 @@ public final class LocationHistory {
 
     /** Completes when every fix that has been taken is saved. */
     public CompletableFuture<Void> saved() {
-        return backlog.emptied();
+        return retries.emptied();
     }
 
     void keep(UserId user, Fix fix) {
         Instant taken = clock.now();
         Instant expires = fix.at().plus(keptFor);
-        HistoryStore.Point point =
-                new HistoryStore.Point(fix.position().latitude(), fix.position().longitude(), fix.at());
+        HistoryStore.PastPosition point = new HistoryStore.PastPosition(
+                fix.position().latitude(), fix.position().longitude(), fix.at());
         if (isAllowed()) {
-            backlog.add(() -> fences.isErasedSince(user, taken) || !expires.isAfter(clock.now())
+            retries.add(() -> fences.isErasedSince(user, taken) || !expires.isAfter(clock.now())
                     ? Futures.done()
                     : fences.guard(List.of(user), () -> store.add(user, point, fix.version(), expires, clock.now()))
                             .thenRun(() -> telemetry.count(Count.HISTORY_SAVED)));

@@ -1,15 +1,15 @@
 package dev.muster.core.nearby;
 
 import dev.muster.core.archive.Archive;
-import dev.muster.core.bus.Post;
+import dev.muster.core.bus.TypedBus;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.nearby.cells.CellTraffic;
 import dev.muster.core.nearby.cells.HotCells;
+import dev.muster.core.nearby.cells.LocalPolicies;
+import dev.muster.core.nearby.cells.PolicyCoordinator;
 import dev.muster.core.nearby.cells.PolicyStore;
-import dev.muster.core.nearby.cells.Routing;
-import dev.muster.core.nearby.cells.Steward;
-import dev.muster.core.nearby.cells.Traffic;
 import dev.muster.core.people.People;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
@@ -25,40 +25,54 @@ public final class Nearby {
 
     /** What it needs of the live store and of the durable one. */
     public record Ports(
-            Positions positions, PolicyStore policies, RulesStore rules, HistoryStore history, Archive archive) {}
+            PositionStore positions, PolicyStore policies, RulesStore rules, HistoryStore history, Archive archive) {}
 
     private final Loop loop;
     private final Duration tick;
-    private final Traffic traffic;
-    private final Locations locations;
-    private final Viewers viewers;
+    private final CellTraffic traffic;
+    private final SharingService sharingService;
+    private final ViewerIndex viewers;
     private final LocationHistory history;
-    private final Fixes fixes;
+    private final LocationUpdates updates;
     private final HotCells hotCells;
-    private final Lookout lookout;
+    private final NearbyQuery query;
     private Map<String, CellLoad> loads = Map.of();
 
     public Nearby(
             Ports ports,
             People people,
             Membership membership,
-            Post post,
+            TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             NearbySettings settings) {
         this.loop = loop;
         tick = Collections.min(List.of(LONGEST_TICK, membership.fleetLease().dividedBy(8)));
-        traffic = new Traffic(telemetry, loop.clock());
-        Routing routing = new Routing(loop.clock(), membership.fleetLease().dividedBy(2));
-        locations = new Locations(ports.positions(), ports.rules(), post, membership.clock(), settings);
-        viewers = new Viewers(
-                ports.positions(), locations, routing, traffic, people, membership, post, loop, telemetry, settings);
+        traffic = new CellTraffic(telemetry, loop.clock());
+        LocalPolicies localPolicies =
+                new LocalPolicies(loop.clock(), membership.fleetLease().dividedBy(2));
+        sharingService = new SharingService(ports.positions(), ports.rules(), bus, membership.clock(), settings);
+        viewers = new ViewerIndex(
+                ports.positions(),
+                sharingService,
+                localPolicies,
+                traffic,
+                people,
+                membership,
+                bus,
+                loop,
+                telemetry,
+                settings);
         history = new LocationHistory(ports.history(), viewers, telemetry);
-        fixes = new Fixes(
-                viewers, locations, new Publisher(routing, traffic, post, loop, telemetry, settings.grid()), history);
-        Steward steward = new Steward(ports.policies(), ports.archive(), membership, loop, telemetry, settings);
-        hotCells = new HotCells(ports.policies(), routing, viewers, steward, membership, post, loop);
-        lookout = new Lookout(
+        updates = new LocationUpdates(
+                viewers,
+                sharingService,
+                new PositionPublisher(localPolicies, traffic, bus, loop, telemetry, settings.grid()),
+                history);
+        PolicyCoordinator coordinator =
+                new PolicyCoordinator(ports.policies(), ports.archive(), membership, loop, telemetry, settings);
+        hotCells = new HotCells(ports.policies(), localPolicies, viewers, coordinator, membership, bus, loop);
+        query = new NearbyQuery(
                 ports.positions(), people.relations()::read, people.profiles()::read, loop, settings.radiusMeters());
     }
 
@@ -68,15 +82,15 @@ public final class Nearby {
         return CompletableFuture.allOf(viewers.start(), hotCells.start());
     }
 
-    public Locations locations() {
-        return locations;
+    public SharingService sharingService() {
+        return sharingService;
     }
 
-    public Fixes fixes() {
-        return fixes;
+    public LocationUpdates updates() {
+        return updates;
     }
 
-    public Viewers viewers() {
+    public ViewerIndex viewers() {
         return viewers;
     }
 
@@ -84,8 +98,8 @@ public final class Nearby {
         return history;
     }
 
-    public Lookout lookout() {
-        return lookout;
+    public NearbyQuery query() {
+        return query;
     }
 
     /** By geohash, as of the last tick. Each user is counted by one node. */
@@ -99,9 +113,9 @@ public final class Nearby {
     }
 
     private void tick() {
-        traffic.roll();
+        traffic.advance();
         loads = traffic.loads(viewers.usersByCell());
         hotCells.tick(loads);
-        fixes.forgetTheSilent();
+        updates.forgetTheSilent();
     }
 }

@@ -4,7 +4,7 @@ import dev.muster.core.model.UserId;
 import java.util.List;
 
 /** Changes to a viewer's list: friends who are new or have moved, and those who are no longer on it. */
-public record NearbyUpdate(List<Near> friends, List<UserId> gone) {
+public record NearbyUpdate(List<VisibleFriend> friends, List<UserId> gone) {
     boolean isEmpty() {
         return friends.isEmpty() && gone.isEmpty();
     }

@@ -4,12 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.geo.Distance;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.loop.Rerun;
+import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
-import dev.muster.core.nearby.cells.Traffic;
-import dev.muster.core.people.Mirror;
+import dev.muster.core.nearby.cells.CellTraffic;
 import dev.muster.core.people.Relations;
+import dev.muster.core.people.WatchedCache;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -22,27 +22,27 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link Resident}'s list of nearby friends. While they have a position, they cover the cells around it and are in the index
+ * A {@link ConnectedUser}'s list of nearby friends. While they have a position, they cover the cells around it and are in the index
  * of each of their friends. It belongs to the node's loop.
  */
 final class Viewer {
     private static final int PULLED_AT_ONCE = 200;
 
-    private final Viewers node;
+    private final ViewerIndex node;
     private final UserId user;
-    private final Tracked own;
+    private final TrackedUser own;
     private final List<Consumer<NearbyUpdate>> connections;
-    private final Map<UserId, Sharer> friends = new LinkedHashMap<>();
+    private final Map<UserId, SharingFriend> friends = new LinkedHashMap<>();
     private final NearbyList list = new NearbyList();
-    private final Rerun<Void> pull;
-    private Mirror<Relations>.@Nullable Hold relations;
+    private final SingleFlight<Void> pull;
+    private WatchedCache<Relations>.@Nullable Handle relations;
     private @Nullable Position position;
     /** Where the cover was worked out. */
     private @Nullable Position anchor;
     /** Each cell of the cover, with the number of the first pull to begin after it was entered. */
     private final Map<String, Long> cover = new LinkedHashMap<>();
     /** Friends who have not been pulled yet. As in a cell that has not been, what is known of them may be stale. */
-    private final Set<Sharer> unread = new HashSet<>();
+    private final Set<SharingFriend> unread = new HashSet<>();
 
     /** Whether the cover has a direct cell, so that it hears each friend's own channel. */
     private boolean direct;
@@ -50,29 +50,29 @@ final class Viewer {
     private long pullsBegun;
     private long pullsDone;
 
-    Viewer(Viewers node, Tracked own, List<Consumer<NearbyUpdate>> connections) {
+    Viewer(ViewerIndex node, TrackedUser own, List<Consumer<NearbyUpdate>> connections) {
         this.node = node;
         this.own = own;
         this.connections = connections;
-        user = own.move().user();
-        pull = new Rerun<>(node.loop(), this::pull);
+        user = own.update().user();
+        pull = new SingleFlight<>(node.loop(), this::pull);
     }
 
-    Tracked own() {
+    TrackedUser own() {
         return own;
     }
 
     /** Gives the whole list to a connection that is about to join. */
-    void greet(Consumer<NearbyUpdate> connection) {
+    void sendWholeListTo(Consumer<NearbyUpdate> connection) {
         push();
         NearbyUpdate whole = list.whole();
         if (!whole.isEmpty()) {
-            node.traffic().count(Traffic.Flow.PUSHES, null, 1);
+            node.traffic().count(CellTraffic.Flow.PUSHES, null, 1);
             connection.accept(whole);
         }
     }
 
-    void reconsider(Sharer friend) {
+    void reconsider(SharingFriend friend) {
         if (position == null
                 || relations == null
                 || (friend.tracked().position() != null && relations.isLoading())
@@ -96,7 +96,7 @@ final class Viewer {
     CompletableFuture<Void> subscribed() {
         return Futures.every(Stream.concat(
                         cover.keySet().stream().map(node.subscriptions()::subscribed),
-                        friends.values().stream().map(Sharer::subscribed))
+                        friends.values().stream().map(SharingFriend::subscribed))
                 .filter(subscription -> !subscription.isDone())
                 .toList());
     }
@@ -164,7 +164,7 @@ final class Viewer {
         boolean anyNew = false;
         for (UserId friend : wanted) {
             if (!friends.containsKey(friend)) {
-                Sharer sharer = node.sharer(friend);
+                SharingFriend sharer = node.sharer(friend);
                 friends.put(friend, sharer);
                 sharer.add(this);
                 if (direct) {
@@ -199,7 +199,7 @@ final class Viewer {
     }
 
     private void drop(UserId friend) {
-        Sharer sharer = requireNonNull(friends.remove(friend));
+        SharingFriend sharer = requireNonNull(friends.remove(friend));
         unread.remove(sharer);
         if (direct) {
             sharer.listen(false);
@@ -208,7 +208,7 @@ final class Viewer {
         set(friend, Optional.empty());
     }
 
-    private void set(UserId friend, Optional<Near> near) {
+    private void set(UserId friend, Optional<VisibleFriend> near) {
         if (list.set(friend, near)) {
             node.loop().execute(this::push);
         }
@@ -217,7 +217,7 @@ final class Viewer {
     private void push() {
         NearbyUpdate update = list.takeChanges();
         if (!update.isEmpty()) {
-            node.traffic().count(Traffic.Flow.PUSHES, position == null ? null : own.geohash(), connections.size());
+            node.traffic().count(CellTraffic.Flow.PUSHES, position == null ? null : own.geohash(), connections.size());
             List.copyOf(connections).forEach(connection -> connection.accept(update));
         }
     }

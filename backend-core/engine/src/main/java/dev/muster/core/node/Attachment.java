@@ -2,24 +2,24 @@ package dev.muster.core.node;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.bus.Post;
-import dev.muster.core.fleet.Certainty;
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.fleet.StoreTrust;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.nearby.Locations;
+import dev.muster.core.nearby.SharingService;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.Reach;
+import dev.muster.core.ops.ServerCheck;
 import dev.muster.core.ops.direct.DirectInspector;
 import dev.muster.core.ops.direct.DirectOperator;
-import dev.muster.core.ops.direct.Sources;
-import dev.muster.core.presence.Settler;
-import dev.muster.core.repair.sweep.Sweeps;
+import dev.muster.core.ops.direct.OpsStores;
+import dev.muster.core.presence.SettleHandler;
+import dev.muster.core.repair.sweep.SweepRunner;
 import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
@@ -40,8 +40,8 @@ public final class Attachment implements AutoCloseable {
     private final LiveStore live;
     private final @Nullable DurableStore durable;
     private final NettyLoop loop;
-    private final Sources sources;
-    private final @Nullable Sweeps sweeps;
+    private final OpsStores opsStores;
+    private final @Nullable SweepRunner sweeps;
     /** The deployment that was first found here. */
     private final AtomicReference<@Nullable Deployment> known = new AtomicReference<>();
 
@@ -59,31 +59,31 @@ public final class Attachment implements AutoCloseable {
                         .map(stamp -> Stamps.checkFormat(stamp, live.description())));
         loop = parts.add(new NettyLoop("attachment"));
         Telemetry unread = new Telemetry();
-        Post post = new Post(parts.add(live.openBus()), loop, unread);
-        Locations locations = new Locations(live.positions(), null, post, loop.clock(), settings.nearby);
-        Settler settler = Wiring.settler(live, durable, post, unread, locations, changed -> {});
-        sources = Wiring.sources(
+        TypedBus bus = new TypedBus(parts.add(live.openBus()), loop, unread);
+        SharingService sharingService = new SharingService(live.positions(), null, bus, loop.clock(), settings.nearby);
+        SettleHandler settleHandler = Wiring.settler(live, durable, bus, unread, sharingService, changed -> {});
+        opsStores = Wiring.sources(
                 this::deployment,
                 live,
                 durable == null ? null : new Stores(live, durable, requireNonNull(known.get())),
-                settler,
-                post,
+                settleHandler,
+                bus,
                 settings,
                 loop.clock());
-        Sources.Durable kept = sources.durable();
+        OpsStores.Durable kept = opsStores.durable();
         sweeps = kept == null
                 ? null
-                : new Sweeps(
+                : new SweepRunner(
                         kept.sweeps(),
-                        sources.repairs(),
-                        Certainty.ALWAYS,
+                        opsStores.repairer(),
+                        StoreTrust.ALWAYS,
                         new NodeId("operator", Clock.micros(loop.clock().now())),
                         loop,
                         ended -> {});
     }
 
     /** Tries each Redis server by itself, and blocks for under 5 s. */
-    public static List<Reach> check(String redis, Secrets secrets, Settings settings) {
+    public static List<ServerCheck> check(String redis, Secrets secrets, Settings settings) {
         return RedisCheck.run(settings.stores.redis(redis, secrets));
     }
 
@@ -93,11 +93,11 @@ public final class Attachment implements AutoCloseable {
     }
 
     public Inspector inspector() {
-        return new DirectInspector(sources, loop);
+        return new DirectInspector(opsStores, loop);
     }
 
     public Operator operator(Author by) {
-        return new DirectOperator(sources, sweeps, loop, by);
+        return new DirectOperator(opsStores, sweeps, loop, by);
     }
 
     @Override

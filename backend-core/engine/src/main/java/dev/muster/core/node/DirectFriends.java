@@ -1,6 +1,6 @@
 package dev.muster.core.node;
 
-import dev.muster.core.bus.Post;
+import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.imports.FriendImport;
 import dev.muster.core.loop.Futures;
@@ -30,14 +30,14 @@ public final class DirectFriends implements FriendImport.Target {
         directory = stores.durable().directory();
         loop = parts.add(new NettyLoop("import"));
         Telemetry unread = new Telemetry();
-        Post post = new Post(parts.add(stores.live().openBus()), loop, unread);
+        TypedBus bus = new TypedBus(parts.add(stores.live().openBus()), loop, unread);
         Fences fences = new Fences(
-                Wiring.fences(stores, post),
+                Wiring.fences(stores, bus),
                 loop,
                 loop.clock(),
                 unread,
-                new Catalogue(stores.live(), stores.durable(), post)::eraseAgain);
-        people = new People(directory, stores.durable().blocks(), fences, post, loop, settings.maxFriends());
+                new UserDataSites(stores.live(), stores.durable(), bus)::eraseAgain);
+        people = new People(directory, stores.durable().blocks(), fences, bus, loop, settings.maxFriends());
         Futures.join(loop.call(() -> fences.start(() -> {})));
     }
 

@@ -5,23 +5,23 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.api.Endpoint;
+import dev.muster.core.api.MonitoringEndpoints;
 import dev.muster.core.api.NearbyEndpoints;
-import dev.muster.core.api.OpenEndpoints;
 import dev.muster.core.api.OpsEndpoints;
 import dev.muster.core.api.RiderEndpoints;
 import dev.muster.core.api.ThreadEndpoints;
 import dev.muster.core.api.TrackEndpoints;
 import dev.muster.core.api.UserEndpoints;
-import dev.muster.core.archive.Journal;
+import dev.muster.core.archive.EventLog;
 import dev.muster.core.auth.Authenticator;
-import dev.muster.core.auth.Tokens;
+import dev.muster.core.auth.TokenVerifier;
 import dev.muster.core.bus.Bus;
-import dev.muster.core.bus.Post;
+import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Capability;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
-import dev.muster.core.fleet.Roll;
-import dev.muster.core.fleet.Trouble;
+import dev.muster.core.fleet.StoreIncident;
 import dev.muster.core.gateway.Features;
 import dev.muster.core.gateway.Gateway;
 import dev.muster.core.loop.Futures;
@@ -35,23 +35,23 @@ import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.core.ops.direct.DirectInspector;
 import dev.muster.core.ops.direct.DirectOperator;
-import dev.muster.core.ops.direct.Sources;
+import dev.muster.core.ops.direct.OpsStores;
 import dev.muster.core.people.Blocks;
 import dev.muster.core.people.People;
-import dev.muster.core.presence.Holdings;
+import dev.muster.core.presence.NodeLeases;
+import dev.muster.core.presence.PresenceReader;
 import dev.muster.core.presence.PresenceSettings;
-import dev.muster.core.presence.Settler;
-import dev.muster.core.presence.Statuses;
-import dev.muster.core.presence.Watches;
-import dev.muster.core.repair.Hints;
+import dev.muster.core.presence.SettleHandler;
+import dev.muster.core.presence.WatchIndex;
+import dev.muster.core.repair.ExpiryHandler;
 import dev.muster.core.repair.Reaper;
-import dev.muster.core.repair.sweep.SweepDuty;
-import dev.muster.core.repair.sweep.Sweeps;
-import dev.muster.core.report.About;
-import dev.muster.core.report.Chronicle;
+import dev.muster.core.repair.sweep.SweepRunner;
+import dev.muster.core.repair.sweep.SweepScheduler;
+import dev.muster.core.report.EventRecorder;
 import dev.muster.core.report.FriendSample;
+import dev.muster.core.report.NodeInfo;
 import dev.muster.core.report.Reporter;
-import dev.muster.core.report.Rollups;
+import dev.muster.core.report.RollupWriter;
 import dev.muster.core.riders.Riders;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
@@ -76,36 +76,36 @@ public final class Engine {
     private final Settings settings;
     private final Loop loop;
     private final Telemetry telemetry = new Telemetry();
-    private final Post post;
+    private final TypedBus bus;
     private final Membership membership;
     private final People people;
     private final Blocks blocks;
     private final Nearby nearby;
     private final Riders riders;
     private final Messaging messaging;
-    private final Statuses statuses;
-    private final Holdings holdings;
-    private final Watches watches;
+    private final PresenceReader reader;
+    private final NodeLeases nodeLeases;
+    private final WatchIndex watches;
 
     private final Gateway gateway;
-    private final Sources sources;
+    private final OpsStores opsStores;
     private final Reaper reaper;
-    private final Sweeps sweeps;
-    private final SweepDuty duty;
+    private final SweepRunner sweeps;
+    private final SweepScheduler sweepScheduler;
     private final Authenticator authenticator;
-    private final Chronicle chronicle;
-    private final Rollups rollups;
+    private final EventRecorder eventRecorder;
+    private final RollupWriter rollups;
     private final Reporter reporter;
     private final Recovery recovery;
     private final CompletableFuture<Refusal> failed = new CompletableFuture<>();
-    private @Nullable About about;
+    private @Nullable NodeInfo about;
 
     /** The caller closes the bus, the loop and the stores after {@link #stop}. */
     public Engine(
             NodeId self,
             Stores stores,
-            Bus bus,
-            Tokens tokens,
+            Bus broker,
+            TokenVerifier tokens,
             Webhook.@Nullable Receiver webhook,
             Settings settings,
             Loop loop) {
@@ -115,7 +115,7 @@ public final class Engine {
         LiveStore live = stores.live();
         DurableStore durable = stores.durable();
         PresenceSettings presence = settings.presence;
-        post = new Post(bus, loop, telemetry);
+        bus = new TypedBus(broker, loop, telemetry);
         membership = new Membership(
                 self,
                 durable.datacenter(),
@@ -126,17 +126,17 @@ public final class Engine {
                 presence.lease(),
                 new FleetEvents());
         Fences fences = new Fences(
-                Wiring.fences(stores, post),
+                Wiring.fences(stores, bus),
                 loop,
                 membership.clock(),
                 telemetry,
-                new Catalogue(live, durable, post)::eraseAgain);
+                new UserDataSites(live, durable, bus)::eraseAgain);
         authenticator = fences.guard(tokens);
-        people = new People(durable.directory(), durable.blocks(), fences, post, loop, settings.maxFriends());
+        people = new People(durable.directory(), durable.blocks(), fences, bus, loop, settings.maxFriends());
         blocks = new Blocks(
                 durable.blocks(),
                 people,
-                () -> membership.roll().allHave(Capability.BLOCKS),
+                () -> membership.memberList().allHave(Capability.BLOCKS),
                 loop,
                 telemetry,
                 settings.maxFriends());
@@ -146,7 +146,7 @@ public final class Engine {
                         live.positions(), live.policies(), durable.rules(), durable.history(), durable.archive()),
                 people,
                 membership,
-                post,
+                bus,
                 loop,
                 telemetry,
                 settings.nearby);
@@ -165,48 +165,52 @@ public final class Engine {
                         stores.deployment().id()),
                 fences,
                 membership,
-                post,
+                bus,
                 loop,
                 telemetry,
                 settings.threads);
         FriendSample friendSample = new FriendSample(durable.directory(), live.leases(), loop);
-        Settler settler = Wiring.settler(live, durable, post, telemetry, nearby.locations(), friendSample::changed);
-        statuses = new Statuses(live.leases(), durable.lastSeen(), people, membership.certainty(), loop, presence);
-        holdings = new Holdings(live.leases(), live.rosters(), settler, membership, post, loop, telemetry, presence);
-        watches = new Watches(
-                live.watchers(), live.rosters(), statuses, people, membership, post, loop, telemetry, presence);
+        SettleHandler settleHandler =
+                Wiring.settler(live, durable, bus, telemetry, nearby.sharingService(), friendSample::changed);
+        reader = new PresenceReader(live.leases(), durable.lastSeen(), people, membership.trust(), loop, presence);
+        nodeLeases = new NodeLeases(
+                live.leases(), live.rosters(), settleHandler, membership, bus, loop, telemetry, presence);
+        watches = new WatchIndex(
+                live.watchers(), live.rosters(), reader, people, membership, bus, loop, telemetry, presence);
         gateway = new Gateway(
-                new Features(authenticator, fences, holdings, watches, nearby, messaging),
+                new Features(authenticator, fences, nodeLeases, watches, nearby, messaging),
                 live.leases(),
                 settings.gateway,
                 loop,
                 telemetry);
 
-        sources = Wiring.sources(
+        opsStores = Wiring.sources(
                 () -> completedFuture(Wiring.view(stores.deployment(), live, durable)),
                 live,
                 stores,
-                settler,
-                post,
+                settleHandler,
+                bus,
                 settings,
                 membership.clock());
-        reaper = new Reaper(membership, sources.repairs(), live.rosters(), live.registry(), loop, telemetry);
-        chronicle = new Chronicle(new Journal(durable.archive(), loop, telemetry), live.keyspace(), membership.clock());
-        rollups = new Rollups(self, durable.archive(), telemetry, membership.clock());
-        sweeps = new Sweeps(
-                requireNonNull(sources.durable()).sweeps(),
-                sources.repairs(),
-                membership.certainty(),
+        reaper = new Reaper(membership, opsStores.repairer(), live.rosters(), live.registry(), loop, telemetry);
+        eventRecorder = new EventRecorder(
+                new EventLog(durable.archive(), loop, telemetry), live.keyspace(), membership.clock());
+        rollups = new RollupWriter(self, durable.archive(), telemetry, membership.clock());
+        sweeps = new SweepRunner(
+                requireNonNull(opsStores.durable()).sweeps(),
+                opsStores.repairer(),
+                membership.trust(),
                 self,
                 loop,
                 report -> {
                     telemetry.count(Count.SWEEPS);
-                    chronicle.sweepEnded(report);
+                    eventRecorder.sweepEnded(report);
                 });
-        duty = new SweepDuty(membership, sweeps, live.registry(), loop);
-        reporter = new Reporter(settings.terms(), holdings, nearby, messaging.traffic(), friendSample, telemetry, loop);
+        sweepScheduler = new SweepScheduler(membership, sweeps, live.registry(), loop);
+        reporter =
+                new Reporter(settings.shared(), nodeLeases, nearby, messaging.traffic(), friendSample, telemetry, loop);
         recovery = new Recovery(
-                holdings,
+                nodeLeases,
                 watches,
                 nearby.viewers(),
                 messaging.mailboxes(),
@@ -217,25 +221,27 @@ public final class Engine {
     }
 
     /** Subscribes, and joins the fleet. Until then, a client is told to try later. */
-    public CompletableFuture<Void> start(About self) {
+    public CompletableFuture<Void> start(NodeInfo self) {
         Futures.when(stores.live().replaced(), failed::complete, neverFails -> {});
         return loop.call(() -> {
             about = self;
-            post.onGap(recovery::reread);
+            bus.onGap(recovery::reread);
             loop.every(settings.reread, recovery::reread);
-            duty.start(settings.sweepEvery);
-            stores.live().expiries().listen(new Hints(membership, sources.repairs(), loop, telemetry)::expired);
+            sweepScheduler.start(settings.sweepEvery);
+            stores.live()
+                    .expiries()
+                    .listen(new ExpiryHandler(membership, opsStores.repairer(), loop, telemetry)::expired);
             return loop.on(Futures.all(List.of(
                             people.start(),
                             people.fences().start(this::fencesChanged),
-                            holdings.start(),
+                            nodeLeases.start(),
                             watches.start(),
                             nearby.start(),
                             messaging.start())))
                     .thenCompose(subscribed -> membership.start())
                     .thenCompose(joined -> riders.start())
                     .thenRun(() -> {
-                        chronicle.started(membership.self(), self);
+                        eventRecorder.started(membership.self(), self);
                         loop.every(ofSeconds(1), rollups::tick);
                     });
         });
@@ -243,13 +249,13 @@ public final class Engine {
 
     /** Closes the sockets in paced batches, and leaves their leases for the devices to take up on another node. */
     public CompletableFuture<Void> drain() {
-        return loop.call(() -> gateway.drain().thenCompose(emptied -> holdings.released()));
+        return loop.call(() -> gateway.drain().thenCompose(emptied -> nodeLeases.released()));
     }
 
     /** Closes the sockets, releases their leases and saves last seen: for a node whose live store ends with it. */
     public CompletableFuture<Void> releaseAll() {
         return loop.call(() -> {
-            CompletableFuture<Void> released = holdings.releaseAll();
+            CompletableFuture<Void> released = nodeLeases.releaseAll();
             gateway.close();
             return released;
         });
@@ -264,9 +270,10 @@ public final class Engine {
                     nearby.history().saved(),
                     riders.saved(),
                     messaging.stop(),
-                    Journal.write(
+                    EventLog.write(
                             stores.durable().archive(),
-                            Chronicle.left(membership.self(), membership.clock().now())));
+                            EventRecorder.left(
+                                    membership.self(), membership.clock().now())));
         });
     }
 
@@ -289,11 +296,11 @@ public final class Engine {
     }
 
     public Inspector inspector() {
-        return new DirectInspector(sources, loop);
+        return new DirectInspector(opsStores, loop);
     }
 
     public Operator operator(Author by) {
-        return new DirectOperator(sources, sweeps, loop, by);
+        return new DirectOperator(opsStores, sweeps, loop, by);
     }
 
     /** To be used on the loop. */
@@ -313,13 +320,13 @@ public final class Engine {
     /** The routes that an app and its backend call. */
     public List<Endpoint> appEndpoints() {
         return Stream.of(
-                        new UserEndpoints(people, blocks, statuses, membership.clock()).all(),
+                        new UserEndpoints(people, blocks, reader, membership.clock()).all(),
                         new NearbyEndpoints(nearby, people.fences()).all(),
                         new RiderEndpoints(riders).all(),
                         new ThreadEndpoints(messaging).all(),
                         new TrackEndpoints(riders.pings(), telemetry).all())
                 .flatMap(List::stream)
-                .map(endpoint -> endpoint.once(membership::hasJoined))
+                .map(endpoint -> endpoint.whenStarted(membership::hasJoined))
                 .toList();
     }
 
@@ -328,13 +335,13 @@ public final class Engine {
         List<Endpoint> guarded = new ArrayList<>(appEndpoints());
         new OpsEndpoints(inspector(), this::operator, membership.clock())
                 .all()
-                .forEach(endpoint -> guarded.add(endpoint.once(membership::hasJoined)));
+                .forEach(endpoint -> guarded.add(endpoint.whenStarted(membership::hasJoined)));
         guarded.addAll(more);
-        return new OpenEndpoints(this::whyUnready, telemetry.prometheus(), Version.current()).after(guarded);
+        return new MonitoringEndpoints(this::whyUnready, telemetry.prometheus(), Version.current()).after(guarded);
     }
 
     private void fencesChanged() {
-        holdings.removeErased(people.fences());
+        nodeLeases.removeErased(people.fences());
         watches.followFences();
         gateway.closeWithdrawn();
     }
@@ -343,7 +350,7 @@ public final class Engine {
         if (!gateway.isAccepting()) {
             return Optional.of("This node is draining.");
         }
-        if (!membership.isStoreAway()) {
+        if (!membership.isStoreUnreachable()) {
             return Optional.empty();
         }
         // Anybody may ask this, and the store's other problems name its addresses.
@@ -358,15 +365,15 @@ public final class Engine {
         }
 
         @Override
-        public void rollCalled(Roll roll) {
-            reaper.rollCalled(roll);
-            messaging.rollCalled(roll);
-            chronicle.rollCalled(roll, membership.isStoreInDoubt());
+        public void membersUpdated(MemberList memberList) {
+            reaper.membersUpdated(memberList);
+            messaging.membersUpdated(memberList);
+            eventRecorder.membersUpdated(memberList, membership.isStoreInDoubt());
         }
 
         @Override
-        public void storeLost(Trouble trouble) {
-            chronicle.storeLost(trouble);
+        public void storeLost(StoreIncident incident) {
+            eventRecorder.storeLost(incident);
             loop.when(Stamps.restore(stores.deployment(), stores.live(), stores.durable()), same -> {}, failure -> {
                 if (failure instanceof Refusal anotherDeployment) {
                     failed.complete(anotherDeployment);
@@ -375,12 +382,12 @@ public final class Engine {
             recovery.restore();
             reaper.storeLost();
             riders.storeLost();
-            duty.afterLoss(settings.fleetLease, settings.presence.lease());
+            sweepScheduler.afterLoss(settings.fleetLease, settings.presence.lease());
         }
 
         @Override
-        public void wasMissed() {
-            recovery.restoreAfterBeingMissed();
+        public void suspectedDead() {
+            recovery.restoreAfterSuspicion();
         }
 
         @Override
@@ -389,7 +396,7 @@ public final class Engine {
         }
 
         @Override
-        public void drainWanted() {
+        public void drainRequested() {
             if (gateway.isAccepting()) {
                 LOG.info("Draining, as an operator asked");
                 Futures.when(gateway.drain(), emptied -> LOG.info("Drained; safe to stop"), neverFails -> {});

@@ -1,6 +1,6 @@
 package dev.muster.core.node;
 
-import dev.muster.core.auth.Discovery;
+import dev.muster.core.auth.KeyDiscovery;
 import dev.muster.core.auth.TokenSettings;
 import java.net.MalformedURLException;
 import java.net.URI;
@@ -34,7 +34,7 @@ final class LoginSettings {
         values.check(
                 "tokens.issuer",
                 issuer,
-                issuer.isEmpty() || Discovery.bare(issuer).equals(oidc.toString()),
+                issuer.isEmpty() || KeyDiscovery.bare(issuer).equals(oidc.toString()),
                 "left out beside tokens.oidc, which is the issuer");
         values.check(
                 "tokens.audience",
@@ -47,11 +47,11 @@ final class LoginSettings {
     private static URI oidc(SettingValues values) {
         String wanted = "an issuer's URL with no query: https, or http on loopback";
         try {
-            URI issuer = new URI(Discovery.bare(values.text("tokens.oidc")));
+            URI issuer = new URI(KeyDiscovery.bare(values.text("tokens.oidc")));
             return values.check(
                     "tokens.oidc",
                     issuer,
-                    Discovery.isSecure(issuer) && issuer.getQuery() == null && issuer.getFragment() == null,
+                    KeyDiscovery.isSecure(issuer) && issuer.getQuery() == null && issuer.getFragment() == null,
                     wanted);
         } catch (URISyntaxException e) {
             throw values.impossible("tokens.oidc", wanted);

@@ -4,14 +4,14 @@ import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.api.ApiServer;
 import dev.muster.core.api.TryPage;
-import dev.muster.core.auth.Mint;
 import dev.muster.core.auth.Secret;
-import dev.muster.core.auth.Tokens;
+import dev.muster.core.auth.TokenSigner;
+import dev.muster.core.auth.TokenVerifier;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.report.About;
+import dev.muster.core.report.NodeInfo;
 import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.socket.SocketServer;
 import dev.muster.core.telemetry.Level;
@@ -57,7 +57,7 @@ public final class Node implements AutoCloseable {
         secret = given.isEmpty() && options.stores().cassandra() == null
                 ? options.stores().folder().makeSecret()
                 : given.orElse(null);
-        Tokens tokens = parts.add(new Tokens(secret, settings.tokens, Clock.system()));
+        TokenVerifier tokens = parts.add(new TokenVerifier(secret, settings.tokens, Clock.system()));
         tokens.discover();
         NettyLoop loop = parts.add(new NettyLoop(options.name()));
         engine = new Engine(self, stores, parts.add(stores.live().openBus()), tokens, webhook, settings, loop);
@@ -78,7 +78,7 @@ public final class Node implements AutoCloseable {
                         engine.endpoints(settings.servesTryPage ? new TryPage(port).all() : List.of()));
         socket = options.uri("ws" + secure, port, SocketServer.PATH);
         api = options.uri("http" + secure, apiPort, "");
-        Futures.join(engine.start(new About(Version.current(), Instant.now(), socket.toString(), api.toString())));
+        Futures.join(engine.start(new NodeInfo(Version.current(), Instant.now(), socket.toString(), api.toString())));
         LOG.info(
                 "Node {} runs on {} and {}",
                 self,
@@ -112,8 +112,8 @@ public final class Node implements AutoCloseable {
     }
 
     /** Makes tokens that this node accepts, unless it has no secret. */
-    public Optional<Mint> mint() {
-        return Optional.ofNullable(secret).map(options.settings()::mint);
+    public Optional<TokenSigner> signer() {
+        return Optional.ofNullable(secret).map(options.settings()::signer);
     }
 
     public Engine engine() {

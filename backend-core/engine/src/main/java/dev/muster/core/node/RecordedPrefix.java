@@ -74,7 +74,7 @@ record RecordedPrefix(DurableStore durable, String given) {
             boolean isOwn = Futures.join(before.stamp().read())
                     .filter(found -> found.id().equals(own.id()))
                     .isPresent();
-            return isOwn ? Futures.join(before.registry().roll()).living() : List.of();
+            return isOwn ? Futures.join(before.registry().memberList()).living() : List.of();
         } catch (Refusal refusal) {
             throw refusal.code() == Refusal.Code.FORBIDDEN
                     ? mismatch(

@@ -4,11 +4,11 @@ import static java.time.Duration.ofMillis;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
-import dev.muster.core.loop.Rerun;
-import dev.muster.core.nearby.Viewers;
+import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.nearby.ViewerIndex;
 import dev.muster.core.people.People;
-import dev.muster.core.presence.Holdings;
-import dev.muster.core.presence.Watches;
+import dev.muster.core.presence.NodeLeases;
+import dev.muster.core.presence.WatchIndex;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.threads.Mailboxes;
@@ -21,14 +21,14 @@ final class Recovery {
 
     private final Loop loop;
     private final Duration othersNeed;
-    private final Rerun<Void> restore;
-    private final Rerun<Void> reread;
+    private final SingleFlight<Void> restore;
+    private final SingleFlight<Void> reread;
     private Loop.Timer secondPass = Loop.Timer.NONE;
 
     Recovery(
-            Holdings holdings,
-            Watches watches,
-            Viewers viewers,
+            NodeLeases nodeLeases,
+            WatchIndex watches,
+            ViewerIndex viewers,
             Mailboxes mailboxes,
             People people,
             Loop loop,
@@ -36,16 +36,17 @@ final class Recovery {
             Duration othersNeed) {
         this.loop = loop;
         this.othersNeed = othersNeed;
-        reread = new Rerun<>(loop, () -> {
+        reread = new SingleFlight<>(loop, () -> {
             telemetry.count(Count.REREADS);
             return Futures.all(List.of(people.reread(), watches.reread(), viewers.reread(), mailboxes.reread()))
                     .thenRun(() -> {});
         });
-        restore = new Rerun<>(loop, () -> {
+        restore = new SingleFlight<>(loop, () -> {
             telemetry.count(Count.RESTORES);
             people.fences().restore();
             viewers.restore();
-            return holdings.restore()
+            return nodeLeases
+                    .restore()
                     .thenCombine(watches.restore(), (leases, watched) -> true)
                     .thenRun(reread::request);
         });
@@ -62,7 +63,7 @@ final class Recovery {
     }
 
     /** A reaper that had given this node up may be in the middle of a step, which a first pass would only race. */
-    void restoreAfterBeingMissed() {
+    void restoreAfterSuspicion() {
         restore();
         loop.schedule(A_REAPERS_STEP, restore::request);
     }

@@ -3,8 +3,8 @@ package dev.muster.core.node;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.StoreClock;
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.DaemonThreads;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.loop.Threads;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.store.cassandra.Coordination;
@@ -29,7 +29,8 @@ final class RegistryCoordination implements Coordination, AutoCloseable {
     private final Registry registry;
     private final NodeId self = new NodeId("starting", new SecureRandom().nextLong());
     private final StoreClock clock = new StoreClock(Clock.system());
-    private final ScheduledExecutorService timer = Executors.newSingleThreadScheduledExecutor(Threads.named("clock"));
+    private final ScheduledExecutorService timer =
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("clock"));
     private volatile boolean isClockKnown;
     /** Until the first reading, as if a node listed none. */
     private volatile Set<String> datacenters = Set.of("");
@@ -71,11 +72,11 @@ final class RegistryCoordination implements Coordination, AutoCloseable {
     /** While the live store is away, the clock runs on from the last reading. */
     private boolean read() {
         long asked = clock.nanos();
-        return registry.roll()
-                .thenAccept(roll -> {
-                    clock.observe(roll.at(), asked, clock.nanos());
+        return registry.memberList()
+                .thenAccept(memberList -> {
+                    clock.observe(memberList.at(), asked, clock.nanos());
                     isClockKnown = true;
-                    follow(roll.datacentersInUse());
+                    follow(memberList.datacentersInUse());
                 })
                 .handle((done, failure) -> failure == null)
                 .join();

@@ -53,7 +53,7 @@ final class SettingValues {
                             text(entry.getValue()),
                             file + ", line " + entry.getValue().origin().lineNumber()));
         }
-        Variables.settingsIn(environment, values.keySet())
+        EnvironmentVariables.settingsIn(environment, values.keySet())
                 .forEach((name, key) -> set(key, requireNonNull(environment.get(name)), name));
         overrides.forEach((key, text) -> set(key, text, "--set"));
     }

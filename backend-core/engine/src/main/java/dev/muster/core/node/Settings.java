@@ -1,18 +1,18 @@
 package dev.muster.core.node;
 
 import dev.muster.core.api.RequestLimits;
-import dev.muster.core.auth.Mint;
 import dev.muster.core.auth.Secret;
 import dev.muster.core.auth.TokenSettings;
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.gateway.GatewayLimits;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import dev.muster.core.nearby.NearbySettings;
 import dev.muster.core.nearby.cells.Thresholds;
 import dev.muster.core.presence.PresenceSettings;
 import dev.muster.core.remote.SignedWebhook;
-import dev.muster.core.report.Terms;
+import dev.muster.core.report.SharedSettings;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.riders.RiderSettings;
 import dev.muster.core.socket.SocketLimits;
@@ -76,7 +76,7 @@ public final class Settings {
                 values.number("limits.members", 2, 50_000),
                 values.bytes("limits.text", 1),
                 values.number("threads.webhook-queue", 1, MANY),
-                Worded.parse(
+                WireEnum.parse(
                                 ThreadSettings.Audience.class,
                                 values.oneOf("threads.audience", "anyone", "friends", "none"))
                         .orElseThrow(),
@@ -130,12 +130,12 @@ public final class Settings {
         return SettingValues.parseTime(text);
     }
 
-    public Mint mint(Secret secret) {
-        return new Mint(secret, tokens, Clock.system());
+    public TokenSigner signer(Secret secret) {
+        return new TokenSigner(secret, tokens, Clock.system());
     }
 
-    public Terms terms() {
-        return new Terms(
+    public SharedSettings shared() {
+        return new SharedSettings(
                 presence.openToAll(),
                 nearby.radiusMeters(),
                 nearby.interval(),

@@ -2,18 +2,18 @@ package dev.muster.core.node;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.bus.Post;
-import dev.muster.core.erasure.FenceBook;
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.erasure.FenceStore;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.UserId;
-import dev.muster.core.nearby.Locations;
+import dev.muster.core.nearby.SharingService;
 import dev.muster.core.ops.DeploymentView;
-import dev.muster.core.ops.direct.Audit;
-import dev.muster.core.ops.direct.Sources;
-import dev.muster.core.presence.Settler;
-import dev.muster.core.repair.Repairs;
-import dev.muster.core.repair.sweep.SweepLog;
+import dev.muster.core.ops.direct.AuditLog;
+import dev.muster.core.ops.direct.OpsStores;
+import dev.muster.core.presence.SettleHandler;
+import dev.muster.core.repair.AccountRepairer;
+import dev.muster.core.repair.sweep.SweepStore;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.Telemetry;
@@ -27,34 +27,34 @@ import org.jspecify.annotations.Nullable;
 final class Wiring {
     private Wiring() {}
 
-    static Settler settler(
+    static SettleHandler settler(
             LiveStore live,
             @Nullable DurableStore durable,
-            Post post,
+            TypedBus bus,
             Telemetry telemetry,
-            Locations locations,
+            SharingService sharingService,
             Consumer<UserId> whenChanged) {
-        return new Settler(
+        return new SettleHandler(
                 live.leases(),
                 durable == null ? null : durable.lastSeen(),
-                post,
+                bus,
                 telemetry,
-                locations::removeIfOffline,
+                sharingService::removeIfOffline,
                 whenChanged,
-                user -> new Catalogue(live, requireNonNull(durable), post).eraseAgain(user));
+                user -> new UserDataSites(live, requireNonNull(durable), bus).eraseAgain(user));
     }
 
     /** {@code stores} is null without the deployment's durable store. */
-    static Sources sources(
+    static OpsStores sources(
             Supplier<CompletableFuture<DeploymentView>> deployment,
             LiveStore live,
             @Nullable Stores stores,
-            Settler settler,
-            Post post,
+            SettleHandler settleHandler,
+            TypedBus bus,
             Settings settings,
             Clock clock) {
-        Sources.Durable kept = stores == null ? null : durable(stores, post, clock);
-        return new Sources(
+        OpsStores.Durable kept = stores == null ? null : durable(stores, bus, clock);
+        return new OpsStores(
                 deployment,
                 live.registry(),
                 live.rosters(),
@@ -62,21 +62,21 @@ final class Wiring {
                 live.policies(),
                 live.lanes(),
                 live.shards(),
-                new Repairs(live.leases(), live.keyspace(), live.watchers(), settler),
-                post,
-                settings.terms(),
+                new AccountRepairer(live.leases(), live.keyspace(), live.watchers(), settleHandler),
+                bus,
+                settings.shared(),
                 stores == null || kept == null
                         ? List.of()
-                        : new Catalogue(live, stores.durable(), post).all(kept.audit(), kept.sweeps()),
+                        : new UserDataSites(live, stores.durable(), bus).all(kept.audit(), kept.sweeps()),
                 kept);
     }
 
     /** The deployment's id, which is random, is the salt of every digest. */
-    static FenceBook fences(Stores stores, Post post) {
-        return new FenceBook(
+    static FenceStore fences(Stores stores, TypedBus bus) {
+        return new FenceStore(
                 stores.durable().archive(),
                 stores.live().fences(),
-                post,
+                bus,
                 stores.deployment().id());
     }
 
@@ -89,22 +89,22 @@ final class Wiring {
                 durable == null ? null : durable.description());
     }
 
-    private static Sources.Durable durable(Stores stores, Post post, Clock clock) {
+    private static OpsStores.Durable durable(Stores stores, TypedBus bus, Clock clock) {
         DurableStore durable = stores.durable();
-        return new Sources.Durable(
+        return new OpsStores.Durable(
                 durable.directory(),
                 durable.blocks(),
                 durable.lastSeen(),
                 durable.riders(),
                 durable.threads(),
                 durable.inboxIndex(),
-                new Audit(durable.archive(), stores.deployment().id(), clock),
-                new SweepLog(
+                new AuditLog(durable.archive(), stores.deployment().id(), clock),
+                new SweepStore(
                         durable.archive(),
                         stores.live().registry(),
                         stores.live().fences(),
                         clock),
-                fences(stores, post),
+                fences(stores, bus),
                 durable::purge);
     }
 }

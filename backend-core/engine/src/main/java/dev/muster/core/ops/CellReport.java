@@ -20,13 +20,13 @@ import org.jspecify.annotations.Nullable;
  */
 @SchemaName("CellReport")
 public record CellReport(
-        PolicyList.Line line,
+        PolicyList.CellSummary line,
         @Nullable CellLoad load,
         long version,
         @Nullable Pin pin,
         List<Node> nodes,
         List<String> shards,
-        Forecast.Ground ground,
+        Forecast.Setup ground,
         @Nullable Forecast forecast,
         List<Peak> peaks) {
     /** A living node, the version of the policies that it has adopted, and its share of the cell's load. */

@@ -7,7 +7,7 @@ import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.nearby.cells.Thresholds;
-import dev.muster.core.report.Terms;
+import dev.muster.core.report.SharedSettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 
 /** What a crowd in one cell would cost under each policy, and which limit it would reach first. */
 @SchemaName("Forecast")
-public record Forecast(String cell, Instant at, Crowd crowd, Ground ground) {
+public record Forecast(String cell, Instant at, Crowd crowd, Setup ground) {
     /** Positions, deliveries and pushes a second that one core's worth of a node handles. See docs/performance.md. */
     public static final long NODE_MESSAGES = 22_000;
 
@@ -56,7 +56,7 @@ public record Forecast(String cell, Instant at, Crowd crowd, Ground ground) {
 
     /** The deployment. {@code shards} is 0 on the memory store, and {@code nodes} is at least 1. */
     @SchemaName("ForecastGround")
-    public record Ground(int nodes, int shards, Terms terms) {}
+    public record Setup(int nodes, int shards, SharedSettings terms) {}
 
     /** Something that can run out, and the share of it that the crowd would use. */
     public record Limit(String name, double share) {}

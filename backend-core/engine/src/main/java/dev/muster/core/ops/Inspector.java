@@ -34,16 +34,16 @@ public interface Inspector {
 
     CompletableFuture<UserThreads> threads(UserId user);
 
-    RiderDesk riders();
+    RiderQueries riders();
 
     CompletableFuture<PolicyList> policies();
 
     /** Of the cell that holds this geohash. */
     CompletableFuture<CellReport> cell(String geohash);
 
-    CompletableFuture<Events> events(Range range);
+    CompletableFuture<Events> events(TimeRange range);
 
-    CompletableFuture<Rates> rates(Range range);
+    CompletableFuture<Rates> rates(TimeRange range);
 
     /** The latest stored sweeps, newest first. */
     CompletableFuture<List<SweepReport>> sweeps();

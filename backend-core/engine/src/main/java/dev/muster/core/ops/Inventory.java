@@ -1,6 +1,6 @@
 package dev.muster.core.ops;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
@@ -11,22 +11,22 @@ import org.jspecify.annotations.Nullable;
 
 /** What each place in the catalogue holds of one user. */
 @SchemaName("Inventory")
-public record Inventory(List<Line> places) {
+public record Inventory(List<SiteCount> places) {
     /** {@code count} is null, and {@code problem} says why, if the place could not be read. */
     @SchemaName("InventoryLine")
-    public record Line(
-            Place.Store store,
+    public record SiteCount(
+            UserDataSite.Store store,
             String place,
             @Nullable Long count,
             @Nullable String problem) {}
 
-    public static CompletableFuture<Inventory> take(List<Place> catalogue, UserId user) {
+    public static CompletableFuture<Inventory> take(List<UserDataSite> sites, UserId user) {
         return Futures.each(
-                        catalogue,
-                        place -> Futures.attempt(() -> place.count().apply(user))
-                                .handle((count, failure) -> new Line(
-                                        place.store(),
-                                        place.name(),
+                        sites,
+                        userData -> Futures.attempt(() -> userData.count().apply(user))
+                                .handle((count, failure) -> new SiteCount(
+                                        userData.store(),
+                                        userData.name(),
                                         count,
                                         failure == null ? null : Futures.message(failure))))
                 .thenApply(Inventory::new);

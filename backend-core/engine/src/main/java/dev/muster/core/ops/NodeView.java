@@ -2,7 +2,7 @@ package dev.muster.core.ops;
 
 import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.model.SchemaName;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import java.time.Duration;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +37,7 @@ public record NodeView(
         @Nullable String socket,
         @Nullable String api,
         @Nullable DrainProgress drain) {
-    public enum Life implements Worded {
+    public enum Life implements WireEnum {
         LIVE,
         /** Closing its sockets, and taking no new ones. */
         DRAINING,

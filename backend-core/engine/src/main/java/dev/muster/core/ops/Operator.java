@@ -13,7 +13,7 @@ public interface Operator {
     SweepRun sweep(SweepPlan plan, boolean apply);
 
     /** Changes a stored sweep, wherever it runs. One whose owner has gone is taken over. */
-    CompletableFuture<Void> steer(String sweep, SweepChange change);
+    CompletableFuture<Void> changeSweep(String sweep, SweepChange change);
 
     /** Repairs what a sweep would find in one account, and reports on it afresh. */
     CompletableFuture<UserReport> repair(UserId user);
@@ -25,7 +25,7 @@ public interface Operator {
     CompletableFuture<Void> withdrawTokens(UserId user);
 
     /** A store that fails on the way gives an incomplete receipt. */
-    CompletableFuture<Receipt> erase(UserId user);
+    CompletableFuture<ErasureReceipt> erase(UserId user);
 
     /**
      * Asks the running node of this name to drain. The wish is stored, and the node finds it with its next beat.
@@ -35,7 +35,7 @@ public interface Operator {
     CompletableFuture<Void> drain(String node, boolean evenIfLast);
 
     /** Pins the cell that holds this geohash. The nodes adopt the policy within seconds. */
-    CompletableFuture<Void> pin(String geohash, PinOrder order);
+    CompletableFuture<Void> pin(String geohash, PinRequest order);
 
     CompletableFuture<Void> unpin(String geohash);
 

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The cells whose policy is not the usual one, or is pinned. */
 @SchemaName("PolicyList")
-public record PolicyList(long version, List<Line> cells) {
+public record PolicyList(long version, List<CellSummary> cells) {
     /**
      * One cell's policy.
      *
@@ -19,14 +19,14 @@ public record PolicyList(long version, List<Line> cells) {
      * @param pinnedUntil null if it was chosen from the measured rate
      */
     @SchemaName("PolicyListLine")
-    public record Line(
+    public record CellSummary(
             String cell,
             CellPolicy policy,
             @Nullable CellMode leaving,
             @Nullable Instant pinnedUntil) {
-        public static Line of(String geohash, Policies policies) {
-            Policies.Entry entry = policies.of(geohash);
-            return new Line(
+        public static CellSummary of(String geohash, Policies policies) {
+            Policies.CellState entry = policies.of(geohash);
+            return new CellSummary(
                     geohash,
                     Grid.isPolar(geohash) ? Policies.POLAR : entry.policy(),
                     entry.leaving(),
@@ -39,7 +39,7 @@ public record PolicyList(long version, List<Line> cells) {
                 policies.version(),
                 policies.cells().keySet().stream()
                         .sorted()
-                        .map(cell -> Line.of(cell, policies))
+                        .map(cell -> CellSummary.of(cell, policies))
                         .toList());
     }
 
@@ -47,7 +47,7 @@ public record PolicyList(long version, List<Line> cells) {
         return cells.stream()
                 .filter(line -> line.cell().equals(geohash))
                 .findFirst()
-                .orElseGet(() -> Line.of(geohash, Policies.NONE))
+                .orElseGet(() -> CellSummary.of(geohash, Policies.NONE))
                 .policy();
     }
 }

@@ -11,10 +11,10 @@ import java.util.List;
  * @param step 10 s for up to two hours of figures, and otherwise 5 min
  */
 @SchemaName("Rates")
-public record Rates(Duration step, List<Point> points) {
+public record Rates(Duration step, List<Sample> points) {
     /** Rates are per second. The harm is in whole counts over the step. */
     @SchemaName("RatesPoint")
-    public record Point(
+    public record Sample(
             Instant at,
             long connections,
             double heartbeats,

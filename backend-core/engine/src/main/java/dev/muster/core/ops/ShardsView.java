@@ -2,7 +2,7 @@ package dev.muster.core.ops;
 
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.SlotRange;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -40,7 +40,7 @@ public record ShardsView(Kind kind, List<Shard> shards) {
         return answered == servers.size() ? Optional.empty() : Optional.of(answered + " of " + servers.size() + noun);
     }
 
-    public enum Kind implements Worded {
+    public enum Kind implements WireEnum {
         /** The shards are the memory store's partitions. */
         MEMORY,
         REDIS,

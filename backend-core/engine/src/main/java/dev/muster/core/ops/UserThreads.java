@@ -3,11 +3,11 @@ package dev.muster.core.ops;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.ops.direct.Sources;
-import dev.muster.core.threads.Charters;
+import dev.muster.core.ops.direct.OpsStores;
 import dev.muster.core.threads.Inboxes;
 import dev.muster.core.threads.Message;
 import dev.muster.core.threads.ThreadLists;
+import dev.muster.core.threads.ThreadRepository;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -19,10 +19,10 @@ import org.jspecify.annotations.Nullable;
  * @param more whether they have others
  */
 @SchemaName("UserThreads")
-public record UserThreads(List<Line> threads, boolean more) {
+public record UserThreads(List<ThreadSummary> threads, boolean more) {
     /** {@code with} is the other member of a direct thread, and {@code lastAt} is null with no message. */
     @SchemaName("UserThreadsLine")
-    public record Line(
+    public record ThreadSummary(
             ThreadId thread,
             @Nullable UserId with,
             int members,
@@ -31,18 +31,18 @@ public record UserThreads(List<Line> threads, boolean more) {
             boolean muted,
             @Nullable Instant lastAt) {}
 
-    public static CompletableFuture<UserThreads> read(Sources.Durable durable, UserId user) {
+    public static CompletableFuture<UserThreads> read(OpsStores.Durable durable, UserId user) {
         return new Inboxes(
-                        new Charters(durable.threads()),
-                        new ThreadLists(durable.threads(), durable.inboxIndex(), ThreadLists.Upkeep.NONE))
+                        new ThreadRepository(durable.threads()),
+                        new ThreadLists(durable.threads(), durable.inboxIndex(), ThreadLists.IndexRepair.NONE))
                 .of(user, null, Inboxes.USUAL_PAGE)
                 .thenApply(inbox -> new UserThreads(
                         inbox.threads().stream().map(UserThreads::line).toList(), inbox.next() != null));
     }
 
-    private static Line line(Inboxes.Line line) {
+    private static ThreadSummary line(Inboxes.InboxItem line) {
         Message last = line.lastMessage();
-        return new Line(
+        return new ThreadSummary(
                 line.thread(),
                 line.with(),
                 line.members(),

@@ -1,14 +1,14 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.model.SchemaName;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 
 /** The answer to "why does this user show as they do?", as a kind and one or two sentences. */
 @SchemaName("Verdict")
 public record Verdict(Kind kind, String text) {
 
     /** Four plain outcomes, and then one kind for each {@link Finding}. */
-    public enum Kind implements Worded {
+    public enum Kind implements WireEnum {
         LIVE,
         OFFLINE,
         NEVER_SEEN,

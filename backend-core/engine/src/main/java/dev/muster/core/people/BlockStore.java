@@ -1,6 +1,6 @@
 package dev.muster.core.people;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.UserId;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -32,5 +32,5 @@ public interface BlockStore {
     CompletableFuture<Void> unblock(UserId user, UserId other);
 
     /** Every row that names a user, under their own id and under others'. */
-    Place place();
+    UserDataSite userData();
 }

@@ -1,7 +1,7 @@
 package dev.muster.core.people;
 
-import dev.muster.core.bus.Post;
-import dev.muster.core.erasure.Place;
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
@@ -38,16 +38,16 @@ public final class Blocks {
     }
 
     /** A user's blocks as erasure needs them. The nodes of those on the other side read their own again. */
-    public static Place place(BlockStore store, Post post) {
-        Place rows = store.place();
-        return new Place(
+    public static UserDataSite place(BlockStore store, TypedBus bus) {
+        UserDataSite rows = store.userData();
+        return new UserDataSite(
                 rows.store(),
                 rows.name(),
                 rows.count(),
                 user -> store.blocksOf(user)
                         .thenCompose(lists -> rows.erase()
                                 .apply(user)
-                                .thenCompose(erased -> People.announceErased(user, lists.eitherWay(), post))));
+                                .thenCompose(erased -> People.announceErased(user, lists.eitherWay(), bus))));
     }
 
     /** Only those whom the user has blocked. Nobody is told who has blocked them. */

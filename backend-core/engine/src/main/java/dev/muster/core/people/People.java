@@ -1,9 +1,9 @@
 package dev.muster.core.people;
 
-import dev.muster.core.bus.Post;
 import dev.muster.core.bus.Topic;
+import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
@@ -26,32 +26,32 @@ public final class People {
 
     private final Directory directory;
     private final Fences fences;
-    private final Post post;
+    private final TypedBus bus;
     private final Loop loop;
     private final int maxFriends;
-    private final Mirror<Profile> profiles;
-    private final Mirror<Relations> relations;
+    private final WatchedCache<Profile> profiles;
+    private final WatchedCache<Relations> relations;
     private final Reservations<UserId> joining;
 
-    public People(Directory directory, BlockStore blocks, Fences fences, Post post, Loop loop, int maxFriends) {
+    public People(Directory directory, BlockStore blocks, Fences fences, TypedBus bus, Loop loop, int maxFriends) {
         this.fences = fences;
         this.directory = directory;
-        this.post = post;
+        this.bus = bus;
         this.loop = loop;
         this.maxFriends = maxFriends;
-        profiles = new Mirror<>(loop, directory::profile);
-        relations = new Mirror<>(loop, user -> Relations.read(directory, blocks, user));
+        profiles = new WatchedCache<>(loop, directory::profile);
+        relations = new WatchedCache<>(loop, user -> Relations.read(directory, blocks, user));
         joining = new Reservations<>(loop);
     }
 
     public CompletableFuture<Void> start() {
-        return post.subscribe(CHANGES, this::invalidate);
+        return bus.subscribe(CHANGES, this::invalidate);
     }
 
     /** A user's friendships as erasure needs them. Both directions go, so the user leaves their friends' lists. */
-    public static Place friendships(Directory directory, Post post) {
-        return new Place(
-                Place.Store.DURABLE,
+    public static UserDataSite friendships(Directory directory, TypedBus bus) {
+        return new UserDataSite(
+                UserDataSite.Store.DURABLE,
                 "Friendships",
                 user -> directory.friends(user).thenApply(all -> (long) all.size()),
                 user -> directory
@@ -60,11 +60,11 @@ public final class People {
                                         List.copyOf(all),
                                         UNFRIENDED_AT_ONCE,
                                         friend -> directory.unfriend(new Friendship(user, friend)))
-                                .thenCompose(done -> announceErased(user, all, post))));
+                                .thenCompose(done -> announceErased(user, all, bus))));
     }
 
-    static CompletableFuture<Void> announceErased(UserId user, Set<UserId> others, Post post) {
-        return post.publish(
+    static CompletableFuture<Void> announceErased(UserId user, Set<UserId> others, TypedBus bus) {
+        return bus.publish(
                 CHANGES,
                 new Changed(
                         List.of(user),
@@ -75,11 +75,11 @@ public final class People {
         return fences;
     }
 
-    public Mirror<Profile> profiles() {
+    public WatchedCache<Profile> profiles() {
         return profiles;
     }
 
-    public Mirror<Relations> relations() {
+    public WatchedCache<Relations> relations() {
         return relations;
     }
 
@@ -113,7 +113,7 @@ public final class People {
                 .distinct()
                 .toList();
         return fences.guard(users, () -> directory.befriend(kept))
-                .thenCompose(written -> post.publish(CHANGES, new Changed(List.of(), users)))
+                .thenCompose(written -> bus.publish(CHANGES, new Changed(List.of(), users)))
                 .thenApply(told -> leftOut);
     }
 
@@ -142,7 +142,7 @@ public final class People {
     private CompletableFuture<Void> announced(CompletableFuture<Void> write, Changed changed) {
         return loop.on(write).whenComplete((written, failure) -> {
             invalidate(changed);
-            post.send(CHANGES, changed);
+            bus.send(CHANGES, changed);
         });
     }
 

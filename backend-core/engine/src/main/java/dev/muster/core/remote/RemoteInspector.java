@@ -14,12 +14,12 @@ import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.PolicyList;
-import dev.muster.core.ops.Range;
 import dev.muster.core.ops.Rates;
-import dev.muster.core.ops.RiderDesk;
+import dev.muster.core.ops.RiderQueries;
 import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.ShardsView;
-import dev.muster.core.ops.SweepOrder;
+import dev.muster.core.ops.SweepRequest;
+import dev.muster.core.ops.TimeRange;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.UserThreads;
 import dev.muster.core.repair.sweep.SweepPlan;
@@ -97,8 +97,8 @@ public final class RemoteInspector implements Inspector {
     }
 
     @Override
-    public RiderDesk riders() {
-        return new RemoteRiderDesk(api);
+    public RiderQueries riders() {
+        return new RemoteRiderQueries(api);
     }
 
     @Override
@@ -112,24 +112,24 @@ public final class RemoteInspector implements Inspector {
     }
 
     @Override
-    public CompletableFuture<Events> events(Range range) {
+    public CompletableFuture<Events> events(TimeRange range) {
         return api.get(OPS + "events" + query(range), Events.class);
     }
 
     @Override
-    public CompletableFuture<Rates> rates(Range range) {
+    public CompletableFuture<Rates> rates(TimeRange range) {
         return api.get(OPS + "rates" + query(range), Rates.class);
     }
 
     @Override
     public CompletableFuture<List<SweepReport>> sweeps() {
-        return api.get(OPS + "sweeps", SweepOrder.Listing.class).thenApply(SweepOrder.Listing::sweeps);
+        return api.get(OPS + "sweeps", SweepRequest.Listing.class).thenApply(SweepRequest.Listing::sweeps);
     }
 
     @Override
     public SweepRun dryRun(SweepPlan plan, Author by) {
         String path = OPS + "sweeps?reason=" + ApiClient.encode(by.reason());
-        return new RemoteSweep(api, plan, false, api.send("POST", path, SweepOrder.of(plan, false, false)));
+        return new RemoteSweep(api, plan, false, api.send("POST", path, SweepRequest.of(plan, false, false)));
     }
 
     @Override
@@ -145,7 +145,7 @@ public final class RemoteInspector implements Inspector {
         return OPS + "cells/" + ApiClient.encode(geohash);
     }
 
-    private static String query(Range range) {
+    private static String query(TimeRange range) {
         return "?from=" + range.from() + "&to=" + range.to();
     }
 

@@ -2,12 +2,12 @@ package dev.muster.core.remote;
 
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.ops.ErasureReceipt;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.PinOrder;
-import dev.muster.core.ops.Receipt;
-import dev.muster.core.ops.SweepOrder;
+import dev.muster.core.ops.PinRequest;
+import dev.muster.core.ops.SweepRequest;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.repair.sweep.SweepChange;
 import dev.muster.core.repair.sweep.SweepPlan;
@@ -22,11 +22,11 @@ record RemoteOperator(ApiClient api, Inspector inspector, String reason) impleme
     @Override
     public SweepRun sweep(SweepPlan plan, boolean apply) {
         return new RemoteSweep(
-                api, plan, apply, send("POST", RemoteInspector.OPS + "sweeps?", SweepOrder.of(plan, apply, true)));
+                api, plan, apply, send("POST", RemoteInspector.OPS + "sweeps?", SweepRequest.of(plan, apply, true)));
     }
 
     @Override
-    public CompletableFuture<Void> steer(String sweep, SweepChange change) {
+    public CompletableFuture<Void> changeSweep(String sweep, SweepChange change) {
         return send("PATCH", RemoteInspector.OPS + "sweeps/" + ApiClient.encode(sweep) + "?", change)
                 .thenRun(() -> {});
     }
@@ -51,8 +51,8 @@ record RemoteOperator(ApiClient api, Inspector inspector, String reason) impleme
     }
 
     @Override
-    public CompletableFuture<Receipt> erase(UserId user) {
-        return post(RemoteInspector.path(user) + "/erase", Map.of("confirm", user), Receipt.class);
+    public CompletableFuture<ErasureReceipt> erase(UserId user) {
+        return post(RemoteInspector.path(user) + "/erase", Map.of("confirm", user), ErasureReceipt.class);
     }
 
     @Override
@@ -66,7 +66,7 @@ record RemoteOperator(ApiClient api, Inspector inspector, String reason) impleme
     }
 
     @Override
-    public CompletableFuture<Void> pin(String geohash, PinOrder order) {
+    public CompletableFuture<Void> pin(String geohash, PinRequest order) {
         return send("PUT", RemoteInspector.cellPath(geohash) + "/pin?", order).thenRun(() -> {});
     }
 

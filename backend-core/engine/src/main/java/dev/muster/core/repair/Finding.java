@@ -1,9 +1,9 @@
 package dev.muster.core.repair;
 
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 
 /** A fault that a sweep can find in an account, gravest first. */
-public enum Finding implements Worded {
+public enum Finding implements WireEnum {
     GHOST("stored as online or away with no lease"),
     HIDDEN("holds a lease that the stored state does not show"),
     ORPHAN("lists a device that has no lease"),

@@ -29,10 +29,10 @@ public interface Keyspace {
      *
      * @param device for a lease or a route
      */
-    record Trace(UserId user, @Nullable DeviceId device) {}
+    record UserKey(UserId user, @Nullable DeviceId device) {}
 
     /** A page of the walk, and how many keys of any kind it passed over. */
-    record Stretch(Page<Trace> page, int keysWalked) {}
+    record WalkPage(Page<UserKey> page, int keysWalked) {}
 
     /**
      * A key that has one of a user's names, and is not in Muster's shape.
@@ -50,7 +50,7 @@ public interface Keyspace {
     CompletableFuture<List<Segment>> segments();
 
     /** Walks about {@code keys} keys on from a cursor, passing over those that are not Muster's. Writes nothing. */
-    CompletableFuture<Stretch> walk(String segment, String cursor, int keys);
+    CompletableFuture<WalkPage> walk(String segment, String cursor, int keys);
 
     /** Among the keys of a user, their listed devices and these; none in a store that is never shared. Writes nothing. */
     default CompletableFuture<List<ForeignKey>> foreignKeys(UserId user, Set<DeviceId> strays) {

@@ -3,10 +3,10 @@ package dev.muster.core.repair;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.Registry;
-import dev.muster.core.fleet.Roll;
-import dev.muster.core.fleet.Rosters;
+import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.telemetry.Count;
@@ -25,47 +25,47 @@ public final class Reaper {
     private static final Duration JOB_LEASE = ofSeconds(3);
 
     private final Membership membership;
-    private final Repairs repairs;
-    private final Rosters rosters;
+    private final AccountRepairer repairer;
+    private final RosterStore rosters;
     private final Registry registry;
     private final Loop loop;
     private final Telemetry telemetry;
-    private final Map<NodeId, Reaping> reapings = new LinkedHashMap<>();
-    private final Missing missing = new Missing();
-    private Roll roll;
+    private final Map<NodeId, ReapJob> jobs = new LinkedHashMap<>();
+    private final LostMembers missing = new LostMembers();
+    private MemberList memberList;
     private boolean stopped;
 
     public Reaper(
             Membership membership,
-            Repairs repairs,
-            Rosters rosters,
+            AccountRepairer repairer,
+            RosterStore rosters,
             Registry registry,
             Loop loop,
             Telemetry telemetry) {
         this.membership = membership;
-        this.repairs = repairs;
+        this.repairer = repairer;
         this.rosters = rosters;
         this.registry = registry;
         this.loop = loop;
         this.telemetry = telemetry;
-        roll = membership.roll();
+        memberList = membership.memberList();
     }
 
     /** What each reaping has done so far may have been undone, so it begins again. */
     public void storeLost() {
         missing.storeLost();
-        List.copyOf(reapings.keySet()).forEach(this::callOff);
+        List.copyOf(jobs.keySet()).forEach(this::cancel);
     }
 
-    public void rollCalled(Roll called) {
-        roll = missing.complete(called);
-        for (Reaping reaping : List.copyOf(reapings.values())) {
-            if (!roll.members().contains(reaping.member())) {
-                callOff(reaping.member().id());
+    public void membersUpdated(MemberList latest) {
+        memberList = missing.complete(latest);
+        for (ReapJob job : List.copyOf(jobs.values())) {
+            if (!memberList.members().contains(job.member())) {
+                cancel(job.member().id());
             }
         }
-        for (Member member : roll.members()) {
-            if (!stopped && !member.id().equals(membership.self()) && member.isSuspectAt(roll.at())) {
+        for (Member member : memberList.members()) {
+            if (!stopped && !member.id().equals(membership.self()) && member.isSuspectAt(memberList.at())) {
                 loop.when(
                         registry.claim("reap:" + member.id(), membership.self(), JOB_LEASE),
                         own -> claimed(member, own),
@@ -76,40 +76,40 @@ public final class Reaper {
 
     public void stop() {
         stopped = true;
-        List.copyOf(reapings.keySet()).forEach(this::callOff);
+        List.copyOf(jobs.keySet()).forEach(this::cancel);
     }
 
     private void claimed(Member member, boolean own) {
-        if (!own || stopped || !roll.members().contains(member)) {
-            callOff(member.id());
+        if (!own || stopped || !memberList.members().contains(member)) {
+            cancel(member.id());
             return;
         }
-        Reaping reaping = reapings.computeIfAbsent(member.id(), id -> start(member));
-        if (!member.isAliveAt(roll.at())) {
-            reaping.confirmDeath();
+        ReapJob job = jobs.computeIfAbsent(member.id(), id -> start(member));
+        if (!member.isAliveAt(memberList.at())) {
+            job.confirmDeath();
         }
     }
 
-    private Reaping start(Member member) {
-        Reaping reaping = new Reaping(member, repairs, rosters, registry, membership, loop, telemetry);
+    private ReapJob start(Member member) {
+        ReapJob job = new ReapJob(member, repairer, rosters, registry, membership, loop, telemetry);
         loop.when(
-                reaping.run(),
+                job.run(),
                 forgotten -> {
                     if (forgotten) {
                         LOG.info("Reaped {}", member.id());
                         telemetry.count(Count.NODES_REAPED);
                         missing.reaped(member.id());
                     }
-                    reapings.remove(member.id(), reaping);
+                    jobs.remove(member.id(), job);
                 },
-                startedAgainAtTheNextBeat -> reapings.remove(member.id(), reaping));
-        return reaping;
+                startedAgainAtTheNextBeat -> jobs.remove(member.id(), job));
+        return job;
     }
 
-    private void callOff(NodeId node) {
-        Reaping reaping = reapings.remove(node);
-        if (reaping != null) {
-            reaping.callOff();
+    private void cancel(NodeId node) {
+        ReapJob job = jobs.remove(node);
+        if (job != null) {
+            job.cancel();
         }
     }
 }

@@ -7,7 +7,7 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Directory;
-import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.text.Hashes;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -37,12 +37,12 @@ public final class FriendSample {
     }
 
     private final Directory directory;
-    private final Leases leases;
+    private final LeaseStore leases;
     private final Loop loop;
     private final Deque<Sum> samples = new ArrayDeque<>();
     private final AtomicBoolean resting = new AtomicBoolean();
 
-    public FriendSample(Directory directory, Leases leases, Loop loop) {
+    public FriendSample(Directory directory, LeaseStore leases, Loop loop) {
         this.directory = directory;
         this.leases = leases;
         this.loop = loop;

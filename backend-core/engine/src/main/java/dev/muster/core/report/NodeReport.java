@@ -1,10 +1,10 @@
 package dev.muster.core.report;
 
 import dev.muster.core.fleet.DrainProgress;
-import dev.muster.core.fleet.Rosters;
+import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
@@ -24,15 +24,15 @@ import org.jspecify.annotations.Nullable;
  * @param delayMillis how many pushes of the last minute took how long
  */
 public record NodeReport(
-        About about,
-        Terms terms,
+        NodeInfo about,
+        SharedSettings terms,
         Machine machine,
         Map<String, Long> levels,
         Map<String, Double> perSecond,
         Map<String, Long> lastMinute,
         AccountSample accounts,
         List<Long> timeLeft,
-        List<Rosters.Entry> overdue,
+        List<RosterStore.ConnectedDevice> overdue,
         Map<String, CellLoad> cells,
         long adopted,
         Map<ThreadId, ChannelTraffic.Load> channels,
@@ -64,7 +64,7 @@ public record NodeReport(
         return levels.getOrDefault(level.word(), 0L);
     }
 
-    public double perSecond(Worded count) {
+    public double perSecond(WireEnum count) {
         return perSecond.getOrDefault(count.word(), 0.0);
     }
 

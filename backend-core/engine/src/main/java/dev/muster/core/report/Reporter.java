@@ -6,7 +6,7 @@ import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.nearby.Nearby;
 import dev.muster.core.nearby.cells.CellLoad;
-import dev.muster.core.presence.Holdings;
+import dev.muster.core.presence.NodeLeases;
 import dev.muster.core.telemetry.CpuShare;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
@@ -27,52 +27,52 @@ public final class Reporter {
 
     private static final int MAX_CELLS = 4_000;
     private final CpuShare cpu = new CpuShare();
-    private final Terms terms;
-    private final Holdings holdings;
+    private final SharedSettings terms;
+    private final NodeLeases nodeLeases;
     private final Nearby nearby;
     private final ChannelTraffic channels;
     private final FriendSample friends;
     private final Telemetry telemetry;
     private final Loop loop;
-    private final History history;
-    private Census census;
+    private final RecentCounts history;
+    private LeaseCensus census;
     private String text = "";
     private long writtenNanos;
     private Duration loopLag = Duration.ZERO;
 
     public Reporter(
-            Terms terms,
-            Holdings holdings,
+            SharedSettings terms,
+            NodeLeases nodeLeases,
             Nearby nearby,
             ChannelTraffic channels,
             FriendSample friends,
             Telemetry telemetry,
             Loop loop) {
         this.terms = terms;
-        this.holdings = holdings;
+        this.nodeLeases = nodeLeases;
         this.nearby = nearby;
         this.channels = channels;
         this.friends = friends;
         this.telemetry = telemetry;
         this.loop = loop;
-        history = new History(telemetry, loop.clock().nanos());
-        census = Census.of(holdings, loop.clock().nanos());
+        history = new RecentCounts(telemetry, loop.clock().nanos());
+        census = LeaseCensus.of(nodeLeases, loop.clock().nanos());
     }
 
     /** A node with very short leases beats far more often than a report is worth writing, so a recent one is given again. */
-    public String report(About about, @Nullable DrainProgress drain) {
+    public String report(NodeInfo about, @Nullable DrainProgress drain) {
         long now = loop.clock().nanos();
         if (text.isEmpty() || drain != null || now - writtenNanos >= FRESH_FOR_NANOS) {
             writtenNanos = now;
             history.record(now);
-            census = census.refreshed(holdings, now);
+            census = census.refreshed(nodeLeases, now);
             text = Json.write(write(about, drain));
             measureLag();
         }
         return text;
     }
 
-    private NodeReport write(About about, @Nullable DrainProgress drain) {
+    private NodeReport write(NodeInfo about, @Nullable DrainProgress drain) {
         return new NodeReport(
                 about,
                 terms,

@@ -11,7 +11,7 @@ public record ActiveTime(long seconds, List<Day> days) {
     @SchemaName("ActiveTimeDay")
     public record Day(LocalDate date, long seconds) {}
 
-    static ActiveTime of(Dates dates, Map<LocalDate, Long> seconds) {
+    static ActiveTime of(DateRange dates, Map<LocalDate, Long> seconds) {
         List<Day> days = dates.all().stream()
                 .map(date -> new Day(date, seconds.getOrDefault(date, 0L)))
                 .toList();

@@ -15,12 +15,23 @@ import org.jspecify.annotations.Nullable;
  * @param earnsUntil where its active time ends, unless the next ping comes sooner
  */
 public record Ping(
-        UserId rider, Instant at, boolean online, @Nullable Point location, Instant earnsUntil, Instant onlineUntil) {
+        UserId rider,
+        Instant at,
+        boolean online,
+        @Nullable IndexedPosition location,
+        Instant earnsUntil,
+        Instant onlineUntil) {
     public static Ping online(UserId rider, Instant at, Position position, RiderSettings settings) {
-        return new Ping(rider, at, true, Point.at(position), at.plus(settings.window()), at.plus(settings.onlineFor()));
+        return new Ping(
+                rider,
+                at,
+                true,
+                IndexedPosition.at(position),
+                at.plus(settings.window()),
+                at.plus(settings.onlineFor()));
     }
 
-    public static Ping offline(UserId rider, Instant at, @Nullable Point location) {
+    public static Ping offline(UserId rider, Instant at, @Nullable IndexedPosition location) {
         return new Ping(rider, at, false, location, at, at);
     }
 
@@ -28,7 +39,7 @@ public record Ping(
         return online && now.isBefore(onlineUntil);
     }
 
-    public Stint stint() {
-        return new Stint(at, earnsUntil);
+    public ActivePeriod period() {
+        return new ActivePeriod(at, earnsUntil);
     }
 }

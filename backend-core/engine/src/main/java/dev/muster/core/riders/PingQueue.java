@@ -6,7 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
-import dev.muster.core.loop.Rerun;
+import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
@@ -26,8 +26,8 @@ final class PingQueue {
     private final Fences fences;
     private final Loop loop;
     private final Telemetry telemetry;
-    private final Rerun<Void> drain;
-    private final Rerun<Boolean> replicated;
+    private final SingleFlight<Void> drain;
+    private final SingleFlight<Boolean> replicated;
     private boolean lastSaveFailed;
 
     PingQueue(RiderLane lane, RiderStore store, Fences fences, Loop loop, Telemetry telemetry) {
@@ -36,8 +36,9 @@ final class PingQueue {
         this.fences = fences;
         this.loop = loop;
         this.telemetry = telemetry;
-        drain = new Rerun<>(loop, () -> saveAll().whenComplete((saved, failure) -> lastSaveFailed = failure != null));
-        replicated = new Rerun<>(loop, () -> lane.replicated().exceptionally(unknown -> false));
+        drain = new SingleFlight<>(
+                loop, () -> saveAll().whenComplete((saved, failure) -> lastSaveFailed = failure != null));
+        replicated = new SingleFlight<>(loop, () -> lane.replicated().exceptionally(unknown -> false));
     }
 
     /** Completes when every ping that was queued before this call is in the durable store. */

@@ -2,7 +2,7 @@ package dev.muster.core.riders;
 
 import dev.muster.core.model.Position;
 import dev.muster.core.model.SchemaName;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import dev.muster.core.text.Json;
 import org.jspecify.annotations.Nullable;
 
@@ -13,7 +13,7 @@ public record PingRequest(
         @Nullable Double longitude,
         Status status,
         @Nullable String timestamp) {
-    public enum Status implements Worded {
+    public enum Status implements WireEnum {
         ONLINE,
         OFFLINE
     }

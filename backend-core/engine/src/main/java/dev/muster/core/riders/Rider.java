@@ -12,7 +12,7 @@ public record Rider(
         boolean online,
         @Nullable Instant lastPingAt,
         @Nullable Instant onlineUntil,
-        @Nullable Point location) {
+        @Nullable IndexedPosition location) {
     public static Rider of(UserId rider, @Nullable Ping latest, Instant now) {
         return latest == null
                 ? new Rider(rider, false, null, null, null)

@@ -23,7 +23,7 @@ public interface RiderLane {
     /** How long a lane keeps a rider who has not pinged, and a queue entry that has been saved. */
     Duration KEPT = Duration.ofDays(1);
 
-    enum Put {
+    enum PingWrite {
         STORED,
         /** The rider's latest ping was not the one that the caller had read. */
         OVERTAKEN,
@@ -50,7 +50,7 @@ public interface RiderLane {
     CompletableFuture<Optional<Ping>> read(UserId rider);
 
     /** Stores, indexes and queues a ping, if the rider's latest is still the one at {@code after}, or none for null. */
-    CompletableFuture<Put> put(Ping ping, @Nullable Instant after, int queueHolds);
+    CompletableFuture<PingWrite> put(Ping ping, @Nullable Instant after, int queueHolds);
 
     /** Whether a replica has confirmed every write that completed before this call. It waits only briefly. */
     CompletableFuture<Boolean> replicated();

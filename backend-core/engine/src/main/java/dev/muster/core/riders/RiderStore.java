@@ -1,6 +1,6 @@
 package dev.muster.core.riders;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -42,7 +42,7 @@ public interface RiderStore {
     CompletableFuture<List<Ping>> riders(@Nullable UserId after, int most);
 
     /** Oldest first, from one time and before another. */
-    CompletableFuture<List<Stint>> stints(UserId rider, Instant from, Instant before, int most);
+    CompletableFuture<List<ActivePeriod>> periods(UserId rider, Instant from, Instant before, int most);
 
     CompletableFuture<Totals> totals(UserId rider);
 
@@ -51,5 +51,5 @@ public interface RiderStore {
 
     CompletableFuture<Void> dropPings(UserId rider, Instant through);
 
-    Place place();
+    UserDataSite userData();
 }

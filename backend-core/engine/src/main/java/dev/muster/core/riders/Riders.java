@@ -16,14 +16,14 @@ import org.jspecify.annotations.Nullable;
 
 /** Riders on one node. It belongs to the node's loop. */
 public final class Riders {
-    public record Ports(Lanes lanes, RiderStore store) {}
+    public record Ports(RiderLanes lanes, RiderStore store) {}
 
     private final Ports ports;
     private final Clock clock;
     private final RiderSettings settings;
     private final List<PingQueue> queues;
-    private final Pings pings;
-    private final Upkeep upkeep;
+    private final PingHandler pings;
+    private final RiderMaintenance maintenance;
 
     public Riders(
             Ports ports, Fences fences, Membership membership, Loop loop, Telemetry telemetry, RiderSettings settings) {
@@ -33,17 +33,17 @@ public final class Riders {
         queues = ports.lanes().all().stream()
                 .map(lane -> new PingQueue(lane, ports.store(), fences, loop, telemetry))
                 .toList();
-        pings = new Pings(ports, queues, fences, clock, loop, telemetry, settings);
-        upkeep = new Upkeep(ports, queues, membership, fences, loop, settings);
+        pings = new PingHandler(ports, queues, fences, clock, loop, telemetry, settings);
+        maintenance = new RiderMaintenance(ports, queues, membership, fences, loop, settings);
     }
 
     public CompletableFuture<Void> start() {
-        return upkeep.start();
+        return maintenance.start();
     }
 
     /** The live store may have lost pings that the durable store has. */
     public void storeLost() {
-        upkeep.storeLost();
+        maintenance.storeLost();
     }
 
     /** Completes when every ping so far is in the durable store. */
@@ -51,7 +51,7 @@ public final class Riders {
         return Futures.each(queues, PingQueue::drain).thenRun(() -> {});
     }
 
-    public Pings pings() {
+    public PingHandler pings() {
         return pings;
     }
 
@@ -61,18 +61,18 @@ public final class Riders {
 
     /** Counts every ping that was acknowledged before this call, or fails. */
     public CompletableFuture<ActiveTime> activeTime(UserId rider, @Nullable LocalDate from, @Nullable LocalDate to) {
-        Dates dates = Dates.of(from, to, LocalDate.ofInstant(clock.now(), settings.zone()));
+        DateRange dates = DateRange.of(from, to, LocalDate.ofInstant(clock.now(), settings.zone()));
         return queues.get(RiderLane.of(rider))
                 .drain()
-                .thenCompose(saved -> new Ledger(ports.store(), settings.zone()).read(rider, dates));
+                .thenCompose(saved -> new ActiveTimeLedger(ports.store(), settings.zone()).read(rider, dates));
     }
 
-    public CompletableFuture<Nearest.Riders> nearest(Position from, int limit, double meters) {
+    public CompletableFuture<NearestSearch.Result> nearest(Position from, int limit, double meters) {
         if (limit > settings.nearest()) {
             throw Refusal.pastLimit("riders in limit", settings.nearest(), "limits.nearest");
         } else if (meters > settings.nearestMeters()) {
             throw Refusal.pastLimit("metres of radius", settings.nearestMeters(), "limits.nearest-radius");
         }
-        return Nearest.find(ports.lanes(), from, limit, meters, clock.now());
+        return NearestSearch.find(ports.lanes(), from, limit, meters, clock.now());
     }
 }

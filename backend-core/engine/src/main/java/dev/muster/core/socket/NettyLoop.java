@@ -1,8 +1,8 @@
 package dev.muster.core.socket;
 
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.DaemonThreads;
 import dev.muster.core.loop.Loop;
-import dev.muster.core.loop.Threads;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
@@ -30,7 +30,9 @@ public final class NettyLoop implements Loop, AutoCloseable {
 
     public NettyLoop(String name) {
         group = new MultiThreadIoEventLoopGroup(
-                1, Threads.named(name), Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
+                1,
+                DaemonThreads.named(name),
+                Epoll.isAvailable() ? EpollIoHandler.newFactory() : NioIoHandler.newFactory());
         thread = group.next();
     }
 

@@ -39,7 +39,7 @@ public final class SocketServer {
             SocketLimits limits,
             NettyLoop loop,
             Telemetry telemetry) {
-        Door door = new Door(gateway, limits, loop, telemetry);
+        ListenerState listener = new ListenerState(gateway, limits, loop, telemetry);
         ChannelFuture bound = loop.server()
                 .option(ChannelOption.SO_BACKLOG, BACKLOG)
                 .childOption(ChannelOption.SO_SNDBUF, KERNEL_SEND_BUFFER)
@@ -54,7 +54,10 @@ public final class SocketServer {
                             channel.pipeline().addLast(new SslHandler(engine));
                         }
                         channel.pipeline()
-                                .addLast(new HttpServerCodec(), new HttpObjectAggregator(0), new Upgrade(door));
+                                .addLast(
+                                        new HttpServerCodec(),
+                                        new HttpObjectAggregator(0),
+                                        new UpgradeHandler(listener));
                     }
                 })
                 .bind(address)

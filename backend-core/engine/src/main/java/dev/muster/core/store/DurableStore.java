@@ -1,7 +1,7 @@
 package dev.muster.core.store;
 
 import dev.muster.core.archive.Archive;
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.BlockStore;
@@ -49,7 +49,7 @@ public interface DurableStore extends AutoCloseable {
     Archive archive();
 
     /** A table as erasure needs it. */
-    Place rows(UserTable table);
+    UserDataSite rows(UserTable table);
 
     /** Clears what has been deleted out of the store's files, as far as a client can. */
     CompletableFuture<Void> purge();

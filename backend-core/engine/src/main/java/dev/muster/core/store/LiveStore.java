@@ -3,21 +3,21 @@ package dev.muster.core.store;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.bus.Bus;
-import dev.muster.core.erasure.FenceMirror;
-import dev.muster.core.fleet.Marker;
+import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Registry;
-import dev.muster.core.fleet.Rosters;
+import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.nearby.Positions;
+import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
 import dev.muster.core.ops.direct.ShardProbe;
-import dev.muster.core.presence.Leases;
-import dev.muster.core.presence.Watchers;
-import dev.muster.core.repair.Expiries;
+import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.WatcherStore;
+import dev.muster.core.repair.ExpiryEvents;
 import dev.muster.core.repair.Keyspace;
-import dev.muster.core.riders.Lanes;
+import dev.muster.core.riders.RiderLanes;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -44,29 +44,29 @@ public interface LiveStore extends AutoCloseable {
         return completedFuture(Optional.empty());
     }
 
-    Leases leases();
+    LeaseStore leases();
 
-    Watchers watchers();
+    WatcherStore watchers();
 
-    Positions positions();
+    PositionStore positions();
 
     PolicyStore policies();
 
-    Lanes lanes();
+    RiderLanes lanes();
 
     Registry registry();
 
-    Rosters rosters();
+    RosterStore rosters();
 
     Keyspace keyspace();
 
-    Expiries expiries();
+    ExpiryEvents expiries();
 
     ShardProbe shards();
 
-    FenceMirror fences();
+    LiveFenceStore fences();
 
-    Marker marker(NodeId node);
+    LossMarker marker(NodeId node);
 
     /** A bus with subscriptions of its own, which the caller closes. This may block while it connects. */
     Bus openBus();

@@ -1,9 +1,9 @@
 package dev.muster.core.telemetry;
 
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 
 /** Something that a node counts. Each is the metric {@code muster_<name>_total}. */
-public enum Count implements Worded {
+public enum Count implements WireEnum {
     HEARTBEATS("Heartbeats and pongs heard"),
     HINTS_DROPPED("Expiry events passed over because too many were waiting"),
     HEARTBEATS_FAILED("Heartbeats that the live store did not take"),

@@ -1,9 +1,9 @@
 package dev.muster.core.telemetry;
 
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 
 /** Something that rises and falls. Each is the metric {@code muster_<name>}. */
-public enum Level implements Worded {
+public enum Level implements WireEnum {
     CONNECTIONS("Connections that have said hello"),
     WATCHED_USERS("Users whom this node's connections watch"),
     CELL_SUBSCRIPTIONS("Channels of cells and of users on which this node hears positions"),

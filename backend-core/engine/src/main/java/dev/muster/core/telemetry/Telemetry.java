@@ -1,7 +1,7 @@
 package dev.muster.core.telemetry;
 
 import dev.muster.core.model.Cause;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import io.micrometer.core.instrument.FunctionCounter;
 import io.micrometer.core.instrument.Gauge;
 import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
@@ -101,7 +101,7 @@ public final class Telemetry {
         return registry::scrape;
     }
 
-    private static String name(Worded figure) {
+    private static String name(WireEnum figure) {
         return "muster." + figure.word().replace('-', '.');
     }
 }

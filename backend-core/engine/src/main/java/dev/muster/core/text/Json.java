@@ -20,7 +20,7 @@ import com.fasterxml.jackson.databind.json.JsonMapper;
 import com.fasterxml.jackson.databind.type.LogicalType;
 import com.fasterxml.jackson.datatype.jsr310.JavaTimeModule;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.Collection;
@@ -135,9 +135,9 @@ public final class Json {
         Class<?> type = failure instanceof MismatchedInputException mismatch ? mismatch.getTargetType() : null;
         if (type == null) {
             return "a valid value";
-        } else if (type.isEnum() && Worded.class.isAssignableFrom(type)) {
+        } else if (type.isEnum() && WireEnum.class.isAssignableFrom(type)) {
             return Arrays.stream(type.getEnumConstants())
-                    .map(constant -> ((Worded) constant).word())
+                    .map(constant -> ((WireEnum) constant).word())
                     .collect(Collectors.joining(", ", "one of ", ""));
         } else if (Number.class.isAssignableFrom(type)) {
             return "a number";

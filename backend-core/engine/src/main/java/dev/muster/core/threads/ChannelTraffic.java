@@ -39,8 +39,8 @@ public final class ChannelTraffic {
         currentNanos = earlierNanos;
     }
 
-    void count(Charter charter, int messages) {
-        current.merge(charter.thread(), new Sent(charter.members().size(), messages), Sent::plus);
+    void count(ThreadInfo info, int messages) {
+        current.merge(info.thread(), new Sent(info.members().size(), messages), Sent::plus);
     }
 
     /** Over the last half minute to a minute. Asking is what ages the counts, so it is done with every report. */

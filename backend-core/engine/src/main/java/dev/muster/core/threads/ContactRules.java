@@ -33,10 +33,10 @@ record ContactRules(BlockStore blocks, Directory directory, ThreadSettings.Audie
     }
 
     /** For a member who would open, name or send in a thread. A block closes a direct thread, and no group. */
-    CompletableFuture<Void> checkNotBlocked(@Nullable UserId caller, Charter charter) {
+    CompletableFuture<Void> checkNotBlocked(@Nullable UserId caller, ThreadInfo info) {
         return caller == null
                 ? Futures.done()
-                : charter.partnerOf(caller)
+                : info.partnerOf(caller)
                         .map(partner -> blocks.hasBlocked(partner, caller).thenAccept(hasBlocked -> {
                             if (hasBlocked) {
                                 throw blocked();

@@ -1,6 +1,6 @@
 package dev.muster.core.threads;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
@@ -15,7 +15,7 @@ import java.util.concurrent.CompletableFuture;
  * at their heads. A parked one is stored in order, under the time of its last message. The next message makes it active
  * again, so one parking pays for at most one such write. A thread can be both for a while, and is never neither.
  *
- * <p>Each write carries the thread's {@link Head#revision}, so that a late removal cannot undo a newer write. A late write
+ * <p>Each write carries the thread's {@link ThreadHead#revision}, so that a late removal cannot undo a newer write. A late write
  * may bring back what was removed, which costs a read and misleads nobody.
  */
 public interface InboxIndex {
@@ -57,5 +57,5 @@ public interface InboxIndex {
     /** Makes every index that was begun by then count as not built. */
     CompletableFuture<Void> markOlderNodeSeen(Instant at);
 
-    Place place();
+    UserDataSite userData();
 }

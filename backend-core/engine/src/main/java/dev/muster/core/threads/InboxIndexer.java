@@ -2,12 +2,12 @@ package dev.muster.core.threads;
 
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Capability;
-import dev.muster.core.fleet.Roll;
-import dev.muster.core.loop.Backlog;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
-import dev.muster.core.loop.Rerun;
+import dev.muster.core.loop.RetryQueue;
+import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Count;
@@ -23,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Keeps users' lists of threads, and the {@link InboxIndex}, in step with what this node writes. It may be called from any thread. */
-final class InboxIndexer implements ThreadLists.Upkeep {
+final class InboxIndexer implements ThreadLists.IndexRepair {
     private static final int WRITTEN_AT_ONCE = 256;
     private static final int TIDIED_AT_ONCE = 4;
     private static final int MOST_WAITING = 10_000;
@@ -37,9 +37,9 @@ final class InboxIndexer implements ThreadLists.Upkeep {
     private final Fences fences;
     private final Loop loop;
     private final Telemetry telemetry;
-    private final Backlog retries;
-    private final Backlog tidying;
-    private final Rerun<Void> noteOlderNode;
+    private final RetryQueue retries;
+    private final RetryQueue tidying;
+    private final SingleFlight<Void> noteOlderNode;
     /** The users who are waiting to be tidied or being so, and whether it has been asked for again since. */
     private final Map<UserId, Boolean> untidy = new HashMap<>();
 
@@ -48,7 +48,7 @@ final class InboxIndexer implements ThreadLists.Upkeep {
     private volatile boolean kept = true;
 
     InboxIndexer(
-            Charters charters,
+            ThreadRepository repository,
             InboxIndex index,
             Fences fences,
             Clock clock,
@@ -59,40 +59,40 @@ final class InboxIndexer implements ThreadLists.Upkeep {
         this.fences = fences;
         this.loop = loop;
         this.telemetry = telemetry;
-        store = charters.store();
-        parking = new InboxParking(new ThreadLists(store, index, NONE), charters, clock, channelAbove);
-        retries = new Backlog(loop, telemetry);
-        tidying = new Backlog(loop, telemetry, Level.BACKLOG, TIDIED_AT_ONCE, MOST_WAITING);
-        noteOlderNode = new Rerun<>(loop, this::noteOlderNode);
+        store = repository.store();
+        parking = new InboxParking(new ThreadLists(store, index, NONE), repository, clock, channelAbove);
+        retries = new RetryQueue(loop, telemetry);
+        tidying = new RetryQueue(loop, telemetry, Level.BACKLOG, TIDIED_AT_ONCE, MOST_WAITING);
+        noteOlderNode = new SingleFlight<>(loop, this::noteOlderNode);
     }
 
     /** Lists a thread under some users. It comes before the charter that seats them, so no seat is ever unlisted. */
-    CompletableFuture<Void> joining(Charter seating, long version, List<UserId> users) {
+    CompletableFuture<Void> joining(ThreadInfo seating, long version, List<UserId> users) {
         return Futures.inBatches(users, WRITTEN_AT_ONCE, user -> {
-            Charter.Seat seat = seating.seatOf(user);
+            ThreadInfo.ThreadMember member = seating.member(user);
             return CompletableFuture.allOf(
-                    store.markRead(user, seating.thread(), seat, seat.joinedAfter()),
-                    activate(user, seating.thread(), Head.revision(version, 0)));
+                    store.markRead(user, seating.thread(), member, member.joinedAfter()),
+                    activate(user, seating.thread(), ThreadHead.revision(version, 0)));
         });
     }
 
     /** After the charter that is without the user. It never fails. */
-    CompletableFuture<Void> left(UserId user, Charter.Seat seat, Charter without) {
+    CompletableFuture<Void> left(UserId user, ThreadInfo.ThreadMember member, ThreadInfo without) {
         ThreadId thread = without.thread();
         return nowOrLater(() -> store.head(thread)
                 .thenCompose(head -> CompletableFuture.allOf(
                         store.markLeft(
                                 user,
                                 thread,
-                                seat.joinedAt(),
+                                member.joinedAt(),
                                 head.orElseThrow().seq()),
-                        parking.drop(user, thread, Head.revision(without.version(), 0)))));
+                        parking.drop(user, thread, ThreadHead.revision(without.version(), 0)))));
     }
 
     /** After a commit: makes a thread active for those who parked it earlier. It never fails. */
-    CompletableFuture<Void> moved(Charter charter, long seq) {
-        long revision = Head.revision(charter.version(), seq);
-        return nowOrLater(() -> index.parkedIn(charter.thread())
+    CompletableFuture<Void> moved(ThreadInfo info, long seq) {
+        long revision = ThreadHead.revision(info.version(), seq);
+        return nowOrLater(() -> index.parkedIn(info.thread())
                 .thenCompose(entries -> Futures.inBatches(
                         entries.stream()
                                 .filter(entry -> entry.revision() < revision)
@@ -102,12 +102,14 @@ final class InboxIndexer implements ThreadLists.Upkeep {
     }
 
     /** On the loop. An older node counts until it is reaped, so one that ran while no other did is still noticed. */
-    void rollCalled(Roll roll) {
-        boolean olderNodeIsListed = roll.members().stream()
-                .anyMatch(member ->
-                        !roll.capabilities().getOrDefault(member.id(), Set.of()).contains(Capability.INBOX_INDEX));
+    void membersUpdated(MemberList memberList) {
+        boolean olderNodeIsListed = memberList.members().stream()
+                .anyMatch(member -> !memberList
+                        .capabilities()
+                        .getOrDefault(member.id(), Set.of())
+                        .contains(Capability.INBOX_INDEX));
         if (olderNodeIsListed) {
-            olderNodeSeenAt = roll.at();
+            olderNodeSeenAt = memberList.at();
         }
         boolean noted = !olderNodeSeenAt.isAfter(olderNodeNotedAt);
         kept = noted && !olderNodeIsListed;

@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /** Builds one user's {@link InboxIndex}, and parks their threads when too many are active. Each step is safe to repeat. */
-record InboxParking(ThreadLists lists, Charters charters, Clock clock, int channelAbove) {
+record InboxParking(ThreadLists lists, ThreadRepository repository, Clock clock, int channelAbove) {
     static final int MOST_ACTIVE = 80;
 
     /** The latest large groups stay active: a connection follows them, and a message there must not write for each member. */
@@ -52,12 +52,13 @@ record InboxParking(ThreadLists lists, Charters charters, Clock clock, int chann
             Set<ThreadId> kept = latestFirst.stream()
                     .filter(listed -> listed.head().members() > channelAbove)
                     .limit(LARGE_KEPT)
-                    .map(ThreadLists.Listed::thread)
+                    .map(ThreadLists.ListedThread::thread)
                     .collect(Collectors.toSet());
             return Futures.inBatches(
                     latestFirst,
                     AT_ONCE,
-                    listed -> charters.isSeated(user, listed.thread(), listed.head(), clock.now())
+                    listed -> repository
+                            .isMember(user, listed.thread(), listed.head(), clock.now())
                             .thenCompose(seated -> {
                                 long revision = listed.head().revision();
                                 if (!seated) {

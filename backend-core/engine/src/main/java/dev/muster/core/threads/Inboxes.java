@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Pages of a user's threads. Nothing here writes, and it may be used from any thread. */
-public record Inboxes(Charters charters, ThreadLists lists) {
+public record Inboxes(ThreadRepository repository, ThreadLists lists) {
     public static final int USUAL_PAGE = 100;
     public static final int LONGEST_PAGE = 1_000;
 
@@ -22,7 +22,7 @@ public record Inboxes(Charters charters, ThreadLists lists) {
 
     /** One thread as a member's list shows it. */
     @SchemaName("InboxesLine")
-    public record Line(
+    public record InboxItem(
             ThreadId thread,
             @Nullable String title,
             @Nullable UserId with,
@@ -33,7 +33,7 @@ public record Inboxes(Charters charters, ThreadLists lists) {
 
     /** {@code next} is the following page's cursor, and null on the last. */
     @SchemaName("InboxesInbox")
-    public record Inbox(List<Line> threads, @Nullable String next) {}
+    public record Inbox(List<InboxItem> threads, @Nullable String next) {}
 
     @SchemaName("InboxesMessages")
     public record Messages(List<Message> messages) {}
@@ -44,13 +44,13 @@ public record Inboxes(Charters charters, ThreadLists lists) {
     }
 
     /** It asks for one more than it needs, to learn whether a page follows. */
-    private CompletableFuture<Inbox> after(UserId user, InboxKey key, int size, List<Line> lines) {
+    private CompletableFuture<Inbox> after(UserId user, InboxKey key, int size, List<InboxItem> lines) {
         return lists.after(user, key, size - lines.size() + 1)
                 .thenCompose(slice -> fill(user, slice.threads(), slice.end(), size, lines));
     }
 
     private CompletableFuture<Inbox> fill(
-            UserId user, List<ThreadLists.Listed> rest, @Nullable InboxKey end, int size, List<Line> lines) {
+            UserId user, List<ThreadLists.ListedThread> rest, @Nullable InboxKey end, int size, List<InboxItem> lines) {
         if (rest.isEmpty()) {
             return end == null ? completedFuture(new Inbox(lines, null)) : after(user, end, size, lines);
         }
@@ -66,32 +66,35 @@ public record Inboxes(Charters charters, ThreadLists lists) {
         });
     }
 
-    private CompletableFuture<List<Optional<Line>>> lines(UserId user, List<ThreadLists.Listed> threads) {
-        return charters.store()
+    private CompletableFuture<List<Optional<InboxItem>>> lines(UserId user, List<ThreadLists.ListedThread> threads) {
+        return repository
+                .store()
                 .readPositions(
-                        user, threads.stream().map(ThreadLists.Listed::thread).toList())
+                        user,
+                        threads.stream().map(ThreadLists.ListedThread::thread).toList())
                 .thenCompose(read ->
                         Futures.each(threads, listed -> line(user, listed, read.getOrDefault(listed.thread(), 0L))));
     }
 
-    private CompletableFuture<Optional<Line>> line(UserId user, ThreadLists.Listed listed, long readSeq) {
+    private CompletableFuture<Optional<InboxItem>> line(UserId user, ThreadLists.ListedThread listed, long readSeq) {
         long seq = listed.head().seq();
-        return charters.at(listed.thread(), listed.head()).thenCompose(now -> {
-            Charter charter = now.charter();
-            Charter.Seat seat = charter.members().get(user);
-            if (seat == null) {
+        return repository.at(listed.thread(), listed.head()).thenCompose(now -> {
+            ThreadInfo info = now.info();
+            ThreadInfo.ThreadMember member = info.members().get(user);
+            if (member == null) {
                 return completedFuture(Optional.empty());
             }
-            long unread = Math.max(0, seq - Math.max(readSeq, seat.joinedAfter()));
-            return charters.store()
+            long unread = Math.max(0, seq - Math.max(readSeq, member.joinedAfter()));
+            return repository
+                    .store()
                     .messages(listed.thread(), seq, seq)
-                    .thenApply(last -> Optional.of(new Line(
+                    .thenApply(last -> Optional.of(new InboxItem(
                             listed.thread(),
-                            charter.title(),
-                            charter.partnerOf(user).orElse(null),
-                            charter.members().size(),
+                            info.title(),
+                            info.partnerOf(user).orElse(null),
+                            info.members().size(),
                             unread,
-                            seat.muted(),
+                            member.muted(),
                             last.isEmpty() ? null : last.get(0))));
         });
     }

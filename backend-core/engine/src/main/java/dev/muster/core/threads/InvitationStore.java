@@ -1,6 +1,6 @@
 package dev.muster.core.threads;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.UserId;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -23,5 +23,5 @@ public interface InvitationStore {
     /** Stores a count if the user still has the one before, or with null none. False if not. */
     CompletableFuture<Boolean> replaceCount(UserId user, @Nullable DailyCount before, DailyCount after);
 
-    Place place();
+    UserDataSite userData();
 }

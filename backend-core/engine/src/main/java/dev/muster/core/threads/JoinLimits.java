@@ -29,7 +29,7 @@ final class JoinLimits {
     private static final int THREADS_AT_ONCE = 16;
     private static final int MOST_TRIES = 50;
 
-    private final Charters charters;
+    private final ThreadRepository repository;
     private final ThreadLists lists;
     private final InvitationStore invitations;
     private final Fences fences;
@@ -40,7 +40,7 @@ final class JoinLimits {
     private final Reservations<ThreadId> reservations;
 
     JoinLimits(
-            Charters charters,
+            ThreadRepository repository,
             ThreadLists lists,
             InvitationStore invitations,
             Fences fences,
@@ -48,7 +48,7 @@ final class JoinLimits {
             Loop loop,
             Telemetry telemetry,
             ThreadSettings settings) {
-        this.charters = charters;
+        this.repository = repository;
         this.lists = lists;
         this.invitations = invitations;
         this.fences = fences;
@@ -103,11 +103,11 @@ final class JoinLimits {
     /** A user's list may name threads that they are not in, so a refusal rests on the charters. */
     private CompletableFuture<Void> checkRoom(UserId user, ThreadId thread, Set<ThreadId> reserved) {
         int limit = settings.threads();
-        return charters.store().currentThreadsOf(user, limit).thenCompose(listed -> {
+        return repository.store().currentThreadsOf(user, limit).thenCompose(listed -> {
             if (!listed.contains(thread) && Reservations.fits(thread, Set.copyOf(listed), reserved, limit)) {
                 return Futures.done();
             }
-            return seats(user, limit).thenAccept(seats -> {
+            return memberships(user, limit).thenAccept(seats -> {
                 if (!Reservations.fits(thread, seats, reserved, limit)) {
                     telemetry.count(Count.THREADS_REFUSED);
                     throw Refusal.pastLimit("threads per user", limit, "limits.threads");
@@ -117,15 +117,17 @@ final class JoinLimits {
     }
 
     /** The threads in which a user has a seat: all, or at least as many as the limit. */
-    private CompletableFuture<Set<ThreadId>> seats(UserId user, int most) {
+    private CompletableFuture<Set<ThreadId>> memberships(UserId user, int most) {
         Set<ThreadId> seats = ConcurrentHashMap.newKeySet();
-        return charters.store()
+        return repository
+                .store()
                 .currentThreadsOf(user, most)
                 .thenCompose(threads -> lists.heads(threads)
                         .thenCompose(heads -> Futures.inBatches(
                                 heads,
                                 THREADS_AT_ONCE,
-                                listed -> charters.isSeated(user, listed.thread(), listed.head(), clock.now())
+                                listed -> repository
+                                        .isMember(user, listed.thread(), listed.head(), clock.now())
                                         .thenAccept(seated -> {
                                             if (seated) {
                                                 seats.add(listed.thread());
@@ -133,6 +135,6 @@ final class JoinLimits {
                                         })))
                         .thenCompose(counted -> threads.size() < most || seats.size() >= settings.threads()
                                 ? completedFuture(seats)
-                                : seats(user, (int) Math.min(ThreadStore.ALL, 2L * most))));
+                                : memberships(user, (int) Math.min(ThreadStore.ALL, 2L * most))));
     }
 }

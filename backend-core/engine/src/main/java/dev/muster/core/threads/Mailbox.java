@@ -55,14 +55,14 @@ public final class Mailbox {
         return node.loop()
                 .on(Futures.each(
                         wanted,
-                        thread -> node.charters()
+                        thread -> node.repository()
                                 .read(thread)
-                                .thenApply(now -> now.charter().admit(user))))
-                .thenCompose(charters -> follow(
+                                .thenApply(now -> now.info().checkMember(user))))
+                .thenCompose(infos -> follow(
                         recent,
-                        charters.stream()
+                        infos.stream()
                                 .filter(node::hasChannel)
-                                .map(Charter::thread)
+                                .map(ThreadInfo::thread)
                                 .toList()));
     }
 
@@ -90,15 +90,15 @@ public final class Mailbox {
         joined.add(thread);
     }
 
-    void removedFrom(Charter without) {
+    void removedFrom(ThreadInfo without) {
         leftUnder = leftUnder.isEmpty() ? new HashMap<>(2) : leftUnder;
         leftUnder.merge(without.thread(), without.version(), Math::max);
         leave(without.thread());
     }
 
     /** Whether it was sent before the user left the thread. Its cursor is gone, so it could be pushed a second time. */
-    boolean isTooLate(Parcel parcel) {
-        return parcel.version() < leftUnder.getOrDefault(parcel.thread(), 0L);
+    boolean isTooLate(Delivery delivery) {
+        return delivery.version() < leftUnder.getOrDefault(delivery.thread(), 0L);
     }
 
     private void leave(ThreadId thread) {
@@ -119,39 +119,42 @@ public final class Mailbox {
         return closed
                 ? Futures.done()
                 : node.loop().on(node.lists().since(user, since)).thenCompose(all -> {
-                    List<ThreadLists.Listed> large = all.stream()
+                    List<ThreadLists.ListedThread> large = all.stream()
                             .filter(listed -> node.hasChannel(listed.head()))
                             .toList();
-                    return node.loop().on(seatedIn(large, 0, new ArrayList<>())).thenCompose(found -> {
-                        CompletableFuture<Void> followed =
-                                follow(invitations == invitedBefore ? found : latest(recent, found), open);
-                        all.stream()
-                                .filter(listed -> !closed
-                                        && listed.head().seq() > 0
-                                        && (joined.contains(listed.thread())
-                                                || !listed.head().at().isBefore(since)))
-                                .filter(listed -> !node.hasChannel(listed.head()) || follows(listed.thread()))
-                                .forEach(listed -> node.relay(listed.thread()).check(this, listed.head()));
-                        return followed;
-                    });
+                    return node.loop()
+                            .on(stillMemberOf(large, 0, new ArrayList<>()))
+                            .thenCompose(found -> {
+                                CompletableFuture<Void> followed =
+                                        follow(invitations == invitedBefore ? found : latest(recent, found), open);
+                                all.stream()
+                                        .filter(listed -> !closed
+                                                && listed.head().seq() > 0
+                                                && (joined.contains(listed.thread())
+                                                        || !listed.head().at().isBefore(since)))
+                                        .filter(listed -> !node.hasChannel(listed.head()) || follows(listed.thread()))
+                                        .forEach(listed ->
+                                                node.relay(listed.thread()).check(this, listed.head()));
+                                return followed;
+                            });
                 });
     }
 
     /** The first {@link #MOST_RECENT} that the user has not left. */
-    private CompletableFuture<List<ThreadId>> seatedIn(
-            List<ThreadLists.Listed> groups, int from, List<ThreadId> found) {
+    private CompletableFuture<List<ThreadId>> stillMemberOf(
+            List<ThreadLists.ListedThread> groups, int from, List<ThreadId> found) {
         int to = Math.min(groups.size(), from + MOST_RECENT - found.size());
         return from == to
                 ? completedFuture(found)
                 : Futures.each(
                                 groups.subList(from, to),
-                                listed -> node.charters().at(listed.thread(), listed.head()))
+                                listed -> node.repository().at(listed.thread(), listed.head()))
                         .thenCompose(read -> {
                             read.stream()
-                                    .map(Charters.Standing::charter)
-                                    .filter(charter -> charter.members().containsKey(user))
-                                    .forEach(charter -> found.add(charter.thread()));
-                            return seatedIn(groups, to, found);
+                                    .map(ThreadRepository.Current::info)
+                                    .filter(info -> info.members().containsKey(user))
+                                    .forEach(info -> found.add(info.thread()));
+                            return stillMemberOf(groups, to, found);
                         });
     }
 

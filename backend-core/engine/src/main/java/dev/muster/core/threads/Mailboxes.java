@@ -2,10 +2,10 @@ package dev.muster.core.threads;
 
 import static java.util.stream.Collectors.toUnmodifiableList;
 
-import dev.muster.core.bus.Post;
-import dev.muster.core.loop.Backlog;
+import dev.muster.core.bus.TypedBus;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
@@ -23,45 +23,51 @@ import java.util.stream.Stream;
 public final class Mailboxes {
     private static final int READ_AT_ONCE = 64;
 
-    private final Charters charters;
+    private final ThreadRepository repository;
     private final ThreadLists lists;
-    private final Post post;
+    private final TypedBus bus;
     private final Loop loop;
     private final Telemetry telemetry;
     private final int channelAbove;
-    private final Backlog firstReads;
+    private final RetryQueue firstReads;
     private final Map<UserId, List<Mailbox>> byUser = new Object2ObjectLinkedOpenHashMap<>();
-    private final Map<ThreadId, Relay> relays = new HashMap<>();
+    private final Map<ThreadId, ThreadRelay> relays = new HashMap<>();
 
-    Mailboxes(Charters charters, ThreadLists lists, Post post, Loop loop, Telemetry telemetry, int channelAbove) {
-        this.charters = charters;
+    Mailboxes(
+            ThreadRepository repository,
+            ThreadLists lists,
+            TypedBus bus,
+            Loop loop,
+            Telemetry telemetry,
+            int channelAbove) {
+        this.repository = repository;
         this.lists = lists;
-        this.post = post;
+        this.bus = bus;
         this.loop = loop;
         this.telemetry = telemetry;
         this.channelAbove = channelAbove;
-        firstReads = new Backlog(loop, telemetry);
+        firstReads = new RetryQueue(loop, telemetry);
     }
 
     CompletableFuture<Void> start(NodeId self) {
-        return post.subscribe(
-                Parcel.inbox(self),
-                parcel -> parcel.users()
-                        .forEach(user -> of(user).forEach(box -> {
-                            if (parcel.messages().isEmpty()) {
-                                box.invited(parcel.thread());
-                            } else if (!box.isTooLate(parcel)) {
-                                relay(parcel.thread()).heardByRoute(box, parcel);
+        return bus.subscribe(
+                Delivery.inbox(self),
+                delivery -> delivery.users()
+                        .forEach(user -> of(user).forEach(mailbox -> {
+                            if (delivery.messages().isEmpty()) {
+                                mailbox.invited(delivery.thread());
+                            } else if (!mailbox.isTooLate(delivery)) {
+                                relay(delivery.thread()).onRouted(mailbox, delivery);
                             }
                         })));
     }
 
     /** {@code since} is when the connection said hello, by the live store's clock. */
     public Mailbox open(UserId user, Instant since, Consumer<Message> push) {
-        Mailbox box = new Mailbox(this, user, since, push);
-        byUser.put(user, Stream.concat(of(user).stream(), Stream.of(box)).collect(toUnmodifiableList()));
-        firstReads.add(box::reread);
-        return box;
+        Mailbox mailbox = new Mailbox(this, user, since, push);
+        byUser.put(user, Stream.concat(of(user).stream(), Stream.of(mailbox)).collect(toUnmodifiableList()));
+        firstReads.add(mailbox::reread);
+        return mailbox;
     }
 
     /** One that cannot be read now waits for the next re-read. */
@@ -69,47 +75,49 @@ public final class Mailboxes {
         return Futures.inBatches(
                 byUser.values().stream().flatMap(List::stream).toList(),
                 READ_AT_ONCE,
-                box -> loop.call(box::reread).exceptionally(untilTheNext -> null));
+                mailbox -> loop.call(mailbox::reread).exceptionally(untilTheNext -> null));
     }
 
     List<Mailbox> of(UserId user) {
         return byUser.getOrDefault(user, List.of());
     }
 
-    Relay relay(ThreadId thread) {
-        return relays.computeIfAbsent(thread, none -> new Relay(this, thread));
+    ThreadRelay relay(ThreadId thread) {
+        return relays.computeIfAbsent(thread, none -> new ThreadRelay(this, thread));
     }
 
-    void forget(ThreadId thread, Relay relay) {
+    void forget(ThreadId thread, ThreadRelay relay) {
         relays.remove(thread, relay);
     }
 
-    void forget(Mailbox box) {
+    void forget(Mailbox mailbox) {
         byUser.computeIfPresent(
-                box.user(),
-                (user, boxes) -> boxes.size() == 1
+                mailbox.user(),
+                (user, mailboxes) -> mailboxes.size() == 1
                         ? null
-                        : boxes.stream().filter(other -> !other.equals(box)).toList());
+                        : mailboxes.stream()
+                                .filter(other -> !other.equals(mailbox))
+                                .toList());
     }
 
-    boolean hasChannel(Head head) {
+    boolean hasChannel(ThreadHead head) {
         return head.members() > channelAbove;
     }
 
-    boolean hasChannel(Charter charter) {
-        return charter.members().size() > channelAbove;
+    boolean hasChannel(ThreadInfo info) {
+        return info.members().size() > channelAbove;
     }
 
-    Charters charters() {
-        return charters;
+    ThreadRepository repository() {
+        return repository;
     }
 
     ThreadLists lists() {
         return lists;
     }
 
-    Post post() {
-        return post;
+    TypedBus bus() {
+        return bus;
     }
 
     Loop loop() {

@@ -11,20 +11,21 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A thread's stored messages. A caller of null is the service. It may be used from any thread. */
-public record MessageLog(Charters charters) {
+public record MessageLog(ThreadRepository repository) {
     /**
      * Ascending: the first so many after one number, or with none the last so many before another, or the latest.
      * Numbers have no gaps, so this is a read of a known range however long the thread is.
      */
     public CompletableFuture<Messages> messages(
             @Nullable UserId caller, ThreadId thread, @Nullable Long after, @Nullable Long before, int size) {
-        return charters.read(thread).thenCompose(now -> {
-            now.charter().admit(caller);
+        return repository.read(thread).thenCompose(now -> {
+            now.info().checkMember(caller);
             long end = Math.min(now.head().seq(), before == null ? Long.MAX_VALUE : before - 1);
             long first = after == null ? Math.max(1, end - size + 1) : after + 1;
             return first > end
                     ? completedFuture(new Messages(List.of()))
-                    : charters.store()
+                    : repository
+                            .store()
                             .messages(thread, first, Math.min(end, first + size - 1))
                             .thenApply(Messages::new);
         });
@@ -32,9 +33,10 @@ public record MessageLog(Charters charters) {
 
     /** Blanks a message as erasure does. Its sender may do so after leaving too. False if it was blank already. */
     CompletableFuture<Boolean> delete(@Nullable UserId caller, ThreadId thread, long seq) {
-        return charters.read(thread)
-                .thenCompose(now -> admitPastMember(caller, now.charter()))
-                .thenCompose(admitted -> charters.store().messages(thread, seq, seq))
+        return repository
+                .read(thread)
+                .thenCompose(now -> admitPastMember(caller, now.info()))
+                .thenCompose(admitted -> repository.store().messages(thread, seq, seq))
                 .thenCompose(found -> {
                     if (found.isEmpty()) {
                         throw new Refusal(Refusal.Code.NOT_FOUND, "There is no such message.");
@@ -46,15 +48,16 @@ public record MessageLog(Charters charters) {
                         throw new Refusal(
                                 Refusal.Code.FORBIDDEN, "Only a message's sender, or the service, deletes it.");
                     }
-                    return charters.store().blank(thread, seq).thenApply(blanked -> true);
+                    return repository.store().blank(thread, seq).thenApply(blanked -> true);
                 });
     }
 
-    private CompletableFuture<Charter> admitPastMember(@Nullable UserId caller, Charter charter) {
-        return caller == null || charter.members().containsKey(caller)
-                ? completedFuture(charter)
-                : charters.store()
-                        .readPositions(caller, List.of(charter.thread()))
-                        .thenApply(listed -> listed.isEmpty() ? charter.admit(caller) : charter);
+    private CompletableFuture<ThreadInfo> admitPastMember(@Nullable UserId caller, ThreadInfo info) {
+        return caller == null || info.members().containsKey(caller)
+                ? completedFuture(info)
+                : repository
+                        .store()
+                        .readPositions(caller, List.of(info.thread()))
+                        .thenApply(listed -> listed.isEmpty() ? info.checkMember(caller) : info);
     }
 }

@@ -2,10 +2,10 @@ package dev.muster.core.threads;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.core.bus.Post;
+import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
-import dev.muster.core.fleet.Roll;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -31,7 +31,7 @@ public final class Messaging {
             InvitationStore invitations,
             Directory directory,
             BlockStore blocks,
-            Routes routes,
+            RouteLookup routes,
             Webhook.@Nullable Receiver receiver,
             String salt) {}
 
@@ -40,7 +40,7 @@ public final class Messaging {
     private final Telemetry telemetry;
     private final @Nullable Webhook webhook;
     private final ChannelTraffic traffic;
-    private final Groups groups;
+    private final ThreadEditor editor;
     private final Outbox outbox;
     private final Inboxes inboxes;
     private final MessageLog log;
@@ -51,33 +51,34 @@ public final class Messaging {
             Ports ports,
             Fences fences,
             Membership membership,
-            Post post,
+            TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             ThreadSettings settings) {
         this.loop = loop;
         this.telemetry = telemetry;
         self = membership.self();
-        Charters charters = new Charters(ports.store());
+        ThreadRepository repository = new ThreadRepository(ports.store());
         webhook = ports.receiver() == null
                 ? null
                 : new Webhook(ports.receiver(), self, loop, telemetry, settings.webhookQueue());
         traffic = new ChannelTraffic(loop.clock());
         Clock clock = membership.clock();
         int channelAbove = settings.channelAbove();
-        Dispatch dispatch =
-                new Dispatch(ports.routes(), ports.blocks(), post, webhook, traffic, loop, telemetry, channelAbove);
-        indexer = new InboxIndexer(charters, ports.index(), fences, clock, loop, telemetry, channelAbove);
+        MessageRouter router =
+                new MessageRouter(ports.routes(), ports.blocks(), bus, webhook, traffic, loop, telemetry, channelAbove);
+        indexer = new InboxIndexer(repository, ports.index(), fences, clock, loop, telemetry, channelAbove);
         ThreadLists lists = new ThreadLists(ports.store(), ports.index(), indexer);
         ContactRules contact = new ContactRules(ports.blocks(), ports.directory(), settings.audience(), telemetry);
         JoinLimits limits =
-                new JoinLimits(charters, lists, ports.invitations(), fences, clock, loop, telemetry, settings);
-        Seating seating = new Seating(charters, contact, limits, indexer, clock, settings.members());
-        groups = new Groups(charters, seating, contact, indexer, dispatch, fences, self, loop, ports.salt());
-        outbox = new Outbox(charters, dispatch, contact, indexer, fences, clock, loop, telemetry, settings);
-        inboxes = new Inboxes(charters, lists);
-        log = new MessageLog(charters);
-        mailboxes = new Mailboxes(charters, lists, post, loop, telemetry, channelAbove);
+                new JoinLimits(repository, lists, ports.invitations(), fences, clock, loop, telemetry, settings);
+        MemberAdmission admission =
+                new MemberAdmission(repository, contact, limits, indexer, clock, settings.members());
+        editor = new ThreadEditor(repository, admission, contact, indexer, router, fences, self, loop, ports.salt());
+        outbox = new Outbox(repository, router, contact, indexer, fences, clock, loop, telemetry, settings);
+        inboxes = new Inboxes(repository, lists);
+        log = new MessageLog(repository);
+        mailboxes = new Mailboxes(repository, lists, bus, loop, telemetry, channelAbove);
     }
 
     public CompletableFuture<Void> start() {
@@ -91,8 +92,8 @@ public final class Messaging {
                 : webhook.emptied().acceptEither(loop.after(LAST_NOTIFICATIONS_WITHIN), either -> {});
     }
 
-    public void rollCalled(Roll roll) {
-        indexer.rollCalled(roll);
+    public void membersUpdated(MemberList memberList) {
+        indexer.membersUpdated(memberList);
     }
 
     /** A caller of null is the service. */
@@ -105,8 +106,8 @@ public final class Messaging {
         return log;
     }
 
-    public Groups groups() {
-        return groups;
+    public ThreadEditor editor() {
+        return editor;
     }
 
     public Outbox outbox() {

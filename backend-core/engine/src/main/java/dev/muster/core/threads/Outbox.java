@@ -38,8 +38,8 @@ public final class Outbox {
 
     private record Send(Draft draft, CompletableFuture<Long> seq) {}
 
-    private final Charters charters;
-    private final Dispatch dispatch;
+    private final ThreadRepository repository;
+    private final MessageRouter router;
     private final ContactRules contact;
     private final InboxIndexer indexer;
     private final Fences fences;
@@ -53,8 +53,8 @@ public final class Outbox {
     private int unanswered;
 
     Outbox(
-            Charters charters,
-            Dispatch dispatch,
+            ThreadRepository repository,
+            MessageRouter router,
             ContactRules contact,
             InboxIndexer indexer,
             Fences fences,
@@ -62,8 +62,8 @@ public final class Outbox {
             Loop loop,
             Telemetry telemetry,
             ThreadSettings settings) {
-        this.charters = charters;
-        this.dispatch = dispatch;
+        this.repository = repository;
+        this.router = router;
         this.contact = contact;
         this.indexer = indexer;
         this.fences = fences;
@@ -105,12 +105,13 @@ public final class Outbox {
             batch.add(queue.remove());
         }
         // A charter that was seen earlier may let a sender in, because the write checks it. It may not keep one out.
-        Optional<Charter> seen = charters.lastSeen(thread)
-                .filter(charter -> batch.stream()
-                        .allMatch(send ->
-                                charter.members().containsKey(send.draft().from())));
+        Optional<ThreadInfo> seen = repository
+                .cached(thread)
+                .filter(info -> batch.stream()
+                        .allMatch(
+                                send -> info.members().containsKey(send.draft().from())));
         loop.when(
-                seen.map(charter -> commit(charter, batch, MOST_TRIES))
+                seen.map(info -> commit(info, batch, MOST_TRIES))
                         .orElseGet(() -> readAndCommit(thread, batch, MOST_TRIES)),
                 done -> finish(thread, batch),
                 failure -> {
@@ -125,18 +126,18 @@ public final class Outbox {
     }
 
     private CompletableFuture<Void> readAndCommit(ThreadId thread, List<Send> batch, int tries) {
-        return loop.on(charters.read(thread))
+        return loop.on(repository.read(thread))
                 .thenCompose(now -> commit(
-                        now.charter(),
+                        now.info(),
                         batch.stream()
-                                .filter(send -> isAdmitted(now.charter(), send))
+                                .filter(send -> isAdmitted(now.info(), send))
                                 .toList(),
                         tries));
     }
 
-    private static boolean isAdmitted(Charter charter, Send send) {
+    private static boolean isAdmitted(ThreadInfo info, Send send) {
         try {
-            charter.admit(send.draft().from());
+            info.checkMember(send.draft().from());
             return true;
         } catch (Refusal notAMember) {
             send.seq().completeExceptionally(notAMember);
@@ -145,14 +146,14 @@ public final class Outbox {
     }
 
     /** Leaves out the sends of a member whom the other has blocked. */
-    private CompletableFuture<Void> commit(Charter charter, List<Send> batch, int tries) {
-        if (!charter.direct()) {
-            return append(charter, batch, tries);
+    private CompletableFuture<Void> commit(ThreadInfo info, List<Send> batch, int tries) {
+        if (!info.direct()) {
+            return append(info, batch, tries);
         }
         Map<UserId, CompletableFuture<Void>> checks = new LinkedHashMap<>();
         List<CompletableFuture<Void>> outcomes = batch.stream()
                 .map(send -> checks.computeIfAbsent(
-                                send.draft().from(), from -> loop.on(contact.checkNotBlocked(from, charter)))
+                                send.draft().from(), from -> loop.on(contact.checkNotBlocked(from, info)))
                         .exceptionally(failure -> {
                             send.seq().completeExceptionally(failure);
                             return null;
@@ -160,45 +161,46 @@ public final class Outbox {
                 .toList();
         return Futures.every(outcomes)
                 .thenCompose(checked -> append(
-                        charter,
+                        info,
                         batch.stream().filter(send -> !send.seq().isDone()).toList(),
                         tries));
     }
 
-    private CompletableFuture<Void> append(Charter charter, List<Send> batch, int tries) {
+    private CompletableFuture<Void> append(ThreadInfo info, List<Send> batch, int tries) {
         if (batch.isEmpty()) {
             return Futures.done();
         }
-        return loop.on(charters.store()
+        return loop.on(repository
+                        .store()
                         .append(
-                                charter.thread(),
-                                charter.version(),
+                                info.thread(),
+                                info.version(),
                                 batch.stream().map(Send::draft).toList(),
                                 clock.now()))
                 .thenCompose(result -> {
                     if (result.isEmpty()) {
                         return tries > 1
-                                ? readAndCommit(charter.thread(), batch, tries - 1)
+                                ? readAndCommit(info.thread(), batch, tries - 1)
                                 : failedFuture(new Unavailable("This thread is being changed too often."));
                     }
                     telemetry.count(Count.MESSAGES_SENT, result.get().fresh().size());
-                    dispatch.deliver(charter, result.get());
+                    router.deliver(info, result.get());
                     // A repeat does this too, because the node that committed it may have died first.
                     CompletableFuture<Void> indexed =
-                            indexer.moved(charter, Collections.max(result.get().seqs()));
+                            indexer.moved(info, Collections.max(result.get().seqs()));
                     IntStream.range(0, batch.size())
                             .forEach(i -> answer(
-                                    charter, batch.get(i), result.get().seqs().get(i), indexed));
+                                    info, batch.get(i), result.get().seqs().get(i), indexed));
                     return Futures.done();
                 });
     }
 
     /** Whoever writes has read what came before. If that cannot be noted, the message is still sent. */
-    private void answer(Charter charter, Send send, long seq, CompletableFuture<Void> indexed) {
+    private void answer(ThreadInfo info, Send send, long seq, CompletableFuture<Void> indexed) {
         UserId from = send.draft().from();
         Futures.when(
                 CompletableFuture.allOf(
-                        indexed, charters.store().markRead(from, charter.thread(), charter.seatOf(from), seq)),
+                        indexed, repository.store().markRead(from, info.thread(), info.member(from), seq)),
                 marked -> send.seq().complete(seq),
                 failure -> send.seq().complete(seq));
     }

@@ -2,7 +2,7 @@ package dev.muster.core.threads;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
@@ -14,9 +14,9 @@ public record ThreadErasure(ThreadStore store) {
     private static final int AT_ONCE = 16;
 
     /** The list of a user's threads goes last, so it is empty only when all the rest is done. */
-    public Place place() {
-        return new Place(
-                Place.Store.DURABLE,
+    public UserDataSite userData() {
+        return new UserDataSite(
+                UserDataSite.Store.DURABLE,
                 "Threads, and messages in them",
                 user -> store.threadsOf(user, ThreadStore.ALL).thenApply(threads -> (long) threads.size()),
                 user -> store.threadsOf(user, ThreadStore.ALL)
@@ -30,10 +30,10 @@ public record ThreadErasure(ThreadStore store) {
         return store.head(thread)
                 .thenCompose(head -> head.isEmpty()
                         ? Futures.done()
-                        : new Charters(store)
+                        : new ThreadRepository(store)
                                 .change(
                                         thread,
-                                        now -> completedFuture(now.charter().withoutTraceOf(user)))
+                                        now -> completedFuture(now.info().withoutTraceOf(user)))
                                 .thenCompose(unseated -> store.blank(thread, user)));
     }
 }

@@ -21,16 +21,16 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a user's threads in the inbox's order, at a cost that does not grow with their number. It writes nothing. */
-public record ThreadLists(ThreadStore store, InboxIndex index, Upkeep upkeep) {
+public record ThreadLists(ThreadStore store, InboxIndex index, IndexRepair repair) {
     /** A user who has been in no more threads than this needs no index. */
     static final int FEW = 100;
 
     private static final int READ_AT_ONCE = 64;
 
     /** Who keeps the index, and is told what a reader finds wrong with it. It may be called from any thread. */
-    public interface Upkeep {
+    public interface IndexRepair {
         /** For a process that only looks. */
-        Upkeep NONE = new Upkeep() {};
+        IndexRepair NONE = new IndexRepair() {};
 
         /** False while a node that does not keep the index may be writing. */
         default boolean isKept() {
@@ -45,14 +45,14 @@ public record ThreadLists(ThreadStore store, InboxIndex index, Upkeep upkeep) {
     }
 
     /** A thread that is listed under a user, who may have no seat in it. {@code at} is what it is sorted by. */
-    record Listed(ThreadId thread, Instant at, Head head) {
+    record ListedThread(ThreadId thread, Instant at, ThreadHead head) {
         InboxKey key() {
             return new InboxKey(at, thread.value());
         }
     }
 
     /** Every thread from some key up to {@code end}, in order. {@code end} is null if none follows. */
-    record Slice(List<Listed> threads, @Nullable InboxKey end) {}
+    record Slice(List<ListedThread> threads, @Nullable InboxKey end) {}
 
     /** The threads after a key: at least so many, if there are, and if none has moved meanwhile. */
     CompletableFuture<Slice> after(UserId user, InboxKey key, int wanted) {
@@ -60,21 +60,22 @@ public record ThreadLists(ThreadStore store, InboxIndex index, Upkeep upkeep) {
     }
 
     /** Latest first: all that have had a message since a time, the latest large groups, and perhaps others. */
-    CompletableFuture<List<Listed>> since(UserId user, Instant time) {
+    CompletableFuture<List<ListedThread>> since(UserId user, Instant time) {
         return read(user, InboxKey.START, time, ThreadStore.ALL).thenApply(Slice::threads);
     }
 
     /** Latest first, and without those that do not exist. */
-    CompletableFuture<List<Listed>> heads(Collection<ThreadId> threads) {
-        Queue<Listed> found = new ConcurrentLinkedQueue<>();
+    CompletableFuture<List<ListedThread>> heads(Collection<ThreadId> threads) {
+        Queue<ListedThread> found = new ConcurrentLinkedQueue<>();
         return Futures.inBatches(
                         List.copyOf(threads),
                         READ_AT_ONCE,
                         thread -> store.head(thread)
-                                .thenAccept(head ->
-                                        head.ifPresent(exists -> found.add(new Listed(thread, exists.at(), exists)))))
-                .thenApply(read ->
-                        found.stream().sorted(Comparator.comparing(Listed::key)).toList());
+                                .thenAccept(head -> head.ifPresent(
+                                        exists -> found.add(new ListedThread(thread, exists.at(), exists)))))
+                .thenApply(read -> found.stream()
+                        .sorted(Comparator.comparing(ListedThread::key))
+                        .toList());
     }
 
     private CompletableFuture<Slice> read(UserId user, InboxKey after, Instant since, int wanted) {
@@ -86,11 +87,11 @@ public record ThreadLists(ThreadStore store, InboxIndex index, Upkeep upkeep) {
                                 .toList(),
                         after);
             }
-            return (upkeep.isKept() ? index.isBuilt(user) : completedFuture(false)).thenCompose(built -> {
+            return (repair.isKept() ? index.isBuilt(user) : completedFuture(false)).thenCompose(built -> {
                 if (built) {
                     return indexed(user, after, since, wanted);
                 }
-                upkeep.wasScanned(user);
+                repair.wasScanned(user);
                 return store.currentThreadsOf(user, ThreadStore.ALL).thenCompose(all -> whole(all, after));
             });
         });
@@ -105,7 +106,7 @@ public record ThreadLists(ThreadStore store, InboxIndex index, Upkeep upkeep) {
         return index.active(user)
                 .thenCompose(before -> index.parked(user, after, since, wanted)
                         .thenCompose(parked -> index.active(user).thenCompose(active -> {
-                            upkeep.hasActive(user, active.size());
+                            repair.hasActive(user, active.size());
                             Set<ThreadId> threads = new LinkedHashSet<>(before);
                             threads.addAll(active);
                             Map<ThreadId, InboxIndex.Parked> onlyParked = new HashMap<>();
@@ -124,19 +125,19 @@ public record ThreadLists(ThreadStore store, InboxIndex index, Upkeep upkeep) {
     }
 
     /** A parked thread keeps its place until it is made active, because the pages before this one have passed it over. */
-    private Listed placed(Listed listed, InboxIndex.@Nullable Parked entry) {
+    private ListedThread placed(ListedThread listed, InboxIndex.@Nullable Parked entry) {
         if (entry == null || entry.at().equals(listed.at())) {
             return listed;
         }
-        upkeep.isOutOfDate(entry);
-        return new Listed(listed.thread(), entry.at(), listed.head());
+        repair.isOutOfDate(entry);
+        return new ListedThread(listed.thread(), entry.at(), listed.head());
     }
 
-    private static Slice slice(Stream<Listed> threads, InboxKey after, @Nullable InboxKey end) {
+    private static Slice slice(Stream<ListedThread> threads, InboxKey after, @Nullable InboxKey end) {
         return new Slice(
                 threads.filter(listed -> listed.key().compareTo(after) > 0
                                 && (end == null || listed.key().compareTo(end) <= 0))
-                        .sorted(Comparator.comparing(Listed::key))
+                        .sorted(Comparator.comparing(ListedThread::key))
                         .toList(),
                 end);
     }

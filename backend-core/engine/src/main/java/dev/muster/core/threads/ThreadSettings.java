@@ -1,6 +1,6 @@
 package dev.muster.core.threads;
 
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 
 /**
  * The deployment's rules for threads.
@@ -20,7 +20,7 @@ public record ThreadSettings(
         int threads,
         int invitations) {
     /** Whom a user may open a thread with, or add to one. The service may always. */
-    public enum Audience implements Worded {
+    public enum Audience implements WireEnum {
         ANYONE,
         FRIENDS,
         NONE

@@ -16,18 +16,18 @@ public interface ThreadStore {
     /** For a read with no limit. */
     int ALL = Integer.MAX_VALUE;
 
-    CompletableFuture<Optional<Head>> head(ThreadId thread);
+    CompletableFuture<Optional<ThreadHead>> head(ThreadId thread);
 
-    CompletableFuture<Optional<Charter>> charter(ThreadId thread);
+    CompletableFuture<Optional<ThreadInfo>> info(ThreadId thread);
 
     /** Stores a charter if the thread has the version before it, or for version 1 does not exist. False if not. */
-    CompletableFuture<Boolean> replace(Charter charter);
+    CompletableFuture<Boolean> replace(ThreadInfo info);
 
     /**
-     * Commits the head, the messages and their keys together, as {@link Appended#plan} has it. Nothing, and no change,
+     * Commits the head, the messages and their keys together, as {@link AppendResult#plan} has it. Nothing, and no change,
      * if the charter is no longer at this version: so nobody sends after they have been removed.
      */
-    CompletableFuture<Optional<Appended>> append(ThreadId thread, long version, List<Draft> drafts, Instant now);
+    CompletableFuture<Optional<AppendResult>> append(ThreadId thread, long version, List<Draft> drafts, Instant now);
 
     /** Ascending, both ends included. */
     CompletableFuture<List<Message>> messages(ThreadId thread, long first, long last);
@@ -39,7 +39,7 @@ public interface ThreadStore {
     CompletableFuture<Void> blank(ThreadId thread, long seq);
 
     /** Lists a thread under a user, and moves their read position forward, never back. */
-    CompletableFuture<Void> markRead(UserId user, ThreadId thread, Charter.Seat seat, long seq);
+    CompletableFuture<Void> markRead(UserId user, ThreadId thread, ThreadInfo.ThreadMember member, long seq);
 
     /**
      * Sets a listed thread's read position to {@link #LEFT}, for a seat that was taken no later than {@code joinedBy} and

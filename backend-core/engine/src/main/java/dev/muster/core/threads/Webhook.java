@@ -65,7 +65,7 @@ public final class Webhook {
     }
 
     /** A sender is not told of their own message. */
-    void tell(UserId user, Message message) {
+    void notifyOffline(UserId user, Message message) {
         UserId from = requireNonNull(message.from());
         if (user.equals(from)) {
             return;

@@ -5,14 +5,14 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.auth.Role;
-import dev.muster.core.local.Child;
+import dev.muster.core.local.ChildProcess;
 import dev.muster.core.local.Ports;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.sim.SocketLine;
+import dev.muster.core.sim.JdkSocket;
 import dev.muster.core.testing.Checkout;
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Needs;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.Prerequisites;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.net.Socket;
 import java.net.URI;
@@ -31,28 +31,29 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class BalancerTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
-    private Site.Host node;
-    private Site.Host balancer;
+    private TestDeployment.Host node;
+    private TestDeployment.Host balancer;
 
     @BeforeAll
     void start() throws IOException {
-        Needs.haproxy();
-        node = site.start("one");
+        Prerequisites.haproxy();
+        node = deployment.start("one");
         int port = Ports.free();
         String example = Files.readString(Checkout.EXAMPLES.resolve("haproxy.cfg"))
                 .replaceAll("\\b740[02]\\b", "" + node.socket().getPort())
                 .replaceAll("\\b740[13]\\b", "" + node.api().getPort())
                 .replace(":8080", ":" + port)
                 .replaceFirst("maxconn \\d+", "maxconn 100");
-        Path config = Files.writeString(site.folder().resolve("haproxy.cfg"), example);
-        Child haproxy = site.own(Child.start(
-                List.of(Needs.haproxyProgram().toString(), "-f", config.toString()),
+        Path config = Files.writeString(deployment.folder().resolve("haproxy.cfg"), example);
+        ChildProcess haproxy = deployment.own(ChildProcess.start(
+                List.of(Prerequisites.haproxyProgram().toString(), "-f", config.toString()),
                 Map.of(),
-                site.folder().resolve("haproxy.log")));
+                deployment.folder().resolve("haproxy.log")));
         URI socket = URI.create("ws://127.0.0.1:" + port + "/v1/socket");
-        balancer = new Site.Host(socket, URI.create("http://127.0.0.1:" + port), SocketLine.dialer(socket), haproxy);
+        balancer = new TestDeployment.Host(
+                socket, URI.create("http://127.0.0.1:" + port), JdkSocket.dialer(socket), haproxy);
         await().ignoreExceptions().until(() -> !haproxy.isAlive() || statusOf("/readyz") == 200);
         assertThat(haproxy.isAlive()).as(haproxy.output()).isTrue();
     }

@@ -4,12 +4,12 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.local.Child;
+import dev.muster.core.local.ChildProcess;
 import dev.muster.core.local.Ports;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.RawSocket;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.net.URI;
 import java.util.List;
@@ -27,11 +27,11 @@ class BrowserTest {
     private static final String MARKUP = "<img src=x onerror=alert(1)>";
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @Test
     void pageIsOffAndNoOriginIsAllowedUnlessAskedFor() throws IOException {
-        Site.Host node = site.start("one");
+        TestDeployment.Host node = deployment.start("one");
 
         assertThat(new Http(node.api(), "").get("/try").status()).isEqualTo(404);
         assertThat(preflight(node, "https://app.example.org")).doesNotContainIgnoringCase("access-control-allow");
@@ -39,7 +39,8 @@ class BrowserTest {
 
     @Test
     void listedOriginsPassThePreflightAndOthersAreToldWhyNot() throws IOException {
-        Site.Host node = site.set("web.origins", "https://App.example.org/, http://localhost:3000")
+        TestDeployment.Host node = deployment
+                .set("web.origins", "https://App.example.org/, http://localhost:3000")
                 .start("one");
 
         assertThat(preflight(node, "https://app.example.org"))
@@ -53,7 +54,8 @@ class BrowserTest {
 
     @Test
     void listedOriginMaySendTracingHeadersAndReadRetryAfter() throws IOException {
-        Site.Host node = site.set("web.origins", "https://app.example.org").start("one");
+        TestDeployment.Host node =
+                deployment.set("web.origins", "https://app.example.org").start("one");
         String headers = "authorization,baggage,content-type,sentry-trace,traceparent,tracestate,x-request-id";
         String rest =
                 " /v1/users/ada/profile HTTP/1.1\r\nHost: node\r\nConnection: close\r\nOrigin: https://app.example.org\r\n";
@@ -73,7 +75,8 @@ class BrowserTest {
 
     @Test
     void nodesOwnPageCallsItWhateverOriginsAreListed() throws IOException {
-        Site.Host node = site.set("web.origins", "https://app.example.org").start("one");
+        TestDeployment.Host node =
+                deployment.set("web.origins", "https://app.example.org").start("one");
 
         try (RawSocket socket = new RawSocket(node.api())) {
             assertThat(socket.write(
@@ -86,7 +89,8 @@ class BrowserTest {
     @Test
     @Tag("heavy")
     void developerConnectsWatchesMovesAndChatsInChromiumAndTextStaysText() throws IOException {
-        Site.Host node = site.set("web.try", true)
+        TestDeployment.Host node = deployment
+                .set("web.try", true)
                 .set("web.origins", "https://app.example.org")
                 .start("one");
         node.service().befriend("ada", MARKUP);
@@ -95,7 +99,7 @@ class BrowserTest {
         WebDriver page = chromium();
         page.get(node.api() + "/try");
 
-        submit(page, "connect", Map.of("token", Site.token("ada")));
+        submit(page, "connect", Map.of("token", TestDeployment.token("ada")));
         awaitText(page, "status", "Connected as ada to one.");
         submit(page, "watch", Map.of("user", MARKUP));
         awaitText(page, "presence", MARKUP + " is online");
@@ -111,15 +115,16 @@ class BrowserTest {
         assertThat(page.findElements(By.cssSelector("img, main script"))).isEmpty();
         assertThat(page.findElement(By.id("frames")).getText())
                 .contains("welcome")
-                .doesNotContain(Site.token("ada").substring(0, 30));
+                .doesNotContain(TestDeployment.token("ada").substring(0, 30));
     }
 
     private WebDriver chromium() throws IOException {
         int port = Ports.free();
-        site.own(Child.start(
+        deployment
+                .own(ChildProcess.start(
                         List.of("chromedriver", "--port=" + port),
                         Map.of(),
-                        site.folder().resolve("driver.log")))
+                        deployment.folder().resolve("driver.log")))
                 .awaitOutput("started successfully", ofMinutes(1));
         WebDriver browser = new RemoteWebDriver(
                 URI.create("http://127.0.0.1:" + port).toURL(),
@@ -140,7 +145,7 @@ class BrowserTest {
                                         "--disable-component-update",
                                         "--disable-sync"))),
                 false);
-        site.<AutoCloseable>own(browser::quit);
+        deployment.<AutoCloseable>own(browser::quit);
         return browser;
     }
 
@@ -155,7 +160,7 @@ class BrowserTest {
                         () -> assertThat(page.findElement(By.id(id)).getText()).isEqualTo(text));
     }
 
-    private static String preflight(Site.Host node, String origin) throws IOException {
+    private static String preflight(TestDeployment.Host node, String origin) throws IOException {
         try (RawSocket socket = new RawSocket(node.api())) {
             return socket.write(
                             "OPTIONS /v1/users/ada/profile HTTP/1.1\r\nHost: node\r\nConnection: close\r\nAccess-Control-Request-Method: PATCH\r\nOrigin: "

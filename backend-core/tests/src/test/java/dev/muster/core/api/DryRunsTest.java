@@ -7,10 +7,10 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.auth.Role;
 import dev.muster.core.node.Node;
-import dev.muster.core.sim.DirectLine;
+import dev.muster.core.sim.InProcessSocket;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -23,17 +23,18 @@ class DryRunsTest {
     private static final int USERS = 300;
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
-    private final Node running = site.startNode("one");
-    private final Site.Host node = Site.Host.of(running);
+    private final Node running = deployment.startNode("one");
+    private final TestDeployment.Host node = TestDeployment.Host.of(running);
     private final Http support = node.as(Role.SUPPORT);
     private final Http operator = node.as(Role.OPERATOR);
 
     @BeforeEach
     void connectUsers() {
         List<Client> phones = IntStream.range(0, USERS)
-                .mapToObj(i -> new Client(DirectLine.dialer(running.engine())).hello(Site.token("u" + i), "phone"))
+                .mapToObj(i -> new Client(InProcessSocket.dialer(running.engine()))
+                        .hello(TestDeployment.token("u" + i), "phone"))
                 .toList();
         await().until(() -> phones.stream().allMatch(Client::isWelcomed));
     }
@@ -66,7 +67,7 @@ class DryRunsTest {
 
     @Test
     void dryRunIsRecordedUnderItsTokensName() {
-        Http ada = new Http(node.api(), Site.MINT.forRole(Role.SUPPORT, "ada@example.org", ofHours(1)));
+        Http ada = new Http(node.api(), TestDeployment.MINT.forRole(Role.SUPPORT, "ada@example.org", ofHours(1)));
 
         JsonNode by = ada.send("POST", SWEEPS + "?reason=ticket+7", "{}").json().get("by");
 

@@ -9,7 +9,7 @@ import dev.muster.core.auth.Role;
 import dev.muster.core.model.UserId;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.net.URI;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
@@ -27,10 +27,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 /** What each app puts on the wire, against a real node. */
 class PhoneAppsTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
-    private final Site.Host node = site.start("one");
-    private final String token = Site.MINT.forTracker(new UserId("courier"), ofDays(90));
+    private final TestDeployment.Host node = deployment.start("one");
+    private final String token = TestDeployment.MINT.forTracker(new UserId("courier"), ofDays(90));
     private final Instant at = Instant.now().minusSeconds(60).truncatedTo(ChronoUnit.SECONDS);
 
     @ParameterizedTest(name = "{0}")
@@ -87,7 +87,7 @@ class PhoneAppsTest {
                 List.of("withdraw", "courier", "--url", node.api().toString()));
 
         assertThat(withdraw.code()).as(withdraw.err()).isZero();
-        assertThat(send("POST", "owntracks", "", Site.MINT.forTracker(new UserId("courier"), ofDays(90)))
+        assertThat(send("POST", "owntracks", "", TestDeployment.MINT.forTracker(new UserId("courier"), ofDays(90)))
                         .statusCode())
                 .isEqualTo(200);
         await().until(() -> phone.closeCode() == 4001);

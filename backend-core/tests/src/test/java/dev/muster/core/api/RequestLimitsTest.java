@@ -147,7 +147,7 @@ class RequestLimitsTest {
                 token.equals("service")
                         ? new Identity.Staff(Role.SERVICE, "test")
                         : new Identity.User(new UserId(token), Instant.EPOCH, Instant.MAX));
-        Endpoint slow = Endpoint.of("GET /slow", Who.USER_OR_SERVICE, "Wait", Endpoint.Text.class, call -> {
+        Endpoint slow = Endpoint.of("GET /slow", Access.USER_OR_SERVICE, "Wait", Endpoint.Text.class, request -> {
             begun.incrementAndGet();
             return allowed.thenApply(now -> new Endpoint.Text("text/plain", answer));
         });

@@ -12,7 +12,7 @@ import dev.muster.core.node.Settings;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.RawSocket;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -102,9 +102,9 @@ class RouteGuardTest {
             Map.entry("GET /openapi.json", OPEN));
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
-    private final Node node = site.startNode("one");
+    private final Node node = deployment.startNode("one");
 
     @Test
     void everyRouteLetsInItsCallersAndNoOthers() {
@@ -112,16 +112,16 @@ class RouteGuardTest {
                 "nobody",
                 "",
                 "forged",
-                Settings.defaults().mint(Secret.random()).forRole(Role.OPERATOR, "test", ofHours(1)),
+                Settings.defaults().signer(Secret.random()).forRole(Role.OPERATOR, "test", ofHours(1)),
                 "self",
-                Site.token("self"),
+                TestDeployment.token("self"),
                 "other",
-                Site.token("other"),
+                TestDeployment.token("other"),
                 "tracker",
-                Site.MINT.forTracker(new UserId("self"), ofHours(1))));
+                TestDeployment.MINT.forTracker(new UserId("self"), ofHours(1))));
         // A role's name is no user's id, even if it is spelled the same.
         Arrays.stream(Role.values())
-                .forEach(role -> tokens.put(role.word(), Site.MINT.forRole(role, "self", ofHours(1))));
+                .forEach(role -> tokens.put(role.word(), TestDeployment.MINT.forRole(role, "self", ofHours(1))));
 
         Map<String, String> letIn = new HashMap<>();
         for (Endpoint route : node.engine().endpoints(List.of())) {
@@ -154,7 +154,7 @@ class RouteGuardTest {
                         .endsWith("\r\n\r\n");
             }
         }
-        assertThat(new Http(node.api(), Site.token("self"))
+        assertThat(new Http(node.api(), TestDeployment.token("self"))
                         .send("HEAD", "/v1/track/osmand?lat=1&lon=1", "")
                         .status())
                 .isEqualTo(405);
@@ -166,8 +166,8 @@ class RouteGuardTest {
 
     @Test
     void supportMayNeitherApplyASweepNorStopOneThatRepairs() {
-        Http support = new Http(node.api(), Site.MINT.forRole(Role.SUPPORT, "test", ofHours(1)));
-        Http operator = new Http(node.api(), Site.MINT.forRole(Role.OPERATOR, "test", ofHours(1)));
+        Http support = new Http(node.api(), TestDeployment.MINT.forRole(Role.SUPPORT, "test", ofHours(1)));
+        Http operator = new Http(node.api(), TestDeployment.MINT.forRole(Role.OPERATOR, "test", ofHours(1)));
         String run = operator.send("POST", "/v1/ops/sweeps", "{'apply':true}")
                 .json()
                 .get("id")
@@ -182,7 +182,8 @@ class RouteGuardTest {
 
     @Test
     void supportsCommandsMayLookButNotApplyDrainOrErase() {
-        Map<String, String> support = Map.of("MUSTER_TOKEN", Site.MINT.forRole(Role.SUPPORT, "test", ofHours(1)));
+        Map<String, String> support =
+                Map.of("MUSTER_TOKEN", TestDeployment.MINT.forRole(Role.SUPPORT, "test", ofHours(1)));
         Function<String, Cli> run =
                 command -> Cli.run(support, List.of((command + " --url " + node.api()).split(" ", -1)));
 
@@ -195,7 +196,7 @@ class RouteGuardTest {
 
     @Test
     void supportIsGivenNoCells() {
-        Site.Host host = Site.Host.of(node);
+        TestDeployment.Host host = TestDeployment.Host.of(node);
         IntStream.range(0, 5)
                 .forEach(i -> host.connect("u" + i, "phone").share("exact").at(38.7223, -9.1393));
         await().until(() -> host.as(Role.OPERATOR).get("/v1/ops/fleet").body().contains("eycs2"));

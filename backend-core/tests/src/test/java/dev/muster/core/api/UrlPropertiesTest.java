@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.testing.AnyId;
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import net.jqwik.api.Assume;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -13,25 +13,25 @@ import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.BeforeContainer;
 
 class UrlPropertiesTest {
-    private static Site site;
-    private static Site.Host node;
+    private static TestDeployment deployment;
+    private static TestDeployment.Host node;
 
     @BeforeContainer
     static void start() {
-        site = new Site();
-        node = site.start("one");
+        deployment = new TestDeployment();
+        node = deployment.start("one");
     }
 
     @AfterContainer
     static void stop() {
-        site.close();
+        deployment.close();
     }
 
     @Property(seed = "1", tries = 300)
     void idInAPathReachesThatUserAndPassesOnlyTheirOwnGuard(
             @ForAll(supplier = AnyId.class) String id, @ForAll(supplier = AnyId.class) String other) {
         Assume.that(!id.equals(other));
-        Http self = new Http(node.api(), Site.token(id));
+        Http self = new Http(node.api(), TestDeployment.token(id));
 
         assertThat(self.presence(id).get("user").asText()).isEqualTo(id);
         assertThat(self.get("/v1/users/" + ApiClient.encode(id) + "/profile").status())

@@ -7,7 +7,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -19,9 +19,9 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class UserRoutesTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
-    private final Site.Host node = site.start("one");
+    private final TestDeployment.Host node = deployment.start("one");
     private final Http service = node.service();
 
     @ParameterizedTest
@@ -29,7 +29,7 @@ class UserRoutesTest {
     void anyIdWorksInAUrl(String id) {
         service.befriend(id, "friend of " + id);
         node.connect(id, id);
-        Http self = new Http(node.api(), Site.token(id));
+        Http self = new Http(node.api(), TestDeployment.token(id));
         assertThat(self.get("/v1/users/" + ApiClient.encode(id) + "/friends").json())
                 .isEqualTo(Client.tree("{'friends':[%s]}", "friend of " + id));
         assertThat(self.presence(id).get("state").asText()).isEqualTo("online");
@@ -46,7 +46,7 @@ class UserRoutesTest {
     void queryAnswersInOrderAsTheCallerMaySeeIt() {
         service.befriend("asker", "known");
         node.connect("known", "phone");
-        JsonNode users = new Http(node.api(), Site.token("asker"))
+        JsonNode users = new Http(node.api(), TestDeployment.token("asker"))
                 .send("POST", "/v1/presence/query", "{'users':['stranger','known']}")
                 .json()
                 .get("users");

@@ -3,7 +3,7 @@ package dev.muster.core.auth;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -14,10 +14,11 @@ import org.junit.jupiter.params.provider.ValueSource;
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ClaimsTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
-    private final Issuer issuer = site.own(new Issuer(""));
-    private final Site.Host node = site.set("tokens.jwks", issuer.keysUrl()).start("one");
+    private final Issuer issuer = deployment.own(new Issuer(""));
+    private final TestDeployment.Host node =
+            deployment.set("tokens.jwks", issuer.keysUrl()).start("one");
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """

@@ -20,7 +20,7 @@ import com.nimbusds.jose.util.JSONObjectUtils;
 import com.sun.net.httpserver.HttpServer;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.net.InetAddress;
@@ -108,7 +108,8 @@ final class Issuer implements AutoCloseable {
     /** As {@link #token}, but signed with the nodes' secret. */
     String secretToken(String claims) {
         try {
-            return sign(new MACSigner(Site.SECRET), Client.json("{'alg':'HS256','typ':'JWT'}"), claims, url());
+            return sign(
+                    new MACSigner(TestDeployment.SECRET), Client.json("{'alg':'HS256','typ':'JWT'}"), claims, url());
         } catch (JOSEException | ParseException e) {
             throw new IllegalArgumentException(e);
         }

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.typesafe.config.Config;
 import com.typesafe.config.ConfigFactory;
 import dev.muster.core.testing.Checkout;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.net.URI;
 import java.nio.file.Files;
@@ -16,10 +16,10 @@ import org.junit.jupiter.api.Test;
 /** Runs the settings of each recipe in the manual, with the provider moved to loopback, on tokens of that provider's shape. */
 class LoginRecipesTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     private Issuer issuer;
-    private Site.Host node;
+    private TestDeployment.Host node;
 
     @Test
     void auth0() throws IOException {
@@ -78,8 +78,8 @@ class LoginRecipesTest {
 
     @Test
     void supabasesLegacySecretAdmitsItsUsersAndNeitherOfItsApiKeys() {
-        issuer = site.own(new Issuer("/auth/v1"));
-        node = site.start("one");
+        issuer = deployment.own(new Issuer("/auth/v1"));
+        node = deployment.start("one");
 
         assertThat(Rights.of(node, issuer.secretToken("{'sub':'123e','aud':'authenticated','role':'authenticated'}")))
                 .isEqualTo(Rights.USER);
@@ -117,10 +117,11 @@ class LoginRecipesTest {
                 .findFirst()
                 .orElseThrow()
                 .group(1));
-        issuer = site.own(new Issuer(URI.create(recipe.getString("tokens.oidc")).getPath()));
+        issuer = deployment.own(
+                new Issuer(URI.create(recipe.getString("tokens.oidc")).getPath()));
         recipe.entrySet()
-                .forEach(
-                        setting -> site.set(setting.getKey(), setting.getValue().unwrapped()));
-        node = site.set("tokens.oidc", issuer.url()).start("one");
+                .forEach(setting ->
+                        deployment.set(setting.getKey(), setting.getValue().unwrapped()));
+        node = deployment.set("tokens.oidc", issuer.url()).start("one");
     }
 }

@@ -11,7 +11,7 @@ import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.Logs;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -27,16 +27,16 @@ class ProviderTest {
     private static final String USER = "{'sub':'u','aud':'muster'}";
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @AutoClose
     private final Logs logs = new Logs("warn");
 
-    private final Issuer issuer = site.own(new Issuer("/tenant"));
+    private final Issuer issuer = deployment.own(new Issuer("/tenant"));
 
     @Test
     void appsOwnRoleGivesNoneOfMusters() {
-        Site.Host node = withOidc().start("one");
+        TestDeployment.Host node = withOidc().start("one");
         String token = issuer.token("{'sub':'u','aud':'muster','role':'operator'}");
 
         assertThat(Rights.of(node, token)).isEqualTo(Rights.USER);
@@ -49,7 +49,7 @@ class ProviderTest {
 
     @Test
     void providersTokenMustBeFromThisIssuerForThisAudience() {
-        Site.Host node = withOidc().start("one");
+        TestDeployment.Host node = withOidc().start("one");
 
         assertThat(Stream.of(
                         "{'sub':'u','aud':'muster','iss':'" + issuer.url() + "2'}",
@@ -63,16 +63,18 @@ class ProviderTest {
     @ParameterizedTest
     @ValueSource(strings = {"/", "/.well-known/openid-configuration"})
     void issuerMayBePastedWithAnEnding(String ending) {
-        Site.Host node = withOidc().set("tokens.oidc", issuer.url() + ending).start("one");
+        TestDeployment.Host node =
+                withOidc().set("tokens.oidc", issuer.url() + ending).start("one");
         assertThat(Rights.of(node, issuer.token(USER))).isEqualTo(Rights.USER);
     }
 
     @Test
     void plainMusterTokenWorksBesideAProviderWhateverItsRoleClaim() {
-        Site.Host node = withOidc().set("tokens.role-claim", "none").start("one");
+        TestDeployment.Host node = withOidc().set("tokens.role-claim", "none").start("one");
 
         assertThat(Rights.of(node, musterToken("--role", "operator"))).isEqualTo(Rights.OPERATOR);
-        assertThat(Rights.of(node, site.muster("token", "--user", "u").out().strip()))
+        assertThat(Rights.of(
+                        node, deployment.muster("token", "--user", "u").out().strip()))
                 .isEqualTo(Rights.USER);
         assertThat(Rights.of(node, issuer.secretToken("{'sub':'u','aud':'other'}")))
                 .isEqualTo(Rights.NONE);
@@ -80,7 +82,8 @@ class ProviderTest {
 
     @Test
     void refusalOfAPlainMusterTokenSaysWhichSettingsToPass() {
-        Site.Host node = site.set("tokens.issuer", "https://id.example.org")
+        TestDeployment.Host node = deployment
+                .set("tokens.issuer", "https://id.example.org")
                 .set("tokens.audience", "muster")
                 .start("one");
         String plain = musterToken("--user", "u");
@@ -90,7 +93,8 @@ class ProviderTest {
         assertThat(client.closeReason()).contains("muster token", "tokens.issuer", "tokens.audience");
         assertThat(new Http(node.api(), plain).get("/v1/users/u/profile").body())
                 .contains("--set tokens.issuer=https://id.example.org --set tokens.audience=muster");
-        assertThat(Rights.of(node, site.muster("token", "--user", "u").out().strip()))
+        assertThat(Rights.of(
+                        node, deployment.muster("token", "--user", "u").out().strip()))
                 .isEqualTo(Rights.USER);
     }
 
@@ -102,7 +106,8 @@ class ProviderTest {
             app.role                 | 'app':'operator','role':'operator'              | USER
             """)
     void roleIsTakenOnlyFromTheNamedClaim(String name, String claims, Rights rights) {
-        Site.Host node = site.set("tokens.jwks", issuer.keysUrl())
+        TestDeployment.Host node = deployment
+                .set("tokens.jwks", issuer.keysUrl())
                 .set("tokens.role-claim", name)
                 .start("one");
         assertThat(Rights.of(node, issuer.token("{'sub':'u'," + claims + "}"))).isEqualTo(rights);
@@ -110,7 +115,7 @@ class ProviderTest {
 
     @Test
     void listGivesNoRoleUnlessTheSettingSaysThatItIsOneAndTheLogSaysSoOnce() {
-        Site.Host node = withOidc().set("tokens.role-claim", "groups").start("one");
+        TestDeployment.Host node = withOidc().set("tokens.role-claim", "groups").start("one");
 
         assertThat(Rights.of(node, issuer.token("{'sub':'u','aud':'muster','groups':['operator']}")))
                 .isEqualTo(Rights.USER);
@@ -119,11 +124,11 @@ class ProviderTest {
 
     @Test
     void keySetWarnsUntilItHasARoleClaimAndAnIssuer() {
-        site.set("tokens.jwks", issuer.keysUrl());
+        deployment.set("tokens.jwks", issuer.keysUrl());
         assertThat(warningsAtStart()).contains("tokens.role-claim", "tokens.issuer");
-        site.set("tokens.role-claim", "role");
+        deployment.set("tokens.role-claim", "role");
         assertThat(warningsAtStart()).contains("tokens.issuer").doesNotContain("tokens.role-claim");
-        site.set("tokens.issuer", issuer.url());
+        deployment.set("tokens.issuer", issuer.url());
         assertThat(warningsAtStart()).isEmpty();
         assertThat(issuer.requests).hasValue(0);
     }
@@ -140,19 +145,21 @@ class ProviderTest {
                 "https://appleid.apple.com/auth/keys"
             })
     void sharedKeySetWithNeitherIssuerNorAudienceStopsTheStart(String keys) {
-        assertThatThrownBy(() -> site.set("tokens.jwks", keys).start("one"))
+        assertThatThrownBy(() -> deployment.set("tokens.jwks", keys).start("one"))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContainingAll("tokens.issuer", "tokens.audience");
     }
 
     @Test
     void sharedKeySetWarnsUntilItHasBoth() {
-        site.set("tokens.jwks", "https://www.googleapis.com/oauth2/v3/certs").set("tokens.role-claim", "none");
-        site.set("tokens.audience", "app");
+        deployment
+                .set("tokens.jwks", "https://www.googleapis.com/oauth2/v3/certs")
+                .set("tokens.role-claim", "none");
+        deployment.set("tokens.audience", "app");
         assertThat(warningsAtStart()).contains("tokens.issuer", "many tenants");
-        site.set("tokens.audience", "").set("tokens.issuer", "https://accounts.google.com");
+        deployment.set("tokens.audience", "").set("tokens.issuer", "https://accounts.google.com");
         assertThat(warningsAtStart()).contains("tokens.audience", "many tenants");
-        site.set("tokens.audience", "app");
+        deployment.set("tokens.audience", "app");
         assertThat(warningsAtStart()).isEmpty();
     }
 
@@ -177,10 +184,10 @@ class ProviderTest {
     @Test
     void nodeStartsWhileItsProviderIsDownAndAdmitsItsUsersOnceItIsBack() {
         issuer.down = true;
-        Site.Host node = withOidc().start("one");
+        TestDeployment.Host node = withOidc().start("one");
 
         assertThat(Rights.of(node, issuer.token(USER))).isEqualTo(Rights.TRY_LATER);
-        assertThat(Rights.of(node, Site.token("u"))).isEqualTo(Rights.USER);
+        assertThat(Rights.of(node, TestDeployment.token("u"))).isEqualTo(Rights.USER);
         assertThat(logs.take()).singleElement().asString().contains(issuer.url(), "503");
 
         issuer.down = false;
@@ -203,7 +210,8 @@ class ProviderTest {
 
     @Test
     void tokenWithAKnownKeyDoesNotWaitBehindAFetch() {
-        Site.Host node = site.set("tokens.jwks", issuer.keysUrl()).start("one");
+        TestDeployment.Host node =
+                deployment.set("tokens.jwks", issuer.keysUrl()).start("one");
         assertThat(status(node, issuer.token(USER))).isEqualTo(200);
         JWK next = Issuer.newKey();
         issuer.publish(Issuer.RSA, next);
@@ -224,7 +232,7 @@ class ProviderTest {
 
     @Test
     void knownKeysOutlastAnOutageAndARetiredOneIsDroppedWithNoTokenAsking() {
-        Site.Host node = withOidc().set("tokens.refresh", "100ms").start("one");
+        TestDeployment.Host node = withOidc().set("tokens.refresh", "100ms").start("one");
         assertThat(status(node, issuer.token(USER))).isEqualTo(200);
 
         issuer.down = true;
@@ -236,22 +244,22 @@ class ProviderTest {
         await().until(() -> status(node, issuer.token(USER)) == 401);
     }
 
-    private Site withOidc() {
-        return site.set("tokens.oidc", issuer.url()).set("tokens.audience", "muster");
+    private TestDeployment withOidc() {
+        return deployment.set("tokens.oidc", issuer.url()).set("tokens.audience", "muster");
     }
 
     private String warningsAtStart() {
-        site.startNode("one").close();
+        deployment.startNode("one").close();
         return String.join("\n", logs.take());
     }
 
-    private static int status(Site.Host node, String token) {
+    private static int status(TestDeployment.Host node, String token) {
         return new Http(node.api(), token).get("/v1/users/u/profile").status();
     }
 
     /** With the secret, and none of the node's settings. */
     private static String musterToken(String flag, String value) {
-        return Cli.run(Map.of("MUSTER_SECRET", Site.SECRET), List.of("token", flag, value))
+        return Cli.run(Map.of("MUSTER_SECRET", TestDeployment.SECRET), List.of("token", flag, value))
                 .out()
                 .strip();
     }

@@ -5,7 +5,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.util.UUID;
 
 /** What a node lets a token do, found by trying the API and the socket. */
@@ -18,14 +18,14 @@ enum Rights {
     SUPPORT,
     OPERATOR;
 
-    static Rights of(Site.Host node, String token) {
+    static Rights of(TestDeployment.Host node, String token) {
         Rights rights = overHttp(new Http(node.api(), token));
         Client client = node.dial().hello(token, UUID.randomUUID().toString());
         await().until(() -> client.isWelcomed() || client.closeCode() != 0);
         assertThat(client.closeCode())
                 .as("the socket's close for %s", rights)
                 .isEqualTo(rights == USER ? 0 : rights == TRY_LATER ? 1013 : 4001);
-        client.line().close();
+        client.socket().close();
         return rights;
     }
 

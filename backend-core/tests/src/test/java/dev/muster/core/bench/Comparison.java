@@ -3,13 +3,13 @@ package dev.muster.core.bench;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.core.auth.Mint;
 import dev.muster.core.auth.Secret;
-import dev.muster.core.local.Child;
+import dev.muster.core.auth.TokenSigner;
+import dev.muster.core.local.ChildProcess;
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.local.Scratch;
+import dev.muster.core.local.TempFolder;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Settings;
 import dev.muster.core.remote.ApiClient;
@@ -26,7 +26,7 @@ public final class Comparison {
     private static final int SOCKETS = 10_000;
     private static final int ROUNDS = 5;
     private static final Duration TIME = ofSeconds(5);
-    private static final Mint MINT = Settings.defaults().mint(Secret.random());
+    private static final TokenSigner MINT = Settings.defaults().signer(Secret.random());
     private static final String PEER = "backend-core/tests/src/test/peer/server.js";
 
     private static final String LOGGING = "logback.configurationFile";
@@ -40,7 +40,7 @@ public final class Comparison {
                 if (name.equals("heap")) {
                     heap(parts);
                 } else {
-                    cpu(Worded.parse(SocketsBench.Work.class, name).orElseThrow(), parts);
+                    cpu(WireEnum.parse(SocketsBench.Work.class, name).orElseThrow(), parts);
                 }
             }
         }
@@ -48,7 +48,7 @@ public final class Comparison {
 
     private static void cpu(SocketsBench.Work work, Closer parts) {
         SocketsBench bench = new SocketsBench(work, SOCKETS, ROUNDS, TIME, System.err::println);
-        List<Contender> all = new ArrayList<>(List.of(
+        List<ServerUnderTest> all = new ArrayList<>(List.of(
                 floor(parts),
                 work == SocketsBench.Work.CHANGES
                         ? peer(parts.add(LocalRedis.single()), 2, parts)
@@ -61,11 +61,11 @@ public final class Comparison {
             System.out.printf(
                     row,
                     result.contender(),
-                    Spread.of(result.rounds(), SocketsBench.Round::cpuMicros),
+                    MedianRange.of(result.rounds(), SocketsBench.Round::cpuMicros),
                     ratio(result, results.get(0)),
                     ratio(result, results.get(1)),
-                    Spread.of(result.rounds(), SocketsBench.Round::redisCommands),
-                    Spread.of(result.rounds(), SocketsBench.Round::p99Millis),
+                    MedianRange.of(result.rounds(), SocketsBench.Round::redisCommands),
+                    MedianRange.of(result.rounds(), SocketsBench.Round::p99Millis),
                     result.rounds().stream()
                             .mapToLong(SocketsBench.Round::failed)
                             .sum());
@@ -84,53 +84,55 @@ public final class Comparison {
     }
 
     /** Round by round. */
-    private static Spread ratio(SocketsBench.Result one, SocketsBench.Result other) {
-        return Spread.of(
+    private static MedianRange ratio(SocketsBench.Result one, SocketsBench.Result other) {
+        return MedianRange.of(
                 IntStream.range(0, ROUNDS).boxed().toList(),
                 round -> one.rounds().get(round).cpuMicros()
                         / other.rounds().get(round).cpuMicros());
     }
 
-    private static Contender floor(Closer parts) {
-        List<String> options = new ArrayList<>(Stage.JAVA_OPTIONS);
+    private static ServerUnderTest floor(Closer parts) {
+        List<String> options = new ArrayList<>(BenchNode.JAVA_OPTIONS);
         options.add("-D" + LOGGING + "=" + System.getProperty(LOGGING));
-        Child server = start(Child.java(options, Floor.class.getName(), List.of()), parts);
-        return new Contender(
+        ChildProcess server = start(ChildProcess.java(options, BareNettyServer.class.getName(), List.of()), parts);
+        return new ServerUnderTest(
                 "The floor",
                 List.of(URI.create("ws://" + address(server) + "/")),
                 dialer -> dialer,
                 MINT,
                 List.of(server.pid()),
-                () -> Usage.heapOf(server.pid()),
+                () -> ProcessUsage.heapOf(server.pid()),
                 Duration.ZERO,
                 null);
     }
 
-    private static Contender peer(LocalRedis redis, int count, Closer parts) {
-        List<Child> servers = Stream.generate(
+    private static ServerUnderTest peer(LocalRedis redis, int count, Closer parts) {
+        List<ChildProcess> servers = Stream.generate(
                         () -> start(List.of("node", "--expose-gc", PEER, redis == null ? "" : redis.uri()), parts))
                 .limit(count)
                 .toList();
-        return new Contender(
+        return new ServerUnderTest(
                 "Socket.IO",
                 servers.stream()
                         .map(server -> URI.create("ws://" + address(server) + "/socket.io/?EIO=4&transport=websocket"))
                         .toList(),
-                dialer -> listener -> new SocketIoLine(dialer, listener),
+                dialer -> listener -> new SocketIoSocket(dialer, listener),
                 MINT,
-                Contender.withRedis(servers.stream().map(Child::pid), redis),
+                ServerUnderTest.withRedis(servers.stream().map(ChildProcess::pid), redis),
                 () -> Long.parseLong(
                         Futures.join(new ApiClient(address(servers.get(0)), "none").send("GET", "/heap", null))),
                 Duration.ZERO,
                 redis);
     }
 
-    private static Child start(List<String> command, Closer parts) {
-        return parts.add(Child.start(
-                command, Map.of(), parts.add(Scratch.create("contender")).path().resolve("log")));
+    private static ChildProcess start(List<String> command, Closer parts) {
+        return parts.add(ChildProcess.start(
+                command,
+                Map.of(),
+                parts.add(TempFolder.create("contender")).path().resolve("log")));
     }
 
-    private static String address(Child server) {
+    private static String address(ChildProcess server) {
         return "127.0.0.1:"
                 + server.awaitOutput("ready: (\\d+)\\R", ofMinutes(1)).group(1);
     }

@@ -9,7 +9,7 @@ import dev.muster.core.client.MusterApi;
 import dev.muster.core.embed.EmbeddedNode;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -21,16 +21,16 @@ import org.junit.jupiter.api.Test;
 
 class BackupTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @AutoClose
-    private final Site restored = new Site();
+    private final TestDeployment restored = new TestDeployment();
 
     @Test
     void copyOfARunningNodeHasAllThatWasAcknowledgedAndNoHalfOfAnything() {
-        Site.Host node = site.start("one");
+        TestDeployment.Host node = deployment.start("one");
         String thread = node.service().open("ada", "bo");
-        MusterApi ada = new MusterApi(node.api(), () -> Site.token("ada"));
+        MusterApi ada = new MusterApi(node.api(), () -> TestDeployment.token("ada"));
         AtomicLong acknowledged = new AtomicLong();
         AtomicBoolean copied = new AtomicBoolean();
         CompletableFuture<Void> writing = CompletableFuture.runAsync(() -> {
@@ -46,7 +46,7 @@ class BackupTest {
         writing.join();
 
         assertThat(backup.code()).as(backup.err()).isZero();
-        MusterApi again = new MusterApi(restored.start("two").api(), () -> Site.token("ada"));
+        MusterApi again = new MusterApi(restored.start("two").api(), () -> TestDeployment.token("ada"));
         long next = again.send(thread, "after", "text").join();
         assertThat(next).isGreaterThan(before);
         assertThat(again.messagesBefore(thread, next, 20).join())
@@ -58,8 +58,8 @@ class BackupTest {
 
     @Test
     void copyAcceptsTheTokensOfTheOriginal() {
-        EmbeddedNode node =
-                site.own(EmbeddedNode.builder(site.data()).ports(0, 0).start());
+        EmbeddedNode node = deployment.own(
+                EmbeddedNode.builder(deployment.data()).ports(0, 0).start());
         backUp();
 
         EmbeddedNode copy =
@@ -78,6 +78,6 @@ class BackupTest {
                         "backup",
                         restored.data().toString(),
                         "--data",
-                        site.data().toString()));
+                        deployment.data().toString()));
     }
 }

@@ -9,7 +9,7 @@ import dev.muster.core.local.Ports;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -21,14 +21,14 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class EmbeddedCommandsTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @Test
     void runningNodeIsReachedByItsUrlAndNotByItsFolder() {
-        Site.Host node = site.start("one");
+        TestDeployment.Host node = deployment.start("one");
         node.connect("@u:example.org", "phone");
         Map<String, String> environment = Map.of(
-                "MUSTER_TOKEN", site.muster("token", "--role", "operator").out());
+                "MUSTER_TOKEN", deployment.muster("token", "--role", "operator").out());
         String url = node.api().toString();
 
         await().untilAsserted(() -> assertThat(Cli.run(environment, List.of("status", "--json", "--url", url))
@@ -40,45 +40,50 @@ class EmbeddedCommandsTest {
                 .json();
         assertThat(user.at("/verdict/kind").asText()).isEqualTo("live");
         assertThat(user.at("/devices/0/node").asText()).isEqualTo("one");
-        assertThat(user.at("/devices/0/leaseMs").asLong()).isBetween(1L, Site.LEASE.toMillis());
+        assertThat(user.at("/devices/0/leaseMs").asLong()).isBetween(1L, TestDeployment.LEASE.toMillis());
         assertThat(Cli.run(environment, List.of("sweep", "--apply", "--url", url))
                         .out())
                 .contains("Checked 1 accounts", "Found nothing wrong");
 
-        assertThat(site.muster("status")).satisfies(refused -> is(refused, 1, "--url"));
-        assertThatThrownBy(() -> site.startNode("second")).hasMessageContaining("locked by a running node");
-        assertThat(Cli.run(Map.of("MUSTER_TOKEN", Site.token("u")), List.of("status", "--url", url)))
+        assertThat(deployment.muster("status")).satisfies(refused -> is(refused, 1, "--url"));
+        assertThatThrownBy(() -> deployment.startNode("second")).hasMessageContaining("locked by a running node");
+        assertThat(Cli.run(Map.of("MUSTER_TOKEN", TestDeployment.token("u")), List.of("status", "--url", url)))
                 .satisfies(refused -> is(refused, 1, "support and operator"));
     }
 
     @Test
     void sigtermSavesLastSeenAndExitsWithZero() {
-        Site.Host node = site.launch("one");
+        TestDeployment.Host node = deployment.launch("one");
         Client client = node.connect("u", "phone");
         Instant beforeStop = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         assertThat(node.process().stop()).isZero();
         await().until(() -> client.closeCode() == 1012);
-        JsonNode user = site.muster("user", "u", "--json").json();
+        JsonNode user = deployment.muster("user", "u", "--json").json();
         assertThat(user.get("state").asText()).isEqualTo("offline");
         assertThat(Instant.parse(user.get("lastSeen").asText())).isBetween(beforeStop.minusMillis(50), Instant.now());
-        assertThat(site.muster("user", "U", "--json").json().at("/verdict/kind").asText())
+        assertThat(deployment
+                        .muster("user", "U", "--json")
+                        .json()
+                        .at("/verdict/kind")
+                        .asText())
                 .isEqualTo("never-seen");
     }
 
     @Test
     void nodeWithNoSecretMakesOneThatTheTokenCommandFinds() {
-        site.variable(Secrets.TOKEN_SECRET, "");
-        assertThat(site.muster("token", "--user", "u")).satisfies(refused -> is(refused, 2, "MUSTER_SECRET"));
-        Client client = site.start("one")
+        deployment.variable(Secrets.TOKEN_SECRET, "");
+        assertThat(deployment.muster("token", "--user", "u")).satisfies(refused -> is(refused, 2, "MUSTER_SECRET"));
+        Client client = deployment
+                .start("one")
                 .dial()
-                .hello(site.muster("token", "--user", "u").out().strip(), "phone");
+                .hello(deployment.muster("token", "--user", "u").out().strip(), "phone");
         await().until(client::isWelcomed);
     }
 
     @Test
     void simulateDrivesRealSocketsAndMakesFriendships() {
-        Site.Host node = site.start("one");
-        Cli simulate = site.muster("simulate", "--url", node.api().toString(), "--users", "40", "--for", "3s");
+        TestDeployment.Host node = deployment.start("one");
+        Cli simulate = deployment.muster("simulate", "--url", node.api().toString(), "--users", "40", "--for", "3s");
         assertThat(simulate.code()).as(simulate.err()).isZero();
         assertThat(simulate.out()).matches("[1-9]\\d* devices connected, .*\\R");
         assertThat(node.service().get("/v1/users/london-1/friends").json().get("friends"))
@@ -103,7 +108,7 @@ class EmbeddedCommandsTest {
                 "dance|2|dance"
             })
     void mistakeHasItsExitCodeAndIsNamed(String command, int code, String named) {
-        is(site.muster(command.split(" ", -1)), code, named);
+        is(deployment.muster(command.split(" ", -1)), code, named);
     }
 
     @Test

@@ -12,8 +12,8 @@ import dev.muster.core.node.Secrets;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.Logs;
-import dev.muster.core.testing.Needs;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.Prerequisites;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -28,7 +28,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** The {@code MUSTER_} variables that are not settings. */
 class EnvironmentTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     private final Map<String, String> environment = new HashMap<>();
     private final String nowhere = "127.0.0.1:" + Ports.free();
@@ -36,8 +36,8 @@ class EnvironmentTest {
     @ParameterizedTest
     @ValueSource(strings = {"%s", "%s\n", "%s\r\n", "\uFEFF%s\r\n", "%s \r\n\r\n"})
     void secretIsReadFromItsFileHoweverThatWasSaved(String form) throws IOException {
-        environment.put("MUSTER_SECRET_FILE", file("secret", form.formatted(Site.SECRET)));
-        assertThat(Secrets.from(environment).tokenSecret()).isEqualTo(Site.SECRET);
+        environment.put("MUSTER_SECRET_FILE", file("secret", form.formatted(TestDeployment.SECRET)));
+        assertThat(Secrets.from(environment).tokenSecret()).isEqualTo(TestDeployment.SECRET);
     }
 
     @Test
@@ -52,11 +52,11 @@ class EnvironmentTest {
 
     @Test
     void secretsFileThatCannotBeUsedStopsTheCommandAndSaysWhy() throws IOException {
-        Path utf16 = Files.writeString(site.folder().resolve("utf16"), Site.SECRET, UTF_16);
+        Path utf16 = Files.writeString(deployment.folder().resolve("utf16"), TestDeployment.SECRET, UTF_16);
         Map.of(
-                        site.folder().resolve("missing").toString(),
+                        deployment.folder().resolve("missing").toString(),
                         "no such file",
-                        site.folder().toString(),
+                        deployment.folder().toString(),
                         "directory",
                         file("empty", "\r\n"),
                         "empty",
@@ -73,31 +73,32 @@ class EnvironmentTest {
         assertThat(muster("token", "--user", "u").err())
                 .contains("no such file")
                 .doesNotContain("hunter2");
-        environment.putAll(Map.of("MUSTER_SECRET_FILE", file("secret", Site.SECRET), "MUSTER_SECRET", Site.SECRET));
+        environment.putAll(Map.of(
+                "MUSTER_SECRET_FILE", file("secret", TestDeployment.SECRET), "MUSTER_SECRET", TestDeployment.SECRET));
         is(muster("token", "--user", "u"), 2, "MUSTER_SECRET or MUSTER_SECRET_FILE");
     }
 
     @Test
     void nodeAndCommandsTakeTheirStoresAndSecretsFromTheEnvironment() throws IOException {
-        Needs.redis();
-        LocalRedis redis = site.own(LocalRedis.single("--requirepass", "hunter2"));
+        Prerequisites.redis();
+        LocalRedis redis = deployment.own(LocalRedis.single("--requirepass", "hunter2"));
         environment.putAll(Map.of(
                 "MUSTER_REDIS", redis.uri(),
                 "MUSTER_REDIS_PASSWORD_FILE", file("password", "hunter2\n"),
-                "MUSTER_SECRET_FILE", file("secret", Site.SECRET + "\n"),
-                "MUSTER_DATA", site.data().toString(),
+                "MUSTER_SECRET_FILE", file("secret", TestDeployment.SECRET + "\n"),
+                "MUSTER_DATA", deployment.data().toString(),
                 "MUSTER_CASSANDRA", ""));
-        EmbeddedNode node = site.own(EmbeddedNode.builder(site.data())
+        EmbeddedNode node = deployment.own(EmbeddedNode.builder(deployment.data())
                 .name("joined")
                 .ports(0, 0)
                 .environment(environment)
                 .start());
 
-        assertThat(new Http(node.api(), Site.token("u"))
+        assertThat(new Http(node.api(), TestDeployment.token("u"))
                         .get("/v1/users/u/profile")
                         .status())
                 .isEqualTo(200);
-        assertThat(site.data().resolve("secret")).doesNotExist();
+        assertThat(deployment.data().resolve("secret")).doesNotExist();
         assertThat(muster("status").out()).contains("joined");
 
         environment.put("MUSTER_CASSANDRA", nowhere);
@@ -106,29 +107,30 @@ class EnvironmentTest {
 
     @Test
     void flagWinsOverItsVariable() {
-        site.startNode("one").close();
-        environment.put("MUSTER_DATA", site.data().toString());
-        is(muster("backup", site.folder().resolve("copy").toString()), 0);
+        deployment.startNode("one").close();
+        environment.put("MUSTER_DATA", deployment.data().toString());
+        is(muster("backup", deployment.folder().resolve("copy").toString()), 0);
 
-        environment.put("MUSTER_DATA", site.folder().resolve("missing").toString());
-        is(muster("user", "u", "--data", site.folder().resolve("copy").toString()), 0);
+        environment.put("MUSTER_DATA", deployment.folder().resolve("missing").toString());
+        is(muster("user", "u", "--data", deployment.folder().resolve("copy").toString()), 0);
         environment.put("MUSTER_REDIS", "127.0.0.1:1");
         is(muster("status", "--redis", nowhere), 3, nowhere);
     }
 
     @Test
     void commandsThatNeedNoStorePassOverTheStoresVariables() throws IOException {
-        String url = site.start("one").api().toString();
+        String url = deployment.start("one").api().toString();
         environment.putAll(Map.of(
                 "MUSTER_CASSANDRA", nowhere,
-                "MUSTER_REDIS_PASSWORD_FILE", site.folder().resolve("missing").toString(),
-                "MUSTER_SECRET_FILE", file("secret", Site.SECRET)));
+                "MUSTER_REDIS_PASSWORD_FILE",
+                        deployment.folder().resolve("missing").toString(),
+                "MUSTER_SECRET_FILE", file("secret", TestDeployment.SECRET)));
 
         environment.put(
                 "MUSTER_TOKEN_FILE",
                 file("token", muster("token", "--role", "operator").out()));
         is(muster("status", "--url", url), 0);
-        file("token", Site.MINT.forRole(Role.SERVICE, "test", ofHours(1)));
+        file("token", TestDeployment.MINT.forRole(Role.SERVICE, "test", ofHours(1)));
         is(muster("import", "friends", file("edges.csv", "1,2\n"), "--url", url), 0);
     }
 
@@ -147,7 +149,7 @@ class EnvironmentTest {
                 "MUSTER_FLEET_SERVICE_PORT_HTTP"
             })
     void unknownVariableIsNamedInAWarningWithoutItsValue(String name) {
-        environment.putAll(Map.of(name, "tcp://hunter2", "MUSTER_SECRET", Site.SECRET, "MUSTER_LOG", "info"));
+        environment.putAll(Map.of(name, "tcp://hunter2", "MUSTER_SECRET", TestDeployment.SECRET, "MUSTER_LOG", "info"));
         try (Logs logs = new Logs("warn")) {
             is(muster("token", "--user", "u"), 0);
             assertThat(logs.take())
@@ -161,7 +163,7 @@ class EnvironmentTest {
     @ParameterizedTest
     @ValueSource(strings = {"MUSTER_PRESENCE_LEESE", "MUSTER_REDIS_PASWORD", "MUSTER_TLS_PORT"})
     void unknownVariableInASectionOfTheSettingsStopsTheStart(String name) {
-        environment.putAll(Map.of(name, "hunter2", "MUSTER_SECRET", Site.SECRET));
+        environment.putAll(Map.of(name, "hunter2", "MUSTER_SECRET", TestDeployment.SECRET));
         is(muster("token", "--user", "u"), 2, name);
     }
 
@@ -170,12 +172,12 @@ class EnvironmentTest {
     }
 
     private String file(String name, String text) throws IOException {
-        return Files.writeString(site.folder().resolve(name), text).toString();
+        return Files.writeString(deployment.folder().resolve(name), text).toString();
     }
 
     private static void is(Cli result, int code, String... words) {
         assertThat(result.code()).as(result.err()).isEqualTo(code);
         assertThat(List.of(words)).allSatisfy(word -> assertThat(result.err()).contains(word));
-        assertThat(result.err()).doesNotContain(Site.SECRET, "hunter2");
+        assertThat(result.err()).doesNotContain(TestDeployment.SECRET, "hunter2");
     }
 }

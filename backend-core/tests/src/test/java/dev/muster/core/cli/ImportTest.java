@@ -10,7 +10,7 @@ import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.Arrays;
@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ImportTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @ParameterizedTest
     @ValueSource(
@@ -94,18 +94,18 @@ class ImportTest {
                 "source,target | holds no friendships"
             })
     void badOrAmbiguousFileIsRefusedWholeWithItsCause(String rows, String words) throws IOException {
-        site.set("limits.friends", 2);
+        deployment.set("limits.friends", 2);
 
         Cli refused = run(rows.replace('/', '\n'));
 
         assertThat(refused.code()).isEqualTo(Exit.BAD_INPUT);
         assertThat(refused.err()).contains(words);
-        assertThat(site.data()).doesNotExist();
+        assertThat(deployment.data()).doesNotExist();
     }
 
     @Test
     void friendsThatAUserHasAlreadyCountOnceAgainstTheLimit() throws IOException {
-        site.set("limits.friends", 2);
+        deployment.set("limits.friends", 2);
         assertThat(run("1,2\n1,3\n4,4\n").json())
                 .isEqualTo(run("1,2\n1,3\n4,4\n").json())
                 .isEqualTo(Client.tree("{'friendships':2,'users':3,'skipped':1}"));
@@ -117,7 +117,8 @@ class ImportTest {
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void runningNodeHearsOfNewFriendsAndAnErasedUserIsLeftOut(boolean byUrl) throws IOException {
-        Site.Host node = site.on(SharedRedis.SINGLE.emptied().uri()).start("one");
+        TestDeployment.Host node =
+                deployment.on(SharedRedis.SINGLE.emptied().uri()).start("one");
         node.as(Role.OPERATOR).send("POST", "/v1/ops/users/gone/erase", "{'confirm':'gone'}");
         Client ada = node.connect("ada", "phone").watch("bo");
         await().until(() -> ada.stateOf("bo").equals("unknown"));
@@ -133,7 +134,7 @@ class ImportTest {
                                 "--json",
                                 "--url",
                                 node.api().toString()))
-                : site.muster("import", "friends", file, "--json");
+                : deployment.muster("import", "friends", file, "--json");
 
         assertThat(result.json()).isEqualTo(Client.tree("{'friendships':1,'users':2,'skipped':1}"));
         await().until(() -> ada.stateOf("bo").equals("offline"));
@@ -141,16 +142,17 @@ class ImportTest {
     }
 
     private Cli run(String text, String... flags) throws IOException {
-        return site.muster(Stream.concat(Stream.of("import", "friends", write(text), "--json"), Arrays.stream(flags))
-                .toArray(String[]::new));
+        return deployment.muster(
+                Stream.concat(Stream.of("import", "friends", write(text), "--json"), Arrays.stream(flags))
+                        .toArray(String[]::new));
     }
 
     private String write(String text) throws IOException {
-        return Files.writeString(site.folder().resolve("edges.txt"), text).toString();
+        return Files.writeString(deployment.folder().resolve("edges.txt"), text).toString();
     }
 
     private List<String> friendsOf(String user) {
-        try (SqliteStore store = SqliteStore.open(site.data())) {
+        try (SqliteStore store = SqliteStore.open(deployment.data())) {
             return Futures.join(store.directory().friends(new UserId(user))).stream()
                     .map(UserId::value)
                     .toList();

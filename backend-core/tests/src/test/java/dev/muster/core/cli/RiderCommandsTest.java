@@ -7,7 +7,7 @@ import dev.muster.core.auth.Role;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -33,9 +33,9 @@ class RiderCommandsTest {
             """;
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
-    private final Site.Host node = site.start("one");
+    private final TestDeployment.Host node = deployment.start("one");
 
     @Test
     void traceIsReplayedAsARiderAndAsASharingUser() throws IOException {
@@ -52,7 +52,7 @@ class RiderCommandsTest {
 
     @Test
     void traceThatCannotBeReplayedIsRefusedWithItsCauseAndNothingIsSent() throws IOException {
-        Path other = Files.writeString(site.folder().resolve("other.txt"), "2010-01-01T10:00:20Z");
+        Path other = Files.writeString(deployment.folder().resolve("other.txt"), "2010-01-01T10:00:20Z");
         String includesAnotherFile = "<!DOCTYPE gpx [<!ENTITY x SYSTEM \"" + other.toUri() + "\">]>"
                 + GPX.replace("2010-01-01T10:00:20Z", "&x;");
 
@@ -93,9 +93,9 @@ class RiderCommandsTest {
     }
 
     private Cli replay(String gpx, String as, String id) throws IOException {
-        return site.muster(
+        return deployment.muster(
                 "replay",
-                Files.writeString(site.folder().resolve("trace.gpx"), gpx).toString(),
+                Files.writeString(deployment.folder().resolve("trace.gpx"), gpx).toString(),
                 as,
                 id,
                 "--speed",

@@ -14,7 +14,7 @@ import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Node;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.testing.Tunnel;
 import dev.muster.core.threads.Mailbox;
 import java.net.URI;
@@ -37,7 +37,7 @@ import org.junit.jupiter.api.Test;
 
 class JavaClientTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     private final Heard heard = new Heard();
 
@@ -80,9 +80,9 @@ class JavaClientTest {
 
     @Test
     void drainedSocketMovesToTheNextNodeAwayAndWatchingAndFollowingItsOpenGroup() {
-        site.on(SharedRedis.SINGLE.emptied().uri()).set("threads.channel-above", 2);
-        Node one = site.startNode("one");
-        Node two = site.startNode("two");
+        deployment.on(SharedRedis.SINGLE.emptied().uri()).set("threads.channel-above", 2);
+        Node one = deployment.startNode("one");
+        Node two = deployment.startNode("two");
         MusterApi service = service(two.api());
         service.befriend("ada", "bo").join();
         String oldest =
@@ -90,7 +90,7 @@ class JavaClientTest {
         IntStream.range(0, Mailbox.MOST_RECENT)
                 .forEach(i ->
                         service.createGroup("Later", List.of("ada", "bo", "cy")).join());
-        MusterSocket ada = site.own(ada().node(one.socket(), one.api())
+        MusterSocket ada = deployment.own(ada().node(one.socket(), one.api())
                 .node(two.socket(), two.api())
                 .connect());
         CompletableFuture.allOf(ada.away(true), ada.watch(List.of("bo")), ada.open(List.of(oldest)))
@@ -99,7 +99,7 @@ class JavaClientTest {
         one.engine().drain().join();
         await().until(() -> heard.events.contains("two"));
         ada.share(SharingRules.off()).join();
-        Site.Host.of(two).connect("bo", "phone").say(oldest, "1", "Still there?");
+        TestDeployment.Host.of(two).connect("bo", "phone").say(oldest, "1", "Still there?");
 
         await().until(() -> heard.messages.equals(List.of("Still there?")) && "online".equals(heard.states.get("bo")));
         assertThat(heard.events).containsExactly("one", "lost 1012", "two");
@@ -112,9 +112,9 @@ class JavaClientTest {
 
     @Test
     void userBlocksUnblocksAndDeletesAMessage() {
-        Site.Host node = site.start("one");
-        MusterApi ada = new MusterApi(node.api(), () -> Site.token("ada"));
-        MusterApi bo = new MusterApi(node.api(), () -> Site.token("bo"));
+        TestDeployment.Host node = deployment.start("one");
+        MusterApi ada = new MusterApi(node.api(), () -> TestDeployment.token("ada"));
+        MusterApi bo = new MusterApi(node.api(), () -> TestDeployment.token("bo"));
         String thread = bo.directThread("ada", "bo").join().thread();
 
         ada.block("ada", "bo").join();
@@ -133,25 +133,25 @@ class JavaClientTest {
 
     @Test
     void socketCatchesUpThroughARateLimitThatAllowsOneRequestAtATime() {
-        Site.Host node = site.set("limits.request-rate", 1).start("one");
+        TestDeployment.Host node = deployment.set("limits.request-rate", 1).start("one");
         node.connect("bo", "phone").say(node.service().open("ada", "bo"), "1", "missed");
         await().until(() -> node.metric("muster_messages_sent_total") == 1);
 
-        site.own(ada().node(node.socket(), node.api()).connect());
+        deployment.own(ada().node(node.socket(), node.api()).connect());
 
         await().until(() -> heard.messages.equals(List.of("missed")));
     }
 
     @Test
     void afterAnOutageItHasEachMessageOnceAndInOrderAndHasSentItsOwnOnce() {
-        Site.Host node = site.start("one");
-        Tunnel path = site.own(new Tunnel(0, node.socket().getPort()));
-        MusterApi bo = new MusterApi(node.api(), () -> Site.token("bo"));
+        TestDeployment.Host node = deployment.start("one");
+        Tunnel path = deployment.own(new Tunnel(0, node.socket().getPort()));
+        MusterApi bo = new MusterApi(node.api(), () -> TestDeployment.token("bo"));
         String thread = bo.directThread("ada", "bo").join().thread();
         bo.send(thread, "read", "read").join();
         service(node.api()).markRead(thread, "ada", 1).join();
         bo.send(thread, "unread", "unread").join();
-        MusterSocket ada = site.own(ada().node(URI.create("ws://" + path.address() + "/v1/socket"), node.api())
+        MusterSocket ada = deployment.own(ada().node(URI.create("ws://" + path.address() + "/v1/socket"), node.api())
                 .connect());
         await().until(() -> heard.messages.contains("unread"));
 
@@ -177,12 +177,14 @@ class JavaClientTest {
 
     @Test
     void connectionOutlivesItsTokensAndSaysGoodbye() {
-        Site.Host node =
-                site.set("presence.grace", "1h").set("presence.lease", "1h").start("one");
+        TestDeployment.Host node = deployment
+                .set("presence.grace", "1h")
+                .set("presence.lease", "1h")
+                .start("one");
         AtomicInteger made = new AtomicInteger();
         MusterSocket ada = MusterSocket.builder("phone", () -> {
                     made.incrementAndGet();
-                    return Site.MINT.forUser(new UserId("ada"), ofSeconds(4));
+                    return TestDeployment.MINT.forUser(new UserId("ada"), ofSeconds(4));
                 })
                 .node(node.socket(), node.api())
                 .listener(heard)
@@ -203,12 +205,15 @@ class JavaClientTest {
 
     @Test
     void socketThatWasReplacedOrWhoseTokensAreRefusedStaysClosed() {
-        Site.Host node = site.start("one");
-        site.own(ada().node(node.socket(), node.api()).connect()).away(false).join();
+        TestDeployment.Host node = deployment.start("one");
+        deployment
+                .own(ada().node(node.socket(), node.api()).connect())
+                .away(false)
+                .join();
         node.connect("ada", "phone");
         await().until(() -> heard.events.contains("ended 4009"));
 
-        MusterSocket forged = site.own(MusterSocket.builder("phone", () -> "forged")
+        MusterSocket forged = deployment.own(MusterSocket.builder("phone", () -> "forged")
                 .node(node.socket(), node.api())
                 .listener(heard)
                 .connect());
@@ -220,10 +225,10 @@ class JavaClientTest {
 
     @Test
     void embeddedNodeAnswersEveryCallOfTheApi() {
-        EmbeddedNode node = site.own(EmbeddedNode.builder(site.data())
+        EmbeddedNode node = deployment.own(EmbeddedNode.builder(deployment.data())
                 .ports(0, 0)
                 .set("nearby.history", "1d")
-                .environment(Map.of("MUSTER_SECRET", Site.SECRET))
+                .environment(Map.of("MUSTER_SECRET", TestDeployment.SECRET))
                 .start());
         MusterApi api = new MusterApi(node.api(), () -> node.roleToken("service", "test", ofHours(1)));
         String odd = "auth0|7/%s?";
@@ -232,12 +237,13 @@ class JavaClientTest {
         api.changeProfile(odd, new UserProfile("Odd", null, true, null)).join();
         assertThat(api.profile(odd).join()).isEqualTo(new UserProfile("Odd", null, true, false));
 
-        MusterSocket ada = site.own(ada().node(node.socket(), node.api()).connect());
+        MusterSocket ada = deployment.own(ada().node(node.socket(), node.api()).connect());
         assertThat(codeOf(ada.locate(1, 1))).isEqualTo("not_sharing");
         ada.share(SharingRules.withFriends("coarse").except(odd, "exact").lasting(ofHours(1)))
                 .join();
         assertThat(ada.locate(38.72, -9.14).join()).isEqualTo(ofSeconds(30));
-        site.own(MusterSocket.builder("phone", () -> node.userToken(odd, ofHours(1)))
+        deployment
+                .own(MusterSocket.builder("phone", () -> node.userToken(odd, ofHours(1)))
                         .node(node.socket(), node.api())
                         .connect())
                 .away(false)
@@ -282,17 +288,18 @@ class JavaClientTest {
         assertThat(api.inbox(odd, null).join().threads())
                 .containsExactly(new InboxPage.Entry(group, "Second", null, 1, true, hello));
         assertThat(codeOf(api.call("GET", "/v1/ops/fleet", null))).isEqualTo("forbidden");
-        assertThatThrownBy(() -> EmbeddedNode.builder(site.data()).ports(0, 0).start())
+        assertThatThrownBy(() ->
+                        EmbeddedNode.builder(deployment.data()).ports(0, 0).start())
                 .isInstanceOf(MusterException.class)
                 .hasMessageContaining("locked");
     }
 
     private MusterSocket.Builder ada() {
-        return MusterSocket.builder("phone", () -> Site.token("ada")).listener(heard);
+        return MusterSocket.builder("phone", () -> TestDeployment.token("ada")).listener(heard);
     }
 
     private static MusterApi service(URI api) {
-        return new MusterApi(api, () -> Site.MINT.forRole(Role.SERVICE, "test", ofHours(1)));
+        return new MusterApi(api, () -> TestDeployment.MINT.forRole(Role.SERVICE, "test", ofHours(1)));
     }
 
     private static String codeOf(CompletableFuture<?> failing) {

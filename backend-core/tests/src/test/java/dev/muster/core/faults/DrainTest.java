@@ -9,11 +9,11 @@ import dev.muster.core.model.Author;
 import dev.muster.core.node.Node;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Flock;
 import dev.muster.core.testing.Http;
+import dev.muster.core.testing.ReconnectingClients;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.Signals;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.function.Function;
@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Timeout;
 
 class DrainTest {
     @AutoClose
-    private final Site site = new Site()
+    private final TestDeployment deployment = new TestDeployment()
             .on(SharedRedis.CLUSTER.emptied().uri())
             .set("presence.audience", "anyone")
             .set("presence.debounce", "0s");
@@ -43,9 +43,11 @@ class DrainTest {
 
     @Test
     void wishToDrainWaitsInTheStoreForANodeThatMissedIt() {
-        Site.Host frozen =
-                site.set("fleet.lease", "20s").set("presence.lease", "60s").launch("frozen");
-        Node other = site.startNode("other");
+        TestDeployment.Host frozen = deployment
+                .set("fleet.lease", "20s")
+                .set("presence.lease", "60s")
+                .launch("frozen");
+        Node other = deployment.startNode("other");
         Client client = frozen.connect("u", "phone");
 
         Signals.freeze(frozen.process());
@@ -61,53 +63,56 @@ class DrainTest {
 
     @Test
     void lastNodeIsDrainedOnlyWhenThatIsConfirmed() {
-        Client client = site.start("only").connect("u", "phone");
+        Client client = deployment.start("only").connect("u", "phone");
 
-        Cli refused = site.muster("drain", "only");
+        Cli refused = deployment.muster("drain", "only");
         assertThat(refused.code()).isOne();
         assertThat(refused.err()).contains("last node", "--yes");
         assertThat(client.closeCode()).isZero();
 
-        assertThat(site.muster("drain", "only", "--yes").out()).contains("safe to stop", "0 false offlines");
+        assertThat(deployment.muster("drain", "only", "--yes").out()).contains("safe to stop", "0 false offlines");
         await().until(() -> client.closeCode() == 1012);
     }
 
     /** One node by the command and the other by SIGTERM. With no debounce, the watchers would hear of the briefest offline. */
-    private void rollingRestart(int clients, Duration lease) {
-        site.set("presence.lease", lease.toSeconds() + "s")
+    private void rollingRestart(int count, Duration lease) {
+        deployment
+                .set("presence.lease", lease.toSeconds() + "s")
                 .set("presence.heartbeat", lease.toSeconds() / 3 + "s")
                 .set("fleet.lease", lease.toSeconds() / 4 + "s");
-        Site.Host one = site.launch("one");
-        Site.Host two = site.launch("two");
-        Site.Host aside = site.start("aside");
-        Flock flock = site.own(new Flock(clients, one, two));
-        Function<String, Client> watcherOf = flock.watchFrom(aside);
+        TestDeployment.Host one = deployment.launch("one");
+        TestDeployment.Host two = deployment.launch("two");
+        TestDeployment.Host aside = deployment.start("aside");
+        ReconnectingClients clients = deployment.own(new ReconnectingClients(count, one, two));
+        Function<String, Client> watcherOf = clients.watchFrom(aside);
         one.connect("never returns", "phone");
         Client watcher = aside.connect("watcher", "phone").watch("never returns");
         await().until(() -> watcher.stateOf("never returns").equals("online"));
 
-        flock.use(two);
-        assertThat(site.muster("drain", "one", "--json")
+        clients.use(two);
+        assertThat(deployment
+                        .muster("drain", "one", "--json")
                         .json()
                         .get("falseOfflines")
                         .asInt())
                 .isZero();
         Instant drained = Instant.now();
         assertThat(one.process().stop()).isZero();
-        flock.use(site.launch("one"));
+        clients.use(deployment.launch("one"));
         assertThat(two.process().stop()).isZero();
         Instant stopped = Instant.now();
-        site.launch("two");
-        flock.awaitAllConnected();
+        deployment.launch("two");
+        clients.awaitAllConnected();
 
         await().atMost(ofMinutes(2))
                 .until(() -> watcher.stateOf("never returns").equals("offline")
                         && Instant.now().isAfter(stopped.plus(lease).plusSeconds(1)));
         assertThat(EntryTimes.transition(watcher.sees("never returns")))
                 .isBefore(drained.plus(lease).plusSeconds(5));
-        assertThat(flock.users())
+        assertThat(clients.users())
                 .allSatisfy(
                         user -> assertThat(watcherOf.apply(user).statesOf(user)).containsExactly("online"));
-        assertThat(site.muster("sweep", "--json").json().get("findings")).allMatch(accounts -> accounts.asInt() == 0);
+        assertThat(deployment.muster("sweep", "--json").json().get("findings"))
+                .allMatch(accounts -> accounts.asInt() == 0);
     }
 }

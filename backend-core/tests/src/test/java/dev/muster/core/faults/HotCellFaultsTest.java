@@ -11,7 +11,7 @@ import dev.muster.core.ops.Inspector;
 import dev.muster.core.sim.Population;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.AutoClose;
@@ -22,17 +22,21 @@ class HotCellFaultsTest {
     private static final Position HERE = new Position(51.57, -0.3033);
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @Test
     void everyFixArrivesThroughEachChangeOfPolicyAndAPinOutlivesAnEmptiedRedis() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
-        Site.Host one = site.on(redis.uri()).set("limits.frame-rate", 1_000).start("one");
+        TestDeployment.Host one =
+                deployment.on(redis.uri()).set("limits.frame-rate", 1_000).start("one");
         one.service().befriend("mover", "outsider");
         Client mover = one.connect("mover", "phone").share("exact");
-        Client outsider =
-                site.start("two").connect("outsider", "phone").share("exact").at(Population.shifted(HERE, 0, -1_000));
-        Inspector inspector = site.attach().inspector();
+        Client outsider = deployment
+                .start("two")
+                .connect("outsider", "phone")
+                .share("exact")
+                .at(Population.shifted(HERE, 0, -1_000));
+        Inspector inspector = deployment.attach().inspector();
         AtomicInteger fixes = new AtomicInteger();
         Runnable move = () -> {
             Position next = Population.shifted(HERE, fixes.incrementAndGet() / 10.0, 0);
@@ -42,7 +46,8 @@ class HotCellFaultsTest {
         };
 
         for (CellMode mode : List.of(CellMode.SPLIT, CellMode.DIRECT, CellMode.CELL, CellMode.SPLIT)) {
-            assertThat(site.muster("cells", "gcpv3", "--pin", mode.word(), "--for", "1h")
+            assertThat(deployment
+                            .muster("cells", "gcpv3", "--pin", mode.word(), "--for", "1h")
                             .out())
                     .contains("Pinned to " + mode.word());
             await().until(() -> {
@@ -68,6 +73,6 @@ class HotCellFaultsTest {
                 .allMatch(frame -> frame.get("gone").isEmpty());
 
         SharedRedis.CLUSTER.emptied();
-        await().untilAsserted(() -> assertThat(site.muster("cells").out()).contains("gcpv3  split"));
+        await().untilAsserted(() -> assertThat(deployment.muster("cells").out()).contains("gcpv3  split"));
     }
 }

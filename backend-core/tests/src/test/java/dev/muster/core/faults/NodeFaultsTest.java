@@ -8,12 +8,12 @@ import static org.awaitility.Awaitility.await;
 import dev.muster.core.auth.Role;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Flock;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
+import dev.muster.core.testing.ReconnectingClients;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.Signals;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,15 +26,15 @@ import org.junit.jupiter.api.Test;
 
 /** Node processes that die or freeze, on a real Redis Cluster and a real Cassandra. */
 class NodeFaultsTest {
-    private static final Duration REAPER = Site.LEASE.plusSeconds(5);
+    private static final Duration REAPER = TestDeployment.LEASE.plusSeconds(5);
 
     @AutoClose
-    private final Site site = new Site().set("presence.audience", "anyone");
+    private final TestDeployment deployment = new TestDeployment().set("presence.audience", "anyone");
 
     @Test
     void killedNodesUsersGoOfflineOnceAtTheirLastHeartbeatUnlessTheyHaveAnotherDevice() {
-        Site.Host doomed = inCluster().set("presence.heartbeat", "5s").launch("doomed");
-        Site.Host survivor = site.start("survivor");
+        TestDeployment.Host doomed = inCluster().set("presence.heartbeat", "5s").launch("doomed");
+        TestDeployment.Host survivor = deployment.start("survivor");
         Client gone = doomed.connect("gone", "phone");
         doomed.connect("stays", "phone");
         survivor.connect("stays", "laptop");
@@ -54,13 +54,14 @@ class NodeFaultsTest {
         assertThat(EntryTimes.lastSeen(watcher.sees("gone"))).isBetween(before.minusMillis(250), after.plusMillis(250));
         assertThat(watcher.statesOf("gone")).containsExactly("online", "away", "offline");
         assertThat(watcher.statesOf("stays")).containsExactly("online");
-        assertThat(site.muster("sweep", "--json").json().get("findings")).allMatch(accounts -> accounts.asInt() == 0);
+        assertThat(deployment.muster("sweep", "--json").json().get("findings"))
+                .allMatch(accounts -> accounts.asInt() == 0);
     }
 
     @Test
     void nodeFrozenPastTheLeaseLosesItsUsersOnceAndThenRestoresThoseStillConnected() {
-        Site.Host frozen = inCluster().launch("frozen");
-        Site.Host survivor = site.start("survivor");
+        TestDeployment.Host frozen = inCluster().launch("frozen");
+        TestDeployment.Host survivor = deployment.start("survivor");
         Client patient = frozen.connect("patient", "phone").watch("watcher");
         Client hasty = frozen.connect("hasty", "phone");
         Client watcher = watching(survivor, "patient", "hasty");
@@ -70,13 +71,13 @@ class NodeFaultsTest {
         await().until(() ->
                 watcher.stateOf("patient").equals("offline") && survivor.metric("muster_nodes_reaped_total") == 1);
         assertThat(EntryTimes.transition(watcher.sees("patient"))).isBefore(since.plus(REAPER));
-        hasty.line().cut();
+        hasty.socket().abort();
         Signals.thaw(frozen.process());
 
         await().until(() -> watcher.stateOf("patient").equals("online") && frozen.metric("muster_connections") == 1);
         watcher.become("away");
         await().until(() -> patient.stateOf("watcher").equals("away"));
-        await().during(Site.FLEET_LEASE.plusSeconds(1)).until(() -> patient.closeCode() == 0);
+        await().during(TestDeployment.FLEET_LEASE.plusSeconds(1)).until(() -> patient.closeCode() == 0);
         assertThat(watcher.statesOf("patient")).containsExactly("online", "offline", "online");
         assertThat(watcher.statesOf("hasty")).containsExactly("online", "offline");
     }
@@ -85,8 +86,8 @@ class NodeFaultsTest {
     @Tag("heavy")
     void nodeFrozenPastTheFleetLeaseAndThawedInTimeLosesNobody() {
         Duration lease = ofSeconds(12);
-        Site.Host frozen = inCluster().set("presence.lease", "12s").launch("frozen");
-        Site.Host survivor = site.start("survivor");
+        TestDeployment.Host frozen = inCluster().set("presence.lease", "12s").launch("frozen");
+        TestDeployment.Host survivor = deployment.start("survivor");
         Client user = frozen.connect("u", "phone").watch("watcher");
         Client watcher = watching(survivor, "u");
 
@@ -97,7 +98,7 @@ class NodeFaultsTest {
                         .json()
                         .get("watchedFrom")
                         .isEmpty()
-                && Instant.now().isAfter(since.plus(Site.FLEET_LEASE)));
+                && Instant.now().isAfter(since.plus(TestDeployment.FLEET_LEASE)));
         assertThat(survivor.as(Role.SUPPORT)
                         .get("/v1/ops/fleet")
                         .json()
@@ -115,7 +116,7 @@ class NodeFaultsTest {
 
     @Test
     void killedEmbeddedNodeKeepsEveryWriteThatItAcknowledged() {
-        Site.Host node = site.launch("one");
+        TestDeployment.Host node = deployment.launch("one");
         Http service = node.service();
         AtomicInteger acknowledged = new AtomicInteger();
         CompletableFuture<Void> writing = CompletableFuture.runAsync(() -> {
@@ -133,7 +134,7 @@ class NodeFaultsTest {
         node.process().close();
         assertThatThrownBy(writing::join).hasCauseInstanceOf(IOException.class);
 
-        Http again = site.start("one").service();
+        Http again = deployment.start("one").service();
         for (int i = 1; i <= acknowledged.get(); i++) {
             assertThat(again.get("/v1/users/friend" + i + "/friends").body()).contains("\"u\"");
             assertThat(again.get("/v1/users/friend" + i + "/profile")
@@ -155,15 +156,15 @@ class NodeFaultsTest {
     void presenceGoesOnWithoutCassandraAndLastSeenLandsWhenItIsBack() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
         LocalCassandra cassandra = LocalCassandra.shared();
-        Site.Host one = site.on(redis.uri()).on(cassandra).start("one");
-        Site.Host two = site.start("two");
-        Flock flock = site.own(new Flock(50, one));
-        Client watcher = flock.watchFrom(two).apply("u0");
+        TestDeployment.Host one = deployment.on(redis.uri()).on(cassandra).start("one");
+        TestDeployment.Host two = deployment.start("two");
+        ReconnectingClients clients = deployment.own(new ReconnectingClients(50, one));
+        Client watcher = clients.watchFrom(two).apply("u0");
 
         cassandra.process().stop();
         try {
-            flock.users().forEach(user -> flock.client(user).line().close());
-            await().until(() -> flock.users().stream()
+            clients.users().forEach(user -> clients.client(user).socket().close());
+            await().until(() -> clients.users().stream()
                     .allMatch(user -> watcher.stateOf(user).equals("offline")));
             assertThat(two.service().presence("u7").get("lastSeen"))
                     .isNotNull()
@@ -177,16 +178,16 @@ class NodeFaultsTest {
 
         await().until(() -> one.metric("muster_last_seen_saved_total") >= 50);
         SharedRedis.CLUSTER.emptied();
-        await().untilAsserted(() -> assertThat(flock.users())
+        await().untilAsserted(() -> assertThat(clients.users())
                 .allSatisfy(user -> assertThat(two.service().presence(user).get("lastSeen"))
                         .isEqualTo(watcher.sees(user).get("lastSeen"))));
     }
 
-    private Site inCluster() {
-        return site.on(SharedRedis.CLUSTER.emptied().uri()).on(LocalCassandra.shared());
+    private TestDeployment inCluster() {
+        return deployment.on(SharedRedis.CLUSTER.emptied().uri()).on(LocalCassandra.shared());
     }
 
-    private static Client watching(Site.Host node, String... users) {
+    private static Client watching(TestDeployment.Host node, String... users) {
         Client watcher = node.connect("watcher", "phone").watch(users);
         await().until(() ->
                 Arrays.stream(users).allMatch(user -> watcher.stateOf(user).equals("online")));

@@ -13,9 +13,9 @@ import dev.muster.core.ops.ShardsView;
 import dev.muster.core.repair.sweep.SweepPlan;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.LocalSentinel;
-import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.testing.Tunnel;
 import io.lettuce.core.api.sync.RedisCommands;
 import io.lettuce.core.codec.StringCodec;
@@ -31,20 +31,21 @@ import org.junit.jupiter.api.Test;
 /** A Redis that is no cluster changes its primary, or its connections fall silent. */
 class RedisFailoverTest {
     @AutoClose
-    private final Site site = new Site().set("presence.audience", "anyone").set("presence.lease", "30s");
+    private final TestDeployment deployment =
+            new TestDeployment().set("presence.audience", "anyone").set("presence.lease", "30s");
 
     @BeforeAll
     static void needsRedis() {
-        Needs.redis();
+        Prerequisites.redis();
     }
 
     @Test
     void everyConnectionLeavesAPrimaryThatWasDemotedBehindARepointedAddress() {
-        LocalRedis first = site.own(LocalRedis.single("--repl-diskless-sync-delay", "0"));
+        LocalRedis first = deployment.own(LocalRedis.single("--repl-diskless-sync-delay", "0"));
         LocalRedis second = replicaOf(first);
-        Tunnel address = site.own(new Tunnel(0, port(first)));
-        Site.Host node = site.on(address.address()).start("one");
-        Inspector console = site.attach().inspector();
+        Tunnel address = deployment.own(new Tunnel(0, port(first)));
+        TestDeployment.Host node = deployment.on(address.address()).start("one");
+        Inspector console = deployment.attach().inspector();
         console.shards().join();
         Runnable isServed = twoUsersOn(node);
 
@@ -65,9 +66,9 @@ class RedisFailoverTest {
 
     @Test
     void connectionsThatFallSilentAreReplaced() {
-        Tunnel address = site.own(new Tunnel(0, port(SharedRedis.SINGLE.emptied())));
-        Site.Host node = site.on(address.address()).start("one");
-        Inspector console = site.attach().inspector();
+        Tunnel address = deployment.own(new Tunnel(0, port(SharedRedis.SINGLE.emptied())));
+        TestDeployment.Host node = deployment.on(address.address()).start("one");
+        Inspector console = deployment.attach().inspector();
         console.shards().join();
         Runnable isServed = twoUsersOn(node);
 
@@ -81,15 +82,15 @@ class RedisFailoverTest {
     @Test
     void connectionsToAClusterThatFallSilentAreReplaced() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
-        Map<Integer, Tunnel> tunnels =
-                redis.ports().stream().collect(Collectors.toMap(port -> port, port -> site.own(new Tunnel(0, port))));
-        site.set(
+        Map<Integer, Tunnel> tunnels = redis.ports().stream()
+                .collect(Collectors.toMap(port -> port, port -> deployment.own(new Tunnel(0, port))));
+        deployment.set(
                 "redis.address-map",
                 tunnels.entrySet().stream()
                         .map(each -> "127.0.0.1:" + each.getKey() + "="
                                 + each.getValue().address())
                         .collect(joining(",")));
-        Runnable isServed = twoUsersOn(site.on(redis.uri()).start("one"));
+        Runnable isServed = twoUsersOn(deployment.on(redis.uri()).start("one"));
 
         tunnels.values().forEach(Tunnel::silence);
 
@@ -98,12 +99,12 @@ class RedisFailoverTest {
 
     @Test
     void sentinelsAreFollowedThroughAFailover() throws IOException {
-        LocalRedis first = site.own(LocalRedis.single("--repl-diskless-sync-delay", "0"));
+        LocalRedis first = deployment.own(LocalRedis.single("--repl-diskless-sync-delay", "0"));
         LocalRedis second = replicaOf(first);
         List<Integer> sentinels = List.of(sentinel(port(first)), sentinel(port(first)), sentinel(port(first)));
         String address = "redis-sentinel://127.0.0.1:" + Ports.free()
                 + sentinels.stream().map(port -> ",127.0.0.1:" + port).collect(joining());
-        Runnable isServed = twoUsersOn(site.on(address + "/2#main").start("one"));
+        Runnable isServed = twoUsersOn(deployment.on(address + "/2#main").start("one"));
         for (int port : sentinels) {
             await().until(() ->
                     first.on(port, server -> server.info("sentinel")).contains("slaves=1,sentinels=3"));
@@ -114,22 +115,26 @@ class RedisFailoverTest {
         isServed.run();
         assertThat(second.<String>on(port(second), server -> server.select(2) + server.get("presence:{sharer}:phone")))
                 .isEqualTo("OKaway");
-        assertThat(site.muster("status").out()).contains("127.0.0.1:" + port(second));
+        assertThat(deployment.muster("status").out()).contains("127.0.0.1:" + port(second));
         int gone = Ports.free();
         String stale = "redis-sentinel://127.0.0.1:" + sentinel(gone);
-        assertThat(site.on(stale + "/2#main").muster("status").err())
+        assertThat(deployment.on(stale + "/2#main").muster("status").err())
                 .contains("127.0.0.1:" + gone, "redis.address-map");
-        assertThat(site.on(stale + ",127.0.0.1:" + sentinels.get(0) + "/2#main")
+        assertThat(deployment
+                        .on(stale + ",127.0.0.1:" + sentinels.get(0) + "/2#main")
                         .muster("status")
                         .out())
                 .contains("127.0.0.1:" + port(second));
-        assertThat(site.on(address + "#other").muster("status").err()).contains("no primary called other");
-        assertThat(site.on("127.0.0.1:" + sentinels.get(0)).muster("status").err())
+        assertThat(deployment.on(address + "#other").muster("status").err()).contains("no primary called other");
+        assertThat(deployment
+                        .on("127.0.0.1:" + sentinels.get(0))
+                        .muster("status")
+                        .err())
                 .contains("is a sentinel", "redis-sentinel://");
     }
 
     /** Answers with a check that a change still goes through the store to its watcher, who was never told of an end. */
-    private static Runnable twoUsersOn(Site.Host node) {
+    private static Runnable twoUsersOn(TestDeployment.Host node) {
         Client sharer = node.connect("sharer", "phone");
         Client watcher = node.connect("watcher", "phone").watch("sharer");
         await().until(() -> watcher.stateOf("sharer").equals("online"));
@@ -144,14 +149,14 @@ class RedisFailoverTest {
     }
 
     private LocalRedis replicaOf(LocalRedis primary) {
-        LocalRedis replica = site.own(LocalRedis.single("--replicaof", "127.0.0.1", "" + port(primary)));
+        LocalRedis replica = deployment.own(LocalRedis.single("--replicaof", "127.0.0.1", "" + port(primary)));
         await().until(() ->
                 replica.on(port(replica), server -> server.info("replication")).contains("master_link_status:up"));
         return replica;
     }
 
     private int sentinel(int primary) throws IOException {
-        return LocalSentinel.start(site, primary, 0).port();
+        return LocalSentinel.start(deployment, primary, 0).port();
     }
 
     private static int port(LocalRedis redis) {

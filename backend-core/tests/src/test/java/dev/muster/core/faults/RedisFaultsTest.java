@@ -6,15 +6,15 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.auth.Role;
-import dev.muster.core.local.Child;
+import dev.muster.core.local.ChildProcess;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Flock;
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.Prerequisites;
+import dev.muster.core.testing.ReconnectingClients;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.Signals;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.ScanArgs;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,7 +36,7 @@ class RedisFaultsTest {
     private static final Duration HEARTBEAT = ofSeconds(4);
 
     @AutoClose
-    private final Site site = new Site()
+    private final TestDeployment deployment = new TestDeployment()
             .set("presence.audience", "anyone")
             .set("presence.heartbeat", "4s")
             .set("presence.lease", "20s")
@@ -45,19 +45,19 @@ class RedisFaultsTest {
             .set("repair.every", "0s");
 
     private LocalRedis redis;
-    private Site.Host one;
-    private Site.Host two;
-    private Flock flock;
+    private TestDeployment.Host one;
+    private TestDeployment.Host two;
+    private ReconnectingClients clients;
     private Client watcher;
 
     @BeforeAll
     static void needsRedis() {
-        Needs.redis();
+        Prerequisites.redis();
     }
 
     @Test
     void watchersReachTheTruthAfterAPrimaryIsKilledWhileStatesChange() {
-        failAPrimary(Child::close);
+        failAPrimary(ChildProcess::close);
     }
 
     @Test
@@ -71,34 +71,34 @@ class RedisFaultsTest {
     @Test
     @Tag("heavy")
     void slotsMoveUnderLoadWithNoErrorAndSubscriptionsFollowThem() {
-        startOn(site.own(LocalRedis.cluster()));
+        startOn(deployment.own(LocalRedis.cluster()));
         CompletableFuture<Integer> moving = CompletableFuture.supplyAsync(new Shards(redis)::moveEverySlotInUse);
         for (int round = 0; !moving.isDone(); round++) {
-            int answers = flock.client("u0").answers().size();
+            int answers = clients.client("u0").answers().size();
             becomeAll(round % 2 == 0 ? "away" : "online");
-            flock.users().forEach(user -> flock.client(user).at(10, 10 + answers * 1e-6));
+            clients.users().forEach(user -> clients.client(user).at(10, 10 + answers * 1e-6));
             assertThat(two.service()
-                            .send("POST", "/v1/presence/query", "{'users':%s}", flock.users())
+                            .send("POST", "/v1/presence/query", "{'users':%s}", clients.users())
                             .status())
                     .isEqualTo(200);
-            two.connect("visitor", "phone").line().close();
-            await().until(() -> flock.users().stream()
-                    .allMatch(user -> flock.client(user).answers().size() >= answers + 2));
+            two.connect("visitor", "phone").socket().close();
+            await().until(() -> clients.users().stream()
+                    .allMatch(user -> clients.client(user).answers().size() >= answers + 2));
         }
         assertThat(moving.join()).isGreaterThan(USERS);
         awaitQuiet();
 
         pushesStillFlow();
-        assertThat(flock.users())
+        assertThat(clients.users())
                 .allSatisfy(
-                        user -> assertThat(flock.client(user).frames("error")).isEmpty());
+                        user -> assertThat(clients.client(user).frames("error")).isEmpty());
         nobodyWasOfflineOrDisconnected();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"flushed", "restarted"})
     void emptiedRedisIsRefilledWithinAHeartbeatAndRevisionsStillRise(String how) {
-        startOn(how.equals("flushed") ? SharedRedis.CLUSTER.emptied() : site.own(LocalRedis.single()));
+        startOn(how.equals("flushed") ? SharedRedis.CLUSTER.emptied() : deployment.own(LocalRedis.single()));
         long before = watcher.sees("u0").get("revision").asLong();
         List<String> keys = presenceKeys();
 
@@ -122,17 +122,17 @@ class RedisFaultsTest {
     @Test
     @Tag("heavy")
     void outageLongerThanALeaseIsAnErrorNeverOfflineAndMendsItself() {
-        site.set("presence.heartbeat", "1s").set("presence.lease", "6s");
-        startOn(site.own(LocalRedis.single()));
-        Child server = redis.process(redis.ports().get(0));
+        deployment.set("presence.heartbeat", "1s").set("presence.lease", "6s");
+        startOn(deployment.own(LocalRedis.single()));
+        ChildProcess server = redis.process(redis.ports().get(0));
         Client leaver = one.connect("leaver", "phone");
 
         Signals.freeze(server);
-        leaver.line().close();
-        Instant end = Instant.now().plus(Site.LEASE).plusSeconds(2);
+        leaver.socket().close();
+        Instant end = Instant.now().plus(TestDeployment.LEASE).plusSeconds(2);
         while (Instant.now().isBefore(end)) {
             for (int i = 0; i < 150; i++) {
-                flock.users().forEach(user -> flock.client(user).send("{'type':'heartbeat'}"));
+                clients.users().forEach(user -> clients.client(user).send("{'type':'heartbeat'}"));
             }
             assertThat(two.service().get("/v1/users/u0/presence").status()).isEqualTo(503);
             assertThat(one.metric("muster_backlog"))
@@ -143,7 +143,7 @@ class RedisFaultsTest {
         Signals.thaw(server);
 
         await().until(() -> two.service().presence("leaver").has("lastSeen"));
-        assertThat(EntryTimes.lastSeen(two.service().presence("leaver"))).isBefore(end.minus(Site.LEASE));
+        assertThat(EntryTimes.lastSeen(two.service().presence("leaver"))).isBefore(end.minus(TestDeployment.LEASE));
         awaitQuiet();
         pushesStillFlow();
         nobodyWasOfflineOrDisconnected();
@@ -152,7 +152,7 @@ class RedisFaultsTest {
     @Test
     @Tag("heavy")
     void ghostThatAFailoverLeavesIsRepairedWithNoSweepScheduled() {
-        startOn(site.own(LocalRedis.cluster()));
+        startOn(deployment.own(LocalRedis.cluster()));
         Shards shards = new Shards(redis);
         int owner = shards.ownerOf("{ghost}");
         redis.on(
@@ -171,16 +171,16 @@ class RedisFaultsTest {
                 .isLessThanOrEqualTo(1);
     }
 
-    private Child failAPrimary(Consumer<Child> how) {
-        startOn(site.own(LocalRedis.cluster()));
+    private ChildProcess failAPrimary(Consumer<ChildProcess> how) {
+        startOn(deployment.own(LocalRedis.cluster()));
         Shards shards = new Shards(redis);
         String inbox = shards.primaries().stream()
                 .flatMap(port ->
                         redis.on(port, server -> server.pubsubShardChannels("muster:inbox:two@*:presence")).stream())
                 .findFirst()
                 .orElseThrow();
-        Child primary = redis.process(shards.ownerOf(inbox));
-        assertThat(flock.users().stream()
+        ChildProcess primary = redis.process(shards.ownerOf(inbox));
+        assertThat(clients.users().stream()
                         .map(user -> shards.ownerOf("{" + user + "}"))
                         .distinct())
                 .hasSize(3);
@@ -200,25 +200,25 @@ class RedisFaultsTest {
 
     private void startOn(LocalRedis servers) {
         redis = servers;
-        one = site.on(redis.uri()).launch("one");
-        two = site.start("two");
-        flock = site.own(new Flock(USERS, one));
-        watcher = flock.watchFrom(two).apply("u0");
-        two.service().befriend("watcher of u0", flock.users().toArray(String[]::new));
+        one = deployment.on(redis.uri()).launch("one");
+        two = deployment.start("two");
+        clients = deployment.own(new ReconnectingClients(USERS, one));
+        watcher = clients.watchFrom(two).apply("u0");
+        two.service().befriend("watcher of u0", clients.users().toArray(String[]::new));
         watcher.share("exact").at(10, 10);
-        flock.users().forEach(user -> flock.client(user).share("exact").at(10, 10));
+        clients.users().forEach(user -> clients.client(user).share("exact").at(10, 10));
         await().until(() -> watcher.nearby().size() == USERS
-                && flock.users().stream()
-                        .allMatch(user -> flock.client(user).answers().size() == 2));
+                && clients.users().stream()
+                        .allMatch(user -> clients.client(user).answers().size() == 2));
     }
 
     private void becomeAll(String state) {
-        flock.users().forEach(user -> flock.client(user).become(state));
+        clients.users().forEach(user -> clients.client(user).become(state));
     }
 
     private void awaitAll(String state) {
         await().untilAsserted(
-                        () -> assertThat(flock.users()).map(watcher::stateOf).containsOnly(state));
+                        () -> assertThat(clients.users()).map(watcher::stateOf).containsOnly(state));
     }
 
     /** Until recovery is over, so that what arrives afterwards came as a push and not from a re-read. */
@@ -237,7 +237,7 @@ class RedisFaultsTest {
         }
         double latitude = 10.001 + watcher.frames("nearby").size() * 1e-6;
         watcher.at(10, 10);
-        flock.users().forEach(user -> flock.client(user).at(latitude, 10));
+        clients.users().forEach(user -> clients.client(user).at(latitude, 10));
         await().until(() -> watcher.nearby().values().stream()
                         .filter(near -> near.get("latitude").asDouble() == latitude)
                         .count()
@@ -245,7 +245,7 @@ class RedisFaultsTest {
     }
 
     private void nobodyWasOfflineOrDisconnected() {
-        assertThat(flock.users()).flatMap(watcher::statesOf).containsOnly("online", "away");
+        assertThat(clients.users()).flatMap(watcher::statesOf).containsOnly("online", "away");
         assertThat(one.metric("muster_lease_events_total{cause=\"broken\"}")).isZero();
         assertThat(one.metric("muster_connections")).isEqualTo(USERS);
         assertThat(watcher.closeCode()).isZero();

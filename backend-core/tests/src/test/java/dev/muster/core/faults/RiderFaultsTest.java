@@ -5,17 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.auth.Role;
-import dev.muster.core.local.Child;
+import dev.muster.core.local.ChildProcess;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
-import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.Signals;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.Consumer;
 import io.lettuce.core.XReadArgs;
 import java.time.Instant;
@@ -38,22 +38,22 @@ class RiderFaultsTest {
     private static final int GAP_SECONDS = 61;
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     private final Instant start = Instant.now().minus(ofMinutes(16));
-    private final List<Site.Host> nodes = new CopyOnWriteArrayList<>();
+    private final List<TestDeployment.Host> nodes = new CopyOnWriteArrayList<>();
     private int rounds;
 
     @BeforeAll
     static void needsRedis() {
-        Needs.redis();
+        Prerequisites.redis();
     }
 
     @Test
     void everySecondCountsOnceThroughAKilledNodeAnAbsentCassandraAndAnEmptiedRedis() {
-        Child cassandra = LocalCassandra.shared().process();
-        site.on(SharedRedis.CLUSTER.emptied().uri()).on(LocalCassandra.shared());
-        nodes.addAll(List.of(site.start("two"), site.launch("one")));
+        ChildProcess cassandra = LocalCassandra.shared().process();
+        deployment.on(SharedRedis.CLUSTER.emptied().uri()).on(LocalCassandra.shared());
+        nodes.addAll(List.of(deployment.start("two"), deployment.launch("one")));
         ping(2);
 
         Signals.freeze(cassandra);
@@ -79,10 +79,11 @@ class RiderFaultsTest {
     @Test
     @Tag("heavy")
     void failoverLosesNoAcknowledgedPing() {
-        LocalRedis redis = site.own(LocalRedis.cluster());
-        site.on(redis.uri());
-        nodes.addAll(List.of(site.start("one"), site.start("two")));
-        Child primary = redis.process(new Shards(redis).ownerOf("{riders-" + RiderLane.of(new UserId("r0")) + "}"));
+        LocalRedis redis = deployment.own(LocalRedis.cluster());
+        deployment.on(redis.uri());
+        nodes.addAll(List.of(deployment.start("one"), deployment.start("two")));
+        ChildProcess primary =
+                redis.process(new Shards(redis).ownerOf("{riders-" + RiderLane.of(new UserId("r0")) + "}"));
 
         ping(4);
         primary.close();
@@ -94,7 +95,7 @@ class RiderFaultsTest {
     @Test
     void anotherServiceReadsTheStreamWithAGroupOfItsOwn() {
         LocalRedis redis = SharedRedis.SINGLE.emptied();
-        nodes.add(site.on(redis.uri()).start("one"));
+        nodes.add(deployment.on(redis.uri()).start("one"));
         ping(2);
         XReadArgs.StreamOffset<String> stream =
                 XReadArgs.StreamOffset.from("muster:{riders-" + RiderLane.of(new UserId("r0")) + "}:pings", "0");

@@ -7,11 +7,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.sim.SocketLine;
+import dev.muster.core.sim.JdkSocket;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Flock;
+import dev.muster.core.testing.ReconnectingClients;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.SetArgs;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.api.async.RedisAdvancedClusterAsyncCommands;
@@ -29,42 +29,44 @@ class ScaleFaultsTest {
     private final LocalRedis redis = SharedRedis.CLUSTER.emptied();
 
     @AutoClose
-    private final Site site = new Site().on(redis.uri()).set("presence.audience", "anyone");
+    private final TestDeployment deployment =
+            new TestDeployment().on(redis.uri()).set("presence.audience", "anyone");
 
     private final RedisAdvancedClusterAsyncCommands<String, String> keys =
-            site.own(RedisClusterClient.create(redis.uri())).connect().async();
+            deployment.own(RedisClusterClient.create(redis.uri())).connect().async();
 
     @Test
     void silentSocketsGoOfflineInTimeAmongAHundredThousandLeasesWithNoExpiryEvents() {
         assertThat(redis.<Map<String, String>>on(
                         redis.ports().get(0), server -> server.configGet("notify-keyspace-events")))
                 .containsValue("");
-        site.startNode("founder").close();
+        deployment.startNode("founder").close();
         Futures.join(Futures.inBatches(
                 IntStream.range(0, 100_000).boxed().toList(),
                 2_000,
                 i -> keys.set("presence:{planted" + i + "}:phone", "online", SetArgs.Builder.ex(3_600))
                         .toCompletableFuture()
                         .thenRun(() -> {})));
-        Site.Host one = site.launch("one");
-        Flock flock = site.own(new Flock(200, one));
-        Client watcher = flock.watchFrom(site.start("two")).apply("u0");
+        TestDeployment.Host one = deployment.launch("one");
+        ReconnectingClients clients = deployment.own(new ReconnectingClients(200, one));
+        Client watcher = clients.watchFrom(deployment.start("two")).apply("u0");
 
-        flock.users().forEach(user -> flock.client(user).line().hush());
+        clients.users().forEach(user -> clients.client(user).socket().goSilent());
         await().until(() ->
-                flock.users().stream().allMatch(user -> watcher.stateOf(user).equals("offline")));
+                clients.users().stream().allMatch(user -> watcher.stateOf(user).equals("offline")));
 
-        assertThat(flock.users())
+        assertThat(clients.users())
                 .map(watcher::sees)
                 .allSatisfy(seen -> assertThat(Duration.between(EntryTimes.lastSeen(seen), EntryTimes.transition(seen)))
-                        .isBetween(Site.LEASE.minusMillis(250), Site.LEASE.plusSeconds(2)));
+                        .isBetween(TestDeployment.LEASE.minusMillis(250), TestDeployment.LEASE.plusSeconds(2)));
     }
 
     @Test
     void scheduledSweepRepairsGhostsButOnlyWhenNoOtherNodeIsSweeping() {
         String job = "muster:{fleet}:job:sweep";
         keys.set(job, "another@1").toCompletableFuture().join();
-        List<Site.Host> nodes = List.of(site.set("repair.every", "1s").start("one"), site.start("two"));
+        List<TestDeployment.Host> nodes =
+                List.of(deployment.set("repair.every", "1s").start("one"), deployment.start("two"));
         Futures.join(Futures.each(
                 IntStream.range(0, 500).boxed().toList(),
                 i -> keys.hset("account:{ghost" + i + "}", Map.of("state", "online", "revision", "5"))
@@ -78,7 +80,8 @@ class ScaleFaultsTest {
         await().until(() -> total.applyAsLong("muster_last_seen_saved_total") >= 500);
 
         assertThat(nodes).map(node -> node.metric("muster_changes_total")).containsExactlyInAnyOrder(500L, 0L);
-        assertThat(site.muster("sweep", "--json").json().get("findings")).allMatch(accounts -> accounts.asInt() == 0);
+        assertThat(deployment.muster("sweep", "--json").json().get("findings"))
+                .allMatch(accounts -> accounts.asInt() == 0);
     }
 
     @Test
@@ -86,25 +89,26 @@ class ScaleFaultsTest {
     @Timeout(600)
     void tenThousandReconnectingAtOnceReachOnlyTheirWatchersAndAtMostOnceInAWindow() {
         Duration window = ofSeconds(5);
-        site.set("presence.heartbeat", "30s")
+        deployment
+                .set("presence.heartbeat", "30s")
                 .set("presence.lease", "75s")
                 .set("presence.debounce", "5s")
                 .set("fleet.lease", "10s");
-        Site.Host one = site.launch("one");
-        Site.Host two = site.launch("two");
-        Flock flock = site.own(new Flock(10_000, one, two));
-        List<String> watched = flock.users().subList(0, 500);
-        Client watcher = new Client(SocketLine.dialer(two.socket()))
-                .hello(Site.token("watcher"), "phone")
+        TestDeployment.Host one = deployment.launch("one");
+        TestDeployment.Host two = deployment.launch("two");
+        ReconnectingClients clients = deployment.own(new ReconnectingClients(10_000, one, two));
+        List<String> watched = clients.users().subList(0, 500);
+        Client watcher = new Client(JdkSocket.dialer(two.socket()))
+                .hello(TestDeployment.token("watcher"), "phone")
                 .watch(watched.toArray(String[]::new));
         one.service().befriend("friend who does not watch", watched.toArray(String[]::new));
         Client friend = one.connect("friend who does not watch", "phone");
         await().until(() -> watcher.frames("presence").size() == 1);
 
         long storm = System.nanoTime();
-        flock.users().forEach(user -> flock.client(user).line().close());
-        flock.users().forEach(flock::dial);
-        flock.awaitAllConnected();
+        clients.users().forEach(user -> clients.client(user).socket().close());
+        clients.users().forEach(clients::dial);
+        clients.awaitAllConnected();
         await().atMost(ofMinutes(2))
                 .during(window.plusSeconds(1))
                 .until(() ->

@@ -14,17 +14,17 @@ import dev.muster.core.store.cassandra.CassandraOptions;
 import dev.muster.core.store.cassandra.CassandraStore;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Commands;
-import dev.muster.core.testing.Flock;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
-import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.Prerequisites;
+import dev.muster.core.testing.ReconnectingClients;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.testing.Tunnel;
-import dev.muster.core.threads.Appended;
-import dev.muster.core.threads.Charter;
+import dev.muster.core.threads.AppendResult;
 import dev.muster.core.threads.Draft;
 import dev.muster.core.threads.Message;
+import dev.muster.core.threads.ThreadInfo;
 import dev.muster.core.threads.ThreadStore;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.net.URI;
@@ -47,7 +47,7 @@ class ThreadFaultsTest {
             IntStream.range(0, 20).mapToObj(i -> "u" + i).toArray(String[]::new);
 
     @AutoClose
-    private final Site site = new Site().set("presence.reread", "2s");
+    private final TestDeployment deployment = new TestDeployment().set("presence.reread", "2s");
 
     private final Map<String, Long> acknowledged = new ConcurrentHashMap<>();
     private volatile boolean talking = true;
@@ -60,27 +60,29 @@ class ThreadFaultsTest {
     @Test
     @Tag("heavy")
     void everyAcknowledgedMessageIsThereOnceThroughFaultsOnCassandra() {
-        site.on(LocalCassandra.shared());
+        deployment.on(LocalCassandra.shared());
         talkThroughFaults();
     }
 
     @Test
     void conditionalWriteWhoseAnswerIsLostIsFoundAndNotMadeAgain() {
         LocalCassandra cassandra = LocalCassandra.shared();
-        Tunnel tunnel = site.own(
+        Tunnel tunnel = deployment.own(
                 new Tunnel(0, URI.create("cql://" + cassandra.address()).getPort()));
         CassandraOptions direct = cassandra.options(LocalCassandra.newKeyspace());
-        ThreadStore store = site.own(CassandraStore.create(
+        ThreadStore store = deployment
+                .own(CassandraStore.create(
                         new CassandraOptions(tunnel.address(), direct.keyspace(), direct.replication(), "", "", null)))
                 .threads();
         ThreadId thread = new ThreadId("t");
-        store.replace(new Charter(thread, 1, false, null, null, null, Instant.EPOCH, Map.of()))
+        store.replace(new ThreadInfo(thread, 1, false, null, null, null, Instant.EPOCH, Map.of()))
                 .join();
 
         tunnel.loseAnswerTo("in doubt");
-        CompletableFuture<Optional<Appended>> unanswered =
+        CompletableFuture<Optional<AppendResult>> unanswered =
                 store.append(thread, 1, List.of(new Draft("a", new UserId("a"), "in doubt")), Instant.EPOCH);
-        await().until(() -> !site.own(CassandraStore.open(direct))
+        await().until(() -> !deployment
+                .own(CassandraStore.open(direct))
                 .threads()
                 .messages(thread, 1, 1)
                 .join()
@@ -98,8 +100,8 @@ class ThreadFaultsTest {
     @Test
     void messageToFiveHundredCostsOnePublish() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
-        Site.Host one = site.on(redis.uri()).start("one");
-        Site.Host two = site.start("two");
+        TestDeployment.Host one = deployment.on(redis.uri()).start("one");
+        TestDeployment.Host two = deployment.start("two");
         String thread = one.service()
                 .open(IntStream.range(0, 500).mapToObj(i -> "u" + i).toArray(String[]::new));
         List<Client> members = IntStream.range(0, 10)
@@ -120,32 +122,33 @@ class ThreadFaultsTest {
     }
 
     private void talkThroughFaults() {
-        Needs.redis();
-        LocalRedis redis = site.own(LocalRedis.cluster());
-        Site.Host one = site.on(redis.uri()).launch("one");
-        Site.Host two = site.start("two");
+        Prerequisites.redis();
+        LocalRedis redis = deployment.own(LocalRedis.cluster());
+        TestDeployment.Host one = deployment.on(redis.uri()).launch("one");
+        TestDeployment.Host two = deployment.start("two");
         String thread = two.service().open(SENDERS);
-        Flock flock = site.own(new Flock(SENDERS.length, one, two));
+        ReconnectingClients clients = deployment.own(new ReconnectingClients(SENDERS.length, one, two));
         CompletableFuture<?> senders = Futures.each(
                 List.of(SENDERS),
-                user -> CompletableFuture.runAsync(() -> talk(flock, user, thread), task -> new Thread(task).start()));
+                user -> CompletableFuture.runAsync(
+                        () -> talk(clients, user, thread), task -> new Thread(task).start()));
 
         for (Runnable fault : List.<Runnable>of(
                 () -> redis.process(redis.primaries().get(1)).close(),
                 () -> await().until(() -> two.metric("muster_restores_total") > 0),
                 () -> {
-                    flock.use(two);
+                    clients.use(two);
                     one.process().close();
                 },
                 () -> redis.primaries().forEach(port -> redis.on(port, RedisCommands::flushall)),
-                flock::awaitAllConnected,
+                clients::awaitAllConnected,
                 () -> talking = false)) {
             int before = acknowledged.size();
             await().until(() -> acknowledged.size() > before + SENDERS.length);
             fault.run();
         }
         senders.join();
-        new Http(two.api(), Site.token("u0"))
+        new Http(two.api(), TestDeployment.token("u0"))
                 .send("POST", "/v1/threads/" + thread + "/messages", "{'clientId':'last','text':'last'}");
 
         List<JsonNode> log = after(two, "u0", thread, 0);
@@ -157,11 +160,11 @@ class ThreadFaultsTest {
         acknowledged.forEach((text, seq) ->
                 assertThat(log.get(seq.intValue() - 1).get("text").asText()).isEqualTo(text));
         for (String member : SENDERS) {
-            await().untilAsserted(() -> assertThat(flock.client(member).seqsIn(thread))
+            await().untilAsserted(() -> assertThat(clients.client(member).seqsIn(thread))
                     .isSorted()
                     .doesNotHaveDuplicates()
                     .endsWith((long) log.size()));
-            assertThat(flock.client(member).frames("message"))
+            assertThat(clients.client(member).frames("message"))
                     .allMatch(pushed -> pushed.get("text")
                             .equals(log.get(pushed.get("seq").asInt() - 1).get("text")));
             assertThat(after(two, member, thread, 0)).isEqualTo(log);
@@ -169,14 +172,14 @@ class ThreadFaultsTest {
     }
 
     /** As an app does: it sends a message again, on whichever connection it has, until that is acknowledged. */
-    private void talk(Flock flock, String user, String thread) {
+    private void talk(ReconnectingClients clients, String user, String thread) {
         for (int number = 0; talking; number++) {
             String text = user + " " + number;
             await().pollDelay(ofMillis(300))
                     .pollInterval(ofMillis(300))
                     .atMost(ofMinutes(1))
                     .until(() -> {
-                        Client client = flock.client(user);
+                        Client client = clients.client(user);
                         Optional<JsonNode> ok = client.frames("ok").stream()
                                 .filter(frame -> frame.path("id").asText().equals(text))
                                 .findFirst();
@@ -188,8 +191,8 @@ class ThreadFaultsTest {
         }
     }
 
-    private static List<JsonNode> after(Site.Host node, String member, String thread, int seq) {
-        List<JsonNode> page = new Http(node.api(), Site.token(member))
+    private static List<JsonNode> after(TestDeployment.Host node, String member, String thread, int seq) {
+        List<JsonNode> page = new Http(node.api(), TestDeployment.token(member))
                 .get("/v1/threads/" + thread + "/messages?after=" + seq)
                 .json()
                 .get("messages")

@@ -9,7 +9,7 @@ import dev.muster.core.local.LocalRedis;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.time.Instant;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
@@ -20,12 +20,13 @@ class ClusterTest {
     private final LocalRedis redis = SharedRedis.CLUSTER.emptied();
 
     @AutoClose
-    private final Site site = new Site().on(redis.uri()).on(LocalCassandra.shared());
+    private final TestDeployment deployment =
+            new TestDeployment().on(redis.uri()).on(LocalCassandra.shared());
 
     @Test
     void presenceAndNearbyCrossNodesAndLastSeenComesBackFromCassandra() {
-        Site.Host one = site.start("one");
-        Site.Host two = site.start("two");
+        TestDeployment.Host one = deployment.start("one");
+        TestDeployment.Host two = deployment.start("two");
         one.service().befriend("u", "friend");
         Client watcher =
                 two.connect("u", "phone").watch("friend").share("exact").at(48.1, 11.5);
@@ -35,7 +36,7 @@ class ClusterTest {
                 && watcher.nearby().containsKey("friend")
                 && friend.nearby().containsKey("u"));
 
-        JsonNode status = site.muster("status", "--json").json();
+        JsonNode status = deployment.muster("status", "--json").json();
         assertThat(status.get("shards"))
                 .extracting(server -> server.get("role").asText())
                 .containsExactly("primary", "replica", "primary", "replica", "primary", "replica");
@@ -44,7 +45,7 @@ class ClusterTest {
                         node.get("name").asText() + " " + node.get("state").asText())
                 .containsExactly("one live", "two live");
 
-        friend.line().close();
+        friend.socket().close();
         await().until(() -> watcher.stateOf("friend").equals("offline")
                 && watcher.nearby().isEmpty()
                 && one.metric("muster_last_seen_saved_total") == 1);
@@ -55,33 +56,38 @@ class ClusterTest {
 
     @Test
     void killingEveryNodeLeavesGhostsThatASweepRepairs() {
-        Site.Host node = site.launch("one");
+        TestDeployment.Host node = deployment.launch("one");
         IntStream.range(0, 20).forEach(i -> node.connect("u" + i, "phone"));
         node.process().close();
         Instant killed = Instant.now();
         await().pollInterval(ofSeconds(1))
-                .until(() -> site.muster("sweep", "--json")
+                .until(() -> deployment
+                                .muster("sweep", "--json")
                                 .json()
                                 .at("/findings/ghost")
                                 .asInt()
                         == 20);
-        assertThat(site.muster("user", "u7", "--json")
+        assertThat(deployment
+                        .muster("user", "u7", "--json")
                         .json()
                         .at("/verdict/kind")
                         .asText())
                 .isEqualTo("ghost");
-        assertThat(site.muster("status", "--json").json().has("online")).isFalse();
+        assertThat(deployment.muster("status", "--json").json().has("online")).isFalse();
 
-        assertThat(site.muster("sweep", "--apply", "--json")
+        assertThat(deployment
+                        .muster("sweep", "--apply", "--json")
                         .json()
                         .get("repaired")
                         .asInt())
                 .isEqualTo(20);
-        assertThat(site.muster("sweep", "--json").json().get("findings")).allMatch(accounts -> accounts.asInt() == 0);
-        assertThat(Instant.parse(site.muster("user", "u7", "--json")
+        assertThat(deployment.muster("sweep", "--json").json().get("findings"))
+                .allMatch(accounts -> accounts.asInt() == 0);
+        assertThat(Instant.parse(deployment
+                        .muster("user", "u7", "--json")
                         .json()
                         .get("lastSeen")
                         .asText()))
-                .isBetween(killed.minus(Site.LEASE), killed);
+                .isBetween(killed.minus(TestDeployment.LEASE), killed);
     }
 }

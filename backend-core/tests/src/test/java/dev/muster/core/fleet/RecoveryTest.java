@@ -27,11 +27,11 @@ class RecoveryTest {
         world.connect(one, "u", "phone");
         Client watcher = world.connect(two, "watcher", "phone").watch("u");
         world.settle();
-        world.weather.liveStoreDown = true;
+        world.conditions.liveStoreDown = true;
         world.pass(ofSeconds(90));
 
         one.machine().freeze(ofSeconds(3));
-        world.weather.liveStoreDown = false;
+        world.conditions.liveStoreDown = false;
         world.start("newcomer");
         world.pass(ofSeconds(30));
 
@@ -45,10 +45,10 @@ class RecoveryTest {
         world.connect(one, "u", "phone");
         Client watcher = world.connect(two, "watcher", "phone").watch("u");
         world.settle();
-        world.weather.durableStoreDown = true;
+        world.conditions.durableStoreDown = true;
         one.machine().freeze(ofSeconds(90).plusMillis(phase));
         world.pass(ofSeconds(90).plusMillis(phase + 300));
-        world.weather.durableStoreDown = false;
+        world.conditions.durableStoreDown = false;
         world.pass(ofSeconds(1));
         assertThat(watcher.stateOf("u")).isEqualTo("online");
 
@@ -70,7 +70,7 @@ class RecoveryTest {
         Client client = world.connect(one, "u", "phone");
         world.pass(ofSeconds(20));
         Instant closed = world.time.now();
-        client.line().close();
+        client.socket().close();
         world.pass(ofSeconds(1));
 
         world.rollBack(ofSeconds(3));
@@ -104,14 +104,14 @@ class RecoveryTest {
     void lastSeenAfterAnOutageIsTheLatestDevicesWhicheverIsReleasedFirst() {
         Client phone = world.connect(one, "u", "phone");
         Client laptop = world.connect(one, "u", "laptop");
-        world.weather.liveStoreDown = true;
-        phone.line().close();
+        world.conditions.liveStoreDown = true;
+        phone.socket().close();
         world.pass(ofSeconds(80));
         Instant closed = world.time.now();
-        laptop.line().close();
+        laptop.socket().close();
         world.pass(ofSeconds(5));
 
-        world.weather.liveStoreDown = false;
+        world.conditions.liveStoreDown = false;
         world.pass(ofSeconds(20));
 
         assertThat(lastSeen("u")).isCloseTo(closed, within(10, ChronoUnit.MILLIS));

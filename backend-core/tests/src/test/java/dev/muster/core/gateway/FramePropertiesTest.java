@@ -26,7 +26,7 @@ class FramePropertiesTest {
             @ForAll @Size(max = 12) List<@From("frames") String> frames) {
         World world = new World(Map.of());
         Client client = world.connect(world.start("one"), "u", "phone").share("exact");
-        frames.forEach(client.line()::send);
+        frames.forEach(client.socket()::send);
         world.pass(ofSeconds(1));
 
         assertThat(client.answers())
@@ -41,7 +41,7 @@ class FramePropertiesTest {
         Assume.that(!id.equals("null") && !id.contains("1e999"));
         World world = new World(Map.of());
         Client client = world.connect(world.start("one"), "u", "phone");
-        client.line().send("{\"type\":\"heartbeat\",\"id\":" + id + "}");
+        client.socket().send("{\"type\":\"heartbeat\",\"id\":" + id + "}");
         world.settle();
 
         assertThat(client.lastAnswer().get("id")).isEqualTo(Json.read(id, JsonNode.class));

@@ -99,7 +99,7 @@ class FramesTest {
 
     @Test
     void helloWhileTheStoreIsDownIsToldToTryLater() {
-        world.weather.liveStoreDown = true;
+        world.conditions.liveStoreDown = true;
         Client client = world.connect(host, "u", "phone");
         world.pass(ofSeconds(3));
         assertThat(client.closeCode()).isEqualTo(1013);

@@ -95,7 +95,7 @@ class LimitsTest {
         Client oneMore = world.connect(host, "late", "phone");
         assertThat(oneMore.closeCode()).isEqualTo(1013);
         assertThat(oneMore.closeReason()).contains("40", "limits.connections");
-        clients.get(0).line().close();
+        clients.get(0).socket().close();
         assertThat(world.connect(host, "late", "phone").isWelcomed()).isTrue();
     }
 

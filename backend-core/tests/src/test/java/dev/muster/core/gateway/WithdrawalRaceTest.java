@@ -5,12 +5,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.auth.Mint;
-import dev.muster.core.auth.Tokens;
-import dev.muster.core.bus.Post;
+import dev.muster.core.auth.TokenSigner;
+import dev.muster.core.auth.TokenVerifier;
+import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fence;
-import dev.muster.core.erasure.FenceBook;
-import dev.muster.core.local.Scratch;
+import dev.muster.core.erasure.FenceStore;
+import dev.muster.core.local.TempFolder;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -23,7 +23,7 @@ import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -41,24 +41,27 @@ class WithdrawalRaceTest {
 
     private final Stores stores = Stores.stamped(
             new MemoryStore(Clock.system()),
-            parts.add(SqliteStore.create(parts.add(Scratch.create("race")).path())),
+            parts.add(SqliteStore.create(parts.add(TempFolder.create("race")).path())),
             Settings.defaults());
     private final DemoNode node = parts.add(new DemoNode(
-            "one", stores, new Tokens(Site.MINT.secret(), Site.MINT.settings(), Clock.system()), Settings.defaults()));
+            "one",
+            stores,
+            new TokenVerifier(TestDeployment.MINT.secret(), TestDeployment.MINT.settings(), Clock.system()),
+            Settings.defaults()));
     private final Loop loop = node.engine().loop();
-    private final FenceBook book = new FenceBook(
+    private final FenceStore store = new FenceStore(
             stores.durable().archive(),
             stores.live().fences(),
-            new Post(parts.add(stores.live().openBus()), loop, new Telemetry()),
+            new TypedBus(parts.add(stores.live().openBus()), loop, new Telemetry()),
             stores.deployment().id());
-    private final String token = Site.token("u");
+    private final String token = TestDeployment.token("u");
 
     /** The withdrawal arrives after so many of the steps that a hello takes on the loop. */
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2, 3, 4})
     void withdrawalDuringHelloClosesThatSocket(int steps) {
         Client client =
-                race(() -> new Client(node).hello(token, "phone"), steps, book.withdrawing(USER, Instant.now()));
+                race(() -> new Client(node).hello(token, "phone"), steps, store.withdrawing(USER, Instant.now()));
 
         assertThat(client.closeCode()).isEqualTo(4001);
         assertThat(client.closeReason()).contains("withdrawn");
@@ -66,7 +69,7 @@ class WithdrawalRaceTest {
 
     @Test
     void erasureDuringHelloLetsNobodyIn() {
-        Client client = race(() -> new Client(node).hello(token, "phone"), 0, book.closing(USER, Instant.now()));
+        Client client = race(() -> new Client(node).hello(token, "phone"), 0, store.closing(USER, Instant.now()));
 
         assertThat(client.closeCode()).isEqualTo(4001);
         assertThat(stores.live().leases().routes(USER).join()).isEmpty();
@@ -77,7 +80,7 @@ class WithdrawalRaceTest {
         Client client = new Client(node).hello(issuedIn(60), "phone");
         await().until(client::isWelcomed);
 
-        race(() -> client.send("{'type':'token','token':%s}", token), 0, book.withdrawing(USER, Instant.now()));
+        race(() -> client.send("{'type':'token','token':%s}", token), 0, store.withdrawing(USER, Instant.now()));
 
         await().until(() -> !client.answers().isEmpty());
         assertThat(client.lastAnswer().toString()).contains("unauthorized", "withdrawn");
@@ -97,7 +100,7 @@ class WithdrawalRaceTest {
 
     /** The loop stands still for the write, so the news is next in its queue. */
     private CompletableFuture<Void> writeAfter(int steps, Fence fence) {
-        return steps == 0 ? completedFuture(book.write(fence).join()) : loop.call(() -> writeAfter(steps - 1, fence));
+        return steps == 0 ? completedFuture(store.write(fence).join()) : loop.call(() -> writeAfter(steps - 1, fence));
     }
 
     private static String issuedIn(long seconds) {
@@ -112,6 +115,7 @@ class WithdrawalRaceTest {
                 return System.nanoTime();
             }
         };
-        return new Mint(Site.MINT.secret(), Site.MINT.settings(), ahead).forUser(USER, ofHours(1));
+        return new TokenSigner(TestDeployment.MINT.secret(), TestDeployment.MINT.settings(), ahead)
+                .forUser(USER, ofHours(1));
     }
 }

@@ -14,9 +14,9 @@ import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.ops.CellReport;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.PinOrder;
+import dev.muster.core.ops.PinRequest;
 import dev.muster.core.ops.PolicyList;
-import dev.muster.core.ops.Range;
+import dev.muster.core.ops.TimeRange;
 import dev.muster.core.sim.Population;
 import dev.muster.core.simulation.World;
 import dev.muster.core.telemetry.Count;
@@ -69,7 +69,7 @@ class HotCellsTest {
         assertThat(outsider.frames("nearby"))
                 .as("nobody blinks out")
                 .allMatch(frame -> frame.get("gone").isEmpty());
-        assertThat(world.await(one.engine().inspector().events(Range.last(ofHours(1), world.time.now())))
+        assertThat(world.await(one.engine().inspector().events(TimeRange.last(ofHours(1), world.time.now())))
                         .events())
                 .filteredOn(event -> event.kind() == Event.Kind.POLICY)
                 .hasSize(6)
@@ -90,7 +90,7 @@ class HotCellsTest {
         assertThat(seenNorth()).isEqualTo(fixes);
 
         run(1, 20);
-        assertThat(report().line()).isEqualTo(new PolicyList.Line(CELL, CellPolicy.USUAL, null, null));
+        assertThat(report().line()).isEqualTo(new PolicyList.CellSummary(CELL, CellPolicy.USUAL, null, null));
         assertThat(world.channels(two))
                 .filteredOn(name -> name.matches("cell:gcpv3.*|user:.*"))
                 .containsExactly("cell:gcpv3");
@@ -209,7 +209,7 @@ class HotCellsTest {
     }
 
     private void pin(CellMode mode, int capSeconds, int forSeconds) {
-        world.await(operator.pin(CELL, new PinOrder(mode, capSeconds, forSeconds)));
+        world.await(operator.pin(CELL, new PinRequest(mode, capSeconds, forSeconds)));
     }
 
     private CellReport report() {

@@ -11,7 +11,7 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.simulation.World;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.time.Instant;
 import java.time.ZoneOffset;
 import java.time.temporal.ChronoUnit;
@@ -39,7 +39,7 @@ class LocationHistoryTest {
 
         assertThat(world.durable
                         .history()
-                        .place()
+                        .userData()
                         .count()
                         .apply(new UserId("user"))
                         .join())
@@ -67,7 +67,7 @@ class LocationHistoryTest {
         world.pass(ofSeconds(41));
         assertThat(world.durable
                         .history()
-                        .place()
+                        .userData()
                         .count()
                         .apply(new UserId("user"))
                         .join())
@@ -78,12 +78,12 @@ class LocationHistoryTest {
     void durableStoreThatIsDownDelaysNoFixAndLosesNone() {
         start("1h").send(ASK, true);
         world.settle();
-        world.weather.durableStoreDown = true;
+        world.conditions.durableStoreDown = true;
         user.at(1, 2);
         world.settle();
         assertThat(user.lastAnswer().has("nextMs")).isTrue();
 
-        world.weather.durableStoreDown = false;
+        world.conditions.durableStoreDown = false;
         world.pass(ofSeconds(3));
         assertThat(latitudes()).containsExactly(1);
     }
@@ -92,10 +92,10 @@ class LocationHistoryTest {
     void deletionTakesWhatWasStillWaitingToBeWritten() {
         start("1h").send(ASK, true).at(1, 2);
         world.settle();
-        world.weather.durableStoreDown = true;
+        world.conditions.durableStoreDown = true;
         user.at(3, 4);
         world.settle();
-        world.weather.durableStoreDown = false;
+        world.conditions.durableStoreDown = false;
         world.call(node, "DELETE" + HISTORY, "", "user");
         user.at(5, 6);
         world.pass(ofSeconds(3));
@@ -105,14 +105,14 @@ class LocationHistoryTest {
 
     @Test
     void pagesOverHttpAddUpToTheRange() {
-        try (Site site = new Site().set("nearby.history", "1d")) {
-            Site.Host host = site.start("one");
+        try (TestDeployment deployment = new TestDeployment().set("nearby.history", "1d")) {
+            TestDeployment.Host host = deployment.start("one");
             Instant first = Instant.now().minus(ofHours(1)).truncatedTo(ChronoUnit.SECONDS);
             Client phone = host.connect("user", "phone").send(ASK, true);
             IntStream.range(0, 7)
                     .forEach(i -> phone.send(
                             "{'type':'location','latitude':%s,'longitude':0,'timestamp':%s}", i, first.plusSeconds(i)));
-            Http self = new Http(host.api(), Site.token("user"));
+            Http self = new Http(host.api(), TestDeployment.token("user"));
             await().until(() ->
                     self.get("/v1/users/user/history").json().get("points").size() == 7);
 

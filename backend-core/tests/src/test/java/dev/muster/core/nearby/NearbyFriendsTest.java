@@ -89,7 +89,7 @@ class NearbyFriendsTest {
             case "far away" -> friend.at(-33, 151);
             case "stops sharing" -> friend.send("{'type':'sharing','enabled':false}");
             case "overrides" -> friend.send("{'type':'sharing','enabled':true,'overrides':{'viewer':'none'}}");
-            case "offline" -> friend.line().close();
+            case "offline" -> friend.socket().close();
             case "invisible" -> world.call(one, "PATCH /v1/users/{id}/profile", "{'invisible':true}", "friend");
             case "unfriended" -> world.call(one, "DELETE /v1/users/{id}/friends/{other}", "", "friend", "viewer");
             case "viewer stops" -> viewer.send("{'type':'sharing','enabled':false}");
@@ -138,10 +138,10 @@ class NearbyFriendsTest {
     void viewersOnOneNodeShareEachSubscriptionAndASmallMoveChangesNone() {
         Set<String> before = Set.copyOf(world.channels(two));
         Client second = world.connect(two, "second", "phone").share("exact").at(LATITUDE, LONGITUDE);
-        viewer.at(LATITUDE + 0.19 * STEP, LONGITUDE).line().close();
+        viewer.at(LATITUDE + 0.19 * STEP, LONGITUDE).socket().close();
         world.settle();
         assertThat(world.channels(two)).isEqualTo(before).anyMatch(channel -> channel.startsWith("cell:u4x"));
-        second.line().close();
+        second.socket().close();
         world.settle();
         assertThat(world.channels(two)).noneMatch(channel -> channel.startsWith("cell:"));
     }
@@ -162,7 +162,7 @@ class NearbyFriendsTest {
         }
         world.settle();
         assertThat(viewer.nearby()).hasSize(100).doesNotContainKey("friend");
-        closer.get(0).line().close();
+        closer.get(0).socket().close();
         world.settle();
         assertThat(viewer.nearby()).hasSize(100).containsKey("friend");
     }

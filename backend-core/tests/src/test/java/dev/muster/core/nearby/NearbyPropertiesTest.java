@@ -12,7 +12,7 @@ import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.ops.Heatmap;
-import dev.muster.core.ops.PinOrder;
+import dev.muster.core.ops.PinRequest;
 import dev.muster.core.sim.Population;
 import dev.muster.core.simulation.World;
 import dev.muster.core.testing.Client;
@@ -153,7 +153,7 @@ class NearbyPropertiesTest {
 
         for (int round = 0; round < 20; round++) {
             viewer.nearby().keySet().stream().limit(round).forEach(friend -> {
-                clients.remove(friend).line().close();
+                clients.remove(friend).socket().close();
                 at.remove(friend);
             });
             world.settle();
@@ -216,7 +216,7 @@ class NearbyPropertiesTest {
             world.await(nodes.get(0)
                     .engine()
                     .operator(new Author("test", ""))
-                    .pin(cell, new PinOrder(List.of(CellMode.values()).get(random.nextInt(3)), 0, 600)));
+                    .pin(cell, new PinRequest(List.of(CellMode.values()).get(random.nextInt(3)), 0, 600)));
         }
     }
 }

@@ -20,23 +20,23 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.LeaseQuery;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.Range;
-import dev.muster.core.ops.Reach;
+import dev.muster.core.ops.ServerCheck;
 import dev.muster.core.ops.ShardsView;
+import dev.muster.core.ops.TimeRange;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.Verdict;
 import dev.muster.core.repair.sweep.SweepChange;
 import dev.muster.core.repair.sweep.SweepPlan;
 import dev.muster.core.repair.sweep.SweepReport;
-import dev.muster.core.sim.SocketLine;
+import dev.muster.core.sim.JdkSocket;
 import dev.muster.core.testing.Acl;
 import dev.muster.core.testing.Certificate;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Commands;
-import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.Signals;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.testing.Tunnel;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -64,17 +64,18 @@ import org.junit.jupiter.params.provider.ValueSource;
 class AttachingTest {
 
     @AutoClose
-    private final Site site = new Site().set("presence.lease", "60s").set("repair.every", "0s");
+    private final TestDeployment deployment =
+            new TestDeployment().set("presence.lease", "60s").set("repair.every", "0s");
 
     @BeforeAll
     static void needsRedis() {
-        Needs.redis();
+        Prerequisites.redis();
     }
 
     @Test
     void announcedAddressesThatCannotBeReachedAreListedAndTheAddressMapMendsThem() {
-        LocalRedis redis = site.own(LocalRedis.cluster());
-        site.on(redis.uri()).startNode("gone").close();
+        LocalRedis redis = deployment.own(LocalRedis.cluster());
+        deployment.on(redis.uri()).startNode("gone").close();
         Map<Integer, Integer> announced = new TreeMap<>();
         for (int port : redis.ports()) {
             announced.put(port, Ports.free());
@@ -98,7 +99,7 @@ class AttachingTest {
         assertThat(Attachment.check(redis.uri(), Secrets.NONE, Settings.of(Map.of("redis.address-map", map))))
                 .hasSize(6)
                 .allMatch(server -> server.problem() == null);
-        Inspector inspector = site.set("redis.address-map", map).attach().inspector();
+        Inspector inspector = deployment.set("redis.address-map", map).attach().inspector();
         assertThat(inspector.shards().join().servers()).hasSize(6).noneMatch(ShardsView.Server::isSilent);
 
         // A slot that is on its way out is a redirect that no refresh of the topology can forestall.
@@ -118,20 +119,20 @@ class AttachingTest {
 
     @Test
     void checkListsAServerThatNeverAnswers() {
-        LocalRedis redis = site.own(LocalRedis.single());
+        LocalRedis redis = deployment.own(LocalRedis.single());
         Signals.freeze(redis.process(redis.ports().get(0)));
         assertThat(Attachment.check(redis.uri(), Secrets.NONE, Settings.defaults()))
                 .singleElement()
-                .extracting(Reach::problem)
+                .extracting(ServerCheck::problem)
                 .isNotNull();
     }
 
     @Test
     void serverWithAWrongCertificateIsNamedAndTheOthersAreStillRead() throws IOException, GeneralSecurityException {
-        Certificate good = Certificate.make(site.folder(), "good", "ip:127.0.0.1");
-        Certificate wrong = Certificate.make(site.folder(), "wrong", "dns:elsewhere.example.org");
-        LocalRedis redis = site.own(LocalRedis.cluster());
-        site.on(redis.uri()).startNode("gone").close();
+        Certificate good = Certificate.make(deployment.folder(), "good", "ip:127.0.0.1");
+        Certificate wrong = Certificate.make(deployment.folder(), "wrong", "dns:elsewhere.example.org");
+        LocalRedis redis = deployment.own(LocalRedis.cluster());
+        deployment.on(redis.uri()).startNode("gone").close();
         List<String> map = new ArrayList<>();
         for (int port : redis.ports()) {
             Certificate own = port == redis.ports().get(1) ? wrong : good;
@@ -150,13 +151,14 @@ class AttachingTest {
             map.add("127.0.0.1:" + port + "=127.0.0.1:" + tls);
         }
         Path authorities = Files.writeString(
-                site.folder().resolve("ca.pem"), Files.readString(good.pem()) + Files.readString(wrong.pem()));
-        site.on(redis.uri().replace("redis:", "rediss:"))
+                deployment.folder().resolve("ca.pem"), Files.readString(good.pem()) + Files.readString(wrong.pem()));
+        deployment
+                .on(redis.uri().replace("redis:", "rediss:"))
                 .set("redis.ca", authorities)
                 .set("redis.address-map", String.join(",", map));
 
         // From Redis 7.2 on, a TLS client is told each server's TLS port, once that has gone round the cluster.
-        Inspector inspector = site.attach().inspector();
+        Inspector inspector = deployment.attach().inspector();
         ShardsView shards = await().until(
                         () -> inspector.shards().join(), view -> view.servers().size() == 6);
         assertThat(shards.servers())
@@ -241,8 +243,8 @@ class AttachingTest {
     void redisThatHoldsNoDeploymentShowsItsShardsAndIsLeftEmpty() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
         Commands.reset(redis);
-        Attachment attachment =
-                site.own(Attachment.open(new StoreOptions(null, redis.uri(), null, Secrets.NONE), Settings.defaults()));
+        Attachment attachment = deployment.own(
+                Attachment.open(new StoreOptions(null, redis.uri(), null, Secrets.NONE), Settings.defaults()));
         Inspector inspector = attachment.inspector();
 
         assertThat(inspector.shards().join().servers()).hasSize(6);
@@ -258,19 +260,21 @@ class AttachingTest {
 
     @Test
     void addressThatComesToLeadToAnotherDeploymentIsRefusedByBothNamesAndSentNoWrite() {
-        LocalRedis first = site.own(LocalRedis.single());
-        LocalRedis second = site.own(LocalRedis.single());
-        site.own(new Site())
+        LocalRedis first = deployment.own(LocalRedis.single());
+        LocalRedis second = deployment.own(LocalRedis.single());
+        deployment
+                .own(new TestDeployment())
                 .on(second.uri())
                 .set("deployment.name", "staging")
                 .startNode("gone")
                 .close();
-        site.on(first.uri())
+        deployment
+                .on(first.uri())
                 .set("deployment.name", "production")
                 .startNode("gone")
                 .close();
-        Tunnel tunnel = site.own(new Tunnel(0, first.ports().get(0)));
-        Attachment attachment = site.on(tunnel.address()).attach();
+        Tunnel tunnel = deployment.own(new Tunnel(0, first.ports().get(0)));
+        Attachment attachment = deployment.on(tunnel.address()).attach();
         attachment.inspector().deployment().join();
         Commands.reset(second);
 
@@ -284,11 +288,11 @@ class AttachingTest {
 
     @Test
     void frozenServerIsSentNoWriteToRunWhenItThaws() {
-        LocalRedis redis = site.own(LocalRedis.single());
-        site.on(redis.uri()).startNode("gone").close();
+        LocalRedis redis = deployment.own(LocalRedis.single());
+        deployment.on(redis.uri()).startNode("gone").close();
         redis.on(
                 redis.ports().get(0), server -> server.hset("account:{u}", Map.of("state", "online", "revision", "5")));
-        Attachment attachment = site.attach();
+        Attachment attachment = deployment.attach();
         Commands.reset(redis);
 
         Signals.freeze(redis.process(redis.ports().get(0)));
@@ -304,7 +308,7 @@ class AttachingTest {
     @Test
     void viewFollowsAFailoverAndANewServerAndTheTimelineHasItsSlotsAndLength() {
         LocalRedis redis = busyCluster();
-        Inspector inspector = site.attach().inspector();
+        Inspector inspector = deployment.attach().inspector();
         String successor = "127.0.0.1:" + redis.ports().get(4);
 
         redis.process(redis.ports().get(1)).close();
@@ -318,7 +322,7 @@ class AttachingTest {
                                 .address())
                         .isEqualTo(successor));
         await().untilAsserted(() -> assertThat(inspector
-                        .events(Range.last(ofHours(1), Instant.now()))
+                        .events(TimeRange.last(ofHours(1), Instant.now()))
                         .join()
                         .events())
                 .filteredOn(event -> event.kind() == Event.Kind.FAILOVER)
@@ -332,7 +336,8 @@ class AttachingTest {
                 }));
 
         int busPort = Ports.free();
-        LocalRedis joining = site.own(LocalRedis.single("--cluster-enabled", "yes", "--cluster-port", "" + busPort));
+        LocalRedis joining =
+                deployment.own(LocalRedis.single("--cluster-enabled", "yes", "--cluster-port", "" + busPort));
         redis.meet(redis.ports().get(0), joining.ports().get(0), busPort);
         await().untilAsserted(() -> assertThat(inspector.shards().join().servers())
                 .map(ShardsView.Server::address)
@@ -342,16 +347,16 @@ class AttachingTest {
     @Test
     void lookingSendsNoWrite() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
-        try (Node node = site.on(redis.uri()).startNode("one")) {
-            Client client = new Client(SocketLine.dialer(node.socket())).hello(Site.token("u"), "phone");
+        try (Node node = deployment.on(redis.uri()).startNode("one")) {
+            Client client = new Client(JdkSocket.dialer(node.socket())).hello(TestDeployment.token("u"), "phone");
             await().until(client::isWelcomed);
         }
         Commands.reset(redis);
 
         assertThat(Stream.of("status", "user u", "user u --seen-by v", "sweep")
-                        .map(command -> site.muster(command.split(" ", -1))))
+                        .map(command -> deployment.muster(command.split(" ", -1))))
                 .allMatch(run -> run.code() == 0);
-        everyRead(site.attach().inspector());
+        everyRead(deployment.attach().inspector());
 
         assertThat(Commands.run(redis)).containsKey("evalsha_ro").doesNotContainKeys("keys", "monitor");
         assertThat(Commands.writes(redis)).isEmpty();
@@ -359,9 +364,9 @@ class AttachingTest {
 
     @Test
     void screensCostTheSameWithAMillionUsersAsWithAThousand() {
-        LocalRedis redis = site.own(LocalRedis.single());
-        site.on(redis.uri()).startNode("gone").close();
-        Inspector inspector = site.attach().inspector();
+        LocalRedis redis = deployment.own(LocalRedis.single());
+        deployment.on(redis.uri()).startNode("gone").close();
+        Inspector inspector = deployment.attach().inspector();
         String roster = "muster:{"
                 + redis.on(redis.ports().get(0), server -> server.hkeys("muster:{fleet}:members"))
                         .get(0) + "}:connections";
@@ -385,8 +390,9 @@ class AttachingTest {
     }
 
     private LocalRedis busyCluster() {
-        LocalRedis redis = site.own(LocalRedis.cluster());
-        site.on(redis.uri())
+        LocalRedis redis = deployment.own(LocalRedis.cluster());
+        deployment
+                .on(redis.uri())
                 .start("one")
                 .connect("u", "phone")
                 .watch("u")
@@ -396,14 +402,15 @@ class AttachingTest {
     }
 
     private Attachment attachAs(LocalRedis redis, String user, String rules) {
-        return site.on(Acl.create(redis, user, rules))
+        return deployment
+                .on(Acl.create(redis, user, rules))
                 .variable("MUSTER_REDIS_PASSWORD", Acl.PASSWORD)
                 .attach();
     }
 
     /** What the screens ask, between them. */
     private static List<Object> everyRead(Inspector inspector) {
-        Range day = Range.last(ofDays(1), Instant.now());
+        TimeRange day = TimeRange.last(ofDays(1), Instant.now());
         return Stream.<CompletableFuture<?>>of(
                         inspector.fleet(),
                         inspector.shards(),
@@ -425,7 +432,7 @@ class AttachingTest {
                 operator.erase(user),
                 operator.drain("gone", true),
                 operator.note("Unlock"),
-                operator.steer("any", SweepChange.to(SweepReport.Phase.PAUSED)),
+                operator.changeSweep("any", SweepChange.to(SweepReport.Phase.PAUSED)),
                 operator.sweep(SweepPlan.EVERYTHING, true).finished().thenApply(report -> {
                     throw new Unavailable(String.valueOf(report.problem()));
                 }));

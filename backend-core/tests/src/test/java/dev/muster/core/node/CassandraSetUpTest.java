@@ -15,7 +15,7 @@ import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.servererrors.ReadFailureException;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.auth.Role;
-import dev.muster.core.local.Child;
+import dev.muster.core.local.ChildProcess;
 import dev.muster.core.local.Ports;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
@@ -23,7 +23,7 @@ import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.testing.Tunnel;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -48,20 +48,22 @@ class CassandraSetUpTest {
     private final LocalCassandra cassandra = LocalCassandra.shared();
 
     @AutoClose
-    private final Site site = new Site().on(SharedRedis.SINGLE.emptied().uri()).on(cassandra);
+    private final TestDeployment deployment =
+            new TestDeployment().on(SharedRedis.SINGLE.emptied().uri()).on(cassandra);
 
-    private final String keyspace = site.setting("cassandra.keyspace");
+    private final String keyspace = deployment.setting("cassandra.keyspace");
 
     @Test
     void nodesThatStartTogetherCreateEachTableOnceAndLaterOnesNone() {
-        Tunnel tunnel = site.own(new Tunnel(0, cassandra.port()));
+        Tunnel tunnel = deployment.own(new Tunnel(0, cassandra.port()));
         StringBuffer sent = tunnel.record();
-        site.cassandra(tunnel.address()).set("cassandra.replication", 1);
+        deployment.cassandra(tunnel.address()).set("cassandra.replication", 1);
 
         Futures.join(Futures.each(
                 List.of("one", "two", "three"),
-                name -> CompletableFuture.supplyAsync(() -> site.startNode(name), task -> new Thread(task).start())));
-        site.startNode("later");
+                name -> CompletableFuture.supplyAsync(
+                        () -> deployment.startNode(name), task -> new Thread(task).start())));
+        deployment.startNode("later");
 
         assertThat(Pattern.compile("CREATE \\w+ IF NOT EXISTS \\w+")
                         .matcher(sent)
@@ -70,7 +72,7 @@ class CassandraSetUpTest {
                 .contains("CREATE TABLE IF NOT EXISTS profiles")
                 .doesNotHaveDuplicates();
         assertThat(cassandra
-                        .session(site)
+                        .session(deployment)
                         .execute("SELECT replication FROM system_schema.keyspaces WHERE keyspace_name = ?", keyspace)
                         .one()
                         .getObject(0))
@@ -79,10 +81,11 @@ class CassandraSetUpTest {
 
     @Test
     void serversMayBeListedAndADatacenterThatTheyLackIsNamed() {
-        site.cassandra("127.0.0.1:" + Ports.free() + ", " + cassandra.address())
+        deployment
+                .cassandra("127.0.0.1:" + Ports.free() + ", " + cassandra.address())
                 .set("cassandra.datacenter", "datacenter1")
                 .startNode("one");
-        assertThatThrownBy(() -> site.set("cassandra.datacenter", "dc9").startNode("two"))
+        assertThatThrownBy(() -> deployment.set("cassandra.datacenter", "dc9").startNode("two"))
                 .hasMessageContainingAll("cassandra.datacenter", "dc9", "datacenter1");
     }
 
@@ -91,13 +94,13 @@ class CassandraSetUpTest {
     @CsvSource({"datacenter=datacenter1, true", "datacenter=dc2, false", "'', false"})
     void conditionalWritesStayInTheDatacenterIfEveryNodeUsesIt(String otherNode, boolean isLocal) {
         RedisCommands<String, String> keys =
-                site.own(RedisClient.create(site.redis())).connect().sync();
+                deployment.own(RedisClient.create(deployment.redis())).connect().sync();
         keys.hset("muster:{fleet}:members", "other@1", Clock.micros(Instant.now()) + " 600000 600000 0");
         keys.hset("muster:{fleet}:capabilities", "other@1", otherNode);
-        Tunnel tunnel = site.own(new Tunnel(0, cassandra.port()));
+        Tunnel tunnel = deployment.own(new Tunnel(0, cassandra.port()));
         StringBuffer sent = tunnel.record();
 
-        site.cassandra(tunnel.address()).startNode("one");
+        deployment.cassandra(tunnel.address()).startNode("one");
 
         // The stamp's statement ends with the format, the page size, and any serial consistency but SERIAL.
         String ending = "muster\0\0\0\4\0\0\0\1\0\0\u0013\u0088";
@@ -113,8 +116,8 @@ class CassandraSetUpTest {
 
     @Test
     void historyAndTheTimelineAreReadAndErasedPastTheTombstoneLimit() {
-        Site.Host node = site.set("nearby.history", "30d").start("one");
-        CqlSession admin = cassandra.session(site);
+        TestDeployment.Host node = deployment.set("nearby.history", "30d").start("one");
+        CqlSession admin = cassandra.session(deployment);
         Instant start = Instant.now().minus(ofDays(1));
         insert(
                 admin,
@@ -139,8 +142,9 @@ class CassandraSetUpTest {
 
         Http.Answer history = node.service().get("/v1/users/u/history");
         assertThat(history.json().path("points")).as(history.body()).hasSize(1);
-        site.startNode("reads-the-fences");
-        JsonNode receipt = site.muster("erase", "u", "--confirm", "u", "--json").json();
+        deployment.startNode("reads-the-fences");
+        JsonNode receipt =
+                deployment.muster("erase", "u", "--confirm", "u", "--json").json();
 
         assertThat(receipt.get("complete").asBoolean()).as(receipt.toString()).isTrue();
         assertThat(receipt.findValues("problem")).isEmpty();
@@ -149,12 +153,13 @@ class CassandraSetUpTest {
     @Test
     @Tag("heavy")
     void writeOfANodeWhoseClockIsAheadOutranksNoLaterOne() {
-        Site.Host right = site.start("right");
-        Child faketime = site.own(Child.start(
+        TestDeployment.Host right = deployment.start("right");
+        ChildProcess faketime = deployment.own(ChildProcess.start(
                 List.of("faketime", "-m", "-f", "+0", "printenv", "LD_PRELOAD"),
                 Map.of(),
-                site.folder().resolve("faketime.log")));
-        Site.Host ahead = site.variable(
+                deployment.folder().resolve("faketime.log")));
+        TestDeployment.Host ahead = deployment
+                .variable(
                         "LD_PRELOAD",
                         faketime.awaitOutput("(\\S+)\\R", ofMinutes(1)).group(1))
                 .variable("FAKETIME", "+5m")
@@ -183,15 +188,16 @@ class CassandraSetUpTest {
     @Test
     @Tag("heavy")
     void serverOfAnotherDeploymentBehindTheSameAddressIsSentNoWrite() {
-        LocalCassandra foreign = site.own(new LocalCassandra(""));
-        site.own(new Site())
-                .on(site.redis() + "/1")
+        LocalCassandra foreign = deployment.own(new LocalCassandra(""));
+        deployment
+                .own(new TestDeployment())
+                .on(deployment.redis() + "/1")
                 .cassandra(foreign.address())
                 .set("cassandra.keyspace", keyspace)
                 .startNode("gone")
                 .close();
-        Tunnel tunnel = site.own(new Tunnel(0, cassandra.port()));
-        Http api = site.cassandra(tunnel.address()).start("one").service();
+        Tunnel tunnel = deployment.own(new Tunnel(0, cassandra.port()));
+        Http api = deployment.cassandra(tunnel.address()).start("one").service();
         api.befriend("u", "v");
         Supplier<Integer> write =
                 () -> api.send("PUT", "/v1/users/u/friends/w", "").status();
@@ -201,7 +207,7 @@ class CassandraSetUpTest {
 
         await().pollInterval(ofMillis(250))
                 .until(() -> write.get() == 204 || sent.toString().split("FROM deployment", -1).length > 5);
-        assertThat(foreign.session(site)
+        assertThat(foreign.session(deployment)
                         .execute("SELECT * FROM " + keyspace + ".friends")
                         .all())
                 .isEmpty();

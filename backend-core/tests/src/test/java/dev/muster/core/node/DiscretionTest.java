@@ -7,8 +7,8 @@ import static org.awaitility.Awaitility.await;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Needs;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.Prerequisites;
+import dev.muster.core.testing.TestDeployment;
 import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -19,16 +19,17 @@ class DiscretionTest {
     private static final String LONGITUDE = "9.1393562";
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @Test
     void noSecretTokenOrCoordinateReachesTheFullestLogOrTheMetrics() {
-        Needs.redis();
-        LocalRedis redis = site.own(LocalRedis.single("--requirepass", PASSWORD));
-        Site.Host node = site.on(redis.uri().replace("//", "//:" + PASSWORD + "@"))
+        Prerequisites.redis();
+        LocalRedis redis = deployment.own(LocalRedis.single("--requirepass", PASSWORD));
+        TestDeployment.Host node = deployment
+                .on(redis.uri().replace("//", "//:" + PASSWORD + "@"))
                 .variable("MUSTER_LOG", "trace")
                 .launch("one");
-        String token = Site.token("someone");
+        String token = TestDeployment.token("someone");
         Http self = new Http(node.api(), token);
         String position = "'latitude':" + LATITUDE + ",'longitude':-" + LONGITUDE;
         node.service().befriend("someone", "friend");
@@ -58,7 +59,12 @@ class DiscretionTest {
         String metrics = self.get("/metrics").body();
         assertThat(node.process().output() + metrics)
                 .doesNotContain(
-                        PASSWORD, Site.SECRET, token.substring(token.lastIndexOf('.')), LATITUDE, LONGITUDE, "eycs2");
+                        PASSWORD,
+                        TestDeployment.SECRET,
+                        token.substring(token.lastIndexOf('.')),
+                        LATITUDE,
+                        LONGITUDE,
+                        "eycs2");
         assertThat(metrics).contains("muster_locations_total").doesNotContain("someone");
     }
 }

@@ -5,8 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.cli.Muster;
-import dev.muster.core.local.Child;
-import dev.muster.core.testing.Site;
+import dev.muster.core.local.ChildProcess;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -18,15 +18,15 @@ import org.junit.jupiter.api.Test;
 /** Only another process can tell whether this one still holds a lock. */
 class FolderLockTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @Test
     void refusalsInTheSameProcessLeaveTheLockHeldUnderEverySpellingOfTheFolder() throws IOException {
-        Node first = site.startNode("one");
-        Path link = Files.createSymbolicLink(site.folder().resolve("link"), site.data());
+        Node first = deployment.startNode("one");
+        Path link = Files.createSymbolicLink(deployment.folder().resolve("link"), deployment.data());
 
-        assertThatThrownBy(() -> site.startNode("two")).hasMessageContaining("locked");
-        for (Path spelling : List.of(site.data(), link, site.data().resolve("../data/."))) {
+        assertThatThrownBy(() -> deployment.startNode("two")).hasMessageContaining("locked");
+        for (Path spelling : List.of(deployment.data(), link, deployment.data().resolve("../data/."))) {
             DataFolder folder = new DataFolder(spelling);
             assertThatThrownBy(() -> folder.lock(true)).hasMessageContaining("locked");
             assertThatThrownBy(() -> folder.lock(false)).hasMessageContaining("locked");
@@ -41,8 +41,8 @@ class FolderLockTest {
 
     @Test
     void nodeOnRedisThatStopsLeavesItsNeighboursLockHeld() throws Exception {
-        DataFolder folder = new DataFolder(site.data());
-        site.own(folder.lock(false));
+        DataFolder folder = new DataFolder(deployment.data());
+        deployment.own(folder.lock(false));
         AutoCloseable neighbour = folder.lock(false);
         neighbour.close();
         neighbour.close();
@@ -51,9 +51,9 @@ class FolderLockTest {
     }
 
     private String nodeInAnotherProcess() {
-        try (Child node = Child.start(
-                Child.java(
-                        List.of("-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + site.folder()),
+        try (ChildProcess node = ChildProcess.start(
+                ChildProcess.java(
+                        List.of("-XX:TieredStopAtLevel=1", "-Djava.io.tmpdir=" + deployment.folder()),
                         Muster.class.getName(),
                         List.of(
                                 "node",
@@ -62,9 +62,9 @@ class FolderLockTest {
                                 "--api-port",
                                 "0",
                                 "--data",
-                                site.data().toString())),
+                                deployment.data().toString())),
                 Map.of(),
-                site.folder().resolve("other.log"))) {
+                deployment.folder().resolve("other.log"))) {
             await().until(() -> !node.isAlive() || node.output().contains("ready"));
             return node.output();
         }

@@ -13,11 +13,11 @@ import dev.muster.core.store.redis.RedisStore;
 import dev.muster.core.testing.Acl;
 import dev.muster.core.testing.Checkout;
 import dev.muster.core.testing.Cli;
+import dev.muster.core.testing.FeatureTour;
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Journey;
-import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.testing.Tunnel;
 import dev.muster.core.text.Resources;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -38,29 +38,30 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Redis as other people set it up: what works, and what is refused with its cause. */
 class RedisSetUpTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @BeforeAll
     static void needsRedis() {
-        Needs.redis();
+        Prerequisites.redis();
     }
 
     @Test
     void clusterIsFoundFromAListWhoseFirstSeedIsDown() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
 
-        site.on("redis://127.0.0.1:" + Ports.free() + ", " + redis.uri())
+        deployment
+                .on("redis://127.0.0.1:" + Ports.free() + ", " + redis.uri())
                 .start("one")
                 .connect("u", "phone");
 
-        assertThat(site.muster("status").out()).contains("Redis Cluster");
+        assertThat(deployment.muster("status").out()).contains("Redis Cluster");
     }
 
     @Test
     void listOfServersThatAreNoClusterIsRefused() {
         String address = SharedRedis.SINGLE.emptied().uri();
 
-        assertThatThrownBy(() -> site.on(address + "," + address).startNode("one"))
+        assertThatThrownBy(() -> deployment.on(address + "," + address).startNode("one"))
                 .hasMessageContainingAll("not a cluster", "redis-sentinel://");
     }
 
@@ -68,27 +69,29 @@ class RedisSetUpTest {
     void hostNameMayHaveUnderscores() {
         int port = SharedRedis.SINGLE.emptied().ports().get(0);
 
-        site.on("redis://app_redis_1")
+        deployment
+                .on("redis://app_redis_1")
                 .set("redis.address-map", "app_redis_1:6379=127.0.0.1:" + port)
                 .start("one")
                 .connect("u", "phone");
 
-        assertThat(site.muster("status").out()).contains("app_redis_1:6379");
+        assertThat(deployment.muster("status").out()).contains("app_redis_1:6379");
     }
 
     @Test
     void serversThatAClusterAnnouncesAndThatCannotBeReachedAreNamed() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
-        Tunnel seed = site.own(new Tunnel(0, redis.ports().get(0)));
+        Tunnel seed = deployment.own(new Tunnel(0, redis.ports().get(0)));
         int closed = Ports.free();
-        site.on(seed.address())
+        deployment
+                .on(seed.address())
                 .set(
                         "redis.address-map",
                         redis.ports().stream()
                                 .map(port -> "127.0.0.1:" + port + "=127.0.0.1:" + closed)
                                 .collect(joining(",")));
 
-        Cli status = site.muster("status");
+        Cli status = deployment.muster("status");
 
         assertThat(status.code()).isEqualTo(3);
         assertThat(status.err())
@@ -99,31 +102,32 @@ class RedisSetUpTest {
 
     @Test
     void databaseNumberOnAClusterIsRefused() {
-        site.on(SharedRedis.CLUSTER.emptied().uri() + "/1");
+        deployment.on(SharedRedis.CLUSTER.emptied().uri() + "/1");
 
-        assertThatThrownBy(() -> site.startNode("one"))
+        assertThatThrownBy(() -> deployment.startNode("one"))
                 .hasMessageContainingAll("is a cluster", "database", "redis.prefix");
     }
 
     @Test
     void serverWithoutTheCommandsOfRedis7IsRefused() {
-        site.on(site.own(LocalRedis.single("--rename-command", "EVALSHA_RO", ""))
+        deployment.on(deployment
+                .own(LocalRedis.single("--rename-command", "EVALSHA_RO", ""))
                 .uri());
 
-        assertThatThrownBy(() -> site.startNode("one")).hasMessageContaining("needs Redis 7.0 or later");
+        assertThatThrownBy(() -> deployment.startNode("one")).hasMessageContaining("needs Redis 7.0 or later");
     }
 
     @Test
     void fullRedisIsNamedAndTheNodeGoesOnWhenItHasRoom() {
-        LocalRedis redis = site.own(LocalRedis.single());
-        Site.Host node = site.on(redis.uri()).start("one");
+        LocalRedis redis = deployment.own(LocalRedis.single());
+        TestDeployment.Host node = deployment.on(redis.uri()).start("one");
 
         redis.on(redis.ports().get(0), server -> server.configSet("maxmemory", "1"));
 
         await().untilAsserted(
                         () -> assertThat(node.service().get("/readyz").body()).contains("Redis is full", "maxmemory"));
-        assertThat(site.muster("status").out()).contains("Redis is full");
-        assertThatThrownBy(() -> site.startNode("two")).hasMessageContaining("Redis is full");
+        assertThat(deployment.muster("status").out()).contains("Redis is full");
+        assertThatThrownBy(() -> deployment.startNode("two")).hasMessageContaining("Redis is full");
         redis.on(redis.ports().get(0), server -> server.configSet("maxmemory", "0"));
         await().until(() -> node.service().get("/readyz").status() == 200);
         node.connect("u", "phone");
@@ -131,31 +135,32 @@ class RedisSetUpTest {
 
     @Test
     void aclOfOnePrefixServesNodesThatStartTogether() throws IOException {
-        useAclOfPrefix(site.own(LocalRedis.single()), "chat:");
+        useAclOfPrefix(deployment.own(LocalRedis.single()), "chat:");
 
-        List<Site.Host> nodes = Futures.join(Futures.each(
+        List<TestDeployment.Host> nodes = Futures.join(Futures.each(
                 List.of("one", "two", "three"),
-                name -> CompletableFuture.supplyAsync(() -> site.start(name), task -> new Thread(task).start())));
+                name -> CompletableFuture.supplyAsync(() -> deployment.start(name), task -> new Thread(task).start())));
 
-        Journey.between(nodes.get(0), nodes.get(1), "a");
+        FeatureTour.between(nodes.get(0), nodes.get(1), "a");
     }
 
     @Test
     void changeOfPrefixSaysWhichKeysItMustRead() throws IOException {
-        LocalRedis redis = site.own(LocalRedis.single());
-        site.on(redis.uri()).startNode("gone").close();
+        LocalRedis redis = deployment.own(LocalRedis.single());
+        deployment.on(redis.uri()).startNode("gone").close();
         useAclOfPrefix(redis, "chat:");
 
-        assertThatThrownBy(() -> site.startNode("one")).hasMessageContainingAll("redis.prefix", "%R~muster:*");
+        assertThatThrownBy(() -> deployment.startNode("one")).hasMessageContainingAll("redis.prefix", "%R~muster:*");
 
         Acl.create(redis, "muster-node", aclOfPrefix("chat:") + " %R~muster:*");
-        site.startNode("one").close();
+        deployment.startNode("one").close();
         useAclOfPrefix(redis, "chat:");
-        site.start("one").connect("u", "phone");
+        deployment.start("one").connect("u", "phone");
     }
 
     private void useAclOfPrefix(LocalRedis redis, String prefix) throws IOException {
-        site.on(Acl.create(redis, "muster-node", aclOfPrefix(prefix)))
+        deployment
+                .on(Acl.create(redis, "muster-node", aclOfPrefix(prefix)))
                 .variable("MUSTER_REDIS_PASSWORD", Acl.PASSWORD)
                 .set("redis.prefix", prefix);
     }
@@ -170,24 +175,25 @@ class RedisSetUpTest {
         String[] without = Stream.of("ROLE", "WAIT", "SLOWLOG", "CONFIG", "KEYS", "CLUSTER")
                 .flatMap(command -> Stream.of("--rename-command", command, ""))
                 .toArray(String[]::new);
-        site.on(site.own(LocalRedis.single(without)).uri());
+        deployment.on(deployment.own(LocalRedis.single(without)).uri());
 
-        Journey.between(site.start("one"), site.start("two"), "a");
+        FeatureTour.between(deployment.start("one"), deployment.start("two"), "a");
 
-        assertThat(site.muster("status").code()).isZero();
+        assertThat(deployment.muster("status").code()).isZero();
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void aclOfTheManualIsAllThatANodeNeeds(boolean cluster) throws IOException {
         LocalRedis redis =
-                site.own(cluster ? LocalRedis.cluster() : LocalRedis.single("--notify-keyspace-events", "Ex"));
-        site.on(Acl.create(redis, "muster-node", Acl.inTheManual("muster-node")) + (cluster ? "" : "/1"))
+                deployment.own(cluster ? LocalRedis.cluster() : LocalRedis.single("--notify-keyspace-events", "Ex"));
+        deployment
+                .on(Acl.create(redis, "muster-node", Acl.inTheManual("muster-node")) + (cluster ? "" : "/1"))
                 .variable("MUSTER_REDIS_PASSWORD", Acl.PASSWORD);
-        Node leaving = site.startNode("one");
-        Site.Host staying = site.start("two");
+        Node leaving = deployment.startNode("one");
+        TestDeployment.Host staying = deployment.start("two");
 
-        Journey.between(Site.Host.of(leaving), staying, "a");
+        FeatureTour.between(TestDeployment.Host.of(leaving), staying, "a");
         Http operator = staying.as(Role.OPERATOR);
         assertThat(operator.send("POST", "/v1/ops/users/a-bo/erase", "{'confirm':'a-bo'}")
                         .json()
@@ -196,7 +202,7 @@ class RedisSetUpTest {
                 .isTrue();
         assertThat(Stream.of("shards", "leases", "riders", "hexagons", "cells", "users/a-ada"))
                 .allMatch(view -> operator.get("/v1/ops/" + view).status() == 200);
-        assertThat(site.muster("sweep", "--apply").code()).isZero();
+        assertThat(deployment.muster("sweep", "--apply").code()).isZero();
         leaving.close();
 
         assertThat(redis.ports().stream()

@@ -11,9 +11,9 @@ import dev.muster.core.model.Author;
 import dev.muster.core.model.UserId;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Journey;
+import dev.muster.core.testing.FeatureTour;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.SetArgs;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -34,17 +34,17 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** A Redis that holds another deployment, or another program's keys. */
 class RedisSharingTest {
     @AutoClose
-    private final Site site = new Site().set("repair.every", "0s");
+    private final TestDeployment deployment = new TestDeployment().set("repair.every", "0s");
 
     @AutoClose
-    private final Site other = new Site();
+    private final TestDeployment other = new TestDeployment();
 
     @ParameterizedTest
     @ValueSource(ints = {0, 2})
     void deploymentsInTwoDatabasesHearNothingOfEachOther(int database) {
         LocalRedis redis = SharedRedis.SINGLE.emptied();
-        Site.Host production = site.on(redis.uri() + "/1").start("one");
-        Site.Host staging = other.on(redis.uri() + "/" + database).start("one");
+        TestDeployment.Host production = deployment.on(redis.uri() + "/1").start("one");
+        TestDeployment.Host staging = other.on(redis.uri() + "/" + database).start("one");
         production.service().befriend("viewer", "sharer");
         Client viewer = production.connect("viewer", "phone").share("exact").at(38.72, -9.14);
         Client sharer = production.connect("sharer", "phone").share("exact").at(38.721, -9.14);
@@ -68,17 +68,18 @@ class RedisSharingTest {
     /** The first node's publishing changes over at its next look at the registry, up to a second later. */
     @Test
     void nodeThatStartsAsTheLastReleasedOneGoesMissesNothingForLong() {
-        site.on(SharedRedis.SINGLE.emptied().uri() + "/1")
+        deployment
+                .on(SharedRedis.SINGLE.emptied().uri() + "/1")
                 .set("presence.audience", "anyone")
                 .set("presence.reread", "10m");
         RedisCommands<String, String> keys =
-                site.own(RedisClient.create(site.redis())).connect().sync();
-        site.startNode("founder").close();
+                deployment.own(RedisClient.create(deployment.redis())).connect().sync();
+        deployment.startNode("founder").close();
         keys.hset("muster:{fleet}:members", "released@1", Clock.micros(Instant.now()) + " 600000 600000 0");
-        Client user = site.start("one").connect("u", "phone");
+        Client user = deployment.start("one").connect("u", "phone");
 
         keys.hdel("muster:{fleet}:members", "released@1");
-        Client watcher = site.start("two").connect("watcher", "phone").watch("u");
+        Client watcher = deployment.start("two").connect("watcher", "phone").watch("u");
         await().until(() -> watcher.stateOf("u").equals("online"));
         user.become("away");
 
@@ -88,8 +89,8 @@ class RedisSharingTest {
     @Test
     void prefixIsBeforeEveryKeyAndChannel() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
-        site.on(redis.uri()).set("redis.prefix", "é*:");
-        Journey.between(site.start("one"), site.start("two"), "a");
+        deployment.on(redis.uri()).set("redis.prefix", "é*:");
+        FeatureTour.between(deployment.start("one"), deployment.start("two"), "a");
 
         for (int port : redis.primaries()) {
             assertThat(redis.<List<String>>on(port, server -> server.keys("*")))
@@ -110,38 +111,46 @@ class RedisSharingTest {
 
     @Test
     void prefixThatIsForgottenIsRefusedAndOneIsChangedOnlyOnceEveryNodeHasStopped() {
-        Node first = site.on(SharedRedis.SINGLE.emptied().uri())
+        Node first = deployment
+                .on(SharedRedis.SINGLE.emptied().uri())
                 .set("redis.prefix", "chat:")
                 .startNode("one");
-        site.set("redis.prefix", "");
+        deployment.set("redis.prefix", "");
 
-        assertThatThrownBy(() -> site.startNode("two")).hasMessageContainingAll("redis.prefix", "\"chat:\"", "one");
-        Cli erase = site.muster("erase", "u", "--confirm", "u");
+        assertThatThrownBy(() -> deployment.startNode("two"))
+                .hasMessageContainingAll("redis.prefix", "\"chat:\"", "one");
+        Cli erase = deployment.muster("erase", "u", "--confirm", "u");
         assertThat(erase.code()).isNotZero();
         assertThat(erase.err()).contains("redis.prefix", "\"chat:\"");
 
         first.close();
-        site.startNode("two");
-        assertThat(site.muster("status").code()).isZero();
-        assertThatThrownBy(() -> site.set("redis.prefix", "chat:").startNode("three"))
+        deployment.startNode("two");
+        assertThat(deployment.muster("status").code()).isZero();
+        assertThatThrownBy(() -> deployment.set("redis.prefix", "chat:").startNode("three"))
                 .hasMessageContaining("two");
     }
 
     @Test
     void importThatForgetsThePrefixIsRefusedThoughNoNodeRuns() throws IOException {
         LocalRedis redis = SharedRedis.SINGLE.emptied();
-        site.on(redis.uri()).set("redis.prefix", "chat:").startNode("gone").close();
-        String edges =
-                Files.writeString(site.folder().resolve("edges.csv"), "1,2\n").toString();
+        deployment
+                .on(redis.uri())
+                .set("redis.prefix", "chat:")
+                .startNode("gone")
+                .close();
+        String edges = Files.writeString(deployment.folder().resolve("edges.csv"), "1,2\n")
+                .toString();
 
-        assertThat(site.set("redis.prefix", "")
+        assertThat(deployment
+                        .set("redis.prefix", "")
                         .muster("import", "friends", edges)
                         .err())
                 .contains("redis.prefix", "\"chat:\"");
 
         assertThat(redis.<List<String>>on(redis.ports().get(0), server -> server.keys("muster:*")))
                 .isEmpty();
-        assertThat(site.set("redis.prefix", "chat:")
+        assertThat(deployment
+                        .set("redis.prefix", "chat:")
                         .muster("import", "friends", edges)
                         .code())
                 .isZero();
@@ -150,7 +159,7 @@ class RedisSharingTest {
     @Test
     void sweepKeepsToItsPrefix() {
         RedisCommands<String, String> keys = keysOfASweptRedis();
-        other.on(site.redis()).set("redis.prefix", "b:").startNode("gone").close();
+        other.on(deployment.redis()).set("redis.prefix", "b:").startNode("gone").close();
         Stream.of("account:{u}", "b:account:{u}")
                 .forEach(key -> keys.hset(key, Map.of("state", "online", "revision", "5")));
 
@@ -173,13 +182,13 @@ class RedisSharingTest {
         redis.on(
                 redis.ports().get(0),
                 server -> server.mset(Map.of(key, "theirs", "account:42", "no name of Muster's")));
-        site.on(redis.uri());
+        deployment.on(redis.uri());
 
         for (int start = 0; start < 2; start++) {
-            assertThatThrownBy(() -> site.startNode("one")).hasMessageContainingAll(key, "redis.prefix");
+            assertThatThrownBy(() -> deployment.startNode("one")).hasMessageContainingAll(key, "redis.prefix");
         }
         assertThat(redis.<Long>on(redis.ports().get(0), RedisCommands::dbsize)).isEqualTo(2);
-        site.set("redis.prefix", "muster:").start("one").connect("42", "web");
+        deployment.set("redis.prefix", "muster:").start("one").connect("42", "web");
     }
 
     @Test
@@ -202,24 +211,25 @@ class RedisSharingTest {
                 "account:{ghost}",
                 Map.of("state", "online", "revision", "1700000000000000", "of_a_later_version", "x"));
 
-        JsonNode report = site.muster("sweep", "--apply", "--json").json();
+        JsonNode report = deployment.muster("sweep", "--apply", "--json").json();
 
         assertThat(snapshot(keys, theirs.keySet())).isEqualTo(theirs);
         assertThat(report.get("passedOver").asInt()).isEqualTo(theirs.size());
         assertThat(report.get("checked").asInt()).isOne();
         assertThat(keys.hget("account:{ghost}", "state")).isEqualTo("offline");
-        assertThat(site.muster("sweep").out()).contains("Passed over 12 keys", "redis.prefix");
-        assertThatThrownBy(site.attach().operator(Author.here("")).repair(new UserId("42"))::join)
+        assertThat(deployment.muster("sweep").out()).contains("Passed over 12 keys", "redis.prefix");
+        assertThatThrownBy(deployment.attach().operator(Author.here("")).repair(new UserId("42"))::join)
                 .hasMessageContaining("redis.prefix");
         assertThat(Stream.of("42", "48"))
-                .allMatch(user -> site.muster("erase", user, "--confirm", user).code() == 0);
+                .allMatch(user ->
+                        deployment.muster("erase", user, "--confirm", user).code() == 0);
         assertThat(snapshot(keys, theirs.keySet())).isEqualTo(theirs);
     }
 
     @Test
     void expiryOfAnotherProgramsKeyChangesNothing() {
         RedisCommands<String, String> keys = keysOfASweptRedis();
-        site.start("one");
+        deployment.start("one");
         await().until(() -> !keys.pubsubChannels().isEmpty());
         keys.hset("account:{42}", Map.of("state", "active", "balance", "10"));
         keys.hset("account:{ours}", Map.of("state", "online", "revision", "5"));
@@ -233,8 +243,8 @@ class RedisSharingTest {
 
     private RedisCommands<String, String> keysOfASweptRedis() {
         LocalRedis redis = SharedRedis.SINGLE.emptied();
-        site.on(redis.uri()).startNode("gone").close();
-        return site.own(RedisClient.create(redis.uri())).connect().sync();
+        deployment.on(redis.uri()).startNode("gone").close();
+        return deployment.own(RedisClient.create(redis.uri())).connect().sync();
     }
 
     private static Map<String, String> snapshot(RedisCommands<String, String> server, Collection<String> keys) {

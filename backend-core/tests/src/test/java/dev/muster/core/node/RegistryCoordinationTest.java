@@ -7,24 +7,24 @@ import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.store.redis.RedisOptions;
 import dev.muster.core.store.redis.RedisStore;
-import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.Signals;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
 class RegistryCoordinationTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @Test
     void noWriteIsDatedByTheMachinesOwnClockWhileRedisHasNotAnswered() {
-        Needs.redis();
-        LocalRedis redis = site.own(LocalRedis.single());
-        RedisStore live = site.own(RedisStore.connect(RedisOptions.at(redis.uri())));
+        Prerequisites.redis();
+        LocalRedis redis = deployment.own(LocalRedis.single());
+        RedisStore live = deployment.own(RedisStore.connect(RedisOptions.at(redis.uri())));
         Signals.freeze(redis.process(redis.ports().get(0)));
 
-        RegistryCoordination coordination = site.own(new RegistryCoordination(live.registry()));
+        RegistryCoordination coordination = deployment.own(new RegistryCoordination(live.registry()));
 
         assertThatThrownBy(coordination::now).isInstanceOf(Unavailable.class);
         Signals.thaw(redis.process(redis.ports().get(0)));

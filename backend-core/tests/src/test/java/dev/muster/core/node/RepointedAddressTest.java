@@ -9,9 +9,9 @@ import dev.muster.core.local.LocalRedis;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Commands;
-import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.testing.Tunnel;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.cluster.RedisClusterClient;
@@ -31,26 +31,27 @@ class RepointedAddressTest {
     private static final int GHOSTS = 3_000;
 
     @AutoClose
-    private final Site site = new Site().set("deployment.name", "staging").set("repair.every", "0s");
+    private final TestDeployment deployment =
+            new TestDeployment().set("deployment.name", "staging").set("repair.every", "0s");
 
     @AutoClose
-    private final Site other = new Site().set("deployment.name", "production");
+    private final TestDeployment other = new TestDeployment().set("deployment.name", "production");
 
     @BeforeAll
     static void needsRedis() {
-        Needs.redis();
+        Prerequisites.redis();
     }
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
     void sweepSendsTheOtherRedisNothingButItsProof(boolean holdsADeployment) {
-        LocalRedis own = site.own(LocalRedis.single());
-        LocalRedis foreign = site.own(LocalRedis.single());
+        LocalRedis own = deployment.own(LocalRedis.single());
+        LocalRedis foreign = deployment.own(LocalRedis.single());
         if (holdsADeployment) {
             other.on(foreign.uri()).startNode("gone").close();
         }
-        Tunnel tunnel = site.own(new Tunnel(0, own.ports().get(0)));
-        site.on(tunnel.address()).startNode("gone").close();
+        Tunnel tunnel = deployment.own(new Tunnel(0, own.ports().get(0)));
+        deployment.on(tunnel.address()).startNode("gone").close();
 
         Cli sweep =
                 sweepWhile(own, foreign, () -> tunnel.pointAt(foreign.ports().get(0)));
@@ -64,10 +65,10 @@ class RepointedAddressTest {
     @Test
     void sweepOfAClusterSendsNoShardOfAnotherAnythingButItsProof() {
         LocalRedis own = SharedRedis.CLUSTER.emptied();
-        LocalRedis foreign = site.own(LocalRedis.cluster());
+        LocalRedis foreign = deployment.own(LocalRedis.cluster());
         other.on(foreign.uri()).startNode("gone").close();
         List<Tunnel> tunnels = tunnelsTo(own);
-        site.startNode("gone").close();
+        deployment.startNode("gone").close();
 
         Cli sweep = sweepWhile(own, foreign, () -> repoint(tunnels, foreign));
 
@@ -79,13 +80,13 @@ class RepointedAddressTest {
 
     @Test
     void attachmentThatBeganOnAnEmptiedRedisTakesNoOtherOnceItHasSeenTheDeployment() {
-        LocalRedis foreign = site.own(LocalRedis.single());
-        Tunnel tunnel =
-                site.own(new Tunnel(0, SharedRedis.SINGLE.emptied().ports().get(0)));
-        site.on(tunnel.address()).startNode("gone").close();
+        LocalRedis foreign = deployment.own(LocalRedis.single());
+        Tunnel tunnel = deployment.own(
+                new Tunnel(0, SharedRedis.SINGLE.emptied().ports().get(0)));
+        deployment.on(tunnel.address()).startNode("gone").close();
         SharedRedis.SINGLE.emptied();
-        Inspector inspector = site.attach().inspector();
-        site.startNode("restores").close();
+        Inspector inspector = deployment.attach().inspector();
+        deployment.startNode("restores").close();
         inspector.deployment().join();
 
         tunnel.pointAt(foreign.ports().get(0));
@@ -96,26 +97,28 @@ class RepointedAddressTest {
 
     @Test
     void nodeRestoresAClusterThatWasBuiltAnewBehindItsAddress() {
-        LocalRedis rebuilt = site.own(LocalRedis.cluster());
+        LocalRedis rebuilt = deployment.own(LocalRedis.cluster());
         List<Tunnel> tunnels = tunnelsTo(SharedRedis.CLUSTER.emptied());
-        Site.Host node = site.set("presence.lease", "60s").start("one");
+        TestDeployment.Host node = deployment.set("presence.lease", "60s").start("one");
         node.connect("u", "phone");
 
         repoint(tunnels, rebuilt);
 
-        RedisAdvancedClusterCommands<String, String> keys =
-                site.own(RedisClusterClient.create(rebuilt.uri())).connect().sync();
+        RedisAdvancedClusterCommands<String, String> keys = deployment
+                .own(RedisClusterClient.create(rebuilt.uri()))
+                .connect()
+                .sync();
         await().until(() -> keys.exists("presence:{u}:phone") == 1);
     }
 
     @Test
     void nodeStopsAndHasWrittenNothing() {
-        LocalRedis foreign = site.own(LocalRedis.single());
+        LocalRedis foreign = deployment.own(LocalRedis.single());
         other.on(foreign.uri()).startNode("gone").close();
-        Tunnel tunnel =
-                site.own(new Tunnel(0, SharedRedis.SINGLE.emptied().ports().get(0)));
-        Node node = site.on(tunnel.address()).startNode("one");
-        Site.Host.of(node).connect("u", "phone");
+        Tunnel tunnel = deployment.own(
+                new Tunnel(0, SharedRedis.SINGLE.emptied().ports().get(0)));
+        Node node = deployment.on(tunnel.address()).startNode("one");
+        TestDeployment.Host.of(node).connect("u", "phone");
         Commands.reset(foreign);
 
         tunnel.pointAt(foreign.ports().get(0));
@@ -129,7 +132,7 @@ class RepointedAddressTest {
         Stream.of(own, foreign).forEach(this::plantGhosts);
         Stream.of(own, foreign).forEach(Commands::reset);
         CompletableFuture<Cli> sweep =
-                CompletableFuture.supplyAsync(() -> site.muster("sweep", "--apply", "--intensity", "low"));
+                CompletableFuture.supplyAsync(() -> deployment.muster("sweep", "--apply", "--intensity", "low"));
         await().until(() -> Commands.run(own).containsKey("scan"));
         repoint.run();
         return sweep.join();
@@ -146,9 +149,10 @@ class RepointedAddressTest {
 
     private List<Tunnel> tunnelsTo(LocalRedis cluster) {
         List<Tunnel> tunnels = cluster.ports().stream()
-                .map(port -> site.own(new Tunnel(0, port)))
+                .map(port -> deployment.own(new Tunnel(0, port)))
                 .toList();
-        site.on(cluster.uri())
+        deployment
+                .on(cluster.uri())
                 .set(
                         "redis.address-map",
                         IntStream.range(0, tunnels.size())

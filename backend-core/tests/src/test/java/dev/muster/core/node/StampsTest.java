@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.text.Json;
 import io.lettuce.core.api.sync.RedisCommands;
 import org.junit.jupiter.api.AutoClose;
@@ -14,15 +14,15 @@ import org.junit.jupiter.api.Test;
 
 class StampsTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @AutoClose
-    private final Site other = new Site();
+    private final TestDeployment other = new TestDeployment();
 
     @Test
     void storesOfTwoDeploymentsAreNeverMixed() {
         String redis = SharedRedis.SINGLE.emptied().uri();
-        site.on(redis).startNode("one");
+        deployment.on(redis).startNode("one");
         assertThatThrownBy(() -> other.on(redis).startNode("new")).hasMessageContaining("is new");
         other.on((String) null).startNode("embedded").close();
         assertThatThrownBy(() -> other.on(redis).startNode("stranger")).hasMessageContaining("belongs to another");
@@ -36,14 +36,14 @@ class StampsTest {
                 redis.ports().get(0),
                 server -> server.set(
                         "muster:{fleet}:deployment", Json.write(new Deployment("1", "later", Deployment.FORMAT + 1))));
-        assertThatThrownBy(() -> site.on(redis.uri()).startNode("one")).hasMessageContaining("Upgrade Muster");
+        assertThatThrownBy(() -> deployment.on(redis.uri()).startNode("one")).hasMessageContaining("Upgrade Muster");
     }
 
     @Test
     void attachingCreatesNothing() {
         LocalRedis redis = SharedRedis.SINGLE.emptied();
-        assertThat(site.on(redis.uri()).muster("status").code()).isEqualTo(1);
-        assertThat(site.data()).doesNotExist();
+        assertThat(deployment.on(redis.uri()).muster("status").code()).isEqualTo(1);
+        assertThat(deployment.data()).doesNotExist();
         assertThat(redis.<Long>on(redis.ports().get(0), RedisCommands::dbsize)).isZero();
     }
 }

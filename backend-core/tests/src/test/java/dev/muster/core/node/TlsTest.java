@@ -9,14 +9,14 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.Ports;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.sim.SocketLine;
+import dev.muster.core.sim.JdkSocket;
 import dev.muster.core.testing.Certificate;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
-import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
@@ -30,27 +30,28 @@ class TlsTest {
     private static final String PASSWORD = "p@ss:word/1";
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     private Certificate certificate;
 
     @BeforeEach
     void makeCertificate() throws IOException, GeneralSecurityException {
-        certificate = Certificate.make(site.folder(), "server", "ip:127.0.0.1,dns:localhost");
+        certificate = Certificate.make(deployment.folder(), "server", "ip:127.0.0.1,dns:localhost");
     }
 
     @Test
     void socketAndApiSpeakOnlyTls() {
-        Node node = site.set("tls.certificate", certificate.pem())
+        Node node = deployment
+                .set("tls.certificate", certificate.pem())
                 .set("tls.key", certificate.key())
                 .startNode("one");
         HttpClient https =
                 HttpClient.newBuilder().sslContext(certificate.trusting()).build();
-        Client client = new Client(SocketLine.dialer(node.socket(), https)).hello(Site.token("u"), "phone");
+        Client client = new Client(JdkSocket.dialer(node.socket(), https)).hello(TestDeployment.token("u"), "phone");
         await().until(client::isWelcomed);
 
         assertThat(node.socket()).hasScheme("wss");
-        assertThat(new Http(node.api(), Site.token("u"), https)
+        assertThat(new Http(node.api(), TestDeployment.token("u"), https)
                         .presence("u")
                         .get("state")
                         .asText())
@@ -65,35 +66,38 @@ class TlsTest {
 
     @Test
     void keyThatIsNotTheCertificatesStopsTheStart() throws IOException, GeneralSecurityException {
-        site.set("tls.certificate", certificate.pem())
+        deployment
+                .set("tls.certificate", certificate.pem())
                 .set(
                         "tls.key",
-                        Certificate.make(site.folder(), "other", "ip:127.0.0.1").key());
-        assertThatThrownBy(() -> site.startNode("one"))
+                        Certificate.make(deployment.folder(), "other", "ip:127.0.0.1")
+                                .key());
+        assertThatThrownBy(() -> deployment.startNode("one"))
                 .isInstanceOf(Refusal.class)
                 .hasMessageContaining("tls.key");
     }
 
     @Test
     void redisIsReachedOverTlsAsAUserWithAPassword() throws IOException, GeneralSecurityException {
-        site.on(tlsRedis(certificate))
+        deployment
+                .on(tlsRedis(certificate))
                 .variable("MUSTER_REDIS_PASSWORD", PASSWORD)
                 .set("redis.ca", certificate.pem());
         servesAUser();
 
-        site.variable("MUSTER_REDIS_PASSWORD", "wrong");
-        assertThat(site.muster("status").err()).contains("WRONGPASS");
-        site.variable("MUSTER_REDIS_PASSWORD", PASSWORD).set("redis.ca", "");
-        assertThat(site.muster("status").err()).contains("certification path");
+        deployment.variable("MUSTER_REDIS_PASSWORD", "wrong");
+        assertThat(deployment.muster("status").err()).contains("WRONGPASS");
+        deployment.variable("MUSTER_REDIS_PASSWORD", PASSWORD).set("redis.ca", "");
+        assertThat(deployment.muster("status").err()).contains("certification path");
 
-        Certificate elsewhere = Certificate.make(site.folder(), "elsewhere", "dns:redis.example.org");
-        site.on(tlsRedis(elsewhere)).set("redis.ca", elsewhere.pem());
-        assertThat(site.muster("status").err()).contains("subject alternative names");
+        Certificate elsewhere = Certificate.make(deployment.folder(), "elsewhere", "dns:redis.example.org");
+        deployment.on(tlsRedis(elsewhere)).set("redis.ca", elsewhere.pem());
+        assertThat(deployment.muster("status").err()).contains("subject alternative names");
     }
 
     @Test
     void cassandraIsReachedOverTlsAsARoleWithRightsOnlyOnItsKeyspace() {
-        LocalCassandra cassandra = site.own(new LocalCassandra(
+        LocalCassandra cassandra = deployment.own(new LocalCassandra(
                 """
                 authenticator: PasswordAuthenticator
                 authorizer: CassandraAuthorizer
@@ -101,41 +105,43 @@ class TlsTest {
                 client_encryption_options: {enabled: true, keystore: "%s", keystore_password: %s, store_type: PKCS12}
                 """.formatted(certificate.store(), Certificate.PASSWORD), "-Dcassandra.superuser_setup_delay_ms=0"));
         cassandra.process().awaitOutput("Created default superuser", ofMinutes(1));
-        site.on(SharedRedis.SINGLE.emptied().uri())
+        deployment
+                .on(SharedRedis.SINGLE.emptied().uri())
                 .on(cassandra)
                 .set("cassandra.ca", certificate.pem())
                 .set("cassandra.username", "muster")
                 .variable("MUSTER_CASSANDRA_PASSWORD", "its own");
-        String keyspace = site.setting("cassandra.keyspace");
-        CqlSession admin = site.own(cassandra
+        String keyspace = deployment.setting("cassandra.keyspace");
+        CqlSession admin = deployment.own(cassandra
                 .sessionBuilder()
                 .withSslContext(certificate.trusting())
                 .withAuthCredentials("cassandra", "cassandra")
                 .build());
         admin.execute("CREATE ROLE muster WITH PASSWORD = 'its own' AND LOGIN = true");
-        assertThatThrownBy(() -> site.startNode("early"))
+        assertThatThrownBy(() -> deployment.startNode("early"))
                 .hasMessageContainingAll("no CREATE permission", "CREATE KEYSPACE IF NOT EXISTS " + keyspace);
         admin.execute("CREATE KEYSPACE " + keyspace
                 + " WITH replication = {'class': 'NetworkTopologyStrategy', 'datacenter1': 1}");
         Stream.of("CREATE", "SELECT", "MODIFY")
                 .forEach(right -> admin.execute("GRANT " + right + " ON KEYSPACE " + keyspace + " TO muster"));
-        site.startNode("first").close();
+        deployment.startNode("first").close();
         admin.execute("REVOKE CREATE ON KEYSPACE " + keyspace + " FROM muster");
 
         servesAUser();
 
-        site.variable("MUSTER_CASSANDRA_PASSWORD", "wrong");
-        assertThat(site.muster("status").err()).contains("password are incorrect");
-        site.variable("MUSTER_CASSANDRA_PASSWORD", "its own")
+        deployment.variable("MUSTER_CASSANDRA_PASSWORD", "wrong");
+        assertThat(deployment.muster("status").err()).contains("password are incorrect");
+        deployment
+                .variable("MUSTER_CASSANDRA_PASSWORD", "its own")
                 .set("cassandra.ca", "")
                 .set("cassandra.tls", true);
-        assertThat(site.muster("status").err()).contains("certification path");
+        assertThat(deployment.muster("status").err()).contains("certification path");
     }
 
     private String tlsRedis(Certificate identity) {
-        Needs.redis();
+        Prerequisites.redis();
         int port = Ports.free();
-        site.own(LocalRedis.single(
+        deployment.own(LocalRedis.single(
                 "--tls-port",
                 "" + port,
                 "--tls-cert-file",
@@ -158,7 +164,7 @@ class TlsTest {
     }
 
     private void servesAUser() {
-        Site.Host node = site.start("one");
+        TestDeployment.Host node = deployment.start("one");
         node.service().befriend("u", "friend");
         Client watcher = node.connect("u", "phone").watch("friend");
         await().until(() -> watcher.stateOf("friend").equals("offline"));

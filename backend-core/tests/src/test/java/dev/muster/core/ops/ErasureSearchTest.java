@@ -23,7 +23,7 @@ import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.ScanArgs;
 import io.lettuce.core.cluster.RedisClusterClient;
 import java.net.InetSocketAddress;
@@ -47,7 +47,7 @@ class ErasureSearchTest {
     private final LocalRedis redis = SharedRedis.CLUSTER.emptied();
 
     @AutoClose
-    private final Site site = new Site()
+    private final TestDeployment deployment = new TestDeployment()
             .on(redis.uri())
             .set("presence.lease", "30s")
             .set("presence.grace", "20s")
@@ -70,11 +70,11 @@ class ErasureSearchTest {
 
     private void eraseAndSearch(String durable, int moreThreads) throws JOSEException {
         if (durable.equals("Cassandra")) {
-            site.on(LocalCassandra.shared());
+            deployment.on(LocalCassandra.shared());
         }
-        Site.Host one = site.start("one");
-        Site.Host two = site.start("two");
-        String token = Site.token(USER);
+        TestDeployment.Host one = deployment.start("one");
+        TestDeployment.Host two = deployment.start("two");
+        String token = TestDeployment.token(USER);
         one.service().befriend(USER, "friend", "absent");
         one.service().send("PATCH", "/v1/users/" + ApiClient.encode(USER) + "/profile", "{'name':%s}", MARK);
         one.service()
@@ -104,13 +104,13 @@ class ErasureSearchTest {
             self.get("/v1/users/" + ApiClient.encode(USER) + "/threads?limit=1");
             return one.metric("muster_inbox_scans_total") == scans;
         });
-        one.connect(USER, "phone").line().close();
+        one.connect(USER, "phone").socket().close();
         await().until(() -> one.metric("muster_last_seen_saved_total") == 1);
         Client phone = one.connect(USER, "phone")
                 .watch("friend", USER)
                 .send("{'type':'sharing','enabled':true,'history':true}")
                 .at(1, 1);
-        two.connect(USER, "laptop").line().cut();
+        two.connect(USER, "laptop").socket().abort();
         Client friend = two.connect("friend", "phone")
                 .watch(USER)
                 .send("{'type':'sharing','enabled':true,'overrides':%s}", Map.of(USER, "exact"))
@@ -118,7 +118,7 @@ class ErasureSearchTest {
         two.service()
                 .send("PUT", "/v1/users/stranger/sharing", "{'enabled':true,'overrides':%s}", Map.of(USER, "none"));
         await().until(() -> friend.nearby().containsKey(USER) && phone.nearby().containsKey("friend"));
-        Attachment attachment = site.attach();
+        Attachment attachment = deployment.attach();
         Operator operator = attachment.operator(new Author("sre", "Asked by " + USER + "."));
         operator.note("Unlock").join();
         try (RedisClusterClient client = RedisClusterClient.create(redis.uri())) {
@@ -135,10 +135,11 @@ class ErasureSearchTest {
         assertThat(inRedis()).contains(MARK);
         assertThat(inDurable(durable)).contains(MARK);
 
-        assertThat(site.muster("erase", USER).code()).isEqualTo(2);
-        assertThat(site.muster("erase", USER, "--confirm", "another").code()).isEqualTo(2);
+        assertThat(deployment.muster("erase", USER).code()).isEqualTo(2);
+        assertThat(deployment.muster("erase", USER, "--confirm", "another").code())
+                .isEqualTo(2);
         assertThat(phone.closeCode()).isZero();
-        Cli erase = site.muster("erase", USER, "--confirm", USER, "--reason", "For " + USER, "--json");
+        Cli erase = deployment.muster("erase", USER, "--confirm", USER, "--reason", "For " + USER, "--json");
         assertThat(erase.json().get("complete").asBoolean()).isTrue();
 
         await().until(() -> phone.closeCode() == 4003
@@ -150,7 +151,7 @@ class ErasureSearchTest {
                         .subject(USER)
                         .claim("exp", Instant.now().getEpochSecond() + 600)
                         .build());
-        undated.sign(new MACSigner(Site.SECRET));
+        undated.sign(new MACSigner(TestDeployment.SECRET));
         for (String refused : List.of(token, undated.serialize())) {
             assertThat(new Http(two.api(), refused)
                             .get("/v1/users/friend/presence")
@@ -189,7 +190,8 @@ class ErasureSearchTest {
     private String inDurable(String durable) {
         if (durable.equals("SQLite")) {
             return Stream.of("muster.db", "muster.db-wal")
-                    .map(name -> Assertions.contentOf(site.data().resolve(name).toFile(), ISO_8859_1))
+                    .map(name ->
+                            Assertions.contentOf(deployment.data().resolve(name).toFile(), ISO_8859_1))
                     .collect(joining());
         }
         URI address = URI.create("cql://" + LocalCassandra.shared().address());
@@ -199,7 +201,7 @@ class ErasureSearchTest {
                 .build()) {
             return session
                     .getMetadata()
-                    .getKeyspace(site.setting("cassandra.keyspace"))
+                    .getKeyspace(deployment.setting("cassandra.keyspace"))
                     .orElseThrow()
                     .getTables()
                     .values()

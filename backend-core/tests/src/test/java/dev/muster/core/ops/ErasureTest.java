@@ -54,7 +54,7 @@ class ErasureTest {
         Client client = world.connect(one, "u", "phone").share("exact").at(1, 1);
         world.pass(ofSeconds(1));
         one.machine().freeze(ofSeconds(30));
-        world.weather.messagesLost = 1;
+        world.conditions.messagesLost = 1;
 
         assertThat(erase().complete()).isTrue();
         world.pass(ofSeconds(90));
@@ -66,11 +66,11 @@ class ErasureTest {
     @Test
     void lastSeenThatWasWaitingToBeSavedIsErasedWhenItLands() {
         Client client = world.connect(one, "u", "phone");
-        world.weather.durableStoreDown = true;
-        client.line().close();
+        world.conditions.durableStoreDown = true;
+        client.socket().close();
         world.pass(ofSeconds(1));
         one.machine().freeze(ofSeconds(8));
-        world.weather.durableStoreDown = false;
+        world.conditions.durableStoreDown = false;
 
         assertThat(erase().complete()).isTrue();
         world.pass(ofSeconds(20));
@@ -82,14 +82,14 @@ class ErasureTest {
     @Test
     void withAStoreDownItIsIncompleteAndCanBeResumed() {
         world.befriend("u", "friend");
-        world.weather.durableStoreDown = true;
+        world.conditions.durableStoreDown = true;
         assertThat(erase().headline()).startsWith("Incomplete").contains("resume");
 
-        world.weather.durableStoreDown = false;
+        world.conditions.durableStoreDown = false;
         assertThat(erase().text()).startsWith("Erased").contains("Friendships (durable): 1 before, 0 after");
     }
 
-    private Receipt erase() {
+    private ErasureReceipt erase() {
         return world.await(two.engine().operator(new Author("sre", "")).erase(USER));
     }
 

@@ -11,8 +11,8 @@ import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.nearby.cells.Peak;
 import dev.muster.core.node.Settings;
-import dev.muster.core.report.Terms;
-import dev.muster.core.sim.DirectLine;
+import dev.muster.core.report.SharedSettings;
+import dev.muster.core.sim.InProcessSocket;
 import dev.muster.core.sim.Stadium;
 import dev.muster.core.simulation.World;
 import java.time.Instant;
@@ -27,7 +27,7 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 class ForecastTest {
     private static final String CELL = Heatmap.geohash(Stadium.CENTRE);
-    private static final Terms TERMS = Settings.defaults().terms();
+    private static final SharedSettings TERMS = Settings.defaults().shared();
 
     @ParameterizedTest
     @EnumSource(CellMode.class)
@@ -38,11 +38,14 @@ class ForecastTest {
         Operator operator = nodes.get(0).engine().operator(new Author("test", ""));
         Forecast.Crowd crowd = new Forecast.Crowd(200, 5, 2, 100);
         world.await(operator.saveForecast(CELL, crowd));
-        world.await(operator.pin(CELL, new PinOrder(mode, 0, 600)));
+        world.await(operator.pin(CELL, new PinRequest(mode, 0, 600)));
         Stadium stadium = new Stadium(crowd, nodes.get(0).machine());
         world.durable.directory().befriend(stadium.friendships()).join();
         world.await(stadium.fill(
-                nodes.stream().map(node -> DirectLine.dialer(node.engine())).toList(), world.mint()));
+                nodes.stream()
+                        .map(node -> InProcessSocket.dialer(node.engine()))
+                        .toList(),
+                world.signer()));
         world.pass(ofSeconds(40));
         world.await(stadium.empty());
         world.pass(ofSeconds(30));
@@ -63,7 +66,7 @@ class ForecastTest {
     @Test
     void firstLimitDependsOnThePolicy() {
         Forecast wide = new Forecast(
-                CELL, Instant.EPOCH, new Forecast.Crowd(50_000, 30, 2, 100), new Forecast.Ground(40, 12, TERMS));
+                CELL, Instant.EPOCH, new Forecast.Crowd(50_000, 30, 2, 100), new Forecast.Setup(40, 12, TERMS));
 
         assertThat(wide.rows())
                 .map(row -> row.policy().words() + " " + Math.round(row.load().deliveries()))

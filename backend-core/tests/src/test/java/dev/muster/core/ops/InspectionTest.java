@@ -34,7 +34,7 @@ class InspectionTest {
 
     @Test
     void verdictNamesTheDeviceThatKeepsAUserOnlineAndTheOneThatRanOut() {
-        world.connect(one, "u", "phone").line().hush();
+        world.connect(one, "u", "phone").socket().goSilent();
         Client laptop = world.connect(two, "u", "laptop");
         world.pass(ofSeconds(70));
         laptop.send("{'type':'heartbeat'}");
@@ -104,7 +104,7 @@ class InspectionTest {
 
     @Test
     void unreachableShardIsAVerdictAndNotAState() {
-        world.weather.liveStoreDown = true;
+        world.conditions.liveStoreDown = true;
         assertThat(world.await(inspector.user(new UserId("u"))))
                 .extracting(report -> report.verdict().kind(), UserReport::state)
                 .containsExactly(Verdict.Kind.UNREACHABLE, null);
@@ -125,7 +125,7 @@ class InspectionTest {
         assertThat(paged).hasSize(25).doesNotHaveDuplicates();
 
         clients.get(3).become("away");
-        clients.get(20).line().cut();
+        clients.get(20).socket().abort();
         world.pass(ofSeconds(2));
         assertThat(users(new LeaseQuery("one", null, false, null, 100))).hasSize(10);
         assertThat(users(new LeaseQuery(null, State.AWAY, false, null, 100))).containsExactly("u3");
@@ -140,7 +140,7 @@ class InspectionTest {
         world.pass(ofMinutes(2));
         changing.become("away");
         world.pass(ofSeconds(1));
-        changing.line().close();
+        changing.socket().close();
         world.pass(ofSeconds(8));
         Fanout fanout = world.await(inspector.fleet()).load().fanout();
         assertThat(fanout.lastMinute())

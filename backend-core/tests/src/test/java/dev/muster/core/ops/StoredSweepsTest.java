@@ -104,7 +104,7 @@ class StoredSweepsTest {
     }
 
     private void steer(String id, SweepChange change) {
-        world.await(two.engine().operator(BY).steer(id, change));
+        world.await(two.engine().operator(BY).changeSweep(id, change));
     }
 
     private SweepReport latest() {

@@ -25,16 +25,16 @@ class TimelineTest {
         world.pass(ofSeconds(5));
         one.machine().kill();
         world.pass(ofSeconds(30));
-        world.weather.liveStoreDown = true;
+        world.conditions.liveStoreDown = true;
         world.pass(ofSeconds(40));
-        world.weather.liveStoreDown = false;
+        world.conditions.liveStoreDown = false;
         world.pass(ofSeconds(30));
         world.await(two.engine().operator(new Author("sre", "Ticket 7")).note("Unlock"));
         world.pass(ofSeconds(2));
         world.emptyLiveStore();
         world.pass(ofSeconds(30));
 
-        List<Event> events = world.await(inspector.events(Range.last(ofDays(7), world.time.now())))
+        List<Event> events = world.await(inspector.events(TimeRange.last(ofDays(7), world.time.now())))
                 .events();
         assertThat(events)
                 .map(event -> event.kind().word())
@@ -48,20 +48,20 @@ class TimelineTest {
     void ratesAddUpTheNodesAndCoarsenWithTheRange() {
         Client flapping = world.connect(one, "u", "phone");
         world.connect(two, "v", "phone");
-        flapping.line().cut();
+        flapping.socket().abort();
         world.pass(ofSeconds(20));
         world.connect(one, "u", "phone");
         world.pass(ofMinutes(2));
 
-        Rates young = world.await(inspector.rates(Range.last(ofDays(7), world.time.now())));
+        Rates young = world.await(inspector.rates(TimeRange.last(ofDays(7), world.time.now())));
         assertThat(young.step()).isEqualTo(ofSeconds(10));
-        assertThat(young.points()).last().extracting(Rates.Point::connections).isEqualTo(2L);
-        assertThat(young.points().stream().mapToLong(Rates.Point::flaps).sum()).isOne();
+        assertThat(young.points()).last().extracting(Rates.Sample::connections).isEqualTo(2L);
+        assertThat(young.points().stream().mapToLong(Rates.Sample::flaps).sum()).isOne();
 
         world.pass(ofMinutes(130));
-        Rates old = world.await(inspector.rates(Range.last(ofDays(7), world.time.now())));
+        Rates old = world.await(inspector.rates(TimeRange.last(ofDays(7), world.time.now())));
         assertThat(old.step()).isEqualTo(ofMinutes(5));
-        assertThat(old.points().stream().mapToLong(Rates.Point::flaps).sum()).isOne();
+        assertThat(old.points().stream().mapToLong(Rates.Sample::flaps).sum()).isOne();
         assertThat(old.points().get(5).heartbeats())
                 .as("two devices that answer a ping every 40 s")
                 .isBetween(0.045, 0.055);

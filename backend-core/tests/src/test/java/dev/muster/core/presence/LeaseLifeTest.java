@@ -47,7 +47,7 @@ class LeaseLifeTest {
         Client phone = world.connect(one, "u", "phone");
         world.pass(ofSeconds(20));
         Instant lastHeartbeat = world.time.now();
-        phone.send("{'type':'heartbeat'}").line().hush();
+        phone.send("{'type':'heartbeat'}").socket().goSilent();
         world.pass(ofSeconds(59));
         assertThat(state()).isEqualTo("online");
         world.pass(ofSeconds(2));
@@ -69,7 +69,7 @@ class LeaseLifeTest {
         Client phone = world.connect(one, "u", "phone");
         world.pass(ofSeconds(7));
         Instant closed = world.time.now();
-        phone.line().close();
+        phone.socket().close();
         world.settle();
         assertThat(state()).isEqualTo("offline");
         world.emptyLiveStore();
@@ -80,7 +80,7 @@ class LeaseLifeTest {
 
     @Test
     void brokenSocketKeepsTheLeaseForTheGracePeriod() {
-        world.connect(one, "u", "phone").line().cut();
+        world.connect(one, "u", "phone").socket().abort();
         world.pass(ofSeconds(9));
         assertThat(state()).isEqualTo("online");
         world.pass(ofSeconds(2));
@@ -89,7 +89,7 @@ class LeaseLifeTest {
 
     @Test
     void reconnectWithinTheGracePeriodKeepsTheRevision() {
-        world.connect(one, "u", "phone").line().cut();
+        world.connect(one, "u", "phone").socket().abort();
         JsonNode before = world.presence(two, "u");
         world.pass(ofSeconds(9));
         world.connect(two, "u", "phone");
@@ -108,9 +108,9 @@ class LeaseLifeTest {
     @Test
     void lateCloseOfOldSocketKeepsUserOnline() {
         Client older = world.connect(one, "u", "phone");
-        world.weather.messagesLost = 1;
+        world.conditions.messagesLost = 1;
         world.connect(two, "u", "phone");
-        older.line().close();
+        older.socket().close();
         world.settle();
         assertThat(state()).isEqualTo("online");
     }
@@ -120,7 +120,7 @@ class LeaseLifeTest {
         Client phone = world.connect(one, "u", "phone").become("away");
         Client laptop = world.connect(two, "u", "laptop");
         assertThat(state()).isEqualTo("online");
-        laptop.line().close();
+        laptop.socket().close();
         phone.send("{'type':'heartbeat'}");
         world.settle();
         assertThat(state()).isEqualTo("away");
@@ -166,7 +166,7 @@ class LeaseLifeTest {
     @Test
     void readWhileTheStoreIsDownIsAnErrorAndNeverOffline() {
         world.connect(one, "u", "phone");
-        world.weather.liveStoreDown = true;
+        world.conditions.liveStoreDown = true;
         assertThatThrownBy(this::state).isInstanceOf(Unavailable.class);
     }
 

@@ -46,7 +46,7 @@ class WatchingTest {
     void windowIsFixedAndEndsWithTheFinalState() {
         friend.become("away");
         world.pass(ofSeconds(4));
-        friend.line().close();
+        friend.socket().close();
         world.pass(ofMillis(900));
         assertThat(watcher.statesOf("friend")).containsExactly("online");
         world.pass(ofMillis(200));
@@ -56,7 +56,7 @@ class WatchingTest {
 
     @Test
     void flapWithinAWindowIsNeverPushed() {
-        friend.line().close();
+        friend.socket().close();
         world.pass(ofSeconds(1));
         world.connect(one, "friend", "phone");
         world.pass(ofMinutes(1));
@@ -76,7 +76,7 @@ class WatchingTest {
 
     @Test
     void lostMessageIsMadeGoodByTheRegularReread() {
-        world.weather.messagesLost = 1;
+        world.conditions.messagesLost = 1;
         friend.become("away");
         world.pass(ofMinutes(4));
         assertThat(watcher.stateOf("friend")).isEqualTo("online");
@@ -89,7 +89,7 @@ class WatchingTest {
         world.call(one, PROFILE, "{'invisible':true}", "friend");
         world.settle();
         assertThat(watcher.sees("friend")).isEqualTo(Client.tree("{'user':'friend','state':'offline','revision':0}"));
-        friend.line().close();
+        friend.socket().close();
         world.pass(ofSeconds(10));
         assertThat(watcher.statesOf("friend")).containsExactly("online", "offline");
     }
@@ -97,7 +97,7 @@ class WatchingTest {
     @Test
     void hidingLastSeenStripsTheTimeAndTheRevision() {
         world.call(one, PROFILE, "{'hideLastSeen':true}", "friend");
-        friend.line().close();
+        friend.socket().close();
         world.pass(ofSeconds(6));
         JsonNode stripped = Client.tree("{'user':'friend','state':'offline','revision':0}");
         assertThat(watcher.sees("friend")).isEqualTo(stripped);
@@ -119,10 +119,10 @@ class WatchingTest {
     void friendshipThatCannotBeCheckedGivesUnknownUntilItCan() {
         world.befriend("late", "friend");
         Client late = world.connect(one, "late", "phone");
-        world.weather.durableStoreDown = true;
+        world.conditions.durableStoreDown = true;
         late.watch("friend");
         world.pass(ofSeconds(5));
-        world.weather.durableStoreDown = false;
+        world.conditions.durableStoreDown = false;
         world.pass(ofSeconds(5));
         assertThat(late.statesOf("friend")).containsExactly("unknown", "online");
     }

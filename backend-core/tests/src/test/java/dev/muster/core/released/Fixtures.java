@@ -12,7 +12,7 @@ import dev.muster.core.model.Deployment;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.text.Json;
 import java.io.IOException;
 import java.net.InetAddress;
@@ -38,13 +38,14 @@ public final class Fixtures {
 
     public static void main(String... folder) throws IOException {
         Path out = Path.of(folder[0]);
-        try (Site site = written(new Site())) {
-            try (SqliteStore store = SqliteStore.open(site.data())) {
+        try (TestDeployment deployment = written(new TestDeployment())) {
+            try (SqliteStore store = SqliteStore.open(deployment.data())) {
                 store.copyTo(out);
             }
         }
         LocalRedis redis = SharedRedis.SINGLE.emptied();
-        try (Site site = written(new Site().on(redis.uri()).on(LocalCassandra.shared()));
+        try (TestDeployment deployment =
+                        written(new TestDeployment().on(redis.uri()).on(LocalCassandra.shared()));
                 CqlSession cql = session(LocalCassandra.shared())) {
             Files.write(
                     out.resolve("redis.jsonl"),
@@ -62,7 +63,7 @@ public final class Fixtures {
                     statements(
                             cql,
                             cql.getMetadata()
-                                    .getKeyspace(site.setting("cassandra.keyspace"))
+                                    .getKeyspace(deployment.setting("cassandra.keyspace"))
                                     .orElseThrow()));
         }
         System.exit(0);
@@ -81,14 +82,15 @@ public final class Fixtures {
                 .build();
     }
 
-    private static Site written(Site site) {
+    private static TestDeployment written(TestDeployment deployment) {
         new Transcript(
-                        site.set("nearby.history", "1d")
+                        deployment
+                                .set("nearby.history", "1d")
                                 .set("presence.lease", "60s")
                                 .start("writer"),
                         (method, path, body, answer) -> {})
                 .play(FOLDER + "written.txt");
-        return site;
+        return deployment;
     }
 
     /** One on each line. */

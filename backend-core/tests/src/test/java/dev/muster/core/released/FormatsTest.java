@@ -8,7 +8,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.archive.Archive;
 import dev.muster.core.archive.Event;
-import dev.muster.core.fleet.Rosters;
+import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Cause;
@@ -19,15 +19,15 @@ import dev.muster.core.model.Position;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.HistoryStore;
-import dev.muster.core.nearby.Positions;
+import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.Precision;
 import dev.muster.core.nearby.Sharing;
 import dev.muster.core.nearby.cells.Pin;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
 import dev.muster.core.ops.Forecast;
+import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.DeviceEvent;
-import dev.muster.core.presence.Inspection;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
@@ -37,7 +37,7 @@ import dev.muster.core.store.redis.RedisStore;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.text.Json;
 import dev.muster.core.text.Resources;
 import java.io.IOException;
@@ -63,13 +63,13 @@ class FormatsTest {
     private static final Instant WRITTEN = Instant.parse("2026-12-26T00:00:00Z");
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @Test
     void dataFolderOpensWhole() throws IOException {
         copyTheDataFolder();
 
-        try (SqliteStore store = SqliteStore.create(site.data())) {
+        try (SqliteStore store = SqliteStore.create(deployment.data())) {
             checkWhatAges(store);
         }
         checkThroughANode();
@@ -78,8 +78,8 @@ class FormatsTest {
     @Test
     void redisAndCassandraOpenWhole() {
         LocalRedis redis = SharedRedis.SINGLE.emptied();
-        site.on(redis.uri()).on(LocalCassandra.shared());
-        String keyspace = site.setting("cassandra.keyspace");
+        deployment.on(redis.uri()).on(LocalCassandra.shared());
+        String keyspace = deployment.setting("cassandra.keyspace");
         fixture("redis.jsonl")
                 .map(line -> Json.read(line, Fixtures.Key.class))
                 .forEach(key -> redis.on(
@@ -102,7 +102,7 @@ class FormatsTest {
 
             cql.execute("UPDATE deployment SET format = 99 WHERE only_row = 1");
         }
-        assertThatThrownBy(() -> site.startNode("older"))
+        assertThatThrownBy(() -> deployment.startNode("older"))
                 .hasMessageContainingAll("Cassandra", "format 99", "Upgrade Muster");
     }
 
@@ -113,7 +113,7 @@ class FormatsTest {
                 Statement sql = sqlite.createStatement()) {
             sql.executeUpdate("UPDATE deployment SET format = 99; DROP TABLE friends");
 
-            assertThatThrownBy(() -> site.startNode("older"))
+            assertThatThrownBy(() -> deployment.startNode("older"))
                     .hasMessageContainingAll("SQLite", "format 99", "Upgrade Muster");
             assertThat(sql.executeQuery("SELECT * FROM sqlite_schema WHERE name = 'friends'")
                             .next())
@@ -135,7 +135,7 @@ class FormatsTest {
                     redis.ports().get(0),
                     server -> server.set("muster:{fleet}:deployment", Json.write(new Deployment(id, "muster", 0))));
 
-            site.on(redis.uri()).start("newer").service().befriend("ada", "bo");
+            deployment.on(redis.uri()).start("newer").service().befriend("ada", "bo");
 
             assertThat(sql.executeQuery("SELECT format FROM deployment").getInt(1))
                     .isEqualTo(Deployment.FORMAT);
@@ -145,11 +145,11 @@ class FormatsTest {
     }
 
     private void checkThroughANode() {
-        new Transcript(site.start("reader"), (method, path, body, answer) -> {}).play("format-1/read.txt");
+        new Transcript(deployment.start("reader"), (method, path, body, answer) -> {}).play("format-1/read.txt");
     }
 
     private static void checkLive(LiveStore live) {
-        Inspection ada = Futures.join(live.leases().inspect(ADA, Set.of()));
+        AccountSnapshot ada = Futures.join(live.leases().inspect(ADA, Set.of()));
         assertThat(ada.stored()).isEqualTo(State.AWAY);
         assertThat(ada.devices())
                 .singleElement()
@@ -157,12 +157,12 @@ class FormatsTest {
         assertThat(ada.events()).extracting(DeviceEvent::cause).containsExactly(Cause.CHANGED, Cause.CONNECTED);
         assertThat(ada.watchers()).hasSize(1);
         NodeId writer = ada.devices().get(0).holder();
-        assertThat(Futures.join(live.registry().roll()).member(writer)).isPresent();
+        assertThat(Futures.join(live.registry().memberList()).member(writer)).isPresent();
         assertThat(Futures.join(live.rosters().connections(writer, Page.START, 10))
                         .items())
-                .extracting(Rosters.Entry::user)
+                .extracting(RosterStore.ConnectedDevice::user)
                 .contains(ADA);
-        Positions.Reading place = Futures.join(live.positions().read(ADA));
+        PositionStore.StoredPosition place = Futures.join(live.positions().read(ADA));
         assertThat(place.fix().position()).isEqualTo(new Position(38.7223, -9.1393));
         assertThat(place.rules().sharing().precisionFor(new UserId("bo"))).isEqualTo(Precision.COARSE);
         assertThat(Futures.join(live.fences().isFenced(new UserId("erased")))).isTrue();
@@ -180,7 +180,7 @@ class FormatsTest {
         assertThat(Stream.of("bo", "cy").map(UserId::new).map(rules::precisionFor))
                 .containsExactly(Precision.COARSE, Precision.EXACT);
         assertThat(Futures.join(store.history().read(ADA, WRITTEN, end, 10, WRITTEN)))
-                .extracting(HistoryStore.Point::latitude)
+                .extracting(HistoryStore.PastPosition::latitude)
                 .containsExactly(38.7223);
         Function<Archive.Series, List<Archive.Entry>> kept =
                 series -> Futures.join(store.archive().read(series, WRITTEN, end, 100));
@@ -206,7 +206,7 @@ class FormatsTest {
     }
 
     private Path copyTheDataFolder() throws IOException {
-        Path file = Files.createDirectories(site.data()).resolve("muster.db");
+        Path file = Files.createDirectories(deployment.data()).resolve("muster.db");
         try (InputStream bytes = FormatsTest.class.getResourceAsStream("format-1/muster.db")) {
             Files.copy(bytes, file);
         }

@@ -12,7 +12,7 @@ import dev.muster.core.ops.Operator;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
@@ -28,7 +28,7 @@ class StrangersUpgradeTest {
     private static final int THREADS = 130;
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     /** Latest first. */
     private final List<String> inbox = new ArrayList<>();
@@ -36,12 +36,12 @@ class StrangersUpgradeTest {
     @ParameterizedTest
     @ValueSource(strings = {"SQLite", "Cassandra"})
     void inboxIsRightWhicheverVersionWritesAndBlocksBeginWhenAllAreNew(String durable) {
-        Site.Host old = onRedisAnd(durable).launchReleased("old");
+        TestDeployment.Host old = onRedisAnd(durable).launchReleased("old");
         fill(old);
         String left = old.service().open("ada", "bo", "cy");
         old.service().send("DELETE", "/v1/threads/" + left + "/members/ada", "");
 
-        Site.Host fresh = site.start("new");
+        TestDeployment.Host fresh = deployment.start("new");
         assertThat(as("ada", fresh).send("PUT", "/v1/users/ada/blocks/bo", "").status())
                 .isEqualTo(409);
         writeThrough(old);
@@ -60,7 +60,7 @@ class StrangersUpgradeTest {
         writeThrough(fresh);
         awaitIndexed(fresh);
 
-        Site.Host back = site.launchReleased("back");
+        TestDeployment.Host back = deployment.launchReleased("back");
         writeThrough(back);
         await().untilAsserted(() -> assertThat(read(fresh)).isEqualTo(inbox));
         back.process().close();
@@ -69,16 +69,16 @@ class StrangersUpgradeTest {
 
     @Test
     void releasedNodeThatHasTheDataFolderToItselfKeepsTheIndexRight() {
-        try (Node first = site.startNode("first")) {
-            fill(Site.Host.of(first));
-            awaitIndexed(Site.Host.of(first));
+        try (Node first = deployment.startNode("first")) {
+            fill(TestDeployment.Host.of(first));
+            awaitIndexed(TestDeployment.Host.of(first));
         }
-        Site.Host old = site.launchReleased("old");
+        TestDeployment.Host old = deployment.launchReleased("old");
         writeThrough(old);
         assertThat(read(old)).isEqualTo(inbox);
         old.process().close();
 
-        Site.Host again = site.start("again");
+        TestDeployment.Host again = deployment.start("again");
         assertThat(read(again)).isEqualTo(inbox);
         assertThat(again.metric("muster_inbox_scans_total")).isZero();
     }
@@ -86,9 +86,9 @@ class StrangersUpgradeTest {
     @ParameterizedTest
     @ValueSource(strings = {"SQLite", "Cassandra"})
     void attachmentWorksBeforeANewNodeHasStartedAndErasesBlocksAfter(String durable) {
-        Site.Host old = onRedisAnd(durable).launchReleased("old");
+        TestDeployment.Host old = onRedisAnd(durable).launchReleased("old");
         fill(old);
-        Attachment attachment = site.attach();
+        Attachment attachment = deployment.attach();
         Operator operator = attachment.operator(new Author("sre", ""));
         UserId ada = new UserId("ada");
 
@@ -100,7 +100,7 @@ class StrangersUpgradeTest {
         assertThat(operator.erase(ada).join().complete()).isTrue();
 
         old.process().close();
-        Site.Host fresh = site.start("new");
+        TestDeployment.Host fresh = deployment.start("new");
         await().until(() ->
                 as("bo", fresh).send("PUT", "/v1/users/bo/blocks/cy", "").status() == 204);
         assertThat(operator.erase(new UserId("cy")).join().text()).doesNotContain("Blocks (durable): 0 before");
@@ -108,17 +108,17 @@ class StrangersUpgradeTest {
                 .isEmpty();
     }
 
-    private Site onRedisAnd(String durable) {
-        site.on(SharedRedis.SINGLE.emptied().uri());
-        return durable.equals("Cassandra") ? site.on(LocalCassandra.shared()) : site;
+    private TestDeployment onRedisAnd(String durable) {
+        deployment.on(SharedRedis.SINGLE.emptied().uri());
+        return durable.equals("Cassandra") ? deployment.on(LocalCassandra.shared()) : deployment;
     }
 
-    private void fill(Site.Host node) {
+    private void fill(TestDeployment.Host node) {
         IntStream.range(0, THREADS).forEach(i -> inbox.add(0, node.service().open("ada", "other" + i)));
     }
 
     /** A message to the oldest thread, and a new thread. */
-    private void writeThrough(Site.Host node) {
+    private void writeThrough(TestDeployment.Host node) {
         String oldest = inbox.remove(inbox.size() - 1);
         assertThat(as("ada", node)
                         .send("POST", "/v1/threads/" + oldest + "/messages", "{'clientId':'1','text':'hi'}")
@@ -129,7 +129,7 @@ class StrangersUpgradeTest {
     }
 
     /** Every reading must be right, also those before the index is in use. */
-    private void awaitIndexed(Site.Host node) {
+    private void awaitIndexed(TestDeployment.Host node) {
         await().until(() -> {
             long scans = node.metric("muster_inbox_scans_total");
             assertThat(read(node)).isEqualTo(inbox);
@@ -137,7 +137,7 @@ class StrangersUpgradeTest {
         });
     }
 
-    private List<String> read(Site.Host node) {
+    private List<String> read(TestDeployment.Host node) {
         List<String> threads = new ArrayList<>();
         for (String cursor = ""; cursor != null; ) {
             JsonNode page = as("ada", node)
@@ -149,7 +149,7 @@ class StrangersUpgradeTest {
         return threads;
     }
 
-    private static Http as(String user, Site.Host node) {
-        return new Http(node.api(), Site.token(user));
+    private static Http as(String user, TestDeployment.Host node) {
+        return new Http(node.api(), TestDeployment.token(user));
     }
 }

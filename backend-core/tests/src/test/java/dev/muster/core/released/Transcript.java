@@ -9,7 +9,7 @@ import dev.muster.core.auth.Role;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.text.Json;
 import dev.muster.core.text.Resources;
 import java.time.Instant;
@@ -38,18 +38,18 @@ final class Transcript {
         void saw(String method, String path, String body, Http.Answer answer);
     }
 
-    private final Site.Host node;
+    private final TestDeployment.Host node;
     private final Witness witness;
     private final Map<String, String> values = new HashMap<>();
     private final Map<String, Client> sockets = new HashMap<>();
     private final Set<JsonNode> used = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    Transcript(Site.Host node, Witness witness) {
+    Transcript(TestDeployment.Host node, Witness witness) {
         this.node = node;
         this.witness = witness;
-        Stream.of("ada", "bo", "cy", "di").forEach(user -> values.put(user, Site.token(user)));
+        Stream.of("ada", "bo", "cy", "di").forEach(user -> values.put(user, TestDeployment.token(user)));
         Arrays.stream(Role.values())
-                .forEach(role -> values.put(role.word(), Site.MINT.forRole(role, "test", ofHours(1))));
+                .forEach(role -> values.put(role.word(), TestDeployment.MINT.forRole(role, "test", ofHours(1))));
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         values.putAll(Map.of(
                 "nobody",
@@ -74,10 +74,10 @@ final class Transcript {
                 switch (words[1]) {
                     case ">" ->
                         sockets.computeIfAbsent(words[0], name -> node.dial())
-                                .line()
+                                .socket()
                                 .send(words[2]);
                     case "<" -> awaitFrame(sockets.get(words[0]), tree(filled(words[2])));
-                    case "leaves" -> sockets.remove(words[0]).line().close();
+                    case "leaves" -> sockets.remove(words[0]).socket().close();
                     case "closed" ->
                         await().untilAsserted(() ->
                                 assertThat(sockets.get(words[0]).closeCode()).hasToString(words[2]));

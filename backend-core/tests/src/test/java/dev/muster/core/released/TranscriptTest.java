@@ -9,7 +9,7 @@ import com.networknt.schema.SpecificationVersion;
 import dev.muster.core.api.Endpoint;
 import dev.muster.core.node.Node;
 import dev.muster.core.testing.Http;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.text.Json;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.URI;
@@ -24,9 +24,9 @@ import org.junit.jupiter.api.Test;
 /** Holds a node to the released transcript, and {@code /openapi.json} to the route table and to every exchange in it. */
 class TranscriptTest {
     @AutoClose
-    private final Site site = new Site().set("nearby.history", "1d");
+    private final TestDeployment deployment = new TestDeployment().set("nearby.history", "1d");
 
-    private final Node node = site.startNode("one");
+    private final Node node = deployment.startNode("one");
     private final JsonNode document =
             new Http(node.api(), "").get("/openapi.json").json();
     private final Set<String> answered = new TreeSet<>();
@@ -36,7 +36,7 @@ class TranscriptTest {
         // A field that the description leaves out must fail too.
         document.at("/components/schemas").forEach(schema -> ((ObjectNode) schema).put("additionalProperties", false));
 
-        new Transcript(Site.Host.of(node), this::checkAgainstTheDescription).play("transcript.txt");
+        new Transcript(TestDeployment.Host.of(node), this::checkAgainstTheDescription).play("transcript.txt");
 
         List<String> table = node.engine().endpoints(List.of()).stream()
                 .map(route -> route.method() + " " + route.path())

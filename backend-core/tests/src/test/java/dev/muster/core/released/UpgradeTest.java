@@ -5,10 +5,10 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Journey;
+import dev.muster.core.testing.FeatureTour;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.util.List;
 import java.util.function.Supplier;
@@ -22,46 +22,46 @@ import org.junit.jupiter.params.provider.CsvSource;
 @Tag("heavy")
 class UpgradeTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @ParameterizedTest
     @CsvSource({"SINGLE, '', false", "SINGLE, /3, false", "CLUSTER, '', true"})
     void eachServesTheOthersUsersThroughAnUpgradeAndBack(SharedRedis kind, String database, boolean onCassandra) {
         LocalRedis redis = kind.emptied();
-        site.on(redis.uri() + database);
+        deployment.on(redis.uri() + database);
         if (onCassandra) {
-            site.on(LocalCassandra.shared());
+            deployment.on(LocalCassandra.shared());
         }
-        Site.Host released = site.launchReleased("released");
-        Site.Host upgraded = site.start("upgraded");
-        Journey.between(released, upgraded, "a");
-        Journey.between(upgraded, released, "b");
+        TestDeployment.Host released = deployment.launchReleased("released");
+        TestDeployment.Host upgraded = deployment.start("upgraded");
+        FeatureTour.between(released, upgraded, "a");
+        FeatureTour.between(upgraded, released, "b");
 
         released.process().stop();
-        Journey.between(upgraded, site.start("second"), "c");
+        FeatureTour.between(upgraded, deployment.start("second"), "c");
 
         await().until(() -> nodesOnReleasedChannels(redis) == (database.isEmpty() ? 2 : 0));
-        Site.Host rolledBack = site.launchReleased("rolled-back");
+        TestDeployment.Host rolledBack = deployment.launchReleased("rolled-back");
         // What is published before the others have seen it start reaches it only at its next re-read.
         await().until(() -> nodesOnReleasedChannels(redis) == 3);
-        Journey.between(rolledBack, upgraded, "d");
+        FeatureTour.between(rolledBack, upgraded, "d");
         assertThat(rolledBack.service().get("/v1/users/c-ada/threads").body()).contains("Hello to you");
     }
 
     @Test
     void eachReapsTheOthersDeadNode() {
-        site.on(SharedRedis.SINGLE.emptied().uri()).set("presence.audience", "anyone");
-        Site.Host released = site.launchReleased("released");
-        assertIsReaped(site.launch("first"), released);
-        assertIsReaped(released, site.start("second"));
+        deployment.on(SharedRedis.SINGLE.emptied().uri()).set("presence.audience", "anyone");
+        TestDeployment.Host released = deployment.launchReleased("released");
+        assertIsReaped(deployment.launch("first"), released);
+        assertIsReaped(released, deployment.start("second"));
     }
 
     @Test
     void channelsOfDatabaseZeroAreLeftOnceTheLastReleasedNodeHasGone() {
         LocalRedis redis = SharedRedis.SINGLE.emptied();
         Supplier<List<String>> channels = () -> redis.on(redis.ports().get(0), RedisCommands::pubsubShardChannels);
-        Site.Host released = site.on(redis.uri() + "/3").launchReleased("released");
-        site.start("upgraded");
+        TestDeployment.Host released = deployment.on(redis.uri() + "/3").launchReleased("released");
+        deployment.start("upgraded");
         assertThat(channels.get()).contains("muster:people", "muster:db3:people");
 
         released.process().stop();
@@ -78,7 +78,7 @@ class UpgradeTest {
                 .sum();
     }
 
-    private static void assertIsReaped(Site.Host dying, Site.Host survivor) {
+    private static void assertIsReaped(TestDeployment.Host dying, TestDeployment.Host survivor) {
         String user = "on " + dying.api().getPort();
         dying.connect(user, "phone");
         Client watcher = survivor.connect("watcher", "phone").watch(user);

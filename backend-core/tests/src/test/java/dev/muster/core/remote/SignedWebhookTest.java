@@ -8,7 +8,7 @@ import static org.awaitility.Awaitility.await;
 import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpServer;
 import dev.muster.core.loop.Clock;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
@@ -26,7 +26,7 @@ class SignedWebhookTest {
     private final SignedWebhook signer = new SignedWebhook(URI.create("http://127.0.0.1/"), SECRET, Clock.system());
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @Test
     void signatureIsThatOfThePublishedVector() {
@@ -46,10 +46,12 @@ class SignedWebhookTest {
             exchange.close();
         });
         server.start();
-        site.own(() -> server.stop(0));
-        site.set("threads.webhook", "http://127.0.0.1:" + server.getAddress().getPort() + "/hook");
-        assertThatThrownBy(() -> site.start("one")).hasMessageContaining("MUSTER_WEBHOOK_SECRET");
-        Site.Host node = site.variable("MUSTER_WEBHOOK_SECRET", SECRET).start("one");
+        deployment.own(() -> server.stop(0));
+        deployment.set(
+                "threads.webhook", "http://127.0.0.1:" + server.getAddress().getPort() + "/hook");
+        assertThatThrownBy(() -> deployment.start("one")).hasMessageContaining("MUSTER_WEBHOOK_SECRET");
+        TestDeployment.Host node =
+                deployment.variable("MUSTER_WEBHOOK_SECRET", SECRET).start("one");
 
         node.connect("a", "phone").say(node.service().open("a", "é"), "1", "secret words");
         await().until(() -> node.metric("muster_notifications_sent_total") == 1);

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.SetArgs;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.api.sync.RedisAdvancedClusterCommands;
@@ -20,14 +20,15 @@ class PlantedFaultsTest {
     private final LocalRedis redis = SharedRedis.CLUSTER.emptied();
 
     @AutoClose
-    private final Site site = new Site().on(redis.uri());
+    private final TestDeployment deployment = new TestDeployment().on(redis.uri());
 
     private final RedisAdvancedClusterCommands<String, String> keys =
-            site.own(RedisClusterClient.create(redis.uri())).connect().sync();
+            deployment.own(RedisClusterClient.create(redis.uri())).connect().sync();
 
     @Test
     void keysAreAsDocumented() {
-        site.set("presence.lease", "60s")
+        deployment
+                .set("presence.lease", "60s")
                 .start("one")
                 .connect("a{b}:c%", "my:phone")
                 .become("away")
@@ -44,7 +45,7 @@ class PlantedFaultsTest {
 
     @Test
     void eachFindingIsCountedByADryRunAndGoneAfterApplying() {
-        site.startNode("gone").close();
+        deployment.startNode("gone").close();
         keys.hset("account:{ghost}", Map.of("state", "online", "revision", "5"));
         account("hidden");
         keys.hset("account:{hidden}", "state", "offline");
@@ -72,14 +73,15 @@ class PlantedFaultsTest {
         keys.set("another-program's key", "kept");
 
         for (Finding finding : Finding.values()) {
-            assertThat(site.muster("user", finding.word(), "--json")
+            assertThat(deployment
+                            .muster("user", finding.word(), "--json")
                             .json()
                             .at("/verdict/kind")
                             .asText())
                     .isEqualTo(finding.word());
         }
         for (String mode : List.of("--intensity=low", "--intensity=high", "--apply")) {
-            JsonNode report = site.muster("sweep", "--json", mode).json();
+            JsonNode report = deployment.muster("sweep", "--json", mode).json();
             assertThat(report.get("findings"))
                     .as(report.toString())
                     .hasSize(7)
@@ -87,11 +89,13 @@ class PlantedFaultsTest {
             assertThat(report.get("checked").asInt()).isEqualTo(8);
             assertThat(report.get("repaired").asInt()).isEqualTo(mode.equals("--apply") ? 7 : 0);
         }
-        assertThat(site.muster("sweep", "--json").json().get("findings")).allMatch(accounts -> accounts.asInt() == 0);
+        assertThat(deployment.muster("sweep", "--json").json().get("findings"))
+                .allMatch(accounts -> accounts.asInt() == 0);
         assertThat(keys.hget("account:{hidden}", "state")).isEqualTo("online");
         assertThat(keys.get("another-program's key")).isEqualTo("kept");
         keys.del("account:{unsaved}");
-        assertThat(site.muster("user", "unsaved", "--json")
+        assertThat(deployment
+                        .muster("user", "unsaved", "--json")
                         .json()
                         .get("lastSeen")
                         .asText())
@@ -100,14 +104,19 @@ class PlantedFaultsTest {
 
     @Test
     void leaseThatNoAccountListsIsFoundByItsKey() {
-        site.startNode("gone").close();
+        deployment.startNode("gone").close();
         lease("stray");
-        assertThat(site.muster("sweep", "--apply", "--json")
+        assertThat(deployment
+                        .muster("sweep", "--apply", "--json")
                         .json()
                         .at("/findings/hidden")
                         .asInt())
                 .isEqualTo(1);
-        assertThat(site.muster("user", "stray", "--json").json().get("state").asText())
+        assertThat(deployment
+                        .muster("user", "stray", "--json")
+                        .json()
+                        .get("state")
+                        .asText())
                 .isEqualTo("online");
     }
 
@@ -115,7 +124,7 @@ class PlantedFaultsTest {
     void expiryEventSettlesALeaseThatNoNodeHolds() {
         LocalRedis withEvents = SharedRedis.SINGLE.emptied();
         int port = withEvents.ports().get(0);
-        site.on(withEvents.uri()).start("one");
+        deployment.on(withEvents.uri()).start("one");
         await().until(() ->
                 withEvents.on(port, server -> !server.pubsubChannels().isEmpty()));
         withEvents.on(

@@ -74,8 +74,10 @@ class LedgerTest {
         List<Long> before = days(ZoneOffset.UTC, first, 8).toList();
 
         for (int i = 0; i < times.size(); i += random.nextInt(60)) {
-            new Ledger(store, ZoneOffset.UTC).fold(RIDER, times.get(i)).join();
-            assertThat(store.stints(RIDER, Instant.EPOCH, times.get(i), 9).join())
+            new ActiveTimeLedger(store, ZoneOffset.UTC)
+                    .fold(RIDER, times.get(i))
+                    .join();
+            assertThat(store.periods(RIDER, Instant.EPOCH, times.get(i), 9).join())
                     .isEmpty();
             save(times.get(0), true);
             assertThat(days(ZoneOffset.UTC, first, 8)).isEqualTo(before);
@@ -95,8 +97,8 @@ class LedgerTest {
     }
 
     private Stream<Long> days(ZoneId zone, LocalDate from, int count) {
-        return new Ledger(store, zone)
-                .read(RIDER, new Dates(from, from.plusDays(count - 1))).join().days().stream()
+        return new ActiveTimeLedger(store, zone)
+                .read(RIDER, new DateRange(from, from.plusDays(count - 1))).join().days().stream()
                         .map(ActiveTime.Day::seconds);
     }
 }

@@ -111,7 +111,7 @@ class PingsTest {
 
     @Test
     void withoutTheDurableStorePingsQueueUpToTheLimitAndNoneIsLost() {
-        world.weather.durableStoreDown = true;
+        world.conditions.durableStoreDown = true;
         ping(HERE + at("11:00"));
         ping(HERE + at("11:10"));
         assertThatThrownBy(() -> ping(HERE + at("11:20")))
@@ -120,7 +120,7 @@ class PingsTest {
         assertThatThrownBy(this::seconds).isInstanceOf(Unavailable.class);
         assertThat(host.engine().telemetry().total(Count.PINGS_UNCOPIED)).isEqualTo(2);
 
-        world.weather.durableStoreDown = false;
+        world.conditions.durableStoreDown = false;
         world.pass(ofSeconds(4));
 
         assertThat(host.engine().telemetry().total(Count.PINGS_SAVED)).isEqualTo(2);
@@ -145,7 +145,7 @@ class PingsTest {
 
         assertThat(world.durable
                         .riders()
-                        .stints(new UserId("r"), Instant.EPOCH, world.time.now(), 9)
+                        .periods(new UserId("r"), Instant.EPOCH, world.time.now(), 9)
                         .join())
                 .hasSize(1);
         assertThat(seconds()).isEqualTo(1_800);

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Settings;
-import dev.muster.core.testing.Needs;
+import dev.muster.core.testing.Prerequisites;
 import java.nio.file.Path;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
@@ -14,7 +14,7 @@ import org.junit.jupiter.api.Test;
 class LabTest {
     @Test
     void labRunsSixServersAndTwoNodesUnderLoadAndLeavesNothingBehind() {
-        Needs.redis();
+        Prerequisites.redis();
         Set<ProcessHandle> before = ProcessHandle.current().children().collect(toSet());
         Path data;
         try (Lab lab = Lab.start(50);

@@ -97,7 +97,7 @@ final class Faults {
     }
 
     private void strike(Fault fault) {
-        Weather weather = world.weather;
+        NetworkConditions conditions = world.conditions;
         World.Host host = world.anyOf(hosts());
         boolean healthy = host.machine().isRunning() && !draining.contains(host.id());
         boolean mayEnd = healthy && !host.id().name().equals(survivor);
@@ -119,20 +119,20 @@ final class Faults {
             }
             case BAD_COMMANDS ->
                 during(fault, ofSeconds(10), on -> {
-                    weather.commandsLost = odds(on, 0.2);
-                    weather.commandsLate = odds(on, 0.05);
-                    weather.commandsRepeated = odds(on, 0.3);
-                    weather.answersLost = odds(on, 0.2);
+                    conditions.commandsLost = odds(on, 0.2);
+                    conditions.commandsLate = odds(on, 0.05);
+                    conditions.commandsRepeated = odds(on, 0.3);
+                    conditions.answersLost = odds(on, 0.2);
                 });
             case BAD_MESSAGES ->
                 during(fault, ofSeconds(15), on -> {
-                    weather.messagesLost = odds(on, 1);
-                    weather.messagesLate = odds(on, 0.5);
-                    weather.messagesRepeated = odds(on, 0.5);
+                    conditions.messagesLost = odds(on, 1);
+                    conditions.messagesLate = odds(on, 0.5);
+                    conditions.messagesRepeated = odds(on, 0.5);
                 });
-            case OUTAGE -> during(fault, Scenario.LEASE.multipliedBy(2), on -> weather.liveStoreDown = on);
-            case DURABLE_SLOW -> during(fault, ofSeconds(5), on -> weather.durableStoreSlow = on);
-            case DURABLE_DOWN -> during(fault, ofSeconds(20), on -> weather.durableStoreDown = on);
+            case OUTAGE -> during(fault, Scenario.LEASE.multipliedBy(2), on -> conditions.liveStoreDown = on);
+            case DURABLE_SLOW -> during(fault, ofSeconds(5), on -> conditions.durableStoreSlow = on);
+            case DURABLE_DOWN -> during(fault, ofSeconds(20), on -> conditions.durableStoreDown = on);
             case ROLLBACK -> lose(fault, List.of(world.anyOf(world.shards)), world.upTo(ofSeconds(5)));
             case EMPTIED ->
                 lose(fault, world.chance(0.5) ? world.shards : List.of(world.anyOf(world.shards)), ofDays(1));

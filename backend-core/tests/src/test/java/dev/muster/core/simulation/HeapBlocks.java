@@ -2,7 +2,7 @@ package dev.muster.core.simulation;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.BlockStore;
@@ -48,7 +48,7 @@ final class HeapBlocks implements BlockStore {
     }
 
     @Override
-    public Place place() {
+    public UserDataSite userData() {
         return HeapStore.place(
                 PLACE,
                 blocks,

@@ -2,11 +2,11 @@ package dev.muster.core.simulation;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.HistoryStore;
-import dev.muster.core.nearby.HistoryStore.Point;
+import dev.muster.core.nearby.HistoryStore.PastPosition;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -16,13 +16,13 @@ import java.util.concurrent.CompletableFuture;
 
 /** The {@link HeapStore}'s history. */
 final class HeapHistory implements HistoryStore {
-    private record Kept(Point point, long version, Instant expires) {}
+    private record Kept(PastPosition point, long version, Instant expires) {}
 
     private final Map<UserId, Map<Instant, Kept>> trails = new HashMap<>();
     private final Map<UserId, Long> deletedUpTo = new HashMap<>();
 
     @Override
-    public CompletableFuture<Void> add(UserId user, Point point, long version, Instant expires, Instant now) {
+    public CompletableFuture<Void> add(UserId user, PastPosition point, long version, Instant expires, Instant now) {
         if (version > deletedUpTo.getOrDefault(user, 0L)) {
             of(user).put(point.at(), new Kept(point, version, expires));
         }
@@ -30,7 +30,7 @@ final class HeapHistory implements HistoryStore {
     }
 
     @Override
-    public CompletableFuture<List<Point>> read(UserId user, Instant from, Instant to, int limit, Instant now) {
+    public CompletableFuture<List<PastPosition>> read(UserId user, Instant from, Instant to, int limit, Instant now) {
         return completedFuture(of(user).values().stream()
                 .filter(kept -> kept.expires().isAfter(now))
                 .map(Kept::point)
@@ -55,9 +55,12 @@ final class HeapHistory implements HistoryStore {
     }
 
     @Override
-    public Place place() {
-        return new Place(
-                Place.Store.DURABLE, "Location history", user -> completedFuture((long) of(user).size()), user -> {
+    public UserDataSite userData() {
+        return new UserDataSite(
+                UserDataSite.Store.DURABLE,
+                "Location history",
+                user -> completedFuture((long) of(user).size()),
+                user -> {
                     trails.remove(user);
                     return Futures.done();
                 });

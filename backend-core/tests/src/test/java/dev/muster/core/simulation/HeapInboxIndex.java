@@ -2,7 +2,7 @@ package dev.muster.core.simulation;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
@@ -105,8 +105,8 @@ final class HeapInboxIndex implements InboxIndex {
     }
 
     @Override
-    public Place place() {
-        return Place.together(List.of(
+    public UserDataSite userData() {
+        return UserDataSite.together(List.of(
                 HeapStore.place(
                         PLACE, active.keySet(), (key, user) -> key.user().equals(user)),
                 HeapStore.place(

@@ -2,7 +2,7 @@ package dev.muster.core.simulation;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.UserId;
 import dev.muster.core.threads.InvitationStore;
 import java.util.HashMap;
@@ -26,7 +26,7 @@ final class HeapInvitations implements InvitationStore {
     }
 
     @Override
-    public Place place() {
+    public UserDataSite userData() {
         return HeapStore.place(PLACE, counts.keySet(), UserId::equals);
     }
 }

@@ -2,12 +2,12 @@ package dev.muster.core.simulation;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
+import dev.muster.core.riders.ActivePeriod;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderStore;
-import dev.muster.core.riders.Stint;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.Comparator;
@@ -24,13 +24,13 @@ import java.util.stream.Stream;
 /** The {@link HeapStore}'s riders. */
 final class HeapRiders implements RiderStore {
     private final NavigableMap<UserId, Ping> latest = new TreeMap<>();
-    private final Map<UserId, NavigableMap<Instant, Stint>> pings = new HashMap<>();
+    private final Map<UserId, NavigableMap<Instant, ActivePeriod>> pings = new HashMap<>();
     private final Map<UserId, Map<LocalDate, Totals>> days = new HashMap<>();
 
     @Override
     public CompletableFuture<Void> save(List<Ping> some) {
         for (Ping ping : some) {
-            pingsOf(ping.rider()).put(ping.at(), ping.stint());
+            pingsOf(ping.rider()).put(ping.at(), ping.period());
             latest.merge(ping.rider(), ping, (before, now) -> before.at().isAfter(now.at()) ? before : now);
         }
         return Futures.done();
@@ -48,7 +48,7 @@ final class HeapRiders implements RiderStore {
     }
 
     @Override
-    public CompletableFuture<List<Stint>> stints(UserId rider, Instant from, Instant before, int most) {
+    public CompletableFuture<List<ActivePeriod>> periods(UserId rider, Instant from, Instant before, int most) {
         return completedFuture(pingsOf(rider).subMap(from, before).values().stream()
                 .limit(most)
                 .toList());
@@ -77,9 +77,9 @@ final class HeapRiders implements RiderStore {
     }
 
     @Override
-    public Place place() {
-        return new Place(
-                Place.Store.DURABLE,
+    public UserDataSite userData() {
+        return new UserDataSite(
+                UserDataSite.Store.DURABLE,
                 PLACE,
                 rider -> completedFuture(
                         pingsOf(rider).size() + daysOf(rider).size() + (latest.containsKey(rider) ? 1L : 0)),
@@ -89,7 +89,7 @@ final class HeapRiders implements RiderStore {
                 });
     }
 
-    private NavigableMap<Instant, Stint> pingsOf(UserId rider) {
+    private NavigableMap<Instant, ActivePeriod> pingsOf(UserId rider) {
         return pings.computeIfAbsent(rider, none -> new TreeMap<>());
     }
 

@@ -3,13 +3,13 @@ package dev.muster.core.simulation;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.archive.Archive;
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.HistoryStore;
-import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.RulesStore;
+import dev.muster.core.nearby.VersionedRules;
 import dev.muster.core.people.BlockStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.people.Friendship;
@@ -47,7 +47,7 @@ public final class HeapStore implements DurableStore {
     private final Map<UserId, Profile> profiles = new HashMap<>();
     private final Map<UserId, Set<UserId>> friends = new HashMap<>();
     private final Map<UserId, LastSeenStore.LastSeen> lastSeen = new HashMap<>();
-    private final Map<UserId, Rules> rules = new HashMap<>();
+    private final Map<UserId, VersionedRules> rules = new HashMap<>();
     private final HistoryStore history = new HeapHistory();
     private final ThreadStore threads = new HeapThreads();
     private final InboxIndex inboxIndex = new HeapInboxIndex();
@@ -124,13 +124,13 @@ public final class HeapStore implements DurableStore {
     public RulesStore rules() {
         return new RulesStore() {
             @Override
-            public CompletableFuture<Void> save(UserId user, Rules latest) {
-                rules.merge(user, latest, BinaryOperator.maxBy(Comparator.comparingLong(Rules::version)));
+            public CompletableFuture<Void> save(UserId user, VersionedRules latest) {
+                rules.merge(user, latest, BinaryOperator.maxBy(Comparator.comparingLong(VersionedRules::version)));
                 return Futures.done();
             }
 
             @Override
-            public CompletableFuture<Optional<Rules>> load(UserId user) {
+            public CompletableFuture<Optional<VersionedRules>> load(UserId user) {
                 return completedFuture(Optional.ofNullable(rules.get(user)));
             }
         };
@@ -198,7 +198,7 @@ public final class HeapStore implements DurableStore {
     }
 
     @Override
-    public Place rows(UserTable table) {
+    public UserDataSite rows(UserTable table) {
         Set<UserId> users = Map.of(
                         UserTable.PROFILES,
                         profiles.keySet(),
@@ -210,9 +210,9 @@ public final class HeapStore implements DurableStore {
         return place(table.words(), users, UserId::equals);
     }
 
-    static <T> Place place(String name, Set<T> rows, BiPredicate<T, UserId> names) {
-        return new Place(
-                Place.Store.DURABLE,
+    static <T> UserDataSite place(String name, Set<T> rows, BiPredicate<T, UserId> names) {
+        return new UserDataSite(
+                UserDataSite.Store.DURABLE,
                 name,
                 user -> completedFuture(
                         rows.stream().filter(row -> names.test(row, user)).count()),
@@ -231,42 +231,42 @@ public final class HeapStore implements DurableStore {
     public void close() {}
 
     /** This store, at the far end of a cable. */
-    DurableStore over(Cable cable, World world) {
+    DurableStore over(SimulatedLink link, World world) {
         return new Far(
-                far(Stamp.class, stamp, cable, world),
-                far(Directory.class, directory(), cable, world),
-                far(LastSeenStore.class, lastSeen(), cable, world),
-                far(RulesStore.class, rules(), cable, world),
-                far(HistoryStore.class, history, cable, world),
-                far(RiderStore.class, riders, cable, world),
-                far(ThreadStore.class, threads, cable, world),
-                far(InboxIndex.class, inboxIndex, cable, world),
-                far(InvitationStore.class, invitations, cable, world),
-                far(BlockStore.class, blocks, cable, world),
-                far(Archive.class, archive(), cable, world),
+                far(Stamp.class, stamp, link, world),
+                far(Directory.class, directory(), link, world),
+                far(LastSeenStore.class, lastSeen(), link, world),
+                far(RulesStore.class, rules(), link, world),
+                far(HistoryStore.class, history, link, world),
+                far(RiderStore.class, riders, link, world),
+                far(ThreadStore.class, threads, link, world),
+                far(InboxIndex.class, inboxIndex, link, world),
+                far(InvitationStore.class, invitations, link, world),
+                far(BlockStore.class, blocks, link, world),
+                far(Archive.class, archive(), link, world),
                 this,
-                cable,
+                link,
                 description());
     }
 
-    private static <P> P far(Class<P> type, P port, Cable cable, World world) {
-        return FarStore.proxy(
+    private static <P> P far(Class<P> type, P port, SimulatedLink link, World world) {
+        return SimulatedLiveStore.proxy(
                 type,
-                (method, arguments) -> method.getReturnType() == Place.class
-                        ? far((Place) FarStore.call(method, port, arguments), cable)
-                        : cable.send(() -> {
-                            CompletableFuture<?> result = FarStore.invoke(method, port, arguments);
+                (method, arguments) -> method.getReturnType() == UserDataSite.class
+                        ? far((UserDataSite) SimulatedLiveStore.call(method, port, arguments), link)
+                        : link.send(() -> {
+                            CompletableFuture<?> result = SimulatedLiveStore.invoke(method, port, arguments);
                             world.witness.applied(method.getName(), arguments);
                             return result;
                         }));
     }
 
-    private static Place far(Place place, Cable cable) {
-        return new Place(
-                place.store(),
-                place.name(),
-                user -> cable.send(() -> place.count().apply(user)),
-                user -> cable.send(() -> place.erase().apply(user)));
+    private static UserDataSite far(UserDataSite userData, SimulatedLink link) {
+        return new UserDataSite(
+                userData.store(),
+                userData.name(),
+                user -> link.send(() -> userData.count().apply(user)),
+                user -> link.send(() -> userData.erase().apply(user)));
     }
 
     private Set<UserId> friendsOf(UserId user) {
@@ -286,17 +286,17 @@ public final class HeapStore implements DurableStore {
             BlockStore blocks,
             Archive archive,
             HeapStore near,
-            Cable cable,
+            SimulatedLink link,
             String description)
             implements DurableStore {
         @Override
-        public Place rows(UserTable table) {
-            return far(near.rows(table), cable);
+        public UserDataSite rows(UserTable table) {
+            return far(near.rows(table), link);
         }
 
         @Override
         public CompletableFuture<Void> purge() {
-            return cable.send(near::purge);
+            return link.send(near::purge);
         }
 
         @Override

@@ -5,11 +5,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.threads.Appended;
-import dev.muster.core.threads.Charter;
+import dev.muster.core.threads.AppendResult;
 import dev.muster.core.threads.Draft;
-import dev.muster.core.threads.Head;
 import dev.muster.core.threads.Message;
+import dev.muster.core.threads.ThreadHead;
+import dev.muster.core.threads.ThreadInfo;
 import dev.muster.core.threads.ThreadStore;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -24,47 +24,47 @@ import java.util.stream.Collectors;
 
 /** The {@link HeapStore}'s threads. */
 final class HeapThreads implements ThreadStore {
-    private final Map<ThreadId, Charter> charters = new HashMap<>();
+    private final Map<ThreadId, ThreadInfo> infos = new HashMap<>();
     private final Map<ThreadId, List<Message>> logs = new HashMap<>();
     private final Map<ThreadId, Map<String, Long>> keys = new HashMap<>();
     private final Map<UserId, Map<ThreadId, Long>> read = new HashMap<>();
 
     @Override
-    public CompletableFuture<Optional<Head>> head(ThreadId thread) {
+    public CompletableFuture<Optional<ThreadHead>> head(ThreadId thread) {
         List<Message> log = logOf(thread);
-        return charter(thread)
-                .thenApply(found -> found.map(charter -> new Head(
+        return info(thread)
+                .thenApply(found -> found.map(info -> new ThreadHead(
                         log.size(),
                         log.isEmpty()
-                                ? charter.createdAt()
+                                ? info.createdAt()
                                 : log.get(log.size() - 1).at(),
-                        charter.version(),
-                        charter.members().size())));
+                        info.version(),
+                        info.members().size())));
     }
 
     @Override
-    public CompletableFuture<Optional<Charter>> charter(ThreadId thread) {
-        return completedFuture(Optional.ofNullable(charters.get(thread)));
+    public CompletableFuture<Optional<ThreadInfo>> info(ThreadId thread) {
+        return completedFuture(Optional.ofNullable(infos.get(thread)));
     }
 
     @Override
-    public CompletableFuture<Boolean> replace(Charter charter) {
-        boolean next = charter(charter.thread()).join().map(Charter::version).orElse(0L) == charter.version() - 1;
+    public CompletableFuture<Boolean> replace(ThreadInfo info) {
+        boolean next = info(info.thread()).join().map(ThreadInfo::version).orElse(0L) == info.version() - 1;
         if (next) {
-            charters.put(charter.thread(), charter);
-            charter.members().keySet().forEach(member -> listOf(member).replace(charter.thread(), LEFT, 0L));
+            infos.put(info.thread(), info);
+            info.members().keySet().forEach(member -> listOf(member).replace(info.thread(), LEFT, 0L));
         }
         return completedFuture(next);
     }
 
     @Override
-    public CompletableFuture<Optional<Appended>> append(
+    public CompletableFuture<Optional<AppendResult>> append(
             ThreadId thread, long version, List<Draft> drafts, Instant now) {
         Map<String, Long> known = keys.computeIfAbsent(thread, none -> new HashMap<>());
         return head(thread)
                 .thenApply(found -> found.filter(head -> head.version() == version)
                         .map(head -> {
-                            Appended plan = Appended.plan(thread, head, known, drafts, now);
+                            AppendResult plan = AppendResult.plan(thread, head, known, drafts, now);
                             plan.fresh().forEach(message -> known.put(plan.keyOf(message, drafts), message.seq()));
                             logOf(thread).addAll(plan.fresh());
                             return plan;
@@ -89,14 +89,14 @@ final class HeapThreads implements ThreadStore {
     }
 
     @Override
-    public CompletableFuture<Void> markRead(UserId user, ThreadId thread, Charter.Seat seat, long seq) {
+    public CompletableFuture<Void> markRead(UserId user, ThreadId thread, ThreadInfo.ThreadMember member, long seq) {
         listOf(user).merge(thread, seq, Math::max);
         return Futures.done();
     }
 
     @Override
     public CompletableFuture<Void> markLeft(UserId user, ThreadId thread, Instant joinedBy, long messages) {
-        if (!charters.get(thread).members().containsKey(user)) {
+        if (!infos.get(thread).members().containsKey(user)) {
             listOf(user).replace(thread, LEFT);
         }
         return Futures.done();

@@ -28,7 +28,7 @@ record LastSeenReferee(Scenario scenario) {
                     .map(last -> last.activity().at())
                     .orElse(Instant.EPOCH);
             Instant proven = latestOf(user, this::proven);
-            Instant earliest = scenario.contactsOf(user).anyMatch(contact -> mayBeLost(contact, proven))
+            Instant earliest = scenario.contactsOf(user).anyMatch(connection -> mayBeLost(connection, proven))
                     ? Instant.EPOCH
                     : heard(user).flatMap(this::nodeFaults).anyMatch(this::struckItsReaperToo)
                             ? proven.minus(Scenario.LEASE)
@@ -46,44 +46,44 @@ record LastSeenReferee(Scenario scenario) {
         }
     }
 
-    private Instant latestOf(String user, Function<Contact, Instant> time) {
+    private Instant latestOf(String user, Function<ConnectionRecord, Instant> time) {
         return heard(user).map(time).reduce(Instant.EPOCH, BinaryOperator.maxBy(Comparator.naturalOrder()));
     }
 
-    private Stream<Contact> heard(String user) {
-        return scenario.contactsOf(user).filter(contact -> !contact.heardAt.equals(Instant.MIN));
+    private Stream<ConnectionRecord> heard(String user) {
+        return scenario.contactsOf(user).filter(connection -> !connection.heardAt.equals(Instant.MIN));
     }
 
     /** Its last heartbeat, unless its node failed before it could write that, or a newer connection had the lease by then. */
-    private Instant proven(Contact contact) {
-        Instant heard = contact.promptlyHeardAt;
-        boolean replaced = scenario.contactsOf(contact.user)
-                .anyMatch(other -> other.device.equals(contact.device)
-                        && other.dialedAt.isAfter(contact.dialedAt)
+    private Instant proven(ConnectionRecord connection) {
+        Instant heard = connection.promptlyHeardAt;
+        boolean replaced = scenario.contactsOf(connection.user)
+                .anyMatch(other -> other.device.equals(connection.device)
+                        && other.dialedAt.isAfter(connection.dialedAt)
                         && !other.heardAt.equals(Instant.MIN));
         return heard.equals(Instant.MIN)
                         || replaced
-                        || nodeFaults(contact).anyMatch(spell -> spell.from().isBefore(heard.plus(ROUND_TRIPS)))
+                        || nodeFaults(connection).anyMatch(spell -> spell.from().isBefore(heard.plus(ROUND_TRIPS)))
                 ? Instant.EPOCH
-                : heard.minus(error(contact));
+                : heard.minus(error(connection));
     }
 
     /** The node's last beat stands in for a heartbeat if the lease was lost, or ran out before a reaper had read it. */
-    private Instant possible(Contact contact) {
-        Instant lastBeat = nodeFaults(contact)
-                .filter(spell -> storeFailed(contact)
-                        || spell.from().plus(Scenario.FLEET_LEASE).isAfter(contact.heardAt.plus(Scenario.LEASE))
+    private Instant possible(ConnectionRecord connection) {
+        Instant lastBeat = nodeFaults(connection)
+                .filter(spell -> storeFailed(connection)
+                        || spell.from().plus(Scenario.FLEET_LEASE).isAfter(connection.heardAt.plus(Scenario.LEASE))
                         || struckItsReaperToo(spell))
                 .map(spell -> spell.fault() == Fault.DRAIN ? spell.to() : spell.from())
-                .reduce(contact.heardAt, BinaryOperator.maxBy(Comparator.naturalOrder()));
-        return lastBeat.plus(error(contact));
+                .reduce(connection.heardAt, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        return lastBeat.plus(error(connection));
     }
 
     /** The time is in two places, the live store and either the node or the durable store, and both have failed. */
-    private boolean mayBeLost(Contact contact, Instant proven) {
+    private boolean mayBeLost(ConnectionRecord connection, Instant proven) {
         Instant since = proven.minus(Scenario.LEASE).minus(Scenario.AFTERSHOCK);
-        return contact.heardAt.isAfter(since)
-                && ((storeFailed(contact) && nodeFaults(contact).findAny().isPresent())
+        return connection.heardAt.isAfter(since)
+                && ((storeFailed(connection) && nodeFaults(connection).findAny().isPresent())
                         || (scenario.faults.since(since, Fault.DATA_LOSS)
                                 && scenario.faults.since(
                                         since, Set.of(Fault.DURABLE_DOWN, Fault.DURABLE_SLOW, Fault.BAD_COMMANDS))));
@@ -98,26 +98,26 @@ record LastSeenReferee(Scenario scenario) {
     }
 
     /** Those that began before the node was sure to have released the lease. */
-    private Stream<Faults.Spell> nodeFaults(Contact contact) {
-        Instant released = storeFailed(contact)
+    private Stream<Faults.Spell> nodeFaults(ConnectionRecord connection) {
+        Instant released = storeFailed(connection)
                 ? Instant.MAX
-                : contact.heardAt.plus(Scenario.LEASE).plusSeconds(2);
+                : connection.heardAt.plus(Scenario.LEASE).plusSeconds(2);
         return scenario.faults
-                .of(contact.host, contact.dialedAt)
+                .of(connection.host, connection.dialedAt)
                 .filter(spell -> spell.from().isBefore(released));
     }
 
-    private Duration error(Contact contact) {
-        return struck(contact, Set.of(Fault.BAD_COMMANDS)) ? Scenario.AFTERSHOCK : ROUND_TRIPS;
+    private Duration error(ConnectionRecord connection) {
+        return struck(connection, Set.of(Fault.BAD_COMMANDS)) ? Scenario.AFTERSHOCK : ROUND_TRIPS;
     }
 
-    private boolean storeFailed(Contact contact) {
-        return struck(contact, Fault.OF_THE_LIVE_STORE);
+    private boolean storeFailed(ConnectionRecord connection) {
+        return struck(connection, Fault.OF_THE_LIVE_STORE);
     }
 
-    private boolean struck(Contact contact, Set<Fault> faults) {
+    private boolean struck(ConnectionRecord connection, Set<Fault> faults) {
         return scenario.faults.since(
-                (contact.promptlyHeardAt.equals(Instant.MIN) ? contact.dialedAt : contact.promptlyHeardAt)
+                (connection.promptlyHeardAt.equals(Instant.MIN) ? connection.dialedAt : connection.promptlyHeardAt)
                         .minus(Scenario.FLEET_LEASE)
                         .minus(Scenario.AFTERSHOCK),
                 faults);

@@ -11,8 +11,8 @@ import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.testing.Client;
-import dev.muster.core.threads.Charter;
 import dev.muster.core.threads.Message;
+import dev.muster.core.threads.ThreadInfo;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -70,24 +70,24 @@ final class MessageReferee {
         still = true;
     }
 
-    void sent(Contact contact, JsonNode frame) {
+    void sent(ConnectionRecord connection, JsonNode frame) {
         if (frame.get("type").asText().equals("message")) {
             String thread = frame.get("thread").asText();
             long seq = frame.get("seq").asLong();
-            Long before = pushed.put(List.of(contact, thread), seq);
+            Long before = pushed.put(List.of(connection, thread), seq);
             boolean direct = thread.equals(threads.get(0));
             scenario.demand(
                     before == null || (direct ? seq == before + 1 : seq > before),
                     "Messages are pushed once, in order",
-                    contact,
+                    connection,
                     before,
                     frame);
             scenario.demand(
                     direct
-                            ? contact.user.compareTo("b") <= 0
-                            : !forbidden.getOrDefault(contact.user, Set.of()).contains(seq),
+                            ? connection.user.compareTo("b") <= 0
+                            : !forbidden.getOrDefault(connection.user, Set.of()).contains(seq),
                     "Only members are pushed a message",
-                    contact,
+                    connection,
                     frame);
         }
     }
@@ -105,17 +105,17 @@ final class MessageReferee {
                     "An acknowledged message has its number",
                     text,
                     seq));
-            for (Contact contact : scenario.contacts) {
-                Charter.Seat seat = charter(thread).members().get(new UserId(contact.user));
+            for (ConnectionRecord connection : scenario.connections) {
+                ThreadInfo.ThreadMember member = charter(thread).members().get(new UserId(connection.user));
                 // A node stamps a hello and a message by its own reckoning of the store's clock.
-                if (contact.isLive()
-                        && seat != null
-                        && log.size() > seat.joinedAfter()
-                        && log.get(log.size() - 1).at().isAfter(contact.welcomedAt.plus(Scenario.AFTERSHOCK))) {
+                if (connection.isLive()
+                        && member != null
+                        && log.size() > member.joinedAfter()
+                        && log.get(log.size() - 1).at().isAfter(connection.welcomedAt.plus(Scenario.AFTERSHOCK))) {
                     scenario.demand(
-                            pushed.getOrDefault(List.of(contact, thread), 0L) == log.size(),
+                            pushed.getOrDefault(List.of(connection, thread), 0L) == log.size(),
                             "Every member ends with the last message",
-                            contact,
+                            connection,
                             thread,
                             log.size());
                 }
@@ -200,9 +200,8 @@ final class MessageReferee {
         }
     }
 
-    private Charter charter(String thread) {
-        return Futures.join(world.durable.threads().charter(new ThreadId(thread)))
-                .orElseThrow();
+    private ThreadInfo charter(String thread) {
+        return Futures.join(world.durable.threads().info(new ThreadId(thread))).orElseThrow();
     }
 
     private List<Message> log(String thread) {

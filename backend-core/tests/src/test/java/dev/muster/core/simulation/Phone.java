@@ -22,7 +22,7 @@ final class Phone {
     /** As a background tab, it only answers pings. */
     private final boolean throttled;
 
-    private Contact contact;
+    private ConnectionRecord connection;
     private Position position;
     private Instant beatAt = Instant.MIN;
     private boolean still;
@@ -51,14 +51,14 @@ final class Phone {
         if (gone) {
             return;
         }
-        if (contact == null || contact.isEnded()) {
+        if (connection == null || connection.isEnded()) {
             if (!still && world.chance(0.4)) {
                 dial();
             }
-        } else if (contact.isLive()) {
+        } else if (connection.isLive()) {
             if (!throttled && !beatAt.plus(Scenario.HEARTBEAT).isAfter(world.time.now())) {
                 beatAt = world.time.now();
-                contact.client.send("{'type':'heartbeat'}");
+                connection.client.send("{'type':'heartbeat'}");
             }
             if (!still) {
                 act();
@@ -69,9 +69,9 @@ final class Phone {
 
     private void act() {
         switch (world.random.nextInt(40)) {
-            case 0 -> contact.close();
-            case 1 -> contact.cut();
-            case 2 -> contact.hush();
+            case 0 -> connection.close();
+            case 1 -> connection.abort();
+            case 2 -> connection.goSilent();
             case 3 -> dial();
             case 4 -> race();
             case 5, 6, 7 -> become(world.anyOf(List.of("online", "away")));
@@ -85,8 +85,8 @@ final class Phone {
     /** A connection that is still open is left so, for the new one to replace. */
     private void dial() {
         if (world.time.now().isBefore(lastDial)) {
-            contact = scenario.dial(user, device);
-            contact.client.hello(world.token(user, ofDays(1)), device);
+            connection = scenario.dial(user, device);
+            connection.client.hello(world.token(user, ofDays(1)), device);
             watch();
             if (world.chance(0.5)) {
                 share();
@@ -97,24 +97,24 @@ final class Phone {
 
     /** The old socket ends within moments of the new one's hello, before it or after. */
     private void race() {
-        Contact old = contact;
-        world.time.after(world.upTo(ofMillis(12)), world.chance(0.5) ? old::close : old::cut);
+        ConnectionRecord old = connection;
+        world.time.after(world.upTo(ofMillis(12)), world.chance(0.5) ? old::close : old::abort);
         dial();
     }
 
     private void become(String state) {
-        contact.state = state;
-        contact.client.become(state);
+        connection.state = state;
+        connection.client.become(state);
     }
 
     private void watch() {
-        contact.watching =
+        connection.watching =
                 Scenario.USERS.stream().filter(other -> world.chance(0.6)).toList();
-        contact.client.watch(contact.watching.toArray(String[]::new));
+        connection.client.watch(connection.watching.toArray(String[]::new));
     }
 
     private void share() {
-        contact.client.send(
+        connection.client.send(
                 "{'type':'sharing','enabled':%s,'precision':%s,'overrides':%s,'forSeconds':%s,'history':%s}",
                 world.chance(0.85),
                 world.anyOf(PRECISIONS),
@@ -128,7 +128,7 @@ final class Phone {
         position = position == null || world.chance(0.5)
                 ? anywhere(world)
                 : Population.shifted(position, world.random.nextDouble(-40, 40), world.random.nextDouble(-40, 40));
-        contact.client.at(position);
+        connection.client.at(position);
     }
 
     /** In some 9 km by 9 km, so that friends come into range, go out of it and change cells. */

@@ -51,7 +51,7 @@ final class PositionReferee {
     }
 
     /** A coarse entry must be what any position in that cell would have given, and must come only when that changes. */
-    void sent(Contact viewer, JsonNode frame) {
+    void sent(ConnectionRecord viewer, JsonNode frame) {
         frame.path("gone").forEach(user -> lastSent.remove(List.of(viewer, user.asText())));
         long before = 0;
         for (JsonNode near : frame.path("friends")) {

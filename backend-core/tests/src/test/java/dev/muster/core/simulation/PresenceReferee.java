@@ -7,7 +7,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.Account;
-import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.LeaseStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
@@ -40,11 +40,12 @@ final class PresenceReferee {
         if (method.equals("lose")) {
             Scenario.USERS.forEach(user -> stored.put(user, account(user)));
         } else if (SETTLES.contains(method)) {
-            checkStep((arguments[0] instanceof Leases.Claim claim ? claim.user() : arguments[0]).toString(), method);
+            checkStep(
+                    (arguments[0] instanceof LeaseStore.Claim claim ? claim.user() : arguments[0]).toString(), method);
         }
     }
 
-    void sent(Contact viewer, JsonNode frame) {
+    void sent(ConnectionRecord viewer, JsonNode frame) {
         for (JsonNode seen : frame.path("users")) {
             String user = seen.get("user").asText();
             boolean masked = seen.path("revision").asLong() == 0 && !user.equals(viewer.user);
@@ -54,7 +55,7 @@ final class PresenceReferee {
                     && !faults.since(since.minus(Scenario.REREAD), UNRELIABLE)
                     && faults.of(viewer.host, since).findAny().isEmpty()) {
                 scenario.demand(
-                        scenario.contactsOf(user).noneMatch(contact -> wasLiveSince(contact, since)),
+                        scenario.contactsOf(user).noneMatch(connection -> wasLiveSince(connection, since)),
                         "Nobody with a live connection is shown offline",
                         viewer,
                         seen);
@@ -70,12 +71,12 @@ final class PresenceReferee {
         for (String user : Scenario.USERS) {
             if (account(user).state() == State.OFFLINE) {
                 scenario.demand(
-                        scenario.contactsOf(user).noneMatch(contact -> wasLiveSince(contact, now)),
+                        scenario.contactsOf(user).noneMatch(connection -> wasLiveSince(connection, now)),
                         "Nobody with a live connection is offline",
                         user);
             } else if (faults.isAnyNodeUnharmedSince(now.minus(REAPER))) {
                 scenario.demand(
-                        scenario.contactsOf(user).anyMatch(contact -> !now.isAfter(offlineBy(contact))),
+                        scenario.contactsOf(user).anyMatch(connection -> !now.isAfter(offlineBy(connection))),
                         "Nobody is online past the bound",
                         user);
             }
@@ -104,21 +105,21 @@ final class PresenceReferee {
     }
 
     /** On a node that has been running for long enough to have renewed or restored its lease. */
-    private boolean wasLiveSince(Contact contact, Instant time) {
-        return contact.isLive()
-                && !contact.welcomedAt.isAfter(time)
-                && faults.of(contact.host, time.minus(Scenario.AFTERSHOCK))
+    private boolean wasLiveSince(ConnectionRecord connection, Instant time) {
+        return connection.isLive()
+                && !connection.welcomedAt.isAfter(time)
+                && faults.of(connection.host, time.minus(Scenario.AFTERSHOCK))
                         .findAny()
                         .isEmpty()
-                && scenario.contactsOf(contact.user)
-                        .noneMatch(other -> other.device.equals(contact.device)
-                                && other.heardAt.isAfter(contact.dialedAt)
-                                && other.dialedAt.isAfter(contact.dialedAt));
+                && scenario.contactsOf(connection.user)
+                        .noneMatch(other -> other.device.equals(connection.device)
+                                && other.heardAt.isAfter(connection.dialedAt)
+                                && other.dialedAt.isAfter(connection.dialedAt));
     }
 
-    private Instant offlineBy(Contact contact) {
-        Instant byItsNode = contact.heardAt.plus(OWN_TIMER);
-        return faults.of(contact.host, contact.dialedAt)
+    private Instant offlineBy(ConnectionRecord connection) {
+        Instant byItsNode = connection.heardAt.plus(OWN_TIMER);
+        return faults.of(connection.host, connection.dialedAt)
                 .filter(spell -> spell.from().isBefore(byItsNode))
                 .map(spell -> spell.from().plus(REAPER))
                 .reduce(byItsNode, BinaryOperator.maxBy(Comparator.naturalOrder()));

@@ -6,7 +6,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Precision;
-import dev.muster.core.nearby.Rules;
+import dev.muster.core.nearby.VersionedRules;
 import dev.muster.core.people.Profile;
 import java.time.Duration;
 import java.time.Instant;
@@ -68,7 +68,7 @@ final class PrivacyReferee {
         }
     }
 
-    void sent(Contact viewer, JsonNode frame) {
+    void sent(ConnectionRecord viewer, JsonNode frame) {
         for (JsonNode seen : frame.path("users")) {
             String state = seen.get("state").asText();
             check(viewer, seen, Secret.FRIENDSHIP, !state.equals("unknown"));
@@ -90,10 +90,11 @@ final class PrivacyReferee {
         boolean friends = Futures.join(world.durable.directory().friends(id)).contains(new UserId(viewer));
 
         // Rules bind once they are saved, which is when their change is acknowledged. Newer ones may allow more sooner.
-        Optional<Rules> saved = Futures.join(world.durable.rules().load(id));
-        Optional<Rules> newer = Optional.ofNullable(
+        Optional<VersionedRules> saved = Futures.join(world.durable.rules().load(id));
+        Optional<VersionedRules> newer = Optional.ofNullable(
                         Futures.join(world.storeOf(user).positions().read(id)).rules())
-                .filter(live -> live.version() > saved.map(Rules::version).orElse(0L));
+                .filter(live ->
+                        live.version() > saved.map(VersionedRules::version).orElse(0L));
         List<Precision> given = Stream.concat(saved.stream(), newer.stream())
                 .map(rules -> rules.sharing().precisionFor(new UserId(viewer)))
                 .toList();
@@ -116,7 +117,7 @@ final class PrivacyReferee {
         }
     }
 
-    private void check(Contact viewer, JsonNode told, Secret secret, boolean isRevealed) {
+    private void check(ConnectionRecord viewer, JsonNode told, Secret secret, boolean isRevealed) {
         Instant since = bans.get(new Ban(viewer.user, told.get("user").asText(), secret));
         if (isRevealed && since != null) {
             scenario.demand(

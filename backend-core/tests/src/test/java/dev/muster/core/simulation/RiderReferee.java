@@ -9,7 +9,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
-import dev.muster.core.riders.Stint;
+import dev.muster.core.riders.ActivePeriod;
 import dev.muster.core.testing.Client;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -63,9 +63,9 @@ final class RiderReferee {
         for (String rider : RIDERS) {
             List<Instant> saved = Futures.join(world.durable
                             .riders()
-                            .stints(new UserId(rider), Instant.EPOCH, Instant.MAX, Integer.MAX_VALUE))
+                            .periods(new UserId(rider), Instant.EPOCH, Instant.MAX, Integer.MAX_VALUE))
                     .stream()
-                    .map(Stint::at)
+                    .map(ActivePeriod::at)
                     .toList();
             scenario.demand(
                     excused || saved.containsAll(acknowledged.get(rider)),

@@ -13,7 +13,7 @@ import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.node.Settings;
 import dev.muster.core.ops.Heatmap;
-import dev.muster.core.ops.PinOrder;
+import dev.muster.core.ops.PinRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -63,7 +63,7 @@ final class Scenario {
 
     final World world;
     final Faults faults;
-    final List<Contact> contacts = new ArrayList<>();
+    final List<ConnectionRecord> connections = new ArrayList<>();
 
     private final PresenceReferee presence;
     private final PrivacyReferee privacy;
@@ -91,9 +91,9 @@ final class Scenario {
                 Arrays.stream(Fault.values())
                         .filter(fault -> world.chance(0.35))
                         .toList(),
-                host -> contacts.stream()
-                        .filter(contact -> contact.host.equals(host))
-                        .forEach(Contact::cut));
+                host -> connections.stream()
+                        .filter(connection -> connection.host.equals(host))
+                        .forEach(ConnectionRecord::abort));
         presence = new PresenceReferee(this);
         privacy = new PrivacyReferee(this);
         positions = new PositionReferee(this, historyAllowed);
@@ -109,7 +109,7 @@ final class Scenario {
     /** Answers with every promise that was broken. */
     List<String> run() {
         world.settle();
-        Aftermath aftermath = new Aftermath(this);
+        FinalStateReferee aftermath = new FinalStateReferee(this);
         List<Phone> phones = new ArrayList<>();
         for (String user : USERS) {
             Instant lastDial = world.time.now().plus(world.upTo(STORM.multipliedBy(2)));
@@ -134,24 +134,25 @@ final class Scenario {
         messages.check();
 
         phones.forEach(Phone::leave);
-        contacts.stream().filter(contact -> !contact.isEnded()).forEach(Contact::close);
+        connections.stream().filter(connection -> !connection.isEnded()).forEach(ConnectionRecord::close);
         world.pass(AFTERSHOCK.plus(LONGEST_CAP));
         new LastSeenReferee(this).check();
         aftermath.checkWhatIsLeft();
         return breaches;
     }
 
-    Contact dial(String user, String device) {
-        Contact contact = new Contact(world, world.anyOf(faults.hosts()), user, device, this::sent);
-        contacts.add(contact);
-        if (contact.host.machine().isDead()) {
-            contact.cut();
+    ConnectionRecord dial(String user, String device) {
+        ConnectionRecord connection =
+                new ConnectionRecord(world, world.anyOf(faults.hosts()), user, device, this::sent);
+        connections.add(connection);
+        if (connection.host.machine().isDead()) {
+            connection.abort();
         }
-        return contact;
+        return connection;
     }
 
-    Stream<Contact> contactsOf(String user) {
-        return contacts.stream().filter(contact -> contact.user.equals(user));
+    Stream<ConnectionRecord> contactsOf(String user) {
+        return connections.stream().filter(connection -> connection.user.equals(user));
     }
 
     void demand(boolean kept, String promise, Object... evidence) {
@@ -170,12 +171,12 @@ final class Scenario {
         story.add(() -> now + " " + line.get());
     }
 
-    private void sent(Contact contact, JsonNode frame) {
-        tell(() -> contact + " " + frame);
-        presence.sent(contact, frame);
-        privacy.sent(contact, frame);
-        positions.sent(contact, frame);
-        messages.sent(contact, frame);
+    private void sent(ConnectionRecord connection, JsonNode frame) {
+        tell(() -> connection + " " + frame);
+        presence.sent(connection, frame);
+        privacy.sent(connection, frame);
+        positions.sent(connection, frame);
+        messages.sent(connection, frame);
     }
 
     private void look() {
@@ -187,7 +188,7 @@ final class Scenario {
     /** Few pins split, because a thousand subscriptions make a run slow. */
     private void pin() {
         CellMode mode = world.chance(0.1) ? CellMode.SPLIT : world.chance(0.7) ? CellMode.DIRECT : CellMode.CELL;
-        PinOrder order = PinOrder.of(
+        PinRequest order = PinRequest.of(
                 new CellPolicy(mode, world.chance(0.3) ? world.upTo(LONGEST_CAP) : Duration.ZERO),
                 world.between(ofSeconds(1), STORM.multipliedBy(2)));
         Futures.when(

@@ -14,13 +14,13 @@ import java.util.function.Function;
 final class Shard implements Clock {
     private record Logged(long nanos, Function<MemoryStore, CompletableFuture<?>> call) {}
 
-    private final Time time;
+    private final VirtualTime time;
     private final List<Logged> log = new ArrayList<>();
     private MemoryStore store = new MemoryStore(this);
     private long replaying = -1;
     private long losses;
 
-    Shard(Time time) {
+    Shard(VirtualTime time) {
         this.time = time;
     }
 
@@ -52,7 +52,7 @@ final class Shard implements Clock {
 
     @Override
     public Instant now() {
-        return Time.at(nanos());
+        return VirtualTime.at(nanos());
     }
 
     @Override

@@ -8,8 +8,8 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
-import dev.muster.core.presence.Inspection;
-import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.AccountSnapshot;
+import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.testing.Logs;
 import java.time.Duration;
@@ -60,18 +60,19 @@ class SimulationTest {
 
     @Test
     void releaseThatIgnoresWhoseLeaseItIsGetsCaught() {
-        assertCaught("Nobody with a live connection is offline", with(Leases.class, "release", (leases, arguments) -> {
-            Leases.Claim late = (Leases.Claim) arguments[0];
-            Route current = Futures.join(leases.inspect(late.user(), Set.of()))
-                    .device(late.device())
-                    .map(Inspection.Device::route)
-                    .orElse(late.route());
-            return leases.release(
-                    new Leases.Claim(late.user(), late.device(), current),
-                    (Instant) arguments[1],
-                    (Cause) arguments[2],
-                    (Boolean) arguments[3]);
-        }));
+        assertCaught(
+                "Nobody with a live connection is offline", with(LeaseStore.class, "release", (leases, arguments) -> {
+                    LeaseStore.Claim late = (LeaseStore.Claim) arguments[0];
+                    Route current = Futures.join(leases.inspect(late.user(), Set.of()))
+                            .device(late.device())
+                            .map(AccountSnapshot.Device::route)
+                            .orElse(late.route());
+                    return leases.release(
+                            new LeaseStore.Claim(late.user(), late.device(), current),
+                            (Instant) arguments[1],
+                            (Cause) arguments[2],
+                            (Boolean) arguments[3]);
+                }));
     }
 
     @Test
@@ -137,12 +138,12 @@ class SimulationTest {
             scenario.world.tap = new World.Tap() {
                 @Override
                 public <P> P apply(Class<P> type, P port) {
-                    return FarStore.proxy(
+                    return SimulatedLiveStore.proxy(
                             type,
                             (method, arguments) ->
                                     type == broken && method.getName().equals(name)
                                             ? instead.apply(broken.cast(port), arguments)
-                                            : FarStore.invoke(method, port, arguments));
+                                            : SimulatedLiveStore.invoke(method, port, arguments));
                 }
             };
             return scenario;

@@ -6,14 +6,14 @@ import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.api.Call;
+import dev.muster.core.api.ApiRequest;
 import dev.muster.core.api.Endpoint;
 import dev.muster.core.auth.Identity;
-import dev.muster.core.auth.Mint;
 import dev.muster.core.auth.Role;
 import dev.muster.core.auth.Secret;
 import dev.muster.core.auth.TokenSettings;
-import dev.muster.core.auth.Tokens;
+import dev.muster.core.auth.TokenSigner;
+import dev.muster.core.auth.TokenVerifier;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.NodeId;
@@ -22,8 +22,8 @@ import dev.muster.core.node.Engine;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
 import dev.muster.core.people.Friendship;
-import dev.muster.core.report.About;
-import dev.muster.core.sim.DirectLine;
+import dev.muster.core.report.NodeInfo;
+import dev.muster.core.sim.InProcessSocket;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.testing.Client;
 import dev.muster.core.text.Hashes;
@@ -61,13 +61,13 @@ public final class World {
     }
 
     /** One life of one node. */
-    public record Host(NodeId id, Machine machine, Engine engine) {}
+    public record Host(NodeId id, SimulatedProcess machine, Engine engine) {}
 
-    public final Time time = new Time();
-    public final Weather weather = new Weather();
+    public final VirtualTime time = new VirtualTime();
+    public final NetworkConditions conditions = new NetworkConditions();
     public final HeapStore durable = new HeapStore();
     final List<Shard> shards = List.of(new Shard(time), new Shard(time), new Shard(time));
-    final Map<Machine, FarBus> buses = new LinkedHashMap<>();
+    final Map<SimulatedProcess, SimulatedBus> buses = new LinkedHashMap<>();
     final List<NodeId> everBooted = new ArrayList<>();
     final RandomGenerator random;
     Tap tap = new Tap() {
@@ -82,7 +82,7 @@ public final class World {
     public Webhook.Receiver webhook;
 
     private final Settings settings;
-    private final Mint mint = new Mint(SECRET, SECRET_ONLY, time);
+    private final TokenSigner signer = new TokenSigner(SECRET, SECRET_ONLY, time);
 
     public World(Map<String, String> settings) {
         this(0, Settings.of(settings));
@@ -102,16 +102,22 @@ public final class World {
     }
 
     Host boot(String name, Duration skew, Consumer<Host> ifItFails) {
-        Machine machine = new Machine(time, skew);
-        FarStore live = new FarStore(this, machine);
+        SimulatedProcess machine = new SimulatedProcess(time, skew);
+        SimulatedLiveStore live = new SimulatedLiveStore(this, machine);
         NodeId id = new NodeId(name, everBooted.size() + 1);
         everBooted.add(id);
-        Stores stores = new Stores(live, durable.over(new Cable(this, machine, true), this), DEPLOYMENT);
+        Stores stores = new Stores(live, durable.over(new SimulatedLink(this, machine, true), this), DEPLOYMENT);
         Engine engine = new Engine(
-                id, stores, live.openBus(), new Tokens(SECRET, SECRET_ONLY, machine), webhook, settings, machine);
+                id,
+                stores,
+                live.openBus(),
+                new TokenVerifier(SECRET, SECRET_ONLY, machine),
+                webhook,
+                settings,
+                machine);
         Host host = new Host(id, machine, engine);
         machine.when(
-                engine.start(new About("simulated", machine.now(), null, null)),
+                engine.start(new NodeInfo("simulated", machine.now(), null, null)),
                 started -> {},
                 failure -> ifItFails.accept(host));
         return host;
@@ -127,15 +133,15 @@ public final class World {
     }
 
     public String token(String user, Duration life) {
-        return mint.forUser(new UserId(user), life);
+        return signer.forUser(new UserId(user), life);
     }
 
-    public Mint mint() {
-        return mint;
+    public TokenSigner signer() {
+        return signer;
     }
 
     public Client dial(Host host) {
-        return new Client(DirectLine.dialer(host.engine()));
+        return new Client(InProcessSocket.dialer(host.engine()));
     }
 
     /** It answers pings, and so stays online, until its line is hushed, cut or closed. */
@@ -169,7 +175,7 @@ public final class World {
                 .filter(each -> parts[0].equals(each.method() + " " + each.path()))
                 .findFirst()
                 .orElseThrow();
-        Call call = new Call(
+        ApiRequest request = new ApiRequest(
                 caller,
                 ids.length == 0
                         ? Map.of()
@@ -178,7 +184,7 @@ public final class World {
                 Client.json(body));
         return host.machine()
                 .call(() -> endpoint.handler()
-                        .apply(call)
+                        .apply(request)
                         .thenApply(
                                 answer -> Json.read(Json.write(requireNonNullElse(answer, Map.of())), JsonNode.class)));
     }

@@ -6,7 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.RawSocket;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HexFormat;
@@ -29,9 +29,10 @@ class AbuseTest {
     }
 
     @AutoClose
-    private final Site site = new Site().set("presence.heartbeat", "30s").set("presence.lease", "90s");
+    private final TestDeployment deployment =
+            new TestDeployment().set("presence.heartbeat", "30s").set("presence.lease", "90s");
 
-    private final Site.Host node = site.launch("one");
+    private final TestDeployment.Host node = deployment.launch("one");
     private final Client polite = node.connect("polite", "phone");
     private final List<RawSocket> open = new ArrayList<>();
 
@@ -46,7 +47,7 @@ class AbuseTest {
                         .send("POST", "/v1/presence/query", "{'users':['polite']}")
                         .body())
                 .contains("online");
-        node.connect("newcomer", "phone").line().close();
+        node.connect("newcomer", "phone").socket().close();
 
         for (RawSocket socket : open) {
             socket.close();

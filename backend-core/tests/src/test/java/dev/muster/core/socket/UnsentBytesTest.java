@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.testing.RawSocket;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -15,13 +15,14 @@ class UnsentBytesTest {
     private static final int FRAME = 1024;
 
     @AutoClose
-    private final Site site = new Site().set("presence.lease", "60s").set("limits.frame-burst", 100_000);
+    private final TestDeployment deployment =
+            new TestDeployment().set("presence.lease", "60s").set("limits.frame-burst", 100_000);
 
     @Test
     void readerThatFallsBehindByLessThanTheLimitLosesNothing() throws IOException {
-        Site.Host node = site.start("one");
-        RawSocket raw = site.own(RawSocket.welcomed(node.socket(), "u"));
-        int frames = LIMIT / (FRAME + SocketWire.FRAME_OVERHEAD);
+        TestDeployment.Host node = deployment.start("one");
+        RawSocket raw = deployment.own(RawSocket.welcomed(node.socket(), "u"));
+        int frames = LIMIT / (FRAME + NettyTransport.FRAME_OVERHEAD);
         for (int i = 0; i < frames; i++) {
             raw.text(RawSocket.heartbeatOf(FRAME));
         }
@@ -36,8 +37,8 @@ class UnsentBytesTest {
 
     @Test
     void frameThatWouldWaitPastTheLimitClosesWith4008() throws IOException {
-        Site.Host node = site.start("one");
-        RawSocket raw = site.own(RawSocket.welcomed(node.socket(), "u"));
+        TestDeployment.Host node = deployment.start("one");
+        RawSocket raw = deployment.own(RawSocket.welcomed(node.socket(), "u"));
         long unsent = 0;
         for (int sent = 1; node.metric("muster_connections") == 1; sent++) {
             unsent = node.metric("muster_unsent_bytes");
@@ -45,7 +46,7 @@ class UnsentBytesTest {
             raw.text(RawSocket.heartbeatOf(unsent < LIMIT - 64 * FRAME ? 32 * FRAME : FRAME));
             await().pollInterval(ofMillis(1)).until(() -> node.metric("muster_heartbeats_total") == heard);
         }
-        assertThat(unsent).isBetween((long) LIMIT - FRAME - SocketWire.FRAME_OVERHEAD, (long) LIMIT);
+        assertThat(unsent).isBetween((long) LIMIT - FRAME - NettyTransport.FRAME_OVERHEAD, (long) LIMIT);
         assertThat(raw.closing()).startsWith("4008").contains("1048576", "limits.unsent");
         assertThat(node.metric("muster_pushes_dropped_total")).isPositive();
     }

@@ -12,7 +12,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.RawSocket;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.util.HexFormat;
 import java.util.UUID;
@@ -29,14 +29,14 @@ class WebSocketRulesTest {
     private static final int FRAME_LIMIT = 128 * 1024;
 
     @AutoClose
-    private final Site site = new Site().set("presence.lease", "60s");
+    private final TestDeployment deployment = new TestDeployment().set("presence.lease", "60s");
 
-    private final Site.Host node = site.start("one");
+    private final TestDeployment.Host node = deployment.start("one");
     private RawSocket raw;
 
     @BeforeEach
     void connect() throws IOException {
-        raw = site.own(RawSocket.welcomed(node.socket(), UUID.randomUUID().toString()));
+        raw = deployment.own(RawSocket.welcomed(node.socket(), UUID.randomUUID().toString()));
     }
 
     @Test

@@ -6,12 +6,12 @@ import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.archive.Archive;
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.nearby.Precision;
-import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.Sharing;
+import dev.muster.core.nearby.VersionedRules;
 import dev.muster.core.people.ProfilePatch;
 import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.LastSeenStore;
@@ -80,11 +80,11 @@ class ArchiveContractTest extends DurableContract {
                 .save(user, new LastSeenStore.LastSeen(new Activity(start, new DeviceId("phone")), ahead))
                 .join();
         store.rules()
-                .save(user, new Rules(Sharing.of(true, Precision.EXACT, Map.of(), start, false), ahead))
+                .save(user, new VersionedRules(Sharing.of(true, Precision.EXACT, Map.of(), start, false), ahead))
                 .join();
 
         for (UserTable table : UserTable.values()) {
-            Place rows = store.rows(table);
+            UserDataSite rows = store.rows(table);
             assertThat(rows.count().apply(user).join()).as(rows.name()).isOne();
             rows.erase().apply(user).join();
             assertThat(rows.count().apply(user).join()).as(rows.name()).isZero();

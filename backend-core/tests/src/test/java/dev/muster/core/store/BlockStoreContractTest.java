@@ -39,10 +39,10 @@ class BlockStoreContractTest extends DurableContract {
         blocks.unblock(user, pardoned).join();
         blocks.unblock(other, blocker).join();
 
-        blocks.place().erase().apply(user).join();
+        blocks.userData().erase().apply(user).join();
 
         assertThat(List.of(user, other, blocker, pardoned))
-                .map(each -> blocks.place().count().apply(each).join())
+                .map(each -> blocks.userData().count().apply(each).join())
                 .containsOnly(0L);
     }
 }

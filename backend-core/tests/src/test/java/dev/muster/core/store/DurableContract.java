@@ -1,6 +1,6 @@
 package dev.muster.core.store;
 
-import dev.muster.core.local.Scratch;
+import dev.muster.core.local.TempFolder;
 import dev.muster.core.model.UserId;
 import dev.muster.core.simulation.HeapStore;
 import dev.muster.core.store.cassandra.CassandraStore;
@@ -43,8 +43,8 @@ abstract class DurableContract {
                         switch (kind) {
                             case SIMULATED -> new HeapStore();
                             case SQLITE ->
-                                SqliteStore.create(
-                                        AtExit.close(Scratch.create("contract")).path());
+                                SqliteStore.create(AtExit.close(TempFolder.create("contract"))
+                                        .path());
                             case CASSANDRA ->
                                 CassandraStore.create(LocalCassandra.shared().options(LocalCassandra.newKeyspace()));
                         }));

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.loop.Clock;
-import dev.muster.core.nearby.HistoryStore.Point;
+import dev.muster.core.nearby.HistoryStore.PastPosition;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -23,9 +23,9 @@ class HistoryContractTest extends DurableContract {
 
     @Test
     void pointsComeBackWholeAndOldestFirstWithinTheRange() {
-        List<Point> points = Stream.of(3, 0, 2, 1, 1)
+        List<PastPosition> points = Stream.of(3, 0, 2, 1, 1)
                 .map(second -> add(second, ofHours(1)))
-                .sorted(Comparator.comparing(Point::at))
+                .sorted(Comparator.comparing(PastPosition::at))
                 .distinct()
                 .toList();
 
@@ -45,14 +45,14 @@ class HistoryContractTest extends DurableContract {
     @Test
     void pointIsHiddenWhenItExpiresAndThenDeleted() {
         add(0, ofMillis(500));
-        Point lasting = add(1, ofHours(1));
+        PastPosition lasting = add(1, ofHours(1));
 
         assertThat(store.history()
                         .read(user, now, now.plusSeconds(9), 1, now.plusMillis(500))
                         .join())
                 .containsExactly(lasting);
         store.history().expire(now.plusMillis(500)).join();
-        await().until(() -> store.history().place().count().apply(user).join() == 1);
+        await().until(() -> store.history().userData().count().apply(user).join() == 1);
     }
 
     @Test
@@ -60,7 +60,7 @@ class HistoryContractTest extends DurableContract {
         add(0, ofHours(1));
         store.history().delete(user, version + 1, now).join();
         add(1, ofHours(1));
-        Point later = add(2, ofHours(1));
+        PastPosition later = add(2, ofHours(1));
 
         assertThat(read(now)).containsExactly(later);
     }
@@ -70,20 +70,20 @@ class HistoryContractTest extends DurableContract {
         store.history().delete(user, version - 1, now).join();
         add(0, ofHours(1));
         add(1, ofHours(1));
-        store.history().place().erase().apply(user).join();
+        store.history().userData().erase().apply(user).join();
 
-        assertThat(store.history().place().count().apply(user).join()).isZero();
+        assertThat(store.history().userData().count().apply(user).join()).isZero();
     }
 
-    private Point add(int second, Duration keptFor) {
-        Point point = new Point(-52.123456789012 + second, 1e-7, now.plusSeconds(second));
+    private PastPosition add(int second, Duration keptFor) {
+        PastPosition point = new PastPosition(-52.123456789012 + second, 1e-7, now.plusSeconds(second));
         store.history()
                 .add(user, point, version + second, now.plus(keptFor), now)
                 .join();
         return point;
     }
 
-    private List<Point> read(Instant at) {
+    private List<PastPosition> read(Instant at) {
         return store.history()
                 .read(user, Instant.EPOCH, now.plusSeconds(9), 10, at)
                 .join();

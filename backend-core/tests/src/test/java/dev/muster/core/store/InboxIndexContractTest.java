@@ -36,7 +36,7 @@ class InboxIndexContractTest extends DurableContract {
         index().deactivate(user, thread, 6).join();
         index().unpark(newer).join();
         assertThat(index().parkedIn(thread).join()).isEmpty();
-        assertThat(index().place().count().apply(user).join()).isZero();
+        assertThat(index().userData().count().apply(user).join()).isZero();
     }
 
     @Test
@@ -70,10 +70,10 @@ class InboxIndexContractTest extends DurableContract {
         index().activate(user, thread, 5).join();
         index().park(new InboxIndex.Parked(user, thread, AT, 5)).join();
         index().markBuilt(user, AT).join();
-        assertThat(index().place().count().apply(user).join()).isEqualTo(3);
+        assertThat(index().userData().count().apply(user).join()).isEqualTo(3);
 
-        index().place().erase().apply(user).join();
-        assertThat(index().place().count().apply(user).join()).isZero();
+        index().userData().erase().apply(user).join();
+        assertThat(index().userData().count().apply(user).join()).isZero();
         assertThat(index().parkedIn(thread).join()).isEmpty();
 
         index().activate(user, thread, 6).join();

@@ -22,7 +22,7 @@ class InvitationStoreContractTest extends DurableContract {
                 .containsExactly(false, true, false, true, false);
         assertThat(invitations.countOf(user).join()).contains(second);
 
-        invitations.place().erase().apply(user).join();
+        invitations.userData().erase().apply(user).join();
         assertThat(invitations.countOf(user).join()).isEmpty();
     }
 }

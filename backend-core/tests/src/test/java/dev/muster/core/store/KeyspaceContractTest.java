@@ -8,8 +8,8 @@ import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.ShardsView;
-import dev.muster.core.presence.Inspection;
-import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.AccountSnapshot;
+import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.repair.Keyspace;
 import java.time.Duration;
 import java.util.List;
@@ -25,7 +25,7 @@ class KeyspaceContractTest extends LiveContract {
         List<UserId> watched =
                 IntStream.range(0, 200).mapToObj(i -> new UserId("" + i)).toList();
         Futures.each(watched, user -> store.watchers().add(user, NODE)).join();
-        Set<Keyspace.Trace> met = store.keyspace().segments().join().stream()
+        Set<Keyspace.UserKey> met = store.keyspace().segments().join().stream()
                 .flatMap(segment ->
                         RostersContractTest.all(cursor -> store.keyspace()
                                         .walk(segment.id(), cursor, 10)
@@ -36,20 +36,20 @@ class KeyspaceContractTest extends LiveContract {
         assertThat(met)
                 .hasSize(202)
                 .contains(
-                        new Keyspace.Trace(USER, null),
-                        new Keyspace.Trace(USER, PHONE),
-                        new Keyspace.Trace(watched.get(0), null));
+                        new Keyspace.UserKey(USER, null),
+                        new Keyspace.UserKey(USER, PHONE),
+                        new Keyspace.UserKey(watched.get(0), null));
     }
 
     @Test
     void routeIsDroppedOnlyIfItIsStillTheOneThatWasSeen() {
-        Leases.Claim claim = claim(PHONE, NODE, 2);
+        LeaseStore.Claim claim = claim(PHONE, NODE, 2);
         hold(claim, State.ONLINE, LONG);
         store.keyspace().dropRoute(USER, PHONE, claim(PHONE, NODE, 1).route()).join();
         assertThat(inspect().device(PHONE).orElseThrow().route()).isEqualTo(claim.route());
         store.keyspace().dropRoute(USER, PHONE, claim.route()).join();
         assertThat(inspect().device(PHONE).orElseThrow())
-                .extracting(Inspection.Device::route, Inspection.Device::hasLease)
+                .extracting(AccountSnapshot.Device::route, AccountSnapshot.Device::hasLease)
                 .containsExactly(null, true);
     }
 

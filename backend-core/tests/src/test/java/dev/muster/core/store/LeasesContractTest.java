@@ -11,14 +11,14 @@ import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.nearby.Precision;
-import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.Sharing;
+import dev.muster.core.nearby.VersionedRules;
 import dev.muster.core.presence.Account;
+import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.DeviceEvent;
-import dev.muster.core.presence.Inspection;
-import dev.muster.core.presence.Leases;
-import dev.muster.core.presence.Settled;
+import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.SettleResult;
 import dev.muster.core.text.Digests;
 import java.time.Instant;
 import java.util.Map;
@@ -27,13 +27,13 @@ import java.util.function.LongFunction;
 import org.junit.jupiter.api.Test;
 
 class LeasesContractTest extends LiveContract {
-    private final Leases.Claim phone = claim(PHONE, NODE, 1);
-    private final Leases.Claim laptop = claim(LAPTOP, OTHER_NODE, 2);
+    private final LeaseStore.Claim phone = claim(PHONE, NODE, 1);
+    private final LeaseStore.Claim laptop = claim(LAPTOP, OTHER_NODE, 2);
 
     @Test
     void firstTakeGoesOnlineAtARevisionOfTheStoresClock() {
         long before = Clock.micros(Instant.now());
-        Settled settled = hold(phone, State.ONLINE, LONG);
+        SettleResult settled = hold(phone, State.ONLINE, LONG);
         assertThat(settled.changed()).isTrue();
         assertThat(settled.account().state()).isEqualTo(State.ONLINE);
         assertThat(settled.account().revision()).isBetween(before, Clock.micros(Instant.now()));
@@ -43,7 +43,7 @@ class LeasesContractTest extends LiveContract {
     void repeatedTakeChangesNothing() {
         Account first = hold(phone, State.ONLINE, LONG).account();
         assertThat(take(phone, State.ONLINE, LONG))
-                .isEqualTo(new Leases.Take.Held(new Settled(USER, first, false, Set.of()), null, false));
+                .isEqualTo(new LeaseStore.TakeResult.Held(new SettleResult(USER, first, false, Set.of()), null, false));
         assertThat(inspect().events()).hasSize(1);
     }
 
@@ -60,17 +60,17 @@ class LeasesContractTest extends LiveContract {
     @Test
     void newerConnectionReplacesAnOlderAndNeverTheReverse() {
         hold(phone, State.ONLINE, LONG);
-        Leases.Claim newer = claim(PHONE, OTHER_NODE, 2);
-        assertThat(((Leases.Take.Held) take(newer, State.ONLINE, LONG)).replaced())
+        LeaseStore.Claim newer = claim(PHONE, OTHER_NODE, 2);
+        assertThat(((LeaseStore.TakeResult.Held) take(newer, State.ONLINE, LONG)).replaced())
                 .isEqualTo(phone.route());
-        assertThat(take(phone, State.AWAY, LONG)).isEqualTo(new Leases.Take.Outranked());
+        assertThat(take(phone, State.AWAY, LONG)).isEqualTo(new LeaseStore.TakeResult.Outranked());
         assertThat(inspect().device(PHONE).orElseThrow().route()).isEqualTo(newer.route());
     }
 
     @Test
     void connectionsOfTheSameMicrosecondHaveOneWinner() {
         hold(claim(PHONE, OTHER_NODE, 1), State.ONLINE, LONG);
-        assertThat(take(phone, State.ONLINE, LONG)).isEqualTo(new Leases.Take.Outranked());
+        assertThat(take(phone, State.ONLINE, LONG)).isEqualTo(new LeaseStore.TakeResult.Outranked());
     }
 
     @Test
@@ -87,8 +87,8 @@ class LeasesContractTest extends LiveContract {
         hold(phone, State.ONLINE, LONG);
         hold(laptop, State.ONLINE, LONG);
         assertThat(take(claim(new DeviceId("third"), NODE, 3), State.ONLINE, LONG))
-                .isEqualTo(new Leases.Take.TooManyDevices());
-        assertThat(take(claim(PHONE, NODE, 4), State.ONLINE, LONG)).isInstanceOf(Leases.Take.Held.class);
+                .isEqualTo(new LeaseStore.TakeResult.TooManyDevices());
+        assertThat(take(claim(PHONE, NODE, 4), State.ONLINE, LONG)).isInstanceOf(LeaseStore.TakeResult.Held.class);
         assertThat(inspect().devices()).hasSize(2);
     }
 
@@ -99,7 +99,7 @@ class LeasesContractTest extends LiveContract {
         assertThat(offline)
                 .isEqualTo(new Account(
                         State.OFFLINE, offline.revision(), new Activity(HEARD.plusSeconds(5), PHONE), true));
-        assertThat(release(phone)).isEqualTo(new Settled(USER, offline, false, Set.of()));
+        assertThat(release(phone)).isEqualTo(new SettleResult(USER, offline, false, Set.of()));
         store.leases().markSaved(USER, offline.revision() - 1).join();
         assertThat(inspect().account().unsaved()).isTrue();
         store.leases().markSaved(USER, offline.revision()).join();
@@ -138,13 +138,13 @@ class LeasesContractTest extends LiveContract {
     @Test
     void changeMovesTheStateRenewsAndIsLoggedOnce() {
         Account online = hold(phone, State.ONLINE, ofMinutes(1)).account();
-        Settled away =
+        SettleResult away =
                 store.leases().change(phone, State.AWAY, LONG, HEARD).join().orElseThrow();
         assertThat(away.changed()).isTrue();
         assertThat(away.account().state()).isEqualTo(State.AWAY);
         assertThat(away.account().revision()).isGreaterThan(online.revision());
         assertThat(store.leases().change(phone, State.AWAY, LONG, HEARD).join())
-                .contains(new Settled(USER, away.account(), false, Set.of()));
+                .contains(new SettleResult(USER, away.account(), false, Set.of()));
         assertThat(inspect().device(PHONE).orElseThrow().left()).isGreaterThan(ofMinutes(5));
         assertThat(inspect().events()).extracting(DeviceEvent::cause).containsExactly(Cause.CHANGED, Cause.CONNECTED);
     }
@@ -174,7 +174,7 @@ class LeasesContractTest extends LiveContract {
         assertThat(store.leases().read(USER).join().leased()).isEqualTo(State.OFFLINE);
         assertThat(inspect().stored()).isEqualTo(State.ONLINE);
         assertThat(inspect().device(PHONE))
-                .contains(new Inspection.Device(PHONE, true, State.OFFLINE, null, null, NODE));
+                .contains(new AccountSnapshot.Device(PHONE, true, State.OFFLINE, null, null, NODE));
     }
 
     @Test
@@ -188,7 +188,7 @@ class LeasesContractTest extends LiveContract {
                         .account()
                         .state())
                 .isEqualTo(State.AWAY);
-        assertThat(inspect().devices()).extracting(Inspection.Device::id).containsExactly(LAPTOP);
+        assertThat(inspect().devices()).extracting(AccountSnapshot.Device::id).containsExactly(LAPTOP);
         assertThat(inspect().events().get(0))
                 .extracting(DeviceEvent::device, DeviceEvent::cause)
                 .containsExactly(PHONE, Cause.REAPED);
@@ -233,7 +233,7 @@ class LeasesContractTest extends LiveContract {
     void noteReopensAnOfflineAccountOnlyForAConnectionThatBeganSince() {
         hold(phone, State.ONLINE, LONG);
         Account offline = release(phone).account();
-        LongFunction<Leases.Claim> begunAt = micros -> new Leases.Claim(USER, LAPTOP, new Route(NODE, micros));
+        LongFunction<LeaseStore.Claim> begunAt = micros -> new LeaseStore.Claim(USER, LAPTOP, new Route(NODE, micros));
 
         store.leases()
                 .note(begunAt.apply(offline.revision() - 1), HEARD.plusSeconds(8))
@@ -252,10 +252,10 @@ class LeasesContractTest extends LiveContract {
     void comingBackIsAFlapOnlyAfterAnEndWithNoGoodbye() {
         hold(phone, State.ONLINE, LONG);
         release(phone);
-        assertThat(((Leases.Take.Held) take(phone, State.ONLINE, LONG)).flapped())
+        assertThat(((LeaseStore.TakeResult.Held) take(phone, State.ONLINE, LONG)).flapped())
                 .isFalse();
         store.leases().release(phone, HEARD, Cause.GRACE_ENDED, true).join();
-        assertThat(((Leases.Take.Held) take(phone, State.ONLINE, LONG)).flapped())
+        assertThat(((LeaseStore.TakeResult.Held) take(phone, State.ONLINE, LONG)).flapped())
                 .isTrue();
     }
 
@@ -270,10 +270,10 @@ class LeasesContractTest extends LiveContract {
         assertThat(store.keyspace().keysOf(USER).join()).isEqualTo(6);
         store.keyspace().erase(USER).join();
 
-        assertThat(take(laptop, State.ONLINE, LONG)).isEqualTo(new Leases.Take.Fenced());
+        assertThat(take(laptop, State.ONLINE, LONG)).isEqualTo(new LeaseStore.TakeResult.Fenced());
         store.leases().note(phone, HEARD).join();
         release(phone);
-        store.positions().restore(USER, new Rules(on, 1)).join();
+        store.positions().restore(USER, new VersionedRules(on, 1)).join();
         assertThatThrownBy(store.positions().share(USER, on)::join).hasMessageContaining("erased");
         assertThat(store.leases().markSaved(USER, 1).join()).isFalse();
         assertThat(store.keyspace().keysOf(USER).join()).isZero();
@@ -282,7 +282,7 @@ class LeasesContractTest extends LiveContract {
         assertThat(hold(laptop, State.ONLINE, LONG).changed()).isTrue();
     }
 
-    private Settled release(Leases.Claim claim) {
+    private SettleResult release(LeaseStore.Claim claim) {
         return store.leases()
                 .release(claim, HEARD.plusSeconds(5), Cause.CLOSED, true)
                 .join();

@@ -10,9 +10,9 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
-import dev.muster.core.presence.Inspection;
-import dev.muster.core.presence.Leases;
-import dev.muster.core.presence.Settled;
+import dev.muster.core.presence.AccountSnapshot;
+import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.SettleResult;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Set;
@@ -47,26 +47,28 @@ abstract class LiveContract {
     }
 
     /** Connection ids are microseconds, and so have the 16 digits that Lua rounds. */
-    static Leases.Claim claim(DeviceId device, NodeId node, int connection) {
-        return new Leases.Claim(USER, device, new Route(node, 1_900_000_000_000_000L + connection));
+    static LeaseStore.Claim claim(DeviceId device, NodeId node, int connection) {
+        return new LeaseStore.Claim(USER, device, new Route(node, 1_900_000_000_000_000L + connection));
     }
 
-    Leases.Take take(Leases.Claim claim, State state, Duration time) {
+    LeaseStore.TakeResult take(LeaseStore.Claim claim, State state, Duration time) {
         return store.leases()
                 .take(claim, state, time, HEARD, Cause.CONNECTED, 2)
                 .join();
     }
 
-    Settled hold(Leases.Claim claim, State state, Duration time) {
-        return ((Leases.Take.Held) take(claim, state, time)).settled();
+    SettleResult hold(LeaseStore.Claim claim, State state, Duration time) {
+        return ((LeaseStore.TakeResult.Held) take(claim, state, time)).settled();
     }
 
-    Inspection inspect() {
+    AccountSnapshot inspect() {
         return store.leases().inspect(USER, Set.of(PHONE, LAPTOP)).join();
     }
 
     void awaitNoLease(DeviceId device) {
-        await().until(() ->
-                inspect().device(device).filter(Inspection.Device::hasLease).isEmpty());
+        await().until(() -> inspect()
+                .device(device)
+                .filter(AccountSnapshot.Device::hasLease)
+                .isEmpty());
     }
 }

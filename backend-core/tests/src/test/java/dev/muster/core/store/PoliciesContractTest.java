@@ -12,7 +12,8 @@ class PoliciesContractTest extends LiveContract {
     @Test
     void onlyTheFirstOfferOfAHigherVersionIsTaken() {
         Policies first = new Policies(
-                9, Map.of("gcpv9", new Policies.Entry(new CellPolicy(CellMode.DIRECT, LONG), CellMode.CELL, HEARD)));
+                9,
+                Map.of("gcpv9", new Policies.CellState(new CellPolicy(CellMode.DIRECT, LONG), CellMode.CELL, HEARD)));
         Policies later = new Policies(10, Map.of());
 
         assertThat(store.policies().read().join()).isEqualTo(Policies.NONE);

@@ -9,11 +9,11 @@ import dev.muster.core.model.Position;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Fix;
-import dev.muster.core.nearby.Positions;
-import dev.muster.core.nearby.Positions.Put;
+import dev.muster.core.nearby.PositionStore;
+import dev.muster.core.nearby.PositionStore.PutResult;
 import dev.muster.core.nearby.Precision;
-import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.Sharing;
+import dev.muster.core.nearby.VersionedRules;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
@@ -33,11 +33,11 @@ class PositionsContractTest extends LiveContract {
 
     @Test
     void fixNeedsRulesThenSharingThenALease() {
-        assertThat(put(HERE, HEARD)).isEqualTo(Put.Refused.NO_RULES);
+        assertThat(put(HERE, HEARD)).isEqualTo(PutResult.Refused.NO_RULES);
         share(off);
-        assertThat(put(HERE, HEARD)).isEqualTo(Put.Refused.NOT_SHARING);
+        assertThat(put(HERE, HEARD)).isEqualTo(PutResult.Refused.NOT_SHARING);
         share(on);
-        assertThat(put(HERE, HEARD)).isEqualTo(Put.Refused.OFFLINE);
+        assertThat(put(HERE, HEARD)).isEqualTo(PutResult.Refused.OFFLINE);
         assertThat(read().fix()).isNull();
     }
 
@@ -45,39 +45,42 @@ class PositionsContractTest extends LiveContract {
     void fixKeepsEveryDigitAndNamesThePositionThatItReplaces() {
         long rules = locate();
         long first = read().version();
-        Positions.Moved moved = ((Put.Stored) put(THERE, HEARD.plusSeconds(1))).moved();
+        PositionStore.Moved moved = ((PutResult.Stored) put(THERE, HEARD.plusSeconds(1))).moved();
         assertThat(moved.before()).isEqualTo(HERE);
         assertThat(moved.version()).isGreaterThan(first);
         assertThat(moved.holders()).containsExactly(NODE);
         assertThat(read().fix())
                 .extracting(Fix::position, Fix::version, Fix::rulesVersion)
                 .containsExactly(THERE, moved.version(), rules);
-        assertThat(read().rules()).isEqualTo(new Rules(on, rules));
+        assertThat(read().rules()).isEqualTo(new VersionedRules(on, rules));
     }
 
     @Test
     void storedFixSaysWhetherTheRulesAskForHistory() {
         long version = locate();
-        assertThat(((Put.Stored) put(HERE, HEARD)).history()).isTrue();
+        assertThat(((PutResult.Stored) put(HERE, HEARD)).history()).isTrue();
         store.positions()
-                .restore(USER, new Rules(new Sharing(true, Precision.EXACT, Map.of(), on.until(), false), version + 1))
+                .restore(
+                        USER,
+                        new VersionedRules(
+                                new Sharing(true, Precision.EXACT, Map.of(), on.until(), false), version + 1))
                 .join();
-        assertThat(((Put.Stored) put(HERE, HEARD)).history()).isFalse();
+        assertThat(((PutResult.Stored) put(HERE, HEARD)).history()).isFalse();
     }
 
     @Test
     void olderFixNeverReplacesANewer() {
         locate();
-        assertThat(put(THERE, HEARD.minusMillis(1))).isEqualTo(Put.Refused.OLDER);
+        assertThat(put(THERE, HEARD.minusMillis(1))).isEqualTo(PutResult.Refused.OLDER);
         assertThat(read().fix().position()).isEqualTo(HERE);
     }
 
     @Test
     void newRulesCarryTheFixAndSwitchingOffDeletesIt() {
         locate();
-        Positions.Moved kept = share(on);
+        PositionStore.Moved kept = share(on);
         assertThat(kept.after().rulesVersion()).isEqualTo(kept.version());
-        Positions.Moved stopped = share(off);
+        PositionStore.Moved stopped = share(off);
         assertThat(stopped.before()).isEqualTo(HERE);
         assertThat(stopped.after()).isNull();
         assertThat(read().fix()).isNull();
@@ -89,7 +92,7 @@ class PositionsContractTest extends LiveContract {
         share(new Sharing(
                 true, Precision.EXACT, Map.of(), Instant.now().plusMillis(100).truncatedTo(ChronoUnit.MILLIS), false));
         await().until(() -> read().fix() == null);
-        assertThat(put(HERE, HEARD)).isEqualTo(Put.Refused.NOT_SHARING);
+        assertThat(put(HERE, HEARD)).isEqualTo(PutResult.Refused.NOT_SHARING);
     }
 
     @Test
@@ -104,48 +107,50 @@ class PositionsContractTest extends LiveContract {
 
     @Test
     void restoredRulesNeverReplaceNewerOnes() {
-        store.positions().restore(USER, new Rules(on, 7)).join();
-        assertThat(read().rules()).isEqualTo(new Rules(on, 7));
+        store.positions().restore(USER, new VersionedRules(on, 7)).join();
+        assertThat(read().rules()).isEqualTo(new VersionedRules(on, 7));
         share(off);
-        store.positions().restore(USER, new Rules(on, 7)).join();
+        store.positions().restore(USER, new VersionedRules(on, 7)).join();
         assertThat(read().rules().sharing()).isEqualTo(off);
     }
 
     @Test
     void restoredRulesReplaceOlderOnesAndTakeThePositionAway() {
         long version = locate();
-        assertThat(store.positions().restore(USER, new Rules(on, version)).join())
+        assertThat(store.positions()
+                        .restore(USER, new VersionedRules(on, version))
+                        .join())
                 .isEmpty();
         assertThat(read().fix()).isNotNull();
 
-        Positions.Moved moved = store.positions()
-                .restore(USER, new Rules(off, version + 1))
+        PositionStore.Moved moved = store.positions()
+                .restore(USER, new VersionedRules(off, version + 1))
                 .join()
                 .orElseThrow();
         assertThat(moved.before()).isEqualTo(HERE);
         assertThat(moved.version()).isGreaterThan(version + 1);
         assertThat(read())
-                .extracting(Positions.Reading::rules, Positions.Reading::fix)
-                .containsExactly(new Rules(off, version + 1), null);
+                .extracting(PositionStore.StoredPosition::rules, PositionStore.StoredPosition::fix)
+                .containsExactly(new VersionedRules(off, version + 1), null);
     }
 
     /** Answers with the version of the rules. */
     private long locate() {
         hold(claim(PHONE, NODE, 1), State.AWAY, LONG);
         long version = share(on).version();
-        assertThat(put(HERE, HEARD)).isInstanceOf(Put.Stored.class);
+        assertThat(put(HERE, HEARD)).isInstanceOf(PutResult.Stored.class);
         return version;
     }
 
-    private Positions.Moved share(Sharing sharing) {
+    private PositionStore.Moved share(Sharing sharing) {
         return store.positions().share(USER, sharing).join();
     }
 
-    private Put put(Position position, Instant at) {
+    private PutResult put(Position position, Instant at) {
         return store.positions().put(USER, position, at, LONG).join();
     }
 
-    private Positions.Reading read() {
+    private PositionStore.StoredPosition read() {
         return store.positions().read(USER).join();
     }
 }

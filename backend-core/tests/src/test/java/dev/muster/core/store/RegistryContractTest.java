@@ -4,10 +4,10 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.fleet.Marker;
+import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Registry;
-import dev.muster.core.fleet.Roll;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.store.memory.MemoryStore;
@@ -19,7 +19,7 @@ class RegistryContractTest extends LiveContract {
     void beatListsTheNodeWithItsReport() {
         assertThat(beat(NODE, LONG).wasListed()).isFalse();
         assertThat(beat(NODE, LONG).wasListed()).isTrue();
-        assertThat(beat(OTHER_NODE, LONG).roll().living()).containsExactly(NODE, OTHER_NODE);
+        assertThat(beat(OTHER_NODE, LONG).memberList().living()).containsExactly(NODE, OTHER_NODE);
         assertThat(store.registry().reports().join())
                 .containsEntry(NODE, "report of one")
                 .hasSize(2);
@@ -28,9 +28,9 @@ class RegistryContractTest extends LiveContract {
     @Test
     void datacentersInUseAreThoseOfTheLivingNodes() {
         beat(NODE, LONG);
-        assertThat(beat(OTHER_NODE, LONG).roll().datacentersInUse()).hasSize(2);
+        assertThat(beat(OTHER_NODE, LONG).memberList().datacentersInUse()).hasSize(2);
         store.registry().leave(OTHER_NODE).join();
-        assertThat(roll().datacentersInUse()).containsExactly("eu west+one");
+        assertThat(memberList().datacentersInUse()).containsExactly("eu west+one");
     }
 
     @Test
@@ -38,30 +38,31 @@ class RegistryContractTest extends LiveContract {
         beat(NODE, BRIEF);
         beat(OTHER_NODE, LONG);
         store.registry().leave(OTHER_NODE).join();
-        await().until(() -> roll().living().isEmpty());
-        assertThat(roll().members())
+        await().until(() -> memberList().living().isEmpty());
+        assertThat(memberList().members())
                 .extracting(Member::id, Member::left)
                 .containsExactlyInAnyOrder(tuple(NODE, false), tuple(OTHER_NODE, true));
     }
 
     @Test
     void nodeThatHasBeatenSinceItWasReadIsNotForgotten() {
-        Member asRead = beat(NODE, LONG).roll().member(NODE).orElseThrow();
-        Member latest = beat(NODE, LONG.plusSeconds(1)).roll().member(NODE).orElseThrow();
+        Member asRead = beat(NODE, LONG).memberList().member(NODE).orElseThrow();
+        Member latest =
+                beat(NODE, LONG.plusSeconds(1)).memberList().member(NODE).orElseThrow();
         assertThat(store.registry().forget(asRead).join()).isFalse();
         assertThat(store.registry().forget(latest).join()).isTrue();
-        assertThat(roll().members()).isEmpty();
+        assertThat(memberList().members()).isEmpty();
         assertThat(store.registry().reports().join()).isEmpty();
     }
 
     @Test
     void wishToDrainIsInEveryLaterBeatOfThatNodeAlone() {
         beat(NODE, LONG);
-        store.registry().wishDrain(NODE).join();
-        store.registry().wishDrain(OTHER_NODE).join();
-        assertThat(beat(NODE, LONG).drainWanted()).isTrue();
-        assertThat(beat(NODE, LONG).drainWanted()).isTrue();
-        assertThat(beat(OTHER_NODE, LONG).drainWanted()).isFalse();
+        store.registry().requestDrain(NODE).join();
+        store.registry().requestDrain(OTHER_NODE).join();
+        assertThat(beat(NODE, LONG).drainRequested()).isTrue();
+        assertThat(beat(NODE, LONG).drainRequested()).isTrue();
+        assertThat(beat(OTHER_NODE, LONG).drainRequested()).isFalse();
     }
 
     @Test
@@ -83,7 +84,7 @@ class RegistryContractTest extends LiveContract {
 
     @Test
     void markerNoticesAnEmptiedStoreOnce() {
-        Marker marker = store.marker(NODE);
+        LossMarker marker = store.marker(NODE);
         assertThat(marker.intact().join()).isTrue();
         assertThat(marker.intact().join()).isTrue();
         if (store instanceof MemoryStore memory) {
@@ -101,7 +102,7 @@ class RegistryContractTest extends LiveContract {
                 .join();
     }
 
-    private Roll roll() {
-        return store.registry().roll().join();
+    private MemberList memberList() {
+        return store.registry().memberList().join();
     }
 }

@@ -14,9 +14,9 @@ import dev.muster.core.model.Position;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Settings;
-import dev.muster.core.riders.Nearest;
+import dev.muster.core.riders.IndexedPosition;
+import dev.muster.core.riders.NearestSearch;
 import dev.muster.core.riders.Ping;
-import dev.muster.core.riders.Point;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.riders.RiderSettings;
 import java.time.Instant;
@@ -43,9 +43,9 @@ class RiderLaneContractTest extends LiveContract {
 
     @Test
     void pingIsStoredOnlyOverTheOneThatWasRead() {
-        assertThat(lane().put(first, null, 9).join()).isEqualTo(RiderLane.Put.STORED);
-        assertThat(lane().put(first, null, 9).join()).isEqualTo(RiderLane.Put.OVERTAKEN);
-        assertThat(lane().put(second, now.minusMillis(1), 9).join()).isEqualTo(RiderLane.Put.OVERTAKEN);
+        assertThat(lane().put(first, null, 9).join()).isEqualTo(RiderLane.PingWrite.STORED);
+        assertThat(lane().put(first, null, 9).join()).isEqualTo(RiderLane.PingWrite.OVERTAKEN);
+        assertThat(lane().put(second, now.minusMillis(1), 9).join()).isEqualTo(RiderLane.PingWrite.OVERTAKEN);
 
         assertThat(lane().read(USER).join()).contains(first);
         assertThat(lane().unsaved(9).join()).map(RiderLane.Queued::ping).containsExactly(first);
@@ -55,7 +55,7 @@ class RiderLaneContractTest extends LiveContract {
     @Test
     void queueKeepsAnEntryUntilItIsSavedAndRefusesWhenFull() {
         lane().put(first, null, 1).join();
-        assertThat(lane().put(second, now, 1).join()).isEqualTo(RiderLane.Put.QUEUE_FULL);
+        assertThat(lane().put(second, now, 1).join()).isEqualTo(RiderLane.PingWrite.QUEUE_FULL);
         List<RiderLane.Queued> taken = lane().unsaved(9).join();
         lane().put(second, now, 2).join();
         assertThat(lane().tidy(now.plus(ofDays(2))).join().unsaved()).isEqualTo(2);
@@ -106,7 +106,7 @@ class RiderLaneContractTest extends LiveContract {
 
     @Test
     void searchOfLanesThatAreNotRestoredIsAnErrorRatherThanNobody() {
-        assertThatThrownBy(() -> Futures.join(Nearest.find(store.lanes(), HERE, 10, 5_000, now)))
+        assertThatThrownBy(() -> Futures.join(NearestSearch.find(store.lanes(), HERE, 10, 5_000, now)))
                 .isInstanceOf(Unavailable.class);
     }
 
@@ -125,7 +125,7 @@ class RiderLaneContractTest extends LiveContract {
                 Math.IEEEremainder(longitude + random.nextDouble(-1, 1) * (latitude == 90 ? 180 : degrees), 360));
         List<Ping> pings = IntStream.range(0, riders)
                 .mapToObj(i -> switch (i % 5) {
-                    case 0 -> Ping.offline(new UserId("r" + i), now, Point.at(somewhere.get()));
+                    case 0 -> Ping.offline(new UserId("r" + i), now, IndexedPosition.at(somewhere.get()));
                     case 1 -> Ping.online(new UserId("r" + i), now.minus(ofMinutes(17)), somewhere.get(), SETTINGS);
                     default -> Ping.online(new UserId("r" + i), now, somewhere.get(), SETTINGS);
                 })
@@ -141,10 +141,10 @@ class RiderLaneContractTest extends LiveContract {
             ToDoubleFunction<Ping> meters =
                     ping -> Distance.meters(from, ping.location().position());
 
-            assertThat(Nearest.find(store.lanes(), from, limit, radius, now)
+            assertThat(NearestSearch.find(store.lanes(), from, limit, radius, now)
                             .join()
                             .riders())
-                    .map(Nearest.Found::rider)
+                    .map(NearestSearch.Found::rider)
                     .isEqualTo(pings.stream()
                             .filter(ping ->
                                     ping.online() && ping.at().equals(now) && meters.applyAsDouble(ping) <= radius)

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Settings;
+import dev.muster.core.riders.ActivePeriod;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderStore;
-import dev.muster.core.riders.Stint;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
@@ -30,9 +30,9 @@ class RiderStoreContractTest extends DurableContract {
         store.riders().save(List.of(second, first)).join();
 
         assertThat(store.riders().latest(user).join()).contains(second);
-        assertThat(stints(second.at().plusMillis(1), 9)).containsExactly(first.stint(), second.stint());
+        assertThat(stints(second.at().plusMillis(1), 9)).containsExactly(first.period(), second.period());
         assertThat(stints(second.at(), 9))
-                .containsExactly(first.stint())
+                .containsExactly(first.period())
                 .isEqualTo(stints(second.at().plusMillis(1), 1));
     }
 
@@ -69,13 +69,13 @@ class RiderStoreContractTest extends DurableContract {
         store.riders().dropPings(user, AT).join();
 
         assertThat(store.riders().totals(user).join()).isEqualTo(later);
-        assertThat(stints(AT.plusSeconds(99), 9)).containsExactly(second.stint());
-        assertThat(store.riders().place().count().apply(user).join()).isEqualTo(4);
-        store.riders().place().erase().apply(user).join();
-        assertThat(store.riders().place().count().apply(user).join()).isZero();
+        assertThat(stints(AT.plusSeconds(99), 9)).containsExactly(second.period());
+        assertThat(store.riders().userData().count().apply(user).join()).isEqualTo(4);
+        store.riders().userData().erase().apply(user).join();
+        assertThat(store.riders().userData().count().apply(user).join()).isZero();
     }
 
-    private List<Stint> stints(Instant before, int most) {
-        return store.riders().stints(user, AT, before, most).join();
+    private List<ActivePeriod> stints(Instant before, int most) {
+        return store.riders().periods(user, AT, before, most).join();
     }
 }

@@ -2,7 +2,7 @@ package dev.muster.core.store;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.fleet.Rosters;
+import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.UserId;
@@ -17,12 +17,13 @@ import org.junit.jupiter.api.Test;
 class RostersContractTest extends LiveContract {
     @Test
     void pagesAddUpToTheNodesOwnConnections() {
-        Rosters rosters = store.rosters();
-        List<Rosters.Entry> entries = IntStream.range(0, 300)
-                .mapToObj(i -> new Rosters.Entry(USER, PHONE, i))
+        RosterStore rosters = store.rosters();
+        List<RosterStore.ConnectedDevice> entries = IntStream.range(0, 300)
+                .mapToObj(i -> new RosterStore.ConnectedDevice(USER, PHONE, i))
                 .toList();
         Futures.each(entries, entry -> rosters.add(NODE, entry)).join();
-        rosters.add(OTHER_NODE, new Rosters.Entry(USER, LAPTOP, 1)).join();
+        rosters.add(OTHER_NODE, new RosterStore.ConnectedDevice(USER, LAPTOP, 1))
+                .join();
         rosters.remove(NODE, entries.get(0)).join();
         assertThat(all(cursor -> rosters.connections(NODE, cursor, 40).join()))
                 .isEqualTo(Set.copyOf(entries.subList(1, 300)));
@@ -30,7 +31,7 @@ class RostersContractTest extends LiveContract {
 
     @Test
     void watchesAreASet() {
-        Rosters rosters = store.rosters();
+        RosterStore rosters = store.rosters();
         Stream.of(USER, USER, new UserId("0"), new UserId("gone"))
                 .forEach(user -> rosters.addWatch(NODE, user).join());
         rosters.removeWatch(NODE, new UserId("gone")).join();

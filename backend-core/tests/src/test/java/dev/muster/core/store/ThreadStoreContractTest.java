@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.threads.Appended;
-import dev.muster.core.threads.Charter;
+import dev.muster.core.threads.AppendResult;
 import dev.muster.core.threads.Draft;
-import dev.muster.core.threads.Head;
 import dev.muster.core.threads.Message;
 import dev.muster.core.threads.ThreadErasure;
+import dev.muster.core.threads.ThreadHead;
+import dev.muster.core.threads.ThreadInfo;
 import dev.muster.core.threads.ThreadStore;
 import java.time.Instant;
 import java.util.List;
@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 
 class ThreadStoreContractTest extends DurableContract {
     private static final Instant AT = Instant.parse("2020-02-02T12:00:00.123456Z");
-    private static final Charter.Seat SEAT = new Charter.Seat(AT, 0, false);
+    private static final ThreadInfo.ThreadMember SEAT = new ThreadInfo.ThreadMember(AT, 0, false);
 
     private final ThreadId thread = new ThreadId(UUID.randomUUID().toString());
 
@@ -32,8 +32,8 @@ class ThreadStoreContractTest extends DurableContract {
                         .map(version -> threads().replace(charter(version)).join()))
                 .containsExactly(false, true, false, false, true);
 
-        assertThat(threads().charter(thread).join()).contains(charter(2));
-        assertThat(threads().head(thread).join()).contains(new Head(0, AT, 2, 1));
+        assertThat(threads().info(thread).join()).contains(charter(2));
+        assertThat(threads().head(thread).join()).contains(new ThreadHead(0, AT, 2, 1));
         assertThat(threads().append(thread, 1, List.of(draft("stale")), AT).join())
                 .isEmpty();
     }
@@ -44,7 +44,7 @@ class ThreadStoreContractTest extends DurableContract {
         threads().replace(charter(1)).join();
         append(draft("a"));
 
-        Appended second = append(draft("b"), draft("a"), new Draft("c", user, awkward), draft("b"));
+        AppendResult second = append(draft("b"), draft("a"), new Draft("c", user, awkward), draft("b"));
 
         assertThat(second.seqs()).containsExactly(2L, 1L, 3L, 2L);
         assertThat(second.fresh())
@@ -52,7 +52,7 @@ class ThreadStoreContractTest extends DurableContract {
                 .map(Message::text)
                 .containsExactly("b", awkward);
         assertThat(append(draft("a")).fresh()).isEmpty();
-        assertThat(threads().head(thread).join()).contains(new Head(3, AT.plusSeconds(1), 1, 1));
+        assertThat(threads().head(thread).join()).contains(new ThreadHead(3, AT.plusSeconds(1), 1, 1));
     }
 
     @Test
@@ -79,14 +79,14 @@ class ThreadStoreContractTest extends DurableContract {
                 .forEach(seq -> threads().markRead(user, thread, SEAT, seq).join());
         assertThat(threads().threadsOf(user, ThreadStore.ALL).join()).isEqualTo(Map.of(thread, 2L));
 
-        new ThreadErasure(threads()).place().erase().apply(user).join();
+        new ThreadErasure(threads()).userData().erase().apply(user).join();
 
         assertThat(threads().messages(thread, 1, 2).join())
                 .containsExactly(
                         new Message(thread, 1, null, "", AT.plusSeconds(1)),
                         new Message(thread, 2, other, "b", AT.plusSeconds(1)));
-        assertThat(threads().charter(thread).join())
-                .contains(new Charter(thread, 2, false, "v1", null, null, AT, Map.of()));
+        assertThat(threads().info(thread).join())
+                .contains(new ThreadInfo(thread, 2, false, "v1", null, null, AT, Map.of()));
         assertThat(threads().threadsOf(user, ThreadStore.ALL).join()).isEmpty();
     }
 
@@ -110,7 +110,7 @@ class ThreadStoreContractTest extends DurableContract {
         Stream.of(thread, kept)
                 .forEach(each -> threads().markRead(user, each, SEAT, 3).join());
         threads()
-                .replace(new Charter(thread, 2, false, null, null, null, AT, Map.of()))
+                .replace(new ThreadInfo(thread, 2, false, null, null, null, AT, Map.of()))
                 .join();
         threads().markLeft(user, thread, SEAT.joinedAt(), 3).join();
 
@@ -123,7 +123,7 @@ class ThreadStoreContractTest extends DurableContract {
                 .isEqualTo(Map.of(kept, 3L));
 
         threads()
-                .markRead(user, thread, new Charter.Seat(AT.plusSeconds(1), 3, false), 3)
+                .markRead(user, thread, new ThreadInfo.ThreadMember(AT.plusSeconds(1), 3, false), 3)
                 .join();
         threads().markLeft(user, thread, SEAT.joinedAt(), 3).join();
         threads().replace(charter(3)).join();
@@ -135,15 +135,15 @@ class ThreadStoreContractTest extends DurableContract {
         return store.threads();
     }
 
-    private Charter charter(int version) {
-        return new Charter(thread, version, false, "v" + version, null, user, AT, Map.of(user, SEAT));
+    private ThreadInfo charter(int version) {
+        return new ThreadInfo(thread, version, false, "v" + version, null, user, AT, Map.of(user, SEAT));
     }
 
     private Draft draft(String key) {
         return new Draft(key, user, key);
     }
 
-    private Appended append(Draft... drafts) {
+    private AppendResult append(Draft... drafts) {
         return threads()
                 .append(thread, 1, List.of(drafts), AT.plusSeconds(1))
                 .join()

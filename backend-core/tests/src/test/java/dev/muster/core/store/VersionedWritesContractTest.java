@@ -6,8 +6,8 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.nearby.Precision;
-import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.Sharing;
+import dev.muster.core.nearby.VersionedRules;
 import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.LastSeenStore.LastSeen;
 import java.time.Instant;
@@ -35,12 +35,12 @@ class VersionedWritesContractTest extends DurableContract {
 
     @Test
     void rulesAreWrittenOnlyOverALowerVersion() {
-        Rules later =
-                new Rules(Sharing.of(true, Precision.EXACT, Map.of(user, Precision.NONE), NOON, true), VERSION + 1);
+        VersionedRules later = new VersionedRules(
+                Sharing.of(true, Precision.EXACT, Map.of(user, Precision.NONE), NOON, true), VERSION + 1);
         assertThat(store.rules().load(user).join()).isEmpty();
         store.rules().save(user, later).join();
         store.rules()
-                .save(user, new Rules(new Sharing(false, Precision.COARSE, Map.of(), NOON, false), VERSION))
+                .save(user, new VersionedRules(new Sharing(false, Precision.COARSE, Map.of(), NOON, false), VERSION))
                 .join();
         assertThat(store.rules().load(user).join()).contains(later);
     }

@@ -3,7 +3,7 @@ package dev.muster.core.telemetry;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.local.Child;
+import dev.muster.core.local.ChildProcess;
 import dev.muster.core.testing.Checkout;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -39,8 +39,8 @@ class AlertRulesTest {
     @Test
     @Tag("heavy")
     void promtoolAcceptsThem(@TempDir Path folder) {
-        try (Child promtool =
-                Child.start(List.of("promtool", "check", "rules", RULES.toString()), Map.of(), folder.resolve("log"))) {
+        try (ChildProcess promtool = ChildProcess.start(
+                List.of("promtool", "check", "rules", RULES.toString()), Map.of(), folder.resolve("log"))) {
             await().until(() -> !promtool.isAlive());
             assertThat(promtool.stop()).as(promtool.output()).isZero();
         }

@@ -3,7 +3,7 @@ package dev.muster.core.testing;
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.MissingNode;
 import dev.muster.core.model.Position;
-import dev.muster.core.sim.Line;
+import dev.muster.core.sim.ClientSocket;
 import dev.muster.core.text.Json;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -13,17 +13,17 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A device that remembers every frame, and adds up its pushes as an app would. Safe to use from any thread. */
-public final class Client implements Line.Listener {
+public final class Client implements ClientSocket.Listener {
     private final List<JsonNode> frames = new ArrayList<>();
     private final Map<String, List<JsonNode>> presence = new TreeMap<>();
     private final Map<String, JsonNode> nearby = new TreeMap<>();
     private final Map<String, List<Long>> pushNanos = new HashMap<>();
-    private final Line line;
+    private final ClientSocket socket;
     private int closeCode;
     private String closeReason = "";
 
-    public Client(Line.Dialer dialer) {
-        line = dialer.dial(this);
+    public Client(ClientSocket.Dialer dialer) {
+        socket = dialer.dial(this);
     }
 
     /** JSON written with apostrophes for quotes, with each further argument put in as a JSON value. */
@@ -37,7 +37,7 @@ public final class Client implements Line.Listener {
     }
 
     public Client send(String template, Object... values) {
-        line.send(json(template, values));
+        socket.send(json(template, values));
         return this;
     }
 
@@ -78,8 +78,8 @@ public final class Client implements Line.Listener {
                 .toList();
     }
 
-    public Line line() {
-        return line;
+    public ClientSocket socket() {
+        return socket;
     }
 
     public synchronized List<JsonNode> frames(String type) {

@@ -7,9 +7,9 @@ import com.datastax.oss.driver.api.core.CqlSessionBuilder;
 import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
 import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import dev.muster.core.cli.Muster;
-import dev.muster.core.local.Child;
+import dev.muster.core.local.ChildProcess;
 import dev.muster.core.local.Ports;
-import dev.muster.core.local.Scratch;
+import dev.muster.core.local.TempFolder;
 import dev.muster.core.store.cassandra.CassandraOptions;
 import dev.muster.core.text.Resources;
 import java.io.IOException;
@@ -56,13 +56,13 @@ public final class LocalCassandra implements AutoCloseable {
             """;
     private static LocalCassandra shared;
 
-    private final Scratch folder = Scratch.create("cassandra");
+    private final TempFolder folder = TempFolder.create("cassandra");
     private final int port = Ports.free();
     private final List<String> command;
-    private Child process;
+    private ChildProcess process;
 
     public LocalCassandra(String moreYaml, String... moreOptions) {
-        Needs.cassandra();
+        Prerequisites.cassandra();
         try {
             Path yaml = Files.writeString(
                     folder.path().resolve("cassandra.yaml"), YAML.formatted(Ports.free(), port) + moreYaml);
@@ -84,7 +84,7 @@ public final class LocalCassandra implements AutoCloseable {
                     "-Dcassandra.ring_delay_ms=0"));
             OPENED.forEach(name -> options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
             options.addAll(List.of(moreOptions));
-            command = Child.java(options, "org.apache.cassandra.service.CassandraDaemon", List.of());
+            command = ChildProcess.java(options, "org.apache.cassandra.service.CassandraDaemon", List.of());
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
@@ -93,7 +93,7 @@ public final class LocalCassandra implements AutoCloseable {
 
     /** Starts it, with the data that it had if it has been stopped. */
     public void start() {
-        process = Child.start(command, Map.of(), folder.path().resolve("log"));
+        process = ChildProcess.start(command, Map.of(), folder.path().resolve("log"));
         process.awaitOutput("Startup complete", ofMinutes(2));
     }
 
@@ -102,7 +102,7 @@ public final class LocalCassandra implements AutoCloseable {
     }
 
     public static synchronized LocalCassandra shared() {
-        Needs.cassandra();
+        Prerequisites.cassandra();
         if (shared == null) {
             shared = AtExit.close(new LocalCassandra(""));
         }
@@ -121,12 +121,12 @@ public final class LocalCassandra implements AutoCloseable {
         return "127.0.0.1:" + port;
     }
 
-    public Child process() {
+    public ChildProcess process() {
         return process;
     }
 
     /** An administrator's, which ends with the site. */
-    public CqlSession session(Site owner) {
+    public CqlSession session(TestDeployment owner) {
         return owner.own(sessionBuilder().build());
     }
 

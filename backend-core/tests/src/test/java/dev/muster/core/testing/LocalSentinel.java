@@ -2,7 +2,7 @@ package dev.muster.core.testing;
 
 import static java.time.Duration.ofMinutes;
 
-import dev.muster.core.local.Child;
+import dev.muster.core.local.ChildProcess;
 import dev.muster.core.local.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,11 +11,11 @@ import java.util.List;
 import java.util.Map;
 
 /** A real sentinel, which watches a primary called {@code main}. */
-public record LocalSentinel(int port, Child process) {
+public record LocalSentinel(int port, ChildProcess process) {
     /** {@code epoch} is that of the last failover that it knows of. */
-    public static LocalSentinel start(Site site, int primary, int epoch) throws IOException {
+    public static LocalSentinel start(TestDeployment deployment, int primary, int epoch) throws IOException {
         int port = Ports.free();
-        Path file = Files.writeString(site.folder().resolve(port + ".conf"), """
+        Path file = Files.writeString(deployment.folder().resolve(port + ".conf"), """
                 bind 127.0.0.1
                 port %d
                 sentinel monitor main 127.0.0.1 %d 2
@@ -23,10 +23,10 @@ public record LocalSentinel(int port, Child process) {
                 sentinel down-after-milliseconds main 1000
                 sentinel failover-timeout main 3000
                 """.formatted(port, primary, epoch));
-        Child process = site.own(Child.start(
+        ChildProcess process = deployment.own(ChildProcess.start(
                 List.of("redis-server", file.toString(), "--sentinel"),
                 Map.of(),
-                site.folder().resolve(port + ".log")));
+                deployment.folder().resolve(port + ".log")));
         process.awaitOutput("\\+monitor", ofMinutes(1));
         return new LocalSentinel(port, process);
     }

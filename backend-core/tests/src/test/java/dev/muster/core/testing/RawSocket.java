@@ -52,8 +52,8 @@ public final class RawSocket implements AutoCloseable {
     }
 
     public static RawSocket welcomed(URI address, String user) throws IOException {
-        RawSocket raw =
-                upgraded(address).text(Client.json("{'type':'hello','token':%s,'device':'raw'}", Site.token(user)));
+        RawSocket raw = upgraded(address)
+                .text(Client.json("{'type':'hello','token':%s,'device':'raw'}", TestDeployment.token(user)));
         assertThat(raw.read(TEXT)).asString(UTF_8).contains("welcome");
         return raw;
     }

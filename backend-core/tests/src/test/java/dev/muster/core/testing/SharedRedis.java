@@ -14,7 +14,7 @@ public enum SharedRedis {
 
     /** With no keys in it. */
     public LocalRedis emptied() {
-        Needs.redis();
+        Prerequisites.redis();
         LocalRedis redis = RUNNING.computeIfAbsent(
                 this,
                 kind -> AtExit.close(

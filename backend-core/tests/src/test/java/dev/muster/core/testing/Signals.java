@@ -2,7 +2,7 @@ package dev.muster.core.testing;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.muster.core.local.Child;
+import dev.muster.core.local.ChildProcess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 
@@ -10,15 +10,15 @@ import java.io.UncheckedIOException;
 public final class Signals {
     private Signals() {}
 
-    public static void freeze(Child process) {
+    public static void freeze(ChildProcess process) {
         send("STOP", process);
     }
 
-    public static void thaw(Child process) {
+    public static void thaw(ChildProcess process) {
         send("CONT", process);
     }
 
-    private static void send(String signal, Child process) {
+    private static void send(String signal, ChildProcess process) {
         try {
             assertThat(new ProcessBuilder("sh", "-c", "kill -" + signal + " " + process.pid())
                             .start()

@@ -2,7 +2,7 @@ package dev.muster.core.testing;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
-import dev.muster.core.loop.Threads;
+import dev.muster.core.loop.DaemonThreads;
 import dev.muster.core.node.Closer;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -19,7 +19,7 @@ import java.util.function.Predicate;
 /** Forwards a port on loopback to another, as an SSH tunnel does. It can be pointed elsewhere. */
 public final class Tunnel implements AutoCloseable {
     private final ServerSocket server;
-    private final ExecutorService threads = Executors.newCachedThreadPool(Threads.named("proxy"));
+    private final ExecutorService threads = Executors.newCachedThreadPool(DaemonThreads.named("proxy"));
     private final Closer sockets = new Closer();
     private final AtomicInteger accepted = new AtomicInteger();
     private volatile int silentUpTo;

@@ -147,7 +147,7 @@ class BlocksTest {
         world.connect(one.host(), "a", "phone").watch("a");
         Client b = world.connect(one.host(), "b", "phone");
         one.block("a", "b");
-        world.weather.durableStoreDown = true;
+        world.conditions.durableStoreDown = true;
         b.watch("a");
         world.pass(ofSeconds(5));
 

@@ -11,7 +11,7 @@ import dev.muster.core.people.BlockStore;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.cassandra.CassandraStore;
 import dev.muster.core.testing.LocalCassandra;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.TestDeployment;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -33,12 +33,12 @@ class HeavyUserTest {
     private static final Instant AT = Instant.parse("2020-02-02T12:00:00Z");
 
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     @Test
     void tenThousandThreadsAndFourHundredInboxRequestsAtOnceFitInASmallHeap() {
-        Site.Host node = site.launch("one");
-        MusterApi api = new MusterApi(node.api(), () -> Site.token("u"));
+        TestDeployment.Host node = deployment.launch("one");
+        MusterApi api = new MusterApi(node.api(), () -> TestDeployment.token("u"));
         times(10_000, i -> api.directThread("u", "other" + i));
 
         assertThat(Futures.all(Stream.generate(() -> api.inbox("u", null))
@@ -52,14 +52,14 @@ class HeavyUserTest {
     @Test
     void nothingThatAUserDeletesOrUndoesMakesACassandraPartitionUnreadable() {
         LocalCassandra cassandra =
-                site.own(new LocalCassandra("tombstone_failure_threshold: " + MOST_TOMBSTONES + "\n"));
-        DurableStore store = site.own(CassandraStore.create(cassandra.options(LocalCassandra.newKeyspace())));
+                deployment.own(new LocalCassandra("tombstone_failure_threshold: " + MOST_TOMBSTONES + "\n"));
+        DurableStore store = deployment.own(CassandraStore.create(cassandra.options(LocalCassandra.newKeyspace())));
         ThreadStore threads = store.threads();
         InboxIndex index = store.inboxIndex();
         ThreadId thread = new ThreadId("busy");
-        Charter.Seat seat = new Charter.Seat(AT, 0, false);
+        ThreadInfo.ThreadMember member = new ThreadInfo.ThreadMember(AT, 0, false);
         int many = MOST_TOMBSTONES + 400;
-        threads.replace(new Charter(thread, 1, false, null, null, null, AT, Map.of(USER, seat)))
+        threads.replace(new ThreadInfo(thread, 1, false, null, null, null, AT, Map.of(USER, member)))
                 .join();
         for (List<Integer> batch :
                 Futures.batches(IntStream.rangeClosed(0, many).boxed().toList(), 64)) {
@@ -91,7 +91,8 @@ class HeavyUserTest {
                 .containsExactly("");
         assertThat(threads.currentThreadsOf(USER, 1).join()).isEmpty();
         assertThat(store.blocks().blocksOf(USER).join()).isEqualTo(BlockStore.Lists.EMPTY);
-        await().ignoreExceptions().until(() -> index.place().count().apply(USER).join() == 0);
+        await().ignoreExceptions()
+                .until(() -> index.userData().count().apply(USER).join() == 0);
     }
 
     private static void times(int count, IntFunction<CompletableFuture<?>> act) {

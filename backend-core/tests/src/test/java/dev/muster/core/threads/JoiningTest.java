@@ -101,11 +101,11 @@ class JoiningTest {
     @Test
     void threadThatIsListedWithNoSeatDoesNotCount() {
         start("limits.threads", "2");
-        Charter.Seat seat = new Charter.Seat(world.time.now(), 0, false);
+        ThreadInfo.ThreadMember member = new ThreadInfo.ThreadMember(world.time.now(), 0, false);
         for (String thread : List.of(one.open("x", "y", "z"), one.open("p", "q", "r"), "gnevermade")) {
             world.durable
                     .threads()
-                    .markRead(new UserId("a"), new ThreadId(thread), seat, 0)
+                    .markRead(new UserId("a"), new ThreadId(thread), member, 0)
                     .join();
         }
 

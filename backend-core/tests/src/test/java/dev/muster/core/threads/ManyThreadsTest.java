@@ -94,10 +94,10 @@ class ManyThreadsTest {
         world.settle();
         assertThat(Stream.of(large, growing)).map(phone::seqsIn).containsOnly(List.of(1L));
 
-        world.weather.messagesLost = 1;
+        world.conditions.messagesLost = 1;
         one.send("a", direct);
         world.settle();
-        world.weather.messagesLost = 0;
+        world.conditions.messagesLost = 0;
         open(200, 1);
         assertThat(world.durable.inboxIndex().active(new UserId("u")).join()).doesNotContain(new ThreadId(direct));
         assertThat(phone.seqsIn(direct)).isEmpty();
@@ -125,9 +125,9 @@ class ManyThreadsTest {
         Random random = new Random(seed);
         List<String> threads = new ArrayList<>(open(120, 2));
         threads.addAll(open(60, 3));
-        world.weather.answersLost = 0.01;
-        world.weather.commandsRepeated = 0.02;
-        world.weather.commandsLost = 0.01;
+        world.conditions.answersLost = 0.01;
+        world.conditions.commandsRepeated = 0.02;
+        world.conditions.commandsLost = 0.01;
         for (int step = 0; step < 1_500; step++) {
             World.Host host = (random.nextBoolean() ? one : two).host();
             Chat node = new Chat(world, host);
@@ -142,7 +142,7 @@ class ManyThreadsTest {
                     lost -> {});
             world.pass(ofMillis(random.nextInt(8)));
         }
-        world.weather.answersLost = world.weather.commandsRepeated = world.weather.commandsLost = 0;
+        world.conditions.answersLost = world.conditions.commandsRepeated = world.conditions.commandsLost = 0;
         world.pass(ofSeconds(10));
         // A send whose commit was not answered is the sender's to repeat, so first let a reading put those right.
         two.inbox("u", 1_000);
@@ -180,8 +180,8 @@ class ManyThreadsTest {
         return charter(thread).creator().value();
     }
 
-    private Charter charter(String thread) {
-        return world.durable.threads().charter(new ThreadId(thread)).join().orElseThrow();
+    private ThreadInfo charter(String thread) {
+        return world.durable.threads().info(new ThreadId(thread)).join().orElseThrow();
     }
 
     /** The calls that any store applies during an act and just after it. */

@@ -118,9 +118,9 @@ class ThreadsTest {
     void lateCopyOfAMessageIsNotPushedToAMemberWhoHasLeftSince() {
         String thread = open("a", "b", "c");
         Client leaves = world.connect(two, "c", "phone");
-        world.weather.messagesRepeated = 1;
+        world.conditions.messagesRepeated = 1;
         send("a", thread);
-        world.weather.messagesRepeated = 0;
+        world.conditions.messagesRepeated = 0;
         Stream.of("d", "e").forEach(user -> as("a", "PUT" + MEMBER, "", user, thread));
         world.settle();
         as("a", "DELETE" + MEMBER, "", "c", thread);
@@ -156,7 +156,7 @@ class ThreadsTest {
         Client phone = world.connect(two, "b", "phone");
 
         for (double lost : List.of(1.0, 0.0, 1.0)) {
-            world.weather.messagesLost = lost;
+            world.conditions.messagesLost = lost;
             send("a", thread);
             world.settle();
         }

@@ -5,8 +5,8 @@ import static java.time.Duration.ofSeconds;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Cause;
 import dev.muster.core.node.Closer;
-import dev.muster.core.sim.Line;
-import dev.muster.core.text.Spans;
+import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.text.Durations;
 import java.lang.management.ManagementFactory;
 import java.lang.management.MemoryMXBean;
 import java.time.Duration;
@@ -29,15 +29,20 @@ public record DevicesBench(int devices, Duration time, Consumer<String> progress
 
     /** The CPU time and the heap are the whole process's, with the load. {@code lost} counts leases that ran out, and connections that were closed. */
     public record Result(
-            int devices, long maxHeapMegabytes, long bytesEach, double cpuMicros, Metronome.Score score, long lost) {}
+            int devices,
+            long maxHeapMegabytes,
+            long bytesEach,
+            double cpuMicros,
+            FixedRateLoad.Score score,
+            long lost) {}
 
     /** Blocks. */
     public Result run() {
         try (Closer parts = new Closer()) {
-            EmbeddedRig rig = new EmbeddedRig(List.of("bench"), Map.of("limits.connections", "" + devices), parts);
+            EmbeddedFleet rig = new EmbeddedFleet(List.of("bench"), Map.of("limits.connections", "" + devices), parts);
             long empty = heap();
             Answers answers = new Answers();
-            List<Line> lines = new ArrayList<>(devices);
+            List<ClientSocket> lines = new ArrayList<>(devices);
 
             while (lines.size() < devices) {
                 if (lines.size() % (100 * AT_ONCE) == 0) {
@@ -49,17 +54,18 @@ public record DevicesBench(int devices, Duration time, Consumer<String> progress
                                 .toList(),
                         number -> {
                             lines.add(rig.dialers().get(0).dial(answers));
-                            return answers.to(lines.get(number), Stage.hello(rig.mint(), Swarm.user(number)));
+                            return answers.to(
+                                    lines.get(number), BenchNode.hello(rig.signer(), SocketUsers.user(number)));
                         }));
             }
             int perSecond = Math.max(1, (int) (devices / HEARTBEAT.toSeconds()));
             IntFunction<CompletableFuture<?>> beat = turn -> answers.to(lines.get(turn % devices), BEAT);
             // While it filled, the devices lived on their pongs.
             progress.accept("Warming up");
-            Metronome.run(perSecond, HEARTBEAT, beat);
-            progress.accept("Measuring for " + Spans.words(time));
+            FixedRateLoad.run(perSecond, HEARTBEAT, beat);
+            progress.accept("Measuring for " + Durations.words(time));
             Duration cpu = rig.nodesCpu();
-            Metronome.Score score = Metronome.run(perSecond, time, beat);
+            FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, beat);
             double micros = rig.nodesCpu().minus(cpu).toNanos() / 1e3 / Math.max(1, score.done());
             long lost = answers.closed.get() + rig.telemetry().total(Cause.EXPIRED);
             return new Result(
@@ -74,14 +80,14 @@ public record DevicesBench(int devices, Duration time, Consumer<String> progress
     }
 
     /** One listener for all the lines. One loop answers them, in the order that they asked. */
-    private static final class Answers implements Line.Listener {
+    private static final class Answers implements ClientSocket.Listener {
         final Queue<CompletableFuture<Void>> awaited = new ConcurrentLinkedQueue<>();
         final AtomicLong closed = new AtomicLong();
 
-        CompletableFuture<Void> to(Line line, String frame) {
+        CompletableFuture<Void> to(ClientSocket socket, String frame) {
             CompletableFuture<Void> answer = new CompletableFuture<>();
             awaited.add(answer);
-            line.send(frame);
+            socket.send(frame);
             return answer;
         }
 

@@ -9,10 +9,10 @@ import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.sim.Line;
+import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.text.Durations;
 import dev.muster.core.text.Json;
-import dev.muster.core.text.Spans;
-import dev.muster.core.threads.Groups;
+import dev.muster.core.threads.ThreadEditor;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -34,33 +34,39 @@ public record MessagesBench(
     private static final String PADDING = " " + "x".repeat(100);
     private static final Pattern NUMBER = Pattern.compile("\"from\":\"sender-\\d+\",\"text\":\"(\\d+) ");
 
-    public record Result(int perSecond, int threads, Metronome.Score score, long nodeMicros) {}
+    public record Result(int perSecond, int threads, FixedRateLoad.Score score, long nodeMicros) {}
 
-    private record Sender(Line line, ThreadId thread) {}
+    private record Sender(ClientSocket socket, ThreadId thread) {}
 
     /** Blocks. */
     public Result run() {
         try (Closer parts = new Closer()) {
-            Stage stage = Stage.start(
+            BenchNode benchNode = BenchNode.start(
                     cassandra == null ? null : parts.add(LocalRedis.single()),
                     cassandra,
                     Map.of("limits.frame-rate", "100000", "limits.frame-burst", "100000"),
                     parts);
-            Line.Dialer node = parts.add(new LightDialer()).to(stage.node().socket());
-            ApiClient service = stage.as(Role.SERVICE);
+            ClientSocket.Dialer node =
+                    parts.add(new NettyDialer()).to(benchNode.node().socket());
+            ApiClient service = benchNode.as(Role.SERVICE);
             Map<Long, CompletableFuture<Void>> underWay = new ConcurrentHashMap<>();
             List<Sender> senders = new CopyOnWriteArrayList<>();
             progress.accept("Opening the threads");
             Futures.join(Futures.inBatches(IntStream.range(0, threads).boxed().toList(), AT_ONCE, pair -> {
                 UserId sender = new UserId("sender-" + pair);
                 UserId reader = new UserId("reader-" + pair);
-                return stage.connect(node, reader, frame -> arrive(frame, underWay))
-                        .thenCompose(reading -> stage.connect(node, sender, ownCopy -> {}))
+                return benchNode
+                        .connect(node, reader, frame -> arrive(frame, underWay))
+                        .thenCompose(reading -> benchNode.connect(node, sender, ownCopy -> {}))
                         .thenAcceptBoth(
-                                service.send("POST", "/v1/threads", new Groups.Opening(List.of(sender, reader), null)),
-                                (line, opened) -> senders.add(new Sender(
-                                        line,
-                                        Json.read(opened, Groups.View.class).thread())));
+                                service.send(
+                                        "POST",
+                                        "/v1/threads",
+                                        new ThreadEditor.CreateRequest(List.of(sender, reader), null)),
+                                (socket, opened) -> senders.add(new Sender(
+                                        socket,
+                                        Json.read(opened, ThreadEditor.ThreadView.class)
+                                                .thread())));
             }));
             AtomicLong sent = new AtomicLong();
             IntFunction<CompletableFuture<?>> send = turn -> {
@@ -68,7 +74,7 @@ public record MessagesBench(
                 CompletableFuture<Void> arrival = new CompletableFuture<>();
                 underWay.put(number, arrival);
                 Sender sender = senders.get(turn % threads);
-                sender.line()
+                sender.socket()
                         .send(Json.write(Map.of(
                                 "type",
                                 "send",
@@ -81,12 +87,12 @@ public record MessagesBench(
                 return arrival;
             };
             progress.accept("Warming up");
-            Metronome.warmUp(perSecond, time, send);
-            progress.accept("Measuring for " + Spans.words(time));
-            Duration cpu = stage.cpu();
-            Metronome.Score score = Metronome.run(perSecond, time, send);
+            FixedRateLoad.warmUp(perSecond, time, send);
+            progress.accept("Measuring for " + Durations.words(time));
+            Duration cpu = benchNode.cpu();
+            FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, send);
             return new Result(
-                    perSecond, threads, score, stage.cpu().minus(cpu).toNanos() / 1000 / Math.max(1, score.done()));
+                    perSecond, threads, score, benchNode.cpu().minus(cpu).toNanos() / 1000 / Math.max(1, score.done()));
         }
     }
 

@@ -9,10 +9,10 @@ import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Settings;
-import dev.muster.core.riders.Lanes;
-import dev.muster.core.riders.Nearest;
+import dev.muster.core.riders.NearestSearch;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderLane;
+import dev.muster.core.riders.RiderLanes;
 import dev.muster.core.riders.RiderSettings;
 import dev.muster.core.sim.Population;
 import dev.muster.core.store.memory.MemoryStore;
@@ -58,11 +58,11 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
      */
     public record Result(
             int riders,
-            Spread memoryMicros,
-            Spread redisMicros,
-            Spread geosearchMicros,
-            Spread memoryRatio,
-            Spread redisRatio,
+            MedianRange memoryMicros,
+            MedianRange redisMicros,
+            MedianRange geosearchMicros,
+            MedianRange memoryRatio,
+            MedianRange redisRatio,
             long disagreements,
             long peerDisagreements) {}
 
@@ -72,14 +72,14 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
     public Result run() {
         try (Closer parts = new Closer()) {
             LocalRedis server = parts.add(LocalRedis.single());
-            Lanes redis =
+            RiderLanes redis =
                     parts.add(RedisStore.connect(RedisOptions.at(server.uri()))).lanes();
-            Lanes memory = new MemoryStore(Clock.system()).lanes();
+            RiderLanes memory = new MemoryStore(Clock.system()).lanes();
             return server.on(server.ports().get(0), commands -> measure(memory, redis, commands));
         }
     }
 
-    private Result measure(Lanes memory, Lanes redis, RedisCommands<String, String> commands) {
+    private Result measure(RiderLanes memory, RiderLanes redis, RedisCommands<String, String> commands) {
         RandomGenerator random = new SplittableRandom(1);
         Supplier<Position> somewhere = () -> Population.shifted(
                 CENTRE, random.nextGaussian(0, SPREAD_METERS), random.nextGaussian(0, SPREAD_METERS));
@@ -87,8 +87,8 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
         progress.accept("Placing " + riders + " riders");
         place(somewhere, now, List.of(memory, redis), commands);
 
-        BiFunction<Lanes, Position, Nearest.Riders> search = (lanes, from) ->
-                Futures.join(Nearest.find(lanes, from, Nearest.USUAL_LIMIT, Nearest.USUAL_METERS, now));
+        BiFunction<RiderLanes, Position, NearestSearch.Result> search = (lanes, from) -> Futures.join(
+                NearestSearch.find(lanes, from, NearestSearch.USUAL_LIMIT, NearestSearch.USUAL_METERS, now));
         long disagreements = Stream.generate(somewhere)
                 .limit(WARM_UP_SEARCHES)
                 .filter(from -> !search.apply(memory, from).equals(search.apply(redis, from)))
@@ -96,7 +96,7 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
         Stream.generate(somewhere).limit(WARM_UP_SEARCHES).forEach(from -> widening(commands, from));
         long peerDisagreements = Stream.generate(somewhere)
                 .limit(SEARCHES_IN_A_ROUND)
-                .filter(from -> !widening(commands, from).equals(geosearch(commands, from, Nearest.USUAL_METERS)))
+                .filter(from -> !widening(commands, from).equals(geosearch(commands, from, NearestSearch.USUAL_METERS)))
                 .count();
         List<Round> all = new ArrayList<>();
         while (all.size() < rounds) {
@@ -108,8 +108,8 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
                     micros(places, from -> search.apply(redis, from)),
                     micros(places, from -> widening(commands, from))));
         }
-        Function<Function<Round, Double>, Spread> spread =
-                figure -> Spread.of(all.stream().map(figure).toList());
+        Function<Function<Round, Double>, MedianRange> spread =
+                figure -> MedianRange.of(all.stream().map(figure).toList());
         return new Result(
                 riders,
                 spread.apply(Round::memory),
@@ -123,7 +123,10 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
 
     @SuppressWarnings("unchecked") // Lettuce takes an array of a generic type.
     private void place(
-            Supplier<Position> somewhere, Instant now, List<Lanes> stores, RedisCommands<String, String> commands) {
+            Supplier<Position> somewhere,
+            Instant now,
+            List<RiderLanes> stores,
+            RedisCommands<String, String> commands) {
         RiderSettings settings = Settings.defaults().riders();
         for (int first = 0; first < riders; first += LOADED_AT_ONCE) {
             List<Ping> pings = IntStream.range(first, Math.min(riders, first + LOADED_AT_ONCE))
@@ -149,13 +152,13 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
     }
 
     private static List<?> widening(RedisCommands<String, String> commands, Position from) {
-        for (int meters = FIRST_RADIUS_METERS; meters < Nearest.USUAL_METERS; meters *= 2) {
+        for (int meters = FIRST_RADIUS_METERS; meters < NearestSearch.USUAL_METERS; meters *= 2) {
             List<?> found = geosearch(commands, from, meters);
-            if (found.size() == Nearest.USUAL_LIMIT) {
+            if (found.size() == NearestSearch.USUAL_LIMIT) {
                 return found;
             }
         }
-        return geosearch(commands, from, Nearest.USUAL_METERS);
+        return geosearch(commands, from, NearestSearch.USUAL_METERS);
     }
 
     private static List<?> geosearch(RedisCommands<String, String> commands, Position from, int meters) {
@@ -163,7 +166,7 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
                 KEY,
                 GeoSearch.fromCoordinates(from.longitude(), from.latitude()),
                 GeoSearch.byRadius(meters, GeoArgs.Unit.m),
-                new GeoArgs().asc().withCount(Nearest.USUAL_LIMIT));
+                new GeoArgs().asc().withCount(NearestSearch.USUAL_LIMIT));
     }
 
     private static double micros(List<Position> places, Function<Position, ?> search) {

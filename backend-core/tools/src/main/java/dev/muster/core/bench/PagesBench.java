@@ -1,6 +1,6 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.local.Scratch;
+import dev.muster.core.local.TempFolder;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
@@ -10,11 +10,11 @@ import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.cassandra.CassandraOptions;
 import dev.muster.core.store.cassandra.CassandraStore;
 import dev.muster.core.store.sqlite.SqliteStore;
-import dev.muster.core.threads.Charter;
-import dev.muster.core.threads.Charters;
 import dev.muster.core.threads.Draft;
 import dev.muster.core.threads.Inboxes;
 import dev.muster.core.threads.MessageLog;
+import dev.muster.core.threads.ThreadInfo;
+import dev.muster.core.threads.ThreadRepository;
 import dev.muster.core.threads.ThreadStore;
 import java.time.Instant;
 import java.util.List;
@@ -33,24 +33,24 @@ public record PagesBench(
     private static final int BATCH = 64;
 
     /** In microseconds for a page. */
-    public record Result(Spread shortMicros, Spread longMicros, Spread ratio) {}
+    public record Result(MedianRange shortMicros, MedianRange longMicros, MedianRange ratio) {}
 
     /** Blocks. */
     public Result run() {
         try (Closer parts = new Closer()) {
             ThreadStore store = parts.<DurableStore>add(
                             cassandra == null
-                                    ? SqliteStore.create(
-                                            parts.add(Scratch.create("bench")).path())
+                                    ? SqliteStore.create(parts.add(TempFolder.create("bench"))
+                                            .path())
                                     : CassandraStore.create(new CassandraOptions(
                                             cassandra,
-                                            Stage.newKeyspace(),
+                                            BenchNode.newKeyspace(),
                                             Map.of("class", "SimpleStrategy", "replication_factor", "1"),
                                             "",
                                             "",
                                             null)))
                     .threads();
-            MessageLog log = new MessageLog(new Charters(store));
+            MessageLog log = new MessageLog(new ThreadRepository(store));
             ThreadId few = fill(store, shortThread);
             ThreadId many = fill(store, longThread);
             // The first rounds warm up.
@@ -59,16 +59,16 @@ public record PagesBench(
                     .toList()
                     .subList(ROUNDS, 2 * ROUNDS);
             return new Result(
-                    Spread.of(rounds, round -> round[0]),
-                    Spread.of(rounds, round -> round[1]),
-                    Spread.of(rounds, round -> round[1] / round[0]));
+                    MedianRange.of(rounds, round -> round[0]),
+                    MedianRange.of(rounds, round -> round[1]),
+                    MedianRange.of(rounds, round -> round[1] / round[0]));
         }
     }
 
     private ThreadId fill(ThreadStore store, int messages) {
         progress.accept("Writing a thread of " + messages + " messages");
         ThreadId thread = new ThreadId("of-" + messages);
-        Futures.join(store.replace(new Charter(
+        Futures.join(store.replace(new ThreadInfo(
                 thread,
                 1,
                 false,
@@ -76,7 +76,7 @@ public record PagesBench(
                 null,
                 null,
                 Instant.now(),
-                Map.of(READER, new Charter.Seat(Instant.now(), 0, false)))));
+                Map.of(READER, new ThreadInfo.ThreadMember(Instant.now(), 0, false)))));
         for (int first = 0; first < messages; first += BATCH) {
             Futures.join(store.append(
                     thread,

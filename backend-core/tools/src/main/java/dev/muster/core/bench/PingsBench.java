@@ -6,11 +6,11 @@ import dev.muster.core.auth.Role;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.node.Closer;
-import dev.muster.core.ops.RiderDesk;
+import dev.muster.core.ops.RiderQueries;
 import dev.muster.core.remote.RemoteInspector;
 import dev.muster.core.riders.PingRequest;
+import dev.muster.core.text.Durations;
 import dev.muster.core.text.Json;
-import dev.muster.core.text.Spans;
 import io.vertx.core.Vertx;
 import io.vertx.core.VertxOptions;
 import io.vertx.core.http.HttpClientAgent;
@@ -33,26 +33,27 @@ public record PingsBench(
     private static final int CONNECTIONS = 256;
 
     /** {@code backlog} is the number of unsaved pings, read once a second. */
-    public record Result(int perSecond, Metronome.Score score, List<Long> backlog, long nodeMicros) {}
+    public record Result(int perSecond, FixedRateLoad.Score score, List<Long> backlog, long nodeMicros) {}
 
     /** Blocks. */
     public Result run() {
         try (Closer parts = new Closer()) {
-            Stage stage = Stage.start(onCluster ? parts.add(LocalRedis.cluster()) : null, null, Map.of(), parts);
+            BenchNode benchNode =
+                    BenchNode.start(onCluster ? parts.add(LocalRedis.cluster()) : null, null, Map.of(), parts);
             Vertx vertx = Vertx.vertx(new VertxOptions().setEventLoopPoolSize(1).setUseDaemonThread(true));
             parts.add(() -> vertx.close().await());
             IntFunction<CompletableFuture<?>> ping =
-                    pinger(stage, vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(CONNECTIONS)));
+                    pinger(benchNode, vertx.createHttpClient(new PoolOptions().setHttp1MaxSize(CONNECTIONS)));
 
             progress.accept("Warming up");
-            Metronome.warmUp(perSecond, warmUp, ping);
-            progress.accept("Measuring for " + Spans.words(time));
-            RiderDesk desk = new RemoteInspector(stage.as(Role.SUPPORT)).riders();
+            FixedRateLoad.warmUp(perSecond, warmUp, ping);
+            progress.accept("Measuring for " + Durations.words(time));
+            RiderQueries queries = new RemoteInspector(benchNode.as(Role.SUPPORT)).riders();
             List<CompletableFuture<Long>> backlog = new ArrayList<>();
-            Duration cpu = stage.cpu();
-            Metronome.Score score = Metronome.run(perSecond, time, number -> {
+            Duration cpu = benchNode.cpu();
+            FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, number -> {
                 if (number % perSecond == perSecond - 1) {
-                    backlog.add(desk.online().thenApply(RiderDesk.Online::unsaved));
+                    backlog.add(queries.online().thenApply(RiderQueries.OnlineRiders::unsaved));
                 }
                 return ping.apply(number);
             });
@@ -60,20 +61,20 @@ public record PingsBench(
                     perSecond,
                     score,
                     Futures.join(Futures.all(backlog)),
-                    stage.cpu().minus(cpu).toNanos() / 1000 / Math.max(1, score.done()));
+                    benchNode.cpu().minus(cpu).toNanos() / 1000 / Math.max(1, score.done()));
         }
     }
 
-    private IntFunction<CompletableFuture<?>> pinger(Stage stage, HttpClientAgent http) {
-        String bearer = "Bearer " + stage.mint().forRole(Role.SERVICE, "bench", ofDays(1));
+    private IntFunction<CompletableFuture<?>> pinger(BenchNode benchNode, HttpClientAgent http) {
+        String bearer = "Bearer " + benchNode.signer().forRole(Role.SERVICE, "bench", ofDays(1));
         RandomGenerator random = new SplittableRandom(1);
         return number -> {
             String body = Json.write(new PingRequest(
                     random.nextDouble(51.4, 51.6), random.nextDouble(-0.3, 0.1), PingRequest.Status.ONLINE, null));
             return http.request(new RequestOptions()
                             .setMethod(HttpMethod.PATCH)
-                            .setHost(stage.node().api().getHost())
-                            .setPort(stage.node().api().getPort())
+                            .setHost(benchNode.node().api().getHost())
+                            .setPort(benchNode.node().api().getPort())
                             .setURI("/v1/riders/rider-" + random.nextInt(riders))
                             .putHeader("Authorization", bearer))
                     .compose(request -> request.send(body).compose(response -> response.body()))

@@ -4,8 +4,8 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.local.Waiting;
-import dev.muster.core.model.Worded;
+import dev.muster.core.local.Polling;
+import dev.muster.core.model.WireEnum;
 import dev.muster.core.node.Closer;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,11 +23,11 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
     private static final int FRIENDS = 200;
     private static final int QUIET_MILLIS_A_SECOND = 150;
 
-    public enum Work implements Worded {
+    public enum Work implements WireEnum {
         /** An operation is a heartbeat and its answer. */
         HEARTBEATS(1, 2),
         /** An operation is one watcher's frame. */
-        CHANGES(Swarm.WATCHES, 20);
+        CHANGES(SocketUsers.WATCHES, 20);
 
         private final int operations;
 
@@ -57,20 +57,20 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
     /** Of one node on Redis: with no watches, and then with 200 friends and 15 watches each. */
     public static Heap heap(int sockets) {
         try (Closer parts = new Closer()) {
-            return heap(Contender.muster(parts.add(LocalRedis.single()), 1, sockets, FRIENDS, parts), sockets);
+            return heap(ServerUnderTest.muster(parts.add(LocalRedis.single()), 1, sockets, FRIENDS, parts), sockets);
         }
     }
 
-    static Heap heap(Contender contender, int sockets) {
+    static Heap heap(ServerUnderTest contender, int sockets) {
         // What a server loads for its first connections is no connection's.
-        try (Swarm first = new Swarm(contender, 2 * Swarm.WATCHES)) {
+        try (SocketUsers first = new SocketUsers(contender, 2 * SocketUsers.WATCHES)) {
             first.watch();
         }
         long empty = contender.heap().getAsLong();
-        try (Swarm swarm = new Swarm(contender, sockets)) {
+        try (SocketUsers socketUsers = new SocketUsers(contender, sockets)) {
             awaitQuiet(contender);
             long idle = contender.heap().getAsLong();
-            swarm.watch();
+            socketUsers.watch();
             awaitQuiet(contender);
             return new Heap(
                     contender.name(),
@@ -79,14 +79,16 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
         }
     }
 
-    List<Contender> musters(Closer parts) {
+    List<ServerUnderTest> musters(Closer parts) {
         LocalRedis redis = parts.add(LocalRedis.single());
         return work == Work.CHANGES
-                ? List.of(Contender.muster(redis, 2, sockets, 2 * Swarm.WATCHES, parts))
-                : List.of(Contender.muster(null, 1, sockets, 0, parts), Contender.muster(redis, 1, sockets, 0, parts));
+                ? List.of(ServerUnderTest.muster(redis, 2, sockets, 2 * SocketUsers.WATCHES, parts))
+                : List.of(
+                        ServerUnderTest.muster(null, 1, sockets, 0, parts),
+                        ServerUnderTest.muster(redis, 1, sockets, 0, parts));
     }
 
-    List<Result> run(List<Contender> contenders) {
+    List<Result> run(List<ServerUnderTest> contenders) {
         List<Result> results = contenders.stream()
                 .map(contender -> new Result(contender.name(), new ArrayList<>()))
                 .toList();
@@ -102,20 +104,21 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
         return results;
     }
 
-    private Round measure(Contender contender, Duration warmUp) {
-        try (Swarm swarm = new Swarm(contender, sockets)) {
+    private Round measure(ServerUnderTest contender, Duration warmUp) {
+        try (SocketUsers socketUsers = new SocketUsers(contender, sockets)) {
             if (work == Work.CHANGES) {
-                swarm.watch();
+                socketUsers.watch();
             }
             awaitQuiet(contender);
             int perSecond = sockets / work.everySeconds;
             AtomicInteger turns = new AtomicInteger();
-            IntFunction<CompletableFuture<?>> operation = any ->
-                    work == Work.CHANGES ? swarm.change(turns.getAndIncrement()) : swarm.beat(turns.getAndIncrement());
-            Metronome.run(perSecond, warmUp, operation);
+            IntFunction<CompletableFuture<?>> operation = any -> work == Work.CHANGES
+                    ? socketUsers.change(turns.getAndIncrement())
+                    : socketUsers.beat(turns.getAndIncrement());
+            FixedRateLoad.run(perSecond, warmUp, operation);
             long commands = contender.redisCommands();
             Duration cpu = contender.cpu();
-            Metronome.Score score = Metronome.run(perSecond, time, operation);
+            FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, operation);
             double operations = Math.max(1, score.done() * work.operations);
             return new Round(
                     contender.cpu().minus(cpu).toNanos() / 1e3 / operations,
@@ -127,10 +130,10 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
     }
 
     /** Until it has dealt with the connections that came or went. */
-    private static void awaitQuiet(Contender contender) {
-        Waiting.until(ofSeconds(30), () -> {
+    private static void awaitQuiet(ServerUnderTest contender) {
+        Polling.until(ofSeconds(30), () -> {
             Duration before = contender.cpu();
-            Waiting.until(ofMillis(500), () -> false);
+            Polling.until(ofMillis(500), () -> false);
             return contender.cpu().minus(before).toMillis() < QUIET_MILLIS_A_SECOND / 2;
         });
     }

@@ -2,7 +2,7 @@ package dev.muster.core.bench;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.local.Waiting;
+import dev.muster.core.local.Polling;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Unavailable;
@@ -13,11 +13,11 @@ import dev.muster.core.node.Closer;
 import dev.muster.core.ops.CellReport;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.ops.Heatmap;
-import dev.muster.core.ops.PinOrder;
+import dev.muster.core.ops.PinRequest;
 import dev.muster.core.sim.Stadium;
 import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.telemetry.Count;
-import dev.muster.core.text.Spans;
+import dev.muster.core.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -68,23 +68,25 @@ public record StadiumBench(
     public List<Result> run() {
         try (Closer parts = new Closer()) {
             Map<String, String> settings = Map.of("nearby.cap-above", "0");
-            Rig rig = onCluster ? new ClusterRig(settings, parts) : new EmbeddedRig(Rig.NODES, settings, parts);
+            BenchFleet fleet = onCluster
+                    ? new ClusterFleet(settings, parts)
+                    : new EmbeddedFleet(BenchFleet.NODES, settings, parts);
             Loop loop = parts.add(new NettyLoop("stadium"));
             Stadium stadium = new Stadium(crowd, loop);
             String cell = Heatmap.geohash(Stadium.CENTRE);
-            pin(rig, cell, modes.get(0));
+            pin(fleet, cell, modes.get(0));
             progress.accept("Filling the stadium");
-            Futures.join(rig.directory()
+            Futures.join(fleet.directory()
                     .befriend(stadium.friendships())
-                    .thenCompose(befriended -> stadium.fill(rig.dialers(), rig.mint())));
+                    .thenCompose(befriended -> stadium.fill(fleet.dialers(), fleet.signer())));
             List<Result> results = new ArrayList<>();
             for (CellMode mode : modes) {
-                CellReport pinned = pin(rig, cell, mode);
-                progress.accept("Measuring " + pinned.line().policy().words() + " for " + Spans.words(time)
+                CellReport pinned = pin(fleet, cell, mode);
+                progress.accept("Measuring " + pinned.line().policy().words() + " for " + Durations.words(time)
                         + ", after a warm-up");
                 Futures.join(loop.after(warmUp));
                 results.add(measure(
-                        rig,
+                        fleet,
                         stadium,
                         loop,
                         new Forecast(cell, Instant.now(), crowd, pinned.ground())
@@ -94,29 +96,29 @@ public record StadiumBench(
         }
     }
 
-    private CellReport pin(Rig rig, String cell, CellMode mode) {
+    private CellReport pin(BenchFleet fleet, String cell, CellMode mode) {
         CellPolicy policy = new CellPolicy(mode, cap);
-        Futures.join(rig.operator().pin(cell, PinOrder.of(policy, Duration.ofDays(1))));
-        Supplier<CellReport> report = () -> Futures.join(rig.inspector().cell(cell));
+        Futures.join(fleet.operator().pin(cell, PinRequest.of(policy, Duration.ofDays(1))));
+        Supplier<CellReport> report = () -> Futures.join(fleet.inspector().cell(cell));
         Predicate<CellReport> adopted = now -> now.line().policy().equals(policy)
                 && now.line().leaving() == null
                 && now.behind().isEmpty();
-        if (!Waiting.until(Duration.ofMinutes(1), () -> adopted.test(report.get()))) {
+        if (!Polling.until(Duration.ofMinutes(1), () -> adopted.test(report.get()))) {
             throw new Unavailable("The nodes did not adopt the policy within a minute.");
         }
         return report.get();
     }
 
-    private Result measure(Rig rig, Stadium stadium, Loop loop, Forecast.Row forecast) {
-        Map<Count, Long> before = totals(rig);
-        Duration nodesCpu = rig.nodesCpu();
-        Duration redisCpu = rig.redisCpu();
+    private Result measure(BenchFleet fleet, Stadium stadium, Loop loop, Forecast.Row forecast) {
+        Map<Count, Long> before = totals(fleet);
+        Duration nodesCpu = fleet.nodesCpu();
+        Duration redisCpu = fleet.redisCpu();
         long began = System.nanoTime();
         CompletableFuture<Stadium.Score> scoring = stadium.score(time, GRACE.plus(cap));
         Futures.join(loop.after(time));
-        nodesCpu = rig.nodesCpu().minus(nodesCpu);
-        redisCpu = rig.redisCpu().minus(redisCpu);
-        Map<Count, Long> after = totals(rig);
+        nodesCpu = fleet.nodesCpu().minus(nodesCpu);
+        redisCpu = fleet.redisCpu().minus(redisCpu);
+        Map<Count, Long> after = totals(fleet);
         double seconds = (System.nanoTime() - began) / 1e9;
         ToDoubleFunction<Count> counted = count -> requireNonNull(after.get(count)) - requireNonNull(before.get(count));
         Stadium.Score score = Futures.join(scoring);
@@ -142,7 +144,7 @@ public record StadiumBench(
                 redisCpu.toNanos() / 1000 / fixes);
     }
 
-    private static Map<Count, Long> totals(Rig rig) {
-        return COUNTS.stream().collect(Collectors.toMap(count -> count, rig::total));
+    private static Map<Count, Long> totals(BenchFleet fleet) {
+        return COUNTS.stream().collect(Collectors.toMap(count -> count, fleet::total));
     }
 }

@@ -14,7 +14,7 @@ import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Settings;
 import dev.muster.core.ops.Inspector;
-import dev.muster.core.presence.Leases;
+import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.repair.sweep.SweepPlan;
 import dev.muster.core.repair.sweep.SweepReport;
 import dev.muster.core.store.redis.RedisOptions;
@@ -31,36 +31,39 @@ public record SweepBench(int accounts, int rounds, Consumer<String> progress) {
     private static final int AT_ONCE = 1_000;
     private static final Duration LEASE = Duration.ofHours(1);
 
-    public record Result(int accounts, Spread perSecond) {}
+    public record Result(int accounts, MedianRange perSecond) {}
 
     /** Blocks. */
     public Result run() {
         try (Closer parts = new Closer()) {
-            Stage stage = Stage.start(
+            BenchNode benchNode = BenchNode.start(
                     parts.add(LocalRedis.cluster()), null, Map.of("presence.lease", "2h", "repair.every", "0s"), parts);
             RedisStore live = parts.add(RedisStore.connect(
-                    RedisOptions.at(requireNonNull(stage.stores().redis()))));
-            NodeId node = Futures.join(live.registry().roll()).members().get(0).id();
+                    RedisOptions.at(requireNonNull(benchNode.stores().redis()))));
+            NodeId node =
+                    Futures.join(live.registry().memberList()).members().get(0).id();
             progress.accept("Filling the cluster");
             Futures.join(Futures.inBatches(
                     IntStream.range(0, accounts).boxed().toList(),
                     AT_ONCE,
                     number -> live.leases()
                             .take(
-                                    new Leases.Claim(
-                                            Swarm.user(number), new DeviceId("phone"), new Route(node, number + 1L)),
+                                    new LeaseStore.Claim(
+                                            SocketUsers.user(number),
+                                            new DeviceId("phone"),
+                                            new Route(node, number + 1L)),
                                     State.ONLINE,
                                     LEASE,
                                     Instant.now(),
                                     Cause.CONNECTED,
                                     1)
                             .thenRun(() -> {})));
-            Inspector inspector = parts.add(Attachment.open(stage.stores(), Settings.defaults()))
+            Inspector inspector = parts.add(Attachment.open(benchNode.stores(), Settings.defaults()))
                     .inspector();
             // The first round warms up.
             return new Result(
                     accounts,
-                    Spread.of(Stream.generate(() -> sweep(inspector))
+                    MedianRange.of(Stream.generate(() -> sweep(inspector))
                             .limit(rounds + 1L)
                             .toList()
                             .subList(1, rounds + 1)));

@@ -2,9 +2,9 @@ package dev.muster.core.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.core.bench.MedianRange;
 import dev.muster.core.bench.SocketsBench;
-import dev.muster.core.bench.Spread;
-import dev.muster.core.sim.Simulation;
+import dev.muster.core.sim.SocketLoad;
 import java.time.Duration;
 import java.util.EnumMap;
 import java.util.List;
@@ -44,7 +44,7 @@ final class BenchCommand extends Benchmark<Map<SocketsBench.Work, List<SocketsBe
 
     @Override
     Map<SocketsBench.Work, List<SocketsBench.Result>> measure(Consumer<String> progress) {
-        Simulation.checkSize(atLeast(100, sockets, "--sockets"));
+        SocketLoad.checkSize(atLeast(100, sockets, "--sockets"));
         Map<SocketsBench.Work, List<SocketsBench.Result>> results = new EnumMap<>(SocketsBench.Work.class);
         for (SocketsBench.Work work : requireNonNullElse(works, List.of(SocketsBench.Work.values()))) {
             results.put(work, new SocketsBench(work, sockets, atLeast(1, rounds, "--rounds"), time, progress).run());
@@ -53,14 +53,14 @@ final class BenchCommand extends Benchmark<Map<SocketsBench.Work, List<SocketsBe
     }
 
     @Override
-    Columns table(Map<SocketsBench.Work, List<SocketsBench.Result>> results) {
-        Columns table = new Columns("WORK", "SERVERS", "CPU µS EACH", "REDIS COMMANDS EACH", "P99 MS", "FAILED");
+    TextTable table(Map<SocketsBench.Work, List<SocketsBench.Result>> results) {
+        TextTable table = new TextTable("WORK", "SERVERS", "CPU µS EACH", "REDIS COMMANDS EACH", "P99 MS", "FAILED");
         results.forEach((work, all) -> all.forEach(result -> table.add(
                 work,
                 result.contender(),
-                Spread.of(result.rounds(), SocketsBench.Round::cpuMicros),
-                Spread.of(result.rounds(), SocketsBench.Round::redisCommands),
-                Spread.of(result.rounds(), SocketsBench.Round::p99Millis),
+                MedianRange.of(result.rounds(), SocketsBench.Round::cpuMicros),
+                MedianRange.of(result.rounds(), SocketsBench.Round::redisCommands),
+                MedianRange.of(result.rounds(), SocketsBench.Round::p99Millis),
                 result.rounds().stream().mapToLong(SocketsBench.Round::failed).sum())));
         return table;
     }

@@ -22,7 +22,7 @@ abstract class Benchmark<R> implements Callable<Integer> {
 
     abstract R measure(Consumer<String> progress);
 
-    abstract Columns table(R result);
+    abstract TextTable table(R result);
 
     @Override
     public Integer call() {

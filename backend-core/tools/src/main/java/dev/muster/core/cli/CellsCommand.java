@@ -9,7 +9,7 @@ import dev.muster.core.nearby.cells.Pin;
 import dev.muster.core.ops.CellReport;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.PinOrder;
+import dev.muster.core.ops.PinRequest;
 import dev.muster.core.ops.PolicyList;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -44,7 +44,7 @@ final class CellsCommand extends OperatorCommand {
     int run(Inspector inspector, Operator operator) {
         boolean pinning = mode != null || time != null || !cap.isZero();
         if (cell != null && mode != null && time != null && !unpin) {
-            Futures.join(operator.pin(cell, PinOrder.of(new CellPolicy(mode, cap), time)));
+            Futures.join(operator.pin(cell, PinRequest.of(new CellPolicy(mode, cap), time)));
         } else if (cell != null && unpin && !pinning) {
             Futures.join(operator.unpin(cell));
         } else if (pinning || unpin) {
@@ -61,7 +61,7 @@ final class CellsCommand extends OperatorCommand {
     }
 
     private static String text(PolicyList list) {
-        Columns cells = new Columns("CELL", "POLICY", "PINNED UNTIL");
+        TextTable cells = new TextTable("CELL", "POLICY", "PINNED UNTIL");
         list.cells()
                 .forEach(line -> cells.add(
                         line.cell(),
@@ -74,7 +74,7 @@ final class CellsCommand extends OperatorCommand {
     }
 
     private static String text(CellReport report) {
-        Columns nodes = new Columns("NODE", "VERSION", "USERS", "PUBLISHES/S", "DELIVERIES/S", "PUSHES/S");
+        TextTable nodes = new TextTable("NODE", "VERSION", "USERS", "PUBLISHES/S", "DELIVERIES/S", "PUSHES/S");
         for (CellReport.Node node : report.nodes()) {
             Function<Function<CellLoad, Number>, @Nullable Number> figure =
                     part -> Optional.ofNullable(node.load()).map(part).orElse(null);

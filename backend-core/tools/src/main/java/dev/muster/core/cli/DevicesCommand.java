@@ -1,7 +1,7 @@
 package dev.muster.core.cli;
 
 import dev.muster.core.bench.DevicesBench;
-import dev.muster.core.bench.Spread;
+import dev.muster.core.bench.MedianRange;
 import java.time.Duration;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
@@ -21,14 +21,14 @@ final class DevicesCommand extends Benchmark<DevicesBench.Result> {
     }
 
     @Override
-    Columns table(DevicesBench.Result result) {
-        Columns table = new Columns(
+    TextTable table(DevicesBench.Result result) {
+        TextTable table = new TextTable(
                 "DEVICES", "HEAP MB", "BYTES EACH", "CPU µS/HEARTBEAT", "P99 MS", "MAX MS", "UNANSWERED", "LOST");
         table.add(
                 result.devices(),
                 result.maxHeapMegabytes(),
                 result.bytesEach(),
-                Spread.words(result.cpuMicros()),
+                MedianRange.words(result.cpuMicros()),
                 result.score().p99Millis(),
                 result.score().maxMillis(),
                 result.score().failed(),

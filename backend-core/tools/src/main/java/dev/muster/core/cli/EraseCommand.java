@@ -4,9 +4,9 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.ops.ErasureReceipt;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.Receipt;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -40,7 +40,7 @@ final class EraseCommand extends OperatorCommand {
         UserId user = new UserId(id);
         if (!id.equals(confirm)) {
             if (confirm == null) {
-                Columns places = new Columns("PLACE", "STORE", "HOLDS", "PROBLEM");
+                TextTable places = new TextTable("PLACE", "STORE", "HOLDS", "PROBLEM");
                 Futures.join(inspector.inventory(user))
                         .places()
                         .forEach(line -> places.add(line.place(), line.store(), line.count(), line.problem()));
@@ -48,7 +48,7 @@ final class EraseCommand extends OperatorCommand {
             }
             throw Refusal.badInput("Nothing was erased. Give the same id again with --confirm.");
         }
-        Receipt receipt = Futures.join(operator.erase(user));
+        ErasureReceipt receipt = Futures.join(operator.erase(user));
         print(receipt, receipt::text);
         return receipt.complete() ? Exit.DONE : Exit.FAILED;
     }

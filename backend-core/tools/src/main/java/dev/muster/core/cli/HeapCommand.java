@@ -1,7 +1,7 @@
 package dev.muster.core.cli;
 
 import dev.muster.core.bench.SocketsBench;
-import dev.muster.core.sim.Simulation;
+import dev.muster.core.sim.SocketLoad;
 import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -13,14 +13,14 @@ final class HeapCommand extends Benchmark<SocketsBench.Heap> {
 
     @Override
     SocketsBench.Heap measure(Consumer<String> progress) {
-        Simulation.checkSize(atLeast(250, sockets, "--sockets"));
+        SocketLoad.checkSize(atLeast(250, sockets, "--sockets"));
         progress.accept("Making friends, and connecting");
         return SocketsBench.heap(sockets);
     }
 
     @Override
-    Columns table(SocketsBench.Heap heap) {
-        Columns table = new Columns("BYTES IDLE", "WITH 200 FRIENDS AND 15 WATCHES");
+    TextTable table(SocketsBench.Heap heap) {
+        TextTable table = new TextTable("BYTES IDLE", "WITH 200 FRIENDS AND 15 WATCHES");
         table.add(heap.idleBytes(), heap.watchingBytes());
         return table;
     }

@@ -4,7 +4,7 @@ import static java.time.Duration.ofDays;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.sim.Lab;
-import dev.muster.core.sim.Simulation;
+import dev.muster.core.sim.SocketLoad;
 import java.time.Duration;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
@@ -23,7 +23,7 @@ final class LabCommand implements Callable<Integer> {
     private @Nullable CommandSpec command;
 
     @Option(names = "--users", paramLabel = "N", description = "The size of the load. Default: ${DEFAULT-VALUE}.")
-    private int users = Simulation.USERS;
+    private int users = SocketLoad.USERS;
 
     @Option(names = "--for", paramLabel = "TIME", description = "Stop by itself after this long.")
     private Duration time = ofDays(365);
@@ -31,10 +31,10 @@ final class LabCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         CommandLine line = requireNonNull(command).commandLine();
-        Stop stop = new Stop();
+        StopSignal stop = new StopSignal();
         line.getErr().println("Starting three primaries, three replicas and two nodes.");
         try (Lab lab = Lab.start(users)) {
-            Columns nodes = new Columns("NODE", "PID", "SOCKET", "API");
+            TextTable nodes = new TextTable("NODE", "PID", "SOCKET", "API");
             lab.nodes().forEach(node -> nodes.add(node.name(), node.pid(), node.socket(), node.api()));
             String data = " --data " + lab.stores().folder().path();
             String stores = " --redis " + lab.stores().redis() + data;

@@ -40,9 +40,9 @@ final class MessagesCommand extends Benchmark<MessagesBench.Result> {
     }
 
     @Override
-    Columns table(MessagesBench.Result result) {
-        Columns table =
-                new Columns("MESSAGES/S", "THREADS", "PUSHED", "MISSING", "P50 MS", "P99 MS", "NODE µS/MESSAGE");
+    TextTable table(MessagesBench.Result result) {
+        TextTable table =
+                new TextTable("MESSAGES/S", "THREADS", "PUSHED", "MISSING", "P50 MS", "P99 MS", "NODE µS/MESSAGE");
         table.add(
                 result.perSecond(),
                 result.threads(),

@@ -21,8 +21,8 @@ final class NearestCommand extends Benchmark<NearestBench.Result> {
     }
 
     @Override
-    Columns table(NearestBench.Result result) {
-        Columns table = new Columns("SEARCH", "µS", "AGAINST GEOSEARCH", "DISAGREEMENTS");
+    TextTable table(NearestBench.Result result) {
+        TextTable table = new TextTable("SEARCH", "µS", "AGAINST GEOSEARCH", "DISAGREEMENTS");
         table.add("memory store", result.memoryMicros(), result.memoryRatio(), null);
         table.add("Redis store", result.redisMicros(), result.redisRatio(), result.disagreements());
         table.add("widening GEOSEARCH", result.geosearchMicros(), null, result.peerDisagreements());

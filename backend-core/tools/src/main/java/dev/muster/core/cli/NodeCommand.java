@@ -52,7 +52,7 @@ final class NodeCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Stop stop = new Stop();
+        StopSignal stop = new StopSignal();
         try (Node node = Node.start(new NodeOptions(name, host, port, apiPort, stores.options(), settings.load()))) {
             requireNonNull(command)
                     .commandLine()

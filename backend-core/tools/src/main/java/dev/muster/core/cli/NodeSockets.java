@@ -2,8 +2,8 @@ package dev.muster.core.cli;
 
 import static java.time.Duration.ofHours;
 
-import dev.muster.core.auth.Mint;
 import dev.muster.core.auth.Role;
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.NodeView;
@@ -23,11 +23,11 @@ final class NodeSockets {
     }
 
     /** From one socket's address, that one. From a node's API, every living node's. */
-    static List<URI> find(String url, Mint mint) {
+    static List<URI> find(String url, TokenSigner signer) {
         if (isSocket(url)) {
             return List.of(URI.create(url).resolve(SocketServer.PATH));
         }
-        ApiClient asSupport = new ApiClient(url, mint.forRole(Role.SUPPORT, "muster", ofHours(1)));
+        ApiClient asSupport = new ApiClient(url, signer.forRole(Role.SUPPORT, "muster", ofHours(1)));
         // A node that listens on every address is reached at the one that the caller used.
         List<URI> sockets = Futures.join(new RemoteInspector(asSupport).fleet()).nodes().stream()
                 .filter(node -> node.state() == NodeView.Life.LIVE)

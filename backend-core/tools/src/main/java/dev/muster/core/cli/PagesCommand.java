@@ -28,8 +28,8 @@ final class PagesCommand extends Benchmark<PagesBench.Result> {
     }
 
     @Override
-    Columns table(PagesBench.Result result) {
-        Columns table = new Columns("µS AT " + SHORT, "µS AT " + messages, "RATIO");
+    TextTable table(PagesBench.Result result) {
+        TextTable table = new TextTable("µS AT " + SHORT, "µS AT " + messages, "RATIO");
         table.add(result.shortMicros(), result.longMicros(), result.ratio());
         return table;
     }

@@ -30,9 +30,9 @@ final class PingsCommand extends Benchmark<PingsBench.Result> {
     }
 
     @Override
-    Columns table(PingsBench.Result result) {
-        Columns table =
-                new Columns("PINGS/S", "ACCEPTED", "FAILED", "P50 MS", "P99 MS", "NODE µS/PING", "BACKLOG EACH SECOND");
+    TextTable table(PingsBench.Result result) {
+        TextTable table = new TextTable(
+                "PINGS/S", "ACCEPTED", "FAILED", "P50 MS", "P99 MS", "NODE µS/PING", "BACKLOG EACH SECOND");
         table.add(
                 result.perSecond(),
                 result.score().done(),

@@ -5,15 +5,15 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.NodeOptions;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.replay.Recording;
-import dev.muster.core.replay.Traveller;
-import dev.muster.core.sim.SocketLine;
-import dev.muster.core.text.Spans;
+import dev.muster.core.replay.GpxTrack;
+import dev.muster.core.replay.ReplayTarget;
+import dev.muster.core.sim.JdkSocket;
+import dev.muster.core.text.Durations;
 import java.io.PrintWriter;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -83,30 +83,31 @@ final class ReplayCommand implements Callable<Integer> {
             throw Refusal.badInput("--speed must be from 0.01 to 1000000.");
         }
         UserId who = new UserId(requireNonNullElse(rider, user));
-        Recording recorded = Recording.read(file, every);
-        Recording played = recorded.faster(speed, LEAST_GAP);
+        GpxTrack recorded = GpxTrack.read(file, every);
+        GpxTrack played = recorded.faster(speed, LEAST_GAP);
         CommandLine line = requireNonNull(command).commandLine();
         line.getErr()
-                .println(recorded.fixes().size() + " points over " + Spans.words(recorded.length()) + ". Sending "
-                        + played.fixes().size() + " of them will take " + Spans.words(played.length()) + ".");
+                .println(recorded.fixes().size() + " points over " + Durations.words(recorded.length()) + ". Sending "
+                        + played.fixes().size() + " of them will take " + Durations.words(played.length()) + ".");
 
-        Mint mint = stores.mint(settings.load());
-        String token = mint.forUser(who, played.length().plusHours(1));
-        try (Traveller traveller = user == null
-                ? Traveller.rider(new ApiClient(url, token), who)
-                : Traveller.sharer(SocketLine.dialer(NodeSockets.find(url, mint).get(0)), token)) {
+        TokenSigner signer = stores.mint(settings.load());
+        String token = signer.forUser(who, played.length().plusHours(1));
+        try (ReplayTarget traveller = user == null
+                ? ReplayTarget.rider(new ApiClient(url, token), who)
+                : ReplayTarget.sharer(
+                        JdkSocket.dialer(NodeSockets.find(url, signer).get(0)), token)) {
             line.getOut().println(play(played.fixes(), traveller, line.getErr()));
         }
         return Exit.DONE;
     }
 
-    private static String play(List<Recording.Fix> fixes, Traveller traveller, PrintWriter progress) {
-        Stop stop = new Stop();
+    private static String play(List<GpxTrack.Fix> fixes, ReplayTarget traveller, PrintWriter progress) {
+        StopSignal stop = new StopSignal();
         Instant start = Instant.now();
         Instant told = start;
         int sent = 0;
         int accepted = 0;
-        for (Recording.Fix fix : fixes) {
+        for (GpxTrack.Fix fix : fixes) {
             Instant due = start.plus(fix.after());
             if (stop.isAskedWithin(Duration.between(Instant.now(), due))) {
                 break;

@@ -3,9 +3,9 @@ package dev.muster.core.cli;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.RiderDesk;
+import dev.muster.core.ops.RiderQueries;
 import dev.muster.core.text.Spreadsheet;
-import dev.muster.core.text.Times;
+import dev.muster.core.text.Timestamps;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
@@ -25,11 +25,11 @@ final class RidersCommand {
 
         @Override
         int run(Inspector inspector, Operator operator) {
-            RiderDesk desk = inspector.riders();
-            long unsaved = Futures.join(desk.online()).unsaved();
-            RiderDesk.Timesheet report = Futures.join(desk.report(
-                    from == null ? null : Times.date(from, "--from"),
-                    to == null ? null : Times.date(to, "--to"),
+            RiderQueries queries = inspector.riders();
+            long unsaved = Futures.join(queries.online()).unsaved();
+            RiderQueries.Timesheet report = Futures.join(queries.report(
+                    from == null ? null : Timestamps.date(from, "--from"),
+                    to == null ? null : Timestamps.date(to, "--to"),
                     days -> progress(days + " rows so far")));
             print(report, () -> Spreadsheet.write(report.rows(), ',').replace("\r\n", System.lineSeparator()));
             progress("Days are those of " + report.zone() + "."

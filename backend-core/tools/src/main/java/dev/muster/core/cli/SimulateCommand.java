@@ -4,12 +4,12 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.auth.Mint;
 import dev.muster.core.auth.Role;
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.Crowd;
-import dev.muster.core.sim.Simulation;
+import dev.muster.core.sim.SocketLoad;
 import java.io.PrintWriter;
 import java.net.URI;
 import java.time.Duration;
@@ -44,7 +44,7 @@ final class SimulateCommand implements Callable<Integer> {
     private String url = "";
 
     @Option(names = "--users", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
-    private int users = Simulation.USERS;
+    private int users = SocketLoad.USERS;
 
     @Option(names = "--for", paramLabel = "TIME", description = "Default: 5m.")
     private Duration time = ofMinutes(5);
@@ -63,10 +63,10 @@ final class SimulateCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        Simulation.checkSize(users);
+        SocketLoad.checkSize(users);
         CommandLine line = requireNonNull(command).commandLine();
-        Stop stop = new Stop();
-        try (Simulation simulation = start(stores.mint(settings.load()), line.getErr())) {
+        StopSignal stop = new StopSignal();
+        try (SocketLoad simulation = start(stores.mint(settings.load()), line.getErr())) {
             Instant end = Instant.now().plus(time);
             while (!stop.isAskedWithin(Collections.min(List.of(PROGRESS_EVERY, Duration.between(Instant.now(), end))))
                     && Instant.now().plusMillis(1).isBefore(end)) {
@@ -77,18 +77,18 @@ final class SimulateCommand implements Callable<Integer> {
         }
     }
 
-    private Simulation start(Mint mint, PrintWriter err) {
-        List<URI> sockets = NodeSockets.find(url, mint);
+    private SocketLoad start(TokenSigner signer, PrintWriter err) {
+        List<URI> sockets = NodeSockets.find(url, signer);
         if (NodeSockets.isSocket(url)) {
             err.println("A socket's address gives no way to make friendships. Give the node's API to have them.");
-            return new Simulation(users, seed, sockets, null, mint);
+            return new SocketLoad(users, seed, sockets, null, signer);
         }
-        return new Simulation(
+        return new SocketLoad(
                 users,
                 seed,
                 sockets,
-                new ApiClient(url, mint.forRole(Role.SERVICE, "simulate", time.plusHours(1))),
-                mint);
+                new ApiClient(url, signer.forRole(Role.SERVICE, "simulate", time.plusHours(1))),
+                signer);
     }
 
     private static Crowd.Figures checked(Crowd.Figures figures) {

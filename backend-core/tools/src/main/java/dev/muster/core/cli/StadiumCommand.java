@@ -6,7 +6,7 @@ import dev.muster.core.bench.StadiumBench;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.ops.Forecast;
-import dev.muster.core.sim.Simulation;
+import dev.muster.core.sim.SocketLoad;
 import java.time.Duration;
 import java.util.List;
 import java.util.function.Consumer;
@@ -53,7 +53,7 @@ final class StadiumCommand extends Benchmark<StadiumCommand.Outcome> {
     Outcome measure(Consumer<String> progress) {
         Forecast.Crowd crowd = new Forecast.Crowd(people, interval.toMillis() / 1e3, friends, 100);
         if (onCluster) {
-            Simulation.checkSize(people);
+            SocketLoad.checkSize(people);
         }
         return new Outcome(
                 crowd,
@@ -69,8 +69,8 @@ final class StadiumCommand extends Benchmark<StadiumCommand.Outcome> {
     }
 
     @Override
-    Columns table(Outcome outcome) {
-        Columns table = new Columns(
+    TextTable table(Outcome outcome) {
+        TextTable table = new TextTable(
                 "POLICY",
                 "PUBLISHES/S (FORECAST)",
                 "DELIVERIES/S",

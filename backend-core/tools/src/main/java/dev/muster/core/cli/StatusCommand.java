@@ -7,7 +7,7 @@ import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.NodeView;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.ShardsView;
-import dev.muster.core.text.Spans;
+import dev.muster.core.text.Durations;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -70,15 +70,15 @@ final class StatusCommand extends OperatorCommand {
     }
 
     private static String tables(Result result) {
-        Columns nodes = new Columns("NODE", "STATE", "CONNECTIONS", "LAST REPORT", "SOCKET");
+        TextTable nodes = new TextTable("NODE", "STATE", "CONNECTIONS", "LAST REPORT", "SOCKET");
         result.nodes()
                 .forEach(node -> nodes.add(
                         node.name(),
                         node.state(),
                         node.connections(),
-                        Spans.words(node.reportAge()) + " ago",
+                        Durations.words(node.reportAge()) + " ago",
                         node.socket()));
-        Columns shards = new Columns("SHARD", "ROLE", "KEYS", "PROBLEM");
+        TextTable shards = new TextTable("SHARD", "ROLE", "KEYS", "PROBLEM");
         result.shards().forEach(server -> shards.add(server.address(), server.role(), server.keys(), server.problem()));
         return nodes.toString() + shards;
     }

@@ -2,13 +2,13 @@ package dev.muster.core.cli;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.node.DataFolder;
+import dev.muster.core.node.EnvironmentVariables;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
-import dev.muster.core.node.Variables;
 import java.nio.file.Path;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
@@ -46,8 +46,8 @@ public final class StoreFlags {
         Map<String, String> servers = serversByFlagsOnly ? Map.of() : environment;
         return new StoreOptions(
                 dataFolder(data, environment),
-                Variables.unlessGiven(redis, servers, Variables.REDIS),
-                Variables.unlessGiven(cassandra, servers, Variables.CASSANDRA),
+                EnvironmentVariables.unlessGiven(redis, servers, EnvironmentVariables.REDIS),
+                EnvironmentVariables.unlessGiven(cassandra, servers, EnvironmentVariables.CASSANDRA),
                 Secrets.from(environment));
     }
 
@@ -68,9 +68,9 @@ public final class StoreFlags {
     }
 
     /** For a command that makes tokens. */
-    Mint mint(Settings settings) {
+    TokenSigner mint(Settings settings) {
         DataFolder folder = DataFolder.at(dataFolder(data, environment()));
-        return settings.mint(folder.secret(Secrets.read(environment(), Secrets.TOKEN_SECRET))
+        return settings.signer(folder.secret(Secrets.read(environment(), Secrets.TOKEN_SECRET))
                 .orElseThrow(() -> Refusal.badInput(
                         "There is no secret to sign with. Set MUSTER_SECRET, or name with --data a folder in which a node has run ("
                                 + folder.path() + " has no secret).")));
@@ -78,7 +78,7 @@ public final class StoreFlags {
 
     /** Null for the user's own. */
     static @Nullable Path dataFolder(@Nullable Path flag, Map<String, String> environment) {
-        String variable = Variables.unlessGiven(null, environment, Variables.DATA);
+        String variable = EnvironmentVariables.unlessGiven(null, environment, EnvironmentVariables.DATA);
         return flag != null || variable == null ? flag : Path.of(variable);
     }
 

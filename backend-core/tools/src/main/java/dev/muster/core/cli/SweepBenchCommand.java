@@ -18,8 +18,8 @@ final class SweepBenchCommand extends Benchmark<SweepBench.Result> {
     }
 
     @Override
-    Columns table(SweepBench.Result result) {
-        Columns table = new Columns("ACCOUNTS", "ACCOUNTS/S");
+    TextTable table(SweepBench.Result result) {
+        TextTable table = new TextTable("ACCOUNTS", "ACCOUNTS/S");
         table.add(result.accounts(), result.perSecond());
         return table;
     }

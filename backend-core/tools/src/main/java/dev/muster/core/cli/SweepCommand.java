@@ -86,7 +86,7 @@ final class SweepCommand extends OperatorCommand {
         String id = run.id();
         for (boolean first = true; !run.isOver(); first = false) {
             if (first || SweepReport.ORPHANED.equals(run.waiting())) {
-                Futures.join(operator.steer(id, SweepChange.to(SweepReport.Phase.RUNNING)));
+                Futures.join(operator.changeSweep(id, SweepChange.to(SweepReport.Phase.RUNNING)));
             }
             progress(run);
             LockSupport.parkNanos(PROGRESS_EVERY.toNanos());
@@ -103,7 +103,7 @@ final class SweepCommand extends OperatorCommand {
     }
 
     private static String text(SweepReport report) {
-        Columns findings = new Columns("FINDING", "ACCOUNTS", "MEANING", "FOR EXAMPLE");
+        TextTable findings = new TextTable("FINDING", "ACCOUNTS", "MEANING", "FOR EXAMPLE");
         List<Finding> found = Arrays.stream(Finding.values())
                 .filter(finding -> report.findings().getOrDefault(finding, 0L) > 0)
                 .toList();

@@ -4,8 +4,8 @@ import static java.time.Duration.ofHours;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.core.auth.Mint;
 import dev.muster.core.auth.Role;
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
@@ -59,8 +59,8 @@ final class TokenCommand implements Callable<Integer> {
     private String token() {
         if (user != null && role == null && name == null) {
             UserId id = new UserId(user);
-            Mint mint = stores.mint(settings.load());
-            return scope == null ? mint.forUser(id, life) : mint.forTracker(id, life);
+            TokenSigner signer = stores.mint(settings.load());
+            return scope == null ? signer.forUser(id, life) : signer.forTracker(id, life);
         } else if (role != null && user == null && scope == null) {
             return stores.mint(settings.load())
                     .forRole(role, requireNonNullElse(name, System.getProperty("user.name")), life);

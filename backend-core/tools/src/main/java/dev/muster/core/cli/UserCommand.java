@@ -10,7 +10,7 @@ import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.Verdict;
-import dev.muster.core.text.Spans;
+import dev.muster.core.text.Durations;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
@@ -59,14 +59,14 @@ final class UserCommand extends OperatorCommand {
     }
 
     private static String text(UserReport report) {
-        Columns devices = new Columns("DEVICE", "STATE", "NODE", "LEASE LEFT");
+        TextTable devices = new TextTable("DEVICE", "STATE", "NODE", "LEASE LEFT");
         report.devices()
                 .forEach(device -> devices.add(
                         device.device(),
                         device.state(),
                         device.node(),
-                        device.leaseMs() == null ? null : Spans.words(ofMillis(device.leaseMs()))));
-        Columns events = new Columns("WHEN", "DEVICE", "EVENT", "STATE AFTER");
+                        device.leaseMs() == null ? null : Durations.words(ofMillis(device.leaseMs()))));
+        TextTable events = new TextTable("WHEN", "DEVICE", "EVENT", "STATE AFTER");
         report.events()
                 .forEach(event -> events.add(
                         event.at().truncatedTo(ChronoUnit.SECONDS), event.device(), event.cause(), event.state()));

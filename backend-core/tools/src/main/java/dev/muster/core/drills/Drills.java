@@ -17,5 +17,5 @@ public interface Drills {
     CompletableFuture<String> stadium();
 
     /** Two friends' phones, on different nodes. */
-    List<Handset> phones();
+    List<ManualPhone> phones();
 }

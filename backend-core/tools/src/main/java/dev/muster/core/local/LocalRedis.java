@@ -32,10 +32,10 @@ public final class LocalRedis implements AutoCloseable {
     private static final int SHARDS = 3;
     private static final Duration PATIENCE = ofSeconds(60);
 
-    private final Scratch folder = Scratch.create("redis");
+    private final TempFolder folder = TempFolder.create("redis");
     private final RedisClient client = RedisClient.create();
     private final Map<Integer, List<String>> commands = new LinkedHashMap<>();
-    private final Map<Integer, Child> processes = new LinkedHashMap<>();
+    private final Map<Integer, ChildProcess> processes = new LinkedHashMap<>();
 
     private LocalRedis() {}
 
@@ -79,7 +79,7 @@ public final class LocalRedis implements AutoCloseable {
         return List.copyOf(processes.keySet());
     }
 
-    public Child process(int port) {
+    public ChildProcess process(int port) {
         return requireNonNull(processes.get(port));
     }
 
@@ -93,7 +93,7 @@ public final class LocalRedis implements AutoCloseable {
 
     /** Starts a server again after it was killed: empty, but with its place in the cluster. */
     public void restart(int port) {
-        Child process = Child.start(
+        ChildProcess process = ChildProcess.start(
                 requireNonNull(commands.get(port)), Map.of(), folder.path().resolve(port + ".log"));
         processes.put(port, process);
         process.awaitOutput("(?i)ready to accept connections", PATIENCE);
@@ -187,7 +187,7 @@ public final class LocalRedis implements AutoCloseable {
 
     private void awaitAll(List<Integer> ports, Function<RedisCommands<String, String>, Boolean> ready) {
         for (int port : ports) {
-            if (!on(port, server -> Waiting.until(PATIENCE, () -> ready.apply(server)))) {
+            if (!on(port, server -> Polling.until(PATIENCE, () -> ready.apply(server)))) {
                 throw new Unavailable("The Redis Cluster did not form. One server printed:\n"
                         + process(port).output());
             }
@@ -197,7 +197,7 @@ public final class LocalRedis implements AutoCloseable {
     @Override
     public void close() {
         client.shutdown();
-        processes.values().forEach(Child::close);
+        processes.values().forEach(ChildProcess::close);
         folder.close();
     }
 }

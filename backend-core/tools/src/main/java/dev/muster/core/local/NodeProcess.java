@@ -16,7 +16,7 @@ public record NodeProcess(String name, long pid, URI socket, URI api) {
     private static final String MAIN_CLASS = "dev.muster.core.cli.Muster";
 
     /** Its log and its temporary files go in {@code scratch}. */
-    public static Child launch(
+    public static ChildProcess launch(
             String name,
             int port,
             int apiPort,
@@ -32,8 +32,8 @@ public record NodeProcess(String name, long pid, URI socket, URI api) {
         settings.forEach((key, value) -> arguments.addAll(List.of("--set", key + "=" + value)));
         List<String> options = Stream.concat(javaOptions.stream(), Stream.of("-Djava.io.tmpdir=" + scratch))
                 .toList();
-        return Child.start(
-                Child.java(options, MAIN_CLASS, arguments),
+        return ChildProcess.start(
+                ChildProcess.java(options, MAIN_CLASS, arguments),
                 stores.secrets().tokenSecret().isEmpty()
                         ? Map.of()
                         : Map.of(Secrets.TOKEN_SECRET, stores.secrets().tokenSecret()),
@@ -41,7 +41,7 @@ public record NodeProcess(String name, long pid, URI socket, URI api) {
     }
 
     /** Blocks. */
-    public static NodeProcess whenReady(String name, Child process) {
+    public static NodeProcess whenReady(String name, ChildProcess process) {
         MatchResult ready = process.awaitOutput("muster node \\S+ ready: (\\S+) (\\S+)\\R", Duration.ofMinutes(2));
         return new NodeProcess(name, process.pid(), URI.create(ready.group(1)), URI.create(ready.group(2)));
     }

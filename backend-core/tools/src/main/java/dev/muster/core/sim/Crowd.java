@@ -4,7 +4,7 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.ThreadId;
@@ -40,10 +40,10 @@ public final class Crowd implements AutoCloseable {
             long problems,
             @Nullable String lastProblem) {}
 
-    private final List<Line.Dialer> nodes;
-    private final Mint mint;
+    private final List<ClientSocket.Dialer> nodes;
+    private final TokenSigner signer;
     private final Loop loop;
-    private final List<Device> devices = new ArrayList<>();
+    private final List<SimulatedDevice> devices = new ArrayList<>();
     private final Map<UserId, List<ThreadId>> threads = new HashMap<>();
     private final RandomGenerator random;
     private long dials;
@@ -53,16 +53,16 @@ public final class Crowd implements AutoCloseable {
     private long problems;
     private @Nullable String lastProblem;
 
-    public Crowd(Population population, List<Line.Dialer> nodes, Mint mint, Loop loop) {
+    public Crowd(Population population, List<ClientSocket.Dialer> nodes, TokenSigner signer, Loop loop) {
         this.nodes = nodes;
-        this.mint = mint;
+        this.signer = signer;
         this.loop = loop;
         random = new SplittableRandom(population.seed());
-        for (Population.Resident resident : population.residents()) {
+        for (Population.Person resident : population.residents()) {
             boolean shares = resident.inCrowd() || random.nextDouble() < SHARING;
-            devices.add(new Device(this, resident, "phone", shares ? new Walk(resident, random) : null));
+            devices.add(new SimulatedDevice(this, resident, "phone", shares ? new RandomWalk(resident, random) : null));
             if (random.nextDouble() < WITH_A_LAPTOP) {
-                devices.add(new Device(this, resident, "laptop", null));
+                devices.add(new SimulatedDevice(this, resident, "laptop", null));
             }
         }
         Collections.shuffle(devices, new Random(population.seed()));
@@ -81,22 +81,28 @@ public final class Crowd implements AutoCloseable {
     /** Breaks every line, and has each device dial again at once. */
     CompletableFuture<String> storm() {
         return loop.call(() -> {
-            List<Device> connected = devices.stream().filter(Device::isWelcomed).toList();
-            connected.forEach(Device::redial);
+            List<SimulatedDevice> connected =
+                    devices.stream().filter(SimulatedDevice::isWelcomed).toList();
+            connected.forEach(SimulatedDevice::redial);
             return completedFuture(connected.size() + " devices lost their lines, and dialled again at once.");
         });
     }
 
     public CompletableFuture<Figures> figures() {
         return loop.call(() -> completedFuture(new Figures(
-                devices.stream().filter(Device::isWelcomed).count(), welcomes, sent, pushes, problems, lastProblem)));
+                devices.stream().filter(SimulatedDevice::isWelcomed).count(),
+                welcomes,
+                sent,
+                pushes,
+                problems,
+                lastProblem)));
     }
 
     /** Has every device say goodbye. Blocks until each has begun to. */
     @Override
     public void close() {
         Futures.join(loop.call(() -> {
-            devices.forEach(Device::leaveForGood);
+            devices.forEach(SimulatedDevice::leaveForGood);
             return Futures.done();
         }));
     }
@@ -105,7 +111,7 @@ public final class Crowd implements AutoCloseable {
     private void arrive(int from, int batch) {
         boolean keepingUp = dials - welcomes - problems < 2L * batch;
         int to = keepingUp ? Math.min(from + batch, devices.size()) : from;
-        for (Device device : devices.subList(from, to)) {
+        for (SimulatedDevice device : devices.subList(from, to)) {
             if (random.nextDouble() < ONLINE_AT_FIRST) {
                 device.connect();
             } else {
@@ -117,13 +123,13 @@ public final class Crowd implements AutoCloseable {
         }
     }
 
-    Line dial(Line.Listener listener) {
+    ClientSocket dial(ClientSocket.Listener listener) {
         dials++;
         return nodes.get(random.nextInt(nodes.size())).dial(listener);
     }
 
     String token(UserId user) {
-        return mint.forUser(user, ofDays(7));
+        return signer.forUser(user, ofDays(7));
     }
 
     void join(List<UserId> members, ThreadId thread) {
@@ -152,7 +158,7 @@ public final class Crowd implements AutoCloseable {
         lastProblem = words;
     }
 
-    List<Line.Dialer> nodes() {
+    List<ClientSocket.Dialer> nodes() {
         return nodes;
     }
 

@@ -1,11 +1,11 @@
 package dev.muster.core.sim;
 
-import dev.muster.core.auth.Mint;
 import dev.muster.core.auth.Secret;
-import dev.muster.core.auth.Tokens;
+import dev.muster.core.auth.TokenSigner;
+import dev.muster.core.auth.TokenVerifier;
 import dev.muster.core.drills.Drills;
-import dev.muster.core.drills.Handset;
-import dev.muster.core.local.Scratch;
+import dev.muster.core.drills.ManualPhone;
+import dev.muster.core.local.TempFolder;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -19,7 +19,7 @@ import dev.muster.core.ops.Operator;
 import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.store.sqlite.SqliteStore;
-import dev.muster.core.text.Spans;
+import dev.muster.core.text.Durations;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -37,41 +37,45 @@ public final class Demo implements Drills, AutoCloseable {
     private final MemoryStore memory = new MemoryStore(Clock.system());
     private final List<DemoNode> nodes;
     private final Crowd crowd;
-    private final List<Handset> phones;
-    private final Drillmaster drills;
-    private final Matches matches;
+    private final List<ManualPhone> phones;
+    private final DrillRunner drills;
+    private final StadiumDrill matches;
 
     private Demo(int users, Settings settings, Closer parts) {
         this.parts = parts;
-        Path folder = parts.add(Scratch.create("demo")).path();
+        Path folder = parts.add(TempFolder.create("demo")).path();
         Stores stores = Stores.stamped(memory, parts.add(SqliteStore.create(folder)), settings);
         Population population = Population.of(users, SEED);
         CompletableFuture<Void> befriended = stores.durable()
                 .directory()
-                .befriend(Stream.concat(population.friendships().stream(), Stream.of(Phone.friendship()))
+                .befriend(Stream.concat(population.friendships().stream(), Stream.of(ChatPhone.friendship()))
                         .toList());
-        Mint mint = settings.mint(Secret.random());
-        Tokens tokens = new Tokens(mint.secret(), mint.settings(), Clock.system());
+        TokenSigner signer = settings.signer(Secret.random());
+        TokenVerifier tokens = new TokenVerifier(signer.secret(), signer.settings(), Clock.system());
         nodes = NODES.stream()
                 .map(name -> parts.add(new DemoNode(name, stores, tokens, settings)))
                 .toList();
 
         Loop loop = parts.add(new NettyLoop("crowd"));
-        crowd = new Crowd(population, List.copyOf(nodes), mint, loop);
+        crowd = new Crowd(population, List.copyOf(nodes), signer, loop);
         Engine first = nodes.get(0).engine();
-        phones =
-                Phone.pair(nodes, Chats.Opener.in(first), mint, settings.terms().radiusMeters(), loop);
-        drills = parts.add(new Drillmaster());
-        matches = new Matches(
-                Math.min(users, Matches.LARGEST),
+        phones = ChatPhone.pair(
+                nodes,
+                SimulatedThreads.Opener.in(first),
+                signer,
+                settings.shared().radiusMeters(),
+                loop);
+        drills = parts.add(new DrillRunner());
+        matches = new StadiumDrill(
+                Math.min(users, StadiumDrill.LARGEST),
                 List.copyOf(nodes),
-                mint,
+                signer,
                 loop,
                 stores.durable().directory());
         Futures.join(befriended);
         crowd.arrive(ARRIVALS_PER_SECOND);
-        Chats.start(population, Chats.Opener.in(first), crowd);
-        Couriers.start(
+        SimulatedThreads.start(population, SimulatedThreads.Opener.in(first), crowd);
+        SimulatedRiders.start(
                 users,
                 SEED,
                 (courier, ping) ->
@@ -98,10 +102,10 @@ public final class Demo implements Drills, AutoCloseable {
         return drills.run(() -> {
             DemoNode victim = nodes.get(1);
             if (!victim.kill()) {
-                throw Drillmaster.stillDown(NODES.get(1));
+                throw DrillRunner.stillDown(NODES.get(1));
             }
-            drills.mendLater(victim::restart);
-            return NODES.get(1) + " was killed, and starts again in " + Spans.words(Drillmaster.DOWN_FOR) + ".";
+            drills.undoLater(victim::restart);
+            return NODES.get(1) + " was killed, and starts again in " + Durations.words(DrillRunner.DOWN_FOR) + ".";
         });
     }
 
@@ -132,7 +136,7 @@ public final class Demo implements Drills, AutoCloseable {
     }
 
     @Override
-    public List<Handset> phones() {
+    public List<ManualPhone> phones() {
         return phones;
     }
 

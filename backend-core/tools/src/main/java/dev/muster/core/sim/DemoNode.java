@@ -1,6 +1,6 @@
 package dev.muster.core.sim;
 
-import dev.muster.core.auth.Tokens;
+import dev.muster.core.auth.TokenVerifier;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
@@ -9,7 +9,7 @@ import dev.muster.core.node.Engine;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
 import dev.muster.core.node.Version;
-import dev.muster.core.report.About;
+import dev.muster.core.report.NodeInfo;
 import dev.muster.core.socket.NettyLoop;
 import java.time.Instant;
 import java.util.Collections;
@@ -18,22 +18,22 @@ import java.util.Set;
 import java.util.WeakHashMap;
 
 /** One of the demo's nodes, which can be killed and started again. */
-public final class DemoNode implements Line.Dialer, AutoCloseable {
+public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
     private static final int BROKEN = 1006;
 
     private final String name;
     private final Stores stores;
-    private final Tokens tokens;
+    private final TokenVerifier tokens;
     private final Settings settings;
     /** Held weakly, because a line that its client has ended tells nobody. */
-    private final Set<Line.Listener> listeners = Collections.newSetFromMap(new WeakHashMap<>());
+    private final Set<ClientSocket.Listener> listeners = Collections.newSetFromMap(new WeakHashMap<>());
 
     private final Closer parts = new Closer();
     private Engine engine;
     private boolean dead;
 
     /** Blocks until it is ready. */
-    public DemoNode(String name, Stores stores, Tokens tokens, Settings settings) {
+    public DemoNode(String name, Stores stores, TokenVerifier tokens, Settings settings) {
         this.name = name;
         this.stores = stores;
         this.tokens = tokens;
@@ -46,18 +46,18 @@ public final class DemoNode implements Line.Dialer, AutoCloseable {
     }
 
     @Override
-    public synchronized Line dial(Line.Listener listener) {
+    public synchronized ClientSocket dial(ClientSocket.Listener listener) {
         if (dead) {
             listener.closed(BROKEN, name + " is down.");
         } else {
             listeners.add(listener);
         }
-        return DirectLine.dialer(engine).dial(listener);
+        return InProcessSocket.dialer(engine).dial(listener);
     }
 
     /** Stops its loop in the middle of whatever it was doing, as a crash would. False if it is dead already. */
     boolean kill() {
-        List<Line.Listener> cutOff;
+        List<ClientSocket.Listener> cutOff;
         synchronized (this) {
             if (dead) {
                 return false;
@@ -94,7 +94,7 @@ public final class DemoNode implements Line.Dialer, AutoCloseable {
                 null,
                 settings,
                 parts.add(new NettyLoop(name)));
-        Futures.join(started.start(new About(Version.current(), now, null, null)));
+        Futures.join(started.start(new NodeInfo(Version.current(), now, null, null)));
         return started;
     }
 }

@@ -3,15 +3,15 @@ package dev.muster.core.sim;
 import static java.time.Duration.ofDays;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.auth.Mint;
 import dev.muster.core.auth.Role;
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.drills.Drills;
-import dev.muster.core.drills.Handset;
-import dev.muster.core.local.Child;
+import dev.muster.core.drills.ManualPhone;
+import dev.muster.core.local.ChildProcess;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.NodeProcess;
 import dev.muster.core.local.Ports;
-import dev.muster.core.local.Scratch;
+import dev.muster.core.local.TempFolder;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Secrets;
@@ -19,7 +19,7 @@ import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.store.sqlite.SqliteStore;
-import dev.muster.core.text.Spans;
+import dev.muster.core.text.Durations;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.nio.file.Path;
 import java.util.List;
@@ -38,30 +38,30 @@ public final class Lab implements Drills, AutoCloseable {
     private final Path folder;
     private final LocalRedis redis;
     private final StoreOptions stores;
-    private final Map<String, Child> processes = new ConcurrentHashMap<>();
+    private final Map<String, ChildProcess> processes = new ConcurrentHashMap<>();
     private final Map<String, NodeProcess> nodes = new ConcurrentSkipListMap<>();
-    private final Simulation simulation;
-    private final Drillmaster drills;
-    private final Matches matches;
+    private final SocketLoad simulation;
+    private final DrillRunner drills;
+    private final StadiumDrill matches;
 
     private Lab(int users, Closer parts) {
         this.parts = parts;
-        folder = parts.add(Scratch.create("lab")).path();
+        folder = parts.add(TempFolder.create("lab")).path();
         redis = parts.add(LocalRedis.cluster());
         stores = new StoreOptions(folder.resolve("data"), redis.uri(), null, Secrets.NONE);
-        parts.add(() -> processes.values().forEach(Child::close));
+        parts.add(() -> processes.values().forEach(ChildProcess::close));
         NODES.forEach(name -> launch(name, Ports.free(), Ports.free()));
         NODES.forEach(this::awaitReady);
-        Mint mint = mint();
-        ApiClient api = new ApiClient(nodes().get(0).api().toString(), mint.forRole(Role.SERVICE, "lab", ofDays(7)));
-        simulation = parts.add(new Simulation(
-                users, SEED, nodes().stream().map(NodeProcess::socket).toList(), api, mint));
-        Futures.join(simulation.befriend(api, Phone.friendship()));
-        drills = parts.add(new Drillmaster());
-        matches = new Matches(
-                Math.min(users, Matches.LARGEST),
+        TokenSigner signer = signer();
+        ApiClient api = new ApiClient(nodes().get(0).api().toString(), signer.forRole(Role.SERVICE, "lab", ofDays(7)));
+        simulation = parts.add(new SocketLoad(
+                users, SEED, nodes().stream().map(NodeProcess::socket).toList(), api, signer));
+        Futures.join(simulation.befriend(api, ChatPhone.friendship()));
+        drills = parts.add(new DrillRunner());
+        matches = new StadiumDrill(
+                Math.min(users, StadiumDrill.LARGEST),
                 simulation.crowd().nodes(),
-                mint,
+                signer,
                 simulation.crowd().loop(),
                 parts.add(SqliteStore.open(stores.folder().path())).directory());
     }
@@ -69,7 +69,7 @@ public final class Lab implements Drills, AutoCloseable {
     /** Blocks until the nodes are ready. */
     public static Lab start(int users) {
 
-        Simulation.checkSize(users);
+        SocketLoad.checkSize(users);
         return Closer.build(parts -> new Lab(users, parts));
     }
 
@@ -78,8 +78,8 @@ public final class Lab implements Drills, AutoCloseable {
         return stores;
     }
 
-    public Mint mint() {
-        return Settings.defaults().mint(stores.folder().secret(Secrets.NONE).orElseThrow());
+    public TokenSigner signer() {
+        return Settings.defaults().signer(stores.folder().secret(Secrets.NONE).orElseThrow());
     }
 
     public List<NodeProcess> nodes() {
@@ -90,16 +90,16 @@ public final class Lab implements Drills, AutoCloseable {
     public CompletableFuture<String> killNode() {
         return drills.run(() -> {
             NodeProcess victim = nodes().get(1);
-            Child process = requireNonNull(processes.get(victim.name()));
+            ChildProcess process = requireNonNull(processes.get(victim.name()));
             if (!process.isAlive()) {
-                throw Drillmaster.stillDown(victim.name());
+                throw DrillRunner.stillDown(victim.name());
             }
             process.close();
-            drills.mendLater(() -> {
+            drills.undoLater(() -> {
                 launch(victim.name(), victim.socket().getPort(), victim.api().getPort());
                 awaitReady(victim.name());
             });
-            return victim.name() + " was killed, and starts again in " + Spans.words(Drillmaster.DOWN_FOR) + ".";
+            return victim.name() + " was killed, and starts again in " + Durations.words(DrillRunner.DOWN_FOR) + ".";
         });
     }
 
@@ -108,13 +108,13 @@ public final class Lab implements Drills, AutoCloseable {
     public CompletableFuture<String> failShard() {
         return drills.run(() -> {
             if (!redis.ports().stream().allMatch(port -> redis.process(port).isAlive())) {
-                throw Drillmaster.stillDown("A Redis server");
+                throw DrillRunner.stillDown("A Redis server");
             }
             int victim = redis.primaries().get(1);
             redis.process(victim).close();
-            drills.mendLater(() -> redis.restart(victim));
+            drills.undoLater(() -> redis.restart(victim));
             return "The primary on port " + victim + " was killed, and comes back as a replica in "
-                    + Spans.words(Drillmaster.DOWN_FOR) + ".";
+                    + Durations.words(DrillRunner.DOWN_FOR) + ".";
         });
     }
 
@@ -137,7 +137,7 @@ public final class Lab implements Drills, AutoCloseable {
     }
 
     @Override
-    public List<Handset> phones() {
+    public List<ManualPhone> phones() {
         return simulation.phones();
     }
 

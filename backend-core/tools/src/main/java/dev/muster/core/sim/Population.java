@@ -18,25 +18,25 @@ import java.util.stream.Stream;
  * Users in real cities, with most of their friends in their own neighbourhood, and one crowd in a stadium. The same size
  * and seed always give the same population. Ids name the place: {@code tokyo-17}.
  */
-public record Population(long seed, List<Resident> residents, List<Friendship> friendships) {
-    private static final Place STADIUM = new Place("wembley", new Position(51.556, -0.2796), 6, 150);
+public record Population(long seed, List<Person> residents, List<Friendship> friendships) {
+    private static final City STADIUM = new City("wembley", new Position(51.556, -0.2796), 6, 150);
     private static final double CITY_SPREAD_METERS = 7_000;
     private static final int NEIGHBOURS = 24;
     private static final int FRIENDS_CHOSEN = 6;
     private static final double FAR_FRIENDS = 0.1;
 
     /** One user. The friends are filled in while the population is made. */
-    public record Resident(UserId id, Position home, boolean inCrowd, List<UserId> friends) {}
+    public record Person(UserId id, Position home, boolean inCrowd, List<UserId> friends) {}
 
-    private record Place(String name, Position centre, int weight, double spreadMeters) {}
+    private record City(String name, Position centre, int weight, double spreadMeters) {}
 
     public static Population of(int size, long seed) {
         RandomGenerator random = new SplittableRandom(seed);
-        List<Place> places = places();
-        int weights = places.stream().mapToInt(Place::weight).sum();
-        List<Resident> residents = new ArrayList<>();
+        List<City> places = places();
+        int weights = places.stream().mapToInt(City::weight).sum();
+        List<Person> residents = new ArrayList<>();
         long weightSoFar = 0;
-        for (Place place : places) {
+        for (City place : places) {
             weightSoFar += place.weight();
             residents.addAll(settle(place, (int) (size * weightSoFar / weights) - residents.size(), random));
         }
@@ -44,15 +44,15 @@ public record Population(long seed, List<Resident> residents, List<Friendship> f
     }
 
     /** People with no friends, named after their city and their trade. */
-    static List<Resident> inLargestCities(
+    static List<Person> inLargestCities(
             String trade, int size, int cities, double spreadMeters, RandomGenerator random) {
         return places().stream()
                 .filter(place -> !place.equals(STADIUM))
-                .sorted(Comparator.comparingInt(Place::weight).reversed())
+                .sorted(Comparator.comparingInt(City::weight).reversed())
                 .limit(cities)
                 .flatMap(city ->
                         settle(
-                                new Place(city.name() + "-" + trade, city.centre(), 0, spreadMeters),
+                                new City(city.name() + "-" + trade, city.centre(), 0, spreadMeters),
                                 size / cities,
                                 random)
                                 .stream())
@@ -68,7 +68,7 @@ public record Population(long seed, List<Resident> residents, List<Friendship> f
     }
 
     /** Sorted by geohash, so that those who are close in the list live close to each other. */
-    private static List<Resident> settle(Place place, int count, RandomGenerator random) {
+    private static List<Person> settle(City place, int count, RandomGenerator random) {
         List<Position> homes = Stream.generate(() -> shifted(
                         place.centre(),
                         random.nextGaussian(0, place.spreadMeters()),
@@ -79,7 +79,7 @@ public record Population(long seed, List<Resident> residents, List<Friendship> f
                 .map(Map.Entry::getValue)
                 .toList();
         return IntStream.range(0, count)
-                .mapToObj(i -> new Resident(
+                .mapToObj(i -> new Person(
                         new UserId(place.name() + "-" + (i + 1)),
                         homes.get(i),
                         place.equals(STADIUM),
@@ -87,13 +87,13 @@ public record Population(long seed, List<Resident> residents, List<Friendship> f
                 .toList();
     }
 
-    private static List<Friendship> befriend(List<Resident> residents, RandomGenerator random) {
+    private static List<Friendship> befriend(List<Person> residents, RandomGenerator random) {
         List<Friendship> friendships = new ArrayList<>();
         for (int i = 0; i < residents.size(); i++) {
-            Resident one = residents.get(i);
+            Person one = residents.get(i);
             for (int chosen = 0; chosen < FRIENDS_CHOSEN; chosen++) {
                 int reach = random.nextDouble() < FAR_FRIENDS ? residents.size() : NEIGHBOURS;
-                Resident other = residents.get((i + 1 + random.nextInt(reach)) % residents.size());
+                Person other = residents.get((i + 1 + random.nextInt(reach)) % residents.size());
                 if (!other.id().equals(one.id()) && !one.friends().contains(other.id())) {
                     one.friends().add(other.id());
                     other.friends().add(one.id());
@@ -104,12 +104,12 @@ public record Population(long seed, List<Resident> residents, List<Friendship> f
         return friendships;
     }
 
-    private static List<Place> places() {
-        Stream<Place> cities = Resources.text(Population.class, "cities.txt")
+    private static List<City> places() {
+        Stream<City> cities = Resources.text(Population.class, "cities.txt")
                 .lines()
                 .filter(line -> !line.startsWith("#"))
                 .map(line -> line.split(" ", -1))
-                .map(fields -> new Place(
+                .map(fields -> new City(
                         fields[0],
                         new Position(Double.parseDouble(fields[1]), Double.parseDouble(fields[2])),
                         Integer.parseInt(fields[3]),

@@ -1,6 +1,6 @@
 package dev.muster.core.sim;
 
-import dev.muster.core.auth.Mint;
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Position;
@@ -42,7 +42,7 @@ public final class Stadium {
      */
     public record Score(long fixes, long seen, long frames, long problems, Histogram delayMicros) {}
 
-    private final List<Fan> fans = new ArrayList<>();
+    private final List<Spectator> fans = new ArrayList<>();
 
     /** Fan {@code i} is a friend of each fan {@code i + offset}. They come in pairs, so that friendship is mutual. */
     private final int[] offsets;
@@ -76,7 +76,7 @@ public final class Stadium {
         for (int number = 0; number < crowd.people(); number++) {
             double meters = SEATS_WITHIN_METERS * Math.sqrt(random.nextDouble());
             double angle = random.nextDouble(2 * Math.PI);
-            fans.add(new Fan(
+            fans.add(new Spectator(
                     this,
                     number,
                     Population.shifted(CENTRE, meters * Math.cos(angle), meters * Math.sin(angle)),
@@ -88,17 +88,20 @@ public final class Stadium {
         return IntStream.range(0, fans.size())
                 .boxed()
                 .flatMap(number -> Arrays.stream(offsets, 0, offsets.length / 2)
-                        .mapToObj(offset -> new Friendship(Fan.id(number), Fan.id((number + offset) % fans.size()))))
+                        .mapToObj(offset ->
+                                new Friendship(Spectator.id(number), Spectator.id((number + offset) % fans.size()))))
                 .toList();
     }
 
     /** Those who have arrived start moving at once. Completes when all have. */
-    public CompletableFuture<Void> fill(List<Line.Dialer> nodes, Mint mint) {
+    public CompletableFuture<Void> fill(List<ClientSocket.Dialer> nodes, TokenSigner signer) {
         return loop.call(() -> {
             beganNanos = loop.clock().nanos();
             next = loop.every(TICK, this::moveThoseDue);
             return Futures.inBatches(
-                    fans, ARRIVING_AT_ONCE, fan -> loop.on(fan.arrive(nodes.get(random.nextInt(nodes.size())), mint)));
+                    fans,
+                    ARRIVING_AT_ONCE,
+                    fan -> loop.on(fan.arrive(nodes.get(random.nextInt(nodes.size())), signer)));
         });
     }
 
@@ -155,7 +158,7 @@ public final class Stadium {
         double sway = Math.min(SWAY_METERS, interval.toMillis() / 1e3);
         double nanosApart = (double) interval.toNanos() / fans.size();
         for (long now = loop.clock().nanos(); beganNanos + turns * nanosApart <= now; turns++) {
-            Fan fan = fans.get((int) (turns % fans.size()));
+            Spectator fan = fans.get((int) (turns % fans.size()));
             if (fan.isSeated()) {
                 double angle = random.nextDouble(2 * Math.PI);
                 fan.move(

@@ -12,7 +12,7 @@ import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.widget.Parts;
 import dev.muster.core.drills.Drills;
-import dev.muster.core.drills.Handset;
+import dev.muster.core.drills.ManualPhone;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.time.Duration;
@@ -66,7 +66,7 @@ public final class DrillsView implements Screen {
     private final Drills drills;
     private final List<PhonePanel> phones;
     private final Ground ground;
-    private final Feed<List<Handset.Display>> displays;
+    private final Feed<List<ManualPhone.Display>> displays;
     private final VBox root;
 
     public DrillsView(Context context, Drills drills) {
@@ -78,8 +78,8 @@ public final class DrillsView implements Screen {
                 .toList();
         ground = new Ground(drills.phones());
         displays = new Feed<>(context.live().loop(), PHONES_EVERY);
-        displays.follow(() ->
-                completedFuture(drills.phones().stream().map(Handset::display).toList()));
+        displays.follow(() -> completedFuture(
+                drills.phones().stream().map(ManualPhone::display).toList()));
         VBox middle = Parts.panel(
                 "Two friends",
                 "drag a phone; each sees " + Words.count(drills.phones().get(0).radius()) + " m",

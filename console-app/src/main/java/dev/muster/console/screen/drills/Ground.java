@@ -1,7 +1,7 @@
 package dev.muster.console.screen.drills;
 
 import dev.muster.console.widget.Parts;
-import dev.muster.core.drills.Handset;
+import dev.muster.core.drills.ManualPhone;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.util.ArrayList;
@@ -23,14 +23,14 @@ final class Ground extends Pane {
 
     private static final double STEPS_IN_A_REACH = 10;
 
-    private record Pin(Handset phone, Circle reach, Label handle) {}
+    private record Pin(ManualPhone phone, Circle reach, Label handle) {}
 
     private final List<Pin> pins = new ArrayList<>();
     private @Nullable Pin dragged;
 
-    Ground(List<Handset> phones) {
+    Ground(List<ManualPhone> phones) {
         Parts.growing(this);
-        for (Handset phone : phones) {
+        for (ManualPhone phone : phones) {
             Label handle = Parts.named(
                     phone.display().user() + "-pin",
                     Parts.text(phone.display().user().value().replace("-phone", ""), Css.PIN, Css.series(pins.size())));
@@ -60,7 +60,7 @@ final class Ground extends Pane {
     protected void layoutChildren() {
         setClip(new Rectangle(getWidth(), getHeight()));
         for (Pin pin : pins) {
-            Handset.Display display = pin.phone().display();
+            ManualPhone.Display display = pin.phone().display();
             pin.reach().setRadius(getWidth() / REACHES_ACROSS);
             pin.handle().autosize();
             if (!pin.equals(dragged)) {

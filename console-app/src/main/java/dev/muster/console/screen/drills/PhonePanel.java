@@ -8,7 +8,7 @@ import dev.muster.console.live.Words;
 import dev.muster.console.widget.Buttons;
 import dev.muster.console.widget.Parts;
 import dev.muster.console.widget.StatusLabel;
-import dev.muster.core.drills.Handset;
+import dev.muster.core.drills.ManualPhone;
 import dev.muster.core.model.State;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
@@ -26,7 +26,7 @@ import javafx.scene.layout.VBox;
 final class PhonePanel extends VBox {
     private static final int LINES = 6;
 
-    private final Handset phone;
+    private final ManualPhone phone;
     private final StatusLabel signal = new StatusLabel();
     private final Label watching = Parts.text("", Css.CAPTION);
     private final Label friend = Parts.text("", Css.FIGURE);
@@ -35,7 +35,7 @@ final class PhonePanel extends VBox {
     private final TextField draft;
     private final Button chat;
 
-    PhonePanel(Handset phone, Buttons buttons) {
+    PhonePanel(ManualPhone phone, Buttons buttons) {
         super(Css.STEP);
         this.phone = phone;
         String name = phone.display().user().value();
@@ -67,7 +67,7 @@ final class PhonePanel extends VBox {
     }
 
     void refresh() {
-        Handset.Display display = phone.display();
+        ManualPhone.Display display = phone.display();
         Tone tone = switch (display.signal()) {
             case ONLINE -> Tone.GOOD;
             case AWAY -> Tone.IDLE;

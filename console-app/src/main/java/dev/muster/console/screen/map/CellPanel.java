@@ -10,11 +10,11 @@ import dev.muster.console.widget.Parts;
 import dev.muster.console.widget.Sheets;
 import dev.muster.console.widget.StatusLabel;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.ops.Forecast;
-import dev.muster.core.ops.PinOrder;
+import dev.muster.core.ops.PinRequest;
 import dev.muster.maps.Bounds;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
@@ -78,7 +78,7 @@ final class CellPanel extends VBox {
         Optional<Forecast.Crowd> crowd = forecast.crowd();
         CellPolicy offered = forecast.suggested().orElse(model.required().line().policy());
         Choice mode = new Choice("pin-mode", offered.mode().word());
-        mode.offer(Arrays.stream(CellMode.values()).map(Worded::word).toList());
+        mode.offer(Arrays.stream(CellMode.values()).map(WireEnum::word).toList());
         mode.setMaxWidth(Double.MAX_VALUE);
         TextField cap = Parts.field("pin-cap", "None");
         cap.setText(offered.cap().isZero() ? "" : Long.toString(offered.cap().toSeconds()));
@@ -91,8 +91,8 @@ final class CellPanel extends VBox {
                                 + (crowd.isPresent() ? " The forecast is saved with it." : ""),
                         "Pin",
                         () -> {
-                            PinOrder order = new PinOrder(
-                                    Worded.parse(CellMode.class, mode.getValue())
+                            PinRequest order = new PinRequest(
+                                    WireEnum.parse(CellMode.class, mode.getValue())
                                             .orElseThrow(),
                                     cap.getText().isBlank() ? 0 : Typed.decimal(cap.getText(), "The cap"),
                                     Typed.decimal(hours.getText(), "The hours") * 3_600);

@@ -9,7 +9,7 @@ import dev.muster.console.screen.RiderHexes;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.PolicyList;
-import dev.muster.core.ops.RiderDesk;
+import dev.muster.core.ops.RiderQueries;
 import dev.muster.maps.Atlas;
 import dev.muster.maps.BadMapInput;
 import dev.muster.maps.Bounds;
@@ -74,7 +74,7 @@ final class MapViewModel {
         return policies;
     }
 
-    Feed<RiderDesk.Hexagons> riders() {
+    Feed<RiderQueries.Hexagons> riders() {
         return riders.feed();
     }
 
@@ -139,7 +139,7 @@ final class MapViewModel {
         if (layer.get() == Layer.RIDERS) {
             return Words.count(riders().value()
                     .map(read -> read.hexagons().stream()
-                            .mapToLong(RiderDesk.Hexagon::riders)
+                            .mapToLong(RiderQueries.Hexagon::riders)
                             .sum())
                     .orElse(null));
         }

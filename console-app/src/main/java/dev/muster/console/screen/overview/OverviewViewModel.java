@@ -13,8 +13,8 @@ import dev.muster.core.archive.Event;
 import dev.muster.core.ops.Events;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.NodeView;
-import dev.muster.core.ops.Range;
 import dev.muster.core.ops.ShardsView;
+import dev.muster.core.ops.TimeRange;
 import dev.muster.styles.Tone;
 import java.time.Duration;
 import java.util.List;
@@ -32,7 +32,7 @@ final class OverviewViewModel {
     OverviewViewModel(Live live) {
         this.live = live;
         events = new Feed<>(live.loop(), EVENTS_EVERY);
-        events.follow(() -> live.inspector().events(Range.last(ofDays(1), live.now())));
+        events.follow(() -> live.inspector().events(TimeRange.last(ofDays(1), live.now())));
     }
 
     Feed<Events> events() {

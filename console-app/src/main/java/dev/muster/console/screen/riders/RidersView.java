@@ -15,8 +15,8 @@ import dev.muster.console.widget.Stat;
 import dev.muster.console.widget.Switch;
 import dev.muster.console.widget.Table;
 import dev.muster.core.model.UserId;
-import dev.muster.core.model.Worded;
-import dev.muster.core.ops.RiderDesk;
+import dev.muster.core.model.WireEnum;
+import dev.muster.core.ops.RiderQueries;
 import dev.muster.maps.Bounds;
 import dev.muster.maps.MapView;
 import dev.muster.maps.Marker;
@@ -29,7 +29,7 @@ import javafx.scene.control.Label;
 import javafx.scene.layout.Region;
 
 public final class RidersView implements Screen {
-    private enum Listing implements Worded {
+    private enum Listing implements WireEnum {
         ONLINE,
         NEAREST
     }
@@ -43,7 +43,7 @@ public final class RidersView implements Screen {
     private final Stat online = new Stat("riders-online", "Riders online");
     private final Stat queued = new Stat("riders-queued", "Pings queued");
     private final Label noPlaces = Parts.named("no-places", Parts.text("", Css.FLOATING));
-    private final Table<RiderDesk.Listed> listed;
+    private final Table<RiderQueries.OnlineRider> listed;
     private final Table<RidersViewModel.Ranked> nearest;
     private final ActiveTimePanel activeTime;
     private final Region root;
@@ -59,7 +59,7 @@ public final class RidersView implements Screen {
                 "riders",
                 "Online riders",
                 buttons,
-                RiderDesk.Listed::rider,
+                RiderQueries.OnlineRider::rider,
                 List.of(
                         Column.text("Rider", 200, row -> row.rider().value()),
                         Column.figure("Age of fix", 88, row -> model.since(row.lastPingAt()), Words::span),
@@ -80,7 +80,7 @@ public final class RidersView implements Screen {
                                 "Distance", 88, row -> row.rider().meters(), meters -> Words.count(meters) + " m"),
                         Column.figure(
                                 "Age of fix", 88, row -> model.since(row.rider().lastPingAt()), Words::span)));
-        follow(listed, RiderDesk.Listed::rider);
+        follow(listed, RiderQueries.OnlineRider::rider);
         follow(nearest, row -> row.rider().rider());
 
         map = Parts.named("map", new MapView(context.atlas(), RiderHexes.SCALE));
@@ -109,9 +109,13 @@ public final class RidersView implements Screen {
 
     @Override
     public void refresh() {
-        online.show(Words.count(model.online().map(RiderDesk.Online::online).orElse(null)), model.listedNote());
+        online.show(
+                Words.count(
+                        model.online().map(RiderQueries.OnlineRiders::online).orElse(null)),
+                model.listedNote());
         queued.show(
-                Words.count(model.online().map(RiderDesk.Online::unsaved).orElse(null)),
+                Words.count(
+                        model.online().map(RiderQueries.OnlineRiders::unsaved).orElse(null)),
                 "waiting for the durable store");
         Parts.show(listed, listing.chosen().get() == Listing.ONLINE);
         Parts.show(nearest, listing.chosen().get() == Listing.NEAREST);

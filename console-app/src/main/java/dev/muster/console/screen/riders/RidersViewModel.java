@@ -7,8 +7,8 @@ import dev.muster.console.live.Live;
 import dev.muster.console.live.Status;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
-import dev.muster.core.ops.RiderDesk;
-import dev.muster.core.text.Times;
+import dev.muster.core.ops.RiderQueries;
+import dev.muster.core.text.Timestamps;
 import dev.muster.maps.Bounds;
 import java.time.Duration;
 import java.time.Instant;
@@ -25,23 +25,23 @@ final class RidersViewModel {
     private static final int DAYS = 7;
     private static final long SHORTEST_SCALE_SECONDS = 8 * 3600;
 
-    record Ranked(int rank, RiderDesk.Close rider) {}
+    record Ranked(int rank, RiderQueries.NearRider rider) {}
 
     private final Live live;
-    private final RiderDesk desk;
-    private final Feed<RiderDesk.Online> online;
-    private final Feed<RiderDesk.Closest> nearest;
-    private final Feed<RiderDesk.Timesheet> week;
+    private final RiderQueries queries;
+    private final Feed<RiderQueries.OnlineRiders> online;
+    private final Feed<RiderQueries.NearRiders> nearest;
+    private final Feed<RiderQueries.Timesheet> week;
     private @Nullable Bounds point;
     private @Nullable UserId rider;
 
     RidersViewModel(Live live) {
         this.live = live;
-        desk = live.inspector().riders();
+        queries = live.inspector().riders();
         online = new Feed<>(live.loop(), EVERY);
         nearest = new Feed<>(live.loop(), EVERY);
         week = new Feed<>(live.loop(), EVERY);
-        online.follow(desk::online);
+        online.follow(queries::online);
     }
 
     List<Feed<?>> feeds() {
@@ -50,14 +50,14 @@ final class RidersViewModel {
 
     void pick(Bounds at) {
         point = at;
-        nearest.follow(() -> desk.nearest(new Position(at.latitude(), at.longitude())));
+        nearest.follow(() -> queries.nearest(new Position(at.latitude(), at.longitude())));
     }
 
     /** Only the deployment knows which day it is in its zone, so today is asked for first. */
     void choose(UserId chosen) {
         rider = chosen;
-        week.follow(() -> desk.timesheet(chosen, null, null)
-                .thenCompose(today -> desk.timesheet(chosen, today.to().minusDays(DAYS - 1), today.to())));
+        week.follow(() -> queries.timesheet(chosen, null, null)
+                .thenCompose(today -> queries.timesheet(chosen, today.to().minusDays(DAYS - 1), today.to())));
     }
 
     boolean hasRider() {
@@ -68,12 +68,12 @@ final class RidersViewModel {
         return Optional.ofNullable(point);
     }
 
-    Optional<RiderDesk.Online> online() {
+    Optional<RiderQueries.OnlineRiders> online() {
         return online.value();
     }
 
-    List<RiderDesk.Listed> listed() {
-        return online().map(RiderDesk.Online::latest).orElse(List.of());
+    List<RiderQueries.OnlineRider> listed() {
+        return online().map(RiderQueries.OnlineRiders::latest).orElse(List.of());
     }
 
     String listedNote() {
@@ -89,8 +89,8 @@ final class RidersViewModel {
     }
 
     List<Ranked> nearest() {
-        List<RiderDesk.Close> riders =
-                nearest.value().map(RiderDesk.Closest::riders).orElse(List.of());
+        List<RiderQueries.NearRider> riders =
+                nearest.value().map(RiderQueries.NearRiders::riders).orElse(List.of());
         return IntStream.range(0, riders.size())
                 .mapToObj(i -> new Ranked(i + 1, riders.get(i)))
                 .toList();
@@ -102,21 +102,21 @@ final class RidersViewModel {
         }
         return nearest.value().isEmpty()
                 ? nearest.reading().get().problem().orElse("Reading…")
-                : "No rider is online within " + RiderDesk.NEAREST_METERS / 1000 + " km of that point.";
+                : "No rider is online within " + RiderQueries.NEAREST_METERS / 1000 + " km of that point.";
     }
 
     Duration since(Instant time) {
         return Duration.between(time, live.now());
     }
 
-    List<RiderDesk.Day> days() {
-        return week.value().map(RiderDesk.Timesheet::days).orElse(List.of());
+    List<RiderQueries.Day> days() {
+        return week.value().map(RiderQueries.Timesheet::days).orElse(List.of());
     }
 
     /** Of a working day, or of the longest day if that is more. */
-    double share(RiderDesk.Day day) {
+    double share(RiderQueries.Day day) {
         return (double) day.seconds()
-                / days().stream().mapToLong(RiderDesk.Day::seconds).reduce(SHORTEST_SCALE_SECONDS, Math::max);
+                / days().stream().mapToLong(RiderQueries.Day::seconds).reduce(SHORTEST_SCALE_SECONDS, Math::max);
     }
 
     String weekNote() {
@@ -124,16 +124,16 @@ final class RidersViewModel {
             return "Choose a rider above, or type an id.";
         }
         return week.value()
-                .map(sheet ->
-                        worked(days().stream().mapToLong(RiderDesk.Day::seconds).sum()) + " in " + DAYS
-                                + " days, with midnight in " + sheet.zone())
+                .map(sheet -> worked(days().stream()
+                                .mapToLong(RiderQueries.Day::seconds)
+                                .sum()) + " in " + DAYS + " days, with midnight in " + sheet.zone())
                 .orElseGet(() -> week.reading().get().problem().orElse("Reading…"));
     }
 
-    CompletableFuture<RiderDesk.Timesheet> report(String from, String to) {
-        return desk.report(
-                from.isBlank() ? null : Times.date(from, "The first day"),
-                to.isBlank() ? null : Times.date(to, "The last day"),
+    CompletableFuture<RiderQueries.Timesheet> report(String from, String to) {
+        return queries.report(
+                from.isBlank() ? null : Timestamps.date(from, "The first day"),
+                to.isBlank() ? null : Timestamps.date(to, "The last day"),
                 rows -> {});
     }
 

@@ -80,7 +80,7 @@ final class RunControls extends HBox {
                                             .run(Action.change(
                                                     title,
                                                     icon,
-                                                    operator -> operator.steer(run.id(), change.apply(run))
+                                                    operator -> operator.changeSweep(run.id(), change.apply(run))
                                                             .thenApply(
                                                                     asked -> "The sweep follows within a second."))));
                 })),

@@ -23,7 +23,7 @@ import dev.muster.console.widget.Trend;
 import dev.muster.core.archive.Event;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SlotRange;
-import dev.muster.core.ops.Range;
+import dev.muster.core.ops.TimeRange;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.time.Duration;
@@ -67,7 +67,7 @@ public final class TimelineView implements Screen {
     private final Button sweep;
     private final Notice story;
     private final VBox root;
-    private @Nullable Range zoomed;
+    private @Nullable TimeRange zoomed;
     private String linkedTo = "";
 
     public TimelineView(Context context) {
@@ -202,15 +202,15 @@ public final class TimelineView implements Screen {
         if (part.isLowValueChanging() || part.isHighValueChanging()) {
             return;
         }
-        Supplier<Range> whole = () -> SPANS.stream()
+        Supplier<TimeRange> whole = () -> SPANS.stream()
                 .filter(each -> each.getKey().equals(span.getValue()))
                 .findFirst()
-                .map(each -> Range.last(each.getValue(), context.live().now()))
+                .map(each -> TimeRange.last(each.getValue(), context.live().now()))
                 .orElseGet(() -> requireNonNull(zoomed));
-        Range now = whole.get();
+        TimeRange now = whole.get();
         DoubleFunction<Instant> at =
                 share -> now.from().plusMillis(Math.round(share * now.length().toMillis()));
-        Range narrowed = new Range(at.apply(part.getLowValue()), at.apply(part.getHighValue()));
+        TimeRange narrowed = new TimeRange(at.apply(part.getLowValue()), at.apply(part.getHighValue()));
         model.follow(part.getLowValue() == 0 && part.getHighValue() == 1 ? whole : () -> narrowed);
     }
 

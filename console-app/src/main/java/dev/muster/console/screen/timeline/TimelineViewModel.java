@@ -11,8 +11,8 @@ import dev.muster.console.live.Words;
 import dev.muster.console.widget.Trend;
 import dev.muster.core.archive.Event;
 import dev.muster.core.ops.Events;
-import dev.muster.core.ops.Range;
 import dev.muster.core.ops.Rates;
+import dev.muster.core.ops.TimeRange;
 import dev.muster.styles.Tone;
 import java.time.Duration;
 import java.time.Instant;
@@ -30,7 +30,7 @@ final class TimelineViewModel {
     /** Leases that an event hurt run out, and their users come back, within about this long of its end. */
     private static final Duration AFTERMATH = ofMinutes(2);
 
-    private record Past(Range range, Events events, Rates rates) {}
+    private record Past(TimeRange range, Events events, Rates rates) {}
 
     private final Live live;
     private final Feed<Past> past;
@@ -48,9 +48,9 @@ final class TimelineViewModel {
     }
 
     /** The range is asked for at each reading, so that one that ends now moves on. */
-    void follow(Supplier<Range> wanted) {
+    void follow(Supplier<TimeRange> wanted) {
         past.follow(() -> {
-            Range range = wanted.get();
+            TimeRange range = wanted.get();
             return live.inspector()
                     .events(range)
                     .thenCombine(live.inspector().rates(range), (events, rates) -> new Past(range, events, rates));
@@ -64,13 +64,13 @@ final class TimelineViewModel {
         if (!latest.equals(chosen)) {
             chosen = latest;
             latest.ifPresent(event -> aftermath.follow(() ->
-                    live.inspector().rates(new Range(event.at(), event.end().plus(AFTERMATH)))));
+                    live.inspector().rates(new TimeRange(event.at(), event.end().plus(AFTERMATH)))));
         }
         return latest;
     }
 
-    static Range around(Event event) {
-        return new Range(event.at().minus(AFTERMATH), event.end().plus(AFTERMATH));
+    static TimeRange around(Event event) {
+        return new TimeRange(event.at().minus(AFTERMATH), event.end().plus(AFTERMATH));
     }
 
     List<Event> events() {
@@ -95,13 +95,13 @@ final class TimelineViewModel {
                 + (event.length() == null ? "" : ", for " + Words.delay(event.length())) + ": " + event.text();
         Optional<Rates> rates =
                 aftermath.value().filter(known -> !known.points().isEmpty());
-        String harm = " Up to " + Words.span(AFTERMATH) + " after: " + total(rates, Rates.Point::failedHeartbeats)
-                + " failed heartbeats, " + total(rates, Rates.Point::flaps) + " flaps.";
+        String harm = " Up to " + Words.span(AFTERMATH) + " after: " + total(rates, Rates.Sample::failedHeartbeats)
+                + " failed heartbeats, " + total(rates, Rates.Sample::flaps) + " flaps.";
         return new Status(Status.of(event.kind()).tone(), what + (event.kind().isHarmful() ? harm : ""));
     }
 
     List<Trend.Series> load() {
-        return List.of(series("Heartbeats", Rates.Point::heartbeats), series("Pushes", Rates.Point::pushes));
+        return List.of(series("Heartbeats", Rates.Sample::heartbeats), series("Pushes", Rates.Sample::pushes));
     }
 
     List<Trend.Series> harm() {
@@ -109,10 +109,10 @@ final class TimelineViewModel {
                 past.value().map(Past::rates).filter(known -> !known.points().isEmpty());
         return List.of(
                 series(
-                        "Failed heartbeats " + total(rates, Rates.Point::failedHeartbeats),
-                        Rates.Point::failedHeartbeats),
-                series("Flaps " + total(rates, Rates.Point::flaps), Rates.Point::flaps),
-                series("Leases run out " + total(rates, Rates.Point::expired), Rates.Point::expired));
+                        "Failed heartbeats " + total(rates, Rates.Sample::failedHeartbeats),
+                        Rates.Sample::failedHeartbeats),
+                series("Flaps " + total(rates, Rates.Sample::flaps), Rates.Sample::flaps),
+                series("Leases run out " + total(rates, Rates.Sample::expired), Rates.Sample::expired));
     }
 
     String step() {
@@ -142,11 +142,11 @@ final class TimelineViewModel {
     }
 
     /** A step in which no node wrote is a gap. The line is followed by one up to the end of the range, where an event may be. */
-    private Trend.Series series(String name, ToDoubleFunction<Rates.Point> figure) {
+    private Trend.Series series(String name, ToDoubleFunction<Rates.Sample> figure) {
         List<Trail.Point> points = new ArrayList<>();
         past.value().ifPresent(known -> {
             Instant expected = Instant.MAX;
-            for (Rates.Point point : known.rates().points()) {
+            for (Rates.Sample point : known.rates().points()) {
                 if (point.at().isAfter(expected)) {
                     points.add(new Trail.Point(expected, Double.NaN));
                 }
@@ -159,7 +159,7 @@ final class TimelineViewModel {
         return new Trend.Series(name, points);
     }
 
-    private static String total(Optional<Rates> rates, ToLongFunction<Rates.Point> count) {
+    private static String total(Optional<Rates> rates, ToLongFunction<Rates.Sample> count) {
         return Words.count(
                 rates.map(known -> known.points().stream().mapToLong(count).sum())
                         .orElse(null));

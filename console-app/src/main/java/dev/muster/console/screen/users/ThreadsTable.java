@@ -9,13 +9,13 @@ import dev.muster.core.ops.UserThreads;
 import java.util.List;
 
 /** A user's threads, as counts. */
-record ThreadsTable(Table<UserThreads.Line> table) {
+record ThreadsTable(Table<UserThreads.ThreadSummary> table) {
     ThreadsTable(Context context) {
         this(new Table<>(
                 "user-threads",
                 "Latest threads",
                 context.buttons(),
-                UserThreads.Line::thread,
+                UserThreads.ThreadSummary::thread,
                 List.of(
                         Column.text("Thread", 280, line -> line.thread().value()),
                         Column.text(
@@ -24,11 +24,11 @@ record ThreadsTable(Table<UserThreads.Line> table) {
                                 line -> line.with() == null
                                         ? "A group"
                                         : line.with().value()),
-                        Column.figure("Members", 88, UserThreads.Line::members, Words::count),
-                        Column.figure("Messages", 88, UserThreads.Line::messages, Words::count),
-                        Column.figure("Unread", 80, UserThreads.Line::unread, Words::count),
+                        Column.figure("Members", 88, UserThreads.ThreadSummary::members, Words::count),
+                        Column.figure("Messages", 88, UserThreads.ThreadSummary::messages, Words::count),
+                        Column.figure("Unread", 80, UserThreads.ThreadSummary::unread, Words::count),
                         Column.text("Muted", 72, line -> line.muted() ? "Yes" : "No"),
-                        Column.figure("Last message", 192, UserThreads.Line::lastAt, Words::dateAndTime))));
+                        Column.figure("Last message", 192, UserThreads.ThreadSummary::lastAt, Words::dateAndTime))));
     }
 
     void show(Reading<UserThreads> reading) {

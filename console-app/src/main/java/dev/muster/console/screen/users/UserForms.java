@@ -13,8 +13,8 @@ import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
+import dev.muster.core.ops.ErasureReceipt;
 import dev.muster.core.ops.Inventory;
-import dev.muster.core.ops.Receipt;
 import dev.muster.core.ops.UserReport;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
@@ -123,7 +123,7 @@ record UserForms(Context context) {
                                 })));
     }
 
-    private void showReceipt(UserId user, Receipt receipt) {
+    private void showReceipt(UserId user, ErasureReceipt receipt) {
         Facts counts = Parts.named("receipt", new Facts());
         counts.show(IntStream.range(0, receipt.after().places().size())
                 .mapToObj(i -> new Facts.Fact(
@@ -151,7 +151,7 @@ record UserForms(Context context) {
                                 Css.CAPTION));
     }
 
-    private static String name(Inventory.Line line) {
+    private static String name(Inventory.SiteCount line) {
         return Words.of(line.store()) + ": " + line.place();
     }
 }

@@ -1,7 +1,7 @@
 package dev.muster.core.nearby.cells;
 
 import dev.muster.core.model.SchemaName;
-import dev.muster.core.text.Spans;
+import dev.muster.core.text.Durations;
 import java.time.Duration;
 
 /**
@@ -14,6 +14,6 @@ public record CellPolicy(CellMode mode, Duration cap) {
     public static final CellPolicy USUAL = new CellPolicy(CellMode.CELL, Duration.ZERO);
 
     public String words() {
-        return mode.word() + (cap.isZero() ? "" : ", capped at " + Spans.seconds(cap));
+        return mode.word() + (cap.isZero() ? "" : ", capped at " + Durations.seconds(cap));
     }
 }

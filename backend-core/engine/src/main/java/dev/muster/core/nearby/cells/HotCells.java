@@ -2,13 +2,13 @@ package dev.muster.core.nearby.cells;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.bus.Post;
+import dev.muster.core.bus.TypedBus;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
-import dev.muster.core.loop.Rerun;
-import dev.muster.core.nearby.Viewers;
+import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.nearby.ViewerIndex;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -19,40 +19,40 @@ public final class HotCells {
     private static final int CELLS_TOLD = 100;
 
     private final PolicyStore store;
-    private final Routing routing;
-    private final Viewers viewers;
-    private final Steward steward;
+    private final LocalPolicies localPolicies;
+    private final ViewerIndex viewers;
+    private final PolicyCoordinator coordinator;
     private final Membership membership;
-    private final Post post;
+    private final TypedBus bus;
     private final Loop loop;
-    private final Rerun<Void> read;
-    private final Rerun<Void> adopt;
-    private final Rerun<Void> steer;
+    private final SingleFlight<Void> read;
+    private final SingleFlight<Void> adopt;
+    private final SingleFlight<Void> coordinate;
     private long adopted;
     private boolean skipped;
 
     public HotCells(
             PolicyStore store,
-            Routing routing,
-            Viewers viewers,
-            Steward steward,
+            LocalPolicies localPolicies,
+            ViewerIndex viewers,
+            PolicyCoordinator coordinator,
             Membership membership,
-            Post post,
+            TypedBus bus,
             Loop loop) {
         this.store = store;
-        this.routing = routing;
+        this.localPolicies = localPolicies;
         this.viewers = viewers;
-        this.steward = steward;
+        this.coordinator = coordinator;
         this.membership = membership;
-        this.post = post;
+        this.bus = bus;
         this.loop = loop;
-        read = new Rerun<>(loop, this::read);
-        adopt = new Rerun<>(loop, this::adopt);
-        steer = new Rerun<>(loop, () -> steward.step(routing.policies()));
+        read = new SingleFlight<>(loop, this::read);
+        adopt = new SingleFlight<>(loop, this::adopt);
+        coordinate = new SingleFlight<>(loop, () -> coordinator.step(localPolicies.policies()));
     }
 
     public CompletableFuture<Void> start() {
-        return loop.on(post.subscribe(Steward.Word.inbox(membership.self()), steward::heard))
+        return loop.on(bus.subscribe(PolicyCoordinator.LoadReport.inbox(membership.self()), coordinator::onReport))
                 .thenCompose(subscribed -> read.run());
     }
 
@@ -65,14 +65,15 @@ public final class HotCells {
         if (!read.isRunning()) {
             read.request();
         }
-        membership.roll().living().stream().findFirst().ifPresent(first -> {
+        membership.memberList().living().stream().findFirst().ifPresent(first -> {
             Futures.when(
-                    post.publish(
-                            Steward.Word.inbox(first), new Steward.Word(membership.self(), adopted, busiest(loads))),
+                    bus.publish(
+                            PolicyCoordinator.LoadReport.inbox(first),
+                            new PolicyCoordinator.LoadReport(membership.self(), adopted, busiest(loads))),
                     told -> {},
                     toldAtTheNextTick -> {});
-            if (first.equals(membership.self()) && !steer.isRunning()) {
-                steer.request();
+            if (first.equals(membership.self()) && !coordinate.isRunning()) {
+                coordinate.request();
             }
         });
     }
@@ -80,12 +81,12 @@ public final class HotCells {
     /** A store that has lost the policies is given this node's. */
     private CompletableFuture<Void> read() {
         long asked = loop.clock().nanos();
-        Policies held = routing.policies();
+        Policies held = localPolicies.policies();
         return loop.on(store.read()
                         .thenCompose(stored ->
                                 stored.version() < held.version() ? store.offer(held) : completedFuture(stored)))
                 .thenAccept(stored -> {
-                    routing.read(stored, asked);
+                    localPolicies.read(stored, asked);
                     if (!stored.equals(held)) {
                         skipped |= stored.version() != adopted + 1;
                         adopt.request();
@@ -95,7 +96,7 @@ public final class HotCells {
 
     /** After a version that it never saw, the node may have been listening where nobody published. */
     private CompletableFuture<Void> adopt() {
-        long version = routing.policies().version();
+        long version = localPolicies.policies().version();
         boolean missedSome = skipped;
         skipped = false;
         return viewers.follow()

@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * and the second drops the old one. No version is written until every living node has adopted the one before, so any
  * two nodes always share a route.
  */
-public record Policies(long version, Map<String, Entry> cells) {
+public record Policies(long version, Map<String, CellState> cells) {
     public static final Policies NONE = new Policies(0, Map.of());
 
     /** Beyond 80°, where cells are so narrow that a cover would have thousands. */
@@ -27,18 +27,18 @@ public record Policies(long version, Map<String, Entry> cells) {
      * @param leaving the mode before, while it is still in use
      * @param pinnedUntil null if it was chosen from the measured rate
      */
-    public record Entry(
+    public record CellState(
             CellPolicy policy,
             @Nullable CellMode leaving,
             @Nullable Instant pinnedUntil) {
-        static final Entry USUAL = new Entry(CellPolicy.USUAL, null, null);
+        static final CellState USUAL = new CellState(CellPolicy.USUAL, null, null);
 
         Set<CellMode> modes() {
             return leaving == null ? EnumSet.of(policy.mode()) : EnumSet.of(policy.mode(), leaving);
         }
     }
 
-    public Entry of(String cell) {
-        return Grid.isCap(cell) ? new Entry(POLAR, null, null) : cells.getOrDefault(cell, Entry.USUAL);
+    public CellState of(String cell) {
+        return Grid.isCap(cell) ? new CellState(POLAR, null, null) : cells.getOrDefault(cell, CellState.USUAL);
     }
 }

@@ -1,6 +1,6 @@
 package dev.muster.core.ops.direct;
 
-import dev.muster.core.fleet.Certainty;
+import dev.muster.core.fleet.StoreTrust;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Author;
@@ -15,11 +15,11 @@ import dev.muster.core.ops.Inventory;
 import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
 import dev.muster.core.ops.PolicyList;
-import dev.muster.core.ops.Range;
 import dev.muster.core.ops.Rates;
-import dev.muster.core.ops.RiderDesk;
+import dev.muster.core.ops.RiderQueries;
 import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.ShardsView;
+import dev.muster.core.ops.TimeRange;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.UserThreads;
 import dev.muster.core.repair.sweep.Sweep;
@@ -34,20 +34,22 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Looks straight at the stores, so it works when every node is down. */
-public record DirectInspector(Sources sources, Loop loop) implements Inspector {
+public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspector {
     @Override
     public CompletableFuture<DeploymentView> deployment() {
-        return sources.deployment().get();
+        return opsStores.deployment().get();
     }
 
     @Override
     public CompletableFuture<FleetView> fleet() {
-        return sources.checked(() -> Fleet.read(sources.registry())).thenApplyAsync(Fleet::view, loop);
+        return opsStores
+                .checked(() -> FleetReports.read(opsStores.registry()))
+                .thenApplyAsync(FleetReports::view, loop);
     }
 
     @Override
     public CompletableFuture<ShardsView> shards() {
-        return sources.shards().probe();
+        return opsStores.shards().probe();
     }
 
     /** The stamp is on one shard and the user may be on another, so only a refusal of the deployment stops this. */
@@ -57,7 +59,7 @@ public record DirectInspector(Sources sources, Loop loop) implements Inspector {
                 .handle((same, failure) -> failure != null && Futures.cause(failure) instanceof Refusal refusal
                         ? Optional.of(refusal)
                         : Optional.<Refusal>empty())
-                .thenCombine(new UserReports(sources, loop.clock()).of(user), (refused, report) -> {
+                .thenCombine(new UserReportBuilder(opsStores, loop.clock()).of(user), (refused, report) -> {
                     if (refused.isPresent()) {
                         throw refused.get();
                     }
@@ -67,77 +69,77 @@ public record DirectInspector(Sources sources, Loop loop) implements Inspector {
 
     @Override
     public CompletableFuture<SeenBy> seenBy(UserId user, UserId viewer) {
-        return user(user).thenCompose(report -> Sight.read(sources, report, viewer, loop));
+        return user(user).thenCompose(report -> VisibilityCheck.read(opsStores, report, viewer, loop));
     }
 
     @Override
     public CompletableFuture<Inventory> inventory(UserId user) {
-        return sources.checked(() -> {
-            sources.requireDurable();
-            return Inventory.take(sources.catalogue(), user);
+        return opsStores.checked(() -> {
+            opsStores.requireDurable();
+            return Inventory.take(opsStores.userData(), user);
         });
     }
 
     @Override
     public CompletableFuture<LeasePage> leases(LeaseQuery query) {
-        return sources.checked(() -> new LeaseTable(sources).page(query));
+        return opsStores.checked(() -> new LeasePager(opsStores).page(query));
     }
 
     @Override
     public CompletableFuture<UserThreads> threads(UserId user) {
-        return sources.checked(() -> UserThreads.read(sources.requireDurable(), user));
+        return opsStores.checked(() -> UserThreads.read(opsStores.requireDurable(), user));
     }
 
     @Override
-    public RiderDesk riders() {
-        return new DirectRiderDesk(sources);
+    public RiderQueries riders() {
+        return new DirectRiderQueries(opsStores);
     }
 
     @Override
     public CompletableFuture<PolicyList> policies() {
-        return sources.checked(sources.policies()::read).thenApply(PolicyList::of);
+        return opsStores.checked(opsStores.policies()::read).thenApply(PolicyList::of);
     }
 
     @Override
     public CompletableFuture<CellReport> cell(String geohash) {
-        return sources.checked(() -> new Cells(sources).report(geohash));
+        return opsStores.checked(() -> new CellOperations(opsStores).report(geohash));
     }
 
     @Override
-    public CompletableFuture<Events> events(Range range) {
+    public CompletableFuture<Events> events(TimeRange range) {
         return ofThePast(timeline -> timeline.events(range));
     }
 
     @Override
-    public CompletableFuture<Rates> rates(Range range) {
+    public CompletableFuture<Rates> rates(TimeRange range) {
         return ofThePast(timeline -> timeline.rates(range));
     }
 
     @Override
     public CompletableFuture<List<SweepReport>> sweeps() {
-        return sources.checked(() -> sources.requireDurable().sweeps().list());
+        return opsStores.checked(() -> opsStores.requireDurable().sweeps().list());
     }
 
     @Override
     public SweepRun dryRun(SweepPlan plan, Author by) {
         return new Sweep(
                         SweepReport.planned(false, plan, by, loop.clock().now()),
-                        sources.repairs(),
-                        sources.registry(),
-                        Certainty.ALWAYS,
+                        opsStores.repairer(),
+                        opsStores.registry(),
+                        StoreTrust.ALWAYS,
                         loop)
                 .startAfter(deployment());
     }
 
     @Override
     public OptionalLong requestsSent() {
-        return sources.shards().commandsSent();
+        return opsStores.shards().commandsSent();
     }
 
     /** The past can be read while the live store is down. Without the durable store, the first thing missing is named. */
-    private <T> CompletableFuture<T> ofThePast(Function<Timeline, CompletableFuture<T>> question) {
-        Supplier<CompletableFuture<T>> ask = () ->
-                question.apply(new Timeline(sources.requireDurable().audit().archive()));
-        return sources.durable() == null ? sources.checked(ask) : ask.get();
+    private <T> CompletableFuture<T> ofThePast(Function<TimelineReader, CompletableFuture<T>> question) {
+        Supplier<CompletableFuture<T>> ask = () -> question.apply(
+                new TimelineReader(opsStores.requireDurable().audit().archive()));
+        return opsStores.durable() == null ? opsStores.checked(ask) : ask.get();
     }
 }

@@ -3,8 +3,8 @@ package dev.muster.core.ops.direct;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.core.erasure.FenceBook;
-import dev.muster.core.fleet.Certainty;
+import dev.muster.core.erasure.FenceStore;
+import dev.muster.core.fleet.StoreTrust;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Author;
@@ -14,20 +14,20 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.ops.DeploymentView;
+import dev.muster.core.ops.ErasureReceipt;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.PinOrder;
-import dev.muster.core.ops.Receipt;
+import dev.muster.core.ops.PinRequest;
 import dev.muster.core.ops.UserReport;
-import dev.muster.core.repair.Examination;
-import dev.muster.core.repair.Findings;
+import dev.muster.core.repair.AccountCheck;
+import dev.muster.core.repair.FindingRules;
 import dev.muster.core.repair.sweep.Sweep;
 import dev.muster.core.repair.sweep.SweepChange;
 import dev.muster.core.repair.sweep.SweepPlan;
 import dev.muster.core.repair.sweep.SweepReport;
 import dev.muster.core.repair.sweep.SweepRun;
-import dev.muster.core.repair.sweep.Sweeps;
-import dev.muster.core.text.Spans;
+import dev.muster.core.repair.sweep.SweepRunner;
+import dev.muster.core.text.Durations;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Set;
@@ -43,7 +43,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param sweeps null without the durable store, when a sweep is not stored
  */
-public record DirectOperator(Sources sources, @Nullable Sweeps sweeps, Loop loop, Author by) implements Operator {
+public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, Loop loop, Author by)
+        implements Operator {
     private static final int MAX_NOTE = 200;
 
     @Override
@@ -52,14 +53,15 @@ public record DirectOperator(Sources sources, @Nullable Sweeps sweeps, Loop loop
         CompletableFuture<Void> begun =
                 audited((apply ? "Start a repairing sweep of " : "Start a dry run of ") + plan.scope(), Futures::done);
         return sweeps == null
-                ? new Sweep(planned, sources.repairs(), sources.registry(), Certainty.ALWAYS, loop).startAfter(begun)
+                ? new Sweep(planned, opsStores.repairer(), opsStores.registry(), StoreTrust.ALWAYS, loop)
+                        .startAfter(begun)
                 : sweeps.start(planned, begun);
     }
 
     @Override
-    public CompletableFuture<Void> steer(String sweep, SweepChange change) {
+    public CompletableFuture<Void> changeSweep(String sweep, SweepChange change) {
         return audited(change.words() + " sweep " + sweep, () -> {
-            sources.requireDurable();
+            opsStores.requireDurable();
             return requireNonNull(sweeps).steer(sweep, change);
         });
     }
@@ -69,22 +71,24 @@ public record DirectOperator(Sources sources, @Nullable Sweeps sweeps, Loop loop
         return about(user)
                 .audited(
                         "Repair " + name(user),
-                        () -> sources.registry()
-                                .roll()
-                                .thenCompose(roll -> sources.repairs()
-                                        .examine(user, Set.of(), roll)
-                                        .thenApply(Examination::accountOrRefusal)
-                                        .thenCompose(account ->
-                                                Findings.in(account, roll).isEmpty()
-                                                        ? Futures.done()
-                                                        : sources.repairs().repair(account, roll))))
+                        () -> opsStores
+                                .registry()
+                                .memberList()
+                                .thenCompose(memberList -> opsStores
+                                        .repairer()
+                                        .examine(user, Set.of(), memberList)
+                                        .thenApply(AccountCheck::accountOrRefusal)
+                                        .thenCompose(account -> FindingRules.in(account, memberList)
+                                                        .isEmpty()
+                                                ? Futures.done()
+                                                : opsStores.repairer().repair(account, memberList))))
                 .thenCompose(repaired -> report(user));
     }
 
     @Override
     public CompletableFuture<UserReport> disconnect(UserId user, DeviceId device) {
         return about(user)
-                .audited("Disconnect a device of " + name(user), new Disconnection(sources, loop, user, device)::run)
+                .audited("Disconnect a device of " + name(user), new Disconnection(opsStores, loop, user, device)::run)
                 .thenCompose(ended -> report(user));
     }
 
@@ -94,21 +98,22 @@ public record DirectOperator(Sources sources, @Nullable Sweeps sweeps, Loop loop
         return about(user)
                 .audited(
                         "Withdraw the tokens of " + name(user),
-                        () -> sources.registry().roll().thenCompose(roll -> {
-                            FenceBook fences = sources.requireDurable().fences();
-                            return fences.write(fences.withdrawing(user, roll.at()))
+                        () -> opsStores.registry().memberList().thenCompose(memberList -> {
+                            FenceStore fences = opsStores.requireDurable().fences();
+                            return fences.write(fences.withdrawing(user, memberList.at()))
                                     .thenCompose(written -> loop.call(() -> loop.after(Duration.between(
-                                            roll.at(),
-                                            roll.at()
+                                            memberList.at(),
+                                            memberList
+                                                    .at()
                                                     .truncatedTo(ChronoUnit.SECONDS)
                                                     .plusSeconds(1)))));
                         }));
     }
 
     @Override
-    public CompletableFuture<Receipt> erase(UserId user) {
+    public CompletableFuture<ErasureReceipt> erase(UserId user) {
         return deployment()
-                .thenCompose(deployment -> new Erasure(sources, loop, user, by).run(deployment))
+                .thenCompose(deployment -> new UserErasure(opsStores, loop, user, by).run(deployment))
                 .thenCompose(receipt -> about(user)
                         .record("Erase " + name(user) + (receipt.complete() ? ": done" : ": incomplete"))
                         .thenApply(recorded -> receipt));
@@ -118,19 +123,19 @@ public record DirectOperator(Sources sources, @Nullable Sweeps sweeps, Loop loop
     public CompletableFuture<Void> drain(String name, boolean evenIfLast) {
         return audited(
                 "Drain " + name,
-                () -> Fleet.read(sources.registry())
+                () -> FleetReports.read(opsStores.registry())
                         .thenCompose(fleet -> Futures.each(
                                         fleet.view().toDrain(name, evenIfLast),
-                                        node -> sources.registry().wishDrain(new NodeId(name, node.incarnation())))
+                                        node -> opsStores.registry().requestDrain(new NodeId(name, node.incarnation())))
                                 .thenRun(() -> {})));
     }
 
     @Override
-    public CompletableFuture<Void> pin(String geohash, PinOrder order) {
+    public CompletableFuture<Void> pin(String geohash, PinRequest order) {
         return onCell(
                 geohash,
                 cell -> "Pin the policy of cell " + cell + " to "
-                        + order.policy().words() + ", for " + Spans.words(order.time()),
+                        + order.policy().words() + ", for " + Durations.words(order.time()),
                 (cells, cell) -> cells.pin(cell, order.policy(), order.time()));
     }
 
@@ -152,17 +157,19 @@ public record DirectOperator(Sources sources, @Nullable Sweeps sweeps, Loop loop
     public CompletableFuture<Void> note(String what) {
         return what.isBlank() || what.length() > MAX_NOTE
                 ? failedFuture(Refusal.badInput("what has 1 to " + MAX_NOTE + " characters."))
-                : sources.checked(() -> record(what));
+                : opsStores.checked(() -> record(what));
     }
 
     private CompletableFuture<Void> onCell(
-            String geohash, UnaryOperator<String> what, BiFunction<Cells, String, CompletableFuture<Void>> action) {
-        Cells cells = new Cells(sources);
+            String geohash,
+            UnaryOperator<String> what,
+            BiFunction<CellOperations, String, CompletableFuture<Void>> action) {
+        CellOperations cells = new CellOperations(opsStores);
         return cells.name(geohash).thenCompose(cell -> audited(what.apply(cell), () -> action.apply(cells, cell)));
     }
 
     private CompletableFuture<Void> audited(String what, Supplier<CompletableFuture<Void>> action) {
-        return sources.checked(() -> {
+        return opsStores.checked(() -> {
             CompletableFuture<Void> result = Futures.attempt(action);
             return result.handle((done, failure) -> failure == null
                             ? "done"
@@ -173,26 +180,28 @@ public record DirectOperator(Sources sources, @Nullable Sweeps sweeps, Loop loop
     }
 
     private CompletableFuture<Void> record(String text) {
-        if (sources.durable() == null) {
-            Audit.logInstead(by, text);
+        if (opsStores.durable() == null) {
+            AuditLog.logInstead(by, text);
             return Futures.done();
         }
-        return sources.durable().audit().record(by, text);
+        return opsStores.durable().audit().record(by, text);
     }
 
     private CompletableFuture<DeploymentView> deployment() {
-        return sources.deployment().get();
+        return opsStores.deployment().get();
     }
 
     private DirectOperator about(UserId user) {
-        return new DirectOperator(sources, sweeps, loop, by.without(user));
+        return new DirectOperator(opsStores, sweeps, loop, by.without(user));
     }
 
     private String name(UserId user) {
-        return sources.durable() == null ? "a user" : sources.durable().audit().name(user);
+        return opsStores.durable() == null
+                ? "a user"
+                : opsStores.durable().audit().name(user);
     }
 
     private CompletableFuture<UserReport> report(UserId user) {
-        return new UserReports(sources, loop.clock()).of(user);
+        return new UserReportBuilder(opsStores, loop.clock()).of(user);
     }
 }

@@ -13,10 +13,10 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
-import dev.muster.core.presence.Inspection;
-import dev.muster.core.presence.Leases;
-import dev.muster.core.presence.Removal;
-import dev.muster.core.presence.Settler;
+import dev.muster.core.presence.AccountSnapshot;
+import dev.muster.core.presence.DisconnectRequest;
+import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.SettleHandler;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -24,33 +24,38 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** Ends one device's connection: through its node, or in the store if that node is dead. */
-record Disconnection(Sources sources, Loop loop, UserId user, DeviceId device) {
+record Disconnection(OpsStores opsStores, Loop loop, UserId user, DeviceId device) {
     private static final Duration LOOK_EVERY = ofMillis(200);
     private static final int LOOKS = 20;
 
     CompletableFuture<Void> run() {
-        return sources.registry()
-                .roll()
-                .thenCompose(roll -> route().thenCompose(found -> {
+        return opsStores
+                .registry()
+                .memberList()
+                .thenCompose(memberList -> route().thenCompose(found -> {
                     Route route = found.orElseThrow(
                             () -> new Refusal(Refusal.Code.NOT_FOUND, "That device is not connected."));
-                    if (roll.isAlive(route.node())) {
+                    if (memberList.isAlive(route.node())) {
                         return ask(route, LOOKS);
                     }
-                    Instant heardAt =
-                            roll.member(route.node()).map(Member::lastBeat).orElse(roll.at());
-                    Settler settler = sources.repairs().settler();
-                    return sources.leases()
-                            .release(new Leases.Claim(user, device, route), heardAt, Cause.REMOVED, false)
-                            .thenCompose(
-                                    settled -> settler.announce(settled).thenCompose(told -> settler.save(settled)));
+                    Instant heardAt = memberList
+                            .member(route.node())
+                            .map(Member::lastBeat)
+                            .orElse(memberList.at());
+                    SettleHandler settleHandler = opsStores.repairer().settleHandler();
+                    return opsStores
+                            .leases()
+                            .release(new LeaseStore.Claim(user, device, route), heardAt, Cause.REMOVED, false)
+                            .thenCompose(settled ->
+                                    settleHandler.publish(settled).thenCompose(told -> settleHandler.save(settled)));
                 }));
     }
 
     /** The message may be lost, so it is sent until the store shows that it arrived. */
     private CompletableFuture<Void> ask(Route route, int looks) {
-        return sources.post()
-                .publish(Removal.inbox(route.node()), new Removal(route.connection()))
+        return opsStores
+                .bus()
+                .publish(DisconnectRequest.inbox(route.node()), new DisconnectRequest(route.connection()))
                 .thenCompose(sent -> loop.call(() -> loop.after(LOOK_EVERY)))
                 .thenCompose(waited -> route())
                 .thenCompose(now -> !now.equals(Optional.of(route))
@@ -62,10 +67,11 @@ record Disconnection(Sources sources, Loop loop, UserId user, DeviceId device) {
     }
 
     private CompletableFuture<Optional<Route>> route() {
-        return sources.leases()
+        return opsStores
+                .leases()
                 .inspect(user, Set.of(device))
                 .thenApply(account -> account.device(device)
-                        .filter(Inspection.Device::hasLease)
+                        .filter(AccountSnapshot.Device::hasLease)
                         .map(found -> requireNonNullElse(found.route(), Route.UNREADABLE)));
     }
 }

@@ -3,9 +3,9 @@ package dev.muster.core.repair.sweep;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.fleet.Certainty;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Registry;
-import dev.muster.core.fleet.Roll;
+import dev.muster.core.fleet.StoreTrust;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.DeviceId;
@@ -13,12 +13,12 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
-import dev.muster.core.presence.Inspection;
-import dev.muster.core.repair.Examination;
+import dev.muster.core.presence.AccountSnapshot;
+import dev.muster.core.repair.AccountCheck;
+import dev.muster.core.repair.AccountRepairer;
 import dev.muster.core.repair.Finding;
-import dev.muster.core.repair.Findings;
+import dev.muster.core.repair.FindingRules;
 import dev.muster.core.repair.Keyspace;
-import dev.muster.core.repair.Repairs;
 import dev.muster.core.text.Hashes;
 import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
 import it.unimi.dsi.fastutil.longs.LongSet;
@@ -53,12 +53,12 @@ public final class Sweep implements SweepRun {
 
     private final SweepReport from;
     private final BitSet slots;
-    private final Repairs repairs;
+    private final AccountRepairer repairer;
     private final Registry registry;
-    private final Certainty certainty;
+    private final StoreTrust trust;
     private final Loop loop;
-    private final Tally tally;
-    private final Pace pace;
+    private final SweepCounters counters;
+    private final SweepThrottle throttle;
 
     private final CompletableFuture<SweepReport> finished = new CompletableFuture<>();
     /** Each completes after those before it, when its page has been dealt with. */
@@ -69,31 +69,31 @@ public final class Sweep implements SweepRun {
     private volatile @Nullable String stalled;
 
     /** It goes on from a report, once it is started. */
-    public Sweep(SweepReport from, Repairs repairs, Registry registry, Certainty certainty, Loop loop) {
+    public Sweep(SweepReport from, AccountRepairer repairer, Registry registry, StoreTrust trust, Loop loop) {
         this.from = from;
-        this.repairs = repairs;
+        this.repairer = repairer;
         this.registry = registry;
-        this.certainty = certainty;
+        this.trust = trust;
         this.loop = loop;
         slots = SlotRange.bits(from.plan().slots());
-        tally = new Tally(from);
-        pace = new Pace(from);
+        counters = new SweepCounters(from);
+        throttle = new SweepThrottle(from);
     }
 
     /** Starts once something else has gone well, and ends as incomplete if it has not. */
     public Sweep startAfter(CompletableFuture<?> first) {
         Futures.when(
                 loop.on(first)
-                        .thenCompose(ready -> loop.on(repairs.keyspace().segments()))
+                        .thenCompose(ready -> loop.on(repairer.keyspace().segments()))
                         .thenCompose(all -> {
                             List<Keyspace.Segment> chosen = choose(all);
-                            tally.plan(chosen);
+                            counters.plan(chosen);
                             return Futures.inBatches(chosen, 1, segment -> walk(segment.id()));
                         })
                         .thenCompose(walked -> pages.getLast()),
                 done -> end(),
                 failure -> {
-                    tally.failed("", failure);
+                    counters.failed("", failure);
                     end();
                 });
         return this;
@@ -101,10 +101,10 @@ public final class Sweep implements SweepRun {
 
     @Override
     public SweepReport report() {
-        String held = pace.whyHeld();
+        String held = throttle.whyHeld();
         return finished.isDone()
                 ? finished.join()
-                : tally.report(plan(), pace.phase(), held == null ? stalled : held, null);
+                : counters.report(plan(), throttle.phase(), held == null ? stalled : held, null);
     }
 
     @Override
@@ -114,23 +114,23 @@ public final class Sweep implements SweepRun {
 
     @Override
     public void change(SweepChange change) {
-        pace.change(change);
+        throttle.change(change);
     }
 
-    Pace pace() {
-        return pace;
+    SweepThrottle throttle() {
+        return throttle;
     }
 
     private void end() {
-        finished.complete(tally.report(
+        finished.complete(counters.report(
                 plan(),
-                pace.isAborted() ? SweepReport.Phase.ABORTED : SweepReport.Phase.DONE,
+                throttle.isAborted() ? SweepReport.Phase.ABORTED : SweepReport.Phase.DONE,
                 null,
                 loop.clock().now()));
     }
 
     private SweepPlan plan() {
-        return from.plan().at(pace.intensity());
+        return from.plan().at(throttle.intensity());
     }
 
     private List<Keyspace.Segment> choose(List<Keyspace.Segment> all) {
@@ -149,7 +149,7 @@ public final class Sweep implements SweepRun {
     private CompletableFuture<Void> walk(String segment) {
         seen.clear();
         CompletableFuture<Void> walked = new CompletableFuture<>();
-        step(segment, tally.cursor(segment), TRIES, walked);
+        step(segment, counters.cursor(segment), TRIES, walked);
         return walked;
     }
 
@@ -159,9 +159,10 @@ public final class Sweep implements SweepRun {
             return;
         }
         loop.when(
-                loop.on(pace.gate())
-                        .thenCompose(open ->
-                                pace.isAborted() ? completedFuture(Optional.<String>empty()) : page(segment, cursor)),
+                loop.on(throttle.gate())
+                        .thenCompose(open -> throttle.isAborted()
+                                ? completedFuture(Optional.<String>empty())
+                                : page(segment, cursor)),
                 next -> {
                     stalled = null;
                     step(segment, next.orElse(null), TRIES, walked);
@@ -171,7 +172,7 @@ public final class Sweep implements SweepRun {
                         stalled = segment + " does not answer, and is being tried again.";
                         loop.schedule(RETRY_AFTER, () -> step(segment, cursor, tries - 1, walked));
                     } else {
-                        tally.failed(segment, failure);
+                        counters.failed(segment, failure);
                         walked.complete(null);
                     }
                 });
@@ -179,26 +180,27 @@ public final class Sweep implements SweepRun {
 
     /** Checks one page, and answers with the next cursor once the pace allows. */
     private CompletableFuture<Optional<String>> page(String segment, String cursor) {
-        int keysPerSecond = pace.intensity().keysPerSecond();
+        int keysPerSecond = throttle.intensity().keysPerSecond();
         long began = loop.clock().nanos();
-        return loop.on(repairs.keyspace().walk(segment, cursor, Math.min(MAX_PAGE, keysPerSecond / PAGES_PER_SECOND)))
-                .thenCompose(stretch -> {
-                    Duration left = ofSeconds(stretch.keysWalked())
+        return loop.on(repairer.keyspace().walk(segment, cursor, Math.min(MAX_PAGE, keysPerSecond / PAGES_PER_SECOND)))
+                .thenCompose(walked -> {
+                    Duration left = ofSeconds(walked.keysWalked())
                             .dividedBy(keysPerSecond)
                             .minusNanos(loop.clock().nanos() - began);
                     CompletableFuture<Void> paced = loop.after(left.isNegative() ? Duration.ZERO : left);
-                    String next = stretch.page().next();
-                    Map<UserId, Set<DeviceId>> users = unseen(stretch.page().items());
-                    CompletableFuture<Roll> called = registry.roll();
-                    return called.thenAcceptBothAsync(
-                                    called.thenCompose(roll -> examine(users, roll)),
-                                    (roll, accounts) -> {
-                                        tally.walked(segment, stretch.keysWalked());
+                    String next = walked.page().next();
+                    Map<UserId, Set<DeviceId>> users = unseen(walked.page().items());
+                    CompletableFuture<MemberList> latest = registry.memberList();
+                    return latest.thenAcceptBothAsync(
+                                    latest.thenCompose(memberList -> examine(users, memberList)),
+                                    (memberList, accounts) -> {
+                                        counters.walked(segment, walked.keysWalked());
                                         pages.add(pages.getLast()
                                                 .runAfterBoth(
-                                                        lookAgain(segment, firstLook(segment, accounts, roll)), () -> {
-                                                            if (!pace.isAborted()) {
-                                                                tally.reached(segment, next);
+                                                        lookAgain(segment, firstLook(segment, accounts, memberList)),
+                                                        () -> {
+                                                            if (!throttle.isAborted()) {
+                                                                counters.reached(segment, next);
                                                             }
                                                         }));
                                     },
@@ -212,38 +214,39 @@ public final class Sweep implements SweepRun {
                 });
     }
 
-    private Map<UserId, Set<DeviceId>> unseen(List<Keyspace.Trace> traces) {
+    private Map<UserId, Set<DeviceId>> unseen(List<Keyspace.UserKey> keys) {
         Map<UserId, Set<DeviceId>> users = new LinkedHashMap<>();
-        for (Keyspace.Trace trace : traces) {
-            if (!seen.contains(hash(trace.user(), trace.device()))
-                    && (slots.isEmpty() || slots.get(repairs.keyspace().slotOf(trace.user())))) {
-                Stream.ofNullable(trace.device())
-                        .forEach(users.computeIfAbsent(trace.user(), user -> new TreeSet<>())::add);
+        for (Keyspace.UserKey key : keys) {
+            if (!seen.contains(hash(key.user(), key.device()))
+                    && (slots.isEmpty() || slots.get(repairer.keyspace().slotOf(key.user())))) {
+                Stream.ofNullable(key.device())
+                        .forEach(users.computeIfAbsent(key.user(), user -> new TreeSet<>())::add);
             }
         }
         return users;
     }
 
-    private CompletableFuture<List<Examination>> examine(Map<UserId, Set<DeviceId>> users, Roll roll) {
-        return Futures.each(users.entrySet(), user -> repairs.examine(user.getKey(), user.getValue(), roll));
+    private CompletableFuture<List<AccountCheck>> examine(Map<UserId, Set<DeviceId>> users, MemberList memberList) {
+        return Futures.each(users.entrySet(), user -> repairer.examine(user.getKey(), user.getValue(), memberList));
     }
 
     /** Answers with the accounts that look faulty. */
-    private Map<Inspection, Set<Finding>> firstLook(String segment, List<Examination> accounts, Roll roll) {
-        Map<Inspection, Set<Finding>> suspects = new LinkedHashMap<>();
-        for (Examination examined : accounts) {
-            tally.passedOver(examined.foreign().stream()
+    private Map<AccountSnapshot, Set<Finding>> firstLook(
+            String segment, List<AccountCheck> accounts, MemberList memberList) {
+        Map<AccountSnapshot, Set<Finding>> suspects = new LinkedHashMap<>();
+        for (AccountCheck examined : accounts) {
+            counters.passedOver(examined.foreign().stream()
                     .filter(key -> seen.add(Hashes.of("\n" + key.name())))
                     .count());
-            Inspection account = examined.account();
+            AccountSnapshot account = examined.account();
             if (account == null) {
                 continue;
             }
             account.devices().forEach(device -> seen.add(hash(account.user(), device.id())));
             if (seen.add(hash(account.user(), null))) {
-                tally.checked(segment, account.recomputed());
+                counters.checked(segment, account.recomputed());
             }
-            Set<Finding> findings = Findings.in(account, roll);
+            Set<Finding> findings = FindingRules.in(account, memberList);
             if (!findings.isEmpty()) {
                 suspects.put(account, findings);
             }
@@ -251,20 +254,20 @@ public final class Sweep implements SweepRun {
         return suspects;
     }
 
-    private CompletableFuture<Void> lookAgain(String segment, Map<Inspection, Set<Finding>> suspects) {
+    private CompletableFuture<Void> lookAgain(String segment, Map<AccountSnapshot, Set<Finding>> suspects) {
         return suspects.isEmpty()
                 ? Futures.done()
                 : loop.after(SECOND_LOOK_AFTER)
-                        .thenCompose(waited -> loop.on(pace.gate()))
+                        .thenCompose(waited -> loop.on(throttle.gate()))
                         .thenCompose(open -> whenSure())
-                        .thenCompose(sure -> registry.roll())
+                        .thenCompose(sure -> registry.memberList())
                         .thenCompose(later -> Futures.each(
                                 suspects.entrySet(),
                                 suspect -> secondLook(suspect.getKey(), suspect.getValue(), later)))
                         .handleAsync(
                                 (looked, failure) -> {
                                     if (failure != null) {
-                                        tally.failed(segment, failure);
+                                        counters.failed(segment, failure);
                                     }
                                     return null;
                                 },
@@ -272,27 +275,27 @@ public final class Sweep implements SweepRun {
     }
 
     private CompletableFuture<Void> whenSure() {
-        return certainty.confirm().thenCompose(sure -> {
+        return trust.confirm().thenCompose(sure -> {
             stalled = sure ? null : "The live store has just failed or lost data, and the nodes are restoring it.";
-            return sure ? Futures.done() : certainty.whenSure().thenRun(() -> stalled = null);
+            return sure ? Futures.done() : trust.whenTrusted().thenRun(() -> stalled = null);
         });
     }
 
-    private CompletableFuture<Void> secondLook(Inspection first, Set<Finding> suspected, Roll roll) {
+    private CompletableFuture<Void> secondLook(AccountSnapshot first, Set<Finding> suspected, MemberList memberList) {
         Set<DeviceId> devices =
-                first.devices().stream().map(Inspection.Device::id).collect(Collectors.toCollection(TreeSet::new));
-        return repairs.leases().inspect(first.user(), devices).thenCompose(second -> {
-            Set<Finding> findings = Findings.in(second, roll);
-            if (pace.isAborted()
+                first.devices().stream().map(AccountSnapshot.Device::id).collect(Collectors.toCollection(TreeSet::new));
+        return repairer.leases().inspect(first.user(), devices).thenCompose(second -> {
+            Set<Finding> findings = FindingRules.in(second, memberList);
+            if (throttle.isAborted()
                     || Collections.disjoint(findings, suspected)
                     || !Objects.equals(first.account(), second.account())) {
                 return Futures.done();
             }
             findings.retainAll(suspected);
-            tally.found(second.user(), findings);
-            boolean repairable = repairs.settler().canSave() || !findings.equals(Set.of(Finding.UNSAVED));
+            counters.found(second.user(), findings);
+            boolean repairable = repairer.settleHandler().canSave() || !findings.equals(Set.of(Finding.UNSAVED));
             return from.applied() && repairable
-                    ? repairs.repair(second, roll).thenRun(() -> tally.repaired(second.user()))
+                    ? repairer.repair(second, memberList).thenRun(() -> counters.repaired(second.user()))
                     : Futures.done();
         });
     }

@@ -2,7 +2,7 @@ package dev.muster.core.repair.sweep;
 
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.SlotRange;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import java.util.List;
 
 /**
@@ -15,7 +15,7 @@ import java.util.List;
 public record SweepPlan(List<String> segments, List<SlotRange> slots, Intensity intensity) {
     public static final SweepPlan EVERYTHING = new SweepPlan(List.of(), List.of(), Intensity.NORMAL);
 
-    public enum Intensity implements Worded {
+    public enum Intensity implements WireEnum {
         LOW(2_000),
         NORMAL(20_000),
         HIGH(200_000);

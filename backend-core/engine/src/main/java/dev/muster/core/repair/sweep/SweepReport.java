@@ -4,7 +4,7 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import dev.muster.core.repair.Finding;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -49,7 +49,7 @@ public record SweepReport(
     public static final String ORPHANED =
             "Its owner has gone silent. A node takes it over by itself; with no node alive, resume it.";
 
-    public enum Phase implements Worded {
+    public enum Phase implements WireEnum {
         RUNNING,
         PAUSED,
         DONE,
@@ -161,7 +161,7 @@ public record SweepReport(
                 problem);
     }
 
-    public SweepReport standing(Phase now, @Nullable String why) {
+    public SweepReport withPhase(Phase now, @Nullable String why) {
         return new SweepReport(
                 id,
                 applied,

@@ -10,10 +10,10 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
-import dev.muster.core.threads.Appended;
+import dev.muster.core.threads.AppendResult;
 import dev.muster.core.threads.Draft;
-import dev.muster.core.threads.Head;
 import dev.muster.core.threads.Message;
+import dev.muster.core.threads.ThreadHead;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -39,7 +39,7 @@ final class CassandraAppend {
     private final Instant now;
     private final Map<String, Long> known = new HashMap<>();
     /** The plans whose outcome is unknown. */
-    private final List<Appended> inDoubt = new ArrayList<>();
+    private final List<AppendResult> inDoubt = new ArrayList<>();
 
     private int rounds;
 
@@ -51,8 +51,8 @@ final class CassandraAppend {
         this.now = now;
     }
 
-    CompletableFuture<Optional<Appended>> at(Head head) {
-        Appended plan = Appended.plan(thread, head, known, drafts, now);
+    CompletableFuture<Optional<AppendResult>> at(ThreadHead head) {
+        AppendResult plan = AppendResult.plan(thread, head, known, drafts, now);
         if (plan.fresh().isEmpty()) {
             return completedFuture(Optional.of(inDoubt.stream()
                     .filter(tried -> tried.seqs().equals(plan.seqs()))
@@ -74,7 +74,7 @@ final class CassandraAppend {
                         : at(answer.map(this::learn).orElse(head)));
     }
 
-    private List<CompletableFuture<BoundStatement>> statements(Head head, Appended plan) {
+    private List<CompletableFuture<BoundStatement>> statements(ThreadHead head, AppendResult plan) {
         List<CompletableFuture<BoundStatement>> all = new ArrayList<>();
         all.add(cql.bind(
                 "UPDATE thread_log SET head = ?, head_at = ? WHERE thread_id = ? IF head = ? AND version = ?",
@@ -100,7 +100,7 @@ final class CassandraAppend {
         return all;
     }
 
-    private Head learn(AsyncResultSet refused) {
+    private ThreadHead learn(AsyncResultSet refused) {
         List<Row> rows = new ArrayList<>();
         refused.currentPage().forEach(rows::add);
         rows.stream()

@@ -1,10 +1,10 @@
 package dev.muster.core.store.cassandra;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.BlockStore;
-import dev.muster.core.store.Additions;
+import dev.muster.core.store.AddedTables;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -14,7 +14,7 @@ import java.util.stream.Collectors;
  * A block is a row under each of its two users, and {@code own} is true under the one who made it. Unblocking clears
  * {@code in_force} and deletes nothing: with enough tombstones, a user could make their own partition unreadable.
  */
-record CassandraBlocks(Cql cql, Additions additions) implements BlockStore {
+record CassandraBlocks(Cql cql, AddedTables additions) implements BlockStore {
     private static final String PUT = "INSERT INTO blocks (user_id, own, other_id, in_force) VALUES (?, ?, ?, ?)";
     private static final int DELETED_AT_ONCE = 100;
 
@@ -55,10 +55,10 @@ record CassandraBlocks(Cql cql, Additions additions) implements BlockStore {
 
     /** The user's own partition goes last, because it is what finds the rest. */
     @Override
-    public Place place() {
+    public UserDataSite userData() {
         CassandraRows own = new CassandraRows(cql, "blocks", "in_force");
-        return additions.orEmpty(new Place(
-                Place.Store.DURABLE,
+        return additions.orEmpty(new UserDataSite(
+                UserDataSite.Store.DURABLE,
                 PLACE,
                 own.place(PLACE).count(),
                 user -> sides(user, "")

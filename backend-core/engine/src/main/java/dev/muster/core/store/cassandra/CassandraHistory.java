@@ -2,11 +2,11 @@ package dev.muster.core.store.cassandra;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.HistoryStore;
-import dev.muster.core.nearby.HistoryStore.Point;
+import dev.muster.core.nearby.HistoryStore.PastPosition;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -16,7 +16,7 @@ record CassandraHistory(Cql cql) implements HistoryStore {
     private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
 
     @Override
-    public CompletableFuture<Void> add(UserId user, Point point, long version, Instant expires, Instant now) {
+    public CompletableFuture<Void> add(UserId user, PastPosition point, long version, Instant expires, Instant now) {
         return cql.run(
                         "INSERT INTO location_history (user_id, at, latitude, longitude, expires) VALUES (?, ?, ?, ?, ?) USING TIMESTAMP ? AND TTL ?",
                         user.value(),
@@ -30,14 +30,14 @@ record CassandraHistory(Cql cql) implements HistoryStore {
     }
 
     @Override
-    public CompletableFuture<List<Point>> read(UserId user, Instant from, Instant to, int limit, Instant now) {
+    public CompletableFuture<List<PastPosition>> read(UserId user, Instant from, Instant to, int limit, Instant now) {
         return TimeSlices.oldestFirst(
                 from,
                 to,
                 limit,
                 (start, end, most) -> cql.all(
                         "SELECT latitude, longitude, at FROM location_history WHERE user_id = ? AND at >= ? AND at <= ? AND expires > ? LIMIT ? ALLOW FILTERING",
-                        row -> new Point(row.getDouble(0), row.getDouble(1), requireNonNull(row.getInstant(2))),
+                        row -> new PastPosition(row.getDouble(0), row.getDouble(1), requireNonNull(row.getInstant(2))),
                         user.value(),
                         start,
                         end,
@@ -57,9 +57,9 @@ record CassandraHistory(Cql cql) implements HistoryStore {
     }
 
     @Override
-    public Place place() {
-        return new Place(
-                Place.Store.DURABLE,
+    public UserDataSite userData() {
+        return new UserDataSite(
+                UserDataSite.Store.DURABLE,
                 "Location history",
                 this::count,
                 new CassandraRows(cql, "location_history", "expires")::erase);

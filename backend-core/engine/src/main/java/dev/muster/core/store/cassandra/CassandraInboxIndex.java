@@ -1,12 +1,12 @@
 package dev.muster.core.store.cassandra;
 
 import com.datastax.oss.driver.api.core.cql.Row;
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.store.Additions;
+import dev.muster.core.store.AddedTables;
 import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InboxKey;
 import dev.muster.core.threads.ThreadStore;
@@ -26,7 +26,7 @@ import java.util.function.Function;
  * <p>A parked entry is a row of {@code parked_threads}, under its user, and one of {@code parked_members}, under its
  * thread. The first is written first and deleted last, because it is how erasure finds the second.
  */
-record CassandraInboxIndex(Cql cql, Additions additions) implements InboxIndex {
+record CassandraInboxIndex(Cql cql, AddedTables additions) implements InboxIndex {
     private static final String PARKED = "SELECT user_id, thread_id, minus_at, revision FROM ";
     private static final int ERASED_AT_ONCE = 64;
 
@@ -144,8 +144,8 @@ record CassandraInboxIndex(Cql cql, Additions additions) implements InboxIndex {
 
     /** Row by row: a delete stamped with the time would outrank the revisions of an id that comes back. */
     @Override
-    public Place place() {
-        return additions.orEmpty(Place.together(List.of(
+    public UserDataSite userData() {
+        return additions.orEmpty(UserDataSite.together(List.of(
                 new CassandraRows(cql, "inbox_indexes", "begun_at").place(PLACE),
                 each(this::revisions, (user, row) -> deactivate(user, row.getKey(), row.getValue())),
                 each(
@@ -153,10 +153,10 @@ record CassandraInboxIndex(Cql cql, Additions additions) implements InboxIndex {
                         (user, entry) -> unpark(entry)))));
     }
 
-    private static <T> Place each(
+    private static <T> UserDataSite each(
             Function<UserId, CompletableFuture<List<T>>> rows, BiFunction<UserId, T, CompletableFuture<Void>> delete) {
-        return new Place(
-                Place.Store.DURABLE,
+        return new UserDataSite(
+                UserDataSite.Store.DURABLE,
                 PLACE,
                 user -> rows.apply(user).thenApply(all -> (long) all.size()),
                 user -> rows.apply(user)

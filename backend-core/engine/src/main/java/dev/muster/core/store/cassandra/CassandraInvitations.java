@@ -1,16 +1,16 @@
 package dev.muster.core.store.cassandra;
 
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.UserId;
-import dev.muster.core.store.Additions;
+import dev.muster.core.store.AddedTables;
 import dev.muster.core.threads.InvitationStore;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-record CassandraInvitations(Cql cql, Additions additions) implements InvitationStore {
+record CassandraInvitations(Cql cql, AddedTables additions) implements InvitationStore {
     @Override
     public CompletableFuture<Optional<DailyCount>> countOf(UserId user) {
         return cql.first(
@@ -33,7 +33,7 @@ record CassandraInvitations(Cql cql, Additions additions) implements InvitationS
     }
 
     @Override
-    public Place place() {
+    public UserDataSite userData() {
         return additions.orEmpty(new CassandraRows(cql, "invitations", "made").place(PLACE));
     }
 }

@@ -3,13 +3,13 @@ package dev.muster.core.store.cassandra;
 import static java.util.Objects.requireNonNull;
 
 import com.datastax.oss.driver.api.core.cql.Row;
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
+import dev.muster.core.riders.ActivePeriod;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderStore;
-import dev.muster.core.riders.Stint;
 import dev.muster.core.text.Json;
 import java.time.Instant;
 import java.util.List;
@@ -56,10 +56,10 @@ record CassandraRiders(Cql cql) implements RiderStore {
     }
 
     @Override
-    public CompletableFuture<List<Stint>> stints(UserId rider, Instant from, Instant before, int most) {
+    public CompletableFuture<List<ActivePeriod>> periods(UserId rider, Instant from, Instant before, int most) {
         return cql.all(
                 "SELECT at, earns_until FROM rider_pings WHERE user_id = ? AND at >= ? AND at < ? LIMIT ?",
-                row -> new Stint(Cql.time(row, 0), Cql.time(row, 1)),
+                row -> new ActivePeriod(Cql.time(row, 0), Cql.time(row, 1)),
                 rider.value(),
                 from,
                 before,
@@ -97,8 +97,8 @@ record CassandraRiders(Cql cql) implements RiderStore {
     }
 
     @Override
-    public Place place() {
-        return Place.together(List.of(
+    public UserDataSite userData() {
+        return UserDataSite.together(List.of(
                 new CassandraRows(cql, "riders", "ping").place(PLACE),
                 new CassandraRows(cql, "rider_pings", "ping").place(PLACE),
                 new CassandraRows(cql, "rider_days", "seconds").place(PLACE)));

@@ -1,6 +1,6 @@
 package dev.muster.core.store.cassandra;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import java.util.Optional;
@@ -12,8 +12,8 @@ import java.util.concurrent.CompletableFuture;
  * @param column one that every write sets
  */
 record CassandraRows(Cql cql, String table, String column) {
-    Place place(String name) {
-        return new Place(Place.Store.DURABLE, name, user -> figure("count(*)", user), this::erase);
+    UserDataSite place(String name) {
+        return new UserDataSite(UserDataSite.Store.DURABLE, name, user -> figure("count(*)", user), this::erase);
     }
 
     /**

@@ -1,9 +1,9 @@
 package dev.muster.core.store.cassandra;
 
 import dev.muster.core.model.UserId;
-import dev.muster.core.nearby.Rules;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.nearby.Sharing;
+import dev.muster.core.nearby.VersionedRules;
 import dev.muster.core.text.Json;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -11,7 +11,7 @@ import java.util.concurrent.CompletableFuture;
 /** The version is the write's timestamp, so a late write of older rules loses. */
 record CassandraRules(Cql cql) implements RulesStore {
     @Override
-    public CompletableFuture<Void> save(UserId user, Rules rules) {
+    public CompletableFuture<Void> save(UserId user, VersionedRules rules) {
         return cql.run(
                         "INSERT INTO sharing_rules (user_id, rules, version) VALUES (?, ?, ?) USING TIMESTAMP ?",
                         user.value(),
@@ -22,10 +22,10 @@ record CassandraRules(Cql cql) implements RulesStore {
     }
 
     @Override
-    public CompletableFuture<Optional<Rules>> load(UserId user) {
+    public CompletableFuture<Optional<VersionedRules>> load(UserId user) {
         return cql.first(
                 "SELECT rules, version FROM sharing_rules WHERE user_id = ?",
-                row -> new Rules(Json.read(Cql.text(row, 0), Sharing.class), row.getLong(1)),
+                row -> new VersionedRules(Json.read(Cql.text(row, 0), Sharing.class), row.getLong(1)),
                 user.value());
     }
 }

@@ -29,7 +29,7 @@ record CassandraStamp(Cql cql) implements Stamp {
     }
 
     private Deployment expected(Deployment stamp) {
-        ProvenServers.expect(cql.session(), stamp);
+        VerifiedServersPolicy.expect(cql.session(), stamp);
         return stamp;
     }
 

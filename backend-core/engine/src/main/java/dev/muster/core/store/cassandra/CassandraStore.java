@@ -1,7 +1,7 @@
 package dev.muster.core.store.cassandra;
 
 import dev.muster.core.archive.Archive;
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
@@ -9,7 +9,7 @@ import dev.muster.core.people.BlockStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.riders.RiderStore;
-import dev.muster.core.store.Additions;
+import dev.muster.core.store.AddedTables;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.UserTable;
@@ -26,12 +26,12 @@ public final class CassandraStore implements DurableStore {
 
     private final CassandraOptions options;
     private final Cql cql;
-    private final Additions additions;
+    private final AddedTables additions;
 
     private CassandraStore(CassandraOptions options, Cql cql) {
         this.options = options;
         this.cql = cql;
-        additions = new Additions(() -> cql.first(
+        additions = new AddedTables(() -> cql.first(
                         "SELECT table_name FROM system_schema.tables WHERE keyspace_name = ? AND table_name = ?",
                         row -> true,
                         options.keyspace(),
@@ -115,7 +115,7 @@ public final class CassandraStore implements DurableStore {
     }
 
     @Override
-    public Place rows(UserTable table) {
+    public UserDataSite rows(UserTable table) {
         return new CassandraRows(cql, table.table(), table.column()).place(table.words());
     }
 

@@ -9,11 +9,11 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.text.Json;
-import dev.muster.core.threads.Appended;
-import dev.muster.core.threads.Charter;
+import dev.muster.core.threads.AppendResult;
 import dev.muster.core.threads.Draft;
-import dev.muster.core.threads.Head;
 import dev.muster.core.threads.Message;
+import dev.muster.core.threads.ThreadHead;
+import dev.muster.core.threads.ThreadInfo;
 import dev.muster.core.threads.ThreadStore;
 import java.time.Instant;
 import java.util.List;
@@ -37,15 +37,15 @@ record CassandraThreads(Cql cql) implements ThreadStore {
     private static final int SEARCHED_AT_ONCE = 5_000;
 
     @Override
-    public CompletableFuture<Optional<Head>> head(ThreadId thread) {
+    public CompletableFuture<Optional<ThreadHead>> head(ThreadId thread) {
         return cql.first(
                 "SELECT DISTINCT head, head_at, version, members FROM thread_log WHERE thread_id = ?",
                 CassandraThreads::head,
                 thread.value());
     }
 
-    static Head head(Row row) {
-        return new Head(
+    static ThreadHead head(Row row) {
+        return new ThreadHead(
                 row.getLong("head"),
                 Clock.ofMicros(row.getLong("head_at")),
                 row.getLong("version"),
@@ -53,39 +53,39 @@ record CassandraThreads(Cql cql) implements ThreadStore {
     }
 
     @Override
-    public CompletableFuture<Optional<Charter>> charter(ThreadId thread) {
+    public CompletableFuture<Optional<ThreadInfo>> info(ThreadId thread) {
         return cql.first(
                 "SELECT body FROM thread_log WHERE thread_id = ? AND " + CHARTER,
-                row -> Json.read(Cql.text(row, 0), Charter.class),
+                row -> Json.read(Cql.text(row, 0), ThreadInfo.class),
                 thread.value());
     }
 
     @Override
-    public CompletableFuture<Boolean> replace(Charter charter) {
-        String thread = charter.thread().value();
-        int members = charter.members().size();
+    public CompletableFuture<Boolean> replace(ThreadInfo info) {
+        String thread = info.thread().value();
+        int members = info.members().size();
         return cql.batch(List.of(
-                        charter.version() == 1
+                        info.version() == 1
                                 ? cql.bind(
                                         "UPDATE thread_log SET head = 0, head_at = ?, version = 1, members = ? WHERE thread_id = ? IF version = NULL",
-                                        Clock.micros(charter.createdAt()),
+                                        Clock.micros(info.createdAt()),
                                         members,
                                         thread)
                                 : cql.bind(
                                         "UPDATE thread_log SET version = ?, members = ? WHERE thread_id = ? IF version = ?",
-                                        charter.version(),
+                                        info.version(),
                                         members,
                                         thread,
-                                        charter.version() - 1),
+                                        info.version() - 1),
                         cql.bind(
                                 "UPDATE thread_log SET body = ? WHERE thread_id = ? AND " + CHARTER,
-                                Json.write(charter),
+                                Json.write(info),
                                 thread)))
                 .thenApply(AsyncResultSet::wasApplied);
     }
 
     @Override
-    public CompletableFuture<Optional<Appended>> append(
+    public CompletableFuture<Optional<AppendResult>> append(
             ThreadId thread, long version, List<Draft> drafts, Instant now) {
         return head(thread)
                 .thenCompose(head -> head.map(new CassandraAppend(cql, thread, version, drafts, now)::at)
@@ -113,7 +113,8 @@ record CassandraThreads(Cql cql) implements ThreadStore {
                 .thenCompose(head -> Futures.inBatches(
                         LongStream.iterate(
                                         1,
-                                        first -> first <= head.map(Head::seq).orElse(0L),
+                                        first -> first
+                                                <= head.map(ThreadHead::seq).orElse(0L),
                                         first -> first + SEARCHED_AT_ONCE)
                                 .boxed()
                                 .toList(),
@@ -151,8 +152,8 @@ record CassandraThreads(Cql cql) implements ThreadStore {
 
     /** The position is added to the write's timestamp, so the furthest wins with no read and no Paxos. */
     @Override
-    public CompletableFuture<Void> markRead(UserId user, ThreadId thread, Charter.Seat seat, long seq) {
-        return list(user, thread, seq, Clock.micros(seat.joinedAt()) + seq);
+    public CompletableFuture<Void> markRead(UserId user, ThreadId thread, ThreadInfo.ThreadMember member, long seq) {
+        return list(user, thread, seq, Clock.micros(member.joinedAt()) + seq);
     }
 
     /** It outranks every position of that seat, and none of a later one. Nothing is deleted, so no tombstones gather. */

@@ -14,8 +14,8 @@ import com.datastax.oss.driver.api.core.type.codec.TypeCodecs;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.text.Durations;
 import dev.muster.core.text.Resources;
-import dev.muster.core.text.Spans;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -153,7 +153,7 @@ final class Schema {
                 LOG.info("Waiting for another node, which is making the keyspace's tables");
             } else if (asked > LOCK_PATIENCE.dividedBy(ASK_EVERY)) {
                 throw new Unavailable("Another node has been making the tables of " + options + " for "
-                        + Spans.words(LOCK_PATIENCE) + ".");
+                        + Durations.words(LOCK_PATIENCE) + ".");
             }
             LockSupport.parkNanos(ASK_EVERY.toNanos());
         }

@@ -52,7 +52,7 @@ final class Sessions {
 
     private static CqlSession session(CassandraOptions options) {
         DriverConfigLoader config = DriverConfigLoader.programmaticBuilder()
-                .withClass(DefaultDriverOption.LOAD_BALANCING_POLICY_CLASS, ProvenServers.class)
+                .withClass(DefaultDriverOption.LOAD_BALANCING_POLICY_CLASS, VerifiedServersPolicy.class)
                 .withString(DefaultDriverOption.REQUEST_CONSISTENCY, "LOCAL_QUORUM")
                 .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, REQUEST_TIMEOUT)
                 .withBoolean(DefaultDriverOption.REQUEST_DEFAULT_IDEMPOTENCE, true)

@@ -51,27 +51,27 @@ final class MemoryKeyspace implements Keyspace {
     }
 
     @Override
-    public CompletableFuture<Stretch> walk(String segment, String cursor, int keys) {
+    public CompletableFuture<WalkPage> walk(String segment, String cursor, int keys) {
         Optional<Partition> partition = partitions.all().stream()
                 .filter(each -> each.name().equals(segment))
                 .findFirst();
         if (partition.isEmpty()) {
             return failedFuture(new Unavailable("There is no " + segment + "."));
         }
-        List<Trace> traces = new ArrayList<>();
+        List<UserKey> found = new ArrayList<>();
         AtomicInteger walked = new AtomicInteger();
         String after = cursor.equals(Page.START) ? "" : cursor.substring(AFTER.length());
         Optional<String> last = partition.get().visitAfter(after, Math.max(1, keys / KEYS_PER_USER), record -> {
             walked.addAndGet(record.keys());
             if (record.account != null || record.hasListed() || !record.watchers.isEmpty()) {
-                traces.add(new Trace(record.user, null));
+                found.add(new UserKey(record.user, null));
             }
             record.devices.stream()
                     .filter(device -> device.keys() > 0)
-                    .forEach(device -> traces.add(new Trace(record.user, device.id)));
+                    .forEach(device -> found.add(new UserKey(record.user, device.id)));
         });
-        return completedFuture(new Stretch(
-                new Page<>(traces, last.map(id -> AFTER + id).orElse(null)), walked.get()));
+        return completedFuture(new WalkPage(
+                new Page<>(found, last.map(id -> AFTER + id).orElse(null)), walked.get()));
     }
 
     @Override

@@ -47,16 +47,16 @@ final class MemoryLane implements RiderLane {
     }
 
     @Override
-    public synchronized CompletableFuture<Put> put(Ping ping, @Nullable Instant after, int queueHolds) {
+    public synchronized CompletableFuture<PingWrite> put(Ping ping, @Nullable Instant after, int queueHolds) {
         Ping before = latest.get(ping.rider());
         if (!Objects.equals(before == null ? null : before.at(), after)) {
-            return completedFuture(Put.OVERTAKEN);
+            return completedFuture(PingWrite.OVERTAKEN);
         } else if (queue.size() >= queueHolds) {
-            return completedFuture(Put.QUEUE_FULL);
+            return completedFuture(PingWrite.QUEUE_FULL);
         }
         store(ping);
         queue.put(ping.at().toEpochMilli() + " " + ping.rider(), ping);
-        return completedFuture(Put.STORED);
+        return completedFuture(PingWrite.STORED);
     }
 
     @Override

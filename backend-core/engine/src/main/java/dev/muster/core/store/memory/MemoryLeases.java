@@ -7,10 +7,10 @@ import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.Account;
+import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.Activity;
-import dev.muster.core.presence.Inspection;
-import dev.muster.core.presence.Leases;
-import dev.muster.core.presence.Settled;
+import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.SettleResult;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-final class MemoryLeases implements Leases {
+final class MemoryLeases implements LeaseStore {
     private final Partitions partitions;
 
     MemoryLeases(Partitions partitions) {
@@ -30,21 +30,21 @@ final class MemoryLeases implements Leases {
     }
 
     @Override
-    public CompletableFuture<Take> take(
+    public CompletableFuture<TakeResult> take(
             Claim claim, State state, Duration time, Instant heardAt, Cause cause, int maxDevices) {
         return partitions.step(claim.user(), (record, now) -> {
             DeviceRecord device = record.device(claim.device());
             Route before = device.route;
             if (partitions.isFenced(claim.user())) {
-                return new Take.Fenced();
+                return new TakeResult.Fenced();
             } else if (before != null && before.outranks(claim.route())) {
-                return new Take.Outranked();
+                return new TakeResult.Outranked();
             }
             long others = record.devices.stream()
                     .filter(other -> other.listed && !other.equals(device) && other.lease != null)
                     .count();
             if (others >= maxDevices) {
-                return new Take.TooManyDevices();
+                return new TakeResult.TooManyDevices();
             }
             boolean own = claim.route().equals(before);
             boolean flapped = record.wouldFlap(now);
@@ -57,12 +57,12 @@ final class MemoryLeases implements Leases {
             device.holder = claim.route().node();
             device.endAt(now.plus(time));
             record.note(new Activity(heardAt, device.id));
-            return new Take.Held(record.settle(now, Cause.EXPIRED, false), own ? null : before, flapped);
+            return new TakeResult.Held(record.settle(now, Cause.EXPIRED, false), own ? null : before, flapped);
         });
     }
 
     @Override
-    public CompletableFuture<Optional<Settled>> change(Claim claim, State state, Duration time, Instant heardAt) {
+    public CompletableFuture<Optional<SettleResult>> change(Claim claim, State state, Duration time, Instant heardAt) {
         return partitions.step(claim.user(), (record, now) -> {
             DeviceRecord device = record.device(claim.device());
             if (!device.listed
@@ -107,7 +107,7 @@ final class MemoryLeases implements Leases {
     }
 
     @Override
-    public CompletableFuture<Settled> release(Claim claim, Instant heardAt, Cause cause, boolean assumeOnline) {
+    public CompletableFuture<SettleResult> release(Claim claim, Instant heardAt, Cause cause, boolean assumeOnline) {
         return partitions.step(claim.user(), (record, now) -> {
             DeviceRecord device = record.device(claim.device());
             if (device.route == null || device.route.equals(claim.route())) {
@@ -137,7 +137,7 @@ final class MemoryLeases implements Leases {
     }
 
     @Override
-    public CompletableFuture<Settled> settle(
+    public CompletableFuture<SettleResult> settle(
             UserId user, Set<DeviceId> strays, @Nullable Activity activity, Cause cause) {
         return partitions.step(user, (record, now) -> {
             for (DeviceId stray : strays) {
@@ -166,8 +166,8 @@ final class MemoryLeases implements Leases {
     }
 
     @Override
-    public CompletableFuture<Reading> read(UserId user) {
-        return partitions.step(user, (record, now) -> new Reading(record.account, record.leased()));
+    public CompletableFuture<AccountRead> read(UserId user) {
+        return partitions.step(user, (record, now) -> new AccountRead(record.account, record.leased()));
     }
 
     @Override
@@ -181,14 +181,14 @@ final class MemoryLeases implements Leases {
     }
 
     @Override
-    public CompletableFuture<Inspection> inspect(UserId user, Set<DeviceId> strays) {
+    public CompletableFuture<AccountSnapshot> inspect(UserId user, Set<DeviceId> strays) {
         return partitions.step(user, (record, now) -> {
-            List<Inspection.Device> devices = record.devices.stream()
+            List<AccountSnapshot.Device> devices = record.devices.stream()
                     .filter(device -> device.listed || strays.contains(device.id))
-                    .map(device -> new Inspection.Device(
+                    .map(device -> new AccountSnapshot.Device(
                             device.id, device.listed, device.state(), device.leftAt(now), device.route, device.holder))
                     .toList();
-            return new Inspection(
+            return new AccountSnapshot(
                     user,
                     now,
                     record.account,

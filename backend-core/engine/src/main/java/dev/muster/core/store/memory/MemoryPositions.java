@@ -8,10 +8,10 @@ import dev.muster.core.model.Position;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Fix;
-import dev.muster.core.nearby.Positions;
-import dev.muster.core.nearby.Positions.Put;
-import dev.muster.core.nearby.Rules;
+import dev.muster.core.nearby.PositionStore;
+import dev.muster.core.nearby.PositionStore.PutResult;
 import dev.muster.core.nearby.Sharing;
+import dev.muster.core.nearby.VersionedRules;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -21,7 +21,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-final class MemoryPositions implements Positions {
+final class MemoryPositions implements PositionStore {
     private final Partitions partitions;
 
     MemoryPositions(Partitions partitions) {
@@ -35,7 +35,7 @@ final class MemoryPositions implements Positions {
                 : partitions.step(user, (record, now) -> {
                     Expiring<Fix> old = record.fix;
                     long version = nextVersion(record, now);
-                    record.rules = new Rules(sharing, version);
+                    record.rules = new VersionedRules(sharing, version);
                     record.fix = old == null || !sharing.isOnAt(now)
                             ? null
                             : fix(old.value().position(), old.value().at(), version, record.rules, old.until());
@@ -44,7 +44,7 @@ final class MemoryPositions implements Positions {
     }
 
     @Override
-    public CompletableFuture<Optional<Moved>> restore(UserId user, Rules rules) {
+    public CompletableFuture<Optional<Moved>> restore(UserId user, VersionedRules rules) {
         return partitions.step(user, (record, now) -> {
             if (partitions.isFenced(user) || (record.rules != null && record.rules.version() >= rules.version())) {
                 return Optional.empty();
@@ -56,22 +56,22 @@ final class MemoryPositions implements Positions {
     }
 
     @Override
-    public CompletableFuture<Put> put(UserId user, Position position, Instant at, Duration time) {
+    public CompletableFuture<PutResult> put(UserId user, Position position, Instant at, Duration time) {
         Instant measured = at.truncatedTo(ChronoUnit.MILLIS);
         return partitions.step(user, (record, now) -> {
-            Rules rules = record.rules;
+            VersionedRules rules = record.rules;
             Expiring<Fix> old = record.fix;
             if (rules == null) {
-                return Put.Refused.NO_RULES;
+                return PutResult.Refused.NO_RULES;
             } else if (!rules.sharing().isOnAt(now)) {
-                return Put.Refused.NOT_SHARING;
+                return PutResult.Refused.NOT_SHARING;
             } else if (record.leased() == State.OFFLINE) {
-                return Put.Refused.OFFLINE;
+                return PutResult.Refused.OFFLINE;
             } else if (old != null && old.value().at().isAfter(measured)) {
-                return Put.Refused.OLDER;
+                return PutResult.Refused.OLDER;
             }
             record.fix = fix(position, measured, nextVersion(record, now), rules, now.plus(time));
-            return new Put.Stored(moved(record, old, now), rules.sharing().history());
+            return new PutResult.Stored(moved(record, old, now), rules.sharing().history());
         });
     }
 
@@ -82,10 +82,11 @@ final class MemoryPositions implements Positions {
     }
 
     @Override
-    public CompletableFuture<Reading> read(UserId user) {
+    public CompletableFuture<StoredPosition> read(UserId user) {
         return partitions.step(
                 user,
-                (record, now) -> new Reading(record.version, record.rules, current(record, now), record.holders()));
+                (record, now) ->
+                        new StoredPosition(record.version, record.rules, current(record, now), record.holders()));
     }
 
     private static Optional<Moved> remove(UserRecord record, Instant now) {
@@ -103,7 +104,7 @@ final class MemoryPositions implements Positions {
         return record.version;
     }
 
-    private static Expiring<Fix> fix(Position position, Instant at, long version, Rules rules, Instant until) {
+    private static Expiring<Fix> fix(Position position, Instant at, long version, VersionedRules rules, Instant until) {
         Instant end = Collections.min(List.of(until, rules.sharing().until()));
         return new Expiring<>(new Fix(position, at, version, rules.version(), Duration.ZERO), end);
     }

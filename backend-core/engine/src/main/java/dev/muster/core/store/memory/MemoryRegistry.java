@@ -4,8 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Registry;
-import dev.muster.core.fleet.Roll;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
@@ -44,11 +44,11 @@ final class MemoryRegistry implements Registry {
         Member before = members.put(node, new Member(node, clock.now(), fleetLease, presenceLease, false));
         reports.put(node, report);
         datacenters.put(node, datacenter);
-        return roll().thenApply(roll -> new Beat(roll, before != null, drains.contains(node)));
+        return memberList().thenApply(memberList -> new Beat(memberList, before != null, drains.contains(node)));
     }
 
     @Override
-    public synchronized CompletableFuture<Void> wishDrain(NodeId node) {
+    public synchronized CompletableFuture<Void> requestDrain(NodeId node) {
         if (members.containsKey(node)) {
             drains.add(node);
         }
@@ -73,8 +73,8 @@ final class MemoryRegistry implements Registry {
     }
 
     @Override
-    public synchronized CompletableFuture<Roll> roll() {
-        return completedFuture(new Roll(
+    public synchronized CompletableFuture<MemberList> memberList() {
+        return completedFuture(new MemberList(
                 clock.now(),
                 List.copyOf(members.values()),
                 members.keySet().stream().collect(Collectors.toMap(node -> node, node -> ALL)),

@@ -2,7 +2,7 @@ package dev.muster.core.store.memory;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.fleet.Rosters;
+import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Page;
@@ -15,22 +15,22 @@ import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
-final class MemoryRosters implements Rosters {
-    private final Lists<Entry> connections = new Lists<>();
+final class MemoryRosters implements RosterStore {
+    private final Lists<ConnectedDevice> connections = new Lists<>();
     private final Lists<UserId> watches = new Lists<>();
 
     @Override
-    public CompletableFuture<Void> add(NodeId node, Entry entry) {
+    public CompletableFuture<Void> add(NodeId node, ConnectedDevice entry) {
         return connections.put(node, key(entry), entry);
     }
 
     @Override
-    public CompletableFuture<Void> remove(NodeId node, Entry entry) {
+    public CompletableFuture<Void> remove(NodeId node, ConnectedDevice entry) {
         return connections.remove(node, key(entry));
     }
 
     @Override
-    public CompletableFuture<Page<Entry>> connections(NodeId node, String cursor, int size) {
+    public CompletableFuture<Page<ConnectedDevice>> connections(NodeId node, String cursor, int size) {
         return connections.page(node, cursor, size);
     }
 
@@ -55,7 +55,7 @@ final class MemoryRosters implements Rosters {
     }
 
     // A key doubles as a cursor. The letter makes each one sort after the cursor of the first page.
-    private static String key(Entry entry) {
+    private static String key(ConnectedDevice entry) {
         return "c" + entry.connection();
     }
 

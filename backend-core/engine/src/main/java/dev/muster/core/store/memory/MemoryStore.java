@@ -5,24 +5,24 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.bus.Bus;
 import dev.muster.core.erasure.Fence;
-import dev.muster.core.erasure.FenceMirror;
-import dev.muster.core.fleet.Marker;
+import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Registry;
-import dev.muster.core.fleet.Rosters;
+import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.nearby.Positions;
+import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
 import dev.muster.core.ops.direct.ShardProbe;
-import dev.muster.core.presence.Leases;
-import dev.muster.core.presence.Watchers;
-import dev.muster.core.repair.Expiries;
+import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.WatcherStore;
+import dev.muster.core.repair.ExpiryEvents;
 import dev.muster.core.repair.Keyspace;
-import dev.muster.core.riders.Lanes;
 import dev.muster.core.riders.RiderLane;
+import dev.muster.core.riders.RiderLanes;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.Stamp;
 import java.util.List;
@@ -88,13 +88,13 @@ public final class MemoryStore implements LiveStore {
     }
 
     @Override
-    public Leases leases() {
+    public LeaseStore leases() {
         return new MemoryLeases(partitions);
     }
 
     @Override
-    public Watchers watchers() {
-        return new Watchers() {
+    public WatcherStore watchers() {
+        return new WatcherStore() {
             @Override
             public CompletableFuture<Void> add(UserId watched, NodeId node) {
                 return partitions.run(watched, (record, now) -> record.setWatching(node, true));
@@ -108,7 +108,7 @@ public final class MemoryStore implements LiveStore {
     }
 
     @Override
-    public Positions positions() {
+    public PositionStore positions() {
         return new MemoryPositions(partitions);
     }
 
@@ -118,8 +118,8 @@ public final class MemoryStore implements LiveStore {
     }
 
     @Override
-    public Lanes lanes() {
-        return Lanes.from(lanes::get);
+    public RiderLanes lanes() {
+        return RiderLanes.from(lanes::get);
     }
 
     @Override
@@ -128,7 +128,7 @@ public final class MemoryStore implements LiveStore {
     }
 
     @Override
-    public Rosters rosters() {
+    public RosterStore rosters() {
         return rosters;
     }
 
@@ -139,7 +139,7 @@ public final class MemoryStore implements LiveStore {
 
     /** Sends no notices: a node that shares a process with its store cannot die without it. */
     @Override
-    public Expiries expiries() {
+    public ExpiryEvents expiries() {
         return listener -> {};
     }
 
@@ -149,8 +149,8 @@ public final class MemoryStore implements LiveStore {
     }
 
     @Override
-    public FenceMirror fences() {
-        return new FenceMirror() {
+    public LiveFenceStore fences() {
+        return new LiveFenceStore() {
             @Override
             public int slotOf(UserId user) {
                 return Partitions.slotOf(user);
@@ -170,7 +170,7 @@ public final class MemoryStore implements LiveStore {
     }
 
     @Override
-    public Marker marker(NodeId node) {
+    public LossMarker marker(NodeId node) {
         AtomicLong seen = new AtomicLong(-1);
         return () -> {
             long now = timesCleared.get();

@@ -10,12 +10,12 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Fix;
-import dev.muster.core.nearby.Rules;
+import dev.muster.core.nearby.VersionedRules;
 import dev.muster.core.presence.Account;
 import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.DeviceEvent;
-import dev.muster.core.presence.Leases;
-import dev.muster.core.presence.Settled;
+import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.SettleResult;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -52,7 +52,7 @@ final class UserRecord {
     Activity activity;
 
     @Nullable
-    Rules rules;
+    VersionedRules rules;
 
     @Nullable
     Expiring<Fix> fix;
@@ -191,8 +191,8 @@ final class UserRecord {
         }
     }
 
-    /** Settles the account, as {@link Leases} defines it. */
-    Settled settle(Instant now, Cause cause, boolean assumeOnline) {
+    /** Settles the account, as {@link LeaseStore} defines it. */
+    SettleResult settle(Instant now, Cause cause, boolean assumeOnline) {
         for (DeviceRecord device : devices) {
             if (device.listed && device.lease == null) {
                 unlist(now, device, cause);
@@ -212,7 +212,7 @@ final class UserRecord {
         } else if (account == null) {
             activity = null;
         }
-        return new Settled(user, account, changed, watchers.isEmpty() ? Set.of() : new LinkedHashSet<>(watchers));
+        return new SettleResult(user, account, changed, watchers.isEmpty() ? Set.of() : new LinkedHashSet<>(watchers));
     }
 
     private static int one(boolean present) {

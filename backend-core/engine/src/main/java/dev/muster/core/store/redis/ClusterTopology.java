@@ -35,7 +35,7 @@ final class ClusterTopology implements Topology {
     private List<RedisClusterNode> described = List.of();
     private List<Server> servers = List.of();
 
-    ClusterTopology(ClientResources resources, List<RedisURI> seeds, ClientOptions options, Meter meter) {
+    ClusterTopology(ClientResources resources, List<RedisURI> seeds, ClientOptions options, CommandCounter meter) {
         seed = seeds.get(0);
         client = RedisClusterClient.create(resources, seeds);
         client.setOptions(ClusterClientOptions.builder(options)
@@ -49,7 +49,7 @@ final class ClusterTopology implements Topology {
                 .build());
         client.addListener(meter);
         try {
-            connection = client.connect(Utf8.CODEC);
+            connection = client.connect(Utf8Codec.CODEC);
         } catch (RedisException e) {
             close();
             throw e;
@@ -85,7 +85,7 @@ final class ClusterTopology implements Topology {
 
     @Override
     public RuntimeException failed(Throwable failure) {
-        RuntimeException translated = Failures.translate(failure);
+        RuntimeException translated = RedisErrors.translate(failure);
         return Futures.cause(failure) instanceof RedisConnectionException unreached && translated instanceof Unavailable
                 ? new Unavailable(
                         translated.getMessage() + ". " + unreached.getMessage() + ". " + ADDRESS_MAP_ADVICE, unreached)

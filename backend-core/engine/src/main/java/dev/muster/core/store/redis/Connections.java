@@ -26,20 +26,20 @@ import java.util.concurrent.TimeUnit;
 
 /**
  * Every connection of one store, whether Muster opened it or Lettuce did. None carries a command before it has given its
- * {@link DeploymentProof}, and one that falls silent is closed: a peer that has vanished, or a proxy that has lost the
+ * {@link DeploymentCheck}, and one that falls silent is closed: a peer that has vanished, or a proxy that has lost the
  * connection, may never close it, while a new one would work.
  */
 final class Connections implements NettyCustomizer {
     /** Twice a command's timeout. They are counted one by one, so that a pause of this process is not taken for silence. */
     private static final int SILENT_SECONDS = 4;
 
-    private final DeploymentProof proof;
+    private final DeploymentCheck proof;
     private final ClientResources resources;
     private final ChannelGroup open = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
     private volatile Runnable onReconnect = () -> {};
 
     /** The caller shuts its {@link #resources} down. */
-    Connections(RedisOptions options, DeploymentProof proof) {
+    Connections(RedisOptions options, DeploymentCheck proof) {
         this.proof = proof;
         resources = options.resources(this);
     }

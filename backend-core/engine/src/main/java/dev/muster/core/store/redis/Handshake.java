@@ -21,10 +21,10 @@ final class Handshake {
     /** Lettuce hangs up on a refused password, and now and then reports that in place of the refusal. */
     private static CompletableFuture<StatefulRedisConnection<String, String>> open(
             RedisClient client, RedisURI server, int tries) {
-        return client.connectAsync(Utf8.CODEC, server)
+        return client.connectAsync(Utf8Codec.CODEC, server)
                 .toCompletableFuture()
                 .exceptionallyCompose(failure -> tries > 1
-                                && Futures.message(Failures.translate(failure))
+                                && Futures.message(RedisErrors.translate(failure))
                                         .matches(".*(closed prematurely|not registered).*")
                         ? open(client, server, tries - 1)
                         : failedFuture(failure));

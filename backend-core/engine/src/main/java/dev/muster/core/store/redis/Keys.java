@@ -8,7 +8,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import dev.muster.core.repair.Keyspace;
-import dev.muster.core.riders.Point;
+import dev.muster.core.riders.IndexedPosition;
 import io.lettuce.core.cluster.SlotHash;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -37,7 +37,7 @@ record Keys(String prefix) {
     /** The keys of one lane of riders. {@code all} are those that {@code lane.lua} expects, in its order. */
     record Lane(String latest, String counts, String stream, String whole, String waited, List<String> all) {
         private static Lane named(UnaryOperator<String> key) {
-            Stream<String> indexes = Point.RESOLUTIONS.stream().map(resolution -> "h3-" + resolution);
+            Stream<String> indexes = IndexedPosition.RESOLUTIONS.stream().map(resolution -> "h3-" + resolution);
             return new Lane(
                     key.apply("latest"),
                     key.apply("counts"),
@@ -142,7 +142,7 @@ record Keys(String prefix) {
     }
 
     /** Whose key this is; nothing for a key that is not about a user's presence, or that Muster could not have named. */
-    Optional<Keyspace.Trace> trace(String key) {
+    Optional<Keyspace.UserKey> trace(String key) {
         Matcher ids = TRACE.matcher(unprefixed(key));
         if (!ids.matches()) {
             return Optional.empty();
@@ -150,8 +150,9 @@ record Keys(String prefix) {
         try {
             return Optional.of(
                     ids.group(1) != null
-                            ? new Keyspace.Trace(new UserId(decode(ids.group(1))), null)
-                            : new Keyspace.Trace(new UserId(decode(ids.group(2))), new DeviceId(decode(ids.group(3)))));
+                            ? new Keyspace.UserKey(new UserId(decode(ids.group(1))), null)
+                            : new Keyspace.UserKey(
+                                    new UserId(decode(ids.group(2))), new DeviceId(decode(ids.group(3)))));
         } catch (Refusal notAnId) {
             return Optional.empty();
         }

@@ -46,11 +46,11 @@ final class RedisBus implements Bus {
         }
     }
 
-    private final Redis redis;
+    private final ShardedRedis redis;
     private final int database;
     private final Topology topology;
     private final ScheduledExecutorService thread;
-    private final Links<StatefulRedisPubSubConnection<String, String>> links;
+    private final ServerLinks<StatefulRedisPubSubConnection<String, String>> links;
     private final Map<String, Consumer<String>> listeners = new ConcurrentHashMap<>();
     private final List<Runnable> gapListeners = new CopyOnWriteArrayList<>();
     private final Map<String, Wish> wishes = new HashMap<>();
@@ -61,13 +61,13 @@ final class RedisBus implements Bus {
     private long checked;
     private boolean restored;
 
-    RedisBus(Redis redis, int database, Topology topology, RedisClient client, ScheduledExecutorService thread) {
+    RedisBus(ShardedRedis redis, int database, Topology topology, RedisClient client, ScheduledExecutorService thread) {
         this.redis = redis;
         this.database = database;
         this.topology = topology;
         this.thread = thread;
-        links = new Links<>(
-                server -> client.connectPubSubAsync(Utf8.CODEC, server.uri()).thenApply(this::listenTo));
+        links = new ServerLinks<>(server ->
+                client.connectPubSubAsync(Utf8Codec.CODEC, server.uri()).thenApply(this::listenTo));
         checks = thread.scheduleWithFixedDelay(
                 this::check, CHECK_EVERY_MILLIS, CHECK_EVERY_MILLIS, TimeUnit.MILLISECONDS);
     }
@@ -148,7 +148,7 @@ final class RedisBus implements Bus {
         }
         wish.link = null;
         wish.address = owner.get().address();
-        wish.asking = Failures.translated(links.to(owner.get())
+        wish.asking = RedisErrors.translated(links.to(owner.get())
                 .thenComposeAsync(
                         link -> {
                             if (!wish.equals(wishes.get(channel))) {
@@ -194,7 +194,7 @@ final class RedisBus implements Bus {
     }
 
     private CompletableFuture<Void> onThread(Supplier<CompletableFuture<Void>> work) {
-        return Failures.translated(
+        return RedisErrors.translated(
                 Futures.attempt(() -> Futures.done().thenComposeAsync(started -> work.get(), thread)));
     }
 }

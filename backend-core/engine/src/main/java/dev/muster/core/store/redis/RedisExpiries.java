@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.repair.Expiries;
+import dev.muster.core.repair.ExpiryEvents;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
@@ -18,7 +18,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Listens on every server, replicas too: an event is local to a server, and a replica may be a primary in a moment. */
-final class RedisExpiries implements Expiries, AutoCloseable {
+final class RedisExpiries implements ExpiryEvents, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RedisExpiries.class);
     private static final long CHECK_EVERY_SECONDS = 2;
 
@@ -26,7 +26,7 @@ final class RedisExpiries implements Expiries, AutoCloseable {
     private final Topology topology;
     private final ScheduledExecutorService timers;
     private final String channel;
-    private final Links<StatefulRedisPubSubConnection<String, String>> links;
+    private final ServerLinks<StatefulRedisPubSubConnection<String, String>> links;
     private final List<BiConsumer<UserId, DeviceId>> listeners = new CopyOnWriteArrayList<>();
 
     RedisExpiries(Keys keys, Topology topology, RedisClient client, ScheduledExecutorService timers, int database) {
@@ -34,7 +34,7 @@ final class RedisExpiries implements Expiries, AutoCloseable {
         this.topology = topology;
         this.timers = timers;
         channel = "__keyevent@" + database + "__:expired";
-        links = new Links<>(server -> client.connectPubSubAsync(Utf8.CODEC, server.uri())
+        links = new ServerLinks<>(server -> client.connectPubSubAsync(Utf8Codec.CODEC, server.uri())
                 .thenApply(link -> {
                     link.addListener(new RedisPubSubAdapter<>() {
                         @Override
@@ -68,8 +68,8 @@ final class RedisExpiries implements Expiries, AutoCloseable {
     private void expired(String key) {
         if (keys.isLease(key)) {
             keys.trace(key)
-                    .ifPresent(trace -> listeners.forEach(
-                            listener -> listener.accept(trace.user(), requireNonNull(trace.device()))));
+                    .ifPresent(lease -> listeners.forEach(
+                            listener -> listener.accept(lease.user(), requireNonNull(lease.device()))));
         }
     }
 

@@ -1,13 +1,13 @@
 package dev.muster.core.store.redis;
 
 import dev.muster.core.erasure.Fence;
-import dev.muster.core.erasure.FenceMirror;
+import dev.muster.core.erasure.LiveFenceStore;
 import dev.muster.core.model.UserId;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-record RedisFences(Redis redis) implements FenceMirror {
+record RedisFences(ShardedRedis redis) implements LiveFenceStore {
     private static final Script SET = Script.writing("set-fence");
     private static final Script READ = Script.reading("user", "is-fenced");
 

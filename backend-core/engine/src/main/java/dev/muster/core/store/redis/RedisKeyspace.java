@@ -23,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-record RedisKeyspace(Redis redis, Topology topology, Links<StatefulRedisConnection<String, String>> links)
+record RedisKeyspace(ShardedRedis redis, Topology topology, ServerLinks<StatefulRedisConnection<String, String>> links)
         implements Keyspace {
     private static final Script DROP_ROUTE = Script.writing("drop-route");
     private static final Script MAKE_MORTAL = Script.writing("make-mortal");
@@ -55,7 +55,7 @@ record RedisKeyspace(Redis redis, Topology topology, Links<StatefulRedisConnecti
     }
 
     @Override
-    public CompletableFuture<Stretch> walk(String segment, String cursor, int keys) {
+    public CompletableFuture<WalkPage> walk(String segment, String cursor, int keys) {
         Optional<Topology.Server> server = topology.primaries().stream()
                 .filter(primary -> primary.address().equals(segment))
                 .findFirst();
@@ -64,11 +64,11 @@ record RedisKeyspace(Redis redis, Topology topology, Links<StatefulRedisConnecti
         }
         return links.send(server.get(), link -> link.async().scan(ScanCursor.of(cursor), ScanArgs.Builder.limit(keys)))
                 .thenApply(page -> {
-                    List<Trace> traces = page.getKeys().stream()
+                    List<UserKey> found = page.getKeys().stream()
                             .flatMap(key -> redis.keys().trace(key).stream())
                             .toList();
-                    return new Stretch(
-                            new Page<>(traces, page.isFinished() ? null : page.getCursor()),
+                    return new WalkPage(
+                            new Page<>(found, page.isFinished() ? null : page.getCursor()),
                             page.getKeys().size());
                 });
     }
@@ -76,8 +76,9 @@ record RedisKeyspace(Redis redis, Topology topology, Links<StatefulRedisConnecti
     @Override
     public CompletableFuture<List<ForeignKey>> foreignKeys(UserId user, Set<DeviceId> strays) {
         return redis.call(commands -> commands.smembers(redis.keys().devices(user))
-                        .exceptionallyCompose(failure ->
-                                Failures.is(failure, "WRONGTYPE") ? completedFuture(Set.of()) : failedFuture(failure)))
+                        .exceptionallyCompose(failure -> RedisErrors.is(failure, "WRONGTYPE")
+                                ? completedFuture(Set.of())
+                                : failedFuture(failure)))
                 .thenCompose(listed -> {
                     List<String> devices = Stream.concat(
                                     strays.stream().map(DeviceId::value),

@@ -5,8 +5,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.geo.Hexes;
 import dev.muster.core.model.UserId;
+import dev.muster.core.riders.IndexedPosition;
 import dev.muster.core.riders.Ping;
-import dev.muster.core.riders.Point;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.text.Json;
 import io.lettuce.core.Limit;
@@ -26,7 +26,11 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One lane's keys share a hash tag, so a rider's state, its index and its stream change in one script. */
-record RedisLane(Redis redis, Topology topology, Links<StatefulRedisConnection<String, String>> waiting, Keys.Lane keys)
+record RedisLane(
+        ShardedRedis redis,
+        Topology topology,
+        ServerLinks<StatefulRedisConnection<String, String>> waiting,
+        Keys.Lane keys)
         implements RiderLane {
     private static final Script PUT = Script.writing("lane", "put-ping");
     private static final Script UNSAVED = Script.writing("lane", "unsaved-pings");
@@ -54,9 +58,9 @@ record RedisLane(Redis redis, Topology topology, Links<StatefulRedisConnection<S
     }
 
     @Override
-    public CompletableFuture<Put> put(Ping ping, @Nullable Instant after, int queueHolds) {
+    public CompletableFuture<PingWrite> put(Ping ping, @Nullable Instant after, int queueHolds) {
         return run(PUT, Stream.concat(Stream.of(after == null ? -1 : after.toEpochMilli(), queueHolds), fields(ping)))
-                .thenApply(reply -> Put.valueOf(reply.text(0)));
+                .thenApply(reply -> PingWrite.valueOf(reply.text(0)));
     }
 
     /**
@@ -119,13 +123,15 @@ record RedisLane(Redis redis, Topology topology, Links<StatefulRedisConnection<S
         return run(SUMMARY, Stream.of(now.toEpochMilli(), latest)).thenApply(RedisLane::summary);
     }
 
-    private static Summary summary(Reply reply) {
+    private static Summary summary(ScriptReply reply) {
         return new Summary(reply.flag(0), reply.number(1), reply.number(2), pings(reply.list(3)));
     }
 
     @Override
     public CompletableFuture<Optional<List<Ping>>> search(Search search) {
-        int index = Point.RESOLUTIONS.indexOf(Hexes.resolution(search.cells().get(0))) + 1;
+        int index = IndexedPosition.RESOLUTIONS.indexOf(
+                        Hexes.resolution(search.cells().get(0)))
+                + 1;
         Stream<Object> terms = Stream.of(
                 index,
                 search.from().latitude(),
@@ -181,7 +187,7 @@ record RedisLane(Redis redis, Topology topology, Links<StatefulRedisConnection<S
                 });
     }
 
-    private CompletableFuture<Reply> run(Script script, Stream<?> arguments) {
+    private CompletableFuture<ScriptReply> run(Script script, Stream<?> arguments) {
         return redis.script(script, keys.all(), arguments.toArray());
     }
 
@@ -189,7 +195,7 @@ record RedisLane(Redis redis, Topology topology, Links<StatefulRedisConnection<S
     private static Stream<Object> fields(Ping ping) {
         List<Long> cells = ping.online()
                 ? requireNonNull(ping.location()).cells()
-                : Collections.nCopies(Point.RESOLUTIONS.size(), 0L);
+                : Collections.nCopies(IndexedPosition.RESOLUTIONS.size(), 0L);
         return Stream.concat(
                 Stream.of(
                         ping.rider(),
@@ -199,7 +205,7 @@ record RedisLane(Redis redis, Topology topology, Links<StatefulRedisConnection<S
                 cells.stream().map(cell -> cell & SCORE_BITS));
     }
 
-    private static List<Ping> pings(Reply texts) {
+    private static List<Ping> pings(ScriptReply texts) {
         return texts.texts().stream().map(RedisLane::ping).toList();
     }
 

@@ -8,13 +8,13 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import dev.muster.core.presence.Account;
+import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.DeviceEvent;
-import dev.muster.core.presence.Inspection;
-import dev.muster.core.presence.Leases;
-import dev.muster.core.presence.Settled;
+import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.SettleResult;
 import io.lettuce.core.GetExArgs;
 import java.time.Duration;
 import java.time.Instant;
@@ -28,7 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-record RedisLeases(Redis redis) implements Leases {
+record RedisLeases(ShardedRedis redis) implements LeaseStore {
     private static final Script TAKE = Script.writing("user", "settling", "take");
     private static final Script CHANGE = Script.writing("user", "settling", "change");
     private static final Script SHORTEN = Script.writing("user", "settling", "shorten");
@@ -41,27 +41,35 @@ record RedisLeases(Redis redis) implements Leases {
     private static final Script INSPECT = Script.reading("user", "inspect");
 
     @Override
-    public CompletableFuture<Take> take(
+    public CompletableFuture<TakeResult> take(
             Claim claim, State state, Duration time, Instant heardAt, Cause cause, int maxDevices) {
-        return onClaim(TAKE, claim, state.word(), Redis.millis(time), heardAt.toEpochMilli(), cause.word(), maxDevices)
+        return onClaim(
+                        TAKE,
+                        claim,
+                        state.word(),
+                        ShardedRedis.millis(time),
+                        heardAt.toEpochMilli(),
+                        cause.word(),
+                        maxDevices)
                 .thenApply(reply -> switch (reply.text(0)) {
-                    case "outranked" -> new Take.Outranked();
-                    case "too-many" -> new Take.TooManyDevices();
-                    case "fenced" -> new Take.Fenced();
-                    default -> new Take.Held(settled(claim.user(), reply.list(1)), route(reply, 2), reply.flag(3));
+                    case "outranked" -> new TakeResult.Outranked();
+                    case "too-many" -> new TakeResult.TooManyDevices();
+                    case "fenced" -> new TakeResult.Fenced();
+                    default ->
+                        new TakeResult.Held(settled(claim.user(), reply.list(1)), route(reply, 2), reply.flag(3));
                 });
     }
 
     @Override
-    public CompletableFuture<Optional<Settled>> change(Claim claim, State state, Duration time, Instant heardAt) {
-        return onClaim(CHANGE, claim, state.word(), Redis.millis(time), heardAt.toEpochMilli())
+    public CompletableFuture<Optional<SettleResult>> change(Claim claim, State state, Duration time, Instant heardAt) {
+        return onClaim(CHANGE, claim, state.word(), ShardedRedis.millis(time), heardAt.toEpochMilli())
                 .thenApply(
                         reply -> reply.has(0) ? Optional.of(settled(claim.user(), reply.list(0))) : Optional.empty());
     }
 
     @Override
     public CompletableFuture<Boolean> renew(Claim claim, State state, Duration time) {
-        GetExArgs fresh = GetExArgs.Builder.px(Redis.millis(time));
+        GetExArgs fresh = GetExArgs.Builder.px(ShardedRedis.millis(time));
         String device = claim.device().value();
         return redis.call(commands -> commands.getex(redis.keys().lease(claim.user(), device), fresh)
                 .thenCombine(
@@ -72,12 +80,12 @@ record RedisLeases(Redis redis) implements Leases {
 
     @Override
     public CompletableFuture<Boolean> shorten(Claim claim, Duration time, Instant heardAt) {
-        return onClaim(SHORTEN, claim, Redis.millis(time), heardAt.toEpochMilli())
+        return onClaim(SHORTEN, claim, ShardedRedis.millis(time), heardAt.toEpochMilli())
                 .thenApply(reply -> reply.flag(0));
     }
 
     @Override
-    public CompletableFuture<Settled> release(Claim claim, Instant heardAt, Cause cause, boolean assumeOnline) {
+    public CompletableFuture<SettleResult> release(Claim claim, Instant heardAt, Cause cause, boolean assumeOnline) {
         return onClaim(RELEASE, claim, heardAt.toEpochMilli(), cause.word(), assumeOnline)
                 .thenApply(reply -> settled(claim.user(), reply));
     }
@@ -95,7 +103,7 @@ record RedisLeases(Redis redis) implements Leases {
     }
 
     @Override
-    public CompletableFuture<Settled> settle(
+    public CompletableFuture<SettleResult> settle(
             UserId user, Set<DeviceId> strays, @Nullable Activity activity, Cause cause) {
         Object[] arguments = activity == null
                 ? new Object[] {cause.word()}
@@ -109,9 +117,9 @@ record RedisLeases(Redis redis) implements Leases {
     }
 
     @Override
-    public CompletableFuture<Reading> read(UserId user) {
+    public CompletableFuture<AccountRead> read(UserId user) {
         return redis.onUser(READ, user, Set.of())
-                .thenApply(reply -> new Reading(account(reply.list(0)), state(reply.text(1))));
+                .thenApply(reply -> new AccountRead(account(reply.list(0)), state(reply.text(1))));
     }
 
     @Override
@@ -124,16 +132,16 @@ record RedisLeases(Redis redis) implements Leases {
     }
 
     @Override
-    public CompletableFuture<Inspection> inspect(UserId user, Set<DeviceId> strays) {
+    public CompletableFuture<AccountSnapshot> inspect(UserId user, Set<DeviceId> strays) {
         return redis.onUser(INSPECT, user, strays)
-                .thenApply(reply -> new Inspection(
+                .thenApply(reply -> new AccountSnapshot(
                         user,
                         reply.time(0),
                         account(reply.list(1)),
                         activity(reply.list(2), 0),
                         reply.list(3).lists().stream()
                                 .map(RedisLeases::device)
-                                .sorted(Comparator.comparing(Inspection.Device::id))
+                                .sorted(Comparator.comparing(AccountSnapshot.Device::id))
                                 .toList(),
                         reply.list(4).nodes(),
                         reply.list(5).texts().stream()
@@ -141,18 +149,18 @@ record RedisLeases(Redis redis) implements Leases {
                                 .toList()));
     }
 
-    private CompletableFuture<Reply> onClaim(Script script, Claim claim, Object... rest) {
+    private CompletableFuture<ScriptReply> onClaim(Script script, Claim claim, Object... rest) {
         List<Object> arguments = new ArrayList<>(List.of(claim.device(), claim.route()));
         Collections.addAll(arguments, rest);
         return redis.onUser(script, claim.user(), Set.of(claim.device()), arguments.toArray());
     }
 
-    private static Settled settled(UserId user, Reply reply) {
-        return new Settled(
+    private static SettleResult settled(UserId user, ScriptReply reply) {
+        return new SettleResult(
                 user, account(reply.list(0)), reply.flag(1), reply.list(2).nodes());
     }
 
-    private static @Nullable Account account(Reply fields) {
+    private static @Nullable Account account(ScriptReply fields) {
         return fields.has(0)
                 ? new Account(
                         state(fields.text(0)),
@@ -162,14 +170,14 @@ record RedisLeases(Redis redis) implements Leases {
                 : null;
     }
 
-    private static @Nullable Activity activity(Reply fields, int first) {
+    private static @Nullable Activity activity(ScriptReply fields, int first) {
         return fields.has(first) && fields.has(first + 1)
                 ? new Activity(fields.time(first), new DeviceId(fields.text(first + 1)))
                 : null;
     }
 
-    private static Inspection.Device device(Reply fields) {
-        return new Inspection.Device(
+    private static AccountSnapshot.Device device(ScriptReply fields) {
+        return new AccountSnapshot.Device(
                 new DeviceId(fields.text(0)),
                 fields.flag(1),
                 state(fields.text(2)),
@@ -178,18 +186,18 @@ record RedisLeases(Redis redis) implements Leases {
                 fields.has(5) ? NodeId.parse(fields.text(5)).orElse(null) : null);
     }
 
-    private static @Nullable Route route(Reply reply, int index) {
+    private static @Nullable Route route(ScriptReply reply, int index) {
         return reply.has(index) ? Route.parse(reply.text(index)).orElse(Route.UNREADABLE) : null;
     }
 
     /** Nothing for a cause that only a later version knows. */
     private static Optional<DeviceEvent> event(String line) {
-        Reply words = new Reply(List.of(line.split(" ", 4)));
-        return Worded.parse(Cause.class, words.text(1))
+        ScriptReply words = new ScriptReply(List.of(line.split(" ", 4)));
+        return WireEnum.parse(Cause.class, words.text(1))
                 .map(cause -> new DeviceEvent(words.time(0), new DeviceId(words.text(3)), cause, state(words.text(2))));
     }
 
     private static State state(String word) {
-        return Worded.parse(State.class, word).orElse(State.ONLINE);
+        return WireEnum.parse(State.class, word).orElse(State.ONLINE);
     }
 }

@@ -2,7 +2,7 @@ package dev.muster.core.store.redis;
 
 import static java.time.Duration.ofMinutes;
 
-import dev.muster.core.fleet.Marker;
+import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
 import io.lettuce.core.SetArgs;
@@ -15,18 +15,18 @@ import java.util.stream.Collectors;
  * Keeps a counter on every shard. One that reads lower than this node last left it shows that the shard was emptied or
  * rolled back. A marker stays in its slot, so moving slots between healthy shards raises no alarm.
  */
-final class RedisMarker implements Marker {
+final class RedisMarker implements LossMarker {
     private static final SetArgs KEEP = SetArgs.Builder.px(ofMinutes(10));
 
     private record Placed(int slot, String key, String primary, long count) {}
 
-    private final Redis redis;
+    private final ShardedRedis redis;
     private final Topology topology;
     private final NodeId node;
     private List<Placed> placed = List.of();
     private long count;
 
-    RedisMarker(Redis redis, Topology topology, NodeId node) {
+    RedisMarker(ShardedRedis redis, Topology topology, NodeId node) {
         this.redis = redis;
         this.topology = topology;
         this.node = node;

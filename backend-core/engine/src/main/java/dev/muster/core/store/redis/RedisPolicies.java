@@ -6,7 +6,7 @@ import dev.muster.core.text.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-record RedisPolicies(Redis redis) implements PolicyStore {
+record RedisPolicies(ShardedRedis redis) implements PolicyStore {
     private static final Script OFFER = Script.writing("offer-policies");
 
     @Override

@@ -6,10 +6,10 @@ import dev.muster.core.erasure.Fences;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.Fix;
-import dev.muster.core.nearby.Positions;
-import dev.muster.core.nearby.Positions.Put;
-import dev.muster.core.nearby.Rules;
+import dev.muster.core.nearby.PositionStore;
+import dev.muster.core.nearby.PositionStore.PutResult;
 import dev.muster.core.nearby.Sharing;
+import dev.muster.core.nearby.VersionedRules;
 import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,7 +18,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-record RedisPositions(Redis redis) implements Positions {
+record RedisPositions(ShardedRedis redis) implements PositionStore {
     private static final Script SHARE = Script.writing("user", "locating", "share");
     private static final Script RESTORE = Script.writing("user", "locating", "restore-rules");
     private static final Script PUT = Script.writing("user", "locating", "put-fix");
@@ -40,7 +40,7 @@ record RedisPositions(Redis redis) implements Positions {
     }
 
     @Override
-    public CompletableFuture<Optional<Moved>> restore(UserId user, Rules rules) {
+    public CompletableFuture<Optional<Moved>> restore(UserId user, VersionedRules rules) {
         Sharing sharing = rules.sharing();
         return redis.onUser(
                         RESTORE,
@@ -55,7 +55,7 @@ record RedisPositions(Redis redis) implements Positions {
     }
 
     @Override
-    public CompletableFuture<Put> put(UserId user, Position position, Instant at, Duration time) {
+    public CompletableFuture<PutResult> put(UserId user, Position position, Instant at, Duration time) {
         return redis.onUser(
                         PUT,
                         user,
@@ -63,10 +63,10 @@ record RedisPositions(Redis redis) implements Positions {
                         position.latitude(),
                         position.longitude(),
                         at.toEpochMilli(),
-                        Redis.millis(time))
+                        ShardedRedis.millis(time))
                 .thenApply(reply -> reply.has(1)
-                        ? new Put.Stored(moved(reply.list(1)), reply.flag(2))
-                        : Put.Refused.valueOf(reply.text(0)));
+                        ? new PutResult.Stored(moved(reply.list(1)), reply.flag(2))
+                        : PutResult.Refused.valueOf(reply.text(0)));
     }
 
     @Override
@@ -75,12 +75,13 @@ record RedisPositions(Redis redis) implements Positions {
     }
 
     @Override
-    public CompletableFuture<Reading> read(UserId user) {
+    public CompletableFuture<StoredPosition> read(UserId user) {
         return redis.onUser(READ, user, Set.of()).thenApply(reply -> {
-            Reply sharing = reply.list(0);
-            Rules rules =
-                    sharing.has(1) ? new Rules(Json.read(sharing.text(1), Sharing.class), sharing.number(2)) : null;
-            return new Reading(
+            ScriptReply sharing = reply.list(0);
+            VersionedRules rules = sharing.has(1)
+                    ? new VersionedRules(Json.read(sharing.text(1), Sharing.class), sharing.number(2))
+                    : null;
+            return new StoredPosition(
                     sharing.has(0) ? sharing.number(0) : 0,
                     rules,
                     fix(reply.list(1)),
@@ -96,11 +97,11 @@ record RedisPositions(Redis redis) implements Positions {
         return sharing.until().plus(KEEP_RULES).toEpochMilli();
     }
 
-    private static Optional<Moved> removed(Reply reply) {
+    private static Optional<Moved> removed(ScriptReply reply) {
         return reply.has(0) ? Optional.of(moved(reply)) : Optional.empty();
     }
 
-    private static Moved moved(Reply reply) {
+    private static Moved moved(ScriptReply reply) {
         Fix before = fix(reply.list(1));
         return new Moved(
                 reply.number(0),
@@ -109,7 +110,7 @@ record RedisPositions(Redis redis) implements Positions {
                 reply.list(3).nodes());
     }
 
-    private static @Nullable Fix fix(Reply fields) {
+    private static @Nullable Fix fix(ScriptReply fields) {
         if (!fields.has(0)) {
             return null;
         }

@@ -29,14 +29,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks every server for {@code INFO} and its slow log, and each primary of a cluster which slots it is moving. */
 record RedisProbe(
-        Keys keys, Topology topology, Links<StatefulRedisConnection<String, String>> links, int database, Meter meter)
+        Keys keys,
+        Topology topology,
+        ServerLinks<StatefulRedisConnection<String, String>> links,
+        int database,
+        CommandCounter meter)
         implements ShardProbe {
     private static final int SLOW_LOG_ENTRIES = 10;
 
     /** What one server said; {@code info} is null if it said nothing. */
     private record Answer(
             Topology.Server server,
-            @Nullable Info info,
+            @Nullable InfoReply info,
             Duration latency,
             @Nullable List<ShardsView.SlowCommand> slowLog,
             int migrating,
@@ -94,7 +98,7 @@ record RedisProbe(
                             .info()
                             .thenApply(text -> new Answer(
                                     server,
-                                    Info.parse(text),
+                                    InfoReply.parse(text),
                                     Duration.ofNanos(System.nanoTime() - sent),
                                     null,
                                     0,
@@ -112,9 +116,9 @@ record RedisProbe(
                                                 first.latency(),
                                                 null,
                                                 slots,
-                                                Failures.translate(failure)))))
+                                                RedisErrors.translate(failure)))))
                 .exceptionally(
-                        failure -> new Answer(server, null, Duration.ZERO, null, 0, Failures.translate(failure)));
+                        failure -> new Answer(server, null, Duration.ZERO, null, 0, RedisErrors.translate(failure)));
     }
 
     /** A server lists the slots that it is handing over, as {@code [slot->-id]}, only on its own line. */
@@ -127,7 +131,7 @@ record RedisProbe(
     }
 
     private static List<ShardsView.SlowCommand> slowLog(List<Object> entries) {
-        return new Reply(entries)
+        return new ScriptReply(entries)
                 .lists().stream()
                         .map(entry -> new ShardsView.SlowCommand(
                                 Instant.ofEpochSecond(entry.number(1)),
@@ -161,7 +165,7 @@ record RedisProbe(
     }
 
     private ShardsView.Server server(Answer answer, @Nullable Long lagBytes) {
-        Info info = answer.info();
+        InfoReply info = answer.info();
         String problem = answer.problem() == null ? null : answer.problem().getMessage();
         if (info == null) {
             return new ShardsView.Server(answer.server().address(), null, problem, answer.problem() instanceof Refusal);

@@ -5,11 +5,11 @@ import static java.time.Duration.ofMillis;
 
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Registry;
-import dev.muster.core.fleet.Roll;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.NodeId;
-import dev.muster.core.model.Worded;
+import dev.muster.core.model.WireEnum;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.time.Duration;
@@ -24,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-record RedisRegistry(Redis redis) implements Registry {
+record RedisRegistry(ShardedRedis redis) implements Registry {
     private static final Script BEAT = Script.writing("fleet", "beat");
     private static final Script WISH_DRAIN = Script.writing("fleet", "wish-drain");
     private static final Script LEAVE = Script.writing("fleet", "leave");
@@ -51,7 +51,7 @@ record RedisRegistry(Redis redis) implements Registry {
     }
 
     @Override
-    public CompletableFuture<Void> wishDrain(NodeId node) {
+    public CompletableFuture<Void> requestDrain(NodeId node) {
         return redis.script(WISH_DRAIN, redis.keys().registry(), node).thenRun(() -> {});
     }
 
@@ -70,7 +70,7 @@ record RedisRegistry(Redis redis) implements Registry {
     }
 
     @Override
-    public CompletableFuture<Roll> roll() {
+    public CompletableFuture<MemberList> memberList() {
         return redis.script(ROLL, redis.keys().registry()).thenApply(RedisRegistry::roll);
     }
 
@@ -91,15 +91,15 @@ record RedisRegistry(Redis redis) implements Registry {
 
     @Override
     public CompletableFuture<Boolean> claim(String job, NodeId node, Duration time) {
-        return redis.script(CLAIM, List.of(redis.keys().job(job)), node, Redis.millis(time))
+        return redis.script(CLAIM, List.of(redis.keys().job(job)), node, ShardedRedis.millis(time))
                 .thenApply(reply -> reply.flag(0));
     }
 
-    private static Roll roll(Reply reply) {
+    private static MemberList roll(ScriptReply reply) {
         List<String> fields = reply.list(1).texts();
         List<Member> members = new ArrayList<>();
         for (int i = 0; i < fields.size(); i += 2) {
-            Reply words = new Reply(List.of(fields.get(i + 1).split(" ", -1)));
+            ScriptReply words = new ScriptReply(List.of(fields.get(i + 1).split(" ", -1)));
             NodeId.parse(fields.get(i))
                     .ifPresent(id -> members.add(new Member(
                             id,
@@ -112,7 +112,7 @@ record RedisRegistry(Redis redis) implements Registry {
     }
 
     /** Passes over the words of later versions. */
-    private static Roll withWords(Instant at, List<Member> members, List<String> fields) {
+    private static MemberList withWords(Instant at, List<Member> members, List<String> fields) {
         Map<NodeId, Set<Capability>> capabilities = new HashMap<>();
         Map<NodeId, String> datacenters = new HashMap<>();
         for (int i = 0; i < fields.size(); i += 2) {
@@ -121,7 +121,7 @@ record RedisRegistry(Redis redis) implements Registry {
                 capabilities.put(
                         node,
                         words.stream()
-                                .flatMap(word -> Worded.parse(Capability.class, word).stream())
+                                .flatMap(word -> WireEnum.parse(Capability.class, word).stream())
                                 .collect(Collectors.toSet()));
                 words.stream()
                         .filter(word -> word.startsWith(DATACENTER))
@@ -129,10 +129,10 @@ record RedisRegistry(Redis redis) implements Registry {
                                 datacenters.put(node, URLDecoder.decode(word.substring(DATACENTER.length()), UTF_8)));
             });
         }
-        return new Roll(at, members, capabilities, datacenters);
+        return new MemberList(at, members, capabilities, datacenters);
     }
 
-    private static Instant micros(Reply reply, int index) {
+    private static Instant micros(ScriptReply reply, int index) {
         return Instant.EPOCH.plus(reply.number(index), ChronoUnit.MICROS);
     }
 }

@@ -2,7 +2,7 @@ package dev.muster.core.store.redis;
 
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.core.fleet.Rosters;
+import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Page;
@@ -14,19 +14,19 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** A connection is written as its id, user and device with tabs between, which no id can hold. */
-record RedisRosters(Redis redis) implements Rosters {
+record RedisRosters(ShardedRedis redis) implements RosterStore {
     @Override
-    public CompletableFuture<Void> add(NodeId node, Entry entry) {
+    public CompletableFuture<Void> add(NodeId node, ConnectedDevice entry) {
         return redis.run(commands -> commands.sadd(redis.keys().roster(node), text(entry)));
     }
 
     @Override
-    public CompletableFuture<Void> remove(NodeId node, Entry entry) {
+    public CompletableFuture<Void> remove(NodeId node, ConnectedDevice entry) {
         return redis.run(commands -> commands.srem(redis.keys().roster(node), text(entry)));
     }
 
     @Override
-    public CompletableFuture<Page<Entry>> connections(NodeId node, String cursor, int size) {
+    public CompletableFuture<Page<ConnectedDevice>> connections(NodeId node, String cursor, int size) {
         return page(redis.keys().roster(node), cursor, size, RedisRosters::entry);
     }
 
@@ -54,12 +54,12 @@ record RedisRosters(Redis redis) implements Rosters {
                         page.getValues().stream().map(read).toList(), page.isFinished() ? null : page.getCursor()));
     }
 
-    private static String text(Entry entry) {
+    private static String text(ConnectedDevice entry) {
         return entry.connection() + "\t" + entry.user() + "\t" + entry.device();
     }
 
-    private static Entry entry(String text) {
+    private static ConnectedDevice entry(String text) {
         String[] parts = text.split("\t", 3);
-        return new Entry(new UserId(parts[1]), new DeviceId(parts[2]), Long.parseLong(parts[0]));
+        return new ConnectedDevice(new UserId(parts[1]), new DeviceId(parts[2]), Long.parseLong(parts[0]));
     }
 }

@@ -13,22 +13,22 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** The first stamp that it reads or writes is the one that every later connection must show. */
-record RedisStamp(Redis redis, DeploymentProof proof) implements Stamp {
+record RedisStamp(ShardedRedis redis, DeploymentCheck proof) implements Stamp {
     /** What brings the keys to each format from the one before. Several nodes may take a step at once, so each is safe to repeat. */
-    private static final Map<Integer, Function<Redis, CompletableFuture<Void>>> MIGRATIONS = Map.of();
+    private static final Map<Integer, Function<ShardedRedis, CompletableFuture<Void>>> MIGRATIONS = Map.of();
 
     @Override
     public CompletableFuture<Optional<Deployment>> read() {
         return redis.call(commands -> commands.get(redis.keys().deployment())).thenApply(text -> {
             Optional<Deployment> found = Optional.ofNullable(text).map(json -> Json.read(json, Deployment.class));
-            found.ifPresent(stamp -> proof.expect(stamp, DeploymentProof.Standing.FOUND));
+            found.ifPresent(stamp -> proof.expect(stamp, DeploymentCheck.Standing.FOUND));
             return found;
         });
     }
 
     @Override
     public CompletableFuture<Deployment> writeIfAbsent(Deployment deployment) {
-        proof.expect(deployment, DeploymentProof.Standing.MEMBER);
+        proof.expect(deployment, DeploymentCheck.Standing.MEMBER);
         return redis.call(commands ->
                         commands.setGet(redis.keys().deployment(), Json.write(deployment), SetArgs.Builder.nx()))
                 .thenApply(before -> before == null ? deployment : Json.read(before, Deployment.class))

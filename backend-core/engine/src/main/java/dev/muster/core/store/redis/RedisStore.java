@@ -4,25 +4,25 @@ import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.bus.Bus;
-import dev.muster.core.erasure.FenceMirror;
-import dev.muster.core.fleet.Marker;
+import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Registry;
-import dev.muster.core.fleet.Rosters;
+import dev.muster.core.fleet.RosterStore;
+import dev.muster.core.loop.DaemonThreads;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.loop.Threads;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
-import dev.muster.core.nearby.Positions;
+import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
 import dev.muster.core.ops.direct.ShardProbe;
-import dev.muster.core.presence.Leases;
-import dev.muster.core.presence.Watchers;
-import dev.muster.core.repair.Expiries;
+import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.WatcherStore;
+import dev.muster.core.repair.ExpiryEvents;
 import dev.muster.core.repair.Keyspace;
-import dev.muster.core.riders.Lanes;
+import dev.muster.core.riders.RiderLanes;
 import dev.muster.core.store.HostPort;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.Stamp;
@@ -44,17 +44,18 @@ public final class RedisStore implements LiveStore {
     private static final Duration SHUTS_DOWN_WITHIN = ofSeconds(2);
 
     private final RedisAddress address;
-    private final ScheduledExecutorService timers = Executors.newSingleThreadScheduledExecutor(Threads.named("redis"));
-    private final Meter meter = new Meter();
+    private final ScheduledExecutorService timers =
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("redis"));
+    private final CommandCounter meter = new CommandCounter();
     private final RedisClient plain;
     private final String description;
-    private final DeploymentProof proof;
+    private final DeploymentCheck proof;
     private final Connections connections;
     private final RedisClient direct;
     private final Topology topology;
-    private final Redis redis;
-    private final Links<StatefulRedisConnection<String, String>> links;
-    private final Links<StatefulRedisConnection<String, String>> waiting;
+    private final ShardedRedis redis;
+    private final ServerLinks<StatefulRedisConnection<String, String>> links;
+    private final ServerLinks<StatefulRedisConnection<String, String>> waiting;
     private final RedisExpiries expiries;
 
     /** {@code plain} makes the connections that prove nothing: the first look, and those to sentinels. */
@@ -62,12 +63,12 @@ public final class RedisStore implements LiveStore {
         this.plain = plain;
         address = options.parsed();
         Keys keys = new Keys(options.prefix());
-        Discovery found = Discovery.of(plain, address, keys);
+        ServerDiscovery found = ServerDiscovery.of(plain, address, keys);
         description = (found.isCluster()
                         ? "Redis Cluster at "
                         : address.primaryName() == null ? "Redis at " : "Redis Sentinel at ")
                 + address;
-        proof = new DeploymentProof(keys, description, found.isCluster(), this::visit);
+        proof = new DeploymentCheck(keys, description, found.isCluster(), this::visit);
         connections = new Connections(options, proof);
         direct = options.directClient(connections.resources());
         direct.addListener(meter);
@@ -78,9 +79,9 @@ public final class RedisStore implements LiveStore {
             shutDown(direct, connections.resources());
             throw found.isCluster() ? blameAnnounced(e, found, options) : e;
         }
-        redis = new Redis(keys, topology, proof, timers);
-        links = new Links<>(server -> direct.connectAsync(Utf8.CODEC, server.uri()));
-        waiting = new Links<>(server -> direct.connectAsync(Utf8.CODEC, server.uri()));
+        redis = new ShardedRedis(keys, topology, proof, timers);
+        links = new ServerLinks<>(server -> direct.connectAsync(Utf8Codec.CODEC, server.uri()));
+        waiting = new ServerLinks<>(server -> direct.connectAsync(Utf8Codec.CODEC, server.uri()));
         expiries = new RedisExpiries(keys, topology, direct, timers, address.database());
     }
 
@@ -92,7 +93,7 @@ public final class RedisStore implements LiveStore {
             return new RedisStore(options, plain);
         } catch (RuntimeException e) {
             shutDown(plain, plain.getResources());
-            RuntimeException failure = Failures.translate(e);
+            RuntimeException failure = RedisErrors.translate(e);
             String cannot = e instanceof RedisConnectionException ? "Cannot reach" : "Cannot use";
             throw failure instanceof Refusal
                     ? failure
@@ -100,7 +101,7 @@ public final class RedisStore implements LiveStore {
         }
     }
 
-    private Topology follow(Discovery found, RedisOptions options) {
+    private Topology follow(ServerDiscovery found, RedisOptions options) {
         if (found.isCluster()) {
             return new ClusterTopology(connections.resources(), address.uris(), options.client(), meter);
         }
@@ -113,7 +114,7 @@ public final class RedisStore implements LiveStore {
     }
 
     /** The seed has answered, so the fault is likely with the addresses that it gave. */
-    private RuntimeException blameAnnounced(RuntimeException failure, Discovery found, RedisOptions options) {
+    private RuntimeException blameAnnounced(RuntimeException failure, ServerDiscovery found, RedisOptions options) {
         String unreachable = RedisCheck.ping(plain, options, found.announced()).stream()
                 .filter(server -> server.problem() != null)
                 .map(server -> "\n  " + server.server() + ": " + server.problem())
@@ -135,7 +136,7 @@ public final class RedisStore implements LiveStore {
 
     @Override
     public void expect(Deployment deployment) {
-        proof.expect(deployment, DeploymentProof.Standing.TOLD);
+        proof.expect(deployment, DeploymentCheck.Standing.TOLD);
     }
 
     @Override
@@ -154,13 +155,13 @@ public final class RedisStore implements LiveStore {
     }
 
     @Override
-    public Leases leases() {
+    public LeaseStore leases() {
         return new RedisLeases(redis);
     }
 
     @Override
-    public Watchers watchers() {
-        return new Watchers() {
+    public WatcherStore watchers() {
+        return new WatcherStore() {
             @Override
             public CompletableFuture<Void> add(UserId watched, NodeId node) {
                 return redis.run(commands -> commands.sadd(redis.keys().watchers(watched), node.toString()));
@@ -174,7 +175,7 @@ public final class RedisStore implements LiveStore {
     }
 
     @Override
-    public Positions positions() {
+    public PositionStore positions() {
         return new RedisPositions(redis);
     }
 
@@ -184,8 +185,8 @@ public final class RedisStore implements LiveStore {
     }
 
     @Override
-    public Lanes lanes() {
-        return Lanes.from(
+    public RiderLanes lanes() {
+        return RiderLanes.from(
                 lane -> new RedisLane(redis, topology, waiting, redis.keys().lane(lane)));
     }
 
@@ -195,7 +196,7 @@ public final class RedisStore implements LiveStore {
     }
 
     @Override
-    public Rosters rosters() {
+    public RosterStore rosters() {
         return new RedisRosters(redis);
     }
 
@@ -205,7 +206,7 @@ public final class RedisStore implements LiveStore {
     }
 
     @Override
-    public Expiries expiries() {
+    public ExpiryEvents expiries() {
         return expiries;
     }
 
@@ -215,12 +216,12 @@ public final class RedisStore implements LiveStore {
     }
 
     @Override
-    public FenceMirror fences() {
+    public LiveFenceStore fences() {
         return new RedisFences(redis);
     }
 
     @Override
-    public Marker marker(NodeId node) {
+    public LossMarker marker(NodeId node) {
         return new RedisMarker(redis, topology, node);
     }
 

@@ -73,7 +73,7 @@ final class SentinelTopology implements Topology {
                             LOG.warn(
                                     "Cannot follow the sentinels, so {} stays the primary. {}",
                                     primary.address(),
-                                    Futures.message(Failures.translate(failure)));
+                                    Futures.message(RedisErrors.translate(failure)));
                         }
                         lost = failure != null;
                     });
@@ -89,7 +89,7 @@ final class SentinelTopology implements Topology {
 
     private CompletableFuture<Primary> connect(HostPort server) {
         RedisURI uri = address.uri(server);
-        return client.connectAsync(Utf8.CODEC, uri)
+        return client.connectAsync(Utf8Codec.CODEC, uri)
                 .toCompletableFuture()
                 .thenApply(connection -> new Primary(server, List.of(Server.whole(uri)), connection));
     }

@@ -28,13 +28,13 @@ final class Sentinels implements AutoCloseable {
 
     private final RedisAddress address;
     private final String name;
-    private final Links<StatefulRedisConnection<String, String>> links;
+    private final ServerLinks<StatefulRedisConnection<String, String>> links;
     private @Nullable Answer believed;
 
     Sentinels(RedisClient client, RedisAddress address) {
         this.address = address;
         name = requireNonNull(address.primaryName());
-        links = new Links<>(sentinel -> connect(client, sentinel.uri()));
+        links = new ServerLinks<>(sentinel -> connect(client, sentinel.uri()));
     }
 
     /** Blocks. */
@@ -80,10 +80,13 @@ final class Sentinels implements AutoCloseable {
     private CompletableFuture<Answer> ask(HostPort sentinel) {
         RedisURI uri = RedisURI.builder(address.uri(sentinel)).withDatabase(0).build();
         return links.send(new Topology.Server(sentinel.toString(), uri, null, new BitSet()), link -> {
-            CompletionStage<Map<String, Object>> state =
-                    link.async().dispatch(CommandType.SENTINEL, new GenericMapOutput<>(Utf8.CODEC), about("master"));
+            CompletionStage<Map<String, Object>> state = link.async()
+                    .dispatch(CommandType.SENTINEL, new GenericMapOutput<>(Utf8Codec.CODEC), about("master"));
             return link.async()
-                    .dispatch(CommandType.SENTINEL, new ValueListOutput<>(Utf8.CODEC), about("get-master-addr-by-name"))
+                    .dispatch(
+                            CommandType.SENTINEL,
+                            new ValueListOutput<>(Utf8Codec.CODEC),
+                            about("get-master-addr-by-name"))
                     .thenCompose(named -> named.size() < 2
                             ? failedFuture(new Refusal(
                                     Refusal.Code.NOT_FOUND,
@@ -95,7 +98,7 @@ final class Sentinels implements AutoCloseable {
     }
 
     private CommandArgs<String, String> about(String question) {
-        return new CommandArgs<>(Utf8.CODEC).add(question).add(name);
+        return new CommandArgs<>(Utf8Codec.CODEC).add(question).add(name);
     }
 
     /** Sentinels have users of their own: usually none, and otherwise the same as their servers'. */
@@ -108,7 +111,7 @@ final class Sentinels implements AutoCloseable {
                 .withTimeout(RedisOptions.TIMEOUT)
                 .build();
         return Handshake.open(client, anonymous)
-                .exceptionallyCompose(failure -> Failures.translate(failure) instanceof Refusal
+                .exceptionallyCompose(failure -> RedisErrors.translate(failure) instanceof Refusal
                         ? Handshake.open(client, withPassword)
                         : failedFuture(failure));
     }

@@ -39,7 +39,7 @@ final class SingleTopology implements Topology {
         this.client = client;
         this.connections = connections;
         wantsPrimary = !isReplica;
-        connection = client.connect(Utf8.CODEC, uri);
+        connection = client.connect(Utf8Codec.CODEC, uri);
         connections.keepTogether();
         servers = List.of(Server.whole(uri));
         checks = timers.scheduleWithFixedDelay(() -> checkRole(timers), 1, 1, TimeUnit.SECONDS);
@@ -62,24 +62,24 @@ final class SingleTopology implements Topology {
 
     @Override
     public RuntimeException failed(Throwable failure) {
-        if (Failures.is(failure, "READONLY")) {
+        if (RedisErrors.is(failure, "READONLY")) {
             wantsPrimary = true;
         }
-        return Failures.translate(failure);
+        return RedisErrors.translate(failure);
     }
 
     private void checkRole(Executor timers) {
         if (!asking) {
             asking = true;
             Futures.when(
-                    Futures.attempt(() -> Hello.of(connection))
+                    Futures.attempt(() -> HelloReply.of(connection))
                             .whenCompleteAsync((hello, failure) -> asking = false, timers),
                     this::heard,
                     askedAgain -> {});
         }
     }
 
-    private void heard(Hello hello) {
+    private void heard(HelloReply hello) {
         boolean was = demoted;
         demoted = wantsPrimary && hello.isReplica();
         if (demoted) {

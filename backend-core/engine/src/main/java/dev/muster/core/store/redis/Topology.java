@@ -39,7 +39,7 @@ interface Topology extends AutoCloseable {
 
     /** Hears of each command that fails, and says why in a port's terms. */
     default RuntimeException failed(Throwable failure) {
-        return Failures.translate(failure);
+        return RedisErrors.translate(failure);
     }
 
     /** The primaries that own slots, in slot order. */

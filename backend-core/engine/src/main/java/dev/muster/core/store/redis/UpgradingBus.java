@@ -84,7 +84,8 @@ final class UpgradingBus implements Bus {
     }
 
     private CompletableFuture<Void> check() {
-        return registry.roll().thenComposeAsync(roll -> follow(!roll.allHave(Capability.DATABASE_CHANNELS)), thread);
+        return registry.memberList()
+                .thenComposeAsync(memberList -> follow(!memberList.allHave(Capability.DATABASE_CHANNELS)), thread);
     }
 
     private CompletableFuture<Void> follow(boolean releasedNodeIsAlive) {
@@ -111,7 +112,7 @@ final class UpgradingBus implements Bus {
     }
 
     private CompletableFuture<Void> onThread(Supplier<CompletableFuture<Void>> work) {
-        return Failures.translated(
+        return RedisErrors.translated(
                 Futures.attempt(() -> Futures.done().thenComposeAsync(started -> work.get(), thread)));
     }
 }

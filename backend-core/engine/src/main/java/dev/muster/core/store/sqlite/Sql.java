@@ -52,7 +52,7 @@ final class Sql {
     }
 
     /** Takes the write lock at the start, where SQLite waits for it; one taken halfway fails at once if it is held. */
-    <T> T transaction(Lane.Work<T> work) throws SQLException {
+    <T> T transaction(SqliteWorker.Work<T> work) throws SQLException {
         SQLiteConnectionConfig driver =
                 connection.unwrap(SQLiteConnection.class).getConnectionConfig();
         execute("BEGIN IMMEDIATE");

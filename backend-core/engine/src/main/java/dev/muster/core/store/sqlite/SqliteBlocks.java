@@ -1,15 +1,15 @@
 package dev.muster.core.store.sqlite;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.BlockStore;
-import dev.muster.core.store.Additions;
+import dev.muster.core.store.AddedTables;
 import java.sql.SQLException;
 import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-record SqliteBlocks(Lane reader, Lane writer, Additions additions) implements BlockStore {
+record SqliteBlocks(SqliteWorker reader, SqliteWorker writer, AddedTables additions) implements BlockStore {
     @Override
     public CompletableFuture<Lists> blocksOf(UserId user) {
         return additions.orElse(
@@ -41,9 +41,9 @@ record SqliteBlocks(Lane reader, Lane writer, Additions additions) implements Bl
     }
 
     @Override
-    public Place place() {
-        return additions.orEmpty(new Place(
-                Place.Store.DURABLE,
+    public UserDataSite userData() {
+        return additions.orEmpty(new UserDataSite(
+                UserDataSite.Store.DURABLE,
                 PLACE,
                 user -> blocksOf(user)
                         .thenApply(lists -> (long) lists.blocked().size()

@@ -1,15 +1,15 @@
 package dev.muster.core.store.sqlite;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.HistoryStore;
-import dev.muster.core.nearby.HistoryStore.Point;
+import dev.muster.core.nearby.HistoryStore.PastPosition;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-record SqliteHistory(Lane reader, Lane writer) implements HistoryStore {
+record SqliteHistory(SqliteWorker reader, SqliteWorker writer) implements HistoryStore {
     /** Far longer than any point waits in a node's queue. */
     private static final Duration DELETION_KEPT = Duration.ofDays(10);
 
@@ -27,7 +27,7 @@ record SqliteHistory(Lane reader, Lane writer) implements HistoryStore {
             """;
 
     @Override
-    public CompletableFuture<Void> add(UserId user, Point point, long version, Instant expires, Instant now) {
+    public CompletableFuture<Void> add(UserId user, PastPosition point, long version, Instant expires, Instant now) {
         return writer.run(sql -> sql.update(
                 ADD,
                 user.value(),
@@ -39,10 +39,10 @@ record SqliteHistory(Lane reader, Lane writer) implements HistoryStore {
     }
 
     @Override
-    public CompletableFuture<List<Point>> read(UserId user, Instant from, Instant to, int limit, Instant now) {
+    public CompletableFuture<List<PastPosition>> read(UserId user, Instant from, Instant to, int limit, Instant now) {
         return reader.submit(sql -> sql.query(
                 "SELECT latitude, longitude, at FROM location_history WHERE user_id = ? AND at BETWEEN ? AND ? AND expires > ? ORDER BY at LIMIT ?",
-                row -> new Point(row.getDouble(1), row.getDouble(2), Instant.ofEpochMilli(row.getLong(3))),
+                row -> new PastPosition(row.getDouble(1), row.getDouble(2), Instant.ofEpochMilli(row.getLong(3))),
                 user.value(),
                 from.toEpochMilli(),
                 to.toEpochMilli(),
@@ -67,9 +67,9 @@ record SqliteHistory(Lane reader, Lane writer) implements HistoryStore {
     }
 
     @Override
-    public Place place() {
-        return new Place(
-                Place.Store.DURABLE,
+    public UserDataSite userData() {
+        return new UserDataSite(
+                UserDataSite.Store.DURABLE,
                 "Location history",
                 user -> reader.submit(sql ->
                         sql.first(COUNT, row -> row.getLong(1), user.value()).orElseThrow()),

@@ -1,10 +1,10 @@
 package dev.muster.core.store.sqlite;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.store.Additions;
+import dev.muster.core.store.AddedTables;
 import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InboxKey;
 import java.sql.ResultSet;
@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-record SqliteInboxIndex(Lane reader, Lane writer, Additions additions) implements InboxIndex {
+record SqliteInboxIndex(SqliteWorker reader, SqliteWorker writer, AddedTables additions) implements InboxIndex {
     private static final String PARKED = "SELECT user_id, thread_id, minus_at, revision FROM parked_threads WHERE ";
 
     @Override
@@ -104,8 +104,8 @@ record SqliteInboxIndex(Lane reader, Lane writer, Additions additions) implement
     }
 
     @Override
-    public Place place() {
-        return additions.orEmpty(Place.together(Stream.of("active_threads", "parked_threads", "inbox_indexes")
+    public UserDataSite userData() {
+        return additions.orEmpty(UserDataSite.together(Stream.of("active_threads", "parked_threads", "inbox_indexes")
                 .map(table -> new SqliteRows(reader, writer, table).place(PLACE))
                 .toList()));
     }

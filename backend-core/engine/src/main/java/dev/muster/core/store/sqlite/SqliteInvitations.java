@@ -1,15 +1,15 @@
 package dev.muster.core.store.sqlite;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.UserId;
-import dev.muster.core.store.Additions;
+import dev.muster.core.store.AddedTables;
 import dev.muster.core.threads.InvitationStore;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-record SqliteInvitations(Lane reader, Lane writer, Additions additions) implements InvitationStore {
+record SqliteInvitations(SqliteWorker reader, SqliteWorker writer, AddedTables additions) implements InvitationStore {
     @Override
     public CompletableFuture<Optional<DailyCount>> countOf(UserId user) {
         return reader.submit(sql -> countOf(sql, user));
@@ -28,7 +28,7 @@ record SqliteInvitations(Lane reader, Lane writer, Additions additions) implemen
     }
 
     @Override
-    public Place place() {
+    public UserDataSite userData() {
         return additions.orEmpty(new SqliteRows(reader, writer, "invitations").place(PLACE));
     }
 

@@ -1,10 +1,10 @@
 package dev.muster.core.store.sqlite;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.UserId;
+import dev.muster.core.riders.ActivePeriod;
 import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderStore;
-import dev.muster.core.riders.Stint;
 import dev.muster.core.text.Json;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-record SqliteRiders(Lane reader, Lane writer) implements RiderStore {
+record SqliteRiders(SqliteWorker reader, SqliteWorker writer) implements RiderStore {
     private static final String SAVE_LATEST =
             "INSERT INTO riders VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET at = ?2, ping = ?3 WHERE at <= ?2";
     private static final String SAVE_DAY =
@@ -56,10 +56,10 @@ record SqliteRiders(Lane reader, Lane writer) implements RiderStore {
     }
 
     @Override
-    public CompletableFuture<List<Stint>> stints(UserId rider, Instant from, Instant before, int most) {
+    public CompletableFuture<List<ActivePeriod>> periods(UserId rider, Instant from, Instant before, int most) {
         return reader.submit(sql -> sql.query(
                 "SELECT at, earns_until FROM rider_pings WHERE user_id = ? AND at >= ? AND at < ? ORDER BY at LIMIT ?",
-                row -> new Stint(Instant.ofEpochMilli(row.getLong(1)), Instant.ofEpochMilli(row.getLong(2))),
+                row -> new ActivePeriod(Instant.ofEpochMilli(row.getLong(1)), Instant.ofEpochMilli(row.getLong(2))),
                 rider.value(),
                 from.toEpochMilli(),
                 before.toEpochMilli(),
@@ -98,8 +98,8 @@ record SqliteRiders(Lane reader, Lane writer) implements RiderStore {
     }
 
     @Override
-    public Place place() {
-        return Place.together(Stream.of("riders", "rider_pings", "rider_days")
+    public UserDataSite userData() {
+        return UserDataSite.together(Stream.of("riders", "rider_pings", "rider_days")
                 .map(table -> new SqliteRows(reader, writer, table).place(PLACE))
                 .toList());
     }

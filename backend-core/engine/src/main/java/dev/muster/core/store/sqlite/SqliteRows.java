@@ -1,13 +1,13 @@
 package dev.muster.core.store.sqlite;
 
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 
 /** A user's rows of one table. */
-record SqliteRows(Lane reader, Lane writer, String table) {
-    Place place(String name) {
+record SqliteRows(SqliteWorker reader, SqliteWorker writer, String table) {
+    UserDataSite place(String name) {
         String rows = " FROM " + table + " WHERE user_id = ?";
-        return new Place(
-                Place.Store.DURABLE,
+        return new UserDataSite(
+                UserDataSite.Store.DURABLE,
                 name,
                 user -> reader.submit(sql -> sql.first("SELECT count(*)" + rows, row -> row.getLong(1), user.value())
                         .orElseThrow()),

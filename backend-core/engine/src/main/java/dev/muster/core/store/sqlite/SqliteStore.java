@@ -1,7 +1,7 @@
 package dev.muster.core.store.sqlite;
 
 import dev.muster.core.archive.Archive;
-import dev.muster.core.erasure.Place;
+import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Refusal;
@@ -12,7 +12,7 @@ import dev.muster.core.people.BlockStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.riders.RiderStore;
-import dev.muster.core.store.Additions;
+import dev.muster.core.store.AddedTables;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.UserTable;
@@ -34,15 +34,15 @@ public final class SqliteStore implements DurableStore {
     private static final int LOCK_WAIT_MILLIS = 10_000;
 
     private final Path folder;
-    private final Lane writer;
-    private final Lane reader;
-    private final Additions additions;
+    private final SqliteWorker writer;
+    private final SqliteWorker reader;
+    private final AddedTables additions;
 
     private SqliteStore(Path folder, boolean create) {
         this.folder = folder;
-        writer = new Lane(connect(folder, create), true);
-        reader = new Lane(connect(folder, false), false);
-        additions = new Additions(() -> reader.submit(sql -> additionsMade(sql) >= Deployment.ADDITIONS));
+        writer = new SqliteWorker(connect(folder, create), true);
+        reader = new SqliteWorker(connect(folder, false), false);
+        additions = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= Deployment.ADDITIONS));
     }
 
     public static boolean existsIn(Path folder) {
@@ -178,7 +178,7 @@ public final class SqliteStore implements DurableStore {
     }
 
     @Override
-    public Place rows(UserTable table) {
+    public UserDataSite rows(UserTable table) {
         return new SqliteRows(reader, writer, table.table()).place(table.words());
     }
 

@@ -6,11 +6,11 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.text.Json;
-import dev.muster.core.threads.Appended;
-import dev.muster.core.threads.Charter;
+import dev.muster.core.threads.AppendResult;
 import dev.muster.core.threads.Draft;
-import dev.muster.core.threads.Head;
 import dev.muster.core.threads.Message;
+import dev.muster.core.threads.ThreadHead;
+import dev.muster.core.threads.ThreadInfo;
 import dev.muster.core.threads.ThreadStore;
 import java.sql.SQLException;
 import java.time.Instant;
@@ -22,52 +22,52 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /** Each write is one job of the writing lane, which holds SQLite's write lock from its read to its commit. */
-record SqliteThreads(Lane reader, Lane writer) implements ThreadStore {
+record SqliteThreads(SqliteWorker reader, SqliteWorker writer) implements ThreadStore {
     @Override
-    public CompletableFuture<Optional<Head>> head(ThreadId thread) {
+    public CompletableFuture<Optional<ThreadHead>> head(ThreadId thread) {
         return reader.submit(sql -> head(sql, thread));
     }
 
-    private static Optional<Head> head(Sql sql, ThreadId thread) throws SQLException {
+    private static Optional<ThreadHead> head(Sql sql, ThreadId thread) throws SQLException {
         return sql.first(
                 "SELECT head, head_at, version, members FROM threads WHERE thread_id = ?",
-                row -> new Head(row.getLong(1), Clock.ofMicros(row.getLong(2)), row.getLong(3), row.getInt(4)),
+                row -> new ThreadHead(row.getLong(1), Clock.ofMicros(row.getLong(2)), row.getLong(3), row.getInt(4)),
                 thread.value());
     }
 
     @Override
-    public CompletableFuture<Optional<Charter>> charter(ThreadId thread) {
+    public CompletableFuture<Optional<ThreadInfo>> info(ThreadId thread) {
         return reader.submit(sql -> sql.first(
                 "SELECT charter FROM charters WHERE thread_id = ?",
-                row -> Json.read(row.getString(1), Charter.class),
+                row -> Json.read(row.getString(1), ThreadInfo.class),
                 thread.value()));
     }
 
     @Override
-    public CompletableFuture<Boolean> replace(Charter charter) {
-        String thread = charter.thread().value();
+    public CompletableFuture<Boolean> replace(ThreadInfo info) {
+        String thread = info.thread().value();
         return writer.submit(sql -> {
-            int changed = charter.version() == 1
+            int changed = info.version() == 1
                     ? sql.update(
                             "INSERT OR IGNORE INTO threads VALUES (?, 0, ?, 1, ?)",
                             thread,
-                            Clock.micros(charter.createdAt()),
-                            charter.members().size())
+                            Clock.micros(info.createdAt()),
+                            info.members().size())
                     : sql.update(
                             "UPDATE threads SET version = ?1, members = ?2 WHERE thread_id = ?3 AND version = ?1 - 1",
-                            charter.version(),
-                            charter.members().size(),
+                            info.version(),
+                            info.members().size(),
                             thread);
             return changed > 0
-                    && sql.update("INSERT OR REPLACE INTO charters VALUES (?, ?)", thread, Json.write(charter)) > 0;
+                    && sql.update("INSERT OR REPLACE INTO charters VALUES (?, ?)", thread, Json.write(info)) > 0;
         });
     }
 
     @Override
-    public CompletableFuture<Optional<Appended>> append(
+    public CompletableFuture<Optional<AppendResult>> append(
             ThreadId thread, long version, List<Draft> drafts, Instant now) {
         return writer.submit(sql -> {
-            Optional<Head> head = head(sql, thread).filter(found -> found.version() == version);
+            Optional<ThreadHead> head = head(sql, thread).filter(found -> found.version() == version);
             if (head.isEmpty()) {
                 return Optional.empty();
             }
@@ -80,7 +80,7 @@ record SqliteThreads(Lane reader, Lane writer) implements ThreadStore {
                                 draft.key())
                         .ifPresent(seq -> known.put(draft.key(), seq));
             }
-            Appended plan = Appended.plan(thread, head.get(), known, drafts, now);
+            AppendResult plan = AppendResult.plan(thread, head.get(), known, drafts, now);
             for (Message message : plan.fresh()) {
                 sql.update(
                         "INSERT INTO messages VALUES (?, ?, ?, ?, ?, ?)",
@@ -132,7 +132,7 @@ record SqliteThreads(Lane reader, Lane writer) implements ThreadStore {
     }
 
     @Override
-    public CompletableFuture<Void> markRead(UserId user, ThreadId thread, Charter.Seat seat, long seq) {
+    public CompletableFuture<Void> markRead(UserId user, ThreadId thread, ThreadInfo.ThreadMember member, long seq) {
         return writer.run(sql -> sql.update(
                 "INSERT INTO user_threads VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET read_seq = ?3 WHERE read_seq < ?3",
                 user.value(),

@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.local.Ports;
 import dev.muster.core.testing.LocalSentinel;
-import dev.muster.core.testing.Needs;
-import dev.muster.core.testing.Site;
+import dev.muster.core.testing.Prerequisites;
+import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.RedisClient;
 import java.io.IOException;
 import org.junit.jupiter.api.AutoClose;
@@ -14,23 +14,27 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class SentinelsTest {
     @AutoClose
-    private final Site site = new Site();
+    private final TestDeployment deployment = new TestDeployment();
 
     /** One that is behind has been cut off. If most are, they have been set up anew. */
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void anEarlierFailoverIsBelievedOnlyFromAMajority(int behind) throws IOException {
-        Needs.redis();
+        Prerequisites.redis();
         int earlier = Ports.free();
         int later = Ports.free();
-        LocalSentinel informed = LocalSentinel.start(site, later, 5);
+        LocalSentinel informed = LocalSentinel.start(deployment, later, 5);
         StringBuilder address = new StringBuilder("redis-sentinel://127.0.0.1:" + informed.port());
         for (int i = 0; i < 2; i++) {
             address.append(",127.0.0.1:")
-                    .append(i < behind ? LocalSentinel.start(site, earlier, 4).port() : Ports.free());
+                    .append(
+                            i < behind
+                                    ? LocalSentinel.start(deployment, earlier, 4)
+                                            .port()
+                                    : Ports.free());
         }
-        Sentinels sentinels =
-                site.own(new Sentinels(site.own(RedisClient.create()), RedisAddress.parse(address + "#main")));
+        Sentinels sentinels = deployment.own(
+                new Sentinels(deployment.own(RedisClient.create()), RedisAddress.parse(address + "#main")));
         assertThat(sentinels.primary().join().port()).isEqualTo(later);
 
         informed.process().close();

@@ -1,0 +1,102 @@
+package dev.muster.core.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Turns pushes into calls of the listener, on a thread of its own. */
+@SuppressWarnings("FutureReturnValueIgnored") // Each step handles its own failure.
+final class ListenerDispatcher {
+    private static final Logger LOG = LoggerFactory.getLogger(ListenerDispatcher.class);
+    private static final long RETRY_SECONDS = 2;
+
+    private final SerialExecutor thread = new SerialExecutor("muster-listener");
+    private final MusterSocket.Listener listener;
+    private final Map<String, NearbyFriend> nearby = new HashMap<>();
+    private final MessageCatchUp messages;
+    private boolean retryIsDue;
+
+    ListenerDispatcher(MusterSocket.Listener listener, Map<String, Long> had) {
+        this.listener = listener;
+        messages = new MessageCatchUp(had, message -> call(told -> told.message(message)));
+    }
+
+    void tell(Consumer<MusterSocket.Listener> news) {
+        thread.execute(() -> call(news));
+    }
+
+    /** A new connection is pushed its whole nearby list, and hears nothing of those who left it meanwhile. */
+    void welcomed(String node, String user, MusterApi api) {
+        tell(told -> told.connected(node));
+        thread.execute(() -> {
+            if (!nearby.isEmpty()) {
+                nearby.clear();
+                tellNearby();
+            }
+            messages.connected(user, api);
+            fetching(messages::readInbox);
+        });
+    }
+
+    void pushed(JsonNode frame) {
+        thread.execute(() -> {
+            switch (frame.path("type").asText()) {
+                case "presence" ->
+                    ClientJson.elements(frame.path("users"), Presence.class)
+                            .forEach(seen -> call(told -> told.presence(seen)));
+                case "nearby" -> {
+                    ClientJson.elements(frame.path("friends"), NearbyFriend.class)
+                            .forEach(friend -> nearby.put(friend.user(), friend));
+                    ClientJson.elements(frame.path("gone"), String.class).forEach(nearby::remove);
+                    tellNearby();
+                }
+                case "message" -> fetching(() -> messages.pushed(ClientJson.read(frame, ChatMessage.class)));
+                default -> LOG.debug("Passed over a frame that only a later version knows");
+            }
+        });
+    }
+
+    /** What is waiting is still delivered. */
+    void close() {
+        thread.shutdown();
+    }
+
+    private void tellNearby() {
+        List<NearbyFriend> all = nearby.values().stream()
+                .sorted(Comparator.comparingLong(NearbyFriend::meters).thenComparing(NearbyFriend::user))
+                .toList();
+        call(told -> told.nearby(all));
+    }
+
+    private void fetching(Runnable step) {
+        try {
+            step.run();
+        } catch (MusterException e) {
+            LOG.debug("Cannot catch up yet: {}", e.getMessage());
+            if (!retryIsDue) {
+                retryIsDue = true;
+                thread.schedule(
+                        () -> {
+                            retryIsDue = false;
+                            fetching(messages::readInbox);
+                        },
+                        RETRY_SECONDS,
+                        TimeUnit.SECONDS);
+            }
+        }
+    }
+
+    private void call(Consumer<MusterSocket.Listener> news) {
+        try {
+            news.accept(listener);
+        } catch (RuntimeException e) {
+            LOG.error("A socket's listener failed", e);
+        }
+    }
+}

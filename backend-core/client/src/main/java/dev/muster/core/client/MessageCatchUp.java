@@ -1,0 +1,111 @@
+package dev.muster.core.client;
+
+import static java.util.Objects.requireNonNull;
+
+import java.util.HashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Hands on each thread's messages once and in order, and reads from the API those that were not pushed. It blocks. */
+final class MessageCatchUp {
+    private static final int PAGE = 200;
+    private static final int MOST_WAITS = 5;
+
+    private final Map<String, Long> had;
+    /** For threads that were first heard of while behind: the number before the first push. */
+    private final Map<String, Long> noLaterThan = new HashMap<>();
+
+    private final Consumer<ChatMessage> deliver;
+    private String user = "";
+    private @Nullable MusterApi api;
+    /** From a new connection or a failed read until the inbox has been read. */
+    private boolean behind = true;
+
+    MessageCatchUp(Map<String, Long> had, Consumer<ChatMessage> deliver) {
+        this.had = new HashMap<>(had);
+        this.deliver = deliver;
+    }
+
+    void connected(String as, MusterApi through) {
+        user = as;
+        api = through;
+        behind = true;
+    }
+
+    void pushed(ChatMessage message) {
+        if (behind && !had.containsKey(message.thread())) {
+            noLaterThan.putIfAbsent(message.thread(), message.seq() - 1);
+            return;
+        }
+        had.putIfAbsent(message.thread(), message.seq() - 1);
+        if (!behind) {
+            readUpTo(message.thread(), message.seq() - 1);
+        }
+        offer(message);
+    }
+
+    /** It reads every page, because a thread that is not the latest may still be behind. */
+    void readInbox() {
+        String cursor = null;
+        do {
+            String after = cursor;
+            InboxPage page = read(through -> through.inbox(user, after));
+            for (InboxPage.Entry entry : page.threads()) {
+                long last =
+                        entry.lastMessage() == null ? 0 : entry.lastMessage().seq();
+                had.putIfAbsent(
+                        entry.thread(),
+                        Math.min(last - entry.unread(), noLaterThan.getOrDefault(entry.thread(), last)));
+                readUpTo(entry.thread(), last);
+            }
+            cursor = page.next();
+        } while (cursor != null);
+        // One that was pushed to has moved to the inbox's first page, perhaps after that page was read.
+        noLaterThan.forEach((thread, seq) -> had.putIfAbsent(thread, seq));
+        noLaterThan.clear();
+        behind = false;
+    }
+
+    private void readUpTo(String thread, long seq) {
+        boolean wasBehind = behind;
+        behind = true;
+        for (long from = -1; from < last(thread) && last(thread) < seq; ) {
+            from = last(thread);
+            read(through -> through.messagesAfter(thread, last(thread), PAGE)).forEach(this::offer);
+        }
+        behind = wasBehind;
+    }
+
+    /** Waits out a rate limit in place. To begin again would spend each new allowance on the pages that it has had. */
+    private <T> T read(Function<MusterApi, CompletableFuture<T>> request) {
+        for (int waits = 0; ; waits++) {
+            try {
+                return request.apply(requireNonNull(api)).join();
+            } catch (CompletionException e) {
+                MusterException refused = MusterException.of(e);
+                if (refused.retryAfter().isZero() || waits == MOST_WAITS) {
+                    throw refused;
+                }
+                new CompletableFuture<Boolean>()
+                        .completeOnTimeout(true, refused.retryAfter().toMillis(), TimeUnit.MILLISECONDS)
+                        .join();
+            }
+        }
+    }
+
+    private void offer(ChatMessage message) {
+        if (message.seq() == last(message.thread()) + 1) {
+            had.put(message.thread(), message.seq());
+            deliver.accept(message);
+        }
+    }
+
+    private long last(String thread) {
+        return had.getOrDefault(thread, 0L);
+    }
+}

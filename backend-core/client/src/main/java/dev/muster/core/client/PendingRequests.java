@@ -1,0 +1,77 @@
+package dev.muster.core.client;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The frames that await an answer, and the standing ones that each new connection is told again. */
+final class PendingRequests {
+    /** With the standing frames, they fit in the burst that a node allows by default. */
+    private static final int MAX_WAITING = 150;
+
+    private record Waiting(String type, Map<String, ?> fields, boolean standing, CompletableFuture<JsonNode> answer) {}
+
+    private final Map<Long, Waiting> waiting = new LinkedHashMap<>();
+    private final Map<String, Map<String, ?>> standing = new LinkedHashMap<>();
+    private long lastId;
+
+    static String frame(String type, @Nullable Long id, Map<String, ?> fields) {
+        Map<String, @Nullable Object> all = new HashMap<>(fields);
+        all.put("type", type);
+        all.put("id", id);
+        return ClientJson.write(all);
+    }
+
+    /** Answers with the frame to send. */
+    String add(String type, Map<String, ?> fields, boolean stands, CompletableFuture<JsonNode> answer) {
+        if (waiting.size() >= MAX_WAITING) {
+            throw new MusterException("rate_limited", MAX_WAITING + " requests are waiting for an answer already.");
+        }
+        waiting.put(++lastId, new Waiting(type, fields, stands, answer));
+        return frame(type, lastId, fields);
+    }
+
+    /** A standing frame counts unless it was refused: a node keeps one that it could not store yet. */
+    void answered(JsonNode answer) {
+        Waiting request = waiting.remove(answer.path("id").asLong());
+        if (request == null) {
+            return;
+        }
+        String code = answer.path("code").asText();
+        if (request.standing() && (code.isEmpty() || code.equals(MusterException.UNAVAILABLE))) {
+            standing.put(request.type(), request.fields());
+        }
+        if (code.isEmpty()) {
+            request.answer().complete(answer);
+        } else {
+            request.answer()
+                    .completeExceptionally(
+                            new MusterException(code, answer.path("message").asText()));
+        }
+    }
+
+    /** What belongs in a hello, so that a device that is away never shows as online. */
+    Map<String, ?> state() {
+        return standing.getOrDefault("heartbeat", Map.of());
+    }
+
+    /** What a new connection is sent, in order. */
+    Stream<String> again() {
+        return Stream.concat(
+                standing.entrySet().stream().map(kept -> frame(kept.getKey(), null, kept.getValue())),
+                waiting.entrySet().stream()
+                        .map(sent -> frame(
+                                sent.getValue().type(),
+                                sent.getKey(),
+                                sent.getValue().fields())));
+    }
+
+    void failAll(MusterException failure) {
+        waiting.values().forEach(request -> request.answer().completeExceptionally(failure));
+        waiting.clear();
+    }
+}

@@ -1,0 +1,245 @@
+package dev.muster.core.client;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import java.net.URI;
+import java.net.http.HttpClient;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Base64;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps one connection up. Its state belongs to its own thread. */
+@SuppressWarnings("FutureReturnValueIgnored") // A timer that outlives its connection finds that it has nothing to do.
+final class ReconnectingSocket {
+    private static final Logger LOG = LoggerFactory.getLogger(ReconnectingSocket.class);
+
+    private static final int MAX_REFUSED_TOKENS = 3;
+    private static final long FIRST_WAIT_MILLIS = 500;
+    private static final int MAX_DOUBLINGS = 6;
+    private static final Duration WELCOME_WITHIN = ofSeconds(15);
+    private static final Duration GOODBYE_WITHIN = ofSeconds(2);
+
+    record Address(URI socket, URI api) {}
+
+    private final SerialExecutor thread = new SerialExecutor("muster-socket");
+    private final HttpClient http = HttpClient.newHttpClient();
+    private final PendingRequests requests = new PendingRequests();
+    private final List<Address> nodes;
+    private final List<MusterApi> apis;
+    private final String device;
+    private final Supplier<String> tokens;
+    private final ListenerDispatcher dispatcher;
+    private volatile String token = "";
+    private @Nullable Attempt current;
+    private int nodeIndex;
+    private int failures;
+    private int refusedTokens;
+    private boolean stopped;
+
+    ReconnectingSocket(List<Address> nodes, String device, Supplier<String> tokens, ListenerDispatcher dispatcher) {
+        this.nodes = nodes;
+        this.device = device;
+        this.tokens = tokens;
+        this.dispatcher = dispatcher;
+        apis = nodes.stream()
+                .map(node -> new MusterApi(node.api(), () -> token))
+                .toList();
+
+        thread.execute(this::connect);
+    }
+
+    /** The answer comes on another thread, so that what the caller chains to it cannot hold up a heartbeat. */
+    synchronized CompletableFuture<JsonNode> ask(String type, Map<String, ?> fields, boolean stands) {
+        if (thread.isShutdown()) {
+            return failedFuture(closed());
+        }
+        CompletableFuture<JsonNode> answer = new CompletableFuture<>();
+        thread.execute(() -> {
+            try {
+                if (stopped) {
+                    throw closed();
+                }
+                String frame = requests.add(type, fields, stands, answer);
+                if (current != null && current.welcomed) {
+                    current.socket.send(frame);
+                }
+            } catch (MusterException refused) {
+                answer.completeExceptionally(refused);
+            }
+        });
+        return answer.whenCompleteAsync((ok, failure) -> {});
+    }
+
+    void close() {
+        CompletableFuture<Void> gone = new CompletableFuture<>();
+        synchronized (this) {
+            if (thread.isShutdown()) {
+                return;
+            }
+            thread.execute(() -> {
+                (current == null ? completedFuture(null) : current.socket.close())
+                        .whenComplete((sent, failure) -> gone.complete(null));
+                stop();
+            });
+        }
+        gone.completeOnTimeout(null, GOODBYE_WITHIN.toMillis(), TimeUnit.MILLISECONDS)
+                .join();
+    }
+
+    private synchronized void stop() {
+        stopped = true;
+        current = null;
+        requests.failAll(closed());
+        dispatcher.close();
+        thread.shutdown();
+    }
+
+    private void connect() {
+        try {
+            token = tokens.get();
+            current = new Attempt();
+        } catch (RuntimeException e) {
+            lost(
+                    CloseCodes.BROKEN,
+                    "No token could be had: " + MusterException.of(e).getMessage());
+        }
+    }
+
+    private void lost(int code, String reason) {
+        current = null;
+        refusedTokens += code == CloseCodes.BAD_TOKEN ? 1 : 0;
+        if (CloseCodes.STOP.contains(code) || refusedTokens >= MAX_REFUSED_TOKENS) {
+            dispatcher.tell(listener -> listener.ended(code, reason));
+            stop();
+            return;
+        } else if (code == CloseCodes.TOO_LARGE) {
+            // Sending them again would end the next connection too.
+            requests.failAll(new MusterException("too_large", reason));
+        }
+        dispatcher.tell(listener -> listener.disconnected(code, reason));
+        nodeIndex = (nodeIndex + (CloseCodes.TRY_NEXT_NODE.contains(code) ? 1 : 0)) % nodes.size();
+        long longest = FIRST_WAIT_MILLIS << Math.min(failures++, MAX_DOUBLINGS);
+        thread.schedule(this::connect, ThreadLocalRandom.current().nextLong(longest), TimeUnit.MILLISECONDS);
+    }
+
+    /** The token's own {@code exp}, unverified: only a node checks signatures. The start of 1970 if it has none. */
+    private static Instant expiryOf(String token) {
+        try {
+            byte[] claims = Base64.getUrlDecoder().decode(token.replaceAll("^[^.]*\\.|\\.[^.]*$", ""));
+            return Instant.ofEpochSecond(
+                    ClientJson.parse(new String(claims, UTF_8)).path("exp").asLong());
+        } catch (IllegalArgumentException | MusterException notAJwt) {
+            return Instant.EPOCH;
+        }
+    }
+
+    private static MusterException closed() {
+        return new MusterException("closed", "The socket is closed.");
+    }
+
+    /** One connection, from the dial to its end. */
+    private final class Attempt {
+        final SocketTransport socket = new SocketTransport(
+                http,
+                nodes.get(nodeIndex).socket(),
+                text -> after(Duration.ZERO, () -> read(ClientJson.parse(text))),
+                (code, reason) -> after(Duration.ZERO, () -> lost(code, reason)));
+        boolean welcomed;
+        private long heardNanos;
+
+        Attempt() {
+            Map<String, Object> hello = new HashMap<>(requests.state());
+            hello.putAll(Map.of("token", token, "device", device));
+            socket.send(PendingRequests.frame("hello", null, hello));
+            after(WELCOME_WITHIN, () -> {
+                if (!welcomed) {
+                    giveUp();
+                }
+            });
+        }
+
+        private void read(JsonNode frame) {
+            heardNanos = System.nanoTime();
+            switch (frame.path("type").asText()) {
+                case "welcome" -> welcome(frame);
+                case "ok", "error" -> requests.answered(frame);
+                default -> dispatcher.pushed(frame);
+            }
+        }
+
+        private void welcome(JsonNode frame) {
+            welcomed = true;
+            failures = 0;
+            refusedTokens = 0;
+            dispatcher.welcomed(frame.path("node").asText(), frame.path("user").asText(), apis.get(nodeIndex));
+            requests.again().forEach(socket::send);
+            beat(
+                    ofMillis(frame.path("heartbeatMs").asLong()),
+                    ofMillis(frame.path("leaseMs").asLong()));
+            renewInTime();
+        }
+
+        /** A path that has died says nothing, so a whole lease with no answer ends the connection. */
+        private void beat(Duration every, Duration lease) {
+            after(every, () -> {
+                if (System.nanoTime() - heardNanos > lease.toNanos()) {
+                    giveUp();
+                } else {
+                    socket.send(PendingRequests.frame("heartbeat", null, Map.of()));
+                    beat(every, lease);
+                }
+            });
+        }
+
+        /** At two thirds of what is left of the token's life, which leaves time for further tries. */
+        private void renewInTime() {
+            Duration left = Duration.between(Instant.now(), expiryOf(token));
+            after(
+                    Collections.max(List.of(
+                            ofMillis(FIRST_WAIT_MILLIS), left.dividedBy(3).multipliedBy(2))),
+                    () -> {
+                        try {
+                            token = tokens.get();
+                            socket.send(PendingRequests.frame("token", null, Map.of("token", token)));
+                        } catch (RuntimeException e) {
+                            LOG.warn(
+                                    "No fresh token could be had: {}",
+                                    MusterException.of(e).getMessage());
+                        }
+                        renewInTime();
+                    });
+        }
+
+        private void giveUp() {
+            socket.abort();
+            lost(CloseCodes.BROKEN, "The node has stopped answering.");
+        }
+
+        private void after(Duration delay, Runnable step) {
+            thread.schedule(
+                    () -> {
+                        if (equals(current)) {
+                            step.run();
+                        }
+                    },
+                    delay.toMillis(),
+                    TimeUnit.MILLISECONDS);
+        }
+    }
+}

@@ -1,0 +1,62 @@
+package dev.muster.core.api;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.SchemaName;
+import dev.muster.core.model.Unavailable;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * What a load balancer, Prometheus and a code generator ask for.
+ *
+ * @param whyUnready nothing when the node can take clients
+ */
+public record MonitoringEndpoints(Supplier<Optional<String>> whyUnready, Supplier<String> metrics, String version) {
+    @SchemaName("Health")
+    record Health(String status) {}
+
+    /** The others, and these. */
+    public List<Endpoint> after(List<Endpoint> others) {
+        List<Endpoint> all = new ArrayList<>(others);
+        // It takes a moment to write, so that is done off the loop, once, and only if it is asked for.
+        CompletableFuture<Void> asked = new CompletableFuture<>();
+        CompletableFuture<JsonNode> description = asked.thenApplyAsync(now -> OpenApi.of(all, version));
+        all.add(Endpoint.of(
+                "GET /healthz",
+                Access.ANYONE,
+                "Say that the node is running",
+                Health.class,
+                request -> completedFuture(new Health("ok"))));
+        all.add(Endpoint.of(
+                "GET /readyz",
+                Access.ANYONE,
+                "Say whether the node can take clients",
+                Health.class,
+                request -> ready()));
+        all.add(Endpoint.of(
+                "GET /metrics",
+                Access.ANYONE,
+                "Give Prometheus metrics",
+                Endpoint.Text.class,
+                request ->
+                        completedFuture(new Endpoint.Text("text/plain; version=0.0.4; charset=utf-8", metrics.get()))));
+        all.add(Endpoint.of("GET /openapi.json", Access.ANYONE, "Describe this API", JsonNode.class, request -> {
+            asked.complete(null);
+            return description;
+        }));
+        return all;
+    }
+
+    private CompletableFuture<Health> ready() {
+        return whyUnready
+                .get()
+                .<CompletableFuture<Health>>map(why -> failedFuture(new Unavailable(why)))
+                .orElseGet(() -> completedFuture(new Health("ready")));
+    }
+}

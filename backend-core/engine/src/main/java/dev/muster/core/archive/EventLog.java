@@ -1,0 +1,28 @@
+package dev.muster.core.archive;
+
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryQueue;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.concurrent.CompletableFuture;
+
+/** Writes a node's events to the archive, however long that is away. It belongs to one loop. */
+public final class EventLog {
+    private final Archive archive;
+    private final RetryQueue retries;
+
+    public EventLog(Archive archive, Loop loop, Telemetry telemetry) {
+        this.archive = archive;
+        retries = new RetryQueue(loop, telemetry);
+    }
+
+    public void record(Event event) {
+        retries.add(() -> write(archive, event));
+    }
+
+    /** Tries once. */
+    public static CompletableFuture<Void> write(Archive archive, Event event) {
+        return archive.put(
+                event.kind() == Event.Kind.AUDIT ? Archive.Series.AUDIT : Archive.Series.EVENTS,
+                Archive.Entry.of(event.at(), event.kind().word() + " " + event.subject(), event));
+    }
+}

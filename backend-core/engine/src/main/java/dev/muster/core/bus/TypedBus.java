@@ -1,0 +1,89 @@
+package dev.muster.core.bus;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryQueue;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.text.Json;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+
+/** A {@link Bus} for one loop: messages are values, and they arrive on the loop. */
+public final class TypedBus {
+    private static final int MAX_WAITING = 100_000;
+
+    private final Bus bus;
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final RetryQueue retries;
+    private final List<Runnable> gapListeners = new ArrayList<>();
+    private final AtomicInteger waiting = new AtomicInteger();
+    private final AtomicBoolean overflowed = new AtomicBoolean();
+
+    public TypedBus(Bus bus, Loop loop, Telemetry telemetry) {
+        this.bus = bus;
+        this.loop = loop;
+        this.telemetry = telemetry;
+        retries = new RetryQueue(loop, telemetry);
+        bus.onGap(() -> loop.execute(this::reportGap));
+    }
+
+    /** Tries once. It may be called from any thread. */
+    public <T> CompletableFuture<Void> publish(Topic<T> topic, T message) {
+        return bus.publish(topic.channel(), Json.write(message));
+    }
+
+    /** Keeps trying until the broker has it, so the message may arrive late or twice. */
+    public <T> void send(Topic<T> topic, T message) {
+        Futures.when(
+                publish(topic, message),
+                sent -> {},
+                failure -> loop.execute(() -> retries.add(() -> publish(topic, message))));
+    }
+
+    /** As {@link Bus#subscribe}. */
+    public <T> CompletableFuture<Void> subscribe(Topic<T> topic, Consumer<T> listener) {
+        return bus.subscribe(topic.channel(), text -> receive(topic, text, listener));
+    }
+
+    public void unsubscribe(Topic<?> topic) {
+        Futures.when(bus.unsubscribe(topic.channel()), ended -> {}, endedWithTheBus -> {});
+    }
+
+    /** Adds a listener that is told, on the loop, after a time in which messages may have been lost. */
+    public void onGap(Runnable listener) {
+        gapListeners.add(listener);
+    }
+
+    private <T> void receive(Topic<T> topic, String text, Consumer<T> listener) {
+        if (waiting.get() >= MAX_WAITING) {
+            telemetry.count(Count.BUS_MESSAGES_REFUSED);
+            overflowed.set(true);
+            return;
+        }
+        T message;
+        try {
+            message = Json.read(text, topic.type());
+        } catch (Refusal unreadable) {
+            telemetry.count(Count.BUS_MESSAGES_REFUSED);
+            return;
+        }
+        waiting.incrementAndGet();
+        loop.execute(() -> {
+            if (waiting.decrementAndGet() < MAX_WAITING / 2 && overflowed.getAndSet(false)) {
+                reportGap();
+            }
+            listener.accept(message);
+        });
+    }
+
+    private void reportGap() {
+        gapListeners.forEach(Runnable::run);
+    }
+}

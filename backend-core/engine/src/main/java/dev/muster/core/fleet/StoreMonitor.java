@@ -1,0 +1,116 @@
+package dev.muster.core.fleet;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.SingleFlight;
+import java.time.Duration;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Checks the node's markers, and opens a time of doubt after each loss or outage. It belongs to one loop. */
+final class StoreMonitor implements StoreTrust {
+    private static final Logger LOG = LoggerFactory.getLogger(StoreMonitor.class);
+
+    private final Loop loop;
+    private final Duration doubtLasts;
+    private final Consumer<StoreIncident> onLoss;
+    private final SingleFlight<Boolean> check;
+    private boolean unreachable;
+    private String whyUnreachable = "";
+    private @Nullable Long lossNanos;
+    private long lastHealthyNanos;
+    private long doubtEndsNanos;
+    private @Nullable CompletableFuture<Void> trusted;
+
+    StoreMonitor(LossMarker marker, Loop loop, Duration doubtLasts, Consumer<StoreIncident> onLoss) {
+        lastHealthyNanos = loop.clock().nanos();
+        this.loop = loop;
+        this.doubtLasts = doubtLasts;
+        this.onLoss = onLoss;
+        doubtEndsNanos = loop.clock().nanos();
+        check = new SingleFlight<>(loop, () -> marker.intact().handleAsync(this::judge, loop));
+    }
+
+    /** The regular check. */
+    void tick() {
+        if (!check.isRunning()) {
+            check.request();
+        }
+    }
+
+    /** Doubts the store for a while, for a reason that its markers cannot show. */
+    void doubtFor(Duration time) {
+        long end = loop.clock().nanos() + time.toNanos();
+        doubtEndsNanos = end - doubtEndsNanos > 0 ? end : doubtEndsNanos;
+    }
+
+    boolean isUnreachable() {
+        return unreachable;
+    }
+
+    /** What the store last failed with, while it is away. */
+    String whyUnreachable() {
+        return unreachable ? whyUnreachable : "";
+    }
+
+    /** How long ago it last found writes lost or a primary changed, as against a mere outage. */
+    Optional<Duration> sinceLoss() {
+        return Optional.ofNullable(lossNanos)
+                .map(then -> Duration.ofNanos(loop.clock().nanos() - then));
+    }
+
+    @Override
+    public CompletableFuture<Boolean> confirm() {
+        return isInDoubt() ? completedFuture(false) : check.run();
+    }
+
+    @Override
+    public CompletableFuture<Void> whenTrusted() {
+        return confirm().thenCompose(confirmed -> {
+            if (confirmed) {
+                return Futures.done();
+            }
+            trusted = trusted == null ? new CompletableFuture<>() : trusted;
+            return trusted;
+        });
+    }
+
+    boolean isInDoubt() {
+        return unreachable || loop.clock().nanos() - doubtEndsNanos < 0;
+    }
+
+    private boolean judge(@Nullable Boolean intact, @Nullable Throwable failure) {
+        if (failure != null) {
+            if (!unreachable) {
+                LOG.warn("The live store cannot be used: {}", Futures.message(failure));
+            }
+            unreachable = true;
+            whyUnreachable = Futures.message(failure);
+        } else if (unreachable || !requireNonNull(intact)) {
+            LOG.warn(
+                    unreachable
+                            ? "The live store is back; restoring"
+                            : "The live store has lost writes or failed over; restoring");
+            unreachable = false;
+            lossNanos = requireNonNull(intact)
+                    ? lossNanos
+                    : Long.valueOf(loop.clock().nanos());
+            doubtFor(doubtLasts);
+            onLoss.accept(new StoreIncident(
+                    Duration.ofNanos(loop.clock().nanos() - lastHealthyNanos), !requireNonNull(intact)));
+        } else if (trusted != null && !isInDoubt()) {
+            CompletableFuture<Void> waiting = trusted;
+            trusted = null;
+            waiting.complete(null);
+        }
+        lastHealthyNanos = unreachable ? lastHealthyNanos : loop.clock().nanos();
+        return !isInDoubt();
+    }
+}

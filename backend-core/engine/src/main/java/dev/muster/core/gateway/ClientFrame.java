@@ -1,0 +1,90 @@
+package dev.muster.core.gateway;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.State;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.model.WireEnum;
+import dev.muster.core.text.Json;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** A frame from a client. Its fields are read only once its type is known, so that each refusal can name the one at fault. */
+record ClientFrame(JsonNode fields) {
+    record Hello(String token, DeviceId device, @Nullable DeviceState state) {
+        Hello {
+            Json.required(token, "token");
+            Json.required(device, "device");
+        }
+    }
+
+    record Heartbeat(@Nullable DeviceState state) {}
+
+    record WatchUsers(List<UserId> users) {
+        WatchUsers {
+            Json.requiredList(users, "users");
+        }
+    }
+
+    /** The rest of a {@code send} is a {@link MessageRequest}. */
+    record Send(ThreadId thread) {
+        Send {
+            Json.required(thread, "thread");
+        }
+    }
+
+    record Open(List<ThreadId> threads) {
+        Open {
+            Json.requiredList(threads, "threads");
+        }
+    }
+
+    record FreshToken(String token) {
+        FreshToken {
+            Json.required(token, "token");
+        }
+    }
+
+    /** The states that a device may claim. */
+    enum DeviceState implements WireEnum {
+        ONLINE,
+        AWAY;
+
+        State state() {
+            return this == ONLINE ? State.ONLINE : State.AWAY;
+        }
+    }
+
+    static ClientFrame parse(String text) {
+        JsonNode fields = Json.read(text, JsonNode.class);
+        if (!fields.isObject()) {
+            throw Refusal.badInput("A frame is one JSON object.");
+        }
+        return new ClientFrame(fields);
+    }
+
+    /** Empty if it has none. */
+    String type() {
+        return fields.path("type").isTextual() ? fields.get("type").asText() : "";
+    }
+
+    @Nullable
+    JsonNode id() {
+        return fields.hasNonNull("id") ? fields.get("id") : null;
+    }
+
+    boolean isValid(Class<?> type) {
+        try {
+            as(type);
+            return true;
+        } catch (Refusal answeredInItsTurn) {
+            return false;
+        }
+    }
+
+    <T> T as(Class<T> type) {
+        return Json.read(fields, type);
+    }
+}

@@ -1,0 +1,18 @@
+package dev.muster.core.gateway;
+
+import dev.muster.core.text.Json;
+import org.jspecify.annotations.Nullable;
+
+/** Writes pushes as JSON. A change or a message goes to its connections one after another, so it is written once. */
+final class PushEncoder {
+    private @Nullable ServerFrame last;
+    private String text = "";
+
+    String textOf(ServerFrame push) {
+        if (!push.equals(last)) {
+            last = push;
+            text = Json.write(push);
+        }
+        return text;
+    }
+}

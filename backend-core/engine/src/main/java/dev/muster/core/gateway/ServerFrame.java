@@ -1,0 +1,63 @@
+package dev.muster.core.gateway;
+
+import com.fasterxml.jackson.annotation.JsonTypeInfo;
+import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.VisibleFriend;
+import dev.muster.core.presence.VisiblePresence;
+import dev.muster.core.threads.Message;
+import java.time.Instant;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A frame to a client. */
+@JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
+sealed interface ServerFrame {
+    @JsonTypeName("welcome")
+    record Welcome(@Nullable JsonNode id, UserId user, DeviceId device, String node, long heartbeatMs, long leaseMs)
+            implements ServerFrame {}
+
+    @JsonTypeName("ok")
+    record Ok(
+            @Nullable JsonNode id,
+            @Nullable Long nextMs,
+            @Nullable Long seq) implements ServerFrame {}
+
+    @JsonTypeName("error")
+    record Failure(@Nullable JsonNode id, String code, String message) implements ServerFrame {
+        private static final Logger LOG = LoggerFactory.getLogger(ServerFrame.class);
+
+        static Failure of(@Nullable JsonNode id, Throwable failure) {
+            if (failure instanceof Refusal refusal) {
+                return new Failure(id, refusal.code().word(), Futures.message(refusal));
+            } else if (failure instanceof Unavailable) {
+                // The failure's own words name servers, which are no business of a client's.
+                return new Failure(id, "unavailable", "A store cannot be reached. Try again shortly.");
+            }
+            LOG.error("A frame could not be handled", failure);
+            return new Failure(id, "internal", "The node failed. Its log says why.");
+        }
+    }
+
+    @JsonTypeName("presence")
+    record PresencePush(List<VisiblePresence> users) implements ServerFrame {}
+
+    @JsonTypeName("nearby")
+    record NearbyPush(List<VisibleFriend> friends, List<UserId> gone) implements ServerFrame {}
+
+    @JsonTypeName("message")
+    record MessagePush(ThreadId thread, long seq, @Nullable UserId from, String text, Instant at)
+            implements ServerFrame {
+        static MessagePush of(Message message) {
+            return new MessagePush(message.thread(), message.seq(), message.from(), message.text(), message.at());
+        }
+    }
+}

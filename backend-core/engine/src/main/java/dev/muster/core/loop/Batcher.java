@@ -1,0 +1,41 @@
+package dev.muster.core.loop;
+
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+
+/**
+ * Runs tasks together, because waking a thread or a server costs more than the work that it is woken for. A task that
+ * comes after a lull runs at once; those that follow it wait for the end of the window. It belongs to one loop.
+ */
+public final class Batcher {
+    private final Loop loop;
+    private final Duration window;
+    private List<Runnable> waiting = new ArrayList<>();
+    private boolean open;
+
+    public Batcher(Loop loop, Duration window) {
+        this.loop = loop;
+        this.window = window;
+    }
+
+    public void run(Runnable task) {
+        if (open) {
+            waiting.add(task);
+        } else {
+            open = true;
+            loop.schedule(window, this::endWindow);
+            task.run();
+        }
+    }
+
+    private void endWindow() {
+        List<Runnable> due = waiting;
+        waiting = new ArrayList<>();
+        open = !due.isEmpty();
+        if (open) {
+            loop.schedule(window, this::endWindow);
+        }
+        due.forEach(Runnable::run);
+    }
+}

@@ -1,0 +1,29 @@
+package dev.muster.core.loop;
+
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.TimeUnit;
+
+/** Background threads, named so that a thread dump reads well, and never the reason that a process stays alive. */
+public final class DaemonThreads {
+    private static final int PATIENCE_SECONDS = 30;
+
+    private DaemonThreads() {}
+
+    public static ThreadFactory named(String name) {
+        return task -> {
+            Thread thread = new Thread(task, "muster-" + name);
+            thread.setDaemon(true);
+            return thread;
+        };
+    }
+
+    /** Waits for an executor that has been shut down to finish what it accepted. */
+    public static void awaitEnd(ExecutorService executor) {
+        try {
+            executor.awaitTermination(PATIENCE_SECONDS, TimeUnit.SECONDS);
+        } catch (InterruptedException e) {
+            Thread.currentThread().interrupt();
+        }
+    }
+}

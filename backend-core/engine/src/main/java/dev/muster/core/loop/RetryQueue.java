@@ -1,0 +1,124 @@
+package dev.muster.core.loop;
+
+import static java.time.Duration.ofMillis;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Background work that must get done, however long a store is away. A few jobs run at a time. One that fails keeps its
+ * place among them for a moment, which spares a store that is down, and then goes to the back. Past the capacity a job is
+ * refused and counted, and what it would have done is left for a sweep or a re-read. It belongs to one loop.
+ */
+public final class RetryQueue {
+    private static final Logger LOG = LoggerFactory.getLogger(RetryQueue.class);
+    private static final int AT_ONCE = 256;
+    private static final int CAPACITY = 250_000;
+    private static final Duration RETRY_AFTER = ofMillis(250);
+
+    private record Job<T>(Supplier<CompletableFuture<T>> work, CompletableFuture<T> result) {}
+
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final Deque<Job<?>> waiting = new ArrayDeque<>();
+    private final Level level;
+    private final int atOnce;
+    private final int capacity;
+    private int running;
+    private CompletableFuture<Void> emptied = Futures.done();
+
+    public RetryQueue(Loop loop, Telemetry telemetry) {
+        this(loop, telemetry, Level.BACKLOG);
+    }
+
+    /** Counts its jobs under a level of their own. */
+    public RetryQueue(Loop loop, Telemetry telemetry, Level level) {
+        this(loop, telemetry, level, AT_ONCE, CAPACITY);
+    }
+
+    /** For jobs that are each large. */
+    public RetryQueue(Loop loop, Telemetry telemetry, Level level, int atOnce, int capacity) {
+        this.atOnce = atOnce;
+        this.capacity = capacity;
+        this.level = level;
+        this.loop = loop;
+        this.telemetry = telemetry;
+    }
+
+    /** The result completes on the loop. It fails only if the job is refused, or fails with anything but an outage. */
+    public <T> CompletableFuture<T> run(Supplier<CompletableFuture<T>> work) {
+        if (waiting.size() >= capacity) {
+            telemetry.count(Count.BACKLOG_REFUSED);
+            return failedFuture(new Unavailable("Too much background work is waiting."));
+        }
+        Job<T> job = new Job<>(work, new CompletableFuture<>());
+        telemetry.move(level, 1);
+        emptied = emptied.isDone() ? new CompletableFuture<>() : emptied;
+        waiting.add(job);
+        startNext();
+        return job.result();
+    }
+
+    /** As {@link #run}, for a job that nobody waits for. */
+    public <T> void add(Supplier<CompletableFuture<T>> work) {
+        Futures.when(run(work), done -> {}, countedOrLogged -> {});
+    }
+
+    /** Completes when no job is left. */
+    public CompletableFuture<Void> emptied() {
+        return emptied;
+    }
+
+    private void startNext() {
+        while (running < atOnce && !waiting.isEmpty()) {
+            running++;
+            start(waiting.remove());
+        }
+    }
+
+    private <T> void start(Job<T> job) {
+        loop.when(
+                Futures.attempt(job.work()),
+                value -> {
+                    end();
+                    job.result().complete(value);
+                },
+                failure -> {
+                    if (failure instanceof Unavailable) {
+                        retry(job);
+                    } else {
+                        LOG.error("Background work failed for good", failure);
+                        end();
+                        job.result().completeExceptionally(failure);
+                    }
+                });
+    }
+
+    private void retry(Job<?> job) {
+        telemetry.count(Count.RETRIES);
+        loop.schedule(RETRY_AFTER, () -> {
+            waiting.add(job);
+            running--;
+            startNext();
+        });
+    }
+
+    private void end() {
+        telemetry.move(level, -1);
+        running--;
+        startNext();
+        if (running == 0) {
+            emptied.complete(null);
+        }
+    }
+}

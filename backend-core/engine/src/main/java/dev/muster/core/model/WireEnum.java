@@ -1,0 +1,19 @@
+package dev.muster.core.model;
+
+import com.fasterxml.jackson.annotation.JsonValue;
+import java.util.Locale;
+import java.util.Optional;
+
+/** An enum whose constants are written in lower case with dashes: in JSON, in stores and on screens. */
+public interface WireEnum {
+    String name();
+
+    @JsonValue
+    default String word() {
+        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+    }
+
+    static <E extends Enum<E> & WireEnum> Optional<E> parse(Class<E> type, String word) {
+        return Optional.ofNullable(WireEnumIndex.OF.get(type).get(word)).map(type::cast);
+    }
+}

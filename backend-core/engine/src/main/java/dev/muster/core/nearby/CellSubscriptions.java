@@ -1,0 +1,97 @@
+package dev.muster.core.nearby;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.bus.Topic;
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.nearby.cells.CellMode;
+import dev.muster.core.nearby.cells.LocalPolicies;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+
+/** A node's subscriptions to cells and to users: one for each, however many viewers need it. */
+final class CellSubscriptions {
+    private static final class Covered {
+        final Map<CellMode, CompletableFuture<Void>> modes = new EnumMap<>(CellMode.class);
+        int viewers;
+    }
+
+    private final LocalPolicies localPolicies;
+    private final TypedBus bus;
+    private final Telemetry telemetry;
+    private final Consumer<PositionUpdate> listener;
+    private final Map<String, Covered> cells = new TreeMap<>();
+
+    CellSubscriptions(
+            LocalPolicies localPolicies, TypedBus bus, Telemetry telemetry, Consumer<PositionUpdate> listener) {
+        this.localPolicies = localPolicies;
+        this.bus = bus;
+        this.telemetry = telemetry;
+        this.listener = listener;
+    }
+
+    void join(String cell) {
+        Covered covered = cells.computeIfAbsent(cell, none -> new Covered());
+        if (++covered.viewers == 1) {
+            hear(cell, covered, localPolicies.toSubscribe(cell));
+        }
+    }
+
+    void leave(String cell) {
+        Covered covered = requireNonNull(cells.get(cell));
+        if (--covered.viewers == 0) {
+            hear(cell, covered, Set.of());
+            cells.remove(cell);
+        }
+    }
+
+    /** As {@link #subscribe}, for all the channels of a joined cell. */
+    CompletableFuture<Void> subscribed(String cell) {
+        return Futures.every(requireNonNull(cells.get(cell)).modes.values());
+    }
+
+    /** Moves every cell to the channels that the policies now give it. */
+    CompletableFuture<Void> follow() {
+        cells.forEach((cell, covered) -> hear(cell, covered, localPolicies.toSubscribe(cell)));
+        return Futures.every(cells.keySet().stream().map(this::subscribed).toList());
+    }
+
+    boolean isDirect(String cell) {
+        return localPolicies.toSubscribe(cell).contains(CellMode.DIRECT);
+    }
+
+    /**
+     * Completes when the broker has the subscription, or has failed to take it. The bus then goes on trying, and reports
+     * a gap when it succeeds.
+     */
+    CompletableFuture<Void> subscribe(Topic<PositionUpdate> topic) {
+        telemetry.move(Level.CELL_SUBSCRIPTIONS, 1);
+        return bus.subscribe(topic, listener).exceptionally(failure -> null);
+    }
+
+    void unsubscribe(Topic<PositionUpdate> topic) {
+        telemetry.move(Level.CELL_SUBSCRIPTIONS, -1);
+        bus.unsubscribe(topic);
+    }
+
+    private void hear(String cell, Covered covered, Set<CellMode> wanted) {
+        for (CellMode mode : CellMode.values()) {
+            if (wanted.contains(mode)) {
+                covered.modes.computeIfAbsent(
+                        mode,
+                        none -> Futures.every(PositionChannels.inCell(cell, mode).stream()
+                                .map(this::subscribe)
+                                .toList()));
+            } else if (covered.modes.keySet().remove(mode)) {
+                PositionChannels.inCell(cell, mode).forEach(this::unsubscribe);
+            }
+        }
+    }
+}

@@ -1,0 +1,68 @@
+package dev.muster.core.nearby;
+
+import dev.muster.core.bus.Topic;
+import dev.muster.core.geo.Grid;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.cells.CellMode;
+import dev.muster.core.text.Digests;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Names the channels on which positions travel. */
+public final class PositionChannels {
+    private PositionChannels() {}
+
+    /** Those that a node must hear to follow a cell. Under {@code direct} it follows users instead. */
+    public static List<Topic<?>> of(String cell, CellMode mode) {
+        return List.copyOf(inCell(cell, mode));
+    }
+
+    static List<Topic<PositionUpdate>> inCell(String cell, CellMode mode) {
+        return switch (mode) {
+            case CELL -> List.of(named(cell));
+            case SPLIT -> Grid.parts(cell).stream().map(PositionChannels::named).toList();
+            case DIRECT -> List.of();
+        };
+    }
+
+    /** By a digest, so that the broker never holds an id and no id can choose its shard. */
+    static Topic<PositionUpdate> ofUser(UserId user) {
+        return new Topic<>("user:" + Digests.of("", user), PositionUpdate.class);
+    }
+
+    /** Where a node hears of the moves of its own users. */
+    static Topic<PositionUpdate> inbox(NodeId node) {
+        return Topic.inbox(node, "moves", PositionUpdate.class);
+    }
+
+    /** Where a move must go to reach those who cover the cell that the user is in, and the cell that they left. */
+    static Set<Topic<PositionUpdate>> of(
+            PositionUpdate update, @Nullable Position before, Grid grid, Function<String, Set<CellMode>> modes) {
+        Map<String, Position> cells = new LinkedHashMap<>();
+        Stream.of(before, update.position())
+                .filter(Objects::nonNull)
+                .forEach(position -> cells.put(grid.cell(position), position));
+        Set<Topic<PositionUpdate>> topics = new LinkedHashSet<>();
+        cells.forEach((cell, position) -> (Grid.isCap(cell) ? Set.of(CellMode.DIRECT) : modes.apply(cell))
+                .forEach(mode -> topics.add(
+                        switch (mode) {
+                            case CELL -> named(cell);
+                            case SPLIT -> named(grid.part(position));
+                            case DIRECT -> ofUser(update.user());
+                        })));
+        return topics;
+    }
+
+    private static Topic<PositionUpdate> named(String cell) {
+        return new Topic<>("cell:" + cell, PositionUpdate.class);
+    }
+}

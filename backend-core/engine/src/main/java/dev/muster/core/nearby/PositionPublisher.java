@@ -1,0 +1,95 @@
+package dev.muster.core.nearby;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.bus.Topic;
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.geo.Grid;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.cells.CellTraffic;
+import dev.muster.core.nearby.cells.LocalPolicies;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Publishes fixes by their cell's policy. Under a cap it holds back a user's newest fix until their gap has passed. A
+ * move to another cell is never held: a removal goes only to the cell that the store has, so that must be the cell in
+ * which viewers have the user. It belongs to the node's loop.
+ */
+final class PositionPublisher {
+    /** The time after a capped publish. */
+    private static final class Gap {
+        final Duration cap;
+        Loop.Timer end = Loop.Timer.NONE;
+
+        @Nullable
+        PositionUpdate held;
+
+        Gap(Duration cap) {
+            this.cap = cap;
+        }
+    }
+
+    private final LocalPolicies localPolicies;
+    private final CellTraffic traffic;
+    private final TypedBus bus;
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final Grid grid;
+    private final Map<UserId, Gap> gaps = new HashMap<>();
+
+    PositionPublisher(
+            LocalPolicies localPolicies, CellTraffic traffic, TypedBus bus, Loop loop, Telemetry telemetry, Grid grid) {
+        this.localPolicies = localPolicies;
+        this.traffic = traffic;
+        this.bus = bus;
+        this.loop = loop;
+        this.telemetry = telemetry;
+        this.grid = grid;
+    }
+
+    Duration capAt(Position position) {
+        return localPolicies.policies().of(grid.cell(position)).policy().cap();
+    }
+
+    /** The fix lives for at least twice {@code cap}, so viewers never time it out while the next is held. */
+    void publish(PositionUpdate update, @Nullable Position before, Duration cap) {
+        Position position = requireNonNull(update.position());
+        traffic.count(CellTraffic.Flow.FIXES, grid.geohash(position), 1);
+        Gap gap = gaps.get(update.user());
+        if (gap != null
+                && gap.cap.equals(cap)
+                && before != null
+                && grid.cell(before).equals(grid.cell(position))) {
+            telemetry.count(Count.LOCATIONS_HELD);
+            gap.held = gap.held == null || update.version() > gap.held.version() ? update : gap.held;
+        } else {
+            send(update, before, cap);
+        }
+    }
+
+    private void send(PositionUpdate update, @Nullable Position before, Duration cap) {
+        Set<Topic<PositionUpdate>> topics = PositionChannels.of(update, before, grid, localPolicies::toPublish);
+        topics.forEach(topic -> bus.send(topic, update));
+        traffic.count(CellTraffic.Flow.PUBLISHES, grid.geohash(requireNonNull(update.position())), topics.size());
+        Optional.ofNullable(gaps.remove(update.user())).ifPresent(last -> last.end.cancel());
+        if (!cap.isZero()) {
+            Gap gap = new Gap(cap);
+            gaps.put(update.user(), gap);
+            gap.end = loop.schedule(cap, () -> {
+                gaps.remove(update.user());
+                if (gap.held != null) {
+                    send(gap.held, null, cap);
+                }
+            });
+        }
+    }
+}

@@ -1,0 +1,38 @@
+package dev.muster.core.nearby;
+
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user's position at one version, as it travels between nodes and as a node remembers it.
+ *
+ * @param spot null when they no longer have a position
+ * @param counter the one node, of those that hold the user's devices, that counts them on the heatmap
+ */
+record PositionUpdate(
+        UserId user,
+        long version,
+        @Nullable Spot spot,
+        @Nullable NodeId counter) {
+    /** A position, the version of the rules that govern it, and when it expires by the store's clock. */
+    record Spot(Position position, long rulesVersion, Instant until) {}
+
+    static PositionUpdate of(UserId user, long version, @Nullable Fix fix, Set<NodeId> holders, Instant now) {
+        Spot spot = fix == null ? null : new Spot(fix.position(), fix.rulesVersion(), now.plus(fix.left()));
+        return new PositionUpdate(
+                user,
+                version,
+                spot,
+                holders.stream().min(Comparator.comparing(NodeId::toString)).orElse(null));
+    }
+
+    @Nullable
+    Position position() {
+        return spot == null ? null : spot.position();
+    }
+}

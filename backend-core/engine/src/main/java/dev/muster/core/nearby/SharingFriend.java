@@ -1,0 +1,109 @@
+package dev.muster.core.nearby;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Profile;
+import dev.muster.core.people.WatchedCache;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A friend of some viewer on this node, with the index from them to those viewers. It belongs to the node's loop. */
+final class SharingFriend {
+    private final ViewerIndex node;
+    private final UserId user;
+    private final TrackedUser tracked;
+    private final Set<Viewer> viewers = new LinkedHashSet<>(2);
+    /** Held only once they have been seen with a position, which most friends never are. */
+    private WatchedCache<Profile>.@Nullable Handle profile;
+
+    /** How many of the viewers cover a direct cell, in which this friend may turn up. */
+    private int listeners;
+
+    private CompletableFuture<Void> subscribed = Futures.done();
+
+    SharingFriend(ViewerIndex node, UserId user) {
+        this.node = node;
+        this.user = user;
+        tracked = new TrackedUser(node, user, this::changed);
+    }
+
+    UserId user() {
+        return user;
+    }
+
+    TrackedUser tracked() {
+        return tracked;
+    }
+
+    /** Counts one viewer in or out of those who need this friend's own channel. */
+    void listen(boolean wanted) {
+        listeners += wanted ? 1 : -1;
+        if (wanted && listeners == 1) {
+            subscribed = node.subscriptions().subscribe(PositionChannels.ofUser(user));
+        } else if (listeners == 0) {
+            node.subscriptions().unsubscribe(PositionChannels.ofUser(user));
+        }
+    }
+
+    CompletableFuture<Void> subscribed() {
+        return subscribed;
+    }
+
+    int viewers() {
+        return viewers.size();
+    }
+
+    void onUpdate(PositionUpdate update) {
+        tracked.onUpdate(update);
+        if (tracked.position() != null && tracked.sharing() == null) {
+            tracked.readSoon();
+        }
+    }
+
+    void add(Viewer viewer) {
+        viewers.add(viewer);
+    }
+
+    void remove(Viewer viewer) {
+        viewers.remove(viewer);
+        if (viewers.isEmpty()) {
+            tracked.close();
+            if (profile != null) {
+                profile.release();
+            }
+            node.forget(this);
+        }
+    }
+
+    /** Whether their rules or profile are on their way, so that nothing about their position may be sent yet. */
+    boolean isBeingRead() {
+        return tracked.position() != null
+                && ((tracked.sharing() == null && !tracked.isUnreadable()) || (profile != null && profile.isLoading()));
+    }
+
+    Optional<VisibleFriend> seenBy(UserId viewer, Position from) {
+        Position position = tracked.position();
+        Sharing sharing = tracked.sharing();
+        Profile known = profile == null ? null : profile.value();
+        if (position == null || sharing == null || known == null || known.invisible()) {
+            return Optional.empty();
+        }
+        return VisibleFriend.of(
+                user,
+                position,
+                sharing.precisionFor(viewer),
+                from,
+                node.settings().radiusMeters());
+    }
+
+    private void changed() {
+        if (profile == null && tracked.position() != null) {
+            profile = node.people().profiles().hold(user, this::changed);
+        }
+        viewers.forEach(viewer -> viewer.reconsider(this));
+    }
+}

@@ -1,0 +1,39 @@
+package dev.muster.core.nearby.cells;
+
+import dev.muster.core.loop.Clock;
+import java.time.Duration;
+import java.util.EnumSet;
+import java.util.Set;
+
+/** The policies as this node last read them. It belongs to the node's loop. */
+public final class LocalPolicies {
+    private final Clock clock;
+    private final Duration trustedFor;
+    private Policies policies = Policies.NONE;
+    private long trustedUntilNanos;
+
+    /** {@code trustedFor} is less than the silence after which the steward stops waiting for a node. */
+    public LocalPolicies(Clock clock, Duration trustedFor) {
+        this.clock = clock;
+        this.trustedFor = trustedFor;
+        trustedUntilNanos = clock.nanos();
+    }
+
+    public Policies policies() {
+        return policies;
+    }
+
+    void read(Policies stored, long askedNanos) {
+        policies = stored;
+        trustedUntilNanos = askedNanos + trustedFor.toNanos();
+    }
+
+    public Set<CellMode> toSubscribe(String cell) {
+        return policies.of(cell).modes();
+    }
+
+    /** A node that has been out of touch may have been left behind, and so uses every route. */
+    public Set<CellMode> toPublish(String cell) {
+        return clock.nanos() - trustedUntilNanos < 0 ? toSubscribe(cell) : EnumSet.allOf(CellMode.class);
+    }
+}

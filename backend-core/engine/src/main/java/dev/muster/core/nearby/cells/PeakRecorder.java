@@ -1,0 +1,80 @@
+package dev.muster.core.nearby.cells;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.archive.Archive;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.NodeId;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Keeps the busiest stretch of each hour for each crowded cell and policy, to hold a forecast against. A cell with few
+ * users is never written, so this is no record of where anybody was.
+ */
+final class PeakRecorder {
+    private static final int CROWD = 50;
+    private static final int MOST_CELLS = 20;
+    private static final Duration SHORTEST_STRETCH = Duration.ofSeconds(10);
+
+    private record Stretch(Policies.CellState entry, Instant from, CellLoad sum, int samples) {}
+
+    private final Archive archive;
+    private final NodeId self;
+    private final Duration length;
+    private final Map<String, Stretch> stretches = new HashMap<>();
+    private final Map<String, Double> highest = new HashMap<>();
+    private Instant hour = Instant.EPOCH;
+
+    PeakRecorder(Archive archive, NodeId self, Duration interval) {
+        this.archive = archive;
+        this.self = self;
+        length = Collections.max(List.of(interval, SHORTEST_STRETCH));
+    }
+
+    void note(Policies policies, Map<String, CellLoad> loads, Instant now) {
+        List<String> crowded = loads.entrySet().stream()
+                .filter(cell -> cell.getValue().users() >= CROWD
+                        && policies.of(cell.getKey()).leaving() == null)
+                .sorted(Comparator.comparingDouble(cell -> -cell.getValue().fixes()))
+                .limit(MOST_CELLS)
+                .map(Map.Entry::getKey)
+                .toList();
+        stretches.keySet().retainAll(crowded);
+        for (String cell : crowded) {
+            Policies.CellState entry = policies.of(cell);
+            Stretch last = stretches.get(cell);
+            if (last == null || !last.entry().equals(entry)) {
+                // The smoothed rates still hold some of the time before.
+                stretches.put(cell, new Stretch(entry, now.plus(CellTraffic.SETTLES_IN), CellLoad.NONE, 0));
+            } else if (now.isAfter(last.from())) {
+                Stretch longer = new Stretch(
+                        entry, last.from(), last.sum().plus(requireNonNull(loads.get(cell))), last.samples() + 1);
+                boolean whole = now.isAfter(last.from().plus(length));
+                stretches.put(cell, whole ? new Stretch(entry, now, CellLoad.NONE, 0) : longer);
+                if (whole) {
+                    keep(new Peak(cell, entry.policy(), now, longer.sum().times(1.0 / longer.samples())));
+                }
+            }
+        }
+    }
+
+    private void keep(Peak peak) {
+        if (!peak.at().truncatedTo(ChronoUnit.HOURS).equals(hour)) {
+            hour = peak.at().truncatedTo(ChronoUnit.HOURS);
+            highest.clear();
+        }
+        String id = peak.cell() + " " + peak.policy().words() + " " + self;
+        if (peak.load().fixes() > highest.getOrDefault(id, 0.0)) {
+            highest.put(id, peak.load().fixes());
+            Futures.when(
+                    archive.put(Archive.Series.PEAKS, Archive.Entry.of(hour, id, peak)), written -> {}, aGap -> {});
+        }
+    }
+}

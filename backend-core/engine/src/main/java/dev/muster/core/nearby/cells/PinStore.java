@@ -1,0 +1,30 @@
+package dev.muster.core.nearby.cells;
+
+import dev.muster.core.archive.Archive;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+
+/** The operators' pins. They are durable, so that neither a loss of Redis nor a night with no node loses one. */
+public record PinStore(Archive archive) {
+    public static final int MOST = 100;
+    public static final Duration LONGEST = Archive.Series.PINS.kept();
+    private static final int MOST_READ = 10_000;
+
+    public CompletableFuture<Void> put(Pin pin) {
+        return archive.put(Archive.Series.PINS, Archive.Entry.of(pin.at(), pin.cell(), pin));
+    }
+
+    /** By cell. */
+    public CompletableFuture<Map<String, Pin>> inForce(Instant now) {
+        return archive.latest(Archive.Series.PINS, now, MOST_READ).thenApply(newestFirst -> {
+            Map<String, Pin> pins = new TreeMap<>();
+            newestFirst.forEach(entry -> pins.computeIfAbsent(entry.id(), cell -> entry.as(Pin.class)));
+            pins.values()
+                    .removeIf(pin -> !pin.until().isAfter(now) || !pin.until().isAfter(pin.at()));
+            return pins;
+        });
+    }
+}

@@ -1,0 +1,115 @@
+package dev.muster.core.nearby.cells;
+
+import dev.muster.core.archive.Archive;
+import dev.muster.core.archive.Event;
+import dev.muster.core.archive.EventLog;
+import dev.muster.core.bus.Topic;
+import dev.muster.core.fleet.Membership;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.nearby.NearbySettings;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+
+/**
+ * Writes the next version of the policies. The first living node does this job, from what every node tells it. If two
+ * ever do it at once, the store takes only the first offer of a version. It belongs to the node's loop.
+ */
+public final class PolicyCoordinator {
+    /** What a node tells the steward at each tick: the version that it has subscribed for, and its busiest cells. */
+    record LoadReport(NodeId node, long adopted, Map<String, CellLoad> cells) {
+        static Topic<LoadReport> inbox(NodeId steward) {
+            return Topic.inbox(steward, "cells", LoadReport.class);
+        }
+    }
+
+    private final PolicyStore store;
+    private final PinStore pins;
+    private final EventLog eventLog;
+    private final Membership membership;
+    private final Loop loop;
+    private final PolicyChooser chooser;
+    private final PeakRecorder peaks;
+    private final Map<NodeId, LoadReport> reports = new HashMap<>();
+
+    public PolicyCoordinator(
+            PolicyStore store,
+            Archive archive,
+            Membership membership,
+            Loop loop,
+            Telemetry telemetry,
+            NearbySettings settings) {
+        this.store = store;
+        this.membership = membership;
+        this.loop = loop;
+        pins = new PinStore(archive);
+        eventLog = new EventLog(archive, loop, telemetry);
+        chooser = new PolicyChooser(settings);
+        peaks = new PeakRecorder(archive, membership.self(), settings.interval());
+    }
+
+    void onReport(LoadReport report) {
+        reports.put(report.node(), report);
+    }
+
+    /** Does nothing until every living node has said, since the last step, that it is at the current version. */
+    CompletableFuture<Void> step(Policies current) {
+        List<NodeId> living = membership.memberList().living();
+        reports.keySet().retainAll(living);
+        if (membership.isStoreInDoubt()
+                || reports.size() < living.size()
+                || reports.values().stream().anyMatch(report -> report.adopted() != current.version())) {
+            return Futures.done();
+        }
+        Map<String, CellLoad> loads = new TreeMap<>();
+        reports.values()
+                .forEach(report -> report.cells().forEach((cell, load) -> loads.merge(cell, load, CellLoad::plus)));
+        reports.clear();
+        Instant now = membership.clock().now();
+        peaks.note(current, loads, now);
+        return pins.inForce(now)
+                .handleAsync(
+                        (pinned, unread) ->
+                                new Policies(current.version() + 1, chooser.next(current, loads, pinned, now)),
+                        loop)
+                .thenCompose(next -> next.cells().equals(current.cells())
+                        ? Futures.done()
+                        : loop.on(store.offer(next)).thenAccept(stored -> {
+                            if (stored.equals(next)) {
+                                announce(current, next, loads, now);
+                            }
+                        }));
+    }
+
+    private void announce(Policies before, Policies after, Map<String, CellLoad> loads, Instant now) {
+        after.cells().keySet().stream()
+                .collect(Collectors.toCollection(
+                        () -> new TreeSet<>(before.cells().keySet())))
+                .forEach(cell -> {
+                    Policies.CellState entry = after.of(cell);
+                    if (!entry.policy().equals(before.of(cell).policy())) {
+                        String why = entry.pinnedUntil() != null
+                                ? "as pinned"
+                                : before.of(cell).pinnedUntil() != null
+                                        ? "as its pin ended"
+                                        : "at "
+                                                + Math.round(loads.getOrDefault(cell, CellLoad.NONE)
+                                                        .fixes()) + " positions a second";
+                        eventLog.record(Event.of(
+                                now,
+                                Event.Kind.POLICY,
+                                cell + " " + after.version(),
+                                "The policy of cell " + cell + " became "
+                                        + entry.policy().words() + ", " + why + "."));
+                    }
+                });
+    }
+}

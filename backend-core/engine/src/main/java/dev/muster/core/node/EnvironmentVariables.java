@@ -1,0 +1,74 @@
+package dev.muster.core.node;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The environment's {@code MUSTER_} variables: which are settings, which name stores, and which are not Muster's. */
+public final class EnvironmentVariables {
+    public static final String DATA = "MUSTER_DATA";
+    public static final String REDIS = "MUSTER_REDIS";
+    public static final String CASSANDRA = "MUSTER_CASSANDRA";
+
+    private static final Logger LOG = LoggerFactory.getLogger(EnvironmentVariables.class);
+    private static final String PREFIX = "MUSTER_";
+    private static final Set<String> NOT_SETTINGS = Set.of(DATA, REDIS, CASSANDRA, "MUSTER_LOG");
+
+    /** An unknown name in one of these stops the start. No section joins them, or an upgrade could stop a node that ran. */
+    private static final Pattern STRICT_SECTIONS = Pattern.compile(
+            "(deployment|presence|nearby|riders|threads|fleet|repair|limits|tokens|tls|redis|cassandra|web)\\..*");
+
+    /** Kubernetes sets such variables for each service, and one may be named {@code muster-redis-master}. */
+    private static final Pattern OF_A_SERVICE = Pattern.compile(
+            "(redis|cassandra|web)\\.(service|port)\\b.*|.*[.-](service-(host|port(-.*)?)|port-\\d+-(tcp|udp|sctp).*)");
+
+    private EnvironmentVariables() {}
+
+    /** What a flag or a call gave, or else the variable's value. An empty variable counts as not set. */
+    public static @Nullable String unlessGiven(@Nullable String given, Map<String, String> environment, String name) {
+        String value = environment.getOrDefault(name, "").strip();
+        return given != null || value.isEmpty() ? given : value;
+    }
+
+    /**
+     * The names of the variables that are settings or were meant to be, each with its key. It warns of any other that Muster
+     * does not know, by name alone: the value of a misspelt name may be a secret.
+     */
+    static Map<String, String> settingsIn(Map<String, String> environment, Set<String> keys) {
+        Map<String, String> settings = new TreeMap<>();
+        List<String> unknown = new ArrayList<>();
+        new TreeMap<>(environment).forEach((name, value) -> {
+            if (!name.startsWith(PREFIX) || NOT_SETTINGS.contains(name) || isSecret(name)) {
+                return;
+            }
+            String key = name.substring(PREFIX.length())
+                    .toLowerCase(Locale.ROOT)
+                    .replaceFirst("_", ".")
+                    .replace('_', '-');
+            if (keys.contains(key) || (STRICT_SECTIONS.matcher(key).matches() && !isOfAService(key, value))) {
+                settings.put(name, key);
+            } else {
+                unknown.add(name);
+            }
+        });
+        if (!unknown.isEmpty()) {
+            LOG.warn("Muster does not know these variables, and ignores them: {}.", String.join(", ", unknown));
+        }
+        return settings;
+    }
+
+    private static boolean isSecret(String name) {
+        return Secrets.VARIABLES.contains(name.replaceFirst(Secrets.FILE + "$", ""));
+    }
+
+    private static boolean isOfAService(String key, String value) {
+        return OF_A_SERVICE.matcher(key).matches() || (key.endsWith("port") && value.matches("(tcp|udp|sctp)://.*"));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.muster.core.node;
+
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.erasure.UserDataSite;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.UserId;
+import dev.muster.core.ops.direct.AuditLog;
+import dev.muster.core.ops.direct.FleetUserData;
+import dev.muster.core.people.Blocks;
+import dev.muster.core.people.People;
+import dev.muster.core.repair.sweep.SweepStore;
+import dev.muster.core.store.DurableStore;
+import dev.muster.core.store.LiveStore;
+import dev.muster.core.store.UserTable;
+import dev.muster.core.threads.ThreadErasure;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** Every place that holds a user's data. A feature that stores any must join this list, or erasure will miss it. */
+record UserDataSites(LiveStore live, DurableStore durable, TypedBus bus) {
+    List<UserDataSite> all(AuditLog audit, SweepStore sweeps) {
+        List<UserDataSite> sites = new ArrayList<>();
+        sites.add(new UserDataSite(
+                UserDataSite.Store.LIVE,
+                "Account, leases, events and position",
+                live.keyspace()::keysOf,
+                live.keyspace()::erase));
+        sites.addAll(new FleetUserData(live.registry(), live.rosters()).all());
+        sites.addAll(ownRows());
+        sites.add(audit.userData());
+        sites.add(sweeps.userData());
+        return sites;
+    }
+
+    /** For a write that landed after the erasure had passed. */
+    CompletableFuture<Void> eraseAgain(UserId user) {
+        return Futures.each(ownRows(), userData -> userData.erase().apply(user)).thenRun(() -> {});
+    }
+
+    private List<UserDataSite> ownRows() {
+        return Stream.concat(
+                        Arrays.stream(UserTable.values()).map(durable::rows),
+                        Stream.of(
+                                live.lanes().userData(),
+                                durable.riders().userData(),
+                                UserDataSite.together(List.of(
+                                        new ThreadErasure(durable.threads()).userData(),
+                                        durable.inboxIndex().userData(),
+                                        durable.invitations().userData())),
+                                durable.history().userData(),
+                                People.friendships(durable.directory(), bus),
+                                Blocks.place(durable.blocks(), bus)))
+                .toList();
+    }
+}

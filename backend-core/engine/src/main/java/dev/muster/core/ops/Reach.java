@@ -1,6 +1,0 @@
-package dev.muster.core.ops;
-
-import org.jspecify.annotations.Nullable;
-
-/** One line of a connection check. {@code problem} is null for a server that answered. */
-public record Reach(String server, @Nullable String problem) {}

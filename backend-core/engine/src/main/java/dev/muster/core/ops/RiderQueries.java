@@ -1,0 +1,107 @@
+package dev.muster.core.ops;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.model.Position;
+import dev.muster.core.model.SchemaName;
+import dev.muster.core.model.UserId;
+import dev.muster.core.riders.RiderLane;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.IntConsumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** What an {@link Inspector} sees of riders. Nothing here changes anything. */
+public interface RiderQueries {
+    int FINEST = RiderLane.COUNTED_AT;
+    int LISTED = 200;
+    int NEAREST = 10;
+    int NEAREST_METERS = 50_000;
+
+    /**
+     * Who is online, without their positions.
+     *
+     * @param unsaved pings that have yet to reach the durable store, and so active time
+     * @param restoring whether riders are missing because the live store was emptied
+     * @param latest the {@link #LISTED} whose pings are newest
+     */
+    @SchemaName("RiderDeskOnline")
+    record OnlineRiders(Instant at, long online, long unsaved, boolean restoring, List<OnlineRider> latest) {}
+
+    @SchemaName("RiderDeskListed")
+    record OnlineRider(UserId rider, Instant lastPingAt, Instant onlineUntil) {}
+
+    @SchemaName("RiderDeskClose")
+    record NearRider(UserId rider, long meters, Position position, Instant lastPingAt) {}
+
+    @SchemaName("RiderDeskClosest")
+    record NearRiders(List<NearRider> riders) {}
+
+    /** One that is {@code diffuse} is coarser than was asked, and holds only riders whose own cells were too empty. */
+    @SchemaName("RiderDeskHexagon")
+    record Hexagon(String cell, long riders, boolean diffuse, List<Position> outline) {}
+
+    @SchemaName("RiderDeskHexagons")
+    record Hexagons(List<Hexagon> hexagons) {}
+
+    @SchemaName("RiderDeskDay")
+    record Day(UserId rider, LocalDate date, long seconds) {}
+
+    /**
+     * Active time in the deployment's zone.
+     *
+     * @param next whom the following page comes after; null on the last
+     */
+    @SchemaName("RiderDeskTimesheet")
+    record Timesheet(
+            LocalDate from,
+            LocalDate to,
+            ZoneId zone,
+            List<Day> days,
+            @Nullable UserId next) {
+        /** For a spreadsheet, under a header. */
+        public List<List<String>> rows() {
+            return Stream.concat(
+                            Stream.of(List.of("rider", "date", "seconds")),
+                            days.stream()
+                                    .map(day -> List.of(
+                                            day.rider().value(), day.date().toString(), Long.toString(day.seconds()))))
+                    .toList();
+        }
+    }
+
+    CompletableFuture<OnlineRiders> online();
+
+    CompletableFuture<NearRiders> nearest(Position from);
+
+    /** Fullest first. No cell has fewer than {@link Heatmap#MIN_USERS}. */
+    CompletableFuture<Hexagons> hexagons(int resolution);
+
+    /** Every day of the range. Without {@code to} it ends today, and without {@code from} it is one day. */
+    CompletableFuture<Timesheet> timesheet(UserId rider, @Nullable LocalDate from, @Nullable LocalDate to);
+
+    /** Of a page of riders, the days on which they earned anything. */
+    CompletableFuture<Timesheet> timesheets(@Nullable LocalDate from, @Nullable LocalDate to, @Nullable UserId after);
+
+    /** Every page, sorted by rider and date. {@code progress} is told how many days have been found so far. */
+    default CompletableFuture<Timesheet> report(
+            @Nullable LocalDate from, @Nullable LocalDate to, IntConsumer progress) {
+        return timesheets(from, to, null).thenCompose(first -> collect(first, new ArrayList<>(), progress));
+    }
+
+    private CompletableFuture<Timesheet> collect(Timesheet page, List<Day> days, IntConsumer progress) {
+        days.addAll(page.days());
+        if (page.next() == null) {
+            days.sort(Comparator.comparing(Day::rider).thenComparing(Day::date));
+            return completedFuture(new Timesheet(page.from(), page.to(), page.zone(), days, null));
+        }
+        progress.accept(days.size());
+        return timesheets(page.from(), page.to(), page.next()).thenCompose(next -> collect(next, days, progress));
+    }
+}

@@ -1,0 +1,141 @@
+package dev.muster.core.ops.direct;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.RosterStore;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Page;
+import dev.muster.core.model.Route;
+import dev.muster.core.ops.LeasePage;
+import dev.muster.core.ops.LeaseQuery;
+import dev.muster.core.presence.AccountSnapshot;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
+
+/** Pages through the nodes' rosters, and reads each device's lease from the store. A page costs the same at any size of fleet. */
+record LeasePager(OpsStores opsStores) {
+    /** How many roster pages one request may read in search of rows that pass its filter. */
+    private static final int MAX_READS = 6;
+
+    private static final String CURSOR_MARK = " ";
+
+    CompletableFuture<LeasePage> page(LeaseQuery query) {
+        if (query.expiring()) {
+            return FleetReports.read(opsStores.registry()).thenCompose(fleet -> overdue(fleet, query));
+        }
+        return opsStores.registry().memberList().thenCompose(memberList -> {
+            String[] cursor = query.cursor() == null
+                    ? new String[] {"", Page.START}
+                    : query.cursor().split(CURSOR_MARK, 2);
+            List<NodeId> nodes = nodes(memberList, query)
+                    .filter(node -> node.toString().compareTo(cursor[0]) >= 0)
+                    .toList();
+            boolean resumes = cursor.length == 2
+                    && !nodes.isEmpty()
+                    && nodes.get(0).toString().equals(cursor[0]);
+            return fill(
+                    new LeasePage(List.of(), 0, null),
+                    query,
+                    nodes,
+                    resumes ? cursor[1] : Page.START,
+                    MAX_READS + nodes.size());
+        });
+    }
+
+    private CompletableFuture<LeasePage> overdue(FleetReports fleet, LeaseQuery query) {
+        List<NodeId> nodes = nodes(fleet.memberList(), query)
+                .filter(fleet.reports()::containsKey)
+                .toList();
+        return Futures.each(
+                        nodes,
+                        node -> rows(
+                                node, requireNonNull(fleet.reports().get(node)).overdue(), query))
+                .thenApply(pages -> new LeasePage(
+                        pages.stream()
+                                .flatMap(page -> page.rows().stream())
+                                .filter(row -> row.leaseMs() != null)
+                                .sorted(Comparator.comparing(row -> requireNonNull(row.leaseMs())))
+                                .limit(query.size())
+                                .toList(),
+                        pages.stream().mapToInt(LeasePage::unreadable).sum(),
+                        null));
+    }
+
+    private CompletableFuture<LeasePage> fill(
+            LeasePage page, LeaseQuery query, List<NodeId> nodes, String cursor, int reads) {
+        if (nodes.isEmpty() || reads == 0 || page.rows().size() >= query.size()) {
+            return completedFuture(new LeasePage(
+                    page.rows(), page.unreadable(), nodes.isEmpty() ? null : nodes.get(0) + CURSOR_MARK + cursor));
+        }
+        int size = query.state() == null ? query.size() - page.rows().size() : query.size();
+        return opsStores
+                .rosters()
+                .connections(nodes.get(0), cursor, size)
+                .thenCompose(entries -> rows(nodes.get(0), entries.items(), query)
+                        .thenCompose(more -> {
+                            LeasePage longer = new LeasePage(
+                                    Stream.concat(page.rows().stream(), more.rows().stream())
+                                            .toList(),
+                                    page.unreadable() + more.unreadable(),
+                                    null);
+                            return entries.next() == null
+                                    ? fill(longer, query, nodes.subList(1, nodes.size()), Page.START, reads - 1)
+                                    : fill(longer, query, nodes, entries.next(), reads - 1);
+                        }));
+    }
+
+    private CompletableFuture<LeasePage> rows(
+            NodeId node, List<RosterStore.ConnectedDevice> entries, LeaseQuery query) {
+        AtomicInteger unreadable = new AtomicInteger();
+        return Futures.each(
+                        entries,
+                        entry -> opsStores
+                                .leases()
+                                .inspect(entry.user(), Set.of(entry.device()))
+                                .handle((account, failure) -> {
+                                    unreadable.addAndGet(failure == null ? 0 : 1);
+                                    return failure == null
+                                            ? row(node, entry, account)
+                                            : Optional.<LeasePage.Row>empty();
+                                }))
+                .thenApply(rows -> new LeasePage(
+                        rows.stream()
+                                .flatMap(Optional::stream)
+                                .filter(row -> query.state() == null || row.state() == query.state())
+                                .toList(),
+                        unreadable.get(),
+                        null));
+    }
+
+    /** Nothing for a connection that has been released or replaced, and is only waiting to leave the roster. */
+    private static Optional<LeasePage.Row> row(
+            NodeId node, RosterStore.ConnectedDevice entry, AccountSnapshot account) {
+        Instant connectedAt = new Route(node, entry.connection()).connectedAt();
+        return account.device(entry.device())
+                .filter(device -> device.route() == null || device.route().equals(new Route(node, entry.connection())))
+                .map(device -> new LeasePage.Row(
+                        entry.user(),
+                        entry.device(),
+                        device.state(),
+                        node.name(),
+                        connectedAt,
+                        device.left() == null ? null : device.left().toMillis()));
+    }
+
+    private static Stream<NodeId> nodes(MemberList memberList, LeaseQuery query) {
+        return memberList.members().stream()
+                .map(Member::id)
+                .filter(node -> query.node() == null || node.name().equals(query.node()))
+                .sorted(Comparator.comparing(NodeId::toString));
+    }
+}

@@ -1,0 +1,79 @@
+package dev.muster.core.ops.direct;
+
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.erasure.FenceStore;
+import dev.muster.core.erasure.UserDataSite;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.RosterStore;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.nearby.PositionStore;
+import dev.muster.core.nearby.cells.PolicyStore;
+import dev.muster.core.ops.DeploymentView;
+import dev.muster.core.people.BlockStore;
+import dev.muster.core.people.Directory;
+import dev.muster.core.presence.LastSeenStore;
+import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.repair.AccountRepairer;
+import dev.muster.core.repair.sweep.SweepStore;
+import dev.muster.core.report.SharedSettings;
+import dev.muster.core.riders.RiderLanes;
+import dev.muster.core.riders.RiderStore;
+import dev.muster.core.threads.InboxIndex;
+import dev.muster.core.threads.ThreadStore;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The ports that operations reads.
+ *
+ * @param deployment checks afresh whose stores these are, and fails if they are nobody's or have become another's
+ * @param terms this process's own, for when no node reports one
+ * @param catalogue every place that holds users' data
+ * @param durable null when attached without the deployment's durable store
+ */
+public record OpsStores(
+        Supplier<CompletableFuture<DeploymentView>> deployment,
+        Registry registry,
+        RosterStore rosters,
+        PositionStore positions,
+        PolicyStore policies,
+        RiderLanes lanes,
+        ShardProbe shards,
+        AccountRepairer repairer,
+        TypedBus bus,
+        SharedSettings settings,
+        List<UserDataSite> userData,
+        @Nullable Durable durable) {
+    /** What needs the durable store. */
+    public record Durable(
+            Directory directory,
+            BlockStore blocks,
+            LastSeenStore lastSeen,
+            RiderStore riders,
+            ThreadStore threads,
+            InboxIndex inboxIndex,
+            AuditLog audit,
+            SweepStore sweeps,
+            FenceStore fences,
+            Supplier<CompletableFuture<Void>> purge) {}
+
+    LeaseStore leases() {
+        return repairer.leases();
+    }
+
+    Durable requireDurable() {
+        if (durable == null) {
+            throw new Refusal(
+                    Refusal.Code.CONFLICT,
+                    "This needs the deployment's durable store. Attach with its Cassandra or its data folder.");
+        }
+        return durable;
+    }
+
+    /** Does some work once the stores have been found to be this deployment's still. */
+    <T> CompletableFuture<T> checked(Supplier<CompletableFuture<T>> work) {
+        return deployment.get().thenCompose(same -> work.get());
+    }
+}

@@ -1,0 +1,154 @@
+package dev.muster.core.people;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.model.UserId;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A node's copy of something durable about each user whom it needs, for as long as anyone holds it. A copy that is known
+ * to be out of date is dropped before it is read again, so privacy fails closed. It belongs to one loop.
+ */
+public final class WatchedCache<T> {
+    private static final Duration RETRY_AFTER = ofSeconds(1);
+    private static final int REFRESHED_AT_ONCE = 64;
+
+    private final Loop loop;
+    private final Function<UserId, CompletableFuture<T>> source;
+    private final Map<UserId, CachedValue> copies = new LinkedHashMap<>();
+
+    WatchedCache(Loop loop, Function<UserId, CompletableFuture<T>> source) {
+        this.loop = loop;
+        this.source = source;
+    }
+
+    /** One holder's interest in a copy. */
+    public final class Handle {
+        private final CachedValue copy;
+        private final Runnable onChange;
+
+        private Handle(CachedValue copy, Runnable onChange) {
+            this.copy = copy;
+            this.onChange = onChange;
+        }
+
+        /** Null while it is loading, and when it could not be read. */
+        public @Nullable T value() {
+            return copy.value;
+        }
+
+        /** Whether an answer is on its way, so that the holder should wait rather than act on null. */
+        public boolean isLoading() {
+            return !copy.loaded.isDone();
+        }
+
+        /** Completes when it has been read or has failed to be. */
+        public CompletableFuture<Void> loaded() {
+            return copy.loaded;
+        }
+
+        public void release() {
+            if (copy.holds.remove(this) && copy.holds.isEmpty()) {
+                copy.retry.cancel();
+                copies.remove(copy.user);
+            }
+        }
+    }
+
+    /** {@code onChange} is called after each load that ends a wait or brings something new, never from this call. */
+    public Handle hold(UserId user, Runnable onChange) {
+        CachedValue copy = copies.computeIfAbsent(user, CachedValue::new);
+        Handle hold = new Handle(copy, onChange);
+        copy.holds.add(hold);
+        if (copy.holds.size() == 1) {
+            copy.invalidate();
+        }
+        return hold;
+    }
+
+    /** Reads from the store. If that fails, a copy that is held and not known to be out of date will do. */
+    public CompletableFuture<T> read(UserId user) {
+        return loop.on(source.apply(user)).exceptionallyCompose(failure -> {
+            CachedValue copy = copies.get(user);
+            return copy == null || copy.value == null ? failedFuture(failure) : completedFuture(copy.value);
+        });
+    }
+
+    void invalidate(UserId user) {
+        CachedValue copy = copies.get(user);
+        if (copy != null) {
+            copy.invalidate();
+        }
+    }
+
+    /** Reads every copy again, in case word of a change was lost. */
+    CompletableFuture<Void> refresh() {
+        return Futures.inBatches(List.copyOf(copies.values()), REFRESHED_AT_ONCE, CachedValue::load);
+    }
+
+    private final class CachedValue {
+        final UserId user;
+        final Set<Handle> holds = new LinkedHashSet<>(2);
+
+        @Nullable
+        T value;
+
+        CompletableFuture<Void> loaded = Futures.done();
+        Loop.Timer retry = Loop.Timer.NONE;
+        long loads;
+
+        CachedValue(UserId user) {
+            this.user = user;
+        }
+
+        void invalidate() {
+            value = null;
+            if (loaded.isDone()) {
+                loaded = new CompletableFuture<>();
+            }
+            reload();
+        }
+
+        void reload() {
+            Futures.when(load(), done -> {}, neverFails -> {});
+        }
+
+        CompletableFuture<Void> load() {
+            if (holds.isEmpty()) {
+                return Futures.done();
+            }
+            long load = ++loads;
+            retry.cancel();
+            return Futures.attempt(() -> source.apply(user))
+                    .handleAsync((fresh, failure) -> load == loads && accept(failure == null ? fresh : null), loop)
+                    .thenRun(() -> {});
+        }
+
+        /** Takes the outcome of the latest load, which is null if it failed. */
+        boolean accept(@Nullable T fresh) {
+            boolean news = !loaded.isDone() || (fresh != null && !fresh.equals(value));
+            if (fresh != null) {
+                value = fresh;
+            } else if (!holds.isEmpty()) {
+                retry = loop.schedule(RETRY_AFTER, this::reload);
+            }
+            loaded.complete(null);
+            if (news) {
+                List.copyOf(holds).stream().filter(holds::contains).forEach(hold -> hold.onChange.run());
+            }
+            return news;
+        }
+    }
+}

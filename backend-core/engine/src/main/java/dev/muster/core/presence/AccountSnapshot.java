@@ -1,0 +1,74 @@
+package dev.muster.core.presence;
+
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Everything that the live store holds about one user's presence, read at one moment.
+ *
+ * @param at by the store's clock
+ * @param activity the latest that any step has noted; plain heartbeats note none
+ * @param devices the listed devices, and those that the caller named and that have a lease or a route; sorted by id
+ * @param events newest first
+ */
+public record AccountSnapshot(
+        UserId user,
+        Instant at,
+        @Nullable Account account,
+        @Nullable Activity activity,
+        List<Device> devices,
+        Set<NodeId> watchers,
+        List<DeviceEvent> events) {
+
+    /**
+     * One device.
+     *
+     * @param state {@code OFFLINE} if it has no lease
+     * @param left null if it has no lease, or a lease that never runs out
+     * @param route null if it has none; {@link Route#UNREADABLE} if something else has written it
+     * @param holder the node that last took its lease, which the account remembers for as long as the device is listed
+     */
+    public record Device(
+            DeviceId id,
+            boolean listed,
+            State state,
+            @Nullable Duration left,
+            @Nullable Route route,
+            @Nullable NodeId holder) {
+        public boolean hasLease() {
+            return state != State.OFFLINE;
+        }
+    }
+
+    /** The state that settling would give. */
+    public State recomputed() {
+        return devices.stream().map(Device::state).reduce(State.OFFLINE, State::with);
+    }
+
+    /** Whether the device's socket is known to have gone, in which case its last heartbeat was noted at the time. */
+    public boolean hasLostSocket(DeviceId device) {
+        return events.stream()
+                .filter(event -> event.device().equals(device))
+                .findFirst()
+                .filter(latest -> latest.cause() == Cause.BROKEN || latest.cause() == Cause.DRAINED)
+                .isPresent();
+    }
+
+    public Optional<Device> device(DeviceId id) {
+        return devices.stream().filter(device -> device.id().equals(id)).findFirst();
+    }
+
+    public State stored() {
+        return account == null ? State.OFFLINE : account.state();
+    }
+}

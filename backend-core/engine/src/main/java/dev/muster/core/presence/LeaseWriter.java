@@ -1,0 +1,180 @@
+package dev.muster.core.presence;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.bus.Topic;
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.RecentRemovals;
+import dev.muster.core.fleet.RosterStore;
+import dev.muster.core.fleet.StoreTrust;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryQueue;
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** A node's writes about its own connections: taking and releasing, with the roster and all that follows each. */
+final class LeaseWriter {
+    /** Tells a node that one of its connections has lost its lease to a newer one. */
+    record Replaced(long connection) {
+        static Topic<Replaced> inbox(NodeId node) {
+            return Topic.inbox(node, "replaced", Replaced.class);
+        }
+    }
+
+    private final LeaseStore leases;
+    private final RosterStore rosters;
+    private final SettleHandler settleHandler;
+    private final StoreTrust trust;
+    private final RecentRemovals removals;
+    private final TypedBus bus;
+    private final Loop loop;
+    private final int maxDevices;
+    private final RetryQueue writes;
+    /** Releases wait out a time of doubt and saves wait for the durable store, so each has a queue that holds up nothing else. */
+    private final RetryQueue releases;
+
+    private final RetryQueue saves;
+
+    LeaseWriter(
+            LeaseStore leases,
+            RosterStore rosters,
+            SettleHandler settleHandler,
+            Membership membership,
+            TypedBus bus,
+            Loop loop,
+            Telemetry telemetry,
+            int maxDevices) {
+        this.leases = leases;
+        this.rosters = rosters;
+        this.settleHandler = settleHandler;
+        trust = membership.trust();
+        removals = membership.removals();
+        this.bus = bus;
+        this.loop = loop;
+        this.maxDevices = maxDevices;
+        writes = new RetryQueue(loop, telemetry);
+        releases = new RetryQueue(loop, telemetry);
+        saves = new RetryQueue(loop, telemetry, Level.UNSAVED);
+    }
+
+    /** The roster comes first, so that there is no moment at which a crash leaves a lease that no reaper can find. */
+    CompletableFuture<LeaseStore.TakeResult> take(
+            LeaseStore.Claim claim, State state, Duration time, Instant heardAt, Cause cause) {
+        return loop.on(rosters.add(claim.route().node(), claim.entry())
+                        .thenCompose(listed -> leases.take(claim, state, time, heardAt, cause, maxDevices)))
+                .thenApply(take -> {
+                    if (take instanceof LeaseStore.TakeResult.Held held) {
+                        writes.add(() -> settleHandler.publish(held.settled()));
+                        Route loser = held.replaced();
+                        if (loser != null) {
+                            bus.send(Replaced.inbox(loser.node()), new Replaced(loser.connection()));
+                        }
+                    }
+                    return take;
+                });
+    }
+
+    /** False if the store no longer has the lease. It creates none, so the roster needs no write. */
+    CompletableFuture<Boolean> change(LeaseStore.Claim claim, State state, Duration time, Instant heardAt) {
+        return loop.on(leases.change(claim, state, time, heardAt)).thenApply(changed -> {
+            changed.ifPresent(settled -> writes.add(() -> settleHandler.publish(settled)));
+            return changed.isPresent();
+        });
+    }
+
+    CompletableFuture<Boolean> renew(LeaseStore.Claim claim, State state, Duration time) {
+        return loop.on(leases.renew(claim, state, time));
+    }
+
+    CompletableFuture<Boolean> shorten(LeaseStore.Claim claim, Duration time, Instant heardAt) {
+        return loop.on(leases.shorten(claim, time, heardAt));
+    }
+
+    /**
+     * Releases, tells the watchers and saves last seen, trying until each has worked.
+     *
+     * @param wasHeld whether the user is known to have been online, even if the store no longer knows it
+     */
+    CompletableFuture<Void> release(LeaseStore.Claim claim, Instant heardAt, Cause cause, boolean wasHeld) {
+        Function<Boolean, CompletableFuture<SettleResult>> attempt = assumeOnline -> whenSure(
+                () -> wasHeld ? note(claim, heardAt) : Futures.done(),
+                () -> leases.release(claim, heardAt, cause, assumeOnline));
+        // A held lease with no account means a loss since the check, so the release is made once more, in doubt.
+        return attempt.apply(false)
+                .thenCompose(first -> wasHeld && first.account() == null ? attempt.apply(true) : completedFuture(first))
+                .thenCompose(settled -> {
+                    boolean wasLast =
+                            settled.account() != null && settled.account().state() == State.OFFLINE;
+                    removals.remember(
+                            () -> releaseAgain(claim.user(), wasLast, () -> release(claim, heardAt, cause, wasHeld)));
+                    return writes.run(() -> settleHandler.publish(settled))
+                            .thenCombine(saves.run(() -> settleHandler.save(settled)), (told, saved) -> null);
+                });
+    }
+
+    CompletableFuture<Void> unlist(LeaseStore.Claim claim) {
+        return writes.run(() -> rosters.remove(claim.route().node(), claim.entry()))
+                .thenRun(() -> removals.remember(() -> Futures.when(unlist(claim), again -> {}, counted -> {})));
+    }
+
+    /** Keeps trying something until the store has taken it. */
+    CompletableFuture<Void> retry(Supplier<CompletableFuture<Void>> write) {
+        return writes.run(write);
+    }
+
+    /**
+     * While the store is in doubt a release waits, because the user's other devices may be about to be restored. Its last
+     * heartbeat is noted meanwhile, so that whichever device is released first finds the latest of them all.
+     */
+    private CompletableFuture<SettleResult> whenSure(
+            Supplier<CompletableFuture<Void>> note, Supplier<CompletableFuture<SettleResult>> release) {
+        return writes.run(() -> trust.confirm()
+                        .thenCompose(sure -> sure
+                                ? release.get().thenApply(Optional::of)
+                                : note.get().thenApply(noted -> Optional.<SettleResult>empty())))
+                .thenCompose(atOnce -> atOnce.map(CompletableFuture::completedFuture)
+                        .orElseGet(() -> {
+                            CompletableFuture<SettleResult> later =
+                                    releases.run(() -> trust.whenTrusted().thenCompose(sure -> release.get()));
+                            keepNoting(note, later);
+                            return later;
+                        }));
+    }
+
+    private CompletableFuture<Void> note(LeaseStore.Claim claim, Instant heardAt) {
+        return loop.on(leases.note(claim, heardAt))
+                .thenRun(() -> saves.add(() -> settleHandler.restoreLastSeen(claim.user())));
+    }
+
+    /** Makes the note again after each further loss, for as long as the release waits. */
+    private void keepNoting(Supplier<CompletableFuture<Void>> note, CompletableFuture<SettleResult> release) {
+        removals.remember(() -> {
+            if (!release.isDone()) {
+                writes.add(note);
+                keepNoting(note, release);
+            }
+        });
+    }
+
+    /** If the account was lost whole after its last release, there is nothing to undo, and last seen has been saved. */
+    private void releaseAgain(UserId user, boolean wasLast, Supplier<CompletableFuture<Void>> release) {
+        Futures.when(
+                writes.run(() -> leases.read(user))
+                        .thenCompose(found -> wasLast && found.account() == null ? Futures.done() : release.get()),
+                again -> {},
+                leftForASweep -> {});
+    }
+}

@@ -1,0 +1,137 @@
+package dev.muster.core.presence;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.fleet.StoreTrust;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.State;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.People;
+import dev.muster.core.people.Relations;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** Reads presence: from the live store, and from the durable store for a user of whom the live one has no record. */
+public final class PresenceReader {
+    private static final int READ_AT_ONCE = 100;
+
+    /** How far a reading can be trusted. */
+    enum Confidence {
+        SETTLED,
+        /** The leases say something other than the record, so a settle is due. The status follows the leases. */
+        UNSETTLED,
+        /** The user seems offline, but the store may only have lost their lease. */
+        IN_DOUBT
+    }
+
+    record StatusRead(PresenceStatus status, Confidence trust) {}
+
+    private final LeaseStore leases;
+    private final LastSeenStore lastSeen;
+    private final People people;
+    private final StoreTrust trust;
+    private final Loop loop;
+    private final PresenceSettings settings;
+
+    public PresenceReader(
+            LeaseStore leases,
+            LastSeenStore lastSeen,
+            People people,
+            StoreTrust trust,
+            Loop loop,
+            PresenceSettings settings) {
+        this.leases = leases;
+        this.lastSeen = lastSeen;
+        this.people = people;
+        this.trust = trust;
+        this.loop = loop;
+        this.settings = settings;
+    }
+
+    /** The users' presence in order, as a viewer may see it, or with no viewer as it is. */
+    public CompletableFuture<List<VisiblePresence>> query(@Nullable UserId viewer, List<UserId> users) {
+        if (users.size() > settings.maxWatched()) {
+            throw Refusal.pastLimit("users in one query", settings.maxWatched(), "limits.watch");
+        }
+        CompletableFuture<Optional<Relations>> relations = viewer == null
+                ? completedFuture(Optional.empty())
+                : orNothing(people.relations().read(viewer));
+        Map<UserId, VisiblePresence> seen = new HashMap<>();
+        return relations
+                .thenCompose(known -> Futures.inBatches(
+                        users.stream().distinct().toList(),
+                        READ_AT_ONCE,
+                        user -> access(viewer, user, known.orElse(null))
+                                .thenCompose(visibility -> see(user, visibility))
+                                .thenAcceptAsync(one -> seen.put(user, one), loop)))
+                .thenApply(done -> users.stream().map(seen::get).toList());
+    }
+
+    /** Completes on the loop. */
+    CompletableFuture<StatusRead> read(UserId user) {
+        return loop.on(leases.read(user)).thenCompose(found -> {
+            Account account = found.account();
+            if (account != null && account.state() == found.leased()) {
+                StatusRead settled = new StatusRead(PresenceStatus.of(account), Confidence.SETTLED);
+                return account.state() == State.OFFLINE
+                        ? confirmed(completedFuture(settled))
+                        : completedFuture(settled);
+            }
+            PresenceStatus byLeases =
+                    new PresenceStatus(found.leased(), account == null ? 0 : account.revision(), null);
+            StatusRead unsettled = new StatusRead(byLeases, Confidence.UNSETTLED);
+            if (found.leased() != State.OFFLINE) {
+                return completedFuture(unsettled);
+            }
+            return confirmed(account == null ? fromDurable(user) : completedFuture(unsettled));
+        });
+    }
+
+    /** A failover can roll a record back to offline just as it can lose one, so every offline answer is confirmed. */
+    private CompletableFuture<StatusRead> confirmed(CompletableFuture<StatusRead> offline) {
+        return loop.on(trust.confirm()
+                .thenCombine(
+                        offline,
+                        (sure, reading) -> sure ? reading : new StatusRead(reading.status(), Confidence.IN_DOUBT)));
+    }
+
+    private CompletableFuture<StatusRead> fromDurable(UserId user) {
+        return lastSeen.load(user)
+                .thenApply(saved -> saved.map(last -> new PresenceStatus(
+                                State.OFFLINE, last.revision(), last.activity().at()))
+                        .orElse(PresenceStatus.of(Account.NEVER_SEEN)))
+                .thenApply(status -> new StatusRead(status, Confidence.SETTLED));
+    }
+
+    private CompletableFuture<Visibility> access(@Nullable UserId viewer, UserId user, @Nullable Relations relations) {
+        if (viewer == null) {
+            return completedFuture(Visibility.FULL);
+        }
+        return orNothing(people.profiles().read(user))
+                .thenApply(
+                        profile -> Visibility.of(viewer, user, profile.orElse(null), relations, settings.openToAll()));
+    }
+
+    private CompletableFuture<VisiblePresence> see(UserId user, Visibility visibility) {
+        if (!visibility.needsStatus()) {
+            return completedFuture(visibility.show(user, null));
+        }
+        return read(user).thenApply(reading -> {
+            if (reading.trust() == Confidence.IN_DOUBT) {
+                throw new Unavailable("The live store is being restored, so it cannot yet say who is offline.");
+            }
+            return visibility.show(user, reading.status());
+        });
+    }
+
+    private static <T> CompletableFuture<Optional<T>> orNothing(CompletableFuture<T> read) {
+        return read.handle((value, failure) -> Optional.ofNullable(value));
+    }
+}

@@ -1,0 +1,99 @@
+package dev.muster.core.presence;
+
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** What follows every settle, whether a node, a reaper or a sweep made it. Each step is safe to repeat. */
+public final class SettleHandler {
+    private final LeaseStore leases;
+    private final @Nullable LastSeenStore lastSeen;
+    private final TypedBus bus;
+    private final Telemetry telemetry;
+    private final Function<UserId, CompletableFuture<Void>> whenOffline;
+    private final Consumer<UserId> whenChanged;
+    private final Function<UserId, CompletableFuture<Void>> eraseAgain;
+
+    /**
+     * Without a durable store, last seen stays unsaved.
+     *
+     * @param whenOffline another feature's part in each settle that leaves an account offline; it must be safe to repeat
+     * @param eraseAgain undoes a save that an erasure overtook
+     */
+    public SettleHandler(
+            LeaseStore leases,
+            @Nullable LastSeenStore lastSeen,
+            TypedBus bus,
+            Telemetry telemetry,
+            Function<UserId, CompletableFuture<Void>> whenOffline,
+            Consumer<UserId> whenChanged,
+            Function<UserId, CompletableFuture<Void>> eraseAgain) {
+        this.eraseAgain = eraseAgain;
+        this.leases = leases;
+        this.lastSeen = lastSeen;
+        this.bus = bus;
+        this.telemetry = telemetry;
+        this.whenOffline = whenOffline;
+        this.whenChanged = whenChanged;
+    }
+
+    public boolean canSave() {
+        return lastSeen != null;
+    }
+
+    /**
+     * Tells the watching nodes, once each. It does so even if the step reports no change, because an earlier try that
+     * seemed to fail may have made one; a node that knows the revision already passes over the message.
+     */
+    public CompletableFuture<Void> publish(SettleResult settled) {
+        Account account = settled.account();
+        if (account == null) {
+            return Futures.done();
+        }
+        PresenceChange change = new PresenceChange(settled.user(), PresenceStatus.of(account));
+        return Futures.each(settled.watchers(), node -> bus.publish(PresenceChange.inbox(node), change))
+                .thenCompose(
+                        told -> account.state() == State.OFFLINE ? whenOffline.apply(settled.user()) : Futures.done())
+                .thenRun(() -> {
+                    if (settled.changed()) {
+                        telemetry.count(Count.CHANGES);
+                        whenChanged.accept(settled.user());
+                    }
+                });
+    }
+
+    /**
+     * If the live store has lost the account, notes the last seen that was saved, which a release that is about to be made
+     * may be older than.
+     */
+    CompletableFuture<Void> restoreLastSeen(UserId user) {
+        return leases.read(user)
+                .thenCompose(found -> found.account() != null || lastSeen == null
+                        ? Futures.done()
+                        : lastSeen.load(user)
+                                .thenCompose(saved -> saved.map(LastSeenStore.LastSeen::activity)
+                                        .map(last -> leases.note(
+                                                new LeaseStore.Claim(user, last.device(), Route.UNREADABLE), last.at()))
+                                        .orElseGet(Futures::done)));
+    }
+
+    /** Writes last seen to the durable store, if the account has one that is unsaved. */
+    public CompletableFuture<Void> save(SettleResult settled) {
+        Account account = settled.account();
+        if (lastSeen == null || account == null || !account.unsaved() || account.lastSeen() == null) {
+            return Futures.done();
+        }
+        return lastSeen.save(settled.user(), new LastSeenStore.LastSeen(account.lastSeen(), account.revision()))
+                .thenCompose(saved -> leases.markSaved(settled.user(), account.revision()))
+                .thenCompose(mayStay -> mayStay ? Futures.done() : eraseAgain.apply(settled.user()))
+                .thenRun(() -> telemetry.count(Count.LAST_SEEN_SAVED));
+    }
+}

@@ -1,0 +1,162 @@
+package dev.muster.core.presence;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Relations;
+import dev.muster.core.people.WatchedCache;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One connection's watch list, and what it was last told of each user on it. It belongs to the node's loop. */
+public final class WatchList {
+    /** One user on the list. */
+    final class Watch {
+        private final WatchedUser watched;
+        private @Nullable Visibility visibility;
+        private @Nullable VisiblePresence seen;
+
+        /** Set when a window ended while privacy was being read, so that the change is sent once it has been. */
+        private boolean changePending;
+
+        private boolean pending = true;
+
+        private Watch(WatchedUser watched) {
+            this.watched = watched;
+        }
+
+        /** Sends the presence past the debounce if it has never been sent, or if what the viewer may see has changed. */
+        void sendSoon() {
+            pending = true;
+            if (!pushScheduled) {
+                pushScheduled = true;
+                node.loop().execute(WatchList.this::pushPending);
+            }
+        }
+
+        /** Sends the presence at the end of a window, if it differs from what was last sent. True if it did. */
+        boolean update() {
+            if (seen == null) {
+                return false;
+            }
+            changePending = true;
+            Optional<VisiblePresence> news = toSend(this);
+            news.ifPresent(latest -> push.accept(List.of(latest)));
+            return news.isPresent();
+        }
+    }
+
+    private final WatchIndex node;
+    private final UserId viewer;
+    private final Consumer<List<VisiblePresence>> push;
+    private final List<Watch> watches = new ArrayList<>();
+    private WatchedCache<Relations>.@Nullable Handle relations;
+    /** While a new list is being read, introductions wait, so that they arrive in one frame. */
+    private boolean loadingList;
+
+    private boolean pushScheduled;
+
+    WatchList(WatchIndex node, UserId viewer, Consumer<List<VisiblePresence>> push) {
+        this.node = node;
+        this.viewer = viewer;
+        this.push = push;
+    }
+
+    /**
+     * Replaces the list. The newly listed users are pushed straight after the result completes. If it fails because a
+     * store is down, the list is kept all the same, and they are pushed when they can be read.
+     */
+    public CompletableFuture<Void> watch(List<UserId> users) {
+        Set<UserId> wanted = new LinkedHashSet<>(users);
+        if (wanted.size() > node.settings().maxWatched()) {
+            throw Refusal.pastLimit("users on a watch list", node.settings().maxWatched(), "limits.watch");
+        }
+        keepOnly(wanted);
+        Set<UserId> listed = new HashSet<>();
+        watches.forEach(watch -> listed.add(watch.watched.user()));
+        if (relations == null && !wanted.isEmpty()) {
+            relations = node.people().relations().hold(viewer, () -> watches.forEach(Watch::sendSoon));
+        }
+        List<CompletableFuture<Void>> reads =
+                new ArrayList<>(List.of(relations == null ? Futures.done() : relations.loaded()));
+        loadingList = true;
+        for (UserId user : wanted) {
+            if (!listed.contains(user)) {
+                WatchedUser watched = node.watched(user);
+                Watch watch = new Watch(watched);
+                watches.add(watch);
+                watched.add(watch);
+                reads.add(watched.refresh());
+                reads.add(watched.profile().loaded());
+            }
+        }
+        return Futures.all(reads).thenRun(() -> {}).whenComplete((done, failure) -> {
+            loadingList = false;
+            node.loop().execute(this::pushPending);
+        });
+    }
+
+    public void close() {
+        keepOnly(Set.of());
+        if (relations != null) {
+            relations.release();
+        }
+    }
+
+    private void pushPending() {
+        pushScheduled = false;
+        List<Watch> due = watches.stream()
+                .filter(watch -> watch.pending && (!loadingList || watch.seen != null))
+                .toList();
+        due.forEach(watch -> watch.pending = false);
+        List<VisiblePresence> news =
+                due.stream().flatMap(watch -> toSend(watch).stream()).toList();
+        if (!news.isEmpty()) {
+            push.accept(news);
+        }
+    }
+
+    /** What to send now, if anything. Privacy is applied here, at the last moment. */
+    private Optional<VisiblePresence> toSend(Watch watch) {
+        WatchedUser watched = watch.watched;
+        if (watched.profile().isLoading() || (relations != null && relations.isLoading())) {
+            return Optional.empty();
+        }
+        Visibility visibility = Visibility.of(
+                viewer,
+                watched.user(),
+                watched.profile().value(),
+                relations == null ? null : relations.value(),
+                node.settings().openToAll());
+        boolean accessChanged = visibility != watch.visibility;
+        if ((visibility.needsStatus() && watched.status() == null) || !(accessChanged || watch.changePending)) {
+            return Optional.empty();
+        }
+        VisiblePresence seen = watched.shownWith(visibility);
+        VisiblePresence before = watch.seen;
+        watch.visibility = visibility;
+        watch.changePending = false;
+        if (before != null && (accessChanged ? seen.equals(before) : seen.looksLike(before))) {
+            return Optional.empty();
+        }
+        watch.seen = seen;
+        return Optional.of(seen);
+    }
+
+    private void keepOnly(Set<UserId> users) {
+        for (Watch watch : watches) {
+            if (!users.contains(watch.watched.user())) {
+                watch.seen = null;
+                watch.watched.remove(watch);
+            }
+        }
+        watches.removeIf(watch -> !users.contains(watch.watched.user()));
+    }
+}

@@ -1,0 +1,213 @@
+package dev.muster.core.presence;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.Profile;
+import dev.muster.core.people.WatchedCache;
+import dev.muster.core.telemetry.Count;
+import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A user whom some connection of this node watches: their registration in the store, their latest status, and the
+ * debounce window. It belongs to the node's loop.
+ */
+final class WatchedUser {
+    private static final Duration READ_AGAIN_AFTER = ofSeconds(1);
+    /** How many readings may find a settle still due before they are believed over the record. */
+    private static final int MAX_UNSETTLED_READS = 5;
+
+    private final WatchIndex node;
+    private final UserId user;
+    private final Set<WatchList.Watch> watches = new ObjectLinkedOpenHashSet<>(1);
+    private final SingleFlight<Void> sync;
+    private WatchedCache<Profile>.@Nullable Handle profile;
+    private @Nullable PresenceStatus status;
+    private @Nullable VisiblePresence lastShown;
+    private boolean registered;
+    private boolean forgotten;
+    private long changesHeard;
+    private int unsettledReadings;
+    private Loop.@Nullable Timer window;
+    private Loop.Timer readAgain = Loop.Timer.NONE;
+
+    WatchedUser(WatchIndex node, UserId user) {
+        this.node = node;
+        this.user = user;
+        sync = new SingleFlight<>(node.loop(), this::sync);
+    }
+
+    UserId user() {
+        return user;
+    }
+
+    /** Null until it has been read. */
+    @Nullable
+    PresenceStatus status() {
+        return status;
+    }
+
+    WatchedCache<Profile>.Handle profile() {
+        return requireNonNull(profile);
+    }
+
+    /** Watchers who are shown the same share one copy. */
+    VisiblePresence shownWith(Visibility visibility) {
+        VisiblePresence seen = visibility.show(user, status);
+        VisiblePresence shared = lastShown != null && lastShown.equals(seen) ? lastShown : seen;
+        lastShown = shared;
+        return shared;
+    }
+
+    boolean isRegistered() {
+        return registered;
+    }
+
+    void add(WatchList.Watch watch) {
+        if (profile == null) {
+            profile = node.people().profiles().hold(user, this::privacyChanged);
+        }
+        watches.add(watch);
+    }
+
+    void remove(WatchList.Watch watch) {
+        watches.remove(watch);
+        if (watches.isEmpty()) {
+            profile().release();
+            profile = null;
+            status = null;
+            closeWindow();
+            sync.request();
+        }
+    }
+
+    /** Registers if need be, and reads the status. The read follows the registration, so no change falls between. */
+    CompletableFuture<Void> refresh() {
+        return sync.run();
+    }
+
+    /** As {@link #refresh}; with no watcher, it unregisters. */
+    void syncSoon() {
+        sync.request();
+    }
+
+    CompletableFuture<Void> restore() {
+        registered = false;
+        return refresh();
+    }
+
+    void onChange(PresenceStatus latest) {
+        if (!watches.isEmpty() && (status == null || latest.revision() >= status.revision())) {
+            changesHeard++;
+            accept(latest);
+        }
+    }
+
+    private CompletableFuture<Void> sync() {
+        readAgain.cancel();
+        if (forgotten) { // A pull that was waiting its turn must not undo the registration of a new watch.
+            return Futures.done();
+        }
+        return (watches.isEmpty() ? unregister() : register().thenCompose(done -> read()))
+                .whenComplete((done, failure) -> {
+                    if (failure != null) {
+                        readAgainSoon();
+                    }
+                });
+    }
+
+    private CompletableFuture<Void> register() {
+        if (node.isErased(user)) {
+            registered = false;
+            return node.unregister(user);
+        } else if (registered) {
+            return Futures.done();
+        }
+        registered = true;
+        return node.register(user).whenComplete((done, failure) -> registered &= failure == null);
+    }
+
+    /** This object stays in the node's map until the store has let go, so that a new watch cannot overtake the removal. */
+    private CompletableFuture<Void> unregister() {
+        registered = false;
+        return node.unregister(user).thenRun(() -> {
+            if (watches.isEmpty()) {
+                forgotten = true;
+                node.forget(this);
+            }
+        });
+    }
+
+    private CompletableFuture<Void> read() {
+        long heardBefore = changesHeard;
+        return node.reader().read(user).thenAccept(reading -> {
+            PresenceReader.Confidence trust = reading.trust();
+            unsettledReadings = trust == PresenceReader.Confidence.UNSETTLED ? unsettledReadings + 1 : 0;
+            // The settle that is due will bring the revision and last seen with it, and the watcher hears only once.
+            boolean settleIsDue = trust == PresenceReader.Confidence.UNSETTLED
+                    && status != null
+                    && unsettledReadings <= MAX_UNSETTLED_READS;
+            if (watches.isEmpty()) {
+                return;
+            } else if (trust == PresenceReader.Confidence.IN_DOUBT || settleIsDue) {
+                readAgainSoon();
+            } else if (changesHeard == heardBefore
+                    || status == null
+                    || reading.status().revision() > status.revision()) {
+                accept(reading.status());
+            }
+        });
+    }
+
+    private void readAgainSoon() {
+        readAgain = node.loop().schedule(READ_AGAIN_AFTER, sync::request);
+    }
+
+    private void accept(PresenceStatus latest) {
+        PresenceStatus before = status;
+        status = latest;
+        if (before == null) {
+            watches.forEach(WatchList.Watch::sendSoon);
+        } else if (!latest.equals(before)) {
+            node.telemetry().count(Count.WATCHERS_CONCERNED, watches.size());
+            if (window == null) {
+                window = node.loop().schedule(node.settings().debounce(), () -> endWindow(latest));
+            }
+        }
+    }
+
+    private void endWindow(PresenceStatus first) {
+        window = null;
+        Duration delay = Duration.of(Clock.micros(node.clock().now()) - first.revision(), ChronoUnit.MICROS);
+        for (WatchList.Watch watch : List.copyOf(watches)) {
+            if (watch.update()) {
+                node.telemetry().count(Count.CHANGES_PUSHED);
+                if (first.revision() > 0) {
+                    node.telemetry().delay(delay);
+                }
+            }
+        }
+    }
+
+    private void closeWindow() {
+        if (window != null) {
+            window.cancel();
+            window = null;
+        }
+    }
+
+    private void privacyChanged() {
+        watches.forEach(WatchList.Watch::sendSoon);
+    }
+}

@@ -1,0 +1,64 @@
+package dev.muster.core.repair;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.fleet.MemberList;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.core.presence.AccountSnapshot;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A look at an account that tells Muster's keys from another program's, which no repair may touch.
+ *
+ * @param account without the devices that only such keys name; null if nothing of Muster's can be read
+ */
+public record AccountCheck(@Nullable AccountSnapshot account, List<Keyspace.ForeignKey> foreign) {
+    /** Asks about shapes only if something is amiss, so a healthy account costs one call. */
+    static CompletableFuture<AccountCheck> of(
+            AccountRepairer store, UserId user, Set<DeviceId> strays, MemberList memberList) {
+        CompletableFuture<AccountSnapshot> first = store.leases().inspect(user, strays);
+        return first.handle((account, failure) -> failure == null && isSound(account, memberList))
+                .thenCompose(sound -> sound
+                        ? completedFuture(List.<Keyspace.ForeignKey>of())
+                        : store.keyspace().foreignKeys(user, strays))
+                .thenCompose(foreign -> {
+                    if (foreign.stream().anyMatch(key -> key.stray() == null)) {
+                        return completedFuture(new AccountCheck(null, foreign));
+                    }
+                    Set<DeviceId> own = new TreeSet<>(strays);
+                    foreign.forEach(key -> own.remove(key.stray()));
+                    return (foreign.isEmpty() ? first : store.leases().inspect(user, own))
+                            .thenApply(account ->
+                                    new AccountCheck(!foreign.isEmpty() && isBlank(account) ? null : account, foreign));
+                });
+    }
+
+    /** For an operator who asked about this one user. */
+    public AccountSnapshot accountOrRefusal() {
+        if (account == null) {
+            throw new Refusal(
+                    Refusal.Code.CONFLICT,
+                    "A key under this user's name is not in Muster's shape, so nothing was changed."
+                            + " If another program shares this Redis, set redis.prefix.");
+        }
+        return account;
+    }
+
+    private static boolean isBlank(AccountSnapshot account) {
+        return account.account() == null
+                && account.devices().isEmpty()
+                && account.watchers().isEmpty();
+    }
+
+    private static boolean isSound(AccountSnapshot account, MemberList memberList) {
+        return account.account() != null
+                && account.account().revision() > 0
+                && FindingRules.in(account, memberList).isEmpty();
+    }
+}

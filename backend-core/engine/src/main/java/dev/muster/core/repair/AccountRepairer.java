@@ -1,0 +1,86 @@
+package dev.muster.core.repair;
+
+import dev.muster.core.fleet.MemberList;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.UserId;
+import dev.muster.core.presence.AccountSnapshot;
+import dev.muster.core.presence.Activity;
+import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.SettleHandler;
+import dev.muster.core.presence.WatcherStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Puts one account right. Every step is conditional in the store, so a repair that races a device's reconnect does no
+ * harm. It may be used from any thread.
+ */
+public record AccountRepairer(
+        LeaseStore leases, Keyspace keyspace, WatcherStore watchers, SettleHandler settleHandler) {
+    /** How to look at an account that was met by its keys' names, before repairing it. */
+    public CompletableFuture<AccountCheck> examine(UserId user, Set<DeviceId> strays, MemberList memberList) {
+        return AccountCheck.of(this, user, strays, memberList);
+    }
+
+    /** Repairs whatever {@link FindingRules} would find. */
+    public CompletableFuture<Void> repair(AccountSnapshot account, MemberList memberList) {
+        Set<DeviceId> devices = account.devices().stream()
+                .map(AccountSnapshot.Device::id)
+                .collect(Collectors.toCollection(TreeSet::new));
+        List<NodeId> deadWatchers = account.watchers().stream()
+                .filter(node -> !memberList.isAlive(node))
+                .toList();
+        return Futures.each(account.devices(), device -> repairKeys(account.user(), device, memberList))
+                .thenCompose(repaired -> Futures.each(deadWatchers, node -> watchers.remove(account.user(), node)))
+                .thenCompose(removed -> settle(
+                        account.user(), devices, lastHeartbeat(account, memberList, account.at()), Cause.REPAIRED));
+    }
+
+    /** Settles, tells the watchers, and saves last seen. */
+    CompletableFuture<Void> settle(UserId user, Set<DeviceId> strays, @Nullable Activity activity, Cause cause) {
+        return leases.settle(user, strays, activity, cause)
+                .thenCompose(
+                        settled -> settleHandler.publish(settled).thenCompose(told -> settleHandler.save(settled)));
+    }
+
+    /**
+     * The best guess at the last heartbeat of the devices whose leases had run out by some time. A node that is
+     * running needs no guess: it notes the true time itself.
+     */
+    static @Nullable Activity lastHeartbeat(AccountSnapshot account, MemberList memberList, Instant lapsedBy) {
+        return account.devices().stream()
+                .filter(device -> device.listed() && !device.hasLease() && !account.hasLostSocket(device.id()))
+                .flatMap(device -> Stream.ofNullable(device.holder())
+                        .flatMap(holder -> memberList.member(holder).stream())
+                        .filter(holder -> holder.isSuspectAt(memberList.at()))
+                        .map(holder -> new Activity(holder.lastHeardOfLeaseOverBy(lapsedBy), device.id())))
+                .max(Comparator.comparing(Activity::at))
+                .orElse(null);
+    }
+
+    /** An immortal lease that a living node holds gets that node's lease time; any other is deleted. */
+    private CompletableFuture<Void> repairKeys(UserId user, AccountSnapshot.Device device, MemberList memberList) {
+        Route route = device.route();
+        if (FindingRules.isImmortal(device)) {
+            Duration time = route == null || !memberList.isAlive(route.node())
+                    ? Duration.ZERO
+                    : memberList.member(route.node()).orElseThrow().presenceLease();
+            return keyspace.makeMortal(user, device.id(), time);
+        }
+        return route != null && FindingRules.hasDeadRoute(device, memberList)
+                ? keyspace.dropRoute(user, device.id(), route)
+                : Futures.done();
+    }
+}

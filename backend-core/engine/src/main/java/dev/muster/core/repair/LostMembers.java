@@ -1,0 +1,45 @@
+package dev.muster.core.repair;
+
+import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.MemberList;
+import dev.muster.core.model.NodeId;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/**
+ * The nodes that a loss of data may have struck off the roll before they were reaped, or whose reaping it may have
+ * undone. They are reaped as if they were still listed, unless they beat again.
+ */
+final class LostMembers {
+    /** Counted in roll calls, which an outage stops. */
+    private static final int REMEMBERED_FOR = 120;
+
+    private record Listing(Member member, long call) {}
+
+    private final Map<NodeId, Listing> recent = new LinkedHashMap<>();
+    private final Map<NodeId, Member> missing = new LinkedHashMap<>();
+    private long calls;
+
+    /** The roll, with the missing added. */
+    MemberList complete(MemberList memberList) {
+        calls++;
+        for (Member member : memberList.members()) {
+            missing.remove(member.id());
+        }
+        List<Member> all = Stream.concat(memberList.members().stream(), missing.values().stream())
+                .toList();
+        all.forEach(member -> recent.put(member.id(), new Listing(member, calls)));
+        recent.values().removeIf(listing -> calls - listing.call() > REMEMBERED_FOR);
+        return new MemberList(memberList.at(), all, memberList.capabilities(), memberList.datacenters());
+    }
+
+    void storeLost() {
+        recent.forEach((node, listing) -> missing.put(node, listing.member()));
+    }
+
+    void reaped(NodeId node) {
+        missing.remove(node);
+    }
+}

@@ -1,0 +1,94 @@
+package dev.muster.core.repair.sweep;
+
+import dev.muster.core.archive.Archive;
+import dev.muster.core.fleet.StoreTrust;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.repair.AccountRepairer;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+
+/** Starts stored sweeps, steers them wherever they run, and takes over those whose owner has gone. It may be used from any thread. */
+public final class SweepRunner {
+    private final SweepStore store;
+    private final AccountRepairer repairer;
+    private final StoreTrust trust;
+    private final NodeId self;
+    private final Loop loop;
+    private final Consumer<SweepReport> onEnd;
+    private final Set<String> owned = ConcurrentHashMap.newKeySet();
+
+    /** {@code onEnd} is called on the loop for each run that ends here. */
+    public SweepRunner(
+            SweepStore store,
+            AccountRepairer repairer,
+            StoreTrust trust,
+            NodeId self,
+            Loop loop,
+            Consumer<SweepReport> onEnd) {
+        this.store = store;
+        this.repairer = repairer;
+        this.trust = trust;
+        this.self = self;
+        this.loop = loop;
+        this.onEnd = onEnd;
+    }
+
+    /** Nothing is written until {@code first} has gone well. */
+    public SweepRun start(SweepReport planned, CompletableFuture<?> first) {
+        return own(planned, false, first);
+    }
+
+    /** Its owner acts on the change within a second. If it has none, this process becomes it. */
+    public CompletableFuture<Void> steer(String id, SweepChange change) {
+        return store.commandOf(id).thenCompose(found -> {
+            Archive.Entry before =
+                    found.orElseThrow(() -> new Refusal(Refusal.Code.NOT_FOUND, "No sweep " + id + " is under way."));
+            Archive.Entry command = Archive.Entry.of(
+                    before.at(), id, before.as(SweepChange.class).then(change));
+            return store.putCommand(command).thenCompose(wished -> adopt(command));
+        });
+    }
+
+    CompletableFuture<Void> adoptOrphans() {
+        return store.commands()
+                .thenCompose(commands -> Futures.each(commands, this::adopt))
+                .thenRun(() -> {});
+    }
+
+    private CompletableFuture<Void> adopt(Archive.Entry command) {
+        return owned.contains(command.id())
+                ? Futures.done()
+                : StoredSweep.claim(store.registry(), command.id(), self)
+                        .thenCompose(free -> !free
+                                ? Futures.done()
+                                : loop.on(store.read(command)).thenCompose(stored -> {
+                                    if (stored.isEmpty() || stored.get().isOver()) {
+                                        return store.close(command);
+                                    }
+                                    if (!owned.contains(command.id())) {
+                                        own(stored.get(), true, Futures.done()).change(command.as(SweepChange.class));
+                                    }
+                                    return Futures.done();
+                                }));
+    }
+
+    private SweepRun own(SweepReport from, boolean isListed, CompletableFuture<?> first) {
+        StoredSweep run =
+                new StoredSweep(new Sweep(from, repairer, store.registry(), trust, loop), store, self, loop, isListed);
+        owned.add(from.id());
+        run.startAfter(first);
+        loop.when(
+                run.finished(),
+                report -> {
+                    owned.remove(from.id());
+                    onEnd.accept(report);
+                },
+                takenOver -> owned.remove(from.id()));
+        return run;
+    }
+}

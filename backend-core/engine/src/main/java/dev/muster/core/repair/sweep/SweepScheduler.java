@@ -1,0 +1,99 @@
+package dev.muster.core.repair.sweep;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.model.Author;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The sweeps that nodes run by themselves: on a schedule, after the live store has lost writes, and for an owner that has gone. */
+public final class SweepScheduler {
+    private static final Logger LOG = LoggerFactory.getLogger(SweepScheduler.class);
+    private static final Duration LOOK_FOR_ORPHANS_EVERY = ofSeconds(3);
+
+    private static final Duration FIRST_RETRY = ofSeconds(5);
+    private static final Duration SLOWEST_RETRY = ofMinutes(10);
+
+    private final Membership membership;
+    private final SweepRunner sweeps;
+    private final Registry registry;
+    private final Loop loop;
+    private final SingleFlight<Void> sweep;
+    private final SingleFlight<Void> adopt;
+    private String latestReason = "";
+    private Duration retryAfter = FIRST_RETRY;
+    private Loop.Timer retry = Loop.Timer.NONE;
+    private Loop.Timer afterLoss = Loop.Timer.NONE;
+
+    public SweepScheduler(Membership membership, SweepRunner sweeps, Registry registry, Loop loop) {
+        this.membership = membership;
+        this.sweeps = sweeps;
+        this.registry = registry;
+        this.loop = loop;
+        sweep = new SingleFlight<>(loop, this::sweepNow);
+        adopt = new SingleFlight<>(loop, sweeps::adoptOrphans);
+    }
+
+    /** Zero means no scheduled sweeps. */
+    public void start(Duration every) {
+        if (!every.isZero()) {
+            loop.every(every, () -> volunteer("scheduled", every.multipliedBy(9).dividedBy(10)));
+        }
+        loop.every(LOOK_FOR_ORPHANS_EVERY, () -> {
+            if (membership.memberList().living().indexOf(membership.self()) == 0) {
+                adopt.request();
+            }
+        });
+    }
+
+    /** Sweeps once the doubt has passed, and again a lease later: a failover can bring a released lease back. */
+    public void afterLoss(Duration doubt, Duration lease) {
+        afterLoss.cancel();
+        afterLoss = loop.schedule(doubt, () -> {
+            volunteer("after the store failed", doubt.dividedBy(2));
+            afterLoss = loop.schedule(lease, () -> volunteer("a lease after the store failed", doubt.dividedBy(2)));
+        });
+    }
+
+    /** Every node has the same reason to sweep at about the same time, and the first to ask does it. */
+    private void volunteer(String reason, Duration othersStandDown) {
+        loop.when(
+                membership
+                        .trust()
+                        .whenTrusted()
+                        .thenCompose(sure -> registry.claim(
+                                "sweep:" + reason.replace(' ', '-'), membership.self(), othersStandDown)),
+                first -> {
+                    if (first) {
+                        latestReason = reason;
+                        sweep.request();
+                    }
+                },
+                failure -> LOG.warn("No sweep ({}): {}", reason, failure.getMessage()));
+    }
+
+    /** One that a store kept from finishing is tried again, ever more slowly. */
+    private CompletableFuture<Void> sweepNow() {
+        retry.cancel();
+        SweepReport planned = SweepReport.planned(
+                true,
+                SweepPlan.EVERYTHING,
+                new Author("node " + membership.self().name(), latestReason),
+                membership.clock().now());
+        return loop.on(sweeps.start(planned, Futures.done()).finished()).thenAccept(report -> {
+            boolean incomplete = report.phase() == SweepReport.Phase.INCOMPLETE;
+            retry = incomplete ? loop.schedule(retryAfter, sweep::request) : Loop.Timer.NONE;
+            retryAfter = incomplete ? Collections.min(List.of(retryAfter.multipliedBy(2), SLOWEST_RETRY)) : FIRST_RETRY;
+        });
+    }
+}

@@ -1,0 +1,108 @@
+package dev.muster.core.repair.sweep;
+
+import dev.muster.core.archive.Archive;
+import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.erasure.UserDataSite;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.UserId;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * The stored sweeps. Only its owner writes a run; anybody may write the wish beside it, which is there until the run has
+ * ended. It may be used from any thread.
+ */
+public record SweepStore(Archive archive, Registry registry, LiveFenceStore fences, Clock clock) {
+    private static final int LISTED = 50;
+
+    /** A run, and when its owner last wrote it by the live store's clock. */
+    record Stored(SweepReport report, Instant writtenAt) {}
+
+    /** Newest first. */
+    public CompletableFuture<List<SweepReport>> list() {
+        return archive.latest(Archive.Series.SWEEPS, clock.now(), LISTED)
+                .thenCombine(
+                        registry.memberList(),
+                        (entries, memberList) -> entries.stream()
+                                .map(entry -> entry.as(Stored.class))
+                                .map(run -> run.report().isOver()
+                                                || run.writtenAt()
+                                                        .plus(StoredSweep.JOB_LEASE)
+                                                        .isAfter(memberList.at())
+                                        ? run.report()
+                                        : run.report().withPhase(run.report().phase(), SweepReport.ORPHANED))
+                                .toList());
+    }
+
+    /** The samples, and the reasons that people gave. */
+    public UserDataSite userData() {
+        return new UserDataSite(
+                UserDataSite.Store.DURABLE,
+                "Stored sweeps",
+                user -> all().thenApply(entries -> entries.stream()
+                        .filter(entry -> !without(user, entry).equals(entry))
+                        .count()),
+                user -> all().thenCompose(entries -> Futures.each(
+                                entries.stream()
+                                        .filter(entry -> !without(user, entry).equals(entry))
+                                        .toList(),
+                                entry -> archive.put(Archive.Series.SWEEPS, without(user, entry))))
+                        .thenRun(() -> {}));
+    }
+
+    CompletableFuture<Void> write(SweepReport report) {
+        List<UserId> sampled = report.sampled().distinct().toList();
+        return Futures.each(sampled, fences::isFenced)
+                .thenCombine(
+                        registry.memberList(),
+                        (fenced, memberList) -> new Stored(
+                                report.withoutSamplesOf(user -> fenced.get(sampled.indexOf(user))), memberList.at()))
+                .thenCompose(run -> archive.put(Archive.Series.SWEEPS, entry(report, run)));
+    }
+
+    CompletableFuture<Optional<SweepReport>> read(Archive.Entry command) {
+        return archive.read(Archive.Series.SWEEPS, command.at(), command.at(), LISTED)
+                .thenApply(entries -> entries.stream()
+                        .filter(entry -> entry.id().equals(command.id()))
+                        .findFirst()
+                        .map(entry -> entry.as(Stored.class).report()));
+    }
+
+    CompletableFuture<List<Archive.Entry>> commands() {
+        return archive.latest(Archive.Series.SWEEP_WISHES, clock.now(), LISTED);
+    }
+
+    CompletableFuture<Optional<Archive.Entry>> commandOf(String id) {
+        return commands()
+                .thenApply(all ->
+                        all.stream().filter(command -> command.id().equals(id)).findFirst());
+    }
+
+    CompletableFuture<Void> putCommand(Archive.Entry command) {
+        return archive.put(Archive.Series.SWEEP_WISHES, command);
+    }
+
+    CompletableFuture<Void> close(Archive.Entry command) {
+        return archive.remove(Archive.Series.SWEEP_WISHES, command);
+    }
+
+    static Archive.Entry entry(SweepReport run, Object value) {
+        return Archive.Entry.of(run.startedAt(), run.id(), value);
+    }
+
+    private CompletableFuture<List<Archive.Entry>> all() {
+        return archive.latest(Archive.Series.SWEEPS, clock.now(), Integer.MAX_VALUE);
+    }
+
+    private static Archive.Entry without(UserId user, Archive.Entry entry) {
+        Stored run = entry.as(Stored.class);
+        SweepReport report = run.report()
+                .withoutSamplesOf(user::equals)
+                .withAuthor(run.report().by().without(user));
+        return report.equals(run.report()) ? entry : entry(report, new Stored(report, run.writtenAt()));
+    }
+}

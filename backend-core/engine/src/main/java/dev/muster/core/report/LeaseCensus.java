@@ -1,0 +1,59 @@
+package dev.muster.core.report;
+
+import dev.muster.core.fleet.RosterStore;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.presence.DeviceLease;
+import dev.muster.core.presence.NodeLeases;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The part of a node's report that takes a look at every lease. */
+record LeaseCensus(
+        long takenNanos,
+        int leases,
+        AccountSample accounts,
+        List<Long> timeLeft,
+        List<RosterStore.ConnectedDevice> overdue) {
+    private static final int MAX_OVERDUE = 100;
+
+    /** A second for each 5,000 leases, which keeps the count's share of the loop the same at any size. */
+    private static final long FRESH_NANOS_PER_LEASE = 200_000;
+
+    static LeaseCensus of(NodeLeases nodeLeases, long nowNanos) {
+        Map<UserId, State> accounts = new HashMap<>(2 * nodeLeases.all().size());
+        long[] timeLeft = new long[Reporter.TIME_LEFT_STEPS];
+        Duration lease = nodeLeases.settings().lease();
+        Duration overdueBelow = lease.minus(nodeLeases.settings().lateAfter());
+        Map<DeviceLease, Duration> overdue = new LinkedHashMap<>();
+        for (DeviceLease deviceLease : nodeLeases.all()) {
+            Duration left = deviceLease.left();
+            accounts.merge(deviceLease.claim().user(), deviceLease.state(), State::with);
+            timeLeft[(int) Math.min(timeLeft.length - 1, left.toNanos() * timeLeft.length / lease.toNanos())]++;
+            if (left.compareTo(overdueBelow) < 0) {
+                overdue.put(deviceLease, left);
+            }
+        }
+        return new LeaseCensus(
+                nowNanos,
+                nodeLeases.all().size(),
+                AccountSample.of(accounts),
+                Arrays.stream(timeLeft).boxed().toList(),
+                overdue.entrySet().stream()
+                        .sorted(Map.Entry.comparingByValue())
+                        .limit(MAX_OVERDUE)
+                        .map(late -> late.getKey().claim().entry())
+                        .toList());
+    }
+
+    /** This one, unless it is old or the number of leases has moved by a twentieth. */
+    LeaseCensus refreshed(NodeLeases nodeLeases, long nowNanos) {
+        boolean stands = nowNanos - takenNanos < leases * FRESH_NANOS_PER_LEASE
+                && Math.abs(nodeLeases.all().size() - leases) <= leases / 20;
+        return stands ? this : of(nodeLeases, nowNanos);
+    }
+}

@@ -1,0 +1,15 @@
+package dev.muster.core.report;
+
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What does not change in a node's life.
+ *
+ * @param socket its address; null, as is {@code api}, for a node with no listener
+ */
+public record NodeInfo(
+        String version,
+        Instant startedAt,
+        @Nullable String socket,
+        @Nullable String api) {}

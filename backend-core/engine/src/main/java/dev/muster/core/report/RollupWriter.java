@@ -1,0 +1,61 @@
+package dev.muster.core.report;
+
+import dev.muster.core.archive.Archive;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a node's counts to the archive at two resolutions. One that the store does not take is a gap in the charts. */
+public final class RollupWriter {
+    private final NodeId self;
+    private final Archive archive;
+    private final Telemetry telemetry;
+    private final Clock clock;
+    private Map<String, Long> totals = Map.of();
+    private Instant since;
+    private @Nullable Rollup ofTheLongStep;
+
+    public RollupWriter(NodeId self, Archive archive, Telemetry telemetry, Clock clock) {
+        this.self = self;
+        this.archive = archive;
+        this.telemetry = telemetry;
+        this.clock = clock;
+        since = clock.now();
+    }
+
+    /** To be called about once a second, on one loop. The long step is written at every short one, so that it outlives the node. */
+    public void tick() {
+        Instant now = clock.now();
+        if (Rollup.startOf(now, Rollup.STEP).equals(Rollup.startOf(since, Rollup.STEP))) {
+            return;
+        }
+        Map<String, Long> before = totals;
+        totals = telemetry.totals();
+        Map<String, Long> counts = new TreeMap<>(totals);
+        counts.replaceAll((word, total) -> total - before.getOrDefault(word, 0L));
+        counts.values().removeIf(count -> count == 0);
+
+        Rollup latest = new Rollup(
+                Math.max(1, Duration.between(since, now).toMillis() / 1e3), telemetry.level(Level.CONNECTIONS), counts);
+        Rollup longer = ofTheLongStep == null ? latest : ofTheLongStep.plus(latest);
+        write(Archive.Series.ROLLUPS, Rollup.STEP, latest);
+        write(Archive.Series.LONG_ROLLUPS, Rollup.LONG_STEP, longer);
+        ofTheLongStep =
+                Rollup.startOf(now, Rollup.LONG_STEP).equals(Rollup.startOf(since, Rollup.LONG_STEP)) ? longer : null;
+        since = now;
+    }
+
+    private void write(Archive.Series series, Duration step, Rollup rollup) {
+        Futures.when(
+                archive.put(series, Archive.Entry.of(Rollup.startOf(since, step), self.toString(), rollup)),
+                written -> {},
+                aGap -> {});
+    }
+}

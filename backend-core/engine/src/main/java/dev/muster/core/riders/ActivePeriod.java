@@ -1,0 +1,6 @@
+package dev.muster.core.riders;
+
+import java.time.Instant;
+
+/** The part of a {@link Ping} that active time is derived from. */
+public record ActivePeriod(Instant at, Instant earnsUntil) {}

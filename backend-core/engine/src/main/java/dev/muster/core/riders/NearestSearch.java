@@ -1,0 +1,144 @@
+package dev.muster.core.riders;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.geo.Distance;
+import dev.muster.core.geo.Hexes;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.SchemaName;
+import dev.muster.core.model.UserId;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.PriorityQueue;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/**
+ * One search for the nearest online riders. It spreads outward from the point's own cell, always to the cells that
+ * could hold the nearest point next, until none that is left could hold a rider nearer than those found. When it has
+ * gone as far as is cheap at one resolution, it starts again at the next coarser one.
+ */
+public final class NearestSearch {
+    public static final int USUAL_LIMIT = 10;
+    public static final int USUAL_METERS = 5_000;
+
+    /** How far each of {@link IndexedPosition#RESOLUTIONS} is searched: under a hundred cells, but for the last. */
+    private static final List<Double> AS_FAR_AS_METERS = List.of(1_000.0, 3_000.0, 10_000.0, Double.MAX_VALUE);
+
+    private static final int FIRST_BATCH = 2;
+    private static final int LARGEST_BATCH = 128;
+
+    @SchemaName("NearestFound")
+    public record Found(UserId rider, long meters, double latitude, double longitude, Instant lastPingAt) {}
+
+    @SchemaName("NearestRiders")
+    public record Result(List<Found> riders) {}
+
+    private record Candidate(Ping ping, Position position, double meters) {}
+
+    /** No point of the cell is nearer than {@code meters}. */
+    private record Unsearched(long cell, double meters) {}
+
+    private final RiderLanes lanes;
+    private final Position from;
+    private final int limit;
+    private final double radius;
+    private final Instant now;
+    private final PriorityQueue<Unsearched> frontier =
+            new PriorityQueue<>(Comparator.comparingDouble(Unsearched::meters));
+    private final Set<Long> reached = new HashSet<>();
+    private List<Candidate> best = List.of();
+    private int level = -1;
+    private double cellReach;
+
+    private NearestSearch(RiderLanes lanes, Position from, int limit, double radius, Instant now) {
+        this.lanes = lanes;
+        this.from = from;
+        this.limit = limit;
+        this.radius = radius;
+        this.now = now;
+    }
+
+    /** Nearest first, and by id among riders who are equally near. It writes nothing, and runs on any thread. */
+    public static CompletableFuture<Result> find(
+            RiderLanes lanes, Position from, int limit, double radius, Instant now) {
+        NearestSearch search = new NearestSearch(lanes, from, limit, radius, now);
+        search.goCoarser();
+        return search.spread(FIRST_BATCH);
+    }
+
+    private CompletableFuture<Result> spread(int batch) {
+        if (frontier.element().meters() > horizon()) {
+            return completedFuture(
+                    new Result(best.stream().map(NearestSearch::found).toList()));
+        } else if (frontier.element().meters() > AS_FAR_AS_METERS.get(level)) {
+            goCoarser();
+        }
+        RiderLane.Search search = new RiderLane.Search(nextCells(batch), from, horizon(), limit, now);
+        return Futures.each(lanes.all(), lane -> lane.search(search)).thenCompose(answers -> {
+            rank(answers.stream().flatMap(answer -> answer.orElseThrow(RiderLanes::beingRestored).stream()));
+            return spread(Math.min(4 * batch, LARGEST_BATCH));
+        });
+    }
+
+    /** How far off a rider may be and still belong in the answer. */
+    private double horizon() {
+        return best.size() < limit ? radius : best.get(limit - 1).meters();
+    }
+
+    private void goCoarser() {
+        int resolution = IndexedPosition.RESOLUTIONS.get(++level);
+        cellReach = Hexes.reach(resolution);
+        frontier.clear();
+        reach(Hexes.cell(from, resolution));
+    }
+
+    private List<Long> nextCells(int most) {
+        List<Long> cells = new ArrayList<>();
+        while (cells.size() < most && frontier.element().meters() <= Math.min(horizon(), AS_FAR_AS_METERS.get(level))) {
+            long cell = frontier.remove().cell();
+            cells.add(cell);
+            Hexes.around(cell).forEach(this::reach);
+        }
+        return cells;
+    }
+
+    private void reach(long cell) {
+        if (reached.add(cell)) {
+            frontier.add(new Unsearched(cell, Distance.meters(from, Hexes.centre(cell)) - cellReach));
+        }
+    }
+
+    /** A rider is met again at each coarser resolution, and may have moved since. */
+    private void rank(Stream<Ping> more) {
+        Map<UserId, Candidate> byRider = new HashMap<>();
+        best.forEach(candidate -> byRider.put(candidate.ping().rider(), candidate));
+        more.forEach(ping -> {
+            Position position = requireNonNull(ping.location()).position();
+            byRider.putIfAbsent(ping.rider(), new Candidate(ping, position, Distance.meters(from, position)));
+        });
+        best = byRider.values().stream()
+                .filter(candidate -> candidate.meters() <= radius)
+                .sorted(Comparator.comparingDouble(Candidate::meters)
+                        .thenComparing(candidate -> candidate.ping().rider()))
+                .limit(limit)
+                .toList();
+    }
+
+    private static Found found(Candidate near) {
+        return new Found(
+                near.ping().rider(),
+                Math.round(near.meters()),
+                near.position().latitude(),
+                near.position().longitude(),
+                near.ping().at());
+    }
+}

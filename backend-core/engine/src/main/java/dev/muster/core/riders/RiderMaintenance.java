@@ -1,0 +1,171 @@
+package dev.muster.core.riders;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.erasure.Fences;
+import dev.muster.core.fleet.Membership;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.UserId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * What the nodes do for riders unasked. The living nodes share the lanes out by their order on the roll, and each
+ * tidies and drains its own. The first of them also restores the lanes, and folds old pings into totals. Every job is
+ * safe for two nodes to do at once, so nodes that disagree about the roll only repeat work. It belongs to one loop.
+ */
+final class RiderMaintenance {
+    private static final Logger LOG = LoggerFactory.getLogger(RiderMaintenance.class);
+    private static final Duration EVERY = ofSeconds(1);
+    private static final Duration FIRST_FOLD_AFTER = ofMinutes(1);
+    private static final Duration FOLD_EVERY = ofHours(6);
+    private static final int PAGE = 1_000;
+    private static final int FOLDED_AT_ONCE = 16;
+
+    private final Riders.Ports ports;
+    private final List<PingQueue> queues;
+    private final Membership membership;
+    private final Fences fences;
+    private final Loop loop;
+    private final RiderSettings settings;
+    private final List<SingleFlight<Void>> rounds;
+    private final SingleFlight<Void> restore;
+    private final SingleFlight<Void> fold;
+    /** It stays owed on a node that is not the first, in case the first dies before it has restored. */
+    private boolean restoreOwed;
+
+    private long foldDueNanos;
+
+    RiderMaintenance(
+            Riders.Ports ports,
+            List<PingQueue> queues,
+            Membership membership,
+            Fences fences,
+            Loop loop,
+            RiderSettings settings) {
+        this.ports = ports;
+        this.queues = queues;
+        this.membership = membership;
+        this.fences = fences;
+        this.loop = loop;
+        this.settings = settings;
+        rounds = IntStream.range(0, RiderLane.COUNT)
+                .mapToObj(lane -> new SingleFlight<>(loop, () -> round(lane)))
+                .toList();
+        restore = new SingleFlight<>(loop, this::restore);
+        fold = new SingleFlight<>(loop, this::fold);
+        foldDueNanos = loop.clock().nanos() + FIRST_FOLD_AFTER.toNanos();
+    }
+
+    /** Completes when lanes that were empty have been restored, or that has failed and is left for later. */
+    CompletableFuture<Void> start() {
+        loop.every(EVERY, this::tick);
+        return loop.on(Futures.each(
+                        ports.lanes().all(),
+                        lane -> lane.summary(membership.clock().now(), 0)))
+                .thenCompose(
+                        lanes -> lanes.stream().allMatch(RiderLane.Summary::whole) ? Futures.done() : restore.run())
+                .exceptionally(triedAgainByATick -> null);
+    }
+
+    void storeLost() {
+        restoreOwed = true;
+    }
+
+    private void tick() {
+        List<NodeId> living = membership.memberList().living();
+        int place = living.indexOf(membership.self());
+        for (int lane = place; lane >= 0 && lane < RiderLane.COUNT; lane += living.size()) {
+            startIfIdle(rounds.get(lane));
+        }
+        if (place == 0 && restoreOwed) {
+            startIfIdle(restore);
+        }
+        if (place == 0 && loop.clock().nanos() - foldDueNanos >= 0) {
+            foldDueNanos = loop.clock().nanos() + FOLD_EVERY.toNanos();
+            startIfIdle(fold);
+        }
+    }
+
+    private CompletableFuture<Void> round(int lane) {
+        return loop.on(ports.lanes().all().get(lane).tidy(membership.clock().now()))
+                .thenCompose(summary -> {
+                    restoreOwed |= !summary.whole() && !restore.isRunning();
+                    return summary.unsaved() == 0
+                            ? Futures.done()
+                            : queues.get(lane).drain();
+                });
+    }
+
+    /** An older ping can neither be online nor be the offline that ends one that is. */
+    private CompletableFuture<Void> restore() {
+        restoreOwed = false;
+        Instant since = membership.clock().now().minus(settings.onlineFor());
+        return eachPage(
+                        null,
+                        page -> Futures.each(
+                                page.stream()
+                                        .filter(ping -> ping.at().isAfter(since)
+                                                && !fences.isErasedSince(ping.rider(), ping.at()))
+                                        .collect(Collectors.groupingBy(ping -> RiderLane.of(ping.rider())))
+                                        .entrySet(),
+                                some -> fences.guard(
+                                        some.getValue().stream()
+                                                .map(Ping::rider)
+                                                .toList(),
+                                        () -> ports.lanes()
+                                                .all()
+                                                .get(some.getKey())
+                                                .restore(some.getValue()))))
+                .thenCompose(restored -> Futures.each(ports.lanes().all(), RiderLane::markWhole))
+                .handleAsync((marked, failure) -> restoreOwed |= failure != null, loop)
+                .thenRun(() -> {});
+    }
+
+    /** The queues are drained first, so that no ping is folded while the one that ends its stretch is still waiting. */
+    private CompletableFuture<Void> fold() {
+        ActiveTimeLedger ledger = new ActiveTimeLedger(ports.store(), settings.zone());
+        Instant before = membership.clock().now().minus(settings.keep());
+        return Futures.each(queues, PingQueue::drain)
+                .thenCompose(drained -> eachPage(
+                        null,
+                        page -> Futures.inBatches(
+                                page,
+                                FOLDED_AT_ONCE,
+                                ping -> fences.isClosed(ping.rider())
+                                        ? Futures.done()
+                                        : fences.guard(
+                                                List.of(ping.rider()), () -> ledger.fold(ping.rider(), before)))))
+                .exceptionally(failure -> {
+                    LOG.warn("Old pings stay until the next try: {}", Futures.message(failure));
+                    return null;
+                });
+    }
+
+    private CompletableFuture<Void> eachPage(@Nullable UserId after, Function<List<Ping>, CompletableFuture<?>> work) {
+        return loop.on(ports.store().riders(after, PAGE))
+                .thenCompose(page -> work.apply(page)
+                        .thenCompose(done -> page.size() < PAGE
+                                ? Futures.done()
+                                : eachPage(page.get(PAGE - 1).rider(), work)));
+    }
+
+    private static void startIfIdle(SingleFlight<Void> job) {
+        if (!job.isRunning()) {
+            job.request();
+        }
+    }
+}

@@ -1,6 +1,0 @@
-package dev.muster.core.riders;
-
-import java.time.Instant;
-
-/** The part of a {@link Ping} that active time is derived from. */
-public record Stint(Instant at, Instant earnsUntil) {}

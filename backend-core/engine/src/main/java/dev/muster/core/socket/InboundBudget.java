@@ -1,0 +1,57 @@
+package dev.muster.core.socket;
+
+import dev.muster.core.gateway.CloseCode;
+import io.netty.buffer.ByteBuf;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+
+/**
+ * Counts the bytes of a message that has begun and not ended. One socket can hold only a frame's worth, but thousands
+ * could hold all the node's memory, so past a shared budget those with more than a little are closed.
+ */
+final class InboundBudget extends ChannelInboundHandlerAdapter {
+    private static final int ALWAYS_ALLOWED = 4 * 1024;
+    /** A message of one-byte fragments takes seven times its length on the wire. */
+    private static final int MAX_FRAMING_FACTOR = 8;
+
+    private final ListenerState listener;
+    private final NettyTransport transport;
+    private long held;
+
+    InboundBudget(ListenerState listener, NettyTransport transport) {
+        this.listener = listener;
+        this.transport = transport;
+    }
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object message) {
+        int bytes = message instanceof ByteBuf buffer ? buffer.readableBytes() : 0;
+        held += bytes;
+        listener.halfReceived += bytes;
+        context.fireChannelRead(message);
+        if (held > ALWAYS_ALLOWED && listener.halfReceived > listener.limits.buffered()) {
+            transport.abort(
+                    CloseCode.TRY_LATER.number(), "The node has too many frames half received (limits.buffered).");
+        } else if (held > (long) MAX_FRAMING_FACTOR * listener.limits.frame()) {
+            transport.abort(CloseCode.TOO_LARGE.number(), "This message has too many fragments (limits.frame).");
+        }
+    }
+
+    @Override
+    public void channelInactive(ChannelHandlerContext context) {
+        ended();
+        context.fireChannelInactive();
+    }
+
+    /** A control frame has ended. It may have come between the fragments of a message, which is still held. */
+    void passed(int bytes) {
+        long freed = Math.min(held, bytes);
+        held -= freed;
+        listener.halfReceived -= freed;
+    }
+
+    void ended() {
+        listener.halfReceived -= held;
+        held = 0;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.muster.core.store.redis;
+
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.ops.ShardsView;
+import io.lettuce.core.RedisCommandExecutionException;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** Turns what Lettuce throws into the two ways that a port fails. */
+final class RedisErrors {
+    private RedisErrors() {}
+
+    static <T> CompletableFuture<T> translated(CompletableFuture<T> call) {
+        return call.exceptionallyCompose(failure -> failedFuture(translate(failure)));
+    }
+
+    static RuntimeException translate(Throwable failure) {
+        Throwable cause = Futures.cause(failure);
+        Throwable root = cause;
+        while (!isTranslated(root) && root.getCause() != null) {
+            root = root.getCause();
+        }
+        if (isTranslated(root)) {
+            return (RuntimeException) root;
+        }
+        // Netty's native transport puts the name of its system call first.
+        String message = Futures.message(root).replaceFirst("^\\w+\\(\\.\\.\\) failed[^:]*: ", "");
+        return Stream.of("NOPERM", "NOAUTH", "WRONGPASS").anyMatch(message::startsWith)
+                ? new Refusal(Refusal.Code.FORBIDDEN, "Redis refused: " + message)
+                : new Unavailable(explain(message), cause);
+    }
+
+    private static boolean isTranslated(Throwable failure) {
+        return failure instanceof Unavailable || failure instanceof Refusal;
+    }
+
+    private static String explain(String message) {
+        return switch (message.split(" ", 2)[0]) {
+            case "OOM" -> ShardsView.Server.FULL;
+            case "READONLY" -> "Redis's address leads to a replica, which refuses writes. It must lead to the primary.";
+            case "WRONGTYPE" ->
+                "A key in Redis has one of Muster's names and another type. If another program shares this Redis, set redis.prefix.";
+            default -> "Redis failed: " + message;
+        };
+    }
+
+    /** Whether Redis answered with this error code. */
+    static boolean is(Throwable failure, String code) {
+        return Futures.cause(failure) instanceof RedisCommandExecutionException error
+                && Futures.message(error).startsWith(code);
+    }
+}

@@ -1,0 +1,153 @@
+package dev.muster.core.threads;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryQueue;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.BlockStore;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
+
+/** Hands committed messages to the nodes that hold their members, and to the webhook. It belongs to the node's loop. */
+final class MessageRouter {
+    private static final int ROUTES_AT_ONCE = 500;
+
+    private final RouteLookup routes;
+    private final BlockStore blocks;
+    private final TypedBus bus;
+    private final @Nullable Webhook webhook;
+    private final ChannelTraffic traffic;
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final int channelAbove;
+    private final RetryQueue deliveries;
+    private final RetryQueue offlineChecks;
+    private final RetryQueue blockChecks;
+
+    MessageRouter(
+            RouteLookup routes,
+            BlockStore blocks,
+            TypedBus bus,
+            @Nullable Webhook webhook,
+            ChannelTraffic traffic,
+            Loop loop,
+            Telemetry telemetry,
+            int channelAbove) {
+        this.routes = routes;
+        this.blocks = blocks;
+        this.bus = bus;
+        this.webhook = webhook;
+        this.traffic = traffic;
+        this.loop = loop;
+        this.telemetry = telemetry;
+        this.channelAbove = channelAbove;
+        deliveries = new RetryQueue(loop, telemetry);
+        offlineChecks = new RetryQueue(loop, telemetry, Level.BACKLOG, 4, 10_000);
+        blockChecks = new RetryQueue(loop, telemetry, Level.BACKLOG, 64, 10_000);
+    }
+
+    boolean hasChannel(ThreadInfo info) {
+        return info.members().size() > channelAbove;
+    }
+
+    void deliver(ThreadInfo info, AppendResult appended) {
+        List<Message> messages = appended.fresh();
+        Delivery delivery = new Delivery(info.thread(), info.version(), appended.previousAt(), messages, List.of());
+        if (messages.isEmpty()) {
+            return;
+        } else if (!hasChannel(info)) {
+            telemetry.count(Count.MESSAGES_BY_ROUTE, messages.size());
+            deliveries.add(() -> find(info.members().keySet()).thenAccept(where -> {
+                sendToNodes(where, delivery);
+                report(info, messages, where);
+            }));
+            return;
+        }
+        telemetry.count(Count.MESSAGES_BY_CHANNEL, messages.size());
+        traffic.count(info, messages.size());
+        bus.send(Delivery.channel(info.thread()), delivery);
+        if (webhook != null) {
+            Futures.when(
+                    offlineChecks.run(() -> find(info.members().keySet())),
+                    where -> report(info, messages, where),
+                    countedByTheBacklog -> {});
+        }
+    }
+
+    /** Has the nodes of some members follow a large group. If that fails, their next re-read does it. */
+    CompletableFuture<Void> invite(ThreadInfo info, Collection<UserId> members) {
+        return !hasChannel(info)
+                ? Futures.done()
+                : find(members)
+                        .thenAccept(where -> sendToNodes(
+                                where,
+                                new Delivery(info.thread(), info.version(), Instant.EPOCH, List.of(), List.of())))
+                        .exceptionally(leftToTheReread -> null);
+    }
+
+    private CompletableFuture<Map<UserId, Set<NodeId>>> find(Collection<UserId> users) {
+        Map<UserId, Set<NodeId>> where = new ConcurrentSkipListMap<>();
+        return loop.on(Futures.inBatches(
+                        List.copyOf(users),
+                        ROUTES_AT_ONCE,
+                        user -> routes.of(user).thenAccept(nodes -> where.put(user, nodes)))
+                .thenApply(found -> where));
+    }
+
+    /** One publish for each node, however many of the members it holds. */
+    private void sendToNodes(Map<UserId, Set<NodeId>> where, Delivery delivery) {
+        Map<NodeId, List<UserId>> byNode = new LinkedHashMap<>();
+        where.forEach((user, nodes) -> nodes.forEach(
+                node -> byNode.computeIfAbsent(node, none -> new ArrayList<>()).add(user)));
+        byNode.forEach((node, users) -> bus.send(Delivery.inbox(node), delivery.to(users)));
+    }
+
+    /** Nobody is notified of a message from a user whom they have blocked, which in a group can still be sent. */
+    private void report(ThreadInfo info, List<Message> messages, Map<UserId, Set<NodeId>> where) {
+        Webhook receiver = webhook;
+        List<UserId> offline = receiver == null
+                ? List.of()
+                : where.entrySet().stream()
+                        .filter(member -> member.getValue().isEmpty()
+                                && !info.member(member.getKey()).muted())
+                        .map(Map.Entry::getKey)
+                        .toList();
+        if (receiver != null && !offline.isEmpty()) {
+            blockChecks.add(() -> loop.on(blockersOfSenders(info, messages))
+                    .thenAccept(blockers -> offline.forEach(user -> messages.stream()
+                            .filter(message -> !blockers.getOrDefault(message.from(), Set.of())
+                                    .contains(user))
+                            .forEach(message -> receiver.notifyOffline(user, message)))));
+        }
+    }
+
+    /** In a direct thread the send has been checked already. */
+    private CompletableFuture<Map<UserId, Set<UserId>>> blockersOfSenders(ThreadInfo info, List<Message> messages) {
+        List<UserId> senders = info.direct()
+                ? List.of()
+                : messages.stream()
+                        .map(message -> requireNonNull(message.from()))
+                        .distinct()
+                        .toList();
+        return Futures.each(
+                        senders,
+                        sender -> blocks.blocksOf(sender).thenApply(lists -> Map.entry(sender, lists.blockedBy())))
+                .thenApply(all -> all.stream().collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)));
+    }
+}

@@ -1,0 +1,202 @@
+package dev.muster.core.threads;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Level;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * One thread on a node that has connections of its members. Each connection is pushed each message at most once, in
+ * order. A message that would leave a gap is not pushed as it comes: the relay reads what is missing from the durable
+ * store, once for all who need it. It belongs to the node's loop.
+ */
+final class ThreadRelay {
+    /** A connection that has missed more sees the gap in the numbers, and asks for the rest. */
+    private static final int MOST_CAUGHT_UP = 100;
+
+    private static final Duration RETRY_AFTER = ofSeconds(1);
+
+    /** How far one connection has got. */
+    private static final class Cursor {
+        /** The last message pushed; 0 until there has been one. */
+        long pushed;
+        /** The latest charter under which its user is known to be a member. */
+        long version;
+
+        boolean follows;
+    }
+
+    private final Mailboxes node;
+    private final ThreadId thread;
+    private final Map<Mailbox, Cursor> cursors = new LinkedHashMap<>(2);
+    private final SingleFlight<Void> catchUp;
+    private CompletableFuture<Void> subscribed = Futures.done();
+    private Loop.Timer retry = Loop.Timer.NONE;
+    private int followers;
+
+    ThreadRelay(Mailboxes node, ThreadId thread) {
+        this.node = node;
+        this.thread = thread;
+        catchUp = new SingleFlight<>(node.loop(), this::readAndPush);
+    }
+
+    /** The sender has found that this connection's user is a member. */
+    void onRouted(Mailbox mailbox, Delivery delivery) {
+        Cursor cursor = join(mailbox);
+        cursor.version = Math.max(cursor.version, delivery.version());
+        if (!offer(mailbox, cursor, delivery)) {
+            catchUp.request();
+        }
+    }
+
+    /** Under a charter that this node has not seen, a follower may have been removed. */
+    private void onChannel(Delivery delivery) {
+        boolean behind = false;
+        for (Map.Entry<Mailbox, Cursor> entry : List.copyOf(cursors.entrySet())) {
+            Cursor cursor = entry.getValue();
+            behind |= cursor.follows
+                    && (cursor.version != delivery.version() || !offer(entry.getKey(), cursor, delivery));
+        }
+        if (behind) {
+            catchUp.request();
+        }
+    }
+
+    /** The node subscribes once, however many of its connections follow. Completes when nothing more can be missed. */
+    CompletableFuture<Void> follow(Mailbox mailbox) {
+        Cursor cursor = join(mailbox);
+        if (cursor.follows) {
+            return Futures.done();
+        }
+        cursor.follows = true;
+        if (++followers == 1) {
+            node.telemetry().move(Level.THREAD_SUBSCRIPTIONS, 1);
+            subscribed = node.bus()
+                    .subscribe(Delivery.channel(thread), this::onChannel)
+                    .exceptionally(reportsAGapLater -> null);
+        }
+        return node.loop().on(subscribed).thenCompose(hearing -> catchUp.run());
+    }
+
+    void unfollow(Mailbox mailbox) {
+        Cursor cursor = cursors.get(mailbox);
+        if (cursor != null && cursor.follows) {
+            cursor.follows = false;
+            if (--followers == 0) {
+                node.telemetry().move(Level.THREAD_SUBSCRIPTIONS, -1);
+                node.bus().unsubscribe(Delivery.channel(thread));
+            }
+        }
+    }
+
+    /** For a re-read that has found this head. */
+    void check(Mailbox mailbox, ThreadHead head) {
+        if (join(mailbox).pushed < head.seq()) {
+            catchUp.request();
+        }
+    }
+
+    void leave(Mailbox mailbox) {
+        unfollow(mailbox);
+        cursors.remove(mailbox);
+        if (cursors.isEmpty()) {
+            retry.cancel();
+            node.forget(thread, this);
+        }
+    }
+
+    private Cursor join(Mailbox mailbox) {
+        mailbox.joined(thread);
+        return cursors.computeIfAbsent(mailbox, none -> new Cursor());
+    }
+
+    /** False if the connection has missed a message before these. */
+    private boolean offer(Mailbox mailbox, Cursor cursor, Delivery delivery) {
+        for (Message message : delivery.messages()) {
+            boolean isNext = message.seq() == cursor.pushed + 1
+                    || (cursor.pushed == 0 && delivery.previousAt().isBefore(mailbox.since()));
+            if (isNext) {
+                push(mailbox, cursor, message);
+            } else if (message.seq() > cursor.pushed) {
+                return false;
+            }
+        }
+        return true;
+    }
+
+    private void push(Mailbox mailbox, Cursor cursor, Message message) {
+        cursor.pushed = message.seq();
+        node.telemetry().count(Count.MESSAGES_DELIVERED);
+        mailbox.push(message);
+    }
+
+    /** One who joins while this is reading asks for another run, and is left to that. */
+    private CompletableFuture<Void> readAndPush() {
+        retry.cancel();
+        Map<Mailbox, Cursor> served = new LinkedHashMap<>(cursors);
+        return node.loop()
+                .on(node.repository().read(thread))
+                .thenCompose(now -> {
+                    long last = now.head().seq();
+                    long first = served.entrySet().stream()
+                            .mapToLong(entry -> firstMissed(entry.getKey(), entry.getValue(), now))
+                            .min()
+                            .orElse(last + 1);
+                    return node.loop()
+                            .on(
+                                    first > last
+                                            ? completedFuture(List.<Message>of())
+                                            : node.repository().store().messages(thread, first, last))
+                            .thenAccept(messages -> served.forEach((mailbox, cursor) -> {
+                                if (cursor.equals(cursors.get(mailbox))) {
+                                    pushMissed(mailbox, cursor, now, messages);
+                                }
+                            }));
+                })
+                .exceptionally(failure -> {
+                    if (!cursors.isEmpty()) {
+                        retry = node.loop().schedule(RETRY_AFTER, catchUp::request);
+                    }
+                    return null;
+                });
+    }
+
+    private long firstMissed(Mailbox mailbox, Cursor cursor, ThreadRepository.Current now) {
+        ThreadInfo.ThreadMember member = now.info().members().get(mailbox.user());
+        boolean meant = member != null && (cursor.follows || !node.hasChannel(now.head()) || cursor.version > 0);
+        return !meant || (cursor.pushed == 0 && now.head().at().isBefore(mailbox.since()))
+                ? now.head().seq() + 1
+                : 1
+                        + Math.max(
+                                Math.max(cursor.pushed, requireNonNull(member).joinedAfter()),
+                                now.head().seq() - MOST_CAUGHT_UP);
+    }
+
+    private void pushMissed(Mailbox mailbox, Cursor cursor, ThreadRepository.Current now, List<Message> messages) {
+        if (!now.info().members().containsKey(mailbox.user())) {
+            if (cursor.version <= now.info().version()) {
+                mailbox.removedFrom(now.info());
+            }
+            return;
+        }
+        long first = firstMissed(mailbox, cursor, now);
+        cursor.version = Math.max(cursor.version, now.info().version());
+        for (Message message : messages) {
+            if (message.seq() >= first && (cursor.pushed > 0 || !message.at().isBefore(mailbox.since()))) {
+                node.telemetry().count(Count.MESSAGES_CAUGHT_UP);
+                push(mailbox, cursor, message);
+            }
+        }
+    }
+}

@@ -1,0 +1,132 @@
+package dev.muster.core.simulation;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.gateway.CloseCode;
+import dev.muster.core.gateway.Connection;
+import dev.muster.core.gateway.Transport;
+import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.testing.Client;
+import dev.muster.core.text.Json;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.BiConsumer;
+
+/** One connection of a simulated device, with what really happened to it and when: the truth that referees judge by. */
+final class ConnectionRecord implements ClientSocket {
+    final World.Host host;
+    final String user;
+    final String device;
+    final Client client;
+    final Instant dialedAt;
+
+    String state = "online";
+    List<String> watching = List.of();
+    Instant welcomedAt = Instant.MAX;
+    /** When either side ended it, or the device fell silent. */
+    Instant endedAt = Instant.MAX;
+    /** The last sign of life that the node took in. */
+    Instant heardAt = Instant.MIN;
+    /** The last that it took in without delay, while the connection had its welcome. */
+    Instant promptlyHeardAt = Instant.MIN;
+
+    private final VirtualTime time;
+    private final BiConsumer<ConnectionRecord, JsonNode> onFrame;
+    private Connection connection;
+    private boolean hushed;
+    private boolean closedAtTheNode;
+
+    ConnectionRecord(
+            World world, World.Host host, String user, String device, BiConsumer<ConnectionRecord, JsonNode> onFrame) {
+        this.host = host;
+        this.user = user;
+        this.device = device;
+        this.onFrame = onFrame;
+        time = world.time;
+        dialedAt = time.now();
+        client = new Client(listener -> this);
+        host.machine().execute(() -> connection = host.engine().gateway().open(new AsWire()));
+    }
+
+    boolean isEnded() {
+        return !endedAt.equals(Instant.MAX);
+    }
+
+    boolean isLive() {
+        return !isEnded() && !welcomedAt.equals(Instant.MAX);
+    }
+
+    @Override
+    public void send(String text) {
+        arrive(text.contains("\"hello\"") || text.contains("\"heartbeat\""), () -> connection.received(text));
+    }
+
+    @Override
+    public void close() {
+        end();
+        arrive(true, () -> closeAtTheNode(true));
+    }
+
+    @Override
+    public void goSilent() {
+        end();
+        hushed = true;
+    }
+
+    @Override
+    public void abort() {
+        end();
+        arrive(false, () -> closeAtTheNode(false));
+    }
+
+    @Override
+    public String toString() {
+        return user + "/" + device + " on " + host.id();
+    }
+
+    private void end() {
+        endedAt = isEnded() ? endedAt : time.now();
+    }
+
+    private void closeAtTheNode(boolean clean) {
+        closedAtTheNode = true;
+        connection.closed(clean);
+    }
+
+    private void arrive(boolean isSignOfLife, Runnable step) {
+        Instant sentAt = time.now();
+        host.machine().execute(() -> {
+            if (isSignOfLife && !closedAtTheNode) {
+                heardAt = time.now();
+                promptlyHeardAt = heardAt.equals(sentAt) && !welcomedAt.isAfter(sentAt) ? heardAt : promptlyHeardAt;
+            }
+            step.run();
+        });
+    }
+
+    private final class AsWire implements Transport {
+        @Override
+        public void send(String text) {
+            JsonNode frame = Json.read(text, JsonNode.class);
+            if (frame.get("type").asText().equals("welcome")) {
+                welcomedAt = time.now();
+                promptlyHeardAt = dialedAt;
+            }
+            client.received(text);
+            onFrame.accept(ConnectionRecord.this, frame);
+        }
+
+        @Override
+        public void ping() {
+            if (!hushed) {
+                arrive(true, () -> connection.ponged());
+            }
+        }
+
+        @Override
+        public void close(CloseCode code, String reason) {
+            end();
+            closedAtTheNode = true;
+            client.closed(code.number(), reason);
+        }
+    }
+}

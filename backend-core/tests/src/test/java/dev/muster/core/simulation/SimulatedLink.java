@@ -1,0 +1,60 @@
+package dev.muster.core.simulation;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Unavailable;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+
+/**
+ * One machine's connection to one server. As on a real one, calls are applied in the order sent, a call that timed out may
+ * still be applied, and a reconnect may apply one twice.
+ */
+final class SimulatedLink {
+    private static final Duration TIMEOUT = ofSeconds(2);
+
+    private final World world;
+    private final SimulatedProcess machine;
+    private final boolean durable;
+    private long freeAt;
+
+    SimulatedLink(World world, SimulatedProcess machine, boolean durable) {
+        this.world = world;
+        this.machine = machine;
+        this.durable = durable;
+    }
+
+    <T> CompletableFuture<T> send(Supplier<CompletableFuture<? extends T>> call) {
+        NetworkConditions conditions = world.conditions;
+        CompletableFuture<T> answer = new CompletableFuture<>();
+        Runnable fail =
+                () -> machine.execute(() -> answer.completeExceptionally(new Unavailable("The store did not answer.")));
+        if ((durable ? conditions.durableStoreDown : conditions.liveStoreDown)
+                || world.chance(conditions.commandsLost)) {
+            world.time.after(world.upTo(TIMEOUT), fail);
+            return answer;
+        }
+        boolean late = world.chance(conditions.commandsLate) || (durable && conditions.durableStoreSlow);
+        boolean repeated = world.chance(conditions.commandsRepeated);
+        boolean unanswered = world.chance(conditions.answersLost);
+        freeAt = Math.max(
+                freeAt + 1_000,
+                world.time.nanos()
+                        + (late ? world.upTo(TIMEOUT.multipliedBy(3).dividedBy(2)) : world.latency()).toNanos());
+        if (unanswered || freeAt > world.time.nanos() + TIMEOUT.toNanos()) {
+            world.time.after(TIMEOUT, fail);
+        }
+        world.time.when(freeAt, () -> {
+            if (repeated) {
+                Futures.join(call.get());
+            }
+            T result = Futures.join(call.get());
+            if (!unanswered) {
+                machine.execute(() -> answer.complete(result));
+            }
+        });
+        return answer;
+    }
+}

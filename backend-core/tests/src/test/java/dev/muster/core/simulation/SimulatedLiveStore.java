@@ -1,0 +1,264 @@
+package dev.muster.core.simulation;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.bus.Bus;
+import dev.muster.core.erasure.Fence;
+import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.fleet.LossMarker;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.RosterStore;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Page;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.PositionStore;
+import dev.muster.core.nearby.cells.PolicyStore;
+import dev.muster.core.ops.direct.ShardProbe;
+import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.WatcherStore;
+import dev.muster.core.repair.ExpiryEvents;
+import dev.muster.core.repair.Keyspace;
+import dev.muster.core.riders.RiderLane;
+import dev.muster.core.riders.RiderLanes;
+import dev.muster.core.store.LiveStore;
+import dev.muster.core.store.Stamp;
+import dev.muster.core.store.memory.MemoryStore;
+import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
+import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+
+/** The world's shards as one machine's live store: each call goes down a cable to the shard that owns its key. */
+final class SimulatedLiveStore implements LiveStore {
+    private final World world;
+    private final SimulatedProcess machine;
+    private final Map<Shard, SimulatedLink> links = new LinkedHashMap<>();
+
+    SimulatedLiveStore(World world, SimulatedProcess machine) {
+        this.world = world;
+        this.machine = machine;
+        world.shards.forEach(shard -> links.put(shard, new SimulatedLink(world, machine, false)));
+    }
+
+    @Override
+    public String description() {
+        return "simulated shards";
+    }
+
+    @Override
+    public Stamp stamp() {
+        return far(Stamp.class, MemoryStore::stamp);
+    }
+
+    @Override
+    public LeaseStore leases() {
+        return far(LeaseStore.class, store -> world.tap.apply(LeaseStore.class, store.leases()));
+    }
+
+    @Override
+    public WatcherStore watchers() {
+        return far(WatcherStore.class, MemoryStore::watchers);
+    }
+
+    @Override
+    public PositionStore positions() {
+        return far(PositionStore.class, MemoryStore::positions);
+    }
+
+    @Override
+    public PolicyStore policies() {
+        return far(PolicyStore.class, MemoryStore::policies);
+    }
+
+    @Override
+    public RiderLanes lanes() {
+        return RiderLanes.from(lane -> far(
+                RiderLane.class,
+                store -> world.tap.apply(RiderLane.class, store.lanes().all().get(lane)),
+                arguments -> "riders-" + lane));
+    }
+
+    @Override
+    public Registry registry() {
+        return far(Registry.class, store -> world.tap.apply(Registry.class, store.registry()));
+    }
+
+    @Override
+    public RosterStore rosters() {
+        return far(RosterStore.class, MemoryStore::rosters);
+    }
+
+    @Override
+    public Keyspace keyspace() {
+        Keyspace byUser = far(Keyspace.class, MemoryStore::keyspace);
+        return new Keyspace() {
+            @Override
+            public Map<String, List<SlotRange>> layout() {
+                return Map.of();
+            }
+
+            @Override
+            public int slotOf(UserId user) {
+                return world.storeOf(user.value()).keyspace().slotOf(user);
+            }
+
+            @Override
+            public CompletableFuture<Long> keysOf(UserId user) {
+                return byUser.keysOf(user);
+            }
+
+            @Override
+            public CompletableFuture<Void> erase(UserId user) {
+                return byUser.erase(user);
+            }
+
+            @Override
+            public CompletableFuture<List<Segment>> segments() {
+                return completedFuture(IntStream.range(0, world.shards.size())
+                        .mapToObj(i ->
+                                new Segment(Integer.toString(i), 0, List.of(new SlotRange(0, SlotRange.COUNT - 1))))
+                        .toList());
+            }
+
+            @Override
+            public CompletableFuture<WalkPage> walk(String segment, String cursor, int keys) {
+                Shard shard = world.shards.get(Integer.parseInt(segment));
+                return links.get(shard)
+                        .send(() -> completedFuture(whole(shard.store().keyspace())));
+            }
+
+            @Override
+            public CompletableFuture<Void> dropRoute(UserId user, DeviceId device, Route route) {
+                return byUser.dropRoute(user, device, route);
+            }
+
+            @Override
+            public CompletableFuture<Void> makeMortal(UserId user, DeviceId device, Duration time) {
+                return byUser.makeMortal(user, device, time);
+            }
+        };
+    }
+
+    /** None, as on a Redis whose expiry events are off. */
+    @Override
+    public ExpiryEvents expiries() {
+        return listener -> {};
+    }
+
+    @Override
+    public ShardProbe shards() {
+        return () -> far(ShardProbe.class, MemoryStore::shards).probe();
+    }
+
+    @Override
+    public LiveFenceStore fences() {
+        LiveFenceStore byUser = far(LiveFenceStore.class, MemoryStore::fences);
+        return new LiveFenceStore() {
+            @Override
+            public int slotOf(UserId user) {
+                return keyspace().slotOf(user);
+            }
+
+            @Override
+            public CompletableFuture<Void> set(String salt, Fence fence) {
+                return Futures.each(
+                                world.shards,
+                                shard -> links.get(shard)
+                                        .send(() -> shard.apply(
+                                                store -> store.fences().set(salt, fence))))
+                        .thenRun(() -> {});
+            }
+
+            @Override
+            public CompletableFuture<Boolean> isFenced(UserId user) {
+                return byUser.isFenced(user);
+            }
+        };
+    }
+
+    @Override
+    public LossMarker marker(NodeId node) {
+        AtomicLong known = new AtomicLong(-1);
+        return () -> Futures.each(
+                        world.shards, shard -> links.get(shard).<Long>send(() -> completedFuture(shard.losses())))
+                .thenApply(each -> {
+                    long losses = each.stream().mapToLong(Long::longValue).sum();
+                    long before = known.getAndSet(losses);
+                    return before == -1 || before == losses;
+                });
+    }
+
+    @Override
+    public Bus openBus() {
+        return new SimulatedBus(world, machine, channel -> links.get(world.shardOf(channel)));
+    }
+
+    @Override
+    public void close() {}
+
+    static Keyspace.WalkPage whole(Keyspace shard) {
+        List<Keyspace.WalkPage> parts = Futures.join(shard.segments()).stream()
+                .map(part -> Futures.join(shard.walk(part.id(), Page.START, 1_000_000)))
+                .toList();
+        return new Keyspace.WalkPage(
+                new Page<>(
+                        parts.stream()
+                                .flatMap(part -> part.page().items().stream())
+                                .toList(),
+                        null),
+                parts.stream().mapToInt(Keyspace.WalkPage::keysWalked).sum());
+    }
+
+    private <P> P far(Class<P> port, Function<MemoryStore, P> of) {
+        return far(port, of, arguments -> {
+            Object first =
+                    arguments == null || port == Registry.class || port == Stamp.class || port == PolicyStore.class
+                            ? "fleet"
+                            : arguments[0];
+            return first instanceof LeaseStore.Claim claim ? claim.user() : first;
+        });
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // The proxy hands the future to its caller.
+    private <P> P far(Class<P> port, Function<MemoryStore, P> of, Function<Object[], Object> hashTag) {
+        return proxy(port, (method, arguments) -> {
+            Shard shard = world.shardOf(hashTag.apply(arguments));
+            return links.get(shard).send(() -> {
+                CompletableFuture<?> result = shard.apply(store -> invoke(method, of.apply(store), arguments));
+                world.witness.applied(method.getName(), arguments);
+                return result;
+            });
+        });
+    }
+
+    /** A port whose every method is this one function. */
+    static <P> P proxy(Class<P> port, BiFunction<Method, Object[], Object> calls) {
+        return port.cast(Proxy.newProxyInstance(
+                port.getClassLoader(),
+                new Class<?>[] {port},
+                (self, method, arguments) -> calls.apply(method, arguments)));
+    }
+
+    static CompletableFuture<?> invoke(Method method, Object port, Object[] arguments) {
+        return (CompletableFuture<?>) call(method, port, arguments);
+    }
+
+    static Object call(Method method, Object port, Object[] arguments) {
+        try {
+            return method.invoke(port, arguments);
+        } catch (ReflectiveOperationException e) {
+            throw new LinkageError("A store failed in " + method.getName(), e);
+        }
+    }
+}

@@ -1,0 +1,95 @@
+package dev.muster.core.simulation;
+
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Loop;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.Timer;
+import java.util.concurrent.atomic.AtomicBoolean;
+
+/** One process's loop and clock. It can be frozen and killed, and its time of day can be wrong. */
+public final class SimulatedProcess implements Loop, Clock {
+    private final VirtualTime time;
+    private final Duration skew;
+    private final Deque<Runnable> heldUp = new ArrayDeque<>();
+    private boolean frozen;
+    private boolean dead;
+    private int timers;
+
+    SimulatedProcess(VirtualTime time, Duration skew) {
+        this.time = time;
+        this.skew = skew;
+    }
+
+    public void kill() {
+        dead = true;
+    }
+
+    public void freeze(Duration length) {
+        frozen = true;
+        time.after(length, () -> {
+            while (!heldUp.isEmpty() && !dead) {
+                heldUp.remove().run();
+            }
+            frozen = false;
+        });
+    }
+
+    boolean isRunning() {
+        return !dead && !frozen;
+    }
+
+    boolean isDead() {
+        return dead;
+    }
+
+    /** Those that have neither fired nor been cancelled. */
+    public int timers() {
+        return timers;
+    }
+
+    @Override
+    public Instant now() {
+        return time.now().plus(skew);
+    }
+
+    @Override
+    public long nanos() {
+        return time.nanos();
+    }
+
+    @Override
+    public Clock clock() {
+        return this;
+    }
+
+    @Override
+    public void execute(Runnable task) {
+        time.after(Duration.ZERO, () -> run(task));
+    }
+
+    @Override
+    public Timer schedule(Duration delay, Runnable task) {
+        AtomicBoolean pending = new AtomicBoolean(true);
+        timers++;
+        time.after(
+                delay,
+                () -> run(() -> {
+                    if (pending.getAndSet(false)) {
+                        timers--;
+                        task.run();
+                    }
+                }));
+        return () -> timers -= pending.getAndSet(false) ? 1 : 0;
+    }
+
+    private void run(Runnable task) {
+        if (frozen) {
+            heldUp.add(task);
+        } else if (!dead) {
+            task.run();
+        }
+    }
+}

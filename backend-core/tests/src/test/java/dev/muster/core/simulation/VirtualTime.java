@@ -1,0 +1,51 @@
+package dev.muster.core.simulation;
+
+import dev.muster.core.loop.Clock;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Comparator;
+import java.util.PriorityQueue;
+
+/** Virtual time. Tasks run on the caller's thread, in the order of their time and then of their making. */
+public final class VirtualTime implements Clock {
+    private static final Instant START = Instant.parse("2030-01-01T12:00:00Z");
+
+    private record Task(long nanos, long number, Runnable work) {}
+
+    private final PriorityQueue<Task> tasks =
+            new PriorityQueue<>(Comparator.comparingLong(Task::nanos).thenComparingLong(Task::number));
+    private long nanos;
+    private long made;
+
+    static Instant at(long nanos) {
+        return START.plusNanos(nanos);
+    }
+
+    @Override
+    public Instant now() {
+        return at(nanos);
+    }
+
+    @Override
+    public long nanos() {
+        return nanos;
+    }
+
+    void after(Duration delay, Runnable work) {
+        when(nanos + delay.toNanos(), work);
+    }
+
+    void when(long due, Runnable work) {
+        tasks.add(new Task(Math.max(due, nanos), made++, work));
+    }
+
+    void pass(Duration time) {
+        long end = nanos + time.toNanos();
+        while (!tasks.isEmpty() && tasks.peek().nanos() <= end) {
+            Task task = tasks.remove();
+            nanos = task.nanos();
+            task.work().run();
+        }
+        nanos = end;
+    }
+}

@@ -1,0 +1,56 @@
+package dev.muster.core.testing;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.muster.core.local.LocalRedis;
+import java.io.File;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.PrintStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.Assumptions;
+
+/** Leaves a test out when its server is not installed, and says so. Under {@code scripts/test} that fails the run. */
+public final class Prerequisites {
+    private static final Set<String> SAID = ConcurrentHashMap.newKeySet();
+
+    /** The build hides what tests write to System.err. */
+    private static final PrintStream TERMINAL = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
+
+    private Prerequisites() {}
+
+    public static void redis() {
+        server("redis-server", LocalRedis.isInstalled());
+    }
+
+    public static void cassandra() {
+        server("Cassandra", LocalCassandra.isFetched());
+    }
+
+    public static void haproxy() {
+        server("haproxy", Files.isExecutable(haproxyProgram()));
+    }
+
+    /** Debian and Fedora keep it in a folder that is not on an ordinary user's path. */
+    public static Path haproxyProgram() {
+        return Pattern.compile(File.pathSeparator)
+                .splitAsStream(System.getenv().getOrDefault("PATH", ""))
+                .map(folder -> Path.of(folder, "haproxy"))
+                .filter(Files::isExecutable)
+                .findFirst()
+                .orElse(Path.of("/usr/sbin/haproxy"));
+    }
+
+    private static void server(String name, boolean present) {
+        String words = "LEFT OUT: the tests that need " + name
+                + ", which is not installed. scripts/test installs it and runs them.";
+        if (!present && SAID.add(name)) {
+            TERMINAL.println(words);
+        }
+        Assumptions.assumeTrue(present, words);
+    }
+}

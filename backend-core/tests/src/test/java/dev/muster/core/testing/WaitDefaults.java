@@ -1,0 +1,20 @@
+package dev.muster.core.testing;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import java.time.Duration;
+import org.awaitility.Awaitility;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/** Every wait is for a condition, so it can afford to be long: only a failing test waits it out. */
+public final class WaitDefaults implements BeforeAllCallback {
+    @Override
+    public void beforeAll(ExtensionContext context) {
+        Awaitility.setDefaultTimeout(ofSeconds(45));
+        Awaitility.setDefaultPollDelay(Duration.ZERO);
+        Awaitility.setDefaultPollInterval(ofMillis(20));
+        Awaitility.doNotCatchUncaughtExceptionsByDefault();
+    }
+}

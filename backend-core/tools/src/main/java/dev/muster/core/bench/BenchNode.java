@@ -1,0 +1,94 @@
+package dev.muster.core.bench;
+
+import static java.time.Duration.ofDays;
+
+import dev.muster.core.auth.Role;
+import dev.muster.core.auth.Secret;
+import dev.muster.core.auth.TokenSigner;
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.NodeProcess;
+import dev.muster.core.local.TempFolder;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.Closer;
+import dev.muster.core.node.Secrets;
+import dev.muster.core.node.Settings;
+import dev.muster.core.node.StoreOptions;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.text.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** One node in a process of its own, on some stores, for load from this process. Its methods block. */
+record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<String, String> settings) {
+    static final List<String> JAVA_OPTIONS = List.of("-Xmx1g", "-XX:MaxGCPauseMillis=40");
+
+    /** {@code cassandra} is the address of a server that is running, in which it makes a keyspace of its own. */
+    static BenchNode start(
+            @Nullable LocalRedis redis, @Nullable String cassandra, Map<String, String> overrides, Closer parts) {
+        Secret secret = Secret.random();
+        StoreOptions stores = new StoreOptions(
+                parts.add(TempFolder.create("bench")).path(),
+                redis == null ? null : redis.uri(),
+                cassandra,
+                Secrets.from(Map.of(Secrets.TOKEN_SECRET, secret.reveal())));
+        Map<String, String> settings = new HashMap<>(overrides);
+        settings.put("cassandra.keyspace", newKeyspace());
+        return new BenchNode(
+                launch("bench", stores, settings, parts), Settings.defaults().signer(secret), stores, settings);
+    }
+
+    static String newKeyspace() {
+        return "bench_" + Instant.now().toEpochMilli();
+    }
+
+    static String hello(TokenSigner signer, UserId user) {
+        return Json.write(Map.of("type", "hello", "token", signer.forUser(user, ofDays(1)), "device", "phone"));
+    }
+
+    NodeProcess another(String name, Closer parts) {
+        return launch(name, stores, settings, parts);
+    }
+
+    ApiClient as(Role role) {
+        return new ApiClient(node.api().toString(), signer.forRole(role, "bench", ofDays(1)));
+    }
+
+    /** The first node's. */
+    Duration cpu() {
+        return ProcessUsage.cpuOf(node.pid());
+    }
+
+    /** Completes with the welcome, and passes on every later frame. */
+    CompletableFuture<ClientSocket> connect(ClientSocket.Dialer dialer, UserId user, Consumer<String> frames) {
+        CompletableFuture<Void> welcome = new CompletableFuture<>();
+        ClientSocket socket = dialer.dial(new ClientSocket.Listener() {
+            @Override
+            public void received(String text) {
+                if (!welcome.complete(null)) {
+                    frames.accept(text);
+                }
+            }
+
+            @Override
+            public void closed(int code, String reason) {
+                welcome.completeExceptionally(new Unavailable("The node closed a connection before its welcome."));
+            }
+        });
+        socket.send(hello(signer, user));
+        return welcome.thenApply(welcomed -> socket);
+    }
+
+    private static NodeProcess launch(String name, StoreOptions stores, Map<String, String> settings, Closer parts) {
+        return NodeProcess.whenReady(
+                name,
+                parts.add(NodeProcess.launch(name, 0, 0, stores, stores.folder().path(), JAVA_OPTIONS, settings)));
+    }
+}

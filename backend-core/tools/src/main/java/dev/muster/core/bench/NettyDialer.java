@@ -1,0 +1,124 @@
+package dev.muster.core.bench;
+
+import dev.muster.core.loop.DaemonThreads;
+import dev.muster.core.sim.ClientSocket;
+import io.netty.bootstrap.Bootstrap;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInitializer;
+import io.netty.channel.EventLoopGroup;
+import io.netty.channel.MultiThreadIoEventLoopGroup;
+import io.netty.channel.SimpleChannelInboundHandler;
+import io.netty.channel.nio.NioIoHandler;
+import io.netty.channel.socket.nio.NioSocketChannel;
+import io.netty.handler.codec.http.HttpClientCodec;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import io.netty.handler.codec.http.websocketx.TextWebSocketFrame;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolConfig;
+import io.netty.handler.codec.http.websocketx.WebSocketClientProtocolHandler;
+import io.netty.handler.codec.http.websocketx.WebSocketFrame;
+import java.net.URI;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
+
+/** Opens lines that cost the load generator far less than the JDK's, so that it leaves the machine to what it measures. */
+@SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the socket, which the listener hears of.
+final class NettyDialer implements AutoCloseable {
+    private static final int BROKEN = 1006;
+    private static final int LONGEST_FRAME = 1 << 20;
+    private final EventLoopGroup thread =
+            new MultiThreadIoEventLoopGroup(1, DaemonThreads.named("load"), NioIoHandler.newFactory());
+
+    ClientSocket.Dialer to(URI socket) {
+        return listener -> new Call(socket, listener);
+    }
+
+    @Override
+    public void close() {
+        // The goodbyes that are waiting go first.
+        thread.submit(() -> {}).awaitUninterruptibly();
+        thread.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
+    }
+
+    private final class Call extends SimpleChannelInboundHandler<WebSocketFrame> implements ClientSocket {
+        private final Listener listener;
+        private final CompletableFuture<Channel> opened = new CompletableFuture<>();
+        private CompletableFuture<Channel> lastSend = opened;
+
+        Call(URI socket, Listener listener) {
+            this.listener = listener;
+            new Bootstrap()
+                    .group(thread)
+                    .channel(NioSocketChannel.class)
+                    .handler(new ChannelInitializer<Channel>() {
+                        @Override
+                        protected void initChannel(Channel channel) {
+                            channel.pipeline()
+                                    .addLast(
+                                            new HttpClientCodec(),
+                                            new HttpObjectAggregator(LONGEST_FRAME),
+                                            new WebSocketClientProtocolHandler(
+                                                    WebSocketClientProtocolConfig.newBuilder()
+                                                            .webSocketUri(socket)
+                                                            .maxFramePayloadLength(LONGEST_FRAME)
+                                                            .generateOriginHeader(false)
+                                                            .handshakeTimeoutMillis(60_000)
+                                                            .withUTF8Validator(false)
+                                                            .build()),
+                                            Call.this);
+                        }
+                    })
+                    .connect(socket.getHost(), socket.getPort())
+                    .channel()
+                    .closeFuture()
+                    .addListener(closed -> listener.closed(BROKEN, "The socket closed."));
+        }
+
+        @Override
+        public void userEventTriggered(ChannelHandlerContext context, Object event) {
+            if (WebSocketClientProtocolHandler.ClientHandshakeStateEvent.HANDSHAKE_COMPLETE.equals(event)) {
+                opened.complete(context.channel());
+            }
+        }
+
+        @Override
+        protected void channelRead0(ChannelHandlerContext context, WebSocketFrame frame) {
+            if (frame instanceof TextWebSocketFrame text) {
+                listener.received(text.text());
+            }
+        }
+
+        @Override
+        public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+            abort();
+        }
+
+        @Override
+        public void send(String text) {
+            inTurn(channel -> channel.writeAndFlush(new TextWebSocketFrame(text), channel.voidPromise()));
+        }
+
+        @Override
+        public void close() {
+            inTurn(channel -> channel.close());
+        }
+
+        @Override
+        public void goSilent() {
+            inTurn(channel -> channel.config().setAutoRead(false));
+        }
+
+        @Override
+        public void abort() {
+            inTurn(channel -> channel.pipeline().firstContext().close(channel.voidPromise()));
+        }
+
+        private synchronized void inTurn(Consumer<Channel> step) {
+            lastSend = lastSend.thenApply(channel -> {
+                step.accept(channel);
+                return channel;
+            });
+        }
+    }
+}

@@ -1,0 +1,36 @@
+package dev.muster.core.bench;
+
+import static java.time.Duration.ofMinutes;
+
+import dev.muster.core.local.ChildProcess;
+import dev.muster.core.local.TempFolder;
+import dev.muster.core.model.Unavailable;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+
+/** What a process has used. */
+final class ProcessUsage {
+    private ProcessUsage() {}
+
+    static Duration cpuOf(long pid) {
+        return ProcessHandle.of(pid)
+                .flatMap(process -> process.info().totalCpuDuration())
+                .orElseThrow(() -> new Unavailable("The CPU time of process " + pid + " cannot be read."));
+    }
+
+    /** A Java process's live bytes. It takes a JDK's {@code jcmd}. */
+    static long heapOf(long pid) {
+        String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
+        try (TempFolder scratch = TempFolder.create("heap");
+                ChildProcess histogram = ChildProcess.start(
+                        List.of(jcmd, Long.toString(pid), "GC.class_histogram"),
+                        Map.of(),
+                        scratch.path().resolve("histogram"))) {
+            return Long.parseLong(histogram
+                    .awaitOutput("Total +\\d+ +(\\d+)\\R", ofMinutes(1))
+                    .group(1));
+        }
+    }
+}

@@ -1,0 +1,92 @@
+package dev.muster.core.bench;
+
+import static java.time.Duration.ofMillis;
+
+import dev.muster.core.auth.TokenSigner;
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.NodeProcess;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.node.Closer;
+import dev.muster.core.people.Friendship;
+import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.store.sqlite.SqliteStore;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Running servers that take Muster's frames.
+ *
+ * @param pids every process whose CPU time counts
+ * @param heap the first server's live bytes, after a full collection
+ * @param debounce how long it holds a change back on purpose
+ */
+record ServerUnderTest(
+        String name,
+        List<URI> sockets,
+        UnaryOperator<ClientSocket.Dialer> framing,
+        TokenSigner signer,
+        List<Long> pids,
+        LongSupplier heap,
+        Duration debounce,
+        @Nullable LocalRedis redis) {
+    private static final Duration DEBOUNCE = ofMillis(100);
+    private static final int BEFRIENDED_AT_ONCE = 10_000;
+
+    /** Each of the users is friends with as many others, half before them and half after. */
+    static ServerUnderTest muster(@Nullable LocalRedis redis, int nodes, int users, int friends, Closer parts) {
+        BenchNode benchNode =
+                BenchNode.start(redis, null, Map.of("presence.debounce", DEBOUNCE.toMillis() + "ms"), parts);
+        try (SqliteStore durable = SqliteStore.open(benchNode.stores().folder().path())) {
+            List<Friendship> all = IntStream.range(0, users * friends / 2)
+                    .mapToObj(i -> new Friendship(
+                            SocketUsers.user(i * 2 / friends),
+                            SocketUsers.user((i * 2 / friends + i % (friends / 2) + 1) % users)))
+                    .toList();
+            Futures.batches(all, BEFRIENDED_AT_ONCE)
+                    .forEach(some -> Futures.join(durable.directory().befriend(some)));
+        }
+        List<NodeProcess> all = Stream.concat(
+                        Stream.of(benchNode.node()),
+                        IntStream.range(1, nodes).mapToObj(i -> benchNode.another("bench-" + i, parts)))
+                .toList();
+        return new ServerUnderTest(
+                redis == null ? "Muster, embedded" : "Muster on Redis",
+                all.stream().map(NodeProcess::socket).toList(),
+                dialer -> dialer,
+                benchNode.signer(),
+                withRedis(all.stream().map(NodeProcess::pid), redis),
+                () -> ProcessUsage.heapOf(benchNode.node().pid()),
+                DEBOUNCE,
+                redis);
+    }
+
+    static List<Long> withRedis(Stream<Long> servers, @Nullable LocalRedis redis) {
+        return Stream.concat(
+                        servers,
+                        Stream.ofNullable(redis)
+                                .flatMap(all -> all.ports().stream()
+                                        .map(port -> all.process(port).pid())))
+                .toList();
+    }
+
+    Duration cpu() {
+        return pids.stream().map(ProcessUsage::cpuOf).reduce(Duration.ZERO, Duration::plus);
+    }
+
+    /** Zero with no Redis. */
+    long redisCommands() {
+        return redis == null
+                ? 0
+                : redis.primaries().stream()
+                        .mapToLong(port -> Long.parseLong(redis.<String>on(port, server -> server.info("stats"))
+                                .replaceFirst("(?s).*total_commands_processed:(\\d+).*", "$1")))
+                        .sum();
+    }
+}

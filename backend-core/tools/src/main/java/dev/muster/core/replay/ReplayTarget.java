@@ -1,0 +1,39 @@
+package dev.muster.core.replay;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.riders.PingRequest;
+import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.text.Json;
+import java.time.Instant;
+
+/** Someone in whose name a recording is played. Its methods block. */
+public interface ReplayTarget extends AutoCloseable {
+    /** False if the node passed the fix over. */
+    boolean report(Position position, Instant at);
+
+    @Override
+    default void close() {}
+
+    static ReplayTarget rider(ApiClient api, UserId rider) {
+        record Answer(boolean accepted) {}
+        return (position, at) -> Json.read(
+                        Futures.join(api.send(
+                                "PATCH",
+                                "/v1/riders/" + ApiClient.encode(rider),
+                                new PingRequest(
+                                        position.latitude(),
+                                        position.longitude(),
+                                        PingRequest.Status.ONLINE,
+                                        at.toString()))),
+                        Answer.class)
+                .accepted();
+    }
+
+    /** It shares exactly until it is closed. The node's pings keep its lease alive. */
+    static ReplayTarget sharer(ClientSocket.Dialer node, String token) {
+        return new SocketReplayTarget(node, token);
+    }
+}

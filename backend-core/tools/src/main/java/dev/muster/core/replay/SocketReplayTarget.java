@@ -1,0 +1,82 @@
+package dev.muster.core.replay;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.text.Durations;
+import dev.muster.core.text.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** A user on a socket, who waits for the answer to each frame. */
+final class SocketReplayTarget implements ReplayTarget, ClientSocket.Listener {
+    private static final Duration ANSWER_WITHIN = ofSeconds(20);
+
+    private record Reply(String type, @Nullable String message) {}
+
+    private final CompletableFuture<Void> closed = new CompletableFuture<>();
+    private final ClientSocket socket;
+    private volatile CompletableFuture<Void> answer = new CompletableFuture<>();
+
+    SocketReplayTarget(ClientSocket.Dialer node, String token) {
+        socket = node.dial(this);
+        ask(Map.of("type", "hello", "token", token, "device", "replay"));
+        ask(Map.of("type", "sharing", "enabled", true, "precision", "exact"));
+    }
+
+    @Override
+    public boolean report(Position position, Instant at) {
+        ask(Map.of(
+                "type",
+                "location",
+                "latitude",
+                position.latitude(),
+                "longitude",
+                position.longitude(),
+                "timestamp",
+                at));
+        return true;
+    }
+
+    @Override
+    public void close() {
+        try {
+            ask(Map.of("type", "sharing", "enabled", false));
+        } finally {
+            socket.close();
+        }
+    }
+
+    @Override
+    public void received(String text) {
+        Reply reply = Json.read(text, Reply.class);
+        if (reply.type().equals("error")) {
+            answer.completeExceptionally(new Refusal(Refusal.Code.CONFLICT, requireNonNull(reply.message())));
+        } else if (reply.type().equals("ok") || reply.type().equals("welcome")) {
+            answer.complete(null);
+        }
+    }
+
+    @Override
+    public void closed(int code, String reason) {
+        closed.completeExceptionally(new Unavailable("The socket closed with " + code + ": " + reason));
+    }
+
+    private void ask(Map<String, Object> frame) {
+        answer = new CompletableFuture<>();
+        socket.send(Json.write(frame));
+        CompletableFuture<Object> either = CompletableFuture.anyOf(answer, closed);
+        if (!Futures.isDoneWithin(either, ANSWER_WITHIN)) {
+            throw new Unavailable("The node did not answer within " + Durations.words(ANSWER_WITHIN) + ".");
+        }
+        Futures.join(either);
+    }
+}

@@ -1,0 +1,41 @@
+package dev.muster.core.sim;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.loop.DaemonThreads;
+import dev.muster.core.model.Refusal;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
+
+/** The thread on which drills and their mending run, one at a time, since both block. Closing it drops what has yet to run. */
+final class DrillRunner implements AutoCloseable {
+    /** Long enough for the fleet to count a node as dead, or for a replica to take over. */
+    static final Duration DOWN_FOR = ofSeconds(20);
+
+    private final ScheduledExecutorService thread =
+            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("drills"));
+
+    CompletableFuture<String> run(Supplier<String> drill) {
+        return CompletableFuture.supplyAsync(drill, thread);
+    }
+
+    @SuppressWarnings("FutureReturnValueIgnored") // What is not mended stays down, in plain sight.
+    void undoLater(Runnable step) {
+        thread.schedule(step, DOWN_FOR.toSeconds(), TimeUnit.SECONDS);
+    }
+
+    static Refusal stillDown(String what) {
+        return new Refusal(
+                Refusal.Code.CONFLICT, what + " is still down from the last drill. It starts again by itself.");
+    }
+
+    @Override
+    public void close() {
+        thread.shutdownNow();
+        DaemonThreads.awaitEnd(thread);
+    }
+}

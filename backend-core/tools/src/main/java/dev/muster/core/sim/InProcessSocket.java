@@ -1,0 +1,74 @@
+package dev.muster.core.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.gateway.CloseCode;
+import dev.muster.core.gateway.Connection;
+import dev.muster.core.gateway.Transport;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.node.Engine;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link ClientSocket} straight into the gateway of an engine in this process. It answers pings by itself. */
+public final class InProcessSocket implements ClientSocket {
+    private final Loop loop;
+    private final Listener listener;
+    private @Nullable Connection connection;
+    private boolean hushed;
+
+    private InProcessSocket(Engine engine, Listener listener) {
+        this.loop = engine.loop();
+        this.listener = listener;
+        loop.execute(() -> connection = engine.gateway().open(new AsTransport()));
+    }
+
+    public static Dialer dialer(Engine engine) {
+        return listener -> new InProcessSocket(engine, listener);
+    }
+
+    @Override
+    public void send(String text) {
+        onLoop(open -> open.received(text));
+    }
+
+    @Override
+    public void close() {
+        onLoop(open -> open.closed(true));
+    }
+
+    @Override
+    public void goSilent() {
+        loop.execute(() -> hushed = true);
+    }
+
+    @Override
+    public void abort() {
+        onLoop(open -> open.closed(false));
+    }
+
+    private void onLoop(Consumer<Connection> step) {
+        loop.execute(() -> step.accept(requireNonNull(connection)));
+    }
+
+    private final class AsTransport implements Transport {
+        @Override
+        public void send(String text) {
+            if (!hushed) {
+                listener.received(text);
+            }
+        }
+
+        @Override
+        public void ping() {
+            if (!hushed) {
+                onLoop(Connection::ponged);
+            }
+        }
+
+        @Override
+        public void close(CloseCode code, String reason) {
+            listener.closed(code.number(), reason);
+        }
+    }
+}

@@ -1,0 +1,78 @@
+package dev.muster.core.sim;
+
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import dev.muster.core.riders.PingRequest;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.SplittableRandom;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.BiFunction;
+import java.util.random.RandomGenerator;
+
+/**
+ * Simulated riders in the population's largest cities. Each sends its last two hours of pings first, as a phone does
+ * that has been out of signal, and then pings every few minutes. They belong to one loop.
+ */
+final class SimulatedRiders {
+    private static final int USERS_PER_COURIER = 12;
+    private static final int COURIERS_PER_CITY = 200;
+    private static final double SPREAD_METERS = 2_500;
+    private static final double ON_A_BREAK = 0.1;
+    private static final Duration BACKLOG = ofMinutes(110);
+    private static final int AT_ONCE = 64;
+
+    private final BiFunction<UserId, PingRequest, CompletableFuture<?>> api;
+    private final Loop loop;
+    private final RandomGenerator random;
+
+    private SimulatedRiders(BiFunction<UserId, PingRequest, CompletableFuture<?>> api, Loop loop, long seed) {
+        this.api = api;
+        this.loop = loop;
+        random = new SplittableRandom(seed);
+    }
+
+    /** A ping that fails is not sent again. */
+    static void start(int users, long seed, BiFunction<UserId, PingRequest, CompletableFuture<?>> api, Loop loop) {
+        SimulatedRiders couriers = new SimulatedRiders(api, loop, seed);
+        int count = users / USERS_PER_COURIER;
+        List<Population.Person> all = Population.inLargestCities(
+                "courier", count, 1 + count / COURIERS_PER_CITY, SPREAD_METERS, couriers.random);
+        loop.execute(
+                () -> Futures.when(Futures.inBatches(all, AT_ONCE, couriers::begin), begun -> {}, neverFails -> {}));
+    }
+
+    private CompletableFuture<Void> begin(Population.Person courier) {
+        return ping(
+                courier.id(),
+                new RandomWalk(courier, random),
+                loop.clock().now().minusSeconds(random.nextLong(BACKLOG.toSeconds())),
+                Duration.ZERO);
+    }
+
+    /** Completes when it has caught up with the present. */
+    private CompletableFuture<Void> ping(UserId courier, RandomWalk walk, Instant at, Duration sinceTheLast) {
+        Position position = walk.after(sinceTheLast.dividedBy(4));
+        PingRequest.Status status =
+                random.nextDouble() < ON_A_BREAK ? PingRequest.Status.OFFLINE : PingRequest.Status.ONLINE;
+        Duration gap = ofSeconds(random.nextLong(5 * 60, 15 * 60));
+        return api.apply(courier, new PingRequest(position.latitude(), position.longitude(), status, at.toString()))
+                .handleAsync((answer, failure) -> Duration.between(loop.clock().now(), at.plus(gap)), loop)
+                .thenCompose(wait -> {
+                    if (wait.isNegative()) {
+                        return ping(courier, walk, at.plus(gap), gap);
+                    }
+                    loop.schedule(
+                            wait,
+                            () -> Futures.when(
+                                    ping(courier, walk, loop.clock().now(), gap), sent -> {}, neverFails -> {}));
+                    return Futures.done();
+                });
+    }
+}

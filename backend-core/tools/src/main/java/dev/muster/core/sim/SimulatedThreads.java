@@ -1,0 +1,74 @@
+package dev.muster.core.sim;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.Engine;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.text.Json;
+import dev.muster.core.threads.ThreadEditor;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** Gives a population its threads: direct ones between friends, small groups, and a few that are large enough for a channel. */
+final class SimulatedThreads {
+    private static final int DIRECT_EVERY = 6;
+    private static final int GROUP_EVERY = 60;
+    private static final int LARGE_EVERY = 2_000;
+    private static final int LARGE = 120;
+    private static final int AT_ONCE = 32;
+
+    /** Opens a thread as the service. */
+    interface Opener {
+        CompletableFuture<ThreadId> open(ThreadEditor.CreateRequest create);
+
+        static Opener over(ApiClient api) {
+            return create -> api.send("POST", "/v1/threads", create)
+                    .thenApply(text ->
+                            Json.read(text, ThreadEditor.ThreadView.class).thread());
+        }
+
+        static Opener in(Engine engine) {
+            return create -> engine.loop()
+                    .call(() -> engine.messaging().editor().open(null, create))
+                    .thenApply(ThreadEditor.ThreadView::thread);
+        }
+    }
+
+    private SimulatedThreads() {}
+
+    /** The crowd hears of each thread as it is made. One that cannot be made is done without. */
+    static void start(Population population, Opener opener, Crowd crowd) {
+        List<Population.Person> all = population.residents();
+        List<ThreadEditor.CreateRequest> creates = new ArrayList<>();
+        for (int i = 0; i < all.size(); i++) {
+            Population.Person one = all.get(i);
+            if (i % LARGE_EVERY == 0 && i + LARGE <= all.size()) {
+                creates.add(
+                        0,
+                        new ThreadEditor.CreateRequest(
+                                all.subList(i, i + LARGE).stream()
+                                        .map(Population.Person::id)
+                                        .toList(),
+                                "Around " + one.id()));
+            }
+            if (i % DIRECT_EVERY == 0 && !one.friends().isEmpty()) {
+                List<UserId> others =
+                        i % GROUP_EVERY == 0 ? one.friends() : one.friends().subList(0, 1);
+                creates.add(new ThreadEditor.CreateRequest(
+                        Stream.concat(Stream.of(one.id()), others.stream()).toList(), null));
+            }
+        }
+        Futures.when(
+                Futures.inBatches(
+                        creates,
+                        AT_ONCE,
+                        create -> opener.open(create)
+                                .thenAcceptAsync(thread -> crowd.join(create.members(), thread), crowd.loop())
+                                .exceptionally(doneWithout -> null)),
+                opened -> {},
+                neverFails -> {});
+    }
+}

@@ -1,0 +1,102 @@
+package dev.muster.core.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.management.UnixOperatingSystemMXBean;
+import dev.muster.core.auth.TokenSigner;
+import dev.muster.core.drills.ManualPhone;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.node.Settings;
+import dev.muster.core.people.Friendship;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.socket.NettyLoop;
+import java.lang.management.ManagementFactory;
+import java.net.URI;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** A crowd on real sockets, against nodes that are running already. */
+public final class SocketLoad implements AutoCloseable {
+    public static final int USERS = 2_000;
+
+    private static final Logger LOG = LoggerFactory.getLogger(SocketLoad.class);
+    private static final int ARRIVALS_PER_SECOND = 300;
+    private static final int FRIENDSHIPS_AT_ONCE = 32;
+
+    /** For the program's own jars, and the connections that make friendships. */
+    private static final int OTHER_FILES = 256;
+
+    private final NettyLoop loop = new NettyLoop("crowd");
+    private final Crowd crowd;
+    private final List<ManualPhone> phones;
+    private volatile boolean closed;
+
+    /** Without an API it can make no friendships, so nobody sees anybody, and has no riders or threads. */
+    public SocketLoad(int users, long seed, List<URI> sockets, @Nullable ApiClient asService, TokenSigner signer) {
+        Population population = Population.of(users, seed);
+        List<ClientSocket.Dialer> nodes =
+                sockets.stream().map(JdkSocket::dialer).toList();
+        crowd = new Crowd(population, nodes, signer, loop);
+        phones = ChatPhone.pair(
+                nodes,
+                create ->
+                        SimulatedThreads.Opener.over(requireNonNull(asService)).open(create),
+                signer,
+                Settings.defaults().shared().radiusMeters(),
+                loop);
+        crowd.arrive(ARRIVALS_PER_SECOND);
+        if (asService != null) {
+            SimulatedThreads.start(population, SimulatedThreads.Opener.over(asService), crowd);
+            SimulatedRiders.start(
+                    users,
+                    seed,
+                    (courier, ping) -> asService.send("PATCH", "/v1/riders/" + ApiClient.encode(courier), ping),
+                    loop);
+            Futures.when(
+                    Futures.inBatches(population.friendships(), FRIENDSHIPS_AT_ONCE, pair -> befriend(asService, pair)),
+                    done -> {},
+                    failure -> LOG.warn("Not every friendship was made: {}", Futures.message(failure)));
+        }
+    }
+
+    /** Refuses a size whose sockets this process could not open. */
+    public static void checkSize(int users) {
+        if (users < 1) {
+            throw Refusal.badInput("--users must be 1 or more.");
+        }
+        long needed = Crowd.socketsFor(users) + OTHER_FILES;
+        if (ManagementFactory.getOperatingSystemMXBean() instanceof UnixOperatingSystemMXBean system
+                && needed > system.getMaxFileDescriptorCount()) {
+            throw Refusal.badInput(users + " users need about " + needed + " open files, and the open-file limit is "
+                    + system.getMaxFileDescriptorCount() + ". Choose fewer users, or raise the limit with ulimit -n.");
+        }
+    }
+
+    public Crowd.Figures figures() {
+        return Futures.join(crowd.figures());
+    }
+
+    @Override
+    public void close() {
+        closed = true;
+        crowd.close();
+        loop.close();
+    }
+
+    Crowd crowd() {
+        return crowd;
+    }
+
+    List<ManualPhone> phones() {
+        return phones;
+    }
+
+    CompletableFuture<Void> befriend(ApiClient api, Friendship pair) {
+        String path = "/v1/users/" + ApiClient.encode(pair.one()) + "/friends/" + ApiClient.encode(pair.other());
+        return closed ? Futures.done() : api.send("PUT", path, null).thenRun(() -> {});
+    }
+}

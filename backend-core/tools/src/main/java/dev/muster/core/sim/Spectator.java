@@ -1,0 +1,113 @@
+package dev.muster.core.sim;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.auth.TokenSigner;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.UserId;
+import dev.muster.core.text.Json;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.OptionalLong;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
+/** One person in the {@link Stadium}. It is moved on the stadium's loop, and hears on its line's thread. */
+final class Spectator implements ClientSocket.Listener {
+    private static final String PREFIX = "fan-";
+
+    /** The parts of a node's frames that it acts on. */
+    record Frame(
+            String type, @Nullable Long nextMs, @Nullable List<Friend> friends) {}
+
+    record Friend(String user, double latitude) {}
+
+    private record Sent(double latitude, long dueNanos) {}
+
+    private final Stadium stadium;
+    private final int number;
+    private final Position seat;
+
+    /** The latitude at which it last saw each friend. Its own moves send them all again, which must not count. */
+    private final double[] friendsAt;
+
+    private final CompletableFuture<Void> seated = new CompletableFuture<>();
+    private @Nullable ClientSocket socket;
+
+    /** Its last fix, if that is being scored. */
+    private volatile @Nullable Sent sent;
+
+    Spectator(Stadium stadium, int number, Position seat, int friends) {
+        this.stadium = stadium;
+        this.number = number;
+        this.seat = seat;
+        friendsAt = new double[friends];
+    }
+
+    static UserId id(int number) {
+        return new UserId(PREFIX + number);
+    }
+
+    /** Completes when its first position has been taken, or it has been turned away. */
+    CompletableFuture<Void> arrive(ClientSocket.Dialer node, TokenSigner signer) {
+        socket = node.dial(this);
+        socket.send(Json.write(
+                Map.of("type", "hello", "token", signer.forUser(id(number), Duration.ofDays(1)), "device", "phone")));
+        socket.send(Json.write(Map.of("type", "sharing", "enabled", true, "precision", "exact")));
+        move(0, 0, 0, false);
+        return seated;
+    }
+
+    boolean isSeated() {
+        return seated.isDone() && socket != null;
+    }
+
+    void move(double north, double east, long dueNanos, boolean scored) {
+        Position at = Population.shifted(seat, north, east);
+        sent = scored ? new Sent(at.latitude(), dueNanos) : null;
+        requireNonNull(socket)
+                .send(Json.write(Map.of("type", "location", "latitude", at.latitude(), "longitude", at.longitude())));
+    }
+
+    OptionalLong dueNanosOf(double latitude) {
+        Sent last = sent;
+        return last != null && last.latitude() == latitude ? OptionalLong.of(last.dueNanos()) : OptionalLong.empty();
+    }
+
+    void leave() {
+        if (socket != null) {
+            socket.close();
+            socket = null;
+        }
+    }
+
+    @Override
+    public void received(String text) {
+        Frame frame = Json.read(text, Frame.class);
+        if (frame.friends() != null) {
+            stadium.countFrame();
+            frame.friends().forEach(this::see);
+        } else if (frame.type().equals("error")) {
+            closed(0, "");
+        } else if (frame.nextMs() != null) {
+            seated.complete(null);
+        }
+    }
+
+    @Override
+    public void closed(int code, String reason) {
+        stadium.countProblem();
+        seated.complete(null);
+    }
+
+    private void see(Friend friend) {
+        int owner =
+                Integer.parseInt(friend.user(), PREFIX.length(), friend.user().length(), 10);
+        int place = stadium.placeOf(owner, number);
+        if (place >= 0 && friendsAt[place] != friend.latitude()) {
+            friendsAt[place] = friend.latitude();
+            stadium.seen(owner, friend.latitude());
+        }
+    }
+}
