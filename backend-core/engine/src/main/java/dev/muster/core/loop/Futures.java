@@ -88,6 +88,20 @@ public final class Futures {
         });
     }
 
+    /** Ends a chain that cannot fail. If it fails all the same, that is a bug, and is logged as an error. */
+    public static <T> void onSuccess(CompletableFuture<T> future, Consumer<T> done) {
+        when(future, done, Futures::logUnexpected);
+    }
+
+    /** As {@link #onSuccess}, for work whose result nobody needs. */
+    public static void detach(CompletableFuture<?> future) {
+        onSuccess(future, result -> {});
+    }
+
+    public static void logUnexpected(Throwable failure) {
+        LOG.error("Work that should never fail has failed", failure);
+    }
+
     /** The failure itself, without the wrappers that futures put around it. */
     public static Throwable cause(Throwable failure) {
         boolean wrapper = failure instanceof CompletionException || failure instanceof ExecutionException;
