@@ -9,6 +9,7 @@ import dev.muster.core.auth.Identity;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.text.Json;
 import io.vertx.core.Future;
@@ -82,7 +83,7 @@ public final class ApiServer implements AutoCloseable {
         }
         HttpServer server = vertx.createHttpServer(options)
                 .connectionHandler(deadlines::opened)
-                .exceptionHandler(clientHungUp -> {})
+                .exceptionHandler(telemetry.failures(BackgroundWork.HTTP_CONNECTION)::accept)
                 .requestHandler(router(endpoints));
         try {
             return server.listen(address.getPort(), address.getHostString())

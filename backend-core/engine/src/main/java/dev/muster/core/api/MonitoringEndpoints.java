@@ -17,12 +17,12 @@ import java.util.function.Supplier;
  *
  * @param whyUnready nothing when the node can take clients
  */
-public record MonitoringEndpoints(Supplier<Optional<String>> whyUnready, Supplier<String> metrics, String version) {
+record MonitoringEndpoints(Supplier<Optional<String>> whyUnready, Supplier<String> metrics, String version) {
     @SchemaName("Health")
     record Health(String status) {}
 
     /** The others, and these. */
-    public List<Endpoint> after(List<Endpoint> others) {
+    List<Endpoint> after(List<Endpoint> others) {
         List<Endpoint> all = new ArrayList<>(others);
         // It takes a moment to write, so that is done off the loop, once, and only if it is asked for.
         CompletableFuture<Void> asked = new CompletableFuture<>();

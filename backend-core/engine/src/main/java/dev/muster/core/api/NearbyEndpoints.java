@@ -1,6 +1,5 @@
 package dev.muster.core.api;
 
-import dev.muster.core.erasure.Fences;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.nearby.LocationHistory;
 import dev.muster.core.nearby.LocationRequest;
@@ -13,7 +12,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** What an app and its backend call for nearby friends. */
-public record NearbyEndpoints(Nearby nearby, Fences fences) {
+record NearbyEndpoints(Nearby nearby) {
     private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
 
     @SchemaName("NearbyFriends")
@@ -26,7 +25,7 @@ public record NearbyEndpoints(Nearby nearby, Fences fences) {
     @SchemaName("Shared")
     record SharingView(boolean enabled, Precision precision, Instant until, boolean history) {}
 
-    public List<Endpoint> all() {
+    List<Endpoint> all() {
         return List.of(
                 Endpoint.of(
                                 "PUT /v1/users/{id}/sharing",
@@ -47,7 +46,7 @@ public record NearbyEndpoints(Nearby nearby, Fences fences) {
                         Access.SELF_OR_SERVICE,
                         "List nearby friends, nearest first",
                         NearbyFriends.class,
-                        request -> nearby.query().nearby(request.user()).thenApply(NearbyFriends::new)),
+                        request -> nearby.list(request.user()).thenApply(NearbyFriends::new)),
                 Endpoint.of(
                                 "GET /v1/users/{id}/history",
                                 Access.SELF_OR_SERVICE,
@@ -63,9 +62,7 @@ public record NearbyEndpoints(Nearby nearby, Fences fences) {
     }
 
     private CompletableFuture<SharingView> share(ApiRequest request) {
-        return fences.guard(
-                        List.of(request.user()),
-                        () -> nearby.sharingService().share(request.user(), request.body(SharingRequest.class)))
+        return nearby.share(request.user(), request.body(SharingRequest.class))
                 .thenApply(rules -> new SharingView(
                         rules.enabled(),
                         rules.precision(),
@@ -74,8 +71,7 @@ public record NearbyEndpoints(Nearby nearby, Fences fences) {
     }
 
     private CompletableFuture<NextReport> locate(ApiRequest request) {
-        return nearby.updates()
-                .locate(request.user(), request.body(LocationRequest.class))
+        return nearby.locate(request.user(), request.body(LocationRequest.class))
                 .thenApply(wait -> new NextReport(wait.toMillis()));
     }
 

@@ -37,7 +37,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** Operations over HTTP, for those who have a role token and no database credentials. Every write takes {@code ?reason=} for the audit log. */
-public record OpsEndpoints(Inspector inspector, Function<Author, Operator> operators, Clock clock) {
+record OpsEndpoints(Inspector inspector, Function<Author, Operator> operators, Clock clock) {
     private static final String DEFAULT_PAGE_SIZE = "100";
 
     @SchemaName("Confirmation")
@@ -54,7 +54,7 @@ public record OpsEndpoints(Inspector inspector, Function<Author, Operator> opera
         }
     }
 
-    public List<Endpoint> all() {
+    List<Endpoint> all() {
         List<Endpoint> all = new ArrayList<>(List.of(
                 Endpoint.of(
                         "GET /v1/ops/deployment",

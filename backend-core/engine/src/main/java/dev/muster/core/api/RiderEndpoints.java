@@ -12,8 +12,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /** What a rider's own app and dispatch call. */
-public record RiderEndpoints(Riders riders) {
-    public List<Endpoint> all() {
+record RiderEndpoints(Riders riders) {
+    List<Endpoint> all() {
         return List.of(
                 Endpoint.of(
                                 "PATCH /v1/riders/{id}",

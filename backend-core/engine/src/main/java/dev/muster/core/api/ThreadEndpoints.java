@@ -6,6 +6,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.threads.Inboxes;
+import dev.muster.core.threads.MessageLog;
 import dev.muster.core.threads.MessageRequest;
 import dev.muster.core.threads.Messaging;
 import dev.muster.core.threads.ThreadEditor;
@@ -13,11 +14,11 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** What an app and its backend call for threads. Who is a member, the thread itself decides. */
-public record ThreadEndpoints(Messaging messaging) {
+record ThreadEndpoints(Messaging messaging) {
     @SchemaName("Sent")
     record Sent(long seq) {}
 
-    public List<Endpoint> all() {
+    List<Endpoint> all() {
         ThreadEditor editor = messaging.editor();
         return List.of(
                 Endpoint.of(
@@ -79,7 +80,7 @@ public record ThreadEndpoints(Messaging messaging) {
                                 "GET /v1/threads/{t}/messages",
                                 Access.USER_OR_SERVICE,
                                 "Page through messages",
-                                Inboxes.Messages.class,
+                                MessageLog.Messages.class,
                                 request -> messaging
                                         .log()
                                         .messages(

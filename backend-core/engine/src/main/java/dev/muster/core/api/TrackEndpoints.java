@@ -22,7 +22,7 @@ import java.util.function.Function;
  * Where phone apps send fixes. They resend a refused fix for days and hold the rest of their queue behind it, so a fix
  * that can never be accepted is answered 200, dropped and counted. Only an outage is an error worth a retry.
  */
-public record TrackEndpoints(PingHandler pings, Telemetry telemetry) {
+record TrackEndpoints(PingHandler pings, Telemetry telemetry) {
     private static final Parameter[] OSMAND = {
         Parameter.decimal("lat", "The latitude"),
         Parameter.decimal("lon", "The longitude"),
@@ -32,7 +32,7 @@ public record TrackEndpoints(PingHandler pings, Telemetry telemetry) {
     @SchemaName("Outcome")
     record TrackResult(boolean accepted) {}
 
-    public List<Endpoint> all() {
+    List<Endpoint> all() {
         Function<ApiRequest, CompletableFuture<TrackResult>> osmAnd =
                 request -> track(request, PhoneFix::ofOsmAnd).thenApply(TrackResult::new);
         return List.of(

@@ -10,7 +10,7 @@ import dev.muster.core.people.People;
 import dev.muster.core.people.Profile;
 import dev.muster.core.people.ProfilePatch;
 import dev.muster.core.presence.LastSeenText;
-import dev.muster.core.presence.PresenceReader;
+import dev.muster.core.presence.Presence;
 import dev.muster.core.presence.VisiblePresence;
 import dev.muster.core.text.Json;
 import java.util.List;
@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What an app and its backend call: friends, blocks, profiles and presence. */
-public record UserEndpoints(People people, Blocks blocks, PresenceReader reader, Clock clock) {
+record UserEndpoints(People people, Blocks blocks, Presence presence, Clock clock) {
     @SchemaName("Friends")
     record Friends(List<UserId> friends) {}
 
@@ -39,7 +39,7 @@ public record UserEndpoints(People people, Blocks blocks, PresenceReader reader,
     @SchemaName("Presences")
     record UserPresences(List<UserPresence> users) {}
 
-    public List<Endpoint> all() {
+    List<Endpoint> all() {
         return List.of(
                 Endpoint.of(
                         "PUT /v1/users/{id}/friends/{other}",
@@ -121,11 +121,12 @@ public record UserEndpoints(People people, Blocks blocks, PresenceReader reader,
     }
 
     private CompletableFuture<UserPresence> presence(ApiRequest request) {
-        return reader.query(request.viewer(), List.of(request.user())).thenApply(seen -> withText(seen.get(0)));
+        return presence.query(request.viewer(), List.of(request.user())).thenApply(seen -> withText(seen.get(0)));
     }
 
     private CompletableFuture<UserPresences> query(ApiRequest request) {
-        return reader.query(request.viewer(), request.body(PresenceQuery.class).users())
+        return presence.query(
+                        request.viewer(), request.body(PresenceQuery.class).users())
                 .thenApply(seen ->
                         new UserPresences(seen.stream().map(this::withText).toList()));
     }

@@ -4,6 +4,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.text.Json;
@@ -53,7 +54,7 @@ public final class TypedBus {
     }
 
     public void unsubscribe(Topic<?> topic) {
-        Futures.when(bus.unsubscribe(topic.channel()), ended -> {}, endedWithTheBus -> {});
+        telemetry.failures(BackgroundWork.SUBSCRIPTION).watch(bus.unsubscribe(topic.channel()));
     }
 
     /** Adds a listener that is told, on the loop, after a time in which messages may have been lost. */

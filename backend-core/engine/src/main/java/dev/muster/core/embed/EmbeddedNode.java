@@ -112,13 +112,10 @@ public final class EmbeddedNode implements AutoCloseable {
     private EmbeddedNode(Node node) {
         this.node = node;
         // Its Redis has become another deployment's. Closing waits for the node's loop, so it cannot happen there.
-        Futures.when(
-                node.engine().failed().thenAcceptAsync(reason -> {
-                    LoggerFactory.getLogger(EmbeddedNode.class).error("The node stops. {}", reason.getMessage());
-                    node.close();
-                }),
-                closed -> {},
-                neverFails -> {});
+        Futures.detach(node.engine().failed().thenAcceptAsync(reason -> {
+            LoggerFactory.getLogger(EmbeddedNode.class).error("The node stops. {}", reason.getMessage());
+            node.close();
+        }));
     }
 
     /** Begins to describe a node that keeps its data in a folder, which is made if need be. */

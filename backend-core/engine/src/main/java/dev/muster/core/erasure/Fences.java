@@ -15,6 +15,8 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
@@ -36,6 +38,7 @@ public final class Fences {
     private final FenceStore store;
     private final Loop loop;
     private final Clock clock;
+    private final FailureCounter failedReads;
     private final RetryQueue retries;
     private final Function<UserId, CompletableFuture<Void>> eraseAgain;
     private final Map<String, Fence> byDigest = new ConcurrentHashMap<>();
@@ -53,6 +56,7 @@ public final class Fences {
         this.loop = loop;
         this.clock = clock;
         this.eraseAgain = eraseAgain;
+        failedReads = telemetry.failures(BackgroundWork.PRIVACY_READ);
         retries = new RetryQueue(loop, telemetry);
     }
 
@@ -64,7 +68,7 @@ public final class Fences {
     }
 
     public CompletableFuture<Void> reread() {
-        return read().exceptionally(untilTheNextReread -> null);
+        return failedReads.tolerate(read());
     }
 
     public void restore() {

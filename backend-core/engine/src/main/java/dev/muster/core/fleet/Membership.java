@@ -7,6 +7,9 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
@@ -49,6 +52,7 @@ public final class Membership {
     private final Duration fleetLease;
     private final Duration presenceLease;
     private final Listener listener;
+    private final FailureCounter failedBeats;
     private final StoreClock clock;
     private final StoreMonitor monitor;
     private final RecentRemovals removals;
@@ -66,6 +70,7 @@ public final class Membership {
             Loop loop,
             Duration fleetLease,
             Duration presenceLease,
+            Telemetry telemetry,
             Listener listener) {
         this.self = self;
         this.datacenter = datacenter;
@@ -77,11 +82,12 @@ public final class Membership {
         clock = new StoreClock(loop.clock());
         removals = new RecentRemovals(loop.clock());
         monitor = new StoreMonitor(marker, loop, fleetLease, incident -> {
-            Futures.when(registry.claim(RESTORING, self, fleetLease), shown -> {}, anotherNodeMay -> {});
+            telemetry.failures(BackgroundWork.RECOVERY).watch(registry.claim(RESTORING, self, fleetLease));
             listener.storeLost(incident);
             removals.repeatAll();
         });
-        beat = new SingleFlight<>(loop, this::beat);
+        failedBeats = telemetry.failures(BackgroundWork.NODE_BEAT);
+        beat = new SingleFlight<>(loop, this::beat, failedBeats);
         memberList = new MemberList(clock.now(), List.of(), Map.of(), Map.of());
     }
 
@@ -97,7 +103,10 @@ public final class Membership {
     /** Stops beating, and says goodbye so that a survivor need not wait to reap this node. */
     public CompletableFuture<Void> leave() {
         timer.cancel();
-        return beat.run().handle((last, failure) -> stopped = true).thenCompose(silent -> registry.leave(self));
+        return failedBeats
+                .tolerate(beat.run())
+                .thenRun(() -> stopped = true)
+                .thenCompose(silent -> registry.leave(self));
     }
 
     public NodeId self() {
@@ -164,9 +173,7 @@ public final class Membership {
 
     private void tick() {
         monitor.tick();
-        if (!beat.isRunning()) {
-            beat.request();
-        }
+        beat.requestIfIdle();
     }
 
     private CompletableFuture<Void> beat() {

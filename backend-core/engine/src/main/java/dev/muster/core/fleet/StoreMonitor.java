@@ -40,9 +40,7 @@ final class StoreMonitor implements StoreTrust {
 
     /** The regular check. */
     void tick() {
-        if (!check.isRunning()) {
-            check.request();
-        }
+        check.requestIfIdle();
     }
 
     /** Doubts the store for a while, for a reason that its markers cannot show. */

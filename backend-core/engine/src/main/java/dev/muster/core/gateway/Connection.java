@@ -10,13 +10,16 @@ import dev.muster.core.presence.DeviceLease;
 import dev.muster.core.presence.LeaseOwner;
 import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.presence.PresenceSettings;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.text.Json;
 import java.util.Deque;
 import java.util.LinkedList;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -35,7 +38,13 @@ public final class Connection {
     private static final ServerFrame OK = new ServerFrame.Ok(null, null, null);
     private static final String PLAIN_OK = Json.write(OK);
 
-    private final Gateway gateway;
+    private final Features features;
+    private final GatewayLimits limits;
+    private final WaitingBudget budget;
+    private final PushEncoder pushes;
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final Consumer<Connection> onEnded;
     private final Transport transport;
     private final FrameRateLimit rateLimit;
 
@@ -49,27 +58,39 @@ public final class Connection {
     private boolean ended;
     private boolean endedCleanly;
 
-    Connection(Gateway gateway, Transport transport) {
-        this.gateway = gateway;
+    Connection(
+            Transport transport,
+            Features features,
+            GatewayLimits limits,
+            WaitingBudget budget,
+            PushEncoder pushes,
+            Loop loop,
+            Telemetry telemetry,
+            Consumer<Connection> onEnded) {
+        this.features = features;
+        this.limits = limits;
+        this.budget = budget;
+        this.pushes = pushes;
+        this.loop = loop;
+        this.telemetry = telemetry;
+        this.onEnded = onEnded;
         this.transport = transport;
-        rateLimit = new FrameRateLimit(gateway.limits(), gateway.loop().clock().nanos());
-        helloDeadline = gateway.loop()
-                .schedule(
-                        gateway.limits().hello(),
-                        () -> close(CloseCode.NO_HELLO, "No hello came in time (limits.hello)."));
+        rateLimit = new FrameRateLimit(limits, loop.clock().nanos());
+        helloDeadline =
+                loop.schedule(limits.hello(), () -> close(CloseCode.NO_HELLO, "No hello came in time (limits.hello)."));
     }
 
     public void received(String text) {
         if (ended) {
             return;
-        } else if (!rateLimit.take(gateway.loop().clock().nanos())) {
+        } else if (!rateLimit.take(loop.clock().nanos())) {
             refuse(text, rateLimit.refusal());
         } else if (!busy && session != null && text.equals(PLAIN_HEARTBEAT)) {
             session.onHeartbeat();
             transport.send(PLAIN_OK);
         } else if (!busy) {
             handle(text, true);
-        } else if (waitingChars + cost(text) > MAX_WAITING_CHARS || !gateway.reserve(cost(text))) {
+        } else if (waitingChars + cost(text) > MAX_WAITING_CHARS || !budget.reserve(cost(text))) {
             refuse(text, new Refusal(Refusal.Code.RATE_LIMITED, "Too many frames are waiting for an answer."));
         } else {
             waitingChars += cost(text);
@@ -84,7 +105,7 @@ public final class Connection {
     }
 
     public void ponged() {
-        if (session != null && !ended && rateLimit.take(gateway.loop().clock().nanos())) {
+        if (session != null && !ended && rateLimit.take(loop.clock().nanos())) {
             session.onHeartbeat();
         }
     }
@@ -99,12 +120,15 @@ public final class Connection {
 
     /** Renews the lease and then closes. Answers with the lease, if there is one. */
     CompletableFuture<Optional<DeviceLease>> drain() {
-        Optional<DeviceLease> deviceLease =
-                Optional.ofNullable(ended ? null : session).map(Session::deviceLease);
-        return deviceLease.map(DeviceLease::drained).orElseGet(Futures::done).handle((renewed, failure) -> {
-            close(CloseCode.DRAINING, "This node is draining. Reconnect.");
-            return deviceLease;
-        });
+        Optional<DeviceLease> lease =
+                Optional.ofNullable(ended ? null : session).map(Session::lease);
+        return telemetry
+                .failures(BackgroundWork.LEASE_WRITE)
+                .tolerate(lease.map(DeviceLease::drained).orElseGet(Futures::done))
+                .thenApply(renewed -> {
+                    close(CloseCode.DRAINING, "This node is draining. Reconnect.");
+                    return lease;
+                });
     }
 
     boolean isTokenWithdrawn() {
@@ -149,11 +173,11 @@ public final class Connection {
     private void next() {
         busy = !waiting.isEmpty();
         if (busy) {
-            gateway.loop().execute(() -> {
+            loop.execute(() -> {
                 String text = waiting.poll();
                 if (text != null) {
                     waitingChars -= cost(text);
-                    gateway.unreserve(cost(text));
+                    budget.release(cost(text));
                     handle(text, false);
                 }
             });
@@ -172,24 +196,24 @@ public final class Connection {
         }
         ClientFrame.Hello hello = request.as(ClientFrame.Hello.class);
         State state = hello.state() == null ? State.ONLINE : hello.state().state();
-        Features features = gateway.features();
-        return Session.identify(features, gateway.loop(), hello.token())
-                .thenCompose(user -> features.nodeLeases()
-                        .take(user.id(), hello.device(), state, new AsLeaseOwner())
-                        .thenAccept(deviceLease -> welcome(request, user, deviceLease)));
+
+        return Session.identify(features, loop, hello.token())
+                .thenCompose(user -> features.presence()
+                        .takeLease(user.id(), hello.device(), state, new AsLeaseOwner())
+                        .thenAccept(lease -> welcome(request, user, lease)));
     }
 
-    private void welcome(ClientFrame hello, Identity.User user, DeviceLease deviceLease) {
+    private void welcome(ClientFrame hello, Identity.User user, DeviceLease lease) {
         // While the lease was being taken there was no session, so a withdrawal then passed this connection by.
-        if (gateway.features().fences().isWithdrawn(user.id(), user.issued())) {
+        if (features.fences().isWithdrawn(user.id(), user.issued())) {
             closeAsWithdrawn();
         }
         if (ended) {
-            releaseLease(deviceLease);
+            releaseLease(lease);
             return;
         }
-        PresenceSettings settings = gateway.features().nodeLeases().settings();
-        LeaseStore.Claim claim = deviceLease.claim();
+        PresenceSettings settings = features.presence().settings();
+        LeaseStore.Claim claim = lease.claim();
         send(new ServerFrame.Welcome(
                 hello.id(),
                 claim.user(),
@@ -197,13 +221,9 @@ public final class Connection {
                 claim.route().node().name(),
                 settings.heartbeat().toMillis(),
                 settings.lease().toMillis()));
-        gateway.telemetry().move(Level.CONNECTIONS, 1);
+        telemetry.move(Level.CONNECTIONS, 1);
         session = new Session(
-                gateway.features(),
-                gateway.loop(),
-                deviceLease,
-                this::push,
-                () -> close(CloseCode.BAD_TOKEN, "The token has expired."));
+                features, loop, lease, this::push, () -> close(CloseCode.BAD_TOKEN, "The token has expired."));
         session.useToken(user);
     }
 
@@ -216,14 +236,14 @@ public final class Connection {
     }
 
     private void refuse(String text, Refusal refusal) {
-        gateway.telemetry().count(Count.FRAMES_REFUSED);
+        telemetry.count(Count.FRAMES_REFUSED);
         send(ServerFrame.Failure.of(idIn(text), refusal));
     }
 
     private void push(ServerFrame frame) {
-        gateway.telemetry().count(Count.PUSHES);
+        telemetry.count(Count.PUSHES);
         if (!ended) {
-            transport.send(gateway.pushes().textOf(frame));
+            transport.send(pushes.textOf(frame));
         }
     }
 
@@ -237,20 +257,20 @@ public final class Connection {
         ended = true;
         helloDeadline.cancel();
         waiting.clear();
-        gateway.unreserve(waitingChars);
-        gateway.forget(this);
+        budget.release(waitingChars);
+        onEnded.accept(this);
         if (session != null) {
-            gateway.telemetry().move(Level.CONNECTIONS, -1);
+            telemetry.move(Level.CONNECTIONS, -1);
             session.close();
-            releaseLease(session.deviceLease());
+            releaseLease(session.lease());
         }
     }
 
-    private void releaseLease(DeviceLease deviceLease) {
+    private void releaseLease(DeviceLease lease) {
         if (endedCleanly) {
-            deviceLease.closed();
+            lease.closed();
         } else {
-            deviceLease.broken();
+            lease.broken();
         }
     }
 
@@ -286,9 +306,7 @@ public final class Connection {
                 case REMOVED -> close(CloseCode.REMOVED, "An operator removed this connection.");
                 case CROWDED_OUT -> {
                     Refusal refusal = Refusal.pastLimit(
-                            "devices per user",
-                            gateway.features().nodeLeases().settings().maxDevices(),
-                            "limits.devices");
+                            "devices per user", features.presence().settings().maxDevices(), "limits.devices");
                     send(ServerFrame.Failure.of(null, refusal));
                     close(CloseCode.TRY_LATER, Futures.message(refusal));
                 }

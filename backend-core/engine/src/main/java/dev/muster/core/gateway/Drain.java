@@ -12,6 +12,9 @@ import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.DeviceEvent;
 import dev.muster.core.presence.DeviceLease;
 import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -36,6 +39,7 @@ final class Drain {
     private final Set<Connection> open;
     private final LeaseStore leases;
     private final Loop loop;
+    private final FailureCounter failures;
     private final Deque<DeviceLease> waiting = new ArrayDeque<>();
     private final CompletableFuture<Void> emptied;
     private long lookingAt;
@@ -44,7 +48,8 @@ final class Drain {
     private long falseOfflines;
 
     /** {@code open} is the gateway's own set, which shrinks as connections close. */
-    Drain(Set<Connection> open, LeaseStore leases, Loop loop, int perSecond) {
+    Drain(Set<Connection> open, LeaseStore leases, Loop loop, Telemetry telemetry, int perSecond) {
+        failures = telemetry.failures(BackgroundWork.DRAIN);
         this.open = open;
         this.leases = leases;
         this.loop = loop;
@@ -76,22 +81,27 @@ final class Drain {
                 .toList();
         lookingAt = batch.size();
         loop.when(
-                Futures.each(
-                        batch,
-                        deviceLease -> leases.inspect(
-                                        deviceLease.claim().user(),
-                                        Set.of(deviceLease.claim().device()))
-                                .handleAsync(
-                                        (account, failure) -> (failure != null || isStillWaiting(deviceLease, account))
-                                                && waiting.add(deviceLease),
-                                        loop)
-                                .thenRun(() -> lookingAt--)),
+                Futures.each(batch, this::lookAt),
                 looked -> {
                     if (!emptied.isDone() || !waiting.isEmpty()) {
                         loop.schedule(LOOK_EVERY, this::look);
                     }
                 },
-                neverFails -> {});
+                Futures::logUnexpected);
+    }
+
+    private CompletableFuture<Void> lookAt(DeviceLease lease) {
+        CompletableFuture<AccountSnapshot> read =
+                leases.inspect(lease.claim().user(), Set.of(lease.claim().device()));
+        return failures.orEmpty(read)
+                .thenAcceptAsync(
+                        account -> {
+                            if (account.isEmpty() || isStillWaiting(lease, account.get())) {
+                                waiting.add(lease);
+                            }
+                            lookingAt--;
+                        },
+                        loop);
     }
 
     private boolean isStillWaiting(DeviceLease deviceLease, AccountSnapshot account) {

@@ -3,15 +3,22 @@ package dev.muster.core.gateway;
 import dev.muster.core.auth.Authenticator;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.nearby.Nearby;
-import dev.muster.core.presence.NodeLeases;
-import dev.muster.core.presence.WatchIndex;
+import dev.muster.core.people.Blocks;
+import dev.muster.core.people.People;
+import dev.muster.core.presence.Presence;
+import dev.muster.core.riders.Riders;
 import dev.muster.core.threads.Messaging;
 
-/** What a connection can ask of its node. */
+/** The entries to everything that a client can ask of its node, on a socket or over HTTP. They are used on the node's loop. */
 public record Features(
         Authenticator tokens,
-        Fences fences,
-        NodeLeases nodeLeases,
-        WatchIndex watches,
+        People people,
+        Blocks blocks,
+        Presence presence,
         Nearby nearby,
-        Messaging messaging) {}
+        Riders riders,
+        Messaging messaging) {
+    public Fences fences() {
+        return people.fences();
+    }
+}

@@ -11,12 +11,11 @@ import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** The connections of one node. It belongs to the node's loop. */
 public final class Gateway {
-    /** The most text that all connections together may have waiting for an answer. */
-    private static final long MAX_WAITING_CHARS = 16L * 1024 * 1024;
 
     private final Features features;
     private final LeaseStore leases;
@@ -25,7 +24,8 @@ public final class Gateway {
     private final Telemetry telemetry;
     private final Set<Connection> connections = new ObjectLinkedOpenHashSet<>();
     private final PushEncoder pushes = new PushEncoder();
-    private long waitingChars;
+    private final WaitingBudget budget = new WaitingBudget();
+    private final Consumer<Connection> onEnded = connections::remove;
     private @Nullable Drain drain;
     private boolean closed;
 
@@ -39,7 +39,7 @@ public final class Gateway {
 
     /** Takes a new wire. If the node is full or draining, the connection that it answers with is closed already. */
     public Connection open(Transport transport) {
-        Connection connection = new Connection(this, transport);
+        Connection connection = new Connection(transport, features, limits, budget, pushes, loop, telemetry, onEnded);
         if (isAccepting() && connections.size() < limits.connections()) {
             connections.add(connection);
             return connection;
@@ -63,7 +63,7 @@ public final class Gateway {
     /** Begins to drain, unless it has already, and completes when no connection is left. */
     public CompletableFuture<Void> drain() {
         if (drain == null) {
-            drain = new Drain(connections, leases, loop, limits.drainPerSecond());
+            drain = new Drain(connections, leases, loop, telemetry, limits.drainPerSecond());
         }
         return drain.emptied();
     }
@@ -87,36 +87,5 @@ public final class Gateway {
 
     public GatewayLimits limits() {
         return limits;
-    }
-
-    void forget(Connection connection) {
-        connections.remove(connection);
-    }
-
-    /** False if there is no room. */
-    boolean reserve(int chars) {
-        boolean room = waitingChars + chars <= MAX_WAITING_CHARS;
-        waitingChars += room ? chars : 0;
-        return room;
-    }
-
-    void unreserve(int chars) {
-        waitingChars -= chars;
-    }
-
-    PushEncoder pushes() {
-        return pushes;
-    }
-
-    Features features() {
-        return features;
-    }
-
-    Loop loop() {
-        return loop;
-    }
-
-    Telemetry telemetry() {
-        return telemetry;
     }
 }

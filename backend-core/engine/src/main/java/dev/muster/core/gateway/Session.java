@@ -7,14 +7,12 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.LocationRequest;
 import dev.muster.core.nearby.SharingRequest;
-import dev.muster.core.nearby.ViewerIndex;
 import dev.muster.core.presence.DeviceLease;
 import dev.muster.core.presence.WatchList;
 import dev.muster.core.threads.Mailbox;
 import dev.muster.core.threads.MessageRequest;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -23,10 +21,10 @@ import org.jspecify.annotations.Nullable;
 final class Session {
     private final Features features;
     private final Loop loop;
-    private final DeviceLease deviceLease;
+    private final DeviceLease lease;
     private final Consumer<ServerFrame> push;
     private final Runnable onTokenExpired;
-    private final ViewerIndex.Registration view;
+    private final Runnable closeNearby;
     private final Mailbox mailbox;
     private @Nullable WatchList watchList;
     private Loop.@Nullable Timer tokenExpiry;
@@ -34,25 +32,19 @@ final class Session {
     private long tokenIssuedSecond;
     private boolean closed;
 
-    Session(
-            Features features,
-            Loop loop,
-            DeviceLease deviceLease,
-            Consumer<ServerFrame> push,
-            Runnable onTokenExpired) {
+    Session(Features features, Loop loop, DeviceLease lease, Consumer<ServerFrame> push, Runnable onTokenExpired) {
         this.features = features;
         this.loop = loop;
-        this.deviceLease = deviceLease;
+        this.lease = lease;
         this.push = push;
         this.onTokenExpired = onTokenExpired;
-        view = features.nearby()
-                .viewers()
+        closeNearby = features.nearby()
                 .open(user(), update -> push.accept(new ServerFrame.NearbyPush(update.friends(), update.gone())));
         mailbox = features.messaging()
                 .mailboxes()
                 .open(
                         user(),
-                        deviceLease.claim().route().connectedAt(),
+                        lease.claim().route().connectedAt(),
                         message -> push.accept(ServerFrame.MessagePush.of(message)));
     }
 
@@ -67,13 +59,13 @@ final class Session {
         });
     }
 
-    DeviceLease deviceLease() {
-        return deviceLease;
+    DeviceLease lease() {
+        return lease;
     }
 
     /** A heartbeat or a pong. */
     void onHeartbeat() {
-        deviceLease.heartbeat();
+        lease.heartbeat();
         timeTokenIfShort();
     }
 
@@ -86,16 +78,11 @@ final class Session {
             case "watch" -> watch(request.as(ClientFrame.WatchUsers.class)).thenApply(done -> ok);
             case "token" -> renewToken(request.as(ClientFrame.FreshToken.class)).thenApply(done -> ok);
             case "sharing" ->
-                features.fences()
-                        .guard(
-                                List.of(user()),
-                                () -> features.nearby()
-                                        .sharingService()
-                                        .share(user(), request.as(SharingRequest.class)))
+                features.nearby()
+                        .share(user(), request.as(SharingRequest.class))
                         .thenApply(done -> ok);
             case "location" ->
                 features.nearby()
-                        .updates()
                         .locate(user(), request.as(LocationRequest.class))
                         .thenApply(wait -> new ServerFrame.Ok(request.id(), wait.toMillis(), null));
             case "send" ->
@@ -125,7 +112,7 @@ final class Session {
     void close() {
         closed = true;
         cancelTokenExpiry();
-        view.close();
+        closeNearby.run();
         mailbox.close();
         if (watchList != null) {
             watchList.close();
@@ -135,12 +122,13 @@ final class Session {
     private CompletableFuture<Void> heartbeat(ClientFrame.Heartbeat heartbeat) {
         return heartbeat.state() == null
                 ? Futures.done()
-                : deviceLease.changeState(heartbeat.state().state());
+                : lease.changeState(heartbeat.state().state());
     }
 
     private CompletableFuture<Void> watch(ClientFrame.WatchUsers watch) {
         if (watchList == null) {
-            watchList = features.watches().open(user(), users -> push.accept(new ServerFrame.PresencePush(users)));
+            watchList = features.presence()
+                    .openWatchList(user(), users -> push.accept(new ServerFrame.PresencePush(users)));
         }
         return watchList.watch(watch.users());
     }
@@ -159,7 +147,7 @@ final class Session {
         long left = tokenExpiresMillis - loop.clock().now().toEpochMilli();
         if (tokenExpiry == null
                 && !closed
-                && left < 2 * features.nodeLeases().settings().lease().toMillis()) {
+                && left < 2 * features.presence().settings().lease().toMillis()) {
             tokenExpiry = loop.schedule(Duration.ofMillis(left), onTokenExpired);
         }
     }
@@ -172,6 +160,6 @@ final class Session {
     }
 
     private UserId user() {
-        return deviceLease.claim().user();
+        return lease.claim().user();
     }
 }

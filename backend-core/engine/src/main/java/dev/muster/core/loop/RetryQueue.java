@@ -4,10 +4,10 @@ import static java.time.Duration.ofMillis;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
-import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.CompletableFuture;
@@ -24,7 +24,7 @@ public final class RetryQueue {
     private static final Logger LOG = LoggerFactory.getLogger(RetryQueue.class);
     private static final int AT_ONCE = 256;
     private static final int CAPACITY = 250_000;
-    private static final Duration RETRY_AFTER = ofMillis(250);
+    private static final RetryPolicy RETRY = RetryPolicy.every(ofMillis(250));
 
     private record Job<T>(Supplier<CompletableFuture<T>> work, CompletableFuture<T> result) {}
 
@@ -71,7 +71,7 @@ public final class RetryQueue {
 
     /** As {@link #run}, for a job that nobody waits for. */
     public <T> void add(Supplier<CompletableFuture<T>> work) {
-        Futures.when(run(work), done -> {}, countedOrLogged -> {});
+        telemetry.failures(BackgroundWork.QUEUED_JOB).watch(run(work));
     }
 
     /** Completes when no job is left. */
@@ -106,7 +106,7 @@ public final class RetryQueue {
 
     private void retry(Job<?> job) {
         telemetry.count(Count.RETRIES);
-        loop.schedule(RETRY_AFTER, () -> {
+        loop.schedule(RETRY.first(), () -> {
             waiting.add(job);
             running--;
             startNext();

@@ -1,6 +1,7 @@
 package dev.muster.core.loop;
 
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -11,10 +12,18 @@ import org.jspecify.annotations.Nullable;
 public final class SingleFlight<T> {
     private final Loop loop;
     private final Supplier<CompletableFuture<T>> job;
+    private final Consumer<Throwable> onFailure;
     private boolean running;
     private @Nullable CompletableFuture<T> next;
 
+    /** For a job that cannot fail, or whose callers all wait for its result. */
     public SingleFlight(Loop loop, Supplier<CompletableFuture<T>> job) {
+        this(loop, job, Futures::logUnexpected);
+    }
+
+    /** {@code onFailure} is given the failure of a run that was only {@link #request requested}. */
+    public SingleFlight(Loop loop, Supplier<CompletableFuture<T>> job, Consumer<Throwable> onFailure) {
+        this.onFailure = onFailure;
         this.loop = loop;
         this.job = job;
     }
@@ -29,9 +38,16 @@ public final class SingleFlight<T> {
         return result;
     }
 
-    /** As {@link #run}, for a job that deals with its own failures. */
+    /** As {@link #run}, for a caller that does not wait. */
     public void request() {
-        Futures.when(run(), done -> {}, handledByTheJob -> {});
+        Futures.when(run(), done -> {}, onFailure);
+    }
+
+    /** For periodic work, where a run that is under way is as good as a new one. */
+    public void requestIfIdle() {
+        if (!running) {
+            request();
+        }
     }
 
     public boolean isRunning() {

@@ -7,6 +7,7 @@ import dev.muster.core.bus.TypedBus;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.nearby.cells.LocalPolicies;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.EnumMap;
@@ -73,7 +74,7 @@ final class CellSubscriptions {
      */
     CompletableFuture<Void> subscribe(Topic<PositionUpdate> topic) {
         telemetry.move(Level.CELL_SUBSCRIPTIONS, 1);
-        return bus.subscribe(topic, listener).exceptionally(failure -> null);
+        return telemetry.failures(BackgroundWork.SUBSCRIPTION).tolerate(bus.subscribe(topic, listener));
     }
 
     void unsubscribe(Topic<PositionUpdate> topic) {

@@ -1,9 +1,11 @@
 package dev.muster.core.nearby;
 
+import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,18 +13,22 @@ import org.jspecify.annotations.Nullable;
  * It belongs to the node's loop.
  */
 final class ConnectedUser {
-    private final ViewerIndex node;
+    private final Function<ConnectedUser, Viewer> newViewer;
     private final TrackedUser own;
     private final List<Consumer<NearbyUpdate>> connections = new ArrayList<>(1);
     private @Nullable Viewer viewer;
 
-    ConnectedUser(ViewerIndex node, UserId user) {
-        this.node = node;
-        own = new TrackedUser(node, user, this::moved);
+    ConnectedUser(UserId user, TrackedUser.Factory tracker, Function<ConnectedUser, Viewer> newViewer) {
+        this.newViewer = newViewer;
+        own = tracker.track(user, this::moved);
     }
 
     TrackedUser own() {
         return own;
+    }
+
+    List<Consumer<NearbyUpdate>> connections() {
+        return connections;
     }
 
     void add(Consumer<NearbyUpdate> connection) {
@@ -39,18 +45,20 @@ final class ConnectedUser {
             own.close();
             if (viewer != null) {
                 viewer.stop();
-                node.forget(viewer);
             }
         }
         return connections.isEmpty();
     }
 
     private void moved() {
-        if (viewer == null && own.position() != null) {
-            viewer = node.viewer(own, connections);
+        Position position = own.position();
+        if (viewer == null && position != null) {
+            viewer = newViewer.apply(this);
         }
-        if (viewer != null) {
-            viewer.moved();
+        if (viewer != null && position != null) {
+            viewer.moveTo(position, own.geohash());
+        } else if (viewer != null) {
+            viewer.stop();
         }
     }
 }

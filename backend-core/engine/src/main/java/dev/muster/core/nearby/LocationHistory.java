@@ -3,10 +3,12 @@ package dev.muster.core.nearby;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
@@ -33,14 +35,21 @@ public final class LocationHistory {
     private final Telemetry telemetry;
     private final Duration keptFor;
 
-    LocationHistory(HistoryStore store, ViewerIndex node, Telemetry telemetry) {
+    LocationHistory(
+            HistoryStore store,
+            PositionStore positions,
+            Fences fences,
+            Duration keptFor,
+            Clock clock,
+            Loop loop,
+            Telemetry telemetry) {
         this.store = store;
+        this.positions = positions;
+        this.fences = fences;
+        this.keptFor = keptFor;
+        this.clock = clock;
         this.telemetry = telemetry;
-        positions = node.positions();
-        fences = node.people().fences();
-        retries = new RetryQueue(node.loop(), telemetry);
-        clock = node.clock();
-        keptFor = node.settings().history();
+        retries = new RetryQueue(loop, telemetry);
     }
 
     public boolean isAllowed() {
@@ -60,9 +69,9 @@ public final class LocationHistory {
     /** The user's latest version may be a little ahead of this node's reckoning of the store's clock. */
     public CompletableFuture<Void> delete(UserId user) {
         Instant now = clock.now();
-        return positions
-                .read(user)
-                .handle((reading, unread) -> unread == null ? reading.version() : 0L)
+        return telemetry
+                .failures(BackgroundWork.POSITION_READ)
+                .orElse(positions.read(user).thenApply(PositionStore.StoredPosition::version), 0L)
                 .thenCompose(latest -> fences.guard(
                         List.of(user), () -> store.delete(user, Math.max(latest, Clock.micros(now)), now)));
     }
@@ -86,6 +95,6 @@ public final class LocationHistory {
     }
 
     void expire() {
-        Futures.when(store.expire(clock.now()), done -> {}, triedAgainLater -> {});
+        telemetry.failures(BackgroundWork.HISTORY_EXPIRY).watch(store.expire(clock.now()));
     }
 }

@@ -3,6 +3,8 @@ package dev.muster.core.nearby;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
@@ -18,12 +20,15 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /** Takes a device's position: stores it, passes it on, and advises when to send the next. It belongs to the node's loop. */
-public final class LocationUpdates {
+final class LocationUpdates {
     private static final int MOST_REMEMBERED = 1_000_000;
 
     private record Remembered(SpeedEstimate speedEstimate, long untilNanos) {}
 
-    private final ViewerIndex node;
+    private final PositionStore positions;
+    private final Duration interval;
+    private final Clock clock;
+    private final Loop loop;
     private final SharingService sharingService;
     private final PositionPublisher publisher;
     private final LocationHistory history;
@@ -32,18 +37,27 @@ public final class LocationUpdates {
     private final Map<UserId, Remembered> movements = new LinkedHashMap<>();
 
     LocationUpdates(
-            ViewerIndex node, SharingService sharingService, PositionPublisher publisher, LocationHistory history) {
-        this.node = node;
+            PositionStore positions,
+            SharingService sharingService,
+            PositionPublisher publisher,
+            LocationHistory history,
+            Duration interval,
+            Clock clock,
+            Loop loop) {
+        this.positions = positions;
+        this.interval = interval;
+        this.clock = clock;
+        this.loop = loop;
         this.sharingService = sharingService;
         this.publisher = publisher;
         this.history = history;
     }
 
     /** Answers on the loop with the advised wait. The position lives for twice that. */
-    public CompletableFuture<Duration> locate(UserId user, LocationRequest request) {
+    CompletableFuture<Duration> locate(UserId user, LocationRequest request) {
         Position position = request.position();
-        Instant at = Timestamps.measured(request.timestamp(), node.clock().now());
-        Duration interval = node.settings().interval();
+        Instant at = Timestamps.measured(request.timestamp(), clock.now());
+
         Remembered last = movements.get(user);
         SpeedEstimate speedEstimate = last == null
                 ? SpeedEstimate.first(position, at)
@@ -51,9 +65,8 @@ public final class LocationUpdates {
         Duration cap = publisher.capAt(position);
         Duration advice = Collections.max(List.of(speedEstimate.pace().advice(interval), cap));
         Supplier<CompletableFuture<PositionStore.PutResult>> put =
-                () -> node.positions().put(user, position, at, advice.multipliedBy(2));
-        return node.loop()
-                .on(put.get()
+                () -> positions.put(user, position, at, advice.multipliedBy(2));
+        return loop.on(put.get()
                         .thenCompose(first -> first == PositionStore.PutResult.Refused.NO_RULES
                                 ? sharingService.restoreRules(user).thenCompose(restored -> put.get())
                                 : completedFuture(first)))
@@ -71,7 +84,7 @@ public final class LocationUpdates {
     }
 
     void forgetTheSilent() {
-        long now = node.clock().nanos();
+        long now = clock.nanos();
         Iterator<Remembered> oldest = movements.values().iterator();
         while (oldest.hasNext() && (oldest.next().untilNanos() - now < 0 || movements.size() > MOST_REMEMBERED)) {
             oldest.remove();
@@ -80,21 +93,15 @@ public final class LocationUpdates {
 
     private void remember(UserId user, SpeedEstimate speedEstimate, Duration advice) {
         movements.remove(user);
-        Duration longest = Collections.max(
-                List.of(advice, SpeedEstimate.Pace.STILL.advice(node.settings().interval())));
-        movements.put(user, new Remembered(speedEstimate, node.clock().nanos() + 2 * longest.toNanos()));
+        Duration longest = Collections.max(List.of(advice, SpeedEstimate.Pace.STILL.advice(interval)));
+        movements.put(user, new Remembered(speedEstimate, clock.nanos() + 2 * longest.toNanos()));
     }
 
     private void passOn(UserId user, PositionStore.PutResult.Stored stored, Duration cap) {
         PositionStore.Moved moved = stored.moved();
-        PositionUpdate update = PositionUpdate.of(
-                user,
-                moved.version(),
-                moved.after(),
-                moved.holders(),
-                node.clock().now());
+        PositionUpdate update = PositionUpdate.of(user, moved.version(), moved.after(), moved.holders(), clock.now());
         publisher.publish(update, moved.before(), cap);
-        moved.holders().forEach(holder -> node.tell(holder, update));
+        publisher.sendToOwnNodes(update, moved.holders());
         if (stored.history()) {
             history.keep(user, requireNonNull(moved.after()));
         }

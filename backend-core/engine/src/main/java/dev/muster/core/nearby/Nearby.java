@@ -2,13 +2,17 @@ package dev.muster.core.nearby;
 
 import dev.muster.core.archive.Archive;
 import dev.muster.core.bus.TypedBus;
+import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Membership;
+import dev.muster.core.geo.Grid;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.nearby.cells.CellTraffic;
 import dev.muster.core.nearby.cells.HotCells;
 import dev.muster.core.nearby.cells.LocalPolicies;
-import dev.muster.core.nearby.cells.PolicyCoordinator;
 import dev.muster.core.nearby.cells.PolicyStore;
 import dev.muster.core.people.People;
 import dev.muster.core.telemetry.Telemetry;
@@ -17,8 +21,20 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
-/** Nearby friends on one node, joined up. It belongs to the node's loop. */
+/**
+ * Nearby friends on one node: the entry to this package. A position goes one way:
+ *
+ * <ol>
+ *   <li>{@link LocationUpdates} checks it, and puts it in the {@link PositionStore}.
+ *   <li>{@link PositionPublisher} publishes it on its cell's channel, and to the nodes that hold its user's devices.
+ *   <li>On a node that covers the cell, {@link FriendIndex} gives it to the user's {@link SharingFriend}. On the user's
+ *       own nodes, {@link ViewerIndex} gives it to their {@link ConnectedUser}.
+ *   <li>Each {@link Viewer} whom it concerns updates its {@link NearbyList}, and pushes the difference.
+ * </ol>
+ */
+@LoopConfined
 public final class Nearby {
     private static final Duration LONGEST_TICK = Duration.ofSeconds(1);
     private static final Duration EXPIRE_HISTORY_EVERY = Duration.ofSeconds(10);
@@ -29,8 +45,9 @@ public final class Nearby {
 
     private final Loop loop;
     private final Duration tick;
+    private final Fences fences;
     private final CellTraffic traffic;
-    private final SharingService sharingService;
+    private final SharingService sharing;
     private final ViewerIndex viewers;
     private final LocationHistory history;
     private final LocationUpdates updates;
@@ -47,33 +64,47 @@ public final class Nearby {
             Telemetry telemetry,
             NearbySettings settings) {
         this.loop = loop;
+        Clock clock = membership.clock();
+        PositionStore positions = ports.positions();
         tick = Collections.min(List.of(LONGEST_TICK, membership.fleetLease().dividedBy(8)));
+        fences = people.fences();
         traffic = new CellTraffic(telemetry, loop.clock());
-        LocalPolicies localPolicies =
+        LocalPolicies policies =
                 new LocalPolicies(loop.clock(), membership.fleetLease().dividedBy(2));
-        sharingService = new SharingService(ports.positions(), ports.rules(), bus, membership.clock(), settings);
+        sharing = new SharingService(positions, ports.rules(), bus, clock, settings);
+        history = new LocationHistory(ports.history(), positions, fences, settings.history(), clock, loop, telemetry);
+        query = new NearbyQuery(
+                positions, people.relations()::read, people.profiles()::read, loop, settings.radiusMeters());
+
+        Grid grid = settings.grid();
+        TrackedUser.Factory tracker = (user, onChange) ->
+                new TrackedUser(user, onChange, positions, membership.trust(), grid, loop, clock, telemetry);
+        FriendIndex friends = new FriendIndex(tracker, people.profiles(), policies, traffic, bus, telemetry, settings);
         viewers = new ViewerIndex(
-                ports.positions(),
-                sharingService,
-                localPolicies,
+                tracker,
+                friends,
+                sharing,
+                people.relations(),
                 traffic,
-                people,
-                membership,
+                membership.self(),
                 bus,
                 loop,
                 telemetry,
                 settings);
-        history = new LocationHistory(ports.history(), viewers, telemetry);
-        updates = new LocationUpdates(
+        PositionPublisher publisher = new PositionPublisher(
+                policies, traffic, bus, membership.self(), viewers::onOwnUpdate, loop, telemetry, grid);
+        updates = new LocationUpdates(positions, sharing, publisher, history, settings.interval(), clock, loop);
+        hotCells = new HotCells(
+                ports.policies(),
+                ports.archive(),
+                policies,
                 viewers,
-                sharingService,
-                new PositionPublisher(localPolicies, traffic, bus, loop, telemetry, settings.grid()),
-                history);
-        PolicyCoordinator coordinator =
-                new PolicyCoordinator(ports.policies(), ports.archive(), membership, loop, telemetry, settings);
-        hotCells = new HotCells(ports.policies(), localPolicies, viewers, coordinator, membership, bus, loop);
-        query = new NearbyQuery(
-                ports.positions(), people.relations()::read, people.profiles()::read, loop, settings.radiusMeters());
+                membership,
+                bus,
+                loop,
+                telemetry,
+                settings.thresholds(),
+                settings.interval());
     }
 
     public CompletableFuture<Void> start() {
@@ -82,24 +113,43 @@ public final class Nearby {
         return CompletableFuture.allOf(viewers.start(), hotCells.start());
     }
 
+    /** Replaces a user's sharing rules. */
+    public CompletableFuture<Sharing> share(UserId user, SharingRequest request) {
+        return fences.guard(List.of(user), () -> sharing.share(user, request));
+    }
+
+    /** Takes a position from one of the user's devices. Returns how long the device should wait before the next. */
+    public CompletableFuture<Duration> locate(UserId user, LocationRequest request) {
+        return updates.locate(user, request);
+    }
+
+    /** Pushes the user's list of nearby friends to one connection, and then its changes, until the result is run. */
+    public Runnable open(UserId user, Consumer<NearbyUpdate> push) {
+        return viewers.open(user, push);
+    }
+
+    /** Reads the user's list of nearby friends from the stores, nearest first. */
+    public CompletableFuture<List<VisibleFriend>> list(UserId viewer) {
+        return query.nearby(viewer);
+    }
+
+    /** The part of this feature that may be used from any thread. */
     public SharingService sharingService() {
-        return sharingService;
-    }
-
-    public LocationUpdates updates() {
-        return updates;
-    }
-
-    public ViewerIndex viewers() {
-        return viewers;
+        return sharing;
     }
 
     public LocationHistory history() {
         return history;
     }
 
-    public NearbyQuery query() {
-        return query;
+    /** Checks the sharing rules of everyone connected here against the saved ones, after the live store may have lost them. */
+    public void restore() {
+        viewers.restore();
+    }
+
+    /** Reads every position that this node follows again, in case a published one was lost. */
+    public CompletableFuture<Void> reread() {
+        return viewers.reread();
     }
 
     /** By geohash, as of the last tick. Each user is counted by one node. */

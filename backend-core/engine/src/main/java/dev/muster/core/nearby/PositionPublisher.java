@@ -6,6 +6,7 @@ import dev.muster.core.bus.Topic;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellTraffic;
@@ -17,6 +18,7 @@ import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,16 +43,27 @@ final class PositionPublisher {
     private final LocalPolicies localPolicies;
     private final CellTraffic traffic;
     private final TypedBus bus;
+    private final NodeId self;
+    private final Consumer<PositionUpdate> locally;
     private final Loop loop;
     private final Telemetry telemetry;
     private final Grid grid;
     private final Map<UserId, Gap> gaps = new HashMap<>();
 
     PositionPublisher(
-            LocalPolicies localPolicies, CellTraffic traffic, TypedBus bus, Loop loop, Telemetry telemetry, Grid grid) {
+            LocalPolicies localPolicies,
+            CellTraffic traffic,
+            TypedBus bus,
+            NodeId self,
+            Consumer<PositionUpdate> locally,
+            Loop loop,
+            Telemetry telemetry,
+            Grid grid) {
         this.localPolicies = localPolicies;
         this.traffic = traffic;
         this.bus = bus;
+        this.self = self;
+        this.locally = locally;
         this.loop = loop;
         this.telemetry = telemetry;
         this.grid = grid;
@@ -73,6 +86,17 @@ final class PositionPublisher {
             gap.held = gap.held == null || update.version() > gap.held.version() ? update : gap.held;
         } else {
             send(update, before, cap);
+        }
+    }
+
+    /** The user's own list depends on where they are, so each node that holds one of their devices is told at once. */
+    void sendToOwnNodes(PositionUpdate update, Set<NodeId> holders) {
+        for (NodeId holder : holders) {
+            if (holder.equals(self)) {
+                locally.accept(update);
+            } else {
+                bus.send(PositionChannels.inbox(holder), update);
+            }
         }
     }
 

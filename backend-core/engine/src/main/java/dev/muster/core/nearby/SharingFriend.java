@@ -9,11 +9,14 @@ import java.util.LinkedHashSet;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A friend of some viewer on this node, with the index from them to those viewers. It belongs to the node's loop. */
 final class SharingFriend {
-    private final ViewerIndex node;
+    private final WatchedCache<Profile> profiles;
+    private final CellSubscriptions subscriptions;
+    private final Consumer<UserId> onUnwanted;
     private final UserId user;
     private final TrackedUser tracked;
     private final Set<Viewer> viewers = new LinkedHashSet<>(2);
@@ -25,10 +28,17 @@ final class SharingFriend {
 
     private CompletableFuture<Void> subscribed = Futures.done();
 
-    SharingFriend(ViewerIndex node, UserId user) {
-        this.node = node;
+    SharingFriend(
+            UserId user,
+            TrackedUser.Factory tracker,
+            WatchedCache<Profile> profiles,
+            CellSubscriptions subscriptions,
+            Consumer<UserId> onUnwanted) {
+        this.profiles = profiles;
+        this.subscriptions = subscriptions;
+        this.onUnwanted = onUnwanted;
         this.user = user;
-        tracked = new TrackedUser(node, user, this::changed);
+        tracked = tracker.track(user, this::changed);
     }
 
     UserId user() {
@@ -43,9 +53,9 @@ final class SharingFriend {
     void listen(boolean wanted) {
         listeners += wanted ? 1 : -1;
         if (wanted && listeners == 1) {
-            subscribed = node.subscriptions().subscribe(PositionChannels.ofUser(user));
+            subscribed = subscriptions.subscribe(PositionChannels.ofUser(user));
         } else if (listeners == 0) {
-            node.subscriptions().unsubscribe(PositionChannels.ofUser(user));
+            subscriptions.unsubscribe(PositionChannels.ofUser(user));
         }
     }
 
@@ -75,7 +85,7 @@ final class SharingFriend {
             if (profile != null) {
                 profile.release();
             }
-            node.forget(this);
+            onUnwanted.accept(user);
         }
     }
 
@@ -85,24 +95,19 @@ final class SharingFriend {
                 && ((tracked.sharing() == null && !tracked.isUnreadable()) || (profile != null && profile.isLoading()));
     }
 
-    Optional<VisibleFriend> seenBy(UserId viewer, Position from) {
+    Optional<VisibleFriend> seenBy(UserId viewer, Position from, double radiusMeters) {
         Position position = tracked.position();
         Sharing sharing = tracked.sharing();
         Profile known = profile == null ? null : profile.value();
         if (position == null || sharing == null || known == null || known.invisible()) {
             return Optional.empty();
         }
-        return VisibleFriend.of(
-                user,
-                position,
-                sharing.precisionFor(viewer),
-                from,
-                node.settings().radiusMeters());
+        return VisibleFriend.of(user, position, sharing.precisionFor(viewer), from, radiusMeters);
     }
 
     private void changed() {
         if (profile == null && tracked.position() != null) {
-            profile = node.people().profiles().hold(user, this::changed);
+            profile = profiles.hold(user, this::changed);
         }
         viewers.forEach(viewer -> viewer.reconsider(this));
     }

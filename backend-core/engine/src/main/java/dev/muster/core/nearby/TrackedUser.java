@@ -1,14 +1,18 @@
 package dev.muster.core.nearby;
 
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.core.fleet.StoreTrust;
 import dev.muster.core.geo.Grid;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -18,9 +22,16 @@ import org.jspecify.annotations.Nullable;
  * ignored, and the position expires by the node's own timer. It belongs to the node's loop.
  */
 final class TrackedUser {
-    private static final Duration READ_AGAIN_AFTER = ofSeconds(1);
+    /** Makes one, so that its users need not know what it reads from. */
+    interface Factory {
+        TrackedUser track(UserId user, Runnable onChange);
+    }
 
-    private final ViewerIndex node;
+    private final PositionStore positions;
+    private final StoreTrust trust;
+    private final Grid grid;
+    private final Loop loop;
+    private final Clock clock;
     private final UserId user;
     private final Runnable onChange;
     private final SingleFlight<Void> read;
@@ -29,17 +40,29 @@ final class TrackedUser {
     private @Nullable VersionedRules rules;
     private boolean hasRules;
     private boolean unreadable;
-    private long movesHeard;
+    private long updatesHeard;
     private boolean closed;
     private Loop.Timer expiry = Loop.Timer.NONE;
     private Loop.Timer readAgain = Loop.Timer.NONE;
 
-    TrackedUser(ViewerIndex node, UserId user, Runnable onChange) {
-        this.node = node;
+    TrackedUser(
+            UserId user,
+            Runnable onChange,
+            PositionStore positions,
+            StoreTrust trust,
+            Grid grid,
+            Loop loop,
+            Clock clock,
+            Telemetry telemetry) {
+        this.positions = positions;
+        this.trust = trust;
+        this.grid = grid;
+        this.loop = loop;
+        this.clock = clock;
         this.user = user;
         this.onChange = onChange;
         update = new PositionUpdate(user, 0, null, null);
-        read = new SingleFlight<>(node.loop(), this::readOnce);
+        read = new SingleFlight<>(loop, this::readOnce, telemetry.failures(BackgroundWork.POSITION_READ));
     }
 
     PositionUpdate update() {
@@ -58,7 +81,7 @@ final class TrackedUser {
 
     /** The geohash of the position, which differs from its cell only in a polar cap. */
     String geohash() {
-        return Grid.isCap(cell) ? node.grid().geohash(requireNonNull(position())) : cell;
+        return Grid.isCap(cell) ? grid.geohash(requireNonNull(position())) : cell;
     }
 
     /** The rules that govern the position; null if the node holds only older ones. */
@@ -83,7 +106,7 @@ final class TrackedUser {
 
     void onUpdate(PositionUpdate latest) {
         if (latest.version() > update.version()) {
-            movesHeard++;
+            updatesHeard++;
             accept(latest);
         }
     }
@@ -105,15 +128,14 @@ final class TrackedUser {
 
     private CompletableFuture<Void> readOnce() {
         readAgain.cancel();
-        long heardBefore = movesHeard;
-        return node.loop()
-                .on(node.positions().read(user))
+        long heardBefore = updatesHeard;
+        return loop.on(positions.read(user))
                 .thenCompose(reading ->
                         believe(reading, heardBefore).thenAccept(believed -> take(reading, believed, heardBefore)))
                 .whenComplete((done, failure) -> {
                     if (failure != null && !closed) {
                         unreadable = true;
-                        readAgain = node.loop().schedule(READ_AGAIN_AFTER, read::request);
+                        readAgain = loop.schedule(RetryPolicy.READS.first(), read::request);
                         onChange.run();
                     }
                 });
@@ -124,8 +146,8 @@ final class TrackedUser {
      * the user has since tightened. It is believed only once the user's node has had its time to restore them.
      */
     private CompletableFuture<Boolean> believe(PositionStore.StoredPosition reading, long heardBefore) {
-        return movesHeard == heardBefore && reading.version() < update.version()
-                ? node.trust().confirm()
+        return updatesHeard == heardBefore && reading.version() < update.version()
+                ? trust.confirm()
                 : completedFuture(true);
     }
 
@@ -138,17 +160,12 @@ final class TrackedUser {
         // What is held may be no better: a node hears of changes only in the cells that it covers.
         rules = believed ? reading.rules() : null;
         if (!believed) {
-            readAgain = node.loop().schedule(READ_AGAIN_AFTER, read::request);
+            readAgain = loop.schedule(RetryPolicy.READS.first(), read::request);
         }
-        boolean stands = believed && (movesHeard == heardBefore || reading.version() >= update.version());
+        boolean stands = believed && (updatesHeard == heardBefore || reading.version() >= update.version());
         accept(
                 stands
-                        ? PositionUpdate.of(
-                                user,
-                                reading.version(),
-                                reading.fix(),
-                                reading.holders(),
-                                node.clock().now())
+                        ? PositionUpdate.of(user, reading.version(), reading.fix(), reading.holders(), clock.now())
                         : update);
     }
 
@@ -156,14 +173,13 @@ final class TrackedUser {
         expiry.cancel();
         PositionUpdate.Spot spot = latest.spot();
         PositionUpdate expired = new PositionUpdate(user, latest.version(), null, null);
-        Duration left =
-                spot == null ? Duration.ZERO : Duration.between(node.clock().now(), spot.until());
+        Duration left = spot == null ? Duration.ZERO : Duration.between(clock.now(), spot.until());
         if (spot == null || left.isNegative() || left.isZero()) {
             update = expired;
         } else {
             update = latest;
-            cell = node.grid().cell(spot.position());
-            expiry = node.loop().schedule(left, () -> accept(expired));
+            cell = grid.cell(spot.position());
+            expiry = loop.schedule(left, () -> accept(expired));
         }
         onChange.run();
     }

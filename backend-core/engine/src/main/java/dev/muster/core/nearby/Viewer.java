@@ -4,12 +4,14 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.geo.Distance;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellTraffic;
 import dev.muster.core.people.Relations;
 import dev.muster.core.people.WatchedCache;
+import dev.muster.core.telemetry.FailureCounter;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -18,6 +20,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -28,15 +31,22 @@ import org.jspecify.annotations.Nullable;
 final class Viewer {
     private static final int PULLED_AT_ONCE = 200;
 
-    private final ViewerIndex node;
+    private final Function<UserId, SharingFriend> friendOf;
+    private final CellSubscriptions subscriptions;
+    private final WatchedCache<Relations> relationsCache;
+    private final CellTraffic traffic;
+    private final NearbySettings settings;
+    private final Loop loop;
+    private final FailureCounter failedReads;
     private final UserId user;
-    private final TrackedUser own;
+
     private final List<Consumer<NearbyUpdate>> connections;
     private final Map<UserId, SharingFriend> friends = new LinkedHashMap<>();
     private final NearbyList list = new NearbyList();
     private final SingleFlight<Void> pull;
     private WatchedCache<Relations>.@Nullable Handle relations;
     private @Nullable Position position;
+    private String geohash = "";
     /** Where the cover was worked out. */
     private @Nullable Position anchor;
     /** Each cell of the cover, with the number of the first pull to begin after it was entered. */
@@ -50,16 +60,27 @@ final class Viewer {
     private long pullsBegun;
     private long pullsDone;
 
-    Viewer(ViewerIndex node, TrackedUser own, List<Consumer<NearbyUpdate>> connections) {
-        this.node = node;
-        this.own = own;
-        this.connections = connections;
-        user = own.update().user();
-        pull = new SingleFlight<>(node.loop(), this::pull);
-    }
+    Viewer(
+            UserId user,
+            List<Consumer<NearbyUpdate>> connections,
+            Function<UserId, SharingFriend> friendOf,
+            CellSubscriptions subscriptions,
+            WatchedCache<Relations> relationsCache,
+            CellTraffic traffic,
+            NearbySettings settings,
+            Loop loop,
+            FailureCounter failedReads) {
+        this.friendOf = friendOf;
+        this.subscriptions = subscriptions;
+        this.relationsCache = relationsCache;
+        this.traffic = traffic;
+        this.settings = settings;
+        this.loop = loop;
+        this.failedReads = failedReads;
 
-    TrackedUser own() {
-        return own;
+        this.connections = connections;
+        this.user = user;
+        pull = new SingleFlight<>(loop, this::pull);
     }
 
     /** Gives the whole list to a connection that is about to join. */
@@ -67,7 +88,7 @@ final class Viewer {
         push();
         NearbyUpdate whole = list.whole();
         if (!whole.isEmpty()) {
-            node.traffic().count(CellTraffic.Flow.PUSHES, null, 1);
+            traffic.count(CellTraffic.Flow.PUSHES, null, 1);
             connection.accept(whole);
         }
     }
@@ -81,12 +102,12 @@ final class Viewer {
         }
         boolean pulled =
                 cover.getOrDefault(friend.tracked().cell(), Long.MAX_VALUE) <= pullsDone && !unread.contains(friend);
-        set(friend.user(), pulled ? friend.seenBy(user, position) : Optional.empty());
+        set(friend.user(), pulled ? friend.seenBy(user, position, settings.radiusMeters()) : Optional.empty());
     }
 
     /** Takes up or drops the friends' own channels, as the policies of the cover now ask. */
     void follow() {
-        if (cover.keySet().stream().anyMatch(node.subscriptions()::isDirect) != direct) {
+        if (cover.keySet().stream().anyMatch(subscriptions::isDirect) != direct) {
             direct = !direct;
             friends.values().forEach(friend -> friend.listen(direct));
         }
@@ -95,25 +116,23 @@ final class Viewer {
     /** Completes when the broker has every subscription that this viewer needs. */
     CompletableFuture<Void> subscribed() {
         return Futures.every(Stream.concat(
-                        cover.keySet().stream().map(node.subscriptions()::subscribed),
+                        cover.keySet().stream().map(subscriptions::subscribed),
                         friends.values().stream().map(SharingFriend::subscribed))
                 .filter(subscription -> !subscription.isDone())
                 .toList());
     }
 
-    void moved() {
-        Position now = own.position();
-        if (now == null) {
-            stop();
-        } else if (!now.equals(position)) {
+    void moveTo(Position now, String itsGeohash) {
+        if (!now.equals(position)) {
             position = now;
+            geohash = itsGeohash;
             if (relations == null) {
-                relations = node.people().relations().hold(user, this::friendsChanged);
+                relations = relationsCache.hold(user, this::friendsChanged);
                 friendsChanged();
             }
             if (anchor == null || Distance.meters(anchor, now) >= NearbySettings.HYSTERESIS_METERS) {
                 anchor = now;
-                cover(node.grid().cover(now, node.settings().radiusMeters() + NearbySettings.HYSTERESIS_METERS));
+                cover(settings.grid().cover(now, settings.radiusMeters() + NearbySettings.HYSTERESIS_METERS));
             }
             friends.values().forEach(this::reconsider);
         }
@@ -135,14 +154,14 @@ final class Viewer {
         boolean entered = false;
         for (String cell : cells) {
             if (cover.putIfAbsent(cell, pullsBegun + 1) == null) {
-                node.subscriptions().join(cell);
+                subscriptions.join(cell);
                 entered = true;
             }
         }
         for (String cell : List.copyOf(cover.keySet())) {
             if (!cells.contains(cell)) {
                 cover.remove(cell);
-                node.subscriptions().leave(cell);
+                subscriptions.leave(cell);
             }
         }
         follow();
@@ -164,7 +183,7 @@ final class Viewer {
         boolean anyNew = false;
         for (UserId friend : wanted) {
             if (!friends.containsKey(friend)) {
-                SharingFriend sharer = node.sharer(friend);
+                SharingFriend sharer = friendOf.apply(friend);
                 friends.put(friend, sharer);
                 sharer.add(this);
                 if (direct) {
@@ -183,15 +202,11 @@ final class Viewer {
     /** Reads where the friends are. It follows the subscriptions, so that no move falls between the two. */
     private CompletableFuture<Void> pull() {
         long number = ++pullsBegun;
-        return node.loop()
-                .on(subscribed())
+        return loop.on(subscribed())
                 .thenCompose(subscribed -> Futures.inBatches(
                         List.copyOf(friends.values()),
                         PULLED_AT_ONCE,
-                        friend -> friend.tracked()
-                                .read()
-                                .exceptionally(triesAgainByItself -> null)
-                                .thenRun(() -> unread.remove(friend))))
+                        friend -> failedReads.tolerate(friend.tracked().read()).thenRun(() -> unread.remove(friend))))
                 .thenRun(() -> {
                     pullsDone = number;
                     friends.values().forEach(this::reconsider);
@@ -210,14 +225,14 @@ final class Viewer {
 
     private void set(UserId friend, Optional<VisibleFriend> near) {
         if (list.set(friend, near)) {
-            node.loop().execute(this::push);
+            loop.execute(this::push);
         }
     }
 
     private void push() {
         NearbyUpdate update = list.takeChanges();
         if (!update.isEmpty()) {
-            node.traffic().count(CellTraffic.Flow.PUSHES, position == null ? null : own.geohash(), connections.size());
+            traffic.count(CellTraffic.Flow.PUSHES, position == null ? null : geohash, connections.size());
             List.copyOf(connections).forEach(connection -> connection.accept(update));
         }
     }

@@ -79,6 +79,7 @@ public final class Attachment implements AutoCloseable {
                         StoreTrust.ALWAYS,
                         new NodeId("operator", Clock.micros(loop.clock().now())),
                         loop,
+                        unread,
                         ended -> {});
     }
 

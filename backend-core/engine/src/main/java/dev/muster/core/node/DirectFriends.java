@@ -37,7 +37,7 @@ public final class DirectFriends implements FriendImport.Target {
                 loop.clock(),
                 unread,
                 new UserDataSites(stores.live(), stores.durable(), bus)::eraseAgain);
-        people = new People(directory, stores.durable().blocks(), fences, bus, loop, settings.maxFriends());
+        people = new People(directory, stores.durable().blocks(), fences, bus, loop, unread, settings.maxFriends());
         Futures.join(loop.call(() -> fences.start(() -> {})));
     }
 

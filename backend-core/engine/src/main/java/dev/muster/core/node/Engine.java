@@ -4,16 +4,8 @@ import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.api.Endpoint;
-import dev.muster.core.api.MonitoringEndpoints;
-import dev.muster.core.api.NearbyEndpoints;
-import dev.muster.core.api.OpsEndpoints;
-import dev.muster.core.api.RiderEndpoints;
-import dev.muster.core.api.ThreadEndpoints;
-import dev.muster.core.api.TrackEndpoints;
-import dev.muster.core.api.UserEndpoints;
+import dev.muster.core.api.ApiBackend;
 import dev.muster.core.archive.EventLog;
-import dev.muster.core.auth.Authenticator;
 import dev.muster.core.auth.TokenVerifier;
 import dev.muster.core.bus.Bus;
 import dev.muster.core.bus.TypedBus;
@@ -24,6 +16,7 @@ import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.StoreIncident;
 import dev.muster.core.gateway.Features;
 import dev.muster.core.gateway.Gateway;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Author;
@@ -38,11 +31,8 @@ import dev.muster.core.ops.direct.DirectOperator;
 import dev.muster.core.ops.direct.OpsStores;
 import dev.muster.core.people.Blocks;
 import dev.muster.core.people.People;
-import dev.muster.core.presence.NodeLeases;
-import dev.muster.core.presence.PresenceReader;
-import dev.muster.core.presence.PresenceSettings;
+import dev.muster.core.presence.Presence;
 import dev.muster.core.presence.SettleHandler;
-import dev.muster.core.presence.WatchIndex;
 import dev.muster.core.repair.ExpiryHandler;
 import dev.muster.core.repair.Reaper;
 import dev.muster.core.repair.sweep.SweepRunner;
@@ -55,21 +45,20 @@ import dev.muster.core.report.RollupWriter;
 import dev.muster.core.riders.Riders;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.threads.Messaging;
 import dev.muster.core.threads.Webhook;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The features joined into one node, on one loop, with nothing listening yet. */
-public final class Engine {
+public final class Engine implements ApiBackend {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
     private final Stores stores;
@@ -79,20 +68,18 @@ public final class Engine {
     private final TypedBus bus;
     private final Membership membership;
     private final People people;
-    private final Blocks blocks;
+    private final Presence presence;
     private final Nearby nearby;
     private final Riders riders;
     private final Messaging messaging;
-    private final PresenceReader reader;
-    private final NodeLeases nodeLeases;
-    private final WatchIndex watches;
+    private final Features features;
 
     private final Gateway gateway;
     private final OpsStores opsStores;
     private final Reaper reaper;
     private final SweepRunner sweeps;
     private final SweepScheduler sweepScheduler;
-    private final Authenticator authenticator;
+
     private final EventRecorder eventRecorder;
     private final RollupWriter rollups;
     private final Reporter reporter;
@@ -114,7 +101,7 @@ public final class Engine {
         this.loop = loop;
         LiveStore live = stores.live();
         DurableStore durable = stores.durable();
-        PresenceSettings presence = settings.presence;
+
         bus = new TypedBus(broker, loop, telemetry);
         membership = new Membership(
                 self,
@@ -123,7 +110,8 @@ public final class Engine {
                 live.marker(self),
                 loop,
                 settings.fleetLease,
-                presence.lease(),
+                settings.presence.lease(),
+                telemetry,
                 new FleetEvents());
         Fences fences = new Fences(
                 Wiring.fences(stores, bus),
@@ -131,9 +119,9 @@ public final class Engine {
                 membership.clock(),
                 telemetry,
                 new UserDataSites(live, durable, bus)::eraseAgain);
-        authenticator = fences.guard(tokens);
-        people = new People(durable.directory(), durable.blocks(), fences, bus, loop, settings.maxFriends());
-        blocks = new Blocks(
+
+        people = new People(durable.directory(), durable.blocks(), fences, bus, loop, telemetry, settings.maxFriends());
+        Blocks blocks = new Blocks(
                 durable.blocks(),
                 people,
                 () -> membership.memberList().allHave(Capability.BLOCKS),
@@ -169,20 +157,20 @@ public final class Engine {
                 loop,
                 telemetry,
                 settings.threads);
-        FriendSample friendSample = new FriendSample(durable.directory(), live.leases(), loop);
+        FriendSample friendSample = new FriendSample(durable.directory(), live.leases(), loop, telemetry);
         SettleHandler settleHandler =
                 Wiring.settler(live, durable, bus, telemetry, nearby.sharingService(), friendSample::changed);
-        reader = new PresenceReader(live.leases(), durable.lastSeen(), people, membership.trust(), loop, presence);
-        nodeLeases = new NodeLeases(
-                live.leases(), live.rosters(), settleHandler, membership, bus, loop, telemetry, presence);
-        watches = new WatchIndex(
-                live.watchers(), live.rosters(), reader, people, membership, bus, loop, telemetry, presence);
-        gateway = new Gateway(
-                new Features(authenticator, fences, nodeLeases, watches, nearby, messaging),
-                live.leases(),
-                settings.gateway,
+        presence = new Presence(
+                new Presence.Ports(live.leases(), live.watchers(), live.rosters(), durable.lastSeen()),
+                settleHandler,
+                people,
+                membership,
+                bus,
                 loop,
-                telemetry);
+                telemetry,
+                settings.presence);
+        features = new Features(fences.guard(tokens), people, blocks, presence, nearby, riders, messaging);
+        gateway = new Gateway(features, live.leases(), settings.gateway, loop, telemetry);
 
         opsStores = Wiring.sources(
                 () -> completedFuture(Wiring.view(stores.deployment(), live, durable)),
@@ -202,27 +190,21 @@ public final class Engine {
                 membership.trust(),
                 self,
                 loop,
+                telemetry,
                 report -> {
                     telemetry.count(Count.SWEEPS);
                     eventRecorder.sweepEnded(report);
                 });
-        sweepScheduler = new SweepScheduler(membership, sweeps, live.registry(), loop);
+        sweepScheduler = new SweepScheduler(membership, sweeps, live.registry(), loop, telemetry);
         reporter =
-                new Reporter(settings.shared(), nodeLeases, nearby, messaging.traffic(), friendSample, telemetry, loop);
-        recovery = new Recovery(
-                nodeLeases,
-                watches,
-                nearby.viewers(),
-                messaging.mailboxes(),
-                people,
-                loop,
-                telemetry,
-                settings.fleetLease);
+                new Reporter(settings.shared(), presence, nearby, messaging.traffic(), friendSample, telemetry, loop);
+        recovery = new Recovery(features, loop, telemetry, settings.fleetLease);
     }
 
     /** Subscribes, and joins the fleet. Until then, a client is told to try later. */
     public CompletableFuture<Void> start(NodeInfo self) {
-        Futures.when(stores.live().replaced(), failed::complete, neverFails -> {});
+        Futures.onSuccess(stores.live().replaced(), failed::complete);
+        telemetry.failures(BackgroundWork.REDIS_UPKEEP).include(stores.live()::upkeepFailures);
         return loop.call(() -> {
             about = self;
             bus.onGap(recovery::reread);
@@ -234,8 +216,7 @@ public final class Engine {
             return loop.on(Futures.all(List.of(
                             people.start(),
                             people.fences().start(this::fencesChanged),
-                            nodeLeases.start(),
-                            watches.start(),
+                            presence.start(),
                             nearby.start(),
                             messaging.start())))
                     .thenCompose(subscribed -> membership.start())
@@ -249,13 +230,13 @@ public final class Engine {
 
     /** Closes the sockets in paced batches, and leaves their leases for the devices to take up on another node. */
     public CompletableFuture<Void> drain() {
-        return loop.call(() -> gateway.drain().thenCompose(emptied -> nodeLeases.released()));
+        return loop.call(() -> gateway.drain().thenCompose(emptied -> presence.released()));
     }
 
     /** Closes the sockets, releases their leases and saves last seen: for a node whose live store ends with it. */
     public CompletableFuture<Void> releaseAll() {
         return loop.call(() -> {
-            CompletableFuture<Void> released = nodeLeases.releaseAll();
+            CompletableFuture<Void> released = presence.releaseAll();
             gateway.close();
             return released;
         });
@@ -291,14 +272,17 @@ public final class Engine {
         return loop;
     }
 
+    @Override
     public Telemetry telemetry() {
         return telemetry;
     }
 
+    @Override
     public Inspector inspector() {
         return new DirectInspector(opsStores, loop);
     }
 
+    @Override
     public Operator operator(Author by) {
         return new DirectOperator(opsStores, sweeps, loop, by);
     }
@@ -313,40 +297,28 @@ public final class Engine {
         return messaging;
     }
 
-    Authenticator authenticator() {
-        return authenticator;
+    @Override
+    public Features features() {
+        return features;
     }
 
-    /** The routes that an app and its backend call. */
-    public List<Endpoint> appEndpoints() {
-        return Stream.of(
-                        new UserEndpoints(people, blocks, reader, membership.clock()).all(),
-                        new NearbyEndpoints(nearby, people.fences()).all(),
-                        new RiderEndpoints(riders).all(),
-                        new ThreadEndpoints(messaging).all(),
-                        new TrackEndpoints(riders.pings(), telemetry).all())
-                .flatMap(List::stream)
-                .map(endpoint -> endpoint.whenStarted(membership::hasJoined))
-                .toList();
+    @Override
+    public Clock clock() {
+        return membership.clock();
     }
 
-    /** Every route of the HTTP API, with any that the node adds. */
-    public List<Endpoint> endpoints(List<Endpoint> more) {
-        List<Endpoint> guarded = new ArrayList<>(appEndpoints());
-        new OpsEndpoints(inspector(), this::operator, membership.clock())
-                .all()
-                .forEach(endpoint -> guarded.add(endpoint.whenStarted(membership::hasJoined)));
-        guarded.addAll(more);
-        return new MonitoringEndpoints(this::whyUnready, telemetry.prometheus(), Version.current()).after(guarded);
+    @Override
+    public boolean hasStarted() {
+        return membership.hasJoined();
     }
 
     private void fencesChanged() {
-        nodeLeases.removeErased(people.fences());
-        watches.followFences();
+        presence.fencesChanged();
         gateway.closeWithdrawn();
     }
 
-    private Optional<String> whyUnready() {
+    @Override
+    public Optional<String> whyUnready() {
         if (!gateway.isAccepting()) {
             return Optional.of("This node is draining.");
         }
@@ -377,6 +349,8 @@ public final class Engine {
             loop.when(Stamps.restore(stores.deployment(), stores.live(), stores.durable()), same -> {}, failure -> {
                 if (failure instanceof Refusal anotherDeployment) {
                     failed.complete(anotherDeployment);
+                } else {
+                    telemetry.failures(BackgroundWork.RECOVERY).accept(failure);
                 }
             });
             recovery.restore();
@@ -399,7 +373,7 @@ public final class Engine {
         public void drainRequested() {
             if (gateway.isAccepting()) {
                 LOG.info("Draining, as an operator asked");
-                Futures.when(gateway.drain(), emptied -> LOG.info("Drained; safe to stop"), neverFails -> {});
+                Futures.onSuccess(gateway.drain(), emptied -> LOG.info("Drained; safe to stop"));
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.muster.core.node;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.api.ApiServer;
+import dev.muster.core.api.EndpointTable;
 import dev.muster.core.api.TryPage;
 import dev.muster.core.auth.Secret;
 import dev.muster.core.auth.TokenSigner;
@@ -71,11 +72,14 @@ public final class Node implements AutoCloseable {
                 loop,
                 engine.telemetry());
         int apiPort = parts.add(new ApiServer(
-                        engine.authenticator(), loop, engine.telemetry(), settings.requests, settings.origins))
+                        engine.features().tokens(), loop, engine.telemetry(), settings.requests, settings.origins))
                 .listen(
                         options.address(options.apiPort()),
                         identity,
-                        engine.endpoints(settings.servesTryPage ? new TryPage(port).all() : List.of()));
+                        EndpointTable.all(
+                                engine,
+                                Version.current(),
+                                settings.servesTryPage ? new TryPage(port).all() : List.of()));
         socket = options.uri("ws" + secure, port, SocketServer.PATH);
         api = options.uri("http" + secure, apiPort, "");
         Futures.join(engine.start(new NodeInfo(Version.current(), Instant.now(), socket.toString(), api.toString())));

@@ -8,6 +8,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.Telemetry;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -33,14 +34,21 @@ public final class People {
     private final WatchedCache<Relations> relations;
     private final Reservations<UserId> joining;
 
-    public People(Directory directory, BlockStore blocks, Fences fences, TypedBus bus, Loop loop, int maxFriends) {
+    public People(
+            Directory directory,
+            BlockStore blocks,
+            Fences fences,
+            TypedBus bus,
+            Loop loop,
+            Telemetry telemetry,
+            int maxFriends) {
         this.fences = fences;
         this.directory = directory;
         this.bus = bus;
         this.loop = loop;
         this.maxFriends = maxFriends;
-        profiles = new WatchedCache<>(loop, directory::profile);
-        relations = new WatchedCache<>(loop, user -> Relations.read(directory, blocks, user));
+        profiles = new WatchedCache<>(loop, telemetry, directory::profile);
+        relations = new WatchedCache<>(loop, telemetry, user -> Relations.read(directory, blocks, user));
         joining = new Reservations<>(loop);
     }
 

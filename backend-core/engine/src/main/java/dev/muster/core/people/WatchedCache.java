@@ -1,13 +1,15 @@
 package dev.muster.core.people;
 
-import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.model.UserId;
-import java.time.Duration;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Telemetry;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,16 +24,18 @@ import org.jspecify.annotations.Nullable;
  * to be out of date is dropped before it is read again, so privacy fails closed. It belongs to one loop.
  */
 public final class WatchedCache<T> {
-    private static final Duration RETRY_AFTER = ofSeconds(1);
+
     private static final int REFRESHED_AT_ONCE = 64;
 
     private final Loop loop;
+    private final FailureCounter failures;
     private final Function<UserId, CompletableFuture<T>> source;
     private final Map<UserId, CachedValue> copies = new LinkedHashMap<>();
 
-    WatchedCache(Loop loop, Function<UserId, CompletableFuture<T>> source) {
+    WatchedCache(Loop loop, Telemetry telemetry, Function<UserId, CompletableFuture<T>> source) {
         this.loop = loop;
         this.source = source;
+        failures = telemetry.failures(BackgroundWork.PRIVACY_READ);
     }
 
     /** One holder's interest in a copy. */
@@ -122,7 +126,7 @@ public final class WatchedCache<T> {
         }
 
         void reload() {
-            Futures.when(load(), done -> {}, neverFails -> {});
+            Futures.detach(load());
         }
 
         CompletableFuture<Void> load() {
@@ -131,24 +135,28 @@ public final class WatchedCache<T> {
             }
             long load = ++loads;
             retry.cancel();
-            return Futures.attempt(() -> source.apply(user))
-                    .handleAsync((fresh, failure) -> load == loads && accept(failure == null ? fresh : null), loop)
-                    .thenRun(() -> {});
+            return failures.orEmpty(Futures.attempt(() -> source.apply(user)))
+                    .thenAcceptAsync(
+                            fresh -> {
+                                if (load == loads) {
+                                    accept(fresh.orElse(null));
+                                }
+                            },
+                            loop);
         }
 
         /** Takes the outcome of the latest load, which is null if it failed. */
-        boolean accept(@Nullable T fresh) {
+        void accept(@Nullable T fresh) {
             boolean news = !loaded.isDone() || (fresh != null && !fresh.equals(value));
             if (fresh != null) {
                 value = fresh;
             } else if (!holds.isEmpty()) {
-                retry = loop.schedule(RETRY_AFTER, this::reload);
+                retry = loop.schedule(RetryPolicy.READS.first(), this::reload);
             }
             loaded.complete(null);
             if (news) {
                 List.copyOf(holds).stream().filter(holds::contains).forEach(hold -> hold.onChange.run());
             }
-            return news;
         }
     }
 }

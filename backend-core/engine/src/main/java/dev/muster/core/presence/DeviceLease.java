@@ -1,64 +1,68 @@
 package dev.muster.core.presence;
 
-import static java.time.Duration.ofSeconds;
-import static java.util.Objects.requireNonNullElse;
+import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.State;
+import dev.muster.core.presence.LeaseState.Phase;
+import dev.muster.core.presence.LeaseState.TimerAction;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.Collections;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One connection's lease, from hello to release. It keeps what the lease should be; one write at a time brings the store
- * in line with that, so a heartbeat can never land after the release. One timer, moved only when it fires, both pings a
- * late device and detects silence. It belongs to the node's loop.
+ * One connection's lease, from hello to release. Each event moves its {@link LeaseState}, and this class then brings
+ * the store in line. Only one write is in flight at a time, so a heartbeat can never land after the release. A
+ * heartbeat does not touch the timer: the timer finds the later end when it fires, and waits again.
  */
+@LoopConfined
 public final class DeviceLease {
-    /** How long a device has to answer after the node itself was frozen, when its heartbeats may be waiting unread. */
-    private static final Duration AFTER_A_FREEZE = ofSeconds(1);
-
-    private enum Phase {
-        TAKING,
-        OPEN,
-        /** The socket has gone, and the lease is running out. */
-        LINGERING,
-        ENDED
-    }
-
-    private final NodeLeases node;
     private final LeaseStore.Claim claim;
     private final LeaseOwner owner;
+    private final LeaseWriter writer;
+    private final PresenceSettings settings;
+    private final Loop loop;
+    private final Clock clock;
+    private final Telemetry telemetry;
+    private final Consumer<DeviceLease> onEnded;
     private final SingleFlight<Void> write;
-    private final CompletableFuture<Void> gone = new CompletableFuture<>();
-    private Phase phase = Phase.TAKING;
-    private State state;
-    private long heardMillis;
-    private long endsNanos;
-    /** Why the next write must take the lease rather than renew it; null if renewing will do. */
-    private @Nullable Cause retake = Cause.CONNECTED;
-
-    /** Whether the state has moved since the last write began. */
-    private boolean moved;
-
-    private Cause endsBy = Cause.EXPIRED;
+    private final CompletableFuture<Void> released = new CompletableFuture<>();
+    private LeaseState lease;
     private Loop.Timer timer = Loop.Timer.NONE;
 
-    DeviceLease(NodeLeases node, LeaseStore.Claim claim, State state, LeaseOwner owner) {
-        this.node = node;
+    /** Whether the retry queue has a job for this lease. It never gets a second, however many writes fail. */
+    private boolean retrying;
+
+    DeviceLease(
+            LeaseStore.Claim claim,
+            State state,
+            LeaseOwner owner,
+            LeaseWriter writer,
+            PresenceSettings settings,
+            Loop loop,
+            Clock clock,
+            Telemetry telemetry,
+            Consumer<DeviceLease> onEnded) {
         this.claim = claim;
-        this.state = state;
         this.owner = owner;
-        write = new SingleFlight<>(node.loop(), this::write);
-        hear();
+        this.writer = writer;
+        this.settings = settings;
+        this.loop = loop;
+        this.clock = clock;
+        this.telemetry = telemetry;
+        this.onEnded = onEnded;
+        write = new SingleFlight<>(loop, this::write, telemetry.failures(BackgroundWork.LEASE_WRITE));
+        lease = LeaseState.hello(state, clock, settings);
     }
 
     public LeaseStore.Claim claim() {
@@ -66,81 +70,78 @@ public final class DeviceLease {
     }
 
     public State state() {
-        return state;
+        return lease.state();
     }
 
     public Duration left() {
-        return Duration.ofNanos(Math.max(0, endsNanos - nanos()));
+        return lease.left(clock);
     }
 
-    /** A heartbeat or a pong that changes nothing. */
+    /** A heartbeat or a pong. The renewal joins the next batch of writes, unless the lease is about to run out. */
     public void heartbeat() {
-        if (phase == Phase.OPEN) {
-            boolean urgent = endsNanos - nanos() < node.settings().lease().toNanos() / 10;
-            hear();
-            node.telemetry().count(Count.HEARTBEATS);
+        if (lease.isOpen()) {
+            boolean urgent = left().toNanos() < settings.lease().toNanos() / 10;
+            lease = lease.heartbeat(clock, settings);
+            telemetry.count(Count.HEARTBEATS);
             if (urgent) {
                 write.request();
             } else {
-                node.batcher().run(this::renewUnlessChanging);
+                writer.inNextBatch(this::renewUnlessChanging);
             }
         }
     }
 
     /** Moves the device between online and away. If the store is down this fails, and the change lands when it is back. */
     public CompletableFuture<Void> changeState(State wanted) {
-        if (phase != Phase.OPEN || wanted == state) {
+        LeaseState before = lease;
+        lease = lease.changedTo(wanted);
+        if (lease.equals(before)) {
             return Futures.done();
         }
-        state = wanted;
-        moved = true;
-        CompletableFuture<Void> turn = new CompletableFuture<>();
-        node.batcher().run(() -> turn.complete(null));
-        return turn.thenCompose(come -> write.run());
+        CompletableFuture<Void> batch = new CompletableFuture<>();
+        writer.inNextBatch(() -> batch.complete(null));
+        return batch.thenCompose(due -> write.run());
     }
 
-    /** The device said goodbye. */
+    /** The device closed its socket cleanly, so the lease is released at once. */
     public void closed() {
-        if (phase == Phase.OPEN) {
-            heardMillis = node.clock().now().toEpochMilli();
+        if (lease.isOpen()) {
+            lease = lease.goodbye(clock);
             release(Cause.CLOSED);
         }
     }
 
     /** The socket broke. The lease stays for the grace period, so that a quick reconnect goes unnoticed. */
     public void broken() {
-        if (phase == Phase.OPEN) {
-            node.telemetry().count(Cause.BROKEN);
-            endsNanos =
-                    nanos() + Math.min(left().toNanos(), node.settings().grace().toNanos());
-            linger(Cause.GRACE_ENDED);
+        if (lease.isOpen()) {
+            telemetry.count(Cause.BROKEN);
+            lease = lease.socketBroke(clock, settings);
+            setTimer(left());
             write.request();
         }
     }
 
-    /** Gives the device a whole lease in which to move to another node. The result says when the store has it. */
+    /** Gives the device a whole lease in which to move to another node. Completes when the store has that. */
     public CompletableFuture<Void> drained() {
-        if (phase != Phase.OPEN) {
+        if (!lease.isOpen()) {
             return Futures.done();
-        }
-        if (left().isZero()) { // It ran out while the node was frozen, and renewing it would bring an offline user
-            // back.
+        } else if (left().isZero()) {
+            // It ran out while the node was frozen. Renewing it would bring an offline user back.
             release(Cause.EXPIRED);
             return Futures.done();
         }
-        endsNanos = nanos() + node.settings().lease().toNanos();
-        retake = Cause.DRAINED;
-        linger(Cause.EXPIRED);
+        lease = lease.drained(clock, settings);
+        setTimer(left());
         return write.run();
     }
 
-    /** Completes when the lease is held; or with the connection ended, if a newer one holds it. */
+    /** Completes when the lease is held, or when the connection has been ended because it cannot be. */
     CompletableFuture<Void> take() {
         return write.run().whenComplete((taken, failure) -> {
-            if (phase == Phase.TAKING && failure == null) {
-                phase = Phase.OPEN;
-                check(nanos());
-            } else if (phase == Phase.TAKING) {
+            if (lease.phase() == Phase.TAKING && failure == null) {
+                lease = lease.taken();
+                onTimer(0);
+            } else if (lease.phase() == Phase.TAKING) {
                 abandon();
             }
         });
@@ -148,19 +149,22 @@ public final class DeviceLease {
 
     /** Puts the lease and its roster entry back after the store may have lost them. */
     CompletableFuture<Void> restore() {
-        return node.writer().retry(() -> {
-            retake = requireNonNullElse(retake, Cause.RESTORED);
+        return writer.retry(() -> {
+            lease = lease.mayBeLost();
             return write.run();
         });
     }
 
-    /** Ends the lease now, and completes when last seen is saved. */
+    /** Ends the lease because the node is stopping. Completes when last seen is saved. */
     CompletableFuture<Void> stop() {
-        if (phase == Phase.OPEN) {
-            heardMillis = node.clock().now().toEpochMilli();
-        }
+        lease = lease.goodbye(clock);
         release(Cause.NODE_STOPPED);
-        return gone;
+        return released;
+    }
+
+    /** Completes when the lease has ended and the store knows it. It never fails. */
+    CompletableFuture<Void> released() {
+        return released;
     }
 
     void replaced() {
@@ -168,20 +172,21 @@ public final class DeviceLease {
     }
 
     void removed() {
-        endsBy = Cause.REMOVED;
         end(LeaseOwner.End.REMOVED);
     }
 
     /**
-     * A loser releases like any other connection. That does nothing to the winner's lease, and it settles the account if
-     * the winner has gone again and this connection's lease had been restored in the meantime.
+     * A connection that was replaced releases too. That leaves the newer connection's lease alone. It matters only if
+     * the newer one has gone again, and this one's lease was restored in between.
      */
     private void end(LeaseOwner.End why) {
-        boolean connected = phase == Phase.TAKING || phase == Phase.OPEN;
-        if (why == LeaseOwner.End.EXPIRED || why == LeaseOwner.End.REMOVED) {
-            release(endsBy);
-        } else if (phase != Phase.ENDED) {
-            finish(() -> node.writer().release(claim, heardAt(), Cause.CLOSED, false));
+        boolean connected = lease.phase() == Phase.TAKING || lease.isOpen();
+        if (why == LeaseOwner.End.EXPIRED) {
+            release(lease.expiresAs());
+        } else if (why == LeaseOwner.End.REMOVED) {
+            release(Cause.REMOVED);
+        } else if (lease.phase() != Phase.ENDED) {
+            finish(() -> writer.release(claim, lease.heardAt(), Cause.CLOSED, false));
         }
         if (connected) {
             owner.end(why);
@@ -189,138 +194,111 @@ public final class DeviceLease {
     }
 
     private void release(Cause cause) {
-        if (phase != Phase.ENDED) {
-            node.telemetry().count(cause);
-            boolean wasHeld = phase != Phase.TAKING;
-            finish(() -> node.writer().release(claim, heardAt(), cause, wasHeld));
+        if (lease.phase() != Phase.ENDED) {
+            telemetry.count(cause);
+            boolean wasHeld = lease.phase() != Phase.TAKING;
+            finish(() -> writer.release(claim, lease.heardAt(), cause, wasHeld));
         }
     }
 
     /** A take that failed may have been applied, or may yet be, so it is released now and again a lease later. */
     private void abandon() {
-        Supplier<CompletableFuture<Void>> release = () -> node.writer().release(claim, heardAt(), Cause.EXPIRED, false);
-        finish(() -> release.get()
-                .thenCompose(once -> node.loop().after(node.settings().lease()))
-                .thenCompose(waited -> release.get()));
+        Supplier<CompletableFuture<Void>> release = () -> writer.release(claim, lease.heardAt(), Cause.EXPIRED, false);
+        finish(() ->
+                release.get().thenCompose(once -> loop.after(settings.lease())).thenCompose(waited -> release.get()));
     }
 
     private void finish(Supplier<CompletableFuture<Void>> release) {
-        phase = Phase.ENDED;
+        lease = lease.ended();
         timer.cancel();
-        node.ended(this, gone);
-        Futures.when(
-                write.run()
-                        .thenCompose(lastWriteIsOver -> release.get())
-                        .thenCompose(released -> node.writer().unlist(claim)),
-                gone::complete,
-                leftForASweep -> gone.complete(null));
-    }
-
-    private void linger(Cause cause) {
-        phase = Phase.LINGERING;
-        endsBy = cause;
-        arm(left());
+        onEnded.accept(this);
+        CompletableFuture<Void> gone =
+                write.run().thenCompose(lastWriteIsOver -> release.get()).thenCompose(done -> writer.unlist(claim));
+        Futures.onSuccess(telemetry.failures(BackgroundWork.LEASE_RELEASE).tolerate(gone), released::complete);
     }
 
     private CompletableFuture<Void> write() {
-        if (phase == Phase.ENDED || (phase != Phase.TAKING && left().isZero())) {
+        LeaseState.Write write = lease.nextWrite(clock);
+        if (write == LeaseState.Write.NONE) {
             return Futures.done();
         }
-        boolean inFull = retake != null;
-        Cause cause = moved && retake != Cause.DRAINED ? Cause.CHANGED : retake;
-        retake = null;
-        moved = false;
-        CompletableFuture<Void> written;
-        if (cause != null) {
-            written = inFull ? take(cause) : change();
-        } else if (phase == Phase.LINGERING) {
-            written = node.writer().shorten(claim, left(), heardAt()).thenRun(() -> {});
-        } else {
-            written = node.writer()
-                    .renew(claim, state, left())
-                    .thenCompose(own -> own || phase == Phase.ENDED ? Futures.done() : take(Cause.RESTORED));
-        }
+        Cause cause = lease.nextCause();
+        lease = lease.writeBegun();
+        CompletableFuture<Void> written = switch (write) {
+            case TAKE -> writeTake(requireNonNull(cause));
+            case CHANGE -> writeChange();
+            case SHORTEN -> writer.shorten(claim, left(), lease.heardAt()).thenRun(() -> {});
+            default -> writer.renew(claim, state(), left()).thenCompose(held -> takeUnless(held, Cause.RESTORED));
+        };
         return written.whenComplete((done, failure) -> {
-            if (failure != null && phase != Phase.TAKING) {
-                failed(cause);
+            if (failure != null && lease.phase() != Phase.TAKING) {
+                retryAfterFailure(cause);
             }
         });
     }
 
-    /** The write may have been applied without its announcement, so it is made again in full, until it works. */
-    private void failed(@Nullable Cause cause) {
-        node.telemetry().count(Count.HEARTBEATS_FAILED);
-        retake = requireNonNullElse(retake, requireNonNullElse(cause, Cause.RESTORED));
-        node.owe(this);
+    private void retryAfterFailure(@Nullable Cause cause) {
+        telemetry.count(Count.HEARTBEATS_FAILED);
+        lease = lease.writeFailed(cause);
+        if (!retrying) {
+            retrying = true;
+            loop.execute(() -> Futures.onSuccess(
+                    telemetry.failures(BackgroundWork.QUEUED_JOB).tolerate(restore()), over -> retrying = false));
+        }
     }
 
-    private CompletableFuture<Void> change() {
-        return node.writer().change(claim, state, left(), heardAt()).thenCompose(own -> {
-            if (own) {
-                node.telemetry().count(Cause.CHANGED);
+    private CompletableFuture<Void> writeChange() {
+        return writer.change(claim, state(), left(), lease.heardAt()).thenCompose(held -> {
+            if (held) {
+                telemetry.count(Cause.CHANGED);
             }
-            return own || phase == Phase.ENDED ? Futures.done() : take(Cause.CHANGED);
+            return takeUnless(held, Cause.CHANGED);
         });
     }
 
-    private CompletableFuture<Void> take(Cause cause) {
-        return node.writer().take(claim, state, left(), heardAt(), cause).thenAccept(take -> {
-            if (take instanceof LeaseStore.TakeResult.Held held) {
-                node.telemetry().count(cause);
-                node.telemetry().count(Count.FLAPS, held.flapped() ? 1 : 0);
-            } else if (take instanceof LeaseStore.TakeResult.Fenced) {
+    /** A renewal or a change creates nothing, so a lease that the store no longer has must be taken anew. */
+    private CompletableFuture<Void> takeUnless(boolean held, Cause cause) {
+        return held || lease.phase() == Phase.ENDED ? Futures.done() : writeTake(cause);
+    }
+
+    private CompletableFuture<Void> writeTake(Cause cause) {
+        return writer.take(claim, state(), left(), lease.heardAt(), cause).thenAccept(result -> {
+            if (result instanceof LeaseStore.TakeResult.Held held) {
+                telemetry.count(cause);
+                telemetry.count(Count.FLAPS, held.flapped() ? 1 : 0);
+            } else if (result instanceof LeaseStore.TakeResult.Fenced) {
                 removed();
             } else {
                 end(
-                        take instanceof LeaseStore.TakeResult.Outranked
+                        result instanceof LeaseStore.TakeResult.Outranked
                                 ? LeaseOwner.End.REPLACED
                                 : LeaseOwner.End.CROWDED_OUT);
             }
         });
     }
 
-    private void check(long dueNanos) {
-        PresenceSettings settings = node.settings();
-        Duration slack = settings.lease().minus(settings.lateAfter());
-        Duration left = left();
-        boolean froze = nanos() - dueNanos > slack.toNanos() / 2;
-        if (phase == Phase.OPEN && left.compareTo(slack) > 0) {
-            arm(left.minus(slack));
-        } else if (phase == Phase.OPEN && (froze || !left.isZero())) {
+    /** A pending change of state renews the lease too. */
+    private void renewUnlessChanging() {
+        if (!lease.stateChanged()) {
+            write.request();
+        }
+    }
+
+    private void onTimer(long lateNanos) {
+        TimerAction action = lease.onTimer(lateNanos, clock, settings);
+        if (action instanceof TimerAction.Wait wait) {
+            setTimer(wait.time());
+        } else if (action instanceof TimerAction.PingAndWait ping) {
             owner.ping();
-            // Half of the slack, so that a device that answers is next pinged on time.
-            arm(
-                    left.isZero()
-                            ? AFTER_A_FREEZE
-                            : Collections.min(List.of(left, slack.dividedBy(2).plusMillis(1))));
+            setTimer(ping.time());
         } else {
             end(LeaseOwner.End.EXPIRED);
         }
     }
 
-    private void arm(Duration delay) {
-        long due = nanos() + delay.toNanos();
+    private void setTimer(Duration delay) {
+        long due = clock.nanos() + delay.toNanos();
         timer.cancel();
-        timer = node.loop().schedule(delay, () -> check(due));
-    }
-
-    /** A change renews the lease too. */
-    private void renewUnlessChanging() {
-        if (!moved) {
-            write.request();
-        }
-    }
-
-    private void hear() {
-        heardMillis = node.clock().now().toEpochMilli();
-        endsNanos = nanos() + node.settings().lease().toNanos();
-    }
-
-    private Instant heardAt() {
-        return Instant.ofEpochMilli(heardMillis);
-    }
-
-    private long nanos() {
-        return node.clock().nanos();
+        timer = loop.schedule(delay, () -> onTimer(clock.nanos() - due));
     }
 }

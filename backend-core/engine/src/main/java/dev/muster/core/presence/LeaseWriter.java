@@ -8,6 +8,7 @@ import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.RecentRemovals;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.fleet.StoreTrust;
+import dev.muster.core.loop.Batcher;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.RetryQueue;
@@ -16,6 +17,8 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
@@ -34,6 +37,9 @@ final class LeaseWriter {
         }
     }
 
+    /** A batch is open for this fraction of a lease: 30 ms of the default one. */
+    private static final int BATCHES_PER_LEASE = 2_000;
+
     private final LeaseStore leases;
     private final RosterStore rosters;
     private final SettleHandler settleHandler;
@@ -42,6 +48,8 @@ final class LeaseWriter {
     private final TypedBus bus;
     private final Loop loop;
     private final int maxDevices;
+    private final Batcher batcher;
+    private final FailureCounter failures;
     private final RetryQueue writes;
     /** Releases wait out a time of doubt and saves wait for the durable store, so each has a queue that holds up nothing else. */
     private final RetryQueue releases;
@@ -56,7 +64,7 @@ final class LeaseWriter {
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
-            int maxDevices) {
+            PresenceSettings settings) {
         this.leases = leases;
         this.rosters = rosters;
         this.settleHandler = settleHandler;
@@ -64,7 +72,9 @@ final class LeaseWriter {
         removals = membership.removals();
         this.bus = bus;
         this.loop = loop;
-        this.maxDevices = maxDevices;
+        maxDevices = settings.maxDevices();
+        batcher = new Batcher(loop, settings.lease().dividedBy(BATCHES_PER_LEASE));
+        failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
         writes = new RetryQueue(loop, telemetry);
         releases = new RetryQueue(loop, telemetry);
         saves = new RetryQueue(loop, telemetry, Level.UNSAVED);
@@ -127,7 +137,12 @@ final class LeaseWriter {
 
     CompletableFuture<Void> unlist(LeaseStore.Claim claim) {
         return writes.run(() -> rosters.remove(claim.route().node(), claim.entry()))
-                .thenRun(() -> removals.remember(() -> Futures.when(unlist(claim), again -> {}, counted -> {})));
+                .thenRun(() -> removals.remember(() -> failures.watch(unlist(claim))));
+    }
+
+    /** Starts a write together with others, since waking the store costs more than one renewal does. */
+    void inNextBatch(Runnable write) {
+        batcher.run(write);
     }
 
     /** Keeps trying something until the store has taken it. */
@@ -171,10 +186,7 @@ final class LeaseWriter {
 
     /** If the account was lost whole after its last release, there is nothing to undo, and last seen has been saved. */
     private void releaseAgain(UserId user, boolean wasLast, Supplier<CompletableFuture<Void>> release) {
-        Futures.when(
-                writes.run(() -> leases.read(user))
-                        .thenCompose(found -> wasLast && found.account() == null ? Futures.done() : release.get()),
-                again -> {},
-                leftForASweep -> {});
+        failures.watch(writes.run(() -> leases.read(user))
+                .thenCompose(found -> wasLast && found.account() == null ? Futures.done() : release.get()));
     }
 }

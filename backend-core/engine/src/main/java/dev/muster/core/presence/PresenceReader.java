@@ -11,6 +11,9 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.People;
 import dev.muster.core.people.Relations;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Telemetry;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +22,7 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Reads presence: from the live store, and from the durable store for a user of whom the live one has no record. */
-public final class PresenceReader {
+final class PresenceReader {
     private static final int READ_AT_ONCE = 100;
 
     /** How far a reading can be trusted. */
@@ -38,15 +41,18 @@ public final class PresenceReader {
     private final People people;
     private final StoreTrust trust;
     private final Loop loop;
+    private final FailureCounter privacyFailures;
     private final PresenceSettings settings;
 
-    public PresenceReader(
+    PresenceReader(
             LeaseStore leases,
             LastSeenStore lastSeen,
             People people,
             StoreTrust trust,
             Loop loop,
+            Telemetry telemetry,
             PresenceSettings settings) {
+        privacyFailures = telemetry.failures(BackgroundWork.PRIVACY_READ);
         this.leases = leases;
         this.lastSeen = lastSeen;
         this.people = people;
@@ -56,13 +62,13 @@ public final class PresenceReader {
     }
 
     /** The users' presence in order, as a viewer may see it, or with no viewer as it is. */
-    public CompletableFuture<List<VisiblePresence>> query(@Nullable UserId viewer, List<UserId> users) {
+    CompletableFuture<List<VisiblePresence>> query(@Nullable UserId viewer, List<UserId> users) {
         if (users.size() > settings.maxWatched()) {
             throw Refusal.pastLimit("users in one query", settings.maxWatched(), "limits.watch");
         }
         CompletableFuture<Optional<Relations>> relations = viewer == null
                 ? completedFuture(Optional.empty())
-                : orNothing(people.relations().read(viewer));
+                : privacyFailures.orEmpty(people.relations().read(viewer));
         Map<UserId, VisiblePresence> seen = new HashMap<>();
         return relations
                 .thenCompose(known -> Futures.inBatches(
@@ -114,7 +120,8 @@ public final class PresenceReader {
         if (viewer == null) {
             return completedFuture(Visibility.FULL);
         }
-        return orNothing(people.profiles().read(user))
+        return privacyFailures
+                .orEmpty(people.profiles().read(user))
                 .thenApply(
                         profile -> Visibility.of(viewer, user, profile.orElse(null), relations, settings.openToAll()));
     }
@@ -129,9 +136,5 @@ public final class PresenceReader {
             }
             return visibility.show(user, reading.status());
         });
-    }
-
-    private static <T> CompletableFuture<Optional<T>> orNothing(CompletableFuture<T> read) {
-        return read.handle((value, failure) -> Optional.ofNullable(value));
     }
 }

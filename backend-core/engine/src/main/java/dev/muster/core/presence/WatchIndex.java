@@ -2,12 +2,12 @@ package dev.muster.core.presence;
 
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.fleet.Membership;
-import dev.muster.core.fleet.RosterStore;
-import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.People;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.LinkedHashMap;
@@ -17,12 +17,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** Everyone whom one node's connections watch. The node, not the connection, is registered with each of them. */
-public final class WatchIndex {
+/** Every user whom some connection of this node watches. A change that another node publishes arrives here. */
+@LoopConfined
+final class WatchIndex {
     private static final int READ_AT_ONCE = 256;
 
-    private final WatcherStore store;
-    private final RosterStore rosters;
+    private final WatchRegistrations registrations;
     private final PresenceReader reader;
     private final People people;
     private final Membership membership;
@@ -31,10 +31,10 @@ public final class WatchIndex {
     private final Telemetry telemetry;
     private final PresenceSettings settings;
     private final Map<UserId, WatchedUser> byUser = new LinkedHashMap<>();
+    private final Consumer<WatchedUser> onUnwatched = this::forget;
 
-    public WatchIndex(
-            WatcherStore store,
-            RosterStore rosters,
+    WatchIndex(
+            Presence.Ports ports,
             PresenceReader reader,
             People people,
             Membership membership,
@@ -42,8 +42,6 @@ public final class WatchIndex {
             Loop loop,
             Telemetry telemetry,
             PresenceSettings settings) {
-        this.store = store;
-        this.rosters = rosters;
         this.reader = reader;
         this.people = people;
         this.membership = membership;
@@ -51,9 +49,16 @@ public final class WatchIndex {
         this.loop = loop;
         this.telemetry = telemetry;
         this.settings = settings;
+        registrations = new WatchRegistrations(
+                ports.watchers(),
+                ports.rosters(),
+                people.fences(),
+                membership,
+                loop,
+                user -> watched(user).syncSoon());
     }
 
-    public CompletableFuture<Void> start() {
+    CompletableFuture<Void> start() {
         return bus.subscribe(PresenceChange.inbox(membership.self()), change -> {
             WatchedUser watched = byUser.get(change.user());
             if (watched != null) {
@@ -62,86 +67,55 @@ public final class WatchIndex {
         });
     }
 
-    /** An empty watch list for a connection of this viewer. */
-    public WatchList open(UserId viewer, Consumer<List<VisiblePresence>> push) {
-        return new WatchList(this, viewer, push);
+    WatchList open(UserId viewer, Consumer<List<VisiblePresence>> push) {
+        return new WatchList(viewer, push, this::watched, people.relations(), loop, settings);
     }
 
     /** Reads every watched user again. One that cannot be read goes on trying by itself. */
-    public CompletableFuture<Void> reread() {
+    CompletableFuture<Void> reread() {
         return each(WatchedUser::refresh);
     }
 
     /** Registers every watch again, and then reads it. */
-    public CompletableFuture<Void> restore() {
+    CompletableFuture<Void> restore() {
         return each(WatchedUser::restore);
     }
 
     /** Takes an erased user's registration out of the store, and makes one again for an id that has come back. */
-    public void followFences() {
+    void followFences() {
         List.copyOf(byUser.values()).stream()
-                .filter(watched -> isErased(watched.user()) || !watched.isRegistered())
+                .filter(watched -> !registrations.isAllowed(watched.user()) || !watched.isRegistered())
                 .forEach(WatchedUser::syncSoon);
-    }
-
-    boolean isErased(UserId user) {
-        return people.fences().isClosed(user);
     }
 
     private CompletableFuture<Void> each(Function<WatchedUser, CompletableFuture<Void>> step) {
         return Futures.inBatches(List.copyOf(byUser.keySet()), READ_AT_ONCE, user -> {
             WatchedUser watched = byUser.get(user);
-            return watched == null ? Futures.done() : step.apply(watched).exceptionally(triesAgainByItself -> null);
+            return watched == null
+                    ? Futures.done()
+                    : telemetry.failures(BackgroundWork.PRESENCE_READ).tolerate(step.apply(watched));
         });
     }
 
-    WatchedUser watched(UserId user) {
+    private WatchedUser watched(UserId user) {
         return byUser.computeIfAbsent(user, id -> {
             telemetry.move(Level.WATCHED_USERS, 1);
-            return new WatchedUser(this, id);
+            return new WatchedUser(
+                    id,
+                    registrations,
+                    reader,
+                    people.profiles(),
+                    settings.debounce(),
+                    loop,
+                    membership.clock(),
+                    telemetry,
+                    onUnwatched);
         });
     }
 
-    void forget(WatchedUser watched) {
+    private void forget(WatchedUser watched) {
         if (byUser.remove(watched.user(), watched)) {
             telemetry.move(Level.WATCHED_USERS, -1);
         }
-    }
-
-    /** The roster comes first, so that a reaper can find every registration. */
-    CompletableFuture<Void> register(UserId user) {
-        return loop.on(
-                rosters.addWatch(membership.self(), user).thenCompose(listed -> store.add(user, membership.self())));
-    }
-
-    CompletableFuture<Void> unregister(UserId user) {
-        return loop.on(store.remove(user, membership.self())
-                        .thenCompose(removed -> rosters.removeWatch(membership.self(), user)))
-                .thenRun(
-                        () -> membership.removals().remember(() -> watched(user).syncSoon()));
-    }
-
-    PresenceReader reader() {
-        return reader;
-    }
-
-    People people() {
-        return people;
-    }
-
-    Loop loop() {
-        return loop;
-    }
-
-    Clock clock() {
-        return membership.clock();
-    }
-
-    Telemetry telemetry() {
-        return telemetry;
-    }
-
-    PresenceSettings settings() {
-        return settings;
     }
 }

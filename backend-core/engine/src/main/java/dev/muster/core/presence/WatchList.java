@@ -1,6 +1,7 @@
 package dev.muster.core.presence;
 
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Relations;
@@ -13,6 +14,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One connection's watch list, and what it was last told of each user on it. It belongs to the node's loop. */
@@ -37,7 +39,7 @@ public final class WatchList {
             pending = true;
             if (!pushScheduled) {
                 pushScheduled = true;
-                node.loop().execute(WatchList.this::pushPending);
+                loop.execute(WatchList.this::pushPending);
             }
         }
 
@@ -53,7 +55,10 @@ public final class WatchList {
         }
     }
 
-    private final WatchIndex node;
+    private final Function<UserId, WatchedUser> watchedUsers;
+    private final WatchedCache<Relations> relationsCache;
+    private final Loop loop;
+    private final PresenceSettings settings;
     private final UserId viewer;
     private final Consumer<List<VisiblePresence>> push;
     private final List<Watch> watches = new ArrayList<>();
@@ -63,8 +68,17 @@ public final class WatchList {
 
     private boolean pushScheduled;
 
-    WatchList(WatchIndex node, UserId viewer, Consumer<List<VisiblePresence>> push) {
-        this.node = node;
+    WatchList(
+            UserId viewer,
+            Consumer<List<VisiblePresence>> push,
+            Function<UserId, WatchedUser> watchedUsers,
+            WatchedCache<Relations> relationsCache,
+            Loop loop,
+            PresenceSettings settings) {
+        this.watchedUsers = watchedUsers;
+        this.relationsCache = relationsCache;
+        this.loop = loop;
+        this.settings = settings;
         this.viewer = viewer;
         this.push = push;
     }
@@ -75,21 +89,21 @@ public final class WatchList {
      */
     public CompletableFuture<Void> watch(List<UserId> users) {
         Set<UserId> wanted = new LinkedHashSet<>(users);
-        if (wanted.size() > node.settings().maxWatched()) {
-            throw Refusal.pastLimit("users on a watch list", node.settings().maxWatched(), "limits.watch");
+        if (wanted.size() > settings.maxWatched()) {
+            throw Refusal.pastLimit("users on a watch list", settings.maxWatched(), "limits.watch");
         }
         keepOnly(wanted);
         Set<UserId> listed = new HashSet<>();
         watches.forEach(watch -> listed.add(watch.watched.user()));
         if (relations == null && !wanted.isEmpty()) {
-            relations = node.people().relations().hold(viewer, () -> watches.forEach(Watch::sendSoon));
+            relations = relationsCache.hold(viewer, () -> watches.forEach(Watch::sendSoon));
         }
         List<CompletableFuture<Void>> reads =
                 new ArrayList<>(List.of(relations == null ? Futures.done() : relations.loaded()));
         loadingList = true;
         for (UserId user : wanted) {
             if (!listed.contains(user)) {
-                WatchedUser watched = node.watched(user);
+                WatchedUser watched = watchedUsers.apply(user);
                 Watch watch = new Watch(watched);
                 watches.add(watch);
                 watched.add(watch);
@@ -99,7 +113,7 @@ public final class WatchList {
         }
         return Futures.all(reads).thenRun(() -> {}).whenComplete((done, failure) -> {
             loadingList = false;
-            node.loop().execute(this::pushPending);
+            loop.execute(this::pushPending);
         });
     }
 
@@ -134,7 +148,7 @@ public final class WatchList {
                 watched.user(),
                 watched.profile().value(),
                 relations == null ? null : relations.value(),
-                node.settings().openToAll());
+                settings.openToAll());
         boolean accessChanged = visibility != watch.visibility;
         if ((visibility.needsStatus() && watched.status() == null) || !(accessChanged || watch.changePending)) {
             return Optional.empty();

@@ -1,22 +1,25 @@
 package dev.muster.core.presence;
 
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Profile;
 import dev.muster.core.people.WatchedCache;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,11 +27,18 @@ import org.jspecify.annotations.Nullable;
  * debounce window. It belongs to the node's loop.
  */
 final class WatchedUser {
-    private static final Duration READ_AGAIN_AFTER = ofSeconds(1);
+
     /** How many readings may find a settle still due before they are believed over the record. */
     private static final int MAX_UNSETTLED_READS = 5;
 
-    private final WatchIndex node;
+    private final WatchRegistrations registrations;
+    private final PresenceReader reader;
+    private final WatchedCache<Profile> profiles;
+    private final Duration debounce;
+    private final Loop loop;
+    private final Clock clock;
+    private final Telemetry telemetry;
+    private final Consumer<WatchedUser> onUnwatched;
     private final UserId user;
     private final Set<WatchList.Watch> watches = new ObjectLinkedOpenHashSet<>(1);
     private final SingleFlight<Void> sync;
@@ -42,10 +52,26 @@ final class WatchedUser {
     private Loop.@Nullable Timer window;
     private Loop.Timer readAgain = Loop.Timer.NONE;
 
-    WatchedUser(WatchIndex node, UserId user) {
-        this.node = node;
+    WatchedUser(
+            UserId user,
+            WatchRegistrations registrations,
+            PresenceReader reader,
+            WatchedCache<Profile> profiles,
+            Duration debounce,
+            Loop loop,
+            Clock clock,
+            Telemetry telemetry,
+            Consumer<WatchedUser> onUnwatched) {
+        this.registrations = registrations;
+        this.reader = reader;
+        this.profiles = profiles;
+        this.debounce = debounce;
+        this.loop = loop;
+        this.clock = clock;
+        this.telemetry = telemetry;
+        this.onUnwatched = onUnwatched;
         this.user = user;
-        sync = new SingleFlight<>(node.loop(), this::sync);
+        sync = new SingleFlight<>(loop, this::sync, telemetry.failures(BackgroundWork.PRESENCE_READ));
     }
 
     UserId user() {
@@ -76,7 +102,7 @@ final class WatchedUser {
 
     void add(WatchList.Watch watch) {
         if (profile == null) {
-            profile = node.people().profiles().hold(user, this::privacyChanged);
+            profile = profiles.hold(user, this::privacyChanged);
         }
         watches.add(watch);
     }
@@ -128,30 +154,30 @@ final class WatchedUser {
     }
 
     private CompletableFuture<Void> register() {
-        if (node.isErased(user)) {
+        if (!registrations.isAllowed(user)) {
             registered = false;
-            return node.unregister(user);
+            return registrations.remove(user);
         } else if (registered) {
             return Futures.done();
         }
         registered = true;
-        return node.register(user).whenComplete((done, failure) -> registered &= failure == null);
+        return registrations.add(user).whenComplete((done, failure) -> registered &= failure == null);
     }
 
     /** This object stays in the node's map until the store has let go, so that a new watch cannot overtake the removal. */
     private CompletableFuture<Void> unregister() {
         registered = false;
-        return node.unregister(user).thenRun(() -> {
+        return registrations.remove(user).thenRun(() -> {
             if (watches.isEmpty()) {
                 forgotten = true;
-                node.forget(this);
+                onUnwatched.accept(this);
             }
         });
     }
 
     private CompletableFuture<Void> read() {
         long heardBefore = changesHeard;
-        return node.reader().read(user).thenAccept(reading -> {
+        return reader.read(user).thenAccept(reading -> {
             PresenceReader.Confidence trust = reading.trust();
             unsettledReadings = trust == PresenceReader.Confidence.UNSETTLED ? unsettledReadings + 1 : 0;
             // The settle that is due will bring the revision and last seen with it, and the watcher hears only once.
@@ -171,7 +197,7 @@ final class WatchedUser {
     }
 
     private void readAgainSoon() {
-        readAgain = node.loop().schedule(READ_AGAIN_AFTER, sync::request);
+        readAgain = loop.schedule(RetryPolicy.READS.first(), sync::request);
     }
 
     private void accept(PresenceStatus latest) {
@@ -180,21 +206,21 @@ final class WatchedUser {
         if (before == null) {
             watches.forEach(WatchList.Watch::sendSoon);
         } else if (!latest.equals(before)) {
-            node.telemetry().count(Count.WATCHERS_CONCERNED, watches.size());
+            telemetry.count(Count.WATCHERS_CONCERNED, watches.size());
             if (window == null) {
-                window = node.loop().schedule(node.settings().debounce(), () -> endWindow(latest));
+                window = loop.schedule(debounce, () -> endWindow(latest));
             }
         }
     }
 
     private void endWindow(PresenceStatus first) {
         window = null;
-        Duration delay = Duration.of(Clock.micros(node.clock().now()) - first.revision(), ChronoUnit.MICROS);
+        Duration delay = Duration.of(Clock.micros(clock.now()) - first.revision(), ChronoUnit.MICROS);
         for (WatchList.Watch watch : List.copyOf(watches)) {
             if (watch.update()) {
-                node.telemetry().count(Count.CHANGES_PUSHED);
+                telemetry.count(Count.CHANGES_PUSHED);
                 if (first.revision() > 0) {
-                    node.telemetry().delay(delay);
+                    telemetry.delay(delay);
                 }
             }
         }

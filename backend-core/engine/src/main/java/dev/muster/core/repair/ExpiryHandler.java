@@ -10,6 +10,7 @@ import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.AccountSnapshot;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
@@ -52,7 +53,7 @@ public final class ExpiryHandler {
                 loop.call(() -> loop.after(HEAD_START))
                         .thenCompose(waited -> fallsToThisNode(user) ? settle(user, device, heardAt) : Futures.done()),
                 done -> waiting.decrementAndGet(),
-                onlyAHint -> waiting.decrementAndGet());
+                telemetry.failures(BackgroundWork.REAPING).andThen(failure -> waiting.decrementAndGet()));
     }
 
     private boolean fallsToThisNode(UserId user) {

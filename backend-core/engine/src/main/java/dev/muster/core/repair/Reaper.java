@@ -9,7 +9,9 @@ import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.LinkedHashMap;
@@ -29,6 +31,7 @@ public final class Reaper {
     private final RosterStore rosters;
     private final Registry registry;
     private final Loop loop;
+    private final FailureCounter failures;
     private final Telemetry telemetry;
     private final Map<NodeId, ReapJob> jobs = new LinkedHashMap<>();
     private final LostMembers missing = new LostMembers();
@@ -48,6 +51,7 @@ public final class Reaper {
         this.registry = registry;
         this.loop = loop;
         this.telemetry = telemetry;
+        failures = telemetry.failures(BackgroundWork.REAPING);
         memberList = membership.memberList();
     }
 
@@ -69,7 +73,7 @@ public final class Reaper {
                 loop.when(
                         registry.claim("reap:" + member.id(), membership.self(), JOB_LEASE),
                         own -> claimed(member, own),
-                        askedAgainAtTheNextBeat -> {});
+                        failures);
             }
         }
     }
@@ -102,7 +106,7 @@ public final class Reaper {
                     }
                     jobs.remove(member.id(), job);
                 },
-                startedAgainAtTheNextBeat -> jobs.remove(member.id(), job));
+                failures.andThen(failure -> jobs.remove(member.id(), job)));
         return job;
     }
 

@@ -8,6 +8,9 @@ import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.text.Hashes;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -39,10 +42,12 @@ public final class FriendSample {
     private final Directory directory;
     private final LeaseStore leases;
     private final Loop loop;
+    private final FailureCounter failures;
     private final Deque<Sum> samples = new ArrayDeque<>();
     private final AtomicBoolean resting = new AtomicBoolean();
 
-    public FriendSample(Directory directory, LeaseStore leases, Loop loop) {
+    public FriendSample(Directory directory, LeaseStore leases, Loop loop, Telemetry telemetry) {
+        failures = telemetry.failures(BackgroundWork.STATISTICS);
         this.directory = directory;
         this.leases = leases;
         this.loop = loop;
@@ -51,7 +56,10 @@ public final class FriendSample {
     /** May be called from any thread. */
     public void changed(UserId user) {
         if (!resting.getAndSet(true)) {
-            loop.when(directory.friends(user).thenCompose(this::measure), this::keep, failure -> rest());
+            loop.when(
+                    directory.friends(user).thenCompose(this::measure),
+                    this::keep,
+                    failures.andThen(failure -> rest()));
         }
     }
 

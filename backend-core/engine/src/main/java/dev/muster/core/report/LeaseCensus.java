@@ -4,7 +4,7 @@ import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.DeviceLease;
-import dev.muster.core.presence.NodeLeases;
+import dev.muster.core.presence.Presence;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -24,23 +24,23 @@ record LeaseCensus(
     /** A second for each 5,000 leases, which keeps the count's share of the loop the same at any size. */
     private static final long FRESH_NANOS_PER_LEASE = 200_000;
 
-    static LeaseCensus of(NodeLeases nodeLeases, long nowNanos) {
-        Map<UserId, State> accounts = new HashMap<>(2 * nodeLeases.all().size());
+    static LeaseCensus of(Presence presence, long nowNanos) {
+        Map<UserId, State> accounts = new HashMap<>(2 * presence.leases().size());
         long[] timeLeft = new long[Reporter.TIME_LEFT_STEPS];
-        Duration lease = nodeLeases.settings().lease();
-        Duration overdueBelow = lease.minus(nodeLeases.settings().lateAfter());
+        Duration lease = presence.settings().lease();
+        Duration overdueBelow = lease.minus(presence.settings().lateAfter());
         Map<DeviceLease, Duration> overdue = new LinkedHashMap<>();
-        for (DeviceLease deviceLease : nodeLeases.all()) {
-            Duration left = deviceLease.left();
-            accounts.merge(deviceLease.claim().user(), deviceLease.state(), State::with);
+        for (DeviceLease held : presence.leases()) {
+            Duration left = held.left();
+            accounts.merge(held.claim().user(), held.state(), State::with);
             timeLeft[(int) Math.min(timeLeft.length - 1, left.toNanos() * timeLeft.length / lease.toNanos())]++;
             if (left.compareTo(overdueBelow) < 0) {
-                overdue.put(deviceLease, left);
+                overdue.put(held, left);
             }
         }
         return new LeaseCensus(
                 nowNanos,
-                nodeLeases.all().size(),
+                presence.leases().size(),
                 AccountSample.of(accounts),
                 Arrays.stream(timeLeft).boxed().toList(),
                 overdue.entrySet().stream()
@@ -51,9 +51,9 @@ record LeaseCensus(
     }
 
     /** This one, unless it is old or the number of leases has moved by a twentieth. */
-    LeaseCensus refreshed(NodeLeases nodeLeases, long nowNanos) {
+    LeaseCensus refreshed(Presence presence, long nowNanos) {
         boolean stands = nowNanos - takenNanos < leases * FRESH_NANOS_PER_LEASE
-                && Math.abs(nodeLeases.all().size() - leases) <= leases / 20;
-        return stands ? this : of(nodeLeases, nowNanos);
+                && Math.abs(presence.leases().size() - leases) <= leases / 20;
+        return stands ? this : of(presence, nowNanos);
     }
 }

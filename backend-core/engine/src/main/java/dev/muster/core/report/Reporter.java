@@ -6,7 +6,7 @@ import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.nearby.Nearby;
 import dev.muster.core.nearby.cells.CellLoad;
-import dev.muster.core.presence.NodeLeases;
+import dev.muster.core.presence.Presence;
 import dev.muster.core.telemetry.CpuShare;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
@@ -28,7 +28,7 @@ public final class Reporter {
     private static final int MAX_CELLS = 4_000;
     private final CpuShare cpu = new CpuShare();
     private final SharedSettings terms;
-    private final NodeLeases nodeLeases;
+    private final Presence presence;
     private final Nearby nearby;
     private final ChannelTraffic channels;
     private final FriendSample friends;
@@ -42,21 +42,21 @@ public final class Reporter {
 
     public Reporter(
             SharedSettings terms,
-            NodeLeases nodeLeases,
+            Presence presence,
             Nearby nearby,
             ChannelTraffic channels,
             FriendSample friends,
             Telemetry telemetry,
             Loop loop) {
         this.terms = terms;
-        this.nodeLeases = nodeLeases;
+        this.presence = presence;
         this.nearby = nearby;
         this.channels = channels;
         this.friends = friends;
         this.telemetry = telemetry;
         this.loop = loop;
         history = new RecentCounts(telemetry, loop.clock().nanos());
-        census = LeaseCensus.of(nodeLeases, loop.clock().nanos());
+        census = LeaseCensus.of(presence, loop.clock().nanos());
     }
 
     /** A node with very short leases beats far more often than a report is worth writing, so a recent one is given again. */
@@ -65,7 +65,7 @@ public final class Reporter {
         if (text.isEmpty() || drain != null || now - writtenNanos >= FRESH_FOR_NANOS) {
             writtenNanos = now;
             history.record(now);
-            census = census.refreshed(nodeLeases, now);
+            census = census.refreshed(presence, now);
             text = Json.write(write(about, drain));
             measureLag();
         }

@@ -2,8 +2,8 @@ package dev.muster.core.report;
 
 import dev.muster.core.archive.Archive;
 import dev.muster.core.loop.Clock;
-import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
@@ -53,9 +53,8 @@ public final class RollupWriter {
     }
 
     private void write(Archive.Series series, Duration step, Rollup rollup) {
-        Futures.when(
-                archive.put(series, Archive.Entry.of(Rollup.startOf(since, step), self.toString(), rollup)),
-                written -> {},
-                aGap -> {});
+        telemetry
+                .failures(BackgroundWork.STATISTICS)
+                .watch(archive.put(series, Archive.Entry.of(Rollup.startOf(since, step), self.toString(), rollup)));
     }
 }

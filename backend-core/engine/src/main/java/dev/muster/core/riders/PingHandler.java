@@ -14,6 +14,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.text.Durations;
@@ -166,7 +167,9 @@ public final class PingHandler {
     /** A ping that says its status can do without the durable store. A phone app's may be held by a saved offline. */
     private CompletableFuture<Optional<Ping>> saved(CheckedPing report) {
         CompletableFuture<Optional<Ping>> saved = ports.store().latest(report.rider());
-        return report.status() == null ? saved : saved.exceptionally(unavailable -> Optional.empty());
+        return report.status() == null
+                ? saved
+                : telemetry.failures(BackgroundWork.RIDER_UPKEEP).orElse(saved, Optional.empty());
     }
 
     /** Null if the report changes nothing. */

@@ -7,7 +7,9 @@ import dev.muster.core.erasure.Fences;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.List;
@@ -36,9 +38,10 @@ final class PingQueue {
         this.fences = fences;
         this.loop = loop;
         this.telemetry = telemetry;
+        FailureCounter failures = telemetry.failures(BackgroundWork.RIDER_UPKEEP);
         drain = new SingleFlight<>(
                 loop, () -> saveAll().whenComplete((saved, failure) -> lastSaveFailed = failure != null));
-        replicated = new SingleFlight<>(loop, () -> lane.replicated().exceptionally(unknown -> false));
+        replicated = new SingleFlight<>(loop, () -> failures.orElse(lane.replicated(), false));
     }
 
     /** Completes when every ping that was queued before this call is in the durable store. */

@@ -11,6 +11,9 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -40,6 +43,7 @@ final class RiderMaintenance {
     private final Membership membership;
     private final Fences fences;
     private final Loop loop;
+    private final FailureCounter failures;
     private final RiderSettings settings;
     private final List<SingleFlight<Void>> rounds;
     private final SingleFlight<Void> restore;
@@ -55,7 +59,9 @@ final class RiderMaintenance {
             Membership membership,
             Fences fences,
             Loop loop,
+            Telemetry telemetry,
             RiderSettings settings) {
+        failures = telemetry.failures(BackgroundWork.RIDER_UPKEEP);
         this.ports = ports;
         this.queues = queues;
         this.membership = membership;
@@ -63,7 +69,7 @@ final class RiderMaintenance {
         this.loop = loop;
         this.settings = settings;
         rounds = IntStream.range(0, RiderLane.COUNT)
-                .mapToObj(lane -> new SingleFlight<>(loop, () -> round(lane)))
+                .mapToObj(lane -> new SingleFlight<>(loop, () -> round(lane), failures))
                 .toList();
         restore = new SingleFlight<>(loop, this::restore);
         fold = new SingleFlight<>(loop, this::fold);
@@ -73,12 +79,11 @@ final class RiderMaintenance {
     /** Completes when lanes that were empty have been restored, or that has failed and is left for later. */
     CompletableFuture<Void> start() {
         loop.every(EVERY, this::tick);
-        return loop.on(Futures.each(
+        return failures.tolerate(loop.on(Futures.each(
                         ports.lanes().all(),
                         lane -> lane.summary(membership.clock().now(), 0)))
                 .thenCompose(
-                        lanes -> lanes.stream().allMatch(RiderLane.Summary::whole) ? Futures.done() : restore.run())
-                .exceptionally(triedAgainByATick -> null);
+                        lanes -> lanes.stream().allMatch(RiderLane.Summary::whole) ? Futures.done() : restore.run()));
     }
 
     void storeLost() {
@@ -89,14 +94,14 @@ final class RiderMaintenance {
         List<NodeId> living = membership.memberList().living();
         int place = living.indexOf(membership.self());
         for (int lane = place; lane >= 0 && lane < RiderLane.COUNT; lane += living.size()) {
-            startIfIdle(rounds.get(lane));
+            rounds.get(lane).requestIfIdle();
         }
         if (place == 0 && restoreOwed) {
-            startIfIdle(restore);
+            restore.requestIfIdle();
         }
         if (place == 0 && loop.clock().nanos() - foldDueNanos >= 0) {
             foldDueNanos = loop.clock().nanos() + FOLD_EVERY.toNanos();
-            startIfIdle(fold);
+            fold.requestIfIdle();
         }
     }
 
@@ -131,8 +136,15 @@ final class RiderMaintenance {
                                                 .get(some.getKey())
                                                 .restore(some.getValue()))))
                 .thenCompose(restored -> Futures.each(ports.lanes().all(), RiderLane::markWhole))
-                .handleAsync((marked, failure) -> restoreOwed |= failure != null, loop)
-                .thenRun(() -> {});
+                .handleAsync(
+                        (marked, failure) -> {
+                            if (failure != null) {
+                                failures.accept(failure);
+                                restoreOwed = true;
+                            }
+                            return null;
+                        },
+                        loop);
     }
 
     /** The queues are drained first, so that no ping is folded while the one that ends its stretch is still waiting. */
@@ -161,11 +173,5 @@ final class RiderMaintenance {
                         .thenCompose(done -> page.size() < PAGE
                                 ? Futures.done()
                                 : eachPage(page.get(PAGE - 1).rider(), work)));
-    }
-
-    private static void startIfIdle(SingleFlight<Void> job) {
-        if (!job.isRunning()) {
-            job.request();
-        }
     }
 }

@@ -34,7 +34,7 @@ public final class Riders {
                 .map(lane -> new PingQueue(lane, ports.store(), fences, loop, telemetry))
                 .toList();
         pings = new PingHandler(ports, queues, fences, clock, loop, telemetry, settings);
-        maintenance = new RiderMaintenance(ports, queues, membership, fences, loop, settings);
+        maintenance = new RiderMaintenance(ports, queues, membership, fences, loop, telemetry, settings);
     }
 
     public CompletableFuture<Void> start() {

@@ -10,6 +10,7 @@ import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
 import dev.muster.core.ops.direct.ShardProbe;
@@ -42,6 +43,11 @@ public interface LiveStore extends AutoCloseable {
     /** In a store that other programs may share, any key with a name that Muster gives to a user's. It may walk them all. */
     default CompletableFuture<Optional<String>> anyUserKey() {
         return completedFuture(Optional.empty());
+    }
+
+    /** How often the store's own background work has failed, such as a ping or a renewed subscription. */
+    default long upkeepFailures() {
+        return 0;
     }
 
     LeaseStore leases();

@@ -1,5 +1,7 @@
 package dev.muster.core.telemetry;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.WireEnum;
 import io.micrometer.core.instrument.FunctionCounter;
@@ -9,6 +11,7 @@ import io.micrometer.prometheusmetrics.PrometheusConfig;
 import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.EnumMap;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -23,7 +26,19 @@ public final class Telemetry {
     private final AtomicLongArray counts = new AtomicLongArray(Count.values().length);
     private final AtomicLongArray leases = new AtomicLongArray(Cause.values().length);
     private final AtomicLongArray levels = new AtomicLongArray(Level.values().length);
+    private final Map<BackgroundWork, FailureCounter> failures = new EnumMap<>(BackgroundWork.class);
     private final Recorder delayMillis = new Recorder(DIGITS);
+
+    public Telemetry() {
+        for (BackgroundWork work : BackgroundWork.values()) {
+            failures.put(work, new FailureCounter(work));
+        }
+    }
+
+    /** The counter to hand a failure of this work to. */
+    public FailureCounter failures(BackgroundWork work) {
+        return requireNonNull(failures.get(work));
+    }
 
     public void count(Count count) {
         count(count, 1);
@@ -92,6 +107,11 @@ public final class Telemetry {
                     .description("Leases that began, changed or ended")
                     .register(registry);
         }
+        failures.forEach(
+                (work, counter) -> FunctionCounter.builder("muster.background.failures", counter, FailureCounter::total)
+                        .tag("work", work.word())
+                        .description("Failures of work that no caller waits for, which is retried or made up for later")
+                        .register(registry));
         for (Level level : Level.values()) {
             Gauge.builder(name(level), this, self -> self.level(level))
                     .description(level.meaning())

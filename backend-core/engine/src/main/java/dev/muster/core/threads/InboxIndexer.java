@@ -10,6 +10,7 @@ import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
@@ -63,7 +64,7 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
         parking = new InboxParking(new ThreadLists(store, index, NONE), repository, clock, channelAbove);
         retries = new RetryQueue(loop, telemetry);
         tidying = new RetryQueue(loop, telemetry, Level.BACKLOG, TIDIED_AT_ONCE, MOST_WAITING);
-        noteOlderNode = new SingleFlight<>(loop, this::noteOlderNode);
+        noteOlderNode = new SingleFlight<>(loop, this::noteOlderNode, telemetry.failures(BackgroundWork.THREAD_UPKEEP));
     }
 
     /** Lists a thread under some users. It comes before the charter that seats them, so no seat is ever unlisted. */
@@ -164,7 +165,10 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
                                 tidySoon(user);
                             }
                         },
-                        countedOrLogged -> untidy.remove(user));
+                        failure -> {
+                            telemetry.failures(BackgroundWork.QUEUED_JOB).accept(failure);
+                            untidy.remove(user);
+                        });
             }
         });
     }

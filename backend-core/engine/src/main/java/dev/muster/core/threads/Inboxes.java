@@ -35,9 +35,6 @@ public record Inboxes(ThreadRepository repository, ThreadLists lists) {
     @SchemaName("InboxesInbox")
     public record Inbox(List<InboxItem> threads, @Nullable String next) {}
 
-    @SchemaName("InboxesMessages")
-    public record Messages(List<Message> messages) {}
-
     /** Latest first. */
     public CompletableFuture<Inbox> of(UserId user, @Nullable String cursor, int size) {
         return after(user, cursor == null ? InboxKey.START : InboxKey.ofCursor(cursor), size, new ArrayList<>());

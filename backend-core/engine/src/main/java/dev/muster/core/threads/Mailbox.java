@@ -3,9 +3,11 @@ package dev.muster.core.threads;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.FailureCounter;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,6 +17,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** One connection's share in its user's threads. It belongs to the node's loop. */
@@ -24,7 +27,13 @@ public final class Mailbox {
 
     public static final int MOST_OPEN = 20;
 
-    private final Mailboxes node;
+    private final ThreadRepository repository;
+    private final ThreadLists lists;
+    private final Function<ThreadId, ThreadRelay> relayOf;
+    private final ThreadSettings settings;
+    private final Loop loop;
+    private final FailureCounter failures;
+    private final Consumer<Mailbox> onClosed;
     private final UserId user;
     private final Instant since;
     private final Consumer<Message> push;
@@ -39,8 +48,24 @@ public final class Mailbox {
     private int invitations;
     private boolean closed;
 
-    Mailbox(Mailboxes node, UserId user, Instant since, Consumer<Message> push) {
-        this.node = node;
+    Mailbox(
+            UserId user,
+            Instant since,
+            Consumer<Message> push,
+            ThreadRepository repository,
+            ThreadLists lists,
+            Function<ThreadId, ThreadRelay> relayOf,
+            ThreadSettings settings,
+            Loop loop,
+            FailureCounter failures,
+            Consumer<Mailbox> onClosed) {
+        this.repository = repository;
+        this.lists = lists;
+        this.relayOf = relayOf;
+        this.settings = settings;
+        this.loop = loop;
+        this.failures = failures;
+        this.onClosed = onClosed;
         this.user = user;
         this.since = since;
         this.push = push;
@@ -52,16 +77,15 @@ public final class Mailbox {
         if (wanted.size() > MOST_OPEN) {
             throw new Refusal(Refusal.Code.LIMIT_EXCEEDED, "At most " + MOST_OPEN + " threads may be open.");
         }
-        return node.loop()
-                .on(Futures.each(
+        return loop.on(Futures.each(
                         wanted,
-                        thread -> node.repository()
+                        thread -> repository
                                 .read(thread)
                                 .thenApply(now -> now.info().checkMember(user))))
                 .thenCompose(infos -> follow(
                         recent,
                         infos.stream()
-                                .filter(node::hasChannel)
+                                .filter(settings::hasChannel)
                                 .map(ThreadInfo::thread)
                                 .toList()));
     }
@@ -69,7 +93,7 @@ public final class Mailbox {
     public void close() {
         closed = true;
         List.copyOf(joined).forEach(this::leave);
-        node.forget(this);
+        onClosed.accept(this);
     }
 
     UserId user() {
@@ -103,14 +127,14 @@ public final class Mailbox {
 
     private void leave(ThreadId thread) {
         if (!joined.isEmpty() && joined.remove(thread)) {
-            node.relay(thread).leave(this);
+            relayOf.apply(thread).leave(this);
         }
     }
 
     /** The user has joined a large group, or one of theirs has become large. */
     void invited(ThreadId thread) {
         invitations++;
-        Futures.when(follow(latest(List.of(thread), recent), open), followed -> {}, retriedByTheRelay -> {});
+        failures.watch(follow(latest(List.of(thread), recent), open));
     }
 
     /** Reads the heads of the user's latest threads: to follow the latest large ones, and to find what was missed in the rest. */
@@ -118,25 +142,23 @@ public final class Mailbox {
         int invitedBefore = invitations;
         return closed
                 ? Futures.done()
-                : node.loop().on(node.lists().since(user, since)).thenCompose(all -> {
+                : loop.on(lists.since(user, since)).thenCompose(all -> {
                     List<ThreadLists.ListedThread> large = all.stream()
-                            .filter(listed -> node.hasChannel(listed.head()))
+                            .filter(listed -> settings.hasChannel(listed.head()))
                             .toList();
-                    return node.loop()
-                            .on(stillMemberOf(large, 0, new ArrayList<>()))
-                            .thenCompose(found -> {
-                                CompletableFuture<Void> followed =
-                                        follow(invitations == invitedBefore ? found : latest(recent, found), open);
-                                all.stream()
-                                        .filter(listed -> !closed
-                                                && listed.head().seq() > 0
-                                                && (joined.contains(listed.thread())
-                                                        || !listed.head().at().isBefore(since)))
-                                        .filter(listed -> !node.hasChannel(listed.head()) || follows(listed.thread()))
-                                        .forEach(listed ->
-                                                node.relay(listed.thread()).check(this, listed.head()));
-                                return followed;
-                            });
+                    return loop.on(stillMemberOf(large, 0, new ArrayList<>())).thenCompose(found -> {
+                        CompletableFuture<Void> followed =
+                                follow(invitations == invitedBefore ? found : latest(recent, found), open);
+                        all.stream()
+                                .filter(listed -> !closed
+                                        && listed.head().seq() > 0
+                                        && (joined.contains(listed.thread())
+                                                || !listed.head().at().isBefore(since)))
+                                .filter(listed -> !settings.hasChannel(listed.head()) || follows(listed.thread()))
+                                .forEach(
+                                        listed -> relayOf.apply(listed.thread()).check(this, listed.head()));
+                        return followed;
+                    });
                 });
     }
 
@@ -146,9 +168,7 @@ public final class Mailbox {
         int to = Math.min(groups.size(), from + MOST_RECENT - found.size());
         return from == to
                 ? completedFuture(found)
-                : Futures.each(
-                                groups.subList(from, to),
-                                listed -> node.repository().at(listed.thread(), listed.head()))
+                : Futures.each(groups.subList(from, to), listed -> repository.at(listed.thread(), listed.head()))
                         .thenCompose(read -> {
                             read.stream()
                                     .map(ThreadRepository.Current::info)
@@ -167,9 +187,9 @@ public final class Mailbox {
         open = nowOpen;
         before.stream()
                 .filter(thread -> !follows(thread) && joined.contains(thread))
-                .forEach(thread -> node.relay(thread).unfollow(this));
+                .forEach(thread -> relayOf.apply(thread).unfollow(this));
         return Futures.every(followed().stream()
-                .map(thread -> node.relay(thread).follow(this))
+                .map(thread -> relayOf.apply(thread).follow(this))
                 .toList());
     }
 

@@ -9,6 +9,8 @@ import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
 import java.time.Instant;
@@ -17,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The receiving side of threads on one node. It belongs to the node's loop. */
@@ -28,10 +31,15 @@ public final class Mailboxes {
     private final TypedBus bus;
     private final Loop loop;
     private final Telemetry telemetry;
-    private final int channelAbove;
+    private final ThreadSettings settings;
+    private final FailureCounter failures;
     private final RetryQueue firstReads;
     private final Map<UserId, List<Mailbox>> byUser = new Object2ObjectLinkedOpenHashMap<>();
     private final Map<ThreadId, ThreadRelay> relays = new HashMap<>();
+
+    // Made once, since each connection keeps both.
+    private final Function<ThreadId, ThreadRelay> relayOf = this::relay;
+    private final Consumer<Mailbox> onClosed = this::forget;
 
     Mailboxes(
             ThreadRepository repository,
@@ -39,13 +47,14 @@ public final class Mailboxes {
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
-            int channelAbove) {
+            ThreadSettings settings) {
         this.repository = repository;
         this.lists = lists;
         this.bus = bus;
         this.loop = loop;
         this.telemetry = telemetry;
-        this.channelAbove = channelAbove;
+        this.settings = settings;
+        failures = telemetry.failures(BackgroundWork.THREAD_UPKEEP);
         firstReads = new RetryQueue(loop, telemetry);
     }
 
@@ -64,7 +73,8 @@ public final class Mailboxes {
 
     /** {@code since} is when the connection said hello, by the live store's clock. */
     public Mailbox open(UserId user, Instant since, Consumer<Message> push) {
-        Mailbox mailbox = new Mailbox(this, user, since, push);
+        Mailbox mailbox =
+                new Mailbox(user, since, push, repository, lists, relayOf, settings, loop, failures, onClosed);
         byUser.put(user, Stream.concat(of(user).stream(), Stream.of(mailbox)).collect(toUnmodifiableList()));
         firstReads.add(mailbox::reread);
         return mailbox;
@@ -75,22 +85,21 @@ public final class Mailboxes {
         return Futures.inBatches(
                 byUser.values().stream().flatMap(List::stream).toList(),
                 READ_AT_ONCE,
-                mailbox -> loop.call(mailbox::reread).exceptionally(untilTheNext -> null));
+                mailbox -> failures.tolerate(loop.call(mailbox::reread)));
     }
 
-    List<Mailbox> of(UserId user) {
+    private List<Mailbox> of(UserId user) {
         return byUser.getOrDefault(user, List.of());
     }
 
-    ThreadRelay relay(ThreadId thread) {
-        return relays.computeIfAbsent(thread, none -> new ThreadRelay(this, thread));
+    private ThreadRelay relay(ThreadId thread) {
+        return relays.computeIfAbsent(
+                thread,
+                none -> new ThreadRelay(
+                        thread, repository, settings, bus, loop, telemetry, unused -> relays.remove(thread, unused)));
     }
 
-    void forget(ThreadId thread, ThreadRelay relay) {
-        relays.remove(thread, relay);
-    }
-
-    void forget(Mailbox mailbox) {
+    private void forget(Mailbox mailbox) {
         byUser.computeIfPresent(
                 mailbox.user(),
                 (user, mailboxes) -> mailboxes.size() == 1
@@ -98,33 +107,5 @@ public final class Mailboxes {
                         : mailboxes.stream()
                                 .filter(other -> !other.equals(mailbox))
                                 .toList());
-    }
-
-    boolean hasChannel(ThreadHead head) {
-        return head.members() > channelAbove;
-    }
-
-    boolean hasChannel(ThreadInfo info) {
-        return info.members().size() > channelAbove;
-    }
-
-    ThreadRepository repository() {
-        return repository;
-    }
-
-    ThreadLists lists() {
-        return lists;
-    }
-
-    TypedBus bus() {
-        return bus;
-    }
-
-    Loop loop() {
-        return loop;
-    }
-
-    Telemetry telemetry() {
-        return telemetry;
     }
 }

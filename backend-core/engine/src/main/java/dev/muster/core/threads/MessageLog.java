@@ -3,15 +3,18 @@ package dev.muster.core.threads;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.threads.Inboxes.Messages;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** A thread's stored messages. A caller of null is the service. It may be used from any thread. */
 public record MessageLog(ThreadRepository repository) {
+    @SchemaName("InboxesMessages")
+    public record Messages(List<Message> messages) {}
+
     /**
      * Ascending: the first so many after one number, or with none the last so many before another, or the latest.
      * Numbers have no gaps, so this is a read of a known range however long the thread is.

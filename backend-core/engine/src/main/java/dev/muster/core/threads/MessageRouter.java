@@ -9,6 +9,7 @@ import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.BlockStore;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
@@ -86,7 +87,7 @@ final class MessageRouter {
             Futures.when(
                     offlineChecks.run(() -> find(info.members().keySet())),
                     where -> report(info, messages, where),
-                    countedByTheBacklog -> {});
+                    telemetry.failures(BackgroundWork.QUEUED_JOB));
         }
     }
 
@@ -94,11 +95,13 @@ final class MessageRouter {
     CompletableFuture<Void> invite(ThreadInfo info, Collection<UserId> members) {
         return !hasChannel(info)
                 ? Futures.done()
-                : find(members)
-                        .thenAccept(where -> sendToNodes(
-                                where,
-                                new Delivery(info.thread(), info.version(), Instant.EPOCH, List.of(), List.of())))
-                        .exceptionally(leftToTheReread -> null);
+                : telemetry
+                        .failures(BackgroundWork.THREAD_UPKEEP)
+                        .tolerate(find(members)
+                                .thenAccept(where -> sendToNodes(
+                                        where,
+                                        new Delivery(
+                                                info.thread(), info.version(), Instant.EPOCH, List.of(), List.of()))));
     }
 
     private CompletableFuture<Map<UserId, Set<NodeId>>> find(Collection<UserId> users) {

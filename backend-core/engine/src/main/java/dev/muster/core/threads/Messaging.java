@@ -78,7 +78,7 @@ public final class Messaging {
         outbox = new Outbox(repository, router, contact, indexer, fences, clock, loop, telemetry, settings);
         inboxes = new Inboxes(repository, lists);
         log = new MessageLog(repository);
-        mailboxes = new Mailboxes(repository, lists, bus, loop, telemetry, channelAbove);
+        mailboxes = new Mailboxes(repository, lists, bus, loop, telemetry, settings);
     }
 
     public CompletableFuture<Void> start() {

@@ -12,6 +12,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.text.Digests;
@@ -202,6 +203,9 @@ public final class Outbox {
                 CompletableFuture.allOf(
                         indexed, repository.store().markRead(from, info.thread(), info.member(from), seq)),
                 marked -> send.seq().complete(seq),
-                failure -> send.seq().complete(seq));
+                failure -> {
+                    telemetry.failures(BackgroundWork.THREAD_UPKEEP).accept(failure);
+                    send.seq().complete(seq);
+                });
     }
 }

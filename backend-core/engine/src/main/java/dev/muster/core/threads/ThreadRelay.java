@@ -1,20 +1,23 @@
 package dev.muster.core.threads;
 
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.core.bus.TypedBus;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.ThreadId;
+import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
-import java.time.Duration;
+import dev.muster.core.telemetry.Telemetry;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 
 /**
  * One thread on a node that has connections of its members. Each connection is pushed each message at most once, in
@@ -24,8 +27,6 @@ import java.util.concurrent.CompletableFuture;
 final class ThreadRelay {
     /** A connection that has missed more sees the gap in the numbers, and asks for the rest. */
     private static final int MOST_CAUGHT_UP = 100;
-
-    private static final Duration RETRY_AFTER = ofSeconds(1);
 
     /** How far one connection has got. */
     private static final class Cursor {
@@ -37,7 +38,12 @@ final class ThreadRelay {
         boolean follows;
     }
 
-    private final Mailboxes node;
+    private final ThreadRepository repository;
+    private final ThreadSettings settings;
+    private final TypedBus bus;
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final Consumer<ThreadRelay> onUnused;
     private final ThreadId thread;
     private final Map<Mailbox, Cursor> cursors = new LinkedHashMap<>(2);
     private final SingleFlight<Void> catchUp;
@@ -45,10 +51,22 @@ final class ThreadRelay {
     private Loop.Timer retry = Loop.Timer.NONE;
     private int followers;
 
-    ThreadRelay(Mailboxes node, ThreadId thread) {
-        this.node = node;
+    ThreadRelay(
+            ThreadId thread,
+            ThreadRepository repository,
+            ThreadSettings settings,
+            TypedBus bus,
+            Loop loop,
+            Telemetry telemetry,
+            Consumer<ThreadRelay> onUnused) {
+        this.repository = repository;
+        this.settings = settings;
+        this.bus = bus;
+        this.loop = loop;
+        this.telemetry = telemetry;
+        this.onUnused = onUnused;
         this.thread = thread;
-        catchUp = new SingleFlight<>(node.loop(), this::readAndPush);
+        catchUp = new SingleFlight<>(loop, this::readAndPush);
     }
 
     /** The sender has found that this connection's user is a member. */
@@ -81,12 +99,12 @@ final class ThreadRelay {
         }
         cursor.follows = true;
         if (++followers == 1) {
-            node.telemetry().move(Level.THREAD_SUBSCRIPTIONS, 1);
-            subscribed = node.bus()
-                    .subscribe(Delivery.channel(thread), this::onChannel)
-                    .exceptionally(reportsAGapLater -> null);
+            telemetry.move(Level.THREAD_SUBSCRIPTIONS, 1);
+            subscribed = telemetry
+                    .failures(BackgroundWork.SUBSCRIPTION)
+                    .tolerate(bus.subscribe(Delivery.channel(thread), this::onChannel));
         }
-        return node.loop().on(subscribed).thenCompose(hearing -> catchUp.run());
+        return loop.on(subscribed).thenCompose(hearing -> catchUp.run());
     }
 
     void unfollow(Mailbox mailbox) {
@@ -94,8 +112,8 @@ final class ThreadRelay {
         if (cursor != null && cursor.follows) {
             cursor.follows = false;
             if (--followers == 0) {
-                node.telemetry().move(Level.THREAD_SUBSCRIPTIONS, -1);
-                node.bus().unsubscribe(Delivery.channel(thread));
+                telemetry.move(Level.THREAD_SUBSCRIPTIONS, -1);
+                bus.unsubscribe(Delivery.channel(thread));
             }
         }
     }
@@ -112,7 +130,7 @@ final class ThreadRelay {
         cursors.remove(mailbox);
         if (cursors.isEmpty()) {
             retry.cancel();
-            node.forget(thread, this);
+            onUnused.accept(this);
         }
     }
 
@@ -137,7 +155,7 @@ final class ThreadRelay {
 
     private void push(Mailbox mailbox, Cursor cursor, Message message) {
         cursor.pushed = message.seq();
-        node.telemetry().count(Count.MESSAGES_DELIVERED);
+        telemetry.count(Count.MESSAGES_DELIVERED);
         mailbox.push(message);
     }
 
@@ -145,19 +163,17 @@ final class ThreadRelay {
     private CompletableFuture<Void> readAndPush() {
         retry.cancel();
         Map<Mailbox, Cursor> served = new LinkedHashMap<>(cursors);
-        return node.loop()
-                .on(node.repository().read(thread))
+        return loop.on(repository.read(thread))
                 .thenCompose(now -> {
                     long last = now.head().seq();
                     long first = served.entrySet().stream()
                             .mapToLong(entry -> firstMissed(entry.getKey(), entry.getValue(), now))
                             .min()
                             .orElse(last + 1);
-                    return node.loop()
-                            .on(
+                    return loop.on(
                                     first > last
                                             ? completedFuture(List.<Message>of())
-                                            : node.repository().store().messages(thread, first, last))
+                                            : repository.store().messages(thread, first, last))
                             .thenAccept(messages -> served.forEach((mailbox, cursor) -> {
                                 if (cursor.equals(cursors.get(mailbox))) {
                                     pushMissed(mailbox, cursor, now, messages);
@@ -165,8 +181,9 @@ final class ThreadRelay {
                             }));
                 })
                 .exceptionally(failure -> {
+                    telemetry.failures(BackgroundWork.THREAD_UPKEEP).accept(failure);
                     if (!cursors.isEmpty()) {
-                        retry = node.loop().schedule(RETRY_AFTER, catchUp::request);
+                        retry = loop.schedule(RetryPolicy.READS.first(), catchUp::request);
                     }
                     return null;
                 });
@@ -174,7 +191,7 @@ final class ThreadRelay {
 
     private long firstMissed(Mailbox mailbox, Cursor cursor, ThreadRepository.Current now) {
         ThreadInfo.ThreadMember member = now.info().members().get(mailbox.user());
-        boolean meant = member != null && (cursor.follows || !node.hasChannel(now.head()) || cursor.version > 0);
+        boolean meant = member != null && (cursor.follows || !settings.hasChannel(now.head()) || cursor.version > 0);
         return !meant || (cursor.pushed == 0 && now.head().at().isBefore(mailbox.since()))
                 ? now.head().seq() + 1
                 : 1
@@ -194,7 +211,7 @@ final class ThreadRelay {
         cursor.version = Math.max(cursor.version, now.info().version());
         for (Message message : messages) {
             if (message.seq() >= first && (cursor.pushed > 0 || !message.at().isBefore(mailbox.since()))) {
-                node.telemetry().count(Count.MESSAGES_CAUGHT_UP);
+                telemetry.count(Count.MESSAGES_CAUGHT_UP);
                 push(mailbox, cursor, message);
             }
         }

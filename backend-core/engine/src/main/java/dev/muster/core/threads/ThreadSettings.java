@@ -25,4 +25,13 @@ public record ThreadSettings(
         FRIENDS,
         NONE
     }
+
+    /** Whether a thread is large enough to be delivered on a channel of its own, instead of to each member's node. */
+    boolean hasChannel(ThreadInfo info) {
+        return info.members().size() > channelAbove;
+    }
+
+    boolean hasChannel(ThreadHead head) {
+        return head.members() > channelAbove;
+    }
 }

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
@@ -17,7 +18,6 @@ import dev.muster.core.text.Digests;
 import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.util.ArrayDeque;
-import java.util.Collections;
 import java.util.List;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
@@ -33,9 +33,8 @@ public final class Webhook {
     private static final Logger LOG = LoggerFactory.getLogger(Webhook.class);
     private static final int BATCH = 500;
     private static final Duration GATHERS_FOR = ofMillis(100);
-    private static final Duration FIRST_RETRY_AFTER = ofSeconds(1);
-    private static final Duration LONGEST_WAIT = ofMinutes(1);
-    private static final int MOST_TRIES = 10;
+    private static final RetryPolicy RETRY =
+            RetryPolicy.doubling(ofSeconds(1), ofMinutes(1)).atMost(10);
 
     /** Where the batches go. */
     public interface Receiver {
@@ -102,11 +101,8 @@ public final class Webhook {
                 taken -> end(batch, Count.NOTIFICATIONS_SENT),
                 failure -> {
                     telemetry.count(Count.WEBHOOK_FAILURES);
-                    if (attempt < MOST_TRIES) {
-                        loop.schedule(
-                                Collections.min(
-                                        List.of(LONGEST_WAIT, FIRST_RETRY_AFTER.multipliedBy(1L << (attempt - 1)))),
-                                () -> attempt(id, batch, attempt + 1));
+                    if (RETRY.allowsRetry(attempt)) {
+                        loop.schedule(RETRY.waitAfter(attempt), () -> attempt(id, batch, attempt + 1));
                     } else {
                         LOG.warn(
                                 "The webhook failed {} times, so {} notifications are dropped: {}",

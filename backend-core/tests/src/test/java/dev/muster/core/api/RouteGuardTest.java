@@ -124,7 +124,7 @@ class RouteGuardTest {
                 .forEach(role -> tokens.put(role.word(), TestDeployment.MINT.forRole(role, "self", ofHours(1))));
 
         Map<String, String> letIn = new HashMap<>();
-        for (Endpoint route : node.engine().endpoints(List.of())) {
+        for (Endpoint route : EndpointTable.all(node.engine(), "test", List.of())) {
             String path = Endpoint.PARAMETER
                     .matcher(route.path().replace("{id}", route.path().contains("/ops/") ? "subject" : "self"))
                     .replaceAll("other");

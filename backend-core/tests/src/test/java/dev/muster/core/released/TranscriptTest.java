@@ -7,6 +7,7 @@ import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.muster.core.api.Endpoint;
+import dev.muster.core.api.EndpointTable;
 import dev.muster.core.node.Node;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.TestDeployment;
@@ -38,7 +39,7 @@ class TranscriptTest {
 
         new Transcript(TestDeployment.Host.of(node), this::checkAgainstTheDescription).play("transcript.txt");
 
-        List<String> table = node.engine().endpoints(List.of()).stream()
+        List<String> table = EndpointTable.all(node.engine(), "test", List.of()).stream()
                 .map(route -> route.method() + " " + route.path())
                 .toList();
         assertThat(document.get("paths")

@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.api.ApiRequest;
 import dev.muster.core.api.Endpoint;
+import dev.muster.core.api.EndpointTable;
 import dev.muster.core.auth.Identity;
 import dev.muster.core.auth.Role;
 import dev.muster.core.auth.Secret;
@@ -171,7 +172,7 @@ public final class World {
         String[] parts = route.split("\\?", 2);
         Map<String, String> query = new HashMap<>();
         new QueryStringDecoder(route).parameters().forEach((name, values) -> query.put(name, values.get(0)));
-        Endpoint endpoint = host.engine().appEndpoints().stream()
+        Endpoint endpoint = EndpointTable.forApps(host.engine()).stream()
                 .filter(each -> parts[0].equals(each.method() + " " + each.path()))
                 .findFirst()
                 .orElseThrow();

@@ -2,13 +2,17 @@ package dev.muster.core.nearby.cells;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.core.archive.Archive;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.SingleFlight;
-import dev.muster.core.nearby.ViewerIndex;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -18,9 +22,19 @@ import java.util.stream.Collectors;
 public final class HotCells {
     private static final int CELLS_TOLD = 100;
 
+    /** Whoever holds this node's subscriptions to positions. */
+    public interface Subscriber {
+        /** Moves every subscription to the channels that the policies now give it. */
+        CompletableFuture<Void> resubscribe();
+
+        /** Reads every followed position again, because some may have been missed. */
+        CompletableFuture<Void> reread();
+    }
+
     private final PolicyStore store;
     private final LocalPolicies localPolicies;
-    private final ViewerIndex viewers;
+    private final Subscriber subscriber;
+    private final FailureCounter failures;
     private final PolicyCoordinator coordinator;
     private final Membership membership;
     private final TypedBus bus;
@@ -33,22 +47,26 @@ public final class HotCells {
 
     public HotCells(
             PolicyStore store,
+            Archive archive,
             LocalPolicies localPolicies,
-            ViewerIndex viewers,
-            PolicyCoordinator coordinator,
+            Subscriber subscriber,
             Membership membership,
             TypedBus bus,
-            Loop loop) {
+            Loop loop,
+            Telemetry telemetry,
+            Thresholds thresholds,
+            Duration interval) {
         this.store = store;
         this.localPolicies = localPolicies;
-        this.viewers = viewers;
-        this.coordinator = coordinator;
+        this.subscriber = subscriber;
         this.membership = membership;
         this.bus = bus;
         this.loop = loop;
-        read = new SingleFlight<>(loop, this::read);
-        adopt = new SingleFlight<>(loop, this::adopt);
-        coordinate = new SingleFlight<>(loop, () -> coordinator.step(localPolicies.policies()));
+        failures = telemetry.failures(BackgroundWork.CELL_POLICIES);
+        coordinator = new PolicyCoordinator(store, archive, membership, loop, telemetry, thresholds, interval);
+        read = new SingleFlight<>(loop, this::read, failures);
+        adopt = new SingleFlight<>(loop, this::adopt, failures);
+        coordinate = new SingleFlight<>(loop, () -> coordinator.step(localPolicies.policies()), failures);
     }
 
     public CompletableFuture<Void> start() {
@@ -62,18 +80,13 @@ public final class HotCells {
     }
 
     public void tick(Map<String, CellLoad> loads) {
-        if (!read.isRunning()) {
-            read.request();
-        }
+        read.requestIfIdle();
         membership.memberList().living().stream().findFirst().ifPresent(first -> {
-            Futures.when(
-                    bus.publish(
-                            PolicyCoordinator.LoadReport.inbox(first),
-                            new PolicyCoordinator.LoadReport(membership.self(), adopted, busiest(loads))),
-                    told -> {},
-                    toldAtTheNextTick -> {});
-            if (first.equals(membership.self()) && !coordinate.isRunning()) {
-                coordinate.request();
+            failures.watch(bus.publish(
+                    PolicyCoordinator.LoadReport.inbox(first),
+                    new PolicyCoordinator.LoadReport(membership.self(), adopted, busiest(loads))));
+            if (first.equals(membership.self())) {
+                coordinate.requestIfIdle();
             }
         });
     }
@@ -99,9 +112,10 @@ public final class HotCells {
         long version = localPolicies.policies().version();
         boolean missedSome = skipped;
         skipped = false;
-        return viewers.follow()
+        return subscriber
+                .resubscribe()
                 .thenRun(() -> adopted = version)
-                .thenCompose(subscribed -> missedSome ? viewers.reread() : Futures.done());
+                .thenCompose(subscribed -> missedSome ? subscriber.reread() : Futures.done());
     }
 
     private static Map<String, CellLoad> busiest(Map<String, CellLoad> loads) {

@@ -3,8 +3,10 @@ package dev.muster.core.nearby.cells;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.archive.Archive;
-import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
@@ -27,12 +29,14 @@ final class PeakRecorder {
 
     private final Archive archive;
     private final NodeId self;
+    private final FailureCounter failures;
     private final Duration length;
     private final Map<String, Stretch> stretches = new HashMap<>();
     private final Map<String, Double> highest = new HashMap<>();
     private Instant hour = Instant.EPOCH;
 
-    PeakRecorder(Archive archive, NodeId self, Duration interval) {
+    PeakRecorder(Archive archive, NodeId self, Duration interval, Telemetry telemetry) {
+        failures = telemetry.failures(BackgroundWork.STATISTICS);
         this.archive = archive;
         this.self = self;
         length = Collections.max(List.of(interval, SHORTEST_STRETCH));
@@ -73,8 +77,7 @@ final class PeakRecorder {
         String id = peak.cell() + " " + peak.policy().words() + " " + self;
         if (peak.load().fixes() > highest.getOrDefault(id, 0.0)) {
             highest.put(id, peak.load().fixes());
-            Futures.when(
-                    archive.put(Archive.Series.PEAKS, Archive.Entry.of(hour, id, peak)), written -> {}, aGap -> {});
+            failures.watch(archive.put(Archive.Series.PEAKS, Archive.Entry.of(hour, id, peak)));
         }
     }
 }

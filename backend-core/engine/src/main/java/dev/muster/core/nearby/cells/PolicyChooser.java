@@ -1,6 +1,5 @@
 package dev.muster.core.nearby.cells;
 
-import dev.muster.core.nearby.NearbySettings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -18,11 +17,13 @@ final class PolicyChooser {
     /** Each costs every node that covers it 1,024 subscriptions. */
     private static final int MOST_SPLIT = 16;
 
-    private final NearbySettings settings;
+    private final Thresholds thresholds;
+    private final Duration interval;
     private final Map<String, Instant> calmSince = new HashMap<>();
 
-    PolicyChooser(NearbySettings settings) {
-        this.settings = settings;
+    PolicyChooser(Thresholds thresholds, Duration interval) {
+        this.thresholds = thresholds;
+        this.interval = interval;
     }
 
     /** {@code pins} is null if they could not be read, and then those in force stay until they end. */
@@ -64,16 +65,16 @@ final class PolicyChooser {
     }
 
     private CellPolicy measured(String cell, Policies.CellState was, double fixes, Instant now) {
-        Duration interval = settings.interval();
+
         CellPolicy policy = was.policy();
         // Devices under a cap are advised to report less often, which must not pass for the crowd leaving.
         double rate = fixes * Math.max(1, (double) policy.cap().toMillis() / interval.toMillis());
-        CellPolicy least = settings.thresholds().choose(rate, interval);
+        CellPolicy least = thresholds.choose(rate, interval);
         if (was.pinnedUntil() != null) {
             return least;
         }
         CellPolicy held = higher(policy, least);
-        CellPolicy lowered = lower(held, settings.thresholds().keep(rate, interval));
+        CellPolicy lowered = lower(held, thresholds.keep(rate, interval));
         if (lowered.equals(held)) {
             calmSince.remove(cell);
         } else if (!now.isBefore(calmSince.computeIfAbsent(cell, calm -> now).plus(interval.multipliedBy(2)))) {

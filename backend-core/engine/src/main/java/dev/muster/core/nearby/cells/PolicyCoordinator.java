@@ -8,8 +8,10 @@ import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.NodeId;
-import dev.muster.core.nearby.NearbySettings;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
@@ -23,11 +25,11 @@ import java.util.stream.Collectors;
  * Writes the next version of the policies. The first living node does this job, from what every node tells it. If two
  * ever do it at once, the store takes only the first offer of a version. It belongs to the node's loop.
  */
-public final class PolicyCoordinator {
+final class PolicyCoordinator {
     /** What a node tells the steward at each tick: the version that it has subscribed for, and its busiest cells. */
     record LoadReport(NodeId node, long adopted, Map<String, CellLoad> cells) {
-        static Topic<LoadReport> inbox(NodeId steward) {
-            return Topic.inbox(steward, "cells", LoadReport.class);
+        static Topic<LoadReport> inbox(NodeId coordinator) {
+            return Topic.inbox(coordinator, "cells", LoadReport.class);
         }
     }
 
@@ -36,24 +38,27 @@ public final class PolicyCoordinator {
     private final EventLog eventLog;
     private final Membership membership;
     private final Loop loop;
+    private final FailureCounter failures;
     private final PolicyChooser chooser;
     private final PeakRecorder peaks;
     private final Map<NodeId, LoadReport> reports = new HashMap<>();
 
-    public PolicyCoordinator(
+    PolicyCoordinator(
             PolicyStore store,
             Archive archive,
             Membership membership,
             Loop loop,
             Telemetry telemetry,
-            NearbySettings settings) {
+            Thresholds thresholds,
+            Duration interval) {
         this.store = store;
         this.membership = membership;
         this.loop = loop;
+        failures = telemetry.failures(BackgroundWork.CELL_POLICIES);
         pins = new PinStore(archive);
         eventLog = new EventLog(archive, loop, telemetry);
-        chooser = new PolicyChooser(settings);
-        peaks = new PeakRecorder(archive, membership.self(), settings.interval());
+        chooser = new PolicyChooser(thresholds, interval);
+        peaks = new PeakRecorder(archive, membership.self(), interval, telemetry);
     }
 
     void onReport(LoadReport report) {
@@ -75,10 +80,10 @@ public final class PolicyCoordinator {
         reports.clear();
         Instant now = membership.clock().now();
         peaks.note(current, loads, now);
-        return pins.inForce(now)
-                .handleAsync(
-                        (pinned, unread) ->
-                                new Policies(current.version() + 1, chooser.next(current, loads, pinned, now)),
+        return failures.orEmpty(pins.inForce(now))
+                .thenApplyAsync(
+                        pinned -> new Policies(
+                                current.version() + 1, chooser.next(current, loads, pinned.orElse(null), now)),
                         loop)
                 .thenCompose(next -> next.cells().equals(current.cells())
                         ? Futures.done()

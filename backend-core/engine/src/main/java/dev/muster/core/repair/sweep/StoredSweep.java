@@ -11,6 +11,7 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.telemetry.FailureCounter;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +30,7 @@ final class StoredSweep implements SweepRun {
     private final SweepStore store;
     private final NodeId owner;
     private final Loop loop;
+    private final FailureCounter failures;
     private final String id;
     private final SingleFlight<Void> record;
     private final CompletableFuture<SweepReport> finished = new CompletableFuture<>();
@@ -36,14 +38,15 @@ final class StoredSweep implements SweepRun {
     private boolean isListed;
     private boolean lost;
 
-    StoredSweep(Sweep sweep, SweepStore store, NodeId owner, Loop loop, boolean isListed) {
+    StoredSweep(Sweep sweep, SweepStore store, NodeId owner, Loop loop, FailureCounter failures, boolean isListed) {
+        this.failures = failures;
         this.sweep = sweep;
         this.store = store;
         this.owner = owner;
         this.loop = loop;
         this.isListed = isListed;
         id = sweep.report().id();
-        record = new SingleFlight<>(loop, this::record);
+        record = new SingleFlight<>(loop, this::record, failures);
     }
 
     static CompletableFuture<Boolean> claim(Registry registry, String id, NodeId owner) {
@@ -58,9 +61,9 @@ final class StoredSweep implements SweepRun {
                 ready -> {
                     timer = loop.every(EVERY, this::tick);
                     tick();
-                    loop.when(sweep.finished(), this::end, neverFails -> {});
+                    loop.when(sweep.finished(), this::end, Futures::logUnexpected);
                 },
-                failure -> Futures.when(sweep.finished(), finished::complete, neverFails -> {}));
+                failure -> Futures.onSuccess(sweep.finished(), finished::complete));
     }
 
     @Override
@@ -94,7 +97,8 @@ final class StoredSweep implements SweepRun {
                         record.request();
                     }
                 },
-                theWalkWillSaySo -> sweep.throttle().hold(null));
+                // The walk needs the same store, and reports the outage itself.
+                failures.andThen(failure -> sweep.throttle().hold(null)));
     }
 
     private CompletableFuture<Boolean> turn(Duration time) {
@@ -124,6 +128,6 @@ final class StoredSweep implements SweepRun {
         Futures.when(
                 CompletableFuture.allOf(turn(Duration.ZERO), record.run()),
                 done -> finished.complete(report),
-                unrecorded -> finished.complete(report));
+                failures.andThen(failure -> finished.complete(report)));
     }
 }

@@ -8,6 +8,7 @@ import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.StoreTrust;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SlotRange;
@@ -45,8 +46,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Sweep implements SweepRun {
     private static final Duration SECOND_LOOK_AFTER = ofSeconds(1);
-    private static final Duration RETRY_AFTER = ofSeconds(1);
-    private static final int TRIES = 3;
+    private static final RetryPolicy RETRY = RetryPolicy.every(ofSeconds(1)).atMost(3);
     private static final int MAX_PAGE = 5_000;
     private static final int PAGES_PER_SECOND = 10;
     private static final int MAX_PAGES_AWAITING_SECOND_LOOK = 32;
@@ -149,11 +149,11 @@ public final class Sweep implements SweepRun {
     private CompletableFuture<Void> walk(String segment) {
         seen.clear();
         CompletableFuture<Void> walked = new CompletableFuture<>();
-        step(segment, counters.cursor(segment), TRIES, walked);
+        step(segment, counters.cursor(segment), 1, walked);
         return walked;
     }
 
-    private void step(String segment, @Nullable String cursor, int tries, CompletableFuture<Void> walked) {
+    private void step(String segment, @Nullable String cursor, int attempt, CompletableFuture<Void> walked) {
         if (cursor == null) {
             walked.complete(null);
             return;
@@ -165,12 +165,12 @@ public final class Sweep implements SweepRun {
                                 : page(segment, cursor)),
                 next -> {
                     stalled = null;
-                    step(segment, next.orElse(null), TRIES, walked);
+                    step(segment, next.orElse(null), 1, walked);
                 },
                 failure -> {
-                    if (tries > 1 && failure instanceof Unavailable) {
+                    if (RETRY.allowsRetry(attempt) && failure instanceof Unavailable) {
                         stalled = segment + " does not answer, and is being tried again.";
-                        loop.schedule(RETRY_AFTER, () -> step(segment, cursor, tries - 1, walked));
+                        loop.schedule(RETRY.waitAfter(attempt), () -> step(segment, cursor, attempt + 1, walked));
                     } else {
                         counters.failed(segment, failure);
                         walked.complete(null);

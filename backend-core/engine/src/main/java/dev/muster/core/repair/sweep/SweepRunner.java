@@ -7,6 +7,9 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.repair.AccountRepairer;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Telemetry;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -19,6 +22,7 @@ public final class SweepRunner {
     private final StoreTrust trust;
     private final NodeId self;
     private final Loop loop;
+    private final FailureCounter failures;
     private final Consumer<SweepReport> onEnd;
     private final Set<String> owned = ConcurrentHashMap.newKeySet();
 
@@ -29,7 +33,9 @@ public final class SweepRunner {
             StoreTrust trust,
             NodeId self,
             Loop loop,
+            Telemetry telemetry,
             Consumer<SweepReport> onEnd) {
+        failures = telemetry.failures(BackgroundWork.SWEEP_UPKEEP);
         this.store = store;
         this.repairer = repairer;
         this.trust = trust;
@@ -78,8 +84,8 @@ public final class SweepRunner {
     }
 
     private SweepRun own(SweepReport from, boolean isListed, CompletableFuture<?> first) {
-        StoredSweep run =
-                new StoredSweep(new Sweep(from, repairer, store.registry(), trust, loop), store, self, loop, isListed);
+        StoredSweep run = new StoredSweep(
+                new Sweep(from, repairer, store.registry(), trust, loop), store, self, loop, failures, isListed);
         owned.add(from.id());
         run.startAfter(first);
         loop.when(

@@ -7,11 +7,13 @@ import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Author;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
-import java.util.Collections;
-import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -21,8 +23,7 @@ public final class SweepScheduler {
     private static final Logger LOG = LoggerFactory.getLogger(SweepScheduler.class);
     private static final Duration LOOK_FOR_ORPHANS_EVERY = ofSeconds(3);
 
-    private static final Duration FIRST_RETRY = ofSeconds(5);
-    private static final Duration SLOWEST_RETRY = ofMinutes(10);
+    private static final RetryPolicy RETRY = RetryPolicy.doubling(ofSeconds(5), ofMinutes(10));
 
     private final Membership membership;
     private final SweepRunner sweeps;
@@ -31,17 +32,19 @@ public final class SweepScheduler {
     private final SingleFlight<Void> sweep;
     private final SingleFlight<Void> adopt;
     private String latestReason = "";
-    private Duration retryAfter = FIRST_RETRY;
+    private int incompleteInARow;
     private Loop.Timer retry = Loop.Timer.NONE;
     private Loop.Timer afterLoss = Loop.Timer.NONE;
 
-    public SweepScheduler(Membership membership, SweepRunner sweeps, Registry registry, Loop loop) {
+    public SweepScheduler(
+            Membership membership, SweepRunner sweeps, Registry registry, Loop loop, Telemetry telemetry) {
+        FailureCounter failures = telemetry.failures(BackgroundWork.SWEEP_UPKEEP);
         this.membership = membership;
         this.sweeps = sweeps;
         this.registry = registry;
         this.loop = loop;
-        sweep = new SingleFlight<>(loop, this::sweepNow);
-        adopt = new SingleFlight<>(loop, sweeps::adoptOrphans);
+        sweep = new SingleFlight<>(loop, this::sweepNow, failures);
+        adopt = new SingleFlight<>(loop, sweeps::adoptOrphans, failures);
     }
 
     /** Zero means no scheduled sweeps. */
@@ -91,9 +94,10 @@ public final class SweepScheduler {
                 new Author("node " + membership.self().name(), latestReason),
                 membership.clock().now());
         return loop.on(sweeps.start(planned, Futures.done()).finished()).thenAccept(report -> {
-            boolean incomplete = report.phase() == SweepReport.Phase.INCOMPLETE;
-            retry = incomplete ? loop.schedule(retryAfter, sweep::request) : Loop.Timer.NONE;
-            retryAfter = incomplete ? Collections.min(List.of(retryAfter.multipliedBy(2), SLOWEST_RETRY)) : FIRST_RETRY;
+            incompleteInARow = report.phase() == SweepReport.Phase.INCOMPLETE ? incompleteInARow + 1 : 0;
+            retry = incompleteInARow > 0
+                    ? loop.schedule(RETRY.waitAfter(incompleteInARow), sweep::request)
+                    : Loop.Timer.NONE;
         });
     }
 }

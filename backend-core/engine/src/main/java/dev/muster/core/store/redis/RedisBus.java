@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.muster.core.bus.Bus;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.telemetry.FailureCounter;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
@@ -24,7 +25,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Sharded publish and subscribe. Lettuce does not restore a sharded subscription after a failover or a slot move, so
- * this class keeps the wishes itself and compares them, several times a second, with the link to each channel's owner.
+ * this class keeps the wanted itself and compares them, several times a second, with the link to each channel's owner.
  * Its state belongs to one thread.
  */
 final class RedisBus implements Bus {
@@ -32,16 +33,16 @@ final class RedisBus implements Bus {
     private static final int CHECKS_PER_PING = 8;
 
     /** One wanted channel. */
-    private static final class Wish {
+    private static final class Subscription {
         final int slot;
         /** Where it was last asked for; null if it must be asked for again. */
         @Nullable
         StatefulRedisPubSubConnection<String, String> link;
 
         String address = "";
-        CompletableFuture<Void> asking = Futures.done();
+        CompletableFuture<Void> pending = Futures.done();
 
-        Wish(String channel) {
+        Subscription(String channel) {
             slot = Keys.slot(channel);
         }
     }
@@ -49,11 +50,12 @@ final class RedisBus implements Bus {
     private final ShardedRedis redis;
     private final int database;
     private final Topology topology;
+    private final FailureCounter failures;
     private final ScheduledExecutorService thread;
     private final ServerLinks<StatefulRedisPubSubConnection<String, String>> links;
     private final Map<String, Consumer<String>> listeners = new ConcurrentHashMap<>();
     private final List<Runnable> gapListeners = new CopyOnWriteArrayList<>();
-    private final Map<String, Wish> wishes = new HashMap<>();
+    private final Map<String, Subscription> wanted = new HashMap<>();
     /** Ends that this bus asked for, which must not be taken for a slot that moved away. */
     private final Map<String, Integer> leaving = new HashMap<>();
 
@@ -61,7 +63,14 @@ final class RedisBus implements Bus {
     private long checked;
     private boolean restored;
 
-    RedisBus(ShardedRedis redis, int database, Topology topology, RedisClient client, ScheduledExecutorService thread) {
+    RedisBus(
+            ShardedRedis redis,
+            int database,
+            Topology topology,
+            RedisClient client,
+            ScheduledExecutorService thread,
+            FailureCounter failures) {
+        this.failures = failures;
         this.redis = redis;
         this.database = database;
         this.topology = topology;
@@ -82,8 +91,10 @@ final class RedisBus implements Bus {
         String channel = redis.keys().channel(database, name);
         return onThread(() -> {
             listeners.put(channel, listener);
-            Wish wish = wishes.computeIfAbsent(channel, Wish::new);
-            return wish.asking.isDone() && !isMet(wish) ? ask(channel, wish, !wish.address.isEmpty()) : wish.asking;
+            Subscription subscription = wanted.computeIfAbsent(channel, Subscription::new);
+            return subscription.pending.isDone() && !isInPlace(subscription)
+                    ? subscribeOnOwner(channel, subscription, !subscription.address.isEmpty())
+                    : subscription.pending;
         });
     }
 
@@ -92,8 +103,10 @@ final class RedisBus implements Bus {
         String channel = redis.keys().channel(database, name);
         return onThread(() -> {
             listeners.remove(channel);
-            Wish wish = wishes.remove(channel);
-            return wish == null || wish.link == null ? Futures.done() : leave(channel, wish.link);
+            Subscription subscription = wanted.remove(channel);
+            return subscription == null || subscription.link == null
+                    ? Futures.done()
+                    : leave(channel, subscription.link);
         });
     }
 
@@ -110,67 +123,67 @@ final class RedisBus implements Bus {
 
     private void check() {
         boolean settled = true;
-        for (Map.Entry<String, Wish> entry : wishes.entrySet()) {
-            Wish wish = entry.getValue();
-            if (wish.asking.isDone() && !isMet(wish)) {
-                Futures.when(ask(entry.getKey(), wish, true), met -> {}, askedAgainAtTheNextCheck -> {});
+        for (Map.Entry<String, Subscription> entry : wanted.entrySet()) {
+            Subscription subscription = entry.getValue();
+            if (subscription.pending.isDone() && !isInPlace(subscription)) {
+                failures.watch(subscribeOnOwner(entry.getKey(), subscription, true));
             }
-            settled &= wish.asking.isDone();
+            settled &= subscription.pending.isDone();
         }
         boolean pingDue = ++checked % CHECKS_PER_PING == 0;
         if (restored && (settled || pingDue)) {
             restored = false;
             gapListeners.forEach(Runnable::run);
         }
-        if (pingDue && !wishes.isEmpty()) {
+        if (pingDue && !wanted.isEmpty()) {
             topology.primaries()
-                    .forEach(server -> Futures.when(
-                            links.send(server, link -> link.async().ping()), alive -> {}, closedByLinks -> {}));
+                    .forEach(server -> failures.watch(
+                            links.send(server, link -> link.async().ping())));
         }
     }
 
-    private boolean isMet(Wish wish) {
-        return wish.link != null
-                && wish.link.isOpen()
-                && !wish.asking.isCompletedExceptionally()
-                && topology.ownerOf(wish.slot)
-                        .filter(owner -> owner.address().equals(wish.address))
+    private boolean isInPlace(Subscription subscription) {
+        return subscription.link != null
+                && subscription.link.isOpen()
+                && !subscription.pending.isCompletedExceptionally()
+                && topology.ownerOf(subscription.slot)
+                        .filter(owner -> owner.address().equals(subscription.address))
                         .isPresent();
     }
 
-    private CompletableFuture<Void> ask(String channel, Wish wish, boolean afterGap) {
-        Optional<Topology.Server> owner = topology.ownerOf(wish.slot);
+    private CompletableFuture<Void> subscribeOnOwner(String channel, Subscription subscription, boolean afterGap) {
+        Optional<Topology.Server> owner = topology.ownerOf(subscription.slot);
         if (owner.isEmpty()) {
-            return failedFuture(new Unavailable("No Redis server owns slot " + wish.slot + "."));
+            return failedFuture(new Unavailable("No Redis server owns slot " + subscription.slot + "."));
         }
-        if (wish.link != null && !wish.address.equals(owner.get().address())) {
-            Futures.when(leave(channel, wish.link), left -> {}, failure -> {});
+        if (subscription.link != null
+                && !subscription.address.equals(owner.get().address())) {
+            failures.watch(leave(channel, subscription.link));
         }
-        wish.link = null;
-        wish.address = owner.get().address();
-        wish.asking = RedisErrors.translated(links.to(owner.get())
+        subscription.link = null;
+        subscription.address = owner.get().address();
+        subscription.pending = RedisErrors.translated(links.to(owner.get())
                 .thenComposeAsync(
                         link -> {
-                            if (!wish.equals(wishes.get(channel))) {
+                            if (!subscription.equals(wanted.get(channel))) {
                                 return Futures.done();
                             }
-                            wish.link = link;
+                            subscription.link = link;
                             return link.async().ssubscribe(channel);
                         },
                         thread)
                 .thenRunAsync(() -> restored |= afterGap, thread));
-        return wish.asking;
+        return subscription.pending;
     }
 
     /** A subscription that cannot be ended has ended with its link. */
     private CompletableFuture<Void> leave(String channel, StatefulRedisPubSubConnection<String, String> link) {
         leaving.merge(channel, 1, Integer::sum);
-        return Futures.attempt(() -> link.async().sunsubscribe(channel).toCompletableFuture())
-                .handleAsync(
-                        (left, failure) ->
-                                leaving.computeIfPresent(channel, (name, count) -> count == 1 ? null : count - 1),
-                        thread)
-                .thenRun(() -> {});
+        return failures.tolerate(
+                        Futures.attempt(() -> link.async().sunsubscribe(channel).toCompletableFuture()))
+                .thenRunAsync(
+                        () -> leaving.computeIfPresent(channel, (name, count) -> count == 1 ? null : count - 1),
+                        thread);
     }
 
     private StatefulRedisPubSubConnection<String, String> listenTo(StatefulRedisPubSubConnection<String, String> link) {
@@ -183,9 +196,9 @@ final class RedisBus implements Bus {
             @Override
             public void sunsubscribed(String channel, long remaining) {
                 thread.execute(() -> {
-                    Wish wish = wishes.get(channel);
-                    if (wish != null && link.equals(wish.link) && !leaving.containsKey(channel)) {
-                        wish.link = null;
+                    Subscription subscription = wanted.get(channel);
+                    if (subscription != null && link.equals(subscription.link) && !leaving.containsKey(channel)) {
+                        subscription.link = null;
                     }
                 });
             }

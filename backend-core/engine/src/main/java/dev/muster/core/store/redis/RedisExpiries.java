@@ -2,10 +2,10 @@ package dev.muster.core.store.redis;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.repair.ExpiryEvents;
+import dev.muster.core.telemetry.FailureCounter;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
@@ -14,22 +14,28 @@ import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Listens on every server, replicas too: an event is local to a server, and a replica may be a primary in a moment. */
 final class RedisExpiries implements ExpiryEvents, AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(RedisExpiries.class);
+
     private static final long CHECK_EVERY_SECONDS = 2;
 
     private final Keys keys;
     private final Topology topology;
     private final ScheduledExecutorService timers;
+    private final FailureCounter failures;
     private final String channel;
     private final ServerLinks<StatefulRedisPubSubConnection<String, String>> links;
     private final List<BiConsumer<UserId, DeviceId>> listeners = new CopyOnWriteArrayList<>();
 
-    RedisExpiries(Keys keys, Topology topology, RedisClient client, ScheduledExecutorService timers, int database) {
+    RedisExpiries(
+            Keys keys,
+            Topology topology,
+            RedisClient client,
+            ScheduledExecutorService timers,
+            FailureCounter failures,
+            int database) {
+        this.failures = failures;
         this.keys = keys;
         this.topology = topology;
         this.timers = timers;
@@ -58,10 +64,7 @@ final class RedisExpiries implements ExpiryEvents, AutoCloseable {
     /** Subscribing twice changes nothing, so this both checks a link and restores it. */
     private void subscribe() {
         for (Topology.Server server : topology.servers()) {
-            Futures.when(
-                    links.send(server, link -> link.async().subscribe(channel)),
-                    subscribed -> {},
-                    failure -> LOG.debug("No expiry hints from {}: {}", server.address(), failure.getMessage()));
+            failures.watch(links.send(server, link -> link.async().subscribe(channel)));
         }
     }
 

@@ -26,6 +26,8 @@ import dev.muster.core.riders.RiderLanes;
 import dev.muster.core.store.HostPort;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.Stamp;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisConnectionException;
@@ -47,6 +49,7 @@ public final class RedisStore implements LiveStore {
     private final ScheduledExecutorService timers =
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("redis"));
     private final CommandCounter meter = new CommandCounter();
+    private final FailureCounter upkeep = new FailureCounter(BackgroundWork.REDIS_UPKEEP);
     private final RedisClient plain;
     private final String description;
     private final DeploymentCheck proof;
@@ -82,7 +85,7 @@ public final class RedisStore implements LiveStore {
         redis = new ShardedRedis(keys, topology, proof, timers);
         links = new ServerLinks<>(server -> direct.connectAsync(Utf8Codec.CODEC, server.uri()));
         waiting = new ServerLinks<>(server -> direct.connectAsync(Utf8Codec.CODEC, server.uri()));
-        expiries = new RedisExpiries(keys, topology, direct, timers, address.database());
+        expiries = new RedisExpiries(keys, topology, direct, timers, upkeep, address.database());
     }
 
     /** Blocks while it connects. */
@@ -109,7 +112,8 @@ public final class RedisStore implements LiveStore {
         client.setOptions(options.client());
         client.addListener(meter);
         return address.primaryName() == null
-                ? new SingleTopology(client, connections, address.uri(found.server()), found.isReplica(), timers)
+                ? new SingleTopology(
+                        client, connections, address.uri(found.server()), found.isReplica(), timers, upkeep)
                 : new SentinelTopology(client, new Sentinels(plain, address), address, found.server(), timers);
     }
 
@@ -147,6 +151,11 @@ public final class RedisStore implements LiveStore {
     @Override
     public CompletableFuture<Optional<String>> anyUserKey() {
         return new RedisKeyspace(redis, topology, links).anyUserKey();
+    }
+
+    @Override
+    public long upkeepFailures() {
+        return upkeep.total();
     }
 
     @Override
@@ -228,10 +237,11 @@ public final class RedisStore implements LiveStore {
     @Override
     public Bus openBus() {
         // No released node knows a prefix, so none can share a deployment that has one.
-        Bus own = new RedisBus(redis, address.database(), topology, direct, timers);
+        Bus own = new RedisBus(redis, address.database(), topology, direct, timers, upkeep);
         return address.database() == 0 || !redis.keys().prefix().isEmpty()
                 ? own
-                : new UpgradingBus(own, new RedisBus(redis, 0, topology, direct, timers), registry(), timers);
+                : new UpgradingBus(
+                        own, new RedisBus(redis, 0, topology, direct, timers, upkeep), registry(), timers, upkeep);
     }
 
     @Override

@@ -58,16 +58,19 @@ final class ServerLinks<C extends StatefulRedisConnection<String, String>> imple
         List.copyOf(byAddress.keySet()).forEach(this::drop);
     }
 
+    /** A link that never opened has failed whoever asked for it, and leaves nothing to close. */
+    @SuppressWarnings("FutureReturnValueIgnored")
     private void drop(String address) {
         CompletableFuture<C> link = byAddress.remove(address);
         if (link != null) {
-            Futures.when(link, ServerLinks::close, neverOpened -> {});
+            link.thenAccept(ServerLinks::close);
         }
     }
 
+    @SuppressWarnings("FutureReturnValueIgnored") // A link that is broken already needs no closing.
     private static void close(StatefulRedisConnection<String, String> link) {
         if (!(link instanceof RedisChannelHandler<?, ?> handler && handler.isClosed())) {
-            Futures.when(link.closeAsync(), closed -> {}, alreadyBroken -> {});
+            link.closeAsync();
         }
     }
 }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
@@ -27,8 +28,8 @@ import java.util.stream.Stream;
 
 /** Sends commands and scripts to the shard that owns their keys. */
 final class ShardedRedis {
-    private static final Duration RETRY_AFTER = ofMillis(25);
-    private static final int MAX_RETRIES = 80;
+    private static final RetryPolicy WHILE_A_SLOT_MOVES =
+            RetryPolicy.every(ofMillis(25)).atMost(81);
     private static final int MAX_DECLARATIONS = 5;
 
     private final Keys keys;
@@ -53,7 +54,7 @@ final class ShardedRedis {
     }
 
     <T> CompletableFuture<T> call(Function<RedisClusterAsyncCommands<String, String>, CompletionStage<T>> command) {
-        return attempt(command, MAX_RETRIES).exceptionallyCompose(failure -> failedFuture(explain(failure)));
+        return attempt(command, 1).exceptionallyCompose(failure -> failedFuture(explain(failure)));
     }
 
     <T> CompletableFuture<Void> run(Function<RedisClusterAsyncCommands<String, String>, CompletionStage<T>> command) {
@@ -113,15 +114,15 @@ final class ShardedRedis {
 
     /** While a slot moves, Redis answers a command on several of its keys with TRYAGAIN, having run none of it. */
     private <T> CompletableFuture<T> attempt(
-            Function<RedisClusterAsyncCommands<String, String>, CompletionStage<T>> command, int retries) {
+            Function<RedisClusterAsyncCommands<String, String>, CompletionStage<T>> command, int attempt) {
         return Futures.attempt(() -> command.apply(topology.commands()).toCompletableFuture())
                 .exceptionallyCompose(failure -> {
-                    if (retries == 0 || !RedisErrors.is(failure, "TRYAGAIN")) {
+                    if (!WHILE_A_SLOT_MOVES.allowsRetry(attempt) || !RedisErrors.is(failure, "TRYAGAIN")) {
                         return failedFuture(failure);
                     }
-                    Executor later =
-                            CompletableFuture.delayedExecutor(RETRY_AFTER.toMillis(), TimeUnit.MILLISECONDS, timers);
-                    return Futures.done().thenComposeAsync(waited -> attempt(command, retries - 1), later);
+                    Executor later = CompletableFuture.delayedExecutor(
+                            WHILE_A_SLOT_MOVES.waitAfter(attempt).toMillis(), TimeUnit.MILLISECONDS, timers);
+                    return Futures.done().thenComposeAsync(waited -> attempt(command, attempt + 1), later);
                 });
     }
 }

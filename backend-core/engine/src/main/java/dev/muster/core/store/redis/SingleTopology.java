@@ -1,6 +1,7 @@
 package dev.muster.core.store.redis;
 
 import dev.muster.core.loop.Futures;
+import dev.muster.core.telemetry.FailureCounter;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -35,14 +36,15 @@ final class SingleTopology implements Topology {
             Connections connections,
             RedisURI uri,
             boolean isReplica,
-            ScheduledExecutorService timers) {
+            ScheduledExecutorService timers,
+            FailureCounter failures) {
         this.client = client;
         this.connections = connections;
         wantsPrimary = !isReplica;
         connection = client.connect(Utf8Codec.CODEC, uri);
         connections.keepTogether();
         servers = List.of(Server.whole(uri));
-        checks = timers.scheduleWithFixedDelay(() -> checkRole(timers), 1, 1, TimeUnit.SECONDS);
+        checks = timers.scheduleWithFixedDelay(() -> checkRole(timers, failures), 1, 1, TimeUnit.SECONDS);
     }
 
     @Override
@@ -68,14 +70,14 @@ final class SingleTopology implements Topology {
         return RedisErrors.translate(failure);
     }
 
-    private void checkRole(Executor timers) {
+    private void checkRole(Executor timers, FailureCounter failures) {
         if (!asking) {
             asking = true;
             Futures.when(
                     Futures.attempt(() -> HelloReply.of(connection))
                             .whenCompleteAsync((hello, failure) -> asking = false, timers),
                     this::heard,
-                    askedAgain -> {});
+                    failures);
         }
     }
 

@@ -4,6 +4,7 @@ import dev.muster.core.bus.Bus;
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.telemetry.FailureCounter;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,14 +39,14 @@ final class UpgradingBus implements Bus {
     private long checksMade;
 
     /** Blocks while it finds out which it is. If it cannot, it begins on its own channels. */
-    UpgradingBus(Bus own, Bus shared, Registry registry, ScheduledExecutorService thread) {
+    UpgradingBus(Bus own, Bus shared, Registry registry, ScheduledExecutorService thread, FailureCounter failures) {
         this.own = own;
         this.shared = shared;
         this.registry = registry;
         this.thread = thread;
-        Futures.join(check().exceptionally(askedAgain -> null));
+        Futures.join(failures.tolerate(check()));
         checks = thread.scheduleWithFixedDelay(
-                () -> checking = checking.isDone() ? check() : checking, 1, 1, TimeUnit.SECONDS);
+                () -> checking = checking.isDone() ? failures.tolerate(check()) : checking, 1, 1, TimeUnit.SECONDS);
     }
 
     @Override
@@ -99,7 +100,7 @@ final class UpgradingBus implements Bus {
         }
         if (releasedNodeIsAlive && !wasHeard) {
             // What was published between that node's start and now has been missed.
-            return Futures.each(listeners.entrySet(), wish -> shared.subscribe(wish.getKey(), wish.getValue()))
+            return Futures.each(listeners.entrySet(), entry -> shared.subscribe(entry.getKey(), entry.getValue()))
                     .thenRun(() -> gapListeners.forEach(Runnable::run));
         }
         return wasHeard && checksToLinger == 0

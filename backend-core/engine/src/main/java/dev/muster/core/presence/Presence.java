@@ -1,0 +1,111 @@
+package dev.muster.core.presence;
+
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.erasure.Fences;
+import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.RosterStore;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.people.People;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.Collection;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Presence on one node: the entry to this package.
+ *
+ * <p>A heartbeat goes from its connection to its {@link DeviceLease}, and through {@link LeaseWriter} to the
+ * {@link LeaseStore}. If that changes the account, {@link SettleHandler} publishes the change to each node that
+ * watches the user. There it goes from {@link WatchIndex} to the {@link WatchedUser}, which debounces it, and to each
+ * connection's {@link WatchList}, which applies privacy and sends the frame.
+ */
+@LoopConfined
+public final class Presence {
+    /** What it needs of the live store and of the durable one. */
+    public record Ports(LeaseStore leases, WatcherStore watchers, RosterStore rosters, LastSeenStore lastSeen) {}
+
+    private final PresenceSettings settings;
+    private final Fences fences;
+    private final PresenceReader reader;
+    private final NodeLeases leases;
+    private final WatchIndex watches;
+
+    public Presence(
+            Ports ports,
+            SettleHandler settleHandler,
+            People people,
+            Membership membership,
+            TypedBus bus,
+            Loop loop,
+            Telemetry telemetry,
+            PresenceSettings settings) {
+        this.settings = settings;
+        fences = people.fences();
+        reader = new PresenceReader(
+                ports.leases(), ports.lastSeen(), people, membership.trust(), loop, telemetry, settings);
+        LeaseWriter writer = new LeaseWriter(
+                ports.leases(), ports.rosters(), settleHandler, membership, bus, loop, telemetry, settings);
+        leases = new NodeLeases(writer, membership, bus, loop, telemetry, settings);
+        watches = new WatchIndex(ports, reader, people, membership, bus, loop, telemetry, settings);
+    }
+
+    public CompletableFuture<Void> start() {
+        return CompletableFuture.allOf(leases.start(), watches.start());
+    }
+
+    public PresenceSettings settings() {
+        return settings;
+    }
+
+    /** Takes a lease for a connection that has said hello. If it is refused, the owner is ended before this completes. */
+    public CompletableFuture<DeviceLease> takeLease(UserId user, DeviceId device, State state, LeaseOwner owner) {
+        return leases.take(user, device, state, owner);
+    }
+
+    /** Every lease that has not been released, including those in their grace period. */
+    public Collection<DeviceLease> leases() {
+        return leases.all();
+    }
+
+    /** An empty watch list for one connection of this viewer. */
+    public WatchList openWatchList(UserId viewer, Consumer<List<VisiblePresence>> push) {
+        return watches.open(viewer, push);
+    }
+
+    /** The users' presence in order, as the viewer may see it. With a null viewer, no privacy applies. */
+    public CompletableFuture<List<VisiblePresence>> query(@Nullable UserId viewer, List<UserId> users) {
+        return reader.query(viewer, users);
+    }
+
+    /** Writes every lease and every watch to the live store again, after it may have lost them. */
+    public CompletableFuture<Void> restore() {
+        return CompletableFuture.allOf(leases.restore(), watches.restore());
+    }
+
+    /** Reads every watched user again, in case a published change was lost. */
+    public CompletableFuture<Void> reread() {
+        return watches.reread();
+    }
+
+    /** Disconnects the users who have just been erased, and stops naming them in the store. */
+    public void fencesChanged() {
+        leases.removeErased(fences);
+        watches.followFences();
+    }
+
+    /** Releases every lease, and completes when each last seen is saved. */
+    public CompletableFuture<Void> releaseAll() {
+        return leases.releaseAll();
+    }
+
+    /** Completes when the releases that have begun are over. */
+    public CompletableFuture<Void> released() {
+        return leases.released();
+    }
+}
