@@ -17,7 +17,7 @@ import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
 import dev.muster.core.ops.ServerCheck;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.remote.RemoteInspector;
+import dev.muster.core.remote.RemoteOps;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -96,16 +96,16 @@ public record Attaching(StoreFlags stores, SettingFlags settings, Map<String, St
 
     private static Link byUrl(Link.Kind kind, String url, String token) {
         ApiClient api = new ApiClient(url, token);
-        RemoteInspector node = new RemoteInspector(api);
+        RemoteOps node = new RemoteOps(api);
         try {
-            Futures.join(node.deployment());
+            Futures.join(node.inspector().deployment());
         } catch (Refusal refusal) {
             // A token that has expired is asked for again in the open console.
             if (refusal.code() != Refusal.Code.UNAUTHORIZED) {
                 throw refusal;
             }
         }
-        return new Link(kind, node, node::operator, null, null, api::useToken, () -> {});
+        return new Link(kind, node.inspector(), node::operator, null, null, api::useToken, () -> {});
     }
 
     private static List<String> asks(SavedProfile profile) {

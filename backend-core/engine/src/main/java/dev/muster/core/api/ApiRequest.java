@@ -3,6 +3,7 @@ package dev.muster.core.api;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.auth.Identity;
+import dev.muster.core.model.Author;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
@@ -36,6 +37,11 @@ public record ApiRequest(@Nullable Identity caller, Map<String, String> path, Ma
     /** At an endpoint that only roles may call. */
     Identity.Staff staff() {
         return (Identity.Staff) requireNonNull(caller);
+    }
+
+    /** Who is asking, and their {@code ?reason=}, for the audit log. */
+    Author author() {
+        return new Author(staff().name(), query.getOrDefault(Parameter.REASON.name(), ""));
     }
 
     /** A time in the query. An offset's plus that was not percent-encoded arrives as a space. */
@@ -86,6 +92,6 @@ public record ApiRequest(@Nullable Identity caller, Map<String, String> path, Ma
     /** Gives no body, which may hold coordinates. */
     @Override
     public String toString() {
-        return "Call[hidden]";
+        return "ApiRequest[hidden]";
     }
 }

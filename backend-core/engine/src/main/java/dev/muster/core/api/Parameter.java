@@ -1,11 +1,13 @@
 package dev.muster.core.api;
 
+import dev.muster.core.ops.RiderQueries;
+
 /** A parameter of a query, as the API's description gives it. Its type is JSON Schema's. */
 record Parameter(String name, String type, String meaning, boolean required) {
     static final Parameter FROM = text("from", "The start, in ISO 8601 with an offset");
     static final Parameter TO = text("to", "The end, in ISO 8601 with an offset");
-    static final Parameter FIRST_DAY = text("from", "The first date; by default the last");
-    static final Parameter LAST_DAY = text("to", "The last date; by default today");
+    static final Parameter FIRST_DAY = text("from", RiderQueries.FIRST_DAY);
+    static final Parameter LAST_DAY = text("to", RiderQueries.LAST_DAY);
     static final Parameter LIMIT = whole("limit", "The most to give");
     static final Parameter CURSOR = text("cursor", "The next of the page before");
     static final Parameter LATITUDE = new Parameter("latitude", "number", "In degrees", true);
@@ -22,9 +24,5 @@ record Parameter(String name, String type, String meaning, boolean required) {
 
     static Parameter decimal(String name, String meaning) {
         return new Parameter(name, "number", meaning, false);
-    }
-
-    static Parameter flag(String name, String meaning) {
-        return new Parameter(name, "boolean", meaning, false);
     }
 }

@@ -1,5 +1,6 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import java.time.Instant;
@@ -17,7 +18,12 @@ import org.jspecify.annotations.Nullable;
  */
 @SchemaName("FleetView")
 public record FleetView(
-        Instant at, List<NodeView> nodes, @Nullable Load load) {
+        Instant at, List<NodeView> nodes, @Nullable Load load) implements RoleFiltered {
+    /** A cell is a place, so support sees none. A cell with a handful of users would point at them, so nobody sees those. */
+    @Override
+    public FleetView forRole(Role role) {
+        return withHeatmap(role == Role.OPERATOR ? Heatmap::withoutSmallCells : any -> Heatmap.WITHHELD);
+    }
 
     public FleetView withHeatmap(UnaryOperator<Heatmap> change) {
         return load == null

@@ -1,61 +1,69 @@
 package dev.muster.core.ops;
 
-import dev.muster.core.model.Author;
+import static dev.muster.core.auth.Role.OPERATOR;
+import static dev.muster.core.auth.Role.SUPPORT;
+
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
-import dev.muster.core.repair.sweep.SweepPlan;
-import dev.muster.core.repair.sweep.SweepReport;
-import dev.muster.core.repair.sweep.SweepRun;
-import java.util.List;
-import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
 
 /**
  * Looks at a deployment and changes nothing. Methods may be called from any thread and never block. A future fails with
  * {@link Unavailable} when a store cannot be reached, and with a {@link Refusal} when a permission is missing.
+ *
+ * <p>To add a query, declare it here with its {@link OpsEndpoint}, and implement it in {@code DirectInspector}.
  */
-public interface Inspector {
+public interface Inspector extends SweepInspector, RequestCounter {
+    @OpsEndpoint(at = "GET /v1/ops/deployment", role = SUPPORT, summary = "Say which deployment this is")
     CompletableFuture<DeploymentView> deployment();
 
     /** Built from the nodes' own reports, so its cost does not grow with the number of users. */
+    @OpsEndpoint(at = "GET /v1/ops/fleet", role = SUPPORT, summary = "List the nodes, and what they add up to")
     CompletableFuture<FleetView> fleet();
 
     /** Works on any Redis, whether or not it holds a deployment. */
+    @OpsEndpoint(at = "GET /v1/ops/shards", role = SUPPORT, summary = "List the live store's servers")
     CompletableFuture<ShardsView> shards();
 
-    /** Answers even when the user's shard is down, with the verdict {@code UNREACHABLE}. */
-    CompletableFuture<UserReport> user(UserId user);
+    /** Succeeds even when the user's shard is down, with the verdict {@code UNREACHABLE}. */
+    @OpsEndpoint(at = "GET /v1/ops/users/{id}", role = SUPPORT, summary = "Say why a user shows as they do")
+    CompletableFuture<UserReport> user(@Param("id") UserId user);
 
-    CompletableFuture<SeenBy> seenBy(UserId user, UserId viewer);
+    @OpsEndpoint(
+            at = "GET /v1/ops/users/{id}/seen-by/{other}",
+            role = SUPPORT,
+            summary = "Say how another user sees them, and why")
+    CompletableFuture<SeenBy> seenBy(@Param("id") UserId user, @Param("other") UserId viewer);
 
-    /** This walks the nodes' rosters, so it is for one request, not for a screen's refresh. */
-    CompletableFuture<Inventory> inventory(UserId user);
+    /** This walks the nodes' rosters, so call it on request, and not on each refresh of a screen. */
+    @OpsEndpoint(
+            at = "GET /v1/ops/users/{id}/inventory",
+            role = OPERATOR,
+            summary = "Count what each store holds of a user")
+    CompletableFuture<Inventory> inventory(@Param("id") UserId user);
 
+    @OpsEndpoint(
+            at = "GET /v1/ops/users/{id}/threads",
+            role = SUPPORT,
+            summary = "List a user's threads, without their text")
+    CompletableFuture<UserThreads> threads(@Param("id") UserId user);
+
+    @OpsEndpoint(at = "GET /v1/ops/leases", role = SUPPORT, summary = "Page through devices and their leases")
     CompletableFuture<LeasePage> leases(LeaseQuery query);
 
-    CompletableFuture<UserThreads> threads(UserId user);
-
-    RiderQueries riders();
-
+    @OpsEndpoint(at = "GET /v1/ops/cells", role = OPERATOR, summary = "List the cells that are hot or pinned")
     CompletableFuture<PolicyList> policies();
 
-    /** Of the cell that holds this geohash. */
-    CompletableFuture<CellReport> cell(String geohash);
+    /** Reports on the cell that holds this geohash. A cell is a place, so support may not see it. */
+    @OpsEndpoint(at = "GET /v1/ops/cells/{cell}", role = OPERATOR, summary = "Give a cell's load, policy and forecast")
+    CompletableFuture<CellReport> cell(@Param("cell") String geohash);
 
+    @OpsEndpoint(at = "GET /v1/ops/events", role = SUPPORT, summary = "List events and the audit log")
     CompletableFuture<Events> events(TimeRange range);
 
+    @OpsEndpoint(at = "GET /v1/ops/rates", role = SUPPORT, summary = "Give the fleet's past figures")
     CompletableFuture<Rates> rates(TimeRange range);
 
-    /** The latest stored sweeps, newest first. */
-    CompletableFuture<List<SweepReport>> sweeps();
-
-    /** Starts a sweep that repairs nothing, and is not stored. */
-    default SweepRun dryRun(SweepPlan plan) {
-        return dryRun(plan, Author.here(""));
-    }
-
-    /** As {@link #dryRun(SweepPlan)}, for somebody else. A node takes the name from the token instead. */
-    SweepRun dryRun(SweepPlan plan, Author by);
-
-    /** How many commands this process has sent to Redis, or requests to a node. Nothing if its live store is in its own memory. */
-    OptionalLong requestsSent();
+    RiderQueries riders();
 }

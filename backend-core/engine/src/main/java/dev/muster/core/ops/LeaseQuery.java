@@ -14,12 +14,21 @@ import org.jspecify.annotations.Nullable;
  * @param size at most 500, and a hint: a page may hold somewhat more or fewer
  */
 public record LeaseQuery(
-        @Nullable String node,
-        @Nullable State state,
+        @Param(value = "node", about = "Only this node's") @Nullable
+        String node,
+
+        @Param(value = "state", about = "Only those that are online, away or offline") @Nullable
+        State state,
+
+        @Param(value = "expiring", about = "Only those whose heartbeat is late")
         boolean expiring,
-        @Nullable String cursor,
+
+        @Param(value = "cursor", about = "The next of the page before") @Nullable
+        String cursor,
+
+        @Param(value = "size", about = "The most to give", byDefault = 100, max = LeaseQuery.MAX_SIZE)
         int size) {
-    private static final int MAX_SIZE = 500;
+    static final int MAX_SIZE = 500;
 
     public LeaseQuery {
         if (size < 1 || size > MAX_SIZE) {

@@ -1,47 +1,89 @@
 package dev.muster.core.ops;
 
+import static dev.muster.core.auth.Role.OPERATOR;
+import static dev.muster.core.auth.Role.SUPPORT;
+
 import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
-import dev.muster.core.repair.sweep.SweepChange;
-import dev.muster.core.repair.sweep.SweepPlan;
-import dev.muster.core.repair.sweep.SweepRun;
+import dev.muster.core.text.Json;
 import java.util.concurrent.CompletableFuture;
 
-/** Changes a deployment in someone's name, and writes each action to the audit log. Whoever may only read is never given one. */
-public interface Operator {
-    /** Starts a stored sweep, which a node resumes if this process dies. */
-    SweepRun sweep(SweepPlan plan, boolean apply);
+/**
+ * Changes a deployment in someone's name, and writes each action to the audit log. A read-only attachment is never given
+ * one. Over HTTP, each action also takes {@code ?reason=} for the audit log.
+ */
+public interface Operator extends SweepOperator {
+    /** The user's id again, so that no request erases somebody by accident. */
+    @SchemaName("Confirmation")
+    record Confirmation(UserId confirm) {
+        public Confirmation {
+            Json.required(confirm, "confirm");
+        }
+    }
 
-    /** Changes a stored sweep, wherever it runs. One whose owner has gone is taken over. */
-    CompletableFuture<Void> changeSweep(String sweep, SweepChange change);
+    @SchemaName("Note")
+    record Note(String what) {
+        public Note {
+            Json.required(what, "what");
+        }
+    }
 
     /** Repairs what a sweep would find in one account, and reports on it afresh. */
-    CompletableFuture<UserReport> repair(UserId user);
+    @OpsEndpoint(at = "POST /v1/ops/users/{id}/repair", role = SUPPORT, summary = "Repair one user")
+    CompletableFuture<UserReport> repair(@Param("id") UserId user);
 
     /** Closes a device's socket with 4003 and ends its lease. Nothing stops it from connecting again. */
-    CompletableFuture<UserReport> disconnect(UserId user, DeviceId device);
+    @OpsEndpoint(
+            at = "POST /v1/ops/users/{id}/devices/{device}/disconnect",
+            role = SUPPORT,
+            summary = "Disconnect a device")
+    CompletableFuture<UserReport> disconnect(@Param("id") UserId user, @Param("device") DeviceId device);
 
     /** Refuses every token that a user has been issued until now, and closes the sockets that hold one. */
-    CompletableFuture<Void> withdrawTokens(UserId user);
+    @OpsEndpoint(
+            at = "POST /v1/ops/users/{id}/withdraw-tokens",
+            role = OPERATOR,
+            summary = "Withdraw every token issued to a user until now")
+    CompletableFuture<Void> withdrawTokens(@Param("id") UserId user);
 
     /** A store that fails on the way gives an incomplete receipt. */
-    CompletableFuture<ErasureReceipt> erase(UserId user);
+    @OpsEndpoint(at = "POST /v1/ops/users/{id}/erase", role = OPERATOR, summary = "Erase a user")
+    CompletableFuture<ErasureReceipt> erase(@Param("id") UserId user, Confirmation confirmation);
 
-    /**
-     * Asks the running node of this name to drain. The wish is stored, and the node finds it with its next beat.
-     *
-     * @param evenIfLast whether to go on when no other node could take its clients
-     */
-    CompletableFuture<Void> drain(String node, boolean evenIfLast);
+    default CompletableFuture<ErasureReceipt> erase(UserId user) {
+        return erase(user, new Confirmation(user));
+    }
+
+    /** Asks the running node of this name to drain. The request is stored, and the node finds it with its next beat. */
+    @OpsEndpoint(at = "POST /v1/ops/nodes/{name}/drain", role = OPERATOR, summary = "Ask a node to drain")
+    CompletableFuture<Void> drain(
+            @Param("name") String node,
+            @Param(value = "evenIfLast", about = "Go on even if no other node can take its clients")
+                    boolean evenIfLast);
 
     /** Pins the cell that holds this geohash. The nodes adopt the policy within seconds. */
-    CompletableFuture<Void> pin(String geohash, PinRequest order);
+    @OpsEndpoint(at = "PUT /v1/ops/cells/{cell}/pin", role = OPERATOR, summary = "Pin a cell's policy for a time")
+    CompletableFuture<Void> pin(@Param("cell") String geohash, PinRequest pin);
 
-    CompletableFuture<Void> unpin(String geohash);
+    @OpsEndpoint(
+            at = "DELETE /v1/ops/cells/{cell}/pin",
+            role = OPERATOR,
+            summary = "Give a cell's policy back to the nodes")
+    CompletableFuture<Void> unpin(@Param("cell") String geohash);
 
-    /** Keeps a forecast for 7 days, for the deployment as it is now, in place of the cell's last. */
-    CompletableFuture<Void> saveForecast(String geohash, Forecast.Crowd crowd);
+    /** Keeps a forecast for 7 days, for the deployment as it is now. It replaces the cell's last one. */
+    @OpsEndpoint(
+            at = "PUT /v1/ops/cells/{cell}/forecast",
+            role = OPERATOR,
+            summary = "Save a forecast, to compare with what happens")
+    CompletableFuture<Void> saveForecast(@Param("cell") String geohash, Forecast.Crowd crowd);
 
-    /** Only writes to the audit log: for an unlock, or a drill. */
-    CompletableFuture<Void> note(String what);
+    /** Changes nothing but the audit log. The console notes an unlock or a drill this way. */
+    @OpsEndpoint(at = "POST /v1/ops/audit", role = SUPPORT, summary = "Write a note in the audit log")
+    CompletableFuture<Void> note(Note note);
+
+    default CompletableFuture<Void> note(String what) {
+        return note(new Note(what));
+    }
 }

@@ -1,5 +1,7 @@
 package dev.muster.core.ops;
 
+import static dev.muster.core.auth.Role.OPERATOR;
+import static dev.muster.core.auth.Role.SUPPORT;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.model.Position;
@@ -17,12 +19,14 @@ import java.util.function.IntConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What an {@link Inspector} sees of riders. Nothing here changes anything. */
+/** What an {@link Inspector} sees of riders. Support may see who is online and for how long, but not where. */
 public interface RiderQueries {
     int FINEST = RiderLane.COUNTED_AT;
     int LISTED = 200;
     int NEAREST = 10;
     int NEAREST_METERS = 50_000;
+    String FIRST_DAY = "The first date; by default the last";
+    String LAST_DAY = "The last date; by default today";
 
     /**
      * Who is online, without their positions.
@@ -76,18 +80,40 @@ public interface RiderQueries {
         }
     }
 
+    @OpsEndpoint(
+            at = "GET /v1/ops/riders",
+            role = SUPPORT,
+            summary = "Count the online riders, and list those who pinged last")
     CompletableFuture<OnlineRiders> online();
 
+    @OpsEndpoint(at = "GET /v1/ops/nearest", role = OPERATOR, summary = "Find the riders nearest to a point")
     CompletableFuture<NearRiders> nearest(Position from);
 
     /** Fullest first. No cell has fewer than {@link Heatmap#MIN_USERS}. */
-    CompletableFuture<Hexagons> hexagons(int resolution);
+    @OpsEndpoint(at = "GET /v1/ops/hexagons", role = OPERATOR, summary = "Count the online riders by H3 cell")
+    CompletableFuture<Hexagons> hexagons(
+            @Param(value = "resolution", about = "Of H3, from 1 to 7", byDefault = FINEST, max = FINEST)
+                    int resolution);
 
     /** Every day of the range. Without {@code to} it ends today, and without {@code from} it is one day. */
-    CompletableFuture<Timesheet> timesheet(UserId rider, @Nullable LocalDate from, @Nullable LocalDate to);
+    @OpsEndpoint(
+            at = "GET /v1/ops/riders/{id}/active-time",
+            role = SUPPORT,
+            summary = "Give a rider's saved active time")
+    CompletableFuture<Timesheet> timesheet(
+            @Param("id") UserId rider,
+            @Param(value = "from", about = FIRST_DAY) @Nullable LocalDate from,
+            @Param(value = "to", about = LAST_DAY) @Nullable LocalDate to);
 
     /** Of a page of riders, the days on which they earned anything. */
-    CompletableFuture<Timesheet> timesheets(@Nullable LocalDate from, @Nullable LocalDate to, @Nullable UserId after);
+    @OpsEndpoint(
+            at = "GET /v1/ops/active-time",
+            role = SUPPORT,
+            summary = "Page through every rider's saved active time")
+    CompletableFuture<Timesheet> timesheets(
+            @Param(value = "from", about = FIRST_DAY) @Nullable LocalDate from,
+            @Param(value = "to", about = LAST_DAY) @Nullable LocalDate to,
+            @Param(value = "after", about = "The next of the page before") @Nullable UserId after);
 
     /** Every page, sorted by rider and date. {@code progress} is told how many days have been found so far. */
     default CompletableFuture<Timesheet> report(

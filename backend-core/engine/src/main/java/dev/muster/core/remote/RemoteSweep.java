@@ -4,29 +4,32 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
+import dev.muster.core.ops.SweepApi;
 import dev.muster.core.repair.sweep.SweepChange;
 import dev.muster.core.repair.sweep.SweepPlan;
 import dev.muster.core.repair.sweep.SweepReport;
 import dev.muster.core.repair.sweep.SweepRun;
-import dev.muster.core.text.Json;
 import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A sweep that a node runs, followed by asking. */
 final class RemoteSweep implements SweepRun {
+    private static final Logger LOG = LoggerFactory.getLogger(RemoteSweep.class);
     private static final Executor SOON = CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS);
 
-    private final ApiClient api;
+    private final SweepApi api;
     private final CompletableFuture<SweepReport> started;
     private final CompletableFuture<SweepReport> finished;
     private volatile SweepReport report;
 
-    RemoteSweep(ApiClient api, SweepPlan plan, boolean apply, CompletableFuture<String> firstReport) {
+    RemoteSweep(SweepApi api, SweepPlan plan, boolean apply, CompletableFuture<SweepReport> started) {
         this.api = api;
         report = SweepReport.planned(apply, plan, Author.here(""), Instant.now());
-        started = firstReport.thenApply(text -> Json.read(text, SweepReport.class));
+        this.started = started;
         finished = started.thenCompose(this::follow);
     }
 
@@ -43,9 +46,9 @@ final class RemoteSweep implements SweepRun {
     @Override
     public void change(SweepChange change) {
         Futures.when(
-                started.thenCompose(run -> api.send("PATCH", path(run), change)),
+                started.thenCompose(run -> api.change(run.id(), change)),
                 changed -> {},
-                showsInTheNextReport -> {});
+                failure -> LOG.warn("The sweep was not changed: {}", Futures.message(failure)));
     }
 
     private CompletableFuture<SweepReport> follow(SweepReport latest) {
@@ -53,11 +56,7 @@ final class RemoteSweep implements SweepRun {
         return latest.isOver()
                 ? completedFuture(latest)
                 : Futures.done()
-                        .thenComposeAsync(waited -> api.get(path(latest), SweepReport.class), SOON)
+                        .thenComposeAsync(waited -> api.report(latest.id()), SOON)
                         .thenCompose(this::follow);
-    }
-
-    private static String path(SweepReport run) {
-        return RemoteInspector.OPS + "sweeps/" + ApiClient.encode(run.id());
     }
 }

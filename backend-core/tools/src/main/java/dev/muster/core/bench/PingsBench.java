@@ -7,7 +7,7 @@ import dev.muster.core.local.LocalRedis;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.node.Closer;
 import dev.muster.core.ops.RiderQueries;
-import dev.muster.core.remote.RemoteInspector;
+import dev.muster.core.remote.RemoteOps;
 import dev.muster.core.riders.PingRequest;
 import dev.muster.core.text.Durations;
 import dev.muster.core.text.Json;
@@ -48,7 +48,8 @@ public record PingsBench(
             progress.accept("Warming up");
             FixedRateLoad.warmUp(perSecond, warmUp, ping);
             progress.accept("Measuring for " + Durations.words(time));
-            RiderQueries queries = new RemoteInspector(benchNode.as(Role.SUPPORT)).riders();
+            RiderQueries queries =
+                    new RemoteOps(benchNode.as(Role.SUPPORT)).inspector().riders();
             List<CompletableFuture<Long>> backlog = new ArrayList<>();
             Duration cpu = benchNode.cpu();
             FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, number -> {

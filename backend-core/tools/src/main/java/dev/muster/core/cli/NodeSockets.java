@@ -8,7 +8,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.NodeView;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.remote.RemoteInspector;
+import dev.muster.core.remote.RemoteOps;
 import dev.muster.core.socket.SocketServer;
 import java.net.URI;
 import java.util.List;
@@ -29,7 +29,7 @@ final class NodeSockets {
         }
         ApiClient asSupport = new ApiClient(url, signer.forRole(Role.SUPPORT, "muster", ofHours(1)));
         // A node that listens on every address is reached at the one that the caller used.
-        List<URI> sockets = Futures.join(new RemoteInspector(asSupport).fleet()).nodes().stream()
+        List<URI> sockets = Futures.join(new RemoteOps(asSupport).inspector().fleet()).nodes().stream()
                 .filter(node -> node.state() == NodeView.Life.LIVE)
                 .flatMap(node -> Stream.ofNullable(node.socket()))
                 .map(socket -> URI.create(

@@ -8,7 +8,7 @@ import dev.muster.core.node.Attachment;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.remote.ApiClient;
-import dev.muster.core.remote.RemoteInspector;
+import dev.muster.core.remote.RemoteOps;
 import dev.muster.core.text.Json;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
@@ -54,8 +54,8 @@ abstract class OperatorCommand implements Callable<Integer> {
                 return run(attachment.inspector(), attachment.operator(Author.here(reason)));
             }
         }
-        RemoteInspector node = new RemoteInspector(new ApiClient(url, Muster.roleToken(requireNonNull(command))));
-        return run(node, node.operator(reason));
+        RemoteOps node = new RemoteOps(new ApiClient(url, Muster.roleToken(requireNonNull(command))));
+        return run(node.inspector(), node.operator(reason));
     }
 
     /** Prints a result in the form that was asked for. */

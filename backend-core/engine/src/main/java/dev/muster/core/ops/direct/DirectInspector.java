@@ -76,7 +76,7 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
     public CompletableFuture<Inventory> inventory(UserId user) {
         return opsStores.checked(() -> {
             opsStores.requireDurable();
-            return Inventory.take(opsStores.userData(), user);
+            return opsStores.inventory(user);
         });
     }
 
@@ -87,7 +87,7 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
 
     @Override
     public CompletableFuture<UserThreads> threads(UserId user) {
-        return opsStores.checked(() -> UserThreads.read(opsStores.requireDurable(), user));
+        return opsStores.checked(() -> UserThreadsReader.read(opsStores.requireDurable(), user));
     }
 
     @Override

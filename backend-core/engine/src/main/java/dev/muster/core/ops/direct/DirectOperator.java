@@ -111,7 +111,10 @@ public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, 
     }
 
     @Override
-    public CompletableFuture<ErasureReceipt> erase(UserId user) {
+    public CompletableFuture<ErasureReceipt> erase(UserId user, Confirmation confirmation) {
+        if (!confirmation.confirm().equals(user)) {
+            return failedFuture(Refusal.badInput("confirm must be the user's id."));
+        }
         return deployment()
                 .thenCompose(deployment -> new UserErasure(opsStores, loop, user, by).run(deployment))
                 .thenCompose(receipt -> about(user)
@@ -131,12 +134,12 @@ public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, 
     }
 
     @Override
-    public CompletableFuture<Void> pin(String geohash, PinRequest order) {
+    public CompletableFuture<Void> pin(String geohash, PinRequest pin) {
         return onCell(
                 geohash,
-                cell -> "Pin the policy of cell " + cell + " to "
-                        + order.policy().words() + ", for " + Durations.words(order.time()),
-                (cells, cell) -> cells.pin(cell, order.policy(), order.time()));
+                cell -> "Pin the policy of cell " + cell + " to " + pin.policy().words() + ", for "
+                        + Durations.words(pin.time()),
+                (cells, cell) -> cells.pin(cell, pin.policy(), pin.time()));
     }
 
     @Override
@@ -154,7 +157,8 @@ public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, 
     }
 
     @Override
-    public CompletableFuture<Void> note(String what) {
+    public CompletableFuture<Void> note(Note note) {
+        String what = note.what();
         return what.isBlank() || what.length() > MAX_NOTE
                 ? failedFuture(Refusal.badInput("what has 1 to " + MAX_NOTE + " characters."))
                 : opsStores.checked(() -> record(what));

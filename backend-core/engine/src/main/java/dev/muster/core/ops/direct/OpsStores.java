@@ -5,10 +5,13 @@ import dev.muster.core.erasure.FenceStore;
 import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.RosterStore;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
 import dev.muster.core.ops.DeploymentView;
+import dev.muster.core.ops.Inventory;
 import dev.muster.core.people.BlockStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.presence.LastSeenStore;
@@ -70,6 +73,19 @@ public record OpsStores(
                     "This needs the deployment's durable store. Attach with its Cassandra or its data folder.");
         }
         return durable;
+    }
+
+    /** Counts what each site holds of a user. A site that cannot be read is listed with the reason. */
+    CompletableFuture<Inventory> inventory(UserId user) {
+        return Futures.each(
+                        userData,
+                        site -> Futures.attempt(() -> site.count().apply(user))
+                                .handle((count, failure) -> new Inventory.SiteCount(
+                                        site.store(),
+                                        site.name(),
+                                        count,
+                                        failure == null ? null : Futures.message(failure))))
+                .thenApply(Inventory::new);
     }
 
     /** Does some work once the stores have been found to be this deployment's still. */

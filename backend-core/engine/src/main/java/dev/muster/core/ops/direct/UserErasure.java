@@ -31,7 +31,8 @@ record UserErasure(OpsStores opsStores, Loop loop, UserId user, Author by) {
 
     CompletableFuture<ErasureReceipt> run(DeploymentView deployment) {
         FenceStore fences = opsStores.requireDurable().fences();
-        return Inventory.take(opsStores.userData(), user)
+        return opsStores
+                .inventory(user)
                 .thenCompose(before -> opsStores
                         .registry()
                         .memberList()
@@ -44,7 +45,8 @@ record UserErasure(OpsStores opsStores, Loop loop, UserId user, Author by) {
                                     .thenCompose(purged -> fences.write(fence.at(Fence.Stage.ERASED, memberList.at())));
                         })
                         .handle((done, failure) -> Optional.ofNullable(failure).map(Futures::message))
-                        .thenCompose(problem -> Inventory.take(opsStores.userData(), user)
+                        .thenCompose(problem -> opsStores
+                                .inventory(user)
                                 .thenApply(after -> new ErasureReceipt(
                                         deployment.name(),
                                         fences.digest(user),
@@ -62,7 +64,7 @@ record UserErasure(OpsStores opsStores, Loop loop, UserId user, Author by) {
                         opsStores.userData(),
                         userData -> Futures.attempt(() -> userData.erase().apply(user)))
                 .thenCompose(deleted -> loop.call(() -> loop.after(SETTLES_IN)))
-                .thenCompose(waited -> Inventory.take(opsStores.userData(), user))
+                .thenCompose(waited -> opsStores.inventory(user))
                 .thenCompose(left -> {
                     if (left.isEmpty()) {
                         return Futures.done();

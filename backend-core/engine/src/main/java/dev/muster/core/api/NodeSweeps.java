@@ -4,9 +4,11 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.auth.Role;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Author;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
+import dev.muster.core.ops.SweepApi;
 import dev.muster.core.ops.SweepRequest;
 import dev.muster.core.repair.sweep.SweepChange;
 import dev.muster.core.repair.sweep.SweepReport;
@@ -18,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** Sweeps over HTTP. A dry run that is not stored is known only to the node that runs it. It belongs to the node's loop. */
-final class SweepEndpoints {
+final class NodeSweeps {
     private static final int MAX_RUNNING = 2;
     private static final int MAX_KEPT = 20;
 
@@ -38,46 +40,40 @@ final class SweepEndpoints {
     private record Started(SweepRun run, Kind kind) {}
 
     private final Inspector inspector;
-    private final Function<ApiRequest, Operator> operators;
+    private final Function<Author, Operator> operators;
     private final Map<String, Started> started = new LinkedHashMap<>();
 
-    SweepEndpoints(Inspector inspector, Function<ApiRequest, Operator> operators) {
+    NodeSweeps(Inspector inspector, Function<Author, Operator> operators) {
         this.inspector = inspector;
         this.operators = operators;
     }
 
-    List<Endpoint> all() {
-        return List.of(
-                Endpoint.of(
-                        "GET /v1/ops/sweeps",
-                        Access.SUPPORT,
-                        "List the stored sweeps",
-                        SweepRequest.Listing.class,
-                        request -> inspector.sweeps().thenApply(SweepRequest.Listing::new)),
-                Endpoint.of(
-                                "POST /v1/ops/sweeps",
-                                Access.SUPPORT,
-                                "Start a sweep; only an operator may apply or store one",
-                                SweepReport.class,
-                                this::start)
-                        .withBody(SweepRequest.class),
-                Endpoint.of(
-                        "GET /v1/ops/sweeps/{run}",
-                        Access.SUPPORT,
-                        "See how far a sweep has come",
-                        SweepReport.class,
-                        request -> report(request.path("run"))),
-                Endpoint.of(
-                                "PATCH /v1/ops/sweeps/{run}",
-                                Access.SUPPORT,
-                                "Pause, resume or abort a sweep, or change its intensity",
-                                this::change)
-                        .withBody(SweepChange.class));
+    SweepApi forCaller(ApiRequest request) {
+        return new SweepApi() {
+            @Override
+            public CompletableFuture<SweepRequest.Listing> list() {
+                return inspector.sweeps().thenApply(SweepRequest.Listing::new);
+            }
+
+            @Override
+            public CompletableFuture<SweepReport> start(SweepRequest sweep) {
+                return startFor(request, sweep);
+            }
+
+            @Override
+            public CompletableFuture<SweepReport> report(String run) {
+                return reportOf(run);
+            }
+
+            @Override
+            public CompletableFuture<Void> change(String run, SweepChange change) {
+                return changeFor(request, run, change);
+            }
+        };
     }
 
-    private CompletableFuture<SweepReport> start(ApiRequest request) {
-        SweepRequest order = request.body(SweepRequest.class);
-        Kind kind = kindOf(order, request);
+    private CompletableFuture<SweepReport> startFor(ApiRequest request, SweepRequest wanted) {
+        Kind kind = kindOf(wanted, request);
         checkRoomFor(kind);
         if (started.size() >= MAX_KEPT) {
             started.values().stream()
@@ -86,18 +82,18 @@ final class SweepEndpoints {
                     .ifPresent(started.values()::remove);
         }
         SweepRun run = kind == Kind.STORED
-                ? operators.apply(request).sweep(order.plan(), order.apply())
-                : inspector.dryRun(order.plan(), OpsEndpoints.author(request));
+                ? operators.apply(request.author()).sweep(wanted.plan(), wanted.apply())
+                : inspector.dryRun(wanted.plan(), request.author());
         started.put(run.report().id(), new Started(run, kind));
         return completedFuture(run.report());
     }
 
-    private static Kind kindOf(SweepRequest order, ApiRequest request) {
-        if (!order.apply() && request.staff().role() != Role.OPERATOR) {
+    private static Kind kindOf(SweepRequest wanted, ApiRequest request) {
+        if (!wanted.apply() && request.staff().role() != Role.OPERATOR) {
             return Kind.SUPPORTS_DRY_RUN;
         }
         Access.OPERATOR.check(request.staff(), null);
-        return order.apply() || order.stored() ? Kind.STORED : Kind.OPERATORS_DRY_RUN;
+        return wanted.apply() || wanted.stored() ? Kind.STORED : Kind.OPERATORS_DRY_RUN;
     }
 
     /** The refusal names the runs, because nothing else lists those that are not stored. */
@@ -116,20 +112,19 @@ final class SweepEndpoints {
         }
     }
 
-    private CompletableFuture<Void> change(ApiRequest request) {
-        SweepChange change = request.body(SweepChange.class);
-        Started here = started.get(request.path("run"));
+    private CompletableFuture<Void> changeFor(ApiRequest request, String run, SweepChange change) {
+        Started here = started.get(run);
         if (here == null || here.kind() != Kind.SUPPORTS_DRY_RUN) {
             Access.OPERATOR.check(request.staff(), null);
         }
         if (here == null || here.kind() == Kind.STORED) {
-            return operators.apply(request).changeSweep(request.path("run"), change);
+            return operators.apply(request.author()).changeSweep(run, change);
         }
         here.run().change(change);
         return Futures.done();
     }
 
-    private CompletableFuture<SweepReport> report(String id) {
+    private CompletableFuture<SweepReport> reportOf(String id) {
         Started here = started.get(id);
         return here != null && !here.run().finished().isCompletedExceptionally()
                 ? completedFuture(here.run().report())
