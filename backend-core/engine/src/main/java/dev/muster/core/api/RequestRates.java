@@ -1,14 +1,16 @@
 package dev.muster.core.api;
 
+import static java.time.Duration.ofSeconds;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.TokenBucket;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
 
 /** Holds each user to {@code limits.request-rate}. It belongs to the API's thread. */
 final class RequestRates {
@@ -18,14 +20,22 @@ final class RequestRates {
     private final int burst;
     private final Clock clock;
     private final Telemetry telemetry;
-    /** The user who has been quiet for longest comes first. */
-    private final Map<UserId, TokenBucket> buckets = new LinkedHashMap<>(16, 0.75f, true);
+    private final Cache<UserId, TokenBucket> buckets;
 
     RequestRates(RequestLimits limits, Clock clock, Telemetry telemetry) {
         this.clock = clock;
         this.telemetry = telemetry;
         rate = limits.rate();
         burst = limits.burst() == 0 ? rate : limits.burst();
+        // A bucket that has had the time to fill is the same as a new one.
+        buckets = Caffeine.newBuilder()
+                .expireAfterAccess(ofSeconds(burst).dividedBy(Math.max(1, rate)).plusMillis(1))
+                .maximumSize(MOST_USERS)
+                .ticker(clock::nanos)
+                .executor(Runnable::run)
+                .evictionListener((UserId user, TokenBucket bucket, RemovalCause cause) ->
+                        telemetry.count(Count.REQUEST_RATES_FORGOTTEN, cause == RemovalCause.SIZE ? 1 : 0))
+                .build();
     }
 
     /** Counts one request, or refuses it. */
@@ -34,8 +44,8 @@ final class RequestRates {
             return;
         }
         long now = clock.nanos();
-        forgetTheQuiet(now);
-        TokenBucket bucket = buckets.computeIfAbsent(user, first -> new TokenBucket(rate, burst, now));
+
+        TokenBucket bucket = buckets.get(user, first -> new TokenBucket(rate, burst, now));
         if (!bucket.take(now)) {
             telemetry.count(Count.REQUESTS_RATE_LIMITED);
             throw new Refusal(
@@ -43,17 +53,6 @@ final class RequestRates {
                     "The limit is " + rate + " requests a second, in bursts of " + burst
                             + " (limits.request-rate, limits.request-burst).",
                     bucket.untilNext());
-        }
-    }
-
-    private void forgetTheQuiet(long now) {
-        for (Iterator<TokenBucket> quietest = buckets.values().iterator(); quietest.hasNext(); quietest.remove()) {
-            if (!quietest.next().isFull(now)) {
-                if (buckets.size() < MOST_USERS) {
-                    return;
-                }
-                telemetry.count(Count.REQUEST_RATES_FORGOTTEN);
-            }
         }
     }
 }

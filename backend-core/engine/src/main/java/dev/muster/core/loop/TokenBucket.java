@@ -31,11 +31,6 @@ public final class TokenBucket {
         return Duration.ofNanos((long) Math.ceil((1 - tokens) * 1e9 / perSecond));
     }
 
-    /** A full bucket is the same as a new one, so it need not be kept. */
-    public boolean isFull(long nowNanos) {
-        return tokensAt(nowNanos) >= burst;
-    }
-
     private double tokensAt(long nowNanos) {
         return Math.min(burst, tokens + (nowNanos - countedNanos) * 1e-9 * perSecond);
     }

@@ -3,6 +3,9 @@ package dev.muster.core.nearby;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.Expiry;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Position;
@@ -12,10 +15,7 @@ import dev.muster.core.text.Timestamps;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -23,7 +23,7 @@ import java.util.function.Supplier;
 final class LocationUpdates {
     private static final int MOST_REMEMBERED = 1_000_000;
 
-    private record Remembered(SpeedEstimate speedEstimate, long untilNanos) {}
+    private record Remembered(SpeedEstimate estimate, Duration keptFor) {}
 
     private final PositionStore positions;
     private final Duration interval;
@@ -33,8 +33,7 @@ final class LocationUpdates {
     private final PositionPublisher publisher;
     private final LocationHistory history;
 
-    /** Least recently heard first. */
-    private final Map<UserId, Remembered> movements = new LinkedHashMap<>();
+    private final Cache<UserId, Remembered> speeds;
 
     LocationUpdates(
             PositionStore positions,
@@ -51,6 +50,12 @@ final class LocationUpdates {
         this.sharingService = sharingService;
         this.publisher = publisher;
         this.history = history;
+        speeds = Caffeine.newBuilder()
+                .maximumSize(MOST_REMEMBERED)
+                .expireAfter(Expiry.writing((UserId user, Remembered speed) -> speed.keptFor()))
+                .ticker(clock::nanos)
+                .executor(Runnable::run)
+                .build();
     }
 
     /** Answers on the loop with the advised wait. The position lives for twice that. */
@@ -58,10 +63,10 @@ final class LocationUpdates {
         Position position = request.position();
         Instant at = Timestamps.measured(request.timestamp(), clock.now());
 
-        Remembered last = movements.get(user);
+        Remembered last = speeds.getIfPresent(user);
         SpeedEstimate speedEstimate = last == null
                 ? SpeedEstimate.first(position, at)
-                : last.speedEstimate().to(position, at, interval);
+                : last.estimate().to(position, at, interval);
         Duration cap = publisher.capAt(position);
         Duration advice = Collections.max(List.of(speedEstimate.pace().advice(interval), cap));
         Supplier<CompletableFuture<PositionStore.PutResult>> put =
@@ -83,18 +88,15 @@ final class LocationUpdates {
                 });
     }
 
-    void forgetTheSilent() {
-        long now = clock.nanos();
-        Iterator<Remembered> oldest = movements.values().iterator();
-        while (oldest.hasNext() && (oldest.next().untilNanos() - now < 0 || movements.size() > MOST_REMEMBERED)) {
-            oldest.remove();
-        }
+    /** A speed holds a position, so it must go on time even when no other user reports one. */
+    void dropExpired() {
+        speeds.cleanUp();
     }
 
     private void remember(UserId user, SpeedEstimate speedEstimate, Duration advice) {
-        movements.remove(user);
+
         Duration longest = Collections.max(List.of(advice, SpeedEstimate.Pace.STILL.advice(interval)));
-        movements.put(user, new Remembered(speedEstimate, clock.nanos() + 2 * longest.toNanos()));
+        speeds.put(user, new Remembered(speedEstimate, longest.multipliedBy(2)));
     }
 
     private void passOn(UserId user, PositionStore.PutResult.Stored stored, Duration cap) {

@@ -166,6 +166,6 @@ public final class Nearby {
         traffic.advance();
         loads = traffic.loads(viewers.usersByCell());
         hotCells.tick(loads);
-        updates.forgetTheSilent();
+        updates.dropExpired();
     }
 }

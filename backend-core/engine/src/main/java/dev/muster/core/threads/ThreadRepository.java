@@ -4,17 +4,18 @@ import static java.time.Duration.ofMinutes;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Iterator;
-import java.util.LinkedHashMap;
-import java.util.Map;
+import java.util.Comparator;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
 /** Reads and changes charters. It keeps the latest that it has seen, since a head's version says whether one is current. */
@@ -31,8 +32,11 @@ public final class ThreadRepository {
     record Change(ThreadInfo before, ThreadInfo after) {}
 
     private final ThreadStore store;
-    private final Map<ThreadId, ThreadInfo> kept = new LinkedHashMap<>(16, 0.75f, true);
-    private int seatsKept;
+    private final Cache<ThreadId, ThreadInfo> cache = Caffeine.newBuilder()
+            .maximumWeight(MAX_CACHED_MEMBERS)
+            .weigher((ThreadId thread, ThreadInfo info) -> info.members().size() + 1)
+            .executor(Runnable::run)
+            .build();
 
     /** It may be used from any thread. */
     public ThreadRepository(ThreadStore store) {
@@ -69,8 +73,8 @@ public final class ThreadRepository {
     }
 
     /** It may be out of date, which a conditional write finds out. */
-    synchronized Optional<ThreadInfo> cached(ThreadId thread) {
-        return Optional.ofNullable(kept.get(thread));
+    Optional<ThreadInfo> cached(ThreadId thread) {
+        return Optional.ofNullable(cache.getIfPresent(thread));
     }
 
     /** Applies a change to the current charter, and again to the next if another write came first. */
@@ -96,22 +100,9 @@ public final class ThreadRepository {
                 }));
     }
 
-    private synchronized ThreadInfo keep(ThreadInfo info) {
-        ThreadInfo before = kept.get(info.thread());
-        if (before == null || before.version() < info.version()) {
-            kept.put(info.thread(), info);
-            seatsKept += cost(info) - (before == null ? 0 : cost(before));
-            for (Iterator<ThreadInfo> leastUsed = kept.values().iterator();
-                    seatsKept > MAX_CACHED_MEMBERS;
-                    leastUsed.remove()) {
-                seatsKept -= cost(leastUsed.next());
-            }
-        }
+    private ThreadInfo keep(ThreadInfo info) {
+        cache.asMap().merge(info.thread(), info, BinaryOperator.maxBy(Comparator.comparingLong(ThreadInfo::version)));
         return info;
-    }
-
-    private static int cost(ThreadInfo info) {
-        return info.members().size() + 1;
     }
 
     private static Refusal noSuchThread() {
