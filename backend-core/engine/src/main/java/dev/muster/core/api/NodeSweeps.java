@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.auth.Role;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.Inspector;
@@ -19,7 +20,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Sweeps over HTTP. A dry run that is not stored is known only to the node that runs it. It belongs to the node's loop. */
+/** Sweeps over HTTP. A dry run that is not stored is known only to the node that runs it. */
+@LoopConfined
 final class NodeSweeps {
     private static final int MAX_RUNNING = 2;
     private static final int MAX_KEPT = 20;

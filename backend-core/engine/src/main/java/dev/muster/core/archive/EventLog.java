@@ -1,11 +1,13 @@
 package dev.muster.core.archive;
 
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.concurrent.CompletableFuture;
 
-/** Writes a node's events to the archive, however long that is away. It belongs to one loop. */
+/** Writes a node's events to the archive, however long that is away. */
+@LoopConfined
 public final class EventLog {
     private final Archive archive;
     private final RetryQueue retries;

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.telemetry.BackgroundWork;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
 /** One node's place in the fleet: it beats, learns who else is alive, and notices when the store has lost its writes. */
+@LoopConfined
 public final class Membership {
     private static final Duration LONGEST_PERIOD = ofSeconds(1);
     private static final int BEATS_PER_LEASE = 8;

@@ -3,6 +3,7 @@ package dev.muster.core.fleet;
 import static java.time.Duration.ofMinutes;
 
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.LoopConfined;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -10,8 +11,8 @@ import java.util.List;
 /**
  * A node's latest removals from the live store. A failover can undo the last seconds of writes. What was added, the
  * node puts back from what it holds; what was removed it no longer holds, so it keeps those writes here to make again.
- * It belongs to the node's loop.
  */
+@LoopConfined
 public final class RecentRemovals {
     private static final long KEPT_FOR_NANOS = ofMinutes(1).toNanos();
     private static final int MOST_KEPT = 30_000;

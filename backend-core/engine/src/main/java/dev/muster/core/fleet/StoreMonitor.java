@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
 import java.time.Duration;
 import java.util.Optional;
@@ -14,7 +15,8 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Checks the node's markers, and opens a time of doubt after each loss or outage. It belongs to one loop. */
+/** Checks the node's markers, and opens a time of doubt after each loss or outage. */
+@LoopConfined
 final class StoreMonitor implements StoreTrust {
     private static final Logger LOG = LoggerFactory.getLogger(StoreMonitor.class);
 

@@ -4,6 +4,7 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.auth.Identity;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
 import dev.muster.core.presence.DeviceLease;
@@ -25,8 +26,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One client, from the opening of its wire to the close. Frames are handled one at a time and answered in order, so a
  * client may send several without waiting. Only a heartbeat acts on arrival, so that a slow answer cannot cost a lease.
- * It belongs to the node's loop.
  */
+@LoopConfined
 public final class Connection {
     private static final int MAX_WAITING_CHARS = 512 * 1024;
     /** What a waiting frame costs beyond its text, so that many small ones are bounded too. */

@@ -6,6 +6,7 @@ import static java.time.Duration.ofSeconds;
 import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.State;
 import dev.muster.core.presence.AccountSnapshot;
@@ -29,6 +30,7 @@ import java.util.stream.Stream;
  * Closes a node's connections in paced batches while their leases live on, and then follows each device in the store
  * until it is back on another node or its lease has run out.
  */
+@LoopConfined
 final class Drain {
     private static final int BATCHES_PER_SECOND = 10;
     private static final Duration LOOK_EVERY = ofMillis(500);

@@ -1,9 +1,11 @@
 package dev.muster.core.gateway;
 
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.TokenBucket;
 import dev.muster.core.model.Refusal;
 
 /** How fast one connection may send frames. */
+@LoopConfined
 final class FrameRateLimit {
     private final GatewayLimits limits;
     private final TokenBucket frames;

@@ -3,6 +3,7 @@ package dev.muster.core.gateway;
 import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.telemetry.Count;
@@ -14,7 +15,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The connections of one node. It belongs to the node's loop. */
+/** The connections of one node. */
+@LoopConfined
 public final class Gateway {
 
     private final Features features;

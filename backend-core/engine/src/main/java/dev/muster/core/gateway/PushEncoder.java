@@ -1,9 +1,11 @@
 package dev.muster.core.gateway;
 
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.text.Json;
 import org.jspecify.annotations.Nullable;
 
 /** Writes pushes as JSON. A change or a message goes to its connections one after another, so it is written once. */
+@LoopConfined
 final class PushEncoder {
     private @Nullable ServerFrame last;
     private String text = "";

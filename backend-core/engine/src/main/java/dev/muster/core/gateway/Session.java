@@ -3,6 +3,7 @@ package dev.muster.core.gateway;
 import dev.muster.core.auth.Identity;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.LocationRequest;
@@ -17,7 +18,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A connection after its welcome: what each frame means. It belongs to the node's loop. */
+/** A connection after its welcome: what each frame means. */
+@LoopConfined
 final class Session {
     private final Features features;
     private final Loop loop;

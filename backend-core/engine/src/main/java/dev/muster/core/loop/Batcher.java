@@ -6,8 +6,9 @@ import java.util.List;
 
 /**
  * Runs tasks together, because waking a thread or a server costs more than the work that it is woken for. A task that
- * comes after a lull runs at once; those that follow it wait for the end of the window. It belongs to one loop.
+ * comes after a lull runs at once; those that follow it wait for the end of the window.
  */
+@LoopConfined
 public final class Batcher {
     private final Loop loop;
     private final Duration window;

@@ -11,8 +11,8 @@ import java.lang.annotation.Target;
  * through {@link Loop#execute} or {@link Loop#call}.
  *
  * <p>The tests enforce it. They fail if anything but a loop reads or writes a field of such a class, or of a class
- * nested in it, that is not final or that holds a collection. Volatile fields, concurrent collections and constructors
- * are exempt.
+ * nested in it, that is not final or that holds a collection. Volatile fields, concurrent collections and
+ * whatever runs inside such a class's constructor are exempt.
  */
 @Documented
 @Retention(RetentionPolicy.RUNTIME)

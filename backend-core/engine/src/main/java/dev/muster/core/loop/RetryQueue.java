@@ -18,8 +18,9 @@ import org.slf4j.LoggerFactory;
 /**
  * Background work that must get done, however long a store is away. A few jobs run at a time. One that fails keeps its
  * place among them for a moment, which spares a store that is down, and then goes to the back. Past the capacity a job is
- * refused and counted, and what it would have done is left for a sweep or a re-read. It belongs to one loop.
+ * refused and counted, and what it would have done is left for a sweep or a re-read.
  */
+@LoopConfined
 public final class RetryQueue {
     private static final Logger LOG = LoggerFactory.getLogger(RetryQueue.class);
     private static final int AT_ONCE = 256;

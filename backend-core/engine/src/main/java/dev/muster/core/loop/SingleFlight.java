@@ -7,8 +7,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * Runs a job on request, never two at a time. Requests that arrive during a run share one further run, so each caller's
- * result comes from a run that began after it asked. It belongs to one loop, on which its results complete.
+ * result comes from a run that began after it asked. Results complete on the loop.
  */
+@LoopConfined
 public final class SingleFlight<T> {
     private final Loop loop;
     private final Supplier<CompletableFuture<T>> job;

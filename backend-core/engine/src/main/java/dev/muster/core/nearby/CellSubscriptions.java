@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.bus.Topic;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.nearby.cells.LocalPolicies;
 import dev.muster.core.telemetry.BackgroundWork;
@@ -18,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /** A node's subscriptions to cells and to users: one for each, however many viewers need it. */
+@LoopConfined
 final class CellSubscriptions {
     private static final class Covered {
         final Map<CellMode, CompletableFuture<Void>> modes = new EnumMap<>(CellMode.class);

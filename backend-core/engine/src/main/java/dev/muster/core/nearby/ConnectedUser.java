@@ -1,5 +1,6 @@
 package dev.muster.core.nearby;
 
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import java.util.ArrayList;
@@ -10,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A user who is connected to this node. Most never send a position, so they get a {@link Viewer} only with their first.
- * It belongs to the node's loop.
  */
+@LoopConfined
 final class ConnectedUser {
     private final Function<ConnectedUser, Viewer> newViewer;
     private final TrackedUser own;

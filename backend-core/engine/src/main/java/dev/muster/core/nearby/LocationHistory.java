@@ -4,6 +4,7 @@ import dev.muster.core.erasure.Fences;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
@@ -17,7 +18,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Keeps the fixes of the users who ask for that, if the deployment allows it. It belongs to the node's loop. */
+/** Keeps the fixes of the users who ask for that, if the deployment allows it. */
+@LoopConfined
 public final class LocationHistory {
     public static final int LONGEST_PAGE = 1_000;
 

@@ -8,6 +8,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
@@ -19,7 +20,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** Takes a device's position: stores it, passes it on, and advises when to send the next. It belongs to the node's loop. */
+/** Takes a device's position: stores it, passes it on, and advises when to send the next. */
+@LoopConfined
 final class LocationUpdates {
     private static final int MOST_REMEMBERED = 1_000_000;
 

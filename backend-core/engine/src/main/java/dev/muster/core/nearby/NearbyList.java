@@ -1,5 +1,6 @@
 package dev.muster.core.nearby;
 
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.UserId;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -14,6 +15,7 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** The friends in a viewer's range, and the nearest of them that the viewer's connections have been shown. */
+@LoopConfined
 final class NearbyList {
     private final Map<UserId, VisibleFriend> inRange = new LinkedHashMap<>();
     private final Map<UserId, VisibleFriend> shown = new LinkedHashMap<>();

@@ -6,6 +6,7 @@ import dev.muster.core.bus.Topic;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
@@ -24,8 +25,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Publishes fixes by their cell's policy. Under a cap it holds back a user's newest fix until their gap has passed. A
  * move to another cell is never held: a removal goes only to the cell that the store has, so that must be the cell in
- * which viewers have the user. It belongs to the node's loop.
+ * which viewers have the user.
  */
+@LoopConfined
 final class PositionPublisher {
     /** The time after a capped publish. */
     private static final class Gap {

@@ -1,6 +1,7 @@
 package dev.muster.core.nearby;
 
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Profile;
@@ -12,7 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A friend of some viewer on this node, with the index from them to those viewers. It belongs to the node's loop. */
+/** A friend of some viewer on this node, with the index from them to those viewers. */
+@LoopConfined
 final class SharingFriend {
     private final WatchedCache<Profile> profiles;
     private final CellSubscriptions subscriptions;

@@ -7,6 +7,7 @@ import dev.muster.core.fleet.StoreTrust;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Position;
@@ -19,8 +20,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a node knows of one user's position and rules, kept from moves that it hears and from reads. Older versions are
- * ignored, and the position expires by the node's own timer. It belongs to the node's loop.
+ * ignored, and the position expires by the node's own timer.
  */
+@LoopConfined
 final class TrackedUser {
     /** Makes one, so that its users need not know what it reads from. */
     interface Factory {

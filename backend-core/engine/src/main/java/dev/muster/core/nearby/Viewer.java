@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.geo.Distance;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
@@ -26,8 +27,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link ConnectedUser}'s list of nearby friends. While they have a position, they cover the cells around it and are in the index
- * of each of their friends. It belongs to the node's loop.
+ * of each of their friends.
  */
+@LoopConfined
 final class Viewer {
     private static final int PULLED_AT_ONCE = 200;
 

@@ -4,6 +4,7 @@ import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Count;
@@ -13,7 +14,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 
-/** Blocking and unblocking on one node. It belongs to the node's loop. */
+/** Blocking and unblocking on one node. */
+@LoopConfined
 public final class Blocks {
     private final BlockStore store;
     private final People people;

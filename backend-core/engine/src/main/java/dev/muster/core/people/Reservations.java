@@ -2,6 +2,7 @@ package dev.muster.core.people;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.UserId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,8 +14,9 @@ import java.util.function.Function;
 
 /**
  * What is being added to users' lists on this node. It counts against a limit before the store has it, so that requests
- * that race on one node cannot pass the limit together. It belongs to the node's loop.
+ * that race on one node cannot pass the limit together.
  */
+@LoopConfined
 public final class Reservations<T> {
     private final Loop loop;
     private final Map<UserId, List<T>> pending = new HashMap<>();

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.BackgroundWork;
@@ -21,8 +22,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A node's copy of something durable about each user whom it needs, for as long as anyone holds it. A copy that is known
- * to be out of date is dropped before it is read again, so privacy fails closed. It belongs to one loop.
+ * to be out of date is dropped before it is read again, so privacy fails closed.
  */
+@LoopConfined
 public final class WatchedCache<T> {
 
     private static final int REFRESHED_AT_ONCE = 64;

@@ -2,6 +2,7 @@ package dev.muster.core.presence;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Relations;
@@ -17,7 +18,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** One connection's watch list, and what it was last told of each user on it. It belongs to the node's loop. */
+/** One connection's watch list, and what it was last told of each user on it. */
+@LoopConfined
 public final class WatchList {
     /** One user on the list. */
     final class Watch {

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.UserId;
@@ -24,8 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A user whom some connection of this node watches: their registration in the store, their latest status, and the
- * debounce window. It belongs to the node's loop.
+ * debounce window.
  */
+@LoopConfined
 final class WatchedUser {
 
     /** How many readings may find a settle still due before they are believed over the record. */

@@ -2,6 +2,7 @@ package dev.muster.core.repair;
 
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -12,6 +13,7 @@ import java.util.stream.Stream;
  * The nodes that a loss of data may have struck off the roll before they were reaped, or whose reaping it may have
  * undone. They are reaped as if they were still listed, unless they beat again.
  */
+@LoopConfined
 final class LostMembers {
     /** Counted in roll calls, which an outage stops. */
     private static final int REMEMBERED_FOR = 120;

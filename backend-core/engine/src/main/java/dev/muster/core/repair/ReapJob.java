@@ -10,6 +10,7 @@ import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Cause;
@@ -36,6 +37,7 @@ import java.util.function.Supplier;
  * nothing off the node's roster until the node counts as dead. After an outage every node seems
  * silent, so it guesses and settles nothing while the store is in doubt.
  */
+@LoopConfined
 final class ReapJob {
     private static final int PAGE = 1_000;
     private static final Duration AFTER_THE_LEASE = ofMillis(20);

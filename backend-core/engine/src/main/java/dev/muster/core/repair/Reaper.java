@@ -8,6 +8,7 @@ import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
@@ -21,6 +22,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Watches the roll for nodes that have gone silent, and reaps each one that no other survivor is reaping. */
+@LoopConfined
 public final class Reaper {
     private static final Logger LOG = LoggerFactory.getLogger(Reaper.class);
     /** How long a reaper that dies itself holds up the next. */

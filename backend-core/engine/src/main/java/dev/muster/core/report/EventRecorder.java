@@ -5,6 +5,7 @@ import dev.muster.core.archive.EventLog;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.StoreIncident;
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.repair.Keyspace;
@@ -17,7 +18,8 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns what one node notices into events. Every node records what they all notice, and a reader shows it once. It belongs to the node's loop. */
+/** Turns what one node notices into events. Every node records what they all notice, and a reader shows it once. */
+@LoopConfined
 public final class EventRecorder {
     private static final Logger LOG = LoggerFactory.getLogger(EventRecorder.class);
 

@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Directory;
@@ -23,8 +24,9 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
  * Estimates what telling every friend, or every online friend, of each change would cost. The engine does neither, so it
- * reads the friends of a user who has just changed state, about twice a second. It belongs to the node's loop.
+ * reads the friends of a user who has just changed state, about twice a second.
  */
+@LoopConfined
 public final class FriendSample {
     private static final Duration AT_MOST_EVERY = ofMillis(500);
     private static final int KEPT = 120;

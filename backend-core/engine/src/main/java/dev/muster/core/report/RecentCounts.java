@@ -3,6 +3,7 @@ package dev.muster.core.report;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -11,6 +12,7 @@ import java.util.Map;
 import java.util.TreeMap;
 
 /** A node's counts over the last minute, from which its rates are worked out. */
+@LoopConfined
 final class RecentCounts {
     private static final long MINUTE_NANOS = ofMinutes(1).toNanos();
     /** Just under a second, so that a beat that comes a little early still spans one second and not two. */

@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 
 import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.nearby.Nearby;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.presence.Presence;
@@ -19,7 +20,8 @@ import java.util.TreeMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Writes one node's report. It belongs to the node's loop. */
+/** Writes one node's report. */
+@LoopConfined
 public final class Reporter {
     public static final int TIME_LEFT_STEPS = 20;
 

@@ -2,6 +2,7 @@ package dev.muster.core.report;
 
 import dev.muster.core.archive.Archive;
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Level;
@@ -13,6 +14,7 @@ import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a node's counts to the archive at two resolutions. One that the store does not take is a gap in the charts. */
+@LoopConfined
 public final class RollupWriter {
     private final NodeId self;
     private final Archive archive;

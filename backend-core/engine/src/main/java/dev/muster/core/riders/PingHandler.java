@@ -9,6 +9,7 @@ import dev.muster.core.erasure.Fences;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
@@ -28,7 +29,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
-/** Decides what each ping does to its rider. It belongs to the node's loop. */
+/** Decides what each ping does to its rider. */
+@LoopConfined
 public final class PingHandler {
     private static final int MOST_TRIES = 64;
 

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
@@ -17,8 +18,9 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * Moves one lane's pings to the durable store. An entry stays in the lane until its write has landed, and a write is
- * safe to repeat, so any node may do this at any time and may die halfway. It belongs to the node's loop.
+ * safe to repeat, so any node may do this at any time and may die halfway.
  */
+@LoopConfined
 final class PingQueue {
     private static final int BATCH = 500;
     private static final Duration WAITS_FOR_A_SAVE = ofSeconds(1);

@@ -8,6 +8,7 @@ import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
@@ -28,8 +29,9 @@ import org.slf4j.LoggerFactory;
 /**
  * What the nodes do for riders unasked. The living nodes share the lanes out by their order on the roll, and each
  * tidies and drains its own. The first of them also restores the lanes, and folds old pings into totals. Every job is
- * safe for two nodes to do at once, so nodes that disagree about the roll only repeat work. It belongs to one loop.
+ * safe for two nodes to do at once, so nodes that disagree about the roll only repeat work.
  */
+@LoopConfined
 final class RiderMaintenance {
     private static final Logger LOG = LoggerFactory.getLogger(RiderMaintenance.class);
     private static final Duration EVERY = ofSeconds(1);

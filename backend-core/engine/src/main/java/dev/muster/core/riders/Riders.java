@@ -5,6 +5,7 @@ import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
@@ -14,7 +15,8 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Riders on one node. It belongs to the node's loop. */
+/** Riders on one node. */
+@LoopConfined
 public final class Riders {
     public record Ports(RiderLanes lanes, RiderStore store) {}
 

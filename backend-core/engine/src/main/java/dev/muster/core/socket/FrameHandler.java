@@ -3,6 +3,7 @@ package dev.muster.core.socket;
 import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.gateway.Connection;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Refusal;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -22,6 +23,7 @@ import org.slf4j.LoggerFactory;
 
 /** Hands whole WebSocket messages to the connection, and answers a client that breaks the protocol with the right code. */
 @SuppressWarnings("FutureReturnValueIgnored") // A close that fails ends in channelInactive.
+@LoopConfined
 final class FrameHandler extends SimpleChannelInboundHandler<WebSocketFrame> {
     private static final Logger LOG = LoggerFactory.getLogger(FrameHandler.class);
     /** A browser's {@code close()} sends no code at all, and is as much a goodbye as these two. */

@@ -1,6 +1,7 @@
 package dev.muster.core.socket;
 
 import dev.muster.core.gateway.CloseCode;
+import dev.muster.core.loop.LoopConfined;
 import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
@@ -9,6 +10,7 @@ import io.netty.channel.ChannelInboundHandlerAdapter;
  * Counts the bytes of a message that has begun and not ended. One socket can hold only a frame's worth, but thousands
  * could hold all the node's memory, so past a shared budget those with more than a little are closed.
  */
+@LoopConfined
 final class InboundBudget extends ChannelInboundHandlerAdapter {
     private static final int ALWAYS_ALLOWED = 4 * 1024;
     /** A message of one-byte fragments takes seven times its length on the wire. */

@@ -2,9 +2,11 @@ package dev.muster.core.socket;
 
 import dev.muster.core.gateway.Gateway;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.telemetry.Telemetry;
 
-/** What all the sockets of one listener share. It belongs to the node's loop. */
+/** What all the sockets of one listener share. */
+@LoopConfined
 final class ListenerState {
     final Gateway gateway;
     final SocketLimits limits;

@@ -6,6 +6,7 @@ import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.gateway.Transport;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
@@ -26,6 +27,7 @@ import java.util.Deque;
  * counted, and dropped so that a close frame can still get through.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A write or close that fails ends in channelInactive.
+@LoopConfined
 final class NettyTransport implements Transport {
     /** How long a client has to read the close frame and hang up. */
     private static final Duration LINGER = ofSeconds(10);

@@ -3,13 +3,15 @@ package dev.muster.core.threads;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.ThreadId;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** How many messages this node has lately published on each group's channel. It belongs to the node's loop. */
+/** How many messages this node has lately published on each group's channel. */
+@LoopConfined
 public final class ChannelTraffic {
     public static final int LISTED = 10;
 

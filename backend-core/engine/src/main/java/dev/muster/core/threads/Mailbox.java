@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
@@ -20,7 +21,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** One connection's share in its user's threads. It belongs to the node's loop. */
+/** One connection's share in its user's threads. */
+@LoopConfined
 public final class Mailbox {
     /** How many of a user's large groups are followed for being the latest, and how many may be open. */
     public static final int MOST_RECENT = 20;

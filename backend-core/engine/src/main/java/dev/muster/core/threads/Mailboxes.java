@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.toUnmodifiableList;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.ThreadId;
@@ -22,7 +23,8 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The receiving side of threads on one node. It belongs to the node's loop. */
+/** The receiving side of threads on one node. */
+@LoopConfined
 public final class Mailboxes {
     private static final int READ_AT_ONCE = 64;
 

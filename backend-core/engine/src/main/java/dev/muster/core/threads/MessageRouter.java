@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
@@ -25,7 +26,8 @@ import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Hands committed messages to the nodes that hold their members, and to the webhook. It belongs to the node's loop. */
+/** Hands committed messages to the nodes that hold their members, and to the webhook. */
+@LoopConfined
 final class MessageRouter {
     private static final int ROUTES_AT_ONCE = 500;
 

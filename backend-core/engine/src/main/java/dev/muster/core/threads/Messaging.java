@@ -9,6 +9,7 @@ import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
@@ -20,7 +21,8 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Threads on one node. It belongs to the node's loop. */
+/** Threads on one node. */
+@LoopConfined
 public final class Messaging {
     private static final Duration LAST_NOTIFICATIONS_WITHIN = ofSeconds(2);
 

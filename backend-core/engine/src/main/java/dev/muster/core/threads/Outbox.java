@@ -8,6 +8,7 @@ import dev.muster.core.erasure.Fences;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
@@ -30,8 +31,9 @@ import java.util.stream.IntStream;
 
 /**
  * Commits what this node's clients send. A thread has one write in flight, and the sends that arrive meanwhile share the
- * next, so a busy thread costs a commit for each batch and not for each message. It belongs to the node's loop.
+ * next, so a busy thread costs a commit for each batch and not for each message.
  */
+@LoopConfined
 public final class Outbox {
     private static final int BATCH = 64;
     private static final int MOST_WAITING = 10_000;

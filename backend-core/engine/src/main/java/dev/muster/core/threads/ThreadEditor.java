@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Ids;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
@@ -22,7 +23,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Makes threads, and changes who is in them. A caller of null is the service. It belongs to the node's loop. */
+/** Makes threads, and changes who is in them. A caller of null is the service. */
+@LoopConfined
 public final class ThreadEditor {
     private static final int MAX_TITLE = 256;
     private static final int MAX_AVATAR = 2_048;

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.ThreadId;
@@ -22,8 +23,9 @@ import java.util.function.Consumer;
 /**
  * One thread on a node that has connections of its members. Each connection is pushed each message at most once, in
  * order. A message that would leave a gap is not pushed as it comes: the relay reads what is missing from the durable
- * store, once for all who need it. It belongs to the node's loop.
+ * store, once for all who need it.
  */
+@LoopConfined
 final class ThreadRelay {
     /** A connection that has missed more sees the gap in the numbers, and asks for the rest. */
     private static final int MOST_CAUGHT_UP = 100;

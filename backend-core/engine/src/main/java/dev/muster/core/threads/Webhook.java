@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.ThreadId;
@@ -27,8 +28,9 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Reports messages for offline members, a batch at a time. A batch that fails is sent again with the same id, ever more
- * slowly, while the rest wait in a bounded queue. Nothing waits for it. It belongs to the node's loop.
+ * slowly, while the rest wait in a bounded queue. Nothing waits for it.
  */
+@LoopConfined
 public final class Webhook {
     private static final Logger LOG = LoggerFactory.getLogger(Webhook.class);
     private static final int BATCH = 500;

@@ -4,6 +4,7 @@ import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.testing.LoopCheck;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -29,8 +30,7 @@ final class SimulatedLink {
     <T> CompletableFuture<T> send(Supplier<CompletableFuture<? extends T>> call) {
         NetworkConditions conditions = world.conditions;
         CompletableFuture<T> answer = new CompletableFuture<>();
-        Runnable fail =
-                () -> machine.execute(() -> answer.completeExceptionally(new Unavailable("The store did not answer.")));
+        Runnable fail = () -> deliver(() -> answer.completeExceptionally(new Unavailable("The store did not answer.")));
         if ((durable ? conditions.durableStoreDown : conditions.liveStoreDown)
                 || world.chance(conditions.commandsLost)) {
             world.time.after(world.upTo(TIMEOUT), fail);
@@ -52,9 +52,14 @@ final class SimulatedLink {
             }
             T result = Futures.join(call.get());
             if (!unanswered) {
-                machine.execute(() -> answer.complete(result));
+                deliver(() -> answer.complete(result));
             }
         });
         return answer;
+    }
+
+    /** A real store answers on a thread of its own, so code that goes on without returning to the loop is caught. */
+    private void deliver(Runnable answer) {
+        machine.execute(() -> LoopCheck.run(false, answer));
     }
 }

@@ -2,6 +2,7 @@ package dev.muster.core.simulation;
 
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.testing.LoopCheck;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
@@ -31,7 +32,7 @@ public final class SimulatedProcess implements Loop, Clock {
         frozen = true;
         time.after(length, () -> {
             while (!heldUp.isEmpty() && !dead) {
-                heldUp.remove().run();
+                LoopCheck.run(true, heldUp.remove());
             }
             frozen = false;
         });
@@ -89,7 +90,7 @@ public final class SimulatedProcess implements Loop, Clock {
         if (frozen) {
             heldUp.add(task);
         } else if (!dead) {
-            task.run();
+            LoopCheck.run(true, task);
         }
     }
 }

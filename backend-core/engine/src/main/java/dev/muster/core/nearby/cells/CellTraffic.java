@@ -1,6 +1,7 @@
 package dev.muster.core.nearby.cells;
 
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
@@ -11,7 +12,8 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What each geohash cell costs this node in a second, smoothed over the last few. It belongs to the node's loop. */
+/** What each geohash cell costs this node in a second, smoothed over the last few. */
+@LoopConfined
 public final class CellTraffic {
     private static final double SMOOTHED_OVER_SECONDS = 4;
 

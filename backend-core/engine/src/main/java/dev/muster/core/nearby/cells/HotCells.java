@@ -8,6 +8,7 @@ import dev.muster.core.fleet.Membership;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
@@ -18,7 +19,8 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
-/** Keeps one node on the fleet's policies, and tells the steward how busy its cells are. It belongs to the node's loop. */
+/** Keeps one node on the fleet's policies, and tells the steward how busy its cells are. */
+@LoopConfined
 public final class HotCells {
     private static final int CELLS_TOLD = 100;
 

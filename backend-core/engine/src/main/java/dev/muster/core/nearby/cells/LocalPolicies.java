@@ -1,11 +1,13 @@
 package dev.muster.core.nearby.cells;
 
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.LoopConfined;
 import java.time.Duration;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** The policies as this node last read them. It belongs to the node's loop. */
+/** The policies as this node last read them. */
+@LoopConfined
 public final class LocalPolicies {
     private final Clock clock;
     private final Duration trustedFor;

@@ -3,6 +3,7 @@ package dev.muster.core.nearby.cells;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.archive.Archive;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
@@ -20,6 +21,7 @@ import java.util.Map;
  * Keeps the busiest stretch of each hour for each crowded cell and policy, to hold a forecast against. A cell with few
  * users is never written, so this is no record of where anybody was.
  */
+@LoopConfined
 final class PeakRecorder {
     private static final int CROWD = 50;
     private static final int MOST_CELLS = 20;

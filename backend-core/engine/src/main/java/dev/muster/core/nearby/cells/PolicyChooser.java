@@ -1,5 +1,6 @@
 package dev.muster.core.nearby.cells;
 
+import dev.muster.core.loop.LoopConfined;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
@@ -13,6 +14,7 @@ import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** Chooses each cell's next policy. A cell steps up at once, and down only when it has been calm for two intervals. */
+@LoopConfined
 final class PolicyChooser {
     /** Each costs every node that covers it 1,024 subscriptions. */
     private static final int MOST_SPLIT = 16;

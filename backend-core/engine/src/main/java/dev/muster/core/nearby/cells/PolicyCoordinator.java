@@ -7,6 +7,7 @@ import dev.muster.core.bus.Topic;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
@@ -23,8 +24,9 @@ import java.util.stream.Collectors;
 
 /**
  * Writes the next version of the policies. The first living node does this job, from what every node tells it. If two
- * ever do it at once, the store takes only the first offer of a version. It belongs to the node's loop.
+ * ever do it at once, the store takes only the first offer of a version.
  */
+@LoopConfined
 final class PolicyCoordinator {
     /** What a node tells the steward at each tick: the version that it has subscribed for, and its busiest cells. */
     record LoadReport(NodeId node, long adopted, Map<String, CellLoad> cells) {

@@ -7,6 +7,7 @@ import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Author;
@@ -19,6 +20,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** The sweeps that nodes run by themselves: on a schedule, after the live store has lost writes, and for an owner that has gone. */
+@LoopConfined
 public final class SweepScheduler {
     private static final Logger LOG = LoggerFactory.getLogger(SweepScheduler.class);
     private static final Duration LOOK_FOR_ORPHANS_EVERY = ofSeconds(3);

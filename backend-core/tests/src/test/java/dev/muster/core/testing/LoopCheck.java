@@ -1,0 +1,184 @@
+package dev.muster.core.testing;
+
+import static net.bytebuddy.matcher.ElementMatchers.named;
+
+import dev.muster.core.loop.LoopConfined;
+import io.netty.util.internal.ThreadExecutorMap;
+import java.lang.instrument.ClassFileTransformer;
+import java.lang.instrument.Instrumentation;
+import java.lang.instrument.UnmodifiableClassException;
+import java.security.ProtectionDomain;
+import java.util.Collection;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
+import net.bytebuddy.agent.ByteBuddyAgent;
+import net.bytebuddy.description.field.FieldDescription;
+import net.bytebuddy.description.type.TypeDescription;
+import net.bytebuddy.jar.asm.ClassReader;
+import net.bytebuddy.jar.asm.ClassVisitor;
+import net.bytebuddy.jar.asm.ClassWriter;
+import net.bytebuddy.jar.asm.MethodVisitor;
+import net.bytebuddy.jar.asm.Opcodes;
+import net.bytebuddy.jar.asm.Type;
+import net.bytebuddy.pool.TypePool;
+import org.junit.jupiter.api.extension.AfterEachCallback;
+import org.junit.jupiter.api.extension.BeforeAllCallback;
+import org.junit.jupiter.api.extension.ExtensionContext;
+
+/**
+ * Enforces {@link LoopConfined} in every test, on the nodes that run in the test's own process. It rewrites those classes
+ * as they load, so that each use of a mutable field first checks the thread. A use off the loop is recorded and fails
+ * the test at its end, because a future would swallow an exception.
+ */
+public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
+    private static final TypePool TYPES = TypePool.Default.ofSystemLoader();
+    private static final Map<String, Throwable> VIOLATIONS = new ConcurrentHashMap<>();
+
+    /** A real loop is a Netty thread of Muster's own. A simulated one says when it is running, through {@link #run}. */
+    private static final ThreadLocal<Boolean> ON_LOOP =
+            ThreadLocal.withInitial(() -> ThreadExecutorMap.currentExecutor() != null
+                    && Thread.currentThread().getName().startsWith("muster-"));
+
+    private static boolean installed;
+
+    @Override
+    public void beforeAll(ExtensionContext context) throws UnmodifiableClassException {
+        install();
+    }
+
+    @Override
+    public void afterEach(ExtensionContext context) {
+        Map<String, Throwable> found = takeViolations();
+        if (!found.isEmpty()) {
+            throw new AssertionError(
+                    "Used off the loop: " + found.keySet(),
+                    found.values().iterator().next());
+        }
+    }
+
+    /** For the simulation, which has one thread: runs a task as if on a loop, or as if on a store's thread. */
+    public static void run(boolean onLoop, Runnable task) {
+        boolean before = ON_LOOP.get();
+        ON_LOOP.set(onLoop);
+        try {
+            task.run();
+        } finally {
+            ON_LOOP.set(before);
+        }
+    }
+
+    /** The rewritten classes call this. */
+    public static void using(String field) {
+        if (!ON_LOOP.get() && !isInAConstructor()) {
+            VIOLATIONS.computeIfAbsent(
+                    field,
+                    first -> new Throwable(
+                            field + " on " + Thread.currentThread().getName()));
+        }
+    }
+
+    static Map<String, Throwable> takeViolations() {
+        Map<String, Throwable> found = new TreeMap<>(VIOLATIONS);
+        VIOLATIONS.keySet().removeAll(found.keySet());
+        return found;
+    }
+
+    /** A node is built on another thread, before its loop has any work. */
+    private static boolean isInAConstructor() {
+        return StackWalker.getInstance()
+                .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<init>")
+                        && isConfined(frame.getClassName().replace('.', '/'))));
+    }
+
+    private static synchronized void install() throws UnmodifiableClassException {
+        if (!installed) {
+            installed = true;
+            Instrumentation jvm = ByteBuddyAgent.install();
+            jvm.addTransformer(new Rewriter(), true);
+            for (Class<?> loaded : jvm.getAllLoadedClasses()) {
+                if (jvm.isModifiableClass(loaded) && isConfined(Type.getInternalName(loaded))) {
+                    jvm.retransformClasses(loaded);
+                }
+            }
+        }
+    }
+
+    private static boolean isConfined(String type) {
+        return type.startsWith("dev/muster/core/")
+                && describe(outermost(type)).getDeclaredAnnotations().isAnnotationPresent(LoopConfined.class);
+    }
+
+    private static boolean isMutable(String owner, String name) {
+        TypeDescription type = describe(owner);
+        return !type.isRecord()
+                && type.getDeclaredFields().filter(named(name)).stream()
+                        .anyMatch(field -> !field.isVolatile()
+                                && !field.isSynthetic()
+                                && (!field.isFinal() || isPlainCollection(field)));
+    }
+
+    private static boolean isPlainCollection(FieldDescription field) {
+        TypeDescription type = field.getType().asErasure();
+        return (type.isAssignableTo(Collection.class) || type.isAssignableTo(Map.class))
+                && !type.getName().startsWith("java.util.concurrent.");
+    }
+
+    private static String outermost(String type) {
+        return type.replaceFirst("\\$.*", "");
+    }
+
+    private static TypeDescription describe(String type) {
+        return TYPES.describe(type.replace('/', '.')).resolve();
+    }
+
+    private static final class Rewriter implements ClassFileTransformer {
+        @Override
+        public byte[] transform(
+                ClassLoader loader, String type, Class<?> loaded, ProtectionDomain domain, byte[] bytes) {
+            if (type == null || !isConfined(type)) {
+                return null;
+            }
+            ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
+            new ClassReader(bytes)
+                    .accept(
+                            new ClassVisitor(Opcodes.ASM9, writer) {
+                                @Override
+                                public MethodVisitor visitMethod(
+                                        int access,
+                                        String name,
+                                        String descriptor,
+                                        String signature,
+                                        String[] exceptions) {
+                                    MethodVisitor method =
+                                            super.visitMethod(access, name, descriptor, signature, exceptions);
+                                    return name.equals("<init>") ? method : new FieldChecks(method);
+                                }
+                            },
+                            0);
+            return writer.toByteArray();
+        }
+    }
+
+    private static final class FieldChecks extends MethodVisitor {
+        FieldChecks(MethodVisitor method) {
+            super(Opcodes.ASM9, method);
+        }
+
+        @Override
+        public void visitFieldInsn(int opcode, String owner, String name, String descriptor) {
+            if ((opcode == Opcodes.GETFIELD || opcode == Opcodes.PUTFIELD)
+                    && isConfined(owner)
+                    && isMutable(owner, name)) {
+                super.visitLdcInsn(describe(owner).getSimpleName() + "." + name);
+                super.visitMethodInsn(
+                        Opcodes.INVOKESTATIC,
+                        Type.getInternalName(LoopCheck.class),
+                        "using",
+                        "(Ljava/lang/String;)V",
+                        false);
+            }
+            super.visitFieldInsn(opcode, owner, name, descriptor);
+        }
+    }
+}
