@@ -4,6 +4,7 @@ import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.slices;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.tngtech.archunit.core.domain.JavaClass;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
@@ -59,10 +60,19 @@ class ArchitectureTest {
         Stream<String> seen = ALL.stream()
                 .filter(type -> type.getPackageName().matches("dev\\.muster\\.console\\.(?!connect).*"))
                 .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-                .map(dependency ->
-                        dependency.getTargetClass().getBaseComponentType().getPackageName());
-        assertThat(seen.filter(name -> name.startsWith("dev.muster.core")))
-                .containsOnly("dev.muster.core.ops", "dev.muster.core.model", "dev.muster.core.drills");
+                .map(dependency -> dependency.getTargetClass().getBaseComponentType())
+                .filter(type -> !isPartOfAView(type))
+                .map(JavaClass::getPackageName);
+        assertThat(seen.filter(name -> name.startsWith("dev.muster.core."))
+                        .map(name -> name.substring("dev.muster.core.".length())))
+                .containsOnly("ops", "drills", "model", "text", "loop");
+    }
+
+    /** The values that features define, and that the views in {@code ops} hold or return. */
+    private static boolean isPartOfAView(JavaClass type) {
+        return type.getName()
+                .matches(
+                        "dev\\.muster\\.core\\.(archive\\.Event|fleet\\.DrainProgress|repair\\.Finding|erasure\\.UserDataSite\\$Store|nearby\\.cells\\.(Cell(Load|Mode|Policy)|Peak|Pin)|repair\\.sweep\\.Sweep(Change|Plan|Report|Run))(\\$.*)?");
     }
 
     @Test

@@ -9,11 +9,19 @@ import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.muster.core.loop.Clock;
+import dev.muster.core.testing.Checkout;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.Instant;
 import java.util.List;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class ArchitectureTest {
     private static final JavaClasses CORE = new ClassFileImporter()
@@ -28,13 +36,18 @@ class ArchitectureTest {
             List.of("sim"),
             List.of("local", "drills"),
             List.of("node"),
-            List.of("socket", "api", "remote", "store"),
+            List.of("remote"),
+            List.of("socket", "api", "store"),
             List.of("gateway", "ops"),
+            List.of("report"),
             List.of("repair", "imports"),
             List.of("presence", "nearby", "riders", "threads"),
             List.of("people", "fleet"),
-            List.of("bus", "geo"),
+            List.of("erasure"),
+            List.of("auth", "archive", "bus", "geo"),
+            List.of("loop"),
             List.of("telemetry"),
+            List.of("text"),
             List.of("model", "client"));
 
     @Test
@@ -70,6 +83,33 @@ class ArchitectureTest {
                 .check(CORE);
     }
 
+    @ParameterizedTest
+    @CsvSource({"nearby.cells, nearby", "ops, ops.direct", "repair, repair.sweep"})
+    void packageAndItsPartDependOneWay(String lower, String upper) {
+        noClasses()
+                .that()
+                .resideInAPackage("dev.muster.core." + lower)
+                .should()
+                .dependOnClassesThat()
+                .resideInAPackage("dev.muster.core." + upper)
+                .check(CORE);
+    }
+
+    /** The last argument of {@code when}, and that of {@code exceptionally}, take the failure. */
+    @Test
+    void noFailureIsDroppedInSilence() throws IOException {
+        Pattern silent = Pattern.compile("\\.when\\([^;]*,\\s*\\w+ -> \\{}\\)|\\.exceptionally\\(\\s*\\w+ -> null\\)");
+        try (Stream<Path> files = Files.walk(Checkout.ENGINE.resolve("java"))) {
+            assertThat(files.filter(Files::isRegularFile).toList())
+                    .isNotEmpty()
+                    .allSatisfy(file -> assertThat(silent.matcher(Files.readString(file))
+                                    .results()
+                                    .map(MatchResult::group))
+                            .as("Give the failure to a FailureCounter")
+                            .isEmpty());
+        }
+    }
+
     @Test
     void featuresAreGivenTheirTime() {
         noClasses()
@@ -77,6 +117,9 @@ class ArchitectureTest {
                 .resideInAnyPackage(patterns(Stream.of(
                         "gateway",
                         "ops",
+                        "report",
+                        "erasure",
+                        "archive",
                         "repair",
                         "presence",
                         "nearby",

@@ -12,11 +12,14 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.NodeView;
 import dev.muster.core.simulation.World;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.testing.Client;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -168,6 +171,30 @@ class LeaseLifeTest {
         world.connect(one, "u", "phone");
         world.conditions.liveStoreDown = true;
         assertThatThrownBy(this::state).isInstanceOf(Unavailable.class);
+    }
+
+    @Test
+    void failuresThatNobodyWaitsForAreCountedByTheirWork() {
+        Telemetry counts = one.engine().telemetry();
+        world.connect(one, "u", "phone");
+        world.pass(ofSeconds(45));
+        assertThat(BackgroundWork.values())
+                .allMatch(work -> counts.failures(work).total() == 0);
+
+        world.conditions.liveStoreDown = true;
+        world.pass(ofSeconds(45));
+
+        assertThat(Stream.of(
+                        BackgroundWork.NODE_BEAT,
+                        BackgroundWork.LEASE_WRITE,
+                        BackgroundWork.CELL_POLICIES,
+                        BackgroundWork.RIDER_UPKEEP))
+                .allSatisfy(work -> assertThat(counts.failures(work).total())
+                        .as(work.word())
+                        .isPositive());
+        assertThat(counts.prometheus().get())
+                .contains("muster_background_failures_total{work=\"node-beat\"} "
+                        + counts.failures(BackgroundWork.NODE_BEAT).total());
     }
 
     @ParameterizedTest
