@@ -11,8 +11,8 @@ import io.vertx.ext.web.handler.PlatformHandler;
 import java.time.Duration;
 
 /**
- * Bounds what requests cost before anyone knows who sent them: how long a body may take to arrive, and how many requests
- * and large bodies are in hand at once. Small requests are still served while large ones are being refused.
+ * Bounds what requests cost before their sender is known: how long a body may take to arrive, and how many requests and
+ * large bodies are in progress at once. Small requests are still served while large ones are being refused.
  */
 final class AdmissionControl implements PlatformHandler {
     private static final Duration BODY_WITHIN = ofSeconds(10);
@@ -32,7 +32,7 @@ final class AdmissionControl implements PlatformHandler {
     @Override
     public void handle(RoutingContext context) {
         HttpServerRequest request = context.request();
-        // Every body is JSON. Under a form's type, which curl sends unless told, Vert.x would try to read it as a form.
+        // Every body is JSON. By default curl labels it as a form, and Vert.x would then try to parse it as one.
         request.headers().remove("Content-Type");
         String length = request.getHeader("Content-Length");
         int large =

@@ -15,7 +15,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A request whose caller may make it.
+ * A request that has passed its endpoint's access check.
  *
  * @param caller null at an endpoint that is open to anyone
  */
@@ -28,13 +28,13 @@ public record ApiRequest(@Nullable Identity caller, Map<String, String> path, Ma
         return new UserId(path("id"));
     }
 
-    /** The user whose view this is; null for a role, which sees without privacy. */
+    /** The user who is asking. Null for a role, to which no privacy rule applies. */
     @Nullable
     UserId viewer() {
         return caller instanceof Identity.User user ? user.id() : null;
     }
 
-    /** At an endpoint that only roles may call. */
+    /** The caller, at an endpoint that only roles may call. */
     Identity.Staff staff() {
         return (Identity.Staff) requireNonNull(caller);
     }
@@ -63,7 +63,7 @@ public record ApiRequest(@Nullable Identity caller, Map<String, String> path, Ma
         return decimal(Json.required(query.get(name), name), name);
     }
 
-    /** Java's own parser also takes NaN, hexadecimal and a trailing letter. */
+    /** Checks the form first, because Java's own parser also takes NaN, hexadecimal and a trailing letter. */
     static double decimal(String text, String name) {
         if (!text.strip().matches("[-+]?\\d{1,20}(\\.\\d{0,40})?([eE][-+]?\\d{1,2})?")) {
             throw Refusal.badInput(name + " must be a number, such as 38.72.");
@@ -71,7 +71,7 @@ public record ApiRequest(@Nullable Identity caller, Map<String, String> path, Ma
         return Double.parseDouble(text);
     }
 
-    /** For a number whose limit is a setting, which the feature names when it refuses. */
+    /** For a number whose limit is a setting. The feature checks that limit, and names the setting when it refuses. */
     int number(String name, int ifAbsent) {
         return number(name, ifAbsent, 999_999_999);
     }
@@ -89,7 +89,7 @@ public record ApiRequest(@Nullable Identity caller, Map<String, String> path, Ma
         return Json.read(body, type);
     }
 
-    /** Gives no body, which may hold coordinates. */
+    /** Leaves out the body, which may hold coordinates. */
     @Override
     public String toString() {
         return "ApiRequest[hidden]";

@@ -60,7 +60,7 @@ public final class ApiServer implements AutoCloseable {
     private final int maxBodyBytes;
     private final List<String> origins;
 
-    /** Pages from the {@code origins} may call it, or from any for {@code *}. */
+    /** Browser pages from the {@code origins} may call the API. {@code *} allows any origin. */
     public ApiServer(Authenticator tokens, Loop loop, Telemetry telemetry, RequestLimits limits, List<String> origins) {
         this.origins = origins;
         this.tokens = tokens;
@@ -71,7 +71,7 @@ public final class ApiServer implements AutoCloseable {
         queues = new RequestQueues(task -> vertx.runOnContext(now -> task.run()), telemetry);
     }
 
-    /** Blocks until it listens, and answers with its port. */
+    /** Blocks until it listens, and returns its port. */
     public int listen(InetSocketAddress address, @Nullable KeyManagerFactory tls, List<Endpoint> endpoints) {
         HttpServerOptions options = new HttpServerOptions()
                 .setIdleTimeout((int) IdleDeadlines.NEXT_REQUEST.toSeconds())
@@ -124,7 +124,7 @@ public final class ApiServer implements AutoCloseable {
         Map<String, String> path = Map.copyOf(context.pathParams());
         Map<String, String> query = new HashMap<>();
         context.queryParams().forEach(query::put);
-        // The router replaces bytes that are not UTF-8, which would make different ids into one.
+        // The router replaces bytes that are not UTF-8, so two different ids could become the same. Refuse them first.
         text(URLDecoder.decode(context.request().path(), ISO_8859_1).getBytes(ISO_8859_1), "An id in a URL");
         String body = context.body().isEmpty()
                 ? ""
@@ -146,7 +146,7 @@ public final class ApiServer implements AutoCloseable {
                 .onFailure(failure -> Problem.send(Futures.cause(failure), endpoint.access(), context.response()));
     }
 
-    /** A role's requests are neither limited nor queued. Answers with what takes a user's out of their queue. */
+    /** Applies a user's rate limit and queue; a role has neither. Returns what removes the request from the queue. */
     private Runnable admit(Endpoint endpoint, ApiRequest request, HttpServerResponse response) {
         if (request.caller() instanceof Identity.Bearer user) {
             rates.take(user.id());

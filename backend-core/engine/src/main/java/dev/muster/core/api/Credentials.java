@@ -17,7 +17,9 @@ final class Credentials {
 
     private Credentials() {}
 
-    /** A phone app cannot set a header, so its token may be in the query, or be the password of Basic authentication. */
+    /**
+     * A phone app cannot set a header, so its token may be in the query, or be the password of Basic authentication.
+     */
     static String token(@Nullable String authorization, Map<String, String> query, Access access) {
         Matcher bearer = BEARER.matcher(requireNonNullElse(authorization, ""));
         Matcher basic = BASIC.matcher(requireNonNullElse(authorization, ""));
@@ -34,7 +36,7 @@ final class Credentials {
                         + (access == Access.TRACKER ? ", as ?token=TOKEN, or as the password." : "."));
     }
 
-    /** A token has no colon, and the name before it may. */
+    /** The password is what follows the last colon, since the user name may hold colons and a token never does. */
     private static String password(String encoded) {
         try {
             String pair = new String(Base64.getDecoder().decode(encoded), UTF_8);

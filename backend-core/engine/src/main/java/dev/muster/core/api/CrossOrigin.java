@@ -29,7 +29,7 @@ final class CrossOrigin implements SecurityPolicyHandler {
                 .maxAgeSeconds(PREFLIGHT_KEPT_SECONDS);
     }
 
-    /** A browser names the origin of the node's own pages too, and those need no leave. */
+    /** A browser also sends {@code Origin} from the node's own pages. Those need no CORS permission. */
     @Override
     public void handle(RoutingContext context) {
         String origin = context.request().getHeader("Origin");

@@ -9,7 +9,7 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One route.
+ * One endpoint of the HTTP API.
  *
  * @param path with its parameters in braces
  * @param body what the request's JSON is read as; null if it has none
@@ -30,7 +30,7 @@ public record Endpoint(
     /** A body that is not to be turned into JSON. */
     record Text(String contentType, String body) {}
 
-    /** From {@code "GET /path"}. */
+    /** {@code route} is the method and the path, such as {@code "GET /v1/riders/{id}"}. */
     static <T> Endpoint of(
             String route,
             Access access,
@@ -41,7 +41,7 @@ public record Endpoint(
         return new Endpoint(parts[0], parts[1], List.of(), access, summary, null, answer, handler);
     }
 
-    /** One that answers 204. */
+    /** An endpoint that answers 204, with no body. */
     static Endpoint of(
             String route, Access access, String summary, Function<ApiRequest, CompletableFuture<Void>> handler) {
         return of(route, access, summary, Void.class, handler);
@@ -62,7 +62,10 @@ public record Endpoint(
                         : CompletableFuture.failedFuture(new Unavailable("This node is still starting.")));
     }
 
-    /** An open GET also answers HEAD, as load balancers and uptime checks expect. A guarded one may write, as OsmAnd's does. */
+    /**
+     * A GET that needs no token also answers HEAD, as load balancers and uptime checks expect. Other GETs do not,
+     * because one may write, as OsmAnd's does.
+     */
     List<String> methods() {
         return method.equals("GET") && access == Access.ANYONE ? List.of(method, "HEAD") : List.of(method);
     }

@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Every endpoint of the HTTP API. The server's routing, its access checks and the OpenAPI document all come from this table. */
+/**
+ * Every endpoint of the HTTP API. The server's routing, its access checks and the OpenAPI document all come from this
+ * table.
+ */
 public final class EndpointTable {
     private EndpointTable() {}
 

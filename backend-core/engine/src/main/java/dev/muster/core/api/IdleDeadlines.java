@@ -8,10 +8,16 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Closes a connection that goes too long with no request in hand. An idle timeout would spare one that sends its headers a byte at a time. */
+/**
+ * Closes a connection that goes too long without a complete request. An ordinary idle timeout would miss a client that
+ * sends its headers one byte at a time.
+ */
 final class IdleDeadlines {
     private static final Duration FIRST_REQUEST = ofSeconds(10);
-    /** Longer than the minute for which load balancers commonly keep a connection, so that they are the ones to close it. */
+    /**
+     * Longer than the minute for which load balancers commonly keep a connection, so that they are the ones to close
+     * it.
+     */
     static final Duration NEXT_REQUEST = ofSeconds(75);
 
     private static final long NONE = -1;

@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
- * What a load balancer, Prometheus and a code generator ask for.
+ * The endpoints that need no token: health checks, Prometheus metrics and the OpenAPI document.
  *
  * @param whyUnready nothing when the node can take clients
  */
@@ -21,10 +21,10 @@ record MonitoringEndpoints(Supplier<Optional<String>> whyUnready, Supplier<Strin
     @SchemaName("Health")
     record Health(String status) {}
 
-    /** The others, and these. */
+    /** Returns the other endpoints followed by these. The OpenAPI document describes them all. */
     List<Endpoint> after(List<Endpoint> others) {
         List<Endpoint> all = new ArrayList<>(others);
-        // It takes a moment to write, so that is done off the loop, once, and only if it is asked for.
+        // The document takes a moment to generate, so that happens off the loop, once, at the first request for it.
         CompletableFuture<Void> asked = new CompletableFuture<>();
         CompletableFuture<JsonNode> description = asked.thenApplyAsync(now -> OpenApi.of(all, version));
         all.add(Endpoint.of(

@@ -21,7 +21,9 @@ record NearbyEndpoints(Nearby nearby) {
     @SchemaName("Advice")
     record NextReport(long nextMs) {}
 
-    /** {@code history} is whether positions will be kept, which the deployment too must allow. */
+    /**
+     * {@code history} says whether positions will really be kept: the user must ask, and the deployment must allow it.
+     */
     @SchemaName("Shared")
     record SharingView(boolean enabled, Precision precision, Instant until, boolean history) {}
 

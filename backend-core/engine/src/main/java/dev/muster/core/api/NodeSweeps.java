@@ -20,13 +20,13 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Sweeps over HTTP. A dry run that is not stored is known only to the node that runs it. */
+/** The sweeps that callers have started on this node over HTTP. A dry run that is not stored is known only here. */
 @LoopConfined
 final class NodeSweeps {
     private static final int MAX_RUNNING = 2;
     private static final int MAX_KEPT = 20;
 
-    /** Each has places of its own, so that paused runs of one kind hold up no other. */
+    /** Each kind has its own limit of runs, so that paused runs of one kind never block another kind. */
     private enum Kind {
         STORED("stored sweeps"),
         OPERATORS_DRY_RUN("operators' dry runs"),
@@ -98,7 +98,7 @@ final class NodeSweeps {
         return wanted.apply() || wanted.stored() ? Kind.STORED : Kind.OPERATORS_DRY_RUN;
     }
 
-    /** The refusal names the runs, because nothing else lists those that are not stored. */
+    /** The refusal names the runs under way, since no endpoint lists the ones that are not stored. */
     private void checkRoomFor(Kind kind) {
         List<String> unfinished = started.values().stream()
                 .filter(sweep -> sweep.kind() == kind && !sweep.run().finished().isDone())

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
-/** Writes the OpenAPI document of a table of routes. */
+/** Writes the OpenAPI document for a table of endpoints. */
 final class OpenApi {
     private final ObjectNode document = JsonNodeFactory.instance.objectNode().put("openapi", "3.1.0");
     private final SchemaBuilder schemas;

@@ -25,7 +25,9 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** How one argument of an {@link OpsEndpoint} travels: a node reads it from a request, and a caller writes it to one. */
+/**
+ * How one argument of an {@link OpsEndpoint} travels: a node reads it from a request, and a caller writes it to one.
+ */
 sealed interface OpsArgument {
     /** The path and query parameters that carry it. */
     List<Parameter> parameters();

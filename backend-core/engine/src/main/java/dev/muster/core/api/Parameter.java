@@ -2,7 +2,7 @@ package dev.muster.core.api;
 
 import dev.muster.core.ops.RiderQueries;
 
-/** A parameter of a query, as the API's description gives it. Its type is JSON Schema's. */
+/** A path or query parameter, as the OpenAPI document describes it. {@code type} is a JSON Schema type. */
 record Parameter(String name, String type, String meaning, boolean required) {
     static final Parameter FROM = text("from", "The start, in ISO 8601 with an offset");
     static final Parameter TO = text("to", "The end, in ISO 8601 with an offset");

@@ -13,7 +13,7 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A fix, as a phone app sends it. Whatever id the app adds is passed over.
+ * A position as a phone app sends it. Any device id that the app adds is ignored: the token says who the rider is.
  *
  * @param at null if the app gave no time
  */
@@ -21,7 +21,7 @@ record PhoneFix(Position position, @Nullable Instant at) {
     /** As seconds this is the year 5138, and as milliseconds 1973, so the size of a time tells its unit. */
     private static final double MILLISECONDS_FROM = 1e11;
 
-    /** OwnTracks also posts transitions, waypoints, cards and empty bodies, which are no fix. */
+    /** OwnTracks also posts transitions, waypoints, cards and empty bodies. Those hold no position to report. */
     static Optional<PhoneFix> ofOwnTracks(ApiRequest request) {
         return Optional.of(request.body())
                 .filter(body -> !body.isBlank())

@@ -20,7 +20,7 @@ record Problem(String type, String title, int status, String code, String detail
         return new Problem("about:blank", HttpResponseStatus.valueOf(status).reasonPhrase(), status, code, detail);
     }
 
-    /** The words of an outage name servers, so only those who operate them, or ask whether the node is ready, get them. */
+    /** An outage's own message names servers, so it is shown only on the operators' endpoints and the health checks. */
     static Problem of(Throwable failure, Access access) {
         if (failure instanceof Refusal refusal) {
             return of(status(refusal.code()), refusal.code().word(), Futures.message(refusal));
@@ -37,7 +37,7 @@ record Problem(String type, String title, int status, String code, String detail
         return of(500, "internal", "The node failed. Its log says why.");
     }
 
-    /** Answers with a failure, and says when to come back if it knows. */
+    /** Sends a failure as a problem document, with {@code Retry-After} if the failure says how long to wait. */
     static void send(Throwable failure, Access access, HttpServerResponse response) {
         of(failure, access).send(response, failure instanceof Refusal refusal ? refusal.retryAfter() : Duration.ZERO);
     }

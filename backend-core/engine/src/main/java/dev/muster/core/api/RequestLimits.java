@@ -12,6 +12,6 @@ import java.time.Duration;
  * @param burst requests at once after a pause; 0 for a second's worth
  */
 public record RequestLimits(int bodyBytes, int rate, int burst) {
-    /** How long a client should stay away from a node that has too much in hand. */
+    /** How long a client should wait before it tries an overloaded node again. */
     static final Duration BUSY_FOR = ofSeconds(1);
 }

@@ -15,8 +15,8 @@ import java.util.concurrent.Executor;
 import java.util.function.Supplier;
 
 /**
- * Makes each user's requests take turns, so that the memory that one user holds does not grow with how many they send.
- * It belongs to the API's thread.
+ * Runs only a few of each user's requests at a time and queues the rest, so that the memory one user holds does not
+ * grow with how many they send. Only the API's thread may use it.
  */
 final class RequestQueues {
     static final int AT_ONCE = 4;

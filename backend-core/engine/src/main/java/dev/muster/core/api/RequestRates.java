@@ -12,7 +12,7 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 
-/** Holds each user to {@code limits.request-rate}. It belongs to the API's thread. */
+/** Limits each user to {@code limits.request-rate}. Only the API's thread may use it. */
 final class RequestRates {
     private static final int MOST_USERS = 200_000;
 

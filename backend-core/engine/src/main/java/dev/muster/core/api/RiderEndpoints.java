@@ -11,7 +11,7 @@ import dev.muster.core.riders.Riders;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** What a rider's own app and dispatch call. */
+/** The endpoints that a rider's own app and the dispatch backend call. */
 record RiderEndpoints(Riders riders) {
     List<Endpoint> all() {
         return List.of(

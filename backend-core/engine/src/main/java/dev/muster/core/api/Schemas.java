@@ -29,7 +29,7 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** JSON Schemas of the records that routes take and give, as {@link Json} writes them. */
+/** JSON Schemas of the records that endpoints take and return, as {@link Json} writes them. */
 final class Schemas {
     private static final Set<Class<?>> IDS = Set.of(UserId.class, DeviceId.class, ThreadId.class);
 

@@ -13,7 +13,7 @@ import dev.muster.core.threads.ThreadEditor;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** What an app and its backend call for threads. Who is a member, the thread itself decides. */
+/** The endpoints for threads. Any user may call them; the thread itself then checks that the caller is a member. */
 record ThreadEndpoints(Messaging messaging) {
     @SchemaName("Sent")
     record Sent(long seq) {}

@@ -5,7 +5,10 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.text.Resources;
 import java.util.List;
 
-/** A page on which a developer can be a client. It holds no secret, and can do only what the pasted token can. */
+/**
+ * The {@code /try} page, where a developer can use the socket from a browser. It holds no secret, and can do only what
+ * the pasted token allows.
+ */
 public record TryPage(int socketPort) {
     public List<Endpoint> all() {
         return List.of(

@@ -1,4 +1,4 @@
-/** The HTTP API, on Vert.x Web. One table of endpoints gives the routes, who may call each, and the OpenAPI document. */
+/** The HTTP API, on Vert.x Web. {@code EndpointTable} lists every endpoint, and {@code ApiServer} serves them. */
 @NullMarked
 package dev.muster.core.api;
 

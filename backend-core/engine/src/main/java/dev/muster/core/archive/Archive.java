@@ -11,7 +11,10 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** The durable store's records in time, which outlive any loss of the live store. Every write is safe to repeat. */
+/**
+ * Records in the durable store that are ordered by time. They survive any loss of the live store. Every write is safe
+ * to repeat.
+ */
 public interface Archive {
     /** One kind of record. A store may drop an entry once it has been kept for long enough. */
     enum Series implements WireEnum {
@@ -20,7 +23,7 @@ public interface Archive {
         ROLLUPS(ofDays(7), ofHours(1)),
         LONG_ROLLUPS(ofDays(7), ofDays(1)),
         SWEEPS(ofDays(7), ofDays(7)),
-        /** What is wanted of each sweep that has not ended. */
+        /** The latest command (pause, resume, abort or intensity) for each sweep that has not ended. */
         SWEEP_WISHES(ofDays(7), ofDays(7)),
         PINS(ofDays(7), ofDays(7)),
         FORECASTS(ofDays(7), ofDays(7)),
@@ -38,12 +41,12 @@ public interface Archive {
             this.bucket = bucket;
         }
 
-        /** Zero for ever. */
+        /** How long an entry is kept. Zero means for ever. */
         public Duration kept() {
             return kept;
         }
 
-        /** Which part of the series holds a time, for a store whose partitions must stay small. */
+        /** The time bucket that holds an instant. Cassandra partitions a series by it, to keep each partition small. */
         public long bucketOf(Instant time) {
             return bucket.isZero() ? 0 : time.getEpochSecond() / bucket.toSeconds();
         }
@@ -72,7 +75,7 @@ public interface Archive {
     /** Newest first, both ends included. */
     CompletableFuture<List<Entry>> read(Series series, Instant from, Instant to, int limit);
 
-    /** All that is kept, including what a clock that is ahead of this one wrote. */
+    /** Every entry that is still kept, newest first. It reads a day ahead too, in case a writer's clock is fast. */
     default CompletableFuture<List<Entry>> latest(Series series, Instant now, int limit) {
         return read(series, now.minus(series.kept()), now.plus(ofDays(1)), limit);
     }

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subject tells apart events of one kind, so that one that several nodes record is shown once
  * @param length null for what takes no time
- * @param slots those that it struck; empty if none in particular
+ * @param slots the hash slots that it affected; empty if none in particular
  * @param by null unless someone did it
  */
 @SchemaName("Event")
@@ -53,7 +53,7 @@ public record Event(
         return length == null ? at : at.plus(length);
     }
 
-    /** For a reader who may see no places. */
+    /** The same event with the cell's name removed, for a reader who may not see places. */
     public Event withoutCells() {
         return new Event(
                 at,

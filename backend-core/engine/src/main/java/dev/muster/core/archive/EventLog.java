@@ -6,7 +6,7 @@ import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.concurrent.CompletableFuture;
 
-/** Writes a node's events to the archive, however long that is away. */
+/** Writes a node's events to the archive, and keeps retrying while the durable store is unreachable. */
 @LoopConfined
 public final class EventLog {
     private final Archive archive;
@@ -21,7 +21,7 @@ public final class EventLog {
         retries.add(() -> write(archive, event));
     }
 
-    /** Tries once. */
+    /** Writes one event, with no retry. */
     public static CompletableFuture<Void> write(Archive archive, Event event) {
         return archive.put(
                 event.kind() == Event.Kind.AUDIT ? Archive.Series.AUDIT : Archive.Series.EVENTS,

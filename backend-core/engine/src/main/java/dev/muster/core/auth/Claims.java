@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** What a token with a good signature says. */
+/** The claims of a token whose signature has been verified. */
 public record Claims(JWTClaimsSet all) {
     static final String TRACK = "track";
 
@@ -22,12 +22,12 @@ public record Claims(JWTClaimsSet all) {
         return new Refusal(Refusal.Code.UNAUTHORIZED, "The token " + why + (why.endsWith(".") ? "" : "."));
     }
 
-    /** An empty issuer is any. */
+    /** An empty {@code issuer} accepts any. */
     boolean isFrom(String issuer) {
         return issuer.isEmpty() || issuer.equals(all.getIssuer());
     }
 
-    /** An empty audience is any. */
+    /** An empty {@code audience} accepts any. */
     boolean isFor(String audience) {
         return audience.isEmpty() || all.getAudience().contains(audience);
     }
@@ -36,7 +36,7 @@ public record Claims(JWTClaimsSet all) {
         return !all.getAudience().isEmpty();
     }
 
-    /** Cognito's access tokens have no audience, and name the app in its place. */
+    /** Cognito's access tokens have no {@code aud}. They name the app in {@code client_id} instead. */
     boolean isCognitoAccessFor(String client) {
         return !hasAudience() && "access".equals(all.getClaim("token_use")) && client.equals(all.getClaim("client_id"));
     }

@@ -3,20 +3,20 @@ package dev.muster.core.auth;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
 
-/** Who a valid token says that its bearer is. */
+/** Who the holder of a valid token is. */
 public sealed interface Identity {
     /** Someone whose token names a user. */
     sealed interface Bearer extends Identity {
         UserId id();
 
-        /** The start of 1970 for a token that does not say. */
+        /** The token's {@code iat}, or the start of 1970 if it has none. */
         Instant issued();
     }
 
     /** A user, who acts only as themselves. */
     record User(UserId id, Instant issued, Instant expires) implements Bearer {}
 
-    /** A user's token that is narrowed to the tracking routes. */
+    /** A user whose token is good only for the endpoints under {@code /v1/track}. */
     record Tracker(UserId id, Instant issued) implements Bearer {}
 
     /** A program or a member of staff, under the name that their token gives. */

@@ -19,7 +19,7 @@ public final class KeyDiscovery {
 
     private KeyDiscovery() {}
 
-    /** Whether nobody on the network can change what is fetched from there. */
+    /** Whether the address is safe from tampering on the network: https, or http on loopback. */
     public static boolean isSecure(URI address) {
         return address.getHost() != null
                 && ("https".equalsIgnoreCase(address.getScheme())
@@ -27,12 +27,12 @@ public final class KeyDiscovery {
                                 && LOOPBACK.matcher(address.getHost()).matches()));
     }
 
-    /** An issuer's URL without the endings that it is often pasted with. */
+    /** Strips what people often paste after an issuer's URL: slashes, or the discovery document's path. */
     public static String bare(String issuer) {
         return issuer.replaceFirst("(" + Pattern.quote(DOCUMENT) + ")?/*$", "");
     }
 
-    /** Blocks. */
+    /** Fetches the keys now. It blocks. */
     static KeySet fetch(TokenSettings.Provider provider) throws IOException, ParseException {
         if (!provider.discovered()) {
             return new KeySet(JWKSet.parse(text(provider.address())), "");

@@ -23,8 +23,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * A provider's keys. After the first fetch they are fetched again on a timer, and for a key that they lack, which is how a
- * rotation arrives. While the provider is down the last set serves. It may be asked from any thread, and never blocks.
+ * A login provider's public keys. They are fetched again on a timer, and whenever a token names an unknown key, which
+ * is how a key rotation shows. While the provider is down, the last keys stay in use. It may be called from any thread,
+ * and never blocks.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A fetch reports its own failure.
 final class ProviderKeys implements AutoCloseable {
@@ -41,7 +42,7 @@ final class ProviderKeys implements AutoCloseable {
     private @Nullable CompletableFuture<KeySet> begun;
     private long begunNanos;
     private @Nullable CompletableFuture<KeySet> planned;
-    /** Belongs to the fetching thread. */
+    /** Only the fetching thread uses it. */
     private boolean failing;
 
     ProviderKeys(TokenSettings.Provider provider, Clock clock) {
@@ -49,12 +50,15 @@ final class ProviderKeys implements AutoCloseable {
         this.clock = clock;
     }
 
-    /** The keys in hand, if one of them is this token's. */
+    /** The keys that were last fetched, if they include this token's. */
     Optional<KeySet> known(JWSHeader header) {
         return Optional.ofNullable(latest).filter(keys -> keys.hasKeyFor(header));
     }
 
-    /** Keys that have this token's, or else keys that were fetched after it came: it may be signed with a brand new one. */
+    /**
+     * Returns keys that include this token's. Failing that, it returns keys that were fetched after the token arrived,
+     * since the token may be signed with a brand new key.
+     */
     synchronized CompletableFuture<KeySet> fetchFor(JWSHeader header) {
         CompletableFuture<KeySet> keys = begun != null && (!begun.isDone() || nanosUntilAllowed() > 0)
                 ? begun.thenCompose(found -> found.hasKeyFor(header) ? completedFuture(found) : fetchSoon())
@@ -63,7 +67,7 @@ final class ProviderKeys implements AutoCloseable {
                 failure -> failedFuture(new Unavailable("The keys that check tokens could not be fetched.", failure)));
     }
 
-    /** The next fetch to begin, which all who ask until then share. */
+    /** Schedules a fetch as soon as the rate limit allows. All who ask before it begins share it. */
     synchronized CompletableFuture<KeySet> fetchSoon() {
         if (planned == null) {
             CompletableFuture<KeySet> next =

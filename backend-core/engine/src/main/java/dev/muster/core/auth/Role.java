@@ -2,12 +2,12 @@ package dev.muster.core.auth;
 
 import dev.muster.core.model.WireEnum;
 
-/** What a token that is not a user's may do. */
+/** The roles of tokens that are not a user's. */
 public enum Role implements WireEnum {
     /** The app's backend: any user's data, without privacy filters. */
     SERVICE,
-    /** Reading operations, and repairing one user. */
+    /** May read the operations endpoints, and repair or disconnect one user. */
     SUPPORT,
-    /** All of operations. */
+    /** May use every operations endpoint. */
     OPERATOR
 }

@@ -22,7 +22,10 @@ final class RoleClaim {
     private final boolean isList;
     private final AtomicBoolean toldOfList = new AtomicBoolean();
 
-    /** {@code none}, or a claim's name, with dots into objects, and with {@code []} after it if it holds a list. */
+    /**
+     * The setting is {@code none} or a claim's name. Dots lead into nested objects, and a trailing {@code []} says that
+     * the claim is a list.
+     */
     RoleClaim(String setting) {
         isList = setting.endsWith(LIST);
         name = isList ? setting.substring(0, setting.length() - LIST.length()) : setting;
@@ -51,7 +54,9 @@ final class RoleClaim {
                 .findFirst();
     }
 
-    /** A name may have dots of its own, as a URL has, so the token's names decide where the path divides. */
+    /**
+     * A claim's name may itself hold dots, as a URL does. So the path is split wherever the token really has an object.
+     */
     private static @Nullable Object find(Map<?, ?> object, String path) {
         if (object.containsKey(path)) {
             return object.get(path);

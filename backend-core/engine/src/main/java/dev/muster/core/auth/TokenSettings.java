@@ -38,7 +38,10 @@ public record TokenSettings(@Nullable Provider provider, String issuer, String a
         return provider != null && provider.discovered();
     }
 
-    /** Answers with what a node should warn of, and refuses settings that would let a stranger's tenant in. */
+    /**
+     * Returns the warnings for a node to log. Refuses settings that would accept the tokens of another tenant of the
+     * same provider.
+     */
     public List<String> checkForServing() {
         if (provider == null || provider.discovered()) {
             return List.of();

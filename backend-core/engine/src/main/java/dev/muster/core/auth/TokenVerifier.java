@@ -36,8 +36,9 @@ import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Checks tokens. Safe to use from any thread. The secret's are checked at once. A public key's take too long for a loop, so
- * they go to threads that never fetch, and those that wait for a fetch have room of their own.
+ * Verifies tokens, and is safe to use from any thread. A token signed with the secret is checked at once. Checking a
+ * public-key signature is too slow for a loop, so it runs on a thread pool. Tokens that wait for keys to be fetched
+ * have a separate limit, so that a slow provider cannot block those whose key is known.
  */
 public final class TokenVerifier implements Authenticator, AutoCloseable {
     private static final Set<JWSAlgorithm> PUBLIC_KEY_ALGORITHMS = Set.of(JWSAlgorithm.RS256, JWSAlgorithm.ES256);
@@ -115,7 +116,10 @@ public final class TokenVerifier implements Authenticator, AutoCloseable {
         return jwt;
     }
 
-    /** Beside a discovered provider the audience is for its tokens, and binds only those of the secret's that name one. */
+    /**
+     * With {@code tokens.oidc}, the audience setting is meant for the provider's tokens. A token signed with the secret
+     * must then match it only if it has an {@code aud}.
+     */
     private Identity bySecret(Claims claims) {
         boolean exempt = settings.usesDiscovery() && !claims.hasAudience();
         if (!claims.isFrom(settings.issuer()) || !(exempt || claims.isFor(settings.audience()))) {
@@ -124,7 +128,7 @@ public final class TokenVerifier implements Authenticator, AutoCloseable {
         return claims.identity(secretsRoles, clock.now());
     }
 
-    /** The names come first, because a socket's close has room for little more. */
+    /** The settings' names come first in the message, because a WebSocket close reason is cut off after 123 bytes. */
     private Refusal lacksSettings() {
         return refused("must have the node's tokens.issuer in iss, and tokens.audience in aud. Give muster token"
                 + (settings.issuer().isEmpty() ? "" : " --set tokens.issuer=" + settings.issuer())

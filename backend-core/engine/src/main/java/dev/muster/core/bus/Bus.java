@@ -5,16 +5,16 @@ import java.util.function.Consumer;
 
 /**
  * One process's connection to the message broker. Delivery is at most once. Messages that one bus publishes on one
- * channel arrive in order, at the publisher too if it subscribes. Listeners are called on any thread and must not block.
- * Every future fails with {@link Unavailable} when the broker cannot be reached.
+ * channel arrive in order, at the publisher too if it subscribes. Listeners are called on any thread and must not
+ * block. Every future fails with {@link Unavailable} when the broker cannot be reached.
  */
 public interface Bus extends AutoCloseable {
     CompletableFuture<Void> publish(String channel, String message);
 
     /**
      * Sets the channel's one listener. The result completes when the broker has the subscription, so that a read made
-     * afterwards misses nothing. The wish outlives a failure: the bus keeps trying until {@link #unsubscribe}, and
-     * reports a gap when it succeeds. Calls for one channel take effect in the order made.
+     * afterwards misses nothing. If it fails, the bus keeps trying until {@link #unsubscribe}, and reports a gap when
+     * it succeeds. Calls for one channel take effect in the order made.
      */
     CompletableFuture<Void> subscribe(String channel, Consumer<String> listener);
 

@@ -4,7 +4,7 @@ import dev.muster.core.model.NodeId;
 
 /** A channel, and the type of the messages on it. */
 public record Topic<T>(String channel, Class<T> type) {
-    /** The part of a node's inbox that takes one kind of message. */
+    /** The channel on which one node receives one kind of message. */
     public static <T> Topic<T> inbox(NodeId node, String kind, Class<T> type) {
         return new Topic<>("inbox:" + node + ":" + kind, type);
     }

@@ -15,7 +15,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
-/** A {@link Bus} for one loop: messages are values, and they arrive on the loop. */
+/** A {@link Bus} whose messages are records, sent as JSON and delivered on the node's loop. */
 public final class TypedBus {
     private static final int MAX_WAITING = 100_000;
 

@@ -23,9 +23,14 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
-/** A whole node in this process, with its socket and its API. It logs through SLF4J, and its threads keep no process alive. */
+/**
+ * A whole node in this process, with its socket and its API. It logs through SLF4J, and its threads keep no process
+ * alive.
+ */
 public final class EmbeddedNode implements AutoCloseable {
-    /** Describes a node. What is not set is as for {@code muster node}, but that the environment is not read. */
+    /**
+     * Describes a node. The defaults are those of {@code muster node}, except that environment variables are not read.
+     */
     public static final class Builder {
         private final Path data;
         private final Map<String, String> settings = new LinkedHashMap<>();
@@ -80,7 +85,8 @@ public final class EmbeddedNode implements AutoCloseable {
 
         /**
          * Takes secrets, settings and the servers' addresses from these {@code MUSTER_} variables, such as
-         * {@code System.getenv()}. What this builder is told directly wins, as its data folder always does.
+         * {@code System.getenv()}. A value that is set on this builder overrides its variable, and so
+         * {@code MUSTER_DATA} is never used.
          */
         public Builder environment(Map<String, String> variables) {
             environment = Map.copyOf(variables);
@@ -111,14 +117,15 @@ public final class EmbeddedNode implements AutoCloseable {
 
     private EmbeddedNode(Node node) {
         this.node = node;
-        // Its Redis has become another deployment's. Closing waits for the node's loop, so it cannot happen there.
+        // A node fails when its Redis turns out to be another deployment's. Closing waits for the node's loop, so it
+        // must run on another thread.
         Futures.detach(node.engine().failed().thenAcceptAsync(reason -> {
             LoggerFactory.getLogger(EmbeddedNode.class).error("The node stops. {}", reason.getMessage());
             node.close();
         }));
     }
 
-    /** Begins to describe a node that keeps its data in a folder, which is made if need be. */
+    /** Begins to describe a node that keeps its data in this folder. The folder is created if it is missing. */
     public static Builder builder(Path data) {
         return new Builder(data);
     }
@@ -147,7 +154,7 @@ public final class EmbeddedNode implements AutoCloseable {
                         life));
     }
 
-    /** Stops it in good order. On Redis it drains first; otherwise it releases its leases and saves last seen. */
+    /** Stops it gracefully. On Redis it drains first; otherwise it releases its leases and saves last seen. */
     @Override
     public void close() {
         node.close();

@@ -6,9 +6,10 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * What is kept of an erased user, so that nothing late brings them back: a salted hash of the id, and a time.
+ * All that is kept of an erased user: a salted hash of the id, and a time. It stops a late write or an old token from
+ * bringing the user back.
  *
- * @param slot the user's, where the live store keeps its copy
+ * @param slot the user's hash slot, which is where the live store keeps its copy
  * @param erasedAt tokens issued until then stay refused
  */
 public record Fence(String digest, int slot, Instant erasedAt, Stage stage, Instant changedAt) {

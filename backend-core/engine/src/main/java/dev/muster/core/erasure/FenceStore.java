@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** The fences as the stores hold them. It may be used from any thread. */
+/** Reads and writes fences in both stores, and tells the nodes of each change. It may be used from any thread. */
 public record FenceStore(Archive archive, LiveFenceStore live, TypedBus bus, String salt) {
     static final Topic<Fence> CHANGES = new Topic<>("fences", Fence.class);
 
@@ -23,12 +23,12 @@ public record FenceStore(Archive archive, LiveFenceStore live, TypedBus bus, Str
         return Digests.of("tokens of " + salt, user);
     }
 
-    /** Refuses every token of a user that has been issued until now. */
+    /** The fence that refuses every token of a user that has been issued until now. */
     public Fence withdrawing(UserId user, Instant now) {
         return new Fence(digestOfTokens(user), live.slotOf(user), now, Fence.Stage.WITHDRAWN, now);
     }
 
-    /** Begins an erasure. */
+    /** The fence that begins an erasure. */
     public Fence closing(UserId user, Instant now) {
         return new Fence(digest(user), live.slotOf(user), now, Fence.Stage.ERASING, now);
     }

@@ -28,9 +28,12 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** A node's copy of every fence, so that checking one costs no store a read. It may be asked from any thread. */
+/** A node's copy of every fence, so that checking one needs no read from a store. It may be called from any thread. */
 public final class Fences {
-    /** A fence is stamped before it is written, so each read of the news reaches this far back past the last. */
+    /**
+     * A fence gets its timestamp before it is written, so each read of new fences starts this long before the last one
+     * ended.
+     */
     private static final Duration OVERLAP = ofHours(1);
 
     private static final Duration MIRRORED_FOR = ofDays(1);
@@ -89,7 +92,10 @@ public final class Fences {
                 .isPresent();
     }
 
-    /** Refuses a durable write about an erased user, and undoes one that an erasure overtook. */
+    /**
+     * Runs a durable write about some users. It is refused if one of them is erased, and undone if one is erased while
+     * it runs.
+     */
     public <T> CompletableFuture<T> guard(List<UserId> users, Supplier<CompletableFuture<T>> write) {
         if (users.stream().anyMatch(this::isClosed)) {
             return failedFuture(erased());
@@ -105,7 +111,10 @@ public final class Fences {
         return fence != null && !tokenIssued.isAfter(fence.erasedAt());
     }
 
-    /** Refuses withdrawn tokens and those that an erased user had, and reopens an erased id to a newer one. */
+    /**
+     * Adds the fences to a token check: withdrawn tokens and an erased user's old tokens are refused. A token issued
+     * after the erasure reopens the id as a new account.
+     */
     public Authenticator guard(Authenticator tokens) {
         return token -> tokens.check(token).thenCompose(identity -> {
             if (!(identity instanceof Identity.Bearer bearer)) {
@@ -119,7 +128,7 @@ public final class Fences {
         });
     }
 
-    /** For a token that {@link #guard(Authenticator)} let by a moment ago: a fence may have come since. */
+    /** Checks a token that {@link #guard(Authenticator)} accepted a moment ago, in case a fence has arrived since. */
     public void checkAgain(Identity.Bearer bearer) {
         checkNotWithdrawn(bearer);
         if (isErasedSince(bearer.id(), bearer.issued())) {

@@ -4,8 +4,8 @@ import dev.muster.core.model.UserId;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * The live store's copy of the fences that closed in the last day, for a writer that has yet to hear of one. While a user
- * is fenced there, every step on their leases, account and position leaves nothing behind.
+ * The live store's copy of the last day's fences. It stops a node that has not yet heard of an erasure: while a user is
+ * fenced here, no operation on their leases, account or position stores anything.
  */
 public interface LiveFenceStore {
     int slotOf(UserId user);

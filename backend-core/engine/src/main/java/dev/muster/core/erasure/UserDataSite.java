@@ -8,7 +8,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /**
- * One place that holds users' data. Erasing is safe to repeat.
+ * One place that holds users' data, such as a table or a set of keys, with how to count and erase one user's part.
+ * Erasing is safe to repeat.
  *
  * @param count how many keys, rows or entries name the user
  */
@@ -22,7 +23,7 @@ public record UserDataSite(
         DURABLE
     }
 
-    /** Several tables as one place, under the first one's name. */
+    /** Treats several sites as one, under the first one's name. */
     public static UserDataSite together(List<UserDataSite> parts) {
         return new UserDataSite(
                 parts.get(0).store(),

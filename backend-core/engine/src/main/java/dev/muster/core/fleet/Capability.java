@@ -3,8 +3,9 @@ package dev.muster.core.fleet;
 import dev.muster.core.model.WireEnum;
 
 /**
- * What this version does that a released one does not understand. Each node lists these in the registry, and each is
- * switched on only while {@link MemberList#allHave every living node has it}. Their words are stored, so never rename one.
+ * Something that this version does and a released one does not understand. Each node lists its capabilities in the
+ * registry, and one is switched on only while {@link MemberList#allHave every living node has it}. The names are
+ * stored, so never rename one.
  */
 public enum Capability implements WireEnum {
     /** Publishes on channels that are named for the Redis database. */

@@ -7,7 +7,7 @@ import java.util.Collections;
 import java.util.List;
 
 /**
- * A node as the registry lists it. It stays listed after its end, until it has been reaped.
+ * A node as the registry lists it. A node that has stopped or died stays listed until it has been reaped.
  *
  * @param lastBeat by the store's clock
  * @param fleetLease how long it may be silent before it counts as dead
@@ -16,8 +16,8 @@ import java.util.List;
  */
 public record Member(NodeId id, Instant lastBeat, Duration fleetLease, Duration presenceLease, boolean left) {
     /**
-     * How long it may be silent before the others start to read its devices' last heartbeats. That must happen while their
-     * leases last, which with short leases is before it counts as dead.
+     * How long it may be silent before another node starts to record its devices' last heartbeats. That must happen
+     * before their leases run out, so with short leases it is sooner than the node counts as dead.
      */
     public Duration suspectAfter() {
         return Collections.min(List.of(fleetLease, presenceLease.dividedBy(3)));
@@ -31,7 +31,7 @@ public record Member(NodeId id, Instant lastBeat, Duration fleetLease, Duration 
         return !left && !storeTime.isAfter(lastBeat.plus(fleetLease));
     }
 
-    /** The latest that a device of this node can have been heard, if its lease had run out by some time. */
+    /** The latest time at which this node can have heard from a device whose lease had run out by {@code storeTime}. */
     public Instant lastHeardOfLeaseOverBy(Instant storeTime) {
         return Collections.min(List.of(lastBeat, storeTime.minus(presenceLease)));
     }

@@ -17,7 +17,10 @@ import java.util.stream.Collectors;
  */
 public record MemberList(
         Instant at, List<Member> members, Map<NodeId, Set<Capability>> capabilities, Map<NodeId, String> datacenters) {
-    /** Whether every living node has it. It can become false again, when an older node starts or thaws. */
+    /**
+     * Whether every living node has it. It can become false again, when an older node starts or comes back from a
+     * pause.
+     */
     public boolean allHave(Capability capability) {
         return members.stream()
                 .filter(member -> member.isAliveAt(at))
@@ -25,7 +28,7 @@ public record MemberList(
                         capabilities.getOrDefault(member.id(), Set.of()).contains(capability));
     }
 
-    /** Those that the living nodes use. It holds the empty text if one lists none. */
+    /** The datacenters that the living nodes use. A node that lists none adds the empty string. */
     public Set<String> datacentersInUse() {
         return living().stream().map(node -> datacenters.getOrDefault(node, "")).collect(Collectors.toSet());
     }

@@ -17,7 +17,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 
-/** One node's place in the fleet: it beats, learns who else is alive, and notices when the store has lost its writes. */
+/**
+ * One node's membership of the fleet. About once a second it <b>beats</b>: it writes to the registry that it is alive,
+ * and reads back the list of members. It also notices when the live store has been unreachable or has lost writes.
+ */
 @LoopConfined
 public final class Membership {
     private static final Duration LONGEST_PERIOD = ofSeconds(1);
@@ -25,7 +28,10 @@ public final class Membership {
     /** How long a node may take to find that a store is back: a timeout, a reconnect and a beat. */
     private static final Duration TO_RECONNECT = ofSeconds(4);
 
-    /** The job by which nodes that are restoring the store tell one that joins meanwhile to doubt it too. */
+    /**
+     * The name of a lock that nodes hold while they restore the store. A node that joins meanwhile finds it taken, and
+     * doubts the store too.
+     */
     private static final String RESTORING = "restoring";
 
     /** What the rest of the node is told, on its loop. */
@@ -35,7 +41,7 @@ public final class Membership {
 
         void membersUpdated(MemberList memberList);
 
-        /** The store was away, emptied, rolled back or failed over. */
+        /** The store answers again after it was unreachable, emptied, rolled back or failed over. */
         void storeLost(StoreIncident incident);
 
         /** This node was silent for so long that another may have begun to reap it. */
@@ -102,7 +108,7 @@ public final class Membership {
                 .thenRun(() -> timer = loop.every(period(), this::tick));
     }
 
-    /** Stops beating, and says goodbye so that a survivor need not wait to reap this node. */
+    /** Stops beating, and marks the node as gone so that a survivor can reap it without waiting. */
     public CompletableFuture<Void> leave() {
         timer.cancel();
         return failedBeats
@@ -128,7 +134,7 @@ public final class Membership {
         return monitor;
     }
 
-    /** Whether this node has found that the store lost writes after a time, in microseconds by the store's clock. */
+    /** Whether this node has seen the store lose writes since a time, given in microseconds by the store's clock. */
     public boolean hasSeenLossSince(long micros) {
         return monitor.sinceLoss()
                 .filter(ago -> Clock.micros(clock.now().minus(ago)) > micros)
@@ -144,12 +150,12 @@ public final class Membership {
         return memberList;
     }
 
-    /** Completes at once if the roll is recent, and otherwise, as after a freeze, when it has been called again. */
+    /** Completes at once if the member list is recent. Otherwise, as after a long pause, it waits for a fresh beat. */
     public CompletableFuture<Void> whenCurrent() {
         return clock.nanos() - membersReadNanos < 2 * period().toNanos() ? Futures.done() : beat.run();
     }
 
-    /** Until it has, its {@link #clock} is only the machine's own, and must stamp nothing. */
+    /** Until the node has joined, its {@link #clock} is only the machine's own, and must not be used for timestamps. */
     public boolean hasJoined() {
         return !memberList.members().isEmpty();
     }
@@ -217,8 +223,9 @@ public final class Membership {
     }
 
     /**
-     * A node that joins just after an outage did not see it, and finds the others silent and their leases lapsed. It waits
-     * to see whether they come back, and if one does, for them all to restore. Its own former life will not.
+     * A node that joins just after an outage did not see it. It finds the other nodes silent and their leases expired,
+     * which looks like mass death. So it doubts the store long enough for them to reconnect and, if one does, long
+     * enough for all to restore. A silent member with this node's own name is its previous run, and is not waited for.
      */
     private void doubtSilenceNotWitnessed(MemberList before) {
         if (before.members().isEmpty()) {

@@ -9,8 +9,9 @@ import java.util.Deque;
 import java.util.List;
 
 /**
- * A node's latest removals from the live store. A failover can undo the last seconds of writes. What was added, the
- * node puts back from what it holds; what was removed it no longer holds, so it keeps those writes here to make again.
+ * A node's recent removals from the live store. A failover can undo the last seconds of writes. The node can redo an
+ * addition from the state that it holds, but it holds nothing for what it removed, so it keeps those writes here to
+ * repeat.
  */
 @LoopConfined
 public final class RecentRemovals {
@@ -26,7 +27,10 @@ public final class RecentRemovals {
         this.clock = clock;
     }
 
-    /** Only a newer write pushes an older one out, so an outage, in which none succeeds, loses none. */
+    /**
+     * Old entries are dropped only when a new one is added. No write succeeds during an outage, so none is dropped
+     * then.
+     */
     public void remember(Runnable again) {
         long now = clock.nanos();
         writes.add(new Write(now, again));

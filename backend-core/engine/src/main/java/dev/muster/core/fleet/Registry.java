@@ -14,11 +14,14 @@ public interface Registry {
      */
     record Beat(MemberList memberList, boolean wasListed, boolean drainRequested) {}
 
-    /** Lists the node as alive now, with every {@link Capability} and its datacenter, and keeps its report (opaque text) in place of the last. */
+    /**
+     * Lists the node as alive now, with every {@link Capability} and its datacenter, and keeps its report (opaque text)
+     * in place of the last.
+     */
     CompletableFuture<Beat> beat(
             NodeId node, String datacenter, Duration fleetLease, Duration presenceLease, String report);
 
-    /** Asks a listed node to drain. The wish is in the answer to each of its beats, until it is forgotten. */
+    /** Asks a listed node to drain. The request is in the answer to each of its beats, until the node is forgotten. */
     CompletableFuture<Void> requestDrain(NodeId node);
 
     /** Marks a listed node as having left, and moves its last beat to now. */
@@ -36,6 +39,9 @@ public interface Registry {
     /** Replaces a node's report, unless it has published another since this one was read. */
     CompletableFuture<Void> replaceReport(NodeId node, String asRead, String report);
 
-    /** Takes a job for a time if it is free, or sets the time left if this node has it. False if another node has. */
+    /**
+     * Takes a named lock for a time if it is free, or sets the time left if this node holds it. False if another node
+     * holds it.
+     */
     CompletableFuture<Boolean> claim(String job, NodeId node, Duration time);
 }

@@ -6,7 +6,10 @@ import dev.muster.core.model.Page;
 import dev.muster.core.model.UserId;
 import java.util.concurrent.CompletableFuture;
 
-/** What each node has put into the live store, so that a survivor can clean up after it. Every write is safe to repeat. */
+/**
+ * Each node's <b>roster</b>: the connections and watches that it has put into the live store, listed so that a survivor
+ * can clean up after it. Every write is safe to repeat.
+ */
 public interface RosterStore {
     /** One connection of a node. */
     record ConnectedDevice(UserId user, DeviceId device, long connection) {}

@@ -4,7 +4,7 @@ import dev.muster.core.loop.Clock;
 import java.time.Instant;
 
 /**
- * The live store's time of day, as a node reckons it from its beats. Connection ids and last seen are compared across
+ * The live store's time of day, as a node estimates it from its beats. Connection ids and last seen are compared across
  * nodes, so they are stamped by the one clock that all nodes share.
  */
 public final class StoreClock implements Clock {
@@ -26,7 +26,10 @@ public final class StoreClock implements Clock {
         return local.nanos();
     }
 
-    /** The store read its clock between these two moments. The reckoning moves only as far as that proves it wrong. */
+    /**
+     * The store read its clock at some moment between the request and the answer. The estimate moves only as far as is
+     * needed to agree with that.
+     */
     public void observe(Instant storeTime, long askedNanos, long answeredNanos) {
         Instant earliest = storeTime.minusNanos(answeredNanos);
         Instant latest = storeTime.minusNanos(askedNanos);

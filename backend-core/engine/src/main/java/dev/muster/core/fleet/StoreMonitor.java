@@ -15,7 +15,10 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Checks the node's markers, and opens a time of doubt after each loss or outage. */
+/**
+ * Checks the node's markers in the live store. After an outage or a loss of writes, it puts the store in doubt for a
+ * while.
+ */
 @LoopConfined
 final class StoreMonitor implements StoreTrust {
     private static final Logger LOG = LoggerFactory.getLogger(StoreMonitor.class);
@@ -55,12 +58,12 @@ final class StoreMonitor implements StoreTrust {
         return unreachable;
     }
 
-    /** What the store last failed with, while it is away. */
+    /** The store's last error, while it is unreachable. */
     String whyUnreachable() {
         return unreachable ? whyUnreachable : "";
     }
 
-    /** How long ago it last found writes lost or a primary changed, as against a mere outage. */
+    /** How long ago it last found lost writes or a changed primary. A plain outage does not count. */
     Optional<Duration> sinceLoss() {
         return Optional.ofNullable(lossNanos)
                 .map(then -> Duration.ofNanos(loop.clock().nanos() - then));

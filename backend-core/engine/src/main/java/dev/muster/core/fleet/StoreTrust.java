@@ -6,11 +6,11 @@ import dev.muster.core.loop.Futures;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Whether the absence of a lease can be believed. For a while after the live store has lost writes or been away, it
- * cannot: the node that holds the lease may not have put it back yet.
+ * Says whether a missing lease really means that the device is gone. For a while after the live store has lost writes
+ * or been unreachable, the store is <b>in doubt</b>: the node that holds the lease may not have written it back yet.
  */
 public interface StoreTrust {
-    /** For whoever acts on an operator's order, and is not a node. */
+    /** For a process that is not a node, and so has no markers to check. It acts only when an operator asks. */
     StoreTrust ALWAYS = new StoreTrust() {
         @Override
         public CompletableFuture<Boolean> confirm() {

@@ -1,4 +1,4 @@
-/** Which nodes there are and what each holds: the registry, rosters, and leases on jobs that one node at a time runs. */
+/** Which nodes there are and what each holds: the registry, the rosters, and whether the live store can be trusted. */
 @NullMarked
 package dev.muster.core.fleet;
 

@@ -11,7 +11,10 @@ import dev.muster.core.text.Json;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A frame from a client. Its fields are read only once its type is known, so that each refusal can name the one at fault. */
+/**
+ * A frame from a client. Its fields are read only once its type is known, so that each refusal can name the one at
+ * fault.
+ */
 record ClientFrame(JsonNode fields) {
     record Hello(String token, DeviceId device, @Nullable DeviceState state) {
         Hello {

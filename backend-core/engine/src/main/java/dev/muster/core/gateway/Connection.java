@@ -24,8 +24,9 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One client, from the opening of its wire to the close. Frames are handled one at a time and answered in order, so a
- * client may send several without waiting. Only a heartbeat acts on arrival, so that a slow answer cannot cost a lease.
+ * One client, from the opening of its socket to the close. Frames are handled one at a time and answered in order, so a
+ * client may send several without waiting. Only a heartbeat takes effect on arrival, so that a slow answer to an
+ * earlier frame cannot cost the lease.
  */
 @LoopConfined
 public final class Connection {
@@ -33,7 +34,7 @@ public final class Connection {
     /** What a waiting frame costs beyond its text, so that many small ones are bounded too. */
     private static final int FRAME_OVERHEAD = 1024;
 
-    /** Nearly every frame is this one, so it is known by sight. */
+    /** Nearly every frame is exactly this text, so it is recognised without parsing. */
     private static final String PLAIN_HEARTBEAT = "{\"type\":\"heartbeat\"}";
 
     private static final ServerFrame OK = new ServerFrame.Ok(null, null, null);
@@ -111,7 +112,7 @@ public final class Connection {
         }
     }
 
-    /** The wire has closed. Clean means that the client said goodbye. */
+    /** The socket has closed. {@code clean} means that the client sent a normal close frame. */
     public void closed(boolean clean) {
         if (!ended) {
             endedCleanly = clean;
@@ -119,7 +120,7 @@ public final class Connection {
         }
     }
 
-    /** Renews the lease and then closes. Answers with the lease, if there is one. */
+    /** Renews the lease and then closes. Returns the lease, if there is one. */
     CompletableFuture<Optional<DeviceLease>> drain() {
         Optional<DeviceLease> lease =
                 Optional.ofNullable(ended ? null : session).map(Session::lease);
@@ -205,7 +206,8 @@ public final class Connection {
     }
 
     private void welcome(ClientFrame hello, Identity.User user, DeviceLease lease) {
-        // While the lease was being taken there was no session, so a withdrawal then passed this connection by.
+        // A withdrawal closes sessions. One that arrived while the lease was being taken found none here, so check
+        // again.
         if (features.fences().isWithdrawn(user.id(), user.issued())) {
             closeAsWithdrawn();
         }

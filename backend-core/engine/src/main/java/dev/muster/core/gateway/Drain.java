@@ -35,7 +35,10 @@ final class Drain {
     private static final int BATCHES_PER_SECOND = 10;
     private static final Duration LOOK_EVERY = ofMillis(500);
     private static final int LOOKED_AT_ONCE = 1_000;
-    /** The store's lease and the node's reckoning of it end a round trip apart, which is no false offline. */
+    /**
+     * The store's lease and the node's own timer end a round trip apart. A user who is offline within this margin is
+     * not counted as a false offline.
+     */
     private static final Duration LEASE_MARGIN = ofMillis(250);
 
     private final Set<Connection> open;

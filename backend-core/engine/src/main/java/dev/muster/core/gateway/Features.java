@@ -9,7 +9,10 @@ import dev.muster.core.presence.Presence;
 import dev.muster.core.riders.Riders;
 import dev.muster.core.threads.Messaging;
 
-/** The entries to everything that a client can ask of its node, on a socket or over HTTP. They are used on the node's loop. */
+/**
+ * The entries to everything that a client can ask of its node, on a socket or over HTTP. They are used on the node's
+ * loop.
+ */
 public record Features(
         Authenticator tokens,
         People people,

@@ -39,7 +39,7 @@ public final class Gateway {
         this.telemetry = telemetry;
     }
 
-    /** Takes a new wire. If the node is full or draining, the connection that it answers with is closed already. */
+    /** Accepts a new socket. If the node is full or draining, the connection that is returned is already closed. */
     public Connection open(Transport transport) {
         Connection connection = new Connection(transport, features, limits, budget, pushes, loop, telemetry, onEnded);
         if (isAccepting() && connections.size() < limits.connections()) {
@@ -75,7 +75,7 @@ public final class Gateway {
         return drain == null ? null : drain.progress();
     }
 
-    /** Closes every connection at once, for a node whose leases end with it. */
+    /** Closes every connection at once. It is for an embedded node, whose leases end with it. */
     public void close() {
         closed = true;
         List.copyOf(connections)

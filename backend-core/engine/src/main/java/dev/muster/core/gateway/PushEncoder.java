@@ -4,7 +4,7 @@ import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.text.Json;
 import org.jspecify.annotations.Nullable;
 
-/** Writes pushes as JSON. A change or a message goes to its connections one after another, so it is written once. */
+/** Writes pushes as JSON. The same frame often goes to many connections in a row, so the last one's text is reused. */
 @LoopConfined
 final class PushEncoder {
     private @Nullable ServerFrame last;

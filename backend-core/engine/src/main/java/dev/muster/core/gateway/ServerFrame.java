@@ -39,7 +39,7 @@ sealed interface ServerFrame {
             if (failure instanceof Refusal refusal) {
                 return new Failure(id, refusal.code().word(), Futures.message(refusal));
             } else if (failure instanceof Unavailable) {
-                // The failure's own words name servers, which are no business of a client's.
+                // The failure's own message names servers, which a client must not learn.
                 return new Failure(id, "unavailable", "A store cannot be reached. Try again shortly.");
             }
             LOG.error("A frame could not be handled", failure);

@@ -50,7 +50,7 @@ final class Session {
                         message -> push.accept(ServerFrame.MessagePush.of(message)));
     }
 
-    /** Completes on the loop, with a token that no fence known by then refuses. */
+    /** Verifies a token, and checks it against the fences known at that moment. Completes on the loop. */
     static CompletableFuture<Identity.User> identify(Features features, Loop loop, String token) {
         return loop.on(features.tokens().check(token)).thenApply(identity -> {
             if (!(identity instanceof Identity.User user)) {
@@ -144,7 +144,10 @@ final class Session {
         });
     }
 
-    /** A session is heard or ended within a lease, so a token that lasts for two needs no timer yet. */
+    /**
+     * Sets a timer only for a token that expires within two leases. Each heartbeat calls this again, and a session with
+     * no heartbeat ends within one lease.
+     */
     private void timeTokenIfShort() {
         long left = tokenExpiresMillis - loop.clock().now().toEpochMilli();
         if (tokenExpiry == null

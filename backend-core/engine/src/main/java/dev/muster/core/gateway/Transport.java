@@ -1,6 +1,9 @@
 package dev.muster.core.gateway;
 
-/** What carries a connection. It is called on the node's loop, and never calls its {@link Connection} back from a call. */
+/**
+ * The socket under a {@link Connection}: Netty's, or an in-process one. It is called on the node's loop, and must not
+ * call the connection back from inside such a call.
+ */
 public interface Transport {
     void send(String text);
 

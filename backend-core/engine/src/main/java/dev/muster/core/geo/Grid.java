@@ -10,8 +10,8 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /**
- * The geohash cells of one precision. Cells narrow to nothing at the poles, where a small disc would touch thousands, so
- * beyond 80° of latitude each cap counts as a single cell.
+ * The geohash cells of one precision. Cells narrow to nothing at the poles, where a small disc would touch thousands,
+ * so beyond 80° of latitude each polar cap counts as a single cell.
  *
  * @param precision the length of a cell's name
  */
@@ -76,7 +76,7 @@ public record Grid(int precision) {
         return new Grid(precision + 2).geohash(position);
     }
 
-    /** The cell that holds a geohash of this precision or a finer one, in any letter case. */
+    /** The cell that holds a geohash. The geohash may be of this precision or longer, and in any letter case. */
     public String holding(String geohash) {
         String name = geohash.strip().toLowerCase(Locale.ROOT);
         if (!name.matches("[" + LETTERS + "]{" + precision + ",12}")) {
@@ -111,7 +111,10 @@ public record Grid(int precision) {
         return cells;
     }
 
-    /** The distance to the nearest point of a cell. On a meridian that point lies a little poleward of the centre. */
+    /**
+     * The distance to the nearest point of a cell. On a cell's east or west edge, that point lies a little nearer the
+     * pole than the given position.
+     */
     private double metersTo(Position from, double south, double west) {
         double gap = Math.max(0, Math.max(west - from.longitude(), from.longitude() - west - width()));
         double latitude = Math.toRadians(from.latitude());
@@ -124,7 +127,7 @@ public record Grid(int precision) {
         return Math.max(0, Math.min(Math.round(180 / height()) - 1, (long) Math.floor((latitude + 90) / height())));
     }
 
-    /** In degrees. A character is five bits, dealt in turn to longitude and latitude. */
+    /** A cell's height in degrees. Each character holds five bits, which alternate between longitude and latitude. */
     private double height() {
         return 180.0 / (1L << (5 * precision / 2));
     }
@@ -133,7 +136,7 @@ public record Grid(int precision) {
         return 360.0 / (1L << ((5 * precision + 1) / 2));
     }
 
-    /** Each name has a letter that no geohash has. */
+    /** The name of a polar cap. Each has a letter that no geohash has. */
     private static String cap(double latitude) {
         return latitude > 0 ? "north" : "south";
     }

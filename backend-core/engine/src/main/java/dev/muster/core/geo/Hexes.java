@@ -7,7 +7,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
 
-/** H3 cells. The library takes any latitude, so it is only ever given a {@link Position}. */
+/** H3 cells. The library does not check latitudes, so it is only ever given a validated {@link Position}. */
 public final class Hexes {
     private static final double MEAN_EDGE_AT_9_METERS = 200.8;
     /** The largest cell of a resolution has an edge about a tenth longer than the mean. */
@@ -17,7 +17,10 @@ public final class Hexes {
 
     private Hexes() {}
 
-    /** Always from the point: a cell's parent does not hold all of that cell. */
+    /**
+     * Computes the cell from the point itself, never from a finer cell, because an H3 parent does not wholly contain
+     * its children.
+     */
     public static long cell(Position position, int resolution) {
         return H3.latLngToCell(position.latitude(), position.longitude(), resolution);
     }
@@ -51,7 +54,7 @@ public final class Hexes {
         return H3.gridDisk(cell, 1);
     }
 
-    /** No point of a cell of this resolution is farther from its centre, in metres. */
+    /** The farthest that a point of a cell at this resolution can be from the cell's centre, in metres. */
     public static double reach(int resolution) {
         return MEAN_EDGE_AT_9_METERS * LARGEST_OVER_MEAN * Math.pow(Math.sqrt(7), 9 - resolution);
     }

@@ -1,4 +1,4 @@
-/** Distances, geohash cells and the covers that nearby friends subscribes to. The Earth is a sphere here. */
+/** Distances, geohash cells and H3 cells. The Earth is treated as a sphere. */
 @NullMarked
 package dev.muster.core.geo;
 

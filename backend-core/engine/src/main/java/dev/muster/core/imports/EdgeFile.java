@@ -17,7 +17,7 @@ import java.util.regex.Pattern;
 
 /** An edge list on disk, which can be read any number of times. */
 record EdgeFile(Path path, int skippedLines) {
-    /** Stands for runs of spaces. */
+    /** The separator that means any run of spaces. */
     static final char SPACES = ' ';
 
     private static final long MAX_BYTES = 4L << 30;
@@ -80,7 +80,7 @@ record EdgeFile(Path path, int skippedLines) {
         }
     }
 
-    /** A comment has none. */
+    /** A line's cells. A comment has none. */
     private static List<String> cells(CsvRecord record) {
         if (!record.isComment()) {
             return record.getFields();
@@ -95,7 +95,7 @@ record EdgeFile(Path path, int skippedLines) {
         try {
             read(separator, row -> rows.add(row) && rows.size() < most);
         } catch (Refusal reportedIfThisSeparatorIsChosen) {
-            // The rows before it will do.
+            // The rows before the unreadable one are enough for a sample.
         }
         return rows;
     }

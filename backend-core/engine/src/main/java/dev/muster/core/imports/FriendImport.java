@@ -33,11 +33,14 @@ public final class FriendImport {
     public interface Target {
         CompletableFuture<Set<UserId>> friends(UserId user);
 
-        /** Answers with those that it left out, because they name a user who has been erased. */
+        /** Returns those that it left out, because they name a user who has been erased. */
         CompletableFuture<List<Friendship>> befriend(List<Friendship> friendships);
     }
 
-    /** All count distinct ones in the file. Skipped are a user paired with themselves, and a pair with an erased user. */
+    /**
+     * The counts of distinct friendships and users in the file. A row is skipped if it pairs a user with themselves, or
+     * names an erased user.
+     */
     public record Result(long friendships, long users, long skipped) {}
 
     private final EdgeFile file;
@@ -74,7 +77,7 @@ public final class FriendImport {
         }
     }
 
-    /** It is safe to repeat, which also finishes one that a store's failure cut short. */
+    /** Imports the file. It is safe to repeat, and a repeat finishes an import that a store's failure cut short. */
     public Result into(Target target) {
         checkRoom(target);
         LongSet unwritten = new LongOpenHashSet(pairs);

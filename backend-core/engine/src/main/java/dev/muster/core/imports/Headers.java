@@ -53,7 +53,8 @@ record Headers(List<EdgeFile.Row> rows, LayoutHints hints) {
             return names.stream().allMatch(name -> row.cells().stream().anyMatch(name.strip()::equalsIgnoreCase));
         }
         List<Integer> columns = usual(row);
-        // Above user3 and user4, user1 and user2 are ids; and so are a and b above other single letters.
+        // Guards against taking ids for a header: {@code user1,user2} above {@code user3,user4} is data, and so is
+        // {@code a,b} above other single letters.
         boolean lettersAboveWords = row.cell(0).equalsIgnoreCase("a")
                 && row.cell(1).equalsIgnoreCase("b")
                 && below.stream().allMatch(other -> other.cell(0).length() > 1 || isNumeric(other));

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Where the ids are in an edge list.
  *
- * @param header null if it has none. What stands above it is a title
+ * @param header null if it has none. Anything above the header is a title
  * @param one the first id's column, from 0
  */
 record Layout(char separator, EdgeFile.@Nullable Row header, int one, int other) {
@@ -41,7 +41,7 @@ record Layout(char separator, EdgeFile.@Nullable Row header, int one, int other)
         return header == null || (row.line() > header.line() && !row.cells().equals(header.cells()));
     }
 
-    /** What was decided, and the flags that overrule it. */
+    /** Says what was detected, and which flags override it. */
     String words() {
         String parted = "Columns are parted by "
                 + SEPARATORS.getOrDefault(separator, separator == EdgeFile.SPACES ? "spaces" : "" + separator)
@@ -58,7 +58,7 @@ record Layout(char separator, EdgeFile.@Nullable Row header, int one, int other)
                 + (header == null || header.cell(column).isEmpty() ? "" : " " + Json.write(header.cell(column)));
     }
 
-    /** An id may hold a space, so spaces count only if nothing else parts most of the rows. */
+    /** An id may hold a space, so spaces are the separator only if no other character splits most of the rows. */
     private static char separator(EdgeFile file) {
         Map<Character, Long> parted = new TreeMap<>();
         SEPARATORS.keySet().forEach(each -> parted.put(each, rowsParted(file, each)));

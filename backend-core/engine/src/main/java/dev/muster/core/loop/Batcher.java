@@ -5,8 +5,8 @@ import java.util.ArrayList;
 import java.util.List;
 
 /**
- * Runs tasks together, because waking a thread or a server costs more than the work that it is woken for. A task that
- * comes after a lull runs at once; those that follow it wait for the end of the window.
+ * Runs tasks in batches, because waking a thread or a server costs more than one task does. A task that arrives after a
+ * quiet time runs at once. Those that follow it wait, and run together at the end of the window.
  */
 @LoopConfined
 public final class Batcher {

@@ -5,10 +5,10 @@ import java.time.temporal.ChronoUnit;
 
 /** Time, passed in so that a test can move it. */
 public interface Clock {
-    /** The time of day, which may jump. For stamps. */
+    /** The time of day, which may jump. Use it for timestamps. */
     Instant now();
 
-    /** Time since some fixed moment, which never jumps. For deadlines. */
+    /** Time since some fixed moment, which never jumps. Use it for deadlines. */
     long nanos();
 
     static Clock system() {

@@ -4,7 +4,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
 
-/** Background threads, named so that a thread dump reads well, and never the reason that a process stays alive. */
+/** Makes named daemon threads, so that a thread dump reads well and none of them keeps the process alive. */
 public final class DaemonThreads {
     private static final int PATIENCE_SECONDS = 30;
 

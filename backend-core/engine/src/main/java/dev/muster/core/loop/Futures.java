@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The few things that the engine does with futures and {@link CompletableFuture} lacks. */
+/** What the engine needs of futures that {@link CompletableFuture} lacks. */
 public final class Futures {
     private static final Logger LOG = LoggerFactory.getLogger(Futures.class);
 

@@ -7,7 +7,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
- * One thread with timers. All of a node's state belongs to its loop, so the engine has no locks; stores answer on
+ * One thread with timers. All of a node's state is confined to its loop, so the engine needs no locks. Stores answer on
  * threads of their own, and {@link #on} or {@link #when} brings each answer back. Tasks run in the order given.
  */
 public interface Loop extends Executor {

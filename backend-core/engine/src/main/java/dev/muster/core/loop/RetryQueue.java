@@ -16,9 +16,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Background work that must get done, however long a store is away. A few jobs run at a time. One that fails keeps its
- * place among them for a moment, which spares a store that is down, and then goes to the back. Past the capacity a job is
- * refused and counted, and what it would have done is left for a sweep or a re-read.
+ * Background work that is retried until it succeeds, however long a store is unreachable. A limited number of jobs run
+ * at a time. A job that fails keeps its slot for a moment, which eases the load on a store that is down, and then goes
+ * to the back of the queue. When the queue is full a job is refused and counted, and a sweep or a re-read makes up for
+ * it.
  */
 @LoopConfined
 public final class RetryQueue {
@@ -42,12 +43,12 @@ public final class RetryQueue {
         this(loop, telemetry, Level.BACKLOG);
     }
 
-    /** Counts its jobs under a level of their own. */
+    /** Counts its jobs under a gauge of their own. */
     public RetryQueue(Loop loop, Telemetry telemetry, Level level) {
         this(loop, telemetry, level, AT_ONCE, CAPACITY);
     }
 
-    /** For jobs that are each large. */
+    /** With lower limits, for jobs that are each large. */
     public RetryQueue(Loop loop, Telemetry telemetry, Level level, int atOnce, int capacity) {
         this.atOnce = atOnce;
         this.capacity = capacity;

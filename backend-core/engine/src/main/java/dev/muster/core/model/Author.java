@@ -13,12 +13,12 @@ public record Author(String name, String reason) {
         }
     }
 
-    /** Whoever runs this process. */
+    /** The user account that runs this process. */
     public static Author here(String reason) {
         return new Author(System.getProperty("user.name"), reason.strip());
     }
 
-    /** With the id taken out of the reason, wherever it stands as a word of its own. */
+    /** Removes the user's id from the reason, wherever it appears as a whole word. */
     public Author without(UserId user) {
         return new Author(
                 name,

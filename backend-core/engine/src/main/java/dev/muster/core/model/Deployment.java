@@ -4,7 +4,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /**
- * The stamp that both stores carry, so that no process mixes the stores of two deployments or misreads a later format.
+ * Identifies a deployment. Both stores carry this <b>stamp</b>, so that no process mixes the stores of two deployments
+ * or misreads a later format.
  *
  * @param id made at random by the first node
  * @param name what operators call the deployment, and type to unlock it
@@ -14,8 +15,8 @@ public record Deployment(String id, String name, int format) {
     public static final int FORMAT = 1;
 
     /**
-     * How many steps have added tables to the format. An older node passes over what they add and goes on serving, so
-     * they are counted apart from the format, which it reads and would stop at.
+     * How many migration steps have only added tables. They are counted apart from {@link #FORMAT} because an older
+     * node stops at a higher format, but can ignore extra tables and go on serving.
      */
     public static final int ADDITIONS = 1;
 
@@ -24,7 +25,10 @@ public record Deployment(String id, String name, int format) {
         return IntStream.rangeClosed(format + 1, FORMAT).boxed().toList();
     }
 
-    /** Answers with {@code result} if another stamp is this deployment's too, and otherwise refuses, naming both. */
+    /**
+     * Returns {@code result} if {@code found} is this same deployment. Otherwise it refuses, and names both with where
+     * each was found.
+     */
     public <T> T checkSame(String here, Deployment found, String there, T result) {
         if (!id.equals(found.id)) {
             throw new Refusal(

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import java.util.function.IntPredicate;
 import org.jspecify.annotations.Nullable;
 
-/** The rules that ids and other text from outside obey. */
+/** Checks ids, and other text that comes from outside. */
 public final class Ids {
     public static final int MAX_LENGTH = 128;
 

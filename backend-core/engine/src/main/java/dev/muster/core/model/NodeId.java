@@ -3,7 +3,9 @@ package dev.muster.core.model;
 import java.util.Optional;
 import java.util.regex.Pattern;
 
-/** One life of a node: its name, and an incarnation that is new at each start. Written {@code name@incarnation}. */
+/**
+ * One run of a node: its name, and an incarnation number that is new at each start. Written {@code name@incarnation}.
+ */
 public record NodeId(String name, long incarnation) {
     private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}._-]{1,64}");
 

@@ -12,7 +12,7 @@ public record Position(double latitude, double longitude) {
         }
     }
 
-    /** Gives no coordinates, so that no log line can carry them by accident. */
+    /** Leaves out the coordinates, so that no log line can carry them by accident. */
     @Override
     public String toString() {
         return "Position[hidden]";

@@ -7,7 +7,7 @@ import java.util.Locale;
 public final class Refusal extends RuntimeException {
     private static final long serialVersionUID = 1;
 
-    /** Why, as a program sees it. */
+    /** The reason as a code, for programs. */
     public enum Code {
         BAD_INPUT,
         UNAUTHORIZED,

@@ -10,7 +10,9 @@ import java.util.Optional;
  * @param connection the time of {@code hello} in microseconds by the live store's clock, unique within the node
  */
 public record Route(NodeId node, long connection) {
-    /** Stands for a stored route that no node wrote. It leads to no living node, and every real route outranks it. */
+    /**
+     * Stands for a stored route that cannot be parsed. It leads to no living node, and every real route outranks it.
+     */
     public static final Route UNREADABLE = new Route(new NodeId("unknown", 0), 0);
 
     /** Reads what {@link #toString} wrote; anything else gives nothing. */

@@ -45,7 +45,7 @@ public record SlotRange(int first, int last) {
         return slots;
     }
 
-    /** The first few, for people. */
+    /** The first few ranges, as text for people. */
     public static String words(List<SlotRange> ranges) {
         int shown = 3;
         return ranges.stream()

@@ -4,7 +4,10 @@ import com.fasterxml.jackson.annotation.JsonValue;
 import java.util.Locale;
 import java.util.Optional;
 
-/** An enum whose constants are written in lower case with dashes: in JSON, in stores and on screens. */
+/**
+ * An enum whose constants are written in lower case with dashes, such as {@code grace-ended}: in JSON, in stores and on
+ * screens. That spelling is the constant's {@link #word}.
+ */
 public interface WireEnum {
     String name();
 

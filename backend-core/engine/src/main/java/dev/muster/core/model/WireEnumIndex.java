@@ -4,7 +4,7 @@ import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;
 
-/** The constants of each {@link WireEnum} enum by their words, worked out once. */
+/** The constants of each {@link WireEnum} by their words, computed once. */
 final class WireEnumIndex extends ClassValue<Map<String, WireEnum>> {
     static final WireEnumIndex OF = new WireEnumIndex();
 

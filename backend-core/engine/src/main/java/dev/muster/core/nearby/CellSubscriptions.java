@@ -71,8 +71,8 @@ final class CellSubscriptions {
     }
 
     /**
-     * Completes when the broker has the subscription, or has failed to take it. The bus then goes on trying, and reports
-     * a gap when it succeeds.
+     * Completes when the broker has the subscription, or has failed to take it. The bus then goes on trying, and
+     * reports a gap when it succeeds.
      */
     CompletableFuture<Void> subscribe(Topic<PositionUpdate> topic) {
         telemetry.move(Level.CELL_SUBSCRIPTIONS, 1);

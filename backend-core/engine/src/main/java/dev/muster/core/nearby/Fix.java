@@ -5,11 +5,11 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * A user's position in the cache.
+ * A user's position as the live store holds it.
  *
  * @param at when the device measured it, to the millisecond
- * @param version outranks every earlier fix and rules of this user
- * @param rulesVersion of the rules in force
- * @param left how long it had to live when the store answered
+ * @param version higher than that of every earlier fix and rules of this user
+ * @param rulesVersion the version of the sharing rules in force
+ * @param left its time to live when the store answered
  */
 public record Fix(Position position, Instant at, long version, long rulesVersion, Duration left) {}

@@ -7,19 +7,19 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** The durable store's trails of the users who asked for one. Every write is safe to repeat. */
+/** The durable store's location history, for the users who asked for one. Every write is safe to repeat. */
 public interface HistoryStore {
     /** Where a user was, at a time in whole milliseconds. */
     @SchemaName("HistoryStorePoint")
     record PastPosition(double latitude, double longitude, Instant at) {
-        /** Gives no coordinates, so that no log line can carry them by accident. */
+        /** Leaves out the coordinates, so that no log line can carry them by accident. */
         @Override
         public String toString() {
             return "Point[hidden]";
         }
     }
 
-    /** Replaces any point at the same time. It is passed over if {@link #delete} has been given this version or a later. */
+    /** Replaces any point at the same time. It is ignored if {@link #delete} has been given this version or a later. */
     CompletableFuture<Void> add(UserId user, PastPosition point, long version, Instant expires, Instant now);
 
     /** Oldest first, both ends included, and none that has expired. */

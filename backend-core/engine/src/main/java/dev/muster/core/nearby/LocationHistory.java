@@ -68,7 +68,10 @@ public final class LocationHistory {
                         : new Trail(points, null));
     }
 
-    /** The user's latest version may be a little ahead of this node's reckoning of the store's clock. */
+    /**
+     * Deletes everything up to the user's latest version, which may be a little ahead of this node's estimate of the
+     * store's clock.
+     */
     public CompletableFuture<Void> delete(UserId user) {
         Instant now = clock.now();
         return telemetry

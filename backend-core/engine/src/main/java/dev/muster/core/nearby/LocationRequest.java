@@ -22,7 +22,7 @@ public record LocationRequest(
         return new Position(latitude, longitude);
     }
 
-    /** Gives no coordinates, so that no log line can carry them by accident. */
+    /** Leaves out the coordinates, so that no log line can carry them by accident. */
     @Override
     public String toString() {
         return "LocationRequest[hidden]";

@@ -20,7 +20,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** Takes a device's position: stores it, passes it on, and advises when to send the next. */
+/**
+ * Takes a position from a device: stores it, hands it to the publisher, and advises the device when to send the next.
+ */
 @LoopConfined
 final class LocationUpdates {
     private static final int MOST_REMEMBERED = 1_000_000;
@@ -60,7 +62,7 @@ final class LocationUpdates {
                 .build();
     }
 
-    /** Answers on the loop with the advised wait. The position lives for twice that. */
+    /** Completes on the loop with the advised wait. The position expires after twice that. */
     CompletableFuture<Duration> locate(UserId user, LocationRequest request) {
         Position position = request.position();
         Instant at = Timestamps.measured(request.timestamp(), clock.now());
@@ -90,7 +92,7 @@ final class LocationUpdates {
                 });
     }
 
-    /** A speed holds a position, so it must go on time even when no other user reports one. */
+    /** Each speed estimate holds a position, so expired ones must be dropped even when nobody reports a new one. */
     void dropExpired() {
         speeds.cleanUp();
     }

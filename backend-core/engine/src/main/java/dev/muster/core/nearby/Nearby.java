@@ -142,7 +142,10 @@ public final class Nearby {
         return history;
     }
 
-    /** Checks the sharing rules of everyone connected here against the saved ones, after the live store may have lost them. */
+    /**
+     * Checks the sharing rules of everyone connected here against the saved ones, after the live store may have lost
+     * them.
+     */
     public void restore() {
         viewers.restore();
     }

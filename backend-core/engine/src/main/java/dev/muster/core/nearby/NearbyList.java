@@ -21,10 +21,13 @@ final class NearbyList {
     private final Map<UserId, VisibleFriend> shown = new LinkedHashMap<>();
     private final Set<UserId> touched = new LinkedHashSet<>();
 
-    /** The last on a full list. A friend who is beyond them, and was before, changes nothing. */
+    /** The last friend on a full list. A friend who is farther away, and was before, cannot change the list. */
     private @Nullable VisibleFriend farthest;
 
-    /** Records where a friend is now, if they are in range. True if that is the first change since the last were taken. */
+    /**
+     * Records where a friend is now, or that they are out of range. True if this is the first change since
+     * {@link #takeChanges}.
+     */
     boolean set(UserId friend, Optional<VisibleFriend> near) {
         VisibleFriend before = near.isPresent() ? inRange.put(friend, near.get()) : inRange.remove(friend);
         VisibleFriend last = farthest;
@@ -44,7 +47,7 @@ final class NearbyList {
     NearbyUpdate takeChanges() {
         Map<UserId, VisibleFriend> wanted = inRange;
         farthest = null;
-        // Only a full list can have a change to one friend push another off it, or pull another on.
+        // When the list is full, one friend's move can push another off it or pull another on.
         if (Math.max(inRange.size(), shown.size()) >= NearbySettings.MAX_SHOWN) {
             wanted = inRange.values().stream()
                     .sorted(VisibleFriend.NEAREST_FIRST)

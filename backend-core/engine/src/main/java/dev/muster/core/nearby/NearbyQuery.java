@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Works out a viewer's list from the stores, friend by friend: what the pushes to that viewer add up to. */
+/** Computes a viewer's list from the stores, friend by friend. The pushes to that viewer add up to the same list. */
 public final class NearbyQuery {
     private static final int READ_AT_ONCE = 200;
 

@@ -5,7 +5,7 @@ import dev.muster.core.nearby.cells.Thresholds;
 import java.time.Duration;
 
 /**
- * The reach and pace of nearby friends.
+ * The settings of nearby friends.
  *
  * @param interval how long a device is advised to wait between positions while its user walks
  * @param history how long a fix is kept for a user who asks; zero forbids it
@@ -14,7 +14,10 @@ public record NearbySettings(
         double radiusMeters, Duration interval, int maxOverrides, Duration history, Thresholds thresholds) {
     public static final int MAX_SHOWN = 100;
 
-    /** How far a viewer moves before their cover is worked out again, and so how much wider than the radius it is. */
+    /**
+     * How far a viewer moves before their cover (the cells that their radius touches) is computed again. A cover is
+     * this much wider than the radius.
+     */
     static final double HYSTERESIS_METERS = 200;
 
     Grid grid() {

@@ -21,7 +21,10 @@ import org.jspecify.annotations.Nullable;
 public final class PositionChannels {
     private PositionChannels() {}
 
-    /** Those that a node must hear to follow a cell. Under {@code direct} it follows users instead. */
+    /**
+     * The channels that a node subscribes to for a cell. There are none under {@code direct}, where it subscribes to
+     * users instead.
+     */
     public static List<Topic<?>> of(String cell, CellMode mode) {
         return List.copyOf(inCell(cell, mode));
     }
@@ -34,17 +37,20 @@ public final class PositionChannels {
         };
     }
 
-    /** By a digest, so that the broker never holds an id and no id can choose its shard. */
+    /**
+     * A user's own channel. It is named by a hash, so that the broker never holds an id and nobody can choose their
+     * shard.
+     */
     static Topic<PositionUpdate> ofUser(UserId user) {
         return new Topic<>("user:" + Digests.of("", user), PositionUpdate.class);
     }
 
-    /** Where a node hears of the moves of its own users. */
+    /** The channel on which a node gets the positions of the users connected to it. */
     static Topic<PositionUpdate> inbox(NodeId node) {
         return Topic.inbox(node, "moves", PositionUpdate.class);
     }
 
-    /** Where a move must go to reach those who cover the cell that the user is in, and the cell that they left. */
+    /** The channels that reach everyone who covers the user's new cell, or the cell that they have just left. */
     static Set<Topic<PositionUpdate>> of(
             PositionUpdate update, @Nullable Position before, Grid grid, Function<String, Set<CellMode>> modes) {
         Map<String, Position> cells = new LinkedHashMap<>();

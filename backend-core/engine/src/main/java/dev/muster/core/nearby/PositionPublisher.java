@@ -23,13 +23,13 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Publishes fixes by their cell's policy. Under a cap it holds back a user's newest fix until their gap has passed. A
- * move to another cell is never held: a removal goes only to the cell that the store has, so that must be the cell in
- * which viewers have the user.
+ * Publishes positions on the channels that their cell's policy gives. Under a cap, a user's newest position is held
+ * back until the cap's time has passed. A move to another cell is never held: a later removal is published only in the
+ * cell that the store has, so viewers must already know the user to be there.
  */
 @LoopConfined
 final class PositionPublisher {
-    /** The time after a capped publish. */
+    /** The wait that follows a publish under a cap. */
     private static final class Gap {
         final Duration cap;
         Loop.Timer end = Loop.Timer.NONE;
@@ -75,7 +75,9 @@ final class PositionPublisher {
         return localPolicies.policies().of(grid.cell(position)).policy().cap();
     }
 
-    /** The fix lives for at least twice {@code cap}, so viewers never time it out while the next is held. */
+    /**
+     * A position lives for at least twice {@code cap}, so it never expires for viewers while the next one is held back.
+     */
     void publish(PositionUpdate update, @Nullable Position before, Duration cap) {
         Position position = requireNonNull(update.position());
         traffic.count(CellTraffic.Flow.FIXES, grid.geohash(position), 1);

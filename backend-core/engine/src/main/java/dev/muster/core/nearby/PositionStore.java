@@ -56,8 +56,8 @@ public interface PositionStore {
             Set<NodeId> holders) {}
 
     /**
-     * Replaces the rules, under the next version. If they are off, the fix is deleted. If they are on, the fix stays and
-     * takes that version as its own and as its rules' version.
+     * Replaces the rules, under the next version. If they are off, the fix is deleted. If they are on, the fix stays
+     * and takes that version as its own and as its rules' version.
      */
     CompletableFuture<Moved> share(UserId user, Sharing sharing);
 

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * A user's position at one version, as it travels between nodes and as a node remembers it.
  *
  * @param spot null when they no longer have a position
- * @param counter the one node, of those that hold the user's devices, that counts them on the heatmap
+ * @param counter the node that counts the user on the heatmap: one of those that hold their devices
  */
 record PositionUpdate(
         UserId user,

@@ -13,7 +13,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A friend of some viewer on this node, with the index from them to those viewers. */
+/**
+ * A friend of some viewer on this node. It tracks that friend's position, and tells each of those viewers when it
+ * changes.
+ */
 @LoopConfined
 final class SharingFriend {
     private final WatchedCache<Profile> profiles;
@@ -22,10 +25,10 @@ final class SharingFriend {
     private final UserId user;
     private final TrackedUser tracked;
     private final Set<Viewer> viewers = new LinkedHashSet<>(2);
-    /** Held only once they have been seen with a position, which most friends never are. */
+    /** Loaded only once the friend has been seen with a position, which most friends never are. */
     private WatchedCache<Profile>.@Nullable Handle profile;
 
-    /** How many of the viewers cover a direct cell, in which this friend may turn up. */
+    /** How many of the viewers cover a cell under the {@code direct} policy, and so need this friend's own channel. */
     private int listeners;
 
     private CompletableFuture<Void> subscribed = Futures.done();
@@ -91,7 +94,9 @@ final class SharingFriend {
         }
     }
 
-    /** Whether their rules or profile are on their way, so that nothing about their position may be sent yet. */
+    /**
+     * Whether their rules or profile are still loading. Until they are known, nothing about the position may be sent.
+     */
     boolean isBeingRead() {
         return tracked.position() != null
                 && ((tracked.sharing() == null && !tracked.isUnreadable()) || (profile != null && profile.isLoading()));

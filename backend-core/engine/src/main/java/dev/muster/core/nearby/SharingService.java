@@ -18,8 +18,8 @@ import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Changes a user's sharing rules, and takes their position away. Privacy hangs on these moves and they are rare, so they
- * go by every route, whatever the cell's policy. It may be used from any thread.
+ * Changes a user's sharing rules, and removes their position. Privacy depends on these updates and they are rare, so
+ * each is published on the channels of all three policies, whichever the cell has. It may be used from any thread.
  */
 public final class SharingService {
     private final PositionStore positions;

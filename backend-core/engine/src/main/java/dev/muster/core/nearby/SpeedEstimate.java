@@ -6,18 +6,22 @@ import java.time.Duration;
 import java.time.Instant;
 
 /**
- * How fast a user is going, judged between fixes that are far enough apart in time for GPS noise not to count.
+ * How fast a user is moving. It compares positions that are far enough apart in time for GPS noise not to count.
  *
- * @param from where it was last judged, and {@code at} when
+ * @param from the position at which the speed was last estimated
+ * @param at the time of that position
  */
 record SpeedEstimate(Pace pace, Position from, Instant at) {
     private static final double STILL_BELOW_METERS_PER_SECOND = 0.4;
     private static final double DRIVING_FROM_METERS_PER_SECOND = 5;
 
-    /** As a share of the interval: a little under what a driver is advised. */
+    /**
+     * The least time between two compared positions, as a share of the interval. It is a little under the wait that a
+     * driver is advised.
+     */
     private static final double SHORTEST_BASELINE = 0.4;
 
-    /** A move that may be only noise is given nearly a whole interval to become more. */
+    /** The same, when the distance is small enough to be GPS noise. */
     private static final double BASELINE_WITHIN_NOISE = 0.9;
 
     private static final double NOISE_METERS = 15;
@@ -42,7 +46,10 @@ record SpeedEstimate(Pace pace, Position from, Instant at) {
         return new SpeedEstimate(Pace.WALKING, position, at);
     }
 
-    /** A driver who stops counts as walking first, so that a red light does not earn a wait of minutes. */
+    /**
+     * The estimate after a new position. A driver who stops counts as walking first, so that a red light does not lead
+     * to an advised wait of minutes.
+     */
     SpeedEstimate to(Position position, Instant later, Duration interval) {
         long millis = Duration.between(at, later).toMillis();
         double meters = Distance.meters(from, position);

@@ -19,12 +19,12 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a node knows of one user's position and rules, kept from moves that it hears and from reads. Older versions are
- * ignored, and the position expires by the node's own timer.
+ * What a node knows of one user's position and sharing rules, from published updates and from its own reads. Older
+ * versions are ignored, and the position expires by the node's own timer.
  */
 @LoopConfined
 final class TrackedUser {
-    /** Makes one, so that its users need not know what it reads from. */
+    /** Makes a tracked user, so that the caller need not know which store it reads. */
     interface Factory {
         TrackedUser track(UserId user, Runnable onChange);
     }
@@ -96,7 +96,7 @@ final class TrackedUser {
                 : rules.sharing();
     }
 
-    /** Whether the last read found any rules, believed or not. */
+    /** Whether the last read found any rules, even if that read was not trusted. */
     boolean hasRules() {
         return hasRules;
     }
@@ -144,8 +144,9 @@ final class TrackedUser {
     }
 
     /**
-     * A reading that is older than what was known before it shows that the store was rolled back, perhaps to rules that
-     * the user has since tightened. It is believed only once the user's node has had its time to restore them.
+     * A read that is older than what the node already knew shows that the store was rolled back, perhaps to rules that
+     * the user has since tightened. It is trusted only once the store is out of doubt, when the user's node has
+     * restored them.
      */
     private CompletableFuture<Boolean> believe(PositionStore.StoredPosition reading, long heardBefore) {
         return updatesHeard == heardBefore && reading.version() < update.version()
@@ -159,7 +160,8 @@ final class TrackedUser {
         }
         hasRules = reading.rules() != null;
         unreadable = !believed;
-        // What is held may be no better: a node hears of changes only in the cells that it covers.
+        // The rules held from before are dropped too. They may be just as old, since a node hears of changes only in
+        // the cells that it covers.
         rules = believed ? reading.rules() : null;
         if (!believed) {
             readAgain = loop.schedule(RetryPolicy.READS.first(), read::request);

@@ -26,8 +26,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A {@link ConnectedUser}'s list of nearby friends. While they have a position, they cover the cells around it and are in the index
- * of each of their friends.
+ * A {@link ConnectedUser}'s view of their nearby friends. While the user has a position, it subscribes to the cells
+ * around it (their <b>cover</b>) and is registered with each {@link SharingFriend}. On entering a cell or gaining a
+ * friend it <b>pulls</b>: it reads every friend's position from the store, since it missed what was published before.
  */
 @LoopConfined
 final class Viewer {
@@ -49,14 +50,18 @@ final class Viewer {
     private WatchedCache<Relations>.@Nullable Handle relations;
     private @Nullable Position position;
     private String geohash = "";
-    /** Where the cover was worked out. */
+    /** The position for which the cover was last computed. */
     private @Nullable Position anchor;
-    /** Each cell of the cover, with the number of the first pull to begin after it was entered. */
+    /** Each cell of the cover, with the number of the first pull that began after the cell was entered. */
     private final Map<String, Long> cover = new LinkedHashMap<>();
-    /** Friends who have not been pulled yet. As in a cell that has not been, what is known of them may be stale. */
+    /**
+     * Friends whose position has not been pulled yet. What is known of them may be out of date, so they are not shown.
+     */
     private final Set<SharingFriend> unread = new HashSet<>();
 
-    /** Whether the cover has a direct cell, so that it hears each friend's own channel. */
+    /**
+     * Whether the cover has a cell under the {@code direct} policy. If so, it subscribes to each friend's own channel.
+     */
     private boolean direct;
 
     private long pullsBegun;
@@ -107,7 +112,7 @@ final class Viewer {
         set(friend.user(), pulled ? friend.seenBy(user, position, settings.radiusMeters()) : Optional.empty());
     }
 
-    /** Takes up or drops the friends' own channels, as the policies of the cover now ask. */
+    /** Subscribes to the friends' own channels, or unsubscribes, as the policies of the cover's cells now require. */
     void follow() {
         if (cover.keySet().stream().anyMatch(subscriptions::isDirect) != direct) {
             direct = !direct;
@@ -151,7 +156,7 @@ final class Viewer {
         List.copyOf(friends.keySet()).forEach(this::drop);
     }
 
-    /** Applies only the difference from the cover before. */
+    /** Replaces the cover, changing only the subscriptions that differ. */
     private void cover(Set<String> cells) {
         boolean entered = false;
         for (String cell : cells) {
@@ -201,7 +206,9 @@ final class Viewer {
         }
     }
 
-    /** Reads where the friends are. It follows the subscriptions, so that no move falls between the two. */
+    /**
+     * Reads where the friends are. It waits for the subscriptions first, so that no update is missed between the two.
+     */
     private CompletableFuture<Void> pull() {
         long number = ++pullsBegun;
         return loop.on(subscribed())

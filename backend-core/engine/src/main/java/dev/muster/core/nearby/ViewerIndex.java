@@ -24,7 +24,9 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** The users who are connected to this node, each with their own position and, once they have one, their {@link Viewer}. */
+/**
+ * The users who are connected to this node, each with their own position and, once they have one, their {@link Viewer}.
+ */
 @LoopConfined
 final class ViewerIndex implements HotCells.Subscriber {
     private static final int READ_AT_ONCE = 256;
@@ -98,7 +100,9 @@ final class ViewerIndex implements HotCells.Subscriber {
         connected.values().forEach(user -> checkRules(user.own()));
     }
 
-    /** Reads every connected user and every viewer's friends again. One that cannot be read goes on trying by itself. */
+    /**
+     * Reads every connected user and every viewer's friends again. One that cannot be read goes on trying by itself.
+     */
     @Override
     public CompletableFuture<Void> reread() {
         List<TrackedUser> all = Stream.concat(connected.values().stream().map(ConnectedUser::own), friends.tracked())

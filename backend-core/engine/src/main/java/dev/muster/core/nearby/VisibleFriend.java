@@ -14,7 +14,7 @@ public record VisibleFriend(UserId user, double latitude, double longitude, long
     static final Comparator<VisibleFriend> NEAREST_FIRST =
             Comparator.comparingLong(VisibleFriend::meters).thenComparing(VisibleFriend::user);
 
-    /** How a sharer appears to a viewer, if at all. */
+    /** How a friend who shares their position appears to a viewer, if at all. */
     public static Optional<VisibleFriend> of(
             UserId sharer, Position at, Precision precision, Position viewer, double radiusMeters) {
         if (precision == Precision.NONE) {
@@ -28,7 +28,7 @@ public record VisibleFriend(UserId user, double latitude, double longitude, long
                         new VisibleFriend(sharer, shown.latitude(), shown.longitude(), Math.round(meters), precision));
     }
 
-    /** Gives no coordinates, so that no log line can carry them by accident. */
+    /** Leaves out the coordinates, so that no log line can carry them by accident. */
     @Override
     public String toString() {
         return user + " at " + meters + " m (" + precision.word() + ")";

@@ -52,7 +52,8 @@ public final class Attachment implements AutoCloseable {
             options.folder().checkNotInUse("operator");
         }
         live = parts.add(Stores.live(options, settings));
-        // If the stamp's shard is out of reach the others may not be, and each later read checks the stamp again.
+        // The shard that holds the stamp may be down while others are up, so go on without it. Each later read checks
+        // the stamp again.
         durable = durable(
                 options,
                 Futures.join(live.stamp().read().exceptionally(failure -> Optional.empty()))
@@ -106,7 +107,10 @@ public final class Attachment implements AutoCloseable {
         parts.close();
     }
 
-    /** A durable store that was named must be the deployment's. The user's own folder is used only if it happens to be. */
+    /**
+     * Opens the durable store. One that was named with a flag must be this deployment's. The default data folder is
+     * used only if it happens to be.
+     */
     private @Nullable DurableStore durable(StoreOptions options, Optional<Deployment> inLive) {
         boolean named = options.cassandra() != null || options.data() != null || options.redis() == null;
         if (!named

@@ -7,13 +7,13 @@ import java.util.function.Function;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Closes what was added to it, last first, and goes on past a failure. */
+/** Closes what was added to it in reverse order, and goes on after a failure. */
 public final class Closer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Closer.class);
 
     private final Deque<AutoCloseable> open = new ConcurrentLinkedDeque<>();
 
-    /** Builds something out of parts, and closes those that it got to if it fails. */
+    /** Builds something out of parts. If that fails, the parts that were already opened are closed. */
     public static <T> T build(Function<Closer, T> builder) {
         Closer parts = new Closer();
         try {

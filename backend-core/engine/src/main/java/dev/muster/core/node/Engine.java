@@ -57,7 +57,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The features joined into one node, on one loop, with nothing listening yet. */
+/** One node's features, wired together on one loop. It listens on no port: {@link Node} adds the socket and the API. */
 public final class Engine implements ApiBackend {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
 
@@ -233,7 +233,10 @@ public final class Engine implements ApiBackend {
         return loop.call(() -> gateway.drain().thenCompose(emptied -> presence.released()));
     }
 
-    /** Closes the sockets, releases their leases and saves last seen: for a node whose live store ends with it. */
+    /**
+     * Closes the sockets, releases their leases and saves last seen. It is for an embedded node, whose live store ends
+     * with it.
+     */
     public CompletableFuture<Void> releaseAll() {
         return loop.call(() -> {
             CompletableFuture<Void> released = presence.releaseAll();
@@ -325,7 +328,7 @@ public final class Engine implements ApiBackend {
         if (!membership.isStoreUnreachable()) {
             return Optional.empty();
         }
-        // Anybody may ask this, and the store's other problems name its addresses.
+        // This needs no token, and the store's other errors name its addresses, so only "full" is passed on.
         String problem = membership.storeProblem();
         return Optional.of(problem.equals(ShardsView.Server.FULL) ? problem : "The live store cannot be reached.");
     }

@@ -21,11 +21,17 @@ public final class EnvironmentVariables {
     private static final String PREFIX = "MUSTER_";
     private static final Set<String> NOT_SETTINGS = Set.of(DATA, REDIS, CASSANDRA, "MUSTER_LOG");
 
-    /** An unknown name in one of these stops the start. No section joins them, or an upgrade could stop a node that ran. */
+    /**
+     * An unknown variable in one of these sections stops the node from starting. Never add a section: a node that runs
+     * today could then fail to start after an upgrade.
+     */
     private static final Pattern STRICT_SECTIONS = Pattern.compile(
             "(deployment|presence|nearby|riders|threads|fleet|repair|limits|tokens|tls|redis|cassandra|web)\\..*");
 
-    /** Kubernetes sets such variables for each service, and one may be named {@code muster-redis-master}. */
+    /**
+     * The variables that Kubernetes sets for each service. A service named {@code muster-redis-master} would otherwise
+     * look like a misspelt setting.
+     */
     private static final Pattern OF_A_SERVICE = Pattern.compile(
             "(redis|cassandra|web)\\.(service|port)\\b.*|.*[.-](service-(host|port(-.*)?)|port-\\d+-(tcp|udp|sctp).*)");
 
@@ -38,8 +44,8 @@ public final class EnvironmentVariables {
     }
 
     /**
-     * The names of the variables that are settings or were meant to be, each with its key. It warns of any other that Muster
-     * does not know, by name alone: the value of a misspelt name may be a secret.
+     * Returns each variable that is a setting, or was meant to be one, with the setting's key. Other unknown
+     * {@code MUSTER_} variables get a warning that gives only their name, since the value may be a secret.
      */
     static Map<String, String> settingsIn(Map<String, String> environment, Set<String> keys) {
         Map<String, String> settings = new TreeMap<>();

@@ -32,7 +32,7 @@ public record NodeOptions(String name, String host, int port, int apiPort, Store
         return "node-" + UUID.randomUUID().toString().substring(0, 4);
     }
 
-    /** Answers with what to warn of at the start, and refuses what is not safe to serve. */
+    /** Returns what to warn of at the start, and refuses what is not safe to serve. */
     List<String> check() {
         List<String> warnings = new ArrayList<>(settings.tokens.checkForServing());
         List<String> off = settings.limitsOff();

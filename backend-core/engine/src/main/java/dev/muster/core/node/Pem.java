@@ -76,7 +76,7 @@ final class Pem {
         }
     }
 
-    /** With another certificate's key a node would start, and then fail every handshake. */
+    /** Checks that the key matches the certificate. Otherwise the node would start, and then fail every handshake. */
     private static void checkPair(X509KeyManager identity, String alias) throws GeneralSecurityException {
         PrivateKey key = identity.getPrivateKey(alias);
         Signature signature =

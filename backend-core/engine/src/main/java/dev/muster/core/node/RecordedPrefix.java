@@ -18,13 +18,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * The durable store's record of {@code redis.prefix}. Under another prefix Redis looks emptied, so without the record a node
- * would begin a second fleet, and an erasure would find nothing and report success. Its methods block.
+ * The durable store's record of {@code redis.prefix}. Under a different prefix Redis looks empty. Without this record a
+ * node would start a second fleet there, and an erasure would find nothing and report success. Its methods block.
  */
 record RecordedPrefix(DurableStore durable, String given) {
     private static final String SETTING = "redis.prefix";
 
-    /** For any process but a node. */
+    /** Refuses if this process was given another prefix than the recorded one. Only a node may change it. */
     void check() {
         String recorded = read();
         if (!recorded.equals(given)) {
@@ -33,10 +33,11 @@ record RecordedPrefix(DurableStore durable, String given) {
     }
 
     /**
-     * Stamps the stores, and records the prefix. A new deployment's is recorded first, so that no process finds the
-     * deployment without it.
+     * Stamps the stores, and records the prefix. For a new deployment the prefix is recorded first, so that no process
+     * finds the deployment without it.
      *
-     * @param onChange is given the deployment and its recorded prefix if that is another, and throws to keep it
+     * @param onChange is called with the deployment and its recorded prefix if that differs from the given one. It
+     *     throws to refuse the change
      */
     Stores stamp(Supplier<Stores> stamping, BiConsumer<Deployment, String> onChange) {
         Optional<Deployment> own = Futures.join(durable.stamp().read());

@@ -67,7 +67,9 @@ final class Recovery {
         secondPass = loop.schedule(doubtLasts, restore::request);
     }
 
-    /** For a node that was silent for too long. A reaper may be in the middle of a step, so an extra pass follows soon. */
+    /**
+     * For a node that was silent for too long. A reaper may be in the middle of a step, so an extra pass follows soon.
+     */
     void restoreAfterSuspicion() {
         restore();
         loop.schedule(AFTER_A_REAPERS_STEP, restore::request);

@@ -19,11 +19,17 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Gives Cassandra's writers the live store's clock and lock. It reads the registry by itself, as commands have no beat. */
+/**
+ * Gives Cassandra's writers a shared clock and a lock, both from the live store. It polls the registry itself, because
+ * a command has no membership to do that for it.
+ */
 final class RegistryCoordination implements Coordination, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RegistryCoordination.class);
     private static final long READ_EVERY_SECONDS = 2;
-    /** A process's first call is slow, and the clock is only known to within a call's length. */
+    /**
+     * The clock is known only to within one call's round trip, and a process's first call is slow. So it reads several
+     * times.
+     */
     private static final int FIRST_READS = 3;
 
     private final Registry registry;
@@ -32,10 +38,12 @@ final class RegistryCoordination implements Coordination, AutoCloseable {
     private final ScheduledExecutorService timer =
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("clock"));
     private volatile boolean isClockKnown;
-    /** Until the first reading, as if a node listed none. */
+    /** Until the first read, assume a node of unknown datacenter, which is the safe case. */
     private volatile Set<String> datacenters = Set.of("");
 
-    /** Blocks for the first reading. An operator can attach while the registry is out of reach, and look, but not act. */
+    /**
+     * Blocks for the first read. If the registry is unreachable, an operator can still attach and look, but not write.
+     */
     @SuppressWarnings("FutureReturnValueIgnored") // It ends with the timer.
     RegistryCoordination(Registry registry) {
         this.registry = registry;
@@ -69,7 +77,7 @@ final class RegistryCoordination implements Coordination, AutoCloseable {
         timer.shutdownNow();
     }
 
-    /** While the live store is away, the clock runs on from the last reading. */
+    /** While the live store is unreachable, the clock runs on from the last read. */
     private boolean read() {
         long asked = clock.nanos();
         return registry.memberList()

@@ -16,7 +16,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 
-/** What comes only from the environment, so that it is in no settings file and on no command line. Each is empty if not given. */
+/**
+ * The secrets. They come only from the environment, so that they are in no settings file and on no command line. Each
+ * is empty if it was not given.
+ */
 public record Secrets(String tokenSecret, String redisPassword, String cassandraPassword, String webhookSecret) {
     public static final Secrets NONE = from(Map.of());
     public static final String TOKEN_SECRET = "MUSTER_SECRET";
@@ -28,7 +31,10 @@ public record Secrets(String tokenSecret, String redisPassword, String cassandra
     public static final List<String> VARIABLES =
             List.of(TOKEN_SECRET, ROLE_TOKEN, REDIS_PASSWORD, CASSANDRA_PASSWORD, WEBHOOK_SECRET);
 
-    /** After a secret's variable, it makes the name of the variable that holds a path to that secret. */
+    /**
+     * {@code MUSTER_SECRET_FILE} names a file that holds the value of {@code MUSTER_SECRET}, and likewise for the
+     * others.
+     */
     public static final String FILE = "_FILE";
 
     private static final int MAX_FILE_BYTES = 64 * 1024;
@@ -50,7 +56,8 @@ public record Secrets(String tokenSecret, String redisPassword, String cassandra
         } else if (!given.isEmpty()) {
             throw Refusal.badInput("Set either " + variable + " or " + variable + FILE + ", not both.");
         }
-        // What is not a path in some folder may be the secret itself, put in the wrong variable.
+        // Somebody may have put the secret itself in this variable, so an error repeats the value only if it looks like
+        // a path.
         File folder = new File(path).getParentFile();
         boolean isAPath =
                 new File(path).exists() || (folder != null && folder.getParent() != null && folder.isDirectory());

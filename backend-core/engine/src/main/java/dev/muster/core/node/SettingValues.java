@@ -29,7 +29,10 @@ import java.util.function.BiFunction;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** The settings as text, merged from their sources, with readers that name the key and its source when a value is impossible. */
+/**
+ * The settings as text, merged from their sources. Each reader checks a value, and names its key and its source if it
+ * is invalid.
+ */
 final class SettingValues {
     private static final Config DEFAULTS =
             ConfigFactory.parseString(Resources.text(SettingValues.class, "defaults.conf"));
@@ -97,7 +100,7 @@ final class SettingValues {
                 .orElseThrow(() -> impossible(key, "a time with its unit, such as 30s, and at most 365d"));
     }
 
-    /** HOCON reads a bare number as milliseconds, which nobody who writes {@code lease = 60} means. */
+    /** Requires a unit. HOCON reads a bare number as milliseconds, which nobody who writes {@code lease = 60} means. */
     static Optional<Duration> parseTime(String text) {
         try {
             return Optional.of(ConfigFactory.parseMap(Map.of("value", text.toLowerCase(Locale.ROOT)))
@@ -154,7 +157,7 @@ final class SettingValues {
             }
             ConfigParseOptions options =
                     ConfigParseOptions.defaults().setSyntax(ConfigSyntax.CONF).setAllowMissing(false);
-            // Reading it as text first refuses what is not UTF-8, which the parser would garble without a word.
+            // The parser would silently garble a file that is not UTF-8. Reading it as text first refuses one.
             Files.readString(file);
             return ConfigFactory.parseFile(file.toFile(), options).resolve();
         } catch (NoSuchFileException e) {

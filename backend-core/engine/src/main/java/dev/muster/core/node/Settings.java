@@ -32,7 +32,12 @@ import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
 import org.jspecify.annotations.Nullable;
 
-/** Every setting, checked. An unknown key or an impossible value is a {@link Refusal} that names it. */
+/**
+ * Every setting, checked. An unknown key or an invalid value is a {@link Refusal} that names it.
+ *
+ * <p>To add a setting, give it a default in {@code defaults.conf}, read it here into its feature's settings record, and
+ * add a row to {@code docs/settings.md}. The file, the variable and {@code --set} then work by themselves.
+ */
 public final class Settings {
     private static final int MANY = 10_000_000;
     private static final int MAX_RADIUS_METERS = 100_000;
@@ -120,7 +125,7 @@ public final class Settings {
         return load(null, Map.of(), overrides);
     }
 
-    /** The overrides win over the environment, and that over the file. */
+    /** The overrides win over the environment, and the environment wins over the file. */
     public static Settings load(@Nullable Path file, Map<String, String> environment, Map<String, String> overrides) {
         return new Settings(new SettingValues(file, environment, overrides));
     }
@@ -152,7 +157,7 @@ public final class Settings {
         return riders;
     }
 
-    /** The limits on what one user may do that are off. */
+    /** The keys of the per-user limits that are switched off. */
     List<String> limitsOff() {
         return Stream.of("limits.threads", "limits.invitations", "limits.request-rate")
                 .filter(key -> values.number(key, 0, MANY) == 0)
@@ -177,13 +182,16 @@ public final class Settings {
         }
     }
 
-    /** Null if the node listens without TLS. */
+    /** The node's certificate and key. Null if it listens without TLS. */
     @Nullable
     KeyManagerFactory identity() {
         return Pem.identity(values);
     }
 
-    /** As a browser sends them: in lower case, with no path. A list in a file arrives in brackets. */
+    /**
+     * Returns the origins as a browser sends them: in lower case, with no path. A list in a settings file arrives here
+     * in brackets.
+     */
     private static List<String> origins(SettingValues values) {
         List<String> all = Pattern.compile("[^\\s,;]+")
                 .matcher(values.text("web.origins").replaceAll("^\\[|]$", ""))

@@ -8,13 +8,19 @@ import dev.muster.core.text.Json;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 
-/** Keeps the stores of two deployments apart, and a later format away from this build. */
+/**
+ * Checks the stamp in each store, so that the stores of two deployments are never mixed, and this build never opens a
+ * later format.
+ */
 final class Stamps {
     private Stamps() {}
 
-    /** Stamps whichever store has none. The durable store's stamp is the original. */
+    /**
+     * Stamps whichever store has no stamp. The durable store's stamp is the original, and the live store's is a copy.
+     */
     static CompletableFuture<Deployment> establish(LiveStore live, DurableStore durable, String name) {
-        // The live store is read first, because another node that is starting writes it last.
+        // Read the live store first. A node that is starting writes it last, so a stamp there implies one in the
+        // durable store.
         return live.stamp()
                 .read()
                 .thenCompose(inLive -> durable.stamp().read().thenCompose(inDurable -> {
@@ -34,13 +40,13 @@ final class Stamps {
                 }));
     }
 
-    /** Begins a deployment, unless another program has keys under the names that it would write to. */
+    /** Creates a new deployment, unless another program already has keys with the names that Muster would write. */
     private static CompletableFuture<Deployment> found(LiveStore live, DurableStore durable, String name) {
         return live.anyUserKey()
                 .thenCompose(key -> key.isEmpty()
                         ? durable.stamp()
                                 .writeIfAbsent(new Deployment(UUID.randomUUID().toString(), name, Deployment.FORMAT))
-                        // The key may be that of a node which has started meanwhile.
+                        // The key may belong to a node that has created the deployment in the meantime.
                         : durable.stamp()
                                 .read()
                                 .thenApply(stamp -> stamp.orElseThrow(() -> keysOfAnotherProgram(live, key.get()))));

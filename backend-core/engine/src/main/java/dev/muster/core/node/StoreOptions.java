@@ -25,7 +25,7 @@ public record StoreOptions(
         return DataFolder.at(data);
     }
 
-    /** Gives no address, which may hold a password. */
+    /** Leaves out the addresses, which may hold a password. */
     @Override
     public String toString() {
         return "StoreOptions[hidden]";

@@ -24,7 +24,7 @@ public record Stores(LiveStore live, DurableStore durable, Deployment deployment
         return open(options, settings, parts, true);
     }
 
-    /** As for a node, but that it cannot change {@code redis.prefix}. */
+    /** As {@link #forNode}, except that it may not change {@code redis.prefix}. */
     static Stores forImport(StoreOptions options, Settings settings, Closer parts) {
         return open(options, settings, parts, false);
     }

@@ -35,7 +35,7 @@ record UserDataSites(LiveStore live, DurableStore durable, TypedBus bus) {
         return sites;
     }
 
-    /** For a write that landed after the erasure had passed. */
+    /** Deletes a user's rows again, after a write landed behind their erasure. */
     CompletableFuture<Void> eraseAgain(UserId user) {
         return Futures.each(ownRows(), userData -> userData.erase().apply(user)).thenRun(() -> {});
     }

@@ -23,7 +23,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** What a node and an attachment both build over the stores. */
+/** Builds the parts that a node and an attachment both need over the stores. */
 final class Wiring {
     private Wiring() {}
 

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param version of the policies
  * @param pin the one in force, which the policy follows within seconds if a node is alive
  * @param shards the servers that carry its positions; none on the memory store
- * @param ground what a forecast for it would stand on
+ * @param ground the deployment that a forecast for it would assume
  * @param forecast the last that was saved for it
  * @param peaks its busiest stretch under each policy since the hour of that forecast, or else in the last day
  */

@@ -5,7 +5,7 @@ import dev.muster.core.model.SchemaName;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is being looked at.
+ * The deployment that is attached.
  *
  * @param liveStore where it is, in words
  * @param durableStore where it is, in words; null when attached without it

@@ -19,7 +19,10 @@ import org.jspecify.annotations.Nullable;
 @SchemaName("FleetView")
 public record FleetView(
         Instant at, List<NodeView> nodes, @Nullable Load load) implements RoleFiltered {
-    /** A cell is a place, so support sees none. A cell with a handful of users would point at them, so nobody sees those. */
+    /**
+     * A cell is a place, so support sees none. A cell with a handful of users would point at them, so nobody sees
+     * those.
+     */
     @Override
     public FleetView forRole(Role role) {
         return withHeatmap(role == Role.OPERATOR ? Heatmap::withoutSmallCells : any -> Heatmap.WITHHELD);

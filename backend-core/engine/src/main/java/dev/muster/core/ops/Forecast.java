@@ -133,7 +133,9 @@ public record Forecast(String cell, Instant at, Crowd crowd, Setup ground) {
         return limits;
     }
 
-    /** How many of some places are expected to hold at least one of some things that fall among them at random. */
+    /**
+     * How many of {@code places} bins are expected to be non-empty after {@code things} items fall into them at random.
+     */
     private static double holding(int things, int places) {
         return places * (1 - Math.pow(1 - 1.0 / places, things));
     }

@@ -48,9 +48,9 @@ public record Heatmap(Map<String, CellLoad> loads, boolean withheld) {
     }
 
     /**
-     * The cells that may be drawn, fullest first, at most {@code precision} characters long. Cells with too few users are
-     * merged into their parent, level by level; so a larger cell counts only those that its drawn children do not, and
-     * the few who are left at the top are in no cell.
+     * The cells that may be drawn, fullest first, at most {@code precision} characters long. Cells with too few users
+     * are merged into their parent, level by level; so a larger cell counts only those that its drawn children do not,
+     * and the few who are left at the top are in no cell.
      */
     public List<Cell> cells(int precision) {
         Map<String, CellLoad> pending = new HashMap<>();

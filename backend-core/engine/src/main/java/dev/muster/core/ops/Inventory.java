@@ -6,7 +6,7 @@ import java.util.List;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** What each place in the catalogue holds of one user. */
+/** How much of one user's data each place holds. */
 @SchemaName("Inventory")
 public record Inventory(List<SiteCount> places) {
     /** {@code count} is null, and {@code problem} says why, if the place could not be read. */

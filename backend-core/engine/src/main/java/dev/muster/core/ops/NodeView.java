@@ -45,7 +45,7 @@ public record NodeView(
         DRAINED,
         /** Silent for longer than its lease. */
         DEAD,
-        /** Stopped in good order. */
+        /** Stopped gracefully. */
         LEFT;
 
         public boolean isRunning() {

@@ -10,8 +10,8 @@ import dev.muster.core.text.Json;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Changes a deployment in someone's name, and writes each action to the audit log. A read-only attachment is never given
- * one. Over HTTP, each action also takes {@code ?reason=} for the audit log.
+ * Changes a deployment in someone's name, and writes each action to the audit log. A read-only attachment is never
+ * given one. Over HTTP, each action also takes {@code ?reason=} for the audit log.
  */
 public interface Operator extends SweepOperator {
     /** The user's id again, so that no request erases somebody by accident. */

@@ -12,7 +12,7 @@ import java.util.List;
  */
 @SchemaName("Rates")
 public record Rates(Duration step, List<Sample> points) {
-    /** Rates are per second. The harm is in whole counts over the step. */
+    /** One step. {@code heartbeats} and {@code pushes} are per second, and the last three are totals over the step. */
     @SchemaName("RatesPoint")
     public record Sample(
             Instant at,

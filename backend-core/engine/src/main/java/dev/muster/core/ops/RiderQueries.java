@@ -47,7 +47,10 @@ public interface RiderQueries {
     @SchemaName("RiderDeskClosest")
     record NearRiders(List<NearRider> riders) {}
 
-    /** One that is {@code diffuse} is coarser than was asked, and holds only riders whose own cells were too empty. */
+    /**
+     * The riders in one H3 cell. A {@code diffuse} cell is coarser than was asked for, and counts only the riders whose
+     * own cells had too few to show.
+     */
     @SchemaName("RiderDeskHexagon")
     record Hexagon(String cell, long riders, boolean diffuse, List<Position> outline) {}
 
@@ -60,7 +63,7 @@ public interface RiderQueries {
     /**
      * Active time in the deployment's zone.
      *
-     * @param next whom the following page comes after; null on the last
+     * @param next the last rider of this page, to pass as {@code after}; null on the last
      */
     @SchemaName("RiderDeskTimesheet")
     record Timesheet(
@@ -105,7 +108,7 @@ public interface RiderQueries {
             @Param(value = "from", about = FIRST_DAY) @Nullable LocalDate from,
             @Param(value = "to", about = LAST_DAY) @Nullable LocalDate to);
 
-    /** Of a page of riders, the days on which they earned anything. */
+    /** For a page of riders, the days on which each had any active time. */
     @OpsEndpoint(
             at = "GET /v1/ops/active-time",
             role = SUPPORT,

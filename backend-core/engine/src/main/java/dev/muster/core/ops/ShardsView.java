@@ -25,7 +25,7 @@ public record ShardsView(Kind kind, List<Shard> shards) {
                 .toList();
     }
 
-    /** Such as {@code 2 of 3 shards}, if any server gave no figures. */
+    /** Says how many answered, such as {@code 2 of 3 shards}, if any server gave no figures. */
     public Optional<String> shortfall() {
         List<Server> primaries = shards.stream()
                 .filter(shard -> shard.slotCount() > 0)
@@ -77,7 +77,7 @@ public record ShardsView(Kind kind, List<Shard> shards) {
             return FULL.equals(problem);
         }
 
-        /** Whether it did not answer at all, as against refusing to say. */
+        /** Whether it did not answer at all. A server that answered with a denial is not silent. */
         public boolean isSilent() {
             return figures == null && !denied;
         }

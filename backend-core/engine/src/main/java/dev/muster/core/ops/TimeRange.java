@@ -6,7 +6,7 @@ import dev.muster.core.model.Refusal;
 import java.time.Duration;
 import java.time.Instant;
 
-/** A stretch of time to read about. */
+/** A range of time to query. */
 public record TimeRange(Instant from, Instant to) {
     private static final Duration LONGEST = ofDays(31);
 

@@ -39,7 +39,7 @@ public final class Blocks {
         reservations = new Reservations<>(loop);
     }
 
-    /** A user's blocks as erasure needs them. The nodes of those on the other side read their own again. */
+    /** A user's blocks, as a place for erasure. After erasing them, it has every node reload the other users' lists. */
     public static UserDataSite place(BlockStore store, TypedBus bus) {
         UserDataSite rows = store.userData();
         return new UserDataSite(

@@ -16,13 +16,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Profiles and friendships on one node: the writes, and copies that every node keeps up to date. */
+/** Profiles and friendships on one node. It writes them, caches those in use, and tells every node when one changes. */
 public final class People {
     private static final Topic<Changed> CHANGES = new Topic<>("people", Changed.class);
 
     private static final int UNFRIENDED_AT_ONCE = 100;
 
-    /** Tells every node whose profile to read again, and whose friends and blocks. */
+    /** Tells every node which users' profiles to reload, and which users' friends and blocks. */
     record Changed(List<UserId> profiles, List<UserId> friends) {}
 
     private final Directory directory;
@@ -56,7 +56,9 @@ public final class People {
         return bus.subscribe(CHANGES, this::invalidate);
     }
 
-    /** A user's friendships as erasure needs them. Both directions go, so the user leaves their friends' lists. */
+    /**
+     * A user's friendships, as a place for erasure. Both directions go, so the user also leaves their friends' lists.
+     */
     public static UserDataSite friendships(Directory directory, TypedBus bus) {
         return new UserDataSite(
                 UserDataSite.Store.DURABLE,
@@ -111,7 +113,10 @@ public final class People {
                                 other)));
     }
 
-    /** For an import, which has checked the limit. Answers with those that it left out, for naming an erased user. */
+    /**
+     * For an import, which has already checked the limit. Returns the pairs that it left out because they name an
+     * erased user.
+     */
     public CompletableFuture<List<Friendship>> befriendAll(List<Friendship> friendships) {
         Predicate<Friendship> erased = pair -> fences.isClosed(pair.one()) || fences.isClosed(pair.other());
         List<Friendship> leftOut = friendships.stream().filter(erased).toList();
@@ -133,7 +138,7 @@ public final class People {
         return fences.reread().thenCompose(done -> profiles.refresh()).thenCompose(done -> relations.refresh());
     }
 
-    /** Tells every node of a write that ties or parts two users. */
+    /** Tells every node of a write to a friendship or a block between two users. */
     CompletableFuture<Void> announced(CompletableFuture<Void> write, UserId one, UserId other) {
         return announced(write, new Changed(List.of(), List.of(one, other)));
     }

@@ -7,7 +7,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /**
- * Whom a viewer is tied to, for privacy. A block hides a friendship and does not end it.
+ * A viewer's friends and blocks, for privacy checks. A block hides a friendship, but does not end it.
  *
  * @param blocked those whom the viewer has blocked, and those who have blocked the viewer
  */

@@ -13,8 +13,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /**
- * What is being added to users' lists on this node. It counts against a limit before the store has it, so that requests
- * that race on one node cannot pass the limit together.
+ * The items that are being added to users' lists on this node. They count against a limit before the store has them, so
+ * that concurrent requests on one node cannot exceed the limit together.
  */
 @LoopConfined
 public final class Reservations<T> {
@@ -39,7 +39,10 @@ public final class Reservations<T> {
                         user, (same, reserved) -> reserved.remove(item) && reserved.isEmpty() ? null : reserved)));
     }
 
-    /** Whether a list that holds some items, with more reserved, may take another. One that it holds already always fits. */
+    /**
+     * Whether a list may take an item, given what it holds and what is reserved. An item that it already holds always
+     * fits.
+     */
     public static <T> boolean fits(T item, Set<T> held, Set<T> reserved, int limit) {
         long coming = reserved.stream()
                 .filter(other -> !held.contains(other) && !other.equals(item))

@@ -21,8 +21,10 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A node's copy of something durable about each user whom it needs, for as long as anyone holds it. A copy that is known
- * to be out of date is dropped before it is read again, so privacy fails closed.
+ * Caches one durable value for each user, for as long as somebody holds a {@link Handle} to it, and tells the holders
+ * when it changes. A value that is known to be out of date is dropped before it is reloaded, so privacy fails closed.
+ *
+ * <p>It is not a Caffeine cache because nothing may be evicted: an entry lives exactly as long as its handles.
  */
 @LoopConfined
 public final class WatchedCache<T> {
@@ -40,7 +42,7 @@ public final class WatchedCache<T> {
         failures = telemetry.failures(BackgroundWork.PRIVACY_READ);
     }
 
-    /** One holder's interest in a copy. */
+    /** One holder's reference to a cached value. The holder must release it. */
     public final class Handle {
         private final CachedValue copy;
         private final Runnable onChange;
@@ -55,7 +57,7 @@ public final class WatchedCache<T> {
             return copy.value;
         }
 
-        /** Whether an answer is on its way, so that the holder should wait rather than act on null. */
+        /** Whether a load is under way. If so, the holder should wait, and not act on a null value. */
         public boolean isLoading() {
             return !copy.loaded.isDone();
         }
@@ -84,7 +86,7 @@ public final class WatchedCache<T> {
         return hold;
     }
 
-    /** Reads from the store. If that fails, a copy that is held and not known to be out of date will do. */
+    /** Reads from the store. If that fails, it falls back on the cached value, if there is one. */
     public CompletableFuture<T> read(UserId user) {
         return loop.on(source.apply(user)).exceptionallyCompose(failure -> {
             CachedValue copy = copies.get(user);
@@ -99,7 +101,7 @@ public final class WatchedCache<T> {
         }
     }
 
-    /** Reads every copy again, in case word of a change was lost. */
+    /** Reloads every cached value, in case a message about a change was lost. */
     CompletableFuture<Void> refresh() {
         return Futures.inBatches(List.copyOf(copies.values()), REFRESHED_AT_ONCE, CachedValue::load);
     }

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Everything that the live store holds about one user's presence, read at one moment.
  *
  * @param at by the store's clock
- * @param activity the latest that any step has noted; plain heartbeats note none
+ * @param activity the latest that was recorded; a plain heartbeat records none
  * @param devices the listed devices, and those that the caller named and that have a lease or a route; sorted by id
  * @param events newest first
  */
@@ -50,7 +50,7 @@ public record AccountSnapshot(
         }
     }
 
-    /** The state that settling would give. */
+    /** The state that the devices' leases give, which is what a settle would store. */
     public State recomputed() {
         return devices.stream().map(Device::state).reduce(State.OFFLINE, State::with);
     }

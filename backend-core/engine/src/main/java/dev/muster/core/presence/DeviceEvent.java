@@ -6,7 +6,7 @@ import dev.muster.core.model.State;
 import java.time.Instant;
 
 /**
- * One entry of the evidence that an account keeps.
+ * One of the last few things that happened to a user's devices. The account keeps them, to explain its state.
  *
  * @param at by the store's clock
  * @param state the device's state afterwards

@@ -91,7 +91,9 @@ public final class DeviceLease {
         }
     }
 
-    /** Moves the device between online and away. If the store is down this fails, and the change lands when it is back. */
+    /**
+     * Moves the device between online and away. If the store is down this fails, and the change lands when it is back.
+     */
     public CompletableFuture<Void> changeState(State wanted) {
         LeaseState before = lease;
         lease = lease.changedTo(wanted);

@@ -3,7 +3,7 @@ package dev.muster.core.presence;
 import java.time.Duration;
 import java.time.Instant;
 
-/** Last seen in words, for a client that would rather not make them. */
+/** Last seen as English text, for a client that does not format it itself. */
 public final class LastSeenText {
     private LastSeenText() {}
 

@@ -121,7 +121,9 @@ record LeaseState(
         return retake == null && !stateChanged ? this : owing(null, false);
     }
 
-    /** A write that failed may still have been applied, with nobody told of it, so the next one takes the lease anew. */
+    /**
+     * A write that failed may still have been applied, with nobody told of it, so the next one takes the lease anew.
+     */
     LeaseState writeFailed(@Nullable Cause cause) {
         return owing(requireNonNullElse(retake, requireNonNullElse(cause, Cause.RESTORED)), stateChanged);
     }
@@ -163,7 +165,8 @@ record LeaseState(
     /**
      * A device whose heartbeat is late is pinged, and one that stays silent for its whole lease expires.
      *
-     * @param lateNanos how late the timer fired. A long delay means that the node was frozen, which is not the device's fault
+     * @param lateNanos how late the timer fired. A long delay means that the node was frozen, which is not the device's
+     *     fault
      */
     TimerAction onTimer(long lateNanos, Clock clock, PresenceSettings settings) {
         Duration slack = settings.lease().minus(settings.lateAfter());

@@ -62,7 +62,7 @@ public interface LeaseStore {
         record TooManyDevices() implements TakeResult {}
     }
 
-    /** The stored account, and the state by the leases of its listed devices, which it may lag behind. */
+    /** The stored account, and the state that its devices' leases give. The stored state may lag behind that. */
     record AccountRead(@Nullable Account account, State leased) {}
 
     /**
@@ -73,8 +73,8 @@ public interface LeaseStore {
             Claim claim, State state, Duration time, Instant heardAt, Cause cause, int maxDevices);
 
     /**
-     * As {@link #take} with the cause {@code CHANGED}, but only if the device is listed and has a lease with this claim's
-     * route. Otherwise it is empty and changes nothing, so it never creates a lease.
+     * As {@link #take} with the cause {@code CHANGED}, but only if the device is listed and has a lease with this
+     * claim's route. Otherwise it is empty and changes nothing, so it never creates a lease.
      */
     CompletableFuture<Optional<SettleResult>> change(Claim claim, State state, Duration time, Instant heardAt);
 
@@ -85,14 +85,14 @@ public interface LeaseStore {
     CompletableFuture<Boolean> renew(Claim claim, State state, Duration time);
 
     /**
-     * If the route is this claim's: makes lease and route run out after {@code time} unless they do so sooner, notes the
-     * activity, records a {@code BROKEN} event, and is true.
+     * If the route is this claim's: makes lease and route run out after {@code time} unless they do so sooner, notes
+     * the activity, records a {@code BROKEN} event, and is true.
      */
     CompletableFuture<Boolean> shorten(Claim claim, Duration time, Instant heardAt);
 
     /**
-     * If the route is this claim's or gone: deletes the lease and route, notes the activity, and unlists the device with
-     * an event of this cause if it was listed. Then settles, whoever's the route is.
+     * If the route is this claim's or gone: deletes the lease and route, notes the activity, and unlists the device
+     * with an event of this cause if it was listed. Then settles, whoever's the route is.
      *
      * @param assumeOnline what to do if the account has no record and no other lease: true records a transition to
      *     offline, as if it had been online; false leaves it without a record
@@ -101,13 +101,14 @@ public interface LeaseStore {
 
     /**
      * Notes the activity of a connection that held a lease, and settles nothing. If the store has lost the connection
-     * (the account has no record, or has been offline since before it began), the next settle is a transition, as if the
-     * account had been online; until then, and for a day at most, the account reads as having no record.
+     * (the account has no record, or has been offline since before it began), the next settle is a transition, as if
+     * the account had been online; until then, and for a day at most, the account reads as having no record.
      */
     CompletableFuture<Void> note(Claim claim, Instant heardAt);
 
     /**
-     * Lists each stray that has a lease, deletes the route of each that has none, notes the activity, and settles. It
+     * Settles the account. First it notes the activity, and deals with the <b>strays</b>, which are devices that may
+     * have keys without being listed: it lists each that has a lease, and deletes the route of each that has none. It
      * never deletes a lease.
      */
     CompletableFuture<SettleResult> settle(UserId user, Set<DeviceId> strays, @Nullable Activity activity, Cause cause);

@@ -28,7 +28,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** A node's writes about its own connections: taking and releasing, with the roster and all that follows each. */
+/**
+ * Makes a node's writes about its own leases, together with what must go with each: the roster entry, publishing the
+ * change, and saving last seen.
+ */
 final class LeaseWriter {
     /** Tells a node that one of its connections has lost its lease to a newer one. */
     record Replaced(long connection) {
@@ -51,7 +54,10 @@ final class LeaseWriter {
     private final Batcher batcher;
     private final FailureCounter failures;
     private final RetryQueue writes;
-    /** Releases wait out a time of doubt and saves wait for the durable store, so each has a queue that holds up nothing else. */
+    /**
+     * Releases may wait until the store is out of doubt, and saves for the durable store. Each has its own queue, so
+     * that neither blocks other writes.
+     */
     private final RetryQueue releases;
 
     private final RetryQueue saves;
@@ -122,7 +128,8 @@ final class LeaseWriter {
         Function<Boolean, CompletableFuture<SettleResult>> attempt = assumeOnline -> whenSure(
                 () -> wasHeld ? note(claim, heardAt) : Futures.done(),
                 () -> leases.release(claim, heardAt, cause, assumeOnline));
-        // A held lease with no account means a loss since the check, so the release is made once more, in doubt.
+        // If the lease was held but the account is gone, the store lost it after the last check. Release again, and
+        // this time record the user as going offline.
         return attempt.apply(false)
                 .thenCompose(first -> wasHeld && first.account() == null ? attempt.apply(true) : completedFuture(first))
                 .thenCompose(settled -> {
@@ -151,8 +158,9 @@ final class LeaseWriter {
     }
 
     /**
-     * While the store is in doubt a release waits, because the user's other devices may be about to be restored. Its last
-     * heartbeat is noted meanwhile, so that whichever device is released first finds the latest of them all.
+     * While the store is in doubt a release waits, because the user's other devices may be about to be restored. The
+     * device's last heartbeat is noted meanwhile, so that last seen is the latest of all the devices, whichever is
+     * released first.
      */
     private CompletableFuture<SettleResult> whenSure(
             Supplier<CompletableFuture<Void>> note, Supplier<CompletableFuture<SettleResult>> release) {
@@ -184,7 +192,10 @@ final class LeaseWriter {
         });
     }
 
-    /** If the account was lost whole after its last release, there is nothing to undo, and last seen has been saved. */
+    /**
+     * Repeats a release that a failover may have undone. That is not needed if it was the user's last and the whole
+     * account has been lost: last seen is already saved.
+     */
     private void releaseAgain(UserId user, boolean wasLast, Supplier<CompletableFuture<Void>> release) {
         failures.watch(writes.run(() -> leases.read(user))
                 .thenCompose(found -> wasLast && found.account() == null ? Futures.done() : release.get()));

@@ -63,7 +63,9 @@ public final class Presence {
         return settings;
     }
 
-    /** Takes a lease for a connection that has said hello. If it is refused, the owner is ended before this completes. */
+    /**
+     * Takes a lease for a connection that has said hello. If it is refused, the owner is ended before this completes.
+     */
     public CompletableFuture<DeviceLease> takeLease(UserId user, DeviceId device, State state, LeaseOwner owner) {
         return leases.take(user, device, state, owner);
     }

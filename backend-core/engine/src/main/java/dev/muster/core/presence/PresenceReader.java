@@ -28,7 +28,7 @@ final class PresenceReader {
     /** How far a reading can be trusted. */
     enum Confidence {
         SETTLED,
-        /** The leases say something other than the record, so a settle is due. The status follows the leases. */
+        /** The leases disagree with the stored state, so a settle is due. The status follows the leases. */
         UNSETTLED,
         /** The user seems offline, but the store may only have lost their lease. */
         IN_DOUBT
@@ -100,7 +100,10 @@ final class PresenceReader {
         });
     }
 
-    /** A failover can roll a record back to offline just as it can lose one, so every offline answer is confirmed. */
+    /**
+     * A failover can roll an account back to offline, or lose it. So the store is checked before any answer of offline
+     * is trusted.
+     */
     private CompletableFuture<StatusRead> confirmed(CompletableFuture<StatusRead> offline) {
         return loop.on(trust.confirm()
                 .thenCombine(

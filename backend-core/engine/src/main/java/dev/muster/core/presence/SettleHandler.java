@@ -12,7 +12,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What follows every settle, whether a node, a reaper or a sweep made it. Each step is safe to repeat. */
+/**
+ * Does what must follow every settle, whether a node, a reaper or a sweep made it: publishes the change and saves last
+ * seen. Each step is safe to repeat.
+ */
 public final class SettleHandler {
     private final LeaseStore leases;
     private final @Nullable LastSeenStore lastSeen;
@@ -25,8 +28,9 @@ public final class SettleHandler {
     /**
      * Without a durable store, last seen stays unsaved.
      *
-     * @param whenOffline another feature's part in each settle that leaves an account offline; it must be safe to repeat
-     * @param eraseAgain undoes a save that an erasure overtook
+     * @param whenOffline called after each settle that leaves an account offline, so that nearby can remove the
+     *     position. It must be safe to repeat
+     * @param eraseAgain undoes a save that landed after the user was erased
      */
     public SettleHandler(
             LeaseStore leases,
@@ -50,8 +54,8 @@ public final class SettleHandler {
     }
 
     /**
-     * Tells the watching nodes, once each. It does so even if the step reports no change, because an earlier try that
-     * seemed to fail may have made one; a node that knows the revision already passes over the message.
+     * Tells each watching node. It does so even if the settle reports no change, because an earlier try that seemed to
+     * fail may have made one. A node that already has the revision ignores the message.
      */
     public CompletableFuture<Void> publish(SettleResult settled) {
         Account account = settled.account();
@@ -71,8 +75,8 @@ public final class SettleHandler {
     }
 
     /**
-     * If the live store has lost the account, notes the last seen that was saved, which a release that is about to be made
-     * may be older than.
+     * If the live store has lost the account, this puts the saved last seen back. Otherwise a release that is about to
+     * be made could replace it with an older time.
      */
     CompletableFuture<Void> restoreLastSeen(UserId user) {
         return leases.read(user)

@@ -36,7 +36,7 @@ public enum Visibility {
         return this == WITHOUT_TIMES || this == FULL;
     }
 
-    /** A revision is a time, so whoever may not know times gets 0. */
+    /** A revision is a timestamp, and would give last seen away. So a viewer who may not see times gets revision 0. */
     public VisiblePresence show(UserId user, @Nullable PresenceStatus status) {
         if (this == MASKED) {
             return new VisiblePresence(user, VisiblePresence.ShownState.OFFLINE, 0L, null);

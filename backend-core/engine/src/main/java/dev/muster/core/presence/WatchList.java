@@ -27,7 +27,7 @@ public final class WatchList {
         private @Nullable Visibility visibility;
         private @Nullable VisiblePresence seen;
 
-        /** Set when a window ended while privacy was being read, so that the change is sent once it has been. */
+        /** Set when the debounce ended while privacy was loading, so that the change is sent once it has loaded. */
         private boolean changePending;
 
         private boolean pending = true;
@@ -36,7 +36,10 @@ public final class WatchList {
             this.watched = watched;
         }
 
-        /** Sends the presence past the debounce if it has never been sent, or if what the viewer may see has changed. */
+        /**
+         * Sends the presence without waiting for the debounce, if it has never been sent or if what the viewer may see
+         * has changed.
+         */
         void sendSoon() {
             pending = true;
             if (!pushScheduled) {
@@ -45,7 +48,7 @@ public final class WatchList {
             }
         }
 
-        /** Sends the presence at the end of a window, if it differs from what was last sent. True if it did. */
+        /** Sends the presence at the end of the debounce, if it differs from what was last sent. True if it did. */
         boolean update() {
             if (seen == null) {
                 return false;
@@ -65,7 +68,7 @@ public final class WatchList {
     private final Consumer<List<VisiblePresence>> push;
     private final List<Watch> watches = new ArrayList<>();
     private WatchedCache<Relations>.@Nullable Handle relations;
-    /** While a new list is being read, introductions wait, so that they arrive in one frame. */
+    /** While a new list is being read, its users' first states wait, so that they arrive in one frame. */
     private boolean loadingList;
 
     private boolean pushScheduled;

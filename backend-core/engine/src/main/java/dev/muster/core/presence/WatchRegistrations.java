@@ -10,7 +10,10 @@ import dev.muster.core.model.UserId;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** Tells the live store which users this node watches. The node is registered once, however many of its connections watch. */
+/**
+ * Tells the live store which users this node watches. The node is registered once, however many of its connections
+ * watch.
+ */
 final class WatchRegistrations {
     private final WatcherStore store;
     private final RosterStore rosters;

@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 @LoopConfined
 final class WatchedUser {
 
-    /** How many readings may find a settle still due before they are believed over the record. */
+    /** If this many reads in a row find that the leases disagree with the stored state, the leases are believed. */
     private static final int MAX_UNSETTLED_READS = 5;
 
     private final WatchRegistrations registrations;
@@ -90,7 +90,7 @@ final class WatchedUser {
         return requireNonNull(profile);
     }
 
-    /** Watchers who are shown the same share one copy. */
+    /** The presence at this visibility. Watchers who are shown the same value share one object, to save memory. */
     VisiblePresence shownWith(Visibility visibility) {
         VisiblePresence seen = visibility.show(user, status);
         VisiblePresence shared = lastShown != null && lastShown.equals(seen) ? lastShown : seen;
@@ -120,7 +120,10 @@ final class WatchedUser {
         }
     }
 
-    /** Registers if need be, and reads the status. The read follows the registration, so no change falls between. */
+    /**
+     * Registers the watch if it is not registered, and then reads the status. In that order, no change is missed
+     * between the two.
+     */
     CompletableFuture<Void> refresh() {
         return sync.run();
     }
@@ -166,7 +169,10 @@ final class WatchedUser {
         return registrations.add(user).whenComplete((done, failure) -> registered &= failure == null);
     }
 
-    /** This object stays in the node's map until the store has let go, so that a new watch cannot overtake the removal. */
+    /**
+     * This object stays in the index until the store has removed the registration, so that a new watch of the same user
+     * waits for that removal.
+     */
     private CompletableFuture<Void> unregister() {
         registered = false;
         return registrations.remove(user).thenRun(() -> {
@@ -182,7 +188,8 @@ final class WatchedUser {
         return reader.read(user).thenAccept(reading -> {
             PresenceReader.Confidence trust = reading.trust();
             unsettledReadings = trust == PresenceReader.Confidence.UNSETTLED ? unsettledReadings + 1 : 0;
-            // The settle that is due will bring the revision and last seen with it, and the watcher hears only once.
+            // Wait for the settle that is due. It brings the revision and last seen, so the watcher gets one push
+            // instead of two.
             boolean settleIsDue = trust == PresenceReader.Confidence.UNSETTLED
                     && status != null
                     && unsettledReadings <= MAX_UNSETTLED_READS;

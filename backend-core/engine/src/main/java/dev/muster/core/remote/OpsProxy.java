@@ -31,8 +31,8 @@ final class OpsProxy implements InvocationHandler {
     }
 
     /**
-     * A method that is no endpoint goes to the delegate that implements it. One that has no delegate must return a further
-     * interface of endpoints, as {@link Inspector#riders} does.
+     * A method that is no endpoint goes to the delegate that implements it. One that has no delegate must return a
+     * further interface of endpoints, as {@link Inspector#riders} does.
      */
     static <T> T of(Class<T> type, Function<OpsCall.Request, CompletableFuture<?>> send, Object... delegates) {
         return type.cast(Proxy.newProxyInstance(

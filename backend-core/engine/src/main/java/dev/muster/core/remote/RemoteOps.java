@@ -28,7 +28,10 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The {@link Inspector} and the {@link Operator} behind {@code --url}. The node refuses what the token's role does not allow. */
+/**
+ * The {@link Inspector} and the {@link Operator} behind {@code --url}. The node refuses what the token's role does not
+ * allow.
+ */
 public final class RemoteOps {
     private final ApiClient api;
     private final Inspector inspector;
@@ -46,7 +49,10 @@ public final class RemoteOps {
         return inspector;
     }
 
-    /** It acts in the name that the token gives. Before each action it checks that the address still leads to the same deployment. */
+    /**
+     * It acts in the name that the token gives. Before each action it checks that the address still leads to the same
+     * deployment.
+     */
     public Operator operator(String reason) {
         Function<OpsCall.Request, CompletableFuture<?>> checked =
                 request -> inspector.deployment().thenCompose(same -> send(request, reason));

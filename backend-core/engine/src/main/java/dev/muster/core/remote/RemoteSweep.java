@@ -16,7 +16,7 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A sweep that a node runs, followed by asking. */
+/** A sweep that runs on a node. This polls the node for its progress. */
 final class RemoteSweep implements SweepRun {
     private static final Logger LOG = LoggerFactory.getLogger(RemoteSweep.class);
     private static final Executor SOON = CompletableFuture.delayedExecutor(200, TimeUnit.MILLISECONDS);

@@ -43,7 +43,9 @@ public final class SignedWebhook implements Webhook.Receiver {
         key = new SecretKeySpec(Base64.getDecoder().decode(encoded), ALGORITHM);
     }
 
-    /** The client's own timeout ends with the headers, so one more covers a body that never does. */
+    /**
+     * The HTTP client's own timeout ends when the headers arrive, so a second timeout covers a body that never ends.
+     */
     @Override
     public CompletableFuture<Void> post(String id, String body) {
         long timestamp = clock.now().getEpochSecond();

@@ -1,4 +1,6 @@
-/** What Muster itself calls over the network: a node's socket and API, and the webhook. */
+/**
+ * The HTTP calls that Muster itself makes: to a node's API, for the console and the commands, and to the app's webhook.
+ */
 @NullMarked
 package dev.muster.core.remote;
 

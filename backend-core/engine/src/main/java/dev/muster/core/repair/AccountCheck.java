@@ -14,12 +14,13 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A look at an account that tells Muster's keys from another program's, which no repair may touch.
+ * An account as a repair may see it. Another program that shares the Redis may have keys with Muster's names, and those
+ * must never be touched, so they are told apart here.
  *
  * @param account without the devices that only such keys name; null if nothing of Muster's can be read
  */
 public record AccountCheck(@Nullable AccountSnapshot account, List<Keyspace.ForeignKey> foreign) {
-    /** Asks about shapes only if something is amiss, so a healthy account costs one call. */
+    /** Checks the keys' types only if something looks wrong, so that a healthy account costs one call. */
     static CompletableFuture<AccountCheck> of(
             AccountRepairer store, UserId user, Set<DeviceId> strays, MemberList memberList) {
         CompletableFuture<AccountSnapshot> first = store.leases().inspect(user, strays);

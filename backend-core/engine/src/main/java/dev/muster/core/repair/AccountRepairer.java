@@ -24,12 +24,12 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Puts one account right. Every step is conditional in the store, so a repair that races a device's reconnect does no
+ * Repairs one account. Every step is conditional in the store, so a repair that races a device's reconnect does no
  * harm. It may be used from any thread.
  */
 public record AccountRepairer(
         LeaseStore leases, Keyspace keyspace, WatcherStore watchers, SettleHandler settleHandler) {
-    /** How to look at an account that was met by its keys' names, before repairing it. */
+    /** Reads an account that was found by its keys' names, and sets aside any keys that are not Muster's. */
     public CompletableFuture<AccountCheck> examine(UserId user, Set<DeviceId> strays, MemberList memberList) {
         return AccountCheck.of(this, user, strays, memberList);
     }
@@ -70,7 +70,7 @@ public record AccountRepairer(
                 .orElse(null);
     }
 
-    /** An immortal lease that a living node holds gets that node's lease time; any other is deleted. */
+    /** A lease with no expiry gets the usual lease time if a living node holds it, and is deleted otherwise. */
     private CompletableFuture<Void> repairKeys(UserId user, AccountSnapshot.Device device, MemberList memberList) {
         Route route = device.route();
         if (FindingRules.isImmortal(device)) {

@@ -21,8 +21,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 
 /**
- * Acts on the store's expiry events. Every node hears every event, so each takes the users that fall to it, and first
- * gives the lease's own node or a reaper time to settle the account with better evidence.
+ * Acts on the live store's key expiry events. Every node gets every event, so the users are divided among the nodes by
+ * hash. It first waits a moment, since the lease's own node or a reaper knows the last heartbeat better.
  */
 public final class ExpiryHandler {
     private static final Duration HEAD_START = ofSeconds(2);

@@ -11,7 +11,9 @@ import java.util.function.Predicate;
 public final class FindingRules {
     private FindingRules() {}
 
-    /** Gravest first. A ghost's devices are orphans by definition, so it is not counted as both. */
+    /**
+     * The findings, most serious first. Every device of a ghost is also an orphan, so a ghost is not counted as both.
+     */
     public static Set<Finding> in(AccountSnapshot account, MemberList memberList) {
         Set<Finding> found = EnumSet.noneOf(Finding.class);
         State stored = account.stored();

@@ -35,9 +35,10 @@ public interface Keyspace {
     record WalkPage(Page<UserKey> page, int keysWalked) {}
 
     /**
-     * A key that has one of a user's names, and is not in Muster's shape.
+     * A key that has one of a user's key names, but not the type or contents that Muster gives it.
      *
-     * @param stray the device that it is named for, if the user does not list that; null if the account cannot be read without it
+     * @param stray the device that it is named for, if the user does not list that device; null if the account cannot
+     *     be read without this key
      */
     record ForeignKey(String name, @Nullable DeviceId stray) {}
 
@@ -49,10 +50,13 @@ public interface Keyspace {
     /** Every segment, including one that cannot be reached now (with no keys), whose walk then fails. */
     CompletableFuture<List<Segment>> segments();
 
-    /** Walks about {@code keys} keys on from a cursor, passing over those that are not Muster's. Writes nothing. */
+    /** Walks about {@code keys} keys on from a cursor, skipping those that are not Muster's. Writes nothing. */
     CompletableFuture<WalkPage> walk(String segment, String cursor, int keys);
 
-    /** Among the keys of a user, their listed devices and these; none in a store that is never shared. Writes nothing. */
+    /**
+     * The foreign keys among those of a user, their listed devices and these strays. A store that is never shared has
+     * none. Writes nothing.
+     */
     default CompletableFuture<List<ForeignKey>> foreignKeys(UserId user, Set<DeviceId> strays) {
         return completedFuture(List.of());
     }
@@ -66,6 +70,6 @@ public interface Keyspace {
     /** How many keys the user has. Writes nothing. */
     CompletableFuture<Long> keysOf(UserId user);
 
-    /** Deletes them all, and tells nobody. */
+    /** Deletes all of a user's keys, and publishes nothing. */
     CompletableFuture<Void> erase(UserId user);
 }

@@ -10,12 +10,12 @@ import java.util.Map;
 import java.util.stream.Stream;
 
 /**
- * The nodes that a loss of data may have struck off the roll before they were reaped, or whose reaping it may have
- * undone. They are reaped as if they were still listed, unless they beat again.
+ * Nodes that dropped out of the registry when the store lost data, before they were reaped or just after. They are
+ * reaped as if they were still listed, unless they beat again.
  */
 @LoopConfined
 final class LostMembers {
-    /** Counted in roll calls, which an outage stops. */
+    /** Counted in beats, and not in time, so that an outage does not use it up. */
     private static final int REMEMBERED_FOR = 120;
 
     private record Listing(Member member, long call) {}
@@ -24,7 +24,7 @@ final class LostMembers {
     private final Map<NodeId, Member> missing = new LinkedHashMap<>();
     private long calls;
 
-    /** The roll, with the missing added. */
+    /** Returns the member list with the lost members added. */
     MemberList complete(MemberList memberList) {
         calls++;
         for (Member member : memberList.members()) {

@@ -32,10 +32,10 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * The cleaning up after one silent node. It notes each device's last heartbeat while the lease still shows it, and settles
- * the user once the lease has run out. It never deletes a lease, because the node may only be cut off, and it takes
- * nothing off the node's roster until the node counts as dead. After an outage every node seems
- * silent, so it guesses and settles nothing while the store is in doubt.
+ * Cleans up after one silent node. It records each device's last heartbeat while the lease's time to live still shows
+ * it, and settles the user once the lease has run out. It never deletes a lease, because the node may only be cut off
+ * from the registry. It removes nothing from the node's roster until the node counts as dead. After an outage every
+ * node seems silent, so nothing is settled while the store is in doubt.
  */
 @LoopConfined
 final class ReapJob {
@@ -49,7 +49,7 @@ final class ReapJob {
     private final Membership membership;
     private final Loop loop;
     private final RetryQueue retries;
-    /** Apart from the other writes, so that a durable store that is down holds up no user's going offline. */
+    /** A queue of their own, so that a durable store that is down does not delay users going offline. */
     private final RetryQueue saves;
 
     private final CompletableFuture<Void> dead = new CompletableFuture<>();
@@ -127,7 +127,10 @@ final class ReapJob {
                 .thenCompose(now -> unlessCancelled(() -> rosters.remove(member.id(), entry)));
     }
 
-    /** A save can outlast a freeze. The roll that the reaper last heard would then have it unlist what the node has restored. */
+    /**
+     * The node may have come back while a slow save was waiting. Going on would remove roster entries that it has just
+     * restored.
+     */
     private void cancelIfBack(MemberList memberList) {
         if (memberList
                 .member(member.id())
@@ -147,8 +150,8 @@ final class ReapJob {
                             account.device(entry.device()).filter(device -> isThisConnection(device, entry));
                     boolean needsNoting = own.isPresent() && !account.hasLostSocket(entry.device());
                     if (own.isEmpty() || !own.get().hasLease()) {
-                        // With the whole account lost, nothing says when the lease would have run out, so the node's
-                        // death must do.
+                        // If the store has lost the whole account, nothing says when the lease would have run out. Wait
+                        // until the node counts as dead instead.
                         boolean lost = account.account() == null && membership.hasSeenLossSince(entry.connection());
                         Instant guess = lost ? member.lastBeat() : member.lastHeardOfLeaseOverBy(account.at());
                         return (lost ? dead : Futures.done())
@@ -172,7 +175,7 @@ final class ReapJob {
                 });
     }
 
-    /** A sweep may have dropped the route of a dead node, so the account's own note of the holder counts too. */
+    /** A sweep may have dropped a dead node's route already. The account then still says which node held the device. */
     private boolean isThisConnection(AccountSnapshot.Device device, RosterStore.ConnectedDevice entry) {
         return device.route() == null
                 ? member.id().equals(device.holder())
@@ -202,7 +205,7 @@ final class ReapJob {
                 .thenCompose(removed -> unlessCancelled(() -> rosters.removeWatch(member.id(), watched)));
     }
 
-    /** A reaper that was frozen first finds out whether the node has come back meanwhile. */
+    /** If this node has itself been paused, it first checks whether the silent node has come back meanwhile. */
     private CompletableFuture<Void> unlessCancelled(Supplier<CompletableFuture<Void>> write) {
         return retries.run(
                 () -> membership.whenCurrent().thenCompose(current -> cancelled ? Futures.done() : write.get()));

@@ -21,11 +21,14 @@ import java.util.Map;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Watches the roll for nodes that have gone silent, and reaps each one that no other survivor is reaping. */
+/**
+ * Watches the member list for nodes that have gone silent, and starts a {@link ReapJob} for each one that no other node
+ * is reaping.
+ */
 @LoopConfined
 public final class Reaper {
     private static final Logger LOG = LoggerFactory.getLogger(Reaper.class);
-    /** How long a reaper that dies itself holds up the next. */
+    /** How long the lock on a reaping lasts. If the reaping node dies too, another takes over after this long. */
     private static final Duration JOB_LEASE = ofSeconds(3);
 
     private final Membership membership;
@@ -57,7 +60,7 @@ public final class Reaper {
         memberList = membership.memberList();
     }
 
-    /** What each reaping has done so far may have been undone, so it begins again. */
+    /** The loss may have undone what each job has done so far, so every job starts again. */
     public void storeLost() {
         missing.storeLost();
         List.copyOf(jobs.keySet()).forEach(this::cancel);

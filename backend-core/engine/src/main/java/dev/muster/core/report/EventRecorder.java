@@ -18,7 +18,10 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Turns what one node notices into events. Every node records what they all notice, and a reader shows it once. */
+/**
+ * Turns what one node notices into events for the timeline. Every node records the same failover or death, and the
+ * reader drops the copies.
+ */
 @LoopConfined
 public final class EventRecorder {
     private static final Logger LOG = LoggerFactory.getLogger(EventRecorder.class);
@@ -48,7 +51,7 @@ public final class EventRecorder {
         return Event.of(at, Event.Kind.NODE_LEFT, node.toString(), node.name() + " stopped in good order.");
     }
 
-    /** Silence says nothing while the store is in doubt, so such a roll is passed over. */
+    /** While the store is in doubt, a node's silence does not mean that it died, so nothing is recorded then. */
     public void membersUpdated(MemberList memberList, boolean inDoubt) {
         if (inDoubt) {
             return;
@@ -65,7 +68,7 @@ public final class EventRecorder {
         layout = now.keySet().containsAll(layout.keySet()) ? now : layout;
     }
 
-    /** A primary was replaced if its slots went to a server that had none. Slots that were moved went to one that had. */
+    /** Tells a failover from a slot move: in a failover, a primary's slots go to a server that had none before. */
     public void storeLost(StoreIncident incident) {
         Map<String, List<SlotRange>> before = layout;
         layout = keyspace.layout();
@@ -100,7 +103,7 @@ public final class EventRecorder {
         events.forEach(eventLog::record);
     }
 
-    /** A node's own sweep that found nothing is no news. */
+    /** A sweep that found nothing and had no problem is not recorded. */
     public void sweepEnded(SweepReport report) {
         if (report.found() > 0 || report.problem() != null) {
             String text = "A sweep of " + report.plan().scope() + " by "

@@ -23,8 +23,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * Estimates what telling every friend, or every online friend, of each change would cost. The engine does neither, so it
- * reads the friends of a user who has just changed state, about twice a second.
+ * Estimates how many frames it would take to push each change to every friend, or to every online friend, for the
+ * fan-out screen. The engine does neither, so this samples the friends of a user who has just changed state, about
+ * twice a second.
  */
 @LoopConfined
 public final class FriendSample {

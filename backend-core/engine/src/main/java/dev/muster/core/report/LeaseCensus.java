@@ -12,7 +12,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 
-/** The part of a node's report that takes a look at every lease. */
+/** The part of a node's report that needs a pass over every lease. */
 record LeaseCensus(
         long takenNanos,
         int leases,
@@ -21,7 +21,9 @@ record LeaseCensus(
         List<RosterStore.ConnectedDevice> overdue) {
     private static final int MAX_OVERDUE = 100;
 
-    /** A second for each 5,000 leases, which keeps the count's share of the loop the same at any size. */
+    /**
+     * A census stays fresh for a second for each 5,000 leases, so that it takes the same share of the loop at any size.
+     */
     private static final long FRESH_NANOS_PER_LEASE = 200_000;
 
     static LeaseCensus of(Presence presence, long nowNanos) {
@@ -50,7 +52,7 @@ record LeaseCensus(
                         .toList());
     }
 
-    /** This one, unless it is old or the number of leases has moved by a twentieth. */
+    /** Returns this census, or a new one if this is old or the number of leases has changed by 5%. */
     LeaseCensus refreshed(Presence presence, long nowNanos) {
         boolean stands = nowNanos - takenNanos < leases * FRESH_NANOS_PER_LEASE
                 && Math.abs(presence.leases().size() - leases) <= leases / 20;

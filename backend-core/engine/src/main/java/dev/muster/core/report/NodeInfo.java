@@ -4,7 +4,7 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What does not change in a node's life.
+ * What stays the same for as long as a node runs.
  *
  * @param socket its address; null, as is {@code api}, for a node with no listener
  */

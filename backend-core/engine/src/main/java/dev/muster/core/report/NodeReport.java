@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a node publishes about itself with each beat. Its size is bounded, however many users the node has. Counts are
- * keyed by their words, so that a reader passes over those that only a later version has.
+ * keyed by name, so that a reader can ignore those that only a later version has.
  *
  * @param timeLeft counts of leases in equal steps of time left
  * @param overdue the leases that have missed a heartbeat or lost their socket, soonest first, up to a limit

@@ -61,7 +61,7 @@ public final class Reporter {
         census = LeaseCensus.of(presence, loop.clock().nanos());
     }
 
-    /** A node with very short leases beats far more often than a report is worth writing, so a recent one is given again. */
+    /** With very short leases a node beats many times a second. A recent report is then reused, not written anew. */
     public String report(NodeInfo about, @Nullable DrainProgress drain) {
         long now = loop.clock().nanos();
         if (text.isEmpty() || drain != null || now - writtenNanos >= FRESH_FOR_NANOS) {

@@ -8,7 +8,12 @@ import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** What one node counted in the part of a step of time that it saw, by each count's word, and its connections at the end of it. */
+/**
+ * One node's counts during one step of time, by name.
+ *
+ * @param seconds how much of the step the node was running for
+ * @param connections at the end of the step
+ */
 public record Rollup(double seconds, long connections, Map<String, Long> counts) {
     public static final Duration STEP = ofSeconds(10);
     public static final Duration LONG_STEP = ofMinutes(5);

@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** Writes a node's counts to the archive at two resolutions. One that the store does not take is a gap in the charts. */
+/** Writes a node's counts to the archive at two resolutions. A write that fails leaves a gap in the charts. */
 @LoopConfined
 public final class RollupWriter {
     private final NodeId self;
@@ -32,7 +32,10 @@ public final class RollupWriter {
         since = clock.now();
     }
 
-    /** To be called about once a second, on one loop. The long step is written at every short one, so that it outlives the node. */
+    /**
+     * Call it about once a second. The long step's partial total is written with every short step, so that it survives
+     * the node's death.
+     */
     public void tick() {
         Instant now = clock.now();
         if (Rollup.startOf(now, Rollup.STEP).equals(Rollup.startOf(since, Rollup.STEP))) {

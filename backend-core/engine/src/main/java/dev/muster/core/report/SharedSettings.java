@@ -6,7 +6,10 @@ import dev.muster.core.nearby.cells.Thresholds;
 import java.time.Duration;
 import java.time.ZoneId;
 
-/** The settings that decide who sees whom, at what cost, and when a rider's day ends. Nodes report theirs, so that an attachment need not be told. */
+/**
+ * The settings that decide who sees whom, at what cost, and when a rider's day ends. Nodes report theirs, so that an
+ * attachment need not be told.
+ */
 @SchemaName("Terms")
 public record SharedSettings(
         boolean openToAll,

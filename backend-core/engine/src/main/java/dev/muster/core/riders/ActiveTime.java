@@ -5,7 +5,7 @@ import java.time.LocalDate;
 import java.util.List;
 import java.util.Map;
 
-/** What a rider earned on each of some days. The days add up to {@code seconds}. */
+/** A rider's active time on each of some days. The days add up to {@code seconds}. */
 @SchemaName("ActiveTime")
 public record ActiveTime(long seconds, List<Day> days) {
     @SchemaName("ActiveTimeDay")

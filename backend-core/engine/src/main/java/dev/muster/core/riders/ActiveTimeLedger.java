@@ -18,7 +18,10 @@ import java.util.stream.Stream;
 public record ActiveTimeLedger(RiderStore store, ZoneId zone) {
     private static final Instant END_OF_TIME = Instant.parse("9999-12-31T00:00:00Z");
 
-    /** The pings are read before the totals, and folded the other way round, so a fold in between hides none. */
+    /**
+     * It reads the pings and then the totals. {@link #fold} writes the totals and then drops the pings, so a fold in
+     * between loses nothing.
+     */
     public CompletableFuture<ActiveTime> read(UserId rider, DateRange dates) {
         Instant start = startOf(dates.from()).minus(RiderSettings.LONGEST_WINDOW);
         return withTheNext(rider, start, startOf(dates.to().plusDays(1)))
@@ -29,7 +32,10 @@ public record ActiveTimeLedger(RiderStore store, ZoneId zone) {
                 }));
     }
 
-    /** Turns the pings before a time into daily totals, and drops them. The latest stays: it has yet to earn. */
+    /**
+     * Turns the pings before a time into daily totals, and drops them. The last one stays, because its period ends with
+     * the next ping.
+     */
     CompletableFuture<Void> fold(UserId rider, Instant before) {
         return withTheNext(rider, Instant.EPOCH, before).thenCompose(periods -> {
             if (periods.size() < 2) {
@@ -49,7 +55,10 @@ public record ActiveTimeLedger(RiderStore store, ZoneId zone) {
         });
     }
 
-    /** The ping after the range says what the last one in it earned. It is read first, so that none lands between. */
+    /**
+     * Also returns the first ping after the range, which ends the last period in it. That is read first, so that no
+     * ping arrives unseen between the two reads.
+     */
     private CompletableFuture<List<ActivePeriod>> withTheNext(UserId rider, Instant from, Instant before) {
         return store.periods(rider, before, END_OF_TIME, 1)
                 .thenCompose(next -> store.periods(rider, from, before, Integer.MAX_VALUE)
@@ -57,7 +66,10 @@ public record ActiveTimeLedger(RiderStore store, ZoneId zone) {
                                 Stream.concat(inside.stream(), next.stream()).toList()));
     }
 
-    /** Both ends of a stretch are cut to whole seconds, so that stretches that touch neither lose nor share one. */
+    /**
+     * Active seconds by date. Both ends of a period are cut to whole seconds, so that adjoining periods neither lose
+     * nor share a second.
+     */
     private Map<LocalDate, Long> earned(List<ActivePeriod> periods, Instant after) {
         Map<LocalDate, Long> seconds = new TreeMap<>();
         for (int i = 0; i + 1 < periods.size(); i++) {

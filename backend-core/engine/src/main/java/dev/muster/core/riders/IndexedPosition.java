@@ -37,7 +37,7 @@ public record IndexedPosition(Position position, long cell) {
                 .toList();
     }
 
-    /** Gives no cell, which is as good as coordinates. */
+    /** Leaves out the cell, which would reveal the position as well as coordinates do. */
     @Override
     public String toString() {
         return "Point[hidden]";

@@ -30,7 +30,10 @@ public final class NearestSearch {
     public static final int USUAL_LIMIT = 10;
     public static final int USUAL_METERS = 5_000;
 
-    /** How far each of {@link IndexedPosition#RESOLUTIONS} is searched: under a hundred cells, but for the last. */
+    /**
+     * How far the search goes at each of {@link IndexedPosition#RESOLUTIONS}. Each but the last covers under a hundred
+     * cells.
+     */
     private static final List<Double> AS_FAR_AS_METERS = List.of(1_000.0, 3_000.0, 10_000.0, Double.MAX_VALUE);
 
     private static final int FIRST_BATCH = 2;

@@ -6,8 +6,8 @@ import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An accepted ping. A rider's latest is their state, and each is an entry of the queue and a row of the durable store.
- * It carries its own two ends, so a later change of settings changes nothing that was earned.
+ * An accepted ping. A rider's latest ping is their state. Each ping is also an entry in the lane's queue and a row in
+ * the durable store. It carries its own end times, so a later change of settings does not change past active time.
  *
  * @param at the fix's time, to the millisecond
  * @param online false if the ping said {@code offline}

@@ -104,7 +104,10 @@ public final class PingHandler {
         return at == null ? null : Collections.min(List.of(at, clock.now())).truncatedTo(ChronoUnit.MILLIS);
     }
 
-    /** A repeat is secured too: it may be the retry of a ping whose answer was lost before it had a second copy. */
+    /**
+     * A repeated ping also waits for a second copy: it may be the retry of a ping whose answer was lost before it had
+     * one.
+     */
     private CompletableFuture<PingResult> accept(CheckedPing report) {
         return fences.guard(List.of(report.rider()), () -> attempt(report, MOST_TRIES))
                 .thenCompose(answer -> {
@@ -118,7 +121,7 @@ public final class PingHandler {
                 });
     }
 
-    /** A queue that has just been lost is as empty as one that has been saved. */
+    /** An empty queue may have been saved, or just lost. So check that one of the stores really has the ping. */
     private CompletableFuture<Void> checkKept(UserId rider, @Nullable Instant at) {
         Predicate<Optional<Ping>> hasIt = latest ->
                 at == null || latest.filter(ping -> !ping.at().isBefore(at)).isPresent();
@@ -166,7 +169,10 @@ public final class PingHandler {
                         }));
     }
 
-    /** A ping that says its status can do without the durable store. A phone app's may be held by a saved offline. */
+    /**
+     * The rider's latest saved ping. A ping with its own status can go on without it. A phone app's cannot, because a
+     * saved {@code offline} must keep the rider offline.
+     */
     private CompletableFuture<Optional<Ping>> saved(CheckedPing report) {
         CompletableFuture<Optional<Ping>> saved = ports.store().latest(report.rider());
         return report.status() == null
@@ -174,7 +180,7 @@ public final class PingHandler {
                 : telemetry.failures(BackgroundWork.RIDER_UPKEEP).orElse(saved, Optional.empty());
     }
 
-    /** Null if the report changes nothing. */
+    /** The ping to store. Null if this one changes nothing. */
     private @Nullable Ping next(CheckedPing report, @Nullable Ping latest) {
         Instant earliest = latest == null ? Instant.EPOCH : latest.at().plusMillis(1);
         Instant at = report.at() != null

@@ -52,8 +52,8 @@ final class PingQueue {
     }
 
     /**
-     * Completes when what was queued before this call has a second copy: on a replica, or else in the durable store.
-     * If neither takes it soon, the ping is counted and the queue's copy must do. True if a replica has it.
+     * Completes when everything queued before this call has a second copy: on a replica, or else in the durable store.
+     * If neither takes it soon, it completes anyway and counts that. True if a replica has it.
      */
     CompletableFuture<Boolean> secure() {
         return replicated

@@ -12,8 +12,9 @@ import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A share of the riders in the live store: their latest pings, an index of the online ones by H3 cell, and the queue
- * of pings for the durable store. Each method is one atomic step that is safe to repeat, unless it says otherwise.
+ * One of the partitions that riders are spread over in the live store. It holds their latest pings, an index of the
+ * online ones by H3 cell, and the queue of pings for the durable store. Each method is one atomic step that is safe to
+ * repeat, unless it says otherwise.
  */
 public interface RiderLane {
     /** Part of the stored format: it decides which lane holds a rider. */
@@ -33,9 +34,9 @@ public interface RiderLane {
     record Queued(String id, Ping ping) {}
 
     /**
-     * How a lane stands.
+     * The state of a lane.
      *
-     * @param whole false from when it was made or emptied until it has been restored
+     * @param whole false from when it was created or emptied until it has been restored
      * @param latest the online riders whose pings will last longest
      */
     record Summary(boolean whole, long online, long unsaved, List<Ping> latest) {}
@@ -49,7 +50,10 @@ public interface RiderLane {
 
     CompletableFuture<Optional<Ping>> read(UserId rider);
 
-    /** Stores, indexes and queues a ping, if the rider's latest is still the one at {@code after}, or none for null. */
+    /**
+     * Stores, indexes and queues a ping, if the rider's latest ping still has the time {@code after}. Null means that
+     * they must have none.
+     */
     CompletableFuture<PingWrite> put(Ping ping, @Nullable Instant after, int queueHolds);
 
     /** Whether a replica has confirmed every write that completed before this call. It waits only briefly. */
@@ -58,7 +62,7 @@ public interface RiderLane {
     /** Oldest first. Anybody may take them, any number of times, until they are marked as saved. */
     CompletableFuture<List<Queued>> unsaved(int most);
 
-    /** Takes the whole of an answer of {@link #unsaved}. */
+    /** Marks entries as saved. Pass the whole of one answer of {@link #unsaved}. */
     CompletableFuture<Void> markSaved(List<Queued> entries);
 
     /** Stores and indexes each ping that is newer than its rider's latest, and queues none. */
@@ -72,7 +76,10 @@ public interface RiderLane {
     /** Writes nothing. */
     CompletableFuture<Summary> summary(Instant now, int latest);
 
-    /** The nearest that pass, in any order and perhaps with others that pass; nothing if the lane is not whole. */
+    /**
+     * The nearest riders that match, in any order and perhaps with further matches. Empty if the lane has not been
+     * restored.
+     */
     CompletableFuture<Optional<List<Ping>>> search(Search search);
 
     /** Riders in the index, by cell. */

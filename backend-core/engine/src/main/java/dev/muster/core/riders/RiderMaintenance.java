@@ -27,9 +27,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * What the nodes do for riders unasked. The living nodes share the lanes out by their order on the roll, and each
- * tidies and drains its own. The first of them also restores the lanes, and folds old pings into totals. Every job is
- * safe for two nodes to do at once, so nodes that disagree about the roll only repeat work.
+ * The background work for riders. The lanes are divided among the living nodes by their order in the member list, and
+ * each node tidies its lanes and saves their pings. The first node also restores emptied lanes, and folds old pings
+ * into totals. Two nodes can safely do the same job at once, so nodes that disagree about the list only repeat work.
  */
 @LoopConfined
 final class RiderMaintenance {
@@ -50,7 +50,7 @@ final class RiderMaintenance {
     private final List<SingleFlight<Void>> rounds;
     private final SingleFlight<Void> restore;
     private final SingleFlight<Void> fold;
-    /** It stays owed on a node that is not the first, in case the first dies before it has restored. */
+    /** It is set on every node, not only the first, in case the first dies before it has restored the lanes. */
     private boolean restoreOwed;
 
     private long foldDueNanos;
@@ -117,7 +117,10 @@ final class RiderMaintenance {
                 });
     }
 
-    /** An older ping can neither be online nor be the offline that ends one that is. */
+    /**
+     * Puts recent pings back from the durable store. Older ones are skipped: they cannot decide whether a rider is
+     * online now.
+     */
     private CompletableFuture<Void> restore() {
         restoreOwed = false;
         Instant since = membership.clock().now().minus(settings.onlineFor());
@@ -149,7 +152,9 @@ final class RiderMaintenance {
                         loop);
     }
 
-    /** The queues are drained first, so that no ping is folded while the one that ends its stretch is still waiting. */
+    /**
+     * The queues are saved first, so that no ping is folded while the next one, which ends its period, is still queued.
+     */
     private CompletableFuture<Void> fold() {
         ActiveTimeLedger ledger = new ActiveTimeLedger(ports.store(), settings.zone());
         Instant before = membership.clock().now().minus(settings.keep());

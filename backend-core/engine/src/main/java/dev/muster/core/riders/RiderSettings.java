@@ -6,7 +6,7 @@ import java.time.ZoneId;
 /**
  * The deployment's rules for riders.
  *
- * @param window the most that one ping earns
+ * @param window the most active time that one ping gives
  * @param grace how much longer than the window a ping keeps its rider online
  * @param keep how long pings are kept before only their daily totals are
  * @param queue how many unsaved pings one lane holds

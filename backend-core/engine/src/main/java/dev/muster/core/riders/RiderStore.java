@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 public interface RiderStore {
     String PLACE = "Rider's pings and active time";
     /**
-     * What a rider's dropped pings earned.
+     * The active time of pings that have been folded and dropped.
      *
      * @param through the last ping that is counted in it; the start of 1970 if none is
      */

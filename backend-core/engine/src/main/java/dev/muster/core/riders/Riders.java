@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Riders on one node. */
+/** Riders on one node: the entry to this package. */
 @LoopConfined
 public final class Riders {
     public record Ports(RiderLanes lanes, RiderStore store) {}

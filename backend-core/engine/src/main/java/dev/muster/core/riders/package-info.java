@@ -1,4 +1,7 @@
-/** Couriers: their pings, the time that they have been available, and which of them is nearest. */
+/**
+ * Riders, the people who deliver or drive: their pings, how long they have been available, and which of them is
+ * nearest.
+ */
 @NullMarked
 package dev.muster.core.riders;
 

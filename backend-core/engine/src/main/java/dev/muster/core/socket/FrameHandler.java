@@ -21,12 +21,17 @@ import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Hands whole WebSocket messages to the connection, and answers a client that breaks the protocol with the right code. */
+/**
+ * Hands whole WebSocket messages to the connection, and answers a client that breaks the protocol with the right code.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // A close that fails ends in channelInactive.
 @LoopConfined
 final class FrameHandler extends SimpleChannelInboundHandler<WebSocketFrame> {
     private static final Logger LOG = LoggerFactory.getLogger(FrameHandler.class);
-    /** A browser's {@code close()} sends no code at all, and is as much a goodbye as these two. */
+    /**
+     * The close codes that count as a clean close. So does no code at all, which is what a browser's {@code close()}
+     * sends.
+     */
     private static final Set<Integer> GOODBYES = Set.of(1000, 1001, -1);
 
     private static final int CONTROL_HEADER_BYTES = 6;

@@ -7,8 +7,9 @@ import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelInboundHandlerAdapter;
 
 /**
- * Counts the bytes of a message that has begun and not ended. One socket can hold only a frame's worth, but thousands
- * could hold all the node's memory, so past a shared budget those with more than a little are closed.
+ * Counts the bytes of WebSocket messages that have begun to arrive and not ended. One socket can hold only one frame's
+ * worth, but thousands could fill the node's memory. So past a shared budget, sockets that hold more than a little are
+ * closed.
  */
 @LoopConfined
 final class InboundBudget extends ChannelInboundHandlerAdapter {
@@ -45,7 +46,7 @@ final class InboundBudget extends ChannelInboundHandlerAdapter {
         context.fireChannelInactive();
     }
 
-    /** A control frame has ended. It may have come between the fragments of a message, which is still held. */
+    /** A control frame has ended. It may have come between the fragments of a message, whose bytes still count. */
     void passed(int bytes) {
         long freed = Math.min(held, bytes);
         held -= freed;

@@ -20,7 +20,10 @@ import java.util.concurrent.TimeUnit;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A {@link Loop} that can also serve sockets: epoll on Linux, NIO elsewhere. Work given to it after its close is dropped. */
+/**
+ * A {@link Loop} that can also serve sockets: epoll on Linux, NIO elsewhere. Work given to it after its close is
+ * dropped.
+ */
 public final class NettyLoop implements Loop, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NettyLoop.class);
 

@@ -23,8 +23,8 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 
 /**
- * The sending side of one socket. What the reader has not taken waits in a queue of this class's own, where it can be
- * counted, and dropped so that a close frame can still get through.
+ * The sending side of one socket. Frames that the client has not read wait in this class's own queue, and not in
+ * Netty's. There they can be counted, and dropped so that a close frame still gets through.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A write or close that fails ends in channelInactive.
 @LoopConfined
@@ -40,7 +40,7 @@ final class NettyTransport implements Transport {
     private final ListenerState listener;
     private final Deque<String> waiting = new ArrayDeque<>(0);
     private long waitingBytes;
-    /** The share of the node's unsent bytes that this socket has been charged. */
+    /** How many of the node's unsent bytes are counted against this socket. */
     private long charged;
 
     private boolean closing;
@@ -52,7 +52,7 @@ final class NettyTransport implements Transport {
         this.listener = listener;
     }
 
-    /** For a close that the connection did not ask for. */
+    /** Called when the socket closes without the connection having asked for it. */
     void onClose(Runnable listener) {
         onClose = listener;
     }
@@ -96,7 +96,10 @@ final class NettyTransport implements Transport {
         close(code.number(), reason);
     }
 
-    /** Ends only this side. Closing both with input unread would reset the connection, and lose the close frame. */
+    /**
+     * Shuts down only the sending side. Closing the whole socket with unread input would reset it, and the close frame
+     * would be lost.
+     */
     void close(int code, String reason) {
         String plain = reason.replaceAll("[^ -~]", "?");
         if (sendClose(

@@ -31,7 +31,7 @@ public final class SocketServer {
 
     private SocketServer() {}
 
-    /** Blocks until it listens, and answers with its port. */
+    /** Blocks until it listens, and returns its port. */
     public static int listen(
             InetSocketAddress address,
             @Nullable SSLContext tls,

@@ -8,8 +8,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
- * Whether a store has the tables of {@link Deployment#ADDITIONS}. An operator's attachment creates nothing, so it may meet
- * a store that no new node has started on, and one may start while it is attached. A missing table reads as an empty one.
+ * Whether a store has the tables of {@link Deployment#ADDITIONS}. An operator's attachment creates nothing, so it may
+ * meet a store that no upgraded node has started on yet, and one may start while it is attached. A missing table reads
+ * as an empty one.
  */
 public final class AddedTables {
     private final Supplier<CompletableFuture<Boolean>> look;

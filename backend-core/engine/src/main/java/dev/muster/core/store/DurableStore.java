@@ -21,7 +21,7 @@ public interface DurableStore extends AutoCloseable {
     /** For people, with no credentials in it: {@code SQLite in /var/lib/muster} or {@code Cassandra at db:9042}. */
     String description();
 
-    /** The one that this process uses; empty for a store that has none. */
+    /** The datacenter that this process uses; empty for a store that has none. */
     default String datacenter() {
         return "";
     }
@@ -48,13 +48,13 @@ public interface DurableStore extends AutoCloseable {
 
     Archive archive();
 
-    /** A table as erasure needs it. */
+    /** One table, as a place for erasure. */
     UserDataSite rows(UserTable table);
 
     /** Clears what has been deleted out of the store's files, as far as a client can. */
     CompletableFuture<Void> purge();
 
-    /** Finishes the writes that it has accepted, and then lets go. */
+    /** Finishes the writes that it has accepted, and then closes. */
     @Override
     void close();
 }

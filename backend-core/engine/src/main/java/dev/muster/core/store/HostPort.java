@@ -19,7 +19,7 @@ public record HostPort(String host, int port) {
             Pattern.compile("(?:([\\w.-]+)|\\[([0-9a-fA-F:.]+(?:%\\w+)?)])(?::(\\d{0,5}))?");
     private static final int MAX_PORT = 65_535;
 
-    /** Reads {@code HOST[:PORT]}, any number of times with commas between. Nothing if any of it is something else. */
+    /** Reads {@code HOST[:PORT]}, any number of times with commas between. Empty if any of it is something else. */
     public static Optional<List<HostPort>> parseAll(String text, int usualPort) {
         List<HostPort> all = new ArrayList<>();
         for (String part : text.strip().split("\\s*,\\s*", -1)) {

@@ -23,8 +23,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * State that is worth nothing a minute later: in memory, or in Redis. Opening one writes nothing. Its ports may be called
- * from any thread, never block, and fail with {@link Unavailable} within a few seconds when the store does not answer.
+ * Fast-changing state that the nodes can rebuild: in memory, or in Redis. Opening a store writes nothing. Its ports may
+ * be called from any thread, never block, and fail with {@link Unavailable} within a few seconds when the store does
+ * not answer.
  */
 public interface LiveStore extends AutoCloseable {
     /** For people, with no credentials in it: {@code memory} or {@code Redis Cluster at 10.0.0.1:6379}. */
@@ -32,15 +33,21 @@ public interface LiveStore extends AutoCloseable {
 
     Stamp stamp();
 
-    /** Says whose store this is, in case it has no stamp to say so itself. */
+    /** Tells the store which deployment it must belong to, for when it has no stamp of its own yet. */
     default void expect(Deployment deployment) {}
 
-    /** Completes, with the reason, if the store's address comes to lead to another deployment. Nothing is sent there. */
+    /**
+     * Completes, with the reason, if the store's address starts to lead to another deployment. Nothing is sent to that
+     * one.
+     */
     default CompletableFuture<Refusal> replaced() {
         return new CompletableFuture<>();
     }
 
-    /** In a store that other programs may share, any key with a name that Muster gives to a user's. It may walk them all. */
+    /**
+     * Returns any key that is named like one of Muster's user keys. It may scan the whole store, and only a shared
+     * store has any.
+     */
     default CompletableFuture<Optional<String>> anyUserKey() {
         return completedFuture(Optional.empty());
     }

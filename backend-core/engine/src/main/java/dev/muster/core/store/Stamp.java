@@ -9,6 +9,6 @@ public interface Stamp {
     /** Writes nothing. */
     CompletableFuture<Optional<Deployment>> read();
 
-    /** Writes the stamp unless there is one, and answers with the one that the store has now. */
+    /** Writes the stamp unless there is one, and returns the one that the store has now. */
     CompletableFuture<Deployment> writeIfAbsent(Deployment deployment);
 }

@@ -9,16 +9,19 @@ import java.security.NoSuchAlgorithmException;
 import java.util.Arrays;
 import java.util.HexFormat;
 
-/** Stands in for an id where the id itself must not be kept. */
+/** Hashes that stand in for an id where the id itself must not be stored. */
 public final class Digests {
     private Digests() {}
 
-    /** SHA-1, because it is the one hash that a Redis script has too. Its flaws are collisions, which reveal no id. */
+    /**
+     * Uses SHA-1, the only hash that a Redis script can compute too. Its known weakness is collisions, which reveal no
+     * id.
+     */
     public static String of(String salt, UserId user) {
         return hex("SHA-1", salt + user);
     }
 
-    /** 128 bits that stand for some values, none of which has a line break in it. */
+    /** A 128-bit key derived from some values. None of them may hold a line break. */
     public static String key(Object... parts) {
         return hex("SHA-256", Arrays.stream(parts).map(String::valueOf).collect(joining("\n")))
                 .substring(0, 32);

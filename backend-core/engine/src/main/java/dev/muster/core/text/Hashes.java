@@ -2,7 +2,7 @@ package dev.muster.core.text;
 
 import it.unimi.dsi.fastutil.HashCommon;
 
-/** A hash of text that is wide and even enough to stand in for it, and the same in every process. */
+/** A 64-bit hash of text that is well distributed, and the same in every process. */
 public final class Hashes {
     private Hashes() {}
 

@@ -37,7 +37,7 @@ public final class Json {
                     .streamReadConstraints(StreamReadConstraints.builder()
                             .maxNestingDepth(MAX_DEPTH)
                             .build())
-                    // Field names come from outside, so keeping them would let a client fill the heap.
+                    // Field names come from outside, so caching them would let a client fill the heap.
                     .disable(JsonFactory.Feature.CANONICALIZE_FIELD_NAMES)
                     .build())
             .withCoercionConfig(

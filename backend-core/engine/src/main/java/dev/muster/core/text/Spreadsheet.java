@@ -11,7 +11,10 @@ import java.nio.file.Path;
 import java.util.List;
 import java.util.regex.Pattern;
 
-/** Rows as text that a spreadsheet opens. A cell that starts like a formula is marked as text with an apostrophe, unless it is a plain negative number. */
+/**
+ * Rows as text that a spreadsheet opens. A cell that starts like a formula is marked as text with an apostrophe, unless
+ * it is a plain negative number.
+ */
 public final class Spreadsheet {
     private static final Pattern FORMULA = Pattern.compile("^(?!-\\d+(\\.\\d+(E-\\d+)?)?\\z)(?=\\s*[=+\\-@]|[\\t\\r])");
 

@@ -41,7 +41,10 @@ public final class Timestamps {
         throw Refusal.badInput(field + " must be a date with the year first, such as 2030-01-31.");
     }
 
-    /** When a device measured something. A time ahead of the server's would outrank every honest one until it came. */
+    /**
+     * When a device measured something, capped at now. A time in the future would make every correct one look older
+     * until it came.
+     */
     public static Instant measured(@Nullable String timestamp, Instant now) {
         return timestamp == null ? now : Collections.min(List.of(now, parse(timestamp, "timestamp")));
     }

@@ -12,17 +12,18 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * The numbers that some drafts have.
+ * The outcome of appending some drafts to a thread.
  *
- * @param seqs one for each draft, in their order
- * @param fresh the messages that this call wrote, as against found
+ * @param seqs each draft's sequence number, in their order
+ * @param fresh the messages that this call wrote, without the repeats that it found already stored
  * @param previousAt the time of the message before the first fresh one, if there is one
  */
 public record AppendResult(List<Long> seqs, List<Message> fresh, Instant previousAt) {
     /**
-     * What appending at a head comes to: the one rule that every store follows. Times rise with the numbers.
+     * Works out what appending drafts at a head must write. Every store uses this, so that all number messages alike. A
+     * later message never has an earlier time.
      *
-     * @param known the numbers of the drafts' keys that the thread holds already
+     * @param known the sequence numbers of the drafts that the thread already holds, by key
      */
     public static AppendResult plan(
             ThreadId thread, ThreadHead head, Map<String, Long> known, List<Draft> drafts, Instant now) {

@@ -45,7 +45,10 @@ public final class ChannelTraffic {
         current.merge(info.thread(), new Sent(info.members().size(), messages), Sent::plus);
     }
 
-    /** Over the last half minute to a minute. Asking is what ages the counts, so it is done with every report. */
+    /**
+     * The busiest channels over the last 30 to 60 seconds. Old counts are dropped only by this call, which every node
+     * report makes.
+     */
     public Map<ThreadId, Load> busiest() {
         if (clock.nanos() - currentNanos >= WINDOW_NANOS) {
             earlier = current;

@@ -11,9 +11,9 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Whom a user may reach: nobody who has blocked them, and only the {@code threads.audience}. */
+/** Whom a user may contact: nobody who has blocked them, and only those whom {@code threads.audience} allows. */
 record ContactRules(BlockStore blocks, Directory directory, ThreadSettings.Audience audience, Telemetry telemetry) {
-    /** For a user who would put some others in a thread. */
+    /** Checks that the caller may put these others in a thread. */
     CompletableFuture<Void> checkInvitation(UserId caller, List<UserId> others) {
         return blocks.blocksOf(caller).thenCompose(lists -> {
             if (others.stream().anyMatch(lists.blockedBy()::contains)) {
@@ -32,7 +32,7 @@ record ContactRules(BlockStore blocks, Directory directory, ThreadSettings.Audie
         });
     }
 
-    /** For a member who would open, name or send in a thread. A block closes a direct thread, and no group. */
+    /** Checks that a member may open, rename or send in a thread. A block closes a direct thread, but never a group. */
     CompletableFuture<Void> checkNotBlocked(@Nullable UserId caller, ThreadInfo info) {
         return caller == null
                 ? Futures.done()
@@ -45,7 +45,7 @@ record ContactRules(BlockStore blocks, Directory directory, ThreadSettings.Audie
                         .orElseGet(Futures::done);
     }
 
-    /** The words do not say that it is a block, nor whose. */
+    /** The message does not say that there is a block, or whose it is. */
     private Refusal blocked() {
         telemetry.count(Count.BLOCKED_ATTEMPTS);
         return new Refusal(Refusal.Code.FORBIDDEN, "A user whom this would reach is not taking messages from you.");

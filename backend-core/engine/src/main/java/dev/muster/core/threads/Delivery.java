@@ -8,12 +8,12 @@ import java.time.Instant;
 import java.util.List;
 
 /**
- * What one node tells others about a thread.
+ * Messages on their way from the node that committed them to the nodes that hold the thread's members.
  *
- * @param version of the charter under which the messages were committed
+ * @param version of the {@link ThreadInfo} under which the messages were committed
  * @param previousAt the time of the message before the first
- * @param messages none in an invitation, which has its users follow the thread's channel
- * @param users those of the receiving node's users who are meant; none on a channel, where every member is
+ * @param messages empty in an invitation, which tells its users to follow the thread's channel
+ * @param users the members on the receiving node; empty on a thread's channel, where it is for every member
  */
 record Delivery(ThreadId thread, long version, Instant previousAt, List<Message> messages, List<UserId> users) {
     static Topic<Delivery> inbox(NodeId node) {

@@ -3,9 +3,9 @@ package dev.muster.core.threads;
 import dev.muster.core.model.UserId;
 
 /**
- * A message that has no number yet.
+ * A message that has no sequence number yet.
  *
- * @param key stands for the sender and their {@code clientId}, and holds neither
+ * @param key a hash of the sender and their {@code clientId}, by which a repeat is recognised
  */
 public record Draft(String key, UserId from, String text) {
     @Override

@@ -9,14 +9,15 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Finds a user's latest threads without reading the head of every one, and without a write for each member of each message.
+ * Finds a user's latest threads without reading the head of every one, and without a write for each member of each
+ * message.
  *
- * <p>For one user, a thread is <em>active</em> or <em>parked</em>. The few active ones are only listed, and a reader looks
- * at their heads. A parked one is stored in order, under the time of its last message. The next message makes it active
- * again, so one parking pays for at most one such write. A thread can be both for a while, and is never neither.
+ * <p>For one user, a thread is <em>active</em> or <em>parked</em>. The few active ones are only listed, and a reader
+ * looks at their heads. A parked one is stored in order, under the time of its last message. The next message makes it
+ * active again, so one parking pays for at most one such write. A thread can be both for a while, and is never neither.
  *
- * <p>Each write carries the thread's {@link ThreadHead#revision}, so that a late removal cannot undo a newer write. A late write
- * may bring back what was removed, which costs a read and misleads nobody.
+ * <p>Each write carries the thread's {@link ThreadHead#revision}, so that a late removal cannot undo a newer write. A
+ * late write may bring back what was removed, which costs a read and misleads nobody.
  */
 public interface InboxIndex {
     String PLACE = "Inbox index";
@@ -41,20 +42,27 @@ public interface InboxIndex {
     /** Does nothing to an entry of a higher revision. */
     CompletableFuture<Void> unpark(Parked entry);
 
-    /** In the inbox's order: so many of those after a key that are no older than a time. */
+    /**
+     * Up to {@code most} parked threads in the inbox's order, starting after a key, and none older than {@code since}.
+     */
     CompletableFuture<List<Parked>> parked(UserId user, InboxKey after, Instant since, int most);
 
-    /** The entries of all for whom a thread is parked. */
+    /** The entries of every user for whom this thread is parked. */
     CompletableFuture<List<Parked>> parkedIn(ThreadId thread);
 
     CompletableFuture<Optional<Parked>> parkedFor(UserId user, ThreadId thread);
 
-    /** Whether the user's index has been built, and no node that does not keep it has been seen since that began. */
+    /**
+     * Whether the user's index has been built, and no older node (which does not maintain the index) has been seen
+     * since the build began.
+     */
     CompletableFuture<Boolean> isBuilt(UserId user);
 
     CompletableFuture<Void> markBuilt(UserId user, Instant begunAt);
 
-    /** Makes every index that was begun by then count as not built. */
+    /**
+     * Records that an older node was running at this time. Every index whose build began by then counts as not built.
+     */
     CompletableFuture<Void> markOlderNodeSeen(Instant at);
 
     UserDataSite userData();

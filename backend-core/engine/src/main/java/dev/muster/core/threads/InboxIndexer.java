@@ -23,13 +23,16 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
-/** Keeps users' lists of threads, and the {@link InboxIndex}, in step with what this node writes. It may be called from any thread. */
+/**
+ * Keeps users' lists of threads, and the {@link InboxIndex}, in step with what this node writes. It may be called from
+ * any thread.
+ */
 final class InboxIndexer implements ThreadLists.IndexRepair {
     private static final int WRITTEN_AT_ONCE = 256;
     private static final int TIDIED_AT_ONCE = 4;
     private static final int MOST_WAITING = 10_000;
 
-    /** Counting a user's active threads takes a read, so it is done after one activation in so many. */
+    /** Counting a user's active threads takes a read, so it is done after only one in this many activations. */
     private static final int TIDY_ONE_IN = 16;
 
     private final ThreadStore store;
@@ -41,7 +44,10 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
     private final RetryQueue retries;
     private final RetryQueue tidying;
     private final SingleFlight<Void> noteOlderNode;
-    /** The users who are waiting to be tidied or being so, and whether it has been asked for again since. */
+    /**
+     * The users whose index is being tidied or waiting to be. The value says whether another run has been asked for
+     * since.
+     */
     private final Map<UserId, Boolean> untidy = new HashMap<>();
 
     private Instant olderNodeSeenAt = Instant.EPOCH;
@@ -67,7 +73,10 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
         noteOlderNode = new SingleFlight<>(loop, this::noteOlderNode, telemetry.failures(BackgroundWork.THREAD_UPKEEP));
     }
 
-    /** Lists a thread under some users. It comes before the charter that seats them, so no seat is ever unlisted. */
+    /**
+     * Lists a thread under the users who are about to join it. This comes before they become members, so that no member
+     * is ever missing from the list.
+     */
     CompletableFuture<Void> joining(ThreadInfo seating, long version, List<UserId> users) {
         return Futures.inBatches(users, WRITTEN_AT_ONCE, user -> {
             ThreadInfo.ThreadMember member = seating.member(user);
@@ -77,7 +86,7 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
         });
     }
 
-    /** After the charter that is without the user. It never fails. */
+    /** Unlists a thread after the user has been removed from it. It never fails. */
     CompletableFuture<Void> left(UserId user, ThreadInfo.ThreadMember member, ThreadInfo without) {
         ThreadId thread = without.thread();
         return nowOrLater(() -> store.head(thread)
@@ -90,7 +99,7 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
                         parking.drop(user, thread, ThreadHead.revision(without.version(), 0)))));
     }
 
-    /** After a commit: makes a thread active for those who parked it earlier. It never fails. */
+    /** After a commit, makes the thread active for the users who have it parked. It never fails. */
     CompletableFuture<Void> moved(ThreadInfo info, long seq) {
         long revision = ThreadHead.revision(info.version(), seq);
         return nowOrLater(() -> index.parkedIn(info.thread())
@@ -102,7 +111,10 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
                         this::wake)));
     }
 
-    /** On the loop. An older node counts until it is reaped, so one that ran while no other did is still noticed. */
+    /**
+     * Call it on the loop. An older node counts until it is reaped, so it is noticed even if it ran while no newer node
+     * did.
+     */
     void membersUpdated(MemberList memberList) {
         boolean olderNodeIsListed = memberList.members().stream()
                 .anyMatch(member -> !memberList
@@ -173,7 +185,7 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
         });
     }
 
-    /** If it fails, the next roll asks again. */
+    /** If it fails, the next beat tries again. */
     private CompletableFuture<Void> noteOlderNode() {
         Instant at = olderNodeSeenAt;
         return loop.on(index.markOlderNodeSeen(at)).thenRun(() -> olderNodeNotedAt = at);

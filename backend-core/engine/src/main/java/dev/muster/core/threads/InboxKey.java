@@ -7,7 +7,7 @@ import java.util.Comparator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
-/** A place in the order of an inbox: the latest thread first, and threads of one time by id. */
+/** A position in an inbox, which is ordered by latest message first, and then by thread id. */
 public record InboxKey(Instant at, String thread) implements Comparable<InboxKey> {
     /** Before every thread. */
     public static final InboxKey START = new InboxKey(Instant.parse("9999-12-31T23:59:59Z"), "");

@@ -10,11 +10,16 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
-/** Builds one user's {@link InboxIndex}, and parks their threads when too many are active. Each step is safe to repeat. */
+/**
+ * Builds one user's {@link InboxIndex}, and parks their threads when too many are active. Each step is safe to repeat.
+ */
 record InboxParking(ThreadLists lists, ThreadRepository repository, Clock clock, int channelAbove) {
     static final int MOST_ACTIVE = 80;
 
-    /** The latest large groups stay active: a connection follows them, and a message there must not write for each member. */
+    /**
+     * The latest large groups stay active. A connection follows them, and a message there must not cause a write for
+     * each member.
+     */
     private static final int LARGE_KEPT = 2 * Mailbox.MOST_RECENT;
 
     private static final int AT_ONCE = 32;
@@ -30,7 +35,7 @@ record InboxParking(ThreadLists lists, ThreadRepository repository, Clock clock,
                                 .thenCompose(some -> some.size() > ThreadLists.FEW ? build(user) : Futures.done()));
     }
 
-    /** Takes a thread in which the user has no seat at this revision out of their index. */
+    /** Removes a thread from the index of a user who is not a member at this revision. */
     CompletableFuture<Void> drop(UserId user, ThreadId thread, long revision) {
         return index().deactivate(user, thread, revision)
                 .thenCompose(inactive -> index().parkedFor(user, thread))
@@ -71,7 +76,10 @@ record InboxParking(ThreadLists lists, ThreadRepository repository, Clock clock,
         });
     }
 
-    /** A sender commits and then looks for entries, and this writes the entry and then looks at the head. One sees the other. */
+    /**
+     * This writes the entry and then reads the head. A sender commits and then reads the entries. So if the two race,
+     * at least one sees the other's write.
+     */
     private CompletableFuture<Void> park(InboxIndex.Parked entry) {
         return index().park(entry)
                 .thenCompose(parked -> lists.store().head(entry.thread()))

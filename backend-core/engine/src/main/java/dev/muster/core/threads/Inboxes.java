@@ -17,7 +17,7 @@ public record Inboxes(ThreadRepository repository, ThreadLists lists) {
     public static final int USUAL_PAGE = 100;
     public static final int LONGEST_PAGE = 1_000;
 
-    /** Each line needs its thread's charter for a moment, and one of those may hold thousands of seats. */
+    /** Each item needs its thread's info for a moment, and that may hold thousands of members. */
     private static final int LINES_AT_ONCE = 25;
 
     /** One thread as a member's list shows it. */

@@ -6,7 +6,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** How many memberships of others each user has made on their latest day, across all nodes. */
+/** How many other users each user has added to threads on their latest day, across all nodes. */
 public interface InvitationStore {
     String PLACE = "Invitations";
 
@@ -20,7 +20,10 @@ public interface InvitationStore {
 
     CompletableFuture<Optional<DailyCount>> countOf(UserId user);
 
-    /** Stores a count if the user still has the one before, or with null none. False if not. */
+    /**
+     * Stores {@code after} if the user's count is still {@code before}, where null means that they have none. False if
+     * not.
+     */
     CompletableFuture<Boolean> replaceCount(UserId user, @Nullable DailyCount before, DailyCount after);
 
     UserDataSite userData();

@@ -23,7 +23,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 
-/** Holds new memberships to {@code limits.threads} and {@code limits.invitations}. */
+/** Enforces {@code limits.threads} and {@code limits.invitations} on new memberships. */
 final class JoinLimits {
     private static final int USERS_AT_ONCE = 16;
     private static final int THREADS_AT_ONCE = 16;
@@ -59,7 +59,7 @@ final class JoinLimits {
         reservations = new Reservations<>(loop);
     }
 
-    /** Seats some users, if each has room for one more thread. It may be called from any thread. */
+    /** Adds some users to a thread, if each has room for one more. It may be called from any thread. */
     <T> CompletableFuture<T> withRoom(ThreadId thread, List<UserId> users, Supplier<CompletableFuture<T>> seat) {
         if (settings.threads() == 0) {
             return seat.get();
@@ -70,7 +70,10 @@ final class JoinLimits {
                         .thenCompose(room -> seat.get())));
     }
 
-    /** Counts so many invitations against a user's day, or refuses them all. {@code key} is the same for a repeat. */
+    /**
+     * Counts invitations against a user's daily limit, or refuses them all. A repeat has the same {@code key}, and is
+     * not counted twice.
+     */
     CompletableFuture<Void> spend(UserId user, int count, String key) {
         return settings.invitations() == 0
                 ? Futures.done()
@@ -100,7 +103,7 @@ final class JoinLimits {
         });
     }
 
-    /** A user's list may name threads that they are not in, so a refusal rests on the charters. */
+    /** A user's list may name threads that they have left, so before refusing, it counts their real memberships. */
     private CompletableFuture<Void> checkRoom(UserId user, ThreadId thread, Set<ThreadId> reserved) {
         int limit = settings.threads();
         return repository.store().currentThreadsOf(user, limit).thenCompose(listed -> {
@@ -116,7 +119,7 @@ final class JoinLimits {
         });
     }
 
-    /** The threads in which a user has a seat: all, or at least as many as the limit. */
+    /** The threads that a user is really a member of. It may stop counting once it has reached the limit. */
     private CompletableFuture<Set<ThreadId>> memberships(UserId user, int most) {
         Set<ThreadId> seats = ConcurrentHashMap.newKeySet();
         return repository

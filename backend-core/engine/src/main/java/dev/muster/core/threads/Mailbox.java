@@ -21,10 +21,10 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** One connection's share in its user's threads. */
+/** Receives the messages of a user's threads for one connection. */
 @LoopConfined
 public final class Mailbox {
-    /** How many of a user's large groups are followed for being the latest, and how many may be open. */
+    /** A connection follows this many of the user's latest large groups, and as many again that it has opened. */
     public static final int MOST_RECENT = 20;
 
     public static final int MOST_OPEN = 20;
@@ -44,7 +44,7 @@ public final class Mailbox {
     private List<ThreadId> recent = List.of();
 
     private List<ThreadId> open = List.of();
-    /** For each thread that the user has left while connected, the first charter known to be without them. */
+    /** For each thread that the user has left while connected, the first version of its info that is without them. */
     private Map<ThreadId, Long> leftUnder = Map.of();
 
     private int invitations;
@@ -102,7 +102,7 @@ public final class Mailbox {
         return user;
     }
 
-    /** When it said hello. What was sent earlier, its client asks for. */
+    /** When the connection said hello. Earlier messages are not pushed: the client fetches them. */
     Instant since() {
         return since;
     }
@@ -122,7 +122,10 @@ public final class Mailbox {
         leave(without.thread());
     }
 
-    /** Whether it was sent before the user left the thread. Its cursor is gone, so it could be pushed a second time. */
+    /**
+     * Whether the messages were sent before the user left the thread. The record of what was pushed has gone, so they
+     * could be pushed twice.
+     */
     boolean isTooLate(Delivery delivery) {
         return delivery.version() < leftUnder.getOrDefault(delivery.thread(), 0L);
     }
@@ -139,7 +142,10 @@ public final class Mailbox {
         failures.watch(follow(latest(List.of(thread), recent), open));
     }
 
-    /** Reads the heads of the user's latest threads: to follow the latest large ones, and to find what was missed in the rest. */
+    /**
+     * Reads the heads of the user's latest threads, to follow the latest large groups and to find missed messages in
+     * the rest.
+     */
     CompletableFuture<Void> reread() {
         int invitedBefore = invitations;
         return closed

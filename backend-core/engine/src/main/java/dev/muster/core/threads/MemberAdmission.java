@@ -14,7 +14,7 @@ import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
-/** Gives users seats in a thread, if the caller may and the limits allow. A caller of null is the service. */
+/** Adds members to a thread, if the caller may and the limits allow. A null caller is the service role. */
 record MemberAdmission(
         ThreadRepository repository,
         ContactRules contact,
@@ -22,7 +22,7 @@ record MemberAdmission(
         InboxIndexer indexer,
         Clock clock,
         int mostMembers) {
-    /** Makes a thread. If it exists, a member who was erased and has come back gets their seat again. */
+    /** Creates a thread. If it exists already, a member who was erased and has come back is added again. */
     CompletableFuture<ThreadInfo> create(@Nullable UserId caller, ThreadInfo first) {
         ThreadId thread = first.thread();
         List<UserId> members = List.copyOf(first.members().keySet());
@@ -48,7 +48,10 @@ record MemberAdmission(
                                                 : repository.read(thread).thenApply(ThreadRepository.Current::info))));
     }
 
-    /** Seats those of some users who are not in a charter. {@code check} may refuse the charter that they would join. */
+    /**
+     * Adds those of the users who are not yet members. {@code check} is given the thread as it then is, and throws to
+     * refuse.
+     */
     CompletableFuture<ThreadRepository.Change> add(
             @Nullable UserId caller, ThreadInfo seen, List<UserId> users, Consumer<ThreadInfo> check) {
         List<UserId> newcomers = newcomers(seen, users);
@@ -78,7 +81,7 @@ record MemberAdmission(
         return new ThreadInfo.ThreadMember(clock.now().truncatedTo(ChronoUnit.MICROS), seq, false);
     }
 
-    /** Invitations are counted last, so that a request that is refused for another reason spends none. */
+    /** Invitations are counted last, so that a request that is refused for another reason uses none up. */
     private <T> CompletableFuture<T> admitted(
             @Nullable UserId caller,
             ThreadId thread,

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  */
 @SchemaName("Message")
 public record Message(ThreadId thread, long seq, @Nullable UserId from, String text, Instant at) {
-    /** Gives no text, so that no log line can carry it by accident. */
+    /** Leaves out the text, so that no log line can carry it by accident. */
     @Override
     public String toString() {
         return "Message[" + thread + " " + seq + "]";

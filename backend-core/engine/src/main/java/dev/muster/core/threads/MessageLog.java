@@ -10,14 +10,15 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A thread's stored messages. A caller of null is the service. It may be used from any thread. */
+/** A thread's stored messages. A null caller is the service role. It may be used from any thread. */
 public record MessageLog(ThreadRepository repository) {
     @SchemaName("InboxesMessages")
     public record Messages(List<Message> messages) {}
 
     /**
-     * Ascending: the first so many after one number, or with none the last so many before another, or the latest.
-     * Numbers have no gaps, so this is a read of a known range however long the thread is.
+     * Returns up to {@code size} messages, oldest first: those after {@code after}, or else the last ones before
+     * {@code before}, or else the latest. Sequence numbers have no gaps, so this reads a known range however long the
+     * thread is.
      */
     public CompletableFuture<Messages> messages(
             @Nullable UserId caller, ThreadId thread, @Nullable Long after, @Nullable Long before, int size) {

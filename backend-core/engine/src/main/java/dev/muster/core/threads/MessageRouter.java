@@ -93,7 +93,7 @@ final class MessageRouter {
         }
     }
 
-    /** Has the nodes of some members follow a large group. If that fails, their next re-read does it. */
+    /** Tells the nodes of some members to follow a large group. If that fails, their next re-read does it. */
     CompletableFuture<Void> invite(ThreadInfo info, Collection<UserId> members) {
         return !hasChannel(info)
                 ? Futures.done()
@@ -123,7 +123,10 @@ final class MessageRouter {
         byNode.forEach((node, users) -> bus.send(Delivery.inbox(node), delivery.to(users)));
     }
 
-    /** Nobody is notified of a message from a user whom they have blocked, which in a group can still be sent. */
+    /**
+     * Tells the webhook about offline members. In a group, a blocked user can still send, but whoever blocked them is
+     * not notified.
+     */
     private void report(ThreadInfo info, List<Message> messages, Map<UserId, Set<NodeId>> where) {
         Webhook receiver = webhook;
         List<UserId> offline = receiver == null
@@ -142,7 +145,7 @@ final class MessageRouter {
         }
     }
 
-    /** In a direct thread the send has been checked already. */
+    /** Who has blocked each sender. A direct thread needs no lookup, since a blocked send is refused there. */
     private CompletableFuture<Map<UserId, Set<UserId>>> blockersOfSenders(ThreadInfo info, List<Message> messages) {
         List<UserId> senders = info.direct()
                 ? List.of()

@@ -21,12 +21,18 @@ import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Threads on one node. */
+/**
+ * Threads on one node: the entry to this package. A message is committed by {@link Outbox}, sent to its members' nodes
+ * by {@link MessageRouter}, and pushed there by a {@link ThreadRelay} to each connection's {@link Mailbox}.
+ */
 @LoopConfined
 public final class Messaging {
     private static final Duration LAST_NOTIFICATIONS_WITHIN = ofSeconds(2);
 
-    /** {@code salt} keeps a direct thread's id from telling who is in it. */
+    /**
+     * What it needs of the stores. {@code salt} goes into a direct thread's id, so that the id does not reveal its
+     * members.
+     */
     public record Ports(
             ThreadStore store,
             InboxIndex index,
@@ -87,7 +93,7 @@ public final class Messaging {
         return mailboxes.start(self);
     }
 
-    /** Gives the webhook a moment for what is waiting, which ends with the node. */
+    /** Gives the webhook a moment to take the waiting notifications, which are lost when the node stops. */
     public CompletableFuture<Void> stop() {
         return webhook == null
                 ? Futures.done()
@@ -98,7 +104,7 @@ public final class Messaging {
         indexer.membersUpdated(memberList);
     }
 
-    /** A caller of null is the service. */
+    /** A null caller is the service role. */
     public CompletableFuture<Void> deleteMessage(@Nullable UserId caller, ThreadId thread, long seq) {
         return log.delete(caller, thread, seq)
                 .thenAccept(deleted -> telemetry.count(Count.MESSAGES_DELETED, deleted ? 1 : 0));

@@ -30,8 +30,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 
 /**
- * Commits what this node's clients send. A thread has one write in flight, and the sends that arrive meanwhile share the
- * next, so a busy thread costs a commit for each batch and not for each message.
+ * Commits the messages that this node's clients send. They are written in batches: a thread has one write in flight,
+ * and the messages that arrive during it go into the next.
  */
 @LoopConfined
 public final class Outbox {
@@ -50,7 +50,7 @@ public final class Outbox {
     private final Loop loop;
     private final Telemetry telemetry;
     private final ThreadSettings settings;
-    /** Holds a thread for as long as one of its writes is in flight. */
+    /** The messages waiting for each thread. A thread has an entry for as long as one of its writes is in flight. */
     private final Map<ThreadId, Queue<Send>> waiting = new HashMap<>();
 
     private int unanswered;
@@ -107,7 +107,8 @@ public final class Outbox {
         while (batch.size() < BATCH && !queue.isEmpty()) {
             batch.add(queue.remove());
         }
-        // A charter that was seen earlier may let a sender in, because the write checks it. It may not keep one out.
+        // Cached info can let a sender in, because the write checks its version. It cannot refuse one, who may have
+        // joined since.
         Optional<ThreadInfo> seen = repository
                 .cached(thread)
                 .filter(info -> batch.stream()
@@ -188,7 +189,8 @@ public final class Outbox {
                     }
                     telemetry.count(Count.MESSAGES_SENT, result.get().fresh().size());
                     router.deliver(info, result.get());
-                    // A repeat does this too, because the node that committed it may have died first.
+                    // A repeated send updates the index too, because the node that first committed it may have died
+                    // before it did.
                     CompletableFuture<Void> indexed =
                             indexer.moved(info, Collections.max(result.get().seqs()));
                     IntStream.range(0, batch.size())
@@ -198,7 +200,7 @@ public final class Outbox {
                 });
     }
 
-    /** Whoever writes has read what came before. If that cannot be noted, the message is still sent. */
+    /** Moves the sender's read position to their own message. If that fails, the send still succeeds. */
     private void answer(ThreadInfo info, Send send, long seq, CompletableFuture<Void> indexed) {
         UserId from = send.draft().from();
         Futures.when(

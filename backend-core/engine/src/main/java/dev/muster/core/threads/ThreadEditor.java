@@ -23,7 +23,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Makes threads, and changes who is in them. A caller of null is the service. */
+/** Makes threads, and changes who is in them. A null caller is the service role. */
 @LoopConfined
 public final class ThreadEditor {
     private static final int MAX_TITLE = 256;
@@ -171,7 +171,8 @@ public final class ThreadEditor {
                     if (router.hasChannel(change.before()) || !router.hasChannel(after)) {
                         return router.invite(after, Set.of(user));
                     }
-                    // It has just become large, and a new connection looks for those only among its active threads.
+                    // The group has just become large. A new connection looks for large groups only among its user's
+                    // active threads, so make it active for all.
                     return loop.on(indexer.moved(after, 0))
                             .thenCompose(active ->
                                     router.invite(after, after.members().keySet()));

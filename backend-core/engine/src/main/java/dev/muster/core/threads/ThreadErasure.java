@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 public record ThreadErasure(ThreadStore store) {
     private static final int AT_ONCE = 16;
 
-    /** The list of a user's threads goes last, so it is empty only when all the rest is done. */
+    /** The user's list of threads is deleted last, so it is empty only when all the rest is done. */
     public UserDataSite userData() {
         return new UserDataSite(
                 UserDataSite.Store.DURABLE,
@@ -25,7 +25,7 @@ public record ThreadErasure(ThreadStore store) {
                         .thenCompose(erased -> store.forgetThreadsOf(user)));
     }
 
-    /** The seat goes first, so that no send can land behind the blanking. */
+    /** The user is removed first, so that no new message of theirs can land after the blanking. */
     private CompletableFuture<Void> erase(UserId user, ThreadId thread) {
         return store.head(thread)
                 .thenCompose(head -> head.isEmpty()

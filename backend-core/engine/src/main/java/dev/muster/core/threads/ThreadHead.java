@@ -7,10 +7,11 @@ import java.time.Instant;
  *
  * @param seq of the last message; 0 with none
  * @param at of the last message, or of the thread's creation
- * @param version of its {@link ThreadInfo}, which has so many {@code members}
+ * @param version of its {@link ThreadInfo}
+ * @param members how many it has at that version
  */
 public record ThreadHead(long seq, Instant at, long version, int members) {
-    /** A number that rises with each message and each change of the charter. */
+    /** A number that rises with each message and each change of the thread's info. */
     public long revision() {
         return revision(version, seq);
     }

@@ -11,7 +11,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What a thread's members share, and who they are. It is replaced whole, and each replacement has the next version.
+ * A thread's title, avatar and members. It is always replaced whole, and each replacement has the next version.
  *
  * @param creator null if the service made it, or its creator has been erased
  */
@@ -24,7 +24,9 @@ public record ThreadInfo(
         @Nullable UserId creator,
         Instant createdAt,
         Map<UserId, ThreadMember> members) {
-    /** One member's place. {@code joinedAfter} is the last message before they came, which is not unread. */
+    /**
+     * One membership. {@code joinedAfter} is the last message before the user joined: only later ones can be unread.
+     */
     public record ThreadMember(Instant joinedAt, long joinedAfter, boolean muted) {}
 
     ThreadMember member(UserId user) {
@@ -35,7 +37,7 @@ public record ThreadInfo(
         return member;
     }
 
-    /** Null stands for the service, which may do what any member may. */
+    /** Refuses a caller who is not a member. Null stands for the service role, which may do what any member may. */
     ThreadInfo checkMember(@Nullable UserId caller) {
         if (caller != null) {
             member(caller);

@@ -27,12 +27,12 @@ public record ThreadLists(ThreadStore store, InboxIndex index, IndexRepair repai
 
     private static final int READ_AT_ONCE = 64;
 
-    /** Who keeps the index, and is told what a reader finds wrong with it. It may be called from any thread. */
+    /** Maintains the index, and is told what a reader finds wrong with it. It may be called from any thread. */
     public interface IndexRepair {
-        /** For a process that only looks. */
+        /** For a process that only reads. */
         IndexRepair NONE = new IndexRepair() {};
 
-        /** False while a node that does not keep the index may be writing. */
+        /** False while an older node, which does not maintain the index, may be writing. */
         default boolean isKept() {
             return true;
         }
@@ -44,7 +44,7 @@ public record ThreadLists(ThreadStore store, InboxIndex index, IndexRepair repai
         default void isOutOfDate(InboxIndex.Parked entry) {}
     }
 
-    /** A thread that is listed under a user, who may have no seat in it. {@code at} is what it is sorted by. */
+    /** A thread that is listed under a user, who may no longer be a member. The inbox sorts by {@code at}. */
     record ListedThread(ThreadId thread, Instant at, ThreadHead head) {
         InboxKey key() {
             return new InboxKey(at, thread.value());
@@ -54,7 +54,10 @@ public record ThreadLists(ThreadStore store, InboxIndex index, IndexRepair repai
     /** Every thread from some key up to {@code end}, in order. {@code end} is null if none follows. */
     record Slice(List<ListedThread> threads, @Nullable InboxKey end) {}
 
-    /** The threads after a key: at least so many, if there are, and if none has moved meanwhile. */
+    /**
+     * The threads after a key. There are at least {@code wanted} of them, unless the user has fewer or some moved
+     * during the read.
+     */
     CompletableFuture<Slice> after(UserId user, InboxKey key, int wanted) {
         return read(user, key, Instant.EPOCH, wanted);
     }
@@ -101,7 +104,10 @@ public record ThreadLists(ThreadStore store, InboxIndex index, IndexRepair repai
         return heads(threads).thenApply(all -> slice(all.stream(), after, null));
     }
 
-    /** The active threads are read before the parked and after, so that one that is moving either way is not missed. */
+    /**
+     * The active threads are read both before and after the parked ones, so that a thread that is moving between the
+     * two lists is not missed.
+     */
     private CompletableFuture<Slice> indexed(UserId user, InboxKey after, Instant since, int wanted) {
         return index.active(user)
                 .thenCompose(before -> index.parked(user, after, since, wanted)
@@ -124,7 +130,10 @@ public record ThreadLists(ThreadStore store, InboxIndex index, IndexRepair repai
                         })));
     }
 
-    /** A parked thread keeps its place until it is made active, because the pages before this one have passed it over. */
+    /**
+     * A parked thread with a newer message keeps its old place until it is made active. Earlier pages have skipped it,
+     * so moving it up would hide it.
+     */
     private ListedThread placed(ListedThread listed, InboxIndex.@Nullable Parked entry) {
         if (entry == null || entry.at().equals(listed.at())) {
             return listed;

@@ -21,9 +21,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
- * One thread on a node that has connections of its members. Each connection is pushed each message at most once, in
- * order. A message that would leave a gap is not pushed as it comes: the relay reads what is missing from the durable
- * store, once for all who need it.
+ * Pushes one thread's messages to this node's connections: each message at most once to each, and in order. If a
+ * message would leave a gap, the relay reads the missing ones from the durable store, once for all who need them.
  */
 @LoopConfined
 final class ThreadRelay {
@@ -34,7 +33,7 @@ final class ThreadRelay {
     private static final class Cursor {
         /** The last message pushed; 0 until there has been one. */
         long pushed;
-        /** The latest charter under which its user is known to be a member. */
+        /** The latest version of the thread's info at which the user is known to be a member. */
         long version;
 
         boolean follows;
@@ -71,7 +70,7 @@ final class ThreadRelay {
         catchUp = new SingleFlight<>(loop, this::readAndPush);
     }
 
-    /** The sender has found that this connection's user is a member. */
+    /** Messages that were sent straight to this node. The sender has already checked that the user is a member. */
     void onRouted(Mailbox mailbox, Delivery delivery) {
         Cursor cursor = join(mailbox);
         cursor.version = Math.max(cursor.version, delivery.version());
@@ -80,7 +79,10 @@ final class ThreadRelay {
         }
     }
 
-    /** Under a charter that this node has not seen, a follower may have been removed. */
+    /**
+     * Messages from the thread's channel. If the thread's version has changed, a follower may have been removed, so the
+     * store is read first.
+     */
     private void onChannel(Delivery delivery) {
         boolean behind = false;
         for (Map.Entry<Mailbox, Cursor> entry : List.copyOf(cursors.entrySet())) {
@@ -120,7 +122,7 @@ final class ThreadRelay {
         }
     }
 
-    /** For a re-read that has found this head. */
+    /** Catches the connection up, if a re-read has found a later head than it was pushed. */
     void check(Mailbox mailbox, ThreadHead head) {
         if (join(mailbox).pushed < head.seq()) {
             catchUp.request();
@@ -161,7 +163,7 @@ final class ThreadRelay {
         mailbox.push(message);
     }
 
-    /** One who joins while this is reading asks for another run, and is left to that. */
+    /** Serves only the connections that were here when it began. One that joins meanwhile asks for another run. */
     private CompletableFuture<Void> readAndPush() {
         retry.cancel();
         Map<Mailbox, Cursor> served = new LinkedHashMap<>(cursors);

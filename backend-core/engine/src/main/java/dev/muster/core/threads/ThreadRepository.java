@@ -18,15 +18,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
 
-/** Reads and changes charters. It keeps the latest that it has seen, since a head's version says whether one is current. */
+/**
+ * Reads and changes threads' info. It caches the latest that it has seen, since the version in a thread's head says
+ * whether that is current.
+ */
 public final class ThreadRepository {
     private static final int MAX_CACHED_MEMBERS = 200_000;
     private static final int MOST_TRIES = 50;
 
-    /** Far longer than lies between listing a thread under a user and seating them. */
+    /** Far longer than the time between listing a thread under a user and making them a member. */
     private static final Duration JOINS_WITHIN = ofMinutes(10);
 
-    /** A thread as it stands. The charter is at least as new as the head. */
+    /** A thread's head and info. The info is at least as new as the head. */
     record Current(ThreadHead head, ThreadInfo info) {}
 
     record Change(ThreadInfo before, ThreadInfo after) {}
@@ -61,8 +64,8 @@ public final class ThreadRepository {
     }
 
     /**
-     * Whether a user has a seat in a thread that is listed under them. If not, it is marked as left, which an older node,
-     * or one that died halfway, has not done.
+     * Whether a user is a member of a thread that is listed under them. If not, the listing is marked as left. An older
+     * node, or one that died halfway, leaves such listings unmarked.
      */
     CompletableFuture<Boolean> isMember(UserId user, ThreadId thread, ThreadHead head, Instant now) {
         return at(thread, head)
@@ -72,12 +75,15 @@ public final class ThreadRepository {
                                 .thenApply(marked -> false));
     }
 
-    /** It may be out of date, which a conditional write finds out. */
+    /** The cached info. It may be out of date, which a conditional write then detects. */
     Optional<ThreadInfo> cached(ThreadId thread) {
         return Optional.ofNullable(cache.getIfPresent(thread));
     }
 
-    /** Applies a change to the current charter, and again to the next if another write came first. */
+    /**
+     * Applies a change to the current info. If another write comes first, it reads again and applies the change to the
+     * result.
+     */
     CompletableFuture<Change> change(ThreadId thread, Function<Current, CompletableFuture<ThreadInfo>> change) {
         return change(thread, change, MOST_TRIES);
     }

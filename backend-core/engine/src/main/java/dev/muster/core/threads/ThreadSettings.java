@@ -5,7 +5,7 @@ import dev.muster.core.model.WireEnum;
 /**
  * The deployment's rules for threads.
  *
- * @param channelAbove the most members that a thread has while it is delivered by routes
+ * @param channelAbove a thread with more members than this is delivered on a channel of its own
  * @param textBytes the longest message, in UTF-8
  * @param webhookQueue how many notifications may wait for the webhook
  * @param threads how many one user may be in; 0 for any number
@@ -19,7 +19,7 @@ public record ThreadSettings(
         Audience audience,
         int threads,
         int invitations) {
-    /** Whom a user may open a thread with, or add to one. The service may always. */
+    /** Whom a user may open a thread with, or add to one. The service role is never restricted. */
     public enum Audience implements WireEnum {
         ANYONE,
         FRIENDS,

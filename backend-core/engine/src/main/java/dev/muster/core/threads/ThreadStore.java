@@ -20,12 +20,16 @@ public interface ThreadStore {
 
     CompletableFuture<Optional<ThreadInfo>> info(ThreadId thread);
 
-    /** Stores a charter if the thread has the version before it, or for version 1 does not exist. False if not. */
+    /**
+     * Stores the info if the thread is at the version before it. Version 1 is stored only if the thread does not exist.
+     * False if not stored.
+     */
     CompletableFuture<Boolean> replace(ThreadInfo info);
 
     /**
-     * Commits the head, the messages and their keys together, as {@link AppendResult#plan} has it. Nothing, and no change,
-     * if the charter is no longer at this version: so nobody sends after they have been removed.
+     * Commits the head, the messages and their keys together, as {@link AppendResult#plan} works them out. If the
+     * thread's info is no longer at this version, it changes nothing and returns empty, so that nobody sends after they
+     * have been removed.
      */
     CompletableFuture<Optional<AppendResult>> append(ThreadId thread, long version, List<Draft> drafts, Instant now);
 
@@ -42,15 +46,21 @@ public interface ThreadStore {
     CompletableFuture<Void> markRead(UserId user, ThreadId thread, ThreadInfo.ThreadMember member, long seq);
 
     /**
-     * Sets a listed thread's read position to {@link #LEFT}, for a seat that was taken no later than {@code joinedBy} and
-     * given up when the thread had so many messages. A user who joins again, even at this moment, does not stay marked.
+     * Sets a listed thread's read position to {@link #LEFT}. It applies to a membership that began no later than
+     * {@code joinedBy}, and ended when the thread had this many {@code messages}. A user who joins again, even at this
+     * moment, does not stay marked.
      */
     CompletableFuture<Void> markLeft(UserId user, ThreadId thread, Instant joinedBy, long messages);
 
-    /** So many of the threads that the user is in, has been in, or was about to join, with their read position. */
+    /**
+     * Up to {@code most} of the threads that the user is in, has been in, or was about to join, with their read
+     * position.
+     */
     CompletableFuture<Map<ThreadId, Long>> threadsOf(UserId user, int most);
 
-    /** So many of those that are not marked as left. The user may still have no seat in one. */
+    /**
+     * Up to {@code most} of the user's threads that are not marked as left. The user may still not be a member of one.
+     */
     CompletableFuture<List<ThreadId>> currentThreadsOf(UserId user, int most);
 
     /** The read positions in those of a few threads that are listed under the user. */

@@ -27,8 +27,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Reports messages for offline members, a batch at a time. A batch that fails is sent again with the same id, ever more
- * slowly, while the rest wait in a bounded queue. Nothing waits for it.
+ * Tells the app's backend about messages for offline members, in batches. A batch that fails is sent again with the
+ * same id, after a longer wait each time, while the rest wait in a bounded queue. No client waits for it.
  */
 @LoopConfined
 public final class Webhook {

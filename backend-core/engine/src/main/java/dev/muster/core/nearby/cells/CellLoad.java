@@ -5,7 +5,8 @@ import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import java.util.function.DoubleUnaryOperator;
 
 /**
- * The users in a cell, and what they cause in a second. Reports hold thousands, so its JSON is a bare list.
+ * The users in a cell, and the traffic that they cause each second. A node's report holds thousands of these, so the
+ * JSON is a bare array.
  *
  * @param fixes positions stored
  * @param publishes messages given to the broker
@@ -30,7 +31,7 @@ public record CellLoad(long users, double fixes, double publishes, double delive
                 pushes + other.pushes);
     }
 
-    /** With its rates to a hundredth. */
+    /** Scales every figure, and rounds the rates to a hundredth. */
     public CellLoad times(double factor) {
         DoubleUnaryOperator scaled = rate -> Math.round(rate * factor * 100) / 100.0;
         return new CellLoad(

@@ -4,10 +4,12 @@ import dev.muster.core.model.WireEnum;
 
 /** Which channel carries the positions in a cell. */
 public enum CellMode implements WireEnum {
-    /** The cell's own, which one shard serves. */
+    /** One channel for the whole cell, which one shard serves. */
     CELL,
-    /** One for each of its 1,024 parts. That spreads the traffic over the shards, without lessening it. */
+    /**
+     * One channel for each of the cell's 1,024 parts. That spreads the traffic over the shards, without reducing it.
+     */
     SPLIT,
-    /** One for each user, so that only nodes with a friend of theirs hear them. */
+    /** One channel for each user, so that only the nodes that hold a friend of theirs get their positions. */
     DIRECT
 }

@@ -12,12 +12,12 @@ import java.util.TreeMap;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** What each geohash cell costs this node in a second, smoothed over the last few. */
+/** The traffic per second that each geohash cell causes on this node, smoothed over the last few seconds. */
 @LoopConfined
 public final class CellTraffic {
     private static final double SMOOTHED_OVER_SECONDS = 4;
 
-    /** By then a rate is within 5% of a new level. */
+    /** After this long, a smoothed rate is within 5% of a new level. */
     static final Duration SETTLES_IN = Duration.ofSeconds(12);
 
     private static final double NEGLIGIBLE = 0.005;
@@ -51,7 +51,7 @@ public final class CellTraffic {
         advancedNanos = clock.nanos();
     }
 
-    /** {@code geohash} is null for what concerns no position. */
+    /** {@code geohash} is null for traffic that belongs to no cell, such as a removal. */
     public void count(Flow flow, @Nullable String geohash, int times) {
         telemetry.count(flow.total, times);
         if (geohash != null) {
@@ -75,7 +75,7 @@ public final class CellTraffic {
         cells.values().removeIf(Map::isEmpty);
     }
 
-    /** With these counts of users. */
+    /** The load of each cell, given how many users it has. */
     public Map<String, CellLoad> loads(Map<String, Long> users) {
         Map<String, CellLoad> loads = new TreeMap<>();
         cells.forEach((cell, flows) -> {

@@ -19,7 +19,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
-/** Keeps one node on the fleet's policies, and tells the steward how busy its cells are. */
+/** Keeps this node on the fleet's current policies, and reports its busiest cells to the {@link PolicyCoordinator}. */
 @LoopConfined
 public final class HotCells {
     private static final int CELLS_TOLD = 100;
@@ -93,7 +93,7 @@ public final class HotCells {
         });
     }
 
-    /** A store that has lost the policies is given this node's. */
+    /** Reads the policies. If the store has lost them or has older ones, this node's copy is written back. */
     private CompletableFuture<Void> read() {
         long asked = loop.clock().nanos();
         Policies held = localPolicies.policies();
@@ -109,7 +109,10 @@ public final class HotCells {
                 });
     }
 
-    /** After a version that it never saw, the node may have been listening where nobody published. */
+    /**
+     * Moves the subscriptions to the new policies. If the node skipped a version it may have been listening on the
+     * wrong channels, so it also re-reads.
+     */
     private CompletableFuture<Void> adopt() {
         long version = localPolicies.policies().version();
         boolean missedSome = skipped;

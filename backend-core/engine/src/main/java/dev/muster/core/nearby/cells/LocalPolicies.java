@@ -14,7 +14,7 @@ public final class LocalPolicies {
     private Policies policies = Policies.NONE;
     private long trustedUntilNanos;
 
-    /** {@code trustedFor} is less than the silence after which the steward stops waiting for a node. */
+    /** {@code trustedFor} must be shorter than the silence after which the coordinator stops waiting for a node. */
     public LocalPolicies(Clock clock, Duration trustedFor) {
         this.clock = clock;
         this.trustedFor = trustedFor;
@@ -34,7 +34,9 @@ public final class LocalPolicies {
         return policies.of(cell).modes();
     }
 
-    /** A node that has been out of touch may have been left behind, and so uses every route. */
+    /**
+     * If this copy is too old to trust, the policies may have changed without this node, so it publishes in every mode.
+     */
     public Set<CellMode> toPublish(String cell) {
         return clock.nanos() - trustedUntilNanos < 0 ? toSubscribe(cell) : EnumSet.allOf(CellMode.class);
     }

@@ -18,8 +18,8 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * Keeps the busiest stretch of each hour for each crowded cell and policy, to hold a forecast against. A cell with few
- * users is never written, so this is no record of where anybody was.
+ * Stores the busiest period of each hour for each crowded cell and policy, for comparing with a forecast. A cell with
+ * few users is never stored, so this does not show where anybody was.
  */
 @LoopConfined
 final class PeakRecorder {
@@ -57,7 +57,7 @@ final class PeakRecorder {
             Policies.CellState entry = policies.of(cell);
             Stretch last = stretches.get(cell);
             if (last == null || !last.entry().equals(entry)) {
-                // The smoothed rates still hold some of the time before.
+                // Wait until the smoothed rates no longer reflect the time before this policy.
                 stretches.put(cell, new Stretch(entry, now.plus(CellTraffic.SETTLES_IN), CellLoad.NONE, 0));
             } else if (now.isAfter(last.from())) {
                 Stretch longer = new Stretch(

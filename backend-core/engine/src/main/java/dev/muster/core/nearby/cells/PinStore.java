@@ -7,7 +7,9 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 
-/** The operators' pins. They are durable, so that neither a loss of Redis nor a night with no node loses one. */
+/**
+ * The operators' pins. They are in the durable store, so they survive a loss of Redis and a time with no node running.
+ */
 public record PinStore(Archive archive) {
     public static final int MOST = 100;
     public static final Duration LONGEST = Archive.Series.PINS.kept();

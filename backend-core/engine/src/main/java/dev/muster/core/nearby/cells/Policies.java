@@ -9,16 +9,17 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The one policy that every node follows: the cells that are not as usual, under a version.
+ * The policies that the whole fleet follows, under one version number. Only cells that differ from the usual policy are
+ * listed.
  *
- * <p>A cell changes its mode in two versions. In the first both modes are in use, by publishers and subscribers alike,
- * and the second drops the old one. No version is written until every living node has adopted the one before, so any
- * two nodes always share a route.
+ * <p>A cell changes its mode over two versions. In the first, publishers and subscribers use both the old mode and the
+ * new. The second drops the old one. No version is written until every living node has adopted the one before, so any
+ * two nodes always share a channel.
  */
 public record Policies(long version, Map<String, CellState> cells) {
     public static final Policies NONE = new Policies(0, Map.of());
 
-    /** Beyond 80°, where cells are so narrow that a cover would have thousands. */
+    /** The policy beyond 80° of latitude, where cells are so narrow that a cover would have thousands. */
     public static final CellPolicy POLAR = new CellPolicy(CellMode.DIRECT, Duration.ZERO);
 
     /**

@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
 /** Chooses each cell's next policy. A cell steps up at once, and down only when it has been calm for two intervals. */
 @LoopConfined
 final class PolicyChooser {
-    /** Each costs every node that covers it 1,024 subscriptions. */
+    /** The most cells that are split at once. Each costs 1,024 subscriptions on every node that covers it. */
     private static final int MOST_SPLIT = 16;
 
     private final Thresholds thresholds;
@@ -69,7 +69,8 @@ final class PolicyChooser {
     private CellPolicy measured(String cell, Policies.CellState was, double fixes, Instant now) {
 
         CellPolicy policy = was.policy();
-        // Devices under a cap are advised to report less often, which must not pass for the crowd leaving.
+        // Devices under a cap are advised to report less often. Scale the rate back up, or it would look as if the
+        // crowd had left.
         double rate = fixes * Math.max(1, (double) policy.cap().toMillis() / interval.toMillis());
         CellPolicy least = thresholds.choose(rate, interval);
         if (was.pinnedUntil() != null) {

@@ -23,12 +23,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
 /**
- * Writes the next version of the policies. The first living node does this job, from what every node tells it. If two
- * ever do it at once, the store takes only the first offer of a version.
+ * Decides the next version of the policies, from the load that every node reports. The first node in the member list
+ * does this. If two ever do it at once, the store accepts only the first offer of a version.
  */
 @LoopConfined
 final class PolicyCoordinator {
-    /** What a node tells the steward at each tick: the version that it has subscribed for, and its busiest cells. */
+    /**
+     * What a node sends the coordinator at each tick: the version that it has subscribed for, and its busiest cells.
+     */
     record LoadReport(NodeId node, long adopted, Map<String, CellLoad> cells) {
         static Topic<LoadReport> inbox(NodeId coordinator) {
             return Topic.inbox(coordinator, "cells", LoadReport.class);

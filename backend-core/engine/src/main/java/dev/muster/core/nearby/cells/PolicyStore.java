@@ -7,6 +7,6 @@ public interface PolicyStore {
     /** Writes nothing. */
     CompletableFuture<Policies> read();
 
-    /** Stores them if their version is higher than the stored one, and answers with what is stored now. */
+    /** Stores them if their version is higher than the stored one, and returns what is stored now. */
     CompletableFuture<Policies> offer(Policies policies);
 }

@@ -13,7 +13,7 @@ public record Thresholds(int splitAbove, int directAbove, int capAbove) {
     /** A cell steps down only below this share of the rate at which it stepped up. */
     private static final double HYSTERESIS = 0.5;
 
-    /** A cap lets through half of the positions of those who walk. */
+    /** The cap to use: twice the interval, which lets through half of the positions of people who walk. */
     public static Duration capFor(Duration interval) {
         return interval.multipliedBy(2);
     }
@@ -23,7 +23,7 @@ public record Thresholds(int splitAbove, int directAbove, int capAbove) {
         return new CellPolicy(mode, capAbove > 0 && rate > capAbove ? capFor(interval) : Duration.ZERO);
     }
 
-    /** The policy that a rate would keep, coming from above. */
+    /** The highest policy that a cell may keep at this rate, once it has stepped up to it. */
     CellPolicy keep(double rate, Duration interval) {
         return choose(rate / HYSTERESIS, interval);
     }

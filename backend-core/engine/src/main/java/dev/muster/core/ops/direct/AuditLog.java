@@ -29,7 +29,10 @@ public record AuditLog(Archive archive, String salt, Clock clock) {
         return "user " + Digests.of(salt, user).substring(0, DIGEST_CHARS);
     }
 
-    /** An incident must not wait for the durable store, so an entry that it does not take goes only to this process's log. */
+    /**
+     * Work on an incident must not wait for the durable store. If that refuses the entry, it goes to this process's log
+     * instead.
+     */
     CompletableFuture<Void> record(Author by, String text) {
         Instant now = clock.now();
         String id = UUID.nameUUIDFromBytes((now + text).getBytes(UTF_8)).toString();
@@ -44,7 +47,7 @@ public record AuditLog(Archive archive, String salt, Clock clock) {
         LOG.warn("Not in the audit log: {} by {}", Json.write(text), Json.write(by));
     }
 
-    /** The reasons that people gave, in which they may have typed an id. */
+    /** The reasons that operators gave, as a place for erasure: somebody may have typed a user's id in one. */
     public UserDataSite userData() {
         return new UserDataSite(
                 UserDataSite.Store.DURABLE,

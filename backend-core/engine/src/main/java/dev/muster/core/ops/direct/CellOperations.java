@@ -31,7 +31,10 @@ import java.util.function.BinaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Reads about one cell, and writes its pins and forecasts. A geohash that is finer than the cells names the one that holds it. */
+/**
+ * Reports on one cell, and writes its pins and forecasts. A geohash that is longer than a cell's name stands for the
+ * cell that holds it.
+ */
 record CellOperations(OpsStores opsStores) {
     private static final int MOST_READ = 20_000;
 
@@ -50,7 +53,7 @@ record CellOperations(OpsStores opsStores) {
         });
     }
 
-    /** Answers with the cell's name. */
+    /** Returns the cell's name. */
     CompletableFuture<String> name(String geohash) {
         return FleetReports.read(opsStores.registry()).thenApply(fleet -> cell(fleet, geohash));
     }

@@ -52,7 +52,10 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
         return opsStores.shards().probe();
     }
 
-    /** The stamp is on one shard and the user may be on another, so only a refusal of the deployment stops this. */
+    /**
+     * The stamp's shard may be down while the user's is up. So only a stamp of another deployment stops this, and not
+     * one that cannot be read.
+     */
     @Override
     public CompletableFuture<UserReport> user(UserId user) {
         return deployment()
@@ -136,7 +139,10 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
         return opsStores.shards().commandsSent();
     }
 
-    /** The past can be read while the live store is down. Without the durable store, the first thing missing is named. */
+    /**
+     * Reads the archive, which works while the live store is down. With no durable store, the deployment is checked
+     * first, so that the error names the real cause.
+     */
     private <T> CompletableFuture<T> ofThePast(Function<TimelineReader, CompletableFuture<T>> question) {
         Supplier<CompletableFuture<T>> ask = () -> question.apply(
                 new TimelineReader(opsStores.requireDurable().audit().archive()));

@@ -38,10 +38,10 @@ import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Writes straight to the stores. Each action begins with a read that checks that they are still the same deployment's, so a
- * server that has frozen is sent no write to run when it thaws.
+ * Writes straight to the stores. Each action first reads the stamp, to check that the stores are still this
+ * deployment's. That also keeps a write from being queued at a frozen server, which would run it whenever it resumed.
  *
- * @param sweeps null without the durable store, when a sweep is not stored
+ * @param sweeps null without the durable store, and sweeps are then not stored
  */
 public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, Loop loop, Author by)
         implements Operator {
@@ -92,7 +92,10 @@ public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, 
                 .thenCompose(ended -> report(user));
     }
 
-    /** A token's {@code iat} is a whole second, so this ends in the next one, when a new token will be accepted. */
+    /**
+     * A token's {@code iat} is in whole seconds. This completes in the next second, so that a token issued afterwards
+     * is accepted.
+     */
     @Override
     public CompletableFuture<Void> withdrawTokens(UserId user) {
         return about(user)

@@ -27,7 +27,10 @@ import org.jspecify.annotations.Nullable;
 /** Reads riders straight from the stores, by the live store's clock and in the zone that the nodes report. */
 record DirectRiderQueries(OpsStores opsStores) implements RiderQueries {
     private static final int PAGE = 200;
-    /** How many times the riders of a cell that is too empty are handed to its parent before they are left out. */
+    /**
+     * A cell with too few riders to show is merged into its parent, up to this many times. After that its riders are
+     * left out.
+     */
     private static final int MOST_MERGES = 2;
 
     @Override

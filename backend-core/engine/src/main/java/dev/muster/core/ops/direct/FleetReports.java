@@ -24,7 +24,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** The roll with each member's last report, and what they add up to. */
+/** The member list with each member's last report, and what they add up to. */
 record FleetReports(MemberList memberList, Map<NodeId, NodeReport> reports) {
     static CompletableFuture<FleetReports> read(Registry registry) {
         return registry.memberList().thenCombine(registry.reports(), (memberList, texts) -> {

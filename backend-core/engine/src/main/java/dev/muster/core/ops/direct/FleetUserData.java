@@ -18,7 +18,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 
-/** Where the fleet's own records name users. */
+/** The places in the fleet's own records that name users, for erasure: rosters and reports. */
 public record FleetUserData(Registry registry, RosterStore rosters) {
     private static final int PAGE = 5_000;
 
@@ -26,7 +26,7 @@ public record FleetUserData(Registry registry, RosterStore rosters) {
         return List.of(place("Nodes' rosters and watches", this::inRosters), place("Nodes' reports", this::inReports));
     }
 
-    /** {@code find} answers with the step that removes each mention. */
+    /** {@code find} returns the step that removes each mention. */
     private static UserDataSite place(
             String name, Function<UserId, CompletableFuture<List<Supplier<CompletableFuture<Void>>>>> find) {
         return new UserDataSite(

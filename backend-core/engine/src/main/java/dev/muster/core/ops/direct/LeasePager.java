@@ -22,7 +22,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
-/** Pages through the nodes' rosters, and reads each device's lease from the store. A page costs the same at any size of fleet. */
+/**
+ * Pages through the nodes' rosters, and reads each device's lease from the store. A page costs the same at any size of
+ * fleet.
+ */
 record LeasePager(OpsStores opsStores) {
     /** How many roster pages one request may read in search of rows that pass its filter. */
     private static final int MAX_READS = 6;
@@ -117,7 +120,7 @@ record LeasePager(OpsStores opsStores) {
                         null));
     }
 
-    /** Nothing for a connection that has been released or replaced, and is only waiting to leave the roster. */
+    /** Empty for a connection that has been released or replaced, and is only waiting to leave the roster. */
     private static Optional<LeasePage.Row> row(
             NodeId node, RosterStore.ConnectedDevice entry, AccountSnapshot account) {
         Instant connectedAt = new Route(node, entry.connection()).connectedAt();

@@ -29,11 +29,11 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The ports that operations reads.
+ * The stores and services that the direct inspector and operator use.
  *
- * @param deployment checks afresh whose stores these are, and fails if they are nobody's or have become another's
- * @param terms this process's own, for when no node reports one
- * @param catalogue every place that holds users' data
+ * @param deployment reads the stamp afresh, and fails if the stores have none or have become another deployment's
+ * @param settings this process's own, used when no node reports any
+ * @param userData every place that holds users' data
  * @param durable null when attached without the deployment's durable store
  */
 public record OpsStores(
@@ -88,7 +88,7 @@ public record OpsStores(
                 .thenApply(Inventory::new);
     }
 
-    /** Does some work once the stores have been found to be this deployment's still. */
+    /** Runs some work after checking that the stores are still this deployment's. */
     <T> CompletableFuture<T> checked(Supplier<CompletableFuture<T>> work) {
         return deployment.get().thenCompose(same -> work.get());
     }

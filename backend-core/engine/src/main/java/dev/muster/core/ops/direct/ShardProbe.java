@@ -11,7 +11,7 @@ public interface ShardProbe {
     /** A server that does not answer is listed without figures. Fails only if none answers. */
     CompletableFuture<ShardsView> probe();
 
-    /** How many commands of any kind this process has sent them. Nothing for a store in its own memory. */
+    /** How many commands of any kind this process has sent them. Empty for a store in its own memory. */
     default OptionalLong commandsSent() {
         return OptionalLong.empty();
     }

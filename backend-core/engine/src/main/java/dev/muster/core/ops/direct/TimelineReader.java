@@ -32,7 +32,7 @@ record TimelineReader(Archive archive) {
     private static final int MAX_EVENTS = 2_000;
     private static final int MAX_ROLLUPS = 200_000;
     private static final Duration FINE_UP_TO = ofHours(2);
-    /** Nodes notice the same thing up to a timeout and a beat apart. */
+    /** Different nodes record the same event up to a timeout and a beat apart. */
     private static final Duration SAME_MOMENT = ofSeconds(3);
 
     CompletableFuture<Events> events(TimeRange range) {
@@ -91,7 +91,7 @@ record TimelineReader(Archive archive) {
                 total.applyAsLong(Cause.EXPIRED));
     }
 
-    /** Takes them oldest first, and answers newest first. */
+    /** Drops the copies that other nodes recorded. Takes the events oldest first, and returns them newest first. */
     private static List<Event> eachOnce(List<Event> recorded) {
         Map<List<Object>, Event> last = new HashMap<>();
         Deque<Event> events = new ArrayDeque<>();

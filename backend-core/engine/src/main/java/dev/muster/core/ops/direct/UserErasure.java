@@ -20,8 +20,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * Erases one user: fence, disconnect, delete, read back. The fence comes first, because a disconnect would otherwise write
- * last seen again after the delete. Nodes disconnect the user when they hear of it.
+ * Erases one user: fence, disconnect, delete, read back. The fence comes first, because a disconnect would otherwise
+ * write last seen again after the delete. Nodes disconnect the user when they hear of it.
  */
 record UserErasure(OpsStores opsStores, Loop loop, UserId user, Author by) {
     /** Time for a node to hear of the fence, and for a write that was on its way to land. */
@@ -58,7 +58,10 @@ record UserErasure(OpsStores opsStores, Loop loop, UserId user, Author by) {
                                         problem.orElse(null)))));
     }
 
-    /** A place that fails holds up no other. */
+    /**
+     * Erases every place, waits, and reads them back, for up to this many rounds. A place that fails does not stop the
+     * others.
+     */
     private CompletableFuture<Void> delete(int rounds) {
         return Futures.each(
                         opsStores.userData(),

@@ -27,7 +27,9 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Gathers what both stores hold about one user. A store that cannot be read costs its part of the report, not the whole. */
+/**
+ * Gathers what both stores hold about one user. If one store cannot be read, only its part of the report is missing.
+ */
 record UserReportBuilder(OpsStores opsStores, Clock clock) {
     /** What the durable store says; {@code problem} is why it could not. */
     private record Kept(

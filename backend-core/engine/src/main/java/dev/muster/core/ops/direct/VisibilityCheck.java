@@ -27,7 +27,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-/** What the stores hold about a user and a viewer, judged by the features' own rules. */
+/** Explains how one user appears to a viewer, by applying the features' own privacy rules to what the stores hold. */
 record VisibilityCheck(
         UserReport user,
         UserId viewer,

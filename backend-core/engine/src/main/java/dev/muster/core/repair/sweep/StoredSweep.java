@@ -17,8 +17,9 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * A stored sweep that runs in this process. Twice a second it renews its hold on the run, reads what is wished of it, asks for
- * the turn that lets one sweep move at a time, and writes its progress. Without the durable store it goes on unrecorded.
+ * A stored sweep that runs in this process. Twice a second it renews its lock on the run, asks for the lock that lets
+ * only one sweep move at a time, writes its progress, and reads any command for it. If the durable store is down, it
+ * goes on without recording.
  */
 final class StoredSweep implements SweepRun {
     static final Duration JOB_LEASE = ofSeconds(5);

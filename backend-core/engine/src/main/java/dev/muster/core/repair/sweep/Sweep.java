@@ -41,8 +41,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One walk over the live store, segment by segment and at a set pace. A healthy account looks faulty for a moment between
- * two steps of its node, so a fault counts only if a second look, a little later, finds it unchanged.
+ * One walk over the live store, segment by segment and at a set rate. A healthy account can look faulty for a moment
+ * between two writes of its node. So a fault counts only if a second look, a little later, finds it unchanged.
  */
 public final class Sweep implements SweepRun {
     private static final Duration SECOND_LOOK_AFTER = ofSeconds(1);
@@ -61,14 +61,14 @@ public final class Sweep implements SweepRun {
     private final SweepThrottle throttle;
 
     private final CompletableFuture<SweepReport> finished = new CompletableFuture<>();
-    /** Each completes after those before it, when its page has been dealt with. */
+    /** One future for each page in progress. Each completes when its page and all earlier ones have been dealt with. */
     private final Deque<CompletableFuture<Void>> pages = new ArrayDeque<>(List.of(Futures.done()));
     /** Hashes of the users, devices and foreign keys seen in this segment: a walk meets each user at several keys. */
     private final LongSet seen = new LongOpenHashSet();
 
     private volatile @Nullable String stalled;
 
-    /** It goes on from a report, once it is started. */
+    /** Once started, it continues from {@code from}, which is either a planned sweep or an interrupted one. */
     public Sweep(SweepReport from, AccountRepairer repairer, Registry registry, StoreTrust trust, Loop loop) {
         this.from = from;
         this.repairer = repairer;
@@ -80,7 +80,7 @@ public final class Sweep implements SweepRun {
         throttle = new SweepThrottle(from);
     }
 
-    /** Starts once something else has gone well, and ends as incomplete if it has not. */
+    /** Starts when {@code first} succeeds. If that fails, the sweep ends as incomplete. */
     public Sweep startAfter(CompletableFuture<?> first) {
         Futures.when(
                 loop.on(first)
@@ -178,7 +178,7 @@ public final class Sweep implements SweepRun {
                 });
     }
 
-    /** Checks one page, and answers with the next cursor once the pace allows. */
+    /** Checks one page, and returns the next cursor once the pace allows. */
     private CompletableFuture<Optional<String>> page(String segment, String cursor) {
         int keysPerSecond = throttle.intensity().keysPerSecond();
         long began = loop.clock().nanos();
@@ -230,7 +230,7 @@ public final class Sweep implements SweepRun {
         return Futures.each(users.entrySet(), user -> repairer.examine(user.getKey(), user.getValue(), memberList));
     }
 
-    /** Answers with the accounts that look faulty. */
+    /** Returns the accounts that look faulty. */
     private Map<AccountSnapshot, Set<Finding>> firstLook(
             String segment, List<AccountCheck> accounts, MemberList memberList) {
         Map<AccountSnapshot, Set<Finding>> suspects = new LinkedHashMap<>();

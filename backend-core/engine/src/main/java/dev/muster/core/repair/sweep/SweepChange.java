@@ -4,7 +4,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import org.jspecify.annotations.Nullable;
 
-/** Pauses a sweep, lets it run or aborts it, or changes its intensity. What is left out stays. */
+/** A command for a sweep: pause, resume or abort it, or change its intensity. A null field changes nothing. */
 @SchemaName("SweepChange")
 public record SweepChange(SweepReport.@Nullable Phase phase, SweepPlan.@Nullable Intensity intensity) {
     public SweepChange {
@@ -21,7 +21,7 @@ public record SweepChange(SweepReport.@Nullable Phase phase, SweepPlan.@Nullable
         return new SweepChange(null, intensity);
     }
 
-    /** An abort is final. */
+    /** Combines this command with a later one. Nothing overrides an abort. */
     public SweepChange then(SweepChange later) {
         return new SweepChange(
                 later.phase == null || phase == SweepReport.Phase.ABORTED ? phase : later.phase,

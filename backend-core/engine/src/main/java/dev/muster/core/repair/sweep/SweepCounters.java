@@ -19,7 +19,10 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** What a sweep has counted, on top of what it had when it was resumed. The sweep's loop writes it, and any thread may read it. */
+/**
+ * What a sweep has counted, on top of what it had when it was resumed. The sweep's loop writes it, and any thread may
+ * read it.
+ */
 final class SweepCounters {
     private static final int MAX_SAMPLES = 20;
     /** A segment's keys come and go while it is walked, so only its end proves that it is done. */

@@ -6,7 +6,7 @@ import dev.muster.core.model.WireEnum;
 import java.util.List;
 
 /**
- * What a sweep covers, and how hard it may press the store.
+ * Which part of the store a sweep walks, and how fast.
  *
  * @param segments the addresses of the primaries (or the partitions) to walk; empty for all
  * @param slots only the users in these; empty for all

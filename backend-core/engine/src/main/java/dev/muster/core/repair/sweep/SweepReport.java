@@ -16,8 +16,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A sweep's progress or result, from which it can also be resumed. All counts are of accounts; a sweep that was resumed may
- * miscount the last few seconds before that.
+ * A sweep's progress or result, from which it can also be resumed. All counts are of accounts; a sweep that was resumed
+ * may miscount the last few seconds before that.
  *
  * @param applied false for a dry run
  * @param waiting why it is not moving, if it has not ended
@@ -71,7 +71,7 @@ public record SweepReport(
             @Nullable String cursor,
             @Nullable String problem) {}
 
-    /** Of a sweep that has yet to begin. */
+    /** The report of a sweep that has not begun. */
     public static SweepReport planned(boolean apply, SweepPlan plan, Author by, Instant now) {
         return new SweepReport(
                 Long.toString(Clock.micros(now), Character.MAX_RADIX),

@@ -8,8 +8,8 @@ public interface SweepRun {
     SweepReport report();
 
     /**
-     * The last report, however the sweep ends. A store's failure is in the report; only a node that refuses the sweep or
-     * cannot be asked about it fails this.
+     * The last report, however the sweep ends. A store's failure is in the report; only a node that refuses the sweep
+     * or cannot be asked about it fails this.
      */
     CompletableFuture<SweepReport> finished();
 

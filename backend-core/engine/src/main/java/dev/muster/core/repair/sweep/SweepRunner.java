@@ -15,7 +15,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
 
-/** Starts stored sweeps, steers them wherever they run, and takes over those whose owner has gone. It may be used from any thread. */
+/**
+ * Starts stored sweeps, passes commands to them wherever they run, and takes over those whose process has gone. It may
+ * be used from any thread.
+ */
 public final class SweepRunner {
     private final SweepStore store;
     private final AccountRepairer repairer;
@@ -44,12 +47,15 @@ public final class SweepRunner {
         this.onEnd = onEnd;
     }
 
-    /** Nothing is written until {@code first} has gone well. */
+    /** Nothing is written until {@code first} has succeeded. */
     public SweepRun start(SweepReport planned, CompletableFuture<?> first) {
         return own(planned, false, first);
     }
 
-    /** Its owner acts on the change within a second. If it has none, this process becomes it. */
+    /**
+     * The process that runs the sweep acts on the change within a second. If none does, this process takes the sweep
+     * over.
+     */
     public CompletableFuture<Void> steer(String id, SweepChange change) {
         return store.commandOf(id).thenCompose(found -> {
             Archive.Entry before =

@@ -19,7 +19,10 @@ import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The sweeps that nodes run by themselves: on a schedule, after the live store has lost writes, and for an owner that has gone. */
+/**
+ * Starts the sweeps that nodes run by themselves: on a schedule, after the live store has lost writes, and to continue
+ * one whose process has gone.
+ */
 @LoopConfined
 public final class SweepScheduler {
     private static final Logger LOG = LoggerFactory.getLogger(SweepScheduler.class);
@@ -70,7 +73,7 @@ public final class SweepScheduler {
         });
     }
 
-    /** Every node has the same reason to sweep at about the same time, and the first to ask does it. */
+    /** Every node gets the same reason to sweep at about the same time. The first to take the lock does the sweep. */
     private void volunteer(String reason, Duration othersStandDown) {
         loop.when(
                 membership
@@ -87,7 +90,7 @@ public final class SweepScheduler {
                 failure -> LOG.warn("No sweep ({}): {}", reason, failure.getMessage()));
     }
 
-    /** One that a store kept from finishing is tried again, ever more slowly. */
+    /** If a store's failure leaves the sweep incomplete, it is tried again, with a longer wait each time. */
     private CompletableFuture<Void> sweepNow() {
         retry.cancel();
         SweepReport planned = SweepReport.planned(

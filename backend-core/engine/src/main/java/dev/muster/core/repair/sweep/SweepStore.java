@@ -13,8 +13,8 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * The stored sweeps. Only its owner writes a run; anybody may write the wish beside it, which is there until the run has
- * ended. It may be used from any thread.
+ * The stored sweeps. Only the process that runs a sweep writes its report. Anybody may write the command beside it,
+ * which is kept until the sweep ends. It may be used from any thread.
  */
 public record SweepStore(Archive archive, Registry registry, LiveFenceStore fences, Clock clock) {
     private static final int LISTED = 50;
@@ -38,7 +38,7 @@ public record SweepStore(Archive archive, Registry registry, LiveFenceStore fenc
                                 .toList());
     }
 
-    /** The samples, and the reasons that people gave. */
+    /** The sampled users and the operators' reasons, as a place for erasure. */
     public UserDataSite userData() {
         return new UserDataSite(
                 UserDataSite.Store.DURABLE,

@@ -22,7 +22,7 @@ final class SweepThrottle {
         adjust();
     }
 
-    /** Null lets it go on. */
+    /** Holds the sweep for this reason. Null lets it go on. */
     synchronized void hold(@Nullable String why) {
         heldBecause = why;
         adjust();

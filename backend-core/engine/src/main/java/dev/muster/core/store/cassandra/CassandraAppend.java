@@ -23,10 +23,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
- * One append, through as many conditional batches as it takes. A batch applies only at the head that it was planned for,
- * and only if none of its keys exists. One that does not apply answers with the head and the keys as they are, which is
- * all that the next plan needs. So after a timeout it simply sends the batch again: if the first had landed, the second
- * finds its keys.
+ * Appends messages to a thread, with as many conditional batches as it takes. A batch applies only if the head is the
+ * one that it was planned for, and none of its message keys exists. A batch that does not apply returns the current
+ * head and keys, which is all that the next plan needs. So after a timeout the batch is simply sent again: if the first
+ * one landed, the second finds its keys.
  */
 final class CassandraAppend {
     private static final int MOST_ROUNDS = 100;

@@ -53,7 +53,7 @@ record CassandraBlocks(Cql cql, AddedTables additions) implements BlockStore {
                 .thenCompose(rows -> rows.one() == null ? Futures.done() : put(user, other, false));
     }
 
-    /** The user's own partition goes last, because it is what finds the rest. */
+    /** The user's own partition is deleted last, because it is the only way to find the rows under other users. */
     @Override
     public UserDataSite userData() {
         CassandraRows own = new CassandraRows(cql, "blocks", "in_force");

@@ -19,9 +19,9 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 
 /**
- * A write's timestamp is the thread's revision, so the higher wins with no read. Rows come and go all the time, so these
- * tables have a {@code gc_grace_seconds} of 0: a tombstone stops counting against a read after a second. The price is
- * that a replica which missed a delete may bring its row back, which the index allows for.
+ * A write's timestamp is the thread's revision, so the higher wins with no read. Rows come and go all the time, so
+ * these tables have a {@code gc_grace_seconds} of 0: a tombstone stops counting against a read after a second. The
+ * price is that a replica which missed a delete may bring its row back, which the index allows for.
  *
  * <p>A parked entry is a row of {@code parked_threads}, under its user, and one of {@code parked_members}, under its
  * thread. The first is written first and deleted last, because it is how erasure finds the second.
@@ -142,7 +142,10 @@ record CassandraInboxIndex(Cql cql, AddedTables additions) implements InboxIndex
         return write("INSERT INTO older_nodes (only_row, seen_at) VALUES (1, ?) USING TIMESTAMP ?", micros, micros);
     }
 
-    /** Row by row: a delete stamped with the time would outrank the revisions of an id that comes back. */
+    /**
+     * Deletes row by row, at each row's own revision. A delete stamped with the current time would hide the rows of an
+     * id that comes back later.
+     */
     @Override
     public UserDataSite userData() {
         return additions.orEmpty(UserDataSite.together(List.of(

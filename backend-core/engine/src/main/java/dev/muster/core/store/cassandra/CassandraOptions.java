@@ -55,7 +55,7 @@ public record CassandraOptions(
                 .toList();
     }
 
-    /** Gives no password. */
+    /** Leaves out the password. */
     @Override
     public String toString() {
         return "Cassandra at " + address;

@@ -17,8 +17,9 @@ record CassandraRows(Cql cql, String table, String column) {
     }
 
     /**
-     * Some rows are stamped with a version, which may be ahead of the clock, and a second delete must outrank those. They
-     * are looked for after the first, which hides the tombstones that could fail the read.
+     * Some rows use a version as their write timestamp, which may be ahead of the clock, so a second delete must be
+     * stamped later than those. They are looked up after the first delete, which hides the tombstones that could fail
+     * the read.
      */
     CompletableFuture<Void> erase(UserId user) {
         return delete(user, cql.stamp())

@@ -8,7 +8,9 @@ import dev.muster.core.store.Stamp;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-/** The first stamp that it reads or writes is the one that every server must show when it comes back. */
+/**
+ * The deployment's stamp in Cassandra. A server that rejoins must show the first stamp that was read or written here.
+ */
 record CassandraStamp(Cql cql) implements Stamp {
     static final String READ = "SELECT id, name, format FROM deployment WHERE only_row = 1";
 

@@ -21,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 
 /** One keyspace of a Cassandra cluster. */
 public final class CassandraStore implements DurableStore {
-    /** The table that the additions make last. */
+    /** The last table that the additions create. If it exists, all do. */
     private static final String LAST_ADDED = "invitations";
 
     private final CassandraOptions options;
@@ -39,7 +39,7 @@ public final class CassandraStore implements DurableStore {
                 .thenApply(Optional::isPresent));
     }
 
-    /** Connects, and makes the keyspace or migrates it if need be. */
+    /** Connects, and makes the keyspace or migrates it if needed. */
     public static CassandraStore create(CassandraOptions options) {
         return new CassandraStore(options, Sessions.connect(options, true));
     }
@@ -119,7 +119,9 @@ public final class CassandraStore implements DurableStore {
         return new CassandraRows(cql, table.table(), table.column()).place(table.words());
     }
 
-    /** Only Cassandra's own compaction can, once {@code gc_grace_seconds} have passed. */
+    /**
+     * Does nothing. Only Cassandra's own compaction removes deleted data, once {@code gc_grace_seconds} have passed.
+     */
     @Override
     public CompletableFuture<Void> purge() {
         return Futures.done();

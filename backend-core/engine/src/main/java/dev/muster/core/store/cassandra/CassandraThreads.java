@@ -26,14 +26,17 @@ import java.util.stream.Stream;
 
 /**
  * A thread is one partition of {@code thread_log}, so that one conditional batch can change all of it. The head is in
- * its static columns, and {@code kind} tells its rows apart: the charter, the messages, and the messages' keys.
+ * its static columns, and {@code kind} tells its rows apart: the thread's info, the messages, and the messages' keys.
  */
 record CassandraThreads(Cql cql) implements ThreadStore {
     private static final String CHARTER = "kind = 0 AND seq = 0 AND client_key = ''";
 
     private static final int BLANKED_AT_ONCE = 64;
 
-    /** A blanked sender is a tombstone, and a read fails at 100,000 of those, so a search takes a stretch at a time. */
+    /**
+     * A blanked sender is a tombstone, and a read fails at 100,000 of those. So a search reads this many messages at a
+     * time.
+     */
     private static final int SEARCHED_AT_ONCE = 5_000;
 
     @Override
@@ -132,7 +135,10 @@ record CassandraThreads(Cql cql) implements ThreadStore {
         return blank(thread, "seq = ?", seq);
     }
 
-    /** A message has the time of its Paxos round, by Cassandra's clock, which the blank must outrank. */
+    /**
+     * A message's write timestamp comes from its Paxos round, by Cassandra's clock. The blanking must be stamped later
+     * than that.
+     */
     private CompletableFuture<Void> blank(ThreadId thread, String which, Object... values) {
         return cql.all(
                         "SELECT seq, writetime(body) FROM thread_log WHERE thread_id = ? AND kind = 1 AND " + which,
@@ -156,7 +162,10 @@ record CassandraThreads(Cql cql) implements ThreadStore {
         return list(user, thread, seq, Clock.micros(member.joinedAt()) + seq);
     }
 
-    /** It outranks every position of that seat, and none of a later one. Nothing is deleted, so no tombstones gather. */
+    /**
+     * Its timestamp is later than every read position of that membership, and earlier than any of a later one. Nothing
+     * is deleted, so no tombstones gather.
+     */
     @Override
     public CompletableFuture<Void> markLeft(UserId user, ThreadId thread, Instant joinedBy, long messages) {
         return list(user, thread, LEFT, Clock.micros(joinedBy) + messages + 1);

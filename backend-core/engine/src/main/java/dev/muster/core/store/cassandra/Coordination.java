@@ -24,15 +24,22 @@ public interface Coordination {
         }
     };
 
-    /** Stamps each write that has no version of its own. The later stamp wins, so all must read it from one clock. It throws {@link Unavailable} until that is known. */
+    /**
+     * The write timestamp for each write that has no version of its own. The later timestamp wins, so every process
+     * must use the same clock. It throws {@link Unavailable} until that clock is known.
+     */
     Instant now();
 
     /**
-     * Whether every living node says that it uses this datacenter. Only then may a conditional write keep to it: its quorum
-     * need not overlap that of another datacenter, or the quorum of them all that a node of the first release asks for.
+     * Whether every living node says that it uses this datacenter. Only then may a conditional write use
+     * {@code LOCAL_SERIAL}. A local quorum need not overlap another datacenter's, nor the global quorum that a node of
+     * the first release uses.
      */
     boolean allUse(String datacenter);
 
-    /** Takes the lock, or sets the time that is left of it; zero lets it go. False if another process has it. Blocks. */
+    /**
+     * Takes the lock, or sets the time that is left of it; zero releases it. False if another process holds it. It
+     * blocks.
+     */
     boolean holdSchemaLock(Duration time);
 }

@@ -88,7 +88,7 @@ final class Cql {
         return select(statement, values).thenCompose(page -> collect(page, read, new ArrayList<>()));
     }
 
-    /** It needs no stamp, so it works without Redis. */
+    /** A read needs no timestamp, so it works without Redis. */
     private CompletableFuture<AsyncResultSet> select(String statement, Object... values) {
         return bind(statement, values).thenCompose(bound -> translated(() -> session.executeAsync(bound)));
     }

@@ -28,9 +28,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Makes what a keyspace lacks, and sends no statement for what it has: Cassandra checks a role's rights before it looks
- * at {@code IF NOT EXISTS}. One process does so at a time, because a table that is created through two coordinators at
- * once can get two ids. Its methods block.
+ * Creates what a keyspace lacks. It sends no statement for what exists, because Cassandra checks a role's rights before
+ * it looks at {@code IF NOT EXISTS}. Only one process does this at a time, because a table that is created through two
+ * coordinators at once can get two ids. Its methods block.
  */
 final class Schema {
     private static final Logger LOG = LoggerFactory.getLogger(Schema.class);
@@ -51,7 +51,7 @@ final class Schema {
         name = CqlIdentifier.fromInternal(options.keyspace());
     }
 
-    /** Enters a keyspace that a node has made. */
+    /** Switches the session to a keyspace that a node has created. */
     void use() {
         if (!hasTable("deployment")) {
             throw new Refusal(
@@ -61,7 +61,7 @@ final class Schema {
         enter();
     }
 
-    /** Enters the keyspace, having made or migrated it if need be. */
+    /** Switches the session to the keyspace, after creating or migrating it if needed. */
     void complete() {
         if (keyspace().isPresent()) {
             enter();
@@ -92,7 +92,10 @@ final class Schema {
         }
     }
 
-    /** Each step is safe to repeat. A newer format has none, and the stamp's check refuses it. */
+    /**
+     * The migration steps that are still to run, each safe to repeat. A newer format has none, and the stamp's check
+     * refuses it later.
+     */
     private List<String> missing(Optional<Integer> format) {
         if (format.orElse(0) > Deployment.FORMAT) {
             return List.of();

@@ -11,8 +11,9 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /**
- * Reads a stretch of a partition that is ordered by time. An expired cell stays as a tombstone for {@code gc_grace_seconds},
- * and Cassandra fails a read that passes 100,000 of them. Such a stretch is read again in slices.
+ * Reads a range of a partition that is ordered by time. An expired cell stays as a tombstone for
+ * {@code gc_grace_seconds}, and Cassandra fails a read that passes 100,000 of them. Such a range is read again in
+ * smaller slices.
  */
 final class TimeSlices {
     private static final int SLICES = 16;

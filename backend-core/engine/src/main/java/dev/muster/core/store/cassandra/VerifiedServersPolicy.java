@@ -23,8 +23,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The driver's usual choice of servers, but one that joins or comes back is used only once it has shown the deployment's
- * stamp. The driver itself compares only the cluster's name, which many clusters share. It is public for the driver to make.
+ * The driver's usual load balancing, except that a server that joins or comes back is used only once it has shown the
+ * deployment's stamp. The driver itself compares only the cluster's name, which many clusters share. It is public
+ * because the driver creates it by reflection.
  */
 public final class VerifiedServersPolicy extends DcInferringLoadBalancingPolicy {
     private static final Logger LOG = LoggerFactory.getLogger(VerifiedServersPolicy.class);
@@ -41,7 +42,7 @@ public final class VerifiedServersPolicy extends DcInferringLoadBalancingPolicy 
         super(context, profileName);
     }
 
-    /** The first one stands. Until then every server is used. */
+    /** Sets the deployment that servers must show. Only the first call counts, and until then every server is used. */
     static void expect(CqlSession session, Deployment deployment) {
         VerifiedServersPolicy servers = (VerifiedServersPolicy)
                 session.getContext().getLoadBalancingPolicy(DriverExecutionProfile.DEFAULT_NAME);

@@ -11,8 +11,8 @@ import java.time.temporal.ChronoUnit;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One device's part of a {@link UserRecord}. Its lease and its route are two keys in Redis, and end together.
- * The end is in plain microseconds, so that a heartbeat leaves nothing for the collector to move.
+ * One device's part of a {@link UserRecord}: its lease and its route, which expire together. The expiry is a plain
+ * number of microseconds, so that a heartbeat allocates nothing that lives long.
  */
 final class DeviceRecord {
     final DeviceId id;

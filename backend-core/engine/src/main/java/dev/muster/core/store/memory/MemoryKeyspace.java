@@ -21,7 +21,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
 
 final class MemoryKeyspace implements Keyspace {
-    /** A cursor is the last id walked, after a mark that keeps the user {@code 0} apart from the start. */
+    /**
+     * A cursor is this prefix and the last id walked. The prefix keeps a user named {@code 0} from being taken for the
+     * first page's cursor.
+     */
     private static final String AFTER = ">";
 
     private static final int KEYS_PER_USER = 5;
@@ -83,7 +86,7 @@ final class MemoryKeyspace implements Keyspace {
         });
     }
 
-    /** Only something that writes to Redis behind the engine's back can make a lease immortal. */
+    /** Does nothing: a lease with no expiry can only come from another program writing to Redis. */
     @Override
     public CompletableFuture<Void> makeMortal(UserId user, DeviceId device, Duration time) {
         return Futures.done();

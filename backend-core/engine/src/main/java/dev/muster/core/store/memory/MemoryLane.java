@@ -30,7 +30,7 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Nobody else can read this queue, so an entry goes as soon as it is saved. */
+/** A rider lane in memory. No other program can read its queue, so an entry is dropped as soon as it is saved. */
 final class MemoryLane implements RiderLane {
     private final Map<UserId, Ping> latest = new HashMap<>();
     private final NavigableSet<Ping> byTime =

@@ -31,7 +31,7 @@ final class MemoryRegistry implements Registry {
     private final Set<NodeId> drains = new HashSet<>();
     private final Map<String, Expiring<NodeId>> jobs = new HashMap<>();
 
-    /** Beats are the only steady pulse that a store without threads has, so its housekeeping rides on them. */
+    /** The memory store has no thread of its own, so it does its housekeeping on each node's beat. */
     MemoryRegistry(Clock clock, Runnable onBeat) {
         this.clock = clock;
         this.onBeat = onBeat;

@@ -137,7 +137,7 @@ public final class MemoryStore implements LiveStore {
         return new MemoryKeyspace(partitions);
     }
 
-    /** Sends no notices: a node that shares a process with its store cannot die without it. */
+    /** Sends no expiry events. They matter only when a node has died, and this store dies with its node. */
     @Override
     public ExpiryEvents expiries() {
         return listener -> {};

@@ -43,7 +43,7 @@ final class Partition {
         return visit(records.computeIfAbsent(user.value(), id -> new UserRecord(user)), step);
     }
 
-    /** Visits the users whose ids sort after this one, and answers with the last id visited if there may be more. */
+    /** Visits the users whose ids sort after this one, and returns the last id visited if there may be more. */
     synchronized Optional<String> visitAfter(String id, int count, Consumer<UserRecord> visitor) {
         List<UserRecord> next =
                 records.tailMap(id, false).values().stream().limit(count).toList();
@@ -58,7 +58,9 @@ final class Partition {
                 : Optional.of(next.get(count - 1).user.value());
     }
 
-    /** Looks at the next few users, so that what nobody asks for still expires, and brings the rate up to date. */
+    /**
+     * Visits the next few users, so that values expire even if nobody reads them, and updates the rate of operations.
+     */
     synchronized void tidy() {
         tidiedUpTo = visitAfter(tidiedUpTo, TIDIED_AT_ONCE, record -> {}).orElse("");
         long elapsed = clock.nanos() - rateSince;

@@ -96,7 +96,7 @@ final class UserRecord {
         fix = null;
     }
 
-    /** Whether a take now would be a flap. */
+    /** Whether taking a lease now would count as a flap. */
     boolean wouldFlap(Instant now) {
         return account != null
                 && account.state() == State.OFFLINE
@@ -132,7 +132,7 @@ final class UserRecord {
         return false;
     }
 
-    /** A blank one if there is none, which goes again if it is left so. */
+    /** The device's record, created blank if there is none. One that is left blank is dropped again. */
     DeviceRecord device(DeviceId id) {
         int at = 0;
         while (at < devices.size() && devices.get(at).id.compareTo(id) < 0) {

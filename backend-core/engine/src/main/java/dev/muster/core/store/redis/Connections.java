@@ -25,12 +25,15 @@ import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
 
 /**
- * Every connection of one store, whether Muster opened it or Lettuce did. None carries a command before it has given its
- * {@link DeploymentCheck}, and one that falls silent is closed: a peer that has vanished, or a proxy that has lost the
- * connection, may never close it, while a new one would work.
+ * Every connection of one store, whether Muster opened it or Lettuce did. None carries a command until it has passed
+ * the {@link DeploymentCheck}. One that falls silent is closed, because a vanished peer or a confused proxy may never
+ * close it, while a new connection would work.
  */
 final class Connections implements NettyCustomizer {
-    /** Twice a command's timeout. They are counted one by one, so that a pause of this process is not taken for silence. */
+    /**
+     * Twice a command's timeout. The seconds are counted tick by tick, so that a pause of this process is not taken for
+     * the server's silence.
+     */
     private static final int SILENT_SECONDS = 4;
 
     private final DeploymentCheck proof;
@@ -49,14 +52,14 @@ final class Connections implements NettyCustomizer {
     }
 
     /**
-     * For one address that may come to lead to another server. From now on, each time the connection for commands is made
-     * again, the others are closed, so that none stays on the server that it has left.
+     * For a single address that may start to lead to another server. From now on, whenever the command connection
+     * reconnects, the other connections are closed too, so that none stays on the old server.
      */
     void keepTogether() {
         onReconnect = () -> abort(channel -> !reconnects(channel));
     }
 
-    /** Has the connections for commands dial again. */
+    /** Makes the command connections reconnect. */
     void redial() {
         abort(Connections::reconnects);
     }
@@ -73,8 +76,9 @@ final class Connections implements NettyCustomizer {
     }
 
     /**
-     * Lettuce sends and replays nothing until a channel has passed every handshake handler, so the proof is a second one,
-     * after its own. It takes the outcome of a connect from the first such handler, so one in front reports for both.
+     * Lettuce sends and replays nothing until a channel has passed every handshake handler, so the deployment check is
+     * added as a second one, after Lettuce's own. Lettuce takes a connect's outcome from the first such handler, so
+     * another handler goes in front and reports for both.
      */
     private void requireProof(ChannelPipeline pipeline) {
         RedisHandshakeHandler login = pipeline.get(RedisHandshakeHandler.class);
@@ -99,7 +103,7 @@ final class Connections implements NettyCustomizer {
         return channel.pipeline().get(ConnectionWatchdog.class) != null;
     }
 
-    /** With a reset, so that what is still on its way is dropped, and cannot run after later commands. */
+    /** Closes with a TCP reset, so that commands still in transit are dropped and cannot run after later ones. */
     private void abort(ChannelMatcher which) {
         open.stream()
                 .filter(which::matches)
@@ -111,7 +115,10 @@ final class Connections implements NettyCustomizer {
                 }));
     }
 
-    /** What has silenced one connection to a server has probably silenced the idle ones too, so they go with it. */
+    /**
+     * Closes a connection that has gone silent. The idle connections to the same server are probably dead too, so it
+     * closes those as well.
+     */
     private final class SilenceWatch extends ChannelInboundHandlerAdapter {
         private int silentSeconds;
 

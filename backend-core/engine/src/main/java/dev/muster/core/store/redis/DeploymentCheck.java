@@ -36,8 +36,9 @@ import org.slf4j.LoggerFactory;
  * Checks that a new connection leads to the deployment that this process first found. An address can come to lead
  * elsewhere at any time: a tunnel is repointed, a name changes, or another pod is given the IP address.
  *
- * <p>A server proves it by the deployment's stamp. In a cluster only one shard has that, so the others prove it by naming a
- * node, in {@code CLUSTER NODES}, that a proven server has named too. Node ids are random, so no two clusters share one.
+ * <p>A server proves it by the deployment's stamp. In a cluster only one shard has that, so the others prove it by
+ * naming a node, in {@code CLUSTER NODES}, that a proven server has named too. Node ids are random, so no two clusters
+ * share one.
  */
 final class DeploymentCheck {
     private static final Logger LOG = LoggerFactory.getLogger(DeploymentCheck.class);
@@ -48,13 +49,15 @@ final class DeploymentCheck {
     private static final Pattern MOVED = Pattern.compile("MOVED \\d+ (.+):(\\d+)");
     private static final int MAX_NODES_KNOWN = 10_000;
 
-    /** How this process came to know the deployment, which decides whether a Redis with no stamp passes. */
+    /** How this process learnt which deployment to expect. That decides whether a Redis with no stamp is accepted. */
     enum Standing {
-        /** An operator found the stamp here. Without it, nothing shows that this is the same Redis. */
+        /**
+         * An operator's attachment read the stamp here. If the stamp goes, nothing shows that this is the same Redis.
+         */
         FOUND,
-        /** An operator has it from the durable store, and Redis has had none so far. */
+        /** An operator's attachment read the stamp in the durable store, and Redis has had none so far. */
         TOLD,
-        /** A node, which puts the stamp back in a Redis that has been emptied. */
+        /** This process is a node, which writes the stamp back to a Redis that has been emptied. */
         MEMBER
     }
 
@@ -79,7 +82,10 @@ final class DeploymentCheck {
         this.visit = visit;
     }
 
-    /** The first one stands, unless a node's follows. Until then every connection passes. */
+    /**
+     * Sets the deployment to expect. Only the first call counts, unless a later one comes from a node. Until then every
+     * connection passes.
+     */
     synchronized void expect(Deployment deployment, Standing how) {
         if (expected == null || how == Standing.MEMBER) {
             standing = how;
@@ -94,7 +100,7 @@ final class DeploymentCheck {
         return replaced;
     }
 
-    /** Why the connection for commands is being refused, if it is: its commands only time out. */
+    /** Why the command connection is being refused, if it is. Its commands would otherwise only report a timeout. */
     Optional<RuntimeException> standingRefusal() {
         return Optional.ofNullable(refused)
                 .filter(last -> System.nanoTime() - last.atNanos() < REFUSAL_STANDS.toNanos())
@@ -134,7 +140,7 @@ final class DeploymentCheck {
                 if (forCommands && !cluster) {
                     replaced.complete(another);
                 }
-                // A node's clients must hear that the store is away, not that their request was wrong.
+                // A node reports the refusal as an outage, since its clients' requests are not at fault.
                 throw refuse(isNode ? new Unavailable(Futures.message(another)) : another, forCommands);
             }
         } else if (standing == Standing.FOUND) {
@@ -146,7 +152,10 @@ final class DeploymentCheck {
         }
     }
 
-    /** A cluster that was built anew behind the same address has only new ids. If its stamp passes, they become known. */
+    /**
+     * A cluster that was rebuilt behind the same address has only new node ids. If the shard that holds the stamp
+     * passes, those ids are accepted.
+     */
     private CompletableFuture<Void> askTheShardOfTheStamp(Throwable moved, Set<String> nodes, boolean forCommands) {
         Matcher owner = MOVED.matcher(Futures.message(moved));
         if (!owner.lookingAt() || !visiting.compareAndSet(false, true)) {
@@ -188,7 +197,7 @@ final class DeploymentCheck {
         }
     }
 
-    /** Straight onto the channel, ahead of all that waits for it. */
+    /** Writes a command straight to the channel, ahead of those that are waiting for the handshake. */
     private static CompletableFuture<@Nullable String> send(Channel channel, CommandType type, String argument) {
         AsyncCommand<String, String, String> command = new AsyncCommand<>(new Command<>(
                 type, new ValueOutput<>(Utf8Codec.CODEC), new CommandArgs<>(Utf8Codec.CODEC).addValue(argument)));

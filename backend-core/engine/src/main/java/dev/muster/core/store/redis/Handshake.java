@@ -8,7 +8,7 @@ import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
 import java.util.concurrent.CompletableFuture;
 
-/** Opens a connection whose failure says why. */
+/** Opens a connection, so that a failure gives its real cause. */
 final class Handshake {
     private static final int TRIES = 4;
 
@@ -18,7 +18,10 @@ final class Handshake {
         return open(client, server, TRIES);
     }
 
-    /** Lettuce hangs up on a refused password, and now and then reports that in place of the refusal. */
+    /**
+     * Lettuce hangs up after a refused password, and sometimes reports the hang-up instead of the refusal. Trying again
+     * gets the real error.
+     */
     private static CompletableFuture<StatefulRedisConnection<String, String>> open(
             RedisClient client, RedisURI server, int tries) {
         return client.connectAsync(Utf8Codec.CODEC, server)

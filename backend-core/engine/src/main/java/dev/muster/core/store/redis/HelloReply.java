@@ -7,7 +7,10 @@ import java.util.Objects;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.UnaryOperator;
 
-/** What a server says of itself in answer to {@code HELLO}, which every user may send. A field that it leaves out is empty. */
+/**
+ * What a server says of itself in answer to {@code HELLO}, which every user may send. A field that it leaves out is
+ * empty.
+ */
 record HelloReply(String version, String mode, String role) {
     static final HelloReply UNKNOWN = new HelloReply("", "", "");
 

@@ -132,7 +132,7 @@ record Keys(String prefix) {
         return slot(encode(user.value()));
     }
 
-    /** Publish and subscribe take no notice of the database, so the name must. */
+    /** Pub/sub ignores the database number, so the channel's name must include it. */
     String channel(int database, String name) {
         return prefix + "muster:" + (database == 0 ? "" : "db" + database + ":") + name;
     }
@@ -141,7 +141,9 @@ record Keys(String prefix) {
         return SlotHash.getSlot(keyOrChannel.getBytes(UTF_8));
     }
 
-    /** Whose key this is; nothing for a key that is not about a user's presence, or that Muster could not have named. */
+    /**
+     * Whose key this is; nothing for a key that is not about a user's presence, or that Muster could not have named.
+     */
     Optional<Keyspace.UserKey> trace(String key) {
         Matcher ids = TRACE.matcher(unprefixed(key));
         if (!ids.matches()) {

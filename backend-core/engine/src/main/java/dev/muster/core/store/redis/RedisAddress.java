@@ -90,7 +90,7 @@ public record RedisAddress(List<HostPort> servers, @Nullable String primaryName,
         return template.getDatabase();
     }
 
-    /** Gives no password. */
+    /** Leaves out the password. */
     @Override
     public String toString() {
         String all = servers.stream().map(HostPort::toString).collect(joining(","));

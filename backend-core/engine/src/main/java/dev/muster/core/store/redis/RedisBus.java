@@ -24,9 +24,9 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sharded publish and subscribe. Lettuce does not restore a sharded subscription after a failover or a slot move, so
- * this class keeps the wanted itself and compares them, several times a second, with the link to each channel's owner.
- * Its state belongs to one thread.
+ * Sharded publish and subscribe. Lettuce does not restore a sharded subscription after a failover or a slot move. So
+ * this class keeps the wanted channels itself, and checks several times a second that each is subscribed on the server
+ * that owns it. Only one thread uses its state.
  */
 final class RedisBus implements Bus {
     private static final long CHECK_EVERY_MILLIS = 250;
@@ -35,7 +35,7 @@ final class RedisBus implements Bus {
     /** One wanted channel. */
     private static final class Subscription {
         final int slot;
-        /** Where it was last asked for; null if it must be asked for again. */
+        /** The connection on which it was last subscribed; null if it must be subscribed again. */
         @Nullable
         StatefulRedisPubSubConnection<String, String> link;
 
@@ -56,7 +56,10 @@ final class RedisBus implements Bus {
     private final Map<String, Consumer<String>> listeners = new ConcurrentHashMap<>();
     private final List<Runnable> gapListeners = new CopyOnWriteArrayList<>();
     private final Map<String, Subscription> wanted = new HashMap<>();
-    /** Ends that this bus asked for, which must not be taken for a slot that moved away. */
+    /**
+     * The unsubscribes that this bus has sent. Redis reports a slot that moved away with the same message, so the two
+     * must be told apart.
+     */
     private final Map<String, Integer> leaving = new HashMap<>();
 
     private final ScheduledFuture<?> checks;
@@ -176,7 +179,7 @@ final class RedisBus implements Bus {
         return subscription.pending;
     }
 
-    /** A subscription that cannot be ended has ended with its link. */
+    /** If unsubscribing fails, the connection has broken, and the subscription has ended with it. */
     private CompletableFuture<Void> leave(String channel, StatefulRedisPubSubConnection<String, String> link) {
         leaving.merge(channel, 1, Integer::sum);
         return failures.tolerate(

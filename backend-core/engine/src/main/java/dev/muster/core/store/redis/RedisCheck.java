@@ -18,7 +18,7 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 
-/** Tries every server of a Redis by itself, so that it can say which are out of reach when attaching would only fail. */
+/** Tries each Redis server separately, to say which ones are unreachable when attaching would only report a failure. */
 public final class RedisCheck {
     private RedisCheck() {}
 

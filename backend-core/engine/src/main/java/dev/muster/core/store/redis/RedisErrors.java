@@ -10,7 +10,7 @@ import io.lettuce.core.RedisCommandExecutionException;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-/** Turns what Lettuce throws into the two ways that a port fails. */
+/** Turns what Lettuce throws into a {@link Refusal} or an {@link Unavailable}. */
 final class RedisErrors {
     private RedisErrors() {}
 

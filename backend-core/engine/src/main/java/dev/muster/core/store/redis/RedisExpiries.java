@@ -15,7 +15,10 @@ import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BiConsumer;
 
-/** Listens on every server, replicas too: an event is local to a server, and a replica may be a primary in a moment. */
+/**
+ * Listens for key expiry events on every server. That includes replicas, because an event is local to one server and a
+ * replica may be promoted at any moment.
+ */
 final class RedisExpiries implements ExpiryEvents, AutoCloseable {
 
     private static final long CHECK_EVERY_SECONDS = 2;

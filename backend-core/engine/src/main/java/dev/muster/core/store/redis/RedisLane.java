@@ -48,7 +48,7 @@ record RedisLane(
     private static final int WALKED_AT_ONCE = 1_000;
     /** A score holds 53 bits exactly, and the low 52 of an H3 index tell the cells of a resolution apart. */
     private static final long SCORE_BITS = (1L << 52) - 1;
-    /** What is above them, for a cell at the resolution that is counted. */
+    /** The upper bits that every H3 index has at the counted resolution. */
     private static final long COUNTED_HEADER = (1L << 59) | ((long) COUNTED_AT << 52);
 
     @Override
@@ -64,8 +64,8 @@ record RedisLane(
     }
 
     /**
-     * {@code WAIT} holds up its connection, so it has one of its own. It waits for that connection's last write, so one
-     * is made first, which comes after all the others in the replication stream.
+     * {@code WAIT} blocks its connection, so it has one of its own. It waits only for that connection's last write, so
+     * a write is made there first. That write follows all earlier ones in the replication stream.
      */
     @Override
     public CompletableFuture<Boolean> replicated() {
@@ -191,7 +191,7 @@ record RedisLane(
         return redis.script(script, keys.all(), arguments.toArray());
     }
 
-    /** As {@code lane.lua} takes a ping. */
+    /** A ping as the arguments that {@code lane.lua} expects. */
     private static Stream<Object> fields(Ping ping) {
         List<Long> cells = ping.online()
                 ? requireNonNull(ping.location()).cells()

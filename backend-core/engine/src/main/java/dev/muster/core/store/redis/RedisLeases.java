@@ -190,7 +190,7 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
         return reply.has(index) ? Route.parse(reply.text(index)).orElse(Route.UNREADABLE) : null;
     }
 
-    /** Nothing for a cause that only a later version knows. */
+    /** Empty for a cause that only a later version knows. */
     private static Optional<DeviceEvent> event(String line) {
         ScriptReply words = new ScriptReply(List.of(line.split(" ", 4)));
         return WireEnum.parse(Cause.class, words.text(1))

@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
  * @param address as {@link RedisAddress} reads it
  * @param password used in place of one in the address, unless it is empty
  * @param trust the authorities that a server's certificate must lead to; null for the system's
- * @param addressMap where to reach each server that announces an address that this machine cannot reach, both as {@code host:port}
+ * @param addressMap where to reach each server that announces an address that this machine cannot reach, both as
+ *     {@code host:port}
  * @param prefix put before every key and channel
  */
 public record RedisOptions(
@@ -37,7 +38,10 @@ public record RedisOptions(
         @Nullable TrustManagerFactory trust,
         Map<String, String> addressMap,
         String prefix) {
-    /** Up to 200,000 Lettuce allocates its queues whole, for every connection, and a cluster's client opens some at each refresh. */
+    /**
+     * Up to 200,000 Lettuce allocates its queues whole, for every connection, and a cluster's client opens some at each
+     * refresh.
+     */
     private static final int MAX_WAITING = 250_000;
 
     private static final Duration RECONNECT_AT_MOST_AFTER = ofSeconds(1);
@@ -47,7 +51,9 @@ public record RedisOptions(
         return new RedisOptions(address, "", null, Map.of(), "");
     }
 
-    /** The caller shuts them down. Every connection goes through the address map, including one that follows a redirect. */
+    /**
+     * The caller shuts them down. Every connection goes through the address map, including one that follows a redirect.
+     */
     ClientResources resources(NettyCustomizer connections) {
         return ClientResources.builder()
                 .nettyCustomizer(connections)
@@ -59,7 +65,7 @@ public record RedisOptions(
                 .build();
     }
 
-    /** For a look at a server that needs no proof of whose it is. */
+    /** Resources for connections that skip the deployment check. */
     ClientResources plainResources() {
         return resources(new NettyCustomizer() {});
     }
@@ -93,7 +99,7 @@ public record RedisOptions(
         return RedisAddress.parse(address).withPassword(password);
     }
 
-    /** Gives no password. */
+    /** Leaves out the password. */
     @Override
     public String toString() {
         return parsed().toString();

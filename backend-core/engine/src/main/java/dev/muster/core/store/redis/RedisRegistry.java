@@ -111,7 +111,7 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
         return withWords(micros(reply, 0), members, reply.list(2).texts());
     }
 
-    /** Passes over the words of later versions. */
+    /** Ignores the names that only later versions know. */
     private static MemberList withWords(Instant at, List<Member> members, List<String> fields) {
         Map<NodeId, Set<Capability>> capabilities = new HashMap<>();
         Map<NodeId, String> datacenters = new HashMap<>();

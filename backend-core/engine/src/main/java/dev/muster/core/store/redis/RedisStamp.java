@@ -12,9 +12,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** The first stamp that it reads or writes is the one that every later connection must show. */
+/** The deployment's stamp in Redis. Every later connection must show the first stamp that was read or written here. */
 record RedisStamp(ShardedRedis redis, DeploymentCheck proof) implements Stamp {
-    /** What brings the keys to each format from the one before. Several nodes may take a step at once, so each is safe to repeat. */
+    /**
+     * What brings the keys to each format from the one before. Several nodes may take a step at once, so each is safe
+     * to repeat.
+     */
     private static final Map<Integer, Function<ShardedRedis, CompletableFuture<Void>>> MIGRATIONS = Map.of();
 
     @Override

@@ -61,7 +61,10 @@ public final class RedisStore implements LiveStore {
     private final ServerLinks<StatefulRedisConnection<String, String>> waiting;
     private final RedisExpiries expiries;
 
-    /** {@code plain} makes the connections that prove nothing: the first look, and those to sentinels. */
+    /**
+     * {@code plain} makes the connections that skip the deployment check: the first look at the server, and those to
+     * sentinels.
+     */
     private RedisStore(RedisOptions options, RedisClient plain) {
         this.plain = plain;
         address = options.parsed();

@@ -15,8 +15,8 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * The primary that sentinels name. They are asked each second, because a primary that they have replaced takes writes
- * until they reach it, and those writes are lost.
+ * Follows the primary that the sentinels name. They are asked every second, because a replaced primary goes on taking
+ * writes until the sentinels reach it, and those writes are lost.
  */
 final class SentinelTopology implements Topology {
     private static final Logger LOG = LoggerFactory.getLogger(SentinelTopology.class);

@@ -23,7 +23,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Asks sentinels which server is the primary. */
 final class Sentinels implements AutoCloseable {
-    /** Each failover raises the epoch. */
+    /** One sentinel's answer. Each failover raises the epoch, so the highest is the newest. */
     private record Answer(HostPort primary, long epoch) {}
 
     private final RedisAddress address;
@@ -52,7 +52,10 @@ final class Sentinels implements AutoCloseable {
                 .handle((all, someFailed) -> believe(answers).primary());
     }
 
-    /** An earlier epoch than before counts only from a majority: then the sentinels have been set up anew. */
+    /**
+     * Takes the answer with the highest epoch. An epoch lower than the last one counts only if a majority gives it,
+     * which means that the sentinels were set up anew.
+     */
     private synchronized Answer believe(List<CompletableFuture<Answer>> answers) {
         List<Answer> given = answers.stream()
                 .filter(answer -> !answer.isCompletedExceptionally())
@@ -67,7 +70,7 @@ final class Sentinels implements AutoCloseable {
         return believed;
     }
 
-    /** A refusal says more than a sentinel that is down. */
+    /** Picks the failure to report. A refusal is more useful than a sentinel that is down. */
     private static CompletableFuture<Answer> mostTelling(List<CompletableFuture<Answer>> failed) {
         return failed.stream()
                 .filter(answer -> answer.handle((none, failure) -> Futures.cause(failure) instanceof Refusal)
@@ -101,7 +104,7 @@ final class Sentinels implements AutoCloseable {
         return new CommandArgs<>(Utf8Codec.CODEC).add(question).add(name);
     }
 
-    /** Sentinels have users of their own: usually none, and otherwise the same as their servers'. */
+    /** A sentinel has its own users. Usually it needs no login, and otherwise it takes the same one as its servers. */
     private static CompletableFuture<StatefulRedisConnection<String, String>> connect(
             RedisClient client, RedisURI withPassword) {
         RedisURI anonymous = RedisURI.builder()

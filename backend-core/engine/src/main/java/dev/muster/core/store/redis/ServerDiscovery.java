@@ -19,7 +19,8 @@ import java.util.Comparator;
 import java.util.List;
 
 /**
- * What an address leads to, from a first look that refuses what Muster cannot run on.
+ * What an address leads to: one server, sentinels or a cluster. Finding out also refuses a server that Muster cannot
+ * run on.
  *
  * @param server the one that answered; for sentinels, their primary
  * @param announced every server of a cluster, as it names them; none if it is no cluster
@@ -31,7 +32,7 @@ record ServerDiscovery(HostPort server, boolean isReplica, List<HostPort> announ
                 address.primaryName() == null ? address.servers() : List.of(Sentinels.primary(client, address));
         RuntimeException first = null;
         for (HostPort server : candidates) {
-            // A cluster refuses any other database while logging in, before it can be asked what it is.
+            // A cluster rejects any database but 0 during login, so the first look must use database 0.
             RedisURI uri = RedisURI.builder(address.uri(server)).withDatabase(0).build();
             try (StatefulRedisConnection<String, String> connection = Futures.join(Handshake.open(client, uri))) {
                 return look(connection, server, address, keys);
@@ -80,7 +81,10 @@ record ServerDiscovery(HostPort server, boolean isReplica, List<HostPort> announ
         return found;
     }
 
-    /** The command came with Redis 7, as sharded channels did. Asking for it holds where a service reports another version. */
+    /**
+     * Read-only scripts came with Redis 7, as sharded channels did. Testing for the command works even where a managed
+     * service misreports its version.
+     */
     private static boolean lacksReadOnlyScripts(StatefulRedisConnection<String, String> connection, Keys keys) {
         return Futures.join(connection
                 .async()

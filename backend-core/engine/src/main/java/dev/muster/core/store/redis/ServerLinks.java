@@ -15,8 +15,9 @@ import java.util.concurrent.CompletionStage;
 import java.util.function.Function;
 
 /**
- * Connections to chosen servers, for what is local to a server: scans, figures and subscriptions. They never reconnect
- * by themselves, so that whoever uses one knows what a break has lost. A broken one is replaced when it is next asked for.
+ * Connections to particular servers, for what is local to one: scans, statistics and subscriptions. They never
+ * reconnect by themselves, so that their user always learns of a break. A broken one is replaced when it is next asked
+ * for.
  */
 final class ServerLinks<C extends StatefulRedisConnection<String, String>> implements AutoCloseable {
     private final Function<Topology.Server, CompletionStage<C>> connect;

@@ -15,8 +15,9 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * One server behind one address. A managed service fails over by repointing the address, and leaves the old primary up
- * as a replica, with its connections open. So this asks for the server's role each second, and dials again if it was demoted.
+ * One server behind one address. A managed service fails over by pointing the address at another server, and leaves the
+ * old primary running as a replica with its connections open. So this asks for the server's role every second, and
+ * reconnects if it has been demoted.
  */
 final class SingleTopology implements Topology {
     private static final Logger LOG = LoggerFactory.getLogger(SingleTopology.class);
@@ -30,7 +31,10 @@ final class SingleTopology implements Topology {
     private boolean asking;
     private boolean demoted;
 
-    /** Whoever is given a replica's address, to look at it, stays there until they write. */
+    /**
+     * If the address leads to a replica from the start, somebody wants to inspect that replica. The connection stays
+     * there until they write.
+     */
     SingleTopology(
             RedisClient client,
             Connections connections,

@@ -37,7 +37,7 @@ interface Topology extends AutoCloseable {
 
     List<Server> servers();
 
-    /** Hears of each command that fails, and says why in a port's terms. */
+    /** Is told of each command that fails. Returns the failure as a {@link Refusal} or an {@link Unavailable}. */
     default RuntimeException failed(Throwable failure) {
         return RedisErrors.translate(failure);
     }

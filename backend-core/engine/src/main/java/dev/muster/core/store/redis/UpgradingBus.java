@@ -18,12 +18,13 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /**
- * The bus of a deployment in a database other than 0. The first release uses database 0's channels whatever its database,
- * so while one of its nodes is alive this publishes there, and listens on both. Once none is, it keeps to its own channels,
- * and nothing crosses to another database's deployment. Its state belongs to one thread.
+ * The bus of a deployment in a Redis database other than 0. The first release uses database 0's channels, whatever its
+ * own database. So while a node of that release is alive, this bus publishes on those channels and listens on both
+ * sets. After that it uses only its own, so nothing crosses to a deployment in another database. Only one thread uses
+ * its state.
  */
 final class UpgradingBus implements Bus {
-    /** How many checks the shared channels are still heard for, so that every other node has seen the change too. */
+    /** For how many more checks it listens on database 0's channels, so that every other node has switched too. */
     private static final int LINGERS_FOR = 3;
 
     private final Bus own;
@@ -38,7 +39,7 @@ final class UpgradingBus implements Bus {
     private int checksToLinger;
     private long checksMade;
 
-    /** Blocks while it finds out which it is. If it cannot, it begins on its own channels. */
+    /** Blocks while it checks for nodes of the first release. If it cannot tell, it starts on its own channels. */
     UpgradingBus(Bus own, Bus shared, Registry registry, ScheduledExecutorService thread, FailureCounter failures) {
         this.own = own;
         this.shared = shared;

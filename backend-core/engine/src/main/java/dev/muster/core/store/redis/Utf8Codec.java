@@ -5,7 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.lettuce.core.codec.RedisCodec;
 import java.nio.ByteBuffer;
 
-/** Keys and values as text. Lettuce's own codec takes a pooled buffer for each argument, which is most of what a command costs to write. */
+/**
+ * Keys and values as text. Lettuce's own codec takes a pooled buffer for each argument, which is most of what a command
+ * costs to write.
+ */
 enum Utf8Codec implements RedisCodec<String, String> {
     CODEC;
 

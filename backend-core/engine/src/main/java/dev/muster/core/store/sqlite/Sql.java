@@ -21,7 +21,7 @@ import org.sqlite.core.CoreStatement;
 final class Sql {
     private static final Logger LOG = LoggerFactory.getLogger(Sql.class);
 
-    /** Reads the row that a result stands on. */
+    /** Reads the current row of a result. */
     interface Row<T> {
         T read(ResultSet row) throws SQLException;
     }

@@ -49,7 +49,7 @@ public final class SqliteStore implements DurableStore {
         return Files.isRegularFile(folder.resolve(FILE));
     }
 
-    /** Opens the store in a folder that exists, making the file or migrating it, in one transaction, if need be. */
+    /** Opens the store in a folder that exists, making the file or migrating it, in one transaction, if needed. */
     public static SqliteStore create(Path folder) {
         SqliteStore store = new SqliteStore(folder, true);
         try {
@@ -182,7 +182,10 @@ public final class SqliteStore implements DurableStore {
         return new SqliteRows(reader, writer, table.table()).place(table.words());
     }
 
-    /** Deleted rows are overwritten in the file, but stay in its write-ahead log until that is emptied, which no transaction may do. */
+    /**
+     * Deleted rows are overwritten in the file, but stay in its write-ahead log until that is emptied, which no
+     * transaction may do.
+     */
     @Override
     public CompletableFuture<Void> purge() {
         return reader.submit(sql -> sql.first("PRAGMA wal_checkpoint(TRUNCATE)", row -> row.getBoolean(1))

@@ -21,7 +21,10 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
-/** Each write is one job of the writing lane, which holds SQLite's write lock from its read to its commit. */
+/**
+ * Threads in SQLite. Each write is one job of the writing {@link SqliteWorker}, which holds the write lock from the
+ * job's first read to its commit.
+ */
 record SqliteThreads(SqliteWorker reader, SqliteWorker writer) implements ThreadStore {
     @Override
     public CompletableFuture<Optional<ThreadHead>> head(ThreadId thread) {
@@ -142,7 +145,7 @@ record SqliteThreads(SqliteWorker reader, SqliteWorker writer) implements Thread
 
     @Override
     public CompletableFuture<Void> markLeft(UserId user, ThreadId thread, Instant joinedBy, long messages) {
-        // It spares a user who has a seat, and the trigger "seated" unmarks one who gets theirs later.
+        // This skips a user who is a member now. If they join later, the trigger "seated" clears the mark.
         return writer.run(sql -> sql.update("""
                 UPDATE user_threads SET read_seq = ?3 WHERE user_id = ?1 AND thread_id = ?2 AND NOT EXISTS (
                     SELECT 1 FROM charters, json_each(charter, '$.members') WHERE thread_id = ?2 AND key = ?1)""", user.value(), thread.value(), LEFT));

@@ -16,8 +16,8 @@ import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.atomic.AtomicBoolean;
 
 /**
- * One connection and the thread that owns it. A writing lane runs all the jobs that are waiting in one transaction, so
- * that many writes share one flush to the disk, and answers none of them before it is committed.
+ * One SQLite connection and the thread that owns it. The writing worker runs all waiting jobs in one transaction, so
+ * that many writes share one flush to the disk. It completes none of them before the commit.
  */
 final class SqliteWorker implements AutoCloseable {
     private static final int MAX_WAITING = 100_000;
@@ -29,7 +29,7 @@ final class SqliteWorker implements AutoCloseable {
     }
 
     private record Job<T>(Work<T> work, CompletableFuture<T> result) {
-        /** Does the work, and gives back the step that reports it. */
+        /** Does the work, and returns what will complete its future after the commit. */
         Runnable run(Sql sql) throws SQLException {
             T value = work.run(sql);
             return () -> result.complete(value);
