@@ -17,27 +17,27 @@ import java.security.SecureRandom;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The folder that holds a deployment's SQLite file, its lock, and the secret of an embedded node. */
+/** The folder that holds a deployment's SQLite file, its lock, a generated secret, and each running node's {@link AddressFile}. */
 public record DataFolder(Path path) {
     private static final String LOCK = "lock";
     private static final String SECRET = "secret";
 
-    /** Where this system keeps a user's data, such as {@code ~/.local/share/muster}. */
+    /** Returns the folder where this system keeps a user's data, such as {@code ~/.local/share/muster}. */
     public static DataFolder standard() {
         return new DataFolder(Path.of(ProjectDirectories.from("dev", "Muster", "Muster").dataDir));
     }
 
-    /** The standard folder for null. */
+    /** Returns the folder at this path, or the standard folder if the path is null. */
     public static DataFolder at(@Nullable Path path) {
         return path == null ? standard() : new DataFolder(path);
     }
 
-    /** The secret in the environment, or else the one that a node has made here. */
+    /** Returns the secret from the environment, or else the one that a node generated in this folder. */
     public Optional<Secret> secret(Secrets given) {
         return secret(given.tokenSecret());
     }
 
-    /** As {@link #secret(Secrets)}, where an empty text is no secret. */
+    /** As {@link #secret(Secrets)}, where an empty string means that none was given. */
     public Optional<Secret> secret(String given) {
         if (!given.isEmpty()) {
             return Optional.of(new Secret(given));
@@ -51,7 +51,7 @@ public record DataFolder(Path path) {
         }
     }
 
-    /** The copy is private to this user, and gets its name only once it is whole. */
+    /** Copies the database and the secret. The copy is private to this user, and gets its name only once it is complete. */
     public void backUpTo(Path copy) {
         if (Files.exists(copy)) {
             throw new Refusal(Refusal.Code.CONFLICT, copy + " exists already. A backup goes to a new folder.");
@@ -96,7 +96,7 @@ public record DataFolder(Path path) {
         try {
             Files.createDirectories(path);
             long start = embedded ? 0 : 1 + new SecureRandom().nextInt(Integer.MAX_VALUE - 1);
-            return FolderLock.tryTake(path.resolve(LOCK), start, embedded ? Integer.MAX_VALUE : 1, false)
+            return FolderLock.tryTake(lockFile(), start, embedded ? Integer.MAX_VALUE : 1, false)
                     .orElseThrow(() -> inUse("Stop it, or choose another folder with --data."));
         } catch (IOException e) {
             throw cannotUse(e);
@@ -106,7 +106,7 @@ public record DataFolder(Path path) {
     /** Refuses a folder whose live state is in the memory of a running node, or in a Redis that was not named. */
     void checkNotInUse(String role) {
         try {
-            FolderLock.tryTake(path.resolve(LOCK), 0, Integer.MAX_VALUE, true)
+            FolderLock.tryTake(lockFile(), 0, Integer.MAX_VALUE, true)
                     .orElseThrow(() -> inUse("Reach it with --url and a token of the " + role
                             + " role in MUSTER_TOKEN, or name its Redis with --redis."))
                     .close();
@@ -117,12 +117,16 @@ public record DataFolder(Path path) {
         }
     }
 
+    Path lockFile() {
+        return path.resolve(LOCK);
+    }
+
     private Refusal inUse(String advice) {
         return new Refusal(
                 Refusal.Code.CONFLICT, "The data folder " + path + " is locked by a running node. " + advice);
     }
 
-    private Refusal cannotUse(IOException failure) {
+    Refusal cannotUse(IOException failure) {
         String why = failure instanceof FileAlreadyExistsException
                 ? "it is a file"
                 : failure instanceof AccessDeniedException ? "permission denied" : failure.getMessage();

@@ -9,6 +9,7 @@ import java.nio.channels.FileLock;
 import java.nio.channels.OverlappingFileLockException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.nio.file.attribute.BasicFileAttributes;
@@ -34,7 +35,7 @@ final class FolderLock implements Closeable {
         this.lock = lock;
     }
 
-    /** Nothing if this process or another holds any of those bytes. An exclusive lock makes the file, and a shared one only reads it. */
+    /** Returns nothing if this process or another holds any of those bytes. Only an exclusive lock creates the file. */
     static Optional<FolderLock> tryTake(Path path, long start, long length, boolean shared) throws IOException {
         synchronized (OPEN) {
             if (!shared) {
@@ -59,6 +60,22 @@ final class FolderLock implements Closeable {
             }
             file.locks++;
             return Optional.of(new FolderLock(file, lock));
+        }
+    }
+
+    /** Returns whether this process or another holds an exclusive lock on one byte. */
+    static boolean isHeld(Path path, long position) throws IOException {
+        // Within the monitor, so that no other thread mistakes this probe for the holder.
+        synchronized (OPEN) {
+            try {
+                Optional<FolderLock> probe = tryTake(path, position, 1, true);
+                if (probe.isPresent()) {
+                    probe.get().close();
+                }
+                return probe.isEmpty();
+            } catch (NoSuchFileException neverLocked) {
+                return false;
+            }
         }
     }
 

@@ -53,6 +53,10 @@ public final class Node implements AutoCloseable {
         KeyManagerFactory identity = settings.identity();
         Webhook.Receiver webhook = settings.webhook(options.stores().secrets());
         Optional<Secret> given = givenSecret(options);
+        // A node on Cassandra has no data folder.
+        AddressFile.Owner addressFile = options.stores().cassandra() == null
+                ? parts.add(AddressFile.create(options.stores().folder()))
+                : null;
         Stores stores = Stores.forNode(options.stores(), settings, parts);
         secret = given.isEmpty() && options.stores().cassandra() == null
                 ? options.stores().folder().makeSecret()
@@ -79,6 +83,10 @@ public final class Node implements AutoCloseable {
         socket = options.uri("ws" + secure, port, SocketServer.PATH);
         api = options.uri("http" + secure, apiPort, "");
         Futures.join(engine.start(new NodeInfo(Version.current(), Instant.now(), socket.toString(), api.toString())));
+        if (addressFile != null) {
+            // Added again so that it closes first: commands must stop trusting the address before the port is free.
+            parts.add(addressFile).publish(NodeAddress.of(options, apiPort, identity));
+        }
         LOG.info(
                 "Node {} runs on {} and {}",
                 self,

@@ -46,6 +46,8 @@ class BackupTest {
         writing.join();
 
         assertThat(backup.code()).as(backup.err()).isZero();
+        assertThat(deployment.data()).isDirectoryContaining("glob:**/node-*.json");
+        assertThat(restored.data()).isDirectoryNotContaining("glob:**/node-*");
         MusterApi again = new MusterApi(restored.start("two").api(), () -> TestDeployment.token("ada"));
         long next = again.send(thread, "after", "text").join();
         assertThat(next).isGreaterThan(before);

@@ -24,7 +24,7 @@ class EmbeddedCommandsTest {
     private final TestDeployment deployment = new TestDeployment();
 
     @Test
-    void runningNodeIsReachedByItsUrlAndNotByItsFolder() {
+    void runningNodeIsReachedByItsUrl() {
         TestDeployment.Host node = deployment.start("one");
         node.connect("@u:example.org", "phone");
         Map<String, String> environment = Map.of(
@@ -45,7 +45,6 @@ class EmbeddedCommandsTest {
                         .out())
                 .contains("Checked 1 accounts", "Found nothing wrong");
 
-        assertThat(deployment.muster("status")).satisfies(refused -> is(refused, 1, "--url"));
         assertThatThrownBy(() -> deployment.startNode("second")).hasMessageContaining("locked by a running node");
         assertThat(Cli.run(Map.of("MUSTER_TOKEN", TestDeployment.token("u")), List.of("status", "--url", url)))
                 .satisfies(refused -> is(refused, 1, "support and operator"));

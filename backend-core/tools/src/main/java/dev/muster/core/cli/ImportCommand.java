@@ -2,6 +2,7 @@ package dev.muster.core.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.imports.FriendImport;
 import dev.muster.core.imports.LayoutHints;
 import dev.muster.core.model.Refusal;
@@ -9,6 +10,7 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.DirectFriends;
 import dev.muster.core.node.Settings;
+import dev.muster.core.node.StoreOptions;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.remote.RemoteFriends;
 import dev.muster.core.text.Json;
@@ -19,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -91,16 +94,23 @@ final class ImportCommand {
                     loaded.maxFriends(),
                     line.getErr()::println);
             try (Closer parts = new Closer()) {
-                FriendImport.Result result = checked.into(
-                        url == null
-                                ? new DirectFriends(stores.options(), loaded, parts)
-                                : new RemoteFriends(new ApiClient(url, Muster.roleToken(command))));
+                FriendImport.Result result = checked.into(target(loaded, line.getErr()::println, parts));
                 line.getOut().println(json ? Json.write(result) : words(result));
                 return Exit.DONE;
             } catch (Unavailable e) {
                 throw new Unavailable(
                         e.getMessage() + " Some friendships may have been imported. Run it again to finish.", e);
             }
+        }
+
+        private FriendImport.Target target(Settings loaded, Consumer<String> progress, Closer parts) {
+            if (url != null) {
+                return new RemoteFriends(new ApiClient(url, Muster.roleToken(requireNonNull(command))));
+            }
+            StoreOptions options = stores.options();
+            return FolderNode.connect(options, Role.SERVICE, progress, parts)
+                    .<FriendImport.Target>map(RemoteFriends::new)
+                    .orElseGet(() -> new DirectFriends(options, loaded, parts));
         }
 
         private @Nullable Character separator() {

@@ -2,14 +2,19 @@ package dev.muster.core.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
 import dev.muster.core.node.Attachment;
+import dev.muster.core.node.Closer;
+import dev.muster.core.node.Settings;
+import dev.muster.core.node.StoreOptions;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.remote.RemoteInspector;
 import dev.muster.core.text.Json;
+import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +23,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** A command that looks at a deployment, through its stores or through a node. */
+/** A command that inspects or changes a deployment: through {@code --url}, the node on the data folder, or the stores. */
 abstract class OperatorCommand implements Callable<Integer> {
 
     @Spec
@@ -48,13 +53,24 @@ abstract class OperatorCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         stores.checkNotBeside(url);
-        if (url == null) {
-            try (Attachment attachment = Attachment.open(stores.options(), settings.load())) {
-                Futures.join(attachment.inspector().deployment());
-                return run(attachment.inspector(), attachment.operator(Author.here(reason)));
-            }
+        if (url != null) {
+            return runThrough(new ApiClient(url, Muster.roleToken(requireNonNull(command))));
         }
-        RemoteInspector node = new RemoteInspector(new ApiClient(url, Muster.roleToken(requireNonNull(command))));
+        StoreOptions options = stores.options();
+        Settings loaded = settings.load();
+        try (Closer parts = new Closer()) {
+            Optional<ApiClient> node = FolderNode.connect(options, Role.OPERATOR, this::progress, parts);
+            if (node.isPresent()) {
+                return runThrough(node.get());
+            }
+            Attachment attachment = parts.add(Attachment.open(options, loaded));
+            Futures.join(attachment.inspector().deployment());
+            return run(attachment.inspector(), attachment.operator(Author.here(reason)));
+        }
+    }
+
+    private int runThrough(ApiClient api) {
+        RemoteInspector node = new RemoteInspector(api);
         return run(node, node.operator(reason));
     }
 
