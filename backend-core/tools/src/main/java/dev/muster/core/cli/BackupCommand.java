@@ -15,7 +15,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "backup",
         description =
-                "Copy a data folder as it stands at one moment, while its node runs. The copy is a data folder too.",
+                "Take a consistent copy of a data folder, even while its node runs. A node can start on the copy.",
         footer = "%nExample: muster backup /backups/monday --data /var/lib/muster")
 final class BackupCommand implements Callable<Integer> {
     @Spec
@@ -27,7 +27,8 @@ final class BackupCommand implements Callable<Integer> {
     @Option(
             names = "--data",
             paramLabel = "DIR",
-            description = "The data folder. Default: MUSTER_DATA, or else your own.")
+            description =
+                    "The data folder. Default: MUSTER_DATA, or else the standard one (~/.local/share/muster on Linux).")
     private @Nullable Path data;
 
     @Override

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "bench",
         description =
-                "Measure Muster on this machine: the servers' CPU time for a heartbeat and for a delivered change, or another benchmark.",
+                "Measure Muster on this machine. With no COMMAND, measure the servers' CPU time per heartbeat and per presence change delivered.",
         footer = "%nExamples:%n  muster bench --work heartbeats%n  muster bench nearest --json",
         subcommands = {
             HeapCommand.class,
@@ -30,13 +30,20 @@ import picocli.CommandLine.Option;
             PagesCommand.class
         })
 final class BenchCommand extends Benchmark<Map<SocketsBench.Work, List<SocketsBench.Result>>> {
-    @Option(names = "--work", paramLabel = "KIND", split = ",", description = "Default: heartbeats,changes.")
+    @Option(
+            names = "--work",
+            paramLabel = "KIND",
+            split = ",",
+            description = "What to measure: heartbeats or changes. Default: both. Needs redis-server.")
     private @Nullable List<SocketsBench.Work> works;
 
-    @Option(names = "--sockets", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--sockets",
+            paramLabel = "N",
+            description = "How many clients to connect. Default: ${DEFAULT-VALUE}.")
     private int sockets = 10_000;
 
-    @Option(names = "--rounds", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--rounds", paramLabel = "N", description = "How many times to measure. Default: ${DEFAULT-VALUE}.")
     private int rounds = 3;
 
     @Option(names = "--for", paramLabel = "TIME", description = "How long to measure in each round. Default: 5s.")

@@ -22,22 +22,28 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "cells",
-        description = "List the cells that are hot or pinned, or pin one's policy.",
-        footer = "%nExample: muster cells sp3e2 --pin direct --for 6h --url 127.0.0.1:7401")
+        description = "List the map cells that are crowded or pinned, show one cell, or pin its publishing policy.",
+        footer = "%nExamples:%n  muster cells%n  muster cells sp3e2 --pin direct --for 6h")
 final class CellsCommand extends OperatorCommand {
-    @Parameters(paramLabel = "CELL", arity = "0..1", description = "A geohash, to show that cell alone.")
+    @Parameters(paramLabel = "CELL", arity = "0..1", description = "A cell's geohash. Leave it out to list cells.")
     private @Nullable String cell;
 
-    @Option(names = "--pin", paramLabel = "MODE", description = "cell, split or direct.")
+    @Option(
+            names = "--pin",
+            paramLabel = "MODE",
+            description = "Force this policy on the cell: cell, split or direct. Needs --for.")
     private @Nullable CellMode mode;
 
     @Option(names = "--for", paramLabel = "TIME", description = "How long the pin lasts.")
     private @Nullable Duration time;
 
-    @Option(names = "--cap", paramLabel = "TIME", description = "The least time between two publishes for one user.")
+    @Option(
+            names = "--cap",
+            paramLabel = "TIME",
+            description = "With --pin, publish each user's position at most this often.")
     private Duration cap = Duration.ZERO;
 
-    @Option(names = "--unpin", description = "Let the nodes choose again.")
+    @Option(names = "--unpin", description = "Remove the pin, so that the nodes choose the policy again.")
     private boolean unpin;
 
     @Override

@@ -7,9 +7,16 @@ import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "devices", description = "Keep many devices online in this process. JAVA_OPTS=-Xmx2g sets its heap.")
+@Command(
+        name = "devices",
+        description =
+                "Keep many devices online in this process, and measure heap and CPU time. Set the heap with JAVA_OPTS=-Xmx2g.",
+        footer = "%nExample: muster bench devices --devices 50000 --for 30s")
 final class DevicesCommand extends Benchmark<DevicesBench.Result> {
-    @Option(names = "--devices", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--devices",
+            paramLabel = "N",
+            description = "How many devices to connect. Default: ${DEFAULT-VALUE}.")
     private int devices = 100_000;
 
     @Option(names = "--for", paramLabel = "TIME", description = "How long to measure. Default: 60s.")

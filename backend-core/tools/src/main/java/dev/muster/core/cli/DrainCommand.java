@@ -26,7 +26,7 @@ final class DrainCommand extends OperatorCommand {
     @Parameters(paramLabel = "NODE", description = "The node's name.")
     private String name = "";
 
-    @Option(names = "--yes", description = "Go on even if no other node can take its clients.")
+    @Option(names = "--yes", description = "Drain it even if no other node can take its clients.")
     private boolean evenIfLast;
 
     @Override

@@ -15,8 +15,8 @@ import picocli.CommandLine.Parameters;
 @Command(
         name = "erase",
         description =
-                "Fence a user, disconnect them, delete all their data and read it back. Without --confirm, show what each store holds.",
-        footer = "%nExample: muster erase ada --confirm ada --url 127.0.0.1:7401")
+                "Disconnect a user, delete all their data, and check that it is gone. Without --confirm, only show what each store holds.",
+        footer = "%nExamples:%n  muster erase ada%n  muster erase ada --confirm ada")
 final class EraseCommand extends OperatorCommand {
     @Parameters(paramLabel = "ID", description = "The user's id. Put -- before one that starts with a dash.")
     private String id = "";

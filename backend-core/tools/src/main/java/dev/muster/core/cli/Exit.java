@@ -6,7 +6,7 @@ import dev.muster.core.model.Unavailable;
 import java.io.PrintWriter;
 import picocli.CommandLine.ParameterException;
 
-/** The exit codes, and which failure gives which. */
+/** The exit codes. The methods print a failure and return its code. */
 public final class Exit {
     public static final int DONE = 0;
     public static final int FAILED = 1;
@@ -27,7 +27,7 @@ public final class Exit {
         return FAILED;
     }
 
-    static int afterBadUsage(ParameterException failure, String[] arguments) {
+    static int afterBadUsage(ParameterException failure) {
         PrintWriter err = failure.getCommandLine().getErr();
         err.println("muster: " + Futures.message(failure).replaceFirst("^Error: ", ""));
         err.println("See " + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help.");

@@ -6,9 +6,15 @@ import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "heap", description = "Measure a node's heap for each connection, on Redis.")
+@Command(
+        name = "heap",
+        description = "Measure the heap that a node on Redis uses per connection. Needs redis-server.",
+        footer = "%nExample: muster bench heap --sockets 2000")
 final class HeapCommand extends Benchmark<SocketsBench.Heap> {
-    @Option(names = "--sockets", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--sockets",
+            paramLabel = "N",
+            description = "How many clients to connect. Default: ${DEFAULT-VALUE}.")
     private int sockets = 10_000;
 
     @Override

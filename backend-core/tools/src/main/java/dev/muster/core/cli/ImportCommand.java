@@ -31,12 +31,16 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "import", description = "Bring data in from a file.", subcommands = ImportCommand.Friends.class)
+@Command(
+        name = "import",
+        description = "Import data from a file.",
+        footer = "%nExample: muster import friends edges.csv",
+        subcommands = ImportCommand.Friends.class)
 final class ImportCommand {
     @Command(
             name = "friends",
             description =
-                    "Import friendships from an edge list. With any bad row, nothing is imported. It is safe to repeat.",
+                    "Import friendships from a file with two user ids on each row. If any row is bad, nothing is imported. It is safe to repeat.",
             footer =
                     "%nExamples:%n  muster import friends edges.csv%n  muster import friends export.tsv --columns member,buddy --url 127.0.0.1:7401")
     static final class Friends implements Callable<Integer> {
@@ -52,26 +56,31 @@ final class ImportCommand {
         @Option(
                 names = "--separator",
                 paramLabel = "NAME",
-                description = "comma, semicolon, tab, space, or one character.")
+                description =
+                        "What separates the columns: comma, semicolon, tab, space, or one character. Default: detected.")
         private @Nullable String separator;
 
-        @Option(names = "--header", negatable = true, description = "Whether the first row of two columns is a header.")
+        @Option(
+                names = "--header",
+                negatable = true,
+                description = "Whether the first row holds column names. Default: detected.")
         private @Nullable Boolean header;
 
         @Option(
                 names = "--columns",
                 paramLabel = "COLUMN",
                 split = ",",
-                description = "The two that hold ids, by name or by number from 1.")
+                description = "The two columns that hold the ids, by name or by number (the first is 1).")
         private List<String> columns = new ArrayList<>();
 
-        @Option(names = "--skip", paramLabel = "N", description = "Pass over the first lines.")
+        @Option(names = "--skip", paramLabel = "N", description = "How many lines to skip before the table.")
         private int skip;
 
         @Option(
                 names = "--url",
                 paramLabel = "URL",
-                description = "A node's API, with a service token in MUSTER_TOKEN.")
+                description =
+                        "Call this node's API, with a service token in MUSTER_TOKEN. Not needed for a node on the data folder.")
         private @Nullable String url;
 
         @Option(names = "--json", description = "Print the result as JSON.")

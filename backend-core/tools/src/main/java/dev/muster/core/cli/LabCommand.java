@@ -16,13 +16,14 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "lab",
-        description = "Run a real local Redis Cluster, two nodes and load, until Ctrl+C.",
+        description =
+                "Run a throwaway Redis Cluster, two nodes and simulated users on this machine, until Ctrl+C. Needs redis-server.",
         footer = "%nExample: muster lab --users 500 --for 10m")
 final class LabCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec command;
 
-    @Option(names = "--users", paramLabel = "N", description = "The size of the load. Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--users", paramLabel = "N", description = "How many users to simulate. Default: ${DEFAULT-VALUE}.")
     private int users = SocketLoad.USERS;
 
     @Option(names = "--for", paramLabel = "TIME", description = "Stop by itself after this long.")
@@ -40,12 +41,17 @@ final class LabCommand implements Callable<Integer> {
             String stores = " --redis " + lab.stores().redis() + data;
             line.getOut()
                     .println("muster lab ready, with " + users + " simulated users.\n" + nodes
-                            + "\nAttach:  muster console" + stores
+                            + "\nAttach:  muster console" + stores + consoleNote(command)
                             + "\nStatus:  muster status" + stores
                             + "\nTokens:  muster token --user ID" + data
                             + "\n\nCtrl+C stops it all, and deletes its data.");
             stop.isAskedWithin(time);
             return Exit.DONE;
         }
+    }
+
+    private static String consoleNote(CommandSpec command) {
+        CommandLine console = requireNonNull(command.root().subcommands().get(MissingConsoleCommand.NAME));
+        return console.getCommand() instanceof MissingConsoleCommand ? "    # needs the desktop archive" : "";
     }
 }

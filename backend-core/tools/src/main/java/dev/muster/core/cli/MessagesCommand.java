@@ -9,7 +9,8 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "messages",
-        description = "Send durable messages through one node at a fixed rate, and time them to their push.")
+        description = "Send chat messages through one node at a fixed rate, and time how long each takes to arrive.",
+        footer = "%nExample: muster bench messages --rate 500 --for 10s")
 final class MessagesCommand extends Benchmark<MessagesBench.Result> {
     @Option(names = "--rate", paramLabel = "N", description = "Messages a second. Default: ${DEFAULT-VALUE}.")
     private int rate = 2_000;
@@ -17,13 +18,13 @@ final class MessagesCommand extends Benchmark<MessagesBench.Result> {
     @Option(
             names = "--threads",
             paramLabel = "N",
-            description = "How many direct threads share them. Default: ${DEFAULT-VALUE}.")
+            description = "How many direct threads to spread the messages over. Default: ${DEFAULT-VALUE}.")
     private int threads = 500;
 
     @Option(
             names = "--cassandra",
             paramLabel = "HOST:PORT",
-            description = "Use this server, and a Redis. A new keyspace is left on it.")
+            description = "Use this Cassandra and a local Redis, in place of SQLite. A new keyspace is left behind.")
     private @Nullable String cassandra;
 
     @Option(

@@ -16,7 +16,7 @@ import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.TypeConversionException;
 
-/** The program without its console. */
+/** The command line. The desktop build adds its {@code console} command to these, and the server build has none. */
 @Command(
         name = "muster",
         description = "Who is here, and who is near: a presence and proximity engine, and the tools to operate it.",
@@ -25,8 +25,6 @@ import picocli.CommandLine.TypeConversionException;
         versionProvider = Muster.Build.class,
         sortOptions = false,
         usageHelpAutoWidth = true,
-        footer =
-                "%nExamples:%n  muster --demo%n  muster node%n  muster user ada --redis redis-1:6379%n  muster COMMAND --help",
         subcommands = {
             NodeCommand.class,
             TokenCommand.class,
@@ -52,7 +50,7 @@ public final class Muster {
         this.environment = environment;
     }
 
-    /** For a main method, before anything logs. A program that embeds the engine keeps its own logging. */
+    /** Call from a main method, before anything logs. A program that embeds the engine keeps its own logging. */
     public static void configureLogs() {
         System.getProperties().putIfAbsent("logback.configurationFile", "dev/muster/core/cli/logback.xml");
     }
@@ -62,7 +60,7 @@ public final class Muster {
         System.exit(commandLine(System.getenv()).execute(arguments));
     }
 
-    /** Every command, and any that the caller adds. */
+    /** Returns the command line with the built-in commands and any that the caller adds. */
     public static CommandLine commandLine(Map<String, String> environment, Object... moreCommands) {
         CommandLine line = new CommandLine(new Muster(environment));
         Arrays.stream(moreCommands).forEach(line::addSubcommand);
@@ -75,22 +73,35 @@ public final class Muster {
                 .footer("%nExample: source <(muster completion)");
         line.addSubcommand("completion", completion);
 
+        boolean hasConsole = line.getSubcommands().containsKey(MissingConsoleCommand.NAME);
+        if (!hasConsole) {
+            line.addSubcommand(new CommandLine(new MissingConsoleCommand()).setUnmatchedArgumentsAllowed(true));
+        }
+        // Set last, because a subcommand with no footer would inherit it.
+        line.getCommandSpec()
+                .usageMessage()
+                .footer("%nExamples:" + (hasConsole ? "%n  muster --demo" : "")
+                        + "%n  muster node%n  muster user ada%n  muster COMMAND --help");
+
         // An id may start with @, as Matrix ids do, which would otherwise name a file of further arguments.
         return line.setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Duration.class, Muster::duration)
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))
-                .setParameterExceptionHandler(Exit::afterBadUsage)
+                .setParameterExceptionHandler(
+                        (failure, arguments) -> !hasConsole && MissingConsoleCommand.isImpliedBy(arguments)
+                                ? Exit.after(MissingConsoleCommand.refusal(), line.getErr())
+                                : Exit.afterBadUsage(failure))
                 .setExecutionExceptionHandler((failure, command, parsed) -> Exit.after(failure, command.getErr()));
     }
 
-    /** The environment of the program that a command runs in. */
+    /** Returns the environment variables that the command line was built with. */
     public static Map<String, String> environment(CommandSpec command) {
         return ((Muster) command.root().userObject()).environment;
     }
 
-    /** The token of a command that is given {@code --url}. */
+    /** Returns the token for a command that is given {@code --url}. */
     static String roleToken(CommandSpec command) {
         return Secrets.read(environment(command), Secrets.ROLE_TOKEN);
     }

@@ -7,12 +7,17 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "nearest",
-        description = "Time the nearest 10 riders within 5 km, beside a widening GEOSEARCH on the same points.")
+        description =
+                "Time a search for the nearest 10 riders within 5 km, and compare it with Redis's GEOSEARCH. Needs redis-server.",
+        footer = "%nExample: muster bench nearest --riders 20000")
 final class NearestCommand extends Benchmark<NearestBench.Result> {
-    @Option(names = "--riders", paramLabel = "N", description = "In one city. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--riders",
+            paramLabel = "N",
+            description = "How many riders to place in one city. Default: ${DEFAULT-VALUE}.")
     private int riders = 100_000;
 
-    @Option(names = "--rounds", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--rounds", paramLabel = "N", description = "How many times to measure. Default: ${DEFAULT-VALUE}.")
     private int rounds = 7;
 
     @Override

@@ -16,9 +16,9 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "node",
-        description = "Run a headless node. SIGTERM or Ctrl+C stops it in good order.",
+        description = "Run a node, with no window. SIGTERM or Ctrl+C stops it cleanly.",
         footer =
-                "%nExamples:%n  muster node --set web.try=true%n  muster node --host 0.0.0.0 --redis redis-1:6379 --cassandra cassandra-1:9042")
+                "%nExamples:%n  muster node%n  muster node --set web.try=true%n  muster node --host 0.0.0.0 --redis redis-1:6379 --cassandra cassandra-1:9042")
 final class NodeCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec command;
@@ -26,7 +26,7 @@ final class NodeCommand implements Callable<Integer> {
     @Option(
             names = "--name",
             paramLabel = "N",
-            description = "Its name in the fleet. Default: a new one at each start.")
+            description = "The node's name in the fleet. Default: a new one at each start.")
     private String name = NodeOptions.newName();
 
     @Option(names = "--host", paramLabel = "H", description = "The address to listen on. Default: ${DEFAULT-VALUE}.")
@@ -35,13 +35,13 @@ final class NodeCommand implements Callable<Integer> {
     @Option(
             names = "--port",
             paramLabel = "P",
-            description = "The socket's port; 0 picks a free one. Default: ${DEFAULT-VALUE}.")
+            description = "The WebSocket port; 0 picks a free one. Default: ${DEFAULT-VALUE}.")
     private int port = NodeOptions.PORT;
 
     @Option(
             names = "--api-port",
             paramLabel = "Q",
-            description = "The API's port; 0 picks a free one. Default: ${DEFAULT-VALUE}.")
+            description = "The HTTP API port; 0 picks a free one. Default: ${DEFAULT-VALUE}.")
     private int apiPort = NodeOptions.API_PORT;
 
     @Mixin

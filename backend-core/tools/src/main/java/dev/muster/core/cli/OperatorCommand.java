@@ -29,7 +29,11 @@ abstract class OperatorCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec command;
 
-    @Option(names = "--url", paramLabel = "URL", description = "A node's API, with a role token in MUSTER_TOKEN.")
+    @Option(
+            names = "--url",
+            paramLabel = "URL",
+            description =
+                    "Call this node's API, with a role token in MUSTER_TOKEN. Not needed for a node on the data folder.")
     private @Nullable String url;
 
     @Mixin
@@ -44,7 +48,7 @@ abstract class OperatorCommand implements Callable<Integer> {
     @Option(
             names = "--reason",
             paramLabel = "TEXT",
-            description = "Why, for the audit log, if the command changes anything.")
+            description = "A reason to record in the audit log, if the command changes anything.")
     private String reason = "";
 
     /** Answers with the exit code. */

@@ -6,7 +6,10 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "pages", description = "Read the latest page of a thread of 1,000 messages, and of a long one.")
+@Command(
+        name = "pages",
+        description = "Compare the time to read the latest page of a 1,000-message thread and of a much longer one.",
+        footer = "%nExample: muster bench pages --messages 100000")
 final class PagesCommand extends Benchmark<PagesBench.Result> {
     private static final int SHORT = 1_000;
 
@@ -19,7 +22,7 @@ final class PagesCommand extends Benchmark<PagesBench.Result> {
     @Option(
             names = "--cassandra",
             paramLabel = "HOST:PORT",
-            description = "Use this server. A new keyspace is left on it.")
+            description = "Use this Cassandra in place of SQLite. A new keyspace is left behind.")
     private @Nullable String cassandra;
 
     @Override

@@ -8,7 +8,11 @@ import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "pings", description = "Send one node riders' pings at a fixed rate, and watch its backlog.")
+@Command(
+        name = "pings",
+        description =
+                "Send riders' pings to one node at a fixed rate, and measure latency and the queue of unsaved pings.",
+        footer = "%nExample: muster bench pings --rate 500 --for 10s")
 final class PingsCommand extends Benchmark<PingsBench.Result> {
     private static final int RIDERS = 100_000;
 

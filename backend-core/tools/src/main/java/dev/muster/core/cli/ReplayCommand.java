@@ -32,7 +32,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "replay",
         description = "Send a recorded GPX trace to a node as if it were happening now.",
-        footer = "%nExample: muster replay ride.gpx --rider courier-7 --speed 30")
+        footer = "%nExample: muster replay ride.gpx --rider rider-7 --speed 30")
 final class ReplayCommand implements Callable<Integer> {
     /** Keeps well inside a connection's frame rate. */
     private static final Duration LEAST_GAP = ofMillis(50);
@@ -51,7 +51,7 @@ final class ReplayCommand implements Callable<Integer> {
     @Option(
             names = "--user",
             paramLabel = "ID",
-            description = "Send it as this user, who shares exactly until the end.")
+            description = "Send it as this user's positions, shared exactly with their friends until the replay ends.")
     private @Nullable String user;
 
     @Option(
@@ -63,7 +63,7 @@ final class ReplayCommand implements Callable<Integer> {
     @Option(
             names = "--every",
             paramLabel = "TIME",
-            description = "Space the points evenly, in place of their own times.")
+            description = "Send the points this far apart, ignoring their timestamps.")
     private @Nullable Duration every;
 
     @Option(names = "--url", paramLabel = "URL", description = "A node's API. Default: ${DEFAULT-VALUE}.")

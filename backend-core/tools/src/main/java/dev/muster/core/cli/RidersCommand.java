@@ -10,17 +10,27 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "riders", description = "Report on riders.", subcommands = RidersCommand.Report.class)
+@Command(
+        name = "riders",
+        description = "Report on riders.",
+        footer = "%nExample: muster riders report",
+        subcommands = RidersCommand.Report.class)
 final class RidersCommand {
     @Command(
             name = "report",
-            description = "Print the active time of each rider on each day that they had any, as CSV.",
+            description = "Print each rider's active time per day, as CSV. Days with none are left out.",
             footer = "%nExample: muster riders report --from 2030-01-01 --to 2030-01-31 > january.csv")
     static final class Report extends OperatorCommand {
-        @Option(names = "--from", paramLabel = "DATE", description = "The first day. Default: the last.")
+        @Option(
+                names = "--from",
+                paramLabel = "DATE",
+                description = "The first day, as YYYY-MM-DD. Default: the same as --to.")
         private @Nullable String from;
 
-        @Option(names = "--to", paramLabel = "DATE", description = "The last day, in riders.zone. Default: today.")
+        @Option(
+                names = "--to",
+                paramLabel = "DATE",
+                description = "The last day, in the time zone riders.zone. Default: today.")
         private @Nullable String to;
 
         @Override

@@ -22,7 +22,7 @@ public final class SettingFlags {
     @Option(
             names = "--set",
             paramLabel = "KEY=VALUE",
-            description = "One setting. It wins over the file and the environment.")
+            description = "Change one setting, overriding --config and the environment. May be repeated.")
     private Map<String, String> overrides = new LinkedHashMap<>();
 
     public Settings load() {

@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "simulate",
         description =
-                "Drive a simulated population over real sockets. Its users, friendships and riders stay in the deployment.",
+                "Connect simulated users to a deployment over real sockets. Their friendships and riders stay in it afterwards.",
         footer = "%nExample: muster simulate --url 127.0.0.1:7401 --users 500 --for 1m")
 final class SimulateCommand implements Callable<Integer> {
     private static final Duration PROGRESS_EVERY = ofSeconds(5);
@@ -40,13 +40,14 @@ final class SimulateCommand implements Callable<Integer> {
             names = "--url",
             required = true,
             paramLabel = "URL",
-            description = "A node's API, which leads to every node's socket; or one socket, with no friendships made.")
+            description =
+                    "A node's API, to use every node. With a ws:// address, only that node is used and no friendships are made.")
     private String url = "";
 
-    @Option(names = "--users", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--users", paramLabel = "N", description = "How many users to simulate. Default: ${DEFAULT-VALUE}.")
     private int users = SocketLoad.USERS;
 
-    @Option(names = "--for", paramLabel = "TIME", description = "Default: 5m.")
+    @Option(names = "--for", paramLabel = "TIME", description = "How long to run. Default: 5m.")
     private Duration time = ofMinutes(5);
 
     @Option(

@@ -18,19 +18,27 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "stadium",
-        description = "Put a crowd in one cell over three nodes, and time each position to its pushes.")
+        description =
+                "Put a crowd in one cell over three nodes, and time how long each position takes to reach friends.",
+        footer = "%nExample: muster bench stadium --people 1000 --policy cell,direct --for 10s")
 final class StadiumCommand extends Benchmark<StadiumCommand.Outcome> {
     private static final Duration WARM_UP = Duration.ofSeconds(10);
 
     record Outcome(Forecast.Crowd crowd, List<StadiumBench.Result> results) {}
 
-    @Option(names = "--people", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--people", paramLabel = "N", description = "The size of the crowd. Default: ${DEFAULT-VALUE}.")
     private int people = 5_000;
 
-    @Option(names = "--friends", paramLabel = "N", description = "Of each, an even number. Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--friends",
+            paramLabel = "N",
+            description = "Friends per person, an even number. Default: ${DEFAULT-VALUE}.")
     private int friends = 20;
 
-    @Option(names = "--interval", paramLabel = "TIME", description = "Between one person's positions. Default: 30s.")
+    @Option(
+            names = "--interval",
+            paramLabel = "TIME",
+            description = "The time between one person's positions. Default: 30s.")
     private Duration interval = Duration.ofSeconds(30);
 
     @Option(names = "--cluster", description = "Use real sockets, node processes and a Redis Cluster.")
@@ -40,13 +48,16 @@ final class StadiumCommand extends Benchmark<StadiumCommand.Outcome> {
             names = "--policy",
             paramLabel = "MODE",
             split = ",",
-            description = "Those to pin in turn. Default: cell,split,direct.")
+            description = "The policies to measure, one after another. Default: cell,split,direct.")
     private @Nullable List<CellMode> modes;
 
-    @Option(names = "--cap", paramLabel = "TIME", description = "A cap to pin with each. The crowd ignores its advice.")
+    @Option(
+            names = "--cap",
+            paramLabel = "TIME",
+            description = "Publish each person's position at most this often. The crowd keeps sending at --interval.")
     private Duration cap = Duration.ZERO;
 
-    @Option(names = "--for", paramLabel = "TIME", description = "How long to measure each. Default: 30s.")
+    @Option(names = "--for", paramLabel = "TIME", description = "How long to measure each policy. Default: 30s.")
     private Duration time = Duration.ofSeconds(30);
 
     @Override

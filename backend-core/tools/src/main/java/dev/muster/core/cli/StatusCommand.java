@@ -15,8 +15,8 @@ import picocli.CommandLine.Command;
 
 @Command(
         name = "status",
-        description = "Show how many users are online, the nodes and the shards.",
-        footer = "%nExample: muster status --redis redis-1:6379")
+        description = "Show how many users are online, and list the nodes and shards.",
+        footer = "%nExamples:%n  muster status%n  muster status --redis redis-1:6379")
 final class StatusCommand extends OperatorCommand {
     /** With no node alive the totals are left out. */
     record Result(

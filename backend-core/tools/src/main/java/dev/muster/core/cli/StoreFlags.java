@@ -24,7 +24,8 @@ public final class StoreFlags {
     @Option(
             names = "--data",
             paramLabel = "DIR",
-            description = "The data folder. Default: MUSTER_DATA, or else your own.")
+            description =
+                    "The data folder. Default: MUSTER_DATA, or else the standard one (~/.local/share/muster on Linux).")
     private @Nullable Path data;
 
     @Option(

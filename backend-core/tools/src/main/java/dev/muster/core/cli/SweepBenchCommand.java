@@ -5,11 +5,17 @@ import java.util.function.Consumer;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(name = "sweep", description = "Sweep a local Redis Cluster at full intensity.")
+@Command(
+        name = "sweep",
+        description = "Time a sweep of a local Redis Cluster at full intensity. Needs redis-server.",
+        footer = "%nExample: muster bench sweep --accounts 20000")
 final class SweepBenchCommand extends Benchmark<SweepBench.Result> {
     private static final int ROUNDS = 3;
 
-    @Option(names = "--accounts", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(
+            names = "--accounts",
+            paramLabel = "N",
+            description = "How many accounts to create. Default: ${DEFAULT-VALUE}.")
     private int accounts = 100_000;
 
     @Override

@@ -25,9 +25,9 @@ import picocli.CommandLine.Option;
 
 @Command(
         name = "sweep",
-        description = "Find accounts that a crash or a failover left wrong. A dry run unless --apply is given.",
-        footer =
-                "%nExamples:%n  muster sweep --redis redis-1:6379%n  muster sweep --apply --intensity low --url 127.0.0.1:7401")
+        description =
+                "Find accounts that a crash or a failover left inconsistent. Changes nothing unless --apply is given.",
+        footer = "%nExamples:%n  muster sweep%n  muster sweep --apply --intensity low --redis redis-1:6379")
 final class SweepCommand extends OperatorCommand {
     private static final Duration PROGRESS_EVERY = ofSeconds(2);
 
@@ -50,9 +50,7 @@ final class SweepCommand extends OperatorCommand {
             description = "Sweep only the users in these hash slots.")
     private List<String> slots = new ArrayList<>();
 
-    @Option(
-            names = "--resume",
-            description = "Go on with the latest stored sweep that is paused or has lost its owner.")
+    @Option(names = "--resume", description = "Continue the latest stored sweep that is paused, or whose process died.")
     private boolean resume;
 
     @Override

@@ -29,19 +29,28 @@ final class TokenCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec command;
 
-    @Option(names = "--user", paramLabel = "ID", description = "The user that it acts as.")
+    @Option(names = "--user", paramLabel = "ID", description = "Make a token for this user.")
     private @Nullable String user;
 
-    @Option(names = "--scope", paramLabel = "track", description = "Narrow a user's token to the tracking routes.")
+    @Option(
+            names = "--scope",
+            paramLabel = "track",
+            description = "Limit a user's token to the endpoints that take tracking apps' pings.")
     private @Nullable Scope scope;
 
-    @Option(names = "--role", paramLabel = "ROLE", description = "service, support or operator.")
+    @Option(
+            names = "--role",
+            paramLabel = "ROLE",
+            description = "Make a token for a role: service, support or operator.")
     private @Nullable Role role;
 
-    @Option(names = "--name", paramLabel = "WHO", description = "Who bears a role's token. Default: your login name.")
+    @Option(
+            names = "--name",
+            paramLabel = "WHO",
+            description = "The name that the audit log shows for a role's token. Default: your login name.")
     private @Nullable String name;
 
-    @Option(names = "--ttl", paramLabel = "TIME", description = "How long it is good for. Default: 1h.")
+    @Option(names = "--ttl", paramLabel = "TIME", description = "How long the token is valid. Default: 1h.")
     private Duration life = ofHours(1);
 
     @Mixin

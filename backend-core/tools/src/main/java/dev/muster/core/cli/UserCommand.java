@@ -20,14 +20,13 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "user",
-        description = "Say why a user shows as they do.",
-        footer =
-                "%nExamples:%n  muster user ada --redis redis-1:6379%n  muster user ada --seen-by bo --url 127.0.0.1:7401")
+        description = "Explain why a user shows as online, away or offline.",
+        footer = "%nExamples:%n  muster user ada%n  muster user ada --seen-by bo --redis redis-1:6379")
 final class UserCommand extends OperatorCommand {
     @Parameters(paramLabel = "ID", description = "The user's id. Put -- before one that starts with a dash.")
     private String id = "";
 
-    @Option(names = "--seen-by", paramLabel = "ID", description = "Say instead how this other user sees them, and why.")
+    @Option(names = "--seen-by", paramLabel = "ID", description = "Explain instead how this other user sees them.")
     private @Nullable String viewer;
 
     @Override

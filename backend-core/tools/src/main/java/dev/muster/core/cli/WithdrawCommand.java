@@ -10,8 +10,8 @@ import picocli.CommandLine.Parameters;
 
 @Command(
         name = "withdraw",
-        description = "Refuse every token issued to a user until now, as when a phone is lost.",
-        footer = "%nExample: muster withdraw courier-7 --url 127.0.0.1:7401")
+        description = "Revoke every token issued to a user so far, for example after a phone is lost.",
+        footer = "%nExample: muster withdraw rider-7 --reason \"lost phone\"")
 final class WithdrawCommand extends OperatorCommand {
     @Parameters(paramLabel = "ID", description = "The user's id. Put -- before one that starts with a dash.")
     private String id = "";
