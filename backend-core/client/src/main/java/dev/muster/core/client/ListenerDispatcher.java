@@ -20,27 +20,27 @@ final class ListenerDispatcher {
     private final MusterSocket.Listener listener;
     private final Map<String, NearbyFriend> nearby = new HashMap<>();
     private final MessageCatchUp messages;
-    private boolean retryIsDue;
+    private boolean retryScheduled;
 
-    ListenerDispatcher(MusterSocket.Listener listener, Map<String, Long> had) {
+    ListenerDispatcher(MusterSocket.Listener listener, Map<String, Long> lastDelivered) {
         this.listener = listener;
-        messages = new MessageCatchUp(had, message -> call(told -> told.message(message)));
+        messages = new MessageCatchUp(lastDelivered, message -> callListener(target -> target.message(message)));
     }
 
-    void tell(Consumer<MusterSocket.Listener> news) {
-        thread.execute(() -> call(news));
+    void notifyListener(Consumer<MusterSocket.Listener> callback) {
+        thread.execute(() -> callListener(callback));
     }
 
     /** A new connection is pushed its whole nearby list, and hears nothing of those who left it meanwhile. */
     void welcomed(String node, String user, MusterApi api) {
-        tell(told -> told.connected(node));
+        notifyListener(target -> target.connected(node));
         thread.execute(() -> {
             if (!nearby.isEmpty()) {
                 nearby.clear();
-                tellNearby();
+                reportNearby();
             }
             messages.connected(user, api);
-            fetching(messages::readInbox);
+            runWithCatchUp(messages::readInbox);
         });
     }
 
@@ -49,14 +49,14 @@ final class ListenerDispatcher {
             switch (frame.path("type").asText()) {
                 case "presence" ->
                     ClientJson.elements(frame.path("users"), Presence.class)
-                            .forEach(seen -> call(told -> told.presence(seen)));
+                            .forEach(seen -> callListener(target -> target.presence(seen)));
                 case "nearby" -> {
                     ClientJson.elements(frame.path("friends"), NearbyFriend.class)
                             .forEach(friend -> nearby.put(friend.user(), friend));
                     ClientJson.elements(frame.path("gone"), String.class).forEach(nearby::remove);
-                    tellNearby();
+                    reportNearby();
                 }
-                case "message" -> fetching(() -> messages.pushed(ClientJson.read(frame, ChatMessage.class)));
+                case "message" -> runWithCatchUp(() -> messages.pushed(ClientJson.read(frame, ChatMessage.class)));
                 default -> LOG.debug("Passed over a frame that only a later version knows");
             }
         });
@@ -67,24 +67,24 @@ final class ListenerDispatcher {
         thread.shutdown();
     }
 
-    private void tellNearby() {
+    private void reportNearby() {
         List<NearbyFriend> all = nearby.values().stream()
                 .sorted(Comparator.comparingLong(NearbyFriend::meters).thenComparing(NearbyFriend::user))
                 .toList();
-        call(told -> told.nearby(all));
+        callListener(target -> target.nearby(all));
     }
 
-    private void fetching(Runnable step) {
+    private void runWithCatchUp(Runnable step) {
         try {
             step.run();
         } catch (MusterException e) {
             LOG.debug("Cannot catch up yet: {}", e.getMessage());
-            if (!retryIsDue) {
-                retryIsDue = true;
+            if (!retryScheduled) {
+                retryScheduled = true;
                 thread.schedule(
                         () -> {
-                            retryIsDue = false;
-                            fetching(messages::readInbox);
+                            retryScheduled = false;
+                            runWithCatchUp(messages::readInbox);
                         },
                         RETRY_SECONDS,
                         TimeUnit.SECONDS);
@@ -92,9 +92,9 @@ final class ListenerDispatcher {
         }
     }
 
-    private void call(Consumer<MusterSocket.Listener> news) {
+    private void callListener(Consumer<MusterSocket.Listener> callback) {
         try {
-            news.accept(listener);
+            callback.accept(listener);
         } catch (RuntimeException e) {
             LOG.error("A socket's listener failed", e);
         }

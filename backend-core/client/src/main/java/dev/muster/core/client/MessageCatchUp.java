@@ -14,11 +14,11 @@ import org.jspecify.annotations.Nullable;
 /** Hands on each thread's messages once and in order, and reads from the API those that were not pushed. It blocks. */
 final class MessageCatchUp {
     private static final int PAGE = 200;
-    private static final int MOST_WAITS = 5;
+    private static final int MAX_WAITS = 5;
 
-    private final Map<String, Long> had;
+    private final Map<String, Long> lastDelivered;
     /** For threads that were first heard of while behind: the number before the first push. */
-    private final Map<String, Long> noLaterThan = new HashMap<>();
+    private final Map<String, Long> beforeFirstPush = new HashMap<>();
 
     private final Consumer<ChatMessage> deliver;
     private String user = "";
@@ -26,27 +26,27 @@ final class MessageCatchUp {
     /** From a new connection or a failed read until the inbox has been read. */
     private boolean behind = true;
 
-    MessageCatchUp(Map<String, Long> had, Consumer<ChatMessage> deliver) {
-        this.had = new HashMap<>(had);
+    MessageCatchUp(Map<String, Long> lastDelivered, Consumer<ChatMessage> deliver) {
+        this.lastDelivered = new HashMap<>(lastDelivered);
         this.deliver = deliver;
     }
 
-    void connected(String as, MusterApi through) {
-        user = as;
-        api = through;
+    void connected(String userId, MusterApi client) {
+        user = userId;
+        api = client;
         behind = true;
     }
 
     void pushed(ChatMessage message) {
-        if (behind && !had.containsKey(message.thread())) {
-            noLaterThan.putIfAbsent(message.thread(), message.seq() - 1);
+        if (behind && !lastDelivered.containsKey(message.thread())) {
+            beforeFirstPush.putIfAbsent(message.thread(), message.seq() - 1);
             return;
         }
-        had.putIfAbsent(message.thread(), message.seq() - 1);
+        lastDelivered.putIfAbsent(message.thread(), message.seq() - 1);
         if (!behind) {
             readUpTo(message.thread(), message.seq() - 1);
         }
-        offer(message);
+        deliverIfNext(message);
     }
 
     /** It reads every page, because a thread that is not the latest may still be behind. */
@@ -54,20 +54,20 @@ final class MessageCatchUp {
         String cursor = null;
         do {
             String after = cursor;
-            InboxPage page = read(through -> through.inbox(user, after));
+            InboxPage page = read(client -> client.inbox(user, after));
             for (InboxPage.Entry entry : page.threads()) {
                 long last =
                         entry.lastMessage() == null ? 0 : entry.lastMessage().seq();
-                had.putIfAbsent(
+                lastDelivered.putIfAbsent(
                         entry.thread(),
-                        Math.min(last - entry.unread(), noLaterThan.getOrDefault(entry.thread(), last)));
+                        Math.min(last - entry.unread(), beforeFirstPush.getOrDefault(entry.thread(), last)));
                 readUpTo(entry.thread(), last);
             }
             cursor = page.next();
         } while (cursor != null);
         // One that was pushed to has moved to the inbox's first page, perhaps after that page was read.
-        noLaterThan.forEach((thread, seq) -> had.putIfAbsent(thread, seq));
-        noLaterThan.clear();
+        beforeFirstPush.forEach((thread, seq) -> lastDelivered.putIfAbsent(thread, seq));
+        beforeFirstPush.clear();
         behind = false;
     }
 
@@ -76,7 +76,7 @@ final class MessageCatchUp {
         behind = true;
         for (long from = -1; from < last(thread) && last(thread) < seq; ) {
             from = last(thread);
-            read(through -> through.messagesAfter(thread, last(thread), PAGE)).forEach(this::offer);
+            read(client -> client.messagesAfter(thread, last(thread), PAGE)).forEach(this::deliverIfNext);
         }
         behind = wasBehind;
     }
@@ -88,7 +88,7 @@ final class MessageCatchUp {
                 return request.apply(requireNonNull(api)).join();
             } catch (CompletionException e) {
                 MusterException refused = MusterException.of(e);
-                if (refused.retryAfter().isZero() || waits == MOST_WAITS) {
+                if (refused.retryAfter().isZero() || waits == MAX_WAITS) {
                     throw refused;
                 }
                 new CompletableFuture<Boolean>()
@@ -98,14 +98,14 @@ final class MessageCatchUp {
         }
     }
 
-    private void offer(ChatMessage message) {
+    private void deliverIfNext(ChatMessage message) {
         if (message.seq() == last(message.thread()) + 1) {
-            had.put(message.thread(), message.seq());
+            lastDelivered.put(message.thread(), message.seq());
             deliver.accept(message);
         }
     }
 
     private long last(String thread) {
-        return had.getOrDefault(thread, 0L);
+        return lastDelivered.getOrDefault(thread, 0L);
     }
 }

@@ -39,57 +39,57 @@ public final class MusterApi {
 
     /** Makes two users each other's friends. It needs the service role. */
     public CompletableFuture<Void> befriend(String user, String other) {
-        return run("PUT", path("/v1/users/%s/friends/%s", user, other), null);
+        return requestVoid("PUT", path("/v1/users/%s/friends/%s", user, other), null);
     }
 
     /** Ends a friendship. It needs the service role. */
     public CompletableFuture<Void> unfriend(String user, String other) {
-        return run("DELETE", path("/v1/users/%s/friends/%s", user, other), null);
+        return requestVoid("DELETE", path("/v1/users/%s/friends/%s", user, other), null);
     }
 
     /** Lists a user's friends. */
     public CompletableFuture<List<String>> friends(String user) {
-        return list("GET", path("/v1/users/%s/friends", user), null, "friends", String.class);
+        return requestList("GET", path("/v1/users/%s/friends", user), null, "friends", String.class);
     }
 
     /** Hides two users from each other, and stops the other from writing to the user or adding them to a group. */
     public CompletableFuture<Void> block(String user, String other) {
-        return run("PUT", path("/v1/users/%s/blocks/%s", user, other), null);
+        return requestVoid("PUT", path("/v1/users/%s/blocks/%s", user, other), null);
     }
 
     /** Lifts a block that the user made. */
     public CompletableFuture<Void> unblock(String user, String other) {
-        return run("DELETE", path("/v1/users/%s/blocks/%s", user, other), null);
+        return requestVoid("DELETE", path("/v1/users/%s/blocks/%s", user, other), null);
     }
 
     /** Lists those whom a user has blocked. */
     public CompletableFuture<List<String>> blocks(String user) {
-        return list("GET", path("/v1/users/%s/blocks", user), null, "blocks", String.class);
+        return requestList("GET", path("/v1/users/%s/blocks", user), null, "blocks", String.class);
     }
 
     /** Reads a profile. */
     public CompletableFuture<UserProfile> profile(String user) {
-        return ask("GET", path("/v1/users/%s/profile", user), null, UserProfile.class);
+        return requestJson("GET", path("/v1/users/%s/profile", user), null, UserProfile.class);
     }
 
     /** Changes the fields that are not null, and answers with the whole profile. */
     public CompletableFuture<UserProfile> changeProfile(String user, UserProfile change) {
-        return ask("PATCH", path("/v1/users/%s/profile", user), change, UserProfile.class);
+        return requestJson("PATCH", path("/v1/users/%s/profile", user), change, UserProfile.class);
     }
 
     /** Reads the presence of some users, in their order. */
     public CompletableFuture<List<Presence>> presence(List<String> users) {
-        return list("POST", "/v1/presence/query", Map.of("users", users), "users", Presence.class);
+        return requestList("POST", "/v1/presence/query", Map.of("users", users), "users", Presence.class);
     }
 
     /** Replaces a user's sharing rules. */
     public CompletableFuture<Void> share(String user, SharingRules rules) {
-        return run("PUT", path("/v1/users/%s/sharing", user), rules.fields());
+        return requestVoid("PUT", path("/v1/users/%s/sharing", user), rules.fields());
     }
 
     /** Reports where a connected user is now, and answers with the advised wait until the next report. */
     public CompletableFuture<Duration> locate(String user, double latitude, double longitude) {
-        return ask(
+        return requestJson(
                         "POST",
                         path("/v1/users/%s/location", user),
                         Map.of("latitude", latitude, "longitude", longitude),
@@ -99,17 +99,17 @@ public final class MusterApi {
 
     /** Lists a user's nearby friends, nearest first. */
     public CompletableFuture<List<NearbyFriend>> nearby(String user) {
-        return list("GET", path("/v1/users/%s/nearby", user), null, "friends", NearbyFriend.class);
+        return requestList("GET", path("/v1/users/%s/nearby", user), null, "friends", NearbyFriend.class);
     }
 
     /** Reads a page of past positions between two times. */
     public CompletableFuture<Trail> history(String user, Instant from, Instant to) {
-        return ask("GET", path("/v1/users/%s/history?from=%s&to=%s", user, from, to), null, Trail.class);
+        return requestJson("GET", path("/v1/users/%s/history?from=%s&to=%s", user, from, to), null, Trail.class);
     }
 
     /** Deletes every past position of a user. */
     public CompletableFuture<Void> deleteHistory(String user) {
-        return run("DELETE", path("/v1/users/%s/history", user), null);
+        return requestVoid("DELETE", path("/v1/users/%s/history", user), null);
     }
 
     /** Says that a rider was available at a place and time. False if a ping as new had come already. */
@@ -124,13 +124,18 @@ public final class MusterApi {
 
     /** Reads a rider. */
     public CompletableFuture<RiderStatus> rider(String rider) {
-        return ask("GET", path("/v1/riders/%s", rider), null, RiderStatus.class);
+        return requestJson("GET", path("/v1/riders/%s", rider), null, RiderStatus.class);
     }
 
     /** Gives a rider's active time on each day from one date to another, in order. */
     public CompletableFuture<Map<LocalDate, Duration>> activeTime(String rider, LocalDate from, LocalDate to) {
         record Day(LocalDate date, long seconds) {}
-        return list("GET", path("/v1/riders/%s/active-time?from=%s&to=%s", rider, from, to), null, "days", Day.class)
+        return requestList(
+                        "GET",
+                        path("/v1/riders/%s/active-time?from=%s&to=%s", rider, from, to),
+                        null,
+                        "days",
+                        Day.class)
                 .thenApply(days -> new TreeMap<>(
                         days.stream().collect(Collectors.toMap(Day::date, day -> ofSeconds(day.seconds())))));
     }
@@ -138,7 +143,7 @@ public final class MusterApi {
     /** Finds the nearest online riders within some metres of a point. It needs the service role. */
     public CompletableFuture<List<NearbyRider>> nearestRiders(
             double latitude, double longitude, int limit, int meters) {
-        return list(
+        return requestList(
                 "GET",
                 path(
                         "/v1/dispatch/nearest?latitude=%s&longitude=%s&limit=%s&radius=%s",
@@ -150,48 +155,48 @@ public final class MusterApi {
 
     /** Gives the direct thread of two users, which is made if need be. */
     public CompletableFuture<ChatThread> directThread(String user, String other) {
-        return ask("POST", "/v1/threads", Map.of("members", List.of(user, other)), ChatThread.class);
+        return requestJson("POST", "/v1/threads", Map.of("members", List.of(user, other)), ChatThread.class);
     }
 
     /** Makes a new group. */
     public CompletableFuture<ChatThread> createGroup(String title, List<String> members) {
-        return ask("POST", "/v1/threads", Map.of("title", title, "members", members), ChatThread.class);
+        return requestJson("POST", "/v1/threads", Map.of("title", title, "members", members), ChatThread.class);
     }
 
     /** Reads a thread. */
     public CompletableFuture<ChatThread> thread(String thread) {
-        return ask("GET", path("/v1/threads/%s", thread), null, ChatThread.class);
+        return requestJson("GET", path("/v1/threads/%s", thread), null, ChatThread.class);
     }
 
     /** Changes a thread's title and avatar. Null leaves one as it is, and empty text removes it. */
     public CompletableFuture<ChatThread> changeThread(String thread, @Nullable String title, @Nullable String avatar) {
         record Change(@Nullable String title, @Nullable String avatar) {}
-        return ask("PATCH", path("/v1/threads/%s", thread), new Change(title, avatar), ChatThread.class);
+        return requestJson("PATCH", path("/v1/threads/%s", thread), new Change(title, avatar), ChatThread.class);
     }
 
     /** Adds a member to a group. */
     public CompletableFuture<Void> addMember(String thread, String user) {
-        return run("PUT", member(thread, user), null);
+        return requestVoid("PUT", memberPath(thread, user), null);
     }
 
     /** Leaves a group, or removes a member from it. */
     public CompletableFuture<Void> removeMember(String thread, String user) {
-        return run("DELETE", member(thread, user), null);
+        return requestVoid("DELETE", memberPath(thread, user), null);
     }
 
     /** Mutes a thread for a member, or unmutes it. */
     public CompletableFuture<Void> mute(String thread, String user, boolean muted) {
-        return run("PATCH", member(thread, user), Map.of("muted", muted));
+        return requestVoid("PATCH", memberPath(thread, user), Map.of("muted", muted));
     }
 
     /** Moves a member's read position forward. */
     public CompletableFuture<Void> markRead(String thread, String user, long seq) {
-        return run("PATCH", member(thread, user), Map.of("readSeq", seq));
+        return requestVoid("PATCH", memberPath(thread, user), Map.of("readSeq", seq));
     }
 
     /** Sends a message as the token's user, and answers with its number. A repeat of {@code clientId} sends nothing new. */
     public CompletableFuture<Long> send(String thread, String clientId, String text) {
-        return ask(
+        return requestJson(
                         "POST",
                         path("/v1/threads/%s/messages", thread),
                         Map.of("clientId", clientId, "text", text),
@@ -201,12 +206,12 @@ public final class MusterApi {
 
     /** Takes the text and the sender out of a message, which keeps its number. It is for the sender, or the service. */
     public CompletableFuture<Void> deleteMessage(String thread, long seq) {
-        return run("DELETE", path("/v1/threads/%s/messages/%s", thread, seq), null);
+        return requestVoid("DELETE", path("/v1/threads/%s/messages/%s", thread, seq), null);
     }
 
     /** Reads the first messages after a number, ascending. */
     public CompletableFuture<List<ChatMessage>> messagesAfter(String thread, long seq, int limit) {
-        return list(
+        return requestList(
                 "GET",
                 path("/v1/threads/%s/messages?after=%s&limit=%s", thread, seq, limit),
                 null,
@@ -216,7 +221,7 @@ public final class MusterApi {
 
     /** Reads the last messages before a number, ascending. */
     public CompletableFuture<List<ChatMessage>> messagesBefore(String thread, long seq, int limit) {
-        return list(
+        return requestList(
                 "GET",
                 path("/v1/threads/%s/messages?before=%s&limit=%s", thread, seq, limit),
                 null,
@@ -226,7 +231,7 @@ public final class MusterApi {
 
     /** Reads a page of a user's threads: the first for a null cursor. */
     public CompletableFuture<InboxPage> inbox(String user, @Nullable String cursor) {
-        return ask(
+        return requestJson(
                 "GET",
                 path("/v1/users/%s/threads", user) + (cursor == null ? "" : path("?cursor=%s", cursor)),
                 null,
@@ -235,40 +240,40 @@ public final class MusterApi {
 
     /** Calls any route, such as those under {@code /v1/ops}, and answers with the body. The caller encodes the path. */
     public CompletableFuture<String> call(String method, String path, @Nullable String json) {
-        return translated(() -> request(method, path, json == null ? null : ClientJson.parse(json)));
+        return withMusterException(() -> request(method, path, json == null ? null : ClientJson.parse(json)));
     }
 
     private CompletableFuture<Boolean> ping(String rider, Map<String, ?> ping) {
-        return ask("PATCH", path("/v1/riders/%s", rider), ping, JsonNode.class)
+        return requestJson("PATCH", path("/v1/riders/%s", rider), ping, JsonNode.class)
                 .thenApply(answer -> answer.path("accepted").asBoolean());
     }
 
-    private <T> CompletableFuture<List<T>> list(
+    private <T> CompletableFuture<List<T>> requestList(
             String method, String path, @Nullable Object body, String field, Class<T> element) {
-        return ask(method, path, body, JsonNode.class)
+        return requestJson(method, path, body, JsonNode.class)
                 .thenApply(answer -> ClientJson.elements(answer.path(field), element));
     }
 
-    private <T> CompletableFuture<T> ask(String method, String path, @Nullable Object body, Class<T> answer) {
-        return translated(
+    private <T> CompletableFuture<T> requestJson(String method, String path, @Nullable Object body, Class<T> answer) {
+        return withMusterException(
                 () -> request(method, path, body).thenApply(text -> ClientJson.read(ClientJson.parse(text), answer)));
     }
 
-    private CompletableFuture<Void> run(String method, String path, @Nullable Object body) {
-        return translated(() -> request(method, path, body).thenRun(() -> {}));
+    private CompletableFuture<Void> requestVoid(String method, String path, @Nullable Object body) {
+        return withMusterException(() -> request(method, path, body).thenRun(() -> {}));
     }
 
     private CompletableFuture<String> request(String method, String path, @Nullable Object body) {
         return http.send(token.get(), method, path, body);
     }
 
-    private static <T> CompletableFuture<T> translated(Supplier<CompletableFuture<T>> call) {
+    private static <T> CompletableFuture<T> withMusterException(Supplier<CompletableFuture<T>> call) {
         return completedFuture(call)
                 .thenCompose(Supplier::get)
                 .exceptionallyCompose(failure -> failedFuture(MusterException.of(failure)));
     }
 
-    private static String member(String thread, String user) {
+    private static String memberPath(String thread, String user) {
         return path("/v1/threads/%s/members/%s", thread, user);
     }
 

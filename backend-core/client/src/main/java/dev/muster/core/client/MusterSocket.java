@@ -46,7 +46,7 @@ public final class MusterSocket implements AutoCloseable {
         private final String device;
         private final Supplier<String> tokens;
         private final List<ReconnectingSocket.Address> nodes = new ArrayList<>();
-        private final Map<String, Long> had = new HashMap<>();
+        private final Map<String, Long> lastDelivered = new HashMap<>();
         private Listener listener = new Listener() {};
 
         private Builder(String device, Supplier<String> tokens) {
@@ -71,7 +71,7 @@ public final class MusterSocket implements AutoCloseable {
 
         /** Starts a thread after the last message that the app has stored, in place of the user's read position. */
         public Builder resume(String thread, long seq) {
-            had.put(thread, seq);
+            lastDelivered.put(thread, seq);
             return this;
         }
 
@@ -91,7 +91,7 @@ public final class MusterSocket implements AutoCloseable {
                 List.copyOf(builder.nodes),
                 builder.device,
                 builder.tokens,
-                new ListenerDispatcher(builder.listener, builder.had));
+                new ListenerDispatcher(builder.listener, builder.lastDelivered));
     }
 
     /**
@@ -106,27 +106,27 @@ public final class MusterSocket implements AutoCloseable {
 
     /** Shows the device as away, or as online again. */
     public CompletableFuture<Void> away(boolean away) {
-        return standing("heartbeat", Map.of("state", away ? "away" : "online"));
+        return setRestorableState("heartbeat", Map.of("state", away ? "away" : "online"));
     }
 
     /** Replaces the list of users whose presence is pushed. */
     public CompletableFuture<Void> watch(List<String> users) {
-        return standing("watch", Map.of("users", List.copyOf(users)));
+        return setRestorableState("watch", Map.of("users", List.copyOf(users)));
     }
 
     /** Replaces the list of large groups that are open on screen. */
     public CompletableFuture<Void> open(List<String> threads) {
-        return standing("open", Map.of("threads", List.copyOf(threads)));
+        return setRestorableState("open", Map.of("threads", List.copyOf(threads)));
     }
 
     /** Replaces the user's sharing rules. */
     public CompletableFuture<Void> share(SharingRules rules) {
-        return socket.ask("sharing", rules.fields(), false).thenRun(() -> {});
+        return socket.request("sharing", rules.fields(), false).thenRun(() -> {});
     }
 
     /** Reports where the user is now, and answers with the advised wait until the next report. */
     public CompletableFuture<Duration> locate(double latitude, double longitude) {
-        return socket.ask(
+        return socket.request(
                         "location",
                         Map.of("latitude", latitude, "longitude", longitude, "timestamp", Instant.now()),
                         false)
@@ -140,7 +140,7 @@ public final class MusterSocket implements AutoCloseable {
 
     /** As {@link #send(String, String)}, with an id that makes it safe to repeat after a failure or a restart. */
     public CompletableFuture<Long> send(String thread, String clientId, String text) {
-        return socket.ask("send", Map.of("thread", thread, "clientId", clientId, "text", text), false)
+        return socket.request("send", Map.of("thread", thread, "clientId", clientId, "text", text), false)
                 .thenApply(ok -> ok.path("seq").asLong());
     }
 
@@ -150,7 +150,7 @@ public final class MusterSocket implements AutoCloseable {
         socket.close();
     }
 
-    private CompletableFuture<Void> standing(String type, Map<String, ?> fields) {
-        return socket.ask(type, fields, true).thenRun(() -> {});
+    private CompletableFuture<Void> setRestorableState(String type, Map<String, ?> fields) {
+        return socket.request(type, fields, true).thenRun(() -> {});
     }
 }

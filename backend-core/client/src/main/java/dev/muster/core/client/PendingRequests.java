@@ -13,10 +13,11 @@ final class PendingRequests {
     /** With the standing frames, they fit in the burst that a node allows by default. */
     private static final int MAX_WAITING = 150;
 
-    private record Waiting(String type, Map<String, ?> fields, boolean standing, CompletableFuture<JsonNode> answer) {}
+    private record Waiting(
+            String type, Map<String, ?> fields, boolean restoreOnReconnect, CompletableFuture<JsonNode> answer) {}
 
     private final Map<Long, Waiting> waiting = new LinkedHashMap<>();
-    private final Map<String, Map<String, ?>> standing = new LinkedHashMap<>();
+    private final Map<String, Map<String, ?>> restorable = new LinkedHashMap<>();
     private long lastId;
 
     static String frame(String type, @Nullable Long id, Map<String, ?> fields) {
@@ -27,23 +28,23 @@ final class PendingRequests {
     }
 
     /** Answers with the frame to send. */
-    String add(String type, Map<String, ?> fields, boolean stands, CompletableFuture<JsonNode> answer) {
+    String add(String type, Map<String, ?> fields, boolean restoreOnReconnect, CompletableFuture<JsonNode> answer) {
         if (waiting.size() >= MAX_WAITING) {
             throw new MusterException("rate_limited", MAX_WAITING + " requests are waiting for an answer already.");
         }
-        waiting.put(++lastId, new Waiting(type, fields, stands, answer));
+        waiting.put(++lastId, new Waiting(type, fields, restoreOnReconnect, answer));
         return frame(type, lastId, fields);
     }
 
     /** A standing frame counts unless it was refused: a node keeps one that it could not store yet. */
-    void answered(JsonNode answer) {
+    void onReply(JsonNode answer) {
         Waiting request = waiting.remove(answer.path("id").asLong());
         if (request == null) {
             return;
         }
         String code = answer.path("code").asText();
-        if (request.standing() && (code.isEmpty() || code.equals(MusterException.UNAVAILABLE))) {
-            standing.put(request.type(), request.fields());
+        if (request.restoreOnReconnect() && (code.isEmpty() || code.equals(MusterException.UNAVAILABLE))) {
+            restorable.put(request.type(), request.fields());
         }
         if (code.isEmpty()) {
             request.answer().complete(answer);
@@ -55,14 +56,14 @@ final class PendingRequests {
     }
 
     /** What belongs in a hello, so that a device that is away never shows as online. */
-    Map<String, ?> state() {
-        return standing.getOrDefault("heartbeat", Map.of());
+    Map<String, ?> helloFields() {
+        return restorable.getOrDefault("heartbeat", Map.of());
     }
 
     /** What a new connection is sent, in order. */
-    Stream<String> again() {
+    Stream<String> framesToResend() {
         return Stream.concat(
-                standing.entrySet().stream().map(kept -> frame(kept.getKey(), null, kept.getValue())),
+                restorable.entrySet().stream().map(kept -> frame(kept.getKey(), null, kept.getValue())),
                 waiting.entrySet().stream()
                         .map(sent -> frame(
                                 sent.getValue().type(),

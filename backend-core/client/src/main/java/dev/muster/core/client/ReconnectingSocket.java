@@ -32,8 +32,8 @@ final class ReconnectingSocket {
     private static final int MAX_REFUSED_TOKENS = 3;
     private static final long FIRST_WAIT_MILLIS = 500;
     private static final int MAX_DOUBLINGS = 6;
-    private static final Duration WELCOME_WITHIN = ofSeconds(15);
-    private static final Duration GOODBYE_WITHIN = ofSeconds(2);
+    private static final Duration WELCOME_TIMEOUT = ofSeconds(15);
+    private static final Duration CLOSE_TIMEOUT = ofSeconds(2);
 
     record Address(URI socket, URI api) {}
 
@@ -65,7 +65,7 @@ final class ReconnectingSocket {
     }
 
     /** The answer comes on another thread, so that what the caller chains to it cannot hold up a heartbeat. */
-    synchronized CompletableFuture<JsonNode> ask(String type, Map<String, ?> fields, boolean stands) {
+    synchronized CompletableFuture<JsonNode> request(String type, Map<String, ?> fields, boolean restoreOnReconnect) {
         if (thread.isShutdown()) {
             return failedFuture(closed());
         }
@@ -75,7 +75,7 @@ final class ReconnectingSocket {
                 if (stopped) {
                     throw closed();
                 }
-                String frame = requests.add(type, fields, stands, answer);
+                String frame = requests.add(type, fields, restoreOnReconnect, answer);
                 if (current != null && current.welcomed) {
                     current.socket.send(frame);
                 }
@@ -87,18 +87,19 @@ final class ReconnectingSocket {
     }
 
     void close() {
-        CompletableFuture<Void> gone = new CompletableFuture<>();
+        CompletableFuture<Void> closeSent = new CompletableFuture<>();
         synchronized (this) {
             if (thread.isShutdown()) {
                 return;
             }
             thread.execute(() -> {
                 (current == null ? completedFuture(null) : current.socket.close())
-                        .whenComplete((sent, failure) -> gone.complete(null));
+                        .whenComplete((sent, failure) -> closeSent.complete(null));
                 stop();
             });
         }
-        gone.completeOnTimeout(null, GOODBYE_WITHIN.toMillis(), TimeUnit.MILLISECONDS)
+        closeSent
+                .completeOnTimeout(null, CLOSE_TIMEOUT.toMillis(), TimeUnit.MILLISECONDS)
                 .join();
     }
 
@@ -115,24 +116,24 @@ final class ReconnectingSocket {
             token = tokens.get();
             current = new Attempt();
         } catch (RuntimeException e) {
-            lost(
+            onDisconnected(
                     CloseCodes.BROKEN,
                     "No token could be had: " + MusterException.of(e).getMessage());
         }
     }
 
-    private void lost(int code, String reason) {
+    private void onDisconnected(int code, String reason) {
         current = null;
         refusedTokens += code == CloseCodes.BAD_TOKEN ? 1 : 0;
         if (CloseCodes.STOP.contains(code) || refusedTokens >= MAX_REFUSED_TOKENS) {
-            dispatcher.tell(listener -> listener.ended(code, reason));
+            dispatcher.notifyListener(listener -> listener.ended(code, reason));
             stop();
             return;
         } else if (code == CloseCodes.TOO_LARGE) {
             // Sending them again would end the next connection too.
             requests.failAll(new MusterException("too_large", reason));
         }
-        dispatcher.tell(listener -> listener.disconnected(code, reason));
+        dispatcher.notifyListener(listener -> listener.disconnected(code, reason));
         nodeIndex = (nodeIndex + (CloseCodes.TRY_NEXT_NODE.contains(code) ? 1 : 0)) % nodes.size();
         long longest = FIRST_WAIT_MILLIS << Math.min(failures++, MAX_DOUBLINGS);
         thread.schedule(this::connect, ThreadLocalRandom.current().nextLong(longest), TimeUnit.MILLISECONDS);
@@ -158,57 +159,57 @@ final class ReconnectingSocket {
         final SocketTransport socket = new SocketTransport(
                 http,
                 nodes.get(nodeIndex).socket(),
-                text -> after(Duration.ZERO, () -> read(ClientJson.parse(text))),
-                (code, reason) -> after(Duration.ZERO, () -> lost(code, reason)));
+                text -> after(Duration.ZERO, () -> onFrame(ClientJson.parse(text))),
+                (code, reason) -> after(Duration.ZERO, () -> onDisconnected(code, reason)));
         boolean welcomed;
-        private long heardNanos;
+        private long lastFrameNanos;
 
         Attempt() {
-            Map<String, Object> hello = new HashMap<>(requests.state());
+            Map<String, Object> hello = new HashMap<>(requests.helloFields());
             hello.putAll(Map.of("token", token, "device", device));
             socket.send(PendingRequests.frame("hello", null, hello));
-            after(WELCOME_WITHIN, () -> {
+            after(WELCOME_TIMEOUT, () -> {
                 if (!welcomed) {
-                    giveUp();
+                    abortSilentConnection();
                 }
             });
         }
 
-        private void read(JsonNode frame) {
-            heardNanos = System.nanoTime();
+        private void onFrame(JsonNode frame) {
+            lastFrameNanos = System.nanoTime();
             switch (frame.path("type").asText()) {
-                case "welcome" -> welcome(frame);
-                case "ok", "error" -> requests.answered(frame);
+                case "welcome" -> onWelcome(frame);
+                case "ok", "error" -> requests.onReply(frame);
                 default -> dispatcher.pushed(frame);
             }
         }
 
-        private void welcome(JsonNode frame) {
+        private void onWelcome(JsonNode frame) {
             welcomed = true;
             failures = 0;
             refusedTokens = 0;
             dispatcher.welcomed(frame.path("node").asText(), frame.path("user").asText(), apis.get(nodeIndex));
-            requests.again().forEach(socket::send);
-            beat(
+            requests.framesToResend().forEach(socket::send);
+            scheduleHeartbeat(
                     ofMillis(frame.path("heartbeatMs").asLong()),
                     ofMillis(frame.path("leaseMs").asLong()));
-            renewInTime();
+            scheduleTokenRenewal();
         }
 
         /** A path that has died says nothing, so a whole lease with no answer ends the connection. */
-        private void beat(Duration every, Duration lease) {
+        private void scheduleHeartbeat(Duration every, Duration lease) {
             after(every, () -> {
-                if (System.nanoTime() - heardNanos > lease.toNanos()) {
-                    giveUp();
+                if (System.nanoTime() - lastFrameNanos > lease.toNanos()) {
+                    abortSilentConnection();
                 } else {
                     socket.send(PendingRequests.frame("heartbeat", null, Map.of()));
-                    beat(every, lease);
+                    scheduleHeartbeat(every, lease);
                 }
             });
         }
 
         /** At two thirds of what is left of the token's life, which leaves time for further tries. */
-        private void renewInTime() {
+        private void scheduleTokenRenewal() {
             Duration left = Duration.between(Instant.now(), expiryOf(token));
             after(
                     Collections.max(List.of(
@@ -222,13 +223,13 @@ final class ReconnectingSocket {
                                     "No fresh token could be had: {}",
                                     MusterException.of(e).getMessage());
                         }
-                        renewInTime();
+                        scheduleTokenRenewal();
                     });
         }
 
-        private void giveUp() {
+        private void abortSilentConnection() {
             socket.abort();
-            lost(CloseCodes.BROKEN, "The node has stopped answering.");
+            onDisconnected(CloseCodes.BROKEN, "The node has stopped answering.");
         }
 
         private void after(Duration delay, Runnable step) {

@@ -29,7 +29,7 @@ final class SocketTransport implements WebSocket.Listener {
         opened = http.newWebSocketBuilder().connectTimeout(ofSeconds(30)).buildAsync(address, this);
         queue = opened;
         opened.exceptionally(failure -> {
-            broke(failure);
+            reportBroken(failure);
             return null;
         });
     }
@@ -67,10 +67,10 @@ final class SocketTransport implements WebSocket.Listener {
 
     @Override
     public void onError(WebSocket socket, Throwable failure) {
-        broke(failure);
+        reportBroken(failure);
     }
 
-    private void broke(Throwable failure) {
+    private void reportBroken(Throwable failure) {
         onClosed.accept(CloseCodes.BROKEN, MusterException.of(failure).getMessage());
     }
 }

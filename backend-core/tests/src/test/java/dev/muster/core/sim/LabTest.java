@@ -33,6 +33,6 @@ class LabTest {
     @Test
     void sameSeedGivesTheSamePopulation() {
         assertThat(Population.of(500, 7)).isEqualTo(Population.of(500, 7)).isNotEqualTo(Population.of(500, 8));
-        assertThat(Population.of(500, 7).residents()).hasSize(500);
+        assertThat(Population.of(500, 7).people()).hasSize(500);
     }
 }

@@ -53,11 +53,11 @@ record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<
         return Json.write(Map.of("type", "hello", "token", signer.forUser(user, ofDays(1)), "device", "phone"));
     }
 
-    NodeProcess another(String name, Closer parts) {
+    NodeProcess launchAnother(String name, Closer parts) {
         return launch(name, stores, settings, parts);
     }
 
-    ApiClient as(Role role) {
+    ApiClient apiAs(Role role) {
         return new ApiClient(node.api().toString(), signer.forRole(role, "bench", ofDays(1)));
     }
 

@@ -24,8 +24,8 @@ import java.util.stream.IntStream;
 /** Connects devices to an embedded engine in this process, with no sockets, and has each beat as often as it is asked to. */
 public record DevicesBench(int devices, Duration time, Consumer<String> progress) {
     private static final int AT_ONCE = 1_000;
-    private static final Duration HEARTBEAT = ofSeconds(30);
-    private static final String BEAT = "{\"type\":\"heartbeat\"}";
+    private static final Duration HEARTBEAT_INTERVAL = ofSeconds(30);
+    private static final String HEARTBEAT_FRAME = "{\"type\":\"heartbeat\"}";
 
     /** The CPU time and the heap are the whole process's, with the load. {@code lost} counts leases that ran out, and connections that were closed. */
     public record Result(
@@ -39,35 +39,37 @@ public record DevicesBench(int devices, Duration time, Consumer<String> progress
     /** Blocks. */
     public Result run() {
         try (Closer parts = new Closer()) {
-            EmbeddedFleet rig = new EmbeddedFleet(List.of("bench"), Map.of("limits.connections", "" + devices), parts);
+            EmbeddedFleet fleet =
+                    new EmbeddedFleet(List.of("bench"), Map.of("limits.connections", "" + devices), parts);
             long empty = heap();
-            Answers answers = new Answers();
-            List<ClientSocket> lines = new ArrayList<>(devices);
+            Replies replies = new Replies();
+            List<ClientSocket> sockets = new ArrayList<>(devices);
 
-            while (lines.size() < devices) {
-                if (lines.size() % (100 * AT_ONCE) == 0) {
-                    progress.accept("Connected " + lines.size());
+            while (sockets.size() < devices) {
+                if (sockets.size() % (100 * AT_ONCE) == 0) {
+                    progress.accept("Connected " + sockets.size());
                 }
                 Futures.join(Futures.each(
-                        IntStream.range(lines.size(), Math.min(devices, lines.size() + AT_ONCE))
+                        IntStream.range(sockets.size(), Math.min(devices, sockets.size() + AT_ONCE))
                                 .boxed()
                                 .toList(),
                         number -> {
-                            lines.add(rig.dialers().get(0).dial(answers));
-                            return answers.to(
-                                    lines.get(number), BenchNode.hello(rig.signer(), SocketUsers.user(number)));
+                            sockets.add(fleet.dialers().get(0).dial(replies));
+                            return replies.request(
+                                    sockets.get(number), BenchNode.hello(fleet.signer(), SocketUsers.user(number)));
                         }));
             }
-            int perSecond = Math.max(1, (int) (devices / HEARTBEAT.toSeconds()));
-            IntFunction<CompletableFuture<?>> beat = turn -> answers.to(lines.get(turn % devices), BEAT);
+            int perSecond = Math.max(1, (int) (devices / HEARTBEAT_INTERVAL.toSeconds()));
+            IntFunction<CompletableFuture<?>> heartbeat =
+                    turn -> replies.request(sockets.get(turn % devices), HEARTBEAT_FRAME);
             // While it filled, the devices lived on their pongs.
             progress.accept("Warming up");
-            FixedRateLoad.run(perSecond, HEARTBEAT, beat);
+            FixedRateLoad.run(perSecond, HEARTBEAT_INTERVAL, heartbeat);
             progress.accept("Measuring for " + Durations.words(time));
-            Duration cpu = rig.nodesCpu();
-            FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, beat);
-            double micros = rig.nodesCpu().minus(cpu).toNanos() / 1e3 / Math.max(1, score.done());
-            long lost = answers.closed.get() + rig.telemetry().total(Cause.EXPIRED);
+            Duration cpu = fleet.nodesCpu();
+            FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, heartbeat);
+            double micros = fleet.nodesCpu().minus(cpu).toNanos() / 1e3 / Math.max(1, score.done());
+            long lost = replies.closed.get() + fleet.telemetry().total(Cause.EXPIRED);
             return new Result(
                     devices, Runtime.getRuntime().maxMemory() >> 20, (heap() - empty) / devices, micros, score, lost);
         }
@@ -80,11 +82,11 @@ public record DevicesBench(int devices, Duration time, Consumer<String> progress
     }
 
     /** One listener for all the lines. One loop answers them, in the order that they asked. */
-    private static final class Answers implements ClientSocket.Listener {
+    private static final class Replies implements ClientSocket.Listener {
         final Queue<CompletableFuture<Void>> awaited = new ConcurrentLinkedQueue<>();
         final AtomicLong closed = new AtomicLong();
 
-        CompletableFuture<Void> to(ClientSocket socket, String frame) {
+        CompletableFuture<Void> request(ClientSocket socket, String frame) {
             CompletableFuture<Void> answer = new CompletableFuture<>();
             awaited.add(answer);
             socket.send(frame);

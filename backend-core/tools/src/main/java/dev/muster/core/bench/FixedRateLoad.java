@@ -16,7 +16,7 @@ import org.HdrHistogram.Histogram;
 /** Starts work at a fixed rate, whether or not earlier work has ended, and times each piece from when it was due. */
 public final class FixedRateLoad {
     private static final long TICK_NANOS = 1_000_000;
-    private static final Duration PATIENCE = ofSeconds(30);
+    private static final Duration TIMEOUT = ofSeconds(30);
 
     /** {@code failed} includes the work that never ended. */
     public record Score(long done, long failed, double p50Millis, double p99Millis, double maxMillis) {}
@@ -28,7 +28,7 @@ public final class FixedRateLoad {
 
     /** Blocks. The work is given its number. */
     public static Score run(int perSecond, Duration time, IntFunction<CompletableFuture<?>> work) {
-        FixedRateLoad metronome = new FixedRateLoad();
+        FixedRateLoad load = new FixedRateLoad();
         long count = perSecond * time.toMillis() / 1000;
         long start = System.nanoTime();
         for (int number = 0; number < count; number++) {
@@ -36,12 +36,11 @@ public final class FixedRateLoad {
             while (System.nanoTime() < due) {
                 LockSupport.parkNanos(TICK_NANOS);
             }
-            Futures.when(
-                    work.apply(number), done -> metronome.record(due), failure -> metronome.ended.incrementAndGet());
+            Futures.when(work.apply(number), done -> load.record(due), failure -> load.ended.incrementAndGet());
         }
-        Polling.until(PATIENCE, () -> metronome.ended.get() == count);
-        long done = metronome.micros.getTotalCount();
-        return new Score(done, count - done, metronome.millis(50), metronome.millis(99), metronome.millis(100));
+        Polling.until(TIMEOUT, () -> load.ended.get() == count);
+        long done = load.micros.getTotalCount();
+        return new Score(done, count - done, load.millis(50), load.millis(99), load.millis(100));
     }
 
     /** Blocks while the rate rises to its full over that time, and for as long again, because the compilers need it. */

@@ -22,11 +22,11 @@ public record MedianRange(double median, double least, double most) {
 
     @Override
     public String toString() {
-        return words(median) + " (" + words(least) + "–" + words(most) + ")";
+        return format(median) + " (" + format(least) + "–" + format(most) + ")";
     }
 
     /** To three digits. */
-    public static String words(double figure) {
+    public static String format(double figure) {
         return BigDecimal.valueOf(figure)
                 .round(new MathContext(3))
                 .stripTrailingZeros()

@@ -48,15 +48,15 @@ public record MessagesBench(
                     parts);
             ClientSocket.Dialer node =
                     parts.add(new NettyDialer()).to(benchNode.node().socket());
-            ApiClient service = benchNode.as(Role.SERVICE);
-            Map<Long, CompletableFuture<Void>> underWay = new ConcurrentHashMap<>();
+            ApiClient service = benchNode.apiAs(Role.SERVICE);
+            Map<Long, CompletableFuture<Void>> inFlight = new ConcurrentHashMap<>();
             List<Sender> senders = new CopyOnWriteArrayList<>();
             progress.accept("Opening the threads");
             Futures.join(Futures.inBatches(IntStream.range(0, threads).boxed().toList(), AT_ONCE, pair -> {
                 UserId sender = new UserId("sender-" + pair);
                 UserId reader = new UserId("reader-" + pair);
                 return benchNode
-                        .connect(node, reader, frame -> arrive(frame, underWay))
+                        .connect(node, reader, frame -> onFrame(frame, inFlight))
                         .thenCompose(reading -> benchNode.connect(node, sender, ownCopy -> {}))
                         .thenAcceptBoth(
                                 service.send(
@@ -72,7 +72,7 @@ public record MessagesBench(
             IntFunction<CompletableFuture<?>> send = turn -> {
                 long number = sent.incrementAndGet();
                 CompletableFuture<Void> arrival = new CompletableFuture<>();
-                underWay.put(number, arrival);
+                inFlight.put(number, arrival);
                 Sender sender = senders.get(turn % threads);
                 sender.socket()
                         .send(Json.write(Map.of(
@@ -96,10 +96,10 @@ public record MessagesBench(
         }
     }
 
-    private static void arrive(String frame, Map<Long, CompletableFuture<Void>> underWay) {
+    private static void onFrame(String frame, Map<Long, CompletableFuture<Void>> inFlight) {
         Matcher number = NUMBER.matcher(frame);
         if (number.find()) {
-            requireNonNull(underWay.remove(Long.valueOf(number.group(1))), "A message came twice.")
+            requireNonNull(inFlight.remove(Long.valueOf(number.group(1))), "A message came twice.")
                     .complete(null);
         }
     }

@@ -81,56 +81,57 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
 
     private Result measure(RiderLanes memory, RiderLanes redis, RedisCommands<String, String> commands) {
         RandomGenerator random = new SplittableRandom(1);
-        Supplier<Position> somewhere = () -> Population.shifted(
+        Supplier<Position> randomPosition = () -> Population.shifted(
                 CENTRE, random.nextGaussian(0, SPREAD_METERS), random.nextGaussian(0, SPREAD_METERS));
         Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
         progress.accept("Placing " + riders + " riders");
-        place(somewhere, now, List.of(memory, redis), commands);
+        addRiders(randomPosition, now, List.of(memory, redis), commands);
 
         BiFunction<RiderLanes, Position, NearestSearch.Result> search = (lanes, from) -> Futures.join(
                 NearestSearch.find(lanes, from, NearestSearch.USUAL_LIMIT, NearestSearch.USUAL_METERS, now));
-        long disagreements = Stream.generate(somewhere)
+        long disagreements = Stream.generate(randomPosition)
                 .limit(WARM_UP_SEARCHES)
                 .filter(from -> !search.apply(memory, from).equals(search.apply(redis, from)))
                 .count();
-        Stream.generate(somewhere).limit(WARM_UP_SEARCHES).forEach(from -> widening(commands, from));
-        long peerDisagreements = Stream.generate(somewhere)
+        Stream.generate(randomPosition).limit(WARM_UP_SEARCHES).forEach(from -> wideningGeosearch(commands, from));
+        long peerDisagreements = Stream.generate(randomPosition)
                 .limit(SEARCHES_IN_A_ROUND)
-                .filter(from -> !widening(commands, from).equals(geosearch(commands, from, NearestSearch.USUAL_METERS)))
+                .filter(from -> !wideningGeosearch(commands, from)
+                        .equals(geosearch(commands, from, NearestSearch.USUAL_METERS)))
                 .count();
         List<Round> all = new ArrayList<>();
         while (all.size() < rounds) {
             progress.accept("Round " + (all.size() + 1) + " of " + rounds);
-            List<Position> places =
-                    Stream.generate(somewhere).limit(SEARCHES_IN_A_ROUND).toList();
+            List<Position> origins =
+                    Stream.generate(randomPosition).limit(SEARCHES_IN_A_ROUND).toList();
             all.add(new Round(
-                    micros(places, from -> search.apply(memory, from)),
-                    micros(places, from -> search.apply(redis, from)),
-                    micros(places, from -> widening(commands, from))));
+                    micros(origins, from -> search.apply(memory, from)),
+                    micros(origins, from -> search.apply(redis, from)),
+                    micros(origins, from -> wideningGeosearch(commands, from))));
         }
-        Function<Function<Round, Double>, MedianRange> spread =
+        Function<Function<Round, Double>, MedianRange> summarize =
                 figure -> MedianRange.of(all.stream().map(figure).toList());
         return new Result(
                 riders,
-                spread.apply(Round::memory),
-                spread.apply(Round::redis),
-                spread.apply(Round::geosearch),
-                spread.apply(round -> round.memory() / round.geosearch()),
-                spread.apply(round -> round.redis() / round.geosearch()),
+                summarize.apply(Round::memory),
+                summarize.apply(Round::redis),
+                summarize.apply(Round::geosearch),
+                summarize.apply(round -> round.memory() / round.geosearch()),
+                summarize.apply(round -> round.redis() / round.geosearch()),
                 disagreements,
                 peerDisagreements);
     }
 
     @SuppressWarnings("unchecked") // Lettuce takes an array of a generic type.
-    private void place(
-            Supplier<Position> somewhere,
+    private void addRiders(
+            Supplier<Position> randomPosition,
             Instant now,
             List<RiderLanes> stores,
             RedisCommands<String, String> commands) {
         RiderSettings settings = Settings.defaults().riders();
         for (int first = 0; first < riders; first += LOADED_AT_ONCE) {
             List<Ping> pings = IntStream.range(first, Math.min(riders, first + LOADED_AT_ONCE))
-                    .mapToObj(i -> Ping.online(new UserId("rider-" + i), now, somewhere.get(), settings))
+                    .mapToObj(i -> Ping.online(new UserId("rider-" + i), now, randomPosition.get(), settings))
                     .toList();
             pings.stream()
                     .collect(Collectors.groupingBy(ping -> RiderLane.of(ping.rider())))
@@ -151,7 +152,7 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
         stores.forEach(lanes -> Futures.join(Futures.each(lanes.all(), RiderLane::markWhole)));
     }
 
-    private static List<?> widening(RedisCommands<String, String> commands, Position from) {
+    private static List<?> wideningGeosearch(RedisCommands<String, String> commands, Position from) {
         for (int meters = FIRST_RADIUS_METERS; meters < NearestSearch.USUAL_METERS; meters *= 2) {
             List<?> found = geosearch(commands, from, meters);
             if (found.size() == NearestSearch.USUAL_LIMIT) {
@@ -169,9 +170,9 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
                 new GeoArgs().asc().withCount(NearestSearch.USUAL_LIMIT));
     }
 
-    private static double micros(List<Position> places, Function<Position, ?> search) {
+    private static double micros(List<Position> origins, Function<Position, ?> search) {
         long start = System.nanoTime();
-        List<?> answers = places.stream().map(search).toList();
+        List<?> answers = origins.stream().map(search).toList();
         return (System.nanoTime() - start) / 1e3 / answers.size();
     }
 }

@@ -26,12 +26,12 @@ import java.util.function.Consumer;
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the socket, which the listener hears of.
 final class NettyDialer implements AutoCloseable {
     private static final int BROKEN = 1006;
-    private static final int LONGEST_FRAME = 1 << 20;
+    private static final int MAX_FRAME_BYTES = 1 << 20;
     private final EventLoopGroup thread =
             new MultiThreadIoEventLoopGroup(1, DaemonThreads.named("load"), NioIoHandler.newFactory());
 
     ClientSocket.Dialer to(URI socket) {
-        return listener -> new Call(socket, listener);
+        return listener -> new NettySocket(socket, listener);
     }
 
     @Override
@@ -41,12 +41,12 @@ final class NettyDialer implements AutoCloseable {
         thread.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 
-    private final class Call extends SimpleChannelInboundHandler<WebSocketFrame> implements ClientSocket {
+    private final class NettySocket extends SimpleChannelInboundHandler<WebSocketFrame> implements ClientSocket {
         private final Listener listener;
         private final CompletableFuture<Channel> opened = new CompletableFuture<>();
         private CompletableFuture<Channel> lastSend = opened;
 
-        Call(URI socket, Listener listener) {
+        NettySocket(URI socket, Listener listener) {
             this.listener = listener;
             new Bootstrap()
                     .group(thread)
@@ -57,16 +57,16 @@ final class NettyDialer implements AutoCloseable {
                             channel.pipeline()
                                     .addLast(
                                             new HttpClientCodec(),
-                                            new HttpObjectAggregator(LONGEST_FRAME),
+                                            new HttpObjectAggregator(MAX_FRAME_BYTES),
                                             new WebSocketClientProtocolHandler(
                                                     WebSocketClientProtocolConfig.newBuilder()
                                                             .webSocketUri(socket)
-                                                            .maxFramePayloadLength(LONGEST_FRAME)
+                                                            .maxFramePayloadLength(MAX_FRAME_BYTES)
                                                             .generateOriginHeader(false)
                                                             .handshakeTimeoutMillis(60_000)
                                                             .withUTF8Validator(false)
                                                             .build()),
-                                            Call.this);
+                                            NettySocket.this);
                         }
                     })
                     .connect(socket.getHost(), socket.getPort())
@@ -96,25 +96,25 @@ final class NettyDialer implements AutoCloseable {
 
         @Override
         public void send(String text) {
-            inTurn(channel -> channel.writeAndFlush(new TextWebSocketFrame(text), channel.voidPromise()));
+            enqueue(channel -> channel.writeAndFlush(new TextWebSocketFrame(text), channel.voidPromise()));
         }
 
         @Override
         public void close() {
-            inTurn(channel -> channel.close());
+            enqueue(channel -> channel.close());
         }
 
         @Override
         public void goSilent() {
-            inTurn(channel -> channel.config().setAutoRead(false));
+            enqueue(channel -> channel.config().setAutoRead(false));
         }
 
         @Override
         public void abort() {
-            inTurn(channel -> channel.pipeline().firstContext().close(channel.voidPromise()));
+            enqueue(channel -> channel.pipeline().firstContext().close(channel.voidPromise()));
         }
 
-        private synchronized void inTurn(Consumer<Channel> step) {
+        private synchronized void enqueue(Consumer<Channel> step) {
             lastSend = lastSend.thenApply(channel -> {
                 step.accept(channel);
                 return channel;

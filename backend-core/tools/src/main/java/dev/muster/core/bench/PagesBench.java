@@ -51,10 +51,10 @@ public record PagesBench(
                                             null)))
                     .threads();
             MessageLog log = new MessageLog(new ThreadRepository(store));
-            ThreadId few = fill(store, shortThread);
-            ThreadId many = fill(store, longThread);
+            ThreadId shortId = fill(store, shortThread);
+            ThreadId longId = fill(store, longThread);
             // The first rounds warm up.
-            List<double[]> rounds = Stream.generate(() -> new double[] {micros(log, few), micros(log, many)})
+            List<double[]> rounds = Stream.generate(() -> new double[] {micros(log, shortId), micros(log, longId)})
                     .limit(2L * ROUNDS)
                     .toList()
                     .subList(ROUNDS, 2 * ROUNDS);

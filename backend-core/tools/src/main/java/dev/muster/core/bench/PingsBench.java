@@ -48,7 +48,7 @@ public record PingsBench(
             progress.accept("Warming up");
             FixedRateLoad.warmUp(perSecond, warmUp, ping);
             progress.accept("Measuring for " + Durations.words(time));
-            RiderQueries queries = new RemoteInspector(benchNode.as(Role.SUPPORT)).riders();
+            RiderQueries queries = new RemoteInspector(benchNode.apiAs(Role.SUPPORT)).riders();
             List<CompletableFuture<Long>> backlog = new ArrayList<>();
             Duration cpu = benchNode.cpu();
             FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, number -> {

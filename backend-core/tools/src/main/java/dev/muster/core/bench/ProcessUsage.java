@@ -23,11 +23,11 @@ final class ProcessUsage {
     /** A Java process's live bytes. It takes a JDK's {@code jcmd}. */
     static long heapOf(long pid) {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
-        try (TempFolder scratch = TempFolder.create("heap");
+        try (TempFolder folder = TempFolder.create("heap");
                 ChildProcess histogram = ChildProcess.start(
                         List.of(jcmd, Long.toString(pid), "GC.class_histogram"),
                         Map.of(),
-                        scratch.path().resolve("histogram"))) {
+                        folder.path().resolve("histogram"))) {
             return Long.parseLong(histogram
                     .awaitOutput("Total +\\d+ +(\\d+)\\R", ofMinutes(1))
                     .group(1));

@@ -54,7 +54,7 @@ record ServerUnderTest(
         }
         List<NodeProcess> all = Stream.concat(
                         Stream.of(benchNode.node()),
-                        IntStream.range(1, nodes).mapToObj(i -> benchNode.another("bench-" + i, parts)))
+                        IntStream.range(1, nodes).mapToObj(i -> benchNode.launchAnother("bench-" + i, parts)))
                 .toList();
         return new ServerUnderTest(
                 redis == null ? "Muster, embedded" : "Muster on Redis",

@@ -22,19 +22,18 @@ final class SocketUsers implements AutoCloseable {
     static final int WATCHES = 15;
     private static final int AT_ONCE = 128;
     private static final String PREFIX = "user-";
-    private static final String NAMED = "\"user\":\"" + PREFIX;
+    private static final String USER_FIELD = "\"user\":\"" + PREFIX;
 
     private final NettyDialer dialer = new NettyDialer();
-    private final List<Member> members;
+    private final List<User> users;
 
     /** They take the contender's servers in turn. */
-    SocketUsers(ServerUnderTest contender, int size) {
-        members = IntStream.range(0, size).mapToObj(Member::new).toList();
-        Futures.join(Futures.inBatches(members, AT_ONCE, member -> {
-            URI socket =
-                    contender.sockets().get(member.number % contender.sockets().size());
-            member.socket = contender.framing().apply(dialer.to(socket)).dial(member);
-            return member.ask(BenchNode.hello(contender.signer(), user(member.number)));
+    SocketUsers(ServerUnderTest server, int size) {
+        users = IntStream.range(0, size).mapToObj(User::new).toList();
+        Futures.join(Futures.inBatches(users, AT_ONCE, client -> {
+            URI socket = server.sockets().get(client.number % server.sockets().size());
+            client.socket = server.framing().apply(dialer.to(socket)).dial(client);
+            return client.request(BenchNode.hello(server.signer(), user(client.number)));
         }));
     }
 
@@ -45,54 +44,54 @@ final class SocketUsers implements AutoCloseable {
     /** Each watches the next {@link #WATCHES}. */
     void watch() {
         Futures.join(Futures.inBatches(
-                members,
+                users,
                 AT_ONCE,
-                member -> member.ask(Json.write(Map.of(
+                client -> client.request(Json.write(Map.of(
                         "type",
                         "watch",
                         "users",
                         IntStream.rangeClosed(1, WATCHES)
-                                .mapToObj(step -> user((member.number + step) % members.size()))
+                                .mapToObj(step -> user((client.number + step) % users.size()))
                                 .toList())))));
     }
 
     /** Completes with the answer. */
-    CompletableFuture<Void> beat(int turn) {
-        return members.get(turn % members.size()).ask("{\"type\":\"heartbeat\"}");
+    CompletableFuture<Void> heartbeat(int turn) {
+        return users.get(turn % users.size()).request("{\"type\":\"heartbeat\"}");
     }
 
     /** Completes when every watcher has been told. */
-    CompletableFuture<Void> change(int turn) {
-        Member member = members.get(turn % members.size());
-        CompletableFuture<Void> told = new CompletableFuture<>();
-        member.away = !member.away;
-        member.untold.set(WATCHES);
-        member.told = told;
-        return member.ask("{\"type\":\"heartbeat\",\"state\":\"" + (member.away ? "away" : "online") + "\"}")
-                .thenCompose(answered -> told);
+    CompletableFuture<Void> changeState(int turn) {
+        User client = users.get(turn % users.size());
+        CompletableFuture<Void> delivered = new CompletableFuture<>();
+        client.away = !client.away;
+        client.watchersLeft.set(WATCHES);
+        client.delivered = delivered;
+        return client.request("{\"type\":\"heartbeat\",\"state\":\"" + (client.away ? "away" : "online") + "\"}")
+                .thenCompose(answered -> delivered);
     }
 
     @Override
     public void close() {
-        members.forEach(member -> requireNonNull(member.socket).close());
+        users.forEach(client -> requireNonNull(client.socket).close());
         dialer.close();
     }
 
-    private final class Member implements ClientSocket.Listener {
+    private final class User implements ClientSocket.Listener {
         final int number;
         final Queue<CompletableFuture<Void>> unanswered = new ConcurrentLinkedQueue<>();
-        final AtomicInteger untold = new AtomicInteger();
-        volatile CompletableFuture<Void> told = Futures.done();
+        final AtomicInteger watchersLeft = new AtomicInteger();
+        volatile CompletableFuture<Void> delivered = Futures.done();
         volatile boolean away;
 
         @Nullable
         ClientSocket socket;
 
-        Member(int number) {
+        User(int number) {
             this.number = number;
         }
 
-        CompletableFuture<Void> ask(String frame) {
+        CompletableFuture<Void> request(String frame) {
             CompletableFuture<Void> answer = new CompletableFuture<>();
             unanswered.add(answer);
             requireNonNull(socket).send(frame);
@@ -103,10 +102,10 @@ final class SocketUsers implements AutoCloseable {
         @Override
         public void received(String text) {
             if (text.startsWith("{\"type\":\"presence\"")) {
-                int digits = text.indexOf(NAMED) + NAMED.length();
-                Member subject = members.get(Integer.parseInt(text, digits, text.indexOf('"', digits), 10));
-                if (text.contains("\"away\"") == subject.away && subject.untold.decrementAndGet() == 0) {
-                    subject.told.complete(null);
+                int digits = text.indexOf(USER_FIELD) + USER_FIELD.length();
+                User subject = users.get(Integer.parseInt(text, digits, text.indexOf('"', digits), 10));
+                if (text.contains("\"away\"") == subject.away && subject.watchersLeft.decrementAndGet() == 0) {
+                    subject.delivered.complete(null);
                 }
             } else if (text.startsWith("{\"type\":\"error\"")) {
                 unanswered.remove().completeExceptionally(new Unavailable(text));

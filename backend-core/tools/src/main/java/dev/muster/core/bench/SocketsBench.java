@@ -21,7 +21,7 @@ import java.util.function.IntFunction;
  */
 public record SocketsBench(Work work, int sockets, int rounds, Duration time, Consumer<String> progress) {
     private static final int FRIENDS = 200;
-    private static final int QUIET_MILLIS_A_SECOND = 150;
+    private static final int IDLE_CPU_MILLIS_PER_SECOND = 150;
 
     public enum Work implements WireEnum {
         /** An operation is a heartbeat and its answer. */
@@ -61,21 +61,19 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
         }
     }
 
-    static Heap heap(ServerUnderTest contender, int sockets) {
+    static Heap heap(ServerUnderTest server, int sockets) {
         // What a server loads for its first connections is no connection's.
-        try (SocketUsers first = new SocketUsers(contender, 2 * SocketUsers.WATCHES)) {
+        try (SocketUsers first = new SocketUsers(server, 2 * SocketUsers.WATCHES)) {
             first.watch();
         }
-        long empty = contender.heap().getAsLong();
-        try (SocketUsers socketUsers = new SocketUsers(contender, sockets)) {
-            awaitQuiet(contender);
-            long idle = contender.heap().getAsLong();
+        long empty = server.heap().getAsLong();
+        try (SocketUsers socketUsers = new SocketUsers(server, sockets)) {
+            awaitIdle(server);
+            long idle = server.heap().getAsLong();
             socketUsers.watch();
-            awaitQuiet(contender);
+            awaitIdle(server);
             return new Heap(
-                    contender.name(),
-                    (idle - empty) / sockets,
-                    (contender.heap().getAsLong() - empty) / sockets);
+                    server.name(), (idle - empty) / sockets, (server.heap().getAsLong() - empty) / sockets);
         }
     }
 
@@ -88,53 +86,53 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
                         ServerUnderTest.muster(redis, 1, sockets, 0, parts));
     }
 
-    List<Result> run(List<ServerUnderTest> contenders) {
-        List<Result> results = contenders.stream()
-                .map(contender -> new Result(contender.name(), new ArrayList<>()))
+    List<Result> run(List<ServerUnderTest> servers) {
+        List<Result> results = servers.stream()
+                .map(server -> new Result(server.name(), new ArrayList<>()))
                 .toList();
         for (int round = 1; round <= rounds; round++) {
-            for (int i = 0; i < contenders.size(); i++) {
+            for (int i = 0; i < servers.size(); i++) {
                 progress.accept("Round " + round + " of " + rounds + ": " + work.word() + ", "
-                        + contenders.get(i).name());
+                        + servers.get(i).name());
                 // The first warm-up is the longest, because the compilers have the most to do.
-                results.get(i).rounds().add(measure(contenders.get(i), time.multipliedBy(round == 1 ? 8 : 2)));
-                awaitQuiet(contenders.get(i));
+                results.get(i).rounds().add(measure(servers.get(i), time.multipliedBy(round == 1 ? 8 : 2)));
+                awaitIdle(servers.get(i));
             }
         }
         return results;
     }
 
-    private Round measure(ServerUnderTest contender, Duration warmUp) {
-        try (SocketUsers socketUsers = new SocketUsers(contender, sockets)) {
+    private Round measure(ServerUnderTest server, Duration warmUp) {
+        try (SocketUsers socketUsers = new SocketUsers(server, sockets)) {
             if (work == Work.CHANGES) {
                 socketUsers.watch();
             }
-            awaitQuiet(contender);
+            awaitIdle(server);
             int perSecond = sockets / work.everySeconds;
             AtomicInteger turns = new AtomicInteger();
             IntFunction<CompletableFuture<?>> operation = any -> work == Work.CHANGES
-                    ? socketUsers.change(turns.getAndIncrement())
-                    : socketUsers.beat(turns.getAndIncrement());
+                    ? socketUsers.changeState(turns.getAndIncrement())
+                    : socketUsers.heartbeat(turns.getAndIncrement());
             FixedRateLoad.run(perSecond, warmUp, operation);
-            long commands = contender.redisCommands();
-            Duration cpu = contender.cpu();
+            long commands = server.redisCommands();
+            Duration cpu = server.cpu();
             FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, operation);
             double operations = Math.max(1, score.done() * work.operations);
             return new Round(
-                    contender.cpu().minus(cpu).toNanos() / 1e3 / operations,
-                    (contender.redisCommands() - commands) / operations,
+                    server.cpu().minus(cpu).toNanos() / 1e3 / operations,
+                    (server.redisCommands() - commands) / operations,
                     score.p99Millis()
-                            - (work == Work.CHANGES ? contender.debounce().toMillis() : 0),
+                            - (work == Work.CHANGES ? server.debounce().toMillis() : 0),
                     score.failed());
         }
     }
 
     /** Until it has dealt with the connections that came or went. */
-    private static void awaitQuiet(ServerUnderTest contender) {
+    private static void awaitIdle(ServerUnderTest server) {
         Polling.until(ofSeconds(30), () -> {
-            Duration before = contender.cpu();
+            Duration before = server.cpu();
             Polling.until(ofMillis(500), () -> false);
-            return contender.cpu().minus(before).toMillis() < QUIET_MILLIS_A_SECOND / 2;
+            return server.cpu().minus(before).toMillis() < IDLE_CPU_MILLIS_PER_SECOND / 2;
         });
     }
 }

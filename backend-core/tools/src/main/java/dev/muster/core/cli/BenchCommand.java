@@ -35,7 +35,7 @@ final class BenchCommand extends Benchmark<Map<SocketsBench.Work, List<SocketsBe
             paramLabel = "KIND",
             split = ",",
             description = "What to measure: heartbeats or changes. Default: both. Needs redis-server.")
-    private @Nullable List<SocketsBench.Work> works;
+    private @Nullable List<SocketsBench.Work> workloads;
 
     @Option(
             names = "--sockets",
@@ -53,7 +53,7 @@ final class BenchCommand extends Benchmark<Map<SocketsBench.Work, List<SocketsBe
     Map<SocketsBench.Work, List<SocketsBench.Result>> measure(Consumer<String> progress) {
         SocketLoad.checkSize(atLeast(100, sockets, "--sockets"));
         Map<SocketsBench.Work, List<SocketsBench.Result>> results = new EnumMap<>(SocketsBench.Work.class);
-        for (SocketsBench.Work work : requireNonNullElse(works, List.of(SocketsBench.Work.values()))) {
+        for (SocketsBench.Work work : requireNonNullElse(workloads, List.of(SocketsBench.Work.values()))) {
             results.put(work, new SocketsBench(work, sockets, atLeast(1, rounds, "--rounds"), time, progress).run());
         }
         return results;

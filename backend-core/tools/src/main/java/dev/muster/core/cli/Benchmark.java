@@ -26,16 +26,17 @@ abstract class Benchmark<R> implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        CommandLine line = requireNonNull(command).commandLine();
-        R result = measure(line.getErr()::println);
-        line.getOut()
+        CommandLine commandLine = requireNonNull(command).commandLine();
+        R result = measure(commandLine.getErr()::println);
+        commandLine
+                .getOut()
                 .println(json ? Json.write(result) : table(result).toString().strip());
         return Exit.DONE;
     }
 
-    static int atLeast(int least, int value, String option) {
-        if (value < least) {
-            throw Refusal.badInput(option + " must be " + least + " or more.");
+    static int atLeast(int minimum, int value, String option) {
+        if (value < minimum) {
+            throw Refusal.badInput(option + " must be " + minimum + " or more.");
         }
         return value;
     }

@@ -69,10 +69,12 @@ final class CellsCommand extends OperatorCommand {
     private static String text(PolicyList list) {
         TextTable cells = new TextTable("CELL", "POLICY", "PINNED UNTIL");
         list.cells()
-                .forEach(line -> cells.add(
-                        line.cell(),
-                        line.policy().words(),
-                        line.pinnedUntil() == null ? null : line.pinnedUntil().truncatedTo(ChronoUnit.SECONDS)));
+                .forEach(summary -> cells.add(
+                        summary.cell(),
+                        summary.policy().words(),
+                        summary.pinnedUntil() == null
+                                ? null
+                                : summary.pinnedUntil().truncatedTo(ChronoUnit.SECONDS)));
         return (list.cells().isEmpty()
                         ? "No cell is hot or pinned."
                         : "Version " + list.version() + " of the policies.\n")

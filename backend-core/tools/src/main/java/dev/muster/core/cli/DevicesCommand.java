@@ -35,7 +35,7 @@ final class DevicesCommand extends Benchmark<DevicesBench.Result> {
                 result.devices(),
                 result.maxHeapMegabytes(),
                 result.bytesEach(),
-                MedianRange.words(result.cpuMicros()),
+                MedianRange.format(result.cpuMicros()),
                 result.score().p99Millis(),
                 result.score().maxMillis(),
                 result.score().failed(),

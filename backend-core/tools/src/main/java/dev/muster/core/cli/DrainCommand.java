@@ -21,7 +21,7 @@ import picocli.CommandLine.Parameters;
         description = "Move a node's clients to the other nodes, and wait until it is safe to stop.",
         footer = "%nExample: muster drain node-2 --redis redis-1:6379 --reason deploy")
 final class DrainCommand extends OperatorCommand {
-    private static final Duration LOOK_EVERY = ofSeconds(1);
+    private static final Duration POLL_EVERY = ofSeconds(1);
 
     @Parameters(paramLabel = "NODE", description = "The node's name.")
     private String name = "";
@@ -31,7 +31,7 @@ final class DrainCommand extends OperatorCommand {
 
     @Override
     int run(Inspector inspector, Operator operator) {
-        ask(operator);
+        requestDrain(operator);
         while (true) {
             List<NodeView> running = Futures.join(inspector.fleet()).nodes().stream()
                     .filter(node -> node.name().equals(name) && node.state().isRunning())
@@ -46,12 +46,12 @@ final class DrainCommand extends OperatorCommand {
             } else if (drain != null) {
                 progress(drain.words());
             }
-            LockSupport.parkNanos(LOOK_EVERY.toNanos());
+            LockSupport.parkNanos(POLL_EVERY.toNanos());
         }
     }
 
     @SuppressWarnings("SystemConsoleNull") // It is null on Java 17 when there is no terminal.
-    private void ask(Operator operator) {
+    private void requestDrain(Operator operator) {
         try {
             Futures.join(operator.drain(name, evenIfLast));
         } catch (Refusal refusal) {

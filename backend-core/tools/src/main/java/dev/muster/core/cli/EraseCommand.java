@@ -43,7 +43,7 @@ final class EraseCommand extends OperatorCommand {
                 TextTable places = new TextTable("PLACE", "STORE", "HOLDS", "PROBLEM");
                 Futures.join(inspector.inventory(user))
                         .places()
-                        .forEach(line -> places.add(line.place(), line.store(), line.count(), line.problem()));
+                        .forEach(site -> places.add(site.place(), site.store(), site.count(), site.problem()));
                 progress(places.toString().strip());
             }
             throw Refusal.badInput("Nothing was erased. Give the same id again with --confirm.");

@@ -15,7 +15,7 @@ public final class Exit {
 
     private Exit() {}
 
-    static int after(Throwable thrown, PrintWriter err) {
+    static int report(Throwable thrown, PrintWriter err) {
         Throwable failure = Futures.cause(thrown);
         err.println("muster: " + Futures.message(failure));
         if (failure instanceof Refusal refusal) {
@@ -27,7 +27,7 @@ public final class Exit {
         return FAILED;
     }
 
-    static int afterBadUsage(ParameterException failure) {
+    static int reportBadUsage(ParameterException failure) {
         PrintWriter err = failure.getCommandLine().getErr();
         err.println("muster: " + Futures.message(failure).replaceFirst("^Error: ", ""));
         err.println("See " + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help.");

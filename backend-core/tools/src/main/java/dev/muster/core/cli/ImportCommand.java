@@ -94,17 +94,17 @@ final class ImportCommand {
 
         @Override
         public Integer call() {
-            stores.checkNotBeside(url);
-            CommandLine line = requireNonNull(command).commandLine();
+            stores.checkNotGivenWith(url);
+            CommandLine commandLine = requireNonNull(command).commandLine();
             Settings loaded = settings.load();
-            FriendImport checked = new FriendImport(
+            FriendImport friendImport = new FriendImport(
                     file,
                     new LayoutHints(separator(), header, columns, skip),
                     loaded.maxFriends(),
-                    line.getErr()::println);
+                    commandLine.getErr()::println);
             try (Closer parts = new Closer()) {
-                FriendImport.Result result = checked.into(target(loaded, line.getErr()::println, parts));
-                line.getOut().println(json ? Json.write(result) : words(result));
+                FriendImport.Result result = friendImport.into(target(loaded, commandLine.getErr()::println, parts));
+                commandLine.getOut().println(json ? Json.write(result) : summary(result));
                 return Exit.DONE;
             } catch (Unavailable e) {
                 throw new Unavailable(
@@ -134,7 +134,7 @@ final class ImportCommand {
                             () -> Refusal.badInput("--separator is comma, semicolon, tab, space, or one character."));
         }
 
-        private static String words(FriendImport.Result result) {
+        private static String summary(FriendImport.Result result) {
             return "Imported " + result.friendships() + " friendships among " + result.users() + " users."
                     + (result.skipped() == 0
                             ? ""

@@ -31,15 +31,16 @@ final class LabCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        CommandLine line = requireNonNull(command).commandLine();
+        CommandLine commandLine = requireNonNull(command).commandLine();
         StopSignal stop = new StopSignal();
-        line.getErr().println("Starting three primaries, three replicas and two nodes.");
+        commandLine.getErr().println("Starting three primaries, three replicas and two nodes.");
         try (Lab lab = Lab.start(users)) {
             TextTable nodes = new TextTable("NODE", "PID", "SOCKET", "API");
             lab.nodes().forEach(node -> nodes.add(node.name(), node.pid(), node.socket(), node.api()));
             String data = " --data " + lab.stores().folder().path();
             String stores = " --redis " + lab.stores().redis() + data;
-            line.getOut()
+            commandLine
+                    .getOut()
                     .println("muster lab ready, with " + users + " simulated users.\n" + nodes
                             + "\nAttach:  muster console" + stores + consoleNote(command)
                             + "\nStatus:  muster status" + stores

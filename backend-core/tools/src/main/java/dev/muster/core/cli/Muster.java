@@ -22,7 +22,7 @@ import picocli.CommandLine.TypeConversionException;
         description = "Who is here, and who is near: a presence and proximity engine, and the tools to operate it.",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
-        versionProvider = Muster.Build.class,
+        versionProvider = Muster.VersionProvider.class,
         sortOptions = false,
         usageHelpAutoWidth = true,
         subcommands = {
@@ -62,8 +62,8 @@ public final class Muster {
 
     /** Returns the command line with the built-in commands and any that the caller adds. */
     public static CommandLine commandLine(Map<String, String> environment, Object... moreCommands) {
-        CommandLine line = new CommandLine(new Muster(environment));
-        Arrays.stream(moreCommands).forEach(line::addSubcommand);
+        CommandLine commandLine = new CommandLine(new Muster(environment));
+        Arrays.stream(moreCommands).forEach(commandLine::addSubcommand);
         CommandLine completion = new CommandLine(new AutoComplete.GenerateCompletion());
         completion
                 .getCommandSpec()
@@ -71,29 +71,31 @@ public final class Muster {
                 .usageMessage()
                 .description("Print shell completion for bash and zsh.")
                 .footer("%nExample: source <(muster completion)");
-        line.addSubcommand("completion", completion);
+        commandLine.addSubcommand("completion", completion);
 
-        boolean hasConsole = line.getSubcommands().containsKey(MissingConsoleCommand.NAME);
+        boolean hasConsole = commandLine.getSubcommands().containsKey(MissingConsoleCommand.NAME);
         if (!hasConsole) {
-            line.addSubcommand(new CommandLine(new MissingConsoleCommand()).setUnmatchedArgumentsAllowed(true));
+            commandLine.addSubcommand(new CommandLine(new MissingConsoleCommand()).setUnmatchedArgumentsAllowed(true));
         }
         // Set last, because a subcommand with no footer would inherit it.
-        line.getCommandSpec()
+        commandLine
+                .getCommandSpec()
                 .usageMessage()
                 .footer("%nExamples:" + (hasConsole ? "%n  muster --demo" : "")
                         + "%n  muster node%n  muster user ada%n  muster COMMAND --help");
 
         // An id may start with @, as Matrix ids do, which would otherwise name a file of further arguments.
-        return line.setExpandAtFiles(false)
+        return commandLine
+                .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Duration.class, Muster::duration)
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))
                 .setParameterExceptionHandler(
                         (failure, arguments) -> !hasConsole && MissingConsoleCommand.isImpliedBy(arguments)
-                                ? Exit.after(MissingConsoleCommand.refusal(), line.getErr())
-                                : Exit.afterBadUsage(failure))
-                .setExecutionExceptionHandler((failure, command, parsed) -> Exit.after(failure, command.getErr()));
+                                ? Exit.report(MissingConsoleCommand.refusal(), commandLine.getErr())
+                                : Exit.reportBadUsage(failure))
+                .setExecutionExceptionHandler((failure, command, parsed) -> Exit.report(failure, command.getErr()));
     }
 
     /** Returns the environment variables that the command line was built with. */
@@ -113,7 +115,7 @@ public final class Muster {
                         new TypeConversionException("give a time with its unit, such as 30s or 1h, and at most 365d"));
     }
 
-    static final class Build implements IVersionProvider {
+    static final class VersionProvider implements IVersionProvider {
         @Override
         public String[] getVersion() {
             return new String[] {"muster " + Version.current()};

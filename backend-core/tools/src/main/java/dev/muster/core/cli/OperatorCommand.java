@@ -56,7 +56,7 @@ abstract class OperatorCommand implements Callable<Integer> {
 
     @Override
     public Integer call() {
-        stores.checkNotBeside(url);
+        stores.checkNotGivenWith(url);
         if (url != null) {
             return runThrough(new ApiClient(url, Muster.roleToken(requireNonNull(command))));
         }

@@ -35,7 +35,7 @@ import picocli.CommandLine.Spec;
         footer = "%nExample: muster replay ride.gpx --rider rider-7 --speed 30")
 final class ReplayCommand implements Callable<Integer> {
     /** Keeps well inside a connection's frame rate. */
-    private static final Duration LEAST_GAP = ofMillis(50);
+    private static final Duration MIN_GAP = ofMillis(50);
 
     private static final Duration PROGRESS_EVERY = ofSeconds(2);
 
@@ -82,29 +82,30 @@ final class ReplayCommand implements Callable<Integer> {
         } else if (!(speed >= 0.01 && speed <= 1e6)) {
             throw Refusal.badInput("--speed must be from 0.01 to 1000000.");
         }
-        UserId who = new UserId(requireNonNullElse(rider, user));
+        UserId userId = new UserId(requireNonNullElse(rider, user));
         GpxTrack recorded = GpxTrack.read(file, every);
-        GpxTrack played = recorded.faster(speed, LEAST_GAP);
-        CommandLine line = requireNonNull(command).commandLine();
-        line.getErr()
+        GpxTrack played = recorded.faster(speed, MIN_GAP);
+        CommandLine commandLine = requireNonNull(command).commandLine();
+        commandLine
+                .getErr()
                 .println(recorded.fixes().size() + " points over " + Durations.words(recorded.length()) + ". Sending "
                         + played.fixes().size() + " of them will take " + Durations.words(played.length()) + ".");
 
-        TokenSigner signer = stores.mint(settings.load());
-        String token = signer.forUser(who, played.length().plusHours(1));
-        try (ReplayTarget traveller = user == null
-                ? ReplayTarget.rider(new ApiClient(url, token), who)
+        TokenSigner signer = stores.signer(settings.load());
+        String token = signer.forUser(userId, played.length().plusHours(1));
+        try (ReplayTarget target = user == null
+                ? ReplayTarget.rider(new ApiClient(url, token), userId)
                 : ReplayTarget.sharer(
                         JdkSocket.dialer(NodeSockets.find(url, signer).get(0)), token)) {
-            line.getOut().println(play(played.fixes(), traveller, line.getErr()));
+            commandLine.getOut().println(play(played.fixes(), target, commandLine.getErr()));
         }
         return Exit.DONE;
     }
 
-    private static String play(List<GpxTrack.Fix> fixes, ReplayTarget traveller, PrintWriter progress) {
+    private static String play(List<GpxTrack.Fix> fixes, ReplayTarget target, PrintWriter progress) {
         StopSignal stop = new StopSignal();
         Instant start = Instant.now();
-        Instant told = start;
+        Instant lastProgress = start;
         int sent = 0;
         int accepted = 0;
         for (GpxTrack.Fix fix : fixes) {
@@ -112,10 +113,10 @@ final class ReplayCommand implements Callable<Integer> {
             if (stop.isAskedWithin(Duration.between(Instant.now(), due))) {
                 break;
             }
-            accepted += traveller.report(fix.position(), due) ? 1 : 0;
+            accepted += target.report(fix.position(), due) ? 1 : 0;
             sent++;
-            if (due.isAfter(told.plus(PROGRESS_EVERY))) {
-                told = due;
+            if (due.isAfter(lastProgress.plus(PROGRESS_EVERY))) {
+                lastProgress = due;
                 progress.println(sent + " of " + fixes.size());
             }
         }

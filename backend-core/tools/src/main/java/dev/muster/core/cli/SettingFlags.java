@@ -30,8 +30,8 @@ public final class SettingFlags {
     }
 
     /** With some defaults of the command's own. */
-    public Settings load(Map<String, String> unlessSet) {
-        Map<String, String> all = new LinkedHashMap<>(unlessSet);
+    public Settings load(Map<String, String> defaults) {
+        Map<String, String> all = new LinkedHashMap<>(defaults);
         all.putAll(overrides);
         return Settings.load(file, Muster.environment(requireNonNull(command)), all);
     }

@@ -65,15 +65,15 @@ final class SimulateCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         SocketLoad.checkSize(users);
-        CommandLine line = requireNonNull(command).commandLine();
+        CommandLine commandLine = requireNonNull(command).commandLine();
         StopSignal stop = new StopSignal();
-        try (SocketLoad simulation = start(stores.mint(settings.load()), line.getErr())) {
+        try (SocketLoad load = start(stores.signer(settings.load()), commandLine.getErr())) {
             Instant end = Instant.now().plus(time);
             while (!stop.isAskedWithin(Collections.min(List.of(PROGRESS_EVERY, Duration.between(Instant.now(), end))))
                     && Instant.now().plusMillis(1).isBefore(end)) {
-                line.getErr().println(words(checked(simulation.figures())));
+                commandLine.getErr().println(summary(requireConnected(load.figures())));
             }
-            line.getOut().println(words(checked(simulation.figures())));
+            commandLine.getOut().println(summary(requireConnected(load.figures())));
             return Exit.DONE;
         }
     }
@@ -92,14 +92,14 @@ final class SimulateCommand implements Callable<Integer> {
                 signer);
     }
 
-    private static Crowd.Figures checked(Crowd.Figures figures) {
+    private static Crowd.Figures requireConnected(Crowd.Figures figures) {
         if (figures.welcomes() == 0 && figures.problems() > 0) {
             throw new Unavailable("No device was let in. " + figures.lastProblem());
         }
         return figures;
     }
 
-    private static String words(Crowd.Figures figures) {
+    private static String summary(Crowd.Figures figures) {
         return figures.connected() + " devices connected, " + figures.sent() + " frames sent, " + figures.pushes()
                 + " pushes received, " + figures.problems() + " problems"
                 + (figures.lastProblem() == null ? "." : ". The last: " + figures.lastProblem());

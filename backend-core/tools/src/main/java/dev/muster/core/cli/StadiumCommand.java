@@ -94,14 +94,14 @@ final class StadiumCommand extends Benchmark<StadiumCommand.Outcome> {
                 "NODE µS/FIX",
                 "REDIS µS/FIX");
         for (StadiumBench.Result result : outcome.results()) {
-            Function<ToDoubleFunction<CellLoad>, String> both =
+            Function<ToDoubleFunction<CellLoad>, String> withForecast =
                     rate -> Math.round(rate.applyAsDouble(result.measured())) + " ("
                             + Math.round(rate.applyAsDouble(result.forecast())) + ")";
             table.add(
                     result.policy().words(),
-                    both.apply(CellLoad::publishes),
-                    both.apply(CellLoad::deliveries),
-                    both.apply(CellLoad::pushes),
+                    withForecast.apply(CellLoad::publishes),
+                    withForecast.apply(CellLoad::deliveries),
+                    withForecast.apply(CellLoad::pushes),
                     result.p50Millis(),
                     result.p99Millis(),
                     result.maxMillis(),

@@ -17,7 +17,7 @@ public final class StopSignal {
     /** From now on the first signal asks, and a second ends the process at once. */
     public StopSignal() {
         for (String signal : List.of("INT", "TERM")) {
-            on(signal, any -> {
+            onSignal(signal, any -> {
                 if (!asked.complete(null)) {
                     System.exit(Exit.FAILED);
                 }
@@ -38,7 +38,7 @@ public final class StopSignal {
      * A shutdown hook cannot choose the exit code. The JDK keeps {@code sun.misc.Signal} for this (JEP 260), but naming it
      * in source raises a warning that cannot be suppressed.
      */
-    private static void on(String name, Consumer<Object> listener) {
+    private static void onSignal(String name, Consumer<Object> listener) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");

@@ -62,14 +62,14 @@ public final class StoreFlags {
         return data != null || redis != null || cassandra != null;
     }
 
-    void checkNotBeside(@Nullable String url) {
+    void checkNotGivenWith(@Nullable String url) {
         if (url != null && areGiven()) {
             throw Refusal.badInput("Give either --url or the stores (--data, --redis, --cassandra), not both.");
         }
     }
 
     /** For a command that makes tokens. */
-    TokenSigner mint(Settings settings) {
+    TokenSigner signer(Settings settings) {
         DataFolder folder = DataFolder.at(dataFolder(data, environment()));
         return settings.signer(folder.secret(Secrets.read(environment(), Secrets.TOKEN_SECRET))
                 .orElseThrow(() -> Refusal.badInput(

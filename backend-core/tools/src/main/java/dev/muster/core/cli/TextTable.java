@@ -21,7 +21,7 @@ final class TextTable {
     /** A value that is not known is shown as a dash. */
     void add(@Nullable Object... cells) {
         rows.add(Arrays.stream(cells)
-                .map(cell -> cell instanceof WireEnum worded ? worded.word() : Objects.toString(cell, "-"))
+                .map(cell -> cell instanceof WireEnum wireEnum ? wireEnum.word() : Objects.toString(cell, "-"))
                 .toList());
     }
 

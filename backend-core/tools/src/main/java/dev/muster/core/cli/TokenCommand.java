@@ -51,7 +51,7 @@ final class TokenCommand implements Callable<Integer> {
     private @Nullable String name;
 
     @Option(names = "--ttl", paramLabel = "TIME", description = "How long the token is valid. Default: 1h.")
-    private Duration life = ofHours(1);
+    private Duration ttl = ofHours(1);
 
     @Mixin
     private final StoreFlags stores = new StoreFlags();
@@ -68,11 +68,11 @@ final class TokenCommand implements Callable<Integer> {
     private String token() {
         if (user != null && role == null && name == null) {
             UserId id = new UserId(user);
-            TokenSigner signer = stores.mint(settings.load());
-            return scope == null ? signer.forUser(id, life) : signer.forTracker(id, life);
+            TokenSigner signer = stores.signer(settings.load());
+            return scope == null ? signer.forUser(id, ttl) : signer.forTracker(id, ttl);
         } else if (role != null && user == null && scope == null) {
-            return stores.mint(settings.load())
-                    .forRole(role, requireNonNullElse(name, System.getProperty("user.name")), life);
+            return stores.signer(settings.load())
+                    .forRole(role, requireNonNullElse(name, System.getProperty("user.name")), ttl);
         }
         throw Refusal.badInput("Give either --user ID [--scope track] or --role ROLE [--name WHO].");
     }

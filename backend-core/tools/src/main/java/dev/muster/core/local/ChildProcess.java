@@ -18,7 +18,7 @@ import java.util.stream.Stream;
 
 /** A process that this one started, with its output in a file. It is ended when this process ends, however late. */
 public final class ChildProcess implements AutoCloseable {
-    private static final long PATIENCE_SECONDS = 20;
+    private static final long STOP_TIMEOUT_SECONDS = 20;
 
     private final Process process;
     private final Path log;
@@ -73,9 +73,9 @@ public final class ChildProcess implements AutoCloseable {
     }
 
     /** Waits until the process has printed something, and fails with its output if it ends or takes too long. */
-    public MatchResult awaitOutput(String pattern, Duration patience) {
+    public MatchResult awaitOutput(String pattern, Duration timeout) {
         Pattern wanted = Pattern.compile(pattern);
-        Polling.until(patience, () -> !isAlive() || wanted.matcher(output()).find());
+        Polling.until(timeout, () -> !isAlive() || wanted.matcher(output()).find());
         return wanted.matcher(output())
                 .results()
                 .findFirst()
@@ -85,7 +85,7 @@ public final class ChildProcess implements AutoCloseable {
     /** Asks it to stop, as Ctrl+C would, and answers with its exit code. */
     public int stop() {
         process.destroy();
-        Polling.until(ofSeconds(PATIENCE_SECONDS), () -> !isAlive());
+        Polling.until(ofSeconds(STOP_TIMEOUT_SECONDS), () -> !isAlive());
         close();
         return process.exitValue();
     }

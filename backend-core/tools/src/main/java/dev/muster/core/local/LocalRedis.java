@@ -30,7 +30,7 @@ public final class LocalRedis implements AutoCloseable {
     private static final String HOST = "127.0.0.1";
     private static final String PROGRAM = "redis-server";
     private static final int SHARDS = 3;
-    private static final Duration PATIENCE = ofSeconds(60);
+    private static final Duration TIMEOUT = ofSeconds(60);
 
     private final TempFolder folder = TempFolder.create("redis");
     private final RedisClient client = RedisClient.create();
@@ -96,7 +96,7 @@ public final class LocalRedis implements AutoCloseable {
         ChildProcess process = ChildProcess.start(
                 requireNonNull(commands.get(port)), Map.of(), folder.path().resolve(port + ".log"));
         processes.put(port, process);
-        process.awaitOutput("(?i)ready to accept connections", PATIENCE);
+        process.awaitOutput("(?i)ready to accept connections", TIMEOUT);
     }
 
     /** Runs commands on one server. */
@@ -187,7 +187,7 @@ public final class LocalRedis implements AutoCloseable {
 
     private void awaitAll(List<Integer> ports, Function<RedisCommands<String, String>, Boolean> ready) {
         for (int port : ports) {
-            if (!on(port, server -> Polling.until(PATIENCE, () -> ready.apply(server)))) {
+            if (!on(port, server -> Polling.until(TIMEOUT, () -> ready.apply(server)))) {
                 throw new Unavailable("The Redis Cluster did not form. One server printed:\n"
                         + process(port).output());
             }

@@ -21,7 +21,7 @@ public record NodeProcess(String name, long pid, URI socket, URI api) {
             int port,
             int apiPort,
             StoreOptions stores,
-            Path scratch,
+            Path tempFolder,
             List<String> javaOptions,
             Map<String, String> settings) {
         List<String> arguments =
@@ -30,14 +30,14 @@ public record NodeProcess(String name, long pid, URI socket, URI api) {
         arguments.addAll(stores.redis() == null ? List.of() : List.of("--redis", stores.redis()));
         arguments.addAll(stores.cassandra() == null ? List.of() : List.of("--cassandra", stores.cassandra()));
         settings.forEach((key, value) -> arguments.addAll(List.of("--set", key + "=" + value)));
-        List<String> options = Stream.concat(javaOptions.stream(), Stream.of("-Djava.io.tmpdir=" + scratch))
+        List<String> options = Stream.concat(javaOptions.stream(), Stream.of("-Djava.io.tmpdir=" + tempFolder))
                 .toList();
         return ChildProcess.start(
                 ChildProcess.java(options, MAIN_CLASS, arguments),
                 stores.secrets().tokenSecret().isEmpty()
                         ? Map.of()
                         : Map.of(Secrets.TOKEN_SECRET, stores.secrets().tokenSecret()),
-                scratch.resolve(name + ".log"));
+                tempFolder.resolve(name + ".log"));
     }
 
     /** Blocks. */

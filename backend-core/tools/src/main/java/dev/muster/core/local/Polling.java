@@ -13,10 +13,10 @@ public final class Polling {
     private Polling() {}
 
     /** False if the time ran out first. */
-    public static boolean until(Duration patience, BooleanSupplier condition) {
+    public static boolean until(Duration timeout, BooleanSupplier condition) {
         long start = System.nanoTime();
         while (!condition.getAsBoolean()) {
-            if (System.nanoTime() - start > patience.toNanos()
+            if (System.nanoTime() - start > timeout.toNanos()
                     || Thread.currentThread().isInterrupted()) {
                 return false;
             }

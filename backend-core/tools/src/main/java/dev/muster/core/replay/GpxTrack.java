@@ -41,10 +41,11 @@ public record GpxTrack(List<Fix> fixes) {
      */
     public static GpxTrack read(Path file, @Nullable Duration every) {
         Element gpx = parse(file).getDocumentElement();
-        List<Element> tracked = named(gpx, "trkpt");
-        List<Element> points = tracked.isEmpty() ? named(gpx, "rtept") : tracked;
-        long undated =
-                points.stream().filter(point -> named(point, "time").isEmpty()).count();
+        List<Element> tracked = descendants(gpx, "trkpt");
+        List<Element> points = tracked.isEmpty() ? descendants(gpx, "rtept") : tracked;
+        long undated = points.stream()
+                .filter(point -> descendants(point, "time").isEmpty())
+                .count();
         if (points.isEmpty()) {
             throw Refusal.badInput(file + " has no point of a track or a route (trkpt, rtept).");
         } else if (every == null && undated > 0) {
@@ -72,11 +73,11 @@ public record GpxTrack(List<Fix> fixes) {
     }
 
     /** So many times as fast. A fix is left out if the next that is kept would follow it too closely. */
-    public GpxTrack faster(double speed, Duration leastGap) {
+    public GpxTrack faster(double speed, Duration minGap) {
         Deque<Fix> kept = new ArrayDeque<>();
         for (int i = fixes.size() - 1; i >= 0; i--) {
             Duration after = Duration.ofMillis(Math.round(fixes.get(i).after().toMillis() / speed));
-            if (kept.isEmpty() || kept.getFirst().after().minus(after).compareTo(leastGap) >= 0) {
+            if (kept.isEmpty() || kept.getFirst().after().minus(after).compareTo(minGap) >= 0) {
                 kept.addFirst(new Fix(after, fixes.get(i).position()));
             }
         }
@@ -101,7 +102,7 @@ public record GpxTrack(List<Fix> fixes) {
         }
     }
 
-    private static List<Element> named(Element parent, String name) {
+    private static List<Element> descendants(Element parent, String name) {
         NodeList found = parent.getElementsByTagNameNS("*", name);
         return IntStream.range(0, found.getLength())
                 .mapToObj(i -> (Element) found.item(i))
@@ -110,7 +111,7 @@ public record GpxTrack(List<Fix> fixes) {
 
     /** GPX times are in UTC unless they say otherwise. */
     private static Duration time(Element point) {
-        String text = named(point, "time").get(0).getTextContent().strip().replace(' ', 'T');
+        String text = descendants(point, "time").get(0).getTextContent().strip().replace(' ', 'T');
         try {
             return Duration.between(
                     Instant.EPOCH,

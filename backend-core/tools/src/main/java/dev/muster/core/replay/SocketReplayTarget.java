@@ -18,23 +18,23 @@ import org.jspecify.annotations.Nullable;
 
 /** A user on a socket, who waits for the answer to each frame. */
 final class SocketReplayTarget implements ReplayTarget, ClientSocket.Listener {
-    private static final Duration ANSWER_WITHIN = ofSeconds(20);
+    private static final Duration REPLY_TIMEOUT = ofSeconds(20);
 
     private record Reply(String type, @Nullable String message) {}
 
     private final CompletableFuture<Void> closed = new CompletableFuture<>();
     private final ClientSocket socket;
-    private volatile CompletableFuture<Void> answer = new CompletableFuture<>();
+    private volatile CompletableFuture<Void> pendingReply = new CompletableFuture<>();
 
     SocketReplayTarget(ClientSocket.Dialer node, String token) {
         socket = node.dial(this);
-        ask(Map.of("type", "hello", "token", token, "device", "replay"));
-        ask(Map.of("type", "sharing", "enabled", true, "precision", "exact"));
+        sendAndWait(Map.of("type", "hello", "token", token, "device", "replay"));
+        sendAndWait(Map.of("type", "sharing", "enabled", true, "precision", "exact"));
     }
 
     @Override
     public boolean report(Position position, Instant at) {
-        ask(Map.of(
+        sendAndWait(Map.of(
                 "type",
                 "location",
                 "latitude",
@@ -49,7 +49,7 @@ final class SocketReplayTarget implements ReplayTarget, ClientSocket.Listener {
     @Override
     public void close() {
         try {
-            ask(Map.of("type", "sharing", "enabled", false));
+            sendAndWait(Map.of("type", "sharing", "enabled", false));
         } finally {
             socket.close();
         }
@@ -59,9 +59,9 @@ final class SocketReplayTarget implements ReplayTarget, ClientSocket.Listener {
     public void received(String text) {
         Reply reply = Json.read(text, Reply.class);
         if (reply.type().equals("error")) {
-            answer.completeExceptionally(new Refusal(Refusal.Code.CONFLICT, requireNonNull(reply.message())));
+            pendingReply.completeExceptionally(new Refusal(Refusal.Code.CONFLICT, requireNonNull(reply.message())));
         } else if (reply.type().equals("ok") || reply.type().equals("welcome")) {
-            answer.complete(null);
+            pendingReply.complete(null);
         }
     }
 
@@ -70,12 +70,12 @@ final class SocketReplayTarget implements ReplayTarget, ClientSocket.Listener {
         closed.completeExceptionally(new Unavailable("The socket closed with " + code + ": " + reason));
     }
 
-    private void ask(Map<String, Object> frame) {
-        answer = new CompletableFuture<>();
+    private void sendAndWait(Map<String, Object> frame) {
+        pendingReply = new CompletableFuture<>();
         socket.send(Json.write(frame));
-        CompletableFuture<Object> either = CompletableFuture.anyOf(answer, closed);
-        if (!Futures.isDoneWithin(either, ANSWER_WITHIN)) {
-            throw new Unavailable("The node did not answer within " + Durations.words(ANSWER_WITHIN) + ".");
+        CompletableFuture<Object> either = CompletableFuture.anyOf(pendingReply, closed);
+        if (!Futures.isDoneWithin(either, REPLY_TIMEOUT)) {
+            throw new Unavailable("The node did not answer within " + Durations.words(REPLY_TIMEOUT) + ".");
         }
         Futures.join(either);
     }

@@ -29,9 +29,9 @@ import org.jspecify.annotations.Nullable;
 /** A {@link ManualPhone} that chats with one friend and shares its exact position. Its state belongs to its loop. */
 final class ChatPhone implements ManualPhone {
     private static final Position START = new Position(38.7223, -9.1393);
-    private static final int MAX_TOLD = 50;
+    private static final int MAX_NOTICES = 50;
     /** How far from each other they begin, as a share of how far they see. */
-    private static final double APART = 0.8;
+    private static final double START_DISTANCE = 0.8;
 
     /** The parts of a node's frames that it shows. */
     record Frame(
@@ -50,9 +50,9 @@ final class ChatPhone implements ManualPhone {
     private final TokenSigner signer;
     private final double radius;
     private final Loop loop;
-    private final Deque<Notice> told = new ArrayDeque<>();
-    private @Nullable Attempt call;
-    private Loop.Timer beats = Loop.Timer.NONE;
+    private final Deque<Notice> notices = new ArrayDeque<>();
+    private @Nullable Attempt attempt;
+    private Loop.Timer heartbeats = Loop.Timer.NONE;
     private Signal signal = Signal.OFF;
     private State wanted = State.ONLINE;
     private @Nullable ThreadId thread;
@@ -97,7 +97,14 @@ final class ChatPhone implements ManualPhone {
         Friendship users = friendship();
         return List.of(
                 new ChatPhone(
-                        users.one(), users.other(), nodes.get(0), opener, signer, radius, loop, -APART * radius / 2),
+                        users.one(),
+                        users.other(),
+                        nodes.get(0),
+                        opener,
+                        signer,
+                        radius,
+                        loop,
+                        -START_DISTANCE * radius / 2),
                 new ChatPhone(
                         users.other(),
                         users.one(),
@@ -106,7 +113,7 @@ final class ChatPhone implements ManualPhone {
                         signer,
                         radius,
                         loop,
-                        APART * radius / 2));
+                        START_DISTANCE * radius / 2));
     }
 
     @Override
@@ -121,26 +128,26 @@ final class ChatPhone implements ManualPhone {
 
     @Override
     public void become(State state) {
-        step(() -> {
+        update(() -> {
             wanted = state;
-            if (call == null) {
-                call = new Attempt();
+            if (attempt == null) {
+                attempt = new Attempt();
                 signal = Signal.CONNECTING;
                 friendsMeters = null;
                 send(Map.of(
                         "type", "hello", "token", signer.forUser(user, ofDays(7)), "device", "phone", "state", state));
-                watch();
+                sendWatchList();
                 send(Map.of("type", "sharing", "enabled", true, "precision", "exact"));
             }
-            beat();
+            sendHeartbeatAndPosition();
         });
     }
 
     @Override
     public void setChatting(boolean open) {
-        step(() -> {
+        update(() -> {
             chatting = open;
-            watch();
+            sendWatchList();
         });
     }
 
@@ -150,7 +157,7 @@ final class ChatPhone implements ManualPhone {
                 thread != null
                         ? completedFuture(thread)
                         : opener.open(new ThreadEditor.CreateRequest(List.of(user, friend), null)),
-                opened -> step(() -> {
+                opened -> update(() -> {
                     thread = opened;
                     send(Map.of(
                             "type",
@@ -162,89 +169,90 @@ final class ChatPhone implements ManualPhone {
                             "text",
                             text));
                 }),
-                failure -> step(() -> tell(Futures.message(failure)))));
+                failure -> update(() -> addNotice(Futures.message(failure)))));
     }
 
     @Override
     public void cutOff() {
-        step(() -> end(Signal.CUT_OFF, ended -> ended.socket.abort()));
+        update(() -> disconnect(Signal.CUT_OFF, ended -> ended.socket.abort()));
     }
 
     @Override
     public void hangUp() {
-        step(() -> end(Signal.OFF, ended -> ended.socket.close()));
+        update(() -> disconnect(Signal.OFF, ended -> ended.socket.close()));
     }
 
     @Override
     public void moveTo(double toEast, double toNorth) {
-        step(() -> {
+        update(() -> {
             east = toEast;
             north = toNorth;
-            beat();
+            sendHeartbeatAndPosition();
         });
     }
 
-    private void watch() {
+    private void sendWatchList() {
         friendsState = chatting ? friendsState : "";
         send(Map.of("type", "watch", "users", chatting ? List.of(friend) : List.of()));
     }
 
-    private void beat() {
+    private void sendHeartbeatAndPosition() {
         Position at = Population.shifted(START, north, east);
         send(Map.of("type", "heartbeat", "state", wanted));
         send(Map.of("type", "location", "latitude", at.latitude(), "longitude", at.longitude()));
     }
 
-    private void heard(Frame frame) {
+    private void onFrame(Frame frame) {
         signal = wanted == State.AWAY ? Signal.AWAY : Signal.ONLINE;
         if (frame.heartbeatMs() != null) {
-            beats = loop.every(ofMillis(frame.heartbeatMs()), this::beat);
+            heartbeats = loop.every(ofMillis(frame.heartbeatMs()), this::sendHeartbeatAndPosition);
         }
         for (VisiblePresence seen : requireNonNullElse(frame.users(), List.<VisiblePresence>of())) {
             friendsState = seen.state().word();
-            tell(friend + " is " + friendsState);
+            addNotice(friend + " is " + friendsState);
         }
         for (VisibleFriend near : requireNonNullElse(frame.friends(), List.<VisibleFriend>of())) {
             friendsMeters = near.meters();
-            tell(String.format(Locale.US, "%s is %,d m away", friend, near.meters()));
+            addNotice(String.format(Locale.US, "%s is %,d m away", friend, near.meters()));
         }
         if (frame.text() != null) {
-            tell((user.equals(frame.from()) ? "You" : frame.from()) + ": " + frame.text());
+            addNotice((user.equals(frame.from()) ? "You" : frame.from()) + ": " + frame.text());
         } else if (frame.message() != null) {
-            tell(frame.message());
+            addNotice(frame.message());
         }
         if (frame.gone() != null && !frame.gone().isEmpty()) {
             friendsMeters = null;
-            tell(friend + " is no longer nearby");
+            addNotice(friend + " is no longer nearby");
         }
     }
 
-    private void end(Signal now, Consumer<Attempt> how) {
-        if (call != null) {
-            how.accept(call);
-            call = null;
+    private void disconnect(Signal now, Consumer<Attempt> how) {
+        if (attempt != null) {
+            how.accept(attempt);
+            attempt = null;
             signal = now;
-            beats.cancel();
+            heartbeats.cancel();
         }
     }
 
-    private void tell(String text) {
-        told.push(new Notice(loop.clock().now(), text));
-        if (told.size() > MAX_TOLD) {
-            told.removeLast();
+    private void addNotice(String text) {
+        notices.push(new Notice(loop.clock().now(), text));
+        if (notices.size() > MAX_NOTICES) {
+            notices.removeLast();
         }
     }
 
     private void send(Map<String, Object> frame) {
-        if (call != null) {
-            call.socket.send(Json.write(frame));
+        if (attempt != null) {
+            attempt.socket.send(Json.write(frame));
         }
     }
 
-    private void step(Runnable step) {
+    private void update(Runnable change) {
         loop.execute(() -> {
-            step.run();
-            display = new Display(user, signal, chatting, east, north, friendsState, friendsMeters, List.copyOf(told));
+            change.run();
+            display =
+                    new Display(user, signal, chatting, east, north, friendsState, friendsMeters, List.copyOf(notices));
         });
     }
 
@@ -253,19 +261,19 @@ final class ChatPhone implements ManualPhone {
 
         @Override
         public void received(String text) {
-            step(() -> {
-                if (equals(call)) {
-                    heard(Json.read(text, Frame.class));
+            update(() -> {
+                if (equals(attempt)) {
+                    onFrame(Json.read(text, Frame.class));
                 }
             });
         }
 
         @Override
         public void closed(int code, String reason) {
-            step(() -> {
-                if (equals(call)) {
-                    tell("Closed with " + code + ". " + reason);
-                    end(Signal.CUT_OFF, ended -> {});
+            update(() -> {
+                if (equals(attempt)) {
+                    addNotice("Closed with " + code + ". " + reason);
+                    disconnect(Signal.CUT_OFF, ended -> {});
                 }
             });
         }

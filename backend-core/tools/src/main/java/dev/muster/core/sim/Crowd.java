@@ -46,7 +46,7 @@ public final class Crowd implements AutoCloseable {
     private final List<SimulatedDevice> devices = new ArrayList<>();
     private final Map<UserId, List<ThreadId>> threads = new HashMap<>();
     private final RandomGenerator random;
-    private long dials;
+    private long connectionAttempts;
     private long welcomes;
     private long sent;
     private long pushes;
@@ -58,11 +58,11 @@ public final class Crowd implements AutoCloseable {
         this.signer = signer;
         this.loop = loop;
         random = new SplittableRandom(population.seed());
-        for (Population.Person resident : population.residents()) {
-            boolean shares = resident.inCrowd() || random.nextDouble() < SHARING;
-            devices.add(new SimulatedDevice(this, resident, "phone", shares ? new RandomWalk(resident, random) : null));
+        for (Population.Person person : population.people()) {
+            boolean shares = person.inStadium() || random.nextDouble() < SHARING;
+            devices.add(new SimulatedDevice(this, person, "phone", shares ? new RandomWalk(person, random) : null));
             if (random.nextDouble() < WITH_A_LAPTOP) {
-                devices.add(new SimulatedDevice(this, resident, "laptop", null));
+                devices.add(new SimulatedDevice(this, person, "laptop", null));
             }
         }
         Collections.shuffle(devices, new Random(population.seed()));
@@ -79,11 +79,11 @@ public final class Crowd implements AutoCloseable {
     }
 
     /** Breaks every line, and has each device dial again at once. */
-    CompletableFuture<String> storm() {
+    CompletableFuture<String> reconnectAll() {
         return loop.call(() -> {
             List<SimulatedDevice> connected =
                     devices.stream().filter(SimulatedDevice::isWelcomed).toList();
-            connected.forEach(SimulatedDevice::redial);
+            connected.forEach(SimulatedDevice::reconnect);
             return completedFuture(connected.size() + " devices lost their lines, and dialled again at once.");
         });
     }
@@ -102,20 +102,20 @@ public final class Crowd implements AutoCloseable {
     @Override
     public void close() {
         Futures.join(loop.call(() -> {
-            devices.forEach(SimulatedDevice::leaveForGood);
+            devices.forEach(SimulatedDevice::stop);
             return Futures.done();
         }));
     }
 
     /** A batch waits until the last has been answered, so that a busy machine slows the arrivals rather than piling them up. */
     private void arrive(int from, int batch) {
-        boolean keepingUp = dials - welcomes - problems < 2L * batch;
+        boolean keepingUp = connectionAttempts - welcomes - problems < 2L * batch;
         int to = keepingUp ? Math.min(from + batch, devices.size()) : from;
         for (SimulatedDevice device : devices.subList(from, to)) {
             if (random.nextDouble() < ONLINE_AT_FIRST) {
                 device.connect();
             } else {
-                device.rest();
+                device.stayOfflineForAWhile();
             }
         }
         if (to < devices.size()) {
@@ -124,7 +124,7 @@ public final class Crowd implements AutoCloseable {
     }
 
     ClientSocket dial(ClientSocket.Listener listener) {
-        dials++;
+        connectionAttempts++;
         return nodes.get(random.nextInt(nodes.size())).dial(listener);
     }
 
@@ -132,7 +132,7 @@ public final class Crowd implements AutoCloseable {
         return signer.forUser(user, ofDays(7));
     }
 
-    void join(List<UserId> members, ThreadId thread) {
+    void addThread(List<UserId> members, ThreadId thread) {
         members.forEach(member ->
                 threads.computeIfAbsent(member, none -> new ArrayList<>(1)).add(thread));
     }
@@ -153,9 +153,9 @@ public final class Crowd implements AutoCloseable {
         pushes++;
     }
 
-    void countProblem(String words) {
+    void countProblem(String message) {
         problems++;
-        lastProblem = words;
+        lastProblem = message;
     }
 
     List<ClientSocket.Dialer> nodes() {

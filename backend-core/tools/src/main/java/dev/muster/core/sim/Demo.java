@@ -39,7 +39,7 @@ public final class Demo implements Drills, AutoCloseable {
     private final Crowd crowd;
     private final List<ManualPhone> phones;
     private final DrillRunner drills;
-    private final StadiumDrill matches;
+    private final StadiumDrill stadiumDrill;
 
     private Demo(int users, Settings settings, Closer parts) {
         this.parts = parts;
@@ -66,8 +66,8 @@ public final class Demo implements Drills, AutoCloseable {
                 settings.shared().radiusMeters(),
                 loop);
         drills = parts.add(new DrillRunner());
-        matches = new StadiumDrill(
-                Math.min(users, StadiumDrill.LARGEST),
+        stadiumDrill = new StadiumDrill(
+                Math.min(users, StadiumDrill.MAX_PEOPLE),
                 List.copyOf(nodes),
                 signer,
                 loop,
@@ -78,8 +78,7 @@ public final class Demo implements Drills, AutoCloseable {
         SimulatedRiders.start(
                 users,
                 SEED,
-                (courier, ping) ->
-                        first.loop().call(() -> first.riders().pings().ping(courier, ping)),
+                (rider, ping) -> first.loop().call(() -> first.riders().pings().ping(rider, ping)),
                 loop);
     }
 
@@ -127,12 +126,12 @@ public final class Demo implements Drills, AutoCloseable {
 
     @Override
     public CompletableFuture<String> reconnectStorm() {
-        return crowd.storm();
+        return crowd.reconnectAll();
     }
 
     @Override
     public CompletableFuture<String> stadium() {
-        return matches.play();
+        return stadiumDrill.start();
     }
 
     @Override

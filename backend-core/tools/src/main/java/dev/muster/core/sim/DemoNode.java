@@ -38,7 +38,7 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
         this.stores = stores;
         this.tokens = tokens;
         this.settings = settings;
-        engine = boot();
+        engine = startEngine();
     }
 
     public synchronized Engine engine() {
@@ -57,22 +57,22 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
 
     /** Stops its loop in the middle of whatever it was doing, as a crash would. False if it is dead already. */
     boolean kill() {
-        List<ClientSocket.Listener> cutOff;
+        List<ClientSocket.Listener> disconnected;
         synchronized (this) {
             if (dead) {
                 return false;
             }
             dead = true;
-            cutOff = List.copyOf(listeners);
+            disconnected = List.copyOf(listeners);
             listeners.clear();
         }
         parts.close();
-        cutOff.forEach(listener -> listener.closed(BROKEN, name + " died."));
+        disconnected.forEach(listener -> listener.closed(BROKEN, name + " died."));
         return true;
     }
 
     void restart() {
-        Engine fresh = boot();
+        Engine fresh = startEngine();
         synchronized (this) {
             engine = fresh;
             dead = false;
@@ -84,7 +84,7 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
         parts.close();
     }
 
-    private Engine boot() {
+    private Engine startEngine() {
         Instant now = Instant.now();
         Engine started = new Engine(
                 new NodeId(name, Clock.micros(now)),

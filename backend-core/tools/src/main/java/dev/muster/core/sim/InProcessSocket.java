@@ -15,7 +15,7 @@ public final class InProcessSocket implements ClientSocket {
     private final Loop loop;
     private final Listener listener;
     private @Nullable Connection connection;
-    private boolean hushed;
+    private boolean silent;
 
     private InProcessSocket(Engine engine, Listener listener) {
         this.loop = engine.loop();
@@ -39,7 +39,7 @@ public final class InProcessSocket implements ClientSocket {
 
     @Override
     public void goSilent() {
-        loop.execute(() -> hushed = true);
+        loop.execute(() -> silent = true);
     }
 
     @Override
@@ -54,14 +54,14 @@ public final class InProcessSocket implements ClientSocket {
     private final class AsTransport implements Transport {
         @Override
         public void send(String text) {
-            if (!hushed) {
+            if (!silent) {
                 listener.received(text);
             }
         }
 
         @Override
         public void ping() {
-            if (!hushed) {
+            if (!silent) {
                 onLoop(Connection::ponged);
             }
         }

@@ -24,7 +24,7 @@ public final class JdkSocket implements ClientSocket {
     /** The socket takes one message at a time. */
     private CompletableFuture<WebSocket> lastSend;
 
-    private volatile boolean hushed;
+    private volatile boolean silent;
 
     public JdkSocket(HttpClient http, URI socket, Listener listener) {
         this.listener = listener;
@@ -59,7 +59,7 @@ public final class JdkSocket implements ClientSocket {
 
     @Override
     public void goSilent() {
-        hushed = true;
+        silent = true;
     }
 
     @Override
@@ -84,17 +84,17 @@ public final class JdkSocket implements ClientSocket {
                 listener.received(message.toString());
                 message.setLength(0);
             }
-            return readOn(socket);
+            return readNext(socket);
         }
 
         @Override
         public @Nullable CompletionStage<?> onPing(WebSocket socket, ByteBuffer payload) {
-            return readOn(socket);
+            return readNext(socket);
         }
 
         /** The JDK answers each ping that it reads, so the only way to fall silent is to stop reading. */
-        private @Nullable CompletionStage<?> readOn(WebSocket socket) {
-            if (!hushed) {
+        private @Nullable CompletionStage<?> readNext(WebSocket socket) {
+            if (!silent) {
                 socket.request(1);
             }
             return null;

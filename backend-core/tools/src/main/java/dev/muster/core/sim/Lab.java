@@ -40,9 +40,9 @@ public final class Lab implements Drills, AutoCloseable {
     private final StoreOptions stores;
     private final Map<String, ChildProcess> processes = new ConcurrentHashMap<>();
     private final Map<String, NodeProcess> nodes = new ConcurrentSkipListMap<>();
-    private final SocketLoad simulation;
+    private final SocketLoad load;
     private final DrillRunner drills;
-    private final StadiumDrill matches;
+    private final StadiumDrill stadiumDrill;
 
     private Lab(int users, Closer parts) {
         this.parts = parts;
@@ -54,15 +54,15 @@ public final class Lab implements Drills, AutoCloseable {
         NODES.forEach(this::awaitReady);
         TokenSigner signer = signer();
         ApiClient api = new ApiClient(nodes().get(0).api().toString(), signer.forRole(Role.SERVICE, "lab", ofDays(7)));
-        simulation = parts.add(new SocketLoad(
+        load = parts.add(new SocketLoad(
                 users, SEED, nodes().stream().map(NodeProcess::socket).toList(), api, signer));
-        Futures.join(simulation.befriend(api, ChatPhone.friendship()));
+        Futures.join(load.befriend(api, ChatPhone.friendship()));
         drills = parts.add(new DrillRunner());
-        matches = new StadiumDrill(
-                Math.min(users, StadiumDrill.LARGEST),
-                simulation.crowd().nodes(),
+        stadiumDrill = new StadiumDrill(
+                Math.min(users, StadiumDrill.MAX_PEOPLE),
+                load.crowd().nodes(),
                 signer,
-                simulation.crowd().loop(),
+                load.crowd().loop(),
                 parts.add(SqliteStore.open(stores.folder().path())).directory());
     }
 
@@ -128,17 +128,17 @@ public final class Lab implements Drills, AutoCloseable {
 
     @Override
     public CompletableFuture<String> reconnectStorm() {
-        return simulation.crowd().storm();
+        return load.crowd().reconnectAll();
     }
 
     @Override
     public CompletableFuture<String> stadium() {
-        return matches.play();
+        return stadiumDrill.start();
     }
 
     @Override
     public List<ManualPhone> phones() {
-        return simulation.phones();
+        return load.phones();
     }
 
     @Override

@@ -18,7 +18,7 @@ import java.util.stream.Stream;
  * Users in real cities, with most of their friends in their own neighbourhood, and one crowd in a stadium. The same size
  * and seed always give the same population. Ids name the place: {@code tokyo-17}.
  */
-public record Population(long seed, List<Person> residents, List<Friendship> friendships) {
+public record Population(long seed, List<Person> people, List<Friendship> friendships) {
     private static final City STADIUM = new City("wembley", new Position(51.556, -0.2796), 6, 150);
     private static final double CITY_SPREAD_METERS = 7_000;
     private static final int NEIGHBOURS = 24;
@@ -26,36 +26,33 @@ public record Population(long seed, List<Person> residents, List<Friendship> fri
     private static final double FAR_FRIENDS = 0.1;
 
     /** One user. The friends are filled in while the population is made. */
-    public record Person(UserId id, Position home, boolean inCrowd, List<UserId> friends) {}
+    public record Person(UserId id, Position home, boolean inStadium, List<UserId> friends) {}
 
     private record City(String name, Position centre, int weight, double spreadMeters) {}
 
     public static Population of(int size, long seed) {
         RandomGenerator random = new SplittableRandom(seed);
-        List<City> places = places();
-        int weights = places.stream().mapToInt(City::weight).sum();
-        List<Person> residents = new ArrayList<>();
+        List<City> cities = loadCities();
+        int weights = cities.stream().mapToInt(City::weight).sum();
+        List<Person> people = new ArrayList<>();
         long weightSoFar = 0;
-        for (City place : places) {
-            weightSoFar += place.weight();
-            residents.addAll(settle(place, (int) (size * weightSoFar / weights) - residents.size(), random));
+        for (City city : cities) {
+            weightSoFar += city.weight();
+            people.addAll(createPeople(city, (int) (size * weightSoFar / weights) - people.size(), random));
         }
-        return new Population(seed, residents, befriend(residents, random));
+        return new Population(seed, people, befriend(people, random));
     }
 
     /** People with no friends, named after their city and their trade. */
     static List<Person> inLargestCities(
-            String trade, int size, int cities, double spreadMeters, RandomGenerator random) {
-        return places().stream()
-                .filter(place -> !place.equals(STADIUM))
+            String occupation, int size, int cities, double spreadMeters, RandomGenerator random) {
+        return loadCities().stream()
+                .filter(city -> !city.equals(STADIUM))
                 .sorted(Comparator.comparingInt(City::weight).reversed())
                 .limit(cities)
-                .flatMap(city ->
-                        settle(
-                                new City(city.name() + "-" + trade, city.centre(), 0, spreadMeters),
-                                size / cities,
-                                random)
-                                .stream())
+                .flatMap(city -> createPeople(
+                        new City(city.name() + "-" + occupation, city.centre(), 0, spreadMeters), size / cities, random)
+                        .stream())
                 .toList();
     }
 
@@ -68,11 +65,11 @@ public record Population(long seed, List<Person> residents, List<Friendship> fri
     }
 
     /** Sorted by geohash, so that those who are close in the list live close to each other. */
-    private static List<Person> settle(City place, int count, RandomGenerator random) {
+    private static List<Person> createPeople(City city, int count, RandomGenerator random) {
         List<Position> homes = Stream.generate(() -> shifted(
-                        place.centre(),
-                        random.nextGaussian(0, place.spreadMeters()),
-                        random.nextGaussian(0, place.spreadMeters())))
+                        city.centre(),
+                        random.nextGaussian(0, city.spreadMeters()),
+                        random.nextGaussian(0, city.spreadMeters())))
                 .limit(count)
                 .map(home -> Map.entry(Grid.COARSE.geohash(home), home))
                 .sorted(Map.Entry.comparingByKey())
@@ -80,31 +77,28 @@ public record Population(long seed, List<Person> residents, List<Friendship> fri
                 .toList();
         return IntStream.range(0, count)
                 .mapToObj(i -> new Person(
-                        new UserId(place.name() + "-" + (i + 1)),
-                        homes.get(i),
-                        place.equals(STADIUM),
-                        new ArrayList<>()))
+                        new UserId(city.name() + "-" + (i + 1)), homes.get(i), city.equals(STADIUM), new ArrayList<>()))
                 .toList();
     }
 
-    private static List<Friendship> befriend(List<Person> residents, RandomGenerator random) {
+    private static List<Friendship> befriend(List<Person> people, RandomGenerator random) {
         List<Friendship> friendships = new ArrayList<>();
-        for (int i = 0; i < residents.size(); i++) {
-            Person one = residents.get(i);
+        for (int i = 0; i < people.size(); i++) {
+            Person person = people.get(i);
             for (int chosen = 0; chosen < FRIENDS_CHOSEN; chosen++) {
-                int reach = random.nextDouble() < FAR_FRIENDS ? residents.size() : NEIGHBOURS;
-                Person other = residents.get((i + 1 + random.nextInt(reach)) % residents.size());
-                if (!other.id().equals(one.id()) && !one.friends().contains(other.id())) {
-                    one.friends().add(other.id());
-                    other.friends().add(one.id());
-                    friendships.add(new Friendship(one.id(), other.id()));
+                int range = random.nextDouble() < FAR_FRIENDS ? people.size() : NEIGHBOURS;
+                Person other = people.get((i + 1 + random.nextInt(range)) % people.size());
+                if (!other.id().equals(person.id()) && !person.friends().contains(other.id())) {
+                    person.friends().add(other.id());
+                    other.friends().add(person.id());
+                    friendships.add(new Friendship(person.id(), other.id()));
                 }
             }
         }
         return friendships;
     }
 
-    private static List<City> places() {
+    private static List<City> loadCities() {
         Stream<City> cities = Resources.text(Population.class, "cities.txt")
                 .lines()
                 .filter(line -> !line.startsWith("#"))

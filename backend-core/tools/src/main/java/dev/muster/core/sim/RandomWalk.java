@@ -8,28 +8,28 @@ import java.util.random.RandomGenerator;
 final class RandomWalk {
     private static final double[] METERS_PER_SECOND = {0, 0, 1.4, 1.4, 1.4, 11};
     private static final double ROAM_METERS = 3_000;
-    private static final double ROAM_IN_A_CROWD_METERS = 60;
+    private static final double ROAM_IN_STADIUM_METERS = 60;
 
-    private final Population.Person resident;
+    private final Population.Person person;
     private final RandomGenerator random;
     private final double speed;
     private double north;
     private double east;
     private double heading;
 
-    RandomWalk(Population.Person resident, RandomGenerator random) {
-        this.resident = resident;
+    RandomWalk(Population.Person person, RandomGenerator random) {
+        this.person = person;
         this.random = random;
-        speed = resident.inCrowd() ? 0.5 : METERS_PER_SECOND[random.nextInt(METERS_PER_SECOND.length)];
+        speed = person.inStadium() ? 0.5 : METERS_PER_SECOND[random.nextInt(METERS_PER_SECOND.length)];
         heading = random.nextDouble(2 * Math.PI);
     }
 
     Position after(Duration time) {
-        boolean far = Math.hypot(north, east) > (resident.inCrowd() ? ROAM_IN_A_CROWD_METERS : ROAM_METERS);
+        boolean far = Math.hypot(north, east) > (person.inStadium() ? ROAM_IN_STADIUM_METERS : ROAM_METERS);
         heading = far ? Math.atan2(-east, -north) : heading + random.nextGaussian(0, 0.5);
         double meters = speed * time.toMillis() / 1000;
         north += meters * Math.cos(heading);
         east += meters * Math.sin(heading);
-        return Population.shifted(resident.home(), north, east);
+        return Population.shifted(person.home(), north, east);
     }
 }

@@ -19,19 +19,19 @@ import org.jspecify.annotations.Nullable;
 /** One simulated phone or laptop. What it does next is drawn at each heartbeat. It belongs to its crowd's loop. */
 final class SimulatedDevice {
     private static final double CHANGES_STATE = 0.1;
-    private static final double SAYS_GOODBYE = 0.028;
+    private static final double CLOSES_CLEANLY = 0.028;
     private static final double BREAKS = 0.008;
     private static final double FALLS_SILENT = 0.004;
     private static final double AWAY_AT_FIRST = 0.25;
-    private static final double TALKS = 0.2;
+    private static final double SENDS_MESSAGE = 0.2;
     private static final List<String> PHRASES = List.of("On my way", "Where are you?", "Ten minutes", "See you there");
     private static final double SHARES_EXACTLY = 0.3;
-    private static final int MOST_WATCHED = 4;
-    private static final Duration USUAL_REST = ofMinutes(3);
+    private static final int MAX_WATCHED = 4;
+    private static final Duration MEAN_TIME_OFFLINE = ofMinutes(3);
     private static final Duration RECONNECT_WITHIN = ofSeconds(4);
-    private static final int DRAINING = 1012;
+    private static final int CLOSE_DRAINING = 1012;
 
-    private static final int REMOVED = 4003;
+    private static final int CLOSE_REMOVED = 4003;
 
     /** The parts of a node's frames that a device acts on. */
     record Reply(
@@ -41,89 +41,90 @@ final class SimulatedDevice {
             @Nullable String message) {}
 
     private final Crowd crowd;
-    private final Population.Person resident;
+    private final Population.Person person;
     private final String name;
     private final @Nullable RandomWalk walk;
-    private @Nullable Attempt call;
-    private Loop.Timer next = Loop.Timer.NONE;
+    private @Nullable Attempt attempt;
+    private Loop.Timer nextAction = Loop.Timer.NONE;
     private Loop.Timer nextFix = Loop.Timer.NONE;
     private boolean away;
-    private boolean gone;
+    private boolean stopped;
 
-    SimulatedDevice(Crowd crowd, Population.Person resident, String name, @Nullable RandomWalk walk) {
+    SimulatedDevice(Crowd crowd, Population.Person person, String name, @Nullable RandomWalk walk) {
         this.crowd = crowd;
-        this.resident = resident;
+        this.person = person;
         this.name = name;
         this.walk = walk;
     }
 
     boolean isWelcomed() {
-        return call != null && call.welcomed;
+        return attempt != null && attempt.welcomed;
     }
 
     void connect() {
-        if (!gone) {
+        if (!stopped) {
             away = chance(AWAY_AT_FIRST);
-            dial();
+            openSocket();
         }
     }
 
-    void redial() {
-        hangUp(ClientSocket::abort);
-        dial();
+    void reconnect() {
+        disconnect(ClientSocket::abort);
+        openSocket();
     }
 
-    void rest() {
-        comeBackAfter(times(USUAL_REST, crowd.random().nextExponential()), () -> {});
+    void stayOfflineForAWhile() {
+        connectAfter(scaled(MEAN_TIME_OFFLINE, crowd.random().nextExponential()), () -> {});
     }
 
-    void leaveForGood() {
-        gone = true;
-        hangUp(ClientSocket::close);
+    void stop() {
+        stopped = true;
+        disconnect(ClientSocket::close);
     }
 
-    private void dial() {
-        call = new Attempt();
-        send(Map.of("type", "hello", "token", crowd.token(resident.id()), "device", name, "state", state()));
+    private void openSocket() {
+        attempt = new Attempt();
+        send(Map.of("type", "hello", "token", crowd.token(person.id()), "device", name, "state", state()));
     }
 
-    private void welcomed(Duration heartbeat) {
-        List<UserId> friends = resident.friends();
-        int watched = Math.min(friends.size(), crowd.random().nextInt(MOST_WATCHED + 1));
+    private void onWelcome(Duration heartbeat) {
+        List<UserId> friends = person.friends();
+        int watched = Math.min(friends.size(), crowd.random().nextInt(MAX_WATCHED + 1));
         if (watched > 0) {
             int first = crowd.random().nextInt(friends.size() - watched + 1);
             send(Map.of("type", "watch", "users", friends.subList(first, first + watched)));
         }
         if (walk != null) {
             send(Map.of("type", "sharing", "enabled", true, "precision", chance(SHARES_EXACTLY) ? "exact" : "coarse"));
-            locate(walk, Duration.ZERO);
+            sendPosition(walk, Duration.ZERO);
         }
-        next = crowd.loop().schedule(times(heartbeat, crowd.random().nextDouble()), () -> beat(heartbeat));
+        nextAction =
+                crowd.loop().schedule(scaled(heartbeat, crowd.random().nextDouble()), () -> onHeartbeatDue(heartbeat));
     }
 
-    private void beat(Duration heartbeat) {
-        if (chance(SAYS_GOODBYE)) {
-            hangUp(ClientSocket::close);
-            rest();
+    private void onHeartbeatDue(Duration heartbeat) {
+        if (chance(CLOSES_CLEANLY)) {
+            disconnect(ClientSocket::close);
+            stayOfflineForAWhile();
         } else if (chance(BREAKS)) {
-            hangUp(ClientSocket::abort);
-            comeBackAfter(chance(0.5) ? soon() : USUAL_REST, () -> {});
+            disconnect(ClientSocket::abort);
+            connectAfter(chance(0.5) ? reconnectDelay() : MEAN_TIME_OFFLINE, () -> {});
         } else if (chance(FALLS_SILENT)) {
-            ClientSocket silent = requireNonNull(call).socket;
-            hangUp(ClientSocket::goSilent);
-            comeBackAfter(USUAL_REST, silent::abort);
+            ClientSocket silent = requireNonNull(attempt).socket;
+            disconnect(ClientSocket::goSilent);
+            connectAfter(MEAN_TIME_OFFLINE, silent::abort);
         } else {
             // Coming back is likelier than going away, which keeps the share of away devices where it began.
             away ^= chance(away ? CHANGES_STATE * (1 - AWAY_AT_FIRST) / AWAY_AT_FIRST : CHANGES_STATE);
             send(Map.of("type", "heartbeat", "state", state()));
-            talk();
-            next = crowd.loop().schedule(heartbeat, () -> beat(heartbeat));
+            maybeSendMessage();
+            nextAction = crowd.loop().schedule(heartbeat, () -> onHeartbeatDue(heartbeat));
         }
     }
 
-    private void talk() {
-        List<ThreadId> threads = crowd.threadsOf(resident.id());
-        if (!threads.isEmpty() && chance(TALKS)) {
+    private void maybeSendMessage() {
+        List<ThreadId> threads = crowd.threadsOf(person.id());
+        if (!threads.isEmpty() && chance(SENDS_MESSAGE)) {
             send(Map.of(
                     "type",
                     "send",
@@ -136,23 +137,23 @@ final class SimulatedDevice {
         }
     }
 
-    private void locate(RandomWalk route, Duration sinceTheLast) {
-        Position position = route.after(sinceTheLast);
+    private void sendPosition(RandomWalk route, Duration elapsed) {
+        Position position = route.after(elapsed);
         send(Map.of("type", "location", "latitude", position.latitude(), "longitude", position.longitude()));
     }
 
-    private void heard(Attempt current, Reply reply) {
+    private void onFrame(Attempt current, Reply reply) {
         if (reply.heartbeatMs() != null) {
             current.welcomed = true;
             crowd.countWelcome();
-            welcomed(ofMillis(reply.heartbeatMs()));
+            onWelcome(ofMillis(reply.heartbeatMs()));
         } else if (reply.nextMs() != null && walk != null) {
             // The first wait is cut short at random, so that devices that arrived together do not report together.
-            Duration wait = times(
+            Duration wait = scaled(
                     ofMillis(reply.nextMs()),
                     current.located ? 1 : crowd.random().nextDouble());
             current.located = true;
-            nextFix = crowd.loop().schedule(wait, () -> locate(walk, wait));
+            nextFix = crowd.loop().schedule(wait, () -> sendPosition(walk, wait));
         } else if (reply.message() != null) {
             crowd.countProblem(reply.message());
         } else if (!reply.type().equals("ok")) {
@@ -162,27 +163,27 @@ final class SimulatedDevice {
 
     private void send(Map<String, Object> frame) {
         crowd.countSent();
-        requireNonNull(call).socket.send(Json.write(frame));
+        requireNonNull(attempt).socket.send(Json.write(frame));
     }
 
-    private void hangUp(Consumer<ClientSocket> how) {
-        next.cancel();
+    private void disconnect(Consumer<ClientSocket> how) {
+        nextAction.cancel();
         nextFix.cancel();
-        if (call != null) {
-            how.accept(call.socket);
-            call = null;
+        if (attempt != null) {
+            how.accept(attempt.socket);
+            attempt = null;
         }
     }
 
-    private void comeBackAfter(Duration time, Runnable first) {
-        next = crowd.loop().schedule(time, () -> {
+    private void connectAfter(Duration time, Runnable first) {
+        nextAction = crowd.loop().schedule(time, () -> {
             first.run();
             connect();
         });
     }
 
-    private Duration soon() {
-        return times(RECONNECT_WITHIN, crowd.random().nextDouble());
+    private Duration reconnectDelay() {
+        return scaled(RECONNECT_WITHIN, crowd.random().nextDouble());
     }
 
     private String state() {
@@ -193,7 +194,7 @@ final class SimulatedDevice {
         return crowd.random().nextDouble() < probability;
     }
 
-    private static Duration times(Duration time, double factor) {
+    private static Duration scaled(Duration time, double factor) {
         return ofMillis(Math.round(time.toMillis() * factor));
     }
 
@@ -205,25 +206,25 @@ final class SimulatedDevice {
 
         @Override
         public void received(String text) {
-            whileCurrent(() -> heard(this, Json.read(text, Reply.class)));
+            whileCurrent(() -> onFrame(this, Json.read(text, Reply.class)));
         }
 
         @Override
         public void closed(int code, String reason) {
             whileCurrent(() -> {
-                if (code != DRAINING) {
+                if (code != CLOSE_DRAINING) {
                     crowd.countProblem("Closed with " + code + ": " + reason);
                 }
-                hangUp(ClientSocket::abort);
-                if (code != REMOVED) {
-                    comeBackAfter(soon(), () -> {});
+                disconnect(ClientSocket::abort);
+                if (code != CLOSE_REMOVED) {
+                    connectAfter(reconnectDelay(), () -> {});
                 }
             });
         }
 
         private void whileCurrent(Runnable step) {
             crowd.loop().execute(() -> {
-                if (equals(call)) {
+                if (equals(attempt)) {
                     step.run();
                 }
             });

@@ -21,8 +21,8 @@ import java.util.random.RandomGenerator;
  * that has been out of signal, and then pings every few minutes. They belong to one loop.
  */
 final class SimulatedRiders {
-    private static final int USERS_PER_COURIER = 12;
-    private static final int COURIERS_PER_CITY = 200;
+    private static final int USERS_PER_RIDER = 12;
+    private static final int RIDERS_PER_CITY = 200;
     private static final double SPREAD_METERS = 2_500;
     private static final double ON_A_BREAK = 0.1;
     private static final Duration BACKLOG = ofMinutes(110);
@@ -40,38 +40,37 @@ final class SimulatedRiders {
 
     /** A ping that fails is not sent again. */
     static void start(int users, long seed, BiFunction<UserId, PingRequest, CompletableFuture<?>> api, Loop loop) {
-        SimulatedRiders couriers = new SimulatedRiders(api, loop, seed);
-        int count = users / USERS_PER_COURIER;
-        List<Population.Person> all = Population.inLargestCities(
-                "courier", count, 1 + count / COURIERS_PER_CITY, SPREAD_METERS, couriers.random);
-        loop.execute(
-                () -> Futures.when(Futures.inBatches(all, AT_ONCE, couriers::begin), begun -> {}, neverFails -> {}));
+        SimulatedRiders riders = new SimulatedRiders(api, loop, seed);
+        int count = users / USERS_PER_RIDER;
+        List<Population.Person> all =
+                Population.inLargestCities("courier", count, 1 + count / RIDERS_PER_CITY, SPREAD_METERS, riders.random);
+        loop.execute(() -> Futures.when(Futures.inBatches(all, AT_ONCE, riders::begin), begun -> {}, neverFails -> {}));
     }
 
-    private CompletableFuture<Void> begin(Population.Person courier) {
+    private CompletableFuture<Void> begin(Population.Person rider) {
         return ping(
-                courier.id(),
-                new RandomWalk(courier, random),
+                rider.id(),
+                new RandomWalk(rider, random),
                 loop.clock().now().minusSeconds(random.nextLong(BACKLOG.toSeconds())),
                 Duration.ZERO);
     }
 
     /** Completes when it has caught up with the present. */
-    private CompletableFuture<Void> ping(UserId courier, RandomWalk walk, Instant at, Duration sinceTheLast) {
-        Position position = walk.after(sinceTheLast.dividedBy(4));
+    private CompletableFuture<Void> ping(UserId rider, RandomWalk walk, Instant at, Duration elapsed) {
+        Position position = walk.after(elapsed.dividedBy(4));
         PingRequest.Status status =
                 random.nextDouble() < ON_A_BREAK ? PingRequest.Status.OFFLINE : PingRequest.Status.ONLINE;
         Duration gap = ofSeconds(random.nextLong(5 * 60, 15 * 60));
-        return api.apply(courier, new PingRequest(position.latitude(), position.longitude(), status, at.toString()))
+        return api.apply(rider, new PingRequest(position.latitude(), position.longitude(), status, at.toString()))
                 .handleAsync((answer, failure) -> Duration.between(loop.clock().now(), at.plus(gap)), loop)
                 .thenCompose(wait -> {
                     if (wait.isNegative()) {
-                        return ping(courier, walk, at.plus(gap), gap);
+                        return ping(rider, walk, at.plus(gap), gap);
                     }
                     loop.schedule(
                             wait,
                             () -> Futures.when(
-                                    ping(courier, walk, loop.clock().now(), gap), sent -> {}, neverFails -> {}));
+                                    ping(rider, walk, loop.clock().now(), gap), sent -> {}, neverFails -> {}));
                     return Futures.done();
                 });
     }

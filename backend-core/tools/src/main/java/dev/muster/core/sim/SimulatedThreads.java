@@ -17,7 +17,7 @@ final class SimulatedThreads {
     private static final int DIRECT_EVERY = 6;
     private static final int GROUP_EVERY = 60;
     private static final int LARGE_EVERY = 2_000;
-    private static final int LARGE = 120;
+    private static final int LARGE_GROUP_SIZE = 120;
     private static final int AT_ONCE = 32;
 
     /** Opens a thread as the service. */
@@ -41,32 +41,33 @@ final class SimulatedThreads {
 
     /** The crowd hears of each thread as it is made. One that cannot be made is done without. */
     static void start(Population population, Opener opener, Crowd crowd) {
-        List<Population.Person> all = population.residents();
-        List<ThreadEditor.CreateRequest> creates = new ArrayList<>();
+        List<Population.Person> all = population.people();
+        List<ThreadEditor.CreateRequest> requests = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
-            Population.Person one = all.get(i);
-            if (i % LARGE_EVERY == 0 && i + LARGE <= all.size()) {
-                creates.add(
+            Population.Person person = all.get(i);
+            if (i % LARGE_EVERY == 0 && i + LARGE_GROUP_SIZE <= all.size()) {
+                requests.add(
                         0,
                         new ThreadEditor.CreateRequest(
-                                all.subList(i, i + LARGE).stream()
+                                all.subList(i, i + LARGE_GROUP_SIZE).stream()
                                         .map(Population.Person::id)
                                         .toList(),
-                                "Around " + one.id()));
+                                "Around " + person.id()));
             }
-            if (i % DIRECT_EVERY == 0 && !one.friends().isEmpty()) {
-                List<UserId> others =
-                        i % GROUP_EVERY == 0 ? one.friends() : one.friends().subList(0, 1);
-                creates.add(new ThreadEditor.CreateRequest(
-                        Stream.concat(Stream.of(one.id()), others.stream()).toList(), null));
+            if (i % DIRECT_EVERY == 0 && !person.friends().isEmpty()) {
+                List<UserId> others = i % GROUP_EVERY == 0
+                        ? person.friends()
+                        : person.friends().subList(0, 1);
+                requests.add(new ThreadEditor.CreateRequest(
+                        Stream.concat(Stream.of(person.id()), others.stream()).toList(), null));
             }
         }
         Futures.when(
                 Futures.inBatches(
-                        creates,
+                        requests,
                         AT_ONCE,
                         create -> opener.open(create)
-                                .thenAcceptAsync(thread -> crowd.join(create.members(), thread), crowd.loop())
+                                .thenAcceptAsync(thread -> crowd.addThread(create.members(), thread), crowd.loop())
                                 .exceptionally(doneWithout -> null)),
                 opened -> {},
                 neverFails -> {});

@@ -54,7 +54,7 @@ public final class SocketLoad implements AutoCloseable {
             SimulatedRiders.start(
                     users,
                     seed,
-                    (courier, ping) -> asService.send("PATCH", "/v1/riders/" + ApiClient.encode(courier), ping),
+                    (rider, ping) -> asService.send("PATCH", "/v1/riders/" + ApiClient.encode(rider), ping),
                     loop);
             Futures.when(
                     Futures.inBatches(population.friendships(), FRIENDSHIPS_AT_ONCE, pair -> befriend(asService, pair)),

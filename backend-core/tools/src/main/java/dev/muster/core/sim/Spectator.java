@@ -30,7 +30,7 @@ final class Spectator implements ClientSocket.Listener {
     private final Position seat;
 
     /** The latitude at which it last saw each friend. Its own moves send them all again, which must not count. */
-    private final double[] friendsAt;
+    private final double[] friendLatitudes;
 
     private final CompletableFuture<Void> seated = new CompletableFuture<>();
     private @Nullable ClientSocket socket;
@@ -42,7 +42,7 @@ final class Spectator implements ClientSocket.Listener {
         this.stadium = stadium;
         this.number = number;
         this.seat = seat;
-        friendsAt = new double[friends];
+        friendLatitudes = new double[friends];
     }
 
     static UserId id(int number) {
@@ -87,7 +87,7 @@ final class Spectator implements ClientSocket.Listener {
         Frame frame = Json.read(text, Frame.class);
         if (frame.friends() != null) {
             stadium.countFrame();
-            frame.friends().forEach(this::see);
+            frame.friends().forEach(this::onFriendPosition);
         } else if (frame.type().equals("error")) {
             closed(0, "");
         } else if (frame.nextMs() != null) {
@@ -101,13 +101,13 @@ final class Spectator implements ClientSocket.Listener {
         seated.complete(null);
     }
 
-    private void see(Friend friend) {
+    private void onFriendPosition(Friend friend) {
         int owner =
                 Integer.parseInt(friend.user(), PREFIX.length(), friend.user().length(), 10);
-        int place = stadium.placeOf(owner, number);
-        if (place >= 0 && friendsAt[place] != friend.latitude()) {
-            friendsAt[place] = friend.latitude();
-            stadium.seen(owner, friend.latitude());
+        int index = stadium.friendIndex(owner, number);
+        if (index >= 0 && friendLatitudes[index] != friend.latitude()) {
+            friendLatitudes[index] = friend.latitude();
+            stadium.recordDelivery(owner, friend.latitude());
         }
     }
 }

@@ -42,7 +42,7 @@ public final class Stadium {
      */
     public record Score(long fixes, long seen, long frames, long problems, Histogram delayMicros) {}
 
-    private final List<Spectator> fans = new ArrayList<>();
+    private final List<Spectator> spectators = new ArrayList<>();
 
     /** Fan {@code i} is a friend of each fan {@code i + offset}. They come in pairs, so that friendship is mutual. */
     private final int[] offsets;
@@ -55,8 +55,8 @@ public final class Stadium {
     private final LongAdder problems = new LongAdder();
     private final LongAdder scored = new LongAdder();
     private Loop.Timer next = Loop.Timer.NONE;
-    private long beganNanos;
-    private long turns;
+    private long startNanos;
+    private long movesDue;
     private boolean scoring;
 
     public Stadium(Forecast.Crowd crowd, Loop loop) {
@@ -76,7 +76,7 @@ public final class Stadium {
         for (int number = 0; number < crowd.people(); number++) {
             double meters = SEATS_WITHIN_METERS * Math.sqrt(random.nextDouble());
             double angle = random.nextDouble(2 * Math.PI);
-            fans.add(new Spectator(
+            spectators.add(new Spectator(
                     this,
                     number,
                     Population.shifted(CENTRE, meters * Math.cos(angle), meters * Math.sin(angle)),
@@ -85,23 +85,23 @@ public final class Stadium {
     }
 
     public List<Friendship> friendships() {
-        return IntStream.range(0, fans.size())
+        return IntStream.range(0, spectators.size())
                 .boxed()
                 .flatMap(number -> Arrays.stream(offsets, 0, offsets.length / 2)
-                        .mapToObj(offset ->
-                                new Friendship(Spectator.id(number), Spectator.id((number + offset) % fans.size()))))
+                        .mapToObj(offset -> new Friendship(
+                                Spectator.id(number), Spectator.id((number + offset) % spectators.size()))))
                 .toList();
     }
 
     /** Those who have arrived start moving at once. Completes when all have. */
     public CompletableFuture<Void> fill(List<ClientSocket.Dialer> nodes, TokenSigner signer) {
         return loop.call(() -> {
-            beganNanos = loop.clock().nanos();
+            startNanos = loop.clock().nanos();
             next = loop.every(TICK, this::moveThoseDue);
             return Futures.inBatches(
-                    fans,
+                    spectators,
                     ARRIVING_AT_ONCE,
-                    fan -> loop.on(fan.arrive(nodes.get(random.nextInt(nodes.size())), signer)));
+                    spectator -> loop.on(spectator.arrive(nodes.get(random.nextInt(nodes.size())), signer)));
         });
     }
 
@@ -116,7 +116,7 @@ public final class Stadium {
                 .thenCompose(over -> {
                     scoring = false;
                     long framesInTime = frames.sum();
-                    return loop.after(grace).thenApply(landed -> {
+                    return loop.after(grace).thenApply(graceOver -> {
                         Histogram seen = delays.getIntervalHistogram();
                         return new Score(scored.sum(), seen.getTotalCount(), framesInTime, problems.sum(), seen);
                     });
@@ -126,21 +126,22 @@ public final class Stadium {
     public CompletableFuture<Void> empty() {
         return loop.call(() -> {
             next.cancel();
-            return Futures.inBatches(fans, ARRIVING_AT_ONCE, fan -> {
-                fan.leave();
+            return Futures.inBatches(spectators, ARRIVING_AT_ONCE, spectator -> {
+                spectator.leave();
                 return loop.after(Duration.ofMillis(50));
             });
         });
     }
 
     /** Which of a fan's friends another is; negative for a stranger. */
-    int placeOf(int friend, int fan) {
-        return Arrays.binarySearch(offsets, Math.floorMod(friend - fan, fans.size()));
+    int friendIndex(int friend, int spectator) {
+        return Arrays.binarySearch(offsets, Math.floorMod(friend - spectator, spectators.size()));
     }
 
     /** Times a position that has reached a friend of its owner for the first time. */
-    void seen(int owner, double latitude) {
-        fans.get(owner)
+    void recordDelivery(int owner, double latitude) {
+        spectators
+                .get(owner)
                 .dueNanosOf(latitude)
                 .ifPresent(due -> delays.recordValue(Math.max(0, loop.clock().nanos() - due) / 1000));
     }
@@ -156,15 +157,15 @@ public final class Stadium {
     private void moveThoseDue() {
         // Slowly enough that nobody is taken for a driver, whose position would expire before their next fix.
         double sway = Math.min(SWAY_METERS, interval.toMillis() / 1e3);
-        double nanosApart = (double) interval.toNanos() / fans.size();
-        for (long now = loop.clock().nanos(); beganNanos + turns * nanosApart <= now; turns++) {
-            Spectator fan = fans.get((int) (turns % fans.size()));
-            if (fan.isSeated()) {
+        double nanosApart = (double) interval.toNanos() / spectators.size();
+        for (long now = loop.clock().nanos(); startNanos + movesDue * nanosApart <= now; movesDue++) {
+            Spectator spectator = spectators.get((int) (movesDue % spectators.size()));
+            if (spectator.isSeated()) {
                 double angle = random.nextDouble(2 * Math.PI);
-                fan.move(
+                spectator.move(
                         sway * Math.cos(angle),
                         sway * Math.sin(angle),
-                        beganNanos + Math.round(turns * nanosApart),
+                        startNanos + Math.round(movesDue * nanosApart),
                         scoring);
                 scored.add(scoring ? 1 : 0);
             }

@@ -18,17 +18,17 @@ import java.util.concurrent.atomic.AtomicBoolean;
 
 /** The stadium drill: a crowd that reports fast enough for its cell to become hot, one match at a time. */
 final class StadiumDrill {
-    static final int LARGEST = 1_500;
+    static final int MAX_PEOPLE = 1_500;
     private static final int FRIENDS = 4;
     private static final double FIXES_PER_SECOND = 600;
-    private static final Duration LASTS = Duration.ofMinutes(3);
+    private static final Duration DURATION = Duration.ofMinutes(3);
 
     private final Forecast.Crowd crowd;
     private final List<ClientSocket.Dialer> nodes;
     private final TokenSigner signer;
     private final Loop loop;
     private final Directory directory;
-    private final AtomicBoolean playing = new AtomicBoolean();
+    private final AtomicBoolean running = new AtomicBoolean();
 
     StadiumDrill(int people, List<ClientSocket.Dialer> nodes, TokenSigner signer, Loop loop, Directory directory) {
         crowd = new Forecast.Crowd(
@@ -39,8 +39,8 @@ final class StadiumDrill {
         this.directory = directory;
     }
 
-    CompletableFuture<String> play() {
-        if (playing.getAndSet(true)) {
+    CompletableFuture<String> start() {
+        if (running.getAndSet(true)) {
             return failedFuture(new Refusal(
                     Refusal.Code.CONFLICT, "The stadium is still full from the last drill. It empties by itself."));
         }
@@ -49,15 +49,15 @@ final class StadiumDrill {
                 directory
                         .befriend(stadium.friendships())
                         .thenCompose(befriended -> stadium.fill(nodes, signer))
-                        .thenCompose(full -> loop.after(LASTS))
+                        .thenCompose(full -> loop.after(DURATION))
                         .thenCompose(over -> stadium.empty()),
-                empty -> playing.set(false),
-                failure -> playing.set(false));
+                empty -> running.set(false),
+                failure -> running.set(false));
         return completedFuture(String.format(
                 Locale.US,
                 "%,d people are filling a stadium in Barcelona for %s. Each has %d friends there, and moves every %s.",
                 crowd.people(),
-                Durations.words(LASTS),
+                Durations.words(DURATION),
                 FRIENDS,
                 Durations.seconds(Duration.ofMillis(Math.round(crowd.intervalSeconds() * 1000)))));
     }
