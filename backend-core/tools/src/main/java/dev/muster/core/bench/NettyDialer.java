@@ -21,10 +21,14 @@ import java.net.URI;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Consumer;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** Opens lines that cost the load generator far less than the JDK's, so that it leaves the machine to what it measures. */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the socket, which the listener hears of.
 final class NettyDialer implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(NettyDialer.class);
+
     private static final int BROKEN = 1006;
     private static final int MAX_FRAME_BYTES = 1 << 20;
     private final EventLoopGroup thread =
@@ -91,6 +95,7 @@ final class NettyDialer implements AutoCloseable {
 
         @Override
         public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+            LOG.debug("A socket failed, and is closed", failure);
             abort();
         }
 

@@ -1,6 +1,5 @@
 package dev.muster.core.sim;
 
-import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -40,29 +39,27 @@ public final class Crowd implements AutoCloseable {
             long problems,
             @Nullable String lastProblem) {}
 
-    private final List<ClientSocket.Dialer> nodes;
-    private final TokenSigner signer;
     private final Loop loop;
     private final List<SimulatedDevice> devices = new ArrayList<>();
     private final Map<UserId, List<ThreadId>> threads = new HashMap<>();
     private final RandomGenerator random;
-    private long connectionAttempts;
-    private long welcomes;
-    private long sent;
-    private long pushes;
-    private long problems;
-    private @Nullable String lastProblem;
+    private final CrowdCounters counters = new CrowdCounters();
 
-    public Crowd(Population population, List<ClientSocket.Dialer> nodes, TokenSigner signer, Loop loop) {
-        this.nodes = nodes;
-        this.signer = signer;
+    Crowd(Population population, List<ClientSocket.Dialer> nodes, TokenSigner signer, Loop loop) {
         this.loop = loop;
         random = new SplittableRandom(population.seed());
+        SimulatedDevice.Context context = new SimulatedDevice.Context(
+                listener -> nodes.get(random.nextInt(nodes.size())).dial(listener),
+                signer,
+                user -> threads.getOrDefault(user, List.of()),
+                counters,
+                loop,
+                random);
         for (Population.Person person : population.people()) {
             boolean shares = person.inStadium() || random.nextDouble() < SHARING;
-            devices.add(new SimulatedDevice(this, person, "phone", shares ? new RandomWalk(person, random) : null));
+            devices.add(new SimulatedDevice(context, person, "phone", shares ? new RandomWalk(person, random) : null));
             if (random.nextDouble() < WITH_A_LAPTOP) {
-                devices.add(new SimulatedDevice(this, person, "laptop", null));
+                devices.add(new SimulatedDevice(context, person, "laptop", null));
             }
         }
         Collections.shuffle(devices, new Random(population.seed()));
@@ -74,7 +71,7 @@ public final class Crowd implements AutoCloseable {
     }
 
     /** Connects most of the devices at this pace. The rest come later, by themselves. */
-    public void arrive(int perSecond) {
+    void arrive(int perSecond) {
         loop.execute(() -> arrive(0, Math.max(1, perSecond / ARRIVAL_BATCHES_PER_SECOND)));
     }
 
@@ -84,18 +81,13 @@ public final class Crowd implements AutoCloseable {
             List<SimulatedDevice> connected =
                     devices.stream().filter(SimulatedDevice::isWelcomed).toList();
             connected.forEach(SimulatedDevice::reconnect);
-            return completedFuture(connected.size() + " devices lost their lines, and dialled again at once.");
+            return completedFuture(connected.size() + " devices lost their connections, and dialled again at once.");
         });
     }
 
-    public CompletableFuture<Figures> figures() {
-        return loop.call(() -> completedFuture(new Figures(
-                devices.stream().filter(SimulatedDevice::isWelcomed).count(),
-                welcomes,
-                sent,
-                pushes,
-                problems,
-                lastProblem)));
+    CompletableFuture<Figures> figures() {
+        return loop.call(() -> completedFuture(counters.figures(
+                devices.stream().filter(SimulatedDevice::isWelcomed).count())));
     }
 
     /** Has every device say goodbye. Blocks until each has begun to. */
@@ -109,7 +101,7 @@ public final class Crowd implements AutoCloseable {
 
     /** A batch waits until the last has been answered, so that a busy machine slows the arrivals rather than piling them up. */
     private void arrive(int from, int batch) {
-        boolean keepingUp = connectionAttempts - welcomes - problems < 2L * batch;
+        boolean keepingUp = counters.pendingConnections() < 2L * batch;
         int to = keepingUp ? Math.min(from + batch, devices.size()) : from;
         for (SimulatedDevice device : devices.subList(from, to)) {
             if (random.nextDouble() < ONLINE_AT_FIRST) {
@@ -123,50 +115,9 @@ public final class Crowd implements AutoCloseable {
         }
     }
 
-    ClientSocket dial(ClientSocket.Listener listener) {
-        connectionAttempts++;
-        return nodes.get(random.nextInt(nodes.size())).dial(listener);
-    }
-
-    String token(UserId user) {
-        return signer.forUser(user, ofDays(7));
-    }
-
+    /** Lets the members send messages to a thread. Call it on the loop. */
     void addThread(List<UserId> members, ThreadId thread) {
         members.forEach(member ->
                 threads.computeIfAbsent(member, none -> new ArrayList<>(1)).add(thread));
-    }
-
-    List<ThreadId> threadsOf(UserId user) {
-        return threads.getOrDefault(user, List.of());
-    }
-
-    void countWelcome() {
-        welcomes++;
-    }
-
-    void countSent() {
-        sent++;
-    }
-
-    void countPush() {
-        pushes++;
-    }
-
-    void countProblem(String message) {
-        problems++;
-        lastProblem = message;
-    }
-
-    List<ClientSocket.Dialer> nodes() {
-        return nodes;
-    }
-
-    Loop loop() {
-        return loop;
-    }
-
-    RandomGenerator random() {
-        return random;
     }
 }

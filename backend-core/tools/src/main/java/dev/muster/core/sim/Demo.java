@@ -74,12 +74,12 @@ public final class Demo implements Drills, AutoCloseable {
                 stores.durable().directory());
         Futures.join(befriended);
         crowd.arrive(ARRIVALS_PER_SECOND);
-        SimulatedThreads.start(population, SimulatedThreads.Opener.in(first), crowd);
-        SimulatedRiders.start(
+        SimulatedThreads.start(population, SimulatedThreads.Opener.in(first), loop, crowd::addThread);
+        parts.add(SimulatedRiders.start(
                 users,
                 SEED,
                 (rider, ping) -> first.loop().call(() -> first.riders().pings().ping(rider, ping)),
-                loop);
+                loop));
     }
 
     /** Blocks until the first users are arriving. */

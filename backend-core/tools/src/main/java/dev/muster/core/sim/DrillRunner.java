@@ -3,6 +3,7 @@ package dev.muster.core.sim;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.loop.DaemonThreads;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -10,9 +11,13 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The thread on which drills and their mending run, one at a time, since both block. Closing it drops what has yet to run. */
 final class DrillRunner implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(DrillRunner.class);
+
     /** Long enough for the fleet to count a node as dead, or for a replica to take over. */
     static final Duration DOWN_FOR = ofSeconds(20);
 
@@ -23,9 +28,18 @@ final class DrillRunner implements AutoCloseable {
         return CompletableFuture.supplyAsync(drill, thread);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // What is not mended stays down, in plain sight.
+    @SuppressWarnings("FutureReturnValueIgnored") // The task logs its own failure.
     void undoLater(Runnable step) {
-        thread.schedule(step, DOWN_FOR.toSeconds(), TimeUnit.SECONDS);
+        thread.schedule(
+                () -> {
+                    try {
+                        step.run();
+                    } catch (RuntimeException e) {
+                        LOG.warn("What a drill stopped could not be restarted, and stays down: {}", Futures.message(e));
+                    }
+                },
+                DOWN_FOR.toSeconds(),
+                TimeUnit.SECONDS);
     }
 
     static Refusal stillDown(String what) {

@@ -13,9 +13,13 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A {@link ClientSocket} over a real WebSocket. It answers pings by itself. */
 public final class JdkSocket implements ClientSocket {
+    private static final Logger LOG = LoggerFactory.getLogger(JdkSocket.class);
+
     private static final int BROKEN = 1006;
 
     private final Listener listener;
@@ -65,7 +69,10 @@ public final class JdkSocket implements ClientSocket {
     @Override
     public void abort() {
         ended.set(true);
-        Futures.when(opened, WebSocket::abort, neverOpened -> {});
+        Futures.when(
+                opened,
+                WebSocket::abort,
+                failure -> LOG.debug("An aborted socket had never opened: {}", Futures.message(failure)));
     }
 
     private void end(int code, String reason) {

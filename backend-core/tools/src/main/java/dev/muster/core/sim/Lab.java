@@ -60,9 +60,9 @@ public final class Lab implements Drills, AutoCloseable {
         drills = parts.add(new DrillRunner());
         stadiumDrill = new StadiumDrill(
                 Math.min(users, StadiumDrill.MAX_PEOPLE),
-                load.crowd().nodes(),
+                load.nodes(),
                 signer,
-                load.crowd().loop(),
+                load.loop(),
                 parts.add(SqliteStore.open(stores.folder().path())).directory());
     }
 
@@ -128,7 +128,7 @@ public final class Lab implements Drills, AutoCloseable {
 
     @Override
     public CompletableFuture<String> reconnectStorm() {
-        return load.crowd().reconnectAll();
+        return load.reconnectAll();
     }
 
     @Override

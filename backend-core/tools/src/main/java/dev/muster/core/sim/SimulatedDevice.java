@@ -5,6 +5,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.ThreadId;
@@ -14,6 +15,8 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /** One simulated phone or laptop. What it does next is drawn at each heartbeat. It belongs to its crowd's loop. */
@@ -29,8 +32,8 @@ final class SimulatedDevice {
     private static final int MAX_WATCHED = 4;
     private static final Duration MEAN_TIME_OFFLINE = ofMinutes(3);
     private static final Duration RECONNECT_WITHIN = ofSeconds(4);
+    private static final Duration TOKEN_LIFE = Duration.ofDays(7);
     private static final int CLOSE_DRAINING = 1012;
-
     private static final int CLOSE_REMOVED = 4003;
 
     /** The parts of a node's frames that a device acts on. */
@@ -40,7 +43,26 @@ final class SimulatedDevice {
             @Nullable Long nextMs,
             @Nullable String message) {}
 
-    private final Crowd crowd;
+    /**
+     * What all the devices of a crowd share.
+     *
+     * @param anyNode connects to a node chosen at random
+     * @param threadsOf gives the chat threads that a user is in so far
+     */
+    record Context(
+            ClientSocket.Dialer anyNode,
+            TokenSigner signer,
+            Function<UserId, List<ThreadId>> threadsOf,
+            CrowdCounters counters,
+            Loop loop,
+            RandomGenerator random) {}
+
+    private final ClientSocket.Dialer anyNode;
+    private final TokenSigner signer;
+    private final Function<UserId, List<ThreadId>> threadsOf;
+    private final CrowdCounters counters;
+    private final Loop loop;
+    private final RandomGenerator random;
     private final Population.Person person;
     private final String name;
     private final @Nullable RandomWalk walk;
@@ -50,8 +72,13 @@ final class SimulatedDevice {
     private boolean away;
     private boolean stopped;
 
-    SimulatedDevice(Crowd crowd, Population.Person person, String name, @Nullable RandomWalk walk) {
-        this.crowd = crowd;
+    SimulatedDevice(Context context, Population.Person person, String name, @Nullable RandomWalk walk) {
+        anyNode = context.anyNode();
+        signer = context.signer();
+        threadsOf = context.threadsOf();
+        counters = context.counters();
+        loop = context.loop();
+        random = context.random();
         this.person = person;
         this.name = name;
         this.walk = walk;
@@ -74,7 +101,7 @@ final class SimulatedDevice {
     }
 
     void stayOfflineForAWhile() {
-        connectAfter(scaled(MEAN_TIME_OFFLINE, crowd.random().nextExponential()), () -> {});
+        connectAfter(scaled(MEAN_TIME_OFFLINE, random.nextExponential()), () -> {});
     }
 
     void stop() {
@@ -83,23 +110,24 @@ final class SimulatedDevice {
     }
 
     private void openSocket() {
+        counters.countConnectionAttempt();
         attempt = new Attempt();
-        send(Map.of("type", "hello", "token", crowd.token(person.id()), "device", name, "state", state()));
+        send(Map.of(
+                "type", "hello", "token", signer.forUser(person.id(), TOKEN_LIFE), "device", name, "state", state()));
     }
 
     private void onWelcome(Duration heartbeat) {
         List<UserId> friends = person.friends();
-        int watched = Math.min(friends.size(), crowd.random().nextInt(MAX_WATCHED + 1));
+        int watched = Math.min(friends.size(), random.nextInt(MAX_WATCHED + 1));
         if (watched > 0) {
-            int first = crowd.random().nextInt(friends.size() - watched + 1);
+            int first = random.nextInt(friends.size() - watched + 1);
             send(Map.of("type", "watch", "users", friends.subList(first, first + watched)));
         }
         if (walk != null) {
             send(Map.of("type", "sharing", "enabled", true, "precision", chance(SHARES_EXACTLY) ? "exact" : "coarse"));
             sendPosition(walk, Duration.ZERO);
         }
-        nextAction =
-                crowd.loop().schedule(scaled(heartbeat, crowd.random().nextDouble()), () -> onHeartbeatDue(heartbeat));
+        nextAction = loop.schedule(scaled(heartbeat, random.nextDouble()), () -> onHeartbeatDue(heartbeat));
     }
 
     private void onHeartbeatDue(Duration heartbeat) {
@@ -118,22 +146,22 @@ final class SimulatedDevice {
             away ^= chance(away ? CHANGES_STATE * (1 - AWAY_AT_FIRST) / AWAY_AT_FIRST : CHANGES_STATE);
             send(Map.of("type", "heartbeat", "state", state()));
             maybeSendMessage();
-            nextAction = crowd.loop().schedule(heartbeat, () -> onHeartbeatDue(heartbeat));
+            nextAction = loop.schedule(heartbeat, () -> onHeartbeatDue(heartbeat));
         }
     }
 
     private void maybeSendMessage() {
-        List<ThreadId> threads = crowd.threadsOf(person.id());
+        List<ThreadId> threads = threadsOf.apply(person.id());
         if (!threads.isEmpty() && chance(SENDS_MESSAGE)) {
             send(Map.of(
                     "type",
                     "send",
                     "thread",
-                    threads.get(crowd.random().nextInt(threads.size())),
+                    threads.get(random.nextInt(threads.size())),
                     "clientId",
-                    name + crowd.loop().clock().now(),
+                    name + loop.clock().now(),
                     "text",
-                    PHRASES.get(crowd.random().nextInt(PHRASES.size()))));
+                    PHRASES.get(random.nextInt(PHRASES.size()))));
         }
     }
 
@@ -145,24 +173,22 @@ final class SimulatedDevice {
     private void onFrame(Attempt current, Reply reply) {
         if (reply.heartbeatMs() != null) {
             current.welcomed = true;
-            crowd.countWelcome();
+            counters.countWelcome();
             onWelcome(ofMillis(reply.heartbeatMs()));
         } else if (reply.nextMs() != null && walk != null) {
             // The first wait is cut short at random, so that devices that arrived together do not report together.
-            Duration wait = scaled(
-                    ofMillis(reply.nextMs()),
-                    current.located ? 1 : crowd.random().nextDouble());
+            Duration wait = scaled(ofMillis(reply.nextMs()), current.located ? 1 : random.nextDouble());
             current.located = true;
-            nextFix = crowd.loop().schedule(wait, () -> sendPosition(walk, wait));
+            nextFix = loop.schedule(wait, () -> sendPosition(walk, wait));
         } else if (reply.message() != null) {
-            crowd.countProblem(reply.message());
+            counters.countProblem(reply.message());
         } else if (!reply.type().equals("ok")) {
-            crowd.countPush();
+            counters.countPush();
         }
     }
 
     private void send(Map<String, Object> frame) {
-        crowd.countSent();
+        counters.countSent();
         requireNonNull(attempt).socket.send(Json.write(frame));
     }
 
@@ -176,14 +202,14 @@ final class SimulatedDevice {
     }
 
     private void connectAfter(Duration time, Runnable first) {
-        nextAction = crowd.loop().schedule(time, () -> {
+        nextAction = loop.schedule(time, () -> {
             first.run();
             connect();
         });
     }
 
     private Duration reconnectDelay() {
-        return scaled(RECONNECT_WITHIN, crowd.random().nextDouble());
+        return scaled(RECONNECT_WITHIN, random.nextDouble());
     }
 
     private String state() {
@@ -191,7 +217,7 @@ final class SimulatedDevice {
     }
 
     private boolean chance(double probability) {
-        return crowd.random().nextDouble() < probability;
+        return random.nextDouble() < probability;
     }
 
     private static Duration scaled(Duration time, double factor) {
@@ -200,7 +226,7 @@ final class SimulatedDevice {
 
     /** One connection. What arrives on it after the device has hung up is passed over. */
     private final class Attempt implements ClientSocket.Listener {
-        final ClientSocket socket = crowd.dial(this);
+        final ClientSocket socket = anyNode.dial(this);
         boolean welcomed;
         boolean located;
 
@@ -213,7 +239,7 @@ final class SimulatedDevice {
         public void closed(int code, String reason) {
             whileCurrent(() -> {
                 if (code != CLOSE_DRAINING) {
-                    crowd.countProblem("Closed with " + code + ": " + reason);
+                    counters.countProblem("Closed with " + code + ": " + reason);
                 }
                 disconnect(ClientSocket::abort);
                 if (code != CLOSE_REMOVED) {
@@ -223,7 +249,7 @@ final class SimulatedDevice {
         }
 
         private void whileCurrent(Runnable step) {
-            crowd.loop().execute(() -> {
+            loop.execute(() -> {
                 if (equals(attempt)) {
                     step.run();
                 }

@@ -20,7 +20,7 @@ import java.util.random.RandomGenerator;
  * Simulated riders in the population's largest cities. Each sends its last two hours of pings first, as a phone does
  * that has been out of signal, and then pings every few minutes. They belong to one loop.
  */
-final class SimulatedRiders {
+final class SimulatedRiders implements AutoCloseable {
     private static final int USERS_PER_RIDER = 12;
     private static final int RIDERS_PER_CITY = 200;
     private static final double SPREAD_METERS = 2_500;
@@ -31,6 +31,7 @@ final class SimulatedRiders {
     private final BiFunction<UserId, PingRequest, CompletableFuture<?>> api;
     private final Loop loop;
     private final RandomGenerator random;
+    private final FailureCount failures = new FailureCount("pings");
 
     private SimulatedRiders(BiFunction<UserId, PingRequest, CompletableFuture<?>> api, Loop loop, long seed) {
         this.api = api;
@@ -39,12 +40,20 @@ final class SimulatedRiders {
     }
 
     /** A ping that fails is not sent again. */
-    static void start(int users, long seed, BiFunction<UserId, PingRequest, CompletableFuture<?>> api, Loop loop) {
+    static SimulatedRiders start(
+            int users, long seed, BiFunction<UserId, PingRequest, CompletableFuture<?>> api, Loop loop) {
         SimulatedRiders riders = new SimulatedRiders(api, loop, seed);
         int count = users / USERS_PER_RIDER;
         List<Population.Person> all =
-                Population.inLargestCities("courier", count, 1 + count / RIDERS_PER_CITY, SPREAD_METERS, riders.random);
-        loop.execute(() -> Futures.when(Futures.inBatches(all, AT_ONCE, riders::begin), begun -> {}, neverFails -> {}));
+                Population.inLargestCities("rider", count, 1 + count / RIDERS_PER_CITY, SPREAD_METERS, riders.random);
+        loop.execute(() -> Futures.detach(Futures.inBatches(all, AT_ONCE, riders::begin)));
+        return riders;
+    }
+
+    /** Logs how many pings failed. The pings themselves stop when the loop does. */
+    @Override
+    public void close() {
+        failures.log();
     }
 
     private CompletableFuture<Void> begin(Population.Person rider) {
@@ -62,15 +71,21 @@ final class SimulatedRiders {
                 random.nextDouble() < ON_A_BREAK ? PingRequest.Status.OFFLINE : PingRequest.Status.ONLINE;
         Duration gap = ofSeconds(random.nextLong(5 * 60, 15 * 60));
         return api.apply(rider, new PingRequest(position.latitude(), position.longitude(), status, at.toString()))
-                .handleAsync((answer, failure) -> Duration.between(loop.clock().now(), at.plus(gap)), loop)
+                .handleAsync(
+                        (reply, failure) -> {
+                            if (failure != null) {
+                                failures.add(failure);
+                            }
+                            return Duration.between(loop.clock().now(), at.plus(gap));
+                        },
+                        loop)
                 .thenCompose(wait -> {
                     if (wait.isNegative()) {
                         return ping(rider, walk, at.plus(gap), gap);
                     }
                     loop.schedule(
                             wait,
-                            () -> Futures.when(
-                                    ping(rider, walk, loop.clock().now(), gap), sent -> {}, neverFails -> {}));
+                            () -> Futures.detach(ping(rider, walk, loop.clock().now(), gap)));
                     return Futures.done();
                 });
     }

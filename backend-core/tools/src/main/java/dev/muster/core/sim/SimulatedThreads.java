@@ -1,6 +1,7 @@
 package dev.muster.core.sim;
 
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Engine;
@@ -10,6 +11,7 @@ import dev.muster.core.threads.ThreadEditor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** Gives a population its threads: direct ones between friends, small groups, and a few that are large enough for a channel. */
@@ -40,7 +42,7 @@ final class SimulatedThreads {
     private SimulatedThreads() {}
 
     /** The crowd hears of each thread as it is made. One that cannot be made is done without. */
-    static void start(Population population, Opener opener, Crowd crowd) {
+    static void start(Population population, Opener opener, Loop loop, BiConsumer<List<UserId>, ThreadId> created) {
         List<Population.Person> all = population.people();
         List<ThreadEditor.CreateRequest> requests = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
@@ -62,14 +64,22 @@ final class SimulatedThreads {
                         Stream.concat(Stream.of(person.id()), others.stream()).toList(), null));
             }
         }
-        Futures.when(
+        FailureCount failures = new FailureCount("requests to create a thread");
+        Futures.onSuccess(
                 Futures.inBatches(
                         requests,
                         AT_ONCE,
                         create -> opener.open(create)
-                                .thenAcceptAsync(thread -> crowd.addThread(create.members(), thread), crowd.loop())
-                                .exceptionally(doneWithout -> null)),
-                opened -> {},
-                neverFails -> {});
+                                .handleAsync(
+                                        (thread, failure) -> {
+                                            if (failure == null) {
+                                                created.accept(create.members(), thread);
+                                            } else {
+                                                failures.add(failure);
+                                            }
+                                            return null;
+                                        },
+                                        loop)),
+                finished -> failures.log());
     }
 }

@@ -6,6 +6,7 @@ import com.sun.management.UnixOperatingSystemMXBean;
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.drills.ManualPhone;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.node.Settings;
 import dev.muster.core.people.Friendship;
@@ -31,15 +32,16 @@ public final class SocketLoad implements AutoCloseable {
     private static final int OTHER_FILES = 256;
 
     private final NettyLoop loop = new NettyLoop("crowd");
+    private final List<ClientSocket.Dialer> nodes;
     private final Crowd crowd;
     private final List<ManualPhone> phones;
+    private final @Nullable SimulatedRiders riders;
     private volatile boolean closed;
 
     /** Without an API it can make no friendships, so nobody sees anybody, and has no riders or threads. */
     public SocketLoad(int users, long seed, List<URI> sockets, @Nullable ApiClient asService, TokenSigner signer) {
         Population population = Population.of(users, seed);
-        List<ClientSocket.Dialer> nodes =
-                sockets.stream().map(JdkSocket::dialer).toList();
+        nodes = sockets.stream().map(JdkSocket::dialer).toList();
         crowd = new Crowd(population, nodes, signer, loop);
         phones = ChatPhone.pair(
                 nodes,
@@ -49,9 +51,11 @@ public final class SocketLoad implements AutoCloseable {
                 Settings.defaults().shared().radiusMeters(),
                 loop);
         crowd.arrive(ARRIVALS_PER_SECOND);
-        if (asService != null) {
-            SimulatedThreads.start(population, SimulatedThreads.Opener.over(asService), crowd);
-            SimulatedRiders.start(
+        if (asService == null) {
+            riders = null;
+        } else {
+            SimulatedThreads.start(population, SimulatedThreads.Opener.over(asService), loop, crowd::addThread);
+            riders = SimulatedRiders.start(
                     users,
                     seed,
                     (rider, ping) -> asService.send("PATCH", "/v1/riders/" + ApiClient.encode(rider), ping),
@@ -83,12 +87,23 @@ public final class SocketLoad implements AutoCloseable {
     @Override
     public void close() {
         closed = true;
+        if (riders != null) {
+            riders.close();
+        }
         crowd.close();
         loop.close();
     }
 
-    Crowd crowd() {
-        return crowd;
+    List<ClientSocket.Dialer> nodes() {
+        return nodes;
+    }
+
+    Loop loop() {
+        return loop;
+    }
+
+    CompletableFuture<String> reconnectAll() {
+        return crowd.reconnectAll();
     }
 
     List<ManualPhone> phones() {

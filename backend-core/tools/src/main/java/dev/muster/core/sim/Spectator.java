@@ -11,6 +11,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** One person in the {@link Stadium}. It is moved on the stadium's loop, and hears on its line's thread. */
@@ -25,7 +27,15 @@ final class Spectator implements ClientSocket.Listener {
 
     private record Sent(double latitude, long dueNanos) {}
 
-    private final Stadium stadium;
+    /** Is told the first time that each position of a spectator reaches one of their friends. */
+    interface DeliveryListener {
+        void delivered(int sender, double latitude);
+    }
+
+    private final LongAdder frames;
+    private final LongAdder problems;
+    private final DeliveryListener deliveries;
+    private final IntUnaryOperator friendIndex;
     private final int number;
     private final Position seat;
 
@@ -38,8 +48,25 @@ final class Spectator implements ClientSocket.Listener {
     /** Its last fix, if that is being scored. */
     private volatile @Nullable Sent sent;
 
-    Spectator(Stadium stadium, int number, Position seat, int friends) {
-        this.stadium = stadium;
+    /**
+     * Creates a spectator who is not connected yet.
+     *
+     * @param friendIndex maps another spectator's number to an index below {@code friends}, or to a negative for a stranger
+     * @param frames counts the nearby frames received
+     * @param problems counts error frames and unexpected closes
+     */
+    Spectator(
+            int number,
+            Position seat,
+            int friends,
+            IntUnaryOperator friendIndex,
+            LongAdder frames,
+            LongAdder problems,
+            DeliveryListener deliveries) {
+        this.friendIndex = friendIndex;
+        this.frames = frames;
+        this.problems = problems;
+        this.deliveries = deliveries;
         this.number = number;
         this.seat = seat;
         friendLatitudes = new double[friends];
@@ -86,7 +113,7 @@ final class Spectator implements ClientSocket.Listener {
     public void received(String text) {
         Frame frame = Json.read(text, Frame.class);
         if (frame.friends() != null) {
-            stadium.countFrame();
+            frames.increment();
             frame.friends().forEach(this::onFriendPosition);
         } else if (frame.type().equals("error")) {
             closed(0, "");
@@ -97,17 +124,17 @@ final class Spectator implements ClientSocket.Listener {
 
     @Override
     public void closed(int code, String reason) {
-        stadium.countProblem();
+        problems.increment();
         seated.complete(null);
     }
 
     private void onFriendPosition(Friend friend) {
-        int owner =
+        int sender =
                 Integer.parseInt(friend.user(), PREFIX.length(), friend.user().length(), 10);
-        int index = stadium.friendIndex(owner, number);
+        int index = friendIndex.applyAsInt(sender);
         if (index >= 0 && friendLatitudes[index] != friend.latitude()) {
             friendLatitudes[index] = friend.latitude();
-            stadium.recordDelivery(owner, friend.latitude());
+            deliveries.delivered(sender, friend.latitude());
         }
     }
 }

@@ -76,11 +76,15 @@ public final class Stadium {
         for (int number = 0; number < crowd.people(); number++) {
             double meters = SEATS_WITHIN_METERS * Math.sqrt(random.nextDouble());
             double angle = random.nextDouble(2 * Math.PI);
+            int self = number;
             spectators.add(new Spectator(
-                    this,
                     number,
                     Population.shifted(CENTRE, meters * Math.cos(angle), meters * Math.sin(angle)),
-                    offsets.length));
+                    offsets.length,
+                    friend -> friendIndex(friend, self),
+                    frames,
+                    problems,
+                    this::recordDelivery));
         }
     }
 
@@ -134,24 +138,16 @@ public final class Stadium {
     }
 
     /** Which of a fan's friends another is; negative for a stranger. */
-    int friendIndex(int friend, int spectator) {
+    private int friendIndex(int friend, int spectator) {
         return Arrays.binarySearch(offsets, Math.floorMod(friend - spectator, spectators.size()));
     }
 
     /** Times a position that has reached a friend of its owner for the first time. */
-    void recordDelivery(int owner, double latitude) {
+    private void recordDelivery(int sender, double latitude) {
         spectators
-                .get(owner)
+                .get(sender)
                 .dueNanosOf(latitude)
                 .ifPresent(due -> delays.recordValue(Math.max(0, loop.clock().nanos() - due) / 1000));
-    }
-
-    void countFrame() {
-        frames.increment();
-    }
-
-    void countProblem() {
-        problems.increment();
     }
 
     private void moveThoseDue() {

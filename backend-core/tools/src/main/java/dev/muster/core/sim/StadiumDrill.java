@@ -15,9 +15,13 @@ import java.util.List;
 import java.util.Locale;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The stadium drill: a crowd that reports fast enough for its cell to become hot, one match at a time. */
 final class StadiumDrill {
+    private static final Logger LOG = LoggerFactory.getLogger(StadiumDrill.class);
+
     static final int MAX_PEOPLE = 1_500;
     private static final int FRIENDS = 4;
     private static final double FIXES_PER_SECOND = 600;
@@ -52,7 +56,10 @@ final class StadiumDrill {
                         .thenCompose(full -> loop.after(DURATION))
                         .thenCompose(over -> stadium.empty()),
                 empty -> running.set(false),
-                failure -> running.set(false));
+                failure -> {
+                    LOG.warn("The stadium drill failed: {}", Futures.message(failure));
+                    running.set(false);
+                });
         return completedFuture(String.format(
                 Locale.US,
                 "%,d people are filling a stadium in Barcelona for %s. Each has %d friends there, and moves every %s.",

@@ -1,0 +1,43 @@
+package dev.muster.core.sim;
+
+import org.jspecify.annotations.Nullable;
+
+/** What a crowd's devices have done so far. Use it only on the crowd's loop. */
+final class CrowdCounters {
+    private long connectionAttempts;
+    private long welcomes;
+    private long sent;
+    private long pushes;
+    private long problems;
+    private @Nullable String lastProblem;
+
+    void countConnectionAttempt() {
+        connectionAttempts++;
+    }
+
+    void countWelcome() {
+        welcomes++;
+    }
+
+    void countSent() {
+        sent++;
+    }
+
+    void countPush() {
+        pushes++;
+    }
+
+    void countProblem(String message) {
+        problems++;
+        lastProblem = message;
+    }
+
+    /** Returns about how many connections are still waiting for a welcome or a refusal. */
+    long pendingConnections() {
+        return connectionAttempts - welcomes - problems;
+    }
+
+    Crowd.Figures figures(long connected) {
+        return new Crowd.Figures(connected, welcomes, sent, pushes, problems, lastProblem);
+    }
+}
