@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** Sends requests to one node's API, and turns an error answer into a {@link MusterException}. */
+/** Sends requests to one node's API, and turns an error response into a {@link MusterException}. */
 final class HttpTransport {
     private static final Duration CONNECT_TIMEOUT = ofSeconds(5);
     private static final Duration ANSWER_TIMEOUT = ofSeconds(20);
@@ -37,7 +37,7 @@ final class HttpTransport {
         }
     }
 
-    /** Returns the answer's body, which may be empty. */
+    /** Returns the response's body, which may be empty. */
     CompletableFuture<String> send(String token, String method, String path, @Nullable Object body) {
         HttpRequest request = HttpRequest.newBuilder(URI.create(base + path))
                 .timeout(ANSWER_TIMEOUT)

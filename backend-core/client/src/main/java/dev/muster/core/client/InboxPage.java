@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record InboxPage(List<Entry> threads, @Nullable String next) {
     /**
-     * One thread, as this user has it.
+     * One thread, with this user's unread count and mute setting.
      *
      * @param with the other member of a direct thread
      */

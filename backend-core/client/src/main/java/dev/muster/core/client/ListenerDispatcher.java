@@ -31,7 +31,9 @@ final class ListenerDispatcher {
         thread.execute(() -> callListener(callback));
     }
 
-    /** A new connection is pushed its whole nearby list, and hears nothing of those who left it meanwhile. */
+    /**
+     * Clears the nearby list: a new connection is pushed the whole list, but is not told who left it while disconnected.
+     */
     void welcomed(String node, String user, MusterApi api) {
         notifyListener(target -> target.connected(node));
         thread.execute(() -> {
@@ -62,7 +64,7 @@ final class ListenerDispatcher {
         });
     }
 
-    /** What is waiting is still delivered. */
+    /** Calls that are already queued are still made. */
     void close() {
         thread.shutdown();
     }

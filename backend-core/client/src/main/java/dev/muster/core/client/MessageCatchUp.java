@@ -11,19 +11,22 @@ import java.util.function.Consumer;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Hands on each thread's messages once and in order, and reads from the API those that were not pushed. It blocks. */
+/**
+ * Delivers each thread's messages once and in order, and fetches from the API those that were not pushed. Its methods
+ * block.
+ */
 final class MessageCatchUp {
     private static final int PAGE = 200;
     private static final int MAX_WAITS = 5;
 
     private final Map<String, Long> lastDelivered;
-    /** For threads that were first heard of while behind: the number before the first push. */
+    /** For each thread whose first push arrived while {@code behind}: the sequence number just before that push. */
     private final Map<String, Long> beforeFirstPush = new HashMap<>();
 
     private final Consumer<ChatMessage> deliver;
     private String user = "";
     private @Nullable MusterApi api;
-    /** From a new connection or a failed read until the inbox has been read. */
+    /** True while messages may have been missed: from a new connection or a failed read, until the inbox has been read. */
     private boolean behind = true;
 
     MessageCatchUp(Map<String, Long> lastDelivered, Consumer<ChatMessage> deliver) {
@@ -49,7 +52,10 @@ final class MessageCatchUp {
         deliverIfNext(message);
     }
 
-    /** It reads every page, because a thread that is not the latest may still be behind. */
+    /**
+     * Delivers what was missed in every thread. It reads all the inbox's pages, because an older thread may have missed
+     * messages too.
+     */
     void readInbox() {
         String cursor = null;
         do {
@@ -65,7 +71,7 @@ final class MessageCatchUp {
             }
             cursor = page.next();
         } while (cursor != null);
-        // One that was pushed to has moved to the inbox's first page, perhaps after that page was read.
+        // A thread that got a push has moved to the inbox's first page, perhaps after that page was read.
         beforeFirstPush.forEach((thread, seq) -> lastDelivered.putIfAbsent(thread, seq));
         beforeFirstPush.clear();
         behind = false;
@@ -81,7 +87,9 @@ final class MessageCatchUp {
         behind = wasBehind;
     }
 
-    /** Waits out a rate limit in place. To begin again would spend each new allowance on the pages that it has had. */
+    /**
+     * Waits and retries when rate-limited. Starting over would use up each new allowance on pages that were already read.
+     */
     private <T> T read(Function<MusterApi, CompletableFuture<T>> request) {
         for (int waits = 0; ; waits++) {
             try {

@@ -30,7 +30,7 @@ public final class MusterApi {
      * Connects when it is first used.
      *
      * @param api such as {@code http://127.0.0.1:7401}
-     * @param token asked before each request, so it should keep a token until that is about to expire
+     * @param token called before each request, so it should cache a token until that is about to expire
      */
     public MusterApi(URI api, Supplier<String> token) {
         http = new HttpTransport(api);
@@ -62,7 +62,7 @@ public final class MusterApi {
         return requestVoid("DELETE", path("/v1/users/%s/blocks/%s", user, other), null);
     }
 
-    /** Lists those whom a user has blocked. */
+    /** Lists the users whom a user has blocked. */
     public CompletableFuture<List<String>> blocks(String user) {
         return requestList("GET", path("/v1/users/%s/blocks", user), null, "blocks", String.class);
     }
@@ -72,7 +72,7 @@ public final class MusterApi {
         return requestJson("GET", path("/v1/users/%s/profile", user), null, UserProfile.class);
     }
 
-    /** Changes the fields that are not null, and answers with the whole profile. */
+    /** Changes the fields that are not null, and returns the whole profile. */
     public CompletableFuture<UserProfile> changeProfile(String user, UserProfile change) {
         return requestJson("PATCH", path("/v1/users/%s/profile", user), change, UserProfile.class);
     }
@@ -87,7 +87,7 @@ public final class MusterApi {
         return requestVoid("PUT", path("/v1/users/%s/sharing", user), rules.fields());
     }
 
-    /** Reports where a connected user is now, and answers with the advised wait until the next report. */
+    /** Reports where a connected user is now, and returns the advised wait until the next report. */
     public CompletableFuture<Duration> locate(String user, double latitude, double longitude) {
         return requestJson(
                         "POST",
@@ -112,12 +112,17 @@ public final class MusterApi {
         return requestVoid("DELETE", path("/v1/users/%s/history", user), null);
     }
 
-    /** Says that a rider was available at a place and time. False if a ping as new had come already. */
+    /**
+     * Reports that a rider was available at a place and time. Returns false if the node already has a ping that is at
+     * least as new.
+     */
     public CompletableFuture<Boolean> ping(String rider, double latitude, double longitude, Instant at) {
         return ping(rider, Map.of("status", "online", "latitude", latitude, "longitude", longitude, "timestamp", at));
     }
 
-    /** Says that a rider stopped being available. False if a ping as new had come already. */
+    /**
+     * Reports that a rider stopped being available. Returns false if the node already has a ping that is at least as new.
+     */
     public CompletableFuture<Boolean> pingOffline(String rider, Instant at) {
         return ping(rider, Map.of("status", "offline", "timestamp", at));
     }
@@ -127,7 +132,7 @@ public final class MusterApi {
         return requestJson("GET", path("/v1/riders/%s", rider), null, RiderStatus.class);
     }
 
-    /** Gives a rider's active time on each day from one date to another, in order. */
+    /** Returns a rider's active time on each day from one date to another, in order. */
     public CompletableFuture<Map<LocalDate, Duration>> activeTime(String rider, LocalDate from, LocalDate to) {
         record Day(LocalDate date, long seconds) {}
         return requestList(
@@ -153,7 +158,7 @@ public final class MusterApi {
                 NearbyRider.class);
     }
 
-    /** Gives the direct thread of two users, which is made if need be. */
+    /** Returns the direct thread of two users, and creates it if there is none. */
     public CompletableFuture<ChatThread> directThread(String user, String other) {
         return requestJson("POST", "/v1/threads", Map.of("members", List.of(user, other)), ChatThread.class);
     }
@@ -194,7 +199,7 @@ public final class MusterApi {
         return requestVoid("PATCH", memberPath(thread, user), Map.of("readSeq", seq));
     }
 
-    /** Sends a message as the token's user, and answers with its number. A repeat of {@code clientId} sends nothing new. */
+    /** Sends a message as the token's user, and returns its number. A repeat of {@code clientId} sends nothing new. */
     public CompletableFuture<Long> send(String thread, String clientId, String text) {
         return requestJson(
                         "POST",
@@ -204,7 +209,9 @@ public final class MusterApi {
                 .thenApply(answer -> answer.path("seq").asLong());
     }
 
-    /** Takes the text and the sender out of a message, which keeps its number. It is for the sender, or the service. */
+    /**
+     * Removes a message's text and sender. The message keeps its number. Only its sender or the service role may do this.
+     */
     public CompletableFuture<Void> deleteMessage(String thread, long seq) {
         return requestVoid("DELETE", path("/v1/threads/%s/messages/%s", thread, seq), null);
     }
@@ -238,7 +245,7 @@ public final class MusterApi {
                 InboxPage.class);
     }
 
-    /** Calls any route, such as those under {@code /v1/ops}, and answers with the body. The caller encodes the path. */
+    /** Calls any endpoint, such as those under {@code /v1/ops}, and returns the body. The caller encodes the path. */
     public CompletableFuture<String> call(String method, String path, @Nullable String json) {
         return withMusterException(() -> request(method, path, json == null ? null : ClientJson.parse(json)));
     }

@@ -13,7 +13,7 @@ public final class MusterException extends RuntimeException {
     private final String code;
     private final Duration retryAfter;
 
-    /** With one of the protocol's error codes, and words for a person. */
+    /** Takes one of the protocol's error codes, and a message for a person to read. */
     public MusterException(String code, String message) {
         this(code, message, Duration.ZERO);
     }
@@ -24,12 +24,15 @@ public final class MusterException extends RuntimeException {
         this.retryAfter = retryAfter;
     }
 
-    /** One of the protocol's error codes, such as {@code forbidden}. After {@code unavailable} it is safe to try again. */
+    /**
+     * Returns one of the protocol's error codes, such as {@code forbidden}. After {@code unavailable} it is safe to try
+     * again.
+     */
     public String code() {
         return code;
     }
 
-    /** How long the node asked its caller to wait, as it does when it refuses a request with {@code rate_limited}. Otherwise zero. */
+    /** Returns how long the node asked the caller to wait, as it does with {@code rate_limited}, or else zero. */
     public Duration retryAfter() {
         return retryAfter;
     }
@@ -38,7 +41,7 @@ public final class MusterException extends RuntimeException {
         return new MusterException(UNAVAILABLE, message);
     }
 
-    /** Any failure as one of these, without the wrappers that futures put around it. */
+    /** Unwraps a future's failure. Anything but a {@code MusterException} becomes {@code unavailable}. */
     static MusterException of(Throwable failure) {
         if (failure instanceof CompletionException && failure.getCause() != null) {
             return of(failure.getCause());

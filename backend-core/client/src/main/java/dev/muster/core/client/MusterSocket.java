@@ -14,21 +14,27 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
- * One device's connection, kept up until it is closed. It sends heartbeats, renews its token, reconnects, restores what
- * it was told (away, watches and open groups), and catches up on messages. It is safe to use from any thread.
+ * One device's connection, kept up until it is closed. It sends heartbeats, renews its token, reconnects, restores its
+ * state (away, watches and open groups), and catches up on messages. It is safe to use from any thread.
  *
- * <p>A request that is made between connections waits for the next. Up to 150 may wait; more fail with {@code rate_limited}.
+ * <p>A request that is made between connections waits for the next. Up to 150 may wait; more fail with {@code
+ * rate_limited}.
  */
 public final class MusterSocket implements AutoCloseable {
-    /** What the socket hears. It is called on one thread of the socket's own, so a slow listener delays only itself. */
+    /**
+     * Receives the socket's events. It is called on one thread of the socket's own, so a slow listener delays only itself.
+     */
     public interface Listener {
-        /** It has been welcomed by this node, for the first time or again. */
+        /** The named node has accepted the connection, for the first time or after a reconnect. */
         default void connected(String node) {}
 
-        /** The connection has ended, or could not be made, and it will try again. 1006 stands for a broken one. */
+        /** The connection has ended, or could not be made, and the socket will try again. Code 1006 means that it broke. */
         default void disconnected(int code, String reason) {}
 
-        /** It has stopped for good: it was replaced or removed, or its hello or three tokens in a row were refused. */
+        /**
+         * The socket will not reconnect: a newer connection replaced it, an operator removed it, or its hello or three
+         * tokens in a row were refused.
+         */
         default void ended(int code, String reason) {}
 
         /** A watched user's presence, at first and after each change or new connection. */
@@ -41,7 +47,7 @@ public final class MusterSocket implements AutoCloseable {
         default void message(ChatMessage message) {}
     }
 
-    /** Describes a socket. */
+    /** Configures a socket. */
     public static final class Builder {
         private final String device;
         private final Supplier<String> tokens;
@@ -63,7 +69,7 @@ public final class MusterSocket implements AutoCloseable {
             return this;
         }
 
-        /** Sets who is told what happens. */
+        /** Sets the listener for the socket's events. */
         public Builder listener(Listener value) {
             listener = value;
             return this;
@@ -95,10 +101,10 @@ public final class MusterSocket implements AutoCloseable {
     }
 
     /**
-     * Begins to describe a socket.
+     * Returns a builder for a socket.
      *
      * @param device names this device among the user's, and should stay the same from run to run
-     * @param tokens gives a fresh token for the user. It may block, and is asked again before each one expires
+     * @param tokens gives a fresh token for the user. It may block, and is called again before each one expires
      */
     public static Builder builder(String device, Supplier<String> tokens) {
         return new Builder(device, tokens);
@@ -124,7 +130,7 @@ public final class MusterSocket implements AutoCloseable {
         return socket.request("sharing", rules.fields(), false).thenRun(() -> {});
     }
 
-    /** Reports where the user is now, and answers with the advised wait until the next report. */
+    /** Reports where the user is now, and returns the advised wait until the next report. */
     public CompletableFuture<Duration> locate(double latitude, double longitude) {
         return socket.request(
                         "location",
@@ -133,7 +139,7 @@ public final class MusterSocket implements AutoCloseable {
                 .thenApply(ok -> ofMillis(ok.path("nextMs").asLong()));
     }
 
-    /** Sends a message once, however many connections that takes, and answers with its number. */
+    /** Sends a message once, however many connections that takes, and returns its number. */
     public CompletableFuture<Long> send(String thread, String text) {
         return send(thread, UUID.randomUUID().toString(), text);
     }
@@ -144,7 +150,10 @@ public final class MusterSocket implements AutoCloseable {
                 .thenApply(ok -> ok.path("seq").asLong());
     }
 
-    /** Says goodbye, so that the device is offline at once, and fails the requests that are waiting. It blocks for 2 s at most. */
+    /**
+     * Closes the connection cleanly, so that the device is offline at once, and fails the requests that are waiting. It
+     * blocks for 2 s at most.
+     */
     @Override
     public void close() {
         socket.close();

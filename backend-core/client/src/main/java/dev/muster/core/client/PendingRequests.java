@@ -8,9 +8,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The frames that await an answer, and the standing ones that each new connection is told again. */
+/**
+ * The frames that a new connection must be sent: requests that have no reply yet, and the latest frame of each type
+ * that sets the connection's state (away, watches and open groups).
+ */
 final class PendingRequests {
-    /** With the standing frames, they fit in the burst that a node allows by default. */
+    /** Together with the frames that restore state, this many fit in the burst that a node allows by default. */
     private static final int MAX_WAITING = 150;
 
     private record Waiting(
@@ -27,7 +30,7 @@ final class PendingRequests {
         return ClientJson.write(all);
     }
 
-    /** Answers with the frame to send. */
+    /** Returns the frame to send. */
     String add(String type, Map<String, ?> fields, boolean restoreOnReconnect, CompletableFuture<JsonNode> answer) {
         if (waiting.size() >= MAX_WAITING) {
             throw new MusterException("rate_limited", MAX_WAITING + " requests are waiting for an answer already.");
@@ -36,7 +39,10 @@ final class PendingRequests {
         return frame(type, lastId, fields);
     }
 
-    /** A standing frame counts unless it was refused: a node keeps one that it could not store yet. */
+    /**
+     * Completes a request. A frame that sets state is kept unless it was refused: after {@code unavailable} the node
+     * still applies it.
+     */
     void onReply(JsonNode answer) {
         Waiting request = waiting.remove(answer.path("id").asLong());
         if (request == null) {
@@ -55,12 +61,12 @@ final class PendingRequests {
         }
     }
 
-    /** What belongs in a hello, so that a device that is away never shows as online. */
+    /** Returns the state to put in a hello, so that a device that is away never shows as online. */
     Map<String, ?> helloFields() {
         return restorable.getOrDefault("heartbeat", Map.of());
     }
 
-    /** What a new connection is sent, in order. */
+    /** Returns the frames to send on a new connection, in order. */
     Stream<String> framesToResend() {
         return Stream.concat(
                 restorable.entrySet().stream().map(kept -> frame(kept.getKey(), null, kept.getValue())),

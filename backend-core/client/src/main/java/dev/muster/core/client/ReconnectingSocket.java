@@ -24,7 +24,9 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps one connection up. Its state belongs to its own thread. */
+/**
+ * Keeps one device connected: it sends heartbeats, renews the token and reconnects. Only its own thread touches its state.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // A timer that outlives its connection finds that it has nothing to do.
 final class ReconnectingSocket {
     private static final Logger LOG = LoggerFactory.getLogger(ReconnectingSocket.class);
@@ -64,7 +66,10 @@ final class ReconnectingSocket {
         thread.execute(this::connect);
     }
 
-    /** The answer comes on another thread, so that what the caller chains to it cannot hold up a heartbeat. */
+    /**
+     * Sends a frame, now or on the next connection. The reply completes on another thread, so that what the caller
+     * chains to it cannot hold up a heartbeat.
+     */
     synchronized CompletableFuture<JsonNode> request(String type, Map<String, ?> fields, boolean restoreOnReconnect) {
         if (thread.isShutdown()) {
             return failedFuture(closed());
@@ -139,7 +144,7 @@ final class ReconnectingSocket {
         thread.schedule(this::connect, ThreadLocalRandom.current().nextLong(longest), TimeUnit.MILLISECONDS);
     }
 
-    /** The token's own {@code exp}, unverified: only a node checks signatures. The start of 1970 if it has none. */
+    /** Returns the token's {@code exp}, or the epoch if it has none. It is not verified: only a node checks signatures. */
     private static Instant expiryOf(String token) {
         try {
             byte[] claims = Base64.getUrlDecoder().decode(token.replaceAll("^[^.]*\\.|\\.[^.]*$", ""));
@@ -154,7 +159,7 @@ final class ReconnectingSocket {
         return new MusterException("closed", "The socket is closed.");
     }
 
-    /** One connection, from the dial to its end. */
+    /** One connection, from the attempt to open it until it ends. */
     private final class Attempt {
         final SocketTransport socket = new SocketTransport(
                 http,
@@ -196,7 +201,9 @@ final class ReconnectingSocket {
             scheduleTokenRenewal();
         }
 
-        /** A path that has died says nothing, so a whole lease with no answer ends the connection. */
+        /**
+         * A dead network path gives no error, so the connection is dropped after a whole lease with no frame from the node.
+         */
         private void scheduleHeartbeat(Duration every, Duration lease) {
             after(every, () -> {
                 if (System.nanoTime() - lastFrameNanos > lease.toNanos()) {
@@ -208,7 +215,7 @@ final class ReconnectingSocket {
             });
         }
 
-        /** At two thirds of what is left of the token's life, which leaves time for further tries. */
+        /** Renews the token after two thirds of its remaining life, which leaves time for further tries. */
         private void scheduleTokenRenewal() {
             Duration left = Duration.between(Instant.now(), expiryOf(token));
             after(

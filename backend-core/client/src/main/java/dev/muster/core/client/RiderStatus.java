@@ -4,7 +4,7 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A rider. One who has never pinged is offline, with nothing else. */
+/** A rider's status. A rider who has never pinged is offline, and the nullable fields are null. */
 public record RiderStatus(
         String rider,
         boolean online,

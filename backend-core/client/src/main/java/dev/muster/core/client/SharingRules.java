@@ -4,7 +4,10 @@ import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
 
-/** Who is shown a user's position, and for how long. It is immutable. A precision is {@code none}, {@code coarse} or {@code exact}. */
+/**
+ * Who is shown a user's position, and for how long. It is immutable. A precision is {@code none}, {@code coarse} or
+ * {@code exact}.
+ */
 public final class SharingRules {
     private final Map<String, Object> fields;
     private final Map<String, String> overrides;
@@ -29,7 +32,7 @@ public final class SharingRules {
         return new SharingRules(fields, plus(overrides, friend, precision));
     }
 
-    /** Turns itself off after this long. */
+    /** Stops the sharing after this long. */
     public SharingRules lasting(Duration time) {
         return new SharingRules(plus(fields, "forSeconds", time.toMillis() / 1e3), overrides);
     }

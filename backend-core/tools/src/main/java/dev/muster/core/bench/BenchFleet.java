@@ -23,12 +23,12 @@ interface BenchFleet {
 
     Operator operator();
 
-    /** Over all the nodes, since they started. */
+    /** Returns a counter's sum over all the nodes, since they started. */
     long total(Count count);
 
-    /** In process, that of the whole process, with the load. */
+    /** Returns the nodes' CPU time. For nodes in this process, that includes the load generator's. */
     Duration nodesCpu();
 
-    /** Zero with no Redis. */
+    /** Returns the CPU time of Redis, or zero if there is none. */
     Duration redisCpu();
 }

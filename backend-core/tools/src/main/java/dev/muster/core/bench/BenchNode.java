@@ -26,11 +26,11 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** One node in a process of its own, on some stores, for load from this process. Its methods block. */
+/** A node in a process of its own, for a benchmark in this process to put load on. Its methods block. */
 record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<String, String> settings) {
     static final List<String> JAVA_OPTIONS = List.of("-Xmx1g", "-XX:MaxGCPauseMillis=40");
 
-    /** {@code cassandra} is the address of a server that is running, in which it makes a keyspace of its own. */
+    /** {@code cassandra} is the address of a running server, on which the node creates a new keyspace. */
     static BenchNode start(
             @Nullable LocalRedis redis, @Nullable String cassandra, Map<String, String> overrides, Closer parts) {
         Secret secret = Secret.random();
@@ -61,7 +61,7 @@ record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<
         return new ApiClient(node.api().toString(), signer.forRole(role, "bench", ofDays(1)));
     }
 
-    /** The first node's. */
+    /** Returns this node's CPU time, without that of any from {@link #launchAnother}. */
     Duration cpu() {
         return ProcessUsage.cpuOf(node.pid());
     }

@@ -94,7 +94,7 @@ final class ClusterFleet implements BenchFleet {
         return nodes.stream().map(node -> ProcessUsage.cpuOf(node.pid())).reduce(Duration.ZERO, Duration::plus);
     }
 
-    /** The primaries'. */
+    /** Counts only the primaries. */
     @Override
     public Duration redisCpu() {
         return redis.primaries().stream()

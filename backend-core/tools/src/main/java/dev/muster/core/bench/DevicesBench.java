@@ -21,13 +21,19 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Connects devices to an embedded engine in this process, with no sockets, and has each beat as often as it is asked to. */
+/**
+ * Connects devices to an embedded engine in this process, with no sockets, and has each send heartbeats at the usual
+ * interval.
+ */
 public record DevicesBench(int devices, Duration time, Consumer<String> progress) {
     private static final int AT_ONCE = 1_000;
     private static final Duration HEARTBEAT_INTERVAL = ofSeconds(30);
     private static final String HEARTBEAT_FRAME = "{\"type\":\"heartbeat\"}";
 
-    /** The CPU time and the heap are the whole process's, with the load. {@code lost} counts leases that ran out, and connections that were closed. */
+    /**
+     * The CPU time and the heap are the whole process's, including the load generator. {@code lost} counts leases that
+     * ran out, and connections that were closed.
+     */
     public record Result(
             int devices,
             long maxHeapMegabytes,
@@ -62,7 +68,7 @@ public record DevicesBench(int devices, Duration time, Consumer<String> progress
             int perSecond = Math.max(1, (int) (devices / HEARTBEAT_INTERVAL.toSeconds()));
             IntFunction<CompletableFuture<?>> heartbeat =
                     turn -> replies.request(sockets.get(turn % devices), HEARTBEAT_FRAME);
-            // While it filled, the devices lived on their pongs.
+            // So far only pongs have renewed the leases, so the heartbeat code is not compiled yet.
             progress.accept("Warming up");
             FixedRateLoad.run(perSecond, HEARTBEAT_INTERVAL, heartbeat);
             progress.accept("Measuring for " + Durations.words(time));
@@ -81,7 +87,7 @@ public record DevicesBench(int devices, Duration time, Consumer<String> progress
         return memory.getHeapMemoryUsage().getUsed();
     }
 
-    /** One listener for all the lines. One loop answers them, in the order that they asked. */
+    /** One listener for all the sockets. A single loop serves them, so replies come in the order of the requests. */
     private static final class Replies implements ClientSocket.Listener {
         final Queue<CompletableFuture<Void>> awaited = new ConcurrentLinkedQueue<>();
         final AtomicLong closed = new AtomicLong();

@@ -84,7 +84,7 @@ final class EmbeddedFleet implements BenchFleet {
         return Duration.ZERO;
     }
 
-    /** The first node's. */
+    /** Returns the first node's telemetry. */
     Telemetry telemetry() {
         return nodes.get(0).engine().telemetry();
     }

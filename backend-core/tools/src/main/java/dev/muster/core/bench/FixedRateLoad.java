@@ -26,7 +26,7 @@ public final class FixedRateLoad {
 
     private FixedRateLoad() {}
 
-    /** Blocks. The work is given its number. */
+    /** Blocks until the work has ended. Each piece is given its sequence number. */
     public static Score run(int perSecond, Duration time, IntFunction<CompletableFuture<?>> work) {
         FixedRateLoad load = new FixedRateLoad();
         long count = perSecond * time.toMillis() / 1000;
@@ -43,7 +43,10 @@ public final class FixedRateLoad {
         return new Score(done, count - done, load.millis(50), load.millis(99), load.millis(100));
     }
 
-    /** Blocks while the rate rises to its full over that time, and for as long again, because the compilers need it. */
+    /**
+     * Raises the rate in steps over {@code time}, then holds it for as long again, so that the JIT compilers finish.
+     * Blocks.
+     */
     public static void warmUp(int perSecond, Duration time, IntFunction<CompletableFuture<?>> work) {
         for (int share : List.of(8, 4, 2, 1)) {
             run(perSecond / share, time.dividedBy(4), work);

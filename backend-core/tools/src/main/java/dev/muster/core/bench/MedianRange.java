@@ -25,7 +25,7 @@ public record MedianRange(double median, double least, double most) {
         return format(median) + " (" + format(least) + "–" + format(most) + ")";
     }
 
-    /** To three digits. */
+    /** Rounds to three significant digits. */
     public static String format(double figure) {
         return BigDecimal.valueOf(figure)
                 .round(new MathContext(3))

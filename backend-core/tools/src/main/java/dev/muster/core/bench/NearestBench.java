@@ -37,8 +37,9 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Asks the memory store, the Redis store and Redis's own {@code GEOSEARCH} the same questions about one city, in turn.
- * {@code GEOSEARCH} sorts everything within its radius, so it is used as a careful caller would: it starts small, and doubles
+ * Times the same searches for riders in one city on the memory store, the Redis store and Redis's own {@code GEOSEARCH}.
+ * {@code GEOSEARCH} sorts everything within its radius, so it is used as a careful caller would: it starts small, and
+ * doubles
  * the radius until it has enough riders.
  */
 public record NearestBench(int riders, int rounds, Consumer<String> progress) {
@@ -54,7 +55,8 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
      * Each time is the mean of a round, in microseconds, and each ratio is to {@code GEOSEARCH} in the same round.
      *
      * @param disagreements searches in which the two stores did not give the same riders
-     * @param peerDisagreements searches in which the widening {@code GEOSEARCH} did not give what one of the whole radius does
+     * @param peerDisagreements searches in which the widening {@code GEOSEARCH} differed from a single search of the
+     *     whole radius
      */
     public record Result(
             int riders,

@@ -24,8 +24,8 @@ import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Opens lines that cost the load generator far less than the JDK's, so that it leaves the machine to what it measures. */
-@SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the socket, which the listener hears of.
+/** Opens WebSockets with Netty. They use far less CPU than the JDK's, which leaves more for the server being measured. */
+@SuppressWarnings("FutureReturnValueIgnored") // A write that fails closes the socket, and the listener is told.
 final class NettyDialer implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NettyDialer.class);
 
@@ -40,7 +40,7 @@ final class NettyDialer implements AutoCloseable {
 
     @Override
     public void close() {
-        // The goodbyes that are waiting go first.
+        // Lets the close frames that are already queued go out first.
         thread.submit(() -> {}).awaitUninterruptibly();
         thread.shutdownGracefully(0, 5, TimeUnit.SECONDS).awaitUninterruptibly();
     }

@@ -32,7 +32,7 @@ public record PagesBench(
     private static final int READS = 200;
     private static final int BATCH = 64;
 
-    /** In microseconds for a page. */
+    /** Times are in microseconds per page. */
     public record Result(MedianRange shortMicros, MedianRange longMicros, MedianRange ratio) {}
 
     /** Blocks. */

@@ -10,7 +10,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 
-/** What a process has used. */
+/** Reads a process's CPU time and heap. */
 final class ProcessUsage {
     private ProcessUsage() {}
 
@@ -20,7 +20,7 @@ final class ProcessUsage {
                 .orElseThrow(() -> new Unavailable("The CPU time of process " + pid + " cannot be read."));
     }
 
-    /** A Java process's live bytes. It takes a JDK's {@code jcmd}. */
+    /** Returns the bytes of a Java process's live objects. It needs a JDK's {@code jcmd}. */
     static long heapOf(long pid) {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
         try (TempFolder folder = TempFolder.create("heap");

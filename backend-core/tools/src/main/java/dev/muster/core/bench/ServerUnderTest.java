@@ -21,8 +21,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Running servers that take Muster's frames.
+ * The running processes of one server to benchmark: Muster, or another server that accepts Muster's frames.
  *
+ * @param framing adapts a connection to the server's own framing, such as Socket.IO's
  * @param pids every process whose CPU time counts
  * @param heap the first server's live bytes, after a full collection
  * @param debounce how long it holds a change back on purpose
@@ -39,7 +40,10 @@ record ServerUnderTest(
     private static final Duration DEBOUNCE = ofMillis(100);
     private static final int BEFRIENDED_AT_ONCE = 10_000;
 
-    /** Each of the users is friends with as many others, half before them and half after. */
+    /**
+     * Starts Muster nodes. Each user has {@code friends} friends: half with the next lower numbers, and half with the
+     * next higher.
+     */
     static ServerUnderTest muster(@Nullable LocalRedis redis, int nodes, int users, int friends, Closer parts) {
         BenchNode benchNode =
                 BenchNode.start(redis, null, Map.of("presence.debounce", DEBOUNCE.toMillis() + "ms"), parts);
@@ -80,7 +84,7 @@ record ServerUnderTest(
         return pids.stream().map(ProcessUsage::cpuOf).reduce(Duration.ZERO, Duration::plus);
     }
 
-    /** Zero with no Redis. */
+    /** Returns how many commands Redis has run, or zero if there is no Redis. */
     long redisCommands() {
         return redis == null
                 ? 0

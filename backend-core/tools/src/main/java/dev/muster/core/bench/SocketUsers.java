@@ -17,7 +17,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Users on real sockets to a contender, who count every answer and push. Its methods block, but for the two operations. */
+/** Users connected to a server under test over real sockets. Methods that return no future block. */
 final class SocketUsers implements AutoCloseable {
     static final int WATCHES = 15;
     private static final int AT_ONCE = 128;
@@ -27,7 +27,7 @@ final class SocketUsers implements AutoCloseable {
     private final NettyDialer dialer = new NettyDialer();
     private final List<User> users;
 
-    /** They take the contender's servers in turn. */
+    /** Connects the users, spread evenly over the server's addresses. */
     SocketUsers(ServerUnderTest server, int size) {
         users = IntStream.range(0, size).mapToObj(User::new).toList();
         Futures.join(Futures.inBatches(users, AT_ONCE, client -> {
@@ -41,7 +41,7 @@ final class SocketUsers implements AutoCloseable {
         return new UserId(PREFIX + number);
     }
 
-    /** Each watches the next {@link #WATCHES}. */
+    /** Has each user watch the next {@link #WATCHES} users. */
     void watch() {
         Futures.join(Futures.inBatches(
                 users,
@@ -55,12 +55,12 @@ final class SocketUsers implements AutoCloseable {
                                 .toList())))));
     }
 
-    /** Completes with the answer. */
+    /** Sends one user's heartbeat, and completes on the reply. */
     CompletableFuture<Void> heartbeat(int turn) {
         return users.get(turn % users.size()).request("{\"type\":\"heartbeat\"}");
     }
 
-    /** Completes when every watcher has been told. */
+    /** Switches one user between online and away, and completes when every watcher has received the change. */
     CompletableFuture<Void> changeState(int turn) {
         User client = users.get(turn % users.size());
         CompletableFuture<Void> delivered = new CompletableFuture<>();
@@ -98,7 +98,7 @@ final class SocketUsers implements AutoCloseable {
             return answer;
         }
 
-        /** It reads no more of a frame than it must, to leave the machine to the servers. */
+        /** Matches text instead of parsing JSON, to leave the CPU to the servers. */
         @Override
         public void received(String text) {
             if (text.startsWith("{\"type\":\"presence\"")) {

@@ -16,8 +16,8 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
 /**
- * What a socket costs its servers. In each round every contender in turn gets its own sockets, a warm-up and the load,
- * so that a noisy stretch falls on them all.
+ * Measures the CPU time and heap that connections cost a server. Each round connects to, warms up and measures every
+ * server in turn, so that a noisy period on the machine affects them all alike.
  */
 public record SocketsBench(Work work, int sockets, int rounds, Duration time, Consumer<String> progress) {
     private static final int FRIENDS = 200;
@@ -39,12 +39,12 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
         }
     }
 
-    /** Per operation, but for {@code p99Millis}, which is beyond any debounce. */
+    /** CPU time and Redis commands are per operation. {@code p99Millis} excludes the server's debounce. */
     public record Round(double cpuMicros, double redisCommands, double p99Millis, long failed) {}
 
     public record Result(String contender, List<Round> rounds) {}
 
-    /** For each connection. */
+    /** Bytes of heap per connection. */
     public record Heap(String contender, long idleBytes, long watchingBytes) {}
 
     /** Measures Muster alone. */
@@ -54,7 +54,7 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
         }
     }
 
-    /** Of one node on Redis: with no watches, and then with 200 friends and 15 watches each. */
+    /** Measures the heap of one node on Redis: with idle connections, and then with 200 friends and 15 watches each. */
     public static Heap heap(int sockets) {
         try (Closer parts = new Closer()) {
             return heap(ServerUnderTest.muster(parts.add(LocalRedis.single()), 1, sockets, FRIENDS, parts), sockets);
@@ -62,7 +62,7 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
     }
 
     static Heap heap(ServerUnderTest server, int sockets) {
-        // What a server loads for its first connections is no connection's.
+        // The first connections make the server load classes and caches, which must not count as a cost per connection.
         try (SocketUsers first = new SocketUsers(server, 2 * SocketUsers.WATCHES)) {
             first.watch();
         }
@@ -94,7 +94,7 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
             for (int i = 0; i < servers.size(); i++) {
                 progress.accept("Round " + round + " of " + rounds + ": " + work.word() + ", "
                         + servers.get(i).name());
-                // The first warm-up is the longest, because the compilers have the most to do.
+                // The first warm-up is the longest, because the JIT compilers have the most to do.
                 results.get(i).rounds().add(measure(servers.get(i), time.multipliedBy(round == 1 ? 8 : 2)));
                 awaitIdle(servers.get(i));
             }
@@ -127,7 +127,7 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
         }
     }
 
-    /** Until it has dealt with the connections that came or went. */
+    /** Waits until the server's CPU use has fallen, after connections were opened or closed. */
     private static void awaitIdle(ServerUnderTest server) {
         Polling.until(ofSeconds(30), () -> {
             Duration before = server.cpu();

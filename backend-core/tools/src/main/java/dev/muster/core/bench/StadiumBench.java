@@ -31,7 +31,7 @@ import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.Collectors;
 
-/** Fills a stadium, pins each policy in turn, and holds what the nodes then do against the forecast. */
+/** Fills a stadium, pins each policy in turn, and compares the measured load with the forecast. */
 public record StadiumBench(
         Forecast.Crowd crowd,
         boolean onCluster,
@@ -48,9 +48,9 @@ public record StadiumBench(
     /**
      * One policy's result. The pushes are counted by the clients, and the other rates by the nodes.
      *
-     * @param missing how many times a fix did not reach a friend; a cap makes some do so on purpose
+     * @param missing how many times a fix did not reach a friend; a cap drops some on purpose
      * @param problems errors, closes and frames dropped for slow readers
-     * @param nodeMicros CPU time for each fix, with all that it causes, as is {@code redisMicros}
+     * @param nodeMicros CPU time per fix, including its fan-out; likewise {@code redisMicros}
      */
     public record Result(
             CellPolicy policy,

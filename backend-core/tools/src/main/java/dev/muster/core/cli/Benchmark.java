@@ -12,7 +12,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** A command that measures something, with progress, and prints a table or JSON. */
+/** A command that runs a benchmark, reports its progress, and prints the result as a table or as JSON. */
 abstract class Benchmark<R> implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec command;

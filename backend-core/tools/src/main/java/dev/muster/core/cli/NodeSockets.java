@@ -14,7 +14,7 @@ import java.net.URI;
 import java.util.List;
 import java.util.stream.Stream;
 
-/** Finds where a deployment takes clients. */
+/** Finds the WebSocket addresses of a deployment's nodes. */
 final class NodeSockets {
     private NodeSockets() {}
 
@@ -22,7 +22,7 @@ final class NodeSockets {
         return url.matches("wss?://[^\\s/]+(/v1/socket)?/?");
     }
 
-    /** From one socket's address, that one. From a node's API, every living node's. */
+    /** Given a WebSocket address, returns just that. Given a node's API, returns the address of every live node. */
     static List<URI> find(String url, TokenSigner signer) {
         if (isSocket(url)) {
             return List.of(URI.create(url).resolve(SocketServer.PATH));

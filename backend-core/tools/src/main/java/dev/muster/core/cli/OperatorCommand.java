@@ -51,7 +51,7 @@ abstract class OperatorCommand implements Callable<Integer> {
             description = "A reason to record in the audit log, if the command changes anything.")
     private String reason = "";
 
-    /** Answers with the exit code. */
+    /** Returns the exit code. */
     abstract int run(Inspector inspector, Operator operator);
 
     @Override
@@ -78,7 +78,7 @@ abstract class OperatorCommand implements Callable<Integer> {
         return run(node, node.operator(reason));
     }
 
-    /** Prints a result in the form that was asked for. */
+    /** Prints a result as text, or as JSON if {@code --json} was given. */
     void print(Object asJson, Supplier<String> asText) {
         requireNonNull(command)
                 .commandLine()

@@ -34,7 +34,7 @@ import picocli.CommandLine.Spec;
         description = "Send a recorded GPX trace to a node as if it were happening now.",
         footer = "%nExample: muster replay ride.gpx --rider rider-7 --speed 30")
 final class ReplayCommand implements Callable<Integer> {
-    /** Keeps well inside a connection's frame rate. */
+    /** The shortest time between two positions, which keeps well below a connection's frame rate limit. */
     private static final Duration MIN_GAP = ofMillis(50);
 
     private static final Duration PROGRESS_EVERY = ofSeconds(2);

@@ -29,7 +29,7 @@ public final class SettingFlags {
         return load(Map.of());
     }
 
-    /** With some defaults of the command's own. */
+    /** Loads the settings with extra values, which only {@code --set} overrides. */
     public Settings load(Map<String, String> defaults) {
         Map<String, String> all = new LinkedHashMap<>(defaults);
         all.putAll(overrides);

@@ -18,7 +18,7 @@ import picocli.CommandLine.Command;
         description = "Show how many users are online, and list the nodes and shards.",
         footer = "%nExamples:%n  muster status%n  muster status --redis redis-1:6379")
 final class StatusCommand extends OperatorCommand {
-    /** With no node alive the totals are left out. */
+    /** The totals are null when no node is alive. */
     record Result(
             String deployment,
             @Nullable Long online,

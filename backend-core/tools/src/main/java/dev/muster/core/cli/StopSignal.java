@@ -10,11 +10,11 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** Ctrl+C and SIGTERM as a request, so that a command can stop what it started, in order, and still exit with 0. */
+/** Turns Ctrl+C and SIGTERM into a request to stop, so that a command can shut down cleanly and still exit with 0. */
 public final class StopSignal {
     private final CompletableFuture<Void> asked = new CompletableFuture<>();
 
-    /** From now on the first signal asks, and a second ends the process at once. */
+    /** Installs the handlers. The first signal requests a stop, and a second ends the process at once. */
     public StopSignal() {
         for (String signal : List.of("INT", "TERM")) {
             onSignal(signal, any -> {
@@ -29,7 +29,7 @@ public final class StopSignal {
         return asked;
     }
 
-    /** Blocks for at most this long. True if a stop has been asked for. */
+    /** Blocks for at most this long. Returns true if a stop has been requested. */
     public boolean isAskedWithin(Duration time) {
         return Futures.isDoneWithin(asked, time);
     }

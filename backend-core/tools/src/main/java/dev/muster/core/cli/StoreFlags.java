@@ -16,7 +16,7 @@ import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Spec;
 
-/** The options that choose stores, and the variables that stand in for those that are left out. */
+/** The flags that choose stores. A flag that is left out falls back on its environment variable. */
 public final class StoreFlags {
     @Spec(Spec.Target.MIXEE)
     private @Nullable CommandSpec command;
@@ -52,12 +52,14 @@ public final class StoreFlags {
                 Secrets.from(environment));
     }
 
-    /** From now on, for what must not join the fleet that the environment happens to name. */
+    /**
+     * Ignores MUSTER_REDIS and MUSTER_CASSANDRA from now on, so that a local node does not join the fleet that they name.
+     */
     public void ignoreServersInEnvironment() {
         serversByFlagsOnly = true;
     }
 
-    /** Whether any is on the command line. */
+    /** Returns whether any of these flags is on the command line. */
     public boolean areGiven() {
         return data != null || redis != null || cassandra != null;
     }
@@ -68,7 +70,7 @@ public final class StoreFlags {
         }
     }
 
-    /** For a command that makes tokens. */
+    /** Returns a signer that uses MUSTER_SECRET, or else the data folder's secret. */
     TokenSigner signer(Settings settings) {
         DataFolder folder = DataFolder.at(dataFolder(data, environment()));
         return settings.signer(folder.secret(Secrets.read(environment(), Secrets.TOKEN_SECRET))
@@ -77,7 +79,7 @@ public final class StoreFlags {
                                 + folder.path() + " has no secret).")));
     }
 
-    /** Null for the user's own. */
+    /** Returns the folder from the flag or MUSTER_DATA, or null for the standard one. */
     static @Nullable Path dataFolder(@Nullable Path flag, Map<String, String> environment) {
         String variable = EnvironmentVariables.unlessGiven(null, environment, EnvironmentVariables.DATA);
         return flag != null || variable == null ? flag : Path.of(variable);

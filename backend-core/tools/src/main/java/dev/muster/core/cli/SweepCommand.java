@@ -75,7 +75,10 @@ final class SweepCommand extends OperatorCommand {
         return Futures.join(run.finished());
     }
 
-    /** It asks until the sweep has ended, because a dead owner's hold on it takes some seconds to run out. */
+    /**
+     * Polls until the sweep ends. It repeats the request to resume, because a dead owner's claim takes some seconds to
+     * expire.
+     */
     private SweepReport resume(Inspector inspector, Operator operator) {
         SweepReport run = Futures.join(inspector.sweeps()).stream()
                 .filter(stored -> !stored.isOver())

@@ -18,14 +18,14 @@ final class TextTable {
         rows.add(List.of(header));
     }
 
-    /** A value that is not known is shown as a dash. */
+    /** A null cell is shown as a dash. */
     void add(@Nullable Object... cells) {
         rows.add(Arrays.stream(cells)
                 .map(cell -> cell instanceof WireEnum wireEnum ? wireEnum.word() : Objects.toString(cell, "-"))
                 .toList());
     }
 
-    /** After a blank line; nothing at all if there are no rows. */
+    /** Returns a blank line and then the table, or an empty string if there are no rows. */
     @Override
     public String toString() {
         String format = IntStream.range(0, rows.get(0).size())

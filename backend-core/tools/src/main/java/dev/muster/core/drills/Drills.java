@@ -3,7 +3,10 @@ package dev.muster.core.drills;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-/** Faults to cause on purpose, in a deployment that this process started. Each answers with what it did, and mends itself. */
+/**
+ * Faults to cause on purpose, in a deployment that this process started. Each returns a sentence that says what it did,
+ * and the deployment recovers by itself.
+ */
 public interface Drills {
     CompletableFuture<String> killNode();
 
@@ -16,6 +19,6 @@ public interface Drills {
     /** Fills a stadium for a few minutes. */
     CompletableFuture<String> stadium();
 
-    /** Two friends' phones, on different nodes. */
+    /** Returns two friends' phones, which connect to different nodes. */
     List<ManualPhone> phones();
 }

@@ -7,7 +7,10 @@ import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** A phone that a person works by hand, on the real protocol. Its methods may be called from any thread. */
+/**
+ * A simulated phone that a person controls from the console. It speaks the real protocol. Its methods may be called
+ * from any thread.
+ */
 public interface ManualPhone {
     enum Signal implements WireEnum {
         OFF,
@@ -17,16 +20,16 @@ public interface ManualPhone {
         CUT_OFF
     }
 
-    /** One thing that the phone was told. */
+    /** One event in the phone's log. */
     record Notice(Instant at, String text) {}
 
     /**
      * What its screen shows.
      *
      * @param east metres from where the drill began, as is {@code north}
-     * @param friendsState empty until its chat is open, and it has been told
+     * @param friendsState the friend's presence; empty until the chat is open and the node has sent it
      * @param friendsMeters null unless the friend is on its nearby list
-     * @param told newest first
+     * @param told the phone's log, newest first
      */
     record Display(
             UserId user,
@@ -40,7 +43,7 @@ public interface ManualPhone {
 
     Display display();
 
-    /** How far it sees, in metres. */
+    /** Returns the nearby radius, in metres. */
     double radius();
 
     /** Connects if it is not connected, and goes online or away. */
@@ -51,7 +54,7 @@ public interface ManualPhone {
 
     void say(String text);
 
-    /** Breaks the line with no goodbye. */
+    /** Drops the connection without a close frame, as when the signal is lost. */
     void cutOff();
 
     void hangUp();

@@ -1,5 +1,6 @@
 /**
- * Faults to cause on purpose, and phones to work by hand, as the console sees them. The demo and the lab implement
+ * Faults to cause on purpose, and simulated phones to control by hand: the interfaces that the console uses. The demo
+ * and the lab implement
  * them.
  */
 @NullMarked

@@ -16,7 +16,10 @@ import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** A process that this one started, with its output in a file. It is ended when this process ends, however late. */
+/**
+ * A process that this one started, with its output in a file. A shutdown hook kills it if it is still running when this
+ * process exits.
+ */
 public final class ChildProcess implements AutoCloseable {
     private static final long STOP_TIMEOUT_SECONDS = 20;
 
@@ -44,7 +47,10 @@ public final class ChildProcess implements AutoCloseable {
         }
     }
 
-    /** The command that runs a class on this process's Java. A class path among the options wins over this process's. */
+    /**
+     * Returns the command that runs a class on this process's Java. A class path among the options wins over this
+     * process's.
+     */
     public static List<String> java(List<String> options, String mainClass, List<String> arguments) {
         String java = Path.of(System.getProperty("java.home"), "bin", "java").toString();
         return Stream.of(
@@ -72,7 +78,9 @@ public final class ChildProcess implements AutoCloseable {
         }
     }
 
-    /** Waits until the process has printed something, and fails with its output if it ends or takes too long. */
+    /**
+     * Waits until the process has printed a match for the pattern, and fails with its output if it ends or takes too long.
+     */
     public MatchResult awaitOutput(String pattern, Duration timeout) {
         Pattern wanted = Pattern.compile(pattern);
         Polling.until(timeout, () -> !isAlive() || wanted.matcher(output()).find());
@@ -82,7 +90,7 @@ public final class ChildProcess implements AutoCloseable {
                 .orElseThrow(() -> new Unavailable("A process did not get ready. It printed:\n" + output()));
     }
 
-    /** Asks it to stop, as Ctrl+C would, and answers with its exit code. */
+    /** Asks it to stop, as Ctrl+C would, and returns its exit code. */
     public int stop() {
         process.destroy();
         Polling.until(ofSeconds(STOP_TIMEOUT_SECONDS), () -> !isAlive());

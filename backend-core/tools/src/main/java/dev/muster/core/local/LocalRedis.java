@@ -45,12 +45,12 @@ public final class LocalRedis implements AutoCloseable {
                 .anyMatch(directory -> new File(directory, PROGRAM).canExecute());
     }
 
-    /** One server, with any further options of {@code redis-server}. */
+    /** Starts one server, with any further options of {@code redis-server}. */
     public static LocalRedis single(String... options) {
         return start(redis -> redis.launch(List.of(options)));
     }
 
-    /** Three primaries, each with a replica that has caught up. The primaries are the first three ports. */
+    /** Starts three primaries, each with a replica that has caught up. The primaries are the first three ports. */
     public static LocalRedis cluster() {
         return start(LocalRedis::formCluster);
     }
@@ -83,7 +83,7 @@ public final class LocalRedis implements AutoCloseable {
         return requireNonNull(processes.get(port));
     }
 
-    /** The ports of the primaries that are running. */
+    /** Returns the ports of the primaries that are running. */
     public List<Integer> primaries() {
         return ports().stream()
                 .filter(port -> process(port).isAlive()
@@ -170,7 +170,7 @@ public final class LocalRedis implements AutoCloseable {
                                 == SHARDS);
     }
 
-    /** Lettuce's own {@code clusterMeet} cannot name the bus port. */
+    /** Sends {@code CLUSTER MEET}. Lettuce's own {@code clusterMeet} cannot name the bus port. */
     public void meet(int port, int otherPort, int otherBusPort) {
         StringCodec text = StringCodec.UTF8;
         on(

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
 public record NodeProcess(String name, long pid, URI socket, URI api) {
     private static final String MAIN_CLASS = "dev.muster.core.cli.Muster";
 
-    /** Its log and its temporary files go in {@code scratch}. */
+    /** Starts a node without waiting for it. Its log and its temporary files go in {@code tempFolder}. */
     public static ChildProcess launch(
             String name,
             int port,
@@ -40,7 +40,7 @@ public record NodeProcess(String name, long pid, URI socket, URI api) {
                 tempFolder.resolve(name + ".log"));
     }
 
-    /** Blocks. */
+    /** Blocks until the node has printed its addresses. */
     public static NodeProcess whenReady(String name, ChildProcess process) {
         MatchResult ready = process.awaitOutput("muster node \\S+ ready: (\\S+) (\\S+)\\R", Duration.ofMinutes(2));
         return new NodeProcess(name, process.pid(), URI.create(ready.group(1)), URI.create(ready.group(2)));

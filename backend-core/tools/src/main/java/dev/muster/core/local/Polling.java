@@ -6,13 +6,13 @@ import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.BooleanSupplier;
 
-/** Polls for what gives no signal, such as another process getting ready. */
+/** Waits for a condition that sends no notification, such as another process getting ready. */
 public final class Polling {
     private static final long POLL_NANOS = ofMillis(25).toNanos();
 
     private Polling() {}
 
-    /** False if the time ran out first. */
+    /** Returns false if the time ran out, or the thread was interrupted, before the condition held. */
     public static boolean until(Duration timeout, BooleanSupplier condition) {
         long start = System.nanoTime();
         while (!condition.getAsBoolean()) {

@@ -9,7 +9,9 @@ import java.util.concurrent.ThreadLocalRandom;
 public final class Ports {
     private Ports() {}
 
-    /** One that is free now. It is below the range that outgoing connections draw from, so it stays free. */
+    /**
+     * Returns a port that is free now. It is below the range that outgoing connections use, so none of those will take it.
+     */
     public static int free() {
         return ThreadLocalRandom.current()
                 .ints(20_000, 32_000)

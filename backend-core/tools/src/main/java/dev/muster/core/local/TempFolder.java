@@ -7,7 +7,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.stream.Stream;
 
-/** A temporary folder that is deleted with all that is in it. */
+/** A temporary folder. Closing it deletes it, with its contents. */
 public record TempFolder(Path path) implements AutoCloseable {
     public static TempFolder create(String purpose) {
         try {

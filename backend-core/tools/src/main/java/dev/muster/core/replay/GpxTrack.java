@@ -28,16 +28,16 @@ import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
-/** A recorded journey: positions in order, each so long after the first. */
+/** A recorded journey: positions in order, each with its time since the first. */
 public record GpxTrack(List<Fix> fixes) {
     private static final long MAX_FILE_BYTES = 32L * 1024 * 1024;
 
     public record Fix(Duration after, Position position) {}
 
     /**
-     * The points of a GPX file's tracks, or of its routes if it has no track.
+     * Reads the points of a GPX file's tracks, or of its routes if it has no track.
      *
-     * @param every the time between points, in place of their own; null to use those
+     * @param every the time between points, or null to use their timestamps
      */
     public static GpxTrack read(Path file, @Nullable Duration every) {
         Element gpx = parse(file).getDocumentElement();
@@ -72,7 +72,10 @@ public record GpxTrack(List<Fix> fixes) {
         return fixes.get(fixes.size() - 1).after();
     }
 
-    /** So many times as fast. A fix is left out if the next that is kept would follow it too closely. */
+    /**
+     * Returns the track played {@code speed} times as fast, without the fixes that would come within {@code minGap} of
+     * the next.
+     */
     public GpxTrack faster(double speed, Duration minGap) {
         Deque<Fix> kept = new ArrayDeque<>();
         for (int i = fixes.size() - 1; i >= 0; i--) {
@@ -84,7 +87,7 @@ public record GpxTrack(List<Fix> fixes) {
         return new GpxTrack(List.copyOf(kept));
     }
 
-    /** With no DTD, through which a file could make the parser open another file or an address. */
+    /** Refuses a DTD, through which a file could make the parser open another file or a URL. */
     private static Document parse(Path file) {
         try (InputStream bytes = Files.newInputStream(file)) {
             if (Files.size(file) > MAX_FILE_BYTES) {

@@ -9,9 +9,9 @@ import dev.muster.core.sim.ClientSocket;
 import dev.muster.core.text.Json;
 import java.time.Instant;
 
-/** Someone in whose name a recording is played. Its methods block. */
+/** The rider or user as whom a track is replayed. Its methods block. */
 public interface ReplayTarget extends AutoCloseable {
-    /** False if the node passed the fix over. */
+    /** Sends one position. Returns false if the node ignored it. */
     boolean report(Position position, Instant at);
 
     @Override
@@ -32,7 +32,10 @@ public interface ReplayTarget extends AutoCloseable {
                 .accepted();
     }
 
-    /** It shares exactly until it is closed. The node's pings keep its lease alive. */
+    /**
+     * Returns a user who shares their exact position until closed. Answering the node's WebSocket pings keeps their
+     * lease alive.
+     */
     static ReplayTarget sharer(ClientSocket.Dialer node, String token) {
         return new SocketReplayTarget(node, token);
     }

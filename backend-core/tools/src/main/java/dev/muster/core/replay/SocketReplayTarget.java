@@ -16,7 +16,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-/** A user on a socket, who waits for the answer to each frame. */
+/** Replays a track as a user on a WebSocket, waiting for the reply to each frame. */
 final class SocketReplayTarget implements ReplayTarget, ClientSocket.Listener {
     private static final Duration REPLY_TIMEOUT = ofSeconds(20);
 

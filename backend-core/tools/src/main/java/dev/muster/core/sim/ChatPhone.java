@@ -26,14 +26,14 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link ManualPhone} that chats with one friend and shares its exact position. Its state belongs to its loop. */
+/** A {@link ManualPhone} that chats with one friend and shares its exact position. Only its loop touches its state. */
 final class ChatPhone implements ManualPhone {
     private static final Position START = new Position(38.7223, -9.1393);
     private static final int MAX_NOTICES = 50;
-    /** How far from each other they begin, as a share of how far they see. */
+    /** How far apart the two phones start, as a fraction of the nearby radius. */
     private static final double START_DISTANCE = 0.8;
 
-    /** The parts of a node's frames that it shows. */
+    /** The fields of a node's frames that the phone displays. */
     record Frame(
             @Nullable Long heartbeatMs,
             @Nullable List<VisiblePresence> users,
@@ -87,7 +87,7 @@ final class ChatPhone implements ManualPhone {
         return new Friendship(new UserId("left-phone"), new UserId("right-phone"));
     }
 
-    /** On the first node and the last. */
+    /** Returns two friends' phones: one connects to the first node, and the other to the last. */
     static List<ManualPhone> pair(
             List<? extends ClientSocket.Dialer> nodes,
             SimulatedThreads.Opener opener,

@@ -2,27 +2,27 @@ package dev.muster.core.sim;
 
 /** A client's end of a connection to a node. */
 public interface ClientSocket {
-    /** What the node sends. It is called on any thread, one call at a time. */
+    /** Receives what the node sends. It is called on any thread, one call at a time. */
     interface Listener {
         void received(String text);
 
-        /** Called once, unless this side ended the line. 1006 stands for a line that broke or never opened. */
+        /** Called once, unless the client ended the connection. Code 1006 means that it broke or never opened. */
         void closed(int code, String reason);
     }
 
-    /** Opens lines. One may be used at once: what is sent waits until it is open. */
+    /** Opens connections. A socket can be used immediately: what is sent is queued until it is open. */
     interface Dialer {
         ClientSocket dial(Listener listener);
     }
 
     void send(String text);
 
-    /** Says goodbye. */
+    /** Closes the connection cleanly, with a close frame. */
     void close();
 
-    /** Stops reading and answering pings while the line stays open, as a phone does in a tunnel. */
+    /** Stops reading and answering pings while the connection stays open, as a phone does in a tunnel. */
     void goSilent();
 
-    /** Breaks the line with no goodbye. */
+    /** Drops the connection without a close frame. */
     void abort();
 }

@@ -19,7 +19,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** A population's devices, coming and going as real ones do. They speak the socket's protocol over any kind of line. */
+/**
+ * A population's devices, which connect and disconnect as real ones do. They speak the protocol over any {@link
+ * ClientSocket}.
+ */
 public final class Crowd implements AutoCloseable {
     private static final double WITH_A_LAPTOP = 0.2;
     private static final double SHARING = 0.6;
@@ -29,7 +32,7 @@ public final class Crowd implements AutoCloseable {
     /**
      * What the devices have done so far.
      *
-     * @param lastProblem the words of the latest error frame or unexpected close; null if there has been none
+     * @param lastProblem the message of the latest error frame or unexpected close; null if there has been none
      */
     public record Figures(
             long connected,
@@ -65,17 +68,17 @@ public final class Crowd implements AutoCloseable {
         Collections.shuffle(devices, new Random(population.seed()));
     }
 
-    /** About the most sockets that so many users hold at once. */
+    /** Returns roughly the most sockets that this many users hold at once. */
     static long socketsFor(int users) {
         return Math.round(users * (1 + WITH_A_LAPTOP));
     }
 
-    /** Connects most of the devices at this pace. The rest come later, by themselves. */
+    /** Connects most of the devices at this rate. The rest start offline, and connect later. */
     void arrive(int perSecond) {
         loop.execute(() -> arrive(0, Math.max(1, perSecond / ARRIVAL_BATCHES_PER_SECOND)));
     }
 
-    /** Breaks every line, and has each device dial again at once. */
+    /** Drops every connection, and has each device reconnect at once. Returns a sentence that says so. */
     CompletableFuture<String> reconnectAll() {
         return loop.call(() -> {
             List<SimulatedDevice> connected =
@@ -90,7 +93,7 @@ public final class Crowd implements AutoCloseable {
                 devices.stream().filter(SimulatedDevice::isWelcomed).count())));
     }
 
-    /** Has every device say goodbye. Blocks until each has begun to. */
+    /** Closes every device's connection cleanly. Blocks until each close has started. */
     @Override
     public void close() {
         Futures.join(loop.call(() -> {
@@ -99,7 +102,9 @@ public final class Crowd implements AutoCloseable {
         }));
     }
 
-    /** A batch waits until the last has been answered, so that a busy machine slows the arrivals rather than piling them up. */
+    /**
+     * A batch waits while earlier ones are unanswered, so that a busy machine slows the arrivals instead of piling them up.
+     */
     private void arrive(int from, int batch) {
         boolean keepingUp = counters.pendingConnections() < 2L * batch;
         int to = keepingUp ? Math.min(from + batch, devices.size()) : from;

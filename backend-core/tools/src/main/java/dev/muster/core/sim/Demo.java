@@ -87,7 +87,7 @@ public final class Demo implements Drills, AutoCloseable {
         return Closer.build(parts -> new Demo(users, settings, parts));
     }
 
-    /** Through the first node, which no drill kills. */
+    /** Returns the first node's inspector. No drill kills that node. */
     public Inspector inspector() {
         return nodes.get(0).engine().inspector();
     }
@@ -139,7 +139,7 @@ public final class Demo implements Drills, AutoCloseable {
         return phones;
     }
 
-    /** Nothing is saved, because nothing is kept. */
+    /** Stops the nodes without saving anything, because the demo's data folder is deleted too. */
     @Override
     public void close() {
         parts.close();

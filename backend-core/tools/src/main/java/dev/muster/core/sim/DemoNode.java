@@ -25,7 +25,9 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
     private final Stores stores;
     private final TokenVerifier tokens;
     private final Settings settings;
-    /** Held weakly, because a line that its client has ended tells nobody. */
+    /**
+     * The clients to tell if this node is killed. Held weakly, because a client that closes its socket is never removed.
+     */
     private final Set<ClientSocket.Listener> listeners = Collections.newSetFromMap(new WeakHashMap<>());
 
     private final Closer parts = new Closer();
@@ -55,7 +57,7 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
         return InProcessSocket.dialer(engine).dial(listener);
     }
 
-    /** Stops its loop in the middle of whatever it was doing, as a crash would. False if it is dead already. */
+    /** Stops its loop in the middle of whatever it was doing, as a crash would. Returns false if it is already dead. */
     boolean kill() {
         List<ClientSocket.Listener> disconnected;
         synchronized (this) {

@@ -14,7 +14,10 @@ import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The thread on which drills and their mending run, one at a time, since both block. Closing it drops what has yet to run. */
+/**
+ * Runs drills, and the restarts that undo them, on one thread of its own because both block. Closing it drops whatever
+ * has not run yet.
+ */
 final class DrillRunner implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(DrillRunner.class);
 

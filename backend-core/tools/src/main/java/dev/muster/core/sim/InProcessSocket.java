@@ -10,7 +10,9 @@ import dev.muster.core.node.Engine;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link ClientSocket} straight into the gateway of an engine in this process. It answers pings by itself. */
+/**
+ * A {@link ClientSocket} that calls the gateway of an engine in this process, with no network. It answers pings by itself.
+ */
 public final class InProcessSocket implements ClientSocket {
     private final Loop loop;
     private final Listener listener;

@@ -25,7 +25,7 @@ public final class JdkSocket implements ClientSocket {
     private final Listener listener;
     private final AtomicBoolean ended = new AtomicBoolean();
     private final CompletableFuture<WebSocket> opened;
-    /** The socket takes one message at a time. */
+    /** The JDK's socket takes one message at a time, so each send is chained to the one before. */
     private CompletableFuture<WebSocket> lastSend;
 
     private volatile boolean silent;

@@ -28,7 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 
-/** A real Redis Cluster, two node processes on a shared SQLite file, and load. Closing it stops them all. */
+/** A real Redis Cluster, two node processes on a shared SQLite file, and simulated users. Closing it stops them all. */
 public final class Lab implements Drills, AutoCloseable {
 
     private static final List<String> NODES = List.of("lab-1", "lab-2");
@@ -73,7 +73,7 @@ public final class Lab implements Drills, AutoCloseable {
         return Closer.build(parts -> new Lab(users, parts));
     }
 
-    /** What to attach to. */
+    /** Returns the lab's stores, for attaching a console or a command. */
     public StoreOptions stores() {
         return stores;
     }
@@ -103,7 +103,7 @@ public final class Lab implements Drills, AutoCloseable {
         });
     }
 
-    /** Never the server whose address the lab gives out. */
+    /** Kills the second primary. The first is spared, because its address is the one that the lab prints. */
     @Override
     public CompletableFuture<String> failShard() {
         return drills.run(() -> {

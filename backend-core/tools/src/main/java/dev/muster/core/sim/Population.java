@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 
 /**
  * Users in real cities, with most of their friends in their own neighbourhood, and one crowd in a stadium. The same size
- * and seed always give the same population. Ids name the place: {@code tokyo-17}.
+ * and seed always give the same population. An id starts with the user's city: {@code tokyo-17}.
  */
 public record Population(long seed, List<Person> people, List<Friendship> friendships) {
     private static final City STADIUM = new City("wembley", new Position(51.556, -0.2796), 6, 150);
@@ -43,7 +43,7 @@ public record Population(long seed, List<Person> people, List<Friendship> friend
         return new Population(seed, people, befriend(people, random));
     }
 
-    /** People with no friends, named after their city and their trade. */
+    /** Returns people with no friends, whose ids give their city and occupation: {@code tokyo-rider-3}. */
     static List<Person> inLargestCities(
             String occupation, int size, int cities, double spreadMeters, RandomGenerator random) {
         return loadCities().stream()
@@ -56,7 +56,9 @@ public record Population(long seed, List<Person> people, List<Friendship> friend
                 .toList();
     }
 
-    /** A point so many metres north and east of another. Good for a city's width, away from the poles. */
+    /**
+     * Returns the point that is the given metres north and east of another. Accurate across a city, away from the poles.
+     */
     public static Position shifted(Position from, double north, double east) {
         double metersPerDegree = 111_195;
         return new Position(
@@ -64,7 +66,7 @@ public record Population(long seed, List<Person> people, List<Friendship> friend
                 from.longitude() + east / metersPerDegree / Math.cos(Math.toRadians(from.latitude())));
     }
 
-    /** Sorted by geohash, so that those who are close in the list live close to each other. */
+    /** Returns them sorted by geohash, so that people who are close in the list live close to each other. */
     private static List<Person> createPeople(City city, int count, RandomGenerator random) {
         List<Position> homes = Stream.generate(() -> shifted(
                         city.centre(),

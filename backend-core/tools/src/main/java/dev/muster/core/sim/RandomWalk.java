@@ -4,7 +4,7 @@ import dev.muster.core.model.Position;
 import java.time.Duration;
 import java.util.random.RandomGenerator;
 
-/** Where a sharer is: standing, walking or driving about, and turning back when far from home. */
+/** The path of a simulated person, who stands, walks or drives at random, and turns back when far from home. */
 final class RandomWalk {
     private static final double[] METERS_PER_SECOND = {0, 0, 1.4, 1.4, 1.4, 11};
     private static final double ROAM_METERS = 3_000;

@@ -19,7 +19,9 @@ import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** One simulated phone or laptop. What it does next is drawn at each heartbeat. It belongs to its crowd's loop. */
+/**
+ * One simulated phone or laptop. At each heartbeat it chooses at random what to do next. Use it only on its crowd's loop.
+ */
 final class SimulatedDevice {
     private static final double CHANGES_STATE = 0.1;
     private static final double CLOSES_CLEANLY = 0.028;
@@ -36,7 +38,7 @@ final class SimulatedDevice {
     private static final int CLOSE_DRAINING = 1012;
     private static final int CLOSE_REMOVED = 4003;
 
-    /** The parts of a node's frames that a device acts on. */
+    /** The fields of a node's frames that a device acts on. */
     record Reply(
             String type,
             @Nullable Long heartbeatMs,
@@ -224,7 +226,7 @@ final class SimulatedDevice {
         return ofMillis(Math.round(time.toMillis() * factor));
     }
 
-    /** One connection. What arrives on it after the device has hung up is passed over. */
+    /** One connection. Whatever arrives on it after the device has disconnected is ignored. */
     private final class Attempt implements ClientSocket.Listener {
         final ClientSocket socket = anyNode.dial(this);
         boolean welcomed;

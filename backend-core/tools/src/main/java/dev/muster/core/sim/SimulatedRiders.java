@@ -18,7 +18,7 @@ import java.util.random.RandomGenerator;
 
 /**
  * Simulated riders in the population's largest cities. Each sends its last two hours of pings first, as a phone does
- * that has been out of signal, and then pings every few minutes. They belong to one loop.
+ * that has been out of signal, and then pings every few minutes. They all run on one loop.
  */
 final class SimulatedRiders implements AutoCloseable {
     private static final int USERS_PER_RIDER = 12;
@@ -39,7 +39,7 @@ final class SimulatedRiders implements AutoCloseable {
         random = new SplittableRandom(seed);
     }
 
-    /** A ping that fails is not sent again. */
+    /** Starts the riders. A ping that fails is counted, and not sent again. */
     static SimulatedRiders start(
             int users, long seed, BiFunction<UserId, PingRequest, CompletableFuture<?>> api, Loop loop) {
         SimulatedRiders riders = new SimulatedRiders(api, loop, seed);
@@ -64,7 +64,7 @@ final class SimulatedRiders implements AutoCloseable {
                 Duration.ZERO);
     }
 
-    /** Completes when it has caught up with the present. */
+    /** Sends the rider's pings from {@code at} up to now, and schedules the next. Completes when the past ones are sent. */
     private CompletableFuture<Void> ping(UserId rider, RandomWalk walk, Instant at, Duration elapsed) {
         Position position = walk.after(elapsed.dividedBy(4));
         PingRequest.Status status =

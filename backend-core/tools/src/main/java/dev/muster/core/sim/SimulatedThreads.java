@@ -14,7 +14,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** Gives a population its threads: direct ones between friends, small groups, and a few that are large enough for a channel. */
+/**
+ * Gives a population its threads: direct ones between friends, small groups, and a few groups above {@code
+ * threads.channel-above}.
+ */
 final class SimulatedThreads {
     private static final int DIRECT_EVERY = 6;
     private static final int GROUP_EVERY = 60;
@@ -22,7 +25,7 @@ final class SimulatedThreads {
     private static final int LARGE_GROUP_SIZE = 120;
     private static final int AT_ONCE = 32;
 
-    /** Opens a thread as the service. */
+    /** Creates a thread with the service role. */
     interface Opener {
         CompletableFuture<ThreadId> open(ThreadEditor.CreateRequest create);
 
@@ -41,7 +44,9 @@ final class SimulatedThreads {
 
     private SimulatedThreads() {}
 
-    /** The crowd hears of each thread as it is made. One that cannot be made is done without. */
+    /**
+     * Creates the threads, and passes each to {@code created} on the loop. One that fails is counted, and not tried again.
+     */
     static void start(Population population, Opener opener, Loop loop, BiConsumer<List<UserId>, ThreadId> created) {
         List<Population.Person> all = population.people();
         List<ThreadEditor.CreateRequest> requests = new ArrayList<>();

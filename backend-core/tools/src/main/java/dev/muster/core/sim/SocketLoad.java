@@ -20,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** A crowd on real sockets, against nodes that are running already. */
+/** Simulated users who connect to running nodes over real sockets. */
 public final class SocketLoad implements AutoCloseable {
     public static final int USERS = 2_000;
 
@@ -28,7 +28,7 @@ public final class SocketLoad implements AutoCloseable {
     private static final int ARRIVALS_PER_SECOND = 300;
     private static final int FRIENDSHIPS_AT_ONCE = 32;
 
-    /** For the program's own jars, and the connections that make friendships. */
+    /** File descriptors to allow for the program's own jars and its HTTP connections. */
     private static final int OTHER_FILES = 256;
 
     private final NettyLoop loop = new NettyLoop("crowd");
@@ -38,7 +38,9 @@ public final class SocketLoad implements AutoCloseable {
     private final @Nullable SimulatedRiders riders;
     private volatile boolean closed;
 
-    /** Without an API it can make no friendships, so nobody sees anybody, and has no riders or threads. */
+    /**
+     * Starts the load. If {@code asService} is null there are no friendships, riders or threads, so nobody sees anybody.
+     */
     public SocketLoad(int users, long seed, List<URI> sockets, @Nullable ApiClient asService, TokenSigner signer) {
         Population population = Population.of(users, seed);
         nodes = sockets.stream().map(JdkSocket::dialer).toList();

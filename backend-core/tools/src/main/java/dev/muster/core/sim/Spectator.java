@@ -15,11 +15,11 @@ import java.util.concurrent.atomic.LongAdder;
 import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One person in the {@link Stadium}. It is moved on the stadium's loop, and hears on its line's thread. */
+/** One person in the {@link Stadium}. It moves on the stadium's loop, and receives frames on its socket's thread. */
 final class Spectator implements ClientSocket.Listener {
     private static final String PREFIX = "fan-";
 
-    /** The parts of a node's frames that it acts on. */
+    /** The fields of a node's frames that a spectator acts on. */
     record Frame(
             String type, @Nullable Long nextMs, @Nullable List<Friend> friends) {}
 
@@ -39,13 +39,16 @@ final class Spectator implements ClientSocket.Listener {
     private final int number;
     private final Position seat;
 
-    /** The latitude at which it last saw each friend. Its own moves send them all again, which must not count. */
+    /**
+     * Each friend's latest latitude. The node resends every friend when this spectator moves, and those repeats must
+     * not count.
+     */
     private final double[] friendLatitudes;
 
     private final CompletableFuture<Void> seated = new CompletableFuture<>();
     private @Nullable ClientSocket socket;
 
-    /** Its last fix, if that is being scored. */
+    /** Its latest position, or null if that one is not being measured. */
     private volatile @Nullable Sent sent;
 
     /**
@@ -76,7 +79,9 @@ final class Spectator implements ClientSocket.Listener {
         return new UserId(PREFIX + number);
     }
 
-    /** Completes when its first position has been taken, or it has been turned away. */
+    /**
+     * Connects and starts sharing. Completes when the node has accepted the first position, or has refused the spectator.
+     */
     CompletableFuture<Void> arrive(ClientSocket.Dialer node, TokenSigner signer) {
         socket = node.dial(this);
         socket.send(Json.write(

@@ -21,8 +21,9 @@ import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
 
 /**
- * A crowd within 300 m, each with the same number of friends there, sharing exactly and moving. Fixes go out at a fixed
- * rate whatever the answers, and each push is timed from when its fix was due, so that a stall cannot hide.
+ * A crowd within 300 m, each with the same number of friends there, sharing exactly and moving. Positions are sent at a
+ * fixed rate without waiting for replies. Each push is timed from when its position was due to be sent, so that a stall
+ * shows in the latency.
  */
 public final class Stadium {
     /** In Barcelona, well inside one cell. */
@@ -35,7 +36,7 @@ public final class Stadium {
     private static final long SEED = 1;
 
     /**
-     * What happened to the fixes of one stretch of time.
+     * What happened to the positions (fixes) that were sent during one measurement.
      *
      * @param seen how many times one of them reached a friend; {@code fixes × friends} if none was lost
      * @param frames every nearby frame that arrived meanwhile
@@ -44,7 +45,10 @@ public final class Stadium {
 
     private final List<Spectator> spectators = new ArrayList<>();
 
-    /** Fan {@code i} is a friend of each fan {@code i + offset}. They come in pairs, so that friendship is mutual. */
+    /**
+     * Spectator {@code i} is a friend of each spectator {@code i + offset}. Offsets come in opposite pairs, so
+     * friendship is mutual.
+     */
     private final int[] offsets;
 
     private final Duration interval;
@@ -97,7 +101,7 @@ public final class Stadium {
                 .toList();
     }
 
-    /** Those who have arrived start moving at once. Completes when all have. */
+    /** Connects the spectators, each of whom starts moving on arrival. Completes when all have arrived. */
     public CompletableFuture<Void> fill(List<ClientSocket.Dialer> nodes, TokenSigner signer) {
         return loop.call(() -> {
             startNanos = loop.clock().nanos();
@@ -109,7 +113,7 @@ public final class Stadium {
         });
     }
 
-    /** Scores the fixes of a stretch of time, and waits {@code grace} more for their pushes. */
+    /** Measures the positions sent during {@code time}, and waits {@code grace} more for their pushes. */
     public CompletableFuture<Score> score(Duration time, Duration grace) {
         return loop.call(() -> {
                     Stream.of(frames, problems, scored).forEach(LongAdder::reset);
@@ -137,12 +141,12 @@ public final class Stadium {
         });
     }
 
-    /** Which of a fan's friends another is; negative for a stranger. */
+    /** Returns the index of {@code friend} among a spectator's friends, or a negative number for a stranger. */
     private int friendIndex(int friend, int spectator) {
         return Arrays.binarySearch(offsets, Math.floorMod(friend - spectator, spectators.size()));
     }
 
-    /** Times a position that has reached a friend of its owner for the first time. */
+    /** Records the latency of a position that has just reached one of its sender's friends. */
     private void recordDelivery(int sender, double latitude) {
         spectators
                 .get(sender)
@@ -151,7 +155,7 @@ public final class Stadium {
     }
 
     private void moveThoseDue() {
-        // Slowly enough that nobody is taken for a driver, whose position would expire before their next fix.
+        // Moves are small: a node expects fast movers to report sooner, and would expire their positions too early.
         double sway = Math.min(SWAY_METERS, interval.toMillis() / 1e3);
         double nanosApart = (double) interval.toNanos() / spectators.size();
         for (long now = loop.clock().nanos(); startNanos + movesDue * nanosApart <= now; movesDue++) {

@@ -18,7 +18,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** The stadium drill: a crowd that reports fast enough for its cell to become hot, one match at a time. */
+/** The stadium drill: a crowd that reports fast enough for its cell to become hot. Only one runs at a time. */
 final class StadiumDrill {
     private static final Logger LOG = LoggerFactory.getLogger(StadiumDrill.class);
 

@@ -1,4 +1,4 @@
-/** Something to look at and to test against: seeded populations, the demo, and a real Redis Cluster on this machine. */
+/** Simulated users, riders and chats, and the two throwaway deployments that run them: the demo and the lab. */
 @NullMarked
 package dev.muster.core.sim;
 
