@@ -21,13 +21,19 @@ import java.util.function.Consumer;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
-/** Connects devices to an embedded engine in this process, with no sockets, and has each beat as often as it is asked to. */
+/**
+ * Connects devices to an embedded engine in this process, with no sockets, and has each send heartbeats at the usual
+ * interval.
+ */
 public record DevicesBench(int devices, Duration time, Consumer<String> progress) {
     private static final int AT_ONCE = 1_000;
-    private static final Duration HEARTBEAT = ofSeconds(30);
-    private static final String BEAT = "{\"type\":\"heartbeat\"}";
+    private static final Duration HEARTBEAT_INTERVAL = ofSeconds(30);
+    private static final String HEARTBEAT_FRAME = "{\"type\":\"heartbeat\"}";
 
-    /** The CPU time and the heap are the whole process's, with the load. {@code lost} counts leases that ran out, and connections that were closed. */
+    /**
+     * The CPU time and the heap are the whole process's, including the load generator. {@code lost} counts leases that
+     * ran out, and connections that were closed.
+     */
     public record Result(
             int devices,
             long maxHeapMegabytes,
@@ -39,35 +45,37 @@ public record DevicesBench(int devices, Duration time, Consumer<String> progress
     /** Blocks. */
     public Result run() {
         try (Closer parts = new Closer()) {
-            EmbeddedFleet rig = new EmbeddedFleet(List.of("bench"), Map.of("limits.connections", "" + devices), parts);
+            EmbeddedFleet fleet =
+                    new EmbeddedFleet(List.of("bench"), Map.of("limits.connections", "" + devices), parts);
             long empty = heap();
-            Answers answers = new Answers();
-            List<ClientSocket> lines = new ArrayList<>(devices);
+            Replies replies = new Replies();
+            List<ClientSocket> sockets = new ArrayList<>(devices);
 
-            while (lines.size() < devices) {
-                if (lines.size() % (100 * AT_ONCE) == 0) {
-                    progress.accept("Connected " + lines.size());
+            while (sockets.size() < devices) {
+                if (sockets.size() % (100 * AT_ONCE) == 0) {
+                    progress.accept("Connected " + sockets.size());
                 }
                 Futures.join(Futures.each(
-                        IntStream.range(lines.size(), Math.min(devices, lines.size() + AT_ONCE))
+                        IntStream.range(sockets.size(), Math.min(devices, sockets.size() + AT_ONCE))
                                 .boxed()
                                 .toList(),
                         number -> {
-                            lines.add(rig.dialers().get(0).dial(answers));
-                            return answers.to(
-                                    lines.get(number), BenchNode.hello(rig.signer(), SocketUsers.user(number)));
+                            sockets.add(fleet.dialers().get(0).dial(replies));
+                            return replies.request(
+                                    sockets.get(number), BenchNode.hello(fleet.signer(), SocketUsers.user(number)));
                         }));
             }
-            int perSecond = Math.max(1, (int) (devices / HEARTBEAT.toSeconds()));
-            IntFunction<CompletableFuture<?>> beat = turn -> answers.to(lines.get(turn % devices), BEAT);
-            // While it filled, the devices lived on their pongs.
+            int perSecond = Math.max(1, (int) (devices / HEARTBEAT_INTERVAL.toSeconds()));
+            IntFunction<CompletableFuture<?>> heartbeat =
+                    turn -> replies.request(sockets.get(turn % devices), HEARTBEAT_FRAME);
+            // So far only pongs have renewed the leases, so the heartbeat code is not compiled yet.
             progress.accept("Warming up");
-            FixedRateLoad.run(perSecond, HEARTBEAT, beat);
+            FixedRateLoad.run(perSecond, HEARTBEAT_INTERVAL, heartbeat);
             progress.accept("Measuring for " + Durations.words(time));
-            Duration cpu = rig.nodesCpu();
-            FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, beat);
-            double micros = rig.nodesCpu().minus(cpu).toNanos() / 1e3 / Math.max(1, score.done());
-            long lost = answers.closed.get() + rig.telemetry().total(Cause.EXPIRED);
+            Duration cpu = fleet.nodesCpu();
+            FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, heartbeat);
+            double micros = fleet.nodesCpu().minus(cpu).toNanos() / 1e3 / Math.max(1, score.done());
+            long lost = replies.closed.get() + fleet.telemetry().total(Cause.EXPIRED);
             return new Result(
                     devices, Runtime.getRuntime().maxMemory() >> 20, (heap() - empty) / devices, micros, score, lost);
         }
@@ -79,12 +87,12 @@ public record DevicesBench(int devices, Duration time, Consumer<String> progress
         return memory.getHeapMemoryUsage().getUsed();
     }
 
-    /** One listener for all the lines. One loop answers them, in the order that they asked. */
-    private static final class Answers implements ClientSocket.Listener {
+    /** One listener for all the sockets. A single loop serves them, so replies come in the order of the requests. */
+    private static final class Replies implements ClientSocket.Listener {
         final Queue<CompletableFuture<Void>> awaited = new ConcurrentLinkedQueue<>();
         final AtomicLong closed = new AtomicLong();
 
-        CompletableFuture<Void> to(ClientSocket socket, String frame) {
+        CompletableFuture<Void> request(ClientSocket socket, String frame) {
             CompletableFuture<Void> answer = new CompletableFuture<>();
             awaited.add(answer);
             socket.send(frame);

@@ -16,7 +16,7 @@ import org.HdrHistogram.Histogram;
 /** Starts work at a fixed rate, whether or not earlier work has ended, and times each piece from when it was due. */
 public final class FixedRateLoad {
     private static final long TICK_NANOS = 1_000_000;
-    private static final Duration PATIENCE = ofSeconds(30);
+    private static final Duration TIMEOUT = ofSeconds(30);
 
     /** {@code failed} includes the work that never ended. */
     public record Score(long done, long failed, double p50Millis, double p99Millis, double maxMillis) {}
@@ -26,9 +26,9 @@ public final class FixedRateLoad {
 
     private FixedRateLoad() {}
 
-    /** Blocks. The work is given its number. */
+    /** Blocks until the work has ended. Each piece is given its sequence number. */
     public static Score run(int perSecond, Duration time, IntFunction<CompletableFuture<?>> work) {
-        FixedRateLoad metronome = new FixedRateLoad();
+        FixedRateLoad load = new FixedRateLoad();
         long count = perSecond * time.toMillis() / 1000;
         long start = System.nanoTime();
         for (int number = 0; number < count; number++) {
@@ -36,15 +36,17 @@ public final class FixedRateLoad {
             while (System.nanoTime() < due) {
                 LockSupport.parkNanos(TICK_NANOS);
             }
-            Futures.when(
-                    work.apply(number), done -> metronome.record(due), failure -> metronome.ended.incrementAndGet());
+            Futures.when(work.apply(number), done -> load.record(due), failure -> load.ended.incrementAndGet());
         }
-        Polling.until(PATIENCE, () -> metronome.ended.get() == count);
-        long done = metronome.micros.getTotalCount();
-        return new Score(done, count - done, metronome.millis(50), metronome.millis(99), metronome.millis(100));
+        Polling.until(TIMEOUT, () -> load.ended.get() == count);
+        long done = load.micros.getTotalCount();
+        return new Score(done, count - done, load.millis(50), load.millis(99), load.millis(100));
     }
 
-    /** Blocks while the rate rises to its full over that time, and for as long again, because the compilers need it. */
+    /**
+     * Raises the rate in steps over {@code time}, then holds it for as long again, so that the JIT compilers finish.
+     * Blocks.
+     */
     public static void warmUp(int perSecond, Duration time, IntFunction<CompletableFuture<?>> work) {
         for (int share : List.of(8, 4, 2, 1)) {
             run(perSecond / share, time.dividedBy(4), work);

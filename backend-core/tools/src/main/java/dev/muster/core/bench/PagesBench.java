@@ -32,7 +32,7 @@ public record PagesBench(
     private static final int READS = 200;
     private static final int BATCH = 64;
 
-    /** In microseconds for a page. */
+    /** Times are in microseconds per page. */
     public record Result(MedianRange shortMicros, MedianRange longMicros, MedianRange ratio) {}
 
     /** Blocks. */
@@ -51,10 +51,10 @@ public record PagesBench(
                                             null)))
                     .threads();
             MessageLog log = new MessageLog(new ThreadRepository(store));
-            ThreadId few = fill(store, shortThread);
-            ThreadId many = fill(store, longThread);
+            ThreadId shortId = fill(store, shortThread);
+            ThreadId longId = fill(store, longThread);
             // The first rounds warm up.
-            List<double[]> rounds = Stream.generate(() -> new double[] {micros(log, few), micros(log, many)})
+            List<double[]> rounds = Stream.generate(() -> new double[] {micros(log, shortId), micros(log, longId)})
                     .limit(2L * ROUNDS)
                     .toList()
                     .subList(ROUNDS, 2 * ROUNDS);

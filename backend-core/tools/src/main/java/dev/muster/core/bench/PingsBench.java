@@ -49,7 +49,7 @@ public record PingsBench(
             FixedRateLoad.warmUp(perSecond, warmUp, ping);
             progress.accept("Measuring for " + Durations.words(time));
             RiderQueries queries =
-                    new RemoteOps(benchNode.as(Role.SUPPORT)).inspector().riders();
+                    new RemoteOps(benchNode.apiAs(Role.SUPPORT)).inspector().riders();
             List<CompletableFuture<Long>> backlog = new ArrayList<>();
             Duration cpu = benchNode.cpu();
             FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, number -> {

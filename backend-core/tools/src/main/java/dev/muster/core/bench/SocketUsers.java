@@ -17,24 +17,23 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Users on real sockets to a contender, who count every answer and push. Its methods block, but for the two operations. */
+/** Users connected to a server under test over real sockets. Methods that return no future block. */
 final class SocketUsers implements AutoCloseable {
     static final int WATCHES = 15;
     private static final int AT_ONCE = 128;
     private static final String PREFIX = "user-";
-    private static final String NAMED = "\"user\":\"" + PREFIX;
+    private static final String USER_FIELD = "\"user\":\"" + PREFIX;
 
     private final NettyDialer dialer = new NettyDialer();
-    private final List<Member> members;
+    private final List<User> users;
 
-    /** They take the contender's servers in turn. */
-    SocketUsers(ServerUnderTest contender, int size) {
-        members = IntStream.range(0, size).mapToObj(Member::new).toList();
-        Futures.join(Futures.inBatches(members, AT_ONCE, member -> {
-            URI socket =
-                    contender.sockets().get(member.number % contender.sockets().size());
-            member.socket = contender.framing().apply(dialer.to(socket)).dial(member);
-            return member.ask(BenchNode.hello(contender.signer(), user(member.number)));
+    /** Connects the users, spread evenly over the server's addresses. */
+    SocketUsers(ServerUnderTest server, int size) {
+        users = IntStream.range(0, size).mapToObj(User::new).toList();
+        Futures.join(Futures.inBatches(users, AT_ONCE, client -> {
+            URI socket = server.sockets().get(client.number % server.sockets().size());
+            client.socket = server.framing().apply(dialer.to(socket)).dial(client);
+            return client.request(BenchNode.hello(server.signer(), user(client.number)));
         }));
     }
 
@@ -42,71 +41,71 @@ final class SocketUsers implements AutoCloseable {
         return new UserId(PREFIX + number);
     }
 
-    /** Each watches the next {@link #WATCHES}. */
+    /** Has each user watch the next {@link #WATCHES} users. */
     void watch() {
         Futures.join(Futures.inBatches(
-                members,
+                users,
                 AT_ONCE,
-                member -> member.ask(Json.write(Map.of(
+                client -> client.request(Json.write(Map.of(
                         "type",
                         "watch",
                         "users",
                         IntStream.rangeClosed(1, WATCHES)
-                                .mapToObj(step -> user((member.number + step) % members.size()))
+                                .mapToObj(step -> user((client.number + step) % users.size()))
                                 .toList())))));
     }
 
-    /** Completes with the answer. */
-    CompletableFuture<Void> beat(int turn) {
-        return members.get(turn % members.size()).ask("{\"type\":\"heartbeat\"}");
+    /** Sends one user's heartbeat, and completes on the reply. */
+    CompletableFuture<Void> heartbeat(int turn) {
+        return users.get(turn % users.size()).request("{\"type\":\"heartbeat\"}");
     }
 
-    /** Completes when every watcher has been told. */
-    CompletableFuture<Void> change(int turn) {
-        Member member = members.get(turn % members.size());
-        CompletableFuture<Void> told = new CompletableFuture<>();
-        member.away = !member.away;
-        member.untold.set(WATCHES);
-        member.told = told;
-        return member.ask("{\"type\":\"heartbeat\",\"state\":\"" + (member.away ? "away" : "online") + "\"}")
-                .thenCompose(answered -> told);
+    /** Switches one user between online and away, and completes when every watcher has received the change. */
+    CompletableFuture<Void> changeState(int turn) {
+        User client = users.get(turn % users.size());
+        CompletableFuture<Void> delivered = new CompletableFuture<>();
+        client.away = !client.away;
+        client.watchersLeft.set(WATCHES);
+        client.delivered = delivered;
+        return client.request("{\"type\":\"heartbeat\",\"state\":\"" + (client.away ? "away" : "online") + "\"}")
+                .thenCompose(answered -> delivered);
     }
 
     @Override
     public void close() {
-        members.forEach(member -> requireNonNull(member.socket).close());
+        users.forEach(client -> requireNonNull(client.socket).close());
         dialer.close();
     }
 
-    private final class Member implements ClientSocket.Listener {
+    private final class User implements ClientSocket.Listener {
         final int number;
         final Queue<CompletableFuture<Void>> unanswered = new ConcurrentLinkedQueue<>();
-        final AtomicInteger untold = new AtomicInteger();
-        volatile CompletableFuture<Void> told = Futures.done();
+        final AtomicInteger watchersLeft = new AtomicInteger();
+        volatile CompletableFuture<Void> delivered = Futures.done();
         volatile boolean away;
 
         @Nullable
         ClientSocket socket;
 
-        Member(int number) {
+        User(int number) {
             this.number = number;
         }
 
-        CompletableFuture<Void> ask(String frame) {
+        CompletableFuture<Void> request(String frame) {
             CompletableFuture<Void> answer = new CompletableFuture<>();
             unanswered.add(answer);
             requireNonNull(socket).send(frame);
             return answer;
         }
 
-        /** It reads no more of a frame than it must, to leave the machine to the servers. */
+        /** Matches text instead of parsing JSON, to leave the CPU to the servers. */
         @Override
         public void received(String text) {
             if (text.startsWith("{\"type\":\"presence\"")) {
-                int digits = text.indexOf(NAMED) + NAMED.length();
-                Member subject = members.get(Integer.parseInt(text, digits, text.indexOf('"', digits), 10));
-                if (text.contains("\"away\"") == subject.away && subject.untold.decrementAndGet() == 0) {
-                    subject.told.complete(null);
+                int digits = text.indexOf(USER_FIELD) + USER_FIELD.length();
+                User subject = users.get(Integer.parseInt(text, digits, text.indexOf('"', digits), 10));
+                if (text.contains("\"away\"") == subject.away && subject.watchersLeft.decrementAndGet() == 0) {
+                    subject.delivered.complete(null);
                 }
             } else if (text.startsWith("{\"type\":\"error\"")) {
                 unanswered.remove().completeExceptionally(new Unavailable(text));

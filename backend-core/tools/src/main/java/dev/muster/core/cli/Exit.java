@@ -6,7 +6,7 @@ import dev.muster.core.model.Unavailable;
 import java.io.PrintWriter;
 import picocli.CommandLine.ParameterException;
 
-/** The exit codes, and which failure gives which. */
+/** The exit codes. The methods print a failure and return its code. */
 public final class Exit {
     public static final int DONE = 0;
     public static final int FAILED = 1;
@@ -15,7 +15,7 @@ public final class Exit {
 
     private Exit() {}
 
-    static int after(Throwable thrown, PrintWriter err) {
+    static int report(Throwable thrown, PrintWriter err) {
         Throwable failure = Futures.cause(thrown);
         err.println("muster: " + Futures.message(failure));
         if (failure instanceof Refusal refusal) {
@@ -27,7 +27,7 @@ public final class Exit {
         return FAILED;
     }
 
-    static int afterBadUsage(ParameterException failure, String[] arguments) {
+    static int reportBadUsage(ParameterException failure) {
         PrintWriter err = failure.getCommandLine().getErr();
         err.println("muster: " + Futures.message(failure).replaceFirst("^Error: ", ""));
         err.println("See " + failure.getCommandLine().getCommandSpec().qualifiedName() + " --help.");

@@ -2,6 +2,7 @@ package dev.muster.core.cli;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.imports.FriendImport;
 import dev.muster.core.imports.LayoutHints;
 import dev.muster.core.model.Refusal;
@@ -9,6 +10,7 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.DirectFriends;
 import dev.muster.core.node.Settings;
+import dev.muster.core.node.StoreOptions;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.remote.RemoteFriends;
 import dev.muster.core.text.Json;
@@ -19,6 +21,7 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -28,12 +31,16 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
-@Command(name = "import", description = "Bring data in from a file.", subcommands = ImportCommand.Friends.class)
+@Command(
+        name = "import",
+        description = "Import data from a file.",
+        footer = "%nExample: muster import friends edges.csv",
+        subcommands = ImportCommand.Friends.class)
 final class ImportCommand {
     @Command(
             name = "friends",
             description =
-                    "Import friendships from an edge list. With any bad row, nothing is imported. It is safe to repeat.",
+                    "Import friendships from a file with two user ids on each row. If any row is bad, nothing is imported. It is safe to repeat.",
             footer =
                     "%nExamples:%n  muster import friends edges.csv%n  muster import friends export.tsv --columns member,buddy --url 127.0.0.1:7401")
     static final class Friends implements Callable<Integer> {
@@ -49,26 +56,31 @@ final class ImportCommand {
         @Option(
                 names = "--separator",
                 paramLabel = "NAME",
-                description = "comma, semicolon, tab, space, or one character.")
+                description =
+                        "What separates the columns: comma, semicolon, tab, space, or one character. Default: detected.")
         private @Nullable String separator;
 
-        @Option(names = "--header", negatable = true, description = "Whether the first row of two columns is a header.")
+        @Option(
+                names = "--header",
+                negatable = true,
+                description = "Whether the first row holds column names. Default: detected.")
         private @Nullable Boolean header;
 
         @Option(
                 names = "--columns",
                 paramLabel = "COLUMN",
                 split = ",",
-                description = "The two that hold ids, by name or by number from 1.")
+                description = "The two columns that hold the ids, by name or by number (the first is 1).")
         private List<String> columns = new ArrayList<>();
 
-        @Option(names = "--skip", paramLabel = "N", description = "Pass over the first lines.")
+        @Option(names = "--skip", paramLabel = "N", description = "How many lines to skip before the table.")
         private int skip;
 
         @Option(
                 names = "--url",
                 paramLabel = "URL",
-                description = "A node's API, with a service token in MUSTER_TOKEN.")
+                description =
+                        "Call this node's API, with a service token in MUSTER_TOKEN. Not needed for a node on the data folder.")
         private @Nullable String url;
 
         @Option(names = "--json", description = "Print the result as JSON.")
@@ -82,25 +94,32 @@ final class ImportCommand {
 
         @Override
         public Integer call() {
-            stores.checkNotBeside(url);
-            CommandLine line = requireNonNull(command).commandLine();
+            stores.checkNotGivenWith(url);
+            CommandLine commandLine = requireNonNull(command).commandLine();
             Settings loaded = settings.load();
-            FriendImport checked = new FriendImport(
+            FriendImport friendImport = new FriendImport(
                     file,
                     new LayoutHints(separator(), header, columns, skip),
                     loaded.maxFriends(),
-                    line.getErr()::println);
+                    commandLine.getErr()::println);
             try (Closer parts = new Closer()) {
-                FriendImport.Result result = checked.into(
-                        url == null
-                                ? new DirectFriends(stores.options(), loaded, parts)
-                                : new RemoteFriends(new ApiClient(url, Muster.roleToken(command))));
-                line.getOut().println(json ? Json.write(result) : words(result));
+                FriendImport.Result result = friendImport.into(target(loaded, commandLine.getErr()::println, parts));
+                commandLine.getOut().println(json ? Json.write(result) : summary(result));
                 return Exit.DONE;
             } catch (Unavailable e) {
                 throw new Unavailable(
                         e.getMessage() + " Some friendships may have been imported. Run it again to finish.", e);
             }
+        }
+
+        private FriendImport.Target target(Settings loaded, Consumer<String> progress, Closer parts) {
+            if (url != null) {
+                return new RemoteFriends(new ApiClient(url, Muster.roleToken(requireNonNull(command))));
+            }
+            StoreOptions options = stores.options();
+            return FolderNode.connect(options, Role.SERVICE, progress, parts)
+                    .<FriendImport.Target>map(RemoteFriends::new)
+                    .orElseGet(() -> new DirectFriends(options, loaded, parts));
         }
 
         private @Nullable Character separator() {
@@ -115,7 +134,7 @@ final class ImportCommand {
                             () -> Refusal.badInput("--separator is comma, semicolon, tab, space, or one character."));
         }
 
-        private static String words(FriendImport.Result result) {
+        private static String summary(FriendImport.Result result) {
             return "Imported " + result.friendships() + " friendships among " + result.users() + " users."
                     + (result.skipped() == 0
                             ? ""

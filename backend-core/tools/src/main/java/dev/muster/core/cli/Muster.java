@@ -16,17 +16,15 @@ import picocli.CommandLine.IVersionProvider;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.TypeConversionException;
 
-/** The program without its console. */
+/** The command line. The desktop build adds its {@code console} command to these, and the server build has none. */
 @Command(
         name = "muster",
         description = "Who is here, and who is near: a presence and proximity engine, and the tools to operate it.",
         mixinStandardHelpOptions = true,
         scope = CommandLine.ScopeType.INHERIT,
-        versionProvider = Muster.Build.class,
+        versionProvider = Muster.VersionProvider.class,
         sortOptions = false,
         usageHelpAutoWidth = true,
-        footer =
-                "%nExamples:%n  muster --demo%n  muster node%n  muster user ada --redis redis-1:6379%n  muster COMMAND --help",
         subcommands = {
             NodeCommand.class,
             TokenCommand.class,
@@ -52,7 +50,7 @@ public final class Muster {
         this.environment = environment;
     }
 
-    /** For a main method, before anything logs. A program that embeds the engine keeps its own logging. */
+    /** Call from a main method, before anything logs. A program that embeds the engine keeps its own logging. */
     public static void configureLogs() {
         System.getProperties().putIfAbsent("logback.configurationFile", "dev/muster/core/cli/logback.xml");
     }
@@ -62,10 +60,10 @@ public final class Muster {
         System.exit(commandLine(System.getenv()).execute(arguments));
     }
 
-    /** Every command, and any that the caller adds. */
+    /** Returns the command line with the built-in commands and any that the caller adds. */
     public static CommandLine commandLine(Map<String, String> environment, Object... moreCommands) {
-        CommandLine line = new CommandLine(new Muster(environment));
-        Arrays.stream(moreCommands).forEach(line::addSubcommand);
+        CommandLine commandLine = new CommandLine(new Muster(environment));
+        Arrays.stream(moreCommands).forEach(commandLine::addSubcommand);
         CommandLine completion = new CommandLine(new AutoComplete.GenerateCompletion());
         completion
                 .getCommandSpec()
@@ -73,24 +71,39 @@ public final class Muster {
                 .usageMessage()
                 .description("Print shell completion for bash and zsh.")
                 .footer("%nExample: source <(muster completion)");
-        line.addSubcommand("completion", completion);
+        commandLine.addSubcommand("completion", completion);
+
+        boolean hasConsole = commandLine.getSubcommands().containsKey(MissingConsoleCommand.NAME);
+        if (!hasConsole) {
+            commandLine.addSubcommand(new CommandLine(new MissingConsoleCommand()).setUnmatchedArgumentsAllowed(true));
+        }
+        // Set last, because a subcommand with no footer would inherit it.
+        commandLine
+                .getCommandSpec()
+                .usageMessage()
+                .footer("%nExamples:" + (hasConsole ? "%n  muster --demo" : "")
+                        + "%n  muster node%n  muster user ada%n  muster COMMAND --help");
 
         // An id may start with @, as Matrix ids do, which would otherwise name a file of further arguments.
-        return line.setExpandAtFiles(false)
+        return commandLine
+                .setExpandAtFiles(false)
                 .setCaseInsensitiveEnumValuesAllowed(true)
                 .registerConverter(Duration.class, Muster::duration)
                 .setOut(new PrintWriter(System.out, true, UTF_8))
                 .setErr(new PrintWriter(System.err, true, UTF_8))
-                .setParameterExceptionHandler(Exit::afterBadUsage)
-                .setExecutionExceptionHandler((failure, command, parsed) -> Exit.after(failure, command.getErr()));
+                .setParameterExceptionHandler(
+                        (failure, arguments) -> !hasConsole && MissingConsoleCommand.isImpliedBy(arguments)
+                                ? Exit.report(MissingConsoleCommand.refusal(), commandLine.getErr())
+                                : Exit.reportBadUsage(failure))
+                .setExecutionExceptionHandler((failure, command, parsed) -> Exit.report(failure, command.getErr()));
     }
 
-    /** The environment of the program that a command runs in. */
+    /** Returns the environment variables that the command line was built with. */
     public static Map<String, String> environment(CommandSpec command) {
         return ((Muster) command.root().userObject()).environment;
     }
 
-    /** The token of a command that is given {@code --url}. */
+    /** Returns the token for a command that is given {@code --url}. */
     static String roleToken(CommandSpec command) {
         return Secrets.read(environment(command), Secrets.ROLE_TOKEN);
     }
@@ -102,7 +115,7 @@ public final class Muster {
                         new TypeConversionException("give a time with its unit, such as 30s or 1h, and at most 365d"));
     }
 
-    static final class Build implements IVersionProvider {
+    static final class VersionProvider implements IVersionProvider {
         @Override
         public String[] getVersion() {
             return new String[] {"muster " + Version.current()};

@@ -22,16 +22,16 @@ public final class SettingFlags {
     @Option(
             names = "--set",
             paramLabel = "KEY=VALUE",
-            description = "One setting. It wins over the file and the environment.")
+            description = "Change one setting, overriding --config and the environment. May be repeated.")
     private Map<String, String> overrides = new LinkedHashMap<>();
 
     public Settings load() {
         return load(Map.of());
     }
 
-    /** With some defaults of the command's own. */
-    public Settings load(Map<String, String> unlessSet) {
-        Map<String, String> all = new LinkedHashMap<>(unlessSet);
+    /** Loads the settings with extra values, which only {@code --set} overrides. */
+    public Settings load(Map<String, String> defaults) {
+        Map<String, String> all = new LinkedHashMap<>(defaults);
         all.putAll(overrides);
         return Settings.load(file, Muster.environment(requireNonNull(command)), all);
     }

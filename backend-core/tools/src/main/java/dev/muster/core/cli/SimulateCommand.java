@@ -28,7 +28,7 @@ import picocli.CommandLine.Spec;
 @Command(
         name = "simulate",
         description =
-                "Drive a simulated population over real sockets. Its users, friendships and riders stay in the deployment.",
+                "Connect simulated users to a deployment over real sockets. Their friendships and riders stay in it afterwards.",
         footer = "%nExample: muster simulate --url 127.0.0.1:7401 --users 500 --for 1m")
 final class SimulateCommand implements Callable<Integer> {
     private static final Duration PROGRESS_EVERY = ofSeconds(5);
@@ -40,13 +40,14 @@ final class SimulateCommand implements Callable<Integer> {
             names = "--url",
             required = true,
             paramLabel = "URL",
-            description = "A node's API, which leads to every node's socket; or one socket, with no friendships made.")
+            description =
+                    "A node's API, to use every node. With a ws:// address, only that node is used and no friendships are made.")
     private String url = "";
 
-    @Option(names = "--users", paramLabel = "N", description = "Default: ${DEFAULT-VALUE}.")
+    @Option(names = "--users", paramLabel = "N", description = "How many users to simulate. Default: ${DEFAULT-VALUE}.")
     private int users = SocketLoad.USERS;
 
-    @Option(names = "--for", paramLabel = "TIME", description = "Default: 5m.")
+    @Option(names = "--for", paramLabel = "TIME", description = "How long to run. Default: 5m.")
     private Duration time = ofMinutes(5);
 
     @Option(
@@ -64,15 +65,15 @@ final class SimulateCommand implements Callable<Integer> {
     @Override
     public Integer call() {
         SocketLoad.checkSize(users);
-        CommandLine line = requireNonNull(command).commandLine();
+        CommandLine commandLine = requireNonNull(command).commandLine();
         StopSignal stop = new StopSignal();
-        try (SocketLoad simulation = start(stores.mint(settings.load()), line.getErr())) {
+        try (SocketLoad load = start(stores.signer(settings.load()), commandLine.getErr())) {
             Instant end = Instant.now().plus(time);
             while (!stop.isAskedWithin(Collections.min(List.of(PROGRESS_EVERY, Duration.between(Instant.now(), end))))
                     && Instant.now().plusMillis(1).isBefore(end)) {
-                line.getErr().println(words(checked(simulation.figures())));
+                commandLine.getErr().println(summary(requireConnected(load.figures())));
             }
-            line.getOut().println(words(checked(simulation.figures())));
+            commandLine.getOut().println(summary(requireConnected(load.figures())));
             return Exit.DONE;
         }
     }
@@ -91,14 +92,14 @@ final class SimulateCommand implements Callable<Integer> {
                 signer);
     }
 
-    private static Crowd.Figures checked(Crowd.Figures figures) {
+    private static Crowd.Figures requireConnected(Crowd.Figures figures) {
         if (figures.welcomes() == 0 && figures.problems() > 0) {
             throw new Unavailable("No device was let in. " + figures.lastProblem());
         }
         return figures;
     }
 
-    private static String words(Crowd.Figures figures) {
+    private static String summary(Crowd.Figures figures) {
         return figures.connected() + " devices connected, " + figures.sent() + " frames sent, " + figures.pushes()
                 + " pushes received, " + figures.problems() + " problems"
                 + (figures.lastProblem() == null ? "." : ". The last: " + figures.lastProblem());

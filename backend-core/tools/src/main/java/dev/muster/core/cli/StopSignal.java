@@ -10,14 +10,14 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** Ctrl+C and SIGTERM as a request, so that a command can stop what it started, in order, and still exit with 0. */
+/** Turns Ctrl+C and SIGTERM into a request to stop, so that a command can shut down cleanly and still exit with 0. */
 public final class StopSignal {
     private final CompletableFuture<Void> asked = new CompletableFuture<>();
 
-    /** From now on the first signal asks, and a second ends the process at once. */
+    /** Installs the handlers. The first signal requests a stop, and a second ends the process at once. */
     public StopSignal() {
         for (String signal : List.of("INT", "TERM")) {
-            on(signal, any -> {
+            onSignal(signal, any -> {
                 if (!asked.complete(null)) {
                     System.exit(Exit.FAILED);
                 }
@@ -29,7 +29,7 @@ public final class StopSignal {
         return asked;
     }
 
-    /** Blocks for at most this long. True if a stop has been asked for. */
+    /** Blocks for at most this long. Returns true if a stop has been requested. */
     public boolean isAskedWithin(Duration time) {
         return Futures.isDoneWithin(asked, time);
     }
@@ -38,7 +38,7 @@ public final class StopSignal {
      * A shutdown hook cannot choose the exit code. The JDK keeps {@code sun.misc.Signal} for this (JEP 260), but naming it
      * in source raises a warning that cannot be suppressed.
      */
-    private static void on(String name, Consumer<Object> listener) {
+    private static void onSignal(String name, Consumer<Object> listener) {
         try {
             Class<?> signal = Class.forName("sun.misc.Signal");
             Class<?> handler = Class.forName("sun.misc.SignalHandler");

@@ -30,7 +30,7 @@ public final class LocalRedis implements AutoCloseable {
     private static final String HOST = "127.0.0.1";
     private static final String PROGRAM = "redis-server";
     private static final int SHARDS = 3;
-    private static final Duration PATIENCE = ofSeconds(60);
+    private static final Duration TIMEOUT = ofSeconds(60);
 
     private final TempFolder folder = TempFolder.create("redis");
     private final RedisClient client = RedisClient.create();
@@ -45,12 +45,12 @@ public final class LocalRedis implements AutoCloseable {
                 .anyMatch(directory -> new File(directory, PROGRAM).canExecute());
     }
 
-    /** One server, with any further options of {@code redis-server}. */
+    /** Starts one server, with any further options of {@code redis-server}. */
     public static LocalRedis single(String... options) {
         return start(redis -> redis.launch(List.of(options)));
     }
 
-    /** Three primaries, each with a replica that has caught up. The primaries are the first three ports. */
+    /** Starts three primaries, each with a replica that has caught up. The primaries are the first three ports. */
     public static LocalRedis cluster() {
         return start(LocalRedis::formCluster);
     }
@@ -83,7 +83,7 @@ public final class LocalRedis implements AutoCloseable {
         return requireNonNull(processes.get(port));
     }
 
-    /** The ports of the primaries that are running. */
+    /** Returns the ports of the primaries that are running. */
     public List<Integer> primaries() {
         return ports().stream()
                 .filter(port -> process(port).isAlive()
@@ -96,7 +96,7 @@ public final class LocalRedis implements AutoCloseable {
         ChildProcess process = ChildProcess.start(
                 requireNonNull(commands.get(port)), Map.of(), folder.path().resolve(port + ".log"));
         processes.put(port, process);
-        process.awaitOutput("(?i)ready to accept connections", PATIENCE);
+        process.awaitOutput("(?i)ready to accept connections", TIMEOUT);
     }
 
     /** Runs commands on one server. */
@@ -170,7 +170,7 @@ public final class LocalRedis implements AutoCloseable {
                                 == SHARDS);
     }
 
-    /** Lettuce's own {@code clusterMeet} cannot name the bus port. */
+    /** Sends {@code CLUSTER MEET}. Lettuce's own {@code clusterMeet} cannot name the bus port. */
     public void meet(int port, int otherPort, int otherBusPort) {
         StringCodec text = StringCodec.UTF8;
         on(
@@ -187,7 +187,7 @@ public final class LocalRedis implements AutoCloseable {
 
     private void awaitAll(List<Integer> ports, Function<RedisCommands<String, String>, Boolean> ready) {
         for (int port : ports) {
-            if (!on(port, server -> Polling.until(PATIENCE, () -> ready.apply(server)))) {
+            if (!on(port, server -> Polling.until(TIMEOUT, () -> ready.apply(server)))) {
                 throw new Unavailable("The Redis Cluster did not form. One server printed:\n"
                         + process(port).output());
             }

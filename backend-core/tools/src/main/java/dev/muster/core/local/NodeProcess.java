@@ -15,13 +15,13 @@ import java.util.stream.Stream;
 public record NodeProcess(String name, long pid, URI socket, URI api) {
     private static final String MAIN_CLASS = "dev.muster.core.cli.Muster";
 
-    /** Its log and its temporary files go in {@code scratch}. */
+    /** Starts a node without waiting for it. Its log and its temporary files go in {@code tempFolder}. */
     public static ChildProcess launch(
             String name,
             int port,
             int apiPort,
             StoreOptions stores,
-            Path scratch,
+            Path tempFolder,
             List<String> javaOptions,
             Map<String, String> settings) {
         List<String> arguments =
@@ -30,17 +30,17 @@ public record NodeProcess(String name, long pid, URI socket, URI api) {
         arguments.addAll(stores.redis() == null ? List.of() : List.of("--redis", stores.redis()));
         arguments.addAll(stores.cassandra() == null ? List.of() : List.of("--cassandra", stores.cassandra()));
         settings.forEach((key, value) -> arguments.addAll(List.of("--set", key + "=" + value)));
-        List<String> options = Stream.concat(javaOptions.stream(), Stream.of("-Djava.io.tmpdir=" + scratch))
+        List<String> options = Stream.concat(javaOptions.stream(), Stream.of("-Djava.io.tmpdir=" + tempFolder))
                 .toList();
         return ChildProcess.start(
                 ChildProcess.java(options, MAIN_CLASS, arguments),
                 stores.secrets().tokenSecret().isEmpty()
                         ? Map.of()
                         : Map.of(Secrets.TOKEN_SECRET, stores.secrets().tokenSecret()),
-                scratch.resolve(name + ".log"));
+                tempFolder.resolve(name + ".log"));
     }
 
-    /** Blocks. */
+    /** Blocks until the node has printed its addresses. */
     public static NodeProcess whenReady(String name, ChildProcess process) {
         MatchResult ready = process.awaitOutput("muster node \\S+ ready: (\\S+) (\\S+)\\R", Duration.ofMinutes(2));
         return new NodeProcess(name, process.pid(), URI.create(ready.group(1)), URI.create(ready.group(2)));

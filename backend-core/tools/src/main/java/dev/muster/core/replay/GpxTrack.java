@@ -28,23 +28,24 @@ import org.w3c.dom.NodeList;
 import org.xml.sax.SAXException;
 import org.xml.sax.helpers.DefaultHandler;
 
-/** A recorded journey: positions in order, each so long after the first. */
+/** A recorded journey: positions in order, each with its time since the first. */
 public record GpxTrack(List<Fix> fixes) {
     private static final long MAX_FILE_BYTES = 32L * 1024 * 1024;
 
     public record Fix(Duration after, Position position) {}
 
     /**
-     * The points of a GPX file's tracks, or of its routes if it has no track.
+     * Reads the points of a GPX file's tracks, or of its routes if it has no track.
      *
-     * @param every the time between points, in place of their own; null to use those
+     * @param every the time between points, or null to use their timestamps
      */
     public static GpxTrack read(Path file, @Nullable Duration every) {
         Element gpx = parse(file).getDocumentElement();
-        List<Element> tracked = named(gpx, "trkpt");
-        List<Element> points = tracked.isEmpty() ? named(gpx, "rtept") : tracked;
-        long undated =
-                points.stream().filter(point -> named(point, "time").isEmpty()).count();
+        List<Element> tracked = descendants(gpx, "trkpt");
+        List<Element> points = tracked.isEmpty() ? descendants(gpx, "rtept") : tracked;
+        long undated = points.stream()
+                .filter(point -> descendants(point, "time").isEmpty())
+                .count();
         if (points.isEmpty()) {
             throw Refusal.badInput(file + " has no point of a track or a route (trkpt, rtept).");
         } else if (every == null && undated > 0) {
@@ -71,19 +72,22 @@ public record GpxTrack(List<Fix> fixes) {
         return fixes.get(fixes.size() - 1).after();
     }
 
-    /** So many times as fast. A fix is left out if the next that is kept would follow it too closely. */
-    public GpxTrack faster(double speed, Duration leastGap) {
+    /**
+     * Returns the track played {@code speed} times as fast, without the fixes that would come within {@code minGap} of
+     * the next.
+     */
+    public GpxTrack faster(double speed, Duration minGap) {
         Deque<Fix> kept = new ArrayDeque<>();
         for (int i = fixes.size() - 1; i >= 0; i--) {
             Duration after = Duration.ofMillis(Math.round(fixes.get(i).after().toMillis() / speed));
-            if (kept.isEmpty() || kept.getFirst().after().minus(after).compareTo(leastGap) >= 0) {
+            if (kept.isEmpty() || kept.getFirst().after().minus(after).compareTo(minGap) >= 0) {
                 kept.addFirst(new Fix(after, fixes.get(i).position()));
             }
         }
         return new GpxTrack(List.copyOf(kept));
     }
 
-    /** With no DTD, through which a file could make the parser open another file or an address. */
+    /** Refuses a DTD, through which a file could make the parser open another file or a URL. */
     private static Document parse(Path file) {
         try (InputStream bytes = Files.newInputStream(file)) {
             if (Files.size(file) > MAX_FILE_BYTES) {
@@ -101,7 +105,7 @@ public record GpxTrack(List<Fix> fixes) {
         }
     }
 
-    private static List<Element> named(Element parent, String name) {
+    private static List<Element> descendants(Element parent, String name) {
         NodeList found = parent.getElementsByTagNameNS("*", name);
         return IntStream.range(0, found.getLength())
                 .mapToObj(i -> (Element) found.item(i))
@@ -110,7 +114,7 @@ public record GpxTrack(List<Fix> fixes) {
 
     /** GPX times are in UTC unless they say otherwise. */
     private static Duration time(Element point) {
-        String text = named(point, "time").get(0).getTextContent().strip().replace(' ', 'T');
+        String text = descendants(point, "time").get(0).getTextContent().strip().replace(' ', 'T');
         try {
             return Duration.between(
                     Instant.EPOCH,

@@ -1,6 +1,5 @@
 package dev.muster.core.sim;
 
-import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -20,7 +19,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
-/** A population's devices, coming and going as real ones do. They speak the socket's protocol over any kind of line. */
+/**
+ * A population's devices, which connect and disconnect as real ones do. They speak the protocol over any {@link
+ * ClientSocket}.
+ */
 public final class Crowd implements AutoCloseable {
     private static final double WITH_A_LAPTOP = 0.2;
     private static final double SHARING = 0.6;
@@ -30,7 +32,7 @@ public final class Crowd implements AutoCloseable {
     /**
      * What the devices have done so far.
      *
-     * @param lastProblem the words of the latest error frame or unexpected close; null if there has been none
+     * @param lastProblem the message of the latest error frame or unexpected close; null if there has been none
      */
     public record Figures(
             long connected,
@@ -40,82 +42,77 @@ public final class Crowd implements AutoCloseable {
             long problems,
             @Nullable String lastProblem) {}
 
-    private final List<ClientSocket.Dialer> nodes;
-    private final TokenSigner signer;
     private final Loop loop;
     private final List<SimulatedDevice> devices = new ArrayList<>();
     private final Map<UserId, List<ThreadId>> threads = new HashMap<>();
     private final RandomGenerator random;
-    private long dials;
-    private long welcomes;
-    private long sent;
-    private long pushes;
-    private long problems;
-    private @Nullable String lastProblem;
+    private final CrowdCounters counters = new CrowdCounters();
 
-    public Crowd(Population population, List<ClientSocket.Dialer> nodes, TokenSigner signer, Loop loop) {
-        this.nodes = nodes;
-        this.signer = signer;
+    Crowd(Population population, List<ClientSocket.Dialer> nodes, TokenSigner signer, Loop loop) {
         this.loop = loop;
         random = new SplittableRandom(population.seed());
-        for (Population.Person resident : population.residents()) {
-            boolean shares = resident.inCrowd() || random.nextDouble() < SHARING;
-            devices.add(new SimulatedDevice(this, resident, "phone", shares ? new RandomWalk(resident, random) : null));
+        SimulatedDevice.Context context = new SimulatedDevice.Context(
+                listener -> nodes.get(random.nextInt(nodes.size())).dial(listener),
+                signer,
+                user -> threads.getOrDefault(user, List.of()),
+                counters,
+                loop,
+                random);
+        for (Population.Person person : population.people()) {
+            boolean shares = person.inStadium() || random.nextDouble() < SHARING;
+            devices.add(new SimulatedDevice(context, person, "phone", shares ? new RandomWalk(person, random) : null));
             if (random.nextDouble() < WITH_A_LAPTOP) {
-                devices.add(new SimulatedDevice(this, resident, "laptop", null));
+                devices.add(new SimulatedDevice(context, person, "laptop", null));
             }
         }
         Collections.shuffle(devices, new Random(population.seed()));
     }
 
-    /** About the most sockets that so many users hold at once. */
+    /** Returns roughly the most sockets that this many users hold at once. */
     static long socketsFor(int users) {
         return Math.round(users * (1 + WITH_A_LAPTOP));
     }
 
-    /** Connects most of the devices at this pace. The rest come later, by themselves. */
-    public void arrive(int perSecond) {
+    /** Connects most of the devices at this rate. The rest start offline, and connect later. */
+    void arrive(int perSecond) {
         loop.execute(() -> arrive(0, Math.max(1, perSecond / ARRIVAL_BATCHES_PER_SECOND)));
     }
 
-    /** Breaks every line, and has each device dial again at once. */
-    CompletableFuture<String> storm() {
+    /** Drops every connection, and has each device reconnect at once. Returns a sentence that says so. */
+    CompletableFuture<String> reconnectAll() {
         return loop.call(() -> {
             List<SimulatedDevice> connected =
                     devices.stream().filter(SimulatedDevice::isWelcomed).toList();
-            connected.forEach(SimulatedDevice::redial);
-            return completedFuture(connected.size() + " devices lost their lines, and dialled again at once.");
+            connected.forEach(SimulatedDevice::reconnect);
+            return completedFuture(connected.size() + " devices lost their connections, and dialled again at once.");
         });
     }
 
-    public CompletableFuture<Figures> figures() {
-        return loop.call(() -> completedFuture(new Figures(
-                devices.stream().filter(SimulatedDevice::isWelcomed).count(),
-                welcomes,
-                sent,
-                pushes,
-                problems,
-                lastProblem)));
+    CompletableFuture<Figures> figures() {
+        return loop.call(() -> completedFuture(counters.figures(
+                devices.stream().filter(SimulatedDevice::isWelcomed).count())));
     }
 
-    /** Has every device say goodbye. Blocks until each has begun to. */
+    /** Closes every device's connection cleanly. Blocks until each close has started. */
     @Override
     public void close() {
         Futures.join(loop.call(() -> {
-            devices.forEach(SimulatedDevice::leaveForGood);
+            devices.forEach(SimulatedDevice::stop);
             return Futures.done();
         }));
     }
 
-    /** A batch waits until the last has been answered, so that a busy machine slows the arrivals rather than piling them up. */
+    /**
+     * A batch waits while earlier ones are unanswered, so that a busy machine slows the arrivals instead of piling them up.
+     */
     private void arrive(int from, int batch) {
-        boolean keepingUp = dials - welcomes - problems < 2L * batch;
+        boolean keepingUp = counters.pendingConnections() < 2L * batch;
         int to = keepingUp ? Math.min(from + batch, devices.size()) : from;
         for (SimulatedDevice device : devices.subList(from, to)) {
             if (random.nextDouble() < ONLINE_AT_FIRST) {
                 device.connect();
             } else {
-                device.rest();
+                device.stayOfflineForAWhile();
             }
         }
         if (to < devices.size()) {
@@ -123,50 +120,9 @@ public final class Crowd implements AutoCloseable {
         }
     }
 
-    ClientSocket dial(ClientSocket.Listener listener) {
-        dials++;
-        return nodes.get(random.nextInt(nodes.size())).dial(listener);
-    }
-
-    String token(UserId user) {
-        return signer.forUser(user, ofDays(7));
-    }
-
-    void join(List<UserId> members, ThreadId thread) {
+    /** Lets the members send messages to a thread. Call it on the loop. */
+    void addThread(List<UserId> members, ThreadId thread) {
         members.forEach(member ->
                 threads.computeIfAbsent(member, none -> new ArrayList<>(1)).add(thread));
-    }
-
-    List<ThreadId> threadsOf(UserId user) {
-        return threads.getOrDefault(user, List.of());
-    }
-
-    void countWelcome() {
-        welcomes++;
-    }
-
-    void countSent() {
-        sent++;
-    }
-
-    void countPush() {
-        pushes++;
-    }
-
-    void countProblem(String words) {
-        problems++;
-        lastProblem = words;
-    }
-
-    List<ClientSocket.Dialer> nodes() {
-        return nodes;
-    }
-
-    Loop loop() {
-        return loop;
-    }
-
-    RandomGenerator random() {
-        return random;
     }
 }

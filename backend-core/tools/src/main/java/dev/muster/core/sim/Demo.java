@@ -39,7 +39,7 @@ public final class Demo implements Drills, AutoCloseable {
     private final Crowd crowd;
     private final List<ManualPhone> phones;
     private final DrillRunner drills;
-    private final StadiumDrill matches;
+    private final StadiumDrill stadiumDrill;
 
     private Demo(int users, Settings settings, Closer parts) {
         this.parts = parts;
@@ -66,21 +66,20 @@ public final class Demo implements Drills, AutoCloseable {
                 settings.shared().radiusMeters(),
                 loop);
         drills = parts.add(new DrillRunner());
-        matches = new StadiumDrill(
-                Math.min(users, StadiumDrill.LARGEST),
+        stadiumDrill = new StadiumDrill(
+                Math.min(users, StadiumDrill.MAX_PEOPLE),
                 List.copyOf(nodes),
                 signer,
                 loop,
                 stores.durable().directory());
         Futures.join(befriended);
         crowd.arrive(ARRIVALS_PER_SECOND);
-        SimulatedThreads.start(population, SimulatedThreads.Opener.in(first), crowd);
-        SimulatedRiders.start(
+        SimulatedThreads.start(population, SimulatedThreads.Opener.in(first), loop, crowd::addThread);
+        parts.add(SimulatedRiders.start(
                 users,
                 SEED,
-                (courier, ping) ->
-                        first.loop().call(() -> first.riders().pings().ping(courier, ping)),
-                loop);
+                (rider, ping) -> first.loop().call(() -> first.riders().pings().ping(rider, ping)),
+                loop));
     }
 
     /** Blocks until the first users are arriving. */
@@ -88,7 +87,7 @@ public final class Demo implements Drills, AutoCloseable {
         return Closer.build(parts -> new Demo(users, settings, parts));
     }
 
-    /** Through the first node, which no drill kills. */
+    /** Returns the first node's inspector. No drill kills that node. */
     public Inspector inspector() {
         return nodes.get(0).engine().inspector();
     }
@@ -127,12 +126,12 @@ public final class Demo implements Drills, AutoCloseable {
 
     @Override
     public CompletableFuture<String> reconnectStorm() {
-        return crowd.storm();
+        return crowd.reconnectAll();
     }
 
     @Override
     public CompletableFuture<String> stadium() {
-        return matches.play();
+        return stadiumDrill.start();
     }
 
     @Override
@@ -140,7 +139,7 @@ public final class Demo implements Drills, AutoCloseable {
         return phones;
     }
 
-    /** Nothing is saved, because nothing is kept. */
+    /** Stops the nodes without saving anything, because the demo's data folder is deleted too. */
     @Override
     public void close() {
         parts.close();

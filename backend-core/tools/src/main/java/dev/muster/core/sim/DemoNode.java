@@ -25,7 +25,9 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
     private final Stores stores;
     private final TokenVerifier tokens;
     private final Settings settings;
-    /** Held weakly, because a line that its client has ended tells nobody. */
+    /**
+     * The clients to tell if this node is killed. Held weakly, because a client that closes its socket is never removed.
+     */
     private final Set<ClientSocket.Listener> listeners = Collections.newSetFromMap(new WeakHashMap<>());
 
     private final Closer parts = new Closer();
@@ -38,7 +40,7 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
         this.stores = stores;
         this.tokens = tokens;
         this.settings = settings;
-        engine = boot();
+        engine = startEngine();
     }
 
     public synchronized Engine engine() {
@@ -55,24 +57,24 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
         return InProcessSocket.dialer(engine).dial(listener);
     }
 
-    /** Stops its loop in the middle of whatever it was doing, as a crash would. False if it is dead already. */
+    /** Stops its loop in the middle of whatever it was doing, as a crash would. Returns false if it is already dead. */
     boolean kill() {
-        List<ClientSocket.Listener> cutOff;
+        List<ClientSocket.Listener> disconnected;
         synchronized (this) {
             if (dead) {
                 return false;
             }
             dead = true;
-            cutOff = List.copyOf(listeners);
+            disconnected = List.copyOf(listeners);
             listeners.clear();
         }
         parts.close();
-        cutOff.forEach(listener -> listener.closed(BROKEN, name + " died."));
+        disconnected.forEach(listener -> listener.closed(BROKEN, name + " died."));
         return true;
     }
 
     void restart() {
-        Engine fresh = boot();
+        Engine fresh = startEngine();
         synchronized (this) {
             engine = fresh;
             dead = false;
@@ -84,7 +86,7 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
         parts.close();
     }
 
-    private Engine boot() {
+    private Engine startEngine() {
         Instant now = Instant.now();
         Engine started = new Engine(
                 new NodeId(name, Clock.micros(now)),

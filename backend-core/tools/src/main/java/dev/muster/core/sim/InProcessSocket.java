@@ -10,12 +10,14 @@ import dev.muster.core.node.Engine;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link ClientSocket} straight into the gateway of an engine in this process. It answers pings by itself. */
+/**
+ * A {@link ClientSocket} that calls the gateway of an engine in this process, with no network. It answers pings by itself.
+ */
 public final class InProcessSocket implements ClientSocket {
     private final Loop loop;
     private final Listener listener;
     private @Nullable Connection connection;
-    private boolean hushed;
+    private boolean silent;
 
     private InProcessSocket(Engine engine, Listener listener) {
         this.loop = engine.loop();
@@ -39,7 +41,7 @@ public final class InProcessSocket implements ClientSocket {
 
     @Override
     public void goSilent() {
-        loop.execute(() -> hushed = true);
+        loop.execute(() -> silent = true);
     }
 
     @Override
@@ -54,14 +56,14 @@ public final class InProcessSocket implements ClientSocket {
     private final class AsTransport implements Transport {
         @Override
         public void send(String text) {
-            if (!hushed) {
+            if (!silent) {
                 listener.received(text);
             }
         }
 
         @Override
         public void ping() {
-            if (!hushed) {
+            if (!silent) {
                 onLoop(Connection::ponged);
             }
         }

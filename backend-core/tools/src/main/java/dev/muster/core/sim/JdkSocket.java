@@ -13,18 +13,22 @@ import java.util.concurrent.CompletionStage;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** A {@link ClientSocket} over a real WebSocket. It answers pings by itself. */
 public final class JdkSocket implements ClientSocket {
+    private static final Logger LOG = LoggerFactory.getLogger(JdkSocket.class);
+
     private static final int BROKEN = 1006;
 
     private final Listener listener;
     private final AtomicBoolean ended = new AtomicBoolean();
     private final CompletableFuture<WebSocket> opened;
-    /** The socket takes one message at a time. */
+    /** The JDK's socket takes one message at a time, so each send is chained to the one before. */
     private CompletableFuture<WebSocket> lastSend;
 
-    private volatile boolean hushed;
+    private volatile boolean silent;
 
     public JdkSocket(HttpClient http, URI socket, Listener listener) {
         this.listener = listener;
@@ -59,13 +63,16 @@ public final class JdkSocket implements ClientSocket {
 
     @Override
     public void goSilent() {
-        hushed = true;
+        silent = true;
     }
 
     @Override
     public void abort() {
         ended.set(true);
-        Futures.when(opened, WebSocket::abort, neverOpened -> {});
+        Futures.when(
+                opened,
+                WebSocket::abort,
+                failure -> LOG.debug("An aborted socket had never opened: {}", Futures.message(failure)));
     }
 
     private void end(int code, String reason) {
@@ -84,17 +91,17 @@ public final class JdkSocket implements ClientSocket {
                 listener.received(message.toString());
                 message.setLength(0);
             }
-            return readOn(socket);
+            return readNext(socket);
         }
 
         @Override
         public @Nullable CompletionStage<?> onPing(WebSocket socket, ByteBuffer payload) {
-            return readOn(socket);
+            return readNext(socket);
         }
 
         /** The JDK answers each ping that it reads, so the only way to fall silent is to stop reading. */
-        private @Nullable CompletionStage<?> readOn(WebSocket socket) {
-            if (!hushed) {
+        private @Nullable CompletionStage<?> readNext(WebSocket socket) {
+            if (!silent) {
                 socket.request(1);
             }
             return null;

@@ -28,7 +28,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
 
-/** A real Redis Cluster, two node processes on a shared SQLite file, and load. Closing it stops them all. */
+/** A real Redis Cluster, two node processes on a shared SQLite file, and simulated users. Closing it stops them all. */
 public final class Lab implements Drills, AutoCloseable {
 
     private static final List<String> NODES = List.of("lab-1", "lab-2");
@@ -40,9 +40,9 @@ public final class Lab implements Drills, AutoCloseable {
     private final StoreOptions stores;
     private final Map<String, ChildProcess> processes = new ConcurrentHashMap<>();
     private final Map<String, NodeProcess> nodes = new ConcurrentSkipListMap<>();
-    private final SocketLoad simulation;
+    private final SocketLoad load;
     private final DrillRunner drills;
-    private final StadiumDrill matches;
+    private final StadiumDrill stadiumDrill;
 
     private Lab(int users, Closer parts) {
         this.parts = parts;
@@ -54,15 +54,15 @@ public final class Lab implements Drills, AutoCloseable {
         NODES.forEach(this::awaitReady);
         TokenSigner signer = signer();
         ApiClient api = new ApiClient(nodes().get(0).api().toString(), signer.forRole(Role.SERVICE, "lab", ofDays(7)));
-        simulation = parts.add(new SocketLoad(
+        load = parts.add(new SocketLoad(
                 users, SEED, nodes().stream().map(NodeProcess::socket).toList(), api, signer));
-        Futures.join(simulation.befriend(api, ChatPhone.friendship()));
+        Futures.join(load.befriend(api, ChatPhone.friendship()));
         drills = parts.add(new DrillRunner());
-        matches = new StadiumDrill(
-                Math.min(users, StadiumDrill.LARGEST),
-                simulation.crowd().nodes(),
+        stadiumDrill = new StadiumDrill(
+                Math.min(users, StadiumDrill.MAX_PEOPLE),
+                load.nodes(),
                 signer,
-                simulation.crowd().loop(),
+                load.loop(),
                 parts.add(SqliteStore.open(stores.folder().path())).directory());
     }
 
@@ -73,7 +73,7 @@ public final class Lab implements Drills, AutoCloseable {
         return Closer.build(parts -> new Lab(users, parts));
     }
 
-    /** What to attach to. */
+    /** Returns the lab's stores, for attaching a console or a command. */
     public StoreOptions stores() {
         return stores;
     }
@@ -103,7 +103,7 @@ public final class Lab implements Drills, AutoCloseable {
         });
     }
 
-    /** Never the server whose address the lab gives out. */
+    /** Kills the second primary. The first is spared, because its address is the one that the lab prints. */
     @Override
     public CompletableFuture<String> failShard() {
         return drills.run(() -> {
@@ -128,17 +128,17 @@ public final class Lab implements Drills, AutoCloseable {
 
     @Override
     public CompletableFuture<String> reconnectStorm() {
-        return simulation.crowd().storm();
+        return load.reconnectAll();
     }
 
     @Override
     public CompletableFuture<String> stadium() {
-        return matches.play();
+        return stadiumDrill.start();
     }
 
     @Override
     public List<ManualPhone> phones() {
-        return simulation.phones();
+        return load.phones();
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.muster.core.sim;
 
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Engine;
@@ -10,17 +11,21 @@ import dev.muster.core.threads.ThreadEditor;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
-/** Gives a population its threads: direct ones between friends, small groups, and a few that are large enough for a channel. */
+/**
+ * Gives a population its threads: direct ones between friends, small groups, and a few groups above {@code
+ * threads.channel-above}.
+ */
 final class SimulatedThreads {
     private static final int DIRECT_EVERY = 6;
     private static final int GROUP_EVERY = 60;
     private static final int LARGE_EVERY = 2_000;
-    private static final int LARGE = 120;
+    private static final int LARGE_GROUP_SIZE = 120;
     private static final int AT_ONCE = 32;
 
-    /** Opens a thread as the service. */
+    /** Creates a thread with the service role. */
     interface Opener {
         CompletableFuture<ThreadId> open(ThreadEditor.CreateRequest create);
 
@@ -39,36 +44,47 @@ final class SimulatedThreads {
 
     private SimulatedThreads() {}
 
-    /** The crowd hears of each thread as it is made. One that cannot be made is done without. */
-    static void start(Population population, Opener opener, Crowd crowd) {
-        List<Population.Person> all = population.residents();
-        List<ThreadEditor.CreateRequest> creates = new ArrayList<>();
+    /**
+     * Creates the threads, and passes each to {@code created} on the loop. One that fails is counted, and not tried again.
+     */
+    static void start(Population population, Opener opener, Loop loop, BiConsumer<List<UserId>, ThreadId> created) {
+        List<Population.Person> all = population.people();
+        List<ThreadEditor.CreateRequest> requests = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
-            Population.Person one = all.get(i);
-            if (i % LARGE_EVERY == 0 && i + LARGE <= all.size()) {
-                creates.add(
+            Population.Person person = all.get(i);
+            if (i % LARGE_EVERY == 0 && i + LARGE_GROUP_SIZE <= all.size()) {
+                requests.add(
                         0,
                         new ThreadEditor.CreateRequest(
-                                all.subList(i, i + LARGE).stream()
+                                all.subList(i, i + LARGE_GROUP_SIZE).stream()
                                         .map(Population.Person::id)
                                         .toList(),
-                                "Around " + one.id()));
+                                "Around " + person.id()));
             }
-            if (i % DIRECT_EVERY == 0 && !one.friends().isEmpty()) {
-                List<UserId> others =
-                        i % GROUP_EVERY == 0 ? one.friends() : one.friends().subList(0, 1);
-                creates.add(new ThreadEditor.CreateRequest(
-                        Stream.concat(Stream.of(one.id()), others.stream()).toList(), null));
+            if (i % DIRECT_EVERY == 0 && !person.friends().isEmpty()) {
+                List<UserId> others = i % GROUP_EVERY == 0
+                        ? person.friends()
+                        : person.friends().subList(0, 1);
+                requests.add(new ThreadEditor.CreateRequest(
+                        Stream.concat(Stream.of(person.id()), others.stream()).toList(), null));
             }
         }
-        Futures.when(
+        FailureCount failures = new FailureCount("requests to create a thread");
+        Futures.onSuccess(
                 Futures.inBatches(
-                        creates,
+                        requests,
                         AT_ONCE,
                         create -> opener.open(create)
-                                .thenAcceptAsync(thread -> crowd.join(create.members(), thread), crowd.loop())
-                                .exceptionally(doneWithout -> null)),
-                opened -> {},
-                neverFails -> {});
+                                .handleAsync(
+                                        (thread, failure) -> {
+                                            if (failure == null) {
+                                                created.accept(create.members(), thread);
+                                            } else {
+                                                failures.add(failure);
+                                            }
+                                            return null;
+                                        },
+                                        loop)),
+                finished -> failures.log());
     }
 }

@@ -11,13 +11,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.LongAdder;
+import java.util.function.IntUnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** One person in the {@link Stadium}. It is moved on the stadium's loop, and hears on its line's thread. */
+/** One person in the {@link Stadium}. It moves on the stadium's loop, and receives frames on its socket's thread. */
 final class Spectator implements ClientSocket.Listener {
     private static final String PREFIX = "fan-";
 
-    /** The parts of a node's frames that it acts on. */
+    /** The fields of a node's frames that a spectator acts on. */
     record Frame(
             String type, @Nullable Long nextMs, @Nullable List<Friend> friends) {}
 
@@ -25,31 +27,61 @@ final class Spectator implements ClientSocket.Listener {
 
     private record Sent(double latitude, long dueNanos) {}
 
-    private final Stadium stadium;
+    /** Is told the first time that each position of a spectator reaches one of their friends. */
+    interface DeliveryListener {
+        void delivered(int sender, double latitude);
+    }
+
+    private final LongAdder frames;
+    private final LongAdder problems;
+    private final DeliveryListener deliveries;
+    private final IntUnaryOperator friendIndex;
     private final int number;
     private final Position seat;
 
-    /** The latitude at which it last saw each friend. Its own moves send them all again, which must not count. */
-    private final double[] friendsAt;
+    /**
+     * Each friend's latest latitude. The node resends every friend when this spectator moves, and those repeats must
+     * not count.
+     */
+    private final double[] friendLatitudes;
 
     private final CompletableFuture<Void> seated = new CompletableFuture<>();
     private @Nullable ClientSocket socket;
 
-    /** Its last fix, if that is being scored. */
+    /** Its latest position, or null if that one is not being measured. */
     private volatile @Nullable Sent sent;
 
-    Spectator(Stadium stadium, int number, Position seat, int friends) {
-        this.stadium = stadium;
+    /**
+     * Creates a spectator who is not connected yet.
+     *
+     * @param friendIndex maps another spectator's number to an index below {@code friends}, or to a negative for a stranger
+     * @param frames counts the nearby frames received
+     * @param problems counts error frames and unexpected closes
+     */
+    Spectator(
+            int number,
+            Position seat,
+            int friends,
+            IntUnaryOperator friendIndex,
+            LongAdder frames,
+            LongAdder problems,
+            DeliveryListener deliveries) {
+        this.friendIndex = friendIndex;
+        this.frames = frames;
+        this.problems = problems;
+        this.deliveries = deliveries;
         this.number = number;
         this.seat = seat;
-        friendsAt = new double[friends];
+        friendLatitudes = new double[friends];
     }
 
     static UserId id(int number) {
         return new UserId(PREFIX + number);
     }
 
-    /** Completes when its first position has been taken, or it has been turned away. */
+    /**
+     * Connects and starts sharing. Completes when the node has accepted the first position, or has refused the spectator.
+     */
     CompletableFuture<Void> arrive(ClientSocket.Dialer node, TokenSigner signer) {
         socket = node.dial(this);
         socket.send(Json.write(
@@ -86,8 +118,8 @@ final class Spectator implements ClientSocket.Listener {
     public void received(String text) {
         Frame frame = Json.read(text, Frame.class);
         if (frame.friends() != null) {
-            stadium.countFrame();
-            frame.friends().forEach(this::see);
+            frames.increment();
+            frame.friends().forEach(this::onFriendPosition);
         } else if (frame.type().equals("error")) {
             closed(0, "");
         } else if (frame.nextMs() != null) {
@@ -97,17 +129,17 @@ final class Spectator implements ClientSocket.Listener {
 
     @Override
     public void closed(int code, String reason) {
-        stadium.countProblem();
+        problems.increment();
         seated.complete(null);
     }
 
-    private void see(Friend friend) {
-        int owner =
+    private void onFriendPosition(Friend friend) {
+        int sender =
                 Integer.parseInt(friend.user(), PREFIX.length(), friend.user().length(), 10);
-        int place = stadium.placeOf(owner, number);
-        if (place >= 0 && friendsAt[place] != friend.latitude()) {
-            friendsAt[place] = friend.latitude();
-            stadium.seen(owner, friend.latitude());
+        int index = friendIndex.applyAsInt(sender);
+        if (index >= 0 && friendLatitudes[index] != friend.latitude()) {
+            friendLatitudes[index] = friend.latitude();
+            deliveries.delivered(sender, friend.latitude());
         }
     }
 }

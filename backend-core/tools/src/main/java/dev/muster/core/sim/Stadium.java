@@ -21,8 +21,9 @@ import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
 
 /**
- * A crowd within 300 m, each with the same number of friends there, sharing exactly and moving. Fixes go out at a fixed
- * rate whatever the answers, and each push is timed from when its fix was due, so that a stall cannot hide.
+ * A crowd within 300 m, each with the same number of friends there, sharing exactly and moving. Positions are sent at a
+ * fixed rate without waiting for replies. Each push is timed from when its position was due to be sent, so that a stall
+ * shows in the latency.
  */
 public final class Stadium {
     /** In Barcelona, well inside one cell. */
@@ -35,16 +36,19 @@ public final class Stadium {
     private static final long SEED = 1;
 
     /**
-     * What happened to the fixes of one stretch of time.
+     * What happened to the positions (fixes) that were sent during one measurement.
      *
      * @param seen how many times one of them reached a friend; {@code fixes × friends} if none was lost
      * @param frames every nearby frame that arrived meanwhile
      */
     public record Score(long fixes, long seen, long frames, long problems, Histogram delayMicros) {}
 
-    private final List<Spectator> fans = new ArrayList<>();
+    private final List<Spectator> spectators = new ArrayList<>();
 
-    /** Fan {@code i} is a friend of each fan {@code i + offset}. They come in pairs, so that friendship is mutual. */
+    /**
+     * Spectator {@code i} is a friend of each spectator {@code i + offset}. Offsets come in opposite pairs, so
+     * friendship is mutual.
+     */
     private final int[] offsets;
 
     private final Duration interval;
@@ -55,8 +59,8 @@ public final class Stadium {
     private final LongAdder problems = new LongAdder();
     private final LongAdder scored = new LongAdder();
     private Loop.Timer next = Loop.Timer.NONE;
-    private long beganNanos;
-    private long turns;
+    private long startNanos;
+    private long movesDue;
     private boolean scoring;
 
     public Stadium(Forecast.Crowd crowd, Loop loop) {
@@ -76,36 +80,40 @@ public final class Stadium {
         for (int number = 0; number < crowd.people(); number++) {
             double meters = SEATS_WITHIN_METERS * Math.sqrt(random.nextDouble());
             double angle = random.nextDouble(2 * Math.PI);
-            fans.add(new Spectator(
-                    this,
+            int self = number;
+            spectators.add(new Spectator(
                     number,
                     Population.shifted(CENTRE, meters * Math.cos(angle), meters * Math.sin(angle)),
-                    offsets.length));
+                    offsets.length,
+                    friend -> friendIndex(friend, self),
+                    frames,
+                    problems,
+                    this::recordDelivery));
         }
     }
 
     public List<Friendship> friendships() {
-        return IntStream.range(0, fans.size())
+        return IntStream.range(0, spectators.size())
                 .boxed()
                 .flatMap(number -> Arrays.stream(offsets, 0, offsets.length / 2)
-                        .mapToObj(offset ->
-                                new Friendship(Spectator.id(number), Spectator.id((number + offset) % fans.size()))))
+                        .mapToObj(offset -> new Friendship(
+                                Spectator.id(number), Spectator.id((number + offset) % spectators.size()))))
                 .toList();
     }
 
-    /** Those who have arrived start moving at once. Completes when all have. */
+    /** Connects the spectators, each of whom starts moving on arrival. Completes when all have arrived. */
     public CompletableFuture<Void> fill(List<ClientSocket.Dialer> nodes, TokenSigner signer) {
         return loop.call(() -> {
-            beganNanos = loop.clock().nanos();
+            startNanos = loop.clock().nanos();
             next = loop.every(TICK, this::moveThoseDue);
             return Futures.inBatches(
-                    fans,
+                    spectators,
                     ARRIVING_AT_ONCE,
-                    fan -> loop.on(fan.arrive(nodes.get(random.nextInt(nodes.size())), signer)));
+                    spectator -> loop.on(spectator.arrive(nodes.get(random.nextInt(nodes.size())), signer)));
         });
     }
 
-    /** Scores the fixes of a stretch of time, and waits {@code grace} more for their pushes. */
+    /** Measures the positions sent during {@code time}, and waits {@code grace} more for their pushes. */
     public CompletableFuture<Score> score(Duration time, Duration grace) {
         return loop.call(() -> {
                     Stream.of(frames, problems, scored).forEach(LongAdder::reset);
@@ -116,7 +124,7 @@ public final class Stadium {
                 .thenCompose(over -> {
                     scoring = false;
                     long framesInTime = frames.sum();
-                    return loop.after(grace).thenApply(landed -> {
+                    return loop.after(grace).thenApply(graceOver -> {
                         Histogram seen = delays.getIntervalHistogram();
                         return new Score(scored.sum(), seen.getTotalCount(), framesInTime, problems.sum(), seen);
                     });
@@ -126,45 +134,38 @@ public final class Stadium {
     public CompletableFuture<Void> empty() {
         return loop.call(() -> {
             next.cancel();
-            return Futures.inBatches(fans, ARRIVING_AT_ONCE, fan -> {
-                fan.leave();
+            return Futures.inBatches(spectators, ARRIVING_AT_ONCE, spectator -> {
+                spectator.leave();
                 return loop.after(Duration.ofMillis(50));
             });
         });
     }
 
-    /** Which of a fan's friends another is; negative for a stranger. */
-    int placeOf(int friend, int fan) {
-        return Arrays.binarySearch(offsets, Math.floorMod(friend - fan, fans.size()));
+    /** Returns the index of {@code friend} among a spectator's friends, or a negative number for a stranger. */
+    private int friendIndex(int friend, int spectator) {
+        return Arrays.binarySearch(offsets, Math.floorMod(friend - spectator, spectators.size()));
     }
 
-    /** Times a position that has reached a friend of its owner for the first time. */
-    void seen(int owner, double latitude) {
-        fans.get(owner)
+    /** Records the latency of a position that has just reached one of its sender's friends. */
+    private void recordDelivery(int sender, double latitude) {
+        spectators
+                .get(sender)
                 .dueNanosOf(latitude)
                 .ifPresent(due -> delays.recordValue(Math.max(0, loop.clock().nanos() - due) / 1000));
     }
 
-    void countFrame() {
-        frames.increment();
-    }
-
-    void countProblem() {
-        problems.increment();
-    }
-
     private void moveThoseDue() {
-        // Slowly enough that nobody is taken for a driver, whose position would expire before their next fix.
+        // Moves are small: a node expects fast movers to report sooner, and would expire their positions too early.
         double sway = Math.min(SWAY_METERS, interval.toMillis() / 1e3);
-        double nanosApart = (double) interval.toNanos() / fans.size();
-        for (long now = loop.clock().nanos(); beganNanos + turns * nanosApart <= now; turns++) {
-            Spectator fan = fans.get((int) (turns % fans.size()));
-            if (fan.isSeated()) {
+        double nanosApart = (double) interval.toNanos() / spectators.size();
+        for (long now = loop.clock().nanos(); startNanos + movesDue * nanosApart <= now; movesDue++) {
+            Spectator spectator = spectators.get((int) (movesDue % spectators.size()));
+            if (spectator.isSeated()) {
                 double angle = random.nextDouble(2 * Math.PI);
-                fan.move(
+                spectator.move(
                         sway * Math.cos(angle),
                         sway * Math.sin(angle),
-                        beganNanos + Math.round(turns * nanosApart),
+                        startNanos + Math.round(movesDue * nanosApart),
                         scoring);
                 scored.add(scoring ? 1 : 0);
             }
