@@ -23,13 +23,15 @@ final class HttpTransport {
     private static final Set<String> NOT_REFUSALS =
             Set.of(MusterException.UNAVAILABLE, "internal", "timeout", "method_not_allowed", "");
 
-    private final HttpClient http = HttpClient.newBuilder()
-            .version(HttpClient.Version.HTTP_1_1)
-            .connectTimeout(CONNECT_TIMEOUT)
-            .build();
+    private final HttpClient http;
     private final URI base;
 
-    HttpTransport(URI api) {
+    static HttpClient defaultClient() {
+        return HttpClient.newBuilder().connectTimeout(CONNECT_TIMEOUT).build();
+    }
+
+    HttpTransport(URI api, HttpClient http) {
+        this.http = http;
         base = URI.create((api.toString().contains("://") ? "" : "http://")
                 + api.toString().replaceFirst("/+$", ""));
         if (base.getHost() == null || !Set.of("http", "https").contains(base.getScheme())) {
@@ -40,6 +42,7 @@ final class HttpTransport {
     /** Returns the response's body, which may be empty. */
     CompletableFuture<String> send(String token, String method, String path, @Nullable Object body) {
         HttpRequest request = HttpRequest.newBuilder(URI.create(base + path))
+                .version(HttpClient.Version.HTTP_1_1)
                 .timeout(ANSWER_TIMEOUT)
                 .header("Authorization", "Bearer " + token.strip())
                 .header("Content-Type", "application/json")

@@ -9,6 +9,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.net.http.HttpClient;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -33,7 +34,12 @@ public final class MusterApi {
      * @param token called before each request, so it should cache a token until that is about to expire
      */
     public MusterApi(URI api, Supplier<String> token) {
-        http = new HttpTransport(api);
+        this(api, token, HttpTransport.defaultClient());
+    }
+
+    /** With your own HTTP client, such as one that trusts a private certificate authority or uses a proxy. */
+    public MusterApi(URI api, Supplier<String> token, HttpClient client) {
+        http = new HttpTransport(api, client);
         this.token = token;
     }
 

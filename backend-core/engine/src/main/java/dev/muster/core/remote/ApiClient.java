@@ -11,9 +11,11 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.text.Json;
 import java.net.URI;
 import java.net.URLEncoder;
+import java.net.http.HttpClient;
 import java.util.Arrays;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.LongAdder;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,16 +26,23 @@ public final class ApiClient {
     private final MusterApi api;
     private final URI base;
     private final LongAdder requests = new LongAdder();
-    private volatile String token = "";
+    private volatile Supplier<String> token = () -> "";
 
     public ApiClient(String url, String token) {
         try {
             base = URI.create((url.contains("://") ? url : "http://" + url).replaceFirst("/+$", ""));
-            api = new MusterApi(base, () -> this.token);
+            api = new MusterApi(base, () -> this.token.get());
         } catch (IllegalArgumentException notHttp) {
             throw Refusal.badInput("--url is a node's API, such as http://127.0.0.1:7401.");
         }
         useToken(token);
+    }
+
+    /** {@code tokens} is asked before each request. If it throws, nothing is sent. */
+    public ApiClient(URI base, Supplier<String> tokens, HttpClient http) {
+        this.base = base;
+        token = tokens;
+        api = new MusterApi(base, () -> token.get(), http);
     }
 
     /** Sets the token for the requests from now on. */
@@ -42,7 +51,7 @@ public final class ApiClient {
             throw Refusal.badInput(
                     "A node's API needs a role token, which a command takes from MUSTER_TOKEN. muster token --role ROLE prints one.");
         }
-        token = fresh.strip();
+        token = fresh::strip;
     }
 
     long requestsSent() {

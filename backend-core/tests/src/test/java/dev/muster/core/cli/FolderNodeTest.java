@@ -10,6 +10,7 @@ import dev.muster.core.embed.EmbeddedNode;
 import dev.muster.core.local.ChildProcess;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.node.AddressFile;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.DataFolder;
@@ -161,14 +162,14 @@ class FolderNodeTest {
     @Test
     void commandWhoseNodeStopsSendsNoTokenToTheNextOwnerOfThePort() {
         Node node = deployment.startNode("one");
-        ApiClient api = FolderNode.connect(stores(WITH_SECRET), Role.OPERATOR, line -> {}, deployment.own(new Closer()))
+        ApiClient api = FolderNode.connect(stores(WITH_SECRET), Role.OPERATOR, line -> {})
                 .orElseThrow();
         node.close();
         startStrangerOn(node.api().getPort());
 
-        await().untilAsserted(() -> assertThatThrownBy(
-                        () -> Futures.join(new RemoteOps(api).inspector().fleet()))
-                .hasMessageContaining("not a signed JWT"));
+        assertThatThrownBy(() -> Futures.join(new RemoteOps(api).inspector().fleet()))
+                .isInstanceOf(Unavailable.class)
+                .hasMessageContaining("has stopped");
     }
 
     @Test
@@ -183,8 +184,8 @@ class FolderNodeTest {
                 !AddressFile.ofRunningNodes(DataFolder.at(deployment.data())).isEmpty());
 
         // The node can finish starting only once the command has said that it is waiting.
-        Optional<ApiClient> api = FolderNode.connect(
-                stores(WITH_SECRET), Role.OPERATOR, waiting -> Signals.thaw(server), deployment.own(new Closer()));
+        Optional<ApiClient> api =
+                FolderNode.connect(stores(WITH_SECRET), Role.OPERATOR, waiting -> Signals.thaw(server));
 
         assertThat(api.map(ApiClient::base)).contains(starting.join().api());
     }
@@ -215,7 +216,7 @@ class FolderNodeTest {
         ProxySelector.setDefault(ProxySelector.of(new InetSocketAddress(
                 InetAddress.getLoopbackAddress(), node.socket().getPort())));
         try {
-            fails(WITH_SECRET, Exit.FAILED, "http.nonProxyHosts");
+            assertThat(succeeds(WITH_SECRET, "status")).contains("one");
         } finally {
             ProxySelector.setDefault(usual);
         }

@@ -1,6 +1,5 @@
 package dev.muster.core.cli;
 
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
@@ -9,22 +8,18 @@ import dev.muster.core.auth.Secret;
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.local.Polling;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.node.AddressFile;
-import dev.muster.core.node.Closer;
 import dev.muster.core.node.DataFolder;
 import dev.muster.core.node.NodeAddress;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.StoreOptions;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.remote.RemoteOps;
-import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.text.Durations;
-import java.net.Proxy;
-import java.net.ProxySelector;
+import java.net.http.HttpClient;
 import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
@@ -38,10 +33,7 @@ import java.util.function.Supplier;
 final class FolderNode {
     private static final Duration START_TIMEOUT = ofSeconds(30);
     private static final Duration TOKEN_LIFE = ofMinutes(5);
-    private static final Duration RECHECK_EVERY = ofMillis(100);
-
-    /** Sent in place of the token once the node has stopped, because another program may have taken its port. */
-    private static final String NO_TOKEN = "none";
+    private static final Duration CONNECT_TIMEOUT = ofSeconds(5);
 
     private final DataFolder folder;
     private final AddressFile file;
@@ -54,10 +46,10 @@ final class FolderNode {
     }
 
     /**
-     * Returns a client of the node on the data folder, whose token is renewed until {@code parts} is closed. It waits for a
-     * node that is starting. Returns nothing if Redis was named, or if no running node has left its address there.
+     * Returns a client of the node on the data folder. It waits for a node
+     * that is starting. Returns nothing if Redis was named, or if no running node has left its address there.
      */
-    static Optional<ApiClient> connect(StoreOptions stores, Role role, Consumer<String> progress, Closer parts) {
+    static Optional<ApiClient> connect(StoreOptions stores, Role role, Consumer<String> progress) {
         if (stores.redis() != null) {
             return Optional.empty();
         }
@@ -76,7 +68,7 @@ final class FolderNode {
                 .filter(node -> node.address.isOnThisNetwork())
                 .findFirst()
                 .or(() -> ready.stream().findFirst())
-                .map(node -> node.client(stores.secrets(), role, parts));
+                .map(node -> node.client(stores.secrets(), role));
     }
 
     /** Returns true if the folder has a running node, but none that is ready. */
@@ -86,33 +78,28 @@ final class FolderNode {
                 && running.stream().allMatch(file -> file.read().isEmpty());
     }
 
-    private ApiClient client(Secrets secrets, Role role, Closer parts) {
+    private ApiClient client(Secrets secrets, Role role) {
         if (!address.isOnThisNetwork()) {
             throw cannotCall("it is in another container or on another machine. Run this command there", role);
-        } else if (isProxied()) {
-            throw cannotCall(
-                    "Java would send the token through a proxy. Add "
-                            + address.api().getHost() + " to http.nonProxyHosts in JAVA_OPTS",
-                    role);
         }
         TokenSigner signer = address.signer(secret(secrets, role));
         String person = Author.here("").name();
-        Supplier<String> token = () -> file.isNodeRunning() ? signer.forRole(role, person, TOKEN_LIFE) : NO_TOKEN;
-        ApiClient api = address.certificate() == null
-                ? new ApiClient(address.api().toString(), NO_TOKEN)
-                : PinnedCertificate.client(address, NO_TOKEN);
-        api.useToken(token.get());
-
-        // A sweep, a drain or an import may outlast one token, or the node itself.
-        Loop loop = parts.add(new NettyLoop("token"));
-        loop.execute(() -> loop.every(RECHECK_EVERY, () -> api.useToken(token.get())));
+        // Each request gets a new token, since a sweep or an import may outlast one. None is sent once the node has
+        // stopped, because another program may have taken its port, and none goes through a proxy.
+        Supplier<String> token = () -> {
+            if (!file.isNodeRunning()) {
+                throw new Unavailable("The node on " + folder.path() + " has stopped.");
+            }
+            return signer.forRole(role, person, TOKEN_LIFE);
+        };
+        HttpClient.Builder http =
+                HttpClient.newBuilder().proxy(HttpClient.Builder.NO_PROXY).connectTimeout(CONNECT_TIMEOUT);
+        if (address.certificate() != null) {
+            http.sslContext(PinnedCertificate.context(address));
+        }
+        ApiClient api = new ApiClient(address.api(), token, http.build());
         checkAccepted(api, role);
         return api;
-    }
-
-    private boolean isProxied() {
-        return ProxySelector.getDefault().select(address.api()).stream()
-                .anyMatch(proxy -> proxy.type() != Proxy.Type.DIRECT);
     }
 
     /** Takes the secret from where the node took it. The other place may hold an old secret, or another deployment's. */

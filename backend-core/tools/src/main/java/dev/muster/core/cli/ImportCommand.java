@@ -117,7 +117,7 @@ final class ImportCommand {
                 return new RemoteFriends(new ApiClient(url, Muster.roleToken(requireNonNull(command))));
             }
             StoreOptions options = stores.options();
-            return FolderNode.connect(options, Role.SERVICE, progress, parts)
+            return FolderNode.connect(options, Role.SERVICE, progress)
                     .<FriendImport.Target>map(RemoteFriends::new)
                     .orElseGet(() -> new DirectFriends(options, loaded, parts));
         }

@@ -6,7 +6,6 @@ import dev.muster.core.auth.Role;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
 import dev.muster.core.node.Attachment;
-import dev.muster.core.node.Closer;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
 import dev.muster.core.ops.Inspector;
@@ -62,12 +61,11 @@ abstract class OperatorCommand implements Callable<Integer> {
         }
         StoreOptions options = stores.options();
         Settings loaded = settings.load();
-        try (Closer parts = new Closer()) {
-            Optional<ApiClient> node = FolderNode.connect(options, Role.OPERATOR, this::progress, parts);
-            if (node.isPresent()) {
-                return runThrough(node.get());
-            }
-            Attachment attachment = parts.add(Attachment.open(options, loaded));
+        Optional<ApiClient> node = FolderNode.connect(options, Role.OPERATOR, this::progress);
+        if (node.isPresent()) {
+            return runThrough(node.get());
+        }
+        try (Attachment attachment = Attachment.open(options, loaded)) {
             Futures.join(attachment.inspector().deployment());
             return run(attachment.inspector(), attachment.operator(Author.here(reason)));
         }

@@ -1,7 +1,6 @@
 package dev.muster.core.cli;
 
 import dev.muster.core.node.NodeAddress;
-import dev.muster.core.remote.ApiClient;
 import java.net.Socket;
 import java.security.GeneralSecurityException;
 import java.security.cert.CertificateException;
@@ -22,18 +21,11 @@ final class PinnedCertificate extends X509ExtendedTrustManager {
         this.node = node;
     }
 
-    /** A client keeps the default TLS context that it was built with, so the default is replaced for just that long. */
-    static synchronized ApiClient client(NodeAddress node, String token) {
+    static SSLContext context(NodeAddress node) {
         try {
             SSLContext pinned = SSLContext.getInstance("TLS");
             pinned.init(null, new TrustManager[] {new PinnedCertificate(node)}, null);
-            SSLContext usual = SSLContext.getDefault();
-            SSLContext.setDefault(pinned);
-            try {
-                return new ApiClient(node.api().toString(), token);
-            } finally {
-                SSLContext.setDefault(usual);
-            }
+            return pinned;
         } catch (GeneralSecurityException e) {
             throw new IllegalStateException(e);
         }
