@@ -20,7 +20,7 @@ import java.util.function.Supplier;
  */
 final class RequestQueues {
     static final int AT_ONCE = 4;
-    static final int MOST_WAITING = 1_000;
+    static final int MAX_WAITING = 1_000;
 
     private static final class UserQueue {
         final Set<Runnable> waiting = new LinkedHashSet<>(2);
@@ -43,11 +43,11 @@ final class RequestQueues {
      */
     Runnable add(UserId user, Supplier<CompletableFuture<Void>> request) {
         UserQueue queue = byUser.computeIfAbsent(user, first -> new UserQueue());
-        if (queue.waiting.size() >= MOST_WAITING) {
+        if (queue.waiting.size() >= MAX_WAITING) {
             telemetry.count(Count.REQUESTS_REFUSED);
             throw new Refusal(
                     Refusal.Code.RATE_LIMITED,
-                    "This user has " + MOST_WAITING + " requests waiting on this node already.",
+                    "This user has " + MAX_WAITING + " requests waiting on this node already.",
                     RequestLimits.BUSY_FOR);
         }
         Runnable end = () -> thread.execute(() -> {

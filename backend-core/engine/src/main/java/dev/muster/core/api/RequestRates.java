@@ -14,7 +14,7 @@ import dev.muster.core.telemetry.Telemetry;
 
 /** Limits each user to {@code limits.request-rate}. Only the API's thread may use it. */
 final class RequestRates {
-    private static final int MOST_USERS = 200_000;
+    private static final int MAX_USERS = 200_000;
 
     private final int rate;
     private final int burst;
@@ -30,7 +30,7 @@ final class RequestRates {
         // A bucket that has had the time to fill is the same as a new one.
         buckets = Caffeine.newBuilder()
                 .expireAfterAccess(ofSeconds(burst).dividedBy(Math.max(1, rate)).plusMillis(1))
-                .maximumSize(MOST_USERS)
+                .maximumSize(MAX_USERS)
                 .ticker(clock::nanos)
                 .executor(Runnable::run)
                 .evictionListener((UserId user, TokenBucket bucket, RemovalCause cause) ->

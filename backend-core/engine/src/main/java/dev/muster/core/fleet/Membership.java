@@ -207,7 +207,7 @@ public final class Membership {
     private void answered(Registry.Beat answer) {
         MemberList before = memberList;
         memberList = answer.memberList();
-        doubtSilenceNotWitnessed(before);
+        doubtIfJoinedAfterOutage(before);
         if (before.member(self)
                 .filter(was -> !answer.wasListed() || was.isSuspectAt(memberList.at()))
                 .isPresent()) {
@@ -227,7 +227,7 @@ public final class Membership {
      * which looks like mass death. So it doubts the store long enough for them to reconnect and, if one does, long
      * enough for all to restore. A silent member with this node's own name is its previous run, and is not waited for.
      */
-    private void doubtSilenceNotWitnessed(MemberList before) {
+    private void doubtIfJoinedAfterOutage(MemberList before) {
         if (before.members().isEmpty()) {
             if (memberList.members().stream()
                     .anyMatch(member -> !member.left()

@@ -16,7 +16,7 @@ import java.util.List;
 @LoopConfined
 public final class RecentRemovals {
     private static final long KEPT_FOR_NANOS = ofMinutes(1).toNanos();
-    private static final int MOST_KEPT = 30_000;
+    private static final int MAX_KEPT = 30_000;
 
     private record Write(long nanos, Runnable again) {}
 
@@ -34,7 +34,7 @@ public final class RecentRemovals {
     public void remember(Runnable again) {
         long now = clock.nanos();
         writes.add(new Write(now, again));
-        while (writes.size() > MOST_KEPT || now - writes.element().nanos() > KEPT_FOR_NANOS) {
+        while (writes.size() > MAX_KEPT || now - writes.element().nanos() > KEPT_FOR_NANOS) {
             writes.remove();
         }
     }

@@ -40,7 +40,7 @@ final class StoreMonitor implements StoreTrust {
         this.doubtLasts = doubtLasts;
         this.onLoss = onLoss;
         doubtEndsNanos = loop.clock().nanos();
-        check = new SingleFlight<>(loop, () -> marker.intact().handleAsync(this::judge, loop));
+        check = new SingleFlight<>(loop, () -> marker.intact().handleAsync(this::onChecked, loop));
     }
 
     /** The regular check. */
@@ -89,7 +89,7 @@ final class StoreMonitor implements StoreTrust {
         return unreachable || loop.clock().nanos() - doubtEndsNanos < 0;
     }
 
-    private boolean judge(@Nullable Boolean intact, @Nullable Throwable failure) {
+    private boolean onChecked(@Nullable Boolean intact, @Nullable Throwable failure) {
         if (failure != null) {
             if (!unreachable) {
                 LOG.warn("The live store cannot be used: {}", Futures.message(failure));

@@ -48,11 +48,11 @@ public record Grid(int precision) {
     /** The geohash, or the name of a polar cap. */
     public String cell(Position position) {
         double latitude = (row(position.latitude()) + 0.5) * height() - 90;
-        return Math.abs(latitude) > CAP_LATITUDE ? cap(latitude) : geohash(position);
+        return Math.abs(latitude) > CAP_LATITUDE ? polarCap(latitude) : geohash(position);
     }
 
-    public static boolean isCap(String cell) {
-        return cell.equals(cap(90)) || cell.equals(cap(-90));
+    public static boolean isPolarCap(String cell) {
+        return cell.equals(polarCap(90)) || cell.equals(polarCap(-90));
     }
 
     /** Whether a geohash lies in a cap. */
@@ -77,7 +77,7 @@ public record Grid(int precision) {
     }
 
     /** The cell that holds a geohash. The geohash may be of this precision or longer, and in any letter case. */
-    public String holding(String geohash) {
+    public String containing(String geohash) {
         String name = geohash.strip().toLowerCase(Locale.ROOT);
         if (!name.matches("[" + LETTERS + "]{" + precision + ",12}")) {
             throw Refusal.badInput("A cell is a geohash of " + precision + " characters, from " + LETTERS + ".");
@@ -95,7 +95,7 @@ public record Grid(int precision) {
             double south = row * height() - 90;
             double middle = south + height() / 2;
             if (Math.abs(middle) > CAP_LATITUDE) {
-                cells.add(cap(middle));
+                cells.add(polarCap(middle));
                 continue;
             }
             for (int side : new int[] {-1, 1}) {
@@ -137,7 +137,7 @@ public record Grid(int precision) {
     }
 
     /** The name of a polar cap. Each has a letter that no geohash has. */
-    private static String cap(double latitude) {
+    private static String polarCap(double latitude) {
         return latitude > 0 ? "north" : "south";
     }
 }

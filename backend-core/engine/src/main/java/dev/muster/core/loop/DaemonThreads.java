@@ -6,7 +6,7 @@ import java.util.concurrent.TimeUnit;
 
 /** Makes named daemon threads, so that a thread dump reads well and none of them keeps the process alive. */
 public final class DaemonThreads {
-    private static final int PATIENCE_SECONDS = 30;
+    private static final int SHUTDOWN_SECONDS = 30;
 
     private DaemonThreads() {}
 
@@ -21,7 +21,7 @@ public final class DaemonThreads {
     /** Waits for an executor that has been shut down to finish what it accepted. */
     public static void awaitEnd(ExecutorService executor) {
         try {
-            executor.awaitTermination(PATIENCE_SECONDS, TimeUnit.SECONDS);
+            executor.awaitTermination(SHUTDOWN_SECONDS, TimeUnit.SECONDS);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }

@@ -43,14 +43,14 @@ final class CellSubscriptions {
     void join(String cell) {
         Covered covered = cells.computeIfAbsent(cell, none -> new Covered());
         if (++covered.viewers == 1) {
-            hear(cell, covered, localPolicies.toSubscribe(cell));
+            subscribeModes(cell, covered, localPolicies.toSubscribe(cell));
         }
     }
 
     void leave(String cell) {
         Covered covered = requireNonNull(cells.get(cell));
         if (--covered.viewers == 0) {
-            hear(cell, covered, Set.of());
+            subscribeModes(cell, covered, Set.of());
             cells.remove(cell);
         }
     }
@@ -62,7 +62,7 @@ final class CellSubscriptions {
 
     /** Moves every cell to the channels that the policies now give it. */
     CompletableFuture<Void> follow() {
-        cells.forEach((cell, covered) -> hear(cell, covered, localPolicies.toSubscribe(cell)));
+        cells.forEach((cell, covered) -> subscribeModes(cell, covered, localPolicies.toSubscribe(cell)));
         return Futures.every(cells.keySet().stream().map(this::subscribed).toList());
     }
 
@@ -84,7 +84,7 @@ final class CellSubscriptions {
         bus.unsubscribe(topic);
     }
 
-    private void hear(String cell, Covered covered, Set<CellMode> wanted) {
+    private void subscribeModes(String cell, Covered covered, Set<CellMode> wanted) {
         for (CellMode mode : CellMode.values()) {
             if (wanted.contains(mode)) {
                 covered.modes.computeIfAbsent(

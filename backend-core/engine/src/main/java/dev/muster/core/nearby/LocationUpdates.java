@@ -25,7 +25,7 @@ import java.util.function.Supplier;
  */
 @LoopConfined
 final class LocationUpdates {
-    private static final int MOST_REMEMBERED = 1_000_000;
+    private static final int MAX_REMEMBERED = 1_000_000;
 
     private record Remembered(SpeedEstimate estimate, Duration keptFor) {}
 
@@ -55,7 +55,7 @@ final class LocationUpdates {
         this.publisher = publisher;
         this.history = history;
         speeds = Caffeine.newBuilder()
-                .maximumSize(MOST_REMEMBERED)
+                .maximumSize(MAX_REMEMBERED)
                 .expireAfter(Expiry.writing((UserId user, Remembered speed) -> speed.keptFor()))
                 .ticker(clock::nanos)
                 .executor(Runnable::run)
@@ -82,7 +82,7 @@ final class LocationUpdates {
                 .thenApply(outcome -> {
                     if (outcome instanceof PositionStore.PutResult.Stored stored) {
                         remember(user, speedEstimate, advice);
-                        passOn(user, stored, cap);
+                        publish(user, stored, cap);
                     } else if (outcome == PositionStore.PutResult.Refused.OFFLINE) {
                         throw new Refusal(Refusal.Code.OFFLINE, "Only a user who is online or away has a position.");
                     } else if (outcome != PositionStore.PutResult.Refused.OLDER) {
@@ -103,7 +103,7 @@ final class LocationUpdates {
         speeds.put(user, new Remembered(speedEstimate, longest.multipliedBy(2)));
     }
 
-    private void passOn(UserId user, PositionStore.PutResult.Stored stored, Duration cap) {
+    private void publish(UserId user, PositionStore.PutResult.Stored stored, Duration cap) {
         PositionStore.Moved moved = stored.moved();
         PositionUpdate update = PositionUpdate.of(user, moved.version(), moved.after(), moved.holders(), clock.now());
         publisher.publish(update, moved.before(), cap);

@@ -58,7 +58,7 @@ public final class PositionChannels {
                 .filter(Objects::nonNull)
                 .forEach(position -> cells.put(grid.cell(position), position));
         Set<Topic<PositionUpdate>> topics = new LinkedHashSet<>();
-        cells.forEach((cell, position) -> (Grid.isCap(cell) ? Set.of(CellMode.DIRECT) : modes.apply(cell))
+        cells.forEach((cell, position) -> (Grid.isPolarCap(cell) ? Set.of(CellMode.DIRECT) : modes.apply(cell))
                 .forEach(mode -> topics.add(
                         switch (mode) {
                             case CELL -> named(cell);

@@ -17,13 +17,14 @@ import org.jspecify.annotations.Nullable;
 record PositionUpdate(
         UserId user,
         long version,
-        @Nullable Spot spot,
+        @Nullable LivePosition spot,
         @Nullable NodeId counter) {
     /** A position, the version of the rules that govern it, and when it expires by the store's clock. */
-    record Spot(Position position, long rulesVersion, Instant until) {}
+    record LivePosition(Position position, long rulesVersion, Instant until) {}
 
     static PositionUpdate of(UserId user, long version, @Nullable Fix fix, Set<NodeId> holders, Instant now) {
-        Spot spot = fix == null ? null : new Spot(fix.position(), fix.rulesVersion(), now.plus(fix.left()));
+        LivePosition spot =
+                fix == null ? null : new LivePosition(fix.position(), fix.rulesVersion(), now.plus(fix.left()));
         return new PositionUpdate(
                 user,
                 version,

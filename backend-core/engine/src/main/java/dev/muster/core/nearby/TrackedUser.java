@@ -83,7 +83,7 @@ final class TrackedUser {
 
     /** The geohash of the position, which differs from its cell only in a polar cap. */
     String geohash() {
-        return Grid.isCap(cell) ? grid.geohash(requireNonNull(position())) : cell;
+        return Grid.isPolarCap(cell) ? grid.geohash(requireNonNull(position())) : cell;
     }
 
     /** The rules that govern the position; null if the node holds only older ones. */
@@ -133,7 +133,7 @@ final class TrackedUser {
         long heardBefore = updatesHeard;
         return loop.on(positions.read(user))
                 .thenCompose(reading ->
-                        believe(reading, heardBefore).thenAccept(believed -> take(reading, believed, heardBefore)))
+                        isTrusted(reading, heardBefore).thenAccept(believed -> take(reading, believed, heardBefore)))
                 .whenComplete((done, failure) -> {
                     if (failure != null && !closed) {
                         unreadable = true;
@@ -148,7 +148,7 @@ final class TrackedUser {
      * the user has since tightened. It is trusted only once the store is out of doubt, when the user's node has
      * restored them.
      */
-    private CompletableFuture<Boolean> believe(PositionStore.StoredPosition reading, long heardBefore) {
+    private CompletableFuture<Boolean> isTrusted(PositionStore.StoredPosition reading, long heardBefore) {
         return updatesHeard == heardBefore && reading.version() < update.version()
                 ? trust.confirm()
                 : completedFuture(true);
@@ -175,7 +175,7 @@ final class TrackedUser {
 
     private void accept(PositionUpdate latest) {
         expiry.cancel();
-        PositionUpdate.Spot spot = latest.spot();
+        PositionUpdate.LivePosition spot = latest.spot();
         PositionUpdate expired = new PositionUpdate(user, latest.version(), null, null);
         Duration left = spot == null ? Duration.ZERO : Duration.between(clock.now(), spot.until());
         if (spot == null || left.isNegative() || left.isZero()) {

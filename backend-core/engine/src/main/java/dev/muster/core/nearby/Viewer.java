@@ -190,13 +190,13 @@ final class Viewer {
         boolean anyNew = false;
         for (UserId friend : wanted) {
             if (!friends.containsKey(friend)) {
-                SharingFriend sharer = friendOf.apply(friend);
-                friends.put(friend, sharer);
-                sharer.add(this);
+                SharingFriend sharingFriend = friendOf.apply(friend);
+                friends.put(friend, sharingFriend);
+                sharingFriend.add(this);
                 if (direct) {
-                    sharer.listen(true);
+                    sharingFriend.listen(true);
                 }
-                unread.add(sharer);
+                unread.add(sharingFriend);
                 anyNew = true;
             }
         }
@@ -223,12 +223,12 @@ final class Viewer {
     }
 
     private void drop(UserId friend) {
-        SharingFriend sharer = requireNonNull(friends.remove(friend));
-        unread.remove(sharer);
+        SharingFriend sharingFriend = requireNonNull(friends.remove(friend));
+        unread.remove(sharingFriend);
         if (direct) {
-            sharer.listen(false);
+            sharingFriend.listen(false);
         }
-        sharer.remove(this);
+        sharingFriend.remove(this);
         set(friend, Optional.empty());
     }
 

@@ -16,7 +16,7 @@ public record VisibleFriend(UserId user, double latitude, double longitude, long
 
     /** How a friend who shares their position appears to a viewer, if at all. */
     public static Optional<VisibleFriend> of(
-            UserId sharer, Position at, Precision precision, Position viewer, double radiusMeters) {
+            UserId friend, Position at, Precision precision, Position viewer, double radiusMeters) {
         if (precision == Precision.NONE) {
             return Optional.empty();
         }
@@ -25,7 +25,7 @@ public record VisibleFriend(UserId user, double latitude, double longitude, long
         return meters > radiusMeters
                 ? Optional.empty()
                 : Optional.of(
-                        new VisibleFriend(sharer, shown.latitude(), shown.longitude(), Math.round(meters), precision));
+                        new VisibleFriend(friend, shown.latitude(), shown.longitude(), Math.round(meters), precision));
     }
 
     /** Leaves out the coordinates, so that no log line can carry them by accident. */

@@ -62,8 +62,8 @@ public final class Attachment implements AutoCloseable {
         Telemetry unread = new Telemetry();
         TypedBus bus = new TypedBus(parts.add(live.openBus()), loop, unread);
         SharingService sharingService = new SharingService(live.positions(), null, bus, loop.clock(), settings.nearby);
-        SettleHandler settleHandler = Wiring.settler(live, durable, bus, unread, sharingService, changed -> {});
-        opsStores = Wiring.sources(
+        SettleHandler settleHandler = Wiring.settleHandler(live, durable, bus, unread, sharingService, changed -> {});
+        opsStores = Wiring.opsStores(
                 this::deployment,
                 live,
                 durable == null ? null : new Stores(live, durable, requireNonNull(known.get())),

@@ -85,7 +85,7 @@ public final class Engine implements ApiBackend {
     private final Reporter reporter;
     private final Recovery recovery;
     private final CompletableFuture<Refusal> failed = new CompletableFuture<>();
-    private @Nullable NodeInfo about;
+    private @Nullable NodeInfo info;
 
     /** The caller closes the bus, the loop and the stores after {@link #stop}. */
     public Engine(
@@ -159,7 +159,7 @@ public final class Engine implements ApiBackend {
                 settings.threads);
         FriendSample friendSample = new FriendSample(durable.directory(), live.leases(), loop, telemetry);
         SettleHandler settleHandler =
-                Wiring.settler(live, durable, bus, telemetry, nearby.sharingService(), friendSample::changed);
+                Wiring.settleHandler(live, durable, bus, telemetry, nearby.sharingService(), friendSample::changed);
         presence = new Presence(
                 new Presence.Ports(live.leases(), live.watchers(), live.rosters(), durable.lastSeen()),
                 settleHandler,
@@ -172,7 +172,7 @@ public final class Engine implements ApiBackend {
         features = new Features(fences.guard(tokens), people, blocks, presence, nearby, riders, messaging);
         gateway = new Gateway(features, live.leases(), settings.gateway, loop, telemetry);
 
-        opsStores = Wiring.sources(
+        opsStores = Wiring.opsStores(
                 () -> completedFuture(Wiring.view(stores.deployment(), live, durable)),
                 live,
                 stores,
@@ -206,7 +206,7 @@ public final class Engine implements ApiBackend {
         Futures.onSuccess(stores.live().replaced(), failed::complete);
         telemetry.failures(BackgroundWork.REDIS_UPKEEP).include(stores.live()::upkeepFailures);
         return loop.call(() -> {
-            about = self;
+            info = self;
             bus.onGap(recovery::reread);
             loop.every(settings.reread, recovery::reread);
             sweepScheduler.start(settings.sweepEvery);
@@ -336,7 +336,7 @@ public final class Engine implements ApiBackend {
     private final class FleetEvents implements Membership.Listener {
         @Override
         public String report() {
-            return reporter.report(requireNonNull(about), gateway.drainProgress());
+            return reporter.report(requireNonNull(info), gateway.drainProgress());
         }
 
         @Override

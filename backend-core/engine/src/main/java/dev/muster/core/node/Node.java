@@ -35,7 +35,7 @@ import org.slf4j.LoggerFactory;
 public final class Node implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
     /** How long a stop waits for a store, beyond the time that a paced drain takes. */
-    private static final Duration PATIENCE = ofSeconds(10);
+    private static final Duration STOP_TIMEOUT = ofSeconds(10);
 
     private final NodeOptions options;
     private final Closer parts;
@@ -140,9 +140,9 @@ public final class Node implements AutoCloseable {
             Duration paced = ofSeconds(connections / options.settings().gateway.drainPerSecond());
             await(
                     options.stores().redis() == null ? engine.releaseAll() : engine.drain(),
-                    PATIENCE.plus(paced),
+                    STOP_TIMEOUT.plus(paced),
                     "letting go of its clients");
-            await(engine.stop(), PATIENCE, "leaving the fleet");
+            await(engine.stop(), STOP_TIMEOUT, "leaving the fleet");
         }
         parts.close();
     }

@@ -34,14 +34,14 @@ final class Stamps {
                     }
                     return inDurable
                             .map(CompletableFuture::completedFuture)
-                            .orElseGet(() -> found(live, durable, name))
+                            .orElseGet(() -> create(live, durable, name))
                             .thenCompose(
                                     original -> restore(checkFormat(original, durable.description()), live, durable));
                 }));
     }
 
     /** Creates a new deployment, unless another program already has keys with the names that Muster would write. */
-    private static CompletableFuture<Deployment> found(LiveStore live, DurableStore durable, String name) {
+    private static CompletableFuture<Deployment> create(LiveStore live, DurableStore durable, String name) {
         return live.anyUserKey()
                 .thenCompose(key -> key.isEmpty()
                         ? durable.stamp()

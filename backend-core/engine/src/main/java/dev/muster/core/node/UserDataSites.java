@@ -52,7 +52,7 @@ record UserDataSites(LiveStore live, DurableStore durable, TypedBus bus) {
                                         durable.invitations().userData())),
                                 durable.history().userData(),
                                 People.friendships(durable.directory(), bus),
-                                Blocks.place(durable.blocks(), bus)))
+                                Blocks.userData(durable.blocks(), bus)))
                 .toList();
     }
 }

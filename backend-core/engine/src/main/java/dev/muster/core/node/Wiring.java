@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
 final class Wiring {
     private Wiring() {}
 
-    static SettleHandler settler(
+    static SettleHandler settleHandler(
             LiveStore live,
             @Nullable DurableStore durable,
             TypedBus bus,
@@ -45,7 +45,7 @@ final class Wiring {
     }
 
     /** {@code stores} is null without the deployment's durable store. */
-    static OpsStores sources(
+    static OpsStores opsStores(
             Supplier<CompletableFuture<DeploymentView>> deployment,
             LiveStore live,
             @Nullable Stores stores,

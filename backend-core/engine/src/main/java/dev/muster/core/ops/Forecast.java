@@ -39,11 +39,11 @@ public record Forecast(String cell, Instant at, Crowd crowd, Setup ground) {
      */
     @SchemaName("ForecastCrowd")
     public record Crowd(int people, double intervalSeconds, int friends, int exactPercent) {
-        private static final int MOST_PEOPLE = 10_000_000;
+        private static final int MAX_PEOPLE = 10_000_000;
 
         public Crowd {
-            if (people < 1 || people > MOST_PEOPLE) {
-                throw Refusal.badInput("people must be from 1 to " + MOST_PEOPLE + ".");
+            if (people < 1 || people > MAX_PEOPLE) {
+                throw Refusal.badInput("people must be from 1 to " + MAX_PEOPLE + ".");
             } else if (!(intervalSeconds >= 0.1 && intervalSeconds <= 3_600)) {
                 throw Refusal.badInput("The interval (intervalSeconds) must be from 0.1 to 3600 s.");
             } else if (friends < 0 || friends >= people) {
@@ -77,8 +77,8 @@ public record Forecast(String cell, Instant at, Crowd crowd, Setup ground) {
     public Row under(CellPolicy policy) {
         double fixes =
                 crowd.people() / Math.max(crowd.intervalSeconds(), policy.cap().toMillis() / 1e3);
-        double deliveries =
-                fixes * holding(policy.mode() == CellMode.DIRECT ? crowd.friends() : crowd.people(), ground.nodes());
+        double deliveries = fixes
+                * expectedNonEmpty(policy.mode() == CellMode.DIRECT ? crowd.friends() : crowd.people(), ground.nodes());
         // A fix reaches each friend who is shown it exactly, and changes every distance on the mover's own list.
         double pushes = fixes
                 * (Math.min(crowd.friends(), NearbySettings.MAX_SHOWN) * crowd.exactPercent() / 100.0
@@ -122,7 +122,7 @@ public record Forecast(String cell, Instant at, Crowd crowd, Setup ground) {
         if (ground.shards() > 0) {
             double spread = switch (mode) {
                 case CELL -> 1;
-                case SPLIT -> holding(PARTS_FILLED, ground.shards());
+                case SPLIT -> expectedNonEmpty(PARTS_FILLED, ground.shards());
                 case DIRECT -> ground.shards();
             };
             limits.add(new Limit(
@@ -136,7 +136,7 @@ public record Forecast(String cell, Instant at, Crowd crowd, Setup ground) {
     /**
      * How many of {@code places} bins are expected to be non-empty after {@code things} items fall into them at random.
      */
-    private static double holding(int things, int places) {
+    private static double expectedNonEmpty(int things, int places) {
         return places * (1 - Math.pow(1 - 1.0 / places, things));
     }
 }

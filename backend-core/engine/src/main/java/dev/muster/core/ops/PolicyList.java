@@ -25,12 +25,12 @@ public record PolicyList(long version, List<CellSummary> cells) {
             @Nullable CellMode leaving,
             @Nullable Instant pinnedUntil) {
         public static CellSummary of(String geohash, Policies policies) {
-            Policies.CellState entry = policies.of(geohash);
+            Policies.CellState state = policies.of(geohash);
             return new CellSummary(
                     geohash,
-                    Grid.isPolar(geohash) ? Policies.POLAR : entry.policy(),
-                    entry.leaving(),
-                    entry.pinnedUntil());
+                    Grid.isPolar(geohash) ? Policies.POLAR : state.policy(),
+                    state.leaving(),
+                    state.pinnedUntil());
         }
     }
 

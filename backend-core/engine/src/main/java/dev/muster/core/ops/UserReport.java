@@ -37,10 +37,10 @@ public record UserReport(
         long revision,
         List<Finding> findings,
         List<Device> devices,
-        List<Event> events,
+        List<DeviceEventView> events,
         List<String> watchedFrom,
         @Nullable Privacy privacy,
-        @Nullable Shares sharing) {
+        @Nullable SharingSummary sharing) {
 
     /** For a user about whom the live store could not be asked. */
     public static UserReport unreachable(UserId user, Instant at, String why, @Nullable Privacy privacy) {
@@ -70,7 +70,7 @@ public record UserReport(
 
     /** Something that happened to a device, and its state afterwards. */
     @SchemaName("UserReportEvent")
-    public record Event(Instant at, DeviceId device, Cause cause, State state) {}
+    public record DeviceEventView(Instant at, DeviceId device, Cause cause, State state) {}
 
     @SchemaName("UserReportPrivacy")
     public record Privacy(@Nullable String name, boolean hideLastSeen, boolean invisible, int friends) {}
@@ -82,7 +82,7 @@ public record UserReport(
      * @param positionAt when the cached position was measured; null if there is none
      */
     @SchemaName("UserReportShares")
-    public record Shares(
+    public record SharingSummary(
             boolean enabled,
             @Nullable String precision,
             int overrides,

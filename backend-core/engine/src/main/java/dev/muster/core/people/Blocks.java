@@ -40,7 +40,7 @@ public final class Blocks {
     }
 
     /** A user's blocks, as a place for erasure. After erasing them, it has every node reload the other users' lists. */
-    public static UserDataSite place(BlockStore store, TypedBus bus) {
+    public static UserDataSite userData(BlockStore store, TypedBus bus) {
         UserDataSite rows = store.userData();
         return new UserDataSite(
                 rows.store(),

@@ -125,7 +125,7 @@ final class LeaseWriter {
      * @param wasHeld whether the user is known to have been online, even if the store no longer knows it
      */
     CompletableFuture<Void> release(LeaseStore.Claim claim, Instant heardAt, Cause cause, boolean wasHeld) {
-        Function<Boolean, CompletableFuture<SettleResult>> attempt = assumeOnline -> whenSure(
+        Function<Boolean, CompletableFuture<SettleResult>> attempt = assumeOnline -> whenTrusted(
                 () -> wasHeld ? note(claim, heardAt) : Futures.done(),
                 () -> leases.release(claim, heardAt, cause, assumeOnline));
         // If the lease was held but the account is gone, the store lost it after the last check. Release again, and
@@ -162,7 +162,7 @@ final class LeaseWriter {
      * device's last heartbeat is noted meanwhile, so that last seen is the latest of all the devices, whichever is
      * released first.
      */
-    private CompletableFuture<SettleResult> whenSure(
+    private CompletableFuture<SettleResult> whenTrusted(
             Supplier<CompletableFuture<Void>> note, Supplier<CompletableFuture<SettleResult>> release) {
         return writes.run(() -> trust.confirm()
                         .thenCompose(sure -> sure

@@ -85,7 +85,7 @@ public final class Reporter {
                 census.accounts(),
                 census.timeLeft(),
                 census.overdue(),
-                fewEnough(nearby.loads()),
+                mergedToLimit(nearby.loads()),
                 nearby.adopted(),
                 channels.busiest(),
                 history.delayMillis(),
@@ -104,7 +104,7 @@ public final class Reporter {
     }
 
     /** Merges the emptiest cells into their parents until there are few enough. */
-    private static Map<String, CellLoad> fewEnough(Map<String, CellLoad> cells) {
+    private static Map<String, CellLoad> mergedToLimit(Map<String, CellLoad> cells) {
         Map<String, CellLoad> kept = cells;
         for (long fewest = 2; kept.size() > MAX_CELLS; fewest *= 2) {
             Map<String, CellLoad> merged = new TreeMap<>();

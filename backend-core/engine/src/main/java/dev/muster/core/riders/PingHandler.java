@@ -32,7 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** Decides what each ping does to its rider. */
 @LoopConfined
 public final class PingHandler {
-    private static final int MOST_TRIES = 64;
+    private static final int MAX_TRIES = 64;
 
     /** The rider after a ping, and whether the ping changed anything. */
     @SchemaName("PingsAnswer")
@@ -109,7 +109,7 @@ public final class PingHandler {
      * one.
      */
     private CompletableFuture<PingResult> accept(CheckedPing report) {
-        return fences.guard(List.of(report.rider()), () -> attempt(report, MOST_TRIES))
+        return fences.guard(List.of(report.rider()), () -> attempt(report, MAX_TRIES))
                 .thenCompose(answer -> {
                     telemetry.count(answer.accepted() ? Count.PINGS : Count.PINGS_IGNORED);
                     return queues.get(RiderLane.of(report.rider()))

@@ -30,7 +30,7 @@ import java.util.function.Supplier;
 final class InboxIndexer implements ThreadLists.IndexRepair {
     private static final int WRITTEN_AT_ONCE = 256;
     private static final int TIDIED_AT_ONCE = 4;
-    private static final int MOST_WAITING = 10_000;
+    private static final int MAX_WAITING = 10_000;
 
     /** Counting a user's active threads takes a read, so it is done after only one in this many activations. */
     private static final int TIDY_ONE_IN = 16;
@@ -69,7 +69,7 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
         store = repository.store();
         parking = new InboxParking(new ThreadLists(store, index, NONE), repository, clock, channelAbove);
         retries = new RetryQueue(loop, telemetry);
-        tidying = new RetryQueue(loop, telemetry, Level.BACKLOG, TIDIED_AT_ONCE, MOST_WAITING);
+        tidying = new RetryQueue(loop, telemetry, Level.BACKLOG, TIDIED_AT_ONCE, MAX_WAITING);
         noteOlderNode = new SingleFlight<>(loop, this::noteOlderNode, telemetry.failures(BackgroundWork.THREAD_UPKEEP));
     }
 
@@ -77,12 +77,12 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
      * Lists a thread under the users who are about to join it. This comes before they become members, so that no member
      * is ever missing from the list.
      */
-    CompletableFuture<Void> joining(ThreadInfo seating, long version, List<UserId> users) {
+    CompletableFuture<Void> joining(ThreadInfo info, long version, List<UserId> users) {
         return Futures.inBatches(users, WRITTEN_AT_ONCE, user -> {
-            ThreadInfo.ThreadMember member = seating.member(user);
+            ThreadInfo.ThreadMember member = info.member(user);
             return CompletableFuture.allOf(
-                    store.markRead(user, seating.thread(), member, member.joinedAfter()),
-                    activate(user, seating.thread(), ThreadHead.revision(version, 0)));
+                    store.markRead(user, info.thread(), member, member.joinedAfter()),
+                    activate(user, info.thread(), ThreadHead.revision(version, 0)));
         });
     }
 
@@ -144,7 +144,7 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
 
     @Override
     public void hasActive(UserId user, int threads) {
-        if (threads > InboxParking.MOST_ACTIVE) {
+        if (threads > InboxParking.MAX_ACTIVE) {
             tidySoon(user);
         }
     }

@@ -14,13 +14,13 @@ import java.util.stream.Collectors;
  * Builds one user's {@link InboxIndex}, and parks their threads when too many are active. Each step is safe to repeat.
  */
 record InboxParking(ThreadLists lists, ThreadRepository repository, Clock clock, int channelAbove) {
-    static final int MOST_ACTIVE = 80;
+    static final int MAX_ACTIVE = 80;
 
     /**
      * The latest large groups stay active. A connection follows them, and a message there must not cause a write for
      * each member.
      */
-    private static final int LARGE_KEPT = 2 * Mailbox.MOST_RECENT;
+    private static final int LARGE_KEPT = 2 * Mailbox.MAX_RECENT;
 
     private static final int AT_ONCE = 32;
 
@@ -28,8 +28,7 @@ record InboxParking(ThreadLists lists, ThreadRepository repository, Clock clock,
         return index().isBuilt(user)
                 .thenCompose(built -> built
                         ? index().active(user)
-                                .thenCompose(
-                                        active -> active.size() > MOST_ACTIVE ? park(user, active) : Futures.done())
+                                .thenCompose(active -> active.size() > MAX_ACTIVE ? park(user, active) : Futures.done())
                         : lists.store()
                                 .threadsOf(user, ThreadLists.FEW + 1)
                                 .thenCompose(some -> some.size() > ThreadLists.FEW ? build(user) : Futures.done()));
@@ -64,9 +63,9 @@ record InboxParking(ThreadLists lists, ThreadRepository repository, Clock clock,
                     AT_ONCE,
                     listed -> repository
                             .isMember(user, listed.thread(), listed.head(), clock.now())
-                            .thenCompose(seated -> {
+                            .thenCompose(isMember -> {
                                 long revision = listed.head().revision();
-                                if (!seated) {
+                                if (!isMember) {
                                     return drop(user, listed.thread(), revision);
                                 }
                                 return kept.contains(listed.thread())

@@ -18,7 +18,7 @@ public record Inboxes(ThreadRepository repository, ThreadLists lists) {
     public static final int LONGEST_PAGE = 1_000;
 
     /** Each item needs its thread's info for a moment, and that may hold thousands of members. */
-    private static final int LINES_AT_ONCE = 25;
+    private static final int ITEMS_AT_ONCE = 25;
 
     /** One thread as a member's list shows it. */
     @SchemaName("InboxesLine")
@@ -41,39 +41,39 @@ public record Inboxes(ThreadRepository repository, ThreadLists lists) {
     }
 
     /** It asks for one more than it needs, to learn whether a page follows. */
-    private CompletableFuture<Inbox> after(UserId user, InboxKey key, int size, List<InboxItem> lines) {
-        return lists.after(user, key, size - lines.size() + 1)
-                .thenCompose(slice -> fill(user, slice.threads(), slice.end(), size, lines));
+    private CompletableFuture<Inbox> after(UserId user, InboxKey key, int size, List<InboxItem> items) {
+        return lists.after(user, key, size - items.size() + 1)
+                .thenCompose(slice -> fill(user, slice.threads(), slice.end(), size, items));
     }
 
     private CompletableFuture<Inbox> fill(
-            UserId user, List<ThreadLists.ListedThread> rest, @Nullable InboxKey end, int size, List<InboxItem> lines) {
+            UserId user, List<ThreadLists.ListedThread> rest, @Nullable InboxKey end, int size, List<InboxItem> items) {
         if (rest.isEmpty()) {
-            return end == null ? completedFuture(new Inbox(lines, null)) : after(user, end, size, lines);
+            return end == null ? completedFuture(new Inbox(items, null)) : after(user, end, size, items);
         }
-        int taken = Math.min(rest.size(), Math.min(LINES_AT_ONCE, size - lines.size()));
-        return lines(user, rest.subList(0, taken)).thenCompose(more -> {
-            more.forEach(line -> line.ifPresent(lines::add));
-            if (lines.size() < size) {
-                return fill(user, rest.subList(taken, rest.size()), end, size, lines);
+        int taken = Math.min(rest.size(), Math.min(ITEMS_AT_ONCE, size - items.size()));
+        return items(user, rest.subList(0, taken)).thenCompose(more -> {
+            more.forEach(item -> item.ifPresent(items::add));
+            if (items.size() < size) {
+                return fill(user, rest.subList(taken, rest.size()), end, size, items);
             }
             boolean last = taken == rest.size() && end == null;
             return completedFuture(
-                    new Inbox(lines, last ? null : rest.get(taken - 1).key().cursor()));
+                    new Inbox(items, last ? null : rest.get(taken - 1).key().cursor()));
         });
     }
 
-    private CompletableFuture<List<Optional<InboxItem>>> lines(UserId user, List<ThreadLists.ListedThread> threads) {
+    private CompletableFuture<List<Optional<InboxItem>>> items(UserId user, List<ThreadLists.ListedThread> threads) {
         return repository
                 .store()
                 .readPositions(
                         user,
                         threads.stream().map(ThreadLists.ListedThread::thread).toList())
                 .thenCompose(read ->
-                        Futures.each(threads, listed -> line(user, listed, read.getOrDefault(listed.thread(), 0L))));
+                        Futures.each(threads, listed -> item(user, listed, read.getOrDefault(listed.thread(), 0L))));
     }
 
-    private CompletableFuture<Optional<InboxItem>> line(UserId user, ThreadLists.ListedThread listed, long readSeq) {
+    private CompletableFuture<Optional<InboxItem>> item(UserId user, ThreadLists.ListedThread listed, long readSeq) {
         long seq = listed.head().seq();
         return repository.at(listed.thread(), listed.head()).thenCompose(now -> {
             ThreadInfo info = now.info();

@@ -27,7 +27,7 @@ import java.util.stream.Collectors;
 final class JoinLimits {
     private static final int USERS_AT_ONCE = 16;
     private static final int THREADS_AT_ONCE = 16;
-    private static final int MOST_TRIES = 50;
+    private static final int MAX_TRIES = 50;
 
     private final ThreadRepository repository;
     private final ThreadLists lists;
@@ -60,14 +60,14 @@ final class JoinLimits {
     }
 
     /** Adds some users to a thread, if each has room for one more. It may be called from any thread. */
-    <T> CompletableFuture<T> withRoom(ThreadId thread, List<UserId> users, Supplier<CompletableFuture<T>> seat) {
+    <T> CompletableFuture<T> withRoom(ThreadId thread, List<UserId> users, Supplier<CompletableFuture<T>> join) {
         if (settings.threads() == 0) {
-            return seat.get();
+            return join.get();
         }
         return loop.call(() -> reservations.during(
                 users.stream().collect(Collectors.toMap(user -> user, user -> thread)),
                 earlier -> Futures.inBatches(users, USERS_AT_ONCE, user -> checkRoom(user, thread, earlier.apply(user)))
-                        .thenCompose(room -> seat.get())));
+                        .thenCompose(room -> join.get())));
     }
 
     /**
@@ -77,7 +77,7 @@ final class JoinLimits {
     CompletableFuture<Void> spend(UserId user, int count, String key) {
         return settings.invitations() == 0
                 ? Futures.done()
-                : fences.guard(List.of(user), () -> spend(user, count, key, MOST_TRIES));
+                : fences.guard(List.of(user), () -> spend(user, count, key, MAX_TRIES));
     }
 
     private CompletableFuture<Void> spend(UserId user, int count, String key, int tries) {
@@ -110,8 +110,8 @@ final class JoinLimits {
             if (!listed.contains(thread) && Reservations.fits(thread, Set.copyOf(listed), reserved, limit)) {
                 return Futures.done();
             }
-            return memberships(user, limit).thenAccept(seats -> {
-                if (!Reservations.fits(thread, seats, reserved, limit)) {
+            return memberships(user, limit).thenAccept(found -> {
+                if (!Reservations.fits(thread, found, reserved, limit)) {
                     telemetry.count(Count.THREADS_REFUSED);
                     throw Refusal.pastLimit("threads per user", limit, "limits.threads");
                 }
@@ -121,7 +121,7 @@ final class JoinLimits {
 
     /** The threads that a user is really a member of. It may stop counting once it has reached the limit. */
     private CompletableFuture<Set<ThreadId>> memberships(UserId user, int most) {
-        Set<ThreadId> seats = ConcurrentHashMap.newKeySet();
+        Set<ThreadId> found = ConcurrentHashMap.newKeySet();
         return repository
                 .store()
                 .currentThreadsOf(user, most)
@@ -131,13 +131,13 @@ final class JoinLimits {
                                 THREADS_AT_ONCE,
                                 listed -> repository
                                         .isMember(user, listed.thread(), listed.head(), clock.now())
-                                        .thenAccept(seated -> {
-                                            if (seated) {
-                                                seats.add(listed.thread());
+                                        .thenAccept(isMember -> {
+                                            if (isMember) {
+                                                found.add(listed.thread());
                                             }
                                         })))
-                        .thenCompose(counted -> threads.size() < most || seats.size() >= settings.threads()
-                                ? completedFuture(seats)
+                        .thenCompose(counted -> threads.size() < most || found.size() >= settings.threads()
+                                ? completedFuture(found)
                                 : memberships(user, (int) Math.min(ThreadStore.ALL, 2L * most))));
     }
 }

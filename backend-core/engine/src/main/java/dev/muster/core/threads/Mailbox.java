@@ -25,9 +25,9 @@ import java.util.stream.Stream;
 @LoopConfined
 public final class Mailbox {
     /** A connection follows this many of the user's latest large groups, and as many again that it has opened. */
-    public static final int MOST_RECENT = 20;
+    public static final int MAX_RECENT = 20;
 
-    public static final int MOST_OPEN = 20;
+    public static final int MAX_OPEN = 20;
 
     private final ThreadRepository repository;
     private final ThreadLists lists;
@@ -76,8 +76,8 @@ public final class Mailbox {
     /** Replaces the list of threads that are on screen. */
     public CompletableFuture<Void> open(List<ThreadId> threads) {
         List<ThreadId> wanted = threads.stream().distinct().toList();
-        if (wanted.size() > MOST_OPEN) {
-            throw new Refusal(Refusal.Code.LIMIT_EXCEEDED, "At most " + MOST_OPEN + " threads may be open.");
+        if (wanted.size() > MAX_OPEN) {
+            throw new Refusal(Refusal.Code.LIMIT_EXCEEDED, "At most " + MAX_OPEN + " threads may be open.");
         }
         return loop.on(Futures.each(
                         wanted,
@@ -170,10 +170,10 @@ public final class Mailbox {
                 });
     }
 
-    /** The first {@link #MOST_RECENT} that the user has not left. */
+    /** The first {@link #MAX_RECENT} that the user has not left. */
     private CompletableFuture<List<ThreadId>> stillMemberOf(
             List<ThreadLists.ListedThread> groups, int from, List<ThreadId> found) {
-        int to = Math.min(groups.size(), from + MOST_RECENT - found.size());
+        int to = Math.min(groups.size(), from + MAX_RECENT - found.size());
         return from == to
                 ? completedFuture(found)
                 : Futures.each(groups.subList(from, to), listed -> repository.at(listed.thread(), listed.head()))
@@ -212,7 +212,7 @@ public final class Mailbox {
     private static List<ThreadId> latest(List<ThreadId> first, List<ThreadId> then) {
         return Stream.concat(first.stream(), then.stream())
                 .distinct()
-                .limit(MOST_RECENT)
+                .limit(MAX_RECENT)
                 .toList();
     }
 }

@@ -102,12 +102,12 @@ record MemberAdmission(
     }
 
     private CompletableFuture<ThreadInfo> withMembers(ThreadRepository.Current now, List<UserId> newcomers) {
-        ThreadInfo seated = now.info();
+        ThreadInfo joined = now.info();
         for (UserId user : newcomers) {
-            seated = seated.with(user, memberAfter(now.head().seq()));
-            checkRoom(seated.members().size());
+            joined = joined.with(user, memberAfter(now.head().seq()));
+            checkRoom(joined.members().size());
         }
-        ThreadInfo result = seated;
+        ThreadInfo result = joined;
         return indexer.joining(result, result.version() + 1, newcomers).thenApply(listed -> result);
     }
 

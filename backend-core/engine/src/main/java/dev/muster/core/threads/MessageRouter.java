@@ -78,7 +78,7 @@ final class MessageRouter {
             telemetry.count(Count.MESSAGES_BY_ROUTE, messages.size());
             deliveries.add(() -> find(info.members().keySet()).thenAccept(where -> {
                 sendToNodes(where, delivery);
-                report(info, messages, where);
+                notifyOffline(info, messages, where);
             }));
             return;
         }
@@ -88,7 +88,7 @@ final class MessageRouter {
         if (webhook != null) {
             Futures.when(
                     offlineChecks.run(() -> find(info.members().keySet())),
-                    where -> report(info, messages, where),
+                    where -> notifyOffline(info, messages, where),
                     telemetry.failures(BackgroundWork.QUEUED_JOB));
         }
     }
@@ -127,7 +127,7 @@ final class MessageRouter {
      * Tells the webhook about offline members. In a group, a blocked user can still send, but whoever blocked them is
      * not notified.
      */
-    private void report(ThreadInfo info, List<Message> messages, Map<UserId, Set<NodeId>> where) {
+    private void notifyOffline(ThreadInfo info, List<Message> messages, Map<UserId, Set<NodeId>> where) {
         Webhook receiver = webhook;
         List<UserId> offline = receiver == null
                 ? List.of()

@@ -36,8 +36,8 @@ import java.util.stream.IntStream;
 @LoopConfined
 public final class Outbox {
     private static final int BATCH = 64;
-    private static final int MOST_WAITING = 10_000;
-    private static final int MOST_TRIES = 8;
+    private static final int MAX_WAITING = 10_000;
+    private static final int MAX_TRIES = 8;
 
     private record Send(Draft draft, CompletableFuture<Long> seq) {}
 
@@ -80,7 +80,7 @@ public final class Outbox {
     public CompletableFuture<Long> send(UserId from, ThreadId thread, MessageRequest request) {
         if (request.text().getBytes(UTF_8).length > settings.textBytes()) {
             throw Refusal.pastLimit("bytes of text", settings.textBytes(), "limits.text");
-        } else if (unanswered >= MOST_WAITING) {
+        } else if (unanswered >= MAX_WAITING) {
             telemetry.count(Count.SENDS_REFUSED);
             throw new Unavailable("Too many messages are waiting for the durable store.");
         }
@@ -115,8 +115,8 @@ public final class Outbox {
                         .allMatch(
                                 send -> info.members().containsKey(send.draft().from())));
         loop.when(
-                seen.map(info -> commit(info, batch, MOST_TRIES))
-                        .orElseGet(() -> readAndCommit(thread, batch, MOST_TRIES)),
+                seen.map(info -> commit(info, batch, MAX_TRIES))
+                        .orElseGet(() -> readAndCommit(thread, batch, MAX_TRIES)),
                 done -> finish(thread, batch),
                 failure -> {
                     batch.forEach(send -> send.seq().completeExceptionally(failure));

@@ -27,7 +27,7 @@ import java.util.function.Consumer;
 @LoopConfined
 final class ThreadRelay {
     /** A connection that has missed more sees the gap in the numbers, and asks for the rest. */
-    private static final int MOST_CAUGHT_UP = 100;
+    private static final int MAX_CAUGHT_UP = 100;
 
     /** How far one connection has got. */
     private static final class Cursor {
@@ -201,7 +201,7 @@ final class ThreadRelay {
                 : 1
                         + Math.max(
                                 Math.max(cursor.pushed, requireNonNull(member).joinedAfter()),
-                                now.head().seq() - MOST_CAUGHT_UP);
+                                now.head().seq() - MAX_CAUGHT_UP);
     }
 
     private void pushMissed(Mailbox mailbox, Cursor cursor, ThreadRepository.Current now, List<Message> messages) {

@@ -24,7 +24,7 @@ import java.util.function.Function;
  */
 public final class ThreadRepository {
     private static final int MAX_CACHED_MEMBERS = 200_000;
-    private static final int MOST_TRIES = 50;
+    private static final int MAX_TRIES = 50;
 
     /** Far longer than the time between listing a thread under a user and making them a member. */
     private static final Duration JOINS_WITHIN = ofMinutes(10);
@@ -59,7 +59,7 @@ public final class ThreadRepository {
         return (current.isPresent() ? completedFuture(current) : store.info(thread))
                 .thenApply(found -> new Current(
                         head,
-                        keep(found.filter(info -> info.version() >= head.version())
+                        remember(found.filter(info -> info.version() >= head.version())
                                 .orElseThrow(() -> new Unavailable("A change to this thread is still landing.")))));
     }
 
@@ -85,7 +85,7 @@ public final class ThreadRepository {
      * result.
      */
     CompletableFuture<Change> change(ThreadId thread, Function<Current, CompletableFuture<ThreadInfo>> change) {
-        return change(thread, change, MOST_TRIES);
+        return change(thread, change, MAX_TRIES);
     }
 
     private CompletableFuture<Change> change(
@@ -97,7 +97,7 @@ public final class ThreadRepository {
                     }
                     return store.replace(wanted.next()).thenCompose(replaced -> {
                         if (replaced) {
-                            return completedFuture(new Change(now.info(), keep(wanted.next())));
+                            return completedFuture(new Change(now.info(), remember(wanted.next())));
                         }
                         return tries > 1
                                 ? change(thread, change, tries - 1)
@@ -106,7 +106,7 @@ public final class ThreadRepository {
                 }));
     }
 
-    private ThreadInfo keep(ThreadInfo info) {
+    private ThreadInfo remember(ThreadInfo info) {
         cache.asMap().merge(info.thread(), info, BinaryOperator.maxBy(Comparator.comparingLong(ThreadInfo::version)));
         return info;
     }

@@ -67,7 +67,7 @@ class DryRunsTest {
 
     @Test
     void dryRunIsRecordedUnderItsTokensName() {
-        Http ada = new Http(node.api(), TestDeployment.MINT.forRole(Role.SUPPORT, "ada@example.org", ofHours(1)));
+        Http ada = new Http(node.api(), TestDeployment.SIGNER.forRole(Role.SUPPORT, "ada@example.org", ofHours(1)));
 
         JsonNode by = ada.send("POST", SWEEPS + "?reason=ticket+7", "{}").json().get("by");
 

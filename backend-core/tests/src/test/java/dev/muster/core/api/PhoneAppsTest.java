@@ -30,7 +30,7 @@ class PhoneAppsTest {
     private final TestDeployment deployment = new TestDeployment();
 
     private final TestDeployment.Host node = deployment.start("one");
-    private final String token = TestDeployment.MINT.forTracker(new UserId("courier"), ofDays(90));
+    private final String token = TestDeployment.SIGNER.forTracker(new UserId("rider-1"), ofDays(90));
     private final Instant at = Instant.now().minusSeconds(60).truncatedTo(ChronoUnit.SECONDS);
 
     @ParameterizedTest(name = "{0}")
@@ -49,7 +49,7 @@ class PhoneAppsTest {
                     .isEqualTo(app.equals("OwnTracks") ? "[]" : "{\"accepted\":" + (repeat == 0) + "}");
         }
 
-        assertThat(node.service().get("/v1/riders/courier").body())
+        assertThat(node.service().get("/v1/riders/rider-1").body())
                 .contains("\"online\":true", "\"lastPingAt\":\"" + at, "[-9.1393,38.7223]");
         assertThat(node.service().get("/v1/riders/other").body()).doesNotContain("lastPingAt");
         assertThat(node.metric("muster_tracked_fixes_dropped_total")).isEqualTo(1);
@@ -79,15 +79,15 @@ class PhoneAppsTest {
 
     @Test
     void withdrawalRefusesEveryEarlierTokenOfThatUserAndNoLaterOne() {
-        Client phone = node.connect("courier", "phone");
+        Client phone = node.connect("rider-1", "phone");
         Client other = node.connect("other", "phone");
 
         Cli withdraw = Cli.run(
                 Map.of("MUSTER_TOKEN", node.as(Role.OPERATOR).token()),
-                List.of("withdraw", "courier", "--url", node.api().toString()));
+                List.of("withdraw", "rider-1", "--url", node.api().toString()));
 
         assertThat(withdraw.code()).as(withdraw.err()).isZero();
-        assertThat(send("POST", "owntracks", "", TestDeployment.MINT.forTracker(new UserId("courier"), ofDays(90)))
+        assertThat(send("POST", "owntracks", "", TestDeployment.SIGNER.forTracker(new UserId("rider-1"), ofDays(90)))
                         .statusCode())
                 .isEqualTo(200);
         await().until(() -> phone.closeCode() == 4001);

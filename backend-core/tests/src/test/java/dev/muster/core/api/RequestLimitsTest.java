@@ -77,10 +77,10 @@ class RequestLimitsTest {
     void usersRequestsTakeTurnsInABoundedQueueAndHoldUpNobodyElse() {
         listen(0, 0, "small");
         List<CompletableFuture<HttpResponse<String>>> flood = new ArrayList<>();
-        while (flood.size() < RequestQueues.AT_ONCE + RequestQueues.MOST_WAITING) {
+        while (flood.size() < RequestQueues.AT_ONCE + RequestQueues.MAX_WAITING) {
             flood.add(get("ada"));
         }
-        await().until(() -> telemetry.level(Level.REQUESTS_WAITING) == RequestQueues.MOST_WAITING);
+        await().until(() -> telemetry.level(Level.REQUESTS_WAITING) == RequestQueues.MAX_WAITING);
         assertThat(begun).hasValue(RequestQueues.AT_ONCE);
 
         HttpResponse<String> refused = get("ada").join();

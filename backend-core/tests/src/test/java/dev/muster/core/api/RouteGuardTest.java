@@ -118,10 +118,10 @@ class RouteGuardTest {
                 "other",
                 TestDeployment.token("other"),
                 "tracker",
-                TestDeployment.MINT.forTracker(new UserId("self"), ofHours(1))));
+                TestDeployment.SIGNER.forTracker(new UserId("self"), ofHours(1))));
         // A role's name is no user's id, even if it is spelled the same.
         Arrays.stream(Role.values())
-                .forEach(role -> tokens.put(role.word(), TestDeployment.MINT.forRole(role, "self", ofHours(1))));
+                .forEach(role -> tokens.put(role.word(), TestDeployment.SIGNER.forRole(role, "self", ofHours(1))));
 
         Map<String, String> letIn = new HashMap<>();
         for (Endpoint route : EndpointTable.all(node.engine(), "test", List.of())) {
@@ -166,8 +166,8 @@ class RouteGuardTest {
 
     @Test
     void supportMayNeitherApplyASweepNorStopOneThatRepairs() {
-        Http support = new Http(node.api(), TestDeployment.MINT.forRole(Role.SUPPORT, "test", ofHours(1)));
-        Http operator = new Http(node.api(), TestDeployment.MINT.forRole(Role.OPERATOR, "test", ofHours(1)));
+        Http support = new Http(node.api(), TestDeployment.SIGNER.forRole(Role.SUPPORT, "test", ofHours(1)));
+        Http operator = new Http(node.api(), TestDeployment.SIGNER.forRole(Role.OPERATOR, "test", ofHours(1)));
         String run = operator.send("POST", "/v1/ops/sweeps", "{'apply':true}")
                 .json()
                 .get("id")
@@ -183,7 +183,7 @@ class RouteGuardTest {
     @Test
     void supportsCommandsMayLookButNotApplyDrainOrErase() {
         Map<String, String> support =
-                Map.of("MUSTER_TOKEN", TestDeployment.MINT.forRole(Role.SUPPORT, "test", ofHours(1)));
+                Map.of("MUSTER_TOKEN", TestDeployment.SIGNER.forRole(Role.SUPPORT, "test", ofHours(1)));
         Function<String, Cli> run =
                 command -> Cli.run(support, List.of((command + " --url " + node.api()).split(" ", -1)));
 

@@ -87,7 +87,7 @@ class TokenVerifierTest {
         Client client = deployment
                 .start("one")
                 .dial()
-                .hello(TestDeployment.MINT.forUser(new UserId("u"), ofSeconds(3)), "phone");
+                .hello(TestDeployment.SIGNER.forUser(new UserId("u"), ofSeconds(3)), "phone");
         await().until(() -> client.closeCode() == 4001);
         assertThat(client.closeReason()).contains("expired");
     }

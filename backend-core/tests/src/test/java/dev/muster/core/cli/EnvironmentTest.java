@@ -130,7 +130,7 @@ class EnvironmentTest {
                 "MUSTER_TOKEN_FILE",
                 file("token", muster("token", "--role", "operator").out()));
         is(muster("status", "--url", url), 0);
-        file("token", TestDeployment.MINT.forRole(Role.SERVICE, "test", ofHours(1)));
+        file("token", TestDeployment.SIGNER.forRole(Role.SERVICE, "test", ofHours(1)));
         is(muster("import", "friends", file("edges.csv", "1,2\n"), "--url", url), 0);
     }
 

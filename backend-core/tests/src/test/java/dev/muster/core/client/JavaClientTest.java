@@ -87,7 +87,7 @@ class JavaClientTest {
         service.befriend("ada", "bo").join();
         String oldest =
                 service.createGroup("Oldest", List.of("ada", "bo", "cy")).join().thread();
-        IntStream.range(0, Mailbox.MOST_RECENT)
+        IntStream.range(0, Mailbox.MAX_RECENT)
                 .forEach(i ->
                         service.createGroup("Later", List.of("ada", "bo", "cy")).join());
         MusterSocket ada = deployment.own(ada().node(one.socket(), one.api())
@@ -184,7 +184,7 @@ class JavaClientTest {
         AtomicInteger made = new AtomicInteger();
         MusterSocket ada = MusterSocket.builder("phone", () -> {
                     made.incrementAndGet();
-                    return TestDeployment.MINT.forUser(new UserId("ada"), ofSeconds(4));
+                    return TestDeployment.SIGNER.forUser(new UserId("ada"), ofSeconds(4));
                 })
                 .node(node.socket(), node.api())
                 .listener(heard)
@@ -299,7 +299,7 @@ class JavaClientTest {
     }
 
     private static MusterApi service(URI api) {
-        return new MusterApi(api, () -> TestDeployment.MINT.forRole(Role.SERVICE, "test", ofHours(1)));
+        return new MusterApi(api, () -> TestDeployment.SIGNER.forRole(Role.SERVICE, "test", ofHours(1)));
     }
 
     private static String codeOf(CompletableFuture<?> failing) {

@@ -42,7 +42,7 @@ class DrainTest {
     }
 
     @Test
-    void wishToDrainWaitsInTheStoreForANodeThatMissedIt() {
+    void drainRequestWaitsInTheStoreForANodeThatMissedIt() {
         TestDeployment.Host frozen = deployment
                 .set("fleet.lease", "20s")
                 .set("presence.lease", "60s")

@@ -46,7 +46,7 @@ class WithdrawalRaceTest {
     private final DemoNode node = parts.add(new DemoNode(
             "one",
             stores,
-            new TokenVerifier(TestDeployment.MINT.secret(), TestDeployment.MINT.settings(), Clock.system()),
+            new TokenVerifier(TestDeployment.SIGNER.secret(), TestDeployment.SIGNER.settings(), Clock.system()),
             Settings.defaults()));
     private final Loop loop = node.engine().loop();
     private final FenceStore store = new FenceStore(
@@ -115,7 +115,7 @@ class WithdrawalRaceTest {
                 return System.nanoTime();
             }
         };
-        return new TokenSigner(TestDeployment.MINT.secret(), TestDeployment.MINT.settings(), ahead)
+        return new TokenSigner(TestDeployment.SIGNER.secret(), TestDeployment.SIGNER.settings(), ahead)
                 .forUser(USER, ofHours(1));
     }
 }

@@ -49,7 +49,7 @@ final class Transcript {
         this.witness = witness;
         Stream.of("ada", "bo", "cy", "di").forEach(user -> values.put(user, TestDeployment.token(user)));
         Arrays.stream(Role.values())
-                .forEach(role -> values.put(role.word(), TestDeployment.MINT.forRole(role, "test", ofHours(1))));
+                .forEach(role -> values.put(role.word(), TestDeployment.SIGNER.forRole(role, "test", ofHours(1))));
         Instant now = Instant.now().truncatedTo(ChronoUnit.SECONDS);
         values.putAll(Map.of(
                 "nobody",

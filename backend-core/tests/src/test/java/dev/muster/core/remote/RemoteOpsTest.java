@@ -49,7 +49,7 @@ class RemoteOpsTest {
 
     private final Node node = deployment.startNode("one");
     private final RemoteOps remote = new RemoteOps(
-            new ApiClient(node.api().toString(), TestDeployment.MINT.forRole(Role.OPERATOR, "sre", ofDays(1))));
+            new ApiClient(node.api().toString(), TestDeployment.SIGNER.forRole(Role.OPERATOR, "sre", ofDays(1))));
 
     @Test
     void queriesGiveWhatTheNodeItselfFinds() {

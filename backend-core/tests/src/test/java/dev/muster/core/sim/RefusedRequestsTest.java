@@ -23,7 +23,7 @@ class RefusedRequestsTest {
     private final TestDeployment deployment = new TestDeployment();
 
     private final ApiClient readOnly = new ApiClient(
-            deployment.start("one").api().toString(), TestDeployment.MINT.forRole(Role.SUPPORT, "test", ofHours(1)));
+            deployment.start("one").api().toString(), TestDeployment.SIGNER.forRole(Role.SUPPORT, "test", ofHours(1)));
     private final Loop loop = deployment.own(new NettyLoop("crowd"));
     private final Logs logs = deployment.own(new Logs("warn"));
 

@@ -44,7 +44,7 @@ final class ConnectionRecord implements ClientSocket {
         time = world.time;
         dialedAt = time.now();
         client = new Client(listener -> this);
-        host.machine().execute(() -> connection = host.engine().gateway().open(new AsWire()));
+        host.machine().execute(() -> connection = host.engine().gateway().open(new AsTransport()));
     }
 
     boolean isEnded() {
@@ -103,7 +103,7 @@ final class ConnectionRecord implements ClientSocket {
         });
     }
 
-    private final class AsWire implements Transport {
+    private final class AsTransport implements Transport {
         @Override
         public void send(String text) {
             JsonNode frame = Json.read(text, JsonNode.class);

@@ -22,7 +22,7 @@ import java.util.stream.Stream;
 /** Runs a scenario's nodes, does them harm, and keeps the record of it. */
 final class Faults {
     private static final List<String> NODES = List.of("one", "two", "three");
-    private static final Duration MOST_SKEW = ofMinutes(10);
+    private static final Duration MAX_SKEW = ofMinutes(10);
 
     /** One fault and how long it lasted. {@code host} is null unless it struck one node. */
     record Spell(Fault fault, Instant from, Instant to, World.Host host) {
@@ -140,7 +140,7 @@ final class Faults {
     }
 
     private void boot(String name) {
-        Duration skew = world.between(MOST_SKEW.negated(), MOST_SKEW);
+        Duration skew = world.between(MAX_SKEW.negated(), MAX_SKEW);
         hosts.put(name, world.boot(name, skew, failed -> end(failed, note(Fault.CRASH, ofSeconds(1), failed))));
     }
 

@@ -106,7 +106,7 @@ final class MessageReferee {
                     text,
                     seq));
             for (ConnectionRecord connection : scenario.connections) {
-                ThreadInfo.ThreadMember member = charter(thread).members().get(new UserId(connection.user));
+                ThreadInfo.ThreadMember member = info(thread).members().get(new UserId(connection.user));
                 // A node stamps a hello and a message by its own reckoning of the store's clock.
                 if (connection.isLive()
                         && member != null
@@ -186,7 +186,7 @@ final class MessageReferee {
     }
 
     private void noteWhoIsOut() {
-        Set<UserId> members = charter(threads.get(1)).members().keySet();
+        Set<UserId> members = info(threads.get(1)).members().keySet();
         for (Message message : log(threads.get(1))) {
             if (message.seq() > judged) {
                 judged = message.seq();
@@ -200,7 +200,7 @@ final class MessageReferee {
         }
     }
 
-    private ThreadInfo charter(String thread) {
+    private ThreadInfo info(String thread) {
         return Futures.join(world.durable.threads().info(new ThreadId(thread))).orElseThrow();
     }
 

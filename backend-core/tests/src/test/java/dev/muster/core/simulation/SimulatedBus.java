@@ -24,7 +24,7 @@ final class SimulatedBus implements Bus {
     private final World world;
     private final SimulatedProcess machine;
     private final Function<String, SimulatedLink> links;
-    private final Map<String, Consumer<String>> wishes = new TreeMap<>();
+    private final Map<String, Consumer<String>> subscriptions = new TreeMap<>();
     private final Set<String> subscribed = new TreeSet<>();
     private final List<Runnable> gapListeners = new ArrayList<>();
 
@@ -36,7 +36,7 @@ final class SimulatedBus implements Bus {
     }
 
     Set<String> channels() {
-        return wishes.keySet();
+        return subscriptions.keySet();
     }
 
     @Override
@@ -49,7 +49,7 @@ final class SimulatedBus implements Bus {
 
     @Override
     public CompletableFuture<Void> subscribe(String channel, Consumer<String> listener) {
-        wishes.put(channel, listener);
+        subscriptions.put(channel, listener);
         return ask(channel).whenComplete((done, failure) -> {
             if (failure != null) {
                 askAgain(channel);
@@ -59,7 +59,7 @@ final class SimulatedBus implements Bus {
 
     @Override
     public CompletableFuture<Void> unsubscribe(String channel) {
-        wishes.remove(channel);
+        subscriptions.remove(channel);
         subscribed.remove(channel);
         return Futures.done();
     }
@@ -74,7 +74,7 @@ final class SimulatedBus implements Bus {
 
     private CompletableFuture<Void> ask(String channel) {
         return links.apply(channel).send(() -> {
-            if (wishes.containsKey(channel)) {
+            if (subscriptions.containsKey(channel)) {
                 subscribed.add(channel);
             }
             return Futures.done();
@@ -92,7 +92,7 @@ final class SimulatedBus implements Bus {
         NetworkConditions conditions = world.conditions;
         if (subscribed.contains(channel) && !world.chance(conditions.messagesLost)) {
             Runnable arrive = () -> machine.execute(
-                    () -> wishes.getOrDefault(channel, nobody -> {}).accept(message));
+                    () -> subscriptions.getOrDefault(channel, nobody -> {}).accept(message));
             world.time.after(world.chance(conditions.messagesLate) ? world.upTo(VERY_LATE) : Duration.ZERO, arrive);
             if (world.chance(conditions.messagesRepeated)) {
                 world.time.after(world.upTo(VERY_LATE), arrive);

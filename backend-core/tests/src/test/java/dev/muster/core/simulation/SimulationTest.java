@@ -31,7 +31,7 @@ import org.junit.jupiter.api.Test;
 /** {@code -Dseeds=FIRST-LAST} runs other seeds than the usual, and {@code -Dseeds=N} replays one and prints its frames. */
 class SimulationTest {
     private static final String USUAL_SEEDS = "1-60";
-    private static final int MOST_REPORTED = 200;
+    private static final int MAX_REPORTED = 200;
 
     @AutoClose
     private final Logs errors = new Logs("error");
@@ -45,7 +45,7 @@ class SimulationTest {
         List<String> failures = LongStream.rangeClosed(range[0], range[range.length - 1])
                 .boxed()
                 .flatMap(seed -> failure(seed, range.length == 1).stream())
-                .limit(MOST_REPORTED)
+                .limit(MAX_REPORTED)
                 .toList();
 
         assertThat(String.join("\n", failures))

@@ -56,7 +56,7 @@ class RegistryContractTest extends LiveContract {
     }
 
     @Test
-    void wishToDrainIsInEveryLaterBeatOfThatNodeAlone() {
+    void drainRequestIsInEveryLaterBeatOfThatNodeAlone() {
         beat(NODE, LONG);
         store.registry().requestDrain(NODE).join();
         store.registry().requestDrain(OTHER_NODE).join();

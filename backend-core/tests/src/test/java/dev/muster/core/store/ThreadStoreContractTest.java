@@ -21,18 +21,18 @@ import org.junit.jupiter.api.Test;
 
 class ThreadStoreContractTest extends DurableContract {
     private static final Instant AT = Instant.parse("2020-02-02T12:00:00.123456Z");
-    private static final ThreadInfo.ThreadMember SEAT = new ThreadInfo.ThreadMember(AT, 0, false);
+    private static final ThreadInfo.ThreadMember MEMBER = new ThreadInfo.ThreadMember(AT, 0, false);
 
     private final ThreadId thread = new ThreadId(UUID.randomUUID().toString());
 
     @Test
-    void charterIsReplacedOnlyByItsNextVersion() {
+    void infoIsReplacedOnlyByItsNextVersion() {
         assertThat(threads().head(thread).join()).isEmpty();
         assertThat(Stream.of(2, 1, 1, 3, 2)
-                        .map(version -> threads().replace(charter(version)).join()))
+                        .map(version -> threads().replace(info(version)).join()))
                 .containsExactly(false, true, false, false, true);
 
-        assertThat(threads().info(thread).join()).contains(charter(2));
+        assertThat(threads().info(thread).join()).contains(info(2));
         assertThat(threads().head(thread).join()).contains(new ThreadHead(0, AT, 2, 1));
         assertThat(threads().append(thread, 1, List.of(draft("stale")), AT).join())
                 .isEmpty();
@@ -41,7 +41,7 @@ class ThreadStoreContractTest extends DurableContract {
     @Test
     void keyIsNumberedOnceAndTextComesBackAsItWasSent() {
         String awkward = " '); \0 \r\n\t\"é😀\\u0041 ";
-        threads().replace(charter(1)).join();
+        threads().replace(info(1)).join();
         append(draft("a"));
 
         AppendResult second = append(draft("b"), draft("a"), new Draft("c", user, awkward), draft("b"));
@@ -57,7 +57,7 @@ class ThreadStoreContractTest extends DurableContract {
 
     @Test
     void appendsThatRaceLeaveNoGap() {
-        threads().replace(charter(1)).join();
+        threads().replace(info(1)).join();
 
         List<Long> seqs = Futures.each(
                         List.of("a", "b", "c", "a"), key -> threads().append(thread, 1, List.of(draft(key)), AT))
@@ -73,10 +73,10 @@ class ThreadStoreContractTest extends DurableContract {
     @Test
     void readPositionNeverGoesBackAndErasureKeepsTheNumbers() {
         UserId other = newUser();
-        threads().replace(charter(1)).join();
+        threads().replace(info(1)).join();
         append(draft("a"), new Draft("b", other, "b"));
         Stream.of(0, 2, 1)
-                .forEach(seq -> threads().markRead(user, thread, SEAT, seq).join());
+                .forEach(seq -> threads().markRead(user, thread, MEMBER, seq).join());
         assertThat(threads().threadsOf(user, ThreadStore.ALL).join()).isEqualTo(Map.of(thread, 2L));
 
         new ThreadErasure(threads()).userData().erase().apply(user).join();
@@ -92,7 +92,7 @@ class ThreadStoreContractTest extends DurableContract {
 
     @Test
     void blankedMessageKeepsItsNumberAndItsKey() {
-        threads().replace(charter(1)).join();
+        threads().replace(info(1)).join();
         append(draft("a"), draft("b"));
         Stream.of(1, 1, 3).forEach(seq -> threads().blank(thread, seq).join());
 
@@ -106,13 +106,13 @@ class ThreadStoreContractTest extends DurableContract {
     @Test
     void threadThatWasLeftStaysListedAndALateMarkDoesNotUndoANewSeat() {
         ThreadId kept = new ThreadId(thread + " kept");
-        threads().replace(charter(1)).join();
+        threads().replace(info(1)).join();
         Stream.of(thread, kept)
-                .forEach(each -> threads().markRead(user, each, SEAT, 3).join());
+                .forEach(each -> threads().markRead(user, each, MEMBER, 3).join());
         threads()
                 .replace(new ThreadInfo(thread, 2, false, null, null, null, AT, Map.of()))
                 .join();
-        threads().markLeft(user, thread, SEAT.joinedAt(), 3).join();
+        threads().markLeft(user, thread, MEMBER.joinedAt(), 3).join();
 
         assertThat(threads().currentThreadsOf(user, 1).join()).containsExactly(kept);
         assertThat(threads().threadsOf(user, 2).join()).isEqualTo(Map.of(thread, ThreadStore.LEFT, kept, 3L));
@@ -125,9 +125,9 @@ class ThreadStoreContractTest extends DurableContract {
         threads()
                 .markRead(user, thread, new ThreadInfo.ThreadMember(AT.plusSeconds(1), 3, false), 3)
                 .join();
-        threads().markLeft(user, thread, SEAT.joinedAt(), 3).join();
-        threads().replace(charter(3)).join();
-        threads().markLeft(user, thread, SEAT.joinedAt(), 3).join();
+        threads().markLeft(user, thread, MEMBER.joinedAt(), 3).join();
+        threads().replace(info(3)).join();
+        threads().markLeft(user, thread, MEMBER.joinedAt(), 3).join();
         assertThat(threads().currentThreadsOf(user, 9).join()).containsExactlyInAnyOrder(thread, kept);
     }
 
@@ -135,8 +135,8 @@ class ThreadStoreContractTest extends DurableContract {
         return store.threads();
     }
 
-    private ThreadInfo charter(int version) {
-        return new ThreadInfo(thread, version, false, "v" + version, null, user, AT, Map.of(user, SEAT));
+    private ThreadInfo info(int version) {
+        return new ThreadInfo(thread, version, false, "v" + version, null, user, AT, Map.of(user, MEMBER));
     }
 
     private Draft draft(String key) {

@@ -35,7 +35,7 @@ import java.util.regex.MatchResult;
 /** One deployment of real nodes on real sockets, which a test can also reach as an operator. Closing it stops them all. */
 public final class TestDeployment implements AutoCloseable {
     public static final String SECRET = "a secret that only the nodes of a test know";
-    public static final TokenSigner MINT = Settings.defaults().signer(new Secret(SECRET));
+    public static final TokenSigner SIGNER = Settings.defaults().signer(new Secret(SECRET));
 
     /** Short enough to wait for, and long enough that a busy machine does not look like a dead one. */
     public static final Duration LEASE = ofSeconds(6);
@@ -61,7 +61,7 @@ public final class TestDeployment implements AutoCloseable {
         }
 
         public Http as(Role role) {
-            return new Http(api, MINT.forRole(role, "test", ofHours(1)));
+            return new Http(api, SIGNER.forRole(role, "test", ofHours(1)));
         }
 
         public Http service() {
@@ -98,7 +98,7 @@ public final class TestDeployment implements AutoCloseable {
     private String cassandra;
 
     public static String token(String user) {
-        return MINT.forUser(new UserId(user), ofHours(1));
+        return SIGNER.forUser(new UserId(user), ofHours(1));
     }
 
     public TestDeployment on(String redisUri) {

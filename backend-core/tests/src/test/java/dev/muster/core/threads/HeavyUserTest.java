@@ -27,7 +27,7 @@ import org.junit.jupiter.api.Test;
 @Tag("heavy")
 class HeavyUserTest {
     /** Lowered from 100,000, so that it is soon passed. */
-    private static final int MOST_TOMBSTONES = 6_000;
+    private static final int MAX_TOMBSTONES = 6_000;
 
     private static final UserId USER = new UserId("u");
     private static final Instant AT = Instant.parse("2020-02-02T12:00:00Z");
@@ -52,13 +52,13 @@ class HeavyUserTest {
     @Test
     void nothingThatAUserDeletesOrUndoesMakesACassandraPartitionUnreadable() {
         LocalCassandra cassandra =
-                deployment.own(new LocalCassandra("tombstone_failure_threshold: " + MOST_TOMBSTONES + "\n"));
+                deployment.own(new LocalCassandra("tombstone_failure_threshold: " + MAX_TOMBSTONES + "\n"));
         DurableStore store = deployment.own(CassandraStore.create(cassandra.options(LocalCassandra.newKeyspace())));
         ThreadStore threads = store.threads();
         InboxIndex index = store.inboxIndex();
         ThreadId thread = new ThreadId("busy");
         ThreadInfo.ThreadMember member = new ThreadInfo.ThreadMember(AT, 0, false);
-        int many = MOST_TOMBSTONES + 400;
+        int many = MAX_TOMBSTONES + 400;
         threads.replace(new ThreadInfo(thread, 1, false, null, null, null, AT, Map.of(USER, member)))
                 .join();
         for (List<Integer> batch :

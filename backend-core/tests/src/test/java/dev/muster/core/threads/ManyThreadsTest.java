@@ -150,7 +150,7 @@ class ManyThreadsTest {
 
         ThreadStore store = world.durable.threads();
         List<String> truth = threads.stream()
-                .filter(thread -> charter(thread).members().containsKey(new UserId("u")))
+                .filter(thread -> info(thread).members().containsKey(new UserId("u")))
                 .map(thread -> new InboxKey(
                         store.head(new ThreadId(thread)).join().orElseThrow().at(), thread))
                 .sorted()
@@ -177,10 +177,10 @@ class ManyThreadsTest {
     }
 
     private String anotherMember(String thread) {
-        return charter(thread).creator().value();
+        return info(thread).creator().value();
     }
 
-    private ThreadInfo charter(String thread) {
+    private ThreadInfo info(String thread) {
         return world.durable.threads().info(new ThreadId(thread)).join().orElseThrow();
     }
 

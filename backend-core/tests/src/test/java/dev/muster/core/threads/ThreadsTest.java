@@ -133,7 +133,7 @@ class ThreadsTest {
     @Test
     void largeGroupThatIsNotRecentIsPushedOnlyWhileItIsOpen() {
         String oldest = open("a", "b", "c", "d");
-        IntStream.range(0, Mailbox.MOST_RECENT).forEach(i -> open("a", "b", "c", "d"));
+        IntStream.range(0, Mailbox.MAX_RECENT).forEach(i -> open("a", "b", "c", "d"));
         Client phone = world.connect(two, "b", "phone");
         send("a", oldest);
         world.settle();

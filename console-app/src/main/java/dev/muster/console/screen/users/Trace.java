@@ -55,7 +55,7 @@ final class Trace {
             }
         }
         Optional.ofNullable(report.sharing())
-                .map(UserReport.Shares::positionAt)
+                .map(UserReport.SharingSummary::positionAt)
                 .ifPresent(at -> lines.add(new Line(at, Words.UNKNOWN, "Position", null)));
         lines.retainAll(Set.copyOf(newestFirst()));
     }

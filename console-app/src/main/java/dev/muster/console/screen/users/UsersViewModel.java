@@ -148,7 +148,7 @@ final class UsersViewModel {
 
     List<Fact> privacy() {
         Optional<UserReport.Privacy> privacy = report().map(UserReport::privacy);
-        Optional<UserReport.Shares> shares = report().map(UserReport::sharing);
+        Optional<UserReport.SharingSummary> shares = report().map(UserReport::sharing);
         return List.of(
                 fact("Name", privacy.map(known -> requireNonNullElse(known.name(), "Not set"))),
                 fact("Friends", privacy.map(known -> Words.count(known.friends()))),

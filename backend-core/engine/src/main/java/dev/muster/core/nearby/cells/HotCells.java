@@ -22,7 +22,7 @@ import java.util.stream.Collectors;
 /** Keeps this node on the fleet's current policies, and reports its busiest cells to the {@link PolicyCoordinator}. */
 @LoopConfined
 public final class HotCells {
-    private static final int CELLS_TOLD = 100;
+    private static final int CELLS_REPORTED = 100;
 
     /** Whoever holds this node's subscriptions to positions. */
     public interface Subscriber {
@@ -128,7 +128,7 @@ public final class HotCells {
                 .filter(cell -> !Grid.isPolar(cell.getKey()))
                 .sorted(Comparator.comparingDouble(
                         cell -> -cell.getValue().fixes() - cell.getValue().deliveries()))
-                .limit(CELLS_TOLD)
+                .limit(CELLS_REPORTED)
                 .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue));
     }
 }

@@ -24,16 +24,16 @@ import java.util.Map;
 @LoopConfined
 final class PeakRecorder {
     private static final int CROWD = 50;
-    private static final int MOST_CELLS = 20;
+    private static final int MAX_CELLS = 20;
     private static final Duration SHORTEST_STRETCH = Duration.ofSeconds(10);
 
-    private record Stretch(Policies.CellState entry, Instant from, CellLoad sum, int samples) {}
+    private record Period(Policies.CellState state, Instant from, CellLoad sum, int samples) {}
 
     private final Archive archive;
     private final NodeId self;
     private final FailureCounter failures;
     private final Duration length;
-    private final Map<String, Stretch> stretches = new HashMap<>();
+    private final Map<String, Period> stretches = new HashMap<>();
     private final Map<String, Double> highest = new HashMap<>();
     private Instant hour = Instant.EPOCH;
 
@@ -49,23 +49,23 @@ final class PeakRecorder {
                 .filter(cell -> cell.getValue().users() >= CROWD
                         && policies.of(cell.getKey()).leaving() == null)
                 .sorted(Comparator.comparingDouble(cell -> -cell.getValue().fixes()))
-                .limit(MOST_CELLS)
+                .limit(MAX_CELLS)
                 .map(Map.Entry::getKey)
                 .toList();
         stretches.keySet().retainAll(crowded);
         for (String cell : crowded) {
-            Policies.CellState entry = policies.of(cell);
-            Stretch last = stretches.get(cell);
-            if (last == null || !last.entry().equals(entry)) {
+            Policies.CellState state = policies.of(cell);
+            Period last = stretches.get(cell);
+            if (last == null || !last.state().equals(state)) {
                 // Wait until the smoothed rates no longer reflect the time before this policy.
-                stretches.put(cell, new Stretch(entry, now.plus(CellTraffic.SETTLES_IN), CellLoad.NONE, 0));
+                stretches.put(cell, new Period(state, now.plus(CellTraffic.SETTLES_IN), CellLoad.NONE, 0));
             } else if (now.isAfter(last.from())) {
-                Stretch longer = new Stretch(
-                        entry, last.from(), last.sum().plus(requireNonNull(loads.get(cell))), last.samples() + 1);
+                Period longer = new Period(
+                        state, last.from(), last.sum().plus(requireNonNull(loads.get(cell))), last.samples() + 1);
                 boolean whole = now.isAfter(last.from().plus(length));
-                stretches.put(cell, whole ? new Stretch(entry, now, CellLoad.NONE, 0) : longer);
+                stretches.put(cell, whole ? new Period(state, now, CellLoad.NONE, 0) : longer);
                 if (whole) {
-                    keep(new Peak(cell, entry.policy(), now, longer.sum().times(1.0 / longer.samples())));
+                    keep(new Peak(cell, state.policy(), now, longer.sum().times(1.0 / longer.samples())));
                 }
             }
         }

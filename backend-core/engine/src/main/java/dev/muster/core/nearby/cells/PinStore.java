@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 public record PinStore(Archive archive) {
     public static final int MOST = 100;
     public static final Duration LONGEST = Archive.Series.PINS.kept();
-    private static final int MOST_READ = 10_000;
+    private static final int MAX_READ = 10_000;
 
     public CompletableFuture<Void> put(Pin pin) {
         return archive.put(Archive.Series.PINS, Archive.Entry.of(pin.at(), pin.cell(), pin));
@@ -21,7 +21,7 @@ public record PinStore(Archive archive) {
 
     /** By cell. */
     public CompletableFuture<Map<String, Pin>> inForce(Instant now) {
-        return archive.latest(Archive.Series.PINS, now, MOST_READ).thenApply(newestFirst -> {
+        return archive.latest(Archive.Series.PINS, now, MAX_READ).thenApply(newestFirst -> {
             Map<String, Pin> pins = new TreeMap<>();
             newestFirst.forEach(entry -> pins.computeIfAbsent(entry.id(), cell -> entry.as(Pin.class)));
             pins.values()

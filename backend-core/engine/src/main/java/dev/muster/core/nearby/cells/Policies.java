@@ -40,6 +40,6 @@ public record Policies(long version, Map<String, CellState> cells) {
     }
 
     public CellState of(String cell) {
-        return Grid.isCap(cell) ? new CellState(POLAR, null, null) : cells.getOrDefault(cell, CellState.USUAL);
+        return Grid.isPolarCap(cell) ? new CellState(POLAR, null, null) : cells.getOrDefault(cell, CellState.USUAL);
     }
 }

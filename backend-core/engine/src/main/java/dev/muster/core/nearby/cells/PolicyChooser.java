@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
 @LoopConfined
 final class PolicyChooser {
     /** The most cells that are split at once. Each costs 1,024 subscriptions on every node that covers it. */
-    private static final int MOST_SPLIT = 16;
+    private static final int MAX_SPLIT = 16;
 
     private final Thresholds thresholds;
     private final Duration interval;
@@ -36,7 +36,7 @@ final class PolicyChooser {
         cells.addAll(pins == null ? Set.of() : pins.keySet());
         Map<String, Policies.CellState> next = new TreeMap<>();
         long split = current.cells().values().stream()
-                .filter(entry -> entry.policy().mode() == CellMode.SPLIT)
+                .filter(state -> state.policy().mode() == CellMode.SPLIT)
                 .count();
         for (String cell : cells) {
             Policies.CellState was = current.of(cell);
@@ -51,15 +51,15 @@ final class PolicyChooser {
             if (pin.isEmpty()
                     && policy.mode() == CellMode.SPLIT
                     && was.policy().mode() != CellMode.SPLIT
-                    && ++split > MOST_SPLIT) {
+                    && ++split > MAX_SPLIT) {
                 policy = new CellPolicy(CellMode.DIRECT, policy.cap());
             }
-            Policies.CellState entry = new Policies.CellState(
+            Policies.CellState state = new Policies.CellState(
                     policy,
                     policy.mode() == was.policy().mode() ? null : was.policy().mode(),
                     pin.map(Pin::until).orElse(null));
-            if (!entry.equals(Policies.CellState.USUAL)) {
-                next.put(cell, entry);
+            if (!state.equals(Policies.CellState.USUAL)) {
+                next.put(cell, state);
             }
         }
         calmSince.keySet().retainAll(next.keySet());

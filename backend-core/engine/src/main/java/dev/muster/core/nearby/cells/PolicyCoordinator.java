@@ -103,9 +103,9 @@ final class PolicyCoordinator {
                 .collect(Collectors.toCollection(
                         () -> new TreeSet<>(before.cells().keySet())))
                 .forEach(cell -> {
-                    Policies.CellState entry = after.of(cell);
-                    if (!entry.policy().equals(before.of(cell).policy())) {
-                        String why = entry.pinnedUntil() != null
+                    Policies.CellState state = after.of(cell);
+                    if (!state.policy().equals(before.of(cell).policy())) {
+                        String why = state.pinnedUntil() != null
                                 ? "as pinned"
                                 : before.of(cell).pinnedUntil() != null
                                         ? "as its pin ended"
@@ -117,7 +117,7 @@ final class PolicyCoordinator {
                                 Event.Kind.POLICY,
                                 cell + " " + after.version(),
                                 "The policy of cell " + cell + " became "
-                                        + entry.policy().words() + ", " + why + "."));
+                                        + state.policy().words() + ", " + why + "."));
                     }
                 });
     }

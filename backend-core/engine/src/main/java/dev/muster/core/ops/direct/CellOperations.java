@@ -36,10 +36,10 @@ import org.jspecify.annotations.Nullable;
  * cell that holds it.
  */
 record CellOperations(OpsStores opsStores) {
-    private static final int MOST_READ = 20_000;
+    private static final int MAX_READ = 20_000;
 
     /** What the durable store has of a cell. */
-    private record Kept(@Nullable Pin pin, @Nullable Forecast forecast, List<Peak> peaks) {}
+    private record Archived(@Nullable Pin pin, @Nullable Forecast forecast, List<Peak> peaks) {}
 
     CompletableFuture<CellReport> report(String geohash) {
         return FleetReports.read(opsStores.registry()).thenCompose(fleet -> {
@@ -90,7 +90,7 @@ record CellOperations(OpsStores opsStores) {
                                         new Forecast(cell, fleet.memberList().at(), crowd, ground(fleet)))));
     }
 
-    private CellReport report(FleetReports fleet, String cell, Policies policies, Kept kept) {
+    private CellReport report(FleetReports fleet, String cell, Policies policies, Archived kept) {
         List<CellReport.Node> nodes = fleet.memberList().living().stream()
                 .filter(fleet.reports()::containsKey)
                 .map(node -> {
@@ -138,28 +138,28 @@ record CellOperations(OpsStores opsStores) {
                 terms(fleet));
     }
 
-    private CompletableFuture<Kept> kept(String cell, Instant now) {
+    private CompletableFuture<Archived> kept(String cell, Instant now) {
         if (opsStores.durable() == null) {
-            return completedFuture(new Kept(null, null, List.of()));
+            return completedFuture(new Archived(null, null, List.of()));
         }
         return new PinStore(archive())
                 .inForce(now)
                 .thenCompose(pins -> archive()
-                        .latest(Archive.Series.FORECASTS, now, MOST_READ)
+                        .latest(Archive.Series.FORECASTS, now, MAX_READ)
                         .thenCompose(saved -> {
                             Optional<Forecast> forecast = saved.stream()
                                     .filter(entry -> entry.id().equals(cell))
                                     .findFirst()
                                     .map(entry -> entry.as(Forecast.class));
                             return peaks(cell, forecast.map(Forecast::at).orElse(now.minus(Duration.ofDays(1))), now)
-                                    .thenApply(peaks -> new Kept(pins.get(cell), forecast.orElse(null), peaks));
+                                    .thenApply(peaks -> new Archived(pins.get(cell), forecast.orElse(null), peaks));
                         }));
     }
 
     private CompletableFuture<List<Peak>> peaks(String cell, Instant since, Instant now) {
         Comparator<Peak> busier = Comparator.comparingDouble(peak -> peak.load().fixes());
         return archive()
-                .read(Archive.Series.PEAKS, since.truncatedTo(ChronoUnit.HOURS), now, MOST_READ)
+                .read(Archive.Series.PEAKS, since.truncatedTo(ChronoUnit.HOURS), now, MAX_READ)
                 .thenApply(hours -> hours.stream()
                         .filter(entry -> entry.id().startsWith(cell + " "))
                         .map(entry -> entry.as(Peak.class))
@@ -171,7 +171,7 @@ record CellOperations(OpsStores opsStores) {
     }
 
     private String cell(FleetReports fleet, String geohash) {
-        return terms(fleet).grid().holding(geohash);
+        return terms(fleet).grid().containing(geohash);
     }
 
     private SharedSettings terms(FleetReports fleet) {

@@ -110,12 +110,12 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
 
     @Override
     public CompletableFuture<Events> events(TimeRange range) {
-        return ofThePast(timeline -> timeline.events(range));
+        return fromArchive(timeline -> timeline.events(range));
     }
 
     @Override
     public CompletableFuture<Rates> rates(TimeRange range) {
-        return ofThePast(timeline -> timeline.rates(range));
+        return fromArchive(timeline -> timeline.rates(range));
     }
 
     @Override
@@ -143,7 +143,7 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
      * Reads the archive, which works while the live store is down. With no durable store, the deployment is checked
      * first, so that the error names the real cause.
      */
-    private <T> CompletableFuture<T> ofThePast(Function<TimelineReader, CompletableFuture<T>> question) {
+    private <T> CompletableFuture<T> fromArchive(Function<TimelineReader, CompletableFuture<T>> question) {
         Supplier<CompletableFuture<T>> ask = () -> question.apply(
                 new TimelineReader(opsStores.requireDurable().audit().archive()));
         return opsStores.durable() == null ? opsStores.checked(ask) : ask.get();

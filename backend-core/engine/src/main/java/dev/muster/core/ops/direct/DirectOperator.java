@@ -62,7 +62,7 @@ public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, 
     public CompletableFuture<Void> changeSweep(String sweep, SweepChange change) {
         return audited(change.words() + " sweep " + sweep, () -> {
             opsStores.requireDurable();
-            return requireNonNull(sweeps).steer(sweep, change);
+            return requireNonNull(sweeps).change(sweep, change);
         });
     }
 

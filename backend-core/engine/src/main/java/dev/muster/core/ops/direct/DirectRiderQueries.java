@@ -31,7 +31,7 @@ record DirectRiderQueries(OpsStores opsStores) implements RiderQueries {
      * A cell with too few riders to show is merged into its parent, up to this many times. After that its riders are
      * left out.
      */
-    private static final int MOST_MERGES = 2;
+    private static final int MAX_MERGES = 2;
 
     @Override
     public CompletableFuture<OnlineRiders> online() {
@@ -70,7 +70,7 @@ record DirectRiderQueries(OpsStores opsStores) implements RiderQueries {
                             .flatMap(counts -> counts.entrySet().stream())
                             .toList();
                     List<Hexagon> drawn = new ArrayList<>();
-                    for (int level = resolution; level >= Math.max(0, resolution - MOST_MERGES); level--) {
+                    for (int level = resolution; level >= Math.max(0, resolution - MAX_MERGES); level--) {
                         Map<Long, Long> cells = new HashMap<>();
                         for (Map.Entry<Long, Long> cell : left) {
                             cells.merge(Hexes.parent(cell.getKey(), level), cell.getValue(), Long::sum);

@@ -23,11 +23,11 @@ public record FleetUserData(Registry registry, RosterStore rosters) {
     private static final int PAGE = 5_000;
 
     public List<UserDataSite> all() {
-        return List.of(place("Nodes' rosters and watches", this::inRosters), place("Nodes' reports", this::inReports));
+        return List.of(site("Nodes' rosters and watches", this::inRosters), site("Nodes' reports", this::inReports));
     }
 
     /** {@code find} returns the step that removes each mention. */
-    private static UserDataSite place(
+    private static UserDataSite site(
             String name, Function<UserId, CompletableFuture<List<Supplier<CompletableFuture<Void>>>>> find) {
         return new UserDataSite(
                 UserDataSite.Store.LIVE,

@@ -39,7 +39,7 @@ record TimelineReader(Archive archive) {
         return Futures.each(
                         List.of(Archive.Series.EVENTS, Archive.Series.AUDIT),
                         series -> archive.read(series, range.from(), range.to(), MAX_EVENTS))
-                .thenApply(both -> new Events(eachOnce(both.stream()
+                .thenApply(both -> new Events(withoutCopies(both.stream()
                         .flatMap(List::stream)
                         .map(entry -> entry.as(Event.class))
                         .sorted(Comparator.comparing(Event::at))
@@ -92,7 +92,7 @@ record TimelineReader(Archive archive) {
     }
 
     /** Drops the copies that other nodes recorded. Takes the events oldest first, and returns them newest first. */
-    private static List<Event> eachOnce(List<Event> recorded) {
+    private static List<Event> withoutCopies(List<Event> recorded) {
         Map<List<Object>, Event> last = new HashMap<>();
         Deque<Event> events = new ArrayDeque<>();
         for (Event event : recorded) {

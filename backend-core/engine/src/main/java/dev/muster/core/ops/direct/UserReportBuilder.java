@@ -32,13 +32,13 @@ import org.jspecify.annotations.Nullable;
  */
 record UserReportBuilder(OpsStores opsStores, Clock clock) {
     /** What the durable store says; {@code problem} is why it could not. */
-    private record Kept(
+    private record DurablePart(
             Optional<LastSeenStore.LastSeen> lastSeen,
             UserReport.@Nullable Privacy privacy,
             @Nullable String problem) {}
 
     CompletableFuture<UserReport> of(UserId user) {
-        CompletableFuture<Kept> kept = kept(user);
+        CompletableFuture<DurablePart> kept = kept(user);
         return opsStores
                 .leases()
                 .inspect(user, Set.of())
@@ -52,10 +52,11 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
                         : failedFuture(failure));
     }
 
-    private CompletableFuture<Kept> kept(UserId user) {
+    private CompletableFuture<DurablePart> kept(UserId user) {
         OpsStores.Durable durable = opsStores.durable();
         if (durable == null) {
-            return completedFuture(new Kept(Optional.empty(), null, "this attachment has no durable store to ask."));
+            return completedFuture(
+                    new DurablePart(Optional.empty(), null, "this attachment has no durable store to ask."));
         }
         return durable.directory()
                 .profile(user)
@@ -63,12 +64,13 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
                         durable.directory().friends(user),
                         (profile, friends) -> new UserReport.Privacy(
                                 profile.name(), profile.hideLastSeen(), profile.invisible(), friends.size()))
-                .thenCombine(durable.lastSeen().load(user), (privacy, lastSeen) -> new Kept(lastSeen, privacy, null))
-                .exceptionally(failure -> new Kept(
+                .thenCombine(
+                        durable.lastSeen().load(user), (privacy, lastSeen) -> new DurablePart(lastSeen, privacy, null))
+                .exceptionally(failure -> new DurablePart(
                         Optional.empty(), null, "the durable store is unreachable. " + Futures.message(failure)));
     }
 
-    private static UserReport report(VerdictWriter live, PositionStore.StoredPosition position, Kept kept) {
+    private static UserReport report(VerdictWriter live, PositionStore.StoredPosition position, DurablePart kept) {
         AccountSnapshot found = live.account();
         Account account = found.account();
         List<Finding> findings = List.copyOf(FindingRules.in(found, live.memberList()));
@@ -106,7 +108,8 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
                         .map(device -> device(device, live.memberList()))
                         .toList(),
                 found.events().stream()
-                        .map(event -> new UserReport.Event(event.at(), event.device(), event.cause(), event.state()))
+                        .map(event -> new UserReport.DeviceEventView(
+                                event.at(), event.device(), event.cause(), event.state()))
                         .toList(),
                 found.watchers().stream().map(NodeId::name).sorted().toList(),
                 kept.privacy(),
@@ -123,12 +126,12 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
                 device.left() == null ? null : device.left().toMillis());
     }
 
-    private static UserReport.Shares shares(PositionStore.StoredPosition position, Instant now) {
+    private static UserReport.SharingSummary shares(PositionStore.StoredPosition position, Instant now) {
         if (position.rules() == null || !position.rules().sharing().isOnAt(now)) {
-            return new UserReport.Shares(false, null, 0, null, null);
+            return new UserReport.SharingSummary(false, null, 0, null, null);
         }
         Sharing sharing = position.rules().sharing();
-        return new UserReport.Shares(
+        return new UserReport.SharingSummary(
                 true,
                 sharing.precision().word(),
                 sharing.overrides().size(),
@@ -136,7 +139,7 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
                 position.fix() == null ? null : position.fix().at());
     }
 
-    private UserReport unreachable(UserId user, Throwable failure, Kept kept) {
+    private UserReport unreachable(UserId user, Throwable failure, DurablePart kept) {
         return UserReport.unreachable(
                 user,
                 clock.now(),

@@ -259,7 +259,7 @@ public final class Sweep implements SweepRun {
                 ? Futures.done()
                 : loop.after(SECOND_LOOK_AFTER)
                         .thenCompose(waited -> loop.on(throttle.gate()))
-                        .thenCompose(open -> whenSure())
+                        .thenCompose(open -> whenTrusted())
                         .thenCompose(sure -> registry.memberList())
                         .thenCompose(later -> Futures.each(
                                 suspects.entrySet(),
@@ -274,7 +274,7 @@ public final class Sweep implements SweepRun {
                                 loop);
     }
 
-    private CompletableFuture<Void> whenSure() {
+    private CompletableFuture<Void> whenTrusted() {
         return trust.confirm().thenCompose(sure -> {
             stalled = sure ? null : "The live store has just failed or lost data, and the nodes are restoring it.";
             return sure ? Futures.done() : trust.whenTrusted().thenRun(() -> stalled = null);

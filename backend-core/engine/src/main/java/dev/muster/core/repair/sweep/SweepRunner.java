@@ -56,13 +56,13 @@ public final class SweepRunner {
      * The process that runs the sweep acts on the change within a second. If none does, this process takes the sweep
      * over.
      */
-    public CompletableFuture<Void> steer(String id, SweepChange change) {
+    public CompletableFuture<Void> change(String id, SweepChange change) {
         return store.commandOf(id).thenCompose(found -> {
             Archive.Entry before =
                     found.orElseThrow(() -> new Refusal(Refusal.Code.NOT_FOUND, "No sweep " + id + " is under way."));
             Archive.Entry command = Archive.Entry.of(
                     before.at(), id, before.as(SweepChange.class).then(change));
-            return store.putCommand(command).thenCompose(wished -> adopt(command));
+            return store.putCommand(command).thenCompose(written -> adopt(command));
         });
     }
 

@@ -55,7 +55,8 @@ public final class SweepScheduler {
     /** Zero means no scheduled sweeps. */
     public void start(Duration every) {
         if (!every.isZero()) {
-            loop.every(every, () -> volunteer("scheduled", every.multipliedBy(9).dividedBy(10)));
+            loop.every(
+                    every, () -> sweepIfFirst("scheduled", every.multipliedBy(9).dividedBy(10)));
         }
         loop.every(LOOK_FOR_ORPHANS_EVERY, () -> {
             if (membership.memberList().living().indexOf(membership.self()) == 0) {
@@ -68,13 +69,13 @@ public final class SweepScheduler {
     public void afterLoss(Duration doubt, Duration lease) {
         afterLoss.cancel();
         afterLoss = loop.schedule(doubt, () -> {
-            volunteer("after the store failed", doubt.dividedBy(2));
-            afterLoss = loop.schedule(lease, () -> volunteer("a lease after the store failed", doubt.dividedBy(2)));
+            sweepIfFirst("after the store failed", doubt.dividedBy(2));
+            afterLoss = loop.schedule(lease, () -> sweepIfFirst("a lease after the store failed", doubt.dividedBy(2)));
         });
     }
 
     /** Every node gets the same reason to sweep at about the same time. The first to take the lock does the sweep. */
-    private void volunteer(String reason, Duration othersStandDown) {
+    private void sweepIfFirst(String reason, Duration othersStandDown) {
         loop.when(
                 membership
                         .trust()

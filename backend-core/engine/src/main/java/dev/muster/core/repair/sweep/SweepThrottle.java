@@ -8,17 +8,17 @@ import org.jspecify.annotations.Nullable;
 
 /** Whether a sweep may move, and how fast. It may be used from any thread. */
 final class SweepThrottle {
-    private SweepChange wish;
+    private SweepChange command;
     private @Nullable String heldBecause;
     private CompletableFuture<Void> gate = Futures.done();
 
     SweepThrottle(SweepReport from) {
-        wish = new SweepChange(from.phase(), from.plan().intensity());
+        command = new SweepChange(from.phase(), from.plan().intensity());
         adjust();
     }
 
     synchronized void change(SweepChange change) {
-        wish = wish.then(change);
+        command = command.then(change);
         adjust();
     }
 
@@ -34,11 +34,11 @@ final class SweepThrottle {
     }
 
     synchronized SweepReport.Phase phase() {
-        return requireNonNull(wish.phase());
+        return requireNonNull(command.phase());
     }
 
     synchronized SweepPlan.Intensity intensity() {
-        return requireNonNull(wish.intensity());
+        return requireNonNull(command.intensity());
     }
 
     synchronized @Nullable String whyHeld() {

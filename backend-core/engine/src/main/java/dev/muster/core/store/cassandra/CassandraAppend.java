@@ -29,8 +29,8 @@ import java.util.concurrent.CompletableFuture;
  * one landed, the second finds its keys.
  */
 final class CassandraAppend {
-    private static final int MOST_ROUNDS = 100;
-    private static final int MOST_TIMEOUTS = 3;
+    private static final int MAX_ROUNDS = 100;
+    private static final int MAX_TIMEOUTS = 3;
 
     private final Cql cql;
     private final ThreadId thread;
@@ -60,14 +60,14 @@ final class CassandraAppend {
                     .orElse(plan)));
         } else if (head.version() > version) {
             return completedFuture(Optional.empty());
-        } else if (++rounds > MOST_ROUNDS) {
+        } else if (++rounds > MAX_ROUNDS) {
             return failedFuture(new Unavailable("Too many nodes are writing to this thread at once."));
         }
         return cql.batch(statements(head, plan))
                 .thenApply(Optional::of)
                 .exceptionallyCompose(failure -> {
                     inDoubt.add(plan);
-                    return inDoubt.size() < MOST_TIMEOUTS ? completedFuture(Optional.empty()) : failedFuture(failure);
+                    return inDoubt.size() < MAX_TIMEOUTS ? completedFuture(Optional.empty()) : failedFuture(failure);
                 })
                 .thenCompose(answer -> answer.filter(AsyncResultSet::wasApplied).isPresent()
                         ? completedFuture(Optional.of(plan))

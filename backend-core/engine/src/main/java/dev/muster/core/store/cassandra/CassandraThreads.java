@@ -29,7 +29,7 @@ import java.util.stream.Stream;
  * its static columns, and {@code kind} tells its rows apart: the thread's info, the messages, and the messages' keys.
  */
 record CassandraThreads(Cql cql) implements ThreadStore {
-    private static final String CHARTER = "kind = 0 AND seq = 0 AND client_key = ''";
+    private static final String INFO_ROW = "kind = 0 AND seq = 0 AND client_key = ''";
 
     private static final int BLANKED_AT_ONCE = 64;
 
@@ -58,7 +58,7 @@ record CassandraThreads(Cql cql) implements ThreadStore {
     @Override
     public CompletableFuture<Optional<ThreadInfo>> info(ThreadId thread) {
         return cql.first(
-                "SELECT body FROM thread_log WHERE thread_id = ? AND " + CHARTER,
+                "SELECT body FROM thread_log WHERE thread_id = ? AND " + INFO_ROW,
                 row -> Json.read(Cql.text(row, 0), ThreadInfo.class),
                 thread.value());
     }
@@ -81,7 +81,7 @@ record CassandraThreads(Cql cql) implements ThreadStore {
                                         thread,
                                         info.version() - 1),
                         cql.bind(
-                                "UPDATE thread_log SET body = ? WHERE thread_id = ? AND " + CHARTER,
+                                "UPDATE thread_log SET body = ? WHERE thread_id = ? AND " + INFO_ROW,
                                 Json.write(info),
                                 thread)))
                 .thenApply(AsyncResultSet::wasApplied);

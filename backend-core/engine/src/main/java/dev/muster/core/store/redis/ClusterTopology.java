@@ -35,7 +35,8 @@ final class ClusterTopology implements Topology {
     private List<RedisClusterNode> described = List.of();
     private List<Server> servers = List.of();
 
-    ClusterTopology(ClientResources resources, List<RedisURI> seeds, ClientOptions options, CommandCounter meter) {
+    ClusterTopology(
+            ClientResources resources, List<RedisURI> seeds, ClientOptions options, CommandCounter commandCounter) {
         seed = seeds.get(0);
         client = RedisClusterClient.create(resources, seeds);
         client.setOptions(ClusterClientOptions.builder(options)
@@ -47,7 +48,7 @@ final class ClusterTopology implements Topology {
                 // A redirect may name a server that has only just joined.
                 .validateClusterNodeMembership(false)
                 .build());
-        client.addListener(meter);
+        client.addListener(commandCounter);
         try {
             connection = client.connect(Utf8Codec.CODEC);
         } catch (RedisException e) {

@@ -36,14 +36,14 @@ final class Connections implements NettyCustomizer {
      */
     private static final int SILENT_SECONDS = 4;
 
-    private final DeploymentCheck proof;
+    private final DeploymentCheck check;
     private final ClientResources resources;
     private final ChannelGroup open = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
     private volatile Runnable onReconnect = () -> {};
 
     /** The caller shuts its {@link #resources} down. */
-    Connections(RedisOptions options, DeploymentCheck proof) {
-        this.proof = proof;
+    Connections(RedisOptions options, DeploymentCheck check) {
+        this.check = check;
         resources = options.resources(this);
     }
 
@@ -60,7 +60,7 @@ final class Connections implements NettyCustomizer {
     }
 
     /** Makes the command connections reconnect. */
-    void redial() {
+    void reconnect() {
         abort(Connections::reconnects);
     }
 
@@ -68,8 +68,8 @@ final class Connections implements NettyCustomizer {
     public void afterChannelInitialized(Channel channel) {
         open.add(channel);
         ChannelPipeline pipeline = channel.pipeline();
-        requireProof(pipeline);
-        pipeline.addFirst(new SilenceWatch());
+        requireCheck(pipeline);
+        pipeline.addFirst(new SilenceTimeout());
         // Lettuce flushes after each command. This lets those that are sent together share one system call.
         pipeline.addFirst(
                 new FlushConsolidationHandler(FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true));
@@ -80,7 +80,7 @@ final class Connections implements NettyCustomizer {
      * added as a second one, after Lettuce's own. Lettuce takes a connect's outcome from the first such handler, so
      * another handler goes in front and reports for both.
      */
-    private void requireProof(ChannelPipeline pipeline) {
+    private void requireCheck(ChannelPipeline pipeline) {
         RedisHandshakeHandler login = pipeline.get(RedisHandshakeHandler.class);
         Duration patience = RedisOptions.TIMEOUT.multipliedBy(2);
         RedisHandshakeHandler proving = new RedisHandshakeHandler(this::prove, resources, patience);
@@ -96,7 +96,7 @@ final class Connections implements NettyCustomizer {
 
     private CompletionStage<Void> prove(Channel channel) {
         boolean forCommands = reconnects(channel);
-        return proof.of(channel, forCommands).thenRun(forCommands ? onReconnect : () -> {});
+        return check.of(channel, forCommands).thenRun(forCommands ? onReconnect : () -> {});
     }
 
     private static boolean reconnects(Channel channel) {
@@ -119,7 +119,7 @@ final class Connections implements NettyCustomizer {
      * Closes a connection that has gone silent. The idle connections to the same server are probably dead too, so it
      * closes those as well.
      */
-    private final class SilenceWatch extends ChannelInboundHandlerAdapter {
+    private final class SilenceTimeout extends ChannelInboundHandlerAdapter {
         private int silentSeconds;
 
         @Override

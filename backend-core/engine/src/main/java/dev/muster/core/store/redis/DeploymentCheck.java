@@ -50,7 +50,7 @@ final class DeploymentCheck {
     private static final int MAX_NODES_KNOWN = 10_000;
 
     /** How this process learnt which deployment to expect. That decides whether a Redis with no stamp is accepted. */
-    enum Standing {
+    enum Source {
         /**
          * An operator's attachment read the stamp here. If the stamp goes, nothing shows that this is the same Redis.
          */
@@ -71,7 +71,7 @@ final class DeploymentCheck {
     private final AtomicBoolean visiting = new AtomicBoolean();
     private final CompletableFuture<Refusal> replaced = new CompletableFuture<>();
     private volatile @Nullable Deployment expected;
-    private volatile Standing standing = Standing.FOUND;
+    private volatile Source source = Source.FOUND;
     private volatile @Nullable Refused refused;
 
     /** {@code visit} opens a connection to a server, which must give its own proof, and closes it. */
@@ -86,12 +86,12 @@ final class DeploymentCheck {
      * Sets the deployment to expect. Only the first call counts, unless a later one comes from a node. Until then every
      * connection passes.
      */
-    synchronized void expect(Deployment deployment, Standing how) {
-        if (expected == null || how == Standing.MEMBER) {
-            standing = how;
+    synchronized void expect(Deployment deployment, Source how) {
+        if (expected == null || how == Source.MEMBER) {
+            source = how;
             expected = deployment;
-        } else if (standing == Standing.TOLD && expected.id().equals(deployment.id())) {
-            standing = how;
+        } else if (source == Source.TOLD && expected.id().equals(deployment.id())) {
+            source = how;
         }
     }
 
@@ -131,7 +131,7 @@ final class DeploymentCheck {
     }
 
     private void check(Deployment deployment, @Nullable String stamp, boolean forCommands) {
-        boolean isNode = standing == Standing.MEMBER;
+        boolean isNode = source == Source.MEMBER;
         if (stamp != null) {
             try {
                 deployment.checkSame(
@@ -143,7 +143,7 @@ final class DeploymentCheck {
                 // A node reports the refusal as an outage, since its clients' requests are not at fault.
                 throw refuse(isNode ? new Unavailable(Futures.message(another)) : another, forCommands);
             }
-        } else if (standing == Standing.FOUND) {
+        } else if (source == Source.FOUND) {
             throw refuse(
                     new Unavailable(
                             store + " no longer holds the deployment " + deployment.label()

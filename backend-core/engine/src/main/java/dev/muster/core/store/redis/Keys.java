@@ -35,10 +35,10 @@ record Keys(String prefix) {
     private static final int[] TAGS = tags();
 
     /** The keys of one lane of riders. {@code all} are those that {@code lane.lua} expects, in its order. */
-    record Lane(String latest, String counts, String stream, String whole, String waited, List<String> all) {
-        private static Lane named(UnaryOperator<String> key) {
+    record LaneKeys(String latest, String counts, String stream, String whole, String waited, List<String> all) {
+        private static LaneKeys named(UnaryOperator<String> key) {
             Stream<String> indexes = IndexedPosition.RESOLUTIONS.stream().map(resolution -> "h3-" + resolution);
-            return new Lane(
+            return new LaneKeys(
                     key.apply("latest"),
                     key.apply("counts"),
                     key.apply("pings"),
@@ -67,8 +67,8 @@ record Keys(String prefix) {
         return fleet("policies");
     }
 
-    Lane lane(int number) {
-        return Lane.named(name -> own("riders-" + number, name));
+    LaneKeys lane(int number) {
+        return LaneKeys.named(name -> own("riders-" + number, name));
     }
 
     String lease(UserId user, String device) {
@@ -144,7 +144,7 @@ record Keys(String prefix) {
     /**
      * Whose key this is; nothing for a key that is not about a user's presence, or that Muster could not have named.
      */
-    Optional<Keyspace.UserKey> trace(String key) {
+    Optional<Keyspace.UserKey> userKey(String key) {
         Matcher ids = TRACE.matcher(unprefixed(key));
         if (!ids.matches()) {
             return Optional.empty();
@@ -166,7 +166,7 @@ record Keys(String prefix) {
 
     /** Whether Muster gives this name to a key of a user's. */
     boolean isNamedForAUser(String key) {
-        return trace(key).isPresent() || UNTRACED.matcher(unprefixed(key)).matches();
+        return userKey(key).isPresent() || UNTRACED.matcher(unprefixed(key)).matches();
     }
 
     /** Empty for a key outside the prefix. */

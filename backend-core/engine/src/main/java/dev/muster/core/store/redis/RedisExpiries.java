@@ -73,7 +73,7 @@ final class RedisExpiries implements ExpiryEvents, AutoCloseable {
 
     private void expired(String key) {
         if (keys.isLease(key)) {
-            keys.trace(key)
+            keys.userKey(key)
                     .ifPresent(lease -> listeners.forEach(
                             listener -> listener.accept(lease.user(), requireNonNull(lease.device()))));
         }

@@ -65,7 +65,7 @@ record RedisKeyspace(ShardedRedis redis, Topology topology, ServerLinks<Stateful
         return links.send(server.get(), link -> link.async().scan(ScanCursor.of(cursor), ScanArgs.Builder.limit(keys)))
                 .thenApply(page -> {
                     List<UserKey> found = page.getKeys().stream()
-                            .flatMap(key -> redis.keys().trace(key).stream())
+                            .flatMap(key -> redis.keys().userKey(key).stream())
                             .toList();
                     return new WalkPage(
                             new Page<>(found, page.isFinished() ? null : page.getCursor()),

@@ -30,7 +30,7 @@ record RedisLane(
         ShardedRedis redis,
         Topology topology,
         ServerLinks<StatefulRedisConnection<String, String>> waiting,
-        Keys.Lane keys)
+        Keys.LaneKeys keys)
         implements RiderLane {
     private static final Script PUT = Script.writing("lane", "put-ping");
     private static final Script UNSAVED = Script.writing("lane", "unsaved-pings");

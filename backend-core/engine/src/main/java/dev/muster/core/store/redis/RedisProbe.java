@@ -33,7 +33,7 @@ record RedisProbe(
         Topology topology,
         ServerLinks<StatefulRedisConnection<String, String>> links,
         int database,
-        CommandCounter meter)
+        CommandCounter commandCounter)
         implements ShardProbe {
     private static final int SLOW_LOG_ENTRIES = 10;
 
@@ -62,7 +62,7 @@ record RedisProbe(
 
     @Override
     public OptionalLong commandsSent() {
-        return OptionalLong.of(meter.sent());
+        return OptionalLong.of(commandCounter.sent());
     }
 
     @Override

@@ -26,11 +26,11 @@ import java.util.stream.Stream;
 
 record RedisRegistry(ShardedRedis redis) implements Registry {
     private static final Script BEAT = Script.writing("fleet", "beat");
-    private static final Script WISH_DRAIN = Script.writing("fleet", "wish-drain");
+    private static final Script REQUEST_DRAIN = Script.writing("fleet", "request-drain");
     private static final Script LEAVE = Script.writing("fleet", "leave");
     private static final Script FORGET = Script.writing("fleet", "forget");
     private static final Script REPLACE_REPORT = Script.writing("fleet", "replace-report");
-    private static final Script ROLL = Script.reading("fleet", "roll");
+    private static final Script MEMBER_LIST = Script.reading("fleet", "member-list");
     private static final Script CLAIM = Script.writing("claim");
     private static final String DATACENTER = "datacenter=";
     private static final String CAPABILITIES =
@@ -47,12 +47,12 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
                         presenceLease.toMillis(),
                         report,
                         CAPABILITIES + " " + DATACENTER + URLEncoder.encode(datacenter, UTF_8))
-                .thenApply(reply -> new Beat(roll(reply.list(0)), reply.flag(1), reply.flag(2)));
+                .thenApply(reply -> new Beat(parseMembers(reply.list(0)), reply.flag(1), reply.flag(2)));
     }
 
     @Override
     public CompletableFuture<Void> requestDrain(NodeId node) {
-        return redis.script(WISH_DRAIN, redis.keys().registry(), node).thenRun(() -> {});
+        return redis.script(REQUEST_DRAIN, redis.keys().registry(), node).thenRun(() -> {});
     }
 
     @Override
@@ -71,7 +71,7 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
 
     @Override
     public CompletableFuture<MemberList> memberList() {
-        return redis.script(ROLL, redis.keys().registry()).thenApply(RedisRegistry::roll);
+        return redis.script(MEMBER_LIST, redis.keys().registry()).thenApply(RedisRegistry::parseMembers);
     }
 
     @Override
@@ -95,7 +95,7 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
                 .thenApply(reply -> reply.flag(0));
     }
 
-    private static MemberList roll(ScriptReply reply) {
+    private static MemberList parseMembers(ScriptReply reply) {
         List<String> fields = reply.list(1).texts();
         List<Member> members = new ArrayList<>();
         for (int i = 0; i < fields.size(); i += 2) {

@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
 /** The deployment's stamp in Redis. Every later connection must show the first stamp that was read or written here. */
-record RedisStamp(ShardedRedis redis, DeploymentCheck proof) implements Stamp {
+record RedisStamp(ShardedRedis redis, DeploymentCheck check) implements Stamp {
     /**
      * What brings the keys to each format from the one before. Several nodes may take a step at once, so each is safe
      * to repeat.
@@ -24,14 +24,14 @@ record RedisStamp(ShardedRedis redis, DeploymentCheck proof) implements Stamp {
     public CompletableFuture<Optional<Deployment>> read() {
         return redis.call(commands -> commands.get(redis.keys().deployment())).thenApply(text -> {
             Optional<Deployment> found = Optional.ofNullable(text).map(json -> Json.read(json, Deployment.class));
-            found.ifPresent(stamp -> proof.expect(stamp, DeploymentCheck.Standing.FOUND));
+            found.ifPresent(stamp -> check.expect(stamp, DeploymentCheck.Source.FOUND));
             return found;
         });
     }
 
     @Override
     public CompletableFuture<Deployment> writeIfAbsent(Deployment deployment) {
-        proof.expect(deployment, DeploymentCheck.Standing.MEMBER);
+        check.expect(deployment, DeploymentCheck.Source.MEMBER);
         return redis.call(commands ->
                         commands.setGet(redis.keys().deployment(), Json.write(deployment), SetArgs.Builder.nx()))
                 .thenApply(before -> before == null ? deployment : Json.read(before, Deployment.class))

@@ -48,11 +48,11 @@ public final class RedisStore implements LiveStore {
     private final RedisAddress address;
     private final ScheduledExecutorService timers =
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("redis"));
-    private final CommandCounter meter = new CommandCounter();
+    private final CommandCounter commandCounter = new CommandCounter();
     private final FailureCounter upkeep = new FailureCounter(BackgroundWork.REDIS_UPKEEP);
     private final RedisClient plain;
     private final String description;
-    private final DeploymentCheck proof;
+    private final DeploymentCheck check;
     private final Connections connections;
     private final RedisClient direct;
     private final Topology topology;
@@ -74,10 +74,10 @@ public final class RedisStore implements LiveStore {
                         ? "Redis Cluster at "
                         : address.primaryName() == null ? "Redis at " : "Redis Sentinel at ")
                 + address;
-        proof = new DeploymentCheck(keys, description, found.isCluster(), this::visit);
-        connections = new Connections(options, proof);
+        check = new DeploymentCheck(keys, description, found.isCluster(), this::visit);
+        connections = new Connections(options, check);
         direct = options.directClient(connections.resources());
-        direct.addListener(meter);
+        direct.addListener(commandCounter);
         try {
             topology = follow(found, options);
         } catch (RuntimeException e) {
@@ -85,7 +85,7 @@ public final class RedisStore implements LiveStore {
             shutDown(direct, connections.resources());
             throw found.isCluster() ? blameAnnounced(e, found, options) : e;
         }
-        redis = new ShardedRedis(keys, topology, proof, timers);
+        redis = new ShardedRedis(keys, topology, check, timers);
         links = new ServerLinks<>(server -> direct.connectAsync(Utf8Codec.CODEC, server.uri()));
         waiting = new ServerLinks<>(server -> direct.connectAsync(Utf8Codec.CODEC, server.uri()));
         expiries = new RedisExpiries(keys, topology, direct, timers, upkeep, address.database());
@@ -109,11 +109,11 @@ public final class RedisStore implements LiveStore {
 
     private Topology follow(ServerDiscovery found, RedisOptions options) {
         if (found.isCluster()) {
-            return new ClusterTopology(connections.resources(), address.uris(), options.client(), meter);
+            return new ClusterTopology(connections.resources(), address.uris(), options.client(), commandCounter);
         }
         RedisClient client = RedisClient.create(connections.resources());
         client.setOptions(options.client());
-        client.addListener(meter);
+        client.addListener(commandCounter);
         return address.primaryName() == null
                 ? new SingleTopology(
                         client, connections, address.uri(found.server()), found.isReplica(), timers, upkeep)
@@ -143,12 +143,12 @@ public final class RedisStore implements LiveStore {
 
     @Override
     public void expect(Deployment deployment) {
-        proof.expect(deployment, DeploymentCheck.Standing.TOLD);
+        check.expect(deployment, DeploymentCheck.Source.TOLD);
     }
 
     @Override
     public CompletableFuture<Refusal> replaced() {
-        return proof.replaced();
+        return check.replaced();
     }
 
     @Override
@@ -163,7 +163,7 @@ public final class RedisStore implements LiveStore {
 
     @Override
     public Stamp stamp() {
-        return new RedisStamp(redis, proof);
+        return new RedisStamp(redis, check);
     }
 
     @Override
@@ -224,7 +224,7 @@ public final class RedisStore implements LiveStore {
 
     @Override
     public ShardProbe shards() {
-        return new RedisProbe(redis.keys(), topology, links, address.database(), meter);
+        return new RedisProbe(redis.keys(), topology, links, address.database(), commandCounter);
     }
 
     @Override

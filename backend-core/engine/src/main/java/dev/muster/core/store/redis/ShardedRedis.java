@@ -34,12 +34,12 @@ final class ShardedRedis {
 
     private final Keys keys;
     private final Topology topology;
-    private final DeploymentCheck proof;
+    private final DeploymentCheck check;
     private final ScheduledExecutorService timers;
 
-    ShardedRedis(Keys keys, Topology topology, DeploymentCheck proof, ScheduledExecutorService timers) {
+    ShardedRedis(Keys keys, Topology topology, DeploymentCheck check, ScheduledExecutorService timers) {
         this.keys = keys;
-        this.proof = proof;
+        this.check = check;
         this.topology = topology;
         this.timers = timers;
     }
@@ -109,7 +109,7 @@ final class ShardedRedis {
         RuntimeException translated = topology.failed(failure);
         return Futures.cause(failure) instanceof RedisCommandExecutionException
                 ? translated
-                : proof.standingRefusal().orElse(translated);
+                : check.standingRefusal().orElse(translated);
     }
 
     /** While a slot moves, Redis answers a command on several of its keys with TRYAGAIN, having run none of it. */

@@ -94,7 +94,7 @@ final class SingleTopology implements Topology {
                         "Redis at {} has become a replica; dialling until the address leads to a primary",
                         servers.get(0).address());
             }
-            connections.redial();
+            connections.reconnect();
         }
     }
 

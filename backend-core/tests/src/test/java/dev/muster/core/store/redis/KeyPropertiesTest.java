@@ -19,9 +19,9 @@ class KeyPropertiesTest {
     void keyNamesItsOwnUserAndDeviceAndNoOther(
             @ForAll(supplier = AnyId.class) String user, @ForAll(supplier = AnyId.class) String device) {
         UserId id = new UserId(user);
-        assertThat(KEYS.trace(KEYS.account(id))).contains(new Keyspace.UserKey(id, null));
-        assertThat(KEYS.trace(KEYS.lease(id, device))).contains(new Keyspace.UserKey(id, new DeviceId(device)));
-        assertThat(KEYS.trace(KEYS.route(id, device))).contains(new Keyspace.UserKey(id, new DeviceId(device)));
+        assertThat(KEYS.userKey(KEYS.account(id))).contains(new Keyspace.UserKey(id, null));
+        assertThat(KEYS.userKey(KEYS.lease(id, device))).contains(new Keyspace.UserKey(id, new DeviceId(device)));
+        assertThat(KEYS.userKey(KEYS.route(id, device))).contains(new Keyspace.UserKey(id, new DeviceId(device)));
     }
 
     @Property(seed = "2")

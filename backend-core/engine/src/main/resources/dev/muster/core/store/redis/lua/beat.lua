@@ -11,4 +11,4 @@ if is_new == 1 then
         if redis.call('HEXISTS', MEMBERS, listed) == 0 then redis.call('HDEL', CAPABILITIES, listed) end
     end
 end
-return {roll(), 1 - is_new, redis.call('SISMEMBER', DRAINS, node)}
+return {member_list(), 1 - is_new, redis.call('SISMEMBER', DRAINS, node)}

@@ -6,4 +6,4 @@ local MEMBERS, REPORTS, DRAINS, CAPABILITIES = unpack(KEYS)
 local time = redis.call('TIME')
 local now = string.format('%.0f', time[1] * 1000000 + time[2])
 
-local function roll() return {now, redis.call('HGETALL', MEMBERS), redis.call('HGETALL', CAPABILITIES)} end
+local function member_list() return {now, redis.call('HGETALL', MEMBERS), redis.call('HGETALL', CAPABILITIES)} end

@@ -1,6 +1,6 @@
 -- Tells a user's keys from another program's that have the same names. KEYS are as user.lua has them.
 -- It asks for no TYPE, which operators' ACLs do not allow: a read of the wrong type fails, and that is the answer.
-local MOST_DEVICES = 1000
+local MAX_DEVICES = 1000
 
 local function all(items, test)
   for _, item in ipairs(items) do
@@ -38,7 +38,7 @@ local function is_node(text) return string.match(text, '^[^@]+@%-?%d+$') ~= nil 
 -- For each key: the command that reads it, and a test of the answer.
 local SHAPES = {
   {{'HGETALL'}, is_account},
-  {{'SMEMBERS'}, function(ids) return #ids <= MOST_DEVICES and all(ids, is_device) end},
+  {{'SMEMBERS'}, function(ids) return #ids <= MAX_DEVICES and all(ids, is_device) end},
   {{'LRANGE', 0, 9}, function(lines) return all(lines, is_event) end},
   {{'SMEMBERS'}, function(nodes) return all(nodes, is_node) end},
   {{'HGET', 'rules_version'}, function(version) return version end},

@@ -1,2 +1,2 @@
 -- Reads the members, and the time by which their beats are judged.
-return roll()
+return member_list()
