@@ -5,7 +5,7 @@ local is_new = redis.call('HSET', MEMBERS, node, table.concat({now, fleet_lease,
 redis.call('HSET', REPORTS, node, report)
 redis.call('HSET', CAPABILITIES, node, capabilities)
 
--- A node of the first release forgets a member without knowing of its capabilities.
+-- A node of the first release removes a member but not its capabilities, so those are tidied here.
 if is_new == 1 then
     for _, listed in ipairs(redis.call('HKEYS', CAPABILITIES)) do
         if redis.call('HEXISTS', MEMBERS, listed) == 0 then redis.call('HDEL', CAPABILITIES, listed) end

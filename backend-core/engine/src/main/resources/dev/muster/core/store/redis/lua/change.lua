@@ -1,4 +1,4 @@
--- Moves a lease between online and away, if this connection holds it. Otherwise it answers with nothing.
+-- Moves a lease between online and away, if this connection holds it. Otherwise it returns nothing.
 local device, route, state, lease, heard_at = unpack(args)
 
 local is_listed = false

@@ -1,5 +1,5 @@
--- Takes a job that is free, or keeps one that the node has.
--- KEYS: job
+-- Takes a named lock that is free, or renews one that the node holds.
+-- KEYS: the lock
 -- ARGV: node, milliseconds
 local holder = redis.call('GET', KEYS[1])
 if holder and holder ~= ARGV[1] then return {0} end

@@ -1,4 +1,4 @@
--- Opens every step on the registry.
+-- The prelude of every script on the registry.
 -- KEYS: members (node -> "last beat, fleet lease, presence lease, left"), reports (node -> JSON), nodes asked to drain,
 --       capabilities (node -> words)
 local MEMBERS, REPORTS, DRAINS, CAPABILITIES = unpack(KEYS)

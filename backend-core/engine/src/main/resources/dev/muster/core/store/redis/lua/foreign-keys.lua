@@ -1,4 +1,4 @@
--- Lists the keys, by their places in KEYS, that are not Muster's.
+-- Returns the indexes in KEYS of the keys that are not Muster's.
 local found = {}
 for index, is_foreign in ipairs(foreign_keys()) do
   if is_foreign then found[#found + 1] = index end

@@ -1,4 +1,4 @@
--- Reads all the evidence about an account, and changes none of it. A sweep runs it for each, so it makes few calls.
+-- Reads everything about an account, and changes nothing. A sweep runs it for every account, so it makes few calls.
 local is_listed, names = {}, {'state', 'revision', 'last_seen', 'last_seen_device', 'unsaved', 'active_at', 'active_device'}
 for _, device in ipairs(listed) do is_listed[device] = 1 end
 for i, device in ipairs(declared) do names[7 + i] = 'holder:' .. device end

@@ -1,4 +1,4 @@
--- Reads whether the lane is whole, its online riders, its unsaved entries, and the pings that will last longest.
+-- Reads whether the lane has been restored, its online riders, its unsaved entries, and the pings that will last longest.
 -- ARGV: the time, how many pings
 local later = '(' .. ARGV[1]
 local riders = redis.call('ZRANGE', UNTIL, '+inf', later, 'BYSCORE', 'REV', 'LIMIT', 0, ARGV[2])

@@ -1,4 +1,4 @@
--- Opens every step on one lane of riders.
+-- The prelude of every script on one lane of riders.
 -- KEYS: latest pings, their times, when each online rider lapses, counts by cell, the stream, the mark that the lane
 -- is whole; then an index for each resolution, finest first, in which a rider's score is their cell
 local LATEST, TIMES, UNTIL, COUNTS, STREAM, WHOLE = unpack(KEYS, 1, 6)
@@ -36,7 +36,7 @@ local function time_of(rider)
   return tonumber(redis.call('ZSCORE', TIMES, rider) or -1)
 end
 
--- An entry is handed to the group as it is added, so the unsaved ones are just the pending ones. Nil with no group.
+-- Each entry is delivered to the consumer group as it is added, so the unsaved entries are its pending ones. Nil with no group.
 local function unsaved()
   local pending = redis.pcall('XPENDING', STREAM, GROUP)
   if pending.err and not pending.err:find('NOGROUP') then error(pending) end

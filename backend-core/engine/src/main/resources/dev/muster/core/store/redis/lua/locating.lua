@@ -1,4 +1,4 @@
--- Follows user.lua in every step on a position.
+-- The second prelude, after user.lua, of every script on a position.
 local function fix()
   local fields = redis.call('HMGET', POSITION, 'latitude', 'longitude', 'at', 'version', 'rules_version')
   fields[6] = redis.call('PTTL', POSITION)

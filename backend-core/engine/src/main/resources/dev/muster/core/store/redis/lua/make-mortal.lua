@@ -1,4 +1,4 @@
--- Gives a lease that has no time to live one. Zero deletes it.
+-- Sets an expiry on a lease that has none. Zero deletes the lease.
 -- KEYS: lease, route
 -- ARGV: milliseconds
 if redis.call('PTTL', KEYS[1]) == -1 then

@@ -1,4 +1,4 @@
--- Lets an offline record expire, now that its last seen is in the durable store. Answers whether that may stay there.
+-- Lets an offline record expire, now that its last seen is in the durable store. Returns false if the user has been erased.
 local saved_revision = unpack(args)
 if is_fenced() then return {0} end
 

@@ -1,5 +1,5 @@
--- Stores, indexes and queues a ping, unless another has overtaken the one that the caller read.
--- ARGV: that one's time (-1 for none), how many unsaved entries the stream may hold, the ping
+-- Stores, indexes and queues a ping, unless the rider's latest ping has changed since the caller read it.
+-- ARGV: the time of the ping that it read (-1 for none), how many unsaved entries the stream may hold, the ping
 if time_of(ARGV[3]) ~= tonumber(ARGV[1]) then return {'OVERTAKEN'} end
 local waiting = unsaved()
 if not waiting then

@@ -1,4 +1,4 @@
--- Follows user.lua in every step that may change an account.
+-- The second prelude, after user.lua, of every script that may change an account.
 local function log(device, cause, state)
   redis.call('LPUSH', EVENTS, table.concat({digits(now), cause, state, device}, ' '))
   redis.call('LTRIM', EVENTS, 0, 9)
@@ -19,7 +19,7 @@ local function note(at, device)
   end
 end
 
--- Brings the account in line with its leases. Answers: the account, whether it changed, the watching nodes.
+-- Brings the account in line with its leases. Returns the account, whether it changed, the watching nodes.
 -- Every change of state runs it, so it reads each key once.
 local function settle(cause, heard_at, heard_device, assume_online)
   if is_fenced() then return {{}, 0, {}} end

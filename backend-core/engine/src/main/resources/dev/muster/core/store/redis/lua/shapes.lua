@@ -55,7 +55,7 @@ local function has_another_shape(index)
   return true
 end
 
--- For each place in KEYS, whether its key is not Muster's.
+-- For each index in KEYS, whether its key is not Muster's.
 local function foreign_keys()
   local foreign, has_more_than_a_list = {}, false
   for index, key in ipairs(KEYS) do

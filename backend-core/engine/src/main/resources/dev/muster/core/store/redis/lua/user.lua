@@ -1,4 +1,4 @@
--- Opens every step on one user.
+-- The prelude of every script on one user.
 -- KEYS: account, device list, events, watchers, position, sharing, the slot's fences; then the lease and route of each declared device
 -- ARGV: the user's id, how many devices are declared, their ids, then the step's own arguments
 local ACCOUNT, DEVICES, EVENTS, WATCHERS, POSITION, SHARING, FENCES = unpack(KEYS, 1, 7)
@@ -12,7 +12,7 @@ for i = 1, count do
 end
 local args = {unpack(ARGV, count + 3)}
 
--- A script may touch only the keys that it declares, so a caller who did not know of a device is sent back for it.
+-- A script may touch only the keys that it declares. If the user has other devices, it returns them, and the caller runs it again.
 local listed = redis.call('SMEMBERS', DEVICES)
 for _, device in ipairs(listed) do
   if not lease_key[device] then return {'undeclared', listed} end
