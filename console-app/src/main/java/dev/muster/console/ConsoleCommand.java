@@ -3,11 +3,11 @@ package dev.muster.console;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.console.connect.Profiles;
-import dev.muster.console.connect.Way;
-import dev.muster.console.connect.Ways;
+import dev.muster.console.connect.Launcher;
+import dev.muster.console.connect.Launchers;
+import dev.muster.console.connect.ProfileStore;
 import dev.muster.console.screen.ScreenName;
-import dev.muster.console.shell.Opening;
+import dev.muster.console.shell.StartupOptions;
 import dev.muster.core.cli.Exit;
 import dev.muster.core.cli.Muster;
 import dev.muster.core.cli.SettingFlags;
@@ -73,20 +73,20 @@ final class ConsoleCommand implements Callable<Integer> {
     public Integer call() {
         CommandSpec spec = requireNonNull(command);
         Map<String, String> environment = withSecretsRead(Muster.environment(spec));
-        Ways ways = new Ways(stores, settings, environment);
-        Profiles profiles = Profiles.standard();
-        Opening opening = new Opening(
-                way(ways, profiles),
+        Launchers launchers = new Launchers(stores, settings, environment);
+        ProfileStore profiles = ProfileStore.standard();
+        StartupOptions startup = new StartupOptions(
+                chosenLauncher(launchers, profiles),
                 requireNonNullElse(screen, user == null ? ScreenName.OVERVIEW : ScreenName.USERS),
                 user == null ? null : new UserId(user),
                 theme);
         if (Desktop.start(environment)) {
-            Desktop.run(ways, profiles, opening, new StopSignal().asked());
+            Desktop.run(launchers, profiles, startup, new StopSignal().asked());
         } else if (demo) {
             spec.commandLine()
                     .getErr()
                     .println("There is no display, so the demo runs in this terminal. Ctrl+C stops it.");
-            TerminalDemo.run(ways.demo(), spec.commandLine().getOut(), new StopSignal());
+            TerminalDemo.run(launchers.demo(), spec.commandLine().getOut(), new StopSignal());
         } else {
             throw new Refusal(
                     Refusal.Code.CONFLICT,
@@ -97,37 +97,37 @@ final class ConsoleCommand implements Callable<Integer> {
 
     /** A profile names a secret by its variable, so one that is in a file is put there. Only those that may be needed are read. */
     private Map<String, String> withSecretsRead(Map<String, String> environment) {
-        Map<String, String> read = new HashMap<>(environment);
+        Map<String, String> withSecrets = new HashMap<>(environment);
         List<String> needed = demo ? List.of() : url == null ? Secrets.VARIABLES : List.of(Secrets.ROLE_TOKEN);
         for (String variable : needed) {
             String secret = Secrets.read(environment, variable);
             if (!secret.isEmpty()) {
-                read.put(variable, secret);
-                read.remove(variable + Secrets.FILE);
+                withSecrets.put(variable, secret);
+                withSecrets.remove(variable + Secrets.FILE);
             }
         }
-        return read;
+        return withSecrets;
     }
 
-    private @Nullable Way way(Ways ways, Profiles profiles) {
-        List<Way> chosen = new ArrayList<>();
+    private @Nullable Launcher chosenLauncher(Launchers launchers, ProfileStore profiles) {
+        List<Launcher> chosen = new ArrayList<>();
         if (demo) {
-            chosen.add(ways.demo());
+            chosen.add(launchers.demo());
         }
         if (local) {
-            chosen.add(ways.local());
+            chosen.add(launchers.local());
         }
         if (profile != null) {
-            chosen.add(ways.attaching().to(profiles.named(profile)));
+            chosen.add(launchers.attach().forProfile(profiles.named(profile)));
         }
         if (url != null) {
-            chosen.add(ways.attaching().byUrl(url));
+            chosen.add(launchers.attach().forUrl(url));
         }
         if (!chosen.isEmpty()) {
             stores.ignoreServersInEnvironment();
         }
         if (chosen.isEmpty() || stores.areGiven()) {
-            ways.attaching().byFlags().ifPresent(chosen::add);
+            launchers.attach().forFlags().ifPresent(chosen::add);
         }
         // Run locally may be chosen later, in the window.
         stores.ignoreServersInEnvironment();

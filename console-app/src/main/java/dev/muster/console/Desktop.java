@@ -2,11 +2,10 @@ package dev.muster.console;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.console.connect.Profiles;
-import dev.muster.console.connect.Ways;
-import dev.muster.console.live.FxLoop;
-import dev.muster.console.shell.Opening;
+import dev.muster.console.connect.Launchers;
+import dev.muster.console.connect.ProfileStore;
 import dev.muster.console.shell.Shell;
+import dev.muster.console.shell.StartupOptions;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import java.util.Map;
@@ -51,12 +50,13 @@ final class Desktop {
     }
 
     /** Blocks until the window is closed or a stop is asked for, and then until all that it started has stopped. */
-    static void run(Ways ways, Profiles profiles, Opening opening, CompletableFuture<Void> stop) {
+    static void run(Launchers launchers, ProfileStore profiles, StartupOptions startup, CompletableFuture<Void> stop) {
         CompletableFuture<Void> closed = new CompletableFuture<>();
         FxLoop loop = new FxLoop();
         Shell shell = Futures.join(loop.call(() -> {
             Stage stage = new Stage();
-            Shell built = new Shell(stage, new Scene(new StackPane(), WIDTH, HEIGHT), ways, profiles, opening, loop);
+            Shell built =
+                    new Shell(stage, new Scene(new StackPane(), WIDTH, HEIGHT), launchers, profiles, startup, loop);
             stage.setMinWidth(WIDTH * 0.8);
             stage.setMinHeight(HEIGHT * 0.8);
             stage.setOnCloseRequest(event -> closed.complete(null));

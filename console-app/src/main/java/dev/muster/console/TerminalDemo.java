@@ -2,9 +2,9 @@ package dev.muster.console;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.console.connect.Way;
-import dev.muster.console.live.Link;
-import dev.muster.console.live.Words;
+import dev.muster.console.connect.Launcher;
+import dev.muster.console.data.OpenDeployment;
+import dev.muster.console.text.Formats;
 import dev.muster.core.cli.StopSignal;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.ops.FleetView;
@@ -14,30 +14,30 @@ import java.util.Map;
 
 /** The demo where there is no display: a line of the engine's own figures every few seconds. */
 final class TerminalDemo {
-    private static final Duration EVERY = ofSeconds(2);
+    private static final Duration PRINT_INTERVAL = ofSeconds(2);
 
     private TerminalDemo() {}
 
-    static void run(Way demo, PrintWriter out, StopSignal stop) {
-        try (Link link = demo.open(Map.of())) {
-            while (!stop.isAskedWithin(EVERY) && !out.checkError()) {
-                FleetView fleet = Futures.join(link.inspector().fleet());
-                out.println(Words.time(fleet.at()) + "  "
+    static void run(Launcher demo, PrintWriter out, StopSignal stop) {
+        try (OpenDeployment deployment = demo.open(Map.of())) {
+            while (!stop.isAskedWithin(PRINT_INTERVAL) && !out.checkError()) {
+                FleetView fleet = Futures.join(deployment.inspector().fleet());
+                out.println(Formats.time(fleet.at()) + "  "
                         + (fleet.load() == null
                                 ? "no node is alive"
-                                : line(fleet.load().totals())));
+                                : summary(fleet.load().totals())));
             }
         }
     }
 
-    private static String line(FleetView.Totals totals) {
+    private static String summary(FleetView.Totals totals) {
         return String.join(
                 "  ",
-                (totals.estimated() ? "about " : "") + Words.count(totals.online()) + " online",
-                Words.count(totals.away()) + " away",
-                Words.count(totals.connections()) + " connections",
-                Words.count(totals.sharing()) + " sharing",
-                Words.rate(totals.heartbeatsPerSecond()) + " heartbeats/s",
-                Words.rate(totals.pushesPerSecond()) + " pushes/s");
+                (totals.estimated() ? "about " : "") + Formats.count(totals.online()) + " online",
+                Formats.count(totals.away()) + " away",
+                Formats.count(totals.connections()) + " connections",
+                Formats.count(totals.sharing()) + " sharing",
+                Formats.rate(totals.heartbeatsPerSecond()) + " heartbeats/s",
+                Formats.rate(totals.pushesPerSecond()) + " pushes/s");
     }
 }

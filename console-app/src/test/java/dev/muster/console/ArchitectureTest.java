@@ -7,8 +7,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
-import dev.muster.console.action.Gate;
-import dev.muster.console.live.Link;
+import dev.muster.console.action.ReadOnlyLock;
+import dev.muster.console.data.OpenDeployment;
 import java.util.List;
 import java.util.stream.Stream;
 import org.jspecify.annotations.NullMarked;
@@ -69,9 +69,9 @@ class ArchitectureTest {
     void onlyTheGateAsksALinkForItsOperator() {
         noClasses()
                 .that()
-                .doNotBelongToAnyOf(Gate.class)
+                .doNotBelongToAnyOf(ReadOnlyLock.class)
                 .should()
-                .callMethod(Link.class, "operator")
+                .callMethod(OpenDeployment.class, "operator")
                 .check(ALL);
     }
 

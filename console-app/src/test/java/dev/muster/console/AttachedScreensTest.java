@@ -4,8 +4,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.connect.SavedProfile;
-import dev.muster.console.live.Words;
 import dev.muster.console.screen.ScreenName;
+import dev.muster.console.text.Formats;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.node.Node;
 import dev.muster.core.node.NodeOptions;
@@ -23,7 +23,7 @@ import org.junit.jupiter.api.Test;
 /** The console attached to a real Redis Cluster whose nodes have all gone. */
 class AttachedScreensTest {
     @AutoClose
-    private final Driver console = new Driver();
+    private final ConsoleDriver console = new ConsoleDriver();
 
     private LocalRedis redis;
     private String data;
@@ -31,7 +31,7 @@ class AttachedScreensTest {
     @BeforeEach
     void leaveAGhostInACluster() {
         Assumptions.assumeTrue(LocalRedis.isInstalled(), "redis-server is not installed");
-        redis = console.parts.add(LocalRedis.cluster());
+        redis = console.closer.add(LocalRedis.cluster());
         data = console.folder.resolve("shared").toString();
         StoreOptions stores = new StoreOptions(Path.of(data), redis.uri(), null, Secrets.NONE);
         Node.start(new NodeOptions(
@@ -47,46 +47,49 @@ class AttachedScreensTest {
         console.open(null, ScreenName.OVERVIEW, null).click("#add-profile");
         console.fill("#profile-name", "Europe");
         console.fill("#profile-redis", "redis://user:hunter2@host:1");
-        console.click("#sheet-confirm");
-        console.awaitText("#sheet-problem", "never holds a password");
+        console.click("#dialog-confirm");
+        console.awaitText("#dialog-problem", "never holds a password");
         console.fill("#profile-redis", redis.uri());
         console.fill("#profile-data", data);
         console.click("#profile-production");
-        console.click("#sheet-confirm");
-        await().until(() -> Driver.onFx(() -> console.find(".veil").isEmpty()));
+        console.click("#dialog-confirm");
+        await().until(() -> ConsoleDriver.onFx(() -> console.find(".backdrop").isEmpty()));
         console.click("Attach");
 
         console.awaitText(".banner", "eu-1", "Production", "Redis Cluster", "Read-only");
         console.awaitText("#health", "No node is alive");
-        assertThat(console.text("#online")).isEqualTo(Words.UNKNOWN);
+        assertThat(console.text("#online")).isEqualTo(Formats.UNKNOWN);
 
         console.go(ScreenName.SWEEPS);
         console.click("#apply");
-        console.awaitOutcome("Apply repairs: refused", "read-only");
+        console.awaitResult("Apply repairs: refused", "read-only");
         console.click("#dry-run");
-        console.awaitOutcome("found 1 ghost. Nothing was changed.");
+        console.awaitResult("found 1 ghost. Nothing was changed.");
         console.click("haunted");
         console.awaitText("#verdict-kind", "ghost");
 
         console.click("#lock");
         console.fill("#unlock-name", "eu-2");
         console.fill("#unlock-reason", "Ticket 7");
-        console.click("#sheet-confirm");
-        console.awaitText("#sheet-problem", "Type eu-1");
+        console.click("#dialog-confirm");
+        console.awaitText("#dialog-problem", "Type eu-1");
         console.fill("#unlock-name", "eu-1");
-        console.click("#sheet-confirm");
+        console.click("#dialog-confirm");
         console.awaitText("#lock", "Unlocked until");
 
         console.go(ScreenName.SWEEPS);
         console.click("#apply");
-        console.awaitOutcome("Repaired 1 account.");
+        console.awaitResult("Repaired 1 account.");
         console.click("#dry-run");
-        console.awaitOutcome("found nothing wrong");
+        console.awaitResult("found nothing wrong");
     }
 
     @Test
     void shardsShowsSixServersSaysWhenItsViewIsPartialOrStaleAndRecovers() {
-        console.open(console.ways.attaching().to(SavedProfile.direct("p", redis.uri(), data)), ScreenName.SHARDS, null);
+        console.open(
+                console.launchers.attach().forProfile(SavedProfile.direct("p", redis.uri(), data)),
+                ScreenName.SHARDS,
+                null);
         await().untilAsserted(() -> assertThat(console.rows("#servers"))
                 .map(row -> row.split(" ", -1)[1])
                 .containsExactly("Primary", "Replica", "Primary", "Replica", "Primary", "Replica"));

@@ -2,13 +2,13 @@ package dev.muster.console;
 
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.console.screen.Heat;
 import dev.muster.console.screen.ScreenName;
+import dev.muster.console.screen.UserHeatmap;
 import dev.muster.core.model.UserId;
-import dev.muster.maps.Atlas;
+import dev.muster.maps.Basemap;
 import dev.muster.maps.Bounds;
+import dev.muster.maps.HeatShape;
 import dev.muster.maps.MapView;
-import dev.muster.maps.Tile;
 import dev.muster.styles.Theme;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -33,7 +33,7 @@ public final class ConsoleBench {
     private ConsoleBench() {}
 
     public static void main(String... name) {
-        try (Driver console = new Driver()) {
+        try (ConsoleDriver console = new ConsoleDriver()) {
             System.out.println(
                     switch (name[0]) {
                         case "start" -> start(console);
@@ -44,8 +44,8 @@ public final class ConsoleBench {
         System.exit(0);
     }
 
-    private static String start(Driver console) {
-        console.open(console.ways.demo(), ScreenName.OVERVIEW, null);
+    private static String start(ConsoleDriver console) {
+        console.open(console.launchers.demo(), ScreenName.OVERVIEW, null);
         await().until(() -> console.text("#online").matches(".*[1-9].*"));
         return "Start to the demo's first live screen: "
                 + ManagementFactory.getRuntimeMXBean().getUptime() + " ms";
@@ -53,14 +53,14 @@ public final class ConsoleBench {
 
     /** A pulse waits for the last to be rendered, so the time between two is a whole frame's. */
     private static String pan() {
-        Driver.startToolkit();
+        ConsoleDriver.startToolkit();
         Bounds europe = new Bounds(38, -8, 38 + CELLS_DOWN * CELL_DEGREES, -8 + CELLS_ACROSS * CELL_DEGREES);
-        CompletableFuture<Atlas> atlas = CompletableFuture.completedFuture(Atlas.load());
+        CompletableFuture<Basemap> basemap = CompletableFuture.completedFuture(Basemap.load());
         List<Long> pulses = new ArrayList<>();
         CompletableFuture<Void> done = new CompletableFuture<>();
         Platform.runLater(() -> {
-            MapView map = new MapView(atlas, Heat.SCALE);
-            map.setTiles(IntStream.range(0, CELLS_ACROSS * CELLS_DOWN)
+            MapView map = new MapView(basemap, UserHeatmap.SCALE);
+            map.setShapes(IntStream.range(0, CELLS_ACROSS * CELLS_DOWN)
                     .mapToObj(i -> cell(europe, i))
                     .toList());
             map.show(europe);
@@ -90,11 +90,11 @@ public final class ConsoleBench {
                 .formatted(millis[FRAMES / 2], millis[FRAMES * 95 / 100], millis[FRAMES - 1]);
     }
 
-    private static Tile cell(Bounds all, int number) {
+    private static HeatShape cell(Bounds all, int number) {
         int row = number / CELLS_ACROSS;
         double south = all.south() + row * CELL_DEGREES;
         double west = all.west() + number % CELLS_ACROSS * CELL_DEGREES;
-        return new Tile(
+        return new HeatShape(
                 "cell " + number,
                 new Bounds(south, west, south + CELL_DEGREES, west + CELL_DEGREES),
                 1 + number % 997,
@@ -102,14 +102,14 @@ public final class ConsoleBench {
     }
 
     /** The console's clock runs fast, with every refresh made, over a demo that keeps real time. Each hour it visits every screen. */
-    private static String soak(Driver console) {
-        FastLoop loop = new FastLoop();
-        console.open(console.ways.demo(500), ScreenName.OVERVIEW, new UserId("tokyo-1"), loop);
+    private static String soak(ConsoleDriver console) {
+        FastForwardLoop loop = new FastForwardLoop();
+        console.open(console.launchers.demo(500), ScreenName.OVERVIEW, new UserId("tokyo-1"), loop);
         List<Long> megabytes = new ArrayList<>();
         for (int hour = 0; hour < HOURS; hour++) {
             for (ScreenName screen : ScreenName.values()) {
                 console.go(screen);
-                loop.pass(Duration.ofHours(1).dividedBy(ScreenName.values().length));
+                loop.advance(Duration.ofHours(1).dividedBy(ScreenName.values().length));
             }
             megabytes.add(LongStream.generate(ConsoleBench::collectedHeap)
                             .limit(5)

@@ -13,11 +13,11 @@ import org.junit.jupiter.api.Test;
 
 class DemoTest {
     @AutoClose
-    private final Driver console = new Driver();
+    private final ConsoleDriver console = new ConsoleDriver();
 
     @Test
     void demoOpensOnTheUserThatWasAskedForAndItsThreeNodesFill() {
-        console.open(console.ways.demo(400), ScreenName.USERS, new UserId("tokyo-1"));
+        console.open(console.launchers.demo(400), ScreenName.USERS, new UserId("tokyo-1"));
         await().untilAsserted(() -> assertThat(console.text("#privacy")).containsPattern("Friends [1-9]"));
         console.go(ScreenName.NODES);
         await().untilAsserted(() -> assertThat(console.rows("#nodes"))
@@ -37,7 +37,7 @@ class DemoTest {
 
     @Test
     void eachPhoneIsToldWhatTheOtherDoes() {
-        console.open(console.ways.demo(10), ScreenName.DRILLS, null);
+        console.open(console.launchers.demo(10), ScreenName.DRILLS, null);
         console.click("#left-phone-connect");
         console.click("#right-phone-connect");
         console.awaitText("#left-phone", "once the chat is open – 4,000 m away");
@@ -49,7 +49,7 @@ class DemoTest {
 
         console.click("#right-phone-idle");
         console.awaitText("#left-phone", "as away");
-        console.robot.drag("#right-phone-pin").dropBy(100, 0);
+        console.robot.drag("#right-phone-marker").dropBy(100, 0);
         console.awaitText("#left-phone", "not nearby", "right-phone is no longer nearby");
         console.click("#right-phone-cut-off");
         console.awaitText("#left-phone", "as offline");
@@ -69,23 +69,23 @@ class DemoTest {
 
     @Test
     void drillsActOnTheEngineAndLeaveTheirMarkOnTheTimeline() {
-        console.open(console.ways.demo(200), ScreenName.DRILLS, null);
+        console.open(console.launchers.demo(200), ScreenName.DRILLS, null);
         console.click("Kill a node");
-        console.awaitOutcome("demo-2 was killed");
+        console.awaitResult("demo-2 was killed");
         console.click("Kill a node");
-        console.awaitOutcome("refused", "still down");
+        console.awaitResult("refused", "still down");
         console.go(ScreenName.OVERVIEW);
-        console.awaitText("#concerns", "Node demo-2 has gone silent");
-        console.click("#concerns .hyperlink");
+        console.awaitText("#problems", "Node demo-2 has gone silent");
+        console.click("#problems .hyperlink");
         console.awaitText("#node-subject", "demo-2");
 
         console.go(ScreenName.DRILLS);
         console.click("Reconnect storm");
-        console.awaitOutcome("dialled again at once");
+        console.awaitResult("dialled again at once");
         console.click("Lose the live store");
-        console.awaitOutcome("emptied");
+        console.awaitResult("emptied");
         console.go(ScreenName.TIMELINE);
         console.awaitText("#events", "Data loss", "Drill: Reconnect storm", "demo-2 went silent");
-        console.awaitText("#story", "Data loss at");
+        console.awaitText("#event-summary", "Data loss at");
     }
 }

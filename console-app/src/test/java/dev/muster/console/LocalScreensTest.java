@@ -4,8 +4,8 @@ import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.console.live.Words;
 import dev.muster.console.screen.ScreenName;
+import dev.muster.console.text.Formats;
 import dev.muster.core.auth.Role;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.remote.ApiClient;
@@ -25,24 +25,25 @@ class LocalScreensTest {
     private static final String IN_LISBON = "{'type':'location','latitude':38.7223,'longitude':-9.1393}";
 
     @AutoClose
-    private final Driver console = new Driver();
+    private final ConsoleDriver console = new ConsoleDriver();
 
     private URI socket;
     private ApiClient api;
 
     @BeforeEach
     void runLocally() {
-        console.open(null, ScreenName.OVERVIEW, null).click("#way-local");
+        console.open(null, ScreenName.OVERVIEW, null).click("#launch-local");
         console.awaitText("#address-socket", "ws://127.0.0.1:");
         socket = URI.create(console.text("#address-socket"));
-        api = new ApiClient(console.text("#address-api"), Driver.MINT.forRole(Role.SERVICE, "test", ofHours(1)));
+        api = new ApiClient(
+                console.text("#address-api"), ConsoleDriver.SIGNER.forRole(Role.SERVICE, "test", ofHours(1)));
     }
 
     @Test
     void overviewGivesATokenThatWorksAndCountsAccountsRatherThanConnections() {
         console.fill("#token-user", "copied");
         console.click("Copy token");
-        console.awaitOutcome("Copy token: done");
+        console.awaitResult("Copy token: done");
         console.connect(socket, console.clipboard(), "phone");
         console.connect(socket, console.clipboard(), "laptop");
         connect("resting", "{'type':'heartbeat','state':'away'}");
@@ -105,7 +106,7 @@ class LocalScreensTest {
         leaving.close();
         await().until(() -> console.rows("#devices").size() == 2);
         console.robot.push(KeyCode.SHORTCUT, KeyCode.C);
-        console.awaitOutcome("Copy rows of Devices: done");
+        console.awaitResult("Copy rows of Devices: done");
         assertThat(console.clipboard().lines()).hasSize(2).last().asString().startsWith("'=b\tphone\tOnline\tlocal\t");
 
         console.pick("#lease-state", "Away");
@@ -123,15 +124,16 @@ class LocalScreensTest {
                 .forEach(friend ->
                         api.send("PUT", "/v1/users/u/friends/" + friend, null).join());
         connect("watcher", "{'type':'watch','users':['u']}");
-        await().until(() -> new ApiClient(api.base().toString(), Driver.MINT.forRole(Role.SUPPORT, "test", ofHours(1)))
-                        .get("/v1/ops/users/u", UserReport.class)
-                        .join()
-                        .watchedFrom()
-                        .size()
-                == 1);
+        await().until(() ->
+                new ApiClient(api.base().toString(), ConsoleDriver.SIGNER.forRole(Role.SUPPORT, "test", ofHours(1)))
+                                .get("/v1/ops/users/u", UserReport.class)
+                                .join()
+                                .watchedFrom()
+                                .size()
+                        == 1);
         console.go(ScreenName.FANOUT);
         console.awaitText("#funnel", "changed state 1 ");
-        assertThat(console.text("#fanout-0")).isEqualTo(Words.UNKNOWN);
+        assertThat(console.text("#fanout-0")).isEqualTo(Formats.UNKNOWN);
         connect("u");
         console.awaitText(
                 "#funnel",
@@ -153,7 +155,7 @@ class LocalScreensTest {
         console.awaitText("#verdict", "Online: phone sent a heartbeat");
         console.awaitText("#privacy", "On, coarse");
         console.click("Copy summary");
-        console.awaitOutcome("Copy summary: done");
+        console.awaitResult("Copy summary: done");
         assertThat(console.clipboard())
                 .contains("User u_1 at", "Device phone: online")
                 .doesNotContain("38.7");
@@ -166,7 +168,7 @@ class LocalScreensTest {
 
         console.fill("#user-id", "x".repeat(129));
         console.click("Look up");
-        console.awaitOutcome("refused", "1 to 128 characters");
+        console.awaitResult("refused", "1 to 128 characters");
     }
 
     @Test
@@ -177,9 +179,9 @@ class LocalScreensTest {
                 assertThat(console.rows("#nodes")).singleElement().asString().matches("local Live \\S+ \\d+ s 1 .*"));
         assertThat(console.text("#node-facts")).contains(socket.toString());
         console.click("#drain");
-        console.awaitText(".veil", "This is the last node");
-        console.click("#sheet-confirm");
-        console.awaitOutcome("Drain local: done");
+        console.awaitText(".backdrop", "This is the last node");
+        console.click("#dialog-confirm");
+        console.awaitResult("Drain local: done");
         console.awaitText("#node-facts", "Safe to stop", "Remaining 0", "On their way 1", "False offlines 0");
     }
 
@@ -189,7 +191,7 @@ class LocalScreensTest {
         console.awaitText("#online", "1");
         console.go(ScreenName.SWEEPS);
         console.click("#dry-run");
-        console.awaitOutcome("Dry run: done");
+        console.awaitResult("Dry run: done");
         console.awaitText("#sweep-result", "Checked 1 account (1 online, 0 away) and found nothing wrong.");
         assertThat(console.text("#sweep-progress")).contains("partition 0 100%", "partition 15 100%");
         await().untilAsserted(() -> assertThat(console.rows("#findings"))
@@ -200,6 +202,6 @@ class LocalScreensTest {
     }
 
     private ClientSocket connect(String user, String... frames) {
-        return console.connect(socket, Driver.token(user), "phone", frames);
+        return console.connect(socket, ConsoleDriver.token(user), "phone", frames);
     }
 }

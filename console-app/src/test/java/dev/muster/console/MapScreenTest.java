@@ -28,17 +28,17 @@ class MapScreenTest {
              "geometry":{"type":"Point","coordinates":[10.75,59.91]}}""";
 
     @AutoClose
-    private final Driver console = new Driver();
+    private final ConsoleDriver console = new ConsoleDriver();
 
     @BeforeEach
     void fillTwoCells() {
-        console.open(null, ScreenName.OVERVIEW, null).click("#way-local");
+        console.open(null, ScreenName.OVERVIEW, null).click("#launch-local");
         console.awaitText("#address-socket", "ws://127.0.0.1:");
         URI socket = URI.create(console.text("#address-socket"));
         for (int i = 0; i < 11; i++) {
             console.connect(
                     socket,
-                    Driver.token("u" + i),
+                    ConsoleDriver.token("u" + i),
                     "phone",
                     "{'type':'sharing','enabled':true}",
                     i < 5
@@ -73,11 +73,11 @@ class MapScreenTest {
         Path file = Files.writeString(console.folder.resolve("venues.geojson"), VENUE.replace("10.75,59.91", "10,159"));
         console.click("Overlay…");
         console.fill("#overlay-file", file.toString());
-        console.click("#sheet-confirm");
-        console.awaitText("#sheet-problem", "latitude");
+        console.click("#dialog-confirm");
+        console.awaitText("#dialog-problem", "latitude");
         Files.writeString(file, VENUE);
-        console.click("#sheet-confirm");
-        await().until(() -> console.find(".veil").isEmpty());
+        console.click("#dialog-confirm");
+        await().until(() -> console.find(".backdrop").isEmpty());
         console.fill("#place", "north st");
         console.awaitPopup("North stand");
         console.robot.push(KeyCode.ENTER);
@@ -94,13 +94,13 @@ class MapScreenTest {
             exchange.close();
         });
         tiles.start();
-        console.parts.add(() -> tiles.stop(0));
+        console.closer.add(() -> tiles.stop(0));
         console.click("Streets…");
         console.fill(
                 "#tiles-address",
                 "http://127.0.0.1:" + tiles.getAddress().getPort() + "/" + UUID.randomUUID() + "/{z}/{x}/{y}.png");
         console.fill("#tiles-credit", "Tiles of a test");
-        console.click("#sheet-confirm");
+        console.click("#dialog-confirm");
 
         console.awaitText("#map-credit", "Tiles of a test");
         await().untilAsserted(() -> assertThat(asked).anyMatch(path -> path.matches(".*/1\\d/\\d+/\\d+.png")));
@@ -115,8 +115,8 @@ class MapScreenTest {
         Path file = console.folder.resolve("export." + format);
         console.click(format);
         console.fill("#file", file.toString());
-        console.click("#sheet-confirm");
-        console.awaitOutcome("Export as " + format + ": done");
+        console.click("#dialog-confirm");
+        console.awaitResult("Export as " + format + ": done");
         return file;
     }
 }

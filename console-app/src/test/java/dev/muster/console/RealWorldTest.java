@@ -52,7 +52,7 @@ class RealWorldTest {
     private static final String PASSWORD = "hunter2{é}";
 
     @AutoClose
-    private final Driver console = new Driver();
+    private final ConsoleDriver console = new ConsoleDriver();
 
     private LocalRedis redis;
     private int port;
@@ -60,7 +60,7 @@ class RealWorldTest {
     @BeforeEach
     void startRedis() {
         Assumptions.assumeTrue(LocalRedis.isInstalled(), "redis-server is not installed");
-        redis = console.parts.add(LocalRedis.single());
+        redis = console.closer.add(LocalRedis.single());
         port = redis.ports().get(0);
     }
 
@@ -75,16 +75,16 @@ class RealWorldTest {
         for (ScreenName screen : EnumSet.complementOf(EnumSet.of(ScreenName.DRILLS))) {
             console.go(screen);
             console.robot.push(KeyCode.SHORTCUT, KeyCode.K);
-            List<Action> registry =
-                    Driver.onFx(() -> ((ListView<?>) console.find("#palette").orElseThrow())
+            List<Action> registry = ConsoleDriver.onFx(
+                    () -> ((ListView<?>) console.find("#palette").orElseThrow())
                             .getItems().stream().map(Action.class::cast).toList());
             console.robot.push(KeyCode.ESCAPE);
             for (Action action :
                     registry.stream().filter(each -> isWalked(each, screen)).toList()) {
-                console.command(action.title());
+                console.runFromPalette(action.title());
                 endOf(action, screen);
                 Optional<ButtonBase> button =
-                        Driver.onFx(() -> console.robot.lookup(".button").queryAllAs(ButtonBase.class).stream()
+                        ConsoleDriver.onFx(() -> console.robot.lookup(".button").queryAllAs(ButtonBase.class).stream()
                                 .filter(each -> action.title().equals(each.getText()))
                                 .findFirst());
                 if (button.isPresent()) {
@@ -95,7 +95,7 @@ class RealWorldTest {
                     console.robot.push((KeyCodeCombination) KeyCombination.valueOf(action.shortcut()));
                     endOf(action, screen);
                 }
-                if (action.isGated()) {
+                if (action.needsUnlock()) {
                     gated.add(action.title());
                 }
             }
@@ -126,10 +126,10 @@ class RealWorldTest {
         long changes = changes();
 
         redis.on(port, server -> server.clientPause(9_000));
-        await().until(() ->
-                Driver.onFx(() -> console.find("Repair this user").orElseThrow().isDisabled()));
-        console.command("Repair this user");
-        console.awaitOutcome("refused", "Actions are off");
+        await().until(() -> ConsoleDriver.onFx(
+                () -> console.find("Repair this user").orElseThrow().isDisabled()));
+        console.runFromPalette("Repair this user");
+        console.awaitResult("refused", "Actions are off");
         console.go(ScreenName.NODES);
         await().untilAsserted(() -> assertThat(console.text("#freshness")).matches("Stale: \\d+ s old.*"));
 
@@ -137,14 +137,17 @@ class RealWorldTest {
         assertThat(changes()).isEqualTo(changes);
         console.go(ScreenName.USERS);
         console.click("Repair this user");
-        console.awaitOutcome("Repair this user: done");
+        console.awaitResult("Repair this user: done");
         console.go(ScreenName.TIMELINE);
         console.awaitText("#events", "Unlock the console", "Repair user", "Ticket 7");
     }
 
     @Test
     void redisWithNoDeploymentShowsItsShardsAndSaysSoElsewhere() {
-        console.open(console.ways.attaching().to(SavedProfile.direct("p", redis.uri(), null)), ScreenName.SHARDS, null);
+        console.open(
+                console.launchers.attach().forProfile(SavedProfile.direct("p", redis.uri(), null)),
+                ScreenName.SHARDS,
+                null);
         console.awaitText("#servers", "127.0.0.1:" + port + " Primary");
         for (ScreenName screen : List.of(
                 ScreenName.OVERVIEW,
@@ -165,12 +168,12 @@ class RealWorldTest {
         leaveAGhost();
         redis.on(port, server -> server.configSet(Map.of("maxmemory", "1gb", "maxmemory-policy", "volatile-lru")));
         attach(ScreenName.OVERVIEW)
-                .awaitText("#concerns", "No node is alive", "no replica", "may drop leases", "volatile-lru");
+                .awaitText("#problems", "No node is alive", "no replica", "may drop leases", "volatile-lru");
         redis.on(
                 port,
                 server -> server.configSet(Map.of("maxmemory-policy", "noeviction"))
                         + server.configSet("maxmemory", "1"));
-        console.awaitText("#concerns", "Redis is full");
+        console.awaitText("#problems", "Redis is full");
         redis.on(port, server -> server.configSet("maxmemory", "0"));
 
         redis.on(port, server -> server.aclSetuser("default", AclSetuserArgs.Builder.removeCommand(CommandType.INFO)));
@@ -195,17 +198,17 @@ class RealWorldTest {
 
     @Test
     void supportAttachesByUrlAndIsAskedForAFreshTokenInPlace() {
-        Node node = console.parts.add(startNode());
-        console.open(console.ways.attaching().byUrl(node.api().toString()), ScreenName.MAP, null);
-        console.fill(".password-field", Driver.MINT.forRole(Role.SUPPORT, "support-1", ofSeconds(4)));
-        console.click("#sheet-confirm");
+        Node node = console.closer.add(startNode());
+        console.open(console.launchers.attach().forUrl(node.api().toString()), ScreenName.MAP, null);
+        console.fill(".password-field", ConsoleDriver.SIGNER.forRole(Role.SUPPORT, "support-1", ofSeconds(4)));
+        console.click("#dialog-confirm");
 
         console.fill("#fresh-token", "not.a.token");
-        console.click("#sheet-confirm");
-        console.awaitText("#sheet-problem", "not a signed JWT");
-        console.fill("#fresh-token", Driver.MINT.forRole(Role.SUPPORT, "support-1", ofHours(1)));
-        console.click("#sheet-confirm");
-        await().until(() -> Driver.onFx(() -> console.find(".veil").isEmpty()));
+        console.click("#dialog-confirm");
+        console.awaitText("#dialog-problem", "not a signed JWT");
+        console.fill("#fresh-token", ConsoleDriver.SIGNER.forRole(Role.SUPPORT, "support-1", ofHours(1)));
+        console.click("#dialog-confirm");
+        await().until(() -> ConsoleDriver.onFx(() -> console.find(".backdrop").isEmpty()));
         assertThat(console.text("#freshness"))
                 .as("as soon as the form has gone")
                 .contains("Live at");
@@ -215,9 +218,9 @@ class RealWorldTest {
         console.unlock("eu-1");
         console.go(ScreenName.SWEEPS);
         console.click("#apply");
-        console.awaitOutcome("Apply repairs: refused", "operator role");
+        console.awaitResult("Apply repairs: refused", "operator role");
         console.click("#dry-run");
-        console.awaitOutcome("Dry run: done");
+        console.awaitResult("Dry run: done");
         console.go(ScreenName.TIMELINE);
         console.awaitText("#events", "Unlock the console – support-1 Ticket 7");
     }
@@ -229,11 +232,11 @@ class RealWorldTest {
         console.open(null, ScreenName.OVERVIEW, null).click("Attach");
         console.awaitText("#deployment", "eu-1");
         await().until(() -> console.profiles.named("Europe").deployment() != null);
-        console.command("Detach");
+        console.runFromPalette("Detach");
         redis.on(port, server -> server.set("muster:{fleet}:deployment", Json.write(new Deployment("2", "us-1", 1))));
 
         console.click("Attach");
-        console.awaitText(".veil", "Attach to another deployment?", "eu-1", "us-1");
+        console.awaitText(".backdrop", "Attach to another deployment?", "eu-1", "us-1");
         console.click("Cancel");
         assertThat(console.find("#deployment")).isEmpty();
         assertThat(console.profiles.named("Europe").deployment().name()).isEqualTo("eu-1");
@@ -268,16 +271,16 @@ class RealWorldTest {
         for (String typed : List.of(PASSWORD + "x", PASSWORD)) {
             console.click("Attach");
             console.fill(".password-field", typed);
-            console.click("#sheet-confirm");
+            console.click("#dialog-confirm");
             console.awaitText("#window", typed.equals(PASSWORD) ? "eu-1" : "WRONGPASS");
             assertThat(console.text("#window")).doesNotContain("hunter2");
         }
         console.unlock("eu-1");
-        console.command("Detach");
+        console.runFromPalette("Detach");
         console.click("Export");
         console.fill("#file", console.folder.resolve("exported.json").toString());
-        console.click("#sheet-confirm");
-        await().until(() -> console.find(".veil").isEmpty());
+        console.click("#dialog-confirm");
+        await().until(() -> console.find(".backdrop").isEmpty());
 
         List<String> forms = List.of(
                 "hunter2",
@@ -298,20 +301,20 @@ class RealWorldTest {
 
     /** Confirms any form that it opened, as a person might, and goes back to the screen. */
     private void endOf(Action action, ScreenName screen) {
-        if (action.isGated()) {
-            console.awaitOutcome(action.title() + ": refused", "read-only");
+        if (action.needsUnlock()) {
+            console.awaitResult(action.title() + ": refused", "read-only");
         }
         console.robot.interact(() -> Stream.of(
-                        action.title().startsWith("Export") ? "Cancel" : "#sheet-confirm",
+                        action.title().startsWith("Export") ? "Cancel" : "#dialog-confirm",
                         "Cancel",
                         "#go-" + screen.word())
                 .forEach(query -> console.find(query).ifPresent(button -> ((ButtonBase) button).fire())));
         console.hidePopups();
     }
 
-    private Driver attach(ScreenName screen) {
+    private ConsoleDriver attach(ScreenName screen) {
         console.open(
-                        console.ways.attaching().to(SavedProfile.direct("p", redis.uri(), data())),
+                        console.launchers.attach().forProfile(SavedProfile.direct("p", redis.uri(), data())),
                         screen,
                         new UserId("haunted"))
                 .awaitText("#deployment", "eu-1");
@@ -329,7 +332,7 @@ class RealWorldTest {
                 NodeOptions.LOOPBACK,
                 0,
                 0,
-                new StoreOptions(Path.of(data()), redis.uri(), null, new Secrets(Driver.SECRET, "", "", "")),
+                new StoreOptions(Path.of(data()), redis.uri(), null, new Secrets(ConsoleDriver.SECRET, "", "", "")),
                 Settings.of(Map.of("deployment.name", "eu-1"))));
     }
 

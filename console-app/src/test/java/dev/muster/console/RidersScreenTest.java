@@ -20,14 +20,14 @@ import org.junit.jupiter.api.Test;
 
 class RidersScreenTest {
     @AutoClose
-    private final Driver console = new Driver();
+    private final ConsoleDriver console = new ConsoleDriver();
 
     @Test
     void listsRidersFindsTheNearestExportsTheirTimeAndWithdrawsATokenAndTheMapDrawsThem() {
-        console.open(null, ScreenName.OVERVIEW, null).click("#way-local");
+        console.open(null, ScreenName.OVERVIEW, null).click("#launch-local");
         console.awaitText("#address-api", "http://127.0.0.1:");
         String address = console.text("#address-api");
-        ApiClient api = new ApiClient(address, Driver.MINT.forRole(Role.SERVICE, "test", ofHours(1)));
+        ApiClient api = new ApiClient(address, ConsoleDriver.SIGNER.forRole(Role.SERVICE, "test", ofHours(1)));
         Instant start = Instant.now().minusSeconds(180).truncatedTo(ChronoUnit.MINUTES);
         for (int i = 0; i < 10; i++) {
             api.send(
@@ -61,8 +61,8 @@ class RidersScreenTest {
 
         console.click("Export all…");
         console.fill("#file", console.folder.resolve("time.csv").toString());
-        console.click("#sheet-confirm");
-        console.awaitOutcome("Wrote 5 rows");
+        console.click("#dialog-confirm");
+        console.awaitResult("Wrote 5 rows");
         assertThat(console.folder.resolve("time.csv"))
                 .content(UTF_8)
                 .contains("r3," + LocalDate.ofInstant(start, ZoneOffset.UTC) + ",5");
@@ -71,13 +71,13 @@ class RidersScreenTest {
         console.click("#show-riders");
         console.awaitText("#sharing", "5");
 
-        ApiClient phone = new ApiClient(address, Driver.token("r0"));
+        ApiClient phone = new ApiClient(address, ConsoleDriver.token("r0"));
         console.go(ScreenName.USERS);
         console.robot.write("r0").push(KeyCode.ENTER);
         console.awaitText("#verdict-kind", "never-seen");
         console.click("Withdraw tokens…");
-        console.click("#sheet-confirm");
-        console.awaitOutcome("Withdraw tokens: done");
+        console.click("#dialog-confirm");
+        console.awaitResult("Withdraw tokens: done");
         assertThatThrownBy(() -> phone.send("GET", "/v1/riders/r0", null).join())
                 .hasMessageContaining("withdrawn");
     }

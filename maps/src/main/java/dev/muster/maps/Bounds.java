@@ -26,7 +26,7 @@ public record Bounds(double south, double west, double north, double east) {
         return (west + east) / 2;
     }
 
-    Bounds with(Bounds other) {
+    Bounds union(Bounds other) {
         return new Bounds(
                 Math.min(south, other.south),
                 Math.min(west, other.west),
@@ -35,11 +35,11 @@ public record Bounds(double south, double west, double north, double east) {
     }
 
     /** With a margin, and at least so many kilometres each way from its middle. */
-    public Bounds roomy(double kilometers) {
+    public Bounds padded(double kilometers) {
         double tall = (north - south) / 10;
         double wide = (east - west) / 10;
         return new Bounds(south - tall, west - wide, north + tall, east + wide)
-                .with(around(latitude(), longitude(), kilometers));
+                .union(around(latitude(), longitude(), kilometers));
     }
 
     boolean contains(double latitude, double longitude) {

@@ -26,7 +26,7 @@ import org.locationtech.jts.geom.Polygon;
 /** Boxes with named attributes, as a GIS sees them: to filter with ECQL, and to write as GeoJSON. */
 public final class FeatureTable<T> {
     private static final String GEOMETRY = "geom";
-    private static final int LONGEST_FILTER = 2_000;
+    private static final int MAX_FILTER_LENGTH = 2_000;
 
     /** Its name is in lower case, and its values are text or numbers. */
     public record Attribute<T>(String name, Function<T, Object> value) {}
@@ -54,15 +54,15 @@ public final class FeatureTable<T> {
     public Predicate<T> filter(String ecql) {
         if (ecql.isBlank()) {
             return row -> true;
-        } else if (ecql.length() > LONGEST_FILTER) {
-            throw new BadMapInput("A filter has at most " + LONGEST_FILTER + " characters.");
+        } else if (ecql.length() > MAX_FILTER_LENGTH) {
+            throw new BadMapInput("A filter has at most " + MAX_FILTER_LENGTH + " characters.");
         }
         Filter filter = (Filter) parse(ecql)
                 .accept(
                         new DuplicatingFilterVisitor() {
                             @Override
                             public Object visit(PropertyName property, @Nullable Object any) {
-                                return getFactory(any).property(known(property.getPropertyName()));
+                                return getFactory(any).property(resolveAttribute(property.getPropertyName()));
                             }
                         },
                         null);
@@ -110,7 +110,7 @@ public final class FeatureTable<T> {
         }
     }
 
-    private String known(String typed) {
+    private String resolveAttribute(String typed) {
         List<String> names = Stream.concat(attributes.stream().map(Attribute::name), Stream.of(GEOMETRY))
                 .toList();
         return names.stream()

@@ -14,74 +14,74 @@ import java.util.stream.Stream;
 
 /** The world's places, largest first. */
 public final class Gazetteer {
-    private static final int MOST_MATCHES = 8;
+    private static final int MAX_MATCHES = 8;
 
-    private record Entry(Place place, List<String> spellings) {}
+    private record IndexedCity(City city, List<String> spellings) {}
 
-    private final List<Entry> entries;
+    private final List<IndexedCity> index;
 
     Gazetteer() {
-        try (CsvReader<NamedCsvRecord> rows = CsvReader.builder().ofNamedCsvRecord(Atlas.open("cities.csv"))) {
-            entries = rows.stream().map(Gazetteer::entry).toList();
+        try (CsvReader<NamedCsvRecord> rows = CsvReader.builder().ofNamedCsvRecord(Basemap.open("cities.csv"))) {
+            index = rows.stream().map(Gazetteer::parse).toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
     /** Ignores case, accents and punctuation. A whole name comes first, then one that starts so, then a country's places. */
-    public List<Place> search(String text) {
-        String wanted = plain(text);
+    public List<City> search(String text) {
+        String wanted = normalize(text);
         Stream<Predicate<String>> tests = Stream.of(
                 spelling -> spelling.startsWith(wanted + "|"),
                 spelling -> spelling.replace('|', ' ').startsWith(wanted),
                 spelling -> spelling.contains("|" + wanted) || spelling.contains(" " + wanted));
         return wanted.isEmpty()
                 ? List.of()
-                : tests.flatMap(test -> entries.stream()
-                                .filter(entry -> entry.spellings().stream().anyMatch(test)))
-                        .map(Entry::place)
+                : tests.flatMap(test -> index.stream()
+                                .filter(indexed -> indexed.spellings().stream().anyMatch(test)))
+                        .map(IndexedCity::city)
                         .distinct()
-                        .limit(MOST_MATCHES)
+                        .limit(MAX_MATCHES)
                         .toList();
     }
 
     /** The largest place in a box, or else the one nearest to its middle. */
-    public Place namesake(Bounds box) {
-        double squeeze = Math.cos(Math.toRadians(box.latitude()));
-        return places().filter(place -> box.contains(place.latitude(), place.longitude()))
+    public City cityFor(Bounds box) {
+        double longitudeScale = Math.cos(Math.toRadians(box.latitude()));
+        return cities().filter(city -> box.contains(city.latitude(), city.longitude()))
                 .findFirst()
-                .or(() -> places().min(Comparator.comparingDouble(place -> {
-                    double north = place.latitude() - box.latitude();
-                    double east = Math.IEEEremainder(place.longitude() - box.longitude(), 360) * squeeze;
+                .or(() -> cities().min(Comparator.comparingDouble(city -> {
+                    double north = city.latitude() - box.latitude();
+                    double east = Math.IEEEremainder(city.longitude() - box.longitude(), 360) * longitudeScale;
                     return north * north + east * east;
                 })))
                 .orElseThrow();
     }
 
-    Stream<Place> places() {
-        return entries.stream().map(Entry::place);
+    Stream<City> cities() {
+        return index.stream().map(IndexedCity::city);
     }
 
-    private static Entry entry(NamedCsvRecord row) {
-        Place place = new Place(
+    private static IndexedCity parse(NamedCsvRecord row) {
+        City city = new City(
                 row.getField("name"),
                 row.getField("country"),
                 Long.parseLong(row.getField("population")),
                 Double.parseDouble(row.getField("lat")),
                 Double.parseDouble(row.getField("lon")));
-        String country = "|" + plain(place.country());
-        return new Entry(
-                place,
-                Stream.of(place.name(), row.getField("name_ascii"))
+        String country = "|" + normalize(city.country());
+        return new IndexedCity(
+                city,
+                Stream.of(city.name(), row.getField("name_ascii"))
                         .distinct()
-                        .map(name -> plain(name) + country)
+                        .map(name -> normalize(name) + country)
                         .toList());
     }
 
     private static final Pattern MARKS = Pattern.compile("\\p{M}");
     private static final Pattern GAPS = Pattern.compile("[^\\p{L}\\p{N}]+");
 
-    private static String plain(String text) {
+    private static String normalize(String text) {
         String bare =
                 MARKS.matcher(Normalizer.normalize(text, Normalizer.Form.NFD)).replaceAll("");
         return GAPS.matcher(bare).replaceAll(" ").strip().toLowerCase(Locale.ROOT);

@@ -10,14 +10,14 @@ import javafx.scene.paint.Color;
  *
  * @param unit what the values count, for the legend
  */
-public record HeatScale(long least, long most, String unit) {
+public record HeatScale(long min, long max, String unit) {
     static final List<Color> COLORS = Stream.of("#414487", "#2a788e", "#22a884", "#7ad151", "#fde725")
             .map(Color::web)
             .toList();
 
     /** From 0 to 1. */
     double position(double value) {
-        return Math.max(0, Math.min(1, Math.log(value / least) / Math.log((double) most / least)));
+        return Math.max(0, Math.min(1, Math.log(value / min) / Math.log((double) max / min)));
     }
 
     public Color color(double value) {

@@ -36,7 +36,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * The map. Drag or press the arrows to pan; scroll, double-click or press + and − to zoom. The basemap has a canvas of its
  * own, so that new tiles do not draw it again. Its colours come from CSS: {@code -map-water}, {@code -map-land}, {@code
- * -map-frontier}, {@code -map-ink} and {@code -map-accent}.
+ * -map-border}, {@code -map-text} and {@code -map-accent}.
  */
 public final class MapView extends Region {
     private static final StyleablePropertyFactory<MapView> STYLES =
@@ -46,48 +46,48 @@ public final class MapView extends Region {
     private static final double MARGIN = 8;
 
     /** What is drawn beyond each edge during a pan, so that most of its frames only slide the drawing. */
-    private static final double SPARE_PIXELS = 192;
+    private static final double BUFFER_MARGIN_PIXELS = 192;
 
-    private final StyleableProperty<Color> water = ink("water", map -> map.water);
-    private final StyleableProperty<Color> land = ink("land", map -> map.land);
-    private final StyleableProperty<Color> frontier = ink("frontier", map -> map.frontier);
-    private final StyleableProperty<Color> text = ink("ink", map -> map.text);
-    private final StyleableProperty<Color> accent = ink("accent", map -> map.accent);
-    private final Canvas basemap = new Canvas();
-    private final Canvas streets = new Canvas();
-    private final Mosaic mosaic = new Mosaic();
-    private final Canvas scenery = new Canvas();
+    private final StyleableProperty<Color> water = cssColor("water", map -> map.water);
+    private final StyleableProperty<Color> land = cssColor("land", map -> map.land);
+    private final StyleableProperty<Color> border = cssColor("border", map -> map.border);
+    private final StyleableProperty<Color> text = cssColor("text", map -> map.text);
+    private final StyleableProperty<Color> accent = cssColor("accent", map -> map.accent);
+    private final Canvas basemapCanvas = new Canvas();
+    private final Canvas streetsCanvas = new Canvas();
+    private final HeatRaster raster = new HeatRaster();
+    private final Canvas contentCanvas = new Canvas();
     private final Label credit = new Label();
     private final ReadOnlyDoubleWrapper pixelsPerDegree = new ReadOnlyDoubleWrapper();
-    private final ReadOnlyObjectWrapper<Optional<Tile>> hovered = new ReadOnlyObjectWrapper<>(Optional.empty());
-    private final MapKey key = new MapKey();
+    private final ReadOnlyObjectWrapper<Optional<HeatShape>> hovered = new ReadOnlyObjectWrapper<>(Optional.empty());
+    private final MapLegend legend = new MapLegend();
     private HeatScale scale;
     private Overlay overlay = Overlay.NONE;
     private @Nullable StreetLayer streetLayer;
     private @Nullable Bounds chosen;
     private Consumer<Bounds> onPick = point -> {};
-    private List<Tile> tiles = List.of();
-    private List<Marker> markers = List.of();
-    private @Nullable Atlas atlas;
+    private List<HeatShape> shapes = List.of();
+    private List<MapMarker> markers = List.of();
+    private @Nullable Basemap basemap;
     private @Nullable Viewport view;
 
     /** What is kept in view when the size changes, until the user moves the map. */
-    private @Nullable Bounds wanted = Bounds.INHABITED;
+    private @Nullable Bounds boundsToFit = Bounds.INHABITED;
 
     private @Nullable Point2D pointer;
-    private @Nullable Painter base;
-    private @Nullable Painter drawn;
+    private @Nullable MapPainter basemapPainter;
+    private @Nullable MapPainter contentPainter;
 
-    public MapView(CompletableFuture<Atlas> loading, HeatScale scale) {
+    public MapView(CompletableFuture<Basemap> loading, HeatScale scale) {
         this.scale = scale;
-        key.setScale(scale);
+        legend.setScale(scale);
         credit.setId("map-credit");
         credit.getStyleClass().add("map-credit");
         credit.setMnemonicParsing(false);
-        key.setVisible(false);
+        legend.setVisible(false);
         getStyleClass().add("map-view");
-        getChildren().addAll(basemap, streets, mosaic, scenery, key, credit);
-        Stream.of(basemap, streets, mosaic, scenery).forEach(layer -> layer.setManaged(false));
+        getChildren().addAll(basemapCanvas, streetsCanvas, raster, contentCanvas, legend, credit);
+        Stream.of(basemapCanvas, streetsCanvas, raster, contentCanvas).forEach(layer -> layer.setManaged(false));
         Rectangle frame = new Rectangle();
         frame.widthProperty().bind(widthProperty());
         frame.heightProperty().bind(heightProperty());
@@ -95,26 +95,26 @@ public final class MapView extends Region {
         setMinSize(0, 0);
         setFocusTraversable(true);
         setAccessibleText("Map");
-        listen();
-        adopt(loading);
+        installInputHandlers();
+        useWhenLoaded(loading);
     }
 
-    public void setTiles(List<Tile> latest) {
-        tiles = latest.stream()
+    public void setShapes(List<HeatShape> latest) {
+        shapes = latest.stream()
                 .sorted(Comparator.comparing(
-                        tile -> tile.bounds().west() - tile.bounds().east()))
+                        shape -> shape.bounds().west() - shape.bounds().east()))
                 .toList();
         requestLayout();
     }
 
-    public void setMarkers(List<Marker> latest) {
+    public void setMarkers(List<MapMarker> latest) {
         markers = latest;
         requestLayout();
     }
 
     public void setScale(HeatScale latest) {
         scale = latest;
-        key.setScale(latest);
+        legend.setScale(latest);
         requestLayout();
     }
 
@@ -124,7 +124,7 @@ public final class MapView extends Region {
     }
 
     /** Null turns streets off. */
-    public void setStreets(@Nullable StreetTiles source) {
+    public void setStreets(@Nullable StreetTileSource source) {
         streetLayer = source == null ? null : new StreetLayer(source, this::requestLayout);
         requestLayout();
     }
@@ -141,7 +141,7 @@ public final class MapView extends Region {
     }
 
     public void show(Bounds bounds) {
-        wanted = bounds;
+        boundsToFit = bounds;
         requestLayout();
     }
 
@@ -160,7 +160,7 @@ public final class MapView extends Region {
     }
 
     /** The smallest tile under the pointer. */
-    public ReadOnlyObjectProperty<Optional<Tile>> hoveredProperty() {
+    public ReadOnlyObjectProperty<Optional<HeatShape>> hoveredProperty() {
         return hovered.getReadOnlyProperty();
     }
 
@@ -172,60 +172,60 @@ public final class MapView extends Region {
     /** Drawing happens here, so that however many things change between two frames, it happens once. */
     @Override
     protected void layoutChildren() {
-        if (atlas == null || getWidth() < 1 || getHeight() < 1) {
+        if (basemap == null || getWidth() < 1 || getHeight() < 1) {
             return;
         }
-        view = wanted != null
-                ? Viewport.fitting(atlas.mercator.project(wanted), getWidth(), getHeight())
+        view = boundsToFit != null
+                ? Viewport.fitting(basemap.mercator.project(boundsToFit), getWidth(), getHeight())
                 : requireNonNull(view).resized(getWidth(), getHeight());
         pixelsPerDegree.set(view.pixelsPerDegree());
-        Painter.Inks inks = new Painter.Inks(
-                water.getValue(), land.getValue(), frontier.getValue(), text.getValue(), accent.getValue());
-        Viewport sheet = sheetFor(view);
-        Painter wide = new Painter(basemap.getGraphicsContext2D(), atlas, sheet, inks);
-        if (!wide.equals(base)) {
-            base = wide;
-            resize(basemap, sheet);
-            wide.basemap();
+        MapPainter.Colors colors = new MapPainter.Colors(
+                water.getValue(), land.getValue(), border.getValue(), text.getValue(), accent.getValue());
+        Viewport buffer = bufferFor(view);
+        MapPainter painter = new MapPainter(basemapCanvas.getGraphicsContext2D(), basemap, buffer, colors);
+        if (!painter.equals(basemapPainter)) {
+            basemapPainter = painter;
+            resize(basemapCanvas, buffer);
+            painter.drawBasemap();
         }
-        if (drawn == null || !drawn.view().equals(view)) {
-            resize(streets, view);
-            resize(scenery, view);
-            key.setGroundMetersPerPixel(view.metersPerPixel() * atlas.mercator.groundPerMeter(view.y()));
+        if (contentPainter == null || !contentPainter.view().equals(view)) {
+            resize(streetsCanvas, view);
+            resize(contentCanvas, view);
+            legend.setGroundMetersPerPixel(view.metersPerPixel() * basemap.mercator.groundPerMeter(view.y()));
         }
-        drawn = new Painter(scenery.getGraphicsContext2D(), atlas, view, inks);
+        contentPainter = new MapPainter(contentCanvas.getGraphicsContext2D(), basemap, view, colors);
         hovered.set(underPointer());
-        Scenery now =
-                new Scenery(tiles, scale, overlay, markers, hovered.get().orElse(null), chosen, streetLayer != null);
-        mosaic.draw(now, atlas.mercator, sheet, density());
-        for (Node layer : List.of(basemap, mosaic)) {
+        MapContent now = new MapContent(
+                shapes, scale, overlay, markers, hovered.get().orElse(null), chosen, streetLayer != null);
+        raster.draw(now, basemap.mercator, buffer, density());
+        for (Node layer : List.of(basemapCanvas, raster)) {
             layer.relocate(
-                    Math.rint(view.pixelX(sheet.envelope().getMinX())),
-                    Math.rint(view.pixelY(sheet.envelope().getMaxY())));
+                    Math.rint(view.pixelX(buffer.envelope().getMinX())),
+                    Math.rint(view.pixelY(buffer.envelope().getMaxY())));
         }
-        drawn.scenery(now);
+        contentPainter.drawContent(now);
         drawStreets(view);
-        key.setVisible(true);
-        key.autosize();
-        key.relocate(MARGIN, getHeight() - key.getHeight() - MARGIN);
+        legend.setVisible(true);
+        legend.autosize();
+        legend.relocate(MARGIN, getHeight() - legend.getHeight() - MARGIN);
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Whoever loads the atlas reports its failure.
-    private void adopt(CompletableFuture<Atlas> loading) {
+    private void useWhenLoaded(CompletableFuture<Basemap> loading) {
         loading.thenAcceptAsync(
                 loaded -> {
-                    atlas = loaded;
+                    basemap = loaded;
                     requestLayout();
                 },
                 Platform::runLater);
     }
 
     /** What the basemap and the mosaic are drawn for: as before, for as long as that shows the whole view. */
-    private Viewport sheetFor(Viewport now) {
-        if (base == null || base.view().metersPerPixel() != now.metersPerPixel()) {
+    private Viewport bufferFor(Viewport now) {
+        if (basemapPainter == null || basemapPainter.view().metersPerPixel() != now.metersPerPixel()) {
             return now;
         }
-        return base.view().holds(now) ? base.view() : now.widened(SPARE_PIXELS);
+        return basemapPainter.view().covers(now) ? basemapPainter.view() : now.widened(BUFFER_MARGIN_PIXELS);
     }
 
     private static void resize(Canvas canvas, Viewport to) {
@@ -241,10 +241,10 @@ public final class MapView extends Region {
     }
 
     private void drawStreets(Viewport now) {
-        streets.setVisible(streetLayer != null);
+        streetsCanvas.setVisible(streetLayer != null);
         credit.setVisible(streetLayer != null);
         if (streetLayer != null) {
-            streetLayer.draw(streets.getGraphicsContext2D(), now);
+            streetLayer.draw(streetsCanvas.getGraphicsContext2D(), now);
             credit.setText(streetLayer.note());
             credit.autosize();
             credit.relocate(getWidth() - credit.getWidth(), getHeight() - credit.getHeight());
@@ -252,18 +252,18 @@ public final class MapView extends Region {
     }
 
     private void pick(double x, double y) {
-        if (atlas != null && view != null) {
-            onPick.accept(atlas.mercator.unproject(view.at(x, y)));
+        if (basemap != null && view != null) {
+            onPick.accept(basemap.mercator.unproject(view.at(x, y)));
         }
     }
 
-    private Optional<Tile> underPointer() {
-        return drawn == null || pointer == null ? Optional.empty() : drawn.topmost(tiles, pointer);
+    private Optional<HeatShape> underPointer() {
+        return contentPainter == null || pointer == null ? Optional.empty() : contentPainter.topmost(shapes, pointer);
     }
 
-    private void listen() {
-        setOnMouseMoved(event -> point(new Point2D(event.getX(), event.getY())));
-        setOnMouseExited(event -> point(null));
+    private void installInputHandlers() {
+        setOnMouseMoved(event -> movePointer(new Point2D(event.getX(), event.getY())));
+        setOnMouseExited(event -> movePointer(null));
         setOnMousePressed(event -> {
             requestFocus();
             pointer = new Point2D(event.getX(), event.getY());
@@ -284,10 +284,10 @@ public final class MapView extends Region {
         setOnScroll(event -> move(now ->
                 now.zoomed(Math.pow(2, event.getDeltaY() / SCROLL_PIXELS_PER_DOUBLING), event.getX(), event.getY())));
         setOnZoom(event -> move(now -> now.zoomed(event.getZoomFactor(), event.getX(), event.getY())));
-        setOnKeyPressed(this::pressed);
+        setOnKeyPressed(this::onKeyPressed);
     }
 
-    private void pressed(KeyEvent event) {
+    private void onKeyPressed(KeyEvent event) {
         switch (event.getCode()) {
             case LEFT -> pan(KEY_PAN_PIXELS, 0);
             case RIGHT -> pan(-KEY_PAN_PIXELS, 0);
@@ -304,7 +304,7 @@ public final class MapView extends Region {
         event.consume();
     }
 
-    private void point(@Nullable Point2D at) {
+    private void movePointer(@Nullable Point2D at) {
         pointer = at;
         if (!underPointer().equals(hovered.get())) {
             requestLayout();
@@ -314,12 +314,12 @@ public final class MapView extends Region {
     private void move(UnaryOperator<Viewport> how) {
         if (view != null) {
             view = how.apply(view);
-            wanted = null;
+            boundsToFit = null;
             requestLayout();
         }
     }
 
-    private StyleableProperty<Color> ink(String name, Function<MapView, StyleableProperty<Color>> property) {
+    private StyleableProperty<Color> cssColor(String name, Function<MapView, StyleableProperty<Color>> property) {
         return new SimpleStyleableObjectProperty<>(
                 STYLES.createColorCssMetaData("-map-" + name, property, Color.GRAY), this, name, Color.GRAY) {
             @Override

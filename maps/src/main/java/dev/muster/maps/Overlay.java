@@ -28,45 +28,45 @@ public final class Overlay {
     private static final Set<String> NAME_KEYS = Set.of("name", "title");
 
     /** One feature. Its name may be empty. */
-    public record Shape(String name, Bounds bounds, Geometry projected) {}
+    public record Feature(String name, Bounds bounds, Geometry projected) {}
 
-    private final List<Shape> shapes;
+    private final List<Feature> features;
 
-    private Overlay(List<Shape> shapes) {
-        this.shapes = shapes;
+    private Overlay(List<Feature> features) {
+        this.features = features;
     }
 
     /** Reads a feature collection, one feature or a bare geometry. Blocks. */
-    public static Overlay read(Path file, Atlas atlas) {
+    public static Overlay read(Path file, Basemap basemap) {
         JsonNode root = parse(file);
-        JsonNode features = root.path("type").asText().equals("FeatureCollection")
+        JsonNode items = root.path("type").asText().equals("FeatureCollection")
                 ? root.path("features")
                 : JSON.createArrayNode().add(root);
-        List<Shape> shapes = new ArrayList<>();
-        for (int i = 0; i < features.size(); i++) {
-            JsonNode feature = features.path(i);
+        List<Feature> features = new ArrayList<>();
+        for (int i = 0; i < items.size(); i++) {
+            JsonNode feature = items.path(i);
             JsonNode geometry = feature.path("type").asText().equals("Feature") ? feature.path("geometry") : feature;
             String where = (feature.equals(root) ? "" : "Feature " + (i + 1) + " of ") + file.getFileName();
             Optional.of(geometry)
                     .filter(given -> !given.isNull())
                     .map(given -> degrees(given, where))
                     .filter(shape -> !shape.isEmpty())
-                    .ifPresent(shape -> shapes.add(
-                            new Shape(name(feature), bounds(shape, where), atlas.mercator.project(shape.copy()))));
+                    .ifPresent(shape -> features.add(
+                            new Feature(name(feature), bounds(shape, where), basemap.mercator.project(shape.copy()))));
         }
-        if (shapes.isEmpty()) {
+        if (features.isEmpty()) {
             throw new BadMapInput(file.getFileName() + " has no feature with a geometry.");
         }
-        return new Overlay(shapes);
+        return new Overlay(features);
     }
 
-    public List<Shape> shapes() {
-        return shapes;
+    public List<Feature> features() {
+        return features;
     }
 
     /** Of all the shapes, of which there must be one. */
     public Bounds bounds() {
-        return shapes.stream().map(Shape::bounds).reduce(Bounds::with).orElseThrow();
+        return features.stream().map(Feature::bounds).reduce(Bounds::union).orElseThrow();
     }
 
     private static JsonNode parse(Path file) {

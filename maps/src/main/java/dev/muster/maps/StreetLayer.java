@@ -21,20 +21,20 @@ import org.locationtech.jts.geom.Envelope;
 /** Draws the street tiles that have come, and asks for those in view that have not. It belongs to the JavaFX thread. */
 final class StreetLayer {
     private static final int TILE_PIXELS = 256;
-    private static final int DEEPEST_ZOOM = 19;
-    private static final int MOST_HELD = 200;
-    private static final int FETCHED_AT_ONCE = 2;
-    private static final Executor AFTER_A_FAILURE =
+    private static final int MAX_ZOOM = 19;
+    private static final int MAX_CACHED_TILES = 200;
+    private static final int MAX_CONCURRENT_FETCHES = 2;
+    private static final Executor AFTER_RETRY_DELAY =
             CompletableFuture.delayedExecutor(10, TimeUnit.SECONDS, Platform::runLater);
 
-    private final StreetTiles source;
+    private final StreetTileSource source;
     private final Runnable onChange;
-    private final Map<StreetTiles.Square, Image> held = new LinkedHashMap<>(MOST_HELD, 0.75f, true);
-    private final Set<StreetTiles.Square> fetching = new HashSet<>();
-    private final Set<StreetTiles.Square> failed = new HashSet<>();
+    private final Map<StreetTileSource.TileId, Image> images = new LinkedHashMap<>(MAX_CACHED_TILES, 0.75f, true);
+    private final Set<StreetTileSource.TileId> fetching = new HashSet<>();
+    private final Set<StreetTileSource.TileId> failed = new HashSet<>();
     private String problem = "";
 
-    StreetLayer(StreetTiles source, Runnable onChange) {
+    StreetLayer(StreetTileSource source, Runnable onChange) {
         this.source = source;
         this.onChange = onChange;
     }
@@ -44,11 +44,11 @@ final class StreetLayer {
         return source.credit() + (failed.isEmpty() ? "" : " · " + problem);
     }
 
-    static List<StreetTiles.Square> squaresIn(Viewport view) {
+    static List<StreetTileSource.TileId> tilesIn(Viewport view) {
         int zoom = (int) Math.max(
                 0,
                 Math.min(
-                        DEEPEST_ZOOM,
+                        MAX_ZOOM,
                         Math.round(Math.log(2 * Mercator.EDGE / TILE_PIXELS / view.metersPerPixel()) / Math.log(2))));
         DoubleToIntFunction index = meters ->
                 Math.max(0, Math.min((1 << zoom) - 1, (int) Math.floor((meters + Mercator.EDGE) / side(zoom))));
@@ -56,48 +56,48 @@ final class StreetLayer {
         return IntStream.rangeClosed(index.applyAsInt(-box.getMaxY()), index.applyAsInt(-box.getMinY()))
                 .boxed()
                 .flatMap(y -> IntStream.rangeClosed(index.applyAsInt(box.getMinX()), index.applyAsInt(box.getMaxX()))
-                        .mapToObj(x -> new StreetTiles.Square(zoom, x, y)))
+                        .mapToObj(x -> new StreetTileSource.TileId(zoom, x, y)))
                 .toList();
     }
 
-    void draw(GraphicsContext pen, Viewport view) {
-        pen.clearRect(0, 0, view.width(), view.height());
-        for (StreetTiles.Square square : squaresIn(view)) {
-            Image picture = held.get(square);
-            double side = side(square.zoom());
+    void draw(GraphicsContext graphics, Viewport view) {
+        graphics.clearRect(0, 0, view.width(), view.height());
+        for (StreetTileSource.TileId tile : tilesIn(view)) {
+            Image picture = images.get(tile);
+            double side = side(tile.zoom());
             if (picture != null) {
                 double pixels = Math.ceil(side / view.metersPerPixel());
-                pen.drawImage(
+                graphics.drawImage(
                         picture,
-                        Math.floor(view.pixelX(square.x() * side - Mercator.EDGE)),
-                        Math.floor(view.pixelY(Mercator.EDGE - square.y() * side)),
+                        Math.floor(view.pixelX(tile.x() * side - Mercator.EDGE)),
+                        Math.floor(view.pixelY(Mercator.EDGE - tile.y() * side)),
                         pixels,
                         pixels);
-            } else if (fetching.size() < FETCHED_AT_ONCE && !failed.contains(square) && fetching.add(square)) {
-                fetch(square);
+            } else if (fetching.size() < MAX_CONCURRENT_FETCHES && !failed.contains(tile) && fetching.add(tile)) {
+                fetch(tile);
             }
         }
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled here.
-    private void fetch(StreetTiles.Square square) {
-        source.fetch(square)
+    private void fetch(StreetTileSource.TileId tile) {
+        source.fetch(tile)
                 .thenApply(bytes -> new Image(new ByteArrayInputStream(bytes)))
                 .whenCompleteAsync(
                         (picture, failure) -> {
-                            fetching.remove(square);
+                            fetching.remove(tile);
                             if (failure == null) {
-                                held.put(square, picture);
-                                held.keySet().stream()
-                                        .limit(Math.max(0, held.size() - MOST_HELD))
+                                images.put(tile, picture);
+                                images.keySet().stream()
+                                        .limit(Math.max(0, images.size() - MAX_CACHED_TILES))
                                         .toList()
-                                        .forEach(held::remove);
+                                        .forEach(images::remove);
                             } else {
                                 problem = String.valueOf(requireNonNullElse(failure.getCause(), failure)
                                         .getMessage());
-                                failed.add(square);
-                                AFTER_A_FAILURE.execute(() -> {
-                                    failed.remove(square);
+                                failed.add(tile);
+                                AFTER_RETRY_DELAY.execute(() -> {
+                                    failed.remove(tile);
                                     onChange.run();
                                 });
                             }

@@ -5,7 +5,7 @@ import org.locationtech.jts.geom.Envelope;
 
 /** Which part of the projected world a view of some size shows: its middle in metres, and its scale. */
 record Viewport(double x, double y, double metersPerPixel, double width, double height) {
-    private static final double FINEST = 2;
+    private static final double MIN_METERS_PER_PIXEL = 2;
 
     static Viewport fitting(Envelope box, double width, double height) {
         return new Viewport(
@@ -14,25 +14,25 @@ record Viewport(double x, double y, double metersPerPixel, double width, double 
                         Math.max(box.getWidth() / width, box.getHeight() / height),
                         width,
                         height)
-                .kept();
+                .clamped();
     }
 
     Viewport resized(double newWidth, double newHeight) {
-        return new Viewport(x, y, metersPerPixel, newWidth, newHeight).kept();
+        return new Viewport(x, y, metersPerPixel, newWidth, newHeight).clamped();
     }
 
     /** As if the map were dragged by so many pixels. */
     Viewport panned(double right, double down) {
         return new Viewport(x - right * metersPerPixel, y + down * metersPerPixel, metersPerPixel, width, height)
-                .kept();
+                .clamped();
     }
 
     /** Keeps what is under one pixel where it is. */
     Viewport zoomed(double factor, double atX, double atY) {
-        double scale = keptScale(metersPerPixel / factor);
+        double scale = clampScale(metersPerPixel / factor);
         double shrunk = metersPerPixel - scale;
         return new Viewport(x + (atX - width / 2) * shrunk, y - (atY - height / 2) * shrunk, scale, width, height)
-                .kept();
+                .clamped();
     }
 
     /** With so many more pixels on each side, even past the edge of the world. */
@@ -41,7 +41,7 @@ record Viewport(double x, double y, double metersPerPixel, double width, double 
     }
 
     /** Whether a drawing of this one shows all of the other, at its scale. */
-    boolean holds(Viewport other) {
+    boolean covers(Viewport other) {
         return metersPerPixel == other.metersPerPixel && envelope().covers(other.envelope());
     }
 
@@ -69,16 +69,17 @@ record Viewport(double x, double y, double metersPerPixel, double width, double 
     }
 
     /** Never wider than the world, nor off its edge. */
-    private Viewport kept() {
-        double scale = keptScale(metersPerPixel);
-        return new Viewport(inside(x, width / 2 * scale), inside(y, height / 2 * scale), scale, width, height);
+    private Viewport clamped() {
+        double scale = clampScale(metersPerPixel);
+        return new Viewport(
+                clampCentre(x, width / 2 * scale), clampCentre(y, height / 2 * scale), scale, width, height);
     }
 
-    private double keptScale(double scale) {
-        return Math.max(FINEST, Math.min(scale, 2 * Mercator.EDGE / width));
+    private double clampScale(double scale) {
+        return Math.max(MIN_METERS_PER_PIXEL, Math.min(scale, 2 * Mercator.EDGE / width));
     }
 
-    private static double inside(double middle, double reach) {
+    private static double clampCentre(double middle, double reach) {
         double limit = Math.max(0, Mercator.EDGE - reach);
         return Math.max(-limit, Math.min(limit, middle));
     }

@@ -17,15 +17,15 @@ import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.geojson.GeoJsonReader;
 
 class FeatureTableTest {
-    private static final List<Tile> TILES = List.of(
-            new Tile("west", new Bounds(50, -2, 51, -1), 5, false),
-            new Tile("ea\"st", new Bounds(10, 20, 11, 21), 700.5, false));
+    private static final List<HeatShape> SHAPES = List.of(
+            new HeatShape("west", new Bounds(50, -2, 51, -1), 5, false),
+            new HeatShape("ea\"st", new Bounds(10, 20, 11, 21), 700.5, false));
 
-    private final FeatureTable<Tile> table = new FeatureTable<>(
-            Tile::bounds,
+    private final FeatureTable<HeatShape> table = new FeatureTable<>(
+            HeatShape::bounds,
             List.of(
-                    new FeatureTable.Attribute<>("cell", Tile::name),
-                    new FeatureTable.Attribute<>("users", Tile::value)));
+                    new FeatureTable.Attribute<>("cell", HeatShape::name),
+                    new FeatureTable.Attribute<>("users", HeatShape::value)));
 
     @ParameterizedTest
     @CsvSource(
@@ -40,7 +40,9 @@ class FeatureTableTest {
                 "cell IN ('west', 'north')|5"
             })
     void filterKeepsWhatItsExpressionSays(String ecql, double kept) {
-        assertThat(TILES.stream().filter(table.filter(ecql))).map(Tile::value).containsExactly(kept);
+        assertThat(SHAPES.stream().filter(table.filter(ecql)))
+                .map(HeatShape::value)
+                .containsExactly(kept);
     }
 
     @ParameterizedTest
@@ -64,7 +66,7 @@ class FeatureTableTest {
 
     @Test
     void geoJsonHasThePropertiesAndAnAnticlockwiseRingOfLongitudeFirst() throws IOException, ParseException {
-        JsonNode east = new ObjectMapper().readTree(table.geoJson(TILES)).at("/features/1");
+        JsonNode east = new ObjectMapper().readTree(table.geoJson(SHAPES)).at("/features/1");
         Geometry ring = new GeoJsonReader().read(east.get("geometry").toString());
 
         assertThat(east.get("properties")).hasToString("{\"cell\":\"ea\\\"st\",\"users\":700.5}");

@@ -32,7 +32,7 @@ class OverlayTest {
         Overlay overlay =
                 read(((encoding.equals("UTF-16") ? "" : "\uFEFF") + VENUES.replace("\n", "\r\n")).getBytes(encoding));
 
-        assertThat(overlay.shapes()).map(Overlay.Shape::name).containsExactly("Estádio", "");
+        assertThat(overlay.features()).map(Overlay.Feature::name).containsExactly("Estádio", "");
         assertThat(overlay.bounds()).isEqualTo(new Bounds(0, -9.18, 38.75, 2));
     }
 
@@ -61,11 +61,11 @@ class OverlayTest {
         try (RandomAccessFile huge = new RandomAccessFile(folder.resolve("huge").toFile(), "rw")) {
             huge.setLength((16 << 20) + 1);
         }
-        assertThatThrownBy(() -> Overlay.read(folder.resolve("huge"), AtlasTest.ATLAS))
+        assertThatThrownBy(() -> Overlay.read(folder.resolve("huge"), BasemapTest.BASEMAP))
                 .hasMessageContaining("16 MiB");
     }
 
     private Overlay read(byte[] bytes) throws IOException {
-        return Overlay.read(Files.write(folder.resolve("v.geojson"), bytes), AtlasTest.ATLAS);
+        return Overlay.read(Files.write(folder.resolve("v.geojson"), bytes), BasemapTest.BASEMAP);
     }
 }

@@ -27,8 +27,8 @@ class ViewportTest {
         Viewport start = new Viewport(0, 0, 100, 800, 600);
         Viewport wide = start.widened(50);
 
-        assertThat(wide.holds(start.panned(50, -50))).isTrue();
-        assertThat(wide.holds(start.panned(51, 0))).isFalse();
-        assertThat(wide.holds(start.zoomed(2, 400, 300))).isFalse();
+        assertThat(wide.covers(start.panned(50, -50))).isTrue();
+        assertThat(wide.covers(start.panned(51, 0))).isFalse();
+        assertThat(wide.covers(start.zoomed(2, 400, 300))).isFalse();
     }
 }

@@ -7,7 +7,7 @@ import javafx.scene.Node;
 /** The style classes. */
 public final class Css {
     /** The step of the grid, in pixels. Every gap is a multiple of it, or half of it. */
-    public static final double STEP = 8;
+    public static final double SPACING = 8;
 
     public static final String PRIMARY = Styles.ACCENT;
     public static final String FLAT = Styles.FLAT;
@@ -25,13 +25,13 @@ public final class Css {
     public static final String BRAND = "brand";
     public static final String TAG = "tag";
     public static final String NAVIGATION = "navigation";
-    public static final String SWITCH = "switch";
+    public static final String SEGMENTED = "segmented";
     public static final String PANEL = "panel";
-    public static final String WAY_IN = "way-in";
-    public static final String NOTICE = "notice";
+    public static final String LAUNCHER = "launcher";
+    public static final String CALLOUT = "callout";
     public static final String STATUS = "status";
     public static final String EMPTY = "empty-state";
-    public static final String VEIL = "veil";
+    public static final String BACKDROP = "backdrop";
     public static final String FLOATING = "floating";
     public static final String NUMERIC = "numeric";
 
@@ -42,8 +42,8 @@ public final class Css {
     public static final String AREA = "trend-area";
     public static final String MARK = "trend-mark";
     public static final String SENTENCE = "sentence";
-    public static final String REACH = "reach";
-    public static final String PIN = "pin";
+    public static final String PHONE_RANGE = "phone-range";
+    public static final String PHONE_MARKER = "phone-marker";
 
     public static final PseudoClass PRODUCTION = PseudoClass.getPseudoClass("production");
     public static final PseudoClass CURRENT = PseudoClass.getPseudoClass("current");

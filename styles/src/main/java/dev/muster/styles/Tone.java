@@ -7,11 +7,11 @@ import javafx.scene.Node;
 /** What a status means. Each has an icon too, so that no status is told by colour alone. */
 public enum Tone {
     GOOD(Icon.GOOD),
-    QUIET(Icon.QUIET),
+    NEUTRAL(Icon.NEUTRAL),
     BUSY(Icon.BUSY),
     IDLE(Icon.IDLE),
     WARNING(Icon.WARNING),
-    TROUBLE(Icon.TROUBLE);
+    ERROR(Icon.ERROR);
 
     private final Icon icon;
 

@@ -45,11 +45,11 @@ public record Action(
         return new Action(title, icon, new Work.Prepare(step), null);
     }
 
-    public boolean isGated() {
+    public boolean needsUnlock() {
         return work instanceof Work.Change || work instanceof Work.Prepare;
     }
 
-    public Action on(String keys) {
+    public Action withShortcut(String keys) {
         return new Action(title, icon, work, keys);
     }
 }

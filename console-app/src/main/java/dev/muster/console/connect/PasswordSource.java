@@ -2,7 +2,7 @@ package dev.muster.console.connect;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.console.live.TypedPath;
+import dev.muster.console.text.PathInput;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.WireEnum;
 import dev.muster.core.text.Json;
@@ -40,7 +40,7 @@ public record PasswordSource(From from, @Nullable String name) {
                             Refusal.badInput("The variable " + where + ", which should hold a password, is not set."));
         }
         try {
-            return Files.readString(TypedPath.of(where)).replaceFirst("\\R+\\z", "");
+            return Files.readString(PathInput.parse(where)).replaceFirst("\\R+\\z", "");
         } catch (IOException e) {
             throw Refusal.badInput("The file " + where + ", which should hold a password, cannot be read.");
         }

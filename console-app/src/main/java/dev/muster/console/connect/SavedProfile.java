@@ -48,14 +48,14 @@ public record SavedProfile(
             Pattern.compile("(?i)(https?://)?([\\w.-]+|\\[[0-9a-f:.]+])(:\\d{1,5})?(/[\\w.~%/-]*)?");
 
     public SavedProfile {
-        name = Json.required(given(name), "The profile's name");
-        redis = given(redis);
-        cassandra = given(cassandra);
-        data = given(data);
-        settings = given(settings);
-        addressMap = given(addressMap);
-        url = given(url);
-        prefix = given(prefix);
+        name = Json.required(blankToNull(name), "The profile's name");
+        redis = blankToNull(redis);
+        cassandra = blankToNull(cassandra);
+        data = blankToNull(data);
+        settings = blankToNull(settings);
+        addressMap = blankToNull(addressMap);
+        url = blankToNull(url);
+        prefix = blankToNull(prefix);
         if ((redis == null) == (url == null)) {
             throw Refusal.badInput("Give either Redis's address or a node's URL.");
         } else if (Stream.of(redis, cassandra, url)
@@ -77,7 +77,7 @@ public record SavedProfile(
         return new SavedProfile(name, null, null, null, null, production, null, null, null, url, token, null, null);
     }
 
-    public SavedProfile of(@Nullable Deployment found) {
+    public SavedProfile withDeployment(@Nullable Deployment found) {
         return new SavedProfile(
                 name,
                 redis,
@@ -114,12 +114,12 @@ public record SavedProfile(
     }
 
     /** The deployment that it remembers, if that is not the one found. */
-    public Optional<Deployment> lastLedElsewhereThan(Deployment found) {
+    public Optional<Deployment> previousDeploymentIfNot(Deployment found) {
         return Optional.ofNullable(deployment).filter(last -> !last.id().equals(found.id()));
     }
 
     /** The settings that it holds itself. */
-    Map<String, String> ownSettings() {
+    Map<String, String> settingOverrides() {
         return settingsOf(addressMap, prefix);
     }
 
@@ -141,7 +141,7 @@ public record SavedProfile(
         return sources;
     }
 
-    private static @Nullable String given(@Nullable String text) {
+    private static @Nullable String blankToNull(@Nullable String text) {
         return text == null || text.isBlank() ? null : text.strip();
     }
 }

@@ -1,7 +1,7 @@
 package dev.muster.console.screen;
 
-import dev.muster.console.live.Feed;
-import dev.muster.console.live.Status;
+import dev.muster.console.data.Feed;
+import dev.muster.console.data.Status;
 import java.util.List;
 import javafx.scene.layout.Region;
 
@@ -20,5 +20,5 @@ public interface Screen {
     }
 
     /** Turns to the user or the node that a link named. */
-    default void turnTo(String id) {}
+    default void navigateTo(String id) {}
 }

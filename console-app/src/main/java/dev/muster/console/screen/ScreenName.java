@@ -19,12 +19,12 @@ public enum ScreenName implements WireEnum {
 
     private final String title;
     private final Icon icon;
-    private final String purpose;
+    private final String subtitle;
 
-    ScreenName(String title, Icon icon, String purpose) {
+    ScreenName(String title, Icon icon, String subtitle) {
         this.title = title;
         this.icon = icon;
-        this.purpose = purpose;
+        this.subtitle = subtitle;
     }
 
     public String title() {
@@ -35,7 +35,7 @@ public enum ScreenName implements WireEnum {
         return icon;
     }
 
-    public String purpose() {
-        return purpose;
+    public String subtitle() {
+        return subtitle;
     }
 }

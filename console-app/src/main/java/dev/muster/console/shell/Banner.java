@@ -3,13 +3,13 @@ package dev.muster.console.shell;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.action.Gate;
-import dev.muster.console.live.Feed;
-import dev.muster.console.live.Link;
-import dev.muster.console.live.Words;
-import dev.muster.console.screen.Context;
-import dev.muster.console.widget.Parts;
-import dev.muster.console.widget.Sheets;
+import dev.muster.console.action.ReadOnlyLock;
+import dev.muster.console.data.Feed;
+import dev.muster.console.data.OpenDeployment;
+import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.Dialogs;
+import dev.muster.console.widget.Widgets;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.DeploymentView;
@@ -26,79 +26,80 @@ import javafx.scene.layout.HBox;
 
 /** Names the deployment on every screen, and holds the lock. Production has a colour of its own. */
 final class Banner extends HBox {
-    private final Context context;
+    private final ScreenContext context;
 
-    Banner(Link.Kind kind, Context context, List<Action> ofTheWindow) {
-        super(1.5 * Css.STEP);
+    Banner(OpenDeployment.Kind kind, ScreenContext context, List<Action> windowActions) {
+        super(1.5 * Css.SPACING);
         this.context = context;
         Css.styled(this, Css.BANNER).setAlignment(Pos.CENTER_LEFT);
-        Label brand = Parts.text("Muster", Css.BRAND);
+        Label brand = Widgets.text("Muster", Css.BRAND);
         brand.setGraphic(Icon.MUSTER.node());
-        Label name = Parts.whole(Parts.named("deployment", Parts.text("", Css.STRONG)));
-        Label tag = Parts.whole(Parts.named("link-kind", Parts.text(kind.label(), Css.TAG)));
-        Label stores = Parts.named("stores", Parts.text("", Css.CAPTION));
+        Label name = Widgets.unshrinkable(Widgets.withId("deployment", Widgets.text("", Css.STRONG)));
+        Label tag = Widgets.unshrinkable(Widgets.withId("link-kind", Widgets.text(kind.label(), Css.TAG)));
+        Label stores = Widgets.withId("stores", Widgets.text("", Css.CAPTION));
         Stream.of(this, tag)
-                .forEach(node -> node.pseudoClassStateChanged(Css.PRODUCTION, kind == Link.Kind.PRODUCTION));
-        Feed<DeploymentView> deployment = context.live().deployment();
-        Parts.watch(
+                .forEach(node -> node.pseudoClassStateChanged(Css.PRODUCTION, kind == OpenDeployment.Kind.PRODUCTION));
+        Feed<DeploymentView> deployment = context.sharedFeeds().deployment();
+        Widgets.runNowAndOnChange(
                 () -> deployment.value().ifPresent(view -> {
                     name.setText(view.name());
                     stores.setText(
-                            kind == Link.Kind.DEMO
+                            kind == OpenDeployment.Kind.DEMO
                                     ? "Simulated users on the real engine. Nothing is kept."
                                     : "Live: " + view.liveStore() + " · Durable: "
                                             + requireNonNullElse(view.durableStore(), "not attached"));
                 }),
-                deployment.reading());
+                deployment.state());
 
-        getChildren().addAll(brand, name, tag, stores, Parts.gap());
+        getChildren().addAll(brand, name, tag, stores, Widgets.spacer());
         if (kind.isAttached()) {
-            getChildren().add(lock());
+            getChildren().add(lockButton());
         }
-        HBox window = Parts.whole(
-                Parts.line(ofTheWindow.stream().map(context.buttons()::icon).toArray(Node[]::new)));
-        getChildren().add(window);
+        HBox windowButtons = Widgets.unshrinkable(Widgets.row(
+                windowActions.stream().map(context.buttons()::iconOnly).toArray(Node[]::new)));
+        getChildren().add(windowButtons);
     }
 
-    private Button lock() {
-        Gate gate = context.actions().gate();
-        Button lock = context.buttons()
-                .of(Action.show("Unlock or lock", Icon.LOCKED, () -> {
-                            if (gate.locked().get()) {
-                                askToUnlock(gate);
+    private Button lockButton() {
+        ReadOnlyLock lock = context.actions().lock();
+        Button button = context.buttons()
+                .create(Action.show("Unlock or lock", Icon.LOCKED, () -> {
+                            if (lock.locked().get()) {
+                                askToUnlock(lock);
                             } else {
-                                gate.lock();
+                                lock.lock();
                             }
                         })
-                        .on("Shortcut+U"));
-        Parts.watch(
+                        .withShortcut("Shortcut+U"));
+        Widgets.runNowAndOnChange(
                 () -> {
-                    lock.setText(gate.locked().get() ? "Read-only" : "Unlocked until " + Words.time(gate.until()));
-                    lock.setGraphic((gate.locked().get() ? Icon.LOCKED : Icon.UNLOCKED).node());
+                    button.setText(
+                            lock.locked().get() ? "Read-only" : "Unlocked until " + Formats.time(lock.unlockedUntil()));
+                    button.setGraphic((lock.locked().get() ? Icon.LOCKED : Icon.UNLOCKED).node());
                 },
-                gate.locked());
-        return Parts.named("lock", lock);
+                lock.locked());
+        return Widgets.withId("lock", button);
     }
 
-    private void askToUnlock(Gate gate) {
-        String deployment = context.live()
+    private void askToUnlock(ReadOnlyLock lock) {
+        String deployment = context.sharedFeeds()
                 .deployment()
                 .value()
                 .orElseThrow(() -> new Refusal(Refusal.Code.CONFLICT, "The deployment has not been read yet."))
                 .name();
-        TextField name = Parts.field("unlock-name", "");
-        TextField reason = Parts.field("unlock-reason", "");
-        context.sheets()
-                .ask(
+        TextField name = Widgets.field("unlock-name", "");
+        TextField reason = Widgets.field("unlock-reason", "");
+        context.dialogs()
+                .showForm(
                         "Unlock " + deployment,
-                        "This console can then change the deployment, for " + Gate.LAPSES_AFTER.toMinutes()
+                        "This console can then change the deployment, for " + ReadOnlyLock.UNLOCK_DURATION.toMinutes()
                                 + " minutes. The reason goes to the audit log with each action.",
                         "Unlock",
                         () -> {
-                            gate.unlock(deployment, name.getText(), reason.getText());
+                            lock.unlock(deployment, name.getText(), reason.getText());
                             return Futures.done();
                         },
-                        Sheets.labelled("The deployment's name", name),
-                        Sheets.labelled("Reason", reason));
+                        Dialogs.labelled("The deployment's name", name),
+                        Dialogs.labelled("Reason", reason));
     }
 }

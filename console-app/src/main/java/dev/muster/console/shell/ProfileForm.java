@@ -4,10 +4,10 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.console.connect.PasswordSource;
 import dev.muster.console.connect.SavedProfile;
-import dev.muster.console.live.Words;
-import dev.muster.console.widget.Choice;
-import dev.muster.console.widget.Parts;
-import dev.muster.console.widget.Sheets;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.Dialogs;
+import dev.muster.console.widget.Dropdown;
+import dev.muster.console.widget.Widgets;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -20,28 +20,28 @@ import org.jspecify.annotations.Nullable;
 /** The fields of a profile. */
 final class ProfileForm {
     private static final String BY_URL = "By a node's URL";
-    private final TextField name = Parts.field("profile-name", "");
-    private final TextField redis = Parts.field("profile-redis", "redis://HOST:PORT, or rediss://USER@HOST:PORT");
-    private final TextField cassandra = Parts.field("profile-cassandra", "HOST:PORT");
-    private final TextField data = Parts.field("profile-data", "If it has no Cassandra");
+    private final TextField name = Widgets.field("profile-name", "");
+    private final TextField redis = Widgets.field("profile-redis", "redis://HOST:PORT, or rediss://USER@HOST:PORT");
+    private final TextField cassandra = Widgets.field("profile-cassandra", "HOST:PORT");
+    private final TextField data = Widgets.field("profile-data", "If it has no Cassandra");
     private final TextField settings =
-            Parts.field("profile-settings", "Optional: for certificates, the keyspace and Cassandra's user");
-    private final CheckBox production = Parts.named("profile-production", new CheckBox("This is production"));
+            Widgets.field("profile-settings", "Optional: for certificates, the keyspace and Cassandra's user");
+    private final CheckBox production = Widgets.withId("profile-production", new CheckBox("This is production"));
     private final TextField addressMap =
-            Parts.field("profile-address-map", "Optional: 10.0.0.1:6379=127.0.0.1:7001, …");
-    private final TextField prefix = Parts.field("profile-prefix", "Optional");
-    private final TextField url = Parts.field("profile-url", "https://HOST:7401");
-    private final Choice way = new Choice("profile-way", "Straight to its stores");
-    private final Password redisPassword = new Password("redis", "None");
-    private final Password cassandraPassword = new Password("cassandra", "None");
-    private final Password token = new Password("token", "Prompt");
+            Widgets.field("profile-address-map", "Optional: 10.0.0.1:6379=127.0.0.1:7001, …");
+    private final TextField prefix = Widgets.field("profile-prefix", "Optional");
+    private final TextField url = Widgets.field("profile-url", "https://HOST:7401");
+    private final Dropdown attachMode = new Dropdown("profile-mode", "Straight to its stores");
+    private final SecretFields redisPassword = new SecretFields("redis", "None");
+    private final SecretFields cassandraPassword = new SecretFields("cassandra", "None");
+    private final SecretFields token = new SecretFields("token", "Prompt");
 
     ProfileForm(@Nullable SavedProfile old) {
-        way.offer(List.of(BY_URL));
-        way.setMaxWidth(Double.MAX_VALUE);
+        attachMode.setOptions(List.of(BY_URL));
+        attachMode.setMaxWidth(Double.MAX_VALUE);
         if (old != null) {
             if (old.url() != null) {
-                way.setValue(BY_URL);
+                attachMode.setValue(BY_URL);
             }
             url.setText(old.url());
             token.show(old.token());
@@ -59,27 +59,32 @@ final class ProfileForm {
     }
 
     Node[] fields() {
-        Node direct = Parts.stack(
-                Parts.columns(List.of(3, 1), Sheets.labelled("Redis", redis), Sheets.labelled("Key prefix", prefix)),
-                Sheets.labelled("Redis's password", redisPassword.row()),
-                Sheets.labelled("Address map", addressMap),
-                Parts.evenColumns(Sheets.labelled("Cassandra", cassandra), Sheets.labelled("Data folder", data)),
-                Sheets.labelled("Cassandra's password", cassandraPassword.row()),
-                Sheets.labelled("Settings file", settings));
-        Node remote = Parts.stack(Sheets.labelled("A node's API", url), Sheets.labelled("Role token", token.row()));
-        Parts.watch(
+        Node direct = Widgets.column(
+                Widgets.columns(
+                        List.of(3, 1), Dialogs.labelled("Redis", redis), Dialogs.labelled("Key prefix", prefix)),
+                Dialogs.labelled("Redis's password", redisPassword.row()),
+                Dialogs.labelled("Address map", addressMap),
+                Widgets.evenColumns(Dialogs.labelled("Cassandra", cassandra), Dialogs.labelled("Data folder", data)),
+                Dialogs.labelled("Cassandra's password", cassandraPassword.row()),
+                Dialogs.labelled("Settings file", settings));
+        Node remote =
+                Widgets.column(Dialogs.labelled("A node's API", url), Dialogs.labelled("Role token", token.row()));
+        Widgets.runNowAndOnChange(
                 () -> {
-                    Parts.show(direct, way.picked().isEmpty());
-                    Parts.show(remote, way.picked().isPresent());
+                    Widgets.setShown(direct, attachMode.picked().isEmpty());
+                    Widgets.setShown(remote, attachMode.picked().isPresent());
                 },
-                way.valueProperty());
+                attachMode.valueProperty());
         return new Node[] {
-            Parts.evenColumns(Sheets.labelled("Name", name), Sheets.labelled("Attach", way)), direct, remote, production
+            Widgets.evenColumns(Dialogs.labelled("Name", name), Dialogs.labelled("Attach", attachMode)),
+            direct,
+            remote,
+            production
         };
     }
 
     SavedProfile profile() {
-        return way.picked().isPresent()
+        return attachMode.picked().isPresent()
                 ? SavedProfile.byUrl(name.getText(), url.getText(), production.isSelected(), token.source())
                 : new SavedProfile(
                         name.getText(),
@@ -97,27 +102,28 @@ final class ProfileForm {
                         null);
     }
 
-    private record Password(Choice from, TextField name) {
-        Password(String store, String usual) {
+    private record SecretFields(Dropdown from, TextField name) {
+        SecretFields(String store, String initial) {
             this(
-                    new Choice(store + "-password", usual),
-                    Parts.field(store + "-password-name", "The name of the variable or the file"));
-            from.offer(
-                    Arrays.stream(PasswordSource.From.values()).map(Words::of).toList());
+                    new Dropdown(store + "-password", initial),
+                    Widgets.field(store + "-password-name", "The name of the variable or the file"));
+            from.setOptions(Arrays.stream(PasswordSource.From.values())
+                    .map(Formats::label)
+                    .toList());
             from.setMaxWidth(Double.MAX_VALUE);
-            Parts.watch(
+            Widgets.runNowAndOnChange(
                     () -> name.setDisable(chosen().filter(way -> way != PasswordSource.From.PROMPT)
                             .isEmpty()),
                     from.valueProperty());
         }
 
         Node row() {
-            return Parts.columns(List.of(1, 3), from, name);
+            return Widgets.columns(List.of(1, 3), from, name);
         }
 
         void show(@Nullable PasswordSource source) {
             if (source != null) {
-                from.setValue(Words.of(source.from()));
+                from.setValue(Formats.label(source.from()));
                 name.setText(requireNonNullElse(source.name(), ""));
             }
         }

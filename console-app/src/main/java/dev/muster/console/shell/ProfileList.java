@@ -3,16 +3,16 @@ package dev.muster.console.shell;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
-import dev.muster.console.connect.Attaching;
-import dev.muster.console.connect.Profiles;
+import dev.muster.console.connect.AttachLaunchers;
+import dev.muster.console.connect.Launcher;
+import dev.muster.console.connect.ProfileStore;
 import dev.muster.console.connect.SavedProfile;
-import dev.muster.console.connect.Way;
-import dev.muster.console.live.Link;
-import dev.muster.console.live.Status;
-import dev.muster.console.live.TypedPath;
-import dev.muster.console.widget.Parts;
-import dev.muster.console.widget.Sheets;
+import dev.muster.console.data.OpenDeployment;
+import dev.muster.console.data.Status;
+import dev.muster.console.text.PathInput;
+import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.StatusLabel;
+import dev.muster.console.widget.Widgets;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.styles.Css;
@@ -38,28 +38,29 @@ import org.jspecify.annotations.Nullable;
 final class ProfileList {
     private static final double CHECK_PIXELS = 280;
 
-    private final Attaching attaching;
-    private final Profiles profiles;
-    private final Sheets sheets;
+    private final AttachLaunchers attaching;
+    private final ProfileStore profiles;
+    private final Dialogs dialogs;
     private final Loop loop;
-    private final Consumer<Way> enter;
-    private final VBox saved = Parts.named("profiles", Parts.stack());
+    private final Consumer<Launcher> launch;
+    private final VBox saved = Widgets.withId("profiles", Widgets.column());
     private final VBox root;
 
-    ProfileList(Attaching attaching, Profiles profiles, Sheets sheets, Loop loop, Consumer<Way> enter) {
+    ProfileList(
+            AttachLaunchers attaching, ProfileStore profiles, Dialogs dialogs, Loop loop, Consumer<Launcher> launch) {
         this.attaching = attaching;
         this.profiles = profiles;
-        this.sheets = sheets;
+        this.dialogs = dialogs;
         this.loop = loop;
-        this.enter = enter;
-        root = Parts.growing(Parts.panel(
-                Parts.line(
-                        Parts.text("Attach to a deployment", Css.STRONG),
-                        Parts.text("read-only until you unlock it", Css.CAPTION),
-                        Parts.gap(),
+        this.launch = launch;
+        root = Widgets.growing(Widgets.panel(
+                Widgets.row(
+                        Widgets.text("Attach to a deployment", Css.STRONG),
+                        Widgets.text("read-only until you unlock it", Css.CAPTION),
+                        Widgets.spacer(),
                         button("Import", Icon.IMPORT, this::importFile, Css.FLAT),
-                        Parts.named("add-profile", button("New profile", Icon.ADD, () -> edit(null)))),
-                Parts.scrolling(saved)));
+                        Widgets.withId("add-profile", button("New profile", Icon.PLUS, () -> edit(null)))),
+                Widgets.scrolling(saved)));
     }
 
     Region root() {
@@ -75,7 +76,7 @@ final class ProfileList {
                                     .setAll(all.stream().map(this::row).toList());
                             if (all.isEmpty()) {
                                 saved.getChildren()
-                                        .add(Parts.paragraph(
+                                        .add(Widgets.paragraph(
                                                 "No profiles yet. A profile names a deployment's stores, or the URL of one of its nodes.",
                                                 Css.MUTED));
                             }
@@ -84,20 +85,20 @@ final class ProfileList {
     }
 
     private HBox row(SavedProfile profile) {
-        Label tag = Parts.whole(Parts.text(Link.Kind.PRODUCTION.label(), Css.TAG));
+        Label tag = Widgets.unshrinkable(Widgets.text(OpenDeployment.Kind.PRODUCTION.label(), Css.TAG));
         tag.pseudoClassStateChanged(Css.PRODUCTION, true);
-        Parts.show(tag, profile.production());
+        Widgets.setShown(tag, profile.production());
         String addresses = Stream.of(profile.url(), profile.redis(), profile.cassandra(), profile.data())
                 .filter(Objects::nonNull)
                 .collect(joining(" · "));
-        Label where = Parts.text(
+        Label where = Widgets.text(
                 profile.addressProblem().isPresent() ? "Its address may hold a password. Edit it." : addresses,
                 Css.CAPTION);
         where.setPrefWidth(0);
         where.setMaxWidth(Double.MAX_VALUE);
         HBox.setHgrow(where, Priority.ALWAYS);
-        return Parts.line(
-                Parts.text(profile.name(), Css.STRONG),
+        return Widgets.row(
+                Widgets.text(profile.name(), Css.STRONG),
                 tag,
                 where,
                 new HBox(
@@ -105,17 +106,17 @@ final class ProfileList {
                         button(
                                 "Export",
                                 Icon.EXPORT,
-                                () -> sheets.askToSave(
+                                () -> dialogs.askToSave(
                                         "Export " + profile.name(),
                                         "The file holds no password or token.",
                                         "muster-profile.json",
-                                        () -> Profiles.export(profile).getBytes(UTF_8),
+                                        () -> ProfileStore.export(profile).getBytes(UTF_8),
                                         file -> {}),
                                 Css.FLAT),
                         button(
                                 "Delete",
                                 Icon.DELETE,
-                                () -> sheets.ask(
+                                () -> dialogs.showForm(
                                         "Delete " + profile.name() + "?",
                                         "Only the profile goes. The deployment is not touched.",
                                         "Delete",
@@ -124,20 +125,20 @@ final class ProfileList {
                         button(
                                 "Check",
                                 Icon.GOOD,
-                                () -> sheets.askForSecrets(
+                                () -> dialogs.askForSecrets(
                                         "Check " + profile.name(),
                                         "Check",
-                                        attaching.to(profile).asks(),
+                                        attaching.forProfile(profile).secretsToPrompt(),
                                         typed -> check(profile, typed)),
                                 Css.FLAT)),
-                button("Attach", Icon.ATTACH, () -> enter.accept(attaching.to(profile))));
+                button("Attach", Icon.ATTACH, () -> launch.accept(attaching.forProfile(profile))));
     }
 
     private void check(SavedProfile profile, Map<String, String> typed) {
-        VBox lines = Parts.named("check", Parts.stack(line(new Status(Tone.BUSY, "Trying each server…"))));
-        ScrollPane scrolling = Parts.scrolling(lines);
+        VBox lines = Widgets.withId("check", Widgets.column(statusLine(new Status(Tone.BUSY, "Trying each server…"))));
+        ScrollPane scrolling = Widgets.scrolling(lines);
         scrolling.setPrefHeight(CHECK_PIXELS);
-        sheets.tell(
+        dialogs.showResult(
                 "Connection check",
                 "If a server announces an address that this machine cannot reach, give the profile an address map.",
                 "Edit the profile",
@@ -150,41 +151,41 @@ final class ProfileList {
                 CompletableFuture.supplyAsync(() -> attaching.check(profile, typed)),
                 servers -> lines.getChildren()
                         .setAll(servers.stream()
-                                .map(server -> line(
+                                .map(server -> statusLine(
                                         server.problem() == null
                                                 ? new Status(Tone.GOOD, server.server() + " answers.")
-                                                : new Status(Tone.TROUBLE, server.server() + ": " + server.problem())))
+                                                : new Status(Tone.ERROR, server.server() + ": " + server.problem())))
                                 .toList()),
-                failure -> lines.getChildren().setAll(line(new Status(Tone.TROUBLE, Futures.message(failure)))));
+                failure -> lines.getChildren().setAll(statusLine(new Status(Tone.ERROR, Futures.message(failure)))));
     }
 
     private void edit(@Nullable SavedProfile old) {
         ProfileForm form = new ProfileForm(old);
-        sheets.ask(
+        dialogs.showForm(
                 old == null ? "New profile" : "Edit " + old.name(),
                 "A profile says where each secret is, and never holds one.",
                 "Save",
                 () -> {
-                    SavedProfile profile = form.profile().of(old == null ? null : old.deployment());
+                    SavedProfile profile = form.profile().withDeployment(old == null ? null : old.deployment());
                     return reloadAfter(() -> profiles.save(profile, old));
                 },
                 form.fields());
     }
 
     private void importFile() {
-        TextField file = Parts.field("file", "~/muster-profile.json");
-        sheets.ask(
+        TextField file = Widgets.field("file", "~/muster-profile.json");
+        dialogs.showForm(
                 "Import profiles",
                 "From a file that a console exported. Check where each one says its secrets are before you attach.",
                 "Import",
                 () -> {
-                    Path path = TypedPath.of(file.getText().strip());
-                    return reloadAfter(() -> profiles.addAll(path));
+                    Path path = PathInput.parse(file.getText().strip());
+                    return reloadAfter(() -> profiles.importFrom(path));
                 },
-                Sheets.labelled("File", file));
+                Dialogs.labelled("File", file));
     }
 
-    private static StatusLabel line(Status status) {
+    private static StatusLabel statusLine(Status status) {
         StatusLabel label = new StatusLabel();
         label.setWrapText(true);
         label.setMinHeight(Region.USE_PREF_SIZE);
@@ -193,7 +194,7 @@ final class ProfileList {
     }
 
     private static Button button(String title, Icon icon, Runnable step, String... classes) {
-        Button button = Parts.whole(Css.styled(new Button(title, icon.node()), classes));
+        Button button = Widgets.unshrinkable(Css.styled(new Button(title, icon.node()), classes));
         button.setOnAction(event -> step.run());
         return button;
     }

@@ -4,21 +4,21 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.connect.Profiles;
+import dev.muster.console.connect.Launcher;
+import dev.muster.console.connect.Launchers;
+import dev.muster.console.connect.ProfileStore;
 import dev.muster.console.connect.SavedProfile;
-import dev.muster.console.connect.Way;
-import dev.muster.console.connect.Ways;
-import dev.muster.console.live.Link;
-import dev.muster.console.live.Status;
+import dev.muster.console.data.OpenDeployment;
+import dev.muster.console.data.Status;
 import dev.muster.console.screen.ScreenName;
-import dev.muster.console.widget.Parts;
-import dev.muster.console.widget.Sheets;
+import dev.muster.console.widget.Dialogs;
+import dev.muster.console.widget.Widgets;
 import dev.muster.core.loop.DaemonThreads;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Unavailable;
-import dev.muster.maps.Atlas;
+import dev.muster.maps.Basemap;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import dev.muster.styles.Theme;
@@ -42,41 +42,42 @@ public final class Shell {
     private static final Logger LOG = LoggerFactory.getLogger(Shell.class);
 
     /** Opening and closing block, and one must end before the next begins, since both may want the same folder or port. */
-    private final Executor inTurn = Executors.newSingleThreadExecutor(DaemonThreads.named("connect"));
+    private final Executor connectThread = Executors.newSingleThreadExecutor(DaemonThreads.named("connect"));
 
     private final Stage stage;
     private final Scene scene;
-    private final Profiles profiles;
-    private final Opening opening;
+    private final ProfileStore profiles;
+    private final StartupOptions startup;
     private final Loop loop;
-    private final Sheets sheets;
-    private final StartView start;
-    private final CompletableFuture<Atlas> atlas = CompletableFuture.supplyAsync(Atlas::load);
-    private CompletableFuture<Link> link = failedFuture(new Unavailable("Nothing is open."));
+    private final Dialogs dialogs;
+    private final StartScreen startScreen;
+    private final CompletableFuture<Basemap> basemap = CompletableFuture.supplyAsync(Basemap::load);
+    private CompletableFuture<OpenDeployment> deployment = failedFuture(new Unavailable("Nothing is open."));
     private @Nullable Workspace workspace;
 
     private Theme theme;
 
-    public Shell(Stage stage, Scene scene, Ways ways, Profiles profiles, Opening opening, Loop loop) {
+    public Shell(
+            Stage stage, Scene scene, Launchers launchers, ProfileStore profiles, StartupOptions startup, Loop loop) {
         this.stage = stage;
         this.scene = scene;
         this.profiles = profiles;
-        this.opening = opening;
+        this.startup = startup;
         this.loop = loop;
-        theme = opening.theme();
-        sheets = Parts.named("window", new Sheets(loop));
-        start = new StartView(ways, profiles, sheets, loop, this::enter);
+        theme = startup.theme();
+        dialogs = Widgets.withId("window", new Dialogs(loop));
+        startScreen = new StartScreen(launchers, profiles, dialogs, loop, this::launch);
         showStart();
         // The way in comes before the theme, so that the two load side by side.
-        if (opening.way() != null) {
-            enter(opening.way());
+        if (startup.launcher() != null) {
+            launch(startup.launcher());
         }
-        Futures.when(atlas, loaded -> {}, failure -> LOG.error("The basemap did not load", failure));
+        Futures.when(basemap, loaded -> {}, failure -> LOG.error("The basemap did not load", failure));
         theme.applyTo(scene);
-        scene.setRoot(sheets);
+        scene.setRoot(dialogs);
         scene.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
             if (workspace != null
-                    && !sheets.isAsking()
+                    && !dialogs.isOpen()
                     && workspace
                             .actions()
                             .runShortcut(keys -> KeyCombination.valueOf(keys).match(event))) {
@@ -89,113 +90,115 @@ public final class Shell {
     /** Completes when everything that the console started has stopped. */
     public CompletableFuture<Void> close() {
         stage.hide();
-        return closeLink();
+        return closeDeployment();
     }
 
-    private void enter(Way way) {
-        sheets.askForSecrets(way.progress(), "Attach", way.asks(), typed -> open(way, typed));
+    private void launch(Launcher launcher) {
+        dialogs.askForSecrets(
+                launcher.progressText(), "Attach", launcher.secretsToPrompt(), typed -> open(launcher, typed));
     }
 
-    private void open(Way way, Map<String, String> passwords) {
-        start.show(new Status(Tone.BUSY, way.progress() + "…"));
-        link = CompletableFuture.supplyAsync(() -> way.open(passwords), inTurn);
-        loop.when(link, opened -> showIfExpected(way, passwords, opened), failure -> {
-            LOG.warn("{} failed: {}", way.progress(), Futures.message(failure));
-            start.showFailure(failure);
+    private void open(Launcher launcher, Map<String, String> passwords) {
+        startScreen.show(new Status(Tone.BUSY, launcher.progressText() + "…"));
+        deployment = CompletableFuture.supplyAsync(() -> launcher.open(passwords), connectThread);
+        loop.when(deployment, opened -> showIfExpected(launcher, passwords, opened), failure -> {
+            LOG.warn("{} failed: {}", launcher.progressText(), Futures.message(failure));
+            startScreen.showFailure(failure);
         });
     }
 
     /** If the deployment cannot be read yet, as with a token that has expired, it is checked when it first is. */
-    private void showIfExpected(Way way, Map<String, String> passwords, Link opened) {
-        if (way.profile() == null) {
+    private void showIfExpected(Launcher launcher, Map<String, String> passwords, OpenDeployment opened) {
+        if (launcher.profile() == null) {
             showWorkspace(opened);
             return;
         }
         loop.when(
                 opened.inspector().deployment(),
                 found -> {
-                    if (isExpected(way, passwords, found.stamp())) {
+                    if (verifyDeployment(launcher, passwords, found.stamp())) {
                         showWorkspace(opened);
                     }
                 },
                 unread -> loop.when(
-                        showWorkspace(opened).identified(),
-                        found -> isExpected(way, passwords, found.stamp()),
+                        showWorkspace(opened).firstRead(),
+                        found -> verifyDeployment(launcher, passwords, found.stamp()),
                         neverFails -> {}));
     }
 
     /** On another deployment a profile's name and colour would mislead, so the console detaches and asks. */
-    private boolean isExpected(Way way, Map<String, String> passwords, Deployment found) {
-        SavedProfile profile = requireNonNull(way.profile());
-        Optional<Deployment> last = profile.lastLedElsewhereThan(found);
+    private boolean verifyDeployment(Launcher launcher, Map<String, String> passwords, Deployment found) {
+        SavedProfile profile = requireNonNull(launcher.profile());
+        Optional<Deployment> last = profile.previousDeploymentIfNot(found);
         if (last.isEmpty()) {
             Futures.when(
-                    CompletableFuture.runAsync(() -> profiles.remember(profile, found), inTurn),
+                    CompletableFuture.runAsync(() -> profiles.rememberDeployment(profile, found), connectThread),
                     saved -> {},
                     failure -> LOG.warn("The profile will not remember its deployment. {}", Futures.message(failure)));
             return true;
         }
         leave();
-        sheets.ask(
+        dialogs.showForm(
                 "Attach to another deployment?",
                 "The address in the profile " + profile.name() + " leads somewhere else than it did.",
                 "Attach to " + found.name(),
                 () -> {
-                    open(way.to(found), passwords);
+                    open(launcher.expecting(found), passwords);
                     return Futures.done();
                 },
-                Sheets.labelled("Before", Parts.paragraph(last.get().label())),
-                Sheets.labelled("Now", Parts.paragraph(found.label(), Css.STRONG)));
+                Dialogs.labelled("Before", Widgets.paragraph(last.get().label())),
+                Dialogs.labelled("Now", Widgets.paragraph(found.label(), Css.STRONG)));
         return false;
     }
 
-    private Workspace showWorkspace(Link opened) {
+    private Workspace showWorkspace(OpenDeployment opened) {
 
         Action switchTheme = Action.show("Switch theme", Icon.THEME, () -> {
             theme = theme.other();
             theme.applyTo(scene);
         });
         Action leave = Action.show(opened.kind().isAttached() ? "Detach" : "Stop and leave", Icon.LEAVE, this::leave);
-        workspace = new Workspace(opened, loop, sheets, atlas, List.of(switchTheme.on("Shortcut+Shift+T"), leave));
+        workspace = new Workspace(
+                opened, loop, dialogs, basemap, List.of(switchTheme.withShortcut("Shortcut+Shift+T"), leave));
         stage.setTitle("Muster: " + opened.kind().label());
-        sheets.setContent(workspace.root());
+        dialogs.setContent(workspace.root());
         loop.when(
-                workspace.replaced(),
+                workspace.deploymentChanged(),
                 refusal -> {
                     leave();
-                    start.show(new Status(Tone.TROUBLE, "The console has detached. " + refusal.getMessage()));
+                    startScreen.show(new Status(Tone.ERROR, "The console has detached. " + refusal.getMessage()));
                 },
                 neverFails -> {});
-        if (opening.user() != null) {
-            workspace.go(ScreenName.USERS, opening.user().value());
+        if (startup.user() != null) {
+            workspace.go(ScreenName.USERS, startup.user().value());
         }
-        workspace.go(opening.screen(), "");
+        workspace.go(startup.screen(), "");
         return workspace;
     }
 
     private void leave() {
-        Futures.when(closeLink(), closed -> {}, failure -> LOG.warn("Could not stop cleanly", failure));
+        Futures.when(closeDeployment(), closed -> {}, failure -> LOG.warn("Could not stop cleanly", failure));
         showStart();
     }
 
     private void showStart() {
         stage.setTitle("Muster");
-        start.reset();
-        sheets.setContent(start.root());
+        startScreen.reset();
+        dialogs.setContent(startScreen.root());
     }
 
-    private CompletableFuture<Void> closeLink() {
+    private CompletableFuture<Void> closeDeployment() {
         if (workspace != null) {
             workspace.close();
             workspace = null;
         }
-        CompletableFuture<Link> last = link;
+        CompletableFuture<OpenDeployment> last = deployment;
         return CompletableFuture.runAsync(
                 () -> {
                     if (!last.isCompletedExceptionally()) {
                         last.join().close();
                     }
                 },
-                inTurn);
+                connectThread);
     }
 }

@@ -3,37 +3,37 @@ package dev.muster.console.shell;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.action.Actions;
-import dev.muster.console.action.Gate;
-import dev.muster.console.action.Outcome;
-import dev.muster.console.live.Link;
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Reading;
-import dev.muster.console.live.Status;
-import dev.muster.console.screen.Context;
+import dev.muster.console.action.ActionRegistry;
+import dev.muster.console.action.ActionResult;
+import dev.muster.console.action.ReadOnlyLock;
+import dev.muster.console.data.FeedState;
+import dev.muster.console.data.OpenDeployment;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.data.Status;
 import dev.muster.console.screen.Navigator;
 import dev.muster.console.screen.Screen;
+import dev.muster.console.screen.ScreenContext;
 import dev.muster.console.screen.ScreenName;
-import dev.muster.console.screen.drills.DrillsView;
-import dev.muster.console.screen.fanout.FanoutView;
-import dev.muster.console.screen.leases.LeasesView;
-import dev.muster.console.screen.map.MapScreenView;
-import dev.muster.console.screen.nodes.NodesView;
-import dev.muster.console.screen.overview.OverviewView;
-import dev.muster.console.screen.riders.RidersView;
-import dev.muster.console.screen.shards.ShardsScreenView;
-import dev.muster.console.screen.sweeps.SweepsView;
-import dev.muster.console.screen.timeline.TimelineView;
-import dev.muster.console.screen.users.UsersView;
-import dev.muster.console.widget.Buttons;
-import dev.muster.console.widget.Parts;
-import dev.muster.console.widget.Sheets;
+import dev.muster.console.screen.drills.DrillsScreen;
+import dev.muster.console.screen.fanout.FanoutScreen;
+import dev.muster.console.screen.leases.LeasesScreen;
+import dev.muster.console.screen.map.MapScreen;
+import dev.muster.console.screen.nodes.NodesScreen;
+import dev.muster.console.screen.overview.OverviewScreen;
+import dev.muster.console.screen.riders.RidersScreen;
+import dev.muster.console.screen.shards.ShardsScreen;
+import dev.muster.console.screen.sweeps.SweepsScreen;
+import dev.muster.console.screen.timeline.TimelineScreen;
+import dev.muster.console.screen.users.UsersScreen;
+import dev.muster.console.widget.ActionButtons;
+import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.StatusLabel;
+import dev.muster.console.widget.Widgets;
 import dev.muster.core.drills.Drills;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.DeploymentView;
-import dev.muster.maps.Atlas;
+import dev.muster.maps.Basemap;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.util.EnumMap;
@@ -54,108 +54,118 @@ import org.jspecify.annotations.Nullable;
 
 /** An open deployment: the banner, the navigation, and one screen at a time. Each screen is built when first shown. */
 final class Workspace implements Navigator, AutoCloseable {
-    private static final javafx.util.Duration NOTICE_LASTS = javafx.util.Duration.seconds(6);
-    private static final double NOTICE_PIXELS = 400;
+    private static final javafx.util.Duration NOTIFICATION_DURATION = javafx.util.Duration.seconds(6);
+    private static final double NOTIFICATION_PIXELS = 400;
 
-    private final Context context;
+    private final ScreenContext context;
     private final Map<ScreenName, Screen> screens = new EnumMap<>(ScreenName.class);
     private final Map<ScreenName, Button> tabs = new EnumMap<>(ScreenName.class);
-    private final Label title = Parts.whole(Parts.named("screen-title", Parts.text("", Css.HEADING)));
-    private final Label purpose = Parts.whole(Parts.text("", Css.MUTED));
-    private final StatusLabel freshness = Parts.named("freshness", new StatusLabel());
-    private final StackPane body = Parts.growing(new StackPane());
+    private final Label title = Widgets.unshrinkable(Widgets.withId("screen-title", Widgets.text("", Css.HEADING)));
+    private final Label subtitle = Widgets.unshrinkable(Widgets.text("", Css.MUTED));
+    private final StatusLabel freshness = Widgets.withId("freshness", new StatusLabel());
+    private final StackPane body = Widgets.growing(new StackPane());
     private final BorderPane root = new BorderPane();
     private final @Nullable Drills drills;
     private @Nullable Screen current;
 
-    Workspace(Link link, Loop loop, Sheets sheets, CompletableFuture<Atlas> atlas, List<Action> ofTheWindow) {
-        Live live = new Live(link.inspector(), loop);
-        Buttons buttons = new Buttons(new Actions(new Gate(link, loop), loop, this::announce));
-        context = new Context(live, buttons, sheets, this, atlas, link.doorway());
-        drills = link.drills();
+    Workspace(
+            OpenDeployment deployment,
+            Loop loop,
+            Dialogs dialogs,
+            CompletableFuture<Basemap> basemap,
+            List<Action> windowActions) {
+        SharedFeeds sharedFeeds = new SharedFeeds(deployment.inspector(), loop);
+        ActionButtons buttons =
+                new ActionButtons(new ActionRegistry(new ReadOnlyLock(deployment, loop), loop, this::showResult));
+        context = new ScreenContext(sharedFeeds, buttons, dialogs, this, basemap, deployment.clientAccess());
+        drills = deployment.drills();
         for (ScreenName name : ScreenName.values()) {
             if (name != ScreenName.DRILLS || drills != null) {
                 Action go = Action.show(name.title(), name.icon(), () -> go(name, ""))
-                        .on("Shortcut+" + (name == ScreenName.DRILLS ? "D" : (tabs.size() + 1) % 10));
-                tabs.put(name, Parts.named("go-" + name.word(), buttons.of(go, Css.FLAT)));
+                        .withShortcut("Shortcut+" + (name == ScreenName.DRILLS ? "D" : (tabs.size() + 1) % 10));
+                tabs.put(name, Widgets.withId("go-" + name.word(), buttons.create(go, Css.FLAT)));
             }
         }
-        Action palette = Action.show("Find an action", Icon.PALETTE, new Palette(context)::open)
-                .on("Shortcut+K");
-        new Vigil(context, link.useToken()).start();
-        VBox navigation = Css.styled(new VBox(Css.STEP / 2, tabs.values().toArray(Node[]::new)), Css.NAVIGATION);
+        Action palette = Action.show("Find an action", Icon.PALETTE, new CommandPalette(context)::open)
+                .withShortcut("Shortcut+K");
+        new ConnectionMonitor(context, deployment.useToken()).start();
+        VBox navigation = Css.styled(new VBox(Css.SPACING / 2, tabs.values().toArray(Node[]::new)), Css.NAVIGATION);
         navigation
                 .getChildren()
-                .addAll(Parts.gap(), new RequestRate(live, link.useToken() == null ? "commands" : "requests"));
-        VBox page = Parts.stack(Parts.line(title, purpose, Parts.gap(), freshness), body);
-        page.setPadding(new Insets(1.5 * Css.STEP, 2 * Css.STEP, 2 * Css.STEP, 2 * Css.STEP));
+                .addAll(
+                        Widgets.spacer(),
+                        new RequestRateLabel(sharedFeeds, deployment.useToken() == null ? "commands" : "requests"));
+        VBox page = Widgets.column(Widgets.row(title, subtitle, Widgets.spacer(), freshness), body);
+        page.setPadding(new Insets(1.5 * Css.SPACING, 2 * Css.SPACING, 2 * Css.SPACING, 2 * Css.SPACING));
         root.setTop(new Banner(
-                link.kind(),
+                deployment.kind(),
                 context,
-                Stream.concat(Stream.of(palette), ofTheWindow.stream()).toList()));
+                Stream.concat(Stream.of(palette), windowActions.stream()).toList()));
         root.setLeft(navigation);
-        root.setCenter(Parts.growing(page));
+        root.setCenter(Widgets.growing(page));
         // The shards are read at the same pace as the fleet, so following one of them refreshes each screen once a
         // second.
-        Parts.watch(
-                this::refresh, live.fleet().reading(), live.shards().reading().map(Reading::getClass));
+        Widgets.runNowAndOnChange(
+                this::refresh,
+                sharedFeeds.fleet().state(),
+                sharedFeeds.shards().state().map(FeedState::getClass));
     }
 
     Region root() {
         return root;
     }
 
-    Actions actions() {
+    ActionRegistry actions() {
         return context.actions();
     }
 
-    CompletableFuture<DeploymentView> identified() {
-        return context.live().identified();
+    CompletableFuture<DeploymentView> firstRead() {
+        return context.sharedFeeds().firstRead();
     }
 
-    CompletableFuture<Refusal> replaced() {
-        return context.live().replaced();
+    CompletableFuture<Refusal> deploymentChanged() {
+        return context.sharedFeeds().deploymentChanged();
     }
 
     @Override
     public void go(ScreenName wanted, String id) {
         ScreenName name = tabs.containsKey(wanted) ? wanted : ScreenName.OVERVIEW;
         stopFeeds();
-        context.actions().enter(name);
+        context.actions().setScope(name);
         Screen screen = screens.computeIfAbsent(name, this::build);
         current = screen;
         screen.feeds().forEach(feed -> feed.setRunning(true));
         tabs.forEach((each, tab) -> tab.pseudoClassStateChanged(Css.CURRENT, each == name));
         title.setText(name.title());
-        purpose.setText(name.purpose());
+        subtitle.setText(name.subtitle());
         body.getChildren().setAll(screen.root());
         requireNonNull(tabs.get(name)).requestFocus();
         refresh();
-        screen.turnTo(id);
+        screen.navigateTo(id);
     }
 
     @Override
     public void close() {
         stopFeeds();
-        context.live().close();
-        context.actions().gate().lock();
+        context.sharedFeeds().close();
+        context.actions().lock().lock();
     }
 
     private Screen build(ScreenName name) {
         Screen screen = switch (name) {
-            case OVERVIEW -> new OverviewView(context);
-            case SHARDS -> new ShardsScreenView(context);
-            case MAP -> new MapScreenView(context);
-            case LEASES -> new LeasesView(context);
-            case FANOUT -> new FanoutView(context);
-            case USERS -> new UsersView(context);
-            case NODES -> new NodesView(context);
-            case SWEEPS -> new SweepsView(context);
-            case RIDERS -> new RidersView(context);
-            case TIMELINE -> new TimelineView(context);
-            case DRILLS -> new DrillsView(context, requireNonNull(drills));
+            case OVERVIEW -> new OverviewScreen(context);
+            case SHARDS -> new ShardsScreen(context);
+            case MAP -> new MapScreen(context);
+            case LEASES -> new LeasesScreen(context);
+            case FANOUT -> new FanoutScreen(context);
+            case USERS -> new UsersScreen(context);
+            case NODES -> new NodesScreen(context);
+            case SWEEPS -> new SweepsScreen(context);
+            case RIDERS -> new RidersScreen(context);
+            case TIMELINE -> new TimelineScreen(context);
+            case DRILLS -> new DrillsScreen(context, requireNonNull(drills));
         };
-        screen.feeds().forEach(feed -> feed.reading().addListener((reading, before, latest) -> refresh()));
+        screen.feeds().forEach(feed -> feed.state().addListener((state, before, latest) -> refresh()));
         return screen;
     }
 
@@ -172,20 +182,20 @@ final class Workspace implements Navigator, AutoCloseable {
         }
     }
 
-    private void announce(Outcome outcome) {
+    private void showResult(ActionResult result) {
         if (root.getScene() != null) {
-            StatusLabel headline = Parts.named("outcome", Css.styled(new StatusLabel(), Css.STRONG));
+            StatusLabel headline = Widgets.withId("outcome", Css.styled(new StatusLabel(), Css.STRONG));
             headline.show(new Status(
-                    outcome.kind().tone(),
-                    outcome.action() + ": " + outcome.kind().word().replace('-', ' ')));
-            Label detail = Parts.named("outcome-detail", Parts.paragraph(outcome.detail()));
-            detail.setPrefWidth(NOTICE_PIXELS);
-            VBox words = new VBox(Css.STEP / 2, headline, detail);
+                    result.kind().tone(),
+                    result.action() + ": " + result.kind().word().replace('-', ' ')));
+            Label detail = Widgets.withId("outcome-detail", Widgets.paragraph(result.detail()));
+            detail.setPrefWidth(NOTIFICATION_PIXELS);
+            VBox content = new VBox(Css.SPACING / 2, headline, detail);
             Notifications.create()
                     .owner(root.getScene().getWindow())
-                    .graphic(words)
+                    .graphic(content)
                     .hideCloseButton()
-                    .hideAfter(NOTICE_LASTS)
+                    .hideAfter(NOTIFICATION_DURATION)
                     .show();
         }
     }

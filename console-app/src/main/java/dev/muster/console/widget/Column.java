@@ -2,7 +2,7 @@ package dev.muster.console.widget;
 
 import static java.util.Comparator.comparing;
 
-import dev.muster.console.live.Status;
+import dev.muster.console.data.Status;
 import java.util.Comparator;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -12,7 +12,7 @@ import javafx.scene.control.Hyperlink;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One column of a {@link Table}.
+ * One column of a {@link DataTable}.
  *
  * @param width its share of the table, in about the pixels that it needs
  * @param text what is shown, filtered, copied and exported
@@ -34,36 +34,36 @@ public record Column<T>(
 
     /** Sorted by its value, with unknown values first. */
     public static <T, V extends Comparable<V>> Column<T> figure(
-            String title, double width, Function<T, @Nullable V> value, Function<@Nullable V, String> words) {
+            String title, double width, Function<T, @Nullable V> value, Function<@Nullable V, String> format) {
         return new Column<>(
                 title,
                 width,
                 true,
-                row -> words.apply(value.apply(row)),
+                row -> format.apply(value.apply(row)),
                 comparing(value, Comparator.nullsFirst(Comparator.naturalOrder())),
                 null);
     }
 
     public static <T> Column<T> status(String title, double width, Function<T, Status> status) {
-        return Column.<T>text(title, width, row -> status.apply(row).text()).drawn(() -> {
+        return Column.<T>text(title, width, row -> status.apply(row).text()).withGraphic(() -> {
             StatusLabel label = new StatusLabel();
             return new Graphic<>(label, row -> label.show(status.apply(row)));
         });
     }
 
     /** Followed by a click, or by Enter on the row if it is the row's first link. */
-    public static <T> Column<T> link(String title, double width, Function<T, String> text, Consumer<T> follow) {
-        return Column.text(title, width, text).drawn(() -> {
-            Hyperlink link = Parts.link("", () -> {});
+    public static <T> Column<T> link(String title, double width, Function<T, String> text, Consumer<T> onClick) {
+        return Column.text(title, width, text).withGraphic(() -> {
+            Hyperlink link = Widgets.link("", () -> {});
             link.setFocusTraversable(false);
             return new Graphic<>(link, row -> {
                 link.setText(text.apply(row));
-                link.setOnAction(event -> follow.accept(row));
+                link.setOnAction(event -> onClick.accept(row));
             });
         });
     }
 
-    public Column<T> drawn(Supplier<Graphic<T>> how) {
-        return new Column<>(title, width, numeric, text, order, how);
+    public Column<T> withGraphic(Supplier<Graphic<T>> factory) {
+        return new Column<>(title, width, numeric, text, order, factory);
     }
 }

@@ -1,11 +1,10 @@
 package dev.muster.console.widget;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.live.Spot;
 import dev.muster.core.model.Refusal;
 import dev.muster.maps.Bounds;
+import dev.muster.maps.HeatShape;
 import dev.muster.maps.MapView;
-import dev.muster.maps.Tile;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.util.List;
@@ -27,14 +26,14 @@ public final class MapFrame extends StackPane {
 
     public MapFrame(
             MapView map,
-            Buttons buttons,
+            ActionButtons buttons,
             String prompt,
-            Function<String, List<Spot>> search,
-            Consumer<Spot> visit,
-            Function<Tile, String> describe) {
-        Label hover = Parts.named("map-hover", Parts.text("", Css.FLOATING));
+            Function<String, List<SearchResult>> search,
+            Consumer<SearchResult> onResult,
+            Function<HeatShape, String> describe) {
+        Label hover = Widgets.withId("map-hover", Widgets.text("", Css.FLOATING));
         hover.setMouseTransparent(true);
-        Parts.watch(
+        Widgets.runNowAndOnChange(
                 () -> {
                     hover.setText(map.hoveredProperty().get().map(describe).orElse(""));
                     hover.setVisible(!hover.getText().isEmpty());
@@ -42,37 +41,40 @@ public final class MapFrame extends StackPane {
                 map.hoveredProperty());
         HBox zoom = Css.styled(
                 new HBox(
-                        buttons.icon(Action.show("Zoom in", Icon.ADD, () -> map.zoom(2))),
-                        buttons.icon(Action.show("Zoom out", Icon.LESS, () -> map.zoom(0.5))),
-                        buttons.icon(Action.show("Whole world", Icon.WORLD, () -> map.show(Bounds.INHABITED)))),
+                        buttons.iconOnly(Action.show("Zoom in", Icon.PLUS, () -> map.zoom(2))),
+                        buttons.iconOnly(Action.show("Zoom out", Icon.MINUS, () -> map.zoom(0.5))),
+                        buttons.iconOnly(Action.show("Whole world", Icon.WORLD, () -> map.show(Bounds.INHABITED)))),
                 Css.FLOATING);
         zoom.setPadding(Insets.EMPTY);
         getChildren()
                 .addAll(
                         map,
-                        corner(field(buttons, prompt, search, visit), Pos.TOP_LEFT),
+                        corner(searchField(buttons, prompt, search, onResult), Pos.TOP_LEFT),
                         corner(zoom, Pos.TOP_RIGHT),
                         corner(hover, Pos.BOTTOM_RIGHT));
-        StackPane.setMargin(hover, new Insets(0, Css.STEP, 3 * Css.STEP, 0));
+        StackPane.setMargin(hover, new Insets(0, Css.SPACING, 3 * Css.SPACING, 0));
     }
 
-    private static TextField field(
-            Buttons buttons, String prompt, Function<String, List<Spot>> search, Consumer<Spot> visit) {
-        TextField field = Parts.field("place", prompt);
+    private static TextField searchField(
+            ActionButtons buttons,
+            String prompt,
+            Function<String, List<SearchResult>> search,
+            Consumer<SearchResult> onResult) {
+        TextField field = Widgets.field("place", prompt);
         field.setPrefWidth(SEARCH_PIXELS);
-        AutoCompletionBinding<Spot> completion =
+        AutoCompletionBinding<SearchResult> completion =
                 TextFields.bindAutoCompletion(field, typed -> search.apply(typed.getUserText()));
         completion.setPrefWidth(SEARCH_PIXELS);
         // After a delay the list would open behind a quick Enter, and take the next click.
         completion.setDelay(0);
-        completion.setOnAutoCompleted(event -> visit.accept(event.getCompletion()));
+        completion.setOnAutoCompleted(event -> onResult.accept(event.getCompletion()));
         field.setOnAction(
                 event -> buttons.actions()
                         .run(
                                 Action.show(
                                         "Find a place",
                                         Icon.SEARCH,
-                                        () -> visit.accept(
+                                        () -> onResult.accept(
                                                 search.apply(field.getText()).stream()
                                                         .findFirst()
                                                         .orElseThrow(
@@ -85,7 +87,7 @@ public final class MapFrame extends StackPane {
     private static Region corner(Region node, Pos where) {
         node.setMaxSize(Region.USE_PREF_SIZE, Region.USE_PREF_SIZE);
         StackPane.setAlignment(node, where);
-        StackPane.setMargin(node, new Insets(Css.STEP));
+        StackPane.setMargin(node, new Insets(Css.SPACING));
         return node;
     }
 }

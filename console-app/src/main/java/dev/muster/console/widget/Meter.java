@@ -9,7 +9,7 @@ import javafx.scene.layout.Region;
 /** A bar that is some share full. */
 public final class Meter extends Region {
     static final double HEIGHT = 6;
-    private static final double THINNEST = 2;
+    private static final double MIN_FILL_PIXELS = 2;
 
     private final Region fill = Css.styled(new Region(), Css.FILL);
     private double share;
@@ -35,6 +35,7 @@ public final class Meter extends Region {
 
     @Override
     protected void layoutChildren() {
-        fill.resizeRelocate(0, 0, share <= 0 ? 0 : Math.max(THINNEST, snapSizeX(share * getWidth())), getHeight());
+        fill.resizeRelocate(
+                0, 0, share <= 0 ? 0 : Math.max(MIN_FILL_PIXELS, snapSizeX(share * getWidth())), getHeight());
     }
 }

@@ -1,6 +1,6 @@
 package dev.muster.console.widget;
 
-import dev.muster.console.live.Status;
+import dev.muster.console.data.Status;
 import dev.muster.styles.Css;
 import dev.muster.styles.Tone;
 import javafx.scene.control.Label;

@@ -7,8 +7,8 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.muster.console.live.HandLoop;
-import dev.muster.console.live.Link;
+import dev.muster.console.data.ManualLoop;
+import dev.muster.console.data.OpenDeployment;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.Operator;
@@ -20,18 +20,18 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
 class ActionsTest {
-    private final HandLoop loop = new HandLoop();
+    private final ManualLoop loop = new ManualLoop();
     private final AtomicInteger operatorsGiven = new AtomicInteger();
-    private final List<Outcome.Kind> outcomes = new ArrayList<>();
+    private final List<ActionResult.Kind> outcomes = new ArrayList<>();
     /** No action here uses it. It only has to take the note of an unlock. */
     private final Operator operator = (Operator) Proxy.newProxyInstance(
             Operator.class.getClassLoader(),
             new Class<?>[] {Operator.class},
             (self, method, arguments) -> Futures.done());
 
-    private final Gate gate = new Gate(
-            new Link(
-                    Link.Kind.ATTACHED,
+    private final ReadOnlyLock lock = new ReadOnlyLock(
+            new OpenDeployment(
+                    OpenDeployment.Kind.ATTACHED,
                     null,
                     reason -> {
                         operatorsGiven.incrementAndGet();
@@ -42,43 +42,43 @@ class ActionsTest {
                     null,
                     () -> {}),
             loop);
-    private final Actions actions = new Actions(gate, loop, outcome -> outcomes.add(outcome.kind()));
+    private final ActionRegistry actions = new ActionRegistry(lock, loop, result -> outcomes.add(result.kind()));
     private final Action change =
             actions.register(Action.change("Change", Icon.SWEEPS, operator -> completedFuture("Changed."))
-                    .on("F1"));
+                    .withShortcut("F1"));
 
     @Test
     void lockedAttachmentIsNeverGivenAnOperatorEvenByAShortcut() {
         actions.run(change);
         actions.runShortcut("F1"::equals);
-        assertThat(outcomes).containsExactly(Outcome.Kind.REFUSED, Outcome.Kind.REFUSED);
+        assertThat(outcomes).containsExactly(ActionResult.Kind.REFUSED, ActionResult.Kind.REFUSED);
         assertThat(operatorsGiven).hasValue(0);
     }
 
     @Test
     void unlockNeedsAReasonAndLapsesAfterFifteenMinutes() {
-        assertThatThrownBy(() -> gate.unlock("eu", "eu", " ")).hasMessageContaining("reason");
-        gate.unlock("eu", " eu ", "Ticket 7");
-        loop.pass(ofSeconds(899));
+        assertThatThrownBy(() -> lock.unlock("eu", "eu", " ")).hasMessageContaining("reason");
+        lock.unlock("eu", " eu ", "Ticket 7");
+        loop.advance(ofSeconds(899));
         actions.run(change);
-        loop.pass(ofSeconds(1));
-        assertThat(gate.locked().get()).isTrue();
-        assertThat(outcomes).containsExactly(Outcome.Kind.DONE);
+        loop.advance(ofSeconds(1));
+        assertThat(lock.locked().get()).isTrue();
+        assertThat(outcomes).containsExactly(ActionResult.Kind.DONE);
     }
 
     @Test
     void unlockLapsesWhileALaptopSleeps() {
-        gate.unlock("eu", "eu", "Ticket 7");
-        loop.sleep(ofHours(1));
+        lock.unlock("eu", "eu", "Ticket 7");
+        loop.suspend(ofHours(1));
         actions.run(change);
-        assertThat(outcomes).containsExactly(Outcome.Kind.REFUSED);
+        assertThat(outcomes).containsExactly(ActionResult.Kind.REFUSED);
     }
 
     @Test
     void changeThatIsNotAnsweredHasAnUnknownOutcomeWhereAReadHasFailed() {
-        gate.unlock("eu", "eu", "Ticket 7");
+        lock.unlock("eu", "eu", "Ticket 7");
         actions.run(Action.change("Change", Icon.SWEEPS, operator -> failedFuture(new Unavailable("Timed out."))));
         actions.run(Action.read("Read", Icon.SWEEPS, () -> failedFuture(new Unavailable("Timed out."))));
-        assertThat(outcomes).containsExactly(Outcome.Kind.OUTCOME_UNKNOWN, Outcome.Kind.FAILED);
+        assertThat(outcomes).containsExactly(ActionResult.Kind.OUTCOME_UNKNOWN, ActionResult.Kind.FAILED);
     }
 }

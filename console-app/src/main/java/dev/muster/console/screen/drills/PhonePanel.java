@@ -3,11 +3,11 @@ package dev.muster.console.screen.drills;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.live.Status;
-import dev.muster.console.live.Words;
-import dev.muster.console.widget.Buttons;
-import dev.muster.console.widget.Parts;
+import dev.muster.console.data.Status;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.ActionButtons;
 import dev.muster.console.widget.StatusLabel;
+import dev.muster.console.widget.Widgets;
 import dev.muster.core.drills.ManualPhone;
 import dev.muster.core.model.State;
 import dev.muster.styles.Css;
@@ -24,29 +24,29 @@ import javafx.scene.layout.VBox;
 
 /** One phone: what its app shows of the friend, what it was told, and what its owner can do. */
 final class PhonePanel extends VBox {
-    private static final int LINES = 6;
+    private static final int MAX_NOTICES = 6;
 
     private final ManualPhone phone;
     private final StatusLabel signal = new StatusLabel();
-    private final Label watching = Parts.text("", Css.CAPTION);
-    private final Label friend = Parts.text("", Css.FIGURE);
-    private final Label distance = Parts.text("", Css.MUTED);
-    private final Label told = Parts.text("", Css.CAPTION);
+    private final Label watching = Widgets.text("", Css.CAPTION);
+    private final Label friend = Widgets.text("", Css.FIGURE);
+    private final Label distance = Widgets.text("", Css.MUTED);
+    private final Label notices = Widgets.text("", Css.CAPTION);
     private final TextField draft;
     private final Button chat;
 
-    PhonePanel(ManualPhone phone, Buttons buttons) {
-        super(Css.STEP);
+    PhonePanel(ManualPhone phone, ActionButtons buttons) {
+        super(Css.SPACING);
         this.phone = phone;
         String name = phone.display().user().value();
-        Parts.named(name, Css.styled(this, Css.PANEL));
+        Widgets.withId(name, Css.styled(this, Css.PANEL));
         HBox tools = new HBox(
-                Css.STEP / 2,
+                Css.SPACING / 2,
                 button(buttons, "Connect", Icon.ATTACH, () -> phone.become(State.ONLINE)),
                 button(buttons, "Idle", Icon.IDLE, () -> phone.become(State.AWAY)),
-                button(buttons, "Cut off", Icon.CUT, phone::cutOff),
+                button(buttons, "Cut off", Icon.DISCONNECT, phone::cutOff),
                 button(buttons, "Quit", Icon.LEAVE, phone::hangUp));
-        draft = Parts.field(name + "-draft", "A message, then Enter");
+        draft = Widgets.field(name + "-draft", "A message, then Enter");
         HBox.setHgrow(draft, Priority.ALWAYS);
         draft.setOnAction(event -> {
             phone.say(draft.getText());
@@ -59,11 +59,11 @@ final class PhonePanel extends VBox {
                 () -> phone.setChatting(!phone.display().chatting()));
         getChildren()
                 .addAll(
-                        Parts.line(Parts.text(name, Css.STRONG), Parts.gap(), signal),
+                        Widgets.row(Widgets.text(name, Css.STRONG), Widgets.spacer(), signal),
                         tools,
                         new VBox(watching, friend, distance),
-                        Parts.scrolling(told),
-                        Parts.line(Parts.whole(chat), draft));
+                        Widgets.scrolling(notices),
+                        Widgets.row(Widgets.unshrinkable(chat), draft));
     }
 
     void refresh() {
@@ -73,11 +73,11 @@ final class PhonePanel extends VBox {
             case AWAY -> Tone.IDLE;
             case CONNECTING -> Tone.BUSY;
             case CUT_OFF -> Tone.WARNING;
-            case OFF -> Tone.QUIET;
+            case OFF -> Tone.NEUTRAL;
         };
-        signal.show(new Status(tone, Words.of(display.signal())));
+        signal.show(new Status(tone, Formats.label(display.signal())));
         boolean connected = tone == Tone.GOOD || tone == Tone.IDLE;
-        friend.setText(connected && !display.friendsState().isEmpty() ? display.friendsState() : Words.UNKNOWN);
+        friend.setText(connected && !display.friendsState().isEmpty() ? display.friendsState() : Formats.UNKNOWN);
         chat.setText(display.chatting() ? "Close" : "Open chat");
         draft.setDisable(!connected || !display.chatting());
         watching.setText(display.chatting() ? "It shows its friend as" : "It watches its friend once the chat is open");
@@ -86,17 +86,17 @@ final class PhonePanel extends VBox {
                         ? "Connect it to see."
                         : display.friendsMeters() == null
                                 ? "not nearby"
-                                : Words.count(display.friendsMeters()) + " m away");
-        told.setText(display.told().stream()
-                .limit(LINES)
-                .map(line -> Words.time(line.at()) + "  " + line.text())
+                                : Formats.count(display.friendsMeters()) + " m away");
+        notices.setText(display.told().stream()
+                .limit(MAX_NOTICES)
+                .map(notice -> Formats.time(notice.at()) + "  " + notice.text())
                 .collect(joining("\n")));
     }
 
-    private Button button(Buttons buttons, String title, Icon icon, Runnable step) {
-        Button button = buttons.of(Action.show(title + " " + getId(), icon, step));
+    private Button button(ActionButtons buttons, String title, Icon icon, Runnable step) {
+        Button button = buttons.create(Action.show(title + " " + getId(), icon, step));
         button.setText(title);
-        button.setPadding(new Insets(0.75 * Css.STEP, Css.STEP, 0.75 * Css.STEP, Css.STEP));
-        return Parts.named(getId() + "-" + title.toLowerCase(Locale.ROOT).replace(' ', '-'), button);
+        button.setPadding(new Insets(0.75 * Css.SPACING, Css.SPACING, 0.75 * Css.SPACING, Css.SPACING));
+        return Widgets.withId(getId() + "-" + title.toLowerCase(Locale.ROOT).replace(' ', '-'), button);
     }
 }

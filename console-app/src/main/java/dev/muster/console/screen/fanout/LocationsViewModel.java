@@ -1,9 +1,9 @@
 package dev.muster.console.screen.fanout;
 
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Words;
-import dev.muster.console.widget.Bars;
-import dev.muster.console.widget.Trend;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.BarList;
+import dev.muster.console.widget.TimeChart;
 import dev.muster.core.ops.Fanout;
 import dev.muster.styles.Tone;
 import java.util.List;
@@ -12,7 +12,7 @@ import java.util.function.Function;
 import java.util.stream.DoubleStream;
 
 /** What the last minute's positions cost, beside what telling everybody in each cell would have. */
-record LocationsViewModel(Live live) implements Story {
+record LocationsViewModel(SharedFeeds sharedFeeds) implements FanoutViewModel {
     @Override
     public String name() {
         return "Locations";
@@ -23,7 +23,8 @@ record LocationsViewModel(Live live) implements Story {
         return List.of(
                 new Figure(
                         "Reduction",
-                        Story.reduction(minute(Fanout.Locations::neighbours), minute(Fanout.Locations::pushed)),
+                        FanoutViewModel.reduction(
+                                lastMinute(Fanout.Locations::neighbours), lastMinute(Fanout.Locations::pushed)),
                         "against telling the whole cell"),
                 new Figure("Publishes/s", rate(Fanout.Locations::publishes), "from nodes to the broker"),
                 new Figure("Deliveries/s", rate(Fanout.Locations::deliveries), "from the broker to nodes"),
@@ -32,8 +33,8 @@ record LocationsViewModel(Live live) implements Story {
     }
 
     @Override
-    public List<Bars.Bar> funnel() {
-        double widest = minute(stages -> DoubleStream.of(
+    public List<BarList.Bar> funnel() {
+        double widest = lastMinute(stages -> DoubleStream.of(
                                 stages.fixes(),
                                 stages.publishes(),
                                 stages.deliveries(),
@@ -43,17 +44,21 @@ record LocationsViewModel(Live live) implements Story {
                         .orElseThrow())
                 .orElse(0.0);
         return List.of(
-                Story.bar("Positions stored", minute(Fanout.Locations::fixes), widest, Tone.GOOD),
-                Story.bar("Held back by a cap", minute(Fanout.Locations::held), widest, Tone.WARNING),
-                Story.bar("Published", minute(Fanout.Locations::publishes), widest, Tone.GOOD),
-                Story.bar("Delivered to nodes", minute(Fanout.Locations::deliveries), widest, Tone.GOOD),
-                Story.bar(
-                        "If every friend who shares were told", minute(Fanout.Locations::viewers), widest, Tone.QUIET),
-                Story.bar("Pushed, with viewers' own moves", minute(Fanout.Locations::pushed), widest, Tone.GOOD));
+                FanoutViewModel.bar("Positions stored", lastMinute(Fanout.Locations::fixes), widest, Tone.GOOD),
+                FanoutViewModel.bar("Held back by a cap", lastMinute(Fanout.Locations::held), widest, Tone.WARNING),
+                FanoutViewModel.bar("Published", lastMinute(Fanout.Locations::publishes), widest, Tone.GOOD),
+                FanoutViewModel.bar("Delivered to nodes", lastMinute(Fanout.Locations::deliveries), widest, Tone.GOOD),
+                FanoutViewModel.bar(
+                        "If every friend who shares were told",
+                        lastMinute(Fanout.Locations::viewers),
+                        widest,
+                        Tone.NEUTRAL),
+                FanoutViewModel.bar(
+                        "Pushed, with viewers' own moves", lastMinute(Fanout.Locations::pushed), widest, Tone.GOOD));
     }
 
     @Override
-    public List<Trend.Series> rates() {
+    public List<TimeChart.Series> rates() {
         return List.of(
                 series("Pushed", fanout -> fanout.locationsPerSecond().pushed()),
                 series("Delivered", fanout -> fanout.locationsPerSecond().deliveries()),
@@ -62,10 +67,10 @@ record LocationsViewModel(Live live) implements Story {
     }
 
     private String rate(Function<Fanout.Locations, Double> stage) {
-        return Words.rate(fanout().map(Fanout::locationsPerSecond).map(stage).orElse(null));
+        return Formats.rate(fanout().map(Fanout::locationsPerSecond).map(stage).orElse(null));
     }
 
-    private Optional<Double> minute(Function<Fanout.Locations, Double> stage) {
+    private Optional<Double> lastMinute(Function<Fanout.Locations, Double> stage) {
         return fanout().map(Fanout::locationsLastMinute).map(stage);
     }
 }

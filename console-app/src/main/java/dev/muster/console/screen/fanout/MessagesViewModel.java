@@ -1,9 +1,9 @@
 package dev.muster.console.screen.fanout;
 
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Words;
-import dev.muster.console.widget.Bars;
-import dev.muster.console.widget.Trend;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.BarList;
+import dev.muster.console.widget.TimeChart;
 import dev.muster.core.ops.Fanout;
 import dev.muster.styles.Tone;
 import java.util.List;
@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Function;
 
 /** Which way the last minute's messages went. */
-record MessagesViewModel(Live live) implements Story {
+record MessagesViewModel(SharedFeeds sharedFeeds) implements FanoutViewModel {
     @Override
     public String name() {
         return "Messages";
@@ -24,28 +24,31 @@ record MessagesViewModel(Live live) implements Story {
                 new Figure("Delivered/s", rate(Fanout.Messages::delivered), "frames to members' devices"),
                 new Figure(
                         "Caught up",
-                        Words.count(minute(Fanout.Messages::caughtUp).orElse(null)),
+                        Formats.count(lastMinute(Fanout.Messages::caughtUp).orElse(null)),
                         "read back in the last minute"),
                 new Figure("Webhook/s", rate(Fanout.Messages::notified), "for offline members"),
                 slowReaders());
     }
 
     @Override
-    public List<Bars.Bar> funnel() {
-        double widest = minute(stages -> Math.max(
+    public List<BarList.Bar> funnel() {
+        double widest = lastMinute(stages -> Math.max(
                         Math.max(stages.sent(), stages.delivered()), Math.max(stages.notified(), stages.dropped())))
                 .orElse(0.0);
         return List.of(
-                Story.bar("Sent and stored", minute(Fanout.Messages::sent), widest, Tone.GOOD),
-                Story.bar("By route, to small threads", minute(Fanout.Messages::byRoute), widest, Tone.GOOD),
-                Story.bar("By channel, to large groups", minute(Fanout.Messages::byChannel), widest, Tone.GOOD),
-                Story.bar("Delivered to devices", minute(Fanout.Messages::delivered), widest, Tone.GOOD),
-                Story.bar("Told to the webhook", minute(Fanout.Messages::notified), widest, Tone.GOOD),
-                Story.bar("Dropped before the webhook", minute(Fanout.Messages::dropped), widest, Tone.WARNING));
+                FanoutViewModel.bar("Sent and stored", lastMinute(Fanout.Messages::sent), widest, Tone.GOOD),
+                FanoutViewModel.bar(
+                        "By route, to small threads", lastMinute(Fanout.Messages::byRoute), widest, Tone.GOOD),
+                FanoutViewModel.bar(
+                        "By channel, to large groups", lastMinute(Fanout.Messages::byChannel), widest, Tone.GOOD),
+                FanoutViewModel.bar("Delivered to devices", lastMinute(Fanout.Messages::delivered), widest, Tone.GOOD),
+                FanoutViewModel.bar("Told to the webhook", lastMinute(Fanout.Messages::notified), widest, Tone.GOOD),
+                FanoutViewModel.bar(
+                        "Dropped before the webhook", lastMinute(Fanout.Messages::dropped), widest, Tone.WARNING));
     }
 
     @Override
-    public List<Trend.Series> rates() {
+    public List<TimeChart.Series> rates() {
         return List.of(
                 series("Delivered", fanout -> fanout.messagesPerSecond().delivered()),
                 series("Sent", fanout -> fanout.messagesPerSecond().sent()),
@@ -58,10 +61,10 @@ record MessagesViewModel(Live live) implements Story {
     }
 
     private String rate(Function<Fanout.Messages, Double> stage) {
-        return Words.rate(fanout().map(Fanout::messagesPerSecond).map(stage).orElse(null));
+        return Formats.rate(fanout().map(Fanout::messagesPerSecond).map(stage).orElse(null));
     }
 
-    private Optional<Double> minute(Function<Fanout.Messages, Double> stage) {
+    private Optional<Double> lastMinute(Function<Fanout.Messages, Double> stage) {
         return fanout().map(Fanout::messagesLastMinute).map(stage);
     }
 }

@@ -3,10 +3,10 @@ package dev.muster.console.screen.leases;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.muster.console.live.Feed;
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Status;
-import dev.muster.console.live.Words;
+import dev.muster.console.data.Feed;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.data.Status;
+import dev.muster.console.text.Formats;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.State;
 import dev.muster.core.ops.FleetView;
@@ -33,7 +33,7 @@ final class LeasesViewModel {
             new Flow("Released", List.of(Cause.CLOSED, Cause.NODE_STOPPED)),
             new Flow("Expired", List.of(Cause.EXPIRED, Cause.GRACE_ENDED)));
 
-    private final Live live;
+    private final SharedFeeds sharedFeeds;
     private final Feed<LeasePage> page;
 
     /** The cursor of each page after the first, up to the one that is showing. */
@@ -41,10 +41,10 @@ final class LeasesViewModel {
 
     private LeaseQuery filter = new LeaseQuery(null, null, false, null, PAGE_SIZE);
 
-    LeasesViewModel(Live live) {
-        this.live = live;
-        page = new Feed<>(live.loop());
-        ask();
+    LeasesViewModel(SharedFeeds sharedFeeds) {
+        this.sharedFeeds = sharedFeeds;
+        page = new Feed<>(sharedFeeds.loop());
+        updateQuery();
     }
 
     Feed<LeasePage> page() {
@@ -54,17 +54,17 @@ final class LeasesViewModel {
     void filter(@Nullable String node, @Nullable State state, boolean expiring) {
         filter = new LeaseQuery(node, state, expiring, null, PAGE_SIZE);
         cursors.clear();
-        ask();
+        updateQuery();
     }
 
     void nextPage() {
         page.value().map(LeasePage::next).ifPresent(cursors::push);
-        ask();
+        updateQuery();
     }
 
     void previousPage() {
         cursors.poll();
-        ask();
+        updateQuery();
     }
 
     int pageNumber() {
@@ -81,7 +81,7 @@ final class LeasesViewModel {
 
     String whyNoRows() {
         if (page.value().isEmpty()) {
-            return page.reading().get().problem().orElse("Reading…");
+            return page.state().get().problem().orElse("Reading…");
         } else if (hasNextPage()) {
             return "No device on this page passes the filters. Turn to the next.";
         }
@@ -91,7 +91,7 @@ final class LeasesViewModel {
     }
 
     List<String> nodes() {
-        return live.fleet().value().stream()
+        return sharedFeeds.fleet().value().stream()
                 .flatMap(fleet -> fleet.nodes().stream())
                 .map(NodeView::name)
                 .distinct()
@@ -99,7 +99,7 @@ final class LeasesViewModel {
     }
 
     Optional<LeaseStats> stats() {
-        return live.load().map(FleetView.Load::leases);
+        return sharedFeeds.load().map(FleetView.Load::leases);
     }
 
     /** How full a row's countdown is. */
@@ -121,21 +121,21 @@ final class LeasesViewModel {
 
     Status freshness() {
         Status ofPage = Status.of(
-                page.reading().get(),
-                rows -> Optional.of(Words.count(rows.unreadable(), "device") + " on a shard that does not answer")
+                page.state().get(),
+                rows -> Optional.of(Formats.count(rows.unreadable(), "device") + " on a shard that does not answer")
                         .filter(any -> rows.unreadable() > 0));
-        return ofPage.tone() == Tone.GOOD ? Status.ofFleet(live) : ofPage;
+        return ofPage.tone() == Tone.GOOD ? Status.ofFleet(sharedFeeds) : ofPage;
     }
 
     private String rate(List<Cause> causes) {
-        return Words.rate(stats().map(stats -> causes.stream()
+        return Formats.rate(stats().map(stats -> causes.stream()
                         .mapToDouble(cause -> stats.perSecond().getOrDefault(cause, 0.0))
                         .sum())
                 .orElse(null));
     }
 
-    private void ask() {
+    private void updateQuery() {
         LeaseQuery query = new LeaseQuery(filter.node(), filter.state(), filter.expiring(), cursors.peek(), PAGE_SIZE);
-        page.follow(() -> live.inspector().leases(query));
+        page.setQuery(() -> sharedFeeds.inspector().leases(query));
     }
 }

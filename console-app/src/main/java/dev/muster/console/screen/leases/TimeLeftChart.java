@@ -1,7 +1,7 @@
 package dev.muster.console.screen.leases;
 
-import dev.muster.console.live.Words;
-import dev.muster.console.widget.Parts;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.Widgets;
 import dev.muster.core.ops.LeaseStats;
 import dev.muster.styles.Css;
 import java.util.Collections;
@@ -15,7 +15,7 @@ import javafx.scene.layout.VBox;
 
 /** How many leases have how much time left. Healthy ones gather in the right half, since a heartbeat comes at half time. */
 final class TimeLeftChart extends VBox {
-    private final Pane bars = Parts.growing(new Pane() {
+    private final Pane bars = Widgets.growing(new Pane() {
         @Override
         protected void layoutChildren() {
             double step = getWidth() / Math.max(1, counts.size());
@@ -30,19 +30,24 @@ final class TimeLeftChart extends VBox {
         }
     });
 
-    private final Label tallest = Parts.named("tallest", Parts.text("", Css.CAPTION));
-    private final Label half = Parts.text("", Css.CAPTION);
-    private final Label whole = Parts.text("", Css.CAPTION);
+    private final Label tallest = Widgets.withId("tallest", Widgets.text("", Css.CAPTION));
+    private final Label middleLabel = Widgets.text("", Css.CAPTION);
+    private final Label endLabel = Widgets.text("", Css.CAPTION);
     private List<Long> counts = List.of();
 
     TimeLeftChart() {
-        super(Css.STEP / 2);
+        super(Css.SPACING / 2);
         Css.styled(this, Css.PANEL);
         getChildren()
                 .addAll(
-                        Parts.line(Parts.whole(Parts.text("Time left", Css.STRONG)), tallest),
+                        Widgets.row(Widgets.unshrinkable(Widgets.text("Time left", Css.STRONG)), tallest),
                         bars,
-                        new HBox(Parts.text("0 s", Css.CAPTION), Parts.gap(), half, Parts.gap(), whole));
+                        new HBox(
+                                Widgets.text("0 s", Css.CAPTION),
+                                Widgets.spacer(),
+                                middleLabel,
+                                Widgets.spacer(),
+                                endLabel));
     }
 
     void show(Optional<LeaseStats> stats, String ifNone) {
@@ -52,10 +57,11 @@ final class TimeLeftChart extends VBox {
                         .map(count -> Css.styled(new Region(), count == 0 ? Css.TRACK : Css.FILL))
                         .toList());
         tallest.setText(stats.map(known ->
-                        Words.count(counts.stream().mapToLong(Long::longValue).sum(), "lease") + "; the tallest bar is "
-                                + Words.count(Collections.max(counts)))
+                        Formats.count(counts.stream().mapToLong(Long::longValue).sum(), "lease")
+                                + "; the tallest bar is " + Formats.count(Collections.max(counts)))
                 .orElse(ifNone));
-        half.setText(stats.map(known -> Words.delay(known.lease().dividedBy(2))).orElse(""));
-        whole.setText(stats.map(known -> Words.delay(known.lease())).orElse(""));
+        middleLabel.setText(
+                stats.map(known -> Formats.delay(known.lease().dividedBy(2))).orElse(""));
+        endLabel.setText(stats.map(known -> Formats.delay(known.lease())).orElse(""));
     }
 }

@@ -2,12 +2,12 @@ package dev.muster.console.screen.map;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.muster.console.live.Feed;
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Status;
-import dev.muster.console.live.Words;
-import dev.muster.console.screen.Heat;
-import dev.muster.console.widget.Facts;
+import dev.muster.console.data.Feed;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.data.Status;
+import dev.muster.console.screen.UserHeatmap;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.DetailList;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.nearby.cells.CellLoad;
@@ -24,13 +24,13 @@ import java.util.Optional;
 final class CellViewModel {
     private static final int NAMES_SHOWN = 3;
 
-    private final Live live;
+    private final SharedFeeds sharedFeeds;
     private final Feed<CellReport> feed;
     private boolean picked;
 
-    CellViewModel(Live live) {
-        this.live = live;
-        feed = new Feed<>(live.loop());
+    CellViewModel(SharedFeeds sharedFeeds) {
+        this.sharedFeeds = sharedFeeds;
+        feed = new Feed<>(sharedFeeds.loop());
     }
 
     Feed<CellReport> feed() {
@@ -40,10 +40,10 @@ final class CellViewModel {
     void pick(Bounds place) {
         String geohash = Heatmap.geohash(new Position(place.latitude(), place.longitude()));
         picked = true;
-        feed.follow(() -> live.inspector().cell(geohash));
+        feed.setQuery(() -> sharedFeeds.inspector().cell(geohash));
     }
 
-    void drop() {
+    void clear() {
         picked = false;
         feed.clear();
     }
@@ -52,23 +52,23 @@ final class CellViewModel {
         return picked;
     }
 
-    CellReport required() {
+    CellReport requireReport() {
         return feed.value()
                 .orElseThrow(() -> new Refusal(
                         Refusal.Code.NOT_FOUND,
-                        feed.reading().get().problem().orElse("Pick a place first: click the map, or find one.")));
+                        feed.state().get().problem().orElse("Pick a place first: click the map, or find one.")));
     }
 
     Optional<Bounds> bounds() {
-        return feed.value().map(report -> Heat.bounds(Heatmap.Cell.of(report.cell(), CellLoad.NONE)));
+        return feed.value().map(report -> UserHeatmap.bounds(Heatmap.Cell.of(report.cell(), CellLoad.NONE)));
     }
 
     /** Whether every node follows the policy that is wanted. */
     Status adoption() {
-        if (feed.reading().get().fresh().isEmpty()) {
-            return Status.of(feed.reading().get(), any -> Optional.empty());
+        if (feed.state().get().fresh().isEmpty()) {
+            return Status.of(feed.state().get(), any -> Optional.empty());
         }
-        CellReport report = required();
+        CellReport report = requireReport();
         Pin pin = report.pin();
         if (report.nodes().isEmpty()) {
             return new Status(Tone.WARNING, "No node is alive to adopt it.");
@@ -79,47 +79,51 @@ final class CellViewModel {
                     Tone.BUSY,
                     pin == null ? "Unpinning…" : "Pinning " + pin.policy().words() + "…");
         } else if (!report.behind().isEmpty()) {
-            return new Status(Tone.BUSY, "Version " + report.version() + " waits for " + few(report.behind()));
+            return new Status(Tone.BUSY, "Version " + report.version() + " waits for " + abbreviate(report.behind()));
         } else if (report.line().leaving() != null) {
             return new Status(Tone.BUSY, "Leaving " + report.line().leaving().word() + ": both routes are in use");
         }
         return new Status(
                 Tone.GOOD,
                 "Version " + report.version() + " adopted by " + report.nodes().size() + " of "
-                        + Words.count(report.nodes().size(), "node"));
+                        + Formats.count(report.nodes().size(), "node"));
     }
 
-    List<Facts.Fact> facts() {
+    List<DetailList.Detail> details() {
         return feed.value()
                 .map(report -> {
                     CellLoad load = report.load();
                     Instant until = report.line().pinnedUntil();
                     return List.of(
-                            new Facts.Fact(
+                            new DetailList.Detail(
                                     "Users",
                                     load != null
-                                            ? Words.count(load.users())
-                                            : report.nodes().isEmpty() ? Words.UNKNOWN : "Under " + Heatmap.MIN_USERS),
-                            new Facts.Fact(
+                                            ? Formats.count(load.users())
+                                            : report.nodes().isEmpty()
+                                                    ? Formats.UNKNOWN
+                                                    : "Under " + Heatmap.MIN_USERS),
+                            new DetailList.Detail(
                                     "Publishes",
                                     load == null
-                                            ? Words.UNKNOWN
-                                            : Words.rate(load.publishes()) + "/s, delivered "
-                                                    + Words.rate(load.deliveries()) + "/s"),
-                            new Facts.Fact("Pushes", load == null ? Words.UNKNOWN : Words.rate(load.pushes()) + "/s"),
-                            new Facts.Fact("Shard", shards(report)),
-                            new Facts.Fact(
+                                            ? Formats.UNKNOWN
+                                            : Formats.rate(load.publishes()) + "/s, delivered "
+                                                    + Formats.rate(load.deliveries()) + "/s"),
+                            new DetailList.Detail(
+                                    "Pushes", load == null ? Formats.UNKNOWN : Formats.rate(load.pushes()) + "/s"),
+                            new DetailList.Detail("Shard", shards(report)),
+                            new DetailList.Detail(
                                     "Nodes",
                                     load == null
-                                            ? Words.UNKNOWN
-                                            : few(report.nodes().stream()
+                                            ? Formats.UNKNOWN
+                                            : abbreviate(report.nodes().stream()
                                                     .filter(node -> !CellLoad.NONE.equals(node.load()))
                                                     .map(CellReport.Node::name)
                                                     .toList())),
-                            new Facts.Fact("Policy", report.line().policy().words()),
-                            new Facts.Fact(
+                            new DetailList.Detail(
+                                    "Policy", report.line().policy().words()),
+                            new DetailList.Detail(
                                     "Pinned",
-                                    until == null ? "No: it follows the rate" : "Until " + Words.dateAndTime(until)));
+                                    until == null ? "No: it follows the rate" : "Until " + Formats.dateAndTime(until)));
                 })
                 .orElse(List.of());
     }
@@ -134,7 +138,7 @@ final class CellViewModel {
                                 + report.ground().shards();
     }
 
-    private static String few(List<String> names) {
+    private static String abbreviate(List<String> names) {
         return names.stream().limit(NAMES_SHOWN).collect(joining(", "))
                 + (names.size() > NAMES_SHOWN ? " and " + (names.size() - NAMES_SHOWN) + " more" : "");
     }

@@ -1,15 +1,15 @@
 package dev.muster.console.screen.map;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.live.Typed;
-import dev.muster.console.live.Words;
-import dev.muster.console.widget.Buttons;
+import dev.muster.console.text.Formats;
+import dev.muster.console.text.NumberInput;
+import dev.muster.console.widget.ActionButtons;
 import dev.muster.console.widget.Column;
-import dev.muster.console.widget.Parts;
-import dev.muster.console.widget.Sheets;
+import dev.muster.console.widget.DataTable;
+import dev.muster.console.widget.Dialogs;
+import dev.muster.console.widget.SegmentedControl;
 import dev.muster.console.widget.StatusLabel;
-import dev.muster.console.widget.Switch;
-import dev.muster.console.widget.Table;
+import dev.muster.console.widget.Widgets;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.ops.Forecast;
@@ -30,7 +30,7 @@ import javafx.scene.layout.VBox;
 
 /** What a crowd would cost in the picked cell, and what one did. */
 final class ForecastPanel extends VBox {
-    private static final double PIXELS = 268;
+    private static final double HEIGHT = 268;
     private static final double FIELD_PIXELS = 76;
     private static final List<String> PAGES = List.of("Forecast", "What happened");
 
@@ -41,63 +41,63 @@ final class ForecastPanel extends VBox {
     private final TextField interval = field("interval", "30");
     private final TextField friends = field("friends", "20");
     private final TextField exact = field("exact", "100");
-    private final StatusLabel verdict = Parts.named("forecast-verdict", new StatusLabel());
-    private final Label assumptions = Parts.named("assumptions", Parts.paragraph("", Css.CAPTION));
-    private final Switch<String> page;
-    private final Table<Forecast.Row> rows;
-    private final Table<ForecastViewModel.Outcome> outcomes;
+    private final StatusLabel verdict = Widgets.withId("forecast-verdict", new StatusLabel());
+    private final Label assumptions = Widgets.withId("assumptions", Widgets.paragraph("", Css.CAPTION));
+    private final SegmentedControl<String> page;
+    private final DataTable<Forecast.Row> rows;
+    private final DataTable<ForecastViewModel.PeakComparison> comparisons;
 
-    ForecastPanel(Buttons buttons, CellViewModel cell) {
+    ForecastPanel(ActionButtons buttons, CellViewModel cell) {
         this.cell = cell;
-        page = new Switch<>(buttons, Icon.FORECAST, PAGES, name -> name);
-        rows = new Table<>(
+        page = new SegmentedControl<>(buttons, Icon.FORECAST, PAGES, name -> name);
+        rows = new DataTable<>(
                 "forecast",
                 "Under each policy",
                 buttons,
                 Forecast.Row::policy,
                 List.of(
                         Column.text("Policy", 156, row -> row.policy().words()),
-                        Column.figure("Publishes/s", 92, row -> row.load().publishes(), Words::rate),
-                        Column.figure("Deliveries/s", 92, row -> row.load().deliveries(), Words::rate),
-                        Column.figure("Pushes/s", 80, row -> row.load().pushes(), Words::rate),
+                        Column.figure("Publishes/s", 92, row -> row.load().publishes(), Formats::rate),
+                        Column.figure("Deliveries/s", 92, row -> row.load().deliveries(), Formats::rate),
+                        Column.figure("Pushes/s", 80, row -> row.load().pushes(), Formats::rate),
                         Column.status("First limit", 232, ForecastViewModel::limit)));
-        outcomes = new Table<>(
+        comparisons = new DataTable<>(
                 "outcomes",
                 "Measured (forecast)",
                 buttons,
-                outcome -> outcome.peak().policy(),
+                comparison -> comparison.peak().policy(),
                 List.of(
                         Column.text(
                                 "Policy",
                                 104,
-                                outcome -> outcome.peak().policy().words()),
+                                comparison -> comparison.peak().policy().words()),
                         Column.text(
                                 "Busiest at",
                                 104,
-                                outcome -> Words.time(outcome.peak().at())),
-                        beside("People", CellLoad::users),
-                        beside("Publishes/s", CellLoad::publishes),
-                        beside("Deliveries/s", CellLoad::deliveries),
-                        beside("Pushes/s", CellLoad::pushes)));
-        Button save = buttons.icon(Action.change(
+                                comparison -> Formats.time(comparison.peak().at())),
+                        comparisonColumn("People", CellLoad::users),
+                        comparisonColumn("Publishes/s", CellLoad::publishes),
+                        comparisonColumn("Deliveries/s", CellLoad::deliveries),
+                        comparisonColumn("Pushes/s", CellLoad::pushes)));
+        Button save = buttons.iconOnly(Action.change(
                 "Save the forecast",
                 Icon.SAVE,
-                operator -> operator.saveForecast(cell.required().cell(), typed())
+                operator -> operator.saveForecast(cell.requireReport().cell(), typedCrowd())
                         .thenApply(saved -> "It is kept for 7 days, beside what happens.")));
         verdict.setWrapText(true);
         verdict.setMinHeight(USE_PREF_SIZE);
-        VBox form = Parts.panel(
-                Parts.line(page, Parts.gap(), save),
-                Parts.evenColumns(
-                        Sheets.labelled("People", people),
-                        Sheets.labelled("Interval, s", interval),
-                        Sheets.labelled("Friends there", friends),
-                        Sheets.labelled("Exact, %", exact)),
+        VBox form = Widgets.panel(
+                Widgets.row(page, Widgets.spacer(), save),
+                Widgets.evenColumns(
+                        Dialogs.labelled("People", people),
+                        Dialogs.labelled("Interval, s", interval),
+                        Dialogs.labelled("Friends there", friends),
+                        Dialogs.labelled("Exact, %", exact)),
                 verdict,
-                Parts.scrolling(assumptions));
-        getChildren().add(Parts.growing(Parts.columns(List.of(37, 63), form, new StackPane(rows, outcomes))));
-        setMinHeight(PIXELS);
-        Parts.watch(
+                Widgets.scrolling(assumptions));
+        getChildren().add(Widgets.growing(Widgets.columns(List.of(37, 63), form, new StackPane(rows, comparisons))));
+        setMinHeight(HEIGHT);
+        Widgets.runNowAndOnChange(
                 this::refresh,
                 open,
                 page.chosen(),
@@ -112,9 +112,9 @@ final class ForecastPanel extends VBox {
     }
 
     void toggle() {
-        Forecast saved = cell.required().forecast();
+        Forecast saved = cell.requireReport().forecast();
         if (!open.get() && saved != null) {
-            people.setText(Words.count(saved.crowd().people()));
+            people.setText(Formats.count(saved.crowd().people()));
             interval.setText(Double.toString(saved.crowd().intervalSeconds()).replaceFirst("\\.0$", ""));
             friends.setText(Integer.toString(saved.crowd().friends()));
             exact.setText(Integer.toString(saved.crowd().exactPercent()));
@@ -137,40 +137,41 @@ final class ForecastPanel extends VBox {
 
     void refresh() {
         open.set(open.get() && cell.isPicked());
-        Parts.show(this, open.get());
-        boolean ahead = page.chosen().get().equals(PAGES.get(0));
-        rows.setVisible(ahead);
-        outcomes.setVisible(!ahead);
-        model.update(cell.feed().value(), this::typed);
-        verdict.show(ahead ? model.verdict() : model.basis());
+        Widgets.setShown(this, open.get());
+        boolean showsForecast = page.chosen().get().equals(PAGES.get(0));
+        rows.setVisible(showsForecast);
+        comparisons.setVisible(!showsForecast);
+        model.update(cell.feed().value(), this::typedCrowd);
+        verdict.show(showsForecast ? model.verdict() : model.savedForecastStatus());
         assumptions.setText(model.assumptions());
         rows.show(model.rows(), "Enter the crowd that you expect.");
-        outcomes.show(
-                model.outcomes(),
+        comparisons.show(
+                model.comparisons(),
                 "Nothing yet. A cell's busiest stretch is recorded once it has held 50 users for a minute.");
     }
 
-    private Forecast.Crowd typed() {
+    private Forecast.Crowd typedCrowd() {
         return new Forecast.Crowd(
-                Typed.whole(people.getText(), "People"),
-                Typed.decimal(interval.getText(), "The interval"),
-                Typed.whole(friends.getText(), "Friends there"),
-                Typed.whole(exact.getText(), "The exact share"));
+                NumberInput.parseInt(people.getText(), "People"),
+                NumberInput.parseDecimal(interval.getText(), "The interval"),
+                NumberInput.parseInt(friends.getText(), "Friends there"),
+                NumberInput.parseInt(exact.getText(), "The exact share"));
     }
 
-    private static Column<ForecastViewModel.Outcome> beside(String title, ToDoubleFunction<CellLoad> figure) {
+    private static Column<ForecastViewModel.PeakComparison> comparisonColumn(
+            String title, ToDoubleFunction<CellLoad> figure) {
         return new Column<>(
                 title,
                 116,
                 true,
-                outcome -> outcome.words(figure),
+                comparison -> comparison.format(figure),
                 Comparator.comparingDouble(
-                        outcome -> figure.applyAsDouble(outcome.peak().load())),
+                        comparison -> figure.applyAsDouble(comparison.peak().load())),
                 null);
     }
 
     private static TextField field(String name, String text) {
-        TextField field = Parts.field("crowd-" + name, name);
+        TextField field = Widgets.field("crowd-" + name, name);
         field.setText(text);
         field.setPrefWidth(FIELD_PIXELS);
         return field;

@@ -1,7 +1,7 @@
 package dev.muster.console.screen.map;
 
-import dev.muster.console.live.Status;
-import dev.muster.console.live.Words;
+import dev.muster.console.data.Status;
+import dev.muster.console.text.Formats;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.nearby.cells.CellLoad;
@@ -21,10 +21,10 @@ final class ForecastViewModel {
     private static final double TIGHT_FROM = 0.7;
 
     /** {@code forecast} is null if none was saved. */
-    record Outcome(Peak peak, @Nullable CellLoad forecast) {
-        String words(ToDoubleFunction<CellLoad> figure) {
-            return Words.count(figure.applyAsDouble(peak.load()))
-                    + (forecast == null ? "" : " (" + Words.count(figure.applyAsDouble(forecast)) + ")");
+    record PeakComparison(Peak peak, @Nullable CellLoad forecast) {
+        String format(ToDoubleFunction<CellLoad> figure) {
+            return Formats.count(figure.applyAsDouble(peak.load()))
+                    + (forecast == null ? "" : " (" + Formats.count(figure.applyAsDouble(forecast)) + ")");
         }
     }
 
@@ -60,7 +60,7 @@ final class ForecastViewModel {
         return forecast.map(known -> {
                     Forecast.Row unpinned = known.under(known.unpinned());
                     double share = unpinned.first().share();
-                    String way = share <= 1
+                    String advice = share <= 1
                             ? ""
                             : known.rows().stream()
                                     .filter(row -> row.first().share() <= 1)
@@ -71,23 +71,23 @@ final class ForecastViewModel {
                             tone(share),
                             (share > 1 ? "Not safe" : share > TIGHT_FROM ? "Tight" : "Safe")
                                     + ": unpinned, the nodes choose "
-                                    + unpinned.policy().words() + ", which takes " + Words.percent(share) + " of "
-                                    + unpinned.first().name() + "." + way);
+                                    + unpinned.policy().words() + ", which takes " + Formats.percent(share) + " of "
+                                    + unpinned.first().name() + "." + advice);
                 })
                 .orElse(new Status(Tone.WARNING, problem));
     }
 
-    Status basis() {
+    Status savedForecastStatus() {
         return report.map(CellReport::forecast)
-                .map(saved -> new Status(Tone.GOOD, "Against the forecast of " + Words.dateAndTime(saved.at()) + "."))
+                .map(saved -> new Status(Tone.GOOD, "Against the forecast of " + Formats.dateAndTime(saved.at()) + "."))
                 .orElse(new Status(
-                        Tone.QUIET, "No forecast is saved for this cell. Pinning from a forecast saves it."));
+                        Tone.NEUTRAL, "No forecast is saved for this cell. Pinning from a forecast saves it."));
     }
 
-    List<Outcome> outcomes() {
+    List<PeakComparison> comparisons() {
         return report.stream()
                 .flatMap(cell -> cell.peaks().stream()
-                        .map(peak -> new Outcome(
+                        .map(peak -> new PeakComparison(
                                 peak,
                                 cell.forecast() == null
                                         ? null
@@ -98,10 +98,10 @@ final class ForecastViewModel {
     static Status limit(Forecast.Row row) {
         return new Status(
                 tone(row.first().share()),
-                Words.percent(row.first().share()) + " of " + row.first().name());
+                Formats.percent(row.first().share()) + " of " + row.first().name());
     }
 
     private static Tone tone(double share) {
-        return share > 1 ? Tone.TROUBLE : share > TIGHT_FROM ? Tone.WARNING : Tone.GOOD;
+        return share > 1 ? Tone.ERROR : share > TIGHT_FROM ? Tone.WARNING : Tone.GOOD;
     }
 }

@@ -1,21 +1,21 @@
 package dev.muster.console.screen.map;
 
-import dev.muster.console.live.Feed;
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Spot;
-import dev.muster.console.live.Words;
-import dev.muster.console.screen.Heat;
-import dev.muster.console.screen.RiderHexes;
+import dev.muster.console.data.Feed;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.screen.RiderHexagons;
+import dev.muster.console.screen.UserHeatmap;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.SearchResult;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.PolicyList;
 import dev.muster.core.ops.RiderQueries;
-import dev.muster.maps.Atlas;
 import dev.muster.maps.BadMapInput;
+import dev.muster.maps.Basemap;
 import dev.muster.maps.Bounds;
 import dev.muster.maps.FeatureTable;
+import dev.muster.maps.HeatShape;
 import dev.muster.maps.Overlay;
-import dev.muster.maps.Tile;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -28,45 +28,46 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 
 /** The cells at the map's zoom that pass its filter, and the places that they are known by. */
 final class MapViewModel {
-    private static final int HOTTEST = 50;
-    private static final int MAX_NAMES = 5_000;
-    private static final int MOST_VENUES_OFFERED = 5;
+    private static final int MAX_HOTTEST = 50;
+    private static final int MAX_CACHED_NAMES = 5_000;
+    private static final int MAX_VENUE_RESULTS = 5;
 
-    private final Live live;
-    private final CompletableFuture<Atlas> atlas;
-    private final ReadOnlyObjectProperty<Layer> layer;
+    private final SharedFeeds sharedFeeds;
+    private final CompletableFuture<Basemap> basemap;
+    private final ReadOnlyObjectProperty<MapMetric> metric;
     private final Feed<PolicyList> policies;
-    private final RiderHexes riders;
-    private final FeatureTable<Heat.Patch> features;
-    private final Map<Bounds, String> names = new HashMap<>();
-    private Predicate<Heat.Patch> filter = any -> true;
+    private final RiderHexagons riders;
+    private final FeatureTable<UserHeatmap.MapCell> features;
+    private final Map<Bounds, String> cityNames = new HashMap<>();
+    private Predicate<UserHeatmap.MapCell> filter = any -> true;
     private String filterText = "";
     private String filterProblem = "";
 
     /** Read by the search's own thread. */
     private volatile Overlay overlay = Overlay.NONE;
 
-    MapViewModel(Live live, CompletableFuture<Atlas> atlas, ReadOnlyObjectProperty<Layer> layer) {
-        this.live = live;
-        this.atlas = atlas;
-        this.layer = layer;
-        riders = new RiderHexes(live);
-        layer.addListener((shown, before, latest) -> riders.rest());
-        policies = new Feed<>(live.loop());
-        policies.follow(live.inspector()::policies);
+    MapViewModel(
+            SharedFeeds sharedFeeds, CompletableFuture<Basemap> basemap, ReadOnlyObjectProperty<MapMetric> metric) {
+        this.sharedFeeds = sharedFeeds;
+        this.basemap = basemap;
+        this.metric = metric;
+        riders = new RiderHexagons(sharedFeeds);
+        metric.addListener((shown, before, latest) -> riders.stop());
+        policies = new Feed<>(sharedFeeds.loop());
+        policies.setQuery(sharedFeeds.inspector()::policies);
         features = new FeatureTable<>(
-                patch -> Heat.bounds(patch.cell()),
+                mapCell -> UserHeatmap.bounds(mapCell.cell()),
                 List.of(
                         new FeatureTable.Attribute<>(
-                                "cell", patch -> patch.cell().geohash()),
+                                "cell", mapCell -> mapCell.cell().geohash()),
                         new FeatureTable.Attribute<>(
-                                "users", patch -> patch.cell().load().users()),
+                                "users", mapCell -> mapCell.cell().load().users()),
                         new FeatureTable.Attribute<>(
-                                "publishes", patch -> patch.cell().load().publishes()),
+                                "publishes", mapCell -> mapCell.cell().load().publishes()),
                         new FeatureTable.Attribute<>(
-                                "deliveries", patch -> patch.cell().load().deliveries()),
+                                "deliveries", mapCell -> mapCell.cell().load().deliveries()),
                         new FeatureTable.Attribute<>(
-                                "pushes", patch -> patch.cell().load().pushes()),
+                                "pushes", mapCell -> mapCell.cell().load().pushes()),
                         new FeatureTable.Attribute<>("policy", this::mode)));
     }
 
@@ -78,30 +79,30 @@ final class MapViewModel {
         return riders.feed();
     }
 
-    List<Tile> tiles(double pixelsPerDegree) {
-        if (layer.get() == Layer.RIDERS) {
-            return riders.tiles(pixelsPerDegree);
+    List<HeatShape> shapes(double pixelsPerDegree) {
+        if (metric.get() == MapMetric.RIDERS) {
+            return riders.shapes(pixelsPerDegree);
         }
-        return passing(pixelsPerDegree).stream()
-                .map(patch -> patch.tile(layer.get().of(patch)))
+        return filteredCells(pixelsPerDegree).stream()
+                .map(mapCell -> mapCell.shape(metric.get().valueIn(mapCell)))
                 .toList();
     }
 
     /** At the finest cells that the nodes report, so that it holds still while the map is zoomed. */
-    List<Heat.Patch> cells() {
-        return passing(Double.MAX_VALUE).stream()
-                .filter(patch -> !patch.diffuse())
+    List<UserHeatmap.MapCell> cells() {
+        return filteredCells(Double.MAX_VALUE).stream()
+                .filter(mapCell -> !mapCell.diffuse())
                 .toList();
     }
 
-    List<Heat.Patch> hottest() {
+    List<UserHeatmap.MapCell> hottest() {
         return cells().stream()
-                .sorted(Comparator.comparingDouble(patch -> -layer.get().of(patch)))
-                .limit(HOTTEST)
+                .sorted(Comparator.comparingDouble(mapCell -> -metric.get().valueIn(mapCell)))
+                .limit(MAX_HOTTEST)
                 .toList();
     }
 
-    FeatureTable<Heat.Patch> features() {
+    FeatureTable<UserHeatmap.MapCell> features() {
         return features;
     }
 
@@ -117,7 +118,7 @@ final class MapViewModel {
                             }
                             return ecql;
                         },
-                        live.loop())
+                        sharedFeeds.loop())
                 .thenRun(() -> {});
     }
 
@@ -125,41 +126,41 @@ final class MapViewModel {
         return filterProblem;
     }
 
-    String mode(Heat.Patch patch) {
+    String mode(UserHeatmap.MapCell mapCell) {
         return policies.value()
-                .map(list -> list.policyOf(patch.cell().geohash()).mode().word())
-                .orElse(Words.UNKNOWN);
+                .map(list -> list.policyOf(mapCell.cell().geohash()).mode().word())
+                .orElse(Formats.UNKNOWN);
     }
 
     String headline() {
-        return layer.get() == Layer.RIDERS ? "Riders in the hexagons drawn" : "Users sharing a position";
+        return metric.get() == MapMetric.RIDERS ? "Riders in the hexagons drawn" : "Users sharing a position";
     }
 
     String sharing() {
-        if (layer.get() == Layer.RIDERS) {
-            return Words.count(riders().value()
+        if (metric.get() == MapMetric.RIDERS) {
+            return Formats.count(riders().value()
                     .map(read -> read.hexagons().stream()
                             .mapToLong(RiderQueries.Hexagon::riders)
                             .sum())
                     .orElse(null));
         }
-        return Words.count(live.load().map(load -> load.totals().sharing()).orElse(null));
+        return Formats.count(
+                sharedFeeds.load().map(load -> load.totals().sharing()).orElse(null));
     }
 
     String note() {
-        if (layer.get() == Layer.RIDERS) {
-            return riders().reading()
-                    .get()
-                    .problem()
-                    .orElse("A hexagon needs " + Heatmap.MIN_USERS + " online riders.");
+        if (metric.get() == MapMetric.RIDERS) {
+            return riders().state().get().problem().orElse("A hexagon needs " + Heatmap.MIN_USERS + " online riders.");
         }
-        return live.load().isEmpty() ? live.whyNoLoad() : "Click any place for its cell, policy and forecast.";
+        return sharedFeeds.load().isEmpty()
+                ? sharedFeeds.whyNoLoad()
+                : "Click any place for its cell, policy and forecast.";
     }
 
     String whyNoCells() {
-        return live.load().isEmpty()
-                ? live.whyNoLoad()
-                : Heat.whyWithheld(live)
+        return sharedFeeds.load().isEmpty()
+                ? sharedFeeds.whyNoLoad()
+                : UserHeatmap.whyWithheld(sharedFeeds)
                         .orElse(
                                 filterText.isEmpty()
                                         ? "No cell has " + Heatmap.MIN_USERS
@@ -167,23 +168,23 @@ final class MapViewModel {
                                         : "No cell passes the filter. Empty it, and press Enter.");
     }
 
-    String near(Bounds box) {
-        if (names.size() > MAX_NAMES) {
-            names.clear();
+    String nearestCity(Bounds box) {
+        if (cityNames.size() > MAX_CACHED_NAMES) {
+            cityNames.clear();
         }
-        return Spot.gazetteer(atlas)
-                .map(places ->
-                        names.computeIfAbsent(box, any -> places.namesake(box).name()))
-                .orElse(Words.UNKNOWN);
+        return SearchResult.gazetteer(basemap)
+                .map(gazetteer -> cityNames.computeIfAbsent(
+                        box, any -> gazetteer.cityFor(box).name()))
+                .orElse(Formats.UNKNOWN);
     }
 
-    String describe(Tile tile) {
-        return (layer.get() == Layer.RIDERS
-                        ? RiderHexes.describe(tile)
-                        : layer.get().words(tile.value())
-                                + (tile.diffuse() ? " scattered over cell " : " in cell ")
-                                + tile.name())
-                + ", near " + near(tile.bounds());
+    String describe(HeatShape shape) {
+        return (metric.get() == MapMetric.RIDERS
+                        ? RiderHexagons.describe(shape)
+                        : metric.get().format(shape.value())
+                                + (shape.diffuse() ? " scattered over cell " : " in cell ")
+                                + shape.name())
+                + ", near " + nearestCity(shape.bounds());
     }
 
     void setOverlay(Overlay latest) {
@@ -191,19 +192,22 @@ final class MapViewModel {
     }
 
     /** The overlay's names come first. */
-    List<Spot> search(String text) {
+    List<SearchResult> search(String text) {
         String wanted = text.strip().toLowerCase(Locale.ROOT);
-        Stream<Spot> venues = overlay.shapes().stream()
-                .filter(shape -> !wanted.isEmpty()
-                        && shape.name().toLowerCase(Locale.ROOT).contains(wanted))
-                .limit(MOST_VENUES_OFFERED)
-                .map(shape -> new Spot(shape.name(), shape.bounds(), true));
-        return Stream.concat(venues, Spot.search(text, atlas).stream()).toList();
+        Stream<SearchResult> venues = overlay.features().stream()
+                .filter(feature -> !wanted.isEmpty()
+                        && feature.name().toLowerCase(Locale.ROOT).contains(wanted))
+                .limit(MAX_VENUE_RESULTS)
+                .map(feature -> new SearchResult(feature.name(), feature.bounds(), true));
+        return Stream.concat(venues, SearchResult.search(text, basemap).stream())
+                .toList();
     }
 
-    private List<Heat.Patch> passing(double pixelsPerDegree) {
+    private List<UserHeatmap.MapCell> filteredCells(double pixelsPerDegree) {
         try {
-            return Heat.patches(live, pixelsPerDegree).stream().filter(filter).toList();
+            return UserHeatmap.cells(sharedFeeds, pixelsPerDegree).stream()
+                    .filter(filter)
+                    .toList();
         } catch (BadMapInput e) {
             filterProblem = Futures.message(e);
             return List.of();

@@ -2,10 +2,10 @@ package dev.muster.console.screen.nodes;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Words;
-import dev.muster.console.widget.Facts.Fact;
-import dev.muster.console.widget.Trend;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.DetailList.Detail;
+import dev.muster.console.widget.TimeChart;
 import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.NodeView;
@@ -16,20 +16,23 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The fleet's nodes. One that has ended has no load to show, only its last report. */
-record NodesViewModel(Live live) {
-    private static final int MOST_CHARTED = 4;
+record NodesViewModel(SharedFeeds sharedFeeds) {
+    private static final int MAX_CHARTED = 4;
 
     List<NodeView> nodes() {
-        return live.fleet().value().map(FleetView::nodes).orElse(List.of());
+        return sharedFeeds.fleet().value().map(FleetView::nodes).orElse(List.of());
     }
 
     String whyNoNodes() {
-        return live.fleet().value().isPresent() ? "No node is running. Start one with muster node." : live.whyNoLoad();
+        return sharedFeeds.fleet().value().isPresent()
+                ? "No node is running. Start one with muster node."
+                : sharedFeeds.whyNoLoad();
     }
 
     @Nullable
     Duration uptime(NodeView node) {
-        return live.fleet()
+        return sharedFeeds
+                .fleet()
                 .value()
                 .filter(fleet -> node.state().isRunning())
                 .map(fleet -> Duration.between(node.startedAt(), fleet.at()))
@@ -37,16 +40,17 @@ record NodesViewModel(Live live) {
     }
 
     /** The chosen node first, and then as many others as a chart can tell apart. */
-    List<Trend.Series> connections(Optional<NodeView> chosen) {
+    List<TimeChart.Series> connections(Optional<NodeView> chosen) {
         return Stream.concat(chosen.stream(), nodes().stream())
                 .map(NodeView::name)
                 .distinct()
-                .limit(MOST_CHARTED)
+                .limit(MAX_CHARTED)
                 .sorted()
-                .map(name -> new Trend.Series(
+                .map(name -> new TimeChart.Series(
                         name,
-                        live.fleetTrail()
-                                .of(fleet -> fleet.nodes().stream()
+                        sharedFeeds
+                                .fleetHistory()
+                                .series(fleet -> fleet.nodes().stream()
                                         .filter(node -> node.name().equals(name)
                                                 && node.state().isRunning())
                                         .map(NodeView::connections)
@@ -54,25 +58,25 @@ record NodesViewModel(Live live) {
                 .toList();
     }
 
-    List<Fact> facts(NodeView node) {
+    List<Detail> details(NodeView node) {
         DrainProgress drain = node.drain();
         if (drain != null) {
             return List.of(
-                    new Fact("Drain", drain.isSafeToStop() ? "Safe to stop" : "Closing its sockets"),
-                    new Fact("Remaining", Words.count(drain.remaining())),
-                    new Fact("On their way", Words.count(drain.waiting())),
-                    new Fact("Back elsewhere", Words.count(drain.backElsewhere())),
-                    new Fact("Never returned", Words.count(drain.neverReturned())),
-                    new Fact("False offlines", Words.count(drain.falseOfflines())));
+                    new Detail("Drain", drain.isSafeToStop() ? "Safe to stop" : "Closing its sockets"),
+                    new Detail("Remaining", Formats.count(drain.remaining())),
+                    new Detail("On their way", Formats.count(drain.waiting())),
+                    new Detail("Back elsewhere", Formats.count(drain.backElsewhere())),
+                    new Detail("Never returned", Formats.count(drain.neverReturned())),
+                    new Detail("False offlines", Formats.count(drain.falseOfflines())));
         }
         return List.of(
-                new Fact("Started", Words.dateAndTime(node.startedAt())),
-                new Fact("Socket", requireNonNullElse(node.socket(), "None: its clients are in this process")),
-                new Fact("API", requireNonNullElse(node.api(), "None")),
-                new Fact("Watched users", Words.count(node.watchedUsers())),
-                new Fact("Cell channels", Words.count(node.cellSubscriptions())),
-                new Fact("Unsaved last seen", Words.count(node.unsaved())),
-                new Fact("Heap", Words.bytes(node.heapUsedBytes()) + " of " + Words.bytes(node.heapMaxBytes())));
+                new Detail("Started", Formats.dateAndTime(node.startedAt())),
+                new Detail("Socket", requireNonNullElse(node.socket(), "None: its clients are in this process")),
+                new Detail("API", requireNonNullElse(node.api(), "None")),
+                new Detail("Watched users", Formats.count(node.watchedUsers())),
+                new Detail("Cell channels", Formats.count(node.cellSubscriptions())),
+                new Detail("Unsaved last seen", Formats.count(node.unsaved())),
+                new Detail("Heap", Formats.bytes(node.heapUsedBytes()) + " of " + Formats.bytes(node.heapMaxBytes())));
     }
 
     boolean isLast(NodeView node) {
@@ -83,9 +87,9 @@ record NodesViewModel(Live live) {
 
     String drainWarning(NodeView node) {
         return isLast(node)
-                ? "This is the last node. Its " + Words.count(node.connections(), "connection")
+                ? "This is the last node. Its " + Formats.count(node.connections(), "connection")
                         + " will have nowhere to go, and their users will go offline as their leases run out."
-                : "Its " + Words.count(node.connections(), "connection")
+                : "Its " + Formats.count(node.connections(), "connection")
                         + " will be closed in paced batches, and stay online while they reconnect to another node. It takes no clients again until it is restarted.";
     }
 }

@@ -1,7 +1,7 @@
 package dev.muster.console.screen.overview;
 
-import dev.muster.console.live.Status;
-import dev.muster.console.widget.Parts;
+import dev.muster.console.data.Status;
+import dev.muster.console.widget.Widgets;
 import dev.muster.styles.Css;
 import java.util.ArrayList;
 import java.util.List;
@@ -11,22 +11,22 @@ import javafx.scene.layout.VBox;
 
 /** Sentences that each lead somewhere. The rows are kept, so a refresh does not move the focus. */
 final class LinkList extends VBox {
-    record Item(Status status, Runnable follow) {}
+    record Item(Status status, Runnable onClick) {}
 
-    private final Label empty = Parts.paragraph("", Css.MUTED);
+    private final Label empty = Widgets.paragraph("", Css.MUTED);
     private final List<Hyperlink> links = new ArrayList<>();
 
     LinkList(String id) {
-        super(Css.STEP);
+        super(Css.SPACING);
         setId(id);
         getChildren().add(empty);
     }
 
     void show(List<Item> items, String ifNone) {
         empty.setText(ifNone);
-        Parts.show(empty, items.isEmpty());
+        Widgets.setShown(empty, items.isEmpty());
         while (links.size() < items.size()) {
-            Hyperlink link = Css.styled(Parts.link("", () -> {}), Css.SENTENCE);
+            Hyperlink link = Css.styled(Widgets.link("", () -> {}), Css.SENTENCE);
             link.setWrapText(true);
             link.setMinHeight(USE_PREF_SIZE);
             links.add(link);
@@ -34,13 +34,13 @@ final class LinkList extends VBox {
         }
         for (int i = 0; i < links.size(); i++) {
             Hyperlink link = links.get(i);
-            Parts.show(link, i < items.size());
+            Widgets.setShown(link, i < items.size());
             if (i < items.size()) {
                 Item item = items.get(i);
                 link.setText(item.status().text());
                 link.setGraphic(item.status().tone().icon().node());
                 item.status().tone().applyTo(link);
-                link.setOnAction(event -> item.follow().run());
+                link.setOnAction(event -> item.onClick().run());
             }
         }
     }

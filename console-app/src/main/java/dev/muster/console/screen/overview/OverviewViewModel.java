@@ -4,11 +4,11 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.console.live.Feed;
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Status;
-import dev.muster.console.live.Trail;
-import dev.muster.console.live.Words;
+import dev.muster.console.data.Feed;
+import dev.muster.console.data.FeedHistory;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.data.Status;
+import dev.muster.console.text.Formats;
 import dev.muster.core.archive.Event;
 import dev.muster.core.ops.Events;
 import dev.muster.core.ops.FleetView;
@@ -23,16 +23,16 @@ import java.util.function.Function;
 
 /** The deployment at a glance. */
 final class OverviewViewModel {
-    private static final Duration EVENTS_EVERY = ofSeconds(3);
-    private static final int RECENT = 20;
+    private static final Duration EVENTS_POLL_INTERVAL = ofSeconds(3);
+    private static final int MAX_RECENT_EVENTS = 20;
 
-    private final Live live;
+    private final SharedFeeds sharedFeeds;
     private final Feed<Events> events;
 
-    OverviewViewModel(Live live) {
-        this.live = live;
-        events = new Feed<>(live.loop(), EVENTS_EVERY);
-        events.follow(() -> live.inspector().events(TimeRange.last(ofDays(1), live.now())));
+    OverviewViewModel(SharedFeeds sharedFeeds) {
+        this.sharedFeeds = sharedFeeds;
+        events = new Feed<>(sharedFeeds.loop(), EVENTS_POLL_INTERVAL);
+        events.setQuery(() -> sharedFeeds.inspector().events(TimeRange.last(ofDays(1), sharedFeeds.now())));
     }
 
     Feed<Events> events() {
@@ -41,38 +41,42 @@ final class OverviewViewModel {
 
     /** The gravest thing that is wrong, or that nothing is. */
     Status health() {
-        Optional<String> unread = live.deployment()
-                .reading()
+        Optional<String> unread = sharedFeeds
+                .deployment()
+                .state()
                 .get()
                 .problem()
-                .or(live.fleet().reading().get()::problem);
+                .or(sharedFeeds.fleet().state().get()::problem);
         if (unread.isPresent()) {
             return new Status(
-                    Tone.TROUBLE, "The deployment cannot be read, and the console keeps trying. " + unread.get());
+                    Tone.ERROR, "The deployment cannot be read, and the console keeps trying. " + unread.get());
         }
-        return concerns().stream()
-                .map(Concern::status)
-                .filter(status -> status.tone() != Tone.QUIET)
+        return problems().stream()
+                .map(HealthProblem::status)
+                .filter(status -> status.tone() != Tone.NEUTRAL)
                 .findFirst()
-                .or(() -> live.fleet().value().map(this::healthy))
+                .or(() -> sharedFeeds.fleet().value().map(this::healthy))
                 .orElse(new Status(Tone.BUSY, "Reading the deployment…"));
     }
 
-    List<Concern> concerns() {
-        return live.fleet()
-                .reading()
+    List<HealthProblem> problems() {
+        return sharedFeeds
+                .fleet()
+                .state()
                 .get()
                 .fresh()
-                .map(fleet -> Concern.in(fleet, live.shards().reading().get().fresh()))
+                .map(fleet -> HealthProblem.findAll(
+                        fleet, sharedFeeds.shards().state().get().fresh()))
                 .orElse(List.of());
     }
 
-    String whyNoConcerns() {
-        if (live.fleet().reading().get().fresh().isEmpty()) {
+    String whyNoProblems() {
+        if (sharedFeeds.fleet().state().get().fresh().isEmpty()) {
             return "Not known until the deployment can be read.";
         }
-        return live.shards()
-                        .reading()
+        return sharedFeeds
+                        .shards()
+                        .state()
                         .get()
                         .fresh()
                         .filter(view -> view.shortfall().isEmpty())
@@ -84,44 +88,48 @@ final class OverviewViewModel {
     List<Event> recent() {
         return events.value().stream()
                 .flatMap(all -> all.events().stream())
-                .limit(RECENT)
+                .limit(MAX_RECENT_EVENTS)
                 .toList();
     }
 
     String whyNoEvents() {
-        return events.reading()
-                .get()
-                .problem()
-                .orElse(events.value().isPresent() ? "None in the last day." : "Reading…");
+        return events.state().get().problem().orElse(events.value().isPresent() ? "None in the last day." : "Reading…");
     }
 
     String total(Function<FleetView.Totals, Number> figure, Function<Number, String> words) {
-        return live.load().map(FleetView.Load::totals).map(figure).map(words).orElse(Words.UNKNOWN);
+        return sharedFeeds
+                .load()
+                .map(FleetView.Load::totals)
+                .map(figure)
+                .map(words)
+                .orElse(Formats.UNKNOWN);
     }
 
     /** Accounts are counted from samples in a large fleet, and are then marked so. */
     String accounts(Function<FleetView.Totals, Number> figure) {
-        return (live.load().filter(load -> load.totals().estimated()).isPresent() ? "≈ " : "")
-                + total(figure, Words::count);
+        return (sharedFeeds.load().filter(load -> load.totals().estimated()).isPresent() ? "≈ " : "")
+                + total(figure, Formats::count);
     }
 
-    List<Trail.Point> past(Function<FleetView.Totals, Number> figure) {
-        return live.loadTrail(load -> figure.apply(load.totals()));
+    List<FeedHistory.Point> history(Function<FleetView.Totals, Number> figure) {
+        return sharedFeeds.loadHistory(load -> figure.apply(load.totals()));
     }
 
     private Status healthy(FleetView fleet) {
         long nodes = fleet.nodes().stream()
                 .filter(node -> node.state() == NodeView.Life.LIVE)
                 .count();
-        String store = live.shards()
+        String store = sharedFeeds
+                .shards()
                 .value()
                 .map(view -> view.kind() == ShardsView.Kind.MEMORY
                         ? " on the memory store"
-                        : " on " + Words.count(view.servers().size(), "Redis server"))
+                        : " on " + Formats.count(view.servers().size(), "Redis server"))
                 .orElse("");
         return new Status(
                 Tone.GOOD,
-                "Healthy: " + Words.count(nodes, "node") + (nodes == 1 ? " is" : " are") + " serving "
-                        + Words.count(requireNonNull(fleet.load()).totals().connections(), "connection") + store + ".");
+                "Healthy: " + Formats.count(nodes, "node") + (nodes == 1 ? " is" : " are") + " serving "
+                        + Formats.count(requireNonNull(fleet.load()).totals().connections(), "connection") + store
+                        + ".");
     }
 }

@@ -3,12 +3,12 @@ package dev.muster.console.screen.riders;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.live.TypedPath;
-import dev.muster.console.live.Words;
-import dev.muster.console.screen.Context;
-import dev.muster.console.widget.Bars;
-import dev.muster.console.widget.Parts;
-import dev.muster.console.widget.Sheets;
+import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.text.Formats;
+import dev.muster.console.text.PathInput;
+import dev.muster.console.widget.BarList;
+import dev.muster.console.widget.Dialogs;
+import dev.muster.console.widget.Widgets;
 import dev.muster.core.model.UserId;
 import dev.muster.core.text.Spreadsheet;
 import dev.muster.styles.Css;
@@ -27,14 +27,14 @@ final class ActiveTimePanel extends VBox {
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.US);
     private static final double FIGURE_PIXELS = 112;
 
-    private final Context context;
+    private final ScreenContext context;
     private final RidersViewModel model;
-    private final TextField id = Parts.field("rider-id", "Rider id");
-    private final Label note = Parts.named("active-note", Parts.text("", Css.CAPTION));
-    private final Bars days = Parts.named("active-days", new Bars(FIGURE_PIXELS));
+    private final TextField id = Widgets.field("rider-id", "Rider id");
+    private final Label note = Widgets.withId("active-note", Widgets.text("", Css.CAPTION));
+    private final BarList days = Widgets.withId("active-days", new BarList(FIGURE_PIXELS));
 
-    ActiveTimePanel(Context context, RidersViewModel model) {
-        super(Css.STEP / 2);
+    ActiveTimePanel(ScreenContext context, RidersViewModel model) {
+        super(Css.SPACING / 2);
         this.context = context;
         this.model = model;
         HBox.setHgrow(id, Priority.ALWAYS);
@@ -42,10 +42,11 @@ final class ActiveTimePanel extends VBox {
                 .run(Action.show("Show active time", Icon.SEARCH, () -> choose(new UserId(id.getText())))));
         getChildren()
                 .addAll(
-                        Parts.line(
-                                Parts.whole(Parts.text("Active time", Css.STRONG)),
+                        Widgets.row(
+                                Widgets.unshrinkable(Widgets.text("Active time", Css.STRONG)),
                                 id,
-                                context.buttons().of(Action.show("Export all…", Icon.EXPORT, this::export), Css.FLAT)),
+                                context.buttons()
+                                        .create(Action.show("Export all…", Icon.EXPORT, this::export), Css.FLAT)),
                         note,
                         days);
         Css.styled(this, Css.PANEL).setMinHeight(USE_PREF_SIZE);
@@ -62,40 +63,43 @@ final class ActiveTimePanel extends VBox {
         days.setVisible(!model.days().isEmpty());
         if (days.isVisible()) {
             days.show(model.days().stream()
-                    .map(day -> new Bars.Bar(
-                            DAY.format(day.date()), model.share(day), RidersViewModel.worked(day.seconds()), Tone.GOOD))
+                    .map(day -> new BarList.Bar(
+                            DAY.format(day.date()),
+                            model.share(day),
+                            RidersViewModel.formatActiveTime(day.seconds()),
+                            Tone.GOOD))
                     .toList());
         }
     }
 
     private void export() {
-        TextField from = Parts.field("report-from", "The same as the last");
-        TextField to = Parts.field("report-to", "Today");
-        TextField file = Parts.field("file", "");
+        TextField from = Widgets.field("report-from", "The same as the last");
+        TextField to = Widgets.field("report-to", "Today");
+        TextField file = Widgets.field("file", "");
         file.setText("~/active-time.csv");
         model.days().stream()
                 .findFirst()
                 .ifPresent(first -> from.setText(first.date().toString()));
-        context.sheets()
-                .ask(
+        context.dialogs()
+                .showForm(
                         "Export active time",
                         "A CSV file with a row for each rider and each day on which they had any, in seconds.",
                         "Save",
                         () -> {
                             String typed = file.getText();
                             return model.report(from.getText(), to.getText())
-                                    .thenApplyAsync(report ->
-                                            "Wrote " + Words.count(report.days().size(), "row") + " to "
-                                                    + TypedPath.create(typed, Spreadsheet.file(report.rows())) + ".")
+                                    .thenApplyAsync(report -> "Wrote "
+                                            + Formats.count(report.days().size(), "row") + " to "
+                                            + PathInput.writeNew(typed, Spreadsheet.file(report.rows())) + ".")
                                     .thenAcceptAsync(
                                             wrote -> context.actions()
                                                     .run(Action.read(
                                                             "Export active time",
                                                             Icon.EXPORT,
                                                             () -> completedFuture(wrote))),
-                                            context.live().loop());
+                                            context.sharedFeeds().loop());
                         },
-                        Parts.evenColumns(Sheets.labelled("First day", from), Sheets.labelled("Last day", to)),
-                        Sheets.labelled("File", file));
+                        Widgets.evenColumns(Dialogs.labelled("First day", from), Dialogs.labelled("Last day", to)),
+                        Dialogs.labelled("File", file));
     }
 }

@@ -2,9 +2,9 @@ package dev.muster.console.screen.riders;
 
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.console.live.Feed;
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Status;
+import dev.muster.console.data.Feed;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.data.Status;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.RiderQueries;
@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
 
 /** Who is online, who is nearest to the chosen point, and the chosen rider's last week. */
 final class RidersViewModel {
-    private static final Duration EVERY = ofSeconds(2);
+    private static final Duration POLL_INTERVAL = ofSeconds(2);
     private static final int DAYS = 7;
     private static final long SHORTEST_SCALE_SECONDS = 8 * 3600;
 
-    record Ranked(int rank, RiderQueries.NearRider rider) {}
+    record RankedRider(int rank, RiderQueries.NearRider rider) {}
 
-    private final Live live;
+    private final SharedFeeds sharedFeeds;
     private final RiderQueries queries;
     private final Feed<RiderQueries.OnlineRiders> online;
     private final Feed<RiderQueries.NearRiders> nearest;
@@ -35,13 +35,13 @@ final class RidersViewModel {
     private @Nullable Bounds point;
     private @Nullable UserId rider;
 
-    RidersViewModel(Live live) {
-        this.live = live;
-        queries = live.inspector().riders();
-        online = new Feed<>(live.loop(), EVERY);
-        nearest = new Feed<>(live.loop(), EVERY);
-        week = new Feed<>(live.loop(), EVERY);
-        online.follow(queries::online);
+    RidersViewModel(SharedFeeds sharedFeeds) {
+        this.sharedFeeds = sharedFeeds;
+        queries = sharedFeeds.inspector().riders();
+        online = new Feed<>(sharedFeeds.loop(), POLL_INTERVAL);
+        nearest = new Feed<>(sharedFeeds.loop(), POLL_INTERVAL);
+        week = new Feed<>(sharedFeeds.loop(), POLL_INTERVAL);
+        online.setQuery(queries::online);
     }
 
     List<Feed<?>> feeds() {
@@ -50,13 +50,13 @@ final class RidersViewModel {
 
     void pick(Bounds at) {
         point = at;
-        nearest.follow(() -> queries.nearest(new Position(at.latitude(), at.longitude())));
+        nearest.setQuery(() -> queries.nearest(new Position(at.latitude(), at.longitude())));
     }
 
     /** Only the deployment knows which day it is in its zone, so today is asked for first. */
     void choose(UserId chosen) {
         rider = chosen;
-        week.follow(() -> queries.timesheet(chosen, null, null)
+        week.setQuery(() -> queries.timesheet(chosen, null, null)
                 .thenCompose(today -> queries.timesheet(chosen, today.to().minusDays(DAYS - 1), today.to())));
     }
 
@@ -84,15 +84,15 @@ final class RidersViewModel {
 
     String whyNoneListed() {
         return online().isEmpty()
-                ? online.reading().get().problem().orElse("Reading…")
+                ? online.state().get().problem().orElse("Reading…")
                 : "No rider is online. One appears at their first ping: try muster replay FILE.gpx --rider ID.";
     }
 
-    List<Ranked> nearest() {
+    List<RankedRider> nearest() {
         List<RiderQueries.NearRider> riders =
                 nearest.value().map(RiderQueries.NearRiders::riders).orElse(List.of());
         return IntStream.range(0, riders.size())
-                .mapToObj(i -> new Ranked(i + 1, riders.get(i)))
+                .mapToObj(i -> new RankedRider(i + 1, riders.get(i)))
                 .toList();
     }
 
@@ -101,12 +101,12 @@ final class RidersViewModel {
             return "Click the map to find the riders nearest to that point.";
         }
         return nearest.value().isEmpty()
-                ? nearest.reading().get().problem().orElse("Reading…")
+                ? nearest.state().get().problem().orElse("Reading…")
                 : "No rider is online within " + RiderQueries.NEAREST_METERS / 1000 + " km of that point.";
     }
 
     Duration since(Instant time) {
-        return Duration.between(time, live.now());
+        return Duration.between(time, sharedFeeds.now());
     }
 
     List<RiderQueries.Day> days() {
@@ -124,10 +124,10 @@ final class RidersViewModel {
             return "Choose a rider above, or type an id.";
         }
         return week.value()
-                .map(sheet -> worked(days().stream()
+                .map(sheet -> formatActiveTime(days().stream()
                                 .mapToLong(RiderQueries.Day::seconds)
                                 .sum()) + " in " + DAYS + " days, with midnight in " + sheet.zone())
-                .orElseGet(() -> week.reading().get().problem().orElse("Reading…"));
+                .orElseGet(() -> week.state().get().problem().orElse("Reading…"));
     }
 
     CompletableFuture<RiderQueries.Timesheet> report(String from, String to) {
@@ -139,11 +139,11 @@ final class RidersViewModel {
 
     Status freshness() {
         return Status.of(
-                online.reading().get(),
+                online.state().get(),
                 now -> Optional.of("riders are being restored").filter(any -> now.restoring()));
     }
 
-    static String worked(long seconds) {
+    static String formatActiveTime(long seconds) {
         return String.format(Locale.ROOT, "%d h %02d min %02d s", seconds / 3600, seconds / 60 % 60, seconds % 60);
     }
 }

@@ -4,10 +4,10 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Status;
-import dev.muster.console.live.Trail;
-import dev.muster.console.live.Words;
+import dev.muster.console.data.FeedHistory;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.data.Status;
+import dev.muster.console.text.Formats;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.styles.Tone;
@@ -20,8 +20,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The live store's servers, each primary followed by its replicas. */
-record ShardsViewModel(Live live) {
-    record Row(ShardsView.Server server, ShardsView.Shard shard, boolean primary, boolean partition) {
+record ShardsViewModel(SharedFeeds sharedFeeds) {
+    record ServerRow(ShardsView.Server server, ShardsView.Shard shard, boolean primary, boolean partition) {
         String address() {
             return server.address();
         }
@@ -32,10 +32,10 @@ record ShardsViewModel(Live live) {
 
         Status role() {
             if (server.figures() == null) {
-                return server.denied() ? new Status(Tone.WARNING, "Denied") : new Status(Tone.TROUBLE, "No answer");
+                return server.denied() ? new Status(Tone.WARNING, "Denied") : new Status(Tone.ERROR, "No answer");
             }
             return new Status(
-                    primary ? Tone.GOOD : Tone.QUIET, partition ? "Partition" : primary ? "Primary" : "Replica");
+                    primary ? Tone.GOOD : Tone.NEUTRAL, partition ? "Partition" : primary ? "Primary" : "Replica");
         }
 
         String slots() {
@@ -48,18 +48,18 @@ record ShardsViewModel(Live live) {
     }
 
     /** A run of slots that one primary owns. */
-    record Stretch(SlotRange slots, String owner, boolean silent) {}
+    record OwnedSlots(SlotRange slots, String owner, boolean silent) {}
 
-    List<Row> rows() {
+    List<ServerRow> rows() {
         return shards().flatMap(shard -> Stream.concat(
-                        Stream.of(new Row(shard.primary(), shard, true, isMemory())),
-                        shard.replicas().stream().map(replica -> new Row(replica, shard, false, false))))
+                        Stream.of(new ServerRow(shard.primary(), shard, true, isMemory())),
+                        shard.replicas().stream().map(replica -> new ServerRow(replica, shard, false, false))))
                 .toList();
     }
 
-    List<Stretch> stretches() {
+    List<OwnedSlots> ownedSlots() {
         return shards().flatMap(shard -> shard.slots().stream()
-                        .map(range -> new Stretch(
+                        .map(range -> new OwnedSlots(
                                 range,
                                 shard.primary().address(),
                                 shard.primary().isSilent())))
@@ -67,22 +67,23 @@ record ShardsViewModel(Live live) {
     }
 
     boolean isMemory() {
-        return live.shards()
+        return sharedFeeds
+                .shards()
                 .value()
                 .filter(view -> view.kind() == ShardsView.Kind.MEMORY)
                 .isPresent();
     }
 
     String summary() {
-        if (live.shards().value().isEmpty()) {
+        if (sharedFeeds.shards().value().isEmpty()) {
             return "";
         }
         long primaries = shards().filter(shard -> shard.slotCount() > 0).count();
         int moving = shards().mapToInt(ShardsView.Shard::migratingSlots).sum();
         String layout = isMemory()
                 ? "Embedded: these are the memory store's " + primaries + " partitions, not Redis servers"
-                : Words.count(primaries, "shard") + " with "
-                        + Words.count(
+                : Formats.count(primaries, "shard") + " with "
+                        + Formats.count(
                                 shards().mapToLong(shard -> shard.replicas().size())
                                         .sum(),
                                 "replica");
@@ -97,12 +98,12 @@ record ShardsViewModel(Live live) {
                                 ? ""
                                 : moving == 0
                                         ? " · no slot is moving"
-                                        : " · " + Words.count(moving, "slot") + " moving"));
+                                        : " · " + Formats.count(moving, "slot") + " moving"));
     }
 
     /** Of one server, or else of all the primaries together, which is a gap whenever one of them did not answer. */
-    List<Trail.Point> operations(Optional<Row> chosen) {
-        return live.shardsTrail().of(view -> {
+    List<FeedHistory.Point> operations(Optional<ServerRow> chosen) {
+        return sharedFeeds.shardsHistory().series(view -> {
             List<ShardsView.Server> servers = chosen.isPresent()
                     ? view.servers().stream()
                             .filter(server ->
@@ -121,7 +122,7 @@ record ShardsViewModel(Live live) {
     }
 
     /** Newest first, with each command's server. */
-    List<Map.Entry<String, ShardsView.SlowCommand>> slowLog(Optional<Row> chosen) {
+    List<Map.Entry<String, ShardsView.SlowCommand>> slowLog(Optional<ServerRow> chosen) {
         return chosen.map(Stream::of)
                 .orElseGet(() -> rows().stream())
                 .flatMap(row ->
@@ -134,17 +135,17 @@ record ShardsViewModel(Live live) {
                 .toList();
     }
 
-    String whyNoSlowLog(Optional<Row> chosen) {
+    String whyNoSlowLog(Optional<ServerRow> chosen) {
         return chosen.map(Stream::of)
                 .orElseGet(() -> rows().stream())
                 .flatMap(row -> Stream.ofNullable(row.server().problem()))
                 .findFirst()
-                .or(live.shards().reading().get()::problem)
+                .or(sharedFeeds.shards().state().get()::problem)
                 .orElse("Redis has logged no command as slow.");
     }
 
     Status freshness() {
-        return Status.of(live.shards().reading().get(), ShardsView::shortfall);
+        return Status.of(sharedFeeds.shards().state().get(), ShardsView::shortfall);
     }
 
     private String skew() {
@@ -154,11 +155,11 @@ record ShardsViewModel(Live live) {
                 .summaryStatistics();
         return keys.getCount() < 2 || keys.getSum() == 0
                 ? ""
-                : " · the fullest holds " + Words.percent(keys.getMax() / keys.getAverage() - 1)
+                : " · the fullest holds " + Formats.percent(keys.getMax() / keys.getAverage() - 1)
                         + " more keys than the mean";
     }
 
     private Stream<ShardsView.Shard> shards() {
-        return live.shards().value().stream().flatMap(view -> view.shards().stream());
+        return sharedFeeds.shards().value().stream().flatMap(view -> view.shards().stream());
     }
 }

@@ -1,6 +1,6 @@
 package dev.muster.console.screen.shards;
 
-import dev.muster.console.widget.Parts;
+import dev.muster.console.widget.Widgets;
 import dev.muster.core.model.SlotRange;
 import dev.muster.styles.Css;
 import dev.muster.styles.Tone;
@@ -15,7 +15,7 @@ final class SlotBar extends Pane {
     private static final double HEIGHT = 24;
 
     private final Consumer<String> pick;
-    private List<ShardsViewModel.Stretch> stretches = List.of();
+    private List<ShardsViewModel.OwnedSlots> ownedSlots = List.of();
 
     SlotBar(Consumer<String> pick) {
         this.pick = pick;
@@ -23,36 +23,36 @@ final class SlotBar extends Pane {
         setPrefSize(0, HEIGHT);
     }
 
-    void show(List<ShardsViewModel.Stretch> latest, String chosen) {
-        if (!latest.equals(stretches)) {
-            stretches = latest;
+    void show(List<ShardsViewModel.OwnedSlots> latest, String chosen) {
+        if (!latest.equals(ownedSlots)) {
+            ownedSlots = latest;
             getChildren().setAll(latest.stream().map(this::block).toList());
         }
-        for (int i = 0; i < stretches.size(); i++) {
+        for (int i = 0; i < ownedSlots.size(); i++) {
             getChildren()
                     .get(i)
                     .pseudoClassStateChanged(
-                            Css.CURRENT, stretches.get(i).owner().equals(chosen));
+                            Css.CURRENT, ownedSlots.get(i).owner().equals(chosen));
         }
     }
 
     @Override
     protected void layoutChildren() {
         double perSlot = getWidth() / SlotRange.COUNT;
-        for (int i = 0; i < stretches.size(); i++) {
-            SlotRange slots = stretches.get(i).slots();
+        for (int i = 0; i < ownedSlots.size(); i++) {
+            SlotRange slots = ownedSlots.get(i).slots();
             double left = Math.rint(slots.first() * perSlot);
             getChildren().get(i).resizeRelocate(left, 0, Math.rint((slots.last() + 1) * perSlot) - left, HEIGHT);
         }
     }
 
-    private Label block(ShardsViewModel.Stretch stretch) {
-        Label block = Parts.text(
-                stretch.owner().replace("partition ", "") + (stretch.silent() ? " (no answer)" : ""), Css.SLOTS);
-        (stretch.silent() ? Tone.TROUBLE : Tone.GOOD).applyTo(block);
-        block.setTooltip(new Tooltip(stretch.owner() + ": slots "
-                + stretch.slots().first() + "–" + stretch.slots().last()));
-        block.setOnMouseClicked(event -> pick.accept(stretch.owner()));
+    private Label block(ShardsViewModel.OwnedSlots owned) {
+        Label block = Widgets.text(
+                owned.owner().replace("partition ", "") + (owned.silent() ? " (no answer)" : ""), Css.SLOTS);
+        (owned.silent() ? Tone.ERROR : Tone.GOOD).applyTo(block);
+        block.setTooltip(new Tooltip(owned.owner() + ": slots " + owned.slots().first() + "–"
+                + owned.slots().last()));
+        block.setOnMouseClicked(event -> pick.accept(owned.owner()));
         return block;
     }
 }

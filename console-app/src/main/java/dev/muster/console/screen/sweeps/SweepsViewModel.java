@@ -3,10 +3,10 @@ package dev.muster.console.screen.sweeps;
 import static java.util.Comparator.comparing;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.console.live.Feed;
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Words;
-import dev.muster.console.widget.Bars;
+import dev.muster.console.data.Feed;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.BarList;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
@@ -28,24 +28,25 @@ import org.jspecify.annotations.Nullable;
 
 /** The deployment's stored sweeps, and the dry runs that only this console knows of. */
 final class SweepsViewModel {
-    private static final int KEPT = 50;
+    private static final int MAX_OWN_RUNS = 50;
 
     /** {@code accounts} is null before any sweep has looked. */
-    record Found(Finding finding, @Nullable Long accounts, List<UserId> samples) {}
+    record FindingRow(Finding finding, @Nullable Long accounts, List<UserId> samples) {}
 
-    private final Live live;
+    private final SharedFeeds sharedFeeds;
     private final Feed<List<SweepReport>> stored;
-    private final Deque<SweepRun> own = new ArrayDeque<>();
+    private final Deque<SweepRun> ownRuns = new ArrayDeque<>();
 
-    SweepsViewModel(Live live) {
-        this.live = live;
-        stored = new Feed<>(live.loop());
-        stored.follow(() -> live.deployment()
+    SweepsViewModel(SharedFeeds sharedFeeds) {
+        this.sharedFeeds = sharedFeeds;
+        stored = new Feed<>(sharedFeeds.loop());
+        stored.setQuery(() -> sharedFeeds
+                        .deployment()
                         .value()
                         .filter(view -> view.durableStore() == null)
                         .isPresent()
                 ? completedFuture(List.of())
-                : live.inspector().sweeps());
+                : sharedFeeds.inspector().sweeps());
     }
 
     Feed<List<SweepReport>> stored() {
@@ -54,19 +55,19 @@ final class SweepsViewModel {
 
     /** Completes with the result in a sentence. */
     CompletableFuture<String> start(Supplier<SweepRun> starter) {
-        if (own.stream().anyMatch(run -> !run.finished().isDone())) {
+        if (ownRuns.stream().anyMatch(run -> !run.finished().isDone())) {
             throw new Refusal(Refusal.Code.CONFLICT, "A sweep is under way. Wait for it, or abort it.");
         }
         SweepRun run = starter.get();
-        own.push(run);
-        if (own.size() > KEPT) {
-            own.removeLast();
+        ownRuns.push(run);
+        if (ownRuns.size() > MAX_OWN_RUNS) {
+            ownRuns.removeLast();
         }
         return run.finished().thenApply(report -> {
             if (report.phase() == SweepReport.Phase.INCOMPLETE) {
-                throw new Unavailable(SweepWords.result(report).text());
+                throw new Unavailable(SweepText.result(report).text());
             }
-            return SweepWords.result(report).text();
+            return SweepText.result(report).text();
         });
     }
 
@@ -74,7 +75,7 @@ final class SweepsViewModel {
     List<SweepReport> runs() {
         Map<String, SweepReport> byId = new HashMap<>();
         stored.value().orElse(List.of()).forEach(run -> byId.put(run.id(), run));
-        known().forEach(run -> byId.put(run.report().id(), run.report()));
+        validOwnRuns().forEach(run -> byId.put(run.report().id(), run.report()));
         return byId.values().stream()
                 .sorted(comparing(SweepReport::startedAt).reversed())
                 .toList();
@@ -82,43 +83,45 @@ final class SweepsViewModel {
 
     /** What to show until a row is selected: this console's latest, or else anybody's. */
     Optional<SweepReport> latest() {
-        return known().findFirst()
+        return validOwnRuns()
+                .findFirst()
                 .map(SweepRun::report)
                 .or(() -> runs().stream().findFirst());
     }
 
     /** The run itself, if it is this console's and is not stored, so that steering it changes nothing in the deployment. */
-    Optional<SweepRun> unstored(SweepReport report) {
-        return known().filter(run -> run.report().id().equals(report.id())
+    Optional<SweepRun> unstoredRun(SweepReport report) {
+        return validOwnRuns()
+                .filter(run -> run.report().id().equals(report.id())
                         && stored.value().orElse(List.of()).stream()
                                 .noneMatch(kept -> kept.id().equals(report.id())))
                 .findFirst();
     }
 
     List<String> segments() {
-        return live.shards().value().stream()
+        return sharedFeeds.shards().value().stream()
                 .flatMap(view -> view.shards().stream())
                 .filter(shard -> shard.slotCount() > 0)
                 .map(shard -> shard.primary().address())
                 .toList();
     }
 
-    List<Bars.Bar> progress(Optional<SweepReport> report) {
+    List<BarList.Bar> progress(Optional<SweepReport> report) {
         return report.map(known -> known.segments().stream()
-                        .map(segment -> new Bars.Bar(
+                        .map(segment -> new BarList.Bar(
                                 segment.id(),
                                 segment.progress(),
-                                segment.problem() == null ? Words.percent(segment.progress()) : "failed",
-                                segment.problem() == null ? Tone.GOOD : Tone.TROUBLE))
+                                segment.problem() == null ? Formats.percent(segment.progress()) : "failed",
+                                segment.problem() == null ? Tone.GOOD : Tone.ERROR))
                         .toList())
                 .orElseGet(() -> segments().stream()
-                        .map(segment -> new Bars.Bar(segment, 0, Words.UNKNOWN, Tone.GOOD))
+                        .map(segment -> new BarList.Bar(segment, 0, Formats.UNKNOWN, Tone.GOOD))
                         .toList());
     }
 
-    static List<Found> findings(Optional<SweepReport> report) {
+    static List<FindingRow> findings(Optional<SweepReport> report) {
         return Arrays.stream(Finding.values())
-                .map(finding -> new Found(
+                .map(finding -> new FindingRow(
                         finding,
                         report.map(known -> known.findings().get(finding)).orElse(null),
                         report.map(known -> known.samples().get(finding)).orElse(List.of())))
@@ -126,7 +129,7 @@ final class SweepsViewModel {
     }
 
     /** Not one that was refused, or that another process has taken over. */
-    private Stream<SweepRun> known() {
-        return own.stream().filter(run -> !run.finished().isCompletedExceptionally());
+    private Stream<SweepRun> validOwnRuns() {
+        return ownRuns.stream().filter(run -> !run.finished().isCompletedExceptionally());
     }
 }

@@ -3,12 +3,12 @@ package dev.muster.console.screen.timeline;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
-import dev.muster.console.live.Feed;
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Status;
-import dev.muster.console.live.Trail;
-import dev.muster.console.live.Words;
-import dev.muster.console.widget.Trend;
+import dev.muster.console.data.Feed;
+import dev.muster.console.data.FeedHistory;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.data.Status;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.TimeChart;
 import dev.muster.core.archive.Event;
 import dev.muster.core.ops.Events;
 import dev.muster.core.ops.Rates;
@@ -26,34 +26,37 @@ import java.util.function.ToLongFunction;
 
 /** What happened in a range of time, and the harm around one event. */
 final class TimelineViewModel {
-    private static final Duration EVERY = ofSeconds(3);
+    private static final Duration POLL_INTERVAL = ofSeconds(3);
     /** Leases that an event hurt run out, and their users come back, within about this long of its end. */
-    private static final Duration AFTERMATH = ofMinutes(2);
+    private static final Duration IMPACT_WINDOW = ofMinutes(2);
 
-    private record Past(TimeRange range, Events events, Rates rates) {}
+    private record RangeData(TimeRange range, Events events, Rates rates) {}
 
-    private final Live live;
-    private final Feed<Past> past;
-    private final Feed<Rates> aftermath;
+    private final SharedFeeds sharedFeeds;
+    private final Feed<RangeData> rangeData;
+    private final Feed<Rates> impact;
     private Optional<Event> chosen = Optional.empty();
 
-    TimelineViewModel(Live live) {
-        this.live = live;
-        past = new Feed<>(live.loop(), EVERY);
-        aftermath = new Feed<>(live.loop(), EVERY);
+    TimelineViewModel(SharedFeeds sharedFeeds) {
+        this.sharedFeeds = sharedFeeds;
+        rangeData = new Feed<>(sharedFeeds.loop(), POLL_INTERVAL);
+        impact = new Feed<>(sharedFeeds.loop(), POLL_INTERVAL);
     }
 
     List<Feed<?>> feeds() {
-        return List.of(past, aftermath);
+        return List.of(rangeData, impact);
     }
 
     /** The range is asked for at each reading, so that one that ends now moves on. */
-    void follow(Supplier<TimeRange> wanted) {
-        past.follow(() -> {
+    void setRange(Supplier<TimeRange> wanted) {
+        rangeData.setQuery(() -> {
             TimeRange range = wanted.get();
-            return live.inspector()
+            return sharedFeeds
+                    .inspector()
                     .events(range)
-                    .thenCombine(live.inspector().rates(range), (events, rates) -> new Past(range, events, rates));
+                    .thenCombine(
+                            sharedFeeds.inspector().rates(range),
+                            (events, rates) -> new RangeData(range, events, rates));
         });
     }
 
@@ -63,50 +66,57 @@ final class TimelineViewModel {
                 events().stream().filter(event -> event.kind().isHarmful()).findFirst());
         if (!latest.equals(chosen)) {
             chosen = latest;
-            latest.ifPresent(event -> aftermath.follow(() ->
-                    live.inspector().rates(new TimeRange(event.at(), event.end().plus(AFTERMATH)))));
+            latest.ifPresent(event -> impact.setQuery(() -> sharedFeeds
+                    .inspector()
+                    .rates(new TimeRange(event.at(), event.end().plus(IMPACT_WINDOW)))));
         }
         return latest;
     }
 
     static TimeRange around(Event event) {
-        return new TimeRange(event.at().minus(AFTERMATH), event.end().plus(AFTERMATH));
+        return new TimeRange(event.at().minus(IMPACT_WINDOW), event.end().plus(IMPACT_WINDOW));
     }
 
     List<Event> events() {
-        return past.value().map(known -> known.events().events()).orElse(List.of());
+        return rangeData.value().map(known -> known.events().events()).orElse(List.of());
     }
 
     String whyNoEvents() {
-        return past.reading()
+        return rangeData
+                .state()
                 .get()
                 .problem()
-                .orElse(past.value().isPresent() ? "Nothing happened in this range. Choose a longer one." : "Reading…");
+                .orElse(
+                        rangeData.value().isPresent()
+                                ? "Nothing happened in this range. Choose a longer one."
+                                : "Reading…");
     }
 
-    Status story() {
+    Status summary() {
         if (chosen.isEmpty()) {
-            return past.value().isPresent()
+            return rangeData.value().isPresent()
                     ? new Status(Tone.GOOD, "No failover, outage or death of a node in this range.")
                     : freshness();
         }
         Event event = chosen.get();
-        String what = Words.of(event.kind()) + " at " + Words.dateAndTime(event.at())
-                + (event.length() == null ? "" : ", for " + Words.delay(event.length())) + ": " + event.text();
-        Optional<Rates> rates =
-                aftermath.value().filter(known -> !known.points().isEmpty());
-        String harm = " Up to " + Words.span(AFTERMATH) + " after: " + total(rates, Rates.Sample::failedHeartbeats)
-                + " failed heartbeats, " + total(rates, Rates.Sample::flaps) + " flaps.";
+        String what = Formats.label(event.kind()) + " at " + Formats.dateAndTime(event.at())
+                + (event.length() == null ? "" : ", for " + Formats.delay(event.length())) + ": " + event.text();
+        Optional<Rates> rates = impact.value().filter(known -> !known.points().isEmpty());
+        String harm =
+                " Up to " + Formats.duration(IMPACT_WINDOW) + " after: " + total(rates, Rates.Sample::failedHeartbeats)
+                        + " failed heartbeats, " + total(rates, Rates.Sample::flaps) + " flaps.";
         return new Status(Status.of(event.kind()).tone(), what + (event.kind().isHarmful() ? harm : ""));
     }
 
-    List<Trend.Series> load() {
+    List<TimeChart.Series> load() {
         return List.of(series("Heartbeats", Rates.Sample::heartbeats), series("Pushes", Rates.Sample::pushes));
     }
 
-    List<Trend.Series> harm() {
-        Optional<Rates> rates =
-                past.value().map(Past::rates).filter(known -> !known.points().isEmpty());
+    List<TimeChart.Series> harm() {
+        Optional<Rates> rates = rangeData
+                .value()
+                .map(RangeData::rates)
+                .filter(known -> !known.points().isEmpty());
         return List.of(
                 series(
                         "Failed heartbeats " + total(rates, Rates.Sample::failedHeartbeats),
@@ -116,51 +126,54 @@ final class TimelineViewModel {
     }
 
     String step() {
-        return past.value()
-                .map(known -> "in each " + Words.span(known.rates().step()))
+        return rangeData
+                .value()
+                .map(known -> "in each " + Formats.duration(known.rates().step()))
                 .orElse("");
     }
 
-    List<Trend.Mark> marks() {
+    List<TimeChart.Mark> marks() {
         return events().stream()
                 .filter(event ->
                         event.kind().isHarmful() || chosen.filter(event::equals).isPresent())
-                .map(event -> new Trend.Mark(
+                .map(event -> new TimeChart.Mark(
                         event.at(), event.end(), Status.of(event.kind()).tone()))
                 .toList();
     }
 
     String range() {
-        return past.value()
-                .map(known -> Words.dateAndTime(known.range().from()) + " to "
-                        + Words.dateAndTime(known.range().to()))
+        return rangeData
+                .value()
+                .map(known -> Formats.dateAndTime(known.range().from()) + " to "
+                        + Formats.dateAndTime(known.range().to()))
                 .orElse("");
     }
 
     Status freshness() {
-        return Status.of(past.reading().get(), any -> Optional.empty());
+        return Status.of(rangeData.state().get(), any -> Optional.empty());
     }
 
     /** A step in which no node wrote is a gap. The line is followed by one up to the end of the range, where an event may be. */
-    private Trend.Series series(String name, ToDoubleFunction<Rates.Sample> figure) {
-        List<Trail.Point> points = new ArrayList<>();
-        past.value().ifPresent(known -> {
+    private TimeChart.Series series(String name, ToDoubleFunction<Rates.Sample> figure) {
+        List<FeedHistory.Point> points = new ArrayList<>();
+        rangeData.value().ifPresent(known -> {
             Instant expected = Instant.MAX;
             for (Rates.Sample point : known.rates().points()) {
                 if (point.at().isAfter(expected)) {
-                    points.add(new Trail.Point(expected, Double.NaN));
+                    points.add(new FeedHistory.Point(expected, Double.NaN));
                 }
                 expected = point.at().plus(known.rates().step());
-                points.add(new Trail.Point(point.at(), figure.applyAsDouble(point)));
-                points.add(new Trail.Point(expected, figure.applyAsDouble(point)));
+                points.add(new FeedHistory.Point(point.at(), figure.applyAsDouble(point)));
+                points.add(new FeedHistory.Point(expected, figure.applyAsDouble(point)));
             }
-            points.add(new Trail.Point(Collections.min(List.of(known.range().to(), live.now())), Double.NaN));
+            points.add(
+                    new FeedHistory.Point(Collections.min(List.of(known.range().to(), sharedFeeds.now())), Double.NaN));
         });
-        return new Trend.Series(name, points);
+        return new TimeChart.Series(name, points);
     }
 
     private static String total(Optional<Rates> rates, ToLongFunction<Rates.Sample> count) {
-        return Words.count(
+        return Formats.count(
                 rates.map(known -> known.points().stream().mapToLong(count).sum())
                         .orElse(null));
     }

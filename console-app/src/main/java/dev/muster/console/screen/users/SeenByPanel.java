@@ -1,10 +1,10 @@
 package dev.muster.console.screen.users;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.action.Actions;
-import dev.muster.console.live.Reading;
-import dev.muster.console.live.Words;
-import dev.muster.console.widget.Parts;
+import dev.muster.console.action.ActionRegistry;
+import dev.muster.console.data.FeedState;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.Widgets;
 import dev.muster.core.ops.SeenBy;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
@@ -17,12 +17,12 @@ import javafx.scene.layout.VBox;
 /** The user as the friend who is complaining sees them. */
 final class SeenByPanel extends VBox {
     private final UsersViewModel model;
-    private final TextField viewer = Parts.field("viewer", "A friend's id, then Enter");
-    private final Label presence = Parts.paragraph("");
-    private final Label nearby = Parts.paragraph("");
+    private final TextField viewer = Widgets.field("viewer", "A friend's id, then Enter");
+    private final Label presence = Widgets.paragraph("");
+    private final Label nearby = Widgets.paragraph("");
 
-    SeenByPanel(UsersViewModel model, Actions actions) {
-        super(Css.STEP);
+    SeenByPanel(UsersViewModel model, ActionRegistry actions) {
+        super(Css.SPACING);
         this.model = model;
         Css.styled(this, Css.PANEL);
         HBox.setHgrow(viewer, Priority.ALWAYS);
@@ -30,21 +30,21 @@ final class SeenByPanel extends VBox {
                 event -> actions.run(Action.show("See as", Icon.USERS, () -> model.seeAs(viewer.getText()))));
         getChildren()
                 .addAll(
-                        Parts.line(Parts.whole(Parts.text("As seen by", Css.STRONG)), viewer),
-                        Parts.scrolling(Parts.named("seen-by", Parts.stack(presence, nearby))));
+                        Widgets.row(Widgets.unshrinkable(Widgets.text("As seen by", Css.STRONG)), viewer),
+                        Widgets.scrolling(Widgets.withId("seen-by", Widgets.column(presence, nearby))));
     }
 
     void refresh() {
-        Reading<SeenBy> reading = model.seenBy();
+        FeedState<SeenBy> state = model.seenBy();
         presence.setText(
-                reading.fresh()
+                state.fresh()
                         .map(seen -> "Shows as " + seen.state()
-                                + (seen.lastSeen() == null ? "" : ", last seen " + Words.dateAndTime(seen.lastSeen()))
+                                + (seen.lastSeen() == null ? "" : ", last seen " + Formats.dateAndTime(seen.lastSeen()))
                                 + ". " + seen.presenceReason())
-                        .or(reading::problem)
+                        .or(state::problem)
                         .orElse(
                                 "Name another user to see what their app shows, and the one reason why this user is not on their nearby list."));
-        nearby.setText(reading.fresh()
+        nearby.setText(state.fresh()
                 .map(seen -> (seen.nearby() ? "Nearby. " : "Not nearby. ") + seen.nearbyReason())
                 .orElse(""));
     }

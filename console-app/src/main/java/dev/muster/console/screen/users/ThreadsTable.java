@@ -1,42 +1,42 @@
 package dev.muster.console.screen.users;
 
-import dev.muster.console.live.Reading;
-import dev.muster.console.live.Words;
-import dev.muster.console.screen.Context;
+import dev.muster.console.data.FeedState;
+import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.text.Formats;
 import dev.muster.console.widget.Column;
-import dev.muster.console.widget.Table;
+import dev.muster.console.widget.DataTable;
 import dev.muster.core.ops.UserThreads;
 import java.util.List;
 
 /** A user's threads, as counts. */
-record ThreadsTable(Table<UserThreads.ThreadSummary> table) {
-    ThreadsTable(Context context) {
-        this(new Table<>(
+record ThreadsTable(DataTable<UserThreads.ThreadSummary> table) {
+    ThreadsTable(ScreenContext context) {
+        this(new DataTable<>(
                 "user-threads",
                 "Latest threads",
                 context.buttons(),
                 UserThreads.ThreadSummary::thread,
                 List.of(
-                        Column.text("Thread", 280, line -> line.thread().value()),
+                        Column.text("Thread", 280, summary -> summary.thread().value()),
                         Column.text(
                                 "With",
                                 160,
-                                line -> line.with() == null
+                                summary -> summary.with() == null
                                         ? "A group"
-                                        : line.with().value()),
-                        Column.figure("Members", 88, UserThreads.ThreadSummary::members, Words::count),
-                        Column.figure("Messages", 88, UserThreads.ThreadSummary::messages, Words::count),
-                        Column.figure("Unread", 80, UserThreads.ThreadSummary::unread, Words::count),
-                        Column.text("Muted", 72, line -> line.muted() ? "Yes" : "No"),
-                        Column.figure("Last message", 192, UserThreads.ThreadSummary::lastAt, Words::dateAndTime))));
+                                        : summary.with().value()),
+                        Column.figure("Members", 88, UserThreads.ThreadSummary::members, Formats::count),
+                        Column.figure("Messages", 88, UserThreads.ThreadSummary::messages, Formats::count),
+                        Column.figure("Unread", 80, UserThreads.ThreadSummary::unread, Formats::count),
+                        Column.text("Muted", 72, summary -> summary.muted() ? "Yes" : "No"),
+                        Column.figure("Last message", 192, UserThreads.ThreadSummary::lastAt, Formats::dateAndTime))));
     }
 
-    void show(Reading<UserThreads> reading) {
+    void show(FeedState<UserThreads> state) {
         table.show(
-                reading.fresh().map(UserThreads::threads).orElse(List.of()),
-                reading.fresh()
+                state.fresh().map(UserThreads::threads).orElse(List.of()),
+                state.fresh()
                         .map(none -> "This user is in no thread.")
-                        .or(reading::problem)
+                        .or(state::problem)
                         .orElse("Reading…"));
     }
 }

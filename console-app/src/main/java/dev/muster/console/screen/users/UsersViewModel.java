@@ -5,12 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.joining;
 
-import dev.muster.console.live.Feed;
-import dev.muster.console.live.Live;
-import dev.muster.console.live.Reading;
-import dev.muster.console.live.Status;
-import dev.muster.console.live.Words;
-import dev.muster.console.widget.Facts.Fact;
+import dev.muster.console.data.Feed;
+import dev.muster.console.data.FeedState;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.data.Status;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.DetailList.Detail;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.LeasePage;
@@ -33,25 +33,25 @@ import org.jspecify.annotations.Nullable;
 /** The report on one user, read again every second. It holds no coordinates. */
 final class UsersViewModel {
     private static final int SUGGESTIONS = 6;
-    private static final Duration THREADS_EVERY = Duration.ofSeconds(3);
+    private static final Duration THREADS_POLL_INTERVAL = Duration.ofSeconds(3);
 
-    private final Live live;
+    private final SharedFeeds sharedFeeds;
     private final Feed<UserReport> report;
     private final Feed<LeasePage> connected;
     private final Feed<SeenBy> seenBy;
     private final Feed<UserThreads> threads;
-    private final Trace trace = new Trace();
+    private final UserTrace trace = new UserTrace();
     private @Nullable UserId user;
 
-    UsersViewModel(Live live) {
-        this.live = live;
-        report = new Feed<>(live.loop());
-        connected = new Feed<>(live.loop());
-        seenBy = new Feed<>(live.loop());
-        threads = new Feed<>(live.loop(), THREADS_EVERY);
-        report.reading().addListener((reading, before, latest) -> latest.fresh().ifPresent(trace::add));
-        connected.follow(() -> user == null
-                ? live.inspector().leases(new LeaseQuery(null, null, false, null, SUGGESTIONS))
+    UsersViewModel(SharedFeeds sharedFeeds) {
+        this.sharedFeeds = sharedFeeds;
+        report = new Feed<>(sharedFeeds.loop());
+        connected = new Feed<>(sharedFeeds.loop());
+        seenBy = new Feed<>(sharedFeeds.loop());
+        threads = new Feed<>(sharedFeeds.loop(), THREADS_POLL_INTERVAL);
+        report.state().addListener((state, before, latest) -> latest.fresh().ifPresent(trace::add));
+        connected.setQuery(() -> user == null
+                ? sharedFeeds.inspector().leases(new LeaseQuery(null, null, false, null, SUGGESTIONS))
                 : completedFuture(new LeasePage(List.of(), 0, null)));
     }
 
@@ -63,26 +63,27 @@ final class UsersViewModel {
     void showThreads(boolean shown) {
         threads.clear();
         if (shown) {
-            threads.follow(() ->
-                    live.inspector().threads(report().map(UserReport::user).orElse(requireNonNull(user))));
+            threads.setQuery(() -> sharedFeeds
+                    .inspector()
+                    .threads(report().map(UserReport::user).orElse(requireNonNull(user))));
         }
     }
 
-    Reading<UserThreads> threads() {
-        return threads.reading().get();
+    FeedState<UserThreads> threads() {
+        return threads.state().get();
     }
 
     void seeAs(String typed) {
-        UserId subject = shown().user();
+        UserId subject = requireReport().user();
         UserId viewer = new UserId(typed);
-        seenBy.follow(() -> live.inspector().seenBy(subject, viewer));
+        seenBy.setQuery(() -> sharedFeeds.inspector().seenBy(subject, viewer));
     }
 
-    Reading<SeenBy> seenBy() {
-        return seenBy.reading().get();
+    FeedState<SeenBy> seenBy() {
+        return seenBy.state().get();
     }
 
-    List<Trace.Line> trace() {
+    List<UserTrace.TraceRow> trace() {
         return trace.newestFirst();
     }
 
@@ -92,12 +93,13 @@ final class UsersViewModel {
         user = exact;
         trace.clear();
         seenBy.clear();
-        report.follow(() -> live.inspector()
+        report.setQuery(() -> sharedFeeds
+                .inspector()
                 .user(exact)
                 .thenCompose(found -> found.verdict().kind() == Verdict.Kind.NEVER_SEEN
                                 && !typed.isBlank()
                                 && !typed.equals(typed.strip())
-                        ? live.inspector().user(new UserId(typed.strip()))
+                        ? sharedFeeds.inspector().user(new UserId(typed.strip()))
                         : completedFuture(found)));
     }
 
@@ -124,21 +126,23 @@ final class UsersViewModel {
     }
 
     String kind() {
-        return report().map(found -> found.verdict().kind().word()).orElse(Words.UNKNOWN);
+        return report().map(found -> found.verdict().kind().word()).orElse(Formats.UNKNOWN);
     }
 
-    List<Fact> state() {
+    List<Detail> account() {
         return List.of(
-                fact(
+                detail(
                         "Stored",
                         found -> found.stored() == null && found.recomputed() != null
                                 ? "No record"
-                                : Words.of(found.stored())),
-                fact("By its leases", found -> Words.of(found.recomputed())),
-                fact("Revision", found -> found.recomputed() == null ? Words.UNKNOWN : Long.toString(found.revision())),
-                fact("Last seen", found -> Words.dateAndTime(found.lastSeen())),
-                fact("Watched from", found -> listed(found, found.watchedFrom(), "No node")),
-                fact(
+                                : Formats.label(found.stored())),
+                detail("By its leases", found -> Formats.label(found.recomputed())),
+                detail(
+                        "Revision",
+                        found -> found.recomputed() == null ? Formats.UNKNOWN : Long.toString(found.revision())),
+                detail("Last seen", found -> Formats.dateAndTime(found.lastSeen())),
+                detail("Watched from", found -> listed(found, found.watchedFrom(), "No node")),
+                detail(
                         "Findings",
                         found -> listed(
                                 found,
@@ -146,41 +150,42 @@ final class UsersViewModel {
                                 "None")));
     }
 
-    List<Fact> privacy() {
+    List<Detail> privacy() {
         Optional<UserReport.Privacy> privacy = report().map(UserReport::privacy);
         Optional<UserReport.Shares> shares = report().map(UserReport::sharing);
         return List.of(
-                fact("Name", privacy.map(known -> requireNonNullElse(known.name(), "Not set"))),
-                fact("Friends", privacy.map(known -> Words.count(known.friends()))),
-                fact(
+                detail("Name", privacy.map(known -> requireNonNullElse(known.name(), "Not set"))),
+                detail("Friends", privacy.map(known -> Formats.count(known.friends()))),
+                detail(
                         "Others see",
                         privacy.map(known -> known.invisible()
                                 ? "Offline: invisible"
                                 : known.hideLastSeen() ? "State, but no last seen" : "State and last seen")),
-                fact(
+                detail(
                         "Sharing",
                         shares.map(known -> known.enabled()
-                                ? "On, " + known.precision() + ", with " + Words.count(known.overrides(), "override")
+                                ? "On, " + known.precision() + ", with " + Formats.count(known.overrides(), "override")
                                 : "Off")),
-                fact("Shares until", shares.map(known -> Words.dateAndTime(known.until()))),
-                fact("Last position", shares.map(known -> Words.dateAndTime(known.positionAt()))));
+                detail("Shares until", shares.map(known -> Formats.dateAndTime(known.until()))),
+                detail("Last position", shares.map(known -> Formats.dateAndTime(known.positionAt()))));
     }
 
     /** For a ticket. */
     String summary() {
-        UserReport found = shown();
+        UserReport found = requireReport();
         return Stream.of(
-                        Stream.of("User " + found.user() + " at " + Words.dateAndTime(found.at()), sentence(found)),
-                        state().stream().map(fact -> fact.name() + ": " + fact.value()),
+                        Stream.of("User " + found.user() + " at " + Formats.dateAndTime(found.at()), sentence(found)),
+                        account().stream().map(detail -> detail.name() + ": " + detail.value()),
                         found.devices().stream()
                                 .map(device -> "Device " + device.device() + ": "
-                                        + device.state().word() + ", lease left " + Words.countdown(device.leaseMs())))
+                                        + device.state().word() + ", lease left "
+                                        + Formats.countdown(device.leaseMs())))
                 .flatMap(lines -> lines)
                 .collect(joining("\n"));
     }
 
     CompletableFuture<String> repair(Operator operator) {
-        UserReport before = shown();
+        UserReport before = requireReport();
         return operator.repair(before.user())
                 .thenApply(after -> (before.findings().isEmpty() ? "There was nothing to repair. " : "")
                         + after.verdict().text());
@@ -188,25 +193,25 @@ final class UsersViewModel {
 
     Status freshness() {
         return user == null
-                ? Status.of(connected.reading().get(), page -> Optional.empty())
+                ? Status.of(connected.state().get(), page -> Optional.empty())
                 : Status.of(
-                        report.reading().get(),
+                        report.state().get(),
                         found -> Optional.ofNullable(
                                 found.recomputed() == null
                                         ? "the live store does not answer"
                                         : found.privacy() == null ? "without the durable store" : null));
     }
 
-    UserReport shown() {
+    UserReport requireReport() {
         return report().orElseThrow(() -> Refusal.badInput("Look a user up first."));
     }
 
-    private Fact fact(String name, Function<UserReport, String> value) {
-        return fact(name, report().map(value));
+    private Detail detail(String name, Function<UserReport, String> value) {
+        return detail(name, report().map(value));
     }
 
-    private static Fact fact(String name, Optional<String> value) {
-        return new Fact(name, value.orElse(Words.UNKNOWN));
+    private static Detail detail(String name, Optional<String> value) {
+        return new Detail(name, value.orElse(Formats.UNKNOWN));
     }
 
     private static String sentence(UserReport found) {
@@ -215,15 +220,15 @@ final class UsersViewModel {
     }
 
     private static String listed(UserReport found, List<String> names, String none) {
-        return found.recomputed() == null ? Words.UNKNOWN : names.isEmpty() ? none : String.join(", ", names);
+        return found.recomputed() == null ? Formats.UNKNOWN : names.isEmpty() ? none : String.join(", ", names);
     }
 
     private static Tone tone(Verdict.Kind kind) {
         return switch (kind) {
             case LIVE -> Tone.GOOD;
-            case OFFLINE, NEVER_SEEN -> Tone.QUIET;
+            case OFFLINE, NEVER_SEEN -> Tone.NEUTRAL;
             case ORPHAN, UNSAVED, STALE_WATCHER -> Tone.WARNING;
-            case UNREACHABLE, GHOST, HIDDEN, DEAD_ROUTE, IMMORTAL -> Tone.TROUBLE;
+            case UNREACHABLE, GHOST, HIDDEN, DEAD_ROUTE, IMMORTAL -> Tone.ERROR;
         };
     }
 }

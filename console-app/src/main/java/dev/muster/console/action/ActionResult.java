@@ -1,0 +1,35 @@
+package dev.muster.console.action;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.WireEnum;
+import dev.muster.styles.Tone;
+
+/** How an action ended. */
+public record ActionResult(String action, Kind kind, String detail) {
+    public enum Kind implements WireEnum {
+        DONE(Tone.GOOD),
+        /** Turned down, with nothing changed. */
+        REFUSED(Tone.WARNING),
+        FAILED(Tone.ERROR),
+        /** A store did not answer a change, which it may have made all the same. */
+        OUTCOME_UNKNOWN(Tone.ERROR);
+
+        private final Tone tone;
+
+        Kind(Tone tone) {
+            this.tone = tone;
+        }
+
+        public Tone tone() {
+            return tone;
+        }
+    }
+
+    static ActionResult of(Action action, Throwable failure) {
+        boolean mayHaveChanged = failure instanceof Unavailable && action.work() instanceof Action.Work.Change;
+        Kind kind = failure instanceof Refusal ? Kind.REFUSED : mayHaveChanged ? Kind.OUTCOME_UNKNOWN : Kind.FAILED;
+        return new ActionResult(action.title(), kind, Futures.message(failure));
+    }
+}

@@ -1,0 +1,115 @@
+package dev.muster.console.action;
+
+import static java.time.Duration.ofMinutes;
+
+import dev.muster.console.data.OpenDeployment;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.model.Author;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
+import dev.muster.core.ops.Operator;
+import java.time.Duration;
+import java.time.Instant;
+import javafx.beans.property.ReadOnlyBooleanProperty;
+import javafx.beans.property.ReadOnlyBooleanWrapper;
+import javafx.beans.property.ReadOnlyStringProperty;
+import javafx.beans.property.ReadOnlyStringWrapper;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Keeps an attached deployment read-only until someone names it and gives a reason, and then for a quarter of an hour. */
+public final class ReadOnlyLock {
+    public static final Duration UNLOCK_DURATION = ofMinutes(15);
+
+    private static final Logger LOG = LoggerFactory.getLogger(ReadOnlyLock.class);
+
+    private final OpenDeployment deployment;
+    private final Loop loop;
+    private final ReadOnlyBooleanWrapper locked;
+    private final ReadOnlyStringWrapper disabledReason = new ReadOnlyStringWrapper("");
+    private String reason = "";
+    private Instant unlockedUntil = Instant.MAX;
+    private Loop.Timer relockTimer = Loop.Timer.NONE;
+
+    public ReadOnlyLock(OpenDeployment deployment, Loop loop) {
+        this.deployment = deployment;
+        this.loop = loop;
+        locked = new ReadOnlyBooleanWrapper(deployment.kind().isAttached());
+    }
+
+    public ReadOnlyBooleanProperty locked() {
+        return locked.getReadOnlyProperty();
+    }
+
+    /** Why no change may be tried now, locked or not; empty if one may. */
+    public ReadOnlyStringProperty disabledReason() {
+        return disabledReason.getReadOnlyProperty();
+    }
+
+    /** A change that is sent to a store that is not answering could run long after it was given up. */
+    public void setDisabledReason(String why) {
+        disabledReason.set(why);
+    }
+
+    public boolean allowsChanges() {
+        return !locked.get()
+                && disabledReason.get().isEmpty()
+                && loop.clock().now().isBefore(unlockedUntil);
+    }
+
+    /** When an unlock lapses. */
+    public Instant unlockedUntil() {
+        return unlockedUntil;
+    }
+
+    public void unlock(String deploymentName, String typedName, String typedReason) {
+        checkNotDisabled();
+        if (!typedName.strip().equals(deploymentName)) {
+            throw Refusal.badInput("That is not this deployment's name. Type " + deploymentName + ".");
+        } else if (typedReason.isBlank()) {
+            throw Refusal.badInput("Give a reason, such as a ticket's number.");
+        }
+        reason = Author.here(typedReason).reason();
+        Futures.when(
+                deployment.operator().apply(reason).note("Unlock the console"),
+                noted -> {},
+                failure -> LOG.warn("The unlock is not in the audit log: {}", Futures.message(failure)));
+        unlockedUntil = loop.clock().now().plus(UNLOCK_DURATION);
+        relockTimer.cancel();
+        relockTimer = loop.schedule(UNLOCK_DURATION, this::lock);
+        locked.set(false);
+    }
+
+    /** Takes an erased user's id out of the reason, which later actions would otherwise write to the audit log again. */
+    public void redactReason(UserId user) {
+        reason = Author.here(reason).without(user).reason();
+    }
+
+    public void lock() {
+        relockTimer.cancel();
+        locked.set(deployment.kind().isAttached());
+    }
+
+    Operator operator() {
+        checkAllowsChanges();
+        return deployment.operator().apply(reason);
+    }
+
+    void checkAllowsChanges() {
+        // A timer stands still while a laptop sleeps, and the time of day does not.
+        if (!loop.clock().now().isBefore(unlockedUntil)) {
+            lock();
+        }
+        if (locked.get()) {
+            throw new Refusal(Refusal.Code.FORBIDDEN, "This attachment is read-only. Unlock it in the banner first.");
+        }
+        checkNotDisabled();
+    }
+
+    private void checkNotDisabled() {
+        if (!disabledReason.get().isEmpty()) {
+            throw new Refusal(Refusal.Code.CONFLICT, "Actions are off. " + disabledReason.get());
+        }
+    }
+}

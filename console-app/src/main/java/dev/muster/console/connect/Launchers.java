@@ -1,0 +1,113 @@
+package dev.muster.console.connect;
+
+import static java.time.Duration.ofHours;
+
+import dev.muster.console.data.ClientAccess;
+import dev.muster.console.data.OpenDeployment;
+import dev.muster.core.auth.Role;
+import dev.muster.core.auth.TokenSigner;
+import dev.muster.core.cli.SettingFlags;
+import dev.muster.core.cli.StoreFlags;
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.NodeProcess;
+import dev.muster.core.local.Ports;
+import dev.muster.core.model.Author;
+import dev.muster.core.node.Attachment;
+import dev.muster.core.node.Closer;
+import dev.muster.core.node.Node;
+import dev.muster.core.node.NodeOptions;
+import dev.muster.core.node.Settings;
+import dev.muster.core.sim.Demo;
+import dev.muster.core.sim.Lab;
+import dev.muster.core.sim.SocketLoad;
+import java.net.URI;
+import java.time.Duration;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+
+/** The ways in that this command line and environment give. */
+public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, String> environment) {
+    private static final Duration TOKEN_LIFETIME = ofHours(24);
+
+    public Launcher demo() {
+        return demo(Demo.USERS);
+    }
+
+    public Launcher demo(int users) {
+        Settings chosen = settings.load(Map.of("deployment.name", "demo"));
+        return new Launcher(
+                "Starting three nodes and " + String.format(Locale.US, "%,d", users) + " users", List.of(), none -> {
+                    Demo demo = Demo.start(users, chosen);
+                    return new OpenDeployment(
+                            OpenDeployment.Kind.DEMO,
+                            demo.inspector(),
+                            reason -> demo.operator(Author.here(reason)),
+                            null,
+                            demo,
+                            null,
+                            demo::close);
+                });
+    }
+
+    /** The usual ports if they are free, and otherwise any. The console shows which. */
+    public Launcher local() {
+        return new Launcher("Starting a node", List.of(), none -> {
+            boolean defaultPortsFree = Ports.isFree(NodeOptions.PORT) && Ports.isFree(NodeOptions.API_PORT);
+            Node node = Node.start(new NodeOptions(
+                    "local",
+                    NodeOptions.LOOPBACK,
+                    defaultPortsFree ? NodeOptions.PORT : 0,
+                    defaultPortsFree ? NodeOptions.API_PORT : 0,
+                    stores.options(),
+                    settings.load()));
+            return new OpenDeployment(
+                    OpenDeployment.Kind.LOCAL,
+                    node.engine().inspector(),
+                    reason -> node.engine().operator(Author.here(reason)),
+                    clientAccess(node.socket(), node.api(), node.signer().orElseThrow()),
+                    null,
+                    null,
+                    node::close);
+        });
+    }
+
+    public boolean canStartCluster() {
+        return LocalRedis.isInstalled();
+    }
+
+    public Launcher cluster() {
+        return cluster(SocketLoad.USERS);
+    }
+
+    public Launcher cluster(int users) {
+        return new Launcher(
+                "Starting six Redis servers and two nodes",
+                List.of(),
+                none -> Closer.build(closer -> {
+                    Lab lab = closer.add(Lab.start(users));
+                    Attachment attachment = closer.add(Attachment.open(lab.stores(), Settings.defaults()));
+                    NodeProcess first = lab.nodes().get(0);
+                    return new OpenDeployment(
+                            OpenDeployment.Kind.CLUSTER,
+                            attachment.inspector(),
+                            reason -> attachment.operator(Author.here(reason)),
+                            clientAccess(first.socket(), first.api(), lab.signer()),
+                            lab,
+                            null,
+                            closer::close);
+                }));
+    }
+
+    public AttachLaunchers attach() {
+        return new AttachLaunchers(stores, settings, environment);
+    }
+
+    private static ClientAccess clientAccess(URI socket, URI api, TokenSigner signer) {
+        return new ClientAccess(
+                socket,
+                api,
+                user -> signer.forUser(user, TOKEN_LIFETIME),
+                () -> signer.forRole(Role.SERVICE, "console", TOKEN_LIFETIME));
+    }
+}

@@ -1,0 +1,146 @@
+package dev.muster.console.connect;
+
+import static java.util.Comparator.comparing;
+import static java.util.stream.Collectors.joining;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.dirs.ProjectDirectories;
+import dev.muster.core.model.Deployment;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.text.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The saved profiles, in one JSON file. A file that cannot be read is never written over. Its methods block. */
+public record ProfileStore(Path file) {
+    /** Each brings a file to the next format, the first from format 1. */
+    private static final List<UnaryOperator<JsonNode>> MIGRATIONS = List.of();
+
+    private static final int FORMAT = 1 + MIGRATIONS.size();
+    private static final long MAX_IMPORT_BYTES = 1024 * 1024;
+
+    record Contents(int format, List<SavedProfile> profiles) {
+        Contents {
+            Json.requiredList(profiles, "profiles");
+        }
+    }
+
+    /** Where this system keeps a user's configuration, such as {@code ~/.config/muster}. */
+    public static ProfileStore standard() {
+        return new ProfileStore(Path.of(ProjectDirectories.from("dev", "Muster", "Muster").configDir, "profiles.json"));
+    }
+
+    public List<SavedProfile> all() {
+        try {
+            JsonNode contents = Json.read(Files.readAllBytes(file), JsonNode.class);
+            int format = Math.max(1, contents.path("format").asInt());
+            if (format > FORMAT) {
+                throw Refusal.badInput("A newer Muster wrote it, in format " + format + ". Upgrade Muster.");
+            }
+            for (UnaryOperator<JsonNode> migration : MIGRATIONS.subList(format - 1, MIGRATIONS.size())) {
+                contents = migration.apply(contents);
+            }
+            return Json.read(contents, Contents.class).profiles();
+        } catch (NoSuchFileException none) {
+            return List.of();
+        } catch (IOException | Refusal e) {
+            throw Refusal.badInput("Cannot read the profiles in " + file + ". " + e.getMessage());
+        }
+    }
+
+    public SavedProfile named(String name) {
+        List<SavedProfile> all = all();
+        return all.stream()
+                .filter(profile -> profile.name().equalsIgnoreCase(name))
+                .findFirst()
+                .orElseThrow(() -> Refusal.badInput("There is no profile called " + name + ". "
+                        + (all.isEmpty()
+                                ? "Make one on the console's start screen."
+                                : all.stream().map(SavedProfile::name).collect(joining(", ", "There are: ", ".")))));
+    }
+
+    /** Adds a profile, in place of the one that it is an edit of. */
+    public void save(SavedProfile profile, @Nullable SavedProfile replaced) {
+        checkAddresses(profile);
+        List<SavedProfile> others = without(replaced);
+        checkNameIsFree(profile, others);
+        write(Stream.concat(others.stream(), Stream.of(profile)).toList());
+    }
+
+    /** Adds those of an exported file: all of them, or none if one has a name that is taken. */
+    public void importFrom(Path exported) {
+        if (!Files.isRegularFile(exported) || exported.toFile().length() > MAX_IMPORT_BYTES) {
+            throw Refusal.badInput(exported + " is not a file of under 1 MiB.");
+        }
+        List<SavedProfile> all = new ArrayList<>(all());
+        for (SavedProfile profile : new ProfileStore(exported).all()) {
+            checkAddresses(profile);
+            checkNameIsFree(profile, all);
+            all.add(profile);
+        }
+        write(all);
+    }
+
+    /** Notes which deployment a profile leads to. */
+    public void rememberDeployment(SavedProfile profile, Deployment found) {
+        List<SavedProfile> before = all();
+        List<SavedProfile> after = before.stream()
+                .map(saved -> saved.name().equals(profile.name()) ? saved.withDeployment(found) : saved)
+                .toList();
+        if (!after.equals(before)) {
+            write(after);
+        }
+    }
+
+    /** As a file to share holds it. */
+    public static String export(SavedProfile profile) {
+        checkAddresses(profile);
+        return toJson(List.of(profile));
+    }
+
+    private static void checkAddresses(SavedProfile profile) {
+        profile.addressProblem().ifPresent(problem -> {
+            throw Refusal.badInput(profile.name() + ": " + problem);
+        });
+    }
+
+    private static String toJson(List<SavedProfile> profiles) {
+        return Json.write(new Contents(
+                FORMAT, profiles.stream().sorted(comparing(SavedProfile::name)).toList()));
+    }
+
+    public void delete(SavedProfile profile) {
+        write(without(profile));
+    }
+
+    private static void checkNameIsFree(SavedProfile profile, List<SavedProfile> others) {
+        if (others.stream().anyMatch(other -> other.name().equalsIgnoreCase(profile.name()))) {
+            throw Refusal.badInput("There is a profile called " + profile.name() + " already.");
+        }
+    }
+
+    private List<SavedProfile> without(@Nullable SavedProfile profile) {
+        return all().stream()
+                .filter(other -> profile == null || !other.name().equals(profile.name()))
+                .toList();
+    }
+
+    /** By way of a draft, so that a crash leaves the old file whole. */
+    private void write(List<SavedProfile> profiles) {
+        try {
+            Path temporary = Files.createTempFile(
+                    Files.createDirectories(file.toAbsolutePath().getParent()), "profiles", null);
+            Files.move(Files.writeString(temporary, toJson(profiles)), file, StandardCopyOption.ATOMIC_MOVE);
+        } catch (IOException e) {
+            throw new Refusal(Refusal.Code.CONFLICT, "Cannot write " + file + ": " + e.getMessage());
+        }
+    }
+}

@@ -1,0 +1,56 @@
+package dev.muster.console.data;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Refusal;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Optional;
+
+/** The latest that is known of something, and how far to trust it. */
+public sealed interface FeedState<T> {
+    /** Nothing has been answered yet. */
+    record Loading<T>() implements FeedState<T> {}
+
+    record Fresh<T>(T latest, Instant at) implements FeedState<T> {}
+
+    /** The last read failed, and this is what an earlier one gave. */
+    record Stale<T>(T latest, Instant at, Duration age, String why) implements FeedState<T> {}
+
+    /** {@code why} names the permission. */
+    record Denied<T>(String why, boolean needsToken) implements FeedState<T> {}
+
+    record Failed<T>(String why) implements FeedState<T> {}
+
+    /** The value, fresh or stale. */
+    default Optional<T> value() {
+        return this instanceof Stale<T> stale ? Optional.of(stale.latest()) : fresh();
+    }
+
+    default Optional<T> fresh() {
+        return this instanceof Fresh<T> fresh ? Optional.of(fresh.latest()) : Optional.empty();
+    }
+
+    /** Why the last read failed, if it did. */
+    default Optional<String> problem() {
+        if (this instanceof Stale<T> stale) {
+            return Optional.of(stale.why());
+        } else if (this instanceof Denied<T> denied) {
+            return Optional.of(denied.why());
+        }
+        return this instanceof Failed<T> missing ? Optional.of(missing.why()) : Optional.empty();
+    }
+
+    /** What this becomes when a read fails. */
+    default FeedState<T> afterFailure(Throwable failure, Instant now) {
+        String why = Futures.message(failure);
+        if (failure instanceof Refusal refusal
+                && (refusal.code() == Refusal.Code.FORBIDDEN || refusal.code() == Refusal.Code.UNAUTHORIZED)) {
+            return new Denied<>(why, refusal.code() == Refusal.Code.UNAUTHORIZED);
+        } else if (this instanceof Fresh<T> fresh) {
+            return new Stale<>(fresh.latest(), fresh.at(), Duration.between(fresh.at(), now), why);
+        }
+        return this instanceof Stale<T> stale
+                ? new Stale<>(stale.latest(), stale.at(), Duration.between(stale.at(), now), why)
+                : new Failed<>(why);
+    }
+}

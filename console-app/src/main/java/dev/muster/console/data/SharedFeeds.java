@@ -1,0 +1,135 @@
+package dev.muster.console.data;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.ops.DeploymentView;
+import dev.muster.core.ops.FleetView;
+import dev.muster.core.ops.Heatmap;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.ShardsView;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** The feeds that every screen shares. They run whichever screen is showing, so that its charts have a past. */
+public final class SharedFeeds implements AutoCloseable {
+    private final Inspector inspector;
+    private final Loop loop;
+    private final Feed<DeploymentView> deployment;
+    private final CompletableFuture<DeploymentView> firstRead = new CompletableFuture<>();
+    private final CompletableFuture<Refusal> deploymentChanged = new CompletableFuture<>();
+    private final Feed<FleetView> fleet;
+    private final Feed<ShardsView> shards;
+    private final FeedHistory<FleetView> fleetHistory;
+    private final FeedHistory<ShardsView> shardsHistory;
+
+    public SharedFeeds(Inspector inspector, Loop loop) {
+        this.inspector = inspector;
+        this.loop = loop;
+        deployment = startFeed(
+                () -> inspector.deployment().whenComplete((same, failure) -> {
+                    if (failure == null) {
+                        firstRead.complete(same);
+                    } else if (Futures.cause(failure) instanceof Refusal refusal
+                            && refusal.code() == Refusal.Code.OTHER_DEPLOYMENT) {
+                        deploymentChanged.complete(refusal);
+                    }
+                }),
+                loop);
+        fleet = startFeed(inspector::fleet, loop);
+        shards = startFeed(inspector::shards, loop);
+        fleetHistory = new FeedHistory<>(fleet, loop.clock(), view -> view.withHeatmap(any -> Heatmap.WITHHELD));
+        shardsHistory = new FeedHistory<>(shards, loop.clock(), view -> view);
+    }
+
+    public Inspector inspector() {
+        return inspector;
+    }
+
+    public Loop loop() {
+        return loop;
+    }
+
+    public Feed<DeploymentView> deployment() {
+        return deployment;
+    }
+
+    public Feed<FleetView> fleet() {
+        return fleet;
+    }
+
+    public Feed<ShardsView> shards() {
+        return shards;
+    }
+
+    /** Reads all of the shared feeds now. Each polls by itself, so they would otherwise recover up to a second apart. */
+    public CompletableFuture<Void> pollAllNow() {
+        return Futures.every(List.of(deployment.pollNow(), fleet.pollNow(), shards.pollNow()));
+    }
+
+    /** Completes when the deployment has been read for the first time. */
+    public CompletableFuture<DeploymentView> firstRead() {
+        return firstRead;
+    }
+
+    /** Completes if the address comes to lead to another deployment. */
+    public CompletableFuture<Refusal> deploymentChanged() {
+        return deploymentChanged;
+    }
+
+    /** By the live store's clock, which stamps the past, where that is known. */
+    public Instant now() {
+        Instant here = loop.clock().now();
+        return fleet.state().get() instanceof FeedState.Fresh<FleetView> fresh
+                ? fresh.latest().at().plus(Duration.between(fresh.at(), here))
+                : here;
+    }
+
+    /** Such as {@code 2 of 3 shards}, if a Redis server does not answer. */
+    public Optional<String> missingShards() {
+        return shards.value()
+                .filter(view -> view.servers().stream().anyMatch(ShardsView.Server::isSilent))
+                .flatMap(ShardsView::shortfall);
+    }
+
+    /** Empty when no node is alive, or the fleet has never been read. */
+    public Optional<FleetView.Load> load() {
+        return fleet.value().map(FleetView::load);
+    }
+
+    public List<FeedHistory.Point> loadHistory(Function<FleetView.Load, Number> figure) {
+        return fleetHistory.series(view -> Optional.ofNullable(view.load()).map(figure));
+    }
+
+    public FeedHistory<FleetView> fleetHistory() {
+        return fleetHistory;
+    }
+
+    public FeedHistory<ShardsView> shardsHistory() {
+        return shardsHistory;
+    }
+
+    /** What to say in place of the nodes' figures when there are none. */
+    public String whyNoLoad() {
+        return fleet.value().isPresent()
+                ? "No node is alive, so this is unavailable."
+                : fleet.state().get().problem().orElse("Reading…");
+    }
+
+    @Override
+    public void close() {
+        List.of(deployment, fleet, shards).forEach(feed -> feed.setRunning(false));
+    }
+
+    private static <T> Feed<T> startFeed(Supplier<CompletableFuture<T>> question, Loop loop) {
+        Feed<T> feed = new Feed<>(loop);
+        feed.setQuery(question);
+        feed.setRunning(true);
+        return feed;
+    }
+}

@@ -1,0 +1,76 @@
+package dev.muster.console.data;
+
+import dev.muster.console.text.Formats;
+import dev.muster.core.archive.Event;
+import dev.muster.core.model.State;
+import dev.muster.core.ops.NodeView;
+import dev.muster.styles.Tone;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Some words, and the tone in which they are said. */
+public record Status(Tone tone, String text) implements Comparable<Status> {
+    public static Status of(@Nullable State state) {
+        Tone tone = state == State.ONLINE ? Tone.GOOD : state == State.AWAY ? Tone.IDLE : Tone.NEUTRAL;
+        return new Status(tone, Formats.label(state));
+    }
+
+    public static Status of(NodeView.Life life) {
+        Tone tone = switch (life) {
+            case LIVE -> Tone.GOOD;
+            case DRAINING -> Tone.BUSY;
+            case DRAINED, LEFT -> Tone.NEUTRAL;
+            case DEAD -> Tone.ERROR;
+        };
+        return new Status(tone, life == NodeView.Life.DRAINED ? "Safe to stop" : Formats.label(life));
+    }
+
+    public static Status of(Event.Kind kind) {
+        return new Status(
+                kind.isHarmful()
+                        ? Tone.WARNING
+                        : kind == Event.Kind.NODE_STARTED || kind == Event.Kind.SWEEP ? Tone.GOOD : Tone.NEUTRAL,
+                Formats.label(kind));
+    }
+
+    /** How far a screen's figures can be trusted. {@code partial} says what a fresh answer lacks, if anything. */
+    public static <T> Status of(FeedState<T> state, Function<T, Optional<String>> partial) {
+        if (state instanceof FeedState.Fresh<T> fresh) {
+            return partial.apply(fresh.latest())
+                    .map(part -> new Status(Tone.WARNING, "Partial: " + part))
+                    .orElseGet(() -> new Status(Tone.GOOD, "Live at " + Formats.time(fresh.at())));
+        } else if (state instanceof FeedState.Stale<T> stale) {
+            return new Status(Tone.WARNING, "Stale: " + Formats.duration(stale.age()) + " old. " + stale.why());
+        }
+        return state.problem()
+                .map(why -> new Status(
+                        Tone.ERROR, (state instanceof FeedState.Denied ? "Denied: " : "Unavailable: ") + why))
+                .orElseGet(() -> new Status(Tone.BUSY, "Reading…"));
+    }
+
+    /** Totals come from the living nodes alone. */
+    public static Status ofFleet(SharedFeeds sharedFeeds) {
+        return of(sharedFeeds.fleet().state().get(), fleet -> {
+            long running = fleet.nodes().stream()
+                    .filter(node -> node.state().isRunning())
+                    .count();
+            long dead = fleet.nodes().stream()
+                    .filter(node -> node.state() == NodeView.Life.DEAD)
+                    .count();
+            return Optional.of(running == 0 ? "no node is alive" : running + " of " + (running + dead) + " nodes")
+                    .filter(any -> dead > 0 || running == 0)
+                    .or(sharedFeeds::missingShards);
+        });
+    }
+
+    @Override
+    public int compareTo(Status other) {
+        return text.compareTo(other.text);
+    }
+
+    @Override
+    public String toString() {
+        return text;
+    }
+}

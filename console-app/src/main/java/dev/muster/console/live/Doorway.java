@@ -1,9 +1,0 @@
-package dev.muster.console.live;
-
-import dev.muster.core.model.UserId;
-import java.net.URI;
-import java.util.function.Function;
-import java.util.function.Supplier;
-
-/** How a client gets into a deployment that the console started. */
-public record Doorway(URI socket, URI api, Function<UserId, String> userToken, Supplier<String> serviceToken) {}

@@ -1,0 +1,82 @@
+package dev.muster.console.screen;
+
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.console.data.Feed;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.text.Formats;
+import dev.muster.core.model.Position;
+import dev.muster.core.ops.Heatmap;
+import dev.muster.core.ops.RiderQueries;
+import dev.muster.maps.Bounds;
+import dev.muster.maps.HeatScale;
+import dev.muster.maps.HeatShape;
+import java.time.Duration;
+import java.util.List;
+
+/** The online riders as H3 hexagons for a map, as fine as its zoom can show. */
+public final class RiderHexagons {
+    public static final HeatScale SCALE = new HeatScale(Heatmap.MIN_USERS, 5_000, "Riders in an H3 cell");
+
+    private static final Duration POLL_INTERVAL = ofSeconds(3);
+    private static final double FINEST_WIDTH_DEGREES = 0.025;
+    private static final double MIN_HEXAGON_PIXELS = 9;
+
+    private final SharedFeeds sharedFeeds;
+    private final Feed<RiderQueries.Hexagons> feed;
+    private int resolution;
+
+    public RiderHexagons(SharedFeeds sharedFeeds) {
+        this.sharedFeeds = sharedFeeds;
+        feed = new Feed<>(sharedFeeds.loop(), POLL_INTERVAL);
+    }
+
+    public Feed<RiderQueries.Hexagons> feed() {
+        return feed;
+    }
+
+    /** Those that have been read. If this zoom needs others, they are asked for. */
+    public List<HeatShape> shapes(double pixelsPerDegree) {
+        int wanted = RiderQueries.FINEST;
+        for (double pixels = FINEST_WIDTH_DEGREES * pixelsPerDegree;
+                wanted > 1 && pixels < MIN_HEXAGON_PIXELS;
+                pixels *= Math.sqrt(7)) {
+            wanted--;
+        }
+        if (wanted != resolution) {
+            int asked = wanted;
+            resolution = asked;
+            feed.setQuery(() -> sharedFeeds.inspector().riders().hexagons(asked));
+        }
+        return hexagons().stream().map(RiderHexagons::shape).toList();
+    }
+
+    /** Asks no more until tiles are wanted again. */
+    public void stop() {
+        resolution = 0;
+        feed.clear();
+    }
+
+    /** Fullest first. */
+    public List<RiderQueries.Hexagon> hexagons() {
+        return feed.value().map(RiderQueries.Hexagons::hexagons).orElse(List.of());
+    }
+
+    public static String describe(HeatShape shape) {
+        return Formats.count(Math.round(shape.value()), "rider")
+                + (shape.diffuse() ? " scattered over " : " in ")
+                + shape.name();
+    }
+
+    public static Bounds point(Position position) {
+        return Bounds.point(position.latitude(), position.longitude());
+    }
+
+    public static HeatShape shape(RiderQueries.Hexagon hexagon) {
+        return HeatShape.polygon(
+                hexagon.cell(),
+                hexagon.outline().stream().map(RiderHexagons::point).toList(),
+                (double) hexagon.riders(),
+                hexagon.diffuse());
+    }
+}

@@ -1,0 +1,92 @@
+package dev.muster.console.screen.fanout;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.console.data.Status;
+import dev.muster.console.screen.Screen;
+import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.BarList;
+import dev.muster.console.widget.Column;
+import dev.muster.console.widget.DataTable;
+import dev.muster.console.widget.SegmentedControl;
+import dev.muster.console.widget.StatCard;
+import dev.muster.console.widget.TimeChart;
+import dev.muster.console.widget.Widgets;
+import dev.muster.core.ops.Fanout;
+import dev.muster.styles.Css;
+import dev.muster.styles.Icon;
+import java.util.List;
+import java.util.stream.IntStream;
+import javafx.scene.Node;
+import javafx.scene.layout.HBox;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+
+public final class FanoutScreen implements Screen {
+    private static final int STATS = 5;
+
+    private final ScreenContext context;
+    private final SegmentedControl<FanoutViewModel> models;
+    private final List<StatCard> stats = IntStream.range(0, STATS)
+            .mapToObj(i -> new StatCard("fanout-" + i, ""))
+            .toList();
+    private final BarList funnel = Widgets.withId("funnel", new BarList(88));
+    private final TimeChart chart = new TimeChart();
+    private final DataTable<Fanout.Channel> channels;
+    private final VBox root;
+
+    public FanoutScreen(ScreenContext context) {
+        this.context = context;
+        models = new SegmentedControl<>(
+                context.buttons(),
+                Icon.FANOUT,
+                List.of(
+                        new PresenceViewModel(context.sharedFeeds()),
+                        new LocationsViewModel(context.sharedFeeds()),
+                        new MessagesViewModel(context.sharedFeeds())),
+                FanoutViewModel::name);
+        funnel.setThickness(2 * Css.SPACING);
+        channels = new DataTable<>(
+                "channels",
+                "Busiest channels",
+                context.buttons(),
+                Fanout.Channel::thread,
+                List.of(
+                        Column.text("Group", 264, channel -> channel.thread().value()),
+                        Column.figure("Members", 88, Fanout.Channel::members, Formats::count),
+                        Column.figure("Messages/s", 96, Fanout.Channel::messagesPerSecond, Formats::rate)));
+        root = Widgets.column(
+                Widgets.row(models),
+                Widgets.evenColumns(stats.toArray(Node[]::new)),
+                Widgets.panel("Funnel", "in the last minute; grey bars are frames that were never sent", funnel),
+                Widgets.growing(
+                        new HBox(Css.SPACING, Widgets.growing(Widgets.panel("Rates", "per second", chart)), channels)));
+        Widgets.runNowAndOnChange(this::refresh, models.chosen());
+    }
+
+    @Override
+    public Region root() {
+        return root;
+    }
+
+    @Override
+    public void refresh() {
+        FanoutViewModel model = models.chosen().get();
+        List<FanoutViewModel.Figure> figures = model.figures();
+        for (int i = 0; i < STATS; i++) {
+            stats.get(i).setTitle(figures.get(i).name());
+            stats.get(i).show(figures.get(i).value(), figures.get(i).note());
+        }
+        funnel.show(model.funnel());
+        chart.show(model.rates());
+        List<Fanout.Channel> busiest = model.channels();
+        Widgets.setShown(channels, busiest != null);
+        channels.show(requireNonNullElse(busiest, List.of()), "No large group has had a message in the last minute.");
+    }
+
+    @Override
+    public Status freshness() {
+        return context.fleetStatus();
+    }
+}

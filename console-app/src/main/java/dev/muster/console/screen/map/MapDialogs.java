@@ -1,0 +1,155 @@
+package dev.muster.console.screen.map;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.dirs.ProjectDirectories;
+import dev.muster.console.action.Action;
+import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.screen.UserHeatmap;
+import dev.muster.console.text.Formats;
+import dev.muster.console.text.PathInput;
+import dev.muster.console.widget.Dialogs;
+import dev.muster.console.widget.PngSnapshot;
+import dev.muster.console.widget.SearchResult;
+import dev.muster.console.widget.Widgets;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.ops.Heatmap;
+import dev.muster.core.text.Spreadsheet;
+import dev.muster.maps.FeatureTable;
+import dev.muster.maps.MapView;
+import dev.muster.maps.Overlay;
+import dev.muster.maps.StreetTileSource;
+import dev.muster.styles.Icon;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javafx.scene.control.TextField;
+
+/** The forms that bring things to the map, and take them from it. */
+final class MapDialogs {
+    private final ScreenContext context;
+    private final MapViewModel model;
+    private final MapView map;
+    private final TextField overlayFile = Widgets.field("overlay-file", "~/venues.geojson");
+    private final TextField address = Widgets.field("tiles-address", "https://tiles.example.org/{z}/{x}/{y}.png");
+    private final TextField credit = Widgets.field("tiles-credit", "");
+
+    MapDialogs(ScreenContext context, MapViewModel model, MapView map) {
+        this.context = context;
+        this.model = model;
+        this.map = map;
+    }
+
+    void chooseOverlay() {
+        context.dialogs()
+                .showForm(
+                        "Lay your own shapes over the map",
+                        "A GeoJSON file of venues or zones. Their names are drawn, and the search finds them. Leave it empty to take them off.",
+                        "Show",
+                        () -> {
+                            String typed = overlayFile.getText().strip();
+                            return context.basemap()
+                                    .thenApplyAsync(basemap -> typed.isEmpty()
+                                            ? Overlay.NONE
+                                            : Overlay.read(PathInput.parse(typed), basemap))
+                                    .thenAcceptAsync(
+                                            this::showOverlay,
+                                            context.sharedFeeds().loop());
+                        },
+                        Dialogs.labelled("File", overlayFile));
+    }
+
+    void chooseStreets() {
+        context.dialogs()
+                .showForm(
+                        "Show streets",
+                        "The tile server learns which places you look at. Its tiles are kept on this machine for a week. Leave the address empty to turn streets off.",
+                        "Show",
+                        () -> {
+                            if (address.getText().isBlank()) {
+                                map.setStreets(null);
+                                return Futures.done();
+                            }
+                            StreetTileSource tiles = new StreetTileSource(
+                                    address.getText(),
+                                    credit.getText(),
+                                    Path.of(ProjectDirectories.from("dev", "Muster", "Muster").cacheDir, "tiles"));
+                            return tiles.check()
+                                    .thenRunAsync(
+                                            () -> map.setStreets(tiles),
+                                            context.sharedFeeds().loop());
+                        },
+                        Dialogs.labelled("XYZ tile address", address),
+                        Dialogs.labelled("The credit that its makers ask for", credit));
+    }
+
+    void exportGeoJson() {
+        List<UserHeatmap.MapCell> cells = model.cells();
+        export(
+                "GeoJSON",
+                describeExport(cells),
+                "cells.geojson",
+                () -> model.features().geoJson(cells).getBytes(UTF_8));
+    }
+
+    void exportCsv() {
+        List<UserHeatmap.MapCell> cells = model.cells();
+        List<FeatureTable.Attribute<UserHeatmap.MapCell>> columns = Stream.concat(
+                        model.features().attributes().stream(),
+                        Stream.of(
+                                new FeatureTable.Attribute<UserHeatmap.MapCell>(
+                                        "latitude",
+                                        mapCell -> UserHeatmap.bounds(mapCell.cell())
+                                                .latitude()),
+                                new FeatureTable.Attribute<UserHeatmap.MapCell>(
+                                        "longitude",
+                                        mapCell -> UserHeatmap.bounds(mapCell.cell())
+                                                .longitude())))
+                .toList();
+        List<List<String>> rows = Stream.concat(
+                        Stream.of(columns.stream()
+                                .map(FeatureTable.Attribute::name)
+                                .toList()),
+                        cells.stream()
+                                .map(mapCell -> columns.stream()
+                                        .map(column ->
+                                                column.value().apply(mapCell).toString())
+                                        .toList()))
+                .toList();
+        export("CSV", describeExport(cells), "cells.csv", () -> Spreadsheet.file(rows));
+    }
+
+    void exportPng() {
+        Supplier<byte[]> picture = PngSnapshot.take(map);
+        export("PNG", "The map as it is now, with its legend and credits.", "map.png", picture);
+    }
+
+    private void export(String format, String what, String fileName, Supplier<byte[]> bytes) {
+        context.dialogs()
+                .askToSave(
+                        "Export as " + format,
+                        what,
+                        fileName,
+                        bytes,
+                        file -> context.actions()
+                                .run(Action.read(
+                                        "Export as " + format,
+                                        Icon.EXPORT,
+                                        () -> completedFuture("Wrote " + file + "."))));
+    }
+
+    private void showOverlay(Overlay overlay) {
+        model.setOverlay(overlay);
+        map.setOverlay(overlay);
+        if (!overlay.features().isEmpty()) {
+            map.show(new SearchResult("", overlay.bounds(), true).viewBounds());
+        }
+    }
+
+    private static String describeExport(List<UserHeatmap.MapCell> cells) {
+        return Formats.count(cells.size(), "cell") + ": those of " + Heatmap.MIN_USERS
+                + " users or more that pass the filter. Rates are per second.";
+    }
+}

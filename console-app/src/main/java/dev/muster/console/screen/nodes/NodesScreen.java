@@ -1,0 +1,129 @@
+package dev.muster.console.screen.nodes;
+
+import dev.muster.console.action.Action;
+import dev.muster.console.data.Status;
+import dev.muster.console.screen.Screen;
+import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.Column;
+import dev.muster.console.widget.DataTable;
+import dev.muster.console.widget.DetailList;
+import dev.muster.console.widget.TimeChart;
+import dev.muster.console.widget.Widgets;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.ops.NodeView;
+import dev.muster.styles.Css;
+import dev.muster.styles.Icon;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Function;
+import javafx.geometry.Side;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.layout.Region;
+import org.controlsfx.control.MasterDetailPane;
+import org.jspecify.annotations.Nullable;
+
+public final class NodesScreen implements Screen {
+    private final ScreenContext context;
+    private final NodesViewModel model;
+    private final DataTable<NodeView> nodes;
+    private final Label subject = Widgets.withId("node-subject", Widgets.text("", Css.STRONG));
+    private final DetailList details = Widgets.withId("node-facts", new DetailList());
+    private final TimeChart connections = new TimeChart();
+    private final Button drain;
+    private final MasterDetailPane root;
+
+    public NodesScreen(ScreenContext context) {
+        this.context = context;
+        model = new NodesViewModel(context.sharedFeeds());
+        nodes = new DataTable<>(
+                "nodes",
+                "Nodes",
+                context.buttons(),
+                NodesScreen::key,
+                List.of(
+                        Column.text("Name", 128, NodeView::name),
+                        Column.status("State", 120, node -> Status.of(node.state())),
+                        Column.text("Version", 96, NodeView::version),
+                        Column.figure("Uptime", 80, model::uptime, Formats::duration),
+                        load("Connections", NodeView::connections, Formats::count),
+                        load("Heartbeats/s", NodeView::heartbeatsPerSecond, Formats::rate),
+                        load("Pushes/s", NodeView::pushesPerSecond, Formats::rate),
+                        load("Process CPU", NodeView::cpu, Formats::percent),
+                        load("Loop lag", NodeView::loopLag, Formats::delay),
+                        Column.figure("Last report", 104, NodeView::reportAge, age -> Formats.duration(age) + " ago")));
+        drain = Widgets.withId(
+                "drain",
+                context.buttons()
+                        .create(Action.prepare(
+                                "Drain…",
+                                Icon.DRAIN,
+                                () -> confirmDrain(chosen().filter(node -> node.state() == NodeView.Life.LIVE)
+                                        .orElseThrow(() ->
+                                                new Refusal(Refusal.Code.NOT_FOUND, "Select a live node first."))))));
+        Region detail = Widgets.evenColumns(
+                Widgets.panel(Widgets.row(subject, Widgets.spacer(), drain), details),
+                Widgets.panel("Connections", "", connections));
+        root = new MasterDetailPane(Side.BOTTOM, nodes, detail, true);
+        root.setDividerPosition(0.55);
+        Widgets.runNowAndOnChange(this::showChosen, nodes.selected());
+    }
+
+    @Override
+    public Region root() {
+        return root;
+    }
+
+    @Override
+    public void refresh() {
+        nodes.show(model.nodes(), model.whyNoNodes());
+        showChosen();
+    }
+
+    @Override
+    public Status freshness() {
+        return context.fleetStatus();
+    }
+
+    @Override
+    public void navigateTo(String name) {
+        model.nodes().stream().filter(node -> node.name().equals(name)).forEach(node -> nodes.select(key(node)));
+    }
+
+    private Optional<NodeView> chosen() {
+        return nodes.selected().get().or(() -> model.nodes().stream().findFirst());
+    }
+
+    private void showChosen() {
+        subject.setText(chosen().map(NodeView::name).orElse("No node"));
+        details.show(chosen().map(model::details).orElse(List.of()));
+        drain.setVisible(
+                chosen().filter(node -> node.state() == NodeView.Life.LIVE).isPresent());
+        connections.show(model.connections(chosen()));
+    }
+
+    private void confirmDrain(NodeView node) {
+        nodes.select(key(node));
+        boolean warnedOfLast = model.isLast(node);
+        Action action = Action.change(
+                "Drain " + node.name(),
+                Icon.DRAIN,
+                operator -> operator.drain(node.name(), warnedOfLast)
+                        .thenApply(asked -> "The drain has been asked for. It goes on even if the console is closed."));
+        context.dialogs().showForm(action.title() + "?", model.drainWarning(node), "Drain", () -> {
+            context.actions().run(action);
+            return Futures.done();
+        });
+    }
+
+    private static Object key(NodeView node) {
+        return List.of(node.name(), node.incarnation());
+    }
+
+    private static <V extends Comparable<V>> Column<NodeView> load(
+            String title, Function<NodeView, @Nullable V> value, Function<@Nullable V, String> words) {
+        return Column.figure(title, 100, node -> node.state().isRunning() ? value.apply(node) : null, words);
+    }
+}

@@ -1,0 +1,135 @@
+package dev.muster.console.screen.shards;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.muster.console.data.Status;
+import dev.muster.console.screen.Screen;
+import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.screen.shards.ShardsViewModel.ServerRow;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.Column;
+import dev.muster.console.widget.DataTable;
+import dev.muster.console.widget.TimeChart;
+import dev.muster.console.widget.Widgets;
+import dev.muster.core.ops.ShardsView.Figures;
+import dev.muster.core.ops.ShardsView.SlowCommand;
+import dev.muster.styles.Css;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import javafx.geometry.Side;
+import javafx.scene.control.Label;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.VBox;
+import org.controlsfx.control.MasterDetailPane;
+import org.jspecify.annotations.Nullable;
+
+public final class ShardsScreen implements Screen {
+    private static final Set<String> REDIS_ONLY = Set.of("Memory", "Clients", "Channels", "Lag", "Latency");
+
+    private final ScreenContext context;
+    private final ShardsViewModel model;
+    private final Label summary = Widgets.withId("shards-summary", Widgets.text("", Css.CAPTION));
+    private final Label subject = Widgets.withId("shard-subject", Widgets.text("", Css.CAPTION));
+    private final TimeChart operations = new TimeChart();
+    private final DataTable<ServerRow> servers;
+    private final DataTable<Map.Entry<String, SlowCommand>> slowLog;
+    private final SlotBar slots;
+    private final VBox root;
+
+    public ShardsScreen(ScreenContext context) {
+        this.context = context;
+        model = new ShardsViewModel(context.sharedFeeds());
+        servers = new DataTable<>(
+                "servers",
+                "Servers",
+                context.buttons(),
+                ServerRow::address,
+                List.of(
+                        Column.text("Address", 128, ServerRow::address),
+                        Column.status("Role", 104, ServerRow::role),
+                        Column.text("Slots", 108, ServerRow::slots),
+                        figure("Ops/s", Figures::opsPerSecond, Formats::rate),
+                        figure("Memory", Figures::memoryBytes, Formats::bytes),
+                        figure("Keys", Figures::keys, Formats::count),
+                        figure("With TTL", Figures::expiringKeys, Formats::count),
+                        figure("Expired", Figures::expiredKeys, Formats::count),
+                        figure("Clients", Figures::clients, Formats::count),
+                        figure("Channels", Figures::channels, Formats::count),
+                        figure("Lag", Figures::lagBytes, Formats::bytes),
+                        figure("Latency", Figures::latency, Formats::delay)));
+        slowLog = new DataTable<>(
+                "slow-log",
+                "Slow log",
+                context.buttons(),
+                entry -> entry,
+                List.of(
+                        Column.text(
+                                "When",
+                                176,
+                                entry -> Formats.dateAndTime(entry.getValue().at())),
+                        Column.text("Server", 128, Map.Entry::getKey),
+                        Column.text("Command", 104, entry -> entry.getValue().command()),
+                        Column.figure("Took", 72, entry -> entry.getValue().took(), Formats::delay)));
+        slots = new SlotBar(servers::select);
+        VBox chart = Widgets.growing(Widgets.panel(
+                Widgets.row(Widgets.unshrinkable(Widgets.text("Operations", Css.STRONG)), subject), operations));
+        MasterDetailPane split =
+                Widgets.growing(new MasterDetailPane(Side.BOTTOM, servers, Widgets.row(chart, slowLog), true));
+        split.setDividerPosition(0.56);
+        root = Widgets.column(
+                Widgets.panel(
+                        Widgets.row(Widgets.unshrinkable(Widgets.text("Hash slots", Css.STRONG)), summary), slots),
+                split);
+        Widgets.runNowAndOnChange(this::showChosen, servers.selected());
+    }
+
+    @Override
+    public Region root() {
+        return root;
+    }
+
+    @Override
+    public void refresh() {
+        summary.setText(model.summary());
+        servers.setColumnsShown(column -> !(model.isMemory() && REDIS_ONLY.contains(column.title())));
+        servers.show(
+                model.rows(),
+                context.sharedFeeds().shards().state().get().problem().orElse("Reading…"));
+        Widgets.setShown(slowLog, !model.isMemory());
+        showChosen();
+    }
+
+    @Override
+    public Status freshness() {
+        return model.freshness();
+    }
+
+    @Override
+    public void navigateTo(String address) {
+        servers.select(address);
+    }
+
+    private void showChosen() {
+        Optional<ServerRow> chosen = servers.selected().get();
+        slots.show(
+                model.ownedSlots(),
+                chosen.map(row -> row.shard().primary().address()).orElse(""));
+        subject.setText(chosen.map(row -> row.address() + " "
+                        + Stream.of(row.figure(Figures::version), row.server().problem())
+                                .filter(Objects::nonNull)
+                                .collect(joining(" ")))
+                .orElse("all together; select a row to see one"));
+        operations.show(List.of(new TimeChart.Series("Per second", model.operations(chosen))));
+        slowLog.show(model.slowLog(chosen), model.whyNoSlowLog(chosen));
+    }
+
+    private static <V extends Comparable<V>> Column<ServerRow> figure(
+            String title, Function<Figures, @Nullable V> which, Function<@Nullable V, String> words) {
+        return Column.figure(title, 78, row -> row.figure(which), words);
+    }
+}

@@ -1,0 +1,115 @@
+package dev.muster.console.shell;
+
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.console.connect.Launcher;
+import dev.muster.console.connect.Launchers;
+import dev.muster.console.connect.ProfileStore;
+import dev.muster.console.data.Status;
+import dev.muster.console.widget.Callout;
+import dev.muster.console.widget.Dialogs;
+import dev.muster.console.widget.Widgets;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.styles.Css;
+import dev.muster.styles.Icon;
+import dev.muster.styles.Tone;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import javafx.geometry.Insets;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.layout.Region;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+
+/** The ways in. */
+final class StartScreen {
+    private static final double WIDTH = 880;
+    private static final double LAUNCHER_PIXELS = 152;
+
+    private final Loop loop;
+    private final Consumer<Launcher> launch;
+    private final Callout callout = new Callout("start-status");
+    private final ProfileList saved;
+    private final VBox choices;
+    private final StackPane root;
+
+    StartScreen(Launchers launchers, ProfileStore profiles, Dialogs dialogs, Loop loop, Consumer<Launcher> launch) {
+        this.loop = loop;
+        this.launch = launch;
+        saved = new ProfileList(launchers.attach(), profiles, dialogs, loop, launch);
+        Label name = Widgets.text("Muster", Css.DISPLAY);
+        name.setGraphic(Icon.MUSTER.node());
+        name.setGraphicTextGap(2 * Css.SPACING);
+        Button cluster = launcherButton(
+                "cluster",
+                Icon.CLUSTER,
+                "Local cluster",
+                launchers.canStartCluster()
+                        ? "A real Redis Cluster of six servers on this machine, with two nodes and load."
+                        : "Install redis-server to run a real Redis Cluster on this machine.",
+                launchers::cluster);
+        cluster.setDisable(!launchers.canStartCluster());
+
+        choices = Widgets.growing(Widgets.column(
+                Widgets.evenColumns(
+                        launcherButton(
+                                "demo",
+                                Icon.START,
+                                "Demo",
+                                "Three nodes and a simulated population in real cities, on the real engine.",
+                                launchers::demo),
+                        launcherButton(
+                                "local",
+                                Icon.LOCAL,
+                                "Run locally",
+                                "A node for your own clients, with its addresses and a token to copy.",
+                                launchers::local),
+                        cluster),
+                saved.root()));
+        VBox column = new VBox(
+                2 * Css.SPACING,
+                new VBox(name, Widgets.text("Who is here, who is near, and why.", Css.LEAD, Css.MUTED)),
+                choices,
+                callout);
+        column.setMaxSize(WIDTH, 0.68 * WIDTH);
+        root = new StackPane(column);
+        root.setPadding(new Insets(3 * Css.SPACING));
+    }
+
+    Region root() {
+        return root;
+    }
+
+    void reset() {
+        callout.setVisible(false);
+        choices.setDisable(false);
+        loop.when(saved.reloadAfter(() -> {}), listed -> {}, this::showFailure);
+    }
+
+    /** Nothing else can be chosen while it is busy. */
+    void show(Status status) {
+        callout.show(status);
+        callout.setVisible(true);
+        choices.setDisable(status.tone() == Tone.BUSY);
+    }
+
+    void showFailure(Throwable failure) {
+        show(new Status(Tone.ERROR, Futures.message(failure)));
+    }
+
+    private Button launcherButton(String id, Icon icon, String title, String about, Supplier<Launcher> launcher) {
+        Button button = Widgets.withId("launch-" + id, Css.styled(new Button(), Css.LAUNCHER));
+        Label description = Widgets.paragraph(about, Css.MUTED);
+        description.prefWidthProperty().bind(button.widthProperty().subtract(6 * Css.SPACING));
+        button.setGraphic(Widgets.column(icon.node(), Widgets.text(title, Css.HEADING), description));
+        button.setAccessibleText(title);
+        button.setMinSize(0, LAUNCHER_PIXELS);
+        button.setMaxSize(Double.MAX_VALUE, LAUNCHER_PIXELS);
+        button.setPrefHeight(LAUNCHER_PIXELS);
+        button.setOnAction(event ->
+                Futures.when(Futures.attempt(() -> completedFuture(launcher.get())), launch, this::showFailure));
+        return button;
+    }
+}

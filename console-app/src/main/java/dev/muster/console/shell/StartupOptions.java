@@ -1,0 +1,18 @@
+package dev.muster.console.shell;
+
+import dev.muster.console.connect.Launcher;
+import dev.muster.console.screen.ScreenName;
+import dev.muster.core.model.UserId;
+import dev.muster.styles.Theme;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the command line asked to see first.
+ *
+ * @param way null for the start screen
+ */
+public record StartupOptions(
+        @Nullable Launcher launcher,
+        ScreenName screen,
+        @Nullable UserId user,
+        Theme theme) {}

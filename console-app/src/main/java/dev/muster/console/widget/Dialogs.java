@@ -1,0 +1,161 @@
+package dev.muster.console.widget;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.muster.console.data.Status;
+import dev.muster.console.text.PathInput;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.styles.Css;
+import dev.muster.styles.Tone;
+import java.nio.file.Path;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import javafx.scene.Node;
+import javafx.scene.control.Button;
+import javafx.scene.control.Label;
+import javafx.scene.control.PasswordField;
+import javafx.scene.control.TextField;
+import javafx.scene.layout.StackPane;
+import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
+
+/** Shows one form at a time over the window, which is disabled behind it. */
+public final class Dialogs extends StackPane {
+    private static final double WIDTH = 520;
+
+    private final StackPane behind = new StackPane();
+    private final Loop loop;
+    private @Nullable Node focusedBefore;
+
+    public Dialogs(Loop loop) {
+        this.loop = loop;
+        getChildren().add(behind);
+    }
+
+    public void setContent(Node content) {
+        dismiss();
+        behind.getChildren().setAll(content);
+    }
+
+    /** Enter submits and Escape cancels. If {@code submit} fails the form stays, with all that was typed, and says why. */
+    public void showForm(
+            String title,
+            String explanation,
+            String confirmLabel,
+            Supplier<CompletableFuture<Void>> submit,
+            Node... fields) {
+        show(title, explanation, confirmLabel, "Cancel", submit, fields);
+    }
+
+    /** As {@link #showForm}, for a result: there is nothing to cancel. */
+    public void showResult(
+            String title,
+            String explanation,
+            String confirmLabel,
+            Supplier<CompletableFuture<Void>> submit,
+            Node... fields) {
+        show(title, explanation, confirmLabel, "Close", submit, fields);
+    }
+
+    private void show(
+            String title,
+            String explanation,
+            String confirmLabel,
+            String cancelLabel,
+            Supplier<CompletableFuture<Void>> submit,
+            Node... fields) {
+        StatusLabel problem = Widgets.withId("dialog-problem", new StatusLabel());
+        problem.setWrapText(true);
+        problem.setMinHeight(USE_PREF_SIZE);
+        Button confirm = Widgets.withId("dialog-confirm", Css.styled(new Button(confirmLabel), Css.PRIMARY));
+        Button cancel = new Button(cancelLabel);
+        VBox form = Widgets.panel(Widgets.text(title, Css.HEADING), Widgets.paragraph(explanation, Css.MUTED));
+        form.getChildren().addAll(fields);
+        form.getChildren().addAll(problem, Widgets.row(Widgets.spacer(), cancel, confirm));
+        form.setMaxSize(WIDTH, USE_PREF_SIZE);
+        StackPane backdrop = Css.styled(new StackPane(form), Css.BACKDROP);
+
+        confirm.setDefaultButton(true);
+        confirm.setOnAction(event -> loop.when(
+                Futures.attempt(submit),
+                done -> dismiss(backdrop),
+                failure -> problem.show(new Status(Tone.WARNING, Futures.message(failure)))));
+        cancel.setCancelButton(true);
+        cancel.setOnAction(event -> dismiss(backdrop));
+        dismiss();
+        focusedBefore = getScene() == null ? null : getScene().getFocusOwner();
+        getChildren().add(backdrop);
+        behind.setDisable(true);
+        requireNonNullElse(form.lookup(".text-field"), cancel).requestFocus();
+    }
+
+    /** Goes straight on if there is nothing to ask for. */
+    public void askForSecrets(
+            String title, String confirmLabel, List<String> names, Consumer<Map<String, String>> then) {
+        if (names.isEmpty()) {
+            then.accept(Map.of());
+            return;
+        }
+        Map<String, PasswordField> fields = new LinkedHashMap<>();
+        names.forEach(name -> fields.put(name, new PasswordField()));
+        showForm(
+                title,
+                "What you type is used this once, and is not saved.",
+                confirmLabel,
+                () -> {
+                    then.accept(fields.entrySet().stream()
+                            .collect(Collectors.toMap(
+                                    Map.Entry::getKey, field -> field.getValue().getText())));
+                    return Futures.done();
+                },
+                fields.entrySet().stream()
+                        .map(field -> labelled(field.getKey(), field.getValue()))
+                        .toArray(Node[]::new));
+    }
+
+    /** Asks where to write a file, and writes it. Its content is made off the JavaFX thread. */
+    public void askToSave(
+            String title, String explanation, String fileName, Supplier<byte[]> content, Consumer<Path> saved) {
+        TextField file = Widgets.field("file", "");
+        file.setText("~/" + fileName);
+        showForm(
+                title,
+                explanation,
+                "Save",
+                () -> {
+                    String typed = file.getText();
+                    return CompletableFuture.supplyAsync(() -> PathInput.writeNew(typed, content.get()))
+                            .thenAcceptAsync(saved, loop);
+                },
+                labelled("File", file));
+    }
+
+    public boolean isOpen() {
+        return behind.isDisabled();
+    }
+
+    /** A field under its name. */
+    public static Node labelled(String name, Node field) {
+        Label label = Widgets.text(name, Css.CAPTION);
+        label.setLabelFor(field);
+        return new VBox(Css.SPACING / 4, label, field);
+    }
+
+    public void dismiss() {
+        dismiss(getChildren().size() > 1 ? getChildren().get(1) : this);
+    }
+
+    private void dismiss(Node backdrop) {
+        if (getChildren().remove(backdrop)) {
+            behind.setDisable(false);
+            Optional.ofNullable(focusedBefore).ifPresent(Node::requestFocus);
+        }
+    }
+}

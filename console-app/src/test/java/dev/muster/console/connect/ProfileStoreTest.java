@@ -1,0 +1,113 @@
+package dev.muster.console.connect;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.muster.core.model.Refusal;
+import dev.muster.core.text.Json;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class ProfileStoreTest {
+    private static final SavedProfile EUROPE = new SavedProfile(
+            "Europe",
+            "rediss://ops@redis:6379",
+            "db:9042",
+            " ",
+            null,
+            true,
+            new PasswordSource(PasswordSource.From.VARIABLE, "EU_REDIS"),
+            null,
+            null,
+            null,
+            null,
+            null,
+            null);
+
+    @TempDir
+    Path folder;
+
+    @Test
+    void fileOfTheFirstFormatOpensWhole() throws IOException {
+        Files.writeString(folder.resolve("profiles.json"), "\uFEFF" + """
+                {"format": 1, "profiles": [{"name": "Europe", "redis": "rediss://ops@redis:6379", "cassandra": "db:9042",
+                  "production": true, "redisPassword": {"from": "variable", "name": "EU_REDIS"}}]}
+                """);
+        assertThat(profiles().named("europe")).isEqualTo(EUROPE);
+    }
+
+    @Test
+    void editReplacesItsProfileAndNeverAnother() {
+        SavedProfile asia = SavedProfile.byUrl("Asia", "https://asia.example.org", false, null);
+        profiles().save(EUROPE, null);
+        profiles().save(asia, null);
+        assertThatThrownBy(() -> profiles().save(EUROPE, asia)).hasMessageContaining("already");
+        profiles().save(EUROPE, EUROPE);
+        assertThat(profiles().all()).containsExactly(asia, EUROPE);
+        assertThatThrownBy(() -> profiles().named("Africa")).hasMessageContaining("There are: Asia, Europe.");
+    }
+
+    @Test
+    void fileThatCannotBeReadIsNamedAndNeverWrittenOver() throws IOException {
+        Path file = Files.writeString(folder.resolve("profiles.json"), "{\"profiles\": [");
+        assertThatThrownBy(() -> profiles().save(EUROPE, null)).hasMessageContaining(file.toString());
+        assertThat(file).hasContent("{\"profiles\": [");
+    }
+
+    @Test
+    void exportedProfileIsImportedWholeAndNeverOverAnother() throws IOException {
+        Path exported = Files.writeString(folder.resolve("exported.json"), ProfileStore.export(EUROPE));
+        profiles().importFrom(exported);
+
+        assertThatThrownBy(() -> profiles().importFrom(exported)).hasMessageContaining("Europe already");
+        assertThatThrownBy(() -> profiles().importFrom(folder.resolve("none.json")))
+                .hasMessageContaining("none.json");
+        assertThat(profiles().all()).containsExactly(EUROPE);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            cache.example.org:6380,password=hunter2,ssl=False |                           |
+            redis://hunter2@cache.example.org                 |                           |
+            cache.example.org -a hunter2                      |                           |
+            cache.example.org                                 | db:9042;Password=hunter2  |
+                                                              |                           | node:7401 Bearer hunter2
+            """)
+    void textThatIsNoAddressIsNeverSavedImportedOrExported(String redis, String cassandra, String url)
+            throws IOException {
+        SavedProfile pasted = new SavedProfile(
+                "Pasted", redis, cassandra, null, null, false, null, null, null, url, null, null, null);
+        Path asReleased = Files.writeString(
+                folder.resolve("released.json"), Json.write(Map.of("format", 1, "profiles", List.of(pasted, EUROPE))));
+
+        assertThat(List.<Runnable>of(
+                        () -> profiles().save(pasted, null),
+                        () -> profiles().importFrom(asReleased),
+                        () -> ProfileStore.export(pasted)))
+                .allSatisfy(step -> assertThatThrownBy(step::run)
+                        .isInstanceOf(Refusal.class)
+                        .hasMessageNotContaining("hunter2"));
+        assertThat(profiles().file()).doesNotExist();
+        assertThat(new ProfileStore(asReleased).all()).containsExactly(pasted, EUROPE);
+    }
+
+    @Test
+    void passwordComesFromItsVariableOrFile() throws IOException {
+        Path file = Files.writeString(folder.resolve("password"), "two words \r\n");
+        assertThat(new PasswordSource(PasswordSource.From.FILE, file.toString()).read(Map.of()))
+                .isEqualTo("two words ");
+        assertThat(EUROPE.redisPassword().read(Map.of("EU_REDIS", "p"))).isEqualTo("p");
+        assertThatThrownBy(() -> EUROPE.redisPassword().read(Map.of())).hasMessageContaining("EU_REDIS");
+    }
+
+    private ProfileStore profiles() {
+        return new ProfileStore(folder.resolve("profiles.json"));
+    }
+}

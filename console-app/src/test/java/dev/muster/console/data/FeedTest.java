@@ -1,0 +1,69 @@
+package dev.muster.console.data;
+
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
+class FeedTest {
+    private final ManualLoop loop = new ManualLoop();
+    private final Feed<Integer> feed = new Feed<>(loop);
+    private final FeedHistory<Integer> history = new FeedHistory<>(feed, loop, value -> value);
+    private CompletableFuture<Integer> result = completedFuture(7);
+
+    @BeforeEach
+    void start() {
+        feed.setQuery(() -> result);
+        feed.setRunning(true);
+    }
+
+    @Test
+    void failedReadKeepsTheValueAsStaleChartsAGapAndRecoversUnaided() {
+        result = failedFuture(new Unavailable("Redis is down."));
+        loop.advance(ofSeconds(3));
+        assertThat(feed.value()).contains(7);
+        assertThat(status()).isEqualTo("Stale: 3 s old. Redis is down.");
+        result = completedFuture(8);
+        loop.advance(ofSeconds(1));
+        assertThat(status()).isEqualTo("Live at 00:00:04 UTC");
+        assertThat(history.series(Optional::of))
+                .extracting(FeedHistory.Point::value)
+                .endsWith(7.0, Double.NaN, 8.0);
+    }
+
+    @Test
+    void missingPermissionIsNamed() {
+        result = failedFuture(new Refusal(Refusal.Code.FORBIDDEN, "NOPERM info"));
+        loop.advance(ofSeconds(1));
+        assertThat(status()).isEqualTo("Denied: NOPERM info");
+    }
+
+    @Test
+    void lateAnswerToAnEarlierQuestionIsPassedOver() {
+        CompletableFuture<Integer> slow = new CompletableFuture<>();
+        feed.setQuery(() -> slow);
+        feed.setQuery(() -> completedFuture(2));
+        slow.complete(1);
+        assertThat(feed.value()).contains(2);
+    }
+
+    @Test
+    void askingOutOfTurnCompletesOnlyOnceTheAnswerShows() {
+        result = new CompletableFuture<>();
+        CompletableFuture<Optional<Integer>> seen = feed.pollNow().thenApply(shown -> feed.value());
+        assertThat(seen).isNotDone();
+        result.complete(9);
+        assertThat(seen).isCompletedWithValue(Optional.of(9));
+    }
+
+    private String status() {
+        return Status.of(feed.state().get(), whole -> Optional.empty()).text();
+    }
+}

@@ -1,0 +1,108 @@
+package dev.muster.maps;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import java.io.BufferedReader;
+import java.io.IOException;
+import java.io.InputStreamReader;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.util.List;
+import java.util.stream.Stream;
+import org.geotools.api.feature.simple.SimpleFeature;
+import org.geotools.api.feature.simple.SimpleFeatureType;
+import org.geotools.data.DataUtilities;
+import org.geotools.feature.simple.SimpleFeatureBuilder;
+import org.geotools.feature.simple.SimpleFeatureTypeBuilder;
+import org.geotools.geometry.jts.ReferencedEnvelope;
+import org.geotools.grid.Envelopes;
+import org.geotools.grid.Lines;
+import org.geotools.grid.ortholine.LineOrientation;
+import org.geotools.grid.ortholine.OrthoLineDef;
+import org.locationtech.jts.geom.Coordinate;
+import org.locationtech.jts.geom.Envelope;
+import org.locationtech.jts.geom.Geometry;
+import org.locationtech.jts.geom.Polygon;
+import org.locationtech.jts.geom.util.PolygonExtracter;
+import org.locationtech.jts.io.ParseException;
+import org.locationtech.jts.io.geojson.GeoJsonReader;
+
+/** The basemap's features, projected, and its places. Loading takes a second or two, so keep it off the JavaFX thread. */
+public final class Basemap {
+    /** A place, and where it is on the projected map. */
+    record ProjectedCity(City city, Coordinate at) {}
+
+    /** The polygons of one file. */
+    record PolygonLayer(List<SimpleFeature> features) {
+        Stream<Polygon> within(Envelope view) {
+            return features.stream()
+                    .map(feature -> (Polygon) feature.getDefaultGeometry())
+                    .filter(shape -> shape.getEnvelopeInternal().intersects(view));
+        }
+    }
+
+    final Mercator mercator = new Mercator();
+    final PolygonLayer coarseLand = layer("countries-110m.geojson");
+    final PolygonLayer land = layer("countries-50m.geojson");
+    final PolygonLayer lakes = layer("lakes-50m.geojson");
+    private final Gazetteer gazetteer = new Gazetteer();
+    final List<ProjectedCity> cities = gazetteer
+            .cities()
+            .map(city -> new ProjectedCity(city, mercator.project(city.latitude(), city.longitude())))
+            .toList();
+
+    private Basemap() {}
+
+    public static Basemap load() {
+        Basemap basemap = new Basemap();
+        // The first use of each loads many classes, which would otherwise stall the first frame.
+        basemap.graticule(basemap.mercator.project(Bounds.INHABITED), 30);
+        basemap.mercator.groundPerMeter(0);
+        return basemap;
+    }
+
+    public Gazetteer gazetteer() {
+        return gazetteer;
+    }
+
+    /** The meridians and parallels in view, so many degrees apart. */
+    List<Geometry> graticule(Envelope view, double degrees) {
+        Bounds box = mercator.unproject(view);
+        List<OrthoLineDef> lines = Stream.of(LineOrientation.values())
+                .map(way -> new OrthoLineDef(way, 1, degrees))
+                .toList();
+        // The lines start at the corner of the area, so that corner must lie on a whole step.
+        ReferencedEnvelope area = Envelopes.expandToInclude(
+                new ReferencedEnvelope(box.west(), box.east(), box.south(), box.north(), null), degrees);
+        try {
+            return DataUtilities.list(Lines.createOrthoLines(area, lines).getFeatures()).stream()
+                    .map(line -> mercator.project(((Geometry) line.getDefaultGeometry()).copy()))
+                    .toList();
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    static Reader open(String file) {
+        return new BufferedReader(new InputStreamReader(
+                requireNonNull(Basemap.class.getResourceAsStream("basemap/" + file), file), UTF_8));
+    }
+
+    private PolygonLayer layer(String file) {
+        SimpleFeatureTypeBuilder builder = new SimpleFeatureTypeBuilder();
+        builder.setName(file);
+        builder.setCRS(null);
+        builder.add("shape", Polygon.class);
+        SimpleFeatureType type = builder.buildFeatureType();
+        try (Reader text = open(file)) {
+            List<?> polygons = PolygonExtracter.getPolygons(new GeoJsonReader().read(text));
+            return new PolygonLayer(polygons.stream()
+                    .map(shape -> SimpleFeatureBuilder.build(
+                            type, new Object[] {mercator.project(((Geometry) shape).copy())}, null))
+                    .toList());
+        } catch (IOException | ParseException e) {
+            throw new IllegalStateException("The basemap's " + file + " cannot be read.", e);
+        }
+    }
+}

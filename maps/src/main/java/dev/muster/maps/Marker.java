@@ -1,4 +1,0 @@
-package dev.muster.maps;
-
-/** A point that is drawn over the tiles, with a few characters in it. */
-public record Marker(String label, Bounds at) {}
