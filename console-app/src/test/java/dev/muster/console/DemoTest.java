@@ -26,7 +26,7 @@ class DemoTest {
     }
 
     @Test
-    void wayInThatFailsSaysWhyOnTheStartScreen() {
+    void launchThatFailsSaysWhyOnTheStartScreen() {
         String address = "127.0.0.1:" + Ports.free();
         console.profiles.save(SavedProfile.direct("down", address, null), null);
         console.open(null, ScreenName.OVERVIEW, null).click("Attach");

@@ -65,12 +65,12 @@ class RealWorldTest {
     }
 
     @Test
-    void noWayInToAnyActionWritesWhileItIsReadOnly() {
+    void noActionWritesWhileReadOnlyHoweverItIsRun() {
         leaveAGhost();
         redis.on(port, RedisCommands::configResetstat);
-        long changes = changes();
+        long writes = writeCount();
         attach(ScreenName.USERS);
-        Set<String> gated = new TreeSet<>();
+        Set<String> needUnlock = new TreeSet<>();
 
         for (ScreenName screen : EnumSet.complementOf(EnumSet.of(ScreenName.DRILLS))) {
             console.go(screen);
@@ -80,28 +80,28 @@ class RealWorldTest {
                             .getItems().stream().map(Action.class::cast).toList());
             console.robot.push(KeyCode.ESCAPE);
             for (Action action :
-                    registry.stream().filter(each -> isWalked(each, screen)).toList()) {
+                    registry.stream().filter(each -> isTried(each, screen)).toList()) {
                 console.runFromPalette(action.title());
-                endOf(action, screen);
+                finish(action, screen);
                 Optional<ButtonBase> button =
                         ConsoleDriver.onFx(() -> console.robot.lookup(".button").queryAllAs(ButtonBase.class).stream()
                                 .filter(each -> action.title().equals(each.getText()))
                                 .findFirst());
                 if (button.isPresent()) {
                     console.robot.interact(button.get()::fire);
-                    endOf(action, screen);
+                    finish(action, screen);
                 }
                 if (action.shortcut() != null) {
                     console.robot.push((KeyCodeCombination) KeyCombination.valueOf(action.shortcut()));
-                    endOf(action, screen);
+                    finish(action, screen);
                 }
                 if (action.needsUnlock()) {
-                    gated.add(action.title());
+                    needUnlock.add(action.title());
                 }
             }
         }
 
-        assertThat(gated)
+        assertThat(needUnlock)
                 .containsExactly(
                         "Apply repairs",
                         "Disconnect…",
@@ -113,7 +113,7 @@ class RealWorldTest {
                         "Unpin",
                         "Withdraw tokens…");
         assertThat(console.find("#go-drills")).isEmpty();
-        assertThat(changes()).isEqualTo(changes);
+        assertThat(writeCount()).isEqualTo(writes);
         assertThat(redis.<String>on(port, server -> server.info("commandstats")))
                 .contains("cmdstat_scan:")
                 .doesNotContain("cmdstat_eval:", "cmdstat_evalsha:", "publish");
@@ -123,7 +123,7 @@ class RealWorldTest {
     void frozenServerMakesValuesStaleAndTurnsActionsOffUntilItThaws() {
         leaveAGhost();
         attach(ScreenName.USERS).unlock("eu-1");
-        long changes = changes();
+        long writes = writeCount();
 
         redis.on(port, server -> server.clientPause(9_000));
         await().until(() -> ConsoleDriver.onFx(
@@ -134,7 +134,7 @@ class RealWorldTest {
         await().untilAsserted(() -> assertThat(console.text("#freshness")).matches("Stale: \\d+ s old.*"));
 
         console.awaitText("#freshness", "Partial: no node is alive");
-        assertThat(changes()).isEqualTo(changes);
+        assertThat(writeCount()).isEqualTo(writes);
         console.go(ScreenName.USERS);
         console.click("Repair this user");
         console.awaitResult("Repair this user: done");
@@ -160,7 +160,7 @@ class RealWorldTest {
             console.go(screen);
             console.awaitText("#freshness", "holds no Muster deployment");
         }
-        assertThat(changes()).isZero();
+        assertThat(writeCount()).isZero();
     }
 
     @Test
@@ -294,13 +294,13 @@ class RealWorldTest {
     }
 
     /** Not those that end the attachment or open the system's file dialog; and the window's own only once. */
-    private static boolean isWalked(Action action, ScreenName screen) {
+    private static boolean isTried(Action action, ScreenName screen) {
         return !action.title().matches("Detach|Export .* as CSV")
                 && (action.shortcut() == null || screen == ScreenName.OVERVIEW);
     }
 
     /** Confirms any form that it opened, as a person might, and goes back to the screen. */
-    private void endOf(Action action, ScreenName screen) {
+    private void finish(Action action, ScreenName screen) {
         if (action.needsUnlock()) {
             console.awaitResult(action.title() + ": refused", "read-only");
         }
@@ -340,7 +340,7 @@ class RealWorldTest {
         return console.folder.resolve("shared").toString();
     }
 
-    private long changes() {
+    private long writeCount() {
         return Long.parseLong(Pattern.compile("rdb_changes_since_last_save:(\\d+)")
                 .matcher(redis.on(port, server -> server.info("persistence")))
                 .results()

@@ -70,7 +70,7 @@ public final class Basemap {
     List<Geometry> graticule(Envelope view, double degrees) {
         Bounds box = mercator.unproject(view);
         List<OrthoLineDef> lines = Stream.of(LineOrientation.values())
-                .map(way -> new OrthoLineDef(way, 1, degrees))
+                .map(orientation -> new OrthoLineDef(orientation, 1, degrees))
                 .toList();
         // The lines start at the corner of the area, so that corner must lie on a whole step.
         ReferencedEnvelope area = Envelopes.expandToInclude(

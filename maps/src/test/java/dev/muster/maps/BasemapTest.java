@@ -65,7 +65,7 @@ class BasemapTest {
     }
 
     @Test
-    void boxIsNamedAfterItsLargestPlaceOrElseTheNearest() {
+    void boxIsNamedAfterItsLargestCityOrElseTheNearest() {
         assertThat(BASEMAP.gazetteer().cityFor(new Bounds(45, 0, 50, 5)).name()).isEqualTo("Paris");
         assertThat(BASEMAP.gazetteer().cityFor(Bounds.around(51.55, -0.28, 1)).name())
                 .isEqualTo("London");

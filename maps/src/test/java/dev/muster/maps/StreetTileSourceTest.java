@@ -84,7 +84,7 @@ class StreetTileSourceTest {
     }
 
     @Test
-    void viewNeedsTheSquaresOfTheUsualNumbering() {
+    void viewNeedsTheTilesOfTheUsualXyzNumbering() {
         Coordinate berlin = BasemapTest.BASEMAP.mercator.project(52.52, 13.405);
 
         assertThat(StreetLayer.tilesIn(new Viewport(berlin.x, berlin.y, 152.87, 2, 2)))

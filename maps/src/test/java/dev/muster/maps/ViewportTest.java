@@ -23,7 +23,7 @@ class ViewportTest {
     }
 
     @Test
-    void widenedViewHoldsAPanUpToItsMarginAndNoZoom() {
+    void widenedViewCoversAPanUpToItsMarginAndNoZoom() {
         Viewport start = new Viewport(0, 0, 100, 800, 600);
         Viewport wide = start.widened(50);
 

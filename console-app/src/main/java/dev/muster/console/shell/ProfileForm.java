@@ -112,7 +112,7 @@ final class ProfileForm {
                     .toList());
             from.setMaxWidth(Double.MAX_VALUE);
             Widgets.runNowAndOnChange(
-                    () -> name.setDisable(chosen().filter(way -> way != PasswordSource.From.PROMPT)
+                    () -> name.setDisable(chosen().filter(source -> source != PasswordSource.From.PROMPT)
                             .isEmpty()),
                     from.valueProperty());
         }
@@ -130,9 +130,9 @@ final class ProfileForm {
 
         @Nullable
         PasswordSource source() {
-            return chosen().map(way -> new PasswordSource(
-                            way,
-                            way == PasswordSource.From.PROMPT
+            return chosen().map(source -> new PasswordSource(
+                            source,
+                            source == PasswordSource.From.PROMPT
                                     ? null
                                     : name.getText().strip()))
                     .orElse(null);

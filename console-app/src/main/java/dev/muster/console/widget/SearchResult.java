@@ -32,7 +32,7 @@ public record SearchResult(String name, Bounds bounds, boolean isPoint) {
                             new SearchResult(text.strip(), new Bounds(latitude, longitude, latitude, longitude), true));
         }
         return gazetteer(basemap).stream()
-                .flatMap(places -> places.search(text).stream())
+                .flatMap(gazetteer -> gazetteer.search(text).stream())
                 .map(city -> new SearchResult(
                         city.toString(),
                         new Bounds(city.latitude(), city.longitude(), city.latitude(), city.longitude()),

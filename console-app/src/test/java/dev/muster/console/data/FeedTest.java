@@ -46,7 +46,7 @@ class FeedTest {
     }
 
     @Test
-    void lateAnswerToAnEarlierQuestionIsPassedOver() {
+    void lateResultOfAnEarlierQueryIsIgnored() {
         CompletableFuture<Integer> slow = new CompletableFuture<>();
         feed.setQuery(() -> slow);
         feed.setQuery(() -> completedFuture(2));
@@ -55,7 +55,7 @@ class FeedTest {
     }
 
     @Test
-    void askingOutOfTurnCompletesOnlyOnceTheAnswerShows() {
+    void pollNowCompletesOnlyOnceTheResultShows() {
         result = new CompletableFuture<>();
         CompletableFuture<Optional<Integer>> seen = feed.pollNow().thenApply(shown -> feed.value());
         assertThat(seen).isNotDone();

@@ -37,8 +37,8 @@ final class CellViewModel {
         return feed;
     }
 
-    void pick(Bounds place) {
-        String geohash = Heatmap.geohash(new Position(place.latitude(), place.longitude()));
+    void pick(Bounds point) {
+        String geohash = Heatmap.geohash(new Position(point.latitude(), point.longitude()));
         picked = true;
         feed.setQuery(() -> sharedFeeds.inspector().cell(geohash));
     }

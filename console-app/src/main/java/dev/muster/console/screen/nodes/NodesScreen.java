@@ -123,7 +123,7 @@ public final class NodesScreen implements Screen {
     }
 
     private static <V extends Comparable<V>> Column<NodeView> load(
-            String title, Function<NodeView, @Nullable V> value, Function<@Nullable V, String> words) {
-        return Column.figure(title, 100, node -> node.state().isRunning() ? value.apply(node) : null, words);
+            String title, Function<NodeView, @Nullable V> value, Function<@Nullable V, String> format) {
+        return Column.figure(title, 100, node -> node.state().isRunning() ? value.apply(node) : null, format);
     }
 }

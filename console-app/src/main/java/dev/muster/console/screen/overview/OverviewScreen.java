@@ -105,7 +105,7 @@ public final class OverviewScreen implements Screen {
         return List.of(model.events());
     }
 
-    private void show(StatCard stat, Function<FleetView.Totals, Number> figure, Function<Number, String> words) {
-        stat.show(model.total(figure, words), model.history(figure));
+    private void show(StatCard stat, Function<FleetView.Totals, Number> figure, Function<Number, String> format) {
+        stat.show(model.total(figure, format), model.history(figure));
     }
 }

@@ -96,12 +96,12 @@ final class OverviewViewModel {
         return events.state().get().problem().orElse(events.value().isPresent() ? "None in the last day." : "Reading…");
     }
 
-    String total(Function<FleetView.Totals, Number> figure, Function<Number, String> words) {
+    String total(Function<FleetView.Totals, Number> figure, Function<Number, String> format) {
         return sharedFeeds
                 .load()
                 .map(FleetView.Load::totals)
                 .map(figure)
-                .map(words)
+                .map(format)
                 .orElse(Formats.UNKNOWN);
     }
 

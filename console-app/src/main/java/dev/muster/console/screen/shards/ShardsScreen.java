@@ -129,7 +129,7 @@ public final class ShardsScreen implements Screen {
     }
 
     private static <V extends Comparable<V>> Column<ServerRow> figure(
-            String title, Function<Figures, @Nullable V> which, Function<@Nullable V, String> words) {
-        return Column.figure(title, 78, row -> row.figure(which), words);
+            String title, Function<Figures, @Nullable V> which, Function<@Nullable V, String> format) {
+        return Column.figure(title, 78, row -> row.figure(which), format);
     }
 }

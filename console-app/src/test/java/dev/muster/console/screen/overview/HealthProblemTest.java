@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 
 class HealthProblemTest {
     @Test
-    void everyFindingIsGradedAndLeadsToItsCause() {
+    void everyProblemIsGradedAndLeadsToItsCause() {
         FleetView fleet = fleet(
                 100,
                 2,

@@ -19,7 +19,7 @@ import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
 
-class ActionsTest {
+class ActionRegistryTest {
     private final ManualLoop loop = new ManualLoop();
     private final AtomicInteger operatorsGiven = new AtomicInteger();
     private final List<ActionResult.Kind> outcomes = new ArrayList<>();
