@@ -8,6 +8,7 @@ import dev.muster.console.shell.Shell;
 import dev.muster.console.shell.StartupOptions;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.maps.Basemap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import javafx.application.Platform;
@@ -52,11 +53,12 @@ final class Desktop {
     /** Blocks until the window is closed or a stop is asked for, and then until all that it started has stopped. */
     static void run(Launchers launchers, ProfileStore profiles, StartupOptions startup, CompletableFuture<Void> stop) {
         CompletableFuture<Void> closed = new CompletableFuture<>();
+        CompletableFuture<Basemap> basemap = CompletableFuture.supplyAsync(Basemap::load);
         FxLoop loop = new FxLoop();
         Shell shell = Futures.join(loop.call(() -> {
             Stage stage = new Stage();
-            Shell built =
-                    new Shell(stage, new Scene(new StackPane(), WIDTH, HEIGHT), launchers, profiles, startup, loop);
+            Shell built = new Shell(
+                    stage, new Scene(new StackPane(), WIDTH, HEIGHT), launchers, profiles, startup, basemap, loop);
             stage.setMinWidth(WIDTH * 0.8);
             stage.setMinHeight(HEIGHT * 0.8);
             stage.setOnCloseRequest(event -> closed.complete(null));

@@ -13,7 +13,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 import javafx.application.Platform;
 
 /** The JavaFX thread as a {@link Loop}, so that view models can run on another in tests. */
-public final class FxLoop implements Loop {
+final class FxLoop implements Loop {
     private final ScheduledExecutorService timers =
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("console-timers"));
 

@@ -23,7 +23,7 @@ import javafx.scene.Scene;
 import javafx.stage.Stage;
 
 /** The console's benchmarks, at 1280×720 with software rendering. {@code scripts/bench} starts a process for each. */
-public final class ConsoleBench {
+final class ConsoleBench {
     private static final int CELLS_ACROSS = 200;
     private static final int CELLS_DOWN = 100;
     private static final double CELL_DEGREES = 0.176;

@@ -29,6 +29,7 @@ import dev.muster.core.node.Settings;
 import dev.muster.core.sim.ClientSocket;
 import dev.muster.core.sim.JdkSocket;
 import dev.muster.core.text.Json;
+import dev.muster.maps.Basemap;
 import dev.muster.styles.Theme;
 import java.net.URI;
 import java.nio.file.Path;
@@ -65,6 +66,11 @@ import picocli.CommandLine.Mixin;
 final class ConsoleDriver implements AutoCloseable {
     static final String SECRET = "a secret that only the nodes of a test know";
     static final TokenSigner SIGNER = Settings.defaults().signer(new Secret(SECRET));
+
+    /** Loading takes a second or two, so the consoles of one process share the result. It starts with the first. */
+    private static final class SharedBasemap {
+        static final CompletableFuture<Basemap> LOADING = CompletableFuture.supplyAsync(Basemap::load);
+    }
 
     @Command(name = "console")
     static final class Flags {
@@ -116,6 +122,7 @@ final class ConsoleDriver implements AutoCloseable {
                     launchers,
                     profiles,
                     new StartupOptions(launcher, screen, user, Theme.DARK),
+                    SharedBasemap.LOADING,
                     loop);
             stage.setX(0);
             stage.setY(0);

@@ -20,7 +20,7 @@ public record HeatScale(long min, long max, String unit) {
         return Math.max(0, Math.min(1, Math.log(value / min) / Math.log((double) max / min)));
     }
 
-    public Color color(double value) {
+    Color color(double value) {
         double steps = position(value) * (COLORS.size() - 1);
         int below = Math.min((int) steps, COLORS.size() - 2);
         return COLORS.get(below).interpolate(COLORS.get(below + 1), steps - below);

@@ -53,7 +53,7 @@ public final class Feed<T> {
     }
 
     /** Asks out of turn. Completes when the reading shows how that went, well or badly. */
-    public CompletableFuture<Void> pollNow() {
+    CompletableFuture<Void> pollNow() {
         CompletableFuture<Void> shown = new CompletableFuture<>();
         poll(() -> shown.complete(null));
         return shown;

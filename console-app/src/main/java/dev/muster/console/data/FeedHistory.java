@@ -14,7 +14,7 @@ import java.util.function.UnaryOperator;
 
 /** The recent answers of a feed, from which any figure can be charted. A failed read is a gap, never a zero. */
 public final class FeedHistory<T> {
-    public static final Duration SPAN = ofMinutes(2);
+    private static final Duration SPAN = ofMinutes(2);
 
     /** One figure at one time; NaN if it was not known. */
     public record Point(Instant at, double value) {}
@@ -24,7 +24,7 @@ public final class FeedHistory<T> {
     private final Deque<Snapshot<T>> snapshots = new ArrayDeque<>();
 
     /** {@code kept} cuts each answer down to what charts need. */
-    public FeedHistory(Feed<T> feed, Clock clock, UnaryOperator<T> trim) {
+    FeedHistory(Feed<T> feed, Clock clock, UnaryOperator<T> trim) {
         feed.state().addListener((state, before, latest) -> {
             Instant now = clock.now();
             snapshots.add(new Snapshot<>(now, latest.fresh().map(trim)));

@@ -6,8 +6,8 @@ import dev.muster.console.action.Action;
 import dev.muster.console.action.ReadOnlyLock;
 import dev.muster.console.data.Feed;
 import dev.muster.console.data.OpenDeployment;
-import dev.muster.console.screen.ScreenContext;
 import dev.muster.console.text.Formats;
+import dev.muster.console.widget.ActionButtons;
 import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.loop.Futures;
@@ -26,11 +26,20 @@ import javafx.scene.layout.HBox;
 
 /** Names the deployment on every screen, and holds the lock. Production has a colour of its own. */
 final class Banner extends HBox {
-    private final ScreenContext context;
+    private final ActionButtons buttons;
+    private final Dialogs dialogs;
+    private final Feed<DeploymentView> deploymentFeed;
 
-    Banner(OpenDeployment.Kind kind, ScreenContext context, List<Action> windowActions) {
+    Banner(
+            OpenDeployment.Kind kind,
+            ActionButtons buttons,
+            Dialogs dialogs,
+            Feed<DeploymentView> deploymentFeed,
+            List<Action> windowActions) {
         super(1.5 * Css.SPACING);
-        this.context = context;
+        this.buttons = buttons;
+        this.dialogs = dialogs;
+        this.deploymentFeed = deploymentFeed;
         Css.styled(this, Css.BANNER).setAlignment(Pos.CENTER_LEFT);
         Label brand = Widgets.text("Muster", Css.BRAND);
         brand.setGraphic(Icon.MUSTER.node());
@@ -39,9 +48,9 @@ final class Banner extends HBox {
         Label stores = Widgets.withId("stores", Widgets.text("", Css.CAPTION));
         Stream.of(this, tag)
                 .forEach(node -> node.pseudoClassStateChanged(Css.PRODUCTION, kind == OpenDeployment.Kind.PRODUCTION));
-        Feed<DeploymentView> deployment = context.sharedFeeds().deployment();
+
         Widgets.runNowAndOnChange(
-                () -> deployment.value().ifPresent(view -> {
+                () -> deploymentFeed.value().ifPresent(view -> {
                     name.setText(view.name());
                     stores.setText(
                             kind == OpenDeployment.Kind.DEMO
@@ -49,28 +58,27 @@ final class Banner extends HBox {
                                     : "Live: " + view.liveStore() + " · Durable: "
                                             + requireNonNullElse(view.durableStore(), "not attached"));
                 }),
-                deployment.state());
+                deploymentFeed.state());
 
         getChildren().addAll(brand, name, tag, stores, Widgets.spacer());
         if (kind.isAttached()) {
             getChildren().add(lockButton());
         }
-        HBox windowButtons = Widgets.unshrinkable(Widgets.row(
-                windowActions.stream().map(context.buttons()::iconOnly).toArray(Node[]::new)));
+        HBox windowButtons = Widgets.unshrinkable(
+                Widgets.row(windowActions.stream().map(buttons::iconOnly).toArray(Node[]::new)));
         getChildren().add(windowButtons);
     }
 
     private Button lockButton() {
-        ReadOnlyLock lock = context.actions().lock();
-        Button button = context.buttons()
-                .create(Action.show("Unlock or lock", Icon.LOCKED, () -> {
-                            if (lock.locked().get()) {
-                                askToUnlock(lock);
-                            } else {
-                                lock.lock();
-                            }
-                        })
-                        .withShortcut("Shortcut+U"));
+        ReadOnlyLock lock = buttons.actions().lock();
+        Button button = buttons.create(Action.show("Unlock or lock", Icon.LOCKED, () -> {
+                    if (lock.locked().get()) {
+                        askToUnlock(lock);
+                    } else {
+                        lock.lock();
+                    }
+                })
+                .withShortcut("Shortcut+U"));
         Widgets.runNowAndOnChange(
                 () -> {
                     button.setText(
@@ -82,24 +90,22 @@ final class Banner extends HBox {
     }
 
     private void askToUnlock(ReadOnlyLock lock) {
-        String deployment = context.sharedFeeds()
-                .deployment()
+        String deployment = deploymentFeed
                 .value()
                 .orElseThrow(() -> new Refusal(Refusal.Code.CONFLICT, "The deployment has not been read yet."))
                 .name();
         TextField name = Widgets.field("unlock-name", "");
         TextField reason = Widgets.field("unlock-reason", "");
-        context.dialogs()
-                .showForm(
-                        "Unlock " + deployment,
-                        "This console can then change the deployment, for " + ReadOnlyLock.UNLOCK_DURATION.toMinutes()
-                                + " minutes. The reason goes to the audit log with each action.",
-                        "Unlock",
-                        () -> {
-                            lock.unlock(deployment, name.getText(), reason.getText());
-                            return Futures.done();
-                        },
-                        Dialogs.labelled("The deployment's name", name),
-                        Dialogs.labelled("Reason", reason));
+        dialogs.showForm(
+                "Unlock " + deployment,
+                "This console can then change the deployment, for " + ReadOnlyLock.UNLOCK_DURATION.toMinutes()
+                        + " minutes. The reason goes to the audit log with each action.",
+                "Unlock",
+                () -> {
+                    lock.unlock(deployment, name.getText(), reason.getText());
+                    return Futures.done();
+                },
+                Dialogs.labelled("The deployment's name", name),
+                Dialogs.labelled("Reason", reason));
     }
 }

@@ -3,8 +3,10 @@ package dev.muster.console.shell;
 import static java.util.Comparator.comparing;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.action.ActionRegistry;
+import dev.muster.console.screen.Navigator;
 import dev.muster.console.screen.ScreenName;
+import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.loop.Futures;
 import dev.muster.styles.Css;
@@ -24,7 +26,7 @@ import javafx.scene.input.KeyEvent;
 import org.jspecify.annotations.Nullable;
 
 /** Finds an action by part of its name, or takes what was typed as a user's id. */
-record CommandPalette(ScreenContext context) {
+record CommandPalette(Dialogs dialogs, ActionRegistry actions, Navigator navigator) {
     private static final double LIST_PIXELS = 300;
 
     void open() {
@@ -51,24 +53,20 @@ record CommandPalette(ScreenContext context) {
             }
         });
         Supplier<CompletableFuture<Void>> run = () -> {
-            context.dialogs().dismiss();
-            Optional.ofNullable(found.getSelectionModel().getSelectedItem()).ifPresent(context.actions()::run);
+            dialogs.dismiss();
+            Optional.ofNullable(found.getSelectionModel().getSelectedItem()).ifPresent(actions::run);
             return Futures.done();
         };
         found.setOnMouseClicked(event -> run.get().join());
-        context.dialogs()
-                .showForm("Find an action", "Type part of its name, or paste a user's id.", "Run", run, typed, found);
+        dialogs.showForm("Find an action", "Type part of its name, or paste a user's id.", "Run", run, typed, found);
     }
 
     private List<Action> matching(String text) {
         List<String> words = List.of(text.strip().toLowerCase(Locale.ROOT).split("\\s+", -1));
-        Stream<Action> named = context.actions().available().stream()
+        Stream<Action> named = actions.available().stream()
                 .filter(action -> words.stream().allMatch(action.title().toLowerCase(Locale.ROOT)::contains))
                 .sorted(comparing(action -> !action.title().equalsIgnoreCase(text.strip())));
-        Action lookUp = Action.show(
-                "Look up the user " + text,
-                Icon.USERS,
-                () -> context.navigator().go(ScreenName.USERS, text));
+        Action lookUp = Action.show("Look up the user " + text, Icon.USERS, () -> navigator.go(ScreenName.USERS, text));
         return Stream.concat(named, text.isBlank() ? Stream.empty() : Stream.of(lookUp))
                 .toList();
     }

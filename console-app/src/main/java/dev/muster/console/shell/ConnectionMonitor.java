@@ -3,9 +3,9 @@ package dev.muster.console.shell;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.console.action.Action;
+import dev.muster.console.action.ActionRegistry;
 import dev.muster.console.data.FeedState;
 import dev.muster.console.data.SharedFeeds;
-import dev.muster.console.screen.ScreenContext;
 import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.ops.DeploymentView;
@@ -17,40 +17,41 @@ import org.jspecify.annotations.Nullable;
 
 /** What the window does by itself when the deployment cannot be read: it turns actions off, and asks for a token that has run out. */
 final class ConnectionMonitor {
-    private final ScreenContext context;
+    private final SharedFeeds sharedFeeds;
+    private final ActionRegistry actions;
+    private final Dialogs dialogs;
     private final @Nullable Consumer<String> useToken;
     private boolean askedForToken;
 
-    ConnectionMonitor(ScreenContext context, @Nullable Consumer<String> useToken) {
-        this.context = context;
+    ConnectionMonitor(
+            SharedFeeds sharedFeeds, ActionRegistry actions, Dialogs dialogs, @Nullable Consumer<String> useToken) {
+        this.sharedFeeds = sharedFeeds;
+        this.actions = actions;
+        this.dialogs = dialogs;
         this.useToken = useToken;
     }
 
     void start() {
-        SharedFeeds sharedFeeds = context.sharedFeeds();
+
         Widgets.runNowAndOnChange(
                 this::update,
                 sharedFeeds.deployment().state(),
                 sharedFeeds.fleet().state(),
                 sharedFeeds.shards().state());
         if (useToken != null) {
-            context.actions()
-                    .register(Action.show(
-                            "Enter another token",
-                            Icon.LOCKED,
-                            () -> askForToken("It takes the place of the one in use.")));
+            actions.register(Action.show(
+                    "Enter another token", Icon.LOCKED, () -> askForToken("It takes the place of the one in use.")));
         }
     }
 
     private void update() {
-        SharedFeeds sharedFeeds = context.sharedFeeds();
+
         Optional<String> silent = sharedFeeds.shards().value().stream()
                 .flatMap(view -> view.shards().stream())
                 .filter(shard -> shard.slotCount() > 0 && shard.primary().isSilent())
                 .findFirst()
                 .map(shard -> shard.primary().address() + " does not answer.");
-        context.actions()
-                .lock()
+        actions.lock()
                 .setDisabledReason(sharedFeeds
                         .deployment()
                         .state()
@@ -63,7 +64,7 @@ final class ConnectionMonitor {
         if (!(sharedFeeds.deployment().state().get() instanceof FeedState.Denied<DeploymentView> denied
                 && denied.needsToken())) {
             askedForToken = false;
-        } else if (useToken != null && !askedForToken && !context.dialogs().isOpen()) {
+        } else if (useToken != null && !askedForToken && !dialogs.isOpen()) {
             askedForToken = true;
             askForToken(denied.why() + " Paste a fresh one to go on where you were.");
         }
@@ -71,19 +72,18 @@ final class ConnectionMonitor {
 
     private void askForToken(String why) {
         PasswordField token = Widgets.withId("fresh-token", new PasswordField());
-        context.dialogs()
-                .showForm(
-                        "A token is needed",
-                        why,
-                        "Go on",
-                        () -> {
-                            requireNonNull(useToken).accept(token.getText());
-                            SharedFeeds sharedFeeds = context.sharedFeeds();
-                            return sharedFeeds
-                                    .inspector()
-                                    .deployment()
-                                    .thenComposeAsync(accepted -> sharedFeeds.pollAllNow(), sharedFeeds.loop());
-                        },
-                        Dialogs.labelled("Token", token));
+        dialogs.showForm(
+                "A token is needed",
+                why,
+                "Go on",
+                () -> {
+                    requireNonNull(useToken).accept(token.getText());
+
+                    return sharedFeeds
+                            .inspector()
+                            .deployment()
+                            .thenComposeAsync(accepted -> sharedFeeds.pollAllNow(), sharedFeeds.loop());
+                },
+                Dialogs.labelled("Token", token));
     }
 }

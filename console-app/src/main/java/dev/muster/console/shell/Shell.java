@@ -51,18 +51,25 @@ public final class Shell {
     private final Loop loop;
     private final Dialogs dialogs;
     private final StartScreen startScreen;
-    private final CompletableFuture<Basemap> basemap = CompletableFuture.supplyAsync(Basemap::load);
+    private final CompletableFuture<Basemap> basemap;
     private CompletableFuture<OpenDeployment> deployment = failedFuture(new Unavailable("Nothing is open."));
     private @Nullable Workspace workspace;
 
     private Theme theme;
 
     public Shell(
-            Stage stage, Scene scene, Launchers launchers, ProfileStore profiles, StartupOptions startup, Loop loop) {
+            Stage stage,
+            Scene scene,
+            Launchers launchers,
+            ProfileStore profiles,
+            StartupOptions startup,
+            CompletableFuture<Basemap> basemap,
+            Loop loop) {
         this.stage = stage;
         this.scene = scene;
         this.profiles = profiles;
         this.startup = startup;
+        this.basemap = basemap;
         this.loop = loop;
         theme = startup.theme();
         dialogs = Widgets.withId("window", new Dialogs(loop));

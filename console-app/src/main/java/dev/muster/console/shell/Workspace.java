@@ -86,9 +86,10 @@ final class Workspace implements Navigator, AutoCloseable {
                 tabs.put(name, Widgets.withId("go-" + name.word(), buttons.create(go, Css.FLAT)));
             }
         }
-        Action palette = Action.show("Find an action", Icon.PALETTE, new CommandPalette(context)::open)
+        Action palette = Action.show(
+                        "Find an action", Icon.PALETTE, new CommandPalette(dialogs, buttons.actions(), this)::open)
                 .withShortcut("Shortcut+K");
-        new ConnectionMonitor(context, deployment.useToken()).start();
+        new ConnectionMonitor(sharedFeeds, buttons.actions(), dialogs, deployment.useToken()).start();
         VBox navigation = Css.styled(new VBox(Css.SPACING / 2, tabs.values().toArray(Node[]::new)), Css.NAVIGATION);
         navigation
                 .getChildren()
@@ -99,7 +100,9 @@ final class Workspace implements Navigator, AutoCloseable {
         page.setPadding(new Insets(1.5 * Css.SPACING, 2 * Css.SPACING, 2 * Css.SPACING, 2 * Css.SPACING));
         root.setTop(new Banner(
                 deployment.kind(),
-                context,
+                buttons,
+                dialogs,
+                sharedFeeds.deployment(),
                 Stream.concat(Stream.of(palette), windowActions.stream()).toList()));
         root.setLeft(navigation);
         root.setCenter(Widgets.growing(page));

@@ -1,7 +1,7 @@
 package dev.muster.console.screen.map;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.action.ActionRegistry;
 import dev.muster.console.text.NumberInput;
 import dev.muster.console.widget.ActionButtons;
 import dev.muster.console.widget.DetailList;
@@ -29,7 +29,8 @@ import javafx.scene.layout.VBox;
 
 /** The picked cell's load and policy, and what can be done about them. */
 final class CellPanel extends VBox {
-    private final ScreenContext context;
+    private final ActionRegistry actions;
+    private final Dialogs dialogs;
     private final CellViewModel model;
     private final Function<Bounds, String> nearestCity;
     private final Label title = Widgets.withId("cell-title", Widgets.text("", Css.STRONG));
@@ -37,12 +38,17 @@ final class CellPanel extends VBox {
     private final StatusLabel adoption = Widgets.withId("adoption", new StatusLabel());
 
     CellPanel(
-            ScreenContext context, CellViewModel model, ForecastPanel forecast, Function<Bounds, String> nearestCity) {
+            ActionButtons buttons,
+            Dialogs dialogs,
+            CellViewModel model,
+            ForecastPanel forecast,
+            Function<Bounds, String> nearestCity) {
         super(Css.SPACING / 2);
-        this.context = context;
+        this.actions = buttons.actions();
+        this.dialogs = dialogs;
         this.model = model;
         this.nearestCity = nearestCity;
-        ActionButtons buttons = context.buttons();
+
         Css.styled(this, Css.PANEL);
         setMinHeight(USE_PREF_SIZE);
         details.setVgap(Css.SPACING / 4);
@@ -86,33 +92,29 @@ final class CellPanel extends VBox {
         cap.setText(offered.cap().isZero() ? "" : Long.toString(offered.cap().toSeconds()));
         TextField hours = Widgets.field("pin-hours", "");
         hours.setText("12");
-        context.dialogs()
-                .showForm(
-                        "Pin the policy of cell " + cell,
-                        "Split spreads the cell's messages over the shards. Direct sends each only to the nodes with a friend. A cap delays positions. When the pin ends, the nodes choose again."
-                                + (crowd.isPresent() ? " The forecast is saved with it." : ""),
-                        "Pin",
-                        () -> {
-                            PinRequest request = new PinRequest(
-                                    WireEnum.parse(CellMode.class, mode.getValue())
-                                            .orElseThrow(),
-                                    cap.getText().isBlank() ? 0 : NumberInput.parseDecimal(cap.getText(), "The cap"),
-                                    NumberInput.parseDecimal(hours.getText(), "The hours") * 3_600);
-                            context.actions()
-                                    .run(Action.change(
-                                            "Pin",
-                                            Icon.PIN,
-                                            operator -> operator.pin(cell, request)
-                                                    .thenCompose(pinned -> crowd.map(
-                                                                    expected -> operator.saveForecast(cell, expected))
-                                                            .orElseGet(Futures::done))
-                                                    .thenApply(done -> "Cell " + cell + " is pinned to "
-                                                            + request.policy().words() + ".")));
-                            return Futures.done();
-                        },
-                        Widgets.evenColumns(
-                                Dialogs.labelled("Mode", mode),
-                                Dialogs.labelled("Cap, in seconds", cap),
-                                Dialogs.labelled("For how many hours", hours)));
+        dialogs.showForm(
+                "Pin the policy of cell " + cell,
+                "Split spreads the cell's messages over the shards. Direct sends each only to the nodes with a friend. A cap delays positions. When the pin ends, the nodes choose again."
+                        + (crowd.isPresent() ? " The forecast is saved with it." : ""),
+                "Pin",
+                () -> {
+                    PinRequest request = new PinRequest(
+                            WireEnum.parse(CellMode.class, mode.getValue()).orElseThrow(),
+                            cap.getText().isBlank() ? 0 : NumberInput.parseDecimal(cap.getText(), "The cap"),
+                            NumberInput.parseDecimal(hours.getText(), "The hours") * 3_600);
+                    actions.run(Action.change(
+                            "Pin",
+                            Icon.PIN,
+                            operator -> operator.pin(cell, request)
+                                    .thenCompose(pinned -> crowd.map(expected -> operator.saveForecast(cell, expected))
+                                            .orElseGet(Futures::done))
+                                    .thenApply(done -> "Cell " + cell + " is pinned to "
+                                            + request.policy().words() + ".")));
+                    return Futures.done();
+                },
+                Widgets.evenColumns(
+                        Dialogs.labelled("Mode", mode),
+                        Dialogs.labelled("Cap, in seconds", cap),
+                        Dialogs.labelled("For how many hours", hours)));
     }
 }

@@ -5,7 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.dirs.ProjectDirectories;
 import dev.muster.console.action.Action;
-import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.action.ActionRegistry;
 import dev.muster.console.screen.UserHeatmap;
 import dev.muster.console.text.Formats;
 import dev.muster.console.text.PathInput;
@@ -14,8 +14,10 @@ import dev.muster.console.widget.PngSnapshot;
 import dev.muster.console.widget.SearchResult;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.text.Spreadsheet;
+import dev.muster.maps.Basemap;
 import dev.muster.maps.FeatureTable;
 import dev.muster.maps.MapView;
 import dev.muster.maps.Overlay;
@@ -23,66 +25,70 @@ import dev.muster.maps.StreetTileSource;
 import dev.muster.styles.Icon;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.scene.control.TextField;
 
 /** The forms that bring things to the map, and take them from it. */
 final class MapDialogs {
-    private final ScreenContext context;
+    private final Dialogs dialogs;
+    private final ActionRegistry actions;
+    private final CompletableFuture<Basemap> basemap;
+    private final Loop loop;
     private final MapViewModel model;
     private final MapView map;
     private final TextField overlayFile = Widgets.field("overlay-file", "~/venues.geojson");
     private final TextField address = Widgets.field("tiles-address", "https://tiles.example.org/{z}/{x}/{y}.png");
     private final TextField credit = Widgets.field("tiles-credit", "");
 
-    MapDialogs(ScreenContext context, MapViewModel model, MapView map) {
-        this.context = context;
+    MapDialogs(
+            Dialogs dialogs,
+            ActionRegistry actions,
+            CompletableFuture<Basemap> basemap,
+            Loop loop,
+            MapViewModel model,
+            MapView map) {
+        this.dialogs = dialogs;
+        this.actions = actions;
+        this.basemap = basemap;
+        this.loop = loop;
         this.model = model;
         this.map = map;
     }
 
     void chooseOverlay() {
-        context.dialogs()
-                .showForm(
-                        "Lay your own shapes over the map",
-                        "A GeoJSON file of venues or zones. Their names are drawn, and the search finds them. Leave it empty to take them off.",
-                        "Show",
-                        () -> {
-                            String typed = overlayFile.getText().strip();
-                            return context.basemap()
-                                    .thenApplyAsync(basemap -> typed.isEmpty()
-                                            ? Overlay.NONE
-                                            : Overlay.read(PathInput.parse(typed), basemap))
-                                    .thenAcceptAsync(
-                                            this::showOverlay,
-                                            context.sharedFeeds().loop());
-                        },
-                        Dialogs.labelled("File", overlayFile));
+        dialogs.showForm(
+                "Lay your own shapes over the map",
+                "A GeoJSON file of venues or zones. Their names are drawn, and the search finds them. Leave it empty to take them off.",
+                "Show",
+                () -> {
+                    String typed = overlayFile.getText().strip();
+                    return basemap.thenApplyAsync(loaded ->
+                                    typed.isEmpty() ? Overlay.NONE : Overlay.read(PathInput.parse(typed), loaded))
+                            .thenAcceptAsync(this::showOverlay, loop);
+                },
+                Dialogs.labelled("File", overlayFile));
     }
 
     void chooseStreets() {
-        context.dialogs()
-                .showForm(
-                        "Show streets",
-                        "The tile server learns which places you look at. Its tiles are kept on this machine for a week. Leave the address empty to turn streets off.",
-                        "Show",
-                        () -> {
-                            if (address.getText().isBlank()) {
-                                map.setStreets(null);
-                                return Futures.done();
-                            }
-                            StreetTileSource tiles = new StreetTileSource(
-                                    address.getText(),
-                                    credit.getText(),
-                                    Path.of(ProjectDirectories.from("dev", "Muster", "Muster").cacheDir, "tiles"));
-                            return tiles.check()
-                                    .thenRunAsync(
-                                            () -> map.setStreets(tiles),
-                                            context.sharedFeeds().loop());
-                        },
-                        Dialogs.labelled("XYZ tile address", address),
-                        Dialogs.labelled("The credit that its makers ask for", credit));
+        dialogs.showForm(
+                "Show streets",
+                "The tile server learns which places you look at. Its tiles are kept on this machine for a week. Leave the address empty to turn streets off.",
+                "Show",
+                () -> {
+                    if (address.getText().isBlank()) {
+                        map.setStreets(null);
+                        return Futures.done();
+                    }
+                    StreetTileSource tiles = new StreetTileSource(
+                            address.getText(),
+                            credit.getText(),
+                            Path.of(ProjectDirectories.from("dev", "Muster", "Muster").cacheDir, "tiles"));
+                    return tiles.check().thenRunAsync(() -> map.setStreets(tiles), loop);
+                },
+                Dialogs.labelled("XYZ tile address", address),
+                Dialogs.labelled("The credit that its makers ask for", credit));
     }
 
     void exportGeoJson() {
@@ -127,17 +133,13 @@ final class MapDialogs {
     }
 
     private void export(String format, String what, String fileName, Supplier<byte[]> bytes) {
-        context.dialogs()
-                .askToSave(
-                        "Export as " + format,
-                        what,
-                        fileName,
-                        bytes,
-                        file -> context.actions()
-                                .run(Action.read(
-                                        "Export as " + format,
-                                        Icon.EXPORT,
-                                        () -> completedFuture("Wrote " + file + "."))));
+        dialogs.askToSave(
+                "Export as " + format,
+                what,
+                fileName,
+                bytes,
+                file -> actions.run(
+                        Action.read("Export as " + format, Icon.EXPORT, () -> completedFuture("Wrote " + file + "."))));
     }
 
     private void showOverlay(Overlay overlay) {

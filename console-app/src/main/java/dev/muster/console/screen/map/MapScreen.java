@@ -72,7 +72,7 @@ public final class MapScreen implements Screen {
                                         metrics.chosen().get().isRate() ? Formats.rate(value) : Formats.count(value))));
         hottest.setOnOpen(this::zoomTo);
         forecast = new ForecastPanel(buttons, cell);
-        cellPanel = new CellPanel(context, cell, forecast, model::nearestCity);
+        cellPanel = new CellPanel(buttons, context.dialogs(), cell, forecast, model::nearestCity);
         filterProblem.setWrapText(true);
         filterProblem.setMinHeight(Region.USE_PREF_SIZE);
         MapFrame framed = new MapFrame(
@@ -134,7 +134,13 @@ public final class MapScreen implements Screen {
 
     private Region toolbar(SegmentedControl<MapMetric> metrics) {
         ActionButtons buttons = context.buttons();
-        MapDialogs dialogs = new MapDialogs(context, model, map);
+        MapDialogs dialogs = new MapDialogs(
+                context.dialogs(),
+                context.actions(),
+                context.basemap(),
+                context.sharedFeeds().loop(),
+                model,
+                map);
         TextField filter = Widgets.field("ecql", "ECQL, such as users > 100 AND policy = 'cell'");
         HBox.setHgrow(filter, Priority.ALWAYS);
         filter.setOnAction(

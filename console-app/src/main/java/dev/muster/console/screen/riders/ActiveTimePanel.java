@@ -3,12 +3,14 @@ package dev.muster.console.screen.riders;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.action.ActionRegistry;
 import dev.muster.console.text.Formats;
 import dev.muster.console.text.PathInput;
+import dev.muster.console.widget.ActionButtons;
 import dev.muster.console.widget.BarList;
 import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.Widgets;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.UserId;
 import dev.muster.core.text.Spreadsheet;
 import dev.muster.styles.Css;
@@ -27,26 +29,29 @@ final class ActiveTimePanel extends VBox {
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.US);
     private static final double FIGURE_PIXELS = 112;
 
-    private final ScreenContext context;
+    private final ActionRegistry actions;
+    private final Dialogs dialogs;
+    private final Loop loop;
     private final RidersViewModel model;
     private final TextField id = Widgets.field("rider-id", "Rider id");
     private final Label note = Widgets.withId("active-note", Widgets.text("", Css.CAPTION));
     private final BarList days = Widgets.withId("active-days", new BarList(FIGURE_PIXELS));
 
-    ActiveTimePanel(ScreenContext context, RidersViewModel model) {
+    ActiveTimePanel(ActionButtons buttons, Dialogs dialogs, Loop loop, RidersViewModel model) {
         super(Css.SPACING / 2);
-        this.context = context;
+        this.actions = buttons.actions();
+        this.dialogs = dialogs;
+        this.loop = loop;
         this.model = model;
         HBox.setHgrow(id, Priority.ALWAYS);
-        id.setOnAction(event -> context.actions()
-                .run(Action.show("Show active time", Icon.SEARCH, () -> choose(new UserId(id.getText())))));
+        id.setOnAction(event ->
+                actions.run(Action.show("Show active time", Icon.SEARCH, () -> choose(new UserId(id.getText())))));
         getChildren()
                 .addAll(
                         Widgets.row(
                                 Widgets.unshrinkable(Widgets.text("Active time", Css.STRONG)),
                                 id,
-                                context.buttons()
-                                        .create(Action.show("Export all…", Icon.EXPORT, this::export), Css.FLAT)),
+                                buttons.create(Action.show("Export all…", Icon.EXPORT, this::export), Css.FLAT)),
                         note,
                         days);
         Css.styled(this, Css.PANEL).setMinHeight(USE_PREF_SIZE);
@@ -80,26 +85,22 @@ final class ActiveTimePanel extends VBox {
         model.days().stream()
                 .findFirst()
                 .ifPresent(first -> from.setText(first.date().toString()));
-        context.dialogs()
-                .showForm(
-                        "Export active time",
-                        "A CSV file with a row for each rider and each day on which they had any, in seconds.",
-                        "Save",
-                        () -> {
-                            String typed = file.getText();
-                            return model.report(from.getText(), to.getText())
-                                    .thenApplyAsync(report -> "Wrote "
-                                            + Formats.count(report.days().size(), "row") + " to "
-                                            + PathInput.writeNew(typed, Spreadsheet.file(report.rows())) + ".")
-                                    .thenAcceptAsync(
-                                            wrote -> context.actions()
-                                                    .run(Action.read(
-                                                            "Export active time",
-                                                            Icon.EXPORT,
-                                                            () -> completedFuture(wrote))),
-                                            context.sharedFeeds().loop());
-                        },
-                        Widgets.evenColumns(Dialogs.labelled("First day", from), Dialogs.labelled("Last day", to)),
-                        Dialogs.labelled("File", file));
+        dialogs.showForm(
+                "Export active time",
+                "A CSV file with a row for each rider and each day on which they had any, in seconds.",
+                "Save",
+                () -> {
+                    String typed = file.getText();
+                    return model.report(from.getText(), to.getText())
+                            .thenApplyAsync(report -> "Wrote "
+                                    + Formats.count(report.days().size(), "row") + " to "
+                                    + PathInput.writeNew(typed, Spreadsheet.file(report.rows())) + ".")
+                            .thenAcceptAsync(
+                                    wrote -> actions.run(Action.read(
+                                            "Export active time", Icon.EXPORT, () -> completedFuture(wrote))),
+                                    loop);
+                },
+                Widgets.evenColumns(Dialogs.labelled("First day", from), Dialogs.labelled("Last day", to)),
+                Dialogs.labelled("File", file));
     }
 }

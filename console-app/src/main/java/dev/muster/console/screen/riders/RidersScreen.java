@@ -53,7 +53,8 @@ public final class RidersScreen implements Screen {
         ActionButtons buttons = context.buttons();
         model = new RidersViewModel(context.sharedFeeds());
         hexagons = new RiderHexagons(context.sharedFeeds());
-        activeTime = new ActiveTimePanel(context, model);
+        activeTime = new ActiveTimePanel(
+                buttons, context.dialogs(), context.sharedFeeds().loop(), model);
         listing = new SegmentedControl<>(buttons, Icon.RIDERS, List.of(Listing.values()), Formats::label);
         onlineTable = new DataTable<>(
                 "riders",

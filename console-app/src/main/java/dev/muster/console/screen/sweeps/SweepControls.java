@@ -4,8 +4,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.data.Feed;
 import dev.muster.console.text.Formats;
+import dev.muster.console.widget.ActionButtons;
+import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.DeploymentView;
@@ -25,14 +27,23 @@ import javafx.scene.layout.HBox;
 
 /** The buttons that steer the sweep that is showing, and export its report. */
 final class SweepControls extends HBox {
-    private final ScreenContext context;
+    private final ActionButtons buttons;
+    private final Dialogs dialogs;
+    private final Feed<DeploymentView> deploymentFeed;
     private final SweepsViewModel model;
     private final Supplier<Optional<SweepReport>> chosen;
     private final Map<Button, Predicate<SweepReport>> shownIf = new LinkedHashMap<>();
 
-    SweepControls(ScreenContext context, SweepsViewModel model, Supplier<Optional<SweepReport>> chosen) {
+    SweepControls(
+            ActionButtons buttons,
+            Dialogs dialogs,
+            Feed<DeploymentView> deploymentFeed,
+            SweepsViewModel model,
+            Supplier<Optional<SweepReport>> chosen) {
         super(Css.SPACING / 2);
-        this.context = context;
+        this.buttons = buttons;
+        this.dialogs = dialogs;
+        this.deploymentFeed = deploymentFeed;
         this.model = model;
         this.chosen = chosen;
         Predicate<SweepReport> paused =
@@ -56,9 +67,7 @@ final class SweepControls extends HBox {
         add("Pause", Icon.PAUSE, paused.negate(), run -> SweepChange.to(SweepReport.Phase.PAUSED));
         add("Resume", Icon.START, paused, run -> SweepChange.to(SweepReport.Phase.RUNNING));
         add("Abort", Icon.ABORT, run -> true, run -> SweepChange.to(SweepReport.Phase.ABORTED));
-        shownIf.put(
-                context.buttons().create(Action.show("Export the report", Icon.EXPORT, this::export)),
-                SweepReport::isOver);
+        shownIf.put(buttons.create(Action.show("Export the report", Icon.EXPORT, this::export)), SweepReport::isOver);
         getChildren().addAll(shownIf.keySet());
     }
 
@@ -70,14 +79,14 @@ final class SweepControls extends HBox {
     private void add(
             String title, Icon icon, Predicate<SweepReport> applies, Function<SweepReport, SweepChange> change) {
         shownIf.put(
-                context.buttons().create(Action.show(title, icon, () -> {
+                buttons.create(Action.show(title, icon, () -> {
                     SweepReport run = chosen.get()
                             .filter(report -> !report.isOver())
                             .orElseThrow(() -> new Refusal(Refusal.Code.NOT_FOUND, "No sweep is under way."));
                     model.unstoredRun(run)
                             .ifPresentOrElse(
                                     own -> own.change(change.apply(run)),
-                                    () -> context.actions()
+                                    () -> buttons.actions()
                                             .run(Action.change(
                                                     title,
                                                     icon,
@@ -91,22 +100,14 @@ final class SweepControls extends HBox {
     private void export() {
         SweepReport run = chosen.get().orElseThrow(() -> new Refusal(Refusal.Code.NOT_FOUND, "Run a sweep first."));
         String text = SweepText.export(
-                context.sharedFeeds()
-                        .deployment()
-                        .value()
-                        .map(DeploymentView::name)
-                        .orElse(Formats.UNKNOWN),
-                run);
-        context.dialogs()
-                .askToSave(
-                        "Export the report",
-                        "As plain text. It names some of the users that were found.",
-                        "muster-sweep-" + run.id() + ".txt",
-                        () -> text.getBytes(UTF_8),
-                        file -> context.actions()
-                                .run(Action.read(
-                                        "Export the report",
-                                        Icon.EXPORT,
-                                        () -> completedFuture("Wrote " + file + "."))));
+                deploymentFeed.value().map(DeploymentView::name).orElse(Formats.UNKNOWN), run);
+        dialogs.askToSave(
+                "Export the report",
+                "As plain text. It names some of the users that were found.",
+                "muster-sweep-" + run.id() + ".txt",
+                () -> text.getBytes(UTF_8),
+                file -> buttons.actions()
+                        .run(Action.read(
+                                "Export the report", Icon.EXPORT, () -> completedFuture("Wrote " + file + "."))));
     }
 }

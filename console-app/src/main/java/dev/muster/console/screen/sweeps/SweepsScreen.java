@@ -89,7 +89,8 @@ public final class SweepsScreen implements Screen {
                         Column.figure("Checked", 76, SweepReport::checked, Formats::count),
                         Column.figure("Findings", 76, SweepReport::found, Formats::count),
                         Column.figure("Repaired", 76, SweepReport::repaired, Formats::count)));
-        controls = new SweepControls(context, model, this::chosen);
+        controls = new SweepControls(
+                buttons, context.dialogs(), context.sharedFeeds().deployment(), model, this::chosen);
 
         Button apply = buttons.create(
                 Action.change("Apply repairs", Icon.SWEEPS, operator -> start(plan -> operator.sweep(plan, true))));

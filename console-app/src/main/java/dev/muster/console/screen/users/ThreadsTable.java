@@ -1,8 +1,8 @@
 package dev.muster.console.screen.users;
 
 import dev.muster.console.data.FeedState;
-import dev.muster.console.screen.ScreenContext;
 import dev.muster.console.text.Formats;
+import dev.muster.console.widget.ActionButtons;
 import dev.muster.console.widget.Column;
 import dev.muster.console.widget.DataTable;
 import dev.muster.core.ops.UserThreads;
@@ -10,11 +10,11 @@ import java.util.List;
 
 /** A user's threads, as counts. */
 record ThreadsTable(DataTable<UserThreads.ThreadSummary> table) {
-    ThreadsTable(ScreenContext context) {
+    ThreadsTable(ActionButtons buttons) {
         this(new DataTable<>(
                 "user-threads",
                 "Latest threads",
-                context.buttons(),
+                buttons,
                 UserThreads.ThreadSummary::thread,
                 List.of(
                         Column.text("Thread", 280, summary -> summary.thread().value()),

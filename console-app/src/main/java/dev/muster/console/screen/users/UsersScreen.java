@@ -81,11 +81,15 @@ public final class UsersScreen implements Screen {
                         Column.text("What", 112, UserTrace.TraceRow::what),
                         Column.status("State after", 96, row -> Status.of(row.after()))));
         seenBy = new SeenByPanel(model, context.actions());
-        threads = new ThreadsTable(context);
+        threads = new ThreadsTable(buttons);
         tabs = new SegmentedControl<>(buttons, Icon.USERS, List.of("Devices", THREADS), name -> name);
         tabs.chosen().addListener((chosen, before, latest) -> showTab());
         deviceTables = Widgets.growing(Widgets.evenColumns(devices, events));
-        UserDialogs dialogs = new UserDialogs(context);
+        UserDialogs dialogs = new UserDialogs(
+                context.dialogs(),
+                context.actions(),
+                context.sharedFeeds().inspector(),
+                context.sharedFeeds().loop());
 
         Action lookUp = Action.show("Look up", Icon.SEARCH, () -> navigateTo(id.getText()));
         id.setPrefWidth(ID_PIXELS);
