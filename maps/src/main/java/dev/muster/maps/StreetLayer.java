@@ -82,7 +82,7 @@ final class StreetLayer {
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled here.
     private void fetch(StreetTileSource.TileId tile) {
         source.fetch(tile)
-                .thenApply(bytes -> new Image(new ByteArrayInputStream(bytes)))
+                .thenApply(StreetLayer::decode)
                 .whenCompleteAsync(
                         (picture, failure) -> {
                             fetching.remove(tile);
@@ -104,6 +104,14 @@ final class StreetLayer {
                             onChange.run();
                         },
                         Platform::runLater);
+    }
+
+    private static Image decode(byte[] bytes) {
+        Image image = new Image(new ByteArrayInputStream(bytes));
+        if (image.isError()) {
+            throw new BadMapInput("The tile server sent a picture that cannot be read.");
+        }
+        return image;
     }
 
     private static double side(int zoom) {

@@ -127,10 +127,9 @@ public final class Shell {
                         showWorkspace(opened);
                     }
                 },
-                unread -> loop.when(
-                        showWorkspace(opened).firstRead(),
-                        found -> verifyDeployment(launcher, passwords, found.stamp()),
-                        neverFails -> {}));
+                unread -> Futures.onSuccess(
+                        loop.on(showWorkspace(opened).firstRead()),
+                        found -> verifyDeployment(launcher, passwords, found.stamp())));
     }
 
     /** On another deployment a profile's name and colour would mislead, so the console detaches and asks. */
@@ -169,13 +168,10 @@ public final class Shell {
                 opened, loop, dialogs, basemap, List.of(switchTheme.withShortcut("Shortcut+Shift+T"), leave));
         stage.setTitle("Muster: " + opened.kind().label());
         dialogs.setContent(workspace.root());
-        loop.when(
-                workspace.deploymentChanged(),
-                refusal -> {
-                    leave();
-                    startScreen.show(new Status(Tone.ERROR, "The console has detached. " + refusal.getMessage()));
-                },
-                neverFails -> {});
+        Futures.onSuccess(loop.on(workspace.deploymentChanged()), refusal -> {
+            leave();
+            startScreen.show(new Status(Tone.ERROR, "The console has detached. " + refusal.getMessage()));
+        });
         if (startup.user() != null) {
             workspace.go(ScreenName.USERS, startup.user().value());
         }

@@ -143,8 +143,7 @@ public final class MapScreen implements Screen {
                 map);
         TextField filter = Widgets.field("ecql", "ECQL, such as users > 100 AND policy = 'cell'");
         HBox.setHgrow(filter, Priority.ALWAYS);
-        filter.setOnAction(
-                event -> Futures.when(model.filter(filter.getText()), applied -> refresh(), neverFails -> {}));
+        filter.setOnAction(event -> Futures.onSuccess(model.filter(filter.getText()), applied -> refresh()));
         BiFunction<String, Runnable, Button> export = (format, form) -> {
             Button button = buttons.create(Action.show("Export the map as " + format, Icon.EXPORT, form), Css.FLAT);
             button.setText(format);
