@@ -2,9 +2,11 @@ package dev.muster.maps;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import java.io.ByteArrayInputStream;
+import java.util.HashMap;
 import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,7 +31,14 @@ final class StreetLayer {
 
     private final StreetTileSource source;
     private final Runnable onChange;
-    private final Map<StreetTileSource.TileId, Image> images = new LinkedHashMap<>(MAX_CACHED_TILES, 0.75f, true);
+    private final Cache<StreetTileSource.TileId, Image> images = Caffeine.newBuilder()
+            .maximumSize(MAX_CACHED_TILES)
+            .executor(Runnable::run)
+            .build();
+
+    /** The tiles on screen. A full cache may evict a new tile before an often-used one, and it would be fetched again at every frame. */
+    private final Map<StreetTileSource.TileId, Image> onScreen = new HashMap<>();
+
     private final Set<StreetTileSource.TileId> fetching = new HashSet<>();
     private final Set<StreetTileSource.TileId> failed = new HashSet<>();
     private String problem = "";
@@ -62,8 +71,10 @@ final class StreetLayer {
 
     void draw(GraphicsContext graphics, Viewport view) {
         graphics.clearRect(0, 0, view.width(), view.height());
-        for (StreetTileSource.TileId tile : tilesIn(view)) {
-            Image picture = images.get(tile);
+        List<StreetTileSource.TileId> tiles = tilesIn(view);
+        onScreen.keySet().retainAll(tiles);
+        for (StreetTileSource.TileId tile : tiles) {
+            Image picture = onScreen.computeIfAbsent(tile, images::getIfPresent);
             double side = side(tile.zoom());
             if (picture != null) {
                 double pixels = Math.ceil(side / view.metersPerPixel());
@@ -88,10 +99,7 @@ final class StreetLayer {
                             fetching.remove(tile);
                             if (failure == null) {
                                 images.put(tile, picture);
-                                images.keySet().stream()
-                                        .limit(Math.max(0, images.size() - MAX_CACHED_TILES))
-                                        .toList()
-                                        .forEach(images::remove);
+                                onScreen.put(tile, picture);
                             } else {
                                 problem = String.valueOf(requireNonNullElse(failure.getCause(), failure)
                                         .getMessage());

@@ -1,5 +1,7 @@
 package dev.muster.console.screen.map;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.muster.console.data.Feed;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.screen.RiderHexagons;
@@ -17,10 +19,8 @@ import dev.muster.maps.FeatureTable;
 import dev.muster.maps.HeatShape;
 import dev.muster.maps.Overlay;
 import java.util.Comparator;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
@@ -38,7 +38,10 @@ final class MapViewModel {
     private final Feed<PolicyList> policies;
     private final RiderHexagons riders;
     private final FeatureTable<UserHeatmap.MapCell> features;
-    private final Map<Bounds, String> cityNames = new HashMap<>();
+    private final Cache<Bounds, String> cityNames = Caffeine.newBuilder()
+            .maximumSize(MAX_CACHED_NAMES)
+            .executor(Runnable::run)
+            .build();
     private Predicate<UserHeatmap.MapCell> filter = any -> true;
     private String filterText = "";
     private String filterProblem = "";
@@ -169,12 +172,10 @@ final class MapViewModel {
     }
 
     String nearestCity(Bounds box) {
-        if (cityNames.size() > MAX_CACHED_NAMES) {
-            cityNames.clear();
-        }
+
         return SearchResult.gazetteer(basemap)
-                .map(gazetteer -> cityNames.computeIfAbsent(
-                        box, any -> gazetteer.cityFor(box).name()))
+                .map(gazetteer ->
+                        cityNames.get(box, any -> gazetteer.cityFor(box).name()))
                 .orElse(Formats.UNKNOWN);
     }
 
