@@ -67,6 +67,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
+          <!-- This starts RunbookTest, the longest, early, so that neither fork is left to finish alone. -->
+          <runOrder>reversealphabetical</runOrder>
           <environmentVariables>
             <XDG_CACHE_HOME>${project.build.directory}/cache</XDG_CACHE_HOME>
           </environmentVariables>

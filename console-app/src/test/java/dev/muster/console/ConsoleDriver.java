@@ -4,6 +4,7 @@ import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Comparator.comparing;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
@@ -33,6 +34,7 @@ import dev.muster.maps.Basemap;
 import dev.muster.styles.Theme;
 import java.net.URI;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +43,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import javafx.application.Platform;
+import javafx.event.Event;
 import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.Scene;
@@ -48,6 +51,8 @@ import javafx.scene.control.TableRow;
 import javafx.scene.control.TextField;
 import javafx.scene.input.Clipboard;
 import javafx.scene.input.KeyCode;
+import javafx.scene.input.KeyEvent;
+import javafx.scene.input.MouseButton;
 import javafx.scene.layout.StackPane;
 import javafx.scene.text.Text;
 import javafx.stage.PopupWindow;
@@ -57,7 +62,6 @@ import javafx.stage.Window;
 import org.awaitility.Awaitility;
 import org.testfx.api.FxRobot;
 import org.testfx.api.FxToolkit;
-import org.testfx.robot.Motion;
 import org.testfx.util.WaitForAsyncUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -88,22 +92,21 @@ final class ConsoleDriver implements AutoCloseable {
     final Launchers launchers;
     private Stage stage;
 
+    /** Shortens the timeouts of the nodes that it starts, so that tests wait less. */
     ConsoleDriver() {
+        this(List.of("presence.debounce=100ms", "presence.grace=1s", "fleet.lease=3s"));
+    }
+
+    /** Each of the {@code settings} is written as for {@code --set}. */
+    ConsoleDriver(List<String> settings) {
         Awaitility.setDefaultTimeout(ofSeconds(45));
         Awaitility.setDefaultPollInterval(ofMillis(50));
         Flags flags = new Flags();
         Map<String, String> environment = Map.of(Secrets.TOKEN_SECRET, SECRET);
-        Muster.commandLine(environment, flags)
-                .parseArgs(
-                        "console",
-                        "--data",
-                        folder.resolve("data").toString(),
-                        "--set",
-                        "presence.debounce=100ms",
-                        "--set",
-                        "presence.grace=1s",
-                        "--set",
-                        "fleet.lease=3s");
+        List<String> arguments = new ArrayList<>(
+                List.of("console", "--data", folder.resolve("data").toString()));
+        settings.forEach(setting -> arguments.addAll(List.of("--set", setting)));
+        Muster.commandLine(environment, flags).parseArgs(arguments.toArray(String[]::new));
         launchers = new Launchers(flags.stores, flags.settings, environment);
     }
 
@@ -143,7 +146,11 @@ final class ConsoleDriver implements AutoCloseable {
                 .filter(node -> !node.isDisabled() && node.getLayoutBounds().getWidth() > 0)
                 .isPresent()));
         WaitForAsyncUtils.waitForFxEvents();
-        robot.clickOn(onFx(() -> find(query).orElseThrow()), Motion.DIRECT);
+        // The pointer jumps. TestFX would glide it there in up to 200 steps, and each may repaint the window.
+        robot.robotContext()
+                .getMouseRobot()
+                .move(onFx(() -> robot.point(find(query).orElseThrow()).query()));
+        robot.clickOn(MouseButton.PRIMARY);
     }
 
     void go(ScreenName screen) {
@@ -217,7 +224,28 @@ final class ConsoleDriver implements AutoCloseable {
     }
 
     void hidePopups() {
-        robot.interact(() -> popups().forEach(Window::hide));
+        runOnFx(() -> popups().forEach(Window::hide));
+    }
+
+    /** Delivers a key press straight to the focused control. The robot would pause after each key goes down or up. */
+    void pressAtOnce(KeyCode key, boolean withShortcutKey) {
+        boolean mac = System.getProperty("os.name").startsWith("Mac");
+        runOnFx(() -> {
+            Scene scene = stage.getScene();
+            // A control handles keys only once it has a skin, which the next frame would give it.
+            scene.getRoot().applyCss();
+            Event.fireEvent(
+                    requireNonNullElse(scene.getFocusOwner(), scene.getRoot()),
+                    new KeyEvent(
+                            KeyEvent.KEY_PRESSED,
+                            "",
+                            "",
+                            key,
+                            false,
+                            withShortcutKey && !mac,
+                            false,
+                            withShortcutKey && mac));
+        });
     }
 
     String clipboard() {
@@ -259,6 +287,10 @@ final class ConsoleDriver implements AutoCloseable {
 
     static <T> T onFx(Supplier<T> step) {
         return CompletableFuture.supplyAsync(step, Platform::runLater).join();
+    }
+
+    static void runOnFx(Runnable step) {
+        CompletableFuture.runAsync(step, Platform::runLater).join();
     }
 
     private static boolean isShown(Node node) {
