@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>maps</artifactId>
-  <description>The basemap, projections and layers of shapes with values. It knows no engine.</description>
+  <description>The basemap, projections and layers of shapes with values. It does not depend on the engine.</description>
 
   <dependencies>
     <dependency>

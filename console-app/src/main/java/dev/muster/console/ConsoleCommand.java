@@ -95,7 +95,10 @@ final class ConsoleCommand implements Callable<Integer> {
         return Exit.DONE;
     }
 
-    /** A profile names a secret by its variable, so one that is in a file is put there. Only those that may be needed are read. */
+    /**
+     * Returns the environment with each secret that is given as a file read into its variable, because profiles refer
+     * to secrets by variable. Only the secrets that this command may need are read.
+     */
     private Map<String, String> withSecretsRead(Map<String, String> environment) {
         Map<String, String> withSecrets = new HashMap<>(environment);
         List<String> needed = demo ? List.of() : url == null ? Secrets.VARIABLES : List.of(Secrets.ROLE_TOKEN);
@@ -129,7 +132,8 @@ final class ConsoleCommand implements Callable<Integer> {
         if (chosen.isEmpty() || stores.areGiven()) {
             launchers.attach().forFlags().ifPresent(chosen::add);
         }
-        // Run locally may be chosen later, in the window.
+        // The user may still choose "Run locally" on the start screen, and that node must not use servers from the
+        // environment.
         stores.ignoreServersInEnvironment();
         if (chosen.size() > 1) {
             throw Refusal.badInput("Give only one of --demo, --local, --profile, --url and --redis.");

@@ -16,7 +16,7 @@ import javafx.scene.Scene;
 import javafx.scene.layout.StackPane;
 import javafx.stage.Stage;
 
-/** Starts and ends JavaFX, and the one window. */
+/** Starts and stops JavaFX, and opens the console's window. */
 final class Desktop {
     /** JavaFX warns when it is on the class path rather than the module path, which is how Muster ships it. */
     private static final java.util.logging.Logger JAVAFX_LOG = java.util.logging.Logger.getLogger("javafx");
@@ -26,7 +26,7 @@ final class Desktop {
 
     private Desktop() {}
 
-    /** False if there is no display. */
+    /** Starts JavaFX. Returns false if there is no display. */
     static boolean start(Map<String, String> environment) {
         boolean linux = System.getProperty("os.name").startsWith("Linux");
         if (linux && environment.getOrDefault("DISPLAY", "").isEmpty()) {
@@ -50,7 +50,10 @@ final class Desktop {
         }
     }
 
-    /** Blocks until the window is closed or a stop is asked for, and then until all that it started has stopped. */
+    /**
+     * Blocks until the window is closed or {@code stop} completes, and then until everything that the console started
+     * has stopped.
+     */
     static void run(Launchers launchers, ProfileStore profiles, StartupOptions startup, CompletableFuture<Void> stop) {
         CompletableFuture<Void> closed = new CompletableFuture<>();
         CompletableFuture<Basemap> basemap = CompletableFuture.supplyAsync(Basemap::load);

@@ -12,7 +12,9 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
 import javafx.application.Platform;
 
-/** The JavaFX thread as a {@link Loop}, so that view models can run on another in tests. */
+/**
+ * The JavaFX thread as a {@link Loop}. View models depend only on that interface, so tests can run them without JavaFX.
+ */
 final class FxLoop implements Loop {
     private final ScheduledExecutorService timers =
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("console-timers"));

@@ -5,7 +5,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 
-/** The whole program: the headless commands, and the console. It does not extend Application, which would need a display. */
+/**
+ * The entry point for both the console and the terminal commands. It does not extend {@code Application}, because that
+ * would need a display even for the commands.
+ */
 public final class Main {
     private static final Set<String> TOP_LEVEL_FLAGS = Set.of("-h", "--help", "-V", "--version");
 

@@ -12,7 +12,7 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.Map;
 
-/** The demo where there is no display: a line of the engine's own figures every few seconds. */
+/** Runs the demo without a display, printing a line of the fleet's totals every few seconds. */
 final class TerminalDemo {
     private static final Duration PRINT_INTERVAL = ofSeconds(2);
 

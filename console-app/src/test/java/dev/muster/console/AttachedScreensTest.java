@@ -20,7 +20,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The console attached to a real Redis Cluster whose nodes have all gone. */
+/** The console attached to a real Redis Cluster whose nodes have all stopped. */
 class AttachedScreensTest {
     @AutoClose
     private final ConsoleDriver console = new ConsoleDriver();

@@ -51,7 +51,10 @@ final class ConsoleBench {
                 + ManagementFactory.getRuntimeMXBean().getUptime() + " ms";
     }
 
-    /** A pulse waits for the last to be rendered, so the time between two is a whole frame's. */
+    /**
+     * Measures frame times while panning. JavaFX starts a pulse only when the previous one has been rendered, so the
+     * time between two pulses is one whole frame.
+     */
     private static String pan() {
         ConsoleDriver.startToolkit();
         Bounds europe = new Bounds(38, -8, 38 + CELLS_DOWN * CELL_DEGREES, -8 + CELLS_ACROSS * CELL_DEGREES);
@@ -72,7 +75,7 @@ final class ConsoleBench {
                 @Override
                 public void handle(long now) {
                     pulses.add(System.nanoTime());
-                    // A hand that drags 400 pixels to and fro, 8 at a time.
+                    // Simulates dragging 400 pixels back and forth, 8 pixels a frame.
                     map.pan((pulses.size() + 25) / 50 % 2 == 0 ? 8 : -8, 0);
                     if (pulses.size() > 2 * FRAMES) {
                         stop();
@@ -101,7 +104,10 @@ final class ConsoleBench {
                 false);
     }
 
-    /** The console's clock runs fast, with every refresh made, over a demo that keeps real time. Each hour it visits every screen. */
+    /**
+     * Looks for memory leaks. The console's clock is fast-forwarded without skipping any refresh, while the demo runs
+     * in real time. Each simulated hour visits every screen.
+     */
     private static String soak(ConsoleDriver console) {
         FastForwardLoop loop = new FastForwardLoop();
         console.open(console.launchers.demo(500), ScreenName.OVERVIEW, new UserId("tokyo-1"), loop);
@@ -120,7 +126,10 @@ final class ConsoleBench {
         return "Heap after each of " + HOURS + " simulated hours, in MB: " + megabytes;
     }
 
-    /** Java skips a collection that is asked for while the native renderer holds an array, so ask more than once. */
+    /**
+     * Returns the heap in use after a collection. Java skips a requested collection while the native renderer holds an
+     * array, so call this more than once.
+     */
     private static long collectedHeap() {
         ManagementFactory.getMemoryMXBean().gc();
         return ManagementFactory.getMemoryMXBean().getHeapMemoryUsage().getUsed();

@@ -66,7 +66,9 @@ import org.testfx.util.WaitForAsyncUtils;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 
-/** A console in a 1280×720 window with a folder of its own, and a robot at its keyboard and mouse. */
+/**
+ * Drives a console in a 1280×720 window with a simulated keyboard and mouse. Each driver has its own temporary folder.
+ */
 final class ConsoleDriver implements AutoCloseable {
     static final String SECRET = "a secret that only the nodes of a test know";
     static final TokenSigner SIGNER = Settings.defaults().signer(new Secret(SECRET));
@@ -110,7 +112,7 @@ final class ConsoleDriver implements AutoCloseable {
         launchers = new Launchers(flags.stores, flags.settings, environment);
     }
 
-    /** With no way, it opens on the start screen. */
+    /** Opens the console. With a null launcher, it opens on the start screen. */
     ConsoleDriver open(Launcher launcher, ScreenName screen, UserId user) {
         return open(launcher, screen, user, new FxLoop());
     }
@@ -140,7 +142,7 @@ final class ConsoleDriver implements AutoCloseable {
         return this;
     }
 
-    /** Waits for it to be there and enabled. */
+    /** Waits until the node is visible and enabled, and clicks it. A query is a CSS selector or a control's text. */
     void click(String query) {
         await().until(() -> onFx(() -> find(query)
                 .filter(node -> !node.isDisabled() && node.getLayoutBounds().getWidth() > 0)
@@ -169,7 +171,7 @@ final class ConsoleDriver implements AutoCloseable {
         robot.interact(() -> ((Dropdown) find(query).orElseThrow()).setValue(option));
     }
 
-    /** All the text under a node, as a person would read it. */
+    /** Returns all the visible text under a node, joined with spaces. */
     String text(String query) {
         return onFx(() -> find(query).map(ConsoleDriver::visibleText).orElse(""));
     }
@@ -178,7 +180,7 @@ final class ConsoleDriver implements AutoCloseable {
         await().untilAsserted(() -> assertThat(text(query)).contains(parts));
     }
 
-    /** Waits for a notification, and puts all of them away, so that none covers what is clicked next. */
+    /** Waits for an action's notification, and then hides all popups, so that none covers what is clicked next. */
     void awaitResult(String... parts) {
         awaitPopup(parts);
         hidePopups();
@@ -197,7 +199,7 @@ final class ConsoleDriver implements AutoCloseable {
                 .toList();
     }
 
-    /** The rows that a table has on the screen, from the top. */
+    /** Returns the text of a table's visible rows, from the top. */
     List<String> rows(String table) {
         return onFx(() -> find(table).stream()
                 .flatMap(view -> view.lookupAll(".table-row-cell").stream())
@@ -208,7 +210,7 @@ final class ConsoleDriver implements AutoCloseable {
                 .toList());
     }
 
-    /** Types into the palette, and runs what it offers first. */
+    /** Types into the command palette, and runs the first match. */
     void runFromPalette(String text) {
         robot.push(KeyCode.SHORTCUT, KeyCode.K);
         robot.interact(() -> ((TextField) find("#palette-text").orElseThrow()).setText(text));

@@ -13,10 +13,10 @@ import java.util.Timer;
 import java.util.concurrent.locks.LockSupport;
 import javafx.application.Platform;
 
-/** The JavaFX thread, with timers that fire only as a test moves their clock. */
+/** Runs tasks on the JavaFX thread, but its timers fire only when {@link #advance} moves its clock. */
 final class FastForwardLoop implements Loop, Clock {
     private static final Duration STEP = ofSeconds(1);
-    /** Lets the answers to one second's questions come back. */
+    /** The real time to wait after each simulated second, so that its polls can finish. */
     private static final long PAUSE_NANOS = 2_000_000;
 
     private record Task(long due, Runnable work) {}

@@ -19,7 +19,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Each screen over Run locally, with clients on real sockets. */
+/** Tests each screen against the node of "Run locally", with clients on real sockets. */
 class LocalScreensTest {
     private static final String SHARE = "{'type':'sharing','enabled':true}";
     private static final String IN_LISBON = "{'type':'location','latitude':38.7223,'longitude':-9.1393}";

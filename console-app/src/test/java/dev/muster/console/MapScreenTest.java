@@ -21,7 +21,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The map's tools over Run locally, with five users in Lisbon and six in Oslo. */
+/** Tests the map's tools against the node of "Run locally", with five users in Lisbon and six in Oslo. */
 class MapScreenTest {
     private static final String VENUE = """
             {"type":"Feature","properties":{"name":"North stand"},

@@ -88,13 +88,19 @@ class ReadOnlyTest extends SingleRedisFixture {
                 .isNull();
     }
 
-    /** Not those that end the attachment or open the system's file dialog; and the window's own only once. */
+    /**
+     * Skips the actions that detach or open the system's file dialog. Actions with a shortcut belong to the whole
+     * window, so they are tried on one screen only.
+     */
     private static boolean isTried(Action action, ScreenName screen) {
         return !action.title().matches("Detach|Export .* as CSV")
                 && (action.shortcut() == null || screen == ScreenName.OVERVIEW);
     }
 
-    /** Confirms any form that it opened, as a person might, and goes back to the screen. */
+    /**
+     * Checks that a change was refused, confirms any form that the action opened, as a user might, and returns to the
+     * screen.
+     */
     private void finish(Action action, ScreenName screen) {
         if (action.needsUnlock()) {
             console.awaitResult(action.title() + ": refused", "read-only");

@@ -19,7 +19,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.api.TestMethodOrder;
 
-/** An operator's jobs, each from start to end, on one Local cluster. Those that break it come last. */
+/**
+ * Follows each task of the runbook from start to end. The tests share one local cluster, so those that break it come
+ * last.
+ */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 @TestMethodOrder(MethodOrderer.OrderAnnotation.class)
 class RunbookTest {

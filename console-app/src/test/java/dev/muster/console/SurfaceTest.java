@@ -27,7 +27,10 @@ import org.junit.jupiter.api.io.TempDir;
 import picocli.CommandLine;
 import picocli.CommandLine.Model.CommandSpec;
 
-/** Holds what programs may rely on to {@code surface.txt}. A release may add lines to that file, and never change or remove one. */
+/**
+ * Checks the public API against {@code surface.txt}, which lists what other programs may rely on. A release may add
+ * lines to that file, but never change or remove one.
+ */
 class SurfaceTest {
     private static final String[] PUBLIC_PACKAGES = {"dev.muster.core.embed", "dev.muster.core.client"};
 

@@ -28,9 +28,12 @@ import org.locationtech.jts.geom.util.PolygonExtracter;
 import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.geojson.GeoJsonReader;
 
-/** The basemap's features, projected, and its places. Loading takes a second or two, so keep it off the JavaFX thread. */
+/**
+ * The built-in map data: countries, lakes and cities, projected to Web Mercator. Loading takes a second or two, so keep
+ * it off the JavaFX thread.
+ */
 public final class Basemap {
-    /** A place, and where it is on the projected map. */
+    /** A city, and its position on the projected map. */
     record ProjectedCity(City city, Coordinate at) {}
 
     /** The polygons of one file. */
@@ -56,7 +59,7 @@ public final class Basemap {
 
     public static Basemap load() {
         Basemap basemap = new Basemap();
-        // The first use of each loads many classes, which would otherwise stall the first frame.
+        // Warm up: the first call of each loads many classes, which would otherwise stall the first frame.
         basemap.graticule(basemap.mercator.project(Bounds.INHABITED), 30);
         basemap.mercator.groundPerMeter(0);
         return basemap;
@@ -66,13 +69,13 @@ public final class Basemap {
         return gazetteer;
     }
 
-    /** The meridians and parallels in view, so many degrees apart. */
+    /** Returns the meridians and parallels in view, {@code degrees} apart. */
     List<Geometry> graticule(Envelope view, double degrees) {
         Bounds box = mercator.unproject(view);
         List<OrthoLineDef> lines = Stream.of(LineOrientation.values())
                 .map(orientation -> new OrthoLineDef(orientation, 1, degrees))
                 .toList();
-        // The lines start at the corner of the area, so that corner must lie on a whole step.
+        // GeoTools starts the lines at the area's corner, so that corner must be a multiple of the spacing.
         ReferencedEnvelope area = Envelopes.expandToInclude(
                 new ReferencedEnvelope(box.west(), box.east(), box.south(), box.north(), null), degrees);
         try {

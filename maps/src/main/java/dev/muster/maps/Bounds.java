@@ -2,7 +2,7 @@ package dev.muster.maps;
 
 /** A box on the Earth, in WGS 84 degrees. */
 public record Bounds(double south, double west, double north, double east) {
-    /** Where people live. */
+    /** The part of the world where nearly everybody lives, which is the map's default view. */
     public static final Bounds INHABITED = new Bounds(-48, -135, 68, 178);
 
     private static final double KILOMETERS_PER_DEGREE = 111.2;
@@ -11,7 +11,7 @@ public record Bounds(double south, double west, double north, double east) {
         return new Bounds(latitude, longitude, latitude, longitude);
     }
 
-    /** A square that reaches about so far from a point in each direction. */
+    /** Returns a square that extends about {@code kilometers} from a point in each direction. */
     public static Bounds around(double latitude, double longitude, double kilometers) {
         double tall = kilometers / KILOMETERS_PER_DEGREE;
         double wide = Math.min(180, tall / Math.cos(Math.toRadians(latitude)));
@@ -34,7 +34,10 @@ public record Bounds(double south, double west, double north, double east) {
                 Math.max(east, other.east));
     }
 
-    /** With a margin, and at least so many kilometres each way from its middle. */
+    /**
+     * Returns this box with a margin, grown if needed to extend at least {@code kilometers} from its centre in each
+     * direction.
+     */
     public Bounds padded(double kilometers) {
         double tall = (north - south) / 10;
         double wide = (east - west) / 10;

@@ -23,12 +23,15 @@ import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.GeometryFactory;
 import org.locationtech.jts.geom.Polygon;
 
-/** Boxes with named attributes, as a GIS sees them: to filter with ECQL, and to write as GeoJSON. */
+/**
+ * Treats rows as GIS features, each a box with named attributes, so that they can be filtered with ECQL and written as
+ * GeoJSON.
+ */
 public final class FeatureTable<T> {
     private static final String GEOMETRY = "geom";
     private static final int MAX_FILTER_LENGTH = 2_000;
 
-    /** Its name is in lower case, and its values are text or numbers. */
+    /** An attribute's name must be in lower case, and its values must be text or numbers. */
     public record Attribute<T>(String name, Function<T, Object> value) {}
 
     private final List<Attribute<T>> attributes;
@@ -50,7 +53,10 @@ public final class FeatureTable<T> {
         return attributes;
     }
 
-    /** A blank expression passes everything. Names may be in any case. The first call is slow. */
+    /**
+     * Parses an ECQL filter. A blank one matches every row, and attribute names may be in any case. The first call is
+     * slow.
+     */
     public Predicate<T> filter(String ecql) {
         if (ecql.isBlank()) {
             return row -> true;
@@ -75,7 +81,7 @@ public final class FeatureTable<T> {
         };
     }
 
-    /** RFC 7946: longitude first, and each ring anticlockwise. */
+    /** Returns the rows as GeoJSON. As RFC 7946 requires, longitude comes first and each ring is anticlockwise. */
     public String geoJson(List<T> rows) {
         ObjectNode collection = JsonNodeFactory.instance.objectNode().put("type", "FeatureCollection");
         ArrayNode features = collection.putArray("features");

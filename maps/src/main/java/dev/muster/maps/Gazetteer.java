@@ -12,7 +12,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
-/** The world's places, largest first. */
+/** Finds the world's cities by name or by position. They are held largest first. */
 public final class Gazetteer {
     private static final int MAX_MATCHES = 8;
 
@@ -28,7 +28,10 @@ public final class Gazetteer {
         }
     }
 
-    /** Ignores case, accents and punctuation. A whole name comes first, then one that starts so, then a country's places. */
+    /**
+     * Returns the cities that match, ignoring case, accents and punctuation. Exact names come first, then names that
+     * start with the text, and then matches on the country or on a later word.
+     */
     public List<City> search(String text) {
         String wanted = normalize(text);
         Stream<Predicate<String>> tests = Stream.of(
@@ -45,7 +48,7 @@ public final class Gazetteer {
                         .toList();
     }
 
-    /** The largest place in a box, or else the one nearest to its middle. */
+    /** Returns the city to name a box after: the largest inside it, or else the nearest to its centre. */
     public City cityFor(Bounds box) {
         double longitudeScale = Math.cos(Math.toRadians(box.latitude()));
         return cities().filter(city -> box.contains(city.latitude(), city.longitude()))

@@ -11,7 +11,10 @@ import javafx.scene.paint.Color;
 import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Envelope;
 
-/** The tiles that fill their boxes, written straight into pixels: a canvas is too slow for thousands of them in each frame. */
+/**
+ * Draws the rectangular heat shapes straight into a pixel buffer, because a canvas is too slow for thousands of them in
+ * each frame.
+ */
 final class HeatRaster extends ImageView {
     /** A projected box, and its colour as premultiplied ARGB. */
     private record ColoredBox(Envelope box, int color) {}
@@ -21,7 +24,10 @@ final class HeatRaster extends ImageView {
     private @Nullable Viewport lastView;
     private PixelBuffer<IntBuffer> pixels = blank(1, 1);
 
-    /** The {@code density} is the screen's pixels for each of the view's. */
+    /**
+     * Draws the shapes, unless nothing has changed. {@code density} is the number of screen pixels for each pixel of
+     * the view.
+     */
     void draw(MapContent content, Mercator mercator, Viewport view, double density) {
         if (lastContent == null || !content.hasSameShapesAs(lastContent)) {
             lastView = null;
@@ -49,7 +55,10 @@ final class HeatRaster extends ImageView {
         });
     }
 
-    /** Leaves a gap between neighbours, and keeps the smallest visible. */
+    /**
+     * Fills a box, leaving a one-pixel gap between neighbours. It is at least two pixels each way, so that it stays
+     * visible.
+     */
     private void fill(ColoredBox colored, Viewport view, double density) {
         double left = Math.rint(view.pixelX(colored.box.getMinX()));
         double top = Math.rint(view.pixelY(colored.box.getMaxY()));
@@ -67,7 +76,7 @@ final class HeatRaster extends ImageView {
         }
     }
 
-    /** Scales two channels at a time by what the upper colour lets through. */
+    /** Blends one premultiplied colour over another. For speed, each multiplication scales two channels. */
     private static int over(int upper, int lower) {
         int through = 255 - (upper >>> 24);
         int redAndBlue = ((lower & 0xff00ff) * through) >>> 8;

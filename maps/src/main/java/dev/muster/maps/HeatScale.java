@@ -15,7 +15,7 @@ public record HeatScale(long min, long max, String unit) {
             .map(Color::web)
             .toList();
 
-    /** From 0 to 1. */
+    /** Returns where a value lies on the scale, from 0 to 1. */
     double position(double value) {
         return Math.max(0, Math.min(1, Math.log(value / min) / Math.log((double) max / min)));
     }

@@ -3,17 +3,19 @@ package dev.muster.maps;
 import java.util.List;
 
 /**
- * A box, or a shape inside one, with a value.
+ * An area of a heatmap, which is coloured by its value: a box, or a polygon inside that box.
  *
- * @param diffuse whether the value is spread thinly over it, so that it is drawn faintly and under the others
- * @param corners of its shape; none if it fills its box
+ * @param diffuse whether the value is spread thinly over the area, so that it is drawn faintly and under the others
+ * @param corners the polygon's corners; empty if the shape is the whole box
  */
 public record HeatShape(String name, Bounds bounds, double value, boolean diffuse, List<Bounds> corners) {
     public HeatShape(String name, Bounds bounds, double value, boolean diffuse) {
         this(name, bounds, value, diffuse, List.of());
     }
 
-    /** One that crosses the antimeridian is cut off there, and drawn on the side of its first corner. */
+    /**
+     * Returns a polygon. If it crosses the antimeridian it is cut off there, and drawn on the side of its first corner.
+     */
     public static HeatShape polygon(String name, List<Bounds> corners, double value, boolean diffuse) {
         double first = corners.get(0).longitude();
         List<Bounds> cut = corners.stream()

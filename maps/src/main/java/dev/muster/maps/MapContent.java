@@ -5,11 +5,11 @@ import javafx.scene.paint.Color;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What is drawn over the basemap.
+ * Everything that is drawn over the basemap.
  *
- * @param tiles larger ones first
+ * @param shapes larger ones first, so that smaller ones are drawn on top
  * @param chosen the box that the user has picked, if any
- * @param overStreets whether street tiles lie beneath, which must show through and bring their own names
+ * @param overStreets whether street tiles lie beneath. They must show through, and they have their own place names
  */
 record MapContent(
         List<HeatShape> shapes,
@@ -24,7 +24,7 @@ record MapContent(
         return scale.color(shape.value()).deriveColor(0, 1, 1, shape.diffuse() ? 0.16 : overStreets ? 0.5 : 0.92);
     }
 
-    /** The same tiles, in the same colours. */
+    /** Whether the other has the same shapes in the same colours. */
     boolean hasSameShapesAs(MapContent other) {
         return shapes.equals(other.shapes) && scale.equals(other.scale) && overStreets == other.overStreets;
     }

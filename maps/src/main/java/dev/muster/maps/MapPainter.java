@@ -22,7 +22,7 @@ import org.locationtech.jts.geom.GeometryCollection;
 import org.locationtech.jts.geom.GeometryFactory;
 import org.locationtech.jts.geom.Polygon;
 
-/** Draws one frame of one layer. */
+/** Draws one frame of the basemap, or of the content over it, on a canvas. */
 record MapPainter(GraphicsContext graphics, Basemap basemap, Viewport view, Colors colors) {
     private static final double DETAILED_FROM_PIXELS_PER_DEGREE = 12;
     private static final double[] GRATICULE_DEGREES = {0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 30};
@@ -51,7 +51,7 @@ record MapPainter(GraphicsContext graphics, Basemap basemap, Viewport view, Colo
         }
     }
 
-    /** The tiles that a {@link HeatRaster} leaves out, with the names of places over them. */
+    /** Draws everything that {@link HeatRaster} does not: polygons, the overlay, place names, outlines and markers. */
     void drawContent(MapContent content) {
         graphics.clearRect(0, 0, view.width(), view.height());
         content.shapes().stream()
@@ -78,7 +78,7 @@ record MapPainter(GraphicsContext graphics, Basemap basemap, Viewport view, Colo
         content.markers().forEach(this::drawMarker);
     }
 
-    /** The last of the tiles that covers a pixel. */
+    /** Returns the last of the shapes that covers a pixel, which is the one drawn on top. */
     Optional<HeatShape> topmost(List<HeatShape> shapes, Point2D pixel) {
         Envelope at = view.at(pixel.getX(), pixel.getY());
         Bounds point = basemap.mercator.unproject(at);
@@ -106,7 +106,7 @@ record MapPainter(GraphicsContext graphics, Basemap basemap, Viewport view, Colo
         }
     }
 
-    /** Makes a tile's shape the pen's path. */
+    /** Starts a new path with a shape's outline. */
     private void beginPath(HeatShape shape, Color color, double width) {
         graphics.setStroke(color);
         graphics.setLineWidth(width);
@@ -180,7 +180,7 @@ record MapPainter(GraphicsContext graphics, Basemap basemap, Viewport view, Colo
         graphics.stroke();
     }
 
-    /** The first names in view, skipping any that would touch another or the edge. */
+    /** Draws the first names that are in view, skipping any that would touch another name or the edge. */
     private void drawLabels(Iterator<Map.Entry<String, Coordinate>> names) {
         Rectangle2D frame = new Rectangle2D(0, 0, view.width(), view.height());
         List<Rectangle2D> taken = new ArrayList<>();
@@ -217,7 +217,7 @@ record MapPainter(GraphicsContext graphics, Basemap basemap, Viewport view, Colo
         graphics.stroke();
     }
 
-    /** Leaves out each point that is within a pixel of the one before. */
+    /** Adds a line to the current path. For speed, it skips each point that is within a pixel of the previous one. */
     private void addToPath(Coordinate[] points) {
         Coordinate last = points[0];
         graphics.moveTo(view.pixelX(last.x), view.pixelY(last.y));

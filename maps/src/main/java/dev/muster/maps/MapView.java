@@ -34,9 +34,9 @@ import javafx.stage.Window;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The map. Drag or press the arrows to pan; scroll, double-click or press + and − to zoom. The basemap has a canvas of its
- * own, so that new tiles do not draw it again. Its colours come from CSS: {@code -map-water}, {@code -map-land}, {@code
- * -map-border}, {@code -map-text} and {@code -map-accent}.
+ * An interactive map. Drag or press the arrow keys to pan; scroll, double-click or press + and − to zoom. The basemap
+ * has its own canvas, so that new data does not redraw it. Its colours come from CSS: {@code -map-water},
+ * {@code -map-land}, {@code -map-border}, {@code -map-text} and {@code -map-accent}.
  */
 public final class MapView extends Region {
     private static final StyleablePropertyFactory<MapView> STYLES =
@@ -45,7 +45,7 @@ public final class MapView extends Region {
     private static final double SCROLL_PIXELS_PER_DOUBLING = 80;
     private static final double MARGIN = 8;
 
-    /** What is drawn beyond each edge during a pan, so that most of its frames only slide the drawing. */
+    /** How far beyond each edge to draw during a pan, so that most frames only move the existing drawing. */
     private static final double BUFFER_MARGIN_PIXELS = 192;
 
     private final StyleableProperty<Color> water = cssColor("water", map -> map.water);
@@ -71,7 +71,7 @@ public final class MapView extends Region {
     private @Nullable Basemap basemap;
     private @Nullable Viewport view;
 
-    /** What is kept in view when the size changes, until the user moves the map. */
+    /** The area to keep in view when the map is resized. It is null once the user has panned or zoomed. */
     private @Nullable Bounds boundsToFit = Bounds.INHABITED;
 
     private @Nullable Point2D pointer;
@@ -123,19 +123,22 @@ public final class MapView extends Region {
         requestLayout();
     }
 
-    /** Null turns streets off. */
+    /** Sets where street tiles come from. Null turns streets off. */
     public void setStreets(@Nullable StreetTileSource source) {
         streetLayer = source == null ? null : new StreetLayer(source, this::requestLayout);
         requestLayout();
     }
 
-    /** Outlines a box, or none. */
+    /** Outlines a box. Null removes the outline. */
     public void setChosen(@Nullable Bounds box) {
         chosen = box;
         requestLayout();
     }
 
-    /** Is told of a click, or of Enter for the middle of the view, as a box with no size. */
+    /**
+     * Sets the listener for a click, or for Enter, which picks the centre of the view. It is given the point as a box
+     * of no size.
+     */
     public void setOnPick(Consumer<Bounds> listener) {
         onPick = listener;
     }
@@ -145,7 +148,7 @@ public final class MapView extends Region {
         requestLayout();
     }
 
-    /** As if it were dragged by so many pixels. */
+    /** Moves the map as if it were dragged by this many pixels. */
     public void pan(double right, double down) {
         move(now -> now.panned(right, down));
     }
@@ -154,12 +157,12 @@ public final class MapView extends Region {
         move(now -> now.zoomed(factor, getWidth() / 2, getHeight() / 2));
     }
 
-    /** Of longitude; 0 until the map has been drawn. */
+    /** The zoom, in pixels per degree of longitude. It is 0 until the map has been drawn. */
     public ReadOnlyDoubleProperty pixelsPerDegreeProperty() {
         return pixelsPerDegree.getReadOnlyProperty();
     }
 
-    /** The smallest tile under the pointer. */
+    /** The smallest heat shape under the pointer. */
     public ReadOnlyObjectProperty<Optional<HeatShape>> hoveredProperty() {
         return hovered.getReadOnlyProperty();
     }
@@ -169,7 +172,7 @@ public final class MapView extends Region {
         return STYLES.getCssMetaData();
     }
 
-    /** Drawing happens here, so that however many things change between two frames, it happens once. */
+    /** All drawing happens here, so that the map is drawn once a frame however many things have changed. */
     @Override
     protected void layoutChildren() {
         if (basemap == null || getWidth() < 1 || getHeight() < 1) {
@@ -210,7 +213,7 @@ public final class MapView extends Region {
         legend.relocate(MARGIN, getHeight() - legend.getHeight() - MARGIN);
     }
 
-    @SuppressWarnings("FutureReturnValueIgnored") // Whoever loads the atlas reports its failure.
+    @SuppressWarnings("FutureReturnValueIgnored") // Whoever loads the basemap reports its failure.
     private void useWhenLoaded(CompletableFuture<Basemap> loading) {
         loading.thenAcceptAsync(
                 loaded -> {
@@ -220,7 +223,10 @@ public final class MapView extends Region {
                 Platform::runLater);
     }
 
-    /** What the basemap and the mosaic are drawn for: as before, for as long as that shows the whole view. */
+    /**
+     * Returns the area to draw the basemap and the raster for. The previous area is reused while it still covers the
+     * view at the same zoom, so that a small pan needs no redraw.
+     */
     private Viewport bufferFor(Viewport now) {
         if (basemapPainter == null || basemapPainter.view().metersPerPixel() != now.metersPerPixel()) {
             return now;

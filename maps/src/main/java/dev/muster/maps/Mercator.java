@@ -11,14 +11,14 @@ import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
 
 /**
- * Web Mercator, in metres, in which a geohash cell stays a rectangle. It is built from its parameters, because looking up
- * EPSG:3857 takes seconds.
+ * The Web Mercator projection, in metres, in which a geohash cell stays a rectangle. It is built from its parameters,
+ * because looking up EPSG:3857 takes seconds.
  */
 final class Mercator {
     private static final double RADIUS = 6_378_137;
     private static final double MAX_LATITUDE = 85.0511;
 
-    /** Half the side of the square world. */
+    /** The distance from the centre of the projected world, which is square, to its edge. */
     static final double EDGE = Math.PI * RADIUS;
 
     private final MathTransform forward;
@@ -37,7 +37,7 @@ final class Mercator {
         }
     }
 
-    /** What lies beyond the square world is brought to its edge. */
+    /** Projects a point. One that lies beyond the projected world is moved to its edge. */
     Coordinate project(double latitude, double longitude) {
         return apply(
                 forward,
@@ -49,7 +49,7 @@ final class Mercator {
         return new Envelope(project(box.south(), box.west()), project(box.north(), box.east()));
     }
 
-    /** In place. */
+    /** Projects a geometry in place, and returns it. */
     Geometry project(Geometry degrees) {
         degrees.apply((Coordinate point) -> point.setCoordinate(project(point.y, point.x)));
         degrees.geometryChanged();
@@ -62,7 +62,7 @@ final class Mercator {
         return new Bounds(low.y, low.x, high.y, high.x);
     }
 
-    /** How many metres on the ground one projected metre is, going east at this height of the map. */
+    /** Returns the metres on the ground for one projected metre, measured eastwards at this projected {@code y}. */
     double groundPerMeter(double y) {
         double step = 1_000;
         Coordinate from = unproject(0, y);

@@ -19,7 +19,7 @@ import org.locationtech.jts.geom.GeometryFactory;
 import org.locationtech.jts.io.ParseException;
 import org.locationtech.jts.io.geojson.GeoJsonReader;
 
-/** Somebody's own GeoJSON, such as venues and zones, to lay over the map. */
+/** The user's own GeoJSON features, such as venues and zones, to draw over the map. */
 public final class Overlay {
     public static final Overlay NONE = new Overlay(List.of());
 
@@ -64,7 +64,7 @@ public final class Overlay {
         return features;
     }
 
-    /** Of all the shapes, of which there must be one. */
+    /** Returns the box around all the features. There must be at least one. */
     public Bounds bounds() {
         return features.stream().map(Feature::bounds).reduce(Bounds::union).orElseThrow();
     }

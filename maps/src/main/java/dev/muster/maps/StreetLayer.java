@@ -20,7 +20,9 @@ import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.image.Image;
 import org.locationtech.jts.geom.Envelope;
 
-/** Draws the street tiles that have come, and asks for those in view that have not. It belongs to the JavaFX thread. */
+/**
+ * Draws the street tiles that have loaded, and fetches those in view that have not. Use it only on the JavaFX thread.
+ */
 final class StreetLayer {
     private static final int TILE_PIXELS = 256;
     private static final int MAX_ZOOM = 19;
@@ -36,7 +38,10 @@ final class StreetLayer {
             .executor(Runnable::run)
             .build();
 
-    /** The tiles on screen. A full cache may evict a new tile before an often-used one, and it would be fetched again at every frame. */
+    /**
+     * The tiles in view are also held here. A full cache may evict a new tile rather than an often-used one, and that
+     * tile would then be fetched again for every frame.
+     */
     private final Map<StreetTileSource.TileId, Image> onScreen = new HashMap<>();
 
     private final Set<StreetTileSource.TileId> fetching = new HashSet<>();
@@ -48,7 +53,7 @@ final class StreetLayer {
         this.onChange = onChange;
     }
 
-    /** The credit, and why tiles are missing if they are. */
+    /** Returns the tiles' attribution, followed by the reason if some failed to load. */
     String note() {
         return source.credit() + (failed.isEmpty() ? "" : " · " + problem);
     }

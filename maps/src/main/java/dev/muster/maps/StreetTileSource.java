@@ -20,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
-/** Pictures of streets from an XYZ tile server, kept on the disk. It may be used from any thread. */
+/** Fetches street tiles from an XYZ tile server, and caches them on disk. It may be used from any thread. */
 public final class StreetTileSource {
     private static final Duration FRESH_FOR = Duration.ofDays(7);
 
@@ -28,7 +28,7 @@ public final class StreetTileSource {
     private static final int TRIM_EVERY = 100;
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
-    /** One of the 4^zoom squares of the world, counted from the north-west. */
+    /** One of the 4^zoom tiles that cover the world, counted from the north-west. */
     record TileId(int zoom, int x, int y) {}
 
     private final String template;
@@ -59,7 +59,7 @@ public final class StreetTileSource {
         }
     }
 
-    /** Fails with the reason if the server gives no picture of the whole world. */
+    /** Tests the address by fetching the tile of the whole world. The future fails with the reason if there is none. */
     public CompletableFuture<Void> check() {
         return fetch(new TileId(0, 0, 0)).thenRun(() -> {});
     }
@@ -69,7 +69,7 @@ public final class StreetTileSource {
     }
 
     CompletableFuture<byte[]> fetch(TileId tile) {
-        // An address may hold a key, so files are named by a hash.
+        // A tile's address may contain an API key, so its file is named by a hash.
         Path file = folder.resolve(
                 UUID.nameUUIDFromBytes(uri(tile).toString().getBytes(UTF_8)).toString());
         return CompletableFuture.supplyAsync(() -> readFromDisk(file))

@@ -3,7 +3,7 @@ package dev.muster.maps;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 
-/** Which part of the projected world a view of some size shows: its middle in metres, and its scale. */
+/** The part of the projected world that a view shows: its centre in metres, its scale, and its size in pixels. */
 record Viewport(double x, double y, double metersPerPixel, double width, double height) {
     private static final double MIN_METERS_PER_PIXEL = 2;
 
@@ -21,13 +21,13 @@ record Viewport(double x, double y, double metersPerPixel, double width, double 
         return new Viewport(x, y, metersPerPixel, newWidth, newHeight).clamped();
     }
 
-    /** As if the map were dragged by so many pixels. */
+    /** Returns the view after the map is dragged by this many pixels. */
     Viewport panned(double right, double down) {
         return new Viewport(x - right * metersPerPixel, y + down * metersPerPixel, metersPerPixel, width, height)
                 .clamped();
     }
 
-    /** Keeps what is under one pixel where it is. */
+    /** Returns the view after a zoom that keeps the point under the given pixel in place. */
     Viewport zoomed(double factor, double atX, double atY) {
         double scale = clampScale(metersPerPixel / factor);
         double shrunk = metersPerPixel - scale;
@@ -35,12 +35,12 @@ record Viewport(double x, double y, double metersPerPixel, double width, double 
                 .clamped();
     }
 
-    /** With so many more pixels on each side, even past the edge of the world. */
+    /** Returns the view with {@code margin} more pixels on each side, even past the edge of the world. */
     Viewport widened(double margin) {
         return new Viewport(x, y, metersPerPixel, width + 2 * margin, height + 2 * margin);
     }
 
-    /** Whether a drawing of this one shows all of the other, at its scale. */
+    /** Whether this view contains all of the other, at the same scale. */
     boolean covers(Viewport other) {
         return metersPerPixel == other.metersPerPixel && envelope().covers(other.envelope());
     }
@@ -68,7 +68,7 @@ record Viewport(double x, double y, double metersPerPixel, double width, double 
         return new Envelope(x - across, x + across, y - up, y + up);
     }
 
-    /** Never wider than the world, nor off its edge. */
+    /** Returns the nearest view that is neither wider than the world nor past its edge. */
     private Viewport clamped() {
         double scale = clampScale(metersPerPixel);
         return new Viewport(

@@ -4,9 +4,9 @@ import atlantafx.base.theme.Styles;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
 
-/** The style classes. */
+/** The names of the style classes in the stylesheets, and the spacing that layouts use. */
 public final class Css {
-    /** The step of the grid, in pixels. Every gap is a multiple of it, or half of it. */
+    /** The layout grid's step, in pixels. Gaps are given as multiples or fractions of it. */
     public static final double SPACING = 8;
 
     public static final String PRIMARY = Styles.ACCENT;
@@ -52,7 +52,7 @@ public final class Css {
 
     private Css() {}
 
-    /** The colour and dash of a chart's nth series. */
+    /** Returns the class that sets the colour and dash of a chart's nth series. */
     public static String series(int number) {
         return "series-" + number % SERIES;
     }

@@ -4,7 +4,7 @@ import javafx.scene.Node;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** Every icon, by what it stands for. */
+/** Every icon that the console uses, named by what it stands for. */
 public enum Icon {
     MUSTER(Feather.RADIO),
     OVERVIEW(Feather.ACTIVITY),

@@ -9,7 +9,7 @@ import javafx.application.Application;
 import javafx.scene.Scene;
 import javafx.scene.text.Font;
 
-/** A theme only gives values to the tokens. {@code muster.css} says where each token is used. */
+/** A colour theme. Its stylesheet only defines the colour variables, and {@code muster.css} says where each is used. */
 public enum Theme {
     DARK("dark.css"),
     LIGHT("light.css");

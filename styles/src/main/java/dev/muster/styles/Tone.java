@@ -4,7 +4,10 @@ import java.util.Locale;
 import javafx.css.PseudoClass;
 import javafx.scene.Node;
 
-/** What a status means. Each has an icon too, so that no status is told by colour alone. */
+/**
+ * The kind of a status, which decides its colour. Each tone also has an icon, so that no status is told by colour
+ * alone. {@code WARNING} and {@code ERROR} come last, because problems are sorted by this order.
+ */
 public enum Tone {
     GOOD(Icon.GOOD),
     NEUTRAL(Icon.NEUTRAL),
@@ -23,7 +26,7 @@ public enum Tone {
         return icon;
     }
 
-    /** Gives a node this tone in place of any other. */
+    /** Sets this tone's CSS pseudo-class on a node, and clears the others. */
     public void applyTo(Node node) {
         for (Tone tone : values()) {
             node.pseudoClassStateChanged(

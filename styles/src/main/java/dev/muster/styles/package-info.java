@@ -1,4 +1,4 @@
-/** The console's look: two themes from one set of tokens, the names of style classes, icons and the font. */
+/** The console's look: two themes over one set of colour variables, the names of style classes, icons and the font. */
 @NullMarked
 package dev.muster.styles;
 

@@ -8,24 +8,27 @@ import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Something that a user can ask for.
+ * Something that the user can run from a button, a shortcut or the command palette.
  *
  * @param shortcut such as {@code Shortcut+U}, where {@code Shortcut} is Ctrl, or Cmd on a Mac
  */
 public record Action(
         String title, Icon icon, Work work, @Nullable String shortcut) {
-    /** What it does. A result is the sentence that reports it done. */
+    /** What the action does. Work that returns a future completes it with the message to show on success. */
     public sealed interface Work {
-        /** Changes only what the console shows, which is its own report. */
+        /** Changes only what the console shows, so success needs no notification. */
         record Show(Runnable step) implements Work {}
 
-        /** Opens the form of a change, which is no use while changes are not allowed. */
+        /**
+         * Opens the dialog for a change. It is refused while changes are not allowed, so that nobody fills it in for
+         * nothing.
+         */
         record Prepare(Runnable step) implements Work {}
 
-        /** Leaves the deployment as it is. */
+        /** Does work that leaves the deployment unchanged, such as an export. */
         record Read(Supplier<CompletableFuture<String>> step) implements Work {}
 
-        /** Changes the deployment. This is the only way in which a screen is given an operator. */
+        /** Changes the deployment. This is the only way for a screen to get an {@link Operator}. */
         record Change(Function<Operator, CompletableFuture<String>> step) implements Work {}
     }
 

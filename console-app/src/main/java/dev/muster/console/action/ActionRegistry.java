@@ -14,7 +14,10 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
-/** The registry behind buttons, shortcuts and the palette: it runs every action, holds changes at the gate, and reports how each one ended. */
+/**
+ * Runs every action, whether from a button, a shortcut or the command palette. It checks changes against the
+ * {@link ReadOnlyLock}, and reports how each action ended.
+ */
 public final class ActionRegistry {
     private static final Object WINDOW_SCOPE = new Object();
 
@@ -30,7 +33,9 @@ public final class ActionRegistry {
         this.onResult = onResult;
     }
 
-    /** Turns to a screen. What is registered from now on is its own, and is offered only while it shows. */
+    /**
+     * Switches to a screen. Actions registered from now on belong to it, and are available only while it is showing.
+     */
     public void setScope(Object screen) {
         scope = screen;
     }
@@ -40,7 +45,7 @@ public final class ActionRegistry {
         return action;
     }
 
-    /** The showing screen's, and then those of the whole window. */
+    /** Returns the current screen's actions, followed by those of the whole window. */
     public List<Action> available() {
         return Stream.of(scope, WINDOW_SCOPE)
                 .distinct()
@@ -48,7 +53,7 @@ public final class ActionRegistry {
                 .toList();
     }
 
-    /** Runs the action whose shortcut passes the test. False if there is none. */
+    /** Runs the action whose shortcut matches. Returns false if there is none. */
     public boolean runShortcut(Predicate<String> pressed) {
         Optional<Action> found = available().stream()
                 .filter(action -> action.shortcut() != null && pressed.test(action.shortcut()))

@@ -10,10 +10,10 @@ import dev.muster.styles.Tone;
 public record ActionResult(String action, Kind kind, String detail) {
     public enum Kind implements WireEnum {
         DONE(Tone.GOOD),
-        /** Turned down, with nothing changed. */
+        /** The action was rejected, and nothing changed. */
         REFUSED(Tone.WARNING),
         FAILED(Tone.ERROR),
-        /** A store did not answer a change, which it may have made all the same. */
+        /** A store did not reply to a change, so the change may or may not have been made. */
         OUTCOME_UNKNOWN(Tone.ERROR);
 
         private final Tone tone;

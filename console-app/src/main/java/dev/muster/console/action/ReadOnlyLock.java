@@ -18,7 +18,10 @@ import javafx.beans.property.ReadOnlyStringWrapper;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps an attached deployment read-only until someone names it and gives a reason, and then for a quarter of an hour. */
+/**
+ * Keeps an attached deployment read-only. The user unlocks it for 15 minutes by typing the deployment's name and a
+ * reason.
+ */
 public final class ReadOnlyLock {
     public static final Duration UNLOCK_DURATION = ofMinutes(15);
 
@@ -42,12 +45,15 @@ public final class ReadOnlyLock {
         return locked.getReadOnlyProperty();
     }
 
-    /** Why no change may be tried now, locked or not; empty if one may. */
+    /** Why changes are disabled even when unlocked, or empty if they are not. */
     public ReadOnlyStringProperty disabledReason() {
         return disabledReason.getReadOnlyProperty();
     }
 
-    /** A change that is sent to a store that is not answering could run long after it was given up. */
+    /**
+     * Disables changes, or enables them if {@code why} is empty. They are disabled while a store is not responding,
+     * because a change sent to it could run long after the user gave up.
+     */
     public void setDisabledReason(String why) {
         disabledReason.set(why);
     }
@@ -58,7 +64,7 @@ public final class ReadOnlyLock {
                 && loop.clock().now().isBefore(unlockedUntil);
     }
 
-    /** When an unlock lapses. */
+    /** Returns when the latest unlock expires. */
     public Instant unlockedUntil() {
         return unlockedUntil;
     }
@@ -81,7 +87,10 @@ public final class ReadOnlyLock {
         locked.set(false);
     }
 
-    /** Takes an erased user's id out of the reason, which later actions would otherwise write to the audit log again. */
+    /**
+     * Removes an erased user's id from the unlock reason. Later actions would otherwise write it to the audit log
+     * again.
+     */
     public void redactReason(UserId user) {
         reason = Author.here(reason).without(user).reason();
     }
@@ -97,7 +106,7 @@ public final class ReadOnlyLock {
     }
 
     void checkAllowsChanges() {
-        // A timer stands still while a laptop sleeps, and the time of day does not.
+        // Timers pause while a laptop sleeps, so check the wall clock too.
         if (!loop.clock().now().isBefore(unlockedUntil)) {
             lock();
         }

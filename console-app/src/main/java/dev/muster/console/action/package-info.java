@@ -1,4 +1,7 @@
-/** Everything that a user can ask for goes through one registry here, so that no button or shortcut can miss the gate. */
+/**
+ * Everything that the user can run goes through one registry here, so that no button or shortcut can bypass the
+ * read-only lock.
+ */
 @NullMarked
 package dev.muster.console.action;
 

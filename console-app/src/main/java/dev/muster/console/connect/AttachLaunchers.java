@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 
-/** The ways into a deployment that is not the console's own. */
+/** Makes the launchers that attach to an existing deployment, which the console did not start. */
 public record AttachLaunchers(StoreFlags stores, SettingFlags settings, Map<String, String> environment) {
     public Launcher forProfile(SavedProfile profile) {
         OpenDeployment.Kind kind = profile.production() ? OpenDeployment.Kind.PRODUCTION : OpenDeployment.Kind.ATTACHED;
@@ -40,7 +40,7 @@ public record AttachLaunchers(StoreFlags stores, SettingFlags settings, Map<Stri
                 profile);
     }
 
-    /** Nothing unless the command line names Redis. */
+    /** Returns a launcher for the stores named on the command line, or empty if it names no Redis. */
     public Optional<Launcher> forFlags() {
         StoreOptions options = stores.options();
         return Optional.ofNullable(options.redis())
@@ -50,7 +50,9 @@ public record AttachLaunchers(StoreFlags stores, SettingFlags settings, Map<Stri
                         none -> openDirect(OpenDeployment.Kind.ATTACHED, options, settings.load())));
     }
 
-    /** With the token in the environment, or else one that is asked for. */
+    /**
+     * Returns a launcher for a node's API. It uses the token in the environment, or prompts for one if there is none.
+     */
     public Launcher forUrl(String url) {
         Launcher launcher = forProfile(SavedProfile.byUrl(
                 url,
@@ -62,7 +64,7 @@ public record AttachLaunchers(StoreFlags stores, SettingFlags settings, Map<Stri
         return new Launcher(launcher.progressText(), launcher.secretsToPrompt(), launcher.opener());
     }
 
-    /** Blocks while it tries each Redis server, and then, if they all answer, the deployment. */
+    /** Tests the connection to each Redis server and then, if they all respond, reads the deployment. Blocks. */
     public List<ServerCheck> check(SavedProfile profile, Map<String, String> typedSecrets) {
         List<ServerCheck> checks = new ArrayList<>(
                 profile.redis() == null
@@ -103,7 +105,7 @@ public record AttachLaunchers(StoreFlags stores, SettingFlags settings, Map<Stri
         try {
             Futures.join(node.deployment());
         } catch (Refusal refusal) {
-            // A token that has expired is asked for again in the open console.
+            // An expired token is not fatal: the console opens and prompts for a new one.
             if (refusal.code() != Refusal.Code.UNAUTHORIZED) {
                 throw refusal;
             }

@@ -8,11 +8,12 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One way into a deployment.
+ * Starts a deployment, or attaches to one.
  *
- * @param asks the passwords that must be typed first, by what they are for
- * @param opener takes those passwords, and blocks while it connects
- * @param profile null unless it is that of a saved profile
+ * @param progressText what the start screen shows meanwhile
+ * @param secretsToPrompt the labels of the passwords or tokens that the user must type first
+ * @param opener takes those secrets by label, and blocks while it connects
+ * @param profile the saved profile that this came from, or null
  */
 public record Launcher(
         String progressText,
@@ -23,7 +24,7 @@ public record Launcher(
             String progressText, List<String> secretsToPrompt, Function<Map<String, String>, OpenDeployment> opener) {
         this(progressText, secretsToPrompt, opener, null);
     }
-    /** The same way, for a profile that is now meant to lead to this deployment. */
+    /** Returns a copy whose profile expects to find this deployment at its address. */
     public Launcher expecting(Deployment deployment) {
         return new Launcher(
                 progressText, secretsToPrompt, opener, profile == null ? null : profile.withDeployment(deployment));

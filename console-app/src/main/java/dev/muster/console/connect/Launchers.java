@@ -26,7 +26,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 
-/** The ways in that this command line and environment give. */
+/** Makes the launchers for the demo, a local node and a local cluster, from the command line and the environment. */
 public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, String> environment) {
     private static final Duration TOKEN_LIFETIME = ofHours(24);
 
@@ -50,7 +50,10 @@ public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, St
                 });
     }
 
-    /** The usual ports if they are free, and otherwise any. The console shows which. */
+    /**
+     * Returns a launcher for an embedded node. It uses the default ports if they are free, and otherwise any free
+     * ports. The overview shows which.
+     */
     public Launcher local() {
         return new Launcher("Starting a node", List.of(), none -> {
             boolean defaultPortsFree = Ports.isFree(NodeOptions.PORT) && Ports.isFree(NodeOptions.API_PORT);

@@ -13,9 +13,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a password is to be found. A profile holds this, and never the password.
+ * Where to get a password. A profile stores this instead of the password itself.
  *
- * @param name of the variable or the file
+ * @param name the name of the environment variable or the file; not used for a prompt
  */
 public record PasswordSource(From from, @Nullable String name) {
     public enum From implements WireEnum {

@@ -19,9 +19,9 @@ import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The saved profiles, in one JSON file. A file that cannot be read is never written over. Its methods block. */
+/** Stores the saved profiles in one JSON file. It never overwrites a file that it cannot read. Its methods block. */
 public record ProfileStore(Path file) {
-    /** Each brings a file to the next format, the first from format 1. */
+    /** Each migration upgrades the file by one format version. The first upgrades format 1. */
     private static final List<UnaryOperator<JsonNode>> MIGRATIONS = List.of();
 
     private static final int FORMAT = 1 + MIGRATIONS.size();
@@ -33,7 +33,7 @@ public record ProfileStore(Path file) {
         }
     }
 
-    /** Where this system keeps a user's configuration, such as {@code ~/.config/muster}. */
+    /** Returns the store in the user's configuration folder, such as {@code ~/.config/muster}. */
     public static ProfileStore standard() {
         return new ProfileStore(Path.of(ProjectDirectories.from("dev", "Muster", "Muster").configDir, "profiles.json"));
     }
@@ -67,7 +67,7 @@ public record ProfileStore(Path file) {
                                 : all.stream().map(SavedProfile::name).collect(joining(", ", "There are: ", ".")))));
     }
 
-    /** Adds a profile, in place of the one that it is an edit of. */
+    /** Saves a profile. For an edit, {@code replaced} is the profile as it was before. */
     public void save(SavedProfile profile, @Nullable SavedProfile replaced) {
         checkAddresses(profile);
         List<SavedProfile> others = without(replaced);
@@ -75,7 +75,7 @@ public record ProfileStore(Path file) {
         write(Stream.concat(others.stream(), Stream.of(profile)).toList());
     }
 
-    /** Adds those of an exported file: all of them, or none if one has a name that is taken. */
+    /** Imports all the profiles in an exported file, or none of them if any name is already taken. */
     public void importFrom(Path exported) {
         if (!Files.isRegularFile(exported) || exported.toFile().length() > MAX_IMPORT_BYTES) {
             throw Refusal.badInput(exported + " is not a file of under 1 MiB.");
@@ -89,7 +89,7 @@ public record ProfileStore(Path file) {
         write(all);
     }
 
-    /** Notes which deployment a profile leads to. */
+    /** Records which deployment a profile connected to, so that a different one is noticed next time. */
     public void rememberDeployment(SavedProfile profile, Deployment found) {
         List<SavedProfile> before = all();
         List<SavedProfile> after = before.stream()
@@ -100,7 +100,7 @@ public record ProfileStore(Path file) {
         }
     }
 
-    /** As a file to share holds it. */
+    /** Returns the JSON of a file that holds only this profile, for sharing. */
     public static String export(SavedProfile profile) {
         checkAddresses(profile);
         return toJson(List.of(profile));
@@ -133,7 +133,7 @@ public record ProfileStore(Path file) {
                 .toList();
     }
 
-    /** By way of a draft, so that a crash leaves the old file whole. */
+    /** Writes a temporary file and renames it, so that a crash leaves the old file intact. */
     private void write(List<SavedProfile> profiles) {
         try {
             Path temporary = Files.createTempFile(

@@ -19,13 +19,14 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * How to attach to one deployment: straight to its stores, or by a node's URL. Blank text counts as absent.
+ * How to attach to one deployment: directly to its stores, or through a node's URL. Blank text counts as absent. The
+ * components' names are the field names in the saved JSON.
  *
  * @param data the nodes' data folder, for a deployment with no Cassandra
  * @param settings a settings file, for certificates, Cassandra's keyspace and user, and the nodes' nearby radius
- * @param addressMap as the setting {@code redis.address-map}
- * @param prefix as the setting {@code redis.prefix}
- * @param deployment the one that it last led to; null until it has been attached
+ * @param addressMap the value of the setting {@code redis.address-map}
+ * @param prefix the value of the setting {@code redis.prefix}
+ * @param deployment the deployment that it last connected to; null until it has been used
  */
 public record SavedProfile(
         String name,
@@ -95,8 +96,9 @@ public record SavedProfile(
     }
 
     /**
-     * Why its addresses must not be saved, shown or exported: text that is not an address may hold a password anywhere. It
-     * is asked apart from reading, so that a file in which the first release saved such text still opens.
+     * Returns why the addresses must not be saved, shown or exported, if so: text that is not a valid address may
+     * contain a password anywhere. The constructor does not check this, so that a file in which the first release saved
+     * such text still opens.
      */
     public Optional<String> addressProblem() {
         try {
@@ -113,12 +115,12 @@ public record SavedProfile(
                 .map(text -> "A node's URL is written https://HOST:PORT.");
     }
 
-    /** The deployment that it remembers, if that is not the one found. */
+    /** Returns the deployment that this profile last connected to, if it differs from {@code found}. */
     public Optional<Deployment> previousDeploymentIfNot(Deployment found) {
         return Optional.ofNullable(deployment).filter(last -> !last.id().equals(found.id()));
     }
 
-    /** The settings that it holds itself. */
+    /** Returns the settings that are stored in the profile itself, rather than in its settings file. */
     Map<String, String> settingOverrides() {
         return settingsOf(addressMap, prefix);
     }
@@ -130,7 +132,7 @@ public record SavedProfile(
         return own;
     }
 
-    /** By what each is called on the screen. */
+    /** Returns the source of each secret that the profile needs, keyed by its label on screen. */
     Map<String, PasswordSource> secrets() {
         if (url != null) {
             return Map.of(TOKEN, requireNonNullElse(token, new PasswordSource(PasswordSource.From.PROMPT, null)));

@@ -1,4 +1,7 @@
-/** The ways in: the demo, a local node, a local cluster and saved profiles. Only this package touches nodes and stores. */
+/**
+ * Starts or attaches to a deployment: the demo, a local node, a local cluster or a saved profile. Only this package
+ * touches nodes and stores directly.
+ */
 @NullMarked
 package dev.muster.console.connect;
 

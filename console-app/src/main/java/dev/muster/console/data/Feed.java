@@ -12,7 +12,10 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import org.jspecify.annotations.Nullable;
 
-/** Asks one question again and again while it is running, one time at a time, and so recovers from an outage unaided. */
+/**
+ * Polls one query while it is running, and exposes the latest result as a {@link FeedState}. The next poll is scheduled
+ * only when the last has finished, and follows a failure too, so the feed recovers from an outage by itself.
+ */
 public final class Feed<T> {
     private final Loop loop;
     private final Duration interval;
@@ -21,7 +24,7 @@ public final class Feed<T> {
     private Loop.Timer nextPoll = Loop.Timer.NONE;
     private boolean running;
 
-    /** Counts the times asked, so that a late answer to an earlier question is passed over. */
+    /** The number of the latest poll. A late result from an earlier poll is ignored. */
     private long latestPoll;
 
     public Feed(Loop loop) {
@@ -33,14 +36,14 @@ public final class Feed<T> {
         this.interval = interval;
     }
 
-    /** Forgets the question and its answer. */
+    /** Removes the query and discards its result. */
     public void clear() {
         query = null;
         state.set(new FeedState.Loading<>());
         poll();
     }
 
-    /** Changes the question, and forgets the answer to the last. */
+    /** Replaces the query, and discards the previous one's result. */
     public void setQuery(Supplier<CompletableFuture<T>> next) {
         query = next;
         state.set(new FeedState.Loading<>());
@@ -52,7 +55,7 @@ public final class Feed<T> {
         poll();
     }
 
-    /** Asks out of turn. Completes when the reading shows how that went, well or badly. */
+    /** Polls now, without waiting for the interval. Completes once the state shows the result or the failure. */
     CompletableFuture<Void> pollNow() {
         CompletableFuture<Void> shown = new CompletableFuture<>();
         poll(() -> shown.complete(null));

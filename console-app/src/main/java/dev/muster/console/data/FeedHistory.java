@@ -12,18 +12,18 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
-/** The recent answers of a feed, from which any figure can be charted. A failed read is a gap, never a zero. */
+/** The recent results of a feed, for charts. A failed poll is charted as a gap, never as zero. */
 public final class FeedHistory<T> {
     private static final Duration SPAN = ofMinutes(2);
 
-    /** One figure at one time; NaN if it was not known. */
+    /** One value at one time. The value is NaN if it was not known. */
     public record Point(Instant at, double value) {}
 
     private record Snapshot<T>(Instant at, Optional<T> value) {}
 
     private final Deque<Snapshot<T>> snapshots = new ArrayDeque<>();
 
-    /** {@code kept} cuts each answer down to what charts need. */
+    /** {@code trim} removes what charts do not need from each result before it is stored. */
     FeedHistory(Feed<T> feed, Clock clock, UnaryOperator<T> trim) {
         feed.state().addListener((state, before, latest) -> {
             Instant now = clock.now();
@@ -34,7 +34,10 @@ public final class FeedHistory<T> {
         });
     }
 
-    /** Oldest first. The figure is empty where an answer does not have it. */
+    /**
+     * Returns one figure over time, oldest first. {@code figure} returns empty for a result that lacks it, which makes
+     * a gap.
+     */
     public List<Point> series(Function<T, Optional<? extends Number>> figure) {
         return snapshots.stream()
                 .map(snapshot -> new Point(

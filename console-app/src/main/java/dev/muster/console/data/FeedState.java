@@ -6,22 +6,23 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
 
-/** The latest that is known of something, and how far to trust it. */
+/** The latest result of a {@link Feed}, and whether it is up to date. */
 public sealed interface FeedState<T> {
-    /** Nothing has been answered yet. */
+    /** The first poll has not finished yet. */
     record Loading<T>() implements FeedState<T> {}
 
     record Fresh<T>(T latest, Instant at) implements FeedState<T> {}
 
-    /** The last read failed, and this is what an earlier one gave. */
+    /** The latest poll failed. This holds the result of the last one that succeeded. */
     record Stale<T>(T latest, Instant at, Duration age, String why) implements FeedState<T> {}
 
-    /** {@code why} names the permission. */
+    /** The poll was not permitted. {@code why} names the missing permission. */
     record Denied<T>(String why, boolean needsToken) implements FeedState<T> {}
 
+    /** The latest poll failed, and there is no earlier result to show. */
     record Failed<T>(String why) implements FeedState<T> {}
 
-    /** The value, fresh or stale. */
+    /** Returns the value, whether fresh or stale. */
     default Optional<T> value() {
         return this instanceof Stale<T> stale ? Optional.of(stale.latest()) : fresh();
     }
@@ -30,7 +31,7 @@ public sealed interface FeedState<T> {
         return this instanceof Fresh<T> fresh ? Optional.of(fresh.latest()) : Optional.empty();
     }
 
-    /** Why the last read failed, if it did. */
+    /** Returns why the latest poll failed, if it did. */
     default Optional<String> problem() {
         if (this instanceof Stale<T> stale) {
             return Optional.of(stale.why());
@@ -40,7 +41,7 @@ public sealed interface FeedState<T> {
         return this instanceof Failed<T> missing ? Optional.of(missing.why()) : Optional.empty();
     }
 
-    /** What this becomes when a read fails. */
+    /** Returns the state that follows this one when a poll fails. */
     default FeedState<T> afterFailure(Throwable failure, Instant now) {
         String why = Futures.message(failure);
         if (failure instanceof Refusal refusal

@@ -8,13 +8,14 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /**
- * An open deployment.
+ * A deployment that the console has started or attached to.
  *
- * @param operator takes the reason for the audit log. It is asked for only by the gate, and only to unlock or while unlocked
- * @param doorway null unless the console started the nodes, and clients can reach them
- * @param drills null unless the deployment is the console's own to break
- * @param useToken null unless it is reached by a node's URL
- * @param closer blocks until all that was started has stopped
+ * @param operator takes the reason to record in the audit log. Only the read-only lock calls it, and only to unlock or
+ *     while unlocked
+ * @param clientAccess null unless the console started the nodes and clients can reach them
+ * @param drills null unless this is the demo or a local cluster, which are safe to break
+ * @param useToken replaces the API token; null unless the console is attached through a node's URL
+ * @param closer blocks until everything that was started has stopped
  */
 public record OpenDeployment(
         Kind kind,
@@ -42,7 +43,7 @@ public record OpenDeployment(
             return label;
         }
 
-        /** Whether the deployment is not the console's own, and so is read-only until it is unlocked. */
+        /** Whether the console did not start this deployment, so that it is read-only until unlocked. */
         public boolean isAttached() {
             return this == ATTACHED || this == PRODUCTION;
         }

@@ -16,7 +16,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
-/** The feeds that every screen shares. They run whichever screen is showing, so that its charts have a past. */
+/**
+ * The feeds that all screens share. They keep running whichever screen is showing, so that charts already have history
+ * when a screen opens.
+ */
 public final class SharedFeeds implements AutoCloseable {
     private final Inspector inspector;
     private final Loop loop;
@@ -67,7 +70,7 @@ public final class SharedFeeds implements AutoCloseable {
         return shards;
     }
 
-    /** Reads all of the shared feeds now. Each polls by itself, so they would otherwise recover up to a second apart. */
+    /** Polls all the shared feeds now. Each has its own timer, so they would otherwise recover up to a second apart. */
     public CompletableFuture<Void> pollAllNow() {
         return Futures.every(List.of(deployment.pollNow(), fleet.pollNow(), shards.pollNow()));
     }
@@ -77,12 +80,15 @@ public final class SharedFeeds implements AutoCloseable {
         return firstRead;
     }
 
-    /** Completes if the address comes to lead to another deployment. */
+    /** Completes if a different deployment appears at the same address. */
     public CompletableFuture<Refusal> deploymentChanged() {
         return deploymentChanged;
     }
 
-    /** By the live store's clock, which stamps the past, where that is known. */
+    /**
+     * Returns the current time by the live store's clock, which is the one that timestamps events. Falls back to this
+     * machine's clock while the fleet cannot be read.
+     */
     public Instant now() {
         Instant here = loop.clock().now();
         return fleet.state().get() instanceof FeedState.Fresh<FleetView> fresh
@@ -90,14 +96,14 @@ public final class SharedFeeds implements AutoCloseable {
                 : here;
     }
 
-    /** Such as {@code 2 of 3 shards}, if a Redis server does not answer. */
+    /** Returns text such as {@code 2 of 3 shards} if a Redis server is not responding. */
     public Optional<String> missingShards() {
         return shards.value()
                 .filter(view -> view.servers().stream().anyMatch(ShardsView.Server::isSilent))
                 .flatMap(ShardsView::shortfall);
     }
 
-    /** Empty when no node is alive, or the fleet has never been read. */
+    /** Returns the fleet's load, or empty if no node is alive or the fleet has never been read. */
     public Optional<FleetView.Load> load() {
         return fleet.value().map(FleetView::load);
     }
@@ -114,7 +120,7 @@ public final class SharedFeeds implements AutoCloseable {
         return shardsHistory;
     }
 
-    /** What to say in place of the nodes' figures when there are none. */
+    /** Returns the message to show when {@link #load} is empty. */
     public String whyNoLoad() {
         return fleet.value().isPresent()
                 ? "No node is alive, so this is unavailable."

@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** Some words, and the tone in which they are said. */
+/** A message, with the tone that decides its colour and icon. */
 public record Status(Tone tone, String text) implements Comparable<Status> {
     public static Status of(@Nullable State state) {
         Tone tone = state == State.ONLINE ? Tone.GOOD : state == State.AWAY ? Tone.IDLE : Tone.NEUTRAL;
@@ -34,7 +34,10 @@ public record Status(Tone tone, String text) implements Comparable<Status> {
                 Formats.label(kind));
     }
 
-    /** How far a screen's figures can be trusted. {@code partial} says what a fresh answer lacks, if anything. */
+    /**
+     * Returns whether a feed's data is live, partial, stale or unavailable. {@code partial} says what a fresh result
+     * lacks, if anything.
+     */
     public static <T> Status of(FeedState<T> state, Function<T, Optional<String>> partial) {
         if (state instanceof FeedState.Fresh<T> fresh) {
             return partial.apply(fresh.latest())
@@ -49,7 +52,10 @@ public record Status(Tone tone, String text) implements Comparable<Status> {
                 .orElseGet(() -> new Status(Tone.BUSY, "Reading…"));
     }
 
-    /** Totals come from the living nodes alone. */
+    /**
+     * Returns the status of the fleet's totals. They count only running nodes, so they are partial while a node is
+     * dead.
+     */
     public static Status ofFleet(SharedFeeds sharedFeeds) {
         return of(sharedFeeds.fleet().state().get(), fleet -> {
             long running = fleet.nodes().stream()

@@ -1,4 +1,4 @@
-/** What screens know of a deployment: feeds that keep asking, how fresh each answer is, and recent figures for charts. */
+/** What screens know of a deployment: feeds that poll it, how fresh each result is, and recent history for charts. */
 @NullMarked
 package dev.muster.console.data;
 

@@ -14,7 +14,7 @@ import dev.muster.maps.HeatShape;
 import java.time.Duration;
 import java.util.List;
 
-/** The online riders as H3 hexagons for a map, as fine as its zoom can show. */
+/** Polls the online riders as H3 hexagons, at the finest resolution that is visible at the map's zoom. */
 public final class RiderHexagons {
     public static final HeatScale SCALE = new HeatScale(Heatmap.MIN_USERS, 5_000, "Riders in an H3 cell");
 
@@ -35,7 +35,7 @@ public final class RiderHexagons {
         return feed;
     }
 
-    /** Those that have been read. If this zoom needs others, they are asked for. */
+    /** Returns the hexagons last read. If this zoom needs another resolution, starts polling for that instead. */
     public List<HeatShape> shapes(double pixelsPerDegree) {
         int wanted = RiderQueries.FINEST;
         for (double pixels = FINEST_WIDTH_DEGREES * pixelsPerDegree;
@@ -51,13 +51,13 @@ public final class RiderHexagons {
         return hexagons().stream().map(RiderHexagons::shape).toList();
     }
 
-    /** Asks no more until tiles are wanted again. */
+    /** Stops polling until {@link #shapes} is next called. */
     public void stop() {
         resolution = 0;
         feed.clear();
     }
 
-    /** Fullest first. */
+    /** Returns the hexagons, those with the most riders first. */
     public List<RiderQueries.Hexagon> hexagons() {
         return feed.value().map(RiderQueries.Hexagons::hexagons).orElse(List.of());
     }

@@ -5,20 +5,20 @@ import dev.muster.console.data.Status;
 import java.util.List;
 import javafx.scene.layout.Region;
 
-/** One screen. Only the one that is showing is refreshed, and only its own feeds run. */
+/** One screen of the console. Only the screen that is showing is refreshed, and other screens' feeds are paused. */
 public interface Screen {
     Region root();
 
-    /** Shows what the feeds have now. It must not move the selection, the scroll position or the focus. */
+    /** Shows the feeds' latest results. It must not move the selection, the scroll position or the focus. */
     void refresh();
 
     Status freshness();
 
-    /** Those that it needs beyond the shared ones. */
+    /** Returns the screen's own feeds, not including the shared ones. */
     default List<Feed<?>> feeds() {
         return List.of();
     }
 
-    /** Turns to the user or the node that a link named. */
+    /** Selects what a link pointed to, such as a user or a node. The id is empty if there was no such link. */
     default void navigateTo(String id) {}
 }

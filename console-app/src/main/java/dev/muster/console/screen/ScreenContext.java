@@ -13,7 +13,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** What a screen is given. */
+/** Everything that a screen may use. A screen passes its panels and dialogs only the parts that they need. */
 public record ScreenContext(
         SharedFeeds sharedFeeds,
         ActionButtons buttons,

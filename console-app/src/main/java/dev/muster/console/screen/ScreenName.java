@@ -3,7 +3,7 @@ package dev.muster.console.screen;
 import dev.muster.core.model.WireEnum;
 import dev.muster.styles.Icon;
 
-/** The screens, in the order of the navigation. */
+/** The screens, in the order of the sidebar. */
 public enum ScreenName implements WireEnum {
     OVERVIEW("Overview", Icon.OVERVIEW, "How the deployment is doing"),
     SHARDS("Shards", Icon.SHARDS, "The servers of the live store"),

@@ -12,13 +12,16 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.DoubleFunction;
 
-/** The users' heatmap as tiles for a map. */
+/** Turns the fleet's heatmap of users into shapes for a map. */
 public final class UserHeatmap {
     public static final HeatScale SCALE = new HeatScale(Heatmap.MIN_USERS, 50_000, "Users in a cell");
     private static final double MIN_CELL_PIXELS = 9;
     private static final int MAX_PRECISION = 6;
 
-    /** A cell that is {@code diffuse} is coarser than the rest, and holds only those whose own cells were too empty to draw. */
+    /**
+     * A cell as it is drawn. A {@code diffuse} cell is larger than the others, and counts only the users whose own
+     * cells had too few users to draw.
+     */
     public record MapCell(Heatmap.Cell cell, boolean diffuse) {
         public HeatShape shape(double value) {
             return new HeatShape(cell.geohash(), bounds(cell), value, diffuse);
@@ -27,7 +30,7 @@ public final class UserHeatmap {
 
     private UserHeatmap() {}
 
-    /** Fullest first. */
+    /** Returns the cells to draw at this zoom, those with the most users first. */
     public static List<MapCell> cells(SharedFeeds sharedFeeds, double pixelsPerDegree) {
         Heatmap heatmap = sharedFeeds.load().map(FleetView.Load::heatmap).orElse(Heatmap.WITHHELD);
         int precision = Math.min(heatmap.finest(), precision(pixelsPerDegree));
@@ -47,7 +50,10 @@ public final class UserHeatmap {
                 .map(load -> "Denied: places are for the operator role.");
     }
 
-    /** Keeps a map's tiles right for its zoom, which {@code tiles} is given. The result must be run when the figures change. */
+    /**
+     * Updates a map's shapes as its zoom changes. {@code shapes} is given the zoom in pixels per degree. Returns the
+     * update, which the caller must run whenever the data changes.
+     */
     public static Runnable bind(MapView map, DoubleFunction<List<HeatShape>> shapes) {
         Runnable update =
                 () -> map.setShapes(shapes.apply(map.pixelsPerDegreeProperty().get()));
@@ -58,7 +64,7 @@ public final class UserHeatmap {
         return update;
     }
 
-    /** The longest geohash whose cells can still be seen at this zoom. */
+    /** Returns the longest geohash length whose cells are big enough to see at this zoom. */
     private static int precision(double pixelsPerDegree) {
         int precision = MAX_PRECISION;
         while (precision > 1 && 360.0 / (1L << ((5 * precision + 1) / 2)) * pixelsPerDegree < MIN_CELL_PIXELS) {

@@ -1,4 +1,7 @@
-/** What all screens share. Each screen has a package below this one, with a view and a view model that touches no control. */
+/**
+ * What all screens share. Each screen has a package below this one, with a {@code Screen} that builds the controls and
+ * a view model that touches none.
+ */
 @NullMarked
 package dev.muster.console.screen;
 

@@ -24,7 +24,10 @@ import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 
-/** Names the deployment on every screen, and holds the lock. Production has a colour of its own. */
+/**
+ * The bar above every screen, with the deployment's name and the unlock button. It has a different colour for
+ * production.
+ */
 final class Banner extends HBox {
     private final ActionButtons buttons;
     private final Dialogs dialogs;

@@ -25,7 +25,7 @@ import javafx.scene.input.KeyCombination;
 import javafx.scene.input.KeyEvent;
 import org.jspecify.annotations.Nullable;
 
-/** Finds an action by part of its name, or takes what was typed as a user's id. */
+/** The Ctrl+K dialog. It finds an action by part of its name, or looks up what was typed as a user's id. */
 record CommandPalette(Dialogs dialogs, ActionRegistry actions, Navigator navigator) {
     private static final double LIST_PIXELS = 300;
 

@@ -15,7 +15,10 @@ import java.util.function.Consumer;
 import javafx.scene.control.PasswordField;
 import org.jspecify.annotations.Nullable;
 
-/** What the window does by itself when the deployment cannot be read: it turns actions off, and asks for a token that has run out. */
+/**
+ * Watches the shared feeds. It disables changes while the deployment cannot be read, and prompts for a new token when
+ * the current one has expired.
+ */
 final class ConnectionMonitor {
     private final SharedFeeds sharedFeeds;
     private final ActionRegistry actions;

@@ -17,7 +17,7 @@ import javafx.scene.control.CheckBox;
 import javafx.scene.control.TextField;
 import org.jspecify.annotations.Nullable;
 
-/** The fields of a profile. */
+/** The form for creating or editing a saved profile. */
 final class ProfileForm {
     private static final String BY_URL = "By a node's URL";
     private final TextField name = Widgets.field("profile-name", "");

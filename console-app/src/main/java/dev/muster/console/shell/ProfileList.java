@@ -34,7 +34,7 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
-/** The saved profiles, and what can be done with each. */
+/** The start screen's list of saved profiles, with buttons to attach, edit, check, import, export and delete. */
 final class ProfileList {
     private static final double CHECK_PIXELS = 280;
 

@@ -9,7 +9,10 @@ import java.util.Deque;
 import javafx.geometry.Insets;
 import javafx.scene.control.Label;
 
-/** What this console costs the deployment: the commands or requests that it sends in a second, over the last few. */
+/**
+ * Shows the load that this console puts on the deployment: the commands or requests that it sends per second, averaged
+ * over the last few seconds.
+ */
 final class RequestRateLabel extends Label {
     private static final int SAMPLES = 5;
 

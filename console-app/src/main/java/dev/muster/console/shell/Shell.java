@@ -37,11 +37,17 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Moves the window between the start screen and an open deployment, and stops whatever each one started. */
+/**
+ * Owns the window. It switches between the start screen and an open deployment, and closes the deployment when the user
+ * leaves it.
+ */
 public final class Shell {
     private static final Logger LOG = LoggerFactory.getLogger(Shell.class);
 
-    /** Opening and closing block, and one must end before the next begins, since both may want the same folder or port. */
+    /**
+     * Opens and closes deployments, which blocks. It has one thread, because the next deployment may need the folder or
+     * port of the last.
+     */
     private final Executor connectThread = Executors.newSingleThreadExecutor(DaemonThreads.named("connect"));
 
     private final Stage stage;
@@ -75,7 +81,7 @@ public final class Shell {
         dialogs = Widgets.withId("window", new Dialogs(loop));
         startScreen = new StartScreen(launchers, profiles, dialogs, loop, this::launch);
         showStart();
-        // The way in comes before the theme, so that the two load side by side.
+        // Launch before applying the theme, so that the deployment starts while the theme loads.
         if (startup.launcher() != null) {
             launch(startup.launcher());
         }
@@ -114,7 +120,10 @@ public final class Shell {
         });
     }
 
-    /** If the deployment cannot be read yet, as with a token that has expired, it is checked when it first is. */
+    /**
+     * Shows the deployment if it is the one that the profile expects. If it cannot be read yet, as with an expired
+     * token, it is shown now and checked when it is first read.
+     */
     private void showIfExpected(Launcher launcher, Map<String, String> passwords, OpenDeployment opened) {
         if (launcher.profile() == null) {
             showWorkspace(opened);
@@ -132,7 +141,10 @@ public final class Shell {
                         found -> verifyDeployment(launcher, passwords, found.stamp())));
     }
 
-    /** On another deployment a profile's name and colour would mislead, so the console detaches and asks. */
+    /**
+     * Returns whether the profile connected to the same deployment as last time. If it did not, the profile's name and
+     * production colour would mislead, so the console detaches and asks the user.
+     */
     private boolean verifyDeployment(Launcher launcher, Map<String, String> passwords, Deployment found) {
         SavedProfile profile = requireNonNull(launcher.profile());
         Optional<Deployment> last = profile.previousDeploymentIfNot(found);

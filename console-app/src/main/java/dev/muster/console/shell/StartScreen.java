@@ -23,7 +23,7 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
-/** The ways in. */
+/** The first screen, where the user chooses the demo, a local node, a local cluster or a saved profile. */
 final class StartScreen {
     private static final double WIDTH = 880;
     private static final double LAUNCHER_PIXELS = 152;
@@ -88,7 +88,7 @@ final class StartScreen {
         loop.when(saved.reloadAfter(() -> {}), listed -> {}, this::showFailure);
     }
 
-    /** Nothing else can be chosen while it is busy. */
+    /** Shows a status. A busy one disables all the choices. */
     void show(Status status) {
         callout.show(status);
         callout.setVisible(true);

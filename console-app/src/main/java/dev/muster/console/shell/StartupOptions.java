@@ -7,9 +7,9 @@ import dev.muster.styles.Theme;
 import org.jspecify.annotations.Nullable;
 
 /**
- * What the command line asked to see first.
+ * What the command line asked the console to show first.
  *
- * @param way null for the start screen
+ * @param launcher null to open on the start screen
  */
 public record StartupOptions(
         @Nullable Launcher launcher,

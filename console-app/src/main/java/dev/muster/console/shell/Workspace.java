@@ -52,7 +52,10 @@ import javafx.scene.layout.VBox;
 import org.controlsfx.control.Notifications;
 import org.jspecify.annotations.Nullable;
 
-/** An open deployment: the banner, the navigation, and one screen at a time. Each screen is built when first shown. */
+/**
+ * The window's content while a deployment is open: the banner, the sidebar and the current screen. Each screen is built
+ * when it is first shown.
+ */
 final class Workspace implements Navigator, AutoCloseable {
     private static final javafx.util.Duration NOTIFICATION_DURATION = javafx.util.Duration.seconds(6);
     private static final double NOTIFICATION_PIXELS = 400;
@@ -106,8 +109,8 @@ final class Workspace implements Navigator, AutoCloseable {
                 Stream.concat(Stream.of(palette), windowActions.stream()).toList()));
         root.setLeft(navigation);
         root.setCenter(Widgets.growing(page));
-        // The shards are read at the same pace as the fleet, so following one of them refreshes each screen once a
-        // second.
+        // The fleet and the shards are both polled once a second. Refresh on every fleet result, but for the shards
+        // only when the kind of state changes, so that a screen refreshes once a second and not twice.
         Widgets.runNowAndOnChange(
                 this::refresh,
                 sharedFeeds.fleet().state(),

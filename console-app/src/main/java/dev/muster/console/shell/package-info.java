@@ -1,4 +1,4 @@
-/** The window: the start screen, and the banner and navigation around the screens of an open deployment. */
+/** The window: the start screen, and the banner and sidebar around the screens of an open deployment. */
 @NullMarked
 package dev.muster.console.shell;
 

@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
-/** Figures and times as the console writes them. What is not known is a dash, never a zero. */
+/** Formats numbers and times for the screen. An unknown value is shown as a dash, never as zero. */
 public final class Formats {
     public static final String UNKNOWN = "–";
 
@@ -26,12 +26,12 @@ public final class Formats {
         return count == null ? UNKNOWN : String.format(Locale.US, "%,d", Math.round(count.doubleValue()));
     }
 
-    /** With its noun: {@code 1 node}, {@code 3 nodes}. */
+    /** Formats a count with its noun: {@code 1 node}, {@code 3 nodes}. */
     public static String count(long count, String noun) {
         return count(count) + " " + noun + (count == 1 ? "" : "s");
     }
 
-    /** With one decimal while that matters. */
+    /** Formats a rate, with one decimal if it is under 10. */
     public static String rate(@Nullable Number rate) {
         return rate != null && rate.doubleValue() > 0 && rate.doubleValue() < 9.95
                 ? String.format(Locale.US, "%.1f", rate.doubleValue())
@@ -50,7 +50,7 @@ public final class Formats {
         return (size == 0 ? count(bytes) : rate(bytes / Math.pow(1024, size))) + " " + SIZES.get(size);
     }
 
-    /** A short time, in milliseconds or seconds. */
+    /** Formats a short duration in milliseconds or seconds. */
     public static String delay(@Nullable Duration time) {
         if (time == null) {
             return UNKNOWN;
@@ -58,7 +58,7 @@ public final class Formats {
         return time.toMillis() < 1000 ? rate(time.toNanos() / 1e6) + " ms" : rate(time.toMillis() / 1e3) + " s";
     }
 
-    /** What is left of a lease, in whole seconds rounded up, so that a lease that lives never shows as 0. */
+    /** Formats the time left on a lease in whole seconds, rounded up so that a live lease never shows as 0. */
     public static String countdown(@Nullable Long millis) {
         return millis == null ? UNKNOWN : count((millis + 999) / 1000) + " s";
     }
@@ -75,7 +75,7 @@ public final class Formats {
         return time == null ? UNKNOWN : DATE_AND_TIME.format(time);
     }
 
-    /** {@code GRACE_ENDED} as {@code Grace ended}. */
+    /** Formats an enum constant: {@code GRACE_ENDED} becomes {@code Grace ended}. */
     public static String label(@Nullable WireEnum value) {
         return value == null
                 ? UNKNOWN

@@ -8,7 +8,7 @@ import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 
-/** A path as a person types it, where no shell has expanded a leading {@code ~}. */
+/** Handles paths that the user typed. It expands a leading {@code ~/}, since no shell has done so. */
 public final class PathInput {
     private PathInput() {}
 
@@ -22,7 +22,7 @@ public final class PathInput {
         }
     }
 
-    /** Blocks, and never writes over a file. */
+    /** Writes a new file, and refuses to overwrite one. Blocks. */
     public static Path writeNew(String typed, byte[] content) {
         Path file = parse(typed.strip());
         try {

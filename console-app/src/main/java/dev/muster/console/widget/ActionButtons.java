@@ -16,9 +16,12 @@ import javafx.scene.input.Clipboard;
 import javafx.scene.input.DataFormat;
 import javafx.scene.input.KeyCombination;
 
-/** Buttons that run their action through the registry. */
+/** Makes buttons that register an action, and run it through the {@link ActionRegistry}. */
 public record ActionButtons(ActionRegistry actions) {
-    /** One that changes the deployment wears a lock while that is read-only, and is off while it cannot be read. */
+    /**
+     * Returns a button for an action. If the action changes the deployment, the button shows a padlock while that is
+     * read-only, and is disabled while it cannot be read.
+     */
     public Button create(Action action, String... classes) {
         Button button = Widgets.unshrinkable(
                 Css.styled(new Button(action.title(), action.icon().node()), classes));
@@ -43,7 +46,7 @@ public record ActionButtons(ActionRegistry actions) {
         return button;
     }
 
-    /** An action that puts some text on the clipboard. */
+    /** Returns an action that puts some text on the clipboard. */
     public static Action copyAction(String title, Supplier<String> text) {
         return Action.read(title, Icon.COPY, () -> {
             Clipboard.getSystemClipboard().setContent(Map.of(DataFormat.PLAIN_TEXT, text.get()));

@@ -10,9 +10,12 @@ import javafx.scene.layout.ColumnConstraints;
 import javafx.scene.layout.GridPane;
 import javafx.scene.layout.Priority;
 
-/** Named bars, each with its figure. The rows are kept, so a refresh changes only lengths and text. */
+/**
+ * A horizontal bar chart, with a name and a value for each bar. Rows are reused, so a refresh changes only lengths and
+ * text.
+ */
 public final class BarList extends GridPane {
-    /** {@code share} is of the full length, from 0 to 1. */
+    /** {@code share} is the bar's length as a fraction of the full width, from 0 to 1. */
     public record Bar(String name, double share, String figure, Tone tone) {}
 
     private record Row(Label name, Meter meter, Label figure) {}
@@ -29,7 +32,7 @@ public final class BarList extends GridPane {
         getColumnConstraints().addAll(new ColumnConstraints(), meters, figures);
     }
 
-    /** For the rows that are made from now on. */
+    /** Sets the thickness of bars that are created after this call. */
     public void setThickness(double pixels) {
         thickness = pixels;
     }

@@ -9,7 +9,7 @@ import javafx.scene.control.Label;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 
-/** The one sentence that a screen most wants read, and anything that can be done about it. */
+/** A highlighted box for a screen's main message, with optional controls beside it. */
 public final class Callout extends HBox {
     private final Label text = Widgets.paragraph("", Css.LEAD);
 

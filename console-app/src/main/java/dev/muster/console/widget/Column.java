@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * One column of a {@link DataTable}.
  *
- * @param width its share of the table, in about the pixels that it needs
+ * @param width roughly the pixels that it needs; the table shares its width in proportion
  * @param text what is shown, filtered, copied and exported
  * @param graphic drawn in place of the text; null for plain text
  */
@@ -25,14 +25,14 @@ public record Column<T>(
         Function<T, String> text,
         Comparator<T> order,
         @Nullable Supplier<Graphic<T>> graphic) {
-    /** A cell's node, and how to make it show a row. A cell keeps its node from refresh to refresh. */
+    /** A cell's node, and the function that updates it for a row. The node is reused from one refresh to the next. */
     public record Graphic<T>(Node node, Consumer<T> show) {}
 
     public static <T> Column<T> text(String title, double width, Function<T, String> text) {
         return new Column<>(title, width, false, text, comparing(text), null);
     }
 
-    /** Sorted by its value, with unknown values first. */
+    /** Returns a numeric column, which sorts by value rather than by text, with unknown values first. */
     public static <T, V extends Comparable<V>> Column<T> figure(
             String title, double width, Function<T, @Nullable V> value, Function<@Nullable V, String> format) {
         return new Column<>(
@@ -51,7 +51,10 @@ public record Column<T>(
         });
     }
 
-    /** Followed by a click, or by Enter on the row if it is the row's first link. */
+    /**
+     * Returns a column of links. They take no keyboard focus, so use {@link DataTable#setOnOpen} to make Enter follow
+     * one.
+     */
     public static <T> Column<T> link(String title, double width, Function<T, String> text, Consumer<T> onClick) {
         return Column.text(title, width, text).withGraphic(() -> {
             Hyperlink link = Widgets.link("", () -> {});

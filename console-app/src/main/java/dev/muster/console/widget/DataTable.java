@@ -39,8 +39,8 @@ import javafx.stage.FileChooser;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A table that sorts, filters, copies and exports. Rows are matched from refresh to refresh by a key and changed in place.
- * While one is selected or the pointer is over them they also keep their order, so nothing moves under the user's hand.
+ * A table that sorts, filters, copies and exports. A refresh matches rows by key and updates them in place. While a row
+ * is selected or the pointer is over the table, rows also keep their order, so that nothing moves as the user clicks.
  */
 public final class DataTable<T> extends VBox {
     private static final double FILTER_PIXELS = 136;
@@ -97,7 +97,7 @@ public final class DataTable<T> extends VBox {
         toolbar.getChildren().addAll(1, List.of(tools));
     }
 
-    /** What Enter or a double click does with a row. */
+    /** Sets what Enter or a double click does with a row. */
     public void setOnOpen(Consumer<T> open) {
         view.addEventFilter(
                 KeyEvent.KEY_PRESSED,
@@ -117,7 +117,7 @@ public final class DataTable<T> extends VBox {
                 .forEach(i -> view.getColumns().get(i).setVisible(shown.test(columns.get(i))));
     }
 
-    /** {@code ifNone} says why there are no rows, and what to do about it. */
+    /** Replaces the rows. {@code ifNone} is shown if there are none, and should say why and what to do about it. */
     public void show(List<T> latest, String ifNone) {
         Map<Object, ObjectProperty<T>> next = new LinkedHashMap<>();
         for (T value : latest) {

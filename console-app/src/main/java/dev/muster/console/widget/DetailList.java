@@ -9,7 +9,7 @@ import java.util.Map;
 import javafx.scene.control.Label;
 import javafx.scene.layout.GridPane;
 
-/** Names, each with its value. The rows are kept, so a refresh changes only text. */
+/** A list of names and values in two columns. Rows are reused, so a refresh changes only text. */
 public final class DetailList extends GridPane {
     private final Map<String, Label> values = new LinkedHashMap<>();
 

@@ -26,7 +26,7 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import org.jspecify.annotations.Nullable;
 
-/** Shows one form at a time over the window, which is disabled behind it. */
+/** Shows one modal dialog at a time inside the window, and disables the content behind it. */
 public final class Dialogs extends StackPane {
     private static final double WIDTH = 520;
 
@@ -44,7 +44,10 @@ public final class Dialogs extends StackPane {
         behind.getChildren().setAll(content);
     }
 
-    /** Enter submits and Escape cancels. If {@code submit} fails the form stays, with all that was typed, and says why. */
+    /**
+     * Shows a form. Enter submits it and Escape cancels it. If {@code submit} fails, the form stays open with its
+     * input, and shows why.
+     */
     public void showForm(
             String title,
             String explanation,
@@ -54,7 +57,7 @@ public final class Dialogs extends StackPane {
         show(title, explanation, confirmLabel, "Cancel", submit, fields);
     }
 
-    /** As {@link #showForm}, for a result: there is nothing to cancel. */
+    /** Like {@link #showForm}, but for a result, so it has a Close button instead of Cancel. */
     public void showResult(
             String title,
             String explanation,
@@ -96,7 +99,10 @@ public final class Dialogs extends StackPane {
         requireNonNullElse(form.lookup(".text-field"), cancel).requestFocus();
     }
 
-    /** Goes straight on if there is nothing to ask for. */
+    /**
+     * Prompts for the named secrets, and passes them to {@code then}. If there are no names, it calls {@code then}
+     * without a dialog.
+     */
     public void askForSecrets(
             String title, String confirmLabel, List<String> names, Consumer<Map<String, String>> then) {
         if (names.isEmpty()) {
@@ -120,7 +126,7 @@ public final class Dialogs extends StackPane {
                         .toArray(Node[]::new));
     }
 
-    /** Asks where to write a file, and writes it. Its content is made off the JavaFX thread. */
+    /** Asks where to write a file, and writes it. {@code content} is called off the JavaFX thread. */
     public void askToSave(
             String title, String explanation, String fileName, Supplier<byte[]> content, Consumer<Path> saved) {
         TextField file = Widgets.field("file", "");
@@ -141,7 +147,7 @@ public final class Dialogs extends StackPane {
         return behind.isDisabled();
     }
 
-    /** A field under its name. */
+    /** Returns the field with a label above it. */
     public static Node labelled(String name, Node field) {
         Label label = Widgets.text(name, Css.CAPTION);
         label.setLabelFor(field);

@@ -6,7 +6,10 @@ import java.util.Optional;
 import java.util.Set;
 import javafx.scene.control.ComboBox;
 
-/** A list to pick from, whose first entry stands for "any". */
+/**
+ * A drop-down list whose first entry is the default, such as "All nodes". {@link #picked} is empty while the default is
+ * selected.
+ */
 public final class Dropdown extends ComboBox<String> {
     private final String defaultOption;
 
@@ -18,7 +21,9 @@ public final class Dropdown extends ComboBox<String> {
         setValue(defaultOption);
     }
 
-    /** What is picked stays on the list even if it is no longer offered. */
+    /**
+     * Replaces the options after the default. The selected option stays on the list even if it is no longer among them.
+     */
     public void setOptions(List<String> options) {
         Set<String> wanted = new LinkedHashSet<>(options);
         getItems().removeIf(item -> !item.equals(defaultOption) && !item.equals(getValue()) && !wanted.contains(item));

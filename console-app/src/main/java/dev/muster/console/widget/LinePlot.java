@@ -21,9 +21,12 @@ import javafx.scene.shape.Path;
 import javafx.scene.shape.PathElement;
 import javafx.scene.shape.VLineTo;
 
-/** Lines over time, from zero up. A point that is not known breaks its line. */
+/**
+ * Draws lines over time, with no labels and a vertical scale that starts at zero. An unknown value leaves a gap in its
+ * line.
+ */
 final class LinePlot extends Pane {
-    /** A young chart spans this much, and widens as its past grows. */
+    /** The time axis covers at least this long, and grows as history builds up. */
     private static final Duration MIN_SPAN = ofSeconds(20);
 
     private static final double MIN_MARK_PIXELS = 3;
@@ -54,7 +57,7 @@ final class LinePlot extends Pane {
         requestLayout();
     }
 
-    /** The value at the top: the least round number that holds every point. */
+    /** Returns the top of the scale: the smallest round number that no point exceeds. */
     double ceiling() {
         double most = Math.max(
                 1,

@@ -20,7 +20,7 @@ import javafx.scene.layout.StackPane;
 import org.controlsfx.control.textfield.AutoCompletionBinding;
 import org.controlsfx.control.textfield.TextFields;
 
-/** A map with its search, its zoom buttons and a note on what is under the pointer. */
+/** A map with a search box, zoom buttons and a label that describes what is under the pointer. */
 public final class MapFrame extends StackPane {
     private static final double SEARCH_PIXELS = 240;
 
@@ -65,7 +65,7 @@ public final class MapFrame extends StackPane {
         AutoCompletionBinding<SearchResult> completion =
                 TextFields.bindAutoCompletion(field, typed -> search.apply(typed.getUserText()));
         completion.setPrefWidth(SEARCH_PIXELS);
-        // After a delay the list would open behind a quick Enter, and take the next click.
+        // With a delay, the suggestions could open after the user has pressed Enter, and swallow the next click.
         completion.setDelay(0);
         completion.setOnAutoCompleted(event -> onResult.accept(event.getCompletion()));
         field.setOnAction(

@@ -6,7 +6,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 
-/** A bar that is some share full. */
+/** A horizontal bar that is filled to some fraction of its width. */
 public final class Meter extends Region {
     static final double HEIGHT = 6;
     private static final double MIN_FILL_PIXELS = 2;

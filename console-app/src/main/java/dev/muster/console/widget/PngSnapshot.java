@@ -10,11 +10,13 @@ import javafx.scene.image.PixelFormat;
 import javafx.scene.image.WritableImage;
 import javax.imageio.ImageIO;
 
-/** A part of the window as a PNG file. */
+/** Captures part of the window as a PNG image. */
 public final class PngSnapshot {
     private PngSnapshot() {}
 
-    /** Takes the picture now. The result encodes it, on any thread. */
+    /**
+     * Captures the node now, on the JavaFX thread. The returned supplier encodes the PNG, and may run on any thread.
+     */
     public static Supplier<byte[]> take(Node node) {
         WritableImage shot = node.snapshot(null, null);
         int width = (int) shot.getWidth();

@@ -10,9 +10,9 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /**
- * Somewhere that a search has found.
+ * A place that the map's search box found.
  *
- * @param exact whether it is one place, such as a venue, and not a whole city
+ * @param isPoint whether it is one exact place, such as a venue, rather than a whole city
  */
 public record SearchResult(String name, Bounds bounds, boolean isPoint) {
     private static final double CITY_KILOMETERS = 30;
@@ -20,7 +20,10 @@ public record SearchResult(String name, Bounds bounds, boolean isPoint) {
     private static final Pattern DEGREES =
             Pattern.compile("\\s*([-+]?\\d{1,2}(?:\\.\\d+)?)°?(?:\\s*[,;]\\s*|\\s+)([-+]?\\d{1,3}(?:\\.\\d+)?)°?\\s*");
 
-    /** A latitude and longitude, or the cities of that name once the atlas has loaded. */
+    /**
+     * Returns the point if the text is a latitude and longitude, and otherwise the matching cities. No city matches
+     * until the basemap has loaded.
+     */
     public static List<SearchResult> search(String text, CompletableFuture<Basemap> basemap) {
         Matcher degrees = DEGREES.matcher(text);
         if (degrees.matches()) {

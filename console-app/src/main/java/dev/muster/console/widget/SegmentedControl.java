@@ -11,7 +11,7 @@ import javafx.beans.property.SimpleObjectProperty;
 import javafx.scene.control.Button;
 import javafx.scene.layout.HBox;
 
-/** A few choices side by side, of which one is always on. Each is an action, so the palette finds it. */
+/** A row of buttons of which exactly one is selected. Each is an action, so the command palette finds it. */
 public final class SegmentedControl<T> extends HBox {
     private final ObjectProperty<T> chosen;
 

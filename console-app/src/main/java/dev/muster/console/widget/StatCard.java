@@ -7,7 +7,7 @@ import java.util.List;
 import javafx.scene.control.Label;
 import javafx.scene.layout.VBox;
 
-/** One headline figure, over a line about it or its recent past. */
+/** A card with one headline figure, above either a note or a sparkline of its history. */
 public final class StatCard extends VBox {
     private static final double SPARKLINE_PIXELS = 28;
 

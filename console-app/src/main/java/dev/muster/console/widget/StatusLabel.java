@@ -6,7 +6,7 @@ import dev.muster.styles.Tone;
 import javafx.scene.control.Label;
 import org.jspecify.annotations.Nullable;
 
-/** A status as an icon and words. */
+/** Shows a status as an icon and text. */
 public final class StatusLabel extends Label {
     private @Nullable Tone tone;
 

@@ -19,13 +19,13 @@ import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import javafx.scene.shape.Line;
 
-/** A chart over time, with its scale, its times and a legend. */
+/** A line chart over time, with axis labels and a legend. */
 public final class TimeChart extends VBox {
     private static final double SCALE_PIXELS = 44;
 
     public record Series(String name, List<FeedHistory.Point> points) {}
 
-    /** A stretch of time to shade. */
+    /** A period to shade, such as an outage. */
     public record Mark(Instant from, Instant to, Tone tone) {}
 
     private final boolean isLive;
@@ -36,7 +36,7 @@ public final class TimeChart extends VBox {
     private final Label from = Widgets.text("", Css.CAPTION);
     private final Label to = Widgets.text("", Css.CAPTION);
 
-    /** Of the last two minutes. Its legend gives each line's latest value. */
+    /** Creates a live chart of the last two minutes, whose legend gives each line's latest value. */
     public TimeChart() {
         this(true);
     }

@@ -19,7 +19,7 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.RowConstraints;
 import javafx.scene.layout.VBox;
 
-/** Small pieces of layout, on the grid. */
+/** Helpers that build labels, fields and layouts with the console's standard spacing. */
 public final class Widgets {
     private Widgets() {}
 
@@ -29,7 +29,7 @@ public final class Widgets {
         return label;
     }
 
-    /** Text that wraps, and is given the height that it needs. */
+    /** Returns a label that wraps, and is always tall enough for its text. */
     public static Label paragraph(String content, String... classes) {
         Label label = text(content, classes);
         label.setWrapText(true);
@@ -37,7 +37,7 @@ public final class Widgets {
         return label;
     }
 
-    /** Side by side, each at its own size. */
+    /** Lays nodes out side by side, each at its preferred size. */
     public static HBox row(Node... children) {
         HBox row = new HBox(Css.SPACING, children);
         row.setAlignment(Pos.CENTER_LEFT);
@@ -48,7 +48,10 @@ public final class Widgets {
         return new VBox(Css.SPACING, children);
     }
 
-    /** Side by side, sharing the width by these weights whatever they hold, so that changing figures move nothing. */
+    /**
+     * Lays nodes out side by side, dividing the width by these weights. Their content does not affect the widths, so
+     * changing figures move nothing.
+     */
     public static GridPane columns(List<Integer> weights, Node... children) {
         GridPane grid = new GridPane(Css.SPACING, 0);
         for (int weight : weights) {
@@ -69,7 +72,7 @@ public final class Widgets {
         return columns(Collections.nCopies(children.length, 1), children);
     }
 
-    /** Takes the room that is left, in equal shares with any others that do. */
+    /** Makes a node fill the remaining space, which it shares equally with any other growing nodes. */
     public static <T extends Region> T growing(T node) {
         HBox.setHgrow(node, Priority.ALWAYS);
         VBox.setVgrow(node, Priority.ALWAYS);
@@ -87,21 +90,21 @@ public final class Widgets {
         return Css.styled(column(children), Css.PANEL);
     }
 
-    /** A panel under a title and a note on what it shows. */
+    /** Returns a panel with a title, and a note on what it shows. */
     public static VBox panel(String title, String note, Node... children) {
         VBox panel = panel(children);
         panel.getChildren().add(0, row(unshrinkable(text(title, Css.STRONG)), text(note, Css.CAPTION)));
         return panel;
     }
 
-    /** Takes the room that is left, and scrolls what does not fit in it. */
+    /** Returns a pane that fills the remaining space, and scrolls if its content does not fit. */
     public static ScrollPane scrolling(Node content) {
         ScrollPane pane = growing(new ScrollPane(content));
         pane.setFitToWidth(true);
         return pane;
     }
 
-    /** Never cut short to make room for another. */
+    /** Keeps a node at its preferred size or larger, so that it is never truncated to make room for another. */
     public static <T extends Region> T unshrinkable(T node) {
         node.setMinSize(Region.USE_PREF_SIZE, Region.USE_PREF_SIZE);
         return node;
@@ -112,7 +115,7 @@ public final class Widgets {
         return node;
     }
 
-    /** Shows a node, or hides it and gives up its room. */
+    /** Shows a node, or hides it so that it takes no space. */
     public static void setShown(Node node, boolean shown) {
         node.setVisible(shown);
         node.setManaged(shown);

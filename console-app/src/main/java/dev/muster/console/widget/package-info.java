@@ -1,4 +1,4 @@
-/** The parts that screens are built from. */
+/** The reusable controls that screens are built from. */
 @NullMarked
 package dev.muster.console.widget;
 

@@ -23,7 +23,7 @@ class ActionRegistryTest {
     private final ManualLoop loop = new ManualLoop();
     private final AtomicInteger operatorsGiven = new AtomicInteger();
     private final List<ActionResult.Kind> outcomes = new ArrayList<>();
-    /** No action here uses it. It only has to take the note of an unlock. */
+    /** A fake operator whose methods all succeed. Only the audit note of an unlock calls it. */
     private final Operator operator = (Operator) Proxy.newProxyInstance(
             Operator.class.getClassLoader(),
             new Class<?>[] {Operator.class},

@@ -22,7 +22,7 @@ public final class ManualLoop implements Loop, Clock {
         });
     }
 
-    /** As a closed laptop does: the time of day moves, and no timer fires. */
+    /** Simulates a sleeping laptop: the wall clock moves, but no timer fires. */
     public void suspend(Duration time) {
         now = now.plus(time);
     }

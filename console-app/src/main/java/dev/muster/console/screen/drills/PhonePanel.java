@@ -22,7 +22,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 
-/** One phone: what its app shows of the friend, what it was told, and what its owner can do. */
+/** One simulated phone: its friend's presence and distance, the pushes that it received, and buttons to control it. */
 final class PhonePanel extends VBox {
     private static final int MAX_NOTICES = 6;
 

@@ -16,9 +16,12 @@ import javafx.scene.shape.Circle;
 import javafx.scene.shape.Rectangle;
 import org.jspecify.annotations.Nullable;
 
-/** Where the phones are, each inside the circle that it sees. A phone is dragged, or moved with the arrow keys. */
+/**
+ * Draws each simulated phone inside a circle of its nearby radius. The user moves a phone by dragging it, or with the
+ * arrow keys.
+ */
 final class RangeDiagram extends Pane {
-    /** How many times a phone's reach fits across. */
+    /** The diagram's width, in nearby radii. */
     private static final double RADII_ACROSS = 3;
 
     private static final double KEY_STEPS_PER_RADIUS = 10;
@@ -113,7 +116,6 @@ final class RangeDiagram extends Pane {
         handle.setTranslateY(Math.rint(y - handle.getHeight() / 2));
     }
 
-    /** Pixels in a metre. */
     private double pixelsPerMeter(PhoneMarker marker) {
         return getWidth() / RADII_ACROSS / marker.phone().radius();
     }

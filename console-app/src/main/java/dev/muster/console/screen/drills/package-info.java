@@ -1,4 +1,4 @@
-/** Faults to cause on purpose, and two phones to work by hand. */
+/** Faults to cause on purpose, and two simulated phones to control by hand. */
 @NullMarked
 package dev.muster.console.screen.drills;
 

@@ -12,7 +12,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** How one kind of change narrows down to frames. */
+/** One tab of the fan-out screen: how presence changes, positions or messages become frames to clients. */
 interface FanoutViewModel {
     record Figure(String name, String value, String note) {}
 
@@ -20,14 +20,14 @@ interface FanoutViewModel {
 
     String name();
 
-    /** Five of them. */
+    /** Returns the headline figures. There must be five. */
     List<Figure> figures();
 
     List<BarList.Bar> funnel();
 
     List<TimeChart.Series> rates();
 
-    /** Null for a story that has no channels to rank. */
+    /** Returns the busiest channels, or null if this tab has no such table. */
     default @Nullable List<Fanout.Channel> channels() {
         return null;
     }
@@ -47,7 +47,10 @@ interface FanoutViewModel {
         return new TimeChart.Series(name, sharedFeeds().loadHistory(load -> figure.apply(load.fanout())));
     }
 
-    /** A quiet bar is an estimate of what was never sent. */
+    /**
+     * Returns one bar of the funnel. A neutral bar is an estimate of frames that were never sent, and is marked as
+     * approximate.
+     */
     static BarList.Bar bar(String name, Optional<Double> value, double widest, Tone tone) {
         return new BarList.Bar(
                 name,
@@ -57,7 +60,7 @@ interface FanoutViewModel {
                 tone);
     }
 
-    /** How many times fewer frames were sent than might have been. */
+    /** Formats how many times fewer frames were sent than would have been without filtering. */
     static String reduction(Optional<Double> possible, Optional<Double> sent) {
         return sent.filter(frames -> frames > 0)
                 .flatMap(frames -> possible.map(all -> "≈ " + Formats.rate(all / frames) + "×"))

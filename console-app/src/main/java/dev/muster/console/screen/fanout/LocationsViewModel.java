@@ -11,7 +11,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.DoubleStream;
 
-/** What the last minute's positions cost, beside what telling everybody in each cell would have. */
+/** The fan-out of the last minute's positions, compared with sending each to everybody in its cell. */
 record LocationsViewModel(SharedFeeds sharedFeeds) implements FanoutViewModel {
     @Override
     public String name() {

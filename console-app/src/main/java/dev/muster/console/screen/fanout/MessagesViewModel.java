@@ -10,7 +10,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** Which way the last minute's messages went. */
+/** How the last minute's messages were routed and delivered. */
 record MessagesViewModel(SharedFeeds sharedFeeds) implements FanoutViewModel {
     @Override
     public String name() {

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** What the last minute's changes cost, beside what they would have cost without watch lists and the debounce. */
+/** The fan-out of the last minute's presence changes, compared with having no watch lists and no debounce. */
 record PresenceViewModel(SharedFeeds sharedFeeds) implements FanoutViewModel {
     @Override
     public String name() {

@@ -1,4 +1,4 @@
-/** The funnel from changes of presence to frames, with its rates and delays. */
+/** How presence changes, positions and messages become frames to clients, with rates and delays. */
 @NullMarked
 package dev.muster.console.screen.fanout;
 

@@ -21,11 +21,11 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** The fleet's leases in sum, and one page of devices. */
+/** The fleet's lease statistics, and one page of devices. */
 final class LeasesViewModel {
     private static final int PAGE_SIZE = 100;
 
-    /** One way in which leases begin or end, and the causes that count as it. */
+    /** A group of causes for which leases begin or end, shown as one rate. */
     record Flow(String name, List<Cause> causes) {}
 
     static final List<Flow> FLOWS = List.of(
@@ -102,7 +102,7 @@ final class LeasesViewModel {
         return sharedFeeds.load().map(FleetView.Load::leases);
     }
 
-    /** How full a row's countdown is. */
+    /** Returns the fraction of a device's lease that is left, from 0 to 1. */
     double shareLeft(LeasePage.Row row) {
         double left = requireNonNullElse(row.leaseMs(), 0L);
         return stats().map(stats -> left / stats.lease().toMillis()).orElse(0.0);

@@ -13,7 +13,10 @@ import javafx.scene.layout.Pane;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
-/** How many leases have how much time left. Healthy ones gather in the right half, since a heartbeat comes at half time. */
+/**
+ * A histogram of the time that leases have left. Healthy leases are in the right half, because a heartbeat renews each
+ * when half of it has passed.
+ */
 final class TimeLeftChart extends VBox {
     private final Pane bars = Widgets.growing(new Pane() {
         @Override

@@ -27,7 +27,7 @@ import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.VBox;
 
-/** The picked cell's load and policy, and what can be done about them. */
+/** Shows the selected cell's load and policy, with buttons to forecast, pin and unpin. */
 final class CellPanel extends VBox {
     private final ActionRegistry actions;
     private final Dialogs dialogs;

@@ -20,7 +20,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 
-/** The cell that has been picked. */
+/** The report on the cell that is selected on the map. */
 final class CellViewModel {
     private static final int NAMES_SHOWN = 3;
 
@@ -63,7 +63,7 @@ final class CellViewModel {
         return feed.value().map(report -> UserHeatmap.bounds(Heatmap.Cell.of(report.cell(), CellLoad.NONE)));
     }
 
-    /** Whether every node follows the policy that is wanted. */
+    /** Returns whether every node has adopted the cell's current policy. */
     Status adoption() {
         if (feed.state().get().fresh().isEmpty()) {
             return Status.of(feed.state().get(), any -> Optional.empty());

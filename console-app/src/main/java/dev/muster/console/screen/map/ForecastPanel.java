@@ -28,7 +28,7 @@ import javafx.scene.control.TextField;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
-/** What a crowd would cost in the picked cell, and what one did. */
+/** Forecasts the load of a crowd in the selected cell, and shows the load that was measured there. */
 final class ForecastPanel extends VBox {
     private static final double HEIGHT = 268;
     private static final double FIELD_PIXELS = 76;
@@ -123,12 +123,12 @@ final class ForecastPanel extends VBox {
         people.requestFocus();
     }
 
-    /** While it is open, and what has been typed makes sense. */
+    /** Returns the crowd that the user described, if the panel is open and the input is valid. */
     Optional<Forecast.Crowd> crowd() {
         return model.forecast().filter(any -> open.get()).map(Forecast::crowd);
     }
 
-    /** The selected row's policy, or else the one that the nodes would choose for this crowd. */
+    /** Returns the selected row's policy, or else the one that the nodes would choose for this crowd. */
     Optional<CellPolicy> suggested() {
         return model.forecast()
                 .filter(any -> open.get())

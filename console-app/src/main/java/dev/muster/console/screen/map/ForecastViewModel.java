@@ -16,11 +16,14 @@ import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
 
-/** The forecast for what has been typed, and the saved one beside what the nodes recorded. */
+/**
+ * Calculates the forecast for the crowd that the user typed, and compares the saved forecast with the peaks that the
+ * nodes recorded.
+ */
 final class ForecastViewModel {
     private static final double TIGHT_FROM = 0.7;
 
-    /** {@code forecast} is null if none was saved. */
+    /** A measured peak and its forecast. {@code forecast} is null if none was saved. */
     record PeakComparison(Peak peak, @Nullable CellLoad forecast) {
         String format(ToDoubleFunction<CellLoad> figure) {
             return Formats.count(figure.applyAsDouble(peak.load()))
@@ -55,7 +58,7 @@ final class ForecastViewModel {
         return forecast.map(known -> String.join(" ", known.assumptions())).orElse("");
     }
 
-    /** What happens if nobody pins anything, and what else would do. */
+    /** Returns whether the crowd is safe without a pin and, if it is not, which policy to pin. */
     Status verdict() {
         return forecast.map(known -> {
                     Forecast.Row unpinned = known.under(known.unpinned());

@@ -30,7 +30,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 import javafx.scene.control.TextField;
 
-/** The forms that bring things to the map, and take them from it. */
+/** The map's dialogs: for an overlay, for street tiles and for exports. */
 final class MapDialogs {
     private final Dialogs dialogs;
     private final ActionRegistry actions;

@@ -14,7 +14,7 @@ enum MapMetric implements WireEnum {
     USERS(UserHeatmap.SCALE, CellLoad::users),
     PUBLISHES(new HeatScale(1, 10_000, "Publishes/s in a cell"), CellLoad::publishes),
     DELIVERIES(new HeatScale(1, 100_000, "Broker deliveries/s in a cell"), CellLoad::deliveries),
-    /** Drawn as H3 hexagons. The table beside the map stays with users. */
+    /** Drawn as H3 hexagons. The table beside the map still counts users. */
     RIDERS(RiderHexagons.SCALE, CellLoad::users);
 
     private final HeatScale scale;

@@ -124,7 +124,7 @@ public final class MapScreen implements Screen {
         return List.of(model.policies(), model.riders(), cell.feed());
     }
 
-    /** To a geohash. */
+    /** Zooms to the cell with this geohash, and selects it. */
     @Override
     public void navigateTo(String id) {
         if (!id.isEmpty()) {

@@ -26,7 +26,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectProperty;
 
-/** The cells at the map's zoom that pass its filter, and the places that they are known by. */
+/** The map's data: the cells that pass its filter, the city nearest to each, and the search for places. */
 final class MapViewModel {
     private static final int MAX_HOTTEST = 50;
     private static final int MAX_CACHED_NAMES = 5_000;
@@ -46,7 +46,7 @@ final class MapViewModel {
     private String filterText = "";
     private String filterProblem = "";
 
-    /** Read by the search's own thread. */
+    /** Volatile because the search box reads it on a background thread. */
     private volatile Overlay overlay = Overlay.NONE;
 
     MapViewModel(
@@ -91,7 +91,10 @@ final class MapViewModel {
                 .toList();
     }
 
-    /** At the finest cells that the nodes report, so that it holds still while the map is zoomed. */
+    /**
+     * Returns the cells at the finest precision that the nodes report, so that tables and exports do not depend on the
+     * zoom.
+     */
     List<UserHeatmap.MapCell> cells() {
         return filteredCells(Double.MAX_VALUE).stream()
                 .filter(mapCell -> !mapCell.diffuse())
@@ -109,7 +112,10 @@ final class MapViewModel {
         return features;
     }
 
-    /** A filter that is refused leaves the last one in force. */
+    /**
+     * Applies an ECQL filter. If it is invalid, the previous filter stays in force and {@link #filterProblem} says why;
+     * the future does not fail.
+     */
     CompletableFuture<Void> filter(String ecql) {
         return CompletableFuture.supplyAsync(() -> features.filter(ecql))
                 .handleAsync(
@@ -192,7 +198,7 @@ final class MapViewModel {
         overlay = latest;
     }
 
-    /** The overlay's names come first. */
+    /** Returns the matching overlay features, followed by cities or coordinates. */
     List<SearchResult> search(String text) {
         String wanted = text.strip().toLowerCase(Locale.ROOT);
         Stream<SearchResult> venues = overlay.features().stream()

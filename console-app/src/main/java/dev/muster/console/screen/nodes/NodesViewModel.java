@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The fleet's nodes. One that has ended has no load to show, only its last report. */
+/** The fleet's nodes. A node that has stopped has no current load, only its last report. */
 record NodesViewModel(SharedFeeds sharedFeeds) {
     private static final int MAX_CHARTED = 4;
 
@@ -39,7 +39,9 @@ record NodesViewModel(SharedFeeds sharedFeeds) {
                 .orElse(null);
     }
 
-    /** The chosen node first, and then as many others as a chart can tell apart. */
+    /**
+     * Returns the connection counts of the selected node and a few others: as many as a chart has distinct colours for.
+     */
     List<TimeChart.Series> connections(Optional<NodeView> chosen) {
         return Stream.concat(chosen.stream(), nodes().stream())
                 .map(NodeView::name)

@@ -1,4 +1,4 @@
-/** The nodes, by their own reports, and draining one. */
+/** Each node's load as it reports it, and draining a node. */
 @NullMarked
 package dev.muster.console.screen.nodes;
 

@@ -13,7 +13,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 
-/** The addresses of a node that the console started, and tokens for it. */
+/** Shows the addresses of a node that the console started, with buttons to copy tokens for it. */
 final class ClientAccessPanel extends VBox {
     private static final double NAME_PIXELS = 48;
 

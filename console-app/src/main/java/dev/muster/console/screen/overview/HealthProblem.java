@@ -15,14 +15,14 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** Something that is wrong with the deployment, how gravely, and the screen and row that show its cause. */
+/** Something that is wrong with the deployment, with its severity, and the screen and row id that show its cause. */
 record HealthProblem(Status status, ScreenName screen, String id) {
     private static final double MAX_SKEW = 1.5;
     private static final long MIN_KEYS_FOR_SKEW = 1_000;
-    /** A healthy node has a few saves on their way at any moment. */
+    /** A healthy node always has a few last-seen times waiting to be saved, so fewer than this are not a problem. */
     private static final long UNSAVED_THRESHOLD = 100;
 
-    /** Gravest first. */
+    /** Returns every problem, the most severe first. */
     static List<HealthProblem> findAll(FleetView fleet, Optional<ShardsView> shards) {
         List<HealthProblem> all = new ArrayList<>();
         checkNodes(fleet, all);
@@ -117,7 +117,7 @@ record HealthProblem(Status status, ScreenName screen, String id) {
                         address));
             }
             if (shard.primary().isFull()) {
-                // It goes first, because it also silences the nodes.
+                // Listed first because it is a root cause: a full Redis also makes the nodes look dead.
                 all.add(0, of(Tone.ERROR, address + ": " + ShardsView.Server.FULL, ScreenName.SHARDS, address));
             }
             if (figures != null && figures.eviction() != null) {

@@ -9,7 +9,7 @@ import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.layout.VBox;
 
-/** Sentences that each lead somewhere. The rows are kept, so a refresh does not move the focus. */
+/** A list of messages, each of which is a link. Rows are reused, so a refresh does not move the focus. */
 final class LinkList extends VBox {
     record Item(Status status, Runnable onClick) {}
 

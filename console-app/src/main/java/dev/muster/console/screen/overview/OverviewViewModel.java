@@ -21,7 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
 
-/** The deployment at a glance. */
+/** The deployment's health, totals and recent events. */
 final class OverviewViewModel {
     private static final Duration EVENTS_POLL_INTERVAL = ofSeconds(3);
     private static final int MAX_RECENT_EVENTS = 20;
@@ -39,7 +39,7 @@ final class OverviewViewModel {
         return events;
     }
 
-    /** The gravest thing that is wrong, or that nothing is. */
+    /** Returns the most severe problem, or a summary that says that the deployment is healthy. */
     Status health() {
         Optional<String> unread = sharedFeeds
                 .deployment()
@@ -105,7 +105,10 @@ final class OverviewViewModel {
                 .orElse(Formats.UNKNOWN);
     }
 
-    /** Accounts are counted from samples in a large fleet, and are then marked so. */
+    /**
+     * Formats a count of accounts. A large fleet estimates these from samples, and the count is then marked as
+     * approximate.
+     */
     String accounts(Function<FleetView.Totals, Number> figure) {
         return (sharedFeeds.load().filter(load -> load.totals().estimated()).isPresent() ? "≈ " : "")
                 + total(figure, Formats::count);

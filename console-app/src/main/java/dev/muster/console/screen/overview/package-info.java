@@ -1,4 +1,4 @@
-/** Health in a sentence, the headline figures, and a small map. */
+/** A one-sentence health summary, the headline figures, and a small map. */
 @NullMarked
 package dev.muster.console.screen.overview;
 

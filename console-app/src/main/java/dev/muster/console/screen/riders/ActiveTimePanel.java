@@ -24,7 +24,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 
-/** One rider's last week, and the export of everybody's days. */
+/** Shows one rider's active time for the last week, and exports that of all riders. */
 final class ActiveTimePanel extends VBox {
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.US);
     private static final double FIGURE_PIXELS = 112;
@@ -62,7 +62,10 @@ final class ActiveTimePanel extends VBox {
         model.choose(rider);
     }
 
-    /** The days keep their room while another rider's are read, so that the table above holds still. */
+    /**
+     * While another rider's days are loading, the bars are hidden but keep their space, so that the table above does
+     * not resize.
+     */
     void refresh() {
         note.setText(model.weekNote());
         days.setVisible(!model.days().isEmpty());

@@ -139,7 +139,10 @@ public final class RidersScreen implements Screen {
         return Stream.concat(model.feeds().stream(), Stream.of(hexagons.feed())).toList();
     }
 
-    /** It opens on the fullest cell, unless the user has gone somewhere first. */
+    /**
+     * Redraws the map. The first data also centres it on the hexagon with the most riders, unless the user has already
+     * picked a point.
+     */
     private void refreshMap() {
         double zoom = map.pixelsPerDegreeProperty().get();
         map.setShapes(hexagons.shapes(positioned ? zoom : Double.MAX_VALUE));

@@ -53,7 +53,7 @@ final class RidersViewModel {
         nearest.setQuery(() -> queries.nearest(new Position(at.latitude(), at.longitude())));
     }
 
-    /** Only the deployment knows which day it is in its zone, so today is asked for first. */
+    /** Selects a rider. It queries today first to learn the date, because only the deployment knows its time zone. */
     void choose(UserId chosen) {
         rider = chosen;
         week.setQuery(() -> queries.timesheet(chosen, null, null)
@@ -113,7 +113,7 @@ final class RidersViewModel {
         return week.value().map(RiderQueries.Timesheet::days).orElse(List.of());
     }
 
-    /** Of a working day, or of the longest day if that is more. */
+    /** Returns a day's bar length, as a fraction of an eight-hour day or of the longest day shown if that is longer. */
     double share(RiderQueries.Day day) {
         return (double) day.seconds()
                 / days().stream().mapToLong(RiderQueries.Day::seconds).reduce(SHORTEST_SCALE_SECONDS, Math::max);

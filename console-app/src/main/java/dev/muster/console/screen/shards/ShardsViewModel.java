@@ -47,7 +47,7 @@ record ShardsViewModel(SharedFeeds sharedFeeds) {
         }
     }
 
-    /** A run of slots that one primary owns. */
+    /** A range of hash slots that one primary owns. */
     record OwnedSlots(SlotRange slots, String owner, boolean silent) {}
 
     List<ServerRow> rows() {
@@ -101,7 +101,10 @@ record ShardsViewModel(SharedFeeds sharedFeeds) {
                                         : " · " + Formats.count(moving, "slot") + " moving"));
     }
 
-    /** Of one server, or else of all the primaries together, which is a gap whenever one of them did not answer. */
+    /**
+     * Returns the operations per second of the selected server, or else the sum for all primaries. The sum has a gap
+     * wherever one of them did not respond.
+     */
     List<FeedHistory.Point> operations(Optional<ServerRow> chosen) {
         return sharedFeeds.shardsHistory().series(view -> {
             List<ShardsView.Server> servers = chosen.isPresent()
@@ -121,7 +124,7 @@ record ShardsViewModel(SharedFeeds sharedFeeds) {
         });
     }
 
-    /** Newest first, with each command's server. */
+    /** Returns the slow commands, newest first, each with its server's address. */
     List<Map.Entry<String, ShardsView.SlowCommand>> slowLog(Optional<ServerRow> chosen) {
         return chosen.map(Stream::of)
                 .orElseGet(() -> rows().stream())

@@ -10,7 +10,9 @@ import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.Pane;
 
-/** All the hash slots from left to right, by owner. A slot that nobody owns is a hole. */
+/**
+ * Draws all the hash slots from left to right, in one block for each owner's range. Slots with no owner are left blank.
+ */
 final class SlotBar extends Pane {
     private static final double HEIGHT = 24;
 

@@ -25,7 +25,7 @@ import java.util.function.Supplier;
 import javafx.scene.control.Button;
 import javafx.scene.layout.HBox;
 
-/** The buttons that steer the sweep that is showing, and export its report. */
+/** The buttons that pause, resume, abort or change the speed of the sweep that is showing, and export its report. */
 final class SweepControls extends HBox {
     private final ActionButtons buttons;
     private final Dialogs dialogs;

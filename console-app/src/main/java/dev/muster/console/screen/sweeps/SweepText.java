@@ -13,7 +13,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 
-/** A sweep's report in words. */
+/** Formats a sweep's report. */
 final class SweepText {
     private SweepText() {}
 
@@ -75,7 +75,7 @@ final class SweepText {
         };
     }
 
-    /** For an incident's write-up. */
+    /** Returns the whole report as plain text, to attach to an incident report. */
     static String export(String deployment, SweepReport report) {
         List<String> lines = new ArrayList<>(List.of(
                 "Sweep " + report.id() + " of " + deployment,

@@ -184,7 +184,10 @@ public final class SweepsScreen implements Screen {
         }
     }
 
-    /** A console that may not write keeps the result to itself. */
+    /**
+     * Starts a dry run. It is stored in the deployment if changes are allowed. Otherwise only this console knows its
+     * result.
+     */
     private void dryRun() {
         context.actions()
                 .run(

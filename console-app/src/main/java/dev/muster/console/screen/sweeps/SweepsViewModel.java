@@ -30,7 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class SweepsViewModel {
     private static final int MAX_OWN_RUNS = 50;
 
-    /** {@code accounts} is null before any sweep has looked. */
+    /** One row of the findings table. {@code accounts} is null until a sweep has run. */
     record FindingRow(Finding finding, @Nullable Long accounts, List<UserId> samples) {}
 
     private final SharedFeeds sharedFeeds;
@@ -53,7 +53,7 @@ final class SweepsViewModel {
         return stored;
     }
 
-    /** Completes with the result in a sentence. */
+    /** Starts a sweep, and completes with a one-sentence summary of its result. */
     CompletableFuture<String> start(Supplier<SweepRun> starter) {
         if (ownRuns.stream().anyMatch(run -> !run.finished().isDone())) {
             throw new Refusal(Refusal.Code.CONFLICT, "A sweep is under way. Wait for it, or abort it.");
@@ -71,7 +71,10 @@ final class SweepsViewModel {
         });
     }
 
-    /** Newest first. This console's own are fresher than their stored copies. */
+    /**
+     * Returns all sweeps, newest first. For those that this console started it uses the live report, which is newer
+     * than the stored copy.
+     */
     List<SweepReport> runs() {
         Map<String, SweepReport> byId = new HashMap<>();
         stored.value().orElse(List.of()).forEach(run -> byId.put(run.id(), run));
@@ -81,7 +84,10 @@ final class SweepsViewModel {
                 .toList();
     }
 
-    /** What to show until a row is selected: this console's latest, or else anybody's. */
+    /**
+     * Returns the sweep to show until a row is selected: the latest that this console started, or else the latest of
+     * all.
+     */
     Optional<SweepReport> latest() {
         return validOwnRuns()
                 .findFirst()
@@ -89,7 +95,10 @@ final class SweepsViewModel {
                 .or(() -> runs().stream().findFirst());
     }
 
-    /** The run itself, if it is this console's and is not stored, so that steering it changes nothing in the deployment. */
+    /**
+     * Returns the run behind a report if this console started it and it is not stored. Pausing or aborting such a run
+     * does not change the deployment, so it needs no unlock.
+     */
     Optional<SweepRun> unstoredRun(SweepReport report) {
         return validOwnRuns()
                 .filter(run -> run.report().id().equals(report.id())
@@ -128,7 +137,7 @@ final class SweepsViewModel {
                 .toList();
     }
 
-    /** Not one that was refused, or that another process has taken over. */
+    /** Returns this console's runs, except those that were refused or that another process has taken over. */
     private Stream<SweepRun> validOwnRuns() {
         return ownRuns.stream().filter(run -> !run.finished().isCompletedExceptionally());
     }

@@ -153,7 +153,7 @@ public final class TimelineScreen implements Screen {
         return model.feeds();
     }
 
-    /** Selects the event of that time, once it has been read. */
+    /** Selects the event that happened at this time, once it has loaded. */
     @Override
     public void navigateTo(String time) {
         if (!time.isEmpty()) {
@@ -199,7 +199,10 @@ public final class TimelineScreen implements Screen {
         updateRange();
     }
 
-    /** The whole of a span moves on with the time. A part of one holds still. */
+    /**
+     * Queries the range that the slider selects. A whole span, such as the last 24 hours, moves with the clock. A
+     * narrowed one stays fixed.
+     */
     private void updateRange() {
         if (slider.isLowValueChanging() || slider.isHighValueChanging()) {
             return;

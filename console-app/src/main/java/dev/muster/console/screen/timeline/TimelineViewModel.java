@@ -24,10 +24,13 @@ import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import java.util.function.ToLongFunction;
 
-/** What happened in a range of time, and the harm around one event. */
+/** The events and rates in a range of time, and the impact of the selected event. */
 final class TimelineViewModel {
     private static final Duration POLL_INTERVAL = ofSeconds(3);
-    /** Leases that an event hurt run out, and their users come back, within about this long of its end. */
+    /**
+     * How long after an event its impact is counted. The leases that it hurt expire, and their users reconnect, within
+     * about this time.
+     */
     private static final Duration IMPACT_WINDOW = ofMinutes(2);
 
     private record RangeData(TimeRange range, Events events, Rates rates) {}
@@ -47,7 +50,7 @@ final class TimelineViewModel {
         return List.of(rangeData, impact);
     }
 
-    /** The range is asked for at each reading, so that one that ends now moves on. */
+    /** Sets the range to show. {@code wanted} is called for every poll, so that a range that ends now keeps moving. */
     void setRange(Supplier<TimeRange> wanted) {
         rangeData.setQuery(() -> {
             TimeRange range = wanted.get();
@@ -60,7 +63,7 @@ final class TimelineViewModel {
         });
     }
 
-    /** With no selection, it is the latest event that may have done harm. */
+    /** Chooses the event to summarise, and returns it: the selected one, or else the latest that may have done harm. */
     Optional<Event> choose(Optional<Event> selected) {
         Optional<Event> latest = selected.or(() ->
                 events().stream().filter(event -> event.kind().isHarmful()).findFirst());
@@ -153,7 +156,10 @@ final class TimelineViewModel {
         return Status.of(rangeData.state().get(), any -> Optional.empty());
     }
 
-    /** A step in which no node wrote is a gap. The line is followed by one up to the end of the range, where an event may be. */
+    /**
+     * Returns a stepped line, with a gap for each interval in which no node recorded anything. A final gap extends the
+     * chart to the end of the range, so that events after the last sample are still drawn.
+     */
     private TimeChart.Series series(String name, ToDoubleFunction<Rates.Sample> figure) {
         List<FeedHistory.Point> points = new ArrayList<>();
         rangeData.value().ifPresent(known -> {

@@ -1,4 +1,4 @@
-/** Events and the audit log, over the fleet's past figures. */
+/** Events and the audit log, with charts of the fleet's past load. */
 @NullMarked
 package dev.muster.console.screen.timeline;
 

@@ -14,7 +14,7 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 
-/** The user as the friend who is complaining sees them. */
+/** Shows how the user appears in another user's app, and why. */
 final class SeenByPanel extends VBox {
     private final UsersViewModel model;
     private final TextField viewer = Widgets.field("viewer", "A friend's id, then Enter");

@@ -8,7 +8,7 @@ import dev.muster.console.widget.DataTable;
 import dev.muster.core.ops.UserThreads;
 import java.util.List;
 
-/** A user's threads, as counts. */
+/** Lists a user's threads with their counts. It never shows the text of messages. */
 record ThreadsTable(DataTable<UserThreads.ThreadSummary> table) {
     ThreadsTable(ActionButtons buttons) {
         this(new DataTable<>(

@@ -25,7 +25,7 @@ import java.util.Optional;
 import java.util.stream.IntStream;
 import javafx.scene.control.TextField;
 
-/** The forms that come before a change to one user. */
+/** The dialogs that confirm a change to one user: disconnecting a device, withdrawing tokens and erasure. */
 record UserDialogs(Dialogs dialogs, ActionRegistry actions, Inspector inspector, Loop loop) {
     void disconnect(UserReport user, Optional<UserReport.Device> selected) {
         List<String> connected = user.devices().stream()

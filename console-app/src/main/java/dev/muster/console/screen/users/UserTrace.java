@@ -16,10 +16,16 @@ import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** What has happened to one user: the events that the store keeps, and the heartbeats and positions seen from one report to the next. */
+/**
+ * One user's recent activity. It merges the events that the store keeps with the heartbeats and positions that it
+ * detects by comparing successive reports.
+ */
 final class UserTrace {
     private static final int MAX_ROWS = 200;
-    /** A lease's end is read to the millisecond, so anything more is a renewal. */
+    /**
+     * A lease whose end moves later by more than this was renewed. The end is read to the millisecond, so smaller
+     * differences are only noise.
+     */
     private static final Duration RENEWAL_THRESHOLD = ofMillis(50);
 
     record TraceRow(

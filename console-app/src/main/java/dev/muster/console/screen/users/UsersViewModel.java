@@ -59,7 +59,10 @@ final class UsersViewModel {
         return List.of(report, connected, seenBy, threads);
     }
 
-    /** Each thread costs a read of the durable store, so they are read only while they are on show. */
+    /**
+     * Starts or stops polling the user's threads. Each thread costs a read of the durable store, so they are polled
+     * only while their tab is showing.
+     */
     void showThreads(boolean shown) {
         threads.clear();
         if (shown) {
@@ -87,7 +90,10 @@ final class UsersViewModel {
         return trace.newestFirst();
     }
 
-    /** An id may begin or end with a space, so it is taken as typed; but a pasted one that nobody has is tried without. */
+    /**
+     * Looks up the id exactly as typed, because an id may begin or end with a space. If there is no such user, it tries
+     * again without those spaces, which pasting often adds.
+     */
     void lookUp(String typed) {
         UserId exact = new UserId(typed);
         user = exact;
@@ -170,7 +176,7 @@ final class UsersViewModel {
                 detail("Last position", shares.map(known -> Formats.dateAndTime(known.positionAt()))));
     }
 
-    /** For a ticket. */
+    /** Returns the report as plain text, to paste into a support ticket. */
     String summary() {
         UserReport found = requireReport();
         return Stream.of(
