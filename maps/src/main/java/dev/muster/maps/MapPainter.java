@@ -82,11 +82,11 @@ record MapPainter(GraphicsContext graphics, Basemap basemap, Viewport view, Colo
     Optional<HeatShape> topmost(List<HeatShape> shapes, Point2D pixel) {
         Envelope at = view.at(pixel.getX(), pixel.getY());
         Bounds point = basemap.mercator.unproject(at);
-        GeometryFactory inView = new GeometryFactory();
+        GeometryFactory geometries = new GeometryFactory();
         return shapes.stream()
                 .filter(shape -> shape.bounds().contains(point.latitude(), point.longitude()))
                 .filter(shape -> shape.corners().isEmpty()
-                        || inView.createPolygon(ring(shape)).intersects(inView.createPoint(at.centre())))
+                        || geometries.createPolygon(ring(shape)).intersects(geometries.createPoint(at.centre())))
                 .reduce((under, over) -> over);
     }
 

@@ -83,7 +83,7 @@ public final class ReadOnlyLock {
                 failure -> LOG.warn("The unlock is not in the audit log: {}", Futures.message(failure)));
         unlockedUntil = loop.clock().now().plus(UNLOCK_DURATION);
         relockTimer.cancel();
-        relockTimer = loop.schedule(UNLOCK_DURATION, this::lock);
+        relockTimer = loop.schedule(UNLOCK_DURATION, this::relock);
         locked.set(false);
     }
 
@@ -95,7 +95,7 @@ public final class ReadOnlyLock {
         reason = Author.here(reason).without(user).reason();
     }
 
-    public void lock() {
+    public void relock() {
         relockTimer.cancel();
         locked.set(deployment.kind().isAttached());
     }
@@ -108,7 +108,7 @@ public final class ReadOnlyLock {
     void checkAllowsChanges() {
         // Timers pause while a laptop sleeps, so check the wall clock too.
         if (!loop.clock().now().isBefore(unlockedUntil)) {
-            lock();
+            relock();
         }
         if (locked.get()) {
             throw new Refusal(Refusal.Code.FORBIDDEN, "This attachment is read-only. Unlock it in the banner first.");

@@ -47,7 +47,7 @@ final class Banner extends HBox {
         Label brand = Widgets.text("Muster", Css.BRAND);
         brand.setGraphic(Icon.MUSTER.node());
         Label name = Widgets.unshrinkable(Widgets.withId("deployment", Widgets.text("", Css.STRONG)));
-        Label tag = Widgets.unshrinkable(Widgets.withId("link-kind", Widgets.text(kind.label(), Css.TAG)));
+        Label tag = Widgets.unshrinkable(Widgets.withId("deployment-kind", Widgets.text(kind.label(), Css.TAG)));
         Label stores = Widgets.withId("stores", Widgets.text("", Css.CAPTION));
         Stream.of(this, tag)
                 .forEach(node -> node.pseudoClassStateChanged(Css.PRODUCTION, kind == OpenDeployment.Kind.PRODUCTION));
@@ -68,7 +68,7 @@ final class Banner extends HBox {
             getChildren().add(lockButton());
         }
         HBox windowButtons = Widgets.unshrinkable(
-                Widgets.row(windowActions.stream().map(buttons::iconOnly).toArray(Node[]::new)));
+                Widgets.hbox(windowActions.stream().map(buttons::iconOnly).toArray(Node[]::new)));
         getChildren().add(windowButtons);
     }
 
@@ -78,7 +78,7 @@ final class Banner extends HBox {
                     if (lock.locked().get()) {
                         askToUnlock(lock);
                     } else {
-                        lock.lock();
+                        lock.relock();
                     }
                 })
                 .withShortcut("Shortcut+U"));

@@ -79,7 +79,7 @@ record CommandPalette(Dialogs dialogs, ActionRegistry actions, Navigator navigat
             setGraphic(
                     action == null
                             ? null
-                            : Widgets.row(
+                            : Widgets.hbox(
                                     action.icon().node(),
                                     Widgets.text(action.title()),
                                     Widgets.spacer(),

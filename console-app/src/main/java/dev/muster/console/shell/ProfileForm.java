@@ -59,7 +59,7 @@ final class ProfileForm {
     }
 
     Node[] fields() {
-        Node direct = Widgets.column(
+        Node direct = Widgets.vbox(
                 Widgets.columns(
                         List.of(3, 1), Dialogs.labelled("Redis", redis), Dialogs.labelled("Key prefix", prefix)),
                 Dialogs.labelled("Redis's password", redisPassword.row()),
@@ -67,8 +67,7 @@ final class ProfileForm {
                 Widgets.evenColumns(Dialogs.labelled("Cassandra", cassandra), Dialogs.labelled("Data folder", data)),
                 Dialogs.labelled("Cassandra's password", cassandraPassword.row()),
                 Dialogs.labelled("Settings file", settings));
-        Node remote =
-                Widgets.column(Dialogs.labelled("A node's API", url), Dialogs.labelled("Role token", token.row()));
+        Node remote = Widgets.vbox(Dialogs.labelled("A node's API", url), Dialogs.labelled("Role token", token.row()));
         Widgets.runNowAndOnChange(
                 () -> {
                     Widgets.setShown(direct, attachMode.picked().isEmpty());

@@ -43,7 +43,7 @@ final class ProfileList {
     private final Dialogs dialogs;
     private final Loop loop;
     private final Consumer<Launcher> launch;
-    private final VBox saved = Widgets.withId("profiles", Widgets.column());
+    private final VBox saved = Widgets.withId("profiles", Widgets.vbox());
     private final VBox root;
 
     ProfileList(
@@ -54,7 +54,7 @@ final class ProfileList {
         this.loop = loop;
         this.launch = launch;
         root = Widgets.growing(Widgets.panel(
-                Widgets.row(
+                Widgets.hbox(
                         Widgets.text("Attach to a deployment", Css.STRONG),
                         Widgets.text("read-only until you unlock it", Css.CAPTION),
                         Widgets.spacer(),
@@ -97,7 +97,7 @@ final class ProfileList {
         where.setPrefWidth(0);
         where.setMaxWidth(Double.MAX_VALUE);
         HBox.setHgrow(where, Priority.ALWAYS);
-        return Widgets.row(
+        return Widgets.hbox(
                 Widgets.text(profile.name(), Css.STRONG),
                 tag,
                 where,
@@ -135,7 +135,7 @@ final class ProfileList {
     }
 
     private void check(SavedProfile profile, Map<String, String> typed) {
-        VBox lines = Widgets.withId("check", Widgets.column(statusLine(new Status(Tone.BUSY, "Trying each server…"))));
+        VBox lines = Widgets.withId("check", Widgets.vbox(statusLine(new Status(Tone.BUSY, "Trying each server…"))));
         ScrollPane scrolling = Widgets.scrolling(lines);
         scrolling.setPrefHeight(CHECK_PIXELS);
         dialogs.showResult(

@@ -52,7 +52,7 @@ final class StartScreen {
                 launchers::cluster);
         cluster.setDisable(!launchers.canStartCluster());
 
-        choices = Widgets.growing(Widgets.column(
+        choices = Widgets.growing(Widgets.vbox(
                 Widgets.evenColumns(
                         launcherButton(
                                 "demo",
@@ -103,7 +103,7 @@ final class StartScreen {
         Button button = Widgets.withId("launch-" + id, Css.styled(new Button(), Css.LAUNCHER));
         Label description = Widgets.paragraph(about, Css.MUTED);
         description.prefWidthProperty().bind(button.widthProperty().subtract(6 * Css.SPACING));
-        button.setGraphic(Widgets.column(icon.node(), Widgets.text(title, Css.HEADING), description));
+        button.setGraphic(Widgets.vbox(icon.node(), Widgets.text(title, Css.HEADING), description));
         button.setAccessibleText(title);
         button.setMinSize(0, LAUNCHER_PIXELS);
         button.setMaxSize(Double.MAX_VALUE, LAUNCHER_PIXELS);

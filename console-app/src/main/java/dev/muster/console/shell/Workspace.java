@@ -79,7 +79,7 @@ final class Workspace implements Navigator, AutoCloseable {
             List<Action> windowActions) {
         SharedFeeds sharedFeeds = new SharedFeeds(deployment.inspector(), loop);
         ActionButtons buttons =
-                new ActionButtons(new ActionRegistry(new ReadOnlyLock(deployment, loop), loop, this::showResult));
+                new ActionButtons(new ActionRegistry(new ReadOnlyLock(deployment, loop), loop, this::notifyOf));
         context = new ScreenContext(sharedFeeds, buttons, dialogs, this, basemap, deployment.clientAccess());
         drills = deployment.drills();
         for (ScreenName name : ScreenName.values()) {
@@ -99,7 +99,7 @@ final class Workspace implements Navigator, AutoCloseable {
                 .addAll(
                         Widgets.spacer(),
                         new RequestRateLabel(sharedFeeds, deployment.useToken() == null ? "commands" : "requests"));
-        VBox page = Widgets.column(Widgets.row(title, subtitle, Widgets.spacer(), freshness), body);
+        VBox page = Widgets.vbox(Widgets.hbox(title, subtitle, Widgets.spacer(), freshness), body);
         page.setPadding(new Insets(1.5 * Css.SPACING, 2 * Css.SPACING, 2 * Css.SPACING, 2 * Css.SPACING));
         root.setTop(new Banner(
                 deployment.kind(),
@@ -154,7 +154,7 @@ final class Workspace implements Navigator, AutoCloseable {
     public void close() {
         stopFeeds();
         context.sharedFeeds().close();
-        context.actions().lock().lock();
+        context.actions().lock().relock();
     }
 
     private Screen build(ScreenName name) {
@@ -188,13 +188,13 @@ final class Workspace implements Navigator, AutoCloseable {
         }
     }
 
-    private void showResult(ActionResult result) {
+    private void notifyOf(ActionResult result) {
         if (root.getScene() != null) {
-            StatusLabel headline = Widgets.withId("outcome", Css.styled(new StatusLabel(), Css.STRONG));
+            StatusLabel headline = Widgets.withId("result", Css.styled(new StatusLabel(), Css.STRONG));
             headline.show(new Status(
                     result.kind().tone(),
                     result.action() + ": " + result.kind().word().replace('-', ' ')));
-            Label detail = Widgets.withId("outcome-detail", Widgets.paragraph(result.detail()));
+            Label detail = Widgets.withId("result-detail", Widgets.paragraph(result.detail()));
             detail.setPrefWidth(NOTIFICATION_PIXELS);
             VBox content = new VBox(Css.SPACING / 2, headline, detail);
             Notifications.create()

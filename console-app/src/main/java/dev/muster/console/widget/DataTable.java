@@ -83,7 +83,7 @@ public final class DataTable<T> extends VBox {
             }
         });
         Action export = Action.show("Export " + title + " as CSV", Icon.EXPORT, () -> export(id, buttons.actions()));
-        toolbar = Widgets.row(
+        toolbar = Widgets.hbox(
                 Widgets.unshrinkable(Widgets.text(title, Css.STRONG)),
                 Widgets.spacer(),
                 filter,

@@ -81,7 +81,7 @@ public final class Dialogs extends StackPane {
         Button cancel = new Button(cancelLabel);
         VBox form = Widgets.panel(Widgets.text(title, Css.HEADING), Widgets.paragraph(explanation, Css.MUTED));
         form.getChildren().addAll(fields);
-        form.getChildren().addAll(problem, Widgets.row(Widgets.spacer(), cancel, confirm));
+        form.getChildren().addAll(problem, Widgets.hbox(Widgets.spacer(), cancel, confirm));
         form.setMaxSize(WIDTH, USE_PREF_SIZE);
         StackPane backdrop = Css.styled(new StackPane(form), Css.BACKDROP);
 

@@ -38,13 +38,13 @@ public final class Widgets {
     }
 
     /** Lays nodes out side by side, each at its preferred size. */
-    public static HBox row(Node... children) {
+    public static HBox hbox(Node... children) {
         HBox row = new HBox(Css.SPACING, children);
         row.setAlignment(Pos.CENTER_LEFT);
         return row;
     }
 
-    public static VBox column(Node... children) {
+    public static VBox vbox(Node... children) {
         return new VBox(Css.SPACING, children);
     }
 
@@ -87,13 +87,13 @@ public final class Widgets {
     }
 
     public static VBox panel(Node... children) {
-        return Css.styled(column(children), Css.PANEL);
+        return Css.styled(vbox(children), Css.PANEL);
     }
 
     /** Returns a panel with a title, and a note on what it shows. */
     public static VBox panel(String title, String note, Node... children) {
         VBox panel = panel(children);
-        panel.getChildren().add(0, row(unshrinkable(text(title, Css.STRONG)), text(note, Css.CAPTION)));
+        panel.getChildren().add(0, hbox(unshrinkable(text(title, Css.STRONG)), text(note, Css.CAPTION)));
         return panel;
     }
 

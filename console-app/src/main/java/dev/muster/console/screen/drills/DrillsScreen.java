@@ -89,7 +89,7 @@ public final class DrillsScreen implements Screen {
                 "drag a phone; each sees "
                         + Formats.count(drills.phones().get(0).radius()) + " m",
                 diagram);
-        root = Widgets.column(cards, Widgets.growing(Widgets.evenColumns(phones.get(0), middle, phones.get(1))));
+        root = Widgets.vbox(cards, Widgets.growing(Widgets.evenColumns(phones.get(0), middle, phones.get(1))));
     }
 
     @Override

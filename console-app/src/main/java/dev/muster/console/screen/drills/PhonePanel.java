@@ -59,11 +59,11 @@ final class PhonePanel extends VBox {
                 () -> phone.setChatting(!phone.display().chatting()));
         getChildren()
                 .addAll(
-                        Widgets.row(Widgets.text(name, Css.STRONG), Widgets.spacer(), signal),
+                        Widgets.hbox(Widgets.text(name, Css.STRONG), Widgets.spacer(), signal),
                         tools,
                         new VBox(watching, friend, distance),
                         Widgets.scrolling(notices),
-                        Widgets.row(Widgets.unshrinkable(chat), draft));
+                        Widgets.hbox(Widgets.unshrinkable(chat), draft));
     }
 
     void refresh() {

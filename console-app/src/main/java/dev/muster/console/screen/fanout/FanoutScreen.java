@@ -56,8 +56,8 @@ public final class FanoutScreen implements Screen {
                         Column.text("Group", 264, channel -> channel.thread().value()),
                         Column.figure("Members", 88, Fanout.Channel::members, Formats::count),
                         Column.figure("Messages/s", 96, Fanout.Channel::messagesPerSecond, Formats::rate)));
-        root = Widgets.column(
-                Widgets.row(models),
+        root = Widgets.vbox(
+                Widgets.hbox(models),
                 Widgets.evenColumns(stats.toArray(Node[]::new)),
                 Widgets.panel("Funnel", "in the last minute; grey bars are frames that were never sent", funnel),
                 Widgets.growing(

@@ -77,7 +77,7 @@ public final class LeasesScreen implements Screen {
                 context.buttons().iconOnly(Action.show("Previous page", Icon.PREVIOUS, model::previousPage)));
         next = Widgets.withId(
                 "next-page", context.buttons().iconOnly(Action.show("Next page", Icon.NEXT, model::nextPage)));
-        devices.addTools(node, state, expiring, Widgets.row(previous, pageNumber, next));
+        devices.addTools(node, state, expiring, Widgets.hbox(previous, pageNumber, next));
         Widgets.runNowAndOnChange(
                 () -> model.filter(
                         node.picked().orElse(null),
@@ -90,12 +90,12 @@ public final class LeasesScreen implements Screen {
                 expiring.selectedProperty());
 
         List<StatCard> stats = List.copyOf(flows.values());
-        root = Widgets.column(
+        root = Widgets.vbox(
                 Widgets.columns(
                         List.of(2, 1, 1),
                         timeLeft,
-                        Widgets.column(stats.get(0), stats.get(1)),
-                        Widgets.column(renewed, stats.get(2))),
+                        Widgets.vbox(stats.get(0), stats.get(1)),
+                        Widgets.vbox(renewed, stats.get(2))),
                 devices);
     }
 
@@ -134,7 +134,7 @@ public final class LeasesScreen implements Screen {
         Label left = Widgets.text("");
         left.setMinWidth(COUNTDOWN_PIXELS);
         left.setAlignment(Pos.CENTER_RIGHT);
-        return new Column.Graphic<>(Widgets.row(meter, left), row -> {
+        return new Column.Graphic<>(Widgets.hbox(meter, left), row -> {
             meter.show(model.shareLeft(row), model.shareLeft(row) < LOW_SHARE ? Tone.WARNING : Tone.GOOD);
             left.setText(Formats.countdown(row.leaseMs()));
         });

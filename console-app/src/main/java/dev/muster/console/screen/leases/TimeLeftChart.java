@@ -43,7 +43,7 @@ final class TimeLeftChart extends VBox {
         Css.styled(this, Css.PANEL);
         getChildren()
                 .addAll(
-                        Widgets.row(Widgets.unshrinkable(Widgets.text("Time left", Css.STRONG)), tallest),
+                        Widgets.hbox(Widgets.unshrinkable(Widgets.text("Time left", Css.STRONG)), tallest),
                         bars,
                         new HBox(
                                 Widgets.text("0 s", Css.CAPTION),

@@ -52,7 +52,7 @@ final class CellPanel extends VBox {
         Css.styled(this, Css.PANEL);
         setMinHeight(USE_PREF_SIZE);
         details.setVgap(Css.SPACING / 4);
-        HBox tools = Widgets.row(
+        HBox tools = Widgets.hbox(
                 buttons.create(Action.show("Forecast", Icon.FORECAST, forecast::toggle)),
                 buttons.create(Action.prepare("Pin…", Icon.PIN, () -> showPinDialog(forecast))),
                 buttons.create(Action.change(
@@ -63,7 +63,7 @@ final class CellPanel extends VBox {
         VBox.setMargin(tools, new Insets(Css.SPACING / 2, 0, 0, 0));
         getChildren()
                 .addAll(
-                        Widgets.row(
+                        Widgets.hbox(
                                 title,
                                 Widgets.spacer(),
                                 buttons.iconOnly(Action.show("Close the cell", Icon.CLOSE, model::clear))),

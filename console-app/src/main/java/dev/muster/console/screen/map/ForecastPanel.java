@@ -87,7 +87,7 @@ final class ForecastPanel extends VBox {
         verdict.setWrapText(true);
         verdict.setMinHeight(USE_PREF_SIZE);
         VBox form = Widgets.panel(
-                Widgets.row(page, Widgets.spacer(), save),
+                Widgets.hbox(page, Widgets.spacer(), save),
                 Widgets.evenColumns(
                         Dialogs.labelled("People", people),
                         Dialogs.labelled("Interval, s", interval),

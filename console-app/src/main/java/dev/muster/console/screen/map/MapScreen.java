@@ -77,10 +77,10 @@ public final class MapScreen implements Screen {
         filterProblem.setMinHeight(Region.USE_PREF_SIZE);
         MapFrame framed = new MapFrame(
                 map, buttons, "A city, a venue, or lat, lon", model::search, this::zoomTo, model::describe);
-        root = Widgets.column(
+        root = Widgets.vbox(
                 toolbar(metrics),
                 filterProblem,
-                Widgets.growing(Widgets.columns(List.of(67, 33), framed, Widgets.column(sharing, cellPanel, hottest))),
+                Widgets.growing(Widgets.columns(List.of(67, 33), framed, Widgets.vbox(sharing, cellPanel, hottest))),
                 forecast);
         Widgets.runNowAndOnChange(
                 () -> {
@@ -149,7 +149,7 @@ public final class MapScreen implements Screen {
             button.setText(format);
             return button;
         };
-        return Widgets.row(
+        return Widgets.hbox(
                 metrics,
                 filter,
                 new HBox(

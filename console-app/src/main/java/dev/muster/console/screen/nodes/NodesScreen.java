@@ -64,7 +64,7 @@ public final class NodesScreen implements Screen {
                                         .orElseThrow(() ->
                                                 new Refusal(Refusal.Code.NOT_FOUND, "Select a live node first."))))));
         Region detail = Widgets.evenColumns(
-                Widgets.panel(Widgets.row(subject, Widgets.spacer(), drain), details),
+                Widgets.panel(Widgets.hbox(subject, Widgets.spacer(), drain), details),
                 Widgets.panel("Connections", "", connections));
         root = new MasterDetailPane(Side.BOTTOM, nodes, detail, true);
         root.setDividerPosition(0.55);

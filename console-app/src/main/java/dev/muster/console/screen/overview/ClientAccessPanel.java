@@ -27,18 +27,18 @@ final class ClientAccessPanel extends VBox {
         HBox.setHgrow(user, Priority.ALWAYS);
         getChildren()
                 .addAll(
-                        Widgets.row(
+                        Widgets.hbox(
                                 Widgets.text("Connect a client", Css.STRONG),
                                 Widgets.text("tokens are good for a day", Css.CAPTION)),
                         address("Socket", clientAccess.socket(), buttons),
                         address("API", clientAccess.api(), buttons),
-                        Widgets.row(
+                        Widgets.hbox(
                                 name("User"),
                                 user,
                                 buttons.create(ActionButtons.copyAction(
                                         "Copy token",
                                         () -> clientAccess.userToken().apply(new UserId(user.getText()))))),
-                        Widgets.row(
+                        Widgets.hbox(
                                 name("Service"),
                                 Widgets.text("to make friendships", Css.CAPTION),
                                 Widgets.spacer(),
@@ -48,7 +48,7 @@ final class ClientAccessPanel extends VBox {
 
     private static HBox address(String name, URI address, ActionButtons buttons) {
         Label value = Widgets.withId("address-" + name.toLowerCase(Locale.ROOT), Widgets.text(address.toString()));
-        return Widgets.row(
+        return Widgets.hbox(
                 name(name),
                 value,
                 Widgets.spacer(),

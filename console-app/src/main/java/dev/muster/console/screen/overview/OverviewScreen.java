@@ -44,19 +44,19 @@ public final class OverviewScreen implements Screen {
                         .map(mapCell ->
                                 mapCell.shape((double) mapCell.cell().load().users()))
                         .toList());
-        VBox side = Widgets.column(
+        VBox side = Widgets.vbox(
                 Widgets.growing(Widgets.panel("Findings", "gravest first", Widgets.scrolling(problems))),
                 Widgets.growing(Widgets.panel("Recent events", "", Widgets.scrolling(recent))));
         if (context.clientAccess() != null) {
             side.getChildren().add(0, new ClientAccessPanel(context.clientAccess(), context.buttons()));
         }
-        root = Widgets.column(
+        root = Widgets.vbox(
                 health,
                 Widgets.evenColumns(online, away, connections, heartbeats, pushes),
                 Widgets.growing(Widgets.columns(
                         List.of(3, 2),
                         Widgets.panel(
-                                Widgets.row(
+                                Widgets.hbox(
                                         Widgets.unshrinkable(Widgets.text("Users sharing a position", Css.STRONG)),
                                         mapNote),
                                 map),

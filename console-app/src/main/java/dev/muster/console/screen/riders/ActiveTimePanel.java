@@ -48,7 +48,7 @@ final class ActiveTimePanel extends VBox {
                 actions.run(Action.show("Show active time", Icon.SEARCH, () -> choose(new UserId(id.getText())))));
         getChildren()
                 .addAll(
-                        Widgets.row(
+                        Widgets.hbox(
                                 Widgets.unshrinkable(Widgets.text("Active time", Css.STRONG)),
                                 id,
                                 buttons.create(Action.show("Export all…", Icon.EXPORT, this::export), Css.FLAT)),

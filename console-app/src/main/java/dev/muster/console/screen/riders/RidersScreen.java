@@ -96,8 +96,8 @@ public final class RidersScreen implements Screen {
         framed.getChildren().add(mapProblem);
         root = Widgets.columns(
                 List.of(56, 44),
-                Widgets.column(Widgets.evenColumns(online, queued), Widgets.growing(framed)),
-                Widgets.column(Widgets.row(listing), onlineTable, nearest, activeTime));
+                Widgets.vbox(Widgets.evenColumns(online, queued), Widgets.growing(framed)),
+                Widgets.vbox(Widgets.hbox(listing), onlineTable, nearest, activeTime));
         Widgets.runNowAndOnChange(this::refresh, listing.chosen());
         map.pixelsPerDegreeProperty()
                 .addListener((zoom, before, latest) -> map.setShapes(hexagons.shapes(latest.doubleValue())));

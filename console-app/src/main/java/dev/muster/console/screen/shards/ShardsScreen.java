@@ -77,13 +77,13 @@ public final class ShardsScreen implements Screen {
                         Column.figure("Took", 72, entry -> entry.getValue().took(), Formats::delay)));
         slots = new SlotBar(servers::select);
         VBox chart = Widgets.growing(Widgets.panel(
-                Widgets.row(Widgets.unshrinkable(Widgets.text("Operations", Css.STRONG)), subject), operations));
+                Widgets.hbox(Widgets.unshrinkable(Widgets.text("Operations", Css.STRONG)), subject), operations));
         MasterDetailPane split =
-                Widgets.growing(new MasterDetailPane(Side.BOTTOM, servers, Widgets.row(chart, slowLog), true));
+                Widgets.growing(new MasterDetailPane(Side.BOTTOM, servers, Widgets.hbox(chart, slowLog), true));
         split.setDividerPosition(0.56);
-        root = Widgets.column(
+        root = Widgets.vbox(
                 Widgets.panel(
-                        Widgets.row(Widgets.unshrinkable(Widgets.text("Hash slots", Css.STRONG)), summary), slots),
+                        Widgets.hbox(Widgets.unshrinkable(Widgets.text("Hash slots", Css.STRONG)), summary), slots),
                 split);
         Widgets.runNowAndOnChange(this::showChosen, servers.selected());
     }

@@ -97,14 +97,14 @@ public final class SweepsScreen implements Screen {
         Region detail = Widgets.columns(
                 List.of(5, 3),
                 findings,
-                Widgets.column(
+                Widgets.vbox(
                         Widgets.growing(Widgets.panel("Progress", "by segment", Widgets.scrolling(progress))),
                         Widgets.growing(Widgets.panel(
-                                Widgets.row(Widgets.unshrinkable(Widgets.text("Samples", Css.STRONG)), sampled),
+                                Widgets.hbox(Widgets.unshrinkable(Widgets.text("Samples", Css.STRONG)), sampled),
                                 Widgets.scrolling(samples)))));
         detail.setMinHeight(FINDINGS_PIXELS);
-        root = Widgets.column(
-                Widgets.row(
+        root = Widgets.vbox(
+                Widgets.hbox(
                         scope,
                         intensity,
                         Widgets.withId("dry-run", buttons.create(dryRun, Css.PRIMARY)),

@@ -110,9 +110,9 @@ public final class TimelineScreen implements Screen {
         HBox.setHgrow(slider, Priority.ALWAYS);
         Region charts = Widgets.evenColumns(
                 Widgets.panel("Load", "per second", load),
-                Widgets.panel(Widgets.row(Widgets.text("Harm", Css.STRONG), step), harm));
+                Widgets.panel(Widgets.hbox(Widgets.text("Harm", Css.STRONG), step), harm));
         charts.setMinHeight(CHART_PIXELS);
-        root = Widgets.column(Widgets.row(span, slider, range), summary, charts, events);
+        root = Widgets.vbox(Widgets.hbox(span, slider, range), summary, charts, events);
         Widgets.runNowAndOnChange(this::showWholeSpan, span.valueProperty());
         Widgets.runNowAndOnChange(
                 this::updateRange,

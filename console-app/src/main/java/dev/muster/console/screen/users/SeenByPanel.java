@@ -30,8 +30,8 @@ final class SeenByPanel extends VBox {
                 event -> actions.run(Action.show("See as", Icon.USERS, () -> model.seeAs(viewer.getText()))));
         getChildren()
                 .addAll(
-                        Widgets.row(Widgets.unshrinkable(Widgets.text("As seen by", Css.STRONG)), viewer),
-                        Widgets.scrolling(Widgets.withId("seen-by", Widgets.column(presence, nearby))));
+                        Widgets.hbox(Widgets.unshrinkable(Widgets.text("As seen by", Css.STRONG)), viewer),
+                        Widgets.scrolling(Widgets.withId("seen-by", Widgets.vbox(presence, nearby))));
     }
 
     void refresh() {

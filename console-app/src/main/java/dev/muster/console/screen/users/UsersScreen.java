@@ -94,7 +94,7 @@ public final class UsersScreen implements Screen {
         Action lookUp = Action.show("Look up", Icon.SEARCH, () -> navigateTo(id.getText()));
         id.setPrefWidth(ID_PIXELS);
         id.setOnAction(event -> context.actions().run(lookUp));
-        tools = Widgets.row(
+        tools = Widgets.hbox(
                 buttons.create(ActionButtons.copyAction("Copy summary", model::summary)),
                 buttons.create(Action.change("Repair this user", Icon.SWEEPS, model::repair)),
                 buttons.create(Action.prepare(
@@ -114,15 +114,15 @@ public final class UsersScreen implements Screen {
         emptyState = Widgets.growing(Widgets.panel(
                 Widgets.text("Paste a user's id to see why they show as they do.", Css.LEAD), hint, suggestions));
         emptyState.setAlignment(Pos.CENTER);
-        evidence = Widgets.growing(Widgets.column(
+        evidence = Widgets.growing(Widgets.vbox(
                 verdict,
                 Widgets.evenColumns(
                         Widgets.panel("Account", "", state), Widgets.panel("Privacy and sharing", "", privacy), seenBy),
-                Widgets.row(tabs),
+                Widgets.hbox(tabs),
                 deviceTables,
                 threads.table()));
-        root = Widgets.column(
-                Widgets.row(id, buttons.create(lookUp, Css.PRIMARY), Widgets.spacer(), tools), emptyState, evidence);
+        root = Widgets.vbox(
+                Widgets.hbox(id, buttons.create(lookUp, Css.PRIMARY), Widgets.spacer(), tools), emptyState, evidence);
     }
 
     @Override
