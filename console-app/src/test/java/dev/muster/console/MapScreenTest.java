@@ -90,7 +90,12 @@ class MapScreenTest {
             asked.add(exchange.getRequestURI().getPath());
             exchange.getResponseHeaders().add("Content-Type", "image/png");
             exchange.sendResponseHeaders(200, 0);
-            ImageIO.write(new BufferedImage(256, 256, BufferedImage.TYPE_INT_RGB), "png", exchange.getResponseBody());
+            if (exchange.getRequestURI().getPath().startsWith("/corrupt")) {
+                exchange.getResponseBody().write(new byte[64]);
+            } else {
+                ImageIO.write(
+                        new BufferedImage(256, 256, BufferedImage.TYPE_INT_RGB), "png", exchange.getResponseBody());
+            }
             exchange.close();
         });
         tiles.start();
@@ -104,6 +109,11 @@ class MapScreenTest {
 
         console.awaitText("#map-credit", "Tiles of a test");
         await().untilAsserted(() -> assertThat(asked).anyMatch(path -> path.matches(".*/1\\d/\\d+/\\d+.png")));
+
+        console.click("Streets…");
+        console.fill("#tiles-address", "http://127.0.0.1:" + tiles.getAddress().getPort() + "/corrupt/{z}/{x}/{y}.png");
+        console.click("#dialog-confirm");
+        console.awaitText("#map-credit", "a picture that cannot be read");
     }
 
     private void filter(String ecql) {
