@@ -93,9 +93,7 @@ final class Screenshots {
     private void onALocalCluster() {
         try (ConsoleDriver console = consoleWithDefaults()) {
             Lab lab = console.closer.add(Lab.start(SocketLoad.USERS));
-            ApiClient api = new ApiClient(
-                    lab.nodes().get(0).api().toString(),
-                    lab.signer().forRole(Role.OPERATOR, "screenshots", ofHours(1)));
+
             SavedProfile profile = SavedProfile.direct(
                     "lab", lab.stores().redis(), lab.stores().folder().path().toString());
             console.open(console.launchers.attach().forProfile(profile), ScreenName.OVERVIEW, null);
@@ -103,7 +101,7 @@ final class Screenshots {
             letChartsFill();
             console.unlock("lab");
 
-            String user = verdictOnAUser(console, api);
+            String user = verdictOnAUser(console, lab);
             timelineOfAFailover(console, lab);
             sweepsOfTheFailedSlots(console);
             receiptOfAnErasure(console, user);
@@ -136,7 +134,8 @@ final class Screenshots {
     }
 
     /** Returns the user that it chose: the first Londoner who is online and shares a position. */
-    private String verdictOnAUser(ConsoleDriver console, ApiClient api) {
+    private String verdictOnAUser(ConsoleDriver console, Lab lab) {
+        ApiClient api = api(lab, Role.OPERATOR);
         String user = IntStream.rangeClosed(1, 50)
                 .mapToObj(number -> api.get("/v1/ops/users/london-" + number, UserReport.class)
                         .join())
@@ -147,7 +146,8 @@ final class Screenshots {
                 .orElseThrow()
                 .user()
                 .value();
-        String friend = api.get("/v1/users/" + user + "/friends", JsonNode.class)
+        String friend = api(lab, Role.SERVICE)
+                .get("/v1/users/" + user + "/friends", JsonNode.class)
                 .join()
                 .at("/friends/0")
                 .asText();
@@ -208,6 +208,11 @@ final class Screenshots {
         ConsoleDriver console = new ConsoleDriver(List.of());
         Awaitility.setDefaultTimeout(ofMinutes(2));
         return console;
+    }
+
+    private static ApiClient api(Lab lab, Role role) {
+        return new ApiClient(
+                lab.nodes().get(0).api().toString(), lab.signer().forRole(role, "screenshots", ofHours(1)));
     }
 
     private static void runDrill(ConsoleDriver console, String title) {
