@@ -26,9 +26,11 @@ class ScreenshotsTest {
     @Test
     void manualLinksToExactlyThePicturesThatTheScriptTakes() throws IOException {
         Set<Path> linked = new HashSet<>();
-        try (Stream<Path> files = Stream.concat(Files.list(ROOT), Files.walk(ROOT.resolve("docs")))) {
-            for (Path page :
-                    files.filter(file -> file.toString().endsWith(".md")).toList()) {
+        try (Stream<Path> top = Files.list(ROOT);
+                Stream<Path> docs = Files.walk(ROOT.resolve("docs"))) {
+            for (Path page : Stream.concat(top, docs)
+                    .filter(file -> file.toString().endsWith(".md"))
+                    .toList()) {
                 IMAGE_LINK
                         .matcher(Files.readString(page))
                         .results()
