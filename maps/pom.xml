@@ -10,7 +10,7 @@
   </parent>
 
   <artifactId>maps</artifactId>
-  <description>The basemap, projections and layers of shapes with values. It knows no engine.</description>
+  <description>The basemap, projections and layers of shapes with values. It does not depend on the engine.</description>
 
   <dependencies>
     <dependency>
@@ -44,6 +44,10 @@
     <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-databind</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.github.ben-manes.caffeine</groupId>
+      <artifactId>caffeine</artifactId>
     </dependency>
     <dependency>
       <groupId>de.siegmar</groupId>

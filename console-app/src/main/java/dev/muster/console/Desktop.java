@@ -2,13 +2,13 @@ package dev.muster.console;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.console.connect.Profiles;
-import dev.muster.console.connect.Ways;
-import dev.muster.console.live.FxLoop;
-import dev.muster.console.shell.Opening;
+import dev.muster.console.connect.Launchers;
+import dev.muster.console.connect.ProfileStore;
 import dev.muster.console.shell.Shell;
+import dev.muster.console.shell.StartupOptions;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.maps.Basemap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import javafx.application.Platform;
@@ -16,7 +16,7 @@ import javafx.scene.Scene;
 import javafx.scene.layout.StackPane;
 import javafx.stage.Stage;
 
-/** Starts and ends JavaFX, and the one window. */
+/** Starts and stops JavaFX, and opens the console's window. */
 final class Desktop {
     /** JavaFX warns when it is on the class path rather than the module path, which is how Muster ships it. */
     private static final java.util.logging.Logger JAVAFX_LOG = java.util.logging.Logger.getLogger("javafx");
@@ -26,7 +26,7 @@ final class Desktop {
 
     private Desktop() {}
 
-    /** False if there is no display. */
+    /** Starts JavaFX. Returns false if there is no display. */
     static boolean start(Map<String, String> environment) {
         boolean linux = System.getProperty("os.name").startsWith("Linux");
         if (linux && environment.getOrDefault("DISPLAY", "").isEmpty()) {
@@ -50,13 +50,18 @@ final class Desktop {
         }
     }
 
-    /** Blocks until the window is closed or a stop is asked for, and then until all that it started has stopped. */
-    static void run(Ways ways, Profiles profiles, Opening opening, CompletableFuture<Void> stop) {
+    /**
+     * Blocks until the window is closed or {@code stop} completes, and then until everything that the console started
+     * has stopped.
+     */
+    static void run(Launchers launchers, ProfileStore profiles, StartupOptions startup, CompletableFuture<Void> stop) {
         CompletableFuture<Void> closed = new CompletableFuture<>();
+        CompletableFuture<Basemap> basemap = CompletableFuture.supplyAsync(Basemap::load);
         FxLoop loop = new FxLoop();
         Shell shell = Futures.join(loop.call(() -> {
             Stage stage = new Stage();
-            Shell built = new Shell(stage, new Scene(new StackPane(), WIDTH, HEIGHT), ways, profiles, opening, loop);
+            Shell built = new Shell(
+                    stage, new Scene(new StackPane(), WIDTH, HEIGHT), launchers, profiles, startup, basemap, loop);
             stage.setMinWidth(WIDTH * 0.8);
             stage.setMinHeight(HEIGHT * 0.8);
             stage.setOnCloseRequest(event -> closed.complete(null));

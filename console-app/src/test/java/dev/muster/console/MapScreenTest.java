@@ -21,24 +21,24 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** The map's tools over Run locally, with five users in Lisbon and six in Oslo. */
+/** Tests the map's tools against the node of "Run locally", with five users in Lisbon and six in Oslo. */
 class MapScreenTest {
     private static final String VENUE = """
             {"type":"Feature","properties":{"name":"North stand"},
              "geometry":{"type":"Point","coordinates":[10.75,59.91]}}""";
 
     @AutoClose
-    private final Driver console = new Driver();
+    private final ConsoleDriver console = new ConsoleDriver();
 
     @BeforeEach
     void fillTwoCells() {
-        console.open(null, ScreenName.OVERVIEW, null).click("#way-local");
+        console.open(null, ScreenName.OVERVIEW, null).click("#launch-local");
         console.awaitText("#address-socket", "ws://127.0.0.1:");
         URI socket = URI.create(console.text("#address-socket"));
         for (int i = 0; i < 11; i++) {
             console.connect(
                     socket,
-                    Driver.token("u" + i),
+                    ConsoleDriver.token("u" + i),
                     "phone",
                     "{'type':'sharing','enabled':true}",
                     i < 5
@@ -73,11 +73,11 @@ class MapScreenTest {
         Path file = Files.writeString(console.folder.resolve("venues.geojson"), VENUE.replace("10.75,59.91", "10,159"));
         console.click("Overlay…");
         console.fill("#overlay-file", file.toString());
-        console.click("#sheet-confirm");
-        console.awaitText("#sheet-problem", "latitude");
+        console.click("#dialog-confirm");
+        console.awaitText("#dialog-problem", "latitude");
         Files.writeString(file, VENUE);
-        console.click("#sheet-confirm");
-        await().until(() -> console.find(".veil").isEmpty());
+        console.click("#dialog-confirm");
+        await().until(() -> console.find(".backdrop").isEmpty());
         console.fill("#place", "north st");
         console.awaitPopup("North stand");
         console.robot.push(KeyCode.ENTER);
@@ -90,20 +90,30 @@ class MapScreenTest {
             asked.add(exchange.getRequestURI().getPath());
             exchange.getResponseHeaders().add("Content-Type", "image/png");
             exchange.sendResponseHeaders(200, 0);
-            ImageIO.write(new BufferedImage(256, 256, BufferedImage.TYPE_INT_RGB), "png", exchange.getResponseBody());
+            if (exchange.getRequestURI().getPath().startsWith("/corrupt")) {
+                exchange.getResponseBody().write(new byte[64]);
+            } else {
+                ImageIO.write(
+                        new BufferedImage(256, 256, BufferedImage.TYPE_INT_RGB), "png", exchange.getResponseBody());
+            }
             exchange.close();
         });
         tiles.start();
-        console.parts.add(() -> tiles.stop(0));
+        console.closer.add(() -> tiles.stop(0));
         console.click("Streets…");
         console.fill(
                 "#tiles-address",
                 "http://127.0.0.1:" + tiles.getAddress().getPort() + "/" + UUID.randomUUID() + "/{z}/{x}/{y}.png");
         console.fill("#tiles-credit", "Tiles of a test");
-        console.click("#sheet-confirm");
+        console.click("#dialog-confirm");
 
         console.awaitText("#map-credit", "Tiles of a test");
         await().untilAsserted(() -> assertThat(asked).anyMatch(path -> path.matches(".*/1\\d/\\d+/\\d+.png")));
+
+        console.click("Streets…");
+        console.fill("#tiles-address", "http://127.0.0.1:" + tiles.getAddress().getPort() + "/corrupt/{z}/{x}/{y}.png");
+        console.click("#dialog-confirm");
+        console.awaitText("#map-credit", "a picture that cannot be read");
     }
 
     private void filter(String ecql) {
@@ -115,8 +125,8 @@ class MapScreenTest {
         Path file = console.folder.resolve("export." + format);
         console.click(format);
         console.fill("#file", file.toString());
-        console.click("#sheet-confirm");
-        console.awaitOutcome("Export as " + format + ": done");
+        console.click("#dialog-confirm");
+        console.awaitResult("Export as " + format + ": done");
         return file;
     }
 }

@@ -23,12 +23,15 @@ import org.locationtech.jts.geom.Geometry;
 import org.locationtech.jts.geom.GeometryFactory;
 import org.locationtech.jts.geom.Polygon;
 
-/** Boxes with named attributes, as a GIS sees them: to filter with ECQL, and to write as GeoJSON. */
+/**
+ * Treats rows as GIS features, each a box with named attributes, so that they can be filtered with ECQL and written as
+ * GeoJSON.
+ */
 public final class FeatureTable<T> {
     private static final String GEOMETRY = "geom";
-    private static final int LONGEST_FILTER = 2_000;
+    private static final int MAX_FILTER_LENGTH = 2_000;
 
-    /** Its name is in lower case, and its values are text or numbers. */
+    /** An attribute's name must be in lower case, and its values must be text or numbers. */
     public record Attribute<T>(String name, Function<T, Object> value) {}
 
     private final List<Attribute<T>> attributes;
@@ -50,19 +53,22 @@ public final class FeatureTable<T> {
         return attributes;
     }
 
-    /** A blank expression passes everything. Names may be in any case. The first call is slow. */
+    /**
+     * Parses an ECQL filter. A blank one matches every row, and attribute names may be in any case. The first call is
+     * slow.
+     */
     public Predicate<T> filter(String ecql) {
         if (ecql.isBlank()) {
             return row -> true;
-        } else if (ecql.length() > LONGEST_FILTER) {
-            throw new BadMapInput("A filter has at most " + LONGEST_FILTER + " characters.");
+        } else if (ecql.length() > MAX_FILTER_LENGTH) {
+            throw new BadMapInput("A filter has at most " + MAX_FILTER_LENGTH + " characters.");
         }
         Filter filter = (Filter) parse(ecql)
                 .accept(
                         new DuplicatingFilterVisitor() {
                             @Override
                             public Object visit(PropertyName property, @Nullable Object any) {
-                                return getFactory(any).property(known(property.getPropertyName()));
+                                return getFactory(any).property(resolveAttribute(property.getPropertyName()));
                             }
                         },
                         null);
@@ -75,7 +81,7 @@ public final class FeatureTable<T> {
         };
     }
 
-    /** RFC 7946: longitude first, and each ring anticlockwise. */
+    /** Returns the rows as GeoJSON. As RFC 7946 requires, longitude comes first and each ring is anticlockwise. */
     public String geoJson(List<T> rows) {
         ObjectNode collection = JsonNodeFactory.instance.objectNode().put("type", "FeatureCollection");
         ArrayNode features = collection.putArray("features");
@@ -110,7 +116,7 @@ public final class FeatureTable<T> {
         }
     }
 
-    private String known(String typed) {
+    private String resolveAttribute(String typed) {
         List<String> names = Stream.concat(attributes.stream().map(Attribute::name), Stream.of(GEOMETRY))
                 .toList();
         return names.stream()

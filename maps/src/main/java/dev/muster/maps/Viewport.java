@@ -3,9 +3,9 @@ package dev.muster.maps;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 
-/** Which part of the projected world a view of some size shows: its middle in metres, and its scale. */
+/** The part of the projected world that a view shows: its centre in metres, its scale, and its size in pixels. */
 record Viewport(double x, double y, double metersPerPixel, double width, double height) {
-    private static final double FINEST = 2;
+    private static final double MIN_METERS_PER_PIXEL = 2;
 
     static Viewport fitting(Envelope box, double width, double height) {
         return new Viewport(
@@ -14,34 +14,34 @@ record Viewport(double x, double y, double metersPerPixel, double width, double 
                         Math.max(box.getWidth() / width, box.getHeight() / height),
                         width,
                         height)
-                .kept();
+                .clamped();
     }
 
     Viewport resized(double newWidth, double newHeight) {
-        return new Viewport(x, y, metersPerPixel, newWidth, newHeight).kept();
+        return new Viewport(x, y, metersPerPixel, newWidth, newHeight).clamped();
     }
 
-    /** As if the map were dragged by so many pixels. */
+    /** Returns the view after the map is dragged by this many pixels. */
     Viewport panned(double right, double down) {
         return new Viewport(x - right * metersPerPixel, y + down * metersPerPixel, metersPerPixel, width, height)
-                .kept();
+                .clamped();
     }
 
-    /** Keeps what is under one pixel where it is. */
+    /** Returns the view after a zoom that keeps the point under the given pixel in place. */
     Viewport zoomed(double factor, double atX, double atY) {
-        double scale = keptScale(metersPerPixel / factor);
+        double scale = clampScale(metersPerPixel / factor);
         double shrunk = metersPerPixel - scale;
         return new Viewport(x + (atX - width / 2) * shrunk, y - (atY - height / 2) * shrunk, scale, width, height)
-                .kept();
+                .clamped();
     }
 
-    /** With so many more pixels on each side, even past the edge of the world. */
+    /** Returns the view with {@code margin} more pixels on each side, even past the edge of the world. */
     Viewport widened(double margin) {
         return new Viewport(x, y, metersPerPixel, width + 2 * margin, height + 2 * margin);
     }
 
-    /** Whether a drawing of this one shows all of the other, at its scale. */
-    boolean holds(Viewport other) {
+    /** Whether this view contains all of the other, at the same scale. */
+    boolean covers(Viewport other) {
         return metersPerPixel == other.metersPerPixel && envelope().covers(other.envelope());
     }
 
@@ -68,17 +68,18 @@ record Viewport(double x, double y, double metersPerPixel, double width, double 
         return new Envelope(x - across, x + across, y - up, y + up);
     }
 
-    /** Never wider than the world, nor off its edge. */
-    private Viewport kept() {
-        double scale = keptScale(metersPerPixel);
-        return new Viewport(inside(x, width / 2 * scale), inside(y, height / 2 * scale), scale, width, height);
+    /** Returns the nearest view that is neither wider than the world nor past its edge. */
+    private Viewport clamped() {
+        double scale = clampScale(metersPerPixel);
+        return new Viewport(
+                clampCentre(x, width / 2 * scale), clampCentre(y, height / 2 * scale), scale, width, height);
     }
 
-    private double keptScale(double scale) {
-        return Math.max(FINEST, Math.min(scale, 2 * Mercator.EDGE / width));
+    private double clampScale(double scale) {
+        return Math.max(MIN_METERS_PER_PIXEL, Math.min(scale, 2 * Mercator.EDGE / width));
     }
 
-    private static double inside(double middle, double reach) {
+    private static double clampCentre(double middle, double reach) {
         double limit = Math.max(0, Mercator.EDGE - reach);
         return Math.max(-limit, Math.min(limit, middle));
     }

@@ -4,7 +4,7 @@ import javafx.scene.Node;
 import org.kordamp.ikonli.feather.Feather;
 import org.kordamp.ikonli.javafx.FontIcon;
 
-/** Every icon, by what it stands for. */
+/** Every icon that the console uses, named by what it stands for. */
 public enum Icon {
     MUSTER(Feather.RADIO),
     OVERVIEW(Feather.ACTIVITY),
@@ -22,14 +22,14 @@ public enum Icon {
     DRILLS(Feather.ZAP),
     PALETTE(Feather.COMMAND),
     PHONE(Feather.SMARTPHONE),
-    CUT(Feather.WIFI_OFF),
+    DISCONNECT(Feather.WIFI_OFF),
     IMPORT(Feather.UPLOAD),
     GOOD(Feather.CHECK_CIRCLE),
-    QUIET(Feather.MINUS_CIRCLE),
+    NEUTRAL(Feather.MINUS_CIRCLE),
     BUSY(Feather.LOADER),
     IDLE(Feather.MOON),
     WARNING(Feather.ALERT_TRIANGLE),
-    TROUBLE(Feather.X_OCTAGON),
+    ERROR(Feather.X_OCTAGON),
     LOCKED(Feather.LOCK),
     UNLOCKED(Feather.UNLOCK),
     THEME(Feather.SUN),
@@ -43,8 +43,8 @@ public enum Icon {
     DRAIN(Feather.CORNER_UP_RIGHT),
     PREVIOUS(Feather.CHEVRON_LEFT),
     NEXT(Feather.CHEVRON_RIGHT),
-    ADD(Feather.PLUS),
-    LESS(Feather.MINUS),
+    PLUS(Feather.PLUS),
+    MINUS(Feather.MINUS),
     EDIT(Feather.EDIT_2),
     DELETE(Feather.TRASH_2),
     WORLD(Feather.GLOBE),

@@ -2,7 +2,7 @@ package dev.muster.console.connect;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.console.live.TypedPath;
+import dev.muster.console.text.PathInput;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.WireEnum;
 import dev.muster.core.text.Json;
@@ -13,9 +13,9 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a password is to be found. A profile holds this, and never the password.
+ * Where to get a password. A profile stores this instead of the password itself.
  *
- * @param name of the variable or the file
+ * @param name the name of the environment variable or the file; not used for a prompt
  */
 public record PasswordSource(From from, @Nullable String name) {
     public enum From implements WireEnum {
@@ -40,7 +40,7 @@ public record PasswordSource(From from, @Nullable String name) {
                             Refusal.badInput("The variable " + where + ", which should hold a password, is not set."));
         }
         try {
-            return Files.readString(TypedPath.of(where)).replaceFirst("\\R+\\z", "");
+            return Files.readString(PathInput.parse(where)).replaceFirst("\\R+\\z", "");
         } catch (IOException e) {
             throw Refusal.badInput("The file " + where + ", which should hold a password, cannot be read.");
         }

@@ -1,12 +1,12 @@
 package dev.muster.console.widget;
 
-import dev.muster.console.live.Status;
+import dev.muster.console.data.Status;
 import dev.muster.styles.Css;
 import dev.muster.styles.Tone;
 import javafx.scene.control.Label;
 import org.jspecify.annotations.Nullable;
 
-/** A status as an icon and words. */
+/** Shows a status as an icon and text. */
 public final class StatusLabel extends Label {
     private @Nullable Tone tone;
 

@@ -3,12 +3,14 @@ package dev.muster.console.screen.riders;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.console.action.Action;
-import dev.muster.console.live.TypedPath;
-import dev.muster.console.live.Words;
-import dev.muster.console.screen.Context;
-import dev.muster.console.widget.Bars;
-import dev.muster.console.widget.Parts;
-import dev.muster.console.widget.Sheets;
+import dev.muster.console.action.ActionRegistry;
+import dev.muster.console.text.Formats;
+import dev.muster.console.text.PathInput;
+import dev.muster.console.widget.ActionButtons;
+import dev.muster.console.widget.BarList;
+import dev.muster.console.widget.Dialogs;
+import dev.muster.console.widget.Widgets;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.UserId;
 import dev.muster.core.text.Spreadsheet;
 import dev.muster.styles.Css;
@@ -22,30 +24,34 @@ import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
 
-/** One rider's last week, and the export of everybody's days. */
+/** Shows one rider's active time for the last week, and exports that of all riders. */
 final class ActiveTimePanel extends VBox {
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("EEE d MMM", Locale.US);
     private static final double FIGURE_PIXELS = 112;
 
-    private final Context context;
+    private final ActionRegistry actions;
+    private final Dialogs dialogs;
+    private final Loop loop;
     private final RidersViewModel model;
-    private final TextField id = Parts.field("rider-id", "Rider id");
-    private final Label note = Parts.named("active-note", Parts.text("", Css.CAPTION));
-    private final Bars days = Parts.named("active-days", new Bars(FIGURE_PIXELS));
+    private final TextField id = Widgets.field("rider-id", "Rider id");
+    private final Label note = Widgets.withId("active-note", Widgets.text("", Css.CAPTION));
+    private final BarList days = Widgets.withId("active-days", new BarList(FIGURE_PIXELS));
 
-    ActiveTimePanel(Context context, RidersViewModel model) {
-        super(Css.STEP / 2);
-        this.context = context;
+    ActiveTimePanel(ActionButtons buttons, Dialogs dialogs, Loop loop, RidersViewModel model) {
+        super(Css.SPACING / 2);
+        this.actions = buttons.actions();
+        this.dialogs = dialogs;
+        this.loop = loop;
         this.model = model;
         HBox.setHgrow(id, Priority.ALWAYS);
-        id.setOnAction(event -> context.actions()
-                .run(Action.show("Show active time", Icon.SEARCH, () -> choose(new UserId(id.getText())))));
+        id.setOnAction(event ->
+                actions.run(Action.show("Show active time", Icon.SEARCH, () -> choose(new UserId(id.getText())))));
         getChildren()
                 .addAll(
-                        Parts.line(
-                                Parts.whole(Parts.text("Active time", Css.STRONG)),
+                        Widgets.hbox(
+                                Widgets.unshrinkable(Widgets.text("Active time", Css.STRONG)),
                                 id,
-                                context.buttons().of(Action.show("Export all…", Icon.EXPORT, this::export), Css.FLAT)),
+                                buttons.create(Action.show("Export all…", Icon.EXPORT, this::export), Css.FLAT)),
                         note,
                         days);
         Css.styled(this, Css.PANEL).setMinHeight(USE_PREF_SIZE);
@@ -56,46 +62,48 @@ final class ActiveTimePanel extends VBox {
         model.choose(rider);
     }
 
-    /** The days keep their room while another rider's are read, so that the table above holds still. */
+    /**
+     * While another rider's days are loading, the bars are hidden but keep their space, so that the table above does
+     * not resize.
+     */
     void refresh() {
         note.setText(model.weekNote());
         days.setVisible(!model.days().isEmpty());
         if (days.isVisible()) {
             days.show(model.days().stream()
-                    .map(day -> new Bars.Bar(
-                            DAY.format(day.date()), model.share(day), RidersViewModel.worked(day.seconds()), Tone.GOOD))
+                    .map(day -> new BarList.Bar(
+                            DAY.format(day.date()),
+                            model.share(day),
+                            RidersViewModel.formatActiveTime(day.seconds()),
+                            Tone.GOOD))
                     .toList());
         }
     }
 
     private void export() {
-        TextField from = Parts.field("report-from", "The same as the last");
-        TextField to = Parts.field("report-to", "Today");
-        TextField file = Parts.field("file", "");
+        TextField from = Widgets.field("report-from", "The same as the last");
+        TextField to = Widgets.field("report-to", "Today");
+        TextField file = Widgets.field("file", "");
         file.setText("~/active-time.csv");
         model.days().stream()
                 .findFirst()
                 .ifPresent(first -> from.setText(first.date().toString()));
-        context.sheets()
-                .ask(
-                        "Export active time",
-                        "A CSV file with a row for each rider and each day on which they had any, in seconds.",
-                        "Save",
-                        () -> {
-                            String typed = file.getText();
-                            return model.report(from.getText(), to.getText())
-                                    .thenApplyAsync(report ->
-                                            "Wrote " + Words.count(report.days().size(), "row") + " to "
-                                                    + TypedPath.create(typed, Spreadsheet.file(report.rows())) + ".")
-                                    .thenAcceptAsync(
-                                            wrote -> context.actions()
-                                                    .run(Action.read(
-                                                            "Export active time",
-                                                            Icon.EXPORT,
-                                                            () -> completedFuture(wrote))),
-                                            context.live().loop());
-                        },
-                        Parts.evenColumns(Sheets.labelled("First day", from), Sheets.labelled("Last day", to)),
-                        Sheets.labelled("File", file));
+        dialogs.showForm(
+                "Export active time",
+                "A CSV file with a row for each rider and each day on which they had any, in seconds.",
+                "Save",
+                () -> {
+                    String typed = file.getText();
+                    return model.report(from.getText(), to.getText())
+                            .thenApplyAsync(report -> "Wrote "
+                                    + Formats.count(report.days().size(), "row") + " to "
+                                    + PathInput.writeNew(typed, Spreadsheet.file(report.rows())) + ".")
+                            .thenAcceptAsync(
+                                    wrote -> actions.run(Action.read(
+                                            "Export active time", Icon.EXPORT, () -> completedFuture(wrote))),
+                                    loop);
+                },
+                Widgets.evenColumns(Dialogs.labelled("First day", from), Dialogs.labelled("Last day", to)),
+                Dialogs.labelled("File", file));
     }
 }
