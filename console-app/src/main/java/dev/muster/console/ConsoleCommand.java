@@ -31,7 +31,8 @@ import picocli.CommandLine.Spec;
 
 @Command(
         name = "console",
-        description = "Open the desktop console. This is the default command. With --redis it attaches, read-only.")
+        description = "Open the desktop console. This is the default command. With --redis it attaches, read-only.",
+        footer = "%nExamples:%n  muster console --demo%n  muster console --redis redis-1:6379 --user ada")
 final class ConsoleCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec command;

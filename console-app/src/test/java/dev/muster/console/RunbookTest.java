@@ -141,7 +141,8 @@ class RunbookTest {
 
         console.go(ScreenName.TIMELINE);
         await().untilAsserted(() -> assertThat(console.text("#event-summary"))
-                .matches("Failover at .*, for [\\d.]+ s: .* slots 5461–10921 .* \\d+ failed heartbeats, \\d+ flaps."));
+                .matches(
+                        "Failover at .*, for [\\d.]+ s: .* slots 5461–10921 .* \\d+ failed heartbeats?, \\d+ flaps?."));
         console.click("#dry-run-slots");
         console.awaitResult("Dry run: done");
         console.awaitText("#sweep-scope", "Slots 5461–10921");

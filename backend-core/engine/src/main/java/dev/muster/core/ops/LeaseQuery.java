@@ -10,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * @param node only those of the node with this name
  * @param state only those in this state; {@code OFFLINE} gives those whose lease has run out but is not yet settled
  * @param expiring only those that have missed a heartbeat or are in their grace period, soonest first, in one page
- * @param cursor from the page before; null for the first
  * @param size at most 500, and a hint: a page may hold somewhat more or fewer
+ * @param cursor from the page before; null for the first
  */
 public record LeaseQuery(
         @Param(value = "node", about = "Only this node's") @Nullable
@@ -23,11 +23,11 @@ public record LeaseQuery(
         @Param(value = "expiring", about = "Only those whose heartbeat is late")
         boolean expiring,
 
-        @Param(value = "cursor", about = "The next of the page before") @Nullable
-        String cursor,
-
         @Param(value = "size", about = "The most to give", byDefault = 100, max = LeaseQuery.MAX_SIZE)
-        int size) {
+        int size,
+
+        @Param(value = "cursor", about = "The next of the page before") @Nullable
+        String cursor) {
     static final int MAX_SIZE = 500;
 
     public LeaseQuery {

@@ -251,7 +251,7 @@ class AttachingTest {
         assertThat(List.<CompletableFuture<?>>of(
                         inspector.fleet(),
                         inspector.user(new UserId("u")),
-                        inspector.leases(new LeaseQuery(null, null, false, null, 1)),
+                        inspector.leases(new LeaseQuery(null, null, false, 1, null)),
                         inspector.sweeps(),
                         attachment.operator(Author.here("")).repair(new UserId("u"))))
                 .allSatisfy(read -> assertThatThrownBy(read::join).hasMessageContaining("holds no Muster deployment"));
@@ -416,7 +416,7 @@ class AttachingTest {
                         inspector.shards(),
                         inspector.user(new UserId("u")),
                         inspector.seenBy(new UserId("u"), new UserId("v")),
-                        inspector.leases(new LeaseQuery(null, null, false, null, 100)),
+                        inspector.leases(new LeaseQuery(null, null, false, 100, null)),
                         inspector.events(day),
                         inspector.rates(day),
                         inspector.sweeps())

@@ -118,7 +118,7 @@ class InspectionTest {
         List<UserId> paged = new ArrayList<>();
         String cursor = null;
         do {
-            LeasePage page = world.await(inspector.leases(new LeaseQuery(null, null, false, cursor, 7)));
+            LeasePage page = world.await(inspector.leases(new LeaseQuery(null, null, false, 7, cursor)));
             page.rows().forEach(row -> paged.add(row.user()));
             cursor = page.next();
         } while (cursor != null);
@@ -127,9 +127,9 @@ class InspectionTest {
         clients.get(3).become("away");
         clients.get(20).socket().abort();
         world.pass(ofSeconds(2));
-        assertThat(users(new LeaseQuery("one", null, false, null, 100))).hasSize(10);
-        assertThat(users(new LeaseQuery(null, State.AWAY, false, null, 100))).containsExactly("u3");
-        assertThat(users(new LeaseQuery(null, null, true, null, 100))).containsExactly("u20");
+        assertThat(users(new LeaseQuery("one", null, false, 100, null))).hasSize(10);
+        assertThat(users(new LeaseQuery(null, State.AWAY, false, 100, null))).containsExactly("u3");
+        assertThat(users(new LeaseQuery(null, null, true, 100, null))).containsExactly("u20");
     }
 
     @Test

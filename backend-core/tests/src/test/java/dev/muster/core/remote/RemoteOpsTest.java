@@ -66,10 +66,10 @@ class RemoteOpsTest {
                 on -> on.seenBy(USER, new UserId("other")),
                 on -> on.inventory(USER),
                 on -> on.threads(USER),
-                on -> on.leases(new LeaseQuery("one", State.ONLINE, false, null, 5))
+                on -> on.leases(new LeaseQuery("one", State.ONLINE, false, 5, null))
                         .thenApply(page -> page.rows().get(0).user()),
-                on -> on.leases(new LeaseQuery(null, State.AWAY, false, null, 5)),
-                on -> on.leases(new LeaseQuery(null, null, true, null, 5)),
+                on -> on.leases(new LeaseQuery(null, State.AWAY, false, 5, null)),
+                on -> on.leases(new LeaseQuery(null, null, true, 5, null)),
                 on -> on.cell("sp3e2").thenApply(CellReport::line),
                 on -> on.events(longAgo),
                 on -> on.rates(longAgo),

@@ -9,6 +9,7 @@ import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.drills.ManualPhone;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.State;
 import dev.muster.core.model.ThreadId;
@@ -26,7 +27,8 @@ import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link ManualPhone} that chats with one friend and shares its exact position. Only its loop touches its state. */
+/** A {@link ManualPhone} that chats with one friend and shares its exact position.  */
+@LoopConfined
 final class ChatPhone implements ManualPhone {
     private static final Position START = new Position(38.7223, -9.1393);
     private static final int MAX_NOTICES = 50;

@@ -1,8 +1,10 @@
 package dev.muster.core.sim;
 
+import dev.muster.core.loop.LoopConfined;
 import org.jspecify.annotations.Nullable;
 
-/** What a crowd's devices have done so far. Use it only on the crowd's loop. */
+/** What a crowd's devices have done so far.  */
+@LoopConfined
 final class CrowdCounters {
     private long connectionAttempts;
     private long welcomes;

@@ -7,6 +7,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
@@ -20,8 +21,9 @@ import java.util.random.RandomGenerator;
 import org.jspecify.annotations.Nullable;
 
 /**
- * One simulated phone or laptop. At each heartbeat it chooses at random what to do next. Use it only on its crowd's loop.
+ * One simulated phone or laptop. At each heartbeat it chooses at random what to do next.
  */
+@LoopConfined
 final class SimulatedDevice {
     private static final double CHANGES_STATE = 0.1;
     private static final double CLOSES_CLEANLY = 0.028;

@@ -39,7 +39,7 @@ final class LeasesViewModel {
     /** The cursor of each page after the first, up to the one that is showing. */
     private final Deque<String> cursors = new ArrayDeque<>();
 
-    private LeaseQuery filter = new LeaseQuery(null, null, false, null, PAGE_SIZE);
+    private LeaseQuery filter = new LeaseQuery(null, null, false, PAGE_SIZE, null);
 
     LeasesViewModel(SharedFeeds sharedFeeds) {
         this.sharedFeeds = sharedFeeds;
@@ -52,7 +52,7 @@ final class LeasesViewModel {
     }
 
     void filter(@Nullable String node, @Nullable State state, boolean expiring) {
-        filter = new LeaseQuery(node, state, expiring, null, PAGE_SIZE);
+        filter = new LeaseQuery(node, state, expiring, PAGE_SIZE, null);
         cursors.clear();
         updateQuery();
     }
@@ -135,7 +135,7 @@ final class LeasesViewModel {
     }
 
     private void updateQuery() {
-        LeaseQuery query = new LeaseQuery(filter.node(), filter.state(), filter.expiring(), cursors.peek(), PAGE_SIZE);
+        LeaseQuery query = new LeaseQuery(filter.node(), filter.state(), filter.expiring(), PAGE_SIZE, cursors.peek());
         page.setQuery(() -> sharedFeeds.inspector().leases(query));
     }
 }

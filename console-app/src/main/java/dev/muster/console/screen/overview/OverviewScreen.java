@@ -45,7 +45,7 @@ public final class OverviewScreen implements Screen {
                                 mapCell.shape((double) mapCell.cell().load().users()))
                         .toList());
         VBox side = Widgets.vbox(
-                Widgets.growing(Widgets.panel("Findings", "gravest first", Widgets.scrolling(problems))),
+                Widgets.growing(Widgets.panel("Problems", "worst first", Widgets.scrolling(problems))),
                 Widgets.growing(Widgets.panel("Recent events", "", Widgets.scrolling(recent))));
         if (context.clientAccess() != null) {
             side.getChildren().add(0, new ClientAccessPanel(context.clientAccess(), context.buttons()));

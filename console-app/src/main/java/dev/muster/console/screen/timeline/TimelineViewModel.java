@@ -105,9 +105,9 @@ final class TimelineViewModel {
         String what = Formats.label(event.kind()) + " at " + Formats.dateAndTime(event.at())
                 + (event.length() == null ? "" : ", for " + Formats.delay(event.length())) + ": " + event.text();
         Optional<Rates> rates = impact.value().filter(known -> !known.points().isEmpty());
-        String harm =
-                " Up to " + Formats.duration(IMPACT_WINDOW) + " after: " + total(rates, Rates.Sample::failedHeartbeats)
-                        + " failed heartbeats, " + total(rates, Rates.Sample::flaps) + " flaps.";
+        String harm = " Up to " + Formats.duration(IMPACT_WINDOW) + " after: "
+                + total(rates, Rates.Sample::failedHeartbeats, "failed heartbeat") + ", "
+                + total(rates, Rates.Sample::flaps, "flap") + ".";
         return new Status(Status.of(event.kind()).tone(), what + (event.kind().isHarmful() ? harm : ""));
     }
 
@@ -179,8 +179,14 @@ final class TimelineViewModel {
     }
 
     private static String total(Optional<Rates> rates, ToLongFunction<Rates.Sample> count) {
-        return Formats.count(
-                rates.map(known -> known.points().stream().mapToLong(count).sum())
-                        .orElse(null));
+        return Formats.count(sum(rates, count).orElse(null));
+    }
+
+    private static String total(Optional<Rates> rates, ToLongFunction<Rates.Sample> count, String noun) {
+        return sum(rates, count).map(known -> Formats.count(known, noun)).orElse(Formats.UNKNOWN + " " + noun + "s");
+    }
+
+    private static Optional<Long> sum(Optional<Rates> rates, ToLongFunction<Rates.Sample> count) {
+        return rates.map(known -> known.points().stream().mapToLong(count).sum());
     }
 }

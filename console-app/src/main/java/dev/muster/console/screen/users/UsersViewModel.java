@@ -51,7 +51,7 @@ final class UsersViewModel {
         threads = new Feed<>(sharedFeeds.loop(), THREADS_POLL_INTERVAL);
         report.state().addListener((state, before, latest) -> latest.fresh().ifPresent(trace::add));
         connected.setQuery(() -> user == null
-                ? sharedFeeds.inspector().leases(new LeaseQuery(null, null, false, null, SUGGESTIONS))
+                ? sharedFeeds.inspector().leases(new LeaseQuery(null, null, false, SUGGESTIONS, null))
                 : completedFuture(new LeasePage(List.of(), 0, null)));
     }
 
