@@ -6,7 +6,7 @@ import dev.muster.core.model.Refusal;
 import org.jspecify.annotations.Nullable;
 
 /** Who may call an endpoint. */
-public enum Access {
+enum Access {
     ANYONE("anyone, with no token"),
     USER("any user"),
     USER_OR_SERVICE("any user, or the service role"),
