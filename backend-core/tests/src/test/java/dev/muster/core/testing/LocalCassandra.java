@@ -37,6 +37,16 @@ public final class LocalCassandra implements AutoCloseable {
             "java.util",
             "java.util.concurrent",
             "java.util.concurrent.atomic");
+
+    /**
+     * Skips a slow estimate of the size of a row, and the flush to disk after each change of schema. The schema is still
+     * flushed by {@link ChildProcess#stop}, but would not survive a kill.
+     */
+    private static final List<String> QUICK_START = List.of(
+            "-Dcassandra.memtable_row_overhead_computation_step=1000",
+            "-Dcassandra.unsafesystem=true",
+            "-Dcassandra.test.flush_local_schema_changes=false");
+
     private static final String YAML = """
             cluster_name: test
             num_tokens: 1
@@ -82,6 +92,7 @@ public final class LocalCassandra implements AutoCloseable {
                     "-Dcassandra-foreground=yes",
                     "-Dcassandra.skip_wait_for_gossip_to_settle=0",
                     "-Dcassandra.ring_delay_ms=0"));
+            options.addAll(QUICK_START);
             OPENED.forEach(name -> options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
             options.addAll(List.of(moreOptions));
             command = ChildProcess.java(options, "org.apache.cassandra.service.CassandraDaemon", List.of());
