@@ -69,6 +69,15 @@
   <build>
     <plugins>
       <plugin>
+        <artifactId>maven-surefire-plugin</artifactId>
+        <configuration>
+          <!-- The slow tests mostly wait for leases and timeouts, so even two cores have room for four at a time. -->
+          <forkCount>4</forkCount>
+          <!-- This order ends with quick packages (cli, auth, api), so the forks finish together. -->
+          <runOrder>reversealphabetical</runOrder>
+        </configuration>
+      </plugin>
+      <plugin>
         <artifactId>maven-jar-plugin</artifactId>
         <configuration>
           <skipIfEmpty>true</skipIfEmpty>
