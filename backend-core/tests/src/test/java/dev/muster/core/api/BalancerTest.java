@@ -122,7 +122,7 @@ class BalancerTest {
     @ParameterizedTest
     @ValueSource(
             strings = {"/v1/users/%2E%2E/%2E%2E/metrics", "/v1/users/%2e%2e/ops/fleet", "/v1/users/..%2Fops/fleet"})
-    void encodedDotsLeadNowhere(String target) throws IOException {
+    void encodedDotsDoNotReachPrivatePaths(String target) throws IOException {
         assertThat(statusOf(target)).isEqualTo(404);
     }
 

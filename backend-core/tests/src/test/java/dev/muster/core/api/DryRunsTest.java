@@ -40,7 +40,7 @@ class DryRunsTest {
     }
 
     @Test
-    void supportsPausedRunsHoldUpOnlySupportWhoAreToldWhichToAbort() {
+    void supportsPausedRunsBlockOnlySupportAndTheRefusalSaysWhichToAbort() {
         List<String> paused = List.of(paused(support), paused(support));
 
         assertThat(operator.send("POST", SWEEPS, "{'apply':true}").status()).isEqualTo(200);
@@ -56,7 +56,7 @@ class DryRunsTest {
     }
 
     @Test
-    void operatorsPausedDryRunsHoldUpNoRepairAndAreNotSupportsToSteer() {
+    void operatorsPausedDryRunsBlockNoRepairAndSupportCannotChangeThem() {
         List<String> paused = List.of(paused(operator), paused(operator));
 
         assertThat(operator.send("POST", SWEEPS, "{'apply':true}").status()).isEqualTo(200);

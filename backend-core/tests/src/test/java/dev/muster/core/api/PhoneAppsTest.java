@@ -57,7 +57,7 @@ class PhoneAppsTest {
     }
 
     @Test
-    void whatCanNeverBeAcceptedIsAnsweredAsIfItWereAndCounted() {
+    void fixThatCanNeverBeAcceptedIsAcknowledgedAndCounted() {
         List<String> invalid = List.of(
                 "lat=95&lon=1",
                 "lat=NaN&lon=1",

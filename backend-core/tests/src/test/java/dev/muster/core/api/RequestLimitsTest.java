@@ -95,7 +95,7 @@ class RequestLimitsTest {
     }
 
     @Test
-    void turnLastsUntilTheAnswerIsReadOrItsConnectionEndsAndWhoHangsUpLeavesTheQueue() throws IOException {
+    void turnLastsUntilTheAnswerIsReadOrItsConnectionEndsAndAClosedRequestLeavesTheQueue() throws IOException {
         listen(0, 0, "x".repeat(16 << 20));
         allowed.complete(null);
         List<RawSocket> unread = new ArrayList<>();

@@ -48,7 +48,7 @@ class TokenVerifierTest {
     private final AtomicReference<JWKSet> published = new AtomicReference<>(new JWKSet());
 
     @Test
-    void tokensThatAreNotThisDeploymentsAreRefusedAtBothDoors() throws JOSEException {
+    void tokensThatAreNotThisDeploymentsAreRefusedByTheApiAndTheSocket() throws JOSEException {
         TestDeployment.Host node = deployment.start("one");
         JWSSigner secret = new MACSigner(TestDeployment.SECRET);
         assertThat(isAccepted(node, sign(JWSAlgorithm.HS256, null, secret, claims())))

@@ -26,7 +26,7 @@ public final class Comparison {
     private static final int SOCKETS = 10_000;
     private static final int ROUNDS = 5;
     private static final Duration TIME = ofSeconds(5);
-    private static final TokenSigner MINT = Settings.defaults().signer(Secret.random());
+    private static final TokenSigner SIGNER = Settings.defaults().signer(Secret.random());
     private static final String PEER = "backend-core/tests/src/test/peer/server.js";
 
     private static final String LOGGING = "logback.configurationFile";
@@ -99,7 +99,7 @@ public final class Comparison {
                 "The floor",
                 List.of(URI.create("ws://" + address(server) + "/")),
                 dialer -> dialer,
-                MINT,
+                SIGNER,
                 List.of(server.pid()),
                 () -> ProcessUsage.heapOf(server.pid()),
                 Duration.ZERO,
@@ -117,7 +117,7 @@ public final class Comparison {
                         .map(server -> URI.create("ws://" + address(server) + "/socket.io/?EIO=4&transport=websocket"))
                         .toList(),
                 dialer -> listener -> new SocketIoSocket(dialer, listener),
-                MINT,
+                SIGNER,
                 ServerUnderTest.withRedis(servers.stream().map(ChildProcess::pid), redis),
                 () -> Long.parseLong(
                         Futures.join(new ApiClient(address(servers.get(0)), "none").send("GET", "/heap", null))),

@@ -29,7 +29,7 @@ class BackupTest {
     @Test
     void copyOfARunningNodeHasAllThatWasAcknowledgedAndNoHalfOfAnything() {
         TestDeployment.Host node = deployment.start("one");
-        String thread = node.service().open("ada", "bo");
+        String thread = node.service().openThread("ada", "bo");
         MusterApi ada = new MusterApi(node.api(), () -> TestDeployment.token("ada"));
         AtomicLong acknowledged = new AtomicLong();
         AtomicBoolean copied = new AtomicBoolean();

@@ -134,7 +134,7 @@ class JavaClientTest {
     @Test
     void socketCatchesUpThroughARateLimitThatAllowsOneRequestAtATime() {
         TestDeployment.Host node = deployment.set("limits.request-rate", 1).start("one");
-        node.connect("bo", "phone").say(node.service().open("ada", "bo"), "1", "missed");
+        node.connect("bo", "phone").say(node.service().openThread("ada", "bo"), "1", "missed");
         await().until(() -> node.metric("muster_messages_sent_total") == 1);
 
         deployment.own(ada().node(node.socket(), node.api()).connect());
@@ -176,7 +176,7 @@ class JavaClientTest {
     }
 
     @Test
-    void connectionOutlivesItsTokensAndSaysGoodbye() {
+    void connectionOutlivesItsTokensAndClosesCleanly() {
         TestDeployment.Host node = deployment
                 .set("presence.grace", "1h")
                 .set("presence.lease", "1h")

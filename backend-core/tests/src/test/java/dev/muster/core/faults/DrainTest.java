@@ -107,7 +107,7 @@ class DrainTest {
         await().atMost(ofMinutes(2))
                 .until(() -> watcher.stateOf("never returns").equals("offline")
                         && Instant.now().isAfter(stopped.plus(lease).plusSeconds(1)));
-        assertThat(EntryTimes.transition(watcher.sees("never returns")))
+        assertThat(PresenceTimes.transition(watcher.sees("never returns")))
                 .isBefore(drained.plus(lease).plusSeconds(5));
         assertThat(clients.users())
                 .allSatisfy(

@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 
 /** Node processes that die or freeze, on a real Redis Cluster and a real Cassandra. */
 class NodeFaultsTest {
-    private static final Duration REAPER = TestDeployment.LEASE.plusSeconds(5);
+    private static final Duration OFFLINE_BY_REAPER = TestDeployment.LEASE.plusSeconds(5);
 
     @AutoClose
     private final TestDeployment deployment = new TestDeployment().set("presence.audience", "anyone");
@@ -50,8 +50,9 @@ class NodeFaultsTest {
         await().until(() ->
                 watcher.stateOf("gone").equals("offline") && survivor.metric("muster_nodes_reaped_total") == 1);
 
-        assertThat(EntryTimes.transition(watcher.sees("gone"))).isBefore(killed.plus(REAPER));
-        assertThat(EntryTimes.lastSeen(watcher.sees("gone"))).isBetween(before.minusMillis(250), after.plusMillis(250));
+        assertThat(PresenceTimes.transition(watcher.sees("gone"))).isBefore(killed.plus(OFFLINE_BY_REAPER));
+        assertThat(PresenceTimes.lastSeen(watcher.sees("gone")))
+                .isBetween(before.minusMillis(250), after.plusMillis(250));
         assertThat(watcher.statesOf("gone")).containsExactly("online", "away", "offline");
         assertThat(watcher.statesOf("stays")).containsExactly("online");
         assertThat(deployment.muster("sweep", "--json").json().get("findings"))
@@ -70,7 +71,7 @@ class NodeFaultsTest {
         Instant since = Instant.now();
         await().until(() ->
                 watcher.stateOf("patient").equals("offline") && survivor.metric("muster_nodes_reaped_total") == 1);
-        assertThat(EntryTimes.transition(watcher.sees("patient"))).isBefore(since.plus(REAPER));
+        assertThat(PresenceTimes.transition(watcher.sees("patient"))).isBefore(since.plus(OFFLINE_BY_REAPER));
         hasty.socket().abort();
         Signals.thaw(frozen.process());
 

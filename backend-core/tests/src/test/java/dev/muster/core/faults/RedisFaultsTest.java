@@ -121,7 +121,7 @@ class RedisFaultsTest {
 
     @Test
     @Tag("heavy")
-    void outageLongerThanALeaseIsAnErrorNeverOfflineAndMendsItself() {
+    void outageLongerThanALeaseIsAnErrorNeverOfflineAndRecoversByItself() {
         deployment.set("presence.heartbeat", "1s").set("presence.lease", "6s");
         startOn(deployment.own(LocalRedis.single()));
         ChildProcess server = redis.process(redis.ports().get(0));
@@ -143,7 +143,7 @@ class RedisFaultsTest {
         Signals.thaw(server);
 
         await().until(() -> two.service().presence("leaver").has("lastSeen"));
-        assertThat(EntryTimes.lastSeen(two.service().presence("leaver"))).isBefore(end.minus(TestDeployment.LEASE));
+        assertThat(PresenceTimes.lastSeen(two.service().presence("leaver"))).isBefore(end.minus(TestDeployment.LEASE));
         awaitQuiet();
         pushesStillFlow();
         nobodyWasOfflineOrDisconnected();

@@ -57,7 +57,8 @@ class ScaleFaultsTest {
 
         assertThat(clients.users())
                 .map(watcher::sees)
-                .allSatisfy(seen -> assertThat(Duration.between(EntryTimes.lastSeen(seen), EntryTimes.transition(seen)))
+                .allSatisfy(seen -> assertThat(
+                                Duration.between(PresenceTimes.lastSeen(seen), PresenceTimes.transition(seen)))
                         .isBetween(TestDeployment.LEASE.minusMillis(250), TestDeployment.LEASE.plusSeconds(2)));
     }
 

@@ -13,11 +13,11 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.store.cassandra.CassandraOptions;
 import dev.muster.core.store.cassandra.CassandraStore;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Commands;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.ReconnectingClients;
+import dev.muster.core.testing.RedisCommandStats;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.testing.Tunnel;
@@ -103,12 +103,12 @@ class ThreadFaultsTest {
         TestDeployment.Host one = deployment.on(redis.uri()).start("one");
         TestDeployment.Host two = deployment.start("two");
         String thread = one.service()
-                .open(IntStream.range(0, 500).mapToObj(i -> "u" + i).toArray(String[]::new));
+                .openThread(IntStream.range(0, 500).mapToObj(i -> "u" + i).toArray(String[]::new));
         List<Client> members = IntStream.range(0, 10)
                 .mapToObj(i -> (i % 2 == 0 ? one : two).connect("u" + i, "phone"))
                 .toList();
         await().until(() -> one.metric("muster_thread_subscriptions") + two.metric("muster_thread_subscriptions") == 2);
-        List<List<String>> commands = Commands.during(redis, () -> {
+        List<List<String>> commands = RedisCommandStats.during(redis, () -> {
             members.get(0).say(thread, "1", "hello");
             await().until(() ->
                     members.stream().allMatch(member -> member.seqsIn(thread).size() == 1));
@@ -126,7 +126,7 @@ class ThreadFaultsTest {
         LocalRedis redis = deployment.own(LocalRedis.cluster());
         TestDeployment.Host one = deployment.on(redis.uri()).launch("one");
         TestDeployment.Host two = deployment.start("two");
-        String thread = two.service().open(SENDERS);
+        String thread = two.service().openThread(SENDERS);
         ReconnectingClients clients = deployment.own(new ReconnectingClients(SENDERS.length, one, two));
         CompletableFuture<?> senders = Futures.each(
                 List.of(SENDERS),

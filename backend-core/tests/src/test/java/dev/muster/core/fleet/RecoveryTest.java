@@ -30,7 +30,7 @@ class RecoveryTest {
         world.conditions.liveStoreDown = true;
         world.pass(ofSeconds(90));
 
-        one.machine().freeze(ofSeconds(3));
+        one.process().freeze(ofSeconds(3));
         world.conditions.liveStoreDown = false;
         world.start("newcomer");
         world.pass(ofSeconds(30));
@@ -46,7 +46,7 @@ class RecoveryTest {
         Client watcher = world.connect(two, "watcher", "phone").watch("u");
         world.settle();
         world.conditions.durableStoreDown = true;
-        one.machine().freeze(ofSeconds(90).plusMillis(phase));
+        one.process().freeze(ofSeconds(90).plusMillis(phase));
         world.pass(ofSeconds(90).plusMillis(phase + 300));
         world.conditions.durableStoreDown = false;
         world.pass(ofSeconds(1));
@@ -127,7 +127,7 @@ class RecoveryTest {
         world.connect(one, user, "phone");
         world.pass(ofSeconds(20));
         Instant killed = world.time.now();
-        one.machine().kill();
+        one.process().kill();
         world.emptyShardOf(user);
         world.pass(ofSeconds(30));
 

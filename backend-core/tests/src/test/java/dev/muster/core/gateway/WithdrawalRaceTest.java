@@ -49,7 +49,7 @@ class WithdrawalRaceTest {
             new TokenVerifier(TestDeployment.SIGNER.secret(), TestDeployment.SIGNER.settings(), Clock.system()),
             Settings.defaults()));
     private final Loop loop = node.engine().loop();
-    private final FenceStore store = new FenceStore(
+    private final FenceStore fences = new FenceStore(
             stores.durable().archive(),
             stores.live().fences(),
             new TypedBus(parts.add(stores.live().openBus()), loop, new Telemetry()),
@@ -61,7 +61,7 @@ class WithdrawalRaceTest {
     @ValueSource(ints = {0, 1, 2, 3, 4})
     void withdrawalDuringHelloClosesThatSocket(int steps) {
         Client client =
-                race(() -> new Client(node).hello(token, "phone"), steps, store.withdrawing(USER, Instant.now()));
+                race(() -> new Client(node).hello(token, "phone"), steps, fences.withdrawing(USER, Instant.now()));
 
         assertThat(client.closeCode()).isEqualTo(4001);
         assertThat(client.closeReason()).contains("withdrawn");
@@ -69,7 +69,7 @@ class WithdrawalRaceTest {
 
     @Test
     void erasureDuringHelloLetsNobodyIn() {
-        Client client = race(() -> new Client(node).hello(token, "phone"), 0, store.closing(USER, Instant.now()));
+        Client client = race(() -> new Client(node).hello(token, "phone"), 0, fences.closing(USER, Instant.now()));
 
         assertThat(client.closeCode()).isEqualTo(4001);
         assertThat(stores.live().leases().routes(USER).join()).isEmpty();
@@ -80,7 +80,7 @@ class WithdrawalRaceTest {
         Client client = new Client(node).hello(issuedIn(60), "phone");
         await().until(client::isWelcomed);
 
-        race(() -> client.send("{'type':'token','token':%s}", token), 0, store.withdrawing(USER, Instant.now()));
+        race(() -> client.send("{'type':'token','token':%s}", token), 0, fences.withdrawing(USER, Instant.now()));
 
         await().until(() -> !client.answers().isEmpty());
         assertThat(client.lastAnswer().toString()).contains("unauthorized", "withdrawn");
@@ -100,7 +100,7 @@ class WithdrawalRaceTest {
 
     /** The loop stands still for the write, so the news is next in its queue. */
     private CompletableFuture<Void> writeAfter(int steps, Fence fence) {
-        return steps == 0 ? completedFuture(store.write(fence).join()) : loop.call(() -> writeAfter(steps - 1, fence));
+        return steps == 0 ? completedFuture(fences.write(fence).join()) : loop.call(() -> writeAfter(steps - 1, fence));
     }
 
     private static String issuedIn(long seconds) {

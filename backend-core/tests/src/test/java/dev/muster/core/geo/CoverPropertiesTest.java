@@ -14,7 +14,7 @@ import net.jqwik.api.constraints.IntRange;
 class CoverPropertiesTest {
     @Property(seed = "1", tries = 5_000)
     void coverHoldsTheCellOfEveryPointInRange(
-            @ForAll("places") Position viewer,
+            @ForAll("positions") Position viewer,
             @ForAll @IntRange(min = 1, max = 100_000) int radius,
             @ForAll @IntRange(max = 3599) int tenthsOfADegree,
             @ForAll @IntRange(max = 200) int percent) {
@@ -26,12 +26,12 @@ class CoverPropertiesTest {
     }
 
     @Property(seed = "2")
-    void coverIsSmallEvenAtThePoles(@ForAll("places") Position viewer) {
+    void coverIsSmallEvenAtThePoles(@ForAll("positions") Position viewer) {
         assertThat(Grid.forRadius(5_000).cover(viewer, 5_200)).hasSizeBetween(1, 45);
     }
 
     @Provide
-    Arbitrary<Position> places() {
+    Arbitrary<Position> positions() {
         return Combinators.combine(degrees(90, 80), degrees(180, 0)).as(Position::new);
     }
 

@@ -129,7 +129,7 @@ class HotCellsTest {
     }
 
     @Test
-    void offSwitchPassesTheCapAndWhatWasHeldStaysUnseen() {
+    void turningSharingOffBypassesTheCapAndTheDelayedFixStaysUnseen() {
         pin(CellMode.DIRECT, 8, 600);
         run(2, 10);
         mover.send("{'type':'sharing','enabled':false}");
@@ -146,7 +146,7 @@ class HotCellsTest {
         run(1, 3);
         pin(CellMode.DIRECT, 0, 600);
         world.pass(ofMillis(1_100));
-        two.machine().freeze(ofSeconds(6));
+        two.process().freeze(ofSeconds(6));
         run(1, 5);
         assertThat(report().line().leaving()).isEqualTo(CellMode.CELL);
 

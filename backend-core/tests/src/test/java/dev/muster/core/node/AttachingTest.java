@@ -32,8 +32,8 @@ import dev.muster.core.sim.JdkSocket;
 import dev.muster.core.testing.Acl;
 import dev.muster.core.testing.Certificate;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Commands;
 import dev.muster.core.testing.Prerequisites;
+import dev.muster.core.testing.RedisCommandStats;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.Signals;
 import dev.muster.core.testing.TestDeployment;
@@ -73,7 +73,7 @@ class AttachingTest {
     }
 
     @Test
-    void announcedAddressesThatCannotBeReachedAreListedAndTheAddressMapMendsThem() {
+    void announcedAddressesThatCannotBeReachedAreListedAndTheAddressMapFixesThem() {
         LocalRedis redis = deployment.own(LocalRedis.cluster());
         deployment.on(redis.uri()).startNode("gone").close();
         Map<Integer, Integer> announced = new TreeMap<>();
@@ -242,7 +242,7 @@ class AttachingTest {
     @Test
     void redisThatHoldsNoDeploymentShowsItsShardsAndIsLeftEmpty() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
-        Commands.reset(redis);
+        RedisCommandStats.reset(redis);
         Attachment attachment = deployment.own(
                 Attachment.open(new StoreOptions(null, redis.uri(), null, Secrets.NONE), Settings.defaults()));
         Inspector inspector = attachment.inspector();
@@ -255,7 +255,7 @@ class AttachingTest {
                         inspector.sweeps(),
                         attachment.operator(Author.here("")).repair(new UserId("u"))))
                 .allSatisfy(read -> assertThatThrownBy(read::join).hasMessageContaining("holds no Muster deployment"));
-        assertThat(Commands.writes(redis)).isEmpty();
+        assertThat(RedisCommandStats.writes(redis)).isEmpty();
     }
 
     @Test
@@ -276,14 +276,14 @@ class AttachingTest {
         Tunnel tunnel = deployment.own(new Tunnel(0, first.ports().get(0)));
         Attachment attachment = deployment.on(tunnel.address()).attach();
         attachment.inspector().deployment().join();
-        Commands.reset(second);
+        RedisCommandStats.reset(second);
 
         tunnel.pointAt(second.ports().get(0));
         await().untilAsserted(() -> assertThatThrownBy(attachment.inspector().deployment()::join)
                 .hasMessageContainingAll("staging", "production"));
         assertThat(everyAction(attachment.operator(Author.here(""))))
                 .allSatisfy(action -> assertThatThrownBy(action::join).hasMessageContaining("staging"));
-        assertThat(Commands.writes(second)).isEmpty();
+        assertThat(RedisCommandStats.writes(second)).isEmpty();
     }
 
     @Test
@@ -293,7 +293,7 @@ class AttachingTest {
         redis.on(
                 redis.ports().get(0), server -> server.hset("account:{u}", Map.of("state", "online", "revision", "5")));
         Attachment attachment = deployment.attach();
-        Commands.reset(redis);
+        RedisCommandStats.reset(redis);
 
         Signals.freeze(redis.process(redis.ports().get(0)));
         assertThat(everyAction(attachment.operator(Author.here(""))))
@@ -302,7 +302,7 @@ class AttachingTest {
 
         await().until(() ->
                 attachment.inspector().user(new UserId("u")).join().verdict().kind() == Verdict.Kind.GHOST);
-        assertThat(Commands.writes(redis)).isEmpty();
+        assertThat(RedisCommandStats.writes(redis)).isEmpty();
     }
 
     @Test
@@ -345,21 +345,21 @@ class AttachingTest {
     }
 
     @Test
-    void lookingSendsNoWrite() {
+    void readOnlyCommandsAndViewsSendNoWrite() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
         try (Node node = deployment.on(redis.uri()).startNode("one")) {
             Client client = new Client(JdkSocket.dialer(node.socket())).hello(TestDeployment.token("u"), "phone");
             await().until(client::isWelcomed);
         }
-        Commands.reset(redis);
+        RedisCommandStats.reset(redis);
 
         assertThat(Stream.of("status", "user u", "user u --seen-by v", "sweep")
                         .map(command -> deployment.muster(command.split(" ", -1))))
                 .allMatch(run -> run.code() == 0);
         everyRead(deployment.attach().inspector());
 
-        assertThat(Commands.run(redis)).containsKey("evalsha_ro").doesNotContainKeys("keys", "monitor");
-        assertThat(Commands.writes(redis)).isEmpty();
+        assertThat(RedisCommandStats.counts(redis)).containsKey("evalsha_ro").doesNotContainKeys("keys", "monitor");
+        assertThat(RedisCommandStats.writes(redis)).isEmpty();
     }
 
     @Test

@@ -67,7 +67,7 @@ class RedisSharingTest {
 
     /** The first node's publishing changes over at its next look at the registry, up to a second later. */
     @Test
-    void nodeThatStartsAsTheLastReleasedOneGoesMissesNothingForLong() {
+    void nodeThatStartsJustAsTheLastOldNodeLeavesSoonGetsEveryChange() {
         deployment
                 .on(SharedRedis.SINGLE.emptied().uri() + "/1")
                 .set("presence.audience", "anyone")

@@ -8,8 +8,8 @@ import static org.awaitility.Awaitility.await;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.testing.Cli;
-import dev.muster.core.testing.Commands;
 import dev.muster.core.testing.Prerequisites;
+import dev.muster.core.testing.RedisCommandStats;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.testing.Tunnel;
@@ -44,7 +44,7 @@ class RepointedAddressTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {true, false})
-    void sweepSendsTheOtherRedisNothingButItsProof(boolean holdsADeployment) {
+    void sweepSendsTheOtherRedisNothingButTheDeploymentCheck(boolean holdsADeployment) {
         LocalRedis own = deployment.own(LocalRedis.single());
         LocalRedis foreign = deployment.own(LocalRedis.single());
         if (holdsADeployment) {
@@ -56,14 +56,14 @@ class RepointedAddressTest {
         Cli sweep =
                 sweepWhile(own, foreign, () -> tunnel.pointAt(foreign.ports().get(0)));
 
-        assertThat(Commands.run(foreign).keySet())
+        assertThat(RedisCommandStats.counts(foreign).keySet())
                 .isSubsetOf("hello", "client|setinfo", "get", "info", "config|resetstat");
         assertThat(sweep.code()).isNotZero();
         assertThat(sweep.out()).contains("staging", holdsADeployment ? "production" : "no longer holds");
     }
 
     @Test
-    void sweepOfAClusterSendsNoShardOfAnotherAnythingButItsProof() {
+    void sweepOfAClusterSendsTheOtherClusterNothingButTheDeploymentCheck() {
         LocalRedis own = SharedRedis.CLUSTER.emptied();
         LocalRedis foreign = deployment.own(LocalRedis.cluster());
         other.on(foreign.uri()).startNode("gone").close();
@@ -72,8 +72,8 @@ class RepointedAddressTest {
 
         Cli sweep = sweepWhile(own, foreign, () -> repoint(tunnels, foreign));
 
-        assertThat(Commands.writes(foreign)).isEmpty();
-        assertThat(Commands.run(foreign)).doesNotContainKeys("scan", "evalsha_ro", "eval_ro");
+        assertThat(RedisCommandStats.writes(foreign)).isEmpty();
+        assertThat(RedisCommandStats.counts(foreign)).doesNotContainKeys("scan", "evalsha_ro", "eval_ro");
         assertThat(sweep.code()).isNotZero();
         assertThat(sweep.out()).contains("staging", "production");
     }
@@ -119,21 +119,21 @@ class RepointedAddressTest {
                 new Tunnel(0, SharedRedis.SINGLE.emptied().ports().get(0)));
         Node node = deployment.on(tunnel.address()).startNode("one");
         TestDeployment.Host.of(node).connect("u", "phone");
-        Commands.reset(foreign);
+        RedisCommandStats.reset(foreign);
 
         tunnel.pointAt(foreign.ports().get(0));
 
         await().until(node.engine().failed()::isDone);
         assertThat(node.engine().failed().join()).hasMessageContainingAll("staging", "production");
-        assertThat(Commands.writes(foreign)).isEmpty();
+        assertThat(RedisCommandStats.writes(foreign)).isEmpty();
     }
 
     private Cli sweepWhile(LocalRedis own, LocalRedis foreign, Runnable repoint) {
         Stream.of(own, foreign).forEach(this::plantGhosts);
-        Stream.of(own, foreign).forEach(Commands::reset);
+        Stream.of(own, foreign).forEach(RedisCommandStats::reset);
         CompletableFuture<Cli> sweep =
                 CompletableFuture.supplyAsync(() -> deployment.muster("sweep", "--apply", "--intensity", "low"));
-        await().until(() -> Commands.run(own).containsKey("scan"));
+        await().until(() -> RedisCommandStats.counts(own).containsKey("scan"));
         repoint.run();
         return sweep.join();
     }

@@ -64,7 +64,7 @@ class ErasureSearchTest {
     @Tag("heavy")
     @ParameterizedTest
     @ValueSource(strings = {"SQLite", "Cassandra"})
-    void norDoesTheInboxIndexOfAUserWithManyThreads(String durable) throws JOSEException {
+    void noStoreHoldsTheIdOfAUserWithAnInboxIndex(String durable) throws JOSEException {
         eraseAndSearch(durable, 100);
     }
 
@@ -98,7 +98,7 @@ class ErasureSearchTest {
         Stream.of("PUT", "DELETE")
                 .forEach(method -> self.send(method, "/v1/users/" + ApiClient.encode(USER) + "/blocks/pardoned", ""));
         two.service().send("PUT", "/v1/users/stranger/blocks/" + ApiClient.encode(USER), "");
-        IntStream.range(0, moreThreads).forEach(i -> one.service().open(USER, "other" + i));
+        IntStream.range(0, moreThreads).forEach(i -> one.service().openThread(USER, "other" + i));
         await().until(() -> {
             long scans = one.metric("muster_inbox_scans_total");
             self.get("/v1/users/" + ApiClient.encode(USER) + "/threads?limit=1");
@@ -131,7 +131,7 @@ class ErasureSearchTest {
                         .inventory(new UserId(USER))
                         .join()
                         .places())
-                .allMatch(place -> place.count() > 0));
+                .allMatch(site -> site.count() > 0));
         assertThat(inRedis()).contains(MARK);
         assertThat(inDurable(durable)).contains(MARK);
 

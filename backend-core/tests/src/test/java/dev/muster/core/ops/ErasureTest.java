@@ -53,7 +53,7 @@ class ErasureTest {
     void nodeThatWasFrozenAndNeverHeardOfItBringsNothingBack() {
         Client client = world.connect(one, "u", "phone").share("exact").at(1, 1);
         world.pass(ofSeconds(1));
-        one.machine().freeze(ofSeconds(30));
+        one.process().freeze(ofSeconds(30));
         world.conditions.messagesLost = 1;
 
         assertThat(erase().complete()).isTrue();
@@ -69,7 +69,7 @@ class ErasureTest {
         world.conditions.durableStoreDown = true;
         client.socket().close();
         world.pass(ofSeconds(1));
-        one.machine().freeze(ofSeconds(8));
+        one.process().freeze(ofSeconds(8));
         world.conditions.durableStoreDown = false;
 
         assertThat(erase().complete()).isTrue();

@@ -31,7 +31,7 @@ class ForecastTest {
 
     @ParameterizedTest
     @EnumSource(CellMode.class)
-    void whatHappensIsKeptAndIsWithinAFifthOfTheForecast(CellMode mode) {
+    void measuredLoadIsRecordedAndIsWithinAFifthOfTheForecast(CellMode mode) {
         World world = new World(Map.of("nearby.interval", "5s"));
         List<World.Host> nodes =
                 IntStream.range(0, 5).mapToObj(i -> world.start("node-" + i)).toList();
@@ -39,7 +39,7 @@ class ForecastTest {
         Forecast.Crowd crowd = new Forecast.Crowd(200, 5, 2, 100);
         world.await(operator.saveForecast(CELL, crowd));
         world.await(operator.pin(CELL, new PinRequest(mode, 0, 600)));
-        Stadium stadium = new Stadium(crowd, nodes.get(0).machine());
+        Stadium stadium = new Stadium(crowd, nodes.get(0).process());
         world.durable.directory().befriend(stadium.friendships()).join();
         world.await(stadium.fill(
                 nodes.stream()

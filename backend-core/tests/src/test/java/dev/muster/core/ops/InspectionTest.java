@@ -97,7 +97,7 @@ class InspectionTest {
                 .contains("Online: laptop", "phone was ended by an operator");
         assertThat(List.of(phone.closeCode(), laptop.closeCode())).containsExactly(4003, 0);
         assertThatThrownBy(() -> disconnect.apply("phone")).hasMessageContaining("not connected");
-        one.machine().kill();
+        one.process().kill();
         world.pass(ofSeconds(15));
         assertThat(disconnect.apply("laptop").state()).isEqualTo(State.OFFLINE);
     }
@@ -168,7 +168,7 @@ class InspectionTest {
     }
 
     @Test
-    void sweepKeepsToItsPace() {
+    void sweepKeepsToItsRateLimit() {
         IntStream.range(0, 6_000)
                 .mapToObj(i -> "u" + i)
                 .forEach(user -> Futures.join(world.storeOf(user).watchers().add(new UserId(user), one.id())));

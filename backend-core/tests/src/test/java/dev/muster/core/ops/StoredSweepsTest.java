@@ -38,7 +38,7 @@ class StoredSweepsTest {
     }
 
     @Test
-    void anotherNodeSeesSteersAndFinishesTheSweepOfOneThatDies() {
+    void anotherNodeSeesControlsAndFinishesTheSweepOfOneThatDies() {
         String id = one.engine().operator(BY).sweep(SLOWLY, true).report().id();
         world.pass(ofSeconds(3));
         steer(id, SweepChange.to(SweepReport.Phase.PAUSED));
@@ -51,7 +51,7 @@ class StoredSweepsTest {
                 .containsExactly(BY, "It is paused.");
         assertThat(paused.repaired()).isBetween(1L, GHOSTS - 1L);
 
-        one.machine().kill();
+        one.process().kill();
         world.pass(ofSeconds(6));
         assertThat(latest().waiting()).isEqualTo(SweepReport.ORPHANED);
         world.pass(ofSeconds(10));

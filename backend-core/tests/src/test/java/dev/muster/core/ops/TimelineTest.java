@@ -23,7 +23,7 @@ class TimelineTest {
     void eventsThatEveryNodeSawAreShownOnceAndOutliveTheLiveStore() {
         world.start("three");
         world.pass(ofSeconds(5));
-        one.machine().kill();
+        one.process().kill();
         world.pass(ofSeconds(30));
         world.conditions.liveStoreDown = true;
         world.pass(ofSeconds(40));

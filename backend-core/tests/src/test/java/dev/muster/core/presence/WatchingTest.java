@@ -75,7 +75,7 @@ class WatchingTest {
     }
 
     @Test
-    void lostMessageIsMadeGoodByTheRegularReread() {
+    void lostMessageIsRecoveredByTheRegularReread() {
         world.conditions.messagesLost = 1;
         friend.become("away");
         world.pass(ofMinutes(4));
@@ -138,7 +138,7 @@ class WatchingTest {
     }
 
     private JsonNode readAs(String viewer) {
-        return world.await(world.begin(
+        return world.await(world.callAsync(
                 two,
                 new Identity.User(new UserId(viewer), Instant.EPOCH, Instant.MAX),
                 "GET /v1/users/{id}/presence",

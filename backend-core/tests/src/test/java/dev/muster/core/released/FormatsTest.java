@@ -162,9 +162,9 @@ class FormatsTest {
                         .items())
                 .extracting(RosterStore.ConnectedDevice::user)
                 .contains(ADA);
-        PositionStore.StoredPosition place = Futures.join(live.positions().read(ADA));
-        assertThat(place.fix().position()).isEqualTo(new Position(38.7223, -9.1393));
-        assertThat(place.rules().sharing().precisionFor(new UserId("bo"))).isEqualTo(Precision.COARSE);
+        PositionStore.StoredPosition stored = Futures.join(live.positions().read(ADA));
+        assertThat(stored.fix().position()).isEqualTo(new Position(38.7223, -9.1393));
+        assertThat(stored.rules().sharing().precisionFor(new UserId("bo"))).isEqualTo(Precision.COARSE);
         assertThat(Futures.join(live.fences().isFenced(new UserId("erased")))).isTrue();
         assertThat(Json.write(Futures.join(live.policies().read()))).contains("sp3e2", "direct");
         UserId rider = new UserId("rider");

@@ -34,19 +34,19 @@ import org.awaitility.core.ConditionTimeoutException;
  */
 final class Transcript {
     /** Hears of each HTTP exchange that matched. */
-    interface Witness {
+    interface ExchangeListener {
         void saw(String method, String path, String body, Http.Answer answer);
     }
 
     private final TestDeployment.Host node;
-    private final Witness witness;
+    private final ExchangeListener listener;
     private final Map<String, String> values = new HashMap<>();
     private final Map<String, Client> sockets = new HashMap<>();
     private final Set<JsonNode> used = Collections.newSetFromMap(new IdentityHashMap<>());
 
-    Transcript(TestDeployment.Host node, Witness witness) {
+    Transcript(TestDeployment.Host node, ExchangeListener listener) {
         this.node = node;
-        this.witness = witness;
+        this.listener = listener;
         Stream.of("ada", "bo", "cy", "di").forEach(user -> values.put(user, TestDeployment.token(user)));
         Arrays.stream(Role.values())
                 .forEach(role -> values.put(role.word(), TestDeployment.SIGNER.forRole(role, "test", ofHours(1))));
@@ -107,7 +107,7 @@ final class Transcript {
         attempt(method.equals("GET"), () -> {
             Http.Answer answer = new Http(node.api(), values.get(caller)).send(method, pathAndBody[0], body);
             check(wanted, answer.status(), answer.body());
-            witness.saw(method, pathAndBody[0], body, answer);
+            listener.saw(method, pathAndBody[0], body, answer);
         });
     }
 

@@ -53,7 +53,7 @@ class SignedWebhookTest {
         TestDeployment.Host node =
                 deployment.variable("MUSTER_WEBHOOK_SECRET", SECRET).start("one");
 
-        node.connect("a", "phone").say(node.service().open("a", "é"), "1", "secret words");
+        node.connect("a", "phone").say(node.service().openThread("a", "é"), "1", "secret words");
         await().until(() -> node.metric("muster_notifications_sent_total") == 1);
 
         assertThat(posts).hasSize(2).allSatisfy(post -> {

@@ -32,7 +32,7 @@ final class ConnectionRecord implements ClientSocket {
     private final VirtualTime time;
     private final BiConsumer<ConnectionRecord, JsonNode> onFrame;
     private Connection connection;
-    private boolean hushed;
+    private boolean silent;
     private boolean closedAtTheNode;
 
     ConnectionRecord(
@@ -44,7 +44,7 @@ final class ConnectionRecord implements ClientSocket {
         time = world.time;
         dialedAt = time.now();
         client = new Client(listener -> this);
-        host.machine().execute(() -> connection = host.engine().gateway().open(new AsTransport()));
+        host.process().execute(() -> connection = host.engine().gateway().open(new AsTransport()));
     }
 
     boolean isEnded() {
@@ -69,7 +69,7 @@ final class ConnectionRecord implements ClientSocket {
     @Override
     public void goSilent() {
         end();
-        hushed = true;
+        silent = true;
     }
 
     @Override
@@ -94,7 +94,7 @@ final class ConnectionRecord implements ClientSocket {
 
     private void arrive(boolean isSignOfLife, Runnable step) {
         Instant sentAt = time.now();
-        host.machine().execute(() -> {
+        host.process().execute(() -> {
             if (isSignOfLife && !closedAtTheNode) {
                 heardAt = time.now();
                 promptlyHeardAt = heardAt.equals(sentAt) && !welcomedAt.isAfter(sentAt) ? heardAt : promptlyHeardAt;
@@ -117,7 +117,7 @@ final class ConnectionRecord implements ClientSocket {
 
         @Override
         public void ping() {
-            if (!hushed) {
+            if (!silent) {
                 arrive(true, () -> connection.ponged());
             }
         }

@@ -25,29 +25,29 @@ final class Faults {
     private static final Duration MAX_SKEW = ofMinutes(10);
 
     /** One fault and how long it lasted. {@code host} is null unless it struck one node. */
-    record Spell(Fault fault, Instant from, Instant to, World.Host host) {
+    record Occurrence(Fault fault, Instant from, Instant to, World.Host host) {
         @Override
         public String toString() {
             return fault + (host == null ? "" : " of " + host.id()) + " from " + from + " to " + to;
         }
     }
 
-    final List<Spell> spells = new ArrayList<>();
+    final List<Occurrence> occurrences = new ArrayList<>();
 
     private final World world;
     private final List<Fault> kinds;
-    private final Consumer<World.Host> onEnd;
+    private final Consumer<World.Host> onKill;
     private final Map<String, World.Host> hosts = new TreeMap<>();
     private final Set<NodeId> draining = new HashSet<>();
     /** Only a node that saw a loss of data knows to clean up after it, so with such faults one node always survives. */
     private final String survivor;
 
-    private boolean over;
+    private boolean stopped;
 
     Faults(World world, List<Fault> kinds, Consumer<World.Host> onEnd) {
         this.world = world;
         this.kinds = kinds;
-        this.onEnd = onEnd;
+        this.onKill = onEnd;
         survivor = Collections.disjoint(kinds, Fault.DATA_LOSS) ? "" : NODES.get(0);
         NODES.forEach(this::boot);
     }
@@ -58,8 +58,8 @@ final class Faults {
 
     void begin() {
         world.time.after(world.upTo(ofSeconds(10)), () -> {
-            if (!over && !kinds.isEmpty()) {
-                strike(world.anyOf(kinds));
+            if (!stopped && !kinds.isEmpty()) {
+                inject(world.anyOf(kinds));
                 begin();
             }
         });
@@ -67,49 +67,51 @@ final class Faults {
 
     /** Starts no more, and lets time pass until the last is over. */
     void heal() {
-        over = true;
-        spells.stream()
-                .map(Spell::to)
+        stopped = true;
+        occurrences.stream()
+                .map(Occurrence::to)
                 .max(Comparator.naturalOrder())
                 .filter(world.time.now()::isBefore)
                 .ifPresent(end -> world.pass(Duration.between(world.time.now(), end)));
     }
 
     /** Whether one of these faults was going on at any moment since a time. */
-    boolean since(Instant time, Set<Fault> faults) {
-        return spells.stream()
-                .anyMatch(spell -> faults.contains(spell.fault()) && !spell.to().isBefore(time));
+    boolean anySince(Instant time, Set<Fault> faults) {
+        return occurrences.stream()
+                .anyMatch(occurrence ->
+                        faults.contains(occurrence.fault()) && !occurrence.to().isBefore(time));
     }
 
     /** By name, so that a node that has only just been started again does not count. */
     boolean isAnyNodeUnharmedSince(Instant time) {
         return NODES.stream()
-                .anyMatch(name -> spells.stream()
-                        .noneMatch(spell -> spell.host() != null
-                                && spell.host().id().name().equals(name)
-                                && !spell.to().isBefore(time)));
+                .anyMatch(name -> occurrences.stream()
+                        .noneMatch(occurrence -> occurrence.host() != null
+                                && occurrence.host().id().name().equals(name)
+                                && !occurrence.to().isBefore(time)));
     }
 
     /** The faults that struck one node and were not over by a time. */
-    Stream<Spell> of(World.Host host, Instant since) {
-        return spells.stream()
-                .filter(spell -> host.equals(spell.host()) && !spell.to().isBefore(since));
+    Stream<Occurrence> of(World.Host host, Instant since) {
+        return occurrences.stream()
+                .filter(occurrence ->
+                        host.equals(occurrence.host()) && !occurrence.to().isBefore(since));
     }
 
-    private void strike(Fault fault) {
+    private void inject(Fault fault) {
         NetworkConditions conditions = world.conditions;
         World.Host host = world.anyOf(hosts());
-        boolean healthy = host.machine().isRunning() && !draining.contains(host.id());
+        boolean healthy = host.process().isRunning() && !draining.contains(host.id());
         boolean mayEnd = healthy && !host.id().name().equals(survivor);
         switch (fault) {
             case CRASH -> {
                 if (mayEnd) {
-                    end(host, note(fault, ofSeconds(10), host));
+                    kill(host, recordOccurrence(fault, ofSeconds(10), host));
                 }
             }
             case PAUSE -> {
                 if (healthy) {
-                    host.machine().freeze(note(fault, Scenario.LEASE.multipliedBy(2), host));
+                    host.process().freeze(recordOccurrence(fault, Scenario.LEASE.multipliedBy(2), host));
                 }
             }
             case DRAIN -> {
@@ -119,47 +121,49 @@ final class Faults {
             }
             case BAD_COMMANDS ->
                 during(fault, ofSeconds(10), on -> {
-                    conditions.commandsLost = odds(on, 0.2);
-                    conditions.commandsLate = odds(on, 0.05);
-                    conditions.commandsRepeated = odds(on, 0.3);
-                    conditions.answersLost = odds(on, 0.2);
+                    conditions.commandsLost = randomRate(on, 0.2);
+                    conditions.commandsLate = randomRate(on, 0.05);
+                    conditions.commandsRepeated = randomRate(on, 0.3);
+                    conditions.answersLost = randomRate(on, 0.2);
                 });
             case BAD_MESSAGES ->
                 during(fault, ofSeconds(15), on -> {
-                    conditions.messagesLost = odds(on, 1);
-                    conditions.messagesLate = odds(on, 0.5);
-                    conditions.messagesRepeated = odds(on, 0.5);
+                    conditions.messagesLost = randomRate(on, 1);
+                    conditions.messagesLate = randomRate(on, 0.5);
+                    conditions.messagesRepeated = randomRate(on, 0.5);
                 });
             case OUTAGE -> during(fault, Scenario.LEASE.multipliedBy(2), on -> conditions.liveStoreDown = on);
             case DURABLE_SLOW -> during(fault, ofSeconds(5), on -> conditions.durableStoreSlow = on);
             case DURABLE_DOWN -> during(fault, ofSeconds(20), on -> conditions.durableStoreDown = on);
-            case ROLLBACK -> lose(fault, List.of(world.anyOf(world.shards)), world.upTo(ofSeconds(5)));
+            case ROLLBACK -> loseWrites(fault, List.of(world.anyOf(world.shards)), world.upTo(ofSeconds(5)));
             case EMPTIED ->
-                lose(fault, world.chance(0.5) ? world.shards : List.of(world.anyOf(world.shards)), ofDays(1));
+                loseWrites(fault, world.chance(0.5) ? world.shards : List.of(world.anyOf(world.shards)), ofDays(1));
         }
     }
 
     private void boot(String name) {
         Duration skew = world.between(MAX_SKEW.negated(), MAX_SKEW);
-        hosts.put(name, world.boot(name, skew, failed -> end(failed, note(Fault.CRASH, ofSeconds(1), failed))));
+        hosts.put(
+                name,
+                world.boot(name, skew, failed -> kill(failed, recordOccurrence(Fault.CRASH, ofSeconds(1), failed))));
     }
 
-    private void end(World.Host host, Duration downFor) {
-        if (!host.machine().isDead()) {
-            host.machine().kill();
-            onEnd.accept(host);
+    private void kill(World.Host host, Duration downFor) {
+        if (!host.process().isDead()) {
+            host.process().kill();
+            onKill.accept(host);
             world.time.after(downFor, () -> boot(host.id().name()));
         }
     }
 
     /** As SIGTERM does: it drains, leaves the fleet, and is killed if that takes too long. */
     private void drain(World.Host host) {
-        Duration patience = ofSeconds(5);
+        Duration timeout = ofSeconds(5);
         Instant now = world.time.now();
         draining.add(host.id());
-        spells.add(new Spell(Fault.DRAIN, now, now.plus(patience), host));
-        Runnable exit = () -> end(host, Duration.ZERO);
-        world.time.after(patience, exit);
+        occurrences.add(new Occurrence(Fault.DRAIN, now, now.plus(timeout), host));
+        Runnable exit = () -> kill(host, Duration.ZERO);
+        world.time.after(timeout, exit);
         Futures.when(
                 host.engine().drain().thenCompose(drained -> host.engine().stop()),
                 stopped -> exit.run(),
@@ -167,25 +171,25 @@ final class Faults {
     }
 
     private void during(Fault fault, Duration atMost, Consumer<Boolean> set) {
-        if (!since(world.time.now(), Set.of(fault))) {
+        if (!anySince(world.time.now(), Set.of(fault))) {
             set.accept(true);
-            world.time.after(note(fault, atMost, null), () -> set.accept(false));
+            world.time.after(recordOccurrence(fault, atMost, null), () -> set.accept(false));
         }
     }
 
-    private void lose(Fault fault, List<Shard> shards, Duration span) {
-        spells.add(new Spell(fault, world.time.now(), world.time.now(), null));
+    private void loseWrites(Fault fault, List<Shard> shards, Duration span) {
+        occurrences.add(new Occurrence(fault, world.time.now(), world.time.now(), null));
         shards.forEach(shard -> shard.rollBack(span));
-        world.witness.applied("lose");
+        world.storeListener.applied("lose");
     }
 
-    private Duration note(Fault fault, Duration atMost, World.Host host) {
+    private Duration recordOccurrence(Fault fault, Duration atMost, World.Host host) {
         Duration length = world.upTo(atMost);
-        spells.add(new Spell(fault, world.time.now(), world.time.now().plus(length), host));
+        occurrences.add(new Occurrence(fault, world.time.now(), world.time.now().plus(length), host));
         return length;
     }
 
-    private double odds(boolean on, double atMost) {
+    private double randomRate(boolean on, double atMost) {
         return on && world.chance(0.7) ? world.random.nextDouble(atMost) : 0;
     }
 }

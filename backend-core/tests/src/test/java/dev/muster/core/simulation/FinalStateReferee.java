@@ -41,7 +41,7 @@ final class FinalStateReferee {
         this.scenario = scenario;
         world = scenario.world;
         World.Host idle = scenario.faults.hosts().get(0);
-        idleTimers = idle.machine().timers();
+        idleTimers = idle.process().timers();
         idleChannels = world.channels(idle).size();
     }
 
@@ -49,8 +49,8 @@ final class FinalStateReferee {
         for (ConnectionRecord viewer : scenario.connections.stream()
                 .filter(connection -> !connection.isEnded())
                 .toList()) {
-            scenario.demand(
-                    scenario.contactsOf(viewer.user)
+            scenario.require(
+                    scenario.connectionsOf(viewer.user)
                                     .filter(other -> other.isLive() && other.device.equals(viewer.device))
                                     .count()
                             == 1,
@@ -58,8 +58,8 @@ final class FinalStateReferee {
                     viewer);
             for (String user : viewer.watching) {
                 JsonNode told = viewer.client.sees(user);
-                String truth = presence(viewer.user, user);
-                scenario.demand(
+                String truth = expectedPresence(viewer.user, user);
+                scenario.require(
                         truth.equals(told.path("state").asText()
                                 + told.path("lastSeen").asText()),
                         "Every watcher ends with the truth",
@@ -68,20 +68,20 @@ final class FinalStateReferee {
                         truth);
             }
             // A position may be expiring at this very moment.
-            if (!shown(viewer).equals(nearby(viewer.user))) {
+            if (!shown(viewer).equals(expectedNearby(viewer.user))) {
                 world.settle();
             }
-            scenario.demand(
-                    shown(viewer).equals(nearby(viewer.user)),
+            scenario.require(
+                    shown(viewer).equals(expectedNearby(viewer.user)),
                     "Every nearby viewer ends with the truth",
                     viewer,
                     shown(viewer),
-                    nearby(viewer.user));
+                    expectedNearby(viewer.user));
             Map<String, String> before = shown(viewer);
             Map<String, String> pulled = describe(world.call(viewer.host, "GET /v1/users/{id}/nearby", "", viewer.user)
                     .get("friends"));
             world.settle();
-            scenario.demand(
+            scenario.require(
                     pulled.equals(before) || !before.equals(shown(viewer)),
                     "The pushes add up to the pull",
                     viewer,
@@ -93,23 +93,23 @@ final class FinalStateReferee {
     void checkWhatIsLeft() {
         List<World.Host> hosts = scenario.faults.hosts();
         for (World.Host host : hosts) {
-            scenario.demand(
-                    host.machine().timers() == idleTimers,
+            scenario.require(
+                    host.process().timers() == idleTimers,
                     "No timer is left",
                     host.id(),
-                    host.machine().timers() - idleTimers);
-            scenario.demand(
+                    host.process().timers() - idleTimers);
+            scenario.require(
                     world.channels(host).size() == idleChannels,
                     "No subscription is left",
                     host.id(),
                     world.channels(host));
             Arrays.stream(Level.values())
-                    .forEach(level -> scenario.demand(
+                    .forEach(level -> scenario.require(
                             host.engine().telemetry().level(level) == 0, "A node holds nothing", host.id(), level));
         }
         SweepReport sweep = world.await(
                 hosts.get(0).engine().inspector().dryRun(SweepPlan.EVERYTHING).finished());
-        scenario.demand(
+        scenario.require(
                 sweep.phase() == SweepReport.Phase.DONE
                         && sweep.findings().values().stream().allMatch(count -> count == 0),
                 "A sweep finds nothing",
@@ -117,18 +117,18 @@ final class FinalStateReferee {
                 sweep.problem());
 
         MemberList memberList = Futures.join(world.storeOf("fleet").registry().memberList());
-        scenario.demand(memberList.members().size() == hosts.size(), "No dead node is listed", memberList);
+        scenario.require(memberList.members().size() == hosts.size(), "No dead node is listed", memberList);
         for (NodeId node : world.everBooted) {
             RosterStore rosters = world.storeOf(node.toString()).rosters();
             List<?> left = Stream.concat(
                             Futures.join(rosters.connections(node, Page.START, 10)).items().stream(),
                             Futures.join(rosters.watches(node, Page.START, 10)).items().stream())
                     .toList();
-            scenario.demand(left.isEmpty(), "No roster is left", node, left);
+            scenario.require(left.isEmpty(), "No roster is left", node, left);
         }
         for (String user : Scenario.USERS) {
             AccountSnapshot keys = Futures.join(world.storeOf(user).leases().inspect(new UserId(user), Set.of()));
-            scenario.demand(
+            scenario.require(
                     keys.devices().isEmpty()
                             && keys.watchers().isEmpty()
                             && cached(user).fix() == null,
@@ -140,9 +140,9 @@ final class FinalStateReferee {
         }
     }
 
-    private String presence(String viewer, String user) {
+    private String expectedPresence(String viewer, String user) {
         Profile profile = viewer.equals(user) ? Profile.EMPTY : profile(user);
-        List<String> states = scenario.contactsOf(user)
+        List<String> states = scenario.connectionsOf(user)
                 .filter(ConnectionRecord::isLive)
                 .map(connection -> connection.state)
                 .toList();
@@ -158,7 +158,7 @@ final class FinalStateReferee {
                         .orElse("");
     }
 
-    private Map<String, String> nearby(String viewer) {
+    private Map<String, String> expectedNearby(String viewer) {
         Map<String, String> list = new TreeMap<>();
         Fix own = cached(viewer).fix();
         for (UserId friend : friends(viewer)) {

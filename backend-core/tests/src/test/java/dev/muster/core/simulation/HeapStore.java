@@ -232,36 +232,36 @@ public final class HeapStore implements DurableStore {
 
     /** This store, at the far end of a cable. */
     DurableStore over(SimulatedLink link, World world) {
-        return new Far(
-                far(Stamp.class, stamp, link, world),
-                far(Directory.class, directory(), link, world),
-                far(LastSeenStore.class, lastSeen(), link, world),
-                far(RulesStore.class, rules(), link, world),
-                far(HistoryStore.class, history, link, world),
-                far(RiderStore.class, riders, link, world),
-                far(ThreadStore.class, threads, link, world),
-                far(InboxIndex.class, inboxIndex, link, world),
-                far(InvitationStore.class, invitations, link, world),
-                far(BlockStore.class, blocks, link, world),
-                far(Archive.class, archive(), link, world),
+        return new Remote(
+                remote(Stamp.class, stamp, link, world),
+                remote(Directory.class, directory(), link, world),
+                remote(LastSeenStore.class, lastSeen(), link, world),
+                remote(RulesStore.class, rules(), link, world),
+                remote(HistoryStore.class, history, link, world),
+                remote(RiderStore.class, riders, link, world),
+                remote(ThreadStore.class, threads, link, world),
+                remote(InboxIndex.class, inboxIndex, link, world),
+                remote(InvitationStore.class, invitations, link, world),
+                remote(BlockStore.class, blocks, link, world),
+                remote(Archive.class, archive(), link, world),
                 this,
                 link,
                 description());
     }
 
-    private static <P> P far(Class<P> type, P port, SimulatedLink link, World world) {
+    private static <P> P remote(Class<P> type, P port, SimulatedLink link, World world) {
         return SimulatedLiveStore.proxy(
                 type,
                 (method, arguments) -> method.getReturnType() == UserDataSite.class
-                        ? far((UserDataSite) SimulatedLiveStore.call(method, port, arguments), link)
+                        ? remote((UserDataSite) SimulatedLiveStore.call(method, port, arguments), link)
                         : link.send(() -> {
                             CompletableFuture<?> result = SimulatedLiveStore.invoke(method, port, arguments);
-                            world.witness.applied(method.getName(), arguments);
+                            world.storeListener.applied(method.getName(), arguments);
                             return result;
                         }));
     }
 
-    private static UserDataSite far(UserDataSite userData, SimulatedLink link) {
+    private static UserDataSite remote(UserDataSite userData, SimulatedLink link) {
         return new UserDataSite(
                 userData.store(),
                 userData.name(),
@@ -273,7 +273,7 @@ public final class HeapStore implements DurableStore {
         return friends.computeIfAbsent(user, none -> new TreeSet<>());
     }
 
-    private record Far(
+    private record Remote(
             Stamp stamp,
             Directory directory,
             LastSeenStore lastSeen,
@@ -291,7 +291,7 @@ public final class HeapStore implements DurableStore {
             implements DurableStore {
         @Override
         public UserDataSite rows(UserTable table) {
-            return far(near.rows(table), link);
+            return remote(near.rows(table), link);
         }
 
         @Override

@@ -27,14 +27,14 @@ record LastSeenReferee(Scenario scenario) {
             Instant saved = Futures.join(world.durable.lastSeen().load(new UserId(user)))
                     .map(last -> last.activity().at())
                     .orElse(Instant.EPOCH);
-            Instant proven = latestOf(user, this::proven);
-            Instant earliest = scenario.contactsOf(user).anyMatch(connection -> mayBeLost(connection, proven))
+            Instant proven = latestOf(user, this::lowerBound);
+            Instant earliest = scenario.connectionsOf(user).anyMatch(connection -> mayBeLost(connection, proven))
                     ? Instant.EPOCH
-                    : heard(user).flatMap(this::nodeFaults).anyMatch(this::struckItsReaperToo)
+                    : heard(user).flatMap(this::nodeFaults).anyMatch(this::overlapsAnotherNodeFault)
                             ? proven.minus(Scenario.LEASE)
                             : proven;
-            Instant latest = latestOf(user, this::possible);
-            scenario.demand(
+            Instant latest = latestOf(user, this::upperBound);
+            scenario.require(
                     !lastSeen.isBefore(earliest) && !lastSeen.isAfter(latest),
                     "Last seen is the last sign of life",
                     user,
@@ -42,7 +42,7 @@ record LastSeenReferee(Scenario scenario) {
                     "not in",
                     earliest,
                     latest);
-            scenario.demand(saved.equals(lastSeen), "Last seen is saved", user, lastSeen, saved);
+            scenario.require(saved.equals(lastSeen), "Last seen is saved", user, lastSeen, saved);
         }
     }
 
@@ -51,75 +51,76 @@ record LastSeenReferee(Scenario scenario) {
     }
 
     private Stream<ConnectionRecord> heard(String user) {
-        return scenario.contactsOf(user).filter(connection -> !connection.heardAt.equals(Instant.MIN));
+        return scenario.connectionsOf(user).filter(connection -> !connection.heardAt.equals(Instant.MIN));
     }
 
     /** Its last heartbeat, unless its node failed before it could write that, or a newer connection had the lease by then. */
-    private Instant proven(ConnectionRecord connection) {
+    private Instant lowerBound(ConnectionRecord connection) {
         Instant heard = connection.promptlyHeardAt;
-        boolean replaced = scenario.contactsOf(connection.user)
+        boolean replaced = scenario.connectionsOf(connection.user)
                 .anyMatch(other -> other.device.equals(connection.device)
                         && other.dialedAt.isAfter(connection.dialedAt)
                         && !other.heardAt.equals(Instant.MIN));
         return heard.equals(Instant.MIN)
                         || replaced
-                        || nodeFaults(connection).anyMatch(spell -> spell.from().isBefore(heard.plus(ROUND_TRIPS)))
+                        || nodeFaults(connection)
+                                .anyMatch(occurrence -> occurrence.from().isBefore(heard.plus(ROUND_TRIPS)))
                 ? Instant.EPOCH
-                : heard.minus(error(connection));
+                : heard.minus(tolerance(connection));
     }
 
     /** The node's last beat stands in for a heartbeat if the lease was lost, or ran out before a reaper had read it. */
-    private Instant possible(ConnectionRecord connection) {
+    private Instant upperBound(ConnectionRecord connection) {
         Instant lastBeat = nodeFaults(connection)
-                .filter(spell -> storeFailed(connection)
-                        || spell.from().plus(Scenario.FLEET_LEASE).isAfter(connection.heardAt.plus(Scenario.LEASE))
-                        || struckItsReaperToo(spell))
-                .map(spell -> spell.fault() == Fault.DRAIN ? spell.to() : spell.from())
+                .filter(occurrence -> storeFailed(connection)
+                        || occurrence.from().plus(Scenario.FLEET_LEASE).isAfter(connection.heardAt.plus(Scenario.LEASE))
+                        || overlapsAnotherNodeFault(occurrence))
+                .map(occurrence -> occurrence.fault() == Fault.DRAIN ? occurrence.to() : occurrence.from())
                 .reduce(connection.heardAt, BinaryOperator.maxBy(Comparator.naturalOrder()));
-        return lastBeat.plus(error(connection));
+        return lastBeat.plus(tolerance(connection));
     }
 
     /** The time is in two places, the live store and either the node or the durable store, and both have failed. */
     private boolean mayBeLost(ConnectionRecord connection, Instant proven) {
-        Instant since = proven.minus(Scenario.LEASE).minus(Scenario.AFTERSHOCK);
+        Instant since = proven.minus(Scenario.LEASE).minus(Scenario.RECOVERY_MARGIN);
         return connection.heardAt.isAfter(since)
                 && ((storeFailed(connection) && nodeFaults(connection).findAny().isPresent())
-                        || (scenario.faults.since(since, Fault.DATA_LOSS)
-                                && scenario.faults.since(
+                        || (scenario.faults.anySince(since, Fault.DATA_LOSS)
+                                && scenario.faults.anySince(
                                         since, Set.of(Fault.DURABLE_DOWN, Fault.DURABLE_SLOW, Fault.BAD_COMMANDS))));
     }
 
-    private boolean struckItsReaperToo(Faults.Spell spell) {
-        return scenario.faults.spells.stream()
+    private boolean overlapsAnotherNodeFault(Faults.Occurrence occurrence) {
+        return scenario.faults.occurrences.stream()
                 .anyMatch(other -> other.host() != null
-                        && !other.equals(spell)
-                        && other.to().isAfter(spell.from())
-                        && other.from().isBefore(spell.from().plus(Scenario.LEASE)));
+                        && !other.equals(occurrence)
+                        && other.to().isAfter(occurrence.from())
+                        && other.from().isBefore(occurrence.from().plus(Scenario.LEASE)));
     }
 
     /** Those that began before the node was sure to have released the lease. */
-    private Stream<Faults.Spell> nodeFaults(ConnectionRecord connection) {
+    private Stream<Faults.Occurrence> nodeFaults(ConnectionRecord connection) {
         Instant released = storeFailed(connection)
                 ? Instant.MAX
                 : connection.heardAt.plus(Scenario.LEASE).plusSeconds(2);
         return scenario.faults
                 .of(connection.host, connection.dialedAt)
-                .filter(spell -> spell.from().isBefore(released));
+                .filter(occurrence -> occurrence.from().isBefore(released));
     }
 
-    private Duration error(ConnectionRecord connection) {
-        return struck(connection, Set.of(Fault.BAD_COMMANDS)) ? Scenario.AFTERSHOCK : ROUND_TRIPS;
+    private Duration tolerance(ConnectionRecord connection) {
+        return wasAffectedBy(connection, Set.of(Fault.BAD_COMMANDS)) ? Scenario.RECOVERY_MARGIN : ROUND_TRIPS;
     }
 
     private boolean storeFailed(ConnectionRecord connection) {
-        return struck(connection, Fault.OF_THE_LIVE_STORE);
+        return wasAffectedBy(connection, Fault.OF_THE_LIVE_STORE);
     }
 
-    private boolean struck(ConnectionRecord connection, Set<Fault> faults) {
-        return scenario.faults.since(
+    private boolean wasAffectedBy(ConnectionRecord connection, Set<Fault> faults) {
+        return scenario.faults.anySince(
                 (connection.promptlyHeardAt.equals(Instant.MIN) ? connection.dialedAt : connection.promptlyHeardAt)
                         .minus(Scenario.FLEET_LEASE)
-                        .minus(Scenario.AFTERSHOCK),
+                        .minus(Scenario.RECOVERY_MARGIN),
                 faults);
     }
 }

@@ -37,10 +37,10 @@ final class MessageReferee {
     private final Map<String, Set<Long>> forbidden = new HashMap<>();
 
     private final Map<List<Object>, Long> pushed = new HashMap<>();
-    private long judged;
+    private long lastCheckedSeq;
     private long unblocks;
     private int sends;
-    private boolean still;
+    private boolean idle;
 
     MessageReferee(Scenario scenario) {
         this.scenario = scenario;
@@ -54,11 +54,11 @@ final class MessageReferee {
                     .get("thread")
                     .asText());
         }
-        World.Witness others = world.witness;
-        world.witness = (method, arguments) -> {
+        World.StoreListener others = world.storeListener;
+        world.storeListener = (method, arguments) -> {
             others.applied(method, arguments);
             if (method.equals("append")) {
-                noteWhoIsOut();
+                recordNonMembers();
             } else if (method.equals("unblock")) {
                 unblocks++;
             }
@@ -66,8 +66,8 @@ final class MessageReferee {
         act();
     }
 
-    void keepStill() {
-        still = true;
+    void stopActing() {
+        idle = true;
     }
 
     void sent(ConnectionRecord connection, JsonNode frame) {
@@ -76,13 +76,13 @@ final class MessageReferee {
             long seq = frame.get("seq").asLong();
             Long before = pushed.put(List.of(connection, thread), seq);
             boolean direct = thread.equals(threads.get(0));
-            scenario.demand(
+            scenario.require(
                     before == null || (direct ? seq == before + 1 : seq > before),
                     "Messages are pushed once, in order",
                     connection,
                     before,
                     frame);
-            scenario.demand(
+            scenario.require(
                     direct
                             ? connection.user.compareTo("b") <= 0
                             : !forbidden.getOrDefault(connection.user, Set.of()).contains(seq),
@@ -95,11 +95,11 @@ final class MessageReferee {
     void check() {
         for (String thread : threads) {
             List<Message> log = log(thread);
-            scenario.demand(
+            scenario.require(
                     log.stream().map(Message::text).distinct().count() == log.size(),
                     "A repeated send is one message",
                     log);
-            acknowledged.forEach((text, seq) -> scenario.demand(
+            acknowledged.forEach((text, seq) -> scenario.require(
                     !text.startsWith(thread)
                             || log.get(seq.intValue() - 1).text().equals(text),
                     "An acknowledged message has its number",
@@ -111,8 +111,8 @@ final class MessageReferee {
                 if (connection.isLive()
                         && member != null
                         && log.size() > member.joinedAfter()
-                        && log.get(log.size() - 1).at().isAfter(connection.welcomedAt.plus(Scenario.AFTERSHOCK))) {
-                    scenario.demand(
+                        && log.get(log.size() - 1).at().isAfter(connection.welcomedAt.plus(Scenario.RECOVERY_MARGIN))) {
+                    scenario.require(
                             pushed.getOrDefault(List.of(connection, thread), 0L) == log.size(),
                             "Every member ends with the last message",
                             connection,
@@ -124,7 +124,7 @@ final class MessageReferee {
     }
 
     private void act() {
-        if (still) {
+        if (idle) {
             return;
         }
         String user = world.anyOf(Scenario.USERS);
@@ -152,11 +152,11 @@ final class MessageReferee {
                         Client.json("{'clientId':%s,'text':%s}", text, text),
                         answer -> {
                             long seq = answer.get("seq").asLong();
-                            scenario.demand(
+                            scenario.require(
                                     !blocked || unblocks > unblocksBefore,
                                     "A blocked user sends nothing in the direct thread",
                                     text);
-                            scenario.demand(
+                            scenario.require(
                                     acknowledged.computeIfAbsent(text, first -> seq) == seq,
                                     "A repeated send has the same number",
                                     text);
@@ -170,14 +170,15 @@ final class MessageReferee {
 
     private void call(
             Identity caller, String route, String body, Consumer<JsonNode> answered, Runnable failed, String... ids) {
-        Futures.when(world.begin(world.anyOf(scenario.faults.hosts()), caller, route, body, ids), answered, failure -> {
-            failed.run();
-            scenario.demand(
-                    failure instanceof Unavailable
-                            || (failure instanceof Refusal refusal && refusal.code() == Refusal.Code.FORBIDDEN),
-                    "A request fails only for want of a store",
-                    failure);
-        });
+        Futures.when(
+                world.callAsync(world.anyOf(scenario.faults.hosts()), caller, route, body, ids), answered, failure -> {
+                    failed.run();
+                    scenario.require(
+                            failure instanceof Unavailable
+                                    || (failure instanceof Refusal refusal && refusal.code() == Refusal.Code.FORBIDDEN),
+                            "A request fails only for want of a store",
+                            failure);
+                });
     }
 
     private boolean isBlockedByPartner(String user) {
@@ -185,12 +186,12 @@ final class MessageReferee {
                 world.durable.blocks().hasBlocked(new UserId(user.equals("a") ? "b" : "a"), new UserId(user)));
     }
 
-    private void noteWhoIsOut() {
+    private void recordNonMembers() {
         Set<UserId> members = info(threads.get(1)).members().keySet();
         for (Message message : log(threads.get(1))) {
-            if (message.seq() > judged) {
-                judged = message.seq();
-                scenario.demand(members.contains(message.from()), "Only members send", message);
+            if (message.seq() > lastCheckedSeq) {
+                lastCheckedSeq = message.seq();
+                scenario.require(members.contains(message.from()), "Only members send", message);
                 Scenario.USERS.stream()
                         .filter(user -> !members.contains(new UserId(user)) && !joining.contains(user))
                         .forEach(user -> forbidden

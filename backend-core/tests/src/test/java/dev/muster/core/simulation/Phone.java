@@ -24,8 +24,8 @@ final class Phone {
 
     private ConnectionRecord connection;
     private Position position;
-    private Instant beatAt = Instant.MIN;
-    private boolean still;
+    private Instant lastHeartbeatAt = Instant.MIN;
+    private boolean idle;
     private boolean gone;
 
     /** It makes no new connection after {@code lastDial}. */
@@ -39,8 +39,8 @@ final class Phone {
         world.time.after(world.upTo(ofSeconds(3)), this::step);
     }
 
-    void keepStill() {
-        still = true;
+    void stopActing() {
+        idle = true;
     }
 
     void leave() {
@@ -52,15 +52,15 @@ final class Phone {
             return;
         }
         if (connection == null || connection.isEnded()) {
-            if (!still && world.chance(0.4)) {
+            if (!idle && world.chance(0.4)) {
                 dial();
             }
         } else if (connection.isLive()) {
-            if (!throttled && !beatAt.plus(Scenario.HEARTBEAT).isAfter(world.time.now())) {
-                beatAt = world.time.now();
+            if (!throttled && !lastHeartbeatAt.plus(Scenario.HEARTBEAT).isAfter(world.time.now())) {
+                lastHeartbeatAt = world.time.now();
                 connection.client.send("{'type':'heartbeat'}");
             }
-            if (!still) {
+            if (!idle) {
                 act();
             }
         }

@@ -42,7 +42,7 @@ final class PositionReferee {
         } else if (DURABLE_WRITES.contains(method)
                 && !isOfRiders(arguments[0])
                 && LATITUDE.matcher(Json.write(arguments)).find()) {
-            scenario.demand(
+            scenario.require(
                     historyAllowed && askedForHistory.contains(arguments[0].toString()),
                     "With history off, no position is durable",
                     method,
@@ -56,13 +56,13 @@ final class PositionReferee {
         long before = 0;
         for (JsonNode near : frame.path("friends")) {
             long meters = near.get("meters").asLong();
-            scenario.demand(meters >= before, "A frame is in the order of the distances that it shows", viewer, frame);
+            scenario.require(meters >= before, "A frame is in the order of the distances that it shows", viewer, frame);
             before = meters;
             JsonNode last = lastSent.put(List.of(viewer, near.get("user").asText()), near);
             if (near.get("precision").asText().equals("coarse")) {
                 Position shown = new Position(
                         near.get("latitude").asDouble(), near.get("longitude").asDouble());
-                scenario.demand(
+                scenario.require(
                         shown.equals(Grid.COARSE.centre(shown))
                                 && !near.equals(last)
                                 && stored.get(viewer.user).stream()

@@ -18,17 +18,17 @@ import java.util.function.BinaryOperator;
 
 /** Holds presence to its bounds while the faults are going on. */
 final class PresenceReferee {
-    private static final Duration OWN_TIMER = Scenario.LEASE.plusSeconds(2);
-    private static final Duration REAPER = Scenario.LEASE.plusSeconds(5);
+    private static final Duration OFFLINE_BY_OWN_NODE = Scenario.LEASE.plusSeconds(2);
+    private static final Duration OFFLINE_BY_REAPER = Scenario.LEASE.plusSeconds(5);
     private static final Set<Fault> UNRELIABLE = Set.of(Fault.BAD_COMMANDS, Fault.BAD_MESSAGES);
 
-    private static final Set<String> SETTLES = Set.of("take", "change", "release", "settle");
+    private static final Set<String> SETTLING_METHODS = Set.of("take", "change", "release", "settle");
 
     private final Scenario scenario;
     private final World world;
     private final Faults faults;
     private final Map<String, Account> stored = new HashMap<>();
-    private final Map<String, Long> highest = new HashMap<>();
+    private final Map<String, Long> highestRevision = new HashMap<>();
 
     PresenceReferee(Scenario scenario) {
         this.scenario = scenario;
@@ -39,7 +39,7 @@ final class PresenceReferee {
     void applied(String method, Object[] arguments) {
         if (method.equals("lose")) {
             Scenario.USERS.forEach(user -> stored.put(user, account(user)));
-        } else if (SETTLES.contains(method)) {
+        } else if (SETTLING_METHODS.contains(method)) {
             checkStep(
                     (arguments[0] instanceof LeaseStore.Claim claim ? claim.user() : arguments[0]).toString(), method);
         }
@@ -49,13 +49,13 @@ final class PresenceReferee {
         for (JsonNode seen : frame.path("users")) {
             String user = seen.get("user").asText();
             boolean masked = seen.path("revision").asLong() == 0 && !user.equals(viewer.user);
-            Instant since = world.time.now().minus(Scenario.DEBOUNCE).minus(Scenario.AFTERSHOCK);
+            Instant since = world.time.now().minus(Scenario.DEBOUNCE).minus(Scenario.RECOVERY_MARGIN);
             if (seen.get("state").asText().equals("offline")
                     && !masked
-                    && !faults.since(since.minus(Scenario.REREAD), UNRELIABLE)
+                    && !faults.anySince(since.minus(Scenario.REREAD), UNRELIABLE)
                     && faults.of(viewer.host, since).findAny().isEmpty()) {
-                scenario.demand(
-                        scenario.contactsOf(user).noneMatch(connection -> wasLiveSince(connection, since)),
+                scenario.require(
+                        scenario.connectionsOf(user).noneMatch(connection -> wasLiveSince(connection, since)),
                         "Nobody with a live connection is shown offline",
                         viewer,
                         seen);
@@ -63,20 +63,20 @@ final class PresenceReferee {
         }
     }
 
-    void look() {
+    void poll() {
         Instant now = world.time.now();
-        if (faults.since(now.minus(REAPER).minus(Scenario.FLEET_LEASE), Fault.OF_THE_LIVE_STORE)) {
+        if (faults.anySince(now.minus(OFFLINE_BY_REAPER).minus(Scenario.FLEET_LEASE), Fault.OF_THE_LIVE_STORE)) {
             return;
         }
         for (String user : Scenario.USERS) {
             if (account(user).state() == State.OFFLINE) {
-                scenario.demand(
-                        scenario.contactsOf(user).noneMatch(connection -> wasLiveSince(connection, now)),
+                scenario.require(
+                        scenario.connectionsOf(user).noneMatch(connection -> wasLiveSince(connection, now)),
                         "Nobody with a live connection is offline",
                         user);
-            } else if (faults.isAnyNodeUnharmedSince(now.minus(REAPER))) {
-                scenario.demand(
-                        scenario.contactsOf(user).anyMatch(connection -> !now.isAfter(offlineBy(connection))),
+            } else if (faults.isAnyNodeUnharmedSince(now.minus(OFFLINE_BY_REAPER))) {
+                scenario.require(
+                        scenario.connectionsOf(user).anyMatch(connection -> !now.isAfter(offlineBy(connection))),
                         "Nobody is online past the bound",
                         user);
             }
@@ -88,19 +88,19 @@ final class PresenceReferee {
         Account after = account(user);
         stored.put(user, after);
         if (after.state() != before.state() || after.revision() != before.revision()) {
-            scenario.demand(
-                    after.revision() > highest.getOrDefault(user, 0L),
+            scenario.require(
+                    after.revision() > highestRevision.getOrDefault(user, 0L),
                     "A transition outranks all earlier ones",
                     user,
                     after);
-            scenario.demand(
-                    after.state() != before.state() || faults.since(Instant.MIN, Fault.DATA_LOSS),
+            scenario.require(
+                    after.state() != before.state() || faults.anySince(Instant.MIN, Fault.DATA_LOSS),
                     "A revision changes only with the state",
                     user,
                     method,
                     before,
                     after);
-            highest.put(user, after.revision());
+            highestRevision.put(user, after.revision());
         }
     }
 
@@ -108,20 +108,20 @@ final class PresenceReferee {
     private boolean wasLiveSince(ConnectionRecord connection, Instant time) {
         return connection.isLive()
                 && !connection.welcomedAt.isAfter(time)
-                && faults.of(connection.host, time.minus(Scenario.AFTERSHOCK))
+                && faults.of(connection.host, time.minus(Scenario.RECOVERY_MARGIN))
                         .findAny()
                         .isEmpty()
-                && scenario.contactsOf(connection.user)
+                && scenario.connectionsOf(connection.user)
                         .noneMatch(other -> other.device.equals(connection.device)
                                 && other.heardAt.isAfter(connection.dialedAt)
                                 && other.dialedAt.isAfter(connection.dialedAt));
     }
 
     private Instant offlineBy(ConnectionRecord connection) {
-        Instant byItsNode = connection.heardAt.plus(OWN_TIMER);
+        Instant byItsNode = connection.heardAt.plus(OFFLINE_BY_OWN_NODE);
         return faults.of(connection.host, connection.dialedAt)
-                .filter(spell -> spell.from().isBefore(byItsNode))
-                .map(spell -> spell.from().plus(REAPER))
+                .filter(occurrence -> occurrence.from().isBefore(byItsNode))
+                .map(occurrence -> occurrence.from().plus(OFFLINE_BY_REAPER))
                 .reduce(byItsNode, BinaryOperator.maxBy(Comparator.naturalOrder()));
     }
 

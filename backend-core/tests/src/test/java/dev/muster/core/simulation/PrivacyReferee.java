@@ -20,11 +20,11 @@ import java.util.stream.Stream;
 /** Knows since when each thing has been forbidden to each viewer, and checks every frame against that. */
 final class PrivacyReferee {
     private static final Duration PROMPTLY = ofSeconds(1);
-    private static final Set<String> CHANGES =
+    private static final Set<String> PRIVACY_METHODS =
             Set.of("patch", "befriend", "unfriend", "block", "unblock", "share", "save", "lose");
 
     /** Each is forbidden by a setting of its own. */
-    private enum Secret {
+    private enum Disclosure {
         FRIENDSHIP,
         /** Forbidden while either has blocked the other. */
         ANYTHING,
@@ -36,7 +36,7 @@ final class PrivacyReferee {
         POSITION
     }
 
-    private record Ban(String viewer, String user, Secret secret) {}
+    private record Ban(String viewer, String user, Disclosure disclosure) {}
 
     private final Scenario scenario;
     private final World world;
@@ -48,20 +48,20 @@ final class PrivacyReferee {
         applied("patch");
     }
 
-    void look() {
+    void poll() {
         for (String user : Scenario.USERS) {
             boolean placed = Futures.join(world.storeOf(user).positions().read(new UserId(user)))
                             .fix()
                     != null;
-            Scenario.USERS.forEach(viewer -> allow(new Ban(viewer, user, Secret.POSITION), placed));
+            Scenario.USERS.forEach(viewer -> allow(new Ban(viewer, user, Disclosure.POSITION), placed));
         }
     }
 
     void applied(String method) {
         if (method.equals("put")) {
-            look();
+            poll();
         }
-        if (CHANGES.contains(method)) {
+        if (PRIVACY_METHODS.contains(method)) {
             for (String viewer : Scenario.USERS) {
                 Scenario.USERS.stream().filter(user -> !user.equals(viewer)).forEach(user -> update(viewer, user));
             }
@@ -71,16 +71,21 @@ final class PrivacyReferee {
     void sent(ConnectionRecord viewer, JsonNode frame) {
         for (JsonNode seen : frame.path("users")) {
             String state = seen.get("state").asText();
-            check(viewer, seen, Secret.FRIENDSHIP, !state.equals("unknown"));
-            check(viewer, seen, Secret.ANYTHING, !state.equals("unknown"));
+            check(viewer, seen, Disclosure.FRIENDSHIP, !state.equals("unknown"));
+            check(viewer, seen, Disclosure.ANYTHING, !state.equals("unknown"));
             boolean timed = seen.path("revision").asLong() > 0 || seen.has("lastSeen");
-            check(viewer, seen, Secret.STATE, timed || state.equals("online") || state.equals("away"));
-            check(viewer, seen, Secret.TIMES, timed);
+            check(viewer, seen, Disclosure.STATE, timed || state.equals("online") || state.equals("away"));
+            check(viewer, seen, Disclosure.TIMES, timed);
         }
         for (JsonNode near : frame.path("friends")) {
-            Stream.of(Secret.FRIENDSHIP, Secret.ANYTHING, Secret.STATE, Secret.COARSE, Secret.POSITION)
-                    .forEach(secret -> check(viewer, near, secret, true));
-            check(viewer, near, Secret.EXACT, near.get("precision").asText().equals("exact"));
+            Stream.of(
+                            Disclosure.FRIENDSHIP,
+                            Disclosure.ANYTHING,
+                            Disclosure.STATE,
+                            Disclosure.COARSE,
+                            Disclosure.POSITION)
+                    .forEach(disclosure -> check(viewer, near, disclosure, true));
+            check(viewer, near, Disclosure.EXACT, near.get("precision").asText().equals("exact"));
         }
     }
 
@@ -99,14 +104,16 @@ final class PrivacyReferee {
                 .map(rules -> rules.sharing().precisionFor(new UserId(viewer)))
                 .toList();
 
-        allow(new Ban(viewer, user, Secret.FRIENDSHIP), friends);
+        allow(new Ban(viewer, user, Disclosure.FRIENDSHIP), friends);
         allow(
-                new Ban(viewer, user, Secret.ANYTHING),
+                new Ban(viewer, user, Disclosure.ANYTHING),
                 !Futures.join(world.durable.blocks().blocksOf(id)).eitherWay().contains(new UserId(viewer)));
-        allow(new Ban(viewer, user, Secret.STATE), !profile.invisible());
-        allow(new Ban(viewer, user, Secret.TIMES), !profile.hideLastSeen());
-        allow(new Ban(viewer, user, Secret.COARSE), given.stream().anyMatch(precision -> precision != Precision.NONE));
-        allow(new Ban(viewer, user, Secret.EXACT), given.contains(Precision.EXACT));
+        allow(new Ban(viewer, user, Disclosure.STATE), !profile.invisible());
+        allow(new Ban(viewer, user, Disclosure.TIMES), !profile.hideLastSeen());
+        allow(
+                new Ban(viewer, user, Disclosure.COARSE),
+                given.stream().anyMatch(precision -> precision != Precision.NONE));
+        allow(new Ban(viewer, user, Disclosure.EXACT), given.contains(Precision.EXACT));
     }
 
     private void allow(Ban ban, boolean allowed) {
@@ -117,16 +124,17 @@ final class PrivacyReferee {
         }
     }
 
-    private void check(ConnectionRecord viewer, JsonNode told, Secret secret, boolean isRevealed) {
-        Instant since = bans.get(new Ban(viewer.user, told.get("user").asText(), secret));
+    private void check(ConnectionRecord viewer, JsonNode told, Disclosure disclosure, boolean isRevealed) {
+        Instant since = bans.get(new Ban(viewer.user, told.get("user").asText(), disclosure));
         if (isRevealed && since != null) {
-            scenario.demand(
+            scenario.require(
                     !world.time
                             .now()
-                            .isAfter(deadline(since, secret == Secret.POSITION ? Scenario.REREAD : Duration.ZERO)),
+                            .isAfter(deadline(
+                                    since, disclosure == Disclosure.POSITION ? Scenario.REREAD : Duration.ZERO)),
                     "Nothing forbidden is sent",
                     viewer,
-                    secret,
+                    disclosure,
                     "forbidden since " + since,
                     told);
         }
@@ -135,11 +143,12 @@ final class PrivacyReferee {
     /** A second; or, if a fault may have lost the word of the change, the first re-read after that fault. The word of an expiry is the fix itself, and so was sent {@code earlier}. */
     private Instant deadline(Instant change, Duration earlier) {
         Instant deadline = change.plus(PROMPTLY);
-        for (Faults.Spell spell : scenario.faults.spells) {
-            Instant over = spell.to().plus(Scenario.AFTERSHOCK);
-            boolean lostIt = spell.from()
+        for (Faults.Occurrence occurrence : scenario.faults.occurrences) {
+            Instant over = occurrence.to().plus(Scenario.RECOVERY_MARGIN);
+            boolean lostIt = occurrence
+                            .from()
                             .isBefore(deadline.plus(
-                                    spell.fault() == Fault.ROLLBACK ? Scenario.AFTERSHOCK : Duration.ZERO))
+                                    occurrence.fault() == Fault.ROLLBACK ? Scenario.RECOVERY_MARGIN : Duration.ZERO))
                     && over.plus(earlier).isAfter(change);
             if (lostIt && over.plus(Scenario.REREAD).isAfter(deadline)) {
                 deadline = over.plus(Scenario.REREAD);

@@ -34,7 +34,7 @@ final class RiderReferee {
     private final Instant start;
     private final Map<String, NavigableMap<Instant, Sent>> sent = new TreeMap<>();
     private final Map<String, Set<Instant>> acknowledged = new TreeMap<>();
-    private boolean still;
+    private boolean idle;
 
     RiderReferee(Scenario scenario) {
         this.scenario = scenario;
@@ -47,15 +47,15 @@ final class RiderReferee {
         }
     }
 
-    void keepStill() {
-        still = true;
+    void stopActing() {
+        idle = true;
     }
 
     void check() {
         World.Host host = scenario.faults.hosts().get(0);
         // A ping that neither a replica nor the durable store took lives only in the queue.
-        boolean excused = scenario.faults.since(start, Fault.DATA_LOSS)
-                && scenario.faults.since(
+        boolean excused = scenario.faults.anySince(start, Fault.DATA_LOSS)
+                && scenario.faults.anySince(
                         start,
                         EnumSet.of(
                                 Fault.DURABLE_DOWN, Fault.DURABLE_SLOW, Fault.BAD_COMMANDS, Fault.OUTAGE, Fault.PAUSE));
@@ -67,7 +67,7 @@ final class RiderReferee {
                     .stream()
                     .map(ActivePeriod::at)
                     .toList();
-            scenario.demand(
+            scenario.require(
                     excused || saved.containsAll(acknowledged.get(rider)),
                     "No acknowledged ping is lost",
                     rider,
@@ -75,7 +75,7 @@ final class RiderReferee {
                     acknowledged.get(rider));
 
             if (!sent.get(rider).keySet().containsAll(saved)) {
-                scenario.demand(
+                scenario.require(
                         false,
                         "A ping keeps its own time",
                         rider,
@@ -91,7 +91,7 @@ final class RiderReferee {
             long told = world.call(host, "GET /v1/riders/{id}/active-time", "", rider)
                     .get("seconds")
                     .asLong();
-            scenario.demand(told == earned, "Each second is counted once", rider, told, earned);
+            scenario.require(told == earned, "Each second is counted once", rider, told, earned);
 
             saved.stream()
                     .reduce((earlier, later) -> later)
@@ -104,12 +104,12 @@ final class RiderReferee {
                 .get("riders")
                 .forEach(near ->
                         found.put(near.get("rider").asText(), near.get("meters").asLong()));
-        scenario.demand(found.equals(online), "Dispatch ends with each rider's latest ping", found, online);
+        scenario.require(found.equals(online), "Dispatch ends with each rider's latest ping", found, online);
     }
 
     /** Dated a little in the past, so that no node's reckoning of the time takes it for the future. */
     private void ping(String rider) {
-        if (still) {
+        if (idle) {
             return;
         }
         Instant at = world.time
@@ -128,13 +128,14 @@ final class RiderReferee {
         do {
             World.Host host = world.anyOf(scenario.faults.hosts());
             Futures.when(
-                    world.begin(host, new Identity.Staff(Role.SERVICE, "test"), "PATCH /v1/riders/{id}", body, rider),
+                    world.callAsync(
+                            host, new Identity.Staff(Role.SERVICE, "test"), "PATCH /v1/riders/{id}", body, rider),
                     answer -> {
                         if (answer.path("lastPingAt").asText().equals(at.toString())) {
                             acknowledged.get(rider).add(at);
                         }
                     },
-                    failure -> scenario.demand(
+                    failure -> scenario.require(
                             failure instanceof Unavailable, "A request fails only for want of a store", failure));
         } while (world.chance(0.3));
         world.time.after(world.upTo(ofSeconds(8)), () -> ping(rider));

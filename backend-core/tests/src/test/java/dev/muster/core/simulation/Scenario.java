@@ -36,11 +36,11 @@ final class Scenario {
     static final Duration FLEET_LEASE = ofSeconds(8);
     static final Duration REREAD = ofSeconds(20);
     /** How long after a fault a call or a message that it delayed may still land, or a retry be due. */
-    static final Duration AFTERSHOCK = ofSeconds(5);
+    static final Duration RECOVERY_MARGIN = ofSeconds(5);
 
     private static final Duration LONGEST_CAP = ofSeconds(16);
-    private static final Duration STORM = ofSeconds(60);
-    private static final Duration LOOK_EVERY = ofMillis(250);
+    private static final Duration FAULT_PHASE = ofSeconds(60);
+    private static final Duration POLL_INTERVAL = ofMillis(250);
     private static final Map<String, String> SETTINGS = Map.of(
             "presence.heartbeat",
             HEARTBEAT.toSeconds() + "s",
@@ -58,7 +58,7 @@ final class Scenario {
             "0s");
 
     /** Positions expire during the run, and the nodes change policies by themselves. */
-    private static final Map<String, String> QUICK_AND_HOT =
+    private static final Map<String, String> SHORT_INTERVAL_AND_HOT_CELLS =
             Map.of("nearby.interval", "8s", "nearby.direct-above", "1", "nearby.cap-above", "1");
 
     final World world;
@@ -69,15 +69,15 @@ final class Scenario {
     private final PrivacyReferee privacy;
     private final PositionReferee positions;
     private final MessageReferee messages;
-    private final List<String> breaches = new ArrayList<>();
+    private final List<String> violations = new ArrayList<>();
     private final List<Supplier<String>> story = new ArrayList<>();
-    private boolean stormy = true;
+    private boolean inFaultPhase = true;
 
     Scenario(long seed, Map<String, String> moreSettings) {
         Map<String, String> settings = new HashMap<>(SETTINGS);
         boolean historyAllowed = seed % 2 == 0;
         settings.put("nearby.history", historyAllowed ? "1h" : "0s");
-        settings.putAll(seed % 3 == 0 ? QUICK_AND_HOT : Map.of("nearby.interval", "90s"));
+        settings.putAll(seed % 3 == 0 ? SHORT_INTERVAL_AND_HOT_CELLS : Map.of("nearby.interval", "90s"));
         settings.put("threads.channel-above", "3");
         settings.putAll(moreSettings);
         world = new World(seed, Settings.of(settings));
@@ -98,8 +98,9 @@ final class Scenario {
         privacy = new PrivacyReferee(this);
         positions = new PositionReferee(this, historyAllowed);
         messages = new MessageReferee(this);
-        world.witness = (method, arguments) -> {
-            tell(() -> "store " + method + (method.equals("beat") ? " " + arguments[0] : Arrays.toString(arguments)));
+        world.storeListener = (method, arguments) -> {
+            addToStory(() ->
+                    "store " + method + (method.equals("beat") ? " " + arguments[0] : Arrays.toString(arguments)));
             presence.applied(method, arguments);
             privacy.applied(method);
             positions.applied(method, arguments);
@@ -109,10 +110,10 @@ final class Scenario {
     /** Answers with every promise that was broken. */
     List<String> run() {
         world.settle();
-        FinalStateReferee aftermath = new FinalStateReferee(this);
+        FinalStateReferee finalState = new FinalStateReferee(this);
         List<Phone> phones = new ArrayList<>();
         for (String user : USERS) {
-            Instant lastDial = world.time.now().plus(world.upTo(STORM.multipliedBy(2)));
+            Instant lastDial = world.time.now().plus(world.upTo(FAULT_PHASE.multipliedBy(2)));
             Stream.of("phone", "laptop").forEach(device -> phones.add(new Phone(this, user, device, lastDial)));
         }
         RiderReferee riders = new RiderReferee(this);
@@ -120,44 +121,44 @@ final class Scenario {
         faults.begin();
         pin();
         changePrivacy();
-        look();
-        world.pass(STORM);
+        poll();
+        world.pass(FAULT_PHASE);
 
-        stormy = false;
-        phones.forEach(Phone::keepStill);
-        riders.keepStill();
-        messages.keepStill();
+        inFaultPhase = false;
+        phones.forEach(Phone::stopActing);
+        riders.stopActing();
+        messages.stopActing();
         faults.heal();
-        world.pass(AFTERSHOCK.plus(FLEET_LEASE).plus(LEASE).plus(REREAD));
-        aftermath.checkWhatClientsKnow();
+        world.pass(RECOVERY_MARGIN.plus(FLEET_LEASE).plus(LEASE).plus(REREAD));
+        finalState.checkWhatClientsKnow();
         riders.check();
         messages.check();
 
         phones.forEach(Phone::leave);
         connections.stream().filter(connection -> !connection.isEnded()).forEach(ConnectionRecord::close);
-        world.pass(AFTERSHOCK.plus(LONGEST_CAP));
+        world.pass(RECOVERY_MARGIN.plus(LONGEST_CAP));
         new LastSeenReferee(this).check();
-        aftermath.checkWhatIsLeft();
-        return breaches;
+        finalState.checkWhatIsLeft();
+        return violations;
     }
 
     ConnectionRecord dial(String user, String device) {
         ConnectionRecord connection =
                 new ConnectionRecord(world, world.anyOf(faults.hosts()), user, device, this::sent);
         connections.add(connection);
-        if (connection.host.machine().isDead()) {
+        if (connection.host.process().isDead()) {
             connection.abort();
         }
         return connection;
     }
 
-    Stream<ConnectionRecord> contactsOf(String user) {
+    Stream<ConnectionRecord> connectionsOf(String user) {
         return connections.stream().filter(connection -> connection.user.equals(user));
     }
 
-    void demand(boolean kept, String promise, Object... evidence) {
+    void require(boolean kept, String promise, Object... evidence) {
         if (!kept) {
-            breaches.add(promise + ", at " + world.time.now() + ": " + Arrays.toString(evidence));
+            violations.add(promise + ", at " + world.time.now() + ": " + Arrays.toString(evidence));
         }
     }
 
@@ -166,40 +167,41 @@ final class Scenario {
         return story.stream().map(Supplier::get).toList();
     }
 
-    private void tell(Supplier<String> line) {
+    private void addToStory(Supplier<String> line) {
         Instant now = world.time.now();
         story.add(() -> now + " " + line.get());
     }
 
     private void sent(ConnectionRecord connection, JsonNode frame) {
-        tell(() -> connection + " " + frame);
+        addToStory(() -> connection + " " + frame);
         presence.sent(connection, frame);
         privacy.sent(connection, frame);
         positions.sent(connection, frame);
         messages.sent(connection, frame);
     }
 
-    private void look() {
-        presence.look();
-        privacy.look();
-        world.time.after(LOOK_EVERY, this::look);
+    private void poll() {
+        presence.poll();
+        privacy.poll();
+        world.time.after(POLL_INTERVAL, this::poll);
     }
 
     /** Few pins split, because a thousand subscriptions make a run slow. */
     private void pin() {
         CellMode mode = world.chance(0.1) ? CellMode.SPLIT : world.chance(0.7) ? CellMode.DIRECT : CellMode.CELL;
-        PinRequest order = PinRequest.of(
+        PinRequest request = PinRequest.of(
                 new CellPolicy(mode, world.chance(0.3) ? world.upTo(LONGEST_CAP) : Duration.ZERO),
-                world.between(ofSeconds(1), STORM.multipliedBy(2)));
+                world.between(ofSeconds(1), FAULT_PHASE.multipliedBy(2)));
         Futures.when(
                 world.anyOf(faults.hosts())
                         .engine()
                         .operator(new Author("test", ""))
-                        .pin(Heatmap.geohash(Phone.anywhere(world)), order),
+                        .pin(Heatmap.geohash(Phone.anywhere(world)), request),
                 pinned -> {},
-                failure -> demand(failure instanceof Unavailable, "A request fails only for want of a store", failure));
+                failure ->
+                        require(failure instanceof Unavailable, "A request fails only for want of a store", failure));
         world.time.after(world.upTo(ofSeconds(10)), () -> {
-            if (stormy) {
+            if (inFaultPhase) {
                 pin();
             }
         });
@@ -223,7 +225,7 @@ final class Scenario {
             default -> call(profile, "{'hideLastSeen':" + world.chance(0.4) + "}", user);
         }
         world.time.after(world.upTo(ofSeconds(4)), () -> {
-            if (stormy) {
+            if (inFaultPhase) {
                 changePrivacy();
             }
         });
@@ -231,8 +233,10 @@ final class Scenario {
 
     private void call(String route, String body, String... ids) {
         Futures.when(
-                world.begin(world.anyOf(faults.hosts()), new Identity.Staff(Role.SERVICE, "test"), route, body, ids),
+                world.callAsync(
+                        world.anyOf(faults.hosts()), new Identity.Staff(Role.SERVICE, "test"), route, body, ids),
                 done -> {},
-                failure -> demand(failure instanceof Unavailable, "A request fails only for want of a store", failure));
+                failure ->
+                        require(failure instanceof Unavailable, "A request fails only for want of a store", failure));
     }
 }

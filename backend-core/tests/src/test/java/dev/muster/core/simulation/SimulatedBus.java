@@ -22,17 +22,17 @@ final class SimulatedBus implements Bus {
     private static final Duration RESUBSCRIBE_AFTER = ofMillis(250);
 
     private final World world;
-    private final SimulatedProcess machine;
+    private final SimulatedProcess process;
     private final Function<String, SimulatedLink> links;
     private final Map<String, Consumer<String>> subscriptions = new TreeMap<>();
     private final Set<String> subscribed = new TreeSet<>();
     private final List<Runnable> gapListeners = new ArrayList<>();
 
-    SimulatedBus(World world, SimulatedProcess machine, Function<String, SimulatedLink> links) {
+    SimulatedBus(World world, SimulatedProcess process, Function<String, SimulatedLink> links) {
         this.world = world;
-        this.machine = machine;
+        this.process = process;
         this.links = links;
-        world.buses.put(machine, this);
+        world.buses.put(process, this);
     }
 
     Set<String> channels() {
@@ -50,9 +50,9 @@ final class SimulatedBus implements Bus {
     @Override
     public CompletableFuture<Void> subscribe(String channel, Consumer<String> listener) {
         subscriptions.put(channel, listener);
-        return ask(channel).whenComplete((done, failure) -> {
+        return sendSubscribe(channel).whenComplete((done, failure) -> {
             if (failure != null) {
-                askAgain(channel);
+                retrySubscribe(channel);
             }
         });
     }
@@ -72,7 +72,7 @@ final class SimulatedBus implements Bus {
     @Override
     public void close() {}
 
-    private CompletableFuture<Void> ask(String channel) {
+    private CompletableFuture<Void> sendSubscribe(String channel) {
         return links.apply(channel).send(() -> {
             if (subscriptions.containsKey(channel)) {
                 subscribed.add(channel);
@@ -81,17 +81,19 @@ final class SimulatedBus implements Bus {
         });
     }
 
-    private void askAgain(String channel) {
-        machine.schedule(
+    private void retrySubscribe(String channel) {
+        process.schedule(
                 RESUBSCRIBE_AFTER,
                 () -> Futures.when(
-                        ask(channel), done -> gapListeners.forEach(Runnable::run), failure -> askAgain(channel)));
+                        sendSubscribe(channel),
+                        done -> gapListeners.forEach(Runnable::run),
+                        failure -> retrySubscribe(channel)));
     }
 
     private void deliver(String channel, String message) {
         NetworkConditions conditions = world.conditions;
         if (subscribed.contains(channel) && !world.chance(conditions.messagesLost)) {
-            Runnable arrive = () -> machine.execute(
+            Runnable arrive = () -> process.execute(
                     () -> subscriptions.getOrDefault(channel, nobody -> {}).accept(message));
             world.time.after(world.chance(conditions.messagesLate) ? world.upTo(VERY_LATE) : Duration.ZERO, arrive);
             if (world.chance(conditions.messagesRepeated)) {

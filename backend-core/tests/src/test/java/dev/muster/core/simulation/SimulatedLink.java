@@ -17,13 +17,13 @@ final class SimulatedLink {
     private static final Duration TIMEOUT = ofSeconds(2);
 
     private final World world;
-    private final SimulatedProcess machine;
+    private final SimulatedProcess process;
     private final boolean durable;
     private long freeAt;
 
-    SimulatedLink(World world, SimulatedProcess machine, boolean durable) {
+    SimulatedLink(World world, SimulatedProcess process, boolean durable) {
         this.world = world;
-        this.machine = machine;
+        this.process = process;
         this.durable = durable;
     }
 
@@ -60,6 +60,6 @@ final class SimulatedLink {
 
     /** A real store answers on a thread of its own, so code that goes on without returning to the loop is caught. */
     private void deliver(Runnable answer) {
-        machine.execute(() -> LoopCheck.run(false, answer));
+        process.execute(() -> LoopCheck.run(false, answer));
     }
 }

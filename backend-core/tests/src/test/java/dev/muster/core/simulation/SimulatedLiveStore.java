@@ -42,13 +42,13 @@ import java.util.stream.IntStream;
 /** The world's shards as one machine's live store: each call goes down a cable to the shard that owns its key. */
 final class SimulatedLiveStore implements LiveStore {
     private final World world;
-    private final SimulatedProcess machine;
+    private final SimulatedProcess process;
     private final Map<Shard, SimulatedLink> links = new LinkedHashMap<>();
 
-    SimulatedLiveStore(World world, SimulatedProcess machine) {
+    SimulatedLiveStore(World world, SimulatedProcess process) {
         this.world = world;
-        this.machine = machine;
-        world.shards.forEach(shard -> links.put(shard, new SimulatedLink(world, machine, false)));
+        this.process = process;
+        world.shards.forEach(shard -> links.put(shard, new SimulatedLink(world, process, false)));
     }
 
     @Override
@@ -58,50 +58,51 @@ final class SimulatedLiveStore implements LiveStore {
 
     @Override
     public Stamp stamp() {
-        return far(Stamp.class, MemoryStore::stamp);
+        return remote(Stamp.class, MemoryStore::stamp);
     }
 
     @Override
     public LeaseStore leases() {
-        return far(LeaseStore.class, store -> world.tap.apply(LeaseStore.class, store.leases()));
+        return remote(LeaseStore.class, store -> world.interceptor.apply(LeaseStore.class, store.leases()));
     }
 
     @Override
     public WatcherStore watchers() {
-        return far(WatcherStore.class, MemoryStore::watchers);
+        return remote(WatcherStore.class, MemoryStore::watchers);
     }
 
     @Override
     public PositionStore positions() {
-        return far(PositionStore.class, MemoryStore::positions);
+        return remote(PositionStore.class, MemoryStore::positions);
     }
 
     @Override
     public PolicyStore policies() {
-        return far(PolicyStore.class, MemoryStore::policies);
+        return remote(PolicyStore.class, MemoryStore::policies);
     }
 
     @Override
     public RiderLanes lanes() {
-        return RiderLanes.from(lane -> far(
+        return RiderLanes.from(lane -> remote(
                 RiderLane.class,
-                store -> world.tap.apply(RiderLane.class, store.lanes().all().get(lane)),
+                store -> world.interceptor.apply(
+                        RiderLane.class, store.lanes().all().get(lane)),
                 arguments -> "riders-" + lane));
     }
 
     @Override
     public Registry registry() {
-        return far(Registry.class, store -> world.tap.apply(Registry.class, store.registry()));
+        return remote(Registry.class, store -> world.interceptor.apply(Registry.class, store.registry()));
     }
 
     @Override
     public RosterStore rosters() {
-        return far(RosterStore.class, MemoryStore::rosters);
+        return remote(RosterStore.class, MemoryStore::rosters);
     }
 
     @Override
     public Keyspace keyspace() {
-        Keyspace byUser = far(Keyspace.class, MemoryStore::keyspace);
+        Keyspace byUser = remote(Keyspace.class, MemoryStore::keyspace);
         return new Keyspace() {
             @Override
             public Map<String, List<SlotRange>> layout() {
@@ -135,7 +136,7 @@ final class SimulatedLiveStore implements LiveStore {
             public CompletableFuture<WalkPage> walk(String segment, String cursor, int keys) {
                 Shard shard = world.shards.get(Integer.parseInt(segment));
                 return links.get(shard)
-                        .send(() -> completedFuture(whole(shard.store().keyspace())));
+                        .send(() -> completedFuture(walkAll(shard.store().keyspace())));
             }
 
             @Override
@@ -158,12 +159,12 @@ final class SimulatedLiveStore implements LiveStore {
 
     @Override
     public ShardProbe shards() {
-        return () -> far(ShardProbe.class, MemoryStore::shards).probe();
+        return () -> remote(ShardProbe.class, MemoryStore::shards).probe();
     }
 
     @Override
     public LiveFenceStore fences() {
-        LiveFenceStore byUser = far(LiveFenceStore.class, MemoryStore::fences);
+        LiveFenceStore byUser = remote(LiveFenceStore.class, MemoryStore::fences);
         return new LiveFenceStore() {
             @Override
             public int slotOf(UserId user) {
@@ -201,13 +202,13 @@ final class SimulatedLiveStore implements LiveStore {
 
     @Override
     public Bus openBus() {
-        return new SimulatedBus(world, machine, channel -> links.get(world.shardOf(channel)));
+        return new SimulatedBus(world, process, channel -> links.get(world.shardOf(channel)));
     }
 
     @Override
     public void close() {}
 
-    static Keyspace.WalkPage whole(Keyspace shard) {
+    static Keyspace.WalkPage walkAll(Keyspace shard) {
         List<Keyspace.WalkPage> parts = Futures.join(shard.segments()).stream()
                 .map(part -> Futures.join(shard.walk(part.id(), Page.START, 1_000_000)))
                 .toList();
@@ -220,8 +221,8 @@ final class SimulatedLiveStore implements LiveStore {
                 parts.stream().mapToInt(Keyspace.WalkPage::keysWalked).sum());
     }
 
-    private <P> P far(Class<P> port, Function<MemoryStore, P> of) {
-        return far(port, of, arguments -> {
+    private <P> P remote(Class<P> port, Function<MemoryStore, P> of) {
+        return remote(port, of, arguments -> {
             Object first =
                     arguments == null || port == Registry.class || port == Stamp.class || port == PolicyStore.class
                             ? "fleet"
@@ -231,12 +232,12 @@ final class SimulatedLiveStore implements LiveStore {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The proxy hands the future to its caller.
-    private <P> P far(Class<P> port, Function<MemoryStore, P> of, Function<Object[], Object> hashTag) {
+    private <P> P remote(Class<P> port, Function<MemoryStore, P> of, Function<Object[], Object> hashTag) {
         return proxy(port, (method, arguments) -> {
             Shard shard = world.shardOf(hashTag.apply(arguments));
             return links.get(shard).send(() -> {
                 CompletableFuture<?> result = shard.apply(store -> invoke(method, of.apply(store), arguments));
-                world.witness.applied(method.getName(), arguments);
+                world.storeListener.applied(method.getName(), arguments);
                 return result;
             });
         });

@@ -14,7 +14,7 @@ import java.util.concurrent.atomic.AtomicBoolean;
 public final class SimulatedProcess implements Loop, Clock {
     private final VirtualTime time;
     private final Duration skew;
-    private final Deque<Runnable> heldUp = new ArrayDeque<>();
+    private final Deque<Runnable> deferred = new ArrayDeque<>();
     private boolean frozen;
     private boolean dead;
     private int timers;
@@ -31,8 +31,8 @@ public final class SimulatedProcess implements Loop, Clock {
     public void freeze(Duration length) {
         frozen = true;
         time.after(length, () -> {
-            while (!heldUp.isEmpty() && !dead) {
-                LoopCheck.run(true, heldUp.remove());
+            while (!deferred.isEmpty() && !dead) {
+                LoopCheck.run(true, deferred.remove());
             }
             frozen = false;
         });
@@ -88,7 +88,7 @@ public final class SimulatedProcess implements Loop, Clock {
 
     private void run(Runnable task) {
         if (frozen) {
-            heldUp.add(task);
+            deferred.add(task);
         } else if (!dead) {
             LoopCheck.run(true, task);
         }

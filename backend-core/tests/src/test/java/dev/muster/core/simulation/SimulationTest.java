@@ -54,7 +54,7 @@ class SimulationTest {
     }
 
     @Test
-    void sameSeedTellsTheSameStory() {
+    void sameSeedGivesTheSameRun() {
         assertThat(story(7)).hasSizeGreaterThan(100).isEqualTo(story(7)).isNotEqualTo(story(8));
     }
 
@@ -107,19 +107,21 @@ class SimulationTest {
         assertCaught("Every member ends with the last message", 120, withoutReread);
     }
 
-    private Optional<String> failure(long seed, boolean tell) {
+    private Optional<String> failure(long seed, boolean print) {
         Scenario scenario = new Scenario(seed, Map.of());
-        List<String> breaches = new ArrayList<>(scenario.run());
-        breaches.addAll(errors.take());
-        if (tell) {
-            Stream.concat(scenario.faults.spells.stream(), Stream.concat(scenario.story().stream(), breaches.stream()))
+        List<String> violations = new ArrayList<>(scenario.run());
+        violations.addAll(errors.take());
+        if (print) {
+            Stream.concat(
+                            scenario.faults.occurrences.stream(),
+                            Stream.concat(scenario.story().stream(), violations.stream()))
                     .forEach(System.out::println);
         }
-        return breaches.stream()
+        return violations.stream()
                 .findFirst()
                 .map(first -> "Seed " + seed + " "
-                        + scenario.faults.spells.stream()
-                                .map(Faults.Spell::fault)
+                        + scenario.faults.occurrences.stream()
+                                .map(Faults.Occurrence::fault)
                                 .distinct()
                                 .toList() + ": " + first);
     }
@@ -135,7 +137,7 @@ class SimulationTest {
             Class<T> broken, String name, BiFunction<T, Object[], CompletableFuture<?>> instead) {
         return seed -> {
             Scenario scenario = new Scenario(seed, Map.of());
-            scenario.world.tap = new World.Tap() {
+            scenario.world.interceptor = new World.Interceptor() {
                 @Override
                 public <P> P apply(Class<P> type, P port) {
                     return SimulatedLiveStore.proxy(
@@ -156,8 +158,8 @@ class SimulationTest {
 
     private static void assertCaught(String promise, long firstSeed, LongFunction<Scenario> scenario) {
         assertThat(LongStream.range(firstSeed, firstSeed + 300)
-                        .filter(seed ->
-                                scenario.apply(seed).run().stream().anyMatch(breach -> breach.startsWith(promise)))
+                        .filter(seed -> scenario.apply(seed).run().stream()
+                                .anyMatch(violation -> violation.startsWith(promise)))
                         .findFirst())
                 .as("a seed that breaks: " + promise)
                 .isPresent();

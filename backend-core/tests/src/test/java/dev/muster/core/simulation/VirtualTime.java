@@ -15,7 +15,7 @@ public final class VirtualTime implements Clock {
     private final PriorityQueue<Task> tasks =
             new PriorityQueue<>(Comparator.comparingLong(Task::nanos).thenComparingLong(Task::number));
     private long nanos;
-    private long made;
+    private long nextNumber;
 
     static Instant at(long nanos) {
         return START.plusNanos(nanos);
@@ -36,7 +36,7 @@ public final class VirtualTime implements Clock {
     }
 
     void when(long due, Runnable work) {
-        tasks.add(new Task(Math.max(due, nanos), made++, work));
+        tasks.add(new Task(Math.max(due, nanos), nextNumber++, work));
     }
 
     void pass(Duration time) {

@@ -49,20 +49,20 @@ public final class World {
     private static final TokenSettings SECRET_ONLY = new TokenSettings(null, "", "");
     private static final Secret SECRET = new Secret("a secret that only simulated nodes know");
     private static final Deployment DEPLOYMENT = new Deployment("simulated", "simulated", Deployment.FORMAT);
-    private static final Duration MOMENT = ofMillis(100);
+    private static final Duration SETTLE_TIME = ofMillis(100);
 
     /** Stands between the nodes and a port of a shard, to watch it or to break it. */
-    interface Tap {
+    interface Interceptor {
         <P> P apply(Class<P> type, P port);
     }
 
     /** Hears of each call that a store has just applied, by its method's name and its arguments. */
-    interface Witness {
+    interface StoreListener {
         void applied(String method, Object... arguments);
     }
 
     /** One life of one node. */
-    public record Host(NodeId id, SimulatedProcess machine, Engine engine) {}
+    public record Host(NodeId id, SimulatedProcess process, Engine engine) {}
 
     public final VirtualTime time = new VirtualTime();
     public final NetworkConditions conditions = new NetworkConditions();
@@ -71,14 +71,14 @@ public final class World {
     final Map<SimulatedProcess, SimulatedBus> buses = new LinkedHashMap<>();
     final List<NodeId> everBooted = new ArrayList<>();
     final RandomGenerator random;
-    Tap tap = new Tap() {
+    Interceptor interceptor = new Interceptor() {
         @Override
         public <P> P apply(Class<P> type, P port) {
             return port;
         }
     };
 
-    Witness witness = (method, arguments) -> {};
+    StoreListener storeListener = (method, arguments) -> {};
     /** For the nodes that start from now on. */
     public Webhook.Receiver webhook;
 
@@ -98,27 +98,27 @@ public final class World {
         Host host = boot(name, Duration.ZERO, failed -> {
             throw new AssertionError(name + " did not start");
         });
-        pass(MOMENT);
+        pass(SETTLE_TIME);
         return host;
     }
 
     Host boot(String name, Duration skew, Consumer<Host> ifItFails) {
-        SimulatedProcess machine = new SimulatedProcess(time, skew);
-        SimulatedLiveStore live = new SimulatedLiveStore(this, machine);
+        SimulatedProcess process = new SimulatedProcess(time, skew);
+        SimulatedLiveStore live = new SimulatedLiveStore(this, process);
         NodeId id = new NodeId(name, everBooted.size() + 1);
         everBooted.add(id);
-        Stores stores = new Stores(live, durable.over(new SimulatedLink(this, machine, true), this), DEPLOYMENT);
+        Stores stores = new Stores(live, durable.over(new SimulatedLink(this, process, true), this), DEPLOYMENT);
         Engine engine = new Engine(
                 id,
                 stores,
                 live.openBus(),
-                new TokenVerifier(SECRET, SECRET_ONLY, machine),
+                new TokenVerifier(SECRET, SECRET_ONLY, process),
                 webhook,
                 settings,
-                machine);
-        Host host = new Host(id, machine, engine);
-        machine.when(
-                engine.start(new NodeInfo("simulated", machine.now(), null, null)),
+                process);
+        Host host = new Host(id, process, engine);
+        process.when(
+                engine.start(new NodeInfo("simulated", process.now(), null, null)),
                 started -> {},
                 failure -> ifItFails.accept(host));
         return host;
@@ -130,7 +130,7 @@ public final class World {
 
     /** Long enough for everything that is in flight to land, and too short for any timer. */
     public void settle() {
-        pass(MOMENT);
+        pass(SETTLE_TIME);
     }
 
     public String token(String user, Duration life) {
@@ -161,14 +161,14 @@ public final class World {
 
     /** Calls a route as the service. {@code ids} fill its {@code id} or {@code seq}, and its {@code other} or {@code t}. */
     public JsonNode call(Host host, String route, String body, String... ids) {
-        return await(begin(host, new Identity.Staff(Role.SERVICE, "test"), route, body, ids));
+        return await(callAsync(host, new Identity.Staff(Role.SERVICE, "test"), route, body, ids));
     }
 
     public JsonNode presence(Host host, String user) {
         return call(host, "GET /v1/users/{id}/presence", "", user);
     }
 
-    public CompletableFuture<JsonNode> begin(Host host, Identity caller, String route, String body, String... ids) {
+    public CompletableFuture<JsonNode> callAsync(Host host, Identity caller, String route, String body, String... ids) {
         String[] parts = route.split("\\?", 2);
         Map<String, String> query = new HashMap<>();
         new QueryStringDecoder(route).parameters().forEach((name, values) -> query.put(name, values.get(0)));
@@ -183,7 +183,7 @@ public final class World {
                         : Map.of("id", ids[0], "seq", ids[0], "other", ids[ids.length - 1], "t", ids[ids.length - 1]),
                 query,
                 Client.json(body));
-        return host.machine()
+        return host.process()
                 .call(() -> endpoint.handler()
                         .apply(request)
                         .thenApply(
@@ -201,10 +201,10 @@ public final class World {
 
     /** Acts once, as soon as a store has next applied the method of this name. */
     public void afterNext(String method, Runnable act) {
-        Witness before = witness;
-        witness = (applied, arguments) -> {
+        StoreListener before = storeListener;
+        storeListener = (applied, arguments) -> {
             if (applied.equals(method)) {
-                witness = before;
+                storeListener = before;
                 act.run();
             }
         };
@@ -212,11 +212,11 @@ public final class World {
 
     /** The names of the methods that the stores apply during an act. */
     public List<String> callsDuring(Runnable act) {
-        Witness before = witness;
+        StoreListener before = storeListener;
         List<String> calls = new ArrayList<>();
-        witness = (applied, arguments) -> calls.add(applied);
+        storeListener = (applied, arguments) -> calls.add(applied);
         act.run();
-        witness = before;
+        storeListener = before;
         return calls;
     }
 
@@ -238,7 +238,7 @@ public final class World {
     }
 
     public Set<String> channels(Host host) {
-        return buses.get(host.machine()).channels();
+        return buses.get(host.process()).channels();
     }
 
     Shard shardOf(Object key) {

@@ -60,7 +60,7 @@ class AbuseTest {
     void frameThatAnnouncesAGigabyteIsRefusedBeforeItArrives() throws IOException {
         assertThat(upgraded()
                         .write(HexFormat.of().parseHex("81ff000000004000000000000000"))
-                        .closing())
+                        .readClose())
                 .startsWith("1009");
     }
 
@@ -89,7 +89,7 @@ class AbuseTest {
         for (int i = 0; i < SOCKETS; i++) {
             untilRefused(upgraded(), socket -> socket.frame(RawSocket.TEXT, new byte[NEARLY_A_FRAME]));
         }
-        assertThat(open.get(SOCKETS / 2).closing()).matches("1013 .*limits.buffered.*|4002 .*");
+        assertThat(open.get(SOCKETS / 2).readClose()).matches("1013 .*limits.buffered.*|4002 .*");
     }
 
     @Test
@@ -144,7 +144,7 @@ class AbuseTest {
         }
         assertThat(node.service().presence("polite").get("state").asText()).isEqualTo("online");
 
-        assertThat(mute.closing()).startsWith("4002").contains("limits.hello");
+        assertThat(mute.readClose()).startsWith("4002").contains("limits.hello");
         assertThat(neverUpgraded.readToTheEnd()).isEmpty();
         assertThat(slowBody.readToTheEnd()).startsWith("HTTP/1.1 408");
         assertThat(slowHead.readToTheEnd()).isEmpty();

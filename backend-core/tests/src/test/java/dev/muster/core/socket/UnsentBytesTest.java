@@ -47,7 +47,7 @@ class UnsentBytesTest {
             await().pollInterval(ofMillis(1)).until(() -> node.metric("muster_heartbeats_total") == heard);
         }
         assertThat(unsent).isBetween((long) LIMIT - FRAME - NettyTransport.FRAME_OVERHEAD, (long) LIMIT);
-        assertThat(raw.closing()).startsWith("4008").contains("1048576", "limits.unsent");
+        assertThat(raw.readClose()).startsWith("4008").contains("1048576", "limits.unsent");
         assertThat(node.metric("muster_pushes_dropped_total")).isPositive();
     }
 }

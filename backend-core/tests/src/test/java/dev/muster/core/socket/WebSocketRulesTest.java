@@ -54,7 +54,7 @@ class WebSocketRulesTest {
     @ParameterizedTest
     @ValueSource(strings = {"ff", "c0af", "eda080", "22e282"})
     void invalidUtf8ClosesWith1007(String hex) throws IOException {
-        assertThat(raw.frame(FINAL | TEXT, HexFormat.of().parseHex(hex)).closing())
+        assertThat(raw.frame(FINAL | TEXT, HexFormat.of().parseHex(hex)).readClose())
                 .startsWith("1007");
     }
 
@@ -67,7 +67,7 @@ class WebSocketRulesTest {
         "fragmented ping,098000000000"
     })
     void brokenFrameClosesWith1002(String what, String hex) throws IOException {
-        assertThat(raw.write(HexFormat.of().parseHex(hex)).closing()).as(what).startsWith("1002");
+        assertThat(raw.write(HexFormat.of().parseHex(hex)).readClose()).as(what).startsWith("1002");
     }
 
     @Test
@@ -88,7 +88,7 @@ class WebSocketRulesTest {
                         .get("type")
                         .asText())
                 .isEqualTo("ok");
-        assertThat(raw.text(RawSocket.heartbeatOf(FRAME_LIMIT + 1)).closing())
+        assertThat(raw.text(RawSocket.heartbeatOf(FRAME_LIMIT + 1)).readClose())
                 .startsWith("1009")
                 .contains("131072", "limits.frame");
     }
@@ -96,7 +96,7 @@ class WebSocketRulesTest {
     @Test
     void fragmentsCountTogetherAgainstTheLimit() throws IOException {
         raw.frame(TEXT, new byte[FRAME_LIMIT]).frame(CONTINUATION, new byte[1]);
-        assertThat(raw.closing()).startsWith("1009").contains("limits.frame");
+        assertThat(raw.readClose()).startsWith("1009").contains("limits.frame");
     }
 
     @Test

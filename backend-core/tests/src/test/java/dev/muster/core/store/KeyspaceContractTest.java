@@ -27,7 +27,7 @@ class KeyspaceContractTest extends LiveContract {
         Futures.each(watched, user -> store.watchers().add(user, NODE)).join();
         Set<Keyspace.UserKey> met = store.keyspace().segments().join().stream()
                 .flatMap(segment ->
-                        RostersContractTest.all(cursor -> store.keyspace()
+                        RosterStoreContractTest.all(cursor -> store.keyspace()
                                         .walk(segment.id(), cursor, 10)
                                         .join()
                                         .page())
@@ -54,7 +54,7 @@ class KeyspaceContractTest extends LiveContract {
     }
 
     @Test
-    void leaseThatIsMortalAlreadyIsLeftAlone() {
+    void leaseThatAlreadyHasAnExpiryIsLeftAlone() {
         hold(claim(PHONE, NODE, 1), State.ONLINE, LONG);
         store.keyspace().makeMortal(USER, PHONE, Duration.ZERO).join();
         assertThat(inspect().recomputed()).isEqualTo(State.ONLINE);

@@ -45,7 +45,7 @@ class RegistryContractTest extends LiveContract {
     }
 
     @Test
-    void nodeThatHasBeatenSinceItWasReadIsNotForgotten() {
+    void nodeWithAHeartbeatSinceItWasReadIsNotForgotten() {
         Member asRead = beat(NODE, LONG).memberList().member(NODE).orElseThrow();
         Member latest =
                 beat(NODE, LONG.plusSeconds(1)).memberList().member(NODE).orElseThrow();

@@ -30,10 +30,10 @@ class RiderStoreContractTest extends DurableContract {
         store.riders().save(List.of(second, first)).join();
 
         assertThat(store.riders().latest(user).join()).contains(second);
-        assertThat(stints(second.at().plusMillis(1), 9)).containsExactly(first.period(), second.period());
-        assertThat(stints(second.at(), 9))
+        assertThat(periods(second.at().plusMillis(1), 9)).containsExactly(first.period(), second.period());
+        assertThat(periods(second.at(), 9))
                 .containsExactly(first.period())
-                .isEqualTo(stints(second.at().plusMillis(1), 1));
+                .isEqualTo(periods(second.at().plusMillis(1), 1));
     }
 
     @Test
@@ -69,13 +69,13 @@ class RiderStoreContractTest extends DurableContract {
         store.riders().dropPings(user, AT).join();
 
         assertThat(store.riders().totals(user).join()).isEqualTo(later);
-        assertThat(stints(AT.plusSeconds(99), 9)).containsExactly(second.period());
+        assertThat(periods(AT.plusSeconds(99), 9)).containsExactly(second.period());
         assertThat(store.riders().userData().count().apply(user).join()).isEqualTo(4);
         store.riders().userData().erase().apply(user).join();
         assertThat(store.riders().userData().count().apply(user).join()).isZero();
     }
 
-    private List<ActivePeriod> stints(Instant before, int most) {
+    private List<ActivePeriod> periods(Instant before, int most) {
         return store.riders().periods(user, AT, before, most).join();
     }
 }

@@ -104,7 +104,7 @@ class ThreadStoreContractTest extends DurableContract {
     }
 
     @Test
-    void threadThatWasLeftStaysListedAndALateMarkDoesNotUndoANewSeat() {
+    void threadThatWasLeftStaysListedAndALateMarkDoesNotUndoARejoin() {
         ThreadId kept = new ThreadId(thread + " kept");
         threads().replace(info(1)).join();
         Stream.of(thread, kept)

@@ -23,7 +23,7 @@ public final class FeatureTour {
         await().until(() -> watcher.stateOf(bo).equals("away")
                 && watcher.nearby().get(bo).get("latitude").asDouble() == 38.73);
 
-        String thread = other.service().open(ada, bo);
+        String thread = other.service().openThread(ada, bo);
         friend.say(thread, "1", "Hello");
         await().until(() -> watcher.seqsIn(thread).equals(List.of(1L)));
         watcher.say(thread, "2", "Hello to you");

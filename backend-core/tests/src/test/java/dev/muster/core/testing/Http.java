@@ -57,7 +57,7 @@ public record Http(URI api, String token, HttpClient client) {
     }
 
     /** Answers with the thread's id. */
-    public String open(String... members) {
+    public String openThread(String... members) {
         return send("POST", "/v1/threads", "{'members':%s}", List.of(members))
                 .json()
                 .get("thread")

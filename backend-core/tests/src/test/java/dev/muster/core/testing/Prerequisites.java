@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Assumptions;
 
 /** Leaves a test out when its server is not installed, and says so. Under {@code scripts/test} that fails the run. */
 public final class Prerequisites {
-    private static final Set<String> SAID = ConcurrentHashMap.newKeySet();
+    private static final Set<String> REPORTED = ConcurrentHashMap.newKeySet();
 
     /** The build hides what tests write to System.err. */
     private static final PrintStream TERMINAL = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
@@ -24,15 +24,15 @@ public final class Prerequisites {
     private Prerequisites() {}
 
     public static void redis() {
-        server("redis-server", LocalRedis.isInstalled());
+        assumeInstalled("redis-server", LocalRedis.isInstalled());
     }
 
     public static void cassandra() {
-        server("Cassandra", LocalCassandra.isFetched());
+        assumeInstalled("Cassandra", LocalCassandra.isFetched());
     }
 
     public static void haproxy() {
-        server("haproxy", Files.isExecutable(haproxyProgram()));
+        assumeInstalled("haproxy", Files.isExecutable(haproxyProgram()));
     }
 
     /** Debian and Fedora keep it in a folder that is not on an ordinary user's path. */
@@ -45,10 +45,10 @@ public final class Prerequisites {
                 .orElse(Path.of("/usr/sbin/haproxy"));
     }
 
-    private static void server(String name, boolean present) {
+    private static void assumeInstalled(String name, boolean present) {
         String words = "LEFT OUT: the tests that need " + name
                 + ", which is not installed. scripts/test installs it and runs them.";
-        if (!present && SAID.add(name)) {
+        if (!present && REPORTED.add(name)) {
             TERMINAL.println(words);
         }
         Assumptions.assumeTrue(present, words);

@@ -109,7 +109,7 @@ public final class RawSocket implements AutoCloseable {
     }
 
     /** The code and the reason of the node's close frame. */
-    public String closing() throws IOException {
+    public String readClose() throws IOException {
         byte[] payload = read(CLOSE);
         return ByteBuffer.wrap(payload).getShort() + " " + new String(payload, 2, payload.length - 2, UTF_8);
     }

@@ -61,7 +61,7 @@ class BlocksTest {
         world.pass(ofSeconds(10));
         Supplier<List<String>> sights = () -> {
             world.pass(ofSeconds(1));
-            return List.of(sight(a, "a", "b"), sight(b, "b", "a"), sight(a, "a", "c"));
+            return List.of(visibility(a, "a", "b"), visibility(b, "b", "a"), visibility(a, "a", "c"));
         };
         String all = "online online true true";
         String nothing = "unknown unknown false false";
@@ -185,7 +185,7 @@ class BlocksTest {
     }
 
     /** Presence by push and by pull, and then nearness by push and by pull. */
-    private String sight(Client socket, String viewer, String user) {
+    private String visibility(Client socket, String viewer, String user) {
         return socket.stateOf(user) + " "
                 + two.as(viewer, "GET /v1/users/{id}/presence", "", user)
                         .get("state")

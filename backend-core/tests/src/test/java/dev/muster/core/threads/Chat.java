@@ -22,7 +22,7 @@ record Chat(World world, World.Host host) {
     private static final AtomicLong SENDS = new AtomicLong();
 
     CompletableFuture<JsonNode> begin(String user, String route, String body, String... ids) {
-        return world.begin(host, new Identity.User(new UserId(user), Instant.EPOCH, Instant.MAX), route, body, ids);
+        return world.callAsync(host, new Identity.User(new UserId(user), Instant.EPOCH, Instant.MAX), route, body, ids);
     }
 
     JsonNode as(String user, String route, String body, String... ids) {
@@ -72,7 +72,7 @@ record Chat(World world, World.Host host) {
         List<String> threads = new ArrayList<>();
         for (String cursor = ""; ; ) {
             JsonNode page = as(user, "GET /v1/users/{id}/threads?limit=" + pageSize + cursor, "", user);
-            page.get("threads").forEach(line -> threads.add(line.get("thread").asText()));
+            page.get("threads").forEach(item -> threads.add(item.get("thread").asText()));
             if (!page.has("next")) {
                 return threads;
             }

@@ -99,7 +99,7 @@ class JoiningTest {
     }
 
     @Test
-    void threadThatIsListedWithNoSeatDoesNotCount() {
+    void threadThatIsListedWithoutMembershipDoesNotCount() {
         start("limits.threads", "2");
         ThreadInfo.ThreadMember member = new ThreadInfo.ThreadMember(world.time.now(), 0, false);
         for (String thread : List.of(one.open("x", "y", "z"), one.open("p", "q", "r"), "gnevermade")) {
@@ -138,7 +138,7 @@ class JoiningTest {
         two.add("b", "d", group);
         world.call(one.host(), "POST /v1/threads", "{'members':['a','p','q','r','s','t']}");
 
-        Stream.of(one, two).forEach(node -> node.host().machine().kill());
+        Stream.of(one, two).forEach(node -> node.host().process().kill());
         world.pass(ofDays(1));
         new Chat(world, world.start("three")).open("a", "p", "q", "r", "s");
     }

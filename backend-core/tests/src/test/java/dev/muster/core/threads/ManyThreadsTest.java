@@ -109,7 +109,7 @@ class ManyThreadsTest {
     void threadWhoseSenderDiedAfterTheCommitKeepsItsPlaceUntilItIsRead() {
         String oldest = one.open("a", "u");
         open(300, 1);
-        world.afterNext("append", () -> one.host().machine().kill());
+        world.afterNext("append", () -> one.host().process().kill());
         CompletableFuture<JsonNode> unanswered = one.beginSending("a", oldest);
         world.settle();
 

@@ -150,7 +150,7 @@ class ThreadsTest {
     }
 
     @Test
-    void lostPushIsMadeGoodByTheNextMessageOrTheRereadButWhatCameBeforeHelloIsNot() {
+    void lostPushIsRecoveredByTheNextMessageOrTheRereadButWhatCameBeforeHelloIsNot() {
         String thread = open("a", "b");
         send("a", thread);
         Client phone = world.connect(two, "b", "phone");
@@ -180,8 +180,8 @@ class ThreadsTest {
                 as("b", "GET /v1/users/{id}/threads?cursor=" + first.get("next").asText(), "", "b");
 
         assertThat(Stream.of(first, second).flatMap(page -> page.get("threads").valueStream()))
-                .map(line -> threads.indexOf(line.get("thread").asText()) + " " + line.get("unread") + " "
-                        + line.get("muted") + " " + line.at("/lastMessage/seq"))
+                .map(item -> threads.indexOf(item.get("thread").asText()) + " " + item.get("unread") + " "
+                        + item.get("muted") + " " + item.at("/lastMessage/seq"))
                 .containsExactly("0 1 true 3", "1 1 false 1", "2 0 false ");
         assertThat(as("a", "GET /v1/users/{id}/threads", "", "a").findValuesAsText("unread"))
                 .containsOnly("0");

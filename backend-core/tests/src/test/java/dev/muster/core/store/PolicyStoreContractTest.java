@@ -8,7 +8,7 @@ import dev.muster.core.nearby.cells.Policies;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class PoliciesContractTest extends LiveContract {
+class PolicyStoreContractTest extends LiveContract {
     @Test
     void onlyTheFirstOfferOfAHigherVersionIsTaken() {
         Policies first = new Policies(

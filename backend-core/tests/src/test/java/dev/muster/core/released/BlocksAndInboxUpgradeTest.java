@@ -24,7 +24,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Blocks and the inbox index, beside and after a released node that knows of neither. */
 @Tag("heavy")
-class StrangersUpgradeTest {
+class BlocksAndInboxUpgradeTest {
     private static final int THREADS = 130;
 
     @AutoClose
@@ -38,7 +38,7 @@ class StrangersUpgradeTest {
     void inboxIsRightWhicheverVersionWritesAndBlocksBeginWhenAllAreNew(String durable) {
         TestDeployment.Host old = onRedisAnd(durable).launchReleased("old");
         fill(old);
-        String left = old.service().open("ada", "bo", "cy");
+        String left = old.service().openThread("ada", "bo", "cy");
         old.service().send("DELETE", "/v1/threads/" + left + "/members/ada", "");
 
         TestDeployment.Host fresh = deployment.start("new");
@@ -46,7 +46,7 @@ class StrangersUpgradeTest {
                 .isEqualTo(409);
         writeThrough(old);
         writeThrough(fresh);
-        String rejoined = fresh.service().open("ada", "bo", "cy");
+        String rejoined = fresh.service().openThread("ada", "bo", "cy");
         fresh.service().send("DELETE", "/v1/threads/" + rejoined + "/members/ada", "");
         assertThat(List.of(old, fresh)).map(this::read).containsOnly(inbox);
         old.service().send("PUT", "/v1/threads/" + rejoined + "/members/ada", "");
@@ -93,7 +93,7 @@ class StrangersUpgradeTest {
         UserId ada = new UserId("ada");
 
         assertThat(attachment.inspector().threads(ada).join().threads())
-                .map(line -> line.thread().value())
+                .map(item -> item.thread().value())
                 .isEqualTo(inbox.subList(0, 100));
         assertThat(attachment.inspector().seenBy(ada, new UserId("bo")).join().presenceReason())
                 .contains("not friends");
@@ -114,7 +114,7 @@ class StrangersUpgradeTest {
     }
 
     private void fill(TestDeployment.Host node) {
-        IntStream.range(0, THREADS).forEach(i -> inbox.add(0, node.service().open("ada", "other" + i)));
+        IntStream.range(0, THREADS).forEach(i -> inbox.add(0, node.service().openThread("ada", "other" + i)));
     }
 
     /** A message to the oldest thread, and a new thread. */
@@ -125,7 +125,7 @@ class StrangersUpgradeTest {
                         .status())
                 .isEqualTo(200);
         inbox.add(0, oldest);
-        inbox.add(0, node.service().open("ada", "other" + inbox.size()));
+        inbox.add(0, node.service().openThread("ada", "other" + inbox.size()));
     }
 
     /** Every reading must be right, also those before the index is in use. */
@@ -143,7 +143,7 @@ class StrangersUpgradeTest {
             JsonNode page = as("ada", node)
                     .get("/v1/users/ada/threads?limit=50" + cursor)
                     .json();
-            page.get("threads").forEach(line -> threads.add(line.get("thread").asText()));
+            page.get("threads").forEach(item -> threads.add(item.get("thread").asText()));
             cursor = page.has("next") ? "&cursor=" + page.get("next").asText() : null;
         }
         return threads;

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** A lease from hello to last seen, at the default times: heartbeat 30 s, lease 60 s, grace 10 s. */
-class LeaseLifeTest {
+class LeaseLifecycleTest {
     private final World world = new World(Map.of());
     private final World.Host one = world.start("one");
     private final World.Host two = world.start("two");
@@ -119,7 +119,7 @@ class LeaseLifeTest {
     }
 
     @Test
-    void accountFollowsItsLiveliestDevice() {
+    void accountHasTheStateOfItsMostActiveDevice() {
         Client phone = world.connect(one, "u", "phone").become("away");
         Client laptop = world.connect(two, "u", "laptop");
         assertThat(state()).isEqualTo("online");
@@ -140,7 +140,7 @@ class LeaseLifeTest {
         Instant lastHeartbeat = world.time.now();
         phone.send("{'type':'heartbeat'}");
         world.pass(ofSeconds(10));
-        one.machine().kill();
+        one.process().kill();
         world.pass(ofSeconds(65));
         assertThat(watcher.statesOf("u")).containsExactly("online", "offline");
         assertThat(watcher.statesOf("both")).containsExactly("online");
@@ -159,7 +159,7 @@ class LeaseLifeTest {
         assertThat(totals())
                 .extracting(FleetView.Totals::online, FleetView.Totals::away, FleetView.Totals::connections)
                 .containsExactly(2L, 0L, 3L);
-        one.machine().kill();
+        one.process().kill();
         world.pass(ofSeconds(70));
         assertThat(totals())
                 .extracting(FleetView.Totals::online, FleetView.Totals::away, FleetView.Totals::connections)
@@ -206,7 +206,7 @@ class LeaseLifeTest {
         "P1D,1 day ago",
         "-PT5S,just now"
     })
-    void lastSeenIsWordedInItsLargestUnit(Duration ago, String words) {
+    void lastSeenIsFormattedInItsLargestUnit(Duration ago, String words) {
         assertThat(LastSeenText.of(Instant.EPOCH, Instant.EPOCH.plus(ago))).isEqualTo("last seen " + words);
     }
 

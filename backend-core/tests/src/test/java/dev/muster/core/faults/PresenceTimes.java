@@ -5,8 +5,8 @@ import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
 /** The times in a presence entry. A bound is checked against the transition's own time, not against when the test noticed. */
-final class EntryTimes {
-    private EntryTimes() {}
+final class PresenceTimes {
+    private PresenceTimes() {}
 
     static Instant transition(JsonNode seen) {
         return Instant.EPOCH.plus(seen.get("revision").asLong(), ChronoUnit.MICROS);

@@ -21,7 +21,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-class LedgerTest {
+class ActiveTimeLedgerTest {
     private static final UserId RIDER = new UserId("r");
 
     private final RiderStore store = new HeapStore().riders();

@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.function.LongFunction;
 import org.junit.jupiter.api.Test;
 
-class LeasesContractTest extends LiveContract {
+class LeaseStoreContractTest extends LiveContract {
     private final LeaseStore.Claim phone = claim(PHONE, NODE, 1);
     private final LeaseStore.Claim laptop = claim(LAPTOP, OTHER_NODE, 2);
 
@@ -168,7 +168,7 @@ class LeasesContractTest extends LiveContract {
     }
 
     @Test
-    void readingALapsedLeaseSaysOfflineAndLeavesTheEvidence() {
+    void readingAnExpiredLeaseSaysOfflineAndChangesNothing() {
         hold(phone, State.ONLINE, BRIEF);
         awaitNoLease(PHONE);
         assertThat(store.leases().read(USER).join().leased()).isEqualTo(State.OFFLINE);
@@ -249,7 +249,7 @@ class LeasesContractTest extends LiveContract {
     }
 
     @Test
-    void comingBackIsAFlapOnlyAfterAnEndWithNoGoodbye() {
+    void comingBackIsAFlapOnlyAfterAnUncleanClose() {
         hold(phone, State.ONLINE, LONG);
         release(phone);
         assertThat(((LeaseStore.TakeResult.Held) take(phone, State.ONLINE, LONG)).flapped())

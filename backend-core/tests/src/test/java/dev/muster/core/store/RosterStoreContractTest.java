@@ -14,7 +14,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
-class RostersContractTest extends LiveContract {
+class RosterStoreContractTest extends LiveContract {
     @Test
     void pagesAddUpToTheNodesOwnConnections() {
         RosterStore rosters = store.rosters();

@@ -13,7 +13,7 @@ import java.util.List;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-class DiscretionTest {
+class SensitiveDataTest {
     private static final String PASSWORD = "the-password-of-redis";
     private static final String LATITUDE = "38.7223417";
     private static final String LONGITUDE = "9.1393562";

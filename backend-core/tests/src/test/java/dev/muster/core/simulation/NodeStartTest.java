@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class StartingTest {
+class NodeStartTest {
     @Test
     void nodeWithASlowClockDatesNoPingUntilItHasTheStoresTime() {
         World world = new World(Map.of());

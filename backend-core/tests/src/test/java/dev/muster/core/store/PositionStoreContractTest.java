@@ -19,7 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class PositionsContractTest extends LiveContract {
+class PositionStoreContractTest extends LiveContract {
     private static final Position HERE = new Position(52.123456789012, -8.000000001);
     private static final Position THERE = new Position(-1e-7, 180);
 

@@ -13,17 +13,17 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
 /** What real Redis servers say that they have run. */
-public final class Commands {
+public final class RedisCommandStats {
     private static final Pattern CALLS = Pattern.compile("cmdstat_([^:]+):calls=(\\d+)");
 
-    private Commands() {}
+    private RedisCommandStats() {}
 
     public static void reset(LocalRedis redis) {
         redis.primaries().forEach(port -> redis.on(port, RedisCommands::configResetstat));
     }
 
     /** Since the reset, by name, including those inside scripts. */
-    public static Map<String, Long> run(LocalRedis redis) {
+    public static Map<String, Long> counts(LocalRedis redis) {
         return redis.primaries().stream()
                 .flatMap(port -> CALLS.matcher(redis.on(port, server -> server.info("commandstats")))
                         .results())
@@ -36,7 +36,7 @@ public final class Commands {
         Set<String> writes = new TreeSet<>(Set.of("eval", "evalsha", "publish", "spublish"));
         redis.on(redis.primaries().get(0), server -> server.aclCat(AclCategory.WRITE))
                 .forEach(command -> writes.add(command.name().toLowerCase(Locale.ROOT)));
-        writes.retainAll(run(redis).keySet());
+        writes.retainAll(counts(redis).keySet());
         return writes;
     }
 

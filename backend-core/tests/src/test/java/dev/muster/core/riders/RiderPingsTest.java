@@ -24,7 +24,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
 /** The engine on virtual time, which starts at noon on 1 January 2030. */
-class PingsTest {
+class RiderPingsTest {
     private static final String HERE = "'latitude':38.7223,'longitude':-9.1393,'status':'online'";
 
     private final World world = new World(Map.of("riders.queue", "32", "riders.keep", "3h"));
@@ -160,7 +160,7 @@ class PingsTest {
     }
 
     private boolean track() {
-        return world.await(world.begin(
+        return world.await(world.callAsync(
                         host,
                         new Identity.Tracker(new UserId("r"), Instant.EPOCH),
                         "GET /v1/track/osmand?lat=1&lon=1",
