@@ -27,7 +27,7 @@ import org.junit.jupiter.api.TestInstance;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** The example HAProxy configuration, run by HAProxy before a node. */
+/** Runs a real HAProxy in front of a node, with the example configuration. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class BalancerTest {
     @AutoClose
@@ -118,7 +118,7 @@ class BalancerTest {
         assertThat(statusOf(target)).isIn(400, 403);
     }
 
-    /** An id may be two dots, so the balancer lets these by, and the node must not read them as steps. */
+    /** An id may be "..", so the balancer lets these through, and the node must not resolve them as parent paths. */
     @ParameterizedTest
     @ValueSource(
             strings = {"/v1/users/%2E%2E/%2E%2E/metrics", "/v1/users/%2e%2e/ops/fleet", "/v1/users/..%2Fops/fleet"})
@@ -126,7 +126,7 @@ class BalancerTest {
         assertThat(statusOf(target)).isEqualTo(404);
     }
 
-    /** Sent byte for byte, and with an operator's token, so that only the balancer can be what refuses. */
+    /** Sends the target unchanged, and with an operator's token, so that any refusal must come from the balancer. */
     private int statusOf(String target) throws IOException {
         try (Socket socket = new Socket(balancer.api().getHost(), balancer.api().getPort())) {
             socket.getOutputStream()

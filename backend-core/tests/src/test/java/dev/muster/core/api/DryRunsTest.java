@@ -17,7 +17,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Sweeps over HTTP that are not stored. */
+/** Dry runs that are started over HTTP. Unlike other sweeps, they are not stored. */
 class DryRunsTest {
     private static final String SWEEPS = "/v1/ops/sweeps";
     private static final int USERS = 300;
@@ -75,7 +75,10 @@ class DryRunsTest {
         assertThat(by.get("reason").asText()).isEqualTo("ticket 7");
     }
 
-    /** Only a sweep with accounts still to walk stays paused, so it is tried until the pause has come early enough. */
+    /**
+     * Starts a dry run and pauses it. A sweep that has checked its last account cannot stay paused, so this retries
+     * until the pause comes early enough.
+     */
     private String paused(Http caller) {
         return await().until(
                         () -> {

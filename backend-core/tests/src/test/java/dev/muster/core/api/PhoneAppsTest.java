@@ -24,7 +24,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** What each app puts on the wire, against a real node. */
+/** Sends a real node the requests that each supported tracking app sends. */
 class PhoneAppsTest {
     @AutoClose
     private final TestDeployment deployment = new TestDeployment();

@@ -114,7 +114,7 @@ class RequestLimitsTest {
         assertThat(telemetry.level(Level.REQUESTS_WAITING)).isZero();
     }
 
-    /** A token is its user's id, or the word service. */
+    /** In these tests a token is simply a user's id, or the word "service". */
     private void listen(int rate, int burst, String answer) {
         NettyLoop thread = parts.add(new NettyLoop("test"));
         class StoppedLoop implements Loop, Clock {

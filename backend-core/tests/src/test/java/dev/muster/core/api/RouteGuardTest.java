@@ -28,7 +28,7 @@ import org.junit.jupiter.api.Test;
 /** Walks the node's own table of routes. A new route fails here until it is given its callers below. */
 class RouteGuardTest {
     private static final String SELF = "self service";
-    /** Whether they are a member of a thread is checked behind this guard. */
+    /** The guard admits any user. The endpoint itself checks that they are a member of the thread. */
     private static final String ANY_USER = "self other service";
 
     private static final String OPS = "support operator";
@@ -119,7 +119,7 @@ class RouteGuardTest {
                 TestDeployment.token("other"),
                 "tracker",
                 TestDeployment.SIGNER.forTracker(new UserId("self"), ofHours(1))));
-        // A role's name is no user's id, even if it is spelled the same.
+        // A role's token must not act as a user whose id equals the token's name.
         Arrays.stream(Role.values())
                 .forEach(role -> tokens.put(role.word(), TestDeployment.SIGNER.forRole(role, "self", ofHours(1))));
 

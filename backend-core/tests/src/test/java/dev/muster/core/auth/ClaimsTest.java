@@ -10,7 +10,9 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** What roles, scopes and types mean, in a provider's token and in the secret's alike. */
+/**
+ * How roles, scopes and token types are interpreted, both in a provider's tokens and in those signed with the secret.
+ */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class ClaimsTest {
     @AutoClose

@@ -77,7 +77,7 @@ final class Issuer implements AutoCloseable {
         published = new JWKSet(List.of(keys));
     }
 
-    /** Requests are taken, and not answered until {@link #answer}. */
+    /** Accepts requests, but holds back the responses until {@link #answer} is called. */
     void stall() {
         mayAnswer = new CompletableFuture<>();
     }
@@ -90,7 +90,7 @@ final class Issuer implements AutoCloseable {
         return token(RSA, "JWT", claims);
     }
 
-    /** With {@code iss}, {@code iat} and {@code exp}, unless the claims say otherwise. The type may be null. */
+    /** Returns a signed token, with defaults for {@code iss}, {@code iat} and {@code exp}. The type may be null. */
     String token(JWK key, String type, String claims) {
         try {
             return sign(

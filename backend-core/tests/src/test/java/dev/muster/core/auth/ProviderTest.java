@@ -22,7 +22,7 @@ import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A node beside a login provider: whom it trusts, and what it does while the provider is slow or down. */
+/** A node with a login provider: which tokens it trusts, and what it does while the provider is slow or down. */
 class ProviderTest {
     private static final String USER = "{'sub':'u','aud':'muster'}";
 
@@ -133,7 +133,7 @@ class ProviderTest {
         assertThat(issuer.requests).hasValue(0);
     }
 
-    /** A key set is fetched only for a token, and none is sent. */
+    /** These addresses are never contacted: a node fetches keys only to check a token, and this test sends none. */
     @ParameterizedTest
     @ValueSource(
             strings = {
@@ -223,7 +223,7 @@ class ProviderTest {
 
         assertThat(status(node, issuer.token(USER))).isEqualTo(200);
 
-        // Had it waited for the fetch to give up, the others would have been turned away.
+        // If that request had waited for the fetch to time out, the waiting clients would have been refused.
         issuer.answer();
         await().until(() -> waiting.stream().allMatch(client -> client.isWelcomed() || client.closeCode() != 0));
         assertThat(waiting).allMatch(Client::isWelcomed);

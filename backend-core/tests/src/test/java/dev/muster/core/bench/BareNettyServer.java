@@ -27,7 +27,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** The least that a Netty WebSocket server can do with the benchmark's frames: answer each, and forward a change. */
+/**
+ * The benchmark's baseline: a minimal Netty WebSocket server that only acknowledges each frame and forwards changes.
+ */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails shows as a missing answer.
 public final class BareNettyServer extends SimpleChannelInboundHandler<TextWebSocketFrame> {
     private static final Map<String, Set<Channel>> WATCHERS = new HashMap<>();
@@ -35,7 +37,7 @@ public final class BareNettyServer extends SimpleChannelInboundHandler<TextWebSo
     private String user = "";
     private List<String> watched = List.of();
 
-    /** One thread on the transport that a node uses. */
+    /** Runs one thread, on the same Netty transport as a node. */
     public static void main(String... none) {
         Channel listener = new ServerBootstrap()
                 .group(new MultiThreadIoEventLoopGroup(

@@ -21,7 +21,10 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Runs the socket benchmarks on Muster, the floor and the peer, and prints the ratios. {@code scripts/bench} starts it. */
+/**
+ * Runs the socket benchmarks on Muster, on {@link BareNettyServer} ("the floor") and on Socket.IO ("the peer"), and
+ * prints the ratios. {@code scripts/bench} starts it.
+ */
 public final class Comparison {
     private static final int SOCKETS = 10_000;
     private static final int ROUNDS = 5;
@@ -83,7 +86,7 @@ public final class Comparison {
         }
     }
 
-    /** Round by round. */
+    /** Calculates the ratio separately for each round. */
     private static MedianRange ratio(SocketsBench.Result one, SocketsBench.Result other) {
         return MedianRange.of(
                 IntStream.range(0, ROUNDS).boxed().toList(),

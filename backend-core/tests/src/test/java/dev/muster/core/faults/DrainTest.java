@@ -74,7 +74,10 @@ class DrainTest {
         await().until(() -> client.closeCode() == 1012);
     }
 
-    /** One node by the command and the other by SIGTERM. With no debounce, the watchers would hear of the briefest offline. */
+    /**
+     * Drains one node with the command and the other with SIGTERM. There is no debounce, so the watchers would see even
+     * the briefest offline state.
+     */
     private void rollingRestart(int count, Duration lease) {
         deployment
                 .set("presence.lease", lease.toSeconds() + "s")

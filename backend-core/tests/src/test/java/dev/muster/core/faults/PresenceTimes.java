@@ -4,7 +4,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
-/** The times in a presence entry. A bound is checked against the transition's own time, not against when the test noticed. */
+/**
+ * Reads the times in a presence entry, so that a bound is checked against when the transition happened and not when the
+ * test noticed it.
+ */
 final class PresenceTimes {
     private PresenceTimes() {}
 

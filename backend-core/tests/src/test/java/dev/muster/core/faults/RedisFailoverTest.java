@@ -28,7 +28,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 
-/** A Redis that is no cluster changes its primary, or its connections fall silent. */
+/** Failovers of a Redis that is not a cluster, and connections to Redis that silently stop carrying data. */
 class RedisFailoverTest {
     @AutoClose
     private final TestDeployment deployment =
@@ -133,7 +133,10 @@ class RedisFailoverTest {
                 .contains("is a sentinel", "redis-sentinel://");
     }
 
-    /** Answers with a check that a change still goes through the store to its watcher, who was never told of an end. */
+    /**
+     * Connects a user and a watcher. Returns a check that a change of state still reaches the watcher, and that the
+     * watcher never saw the user offline.
+     */
     private static Runnable twoUsersOn(TestDeployment.Host node) {
         Client sharer = node.connect("sharer", "phone");
         Client watcher = node.connect("watcher", "phone").watch("sharer");

@@ -221,7 +221,7 @@ class RedisFaultsTest {
                         () -> assertThat(clients.users()).map(watcher::stateOf).containsOnly(state));
     }
 
-    /** Until recovery is over, so that what arrives afterwards came as a push and not from a re-read. */
+    /** Waits until recovery is over, so that later changes must arrive as pushes and not through a re-read. */
     private void awaitQuiet() {
         AtomicLong rereads = new AtomicLong(-1);
         await().during(ofSeconds(5)).pollInterval(ofMillis(250)).until(() -> {
@@ -251,7 +251,7 @@ class RedisFaultsTest {
         assertThat(watcher.closeCode()).isZero();
     }
 
-    /** The leases, routes, rosters and watches, with each set's size. */
+    /** Returns the keys of leases, routes, rosters and watches, with each set's size appended. */
     private List<String> presenceKeys() {
         return redis.primaries().stream()
                 .flatMap(port -> redis

@@ -120,7 +120,8 @@ class ScaleFaultsTest {
             assertThat(pushes)
                     .as("the first answer, and at most offline and online")
                     .hasSizeLessThanOrEqualTo(3);
-            // Counted from the storm, because a busy reader can make two frames seem closer than they were sent.
+            // Measured from the start of the reconnects, because a busy reader can receive two frames closer together
+            // than they were sent.
             IntStream.range(1, pushes.size())
                     .forEach(i ->
                             assertThat(Duration.ofNanos(pushes.get(i) - storm)).isGreaterThan(window.multipliedBy(i)));

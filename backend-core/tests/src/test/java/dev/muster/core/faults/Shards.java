@@ -10,7 +10,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 
-/** What an operator, or an accident, does to a real Redis Cluster. */
+/** Finds and moves the slots of a real Redis Cluster. */
 record Shards(LocalRedis redis) {
     List<Integer> primaries() {
         return redis.primaries();
@@ -26,7 +26,10 @@ record Shards(LocalRedis redis) {
                         .getPort());
     }
 
-    /** Hands each slot that has a key or a channel to the next primary, a key at a time, and answers with how many. */
+    /**
+     * Moves each slot that has a key or a channel to the next primary, one key at a time. Returns the number of slots
+     * moved.
+     */
     int moveEverySlotInUse() {
         List<Integer> ports = primaries();
         Map<Integer, Integer> owners = new TreeMap<>();

@@ -171,7 +171,7 @@ class ThreadFaultsTest {
         }
     }
 
-    /** As an app does: it sends a message again, on whichever connection it has, until that is acknowledged. */
+    /** Sends messages as an app does, repeating each on the current connection until it is acknowledged. */
     private void talk(ReconnectingClients clients, String user, String thread) {
         for (int number = 0; talking; number++) {
             String text = user + " " + number;

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The shortest story of each way in which recovery can go wrong. The simulation looks for others. */
+/** A minimal case for each known way in which recovery can go wrong. The simulation searches for others. */
 class RecoveryTest {
     private final World world =
             new World(Map.of("presence.audience", "anyone", "presence.debounce", "0s", "repair.every", "0s"));
@@ -38,7 +38,7 @@ class RecoveryTest {
         assertThat(watcher.statesOf("u")).containsExactly("online");
     }
 
-    /** The thaw falls at every phase of the reaper's beats and of its retries. */
+    /** The parameter shifts the thaw across every phase of the reaper's heartbeats and retries. */
     @ParameterizedTest(name = "thawed {0} ms later")
     @MethodSource("phases")
     void reaperWhoseSaveOutlastsAFreezeLeavesTheRestoredConnectionForTheNextReaper(int phase) {

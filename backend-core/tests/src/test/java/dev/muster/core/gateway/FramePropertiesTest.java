@@ -37,7 +37,7 @@ class FramePropertiesTest {
 
     @Property(seed = "2", tries = 200)
     void answerEchoesAnyId(@ForAll("values") String id) {
-        // A number is read as a double, as JavaScript reads it, so one past that range has no echo.
+        // Numbers are read as doubles, as in JavaScript, so one outside that range cannot be echoed.
         Assume.that(!id.equals("null") && !id.contains("1e999"));
         World world = new World(Map.of());
         Client client = world.connect(world.start("one"), "u", "phone");
@@ -47,7 +47,7 @@ class FramePropertiesTest {
         assertThat(client.lastAnswer().get("id")).isEqualTo(Json.read(id, JsonNode.class));
     }
 
-    /** Right in all but a field or two, cut short, or noise. */
+    /** Generates frames with one or two wrong fields, truncated frames, and random text. */
     @Provide
     Arbitrary<String> frames() {
         Arbitrary<String> valid = Arbitraries.of(

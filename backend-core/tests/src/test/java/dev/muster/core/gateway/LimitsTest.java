@@ -19,7 +19,7 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
-/** Each limit at its default: reached, and then passed by one. */
+/** Tests each limit at its default value: exactly at the limit, and then one over. */
 class LimitsTest {
     private final World world = new World(Map.of("limits.connections", "40"));
     private final World.Host host = world.start("one");

@@ -56,7 +56,7 @@ class WithdrawalRaceTest {
             stores.deployment().id());
     private final String token = TestDeployment.token("u");
 
-    /** The withdrawal arrives after so many of the steps that a hello takes on the loop. */
+    /** {@code steps} is the number of the hello's tasks that run on the loop before the withdrawal arrives. */
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2, 3, 4})
     void withdrawalDuringHelloClosesThatSocket(int steps) {
@@ -86,7 +86,7 @@ class WithdrawalRaceTest {
         assertThat(client.lastAnswer().toString()).contains("unauthorized", "withdrawn");
     }
 
-    /** Answers once the node has learnt of the fence, and has dealt with a hello. */
+    /** Returns once the node has learnt of the fence, and has accepted or refused the hello. */
     private Client race(Supplier<Client> send, int steps, Fence fence) {
         Client client = loop.call(() -> {
                     Client sent = send.get();
@@ -98,7 +98,7 @@ class WithdrawalRaceTest {
         return client;
     }
 
-    /** The loop stands still for the write, so the news is next in its queue. */
+    /** Blocks the loop during the write, so that the message about the fence is next in the loop's queue. */
     private CompletableFuture<Void> writeAfter(int steps, Fence fence) {
         return steps == 0 ? completedFuture(fences.write(fence).join()) : loop.call(() -> writeAfter(steps - 1, fence));
     }

@@ -35,7 +35,7 @@ class CoverPropertiesTest {
         return Combinators.combine(degrees(90, 80), degrees(180, 0)).as(Position::new);
     }
 
-    /** Anywhere, or close to an edge of the map or to a line where the cells change. */
+    /** Generates any angle, or one close to an edge of the map or to a latitude or longitude where the cells change. */
     private static Arbitrary<Double> degrees(int most, int line) {
         Arbitrary<Double> nearAnEdge = Combinators.combine(
                         Arbitraries.of(most, -most, line, -line),
@@ -44,7 +44,7 @@ class CoverPropertiesTest {
         return Arbitraries.oneOf(Arbitraries.randomValue(random -> random.nextDouble(-most, most)), nearAnEdge);
     }
 
-    /** Along a great circle, by vectors, which stay exact at the poles. */
+    /** Moves along a great circle. It uses vectors, which stay exact at the poles. */
     private static Position travel(Position from, double bearing, double meters) {
         double latitude = Math.toRadians(from.latitude());
         double angle = meters / Distance.EARTH_RADIUS_METERS;

@@ -56,7 +56,7 @@ class AdviceTest {
         assertThat(viewer.nearby()).isEmpty();
     }
 
-    /** Answers with the advice, in seconds. */
+    /** Returns the advised interval, in seconds. */
     private int go(int seconds, double meters) {
         world.pass(ofSeconds(seconds));
         north += meters;

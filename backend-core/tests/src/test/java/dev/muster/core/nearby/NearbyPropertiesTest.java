@@ -34,7 +34,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** Seeded runs in calm weather, where each promise holds at every step. The simulation adds the faults. */
+/** Seeded runs without faults, in which each guarantee must hold at every step. The simulation adds the faults. */
 class NearbyPropertiesTest {
     /** Where four cells meet. */
     private static final Position CORNER = new Position(51.50390625, -0.087890625);
@@ -177,7 +177,10 @@ class NearbyPropertiesTest {
                 .contains("100 friends who are nearer");
     }
 
-    /** The friends visit the same coarse cells in each run, at places in them that {@code within} decides. */
+    /**
+     * The friends visit the same coarse cells in each run. The seed {@code within} chooses their positions inside those
+     * cells.
+     */
     private List<JsonNode> framesOfACoarseViewer(long seed, long within) {
         start(seed);
         RandomGenerator inside = new SplittableRandom(within);

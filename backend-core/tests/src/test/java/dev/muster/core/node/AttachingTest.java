@@ -60,7 +60,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Attaching to Redis as it is really run. */
+/** Attaching to Redis under production conditions: address maps, TLS, ACLs, failovers and large data sets. */
 class AttachingTest {
 
     @AutoClose
@@ -102,7 +102,7 @@ class AttachingTest {
         Inspector inspector = deployment.set("redis.address-map", map).attach().inspector();
         assertThat(inspector.shards().join().servers()).hasSize(6).noneMatch(ShardsView.Server::isSilent);
 
-        // A slot that is on its way out is a redirect that no refresh of the topology can forestall.
+        // A migrating slot causes an ASK redirect, which no refresh of the topology can avoid.
         int slot = SlotHash.getSlot("b");
         List<Integer> primaries = redis.ports().subList(0, 2);
         List<String> ids = primaries.stream()
@@ -212,7 +212,7 @@ class AttachingTest {
         operator.drain("one", true).join();
     }
 
-    /** So the tests above, which hold a release's ACLs to their promise, hold for the manual's too. */
+    /** The tests above use the released ACLs. This shows that their results also hold for the manual's ACLs. */
     @ParameterizedTest
     @ValueSource(strings = {"muster-viewer", "muster-operator"})
     void aclOfTheManualOnlyAddsToTheReleasedOne(String user) throws IOException {
@@ -408,7 +408,7 @@ class AttachingTest {
                 .attach();
     }
 
-    /** What the screens ask, between them. */
+    /** Makes every read that the console's screens make. */
     private static List<Object> everyRead(Inspector inspector) {
         TimeRange day = TimeRange.last(ofDays(1), Instant.now());
         return Stream.<CompletableFuture<?>>of(

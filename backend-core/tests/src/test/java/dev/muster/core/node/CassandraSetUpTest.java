@@ -41,7 +41,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
-/** Cassandra as other people run it. */
+/** Cassandra under production conditions: concurrent starts, datacenters, tombstones and skewed clocks. */
 class CassandraSetUpTest {
     private static final int PAST_THE_TOMBSTONE_LIMIT = 34_000;
 
@@ -89,7 +89,10 @@ class CassandraSetUpTest {
                 .hasMessageContainingAll("cassandra.datacenter", "dc9", "datacenter1");
     }
 
-    /** The other node is only listed, as the tests have one datacenter. A released one names none. */
+    /**
+     * The other node is only an entry in the registry, because the test server has one datacenter. A node of the latest
+     * release names no datacenter.
+     */
     @ParameterizedTest
     @CsvSource({"datacenter=datacenter1, true", "datacenter=dc2, false", "'', false"})
     void conditionalWritesStayInTheDatacenterIfEveryNodeUsesIt(String otherNode, boolean isLocal) {
@@ -215,7 +218,7 @@ class CassandraSetUpTest {
         await().until(() -> write.get() == 204);
     }
 
-    /** Rows half a second apart, which expire at once. */
+    /** Inserts rows dated half a second apart. They expire after a second, and become tombstones. */
     private void insert(CqlSession admin, int rows, String into, Instant start) {
         PreparedStatement insert = admin.prepare("INSERT INTO " + keyspace + "." + into + " USING TTL 1");
         for (List<Integer> some :

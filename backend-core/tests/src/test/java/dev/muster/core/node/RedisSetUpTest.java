@@ -35,7 +35,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Redis as other people set it up: what works, and what is refused with its cause. */
+/** Different ways of setting up Redis: which ones work, and which are refused with an explanation. */
 class RedisSetUpTest {
     @AutoClose
     private final TestDeployment deployment = new TestDeployment();

@@ -65,7 +65,9 @@ class RedisSharingTest {
         assertThat(channels).allMatch(channel -> channel.startsWith("muster:"));
     }
 
-    /** The first node's publishing changes over at its next look at the registry, up to a second later. */
+    /**
+     * Node one switches to the new channels when it next reads the registry, up to a second after the old node leaves.
+     */
     @Test
     void nodeThatStartsJustAsTheLastOldNodeLeavesSoonGetsEveryChange() {
         deployment

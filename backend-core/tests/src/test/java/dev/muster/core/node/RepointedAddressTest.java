@@ -26,7 +26,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** An address comes to lead to another deployment's store, while a process is at work through it. */
+/** A store's address starts to lead to another deployment's store while a process is using it. */
 class RepointedAddressTest {
     private static final int GHOSTS = 3_000;
 

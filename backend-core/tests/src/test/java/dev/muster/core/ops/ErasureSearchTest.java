@@ -39,7 +39,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Erases a user who has done everything, and searches the stores without the catalogue's help. A new feature makes the user busier here. */
+/**
+ * Erases a user who has used every feature, and then searches the raw stores for their id, without relying on
+ * {@code UserDataSites}. When you add a feature that stores user data, make this user use it.
+ */
 class ErasureSearchTest {
     private static final String MARK = "q7zebra";
     private static final String USER = "a{b}:" + MARK + "|é";
@@ -186,7 +189,7 @@ class ErasureSearchTest {
                 .collect(joining("\n"));
     }
 
-    /** Every row of every table; or every byte of SQLite's files. */
+    /** Returns every row of every Cassandra table, or every byte of SQLite's files. */
     private String inDurable(String durable) {
         if (durable.equals("SQLite")) {
             return Stream.of("muster.db", "muster.db-wal")

@@ -13,7 +13,10 @@ import dev.muster.core.testing.Client;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** What an erasure does about those who come late. {@code ErasureSearchTest} looks at what is left in real stores. */
+/**
+ * How an erasure handles tokens and writes that arrive after it. {@code ErasureSearchTest} checks what is left in real
+ * stores.
+ */
 class ErasureTest {
     private static final UserId USER = new UserId("u");
 

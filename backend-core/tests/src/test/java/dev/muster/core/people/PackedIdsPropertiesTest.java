@@ -21,7 +21,7 @@ class PackedIdsPropertiesTest {
         assertThat(others).allMatch(other -> packed.contains(other) == friends.contains(other));
     }
 
-    /** Few letters, so that many ids begin with another. */
+    /** Uses few letters, so that many ids are prefixes of others. */
     @Provide
     Arbitrary<Set<UserId>> ids() {
         return Arbitraries.strings()

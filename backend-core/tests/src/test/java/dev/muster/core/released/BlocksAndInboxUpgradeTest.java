@@ -22,7 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Blocks and the inbox index, beside and after a released node that knows of neither. */
+/** Blocks and the inbox index, during and after an upgrade from a release that has neither. */
 @Tag("heavy")
 class BlocksAndInboxUpgradeTest {
     private static final int THREADS = 130;
@@ -117,7 +117,7 @@ class BlocksAndInboxUpgradeTest {
         IntStream.range(0, THREADS).forEach(i -> inbox.add(0, node.service().openThread("ada", "other" + i)));
     }
 
-    /** A message to the oldest thread, and a new thread. */
+    /** Sends a message to the oldest thread, and opens a new thread. */
     private void writeThrough(TestDeployment.Host node) {
         String oldest = inbox.remove(inbox.size() - 1);
         assertThat(as("ada", node)
@@ -128,7 +128,7 @@ class BlocksAndInboxUpgradeTest {
         inbox.add(0, node.service().openThread("ada", "other" + inbox.size()));
     }
 
-    /** Every reading must be right, also those before the index is in use. */
+    /** Waits until the inbox index is in use. Every read of the inbox before that must be correct too. */
     private void awaitIndexed(TestDeployment.Host node) {
         await().until(() -> {
             long scans = node.metric("muster_inbox_scans_total");

@@ -93,7 +93,7 @@ public final class Fixtures {
         return deployment;
     }
 
-    /** One on each line. */
+    /** Returns the CQL statements that recreate the keyspace's tables and rows, one on each line. */
     private static List<String> statements(CqlSession cql, KeyspaceMetadata keyspace) {
         List<String> lines = new ArrayList<>();
         keyspace.getTables().values().forEach(table -> {

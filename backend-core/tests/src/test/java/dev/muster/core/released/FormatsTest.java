@@ -59,7 +59,7 @@ import org.junit.jupiter.api.Test;
 /** Opens what format 1 wrote, which every later version must do too. */
 class FormatsTest {
     private static final UserId ADA = new UserId("ada");
-    /** The day of the fixtures. What a node drops with age is read as of then. */
+    /** When the fixtures were written. Data that expires with age is read as of this time. */
     private static final Instant WRITTEN = Instant.parse("2026-12-26T00:00:00Z");
 
     @AutoClose

@@ -29,11 +29,12 @@ import java.util.stream.Stream;
 import org.awaitility.core.ConditionTimeoutException;
 
 /**
- * Plays a text of requests, each followed by what must come back. Fields may be added to an answer. In one, {@code "*"}
- * is any value, and {@code "$name"} keeps a value for later lines. Reads are tried until they match.
+ * Plays a text file of requests, each followed by its expected response. A response may have extra fields. In an
+ * expected response, {@code "*"} matches any value, and {@code "$name"} saves a value for later lines. Reads are
+ * retried until they match.
  */
 final class Transcript {
-    /** Hears of each HTTP exchange that matched. */
+    /** Is told of each HTTP exchange that matched. */
     interface ExchangeListener {
         void saw(String method, String path, String body, Http.Answer answer);
     }

@@ -22,7 +22,10 @@ import java.util.TreeSet;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** Holds a node to the released transcript, and {@code /openapi.json} to the route table and to every exchange in it. */
+/**
+ * Checks a node against the released transcript, and {@code /openapi.json} against the route table and the transcript's
+ * exchanges.
+ */
 class TranscriptTest {
     @AutoClose
     private final TestDeployment deployment = new TestDeployment().set("nearby.history", "1d");

@@ -42,7 +42,7 @@ class UpgradeTest {
 
         await().until(() -> nodesOnReleasedChannels(redis) == (database.isEmpty() ? 2 : 0));
         TestDeployment.Host rolledBack = deployment.launchReleased("rolled-back");
-        // What is published before the others have seen it start reaches it only at its next re-read.
+        // Anything published before the other nodes have seen this one start reaches it only at its next re-read.
         await().until(() -> nodesOnReleasedChannels(redis) == 3);
         FeatureTour.between(rolledBack, upgraded, "d");
         assertThat(rolledBack.service().get("/v1/users/c-ada/threads").body()).contains("Hello to you");

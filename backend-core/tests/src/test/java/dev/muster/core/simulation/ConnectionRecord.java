@@ -11,7 +11,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** One connection of a simulated device, with what really happened to it and when: the truth that referees judge by. */
+/**
+ * One connection of a simulated device. It records what really happened and when, for the referees to compare with what
+ * the nodes report.
+ */
 final class ConnectionRecord implements ClientSocket {
     final World.Host host;
     final String user;
@@ -24,9 +27,11 @@ final class ConnectionRecord implements ClientSocket {
     Instant welcomedAt = Instant.MAX;
     /** When either side ended it, or the device fell silent. */
     Instant endedAt = Instant.MAX;
-    /** The last sign of life that the node took in. */
+    /** When the node last processed a sign of life: a hello, a heartbeat, a pong or a clean close. */
     Instant heardAt = Instant.MIN;
-    /** The last that it took in without delay, while the connection had its welcome. */
+    /**
+     * Like {@link #heardAt}, but counts only signs of life that were processed without delay on a welcomed connection.
+     */
     Instant promptlyHeardAt = Instant.MIN;
 
     private final VirtualTime time;

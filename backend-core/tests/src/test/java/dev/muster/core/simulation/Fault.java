@@ -3,17 +3,20 @@ package dev.muster.core.simulation;
 import java.util.EnumSet;
 import java.util.Set;
 
-/** What a scenario may do to its deployment. */
+/** The kinds of fault that a scenario can inject. */
 enum Fault {
     CRASH,
     PAUSE,
     DRAIN,
-    /** Commands are lost, late or repeated, or fail after they were applied. */
+    /** Store commands are lost, late or repeated, or report failure after they were applied. */
     BAD_COMMANDS,
-    /** Messages are lost, late or repeated. */
+    /** Pub/sub messages are lost, late or repeated. */
     BAD_MESSAGES,
+    /** The live store is unreachable. */
     OUTAGE,
+    /** One shard loses its latest writes, as in a failover. */
     ROLLBACK,
+    /** One shard, or every shard, loses all its data. */
     EMPTIED,
     DURABLE_SLOW,
     DURABLE_DOWN;

@@ -19,12 +19,15 @@ import java.util.TreeMap;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** Runs a scenario's nodes, does them harm, and keeps the record of it. */
+/** Starts a scenario's nodes, injects faults at random, and records each fault for the referees. */
 final class Faults {
     private static final List<String> NODES = List.of("one", "two", "three");
     private static final Duration MAX_SKEW = ofMinutes(10);
 
-    /** One fault and how long it lasted. {@code host} is null unless it struck one node. */
+    /**
+     * One fault and how long it lasted. {@code host} is the affected node, or null for a fault of a store or the
+     * network.
+     */
     record Occurrence(Fault fault, Instant from, Instant to, World.Host host) {
         @Override
         public String toString() {
@@ -39,7 +42,10 @@ final class Faults {
     private final Consumer<World.Host> onKill;
     private final Map<String, World.Host> hosts = new TreeMap<>();
     private final Set<NodeId> draining = new HashSet<>();
-    /** Only a node that saw a loss of data knows to clean up after it, so with such faults one node always survives. */
+    /**
+     * The node that is never killed or drained, or "" if there is none. Only a node that saw a loss of data knows to
+     * clean up after it, so one must survive in runs that lose data.
+     */
     private final String survivor;
 
     private boolean stopped;
@@ -65,7 +71,7 @@ final class Faults {
         });
     }
 
-    /** Starts no more, and lets time pass until the last is over. */
+    /** Stops injecting faults, and lets time pass until the last one has ended. */
     void heal() {
         stopped = true;
         occurrences.stream()
@@ -75,14 +81,14 @@ final class Faults {
                 .ifPresent(end -> world.pass(Duration.between(world.time.now(), end)));
     }
 
-    /** Whether one of these faults was going on at any moment since a time. */
+    /** Returns whether any of these faults was active at any moment since the given time. */
     boolean anySince(Instant time, Set<Fault> faults) {
         return occurrences.stream()
                 .anyMatch(occurrence ->
                         faults.contains(occurrence.fault()) && !occurrence.to().isBefore(time));
     }
 
-    /** By name, so that a node that has only just been started again does not count. */
+    /** Compares nodes by name, so that a node that has just been restarted does not count as unharmed. */
     boolean isAnyNodeUnharmedSince(Instant time) {
         return NODES.stream()
                 .anyMatch(name -> occurrences.stream()
@@ -91,7 +97,7 @@ final class Faults {
                                 && !occurrence.to().isBefore(time)));
     }
 
-    /** The faults that struck one node and were not over by a time. */
+    /** Returns the faults of one node that had not ended before the given time. */
     Stream<Occurrence> of(World.Host host, Instant since) {
         return occurrences.stream()
                 .filter(occurrence ->
@@ -156,7 +162,7 @@ final class Faults {
         }
     }
 
-    /** As SIGTERM does: it drains, leaves the fleet, and is killed if that takes too long. */
+    /** Acts like SIGTERM: the node drains and leaves the fleet, and is killed if that takes too long. */
     private void drain(World.Host host) {
         Duration timeout = ofSeconds(5);
         Instant now = world.time.now();
@@ -183,6 +189,7 @@ final class Faults {
         world.storeListener.applied("lose");
     }
 
+    /** Records a fault that starts now and lasts for a random time, and returns that time. */
     private Duration recordOccurrence(Fault fault, Duration atMost, World.Host host) {
         Duration length = world.upTo(atMost);
         occurrences.add(new Occurrence(fault, world.time.now(), world.time.now().plus(length), host));

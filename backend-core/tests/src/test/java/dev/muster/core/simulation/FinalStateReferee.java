@@ -27,7 +27,10 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
-/** What must be true once the faults have healed. The truth is worked out here by brute force, without the engine. */
+/**
+ * Checks what must be true after recovery from the faults. It calculates the expected values by brute force, without
+ * the engine.
+ */
 final class FinalStateReferee {
     private static final double RADIUS_METERS = 5_000;
 
@@ -36,7 +39,9 @@ final class FinalStateReferee {
     private final int idleTimers;
     private final int idleChannels;
 
-    /** It takes the measure of a node that has had no client yet. */
+    /**
+     * Must be created before any client connects, because it counts an idle node's timers and channels as a baseline.
+     */
     FinalStateReferee(Scenario scenario) {
         this.scenario = scenario;
         world = scenario.world;
@@ -200,7 +205,7 @@ final class FinalStateReferee {
         return Futures.join(world.durable.directory().profile(new UserId(user)));
     }
 
-    /** Without those on either side of a block. */
+    /** Returns the user's friends, except those with a block in either direction. */
     private Set<UserId> friends(String user) {
         Set<UserId> friends =
                 new TreeSet<>(Futures.join(world.durable.directory().friends(new UserId(user))));

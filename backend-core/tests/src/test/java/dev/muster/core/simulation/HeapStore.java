@@ -41,7 +41,10 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.BiPredicate;
 import java.util.function.BinaryOperator;
 
-/** A durable store with no threads, for virtual time. It passes the same contracts as SQLite and Cassandra. */
+/**
+ * An in-memory durable store that starts no threads, so it can run on virtual time. It passes the same contract tests
+ * as SQLite and Cassandra.
+ */
 public final class HeapStore implements DurableStore {
     private final Stamp stamp = new MemoryStore(Clock.system()).stamp();
     private final Map<UserId, Profile> profiles = new HashMap<>();
@@ -230,7 +233,7 @@ public final class HeapStore implements DurableStore {
     @Override
     public void close() {}
 
-    /** This store, at the far end of a cable. */
+    /** Returns a view of this store whose calls go over the link, with its latency and faults. */
     DurableStore over(SimulatedLink link, World world) {
         return new Remote(
                 remote(Stamp.class, stamp, link, world),

@@ -13,9 +13,15 @@ import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.stream.Stream;
 
-/** Judges last seen once everybody has left. Half of the users left for good while the faults were going on. */
+/**
+ * Checks each user's last seen time after all devices have left. About half of the users leave for good during the
+ * faults.
+ */
 record LastSeenReferee(Scenario scenario) {
-    /** A node knows the store's clock to within a round trip, and a reaper reads a heartbeat's time off a lease. */
+    /**
+     * The usual tolerance. A node knows the store's clock only to within a round trip, and a reaper works out a
+     * heartbeat's time from its lease.
+     */
     private static final Duration ROUND_TRIPS = ofMillis(20);
 
     void check() {
@@ -54,7 +60,10 @@ record LastSeenReferee(Scenario scenario) {
         return scenario.connectionsOf(user).filter(connection -> !connection.heardAt.equals(Instant.MIN));
     }
 
-    /** Its last heartbeat, unless its node failed before it could write that, or a newer connection had the lease by then. */
+    /**
+     * Returns the earliest last seen time that this connection allows, which is its last heartbeat. There is no bound
+     * if its node failed before it could write that heartbeat, or if a newer connection had taken the lease.
+     */
     private Instant lowerBound(ConnectionRecord connection) {
         Instant heard = connection.promptlyHeardAt;
         boolean replaced = scenario.connectionsOf(connection.user)
@@ -69,7 +78,10 @@ record LastSeenReferee(Scenario scenario) {
                 : heard.minus(tolerance(connection));
     }
 
-    /** The node's last beat stands in for a heartbeat if the lease was lost, or ran out before a reaper had read it. */
+    /**
+     * Returns the latest last seen time that this connection allows. The node's own last heartbeat is used in place of
+     * the device's if the lease was lost, or expired before a reaper read it.
+     */
     private Instant upperBound(ConnectionRecord connection) {
         Instant lastBeat = nodeFaults(connection)
                 .filter(occurrence -> storeFailed(connection)
@@ -80,7 +92,10 @@ record LastSeenReferee(Scenario scenario) {
         return lastBeat.plus(tolerance(connection));
     }
 
-    /** The time is in two places, the live store and either the node or the durable store, and both have failed. */
+    /**
+     * Returns whether both copies of the last seen time may have been lost. One is in the live store, and the other is
+     * in the node or the durable store.
+     */
     private boolean mayBeLost(ConnectionRecord connection, Instant proven) {
         Instant since = proven.minus(Scenario.LEASE).minus(Scenario.RECOVERY_MARGIN);
         return connection.heardAt.isAfter(since)
@@ -90,6 +105,7 @@ record LastSeenReferee(Scenario scenario) {
                                         since, Set.of(Fault.DURABLE_DOWN, Fault.DURABLE_SLOW, Fault.BAD_COMMANDS))));
     }
 
+    /** If it does, the node that was reaping may have failed too. */
     private boolean overlapsAnotherNodeFault(Faults.Occurrence occurrence) {
         return scenario.faults.occurrences.stream()
                 .anyMatch(other -> other.host() != null
@@ -98,7 +114,9 @@ record LastSeenReferee(Scenario scenario) {
                         && other.from().isBefore(occurrence.from().plus(Scenario.LEASE)));
     }
 
-    /** Those that began before the node was sure to have released the lease. */
+    /**
+     * Returns the faults of the connection's node that began before the node was certain to have released the lease.
+     */
     private Stream<Faults.Occurrence> nodeFaults(ConnectionRecord connection) {
         Instant released = storeFailed(connection)
                 ? Instant.MAX

@@ -23,7 +23,10 @@ import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
 
-/** Has the users talk in a direct thread, and in a group that keeps crossing the size at which it has a channel. */
+/**
+ * Sends messages at random, and checks how they are stored and pushed. It uses a direct thread, and a group whose size
+ * keeps crossing {@code threads.channel-above}.
+ */
 final class MessageReferee {
     private static final Identity SERVICE = new Identity.Staff(Role.SERVICE, "test");
 
@@ -31,7 +34,10 @@ final class MessageReferee {
     private final World world;
     private final List<String> threads = new ArrayList<>();
     private final Map<String, Long> acknowledged = new TreeMap<>();
-    /** The users whose adding is under way. It may count from any moment between the request and its answer. */
+    /**
+     * The users who are being added to the group. Each may become a member at any moment between the request and its
+     * response.
+     */
     private final List<String> joining = new ArrayList<>();
     /** For each user, the messages of the group that were committed while they were neither in it nor joining. */
     private final Map<String, Set<Long>> forbidden = new HashMap<>();

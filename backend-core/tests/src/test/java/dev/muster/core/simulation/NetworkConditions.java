@@ -1,6 +1,6 @@
 package dev.muster.core.simulation;
 
-/** How badly the network and the stores are behaving now. Each figure is the chance that one call or message suffers so. */
+/** The current faults of the network and the stores. Each number is a probability for one call or message. */
 public final class NetworkConditions {
     public double commandsLost;
     public double commandsLate;

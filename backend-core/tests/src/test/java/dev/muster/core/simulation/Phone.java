@@ -10,7 +10,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
-/** A device that does at random whatever an app may, until it is told to keep still or to leave. */
+/**
+ * A device that connects, disconnects, changes state, watches, shares and moves at random. After {@link #stopActing} it
+ * only sends heartbeats, and after {@link #leave} it sends nothing.
+ */
 final class Phone {
     private static final List<String> PRECISIONS = List.of("none", "coarse", "exact", "exact");
 
@@ -19,7 +22,7 @@ final class Phone {
     private final String user;
     private final String device;
     private final Instant lastDial;
-    /** As a background tab, it only answers pings. */
+    /** Whether it behaves like a background browser tab, which answers pings but sends no heartbeats. */
     private final boolean throttled;
 
     private ConnectionRecord connection;
@@ -82,7 +85,7 @@ final class Phone {
         }
     }
 
-    /** A connection that is still open is left so, for the new one to replace. */
+    /** Leaves any previous connection open, so that the node has to replace it. */
     private void dial() {
         if (world.time.now().isBefore(lastDial)) {
             connection = scenario.dial(user, device);
@@ -95,7 +98,7 @@ final class Phone {
         }
     }
 
-    /** The old socket ends within moments of the new one's hello, before it or after. */
+    /** Reconnects, and ends the old socket a few milliseconds before or after the new one's hello. */
     private void race() {
         ConnectionRecord old = connection;
         world.time.after(world.upTo(ofMillis(12)), world.chance(0.5) ? old::close : old::abort);
@@ -123,7 +126,7 @@ final class Phone {
                 user.compareTo("c") < 0 && world.chance(0.5));
     }
 
-    /** A few steps, or to anywhere else. */
+    /** Moves either a few metres or to a random position. */
     private void move() {
         position = position == null || world.chance(0.5)
                 ? anywhere(world)
@@ -131,7 +134,10 @@ final class Phone {
         connection.client.at(position);
     }
 
-    /** In some 9 km by 9 km, so that friends come into range, go out of it and change cells. */
+    /**
+     * Returns a random position in an area of about 9 km by 9 km, so that friends move in and out of range and between
+     * cells.
+     */
     static Position anywhere(World world) {
         return new Position(51.46 + world.random.nextDouble(0.08), -0.06 + world.random.nextDouble(0.13));
     }

@@ -15,11 +15,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Follows where each position goes: what a coarse viewer can make of it, and whether it reaches the durable store. */
+/**
+ * Checks that a coarse viewer learns no more than the cell, and that positions reach the durable store only as history
+ * that the user asked for.
+ */
 final class PositionReferee {
     private static final Set<String> DURABLE_WRITES = Set.of("save", "patch", "put", "add");
 
-    /** Every simulated position has such a latitude. The seconds of a time or of a duration are not one. */
+    /** Matches the latitude of any simulated position, but not the seconds of a timestamp or a duration. */
     private static final Pattern LATITUDE = Pattern.compile("(?<![:T\\d])51\\.[45]\\d{6}");
 
     private final Scenario scenario;
@@ -50,7 +53,7 @@ final class PositionReferee {
         }
     }
 
-    /** A coarse entry must be what any position in that cell would have given, and must come only when that changes. */
+    /** A coarse entry must be the same for every position in its cell, and must be sent only when it changes. */
     void sent(ConnectionRecord viewer, JsonNode frame) {
         frame.path("gone").forEach(user -> lastSent.remove(List.of(viewer, user.asText())));
         long before = 0;
@@ -74,7 +77,7 @@ final class PositionReferee {
         }
     }
 
-    /** Their positions are meant to be durable. */
+    /** Riders are exempt, because their positions are meant to be durable. */
     private static boolean isOfRiders(Object subject) {
         return subject instanceof Ping
                 || (subject instanceof List<?> batch && batch.stream().allMatch(Ping.class::isInstance));

@@ -16,7 +16,10 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 
-/** Holds presence to its bounds while the faults are going on. */
+/**
+ * Checks, while faults are being injected, that users go online and offline within the guaranteed times, and that
+ * revisions only rise.
+ */
 final class PresenceReferee {
     private static final Duration OFFLINE_BY_OWN_NODE = Scenario.LEASE.plusSeconds(2);
     private static final Duration OFFLINE_BY_REAPER = Scenario.LEASE.plusSeconds(5);
@@ -104,7 +107,10 @@ final class PresenceReferee {
         }
     }
 
-    /** On a node that has been running for long enough to have renewed or restored its lease. */
+    /**
+     * Returns whether the connection has been live since the given time and must have a lease: its node has been
+     * healthy for long enough to renew or restore the lease, and no newer connection has replaced it.
+     */
     private boolean wasLiveSince(ConnectionRecord connection, Instant time) {
         return connection.isLive()
                 && !connection.welcomedAt.isAfter(time)
@@ -117,6 +123,10 @@ final class PresenceReferee {
                                 && other.dialedAt.isAfter(connection.dialedAt));
     }
 
+    /**
+     * Returns when the connection must stop keeping its user online. This is later if its node failed and had to be
+     * reaped.
+     */
     private Instant offlineBy(ConnectionRecord connection) {
         Instant byItsNode = connection.heardAt.plus(OFFLINE_BY_OWN_NODE);
         return faults.of(connection.host, connection.dialedAt)

@@ -17,13 +17,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Stream;
 
-/** Knows since when each thing has been forbidden to each viewer, and checks every frame against that. */
+/**
+ * Tracks since when each viewer has been forbidden each kind of information about each user, and checks every frame
+ * against that.
+ */
 final class PrivacyReferee {
     private static final Duration PROMPTLY = ofSeconds(1);
     private static final Set<String> PRIVACY_METHODS =
             Set.of("patch", "befriend", "unfriend", "block", "unblock", "share", "save", "lose");
 
-    /** Each is forbidden by a setting of its own. */
+    /** The kinds of information that a frame can reveal. Each is controlled by a separate setting. */
     private enum Disclosure {
         FRIENDSHIP,
         /** Forbidden while either has blocked the other. */
@@ -32,7 +35,7 @@ final class PrivacyReferee {
         TIMES,
         COARSE,
         EXACT,
-        /** Forbidden while the store has none: it has expired, or its owner has gone offline. */
+        /** Forbidden while the store has no position, because it expired or the user went offline. */
         POSITION
     }
 
@@ -94,7 +97,8 @@ final class PrivacyReferee {
         Profile profile = Futures.join(world.durable.directory().profile(id));
         boolean friends = Futures.join(world.durable.directory().friends(id)).contains(new UserId(viewer));
 
-        // Rules bind once they are saved, which is when their change is acknowledged. Newer ones may allow more sooner.
+        // Sharing rules take effect when they are saved, which is when the change is acknowledged. Newer rules in the
+        // live store may allow more before that.
         Optional<VersionedRules> saved = Futures.join(world.durable.rules().load(id));
         Optional<VersionedRules> newer = Optional.ofNullable(
                         Futures.join(world.storeOf(user).positions().read(id)).rules())
@@ -140,7 +144,13 @@ final class PrivacyReferee {
         }
     }
 
-    /** A second; or, if a fault may have lost the word of the change, the first re-read after that fault. The word of an expiry is the fix itself, and so was sent {@code earlier}. */
+    /**
+     * Returns when nodes must have stopped revealing something that was forbidden at {@code change}. That is a second
+     * later or, if a fault may have lost the message about the change, at the first re-read after the fault.
+     *
+     * <p>A position's expiry is announced by the fix itself, so that message was sent up to {@code earlier} before the
+     * change.
+     */
     private Instant deadline(Instant change, Duration earlier) {
         Instant deadline = change.plus(PROMPTLY);
         for (Faults.Occurrence occurrence : scenario.faults.occurrences) {

@@ -22,7 +22,9 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.stream.IntStream;
 
-/** Pings for a few riders on any node, sometimes on two at once, and judges what the stores end with. */
+/**
+ * Sends pings for a few riders to random nodes, sometimes to two at once, and checks what the stores hold at the end.
+ */
 final class RiderReferee {
     private static final List<String> RIDERS = List.of("r1", "r2", "r3");
     private static final Position DISPATCH = new Position(51.5, 0);
@@ -53,7 +55,7 @@ final class RiderReferee {
 
     void check() {
         World.Host host = scenario.faults.hosts().get(0);
-        // A ping that neither a replica nor the durable store took lives only in the queue.
+        // A ping that reached neither a replica nor the durable store exists only in the queue, and is lost with it.
         boolean excused = scenario.faults.anySince(start, Fault.DATA_LOSS)
                 && scenario.faults.anySince(
                         start,
@@ -107,7 +109,7 @@ final class RiderReferee {
         scenario.require(found.equals(online), "Dispatch ends with each rider's latest ping", found, online);
     }
 
-    /** Dated a little in the past, so that no node's reckoning of the time takes it for the future. */
+    /** Dates the ping slightly in the past, so that no node's estimate of the time puts it in the future. */
     private void ping(String rider) {
         if (idle) {
             return;

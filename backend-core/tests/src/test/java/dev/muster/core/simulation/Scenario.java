@@ -25,8 +25,11 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /**
- * One run, which its seed decides entirely: three nodes and a dozen devices go through a minute of faults, heal, and
- * are judged. Each seed draws only some kinds of fault, so that a bound that one kind suspends is tested by other seeds.
+ * One run of the simulation, determined entirely by its seed. Three nodes and twelve devices go through a minute of
+ * faults and then recover, while the referees check the guarantees.
+ *
+ * <p>Each seed enables only some kinds of fault. A referee must skip some checks during some faults, and the seeds
+ * without those faults still make the checks.
  */
 final class Scenario {
     static final List<String> USERS = List.of("a", "b", "c", "d", "e", "f");
@@ -35,7 +38,7 @@ final class Scenario {
     static final Duration DEBOUNCE = ofSeconds(1);
     static final Duration FLEET_LEASE = ofSeconds(8);
     static final Duration REREAD = ofSeconds(20);
-    /** How long after a fault a call or a message that it delayed may still land, or a retry be due. */
+    /** How long after a fault ends a delayed call or message may still arrive, or a retry may still be due. */
     static final Duration RECOVERY_MARGIN = ofSeconds(5);
 
     private static final Duration LONGEST_CAP = ofSeconds(16);
@@ -57,7 +60,7 @@ final class Scenario {
             "repair.every",
             "0s");
 
-    /** Positions expire during the run, and the nodes change policies by themselves. */
+    /** With these settings, positions expire during the run and the nodes change cell policies by themselves. */
     private static final Map<String, String> SHORT_INTERVAL_AND_HOT_CELLS =
             Map.of("nearby.interval", "8s", "nearby.direct-above", "1", "nearby.cap-above", "1");
 
@@ -107,7 +110,7 @@ final class Scenario {
         };
     }
 
-    /** Answers with every promise that was broken. */
+    /** Runs the scenario, and returns a description of each violated guarantee. */
     List<String> run() {
         world.settle();
         FinalStateReferee finalState = new FinalStateReferee(this);
@@ -156,13 +159,14 @@ final class Scenario {
         return connections.stream().filter(connection -> connection.user.equals(user));
     }
 
+    /** Records a violation unless the guarantee was kept. The run continues either way. */
     void require(boolean kept, String promise, Object... evidence) {
         if (!kept) {
             violations.add(promise + ", at " + world.time.now() + ": " + Arrays.toString(evidence));
         }
     }
 
-    /** Every call that a store applied and every frame that a node sent, with its time. */
+    /** Returns the run's trace: every call that a store applied and every frame that a node sent, with its time. */
     List<String> story() {
         return story.stream().map(Supplier::get).toList();
     }
@@ -186,7 +190,10 @@ final class Scenario {
         world.time.after(POLL_INTERVAL, this::poll);
     }
 
-    /** Few pins split, because a thousand subscriptions make a run slow. */
+    /**
+     * Pins a random policy on a random cell. It rarely picks {@code SPLIT}, whose thousand subscriptions make a run
+     * slow.
+     */
     private void pin() {
         CellMode mode = world.chance(0.1) ? CellMode.SPLIT : world.chance(0.7) ? CellMode.DIRECT : CellMode.CELL;
         PinRequest request = PinRequest.of(
@@ -216,7 +223,7 @@ final class Scenario {
         switch (world.random.nextInt(4)) {
             case 0 -> call((world.chance(0.6) ? "PUT" : "DELETE") + friends, "", user, other);
             case 1 -> call(profile, "{'invisible':" + world.chance(0.3) + "}", user);
-            // Half are between the two who have a direct thread.
+            // Half of the blocks are between a and b, who have a direct thread.
             case 2 ->
                 call(
                         (world.chance(0.4) ? "PUT" : "DELETE") + " /v1/users/{id}/blocks/{other}",

@@ -10,7 +10,10 @@ import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** One memory store standing for one Redis primary. It keeps a log of its calls, so that it can be rolled back by replay. */
+/**
+ * A memory store that stands in for one Redis primary. It logs its calls, and rolls back by replaying the earlier ones
+ * on an empty store.
+ */
 final class Shard implements Clock {
     private record Logged(long nanos, Function<MemoryStore, CompletableFuture<?>> call) {}
 
@@ -29,7 +32,7 @@ final class Shard implements Clock {
         return call.apply(store);
     }
 
-    /** For looking, without leaving a trace in the log. */
+    /** Returns the store itself, for reads. Calls on it are not logged, so a rollback does not replay them. */
     MemoryStore store() {
         return store;
     }

@@ -16,7 +16,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
 
-/** One machine's end of the world's broker, which may lose, delay and repeat what it delivers. */
+/** One process's connection to the simulated pub/sub, which may lose, delay or repeat messages. */
 final class SimulatedBus implements Bus {
     private static final Duration VERY_LATE = ofSeconds(3);
     private static final Duration RESUBSCRIBE_AFTER = ofMillis(250);

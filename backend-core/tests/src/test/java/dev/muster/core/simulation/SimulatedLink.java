@@ -10,8 +10,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
- * One machine's connection to one server. As on a real one, calls are applied in the order sent, a call that timed out may
- * still be applied, and a reconnect may apply one twice.
+ * One process's connection to one store server. As on a real connection, calls are applied in the order sent, a call
+ * that timed out may still be applied, and a reconnect may apply a call twice.
  */
 final class SimulatedLink {
     private static final Duration TIMEOUT = ofSeconds(2);
@@ -58,7 +58,10 @@ final class SimulatedLink {
         return answer;
     }
 
-    /** A real store answers on a thread of its own, so code that goes on without returning to the loop is caught. */
+    /**
+     * Completes the call as if off the loop, as a real store's thread would. {@link LoopCheck} then catches code that
+     * continues without returning to the loop.
+     */
     private void deliver(Runnable answer) {
         process.execute(() -> LoopCheck.run(false, answer));
     }

@@ -39,7 +39,7 @@ import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** The world's shards as one machine's live store: each call goes down a cable to the shard that owns its key. */
+/** One process's view of the live store. Each call goes over a {@link SimulatedLink} to the shard that owns its key. */
 final class SimulatedLiveStore implements LiveStore {
     private final World world;
     private final SimulatedProcess process;
@@ -151,7 +151,7 @@ final class SimulatedLiveStore implements LiveStore {
         };
     }
 
-    /** None, as on a Redis whose expiry events are off. */
+    /** Sends no events, like a Redis whose expiry events are off. */
     @Override
     public ExpiryEvents expiries() {
         return listener -> {};
@@ -243,7 +243,7 @@ final class SimulatedLiveStore implements LiveStore {
         });
     }
 
-    /** A port whose every method is this one function. */
+    /** Returns an implementation of the interface that passes every call to one function. */
     static <P> P proxy(Class<P> port, BiFunction<Method, Object[], Object> calls) {
         return port.cast(Proxy.newProxyInstance(
                 port.getClassLoader(),

@@ -10,7 +10,7 @@ import java.util.Deque;
 import java.util.Timer;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** One process's loop and clock. It can be frozen and killed, and its time of day can be wrong. */
+/** A node's event loop and clock. The process can be frozen or killed, and its wall clock can be skewed. */
 public final class SimulatedProcess implements Loop, Clock {
     private final VirtualTime time;
     private final Duration skew;
@@ -46,7 +46,7 @@ public final class SimulatedProcess implements Loop, Clock {
         return dead;
     }
 
-    /** Those that have neither fired nor been cancelled. */
+    /** Returns the number of timers that have neither fired nor been cancelled. */
     public int timers() {
         return timers;
     }

@@ -28,7 +28,9 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 
-/** {@code -Dseeds=FIRST-LAST} runs other seeds than the usual, and {@code -Dseeds=N} replays one and prints its frames. */
+/**
+ * {@code -Dseeds=FIRST-LAST} runs a different range of seeds. {@code -Dseeds=N} replays one seed and prints its trace.
+ */
 class SimulationTest {
     private static final String USUAL_SEEDS = "1-60";
     private static final int MAX_REPORTED = 200;
@@ -132,7 +134,7 @@ class SimulationTest {
         return scenario.story();
     }
 
-    /** With one method of one port replaced. */
+    /** Returns scenarios in which one method of a store interface is replaced by a faulty one. */
     private static <T> LongFunction<Scenario> with(
             Class<T> broken, String name, BiFunction<T, Object[], CompletableFuture<?>> instead) {
         return seed -> {

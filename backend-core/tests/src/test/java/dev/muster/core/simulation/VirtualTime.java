@@ -6,7 +6,10 @@ import java.time.Instant;
 import java.util.Comparator;
 import java.util.PriorityQueue;
 
-/** Virtual time. Tasks run on the caller's thread, in the order of their time and then of their making. */
+/**
+ * A clock that moves only when told to. Tasks run on the caller's thread, ordered by due time and then by when they
+ * were scheduled.
+ */
 public final class VirtualTime implements Clock {
     private static final Instant START = Instant.parse("2030-01-01T12:00:00Z");
 

@@ -44,24 +44,29 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
-/** Production engines, three shards and a durable store, on virtual time. Nothing happens until time is made to pass. */
+/**
+ * A simulated deployment: production engines, a live store of three shards, and a durable store, all on virtual time.
+ * Nothing happens until the test lets time pass.
+ */
 public final class World {
     private static final TokenSettings SECRET_ONLY = new TokenSettings(null, "", "");
     private static final Secret SECRET = new Secret("a secret that only simulated nodes know");
     private static final Deployment DEPLOYMENT = new Deployment("simulated", "simulated", Deployment.FORMAT);
     private static final Duration SETTLE_TIME = ofMillis(100);
 
-    /** Stands between the nodes and a port of a shard, to watch it or to break it. */
+    /**
+     * Wraps one of a shard's interfaces, such as its lease store, so that a test can observe it or plant a bug in it.
+     */
     interface Interceptor {
         <P> P apply(Class<P> type, P port);
     }
 
-    /** Hears of each call that a store has just applied, by its method's name and its arguments. */
+    /** Is told the method name and arguments of each call that a store has just applied. */
     interface StoreListener {
         void applied(String method, Object... arguments);
     }
 
-    /** One life of one node. */
+    /** A node, from its start until it stops. A restart creates a new host. */
     public record Host(NodeId id, SimulatedProcess process, Engine engine) {}
 
     public final VirtualTime time = new VirtualTime();
@@ -79,7 +84,7 @@ public final class World {
     };
 
     StoreListener storeListener = (method, arguments) -> {};
-    /** For the nodes that start from now on. */
+    /** Receives the webhooks of the nodes that start after it is set. */
     public Webhook.Receiver webhook;
 
     private final Settings settings;
@@ -128,7 +133,7 @@ public final class World {
         time.pass(length);
     }
 
-    /** Long enough for everything that is in flight to land, and too short for any timer. */
+    /** Lets enough time pass for the calls and messages in flight to arrive, but too little for a timer to fire. */
     public void settle() {
         pass(SETTLE_TIME);
     }
@@ -145,7 +150,10 @@ public final class World {
         return new Client(InProcessSocket.dialer(host.engine()));
     }
 
-    /** It answers pings, and so stays online, until its line is hushed, cut or closed. */
+    /**
+     * Returns a client that has said hello. It answers pings, so it stays online until its socket is silenced, aborted
+     * or closed.
+     */
     public Client connect(Host host, String user, String device) {
         Client client = dial(host).hello(token(user, ofDays(30)), device);
         settle();
@@ -159,7 +167,10 @@ public final class World {
                         .toList()));
     }
 
-    /** Calls a route as the service. {@code ids} fill its {@code id} or {@code seq}, and its {@code other} or {@code t}. */
+    /**
+     * Calls an endpoint with the service role, and waits for the response. The first of {@code ids} fills the path's
+     * {@code id} or {@code seq}, and the last fills its {@code other} or {@code t}.
+     */
     public JsonNode call(Host host, String route, String body, String... ids) {
         return await(callAsync(host, new Identity.Staff(Role.SERVICE, "test"), route, body, ids));
     }
@@ -199,7 +210,7 @@ public final class World {
         return Futures.join(future);
     }
 
-    /** Acts once, as soon as a store has next applied the method of this name. */
+    /** Runs the action once, right after a store next applies a method with this name. */
     public void afterNext(String method, Runnable act) {
         StoreListener before = storeListener;
         storeListener = (applied, arguments) -> {
@@ -210,7 +221,7 @@ public final class World {
         };
     }
 
-    /** The names of the methods that the stores apply during an act. */
+    /** Returns the names of the methods that the stores apply while the action runs. */
     public List<String> callsDuring(Runnable act) {
         StoreListener before = storeListener;
         List<String> calls = new ArrayList<>();
@@ -232,7 +243,7 @@ public final class World {
         shardOf(user).rollBack(ofDays(365));
     }
 
-    /** The ports of the shard that holds a user, with no time or fault between. */
+    /** Returns the shard that holds a user, for direct access with no latency and no faults. */
     public MemoryStore storeOf(String user) {
         return shardOf(user).store();
     }

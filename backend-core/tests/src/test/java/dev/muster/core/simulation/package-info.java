@@ -1,4 +1,10 @@
-/** The production engine on a virtual clock, where a seed decides everything: the world, its faults, and the referee. */
+/**
+ * Runs the production engine on a virtual clock, in one thread.
+ *
+ * <p>A {@code World} holds the nodes, the stores and the simulated network, and many other tests use it directly. A
+ * {@code Scenario} adds random clients and faults, all determined by one seed. Its referees see every store call and
+ * every frame, and report each guarantee that is broken.
+ */
 @NullMarked
 package dev.muster.core.simulation;
 

@@ -17,11 +17,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
-/** A node in a heap of 256 MB, which ends its process if that runs out, while one client that behaves is served throughout. */
+/**
+ * Abuses a node that has a 256 MB heap and exits if that runs out. One well-behaved client must be served throughout.
+ */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class AbuseTest {
     private static final int NEARLY_A_FRAME = 127 * 1024;
-    /** So many of those are more than the heap holds. */
+    /** This many nearly full frames are more than the heap can hold. */
     private static final int SOCKETS = 2_500;
 
     private interface Abuse {

@@ -24,7 +24,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class ArchiveContractTest extends DurableContract {
-    /** The store is shared, so each test has a month of its own. They rise, as real times do. */
+    /** The store is shared, so each test uses its own month. The months increase, as real times do. */
     private static final AtomicLong MONTHS = new AtomicLong();
 
     private final Instant start = Instant.parse("2030-01-01T00:00:00Z").plus(ofDays(30 * MONTHS.incrementAndGet()));

@@ -15,7 +15,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A contract of a durable port, which runs once against each kind of durable store. */
+/** The base of tests for a durable store's interfaces. Each test runs once against each kind of durable store. */
 @ParameterizedClass
 @EnumSource(DurableContract.Kind.class)
 abstract class DurableContract {
@@ -32,7 +32,9 @@ abstract class DurableContract {
 
     DurableStore store;
 
-    /** The store is shared, so each test has ids of its own, with what would end a string in SQL or CQL. */
+    /**
+     * The store is shared, so each test has its own ids. They contain characters that would end a string in SQL or CQL.
+     */
     final UserId user = newUser();
 
     @BeforeEach

@@ -18,7 +18,7 @@ import org.junit.jupiter.api.Test;
 class HistoryContractTest extends DurableContract {
     private final Instant now = Instant.now().truncatedTo(ChronoUnit.MILLIS);
 
-    /** As from a Redis whose clock is ahead. */
+    /** A version from a Redis whose clock is ahead. */
     private final long version = Clock.micros(now.plus(ofHours(1)));
 
     @Test

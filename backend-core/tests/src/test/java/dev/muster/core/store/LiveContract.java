@@ -21,7 +21,7 @@ import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
 import org.junit.jupiter.params.provider.EnumSource;
 
-/** A contract of a live port, which runs once against each kind of live store. */
+/** The base of tests for a live store's interfaces. Each test runs once against each kind of live store. */
 @ParameterizedClass
 @EnumSource(LiveKind.class)
 abstract class LiveContract {
@@ -46,7 +46,7 @@ abstract class LiveContract {
         store = kind.emptied();
     }
 
-    /** Connection ids are microseconds, and so have the 16 digits that Lua rounds. */
+    /** Real connection ids are timestamps in microseconds. These have the same 16 digits, which Lua would round. */
     static LeaseStore.Claim claim(DeviceId device, NodeId node, int connection) {
         return new LeaseStore.Claim(USER, device, new Route(node, 1_900_000_000_000_000L + connection));
     }

@@ -134,7 +134,7 @@ class PositionStoreContractTest extends LiveContract {
                 .containsExactly(new VersionedRules(off, version + 1), null);
     }
 
-    /** Answers with the version of the rules. */
+    /** Returns the version of the rules. */
     private long locate() {
         hold(claim(PHONE, NODE, 1), State.AWAY, LONG);
         long version = share(on).version();

@@ -10,7 +10,7 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.util.regex.Pattern;
 
-/** Redis users with the rules that the manual gives, or that a release's manual gave. */
+/** Creates Redis users with the ACL rules from the current manual, or from the latest release's. */
 public final class Acl {
     public static final String PASSWORD = "secret";
 
@@ -24,7 +24,7 @@ public final class Acl {
         return rules(Resources.text(Acl.class, "/dev/muster/core/released/acls.txt"), user);
     }
 
-    /** Makes the user on every server, and answers with the address at which it logs in. */
+    /** Creates the user on every server, and returns a Redis address that logs in as that user. */
     public static String create(LocalRedis redis, String user, String rules) {
         String[] words = ("reset " + rules.replace("PASSWORD", PASSWORD)).split(" ", -1);
         redis.ports()

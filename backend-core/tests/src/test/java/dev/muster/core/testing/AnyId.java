@@ -4,7 +4,7 @@ import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.ArbitrarySupplier;
 
-/** Ids of every kind that is allowed, rich in what means something in a key or a URL. */
+/** Generates valid ids, favouring characters that have a special meaning in a Redis key or a URL. */
 public final class AnyId implements ArbitrarySupplier<String> {
     @Override
     public Arbitrary<String> get() {

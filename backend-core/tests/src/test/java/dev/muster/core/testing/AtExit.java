@@ -2,7 +2,7 @@ package dev.muster.core.testing;
 
 import dev.muster.core.node.Closer;
 
-/** Closes what the whole test run shares, when the run ends. */
+/** Closes resources that tests share, when the JVM exits. */
 public final class AtExit {
     private static final Closer SHARED = new Closer();
 

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 
-/** A device that remembers every frame, and adds up its pushes as an app would. Safe to use from any thread. */
+/** A device that records every frame, and applies pushes to its own state as an app would. Thread-safe. */
 public final class Client implements ClientSocket.Listener {
     private final List<JsonNode> frames = new ArrayList<>();
     private final Map<String, List<JsonNode>> presence = new TreeMap<>();
@@ -26,7 +26,10 @@ public final class Client implements ClientSocket.Listener {
         socket = dialer.dial(this);
     }
 
-    /** JSON written with apostrophes for quotes, with each further argument put in as a JSON value. */
+    /**
+     * Returns JSON from a template that uses apostrophes for quotes. Each {@code %s} is replaced by a value, encoded as
+     * JSON.
+     */
     public static String json(String template, Object... values) {
         return template.replace('\'', '"')
                 .formatted(Arrays.stream(values).map(Json::write).toArray());
@@ -65,12 +68,12 @@ public final class Client implements ClientSocket.Listener {
         return at(position.latitude(), position.longitude());
     }
 
-    /** The frame's id is its {@code clientId}. */
+    /** Sends a message, using {@code clientId} as the frame's id too. */
     public Client say(String thread, String clientId, String text) {
         return send("{'type':'send','id':%s,'thread':%s,'clientId':%s,'text':%s}", clientId, thread, clientId, text);
     }
 
-    /** The numbers of a thread's messages that it has been pushed, as they came. */
+    /** Returns the sequence numbers of the messages pushed for a thread, in order of arrival. */
     public List<Long> seqsIn(String thread) {
         return frames("message").stream()
                 .filter(message -> message.get("thread").asText().equals(thread))
@@ -104,7 +107,7 @@ public final class Client implements ClientSocket.Listener {
         return !frames("welcome").isEmpty();
     }
 
-    /** Every state that it has been told for a user. */
+    /** Returns every state that was pushed for a user, in order. */
     public synchronized List<String> statesOf(String user) {
         return presence.getOrDefault(user, List.of()).stream()
                 .map(seen -> seen.get("state").asText())
@@ -115,7 +118,7 @@ public final class Client implements ClientSocket.Listener {
         return List.copyOf(pushNanos.get(user));
     }
 
-    /** What it was last told of a user; a missing node if nothing. */
+    /** Returns the latest presence entry for a user, or a {@link MissingNode} if there is none. */
     public synchronized JsonNode sees(String user) {
         List<JsonNode> told = presence.getOrDefault(user, List.of(MissingNode.getInstance()));
         return told.get(told.size() - 1);
@@ -129,7 +132,7 @@ public final class Client implements ClientSocket.Listener {
         return new TreeMap<>(nearby);
     }
 
-    /** 0 while it is open. */
+    /** Returns 0 while the socket is open. */
     public synchronized int closeCode() {
         return closeCode;
     }

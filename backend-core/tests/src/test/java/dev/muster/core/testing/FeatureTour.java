@@ -6,11 +6,11 @@ import static org.awaitility.Awaitility.await;
 import dev.muster.core.auth.Role;
 import java.util.List;
 
-/** What two friends do in an app, each on a node of their own: every feature, and every channel between nodes. */
+/** Takes two friends on different nodes through every feature, which uses every channel between nodes. */
 public final class FeatureTour {
     private FeatureTour() {}
 
-    /** Fails unless each is served all that the other does. Their ids begin with {@code tag}. */
+    /** Fails unless each friend receives everything that the other does. Their user ids begin with {@code tag}. */
     public static void between(TestDeployment.Host one, TestDeployment.Host other, String tag) {
         String ada = tag + "-ada";
         String bo = tag + "-bo";

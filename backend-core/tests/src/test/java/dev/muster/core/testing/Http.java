@@ -23,7 +23,7 @@ public record Http(URI api, String token, HttpClient client) {
         }
     }
 
-    /** An empty token sends no Authorization at all. */
+    /** With an empty token, no {@code Authorization} header is sent. */
     public Http(URI api, String token) {
         this(api, token, SHARED);
     }
@@ -56,7 +56,7 @@ public record Http(URI api, String token, HttpClient client) {
         }
     }
 
-    /** Answers with the thread's id. */
+    /** Returns the thread's id. */
     public String openThread(String... members) {
         return send("POST", "/v1/threads", "{'members':%s}", List.of(members))
                 .json()

@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** A real Cassandra in a process of its own. One is shared by all the tests of a run, each in its own keyspace. */
+/** A real Cassandra in its own process. The tests in one JVM share a server, and each uses its own keyspace. */
 public final class LocalCassandra implements AutoCloseable {
     private static final Path CLASS_PATH = Checkout.ROOT.resolve("backend-core/test-cassandra/target/classpath.txt");
     private static final List<String> OPENED = List.of(
@@ -102,7 +102,7 @@ public final class LocalCassandra implements AutoCloseable {
         start();
     }
 
-    /** Starts it, with the data that it had if it has been stopped. */
+    /** Starts the server. After a stop, it still has its data. */
     public void start() {
         process = ChildProcess.start(command, Map.of(), folder.path().resolve("log"));
         process.awaitOutput("Startup complete", ofMinutes(2));
@@ -136,7 +136,7 @@ public final class LocalCassandra implements AutoCloseable {
         return process;
     }
 
-    /** An administrator's, which ends with the site. */
+    /** Opens an administrator's session, which is closed with the deployment. */
     public CqlSession session(TestDeployment owner) {
         return owner.own(sessionBuilder().build());
     }

@@ -12,7 +12,7 @@ import java.util.Map;
 
 /** A real sentinel, which watches a primary called {@code main}. */
 public record LocalSentinel(int port, ChildProcess process) {
-    /** {@code epoch} is that of the last failover that it knows of. */
+    /** {@code epoch} is the epoch of the last failover that the sentinel knows of. */
     public static LocalSentinel start(TestDeployment deployment, int primary, int epoch) throws IOException {
         int port = Ports.free();
         Path file = Files.writeString(deployment.folder().resolve(port + ".conf"), """

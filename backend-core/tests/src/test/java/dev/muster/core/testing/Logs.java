@@ -8,7 +8,7 @@ import ch.qos.logback.core.read.ListAppender;
 import java.util.List;
 import org.slf4j.LoggerFactory;
 
-/** Keeps what Muster logs in this process at a level or above, in place of printing it, until it is closed. */
+/** Until it is closed, captures what Muster logs in this process at a level or above, instead of printing it. */
 public final class Logs implements AutoCloseable {
     private final Logger muster = (Logger) LoggerFactory.getLogger("dev.muster");
     private final Level before = muster.getLevel();
@@ -21,7 +21,7 @@ public final class Logs implements AutoCloseable {
         muster.setLevel(Level.toLevel(level));
     }
 
-    /** The lines since the last call. */
+    /** Returns the lines logged since the last call. */
     public List<String> take() {
         synchronized (kept) {
             List<String> lines = kept.list.stream()

@@ -35,7 +35,7 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
     private static final TypePool TYPES = TypePool.Default.ofSystemLoader();
     private static final Map<String, Throwable> VIOLATIONS = new ConcurrentHashMap<>();
 
-    /** A real loop is a Netty thread of Muster's own. A simulated one says when it is running, through {@link #run}. */
+    /** A real loop is a Netty thread that Muster started. A simulated loop marks its tasks with {@link #run}. */
     private static final ThreadLocal<Boolean> ON_LOOP =
             ThreadLocal.withInitial(() -> ThreadExecutorMap.currentExecutor() != null
                     && Thread.currentThread().getName().startsWith("muster-"));
@@ -84,7 +84,7 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
         return found;
     }
 
-    /** A node is built on another thread, before its loop has any work. */
+    /** Constructors are exempt, because a node is built on another thread before its loop has any work. */
     private static boolean isInAConstructor() {
         return StackWalker.getInstance()
                 .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<init>")

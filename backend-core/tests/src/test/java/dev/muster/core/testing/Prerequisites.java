@@ -14,11 +14,13 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Pattern;
 import org.junit.jupiter.api.Assumptions;
 
-/** Leaves a test out when its server is not installed, and says so. Under {@code scripts/test} that fails the run. */
+/**
+ * Skips a test whose server is not installed, and prints why. Under {@code scripts/test}, a skipped test fails the run.
+ */
 public final class Prerequisites {
     private static final Set<String> REPORTED = ConcurrentHashMap.newKeySet();
 
-    /** The build hides what tests write to System.err. */
+    /** Writes straight to the terminal, because the build redirects {@code System.err} to a file. */
     private static final PrintStream TERMINAL = new PrintStream(new FileOutputStream(FileDescriptor.err), true, UTF_8);
 
     private Prerequisites() {}

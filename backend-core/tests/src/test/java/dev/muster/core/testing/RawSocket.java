@@ -16,7 +16,7 @@ import java.net.URI;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 
-/** A connection that writes whatever bytes a test wants, for what no proper client would send. */
+/** A connection that writes arbitrary bytes, for testing input that no proper client would send. */
 public final class RawSocket implements AutoCloseable {
     public static final int CONTINUATION = 0;
     public static final int TEXT = 1;
@@ -29,7 +29,9 @@ public final class RawSocket implements AutoCloseable {
     private final Socket socket = new Socket();
     private final DataInputStream in;
 
-    /** Only a TCP connection, with a small window so that not reading soon tells. */
+    /**
+     * Opens a plain TCP connection. Its receive window is small, so the node soon notices a client that stops reading.
+     */
     public RawSocket(URI address) throws IOException {
         socket.setReceiveBufferSize(4096);
         socket.setSoTimeout(45_000);
@@ -58,7 +60,7 @@ public final class RawSocket implements AutoCloseable {
         return raw;
     }
 
-    /** A heartbeat frame of just so many bytes, nearly all of them its id. */
+    /** Returns a heartbeat frame of exactly this size, padded in its id. */
     public static String heartbeatOf(int bytes) {
         String empty = Client.json("{'type':'heartbeat','id':''}");
         return empty.replace("\"\"", "\"" + "x".repeat(bytes - empty.length()) + "\"");
@@ -77,7 +79,7 @@ public final class RawSocket implements AutoCloseable {
         return frame(FINAL | TEXT, text.getBytes(UTF_8));
     }
 
-    /** With a mask of zeros, which leaves the payload as it is. */
+    /** Writes a frame with a mask of zeros, which leaves the payload unchanged. */
     public RawSocket frame(int firstByte, byte[] payload) throws IOException {
         ByteBuffer frame = ByteBuffer.allocate(payload.length + 14).put((byte) firstByte);
         if (payload.length < 126) {
@@ -91,7 +93,7 @@ public final class RawSocket implements AutoCloseable {
         return write(Arrays.copyOf(frame.array(), frame.position()));
     }
 
-    /** The payload of the next frame of this kind. */
+    /** Returns the payload of the next frame with this opcode. */
     public byte[] read(int opcode) throws IOException {
         while (true) {
             int kind = in.readUnsignedByte() & 0x0F;
@@ -108,13 +110,13 @@ public final class RawSocket implements AutoCloseable {
         return Json.read(read(TEXT), JsonNode.class);
     }
 
-    /** The code and the reason of the node's close frame. */
+    /** Waits for the node's close frame, and returns its code and reason. */
     public String readClose() throws IOException {
         byte[] payload = read(CLOSE);
         return ByteBuffer.wrap(payload).getShort() + " " + new String(payload, 2, payload.length - 2, UTF_8);
     }
 
-    /** The status line and headers of an HTTP response. */
+    /** Returns the status line and headers of an HTTP response. */
     public String readHead() throws IOException {
         StringBuilder head = new StringBuilder();
         while (head.indexOf("\r\n\r\n") < 0) {

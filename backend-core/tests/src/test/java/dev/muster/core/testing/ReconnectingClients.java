@@ -19,7 +19,10 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
-/** Many devices on real sockets. When a node closes one with 1012 or 1013, or its line breaks, it dials another node, as an app would. */
+/**
+ * Many devices on real sockets. Like an app, each reconnects to another node when its connection breaks or is closed
+ * with 1012 or 1013.
+ */
 public final class ReconnectingClients implements AutoCloseable {
     private static final int DIALED_AT_ONCE = 200;
 
@@ -29,7 +32,7 @@ public final class ReconnectingClients implements AutoCloseable {
     private final AtomicInteger dials = new AtomicInteger();
     private final List<String> users;
 
-    /** Blocks until each is welcomed. */
+    /** Connects the devices, and blocks until each has been welcomed. */
     public ReconnectingClients(int size, TestDeployment.Host... hosts) {
         users = IntStream.range(0, size).mapToObj(i -> "u" + i).toList();
         use(hosts);
@@ -47,7 +50,7 @@ public final class ReconnectingClients implements AutoCloseable {
         return clients.get(user);
     }
 
-    /** The nodes that a load balancer offers from now on. */
+    /** Sets the nodes that new connections go to, as a load balancer would. */
     public void use(TestDeployment.Host... hosts) {
         nodes.addAll(0, List.of(hosts));
         nodes.retainAll(List.of(hosts));
@@ -82,7 +85,10 @@ public final class ReconnectingClients implements AutoCloseable {
                 .until(() -> users.stream().allMatch(this::isConnected));
     }
 
-    /** Has connections to this node watch them all, as many as the limit on a list takes. It needs {@code presence.audience=anyone}. */
+    /**
+     * Watches every user from this node, and returns a lookup from user to watcher. It opens one connection for each
+     * 500 users, the limit of a watch list. Needs {@code presence.audience=anyone}.
+     */
     public Function<String, Client> watchFrom(TestDeployment.Host node) {
         Map<String, Client> watchers = new HashMap<>();
         for (List<String> some : Futures.batches(users, 500)) {

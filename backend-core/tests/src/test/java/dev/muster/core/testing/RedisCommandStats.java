@@ -12,7 +12,7 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** What real Redis servers say that they have run. */
+/** Asks real Redis servers which commands they have run. */
 public final class RedisCommandStats {
     private static final Pattern CALLS = Pattern.compile("cmdstat_([^:]+):calls=(\\d+)");
 
@@ -22,7 +22,7 @@ public final class RedisCommandStats {
         redis.primaries().forEach(port -> redis.on(port, RedisCommands::configResetstat));
     }
 
-    /** Since the reset, by name, including those inside scripts. */
+    /** Returns the number of calls of each command since the last reset, including calls inside scripts. */
     public static Map<String, Long> counts(LocalRedis redis) {
         return redis.primaries().stream()
                 .flatMap(port -> CALLS.matcher(redis.on(port, server -> server.info("commandstats")))
@@ -31,7 +31,7 @@ public final class RedisCommandStats {
                         found -> found.group(1), found -> Long.parseLong(found.group(2)), Long::sum, TreeMap::new));
     }
 
-    /** Those that write, publish, or run a script that might. */
+    /** Returns the commands run since the last reset that write, publish, or run a script that might. */
     public static Set<String> writes(LocalRedis redis) {
         Set<String> writes = new TreeSet<>(Set.of("eval", "evalsha", "publish", "spublish"));
         redis.on(redis.primaries().get(0), server -> server.aclCat(AclCategory.WRITE))
@@ -40,7 +40,7 @@ public final class RedisCommandStats {
         return writes;
     }
 
-    /** Each command that ran during a step, with the start of each argument, from the slow log. */
+    /** Returns each command that ran during a step. They come from the slow log, which truncates long arguments. */
     public static List<List<String>> during(LocalRedis redis, Runnable step) {
         redis.primaries()
                 .forEach(port -> redis.on(

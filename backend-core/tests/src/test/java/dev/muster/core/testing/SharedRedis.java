@@ -5,14 +5,14 @@ import io.lettuce.core.api.sync.RedisCommands;
 import java.util.EnumMap;
 import java.util.Map;
 
-/** The Redis servers that tests share. A test that kills or freezes a server starts its own. */
+/** The Redis servers that the tests in one JVM share. A test that kills or freezes a server starts its own. */
 public enum SharedRedis {
     SINGLE,
     CLUSTER;
 
     private static final Map<SharedRedis, LocalRedis> RUNNING = new EnumMap<>(SharedRedis.class);
 
-    /** With no keys in it. */
+    /** Returns the running server or cluster, after deleting all its keys. */
     public LocalRedis emptied() {
         Prerequisites.redis();
         LocalRedis redis = RUNNING.computeIfAbsent(

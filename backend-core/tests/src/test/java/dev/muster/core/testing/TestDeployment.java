@@ -32,7 +32,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
 
-/** One deployment of real nodes on real sockets, which a test can also reach as an operator. Closing it stops them all. */
+/**
+ * A deployment of real nodes on real sockets, which a test can also attach to as an operator. Closing it stops the
+ * nodes, and everything given to {@link #own}.
+ */
 public final class TestDeployment implements AutoCloseable {
     public static final String SECRET = "a secret that only the nodes of a test know";
     public static final TokenSigner SIGNER = Settings.defaults().signer(new Secret(SECRET));
@@ -147,17 +150,17 @@ public final class TestDeployment implements AutoCloseable {
         return parts.add(Node.start(new NodeOptions(name, NodeOptions.LOOPBACK, 0, 0, stores, Settings.of(settings))));
     }
 
-    /** A node inside this process. */
+    /** Starts a node inside this process. */
     public Host start(String name) {
         return Host.of(startNode(name));
     }
 
-    /** A node in a process of its own, which can be killed or frozen. */
+    /** Starts a node in its own process, which can be killed or frozen. */
     public Host launch(String name) {
         return launch(name, System.getProperty("java.class.path"));
     }
 
-    /** A node of the latest release. It refuses a setting that it does not know. */
+    /** Starts a node of the latest release in its own process. That version refuses settings that it does not know. */
     public Host launchReleased(String name) {
         return launch(name, Released.classPath());
     }
@@ -185,7 +188,7 @@ public final class TestDeployment implements AutoCloseable {
         return new Host(socket, URI.create(ready.group(2)), JdkSocket.dialer(socket), process);
     }
 
-    /** As the console attaches. */
+    /** Attaches directly to the stores, as the console does. */
     public Attachment attach() {
         return parts.add(Attachment.open(
                 new StoreOptions(cassandra == null ? data() : null, redis, cassandra, Secrets.from(environment)),
@@ -196,7 +199,7 @@ public final class TestDeployment implements AutoCloseable {
         return settings.get(key);
     }
 
-    /** An operator's command, given this deployment's stores and settings. */
+    /** Runs a {@code muster} command in this process, with this deployment's stores and settings. */
     public Cli muster(String... command) {
         return Cli.run(environment, arguments(command));
     }

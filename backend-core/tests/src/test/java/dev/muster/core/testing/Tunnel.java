@@ -57,14 +57,14 @@ public final class Tunnel implements AutoCloseable {
         silentUpTo = accepted.get();
     }
 
-    /** Keeps all that clients send from now on, one character for each byte. */
+    /** Records everything that clients send from now on, as one character for each byte. */
     @SuppressWarnings("JdkObsolete") // Several threads append to it.
     public StringBuffer record() {
         recording = new StringBuffer();
         return recording;
     }
 
-    /** The next request with this text in it gets through, and its answer does not. */
+    /** Forwards the next request that contains this text, but drops its response. */
     public void loseAnswerTo(String text) {
         unanswered.set(text);
     }

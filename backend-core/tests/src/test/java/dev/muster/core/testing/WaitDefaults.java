@@ -8,7 +8,7 @@ import org.awaitility.Awaitility;
 import org.junit.jupiter.api.extension.BeforeAllCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** Every wait is for a condition, so it can afford to be long: only a failing test waits it out. */
+/** Sets Awaitility's defaults. The timeout can be long, because only a failing test waits for all of it. */
 public final class WaitDefaults implements BeforeAllCallback {
     @Override
     public void beforeAll(ExtensionContext context) {

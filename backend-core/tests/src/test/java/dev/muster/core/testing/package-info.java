@@ -1,4 +1,4 @@
-/** What tests share: real servers, node processes, and a client that remembers what it was told. */
+/** Shared test support: real servers, node processes, and a client that records the frames it receives. */
 @NullMarked
 package dev.muster.core.testing;
 

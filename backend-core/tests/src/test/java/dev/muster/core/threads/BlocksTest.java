@@ -184,7 +184,10 @@ class BlocksTest {
         assertThat(one.total(Count.BLOCKS_REFUSED)).isEqualTo(3);
     }
 
-    /** Presence by push and by pull, and then nearness by push and by pull. */
+    /**
+     * Returns what the viewer sees of the user: the pushed state, the fetched state, and whether the user is in the
+     * pushed and the fetched nearby lists.
+     */
     private String visibility(Client socket, String viewer, String user) {
         return socket.stateOf(user) + " "
                 + two.as(viewer, "GET /v1/users/{id}/presence", "", user)

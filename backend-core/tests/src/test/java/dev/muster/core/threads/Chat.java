@@ -67,7 +67,7 @@ record Chat(World world, World.Host host) {
         as(user, "DELETE /v1/users/{id}/blocks/{other}", "", user, other);
     }
 
-    /** Every page. */
+    /** Reads every page of the inbox. */
     List<String> inbox(String user, int pageSize) {
         List<String> threads = new ArrayList<>();
         for (String cursor = ""; ; ) {

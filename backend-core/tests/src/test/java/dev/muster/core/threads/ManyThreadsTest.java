@@ -24,7 +24,10 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** A user with far more threads than need an index, on virtual time. A group of more than three has a channel. */
+/**
+ * A user with far more threads than the threshold for an inbox index, on virtual time. A group of more than three has a
+ * channel.
+ */
 class ManyThreadsTest {
     private static final Set<String> INDEX_WRITES = Set.of("activate", "deactivate", "park", "unpark", "markRead");
 
@@ -144,7 +147,8 @@ class ManyThreadsTest {
         }
         world.conditions.answersLost = world.conditions.commandsRepeated = world.conditions.commandsLost = 0;
         world.pass(ofSeconds(10));
-        // A send whose commit was not answered is the sender's to repeat, so first let a reading put those right.
+        // A send whose commit got no response leaves the index behind until the sender repeats it, so read the inbox
+        // once to repair those.
         two.inbox("u", 1_000);
         world.pass(ofSeconds(1));
 
@@ -162,7 +166,7 @@ class ManyThreadsTest {
         assertThat(two.total(Count.INBOX_SCANS)).isZero();
     }
 
-    /** Others open them, one each. */
+    /** Opens threads with the user, each created by a different other user. */
     private List<String> open(int threads, int othersInEach) {
         List<String> made = new ArrayList<>();
         while (made.size() < threads) {
@@ -184,7 +188,7 @@ class ManyThreadsTest {
         return world.durable.threads().info(new ThreadId(thread)).join().orElseThrow();
     }
 
-    /** The calls that any store applies during an act and just after it. */
+    /** Returns the calls that any store applies during the action and just after it. */
     private List<String> calls(Runnable act) {
         return world.callsDuring(() -> {
             act.run();

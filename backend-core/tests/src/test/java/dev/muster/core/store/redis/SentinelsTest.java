@@ -16,7 +16,10 @@ class SentinelsTest {
     @AutoClose
     private final TestDeployment deployment = new TestDeployment();
 
-    /** One that is behind has been cut off. If most are, they have been set up anew. */
+    /**
+     * A single sentinel with an older epoch has been cut off, and is ignored. If most have an older epoch, they were
+     * set up again, and are believed.
+     */
     @ParameterizedTest
     @ValueSource(ints = {1, 2})
     void anEarlierFailoverIsBelievedOnlyFromAMajority(int behind) throws IOException {
