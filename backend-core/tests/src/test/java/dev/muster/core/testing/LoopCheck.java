@@ -4,6 +4,8 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 
 import dev.muster.core.loop.LoopConfined;
 import io.netty.util.internal.ThreadExecutorMap;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -51,9 +53,10 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
     public void afterEach(ExtensionContext context) {
         Map<String, Throwable> found = takeViolations();
         if (!found.isEmpty()) {
-            throw new AssertionError(
-                    "Used off the loop: " + found.keySet(),
-                    found.values().iterator().next());
+            // The stack goes in the message, because Surefire trims a cause down to the test's own frames.
+            StringWriter stack = new StringWriter();
+            found.values().iterator().next().printStackTrace(new PrintWriter(stack));
+            throw new AssertionError("Used off the loop: " + found.keySet() + "\n" + stack);
         }
     }
 
