@@ -3,7 +3,6 @@ package dev.muster.core.simulation;
 import dev.muster.core.loop.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.PriorityQueue;
 
 /**
@@ -13,10 +12,14 @@ import java.util.PriorityQueue;
 public final class VirtualTime implements Clock {
     private static final Instant START = Instant.parse("2030-01-01T12:00:00Z");
 
-    private record Task(long nanos, long number, Runnable work) {}
+    private record Task(long nanos, long number, Runnable work) implements Comparable<Task> {
+        @Override
+        public int compareTo(Task other) {
+            return nanos == other.nanos ? Long.compare(number, other.number) : Long.compare(nanos, other.nanos);
+        }
+    }
 
-    private final PriorityQueue<Task> tasks =
-            new PriorityQueue<>(Comparator.comparingLong(Task::nanos).thenComparingLong(Task::number));
+    private final PriorityQueue<Task> tasks = new PriorityQueue<>();
     private long nanos;
     private long nextNumber;
 
