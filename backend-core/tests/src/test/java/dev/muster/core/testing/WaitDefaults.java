@@ -14,7 +14,8 @@ public final class WaitDefaults implements BeforeAllCallback {
     public void beforeAll(ExtensionContext context) {
         Awaitility.setDefaultTimeout(ofSeconds(45));
         Awaitility.setDefaultPollDelay(Duration.ZERO);
-        Awaitility.setDefaultPollInterval(ofMillis(20));
+        // Short waits end quickly, and long ones do not load the nodes with requests.
+        Awaitility.setDefaultPollInterval((polls, previous) -> ofMillis(Math.min(5L * polls, 100)));
         Awaitility.doNotCatchUncaughtExceptionsByDefault();
     }
 }
