@@ -173,7 +173,7 @@ class AttachingTest {
 
     @Test
     void releasedReadOnlyAclShowsEverythingAndChangesNothing() {
-        LocalRedis redis = busyCluster();
+        LocalRedis redis = withOneUser(sharedClusterWithoutScripts());
         Attachment attachment = attachAs(redis, "muster-viewer", Acl.asReleased("muster-viewer"));
 
         assertThat(everyRead(attachment.inspector())).hasSize(8);
@@ -191,7 +191,7 @@ class AttachingTest {
 
     @Test
     void releasedOperatorsAclDoesEveryJob() {
-        LocalRedis redis = busyCluster();
+        LocalRedis redis = withOneUser(sharedClusterWithoutScripts());
         try (RedisClusterClient client = RedisClusterClient.create(redis.uri())) {
             client.connect().sync().hset("account:{ghost}", Map.of("state", "online", "revision", "5"));
             client.connect().sync().set("presence:{immortal}:phone", "online");
@@ -221,7 +221,7 @@ class AttachingTest {
 
     @Test
     void userIsLookedUpWithoutInfoOrSlowlogAndEachServerNamesWhatWasDenied() throws IOException {
-        LocalRedis redis = busyCluster();
+        LocalRedis redis = withOneUser(sharedClusterWithoutScripts());
         assertThat(attachAs(redis, "muster-viewer", Acl.inTheManual("muster-viewer") + " -slowlog")
                         .inspector()
                         .shards()
@@ -307,7 +307,7 @@ class AttachingTest {
 
     @Test
     void viewFollowsAFailoverAndANewServerAndTheTimelineHasItsSlotsAndLength() {
-        LocalRedis redis = busyCluster();
+        LocalRedis redis = withOneUser(deployment.own(LocalRedis.cluster()));
         Inspector inspector = deployment.attach().inspector();
         String successor = "127.0.0.1:" + redis.ports().get(4);
 
@@ -389,8 +389,14 @@ class AttachingTest {
         assertThat(costWith.applyAsLong(1_000_000)).isBetween(few - 15, few + 15);
     }
 
-    private LocalRedis busyCluster() {
-        LocalRedis redis = deployment.own(LocalRedis.cluster());
+    /** A script that an earlier test had loaded would hide an ACL that cannot load it. */
+    private static LocalRedis sharedClusterWithoutScripts() {
+        LocalRedis redis = SharedRedis.CLUSTER.emptied();
+        redis.ports().forEach(port -> redis.on(port, RedisCommands::scriptFlush));
+        return redis;
+    }
+
+    private LocalRedis withOneUser(LocalRedis redis) {
         deployment
                 .on(redis.uri())
                 .start("one")

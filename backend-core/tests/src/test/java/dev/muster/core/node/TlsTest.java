@@ -20,23 +20,25 @@ import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.net.URI;
 import java.net.http.HttpClient;
+import java.nio.file.Path;
 import java.security.GeneralSecurityException;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
-import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 class TlsTest {
     private static final String PASSWORD = "p@ss:word/1";
 
+    private static Certificate certificate;
+
     @AutoClose
     private final TestDeployment deployment = new TestDeployment();
 
-    private Certificate certificate;
-
-    @BeforeEach
-    void makeCertificate() throws IOException, GeneralSecurityException {
-        certificate = Certificate.make(deployment.folder(), "server", "ip:127.0.0.1,dns:localhost");
+    @BeforeAll
+    static void makeCertificate(@TempDir Path folder) throws IOException, GeneralSecurityException {
+        certificate = Certificate.make(folder, "server", "ip:127.0.0.1,dns:localhost");
     }
 
     @Test
