@@ -26,8 +26,6 @@ import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.ScanArgs;
 import io.lettuce.core.cluster.RedisClusterClient;
-import java.net.InetSocketAddress;
-import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -197,11 +195,7 @@ class ErasureSearchTest {
                             Assertions.contentOf(deployment.data().resolve(name).toFile(), ISO_8859_1))
                     .collect(joining());
         }
-        URI address = URI.create("cql://" + LocalCassandra.shared().address());
-        try (CqlSession session = CqlSession.builder()
-                .addContactPoint(new InetSocketAddress(address.getHost(), address.getPort()))
-                .withLocalDatacenter("datacenter1")
-                .build()) {
+        try (CqlSession session = LocalCassandra.shared().sessionWithSchema()) {
             return session
                     .getMetadata()
                     .getKeyspace(deployment.setting("cassandra.keyspace"))

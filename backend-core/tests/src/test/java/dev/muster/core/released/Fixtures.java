@@ -1,11 +1,6 @@
 package dev.muster.core.released;
 
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofMinutes;
-
 import com.datastax.oss.driver.api.core.CqlSession;
-import com.datastax.oss.driver.api.core.config.DefaultDriverOption;
-import com.datastax.oss.driver.api.core.config.DriverConfigLoader;
 import com.datastax.oss.driver.api.core.metadata.schema.KeyspaceMetadata;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Deployment;
@@ -15,8 +10,6 @@ import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.text.Json;
 import java.io.IOException;
-import java.net.InetAddress;
-import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -46,7 +39,7 @@ public final class Fixtures {
         LocalRedis redis = SharedRedis.SINGLE.emptied();
         try (TestDeployment deployment =
                         written(new TestDeployment().on(redis.uri()).on(LocalCassandra.shared()));
-                CqlSession cql = session(LocalCassandra.shared())) {
+                CqlSession cql = LocalCassandra.shared().sessionWithSchema()) {
             Files.write(
                     out.resolve("redis.jsonl"),
                     redis.<List<String>>on(
@@ -67,19 +60,6 @@ public final class Fixtures {
                                     .orElseThrow()));
         }
         System.exit(0);
-    }
-
-    static CqlSession session(LocalCassandra server) {
-        return CqlSession.builder()
-                .addContactPoint(new InetSocketAddress(InetAddress.getLoopbackAddress(), server.port()))
-                .withLocalDatacenter("datacenter1")
-                .withConfigLoader(DriverConfigLoader.programmaticBuilder()
-                        .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, ofMinutes(1))
-                        .withDuration(DefaultDriverOption.METADATA_SCHEMA_WINDOW, ofMillis(10))
-                        .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
-                        .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
-                        .build())
-                .build();
     }
 
     private static TestDeployment written(TestDeployment deployment) {

@@ -85,7 +85,7 @@ class FormatsTest {
                 .forEach(key -> redis.on(
                         redis.ports().get(0),
                         server -> server.restore(key.name(), key.expires() ? 3_600_000 : 0, key.dump())));
-        try (CqlSession cql = Fixtures.session(LocalCassandra.shared())) {
+        try (CqlSession cql = LocalCassandra.shared().sessionWithSchema()) {
             cql.execute("CREATE KEYSPACE " + keyspace
                     + " WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
             cql.execute("USE " + keyspace);

@@ -1,5 +1,6 @@
 package dev.muster.core.testing;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 
 import com.datastax.oss.driver.api.core.CqlSession;
@@ -42,7 +43,7 @@ public final class LocalCassandra implements AutoCloseable {
      * Skips a slow estimate of the size of a row, and the flush to disk after each change of schema. The schema is still
      * flushed by {@link ChildProcess#stop}, but would not survive a kill.
      */
-    private static final List<String> QUICK_START = List.of(
+    private static final List<String> SHORTCUTS = List.of(
             "-Dcassandra.memtable_row_overhead_computation_step=1000",
             "-Dcassandra.unsafesystem=true",
             "-Dcassandra.test.flush_local_schema_changes=false");
@@ -79,12 +80,10 @@ public final class LocalCassandra implements AutoCloseable {
             Path logging = Files.writeString(
                     folder.path().resolve("logback.xml"),
                     Resources.text(Muster.class, "logback.xml").replace("\"warn\"", "\"info\""));
-            List<String> options = new ArrayList<>(List.of(
+            List<String> options = new ArrayList<>(JvmOptions.quickStart(
                     "-cp",
                     Files.readString(CLASS_PATH),
                     "-Xmx512m",
-                    "-XX:+UseSerialGC",
-                    "-XX:TieredStopAtLevel=1",
                     "-Dcassandra.config=" + yaml.toUri(),
                     "-Dcassandra.storagedir=" + folder.path(),
                     "-Dlogback.configurationFile=" + logging,
@@ -92,7 +91,7 @@ public final class LocalCassandra implements AutoCloseable {
                     "-Dcassandra-foreground=yes",
                     "-Dcassandra.skip_wait_for_gossip_to_settle=0",
                     "-Dcassandra.ring_delay_ms=0"));
-            options.addAll(QUICK_START);
+            options.addAll(SHORTCUTS);
             OPENED.forEach(name -> options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
             options.addAll(List.of(moreOptions));
             command = ChildProcess.java(options, "org.apache.cassandra.service.CassandraDaemon", List.of());
@@ -141,13 +140,23 @@ public final class LocalCassandra implements AutoCloseable {
         return owner.own(sessionBuilder().build());
     }
 
+    /** Opens an administrator's session whose metadata lists the keyspaces and tables. The caller closes it. */
+    public CqlSession sessionWithSchema() {
+        return sessionBuilder(true).build();
+    }
+
     public CqlSessionBuilder sessionBuilder() {
+        return sessionBuilder(false);
+    }
+
+    private CqlSessionBuilder sessionBuilder(boolean withSchema) {
         return CqlSession.builder()
                 .addContactPoint(new InetSocketAddress(InetAddress.getLoopbackAddress(), port))
                 .withLocalDatacenter("datacenter1")
                 .withConfigLoader(DriverConfigLoader.programmaticBuilder()
                         .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, ofMinutes(1))
-                        .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
+                        .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, withSchema)
+                        .withDuration(DefaultDriverOption.METADATA_SCHEMA_WINDOW, ofMillis(10))
                         .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
                         .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
                         .build());

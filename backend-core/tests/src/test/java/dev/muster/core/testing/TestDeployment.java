@@ -84,7 +84,7 @@ public final class TestDeployment implements AutoCloseable {
     }
 
     private final Closer parts = new Closer();
-    private final Path folder = parts.add(TempFolder.create("site")).path();
+    private final Path folder = parts.add(TempFolder.create("deployment")).path();
     private final Map<String, String> settings = new TreeMap<>(Map.of(
             "presence.heartbeat",
             "1s",
@@ -166,14 +166,8 @@ public final class TestDeployment implements AutoCloseable {
     }
 
     private Host launch(String name, String classPath) {
-        List<String> options = List.of(
-                "-cp",
-                classPath,
-                "-Xmx256m",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-Djava.io.tmpdir=" + folder);
+        List<String> options = JvmOptions.quickStart(
+                "-cp", classPath, "-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "-Djava.io.tmpdir=" + folder);
         ChildProcess process = parts.add(ChildProcess.start(
                 ChildProcess.java(
                         options,
