@@ -71,10 +71,12 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The slow tests mostly wait for leases and timeouts, so even two cores have room for four at a time. -->
-          <forkCount>4</forkCount>
-          <!-- This order ends with quick packages (cli, auth, api), so the forks finish together. -->
-          <runOrder>reversealphabetical</runOrder>
+          <!-- The slow tests often wait for leases and timeouts, so two cores have room for three forks. A fourth costs
+               as much as it saves, because each fork warms up its own JVM and starts its own Cassandra. -->
+          <forkCount>3</forkCount>
+          <!-- In this order the forks warm up while the fault tests wait, and end on three pieces of similar length:
+               simulation, socket and store. -->
+          <runOrder>alphabetical</runOrder>
         </configuration>
       </plugin>
       <plugin>
