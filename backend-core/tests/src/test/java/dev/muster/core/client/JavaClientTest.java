@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.muster.core.auth.Role;
 import dev.muster.core.embed.EmbeddedNode;
@@ -34,6 +35,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 
 class JavaClientTest {
     @AutoClose
@@ -176,6 +178,7 @@ class JavaClientTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void connectionOutlivesItsTokensAndClosesCleanly() {
         TestDeployment.Host node = deployment
                 .set("presence.grace", "1h")

@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.Ports;
@@ -27,6 +28,7 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 
 /** Failovers of a Redis that is not a cluster, and connections to Redis that silently stop carrying data. */
 class RedisFailoverTest {
@@ -40,6 +42,7 @@ class RedisFailoverTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void everyConnectionLeavesAPrimaryThatWasDemotedBehindARepointedAddress() {
         LocalRedis first = deployment.own(LocalRedis.single("--repl-diskless-sync-delay", "0"));
         LocalRedis second = replicaOf(first);
@@ -65,6 +68,7 @@ class RedisFailoverTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void connectionsThatFallSilentAreReplaced() {
         Tunnel address = deployment.own(new Tunnel(0, port(SharedRedis.SINGLE.emptied())));
         TestDeployment.Host node = deployment.on(address.address()).start("one");
@@ -80,6 +84,7 @@ class RedisFailoverTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void connectionsToAClusterThatFallSilentAreReplaced() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
         Map<Integer, Tunnel> tunnels = redis.ports().stream()
@@ -98,6 +103,7 @@ class RedisFailoverTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void sentinelsAreFollowedThroughAFailover() throws IOException {
         LocalRedis first = deployment.own(LocalRedis.single("--repl-diskless-sync-delay", "0"));
         LocalRedis second = replicaOf(first);

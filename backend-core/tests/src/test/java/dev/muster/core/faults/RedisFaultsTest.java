@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.muster.core.auth.Role;
 import dev.muster.core.local.ChildProcess;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -56,6 +58,7 @@ class RedisFaultsTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void watchersReachTheTruthAfterAPrimaryIsKilledWhileStatesChange() {
         failAPrimary(ChildProcess::close);
     }
@@ -97,6 +100,7 @@ class RedisFaultsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"flushed", "restarted"})
+    @Execution(CONCURRENT)
     void emptiedRedisIsRefilledWithinAHeartbeatAndRevisionsStillRise(String how) {
         startOn(how.equals("flushed") ? SharedRedis.CLUSTER.emptied() : deployment.own(LocalRedis.single()));
         long before = watcher.sees("u0").get("revision").asLong();

@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.local.LocalRedis;
@@ -40,6 +41,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 
 /** Real nodes, a real Redis Cluster, and each durable store. */
 class ThreadFaultsTest {
@@ -53,6 +55,7 @@ class ThreadFaultsTest {
     private volatile boolean talking = true;
 
     @Test
+    @Execution(CONCURRENT)
     void everyAcknowledgedMessageIsThereOnceThroughFaultsOnSqlite() {
         talkThroughFaults();
     }
@@ -65,6 +68,7 @@ class ThreadFaultsTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void conditionalWriteWhoseAnswerIsLostIsFoundAndNotMadeAgain() {
         LocalCassandra cassandra = LocalCassandra.shared();
         Tunnel tunnel = deployment.own(
@@ -98,6 +102,7 @@ class ThreadFaultsTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void messageToFiveHundredCostsOnePublish() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
         TestDeployment.Host one = deployment.on(redis.uri()).start("one");

@@ -31,7 +31,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /**
  * Enforces {@link LoopConfined} in every test, on the nodes that run in the test's own process. It rewrites those classes
  * as they load, so that each use of a mutable field first checks the thread. A use off the loop is recorded and fails
- * the test at its end, because a future would swallow an exception.
+ * the test at its end, because a future would swallow an exception. Among tests that overlap, it fails the next to end.
  */
 public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
     private static final TypePool TYPES = TypePool.Default.ofSystemLoader();

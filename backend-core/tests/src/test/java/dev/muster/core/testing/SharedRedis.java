@@ -2,15 +2,15 @@ package dev.muster.core.testing;
 
 import dev.muster.core.local.LocalRedis;
 import io.lettuce.core.api.sync.RedisCommands;
-import java.util.EnumMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 
 /** The Redis servers that the tests in one JVM share. A test that kills or freezes a server starts its own. */
 public enum SharedRedis {
     SINGLE,
     CLUSTER;
 
-    private static final Map<SharedRedis, LocalRedis> RUNNING = new EnumMap<>(SharedRedis.class);
+    private static final Map<SharedRedis, LocalRedis> RUNNING = new ConcurrentHashMap<>();
 
     /** Returns the running server or cluster, after deleting all its keys. */
     public LocalRedis emptied() {
