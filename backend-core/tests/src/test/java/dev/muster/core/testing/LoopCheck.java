@@ -142,23 +142,20 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
             if (type == null || !isConfined(type)) {
                 return null;
             }
-            ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-            new ClassReader(bytes)
-                    .accept(
-                            new ClassVisitor(Opcodes.ASM9, writer) {
-                                @Override
-                                public MethodVisitor visitMethod(
-                                        int access,
-                                        String name,
-                                        String descriptor,
-                                        String signature,
-                                        String[] exceptions) {
-                                    MethodVisitor method =
-                                            super.visitMethod(access, name, descriptor, signature, exceptions);
-                                    return name.equals("<init>") ? method : new FieldChecks(method);
-                                }
-                            },
-                            0);
+            ClassReader reader = new ClassReader(bytes);
+            // Given the reader, the writer keeps the constant pool's order. With a new order, Java 17 can throw
+            // NoSuchFieldError in a class that was loaded before the check was installed, as by a jqwik test.
+            ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+            reader.accept(
+                    new ClassVisitor(Opcodes.ASM9, writer) {
+                        @Override
+                        public MethodVisitor visitMethod(
+                                int access, String name, String descriptor, String signature, String[] exceptions) {
+                            MethodVisitor method = super.visitMethod(access, name, descriptor, signature, exceptions);
+                            return name.equals("<init>") ? method : new FieldChecks(method);
+                        }
+                    },
+                    0);
             return writer.toByteArray();
         }
     }
