@@ -21,12 +21,15 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Runs the socket benchmarks on Muster, the floor and the peer, and prints the ratios. {@code scripts/bench} starts it. */
+/**
+ * Runs the socket benchmarks on Muster, on {@link BareNettyServer} ("the floor") and on Socket.IO ("the peer"), and
+ * prints the ratios. {@code scripts/bench} starts it.
+ */
 public final class Comparison {
     private static final int SOCKETS = 10_000;
     private static final int ROUNDS = 5;
     private static final Duration TIME = ofSeconds(5);
-    private static final TokenSigner MINT = Settings.defaults().signer(Secret.random());
+    private static final TokenSigner SIGNER = Settings.defaults().signer(Secret.random());
     private static final String PEER = "backend-core/tests/src/test/peer/server.js";
 
     private static final String LOGGING = "logback.configurationFile";
@@ -83,7 +86,7 @@ public final class Comparison {
         }
     }
 
-    /** Round by round. */
+    /** Calculates the ratio separately for each round. */
     private static MedianRange ratio(SocketsBench.Result one, SocketsBench.Result other) {
         return MedianRange.of(
                 IntStream.range(0, ROUNDS).boxed().toList(),
@@ -99,7 +102,7 @@ public final class Comparison {
                 "The floor",
                 List.of(URI.create("ws://" + address(server) + "/")),
                 dialer -> dialer,
-                MINT,
+                SIGNER,
                 List.of(server.pid()),
                 () -> ProcessUsage.heapOf(server.pid()),
                 Duration.ZERO,
@@ -117,7 +120,7 @@ public final class Comparison {
                         .map(server -> URI.create("ws://" + address(server) + "/socket.io/?EIO=4&transport=websocket"))
                         .toList(),
                 dialer -> listener -> new SocketIoSocket(dialer, listener),
-                MINT,
+                SIGNER,
                 ServerUnderTest.withRedis(servers.stream().map(ChildProcess::pid), redis),
                 () -> Long.parseLong(
                         Futures.join(new ApiClient(address(servers.get(0)), "none").send("GET", "/heap", null))),

@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.muster.core.auth.Role;
 import dev.muster.core.embed.EmbeddedNode;
@@ -34,6 +35,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 
 class JavaClientTest {
     @AutoClose
@@ -134,7 +136,7 @@ class JavaClientTest {
     @Test
     void socketCatchesUpThroughARateLimitThatAllowsOneRequestAtATime() {
         TestDeployment.Host node = deployment.set("limits.request-rate", 1).start("one");
-        node.connect("bo", "phone").say(node.service().open("ada", "bo"), "1", "missed");
+        node.connect("bo", "phone").say(node.service().openThread("ada", "bo"), "1", "missed");
         await().until(() -> node.metric("muster_messages_sent_total") == 1);
 
         deployment.own(ada().node(node.socket(), node.api()).connect());
@@ -176,7 +178,8 @@ class JavaClientTest {
     }
 
     @Test
-    void connectionOutlivesItsTokensAndSaysGoodbye() {
+    @Execution(CONCURRENT)
+    void connectionOutlivesItsTokensAndClosesCleanly() {
         TestDeployment.Host node = deployment
                 .set("presence.grace", "1h")
                 .set("presence.lease", "1h")

@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.Ports;
@@ -27,8 +28,9 @@ import java.util.stream.Collectors;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 
-/** A Redis that is no cluster changes its primary, or its connections fall silent. */
+/** Failovers of a Redis that is not a cluster, and connections to Redis that silently stop carrying data. */
 class RedisFailoverTest {
     @AutoClose
     private final TestDeployment deployment =
@@ -40,6 +42,7 @@ class RedisFailoverTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void everyConnectionLeavesAPrimaryThatWasDemotedBehindARepointedAddress() {
         LocalRedis first = deployment.own(LocalRedis.single("--repl-diskless-sync-delay", "0"));
         LocalRedis second = replicaOf(first);
@@ -65,6 +68,7 @@ class RedisFailoverTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void connectionsThatFallSilentAreReplaced() {
         Tunnel address = deployment.own(new Tunnel(0, port(SharedRedis.SINGLE.emptied())));
         TestDeployment.Host node = deployment.on(address.address()).start("one");
@@ -80,6 +84,7 @@ class RedisFailoverTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void connectionsToAClusterThatFallSilentAreReplaced() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
         Map<Integer, Tunnel> tunnels = redis.ports().stream()
@@ -98,6 +103,7 @@ class RedisFailoverTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void sentinelsAreFollowedThroughAFailover() throws IOException {
         LocalRedis first = deployment.own(LocalRedis.single("--repl-diskless-sync-delay", "0"));
         LocalRedis second = replicaOf(first);
@@ -133,7 +139,10 @@ class RedisFailoverTest {
                 .contains("is a sentinel", "redis-sentinel://");
     }
 
-    /** Answers with a check that a change still goes through the store to its watcher, who was never told of an end. */
+    /**
+     * Connects a user and a watcher. Returns a check that a change of state still reaches the watcher, and that the
+     * watcher never saw the user offline.
+     */
     private static Runnable twoUsersOn(TestDeployment.Host node) {
         Client sharer = node.connect("sharer", "phone");
         Client watcher = node.connect("watcher", "phone").watch("sharer");

@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import dev.muster.core.auth.Role;
 import dev.muster.core.local.ChildProcess;
@@ -27,6 +28,7 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -56,6 +58,7 @@ class RedisFaultsTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void watchersReachTheTruthAfterAPrimaryIsKilledWhileStatesChange() {
         failAPrimary(ChildProcess::close);
     }
@@ -97,6 +100,7 @@ class RedisFaultsTest {
 
     @ParameterizedTest
     @ValueSource(strings = {"flushed", "restarted"})
+    @Execution(CONCURRENT)
     void emptiedRedisIsRefilledWithinAHeartbeatAndRevisionsStillRise(String how) {
         startOn(how.equals("flushed") ? SharedRedis.CLUSTER.emptied() : deployment.own(LocalRedis.single()));
         long before = watcher.sees("u0").get("revision").asLong();
@@ -121,7 +125,7 @@ class RedisFaultsTest {
 
     @Test
     @Tag("heavy")
-    void outageLongerThanALeaseIsAnErrorNeverOfflineAndMendsItself() {
+    void outageLongerThanALeaseIsAnErrorNeverOfflineAndRecoversByItself() {
         deployment.set("presence.heartbeat", "1s").set("presence.lease", "6s");
         startOn(deployment.own(LocalRedis.single()));
         ChildProcess server = redis.process(redis.ports().get(0));
@@ -143,7 +147,7 @@ class RedisFaultsTest {
         Signals.thaw(server);
 
         await().until(() -> two.service().presence("leaver").has("lastSeen"));
-        assertThat(EntryTimes.lastSeen(two.service().presence("leaver"))).isBefore(end.minus(TestDeployment.LEASE));
+        assertThat(PresenceTimes.lastSeen(two.service().presence("leaver"))).isBefore(end.minus(TestDeployment.LEASE));
         awaitQuiet();
         pushesStillFlow();
         nobodyWasOfflineOrDisconnected();
@@ -221,7 +225,7 @@ class RedisFaultsTest {
                         () -> assertThat(clients.users()).map(watcher::stateOf).containsOnly(state));
     }
 
-    /** Until recovery is over, so that what arrives afterwards came as a push and not from a re-read. */
+    /** Waits until recovery is over, so that later changes must arrive as pushes and not through a re-read. */
     private void awaitQuiet() {
         AtomicLong rereads = new AtomicLong(-1);
         await().during(ofSeconds(5)).pollInterval(ofMillis(250)).until(() -> {
@@ -251,7 +255,7 @@ class RedisFaultsTest {
         assertThat(watcher.closeCode()).isZero();
     }
 
-    /** The leases, routes, rosters and watches, with each set's size. */
+    /** Returns the keys of leases, routes, rosters and watches, with each set's size appended. */
     private List<String> presenceKeys() {
         return redis.primaries().stream()
                 .flatMap(port -> redis

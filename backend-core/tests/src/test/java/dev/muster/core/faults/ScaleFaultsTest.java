@@ -57,7 +57,8 @@ class ScaleFaultsTest {
 
         assertThat(clients.users())
                 .map(watcher::sees)
-                .allSatisfy(seen -> assertThat(Duration.between(EntryTimes.lastSeen(seen), EntryTimes.transition(seen)))
+                .allSatisfy(seen -> assertThat(
+                                Duration.between(PresenceTimes.lastSeen(seen), PresenceTimes.transition(seen)))
                         .isBetween(TestDeployment.LEASE.minusMillis(250), TestDeployment.LEASE.plusSeconds(2)));
     }
 
@@ -119,7 +120,8 @@ class ScaleFaultsTest {
             assertThat(pushes)
                     .as("the first answer, and at most offline and online")
                     .hasSizeLessThanOrEqualTo(3);
-            // Counted from the storm, because a busy reader can make two frames seem closer than they were sent.
+            // Measured from the start of the reconnects, because a busy reader can receive two frames closer together
+            // than they were sent.
             IntStream.range(1, pushes.size())
                     .forEach(i ->
                             assertThat(Duration.ofNanos(pushes.get(i) - storm)).isGreaterThan(window.multipliedBy(i)));

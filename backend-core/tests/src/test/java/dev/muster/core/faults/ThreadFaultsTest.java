@@ -4,6 +4,7 @@ import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
+import static org.junit.jupiter.api.parallel.ExecutionMode.CONCURRENT;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.local.LocalRedis;
@@ -13,11 +14,11 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.store.cassandra.CassandraOptions;
 import dev.muster.core.store.cassandra.CassandraStore;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Commands;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.ReconnectingClients;
+import dev.muster.core.testing.RedisCommandStats;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.testing.Tunnel;
@@ -40,6 +41,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.parallel.Execution;
 
 /** Real nodes, a real Redis Cluster, and each durable store. */
 class ThreadFaultsTest {
@@ -53,6 +55,7 @@ class ThreadFaultsTest {
     private volatile boolean talking = true;
 
     @Test
+    @Execution(CONCURRENT)
     void everyAcknowledgedMessageIsThereOnceThroughFaultsOnSqlite() {
         talkThroughFaults();
     }
@@ -65,6 +68,7 @@ class ThreadFaultsTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void conditionalWriteWhoseAnswerIsLostIsFoundAndNotMadeAgain() {
         LocalCassandra cassandra = LocalCassandra.shared();
         Tunnel tunnel = deployment.own(
@@ -98,17 +102,18 @@ class ThreadFaultsTest {
     }
 
     @Test
+    @Execution(CONCURRENT)
     void messageToFiveHundredCostsOnePublish() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
         TestDeployment.Host one = deployment.on(redis.uri()).start("one");
         TestDeployment.Host two = deployment.start("two");
         String thread = one.service()
-                .open(IntStream.range(0, 500).mapToObj(i -> "u" + i).toArray(String[]::new));
+                .openThread(IntStream.range(0, 500).mapToObj(i -> "u" + i).toArray(String[]::new));
         List<Client> members = IntStream.range(0, 10)
                 .mapToObj(i -> (i % 2 == 0 ? one : two).connect("u" + i, "phone"))
                 .toList();
         await().until(() -> one.metric("muster_thread_subscriptions") + two.metric("muster_thread_subscriptions") == 2);
-        List<List<String>> commands = Commands.during(redis, () -> {
+        List<List<String>> commands = RedisCommandStats.during(redis, () -> {
             members.get(0).say(thread, "1", "hello");
             await().until(() ->
                     members.stream().allMatch(member -> member.seqsIn(thread).size() == 1));
@@ -126,7 +131,7 @@ class ThreadFaultsTest {
         LocalRedis redis = deployment.own(LocalRedis.cluster());
         TestDeployment.Host one = deployment.on(redis.uri()).launch("one");
         TestDeployment.Host two = deployment.start("two");
-        String thread = two.service().open(SENDERS);
+        String thread = two.service().openThread(SENDERS);
         ReconnectingClients clients = deployment.own(new ReconnectingClients(SENDERS.length, one, two));
         CompletableFuture<?> senders = Futures.each(
                 List.of(SENDERS),
@@ -171,7 +176,7 @@ class ThreadFaultsTest {
         }
     }
 
-    /** As an app does: it sends a message again, on whichever connection it has, until that is acknowledged. */
+    /** Sends messages as an app does, repeating each on the current connection until it is acknowledged. */
     private void talk(ReconnectingClients clients, String user, String thread) {
         for (int number = 0; talking; number++) {
             String text = user + " " + number;

@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
-/** The shortest story of each way in which recovery can go wrong. The simulation looks for others. */
+/** A minimal case for each known way in which recovery can go wrong. The simulation searches for others. */
 class RecoveryTest {
     private final World world =
             new World(Map.of("presence.audience", "anyone", "presence.debounce", "0s", "repair.every", "0s"));
@@ -30,7 +30,7 @@ class RecoveryTest {
         world.conditions.liveStoreDown = true;
         world.pass(ofSeconds(90));
 
-        one.machine().freeze(ofSeconds(3));
+        one.process().freeze(ofSeconds(3));
         world.conditions.liveStoreDown = false;
         world.start("newcomer");
         world.pass(ofSeconds(30));
@@ -38,7 +38,7 @@ class RecoveryTest {
         assertThat(watcher.statesOf("u")).containsExactly("online");
     }
 
-    /** The thaw falls at every phase of the reaper's beats and of its retries. */
+    /** The parameter shifts the thaw across every phase of the reaper's heartbeats and retries. */
     @ParameterizedTest(name = "thawed {0} ms later")
     @MethodSource("phases")
     void reaperWhoseSaveOutlastsAFreezeLeavesTheRestoredConnectionForTheNextReaper(int phase) {
@@ -46,7 +46,7 @@ class RecoveryTest {
         Client watcher = world.connect(two, "watcher", "phone").watch("u");
         world.settle();
         world.conditions.durableStoreDown = true;
-        one.machine().freeze(ofSeconds(90).plusMillis(phase));
+        one.process().freeze(ofSeconds(90).plusMillis(phase));
         world.pass(ofSeconds(90).plusMillis(phase + 300));
         world.conditions.durableStoreDown = false;
         world.pass(ofSeconds(1));
@@ -127,7 +127,7 @@ class RecoveryTest {
         world.connect(one, user, "phone");
         world.pass(ofSeconds(20));
         Instant killed = world.time.now();
-        one.machine().kill();
+        one.process().kill();
         world.emptyShardOf(user);
         world.pass(ofSeconds(30));
 

@@ -49,19 +49,19 @@ class WithdrawalRaceTest {
             new TokenVerifier(TestDeployment.SIGNER.secret(), TestDeployment.SIGNER.settings(), Clock.system()),
             Settings.defaults()));
     private final Loop loop = node.engine().loop();
-    private final FenceStore store = new FenceStore(
+    private final FenceStore fences = new FenceStore(
             stores.durable().archive(),
             stores.live().fences(),
             new TypedBus(parts.add(stores.live().openBus()), loop, new Telemetry()),
             stores.deployment().id());
     private final String token = TestDeployment.token("u");
 
-    /** The withdrawal arrives after so many of the steps that a hello takes on the loop. */
+    /** {@code steps} is the number of the hello's tasks that run on the loop before the withdrawal arrives. */
     @ParameterizedTest
     @ValueSource(ints = {0, 1, 2, 3, 4})
     void withdrawalDuringHelloClosesThatSocket(int steps) {
         Client client =
-                race(() -> new Client(node).hello(token, "phone"), steps, store.withdrawing(USER, Instant.now()));
+                race(() -> new Client(node).hello(token, "phone"), steps, fences.withdrawing(USER, Instant.now()));
 
         assertThat(client.closeCode()).isEqualTo(4001);
         assertThat(client.closeReason()).contains("withdrawn");
@@ -69,7 +69,7 @@ class WithdrawalRaceTest {
 
     @Test
     void erasureDuringHelloLetsNobodyIn() {
-        Client client = race(() -> new Client(node).hello(token, "phone"), 0, store.closing(USER, Instant.now()));
+        Client client = race(() -> new Client(node).hello(token, "phone"), 0, fences.closing(USER, Instant.now()));
 
         assertThat(client.closeCode()).isEqualTo(4001);
         assertThat(stores.live().leases().routes(USER).join()).isEmpty();
@@ -80,13 +80,13 @@ class WithdrawalRaceTest {
         Client client = new Client(node).hello(issuedIn(60), "phone");
         await().until(client::isWelcomed);
 
-        race(() -> client.send("{'type':'token','token':%s}", token), 0, store.withdrawing(USER, Instant.now()));
+        race(() -> client.send("{'type':'token','token':%s}", token), 0, fences.withdrawing(USER, Instant.now()));
 
         await().until(() -> !client.answers().isEmpty());
         assertThat(client.lastAnswer().toString()).contains("unauthorized", "withdrawn");
     }
 
-    /** Answers once the node has learnt of the fence, and has dealt with a hello. */
+    /** Returns once the node has learnt of the fence, and has accepted or refused the hello. */
     private Client race(Supplier<Client> send, int steps, Fence fence) {
         Client client = loop.call(() -> {
                     Client sent = send.get();
@@ -98,9 +98,9 @@ class WithdrawalRaceTest {
         return client;
     }
 
-    /** The loop stands still for the write, so the news is next in its queue. */
+    /** Blocks the loop during the write, so that the message about the fence is next in the loop's queue. */
     private CompletableFuture<Void> writeAfter(int steps, Fence fence) {
-        return steps == 0 ? completedFuture(store.write(fence).join()) : loop.call(() -> writeAfter(steps - 1, fence));
+        return steps == 0 ? completedFuture(fences.write(fence).join()) : loop.call(() -> writeAfter(steps - 1, fence));
     }
 
     private static String issuedIn(long seconds) {

@@ -32,8 +32,8 @@ import dev.muster.core.sim.JdkSocket;
 import dev.muster.core.testing.Acl;
 import dev.muster.core.testing.Certificate;
 import dev.muster.core.testing.Client;
-import dev.muster.core.testing.Commands;
 import dev.muster.core.testing.Prerequisites;
+import dev.muster.core.testing.RedisCommandStats;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.Signals;
 import dev.muster.core.testing.TestDeployment;
@@ -60,7 +60,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Attaching to Redis as it is really run. */
+/** Attaching to Redis under production conditions: address maps, TLS, ACLs, failovers and large data sets. */
 class AttachingTest {
 
     @AutoClose
@@ -73,7 +73,7 @@ class AttachingTest {
     }
 
     @Test
-    void announcedAddressesThatCannotBeReachedAreListedAndTheAddressMapMendsThem() {
+    void announcedAddressesThatCannotBeReachedAreListedAndTheAddressMapFixesThem() {
         LocalRedis redis = deployment.own(LocalRedis.cluster());
         deployment.on(redis.uri()).startNode("gone").close();
         Map<Integer, Integer> announced = new TreeMap<>();
@@ -102,7 +102,7 @@ class AttachingTest {
         Inspector inspector = deployment.set("redis.address-map", map).attach().inspector();
         assertThat(inspector.shards().join().servers()).hasSize(6).noneMatch(ShardsView.Server::isSilent);
 
-        // A slot that is on its way out is a redirect that no refresh of the topology can forestall.
+        // A migrating slot causes an ASK redirect, which no refresh of the topology can avoid.
         int slot = SlotHash.getSlot("b");
         List<Integer> primaries = redis.ports().subList(0, 2);
         List<String> ids = primaries.stream()
@@ -173,7 +173,7 @@ class AttachingTest {
 
     @Test
     void releasedReadOnlyAclShowsEverythingAndChangesNothing() {
-        LocalRedis redis = busyCluster();
+        LocalRedis redis = withOneUser(sharedClusterWithoutScripts());
         Attachment attachment = attachAs(redis, "muster-viewer", Acl.asReleased("muster-viewer"));
 
         assertThat(everyRead(attachment.inspector())).hasSize(8);
@@ -191,7 +191,7 @@ class AttachingTest {
 
     @Test
     void releasedOperatorsAclDoesEveryJob() {
-        LocalRedis redis = busyCluster();
+        LocalRedis redis = withOneUser(sharedClusterWithoutScripts());
         try (RedisClusterClient client = RedisClusterClient.create(redis.uri())) {
             client.connect().sync().hset("account:{ghost}", Map.of("state", "online", "revision", "5"));
             client.connect().sync().set("presence:{immortal}:phone", "online");
@@ -212,7 +212,7 @@ class AttachingTest {
         operator.drain("one", true).join();
     }
 
-    /** So the tests above, which hold a release's ACLs to their promise, hold for the manual's too. */
+    /** The tests above use the released ACLs. This shows that their results also hold for the manual's ACLs. */
     @ParameterizedTest
     @ValueSource(strings = {"muster-viewer", "muster-operator"})
     void aclOfTheManualOnlyAddsToTheReleasedOne(String user) throws IOException {
@@ -221,7 +221,7 @@ class AttachingTest {
 
     @Test
     void userIsLookedUpWithoutInfoOrSlowlogAndEachServerNamesWhatWasDenied() throws IOException {
-        LocalRedis redis = busyCluster();
+        LocalRedis redis = withOneUser(sharedClusterWithoutScripts());
         assertThat(attachAs(redis, "muster-viewer", Acl.inTheManual("muster-viewer") + " -slowlog")
                         .inspector()
                         .shards()
@@ -242,7 +242,7 @@ class AttachingTest {
     @Test
     void redisThatHoldsNoDeploymentShowsItsShardsAndIsLeftEmpty() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
-        Commands.reset(redis);
+        RedisCommandStats.reset(redis);
         Attachment attachment = deployment.own(
                 Attachment.open(new StoreOptions(null, redis.uri(), null, Secrets.NONE), Settings.defaults()));
         Inspector inspector = attachment.inspector();
@@ -255,7 +255,7 @@ class AttachingTest {
                         inspector.sweeps(),
                         attachment.operator(Author.here("")).repair(new UserId("u"))))
                 .allSatisfy(read -> assertThatThrownBy(read::join).hasMessageContaining("holds no Muster deployment"));
-        assertThat(Commands.writes(redis)).isEmpty();
+        assertThat(RedisCommandStats.writes(redis)).isEmpty();
     }
 
     @Test
@@ -276,14 +276,14 @@ class AttachingTest {
         Tunnel tunnel = deployment.own(new Tunnel(0, first.ports().get(0)));
         Attachment attachment = deployment.on(tunnel.address()).attach();
         attachment.inspector().deployment().join();
-        Commands.reset(second);
+        RedisCommandStats.reset(second);
 
         tunnel.pointAt(second.ports().get(0));
         await().untilAsserted(() -> assertThatThrownBy(attachment.inspector().deployment()::join)
                 .hasMessageContainingAll("staging", "production"));
         assertThat(everyAction(attachment.operator(Author.here(""))))
                 .allSatisfy(action -> assertThatThrownBy(action::join).hasMessageContaining("staging"));
-        assertThat(Commands.writes(second)).isEmpty();
+        assertThat(RedisCommandStats.writes(second)).isEmpty();
     }
 
     @Test
@@ -293,7 +293,7 @@ class AttachingTest {
         redis.on(
                 redis.ports().get(0), server -> server.hset("account:{u}", Map.of("state", "online", "revision", "5")));
         Attachment attachment = deployment.attach();
-        Commands.reset(redis);
+        RedisCommandStats.reset(redis);
 
         Signals.freeze(redis.process(redis.ports().get(0)));
         assertThat(everyAction(attachment.operator(Author.here(""))))
@@ -302,12 +302,12 @@ class AttachingTest {
 
         await().until(() ->
                 attachment.inspector().user(new UserId("u")).join().verdict().kind() == Verdict.Kind.GHOST);
-        assertThat(Commands.writes(redis)).isEmpty();
+        assertThat(RedisCommandStats.writes(redis)).isEmpty();
     }
 
     @Test
     void viewFollowsAFailoverAndANewServerAndTheTimelineHasItsSlotsAndLength() {
-        LocalRedis redis = busyCluster();
+        LocalRedis redis = withOneUser(deployment.own(LocalRedis.cluster()));
         Inspector inspector = deployment.attach().inspector();
         String successor = "127.0.0.1:" + redis.ports().get(4);
 
@@ -345,21 +345,21 @@ class AttachingTest {
     }
 
     @Test
-    void lookingSendsNoWrite() {
+    void readOnlyCommandsAndViewsSendNoWrite() {
         LocalRedis redis = SharedRedis.CLUSTER.emptied();
         try (Node node = deployment.on(redis.uri()).startNode("one")) {
             Client client = new Client(JdkSocket.dialer(node.socket())).hello(TestDeployment.token("u"), "phone");
             await().until(client::isWelcomed);
         }
-        Commands.reset(redis);
+        RedisCommandStats.reset(redis);
 
         assertThat(Stream.of("status", "user u", "user u --seen-by v", "sweep")
                         .map(command -> deployment.muster(command.split(" ", -1))))
                 .allMatch(run -> run.code() == 0);
         everyRead(deployment.attach().inspector());
 
-        assertThat(Commands.run(redis)).containsKey("evalsha_ro").doesNotContainKeys("keys", "monitor");
-        assertThat(Commands.writes(redis)).isEmpty();
+        assertThat(RedisCommandStats.counts(redis)).containsKey("evalsha_ro").doesNotContainKeys("keys", "monitor");
+        assertThat(RedisCommandStats.writes(redis)).isEmpty();
     }
 
     @Test
@@ -389,8 +389,14 @@ class AttachingTest {
         assertThat(costWith.applyAsLong(1_000_000)).isBetween(few - 15, few + 15);
     }
 
-    private LocalRedis busyCluster() {
-        LocalRedis redis = deployment.own(LocalRedis.cluster());
+    /** A script that an earlier test had loaded would hide an ACL that cannot load it. */
+    private static LocalRedis sharedClusterWithoutScripts() {
+        LocalRedis redis = SharedRedis.CLUSTER.emptied();
+        redis.ports().forEach(port -> redis.on(port, RedisCommands::scriptFlush));
+        return redis;
+    }
+
+    private LocalRedis withOneUser(LocalRedis redis) {
         deployment
                 .on(redis.uri())
                 .start("one")
@@ -408,7 +414,7 @@ class AttachingTest {
                 .attach();
     }
 
-    /** What the screens ask, between them. */
+    /** Makes every read that the console's screens make. */
     private static List<Object> everyRead(Inspector inspector) {
         TimeRange day = TimeRange.last(ofDays(1), Instant.now());
         return Stream.<CompletableFuture<?>>of(

@@ -26,8 +26,6 @@ import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.ScanArgs;
 import io.lettuce.core.cluster.RedisClusterClient;
-import java.net.InetSocketAddress;
-import java.net.URI;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
@@ -39,7 +37,10 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
-/** Erases a user who has done everything, and searches the stores without the catalogue's help. A new feature makes the user busier here. */
+/**
+ * Erases a user who has used every feature, and then searches the raw stores for their id, without relying on
+ * {@code UserDataSites}. When you add a feature that stores user data, make this user use it.
+ */
 class ErasureSearchTest {
     private static final String MARK = "q7zebra";
     private static final String USER = "a{b}:" + MARK + "|é";
@@ -64,7 +65,7 @@ class ErasureSearchTest {
     @Tag("heavy")
     @ParameterizedTest
     @ValueSource(strings = {"SQLite", "Cassandra"})
-    void norDoesTheInboxIndexOfAUserWithManyThreads(String durable) throws JOSEException {
+    void noStoreHoldsTheIdOfAUserWithAnInboxIndex(String durable) throws JOSEException {
         eraseAndSearch(durable, 100);
     }
 
@@ -98,7 +99,7 @@ class ErasureSearchTest {
         Stream.of("PUT", "DELETE")
                 .forEach(method -> self.send(method, "/v1/users/" + ApiClient.encode(USER) + "/blocks/pardoned", ""));
         two.service().send("PUT", "/v1/users/stranger/blocks/" + ApiClient.encode(USER), "");
-        IntStream.range(0, moreThreads).forEach(i -> one.service().open(USER, "other" + i));
+        IntStream.range(0, moreThreads).forEach(i -> one.service().openThread(USER, "other" + i));
         await().until(() -> {
             long scans = one.metric("muster_inbox_scans_total");
             self.get("/v1/users/" + ApiClient.encode(USER) + "/threads?limit=1");
@@ -131,7 +132,7 @@ class ErasureSearchTest {
                         .inventory(new UserId(USER))
                         .join()
                         .places())
-                .allMatch(place -> place.count() > 0));
+                .allMatch(site -> site.count() > 0));
         assertThat(inRedis()).contains(MARK);
         assertThat(inDurable(durable)).contains(MARK);
 
@@ -186,7 +187,7 @@ class ErasureSearchTest {
                 .collect(joining("\n"));
     }
 
-    /** Every row of every table; or every byte of SQLite's files. */
+    /** Returns every row of every Cassandra table, or every byte of SQLite's files. */
     private String inDurable(String durable) {
         if (durable.equals("SQLite")) {
             return Stream.of("muster.db", "muster.db-wal")
@@ -194,11 +195,7 @@ class ErasureSearchTest {
                             Assertions.contentOf(deployment.data().resolve(name).toFile(), ISO_8859_1))
                     .collect(joining());
         }
-        URI address = URI.create("cql://" + LocalCassandra.shared().address());
-        try (CqlSession session = CqlSession.builder()
-                .addContactPoint(new InetSocketAddress(address.getHost(), address.getPort()))
-                .withLocalDatacenter("datacenter1")
-                .build()) {
+        try (CqlSession session = LocalCassandra.shared().sessionWithSchema()) {
             return session
                     .getMetadata()
                     .getKeyspace(deployment.setting("cassandra.keyspace"))

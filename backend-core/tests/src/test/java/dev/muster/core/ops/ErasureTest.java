@@ -13,7 +13,10 @@ import dev.muster.core.testing.Client;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-/** What an erasure does about those who come late. {@code ErasureSearchTest} looks at what is left in real stores. */
+/**
+ * How an erasure handles tokens and writes that arrive after it. {@code ErasureSearchTest} checks what is left in real
+ * stores.
+ */
 class ErasureTest {
     private static final UserId USER = new UserId("u");
 
@@ -53,7 +56,7 @@ class ErasureTest {
     void nodeThatWasFrozenAndNeverHeardOfItBringsNothingBack() {
         Client client = world.connect(one, "u", "phone").share("exact").at(1, 1);
         world.pass(ofSeconds(1));
-        one.machine().freeze(ofSeconds(30));
+        one.process().freeze(ofSeconds(30));
         world.conditions.messagesLost = 1;
 
         assertThat(erase().complete()).isTrue();
@@ -69,7 +72,7 @@ class ErasureTest {
         world.conditions.durableStoreDown = true;
         client.socket().close();
         world.pass(ofSeconds(1));
-        one.machine().freeze(ofSeconds(8));
+        one.process().freeze(ofSeconds(8));
         world.conditions.durableStoreDown = false;
 
         assertThat(erase().complete()).isTrue();

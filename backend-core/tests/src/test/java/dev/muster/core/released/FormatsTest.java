@@ -59,7 +59,7 @@ import org.junit.jupiter.api.Test;
 /** Opens what format 1 wrote, which every later version must do too. */
 class FormatsTest {
     private static final UserId ADA = new UserId("ada");
-    /** The day of the fixtures. What a node drops with age is read as of then. */
+    /** When the fixtures were written. Data that expires with age is read as of this time. */
     private static final Instant WRITTEN = Instant.parse("2026-12-26T00:00:00Z");
 
     @AutoClose
@@ -85,7 +85,7 @@ class FormatsTest {
                 .forEach(key -> redis.on(
                         redis.ports().get(0),
                         server -> server.restore(key.name(), key.expires() ? 3_600_000 : 0, key.dump())));
-        try (CqlSession cql = Fixtures.session(LocalCassandra.shared())) {
+        try (CqlSession cql = LocalCassandra.shared().sessionWithSchema()) {
             cql.execute("CREATE KEYSPACE " + keyspace
                     + " WITH replication = {'class': 'SimpleStrategy', 'replication_factor': 1}");
             cql.execute("USE " + keyspace);
@@ -162,9 +162,9 @@ class FormatsTest {
                         .items())
                 .extracting(RosterStore.ConnectedDevice::user)
                 .contains(ADA);
-        PositionStore.StoredPosition place = Futures.join(live.positions().read(ADA));
-        assertThat(place.fix().position()).isEqualTo(new Position(38.7223, -9.1393));
-        assertThat(place.rules().sharing().precisionFor(new UserId("bo"))).isEqualTo(Precision.COARSE);
+        PositionStore.StoredPosition stored = Futures.join(live.positions().read(ADA));
+        assertThat(stored.fix().position()).isEqualTo(new Position(38.7223, -9.1393));
+        assertThat(stored.rules().sharing().precisionFor(new UserId("bo"))).isEqualTo(Precision.COARSE);
         assertThat(Futures.join(live.fences().isFenced(new UserId("erased")))).isTrue();
         assertThat(Json.write(Futures.join(live.policies().read()))).contains("sp3e2", "direct");
         UserId rider = new UserId("rider");

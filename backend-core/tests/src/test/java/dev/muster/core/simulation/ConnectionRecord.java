@@ -11,7 +11,10 @@ import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
 
-/** One connection of a simulated device, with what really happened to it and when: the truth that referees judge by. */
+/**
+ * One connection of a simulated device. It records what really happened and when, for the referees to compare with what
+ * the nodes report.
+ */
 final class ConnectionRecord implements ClientSocket {
     final World.Host host;
     final String user;
@@ -24,15 +27,17 @@ final class ConnectionRecord implements ClientSocket {
     Instant welcomedAt = Instant.MAX;
     /** When either side ended it, or the device fell silent. */
     Instant endedAt = Instant.MAX;
-    /** The last sign of life that the node took in. */
+    /** When the node last processed a sign of life: a hello, a heartbeat, a pong or a clean close. */
     Instant heardAt = Instant.MIN;
-    /** The last that it took in without delay, while the connection had its welcome. */
+    /**
+     * Like {@link #heardAt}, but counts only signs of life that were processed without delay on a welcomed connection.
+     */
     Instant promptlyHeardAt = Instant.MIN;
 
     private final VirtualTime time;
     private final BiConsumer<ConnectionRecord, JsonNode> onFrame;
     private Connection connection;
-    private boolean hushed;
+    private boolean silent;
     private boolean closedAtTheNode;
 
     ConnectionRecord(
@@ -44,7 +49,7 @@ final class ConnectionRecord implements ClientSocket {
         time = world.time;
         dialedAt = time.now();
         client = new Client(listener -> this);
-        host.machine().execute(() -> connection = host.engine().gateway().open(new AsTransport()));
+        host.process().execute(() -> connection = host.engine().gateway().open(new AsTransport()));
     }
 
     boolean isEnded() {
@@ -69,7 +74,7 @@ final class ConnectionRecord implements ClientSocket {
     @Override
     public void goSilent() {
         end();
-        hushed = true;
+        silent = true;
     }
 
     @Override
@@ -94,7 +99,7 @@ final class ConnectionRecord implements ClientSocket {
 
     private void arrive(boolean isSignOfLife, Runnable step) {
         Instant sentAt = time.now();
-        host.machine().execute(() -> {
+        host.process().execute(() -> {
             if (isSignOfLife && !closedAtTheNode) {
                 heardAt = time.now();
                 promptlyHeardAt = heardAt.equals(sentAt) && !welcomedAt.isAfter(sentAt) ? heardAt : promptlyHeardAt;
@@ -117,7 +122,7 @@ final class ConnectionRecord implements ClientSocket {
 
         @Override
         public void ping() {
-            if (!hushed) {
+            if (!silent) {
                 arrive(true, () -> connection.ponged());
             }
         }

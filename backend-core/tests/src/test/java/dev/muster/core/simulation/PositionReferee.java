@@ -15,11 +15,14 @@ import java.util.Map;
 import java.util.Set;
 import java.util.regex.Pattern;
 
-/** Follows where each position goes: what a coarse viewer can make of it, and whether it reaches the durable store. */
+/**
+ * Checks that a coarse viewer learns no more than the cell, and that positions reach the durable store only as history
+ * that the user asked for.
+ */
 final class PositionReferee {
     private static final Set<String> DURABLE_WRITES = Set.of("save", "patch", "put", "add");
 
-    /** Every simulated position has such a latitude. The seconds of a time or of a duration are not one. */
+    /** Matches the latitude of any simulated position, but not the seconds of a timestamp or a duration. */
     private static final Pattern LATITUDE = Pattern.compile("(?<![:T\\d])51\\.[45]\\d{6}");
 
     private final Scenario scenario;
@@ -42,7 +45,7 @@ final class PositionReferee {
         } else if (DURABLE_WRITES.contains(method)
                 && !isOfRiders(arguments[0])
                 && LATITUDE.matcher(Json.write(arguments)).find()) {
-            scenario.demand(
+            scenario.require(
                     historyAllowed && askedForHistory.contains(arguments[0].toString()),
                     "With history off, no position is durable",
                     method,
@@ -50,19 +53,19 @@ final class PositionReferee {
         }
     }
 
-    /** A coarse entry must be what any position in that cell would have given, and must come only when that changes. */
+    /** A coarse entry must be the same for every position in its cell, and must be sent only when it changes. */
     void sent(ConnectionRecord viewer, JsonNode frame) {
         frame.path("gone").forEach(user -> lastSent.remove(List.of(viewer, user.asText())));
         long before = 0;
         for (JsonNode near : frame.path("friends")) {
             long meters = near.get("meters").asLong();
-            scenario.demand(meters >= before, "A frame is in the order of the distances that it shows", viewer, frame);
+            scenario.require(meters >= before, "A frame is in the order of the distances that it shows", viewer, frame);
             before = meters;
             JsonNode last = lastSent.put(List.of(viewer, near.get("user").asText()), near);
             if (near.get("precision").asText().equals("coarse")) {
                 Position shown = new Position(
                         near.get("latitude").asDouble(), near.get("longitude").asDouble());
-                scenario.demand(
+                scenario.require(
                         shown.equals(Grid.COARSE.centre(shown))
                                 && !near.equals(last)
                                 && stored.get(viewer.user).stream()
@@ -74,7 +77,7 @@ final class PositionReferee {
         }
     }
 
-    /** Their positions are meant to be durable. */
+    /** Riders are exempt, because their positions are meant to be durable. */
     private static boolean isOfRiders(Object subject) {
         return subject instanceof Ping
                 || (subject instanceof List<?> batch && batch.stream().allMatch(Ping.class::isInstance));

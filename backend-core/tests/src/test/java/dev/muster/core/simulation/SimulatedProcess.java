@@ -10,11 +10,11 @@ import java.util.Deque;
 import java.util.Timer;
 import java.util.concurrent.atomic.AtomicBoolean;
 
-/** One process's loop and clock. It can be frozen and killed, and its time of day can be wrong. */
+/** A node's event loop and clock. The process can be frozen or killed, and its wall clock can be skewed. */
 public final class SimulatedProcess implements Loop, Clock {
     private final VirtualTime time;
     private final Duration skew;
-    private final Deque<Runnable> heldUp = new ArrayDeque<>();
+    private final Deque<Runnable> deferred = new ArrayDeque<>();
     private boolean frozen;
     private boolean dead;
     private int timers;
@@ -31,8 +31,8 @@ public final class SimulatedProcess implements Loop, Clock {
     public void freeze(Duration length) {
         frozen = true;
         time.after(length, () -> {
-            while (!heldUp.isEmpty() && !dead) {
-                LoopCheck.run(true, heldUp.remove());
+            while (!deferred.isEmpty() && !dead) {
+                LoopCheck.run(true, deferred.remove());
             }
             frozen = false;
         });
@@ -46,7 +46,7 @@ public final class SimulatedProcess implements Loop, Clock {
         return dead;
     }
 
-    /** Those that have neither fired nor been cancelled. */
+    /** Returns the number of timers that have neither fired nor been cancelled. */
     public int timers() {
         return timers;
     }
@@ -88,7 +88,7 @@ public final class SimulatedProcess implements Loop, Clock {
 
     private void run(Runnable task) {
         if (frozen) {
-            heldUp.add(task);
+            deferred.add(task);
         } else if (!dead) {
             LoopCheck.run(true, task);
         }

@@ -3,19 +3,25 @@ package dev.muster.core.simulation;
 import dev.muster.core.loop.Clock;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.Comparator;
 import java.util.PriorityQueue;
 
-/** Virtual time. Tasks run on the caller's thread, in the order of their time and then of their making. */
+/**
+ * A clock that moves only when told to. Tasks run on the caller's thread, ordered by due time and then by when they
+ * were scheduled.
+ */
 public final class VirtualTime implements Clock {
     private static final Instant START = Instant.parse("2030-01-01T12:00:00Z");
 
-    private record Task(long nanos, long number, Runnable work) {}
+    private record Task(long nanos, long number, Runnable work) implements Comparable<Task> {
+        @Override
+        public int compareTo(Task other) {
+            return nanos == other.nanos ? Long.compare(number, other.number) : Long.compare(nanos, other.nanos);
+        }
+    }
 
-    private final PriorityQueue<Task> tasks =
-            new PriorityQueue<>(Comparator.comparingLong(Task::nanos).thenComparingLong(Task::number));
+    private final PriorityQueue<Task> tasks = new PriorityQueue<>();
     private long nanos;
-    private long made;
+    private long nextNumber;
 
     static Instant at(long nanos) {
         return START.plusNanos(nanos);
@@ -36,7 +42,7 @@ public final class VirtualTime implements Clock {
     }
 
     void when(long due, Runnable work) {
-        tasks.add(new Task(Math.max(due, nanos), made++, work));
+        tasks.add(new Task(Math.max(due, nanos), nextNumber++, work));
     }
 
     void pass(Duration time) {

@@ -44,25 +44,30 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 
-/** Production engines, three shards and a durable store, on virtual time. Nothing happens until time is made to pass. */
+/**
+ * A simulated deployment: production engines, a live store of three shards, and a durable store, all on virtual time.
+ * Nothing happens until the test lets time pass.
+ */
 public final class World {
     private static final TokenSettings SECRET_ONLY = new TokenSettings(null, "", "");
     private static final Secret SECRET = new Secret("a secret that only simulated nodes know");
     private static final Deployment DEPLOYMENT = new Deployment("simulated", "simulated", Deployment.FORMAT);
-    private static final Duration MOMENT = ofMillis(100);
+    private static final Duration SETTLE_TIME = ofMillis(100);
 
-    /** Stands between the nodes and a port of a shard, to watch it or to break it. */
-    interface Tap {
+    /**
+     * Wraps one of a shard's interfaces, such as its lease store, so that a test can observe it or plant a bug in it.
+     */
+    interface Interceptor {
         <P> P apply(Class<P> type, P port);
     }
 
-    /** Hears of each call that a store has just applied, by its method's name and its arguments. */
-    interface Witness {
+    /** Is told the method name and arguments of each call that a store has just applied. */
+    interface StoreListener {
         void applied(String method, Object... arguments);
     }
 
-    /** One life of one node. */
-    public record Host(NodeId id, SimulatedProcess machine, Engine engine) {}
+    /** A node, from its start until it stops. A restart creates a new host. */
+    public record Host(NodeId id, SimulatedProcess process, Engine engine) {}
 
     public final VirtualTime time = new VirtualTime();
     public final NetworkConditions conditions = new NetworkConditions();
@@ -71,15 +76,15 @@ public final class World {
     final Map<SimulatedProcess, SimulatedBus> buses = new LinkedHashMap<>();
     final List<NodeId> everBooted = new ArrayList<>();
     final RandomGenerator random;
-    Tap tap = new Tap() {
+    Interceptor interceptor = new Interceptor() {
         @Override
         public <P> P apply(Class<P> type, P port) {
             return port;
         }
     };
 
-    Witness witness = (method, arguments) -> {};
-    /** For the nodes that start from now on. */
+    StoreListener storeListener = (method, arguments) -> {};
+    /** Receives the webhooks of the nodes that start after it is set. */
     public Webhook.Receiver webhook;
 
     private final Settings settings;
@@ -98,27 +103,27 @@ public final class World {
         Host host = boot(name, Duration.ZERO, failed -> {
             throw new AssertionError(name + " did not start");
         });
-        pass(MOMENT);
+        pass(SETTLE_TIME);
         return host;
     }
 
     Host boot(String name, Duration skew, Consumer<Host> ifItFails) {
-        SimulatedProcess machine = new SimulatedProcess(time, skew);
-        SimulatedLiveStore live = new SimulatedLiveStore(this, machine);
+        SimulatedProcess process = new SimulatedProcess(time, skew);
+        SimulatedLiveStore live = new SimulatedLiveStore(this, process);
         NodeId id = new NodeId(name, everBooted.size() + 1);
         everBooted.add(id);
-        Stores stores = new Stores(live, durable.over(new SimulatedLink(this, machine, true), this), DEPLOYMENT);
+        Stores stores = new Stores(live, durable.over(new SimulatedLink(this, process, true), this), DEPLOYMENT);
         Engine engine = new Engine(
                 id,
                 stores,
                 live.openBus(),
-                new TokenVerifier(SECRET, SECRET_ONLY, machine),
+                new TokenVerifier(SECRET, SECRET_ONLY, process),
                 webhook,
                 settings,
-                machine);
-        Host host = new Host(id, machine, engine);
-        machine.when(
-                engine.start(new NodeInfo("simulated", machine.now(), null, null)),
+                process);
+        Host host = new Host(id, process, engine);
+        process.when(
+                engine.start(new NodeInfo("simulated", process.now(), null, null)),
                 started -> {},
                 failure -> ifItFails.accept(host));
         return host;
@@ -128,9 +133,9 @@ public final class World {
         time.pass(length);
     }
 
-    /** Long enough for everything that is in flight to land, and too short for any timer. */
+    /** Lets enough time pass for the calls and messages in flight to arrive, but too little for a timer to fire. */
     public void settle() {
-        pass(MOMENT);
+        pass(SETTLE_TIME);
     }
 
     public String token(String user, Duration life) {
@@ -145,7 +150,10 @@ public final class World {
         return new Client(InProcessSocket.dialer(host.engine()));
     }
 
-    /** It answers pings, and so stays online, until its line is hushed, cut or closed. */
+    /**
+     * Returns a client that has said hello. It answers pings, so it stays online until its socket is silenced, aborted
+     * or closed.
+     */
     public Client connect(Host host, String user, String device) {
         Client client = dial(host).hello(token(user, ofDays(30)), device);
         settle();
@@ -159,16 +167,19 @@ public final class World {
                         .toList()));
     }
 
-    /** Calls a route as the service. {@code ids} fill its {@code id} or {@code seq}, and its {@code other} or {@code t}. */
+    /**
+     * Calls an endpoint with the service role, and waits for the response. The first of {@code ids} fills the path's
+     * {@code id} or {@code seq}, and the last fills its {@code other} or {@code t}.
+     */
     public JsonNode call(Host host, String route, String body, String... ids) {
-        return await(begin(host, new Identity.Staff(Role.SERVICE, "test"), route, body, ids));
+        return await(callAsync(host, new Identity.Staff(Role.SERVICE, "test"), route, body, ids));
     }
 
     public JsonNode presence(Host host, String user) {
         return call(host, "GET /v1/users/{id}/presence", "", user);
     }
 
-    public CompletableFuture<JsonNode> begin(Host host, Identity caller, String route, String body, String... ids) {
+    public CompletableFuture<JsonNode> callAsync(Host host, Identity caller, String route, String body, String... ids) {
         String[] parts = route.split("\\?", 2);
         Map<String, String> query = new HashMap<>();
         new QueryStringDecoder(route).parameters().forEach((name, values) -> query.put(name, values.get(0)));
@@ -183,7 +194,7 @@ public final class World {
                         : Map.of("id", ids[0], "seq", ids[0], "other", ids[ids.length - 1], "t", ids[ids.length - 1]),
                 query,
                 Client.json(body));
-        return host.machine()
+        return host.process()
                 .call(() -> endpoint.handler()
                         .apply(request)
                         .thenApply(
@@ -199,24 +210,24 @@ public final class World {
         return Futures.join(future);
     }
 
-    /** Acts once, as soon as a store has next applied the method of this name. */
+    /** Runs the action once, right after a store next applies a method with this name. */
     public void afterNext(String method, Runnable act) {
-        Witness before = witness;
-        witness = (applied, arguments) -> {
+        StoreListener before = storeListener;
+        storeListener = (applied, arguments) -> {
             if (applied.equals(method)) {
-                witness = before;
+                storeListener = before;
                 act.run();
             }
         };
     }
 
-    /** The names of the methods that the stores apply during an act. */
+    /** Returns the names of the methods that the stores apply while the action runs. */
     public List<String> callsDuring(Runnable act) {
-        Witness before = witness;
+        StoreListener before = storeListener;
         List<String> calls = new ArrayList<>();
-        witness = (applied, arguments) -> calls.add(applied);
+        storeListener = (applied, arguments) -> calls.add(applied);
         act.run();
-        witness = before;
+        storeListener = before;
         return calls;
     }
 
@@ -232,13 +243,13 @@ public final class World {
         shardOf(user).rollBack(ofDays(365));
     }
 
-    /** The ports of the shard that holds a user, with no time or fault between. */
+    /** Returns the shard that holds a user, for direct access with no latency and no faults. */
     public MemoryStore storeOf(String user) {
         return shardOf(user).store();
     }
 
     public Set<String> channels(Host host) {
-        return buses.get(host.machine()).channels();
+        return buses.get(host.process()).channels();
     }
 
     Shard shardOf(Object key) {

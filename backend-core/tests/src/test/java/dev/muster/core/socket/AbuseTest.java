@@ -17,11 +17,13 @@ import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
 
-/** A node in a heap of 256 MB, which ends its process if that runs out, while one client that behaves is served throughout. */
+/**
+ * Abuses a node that has a 256 MB heap and exits if that runs out. One well-behaved client must be served throughout.
+ */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
 class AbuseTest {
     private static final int NEARLY_A_FRAME = 127 * 1024;
-    /** So many of those are more than the heap holds. */
+    /** This many nearly full frames are more than the heap can hold. */
     private static final int SOCKETS = 2_500;
 
     private interface Abuse {
@@ -60,7 +62,7 @@ class AbuseTest {
     void frameThatAnnouncesAGigabyteIsRefusedBeforeItArrives() throws IOException {
         assertThat(upgraded()
                         .write(HexFormat.of().parseHex("81ff000000004000000000000000"))
-                        .closing())
+                        .readClose())
                 .startsWith("1009");
     }
 
@@ -89,7 +91,7 @@ class AbuseTest {
         for (int i = 0; i < SOCKETS; i++) {
             untilRefused(upgraded(), socket -> socket.frame(RawSocket.TEXT, new byte[NEARLY_A_FRAME]));
         }
-        assertThat(open.get(SOCKETS / 2).closing()).matches("1013 .*limits.buffered.*|4002 .*");
+        assertThat(open.get(SOCKETS / 2).readClose()).matches("1013 .*limits.buffered.*|4002 .*");
     }
 
     @Test
@@ -144,7 +146,7 @@ class AbuseTest {
         }
         assertThat(node.service().presence("polite").get("state").asText()).isEqualTo("online");
 
-        assertThat(mute.closing()).startsWith("4002").contains("limits.hello");
+        assertThat(mute.readClose()).startsWith("4002").contains("limits.hello");
         assertThat(neverUpgraded.readToTheEnd()).isEmpty();
         assertThat(slowBody.readToTheEnd()).startsWith("HTTP/1.1 408");
         assertThat(slowHead.readToTheEnd()).isEmpty();

@@ -1,5 +1,6 @@
 package dev.muster.core.testing;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 
 import com.datastax.oss.driver.api.core.CqlSession;
@@ -23,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 
-/** A real Cassandra in a process of its own. One is shared by all the tests of a run, each in its own keyspace. */
+/** A real Cassandra in its own process. The tests in one JVM share a server, and each uses its own keyspace. */
 public final class LocalCassandra implements AutoCloseable {
     private static final Path CLASS_PATH = Checkout.ROOT.resolve("backend-core/test-cassandra/target/classpath.txt");
     private static final List<String> OPENED = List.of(
@@ -37,6 +38,16 @@ public final class LocalCassandra implements AutoCloseable {
             "java.util",
             "java.util.concurrent",
             "java.util.concurrent.atomic");
+
+    /**
+     * Skips a slow estimate of the size of a row, and the flush to disk after each change of schema. The schema is still
+     * flushed by {@link ChildProcess#stop}, but would not survive a kill.
+     */
+    private static final List<String> SHORTCUTS = List.of(
+            "-Dcassandra.memtable_row_overhead_computation_step=1000",
+            "-Dcassandra.unsafesystem=true",
+            "-Dcassandra.test.flush_local_schema_changes=false");
+
     private static final String YAML = """
             cluster_name: test
             num_tokens: 1
@@ -69,12 +80,10 @@ public final class LocalCassandra implements AutoCloseable {
             Path logging = Files.writeString(
                     folder.path().resolve("logback.xml"),
                     Resources.text(Muster.class, "logback.xml").replace("\"warn\"", "\"info\""));
-            List<String> options = new ArrayList<>(List.of(
+            List<String> options = new ArrayList<>(JvmOptions.quickStart(
                     "-cp",
                     Files.readString(CLASS_PATH),
                     "-Xmx512m",
-                    "-XX:+UseSerialGC",
-                    "-XX:TieredStopAtLevel=1",
                     "-Dcassandra.config=" + yaml.toUri(),
                     "-Dcassandra.storagedir=" + folder.path(),
                     "-Dlogback.configurationFile=" + logging,
@@ -82,6 +91,7 @@ public final class LocalCassandra implements AutoCloseable {
                     "-Dcassandra-foreground=yes",
                     "-Dcassandra.skip_wait_for_gossip_to_settle=0",
                     "-Dcassandra.ring_delay_ms=0"));
+            options.addAll(SHORTCUTS);
             OPENED.forEach(name -> options.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
             options.addAll(List.of(moreOptions));
             command = ChildProcess.java(options, "org.apache.cassandra.service.CassandraDaemon", List.of());
@@ -91,7 +101,7 @@ public final class LocalCassandra implements AutoCloseable {
         start();
     }
 
-    /** Starts it, with the data that it had if it has been stopped. */
+    /** Starts the server. After a stop, it still has its data. */
     public void start() {
         process = ChildProcess.start(command, Map.of(), folder.path().resolve("log"));
         process.awaitOutput("Startup complete", ofMinutes(2));
@@ -125,18 +135,28 @@ public final class LocalCassandra implements AutoCloseable {
         return process;
     }
 
-    /** An administrator's, which ends with the site. */
+    /** Opens an administrator's session, which is closed with the deployment. */
     public CqlSession session(TestDeployment owner) {
         return owner.own(sessionBuilder().build());
     }
 
+    /** Opens an administrator's session whose metadata lists the keyspaces and tables. The caller closes it. */
+    public CqlSession sessionWithSchema() {
+        return sessionBuilder(true).build();
+    }
+
     public CqlSessionBuilder sessionBuilder() {
+        return sessionBuilder(false);
+    }
+
+    private CqlSessionBuilder sessionBuilder(boolean withSchema) {
         return CqlSession.builder()
                 .addContactPoint(new InetSocketAddress(InetAddress.getLoopbackAddress(), port))
                 .withLocalDatacenter("datacenter1")
                 .withConfigLoader(DriverConfigLoader.programmaticBuilder()
                         .withDuration(DefaultDriverOption.REQUEST_TIMEOUT, ofMinutes(1))
-                        .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, false)
+                        .withBoolean(DefaultDriverOption.METADATA_SCHEMA_ENABLED, withSchema)
+                        .withDuration(DefaultDriverOption.METADATA_SCHEMA_WINDOW, ofMillis(10))
                         .withInt(DefaultDriverOption.NETTY_IO_SHUTDOWN_QUIET_PERIOD, 0)
                         .withInt(DefaultDriverOption.NETTY_ADMIN_SHUTDOWN_QUIET_PERIOD, 0)
                         .build());

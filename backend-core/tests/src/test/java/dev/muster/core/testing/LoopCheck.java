@@ -4,6 +4,8 @@ import static net.bytebuddy.matcher.ElementMatchers.named;
 
 import dev.muster.core.loop.LoopConfined;
 import io.netty.util.internal.ThreadExecutorMap;
+import java.io.PrintWriter;
+import java.io.StringWriter;
 import java.lang.instrument.ClassFileTransformer;
 import java.lang.instrument.Instrumentation;
 import java.lang.instrument.UnmodifiableClassException;
@@ -29,13 +31,13 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 /**
  * Enforces {@link LoopConfined} in every test, on the nodes that run in the test's own process. It rewrites those classes
  * as they load, so that each use of a mutable field first checks the thread. A use off the loop is recorded and fails
- * the test at its end, because a future would swallow an exception.
+ * the test at its end, because a future would swallow an exception. Among tests that overlap, it fails the next to end.
  */
 public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
     private static final TypePool TYPES = TypePool.Default.ofSystemLoader();
     private static final Map<String, Throwable> VIOLATIONS = new ConcurrentHashMap<>();
 
-    /** A real loop is a Netty thread of Muster's own. A simulated one says when it is running, through {@link #run}. */
+    /** A real loop is a Netty thread that Muster started. A simulated loop marks its tasks with {@link #run}. */
     private static final ThreadLocal<Boolean> ON_LOOP =
             ThreadLocal.withInitial(() -> ThreadExecutorMap.currentExecutor() != null
                     && Thread.currentThread().getName().startsWith("muster-"));
@@ -51,9 +53,10 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
     public void afterEach(ExtensionContext context) {
         Map<String, Throwable> found = takeViolations();
         if (!found.isEmpty()) {
-            throw new AssertionError(
-                    "Used off the loop: " + found.keySet(),
-                    found.values().iterator().next());
+            // The stack goes in the message, because Surefire trims a cause down to the test's own frames.
+            StringWriter stack = new StringWriter();
+            found.values().iterator().next().printStackTrace(new PrintWriter(stack));
+            throw new AssertionError("Used off the loop: " + found.keySet() + "\n" + stack);
         }
     }
 
@@ -84,7 +87,7 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
         return found;
     }
 
-    /** A node is built on another thread, before its loop has any work. */
+    /** Constructors are exempt, because a node is built on another thread before its loop has any work. */
     private static boolean isInAConstructor() {
         return StackWalker.getInstance()
                 .walk(frames -> frames.anyMatch(frame -> frame.getMethodName().equals("<init>")
@@ -139,23 +142,20 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
             if (type == null || !isConfined(type)) {
                 return null;
             }
-            ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
-            new ClassReader(bytes)
-                    .accept(
-                            new ClassVisitor(Opcodes.ASM9, writer) {
-                                @Override
-                                public MethodVisitor visitMethod(
-                                        int access,
-                                        String name,
-                                        String descriptor,
-                                        String signature,
-                                        String[] exceptions) {
-                                    MethodVisitor method =
-                                            super.visitMethod(access, name, descriptor, signature, exceptions);
-                                    return name.equals("<init>") ? method : new FieldChecks(method);
-                                }
-                            },
-                            0);
+            ClassReader reader = new ClassReader(bytes);
+            // Given the reader, the writer keeps the constant pool's order. With a new order, Java 17 can throw
+            // NoSuchFieldError in a class that was loaded before the check was installed, as by a jqwik test.
+            ClassWriter writer = new ClassWriter(reader, ClassWriter.COMPUTE_MAXS);
+            reader.accept(
+                    new ClassVisitor(Opcodes.ASM9, writer) {
+                        @Override
+                        public MethodVisitor visitMethod(
+                                int access, String name, String descriptor, String signature, String[] exceptions) {
+                            MethodVisitor method = super.visitMethod(access, name, descriptor, signature, exceptions);
+                            return name.equals("<init>") ? method : new FieldChecks(method);
+                        }
+                    },
+                    0);
             return writer.toByteArray();
         }
     }

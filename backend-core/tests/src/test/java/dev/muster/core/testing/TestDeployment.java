@@ -32,7 +32,10 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.regex.MatchResult;
 
-/** One deployment of real nodes on real sockets, which a test can also reach as an operator. Closing it stops them all. */
+/**
+ * A deployment of real nodes on real sockets, which a test can also attach to as an operator. Closing it stops the
+ * nodes, and everything given to {@link #own}.
+ */
 public final class TestDeployment implements AutoCloseable {
     public static final String SECRET = "a secret that only the nodes of a test know";
     public static final TokenSigner SIGNER = Settings.defaults().signer(new Secret(SECRET));
@@ -81,7 +84,7 @@ public final class TestDeployment implements AutoCloseable {
     }
 
     private final Closer parts = new Closer();
-    private final Path folder = parts.add(TempFolder.create("site")).path();
+    private final Path folder = parts.add(TempFolder.create("deployment")).path();
     private final Map<String, String> settings = new TreeMap<>(Map.of(
             "presence.heartbeat",
             "1s",
@@ -147,30 +150,24 @@ public final class TestDeployment implements AutoCloseable {
         return parts.add(Node.start(new NodeOptions(name, NodeOptions.LOOPBACK, 0, 0, stores, Settings.of(settings))));
     }
 
-    /** A node inside this process. */
+    /** Starts a node inside this process. */
     public Host start(String name) {
         return Host.of(startNode(name));
     }
 
-    /** A node in a process of its own, which can be killed or frozen. */
+    /** Starts a node in its own process, which can be killed or frozen. */
     public Host launch(String name) {
         return launch(name, System.getProperty("java.class.path"));
     }
 
-    /** A node of the latest release. It refuses a setting that it does not know. */
+    /** Starts a node of the latest release in its own process. That version refuses settings that it does not know. */
     public Host launchReleased(String name) {
         return launch(name, Released.classPath());
     }
 
     private Host launch(String name, String classPath) {
-        List<String> options = List.of(
-                "-cp",
-                classPath,
-                "-Xmx256m",
-                "-XX:+UseSerialGC",
-                "-XX:TieredStopAtLevel=1",
-                "-XX:+ExitOnOutOfMemoryError",
-                "-Djava.io.tmpdir=" + folder);
+        List<String> options = JvmOptions.quickStart(
+                "-cp", classPath, "-Xmx256m", "-XX:+ExitOnOutOfMemoryError", "-Djava.io.tmpdir=" + folder);
         ChildProcess process = parts.add(ChildProcess.start(
                 ChildProcess.java(
                         options,
@@ -185,7 +182,7 @@ public final class TestDeployment implements AutoCloseable {
         return new Host(socket, URI.create(ready.group(2)), JdkSocket.dialer(socket), process);
     }
 
-    /** As the console attaches. */
+    /** Attaches directly to the stores, as the console does. */
     public Attachment attach() {
         return parts.add(Attachment.open(
                 new StoreOptions(cassandra == null ? data() : null, redis, cassandra, Secrets.from(environment)),
@@ -196,7 +193,7 @@ public final class TestDeployment implements AutoCloseable {
         return settings.get(key);
     }
 
-    /** An operator's command, given this deployment's stores and settings. */
+    /** Runs a {@code muster} command in this process, with this deployment's stores and settings. */
     public Cli muster(String... command) {
         return Cli.run(environment, arguments(command));
     }

@@ -61,7 +61,7 @@ class BlocksTest {
         world.pass(ofSeconds(10));
         Supplier<List<String>> sights = () -> {
             world.pass(ofSeconds(1));
-            return List.of(sight(a, "a", "b"), sight(b, "b", "a"), sight(a, "a", "c"));
+            return List.of(visibility(a, "a", "b"), visibility(b, "b", "a"), visibility(a, "a", "c"));
         };
         String all = "online online true true";
         String nothing = "unknown unknown false false";
@@ -184,8 +184,11 @@ class BlocksTest {
         assertThat(one.total(Count.BLOCKS_REFUSED)).isEqualTo(3);
     }
 
-    /** Presence by push and by pull, and then nearness by push and by pull. */
-    private String sight(Client socket, String viewer, String user) {
+    /**
+     * Returns what the viewer sees of the user: the pushed state, the fetched state, and whether the user is in the
+     * pushed and the fetched nearby lists.
+     */
+    private String visibility(Client socket, String viewer, String user) {
         return socket.stateOf(user) + " "
                 + two.as(viewer, "GET /v1/users/{id}/presence", "", user)
                         .get("state")

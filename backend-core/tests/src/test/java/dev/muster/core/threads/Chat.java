@@ -22,7 +22,7 @@ record Chat(World world, World.Host host) {
     private static final AtomicLong SENDS = new AtomicLong();
 
     CompletableFuture<JsonNode> begin(String user, String route, String body, String... ids) {
-        return world.begin(host, new Identity.User(new UserId(user), Instant.EPOCH, Instant.MAX), route, body, ids);
+        return world.callAsync(host, new Identity.User(new UserId(user), Instant.EPOCH, Instant.MAX), route, body, ids);
     }
 
     JsonNode as(String user, String route, String body, String... ids) {
@@ -67,12 +67,12 @@ record Chat(World world, World.Host host) {
         as(user, "DELETE /v1/users/{id}/blocks/{other}", "", user, other);
     }
 
-    /** Every page. */
+    /** Reads every page of the inbox. */
     List<String> inbox(String user, int pageSize) {
         List<String> threads = new ArrayList<>();
         for (String cursor = ""; ; ) {
             JsonNode page = as(user, "GET /v1/users/{id}/threads?limit=" + pageSize + cursor, "", user);
-            page.get("threads").forEach(line -> threads.add(line.get("thread").asText()));
+            page.get("threads").forEach(item -> threads.add(item.get("thread").asText()));
             if (!page.has("next")) {
                 return threads;
             }

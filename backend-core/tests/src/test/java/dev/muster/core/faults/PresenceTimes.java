@@ -4,9 +4,12 @@ import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 
-/** The times in a presence entry. A bound is checked against the transition's own time, not against when the test noticed. */
-final class EntryTimes {
-    private EntryTimes() {}
+/**
+ * Reads the times in a presence entry, so that a bound is checked against when the transition happened and not when the
+ * test noticed it.
+ */
+final class PresenceTimes {
+    private PresenceTimes() {}
 
     static Instant transition(JsonNode seen) {
         return Instant.EPOCH.plus(seen.get("revision").asLong(), ChronoUnit.MICROS);

@@ -19,7 +19,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
-class PositionsContractTest extends LiveContract {
+class PositionStoreContractTest extends LiveContract {
     private static final Position HERE = new Position(52.123456789012, -8.000000001);
     private static final Position THERE = new Position(-1e-7, 180);
 
@@ -134,7 +134,7 @@ class PositionsContractTest extends LiveContract {
                 .containsExactly(new VersionedRules(off, version + 1), null);
     }
 
-    /** Answers with the version of the rules. */
+    /** Returns the version of the rules. */
     private long locate() {
         hold(claim(PHONE, NODE, 1), State.AWAY, LONG);
         long version = share(on).version();

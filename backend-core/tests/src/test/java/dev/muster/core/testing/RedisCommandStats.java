@@ -12,18 +12,18 @@ import java.util.TreeSet;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 
-/** What real Redis servers say that they have run. */
-public final class Commands {
+/** Asks real Redis servers which commands they have run. */
+public final class RedisCommandStats {
     private static final Pattern CALLS = Pattern.compile("cmdstat_([^:]+):calls=(\\d+)");
 
-    private Commands() {}
+    private RedisCommandStats() {}
 
     public static void reset(LocalRedis redis) {
         redis.primaries().forEach(port -> redis.on(port, RedisCommands::configResetstat));
     }
 
-    /** Since the reset, by name, including those inside scripts. */
-    public static Map<String, Long> run(LocalRedis redis) {
+    /** Returns the number of calls of each command since the last reset, including calls inside scripts. */
+    public static Map<String, Long> counts(LocalRedis redis) {
         return redis.primaries().stream()
                 .flatMap(port -> CALLS.matcher(redis.on(port, server -> server.info("commandstats")))
                         .results())
@@ -31,16 +31,16 @@ public final class Commands {
                         found -> found.group(1), found -> Long.parseLong(found.group(2)), Long::sum, TreeMap::new));
     }
 
-    /** Those that write, publish, or run a script that might. */
+    /** Returns the commands run since the last reset that write, publish, or run a script that might. */
     public static Set<String> writes(LocalRedis redis) {
         Set<String> writes = new TreeSet<>(Set.of("eval", "evalsha", "publish", "spublish"));
         redis.on(redis.primaries().get(0), server -> server.aclCat(AclCategory.WRITE))
                 .forEach(command -> writes.add(command.name().toLowerCase(Locale.ROOT)));
-        writes.retainAll(run(redis).keySet());
+        writes.retainAll(counts(redis).keySet());
         return writes;
     }
 
-    /** Each command that ran during a step, with the start of each argument, from the slow log. */
+    /** Returns each command that ran during a step. They come from the slow log, which truncates long arguments. */
     public static List<List<String>> during(LocalRedis redis, Runnable step) {
         redis.primaries()
                 .forEach(port -> redis.on(
