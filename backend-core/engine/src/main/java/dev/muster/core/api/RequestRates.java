@@ -11,6 +11,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
+import org.jspecify.annotations.Nullable;
 
 /** Limits each user to {@code limits.request-rate}. Only the API's thread may use it. */
 final class RequestRates {
@@ -33,7 +34,7 @@ final class RequestRates {
                 .maximumSize(MAX_USERS)
                 .ticker(clock::nanos)
                 .executor(Runnable::run)
-                .evictionListener((UserId user, TokenBucket bucket, RemovalCause cause) ->
+                .evictionListener((@Nullable UserId user, @Nullable TokenBucket bucket, RemovalCause cause) ->
                         telemetry.count(Count.REQUEST_RATES_FORGOTTEN, cause == RemovalCause.SIZE ? 1 : 0))
                 .build();
     }

@@ -100,10 +100,12 @@ public final class Fences {
         if (users.stream().anyMatch(this::isClosed)) {
             return failedFuture(erased());
         }
-        return loop.on(write.get())
-                .whenComplete((written, failure) -> users.stream()
-                        .filter(this::isClosed)
-                        .forEach(user -> retries.add(() -> eraseAgain.apply(user))));
+        return write.get()
+                .whenCompleteAsync(
+                        (written, failure) -> users.stream()
+                                .filter(this::isClosed)
+                                .forEach(user -> retries.add(() -> eraseAgain.apply(user))),
+                        loop);
     }
 
     public boolean isWithdrawn(UserId user, Instant tokenIssued) {

@@ -41,7 +41,7 @@ public final class Connection {
     private static final String PLAIN_OK = Json.write(OK);
 
     private final Features features;
-    private final GatewayLimits limits;
+
     private final WaitingBudget budget;
     private final PushEncoder pushes;
     private final Loop loop;
@@ -70,7 +70,7 @@ public final class Connection {
             Telemetry telemetry,
             Consumer<Connection> onEnded) {
         this.features = features;
-        this.limits = limits;
+
         this.budget = budget;
         this.pushes = pushes;
         this.loop = loop;

@@ -43,7 +43,7 @@ public interface Loop extends Executor {
         return repeating;
     }
 
-    /** The same outcome, delivered on this loop. */
+    /** The same outcome, delivered on this loop. Call it only on the loop: from another thread the result may be complete before the next step is added, and that step would then run on the wrong thread. From there, use {@link #call}, {@link #when}, or an {@code Async} step with this loop as its executor. */
     default <T> CompletableFuture<T> on(CompletableFuture<T> future) {
         return future.whenCompleteAsync((value, failure) -> {}, this);
     }

@@ -38,17 +38,20 @@ public final class NearbyQuery {
     /** Nearest first. A viewer with no position sees nobody. */
     public CompletableFuture<List<VisibleFriend>> nearby(UserId viewer) {
         List<VisibleFriend> found = new ArrayList<>();
-        return loop.on(positions.read(viewer))
-                .thenCompose(own -> {
-                    Fix fix = own.fix();
-                    return fix == null
-                            ? Futures.done()
-                            : loop.on(relationsOf.apply(viewer))
-                                    .thenCompose(relations -> Futures.inBatches(
-                                            List.copyOf(relations.unblockedFriends()),
-                                            READ_AT_ONCE,
-                                            friend -> look(viewer, fix.position(), friend, found)));
-                })
+        return positions
+                .read(viewer)
+                .thenComposeAsync(
+                        own -> {
+                            Fix fix = own.fix();
+                            return fix == null
+                                    ? Futures.done()
+                                    : loop.on(relationsOf.apply(viewer))
+                                            .thenCompose(relations -> Futures.inBatches(
+                                                    List.copyOf(relations.unblockedFriends()),
+                                                    READ_AT_ONCE,
+                                                    friend -> look(viewer, fix.position(), friend, found)));
+                        },
+                        loop)
                 .thenApply(done -> found.stream()
                         .sorted(VisibleFriend.NEAREST_FIRST)
                         .limit(NearbySettings.MAX_SHOWN)

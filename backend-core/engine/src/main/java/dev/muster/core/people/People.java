@@ -153,10 +153,12 @@ public final class People {
 
     /** A write that failed may have been applied, so it is announced too. */
     private CompletableFuture<Void> announced(CompletableFuture<Void> write, Changed changed) {
-        return loop.on(write).whenComplete((written, failure) -> {
-            invalidate(changed);
-            bus.send(CHANGES, changed);
-        });
+        return write.whenCompleteAsync(
+                (written, failure) -> {
+                    invalidate(changed);
+                    bus.send(CHANGES, changed);
+                },
+                loop);
     }
 
     private void invalidate(Changed changed) {

@@ -1,5 +1,6 @@
 package dev.muster.core.remote;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -73,7 +74,7 @@ public final class RemoteOps {
         Map<String, Object> query = new LinkedHashMap<>(values);
         String path = Endpoint.PARAMETER
                 .matcher(request.path())
-                .replaceAll(name -> ApiClient.encode(query.remove(name.group(1))));
+                .replaceAll(name -> ApiClient.encode(requireNonNull(query.remove(name.group(1)))));
         String parameters = query.entrySet().stream()
                 .map(value -> value.getKey() + "=" + ApiClient.encode(value.getValue()))
                 .collect(joining("&"));

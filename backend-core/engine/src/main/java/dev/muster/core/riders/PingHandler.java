@@ -139,34 +139,37 @@ public final class PingHandler {
     }
 
     private CompletableFuture<PingResult> attempt(CheckedPing report, int tries) {
-        RiderLane lane = ports.lanes().of(report.rider());
-        return lane.read(report.rider())
-                .thenCompose(live -> loop.on(live.isPresent() ? completedFuture(live) : saved(report))
-                        .thenCompose(known -> {
-                            Ping latest = known.orElse(null);
-                            Ping next = next(report, latest);
-                            if (next == null) {
-                                return completedFuture(
-                                        new PingResult(Rider.of(report.rider(), latest, clock.now()), false));
-                            }
-                            return lane.put(next, live.map(Ping::at).orElse(null), settings.queue())
-                                    .thenCompose(put -> switch (put) {
-                                        case STORED ->
-                                            completedFuture(
-                                                    new PingResult(Rider.of(report.rider(), next, clock.now()), true));
-                                        case OVERTAKEN ->
-                                            tries > 1
-                                                    ? attempt(report, tries - 1)
-                                                    : failedFuture(
-                                                            new Unavailable("This rider's pings are coming too fast."));
-                                        case QUEUE_FULL -> {
-                                            telemetry.count(Count.PINGS_REFUSED);
-                                            yield failedFuture(
-                                                    new Unavailable(
-                                                            "Too many pings are waiting for the durable store (riders.queue)."));
-                                        }
-                                    });
-                        }));
+        return ports.lanes()
+                .of(report.rider())
+                .read(report.rider())
+                .thenCompose(live -> (live.isPresent() ? completedFuture(live) : saved(report))
+                        .thenComposeAsync(
+                                known -> put(report, live.map(Ping::at).orElse(null), known.orElse(null), tries),
+                                loop));
+    }
+
+    /** Stores the ping that follows {@code latest}, if the lane's ping is still the one of {@code liveAt}. */
+    private CompletableFuture<PingResult> put(
+            CheckedPing report, @Nullable Instant liveAt, @Nullable Ping latest, int tries) {
+        Ping next = next(report, latest);
+        if (next == null) {
+            return completedFuture(new PingResult(Rider.of(report.rider(), latest, clock.now()), false));
+        }
+        return ports.lanes()
+                .of(report.rider())
+                .put(next, liveAt, settings.queue())
+                .thenCompose(put -> switch (put) {
+                    case STORED -> completedFuture(new PingResult(Rider.of(report.rider(), next, clock.now()), true));
+                    case OVERTAKEN ->
+                        tries > 1
+                                ? attempt(report, tries - 1)
+                                : failedFuture(new Unavailable("This rider's pings are coming too fast."));
+                    case QUEUE_FULL -> {
+                        telemetry.count(Count.PINGS_REFUSED);
+                        yield failedFuture(
+                                new Unavailable("Too many pings are waiting for the durable store (riders.queue)."));
+                    }
+                });
     }
 
     /**

@@ -16,7 +16,8 @@ import picocli.CommandLine;
 /** The commands that the manual shows. {@link Terminal} says which are run, and which are only parsed. */
 class ExamplesTest {
     /** A block in any other language, or in none, is treated as shell, so that a new one is not skipped by accident. */
-    private static final Set<String> NOT_SHELL = Set.of("hocon", "java", "js", "json", "mermaid", "sql", "text", "xml");
+    private static final Set<String> NOT_SHELL =
+            Set.of("hocon", "java", "js", "json", "mermaid", "properties", "sql", "text", "xml");
 
     private static final Pattern FLAG = Pattern.compile("--[a-z][a-z-]*");
 

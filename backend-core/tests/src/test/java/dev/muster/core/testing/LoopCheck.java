@@ -2,6 +2,7 @@ package dev.muster.core.testing;
 
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
+import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import io.netty.util.internal.ThreadExecutorMap;
 import java.io.PrintWriter;
@@ -35,6 +36,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
  */
 public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
     private static final TypePool TYPES = TypePool.Default.ofSystemLoader();
+    private static final String LOOP = Type.getInternalName(Loop.class);
     private static final Map<String, Throwable> VIOLATIONS = new ConcurrentHashMap<>();
 
     /** A real loop is a Netty thread that Muster started. A simulated loop marks its tasks with {@link #run}. */
@@ -81,6 +83,19 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
         }
     }
 
+    /**
+     * {@link Loop#on} calls this. Off the loop its result may be complete before the caller adds the next step, which
+     * then runs on the caller's thread. That is rare, so the call itself is what counts.
+     */
+    public static void returningToTheLoop() {
+        if (!ON_LOOP.get()) {
+            StackWalker.StackFrame caller = StackWalker.getInstance()
+                    .walk(frames -> frames.skip(2).findFirst())
+                    .orElseThrow();
+            using("Loop.on in " + caller.getFileName() + ":" + caller.getLineNumber());
+        }
+    }
+
     static Map<String, Throwable> takeViolations() {
         Map<String, Throwable> found = new TreeMap<>(VIOLATIONS);
         VIOLATIONS.keySet().removeAll(found.keySet());
@@ -100,11 +115,15 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
             Instrumentation jvm = ByteBuddyAgent.install();
             jvm.addTransformer(new Rewriter(), true);
             for (Class<?> loaded : jvm.getAllLoadedClasses()) {
-                if (jvm.isModifiableClass(loaded) && isConfined(Type.getInternalName(loaded))) {
+                if (jvm.isModifiableClass(loaded) && isRewritten(Type.getInternalName(loaded))) {
                     jvm.retransformClasses(loaded);
                 }
             }
         }
+    }
+
+    private static boolean isRewritten(String type) {
+        return type.equals(LOOP) || isConfined(type);
     }
 
     private static boolean isConfined(String type) {
@@ -139,7 +158,7 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
         @Override
         public byte[] transform(
                 ClassLoader loader, String type, Class<?> loaded, ProtectionDomain domain, byte[] bytes) {
-            if (type == null || !isConfined(type)) {
+            if (type == null || !isRewritten(type)) {
                 return null;
             }
             ClassReader reader = new ClassReader(bytes);
@@ -152,11 +171,27 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
                         public MethodVisitor visitMethod(
                                 int access, String name, String descriptor, String signature, String[] exceptions) {
                             MethodVisitor method = super.visitMethod(access, name, descriptor, signature, exceptions);
+                            if (type.equals(LOOP) && name.equals("on")) {
+                                return new EntryCheck(method);
+                            }
                             return name.equals("<init>") ? method : new FieldChecks(method);
                         }
                     },
                     0);
             return writer.toByteArray();
+        }
+    }
+
+    private static final class EntryCheck extends MethodVisitor {
+        EntryCheck(MethodVisitor method) {
+            super(Opcodes.ASM9, method);
+        }
+
+        @Override
+        public void visitCode() {
+            super.visitCode();
+            super.visitMethodInsn(
+                    Opcodes.INVOKESTATIC, Type.getInternalName(LoopCheck.class), "returningToTheLoop", "()V", false);
         }
     }
 

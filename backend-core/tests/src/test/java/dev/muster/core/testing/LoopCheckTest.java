@@ -27,6 +27,16 @@ class LoopCheckTest {
     }
 
     @Test
+    void returningToTheLoopFromAnotherThreadIsCaught() {
+        loop.on(Futures.done()).join();
+
+        assertThat(LoopCheck.takeViolations().keySet())
+                .singleElement()
+                .asString()
+                .startsWith("Loop.on in LoopCheckTest.java:");
+    }
+
+    @Test
     void useFromAnotherThreadIsCaught() {
         new Batcher(loop, ofDays(1)).run(() -> {});
 

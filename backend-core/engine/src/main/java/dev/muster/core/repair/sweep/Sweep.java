@@ -82,21 +82,21 @@ public final class Sweep implements SweepRun {
 
     /** Starts when {@code first} succeeds. If that fails, the sweep ends as incomplete. */
     public Sweep startAfter(CompletableFuture<?> first) {
-        Futures.when(
-                loop.on(first)
-                        .thenCompose(ready -> loop.on(repairer.keyspace().segments()))
-                        .thenCompose(all -> {
-                            List<Keyspace.Segment> chosen = choose(all);
-                            counters.plan(chosen);
-                            return Futures.inBatches(chosen, 1, segment -> walk(segment.id()));
-                        })
-                        .thenCompose(walked -> pages.getLast()),
-                done -> end(),
-                failure -> {
-                    counters.failed("", failure);
-                    end();
-                });
+        loop.when(first.thenComposeAsync(ready -> walkSegments(), loop), done -> end(), failure -> {
+            counters.failed("", failure);
+            end();
+        });
         return this;
+    }
+
+    private CompletableFuture<Void> walkSegments() {
+        return loop.on(repairer.keyspace().segments())
+                .thenCompose(all -> {
+                    List<Keyspace.Segment> chosen = choose(all);
+                    counters.plan(chosen);
+                    return Futures.inBatches(chosen, 1, segment -> walk(segment.id()));
+                })
+                .thenCompose(walked -> pages.getLast());
     }
 
     @Override

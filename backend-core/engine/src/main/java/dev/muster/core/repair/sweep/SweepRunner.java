@@ -78,15 +78,20 @@ public final class SweepRunner {
                 : StoredSweep.claim(store.registry(), command.id(), self)
                         .thenCompose(free -> !free
                                 ? Futures.done()
-                                : loop.on(store.read(command)).thenCompose(stored -> {
-                                    if (stored.isEmpty() || stored.get().isOver()) {
-                                        return store.close(command);
-                                    }
-                                    if (!owned.contains(command.id())) {
-                                        own(stored.get(), true, Futures.done()).change(command.as(SweepChange.class));
-                                    }
-                                    return Futures.done();
-                                }));
+                                : store.read(command)
+                                        .thenComposeAsync(
+                                                stored -> {
+                                                    if (stored.isEmpty()
+                                                            || stored.get().isOver()) {
+                                                        return store.close(command);
+                                                    }
+                                                    if (!owned.contains(command.id())) {
+                                                        own(stored.get(), true, Futures.done())
+                                                                .change(command.as(SweepChange.class));
+                                                    }
+                                                    return Futures.done();
+                                                },
+                                                loop));
     }
 
     private SweepRun own(SweepReport from, boolean isListed, CompletableFuture<?> first) {
