@@ -28,9 +28,10 @@ final class RequestRates {
         this.telemetry = telemetry;
         rate = limits.rate();
         burst = limits.burst() == 0 ? rate : limits.burst();
-        // A bucket that has had the time to fill is the same as a new one.
+        // A bucket that has had the time to fill is the same as a new one. Caffeine may record an access up to a second
+        // late, so allow more than that on top, or a busy user's empty bucket would be replaced by a full one.
         buckets = Caffeine.newBuilder()
-                .expireAfterAccess(ofSeconds(burst).dividedBy(Math.max(1, rate)).plusMillis(1))
+                .expireAfterAccess(ofSeconds(burst).dividedBy(Math.max(1, rate)).plusSeconds(2))
                 .maximumSize(MAX_USERS)
                 .ticker(clock::nanos)
                 .executor(Runnable::run)

@@ -29,6 +29,24 @@ final class LocationUpdates {
 
     private record Remembered(SpeedEstimate estimate, Duration keptFor) {}
 
+    /** {@code Expiry.writing} does this, but needs Caffeine 3.2, and an app that embeds a node may choose an older one. */
+    private static final class AfterKeptFor implements Expiry<UserId, Remembered> {
+        @Override
+        public long expireAfterCreate(UserId user, Remembered speed, long now) {
+            return speed.keptFor().toNanos();
+        }
+
+        @Override
+        public long expireAfterUpdate(UserId user, Remembered speed, long now, long left) {
+            return speed.keptFor().toNanos();
+        }
+
+        @Override
+        public long expireAfterRead(UserId user, Remembered speed, long now, long left) {
+            return left;
+        }
+    }
+
     private final PositionStore positions;
     private final Duration interval;
     private final Clock clock;
@@ -56,7 +74,7 @@ final class LocationUpdates {
         this.history = history;
         speeds = Caffeine.newBuilder()
                 .maximumSize(MAX_REMEMBERED)
-                .expireAfter(Expiry.writing((UserId user, Remembered speed) -> speed.keptFor()))
+                .expireAfter(new AfterKeptFor())
                 .ticker(clock::nanos)
                 .executor(Runnable::run)
                 .build();
