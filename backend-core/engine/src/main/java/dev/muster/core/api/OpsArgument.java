@@ -114,7 +114,7 @@ sealed interface OpsArgument {
             Class<?>[] types = components.stream().map(RecordComponent::getType).toArray(Class<?>[]::new);
             Object[] values =
                     parts.stream().map(part -> part.read(request, now)).toArray();
-            return OpsCall.reflectively(() -> type.getConstructor(types).newInstance(values));
+            return OpsBinding.reflectively(() -> type.getConstructor(types).newInstance(values));
         }
 
         @Override
@@ -123,7 +123,7 @@ sealed interface OpsArgument {
             for (int i = 0; i < parts.size(); i++) {
                 Method accessor = components.get(i).getAccessor();
                 values.addAll(parts.get(i)
-                        .write(OpsCall.reflectively(() -> Optional.ofNullable(accessor.invoke(value)))
+                        .write(OpsBinding.reflectively(() -> Optional.ofNullable(accessor.invoke(value)))
                                 .orElse(null)));
             }
             return values;

@@ -29,6 +29,6 @@ record OpsEndpoints(Inspector inspector, Function<Author, Operator> operators, C
     }
 
     private <T> Stream<Endpoint> serve(Class<T> declarations, Function<ApiRequest, T> target) {
-        return OpsCall.declaredBy(declarations).values().stream().map(call -> call.endpoint(target, clock));
+        return OpsBinding.declaredBy(declarations).values().stream().map(call -> call.endpoint(target, clock));
     }
 }

@@ -42,7 +42,7 @@ public final class Membership {
         void membersUpdated(MemberList memberList);
 
         /** The store answers again after it was unreachable, emptied, rolled back or failed over. */
-        void storeLost(StoreIncident incident);
+        void storeRecovered(StoreIncident incident);
 
         /** This node was silent for so long that another may have begun to reap it. */
         void suspectedDead();
@@ -91,7 +91,7 @@ public final class Membership {
         removals = new RecentRemovals(loop.clock());
         monitor = new StoreMonitor(marker, loop, fleetLease, incident -> {
             telemetry.failures(BackgroundWork.RECOVERY).watch(registry.claim(RESTORING, self, fleetLease));
-            listener.storeLost(incident);
+            listener.storeRecovered(incident);
             removals.repeatAll();
         });
         failedBeats = telemetry.failures(BackgroundWork.NODE_BEAT);
@@ -102,8 +102,9 @@ public final class Membership {
     public CompletableFuture<Void> start() {
 
         return monitor.confirm()
+                // A claim of no length only tests the lock.
                 .thenCompose(placed -> loop.on(registry.claim(RESTORING, self, Duration.ZERO)))
-                .thenAccept(nobodyIs -> monitor.doubtFor(nobodyIs ? Duration.ZERO : fleetLease))
+                .thenAccept(nobodyIsRestoring -> monitor.doubtFor(nobodyIsRestoring ? Duration.ZERO : fleetLease))
                 .thenCompose(asked -> beat.run())
                 .thenRun(() -> timer = loop.every(period(), this::tick));
     }
@@ -175,8 +176,9 @@ public final class Membership {
                 LONGEST_PERIOD, fleetLease.dividedBy(BEATS_PER_LEASE), presenceLease.dividedBy(BEATS_PER_LEASE)));
     }
 
-    public boolean isStoreInDoubt() {
-        return monitor.isInDoubt();
+    /** Whether the live store is unreachable or in doubt. */
+    public boolean isStoreUntrusted() {
+        return monitor.isUntrusted();
     }
 
     private void tick() {
@@ -235,7 +237,7 @@ public final class Membership {
                             && !member.id().name().equals(self.name()))) {
                 monitor.doubtFor(Collections.min(List.of(TO_RECONNECT, fleetLease)));
             }
-        } else if (monitor.isInDoubt()
+        } else if (monitor.isUntrusted()
                 && before.members().stream()
                         .anyMatch(was -> was.isSuspectAt(before.at())
                                 && memberList

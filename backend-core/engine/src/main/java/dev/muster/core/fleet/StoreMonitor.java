@@ -71,7 +71,7 @@ final class StoreMonitor implements StoreTrust {
 
     @Override
     public CompletableFuture<Boolean> confirm() {
-        return isInDoubt() ? completedFuture(false) : check.run();
+        return isUntrusted() ? completedFuture(false) : check.run();
     }
 
     @Override
@@ -85,7 +85,8 @@ final class StoreMonitor implements StoreTrust {
         });
     }
 
-    boolean isInDoubt() {
+    /** Unreachable, or in doubt. */
+    boolean isUntrusted() {
         return unreachable || loop.clock().nanos() - doubtEndsNanos < 0;
     }
 
@@ -108,12 +109,12 @@ final class StoreMonitor implements StoreTrust {
             doubtFor(doubtLasts);
             onLoss.accept(new StoreIncident(
                     Duration.ofNanos(loop.clock().nanos() - lastHealthyNanos), !requireNonNull(intact)));
-        } else if (trusted != null && !isInDoubt()) {
+        } else if (trusted != null && !isUntrusted()) {
             CompletableFuture<Void> waiting = trusted;
             trusted = null;
             waiting.complete(null);
         }
         lastHealthyNanos = unreachable ? lastHealthyNanos : loop.clock().nanos();
-        return !isInDoubt();
+        return !isUntrusted();
     }
 }

@@ -6,7 +6,7 @@ public enum CloseCode {
     DRAINING(1012),
     TRY_LATER(1013),
     BAD_TOKEN(4001),
-    NO_HELLO(4002),
+    BAD_HELLO(4002),
     REMOVED(4003),
     TOO_SLOW(4008),
     REPLACED(4009),

@@ -78,8 +78,8 @@ public final class Connection {
         this.onEnded = onEnded;
         this.transport = transport;
         rateLimit = new FrameRateLimit(limits, loop.clock().nanos());
-        helloDeadline =
-                loop.schedule(limits.hello(), () -> close(CloseCode.NO_HELLO, "No hello came in time (limits.hello)."));
+        helloDeadline = loop.schedule(
+                limits.hello(), () -> close(CloseCode.BAD_HELLO, "No hello came in time (limits.hello)."));
     }
 
     public void received(String text) {
@@ -233,7 +233,7 @@ public final class Connection {
     private void refuseHello(Throwable failure) {
         CloseCode code = CloseCode.TRY_LATER;
         if (failure instanceof Refusal refusal && refusal.code() != Refusal.Code.FORBIDDEN) {
-            code = refusal.code() == Refusal.Code.UNAUTHORIZED ? CloseCode.BAD_TOKEN : CloseCode.NO_HELLO;
+            code = refusal.code() == Refusal.Code.UNAUTHORIZED ? CloseCode.BAD_TOKEN : CloseCode.BAD_HELLO;
         }
         close(code, ServerFrame.Failure.of(null, failure).message());
     }

@@ -61,7 +61,7 @@ final class CellSubscriptions {
     }
 
     /** Moves every cell to the channels that the policies now give it. */
-    CompletableFuture<Void> follow() {
+    CompletableFuture<Void> applyPolicies() {
         cells.forEach((cell, covered) -> subscribeModes(cell, covered, localPolicies.toSubscribe(cell)));
         return Futures.every(cells.keySet().stream().map(this::subscribed).toList());
     }

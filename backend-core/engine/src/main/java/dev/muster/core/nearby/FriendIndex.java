@@ -25,7 +25,7 @@ final class FriendIndex {
     private final Telemetry telemetry;
     private final Grid grid;
     private final CellSubscriptions subscriptions;
-    private final Map<UserId, SharingFriend> byUser = new LinkedHashMap<>();
+    private final Map<UserId, TrackedFriend> byUser = new LinkedHashMap<>();
     private final Consumer<UserId> onUnwanted = byUser::remove;
 
     FriendIndex(
@@ -50,18 +50,18 @@ final class FriendIndex {
     }
 
     /** The entry stays until its last viewer has left it. */
-    SharingFriend of(UserId user) {
-        return byUser.computeIfAbsent(user, id -> new SharingFriend(id, tracker, profiles, subscriptions, onUnwanted));
+    TrackedFriend of(UserId user) {
+        return byUser.computeIfAbsent(user, id -> new TrackedFriend(id, tracker, profiles, subscriptions, onUnwanted));
     }
 
     Stream<TrackedUser> tracked() {
-        return byUser.values().stream().map(SharingFriend::tracked);
+        return byUser.values().stream().map(TrackedFriend::tracked);
     }
 
     private void onUpdate(PositionUpdate update) {
         Position position = update.position();
         traffic.count(CellTraffic.Flow.DELIVERIES, position == null ? null : grid.geohash(position), 1);
-        SharingFriend friend = byUser.get(update.user());
+        TrackedFriend friend = byUser.get(update.user());
         if (friend != null) {
             telemetry.count(Count.VIEWERS_CONCERNED, friend.viewers());
             friend.onUpdate(update);

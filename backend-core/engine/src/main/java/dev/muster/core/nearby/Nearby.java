@@ -29,7 +29,7 @@ import java.util.function.Consumer;
  * <ol>
  *   <li>{@link LocationUpdates} checks it, and puts it in the {@link PositionStore}.
  *   <li>{@link PositionPublisher} publishes it on its cell's channel, and to the nodes that hold its user's devices.
- *   <li>On a node that covers the cell, {@link FriendIndex} gives it to the user's {@link SharingFriend}. On the user's
+ *   <li>On a node that covers the cell, {@link FriendIndex} gives it to the user's {@link TrackedFriend}. On the user's
  *       own nodes, {@link ViewerIndex} gives it to their {@link ConnectedUser}.
  *   <li>Each {@link Viewer} whom it concerns updates its {@link NearbyList}, and pushes the difference.
  * </ol>

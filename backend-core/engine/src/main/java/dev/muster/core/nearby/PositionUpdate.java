@@ -9,7 +9,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A user's position at one version, as it travels between nodes and as a node remembers it.
+ * A user's position at one version, as it travels between nodes and as a node remembers it. Released nodes read these field names.
  *
  * @param spot null when they no longer have a position
  * @param counter the node that counts the user on the heatmap: one of those that hold their devices

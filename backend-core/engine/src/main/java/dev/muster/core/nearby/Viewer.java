@@ -27,14 +27,14 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link ConnectedUser}'s view of their nearby friends. While the user has a position, it subscribes to the cells
- * around it (their <b>cover</b>) and is registered with each {@link SharingFriend}. On entering a cell or gaining a
+ * around it (their <b>cover</b>) and is registered with each {@link TrackedFriend}. On entering a cell or gaining a
  * friend it <b>pulls</b>: it reads every friend's position from the store, since it missed what was published before.
  */
 @LoopConfined
 final class Viewer {
     private static final int PULLED_AT_ONCE = 200;
 
-    private final Function<UserId, SharingFriend> friendOf;
+    private final Function<UserId, TrackedFriend> friendOf;
     private final CellSubscriptions subscriptions;
     private final WatchedCache<Relations> relationsCache;
     private final CellTraffic traffic;
@@ -44,7 +44,7 @@ final class Viewer {
     private final UserId user;
 
     private final List<Consumer<NearbyUpdate>> connections;
-    private final Map<UserId, SharingFriend> friends = new LinkedHashMap<>();
+    private final Map<UserId, TrackedFriend> friends = new LinkedHashMap<>();
     private final NearbyList list = new NearbyList();
     private final SingleFlight<Void> pull;
     private WatchedCache<Relations>.@Nullable Handle relations;
@@ -57,7 +57,7 @@ final class Viewer {
     /**
      * Friends whose position has not been pulled yet. What is known of them may be out of date, so they are not shown.
      */
-    private final Set<SharingFriend> unread = new HashSet<>();
+    private final Set<TrackedFriend> unread = new HashSet<>();
 
     /**
      * Whether the cover has a cell under the {@code direct} policy. If so, it subscribes to each friend's own channel.
@@ -70,7 +70,7 @@ final class Viewer {
     Viewer(
             UserId user,
             List<Consumer<NearbyUpdate>> connections,
-            Function<UserId, SharingFriend> friendOf,
+            Function<UserId, TrackedFriend> friendOf,
             CellSubscriptions subscriptions,
             WatchedCache<Relations> relationsCache,
             CellTraffic traffic,
@@ -100,7 +100,7 @@ final class Viewer {
         }
     }
 
-    void reconsider(SharingFriend friend) {
+    void reconsider(TrackedFriend friend) {
         if (position == null
                 || relations == null
                 || (friend.tracked().position() != null && relations.isLoading())
@@ -113,7 +113,7 @@ final class Viewer {
     }
 
     /** Subscribes to the friends' own channels, or unsubscribes, as the policies of the cover's cells now require. */
-    void follow() {
+    void applyPolicies() {
         if (cover.keySet().stream().anyMatch(subscriptions::isDirect) != direct) {
             direct = !direct;
             friends.values().forEach(friend -> friend.listen(direct));
@@ -124,7 +124,7 @@ final class Viewer {
     CompletableFuture<Void> subscribed() {
         return Futures.every(Stream.concat(
                         cover.keySet().stream().map(subscriptions::subscribed),
-                        friends.values().stream().map(SharingFriend::subscribed))
+                        friends.values().stream().map(TrackedFriend::subscribed))
                 .filter(subscription -> !subscription.isDone())
                 .toList());
     }
@@ -171,7 +171,7 @@ final class Viewer {
                 subscriptions.leave(cell);
             }
         }
-        follow();
+        applyPolicies();
         if (entered) {
             pull.request();
         }
@@ -190,7 +190,7 @@ final class Viewer {
         boolean anyNew = false;
         for (UserId friend : wanted) {
             if (!friends.containsKey(friend)) {
-                SharingFriend sharingFriend = friendOf.apply(friend);
+                TrackedFriend sharingFriend = friendOf.apply(friend);
                 friends.put(friend, sharingFriend);
                 sharingFriend.add(this);
                 if (direct) {
@@ -223,7 +223,7 @@ final class Viewer {
     }
 
     private void drop(UserId friend) {
-        SharingFriend sharingFriend = requireNonNull(friends.remove(friend));
+        TrackedFriend sharingFriend = requireNonNull(friends.remove(friend));
         unread.remove(sharingFriend);
         if (direct) {
             sharingFriend.listen(false);

@@ -112,9 +112,9 @@ final class ViewerIndex implements HotCells.Subscriber {
 
     @Override
     public CompletableFuture<Void> resubscribe() {
-        return loop.on(friends.subscriptions().follow())
+        return loop.on(friends.subscriptions().applyPolicies())
                 .thenCompose(cells -> Futures.inBatches(List.copyOf(viewers.values()), FOLLOWED_AT_ONCE, viewer -> {
-                    viewer.follow();
+                    viewer.applyPolicies();
                     return loop.on(viewer.subscribed());
                 }));
     }

@@ -343,12 +343,12 @@ public final class Engine implements ApiBackend {
         public void membersUpdated(MemberList memberList) {
             reaper.membersUpdated(memberList);
             messaging.membersUpdated(memberList);
-            eventRecorder.membersUpdated(memberList, membership.isStoreInDoubt());
+            eventRecorder.membersUpdated(memberList, membership.isStoreUntrusted());
         }
 
         @Override
-        public void storeLost(StoreIncident incident) {
-            eventRecorder.storeLost(incident);
+        public void storeRecovered(StoreIncident incident) {
+            eventRecorder.storeRecovered(incident);
             loop.when(Stamps.restore(stores.deployment(), stores.live(), stores.durable()), same -> {}, failure -> {
                 if (failure instanceof Refusal anotherDeployment) {
                     failed.complete(anotherDeployment);
@@ -357,8 +357,8 @@ public final class Engine implements ApiBackend {
                 }
             });
             recovery.restore();
-            reaper.storeLost();
-            riders.storeLost();
+            reaper.storeRecovered();
+            riders.storeRecovered();
             sweepScheduler.afterLoss(settings.fleetLease, settings.presence.lease());
         }
 

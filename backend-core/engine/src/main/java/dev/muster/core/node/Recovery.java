@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
  * What a node does when the live store or the bus may have lost something. To <b>restore</b> is to write back what this
  * node holds. To <b>re-read</b> is to read again what its clients watch. Requests that pile up share one run.
  *
- * <p>{@code docs/architecture.md}, under Recovery, gives the states and what leads to each.
+ * <p>This class holds the actions, and {@code fleet.StoreMonitor} the states. {@code docs/architecture.md} has the diagram, under Recovery.
  */
 @LoopConfined
 final class Recovery {

@@ -35,8 +35,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * Every setting, checked. An unknown key or an invalid value is a {@link Refusal} that names it.
  *
- * <p>To add a setting, give it a default in {@code defaults.conf}, read it here into its feature's settings record, and
- * add a row to {@code docs/settings.md}. The file, the variable and {@code --set} then work by themselves.
+ * <p>Defaults are in {@code defaults.conf}. {@code docs/contributing.md} has the steps for adding a setting.
  */
 public final class Settings {
     private static final int MANY = 10_000_000;

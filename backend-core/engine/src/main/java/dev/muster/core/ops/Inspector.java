@@ -12,7 +12,7 @@ import java.util.concurrent.CompletableFuture;
  * Looks at a deployment and changes nothing. Methods may be called from any thread and never block. A future fails with
  * {@link Unavailable} when a store cannot be reached, and with a {@link Refusal} when a permission is missing.
  *
- * <p>To add a query, declare it here with its {@link OpsEndpoint}, and implement it in {@code DirectInspector}.
+ * <p>{@code docs/contributing.md} has the steps for adding a query.
  */
 public interface Inspector extends SweepInspector, RequestCounter {
     @OpsEndpoint(at = "GET /v1/ops/deployment", role = SUPPORT, summary = "Say which deployment this is")

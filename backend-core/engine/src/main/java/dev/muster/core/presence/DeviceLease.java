@@ -152,7 +152,7 @@ public final class DeviceLease {
     /** Puts the lease and its roster entry back after the store may have lost them. */
     CompletableFuture<Void> restore() {
         return writer.retry(() -> {
-            lease = lease.mayBeLost();
+            lease = lease.markedForRetake();
             return write.run();
         });
     }
@@ -214,8 +214,9 @@ public final class DeviceLease {
         lease = lease.ended();
         timer.cancel();
         onEnded.accept(this);
-        CompletableFuture<Void> gone =
-                write.run().thenCompose(lastWriteIsOver -> release.get()).thenCompose(done -> writer.unlist(claim));
+        CompletableFuture<Void> gone = write.run()
+                .thenCompose(lastWriteIsOver -> release.get())
+                .thenCompose(done -> writer.removeFromRoster(claim));
         Futures.onSuccess(telemetry.failures(BackgroundWork.LEASE_RELEASE).tolerate(gone), released::complete);
     }
 

@@ -108,24 +108,24 @@ record LeaseState(
     LeaseState drained(Clock clock, PresenceSettings settings) {
         return isOpen()
                 ? in(Phase.LINGERING, endAfter(settings.lease(), clock), Cause.EXPIRED)
-                        .owing(Cause.DRAINED, stateChanged)
+                        .withPendingWrite(Cause.DRAINED, stateChanged)
                 : this;
     }
 
     /** The store has failed over or lost data, so the lease may be gone from it. */
-    LeaseState mayBeLost() {
+    LeaseState markedForRetake() {
         return writeFailed(null);
     }
 
     LeaseState writeBegun() {
-        return retake == null && !stateChanged ? this : owing(null, false);
+        return retake == null && !stateChanged ? this : withPendingWrite(null, false);
     }
 
     /**
      * A write that failed may still have been applied, with nobody told of it, so the next one takes the lease anew.
      */
     LeaseState writeFailed(@Nullable Cause cause) {
-        return owing(requireNonNullElse(retake, requireNonNullElse(cause, Cause.RESTORED)), stateChanged);
+        return withPendingWrite(requireNonNullElse(retake, requireNonNullElse(cause, Cause.RESTORED)), stateChanged);
     }
 
     LeaseState ended() {
@@ -192,7 +192,7 @@ record LeaseState(
         return new LeaseState(phase, state, millis, ends, retake, stateChanged, expiresAs);
     }
 
-    private LeaseState owing(@Nullable Cause take, boolean change) {
+    private LeaseState withPendingWrite(@Nullable Cause take, boolean change) {
         return new LeaseState(phase, state, heardMillis, endsNanos, take, change, expiresAs);
     }
 

@@ -25,7 +25,7 @@ import org.jspecify.annotations.Nullable;
  *   <li>Each listed device with no lease is unlisted and loses its route, with an event ({@code EXPIRED} unless the
  *       step has a cause for it).
  *   <li>The state is recomputed from the leases. A lease whose value is not {@code away} counts as online.
- *   <li>If it differs from the stored state (no record counts as offline, unless {@link #note} has been called), it is stored with the revision {@code
+ *   <li>If it differs from the stored state (no record counts as offline, unless {@link #noteActivity} has been called), it is stored with the revision {@code
  *       max(previous + 1, the store's clock in microseconds)}. Going offline makes the latest noted activity the last
  *       seen, unsaved (with no activity noted: the store's time, and the device {@code unknown}). Leaving offline clears
  *       last seen and its unsaved mark, and keeps the record from expiring.
@@ -104,7 +104,7 @@ public interface LeaseStore {
      * (the account has no record, or has been offline since before it began), the next settle is a transition, as if
      * the account had been online; until then, and for a day at most, the account reads as having no record.
      */
-    CompletableFuture<Void> note(Claim claim, Instant heardAt);
+    CompletableFuture<Void> noteActivity(Claim claim, Instant heardAt);
 
     /**
      * Settles the account. First it notes the activity, and deals with the <b>strays</b>, which are devices that may

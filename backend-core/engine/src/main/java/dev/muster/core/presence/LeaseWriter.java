@@ -126,7 +126,7 @@ final class LeaseWriter {
      */
     CompletableFuture<Void> release(LeaseStore.Claim claim, Instant heardAt, Cause cause, boolean wasHeld) {
         Function<Boolean, CompletableFuture<SettleResult>> attempt = assumeOnline -> whenTrusted(
-                () -> wasHeld ? note(claim, heardAt) : Futures.done(),
+                () -> wasHeld ? noteActivity(claim, heardAt) : Futures.done(),
                 () -> leases.release(claim, heardAt, cause, assumeOnline));
         // If the lease was held but the account is gone, the store lost it after the last check. Release again, and
         // this time record the user as going offline.
@@ -142,9 +142,9 @@ final class LeaseWriter {
                 });
     }
 
-    CompletableFuture<Void> unlist(LeaseStore.Claim claim) {
+    CompletableFuture<Void> removeFromRoster(LeaseStore.Claim claim) {
         return writes.run(() -> rosters.remove(claim.route().node(), claim.entry()))
-                .thenRun(() -> removals.remember(() -> failures.watch(unlist(claim))));
+                .thenRun(() -> removals.remember(() -> failures.watch(removeFromRoster(claim))));
     }
 
     /** Starts a write together with others, since waking the store costs more than one renewal does. */
@@ -172,22 +172,22 @@ final class LeaseWriter {
                         .orElseGet(() -> {
                             CompletableFuture<SettleResult> later =
                                     releases.run(() -> trust.whenTrusted().thenCompose(sure -> release.get()));
-                            keepNoting(note, later);
+                            keepNotingActivity(note, later);
                             return later;
                         }));
     }
 
-    private CompletableFuture<Void> note(LeaseStore.Claim claim, Instant heardAt) {
-        return loop.on(leases.note(claim, heardAt))
+    private CompletableFuture<Void> noteActivity(LeaseStore.Claim claim, Instant heardAt) {
+        return loop.on(leases.noteActivity(claim, heardAt))
                 .thenRun(() -> saves.add(() -> settleHandler.restoreLastSeen(claim.user())));
     }
 
     /** Makes the note again after each further loss, for as long as the release waits. */
-    private void keepNoting(Supplier<CompletableFuture<Void>> note, CompletableFuture<SettleResult> release) {
+    private void keepNotingActivity(Supplier<CompletableFuture<Void>> note, CompletableFuture<SettleResult> release) {
         removals.remember(() -> {
             if (!release.isDone()) {
                 writes.add(note);
-                keepNoting(note, release);
+                keepNotingActivity(note, release);
             }
         });
     }

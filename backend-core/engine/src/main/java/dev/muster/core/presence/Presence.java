@@ -98,7 +98,7 @@ public final class Presence {
     /** Disconnects the users who have just been erased, and stops naming them in the store. */
     public void fencesChanged() {
         leases.removeErased(fences);
-        watches.followFences();
+        watches.applyFences();
     }
 
     /** Releases every lease, and completes when each last seen is saved. */

@@ -34,7 +34,7 @@ final class PresenceReader {
         IN_DOUBT
     }
 
-    record StatusRead(PresenceStatus status, Confidence trust) {}
+    record StatusRead(PresenceStatus status, Confidence confidence) {}
 
     private final LeaseStore leases;
     private final LastSeenStore lastSeen;
@@ -134,7 +134,7 @@ final class PresenceReader {
             return completedFuture(visibility.show(user, null));
         }
         return read(user).thenApply(reading -> {
-            if (reading.trust() == Confidence.IN_DOUBT) {
+            if (reading.confidence() == Confidence.IN_DOUBT) {
                 throw new Unavailable("The live store is being restored, so it cannot yet say who is offline.");
             }
             return visibility.show(user, reading.status());

@@ -84,7 +84,7 @@ public final class SettleHandler {
                         ? Futures.done()
                         : lastSeen.load(user)
                                 .thenCompose(saved -> saved.map(LastSeenStore.LastSeen::activity)
-                                        .map(last -> leases.note(
+                                        .map(last -> leases.noteActivity(
                                                 new LeaseStore.Claim(user, last.device(), Route.UNREADABLE), last.at()))
                                         .orElseGet(Futures::done)));
     }

@@ -82,7 +82,7 @@ final class WatchIndex {
     }
 
     /** Takes an erased user's registration out of the store, and makes one again for an id that has come back. */
-    void followFences() {
+    void applyFences() {
         List.copyOf(byUser.values()).stream()
                 .filter(watched -> !registrations.isAllowed(watched.user()) || !watched.isRegistered())
                 .forEach(WatchedUser::syncSoon);

@@ -28,9 +28,9 @@ public final class WatchList {
         private @Nullable VisiblePresence seen;
 
         /** Set when the debounce ended while privacy was loading, so that the change is sent once it has loaded. */
-        private boolean changePending;
+        private boolean debouncedChangeWaiting;
 
-        private boolean pending = true;
+        private boolean sendNow = true;
 
         private Watch(WatchedUser watched) {
             this.watched = watched;
@@ -41,7 +41,7 @@ public final class WatchList {
          * has changed.
          */
         void sendSoon() {
-            pending = true;
+            sendNow = true;
             if (!pushScheduled) {
                 pushScheduled = true;
                 loop.execute(WatchList.this::pushPending);
@@ -53,7 +53,7 @@ public final class WatchList {
             if (seen == null) {
                 return false;
             }
-            changePending = true;
+            debouncedChangeWaiting = true;
             Optional<VisiblePresence> news = toSend(this);
             news.ifPresent(latest -> push.accept(List.of(latest)));
             return news.isPresent();
@@ -132,9 +132,9 @@ public final class WatchList {
     private void pushPending() {
         pushScheduled = false;
         List<Watch> due = watches.stream()
-                .filter(watch -> watch.pending && (!loadingList || watch.seen != null))
+                .filter(watch -> watch.sendNow && (!loadingList || watch.seen != null))
                 .toList();
-        due.forEach(watch -> watch.pending = false);
+        due.forEach(watch -> watch.sendNow = false);
         List<VisiblePresence> news =
                 due.stream().flatMap(watch -> toSend(watch).stream()).toList();
         if (!news.isEmpty()) {
@@ -155,13 +155,14 @@ public final class WatchList {
                 relations == null ? null : relations.value(),
                 settings.openToAll());
         boolean accessChanged = visibility != watch.visibility;
-        if ((visibility.needsStatus() && watched.status() == null) || !(accessChanged || watch.changePending)) {
+        if ((visibility.needsStatus() && watched.status() == null)
+                || !(accessChanged || watch.debouncedChangeWaiting)) {
             return Optional.empty();
         }
         VisiblePresence seen = watched.shownWith(visibility);
         VisiblePresence before = watch.seen;
         watch.visibility = visibility;
-        watch.changePending = false;
+        watch.debouncedChangeWaiting = false;
         if (before != null && (accessChanged ? seen.equals(before) : seen.looksLike(before))) {
             return Optional.empty();
         }

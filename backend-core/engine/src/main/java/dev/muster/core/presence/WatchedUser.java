@@ -122,13 +122,12 @@ final class WatchedUser {
 
     /**
      * Registers the watch if it is not registered, and then reads the status. In that order, no change is missed
-     * between the two.
-     */
+     * between the two. If no watcher is left, it unregisters instead. */
     CompletableFuture<Void> refresh() {
         return sync.run();
     }
 
-    /** As {@link #refresh}; with no watcher, it unregisters. */
+    /** As {@link #refresh}, for a caller that does not wait. */
     void syncSoon() {
         sync.request();
     }
@@ -147,7 +146,7 @@ final class WatchedUser {
 
     private CompletableFuture<Void> sync() {
         readAgain.cancel();
-        if (forgotten) { // A pull that was waiting its turn must not undo the registration of a new watch.
+        if (forgotten) { // A sync that was waiting its turn must not undo the registration of a new watch.
             return Futures.done();
         }
         return (watches.isEmpty() ? unregister() : register().thenCompose(done -> read()))
@@ -186,7 +185,7 @@ final class WatchedUser {
     private CompletableFuture<Void> read() {
         long heardBefore = changesHeard;
         return reader.read(user).thenAccept(reading -> {
-            PresenceReader.Confidence trust = reading.trust();
+            PresenceReader.Confidence trust = reading.confidence();
             unsettledReadings = trust == PresenceReader.Confidence.UNSETTLED ? unsettledReadings + 1 : 0;
             // Wait for the settle that is due. It brings the revision and last seen, so the watcher gets one push
             // instead of two.

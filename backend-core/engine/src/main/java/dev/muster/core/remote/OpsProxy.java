@@ -2,7 +2,7 @@ package dev.muster.core.remote;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.api.OpsCall;
+import dev.muster.core.api.OpsBinding;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.OpsEndpoint;
 import java.lang.reflect.InvocationHandler;
@@ -20,12 +20,12 @@ import org.jspecify.annotations.Nullable;
 
 /** Implements an interface of {@link OpsEndpoint}s by sending each call to a node. */
 final class OpsProxy implements InvocationHandler {
-    private final Map<Method, OpsCall> calls;
-    private final Function<OpsCall.Request, CompletableFuture<?>> send;
+    private final Map<Method, OpsBinding> calls;
+    private final Function<OpsBinding.Request, CompletableFuture<?>> send;
     private final List<Object> delegates;
 
-    private OpsProxy(Class<?> type, Function<OpsCall.Request, CompletableFuture<?>> send, List<Object> delegates) {
-        calls = OpsCall.declaredBy(type);
+    private OpsProxy(Class<?> type, Function<OpsBinding.Request, CompletableFuture<?>> send, List<Object> delegates) {
+        calls = OpsBinding.declaredBy(type);
         this.send = send;
         this.delegates = delegates;
     }
@@ -34,7 +34,7 @@ final class OpsProxy implements InvocationHandler {
      * A method that is no endpoint goes to the delegate that implements it. One that has no delegate must return a
      * further interface of endpoints, as {@link Inspector#riders} does.
      */
-    static <T> T of(Class<T> type, Function<OpsCall.Request, CompletableFuture<?>> send, Object... delegates) {
+    static <T> T of(Class<T> type, Function<OpsBinding.Request, CompletableFuture<?>> send, Object... delegates) {
         return type.cast(Proxy.newProxyInstance(
                 type.getClassLoader(), new Class<?>[] {type}, new OpsProxy(type, send, List.of(delegates))));
     }
@@ -42,7 +42,7 @@ final class OpsProxy implements InvocationHandler {
     @Override
     public @Nullable Object invoke(Object proxy, Method method, @Nullable Object @Nullable [] arguments)
             throws Throwable {
-        OpsCall call = calls.get(method);
+        OpsBinding call = calls.get(method);
         if (call != null) {
             return send.apply(call.request(arguments == null ? List.of() : Arrays.asList(arguments)));
         } else if (method.isDefault()) {

@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.api.Endpoint;
-import dev.muster.core.api.OpsCall;
+import dev.muster.core.api.OpsBinding;
 import dev.muster.core.model.Author;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.Inspector;
@@ -55,22 +55,22 @@ public final class RemoteOps {
      * deployment.
      */
     public Operator operator(String reason) {
-        Function<OpsCall.Request, CompletableFuture<?>> checked =
+        Function<OpsBinding.Request, CompletableFuture<?>> checked =
                 request -> inspector.deployment().thenCompose(same -> send(request, reason));
         return OpsProxy.of(Operator.class, checked, new OperatedSweeps(OpsProxy.of(SweepApi.class, checked)));
     }
 
-    private CompletableFuture<?> send(OpsCall.Request request) {
+    private CompletableFuture<?> send(OpsBinding.Request request) {
         return send(request, request.values());
     }
 
-    private CompletableFuture<?> send(OpsCall.Request request, String reason) {
+    private CompletableFuture<?> send(OpsBinding.Request request, String reason) {
         Map<String, Object> values = new LinkedHashMap<>(request.values());
         values.put("reason", reason);
         return send(request, values);
     }
 
-    private CompletableFuture<?> send(OpsCall.Request request, Map<String, Object> values) {
+    private CompletableFuture<?> send(OpsBinding.Request request, Map<String, Object> values) {
         Map<String, Object> query = new LinkedHashMap<>(values);
         String path = Endpoint.PARAMETER
                 .matcher(request.path())

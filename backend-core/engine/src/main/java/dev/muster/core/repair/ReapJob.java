@@ -185,7 +185,7 @@ final class ReapJob {
     private CompletableFuture<Void> note(RosterStore.ConnectedDevice entry, Instant heardAt) {
         LeaseStore.Claim claim =
                 new LeaseStore.Claim(entry.user(), entry.device(), new Route(member.id(), entry.connection()));
-        return unlessCancelled(() -> repairer.leases().note(claim, heardAt));
+        return unlessCancelled(() -> repairer.leases().noteActivity(claim, heardAt));
     }
 
     private CompletableFuture<Void> settle(RosterStore.ConnectedDevice entry) {

@@ -61,8 +61,8 @@ public final class Reaper {
     }
 
     /** The loss may have undone what each job has done so far, so every job starts again. */
-    public void storeLost() {
-        missing.storeLost();
+    public void storeRecovered() {
+        missing.storeRecovered();
         List.copyOf(jobs.keySet()).forEach(this::cancel);
     }
 

@@ -69,7 +69,7 @@ public final class EventRecorder {
     }
 
     /** Tells a failover from a slot move: in a failover, a primary's slots go to a server that had none before. */
-    public void storeLost(StoreIncident incident) {
+    public void storeRecovered(StoreIncident incident) {
         Map<String, List<SlotRange>> before = layout;
         layout = keyspace.layout();
         Instant began = clock.now().minus(incident.length());

@@ -113,7 +113,7 @@ public final class PingHandler {
                 .thenCompose(answer -> {
                     telemetry.count(answer.accepted() ? Count.PINGS : Count.PINGS_IGNORED);
                     return queues.get(RiderLane.of(report.rider()))
-                            .secure()
+                            .awaitSecondCopy()
                             .thenCompose(replicated -> replicated
                                     ? Futures.done()
                                     : checkKept(report.rider(), answer.rider().lastPingAt()))

@@ -30,7 +30,7 @@ final class PingQueue {
     private final Fences fences;
     private final Loop loop;
     private final Telemetry telemetry;
-    private final SingleFlight<Void> drain;
+    private final SingleFlight<Void> flush;
     private final SingleFlight<Boolean> replicated;
     private boolean lastSaveFailed;
 
@@ -41,21 +41,21 @@ final class PingQueue {
         this.loop = loop;
         this.telemetry = telemetry;
         FailureCounter failures = telemetry.failures(BackgroundWork.RIDER_UPKEEP);
-        drain = new SingleFlight<>(
+        flush = new SingleFlight<>(
                 loop, () -> saveAll().whenComplete((saved, failure) -> lastSaveFailed = failure != null));
         replicated = new SingleFlight<>(loop, () -> failures.orElse(lane.replicated(), false));
     }
 
     /** Completes when every ping that was queued before this call is in the durable store. */
-    CompletableFuture<Void> drain() {
-        return drain.run();
+    CompletableFuture<Void> flush() {
+        return flush.run();
     }
 
     /**
      * Completes when everything queued before this call has a second copy: on a replica, or else in the durable store.
      * If neither takes it soon, it completes anyway and counts that. True if a replica has it.
      */
-    CompletableFuture<Boolean> secure() {
+    CompletableFuture<Boolean> awaitSecondCopy() {
         return replicated
                 .run()
                 .thenCompose(copied -> copied
@@ -70,7 +70,7 @@ final class PingQueue {
         CompletableFuture<Boolean> saved = new CompletableFuture<>();
         Loop.Timer patience =
                 loop.schedule(lastSaveFailed ? Duration.ZERO : WAITS_FOR_A_SAVE, () -> saved.complete(false));
-        Futures.when(drain(), done -> saved.complete(true), failure -> saved.complete(false));
+        Futures.when(flush(), done -> saved.complete(true), failure -> saved.complete(false));
         return saved.whenComplete((either, never) -> patience.cancel());
     }
 

@@ -88,7 +88,7 @@ final class RiderMaintenance {
                         lanes -> lanes.stream().allMatch(RiderLane.Summary::whole) ? Futures.done() : restore.run()));
     }
 
-    void storeLost() {
+    void storeRecovered() {
         restoreOwed = true;
     }
 
@@ -113,7 +113,7 @@ final class RiderMaintenance {
                     restoreOwed |= !summary.whole() && !restore.isRunning();
                     return summary.unsaved() == 0
                             ? Futures.done()
-                            : queues.get(lane).drain();
+                            : queues.get(lane).flush();
                 });
     }
 
@@ -158,7 +158,7 @@ final class RiderMaintenance {
     private CompletableFuture<Void> fold() {
         ActiveTimeLedger ledger = new ActiveTimeLedger(ports.store(), settings.zone());
         Instant before = membership.clock().now().minus(settings.keep());
-        return Futures.each(queues, PingQueue::drain)
+        return Futures.each(queues, PingQueue::flush)
                 .thenCompose(drained -> eachPage(
                         null,
                         page -> Futures.inBatches(

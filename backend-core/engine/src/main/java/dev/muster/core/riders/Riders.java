@@ -44,13 +44,13 @@ public final class Riders {
     }
 
     /** The live store may have lost pings that the durable store has. */
-    public void storeLost() {
-        maintenance.storeLost();
+    public void storeRecovered() {
+        maintenance.storeRecovered();
     }
 
     /** Completes when every ping so far is in the durable store. */
     public CompletableFuture<Void> saved() {
-        return Futures.each(queues, PingQueue::drain).thenRun(() -> {});
+        return Futures.each(queues, PingQueue::flush).thenRun(() -> {});
     }
 
     public PingHandler pings() {
@@ -65,7 +65,7 @@ public final class Riders {
     public CompletableFuture<ActiveTime> activeTime(UserId rider, @Nullable LocalDate from, @Nullable LocalDate to) {
         DateRange dates = DateRange.of(from, to, LocalDate.ofInstant(clock.now(), settings.zone()));
         return queues.get(RiderLane.of(rider))
-                .drain()
+                .flush()
                 .thenCompose(saved -> new ActiveTimeLedger(ports.store(), settings.zone()).read(rider, dates));
     }
 

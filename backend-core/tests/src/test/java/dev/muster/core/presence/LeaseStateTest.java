@@ -110,7 +110,7 @@ class LeaseStateTest {
                 case "bye" -> lease.goodbye(clock);
                 case "broke" -> lease.socketBroke(clock, SETTINGS);
                 case "drained" -> lease.drained(clock, SETTINGS);
-                case "lost" -> lease.mayBeLost();
+                case "lost" -> lease.markedForRetake();
                 case "written" -> lease.writeBegun();
                 case "failed" -> lease.writeBegun().writeFailed(lease.nextCause());
                 case "ended" -> lease.ended();

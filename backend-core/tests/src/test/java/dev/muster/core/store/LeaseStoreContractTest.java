@@ -218,14 +218,14 @@ class LeaseStoreContractTest extends LiveContract {
 
     @Test
     void notesOnALostAccountMakeOneTransitionWithTheLatestOfThem() {
-        store.leases().note(laptop, HEARD.plusSeconds(9)).join();
-        store.leases().note(phone, HEARD).join();
+        store.leases().noteActivity(laptop, HEARD.plusSeconds(9)).join();
+        store.leases().noteActivity(phone, HEARD).join();
         assertThat(store.leases().read(USER).join().account()).isNull();
 
         Account account =
                 store.leases().settle(USER, Set.of(), null, Cause.REAPED).join().account();
         assertThat(account.lastSeen()).isEqualTo(new Activity(HEARD.plusSeconds(9), LAPTOP));
-        store.leases().note(laptop, HEARD.plusSeconds(9)).join();
+        store.leases().noteActivity(laptop, HEARD.plusSeconds(9)).join();
         assertThat(release(laptop).account()).isEqualTo(account);
     }
 
@@ -236,12 +236,12 @@ class LeaseStoreContractTest extends LiveContract {
         LongFunction<LeaseStore.Claim> begunAt = micros -> new LeaseStore.Claim(USER, LAPTOP, new Route(NODE, micros));
 
         store.leases()
-                .note(begunAt.apply(offline.revision() - 1), HEARD.plusSeconds(8))
+                .noteActivity(begunAt.apply(offline.revision() - 1), HEARD.plusSeconds(8))
                 .join();
         assertThat(release(laptop).account()).isEqualTo(offline);
 
         store.leases()
-                .note(begunAt.apply(offline.revision() + 1), HEARD.plusSeconds(9))
+                .noteActivity(begunAt.apply(offline.revision() + 1), HEARD.plusSeconds(9))
                 .join();
         Account later = release(laptop).account();
         assertThat(later.revision()).isGreaterThan(offline.revision());
@@ -271,7 +271,7 @@ class LeaseStoreContractTest extends LiveContract {
         store.keyspace().erase(USER).join();
 
         assertThat(take(laptop, State.ONLINE, LONG)).isEqualTo(new LeaseStore.TakeResult.Fenced());
-        store.leases().note(phone, HEARD).join();
+        store.leases().noteActivity(phone, HEARD).join();
         release(phone);
         store.positions().restore(USER, new VersionedRules(on, 1)).join();
         assertThatThrownBy(store.positions().share(USER, on)::join).hasMessageContaining("erased");

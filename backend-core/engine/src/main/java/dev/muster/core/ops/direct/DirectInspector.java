@@ -43,7 +43,7 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
     @Override
     public CompletableFuture<FleetView> fleet() {
         return opsStores
-                .checked(() -> FleetReports.read(opsStores.registry()))
+                .ifSameDeployment(() -> FleetReports.read(opsStores.registry()))
                 .thenApplyAsync(FleetReports::view, loop);
     }
 
@@ -77,7 +77,7 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
 
     @Override
     public CompletableFuture<Inventory> inventory(UserId user) {
-        return opsStores.checked(() -> {
+        return opsStores.ifSameDeployment(() -> {
             opsStores.requireDurable();
             return opsStores.inventory(user);
         });
@@ -85,12 +85,12 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
 
     @Override
     public CompletableFuture<LeasePage> leases(LeaseQuery query) {
-        return opsStores.checked(() -> new LeasePager(opsStores).page(query));
+        return opsStores.ifSameDeployment(() -> new LeasePager(opsStores).page(query));
     }
 
     @Override
     public CompletableFuture<UserThreads> threads(UserId user) {
-        return opsStores.checked(() -> UserThreadsReader.read(opsStores.requireDurable(), user));
+        return opsStores.ifSameDeployment(() -> UserThreadsReader.read(opsStores.requireDurable(), user));
     }
 
     @Override
@@ -100,12 +100,12 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
 
     @Override
     public CompletableFuture<PolicyList> policies() {
-        return opsStores.checked(opsStores.policies()::read).thenApply(PolicyList::of);
+        return opsStores.ifSameDeployment(opsStores.policies()::read).thenApply(PolicyList::of);
     }
 
     @Override
     public CompletableFuture<CellReport> cell(String geohash) {
-        return opsStores.checked(() -> new CellOperations(opsStores).report(geohash));
+        return opsStores.ifSameDeployment(() -> new CellOperations(opsStores).report(geohash));
     }
 
     @Override
@@ -120,7 +120,8 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
 
     @Override
     public CompletableFuture<List<SweepReport>> sweeps() {
-        return opsStores.checked(() -> opsStores.requireDurable().sweeps().list());
+        return opsStores.ifSameDeployment(
+                () -> opsStores.requireDurable().sweeps().list());
     }
 
     @Override
@@ -146,6 +147,6 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
     private <T> CompletableFuture<T> fromArchive(Function<TimelineReader, CompletableFuture<T>> question) {
         Supplier<CompletableFuture<T>> ask = () -> question.apply(
                 new TimelineReader(opsStores.requireDurable().audit().archive()));
-        return opsStores.durable() == null ? opsStores.checked(ask) : ask.get();
+        return opsStores.durable() == null ? opsStores.ifSameDeployment(ask) : ask.get();
     }
 }

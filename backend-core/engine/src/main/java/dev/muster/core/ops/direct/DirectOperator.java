@@ -164,7 +164,7 @@ public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, 
         String what = note.what();
         return what.isBlank() || what.length() > MAX_NOTE
                 ? failedFuture(Refusal.badInput("what has 1 to " + MAX_NOTE + " characters."))
-                : opsStores.checked(() -> record(what));
+                : opsStores.ifSameDeployment(() -> record(what));
     }
 
     private CompletableFuture<Void> onCell(
@@ -176,7 +176,7 @@ public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, 
     }
 
     private CompletableFuture<Void> audited(String what, Supplier<CompletableFuture<Void>> action) {
-        return opsStores.checked(() -> {
+        return opsStores.ifSameDeployment(() -> {
             CompletableFuture<Void> result = Futures.attempt(action);
             return result.handle((done, failure) -> failure == null
                             ? "done"

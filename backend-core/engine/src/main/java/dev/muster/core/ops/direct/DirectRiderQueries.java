@@ -64,7 +64,7 @@ record DirectRiderQueries(OpsStores opsStores) implements RiderQueries {
     @Override
     public CompletableFuture<Hexagons> hexagons(int resolution) {
         return opsStores
-                .checked(() -> Futures.each(opsStores.lanes().all(), RiderLane::counts))
+                .ifSameDeployment(() -> Futures.each(opsStores.lanes().all(), RiderLane::counts))
                 .thenApply(lanes -> {
                     List<Map.Entry<Long, Long>> left = lanes.stream()
                             .flatMap(counts -> counts.entrySet().stream())
@@ -126,13 +126,17 @@ record DirectRiderQueries(OpsStores opsStores) implements RiderQueries {
             @Nullable LocalDate from,
             @Nullable LocalDate to,
             BiFunction<ActiveTimeLedger, DateRange, CompletableFuture<Timesheet>> read) {
-        return opsStores.checked(() -> FleetReports.read(opsStores.registry())).thenCompose(fleet -> {
-            ZoneId zone = fleet.terms().orElse(opsStores.settings()).zone();
-            return read.apply(
-                    new ActiveTimeLedger(opsStores.requireDurable().riders(), zone),
-                    DateRange.of(
-                            from, to, LocalDate.ofInstant(fleet.memberList().at(), zone)));
-        });
+        return opsStores
+                .ifSameDeployment(() -> FleetReports.read(opsStores.registry()))
+                .thenCompose(fleet -> {
+                    ZoneId zone = fleet.terms().orElse(opsStores.settings()).zone();
+                    return read.apply(
+                            new ActiveTimeLedger(opsStores.requireDurable().riders(), zone),
+                            DateRange.of(
+                                    from,
+                                    to,
+                                    LocalDate.ofInstant(fleet.memberList().at(), zone)));
+                });
     }
 
     private static CompletableFuture<List<Day>> days(ActiveTimeLedger ledger, UserId rider, DateRange dates) {
@@ -143,6 +147,6 @@ record DirectRiderQueries(OpsStores opsStores) implements RiderQueries {
     }
 
     private CompletableFuture<Instant> now() {
-        return opsStores.checked(opsStores.registry()::memberList).thenApply(MemberList::at);
+        return opsStores.ifSameDeployment(opsStores.registry()::memberList).thenApply(MemberList::at);
     }
 }

@@ -89,7 +89,7 @@ public record OpsStores(
     }
 
     /** Runs some work after checking that the stores are still this deployment's. */
-    <T> CompletableFuture<T> checked(Supplier<CompletableFuture<T>> work) {
+    <T> CompletableFuture<T> ifSameDeployment(Supplier<CompletableFuture<T>> work) {
         return deployment.get().thenCompose(same -> work.get());
     }
 }

@@ -120,7 +120,7 @@ final class MemoryLeases implements LeaseStore {
     }
 
     @Override
-    public CompletableFuture<Void> note(Claim claim, Instant heardAt) {
+    public CompletableFuture<Void> noteActivity(Claim claim, Instant heardAt) {
         return partitions.run(claim.user(), (record, now) -> {
             Account account = record.account;
             if (partitions.isFenced(claim.user())) {

@@ -91,7 +91,7 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
     }
 
     @Override
-    public CompletableFuture<Void> note(Claim claim, Instant heardAt) {
+    public CompletableFuture<Void> noteActivity(Claim claim, Instant heardAt) {
         return redis.onUser(
                         NOTE,
                         claim.user(),

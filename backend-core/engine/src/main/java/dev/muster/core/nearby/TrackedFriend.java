@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * changes.
  */
 @LoopConfined
-final class SharingFriend {
+final class TrackedFriend {
     private final WatchedCache<Profile> profiles;
     private final CellSubscriptions subscriptions;
     private final Consumer<UserId> onUnwanted;
@@ -33,7 +33,7 @@ final class SharingFriend {
 
     private CompletableFuture<Void> subscribed = Futures.done();
 
-    SharingFriend(
+    TrackedFriend(
             UserId user,
             TrackedUser.Factory tracker,
             WatchedCache<Profile> profiles,

@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One {@link OpsEndpoint} declaration, from which both ends are made: the node's endpoint, and a caller's request. */
-public final class OpsCall {
+public final class OpsBinding {
     /**
      * What a caller sends, and what it gets back.
      *
@@ -40,7 +40,7 @@ public final class OpsCall {
     private final List<OpsArgument> arguments;
     private final Class<?> answer;
 
-    private OpsCall(Method javaMethod) {
+    private OpsBinding(Method javaMethod) {
         this.javaMethod = javaMethod;
         declared = javaMethod.getAnnotation(OpsEndpoint.class);
         String[] at = declared.at().split(" ", 2);
@@ -53,10 +53,10 @@ public final class OpsCall {
     }
 
     /** Every endpoint that an interface declares, by its Java method. */
-    public static Map<Method, OpsCall> declaredBy(Class<?> type) {
+    public static Map<Method, OpsBinding> declaredBy(Class<?> type) {
         return Stream.of(type.getMethods())
                 .filter(each -> each.isAnnotationPresent(OpsEndpoint.class))
-                .collect(Collectors.toMap(each -> each, OpsCall::new));
+                .collect(Collectors.toMap(each -> each, OpsBinding::new));
     }
 
     /** The caller's end: the request that stands for a call with these arguments. */
