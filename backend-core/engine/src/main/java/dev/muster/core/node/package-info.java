@@ -1,4 +1,4 @@
-/** Settings and wiring: the only place that picks stores and clocks, and joins the features into a node. */
+/** Settings and wiring: it picks the stores, and joins the features into a node. */
 @NullMarked
 package dev.muster.core.node;
 
