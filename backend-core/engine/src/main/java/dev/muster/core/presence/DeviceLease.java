@@ -178,8 +178,8 @@ public final class DeviceLease {
     }
 
     /**
-     * A connection that was replaced releases too. That leaves the newer connection's lease alone. It matters only if
-     * the newer one has gone again, and this one's lease was restored in between.
+     * Ends the lease for a reason other than the client's close. A replaced connection releases too, in case recovery
+     * wrote its lease back after the newer connection had gone. A release never removes a newer connection's lease.
      */
     private void end(LeaseOwner.End why) {
         boolean connected = lease.phase() == Phase.TAKING || lease.isOpen();
