@@ -2,6 +2,8 @@ package dev.muster.core.store;
 
 import dev.muster.core.archive.Archive;
 import dev.muster.core.erasure.UserDataSite;
+import dev.muster.core.model.StoreError;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.BlockStore;
@@ -11,6 +13,7 @@ import dev.muster.core.riders.RiderStore;
 import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
 import dev.muster.core.threads.ThreadStore;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -20,6 +23,16 @@ import java.util.concurrent.CompletableFuture;
 public interface DurableStore extends AutoCloseable {
     /** For people, with no credentials in it: {@code SQLite in /var/lib/muster} or {@code Cassandra at db:9042}. */
     String description();
+
+    /** How many operations it has failed with a {@link StoreError}. */
+    default long errors() {
+        return 0;
+    }
+
+    /** What stops it from taking writes although it answers, such as a full disk. */
+    default Optional<String> problem() {
+        return Optional.empty();
+    }
 
     /** The datacenter that this process uses; empty for a store that has none. */
     default String datacenter() {
