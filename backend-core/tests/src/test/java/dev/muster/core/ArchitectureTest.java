@@ -45,6 +45,7 @@ class ArchitectureTest {
             List.of("people", "fleet"),
             List.of("erasure"),
             List.of("auth", "archive", "bus", "geo"),
+            List.of("shard"),
             List.of("loop"),
             List.of("telemetry"),
             List.of("text"),
@@ -127,7 +128,8 @@ class ArchitectureTest {
                         "threads",
                         "people",
                         "fleet",
-                        "bus")))
+                        "bus",
+                        "shard")))
                 .should()
                 .callMethod(Instant.class, "now")
                 .orShould()

@@ -6,6 +6,7 @@ import dev.muster.core.model.Author;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.telemetry.Telemetry;
+import java.util.List;
 import java.util.Optional;
 
 /** The node behind the endpoints. */
@@ -21,9 +22,12 @@ public interface ApiBackend {
     /** The live store's clock. */
     Clock clock();
 
-    /** False until the node has joined the fleet. */
-    boolean hasStarted();
+    /** Empty from when the node has joined the fleet until it begins to leave. */
+    Optional<String> whyClosed();
 
     /** Empty when the node can take clients. */
     Optional<String> whyUnready();
+
+    /** What is wrong, although the node can serve somebody. Anybody may read it, so it names no server. */
+    List<String> problems();
 }

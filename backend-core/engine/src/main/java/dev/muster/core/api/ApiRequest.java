@@ -55,6 +55,15 @@ public record ApiRequest(@Nullable Identity caller, Map<String, String> path, Ma
         return query.containsKey(name) ? Timestamps.date(query.get(name), name) : null;
     }
 
+    /** False if it is absent. */
+    boolean flag(String name) {
+        String text = query.getOrDefault(name, "false");
+        if (!text.equalsIgnoreCase("true") && !text.equalsIgnoreCase("false")) {
+            throw Refusal.badInput(name + " must be true or false.");
+        }
+        return Boolean.parseBoolean(text);
+    }
+
     Position position() {
         return new Position(decimal("latitude"), decimal("longitude"));
     }

@@ -2,6 +2,7 @@ package dev.muster.core.api;
 
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.auth.Authenticator;
@@ -9,7 +10,9 @@ import dev.muster.core.auth.Identity;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.shard.Scheduler;
 import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.text.Json;
 import io.vertx.core.Future;
@@ -29,6 +32,7 @@ import java.net.InetSocketAddress;
 import java.net.URLDecoder;
 import java.nio.ByteBuffer;
 import java.nio.charset.CharacterCodingException;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +48,8 @@ public final class ApiServer implements AutoCloseable {
 
     /** Two ids of 128 characters, each of which may take 12 bytes when percent-encoded. */
     private static final int MAX_REQUEST_LINE = 8 * 1024;
+
+    private static final Duration MAX_WAIT_FOR_LOOP = ofSeconds(2);
 
     private final Vertx vertx = Vertx.vertx(new VertxOptions()
             .setEventLoopPoolSize(1)
@@ -160,11 +166,21 @@ public final class ApiServer implements AutoCloseable {
 
     /** Completes when the socket has taken the whole answer, so a client that does not read holds up only itself. */
     private Future<Void> run(Endpoint endpoint, ApiRequest request, HttpServerResponse response) {
+        long queued = loop.clock().nanos();
         return Future.fromCompletionStage(
-                        loop.call(() -> endpoint.handler().apply(request).thenApply(Optional::<Object>ofNullable)),
+                        loop.call(() -> handle(endpoint, request, queued).thenApply(Optional::<Object>ofNullable)),
                         vertx.getOrCreateContext())
                 .onFailure(failure -> Problem.send(Futures.cause(failure), endpoint.access(), response))
                 .compose(answer -> answer(response, answer));
+    }
+
+    /** A health check is answered however late, since a refusal would take the node out of its load balancer. */
+    private CompletableFuture<?> handle(Endpoint endpoint, ApiRequest request, long queuedNanos) {
+        if (endpoint.access() != Access.ANYONE && loop.clock().nanos() - queuedNanos > MAX_WAIT_FOR_LOOP.toNanos()) {
+            telemetry.count(Count.REQUESTS_SHED);
+            throw Scheduler.overloaded(loop);
+        }
+        return endpoint.handler().apply(request);
     }
 
     private static String text(byte[] bytes, String what) {

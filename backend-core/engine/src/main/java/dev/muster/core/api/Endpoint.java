@@ -1,10 +1,9 @@
 package dev.muster.core.api;
 
-import dev.muster.core.model.Unavailable;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BooleanSupplier;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -47,8 +46,8 @@ public record Endpoint(
         return of(route, access, summary, Void.class, handler);
     }
 
-    /** The same, but answering 503 until the node has started. */
-    public Endpoint whenStarted(BooleanSupplier started) {
+    /** The same, with each call going through a function that is given the call to make. */
+    Endpoint around(Function<Supplier<CompletableFuture<?>>, CompletableFuture<?>> wrapper) {
         return new Endpoint(
                 method,
                 path,
@@ -57,9 +56,7 @@ public record Endpoint(
                 summary,
                 body,
                 answer,
-                request -> started.getAsBoolean()
-                        ? handler.apply(request)
-                        : CompletableFuture.failedFuture(new Unavailable("This node is still starting.")));
+                request -> wrapper.apply(() -> handler.apply(request)));
     }
 
     /**

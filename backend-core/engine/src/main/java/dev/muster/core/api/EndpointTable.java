@@ -1,8 +1,13 @@
 package dev.muster.core.api;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.muster.core.gateway.Features;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.telemetry.Level;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
 /**
@@ -16,15 +21,17 @@ public final class EndpointTable {
     public static List<Endpoint> all(ApiBackend node, String version, List<Endpoint> more) {
         List<Endpoint> described = new ArrayList<>(forApps(node));
         described.addAll(
-                whenStarted(node, Stream.of(new OpsEndpoints(node.inspector(), node::operator, node.clock()).all())));
+                whileServing(node, Stream.of(new OpsEndpoints(node.inspector(), node::operator, node.clock()).all())));
         described.addAll(more);
-        return new MonitoringEndpoints(node::whyUnready, node.telemetry().prometheus(), version).after(described);
+        return new MonitoringEndpoints(
+                        node::whyUnready, node::problems, node.telemetry().prometheus(), version)
+                .after(described);
     }
 
     /** Those that an app and its backend call. */
     public static List<Endpoint> forApps(ApiBackend node) {
         Features features = node.features();
-        return whenStarted(
+        return whileServing(
                 node,
                 Stream.of(
                         new UserEndpoints(features.people(), features.blocks(), features.presence(), node.clock())
@@ -35,9 +42,11 @@ public final class EndpointTable {
                         new TrackEndpoints(features.riders().pings(), node.telemetry()).all()));
     }
 
-    private static List<Endpoint> whenStarted(ApiBackend node, Stream<List<Endpoint>> groups) {
+    private static List<Endpoint> whileServing(ApiBackend node, Stream<List<Endpoint>> groups) {
         return groups.flatMap(List::stream)
-                .map(endpoint -> endpoint.whenStarted(node::hasStarted))
+                .map(endpoint -> endpoint.around(call -> node.whyClosed()
+                        .<CompletableFuture<?>>map(why -> failedFuture(new Unavailable(why)))
+                        .orElseGet(() -> node.telemetry().during(Level.REQUESTS_RUNNING, call.get()))))
                 .toList();
     }
 }

@@ -11,15 +11,20 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The endpoints that need no token: health checks, Prometheus metrics and the OpenAPI document.
  *
  * @param whyUnready nothing when the node can take clients
  */
-record MonitoringEndpoints(Supplier<Optional<String>> whyUnready, Supplier<String> metrics, String version) {
+record MonitoringEndpoints(
+        Supplier<Optional<String>> whyUnready,
+        Supplier<List<String>> problems,
+        Supplier<String> metrics,
+        String version) {
     @SchemaName("Health")
-    record Health(String status) {}
+    record Health(String status, @Nullable List<String> problems) {}
 
     /** Returns the other endpoints followed by these. The OpenAPI document describes them all. */
     List<Endpoint> after(List<Endpoint> others) {
@@ -32,7 +37,7 @@ record MonitoringEndpoints(Supplier<Optional<String>> whyUnready, Supplier<Strin
                 Access.ANYONE,
                 "Say that the node is running",
                 Health.class,
-                request -> completedFuture(new Health("ok"))));
+                request -> completedFuture(new Health("ok", null))));
         all.add(Endpoint.of(
                 "GET /readyz",
                 Access.ANYONE,
@@ -54,9 +59,10 @@ record MonitoringEndpoints(Supplier<Optional<String>> whyUnready, Supplier<Strin
     }
 
     private CompletableFuture<Health> ready() {
+        List<String> known = problems.get();
         return whyUnready
                 .get()
                 .<CompletableFuture<Health>>map(why -> failedFuture(new Unavailable(why)))
-                .orElseGet(() -> completedFuture(new Health("ready")));
+                .orElseGet(() -> completedFuture(new Health("ready", known.isEmpty() ? null : known)));
     }
 }

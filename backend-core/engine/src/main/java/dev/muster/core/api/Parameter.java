@@ -18,6 +18,10 @@ record Parameter(String name, String type, String meaning, boolean required) {
         return new Parameter(name, "string", meaning, false);
     }
 
+    static Parameter flag(String name, String meaning) {
+        return new Parameter(name, "boolean", meaning, false);
+    }
+
     static Parameter whole(String name, String meaning) {
         return new Parameter(name, "integer", meaning, false);
     }

@@ -3,6 +3,7 @@ package dev.muster.core.api;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
+import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.text.Json;
 import io.netty.handler.codec.http.HttpResponseStatus;
@@ -15,6 +16,7 @@ import org.slf4j.LoggerFactory;
 @SchemaName("Problem")
 record Problem(String type, String title, int status, String code, String detail) {
     private static final Logger LOG = LoggerFactory.getLogger(Problem.class);
+    private static final String FAILED = "The node failed. Its log says why.";
 
     static Problem of(int status, String code, String detail) {
         return new Problem("about:blank", HttpResponseStatus.valueOf(status).reasonPhrase(), status, code, detail);
@@ -22,24 +24,32 @@ record Problem(String type, String title, int status, String code, String detail
 
     /** An outage's own message names servers, so it is shown only on the operators' endpoints and the health checks. */
     static Problem of(Throwable failure, Access access) {
+        boolean plain = access != Access.ANYONE && access != Access.SUPPORT && access != Access.OPERATOR;
         if (failure instanceof Refusal refusal) {
             return of(status(refusal.code()), refusal.code().word(), Futures.message(refusal));
-        } else if (failure instanceof Unavailable) {
-            boolean plain = access != Access.ANYONE && access != Access.SUPPORT && access != Access.OPERATOR;
+        } else if (failure instanceof Unavailable passing) {
             return of(
                     503,
                     "unavailable",
                     plain
-                            ? "A store cannot be reached, or is being restored. Try again shortly."
+                            ? passing.publicMessage(
+                                    "A store cannot be reached, or is being restored. Try again shortly.")
                             : Futures.message(failure));
+        } else if (failure instanceof StoreError) {
+            return of(500, "internal", plain ? FAILED : Futures.message(failure));
         }
         LOG.error("A request could not be handled", failure);
-        return of(500, "internal", "The node failed. Its log says why.");
+        return of(500, "internal", FAILED);
     }
 
     /** Sends a failure as a problem document, with {@code Retry-After} if the failure says how long to wait. */
     static void send(Throwable failure, Access access, HttpServerResponse response) {
-        of(failure, access).send(response, failure instanceof Refusal refusal ? refusal.retryAfter() : Duration.ZERO);
+        of(failure, access)
+                .send(
+                        response,
+                        failure instanceof Refusal refusal
+                                ? refusal.retryAfter()
+                                : failure instanceof Unavailable passing ? passing.retryAfter() : Duration.ZERO);
     }
 
     private static int status(Refusal.Code code) {

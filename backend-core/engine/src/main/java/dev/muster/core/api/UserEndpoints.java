@@ -98,7 +98,10 @@ record UserEndpoints(People people, Blocks blocks, Presence presence, Clock cloc
                                 "Read the presence of many users",
                                 UserPresences.class,
                                 this::query)
-                        .withBody(PresenceQuery.class));
+                        .withBody(PresenceQuery.class)
+                        .withQuery(Parameter.flag(
+                                "partial",
+                                "Mark those who cannot be read now as unavailable, and answer for the rest")));
     }
 
     private static Friendship friendship(ApiRequest request) {
@@ -121,12 +124,13 @@ record UserEndpoints(People people, Blocks blocks, Presence presence, Clock cloc
     }
 
     private CompletableFuture<UserPresence> presence(ApiRequest request) {
-        return presence.query(request.viewer(), List.of(request.user())).thenApply(seen -> withText(seen.get(0)));
+        return presence.query(request.viewer(), List.of(request.user()), false)
+                .thenApply(seen -> withText(seen.get(0)));
     }
 
     private CompletableFuture<UserPresences> query(ApiRequest request) {
         return presence.query(
-                        request.viewer(), request.body(PresenceQuery.class).users())
+                        request.viewer(), request.body(PresenceQuery.class).users(), request.flag("partial"))
                 .thenApply(seen ->
                         new UserPresences(seen.stream().map(this::withText).toList()));
     }

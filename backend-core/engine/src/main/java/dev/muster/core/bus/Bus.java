@@ -1,5 +1,6 @@
 package dev.muster.core.bus;
 
+import dev.muster.core.model.Unavailable;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
@@ -20,8 +21,8 @@ public interface Bus extends AutoCloseable {
 
     CompletableFuture<Void> unsubscribe(String channel);
 
-    /** Adds a listener that is told once subscriptions are back after a time in which messages may have been lost. */
-    void onGap(Runnable listener);
+    /** Adds a listener that is told each channel whose subscription is back after a time in which messages may have been lost. */
+    void onGap(Consumer<String> listener);
 
     @Override
     void close();

@@ -15,6 +15,9 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
+import dev.muster.core.shard.Shard;
+import dev.muster.core.shard.ShardMap;
+import dev.muster.core.shard.ShardQueues;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
@@ -26,6 +29,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
 /** A node's copy of every fence, so that checking one needs no read from a store. It may be called from any thread. */
@@ -43,14 +47,16 @@ public final class Fences {
     private final Clock clock;
     private final FailureCounter failedReads;
     private final RetryQueue retries;
+    private final ShardQueues restores;
     private final Function<UserId, CompletableFuture<Void>> eraseAgain;
     private final Map<String, Fence> byDigest = new ConcurrentHashMap<>();
-    private Runnable onChange = () -> {};
+    private IntConsumer onChange = slot -> {};
     private Instant readUpTo = Instant.EPOCH;
 
     /** {@code eraseAgain} deletes what the durable store holds of a user. */
     public Fences(
             FenceStore store,
+            ShardMap shards,
             Loop loop,
             Clock clock,
             Telemetry telemetry,
@@ -61,12 +67,14 @@ public final class Fences {
         this.eraseAgain = eraseAgain;
         failedReads = telemetry.failures(BackgroundWork.PRIVACY_READ);
         retries = new RetryQueue(loop, telemetry);
+        restores = new ShardQueues(shards, loop, telemetry);
     }
 
-    /** The listener is called on the loop after a fence has changed. */
-    public CompletableFuture<Void> start(Runnable listener) {
+    /** The listener is called on the loop after a fence has changed, with the slot of its user. */
+    public CompletableFuture<Void> start(IntConsumer listener) {
         onChange = listener;
-        return loop.on(store.bus().subscribe(FenceStore.CHANGES, fence -> learn(List.of(fence))))
+        return loop.on(store.bus()
+                        .subscribe(FenceStore.CHANGES, fence -> learn(List.of(fence)), () -> Futures.detach(reread())))
                 .thenCompose(subscribed -> read());
     }
 
@@ -74,12 +82,12 @@ public final class Fences {
         return failedReads.tolerate(read());
     }
 
-    public void restore() {
+    public void restore(Shard shard) {
         Instant since = clock.now().minus(MIRRORED_FOR);
         byDigest.values().stream()
-                .filter(fence -> fence.changedAt().isAfter(since))
-                .forEach(fence -> retries.add(
-                        () -> store.live().set(store.salt(), requireNonNull(byDigest.get(fence.digest())))));
+                .filter(fence -> shard.holds(fence.slot()) && fence.changedAt().isAfter(since))
+                .forEach(fence -> restores.ofSlot(fence.slot())
+                        .add(() -> store.live().set(store.salt(), requireNonNull(byDigest.get(fence.digest())))));
     }
 
     public boolean isClosed(UserId user) {
@@ -181,16 +189,13 @@ public final class Fences {
     }
 
     private void learn(List<Fence> fences) {
-        boolean news = false;
+
         for (Fence fence : fences) {
             Fence known = byDigest.get(fence.digest());
             if (known == null || fence.changedAt().isAfter(known.changedAt())) {
                 byDigest.put(fence.digest(), fence);
-                news = true;
+                onChange.accept(fence.slot());
             }
-        }
-        if (news) {
-            onChange.run();
         }
     }
 }

@@ -13,5 +13,17 @@ public enum Capability implements WireEnum {
     /** Honours blocks. */
     BLOCKS,
     /** Keeps the inbox index up to date as it writes to threads. */
-    INBOX_INDEX
+    INBOX_INDEX,
+
+    /** Listens on every channel's spare. */
+    SPARE_CHANNELS,
+
+    /** Leaves a trace before it reaps a node, so that a node that was only silent can tell whether it must restore. */
+    REAPER_TRACE,
+
+    /** Marks itself as having left only after it has published all that it changed. */
+    CLEAN_LEAVE,
+
+    /** Takes an erased user off its roster as soon as it hears of the fence. */
+    ROSTER_ERASURE
 }

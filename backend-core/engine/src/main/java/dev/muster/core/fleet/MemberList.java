@@ -22,10 +22,11 @@ public record MemberList(
      * pause.
      */
     public boolean allHave(Capability capability) {
-        return members.stream()
-                .filter(member -> member.isAliveAt(at))
-                .allMatch(member ->
-                        capabilities.getOrDefault(member.id(), Set.of()).contains(capability));
+        return members.stream().filter(member -> member.isAliveAt(at)).allMatch(member -> has(member.id(), capability));
+    }
+
+    public boolean has(NodeId node, Capability capability) {
+        return capabilities.getOrDefault(node, Set.of()).contains(capability);
     }
 
     /** The datacenters that the living nodes use. A node that lists none adds the empty string. */

@@ -8,10 +8,13 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.shard.Scheduler;
+import dev.muster.core.shard.ShardMap;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;
@@ -19,7 +22,7 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * One node's membership of the fleet. About once a second it <b>beats</b>: it writes to the registry that it is alive,
- * and reads back the list of members. It also notices when the live store has been unreachable or has lost writes.
+ * and reads back the list of members. Its {@link StoreMonitor} checks every shard as often.
  */
 @LoopConfined
 public final class Membership {
@@ -41,13 +44,13 @@ public final class Membership {
 
         void membersUpdated(MemberList memberList);
 
-        /** The store answers again after it was unreachable, emptied, rolled back or failed over. */
-        void storeRecovered(StoreIncident incident);
+        /** A shard answers again after it was away, emptied, rolled back or failed over. */
+        void shardRecovered(StoreIncident incident);
 
         /** This node was silent for so long that another may have begun to reap it. */
         void suspectedDead();
 
-        /** A node has died or left, perhaps before it published a change. */
+        /** A node has gone, perhaps before it published a change. */
         void nodeEnded();
 
         void drainRequested();
@@ -62,18 +65,25 @@ public final class Membership {
     private final Listener listener;
     private final FailureCounter failedBeats;
     private final StoreClock clock;
+    private final ShardMap shards;
     private final StoreMonitor monitor;
+    private final Scheduler scheduler;
+    private final SilenceCheck silence;
+    private final Departures departures = new Departures();
     private final RecentRemovals removals;
     private final SingleFlight<Void> beat;
     private MemberList memberList;
     private Loop.Timer timer = Loop.Timer.NONE;
+    private CompletableFuture<?> lastBeat = Futures.done();
     private long membersReadNanos;
+    private boolean joinedInDoubt;
     private boolean stopped;
 
     public Membership(
             NodeId self,
             String datacenter,
             Registry registry,
+            ShardMap shards,
             LossMarker marker,
             Loop loop,
             Duration fleetLease,
@@ -88,12 +98,18 @@ public final class Membership {
         this.presenceLease = presenceLease;
         this.listener = listener;
         clock = new StoreClock(loop.clock());
-        removals = new RecentRemovals(loop.clock());
-        monitor = new StoreMonitor(marker, loop, fleetLease, incident -> {
+        this.shards = shards;
+        scheduler = new Scheduler(shards, loop, telemetry);
+        removals = new RecentRemovals(shards, loop.clock(), telemetry);
+        Duration suspectAfter = new Member(self, clock.now(), fleetLease, presenceLease, false).suspectAfter();
+        monitor = new StoreMonitor(shards, marker, loop, telemetry, fleetLease, suspectAfter, incident -> {
             telemetry.failures(BackgroundWork.RECOVERY).watch(registry.claim(RESTORING, self, fleetLease));
-            listener.storeRecovered(incident);
-            removals.repeatAll();
+            listener.shardRecovered(incident);
+            if (incident.lostWrites()) {
+                removals.repeatOn(incident.shard());
+            }
         });
+        silence = new SilenceCheck(registry, monitor, clock, loop, telemetry, listener::suspectedDead);
         failedBeats = telemetry.failures(BackgroundWork.NODE_BEAT);
         beat = new SingleFlight<>(loop, this::beat, failedBeats);
         memberList = new MemberList(clock.now(), List.of(), Map.of(), Map.of());
@@ -101,7 +117,7 @@ public final class Membership {
 
     public CompletableFuture<Void> start() {
 
-        return monitor.confirm()
+        return monitor.start()
                 // A claim of no length only tests the lock.
                 .thenCompose(placed -> loop.on(registry.claim(RESTORING, self, Duration.ZERO)))
                 .thenAccept(nobodyIsRestoring -> monitor.doubtFor(nobodyIsRestoring ? Duration.ZERO : fleetLease))
@@ -131,15 +147,21 @@ public final class Membership {
         return clock;
     }
 
-    public StoreTrust trust() {
+    public ShardMap shards() {
+        return shards;
+    }
+
+    public StoreMonitor store() {
         return monitor;
     }
 
-    /** Whether this node has seen the store lose writes since a time, given in microseconds by the store's clock. */
-    public boolean hasSeenLossSince(long micros) {
-        return monitor.sinceLoss()
-                .filter(ago -> Clock.micros(clock.now().minus(ago)) > micros)
-                .isPresent();
+    public Scheduler scheduler() {
+        return scheduler;
+    }
+
+    /** Whether this node has seen a slot's shard lose writes since a time by the store's clock. */
+    public boolean hasSeenLossSince(int slot, Instant time) {
+        return monitor.of(slot).hasLostWritesWithin(Duration.between(time, clock.now()));
     }
 
     public RecentRemovals removals() {
@@ -161,29 +183,17 @@ public final class Membership {
         return !memberList.members().isEmpty();
     }
 
-    /** Whether the node has yet to join the fleet, or has lost touch with the live store since. */
-    public boolean isStoreUnreachable() {
-        return monitor.isUnreachable() || !hasJoined();
-    }
-
-    /** What the live store fails with; empty if it does not. */
-    public String storeProblem() {
-        return monitor.whyUnreachable();
-    }
-
     private Duration period() {
         return Collections.min(List.of(
                 LONGEST_PERIOD, fleetLease.dividedBy(BEATS_PER_LEASE), presenceLease.dividedBy(BEATS_PER_LEASE)));
     }
 
-    /** Whether the live store is unreachable or in doubt. */
-    public boolean isStoreUntrusted() {
-        return monitor.isUntrusted();
-    }
-
+    /** It waits only for the store's answer to the last beat, not for the loop to take it, so no backlog delays a beat. */
     private void tick() {
+        if (lastBeat.isDone()) {
+            failedBeats.watch(beat());
+        }
         monitor.tick();
-        beat.requestIfIdle();
     }
 
     private CompletableFuture<Void> beat() {
@@ -192,8 +202,9 @@ public final class Membership {
         }
         String report = listener.report();
         long asked = clock.nanos();
-        return registry.beat(self, datacenter, fleetLease, presenceLease, report)
-                .whenComplete((answer, failure) -> {
+        CompletableFuture<Registry.Beat> call = registry.beat(self, datacenter, fleetLease, presenceLease, report);
+        lastBeat = call;
+        return call.whenComplete((answer, failure) -> {
                     if (failure == null) {
                         clock.observe(answer.memberList().at(), asked, clock.nanos());
                     }
@@ -210,12 +221,8 @@ public final class Membership {
         MemberList before = memberList;
         memberList = answer.memberList();
         doubtIfJoinedAfterOutage(before);
-        if (before.member(self)
-                .filter(was -> !answer.wasListed() || was.isSuspectAt(memberList.at()))
-                .isPresent()) {
-            listener.suspectedDead();
-        }
-        if (!memberList.living().containsAll(before.living())) {
+        before.member(self).ifPresent(was -> silence.afterBeat(was, before, answer));
+        if (departures.anyUnclean(memberList, !monitor.isRegistryUntrusted())) {
             listener.nodeEnded();
         }
         if (answer.drainRequested()) {
@@ -235,16 +242,23 @@ public final class Membership {
                     .anyMatch(member -> !member.left()
                             && member.isSuspectAt(memberList.at())
                             && !member.id().name().equals(self.name()))) {
+                joinedInDoubt = true;
                 monitor.doubtFor(Collections.min(List.of(TO_RECONNECT, fleetLease)));
             }
-        } else if (monitor.isUntrusted()
-                && before.members().stream()
-                        .anyMatch(was -> was.isSuspectAt(before.at())
-                                && memberList
-                                        .member(was.id())
-                                        .filter(now -> !now.isSuspectAt(memberList.at()))
-                                        .isPresent())) {
+        } else if (joinedInDoubt && monitor.isRegistryUntrusted() && hasAnyReturned(before)) {
             monitor.doubtFor(fleetLease);
+        } else if (monitor.isRegistryUntrusted() && hasAnyReturned(before)) {
+            monitor.registry().doubtFor(fleetLease);
         }
+        joinedInDoubt &= monitor.isRegistryUntrusted();
+    }
+
+    private boolean hasAnyReturned(MemberList before) {
+        return before.members().stream()
+                .anyMatch(was -> was.isSuspectAt(before.at())
+                        && memberList
+                                .member(was.id())
+                                .filter(now -> !now.isSuspectAt(memberList.at()))
+                                .isPresent());
     }
 }

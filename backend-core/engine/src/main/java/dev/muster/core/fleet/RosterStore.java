@@ -1,29 +1,28 @@
 package dev.muster.core.fleet;
 
 import dev.muster.core.model.DeviceId;
-import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.UserId;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
 /**
  * Each node's <b>roster</b>: the connections and watches that it has put into the live store, listed so that a survivor
- * can clean up after it. Every write is safe to repeat.
+ * can clean up after it.
  */
-public interface RosterStore {
+public record RosterStore(Entries<ConnectedDevice> connections, Entries<UserId> watches) {
     /** One connection of a node. */
-    record ConnectedDevice(UserId user, DeviceId device, long connection) {}
+    public record ConnectedDevice(UserId user, DeviceId device, long connection) {}
 
-    CompletableFuture<Void> add(NodeId node, ConnectedDevice entry);
+    /** One kind of entry. Every write is safe to repeat, and takes at least one entry. */
+    public interface Entries<T> {
+        CompletableFuture<Void> add(RosterId roster, List<T> entries);
 
-    CompletableFuture<Void> remove(NodeId node, ConnectedDevice entry);
+        CompletableFuture<Void> remove(RosterId roster, List<T> entries);
 
-    /** One page of the connections. The size is a hint: a page may hold somewhat more or fewer. */
-    CompletableFuture<Page<ConnectedDevice>> connections(NodeId node, String cursor, int size);
+        CompletableFuture<Boolean> contains(RosterId roster, T entry);
 
-    CompletableFuture<Void> addWatch(NodeId node, UserId watched);
-
-    CompletableFuture<Void> removeWatch(NodeId node, UserId watched);
-
-    CompletableFuture<Page<UserId>> watches(NodeId node, String cursor, int size);
+        /** The size is a hint: a page may hold somewhat more or fewer. */
+        CompletableFuture<Page<T>> page(RosterId roster, String cursor, int size);
+    }
 }

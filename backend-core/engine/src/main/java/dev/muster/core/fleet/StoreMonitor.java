@@ -1,120 +1,189 @@
 package dev.muster.core.fleet;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-
+import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
-import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.shard.Shard;
+import dev.muster.core.shard.ShardMap;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
-/**
- * Checks the node's markers in the live store. After an outage or a loss of writes, it puts the store in doubt for a
- * while.
- */
+/** What a node knows of the live store's health: a {@link ShardMonitor} for each shard, found by slot. */
 @LoopConfined
-final class StoreMonitor implements StoreTrust {
-    private static final Logger LOG = LoggerFactory.getLogger(StoreMonitor.class);
+public final class StoreMonitor implements StoreTrust {
+    private final ShardMap shards;
+    private final Function<Shard, ShardMonitor> newMonitor;
+    private final Clock clock;
+    private final Telemetry telemetry;
+    private final Duration cutOffAfter;
+    private List<Shard> layout = List.of();
+    private List<ShardMonitor> monitors = List.of();
+    private long answeredNanos;
+    private @Nullable Long cutOffEndedNanos;
 
-    private final Loop loop;
-    private final Duration doubtLasts;
-    private final Consumer<StoreIncident> onLoss;
-    private final SingleFlight<Boolean> check;
-    private boolean unreachable;
-    private String whyUnreachable = "";
-    private @Nullable Long lossNanos;
-    private long lastHealthyNanos;
-    private long doubtEndsNanos;
-    private @Nullable CompletableFuture<Void> trusted;
+    StoreMonitor(
+            ShardMap shards,
+            LossMarker marker,
+            Loop loop,
+            Telemetry telemetry,
+            Duration doubtLasts,
+            Duration cutOffAfter,
+            Consumer<StoreIncident> onRecovered) {
+        this.shards = shards;
+        this.telemetry = telemetry;
+        this.cutOffAfter = cutOffAfter;
+        clock = loop.clock();
+        answeredNanos = clock.nanos();
+        ShardMonitor.Listener listener = new ShardMonitor.Listener() {
+            @Override
+            public void answered() {
+                noteAnswer();
+            }
 
-    StoreMonitor(LossMarker marker, Loop loop, Duration doubtLasts, Consumer<StoreIncident> onLoss) {
-        lastHealthyNanos = loop.clock().nanos();
-        this.loop = loop;
-        this.doubtLasts = doubtLasts;
-        this.onLoss = onLoss;
-        doubtEndsNanos = loop.clock().nanos();
-        check = new SingleFlight<>(loop, () -> marker.intact().handleAsync(this::onChecked, loop));
+            @Override
+            public void changed() {
+                updateBreaker();
+            }
+
+            @Override
+            public void recovered(StoreIncident incident) {
+                onRecovered.accept(incident);
+            }
+        };
+        newMonitor = shard -> new ShardMonitor(shard, marker, loop, doubtLasts, this::followLayout, listener);
     }
 
-    /** The regular check. */
+    /** Places the markers. A shard that is away does not fail it. */
+    CompletableFuture<Void> start() {
+        return Futures.every(all().stream().map(ShardMonitor::check).toList());
+    }
+
     void tick() {
-        check.requestIfIdle();
+        all().forEach(ShardMonitor::tick);
     }
 
-    /** Doubts the store for a while, for a reason that its markers cannot show. */
+    /** Doubts every shard for a while, for a reason that the markers cannot show. */
     void doubtFor(Duration time) {
-        long end = loop.clock().nanos() + time.toNanos();
-        doubtEndsNanos = end - doubtEndsNanos > 0 ? end : doubtEndsNanos;
+        all().forEach(monitor -> monitor.doubtFor(time));
     }
 
-    boolean isUnreachable() {
-        return unreachable;
+    /** Why the user's shard is away, if it is. */
+    public Optional<Unavailable> problemOf(UserId user) {
+        return of(shards.slotOf(user)).problem();
     }
 
-    /** The store's last error, while it is unreachable. */
-    String whyUnreachable() {
-        return unreachable ? whyUnreachable : "";
+    /** Why each shard that is away is so. */
+    public Map<Shard, Unavailable> problems() {
+        Map<Shard, Unavailable> problems = new LinkedHashMap<>();
+        monitors.forEach(monitor -> monitor.problem().ifPresent(problem -> problems.put(monitor.shard(), problem)));
+        return problems;
     }
 
-    /** How long ago it last found lost writes or a changed primary. A plain outage does not count. */
-    Optional<Duration> sinceLoss() {
-        return Optional.ofNullable(lossNanos)
-                .map(then -> Duration.ofNanos(loop.clock().nanos() - then));
+    public boolean isEveryShardAway() {
+        return all().stream().allMatch(monitor -> monitor.problem().isPresent());
+    }
+
+    /** Whether the user's shard is away or in doubt, as of its last check. */
+    public boolean isUntrusted(UserId user) {
+        return of(shards.slotOf(user)).isUntrusted();
+    }
+
+    /** While this is so, no node is judged dead. */
+    public boolean isRegistryUntrusted() {
+        return registry().isUntrusted();
+    }
+
+    /** Whether the registry has come back so lately that a node may not have had the time to beat. */
+    public boolean hasRegistryRecoveredWithin(Duration time) {
+        return registry().hasRecoveredWithin(time);
     }
 
     @Override
-    public CompletableFuture<Boolean> confirm() {
-        return isUntrusted() ? completedFuture(false) : check.run();
+    public CompletableFuture<Boolean> confirm(UserId user) {
+        return of(shards.slotOf(user)).confirm();
     }
 
     @Override
-    public CompletableFuture<Void> whenTrusted() {
-        return confirm().thenCompose(confirmed -> {
-            if (confirmed) {
-                return Futures.done();
-            }
-            trusted = trusted == null ? new CompletableFuture<>() : trusted;
-            return trusted;
-        });
+    public CompletableFuture<Void> whenTrusted(UserId user) {
+        return of(shards.slotOf(user)).whenTrusted();
     }
 
-    /** Unreachable, or in doubt. */
-    boolean isUntrusted() {
-        return unreachable || loop.clock().nanos() - doubtEndsNanos < 0;
+    @Override
+    public CompletableFuture<Void> whenRegistryTrusted() {
+        return registry().whenTrusted();
     }
 
-    private boolean onChecked(@Nullable Boolean intact, @Nullable Throwable failure) {
-        if (failure != null) {
-            if (!unreachable) {
-                LOG.warn("The live store cannot be used: {}", Futures.message(failure));
+    /** Whether, in this last while, the node has been frozen or out of touch with every shard at once. */
+    boolean wasCutOffWithin(Duration time) {
+        return cutOffEndedNanos != null && clock.nanos() - cutOffEndedNanos < time.toNanos();
+    }
+
+    ShardMonitor registry() {
+        return of(shards.registrySlot());
+    }
+
+    /** For a slot that no shard owns, any will do: every call to that slot fails. */
+    ShardMonitor of(int slot) {
+        List<ShardMonitor> all = all();
+        for (ShardMonitor monitor : all) {
+            if (monitor.shard().holds(slot)) {
+                return monitor;
             }
-            unreachable = true;
-            whyUnreachable = Futures.message(failure);
-        } else if (unreachable || !requireNonNull(intact)) {
-            LOG.warn(
-                    unreachable
-                            ? "The live store is back; restoring"
-                            : "The live store has lost writes or failed over; restoring");
-            unreachable = false;
-            lossNanos = requireNonNull(intact)
-                    ? lossNanos
-                    : Long.valueOf(loop.clock().nanos());
-            doubtFor(doubtLasts);
-            onLoss.accept(new StoreIncident(
-                    Duration.ofNanos(loop.clock().nanos() - lastHealthyNanos), !requireNonNull(intact)));
-        } else if (trusted != null && !isUntrusted()) {
-            CompletableFuture<Void> waiting = trusted;
-            trusted = null;
-            waiting.complete(null);
         }
-        lastHealthyNanos = unreachable ? lastHealthyNanos : loop.clock().nanos();
-        return !isUntrusted();
+        return all.get(0);
+    }
+
+    private List<ShardMonitor> all() {
+        followLayout();
+        return monitors;
+    }
+
+    private void followLayout() {
+        List<Shard> latest = shards.shards();
+        if (latest.equals(layout)) {
+            return;
+        }
+        List<ShardMonitor> before = monitors;
+        layout = latest;
+        monitors = latest.stream()
+                .map(shard -> {
+                    ShardMonitor monitor = before.stream()
+                            .filter(old -> shard.holds(old.markerSlot()))
+                            .findFirst()
+                            .orElseGet(() -> newMonitor.apply(shard));
+                    monitor.follow(shard);
+                    return monitor;
+                })
+                .toList();
+        before.stream().filter(old -> !monitors.contains(old)).forEach(old -> old.mergeInto(of(old.markerSlot())));
+        updateBreaker();
+    }
+
+    /** A full shard still renews leases and carries messages, so its calls are let through. */
+    private void updateBreaker() {
+        Map<Shard, Unavailable> away = problems();
+        telemetry.move(Level.SHARDS_AWAY, away.size() - telemetry.level(Level.SHARDS_AWAY));
+        away.values().removeIf(problem -> problem.reason() == Unavailable.Reason.FULL);
+        shards.breaker().openFor(away);
+    }
+
+    private void noteAnswer() {
+        long now = clock.nanos();
+        if (now - answeredNanos > cutOffAfter.toNanos()) {
+            cutOffEndedNanos = now;
+        }
+        answeredNanos = now;
     }
 }

@@ -1,16 +1,22 @@
 package dev.muster.core.gateway;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.auth.Identity;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.presence.DeviceLease;
 import dev.muster.core.presence.LeaseOwner;
 import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.presence.PresenceSettings;
+import dev.muster.core.shard.Priority;
+import dev.muster.core.shard.Scheduler;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
@@ -133,11 +139,7 @@ public final class Connection {
                 });
     }
 
-    boolean isTokenWithdrawn() {
-        return session != null && session.isTokenWithdrawn();
-    }
-
-    void closeAsWithdrawn() {
+    private void closeAsWithdrawn() {
         close(CloseCode.BAD_TOKEN, "The token has been withdrawn.");
     }
 
@@ -154,7 +156,10 @@ public final class Connection {
         if (current == null) {
             helloDeadline.cancel();
             helloDeadline = Loop.Timer.NONE;
-            Futures.when(Futures.attempt(() -> hello(ClientFrame.parse(text))), welcomed -> next(), this::refuseHello);
+            Futures.when(
+                    Futures.attempt(() -> hello(ClientFrame.parse(text))),
+                    welcomed -> next(),
+                    failure -> refuseHello(text, failure));
             return;
         }
         CompletableFuture<ServerFrame> answer = Futures.attempt(() -> {
@@ -164,7 +169,10 @@ public final class Connection {
             }
             return current.answer(request);
         });
-        Futures.when(answer, this::answered, failure -> answered(ServerFrame.Failure.of(idIn(text), failure)));
+        Futures.when(
+                telemetry.during(Level.REQUESTS_RUNNING, answer),
+                this::answered,
+                failure -> answered(ServerFrame.Failure.of(idIn(text), failure)));
     }
 
     private void answered(ServerFrame frame) {
@@ -200,9 +208,17 @@ public final class Connection {
         State state = hello.state() == null ? State.ONLINE : hello.state().state();
 
         return Session.identify(features, loop, hello.token())
-                .thenCompose(user -> features.presence()
-                        .takeLease(user.id(), hello.device(), state, new AsLeaseOwner())
+                .thenCompose(user -> features.scheduler()
+                        .run(Priority.HELLO, user.id(), () -> takeLease(user, hello.device(), state))
                         .thenAccept(lease -> welcome(request, user, lease)));
+    }
+
+    /** The hello may have waited for its turn, so the client may have given up, or been fenced. */
+    private CompletableFuture<DeviceLease> takeLease(Identity.User user, DeviceId device, State state) {
+        features.fences().checkAgain(user);
+        return ended
+                ? failedFuture(new Unavailable("The client has gone."))
+                : features.presence().takeLease(user.id(), device, state, new AsLeaseOwner());
     }
 
     private void welcome(ClientFrame hello, Identity.User user, DeviceLease lease) {
@@ -230,7 +246,11 @@ public final class Connection {
         session.useToken(user);
     }
 
-    private void refuseHello(Throwable failure) {
+    private void refuseHello(String text, Throwable failure) {
+        if (failure instanceof Unavailable passing) {
+            send(ServerFrame.Failure.of(idIn(text), failure)
+                    .withRetryAfter(passing.retryAfter().isZero() ? Scheduler.retryAfter(loop) : passing.retryAfter()));
+        }
         CloseCode code = CloseCode.TRY_LATER;
         if (failure instanceof Refusal refusal && refusal.code() != Refusal.Code.FORBIDDEN) {
             code = refusal.code() == Refusal.Code.UNAUTHORIZED ? CloseCode.BAD_TOKEN : CloseCode.BAD_HELLO;
@@ -294,6 +314,13 @@ public final class Connection {
     }
 
     private final class AsLeaseOwner implements LeaseOwner {
+        @Override
+        public void checkToken() {
+            if (session != null && session.isTokenWithdrawn()) {
+                closeAsWithdrawn();
+            }
+        }
+
         @Override
         public void ping() {
             if (!ended) {

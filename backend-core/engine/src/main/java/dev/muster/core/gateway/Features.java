@@ -7,6 +7,7 @@ import dev.muster.core.people.Blocks;
 import dev.muster.core.people.People;
 import dev.muster.core.presence.Presence;
 import dev.muster.core.riders.Riders;
+import dev.muster.core.shard.Scheduler;
 import dev.muster.core.threads.Messaging;
 
 /**
@@ -15,6 +16,7 @@ import dev.muster.core.threads.Messaging;
  */
 public record Features(
         Authenticator tokens,
+        Scheduler scheduler,
         People people,
         Blocks blocks,
         Presence presence,

@@ -82,11 +82,6 @@ public final class Gateway {
                 .forEach(connection -> connection.close(CloseCode.DRAINING, "This node is stopping. Reconnect."));
     }
 
-    /** Closes each connection whose token an operator has withdrawn. */
-    public void closeWithdrawn() {
-        connections.stream().filter(Connection::isTokenWithdrawn).toList().forEach(Connection::closeAsWithdrawn);
-    }
-
     public GatewayLimits limits() {
         return limits;
     }

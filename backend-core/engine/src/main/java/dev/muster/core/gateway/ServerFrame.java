@@ -6,12 +6,14 @@ import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.StoreError;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.VisibleFriend;
 import dev.muster.core.presence.VisiblePresence;
 import dev.muster.core.threads.Message;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -32,18 +34,32 @@ sealed interface ServerFrame {
             @Nullable Long seq) implements ServerFrame {}
 
     @JsonTypeName("error")
-    record Failure(@Nullable JsonNode id, String code, String message) implements ServerFrame {
+    record Failure(
+            @Nullable JsonNode id,
+            String code,
+            String message,
+            @Nullable Long retryAfterMs) implements ServerFrame {
         private static final Logger LOG = LoggerFactory.getLogger(ServerFrame.class);
 
         static Failure of(@Nullable JsonNode id, Throwable failure) {
             if (failure instanceof Refusal refusal) {
-                return new Failure(id, refusal.code().word(), Futures.message(refusal));
-            } else if (failure instanceof Unavailable) {
-                // The failure's own message names servers, which a client must not learn.
-                return new Failure(id, "unavailable", "A store cannot be reached. Try again shortly.");
+                return new Failure(id, refusal.code().word(), Futures.message(refusal), null);
+            } else if (failure instanceof Unavailable passing) {
+                return new Failure(
+                                id,
+                                "unavailable",
+                                passing.publicMessage("A store cannot be reached. Try again shortly."),
+                                null)
+                        .withRetryAfter(passing.retryAfter());
+            } else if (!(failure instanceof StoreError)) {
+                LOG.error("A frame could not be handled", failure);
             }
-            LOG.error("A frame could not be handled", failure);
-            return new Failure(id, "internal", "The node failed. Its log says why.");
+            return new Failure(id, "internal", "The node failed. Its log says why.", null);
+        }
+
+        /** Zero leaves it out. */
+        Failure withRetryAfter(Duration wait) {
+            return new Failure(id, code, message, wait.isZero() ? null : wait.toMillis());
         }
     }
 

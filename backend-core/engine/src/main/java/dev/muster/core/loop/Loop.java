@@ -3,8 +3,10 @@ package dev.muster.core.loop;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.random.RandomGenerator;
 
 /**
  * One thread with timers. All of a node's state is confined to its loop, so the engine needs no locks. Stores answer on
@@ -21,6 +23,11 @@ public interface Loop extends Executor {
     Clock clock();
 
     Timer schedule(Duration delay, Runnable task);
+
+    /** For jitter. It is passed in, as time is, so that a seed decides a simulated run. */
+    default RandomGenerator random() {
+        return ThreadLocalRandom.current();
+    }
 
     /** Runs a task after each period, the first time one period from now. */
     default Timer every(Duration period, Runnable task) {
@@ -57,6 +64,18 @@ public interface Loop extends Executor {
     /** Starts some work on this loop from any thread. What the work throws fails the result. */
     default <T> CompletableFuture<T> call(Supplier<CompletableFuture<T>> work) {
         return Futures.done().thenComposeAsync(started -> work.get(), this);
+    }
+
+    /** Completes on this loop when the future has, or when the time is up. The caller looks at the future itself. */
+    default CompletableFuture<Void> doneOrAfter(CompletableFuture<?> future, Duration patience) {
+        CompletableFuture<Void> over = new CompletableFuture<>();
+        Timer timer = schedule(patience, () -> over.complete(null));
+        Runnable end = () -> {
+            timer.cancel();
+            over.complete(null);
+        };
+        when(future, value -> end.run(), failure -> end.run());
+        return over;
     }
 
     default CompletableFuture<Void> after(Duration delay) {

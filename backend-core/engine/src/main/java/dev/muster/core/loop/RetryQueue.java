@@ -1,6 +1,5 @@
 package dev.muster.core.loop;
 
-import static java.time.Duration.ofMillis;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.model.Unavailable;
@@ -26,9 +25,8 @@ public final class RetryQueue {
     private static final Logger LOG = LoggerFactory.getLogger(RetryQueue.class);
     private static final int AT_ONCE = 256;
     private static final int CAPACITY = 250_000;
-    private static final RetryPolicy RETRY = RetryPolicy.every(ofMillis(250));
 
-    private record Job<T>(Supplier<CompletableFuture<T>> work, CompletableFuture<T> result) {}
+    private record Job<T>(Supplier<CompletableFuture<T>> work, CompletableFuture<T> result, int failures) {}
 
     private final Loop loop;
     private final Telemetry telemetry;
@@ -63,7 +61,7 @@ public final class RetryQueue {
             telemetry.count(Count.BACKLOG_REFUSED);
             return failedFuture(new Unavailable("Too much background work is waiting."));
         }
-        Job<T> job = new Job<>(work, new CompletableFuture<>());
+        Job<T> job = new Job<>(work, new CompletableFuture<>(), 0);
         telemetry.move(level, 1);
         emptied = emptied.isDone() ? new CompletableFuture<>() : emptied;
         waiting.add(job);
@@ -99,17 +97,20 @@ public final class RetryQueue {
                     if (failure instanceof Unavailable) {
                         retry(job);
                     } else {
-                        LOG.error("Background work failed for good", failure);
+                        if (RetryPolicy.mayPass(failure)) { // A store has logged its own error.
+                            LOG.error("Background work failed for good", failure);
+                        }
                         end();
                         job.result().completeExceptionally(failure);
                     }
                 });
     }
 
-    private void retry(Job<?> job) {
+    private <T> void retry(Job<T> job) {
         telemetry.count(Count.RETRIES);
-        loop.schedule(RETRY.first(), () -> {
-            waiting.add(job);
+        Job<T> again = new Job<>(job.work(), job.result(), job.failures() + 1);
+        loop.schedule(RetryPolicy.WRITES.jittered(again.failures(), loop.random()), () -> {
+            waiting.add(again);
             running--;
             startNext();
         });

@@ -30,10 +30,16 @@ final class CellSubscriptions {
     private final TypedBus bus;
     private final Telemetry telemetry;
     private final Consumer<PositionUpdate> listener;
+    private final Consumer<String> onGapInCell;
     private final Map<String, Covered> cells = new TreeMap<>();
 
     CellSubscriptions(
-            LocalPolicies localPolicies, TypedBus bus, Telemetry telemetry, Consumer<PositionUpdate> listener) {
+            LocalPolicies localPolicies,
+            TypedBus bus,
+            Telemetry telemetry,
+            Consumer<PositionUpdate> listener,
+            Consumer<String> onGapInCell) {
+        this.onGapInCell = onGapInCell;
         this.localPolicies = localPolicies;
         this.bus = bus;
         this.telemetry = telemetry;
@@ -74,9 +80,9 @@ final class CellSubscriptions {
      * Completes when the broker has the subscription, or has failed to take it. The bus then goes on trying, and
      * reports a gap when it succeeds.
      */
-    CompletableFuture<Void> subscribe(Topic<PositionUpdate> topic) {
+    CompletableFuture<Void> subscribe(Topic<PositionUpdate> topic, Runnable onGap) {
         telemetry.move(Level.CELL_SUBSCRIPTIONS, 1);
-        return telemetry.failures(BackgroundWork.SUBSCRIPTION).tolerate(bus.subscribe(topic, listener));
+        return telemetry.failures(BackgroundWork.SUBSCRIPTION).tolerate(bus.subscribe(topic, listener, onGap));
     }
 
     void unsubscribe(Topic<PositionUpdate> topic) {
@@ -90,7 +96,7 @@ final class CellSubscriptions {
                 covered.modes.computeIfAbsent(
                         mode,
                         none -> Futures.every(PositionChannels.inCell(cell, mode).stream()
-                                .map(this::subscribe)
+                                .map(topic -> subscribe(topic, () -> onGapInCell.accept(cell)))
                                 .toList()));
             } else if (covered.modes.keySet().remove(mode)) {
                 PositionChannels.inCell(cell, mode).forEach(this::unsubscribe);

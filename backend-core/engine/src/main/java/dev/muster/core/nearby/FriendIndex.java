@@ -35,13 +35,14 @@ final class FriendIndex {
             CellTraffic traffic,
             TypedBus bus,
             Telemetry telemetry,
-            NearbySettings settings) {
+            NearbySettings settings,
+            Consumer<String> onGapInCell) {
         this.tracker = tracker;
         this.profiles = profiles;
         this.traffic = traffic;
         this.telemetry = telemetry;
         grid = settings.grid();
-        subscriptions = new CellSubscriptions(policies, bus, telemetry, this::onUpdate);
+        subscriptions = new CellSubscriptions(policies, bus, telemetry, this::onUpdate, onGapInCell);
     }
 
     /** The subscriptions whose messages arrive here. */

@@ -6,12 +6,17 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.Expiry;
+import com.github.benmanes.caffeine.cache.RemovalCause;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
+import dev.muster.core.shard.Priority;
+import dev.muster.core.shard.Scheduler;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.text.Timestamps;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,6 +55,7 @@ final class LocationUpdates {
     private final PositionStore positions;
     private final Duration interval;
     private final Clock clock;
+    private final Scheduler scheduler;
     private final Loop loop;
     private final SharingService sharingService;
     private final PositionPublisher publisher;
@@ -64,7 +70,10 @@ final class LocationUpdates {
             LocationHistory history,
             Duration interval,
             Clock clock,
-            Loop loop) {
+            Scheduler scheduler,
+            Loop loop,
+            Telemetry telemetry) {
+        this.scheduler = scheduler;
         this.positions = positions;
         this.interval = interval;
         this.clock = clock;
@@ -75,6 +84,8 @@ final class LocationUpdates {
         speeds = Caffeine.newBuilder()
                 .maximumSize(MAX_REMEMBERED)
                 .expireAfter(new AfterKeptFor())
+                .evictionListener((UserId user, Remembered speed, RemovalCause cause) ->
+                        telemetry.count(Count.SPEEDS_FORGOTTEN, cause == RemovalCause.SIZE ? 1 : 0))
                 .ticker(clock::nanos)
                 .executor(Runnable::run)
                 .build();
@@ -93,7 +104,8 @@ final class LocationUpdates {
         Duration advice = Collections.max(List.of(speedEstimate.pace().advice(interval), cap));
         Supplier<CompletableFuture<PositionStore.PutResult>> put =
                 () -> positions.put(user, position, at, advice.multipliedBy(2));
-        return loop.on(put.get()
+        return loop.on(scheduler
+                        .run(Priority.POSITION, user, put)
                         .thenCompose(first -> first == PositionStore.PutResult.Refused.NO_RULES
                                 ? sharingService.restoreRules(user).thenCompose(restored -> put.get())
                                 : completedFuture(first)))

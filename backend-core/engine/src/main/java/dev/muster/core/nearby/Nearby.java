@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 
 /**
  * Nearby friends on one node: the entry to this package. A position goes one way:
@@ -77,23 +78,33 @@ public final class Nearby {
                 positions, people.relations()::read, people.profiles()::read, loop, settings.radiusMeters());
 
         Grid grid = settings.grid();
-        TrackedUser.Factory tracker = (user, onChange) ->
-                new TrackedUser(user, onChange, positions, membership.trust(), grid, loop, clock, telemetry);
-        FriendIndex friends = new FriendIndex(tracker, people.profiles(), policies, traffic, bus, telemetry, settings);
+        TrackedUser.Factory tracker =
+                (user, onChange) -> new TrackedUser(user, onChange, positions, membership, grid, loop, telemetry);
+
         viewers = new ViewerIndex(
                 tracker,
-                friends,
+                onGapInCell -> new FriendIndex(
+                        tracker, people.profiles(), policies, traffic, bus, telemetry, settings, onGapInCell),
                 sharing,
                 people.relations(),
                 traffic,
-                membership.self(),
+                membership,
                 bus,
                 loop,
                 telemetry,
                 settings);
         PositionPublisher publisher = new PositionPublisher(
                 policies, traffic, bus, membership.self(), viewers::onOwnUpdate, loop, telemetry, grid);
-        updates = new LocationUpdates(positions, sharing, publisher, history, settings.interval(), clock, loop);
+        updates = new LocationUpdates(
+                positions,
+                sharing,
+                publisher,
+                history,
+                settings.interval(),
+                clock,
+                membership.scheduler(),
+                loop,
+                telemetry);
         hotCells = new HotCells(
                 ports.policies(),
                 ports.archive(),
@@ -143,16 +154,16 @@ public final class Nearby {
     }
 
     /**
-     * Checks the sharing rules of everyone connected here against the saved ones, after the live store may have lost
+     * Checks the sharing rules of these of the connected users against the saved ones, after the live store may have lost
      * them.
      */
-    public void restore() {
-        viewers.restore();
+    public void restore(Predicate<UserId> users) {
+        viewers.restore(users);
     }
 
-    /** Reads every position that this node follows again, in case a published one was lost. */
-    public CompletableFuture<Void> reread() {
-        return viewers.reread();
+    /** Reads these of the users whom this node follows again, in case a published position was lost. */
+    public CompletableFuture<Void> reread(Predicate<UserId> users) {
+        return viewers.reread(users);
     }
 
     /** By geohash, as of the last tick. Each user is counted by one node. */

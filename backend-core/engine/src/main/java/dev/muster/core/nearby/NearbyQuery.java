@@ -14,7 +14,8 @@ import java.util.function.Function;
 
 /** Computes a viewer's list from the stores, friend by friend. The pushes to that viewer add up to the same list. */
 public final class NearbyQuery {
-    private static final int READ_AT_ONCE = 200;
+    /** Few enough that other work gets in between. */
+    private static final int READ_AT_ONCE = 32;
 
     private final PositionStore positions;
     private final Function<UserId, CompletableFuture<Relations>> relationsOf;

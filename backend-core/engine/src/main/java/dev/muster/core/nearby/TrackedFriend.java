@@ -58,7 +58,7 @@ final class TrackedFriend {
     void listen(boolean wanted) {
         listeners += wanted ? 1 : -1;
         if (wanted && listeners == 1) {
-            subscribed = subscriptions.subscribe(PositionChannels.ofUser(user));
+            subscribed = subscriptions.subscribe(PositionChannels.ofUser(user), tracked::readSoon);
         } else if (listeners == 0) {
             subscriptions.unsubscribe(PositionChannels.ofUser(user));
         }

@@ -3,15 +3,15 @@ package dev.muster.core.nearby;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.fleet.StoreTrust;
+import dev.muster.core.fleet.Membership;
 import dev.muster.core.geo.Grid;
-import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
+import dev.muster.core.shard.Priority;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
@@ -30,10 +30,10 @@ final class TrackedUser {
     }
 
     private final PositionStore positions;
-    private final StoreTrust trust;
+    private final Membership membership;
     private final Grid grid;
     private final Loop loop;
-    private final Clock clock;
+
     private final UserId user;
     private final Runnable onChange;
     private final SingleFlight<Void> read;
@@ -51,20 +51,23 @@ final class TrackedUser {
             UserId user,
             Runnable onChange,
             PositionStore positions,
-            StoreTrust trust,
+            Membership membership,
             Grid grid,
             Loop loop,
-            Clock clock,
             Telemetry telemetry) {
         this.positions = positions;
-        this.trust = trust;
+        this.membership = membership;
         this.grid = grid;
         this.loop = loop;
-        this.clock = clock;
+
         this.user = user;
         this.onChange = onChange;
         update = new PositionUpdate(user, 0, null, null);
         read = new SingleFlight<>(loop, this::readOnce, telemetry.failures(BackgroundWork.POSITION_READ));
+    }
+
+    UserId user() {
+        return user;
     }
 
     PositionUpdate update() {
@@ -131,13 +134,15 @@ final class TrackedUser {
     private CompletableFuture<Void> readOnce() {
         readAgain.cancel();
         long heardBefore = updatesHeard;
-        return loop.on(positions.read(user))
+        return membership
+                .scheduler()
+                .run(Priority.READ, user, () -> positions.read(user))
                 .thenCompose(reading ->
                         isTrusted(reading, heardBefore).thenAccept(believed -> take(reading, believed, heardBefore)))
                 .whenComplete((done, failure) -> {
                     if (failure != null && !closed) {
                         unreadable = true;
-                        readAgain = loop.schedule(RetryPolicy.READS.first(), read::request);
+                        readAgain = RetryPolicy.mayPass(failure) ? scheduleRead() : Loop.Timer.NONE;
                         onChange.run();
                     }
                 });
@@ -150,7 +155,7 @@ final class TrackedUser {
      */
     private CompletableFuture<Boolean> isTrusted(PositionStore.StoredPosition reading, long heardBefore) {
         return updatesHeard == heardBefore && reading.version() < update.version()
-                ? trust.confirm()
+                ? membership.store().confirm(user)
                 : completedFuture(true);
     }
 
@@ -164,20 +169,31 @@ final class TrackedUser {
         // the cells that it covers.
         rules = believed ? reading.rules() : null;
         if (!believed) {
-            readAgain = loop.schedule(RetryPolicy.READS.first(), read::request);
+            readAgain = scheduleRead();
         }
         boolean stands = believed && (updatesHeard == heardBefore || reading.version() >= update.version());
         accept(
                 stands
-                        ? PositionUpdate.of(user, reading.version(), reading.fix(), reading.holders(), clock.now())
+                        ? PositionUpdate.of(
+                                user,
+                                reading.version(),
+                                reading.fix(),
+                                reading.holders(),
+                                membership.clock().now())
                         : update);
+    }
+
+    private Loop.Timer scheduleRead() {
+        return loop.schedule(RetryPolicy.READS.jittered(1, loop.random()), read::request);
     }
 
     private void accept(PositionUpdate latest) {
         expiry.cancel();
         PositionUpdate.LivePosition spot = latest.spot();
         PositionUpdate expired = new PositionUpdate(user, latest.version(), null, null);
-        Duration left = spot == null ? Duration.ZERO : Duration.between(clock.now(), spot.until());
+        Duration left = spot == null
+                ? Duration.ZERO
+                : Duration.between(membership.clock().now(), spot.until());
         if (spot == null || left.isNegative() || left.isZero()) {
             update = expired;
         } else {

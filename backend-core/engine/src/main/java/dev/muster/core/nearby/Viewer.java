@@ -12,6 +12,7 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellTraffic;
 import dev.muster.core.people.Relations;
 import dev.muster.core.people.WatchedCache;
+import dev.muster.core.shard.Scheduler;
 import dev.muster.core.telemetry.FailureCounter;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -32,13 +33,13 @@ import org.jspecify.annotations.Nullable;
  */
 @LoopConfined
 final class Viewer {
-    private static final int PULLED_AT_ONCE = 200;
 
     private final Function<UserId, TrackedFriend> friendOf;
     private final CellSubscriptions subscriptions;
     private final WatchedCache<Relations> relationsCache;
     private final CellTraffic traffic;
     private final NearbySettings settings;
+    private final Scheduler scheduler;
     private final Loop loop;
     private final FailureCounter failedReads;
     private final UserId user;
@@ -75,6 +76,7 @@ final class Viewer {
             WatchedCache<Relations> relationsCache,
             CellTraffic traffic,
             NearbySettings settings,
+            Scheduler scheduler,
             Loop loop,
             FailureCounter failedReads) {
         this.friendOf = friendOf;
@@ -82,6 +84,7 @@ final class Viewer {
         this.relationsCache = relationsCache;
         this.traffic = traffic;
         this.settings = settings;
+        this.scheduler = scheduler;
         this.loop = loop;
         this.failedReads = failedReads;
 
@@ -127,6 +130,13 @@ final class Viewer {
                         friends.values().stream().map(TrackedFriend::subscribed))
                 .filter(subscription -> !subscription.isDone())
                 .toList());
+    }
+
+    /** The friends whose updates it would have missed, if it covers any of these cells. */
+    Stream<TrackedUser> friendsIfCovering(Set<String> cells) {
+        return cover.keySet().stream().anyMatch(cells::contains)
+                ? friends.values().stream().map(TrackedFriend::tracked)
+                : Stream.empty();
     }
 
     void moveTo(Position now, String itsGeohash) {
@@ -212,9 +222,9 @@ final class Viewer {
     private CompletableFuture<Void> pull() {
         long number = ++pullsBegun;
         return loop.on(subscribed())
-                .thenCompose(subscribed -> Futures.inBatches(
-                        List.copyOf(friends.values()),
-                        PULLED_AT_ONCE,
+                .thenCompose(subscribed -> scheduler.inTurns(
+                        friends.values(),
+                        TrackedFriend::user,
                         friend -> failedReads.tolerate(friend.tracked().read()).thenRun(() -> unread.remove(friend))))
                 .thenRun(() -> {
                     pullsDone = number;

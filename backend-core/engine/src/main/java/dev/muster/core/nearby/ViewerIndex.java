@@ -1,27 +1,33 @@
 package dev.muster.core.nearby;
 
 import dev.muster.core.bus.TypedBus;
+import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
-import dev.muster.core.loop.RetryQueue;
+import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellTraffic;
 import dev.muster.core.nearby.cells.HotCells;
 import dev.muster.core.people.Relations;
 import dev.muster.core.people.WatchedCache;
+import dev.muster.core.shard.Scheduler;
+import dev.muster.core.shard.ShardQueues;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import it.unimi.dsi.fastutil.objects.Object2ObjectLinkedOpenHashMap;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -29,7 +35,7 @@ import java.util.stream.Stream;
  */
 @LoopConfined
 final class ViewerIndex implements HotCells.Subscriber {
-    private static final int READ_AT_ONCE = 256;
+
     private static final int FOLLOWED_AT_ONCE = 50;
 
     private final TrackedUser.Factory tracker;
@@ -38,41 +44,51 @@ final class ViewerIndex implements HotCells.Subscriber {
     private final WatchedCache<Relations> relations;
     private final CellTraffic traffic;
     private final NodeId self;
+    private final Scheduler scheduler;
     private final TypedBus bus;
     private final Loop loop;
     private final NearbySettings settings;
     private final FailureCounter failedReads;
-    private final RetryQueue ruleChecks;
+    private final ShardQueues ruleChecks;
+    private final SingleFlight<Void> rereadCells;
+    private final Set<String> cellsWithAGap = new HashSet<>();
     private final Map<UserId, ConnectedUser> connected = new Object2ObjectLinkedOpenHashMap<>();
     private final Map<ConnectedUser, Viewer> viewers = new LinkedHashMap<>();
     private final Function<ConnectedUser, Viewer> newViewer = this::newViewer;
 
     ViewerIndex(
             TrackedUser.Factory tracker,
-            FriendIndex friends,
+            Function<Consumer<String>, FriendIndex> newFriendIndex,
             SharingService sharing,
             WatchedCache<Relations> relations,
             CellTraffic traffic,
-            NodeId self,
+            Membership membership,
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             NearbySettings settings) {
         this.tracker = tracker;
-        this.friends = friends;
+
         this.sharing = sharing;
         this.relations = relations;
         this.traffic = traffic;
-        this.self = self;
+        self = membership.self();
+        scheduler = membership.scheduler();
         this.bus = bus;
         this.loop = loop;
         this.settings = settings;
         failedReads = telemetry.failures(BackgroundWork.POSITION_READ);
-        ruleChecks = new RetryQueue(loop, telemetry);
+        ruleChecks = new ShardQueues(membership.shards(), loop, telemetry);
+        rereadCells = new SingleFlight<>(loop, this::rereadCells);
+        friends = newFriendIndex.apply(cell -> {
+            cellsWithAGap.add(cell);
+            rereadCells.request();
+        });
     }
 
     CompletableFuture<Void> start() {
-        return bus.subscribe(PositionChannels.inbox(self), this::onOwnUpdate);
+        return bus.subscribe(
+                PositionChannels.inbox(self), this::onOwnUpdate, new SingleFlight<>(loop, () -> read(own()))::request);
     }
 
     /** Adds a connection of the user. Returns what removes it. */
@@ -96,18 +112,18 @@ final class ViewerIndex implements HotCells.Subscriber {
         }
     }
 
-    void restore() {
-        connected.values().forEach(user -> checkRules(user.own()));
+    void restore(Predicate<UserId> users) {
+        own().filter(own -> users.test(own.user())).toList().forEach(this::checkRules);
     }
 
-    /**
-     * Reads every connected user and every viewer's friends again. One that cannot be read goes on trying by itself.
-     */
     @Override
     public CompletableFuture<Void> reread() {
-        List<TrackedUser> all = Stream.concat(connected.values().stream().map(ConnectedUser::own), friends.tracked())
-                .toList();
-        return Futures.inBatches(all, READ_AT_ONCE, tracked -> failedReads.tolerate(tracked.read()));
+        return reread(any -> true);
+    }
+
+    /** Reads these of the connected users and of the viewers' friends again. */
+    CompletableFuture<Void> reread(Predicate<UserId> users) {
+        return read(Stream.concat(own(), friends.tracked()).filter(tracked -> users.test(tracked.user())));
     }
 
     @Override
@@ -136,20 +152,40 @@ final class ViewerIndex implements HotCells.Subscriber {
      * position.
      */
     private void checkRules(TrackedUser own) {
-        ruleChecks.add(() -> own.read()
-                .thenCompose(read ->
-                        own.hasRules() ? sharing.restoreRules(own.update().user()) : Futures.done()));
+        ruleChecks
+                .of(own.user())
+                .add(() -> own.read()
+                        .thenCompose(read -> own.hasRules() ? sharing.restoreRules(own.user()) : Futures.done()));
+    }
+
+    private Stream<TrackedUser> own() {
+        return connected.values().stream().map(ConnectedUser::own);
+    }
+
+    private CompletableFuture<Void> rereadCells() {
+        Set<String> cells = Set.copyOf(cellsWithAGap);
+        cellsWithAGap.clear();
+        return read(viewers.values().stream()
+                .flatMap(viewer -> viewer.friendsIfCovering(cells))
+                .distinct());
+    }
+
+    /** One that cannot be read goes on trying by itself. */
+    private CompletableFuture<Void> read(Stream<TrackedUser> users) {
+        return scheduler.inBackground(
+                users.toList(), TrackedUser::user, tracked -> failedReads.tolerate(tracked.read()));
     }
 
     private Viewer newViewer(ConnectedUser user) {
         Viewer viewer = new Viewer(
-                user.own().update().user(),
+                user.own().user(),
                 user.connections(),
                 friends::of,
                 friends.subscriptions(),
                 relations,
                 traffic,
                 settings,
+                scheduler,
                 loop,
                 failedReads);
         viewers.put(user, viewer);

@@ -33,12 +33,13 @@ public final class DirectFriends implements FriendImport.Target {
         TypedBus bus = new TypedBus(parts.add(stores.live().openBus()), loop, unread);
         Fences fences = new Fences(
                 Wiring.fences(stores, bus),
+                stores.live().shardMap(),
                 loop,
                 loop.clock(),
                 unread,
                 new UserDataSites(stores.live(), stores.durable(), bus)::eraseAgain);
         people = new People(directory, stores.durable().blocks(), fences, bus, loop, unread, settings.maxFriends());
-        Futures.join(loop.call(() -> fences.start(() -> {})));
+        Futures.join(loop.call(() -> fences.start(slot -> {})));
     }
 
     @Override

@@ -1,13 +1,16 @@
 package dev.muster.core.node;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.api.ApiBackend;
 import dev.muster.core.archive.EventLog;
 import dev.muster.core.auth.TokenVerifier;
 import dev.muster.core.bus.Bus;
+import dev.muster.core.bus.FallbackBus;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Capability;
@@ -22,6 +25,8 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.nearby.Nearby;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
@@ -43,16 +48,21 @@ import dev.muster.core.report.NodeInfo;
 import dev.muster.core.report.Reporter;
 import dev.muster.core.report.RollupWriter;
 import dev.muster.core.riders.Riders;
+import dev.muster.core.shard.Shard;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.threads.Messaging;
 import dev.muster.core.threads.Webhook;
+import java.time.Duration;
+import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -60,11 +70,14 @@ import org.slf4j.LoggerFactory;
 /** One node's features, wired together on one loop. It listens on no port: {@link Node} adds the socket and the API. */
 public final class Engine implements ApiBackend {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+    private static final Duration LOOK_FOR_QUIET_EVERY = ofMillis(20);
+    private static final int MAX_LOOKS_FOR_QUIET = 150;
 
     private final Stores stores;
     private final Settings settings;
     private final Loop loop;
     private final Telemetry telemetry = new Telemetry();
+    private final FallbackBus fallback;
     private final TypedBus bus;
     private final Membership membership;
     private final People people;
@@ -86,6 +99,7 @@ public final class Engine implements ApiBackend {
     private final Recovery recovery;
     private final CompletableFuture<Refusal> failed = new CompletableFuture<>();
     private @Nullable NodeInfo info;
+    private boolean leaving;
 
     /** The caller closes the bus, the loop and the stores after {@link #stop}. */
     public Engine(
@@ -102,11 +116,13 @@ public final class Engine implements ApiBackend {
         LiveStore live = stores.live();
         DurableStore durable = stores.durable();
 
-        bus = new TypedBus(broker, loop, telemetry);
+        fallback = new FallbackBus(broker, live.shardMap(), loop, telemetry);
+        bus = new TypedBus(fallback, loop, telemetry);
         membership = new Membership(
                 self,
                 durable.datacenter(),
                 live.registry(),
+                live.shardMap(),
                 live.marker(self),
                 loop,
                 settings.fleetLease,
@@ -115,6 +131,7 @@ public final class Engine implements ApiBackend {
                 new FleetEvents());
         Fences fences = new Fences(
                 Wiring.fences(stores, bus),
+                live.shardMap(),
                 loop,
                 membership.clock(),
                 telemetry,
@@ -169,7 +186,8 @@ public final class Engine implements ApiBackend {
                 loop,
                 telemetry,
                 settings.presence);
-        features = new Features(fences.guard(tokens), people, blocks, presence, nearby, riders, messaging);
+        features = new Features(
+                fences.guard(tokens), membership.scheduler(), people, blocks, presence, nearby, riders, messaging);
         gateway = new Gateway(features, live.leases(), settings.gateway, loop, telemetry);
 
         opsStores = Wiring.opsStores(
@@ -180,14 +198,20 @@ public final class Engine implements ApiBackend {
                 bus,
                 settings,
                 membership.clock());
-        reaper = new Reaper(membership, opsStores.repairer(), live.rosters(), live.registry(), loop, telemetry);
-        eventRecorder = new EventRecorder(
-                new EventLog(durable.archive(), loop, telemetry), live.keyspace(), membership.clock());
+        reaper = new Reaper(
+                membership,
+                opsStores.repairer(),
+                live.rosters(),
+                live.registry(),
+                loop,
+                telemetry,
+                () -> sweepAfterLoss(Shard.everySlot()));
+        eventRecorder = new EventRecorder(new EventLog(durable.archive(), loop, telemetry), membership.clock());
         rollups = new RollupWriter(self, durable.archive(), telemetry, membership.clock());
         sweeps = new SweepRunner(
                 requireNonNull(opsStores.durable()).sweeps(),
                 opsStores.repairer(),
-                membership.trust(),
+                membership.store(),
                 self,
                 loop,
                 telemetry,
@@ -198,16 +222,19 @@ public final class Engine implements ApiBackend {
         sweepScheduler = new SweepScheduler(membership, sweeps, live.registry(), loop, telemetry);
         reporter =
                 new Reporter(settings.shared(), presence, nearby, messaging.traffic(), friendSample, telemetry, loop);
-        recovery = new Recovery(features, loop, telemetry, settings.fleetLease);
+        recovery = new Recovery(features, live.shardMap(), loop, telemetry, settings.fleetLease);
     }
 
     /** Subscribes, and joins the fleet. Until then, a client is told to try later. */
     public CompletableFuture<Void> start(NodeInfo self) {
         Futures.onSuccess(stores.live().replaced(), failed::complete);
         telemetry.failures(BackgroundWork.REDIS_UPKEEP).include(stores.live()::upkeepFailures);
+        telemetry.include(
+                Count.STORE_ERRORS,
+                () -> stores.live().errors() + stores.durable().errors());
         return loop.call(() -> {
             info = self;
-            bus.onGap(recovery::reread);
+
             loop.every(settings.reread, recovery::reread);
             sweepScheduler.start(settings.sweepEvery);
             stores.live()
@@ -215,7 +242,7 @@ public final class Engine implements ApiBackend {
                     .listen(new ExpiryHandler(membership, opsStores.repairer(), loop, telemetry)::expired);
             return loop.on(Futures.all(List.of(
                             people.start(),
-                            people.fences().start(this::fencesChanged),
+                            people.fences().start(presence::fenceChanged),
                             presence.start(),
                             nearby.start(),
                             messaging.start())))
@@ -245,20 +272,36 @@ public final class Engine implements ApiBackend {
         });
     }
 
-    /** Leaves the fleet. */
+    /**
+     * Leaves the fleet, once all that it has changed is published, so that the other nodes need read nothing again. If a
+     * store holds that up it fails without saying goodbye, and they treat it as a node that has died.
+     */
     public CompletableFuture<Void> stop() {
         return loop.call(() -> {
+            leaving = true;
             reaper.stop();
             return CompletableFuture.allOf(
-                    membership.leave(),
+                    whenQuiet(MAX_LOOKS_FOR_QUIET)
+                            .thenCompose(quiet -> CompletableFuture.allOf(
+                                    membership.leave(),
+                                    EventLog.write(
+                                            stores.durable().archive(),
+                                            EventRecorder.left(
+                                                    membership.self(),
+                                                    membership.clock().now())))),
                     nearby.history().saved(),
                     riders.saved(),
-                    messaging.stop(),
-                    EventLog.write(
-                            stores.durable().archive(),
-                            EventRecorder.left(
-                                    membership.self(), membership.clock().now())));
+                    messaging.stop());
         });
+    }
+
+    private CompletableFuture<Void> whenQuiet(int looks) {
+        if (telemetry.level(Level.REQUESTS_RUNNING) + telemetry.level(Level.BACKLOG) == 0) {
+            return Futures.done();
+        }
+        return looks == 0
+                ? failedFuture(new Unavailable("Some of its writes are still waiting for a store."))
+                : loop.after(LOOK_FOR_QUIET_EVERY).thenCompose(waited -> whenQuiet(looks - 1));
     }
 
     /** Completes, with the reason, if the node finds that it must not go on. */
@@ -311,13 +354,10 @@ public final class Engine implements ApiBackend {
     }
 
     @Override
-    public boolean hasStarted() {
-        return membership.hasJoined();
-    }
-
-    private void fencesChanged() {
-        presence.fencesChanged();
-        gateway.closeWithdrawn();
+    public Optional<String> whyClosed() {
+        return leaving
+                ? Optional.of("This node is stopping.")
+                : membership.hasJoined() ? Optional.empty() : Optional.of("This node is still starting.");
     }
 
     @Override
@@ -325,12 +365,32 @@ public final class Engine implements ApiBackend {
         if (!gateway.isAccepting()) {
             return Optional.of("This node is draining.");
         }
-        if (!membership.isStoreUnreachable()) {
+        if (membership.hasJoined() && !membership.store().isEveryShardAway()) {
             return Optional.empty();
         }
-        // This needs no token, and the store's other errors name its addresses, so only "full" is passed on.
-        String problem = membership.storeProblem();
-        return Optional.of(problem.equals(ShardsView.Server.FULL) ? problem : "The live store cannot be reached.");
+        return Optional.of(
+                membership.store().problems().values().stream().anyMatch(Engine::isFull)
+                        ? ShardsView.Server.FULL
+                        : "The live store cannot be reached.");
+    }
+
+    @Override
+    public List<String> problems() {
+        return Stream.concat(
+                        membership.store().problems().entrySet().stream()
+                                .map(shard -> "The shard with slots "
+                                        + SlotRange.words(shard.getKey().ranges())
+                                        + (isFull(shard.getValue()) ? " is full." : " cannot be reached.")),
+                        stores.durable().problem().map(named -> "The durable store's disk is full.").stream())
+                .toList();
+    }
+
+    private static boolean isFull(Unavailable problem) {
+        return problem.reason() == Unavailable.Reason.FULL;
+    }
+
+    private void sweepAfterLoss(BitSet slots) {
+        sweepScheduler.afterLoss(slots, settings.fleetLease, settings.presence.lease());
     }
 
     private final class FleetEvents implements Membership.Listener {
@@ -341,14 +401,28 @@ public final class Engine implements ApiBackend {
 
         @Override
         public void membersUpdated(MemberList memberList) {
+            fallback.setEveryNodeListens(memberList.allHave(Capability.SPARE_CHANNELS));
+            fallback.followLayout();
             reaper.membersUpdated(memberList);
             messaging.membersUpdated(memberList);
-            eventRecorder.membersUpdated(memberList, membership.isStoreUntrusted());
+            eventRecorder.membersUpdated(memberList, membership.store().isRegistryUntrusted());
         }
 
         @Override
-        public void storeRecovered(StoreIncident incident) {
-            eventRecorder.storeRecovered(incident);
+        public void shardRecovered(StoreIncident incident) {
+            eventRecorder.shardRecovered(incident);
+            recovery.shardRecovered(incident);
+            if (incident.lostWrites()) {
+                reaper.lostWrites();
+                riders.lostWrites(incident.shard());
+                sweepAfterLoss(incident.shard().slots());
+            }
+            if (incident.shard().holds(membership.shards().registrySlot())) {
+                restoreStamp();
+            }
+        }
+
+        private void restoreStamp() {
             loop.when(Stamps.restore(stores.deployment(), stores.live(), stores.durable()), same -> {}, failure -> {
                 if (failure instanceof Refusal anotherDeployment) {
                     failed.complete(anotherDeployment);
@@ -356,10 +430,6 @@ public final class Engine implements ApiBackend {
                     telemetry.failures(BackgroundWork.RECOVERY).accept(failure);
                 }
             });
-            recovery.restore();
-            reaper.storeRecovered();
-            riders.storeRecovered();
-            sweepScheduler.afterLoss(settings.fleetLease, settings.presence.lease());
         }
 
         @Override

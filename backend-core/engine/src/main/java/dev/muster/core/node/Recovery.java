@@ -2,80 +2,137 @@ package dev.muster.core.node;
 
 import static java.time.Duration.ofMillis;
 
+import dev.muster.core.fleet.StoreIncident;
 import dev.muster.core.gateway.Features;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.model.UserId;
+import dev.muster.core.presence.PresenceSettings;
+import dev.muster.core.shard.Shard;
+import dev.muster.core.shard.ShardMap;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Predicate;
 
 /**
- * What a node does when the live store or the bus may have lost something. To <b>restore</b> is to write back what this
- * node holds. To <b>re-read</b> is to read again what its clients watch. Requests that pile up share one run.
+ * What a node does when a shard or the bus may have lost something. To <b>restore</b> is to write back what this node
+ * holds. To <b>re-read</b> is to read again what its clients watch. Each shard's share is dealt with by itself, and
+ * requests that pile up share one run.
  *
- * <p>This class holds the actions, and {@code fleet.StoreMonitor} the states. {@code docs/architecture.md} has the diagram, under Recovery.
+ * <p>This class holds the actions, and {@code fleet.ShardMonitor} the states. {@code docs/architecture.md} has the diagram,
+ * under Recovery.
  */
 @LoopConfined
 final class Recovery {
     /** Longer than one step of a reaper takes. */
     private static final Duration AFTER_A_REAPERS_STEP = ofMillis(250);
 
+    /** The recovery of one shard's users. */
+    private final class Share {
+        final SingleFlight<Void> restore = new SingleFlight<>(loop, this::restore, failures);
+        final SingleFlight<Void> reread = new SingleFlight<>(loop, () -> rereadUsers(users()), failures);
+        Shard shard;
+        Loop.Timer secondPass = Loop.Timer.NONE;
+
+        Share(Shard shard) {
+            this.shard = shard;
+        }
+
+        /** The second pass, when the doubt ends, picks up what the other nodes have restored. */
+        void startWith(SingleFlight<Void> first) {
+            first.request();
+            secondPass.cancel();
+            secondPass = loop.schedule(doubtLasts, reread::request);
+        }
+
+        /** Restoring a watch, or a connected user's rules, reads it too. */
+        private CompletableFuture<Void> restore() {
+            telemetry.count(Count.RESTORES);
+            features.fences().restore(shard);
+            features.nearby().restore(users());
+            return features.presence()
+                    .restore(shard)
+                    .thenCompose(restored -> CompletableFuture.allOf(
+                            features.nearby().reread(users()),
+                            features.messaging().mailboxes().reread(users())));
+        }
+
+        private Predicate<UserId> users() {
+            return shards.usersOf(shard);
+        }
+    }
+
+    private final Features features;
+    private final ShardMap shards;
     private final Loop loop;
+    private final Telemetry telemetry;
+    private final FailureCounter failures;
     private final Duration doubtLasts;
-    private final SingleFlight<Void> restore;
-    private final SingleFlight<Void> reread;
-    private Loop.Timer secondPass = Loop.Timer.NONE;
+    private final SingleFlight<Void> rereadAll;
+    private final Map<Integer, Share> shares = new HashMap<>();
+    private Loop.Timer lastPass = Loop.Timer.NONE;
 
     /** {@code doubtLasts} is how long the other nodes are given to restore theirs. */
-    Recovery(Features features, Loop loop, Telemetry telemetry, Duration doubtLasts) {
+    Recovery(Features features, ShardMap shards, Loop loop, Telemetry telemetry, Duration doubtLasts) {
+        this.features = features;
+        this.shards = shards;
         this.loop = loop;
+        this.telemetry = telemetry;
         this.doubtLasts = doubtLasts;
-        FailureCounter failures = telemetry.failures(BackgroundWork.RECOVERY);
-        reread = new SingleFlight<>(
-                loop,
-                () -> {
-                    telemetry.count(Count.REREADS);
-                    return CompletableFuture.allOf(
-                            features.people().reread(),
-                            features.presence().reread(),
-                            features.nearby().reread(),
-                            features.messaging().mailboxes().reread());
-                },
-                failures);
-        restore = new SingleFlight<>(
-                loop,
-                () -> {
-                    telemetry.count(Count.RESTORES);
-                    features.fences().restore();
-                    features.nearby().restore();
-                    return features.presence().restore().thenRun(reread::request);
-                },
-                failures);
+        failures = telemetry.failures(BackgroundWork.RECOVERY);
+        rereadAll = new SingleFlight<>(
+                loop, () -> CompletableFuture.allOf(features.people().reread(), rereadUsers(any -> true)), failures);
     }
 
     /**
-     * Restores and re-reads now, and again when the doubt ends. The second pass picks up what the other nodes have
-     * restored, and undoes any last step of a reaper that took this node for dead.
+     * A shard that has lost nothing needs no restore: each write that failed is being retried already. But if it was away
+     * for long enough that leases ran out, their users missed what was routed to them before they were taken again.
      */
-    void restore() {
-        restore.request();
-        secondPass.cancel();
-        secondPass = loop.schedule(doubtLasts, restore::request);
+    void shardRecovered(StoreIncident incident) {
+        PresenceSettings times = features.presence().settings();
+        Share share = shareOf(incident.shard());
+        if (incident.lostWrites()) {
+            share.startWith(share.restore);
+        } else if (incident.length().compareTo(times.lease().minus(times.lateAfter())) > 0) {
+            share.startWith(share.reread);
+        }
     }
 
-    /**
-     * For a node that was silent for too long. A reaper may be in the middle of a step, so an extra pass follows soon.
-     */
+    /** For a node that a reaper has taken for dead. The reaper may be in the middle of a step, so two more passes follow. */
     void restoreAfterSuspicion() {
-        restore();
-        loop.schedule(AFTER_A_REAPERS_STEP, restore::request);
+        restoreAll();
+        reread();
+        loop.schedule(AFTER_A_REAPERS_STEP, this::restoreAll);
+        lastPass.cancel();
+        lastPass = loop.schedule(doubtLasts, this::restoreAll);
     }
 
     void reread() {
-        reread.request();
+        rereadAll.request();
+    }
+
+    private void restoreAll() {
+        shards.shards().forEach(shard -> shareOf(shard).restore.request());
+    }
+
+    private CompletableFuture<Void> rereadUsers(Predicate<UserId> users) {
+        telemetry.count(Count.REREADS);
+        return CompletableFuture.allOf(
+                features.presence().reread(users),
+                features.nearby().reread(users),
+                features.messaging().mailboxes().reread(users));
+    }
+
+    private Share shareOf(Shard shard) {
+        Share share = shares.computeIfAbsent(shard.firstSlot(), first -> new Share(shard));
+        share.shard = shard;
+        return share;
     }
 }

@@ -22,13 +22,17 @@ import java.util.stream.Stream;
 /** Every place that holds a user's data. A feature that stores any must join this list, or erasure will miss it. */
 record UserDataSites(LiveStore live, DurableStore durable, TypedBus bus) {
     List<UserDataSite> all(AuditLog audit, SweepStore sweeps) {
+        FleetUserData fleet = new FleetUserData(live.registry(), live.rosters(), live.leases());
         List<UserDataSite> sites = new ArrayList<>();
         sites.add(new UserDataSite(
                 UserDataSite.Store.LIVE,
                 "Account, leases, events and position",
                 live.keyspace()::keysOf,
-                live.keyspace()::erase));
-        sites.addAll(new FleetUserData(live.registry(), live.rosters()).all());
+                // If the rosters fail, their own site reports it.
+                user -> fleet.eraseFromRosters(user)
+                        .handle((erased, failure) -> user)
+                        .thenCompose(live.keyspace()::erase)));
+        sites.addAll(fleet.all());
         sites.addAll(ownRows());
         sites.add(audit.userData());
         sites.add(sweeps.userData());

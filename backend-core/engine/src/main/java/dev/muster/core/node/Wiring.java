@@ -62,7 +62,7 @@ final class Wiring {
                 live.policies(),
                 live.lanes(),
                 live.shards(),
-                new AccountRepairer(live.leases(), live.keyspace(), live.watchers(), settleHandler),
+                new AccountRepairer(live.leases(), live.keyspace(), live.watchers(), live.registry(), settleHandler),
                 bus,
                 settings.shared(),
                 stores == null || kept == null

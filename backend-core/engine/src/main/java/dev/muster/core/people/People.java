@@ -6,6 +6,7 @@ import dev.muster.core.erasure.Fences;
 import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Telemetry;
@@ -53,7 +54,7 @@ public final class People {
     }
 
     public CompletableFuture<Void> start() {
-        return bus.subscribe(CHANGES, this::invalidate);
+        return bus.subscribe(CHANGES, this::invalidate, new SingleFlight<>(loop, this::reread)::request);
     }
 
     /**

@@ -139,23 +139,27 @@ public final class WatchedCache<T> {
             }
             long load = ++loads;
             retry.cancel();
-            return failures.orEmpty(Futures.attempt(() -> source.apply(user)))
-                    .thenAcceptAsync(
-                            fresh -> {
-                                if (load == loads) {
-                                    accept(fresh.orElse(null));
+            return Futures.attempt(() -> source.apply(user))
+                    .handleAsync(
+                            (fresh, failure) -> {
+                                if (failure != null) {
+                                    failures.accept(failure);
                                 }
+                                if (load == loads) {
+                                    accept(fresh, failure != null && RetryPolicy.mayPass(failure));
+                                }
+                                return null;
                             },
                             loop);
         }
 
         /** Takes the outcome of the latest load, which is null if it failed. */
-        void accept(@Nullable T fresh) {
+        void accept(@Nullable T fresh, boolean worthRetrying) {
             boolean news = !loaded.isDone() || (fresh != null && !fresh.equals(value));
             if (fresh != null) {
                 value = fresh;
-            } else if (!holds.isEmpty()) {
-                retry = loop.schedule(RetryPolicy.READS.first(), this::reload);
+            } else if (worthRetrying && !holds.isEmpty()) {
+                retry = loop.schedule(RetryPolicy.READS.jittered(1, loop.random()), this::reload);
             }
             loaded.complete(null);
             if (news) {

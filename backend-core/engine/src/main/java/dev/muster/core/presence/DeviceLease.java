@@ -6,6 +6,7 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.State;
@@ -149,9 +150,9 @@ public final class DeviceLease {
         });
     }
 
-    /** Puts the lease and its roster entry back after the store may have lost them. */
+    /** Puts the lease back after the store may have lost them. */
     CompletableFuture<Void> restore() {
-        return writer.retry(() -> {
+        return writer.retry(claim.user(), () -> {
             lease = lease.markedForRetake();
             return write.run();
         });
@@ -171,6 +172,10 @@ public final class DeviceLease {
 
     void replaced() {
         end(LeaseOwner.End.REPLACED);
+    }
+
+    void checkToken() {
+        owner.checkToken();
     }
 
     void removed() {
@@ -214,9 +219,7 @@ public final class DeviceLease {
         lease = lease.ended();
         timer.cancel();
         onEnded.accept(this);
-        CompletableFuture<Void> gone = write.run()
-                .thenCompose(lastWriteIsOver -> release.get())
-                .thenCompose(done -> writer.removeFromRoster(claim));
+        CompletableFuture<Void> gone = write.run().thenCompose(lastWriteIsOver -> release.get());
         Futures.onSuccess(telemetry.failures(BackgroundWork.LEASE_RELEASE).tolerate(gone), released::complete);
     }
 
@@ -235,19 +238,27 @@ public final class DeviceLease {
         };
         return written.whenComplete((done, failure) -> {
             if (failure != null && lease.phase() != Phase.TAKING) {
-                retryAfterFailure(cause);
+                retryAfterFailure(write, cause, failure);
             }
         });
     }
 
-    private void retryAfterFailure(@Nullable Cause cause) {
+    /** A renewal changes no account, so one that failed is only made again. */
+    private void retryAfterFailure(LeaseState.Write failed, @Nullable Cause cause, Throwable failure) {
         telemetry.count(Count.HEARTBEATS_FAILED);
-        lease = lease.writeFailed(cause);
-        if (!retrying) {
+        lease = failed == LeaseState.Write.RENEW ? lease : lease.writeFailed(cause);
+        if (!retrying && RetryPolicy.mayPass(failure)) {
             retrying = true;
-            loop.execute(() -> Futures.onSuccess(
-                    telemetry.failures(BackgroundWork.QUEUED_JOB).tolerate(restore()), over -> retrying = false));
+            loop.execute(() -> Futures.when(
+                    writer.retry(claim.user(), this::writeAgain),
+                    written -> {},
+                    telemetry.failures(BackgroundWork.QUEUED_JOB).andThen(givenUp -> retrying = false)));
         }
+    }
+
+    /** A write that fails after this one has succeeded, and before the queue has said so, must get a job of its own. */
+    private CompletableFuture<Void> writeAgain() {
+        return write.run().thenRun(() -> retrying = false);
     }
 
     private CompletableFuture<Void> writeChange() {
@@ -261,7 +272,10 @@ public final class DeviceLease {
 
     /** A renewal or a change creates nothing, so a lease that the store no longer has must be taken anew. */
     private CompletableFuture<Void> takeUnless(boolean held, Cause cause) {
-        return held || lease.phase() == Phase.ENDED ? Futures.done() : writeTake(cause);
+        return held || lease.phase() == Phase.ENDED
+                ? Futures.done()
+                : writeTake(cause)
+                        .whenComplete((taken, failure) -> lease = failure == null ? lease : lease.writeFailed(cause));
     }
 
     private CompletableFuture<Void> writeTake(Cause cause) {

@@ -18,4 +18,7 @@ public interface LeaseOwner {
     void ping();
 
     void end(End why);
+
+    /** Some user in the same slot has had their tokens withdrawn, and it may be this one. */
+    void checkToken();
 }

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.bus.Topic;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.NodeRoster;
 import dev.muster.core.fleet.RecentRemovals;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.fleet.StoreTrust;
@@ -17,6 +18,7 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
+import dev.muster.core.shard.ShardQueues;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Level;
@@ -44,7 +46,7 @@ final class LeaseWriter {
     private static final int BATCHES_PER_LEASE = 2_000;
 
     private final LeaseStore leases;
-    private final RosterStore rosters;
+    private final NodeRoster<RosterStore.ConnectedDevice> roster;
     private final SettleHandler settleHandler;
     private final StoreTrust trust;
     private final RecentRemovals removals;
@@ -53,18 +55,20 @@ final class LeaseWriter {
     private final int maxDevices;
     private final Batcher batcher;
     private final FailureCounter failures;
-    private final RetryQueue writes;
-    /**
-     * Releases may wait until the store is out of doubt, and saves for the durable store. Each has its own queue, so
-     * that neither blocks other writes.
-     */
-    private final RetryQueue releases;
+
+    // A restore may be long, a release may wait until the shard is out of doubt, and a save for the durable store. So
+    // each
+    // kind of work has its own queues, and none of them holds up an announcement.
+    private final ShardQueues announcements;
+    private final ShardQueues retakes;
+    private final ShardQueues releases;
+    private final ShardQueues doubtedReleases;
 
     private final RetryQueue saves;
 
     LeaseWriter(
             LeaseStore leases,
-            RosterStore rosters,
+            NodeRoster<RosterStore.ConnectedDevice> roster,
             SettleHandler settleHandler,
             Membership membership,
             TypedBus bus,
@@ -72,28 +76,30 @@ final class LeaseWriter {
             Telemetry telemetry,
             PresenceSettings settings) {
         this.leases = leases;
-        this.rosters = rosters;
+        this.roster = roster;
         this.settleHandler = settleHandler;
-        trust = membership.trust();
+        trust = membership.store();
         removals = membership.removals();
         this.bus = bus;
         this.loop = loop;
         maxDevices = settings.maxDevices();
         batcher = new Batcher(loop, settings.lease().dividedBy(BATCHES_PER_LEASE));
         failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
-        writes = new RetryQueue(loop, telemetry);
-        releases = new RetryQueue(loop, telemetry);
+        announcements = new ShardQueues(membership.shards(), loop, telemetry);
+        retakes = new ShardQueues(membership.shards(), loop, telemetry);
+        releases = new ShardQueues(membership.shards(), loop, telemetry);
+        doubtedReleases = new ShardQueues(membership.shards(), loop, telemetry);
         saves = new RetryQueue(loop, telemetry, Level.UNSAVED);
     }
 
-    /** The roster comes first, so that there is no moment at which a crash leaves a lease that no reaper can find. */
+    /** A new connection goes on the roster first, so that there is no moment at which a crash leaves a lease that no reaper can find. */
     CompletableFuture<LeaseStore.TakeResult> take(
             LeaseStore.Claim claim, State state, Duration time, Instant heardAt, Cause cause) {
-        return loop.on(rosters.add(claim.route().node(), claim.entry())
+        return loop.on((cause == Cause.CONNECTED ? roster.add(claim.entry()) : Futures.done())
                         .thenCompose(listed -> leases.take(claim, state, time, heardAt, cause, maxDevices)))
                 .thenApply(take -> {
                     if (take instanceof LeaseStore.TakeResult.Held held) {
-                        writes.add(() -> settleHandler.publish(held.settled()));
+                        announce(held.settled());
                         Route loser = held.replaced();
                         if (loser != null) {
                             bus.send(Replaced.inbox(loser.node()), new Replaced(loser.connection()));
@@ -106,7 +112,7 @@ final class LeaseWriter {
     /** False if the store no longer has the lease. It creates none, so the roster needs no write. */
     CompletableFuture<Boolean> change(LeaseStore.Claim claim, State state, Duration time, Instant heardAt) {
         return loop.on(leases.change(claim, state, time, heardAt)).thenApply(changed -> {
-            changed.ifPresent(settled -> writes.add(() -> settleHandler.publish(settled)));
+            changed.ifPresent(this::announce);
             return changed.isPresent();
         });
     }
@@ -126,6 +132,7 @@ final class LeaseWriter {
      */
     CompletableFuture<Void> release(LeaseStore.Claim claim, Instant heardAt, Cause cause, boolean wasHeld) {
         Function<Boolean, CompletableFuture<SettleResult>> attempt = assumeOnline -> whenTrusted(
+                claim.user(),
                 () -> wasHeld ? noteActivity(claim, heardAt) : Futures.done(),
                 () -> leases.release(claim, heardAt, cause, assumeOnline));
         // If the lease was held but the account is gone, the store lost it after the last check. Release again, and
@@ -136,15 +143,13 @@ final class LeaseWriter {
                     boolean wasLast =
                             settled.account() != null && settled.account().state() == State.OFFLINE;
                     removals.remember(
+                            claim.user(),
                             () -> releaseAgain(claim.user(), wasLast, () -> release(claim, heardAt, cause, wasHeld)));
-                    return writes.run(() -> settleHandler.publish(settled))
+                    return announcements
+                            .of(claim.user())
+                            .run(() -> settleHandler.publish(settled))
                             .thenCombine(saves.run(() -> settleHandler.save(settled)), (told, saved) -> null);
                 });
-    }
-
-    CompletableFuture<Void> removeFromRoster(LeaseStore.Claim claim) {
-        return writes.run(() -> rosters.remove(claim.route().node(), claim.entry()))
-                .thenRun(() -> removals.remember(() -> failures.watch(removeFromRoster(claim))));
     }
 
     /** Starts a write together with others, since waking the store costs more than one renewal does. */
@@ -153,26 +158,32 @@ final class LeaseWriter {
     }
 
     /** Keeps trying something until the store has taken it. */
-    CompletableFuture<Void> retry(Supplier<CompletableFuture<Void>> write) {
-        return writes.run(write);
+    CompletableFuture<Void> retry(UserId user, Supplier<CompletableFuture<Void>> write) {
+        return retakes.of(user).run(write);
+    }
+
+    private void announce(SettleResult settled) {
+        announcements.of(settled.user()).add(() -> settleHandler.publish(settled));
     }
 
     /**
-     * While the store is in doubt a release waits, because the user's other devices may be about to be restored. The
+     * While the user's shard is in doubt a release waits, because the user's other devices may be about to be restored. The
      * device's last heartbeat is noted meanwhile, so that last seen is the latest of all the devices, whichever is
      * released first.
      */
     private CompletableFuture<SettleResult> whenTrusted(
-            Supplier<CompletableFuture<Void>> note, Supplier<CompletableFuture<SettleResult>> release) {
-        return writes.run(() -> trust.confirm()
+            UserId user, Supplier<CompletableFuture<Void>> note, Supplier<CompletableFuture<SettleResult>> release) {
+        return releases.of(user)
+                .run(() -> trust.confirm(user)
                         .thenCompose(sure -> sure
                                 ? release.get().thenApply(Optional::of)
                                 : note.get().thenApply(noted -> Optional.<SettleResult>empty())))
                 .thenCompose(atOnce -> atOnce.map(CompletableFuture::completedFuture)
                         .orElseGet(() -> {
-                            CompletableFuture<SettleResult> later =
-                                    releases.run(() -> trust.whenTrusted().thenCompose(sure -> release.get()));
-                            keepNotingActivity(note, later);
+                            CompletableFuture<SettleResult> later = doubtedReleases
+                                    .of(user)
+                                    .run(() -> trust.whenTrusted(user).thenCompose(sure -> release.get()));
+                            keepNotingActivity(user, note, later);
                             return later;
                         }));
     }
@@ -183,11 +194,12 @@ final class LeaseWriter {
     }
 
     /** Makes the note again after each further loss, for as long as the release waits. */
-    private void keepNotingActivity(Supplier<CompletableFuture<Void>> note, CompletableFuture<SettleResult> release) {
-        removals.remember(() -> {
+    private void keepNotingActivity(
+            UserId user, Supplier<CompletableFuture<Void>> note, CompletableFuture<SettleResult> release) {
+        removals.remember(user, () -> {
             if (!release.isDone()) {
-                writes.add(note);
-                keepNotingActivity(note, release);
+                releases.of(user).add(note);
+                keepNotingActivity(user, note, release);
             }
         });
     }
@@ -197,7 +209,8 @@ final class LeaseWriter {
      * account has been lost: last seen is already saved.
      */
     private void releaseAgain(UserId user, boolean wasLast, Supplier<CompletableFuture<Void>> release) {
-        failures.watch(writes.run(() -> leases.read(user))
+        failures.watch(releases.of(user)
+                .run(() -> leases.read(user))
                 .thenCompose(found -> wasLast && found.account() == null ? Futures.done() : release.get()));
     }
 }

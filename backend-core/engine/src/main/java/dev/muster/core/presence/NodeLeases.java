@@ -5,6 +5,8 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.NodeRoster;
+import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -14,6 +16,8 @@ import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.shard.Shard;
+import dev.muster.core.shard.SlotIndex;
 import dev.muster.core.telemetry.Telemetry;
 import it.unimi.dsi.fastutil.longs.Long2ObjectLinkedOpenHashMap;
 import java.util.Collection;
@@ -24,12 +28,15 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** The leases that this node holds, by connection. */
+/** The leases that this node holds, by connection, and their roster. */
 @LoopConfined
 final class NodeLeases {
     private static final int RESTORED_AT_ONCE = 10_000;
 
+    private final NodeRoster<RosterStore.ConnectedDevice> roster;
     private final LeaseWriter writer;
     private final Membership membership;
     private final TypedBus bus;
@@ -37,7 +44,10 @@ final class NodeLeases {
     private final Telemetry telemetry;
     private final PresenceSettings settings;
     private final Map<Long, DeviceLease> byConnection = new Long2ObjectLinkedOpenHashMap<>();
-    private final Map<Long, CompletableFuture<Void>> releasing = new LinkedHashMap<>();
+    private final Map<Long, DeviceLease> releasing = new LinkedHashMap<>();
+
+    /** Those that are held, and those that are being released. */
+    private final SlotIndex<DeviceLease> bySlot;
 
     /** One callback for all leases, since there may be a million. */
     private final Consumer<DeviceLease> onEnded = this::ended;
@@ -45,18 +55,26 @@ final class NodeLeases {
     private long lastConnection;
 
     NodeLeases(
-            LeaseWriter writer,
+            Presence.Ports ports,
+            SettleHandler settleHandler,
             Membership membership,
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             PresenceSettings settings) {
-        this.writer = writer;
         this.membership = membership;
         this.bus = bus;
         this.loop = loop;
         this.telemetry = telemetry;
         this.settings = settings;
+        bySlot = new SlotIndex<>(membership.shards());
+        roster = new NodeRoster<>(
+                ports.rosters().connections(),
+                entry -> held(entry.connection()).isPresent(),
+                membership,
+                loop,
+                telemetry);
+        writer = new LeaseWriter(ports.leases(), roster, settleHandler, membership, bus, loop, telemetry, settings);
     }
 
     CompletableFuture<Void> start() {
@@ -69,24 +87,35 @@ final class NodeLeases {
                         message -> held(message.connection()).ifPresent(DeviceLease::removed)));
     }
 
-    /** Ends every connection that said hello before its user was erased. */
-    void removeErased(Fences fences) {
-        all().stream()
-                .filter(lease -> fences.isErasedSince(
-                        lease.claim().user(), lease.claim().route().connectedAt()))
-                .toList()
-                .forEach(DeviceLease::removed);
+    /**
+     * Ends each connection in this slot whose token has been withdrawn, or that said hello before its user was erased.
+     * The latter leaves the roster at once, because an erasure does not search a living node's.
+     */
+    void applyFences(int slot, Fences fences) {
+        for (DeviceLease lease : bySlot.in(slot)) {
+            LeaseStore.Claim claim = lease.claim();
+            if (fences.isErasedSince(claim.user(), claim.route().connectedAt())) {
+                lease.removed();
+                roster.remove(claim.entry());
+            } else {
+                lease.checkToken();
+            }
+        }
     }
 
     CompletableFuture<DeviceLease> take(UserId user, DeviceId device, State state, LeaseOwner owner) {
-        if (membership.isStoreUnreachable()) {
-            return failedFuture(new Unavailable("The live store cannot be reached."));
+        Optional<Unavailable> problem = membership.hasJoined()
+                ? membership.store().problemOf(user)
+                : Optional.of(new Unavailable("This node has yet to join the fleet."));
+        if (problem.isPresent()) {
+            return failedFuture(problem.get());
         }
         Clock clock = membership.clock();
         lastConnection = Math.max(lastConnection + 1, Clock.micros(clock.now()));
         LeaseStore.Claim claim = new LeaseStore.Claim(user, device, new Route(membership.self(), lastConnection));
         DeviceLease lease = new DeviceLease(claim, state, owner, writer, settings, loop, clock, telemetry, onEnded);
         byConnection.put(lastConnection, lease);
+        bySlot.add(user, lease);
         return lease.take().thenApply(taken -> lease);
     }
 
@@ -94,8 +123,18 @@ final class NodeLeases {
         return Collections.unmodifiableCollection(byConnection.values());
     }
 
-    CompletableFuture<Void> restore() {
-        return Futures.inBatches(List.copyOf(all()), RESTORED_AT_ONCE, DeviceLease::restore);
+    CompletableFuture<Void> restore(Shard shard) {
+        roster.restore(
+                shard,
+                Stream.concat(all().stream(), releasing.values().stream())
+                        .map(lease -> lease.claim().entry()));
+        Predicate<UserId> isOnShard = membership.shards().usersOf(shard);
+        return Futures.inBatches(
+                all().stream()
+                        .filter(lease -> isOnShard.test(lease.claim().user()))
+                        .toList(),
+                RESTORED_AT_ONCE,
+                DeviceLease::restore);
     }
 
     CompletableFuture<Void> releaseAll() {
@@ -103,7 +142,8 @@ final class NodeLeases {
     }
 
     CompletableFuture<Void> released() {
-        return Futures.all(List.copyOf(releasing.values())).thenRun(() -> {});
+        return Futures.every(
+                releasing.values().stream().map(DeviceLease::released).toList());
     }
 
     private Optional<DeviceLease> held(long connection) {
@@ -111,9 +151,13 @@ final class NodeLeases {
     }
 
     private void ended(DeviceLease lease) {
-        long connection = lease.claim().route().connection();
-        byConnection.remove(connection);
-        releasing.put(connection, lease.released());
-        Futures.onSuccess(lease.released(), done -> releasing.keySet().remove(connection));
+        LeaseStore.Claim claim = lease.claim();
+        byConnection.remove(claim.route().connection());
+        releasing.put(claim.route().connection(), lease);
+        Futures.onSuccess(lease.released(), done -> {
+            releasing.remove(claim.route().connection());
+            bySlot.remove(claim.user(), lease);
+            roster.remove(claim.entry());
+        });
     }
 }

@@ -10,11 +10,13 @@ import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.People;
+import dev.muster.core.shard.Shard;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -47,11 +49,8 @@ public final class Presence {
             PresenceSettings settings) {
         this.settings = settings;
         fences = people.fences();
-        reader = new PresenceReader(
-                ports.leases(), ports.lastSeen(), people, membership.trust(), loop, telemetry, settings);
-        LeaseWriter writer = new LeaseWriter(
-                ports.leases(), ports.rosters(), settleHandler, membership, bus, loop, telemetry, settings);
-        leases = new NodeLeases(writer, membership, bus, loop, telemetry, settings);
+        reader = new PresenceReader(ports.leases(), ports.lastSeen(), people, membership, loop, telemetry, settings);
+        leases = new NodeLeases(ports, settleHandler, membership, bus, loop, telemetry, settings);
         watches = new WatchIndex(ports, reader, people, membership, bus, loop, telemetry, settings);
     }
 
@@ -80,25 +79,30 @@ public final class Presence {
         return watches.open(viewer, push);
     }
 
-    /** The users' presence in order, as the viewer may see it. With a null viewer, no privacy applies. */
-    public CompletableFuture<List<VisiblePresence>> query(@Nullable UserId viewer, List<UserId> users) {
-        return reader.query(viewer, users);
+    /**
+     * The users' presence in order, as the viewer may see it. With a null viewer, no privacy applies.
+     *
+     * @param partial whether a user who cannot be read now is marked as unavailable, or fails the whole query
+     */
+    public CompletableFuture<List<VisiblePresence>> query(
+            @Nullable UserId viewer, List<UserId> users, boolean partial) {
+        return reader.query(viewer, users, partial);
     }
 
-    /** Writes every lease and every watch to the live store again, after it may have lost them. */
-    public CompletableFuture<Void> restore() {
-        return CompletableFuture.allOf(leases.restore(), watches.restore());
+    /** Writes the leases, watches and rosters that belong on a shard again, after it may have lost them. */
+    public CompletableFuture<Void> restore(Shard shard) {
+        return CompletableFuture.allOf(leases.restore(shard), watches.restore(shard));
     }
 
-    /** Reads every watched user again, in case a published change was lost. */
-    public CompletableFuture<Void> reread() {
-        return watches.reread();
+    /** Reads these of the watched users again, in case a published change was lost. */
+    public CompletableFuture<Void> reread(Predicate<UserId> users) {
+        return watches.reread(users);
     }
 
-    /** Disconnects the users who have just been erased, and stops naming them in the store. */
-    public void fencesChanged() {
-        leases.removeErased(fences);
-        watches.applyFences();
+    /** Acts on a new fence for some user in this slot: closes their sockets, and stops naming an erased one in the store. */
+    public void fenceChanged(int slot) {
+        leases.applyFences(slot, fences);
+        watches.applyFences(slot);
     }
 
     /** Releases every lease, and completes when each last seen is saved. */

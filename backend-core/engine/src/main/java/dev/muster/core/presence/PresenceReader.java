@@ -1,8 +1,10 @@
 package dev.muster.core.presence;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.core.fleet.StoreTrust;
+import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.StoreMonitor;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
@@ -11,6 +13,8 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.People;
 import dev.muster.core.people.Relations;
+import dev.muster.core.shard.Priority;
+import dev.muster.core.shard.Scheduler;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
@@ -23,7 +27,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads presence: from the live store, and from the durable store for a user of whom the live one has no record. */
 final class PresenceReader {
-    private static final int READ_AT_ONCE = 100;
 
     /** How far a reading can be trusted. */
     enum Confidence {
@@ -39,7 +42,8 @@ final class PresenceReader {
     private final LeaseStore leases;
     private final LastSeenStore lastSeen;
     private final People people;
-    private final StoreTrust trust;
+    private final StoreMonitor trust;
+    private final Scheduler scheduler;
     private final Loop loop;
     private final FailureCounter privacyFailures;
     private final PresenceSettings settings;
@@ -48,7 +52,7 @@ final class PresenceReader {
             LeaseStore leases,
             LastSeenStore lastSeen,
             People people,
-            StoreTrust trust,
+            Membership membership,
             Loop loop,
             Telemetry telemetry,
             PresenceSettings settings) {
@@ -56,13 +60,14 @@ final class PresenceReader {
         this.leases = leases;
         this.lastSeen = lastSeen;
         this.people = people;
-        this.trust = trust;
+        trust = membership.store();
+        scheduler = membership.scheduler();
         this.loop = loop;
         this.settings = settings;
     }
 
     /** The users' presence in order, as a viewer may see it, or with no viewer as it is. */
-    CompletableFuture<List<VisiblePresence>> query(@Nullable UserId viewer, List<UserId> users) {
+    CompletableFuture<List<VisiblePresence>> query(@Nullable UserId viewer, List<UserId> users, boolean partial) {
         if (users.size() > settings.maxWatched()) {
             throw Refusal.pastLimit("users in one query", settings.maxWatched(), "limits.watch");
         }
@@ -71,23 +76,29 @@ final class PresenceReader {
                 : privacyFailures.orEmpty(people.relations().read(viewer));
         Map<UserId, VisiblePresence> seen = new HashMap<>();
         return relations
-                .thenCompose(known -> Futures.inBatches(
+                .thenCompose(known -> scheduler.inTurns(
                         users.stream().distinct().toList(),
-                        READ_AT_ONCE,
+                        user -> user,
                         user -> access(viewer, user, known.orElse(null))
-                                .thenCompose(visibility -> see(user, visibility))
+                                .thenCompose(
+                                        visibility -> partial ? seeOrMark(user, visibility) : see(user, visibility))
                                 .thenAcceptAsync(one -> seen.put(user, one), loop)))
                 .thenApply(done -> users.stream().map(seen::get).toList());
     }
 
+    /** Whether the user's shard is away or in doubt. */
+    boolean isUntrusted(UserId user) {
+        return trust.isUntrusted(user);
+    }
+
     /** Completes on the loop. */
     CompletableFuture<StatusRead> read(UserId user) {
-        return loop.on(leases.read(user)).thenCompose(found -> {
+        return scheduler.run(Priority.READ, user, () -> leases.read(user)).thenCompose(found -> {
             Account account = found.account();
             if (account != null && account.state() == found.leased()) {
                 StatusRead settled = new StatusRead(PresenceStatus.of(account), Confidence.SETTLED);
                 return account.state() == State.OFFLINE
-                        ? confirmed(completedFuture(settled))
+                        ? confirmed(user, completedFuture(settled))
                         : completedFuture(settled);
             }
             PresenceStatus byLeases =
@@ -96,7 +107,7 @@ final class PresenceReader {
             if (found.leased() != State.OFFLINE) {
                 return completedFuture(unsettled);
             }
-            return confirmed(account == null ? fromDurable(user) : completedFuture(unsettled));
+            return confirmed(user, account == null ? fromDurable(user) : completedFuture(unsettled));
         });
     }
 
@@ -104,8 +115,8 @@ final class PresenceReader {
      * A failover can roll an account back to offline, or lose it. So the store is checked before any answer of offline
      * is trusted.
      */
-    private CompletableFuture<StatusRead> confirmed(CompletableFuture<StatusRead> offline) {
-        return loop.on(trust.confirm()
+    private CompletableFuture<StatusRead> confirmed(UserId user, CompletableFuture<StatusRead> offline) {
+        return loop.on(trust.confirm(user)
                 .thenCombine(
                         offline,
                         (sure, reading) -> sure ? reading : new StatusRead(reading.status(), Confidence.IN_DOUBT)));
@@ -127,6 +138,17 @@ final class PresenceReader {
                 .orEmpty(people.profiles().read(user))
                 .thenApply(
                         profile -> Visibility.of(viewer, user, profile.orElse(null), relations, settings.openToAll()));
+    }
+
+    /** An invisible user must be unavailable whenever an offline one would be, or the answer would give them away. */
+    private CompletableFuture<VisiblePresence> seeOrMark(UserId user, Visibility visibility) {
+        if (visibility == Visibility.MASKED && trust.isUntrusted(user)) {
+            return completedFuture(VisiblePresence.unavailable(user));
+        }
+        return see(user, visibility)
+                .exceptionallyCompose(failure -> Futures.cause(failure) instanceof Unavailable
+                        ? completedFuture(VisiblePresence.unavailable(user))
+                        : failedFuture(failure));
     }
 
     private CompletableFuture<VisiblePresence> see(UserId user, Visibility visibility) {

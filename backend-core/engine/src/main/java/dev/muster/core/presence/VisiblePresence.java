@@ -7,18 +7,31 @@ import java.time.Instant;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
-/** A user's presence as one viewer may see it. */
+/**
+ * A user's presence as one viewer may see it.
+ *
+ * @param unavailable true if the state is unknown because the user cannot be read now, and otherwise null
+ */
 public record VisiblePresence(
         UserId user,
         ShownState state,
         @Nullable Long revision,
-        @Nullable Instant lastSeen) {
+        @Nullable Instant lastSeen,
+        @Nullable Boolean unavailable) {
     /** A {@link State}, or that the viewer may not know it. */
     public enum ShownState implements WireEnum {
         ONLINE,
         AWAY,
         OFFLINE,
         UNKNOWN
+    }
+
+    VisiblePresence(UserId user, ShownState state, @Nullable Long revision, @Nullable Instant lastSeen) {
+        this(user, state, revision, lastSeen, null);
+    }
+
+    static VisiblePresence unavailable(UserId user) {
+        return new VisiblePresence(user, ShownState.UNKNOWN, null, null, true);
     }
 
     static VisiblePresence unknown(UserId user) {

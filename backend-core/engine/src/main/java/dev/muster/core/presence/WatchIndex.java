@@ -2,11 +2,15 @@ package dev.muster.core.presence;
 
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.NodeRoster;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.People;
+import dev.muster.core.shard.Shard;
+import dev.muster.core.shard.SlotIndex;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
@@ -16,12 +20,13 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 
 /** Every user whom some connection of this node watches. A change that another node publishes arrives here. */
 @LoopConfined
 final class WatchIndex {
-    private static final int READ_AT_ONCE = 256;
 
+    private final NodeRoster<UserId> roster;
     private final WatchRegistrations registrations;
     private final PresenceReader reader;
     private final People people;
@@ -31,6 +36,7 @@ final class WatchIndex {
     private final Telemetry telemetry;
     private final PresenceSettings settings;
     private final Map<UserId, WatchedUser> byUser = new LinkedHashMap<>();
+    private final SlotIndex<WatchedUser> bySlot;
     private final Consumer<WatchedUser> onUnwatched = this::forget;
 
     WatchIndex(
@@ -49,9 +55,11 @@ final class WatchIndex {
         this.loop = loop;
         this.telemetry = telemetry;
         this.settings = settings;
+        bySlot = new SlotIndex<>(membership.shards());
+        roster = new NodeRoster<>(ports.rosters().watches(), this::isOnRoster, membership, loop, telemetry);
         registrations = new WatchRegistrations(
                 ports.watchers(),
-                ports.rosters(),
+                roster,
                 people.fences(),
                 membership,
                 loop,
@@ -59,48 +67,58 @@ final class WatchIndex {
     }
 
     CompletableFuture<Void> start() {
-        return bus.subscribe(PresenceChange.inbox(membership.self()), change -> {
-            WatchedUser watched = byUser.get(change.user());
-            if (watched != null) {
-                watched.onChange(change.status());
-            }
-        });
+        return bus.subscribe(
+                PresenceChange.inbox(membership.self()),
+                change -> {
+                    WatchedUser watched = byUser.get(change.user());
+                    if (watched != null) {
+                        watched.onChange(change.status());
+                    }
+                },
+                new SingleFlight<>(loop, () -> reread(any -> true))::request);
     }
 
     WatchList open(UserId viewer, Consumer<List<VisiblePresence>> push) {
-        return new WatchList(viewer, push, this::watched, people.relations(), loop, settings);
+        return new WatchList(viewer, push, this::watched, people.relations(), membership.scheduler(), loop, settings);
     }
 
-    /** Reads every watched user again. One that cannot be read goes on trying by itself. */
-    CompletableFuture<Void> reread() {
-        return each(WatchedUser::refresh);
+    /** Reads these of the watched users again. One that cannot be read goes on trying by itself. */
+    CompletableFuture<Void> reread(Predicate<UserId> users) {
+        return each(users, WatchedUser::refresh);
     }
 
-    /** Registers every watch again, and then reads it. */
-    CompletableFuture<Void> restore() {
-        return each(WatchedUser::restore);
+    /** Registers the watches on a shard's users again, and then reads them. */
+    CompletableFuture<Void> restore(Shard shard) {
+        roster.restore(shard, byUser.keySet().stream().filter(this::isOnRoster));
+        return each(membership.shards().usersOf(shard), WatchedUser::restore);
     }
 
     /** Takes an erased user's registration out of the store, and makes one again for an id that has come back. */
-    void applyFences() {
-        List.copyOf(byUser.values()).stream()
+    void applyFences(int slot) {
+        bySlot.in(slot).stream()
                 .filter(watched -> !registrations.isAllowed(watched.user()) || !watched.isRegistered())
                 .forEach(WatchedUser::syncSoon);
     }
 
-    private CompletableFuture<Void> each(Function<WatchedUser, CompletableFuture<Void>> step) {
-        return Futures.inBatches(List.copyOf(byUser.keySet()), READ_AT_ONCE, user -> {
-            WatchedUser watched = byUser.get(user);
-            return watched == null
-                    ? Futures.done()
-                    : telemetry.failures(BackgroundWork.PRESENCE_READ).tolerate(step.apply(watched));
-        });
+    private boolean isOnRoster(UserId user) {
+        return byUser.containsKey(user) && registrations.isAllowed(user);
+    }
+
+    private CompletableFuture<Void> each(Predicate<UserId> users, Function<WatchedUser, CompletableFuture<Void>> step) {
+        return membership
+                .scheduler()
+                .inBackground(byUser.keySet().stream().filter(users).toList(), user -> user, user -> {
+                    WatchedUser watched = byUser.get(user);
+                    return watched == null
+                            ? Futures.done()
+                            : telemetry.failures(BackgroundWork.PRESENCE_READ).tolerate(step.apply(watched));
+                });
     }
 
     private WatchedUser watched(UserId user) {
         return byUser.computeIfAbsent(user, id -> {
             telemetry.move(Level.WATCHED_USERS, 1);
-            return new WatchedUser(
+            WatchedUser watched = new WatchedUser(
                     id,
                     registrations,
                     reader,
@@ -110,11 +128,14 @@ final class WatchIndex {
                     membership.clock(),
                     telemetry,
                     onUnwatched);
+            bySlot.add(id, watched);
+            return watched;
         });
     }
 
     private void forget(WatchedUser watched) {
         if (byUser.remove(watched.user(), watched)) {
+            bySlot.remove(watched.user(), watched);
             telemetry.move(Level.WATCHED_USERS, -1);
         }
     }

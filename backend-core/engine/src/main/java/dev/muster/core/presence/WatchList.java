@@ -1,5 +1,8 @@
 package dev.muster.core.presence;
 
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
@@ -7,6 +10,8 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Relations;
 import dev.muster.core.people.WatchedCache;
+import dev.muster.core.shard.Scheduler;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -21,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 /** One connection's watch list, and what it was last told of each user on it. */
 @LoopConfined
 public final class WatchList {
+    /** How long those who have been read wait for the rest of a new list, whose shard may just have stopped. */
+    private static final Duration PATIENCE = ofSeconds(1);
+
     /** One user on the list. */
     final class Watch {
         private final WatchedUser watched;
@@ -62,6 +70,7 @@ public final class WatchList {
 
     private final Function<UserId, WatchedUser> watchedUsers;
     private final WatchedCache<Relations> relationsCache;
+    private final Scheduler scheduler;
     private final Loop loop;
     private final PresenceSettings settings;
     private final UserId viewer;
@@ -78,10 +87,12 @@ public final class WatchList {
             Consumer<List<VisiblePresence>> push,
             Function<UserId, WatchedUser> watchedUsers,
             WatchedCache<Relations> relationsCache,
+            Scheduler scheduler,
             Loop loop,
             PresenceSettings settings) {
         this.watchedUsers = watchedUsers;
         this.relationsCache = relationsCache;
+        this.scheduler = scheduler;
         this.loop = loop;
         this.settings = settings;
         this.viewer = viewer;
@@ -89,8 +100,8 @@ public final class WatchList {
     }
 
     /**
-     * Replaces the list. The newly listed users are pushed straight after the result completes. If it fails because a
-     * store is down, the list is kept all the same, and they are pushed when they can be read.
+     * Replaces the list. The newly listed users are pushed straight after the result completes, except those who cannot be read: each
+     * of those is pushed when they can be. It fails if none could be read, and the list is kept all the same.
      */
     public CompletableFuture<Void> watch(List<UserId> users) {
         Set<UserId> wanted = new LinkedHashSet<>(users);
@@ -103,23 +114,44 @@ public final class WatchList {
         if (relations == null && !wanted.isEmpty()) {
             relations = relationsCache.hold(viewer, () -> watches.forEach(Watch::sendSoon));
         }
-        List<CompletableFuture<Void>> reads =
-                new ArrayList<>(List.of(relations == null ? Futures.done() : relations.loaded()));
         loadingList = true;
+        List<WatchedUser> added = new ArrayList<>();
         for (UserId user : wanted) {
             if (!listed.contains(user)) {
                 WatchedUser watched = watchedUsers.apply(user);
                 Watch watch = new Watch(watched);
                 watches.add(watch);
                 watched.add(watch);
-                reads.add(watched.refresh());
-                reads.add(watched.profile().loaded());
+                added.add(watched);
             }
         }
-        return Futures.all(reads).thenRun(() -> {}).whenComplete((done, failure) -> {
+        List<CompletableFuture<Void>> privacy =
+                new ArrayList<>(List.of(relations == null ? Futures.done() : relations.loaded()));
+        added.forEach(watched -> privacy.add(watched.profile().loaded()));
+        return read(added).runAfterBoth(Futures.every(privacy), () -> {}).whenComplete((done, failure) -> {
             loadingList = false;
             loop.execute(this::pushPending);
         });
+    }
+
+    private CompletableFuture<Void> read(List<WatchedUser> added) {
+        CompletableFuture<Void> first = new CompletableFuture<>();
+        List<Throwable> failures = new ArrayList<>(0);
+        CompletableFuture<Void> all = scheduler.inTurns(
+                added,
+                WatchedUser::user,
+                watched -> watched.refresh().handle((read, failure) -> {
+                    if (failure == null) {
+                        first.complete(null);
+                    } else {
+                        failures.add(failure);
+                    }
+                    return null;
+                }));
+        return loop.doneOrAfter(all, PATIENCE)
+                .thenCompose(waited -> first.applyToEither(all, either -> either))
+                .thenCompose(either ->
+                        first.isDone() || failures.isEmpty() ? Futures.done() : failedFuture(failures.get(0)));
     }
 
     public void close() {

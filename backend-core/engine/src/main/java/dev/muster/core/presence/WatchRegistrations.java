@@ -2,8 +2,8 @@ package dev.muster.core.presence;
 
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.NodeRoster;
 import dev.muster.core.fleet.RecentRemovals;
-import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
@@ -16,7 +16,7 @@ import java.util.function.Consumer;
  */
 final class WatchRegistrations {
     private final WatcherStore store;
-    private final RosterStore rosters;
+    private final NodeRoster<UserId> roster;
     private final Fences fences;
     private final NodeId self;
     private final RecentRemovals removals;
@@ -26,13 +26,13 @@ final class WatchRegistrations {
     /** {@code checkAgain} is given each user whose removal a failover may have undone. */
     WatchRegistrations(
             WatcherStore store,
-            RosterStore rosters,
+            NodeRoster<UserId> roster,
             Fences fences,
             Membership membership,
             Loop loop,
             Consumer<UserId> checkAgain) {
         this.store = store;
-        this.rosters = rosters;
+        this.roster = roster;
         this.fences = fences;
         this.loop = loop;
         this.checkAgain = checkAgain;
@@ -47,11 +47,13 @@ final class WatchRegistrations {
 
     /** The roster is written first, so that a reaper can find every registration of a node that dies. */
     CompletableFuture<Void> add(UserId user) {
-        return loop.on(rosters.addWatch(self, user).thenCompose(listed -> store.add(user, self)));
+        return loop.on(roster.add(user).thenCompose(listed -> store.add(user, self)));
     }
 
     CompletableFuture<Void> remove(UserId user) {
-        return loop.on(store.remove(user, self).thenCompose(removed -> rosters.removeWatch(self, user)))
-                .thenRun(() -> removals.remember(() -> checkAgain.accept(user)));
+        return loop.on(store.remove(user, self)).thenRun(() -> {
+            roster.remove(user);
+            removals.remember(user, () -> checkAgain.accept(user));
+        });
     }
 }

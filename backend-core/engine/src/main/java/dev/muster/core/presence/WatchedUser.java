@@ -151,7 +151,7 @@ final class WatchedUser {
         }
         return (watches.isEmpty() ? unregister() : register().thenCompose(done -> read()))
                 .whenComplete((done, failure) -> {
-                    if (failure != null) {
+                    if (failure != null && RetryPolicy.mayPass(failure)) {
                         readAgainSoon();
                     }
                 });
@@ -194,7 +194,9 @@ final class WatchedUser {
                     && unsettledReadings <= MAX_UNSETTLED_READS;
             if (watches.isEmpty()) {
                 return;
-            } else if (trust == PresenceReader.Confidence.IN_DOUBT || settleIsDue) {
+            } else if (trust == PresenceReader.Confidence.IN_DOUBT) {
+                readAgainOutOfDoubt();
+            } else if (settleIsDue) {
                 readAgainSoon();
             } else if (changesHeard == heardBefore
                     || status == null
@@ -205,7 +207,18 @@ final class WatchedUser {
     }
 
     private void readAgainSoon() {
-        readAgain = loop.schedule(RetryPolicy.READS.first(), sync::request);
+        readAgain = loop.schedule(RetryPolicy.READS.jittered(1, loop.random()), sync::request);
+    }
+
+    /** Should the user's lease be restored before then, that is published. */
+    private void readAgainOutOfDoubt() {
+        readAgain = loop.schedule(RetryPolicy.READS.jittered(1, loop.random()), () -> {
+            if (reader.isUntrusted(user)) {
+                readAgainOutOfDoubt();
+            } else {
+                sync.request();
+            }
+        });
     }
 
     private void accept(PresenceStatus latest) {

@@ -1,6 +1,8 @@
 package dev.muster.core.repair;
 
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.ReaperTrace;
+import dev.muster.core.fleet.Registry;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
@@ -28,7 +30,7 @@ import org.jspecify.annotations.Nullable;
  * harm. It may be used from any thread.
  */
 public record AccountRepairer(
-        LeaseStore leases, Keyspace keyspace, WatcherStore watchers, SettleHandler settleHandler) {
+        LeaseStore leases, Keyspace keyspace, WatcherStore watchers, Registry registry, SettleHandler settleHandler) {
     /** Reads an account that was found by its keys' names, and sets aside any keys that are not Muster's. */
     public CompletableFuture<AccountCheck> examine(UserId user, Set<DeviceId> strays, MemberList memberList) {
         return AccountCheck.of(this, user, strays, memberList);
@@ -42,7 +44,18 @@ public record AccountRepairer(
         List<NodeId> deadWatchers = account.watchers().stream()
                 .filter(node -> !memberList.isAlive(node))
                 .toList();
-        return Futures.each(account.devices(), device -> repairKeys(account.user(), device, memberList))
+        List<NodeId> silent = Stream.concat(
+                        deadWatchers.stream(),
+                        account.devices().stream()
+                                .flatMap(device -> Stream.ofNullable(device.holder()))
+                                .filter(node -> !memberList.isAlive(node)))
+                .filter(node ->
+                        memberList.member(node).filter(member -> !member.left()).isPresent())
+                .distinct()
+                .toList();
+        return Futures.each(silent, node -> ReaperTrace.leave(registry, node))
+                .thenCompose(traced ->
+                        Futures.each(account.devices(), device -> repairKeys(account.user(), device, memberList)))
                 .thenCompose(repaired -> Futures.each(deadWatchers, node -> watchers.remove(account.user(), node)))
                 .thenCompose(removed -> settle(
                         account.user(), devices, lastHeartbeat(account, memberList, account.at()), Cause.REPAIRED));

@@ -65,8 +65,8 @@ public final class ExpiryHandler {
 
     private CompletableFuture<Void> settle(UserId user, DeviceId device, Instant lapsedBy) {
         return membership
-                .trust()
-                .whenTrusted()
+                .store()
+                .whenTrusted(user)
                 .thenCompose(sure -> loop.on(repairer.examine(user, Set.of(device), membership.memberList())))
                 .thenCompose(examined -> {
                     AccountSnapshot account = examined.account();

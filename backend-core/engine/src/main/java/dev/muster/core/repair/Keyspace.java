@@ -9,7 +9,6 @@ import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -41,9 +40,6 @@ public interface Keyspace {
      *     be read without this key
      */
     record ForeignKey(String name, @Nullable DeviceId stray) {}
-
-    /** Each segment's slots, as last known. It asks no server. */
-    Map<String, List<SlotRange>> layout();
 
     int slotOf(UserId user);
 

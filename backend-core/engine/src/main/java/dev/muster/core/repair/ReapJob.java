@@ -2,15 +2,20 @@ package dev.muster.core.repair;
 
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.ReaperTrace;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Cause;
@@ -20,6 +25,7 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.presence.SettleResult;
+import dev.muster.core.shard.ShardQueues;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
@@ -34,8 +40,7 @@ import java.util.function.Supplier;
 /**
  * Cleans up after one silent node. It records each device's last heartbeat while the lease's time to live still shows
  * it, and settles the user once the lease has run out. It never deletes a lease, because the node may only be cut off
- * from the registry. It removes nothing from the node's roster until the node counts as dead. After an outage every
- * node seems silent, so nothing is settled while the store is in doubt.
+ * from the registry. It removes nothing from the node's roster until the node counts as dead. It settles no user whose shard is in doubt.
  */
 @LoopConfined
 final class ReapJob {
@@ -48,7 +53,7 @@ final class ReapJob {
     private final Registry registry;
     private final Membership membership;
     private final Loop loop;
-    private final RetryQueue retries;
+    private final ShardQueues retries;
     /** A queue of their own, so that a durable store that is down does not delay users going offline. */
     private final RetryQueue saves;
 
@@ -70,10 +75,10 @@ final class ReapJob {
         this.registry = registry;
         this.membership = membership;
         this.loop = loop;
-        retries = new RetryQueue(loop, telemetry);
+        retries = new ShardQueues(membership.shards(), loop, telemetry);
         saves = new RetryQueue(loop, telemetry, Level.UNSAVED);
         lookForABeat =
-                new SingleFlight<>(loop, () -> retries.run(registry::memberList).thenAccept(this::cancelIfBack));
+                new SingleFlight<>(loop, () -> onRegistry(registry::memberList).thenAccept(this::cancelIfBack));
     }
 
     Member member() {
@@ -82,17 +87,17 @@ final class ReapJob {
 
     /** Completes with true when the node has been forgotten. */
     CompletableFuture<Boolean> run() {
-        CompletableFuture<Void> connections = reapAll();
-        CompletableFuture<Void> watches = dead.thenCompose(
-                        now -> membership.trust().whenTrusted())
-                .thenCompose(
-                        sure -> walk(cursor -> rosters.watches(member.id(), cursor, PAGE), Page.START, this::unwatch));
+        CompletableFuture<Void> traced =
+                member.left() ? Futures.done() : onRegistry(() -> ReaperTrace.leave(registry, member.id()));
+        CompletableFuture<Void> connections = traced.thenCompose(left -> reapAll());
+        CompletableFuture<Void> watches =
+                traced.thenCompose(left -> dead).thenCompose(now -> walkEachCopy(rosters.watches(), this::unwatch));
         // A node that could not reach the registry may have taken connections after the first walk, so there is a
         // second.
         return connections
                 .thenCompose(done -> watches)
                 .thenCompose(done -> reapAll())
-                .thenCompose(done -> cancelled ? completedFuture(false) : retries.run(() -> registry.forget(member)));
+                .thenCompose(done -> cancelled ? completedFuture(false) : onRegistry(() -> registry.forget(member)));
     }
 
     void confirmDeath() {
@@ -105,26 +110,38 @@ final class ReapJob {
     }
 
     private CompletableFuture<Void> reapAll() {
-        return walk(cursor -> rosters.connections(member.id(), cursor, PAGE), Page.START, this::reap);
+        return walkEachCopy(rosters.connections(), this::reap);
+    }
+
+    /** Takes each entry off its roster once the step has dealt with it. */
+    private <T> CompletableFuture<Void> walkEachCopy(
+            RosterStore.Entries<T> entries, Function<T, CompletableFuture<Void>> step) {
+        return Futures.every(RosterId.allOf(member.id()).stream()
+                .map(roster -> walk(entries, roster, Page.START, step))
+                .toList());
     }
 
     private <T> CompletableFuture<Void> walk(
-            Function<String, CompletableFuture<Page<T>>> pages,
-            String cursor,
-            Function<T, CompletableFuture<Void>> step) {
-        return retries.run(() -> pages.apply(cursor)).thenCompose(page -> {
-            CompletableFuture<List<Void>> these = Futures.each(page.items(), step);
-            CompletableFuture<Void> rest =
-                    page.next() == null || cancelled ? Futures.done() : walk(pages, page.next(), step);
-            return these.thenCompose(done -> rest);
-        });
+            RosterStore.Entries<T> entries, RosterId roster, String cursor, Function<T, CompletableFuture<Void>> step) {
+        RetryQueue queue = retries.ofSlot(roster.slotIn(membership.shards()));
+        return queue.run(() ->
+                        cancelled ? completedFuture(new Page<T>(List.of(), null)) : entries.page(roster, cursor, PAGE))
+                .thenCompose(page -> {
+                    CompletableFuture<List<Void>> these = Futures.each(
+                            page.items(),
+                            entry -> step.apply(entry)
+                                    .exceptionallyCompose(
+                                            failure -> RetryPolicy.mayPass(failure) ? failedFuture(failure) : dead)
+                                    .thenCompose(done ->
+                                            unlessCancelled(queue, () -> entries.remove(roster, List.of(entry)))));
+                    CompletableFuture<Void> rest =
+                            page.next() == null ? Futures.done() : walk(entries, roster, page.next(), step);
+                    return these.thenCompose(done -> rest);
+                });
     }
 
     private CompletableFuture<Void> reap(RosterStore.ConnectedDevice entry) {
-        return settleWhenOver(entry, false)
-                .thenCompose(settled -> dead)
-                .thenCompose(now -> lookForABeat.run())
-                .thenCompose(now -> unlessCancelled(() -> rosters.remove(member.id(), entry)));
+        return settleWhenOver(entry, false).thenCompose(settled -> dead).thenCompose(now -> lookForABeat.run());
     }
 
     /**
@@ -144,7 +161,8 @@ final class ReapJob {
         if (cancelled) {
             return Futures.done();
         }
-        return retries.run(() -> repairer.leases().inspect(entry.user(), Set.of(entry.device())))
+        return retries.of(entry.user())
+                .run(() -> repairer.leases().inspect(entry.user(), Set.of(entry.device())))
                 .thenCompose(account -> {
                     Optional<AccountSnapshot.Device> own =
                             account.device(entry.device()).filter(device -> isThisConnection(device, entry));
@@ -152,18 +170,22 @@ final class ReapJob {
                     if (own.isEmpty() || !own.get().hasLease()) {
                         // If the store has lost the whole account, nothing says when the lease would have run out. Wait
                         // until the node counts as dead instead.
-                        boolean lost = account.account() == null && membership.hasSeenLossSince(entry.connection());
+                        boolean lost = account.account() == null
+                                && membership.hasSeenLossSince(
+                                        membership.shards().slotOf(entry.user()), Clock.ofMicros(entry.connection()));
                         Instant guess = lost ? member.lastBeat() : member.lastHeardOfLeaseOverBy(account.at());
                         return (lost ? dead : Futures.done())
-                                .thenCompose(now -> membership.trust().whenTrusted())
+                                .thenCompose(now -> membership.store().whenTrusted(entry.user()))
                                 .thenCompose(
                                         sure -> lost || (needsNoting && !noted) ? note(entry, guess) : Futures.done())
                                 .thenCompose(done -> settle(entry));
                     }
                     Duration left = own.get().left();
                     if (left == null) {
-                        return unlessCancelled(() -> repairer.keyspace()
-                                        .makeMortal(entry.user(), entry.device(), member.presenceLease()))
+                        return unlessCancelled(
+                                        retries.of(entry.user()),
+                                        () -> repairer.keyspace()
+                                                .makeMortal(entry.user(), entry.device(), member.presenceLease()))
                                 .thenCompose(mortal -> settleWhenOver(entry, noted));
                     }
                     CompletableFuture<Void> over = loop.after(left.plus(AFTER_THE_LEASE));
@@ -185,29 +207,35 @@ final class ReapJob {
     private CompletableFuture<Void> note(RosterStore.ConnectedDevice entry, Instant heardAt) {
         LeaseStore.Claim claim =
                 new LeaseStore.Claim(entry.user(), entry.device(), new Route(member.id(), entry.connection()));
-        return unlessCancelled(() -> repairer.leases().noteActivity(claim, heardAt));
+        return unlessCancelled(retries.of(entry.user()), () -> repairer.leases().noteActivity(claim, heardAt));
     }
 
     private CompletableFuture<Void> settle(RosterStore.ConnectedDevice entry) {
         return cancelled
                 ? Futures.done()
-                : retries.run(() -> repairer.leases().settle(entry.user(), Set.of(entry.device()), null, Cause.REAPED))
+                : retries.of(entry.user())
+                        .run(() -> repairer.leases().settle(entry.user(), Set.of(entry.device()), null, Cause.REAPED))
                         .thenCompose(this::follow);
     }
 
     private CompletableFuture<Void> follow(SettleResult settled) {
-        return retries.run(() -> repairer.settleHandler().publish(settled))
+        return retries.of(settled.user())
+                .run(() -> repairer.settleHandler().publish(settled))
                 .thenCompose(told -> saves.run(() -> repairer.settleHandler().save(settled)));
     }
 
     private CompletableFuture<Void> unwatch(UserId watched) {
-        return unlessCancelled(() -> repairer.watchers().remove(watched, member.id()))
-                .thenCompose(removed -> unlessCancelled(() -> rosters.removeWatch(member.id(), watched)));
+        return unlessCancelled(retries.of(watched), () -> repairer.watchers().remove(watched, member.id()));
+    }
+
+    private <T> CompletableFuture<T> onRegistry(Supplier<CompletableFuture<T>> call) {
+        return retries.ofSlot(membership.shards().registrySlot()).run(call);
     }
 
     /** If this node has itself been paused, it first checks whether the silent node has come back meanwhile. */
-    private CompletableFuture<Void> unlessCancelled(Supplier<CompletableFuture<Void>> write) {
-        return retries.run(
-                () -> membership.whenCurrent().thenCompose(current -> cancelled ? Futures.done() : write.get()));
+    private CompletableFuture<Void> unlessCancelled(RetryQueue queue, Supplier<CompletableFuture<Void>> write) {
+        return queue.run(() -> cancelled
+                ? Futures.done()
+                : membership.whenCurrent().thenCompose(current -> cancelled ? Futures.done() : write.get()));
     }
 }

@@ -6,6 +6,7 @@ import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
@@ -15,9 +16,11 @@ import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -40,16 +43,24 @@ public final class Reaper {
     private final Telemetry telemetry;
     private final Map<NodeId, ReapJob> jobs = new LinkedHashMap<>();
     private final LostMembers missing = new LostMembers();
+    private final Runnable onRosterLost;
+
+    /** The silent nodes whose roster has been reported lost since the last loss of writes. */
+    private final Set<Member> withoutRoster = new HashSet<>();
+
     private MemberList memberList;
     private boolean stopped;
 
+    /** {@code onRosterLost} is told when a silent node cannot be reaped in full, so that only a sweep will find its users. */
     public Reaper(
             Membership membership,
             AccountRepairer repairer,
             RosterStore rosters,
             Registry registry,
             Loop loop,
-            Telemetry telemetry) {
+            Telemetry telemetry,
+            Runnable onRosterLost) {
+        this.onRosterLost = onRosterLost;
         this.membership = membership;
         this.repairer = repairer;
         this.rosters = rosters;
@@ -61,7 +72,8 @@ public final class Reaper {
     }
 
     /** The loss may have undone what each job has done so far, so every job starts again. */
-    public void storeRecovered() {
+    public void lostWrites() {
+        withoutRoster.clear();
         missing.storeRecovered();
         List.copyOf(jobs.keySet()).forEach(this::cancel);
     }
@@ -73,8 +85,12 @@ public final class Reaper {
                 cancel(job.member().id());
             }
         }
+        withoutRoster.retainAll(memberList.members());
         for (Member member : memberList.members()) {
-            if (!stopped && !member.id().equals(membership.self()) && member.isSuspectAt(memberList.at())) {
+            if (!stopped && !member.id().equals(membership.self()) && isSuspect(member)) {
+                if (mayHaveLostItsRoster(member) && withoutRoster.add(member)) {
+                    onRosterLost.run();
+                }
                 loop.when(
                         registry.claim("reap:" + member.id(), membership.self(), JOB_LEASE),
                         own -> claimed(member, own),
@@ -88,13 +104,28 @@ public final class Reaper {
         List.copyOf(jobs.keySet()).forEach(this::cancel);
     }
 
+    /** When the registry comes back, every node is silent. Silence counts from then. */
+    private boolean isSuspect(Member member) {
+        return member.left()
+                || (member.isSuspectAt(memberList.at())
+                        && !membership.store().hasRegistryRecoveredWithin(member.suspectAfter()));
+    }
+
+    /** A node notices a loss, and restores its roster, well within its lease. */
+    private boolean mayHaveLostItsRoster(Member member) {
+        return RosterId.allOf(member.id()).stream()
+                .anyMatch(roster -> membership.hasSeenLossSince(
+                        roster.slotIn(membership.shards()), member.lastBeat().minus(member.fleetLease())));
+    }
+
     private void claimed(Member member, boolean own) {
         if (!own || stopped || !memberList.members().contains(member)) {
             cancel(member.id());
             return;
         }
         ReapJob job = jobs.computeIfAbsent(member.id(), id -> start(member));
-        if (!member.isAliveAt(memberList.at())) {
+        if (member.left()
+                || (!member.isAliveAt(memberList.at()) && !membership.store().isRegistryUntrusted())) {
             job.confirmDeath();
         }
     }

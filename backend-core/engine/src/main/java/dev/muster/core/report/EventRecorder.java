@@ -8,12 +8,10 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.SlotRange;
-import dev.muster.core.repair.Keyspace;
 import dev.muster.core.repair.sweep.SweepReport;
+import dev.muster.core.shard.Shard;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -27,16 +25,15 @@ public final class EventRecorder {
     private static final Logger LOG = LoggerFactory.getLogger(EventRecorder.class);
 
     private final EventLog eventLog;
-    private final Keyspace keyspace;
+
     private final Clock clock;
-    private Map<String, List<SlotRange>> layout;
+
     private Set<NodeId> living = Set.of();
 
-    public EventRecorder(EventLog eventLog, Keyspace keyspace, Clock clock) {
+    public EventRecorder(EventLog eventLog, Clock clock) {
         this.eventLog = eventLog;
-        this.keyspace = keyspace;
+
         this.clock = clock;
-        layout = keyspace.layout();
     }
 
     public void started(NodeId self, NodeInfo about) {
@@ -51,7 +48,7 @@ public final class EventRecorder {
         return Event.of(at, Event.Kind.NODE_LEFT, node.toString(), node.name() + " stopped in good order.");
     }
 
-    /** While the store is in doubt, a node's silence does not mean that it died, so nothing is recorded then. */
+    /** While the registry is in doubt, a node's silence does not mean that it died, so nothing is recorded then. */
     public void membersUpdated(MemberList memberList, boolean inDoubt) {
         if (inDoubt) {
             return;
@@ -64,43 +61,33 @@ public final class EventRecorder {
                         member.id().toString(),
                         member.id().name() + " went silent.")));
         living = Set.copyOf(memberList.living());
-        Map<String, List<SlotRange>> now = keyspace.layout();
-        layout = now.keySet().containsAll(layout.keySet()) ? now : layout;
     }
 
-    /** Tells a failover from a slot move: in a failover, a primary's slots go to a server that had none before. */
-    public void storeRecovered(StoreIncident incident) {
-        Map<String, List<SlotRange>> before = layout;
-        layout = keyspace.layout();
+    public void shardRecovered(StoreIncident incident) {
+        Shard shard = incident.shard();
         Instant began = clock.now().minus(incident.length());
-        List<Event> events = new ArrayList<>();
-        before.forEach((old, slots) -> layout.forEach((successor, its) -> {
-            if (!layout.containsKey(old)
-                    && !before.containsKey(successor)
-                    && SlotRange.bits(slots).intersects(SlotRange.bits(its))) {
-                events.add(new Event(
-                        began,
-                        Event.Kind.FAILOVER,
-                        old,
-                        successor + " took over slots " + SlotRange.words(its) + " from " + old + ".",
-                        incident.length(),
-                        its,
-                        null));
-            }
-        }));
-        if (events.isEmpty()) {
-            events.add(new Event(
+        String slots = SlotRange.words(shard.ranges());
+        if (incident.isFailover()) {
+            String text = shard.primary() + " took over slots " + slots + " from " + incident.formerPrimary() + ".";
+            eventLog.record(new Event(
                     began,
-                    incident.lostWrites() ? Event.Kind.DATA_LOSS : Event.Kind.OUTAGE,
-                    "",
-                    incident.lostWrites()
-                            ? "The live store lost data, and the nodes restored it."
-                            : "The live store did not answer.",
+                    Event.Kind.FAILOVER,
+                    incident.formerPrimary(),
+                    text,
                     incident.length(),
-                    List.of(),
+                    shard.ranges(),
                     null));
+            return;
         }
-        events.forEach(eventLog::record);
+        String what = shard.isWhole() ? "The live store" : shard.primary() + ", with slots " + slots + ",";
+        eventLog.record(new Event(
+                began,
+                incident.lostWrites() ? Event.Kind.DATA_LOSS : Event.Kind.OUTAGE,
+                shard.isWhole() ? "" : shard.primary(),
+                what + (incident.lostWrites() ? " lost data, and the nodes restored it." : " did not answer."),
+                incident.length(),
+                shard.isWhole() ? List.of() : shard.ranges(),
+                null));
     }
 
     /** A sweep that found nothing and had no problem is not recorded. */

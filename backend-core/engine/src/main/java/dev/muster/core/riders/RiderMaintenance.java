@@ -9,15 +9,19 @@ import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.shard.Shard;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.Collectors;
@@ -50,8 +54,8 @@ final class RiderMaintenance {
     private final List<SingleFlight<Void>> rounds;
     private final SingleFlight<Void> restore;
     private final SingleFlight<Void> fold;
-    /** It is set on every node, not only the first, in case the first dies before it has restored the lanes. */
-    private boolean restoreOwed;
+    /** The lanes to restore. Every node keeps them, not only the first, in case the first dies before it has done so. */
+    private final Set<Integer> owed = new TreeSet<>();
 
     private long foldDueNanos;
 
@@ -81,15 +85,30 @@ final class RiderMaintenance {
     /** Completes when lanes that were empty have been restored, or that has failed and is left for later. */
     CompletableFuture<Void> start() {
         loop.every(EVERY, this::tick);
-        return failures.tolerate(loop.on(Futures.each(
-                        ports.lanes().all(),
-                        lane -> lane.summary(membership.clock().now(), 0)))
-                .thenCompose(
-                        lanes -> lanes.stream().allMatch(RiderLane.Summary::whole) ? Futures.done() : restore.run()));
+        return Futures.each(
+                        IntStream.range(0, RiderLane.COUNT).boxed().toList(),
+                        lane -> failures.tolerate(loop.on(ports.lanes()
+                                        .all()
+                                        .get(lane)
+                                        .summary(membership.clock().now(), 0))
+                                .thenAccept(summary -> oweUnlessWhole(lane, summary))))
+                .thenComposeAsync(asked -> restore.run(), loop);
     }
 
-    void storeRecovered() {
-        restoreOwed = true;
+    /** A lost ping may have been on its way to the durable store, so the lanes are restored again when it has had time to land. */
+    void lostWrites(Shard shard) {
+        List<Integer> lanes = IntStream.range(0, RiderLane.COUNT)
+                .filter(lane -> shard.holds(membership.shards().slotOfLane(lane)))
+                .boxed()
+                .toList();
+        owed.addAll(lanes);
+        loop.schedule(membership.fleetLease(), () -> owed.addAll(lanes));
+    }
+
+    private void oweUnlessWhole(int lane, RiderLane.Summary summary) {
+        if (!summary.whole() && !restore.isRunning()) {
+            owed.add(lane);
+        }
     }
 
     private void tick() {
@@ -98,7 +117,7 @@ final class RiderMaintenance {
         for (int lane = place; lane >= 0 && lane < RiderLane.COUNT; lane += living.size()) {
             rounds.get(lane).requestIfIdle();
         }
-        if (place == 0 && restoreOwed) {
+        if (place == 0 && !owed.isEmpty()) {
             restore.requestIfIdle();
         }
         if (place == 0 && loop.clock().nanos() - foldDueNanos >= 0) {
@@ -110,7 +129,7 @@ final class RiderMaintenance {
     private CompletableFuture<Void> round(int lane) {
         return loop.on(ports.lanes().all().get(lane).tidy(membership.clock().now()))
                 .thenCompose(summary -> {
-                    restoreOwed |= !summary.whole() && !restore.isRunning();
+                    oweUnlessWhole(lane, summary);
                     return summary.unsaved() == 0
                             ? Futures.done()
                             : queues.get(lane).flush();
@@ -122,13 +141,23 @@ final class RiderMaintenance {
      * online now.
      */
     private CompletableFuture<Void> restore() {
-        restoreOwed = false;
+        Set<Integer> lanes = owed.stream()
+                .filter(lane -> !membership
+                        .shards()
+                        .breaker()
+                        .isOpen(membership.shards().slotOfLane(lane)))
+                .collect(Collectors.toCollection(TreeSet::new));
+        if (lanes.isEmpty()) {
+            return Futures.done();
+        }
+        owed.removeAll(lanes);
         Instant since = membership.clock().now().minus(settings.onlineFor());
         return eachPage(
                         null,
                         page -> Futures.each(
                                 page.stream()
-                                        .filter(ping -> ping.at().isAfter(since)
+                                        .filter(ping -> lanes.contains(RiderLane.of(ping.rider()))
+                                                && ping.at().isAfter(since)
                                                 && !fences.isErasedSince(ping.rider(), ping.at()))
                                         .collect(Collectors.groupingBy(ping -> RiderLane.of(ping.rider())))
                                         .entrySet(),
@@ -140,12 +169,13 @@ final class RiderMaintenance {
                                                 .all()
                                                 .get(some.getKey())
                                                 .restore(some.getValue()))))
-                .thenCompose(restored -> Futures.each(ports.lanes().all(), RiderLane::markWhole))
+                .thenCompose(restored -> Futures.each(
+                        lanes, lane -> ports.lanes().all().get(lane).markWhole()))
                 .handleAsync(
                         (marked, failure) -> {
                             if (failure != null) {
                                 failures.accept(failure);
-                                restoreOwed = true;
+                                owed.addAll(RetryPolicy.mayPass(failure) ? lanes : Set.of());
                             }
                             return null;
                         },

@@ -9,6 +9,7 @@ import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
+import dev.muster.core.shard.Shard;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.LocalDate;
 import java.util.List;
@@ -43,9 +44,9 @@ public final class Riders {
         return maintenance.start();
     }
 
-    /** The live store may have lost pings that the durable store has. */
-    public void storeRecovered() {
-        maintenance.storeRecovered();
+    /** The shard's lanes may have lost pings that the durable store has. */
+    public void lostWrites(Shard shard) {
+        maintenance.lostWrites(shard);
     }
 
     /** Completes when every ping so far is in the durable store. */

@@ -1,8 +1,11 @@
 package dev.muster.core.socket;
 
+import static java.time.Duration.ofMillis;
+
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.DaemonThreads;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.OutOfMemory;
 import io.netty.bootstrap.ServerBootstrap;
 import io.netty.channel.EventLoop;
 import io.netty.channel.EventLoopGroup;
@@ -14,9 +17,12 @@ import io.netty.channel.nio.NioIoHandler;
 import io.netty.channel.socket.nio.NioServerSocketChannel;
 import io.netty.util.concurrent.ScheduledFuture;
 import java.time.Duration;
+import java.util.Queue;
 import java.util.Timer;
+import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -27,6 +33,11 @@ import org.slf4j.LoggerFactory;
 public final class NettyLoop implements Loop, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(NettyLoop.class);
 
+    private static final long SHORTEST_SLICE_NANOS = ofMillis(5).toNanos();
+    private static final long LONGEST_SLICE_NANOS = ofMillis(100).toNanos();
+
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private final AtomicBoolean sliceDue = new AtomicBoolean();
     private final Clock clock = Clock.system();
     private final EventLoopGroup group;
     private final EventLoop thread;
@@ -47,7 +58,12 @@ public final class NettyLoop implements Loop, AutoCloseable {
     @Override
     public void execute(Runnable task) {
         try {
-            thread.execute(task);
+            if (!thread.isShutdown()) {
+                tasks.add(task);
+            }
+            if (!sliceDue.get() && !sliceDue.getAndSet(true)) {
+                thread.execute(() -> runSlice(SHORTEST_SLICE_NANOS));
+            }
         } catch (RejectedExecutionException closed) {
             LOG.trace("Dropped a task after the close");
         }
@@ -75,12 +91,37 @@ public final class NettyLoop implements Loop, AutoCloseable {
                 .channel(Epoll.isAvailable() ? EpollServerSocketChannel.class : NioServerSocketChannel.class);
     }
 
-    /** Netty logs what a task throws, but keeps what a timer throws in a future that nobody reads. */
+    /**
+     * In Netty's own queue, a timer that falls due goes behind every waiting task, so a backlog would delay the node's beat
+     * and its heartbeats. Here tasks run in slices, with the timers and the sockets served in between. Under load, a slice
+     * is as long as the pause before it, so that neither side starves the other.
+     */
+    @SuppressWarnings("FutureReturnValueIgnored") // A slice throws nothing.
+    private void runSlice(long nanos) {
+        long end = System.nanoTime() + nanos;
+        do {
+            for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
+                logged(task);
+                long now = System.nanoTime();
+                if (now - end > 0 && !thread.isShuttingDown()) {
+                    thread.schedule(
+                            () -> runSlice(Math.max(
+                                    SHORTEST_SLICE_NANOS, Math.min(System.nanoTime() - now, LONGEST_SLICE_NANOS))),
+                            0,
+                            TimeUnit.NANOSECONDS);
+                    return;
+                }
+            }
+            sliceDue.set(false);
+        } while (!tasks.isEmpty() && !sliceDue.getAndSet(true));
+    }
+
     private static void logged(Runnable task) {
         try {
             task.run();
-        } catch (RuntimeException e) {
-            LOG.error("A timer failed", e);
+        } catch (RuntimeException | Error e) {
+            OutOfMemory.check(e);
+            LOG.error("A task failed", e);
         }
     }
 }

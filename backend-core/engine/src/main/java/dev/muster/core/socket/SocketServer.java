@@ -9,6 +9,7 @@ import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.ServerChannelRecvByteBufAllocator;
 import io.netty.channel.WriteBufferWaterMark;
 import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
@@ -23,6 +24,10 @@ public final class SocketServer {
     public static final String PATH = "/v1/socket";
 
     private static final int BACKLOG = 16_384;
+
+    /** Enough that a flood of connections is refused by the node, promptly, and does not time out in the kernel's backlog. */
+    private static final int ACCEPTED_AT_ONCE = 256;
+
     private static final int READ_AT_MOST = 8 * 1024;
     /** Small, so that a slow reader shows up in the node's own count rather than in the kernel's memory. */
     private static final int KERNEL_SEND_BUFFER = 64 * 1024;
@@ -42,6 +47,9 @@ public final class SocketServer {
         ListenerState listener = new ListenerState(gateway, limits, loop, telemetry);
         ChannelFuture bound = loop.server()
                 .option(ChannelOption.SO_BACKLOG, BACKLOG)
+                .option(
+                        ChannelOption.RECVBUF_ALLOCATOR,
+                        new ServerChannelRecvByteBufAllocator().maxMessagesPerRead(ACCEPTED_AT_ONCE))
                 .childOption(ChannelOption.SO_SNDBUF, KERNEL_SEND_BUFFER)
                 .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, WATER_MARK)
                 .childOption(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 1024, READ_AT_MOST))

@@ -10,6 +10,7 @@ import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
@@ -19,6 +20,7 @@ import dev.muster.core.presence.WatcherStore;
 import dev.muster.core.repair.ExpiryEvents;
 import dev.muster.core.repair.Keyspace;
 import dev.muster.core.riders.RiderLanes;
+import dev.muster.core.shard.ShardMap;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
@@ -57,6 +59,11 @@ public interface LiveStore extends AutoCloseable {
         return 0;
     }
 
+    /** How many operations it has failed with a {@link StoreError}. */
+    default long errors() {
+        return 0;
+    }
+
     LeaseStore leases();
 
     WatcherStore watchers();
@@ -78,6 +85,8 @@ public interface LiveStore extends AutoCloseable {
     ShardProbe shards();
 
     LiveFenceStore fences();
+
+    ShardMap shardMap();
 
     LossMarker marker(NodeId node);
 

@@ -12,10 +12,13 @@ public enum BackgroundWork implements WireEnum {
     NODE_BEAT,
     /** Restoring the live store, or re-reading from it. A second pass, and the periodic re-read, follow. */
     RECOVERY,
-    /** The lease is taken again in full, until that works. */
+    /** The lease is written again, until that works. */
     LEASE_WRITE,
     /** The lease runs out by itself, and a sweep settles the account. */
     LEASE_RELEASE,
+    /** The change is owed, and is written when the roster's shard is back. */
+    ROSTER_WRITE,
+
     /** A watched user's state. It is read again a second later. */
     PRESENCE_READ,
     /** A profile, a list of friends or the fences. Until it has been read again, nothing new is shown. */

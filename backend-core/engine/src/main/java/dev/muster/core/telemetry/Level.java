@@ -13,6 +13,9 @@ public enum Level implements WireEnum {
     SLOW_READERS("Connections that have unsent bytes waiting"),
     UNSENT_BYTES("Bytes waiting for slow readers"),
     UNSAVED("Last-seen times that are waiting for the durable store"),
+    SHARDS_AWAY("Shards of the live store that this node cannot use"),
+    WORK_WAITING("Hellos, positions and reads that are waiting for their turn at the live store"),
+    REQUESTS_RUNNING("Frames and HTTP requests of apps that are being answered"),
     BACKLOG("Background writes that are waiting or running");
 
     private final String meaning;

@@ -14,7 +14,10 @@ import java.util.Arrays;
 import java.util.EnumMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
@@ -27,6 +30,7 @@ public final class Telemetry {
     private final AtomicLongArray leases = new AtomicLongArray(Cause.values().length);
     private final AtomicLongArray levels = new AtomicLongArray(Level.values().length);
     private final Map<BackgroundWork, FailureCounter> failures = new EnumMap<>(BackgroundWork.class);
+    private final Map<Count, LongSupplier> countedElsewhere = new ConcurrentHashMap<>();
     private final Recorder delayMillis = new Recorder(DIGITS);
 
     public Telemetry() {
@@ -49,6 +53,17 @@ public final class Telemetry {
         counts.addAndGet(count.ordinal(), times);
     }
 
+    /** Adds to a total what a part that is older than the node, such as its store, counts by itself. */
+    public void include(Count count, LongSupplier other) {
+        countedElsewhere.put(count, other);
+    }
+
+    /** Counts some work in a gauge for as long as it runs. */
+    public <T> CompletableFuture<T> during(Level level, CompletableFuture<T> work) {
+        move(level, 1);
+        return work.whenComplete((value, failure) -> move(level, -1));
+    }
+
     /** Counts a lease that began, changed or ended. */
     @SuppressWarnings("EnumOrdinal")
     public void count(Cause cause) {
@@ -67,7 +82,8 @@ public final class Telemetry {
 
     @SuppressWarnings("EnumOrdinal")
     public long total(Count count) {
-        return counts.get(count.ordinal());
+        return counts.get(count.ordinal())
+                + countedElsewhere.getOrDefault(count, () -> 0).getAsLong();
     }
 
     @SuppressWarnings("EnumOrdinal")

@@ -7,6 +7,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryQueue;
+import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
@@ -21,6 +22,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** The receiving side of threads on one node. */
@@ -70,7 +72,8 @@ public final class Mailboxes {
                             } else if (!mailbox.isTooLate(delivery)) {
                                 relay(delivery.thread()).onRouted(mailbox, delivery);
                             }
-                        })));
+                        })),
+                new SingleFlight<>(loop, () -> reread(any -> true))::request);
     }
 
     /** {@code since} is when the connection said hello, by the live store's clock. */
@@ -82,10 +85,13 @@ public final class Mailboxes {
         return mailbox;
     }
 
-    /** One that cannot be read now waits for the next re-read. */
-    public CompletableFuture<Void> reread() {
+    /** Looks for messages that these users have missed. One that cannot be read now waits for the next re-read. */
+    public CompletableFuture<Void> reread(Predicate<UserId> users) {
         return Futures.inBatches(
-                byUser.values().stream().flatMap(List::stream).toList(),
+                byUser.values().stream()
+                        .flatMap(List::stream)
+                        .filter(mailbox -> users.test(mailbox.user()))
+                        .toList(),
                 READ_AT_ONCE,
                 mailbox -> failures.tolerate(loop.call(mailbox::reread)));
     }

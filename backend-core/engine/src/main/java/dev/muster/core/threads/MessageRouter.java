@@ -3,6 +3,7 @@ package dev.muster.core.threads;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.TypedBus;
+import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
@@ -10,7 +11,7 @@ import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.BlockStore;
-import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.shard.ShardQueues;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
@@ -22,16 +23,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentSkipListMap;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** Hands committed messages to the nodes that hold their members, and to the webhook. */
 @LoopConfined
 final class MessageRouter {
-    private static final int ROUTES_AT_ONCE = 500;
-
-    private final RouteLookup routes;
+    private final RouteFinder routes;
     private final BlockStore blocks;
     private final TypedBus bus;
     private final @Nullable Webhook webhook;
@@ -39,12 +37,13 @@ final class MessageRouter {
     private final Loop loop;
     private final Telemetry telemetry;
     private final int channelAbove;
-    private final RetryQueue deliveries;
-    private final RetryQueue offlineChecks;
+    private final ShardQueues deliveries;
+    private final ShardQueues offlineChecks;
     private final RetryQueue blockChecks;
 
     MessageRouter(
             RouteLookup routes,
+            Membership membership,
             BlockStore blocks,
             TypedBus bus,
             @Nullable Webhook webhook,
@@ -52,7 +51,7 @@ final class MessageRouter {
             Loop loop,
             Telemetry telemetry,
             int channelAbove) {
-        this.routes = routes;
+        this.routes = new RouteFinder(routes, membership.scheduler(), loop, telemetry);
         this.blocks = blocks;
         this.bus = bus;
         this.webhook = webhook;
@@ -60,8 +59,9 @@ final class MessageRouter {
         this.loop = loop;
         this.telemetry = telemetry;
         this.channelAbove = channelAbove;
-        deliveries = new RetryQueue(loop, telemetry);
-        offlineChecks = new RetryQueue(loop, telemetry, Level.BACKLOG, 4, 10_000);
+        deliveries = new ShardQueues(membership.shards(), loop, telemetry);
+        offlineChecks =
+                new ShardQueues(membership.shards(), () -> new RetryQueue(loop, telemetry, Level.BACKLOG, 4, 10_000));
         blockChecks = new RetryQueue(loop, telemetry, Level.BACKLOG, 64, 10_000);
     }
 
@@ -76,7 +76,7 @@ final class MessageRouter {
             return;
         } else if (!hasChannel(info)) {
             telemetry.count(Count.MESSAGES_BY_ROUTE, messages.size());
-            deliveries.add(() -> find(info.members().keySet()).thenAccept(where -> {
+            Futures.detach(routes.find(info.members().keySet(), deliveries, where -> {
                 sendToNodes(where, delivery);
                 notifyOffline(info, messages, where);
             }));
@@ -86,33 +86,17 @@ final class MessageRouter {
         traffic.count(info, messages.size());
         bus.send(Delivery.channel(info.thread()), delivery);
         if (webhook != null) {
-            Futures.when(
-                    offlineChecks.run(() -> find(info.members().keySet())),
-                    where -> notifyOffline(info, messages, where),
-                    telemetry.failures(BackgroundWork.QUEUED_JOB));
+            Futures.detach(
+                    routes.find(info.members().keySet(), offlineChecks, where -> notifyOffline(info, messages, where)));
         }
     }
 
-    /** Tells the nodes of some members to follow a large group. If that fails, their next re-read does it. */
+    /** Tells the nodes of some members to follow a large group. */
     CompletableFuture<Void> invite(ThreadInfo info, Collection<UserId> members) {
+        Delivery invitation = new Delivery(info.thread(), info.version(), Instant.EPOCH, List.of(), List.of());
         return !hasChannel(info)
                 ? Futures.done()
-                : telemetry
-                        .failures(BackgroundWork.THREAD_UPKEEP)
-                        .tolerate(find(members)
-                                .thenAccept(where -> sendToNodes(
-                                        where,
-                                        new Delivery(
-                                                info.thread(), info.version(), Instant.EPOCH, List.of(), List.of()))));
-    }
-
-    private CompletableFuture<Map<UserId, Set<NodeId>>> find(Collection<UserId> users) {
-        Map<UserId, Set<NodeId>> where = new ConcurrentSkipListMap<>();
-        return loop.on(Futures.inBatches(
-                        List.copyOf(users),
-                        ROUTES_AT_ONCE,
-                        user -> routes.of(user).thenAccept(nodes -> where.put(user, nodes)))
-                .thenApply(found -> where));
+                : loop.call(() -> routes.find(members, deliveries, where -> sendToNodes(where, invitation)));
     }
 
     /** One publish for each node, however many of the members it holds. */

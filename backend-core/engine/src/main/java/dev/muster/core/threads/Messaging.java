@@ -73,8 +73,8 @@ public final class Messaging {
         traffic = new ChannelTraffic(loop.clock());
         Clock clock = membership.clock();
         int channelAbove = settings.channelAbove();
-        MessageRouter router =
-                new MessageRouter(ports.routes(), ports.blocks(), bus, webhook, traffic, loop, telemetry, channelAbove);
+        MessageRouter router = new MessageRouter(
+                ports.routes(), membership, ports.blocks(), bus, webhook, traffic, loop, telemetry, channelAbove);
         indexer = new InboxIndexer(repository, ports.index(), fences, clock, loop, telemetry, channelAbove);
         ThreadLists lists = new ThreadLists(ports.store(), ports.index(), indexer);
         ContactRules contact = new ContactRules(ports.blocks(), ports.directory(), settings.audience(), telemetry);

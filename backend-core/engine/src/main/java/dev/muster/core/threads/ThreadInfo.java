@@ -7,6 +7,7 @@ import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -56,6 +57,13 @@ public record ThreadInfo(
 
     ThreadInfo with(UserId user, ThreadMember member) {
         return withMembers(all -> all.put(user, member));
+    }
+
+    /** The same, with these members having joined after this message. */
+    public ThreadInfo joinedAfter(long seq, Set<UserId> newcomers) {
+        return withMembers(all -> newcomers.forEach(user -> all.put(
+                user,
+                new ThreadMember(member(user).joinedAt(), seq, member(user).muted()))));
     }
 
     ThreadInfo without(UserId user) {

@@ -106,7 +106,7 @@ final class ThreadRelay {
             telemetry.move(Level.THREAD_SUBSCRIPTIONS, 1);
             subscribed = telemetry
                     .failures(BackgroundWork.SUBSCRIPTION)
-                    .tolerate(bus.subscribe(Delivery.channel(thread), this::onChannel));
+                    .tolerate(bus.subscribe(Delivery.channel(thread), this::onChannel, catchUp::request));
         }
         return loop.on(subscribed).thenCompose(hearing -> catchUp.run());
     }
@@ -186,8 +186,8 @@ final class ThreadRelay {
                 })
                 .exceptionally(failure -> {
                     telemetry.failures(BackgroundWork.THREAD_UPKEEP).accept(failure);
-                    if (!cursors.isEmpty()) {
-                        retry = loop.schedule(RetryPolicy.READS.first(), catchUp::request);
+                    if (!cursors.isEmpty() && RetryPolicy.mayPass(failure)) {
+                        retry = loop.schedule(RetryPolicy.READS.jittered(1, loop.random()), catchUp::request);
                     }
                     return null;
                 });

@@ -13,7 +13,9 @@ import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
@@ -95,15 +97,23 @@ public final class ThreadRepository {
                     if (wanted.equals(now.info())) {
                         return completedFuture(new Change(wanted, wanted));
                     }
-                    return store.replace(wanted.next()).thenCompose(replaced -> {
-                        if (replaced) {
-                            return completedFuture(new Change(now.info(), remember(wanted.next())));
+                    return write(now.info(), wanted.next()).thenCompose(stored -> {
+                        if (stored.isPresent()) {
+                            return completedFuture(new Change(now.info(), remember(stored.get())));
                         }
                         return tries > 1
                                 ? change(thread, change, tries - 1)
                                 : failedFuture(new Unavailable("This thread is being changed too often."));
                     });
                 }));
+    }
+
+    private CompletableFuture<Optional<ThreadInfo>> write(ThreadInfo before, ThreadInfo next) {
+        Set<UserId> newcomers = new HashSet<>(next.members().keySet());
+        newcomers.removeAll(before.members().keySet());
+        return newcomers.isEmpty()
+                ? store.replace(next).thenApply(replaced -> replaced ? Optional.of(next) : Optional.empty())
+                : store.admit(next, newcomers);
     }
 
     private ThreadInfo remember(ThreadInfo info) {

@@ -6,6 +6,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** The durable store's threads. A read sees every write that has completed, from any node. */
@@ -25,6 +26,12 @@ public interface ThreadStore {
      * False if not stored.
      */
     CompletableFuture<Boolean> replace(ThreadInfo info);
+
+    /**
+     * As {@link #replace} for a thread that exists, with the newcomers {@link ThreadInfo#joinedAfter joining after} whichever
+     * message is the last when the write lands. Returns what it stored.
+     */
+    CompletableFuture<Optional<ThreadInfo>> admit(ThreadInfo info, Set<UserId> newcomers);
 
     /**
      * Commits the head, the messages and their keys together, as {@link AppendResult#plan} works them out. If the

@@ -54,7 +54,8 @@ class RecoveryTest {
 
         assertThat(world.storeOf(one.id().toString())
                         .rosters()
-                        .connections(one.id(), Page.START, 10)
+                        .connections()
+                        .page(RosterId.of(one.id()), Page.START, 10)
                         .join()
                         .items())
                 .extracting(entry -> entry.user().value())

@@ -8,6 +8,7 @@ import com.datastax.oss.driver.api.core.CqlSession;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.archive.Archive;
 import dev.muster.core.archive.Event;
+import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.loop.Futures;
@@ -158,7 +159,7 @@ class FormatsTest {
         assertThat(ada.watchers()).hasSize(1);
         NodeId writer = ada.devices().get(0).holder();
         assertThat(Futures.join(live.registry().memberList()).member(writer)).isPresent();
-        assertThat(Futures.join(live.rosters().connections(writer, Page.START, 10))
+        assertThat(Futures.join(live.rosters().connections().page(RosterId.of(writer), Page.START, 10))
                         .items())
                 .extracting(RosterStore.ConnectedDevice::user)
                 .contains(ADA);

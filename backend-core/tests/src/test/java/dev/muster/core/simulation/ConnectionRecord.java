@@ -8,7 +8,10 @@ import dev.muster.core.sim.ClientSocket;
 import dev.muster.core.testing.Client;
 import dev.muster.core.text.Json;
 import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.List;
+import java.util.Map;
 import java.util.function.BiConsumer;
 
 /**
@@ -24,6 +27,13 @@ final class ConnectionRecord implements ClientSocket {
 
     String state = "online";
     List<String> watching = List.of();
+
+    /** When it last asked to watch a list. */
+    Instant watchedAt = Instant.MAX;
+
+    /** The frames that it has sent since hello and that have not been answered, with when it sent each. */
+    final Deque<Map.Entry<String, Instant>> unanswered = new ArrayDeque<>();
+
     Instant welcomedAt = Instant.MAX;
     /** When either side ended it, or the device fell silent. */
     Instant endedAt = Instant.MAX;
@@ -62,6 +72,9 @@ final class ConnectionRecord implements ClientSocket {
 
     @Override
     public void send(String text) {
+        if (!text.contains("\"hello\"")) {
+            unanswered.add(Map.entry(text, time.now()));
+        }
         arrive(text.contains("\"hello\"") || text.contains("\"heartbeat\""), () -> connection.received(text));
     }
 

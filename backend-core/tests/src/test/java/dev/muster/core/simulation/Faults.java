@@ -8,38 +8,26 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 
-/** Starts a scenario's nodes, injects faults at random, and records each fault for the referees. */
+/** Starts a scenario's nodes, and injects faults at random. */
 final class Faults {
     private static final List<String> NODES = List.of("one", "two", "three");
     private static final Duration MAX_SKEW = ofMinutes(10);
 
-    /**
-     * One fault and how long it lasted. {@code host} is the affected node, or null for a fault of a store or the
-     * network.
-     */
-    record Occurrence(Fault fault, Instant from, Instant to, World.Host host) {
-        @Override
-        public String toString() {
-            return fault + (host == null ? "" : " of " + host.id()) + " from " + from + " to " + to;
-        }
-    }
-
-    final List<Occurrence> occurrences = new ArrayList<>();
+    final FaultLog log;
 
     private final World world;
     private final List<Fault> kinds;
     private final Consumer<World.Host> onKill;
+    private final BiConsumer<World.Host, SimulatedShard> flood;
     private final Map<String, World.Host> hosts = new TreeMap<>();
     private final Set<NodeId> draining = new HashSet<>();
     /**
@@ -50,7 +38,9 @@ final class Faults {
 
     private boolean stopped;
 
-    Faults(World world, List<Fault> kinds, Consumer<World.Host> onEnd) {
+    Faults(World world, List<Fault> kinds, Consumer<World.Host> onEnd, BiConsumer<World.Host, SimulatedShard> flood) {
+        this.flood = flood;
+        log = new FaultLog(world);
         this.world = world;
         this.kinds = kinds;
         this.onKill = onEnd;
@@ -74,40 +64,17 @@ final class Faults {
     /** Stops injecting faults, and lets time pass until the last one has ended. */
     void heal() {
         stopped = true;
-        occurrences.stream()
-                .map(Occurrence::to)
-                .max(Comparator.naturalOrder())
-                .filter(world.time.now()::isBefore)
-                .ifPresent(end -> world.pass(Duration.between(world.time.now(), end)));
-    }
-
-    /** Returns whether any of these faults was active at any moment since the given time. */
-    boolean anySince(Instant time, Set<Fault> faults) {
-        return occurrences.stream()
-                .anyMatch(occurrence ->
-                        faults.contains(occurrence.fault()) && !occurrence.to().isBefore(time));
-    }
-
-    /** Compares nodes by name, so that a node that has just been restarted does not count as unharmed. */
-    boolean isAnyNodeUnharmedSince(Instant time) {
-        return NODES.stream()
-                .anyMatch(name -> occurrences.stream()
-                        .noneMatch(occurrence -> occurrence.host() != null
-                                && occurrence.host().id().name().equals(name)
-                                && !occurrence.to().isBefore(time)));
-    }
-
-    /** Returns the faults of one node that had not ended before the given time. */
-    Stream<Occurrence> of(World.Host host, Instant since) {
-        return occurrences.stream()
-                .filter(occurrence ->
-                        host.equals(occurrence.host()) && !occurrence.to().isBefore(since));
+        // A node that fails to start adds a fault of its own.
+        while (log.anySince(world.time.now(), any -> true)) {
+            world.pass(ofSeconds(1));
+        }
     }
 
     private void inject(Fault fault) {
         NetworkConditions conditions = world.conditions;
         World.Host host = world.anyOf(hosts());
-        boolean healthy = host.process().isRunning() && !draining.contains(host.id());
+        SimulatedShard shard = world.anyOf(world.shards);
+        boolean healthy = host.process().isRunning() && !host.process().isCutOff() && !draining.contains(host.id());
         boolean mayEnd = healthy && !host.id().name().equals(survivor);
         switch (fault) {
             case CRASH -> {
@@ -125,25 +92,39 @@ final class Faults {
                     drain(host);
                 }
             }
+            case CUT_OFF -> {
+                if (healthy) {
+                    world.setCutOff(host, true);
+                    world.time.after(
+                            recordOccurrence(fault, Scenario.LEASE.multipliedBy(2), host),
+                            () -> world.setCutOff(host, false));
+                }
+            }
+            case SHARD_AWAY -> takeAway(shard);
+            case OVERLOAD -> {
+                if (healthy && !log.anySince(Instant.MIN, Occurrence.of(fault))) {
+                    overload(host, shard);
+                }
+            }
             case BAD_COMMANDS ->
-                during(fault, ofSeconds(10), on -> {
+                during(fault, world.shards, ofSeconds(10), on -> {
                     conditions.commandsLost = randomRate(on, 0.2);
                     conditions.commandsLate = randomRate(on, 0.05);
                     conditions.commandsRepeated = randomRate(on, 0.3);
                     conditions.answersLost = randomRate(on, 0.2);
                 });
             case BAD_MESSAGES ->
-                during(fault, ofSeconds(15), on -> {
+                during(fault, List.of(), ofSeconds(15), on -> {
                     conditions.messagesLost = randomRate(on, 1);
                     conditions.messagesLate = randomRate(on, 0.5);
                     conditions.messagesRepeated = randomRate(on, 0.5);
                 });
-            case OUTAGE -> during(fault, Scenario.LEASE.multipliedBy(2), on -> conditions.liveStoreDown = on);
-            case DURABLE_SLOW -> during(fault, ofSeconds(5), on -> conditions.durableStoreSlow = on);
-            case DURABLE_DOWN -> during(fault, ofSeconds(20), on -> conditions.durableStoreDown = on);
-            case ROLLBACK -> loseWrites(fault, List.of(world.anyOf(world.shards)), world.upTo(ofSeconds(5)));
-            case EMPTIED ->
-                loseWrites(fault, world.chance(0.5) ? world.shards : List.of(world.anyOf(world.shards)), ofDays(1));
+            case OUTAGE ->
+                during(fault, world.shards, Scenario.LEASE.multipliedBy(2), on -> conditions.liveStoreDown = on);
+            case DURABLE_SLOW -> during(fault, List.of(), ofSeconds(5), on -> conditions.durableStoreSlow = on);
+            case DURABLE_DOWN -> during(fault, List.of(), ofSeconds(20), on -> conditions.durableStoreDown = on);
+            case ROLLBACK -> loseWrites(fault, List.of(shard), world.upTo(ofSeconds(5)));
+            case EMPTIED -> loseWrites(fault, world.chance(0.5) ? world.shards : List.of(shard), ofDays(1));
         }
     }
 
@@ -167,7 +148,7 @@ final class Faults {
         Duration timeout = ofSeconds(5);
         Instant now = world.time.now();
         draining.add(host.id());
-        occurrences.add(new Occurrence(Fault.DRAIN, now, now.plus(timeout), host));
+        log.all.add(new Occurrence(Fault.DRAIN, now, now.plus(timeout), host, List.of()));
         Runnable exit = () -> kill(host, Duration.ZERO);
         world.time.after(timeout, exit);
         Futures.when(
@@ -176,23 +157,49 @@ final class Faults {
                 failure -> exit.run());
     }
 
-    private void during(Fault fault, Duration atMost, Consumer<Boolean> set) {
-        if (!anySince(world.time.now(), Set.of(fault))) {
+    /** A dead shard, unlike a frozen one, drops its subscriptions. In a run that loses data, a replica may replace it. */
+    private void takeAway(SimulatedShard shard) {
+        boolean dead = world.chance(0.5);
+        Instant lastReplicated = world.time.now().minus(world.upTo(ofSeconds(1)));
+        during(Fault.SHARD_AWAY, List.of(shard), Scenario.LEASE.multipliedBy(2), on -> {
+            shard.away = on;
+            if (on && dead) {
+                world.buses.values().forEach(bus -> bus.disconnectFrom(List.of(shard)));
+            } else if (dead && kinds.contains(Fault.ROLLBACK)) {
+                loseWrites(Fault.ROLLBACK, List.of(shard), Duration.between(lastReplicated, world.time.now()));
+            }
+        });
+    }
+
+    /** At most once in a run, because a flood has as many calls as the rest of it. */
+    private void overload(World.Host host, SimulatedShard shard) {
+        log.all.add(new Occurrence(
+                Fault.OVERLOAD, world.time.now(), world.time.now().plus(OverloadReferee.LASTS), null, List.of(shard)));
+        shard.serviceTime = OverloadReferee.SERVICE_TIME;
+        world.time.after(OverloadReferee.LASTS, () -> shard.serviceTime = Duration.ZERO);
+        flood.accept(host, shard);
+    }
+
+    private void during(Fault fault, List<SimulatedShard> shards, Duration atMost, Consumer<Boolean> set) {
+        Instant now = world.time.now();
+        if (!log.anySince(now, Occurrence.of(fault))) {
+            Duration length = world.upTo(atMost);
+            log.all.add(new Occurrence(fault, now, now.plus(length), null, shards));
             set.accept(true);
-            world.time.after(recordOccurrence(fault, atMost, null), () -> set.accept(false));
+            world.time.after(length, () -> set.accept(false));
         }
     }
 
-    private void loseWrites(Fault fault, List<Shard> shards, Duration span) {
-        occurrences.add(new Occurrence(fault, world.time.now(), world.time.now(), null));
+    private void loseWrites(Fault fault, List<SimulatedShard> shards, Duration span) {
+        log.all.add(new Occurrence(fault, world.time.now(), world.time.now(), null, shards));
         shards.forEach(shard -> shard.rollBack(span));
         world.storeListener.applied("lose");
     }
 
-    /** Records a fault that starts now and lasts for a random time, and returns that time. */
+    /** Records a fault of a node that starts now and lasts for a random time, and returns that time. */
     private Duration recordOccurrence(Fault fault, Duration atMost, World.Host host) {
         Duration length = world.upTo(atMost);
-        occurrences.add(new Occurrence(fault, world.time.now(), world.time.now().plus(length), host));
+        log.all.add(new Occurrence(fault, world.time.now(), world.time.now().plus(length), host, List.of()));
         return length;
     }
 

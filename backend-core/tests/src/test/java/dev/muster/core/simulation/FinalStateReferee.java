@@ -2,11 +2,11 @@ package dev.muster.core.simulation;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.geo.Distance;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
@@ -32,7 +32,7 @@ import java.util.stream.Stream;
  * the engine.
  */
 final class FinalStateReferee {
-    private static final double RADIUS_METERS = 5_000;
+    static final double RADIUS_METERS = 5_000;
 
     private final Scenario scenario;
     private final World world;
@@ -123,13 +123,14 @@ final class FinalStateReferee {
 
         MemberList memberList = Futures.join(world.storeOf("fleet").registry().memberList());
         scenario.require(memberList.members().size() == hosts.size(), "No dead node is listed", memberList);
-        for (NodeId node : world.everBooted) {
-            RosterStore rosters = world.storeOf(node.toString()).rosters();
-            List<?> left = Stream.concat(
-                            Futures.join(rosters.connections(node, Page.START, 10)).items().stream(),
-                            Futures.join(rosters.watches(node, Page.START, 10)).items().stream())
+        for (RosterId roster : world.everBooted.stream()
+                .flatMap(node -> RosterId.allOf(node).stream())
+                .toList()) {
+            RosterStore rosters = world.shardOf(roster).store().rosters();
+            List<?> left = Stream.of(rosters.connections(), rosters.watches())
+                    .flatMap(entries -> Futures.join(entries.page(roster, Page.START, 10)).items().stream())
                     .toList();
-            scenario.require(left.isEmpty(), "No roster is left", node, left);
+            scenario.require(left.isEmpty(), "No roster is left", roster, left);
         }
         for (String user : Scenario.USERS) {
             AccountSnapshot keys = Futures.join(world.storeOf(user).leases().inspect(new UserId(user), Set.of()));

@@ -258,7 +258,8 @@ public final class HeapStore implements DurableStore {
                 (method, arguments) -> method.getReturnType() == UserDataSite.class
                         ? remote((UserDataSite) SimulatedLiveStore.call(method, port, arguments), link)
                         : link.send(() -> {
-                            CompletableFuture<?> result = SimulatedLiveStore.invoke(method, port, arguments);
+                            CompletableFuture<?> result =
+                                    SimulatedLiveStore.invoke(method, world.interceptor.apply(type, port), arguments);
                             world.storeListener.applied(method.getName(), arguments);
                             return result;
                         }));

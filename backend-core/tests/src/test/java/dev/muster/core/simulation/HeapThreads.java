@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
@@ -55,6 +56,13 @@ final class HeapThreads implements ThreadStore {
             info.members().keySet().forEach(member -> listOf(member).replace(info.thread(), LEFT, 0L));
         }
         return completedFuture(next);
+    }
+
+    @Override
+    public CompletableFuture<Optional<ThreadInfo>> admit(ThreadInfo info, Set<UserId> newcomers) {
+        return head(info.thread())
+                .thenApply(found -> found.map(head -> info.joinedAfter(head.seq(), newcomers))
+                        .filter(joined -> replace(joined).join()));
     }
 
     @Override

@@ -1,6 +1,7 @@
 package dev.muster.core.simulation;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.loop.Futures;
@@ -8,9 +9,9 @@ import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
-import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -34,19 +35,22 @@ record LastSeenReferee(Scenario scenario) {
                     .map(last -> last.activity().at())
                     .orElse(Instant.EPOCH);
             Instant proven = latestOf(user, this::lowerBound);
-            Instant earliest = scenario.connectionsOf(user).anyMatch(connection -> mayBeLost(connection, proven))
-                    ? Instant.EPOCH
-                    : heard(user).flatMap(this::nodeFaults).anyMatch(this::overlapsAnotherNodeFault)
-                            ? proven.minus(Scenario.LEASE)
-                            : proven;
+            Instant earliest = heard(user).flatMap(this::nodeFaults).anyMatch(this::overlapsAnotherNodeFault)
+                    ? proven.minus(Scenario.LEASE)
+                    : proven;
             Instant latest = latestOf(user, this::upperBound);
-            scenario.require(
-                    !lastSeen.isBefore(earliest) && !lastSeen.isAfter(latest),
-                    "Last seen is the last sign of life",
+            scenario.requireUnless(
+                    scenario.connectionsOf(user).anyMatch(connection -> mayBeLost(connection, proven)),
+                    () -> !lastSeen.isBefore(earliest),
+                    "Last seen is no earlier than the last sign of life",
                     user,
                     lastSeen,
-                    "not in",
-                    earliest,
+                    earliest);
+            scenario.require(
+                    !lastSeen.isAfter(latest),
+                    "Last seen is no later than the last sign of life",
+                    user,
+                    lastSeen,
                     latest);
             scenario.require(saved.equals(lastSeen), "Last seen is saved", user, lastSeen, saved);
         }
@@ -100,14 +104,14 @@ record LastSeenReferee(Scenario scenario) {
         Instant since = proven.minus(Scenario.LEASE).minus(Scenario.RECOVERY_MARGIN);
         return connection.heardAt.isAfter(since)
                 && ((storeFailed(connection) && nodeFaults(connection).findAny().isPresent())
-                        || (scenario.faults.anySince(since, Fault.DATA_LOSS)
-                                && scenario.faults.anySince(
-                                        since, Set.of(Fault.DURABLE_DOWN, Fault.DURABLE_SLOW, Fault.BAD_COMMANDS))));
+                        || (scenario.log.anySince(
+                                        since, Occurrence.on(scenario.world.shardOf(connection.user), Fault.DATA_LOSS))
+                                && scenario.log.anySince(since, Occurrence.of(Fault.OF_THE_DURABLE_STORE))));
     }
 
     /** If it does, the node that was reaping may have failed too. */
-    private boolean overlapsAnotherNodeFault(Faults.Occurrence occurrence) {
-        return scenario.faults.occurrences.stream()
+    private boolean overlapsAnotherNodeFault(Occurrence occurrence) {
+        return scenario.log.all.stream()
                 .anyMatch(other -> other.host() != null
                         && !other.equals(occurrence)
                         && other.to().isAfter(occurrence.from())
@@ -117,25 +121,32 @@ record LastSeenReferee(Scenario scenario) {
     /**
      * Returns the faults of the connection's node that began before the node was certain to have released the lease.
      */
-    private Stream<Faults.Occurrence> nodeFaults(ConnectionRecord connection) {
+    private Stream<Occurrence> nodeFaults(ConnectionRecord connection) {
         Instant released = storeFailed(connection)
                 ? Instant.MAX
                 : connection.heardAt.plus(Scenario.LEASE).plusSeconds(2);
-        return scenario.faults
+        return scenario.log
                 .of(connection.host, connection.dialedAt)
                 .filter(occurrence -> occurrence.from().isBefore(released));
     }
 
     private Duration tolerance(ConnectionRecord connection) {
-        return wasAffectedBy(connection, Set.of(Fault.BAD_COMMANDS)) ? Scenario.RECOVERY_MARGIN : ROUND_TRIPS;
+        return wasAffectedBy(connection, Occurrence.of(Fault.BAD_COMMANDS))
+                ? Scenario.RECOVERY_MARGIN
+                : wasAffectedBy(connection, Occurrence.of(Fault.OVERLOAD)) ? ofSeconds(1) : ROUND_TRIPS;
     }
 
     private boolean storeFailed(ConnectionRecord connection) {
-        return wasAffectedBy(connection, Fault.OF_THE_LIVE_STORE);
+        World world = scenario.world;
+        // A reaper also needs the registry and the roster.
+        boolean reaped =
+                scenario.log.of(connection.host, connection.dialedAt).findAny().isPresent();
+        return (reaped ? Stream.of(connection.user, "fleet", connection.host.id()) : Stream.of(connection.user))
+                .anyMatch(key -> wasAffectedBy(connection, Occurrence.on(world.shardOf(key), Fault.OF_THE_LIVE_STORE)));
     }
 
-    private boolean wasAffectedBy(ConnectionRecord connection, Set<Fault> faults) {
-        return scenario.faults.anySince(
+    private boolean wasAffectedBy(ConnectionRecord connection, Predicate<Occurrence> faults) {
+        return scenario.log.anySince(
                 (connection.promptlyHeardAt.equals(Instant.MIN) ? connection.dialedAt : connection.promptlyHeardAt)
                         .minus(Scenario.FLEET_LEASE)
                         .minus(Scenario.RECOVERY_MARGIN),

@@ -13,6 +13,7 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.testing.Client;
 import dev.muster.core.threads.Message;
 import dev.muster.core.threads.ThreadInfo;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -29,6 +30,8 @@ import java.util.function.Consumer;
  */
 final class MessageReferee {
     private static final Identity SERVICE = new Identity.Staff(Role.SERVICE, "test");
+
+    private static final Duration PUSHED_WITHIN = ofSeconds(2);
 
     private final Scenario scenario;
     private final World world;
@@ -129,6 +132,36 @@ final class MessageReferee {
         }
     }
 
+    /** Checks the members who were connected, and in the thread, a while before the message was sent. */
+    private void checkPushed(String thread, long seq, Instant sentAt) {
+        Instant settled = sentAt.minus(Scenario.RECOVERY_MARGIN);
+        Map<UserId, ThreadInfo.ThreadMember> members = info(thread).members();
+        for (ConnectionRecord connection : scenario.connections) {
+            ThreadInfo.ThreadMember member = members.get(new UserId(connection.user));
+            if (connection.isLive()
+                    && connection.welcomedAt.isBefore(settled)
+                    && member != null
+                    && member.joinedAt().isBefore(settled)) {
+                FaultLog log = scenario.log;
+                // A connection that missed its invitation to a large group follows it from the next re-read.
+                Instant since = thread.equals(threads.get(0)) ? settled : settled.minus(Scenario.REREAD);
+                scenario.requireUnless(
+                        log.mayHaveFailed(connection.user, since)
+                                || log.mayBeRestoring(connection.user, connection.host, since)
+                                || log.anySince(
+                                        since,
+                                        Occurrence.of(Fault.BAD_MESSAGES)
+                                                .or(Occurrence.of(Fault.OF_THE_DURABLE_STORE))
+                                                .or(fault -> fault.host() != null)),
+                        () -> pushed.getOrDefault(List.of(connection, thread), 0L) >= seq,
+                        "A message reaches its members in time",
+                        connection,
+                        thread,
+                        seq);
+            }
+        }
+    }
+
     private void act() {
         if (idle) {
             return;
@@ -151,6 +184,7 @@ final class MessageReferee {
             String text = thread + " " + sends++;
             boolean blocked = thread.equals(threads.get(0)) && isBlockedByPartner(user);
             long unblocksBefore = unblocks;
+            Instant sentAt = world.time.now();
             do {
                 call(
                         new Identity.User(new UserId(user), Instant.EPOCH, Instant.MAX),
@@ -158,6 +192,7 @@ final class MessageReferee {
                         Client.json("{'clientId':%s,'text':%s}", text, text),
                         answer -> {
                             long seq = answer.get("seq").asLong();
+                            world.time.after(PUSHED_WITHIN, () -> checkPushed(thread, seq, sentAt));
                             scenario.require(
                                     !blocked || unblocks > unblocksBefore,
                                     "A blocked user sends nothing in the direct thread",

@@ -113,6 +113,7 @@ final class Phone {
     private void watch() {
         connection.watching =
                 Scenario.USERS.stream().filter(other -> world.chance(0.6)).toList();
+        connection.watchedAt = world.time.now();
         connection.client.watch(connection.watching.toArray(String[]::new));
     }
 

@@ -1,64 +1,63 @@
 package dev.muster.core.simulation;
 
-import static java.util.Objects.requireNonNullElse;
-
 import com.fasterxml.jackson.databind.JsonNode;
-import dev.muster.core.loop.Futures;
 import dev.muster.core.model.State;
-import dev.muster.core.model.UserId;
 import dev.muster.core.presence.Account;
-import dev.muster.core.presence.LeaseStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Comparator;
 import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
 
-/**
- * Checks, while faults are being injected, that users go online and offline within the guaranteed times, and that
- * revisions only rise.
- */
+/** Checks, while faults are being injected, that users go online and offline within the guaranteed times, and that revisions only rise. */
 final class PresenceReferee {
+    static final Set<String> SETTLING_METHODS = Set.of("take", "change", "release", "settle");
+
     private static final Duration OFFLINE_BY_OWN_NODE = Scenario.LEASE.plusSeconds(2);
     private static final Duration OFFLINE_BY_REAPER = Scenario.LEASE.plusSeconds(5);
-    private static final Set<Fault> UNRELIABLE = Set.of(Fault.BAD_COMMANDS, Fault.BAD_MESSAGES);
 
-    private static final Set<String> SETTLING_METHODS = Set.of("take", "change", "release", "settle");
+    /** How long after a shard's fault a release may still be waiting. */
+    private static final Duration IN_DOUBT = Scenario.FLEET_LEASE.plus(Scenario.RECOVERY_MARGIN);
+
+    /** How long after a loss of writes a ghost may be waiting for the second sweep. */
+    private static final Duration UNTIL_SWEPT = IN_DOUBT.plus(Scenario.LEASE);
 
     private final Scenario scenario;
     private final World world;
-    private final Faults faults;
+    private final FaultLog log;
     private final Map<String, Account> stored = new HashMap<>();
     private final Map<String, Long> highestRevision = new HashMap<>();
 
     PresenceReferee(Scenario scenario) {
         this.scenario = scenario;
         world = scenario.world;
-        faults = scenario.faults;
+        log = scenario.log;
     }
 
     void applied(String method, Object[] arguments) {
         if (method.equals("lose")) {
-            Scenario.USERS.forEach(user -> stored.put(user, account(user)));
+            Scenario.USERS.forEach(user -> stored.put(user, scenario.account(user)));
         } else if (SETTLING_METHODS.contains(method)) {
-            checkStep(
-                    (arguments[0] instanceof LeaseStore.Claim claim ? claim.user() : arguments[0]).toString(), method);
+            checkStep(Scenario.subjectOf(arguments), method);
         }
     }
 
     void sent(ConnectionRecord viewer, JsonNode frame) {
+        Instant since = world.time.now().minus(Scenario.DEBOUNCE).minus(Scenario.RECOVERY_MARGIN);
         for (JsonNode seen : frame.path("users")) {
             String user = seen.get("user").asText();
-            boolean masked = seen.path("revision").asLong() == 0 && !user.equals(viewer.user);
-            Instant since = world.time.now().minus(Scenario.DEBOUNCE).minus(Scenario.RECOVERY_MARGIN);
-            if (seen.get("state").asText().equals("offline")
-                    && !masked
-                    && !faults.anySince(since.minus(Scenario.REREAD), UNRELIABLE)
-                    && faults.of(viewer.host, since).findAny().isEmpty()) {
-                scenario.require(
-                        scenario.connectionsOf(user).noneMatch(connection -> wasLiveSince(connection, since)),
+            if (seen.get("state").asText().equals("offline") && !scenario.privacy.mayBeMasked(viewer, user)) {
+                // The viewer's node may be passing on an old state, whose successor it has missed.
+                scenario.requireUnless(
+                        log.anySince(since.minus(Scenario.REREAD), Occurrence.of(Fault.BAD_MESSAGES))
+                                || log.anySince(
+                                        since, Occurrence.of(Fault.BAD_COMMANDS).or(Occurrence.on(viewer.host))),
+                        () -> scenario.connectionsOf(user).noneMatch(connection -> wasLiveSince(connection, since)),
                         "Nobody with a live connection is shown offline",
                         viewer,
                         seen);
@@ -68,27 +67,60 @@ final class PresenceReferee {
 
     void poll() {
         Instant now = world.time.now();
-        if (faults.anySince(now.minus(OFFLINE_BY_REAPER).minus(Scenario.FLEET_LEASE), Fault.OF_THE_LIVE_STORE)) {
-            return;
-        }
         for (String user : Scenario.USERS) {
-            if (account(user).state() == State.OFFLINE) {
-                scenario.require(
-                        scenario.connectionsOf(user).noneMatch(connection -> wasLiveSince(connection, now)),
-                        "Nobody with a live connection is offline",
-                        user);
-            } else if (faults.isAnyNodeUnharmedSince(now.minus(OFFLINE_BY_REAPER))) {
-                scenario.require(
-                        scenario.connectionsOf(user).anyMatch(connection -> !now.isAfter(offlineBy(connection))),
+            boolean offline = scenario.account(user).state() == State.OFFLINE;
+            scenario.connectionsOf(user)
+                    .filter(this::isCurrent)
+                    .forEach(connection -> scenario.requireUnless(
+                            !wasLiveSince(connection, now) || log.mayBeRestoring(user, connection.host, now),
+                            () -> !offline,
+                            "Nobody with a live connection is offline",
+                            connection));
+            if (scenario.connectionsOf(user).noneMatch(ConnectionRecord::isLive)) {
+                scenario.requireUnless(
+                        mayBeOverdue(user),
+                        () -> offline
+                                || scenario.connectionsOf(user)
+                                        .anyMatch(connection -> !now.isAfter(offlineBy(connection))),
                         "Nobody is online past the bound",
                         user);
             }
         }
     }
 
+    /**
+     * A release needs only the user's shard. A reaper also needs the registry and the roster, and some node that is well.
+     */
+    private boolean mayBeOverdue(String user) {
+        Instant now = world.time.now();
+        SimulatedShard shard = world.shardOf(user);
+        Set<SimulatedShard> needed = new HashSet<>(Set.of(shard));
+        List<World.Host> failed = scenario.connectionsOf(user)
+                .filter(connection ->
+                        log.of(connection.host, connection.dialedAt).findAny().isPresent())
+                .map(connection -> connection.host)
+                .toList();
+        failed.forEach(host -> needed.addAll(List.of(world.shardOf("fleet"), world.shardOf(host.id()))));
+        return needed.stream()
+                        .anyMatch(each -> log.anySince(
+                                        now.minus(IN_DOUBT), Occurrence.on(each, Fault.OF_THE_LIVE_STORE))
+                                || log.all.stream()
+                                        .filter(Occurrence.on(
+                                                each, failed.isEmpty() ? Set.of(Fault.ROLLBACK) : Fault.DATA_LOSS))
+                                        .anyMatch(loss -> log.calmAfter(
+                                                        loss.from(), UNTIL_SWEPT, any -> !failed.isEmpty())
+                                                .isAfter(now)))
+                || failed.stream()
+                        .anyMatch(host -> log.anyBetween(
+                                now.minus(IN_DOUBT), now, Occurrence.on(host).and(Occurrence.of(Fault.CUT_OFF))))
+                || (!failed.isEmpty()
+                        && scenario.faults.hosts().stream()
+                                .allMatch(host -> log.anySince(now.minus(OFFLINE_BY_REAPER), Occurrence.on(host))));
+    }
+
     private void checkStep(String user, String method) {
         Account before = stored.getOrDefault(user, Account.NEVER_SEEN);
-        Account after = account(user);
+        Account after = scenario.account(user);
         stored.put(user, after);
         if (after.state() != before.state() || after.revision() != before.revision()) {
             scenario.require(
@@ -96,8 +128,9 @@ final class PresenceReferee {
                     "A transition outranks all earlier ones",
                     user,
                     after);
-            scenario.require(
-                    after.state() != before.state() || faults.anySince(Instant.MIN, Fault.DATA_LOSS),
+            scenario.requireUnless(
+                    log.anySince(Instant.MIN, Occurrence.on(world.shardOf(user), Fault.DATA_LOSS)),
+                    () -> after.state() != before.state(),
                     "A revision changes only with the state",
                     user,
                     method,
@@ -107,16 +140,9 @@ final class PresenceReferee {
         }
     }
 
-    /**
-     * Returns whether the connection has been live since the given time and must have a lease: its node has been
-     * healthy for long enough to renew or restore the lease, and no newer connection has replaced it.
-     */
-    private boolean wasLiveSince(ConnectionRecord connection, Instant time) {
+    /** Returns whether the connection is live, and no newer one has replaced it. */
+    private boolean isCurrent(ConnectionRecord connection) {
         return connection.isLive()
-                && !connection.welcomedAt.isAfter(time)
-                && faults.of(connection.host, time.minus(Scenario.RECOVERY_MARGIN))
-                        .findAny()
-                        .isEmpty()
                 && scenario.connectionsOf(connection.user)
                         .noneMatch(other -> other.device.equals(connection.device)
                                 && other.heardAt.isAfter(connection.dialedAt)
@@ -124,21 +150,24 @@ final class PresenceReferee {
     }
 
     /**
-     * Returns when the connection must stop keeping its user online. This is later if its node failed and had to be
-     * reaped.
+     * Returns whether the connection has been live since the given time and must have a lease: its node has been healthy, and
+     * in touch with the user's shard, for long enough to renew or restore the lease.
      */
+    private boolean wasLiveSince(ConnectionRecord connection, Instant time) {
+        Predicate<Occurrence> noWrites = Occurrence.on(world.shardOf(connection.user), Fault.FAILED_CALLS);
+        return isCurrent(connection)
+                && !connection.welcomedAt.isAfter(time)
+                && log.of(connection.host, connection.dialedAt)
+                        .noneMatch(fault -> log.calmAfter(fault.to(), Scenario.RECOVERY_MARGIN, noWrites)
+                                .isAfter(time));
+    }
+
+    /** Returns when the connection must stop keeping its user online. This is later if its node failed and had to be reaped. */
     private Instant offlineBy(ConnectionRecord connection) {
         Instant byItsNode = connection.heardAt.plus(OFFLINE_BY_OWN_NODE);
-        return faults.of(connection.host, connection.dialedAt)
+        return log.of(connection.host, connection.dialedAt)
                 .filter(occurrence -> occurrence.from().isBefore(byItsNode))
                 .map(occurrence -> occurrence.from().plus(OFFLINE_BY_REAPER))
                 .reduce(byItsNode, BinaryOperator.maxBy(Comparator.naturalOrder()));
-    }
-
-    private Account account(String user) {
-        return requireNonNullElse(
-                Futures.join(world.storeOf(user).leases().read(new UserId(user)))
-                        .account(),
-                Account.NEVER_SEEN);
     }
 }

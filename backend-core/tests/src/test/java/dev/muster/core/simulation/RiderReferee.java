@@ -10,16 +10,14 @@ import dev.muster.core.model.Position;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.riders.ActivePeriod;
+import dev.muster.core.riders.RiderLane;
 import dev.muster.core.testing.Client;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
-import java.util.Set;
 import java.util.TreeMap;
-import java.util.TreeSet;
 import java.util.stream.IntStream;
 
 /**
@@ -33,18 +31,21 @@ final class RiderReferee {
 
     private final Scenario scenario;
     private final World world;
-    private final Instant start;
+
     private final Map<String, NavigableMap<Instant, Sent>> sent = new TreeMap<>();
-    private final Map<String, Set<Instant>> acknowledged = new TreeMap<>();
+
+    /** For each rider and each acknowledged ping, whether it may have been acknowledged without a second copy. */
+    private final Map<String, Map<Instant, Boolean>> acknowledged = new TreeMap<>();
+
     private boolean idle;
 
     RiderReferee(Scenario scenario) {
         this.scenario = scenario;
         world = scenario.world;
-        start = world.time.now();
+
         for (String rider : RIDERS) {
             sent.put(rider, new TreeMap<>());
-            acknowledged.put(rider, new TreeSet<>());
+            acknowledged.put(rider, new TreeMap<>());
             world.time.after(world.upTo(ofSeconds(5)), () -> ping(rider));
         }
     }
@@ -55,12 +56,7 @@ final class RiderReferee {
 
     void check() {
         World.Host host = scenario.faults.hosts().get(0);
-        // A ping that reached neither a replica nor the durable store exists only in the queue, and is lost with it.
-        boolean excused = scenario.faults.anySince(start, Fault.DATA_LOSS)
-                && scenario.faults.anySince(
-                        start,
-                        EnumSet.of(
-                                Fault.DURABLE_DOWN, Fault.DURABLE_SLOW, Fault.BAD_COMMANDS, Fault.OUTAGE, Fault.PAUSE));
+
         Map<String, Long> online = new TreeMap<>();
         for (String rider : RIDERS) {
             List<Instant> saved = Futures.join(world.durable
@@ -69,20 +65,26 @@ final class RiderReferee {
                     .stream()
                     .map(ActivePeriod::at)
                     .toList();
+            acknowledged
+                    .get(rider)
+                    .forEach((at, uncopied) -> scenario.requireUnless(
+                            uncopied
+                                    && scenario.log.anySince(
+                                            at, Occurrence.on(world.shardOf(laneOf(rider)), Fault.DATA_LOSS)),
+                            () -> saved.contains(at),
+                            "No acknowledged ping is lost",
+                            rider,
+                            at,
+                            saved));
+
+            boolean allKnown = sent.get(rider).keySet().containsAll(saved);
             scenario.require(
-                    excused || saved.containsAll(acknowledged.get(rider)),
-                    "No acknowledged ping is lost",
+                    allKnown,
+                    "A ping keeps its own time",
                     rider,
                     saved,
-                    acknowledged.get(rider));
-
-            if (!sent.get(rider).keySet().containsAll(saved)) {
-                scenario.require(
-                        false,
-                        "A ping keeps its own time",
-                        rider,
-                        saved,
-                        sent.get(rider).keySet());
+                    sent.get(rider).keySet());
+            if (!allKnown) {
                 return;
             }
             long earned = IntStream.range(1, saved.size())
@@ -109,6 +111,29 @@ final class RiderReferee {
         scenario.require(found.equals(online), "Dispatch ends with each rider's latest ping", found, online);
     }
 
+    private static String laneOf(String rider) {
+        return "riders-" + RiderLane.of(new UserId(rider));
+    }
+
+    /** Returns whether a fault may have kept the ping from its lane, or from the durable store for more than a second. */
+    private boolean mayHaveFailed(String rider, World.Host host, Instant sentAt) {
+        return scenario.log.mayHaveFailed(laneOf(rider), sentAt)
+                || scenario.log.mayHaveFailed(host, sentAt)
+                || scenario.log.anySince(
+                        sentAt.minus(Scenario.RECOVERY_MARGIN), Occurrence.of(Fault.OF_THE_DURABLE_STORE));
+    }
+
+    private void answered(String rider, World.Host host, Instant sentAt, boolean taken) {
+        scenario.requireUnless(
+                mayHaveFailed(rider, host, sentAt)
+                        || scenario.log.anySince(sentAt, Occurrence.on(world.shardOf(laneOf(rider)), Fault.DATA_LOSS)),
+                () -> taken,
+                "A ping that no fault could touch is taken",
+                rider,
+                host.id(),
+                sentAt);
+    }
+
     /** Dates the ping slightly in the past, so that no node's estimate of the time puts it in the future. */
     private void ping(String rider) {
         if (idle) {
@@ -129,16 +154,21 @@ final class RiderReferee {
                 at);
         do {
             World.Host host = world.anyOf(scenario.faults.hosts());
+            Instant sentAt = world.time.now();
             Futures.when(
                     world.callAsync(
                             host, new Identity.Staff(Role.SERVICE, "test"), "PATCH /v1/riders/{id}", body, rider),
                     answer -> {
                         if (answer.path("lastPingAt").asText().equals(at.toString())) {
-                            acknowledged.get(rider).add(at);
+                            acknowledged.get(rider).merge(at, mayHaveFailed(rider, host, sentAt), Boolean::logicalAnd);
                         }
+                        answered(rider, host, sentAt, true);
                     },
-                    failure -> scenario.require(
-                            failure instanceof Unavailable, "A request fails only for want of a store", failure));
+                    failure -> {
+                        scenario.require(
+                                failure instanceof Unavailable, "A request fails only for want of a store", failure);
+                        answered(rider, host, sentAt, false);
+                    });
         } while (world.chance(0.3));
         world.time.after(world.upTo(ofSeconds(8)), () -> ping(rider));
     }

@@ -2,6 +2,7 @@ package dev.muster.core.simulation;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNullElse;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.auth.Identity;
@@ -9,11 +10,14 @@ import dev.muster.core.auth.Role;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.node.Settings;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.PinRequest;
+import dev.muster.core.presence.Account;
+import dev.muster.core.presence.LeaseStore;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -21,6 +25,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 
@@ -66,15 +71,21 @@ final class Scenario {
 
     final World world;
     final Faults faults;
+    final FaultLog log;
+    final Tally tally = new Tally();
     final List<ConnectionRecord> connections = new ArrayList<>();
 
     private final PresenceReferee presence;
-    private final PrivacyReferee privacy;
+    final PrivacyReferee privacy;
+    private final PushReferee pushes;
+    private final BlinkReferee blinks;
+    private final AvailabilityReferee availability;
     private final PositionReferee positions;
     private final MessageReferee messages;
     private final List<String> violations = new ArrayList<>();
     private final List<Supplier<String>> story = new ArrayList<>();
     private boolean inFaultPhase = true;
+    private boolean judgingTheEnd;
 
     Scenario(long seed, Map<String, String> moreSettings) {
         Map<String, String> settings = new HashMap<>(SETTINGS);
@@ -96,17 +107,26 @@ final class Scenario {
                         .toList(),
                 host -> connections.stream()
                         .filter(connection -> connection.host.equals(host))
-                        .forEach(ConnectionRecord::abort));
+                        .forEach(ConnectionRecord::abort),
+                (host, shard) -> new OverloadReferee(this).flood(host, shard));
+        log = faults.log;
         presence = new PresenceReferee(this);
         privacy = new PrivacyReferee(this);
         positions = new PositionReferee(this, historyAllowed);
         messages = new MessageReferee(this);
+        pushes = new PushReferee(this);
+        blinks = new BlinkReferee(this);
+        availability = new AvailabilityReferee(this);
         world.storeListener = (method, arguments) -> {
             addToStory(() ->
                     "store " + method + (method.equals("beat") ? " " + arguments[0] : Arrays.toString(arguments)));
-            presence.applied(method, arguments);
-            privacy.applied(method);
-            positions.applied(method, arguments);
+            if (!OverloadReferee.isOfTheCrowd(arguments)) {
+                presence.applied(method, arguments);
+                privacy.applied(method, arguments);
+                positions.applied(method, arguments);
+                pushes.applied(method, arguments);
+                blinks.applied(method, arguments);
+            }
         };
     }
 
@@ -133,13 +153,16 @@ final class Scenario {
         messages.stopActing();
         faults.heal();
         world.pass(RECOVERY_MARGIN.plus(FLEET_LEASE).plus(LEASE).plus(REREAD));
+        judgingTheEnd = true;
         finalState.checkWhatClientsKnow();
         riders.check();
         messages.check();
 
+        judgingTheEnd = false;
         phones.forEach(Phone::leave);
         connections.stream().filter(connection -> !connection.isEnded()).forEach(ConnectionRecord::close);
         world.pass(RECOVERY_MARGIN.plus(LONGEST_CAP));
+        judgingTheEnd = true;
         new LastSeenReferee(this).check();
         finalState.checkWhatIsLeft();
         return violations;
@@ -149,6 +172,7 @@ final class Scenario {
         ConnectionRecord connection =
                 new ConnectionRecord(world, world.anyOf(faults.hosts()), user, device, this::sent);
         connections.add(connection);
+        availability.dialed(connection);
         if (connection.host.process().isDead()) {
             connection.abort();
         }
@@ -161,9 +185,42 @@ final class Scenario {
 
     /** Records a violation unless the guarantee was kept. The run continues either way. */
     void require(boolean kept, String promise, Object... evidence) {
+        count(promise, true);
         if (!kept) {
             violations.add(promise + ", at " + world.time.now() + ": " + Arrays.toString(evidence));
         }
+    }
+
+    /** As {@link #require}, unless a fault excuses it. The check is then counted as waived, whether it would have passed or not. */
+    void requireUnless(boolean excused, BooleanSupplier kept, String promise, Object... evidence) {
+        if (excused) {
+            count(promise, false);
+        } else {
+            require(kept.getAsBoolean(), promise, evidence);
+        }
+    }
+
+    /** A check that is repeated throughout the run counts only during the faults, or the calm afterwards would flatter it. */
+    private void count(String promise, boolean made) {
+        if (inFaultPhase || judgingTheEnd) {
+            tally.count(promise, made);
+        }
+    }
+
+    /** Returns the user's account as the store has it now. */
+    Account account(String user) {
+        return requireNonNullElse(
+                Futures.join(world.storeOf(user).leases().read(new UserId(user)))
+                        .account(),
+                Account.NEVER_SEEN);
+    }
+
+    /** Returns the user whom a store's call is about, or null. */
+    static String subjectOf(Object[] arguments) {
+        Object first = arguments == null || arguments.length == 0 ? null : arguments[0];
+        return first instanceof LeaseStore.Claim claim
+                ? claim.user().value()
+                : first instanceof UserId user ? user.value() : null;
     }
 
     /** Returns the run's trace: every call that a store applied and every frame that a node sent, with its time. */
@@ -182,11 +239,16 @@ final class Scenario {
         privacy.sent(connection, frame);
         positions.sent(connection, frame);
         messages.sent(connection, frame);
+        blinks.sent(connection, frame);
+        availability.sent(connection, frame);
     }
 
     private void poll() {
-        presence.poll();
+        if (!judgingTheEnd) {
+            presence.poll();
+        }
         privacy.poll();
+        blinks.poll();
         world.time.after(POLL_INTERVAL, this::poll);
     }
 

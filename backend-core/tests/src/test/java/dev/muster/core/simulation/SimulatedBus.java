@@ -14,7 +14,6 @@ import java.util.TreeMap;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.Function;
 
 /** One process's connection to the simulated pub/sub, which may lose, delay or repeat messages. */
 final class SimulatedBus implements Bus {
@@ -23,15 +22,15 @@ final class SimulatedBus implements Bus {
 
     private final World world;
     private final SimulatedProcess process;
-    private final Function<String, SimulatedLink> links;
+    private final SimulatedLiveStore store;
     private final Map<String, Consumer<String>> subscriptions = new TreeMap<>();
     private final Set<String> subscribed = new TreeSet<>();
-    private final List<Runnable> gapListeners = new ArrayList<>();
+    private final List<Consumer<String>> gapListeners = new ArrayList<>();
 
-    SimulatedBus(World world, SimulatedProcess process, Function<String, SimulatedLink> links) {
+    SimulatedBus(World world, SimulatedProcess process, SimulatedLiveStore store) {
         this.world = world;
         this.process = process;
-        this.links = links;
+        this.store = store;
         world.buses.put(process, this);
     }
 
@@ -41,8 +40,8 @@ final class SimulatedBus implements Bus {
 
     @Override
     public CompletableFuture<Void> publish(String channel, String message) {
-        return links.apply(channel).send(() -> {
-            world.buses.values().forEach(bus -> bus.deliver(channel, message));
+        return store.send(shardOf(channel), () -> {
+            world.buses.values().forEach(bus -> bus.deliver(channel, world.tamper.apply(channel, message)));
             return Futures.done();
         });
     }
@@ -65,15 +64,29 @@ final class SimulatedBus implements Bus {
     }
 
     @Override
-    public void onGap(Runnable listener) {
+    public void onGap(Consumer<String> listener) {
         gapListeners.add(listener);
     }
 
     @Override
     public void close() {}
 
+    /** Ends the subscriptions on these shards, as a broken connection does. They are made again when they can be. */
+    void disconnectFrom(List<SimulatedShard> shards) {
+        List.copyOf(subscribed).stream()
+                .filter(channel -> shards.contains(shardOf(channel)))
+                .forEach(channel -> {
+                    subscribed.remove(channel);
+                    retrySubscribe(channel);
+                });
+    }
+
+    private SimulatedShard shardOf(String channel) {
+        return world.shardWith(store.shardMap().slotOfChannel(channel));
+    }
+
     private CompletableFuture<Void> sendSubscribe(String channel) {
-        return links.apply(channel).send(() -> {
+        return store.send(shardOf(channel), () -> {
             if (subscriptions.containsKey(channel)) {
                 subscribed.add(channel);
             }
@@ -85,14 +98,14 @@ final class SimulatedBus implements Bus {
         process.schedule(
                 RESUBSCRIBE_AFTER,
                 () -> Futures.when(
-                        sendSubscribe(channel),
-                        done -> gapListeners.forEach(Runnable::run),
+                        subscriptions.containsKey(channel) ? sendSubscribe(channel) : Futures.done(),
+                        done -> gapListeners.forEach(listener -> listener.accept(channel)),
                         failure -> retrySubscribe(channel)));
     }
 
     private void deliver(String channel, String message) {
         NetworkConditions conditions = world.conditions;
-        if (subscribed.contains(channel) && !world.chance(conditions.messagesLost)) {
+        if (message != null && subscribed.contains(channel) && !world.chance(conditions.messagesLost)) {
             Runnable arrive = () -> process.execute(
                     () -> subscriptions.getOrDefault(channel, nobody -> {}).accept(message));
             world.time.after(world.chance(conditions.messagesLate) ? world.upTo(VERY_LATE) : Duration.ZERO, arrive);

@@ -18,22 +18,26 @@ final class SimulatedLink {
 
     private final World world;
     private final SimulatedProcess process;
-    private final boolean durable;
+
+    /** Null for the durable store. */
+    private final SimulatedShard shard;
+
     private long freeAt;
 
-    SimulatedLink(World world, SimulatedProcess process, boolean durable) {
+    SimulatedLink(World world, SimulatedProcess process, SimulatedShard shard) {
         this.world = world;
         this.process = process;
-        this.durable = durable;
+        this.shard = shard;
     }
 
     <T> CompletableFuture<T> send(Supplier<CompletableFuture<? extends T>> call) {
         NetworkConditions conditions = world.conditions;
+        boolean durable = shard == null;
         CompletableFuture<T> answer = new CompletableFuture<>();
         Runnable fail = () -> deliver(() -> answer.completeExceptionally(new Unavailable("The store did not answer.")));
-        if ((durable ? conditions.durableStoreDown : conditions.liveStoreDown)
+        if ((durable ? conditions.durableStoreDown : conditions.liveStoreDown || shard.away || process.isCutOff())
                 || world.chance(conditions.commandsLost)) {
-            world.time.after(world.upTo(TIMEOUT), fail);
+            world.time.after(!durable && shard.away ? TIMEOUT : world.upTo(TIMEOUT), fail);
             return answer;
         }
         boolean late = world.chance(conditions.commandsLate) || (durable && conditions.durableStoreSlow);
@@ -43,6 +47,7 @@ final class SimulatedLink {
                 freeAt + 1_000,
                 world.time.nanos()
                         + (late ? world.upTo(TIMEOUT.multipliedBy(3).dividedBy(2)) : world.latency()).toNanos());
+        freeAt = durable ? freeAt : shard.serve(freeAt);
         if (unanswered || freeAt > world.time.nanos() + TIMEOUT.toNanos()) {
             world.time.after(TIMEOUT, fail);
         }

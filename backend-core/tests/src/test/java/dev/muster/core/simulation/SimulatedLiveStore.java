@@ -1,5 +1,6 @@
 package dev.muster.core.simulation;
 
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.bus.Bus;
@@ -7,13 +8,13 @@ import dev.muster.core.erasure.Fence;
 import dev.muster.core.erasure.LiveFenceStore;
 import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
-import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
@@ -24,31 +25,37 @@ import dev.muster.core.repair.ExpiryEvents;
 import dev.muster.core.repair.Keyspace;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.riders.RiderLanes;
+import dev.muster.core.shard.CircuitBreaker;
+import dev.muster.core.shard.ShardMap;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.store.memory.MemoryStore;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
 /** One process's view of the live store. Each call goes over a {@link SimulatedLink} to the shard that owns its key. */
 final class SimulatedLiveStore implements LiveStore {
     private final World world;
     private final SimulatedProcess process;
-    private final Map<Shard, SimulatedLink> links = new LinkedHashMap<>();
+    private final Map<SimulatedShard, SimulatedLink> links = new LinkedHashMap<>();
+    private final ShardMap shardMap;
 
     SimulatedLiveStore(World world, SimulatedProcess process) {
         this.world = world;
         this.process = process;
-        world.shards.forEach(shard -> links.put(shard, new SimulatedLink(world, process, false)));
+        world.shards.forEach(shard -> links.put(shard, new SimulatedLink(world, process, shard)));
+        shardMap = new SimulatedShardMap(
+                world.shards.stream().map(shard -> shard.layout).toList(), new CircuitBreaker());
     }
 
     @Override
@@ -63,7 +70,7 @@ final class SimulatedLiveStore implements LiveStore {
 
     @Override
     public LeaseStore leases() {
-        return remote(LeaseStore.class, store -> world.interceptor.apply(LeaseStore.class, store.leases()));
+        return remote(LeaseStore.class, MemoryStore::leases);
     }
 
     @Override
@@ -83,32 +90,27 @@ final class SimulatedLiveStore implements LiveStore {
 
     @Override
     public RiderLanes lanes() {
-        return RiderLanes.from(lane -> remote(
-                RiderLane.class,
-                store -> world.interceptor.apply(
-                        RiderLane.class, store.lanes().all().get(lane)),
-                arguments -> "riders-" + lane));
+        return RiderLanes.from(
+                lane -> remote(RiderLane.class, store -> store.lanes().all().get(lane), arguments -> "riders-" + lane));
     }
 
     @Override
     public Registry registry() {
-        return remote(Registry.class, store -> world.interceptor.apply(Registry.class, store.registry()));
+        return remote(Registry.class, MemoryStore::registry);
     }
 
     @Override
+    @SuppressWarnings("unchecked") // A proxy is made from the raw interface.
     public RosterStore rosters() {
-        return remote(RosterStore.class, MemoryStore::rosters);
+        return new RosterStore(
+                remote(RosterStore.Entries.class, store -> store.rosters().connections()),
+                remote(RosterStore.Entries.class, store -> store.rosters().watches()));
     }
 
     @Override
     public Keyspace keyspace() {
         Keyspace byUser = remote(Keyspace.class, MemoryStore::keyspace);
         return new Keyspace() {
-            @Override
-            public Map<String, List<SlotRange>> layout() {
-                return Map.of();
-            }
-
             @Override
             public int slotOf(UserId user) {
                 return world.storeOf(user.value()).keyspace().slotOf(user);
@@ -127,16 +129,17 @@ final class SimulatedLiveStore implements LiveStore {
             @Override
             public CompletableFuture<List<Segment>> segments() {
                 return completedFuture(IntStream.range(0, world.shards.size())
-                        .mapToObj(i ->
-                                new Segment(Integer.toString(i), 0, List.of(new SlotRange(0, SlotRange.COUNT - 1))))
+                        .mapToObj(i -> new Segment(
+                                Integer.toString(i),
+                                0,
+                                world.shards.get(i).layout.ranges()))
                         .toList());
             }
 
             @Override
             public CompletableFuture<WalkPage> walk(String segment, String cursor, int keys) {
-                Shard shard = world.shards.get(Integer.parseInt(segment));
-                return links.get(shard)
-                        .send(() -> completedFuture(walkAll(shard.store().keyspace())));
+                SimulatedShard shard = world.shards.get(Integer.parseInt(segment));
+                return send(shard, () -> completedFuture(walkAll(shard.store().keyspace())));
             }
 
             @Override
@@ -173,11 +176,8 @@ final class SimulatedLiveStore implements LiveStore {
 
             @Override
             public CompletableFuture<Void> set(String salt, Fence fence) {
-                return Futures.each(
-                                world.shards,
-                                shard -> links.get(shard)
-                                        .send(() -> shard.apply(
-                                                store -> store.fences().set(salt, fence))))
+                SimulatedShard shard = world.shardWith(fence.slot());
+                return send(shard, () -> shard.apply(store -> store.fences().set(salt, fence)))
                         .thenRun(() -> {});
             }
 
@@ -189,24 +189,36 @@ final class SimulatedLiveStore implements LiveStore {
     }
 
     @Override
+    public ShardMap shardMap() {
+        return shardMap;
+    }
+
+    @Override
     public LossMarker marker(NodeId node) {
-        AtomicLong known = new AtomicLong(-1);
-        return () -> Futures.each(
-                        world.shards, shard -> links.get(shard).<Long>send(() -> completedFuture(shard.losses())))
-                .thenApply(each -> {
-                    long losses = each.stream().mapToLong(Long::longValue).sum();
-                    long before = known.getAndSet(losses);
-                    return before == -1 || before == losses;
-                });
+        Map<Integer, Long> known = new HashMap<>();
+        return (slot, renew) -> {
+            SimulatedShard shard = world.shardWith(slot);
+            return links.get(shard)
+                    .<Long>send(() -> completedFuture(shard.losses()))
+                    .thenApply(losses -> losses.equals(requireNonNullElse(known.put(slot, losses), losses)));
+        };
     }
 
     @Override
     public Bus openBus() {
-        return new SimulatedBus(world, process, channel -> links.get(world.shardOf(channel)));
+        return new SimulatedBus(world, process, this);
     }
 
     @Override
     public void close() {}
+
+    /** Like the real store, it fails at once for a shard that the node knows to be away. */
+    <T> CompletableFuture<T> send(SimulatedShard shard, Supplier<CompletableFuture<? extends T>> call) {
+        return shardMap.breaker()
+                .refusal(shard.layout::firstSlot)
+                .<CompletableFuture<T>>map(CompletableFuture::failedFuture)
+                .orElseGet(() -> links.get(shard).send(call));
+    }
 
     static Keyspace.WalkPage walkAll(Keyspace shard) {
         List<Keyspace.WalkPage> parts = Futures.join(shard.segments()).stream()
@@ -234,9 +246,11 @@ final class SimulatedLiveStore implements LiveStore {
     @SuppressWarnings("FutureReturnValueIgnored") // The proxy hands the future to its caller.
     private <P> P remote(Class<P> port, Function<MemoryStore, P> of, Function<Object[], Object> hashTag) {
         return proxy(port, (method, arguments) -> {
-            Shard shard = world.shardOf(hashTag.apply(arguments));
-            return links.get(shard).send(() -> {
-                CompletableFuture<?> result = shard.apply(store -> invoke(method, of.apply(store), arguments));
+            Object tag = hashTag.apply(arguments);
+            SimulatedShard shard = tag instanceof RosterId roster ? world.shardOf(roster) : world.shardOf(tag);
+            return send(shard, () -> {
+                CompletableFuture<?> result =
+                        shard.apply(store -> invoke(method, world.interceptor.apply(port, of.apply(store)), arguments));
                 world.storeListener.applied(method.getName(), arguments);
                 return result;
             });

@@ -9,17 +9,21 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.Timer;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.random.RandomGenerator;
 
 /** A node's event loop and clock. The process can be frozen or killed, and its wall clock can be skewed. */
 public final class SimulatedProcess implements Loop, Clock {
     private final VirtualTime time;
     private final Duration skew;
+    private final RandomGenerator random;
     private final Deque<Runnable> deferred = new ArrayDeque<>();
     private boolean frozen;
     private boolean dead;
+    private boolean cutOff;
     private int timers;
 
-    SimulatedProcess(VirtualTime time, Duration skew) {
+    SimulatedProcess(VirtualTime time, Duration skew, RandomGenerator random) {
+        this.random = random;
         this.time = time;
         this.skew = skew;
     }
@@ -40,6 +44,20 @@ public final class SimulatedProcess implements Loop, Clock {
 
     boolean isRunning() {
         return !dead && !frozen;
+    }
+
+    /** Whether it cannot reach the live store. */
+    boolean isCutOff() {
+        return cutOff;
+    }
+
+    void setCutOff(boolean value) {
+        cutOff = value;
+    }
+
+    @Override
+    public RandomGenerator random() {
+        return random;
     }
 
     boolean isDead() {

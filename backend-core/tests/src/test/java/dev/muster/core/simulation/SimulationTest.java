@@ -38,6 +38,8 @@ class SimulationTest {
     @AutoClose
     private final Logs errors = new Logs("error");
 
+    private final Tally tally = new Tally();
+
     @Test
     void everyPromiseHoldsUnderEverySeed() {
         long[] range = Pattern.compile("-")
@@ -50,6 +52,7 @@ class SimulationTest {
                 .limit(MAX_REPORTED)
                 .toList();
 
+        System.out.println(tally);
         assertThat(String.join("\n", failures))
                 .as("Replay one with scripts/test-seeds SEED")
                 .isEmpty();
@@ -113,17 +116,16 @@ class SimulationTest {
         Scenario scenario = new Scenario(seed, Map.of());
         List<String> violations = new ArrayList<>(scenario.run());
         violations.addAll(errors.take());
+        tally.add(scenario.tally);
         if (print) {
-            Stream.concat(
-                            scenario.faults.occurrences.stream(),
-                            Stream.concat(scenario.story().stream(), violations.stream()))
+            Stream.concat(scenario.log.all.stream(), Stream.concat(scenario.story().stream(), violations.stream()))
                     .forEach(System.out::println);
         }
         return violations.stream()
                 .findFirst()
                 .map(first -> "Seed " + seed + " "
-                        + scenario.faults.occurrences.stream()
-                                .map(Faults.Occurrence::fault)
+                        + scenario.log.all.stream()
+                                .map(Occurrence::fault)
                                 .distinct()
                                 .toList() + ": " + first);
     }

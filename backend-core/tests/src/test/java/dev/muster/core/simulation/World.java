@@ -15,19 +15,21 @@ import dev.muster.core.auth.Secret;
 import dev.muster.core.auth.TokenSettings;
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.auth.TokenVerifier;
+import dev.muster.core.fleet.RosterId;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Engine;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.report.NodeInfo;
+import dev.muster.core.shard.ShardMap;
 import dev.muster.core.sim.InProcessSocket;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.testing.Client;
-import dev.muster.core.text.Hashes;
 import dev.muster.core.text.Json;
 import dev.muster.core.threads.Webhook;
 import io.netty.handler.codec.http.QueryStringDecoder;
@@ -40,22 +42,26 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.SplittableRandom;
+import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
+import java.util.stream.IntStream;
 
 /**
  * A simulated deployment: production engines, a live store of three shards, and a durable store, all on virtual time.
  * Nothing happens until the test lets time pass.
  */
 public final class World {
+    public static final int SHARDS = 3;
     private static final TokenSettings SECRET_ONLY = new TokenSettings(null, "", "");
     private static final Secret SECRET = new Secret("a secret that only simulated nodes know");
     private static final Deployment DEPLOYMENT = new Deployment("simulated", "simulated", Deployment.FORMAT);
     private static final Duration SETTLE_TIME = ofMillis(100);
 
     /**
-     * Wraps one of a shard's interfaces, such as its lease store, so that a test can observe it or plant a bug in it.
+     * Wraps one of a store's interfaces, such as its lease store, so that a test can observe it or plant a bug in it.
      */
     interface Interceptor {
         <P> P apply(Class<P> type, P port);
@@ -72,7 +78,9 @@ public final class World {
     public final VirtualTime time = new VirtualTime();
     public final NetworkConditions conditions = new NetworkConditions();
     public final HeapStore durable = new HeapStore();
-    final List<Shard> shards = List.of(new Shard(time), new Shard(time), new Shard(time));
+    final List<SimulatedShard> shards = IntStream.range(0, SHARDS)
+            .mapToObj(number -> new SimulatedShard(time, number, SHARDS))
+            .toList();
     final Map<SimulatedProcess, SimulatedBus> buses = new LinkedHashMap<>();
     final List<NodeId> everBooted = new ArrayList<>();
     final RandomGenerator random;
@@ -82,6 +90,9 @@ public final class World {
             return port;
         }
     };
+
+    /** Is given each published message and its channel, so that a test can plant a bug. Null drops the message. */
+    BinaryOperator<String> tamper = (channel, message) -> message;
 
     StoreListener storeListener = (method, arguments) -> {};
     /** Receives the webhooks of the nodes that start after it is set. */
@@ -108,11 +119,11 @@ public final class World {
     }
 
     Host boot(String name, Duration skew, Consumer<Host> ifItFails) {
-        SimulatedProcess process = new SimulatedProcess(time, skew);
+        SimulatedProcess process = new SimulatedProcess(time, skew, random);
         SimulatedLiveStore live = new SimulatedLiveStore(this, process);
         NodeId id = new NodeId(name, everBooted.size() + 1);
         everBooted.add(id);
-        Stores stores = new Stores(live, durable.over(new SimulatedLink(this, process, true), this), DEPLOYMENT);
+        Stores stores = new Stores(live, durable.over(new SimulatedLink(this, process, null), this), DEPLOYMENT);
         Engine engine = new Engine(
                 id,
                 stores,
@@ -221,6 +232,21 @@ public final class World {
         };
     }
 
+    /** Returns the users for whom a store applied any call but a renewal while the action ran. */
+    public Set<String> usersTouchedDuring(Runnable act) {
+        StoreListener before = storeListener;
+        Set<String> users = new TreeSet<>();
+        storeListener = (applied, arguments) -> {
+            String user = Scenario.subjectOf(arguments);
+            if (user != null && !applied.equals("renew")) {
+                users.add(user);
+            }
+        };
+        act.run();
+        storeListener = before;
+        return users;
+    }
+
     /** Returns the names of the methods that the stores apply while the action runs. */
     public List<String> callsDuring(Runnable act) {
         StoreListener before = storeListener;
@@ -239,6 +265,24 @@ public final class World {
         shards.forEach(shard -> shard.rollBack(by));
     }
 
+    /** Returns the number of the shard that holds a user, a node's roster, or {@code fleet}: the registry. */
+    public int numberOfShardOf(Object key) {
+        return shards.indexOf(shardOf(key));
+    }
+
+    /** Stops a shard from answering, or lets it go on. It keeps its data and its subscriptions, as a frozen process does. */
+    public void setAway(int shard, boolean away) {
+        shards.get(shard).away = away;
+    }
+
+    /** Cuts a node off from every shard, which ends its subscriptions, or lets it reach them again. */
+    public void setCutOff(Host host, boolean cutOff) {
+        host.process().setCutOff(cutOff);
+        if (cutOff) {
+            buses.get(host.process()).disconnectFrom(shards);
+        }
+    }
+
     public void emptyShardOf(String user) {
         shardOf(user).rollBack(ofDays(365));
     }
@@ -252,8 +296,16 @@ public final class World {
         return buses.get(host.process()).channels();
     }
 
-    Shard shardOf(Object key) {
-        return shards.get(Math.floorMod(Hashes.of(key.toString()), shards.size()));
+    SimulatedShard shardOf(Object key) {
+        return shardWith(SimulatedShardMap.slotOfKey(key));
+    }
+
+    SimulatedShard shardWith(int slot) {
+        return shards.get(slot / (SlotRange.COUNT / SHARDS + 1));
+    }
+
+    SimulatedShard shardOf(RosterId roster) {
+        return shardWith(ShardMap.slotOfCopy(SimulatedShardMap.slotOfKey(roster.node()), roster.copy()));
     }
 
     boolean chance(double probability) {

@@ -13,6 +13,8 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.store.memory.MemoryStore;
 import java.time.Duration;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RegistryContractTest extends LiveContract {
     @Test
@@ -82,18 +84,19 @@ class RegistryContractTest extends LiveContract {
                 .isEqualTo(first);
     }
 
-    @Test
-    void markerNoticesAnEmptiedStoreOnce() {
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void markerNoticesAnEmptiedStoreOnce(boolean renew) {
         LossMarker marker = store.marker(NODE);
-        assertThat(marker.intact().join()).isTrue();
-        assertThat(marker.intact().join()).isTrue();
+        assertThat(marker.intact(0, renew).join()).isTrue();
+        assertThat(marker.intact(0, renew).join()).isTrue();
         if (store instanceof MemoryStore memory) {
             memory.clear();
         } else {
             kind.emptied();
         }
-        assertThat(marker.intact().join()).isFalse();
-        assertThat(marker.intact().join()).isTrue();
+        assertThat(marker.intact(0, renew).join()).isFalse();
+        assertThat(marker.intact(0, renew).join()).isTrue();
     }
 
     private Registry.Beat beat(NodeId node, Duration fleetLease) {

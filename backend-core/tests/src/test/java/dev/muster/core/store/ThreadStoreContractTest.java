@@ -15,6 +15,7 @@ import dev.muster.core.threads.ThreadStore;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -36,6 +37,22 @@ class ThreadStoreContractTest extends DurableContract {
         assertThat(threads().head(thread).join()).contains(new ThreadHead(0, AT, 2, 1));
         assertThat(threads().append(thread, 1, List.of(draft("stale")), AT).join())
                 .isEmpty();
+    }
+
+    @Test
+    void newcomerJoinsAfterTheMessagesThatLandedWhileTheyWereBeingAdded() {
+        threads().replace(info(1)).join();
+        Set<UserId> newcomers = info(2).members().keySet();
+        append(draft("a"), draft("b"));
+
+        assertThat(threads().admit(info(3), newcomers).join()).isEmpty();
+        ThreadInfo stored = threads().admit(info(2), newcomers).join().orElseThrow();
+
+        assertThat(stored.members().values())
+                .map(ThreadInfo.ThreadMember::joinedAfter)
+                .containsExactly(2L);
+        assertThat(threads().info(thread).join()).contains(stored);
+        assertThat(threads().admit(info(2), newcomers).join()).isEmpty();
     }
 
     @Test

@@ -73,7 +73,7 @@ final class PolicyCoordinator {
     CompletableFuture<Void> step(Policies current) {
         List<NodeId> living = membership.memberList().living();
         reports.keySet().retainAll(living);
-        if (membership.isStoreUntrusted()
+        if (membership.store().isRegistryUntrusted()
                 || reports.size() < living.size()
                 || reports.values().stream().anyMatch(report -> report.adopted() != current.version())) {
             return Futures.done();

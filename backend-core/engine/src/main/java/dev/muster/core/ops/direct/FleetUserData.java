@@ -1,25 +1,32 @@
 package dev.muster.core.ops.direct;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.muster.core.erasure.UserDataSite;
-import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.Capability;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.UserId;
+import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.report.NodeReport;
 import dev.muster.core.text.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The places in the fleet's own records that name users, for erasure: rosters and reports. */
-public record FleetUserData(Registry registry, RosterStore rosters) {
+public record FleetUserData(Registry registry, RosterStore rosters, LeaseStore leases) {
     private static final int PAGE = 5_000;
 
     public List<UserDataSite> all() {
@@ -38,23 +45,50 @@ public record FleetUserData(Registry registry, RosterStore rosters) {
                         .thenRun(() -> {}));
     }
 
+    /** Takes the user off the rosters. It finds a living node's entries by the user's routes, so do it before those go. */
+    public CompletableFuture<Void> eraseFromRosters(UserId user) {
+        return all().get(0).erase().apply(user);
+    }
+
     private CompletableFuture<List<Supplier<CompletableFuture<Void>>>> inRosters(UserId user) {
         List<Supplier<CompletableFuture<Void>>> mentions = new CopyOnWriteArrayList<>();
         return registry.memberList()
-                .thenCompose(memberList -> Futures.each(
-                        memberList.members().stream().map(Member::id).toList(),
-                        node -> CompletableFuture.allOf(
-                                walk(
-                                        cursor -> rosters.connections(node, cursor, PAGE),
-                                        Page.START,
-                                        entry -> entry.user().equals(user),
-                                        entry -> mentions.add(() -> rosters.remove(node, entry))),
-                                walk(
-                                        cursor -> rosters.watches(node, cursor, PAGE),
-                                        Page.START,
-                                        user::equals,
-                                        watched -> mentions.add(() -> rosters.removeWatch(node, watched))))))
-                .thenApply(walked -> mentions);
+                .thenCompose(memberList -> routed(user)
+                        .thenCompose(routed -> Futures.each(
+                                memberList.members().stream()
+                                        .flatMap(member -> RosterId.allOf(member.id()).stream())
+                                        .toList(),
+                                roster -> CompletableFuture.allOf(
+                                        look(rosters.watches(), roster, List.of(user), mentions),
+                                        connectionsOn(roster, user, routed, memberList)
+                                                .thenCompose(entries ->
+                                                        look(rosters.connections(), roster, entries, mentions))))))
+                .thenApply(looked -> mentions);
+    }
+
+    /** A user whose keys are another program's has no routes. */
+    private CompletableFuture<List<LeaseStore.Claim>> routed(UserId user) {
+        return leases.inspect(user, Set.of())
+                .thenApply(account -> account.devices().stream()
+                        .flatMap(device -> Stream.ofNullable(device.route())
+                                .map(route -> new LeaseStore.Claim(user, device.id(), route)))
+                        .toList())
+                .exceptionallyCompose(
+                        failure -> RetryPolicy.mayPass(failure) ? failedFuture(failure) : completedFuture(List.of()));
+    }
+
+    /**
+     * A living node removes an erased user's entries by itself, so only those that the routes name are looked for, whatever
+     * the size of its roster. Any other node's roster is searched.
+     */
+    private CompletableFuture<List<RosterStore.ConnectedDevice>> connectionsOn(
+            RosterId roster, UserId user, List<LeaseStore.Claim> routed, MemberList memberList) {
+        return memberList.isAlive(roster.node()) && memberList.has(roster.node(), Capability.ROSTER_ERASURE)
+                ? completedFuture(routed.stream()
+                        .filter(claim -> claim.route().node().equals(roster.node()))
+                        .map(LeaseStore.Claim::entry)
+                        .toList())
+                : search(roster, user, Page.START, new ArrayList<>());
     }
 
     private CompletableFuture<List<Supplier<CompletableFuture<Void>>>> inReports(UserId user) {
@@ -70,11 +104,25 @@ public record FleetUserData(Registry registry, RosterStore rosters) {
         });
     }
 
-    private static <T> CompletableFuture<Void> walk(
-            Function<String, CompletableFuture<Page<T>>> pages, String cursor, Predicate<T> wanted, Consumer<T> found) {
-        return pages.apply(cursor).thenCompose(page -> {
-            page.items().stream().filter(wanted).forEach(found);
-            return page.next() == null ? Futures.done() : walk(pages, page.next(), wanted, found);
+    private static <T> CompletableFuture<List<Void>> look(
+            RosterStore.Entries<T> store,
+            RosterId roster,
+            List<T> entries,
+            List<Supplier<CompletableFuture<Void>>> mentions) {
+        return Futures.each(
+                entries,
+                entry -> store.contains(roster, entry).thenAccept(listed -> {
+                    if (listed) {
+                        mentions.add(() -> store.remove(roster, List.of(entry)));
+                    }
+                }));
+    }
+
+    private CompletableFuture<List<RosterStore.ConnectedDevice>> search(
+            RosterId roster, UserId user, String cursor, List<RosterStore.ConnectedDevice> found) {
+        return rosters.connections().page(roster, cursor, PAGE).thenCompose(page -> {
+            page.items().stream().filter(entry -> entry.user().equals(user)).forEach(found::add);
+            return page.next() == null ? completedFuture(found) : search(roster, user, page.next(), found);
         });
     }
 }

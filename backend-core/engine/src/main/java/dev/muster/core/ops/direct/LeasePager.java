@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
@@ -83,7 +84,8 @@ record LeasePager(OpsStores opsStores) {
         int size = query.state() == null ? query.size() - page.rows().size() : query.size();
         return opsStores
                 .rosters()
-                .connections(nodes.get(0), cursor, size)
+                .connections()
+                .page(RosterId.of(nodes.get(0)), cursor, size)
                 .thenCompose(entries -> rows(nodes.get(0), entries.items(), query)
                         .thenCompose(more -> {
                             LeasePage longer = new LeasePage(

@@ -259,7 +259,9 @@ public final class Sweep implements SweepRun {
                 ? Futures.done()
                 : loop.after(SECOND_LOOK_AFTER)
                         .thenCompose(waited -> loop.on(throttle.gate()))
-                        .thenCompose(open -> whenTrusted())
+                        .thenCompose(open -> whenTrusted(suspects.keySet().stream()
+                                .map(AccountSnapshot::user)
+                                .toList()))
                         .thenCompose(sure -> registry.memberList())
                         .thenCompose(later -> Futures.each(
                                 suspects.entrySet(),
@@ -274,10 +276,14 @@ public final class Sweep implements SweepRun {
                                 loop);
     }
 
-    private CompletableFuture<Void> whenTrusted() {
-        return trust.confirm().thenCompose(sure -> {
-            stalled = sure ? null : "The live store has just failed or lost data, and the nodes are restoring it.";
-            return sure ? Futures.done() : trust.whenTrusted().thenRun(() -> stalled = null);
+    private CompletableFuture<Void> whenTrusted(List<UserId> users) {
+        CompletableFuture<Void> trusted =
+                Futures.each(users, trust::whenTrusted).thenCompose(shards -> trust.whenRegistryTrusted());
+        return loop.doneOrAfter(trusted, SECOND_LOOK_AFTER).thenCompose(waited -> {
+            stalled = trusted.isDone()
+                    ? null
+                    : "The live store has just failed or lost data, and the nodes are restoring it.";
+            return trusted.thenRun(() -> stalled = null);
         });
     }
 

@@ -9,12 +9,17 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
+import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Author;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.shard.Shard;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
+import java.util.BitSet;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,8 +39,16 @@ public final class SweepScheduler {
     private final SweepRunner sweeps;
     private final Registry registry;
     private final Loop loop;
+    private final RetryQueue claims;
     private final SingleFlight<Void> sweep;
     private final SingleFlight<Void> adopt;
+
+    /** The slots that have lost writes, and have yet to be swept twice. */
+    private final BitSet lostSlots = new BitSet();
+
+    /** The slots that this node's next sweep covers. */
+    private final BitSet dueSlots = new BitSet();
+
     private String latestReason = "";
     private int incompleteInARow;
     private Loop.Timer retry = Loop.Timer.NONE;
@@ -48,6 +61,7 @@ public final class SweepScheduler {
         this.sweeps = sweeps;
         this.registry = registry;
         this.loop = loop;
+        claims = new RetryQueue(loop, telemetry);
         sweep = new SingleFlight<>(loop, this::sweepNow, failures);
         adopt = new SingleFlight<>(loop, sweeps::adoptOrphans, failures);
     }
@@ -56,7 +70,11 @@ public final class SweepScheduler {
     public void start(Duration every) {
         if (!every.isZero()) {
             loop.every(
-                    every, () -> sweepIfFirst("scheduled", every.multipliedBy(9).dividedBy(10)));
+                    every,
+                    () -> sweepIfFirst(
+                            "scheduled",
+                            Shard.everySlot(),
+                            every.multipliedBy(9).dividedBy(10)));
         }
         loop.every(LOOK_FOR_ORPHANS_EVERY, () -> {
             if (membership.memberList().living().indexOf(membership.self()) == 0) {
@@ -65,26 +83,32 @@ public final class SweepScheduler {
         });
     }
 
-    /** Sweeps once the doubt has passed, and again a lease later: a failover can bring a released lease back. */
-    public void afterLoss(Duration doubt, Duration lease) {
+    /** Sweeps some slots once the doubt has passed, and again a lease later: a failover can bring a released lease back. */
+    public void afterLoss(BitSet slots, Duration doubt, Duration lease) {
+        lostSlots.or(slots);
         afterLoss.cancel();
         afterLoss = loop.schedule(doubt, () -> {
-            sweepIfFirst("after the store failed", doubt.dividedBy(2));
-            afterLoss = loop.schedule(lease, () -> sweepIfFirst("a lease after the store failed", doubt.dividedBy(2)));
+            sweepIfFirst("after the store failed", (BitSet) lostSlots.clone(), doubt.dividedBy(2));
+            afterLoss = loop.schedule(lease, () -> {
+                sweepIfFirst("a lease after the store failed", (BitSet) lostSlots.clone(), doubt.dividedBy(2));
+                lostSlots.clear();
+            });
         });
     }
 
     /** Every node gets the same reason to sweep at about the same time. The first to take the lock does the sweep. */
-    private void sweepIfFirst(String reason, Duration othersStandDown) {
+    private void sweepIfFirst(String reason, BitSet slots, Duration othersStandDown) {
+        String lock = "sweep:" + reason.replace(' ', '-')
+                + (slots.cardinality() == SlotRange.COUNT ? "" : ":" + slots.hashCode());
         loop.when(
-                membership
-                        .trust()
-                        .whenTrusted()
-                        .thenCompose(sure -> registry.claim(
-                                "sweep:" + reason.replace(' ', '-'), membership.self(), othersStandDown)),
+                claims.run(() -> membership
+                        .store()
+                        .whenRegistryTrusted()
+                        .thenCompose(sure -> registry.claim(lock, membership.self(), othersStandDown))),
                 first -> {
                     if (first) {
                         latestReason = reason;
+                        dueSlots.or(slots);
                         sweep.request();
                     }
                 },
@@ -94,16 +118,24 @@ public final class SweepScheduler {
     /** If a store's failure leaves the sweep incomplete, it is tried again, with a longer wait each time. */
     private CompletableFuture<Void> sweepNow() {
         retry.cancel();
+        BitSet slots = (BitSet) dueSlots.clone();
+        dueSlots.clear();
+        if (slots.isEmpty()) {
+            return Futures.done();
+        }
         SweepReport planned = SweepReport.planned(
                 true,
-                SweepPlan.EVERYTHING,
+                slots.cardinality() == SlotRange.COUNT
+                        ? SweepPlan.EVERYTHING
+                        : new SweepPlan(List.of(), SlotRange.of(slots), SweepPlan.Intensity.NORMAL),
                 new Author("node " + membership.self().name(), latestReason),
                 membership.clock().now());
         return loop.on(sweeps.start(planned, Futures.done()).finished()).thenAccept(report -> {
             incompleteInARow = report.phase() == SweepReport.Phase.INCOMPLETE ? incompleteInARow + 1 : 0;
-            retry = incompleteInARow > 0
-                    ? loop.schedule(RETRY.waitAfter(incompleteInARow), sweep::request)
-                    : Loop.Timer.NONE;
+            if (incompleteInARow > 0) {
+                dueSlots.or(slots);
+                retry = loop.schedule(RETRY.waitAfter(incompleteInARow), sweep::request);
+            }
         });
     }
 }

@@ -29,7 +29,7 @@ import java.util.concurrent.CompletableFuture;
  * one landed, the second finds its keys.
  */
 final class CassandraAppend {
-    private static final int MAX_ROUNDS = 100;
+    static final int MAX_ROUNDS = 100;
     private static final int MAX_TIMEOUTS = 3;
 
     private final Cql cql;

@@ -1,8 +1,10 @@
 package dev.muster.core.store.cassandra;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
+import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
@@ -19,6 +21,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.LongStream;
@@ -80,11 +83,47 @@ record CassandraThreads(Cql cql) implements ThreadStore {
                                         members,
                                         thread,
                                         info.version() - 1),
-                        cql.bind(
-                                "UPDATE thread_log SET body = ? WHERE thread_id = ? AND " + INFO_ROW,
-                                Json.write(info),
-                                thread)))
+                        body(info)))
                 .thenApply(AsyncResultSet::wasApplied);
+    }
+
+    @Override
+    public CompletableFuture<Optional<ThreadInfo>> admit(ThreadInfo info, Set<UserId> newcomers) {
+        return head(info.thread())
+                .thenCompose(head -> head.isEmpty()
+                        ? completedFuture(Optional.empty())
+                        : admitAfter(head.get().seq(), info, newcomers, CassandraAppend.MAX_ROUNDS));
+    }
+
+    /** It competes for the head as an append does. A batch that does not apply returns the current one. */
+    private CompletableFuture<Optional<ThreadInfo>> admitAfter(
+            long seq, ThreadInfo info, Set<UserId> newcomers, int rounds) {
+        ThreadInfo joined = info.joinedAfter(seq, newcomers);
+        return cql.batch(List.of(
+                        cql.bind(
+                                "UPDATE thread_log SET version = ?, members = ? WHERE thread_id = ? IF version = ? AND head = ?",
+                                info.version(),
+                                info.members().size(),
+                                info.thread().value(),
+                                info.version() - 1,
+                                seq),
+                        body(joined)))
+                .thenCompose(answer -> {
+                    if (answer.wasApplied()) {
+                        return completedFuture(Optional.of(joined));
+                    }
+                    Row now = requireNonNull(answer.one());
+                    return now.getLong("version") != info.version() - 1 || rounds == 1
+                            ? completedFuture(Optional.empty())
+                            : admitAfter(now.getLong("head"), info, newcomers, rounds - 1);
+                });
+    }
+
+    private CompletableFuture<BoundStatement> body(ThreadInfo info) {
+        return cql.bind(
+                "UPDATE thread_log SET body = ? WHERE thread_id = ? AND " + INFO_ROW,
+                Json.write(info),
+                info.thread().value());
     }
 
     @Override

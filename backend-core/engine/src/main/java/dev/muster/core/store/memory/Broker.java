@@ -34,7 +34,7 @@ final class Broker {
             }
 
             @Override
-            public void onGap(Runnable listener) {}
+            public void onGap(Consumer<String> listener) {}
 
             @Override
             public void close() {

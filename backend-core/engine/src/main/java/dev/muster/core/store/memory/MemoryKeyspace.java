@@ -7,18 +7,15 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
-import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.repair.Keyspace;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.stream.Collectors;
 
 final class MemoryKeyspace implements Keyspace {
     /**
@@ -33,11 +30,6 @@ final class MemoryKeyspace implements Keyspace {
 
     MemoryKeyspace(Partitions partitions) {
         this.partitions = partitions;
-    }
-
-    @Override
-    public Map<String, List<SlotRange>> layout() {
-        return partitions.all().stream().collect(Collectors.toMap(Partition::name, partitions::slotsOf));
     }
 
     @Override

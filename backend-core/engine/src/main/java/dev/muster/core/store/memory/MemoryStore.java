@@ -23,6 +23,7 @@ import dev.muster.core.repair.ExpiryEvents;
 import dev.muster.core.repair.Keyspace;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.riders.RiderLanes;
+import dev.muster.core.shard.ShardMap;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.Stamp;
 import java.util.List;
@@ -37,7 +38,10 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryStore implements LiveStore {
     private final Partitions partitions;
     private final MemoryRegistry registry;
-    private final MemoryRosters rosters = new MemoryRosters();
+    private final ShardMap shardMap = new MemoryShardMap();
+    private final MemoryRoster<RosterStore.ConnectedDevice> connections =
+            new MemoryRoster<>(entry -> "c" + entry.connection());
+    private final MemoryRoster<UserId> watches = new MemoryRoster<>(watched -> "u" + watched);
     private final MemoryPolicies policies = new MemoryPolicies();
     private final List<MemoryLane> lanes =
             Stream.generate(MemoryLane::new).limit(RiderLane.COUNT).toList();
@@ -54,7 +58,8 @@ public final class MemoryStore implements LiveStore {
     public void clear() {
         partitions.clear();
         registry.clear();
-        rosters.clear();
+        connections.clear();
+        watches.clear();
         policies.clear();
         lanes.forEach(MemoryLane::clear);
         deployment.set(null);
@@ -129,7 +134,7 @@ public final class MemoryStore implements LiveStore {
 
     @Override
     public RosterStore rosters() {
-        return rosters;
+        return new RosterStore(connections, watches);
     }
 
     @Override
@@ -170,9 +175,14 @@ public final class MemoryStore implements LiveStore {
     }
 
     @Override
+    public ShardMap shardMap() {
+        return shardMap;
+    }
+
+    @Override
     public LossMarker marker(NodeId node) {
         AtomicLong seen = new AtomicLong(-1);
-        return () -> {
+        return (slot, renew) -> {
             long now = timesCleared.get();
             long before = seen.getAndSet(now);
             return completedFuture(before == -1 || before == now);

@@ -2,8 +2,10 @@ package dev.muster.core.store.redis;
 
 import dev.muster.core.loop.Futures;
 import io.lettuce.core.protocol.CommandHandler;
+import io.lettuce.core.protocol.CommandType;
 import io.lettuce.core.protocol.ConnectionWatchdog;
 import io.lettuce.core.protocol.RedisHandshakeHandler;
+import io.lettuce.core.pubsub.PubSubCommandHandler;
 import io.lettuce.core.resource.ClientResources;
 import io.lettuce.core.resource.NettyCustomizer;
 import io.netty.channel.Channel;
@@ -20,9 +22,11 @@ import io.netty.util.concurrent.GlobalEventExecutor;
 import java.net.SocketAddress;
 import java.time.Duration;
 import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 
 /**
  * Every connection of one store, whether Muster opened it or Lettuce did. None carries a command until it has passed
@@ -39,7 +43,9 @@ final class Connections implements NettyCustomizer {
     private final DeploymentCheck check;
     private final ClientResources resources;
     private final ChannelGroup open = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
-    private volatile Runnable onReconnect = () -> {};
+    private final AtomicLong reconnects = new AtomicLong();
+    private volatile boolean together;
+    private volatile String runId = "";
 
     /** The caller shuts its {@link #resources} down. */
     Connections(RedisOptions options, DeploymentCheck check) {
@@ -53,15 +59,20 @@ final class Connections implements NettyCustomizer {
 
     /**
      * For a single address that may start to lead to another server. From now on, whenever the command connection
-     * reconnects, the other connections are closed too, so that none stays on the old server.
+     * reconnects and finds another server, the other connections are closed too, so that none stays on the old one.
      */
     void keepTogether() {
-        onReconnect = () -> abort(channel -> !reconnects(channel));
+        together = true;
+    }
+
+    /** How many times a command connection has been made. */
+    long reconnects() {
+        return reconnects.get();
     }
 
     /** Makes the command connections reconnect. */
     void reconnect() {
-        abort(Connections::reconnects);
+        abort(Connections::isForCommands);
     }
 
     @Override
@@ -95,11 +106,32 @@ final class Connections implements NettyCustomizer {
     }
 
     private CompletionStage<Void> prove(Channel channel) {
-        boolean forCommands = reconnects(channel);
-        return check.of(channel, forCommands).thenRun(forCommands ? onReconnect : () -> {});
+        boolean forCommands = isForCommands(channel);
+        return check.of(channel, forCommands).thenCompose(proven -> forCommands ? noteServer(channel) : Futures.done());
     }
 
-    private static boolean reconnects(Channel channel) {
+    /** A server that will not say who it is counts as another. */
+    private CompletableFuture<Void> noteServer(Channel channel) {
+        reconnects.incrementAndGet();
+        return check.isOfCluster()
+                ? Futures.done()
+                : DeploymentCheck.send(channel, CommandType.INFO, "server")
+                        .handle((text, failure) ->
+                                text == null ? "" : InfoReply.parse(text).runId())
+                        .thenAccept(found -> {
+                            if (together && (found.isEmpty() || !found.equals(runId))) {
+                                abort(other -> !isForCommands(other));
+                            }
+                            runId = found;
+                        });
+    }
+
+    /** Closing one would lose its messages, so {@link RedisBus} decides when it is dead. */
+    private static boolean isForSubscriptions(Channel channel) {
+        return channel.pipeline().get(PubSubCommandHandler.class) != null;
+    }
+
+    private static boolean isForCommands(Channel channel) {
         return channel.pipeline().get(ConnectionWatchdog.class) != null;
     }
 
@@ -140,9 +172,9 @@ final class Connections implements NettyCustomizer {
         private void check(Channel channel) {
             CommandHandler commands = channel.pipeline().get(CommandHandler.class);
             silentSeconds = commands == null || commands.getStack().isEmpty() ? 0 : silentSeconds + 1;
-            if (silentSeconds == SILENT_SECONDS) {
+            if (silentSeconds == SILENT_SECONDS && !isForSubscriptions(channel)) {
                 SocketAddress server = channel.remoteAddress();
-                abort(other -> Objects.equals(server, other.remoteAddress()));
+                abort(other -> Objects.equals(server, other.remoteAddress()) && !isForSubscriptions(other));
             }
         }
     }

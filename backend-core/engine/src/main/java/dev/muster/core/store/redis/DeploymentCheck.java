@@ -95,6 +95,10 @@ final class DeploymentCheck {
         }
     }
 
+    boolean isOfCluster() {
+        return cluster;
+    }
+
     /** Completes if the address of a Redis that is no cluster is found to lead to another deployment. */
     CompletableFuture<Refusal> replaced() {
         return replaced;
@@ -198,7 +202,7 @@ final class DeploymentCheck {
     }
 
     /** Writes a command straight to the channel, ahead of those that are waiting for the handshake. */
-    private static CompletableFuture<@Nullable String> send(Channel channel, CommandType type, String argument) {
+    static CompletableFuture<@Nullable String> send(Channel channel, CommandType type, String argument) {
         AsyncCommand<String, String, String> command = new AsyncCommand<>(new Command<>(
                 type, new ValueOutput<>(Utf8Codec.CODEC), new CommandArgs<>(Utf8Codec.CODEC).addValue(argument)));
         channel.writeAndFlush(command).addListener(written -> {

@@ -31,6 +31,11 @@ record InfoReply(Map<String, String> values) {
         return found.find() ? Optional.of(found.group(1)) : Optional.empty();
     }
 
+    /** It is new at each start of a server. Empty if the server does not give it. */
+    String runId() {
+        return values.getOrDefault("run_id", "").strip();
+    }
+
     /** Valkey also gives a {@code redis_version}, for clients that know no other. */
     String version() {
         return values.containsKey("valkey_version")

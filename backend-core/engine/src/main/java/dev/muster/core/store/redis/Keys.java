@@ -2,6 +2,7 @@ package dev.muster.core.store.redis;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.muster.core.fleet.RosterId;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
@@ -9,6 +10,7 @@ import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import dev.muster.core.repair.Keyspace;
 import dev.muster.core.riders.IndexedPosition;
+import dev.muster.core.shard.ShardMap;
 import io.lettuce.core.cluster.SlotHash;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -112,12 +114,12 @@ record Keys(String prefix) {
         return fleet("job:" + name);
     }
 
-    String roster(NodeId node) {
-        return own(node, "connections");
-    }
-
-    String watchRoster(NodeId node) {
-        return own(node, "watches");
+    String roster(RosterId roster, String name) {
+        return roster.copy() == 0
+                ? own(roster.node(), name)
+                : own(
+                        TAGS[ShardMap.slotOfCopy(slot(roster.node().toString()), roster.copy())],
+                        name + ":" + roster.node());
     }
 
     String marker(NodeId node, int slot) {
@@ -135,6 +137,11 @@ record Keys(String prefix) {
     /** Pub/sub ignores the database number, so the channel's name must include it. */
     String channel(int database, String name) {
         return prefix + "muster:" + (database == 0 ? "" : "db" + database + ":") + name;
+    }
+
+    /** The hash tag comes first, so it alone decides the slot. */
+    static String channelIn(int slot, String name) {
+        return "spare:{" + TAGS[slot] + "}:" + name;
     }
 
     static int slot(String keyOrChannel) {

@@ -10,9 +10,11 @@ import io.lettuce.core.RedisClient;
 import io.lettuce.core.pubsub.RedisPubSubAdapter;
 import io.lettuce.core.pubsub.StatefulRedisPubSubConnection;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -34,6 +36,7 @@ final class RedisBus implements Bus {
 
     /** One wanted channel. */
     private static final class Subscription {
+        final String name;
         final int slot;
         /** The connection on which it was last subscribed; null if it must be subscribed again. */
         @Nullable
@@ -42,7 +45,8 @@ final class RedisBus implements Bus {
         String address = "";
         CompletableFuture<Void> pending = Futures.done();
 
-        Subscription(String channel) {
+        Subscription(String name, String channel) {
+            this.name = name;
             slot = Keys.slot(channel);
         }
     }
@@ -54,7 +58,7 @@ final class RedisBus implements Bus {
     private final ScheduledExecutorService thread;
     private final ServerLinks<StatefulRedisPubSubConnection<String, String>> links;
     private final Map<String, Consumer<String>> listeners = new ConcurrentHashMap<>();
-    private final List<Runnable> gapListeners = new CopyOnWriteArrayList<>();
+    private final List<Consumer<String>> gapListeners = new CopyOnWriteArrayList<>();
     private final Map<String, Subscription> wanted = new HashMap<>();
     /**
      * The unsubscribes that this bus has sent. Redis reports a slot that moved away with the same message, so the two
@@ -64,7 +68,12 @@ final class RedisBus implements Bus {
 
     private final ScheduledFuture<?> checks;
     private long checked;
-    private boolean restored;
+
+    /** The channels that have been subscribed again, and whose gap is yet to be reported. */
+    private final Set<String> restored = new HashSet<>();
+
+    /** The servers whose connection is being tested. */
+    private final Set<String> testing = new HashSet<>();
 
     RedisBus(
             ShardedRedis redis,
@@ -86,7 +95,7 @@ final class RedisBus implements Bus {
 
     @Override
     public CompletableFuture<Void> publish(String channel, String message) {
-        return redis.run(commands -> commands.spublish(redis.keys().channel(database, channel), message));
+        return redis.run(redis.keys().channel(database, channel), (commands, key) -> commands.spublish(key, message));
     }
 
     @Override
@@ -94,7 +103,7 @@ final class RedisBus implements Bus {
         String channel = redis.keys().channel(database, name);
         return onThread(() -> {
             listeners.put(channel, listener);
-            Subscription subscription = wanted.computeIfAbsent(channel, Subscription::new);
+            Subscription subscription = wanted.computeIfAbsent(channel, none -> new Subscription(name, channel));
             return subscription.pending.isDone() && !isInPlace(subscription)
                     ? subscribeOnOwner(channel, subscription, !subscription.address.isEmpty())
                     : subscription.pending;
@@ -114,7 +123,7 @@ final class RedisBus implements Bus {
     }
 
     @Override
-    public void onGap(Runnable listener) {
+    public void onGap(Consumer<String> listener) {
         gapListeners.add(listener);
     }
 
@@ -128,21 +137,40 @@ final class RedisBus implements Bus {
         boolean settled = true;
         for (Map.Entry<String, Subscription> entry : wanted.entrySet()) {
             Subscription subscription = entry.getValue();
-            if (subscription.pending.isDone() && !isInPlace(subscription)) {
+            if (subscription.pending.isDone()
+                    && !isInPlace(subscription)
+                    && !redis.breaker().isOpen(subscription.slot)) {
                 failures.watch(subscribeOnOwner(entry.getKey(), subscription, true));
             }
             settled &= subscription.pending.isDone();
         }
         boolean pingDue = ++checked % CHECKS_PER_PING == 0;
-        if (restored && (settled || pingDue)) {
-            restored = false;
-            gapListeners.forEach(Runnable::run);
+        if (settled || pingDue) {
+            gapListeners.forEach(restored::forEach);
+            restored.clear();
         }
         if (pingDue && !wanted.isEmpty()) {
-            topology.primaries()
-                    .forEach(server -> failures.watch(
-                            links.send(server, link -> link.async().ping())));
+            topology.primaries().stream()
+                    .filter(server -> testing.add(server.address()))
+                    .forEach(server -> failures.watch(test(server)
+                            .whenCompleteAsync((done, failure) -> testing.remove(server.address()), thread)));
         }
+    }
+
+    /**
+     * A connection that is silent because its server is frozen has lost nothing, and is kept. It is closed only if it stays
+     * silent after the server has answered on another.
+     */
+    private CompletableFuture<Void> test(Topology.Server server) {
+        return links.to(server)
+                .thenCompose(link -> link.async()
+                        .ping()
+                        .exceptionallyCompose(silent -> redis.call(
+                                        redis.keys().fences(server.slots().nextSetBit(0)),
+                                        (commands, key) -> commands.exists(key))
+                                .thenCompose(answered -> links.send(
+                                        server, again -> again.async().ping()))))
+                .thenRun(() -> {});
     }
 
     private boolean isInPlace(Subscription subscription) {
@@ -165,17 +193,26 @@ final class RedisBus implements Bus {
         }
         subscription.link = null;
         subscription.address = owner.get().address();
-        subscription.pending = RedisErrors.translated(links.to(owner.get())
-                .thenComposeAsync(
-                        link -> {
-                            if (!subscription.equals(wanted.get(channel))) {
-                                return Futures.done();
-                            }
-                            subscription.link = link;
-                            return link.async().ssubscribe(channel);
-                        },
-                        thread)
-                .thenRunAsync(() -> restored |= afterGap, thread));
+        Optional<Unavailable> away = redis.breaker().refusal(() -> subscription.slot);
+        subscription.pending = away.isPresent()
+                ? failedFuture(away.get())
+                : RedisErrors.translated(links.to(owner.get())
+                        .thenComposeAsync(
+                                link -> {
+                                    if (!subscription.equals(wanted.get(channel))) {
+                                        return Futures.done();
+                                    }
+                                    subscription.link = link;
+                                    return link.async().ssubscribe(channel);
+                                },
+                                thread)
+                        .thenRunAsync(
+                                () -> {
+                                    if (afterGap) {
+                                        restored.add(subscription.name);
+                                    }
+                                },
+                                thread));
         return subscription.pending;
     }
 

@@ -16,11 +16,9 @@ import io.lettuce.core.ScanCursor;
 import io.lettuce.core.api.StatefulRedisConnection;
 import java.time.Duration;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 record RedisKeyspace(ShardedRedis redis, Topology topology, ServerLinks<StatefulRedisConnection<String, String>> links)
@@ -33,12 +31,6 @@ record RedisKeyspace(ShardedRedis redis, Topology topology, ServerLinks<Stateful
     private static final int KEYS_BEFORE_DEVICES = 7;
     private static final int MAX_DEVICES = 1_000;
     private static final int SEARCHED_AT_ONCE = 10_000;
-
-    @Override
-    public Map<String, List<SlotRange>> layout() {
-        return topology.primaries().stream()
-                .collect(Collectors.toMap(Topology.Server::address, server -> SlotRange.of(server.slots())));
-    }
 
     @Override
     public int slotOf(UserId user) {
@@ -75,10 +67,12 @@ record RedisKeyspace(ShardedRedis redis, Topology topology, ServerLinks<Stateful
 
     @Override
     public CompletableFuture<List<ForeignKey>> foreignKeys(UserId user, Set<DeviceId> strays) {
-        return redis.call(commands -> commands.smembers(redis.keys().devices(user))
-                        .exceptionallyCompose(failure -> RedisErrors.is(failure, "WRONGTYPE")
-                                ? completedFuture(Set.of())
-                                : failedFuture(failure)))
+        return redis.call(
+                        redis.keys().devices(user),
+                        (commands, key) -> commands.smembers(key)
+                                .exceptionallyCompose(failure -> RedisErrors.is(failure, "WRONGTYPE")
+                                        ? completedFuture(Set.of())
+                                        : failedFuture(failure)))
                 .thenCompose(listed -> {
                     List<String> devices = Stream.concat(
                                     strays.stream().map(DeviceId::value),
@@ -137,7 +131,7 @@ record RedisKeyspace(ShardedRedis redis, Topology topology, ServerLinks<Stateful
     @Override
     public CompletableFuture<Void> dropRoute(UserId user, DeviceId device, Route route) {
         String key = redis.keys().route(user, device.value());
-        return redis.call(commands -> commands.get(key))
+        return redis.call(key, (commands, name) -> commands.get(name))
                 .thenCompose(text -> text != null
                                 && Route.parse(text).orElse(Route.UNREADABLE).equals(route)
                         ? redis.script(DROP_ROUTE, List.of(key), text).thenRun(() -> {})

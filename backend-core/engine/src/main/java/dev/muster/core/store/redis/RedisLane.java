@@ -53,7 +53,7 @@ record RedisLane(
 
     @Override
     public CompletableFuture<Optional<Ping>> read(UserId rider) {
-        return redis.call(commands -> commands.hget(keys.latest(), rider.value()))
+        return redis.call(keys.latest(), (commands, key) -> commands.hget(key, rider.value()))
                 .thenApply(text -> Optional.ofNullable(text).map(RedisLane::ping));
     }
 
@@ -69,7 +69,9 @@ record RedisLane(
      */
     @Override
     public CompletableFuture<Boolean> replicated() {
-        return topology.ownerOf(Keys.slot(keys.waited()))
+        int slot = Keys.slot(keys.waited());
+        return topology.ownerOf(slot)
+                .filter(primary -> !redis.breaker().isOpen(slot))
                 .map(primary -> waiting.send(
                         primary,
                         link -> link.async()
@@ -109,7 +111,7 @@ record RedisLane(
 
     @Override
     public CompletableFuture<Void> markWhole() {
-        return redis.run(commands -> commands.set(keys.whole(), "1"));
+        return redis.run(keys.whole(), (commands, key) -> commands.set(key, "1"));
     }
 
     @Override
@@ -145,7 +147,7 @@ record RedisLane(
 
     @Override
     public CompletableFuture<Map<Long, Long>> counts() {
-        return redis.call(commands -> commands.hgetall(keys.counts()))
+        return redis.call(keys.counts(), (commands, key) -> commands.hgetall(key))
                 .thenApply(counts -> counts.entrySet().stream()
                         .collect(Collectors.toMap(
                                 cell -> COUNTED_HEADER | Long.parseLong(cell.getKey()),
@@ -168,7 +170,7 @@ record RedisLane(
     }
 
     private CompletableFuture<List<String>> entryIds(UserId rider, Range<String> rest, List<String> found) {
-        return redis.call(commands -> commands.xrange(keys.stream(), rest, Limit.from(WALKED_AT_ONCE)))
+        return redis.call(keys.stream(), (commands, key) -> commands.xrange(key, rest, Limit.from(WALKED_AT_ONCE)))
                 .thenCompose(entries -> {
                     entries.stream()
                             .filter(entry ->

@@ -71,11 +71,13 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
     public CompletableFuture<Boolean> renew(Claim claim, State state, Duration time) {
         GetExArgs fresh = GetExArgs.Builder.px(ShardedRedis.millis(time));
         String device = claim.device().value();
-        return redis.call(commands -> commands.getex(redis.keys().lease(claim.user(), device), fresh)
-                .thenCombine(
-                        commands.getex(redis.keys().route(claim.user(), device), fresh),
-                        (lease, route) -> state.word().equals(lease)
-                                && claim.route().toString().equals(route)));
+        return redis.call(
+                redis.keys().lease(claim.user(), device),
+                (commands, key) -> commands.getex(key, fresh)
+                        .thenCombine(
+                                commands.getex(redis.keys().route(claim.user(), device), fresh),
+                                (lease, route) -> state.word().equals(lease)
+                                        && claim.route().toString().equals(route)));
     }
 
     @Override

@@ -11,7 +11,7 @@ record RedisPolicies(ShardedRedis redis) implements PolicyStore {
 
     @Override
     public CompletableFuture<Policies> read() {
-        return redis.call(commands -> commands.hget(redis.keys().policies(), "policies"))
+        return redis.call(redis.keys().policies(), (commands, key) -> commands.hget(key, "policies"))
                 .thenApply(text -> text == null ? Policies.NONE : Json.read(text, Policies.class));
     }
 

@@ -76,11 +76,12 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
 
     @Override
     public CompletableFuture<Map<NodeId, String>> reports() {
-        return redis.call(commands -> commands.hgetall(redis.keys().reports())).thenApply(fields -> {
-            Map<NodeId, String> reports = new HashMap<>();
-            fields.forEach((node, report) -> NodeId.parse(node).ifPresent(id -> reports.put(id, report)));
-            return reports;
-        });
+        return redis.call(redis.keys().reports(), (commands, key) -> commands.hgetall(key))
+                .thenApply(fields -> {
+                    Map<NodeId, String> reports = new HashMap<>();
+                    fields.forEach((node, report) -> NodeId.parse(node).ifPresent(id -> reports.put(id, report)));
+                    return reports;
+                });
     }
 
     @Override

@@ -22,18 +22,21 @@ record RedisStamp(ShardedRedis redis, DeploymentCheck check) implements Stamp {
 
     @Override
     public CompletableFuture<Optional<Deployment>> read() {
-        return redis.call(commands -> commands.get(redis.keys().deployment())).thenApply(text -> {
-            Optional<Deployment> found = Optional.ofNullable(text).map(json -> Json.read(json, Deployment.class));
-            found.ifPresent(stamp -> check.expect(stamp, DeploymentCheck.Source.FOUND));
-            return found;
-        });
+        return redis.call(redis.keys().deployment(), (commands, key) -> commands.get(key))
+                .thenApply(text -> {
+                    Optional<Deployment> found =
+                            Optional.ofNullable(text).map(json -> Json.read(json, Deployment.class));
+                    found.ifPresent(stamp -> check.expect(stamp, DeploymentCheck.Source.FOUND));
+                    return found;
+                });
     }
 
     @Override
     public CompletableFuture<Deployment> writeIfAbsent(Deployment deployment) {
         check.expect(deployment, DeploymentCheck.Source.MEMBER);
-        return redis.call(commands ->
-                        commands.setGet(redis.keys().deployment(), Json.write(deployment), SetArgs.Builder.nx()))
+        return redis.call(
+                        redis.keys().deployment(),
+                        (commands, key) -> commands.setGet(key, Json.write(deployment), SetArgs.Builder.nx()))
                 .thenApply(before -> before == null ? deployment : Json.read(before, Deployment.class))
                 .thenCompose(found -> found.id().equals(deployment.id()) && found.format() < deployment.format()
                         ? migrate(found.format(), deployment)
@@ -48,7 +51,7 @@ record RedisStamp(ShardedRedis redis, DeploymentCheck check) implements Stamp {
                                 .getOrDefault(format, unchanged -> Futures.done())
                                 .apply(redis))
                 .thenCompose(migrated ->
-                        redis.run(commands -> commands.set(redis.keys().deployment(), Json.write(to))))
+                        redis.run(redis.keys().deployment(), (commands, key) -> commands.set(key, Json.write(to))))
                 .thenApply(stamped -> to);
     }
 }

@@ -23,6 +23,7 @@ import dev.muster.core.presence.WatcherStore;
 import dev.muster.core.repair.ExpiryEvents;
 import dev.muster.core.repair.Keyspace;
 import dev.muster.core.riders.RiderLanes;
+import dev.muster.core.shard.ShardMap;
 import dev.muster.core.store.HostPort;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.Stamp;
@@ -56,6 +57,7 @@ public final class RedisStore implements LiveStore {
     private final Connections connections;
     private final RedisClient direct;
     private final Topology topology;
+    private final ShardMap shardMap;
     private final ShardedRedis redis;
     private final ServerLinks<StatefulRedisConnection<String, String>> links;
     private final ServerLinks<StatefulRedisConnection<String, String>> waiting;
@@ -85,7 +87,8 @@ public final class RedisStore implements LiveStore {
             shutDown(direct, connections.resources());
             throw found.isCluster() ? blameAnnounced(e, found, options) : e;
         }
-        redis = new ShardedRedis(keys, topology, check, timers);
+        shardMap = new RedisShardMap(topology, keys, address.database());
+        redis = new ShardedRedis(keys, topology, shardMap.breaker(), check, timers);
         links = new ServerLinks<>(server -> direct.connectAsync(Utf8Codec.CODEC, server.uri()));
         waiting = new ServerLinks<>(server -> direct.connectAsync(Utf8Codec.CODEC, server.uri()));
         expiries = new RedisExpiries(keys, topology, direct, timers, upkeep, address.database());
@@ -176,12 +179,14 @@ public final class RedisStore implements LiveStore {
         return new WatcherStore() {
             @Override
             public CompletableFuture<Void> add(UserId watched, NodeId node) {
-                return redis.run(commands -> commands.sadd(redis.keys().watchers(watched), node.toString()));
+                return redis.run(
+                        redis.keys().watchers(watched), (commands, key) -> commands.sadd(key, node.toString()));
             }
 
             @Override
             public CompletableFuture<Void> remove(UserId watched, NodeId node) {
-                return redis.run(commands -> commands.srem(redis.keys().watchers(watched), node.toString()));
+                return redis.run(
+                        redis.keys().watchers(watched), (commands, key) -> commands.srem(key, node.toString()));
             }
         };
     }
@@ -209,7 +214,7 @@ public final class RedisStore implements LiveStore {
 
     @Override
     public RosterStore rosters() {
-        return new RedisRosters(redis);
+        return RedisRoster.store(redis);
     }
 
     @Override
@@ -233,8 +238,18 @@ public final class RedisStore implements LiveStore {
     }
 
     @Override
+    public long errors() {
+        return redis.errors();
+    }
+
+    @Override
+    public ShardMap shardMap() {
+        return shardMap;
+    }
+
+    @Override
     public LossMarker marker(NodeId node) {
-        return new RedisMarker(redis, topology, node);
+        return new RedisMarker(redis, topology, links, connections::reconnects, node);
     }
 
     @Override

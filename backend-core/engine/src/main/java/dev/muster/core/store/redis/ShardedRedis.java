@@ -9,6 +9,8 @@ import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.shard.CircuitBreaker;
+import dev.muster.core.telemetry.StoreErrors;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
@@ -17,6 +19,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
@@ -32,13 +35,26 @@ final class ShardedRedis {
             RetryPolicy.every(ofMillis(25)).atMost(81);
     private static final int MAX_DECLARATIONS = 5;
 
+    /** One or more commands, all in the slot of the key that it is given. */
+    interface Call<T> {
+        CompletionStage<T> send(RedisClusterAsyncCommands<String, String> commands, String key);
+    }
+
     private final Keys keys;
+    private final CircuitBreaker breaker;
+    private final StoreErrors errors = new StoreErrors();
     private final Topology topology;
     private final DeploymentCheck check;
     private final ScheduledExecutorService timers;
 
-    ShardedRedis(Keys keys, Topology topology, DeploymentCheck check, ScheduledExecutorService timers) {
+    ShardedRedis(
+            Keys keys,
+            Topology topology,
+            CircuitBreaker breaker,
+            DeploymentCheck check,
+            ScheduledExecutorService timers) {
         this.keys = keys;
+        this.breaker = breaker;
         this.check = check;
         this.topology = topology;
         this.timers = timers;
@@ -53,12 +69,28 @@ final class ShardedRedis {
         return Math.max(1, time.toMillis());
     }
 
-    <T> CompletableFuture<T> call(Function<RedisClusterAsyncCommands<String, String>, CompletionStage<T>> command) {
-        return attempt(command, 1).exceptionallyCompose(failure -> failedFuture(explain(failure)));
+    CircuitBreaker breaker() {
+        return breaker;
     }
 
-    <T> CompletableFuture<Void> run(Function<RedisClusterAsyncCommands<String, String>, CompletionStage<T>> command) {
-        return call(command).thenRun(() -> {});
+    long errors() {
+        return errors.total();
+    }
+
+    /** Fails at once if the key's shard is known to be away. */
+    <T> CompletableFuture<T> call(String key, Call<T> call) {
+        Optional<Unavailable> away = breaker.refusal(() -> Keys.slot(key));
+        return away.isPresent() ? failedFuture(away.get()) : probe(key, call);
+    }
+
+    /** Sends it even to a shard that is away, to learn whether it is back. */
+    <T> CompletableFuture<T> probe(String key, Call<T> call) {
+        return attempt(commands -> call.send(commands, key), 1)
+                .exceptionallyCompose(failure -> failedFuture(explain(failure)));
+    }
+
+    <T> CompletableFuture<Void> run(String key, Call<T> call) {
+        return call(key, call).thenRun(() -> {});
     }
 
     CompletableFuture<ScriptReply> script(Script script, List<String> declared, Object... arguments) {
@@ -66,7 +98,7 @@ final class ShardedRedis {
         String[] values = new String[arguments.length];
         Arrays.setAll(values, i -> String.valueOf(arguments[i]));
         ScriptOutputType list = ScriptOutputType.MULTI;
-        return call(commands -> {
+        return call(names[0], (commands, key) -> {
                     CompletionStage<List<Object>> byDigest = script.readOnly()
                             ? commands.evalshaReadOnly(script.digest(), list, names, values)
                             : commands.evalsha(script.digest(), list, names, values);
@@ -106,6 +138,9 @@ final class ShardedRedis {
     }
 
     private RuntimeException explain(Throwable failure) {
+        if (RedisErrors.isPermanent(failure)) {
+            return errors.record(RedisErrors.explain(Futures.message(failure)), Futures.cause(failure));
+        }
         RuntimeException translated = topology.failed(failure);
         return Futures.cause(failure) instanceof RedisCommandExecutionException
                 ? translated

@@ -32,7 +32,7 @@ final class UpgradingBus implements Bus {
     private final Registry registry;
     private final ScheduledExecutorService thread;
     private final Map<String, Consumer<String>> listeners = new HashMap<>();
-    private final List<Runnable> gapListeners = new CopyOnWriteArrayList<>();
+    private final List<Consumer<String>> gapListeners = new CopyOnWriteArrayList<>();
     private final ScheduledFuture<?> checks;
     private CompletableFuture<Void> checking = Futures.done();
     private volatile boolean mixed;
@@ -72,7 +72,7 @@ final class UpgradingBus implements Bus {
     }
 
     @Override
-    public void onGap(Runnable listener) {
+    public void onGap(Consumer<String> listener) {
         gapListeners.add(listener);
         own.onGap(listener);
         shared.onGap(listener);
@@ -97,16 +97,20 @@ final class UpgradingBus implements Bus {
         if (checksMade++ == LINGERS_FOR) {
             // If the last released node went just before this one started, the others were still on the shared
             // channels.
-            gapListeners.forEach(Runnable::run);
+            reportGaps();
         }
         if (releasedNodeIsAlive && !wasHeard) {
             // What was published between that node's start and now has been missed.
             return Futures.each(listeners.entrySet(), entry -> shared.subscribe(entry.getKey(), entry.getValue()))
-                    .thenRun(() -> gapListeners.forEach(Runnable::run));
+                    .thenRunAsync(this::reportGaps, thread);
         }
         return wasHeard && checksToLinger == 0
                 ? Futures.each(listeners.keySet(), shared::unsubscribe).thenRun(() -> {})
                 : Futures.done();
+    }
+
+    private void reportGaps() {
+        gapListeners.forEach(listeners.keySet()::forEach);
     }
 
     private CompletableFuture<Void> onThoseHeard(Function<Bus, CompletableFuture<Void>> step) {

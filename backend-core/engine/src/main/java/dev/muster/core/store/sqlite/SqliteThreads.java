@@ -18,6 +18,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
@@ -48,22 +49,31 @@ record SqliteThreads(SqliteWorker reader, SqliteWorker writer) implements Thread
 
     @Override
     public CompletableFuture<Boolean> replace(ThreadInfo info) {
-        String thread = info.thread().value();
+        return writer.submit(sql -> replace(sql, info));
+    }
+
+    @Override
+    public CompletableFuture<Optional<ThreadInfo>> admit(ThreadInfo info, Set<UserId> newcomers) {
         return writer.submit(sql -> {
-            int changed = info.version() == 1
-                    ? sql.update(
-                            "INSERT OR IGNORE INTO threads VALUES (?, 0, ?, 1, ?)",
-                            thread,
-                            Clock.micros(info.createdAt()),
-                            info.members().size())
-                    : sql.update(
-                            "UPDATE threads SET version = ?1, members = ?2 WHERE thread_id = ?3 AND version = ?1 - 1",
-                            info.version(),
-                            info.members().size(),
-                            thread);
-            return changed > 0
-                    && sql.update("INSERT OR REPLACE INTO charters VALUES (?, ?)", thread, Json.write(info)) > 0;
+            Optional<ThreadInfo> joined = head(sql, info.thread()).map(head -> info.joinedAfter(head.seq(), newcomers));
+            return joined.isPresent() && replace(sql, joined.get()) ? joined : Optional.empty();
         });
+    }
+
+    private static boolean replace(Sql sql, ThreadInfo info) throws SQLException {
+        String thread = info.thread().value();
+        int changed = info.version() == 1
+                ? sql.update(
+                        "INSERT OR IGNORE INTO threads VALUES (?, 0, ?, 1, ?)",
+                        thread,
+                        Clock.micros(info.createdAt()),
+                        info.members().size())
+                : sql.update(
+                        "UPDATE threads SET version = ?1, members = ?2 WHERE thread_id = ?3 AND version = ?1 - 1",
+                        info.version(),
+                        info.members().size(),
+                        thread);
+        return changed > 0 && sql.update("INSERT OR REPLACE INTO charters VALUES (?, ?)", thread, Json.write(info)) > 0;
     }
 
     @Override

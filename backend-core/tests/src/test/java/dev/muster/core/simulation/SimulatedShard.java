@@ -2,6 +2,8 @@ package dev.muster.core.simulation;
 
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.shard.Shard;
 import dev.muster.core.store.memory.MemoryStore;
 import java.time.Duration;
 import java.time.Instant;
@@ -14,16 +16,30 @@ import java.util.function.Function;
  * A memory store that stands in for one Redis primary. It logs its calls, and rolls back by replaying the earlier ones
  * on an empty store.
  */
-final class Shard implements Clock {
+final class SimulatedShard implements Clock {
     private record Logged(long nanos, Function<MemoryStore, CompletableFuture<?>> call) {}
 
+    final Shard layout;
+
+    /** While it is away, no call reaches it. */
+    boolean away;
+
+    /** How long it takes over each call. Calls that arrive meanwhile wait. */
+    Duration serviceTime = Duration.ZERO;
+
+    private long busyUntil;
     private final VirtualTime time;
     private final List<Logged> log = new ArrayList<>();
     private MemoryStore store = new MemoryStore(this);
     private long replaying = -1;
     private long losses;
 
-    Shard(VirtualTime time) {
+    SimulatedShard(VirtualTime time, int number, int of) {
+        int each = SlotRange.COUNT / of + 1;
+        layout = new Shard(
+                "shard-" + number,
+                SlotRange.bits(List.of(
+                        new SlotRange(number * each, Math.min(SlotRange.COUNT, (number + 1) * each) - 1))));
         this.time = time;
     }
 
@@ -35,6 +51,20 @@ final class Shard implements Clock {
     /** Returns the store itself, for reads. Calls on it are not logged, so a rollback does not replay them. */
     MemoryStore store() {
         return store;
+    }
+
+    /** Returns when it finishes a call that arrives at the given time. */
+    long serve(long arrives) {
+        if (serviceTime.isZero()) {
+            return arrives;
+        }
+        busyUntil = Math.max(busyUntil, time.nanos()) + serviceTime.toNanos();
+        return Math.max(arrives, busyUntil);
+    }
+
+    @Override
+    public String toString() {
+        return layout.primary();
     }
 
     /** How many times it has lost writes. */

@@ -1,0 +1,150 @@
+package dev.muster.core.bus;
+
+import static java.time.Duration.ofMillis;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Hedge;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.shard.Shard;
+import dev.muster.core.shard.ShardMap;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Keeps every channel working while its shard is away. A subscriber listens on the channel and on its
+ * {@link ShardMap spare}. A publisher uses the spare when the channel's own shard fails or is slow, so a message may
+ * then arrive twice, or out of order. On a store of one shard this class adds nothing.
+ */
+public final class FallbackBus implements Bus {
+    private static final Duration PATIENCE = ofMillis(500);
+
+    /** {@code spare} is null if no other shard can hold one. */
+    private record Subscription(
+            Consumer<String> listener, @Nullable String spare) {}
+
+    private final Bus bus;
+    private final ShardMap shards;
+    private final Loop loop;
+    private final Telemetry telemetry;
+    private final FailureCounter failures;
+    private final Map<String, Subscription> subscriptions = new ConcurrentHashMap<>();
+    private final Map<String, String> channelsBySpare = new ConcurrentHashMap<>();
+    private final List<Consumer<String>> gapListeners = new CopyOnWriteArrayList<>();
+    private volatile List<Shard> layout;
+    private volatile boolean everyNodeListens;
+
+    /** Subscriptions are made and ended on the loop. The caller closes {@code bus}. */
+    public FallbackBus(Bus bus, ShardMap shards, Loop loop, Telemetry telemetry) {
+        this.bus = bus;
+        this.shards = shards;
+        this.loop = loop;
+        this.telemetry = telemetry;
+        failures = telemetry.failures(BackgroundWork.SUBSCRIPTION);
+        layout = shards.shards();
+        bus.onGap(this::gapIn);
+    }
+
+    /** Until this is true, a message that only a spare took would miss some nodes, so none is published there. */
+    public void setEveryNodeListens(boolean onSpares) {
+        everyNodeListens = onSpares;
+    }
+
+    /** Moves the spares that slot moves have put on the same shard as their channel, or made possible. */
+    public void followLayout() {
+        if (!layout.equals(shards.shards())) {
+            layout = shards.shards();
+            new TreeMap<>(subscriptions).forEach((channel, subscription) -> {
+                if (!Objects.equals(subscription.spare(), spareOf(channel))) {
+                    failures.watch(listenOnSpare(channel, subscription.listener()));
+                }
+            });
+        }
+    }
+
+    @Override
+    public CompletableFuture<Void> publish(String channel, String message) {
+        CompletableFuture<Void> sent = bus.publish(channel, message);
+        if (layout.size() == 1 || !everyNodeListens) {
+            return sent;
+        }
+        return Hedge.of(loop, PATIENCE, sent, () -> {
+            String spare = spareOf(channel);
+            telemetry.count(Count.SPARE_PUBLISHES, spare == null ? 0 : 1);
+            return spare == null ? sent : bus.publish(spare, message);
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> subscribe(String channel, Consumer<String> listener) {
+        CompletableFuture<Void> own = bus.subscribe(channel, listener);
+        if (layout.size() == 1) {
+            subscriptions.put(channel, new Subscription(listener, null));
+            return own;
+        }
+        CompletableFuture<Void> spare = listenOnSpare(channel, listener);
+        return Hedge.of(loop, PATIENCE, own, () -> {
+            // The caller goes on to read. Should the channel's own subscription land after all, it lands too late.
+            failures.watch(own.thenRun(() -> gapIn(channel)));
+            return spareOf(channel) == null ? own : spare;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> unsubscribe(String channel) {
+        leaveSpare(subscriptions.remove(channel));
+        return bus.unsubscribe(channel);
+    }
+
+    @Override
+    public void onGap(Consumer<String> listener) {
+        gapListeners.add(listener);
+    }
+
+    @Override
+    public void close() {}
+
+    private CompletableFuture<Void> listenOnSpare(String channel, Consumer<String> listener) {
+        String spare = spareOf(channel);
+        leaveSpare(subscriptions.put(channel, new Subscription(listener, spare)));
+        if (spare == null) {
+            return Futures.done();
+        }
+        channelsBySpare.put(spare, channel);
+        return bus.subscribe(spare, listener);
+    }
+
+    private void leaveSpare(@Nullable Subscription old) {
+        if (old != null && old.spare() != null) {
+            channelsBySpare.remove(old.spare());
+            failures.watch(bus.unsubscribe(old.spare()));
+        }
+    }
+
+    /** A gap in a spare loses nothing while the channel's own shard is answering. */
+    private void gapIn(String name) {
+        String channel = channelsBySpare.getOrDefault(name, name);
+        if (channel.equals(name) || shards.breaker().isOpen(shards.slotOfChannel(channel))) {
+            gapListeners.forEach(listener -> listener.accept(channel));
+        }
+    }
+
+    private @Nullable String spareOf(String channel) {
+        int slot = shards.slotOfChannel(channel);
+        return shards.spareFor(slot).stream()
+                .mapToObj(copy -> shards.channelIn(ShardMap.slotOfCopy(slot, copy), channel))
+                .findFirst()
+                .orElse(null);
+    }
+}

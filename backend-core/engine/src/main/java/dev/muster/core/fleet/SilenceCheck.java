@@ -1,0 +1,81 @@
+package dev.muster.core.fleet;
+
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.loop.RetryQueue;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+
+/**
+ * After this node has been silent or unlisted, finds out whether another may have begun to reap it. Usually none has:
+ * the registry was away for all of them.
+ */
+@LoopConfined
+final class SilenceCheck {
+    private final Registry registry;
+    private final StoreMonitor store;
+    private final Clock storeClock;
+    private final Loop loop;
+    private final RetryQueue retries;
+    private final Runnable onSuspected;
+
+    SilenceCheck(
+            Registry registry,
+            StoreMonitor store,
+            Clock storeClock,
+            Loop loop,
+            Telemetry telemetry,
+            Runnable onSuspected) {
+        this.registry = registry;
+        this.store = store;
+        this.storeClock = storeClock;
+        this.loop = loop;
+        this.onSuspected = onSuspected;
+        retries = new RetryQueue(loop, telemetry);
+    }
+
+    /** {@code self} is this node as it was listed {@code before} the beat that got this answer. */
+    void afterBeat(Member self, MemberList before, Registry.Beat answer) {
+        if (answer.wasListed() && !self.isSuspectAt(answer.memberList().at())) {
+            return;
+        } else if (!allLeaveTraces(before) || !allLeaveTraces(answer.memberList())) {
+            onSuspected.run();
+            return;
+        }
+        retries.add(() -> store.registry()
+                .check()
+                .thenCompose(checked -> loop.on(ReaperTrace.exists(registry, self.id())))
+                .thenAccept(traced -> {
+                    if (traced || mayHaveLeftNoTrace(self, answer.wasListed())) {
+                        onSuspected.run();
+                    } else {
+                        // A reaper that read the list just before this beat has yet to leave its trace.
+                        loop.schedule(self.suspectAfter(), () -> retries.add(() -> lookAgain(self.id())));
+                    }
+                }));
+    }
+
+    private CompletableFuture<Void> lookAgain(NodeId self) {
+        return loop.on(ReaperTrace.exists(registry, self)).thenAccept(traced -> {
+            if (traced) {
+                onSuspected.run();
+            }
+        });
+    }
+
+    /**
+     * If the registry has lost writes, the trace may be among them. The node then believes its own record: one that
+     * stayed in touch with the other shards was not silent by its own fault.
+     */
+    private boolean mayHaveLeftNoTrace(Member self, boolean wasListed) {
+        Duration silence = Duration.between(self.lastBeat(), storeClock.now());
+        return store.registry().hasLostWritesWithin(silence) ? store.wasCutOffWithin(silence) : !wasListed;
+    }
+
+    private static boolean allLeaveTraces(MemberList memberList) {
+        return memberList.members().stream().allMatch(member -> memberList.has(member.id(), Capability.REAPER_TRACE));
+    }
+}

@@ -1,0 +1,36 @@
+package dev.muster.core.shard;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.telemetry.Count;
+import java.time.Duration;
+
+/**
+ * The kinds of work that a {@link Scheduler} may hold back, the most important first. A node's beat, its lease writes
+ * and its pushes are not among them: those never wait.
+ */
+public enum Priority {
+    READ(ofSeconds(2), ofSeconds(2), Count.READS_SHED),
+    POSITION(ofMillis(800), ofMillis(200), Count.POSITIONS_SHED),
+    HELLO(ofMillis(800), ofMillis(200), Count.HELLOS_SHED);
+
+    private final long burstNanos;
+    private final long overloadNanos;
+    private final Count shed;
+
+    Priority(Duration inABurst, Duration inOverload, Count shed) {
+        burstNanos = inABurst.toNanos();
+        overloadNanos = inOverload.toNanos();
+        this.shed = shed;
+    }
+
+    /** How long a job may wait. A burst is worth waiting out, but a queue that never empties only adds delay. */
+    long maxWaitNanos(boolean overloaded) {
+        return overloaded ? overloadNanos : burstNanos;
+    }
+
+    Count shed() {
+        return shed;
+    }
+}
