@@ -64,18 +64,20 @@ final class HttpTransport {
         if (response.statusCode() / 100 == 2) {
             return response.body();
         } else if (!response.headers().firstValue("Content-Type").orElse("").startsWith("application/problem+json")) {
-            throw MusterException.unavailable(base + " answered " + response.statusCode()
-                    + ", and not as a Muster API does. Is this the API's port?");
+            throw new MusterException(
+                    MusterException.UNAVAILABLE,
+                    base + " answered " + response.statusCode()
+                            + ", and not as a Muster API does. Is this the API's port?",
+                    retryAfter(response));
         }
         JsonNode problem = ClientJson.parse(response.body());
         String code = problem.path("code").asText("");
         String detail = problem.path("detail").asText("The node answered " + response.statusCode() + ".");
-        throw NOT_REFUSALS.contains(code)
-                ? MusterException.unavailable(detail)
-                : new MusterException(code, detail, retryAfter(response));
+        throw new MusterException(
+                NOT_REFUSALS.contains(code) ? MusterException.UNAVAILABLE : code, detail, retryAfter(response));
     }
 
-    private static Duration retryAfter(HttpResponse<String> response) {
+    static Duration retryAfter(HttpResponse<?> response) {
         return response.headers()
                 .firstValue("Retry-After")
                 .filter(text -> text.matches("\\d{1,6}"))

@@ -88,6 +88,19 @@ public final class MusterApi {
         return requestList("POST", "/v1/presence/query", Map.of("users", users), "users", Presence.class);
     }
 
+    /** As {@link #presence}, but a shard that cannot be reached makes only its own users {@code unknown}. */
+    public CompletableFuture<PartialPresence> partialPresence(List<String> users) {
+        return requestList("POST", "/v1/presence/query?partial=true", Map.of("users", users), "users", JsonNode.class)
+                .thenApply(entries -> new PartialPresence(
+                        entries.stream()
+                                .map(entry -> ClientJson.read(entry, Presence.class))
+                                .toList(),
+                        entries.stream()
+                                .filter(entry -> entry.path("unavailable").asBoolean())
+                                .map(entry -> entry.path("user").asText())
+                                .toList()));
+    }
+
     /** Replaces a user's sharing rules. */
     public CompletableFuture<Void> share(String user, SharingRules rules) {
         return requestVoid("PUT", path("/v1/users/%s/sharing", user), rules.fields());

@@ -2,6 +2,7 @@ package dev.muster.core.client;
 
 import static java.util.Objects.requireNonNullElse;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.time.Duration;
 import java.util.concurrent.CompletionException;
 
@@ -9,6 +10,9 @@ import java.util.concurrent.CompletionException;
 public final class MusterException extends RuntimeException {
     private static final long serialVersionUID = 1;
     static final String UNAVAILABLE = "unavailable";
+
+    /** The longest that {@code Retry-After} is read as, too. */
+    private static final long MAX_RETRY_AFTER_MILLIS = 999_999_000;
 
     private final String code;
     private final Duration retryAfter;
@@ -32,13 +36,20 @@ public final class MusterException extends RuntimeException {
         return code;
     }
 
-    /** Returns how long the node asked the caller to wait, as it does with {@code rate_limited}, or else zero. */
+    /** Returns how long the node asked the caller to wait, as it may with {@code rate_limited} or {@code unavailable}, or else zero. */
     public Duration retryAfter() {
         return retryAfter;
     }
 
     static MusterException unavailable(String message) {
         return new MusterException(UNAVAILABLE, message);
+    }
+
+    /** Reads an {@code error} frame. */
+    static MusterException ofFrame(JsonNode error) {
+        long millis = Math.min(error.path("retryAfterMs").asLong(), MAX_RETRY_AFTER_MILLIS);
+        return new MusterException(
+                error.path("code").asText(), error.path("message").asText(), Duration.ofMillis(Math.max(0, millis)));
     }
 
     /** Unwraps a future's failure. Anything but a {@code MusterException} becomes {@code unavailable}. */

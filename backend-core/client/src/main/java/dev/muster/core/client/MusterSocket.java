@@ -28,6 +28,12 @@ public final class MusterSocket implements AutoCloseable {
         /** The named node has accepted the connection, for the first time or after a reconnect. */
         default void connected(String node) {}
 
+        /**
+         * A node has refused the connection, and {@link #disconnected} or {@link #ended} follows. The socket does not try
+         * that node again before the reason's {@link MusterException#retryAfter}.
+         */
+        default void refused(MusterException reason) {}
+
         /** The connection has ended, or could not be made, and the socket will try again. Code 1006 means that it broke. */
         default void disconnected(int code, String reason) {}
 

@@ -55,9 +55,7 @@ final class PendingRequests {
         if (code.isEmpty()) {
             request.answer().complete(answer);
         } else {
-            request.answer()
-                    .completeExceptionally(
-                            new MusterException(code, answer.path("message").asText()));
+            request.answer().completeExceptionally(MusterException.ofFrame(answer));
         }
     }
 

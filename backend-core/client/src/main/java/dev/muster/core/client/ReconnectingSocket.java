@@ -44,12 +44,12 @@ final class ReconnectingSocket {
     private final PendingRequests requests = new PendingRequests();
     private final List<Address> nodes;
     private final List<MusterApi> apis;
+    private final NodeRotation rotation;
     private final String device;
     private final Supplier<String> tokens;
     private final ListenerDispatcher dispatcher;
     private volatile String token = "";
     private @Nullable Attempt current;
-    private int nodeIndex;
     private int failures;
     private int refusedTokens;
     private boolean stopped;
@@ -59,6 +59,7 @@ final class ReconnectingSocket {
         this.device = device;
         this.tokens = tokens;
         this.dispatcher = dispatcher;
+        rotation = new NodeRotation(nodes.size());
         apis = nodes.stream()
                 .map(node -> new MusterApi(node.api(), () -> token))
                 .toList();
@@ -139,9 +140,11 @@ final class ReconnectingSocket {
             requests.failAll(new MusterException("too_large", reason));
         }
         dispatcher.notifyListener(listener -> listener.disconnected(code, reason));
-        nodeIndex = (nodeIndex + (CloseCodes.TRY_NEXT_NODE.contains(code) ? 1 : 0)) % nodes.size();
+        Duration asked = rotation.choose(CloseCodes.TRY_NEXT_NODE.contains(code));
         long longest = FIRST_WAIT_MILLIS << Math.min(failures++, MAX_DOUBLINGS);
-        thread.schedule(this::connect, ThreadLocalRandom.current().nextLong(longest), TimeUnit.MILLISECONDS);
+        // The random wait comes on top, so that devices that were refused together do not return together.
+        Duration wait = asked.plusMillis(ThreadLocalRandom.current().nextLong(longest));
+        thread.schedule(this::connect, wait.toNanos(), TimeUnit.NANOSECONDS);
     }
 
     /** Returns the token's {@code exp}, or the epoch if it has none. It is not verified: only a node checks signatures. */
@@ -163,8 +166,9 @@ final class ReconnectingSocket {
     private final class Attempt {
         final SocketTransport socket = new SocketTransport(
                 http,
-                nodes.get(nodeIndex).socket(),
+                nodes.get(rotation.current()).socket(),
                 text -> after(Duration.ZERO, () -> onFrame(ClientJson.parse(text))),
+                reason -> after(Duration.ZERO, () -> onRefused(reason)),
                 (code, reason) -> after(Duration.ZERO, () -> onDisconnected(code, reason)));
         boolean welcomed;
         private long lastFrameNanos;
@@ -184,8 +188,19 @@ final class ReconnectingSocket {
             lastFrameNanos = System.nanoTime();
             switch (frame.path("type").asText()) {
                 case "welcome" -> onWelcome(frame);
-                case "ok", "error" -> requests.onReply(frame);
+                case "ok" -> requests.onReply(frame);
+                case "error" -> {
+                    onRefused(MusterException.ofFrame(frame));
+                    requests.onReply(frame);
+                }
                 default -> dispatcher.pushed(frame);
+            }
+        }
+
+        private void onRefused(MusterException reason) {
+            rotation.holdOff(reason.retryAfter());
+            if (!welcomed) {
+                dispatcher.notifyListener(listener -> listener.refused(reason));
             }
         }
 
@@ -193,7 +208,7 @@ final class ReconnectingSocket {
             welcomed = true;
             failures = 0;
             refusedTokens = 0;
-            dispatcher.welcomed(frame.path("node").asText(), frame.path("user").asText(), apis.get(nodeIndex));
+            dispatcher.welcomed(frame.path("node").asText(), frame.path("user").asText(), apis.get(rotation.current()));
             requests.framesToResend().forEach(socket::send);
             scheduleHeartbeat(
                     ofMillis(frame.path("heartbeatMs").asLong()),
