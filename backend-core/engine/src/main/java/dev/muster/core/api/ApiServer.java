@@ -8,6 +8,7 @@ import dev.muster.core.auth.Authenticator;
 import dev.muster.core.auth.Identity;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.OutOfMemory;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Telemetry;
@@ -62,6 +63,7 @@ public final class ApiServer implements AutoCloseable {
 
     /** Browser pages from the {@code origins} may call the API. {@code *} allows any origin. */
     public ApiServer(Authenticator tokens, Loop loop, Telemetry telemetry, RequestLimits limits, List<String> origins) {
+        vertx.exceptionHandler(failure -> Futures.logUnexpected(Futures.cause(failure)));
         this.origins = origins;
         this.tokens = tokens;
         this.loop = loop;
@@ -83,7 +85,7 @@ public final class ApiServer implements AutoCloseable {
         }
         HttpServer server = vertx.createHttpServer(options)
                 .connectionHandler(deadlines::opened)
-                .exceptionHandler(telemetry.failures(BackgroundWork.HTTP_CONNECTION)::accept)
+                .exceptionHandler(this::connectionFailed)
                 .requestHandler(router(endpoints));
         try {
             return server.listen(address.getPort(), address.getHostString())
@@ -186,7 +188,13 @@ public final class ApiServer implements AutoCloseable {
         return response.putHeader("Content-Type", "application/json").end(Json.write(answer.get()));
     }
 
+    private void connectionFailed(Throwable failure) {
+        OutOfMemory.check(failure);
+        telemetry.failures(BackgroundWork.HTTP_CONNECTION).accept(failure);
+    }
+
     private void failed(RoutingContext context) {
+        OutOfMemory.check(context.failure());
         Problem problem = context.failure() instanceof Refusal refusal
                 ? Problem.of(refusal, Access.ANYONE)
                 : refusedByRouter(context.statusCode());

@@ -5,10 +5,12 @@ import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.client.MusterException;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.WireEnum;
 import dev.muster.core.node.EnvironmentVariables;
+import dev.muster.core.node.MemoryWatch;
 import dev.muster.core.node.Node;
 import dev.muster.core.node.NodeOptions;
 import dev.muster.core.node.Secrets;
@@ -19,6 +21,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -96,7 +99,7 @@ public final class EmbeddedNode implements AutoCloseable {
         /**
          * Blocks until the node is ready.
          *
-         * @throws MusterException for a bad setting, a port or a folder in use, or a store out of reach
+         * @throws MusterException for a bad setting, a port or a folder in use, or a store that is out of reach, full or damaged
          */
         public EmbeddedNode start() {
             return new EmbeddedNode(translated(() -> Node.start(new NodeOptions(
@@ -114,15 +117,28 @@ public final class EmbeddedNode implements AutoCloseable {
     }
 
     private final Node node;
+    private final CompletableFuture<MusterException> failed = new CompletableFuture<>();
+    private final MemoryWatch memory;
 
     private EmbeddedNode(Node node) {
         this.node = node;
+        MusterException outOfMemory = new MusterException("out_of_memory", "The process ran out of memory.");
+        memory = new MemoryWatch(() -> abort(outOfMemory));
         // A node fails when its Redis turns out to be another deployment's. Closing waits for the node's loop, so it
         // must run on another thread.
         Futures.detach(node.engine().failed().thenAcceptAsync(reason -> {
-            LoggerFactory.getLogger(EmbeddedNode.class).error("The node stops. {}", reason.getMessage());
-            node.close();
+            memory.close();
+            abort(new MusterException(reason.code().word(), Futures.message(reason)));
         }));
+    }
+
+    private void abort(MusterException reason) {
+        try {
+            node.abort();
+            LoggerFactory.getLogger(EmbeddedNode.class).error("The node has stopped. {}", reason.getMessage());
+        } finally {
+            failed.complete(reason);
+        }
     }
 
     /** Begins to describe a node that keeps its data in this folder. The folder is created if it is missing. */
@@ -154,9 +170,19 @@ public final class EmbeddedNode implements AutoCloseable {
                         life));
     }
 
+    /**
+     * Completes, with the reason, when the node has stopped by itself and closed its sockets. The code is {@code
+     * out_of_memory} if the process ran out of memory, or {@code other_deployment} if its Redis has become another deployment's.
+     * A node never ends the process. {@link #close} does not complete this.
+     */
+    public CompletableFuture<MusterException> failed() {
+        return failed.copy();
+    }
+
     /** Stops it gracefully. On Redis it drains first; otherwise it releases its leases and saves last seen. */
     @Override
     public void close() {
+        memory.close();
         node.close();
     }
 
@@ -172,6 +198,8 @@ public final class EmbeddedNode implements AutoCloseable {
             throw new MusterException(e.code().word(), Futures.message(e));
         } catch (Unavailable e) {
             throw new MusterException("unavailable", Futures.message(e));
+        } catch (StoreError e) {
+            throw new MusterException("internal", Futures.message(e));
         }
     }
 }

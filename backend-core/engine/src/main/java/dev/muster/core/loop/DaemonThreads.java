@@ -14,8 +14,14 @@ public final class DaemonThreads {
         return task -> {
             Thread thread = new Thread(task, "muster-" + name);
             thread.setDaemon(true);
+            thread.setUncaughtExceptionHandler(DaemonThreads::uncaught);
             return thread;
         };
+    }
+
+    private static void uncaught(Thread thread, Throwable failure) {
+        OutOfMemory.check(failure);
+        thread.getThreadGroup().uncaughtException(thread, failure);
     }
 
     /** Waits for an executor that has been shut down to finish what it accepted. */

@@ -82,7 +82,8 @@ public final class Futures {
                 } else {
                     failed.accept(cause(failure));
                 }
-            } catch (RuntimeException e) {
+            } catch (RuntimeException | Error e) {
+                OutOfMemory.check(e);
                 LOG.error("A callback failed", e);
             }
         });
@@ -102,8 +103,12 @@ public final class Futures {
         LOG.error("Work that should never fail has failed", failure);
     }
 
-    /** The failure itself, without the wrappers that futures put around it. */
+    /**
+     * The failure itself, without the wrappers that futures put around it. Whatever handles a future's failure begins
+     * here, so this also passes it by {@link OutOfMemory}.
+     */
     public static Throwable cause(Throwable failure) {
+        OutOfMemory.check(failure);
         boolean wrapper = failure instanceof CompletionException || failure instanceof ExecutionException;
         return wrapper && failure.getCause() != null ? cause(failure.getCause()) : failure;
     }

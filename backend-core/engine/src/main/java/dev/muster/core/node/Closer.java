@@ -1,6 +1,8 @@
 package dev.muster.core.node;
 
+import dev.muster.core.loop.DaemonThreads;
 import dev.muster.core.loop.Futures;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.function.Function;
@@ -32,11 +34,31 @@ public final class Closer implements AutoCloseable {
     @Override
     public synchronized void close() {
         for (AutoCloseable part = open.poll(); part != null; part = open.poll()) {
+            close(part);
+        }
+    }
+
+    /** As {@link #close}, but leaves a part that takes longer than this to finish by itself. */
+    synchronized void closeEachWithin(Duration patience) {
+        while (!open.isEmpty()) {
+            AutoCloseable part = open.element();
+            Thread closing = DaemonThreads.named("close").newThread(() -> close(part));
+            closing.start();
+            // Only now, so that a call that had no memory for the thread can be repeated.
+            open.remove();
             try {
-                part.close();
-            } catch (Exception e) {
-                LOG.warn("Something did not close cleanly: {}", Futures.message(e));
+                closing.join(patience.toMillis());
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
             }
+        }
+    }
+
+    private static void close(AutoCloseable part) {
+        try {
+            part.close();
+        } catch (Exception e) {
+            LOG.warn("Something did not close cleanly: {}", Futures.message(e));
         }
     }
 }

@@ -14,6 +14,7 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.report.NodeInfo;
 import dev.muster.core.socket.NettyLoop;
+import dev.muster.core.socket.OpenChannels;
 import dev.muster.core.socket.SocketServer;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.threads.Webhook;
@@ -36,6 +37,9 @@ public final class Node implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Node.class);
     /** How long a stop waits for a store, beyond the time that a paced drain takes. */
     private static final Duration STOP_TIMEOUT = ofSeconds(10);
+
+    /** How long an abort waits for each part. One whose thread has died may never finish closing. */
+    private static final Duration ABORT_TIMEOUT = ofSeconds(3);
 
     private final NodeOptions options;
     private final Closer parts;
@@ -64,6 +68,7 @@ public final class Node implements AutoCloseable {
                 : given.orElse(null);
         TokenVerifier tokens = parts.add(new TokenVerifier(secret, settings.tokens, Clock.system()));
         tokens.discover();
+        OpenChannels channels = parts.add(new OpenChannels());
         NettyLoop loop = parts.add(new NettyLoop(options.name()));
         engine = new Engine(self, stores, parts.add(stores.live().openBus()), tokens, webhook, settings, loop);
 
@@ -74,6 +79,7 @@ public final class Node implements AutoCloseable {
                 engine.gateway(),
                 settings.socket,
                 loop,
+                channels,
                 engine.telemetry());
         int apiPort = parts.add(new ApiServer(
                         engine.features().tokens(), loop, engine.telemetry(), settings.requests, settings.origins))
@@ -145,6 +151,12 @@ public final class Node implements AutoCloseable {
             await(engine.stop(), STOP_TIMEOUT, "leaving the fleet");
         }
         parts.close();
+    }
+
+    /** Closes its sockets and its stores with no drain, as a node must whose state cannot be trusted. */
+    public void abort() {
+        stopping.set(true);
+        parts.closeEachWithin(ABORT_TIMEOUT);
     }
 
     private static void await(CompletableFuture<Void> step, Duration patience, String what) {

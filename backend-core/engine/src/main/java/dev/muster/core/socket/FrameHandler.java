@@ -4,6 +4,7 @@ import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.gateway.Connection;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.loop.OutOfMemory;
 import dev.muster.core.model.Refusal;
 import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.SimpleChannelInboundHandler;
@@ -83,6 +84,7 @@ final class FrameHandler extends SimpleChannelInboundHandler<WebSocketFrame> {
 
     @Override
     public void exceptionCaught(ChannelHandlerContext context, Throwable failure) {
+        OutOfMemory.check(failure);
         WebSocketCloseStatus status =
                 failure instanceof CorruptedWebSocketFrameException corrupt ? corrupt.closeStatus() : null;
         if (failure instanceof TooLongFrameException || WebSocketCloseStatus.MESSAGE_TOO_BIG.equals(status)) {

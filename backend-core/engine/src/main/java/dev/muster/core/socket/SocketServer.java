@@ -38,6 +38,7 @@ public final class SocketServer {
             Gateway gateway,
             SocketLimits limits,
             NettyLoop loop,
+            OpenChannels channels,
             Telemetry telemetry) {
         ListenerState listener = new ListenerState(gateway, limits, loop, telemetry);
         ChannelFuture bound = loop.server()
@@ -48,6 +49,7 @@ public final class SocketServer {
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel channel) {
+                        channels.initChannel(channel);
                         if (tls != null) {
                             SSLEngine engine = tls.createSSLEngine();
                             engine.setUseClientMode(false);
@@ -60,6 +62,7 @@ public final class SocketServer {
                                         new UpgradeHandler(listener));
                     }
                 })
+                .handler(channels)
                 .bind(address)
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {

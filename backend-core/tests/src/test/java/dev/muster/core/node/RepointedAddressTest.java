@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.embed.EmbeddedNode;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.testing.Cli;
@@ -16,6 +17,8 @@ import dev.muster.core.testing.Tunnel;
 import io.lettuce.core.ScriptOutputType;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.api.sync.RedisAdvancedClusterCommands;
+import java.net.ConnectException;
+import java.net.Socket;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -126,6 +129,26 @@ class RepointedAddressTest {
         await().until(node.engine().failed()::isDone);
         assertThat(node.engine().failed().join()).hasMessageContainingAll("staging", "production");
         assertThat(RedisCommandStats.writes(foreign)).isEmpty();
+    }
+
+    @Test
+    void embeddedNodeTellsItsHostWhyItStopped() {
+        LocalRedis foreign = deployment.own(LocalRedis.single());
+        other.on(foreign.uri()).startNode("gone").close();
+        Tunnel tunnel = deployment.own(
+                new Tunnel(0, SharedRedis.SINGLE.emptied().ports().get(0)));
+        EmbeddedNode node = deployment.own(EmbeddedNode.builder(deployment.data())
+                .redis(tunnel.address())
+                .ports(0, 0)
+                .start());
+
+        tunnel.pointAt(foreign.ports().get(0));
+
+        await().until(node.failed()::isDone);
+        assertThat(node.failed().join().code()).isEqualTo("other_deployment");
+        assertThatThrownBy(
+                        () -> new Socket(node.socket().getHost(), node.socket().getPort()).close())
+                .isInstanceOf(ConnectException.class);
     }
 
     private Cli sweepWhile(LocalRedis own, LocalRedis foreign, Runnable repoint) {

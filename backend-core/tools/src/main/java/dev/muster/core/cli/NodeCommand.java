@@ -51,9 +51,11 @@ final class NodeCommand implements Callable<Integer> {
     private final SettingFlags settings = new SettingFlags();
 
     @Override
+    @SuppressWarnings("try") // The exit needs only to be open.
     public Integer call() {
         StopSignal stop = new StopSignal();
-        try (Node node = Node.start(new NodeOptions(name, host, port, apiPort, stores.options(), settings.load()))) {
+        try (OutOfMemoryExit exit = new OutOfMemoryExit();
+                Node node = Node.start(new NodeOptions(name, host, port, apiPort, stores.options(), settings.load()))) {
             requireNonNull(command)
                     .commandLine()
                     .getOut()
