@@ -10,6 +10,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Secrets;
@@ -80,7 +81,7 @@ public record AttachLaunchers(StoreFlags stores, SettingFlags settings, Map<Stri
                         profile.previousDeploymentIfNot(found)
                                 .map(last -> "This profile last led to another, " + last.label() + ".")
                                 .orElse(null)));
-            } catch (Refusal | Unavailable e) {
+            } catch (Refusal | Unavailable | StoreError e) {
                 checks.add(new ServerCheck("The deployment", Futures.message(e)));
             }
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.dirs.ProjectDirectories;
 import dev.muster.core.auth.Secret;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.store.sqlite.SqliteStore;
 import java.io.IOException;
@@ -64,7 +65,7 @@ public record DataFolder(Path path) {
                 Files.copy(path.resolve(SECRET), draft.resolve(SECRET));
             }
             Files.move(draft, copy);
-        } catch (IOException | Unavailable e) {
+        } catch (IOException | Unavailable | StoreError e) {
             throw new Refusal(Refusal.Code.CONFLICT, "Cannot write the backup " + copy + ": " + e.getMessage());
         }
     }

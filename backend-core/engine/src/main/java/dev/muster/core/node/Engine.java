@@ -336,7 +336,10 @@ public final class Engine implements ApiBackend {
     private final class FleetEvents implements Membership.Listener {
         @Override
         public String report() {
-            return reporter.report(requireNonNull(info), gateway.drainProgress());
+            return reporter.report(
+                    requireNonNull(info),
+                    gateway.drainProgress(),
+                    stores.durable().problem().orElse(null));
         }
 
         @Override

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param loopLag how long a task last waited for its loop
  * @param socket its address; null for a node with no listener, as in the demo
  * @param drain null unless it has begun to drain
+ * @param storeProblem what stops its durable store from taking writes, such as a full disk; null if nothing does, or the node is not running
  */
 @SchemaName("NodeView")
 public record NodeView(
@@ -36,7 +37,8 @@ public record NodeView(
         Duration loopLag,
         @Nullable String socket,
         @Nullable String api,
-        @Nullable DrainProgress drain) {
+        @Nullable DrainProgress drain,
+        @Nullable String storeProblem) {
     public enum Life implements WireEnum {
         LIVE,
         /** Closing its sockets, and taking no new ones. */

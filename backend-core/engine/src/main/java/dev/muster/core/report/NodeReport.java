@@ -22,6 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param overdue the leases that have missed a heartbeat or lost their socket, soonest first, up to a limit
  * @param adopted the version of the cells' policies for which it has all its subscriptions
  * @param delayMillis how many pushes of the last minute took how long
+ * @param storeProblem what stops its durable store from taking writes, such as a full disk
  */
 public record NodeReport(
         NodeInfo about,
@@ -38,7 +39,8 @@ public record NodeReport(
         Map<ThreadId, ChannelTraffic.Load> channels,
         Map<Long, Long> delayMillis,
         FriendSample.Sum friends,
-        @Nullable DrainProgress drain) {
+        @Nullable DrainProgress drain,
+        @Nullable String storeProblem) {
     public record Machine(@Nullable Double cpu, long heapUsedBytes, long heapMaxBytes, Duration loopLag) {}
 
     public NodeReport without(UserId user) {
@@ -57,7 +59,8 @@ public record NodeReport(
                 channels,
                 delayMillis,
                 friends,
-                drain);
+                drain,
+                storeProblem);
     }
 
     public long level(Level level) {

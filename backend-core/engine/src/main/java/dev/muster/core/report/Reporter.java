@@ -62,19 +62,19 @@ public final class Reporter {
     }
 
     /** With very short leases a node beats many times a second. A recent report is then reused, not written anew. */
-    public String report(NodeInfo about, @Nullable DrainProgress drain) {
+    public String report(NodeInfo about, @Nullable DrainProgress drain, @Nullable String storeProblem) {
         long now = loop.clock().nanos();
         if (text.isEmpty() || drain != null || now - writtenNanos >= FRESH_FOR_NANOS) {
             writtenNanos = now;
             history.record(now);
             census = census.refreshed(presence, now);
-            text = Json.write(write(about, drain));
+            text = Json.write(write(about, drain, storeProblem));
             measureLag();
         }
         return text;
     }
 
-    private NodeReport write(NodeInfo about, @Nullable DrainProgress drain) {
+    private NodeReport write(NodeInfo about, @Nullable DrainProgress drain, @Nullable String storeProblem) {
         return new NodeReport(
                 about,
                 terms,
@@ -90,7 +90,8 @@ public final class Reporter {
                 channels.busiest(),
                 history.delayMillis(),
                 friends.sum(),
-                drain);
+                drain,
+                storeProblem);
     }
 
     private NodeReport.Machine machine() {

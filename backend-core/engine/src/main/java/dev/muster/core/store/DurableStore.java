@@ -19,6 +19,7 @@ import java.util.concurrent.CompletableFuture;
 /**
  * State that must outlive every process: in SQLite, or in Cassandra. Its ports may be called from any thread, never
  * block, and fail with {@link Unavailable} when the store does not answer or too many calls are waiting.
+ * They fail with {@link StoreError} when it rejects the call itself.
  */
 public interface DurableStore extends AutoCloseable {
     /** For people, with no credentials in it: {@code SQLite in /var/lib/muster} or {@code Cassandra at db:9042}. */

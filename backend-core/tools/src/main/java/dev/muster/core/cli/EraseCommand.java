@@ -2,6 +2,7 @@ package dev.muster.core.cli;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.ErasureReceipt;
@@ -32,6 +33,8 @@ final class EraseCommand extends OperatorCommand {
             throw confirm == null
                     ? e
                     : new Unavailable("The erasure is incomplete: " + e.getMessage() + " Erase again to resume.", e);
+        } catch (StoreError e) {
+            throw confirm == null ? e : new StoreError("The erasure is incomplete: " + e.getMessage(), e);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.muster.core.cli;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
 import java.io.PrintWriter;
 import picocli.CommandLine.ParameterException;
@@ -22,6 +23,8 @@ public final class Exit {
             return refusal.code() == Refusal.Code.BAD_INPUT ? BAD_INPUT : FAILED;
         } else if (failure instanceof Unavailable) {
             return UNREACHABLE;
+        } else if (failure instanceof StoreError) {
+            return FAILED;
         }
         failure.printStackTrace(err);
         return FAILED;

@@ -6,6 +6,7 @@ import dev.muster.core.auth.Role;
 import dev.muster.core.imports.FriendImport;
 import dev.muster.core.imports.LayoutHints;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.DirectFriends;
@@ -109,6 +110,8 @@ final class ImportCommand {
             } catch (Unavailable e) {
                 throw new Unavailable(
                         e.getMessage() + " Some friendships may have been imported. Run it again to finish.", e);
+            } catch (StoreError e) {
+                throw new StoreError(e.getMessage() + " Some friendships may have been imported.", e);
             }
         }
 

@@ -9,6 +9,7 @@ import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.core.text.Durations;
 import java.util.List;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -58,7 +59,7 @@ final class StatusCommand extends OperatorCommand {
         print(
                 result,
                 () -> deployment.name() + " on " + deployment.liveStore() + "\n" + headline(totals) + "\n"
-                        + tables(result));
+                        + storeProblems(result) + tables(result));
         return Exit.DONE;
     }
 
@@ -67,6 +68,13 @@ final class StatusCommand extends OperatorCommand {
                 ? "No node is alive, so the totals are unavailable. muster sweep counts them."
                 : (totals.estimated() ? "About " : "") + totals.online() + " online and " + totals.away() + " away, on "
                         + totals.connections() + " connections.";
+    }
+
+    private static String storeProblems(Result result) {
+        return result.nodes().stream()
+                .filter(node -> node.storeProblem() != null)
+                .map(node -> "Node " + node.name() + ": " + node.storeProblem() + "\n")
+                .collect(Collectors.joining());
     }
 
     private static String tables(Result result) {

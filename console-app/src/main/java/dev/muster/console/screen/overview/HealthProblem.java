@@ -43,6 +43,13 @@ record HealthProblem(Status status, ScreenName screen, String id) {
             all.add(of(Tone.ERROR, "Every running node is draining, so nobody can connect.", ScreenName.NODES, ""));
         }
         fleet.nodes().stream()
+                .filter(node -> node.storeProblem() != null)
+                .forEach(node -> all.add(of(
+                        Tone.ERROR,
+                        "Node " + node.name() + ": " + node.storeProblem(),
+                        ScreenName.NODES,
+                        node.name())));
+        fleet.nodes().stream()
                 .filter(node -> node.state() == NodeView.Life.DEAD)
                 .forEach(node -> all.add(of(
                         Tone.WARNING,

@@ -2,6 +2,8 @@ package dev.muster.console.screen.overview;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.muster.console.data.Status;
+import dev.muster.console.screen.ScreenName;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.ops.Fanout;
 import dev.muster.core.ops.FleetView;
@@ -9,6 +11,7 @@ import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.LeaseStats;
 import dev.muster.core.ops.NodeView;
 import dev.muster.core.ops.ShardsView;
+import dev.muster.styles.Tone;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -42,6 +45,15 @@ class HealthProblemTest {
     }
 
     @Test
+    void fullDiskIsAnErrorThatLeadsToItsNode() {
+        FleetView fleet = fleet(0, 0, node("a", "1.0", NodeView.Life.LIVE, "The disk of /data is full."));
+
+        assertThat(HealthProblem.findAll(fleet, Optional.empty()))
+                .containsExactly(new HealthProblem(
+                        new Status(Tone.ERROR, "Node a: The disk of /data is full."), ScreenName.NODES, "a"));
+    }
+
+    @Test
     void healthyDeploymentHasNone() {
         assertThat(HealthProblem.findAll(
                         fleet(99, 0, node("a", "1.0", NodeView.Life.LIVE)),
@@ -61,6 +73,10 @@ class HealthProblemTest {
     }
 
     private static NodeView node(String name, String version, NodeView.Life life) {
+        return node(name, version, life, null);
+    }
+
+    private static NodeView node(String name, String version, NodeView.Life life, String storeProblem) {
         return new NodeView(
                 name,
                 1,
@@ -80,7 +96,8 @@ class HealthProblemTest {
                 Duration.ZERO,
                 null,
                 null,
-                null);
+                null,
+                storeProblem);
     }
 
     private static ShardsView shards(ShardsView.Shard... shards) {

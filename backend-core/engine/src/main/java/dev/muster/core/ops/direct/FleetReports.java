@@ -77,7 +77,8 @@ record FleetReports(MemberList memberList, Map<NodeId, NodeReport> reports) {
                 report.machine().loopLag(),
                 report.about().socket(),
                 report.about().api(),
-                report.drain());
+                report.drain(),
+                member.isAliveAt(memberList.at()) ? report.storeProblem() : null);
     }
 
     private NodeView.Life life(Member member, @Nullable DrainProgress drain) {

@@ -8,6 +8,7 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.State;
+import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.PositionStore;
@@ -67,7 +68,12 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
                 .thenCombine(
                         durable.lastSeen().load(user), (privacy, lastSeen) -> new DurablePart(lastSeen, privacy, null))
                 .exceptionally(failure -> new DurablePart(
-                        Optional.empty(), null, "the durable store is unreachable. " + Futures.message(failure)));
+                        Optional.empty(),
+                        null,
+                        (Futures.cause(failure) instanceof StoreError
+                                        ? "the durable store could not read it. "
+                                        : "the durable store is unreachable. ")
+                                + Futures.message(failure)));
     }
 
     private static UserReport report(VerdictWriter live, PositionStore.StoredPosition position, DurablePart kept) {

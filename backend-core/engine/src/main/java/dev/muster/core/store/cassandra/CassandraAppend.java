@@ -8,6 +8,8 @@ import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.StoreError;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.threads.AppendResult;
@@ -66,6 +68,9 @@ final class CassandraAppend {
         return cql.batch(statements(head, plan))
                 .thenApply(Optional::of)
                 .exceptionallyCompose(failure -> {
+                    if (Futures.cause(failure) instanceof StoreError) {
+                        return failedFuture(failure);
+                    }
                     inDoubt.add(plan);
                     return inDoubt.size() < MAX_TIMEOUTS ? completedFuture(Optional.empty()) : failedFuture(failure);
                 })

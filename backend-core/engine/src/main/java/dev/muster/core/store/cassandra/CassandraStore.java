@@ -55,6 +55,11 @@ public final class CassandraStore implements DurableStore {
     }
 
     @Override
+    public long errors() {
+        return cql.errors();
+    }
+
+    @Override
     public String datacenter() {
         return cql.datacenter();
     }

@@ -14,7 +14,6 @@ import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.model.Unavailable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -32,6 +31,7 @@ final class Cql {
     private final CqlSession session;
     private final String datacenter;
     private final Coordination coordination;
+    private final CassandraErrors errors = new CassandraErrors();
     private final AtomicLong lastStamp = new AtomicLong();
 
     Cql(CqlSession session, String datacenter, Coordination coordination) {
@@ -48,6 +48,10 @@ final class Cql {
         return datacenter;
     }
 
+    long errors() {
+        return errors.total();
+    }
+
     /** The time of a write, in microseconds by the fleet's clock, and later than the last. */
     long stamp() {
         return lastStamp.accumulateAndGet(Clock.micros(coordination.now()), (last, now) -> Math.max(last + 1, now));
@@ -59,10 +63,14 @@ final class Cql {
 
     /** A {@code USING TIMESTAMP} in the statement wins over the stamp. */
     CompletableFuture<AsyncResultSet> run(Statement<?> statement) {
-        return translated(() -> session.executeAsync(statement
-                .setQueryTimestamp(stamp())
-                .setSerialConsistencyLevel(
-                        coordination.allUse(datacenter) ? ConsistencyLevel.LOCAL_SERIAL : ConsistencyLevel.SERIAL)));
+        return translated(
+                textOf(statement),
+                () -> session.executeAsync(statement
+                        .setQueryTimestamp(stamp())
+                        .setSerialConsistencyLevel(
+                                coordination.allUse(datacenter)
+                                        ? ConsistencyLevel.LOCAL_SERIAL
+                                        : ConsistencyLevel.SERIAL)));
     }
 
     /** Statements on one partition, which Cassandra applies together or not at all. The driver never sends it twice. */
@@ -75,35 +83,52 @@ final class Cql {
 
     /** The driver keeps what it has prepared, so only the first use of a statement asks the cluster. */
     CompletableFuture<BoundStatement> bind(String statement, @Nullable Object... values) {
-        return translated(() -> session.prepareAsync(statement)).thenApply(prepared -> prepared.bind(values));
+        return translated(statement, () -> session.prepareAsync(statement))
+                .thenApply(prepared -> converted(statement, () -> prepared.bind(values)));
     }
 
     <T> CompletableFuture<Optional<T>> first(String statement, Function<Row, T> read, Object... values) {
         return select(statement, values)
-                .thenApply(rows -> Optional.ofNullable(rows.one()).map(read));
+                .thenApply(rows -> converted(
+                        statement, () -> Optional.ofNullable(rows.one()).map(read)));
     }
 
     /** Every row, page after page. */
     <T> CompletableFuture<List<T>> all(String statement, Function<Row, T> read, Object... values) {
-        return select(statement, values).thenCompose(page -> collect(page, read, new ArrayList<>()));
+        return select(statement, values).thenCompose(page -> collect(statement, page, read, new ArrayList<>()));
     }
 
     /** A read needs no timestamp, so it works without Redis. */
     private CompletableFuture<AsyncResultSet> select(String statement, Object... values) {
-        return bind(statement, values).thenCompose(bound -> translated(() -> session.executeAsync(bound)));
+        return bind(statement, values).thenCompose(bound -> translated(statement, () -> session.executeAsync(bound)));
     }
 
-    private static <T> CompletableFuture<List<T>> collect(AsyncResultSet page, Function<Row, T> read, List<T> found) {
-        page.currentPage().forEach(row -> found.add(read.apply(row)));
+    private <T> CompletableFuture<List<T>> collect(
+            String statement, AsyncResultSet page, Function<Row, T> read, List<T> found) {
+        page.currentPage().forEach(row -> found.add(converted(statement, () -> read.apply(row))));
         return page.hasMorePages()
-                ? translated(page::fetchNextPage).thenCompose(next -> collect(next, read, found))
+                ? translated(statement, page::fetchNextPage).thenCompose(next -> collect(statement, next, read, found))
                 : completedFuture(found);
     }
 
-    private static <T> CompletableFuture<T> translated(Supplier<CompletionStage<T>> call) {
+    private <T> CompletableFuture<T> translated(String statement, Supplier<CompletionStage<T>> call) {
         return Futures.attempt(() -> call.get().toCompletableFuture())
-                .exceptionallyCompose(failure -> failedFuture(
-                        new Unavailable("Cassandra failed: " + Futures.message(failure), Futures.cause(failure))));
+                .exceptionallyCompose(failure -> failedFuture(errors.translate(statement, failure)));
+    }
+
+    /** Binding values and reading a row ask no server, so their failures are permanent. */
+    private <T> T converted(String statement, Supplier<T> conversion) {
+        try {
+            return conversion.get();
+        } catch (RuntimeException e) {
+            throw errors.permanent(statement, e);
+        }
+    }
+
+    private static String textOf(Statement<?> statement) {
+        return statement instanceof BoundStatement bound
+                ? bound.getPreparedStatement().getQuery()
+                : "a batch";
     }
 
     static String text(Row row, int column) {

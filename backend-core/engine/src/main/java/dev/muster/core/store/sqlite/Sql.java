@@ -62,7 +62,7 @@ final class Sql {
             T result = work.run(this);
             execute("COMMIT");
             return result;
-        } catch (SQLException | RuntimeException e) {
+        } catch (SQLException | RuntimeException | Error e) {
             try {
                 execute("ROLLBACK");
             } catch (SQLException alreadyRolledBack) {

@@ -1,10 +1,13 @@
 package dev.muster.core.store.sqlite;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.archive.Archive;
 import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
@@ -24,6 +27,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteOpenMode;
@@ -34,14 +38,16 @@ public final class SqliteStore implements DurableStore {
     private static final int LOCK_WAIT_MILLIS = 10_000;
 
     private final Path folder;
+    private final SqliteErrors errors;
     private final SqliteWorker writer;
     private final SqliteWorker reader;
     private final AddedTables additions;
 
     private SqliteStore(Path folder, boolean create) {
         this.folder = folder;
-        writer = new SqliteWorker(connect(folder, create), true);
-        reader = new SqliteWorker(connect(folder, false), false);
+        errors = new SqliteErrors(folder);
+        writer = new SqliteWorker(connect(folder, create, errors), true, errors);
+        reader = new SqliteWorker(connect(folder, false, errors), false, errors);
         additions = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= Deployment.ADDITIONS));
     }
 
@@ -57,7 +63,7 @@ public final class SqliteStore implements DurableStore {
                 migrate(sql);
                 return true;
             }));
-        } catch (Unavailable e) {
+        } catch (Unavailable | StoreError e) {
             store.close();
             throw e;
         }
@@ -92,11 +98,18 @@ public final class SqliteStore implements DurableStore {
 
     /** Writes the store, as one transaction sees it, into a folder that has none. Writers go on meanwhile. */
     public void copyTo(Path other) {
-        Futures.join(reader.run(sql ->
-                sql.update("VACUUM INTO ?", other.resolve(FILE).toAbsolutePath().toString())));
+        try {
+            Futures.join(reader.run(sql -> sql.update(
+                    "VACUUM INTO ?", other.resolve(FILE).toAbsolutePath().toString())));
+        } catch (Unavailable e) {
+            // It is the copy's disk that is full, and not this store's.
+            throw e.reason() == Unavailable.Reason.FULL
+                    ? new SqliteErrors(other).translate(requireNonNull(e.getCause()))
+                    : e;
+        }
     }
 
-    private static Connection connect(Path folder, boolean create) {
+    private static Connection connect(Path folder, boolean create, SqliteErrors errors) {
         SQLiteConfig config = new SQLiteConfig();
         config.setBusyTimeout(LOCK_WAIT_MILLIS);
         // Otherwise the driver follows every INSERT with a query for its row id.
@@ -113,13 +126,25 @@ public final class SqliteStore implements DurableStore {
             // As a URI, so that a question mark in a folder's name is not read as the start of options.
             return config.createConnection("jdbc:sqlite:" + file.toUri());
         } catch (SQLException e) {
-            throw new Refusal(Refusal.Code.CONFLICT, "Cannot open " + file + ": " + e.getMessage());
+            throw SqliteErrors.isFull(e)
+                    ? errors.translate(e)
+                    : new Refusal(Refusal.Code.CONFLICT, "Cannot open " + file + ": " + e.getMessage());
         }
     }
 
     @Override
     public String description() {
         return "SQLite in " + folder.toAbsolutePath().normalize();
+    }
+
+    @Override
+    public long errors() {
+        return errors.total();
+    }
+
+    @Override
+    public Optional<String> problem() {
+        return writer.problem();
     }
 
     @Override

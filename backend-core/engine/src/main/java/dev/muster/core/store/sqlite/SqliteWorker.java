@@ -3,27 +3,35 @@ package dev.muster.core.store.sqlite;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.loop.DaemonThreads;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.OutOfMemory;
 import dev.muster.core.model.Unavailable;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledThreadPoolExecutor;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One SQLite connection and the thread that owns it. The writing worker runs all waiting jobs in one transaction, so
- * that many writes share one flush to the disk. It completes none of them before the commit.
+ * that many writes share one flush to the disk. It completes none of them before the commit. If a job fails
+ * permanently, the batch is run again so that only that job fails.
  */
 final class SqliteWorker implements AutoCloseable {
     private static final int MAX_WAITING = 100_000;
     private static final int MAX_BATCH = 1_000;
+    private static final long TRY_FULL_DISK_SECONDS = 1;
 
-    /** Work on the database. */
+    /** Work on the database. It may be rolled back and run again, so it must change nothing else. */
     interface Work<T> {
         T run(Sql sql) throws SQLException;
     }
@@ -39,13 +47,26 @@ final class SqliteWorker implements AutoCloseable {
     private final Sql sql;
     private final boolean writes;
     private final BlockingQueue<Job<?>> waiting = new LinkedBlockingQueue<>(MAX_WAITING);
-    private final ExecutorService thread;
+    private final SqliteErrors errors;
+    private final FullDisk fullDisk = new FullDisk();
+    private final ScheduledThreadPoolExecutor thread;
     private final AtomicBoolean due = new AtomicBoolean();
+    private @Nullable ScheduledFuture<?> trial;
 
-    SqliteWorker(Connection connection, boolean writes) {
+    SqliteWorker(Connection connection, boolean writes, SqliteErrors errors) {
         this.sql = new Sql(connection);
         this.writes = writes;
-        thread = Executors.newSingleThreadExecutor(DaemonThreads.named(writes ? "sqlite-write" : "sqlite-read"));
+        this.errors = errors;
+        thread = new ScheduledThreadPoolExecutor(
+                1,
+                DaemonThreads.named(writes ? "sqlite-write" : "sqlite-read"),
+                new ThreadPoolExecutor.DiscardPolicy());
+        thread.setExecuteExistingDelayedTasksAfterShutdownPolicy(false);
+    }
+
+    /** Says so while the disk is full. */
+    Optional<String> problem() {
+        return fullDisk.problem();
     }
 
     <T> CompletableFuture<T> submit(Work<T> work) {
@@ -69,26 +90,87 @@ final class SqliteWorker implements AutoCloseable {
     private void drain() {
         due.set(false);
         List<Job<?>> batch = new ArrayList<>();
-        while (waiting.drainTo(batch, writes ? MAX_BATCH : 1) > 0) {
-            try {
+        try {
+            while (waiting.drainTo(batch, writes ? MAX_BATCH : 1) > 0) {
                 run(batch).forEach(Runnable::run);
-            } catch (SQLException | RuntimeException e) {
-                Unavailable failure = new Unavailable("SQLite failed: " + e.getMessage(), e);
-                batch.forEach(job -> job.result().completeExceptionally(failure));
+                batch.clear();
+                // A queue that never empties would keep the timer from its turn.
+                if (trial != null && trial.getDelay(TimeUnit.NANOSECONDS) <= 0 && trial.cancel(false)) {
+                    tryFullDisk();
+                }
             }
-            batch.clear();
+        } catch (OutOfMemoryError e) {
+            // The executor would keep it in a future that nobody reads.
+            OutOfMemory.check(e);
         }
     }
 
-    private List<Runnable> run(List<Job<?>> batch) throws SQLException {
-        Work<List<Runnable>> all = database -> {
-            List<Runnable> answers = new ArrayList<>();
-            for (Job<?> job : batch) {
-                answers.add(job.run(database));
+    /** Returns what completes each job's future. */
+    private List<Runnable> run(List<Job<?>> batch) {
+        try {
+            return writes ? sql.transaction(database -> together(batch)) : together(batch);
+        } catch (SQLException | RuntimeException | Error e) {
+            return batch.size() == 1 || SqliteErrors.isPassing(e) ? failing(batch, e) : runIsolated(batch);
+        }
+    }
+
+    private List<Runnable> together(List<Job<?>> batch) throws SQLException {
+        List<Runnable> answers = new ArrayList<>();
+        for (Job<?> job : batch) {
+            answers.add(job.run(sql));
+        }
+        return answers;
+    }
+
+    private List<Runnable> runIsolated(List<Job<?>> batch) {
+        try {
+            return sql.transaction(database -> eachInSavepoint(batch));
+        } catch (SQLException | RuntimeException | Error e) {
+            // No savepoint contains an error that ends the transaction, or that comes at the commit.
+            return SqliteErrors.isPassing(e)
+                    ? failing(batch, e)
+                    : batch.stream().flatMap(job -> run(List.of(job)).stream()).toList();
+        }
+    }
+
+    private List<Runnable> eachInSavepoint(List<Job<?>> batch) throws SQLException {
+        List<Runnable> answers = new ArrayList<>();
+        for (Job<?> job : batch) {
+            sql.execute("SAVEPOINT job");
+            try {
+                answers.add(job.run(sql));
+            } catch (SQLException | RuntimeException e) {
+                if (SqliteErrors.isPassing(e)) {
+                    throw e;
+                }
+                sql.execute("ROLLBACK TO job");
+                answers.add(() -> job.result().completeExceptionally(errors.translate(e)));
             }
-            return answers;
-        };
-        return writes ? sql.transaction(all) : all.run(sql);
+            sql.execute("RELEASE job");
+        }
+        return answers;
+    }
+
+    private List<Runnable> failing(List<Job<?>> batch, Throwable thrown) {
+        OutOfMemory.check(thrown);
+        RuntimeException failure = errors.translate(thrown);
+        if (writes && SqliteErrors.isFull(thrown) && fullDisk.begin(Futures.message(failure))) {
+            tryFullDiskLater();
+        }
+        return List.of(() -> batch.forEach(job -> job.result().completeExceptionally(failure)));
+    }
+
+    private void tryFullDiskLater() {
+        trial = thread.schedule(this::tryFullDisk, TRY_FULL_DISK_SECONDS, TimeUnit.SECONDS);
+    }
+
+    private void tryFullDisk() {
+        try {
+            fullDisk.tryToEnd(sql);
+        } catch (SQLException | RuntimeException | Error e) {
+            OutOfMemory.check(e);
+            tryFullDiskLater();
+        }
     }
 
     @Override
