@@ -14,6 +14,23 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} cannot renew leases. Look at the shards screen."
+      - alert: MusterShardAway
+        expr: muster_shards_away > 0
+        for: 30s
+        labels: {severity: critical}
+        annotations:
+          summary: "{{ $labels.instance }} cannot use a shard, so that shard's users cannot connect. Look at the shards screen."
+      - alert: MusterOverloaded
+        expr: rate(muster_hellos_shed_total[2m]) + rate(muster_positions_shed_total[2m]) + rate(muster_reads_shed_total[2m]) > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} has more work than it can take, and is refusing some. Add nodes, or shards."
+      - alert: MusterStoreErrors
+        expr: increase(muster_store_errors_total[10m]) > 0
+        labels: {severity: warning}
+        annotations:
+          summary: "A store rejected operations of {{ $labels.instance }} for good. The node's log says why."
       - alert: MusterLiveStoreLostData
         expr: increase(muster_restores_total[10m]) > 0
         labels: {severity: warning}

@@ -10,13 +10,17 @@ import dev.muster.core.nearby.VisibleFriend;
 import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import org.jspecify.annotations.Nullable;
 
 /** What an app and its backend call for nearby friends. */
 record NearbyEndpoints(Nearby nearby) {
     private static final Instant END_OF_TIME = Instant.parse("9999-12-31T23:59:59Z");
 
+    /** {@code partial} is true if some friend could not be read, and otherwise null. */
     @SchemaName("NearbyFriends")
-    record NearbyFriends(List<VisibleFriend> friends) {}
+    record NearbyFriends(
+            List<VisibleFriend> friends, @Nullable Boolean partial) {}
 
     @SchemaName("Advice")
     record NextReport(long nextMs) {}
@@ -44,11 +48,12 @@ record NearbyEndpoints(Nearby nearby) {
                                 this::locate)
                         .withBody(LocationRequest.class),
                 Endpoint.of(
-                        "GET /v1/users/{id}/nearby",
-                        Access.SELF_OR_SERVICE,
-                        "List nearby friends, nearest first",
-                        NearbyFriends.class,
-                        request -> nearby.list(request.user()).thenApply(NearbyFriends::new)),
+                                "GET /v1/users/{id}/nearby",
+                                Access.SELF_OR_SERVICE,
+                                "List nearby friends, nearest first",
+                                NearbyFriends.class,
+                                this::list)
+                        .withQuery(Parameter.flag("partial", "Pass over the friends whose shard is down")),
                 Endpoint.of(
                                 "GET /v1/users/{id}/history",
                                 Access.SELF_OR_SERVICE,
@@ -61,6 +66,14 @@ record NearbyEndpoints(Nearby nearby) {
                         Access.SELF_OR_SERVICE,
                         "Delete every past position",
                         request -> nearby.history().delete(request.user())));
+    }
+
+    private CompletableFuture<NearbyFriends> list(ApiRequest request) {
+        AtomicBoolean passedOver = new AtomicBoolean();
+        return (request.flag("partial")
+                        ? nearby.listInPart(request.user(), () -> passedOver.set(true))
+                        : nearby.list(request.user()))
+                .thenApply(friends -> new NearbyFriends(friends, passedOver.get() ? true : null));
     }
 
     private CompletableFuture<SharingView> share(ApiRequest request) {

@@ -45,7 +45,8 @@ record RiderEndpoints(Riders riders) {
                                 Parameter.LATITUDE,
                                 Parameter.LONGITUDE,
                                 Parameter.LIMIT,
-                                Parameter.decimal("radius", "In metres")));
+                                Parameter.decimal("radius", "In metres"),
+                                Parameter.flag("partial", "Pass over the riders whose shard is down")));
     }
 
     private CompletableFuture<NearestSearch.Result> nearest(ApiRequest request) {
@@ -59,6 +60,7 @@ record RiderEndpoints(Riders riders) {
         return riders.nearest(
                 request.position(),
                 request.number("limit", Math.min(NearestSearch.USUAL_LIMIT, limits.nearest())),
-                radius);
+                radius,
+                request.flag("partial"));
     }
 }

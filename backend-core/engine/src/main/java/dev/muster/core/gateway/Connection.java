@@ -113,8 +113,13 @@ public final class Connection {
     }
 
     public void ponged() {
-        if (session != null && !ended && rateLimit.take(loop.clock().nanos())) {
+        if (session == null || ended) {
+            return;
+        }
+        if (rateLimit.take(loop.clock().nanos())) {
             session.onHeartbeat();
+        } else {
+            telemetry.count(Count.FRAMES_REFUSED);
         }
     }
 

@@ -1,13 +1,17 @@
 package dev.muster.core.nearby;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.muster.core.archive.Archive;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.nearby.cells.CellTraffic;
@@ -142,6 +146,15 @@ public final class Nearby {
     /** Reads the user's list of nearby friends from the stores, nearest first. */
     public CompletableFuture<List<VisibleFriend>> list(UserId viewer) {
         return query.nearby(viewer);
+    }
+
+    /** As {@link #list}, except that it passes over each friend who cannot be read now, and says so. */
+    public CompletableFuture<List<VisibleFriend>> listInPart(UserId viewer, Runnable onPassedOver) {
+        return query.nearby(
+                viewer,
+                failure -> Futures.cause(failure) instanceof Unavailable
+                        ? Futures.done().thenRun(onPassedOver)
+                        : failedFuture(failure));
     }
 
     /** The part of this feature that may be used from any thread. */

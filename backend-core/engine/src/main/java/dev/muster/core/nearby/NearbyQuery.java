@@ -36,8 +36,14 @@ public final class NearbyQuery {
         this.radiusMeters = radiusMeters;
     }
 
-    /** Nearest first. A viewer with no position sees nobody. */
+    /** Nearest first. A viewer with no position sees nobody. It fails if any friend cannot be read. */
     public CompletableFuture<List<VisibleFriend>> nearby(UserId viewer) {
+        return nearby(viewer, CompletableFuture::failedFuture);
+    }
+
+    /** As {@link #nearby(UserId)}, with the caller deciding what a friend who cannot be read does to the result. */
+    CompletableFuture<List<VisibleFriend>> nearby(
+            UserId viewer, Function<Throwable, CompletableFuture<Void>> ifUnreadable) {
         List<VisibleFriend> found = new ArrayList<>();
         return positions
                 .read(viewer)
@@ -50,7 +56,8 @@ public final class NearbyQuery {
                                             .thenCompose(relations -> Futures.inBatches(
                                                     List.copyOf(relations.unblockedFriends()),
                                                     READ_AT_ONCE,
-                                                    friend -> look(viewer, fix.position(), friend, found)));
+                                                    friend -> look(viewer, fix.position(), friend, found)
+                                                            .exceptionallyCompose(ifUnreadable)));
                         },
                         loop)
                 .thenApply(done -> found.stream()

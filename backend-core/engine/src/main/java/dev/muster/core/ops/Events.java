@@ -4,15 +4,20 @@ import dev.muster.core.archive.Event;
 import dev.muster.core.auth.Role;
 import dev.muster.core.model.SchemaName;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
-/** Newest first, with the audit log among them. */
+/**
+ * Newest first, with the audit log among them.
+ *
+ * @param truncated true if the range has more than one answer holds, so that the oldest are left out; otherwise null
+ */
 @SchemaName("Events")
-public record Events(List<Event> events) implements RoleFiltered {
+public record Events(List<Event> events, @Nullable Boolean truncated) implements RoleFiltered {
     /** A cell is a place, so support is not told which one an event is about. */
     @Override
     public Events forRole(Role role) {
         return role == Role.OPERATOR
                 ? this
-                : new Events(events.stream().map(Event::withoutCells).toList());
+                : new Events(events.stream().map(Event::withoutCells).toList(), truncated);
     }
 }

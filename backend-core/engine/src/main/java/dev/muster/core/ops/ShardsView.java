@@ -34,6 +34,15 @@ public record ShardsView(Kind kind, List<Shard> shards) {
         return shortfall(primaries, " shards").or(() -> shortfall(servers(), " servers"));
     }
 
+    /** The primaries that own slots and do not answer, if there are others that do. */
+    public List<Shard> partlyDown() {
+        List<Shard> serving =
+                shards.stream().filter(shard -> shard.slotCount() > 0).toList();
+        List<Shard> silent =
+                serving.stream().filter(shard -> shard.primary().isSilent()).toList();
+        return silent.size() < serving.size() ? silent : List.of();
+    }
+
     private static Optional<String> shortfall(List<Server> servers, String noun) {
         long answered =
                 servers.stream().filter(server -> server.figures() != null).count();
@@ -50,6 +59,16 @@ public record ShardsView(Kind kind, List<Shard> shards) {
     /** A primary with its replicas. A failed primary that was replaced has no slots. */
     @SchemaName("ShardsViewShard")
     public record Shard(List<SlotRange> slots, int migratingSlots, Server primary, List<Server> replicas) {
+        /** Says which part of the users is affected while its primary does not answer. Users are spread evenly over the slots. */
+        public String outage() {
+            long percent = Math.max(1, Math.round(100.0 * slotCount() / SlotRange.COUNT));
+            return primary.address() + " does not answer. "
+                    + (slotCount() == SlotRange.COUNT
+                            ? "Nobody can connect or be read."
+                            : "About " + percent + "% of users, those in slots " + SlotRange.words(slots)
+                                    + ", cannot connect or be read.");
+        }
+
         public int slotCount() {
             return slots.stream()
                     .mapToInt(range -> range.last() - range.first() + 1)

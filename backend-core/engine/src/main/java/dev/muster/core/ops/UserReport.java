@@ -55,6 +55,7 @@ public record UserReport(
      *
      * @param state {@code OFFLINE} for a listed device with no lease
      * @param node the name of the node that holds it, or last held it
+     * @param nodeAlive null if the registry cannot be read
      * @param leaseMs time left; null with no lease, or a lease that never runs out
      */
     @SchemaName("UserReportDevice")
@@ -62,7 +63,7 @@ public record UserReport(
             DeviceId device,
             State state,
             @Nullable String node,
-            boolean nodeAlive,
+            @Nullable Boolean nodeAlive,
             @Nullable Long leaseMs) {}
 
     @SchemaName("UserReportNext")

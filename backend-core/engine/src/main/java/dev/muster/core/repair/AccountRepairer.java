@@ -92,7 +92,7 @@ public record AccountRepairer(
                     : memberList.member(route.node()).orElseThrow().presenceLease();
             return keyspace.makeMortal(user, device.id(), time);
         }
-        return route != null && FindingRules.hasDeadRoute(device, memberList)
+        return route != null && FindingRules.hasDeadRoute(device, memberList::isAlive)
                 ? keyspace.dropRoute(user, device.id(), route)
                 : Futures.done();
     }

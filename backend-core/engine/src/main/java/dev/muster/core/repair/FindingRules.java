@@ -1,6 +1,7 @@
 package dev.muster.core.repair;
 
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.model.NodeId;
 import dev.muster.core.model.State;
 import dev.muster.core.presence.AccountSnapshot;
 import java.util.EnumSet;
@@ -15,6 +16,10 @@ public final class FindingRules {
      * The findings, most serious first. Every device of a ghost is also an orphan, so a ghost is not counted as both.
      */
     public static Set<Finding> in(AccountSnapshot account, MemberList memberList) {
+        return in(account, memberList::isAlive);
+    }
+
+    public static Set<Finding> in(AccountSnapshot account, Predicate<NodeId> isAlive) {
         Set<Finding> found = EnumSet.noneOf(Finding.class);
         State stored = account.stored();
         State leased = account.recomputed();
@@ -28,7 +33,7 @@ public final class FindingRules {
         if (leaseIsNotShown || any(account, device -> device.hasLease() && !device.listed())) {
             found.add(Finding.HIDDEN);
         }
-        if (any(account, device -> hasDeadRoute(device, memberList))) {
+        if (any(account, device -> hasDeadRoute(device, isAlive))) {
             found.add(Finding.DEAD_ROUTE);
         }
         if (any(account, FindingRules::isImmortal)) {
@@ -37,15 +42,15 @@ public final class FindingRules {
         if (account.account() != null && account.account().unsaved()) {
             found.add(Finding.UNSAVED);
         }
-        if (!account.watchers().stream().allMatch(memberList::isAlive)) {
+        if (!account.watchers().stream().allMatch(isAlive)) {
             found.add(Finding.STALE_WATCHER);
         }
         return found;
     }
 
-    static boolean hasDeadRoute(AccountSnapshot.Device device, MemberList memberList) {
+    static boolean hasDeadRoute(AccountSnapshot.Device device, Predicate<NodeId> isAlive) {
         return device.route() != null
-                ? !device.hasLease() || !memberList.isAlive(device.route().node())
+                ? !device.hasLease() || !isAlive.test(device.route().node())
                 : !device.hasLease() && !device.listed();
     }
 

@@ -2,12 +2,14 @@ package dev.muster.core.riders;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.geo.Distance;
 import dev.muster.core.geo.Hexes;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.SchemaName;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -19,7 +21,9 @@ import java.util.Map;
 import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One search for the nearest online riders. It spreads outward from the point's own cell, always to the cells that
@@ -42,15 +46,19 @@ public final class NearestSearch {
     @SchemaName("NearestFound")
     public record Found(UserId rider, long meters, double latitude, double longitude, Instant lastPingAt) {}
 
+    /** {@code partial} is true if some lane could not be searched, and otherwise null. */
     @SchemaName("NearestRiders")
-    public record Result(List<Found> riders) {}
+    public record Result(List<Found> riders, @Nullable Boolean partial) {}
 
     private record Candidate(Ping ping, Position position, double meters) {}
 
     /** No point of the cell is nearer than {@code meters}. */
     private record Unsearched(long cell, double meters) {}
 
-    private final RiderLanes lanes;
+    /** Those that have answered every time so far. */
+    private final List<RiderLane> lanes;
+
+    private final boolean mayBePartial;
     private final Position from;
     private final int limit;
     private final double radius;
@@ -62,8 +70,10 @@ public final class NearestSearch {
     private int level = -1;
     private double cellReach;
 
-    private NearestSearch(RiderLanes lanes, Position from, int limit, double radius, Instant now) {
-        this.lanes = lanes;
+    private NearestSearch(
+            RiderLanes lanes, Position from, int limit, double radius, Instant now, boolean mayBePartial) {
+        this.lanes = new CopyOnWriteArrayList<>(lanes.all());
+        this.mayBePartial = mayBePartial;
         this.from = from;
         this.limit = limit;
         this.radius = radius;
@@ -73,23 +83,40 @@ public final class NearestSearch {
     /** Nearest first, and by id among riders who are equally near. It writes nothing, and runs on any thread. */
     public static CompletableFuture<Result> find(
             RiderLanes lanes, Position from, int limit, double radius, Instant now) {
-        NearestSearch search = new NearestSearch(lanes, from, limit, radius, now);
+        return find(lanes, from, limit, radius, now, false);
+    }
+
+    /** If it {@code mayBePartial}, it passes over a lane that cannot be searched now, and fails only if none can. */
+    static CompletableFuture<Result> find(
+            RiderLanes lanes, Position from, int limit, double radius, Instant now, boolean mayBePartial) {
+        NearestSearch search = new NearestSearch(lanes, from, limit, radius, now, mayBePartial);
         search.goCoarser();
         return search.spread(FIRST_BATCH);
     }
 
     private CompletableFuture<Result> spread(int batch) {
         if (frontier.element().meters() > horizon()) {
-            return completedFuture(
-                    new Result(best.stream().map(NearestSearch::found).toList()));
+            return completedFuture(new Result(
+                    best.stream().map(NearestSearch::found).toList(), lanes.size() < RiderLane.COUNT ? true : null));
         } else if (frontier.element().meters() > AS_FAR_AS_METERS.get(level)) {
             goCoarser();
         }
         RiderLane.Search search = new RiderLane.Search(nextCells(batch), from, horizon(), limit, now);
-        return Futures.each(lanes.all(), lane -> lane.search(search)).thenCompose(answers -> {
-            rank(answers.stream().flatMap(answer -> answer.orElseThrow(RiderLanes::beingRestored).stream()));
+        return Futures.each(lanes, lane -> search(lane, search)).thenCompose(answers -> {
+            rank(answers.stream().flatMap(List::stream));
             return spread(Math.min(4 * batch, LARGEST_BATCH));
         });
+    }
+
+    private CompletableFuture<List<Ping>> search(RiderLane lane, RiderLane.Search search) {
+        return lane.search(search)
+                .thenApply(answer -> answer.orElseThrow(RiderLanes::beingRestored))
+                .exceptionallyCompose(failure -> mayBePartial
+                                && Futures.cause(failure) instanceof Unavailable
+                                && lanes.remove(lane)
+                                && !lanes.isEmpty()
+                        ? completedFuture(List.of())
+                        : failedFuture(failure));
     }
 
     /** How far off a rider may be and still belong in the answer. */

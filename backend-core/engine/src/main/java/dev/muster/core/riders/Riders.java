@@ -70,12 +70,13 @@ public final class Riders {
                 .thenCompose(saved -> new ActiveTimeLedger(ports.store(), settings.zone()).read(rider, dates));
     }
 
-    public CompletableFuture<NearestSearch.Result> nearest(Position from, int limit, double meters) {
+    public CompletableFuture<NearestSearch.Result> nearest(
+            Position from, int limit, double meters, boolean mayBePartial) {
         if (limit > settings.nearest()) {
             throw Refusal.pastLimit("riders in limit", settings.nearest(), "limits.nearest");
         } else if (meters > settings.nearestMeters()) {
             throw Refusal.pastLimit("metres of radius", settings.nearestMeters(), "limits.nearest-radius");
         }
-        return NearestSearch.find(ports.lanes(), from, limit, meters, clock.now());
+        return NearestSearch.find(ports.lanes(), from, limit, meters, clock.now(), mayBePartial);
     }
 }

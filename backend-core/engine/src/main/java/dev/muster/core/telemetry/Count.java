@@ -33,6 +33,7 @@ public enum Count implements WireEnum {
     MESSAGES_DELIVERED("Message frames sent"),
     MESSAGES_CAUGHT_UP(
             "Message frames that were read from the durable store, because their push came late or not at all"),
+    MESSAGES_SKIPPED("Messages left for a client to fetch, because its connection had missed too many to catch up"),
     SENDS_REFUSED("Sends refused because too many were waiting for the durable store"),
     MESSAGES_DELETED("Messages blanked by their sender or by the service"),
     BLOCKED_ATTEMPTS("Sends, and changes to threads, refused because the other user has blocked the caller"),

@@ -213,6 +213,11 @@ final class ThreadRelay {
         }
         long first = firstMissed(mailbox, cursor, now);
         cursor.version = Math.max(cursor.version, now.info().version());
+        if (cursor.pushed > 0
+                && first <= now.head().seq()
+                && first == now.head().seq() - MAX_CAUGHT_UP + 1) {
+            telemetry.count(Count.MESSAGES_SKIPPED, first - cursor.pushed - 1);
+        }
         for (Message message : messages) {
             if (message.seq() >= first && (cursor.pushed > 0 || !message.at().isBefore(mailbox.since()))) {
                 telemetry.count(Count.MESSAGES_CAUGHT_UP);

@@ -1,5 +1,7 @@
 package dev.muster.core.simulation;
 
+import static java.time.Duration.ofMillis;
+
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.RosterId;
@@ -97,12 +99,15 @@ final class FinalStateReferee {
 
     void checkWhatIsLeft() {
         List<World.Host> hosts = scenario.faults.hosts();
-        for (World.Host host : hosts) {
+        for (World.Host host : hosts) { // A publish that is in flight has a timer.
+            if (host.process().timers() != idleTimers) {
+                world.pass(ofMillis(20));
+            }
             scenario.require(
                     host.process().timers() == idleTimers,
                     "No timer is left",
                     host.id(),
-                    host.process().timers() - idleTimers);
+                    host.process().timerOwners());
             scenario.require(
                     world.channels(host).size() == idleChannels,
                     "No subscription is left",

@@ -62,7 +62,7 @@ final class OverloadReferee {
         world.time.after(ARRIVE_OVER.plus(ANSWERED_WITHIN), () -> {
             boolean excused = scenario.log.mayHaveFailed(host, began)
                     || scenario.log.mayHaveFailed(crowd.get(0).user, began)
-                    || scenario.log.anySince(began.minus(FaultLog.TO_NOTICE), Occurrence.of(Fault.SHARD_AWAY));
+                    || scenario.log.anySince(began.minus(FaultLog.TO_NOTICE), Occurrence.on(shard, Fault.DATA_LOSS));
             List<ConnectionRecord> refused = crowd.stream()
                     .filter(connection -> !connection.client.isWelcomed())
                     .toList();
@@ -80,8 +80,8 @@ final class OverloadReferee {
                     connection,
                     connection.dialedAt,
                     connection.endedAt));
-            crowd.forEach(ConnectionRecord::close);
         });
+        world.time.after(LASTS, () -> crowd.forEach(ConnectionRecord::close));
     }
 
     private void dial(World.Host host, String user) {

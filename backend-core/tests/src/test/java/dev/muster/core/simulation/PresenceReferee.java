@@ -165,8 +165,12 @@ final class PresenceReferee {
     /** Returns when the connection must stop keeping its user online. This is later if its node failed and had to be reaped. */
     private Instant offlineBy(ConnectionRecord connection) {
         Instant byItsNode = connection.heardAt.plus(OFFLINE_BY_OWN_NODE);
+        Instant released = log.calmAfter(
+                byItsNode.minus(IN_DOUBT),
+                IN_DOUBT,
+                Occurrence.on(world.shardOf(connection.user), Fault.OF_THE_LIVE_STORE));
         return log.of(connection.host, connection.dialedAt)
-                .filter(occurrence -> occurrence.from().isBefore(byItsNode))
+                .filter(occurrence -> occurrence.from().isBefore(released))
                 .map(occurrence -> occurrence.from().plus(OFFLINE_BY_REAPER))
                 .reduce(byItsNode, BinaryOperator.maxBy(Comparator.naturalOrder()));
     }

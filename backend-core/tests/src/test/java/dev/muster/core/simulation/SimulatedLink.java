@@ -47,7 +47,7 @@ final class SimulatedLink {
                 freeAt + 1_000,
                 world.time.nanos()
                         + (late ? world.upTo(TIMEOUT.multipliedBy(3).dividedBy(2)) : world.latency()).toNanos());
-        freeAt = durable ? freeAt : shard.serve(freeAt);
+        freeAt = durable ? freeAt : Math.max(freeAt, shard.busyUntil());
         if (unanswered || freeAt > world.time.nanos() + TIMEOUT.toNanos()) {
             world.time.after(TIMEOUT, fail);
         }

@@ -248,6 +248,7 @@ final class SimulatedLiveStore implements LiveStore {
         return proxy(port, (method, arguments) -> {
             Object tag = hashTag.apply(arguments);
             SimulatedShard shard = tag instanceof RosterId roster ? world.shardOf(roster) : world.shardOf(tag);
+            shard.addWork();
             return send(shard, () -> {
                 CompletableFuture<?> result =
                         shard.apply(store -> invoke(method, world.interceptor.apply(port, of.apply(store)), arguments));

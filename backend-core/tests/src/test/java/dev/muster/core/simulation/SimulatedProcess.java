@@ -7,8 +7,10 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Timer;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.random.RandomGenerator;
 
 /** A node's event loop and clock. The process can be frozen or killed, and its wall clock can be skewed. */
@@ -16,11 +18,11 @@ public final class SimulatedProcess implements Loop, Clock {
     private final VirtualTime time;
     private final Duration skew;
     private final RandomGenerator random;
+    private final Map<Object, Runnable> timers = new LinkedHashMap<>();
     private final Deque<Runnable> deferred = new ArrayDeque<>();
     private boolean frozen;
     private boolean dead;
     private boolean cutOff;
-    private int timers;
 
     SimulatedProcess(VirtualTime time, Duration skew, RandomGenerator random) {
         this.random = random;
@@ -66,7 +68,14 @@ public final class SimulatedProcess implements Loop, Clock {
 
     /** Returns the number of timers that have neither fired nor been cancelled. */
     public int timers() {
-        return timers;
+        return timers.size();
+    }
+
+    /** Returns the class that set each of those timers. */
+    List<String> timerOwners() {
+        return timers.values().stream()
+                .map(task -> task.getClass().getName().replaceAll(".*\\.|\\$.*", ""))
+                .toList();
     }
 
     @Override
@@ -91,17 +100,16 @@ public final class SimulatedProcess implements Loop, Clock {
 
     @Override
     public Timer schedule(Duration delay, Runnable task) {
-        AtomicBoolean pending = new AtomicBoolean(true);
-        timers++;
+        Object key = new Object();
+        timers.put(key, task);
         time.after(
                 delay,
                 () -> run(() -> {
-                    if (pending.getAndSet(false)) {
-                        timers--;
+                    if (timers.remove(key) != null) {
                         task.run();
                     }
                 }));
-        return () -> timers -= pending.getAndSet(false) ? 1 : 0;
+        return () -> timers.remove(key);
     }
 
     private void run(Runnable task) {

@@ -53,13 +53,14 @@ final class SimulatedShard implements Clock {
         return store;
     }
 
-    /** Returns when it finishes a call that arrives at the given time. */
-    long serve(long arrives) {
-        if (serviceTime.isZero()) {
-            return arrives;
-        }
+    /** Takes on one call's work. Pub/sub is cheap, and adds none. */
+    void addWork() {
         busyUntil = Math.max(busyUntil, time.nanos()) + serviceTime.toNanos();
-        return Math.max(arrives, busyUntil);
+    }
+
+    /** When it will have finished the work that it has. */
+    long busyUntil() {
+        return busyUntil;
     }
 
     @Override

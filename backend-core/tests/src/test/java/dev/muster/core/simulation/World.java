@@ -275,6 +275,11 @@ public final class World {
         shards.get(shard).away = away;
     }
 
+    /** Makes every shard take this long over each call, so that calls queue. */
+    public void setServiceTime(Duration each) {
+        shards.forEach(shard -> shard.serviceTime = each);
+    }
+
     /** Cuts a node off from every shard, which ends its subscriptions, or lets it reach them again. */
     public void setCutOff(Host host, boolean cutOff) {
         host.process().setCutOff(cutOff);

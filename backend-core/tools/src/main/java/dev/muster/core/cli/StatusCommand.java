@@ -46,7 +46,8 @@ final class StatusCommand extends OperatorCommand {
     int run(Inspector inspector, Operator operator) {
         DeploymentView deployment = Futures.join(inspector.deployment());
         FleetView fleet = Futures.join(inspector.fleet());
-        List<Server> servers = Futures.join(inspector.shards()).shards().stream()
+        ShardsView shards = Futures.join(inspector.shards());
+        List<Server> servers = shards.shards().stream()
                 .flatMap(shard -> Stream.concat(
                         Stream.of(Server.of(shard.primary(), "primary")),
                         shard.replicas().stream().map(replica -> Server.of(replica, "replica"))))
@@ -59,7 +60,9 @@ final class StatusCommand extends OperatorCommand {
         print(
                 result,
                 () -> deployment.name() + " on " + deployment.liveStore() + "\n" + headline(totals) + "\n"
-                        + storeProblems(result) + tables(result));
+                        + shards.partlyDown().stream()
+                                .map(shard -> shard.outage() + "\n")
+                                .collect(Collectors.joining()) + storeProblems(result) + tables(result));
         return Exit.DONE;
     }
 

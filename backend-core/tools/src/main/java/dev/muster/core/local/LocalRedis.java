@@ -52,7 +52,12 @@ public final class LocalRedis implements AutoCloseable {
 
     /** Starts three primaries, each with a replica that has caught up. The primaries are the first three ports. */
     public static LocalRedis cluster() {
-        return start(LocalRedis::formCluster);
+        return start(redis -> redis.formCluster(SHARDS));
+    }
+
+    /** Starts three primaries, none of which anything can replace. */
+    public static LocalRedis clusterWithoutReplicas() {
+        return start(redis -> redis.formCluster(0));
     }
 
     private static LocalRedis start(Consumer<LocalRedis> setUp) {
@@ -122,17 +127,25 @@ public final class LocalRedis implements AutoCloseable {
         restart(port);
     }
 
-    private void formCluster() {
+    private void formCluster(int replicas) {
         List<Integer> busPorts = new ArrayList<>();
-        for (int i = 0; i < 2 * SHARDS; i++) {
+        for (int i = 0; i < SHARDS + replicas; i++) {
             busPorts.add(Ports.free());
             launch(List.of(
-                    "--cluster-enabled", "yes",
-                    "--cluster-port", busPorts.get(i).toString(),
-                    "--cluster-config-file", "nodes-" + i + ".conf",
-                    "--cluster-node-timeout", "2000",
-                    "--repl-diskless-sync-delay", "0",
-                    "--repl-ping-replica-period", "1"));
+                    "--cluster-enabled",
+                    "yes",
+                    "--cluster-port",
+                    busPorts.get(i).toString(),
+                    "--cluster-config-file",
+                    "nodes-" + i + ".conf",
+                    "--cluster-node-timeout",
+                    "2000",
+                    "--cluster-require-full-coverage",
+                    "no",
+                    "--repl-diskless-sync-delay",
+                    "0",
+                    "--repl-ping-replica-period",
+                    "1"));
         }
         List<Integer> ports = ports();
         for (int i = 0; i < SHARDS; i++) {
@@ -153,7 +166,7 @@ public final class LocalRedis implements AutoCloseable {
                                 .filter(line -> !line.contains("handshake"))
                                 .count()
                         == ports.size());
-        for (int i = 0; i < SHARDS; i++) {
+        for (int i = 0; i < replicas; i++) {
             String primary = on(ports.get(i), RedisCommands::clusterMyId);
             on(ports.get(SHARDS + i), server -> server.clusterReplicate(primary));
         }
@@ -167,7 +180,7 @@ public final class LocalRedis implements AutoCloseable {
                                         .lines()
                                         .filter(line -> line.contains("slave"))
                                         .count()
-                                == SHARDS);
+                                == replicas);
     }
 
     /** Sends {@code CLUSTER MEET}. Lettuce's own {@code clusterMeet} cannot name the bus port. */

@@ -23,10 +23,10 @@ record HealthProblem(Status status, ScreenName screen, String id) {
     private static final long UNSAVED_THRESHOLD = 100;
 
     /** Returns every problem, the most severe first. */
-    static List<HealthProblem> findAll(FleetView fleet, Optional<ShardsView> shards) {
+    static List<HealthProblem> findAll(Optional<FleetView> fleet, Optional<ShardsView> shards) {
         List<HealthProblem> all = new ArrayList<>();
-        checkNodes(fleet, all);
-        Optional.ofNullable(fleet.load()).ifPresent(load -> checkLoad(load, all));
+        fleet.ifPresent(view -> checkNodes(view, all));
+        fleet.map(FleetView::load).ifPresent(load -> checkLoad(load, all));
         shards.filter(view -> view.kind() != ShardsView.Kind.MEMORY).ifPresent(view -> checkShards(view, all));
         all.sort(comparing((HealthProblem problem) -> problem.status().tone()).reversed());
         return all;
@@ -109,11 +109,8 @@ record HealthProblem(Status status, ScreenName screen, String id) {
             String address = shard.primary().address();
             ShardsView.Figures figures = shard.primary().figures();
             if (shard.primary().isSilent()) {
-                all.add(of(
-                        Tone.ERROR,
-                        address + " does not answer for slots " + SlotRange.words(shard.slots()) + ".",
-                        ScreenName.SHARDS,
-                        address));
+                // Listed first because it is a root cause: it also fails heartbeats.
+                all.add(0, of(Tone.ERROR, shard.outage(), ScreenName.SHARDS, address));
             } else if (shard.replicas().stream().allMatch(ShardsView.Server::isSilent)
                     && (figures != null || view.kind() == ShardsView.Kind.REDIS_CLUSTER)) {
                 all.add(of(

@@ -47,7 +47,18 @@ final class OverviewViewModel {
                 .get()
                 .problem()
                 .or(sharedFeeds.fleet().state().get()::problem);
-        if (unread.isPresent()) {
+        List<ShardsView.Shard> down = sharedFeeds
+                .shards()
+                .state()
+                .get()
+                .fresh()
+                .map(ShardsView::partlyDown)
+                .orElse(List.of());
+        if (unread.isPresent() && !down.isEmpty()) {
+            return new Status(
+                    Tone.ERROR,
+                    down.get(0).outage() + " The nodes' reports cannot be read either, so the totals are not current.");
+        } else if (unread.isPresent()) {
             return new Status(
                     Tone.ERROR, "The deployment cannot be read, and the console keeps trying. " + unread.get());
         }
@@ -60,14 +71,9 @@ final class OverviewViewModel {
     }
 
     List<HealthProblem> problems() {
-        return sharedFeeds
-                .fleet()
-                .state()
-                .get()
-                .fresh()
-                .map(fleet -> HealthProblem.findAll(
-                        fleet, sharedFeeds.shards().state().get().fresh()))
-                .orElse(List.of());
+        return HealthProblem.findAll(
+                sharedFeeds.fleet().state().get().fresh(),
+                sharedFeeds.shards().state().get().fresh());
     }
 
     String whyNoProblems() {

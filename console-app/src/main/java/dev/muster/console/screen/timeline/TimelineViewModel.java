@@ -153,7 +153,12 @@ final class TimelineViewModel {
     }
 
     Status freshness() {
-        return Status.of(rangeData.state().get(), any -> Optional.empty());
+        return Status.of(
+                rangeData.state().get(),
+                known -> Boolean.TRUE.equals(known.events().truncated())
+                                || Boolean.TRUE.equals(known.rates().truncated())
+                        ? Optional.of("the oldest part of this range is left out")
+                        : Optional.empty());
     }
 
     /**

@@ -66,9 +66,11 @@ public final class UsersScreen implements Screen {
                         Column.status(
                                 "Node is",
                                 96,
-                                device -> device.nodeAlive()
-                                        ? new Status(Tone.GOOD, "Alive")
-                                        : new Status(Tone.ERROR, "Gone")),
+                                device -> device.nodeAlive() == null
+                                        ? new Status(Tone.NEUTRAL, "Unknown")
+                                        : device.nodeAlive()
+                                                ? new Status(Tone.GOOD, "Alive")
+                                                : new Status(Tone.ERROR, "Gone")),
                         Column.figure("Lease left", 88, Device::leaseMs, Formats::countdown)));
         events = new DataTable<>(
                 "user-events",

@@ -31,7 +31,7 @@ class HealthProblemTest {
         ShardsView shards =
                 shards(shard(0, 9_000, "allkeys-lru", true), shard(1, 1_000, null, false), shard(2, 1_000, null, true));
 
-        assertThat(HealthProblem.findAll(fleet, Optional.of(shards)))
+        assertThat(HealthProblem.findAll(Optional.of(fleet), Optional.of(shards)))
                 .map(problem -> problem.status().tone() + " " + problem.screen().word() + " " + problem.id() + ": "
                         + problem.status().text().substring(0, 16))
                 .containsExactly(
@@ -48,15 +48,32 @@ class HealthProblemTest {
     void fullDiskIsAnErrorThatLeadsToItsNode() {
         FleetView fleet = fleet(0, 0, node("a", "1.0", NodeView.Life.LIVE, "The disk of /data is full."));
 
-        assertThat(HealthProblem.findAll(fleet, Optional.empty()))
+        assertThat(HealthProblem.findAll(Optional.of(fleet), Optional.empty()))
                 .containsExactly(new HealthProblem(
                         new Status(Tone.ERROR, "Node a: The disk of /data is full."), ScreenName.NODES, "a"));
     }
 
     @Test
+    void silentShardSaysWhichPartOfTheUsersItAffectsEvenWithoutTheRegistry() {
+        ShardsView.Shard silent = new ShardsView.Shard(
+                List.of(new SlotRange(5_461, 10_922)),
+                0,
+                new ShardsView.Server("p1", null, "timed out", false),
+                List.of());
+
+        assertThat(HealthProblem.findAll(Optional.empty(), Optional.of(shards(shard(0, 1_000, null, true), silent))))
+                .containsExactly(new HealthProblem(
+                        new Status(
+                                Tone.ERROR,
+                                "p1 does not answer. About 33% of users, those in slots 5461–10922, cannot connect or be read."),
+                        ScreenName.SHARDS,
+                        "p1"));
+    }
+
+    @Test
     void healthyDeploymentHasNone() {
         assertThat(HealthProblem.findAll(
-                        fleet(99, 0, node("a", "1.0", NodeView.Life.LIVE)),
+                        Optional.of(fleet(99, 0, node("a", "1.0", NodeView.Life.LIVE))),
                         Optional.of(shards(shard(0, 1_400, null, true), shard(1, 1_000, null, true)))))
                 .isEmpty();
     }

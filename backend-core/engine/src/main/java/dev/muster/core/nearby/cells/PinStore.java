@@ -13,15 +13,14 @@ import java.util.concurrent.CompletableFuture;
 public record PinStore(Archive archive) {
     public static final int MOST = 100;
     public static final Duration LONGEST = Archive.Series.PINS.kept();
-    private static final int MAX_READ = 10_000;
 
     public CompletableFuture<Void> put(Pin pin) {
         return archive.put(Archive.Series.PINS, Archive.Entry.of(pin.at(), pin.cell(), pin));
     }
 
-    /** By cell. */
+    /** By cell. It reads every entry that is still kept, since a limit would end the oldest pins in silence. */
     public CompletableFuture<Map<String, Pin>> inForce(Instant now) {
-        return archive.latest(Archive.Series.PINS, now, MAX_READ).thenApply(newestFirst -> {
+        return archive.latest(Archive.Series.PINS, now, Integer.MAX_VALUE).thenApply(newestFirst -> {
             Map<String, Pin> pins = new TreeMap<>();
             newestFirst.forEach(entry -> pins.computeIfAbsent(entry.id(), cell -> entry.as(Pin.class)));
             pins.values()

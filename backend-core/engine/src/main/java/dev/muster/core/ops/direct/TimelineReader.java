@@ -39,11 +39,13 @@ record TimelineReader(Archive archive) {
         return Futures.each(
                         List.of(Archive.Series.EVENTS, Archive.Series.AUDIT),
                         series -> archive.read(series, range.from(), range.to(), MAX_EVENTS))
-                .thenApply(both -> new Events(withoutCopies(both.stream()
-                        .flatMap(List::stream)
-                        .map(entry -> entry.as(Event.class))
-                        .sorted(Comparator.comparing(Event::at))
-                        .toList())));
+                .thenApply(both -> new Events(
+                        withoutCopies(both.stream()
+                                .flatMap(List::stream)
+                                .map(entry -> entry.as(Event.class))
+                                .sorted(Comparator.comparing(Event::at))
+                                .toList()),
+                        both.stream().anyMatch(series -> series.size() == MAX_EVENTS) ? true : null));
     }
 
     CompletableFuture<Rates> rates(TimeRange range) {
@@ -73,7 +75,8 @@ record TimelineReader(Archive archive) {
                                 .entrySet()
                                 .stream()
                                 .map(moment -> point(moment.getKey(), moment.getValue()))
-                                .toList()));
+                                .toList(),
+                        entries.size() == MAX_ROLLUPS ? true : null));
     }
 
     private static Rates.Sample point(Instant at, List<Rollup> nodes) {

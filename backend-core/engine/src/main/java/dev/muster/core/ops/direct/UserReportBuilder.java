@@ -43,13 +43,24 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
         return opsStores
                 .leases()
                 .inspect(user, Set.of())
-                .thenCombine(opsStores.registry().memberList(), VerdictWriter::new)
+                .thenCombine(members(), (account, members) -> new VerdictWriter(account, members.orElse(null)))
                 .thenCompose(live -> opsStores
                         .positions()
                         .read(user)
                         .thenCombine(kept, (position, durable) -> report(live, position, durable)))
                 .exceptionallyCompose(failure -> Futures.cause(failure) instanceof Unavailable
                         ? kept.thenApply(durable -> unreachable(user, failure, durable))
+                        : failedFuture(failure));
+    }
+
+    /** Empty if the registry's shard is away, which the user's need not be. */
+    private CompletableFuture<Optional<MemberList>> members() {
+        return opsStores
+                .registry()
+                .memberList()
+                .thenApply(Optional::of)
+                .exceptionallyCompose(failure -> Futures.cause(failure) instanceof Unavailable
+                        ? completedFuture(Optional.empty())
                         : failedFuture(failure));
     }
 
@@ -79,7 +90,7 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
     private static UserReport report(VerdictWriter live, PositionStore.StoredPosition position, DurablePart kept) {
         AccountSnapshot found = live.account();
         Account account = found.account();
-        List<Finding> findings = List.copyOf(FindingRules.in(found, live.memberList()));
+        List<Finding> findings = List.copyOf(FindingRules.in(found, live::isAliveOrUnknown));
         Activity lastSeen = account != null
                 ? account.lastSeen()
                 : kept.lastSeen().map(LastSeenStore.LastSeen::activity).orElse(null);
@@ -122,13 +133,13 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
                 shares(position, found.at()));
     }
 
-    private static UserReport.Device device(AccountSnapshot.Device device, MemberList memberList) {
+    private static UserReport.Device device(AccountSnapshot.Device device, @Nullable MemberList memberList) {
         NodeId node = device.route() == null ? device.holder() : device.route().node();
         return new UserReport.Device(
                 device.id(),
                 device.state(),
                 node == null ? null : node.name(),
-                node != null && memberList.isAlive(node),
+                memberList == null ? null : Boolean.valueOf(node != null && memberList.isAlive(node)),
                 device.left() == null ? null : device.left().toMillis());
     }
 

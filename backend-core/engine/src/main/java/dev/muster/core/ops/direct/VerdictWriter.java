@@ -1,9 +1,11 @@
 package dev.muster.core.ops.direct;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.model.NodeId;
 import dev.muster.core.model.State;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.Verdict;
@@ -25,8 +27,8 @@ import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Puts the evidence about an account into a sentence or two. */
-record VerdictWriter(AccountSnapshot account, MemberList memberList) {
+/** Puts the evidence about an account into a sentence or two. {@code memberList} is null if the registry cannot be read. */
+record VerdictWriter(AccountSnapshot account, @Nullable MemberList memberList) {
     private static final DateTimeFormatter TIME =
             DateTimeFormatter.ofPattern("HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
     private static final DateTimeFormatter DATE_AND_TIME =
@@ -112,7 +114,7 @@ record VerdictWriter(AccountSnapshot account, MemberList memberList) {
 
     private String sign(AccountSnapshot.Device device) {
         Duration left = requireNonNullElse(device.left(), Duration.ZERO);
-        Optional<Member> holder = Optional.ofNullable(device.holder()).flatMap(memberList::member);
+        Optional<Member> holder = Optional.ofNullable(device.holder()).flatMap(this::member);
         if (account.hasLostSocket(device.id())) {
             return device.id() + " has lost its socket, and has " + span(left) + " to reconnect.";
         }
@@ -139,17 +141,27 @@ record VerdictWriter(AccountSnapshot account, MemberList memberList) {
     private String ghostSince() {
         return account.devices().stream()
                 .flatMap(device -> Stream.ofNullable(device.holder()))
-                .flatMap(node -> memberList.member(node).stream())
-                .filter(node -> !node.isAliveAt(memberList.at()))
+                .filter(node -> !isAliveOrUnknown(node))
+                .flatMap(node -> member(node).stream())
                 .max(Comparator.comparing(Member::lastBeat))
                 .map(node -> "; its node " + node.id().name() + " has been silent for "
-                        + span(Duration.between(node.lastBeat(), memberList.at())))
+                        + span(Duration.between(
+                                node.lastBeat(), requireNonNull(memberList).at())))
                 .orElse("");
     }
 
     private boolean isStranded(AccountSnapshot.Device device) {
         return !device.hasLease()
-                || (device.route() != null && !memberList.isAlive(device.route().node()));
+                || (device.route() != null && !isAliveOrUnknown(device.route().node()));
+    }
+
+    /** While the registry cannot be read, no node is judged dead. */
+    boolean isAliveOrUnknown(NodeId node) {
+        return memberList == null || memberList.isAlive(node);
+    }
+
+    private Optional<Member> member(NodeId node) {
+        return memberList == null ? Optional.empty() : memberList.member(node);
     }
 
     private String names(Predicate<AccountSnapshot.Device> which) {

@@ -1,0 +1,226 @@
+package dev.muster.core.fleet;
+
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.auth.Identity;
+import dev.muster.core.auth.Role;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Author;
+import dev.muster.core.model.UserId;
+import dev.muster.core.shard.Shard;
+import dev.muster.core.simulation.World;
+import dev.muster.core.store.memory.MemoryStore;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.testing.Client;
+import dev.muster.core.testing.LoopCheck;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+/** Exact cases, on virtual time, of a fault that must stay small. The simulation searches for others. */
+class SmallFaultsTest {
+    private static final Duration DEBOUNCE = ofSeconds(1);
+    private static final List<String> USERS =
+            IntStream.range(0, 30).mapToObj(i -> "u" + i).toList();
+
+    private final World world =
+            new World(Map.of("presence.audience", "anyone", "presence.debounce", "1s", "repair.every", "0s"));
+    private final World.Host one = world.start("one");
+    private final World.Host two = world.start("two");
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void othersConnectAndChangeInTimeFromTheMomentThatAShardStops(int shard) {
+        List<String> others = usersNotOn(shard);
+        Client watcher = world.connect(two, others.get(0), "laptop").watch(USERS.toArray(String[]::new));
+        world.pass(ofSeconds(5));
+
+        world.setAway(shard, true);
+        for (String user : others.subList(1, others.size())) {
+            world.dial(one).hello(world.token(user, ofDays(1)), "phone");
+            world.pass(DEBOUNCE.plusSeconds(2));
+            assertThat(watcher.stateOf(user)).isEqualTo("online");
+        }
+        assertThat(world.await(
+                        one.process().call(() -> completedFuture(one.engine().whyUnready()))))
+                .isEmpty();
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void recoveryTouchesOnlyTheUsersOfTheShardThatLostData(int shard) {
+        connectAndWatchEveryone();
+        world.setAway(shard, true);
+        world.pass(ofSeconds(30));
+
+        Set<String> touched = world.usersTouchedDuring(() -> {
+            world.emptyShardOf(USERS.stream()
+                    .filter(user -> world.numberOfShardOf(user) == shard)
+                    .findFirst()
+                    .orElseThrow());
+            world.setAway(shard, false);
+            world.pass(ofSeconds(90));
+        });
+
+        assertThat(touched).isNotEmpty().allMatch(user -> world.numberOfShardOf(user) == shard);
+    }
+
+    @Test
+    void nodeThatDiesWhileItsRostersShardIsAwayIsStillReapedInTime() {
+        int shard = world.numberOfShardOf(one.id());
+        assertThat(shard).isNotEqualTo(world.numberOfShardOf("fleet"));
+        String user = usersNotOn(shard).get(0);
+        Client watcher = world.connect(two, usersNotOn(shard).get(1), "phone").watch(user);
+        world.setAway(shard, true);
+        world.dial(one).hello(world.token(user, ofDays(1)), "phone");
+        world.pass(ofSeconds(5));
+
+        one.process().kill();
+        world.pass(ofSeconds(66));
+
+        assertThat(watcher.statesOf(user)).containsExactly("offline", "online", "offline");
+    }
+
+    @Test
+    void nodeThatWasCutOffUntilItWasReapedPutsItsWatchesBack() {
+        Client user = world.connect(two, "u", "phone");
+        Client watcher = world.connect(one, "watcher", "phone").watch("u");
+        world.settle();
+        world.setCutOff(one, true);
+        world.pass(ofSeconds(15));
+        assertThat(Futures.join(world.storeOf("u").leases().inspect(new UserId("u"), Set.of()))
+                        .watchers())
+                .isEmpty();
+
+        world.setCutOff(one, false);
+        world.pass(ofSeconds(5));
+        user.become("away");
+        world.pass(DEBOUNCE.plusSeconds(1));
+
+        assertThat(watcher.statesOf("u")).containsExactly("online", "away");
+    }
+
+    @Test
+    void readingAnOfflineUserNeedsOnlyTheirOwnShard() {
+        world.setAway(0, true);
+        world.pass(ofSeconds(5));
+
+        assertThat(world.presence(one, usersNotOn(0).get(0)).get("state").asText())
+                .isEqualTo("offline");
+    }
+
+    @Test
+    void partialQueryDoesNotTellAnInvisibleUserFromTheirNeighbours() {
+        List<String> stranded = USERS.stream()
+                .filter(user -> world.numberOfShardOf(user) == 0)
+                .limit(2)
+                .toList();
+        world.call(one, "PATCH /v1/users/{id}/profile", "{'invisible':true}", stranded.get(0));
+        world.setAway(0, true);
+        world.pass(ofSeconds(5));
+
+        JsonNode answer = world.await(world.callAsync(
+                one,
+                new Identity.User(new UserId("viewer"), Instant.EPOCH, Instant.MAX),
+                "POST /v1/presence/query?partial=true",
+                Client.json("{'users':%s}", stranded)));
+
+        assertThat(answer.get("users"))
+                .containsExactlyElementsOf(stranded.stream()
+                        .map(user -> Client.tree("{'user':%s,'state':'unknown','unavailable':true}", user))
+                        .toList());
+    }
+
+    /** At 0.3 ms a call, the friends on one shard take half a second to read. */
+    @Test
+    void bystanderTakesTurnsWithAUserWhoHasFiveThousandFriends() {
+        world.befriend(
+                "popular",
+                IntStream.range(0, 5_000).mapToObj(i -> "friend " + i).toArray(String[]::new));
+        Client popular = world.connect(one, "popular", "phone").share("exact");
+        world.connect(one, "bystander", "phone");
+        world.setServiceTime(Duration.ofNanos(300_000));
+
+        popular.at(10, 10);
+        List<String> calls = world.callsDuring(() -> {
+            for (int i = 0; i < 20; i++) {
+                CompletableFuture<JsonNode> read = world.callAsync(
+                        one, new Identity.Staff(Role.SERVICE, "test"), "GET /v1/users/{id}/presence", "", "bystander");
+                world.pass(ofMillis(20));
+                assertThat(read).isCompleted();
+            }
+        });
+
+        assertThat(calls).filteredOn("read"::equals).hasSizeGreaterThan(2_000);
+    }
+
+    @Test
+    void erasureMakesTheSameCallsAtAnyNumberOfConnections() {
+        List<List<String>> calls = Stream.of(10, 6_000)
+                .map(connections -> {
+                    World sized = new World(Map.of("presence.heartbeat", "10m", "presence.lease", "20m"));
+                    World.Host host = sized.start("one");
+                    for (int i = 0; i < connections; i++) {
+                        sized.dial(host).hello(sized.token("u" + i, ofDays(1)), "phone");
+                    }
+                    sized.pass(ofSeconds(5));
+                    return sized
+                            .callsDuring(() -> assertThat(sized.await(host.engine()
+                                                    .operator(new Author("test", ""))
+                                                    .erase(new UserId("u0")))
+                                            .complete())
+                                    .isTrue())
+                            .stream()
+                            .filter(call ->
+                                    Set.of("page", "contains", "inspect").contains(call))
+                            .sorted()
+                            .toList();
+                })
+                .toList();
+
+        assertThat(calls.get(1)).contains("contains").doesNotContain("page").isEqualTo(calls.get(0));
+    }
+
+    @Test
+    void removalsThatDoNotFitTheReplayAreCounted() {
+        Telemetry telemetry = new Telemetry();
+        MemoryStore store = new MemoryStore(world.time);
+        AtomicInteger repeated = new AtomicInteger();
+        RecentRemovals removals = new RecentRemovals(store.shardMap(), world.time, telemetry);
+
+        LoopCheck.run(true, () -> {
+            IntStream.range(0, 30_007).forEach(i -> removals.remember(new UserId("u"), repeated::incrementAndGet));
+            removals.repeatOn(Shard.whole("memory"));
+        });
+
+        assertThat(repeated).hasValue(30_000);
+        assertThat(telemetry.total(Count.REMOVALS_FORGOTTEN)).isEqualTo(7);
+    }
+
+    private void connectAndWatchEveryone() {
+        USERS.forEach(user -> world.connect(one, user, "phone"));
+        world.connect(two, "u0", "laptop").watch(USERS.toArray(String[]::new));
+        world.pass(ofSeconds(70));
+    }
+
+    private List<String> usersNotOn(int shard) {
+        return USERS.stream()
+                .filter(user -> world.numberOfShardOf(user) != shard)
+                .toList();
+    }
+}
