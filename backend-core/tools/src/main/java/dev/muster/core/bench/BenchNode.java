@@ -8,14 +8,17 @@ import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.NodeProcess;
 import dev.muster.core.local.TempFolder;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
+import dev.muster.core.people.Friendship;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.time.Instant;
@@ -29,6 +32,7 @@ import org.jspecify.annotations.Nullable;
 /** A node in a process of its own, for a benchmark in this process to put load on. Its methods block. */
 record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<String, String> settings) {
     static final List<String> JAVA_OPTIONS = List.of("-Xmx1g", "-XX:MaxGCPauseMillis=40");
+    private static final int BEFRIENDED_AT_ONCE = 10_000;
 
     /** {@code cassandra} is the address of a running server, on which the node creates a new keyspace. */
     static BenchNode start(
@@ -51,6 +55,14 @@ record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<
 
     static String hello(TokenSigner signer, UserId user) {
         return Json.write(Map.of("type", "hello", "token", signer.forUser(user, ofDays(1)), "device", "phone"));
+    }
+
+    /** Writes straight to the node's SQLite file, so call it before these users connect. */
+    void befriend(List<Friendship> friendships) {
+        try (SqliteStore durable = SqliteStore.open(stores.folder().path())) {
+            Futures.batches(friendships, BEFRIENDED_AT_ONCE)
+                    .forEach(some -> Futures.join(durable.directory().befriend(some)));
+        }
     }
 
     NodeProcess launchAnother(String name, Closer parts) {

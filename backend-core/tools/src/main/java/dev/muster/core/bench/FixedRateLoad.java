@@ -3,6 +3,7 @@ package dev.muster.core.bench;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.local.Polling;
+import dev.muster.core.loop.DaemonThreads;
 import dev.muster.core.loop.Futures;
 import java.time.Duration;
 import java.util.List;
@@ -10,8 +11,8 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntFunction;
-import org.HdrHistogram.ConcurrentHistogram;
-import org.HdrHistogram.Histogram;
+import java.util.function.IntPredicate;
+import java.util.function.Supplier;
 
 /** Starts work at a fixed rate, whether or not earlier work has ended, and times each piece from when it was due. */
 public final class FixedRateLoad {
@@ -21,26 +22,34 @@ public final class FixedRateLoad {
     /** {@code failed} includes the work that never ended. */
     public record Score(long done, long failed, double p50Millis, double p99Millis, double maxMillis) {}
 
-    private final Histogram micros = new ConcurrentHistogram(3);
+    private final Latencies latencies = new Latencies();
     private final AtomicLong ended = new AtomicLong();
 
     private FixedRateLoad() {}
 
     /** Blocks until the work has ended. Each piece is given its sequence number. */
     public static Score run(int perSecond, Duration time, IntFunction<CompletableFuture<?>> work) {
-        FixedRateLoad load = new FixedRateLoad();
         long count = perSecond * time.toMillis() / 1000;
+        return runWhile(perSecond, number -> number < count, work);
+    }
+
+    /** As {@link #run}, for as long as the next sequence number passes the test. */
+    static Score runWhile(int perSecond, IntPredicate goesOn, IntFunction<CompletableFuture<?>> work) {
+        FixedRateLoad load = new FixedRateLoad();
         long start = System.nanoTime();
-        for (int number = 0; number < count; number++) {
+        int number = 0;
+        for (; goesOn.test(number); number++) {
             long due = start + number * 1_000_000_000L / perSecond;
             while (System.nanoTime() < due) {
                 LockSupport.parkNanos(TICK_NANOS);
             }
             Futures.when(work.apply(number), done -> load.record(due), failure -> load.ended.incrementAndGet());
         }
+        long count = number;
         Polling.until(TIMEOUT, () -> load.ended.get() == count);
-        long done = load.micros.getTotalCount();
-        return new Score(done, count - done, load.millis(50), load.millis(99), load.millis(100));
+        Latencies times = load.latencies;
+        long done = times.count();
+        return new Score(done, count - done, times.millis(50), times.millis(99), times.millis(100));
     }
 
     /**
@@ -54,12 +63,14 @@ public final class FixedRateLoad {
         run(perSecond, time, work);
     }
 
-    private void record(long dueNanos) {
-        micros.recordValue((System.nanoTime() - dueNanos) / 1000);
-        ended.incrementAndGet();
+    /** Runs a load on a thread of its own, so that the caller can run another beside it. */
+    static CompletableFuture<Score> inBackground(Supplier<Score> load) {
+        return CompletableFuture.supplyAsync(
+                load, task -> DaemonThreads.named("load").newThread(task).start());
     }
 
-    private double millis(double percentile) {
-        return Math.round(micros.getValueAtPercentile(percentile) / 100.0) / 10.0;
+    private void record(long dueNanos) {
+        latencies.recordSince(dueNanos);
+        ended.incrementAndGet();
     }
 }

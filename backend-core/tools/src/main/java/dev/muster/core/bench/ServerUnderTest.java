@@ -1,17 +1,17 @@
 package dev.muster.core.bench;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.NodeProcess;
-import dev.muster.core.loop.Futures;
+import dev.muster.core.local.Polling;
 import dev.muster.core.node.Closer;
-import dev.muster.core.people.Friendship;
 import dev.muster.core.sim.ClientSocket;
-import dev.muster.core.store.sqlite.SqliteStore;
 import java.net.URI;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.LongSupplier;
@@ -38,28 +38,34 @@ record ServerUnderTest(
         Duration debounce,
         @Nullable LocalRedis redis) {
     private static final Duration DEBOUNCE = ofMillis(100);
-    private static final int BEFRIENDED_AT_ONCE = 10_000;
+    private static final int IDLE_CPU_MILLIS_PER_SECOND = 150;
 
     /**
      * Starts Muster nodes. Each user has {@code friends} friends: half with the next lower numbers, and half with the
      * next higher.
      */
     static ServerUnderTest muster(@Nullable LocalRedis redis, int nodes, int users, int friends, Closer parts) {
-        BenchNode benchNode =
-                BenchNode.start(redis, null, Map.of("presence.debounce", DEBOUNCE.toMillis() + "ms"), parts);
-        try (SqliteStore durable = SqliteStore.open(benchNode.stores().folder().path())) {
-            List<Friendship> all = IntStream.range(0, users * friends / 2)
-                    .mapToObj(i -> new Friendship(
-                            SocketUsers.user(i * 2 / friends),
-                            SocketUsers.user((i * 2 / friends + i % (friends / 2) + 1) % users)))
-                    .toList();
-            Futures.batches(all, BEFRIENDED_AT_ONCE)
-                    .forEach(some -> Futures.join(durable.directory().befriend(some)));
-        }
+        BenchNode benchNode = startNode(redis, Map.of(), parts);
+        benchNode.befriend(SocketUsers.friendships(users, friends));
         List<NodeProcess> all = Stream.concat(
                         Stream.of(benchNode.node()),
                         IntStream.range(1, nodes).mapToObj(i -> benchNode.launchAnother("bench-" + i, parts)))
                 .toList();
+        return of(benchNode, all, redis);
+    }
+
+    /** Starts a node with the short debounce that {@link #of} assumes. */
+    static BenchNode startNode(@Nullable LocalRedis redis, Map<String, String> overrides, Closer parts) {
+        Map<String, String> settings = new HashMap<>(overrides);
+        settings.put("presence.debounce", DEBOUNCE.toMillis() + "ms");
+        return BenchNode.start(redis, null, settings, parts);
+    }
+
+    static ServerUnderTest of(BenchNode benchNode, LocalRedis redis) {
+        return of(benchNode, List.of(benchNode.node()), redis);
+    }
+
+    private static ServerUnderTest of(BenchNode benchNode, List<NodeProcess> all, @Nullable LocalRedis redis) {
         return new ServerUnderTest(
                 redis == null ? "Muster, embedded" : "Muster on Redis",
                 all.stream().map(NodeProcess::socket).toList(),
@@ -82,6 +88,15 @@ record ServerUnderTest(
 
     Duration cpu() {
         return pids.stream().map(ProcessUsage::cpuOf).reduce(Duration.ZERO, Duration::plus);
+    }
+
+    /** Waits until the server's CPU use has fallen, such as after connections were opened or closed. */
+    void awaitIdle() {
+        Polling.until(ofSeconds(30), () -> {
+            Duration before = cpu();
+            Polling.until(ofMillis(500), () -> false);
+            return cpu().minus(before).toMillis() < IDLE_CPU_MILLIS_PER_SECOND / 2;
+        });
     }
 
     /** Returns how many commands Redis has run, or zero if there is no Redis. */

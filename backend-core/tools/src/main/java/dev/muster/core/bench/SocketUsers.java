@@ -3,17 +3,16 @@ package dev.muster.core.bench;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.loop.Futures;
-import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
-import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.people.Friendship;
 import dev.muster.core.text.Json;
 import java.net.URI;
 import java.util.List;
 import java.util.Map;
-import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -24,16 +23,20 @@ final class SocketUsers implements AutoCloseable {
     private static final String PREFIX = "user-";
     private static final String USER_FIELD = "\"user\":\"" + PREFIX;
 
+    private static final Pattern OFFLINE = Pattern.compile(USER_FIELD + "(\\d+)\",\"state\":\"offline\"");
+
     private final NettyDialer dialer = new NettyDialer();
     private final List<User> users;
+    private final AtomicLong falseOfflines = new AtomicLong();
 
     /** Connects the users, spread evenly over the server's addresses. */
     SocketUsers(ServerUnderTest server, int size) {
         users = IntStream.range(0, size).mapToObj(User::new).toList();
-        Futures.join(Futures.inBatches(users, AT_ONCE, client -> {
-            URI socket = server.sockets().get(client.number % server.sockets().size());
-            client.socket = server.framing().apply(dialer.to(socket)).dial(client);
-            return client.request(BenchNode.hello(server.signer(), user(client.number)));
+        Futures.join(Futures.inBatches(users, AT_ONCE, user -> {
+            URI socket = server.sockets().get(user.number % server.sockets().size());
+            return BenchClient.connect(
+                            server.framing().apply(dialer.to(socket)), server.signer(), user(user.number), this::onPush)
+                    .thenAccept(client -> user.client = client);
         }));
     }
 
@@ -41,82 +44,91 @@ final class SocketUsers implements AutoCloseable {
         return new UserId(PREFIX + number);
     }
 
+    /** Gives each user {@code friends} friends: half with the next lower numbers, and half with the next higher. */
+    static List<Friendship> friendships(int users, int friends) {
+        return IntStream.range(0, users * friends / 2)
+                .mapToObj(i ->
+                        new Friendship(user(i * 2 / friends), user((i * 2 / friends + i % (friends / 2) + 1) % users)))
+                .toList();
+    }
+
+    /** Returns the {@link #WATCHES} users who follow this number, in a ring of {@code size} users. */
+    static List<UserId> after(int number, int size) {
+        return IntStream.rangeClosed(1, WATCHES)
+                .mapToObj(step -> user((number + step) % size))
+                .toList();
+    }
+
     /** Has each user watch the next {@link #WATCHES} users. */
     void watch() {
         Futures.join(Futures.inBatches(
                 users,
                 AT_ONCE,
-                client -> client.request(Json.write(Map.of(
-                        "type",
-                        "watch",
-                        "users",
-                        IntStream.rangeClosed(1, WATCHES)
-                                .mapToObj(step -> user((client.number + step) % users.size()))
-                                .toList())))));
+                user -> user.client()
+                        .requestUntilAccepted(
+                                Json.write(Map.of("type", "watch", "users", after(user.number, users.size()))))));
     }
 
     /** Sends one user's heartbeat, and completes on the reply. */
     CompletableFuture<Void> heartbeat(int turn) {
-        return users.get(turn % users.size()).request("{\"type\":\"heartbeat\"}");
+        return users.get(turn % users.size()).client().request("{\"type\":\"heartbeat\"}");
     }
 
     /** Switches one user between online and away, and completes when every watcher has received the change. */
     CompletableFuture<Void> changeState(int turn) {
-        User client = users.get(turn % users.size());
+        User user = users.get(turn % users.size());
         CompletableFuture<Void> delivered = new CompletableFuture<>();
-        client.away = !client.away;
-        client.watchersLeft.set(WATCHES);
-        client.delivered = delivered;
-        return client.request("{\"type\":\"heartbeat\",\"state\":\"" + (client.away ? "away" : "online") + "\"}")
+        user.away = !user.away;
+        user.watchersLeft.set(WATCHES);
+        user.delivered = delivered;
+        return user.client()
+                .request("{\"type\":\"heartbeat\",\"state\":\"" + (user.away ? "away" : "online") + "\"}")
                 .thenCompose(answered -> delivered);
+    }
+
+    /** Returns how often a watcher has been told that a user is offline. No user leaves until {@link #close}. */
+    long falseOfflines() {
+        return falseOfflines.get();
+    }
+
+    long closedSockets() {
+        return users.stream().filter(user -> user.client().isClosed()).count();
     }
 
     @Override
     public void close() {
-        users.forEach(client -> requireNonNull(client.socket).close());
+        users.forEach(user -> user.client().close());
         dialer.close();
     }
 
-    private final class User implements ClientSocket.Listener {
+    /** Matches text instead of parsing JSON, to leave the CPU to the servers. */
+    private void onPush(String text) {
+        if (text.contains("\"offline\"")) {
+            falseOfflines.addAndGet(OFFLINE.matcher(text).results().count());
+            return;
+        }
+        int digits = text.indexOf(USER_FIELD) + USER_FIELD.length();
+        User subject = users.get(Integer.parseInt(text, digits, text.indexOf('"', digits), 10));
+        if (text.contains("\"away\"") == subject.away && subject.watchersLeft.decrementAndGet() == 0) {
+            subject.delivered.complete(null);
+        }
+    }
+
+    private static final class User {
         final int number;
-        final Queue<CompletableFuture<Void>> unanswered = new ConcurrentLinkedQueue<>();
         final AtomicInteger watchersLeft = new AtomicInteger();
         volatile CompletableFuture<Void> delivered = Futures.done();
         volatile boolean away;
 
         @Nullable
-        ClientSocket socket;
+        BenchClient client;
 
         User(int number) {
             this.number = number;
         }
 
-        CompletableFuture<Void> request(String frame) {
-            CompletableFuture<Void> answer = new CompletableFuture<>();
-            unanswered.add(answer);
-            requireNonNull(socket).send(frame);
-            return answer;
-        }
-
-        /** Matches text instead of parsing JSON, to leave the CPU to the servers. */
-        @Override
-        public void received(String text) {
-            if (text.startsWith("{\"type\":\"presence\"")) {
-                int digits = text.indexOf(USER_FIELD) + USER_FIELD.length();
-                User subject = users.get(Integer.parseInt(text, digits, text.indexOf('"', digits), 10));
-                if (text.contains("\"away\"") == subject.away && subject.watchersLeft.decrementAndGet() == 0) {
-                    subject.delivered.complete(null);
-                }
-            } else if (text.startsWith("{\"type\":\"error\"")) {
-                unanswered.remove().completeExceptionally(new Unavailable(text));
-            } else {
-                unanswered.remove().complete(null);
-            }
-        }
-
-        @Override
-        public void closed(int code, String reason) {
-            unanswered.forEach(answer -> answer.completeExceptionally(new Unavailable(reason)));
+        BenchClient client() {
+            return requireNonNull(client);
         }
     }
 }

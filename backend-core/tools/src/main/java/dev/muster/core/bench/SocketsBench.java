@@ -1,10 +1,6 @@
 package dev.muster.core.bench;
 
-import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
-
 import dev.muster.core.local.LocalRedis;
-import dev.muster.core.local.Polling;
 import dev.muster.core.model.WireEnum;
 import dev.muster.core.node.Closer;
 import java.time.Duration;
@@ -21,7 +17,6 @@ import java.util.function.IntFunction;
  */
 public record SocketsBench(Work work, int sockets, int rounds, Duration time, Consumer<String> progress) {
     private static final int FRIENDS = 200;
-    private static final int IDLE_CPU_MILLIS_PER_SECOND = 150;
 
     public enum Work implements WireEnum {
         /** An operation is a heartbeat and its answer. */
@@ -68,10 +63,10 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
         }
         long empty = server.heap().getAsLong();
         try (SocketUsers socketUsers = new SocketUsers(server, sockets)) {
-            awaitIdle(server);
+            server.awaitIdle();
             long idle = server.heap().getAsLong();
             socketUsers.watch();
-            awaitIdle(server);
+            server.awaitIdle();
             return new Heap(
                     server.name(), (idle - empty) / sockets, (server.heap().getAsLong() - empty) / sockets);
         }
@@ -96,7 +91,7 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
                         + servers.get(i).name());
                 // The first warm-up is the longest, because the JIT compilers have the most to do.
                 results.get(i).rounds().add(measure(servers.get(i), time.multipliedBy(round == 1 ? 8 : 2)));
-                awaitIdle(servers.get(i));
+                servers.get(i).awaitIdle();
             }
         }
         return results;
@@ -107,7 +102,7 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
             if (work == Work.CHANGES) {
                 socketUsers.watch();
             }
-            awaitIdle(server);
+            server.awaitIdle();
             int perSecond = sockets / work.everySeconds;
             AtomicInteger turns = new AtomicInteger();
             IntFunction<CompletableFuture<?>> operation = any -> work == Work.CHANGES
@@ -125,14 +120,5 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
                             - (work == Work.CHANGES ? server.debounce().toMillis() : 0),
                     score.failed());
         }
-    }
-
-    /** Waits until the server's CPU use has fallen, after connections were opened or closed. */
-    private static void awaitIdle(ServerUnderTest server) {
-        Polling.until(ofSeconds(30), () -> {
-            Duration before = server.cpu();
-            Polling.until(ofMillis(500), () -> false);
-            return server.cpu().minus(before).toMillis() < IDLE_CPU_MILLIS_PER_SECOND / 2;
-        });
     }
 }

@@ -27,7 +27,10 @@ import picocli.CommandLine.Option;
             NearestCommand.class,
             PingsCommand.class,
             MessagesCommand.class,
-            PagesCommand.class
+            PagesCommand.class,
+            OverloadCommand.class,
+            CrossingsCommand.class,
+            WithdrawalsCommand.class
         })
 final class BenchCommand extends Benchmark<Map<SocketsBench.Work, List<SocketsBench.Result>>> {
     @Option(

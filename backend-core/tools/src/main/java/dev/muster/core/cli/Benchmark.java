@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.model.Refusal;
 import dev.muster.core.text.Json;
+import java.time.Duration;
 import java.util.concurrent.Callable;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -37,6 +38,13 @@ abstract class Benchmark<R> implements Callable<Integer> {
     static int atLeast(int minimum, int value, String option) {
         if (value < minimum) {
             throw Refusal.badInput(option + " must be " + minimum + " or more.");
+        }
+        return value;
+    }
+
+    static Duration atLeastASecond(Duration value, String option) {
+        if (value.toSeconds() < 1) {
+            throw Refusal.badInput(option + " must be 1s or more.");
         }
         return value;
     }
