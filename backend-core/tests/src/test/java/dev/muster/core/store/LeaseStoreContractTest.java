@@ -1,6 +1,7 @@
 package dev.muster.core.store;
 
 import static java.time.Duration.ofMinutes;
+import static java.util.Objects.requireNonNull;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -21,9 +22,11 @@ import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.presence.SettleResult;
 import dev.muster.core.text.Digests;
 import java.time.Instant;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class LeaseStoreContractTest extends LiveContract {
@@ -195,6 +198,25 @@ class LeaseStoreContractTest extends LiveContract {
     }
 
     @Test
+    void devicesThatLapseTogetherAreLoggedInTheOrderOfTheirIds() {
+        List<DeviceId> devices =
+                Stream.of("e", "b", "d", "a", "c").map(DeviceId::new).toList();
+        for (DeviceId device : devices) {
+            store.leases()
+                    .take(claim(device, NODE, 1), State.ONLINE, LONG, HEARD, Cause.CONNECTED, 5)
+                    .join();
+        }
+        devices.forEach(device -> store.leases()
+                .renew(claim(device, NODE, 1), State.ONLINE, BRIEF)
+                .join());
+        devices.forEach(this::awaitNoLease);
+
+        store.leases().settle(USER, Set.of(), null, Cause.REAPED).join();
+
+        assertThat(inspect().events()).map(event -> event.device().value()).startsWith("e", "d", "c", "b", "a");
+    }
+
+    @Test
     void onlyTheLastTenEventsAreKept() {
         for (int connection = 1; connection <= 6; connection++) {
             hold(claim(PHONE, NODE, connection), State.ONLINE, LONG);
@@ -264,9 +286,7 @@ class LeaseStoreContractTest extends LiveContract {
         hold(phone, State.ONLINE, LONG);
         Sharing on = Sharing.of(true, Precision.EXACT, Map.of(), Instant.now().plus(LONG), false);
         store.positions().share(USER, on).join();
-        Fence fence =
-                new Fence(Digests.of("salt", USER), store.fences().slotOf(USER), HEARD, Fence.Stage.ERASING, HEARD);
-        store.fences().set("salt", fence).join();
+        Fence fence = closeFence();
         assertThat(store.keyspace().keysOf(USER).join()).isEqualTo(6);
         store.keyspace().erase(USER).join();
 
@@ -280,6 +300,39 @@ class LeaseStoreContractTest extends LiveContract {
 
         store.fences().set("salt", fence.at(Fence.Stage.REOPENED, HEARD)).join();
         assertThat(hold(laptop, State.ONLINE, LONG).changed()).isTrue();
+    }
+
+    @Test
+    void accountOfAFencedUserIsNotSettledBeforeItIsErased() {
+        Account online = hold(phone, State.ONLINE, LONG).account();
+        store.watchers().add(USER, NODE).join();
+        closeFence();
+
+        SettleResult nothing = new SettleResult(USER, null, false, Set.of());
+        assertThat(release(phone)).isEqualTo(nothing);
+        assertThat(store.leases()
+                        .settle(USER, Set.of(), new Activity(HEARD.plusSeconds(9), PHONE), Cause.REAPED)
+                        .join())
+                .isEqualTo(nothing);
+        assertThat(inspect().account()).isEqualTo(online);
+        assertThat(inspect().activity()).isEqualTo(new Activity(HEARD, PHONE));
+    }
+
+    @Test
+    void accountOfAFencedUserIsNotMarkedAsSaved() {
+        hold(phone, State.ONLINE, LONG);
+        Account unsaved = requireNonNull(release(phone).account());
+        closeFence();
+
+        assertThat(store.leases().markSaved(USER, unsaved.revision()).join()).isFalse();
+        assertThat(inspect().account()).isEqualTo(unsaved);
+    }
+
+    private Fence closeFence() {
+        Fence fence =
+                new Fence(Digests.of("salt", USER), store.fences().slotOf(USER), HEARD, Fence.Stage.ERASING, HEARD);
+        store.fences().set("salt", fence).join();
+        return fence;
     }
 
     private SettleResult release(LeaseStore.Claim claim) {

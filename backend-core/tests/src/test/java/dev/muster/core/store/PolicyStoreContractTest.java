@@ -10,6 +10,14 @@ import org.junit.jupiter.api.Test;
 
 class PolicyStoreContractTest extends LiveContract {
     @Test
+    void emptyStoreIsAtVersionZeroAndTakesNoOfferOfIt() {
+        Policies zero = new Policies(0, Map.of("gcpv9", new Policies.CellState(Policies.POLAR, null, null)));
+
+        assertThat(store.policies().offer(zero).join()).isEqualTo(Policies.NONE);
+        assertThat(store.policies().read().join()).isEqualTo(Policies.NONE);
+    }
+
+    @Test
     void onlyTheFirstOfferOfAHigherVersionIsTaken() {
         Policies first = new Policies(
                 9,

@@ -134,6 +134,18 @@ class PositionStoreContractTest extends LiveContract {
                 .containsExactly(new VersionedRules(off, version + 1), null);
     }
 
+    @Test
+    void positionIsRemovedAboveTheVersionOfRestoredRulesThatAreTooOldToKeep() {
+        long aheadOfTheClock = locate() + ofHours(1).toNanos() / 1000;
+        Sharing longOver = new Sharing(true, Precision.COARSE, Map.of(), HEARD, false);
+
+        assertThat(store.positions()
+                        .restore(USER, new VersionedRules(longOver, aheadOfTheClock))
+                        .join())
+                .map(PositionStore.Moved::version)
+                .contains(aheadOfTheClock + 1);
+    }
+
     /** Returns the version of the rules. */
     private long locate() {
         hold(claim(PHONE, NODE, 1), State.AWAY, LONG);

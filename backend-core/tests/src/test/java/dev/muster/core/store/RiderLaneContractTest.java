@@ -53,6 +53,15 @@ class RiderLaneContractTest extends LiveContract {
     }
 
     @Test
+    void pingsOfTheSameTimeAreSeparateEntries() {
+        Ping sameTime = Ping.offline(USER, now, first.location());
+        lane().put(first, null, 9).join();
+        lane().put(sameTime, now, 9).join();
+
+        assertThat(lane().unsaved(9).join()).map(RiderLane.Queued::ping).containsExactly(first, sameTime);
+    }
+
+    @Test
     void queueKeepsAnEntryUntilItIsSavedAndRefusesWhenFull() {
         lane().put(first, null, 1).join();
         assertThat(lane().put(second, now, 1).join()).isEqualTo(RiderLane.PingWrite.QUEUE_FULL);

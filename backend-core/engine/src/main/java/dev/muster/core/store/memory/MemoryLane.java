@@ -39,6 +39,7 @@ final class MemoryLane implements RiderLane {
             new TreeSet<>(Comparator.comparing(Ping::onlineUntil).thenComparing(Ping::rider));
     private final Long2ObjectMap<Set<Ping>> byCell = new Long2ObjectOpenHashMap<>();
     private final Map<String, Ping> queue = new LinkedHashMap<>();
+    private long lastEntryId;
     private boolean whole;
 
     @Override
@@ -55,7 +56,7 @@ final class MemoryLane implements RiderLane {
             return completedFuture(PingWrite.QUEUE_FULL);
         }
         store(ping);
-        queue.put(ping.at().toEpochMilli() + " " + ping.rider(), ping);
+        queue.put(Long.toString(++lastEntryId), ping);
         return completedFuture(PingWrite.STORED);
     }
 
@@ -74,7 +75,7 @@ final class MemoryLane implements RiderLane {
 
     @Override
     public synchronized CompletableFuture<Void> markSaved(List<Queued> entries) {
-        entries.forEach(entry -> queue.remove(entry.id(), entry.ping()));
+        entries.forEach(entry -> queue.remove(entry.id()));
         return Futures.done();
     }
 

@@ -110,12 +110,13 @@ final class MemoryLeases implements LeaseStore {
     public CompletableFuture<SettleResult> release(Claim claim, Instant heardAt, Cause cause, boolean assumeOnline) {
         return partitions.step(claim.user(), (record, now) -> {
             DeviceRecord device = record.device(claim.device());
+            Activity heard = null;
             if (device.route == null || device.route.equals(claim.route())) {
                 device.lease = null;
                 record.unlist(now, device, cause);
-                record.note(new Activity(heardAt, claim.device()));
+                heard = new Activity(heardAt, claim.device());
             }
-            return record.settle(now, Cause.EXPIRED, assumeOnline && !partitions.isFenced(claim.user()));
+            return settleUnlessFenced(record, now, heard, Cause.EXPIRED, assumeOnline);
         });
     }
 
@@ -148,8 +149,7 @@ final class MemoryLeases implements LeaseStore {
                     device.route = null;
                 }
             }
-            record.note(activity);
-            return record.settle(now, cause, false);
+            return settleUnlessFenced(record, now, activity, cause, false);
         });
     }
 
@@ -157,11 +157,13 @@ final class MemoryLeases implements LeaseStore {
     public CompletableFuture<Boolean> markSaved(UserId user, long revision) {
         return partitions.step(user, (record, now) -> {
             Account account = record.account;
-            if (account != null && account.state() == State.OFFLINE && account.revision() == revision) {
+            if (partitions.isFenced(user)) {
+                return false;
+            } else if (account != null && account.state() == State.OFFLINE && account.revision() == revision) {
                 record.account = new Account(State.OFFLINE, revision, account.lastSeen(), false);
                 record.accountUntil = now.plus(UserRecord.DAY);
             }
-            return !partitions.isFenced(user);
+            return true;
         });
     }
 
@@ -197,5 +199,14 @@ final class MemoryLeases implements LeaseStore {
                     new LinkedHashSet<>(record.watchers),
                     List.copyOf(record.events));
         });
+    }
+
+    private SettleResult settleUnlessFenced(
+            UserRecord record, Instant now, @Nullable Activity heard, Cause cause, boolean assumeOnline) {
+        if (partitions.isFenced(record.user)) {
+            return new SettleResult(record.user, null, false, Set.of());
+        }
+        record.note(heard);
+        return record.settle(now, cause, assumeOnline);
     }
 }

@@ -18,6 +18,6 @@ record RedisPolicies(ShardedRedis redis) implements PolicyStore {
     @Override
     public CompletableFuture<Policies> offer(Policies policies) {
         return redis.script(OFFER, List.of(redis.keys().policies()), policies.version(), Json.write(policies))
-                .thenApply(reply -> Json.read(reply.text(0), Policies.class));
+                .thenApply(reply -> reply.has(0) ? Json.read(reply.text(0), Policies.class) : Policies.NONE);
     }
 }

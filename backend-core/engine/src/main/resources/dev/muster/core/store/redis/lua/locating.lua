@@ -5,8 +5,9 @@ local function fix()
   return fields
 end
 
-local function next_version()
-  local version = digits(math.max((tonumber(redis.call('HGET', SHARING, 'version')) or 0) + 1, now_micros))
+-- The caller gives the last version if the rules that held it may just have expired.
+local function next_version(last)
+  local version = digits(math.max((tonumber(last or redis.call('HGET', SHARING, 'version')) or 0) + 1, now_micros))
   if redis.call('EXISTS', SHARING) == 1 then redis.call('HSET', SHARING, 'version', version) end
   return version
 end

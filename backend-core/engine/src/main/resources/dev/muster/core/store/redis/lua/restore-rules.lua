@@ -6,4 +6,4 @@ local before = fix()
 store_rules(rules, on_until, keep_until, history, version)
 if not before[1] then return {} end
 redis.call('DEL', POSITION)
-return moved(next_version(), before)
+return moved(next_version(version), before)

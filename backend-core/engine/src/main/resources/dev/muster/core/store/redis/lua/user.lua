@@ -43,8 +43,9 @@ end
 
 -- The state that the listed devices add up to. Each that has no lease is handed to on_lapsed, if that is given.
 local function leased_state(on_lapsed)
-  local state = 'offline'
-  for _, device in ipairs(redis.call('SMEMBERS', DEVICES)) do
+  local state, devices = 'offline', redis.call('SMEMBERS', DEVICES)
+  if on_lapsed then table.sort(devices) end -- A set has no order, and their events should have one.
+  for _, device in ipairs(devices) do
     local its = state_of(device)
     if its ~= 'offline' then
       if state ~= 'online' then state = its end
