@@ -15,7 +15,7 @@ import org.junit.jupiter.api.Test;
 class SessionLoadTest {
     @Test
     void everySessionOfferedToAServerThatNeverAnswersTimesOut() throws IOException {
-        try (ServerSocket silent = new ServerSocket(0, 100, InetAddress.getByName("127.0.0.1"));
+        try (ServerSocket silent = new ServerSocket(0, 100, InetAddress.getLoopbackAddress());
                 SessionLoad load = new SessionLoad(
                         URI.create("ws://127.0.0.1:" + silent.getLocalPort() + "/v1/socket"),
                         Settings.defaults().signer(Secret.random()),

@@ -1,0 +1,96 @@
+package dev.muster.core.store.differential;
+
+import static dev.muster.core.store.differential.Operation.arguments;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.nearby.cells.CellMode;
+import dev.muster.core.nearby.cells.CellPolicy;
+import dev.muster.core.nearby.cells.Policies;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
+/** Random operations on what the nodes share: the registry, its locks, and the cells' policies. */
+final class FleetOperations {
+    private static final List<String> REPORTS = List.of("{}", "{\"a\":\"é\"}", "");
+
+    private final Choices choose;
+
+    FleetOperations(Choices choose) {
+        this.choose = choose;
+    }
+
+    Operation next() {
+        NodeId node = choose.node();
+        Duration time = choose.hours();
+        Duration otherTime = choose.hours();
+        String report = choose.among(REPORTS);
+        String asRead = choose.among(REPORTS);
+        String datacenter = choose.among(List.of("", "eu west+1"));
+        String job = choose.among(List.of("reap", "sweep"));
+        return switch (choose.below(14)) {
+            case 0 -> step("requestDrain", arguments(node), on -> registry(on).requestDrain(node));
+            case 1 -> step("leave", arguments(node), on -> registry(on).leave(node));
+            case 2, 3 ->
+                step(
+                        "memberList",
+                        "",
+                        on -> registry(on).memberList().thenApply(list -> {
+                            list.members().forEach(member -> on.membersRead.put(member.id(), member));
+                            return list;
+                        }));
+            case 4, 5 ->
+                step("forget", arguments(node), on -> {
+                    Member member = on.membersRead.get(node);
+                    return member == null
+                            ? completedFuture("never read")
+                            : registry(on).forget(member);
+                });
+            case 6 ->
+                step(
+                        "replaceReport",
+                        arguments(node, asRead, report),
+                        on -> registry(on).replaceReport(node, asRead, report));
+            case 7, 8 ->
+                step("claim", arguments(job, node, time), on -> registry(on).claim(job, node, time));
+            case 9, 10 -> offer();
+            default ->
+                step(
+                        "beat",
+                        arguments(node, datacenter, time, otherTime, report),
+                        on -> registry(on).beat(node, datacenter, time, otherTime, report));
+        };
+    }
+
+    private Operation offer() {
+        CellPolicy policy = new CellPolicy(choose.among(List.of(CellMode.values())), Duration.ZERO);
+        Policies policies = new Policies(choose.below(12), Map.of("gcpv9", new Policies.CellState(policy, null, null)));
+        return new Operation(
+                "offer",
+                arguments(policies.version(), policy.mode()),
+                on -> on.store()
+                        .policies()
+                        .offer(policies)
+                        .thenApply(stored -> List.of(stored.equals(policies) ? "taken" : "kept", stored)),
+                on -> on.store().policies().read());
+    }
+
+    private static Registry registry(ComparedStore on) {
+        return on.store().registry();
+    }
+
+    private static Operation step(String name, String arguments, Function<ComparedStore, CompletableFuture<?>> call) {
+        return new Operation(
+                name,
+                arguments,
+                call,
+                on -> registry(on)
+                        .memberList()
+                        .thenCombine(registry(on).reports(), (members, reports) -> List.of(members, reports)));
+    }
+}
