@@ -415,12 +415,14 @@ public final class Engine implements ApiBackend {
         public void shardRecovered(StoreIncident incident) {
             eventRecorder.shardRecovered(incident);
             recovery.shardRecovered(incident);
+            sweepScheduler.shardRecovered(settings.fleetLease);
             if (incident.lostWrites()) {
                 reaper.lostWrites();
                 riders.lostWrites(incident.shard());
                 sweepAfterLoss(incident.shard().slots());
             }
             if (incident.shard().holds(membership.shards().registrySlot())) {
+                reaper.registryRecovered();
                 restoreStamp();
             }
         }

@@ -187,7 +187,8 @@ public final class WatchList {
                 relations == null ? null : relations.value(),
                 settings.openToAll());
         boolean accessChanged = visibility != watch.visibility;
-        if ((visibility.needsStatus() && watched.status() == null)
+        boolean knowsState = watch.visibility != null && watch.visibility.needsStatus();
+        if ((visibility.needsStatus() && (watched.status() == null || !(knowsState || watched.mayIntroduce())))
                 || !(accessChanged || watch.debouncedChangeWaiting)) {
             return Optional.empty();
         }

@@ -8,6 +8,7 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Profile;
 import dev.muster.core.people.WatchedCache;
@@ -47,6 +48,11 @@ final class WatchedUser {
     private WatchedCache<Profile>.@Nullable Handle profile;
     private @Nullable PresenceStatus status;
     private @Nullable VisiblePresence lastShown;
+
+    /** From when a read begins until it has given a status that can be trusted. */
+    private boolean unconfirmed;
+
+    private boolean confirmationAwaited;
     private boolean registered;
     private boolean forgotten;
     private long changesHeard;
@@ -96,6 +102,16 @@ final class WatchedUser {
         VisiblePresence shared = lastShown != null && lastShown.equals(seen) ? lastShown : seen;
         lastShown = shared;
         return shared;
+    }
+
+    /**
+     * Whether a watcher who knows nothing of the user may be given the status. One of offline may be old, so it waits for a read
+     * that is under way or has failed. If this is false, every watch is asked to send again when it becomes true.
+     */
+    boolean mayIntroduce() {
+        boolean waits = unconfirmed && status != null && status.state() == State.OFFLINE;
+        confirmationAwaited |= waits;
+        return !waits;
     }
 
     boolean isRegistered() {
@@ -149,6 +165,7 @@ final class WatchedUser {
         if (forgotten) { // A sync that was waiting its turn must not undo the registration of a new watch.
             return Futures.done();
         }
+        unconfirmed = true;
         return (watches.isEmpty() ? unregister() : register().thenCompose(done -> read()))
                 .whenComplete((done, failure) -> {
                     if (failure != null && RetryPolicy.mayPass(failure)) {
@@ -202,6 +219,8 @@ final class WatchedUser {
                     || status == null
                     || reading.status().revision() > status.revision()) {
                 accept(reading.status());
+            } else {
+                confirm();
             }
         });
     }
@@ -224,6 +243,7 @@ final class WatchedUser {
     private void accept(PresenceStatus latest) {
         PresenceStatus before = status;
         status = latest;
+        confirm();
         if (before == null) {
             watches.forEach(WatchList.Watch::sendSoon);
         } else if (!latest.equals(before)) {
@@ -231,6 +251,14 @@ final class WatchedUser {
             if (window == null) {
                 window = loop.schedule(debounce, () -> endWindow(latest));
             }
+        }
+    }
+
+    private void confirm() {
+        unconfirmed = false;
+        if (confirmationAwaited) {
+            confirmationAwaited = false;
+            watches.forEach(WatchList.Watch::sendSoon);
         }
     }
 

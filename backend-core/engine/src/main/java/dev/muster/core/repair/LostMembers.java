@@ -37,7 +37,7 @@ final class LostMembers {
         return new MemberList(memberList.at(), all, memberList.capabilities(), memberList.datacenters());
     }
 
-    void storeRecovered() {
+    void suspectRecentOnes() {
         recent.forEach((node, listing) -> missing.put(node, listing.member()));
     }
 

@@ -74,8 +74,13 @@ public final class Reaper {
     /** The loss may have undone what each job has done so far, so every job starts again. */
     public void lostWrites() {
         withoutRoster.clear();
-        missing.storeRecovered();
+        missing.suspectRecentOnes();
         List.copyOf(jobs.keySet()).forEach(this::cancel);
+    }
+
+    /** A node that had been forgotten may have come back while the registry was away, and died before it could say so. */
+    public void registryRecovered() {
+        missing.suspectRecentOnes();
     }
 
     public void membersUpdated(MemberList latest) {

@@ -199,9 +199,8 @@ class OneShardTest {
     private void positionsArrive(Client viewer, List<String> users, double latitude) {
         users.forEach(user -> clients.client(user).at(latitude, 10));
         await().untilAsserted(() -> assertThat(users)
-                .allSatisfy(user -> assertThat(viewer.nearby().get(user))
-                        .extracting(near -> near.get("latitude").asDouble())
-                        .isEqualTo(latitude)));
+                .allMatch(user -> viewer.nearby().containsKey(user)
+                        && viewer.nearby().get(user).get("latitude").asDouble() == latitude));
     }
 
     private void messagesArrive(List<String> others, String stranded, String text) {

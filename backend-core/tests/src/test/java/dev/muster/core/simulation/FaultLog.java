@@ -55,6 +55,14 @@ final class FaultLog {
         return anySince(time.minus(TO_NOTICE), Occurrence.on(host));
     }
 
+    /** Returns whether a fault of some node began between these times, which may have cut short what it was doing. */
+    boolean anyNodeStruckBetween(Instant start, Instant end) {
+        return all.stream()
+                .anyMatch(fault -> fault.host() != null
+                        && !fault.from().isBefore(start)
+                        && !fault.from().isAfter(end));
+    }
+
     /** Returns {@code start} plus the margin or, if such faults follow each other within that, the last one's end plus it. */
     Instant calmAfter(Instant start, Duration margin, Predicate<Occurrence> which) {
         Instant calm = start.plus(margin);

@@ -144,7 +144,9 @@ final class MessageReferee {
                     && member.joinedAt().isBefore(settled)) {
                 FaultLog log = scenario.log;
                 // A connection that missed its invitation to a large group follows it from the next re-read.
-                Instant since = thread.equals(threads.get(0)) ? settled : settled.minus(Scenario.REREAD);
+                Instant since = thread.equals(threads.get(0))
+                        ? sentAt.minus(FaultLog.TO_NOTICE)
+                        : settled.minus(Scenario.REREAD);
                 scenario.requireUnless(
                         log.mayHaveFailed(connection.user, since)
                                 || log.mayBeRestoring(connection.user, connection.host, since)
@@ -152,9 +154,13 @@ final class MessageReferee {
                                         since,
                                         Occurrence.of(Fault.BAD_MESSAGES)
                                                 .or(Occurrence.of(Fault.OF_THE_DURABLE_STORE))
-                                                .or(fault -> fault.host() != null)),
+                                                .or(Occurrence.on(connection.host))
+                                                .or(Occurrence.of(Fault.CUT_OFF)))
+                                || log.anyNodeStruckBetween(since, world.time.now()),
                         () -> pushed.getOrDefault(List.of(connection, thread), 0L) >= seq,
-                        "A message reaches its members in time",
+                        thread.equals(threads.get(0))
+                                ? "A direct message is pushed in time"
+                                : "A group's message is pushed in time",
                         connection,
                         thread,
                         seq);

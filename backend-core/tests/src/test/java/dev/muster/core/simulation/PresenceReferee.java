@@ -96,8 +96,7 @@ final class PresenceReferee {
         SimulatedShard shard = world.shardOf(user);
         Set<SimulatedShard> needed = new HashSet<>(Set.of(shard));
         List<World.Host> failed = scenario.connectionsOf(user)
-                .filter(connection ->
-                        log.of(connection.host, connection.dialedAt).findAny().isPresent())
+                .filter(connection -> offlineBy(connection).isAfter(connection.heardAt.plus(OFFLINE_BY_OWN_NODE)))
                 .map(connection -> connection.host)
                 .toList();
         failed.forEach(host -> needed.addAll(List.of(world.shardOf("fleet"), world.shardOf(host.id()))));

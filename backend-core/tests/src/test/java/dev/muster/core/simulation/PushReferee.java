@@ -61,9 +61,6 @@ final class PushReferee {
                         at.minus(Scenario.RECOVERY_MARGIN),
                         Occurrence.of(Fault.OF_THE_DURABLE_STORE).or(Occurrence.on(viewer.host)))
                 // Whichever node made the change may have been struck before it had published it.
-                || log.all.stream()
-                        .anyMatch(fault -> fault.host() != null
-                                && !fault.from().isBefore(at.minusSeconds(1))
-                                && fault.from().isBefore(at.plusSeconds(1)));
+                || log.anyNodeStruckBetween(at.minusSeconds(1), at.plusSeconds(1));
     }
 }

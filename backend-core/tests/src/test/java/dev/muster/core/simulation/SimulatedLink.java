@@ -53,11 +53,11 @@ final class SimulatedLink {
         }
         world.time.when(freeAt, () -> {
             if (repeated) {
-                Futures.join(call.get());
+                Futures.join(call.get().handle((first, failure) -> first));
             }
-            T result = Futures.join(call.get());
+            CompletableFuture<? extends T> result = call.get();
             if (!unanswered) {
-                deliver(() -> answer.complete(result));
+                deliver(() -> Futures.when(result, answer::complete, answer::completeExceptionally));
             }
         });
         return answer;

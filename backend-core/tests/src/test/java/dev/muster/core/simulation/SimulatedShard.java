@@ -78,7 +78,7 @@ final class SimulatedShard implements Clock {
         store = new MemoryStore(this);
         for (Logged logged : log) {
             replaying = logged.nanos();
-            Futures.join(logged.call().apply(store));
+            Futures.join(logged.call().apply(store).handle((result, failure) -> result));
         }
         replaying = -1;
         losses++;

@@ -96,6 +96,15 @@ public final class SweepScheduler {
         });
     }
 
+    /** Takes up, once the doubt has passed, whatever a shard's absence has kept from being swept. */
+    public void shardRecovered(Duration doubt) {
+        incompleteInARow = 0;
+        if (!dueSlots.isEmpty()) {
+            retry.cancel();
+            retry = loop.schedule(doubt, sweep::request);
+        }
+    }
+
     /** Every node gets the same reason to sweep at about the same time. The first to take the lock does the sweep. */
     private void sweepIfFirst(String reason, BitSet slots, Duration othersStandDown) {
         String lock = "sweep:" + reason.replace(' ', '-')
@@ -115,11 +124,12 @@ public final class SweepScheduler {
                 failure -> LOG.warn("No sweep ({}): {}", reason, failure.getMessage()));
     }
 
-    /** If a store's failure leaves the sweep incomplete, it is tried again, with a longer wait each time. */
+    /** A shard that is away is left until it is back. If a store's failure leaves the sweep incomplete, it is tried again, with a longer wait each time. */
     private CompletableFuture<Void> sweepNow() {
         retry.cancel();
         BitSet slots = (BitSet) dueSlots.clone();
-        dueSlots.clear();
+        membership.store().problems().keySet().forEach(away -> slots.andNot(away.slots()));
+        dueSlots.andNot(slots);
         if (slots.isEmpty()) {
             return Futures.done();
         }
