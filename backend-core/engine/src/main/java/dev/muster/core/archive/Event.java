@@ -1,5 +1,6 @@
 package dev.muster.core.archive;
 
+import java.util.BitSet;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.SlotRange;
@@ -49,7 +50,20 @@ public record Event(
         return new Event(at, kind, subject, text, null, List.of(), null);
     }
 
-    public Instant end() {
+    /**
+  * An outage or a loss of data. One of every slot is of the live store as a whole, and names no server.
+  *
+  * @param servers the primaries of these slots, as text for people
+  */
+ public static Event ofShards(Instant at, Kind kind, String servers, Duration length, BitSet slots) {
+   boolean whole = slots.cardinality() == SlotRange.COUNT;
+   List<SlotRange> ranges = whole ? List.of() : SlotRange.of(slots);
+   String what = whole ? "The live store" : servers + " (slots " + SlotRange.words(ranges) + ")";
+   String text = what + (kind == Kind.DATA_LOSS ? " lost data, and the nodes restored it." : " did not answer.");
+   return new Event(at, kind, whole ? "" : servers, text, length, ranges, null);
+ }
+
+ public Instant end() {
         return length == null ? at : at.plus(length);
     }
 

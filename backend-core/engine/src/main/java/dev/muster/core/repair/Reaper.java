@@ -97,7 +97,7 @@ public final class Reaper {
                     onRosterLost.run();
                 }
                 loop.when(
-                        registry.claim("reap:" + member.id(), membership.self(), JOB_LEASE),
+                        registry.claim(lockOn(member), membership.self(), JOB_LEASE),
                         own -> claimed(member, own),
                         failures);
             }
@@ -109,7 +109,10 @@ public final class Reaper {
         List.copyOf(jobs.keySet()).forEach(this::cancel);
     }
 
-    /** When the registry comes back, every node is silent. Silence counts from then. */
+    /** A node that doubts the registry can only note last heartbeats, so it must not keep one that can reap from doing so. */
+ private String lockOn(Member member) { return (membership.store().isRegistryUntrusted() ? "reap-in-doubt:" : "reap:") + member.id(); }
+
+ /** When the registry comes back, every node is silent. Silence counts from then. */
     private boolean isSuspect(Member member) {
         return member.left()
                 || (member.isSuspectAt(memberList.at())

@@ -79,16 +79,7 @@ public final class EventRecorder {
                     null));
             return;
         }
-        String what = shard.isWhole() ? "The live store" : shard.primary() + ", with slots " + slots + ",";
-        eventLog.record(new Event(
-                began,
-                incident.lostWrites() ? Event.Kind.DATA_LOSS : Event.Kind.OUTAGE,
-                shard.isWhole() ? "" : shard.primary(),
-                what + (incident.lostWrites() ? " lost data, and the nodes restored it." : " did not answer."),
-                incident.length(),
-                shard.isWhole() ? List.of() : shard.ranges(),
-                null));
-    }
+        eventLog.record(Event.ofShards(began, incident.lostWrites() ? Event.Kind.DATA_LOSS : Event.Kind.OUTAGE, shard.primary(), incident.length(), shard.slots())); }
 
     /** A sweep that found nothing and had no problem is not recorded. */
     public void sweepEnded(SweepReport report) {

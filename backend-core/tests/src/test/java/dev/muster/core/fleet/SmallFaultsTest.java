@@ -89,8 +89,7 @@ class SmallFaultsTest {
                 .orElseThrow();
         int shard = world.numberOfShardOf(doomed.id());
         String user = usersNotOn(shard).get(0);
-        Client watcher = world.connect(two, usersNotOn(shard).get(1), "phone").watch(user);
-        world.setAway(shard, true);
+        Client watcher = world.connect(two, usersNotOn(shard).get(1), "phone").watch(user); world.pass(ofSeconds(1)); world.setAway(shard, true);
         world.dial(doomed).hello(world.token(user, ofDays(1)), "phone");
         world.pass(ofSeconds(5));
 

@@ -61,7 +61,7 @@ class PlantedBugsTest {
                 with(
                         Registry.class,
                         "claim",
-                        (registry, arguments) -> arguments[0].toString().startsWith("reap:")
+                        (registry, arguments) -> arguments[0].toString().matches("reap[:-].*")
                                 ? completedFuture(false)
                                 : registry.claim(
                                         (String) arguments[0], (NodeId) arguments[1], (Duration) arguments[2])));

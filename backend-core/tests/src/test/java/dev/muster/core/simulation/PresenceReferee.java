@@ -1,5 +1,6 @@
 package dev.muster.core.simulation;
 
+import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.model.State;
 import dev.muster.core.presence.Account;
@@ -96,7 +97,7 @@ final class PresenceReferee {
         SimulatedShard shard = world.shardOf(user);
         Set<SimulatedShard> needed = new HashSet<>(Set.of(shard));
         List<World.Host> failed = scenario.connectionsOf(user)
-                .filter(connection -> offlineBy(connection).isAfter(connection.heardAt.plus(OFFLINE_BY_OWN_NODE)))
+                .filter(connection -> struckBeforeRelease(connection).findAny().isPresent())
                 .map(connection -> connection.host)
                 .toList();
         failed.forEach(host -> needed.addAll(List.of(world.shardOf("fleet"), world.shardOf(host.id()))));
@@ -163,14 +164,14 @@ final class PresenceReferee {
 
     /** Returns when the connection must stop keeping its user online. This is later if its node failed and had to be reaped. */
     private Instant offlineBy(ConnectionRecord connection) {
-        Instant byItsNode = connection.heardAt.plus(OFFLINE_BY_OWN_NODE);
-        Instant released = log.calmAfter(
-                byItsNode.minus(IN_DOUBT),
-                IN_DOUBT,
-                Occurrence.on(world.shardOf(connection.user), Fault.OF_THE_LIVE_STORE));
-        return log.of(connection.host, connection.dialedAt)
-                .filter(occurrence -> occurrence.from().isBefore(released))
-                .map(occurrence -> occurrence.from().plus(OFFLINE_BY_REAPER))
-                .reduce(byItsNode, BinaryOperator.maxBy(Comparator.naturalOrder()));
-    }
+  return struckBeforeRelease(connection).map(occurrence -> occurrence.from().plus(OFFLINE_BY_REAPER))
+     .reduce(connection.heardAt.plus(OFFLINE_BY_OWN_NODE), BinaryOperator.maxBy(Comparator.naturalOrder()));
+ }
+
+ /** Returns the faults of the connection's node that began before it was certain to have released the lease. */
+ private Stream<Occurrence> struckBeforeRelease(ConnectionRecord connection) {
+   Instant byItsNode = connection.heardAt.plus(OFFLINE_BY_OWN_NODE);
+   return log.of(connection.host, connection.dialedAt).filter(occurrence -> occurrence.from().isBefore(
+      log.calmAfter(byItsNode.minus(IN_DOUBT), IN_DOUBT, Occurrence.on(world.shardOf(connection.user), Fault.OF_THE_LIVE_STORE))));
+ }
 }

@@ -1,5 +1,11 @@
 package dev.muster.core.ops.direct;
 
+import java.util.ArrayList;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.shard.Shard;
+import java.util.Optional;
+import java.util.Collections;
+import java.util.BitSet;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -97,15 +103,26 @@ record TimelineReader(Archive archive) {
     /** Drops the copies that other nodes recorded. Takes the events oldest first, and returns them newest first. */
     private static List<Event> withoutCopies(List<Event> recorded) {
         Map<List<Object>, Event> last = new HashMap<>();
-        Deque<Event> events = new ArrayDeque<>();
+        List<Event> events = new ArrayList<>();
         for (Event event : recorded) {
             List<Object> what = List.of(event.kind(), event.subject());
             Event before = last.get(what);
             if (before == null || event.at().isAfter(before.at().plus(SAME_MOMENT))) {
                 last.put(what, event);
-                events.push(event);
-            }
-        }
-        return List.copyOf(events);
-    }
+   Optional<Event> ofAnotherShard = events.stream().takeWhile(earlier -> !event.at().isAfter(earlier.at().plus(SAME_MOMENT)))
+       .filter(earlier -> isSameFault(earlier, event)).findFirst();
+   ofAnotherShard.ifPresentOrElse(earlier -> events.set(events.indexOf(earlier), together(earlier, event)), () -> events.add(0, event));
+ } } return List.copyOf(events); }
+
+ /** Each shard's outage or loss is recorded by itself. Those that began together are shown as one. */
+ private static boolean isSameFault(Event earlier, Event later) {
+   return earlier.kind() == later.kind() && (later.kind() == Event.Kind.OUTAGE || later.kind() == Event.Kind.DATA_LOSS);
+ }
+
+ private static Event together(Event earlier, Event later) {
+   BitSet slots = earlier.slots().isEmpty() || later.slots().isEmpty() ? Shard.everySlot() : SlotRange.bits(earlier.slots());
+   slots.or(SlotRange.bits(later.slots()));
+   return Event.ofShards(earlier.at(), earlier.kind(), earlier.subject() + " and " + later.subject(),
+      Duration.between(earlier.at(), Collections.max(List.of(earlier.end(), later.end()))), slots);
+ }
 }
