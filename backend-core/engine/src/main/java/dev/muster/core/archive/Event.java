@@ -1,12 +1,12 @@
 package dev.muster.core.archive;
 
-import java.util.BitSet;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.WireEnum;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.BitSet;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -51,19 +51,19 @@ public record Event(
     }
 
     /**
-  * An outage or a loss of data. One of every slot is of the live store as a whole, and names no server.
-  *
-  * @param servers the primaries of these slots, as text for people
-  */
- public static Event ofShards(Instant at, Kind kind, String servers, Duration length, BitSet slots) {
-   boolean whole = slots.cardinality() == SlotRange.COUNT;
-   List<SlotRange> ranges = whole ? List.of() : SlotRange.of(slots);
-   String what = whole ? "The live store" : servers + " (slots " + SlotRange.words(ranges) + ")";
-   String text = what + (kind == Kind.DATA_LOSS ? " lost data, and the nodes restored it." : " did not answer.");
-   return new Event(at, kind, whole ? "" : servers, text, length, ranges, null);
- }
+     * An outage or a loss of data. One of every slot is of the live store as a whole, and names no server.
+     *
+     * @param servers the primaries of these slots, as text for people
+     */
+    public static Event ofShards(Instant at, Kind kind, String servers, Duration length, BitSet slots) {
+        boolean whole = slots.cardinality() == SlotRange.COUNT;
+        List<SlotRange> ranges = whole ? List.of() : SlotRange.of(slots);
+        String what = whole ? "The live store" : servers + " (slots " + SlotRange.words(ranges) + ")";
+        String text = what + (kind == Kind.DATA_LOSS ? " lost data, and the nodes restored it." : " did not answer.");
+        return new Event(at, kind, whole ? "" : servers, text, length, ranges, null);
+    }
 
- public Instant end() {
+    public Instant end() {
         return length == null ? at : at.plus(length);
     }
 

@@ -35,7 +35,7 @@ public final class TypedBus {
         this.bus = bus;
         this.loop = loop;
         this.telemetry = telemetry;
-        retries = new RetryQueue(loop, telemetry);
+        retries = RetryQueue.ofAnnouncements(loop, telemetry);
         bus.onGap(channel -> loop.execute(() -> reportGap(channel)));
     }
 
@@ -47,7 +47,7 @@ public final class TypedBus {
     /** Keeps trying until the broker has it, so the message may arrive late or twice. */
     public <T> void send(Topic<T> topic, T message) {
         Futures.when(
-                telemetry.during(Level.BACKLOG, publish(topic, message)),
+                telemetry.during(Level.UNANNOUNCED, publish(topic, message)),
                 sent -> {},
                 failure -> loop.execute(() -> retries.add(() -> publish(topic, message))));
     }

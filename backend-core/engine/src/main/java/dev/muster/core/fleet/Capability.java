@@ -15,8 +15,8 @@ public enum Capability implements WireEnum {
     /** Keeps the inbox index up to date as it writes to threads. */
     INBOX_INDEX,
 
-    /** Listens on every channel's spare. */
-    SPARE_CHANNELS,
+    /** Listens on every channel's spare, and reaps a roster's spares. */
+    SPARES,
 
     /** Leaves a trace before it reaps a node, so that a node that was only silent can tell whether it must restore. */
     REAPER_TRACE,

@@ -64,6 +64,7 @@ public final class Membership {
     private final Duration presenceLease;
     private final Listener listener;
     private final FailureCounter failedBeats;
+    private final FailureCounter recoveryFailures;
     private final StoreClock clock;
     private final ShardMap shards;
     private final StoreMonitor monitor;
@@ -102,13 +103,8 @@ public final class Membership {
         scheduler = new Scheduler(shards, loop, telemetry);
         removals = new RecentRemovals(shards, loop.clock(), telemetry);
         Duration suspectAfter = new Member(self, clock.now(), fleetLease, presenceLease, false).suspectAfter();
-        monitor = new StoreMonitor(shards, marker, loop, telemetry, fleetLease, suspectAfter, incident -> {
-            telemetry.failures(BackgroundWork.RECOVERY).watch(registry.claim(RESTORING, self, fleetLease));
-            listener.shardRecovered(incident);
-            if (incident.lostWrites()) {
-                removals.repeatOn(incident.shard());
-            }
-        });
+        monitor = new StoreMonitor(shards, marker, loop, telemetry, fleetLease, suspectAfter, this::shardRecovered);
+        recoveryFailures = telemetry.failures(BackgroundWork.RECOVERY);
         silence = new SilenceCheck(registry, monitor, clock, loop, telemetry, listener::suspectedDead);
         failedBeats = telemetry.failures(BackgroundWork.NODE_BEAT);
         beat = new SingleFlight<>(loop, this::beat, failedBeats);
@@ -194,6 +190,18 @@ public final class Membership {
             failedBeats.watch(beat());
         }
         monitor.tick();
+    }
+
+    /** A node may have been forgotten while it could not beat, so it beats before it writes anything back. */
+    private void shardRecovered(StoreIncident incident) {
+        if (hasJoined() && incident.shard().holds(shards.registrySlot())) {
+            beat.request();
+        }
+        recoveryFailures.watch(registry.claim(RESTORING, self, fleetLease));
+        listener.shardRecovered(incident);
+        if (incident.lostWrites()) {
+            removals.repeatOn(incident.shard());
+        }
     }
 
     private CompletableFuture<Void> beat() {

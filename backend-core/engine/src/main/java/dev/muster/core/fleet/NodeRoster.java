@@ -27,6 +27,7 @@ public final class NodeRoster<T> {
     private static final Duration PATIENCE = ofMillis(250);
 
     private final ShardMap shards;
+    private final Membership membership;
     private final Loop loop;
     private final List<RosterId> copies;
     private final int ownSlot;
@@ -38,6 +39,7 @@ public final class NodeRoster<T> {
     /** {@code isHeld} says whether an entry belongs on the roster now. */
     public NodeRoster(
             RosterStore.Entries<T> store, Predicate<T> isHeld, Membership membership, Loop loop, Telemetry telemetry) {
+        this.membership = membership;
         this.loop = loop;
         shards = membership.shards();
         copies = RosterId.allOf(membership.self());
@@ -71,8 +73,10 @@ public final class NodeRoster<T> {
                         loop,
                         PATIENCE,
                         listed,
-                        () -> writer(onSpare.computeIfAbsent(entry, none -> spare.getAsInt()))
-                                .add(entry));
+                        () -> !membership.memberList().allHave(Capability.SPARES)
+                                ? loop.on(listed)
+                                : writer(onSpare.computeIfAbsent(entry, none -> spare.getAsInt()))
+                                        .add(entry));
     }
 
     /** Nobody waits for it: an entry that stays too long only gives a reaper something more to look at. */

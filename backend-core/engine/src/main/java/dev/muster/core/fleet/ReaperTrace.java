@@ -1,6 +1,7 @@
 package dev.muster.core.fleet;
 
 import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Unavailable;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 
@@ -18,7 +19,16 @@ public final class ReaperTrace {
     private ReaperTrace() {}
 
     public static CompletableFuture<Void> leave(Registry registry, NodeId silent) {
-        return registry.claim(lock(silent), ANY_REAPER, KEPT).thenRun(() -> {});
+        return registry.claim(lock(silent), ANY_REAPER, KEPT).thenAccept(taken -> {
+            if (!taken) {
+                throw new Unavailable(silent.name() + " is looking for a reaper's trace at this moment.");
+            }
+        });
+    }
+
+    /** For the node itself, once it has begun to restore. */
+    static CompletableFuture<Void> remove(Registry registry, NodeId self) {
+        return registry.claim(lock(self), ANY_REAPER, Duration.ZERO).thenRun(() -> {});
     }
 
     /** A claim of no length only tests the lock. */

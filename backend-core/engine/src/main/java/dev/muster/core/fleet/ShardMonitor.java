@@ -40,6 +40,11 @@ final class ShardMonitor {
     private Shard shard;
     private String primaryWhenHealthy;
     private @Nullable Unavailable problem;
+
+    /** Whether it has been given the slots of a primary that failed, and so lacks their data. */
+    private boolean lacksData;
+
+    private @Nullable ShardMonitor successor;
     private boolean renewDue;
     private long healthyNanos;
     private long doubtEndsNanos;
@@ -65,7 +70,9 @@ final class ShardMonitor {
                     .handleAsync(
                             (intact, failure) -> {
                                 beforeJudging.run();
-                                return failure == null ? onAnswer(intact) : onFailure(Futures.cause(failure));
+                                return failure == null
+                                        ? onAnswer(intact && !lacksData)
+                                        : onFailure(Futures.cause(failure));
                             },
                             loop);
         });
@@ -82,6 +89,16 @@ final class ShardMonitor {
 
     void follow(Shard latest) {
         shard = latest;
+    }
+
+    /**
+     * Takes over some of another's slots. Their data came with them only if that shard was well.
+     *
+     * @param stillAPrimary whether the other's server still is one
+     */
+    void inherit(ShardMonitor other, boolean stillAPrimary) {
+        doubtFor(Duration.ofNanos(other.doubtEndsNanos - clock.nanos()));
+        lacksData |= other.problem != null || other.lacksData || !stillAPrimary;
     }
 
     /** The regular check. */
@@ -108,7 +125,7 @@ final class ShardMonitor {
 
     /** Away, or in doubt. */
     boolean isUntrusted() {
-        return problem != null || clock.nanos() - doubtEndsNanos < 0;
+        return problem != null || lacksData || clock.nanos() - doubtEndsNanos < 0;
     }
 
     boolean hasRecoveredWithin(Duration time) {
@@ -128,6 +145,8 @@ final class ShardMonitor {
         return confirm().thenCompose(confirmed -> {
             if (confirmed) {
                 return Futures.done();
+            } else if (successor != null) {
+                return successor.whenTrusted();
             }
             trusted = trusted == null ? new CompletableFuture<>() : trusted;
             return trusted;
@@ -136,6 +155,7 @@ final class ShardMonitor {
 
     /** Its slots have moved to the other's shard, so those who are waiting now wait for that one. */
     void mergeInto(ShardMonitor other) {
+        successor = other;
         CompletableFuture<Void> waiting = trusted;
         if (waiting != null) {
             Futures.onSuccess(other.whenTrusted(), waiting::complete);
@@ -161,6 +181,7 @@ final class ShardMonitor {
                     intact ? "{} is back, and has lost nothing" : "{} has lost writes or failed over; restoring",
                     name());
             problem = null;
+            lacksData = false;
             recoveredNanos = now;
             lossNanos = intact ? lossNanos : recoveredNanos;
             doubtFor(doubtLasts);

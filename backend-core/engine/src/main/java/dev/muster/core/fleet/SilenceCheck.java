@@ -5,6 +5,8 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -20,6 +22,7 @@ final class SilenceCheck {
     private final Clock storeClock;
     private final Loop loop;
     private final RetryQueue retries;
+    private final FailureCounter failures;
     private final Runnable onSuspected;
 
     SilenceCheck(
@@ -34,6 +37,7 @@ final class SilenceCheck {
         this.storeClock = storeClock;
         this.loop = loop;
         this.onSuspected = onSuspected;
+        failures = telemetry.failures(BackgroundWork.RECOVERY);
         retries = new RetryQueue(loop, telemetry);
     }
 
@@ -50,7 +54,7 @@ final class SilenceCheck {
                 .thenCompose(checked -> loop.on(ReaperTrace.exists(registry, self.id())))
                 .thenAccept(traced -> {
                     if (traced || mayHaveLeftNoTrace(self, answer.wasListed())) {
-                        onSuspected.run();
+                        suspected(self.id());
                     } else {
                         // A reaper that read the list just before this beat has yet to leave its trace.
                         loop.schedule(self.suspectAfter(), () -> retries.add(() -> lookAgain(self.id())));
@@ -61,9 +65,15 @@ final class SilenceCheck {
     private CompletableFuture<Void> lookAgain(NodeId self) {
         return loop.on(ReaperTrace.exists(registry, self)).thenAccept(traced -> {
             if (traced) {
-                onSuspected.run();
+                suspected(self);
             }
         });
+    }
+
+    /** The removal is tried only once, since a late one could remove the trace of a later reaper. */
+    private void suspected(NodeId self) {
+        onSuspected.run();
+        failures.watch(ReaperTrace.remove(registry, self));
     }
 
     /**

@@ -15,9 +15,11 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /** What a node knows of the live store's health: a {@link ShardMonitor} for each shard, found by slot. */
@@ -156,6 +158,7 @@ public final class StoreMonitor implements StoreTrust {
             return;
         }
         List<ShardMonitor> before = monitors;
+        Set<String> primaries = latest.stream().map(Shard::primary).collect(Collectors.toSet());
         layout = latest;
         monitors = latest.stream()
                 .map(shard -> {
@@ -163,10 +166,17 @@ public final class StoreMonitor implements StoreTrust {
                             .filter(old -> shard.holds(old.markerSlot()))
                             .findFirst()
                             .orElseGet(() -> newMonitor.apply(shard));
-                    monitor.follow(shard);
+                    before.stream()
+                            .filter(old ->
+                                    !old.equals(monitor) && old.shard().slots().intersects(shard.slots()))
+                            .forEach(old -> monitor.inherit(
+                                    old, primaries.contains(old.shard().primary())));
                     return monitor;
                 })
                 .toList();
+        for (int i = 0; i < latest.size(); i++) {
+            monitors.get(i).follow(latest.get(i));
+        }
         before.stream().filter(old -> !monitors.contains(old)).forEach(old -> old.mergeInto(of(old.markerSlot())));
         updateBreaker();
     }

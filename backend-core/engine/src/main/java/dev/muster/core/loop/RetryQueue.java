@@ -9,6 +9,7 @@ import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
@@ -31,7 +32,7 @@ public final class RetryQueue {
     private final Loop loop;
     private final Telemetry telemetry;
     private final Deque<Job<?>> waiting = new ArrayDeque<>();
-    private final Level level;
+    private final List<Level> levels;
     private final int atOnce;
     private final int capacity;
     private int running;
@@ -48,9 +49,18 @@ public final class RetryQueue {
 
     /** With lower limits, for jobs that are each large. */
     public RetryQueue(Loop loop, Telemetry telemetry, Level level, int atOnce, int capacity) {
+        this(loop, telemetry, List.of(level), atOnce, capacity);
+    }
+
+    /** For jobs that publish. A node waits for these before it says goodbye. */
+    public static RetryQueue ofAnnouncements(Loop loop, Telemetry telemetry) {
+        return new RetryQueue(loop, telemetry, List.of(Level.BACKLOG, Level.UNANNOUNCED), AT_ONCE, CAPACITY);
+    }
+
+    private RetryQueue(Loop loop, Telemetry telemetry, List<Level> levels, int atOnce, int capacity) {
         this.atOnce = atOnce;
         this.capacity = capacity;
-        this.level = level;
+        this.levels = levels;
         this.loop = loop;
         this.telemetry = telemetry;
     }
@@ -62,7 +72,7 @@ public final class RetryQueue {
             return failedFuture(new Unavailable("Too much background work is waiting."));
         }
         Job<T> job = new Job<>(work, new CompletableFuture<>(), 0);
-        telemetry.move(level, 1);
+        levels.forEach(level -> telemetry.move(level, 1));
         emptied = emptied.isDone() ? new CompletableFuture<>() : emptied;
         waiting.add(job);
         startNext();
@@ -117,7 +127,7 @@ public final class RetryQueue {
     }
 
     private void end() {
-        telemetry.move(level, -1);
+        levels.forEach(level -> telemetry.move(level, -1));
         running--;
         startNext();
         if (running == 0) {

@@ -13,6 +13,7 @@ import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -57,6 +58,10 @@ final class FriendIndex {
 
     Stream<TrackedUser> tracked() {
         return byUser.values().stream().map(TrackedFriend::tracked);
+    }
+
+    Optional<TrackedUser> tracked(UserId user) {
+        return Optional.ofNullable(byUser.get(user)).map(TrackedFriend::tracked);
     }
 
     private void onUpdate(PositionUpdate update) {

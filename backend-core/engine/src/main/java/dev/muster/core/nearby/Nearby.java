@@ -51,6 +51,8 @@ public final class Nearby {
     private final Loop loop;
     private final Duration tick;
     private final Fences fences;
+    private final UnannouncedWrites positions;
+    private final PositionPublisher publisher;
     private final CellTraffic traffic;
     private final SharingService sharing;
     private final ViewerIndex viewers;
@@ -70,7 +72,7 @@ public final class Nearby {
             NearbySettings settings) {
         this.loop = loop;
         Clock clock = membership.clock();
-        PositionStore positions = ports.positions();
+        positions = new UnannouncedWrites(ports.positions(), membership.shards(), bus, loop, telemetry);
         tick = Collections.min(List.of(LONGEST_TICK, membership.fleetLease().dividedBy(8)));
         fences = people.fences();
         traffic = new CellTraffic(telemetry, loop.clock());
@@ -97,7 +99,7 @@ public final class Nearby {
                 loop,
                 telemetry,
                 settings);
-        PositionPublisher publisher = new PositionPublisher(
+        publisher = new PositionPublisher(
                 policies, traffic, bus, membership.self(), viewers::onOwnUpdate, loop, telemetry, grid);
         updates = new LocationUpdates(
                 positions,
@@ -125,7 +127,12 @@ public final class Nearby {
     public CompletableFuture<Void> start() {
         loop.every(tick, this::tick);
         loop.every(EXPIRE_HISTORY_EVERY, history::expire);
-        return CompletableFuture.allOf(viewers.start(), hotCells.start());
+        return CompletableFuture.allOf(viewers.start(), hotCells.start(), positions.listen(viewers::readAgain));
+    }
+
+    /** Publishes the positions that a cap is holding back, because the node is stopping. */
+    public void stop() {
+        publisher.sendHeld();
     }
 
     /** Replaces a user's sharing rules. */

@@ -16,10 +16,12 @@ import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,6 +104,12 @@ final class PositionPublisher {
                 bus.send(PositionChannels.inbox(holder), update);
             }
         }
+    }
+
+    void sendHeld() {
+        List.copyOf(gaps.values()).stream()
+                .flatMap(gap -> Stream.ofNullable(gap.held))
+                .forEach(held -> send(held, null, Duration.ZERO));
     }
 
     private void send(PositionUpdate update, @Nullable Position before, Duration cap) {

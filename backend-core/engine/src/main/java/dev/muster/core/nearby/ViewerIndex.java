@@ -112,6 +112,11 @@ final class ViewerIndex implements HotCells.Subscriber {
         }
     }
 
+    void readAgain(UserId user) {
+        Stream.concat(Stream.ofNullable(connected.get(user)).map(ConnectedUser::own), friends.tracked(user).stream())
+                .forEach(TrackedUser::readSoon);
+    }
+
     void restore(Predicate<UserId> users) {
         own().filter(own -> users.test(own.user())).toList().forEach(this::checkRules);
     }

@@ -78,6 +78,7 @@ public final class Attachment implements AutoCloseable {
                         kept.sweeps(),
                         opsStores.repairer(),
                         StoreTrust.ALWAYS,
+                        Futures::done,
                         new NodeId("operator", Clock.micros(loop.clock().now())),
                         loop,
                         unread,

@@ -212,6 +212,7 @@ public final class Engine implements ApiBackend {
                 requireNonNull(opsStores.durable()).sweeps(),
                 opsStores.repairer(),
                 membership.store(),
+                membership.scheduler()::lull,
                 self,
                 loop,
                 telemetry,
@@ -280,6 +281,7 @@ public final class Engine implements ApiBackend {
         return loop.call(() -> {
             leaving = true;
             reaper.stop();
+            nearby.stop();
             return CompletableFuture.allOf(
                     whenQuiet(MAX_LOOKS_FOR_QUIET)
                             .thenCompose(quiet -> CompletableFuture.allOf(
@@ -296,11 +298,11 @@ public final class Engine implements ApiBackend {
     }
 
     private CompletableFuture<Void> whenQuiet(int looks) {
-        if (telemetry.level(Level.REQUESTS_RUNNING) + telemetry.level(Level.BACKLOG) == 0) {
+        if (telemetry.level(Level.REQUESTS_RUNNING) + telemetry.level(Level.UNANNOUNCED) == 0) {
             return Futures.done();
         }
         return looks == 0
-                ? failedFuture(new Unavailable("Some of its writes are still waiting for a store."))
+                ? failedFuture(new Unavailable("Some of its changes are still waiting to be published."))
                 : loop.after(LOOK_FOR_QUIET_EVERY).thenCompose(waited -> whenQuiet(looks - 1));
     }
 
@@ -404,7 +406,7 @@ public final class Engine implements ApiBackend {
 
         @Override
         public void membersUpdated(MemberList memberList) {
-            fallback.setEveryNodeListens(memberList.allHave(Capability.SPARE_CHANNELS));
+            fallback.setEveryNodeListens(memberList.allHave(Capability.SPARES));
             fallback.followLayout();
             reaper.membersUpdated(memberList);
             messaging.membersUpdated(memberList);

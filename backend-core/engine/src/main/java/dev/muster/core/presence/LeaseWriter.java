@@ -85,7 +85,7 @@ final class LeaseWriter {
         maxDevices = settings.maxDevices();
         batcher = new Batcher(loop, settings.lease().dividedBy(BATCHES_PER_LEASE));
         failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
-        announcements = new ShardQueues(membership.shards(), loop, telemetry);
+        announcements = ShardQueues.ofAnnouncements(membership.shards(), loop, telemetry);
         retakes = new ShardQueues(membership.shards(), loop, telemetry);
         releases = new ShardQueues(membership.shards(), loop, telemetry);
         doubtedReleases = new ShardQueues(membership.shards(), loop, telemetry);

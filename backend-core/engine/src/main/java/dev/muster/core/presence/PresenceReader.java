@@ -140,26 +140,29 @@ final class PresenceReader {
                         profile -> Visibility.of(viewer, user, profile.orElse(null), relations, settings.openToAll()));
     }
 
-    /** An invisible user must be unavailable whenever an offline one would be, or the answer would give them away. */
     private CompletableFuture<VisiblePresence> seeOrMark(UserId user, Visibility visibility) {
-        if (visibility == Visibility.MASKED && trust.isUntrusted(user)) {
-            return completedFuture(VisiblePresence.unavailable(user));
-        }
         return see(user, visibility)
                 .exceptionallyCompose(failure -> Futures.cause(failure) instanceof Unavailable
                         ? completedFuture(VisiblePresence.unavailable(user))
                         : failedFuture(failure));
     }
 
+    /** An invisible user must be unavailable whenever an offline one would be, or the answer would give them away. */
     private CompletableFuture<VisiblePresence> see(UserId user, Visibility visibility) {
-        if (!visibility.needsStatus()) {
+        if (visibility == Visibility.MASKED && trust.isUntrusted(user)) {
+            return failedFuture(inDoubt());
+        } else if (!visibility.needsStatus()) {
             return completedFuture(visibility.show(user, null));
         }
         return read(user).thenApply(reading -> {
             if (reading.confidence() == Confidence.IN_DOUBT) {
-                throw new Unavailable("The live store is being restored, so it cannot yet say who is offline.");
+                throw inDoubt();
             }
             return visibility.show(user, reading.status());
         });
+    }
+
+    private static Unavailable inDoubt() {
+        return new Unavailable("The live store is being restored, so it cannot yet say who is offline.");
     }
 }

@@ -84,13 +84,16 @@ final class WatchIndex {
 
     /** Reads these of the watched users again. One that cannot be read goes on trying by itself. */
     CompletableFuture<Void> reread(Predicate<UserId> users) {
-        return each(users, WatchedUser::refresh);
+        return membership.scheduler().inBackground(among(users), user -> user, ifWatched(WatchedUser::refresh));
     }
 
     /** Registers the watches on a shard's users again, and then reads them. */
     CompletableFuture<Void> restore(Shard shard) {
         roster.restore(shard, byUser.keySet().stream().filter(this::isOnRoster));
-        return each(membership.shards().usersOf(shard), WatchedUser::restore);
+        // Until a watch is registered nothing is pushed for it, so this does not wait for a lull.
+        return membership
+                .scheduler()
+                .inTurns(among(membership.shards().usersOf(shard)), user -> user, ifWatched(WatchedUser::restore));
     }
 
     /** Takes an erased user's registration out of the store, and makes one again for an id that has come back. */
@@ -104,15 +107,17 @@ final class WatchIndex {
         return byUser.containsKey(user) && registrations.isAllowed(user);
     }
 
-    private CompletableFuture<Void> each(Predicate<UserId> users, Function<WatchedUser, CompletableFuture<Void>> step) {
-        return membership
-                .scheduler()
-                .inBackground(byUser.keySet().stream().filter(users).toList(), user -> user, user -> {
-                    WatchedUser watched = byUser.get(user);
-                    return watched == null
-                            ? Futures.done()
-                            : telemetry.failures(BackgroundWork.PRESENCE_READ).tolerate(step.apply(watched));
-                });
+    private List<UserId> among(Predicate<UserId> users) {
+        return byUser.keySet().stream().filter(users).toList();
+    }
+
+    private Function<UserId, CompletableFuture<Void>> ifWatched(Function<WatchedUser, CompletableFuture<Void>> step) {
+        return user -> {
+            WatchedUser watched = byUser.get(user);
+            return watched == null
+                    ? Futures.done()
+                    : telemetry.failures(BackgroundWork.PRESENCE_READ).tolerate(step.apply(watched));
+        };
     }
 
     private WatchedUser watched(UserId user) {

@@ -92,11 +92,12 @@ final class ReapJob {
         CompletableFuture<Void> connections = traced.thenCompose(left -> reapAll());
         CompletableFuture<Void> watches =
                 traced.thenCompose(left -> dead).thenCompose(now -> walkEachCopy(rosters.watches(), this::unwatch));
-        // A node that could not reach the registry may have taken connections after the first walk, so there is a
+        // A node that could not reach the registry may have added entries after the first walk, so there is a
         // second.
         return connections
                 .thenCompose(done -> watches)
                 .thenCompose(done -> reapAll())
+                .thenCompose(done -> walkEachCopy(rosters.watches(), this::unwatch))
                 .thenCompose(done -> cancelled ? completedFuture(false) : onRegistry(() -> registry.forget(member)));
     }
 

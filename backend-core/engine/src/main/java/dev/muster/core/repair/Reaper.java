@@ -110,9 +110,11 @@ public final class Reaper {
     }
 
     /** A node that doubts the registry can only note last heartbeats, so it must not keep one that can reap from doing so. */
- private String lockOn(Member member) { return (membership.store().isRegistryUntrusted() ? "reap-in-doubt:" : "reap:") + member.id(); }
+    private String lockOn(Member member) {
+        return (membership.store().isRegistryUntrusted() ? "reap-in-doubt:" : "reap:") + member.id();
+    }
 
- /** When the registry comes back, every node is silent. Silence counts from then. */
+    /** When the registry comes back, every node is silent. Silence counts from then. */
     private boolean isSuspect(Member member) {
         return member.left()
                 || (member.isSuspectAt(memberList.at())

@@ -11,7 +11,6 @@ import dev.muster.core.model.SlotRange;
 import dev.muster.core.repair.sweep.SweepReport;
 import dev.muster.core.shard.Shard;
 import java.time.Instant;
-import java.util.List;
 import java.util.Set;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -79,7 +78,13 @@ public final class EventRecorder {
                     null));
             return;
         }
-        eventLog.record(Event.ofShards(began, incident.lostWrites() ? Event.Kind.DATA_LOSS : Event.Kind.OUTAGE, shard.primary(), incident.length(), shard.slots())); }
+        eventLog.record(Event.ofShards(
+                began,
+                incident.lostWrites() ? Event.Kind.DATA_LOSS : Event.Kind.OUTAGE,
+                shard.primary(),
+                incident.length(),
+                shard.slots()));
+    }
 
     /** A sweep that found nothing and had no problem is not recorded. */
     public void sweepEnded(SweepReport report) {

@@ -89,6 +89,12 @@ public final class Scheduler {
                 .toList());
     }
 
+    /** Completes when no shard's work is late, or after a second. */
+    public CompletableFuture<Void> lull() {
+        return Futures.every(
+                byShard.values().stream().map(queue -> lull(queue, MAX_LOOKS)).toList());
+    }
+
     /** Sorts items by their user's {@link ShardMap#shardOf shard}. */
     public <A> Map<Integer, List<A>> byShard(Collection<A> items, Function<A, UserId> userOf) {
         return items.stream()

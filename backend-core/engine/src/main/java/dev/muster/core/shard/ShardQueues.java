@@ -25,6 +25,10 @@ public final class ShardQueues {
         this.newQueue = newQueue;
     }
 
+    public static ShardQueues ofAnnouncements(ShardMap shards, Loop loop, Telemetry telemetry) {
+        return new ShardQueues(shards, () -> RetryQueue.ofAnnouncements(loop, telemetry));
+    }
+
     public RetryQueue of(UserId user) {
         return ofSlot(shards.slotOf(user));
     }

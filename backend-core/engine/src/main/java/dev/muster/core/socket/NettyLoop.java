@@ -41,6 +41,7 @@ public final class NettyLoop implements Loop, AutoCloseable {
     private final Clock clock = Clock.system();
     private final EventLoopGroup group;
     private final EventLoop thread;
+    private volatile boolean closing;
 
     public NettyLoop(String name) {
         group = new MultiThreadIoEventLoopGroup(
@@ -79,9 +80,13 @@ public final class NettyLoop implements Loop, AutoCloseable {
         }
     }
 
-    /** Closes its sockets, and ends its timers. */
+    /** Runs the tasks that are waiting, closes its sockets, and ends its timers. */
     @Override
     public void close() {
+        closing = true;
+        if (!thread.isShuttingDown()) {
+            thread.execute(() -> runSlice(0));
+        }
         group.shutdownGracefully(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
     }
 
@@ -103,7 +108,7 @@ public final class NettyLoop implements Loop, AutoCloseable {
             for (Runnable task = tasks.poll(); task != null; task = tasks.poll()) {
                 logged(task);
                 long now = System.nanoTime();
-                if (now - end > 0 && !thread.isShuttingDown()) {
+                if (now - end > 0 && !closing) {
                     thread.schedule(
                             () -> runSlice(Math.max(
                                     SHORTEST_SLICE_NANOS, Math.min(System.nanoTime() - now, LONGEST_SLICE_NANOS))),

@@ -16,6 +16,7 @@ public enum Level implements WireEnum {
     SHARDS_AWAY("Shards of the live store that this node cannot use"),
     WORK_WAITING("Hellos, positions and reads that are waiting for their turn at the live store"),
     REQUESTS_RUNNING("Frames and HTTP requests of apps that are being answered"),
+    UNANNOUNCED("Changes and messages that this node has yet to publish"),
     BACKLOG("Background writes that are waiting or running");
 
     private final String meaning;

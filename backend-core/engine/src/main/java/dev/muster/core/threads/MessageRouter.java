@@ -59,7 +59,7 @@ final class MessageRouter {
         this.loop = loop;
         this.telemetry = telemetry;
         this.channelAbove = channelAbove;
-        deliveries = new ShardQueues(membership.shards(), loop, telemetry);
+        deliveries = ShardQueues.ofAnnouncements(membership.shards(), loop, telemetry);
         offlineChecks =
                 new ShardQueues(membership.shards(), () -> new RetryQueue(loop, telemetry, Level.BACKLOG, 4, 10_000));
         blockChecks = new RetryQueue(loop, telemetry, Level.BACKLOG, 64, 10_000);

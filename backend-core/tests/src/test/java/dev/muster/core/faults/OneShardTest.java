@@ -19,6 +19,9 @@ import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.ReconnectingClients;
 import dev.muster.core.testing.Signals;
 import dev.muster.core.testing.TestDeployment;
+import io.lettuce.core.AclSetuserArgs;
+import io.lettuce.core.api.sync.RedisCommands;
+import io.lettuce.core.protocol.CommandType;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -143,6 +146,53 @@ class OneShardTest {
         await().untilAsserted(
                         () -> assertThat(clients.users()).map(watcher::stateOf).containsOnly("away"));
         nobodyWasOfflineOrDisconnected();
+    }
+
+    @Test
+    @Execution(CONCURRENT)
+    void watchesAreRestoredWhenADeadPrimarysSlotsAreGivenToAnother() {
+        start();
+        int dead = redis.ports().get(2);
+
+        String deadId = redis.on(dead, RedisCommands::clusterMyId);
+        redis.process(dead).close();
+        await().until(() -> one.metric("muster_shards_away") == 1 && two.metric("muster_shards_away") == 1);
+
+        redis.ports().subList(0, 2).forEach(port -> redis.on(port, server -> server.clusterForget(deadId)));
+        redis.on(
+                redis.ports().get(1),
+                server -> server.clusterAddSlots(IntStream.range(2 * SlotRange.COUNT / 3, SlotRange.COUNT)
+                        .toArray()));
+        await().until(() -> one.metric("muster_shards_away") + two.metric("muster_shards_away") == 0);
+
+        for (String state : List.of("away", "online")) {
+            await().pollInterval(ofSeconds(1)).untilAsserted(() -> {
+                clients.users().forEach(user -> clients.client(user).become(state));
+                assertThat(clients.users()).map(watcher::stateOf).containsOnly(state);
+            });
+        }
+        nobodyWasOfflineOrDisconnected();
+    }
+
+    @Test
+    @Execution(CONCURRENT)
+    void clusterThatGivesNoRunIdIsNotTakenForOneThatKeepsRestarting() {
+        redis = deployment.own(LocalRedis.clusterWithoutReplicas());
+        redis.ports()
+                .forEach(port -> redis.on(
+                        port,
+                        server -> server.aclSetuser(
+                                "blind",
+                                AclSetuserArgs.Builder.on()
+                                        .addPassword("pw")
+                                        .allKeys()
+                                        .allChannels()
+                                        .allCommands()
+                                        .removeCommand(CommandType.INFO))));
+        TestDeployment.Host node =
+                deployment.on(redis.uri().replace("//", "//blind:pw@")).start("one");
+
+        await().during(ofSeconds(5)).until(() -> node.metric("muster_restores_total") == 0);
     }
 
     private void start() {

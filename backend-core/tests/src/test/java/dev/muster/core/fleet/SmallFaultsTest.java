@@ -89,7 +89,9 @@ class SmallFaultsTest {
                 .orElseThrow();
         int shard = world.numberOfShardOf(doomed.id());
         String user = usersNotOn(shard).get(0);
-        Client watcher = world.connect(two, usersNotOn(shard).get(1), "phone").watch(user); world.pass(ofSeconds(1)); world.setAway(shard, true);
+        Client watcher = world.connect(two, usersNotOn(shard).get(1), "phone").watch(user);
+        world.pass(ofSeconds(1));
+        world.setAway(shard, true);
         world.dial(doomed).hello(world.token(user, ofDays(1)), "phone");
         world.pass(ofSeconds(5));
 
@@ -116,6 +118,24 @@ class SmallFaultsTest {
         world.pass(DEBOUNCE.plusSeconds(1));
 
         assertThat(watcher.statesOf("u")).containsExactly("online", "away");
+    }
+
+    @Test
+    void sharingThatWasTurnedOffWithNoAnswerStillReachesTheViewers() {
+        world.befriend("u", "viewer");
+        Client sharer = world.connect(one, "u", "phone").share("exact").at(1, 1);
+        Client viewer = world.connect(two, "viewer", "phone").share("exact").at(1, 1);
+        world.pass(ofSeconds(1));
+        assertThat(viewer.nearby()).containsKey("u");
+
+        world.conditions.answersLost = 1;
+        sharer.send("{'type':'sharing','enabled':false}");
+        world.pass(ofMillis(1));
+        world.conditions.answersLost = 0;
+        world.pass(ofSeconds(4));
+
+        assertThat(sharer.lastAnswer().get("code").asText()).isEqualTo("unavailable");
+        assertThat(viewer.nearby()).isEmpty();
     }
 
     @Test

@@ -20,17 +20,21 @@ class TimelineTest {
     private final Inspector inspector = two.engine().inspector();
 
     @Test
- void outageOfOneShardNamesItsSlots() {
-   world.setAway(1, true);
-   world.pass(ofSeconds(20));
-   world.setAway(1, false);
-   world.pass(ofSeconds(5));
+    void outageOfOneShardNamesItsSlots() {
+        world.setAway(1, true);
+        world.pass(ofSeconds(20));
+        world.setAway(1, false);
+        world.pass(ofSeconds(5));
 
-   assertThat(world.await(inspector.events(TimeRange.last(ofDays(7), world.time.now()))).events())
-      .filteredOn(event -> event.kind().isHarmful()).map(Event::text).containsExactly("shard-1 (slots 5462–10923) did not answer.");
- }
+        assertThat(world.await(inspector.events(TimeRange.last(ofDays(7), world.time.now())))
+                        .events())
+                .filteredOn(event -> event.kind().isHarmful())
+                .map(Event::text)
+                .containsExactly("shard-1 (slots 5462–10923) did not answer.");
+    }
 
- @Test void eventsThatEveryNodeSawAreShownOnceAndOutliveTheLiveStore() {
+    @Test
+    void eventsThatEveryNodeSawAreShownOnceAndOutliveTheLiveStore() {
         world.start("three");
         world.pass(ofSeconds(5));
         one.process().kill();

@@ -78,7 +78,9 @@ final class AvailabilityReferee {
                 || log.mayHaveFailed(connection.host, at)
                 // Under overload a new connection is one of the flood. One that is already there yields only to a
                 // restore.
-                || (log.anySince(at, Occurrence.on(world.shardOf(connection.user), Set.of(Fault.OVERLOAD)))
+                || (log.anySince(
+                                at.minus(WELCOMED_WITHIN),
+                                Occurrence.on(world.shardOf(connection.user), Set.of(Fault.OVERLOAD)))
                         && (!connection.welcomedAt.isBefore(at)
                                 || log.mayBeRestoring(connection.user, connection.host, at)));
     }

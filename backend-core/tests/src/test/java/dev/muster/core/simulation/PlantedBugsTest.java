@@ -31,6 +31,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.function.BinaryOperator;
+import java.util.function.Function;
 import java.util.function.LongFunction;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.Test;
@@ -80,10 +81,17 @@ class PlantedBugsTest {
 
     @Test
     void rereadThatNeverComesGetsCaught() {
-        LongFunction<Scenario> withoutReread = seed -> new Scenario(seed, Map.of("presence.reread", "365d"));
-        // Few seeds lose the very last message, so the search starts at ones that are known to.
-        assertCaught("Every watcher ends with the truth", 219, withoutReread);
-        assertCaught("Every member ends with the last message", 120, withoutReread);
+        Function<String, LongFunction<Scenario>> deafWithReread = every -> seed -> {
+            Scenario scenario = new Scenario(seed, Map.of("presence.reread", every));
+            scenario.world.tamper =
+                    (channel, message) -> channel.matches(".*(:presence|:threads|thread:.*)") ? null : message;
+            return scenario;
+        };
+        for (String promise : List.of("Every watcher ends with the truth", "Every member ends with the last message")) {
+            long seed = assertCaught(promise, deafWithReread.apply("365d"));
+            assertThat(deafWithReread.apply("20s").apply(seed).run())
+                    .noneMatch(violation -> violation.startsWith(promise));
+        }
     }
 
     @Test
@@ -202,16 +210,12 @@ class PlantedBugsTest {
         };
     }
 
-    private static void assertCaught(String promise, LongFunction<Scenario> scenario) {
-        assertCaught(promise, 1, scenario);
-    }
-
-    private static void assertCaught(String promise, long firstSeed, LongFunction<Scenario> scenario) {
-        assertThat(LongStream.range(firstSeed, firstSeed + 300)
-                        .filter(seed -> scenario.apply(seed).run().stream()
-                                .anyMatch(violation -> violation.startsWith(promise)))
-                        .findFirst())
-                .as("a seed that breaks: " + promise)
-                .isPresent();
+    /** Returns the first seed that catches it. */
+    private static long assertCaught(String promise, LongFunction<Scenario> scenario) {
+        return LongStream.rangeClosed(1, 100)
+                .filter(seed ->
+                        scenario.apply(seed).run().stream().anyMatch(violation -> violation.startsWith(promise)))
+                .findFirst()
+                .orElseThrow(() -> new AssertionError("No seed breaks: " + promise));
     }
 }

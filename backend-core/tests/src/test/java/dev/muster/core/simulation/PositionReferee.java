@@ -23,7 +23,7 @@ final class PositionReferee {
     private static final Set<String> DURABLE_WRITES = Set.of("save", "patch", "put", "add");
 
     /** Matches the latitude of any simulated position, but not the seconds of a timestamp or a duration. */
-    private static final Pattern LATITUDE = Pattern.compile("(?<![:T\\d])51\\.[45]\\d{6}");
+    private static final Pattern LATITUDE = Pattern.compile("(?<![T\\d]|\\d:)51\\.[45]\\d{6}");
 
     private final Scenario scenario;
     private final boolean historyAllowed;

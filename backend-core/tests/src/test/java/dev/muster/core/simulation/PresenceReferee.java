@@ -1,6 +1,5 @@
 package dev.muster.core.simulation;
 
-import java.util.stream.Stream;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.model.State;
 import dev.muster.core.presence.Account;
@@ -14,6 +13,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.BinaryOperator;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Checks, while faults are being injected, that users go online and offline within the guaranteed times, and that revisions only rise. */
 final class PresenceReferee {
@@ -102,20 +102,25 @@ final class PresenceReferee {
                 .toList();
         failed.forEach(host -> needed.addAll(List.of(world.shardOf("fleet"), world.shardOf(host.id()))));
         return needed.stream()
-                        .anyMatch(each -> log.anySince(
-                                        now.minus(IN_DOUBT), Occurrence.on(each, Fault.OF_THE_LIVE_STORE))
-                                || log.all.stream()
-                                        .filter(Occurrence.on(
-                                                each, failed.isEmpty() ? Set.of(Fault.ROLLBACK) : Fault.DATA_LOSS))
-                                        .anyMatch(loss -> log.calmAfter(
-                                                        loss.from(), UNTIL_SWEPT, any -> !failed.isEmpty())
-                                                .isAfter(now)))
+                        .anyMatch(each -> log.all.stream()
+                                .filter(Occurrence.on(each, Fault.OF_THE_LIVE_STORE))
+                                .anyMatch(fault -> mayStillHoldUp(fault, !failed.isEmpty())))
                 || failed.stream()
                         .anyMatch(host -> log.anyBetween(
                                 now.minus(IN_DOUBT), now, Occurrence.on(host).and(Occurrence.of(Fault.CUT_OFF))))
                 || (!failed.isEmpty()
                         && scenario.faults.hosts().stream()
                                 .allMatch(host -> log.anySince(now.minus(OFFLINE_BY_REAPER), Occurrence.on(host))));
+    }
+
+    /** A node that is struck while it doubts a shard begins to doubt it afresh, and so may those that see it return. */
+    private boolean mayStillHoldUp(Occurrence fault, boolean needsAReaper) {
+        Instant now = world.time.now();
+        boolean needsASweep = fault.fault() == Fault.ROLLBACK || (fault.fault() == Fault.EMPTIED && needsAReaper);
+        return fault.to().plus(UNTIL_SWEPT).isAfter(now)
+                && (needsASweep
+                        || log.calmAfter(fault.to(), IN_DOUBT, other -> other.host() != null)
+                                .isAfter(now));
     }
 
     private void checkStep(String user, String method) {
@@ -164,14 +169,20 @@ final class PresenceReferee {
 
     /** Returns when the connection must stop keeping its user online. This is later if its node failed and had to be reaped. */
     private Instant offlineBy(ConnectionRecord connection) {
-  return struckBeforeRelease(connection).map(occurrence -> occurrence.from().plus(OFFLINE_BY_REAPER))
-     .reduce(connection.heardAt.plus(OFFLINE_BY_OWN_NODE), BinaryOperator.maxBy(Comparator.naturalOrder()));
- }
+        return struckBeforeRelease(connection)
+                .map(occurrence -> occurrence.from().plus(OFFLINE_BY_REAPER))
+                .reduce(connection.heardAt.plus(OFFLINE_BY_OWN_NODE), BinaryOperator.maxBy(Comparator.naturalOrder()));
+    }
 
- /** Returns the faults of the connection's node that began before it was certain to have released the lease. */
- private Stream<Occurrence> struckBeforeRelease(ConnectionRecord connection) {
-   Instant byItsNode = connection.heardAt.plus(OFFLINE_BY_OWN_NODE);
-   return log.of(connection.host, connection.dialedAt).filter(occurrence -> occurrence.from().isBefore(
-      log.calmAfter(byItsNode.minus(IN_DOUBT), IN_DOUBT, Occurrence.on(world.shardOf(connection.user), Fault.OF_THE_LIVE_STORE))));
- }
+    /** Returns the faults of the connection's node that began before it was certain to have released the lease. */
+    private Stream<Occurrence> struckBeforeRelease(ConnectionRecord connection) {
+        Instant byItsNode = connection.heardAt.plus(OFFLINE_BY_OWN_NODE);
+        return log.of(connection.host, connection.dialedAt)
+                .filter(occurrence -> occurrence
+                        .from()
+                        .isBefore(log.calmAfter(
+                                byItsNode.minus(IN_DOUBT),
+                                IN_DOUBT,
+                                Occurrence.on(world.shardOf(connection.user), Fault.OF_THE_LIVE_STORE))));
+    }
 }

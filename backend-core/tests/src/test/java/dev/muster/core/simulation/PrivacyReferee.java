@@ -249,12 +249,12 @@ final class PrivacyReferee {
             case BAD_MESSAGES -> fault.overlaps(sent, end);
             case BAD_COMMANDS, OUTAGE, CUT_OFF, DURABLE_SLOW -> active;
             case DURABLE_DOWN, OVERLOAD -> false;
-            // Another node matters only if it was struck between making the change and announcing it.
+            // Another node matters only if it was struck, or had only just come back, as it made the change.
             case CRASH, PAUSE, DRAIN ->
                 fault.host().equals(viewer.host)
                         ? active
-                        : !fault.from().isBefore(sent.minus(PROMPTLY))
-                                && fault.from().isBefore(end);
+                        : Stream.of(fault.from(), fault.to())
+                                .anyMatch(edge -> !edge.isBefore(sent.minus(PROMPTLY)) && edge.isBefore(end));
             case SHARD_AWAY ->
                 active
                         && ((isInTheLiveStore && fault.shards().contains(world.shardOf(ban.user)))

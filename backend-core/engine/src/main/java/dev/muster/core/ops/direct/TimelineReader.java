@@ -1,11 +1,5 @@
 package dev.muster.core.ops.direct;
 
-import java.util.ArrayList;
-import dev.muster.core.model.SlotRange;
-import dev.muster.core.shard.Shard;
-import java.util.Optional;
-import java.util.Collections;
-import java.util.BitSet;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -14,20 +8,24 @@ import dev.muster.core.archive.Archive;
 import dev.muster.core.archive.Event;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Cause;
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.WireEnum;
 import dev.muster.core.ops.Events;
 import dev.muster.core.ops.Rates;
 import dev.muster.core.ops.TimeRange;
 import dev.muster.core.report.Rollup;
+import dev.muster.core.shard.Shard;
 import dev.muster.core.telemetry.Count;
 import java.time.Duration;
 import java.time.Instant;
-import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.BitSet;
+import java.util.Collections;
 import java.util.Comparator;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.ToLongFunction;
@@ -109,20 +107,34 @@ record TimelineReader(Archive archive) {
             Event before = last.get(what);
             if (before == null || event.at().isAfter(before.at().plus(SAME_MOMENT))) {
                 last.put(what, event);
-   Optional<Event> ofAnotherShard = events.stream().takeWhile(earlier -> !event.at().isAfter(earlier.at().plus(SAME_MOMENT)))
-       .filter(earlier -> isSameFault(earlier, event)).findFirst();
-   ofAnotherShard.ifPresentOrElse(earlier -> events.set(events.indexOf(earlier), together(earlier, event)), () -> events.add(0, event));
- } } return List.copyOf(events); }
+                Optional<Event> ofAnotherShard = events.stream()
+                        .takeWhile(earlier -> !event.at().isAfter(earlier.at().plus(SAME_MOMENT)))
+                        .filter(earlier -> isSameFault(earlier, event))
+                        .findFirst();
+                ofAnotherShard.ifPresentOrElse(
+                        earlier -> events.set(events.indexOf(earlier), together(earlier, event)),
+                        () -> events.add(0, event));
+            }
+        }
+        return List.copyOf(events);
+    }
 
- /** Each shard's outage or loss is recorded by itself. Those that began together are shown as one. */
- private static boolean isSameFault(Event earlier, Event later) {
-   return earlier.kind() == later.kind() && (later.kind() == Event.Kind.OUTAGE || later.kind() == Event.Kind.DATA_LOSS);
- }
+    /** Each shard's outage or loss is recorded by itself. Those that began together are shown as one. */
+    private static boolean isSameFault(Event earlier, Event later) {
+        return earlier.kind() == later.kind()
+                && (later.kind() == Event.Kind.OUTAGE || later.kind() == Event.Kind.DATA_LOSS);
+    }
 
- private static Event together(Event earlier, Event later) {
-   BitSet slots = earlier.slots().isEmpty() || later.slots().isEmpty() ? Shard.everySlot() : SlotRange.bits(earlier.slots());
-   slots.or(SlotRange.bits(later.slots()));
-   return Event.ofShards(earlier.at(), earlier.kind(), earlier.subject() + " and " + later.subject(),
-      Duration.between(earlier.at(), Collections.max(List.of(earlier.end(), later.end()))), slots);
- }
+    private static Event together(Event earlier, Event later) {
+        BitSet slots = earlier.slots().isEmpty() || later.slots().isEmpty()
+                ? Shard.everySlot()
+                : SlotRange.bits(earlier.slots());
+        slots.or(SlotRange.bits(later.slots()));
+        return Event.ofShards(
+                earlier.at(),
+                earlier.kind(),
+                earlier.subject() + " and " + later.subject(),
+                Duration.between(earlier.at(), Collections.max(List.of(earlier.end(), later.end()))),
+                slots);
+    }
 }

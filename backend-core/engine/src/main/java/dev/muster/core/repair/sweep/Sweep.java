@@ -36,6 +36,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -66,6 +67,7 @@ public final class Sweep implements SweepRun {
     /** Hashes of the users, devices and foreign keys seen in this segment: a walk meets each user at several keys. */
     private final LongSet seen = new LongOpenHashSet();
 
+    private volatile Supplier<CompletableFuture<Void>> lull = Futures::done;
     private volatile @Nullable String stalled;
 
     /** Once started, it continues from {@code from}, which is either a planned sweep or an interrupted one. */
@@ -78,6 +80,12 @@ public final class Sweep implements SweepRun {
         slots = SlotRange.bits(from.plan().slots());
         counters = new SweepCounters(from);
         throttle = new SweepThrottle(from);
+    }
+
+    /** Makes it wait for this, on the loop, before each page, so that a node's clients come first. */
+    Sweep givingWayTo(Supplier<CompletableFuture<Void>> otherWork) {
+        lull = otherWork;
+        return this;
     }
 
     /** Starts when {@code first} succeeds. If that fails, the sweep ends as incomplete. */
@@ -160,7 +168,8 @@ public final class Sweep implements SweepRun {
         }
         loop.when(
                 loop.on(throttle.gate())
-                        .thenCompose(open -> throttle.isAborted()
+                        .thenCompose(open -> lull.get())
+                        .thenCompose(quiet -> throttle.isAborted()
                                 ? completedFuture(Optional.<String>empty())
                                 : page(segment, cursor)),
                 next -> {

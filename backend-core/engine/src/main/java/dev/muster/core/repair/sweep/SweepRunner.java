@@ -14,6 +14,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 
 /**
  * Starts stored sweeps, passes commands to them wherever they run, and takes over those whose process has gone. It may
@@ -23,17 +24,19 @@ public final class SweepRunner {
     private final SweepStore store;
     private final AccountRepairer repairer;
     private final StoreTrust trust;
+    private final Supplier<CompletableFuture<Void>> lull;
     private final NodeId self;
     private final Loop loop;
     private final FailureCounter failures;
     private final Consumer<SweepReport> onEnd;
     private final Set<String> owned = ConcurrentHashMap.newKeySet();
 
-    /** {@code onEnd} is called on the loop for each run that ends here. */
+    /** A sweep waits for {@code lull} before each page. {@code onEnd} is called on the loop for each run that ends here. */
     public SweepRunner(
             SweepStore store,
             AccountRepairer repairer,
             StoreTrust trust,
+            Supplier<CompletableFuture<Void>> lull,
             NodeId self,
             Loop loop,
             Telemetry telemetry,
@@ -42,6 +45,7 @@ public final class SweepRunner {
         this.store = store;
         this.repairer = repairer;
         this.trust = trust;
+        this.lull = lull;
         this.self = self;
         this.loop = loop;
         this.onEnd = onEnd;
@@ -96,7 +100,12 @@ public final class SweepRunner {
 
     private SweepRun own(SweepReport from, boolean isListed, CompletableFuture<?> first) {
         StoredSweep run = new StoredSweep(
-                new Sweep(from, repairer, store.registry(), trust, loop), store, self, loop, failures, isListed);
+                new Sweep(from, repairer, store.registry(), trust, loop).givingWayTo(lull),
+                store,
+                self,
+                loop,
+                failures,
+                isListed);
         owned.add(from.id());
         run.startAfter(first);
         loop.when(

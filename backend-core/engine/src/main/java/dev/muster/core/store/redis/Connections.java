@@ -21,7 +21,10 @@ import io.netty.handler.flush.FlushConsolidationHandler;
 import io.netty.util.concurrent.GlobalEventExecutor;
 import java.net.SocketAddress;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.Objects;
+import java.util.Set;
+import java.util.WeakHashMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ScheduledFuture;
@@ -44,6 +47,11 @@ final class Connections implements NettyCustomizer {
     private final ClientResources resources;
     private final ChannelGroup open = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
     private final AtomicLong reconnects = new AtomicLong();
+
+    /** Each lasts through its connection's reconnects. A cluster's refresh makes new ones, whose first connection is none. */
+    private final Set<ConnectionWatchdog> connected =
+            Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
+
     private volatile boolean together;
     private volatile String runId = "";
 
@@ -65,7 +73,7 @@ final class Connections implements NettyCustomizer {
         together = true;
     }
 
-    /** How many times a command connection has been made. */
+    /** How many times a command connection has been made again, to any server. */
     long reconnects() {
         return reconnects.get();
     }
@@ -112,7 +120,9 @@ final class Connections implements NettyCustomizer {
 
     /** A server that will not say who it is counts as another. */
     private CompletableFuture<Void> noteServer(Channel channel) {
-        reconnects.incrementAndGet();
+        if (!connected.add(channel.pipeline().get(ConnectionWatchdog.class))) {
+            reconnects.incrementAndGet();
+        }
         return check.isOfCluster()
                 ? Futures.done()
                 : DeploymentCheck.send(channel, CommandType.INFO, "server")
