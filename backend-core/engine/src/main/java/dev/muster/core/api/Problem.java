@@ -5,6 +5,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.text.Durations;
 import dev.muster.core.text.Json;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.http.HttpServerResponse;
@@ -71,8 +72,7 @@ record Problem(String type, String title, int status, String code, String detail
     void send(HttpServerResponse response, Duration retryAfter) {
         if (!response.ended() && !response.closed()) {
             if (!retryAfter.isZero()) {
-                response.putHeader(
-                        "Retry-After", Long.toString(retryAfter.minusNanos(1).toSeconds() + 1));
+                response.putHeader("Retry-After", Long.toString(Durations.wholeSeconds(retryAfter)));
             }
             if (status == 401) {
                 response.putHeader("WWW-Authenticate", "Bearer");

@@ -6,10 +6,13 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.shard.Scheduler;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
+import java.time.Duration;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
@@ -56,6 +59,11 @@ public final class Gateway {
             connection.close(CloseCode.DRAINING, "This node is draining. Reconnect.");
         }
         return connection;
+    }
+
+    /** As {@link Scheduler#turnAwayHello}, for a listener to ask about each new socket. */
+    public Optional<Duration> turnAway() {
+        return features.scheduler().turnAwayHello();
     }
 
     public boolean isAccepting() {

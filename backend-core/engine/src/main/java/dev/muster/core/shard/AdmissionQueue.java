@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One shard's waiting work. Only so many jobs run at once, which keeps the store's own queue short for the writes that
@@ -27,7 +28,7 @@ final class AdmissionQueue {
     private static final int AT_ONCE = 64;
     private static final long LATE_NANOS = ofMillis(25).toNanos();
 
-    /** A queue that has not been empty for this long is overloaded. */
+    /** A queue that has not been empty for this long is overloaded, and stays so for this long after it last shed a job. */
     private static final long OVERLOADED_NANOS = ofSeconds(1).toNanos();
 
     private static final Duration SHED_EVERY = ofMillis(50);
@@ -40,6 +41,10 @@ final class AdmissionQueue {
         final Deque<Job<?>> jobs = new ArrayDeque<>();
         long emptyNanos;
 
+        /** When it last shed a job, or turned one away; null if it never has. */
+        @Nullable
+        Long shedNanos;
+
         Line(Priority priority) {
             this.priority = priority;
         }
@@ -49,7 +54,13 @@ final class AdmissionQueue {
         }
 
         long maxWait(long now) {
-            return priority.maxWaitNanos(now - emptyNanos > OVERLOADED_NANOS);
+            return priority.maxWaitNanos(isOverloaded(now));
+        }
+
+        boolean isOverloaded(long now) {
+            return !jobs.isEmpty()
+                    && (now - emptyNanos > OVERLOADED_NANOS
+                            || (shedNanos != null && now - shedNanos < OVERLOADED_NANOS));
         }
     }
 
@@ -66,14 +77,13 @@ final class AdmissionQueue {
         this.telemetry = telemetry;
     }
 
-    @SuppressWarnings("EnumOrdinal") // The lines are made from the enum's values.
     <T> CompletableFuture<T> run(Priority priority, Supplier<CompletableFuture<T>> work) {
         long now = loop.clock().nanos();
         Job<T> job = new Job<>(work, new CompletableFuture<>(), now);
         if (running < AT_ONCE && waiting == 0) {
             start(job);
         } else {
-            Line line = lines.get(priority.ordinal());
+            Line line = lineOf(priority);
             line.emptyNanos = line.jobs.isEmpty() ? now : line.emptyNanos;
             line.jobs.add(job);
             countWaiting(1);
@@ -85,6 +95,23 @@ final class AdmissionQueue {
     /** Whether some job has waited for longer than it would on a node with time to spare. */
     boolean isLate() {
         return firstLate(loop.clock().nanos()).isPresent();
+    }
+
+    /** Whether one more job of this priority would only be shed, or push out another. */
+    boolean isShedding(Priority priority) {
+        long now = loop.clock().nanos();
+        Line line = lineOf(priority);
+        return line.isOverloaded(now) && line.waited(now) > LATE_NANOS;
+    }
+
+    /** A job was refused before it got here, so the overload goes on. */
+    void turnedAway(Priority priority) {
+        lineOf(priority).shedNanos = loop.clock().nanos();
+    }
+
+    @SuppressWarnings("EnumOrdinal") // The lines are made from the enum's values.
+    private Line lineOf(Priority priority) {
+        return lines.get(priority.ordinal());
     }
 
     private <T> void start(Job<T> job) {
@@ -137,6 +164,7 @@ final class AdmissionQueue {
                 Job<?> job = line.jobs.remove();
                 countWaiting(-1);
                 telemetry.count(line.priority.shed());
+                line.shedNanos = now;
                 loop.execute(() -> job.result().completeExceptionally(Scheduler.overloaded(loop)));
             }
         }

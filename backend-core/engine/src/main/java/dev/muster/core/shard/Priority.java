@@ -12,8 +12,8 @@ import java.time.Duration;
  */
 public enum Priority {
     READ(ofSeconds(2), ofSeconds(2), Count.READS_SHED),
-    POSITION(ofMillis(800), ofMillis(200), Count.POSITIONS_SHED),
-    HELLO(ofMillis(800), ofMillis(200), Count.HELLOS_SHED);
+    POSITION(ofMillis(800), ofMillis(400), Count.POSITIONS_SHED),
+    HELLO(ofMillis(800), ofMillis(400), Count.HELLOS_SHED);
 
     private final long burstNanos;
     private final long overloadNanos;

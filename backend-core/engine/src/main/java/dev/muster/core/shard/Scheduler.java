@@ -8,12 +8,14 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
@@ -87,6 +89,22 @@ public final class Scheduler {
                                 .thenCompose(now -> loop.on(
                                         Futures.every(turn.stream().map(work).toList())))))
                 .toList());
+    }
+
+    /**
+     * Sheds a hello before it is known whose it is, if every shard is shedding them. That spares the node the handshake and the token.
+     *
+     * @return when to come back; empty if the client may go on
+     */
+    public Optional<Duration> turnAwayHello() {
+        List<AdmissionQueue> queues =
+                shards.shards().stream().map(shard -> queue(shard.firstSlot())).toList();
+        if (!queues.stream().allMatch(queue -> queue.isShedding(Priority.HELLO))) {
+            return Optional.empty();
+        }
+        queues.forEach(queue -> queue.turnedAway(Priority.HELLO));
+        telemetry.count(Count.HELLOS_SHED);
+        return Optional.of(retryAfter(loop));
     }
 
     /** Completes when no shard's work is late, or after a second. */

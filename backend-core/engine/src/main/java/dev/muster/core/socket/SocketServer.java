@@ -63,11 +63,14 @@ public final class SocketServer {
                             engine.setUseClientMode(false);
                             channel.pipeline().addLast(new SslHandler(engine));
                         }
-                        channel.pipeline()
-                                .addLast(
-                                        new HttpServerCodec(),
-                                        new HttpObjectAggregator(0),
-                                        new UpgradeHandler(listener));
+                        gateway.turnAway()
+                                .ifPresentOrElse(
+                                        comeBack -> channel.pipeline().addLast(new TurnAwayHandler(loop, comeBack)),
+                                        () -> channel.pipeline()
+                                                .addLast(
+                                                        new HttpServerCodec(),
+                                                        new HttpObjectAggregator(0),
+                                                        new UpgradeHandler(listener)));
                     }
                 })
                 .handler(channels)

@@ -7,6 +7,11 @@ import java.time.Duration;
 public final class Durations {
     private Durations() {}
 
+    /** Rounded up, as {@code Retry-After} needs. */
+    public static long wholeSeconds(Duration time) {
+        return time.minusNanos(1).toSeconds() + 1;
+    }
+
     /** In one whole unit, the largest that gives 2 or more: {@code 45 s}, {@code 4 min}, {@code 3 h}, {@code 12 d}. */
     public static String words(Duration time) {
         if (time.toDays() >= 2) {

@@ -10,6 +10,7 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.URI;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class SessionLoadTest {
@@ -20,7 +21,7 @@ class SessionLoadTest {
                         URI.create("ws://127.0.0.1:" + silent.getLocalPort() + "/v1/socket"),
                         Settings.defaults().signer(Secret.random()),
                         20,
-                        20,
+                        List.of(SocketUsers.after(0, 20)),
                         ofMillis(200))) {
             SessionLoad.Score score = load.run(20, ofSeconds(2));
 

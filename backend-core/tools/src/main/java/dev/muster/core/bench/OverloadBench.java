@@ -5,18 +5,21 @@ import static java.time.Duration.ofSeconds;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Finds how many sessions a second one node on Redis can complete, and then offers it multiples of that. The node is
  * left to fall idle between steps.
  *
+ * @param online how many further users stay online for the sessions to watch; 0 to have them watch the bystanders, whom the node watches already
  * @param users how many users the sessions take turns among
  * @param knownPeak the sessions a second to take as the peak, or null to search for it
  * @param time how long each step lasts, in the search and afterwards
@@ -24,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record OverloadBench(
         int bystanders,
+        int online,
         int users,
         @Nullable Integer knownPeak,
         List<Double> multiples,
@@ -60,12 +64,14 @@ public record OverloadBench(
             ServerUnderTest server = ServerUnderTest.of(node, redis);
             progress.accept("Connecting the bystanders");
             node.befriend(SocketUsers.friendships(bystanders, Bystanders.FRIENDS));
-            node.befriend(SessionLoad.friendships(users, bystanders));
+            List<List<UserId>> lists = watchLists();
+            node.befriend(SessionLoad.friendships(users, lists));
+            parts.add(new SocketUsers(server, bystanders, online));
             Rig rig = new Rig(
                     node,
                     server,
                     parts.add(new Bystanders(server, bystanders)),
-                    parts.add(new SessionLoad(node.node().socket(), node.signer(), users, bystanders, timeout)));
+                    parts.add(new SessionLoad(node.node().socket(), node.signer(), users, lists, timeout)));
 
             progress.accept("Warming up");
             int warmRate = rig.bystanders().during(() -> warmUp(rig.load())).result();
@@ -83,6 +89,19 @@ public record OverloadBench(
                 return new Result(peak, steps, Futures.message(e));
             }
         }
+    }
+
+    /** No two lists of the further users overlap, so a session's users are nearly always new to the node. */
+    private List<List<UserId>> watchLists() {
+        return online == 0
+                ? IntStream.range(0, bystanders)
+                        .mapToObj(number -> SocketUsers.after(number, bystanders))
+                        .toList()
+                : Futures.batches(
+                        IntStream.range(bystanders, bystanders + online - online % SocketUsers.WATCHES)
+                                .mapToObj(SocketUsers::user)
+                                .toList(),
+                        SocketUsers.WATCHES);
     }
 
     private record Rig(BenchNode node, ServerUnderTest server, Bystanders bystanders, SessionLoad load) {}

@@ -79,15 +79,15 @@ public final class SessionLoad implements AutoCloseable {
     private final Duration timeout;
     private long dialled;
 
-    /** The sessions take turns among {@code users} users, who watch some of the first {@code online} {@link SocketUsers}. */
-    SessionLoad(URI socket, TokenSigner signer, int users, int online, Duration timeout) {
+    /** The sessions take turns among {@code users} users, and among these watch lists. */
+    SessionLoad(URI socket, TokenSigner signer, int users, List<List<UserId>> lists, Duration timeout) {
         this.timeout = timeout;
         upgrade = ShortSession.upgradeRequest(socket);
         tokens = IntStream.range(0, users)
                 .mapToObj(number -> signer.forUser(user(number), ofDays(1)))
                 .toList();
-        watches = IntStream.range(0, online)
-                .mapToObj(number -> Json.write(Map.of("type", "watch", "users", SocketUsers.after(number, online))))
+        watches = lists.stream()
+                .map(list -> Json.write(Map.of("type", "watch", "users", list)))
                 .toList();
         // With no linger, a closed socket frees its port at once.
         bootstrap = new Bootstrap()
@@ -100,11 +100,11 @@ public final class SessionLoad implements AutoCloseable {
     }
 
     /** Returns the friendships that let each session see the users whom it watches. */
-    static List<Friendship> friendships(int users, int online) {
+    static List<Friendship> friendships(int users, List<List<UserId>> lists) {
         return IntStream.range(0, users)
                 .boxed()
                 .flatMap(number ->
-                        SocketUsers.after(number, online).stream().map(friend -> new Friendship(user(number), friend)))
+                        lists.get(number % lists.size()).stream().map(friend -> new Friendship(user(number), friend)))
                 .toList();
     }
 

@@ -31,7 +31,12 @@ final class SocketUsers implements AutoCloseable {
 
     /** Connects the users, spread evenly over the server's addresses. */
     SocketUsers(ServerUnderTest server, int size) {
-        users = IntStream.range(0, size).mapToObj(User::new).toList();
+        this(server, 0, size);
+    }
+
+    /** For users who only stay online, numbered from {@code first}. */
+    SocketUsers(ServerUnderTest server, int first, int size) {
+        users = IntStream.range(first, first + size).mapToObj(User::new).toList();
         Futures.join(Futures.inBatches(users, AT_ONCE, user -> {
             URI socket = server.sockets().get(user.number % server.sockets().size());
             return BenchClient.connect(

@@ -24,8 +24,15 @@ final class OverloadCommand extends Benchmark<OverloadBench.Result> {
     @Option(
             names = "--bystanders",
             paramLabel = "N",
-            description = "How many users stay connected. The sessions watch them. Default: ${DEFAULT-VALUE}.")
+            description = "How many users stay connected, and time what they do. Default: ${DEFAULT-VALUE}.")
     private int bystanders = 1_000;
+
+    @Option(
+            names = "--online",
+            paramLabel = "N",
+            description =
+                    "How many more stay online for the sessions to watch. With 0 they watch the bystanders, which costs less. Default: ${DEFAULT-VALUE}.")
+    private int online = 9_000;
 
     @Option(
             names = "--users",
@@ -57,13 +64,14 @@ final class OverloadCommand extends Benchmark<OverloadBench.Result> {
 
     @Override
     OverloadBench.Result measure(Consumer<String> progress) {
-        SocketLoad.checkSize(atLeast(100, bystanders, "--bystanders"));
+        SocketLoad.checkSize(atLeast(100, bystanders, "--bystanders") + online);
         List<Double> steps = multiples == null ? MULTIPLES : multiples;
         if (!steps.stream().allMatch(multiple -> multiple > 0 && multiple <= 100)) {
             throw Refusal.badInput("--multiples must be above 0, and at most 100.");
         }
         return new OverloadBench(
                         bystanders,
+                        online == 0 ? 0 : atLeast(100, online, "--online"),
                         atLeast(100, users, "--users"),
                         peak == null ? null : atLeast(1, peak, "--peak"),
                         steps,
