@@ -28,8 +28,6 @@ import java.util.concurrent.CompletableFuture;
 public final class Membership {
     private static final Duration LONGEST_PERIOD = ofSeconds(1);
     private static final int BEATS_PER_LEASE = 8;
-    /** How long a node may take to find that a store is back: a timeout, a reconnect and a beat. */
-    private static final Duration TO_RECONNECT = ofSeconds(4);
 
     /**
      * The name of a lock that nodes hold while they restore the store. A node that joins meanwhile finds it taken, and
@@ -251,7 +249,7 @@ public final class Membership {
                             && member.isSuspectAt(memberList.at())
                             && !member.id().name().equals(self.name()))) {
                 joinedInDoubt = true;
-                monitor.doubtFor(Collections.min(List.of(TO_RECONNECT, fleetLease)));
+                monitor.doubtUntilOthersReconnect();
             }
         } else if (joinedInDoubt && monitor.isRegistryUntrusted() && hasAnyReturned(before)) {
             monitor.doubtFor(fleetLease);

@@ -1,5 +1,6 @@
 package dev.muster.core.fleet;
 
+import static java.time.Duration.ofMillis;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.loop.Clock;
@@ -22,6 +23,8 @@ import org.slf4j.LoggerFactory;
 final class ShardMonitor {
     private static final Logger LOG = LoggerFactory.getLogger(ShardMonitor.class);
 
+    private static final Duration CHECK_AGAIN_AFTER = ofMillis(250);
+
     /** What the {@link StoreMonitor} is told. */
     interface Listener {
         void answered();
@@ -33,6 +36,7 @@ final class ShardMonitor {
     }
 
     private final int markerSlot;
+    private final Loop loop;
     private final Clock clock;
     private final Duration doubtLasts;
     private final Listener listener;
@@ -45,6 +49,7 @@ final class ShardMonitor {
     private boolean lacksData;
 
     private @Nullable ShardMonitor successor;
+    private Loop.Timer retry = Loop.Timer.NONE;
     private boolean renewDue;
     private long healthyNanos;
     private long doubtEndsNanos;
@@ -60,6 +65,7 @@ final class ShardMonitor {
         this.listener = listener;
         markerSlot = shard.firstSlot();
         primaryWhenHealthy = shard.primary();
+        this.loop = loop;
         clock = loop.clock();
         healthyNanos = clock.nanos();
         doubtEndsNanos = healthyNanos;
@@ -156,6 +162,7 @@ final class ShardMonitor {
     /** Its slots have moved to the other's shard, so those who are waiting now wait for that one. */
     void mergeInto(ShardMonitor other) {
         successor = other;
+        retry.cancel();
         CompletableFuture<Void> waiting = trusted;
         if (waiting != null) {
             Futures.onSuccess(other.whenTrusted(), waiting::complete);
@@ -163,13 +170,17 @@ final class ShardMonitor {
     }
 
     private boolean onFailure(Throwable failure) {
+        if (successor != null) {
+            return false;
+        }
         boolean first = problem == null;
         problem = failure instanceof Unavailable passing ? passing : new Unavailable(Futures.message(failure), failure);
         listener.changed();
         if (first) {
             LOG.warn("{} cannot be used: {}", name(), problem.getMessage());
-            check.request();
         }
+        retry.cancel();
+        retry = loop.schedule(first ? Duration.ZERO : CHECK_AGAIN_AFTER, check::requestIfIdle);
         return false;
     }
 

@@ -1,5 +1,7 @@
 package dev.muster.core.fleet;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -11,6 +13,7 @@ import dev.muster.core.shard.ShardMap;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,11 +28,15 @@ import org.jspecify.annotations.Nullable;
 /** What a node knows of the live store's health: a {@link ShardMonitor} for each shard, found by slot. */
 @LoopConfined
 public final class StoreMonitor implements StoreTrust {
+    /** How long a node may take to find that a store is back: a timeout, a reconnect and a beat. */
+    private static final Duration TO_RECONNECT = ofSeconds(4);
+
     private final ShardMap shards;
     private final Function<Shard, ShardMonitor> newMonitor;
     private final Clock clock;
     private final Telemetry telemetry;
     private final Duration cutOffAfter;
+    private final Duration toReconnect;
     private List<Shard> layout = List.of();
     private List<ShardMonitor> monitors = List.of();
     private long answeredNanos;
@@ -46,6 +53,7 @@ public final class StoreMonitor implements StoreTrust {
         this.shards = shards;
         this.telemetry = telemetry;
         this.cutOffAfter = cutOffAfter;
+        toReconnect = Collections.min(List.of(TO_RECONNECT, doubtLasts));
         clock = loop.clock();
         answeredNanos = clock.nanos();
         ShardMonitor.Listener listener = new ShardMonitor.Listener() {
@@ -69,6 +77,7 @@ public final class StoreMonitor implements StoreTrust {
 
     /** Places the markers. A shard that is away does not fail it. */
     CompletableFuture<Void> start() {
+        answeredNanos = clock.nanos();
         return Futures.every(all().stream().map(ShardMonitor::check).toList());
     }
 
@@ -79,6 +88,10 @@ public final class StoreMonitor implements StoreTrust {
     /** Doubts every shard for a while, for a reason that the markers cannot show. */
     void doubtFor(Duration time) {
         all().forEach(monitor -> monitor.doubtFor(time));
+    }
+
+    void doubtUntilOthersReconnect() {
+        doubtFor(toReconnect);
     }
 
     /** Why the user's shard is away, if it is. */
@@ -193,6 +206,8 @@ public final class StoreMonitor implements StoreTrust {
         long now = clock.nanos();
         if (now - answeredNanos > cutOffAfter.toNanos()) {
             cutOffEndedNanos = now;
+            // It may have slept through an outage, from which the other nodes have yet to recover.
+            doubtUntilOthersReconnect();
         }
         answeredNanos = now;
     }

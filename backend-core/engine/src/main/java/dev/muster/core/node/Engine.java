@@ -203,6 +203,7 @@ public final class Engine implements ApiBackend {
                 opsStores.repairer(),
                 live.rosters(),
                 live.registry(),
+                bus,
                 loop,
                 telemetry,
                 () -> sweepAfterLoss(Shard.everySlot()));
@@ -248,7 +249,8 @@ public final class Engine implements ApiBackend {
                             nearby.start(),
                             messaging.start())))
                     .thenCompose(subscribed -> membership.start())
-                    .thenCompose(joined -> riders.start())
+                    .thenCompose(joined -> loop.on(reaper.start()))
+                    .thenCompose(announced -> riders.start())
                     .thenRun(() -> {
                         eventRecorder.started(membership.self(), self);
                         loop.every(ofSeconds(1), rollups::tick);

@@ -37,6 +37,10 @@ final class LostMembers {
         return new MemberList(memberList.at(), all, memberList.capabilities(), memberList.datacenters());
     }
 
+    void heardOf(Member member) {
+        recent.putIfAbsent(member.id(), new Listing(member, calls));
+    }
+
     void suspectRecentOnes() {
         recent.forEach((node, listing) -> missing.put(node, listing.member()));
     }

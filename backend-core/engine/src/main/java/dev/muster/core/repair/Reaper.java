@@ -2,6 +2,8 @@ package dev.muster.core.repair;
 
 import static java.time.Duration.ofSeconds;
 
+import dev.muster.core.bus.Topic;
+import dev.muster.core.bus.TypedBus;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
@@ -21,6 +23,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -34,7 +37,10 @@ public final class Reaper {
     /** How long the lock on a reaping lasts. If the reaping node dies too, another takes over after this long. */
     private static final Duration JOB_LEASE = ofSeconds(3);
 
+    private static final Topic<Member> JOINED = new Topic<>("joined", Member.class);
+
     private final Membership membership;
+    private final TypedBus bus;
     private final AccountRepairer repairer;
     private final RosterStore rosters;
     private final Registry registry;
@@ -57,6 +63,7 @@ public final class Reaper {
             AccountRepairer repairer,
             RosterStore rosters,
             Registry registry,
+            TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             Runnable onRosterLost) {
@@ -65,10 +72,17 @@ public final class Reaper {
         this.repairer = repairer;
         this.rosters = rosters;
         this.registry = registry;
+        this.bus = bus;
         this.loop = loop;
         this.telemetry = telemetry;
         failures = telemetry.failures(BackgroundWork.REAPING);
         memberList = membership.memberList();
+    }
+
+    /** Tells the others of this node, in case the registry loses it before they have read it. */
+    public CompletableFuture<Void> start() {
+        membership.memberList().member(membership.self()).ifPresent(self -> bus.send(JOINED, self));
+        return bus.subscribe(JOINED, missing::heardOf);
     }
 
     /** The loss may have undone what each job has done so far, so every job starts again. */

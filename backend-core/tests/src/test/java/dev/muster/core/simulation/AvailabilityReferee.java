@@ -76,12 +76,10 @@ final class AvailabilityReferee {
     private boolean isExcused(ConnectionRecord connection, Instant at) {
         return log.mayHaveFailed(connection.user, at)
                 || log.mayHaveFailed(connection.host, at)
-                // Under overload a new connection is one of the flood. One that is already there yields only to a
-                // restore.
+                // Under overload a new connection is one of the flood. One that is already there has no such excuse.
                 || (log.anySince(
                                 at.minus(WELCOMED_WITHIN),
                                 Occurrence.on(world.shardOf(connection.user), Set.of(Fault.OVERLOAD)))
-                        && (!connection.welcomedAt.isBefore(at)
-                                || log.mayBeRestoring(connection.user, connection.host, at)));
+                        && !connection.welcomedAt.isBefore(at));
     }
 }

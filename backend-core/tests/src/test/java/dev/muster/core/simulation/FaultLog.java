@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -47,7 +48,19 @@ final class FaultLog {
                 || world.shards.stream()
                                 .filter(shard -> anySince(since, Occurrence.on(shard, Fault.FAILED_CALLS)))
                                 .count()
-                        > 1;
+                        > 1
+                || all.stream()
+                        .filter(Occurrence.on(world.shardOf(key), Set.of(Fault.OVERLOAD)))
+                        .anyMatch(overload ->
+                                overload.overlaps(since.minus(TO_NOTICE), Instant.MAX) && isRecoveringDuring(overload));
+    }
+
+    /** A restore or a reaping does not wait its turn, so on a shard that is overloaded already it can make calls time out. */
+    private boolean isRecoveringDuring(Occurrence overload) {
+        return anyBetween(
+                overload.from().minus(Scenario.FLEET_LEASE),
+                overload.to(),
+                Occurrence.of(Fault.OF_THE_LIVE_STORE).or(fault -> fault.host() != null));
     }
 
     /** Returns whether a node may have been stopped, starting or cut off since the given time. */

@@ -44,7 +44,8 @@ final class PositionReferee {
                     .add(position);
         } else if (DURABLE_WRITES.contains(method)
                 && !isOfRiders(arguments[0])
-                && LATITUDE.matcher(Json.write(arguments)).find()) {
+                && LATITUDE.matcher(Json.write(arguments).replaceAll("seconds\\W+[\\d.]+", ""))
+                        .find()) {
             scenario.require(
                     historyAllowed && askedForHistory.contains(arguments[0].toString()),
                     "With history off, no position is durable",
