@@ -24,6 +24,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes a position from a device: stores it, hands it to the publisher, and advises the device when to send the next.
@@ -84,7 +85,7 @@ final class LocationUpdates {
         speeds = Caffeine.newBuilder()
                 .maximumSize(MAX_REMEMBERED)
                 .expireAfter(new AfterKeptFor())
-                .evictionListener((UserId user, Remembered speed, RemovalCause cause) ->
+                .evictionListener((@Nullable UserId user, @Nullable Remembered speed, RemovalCause cause) ->
                         telemetry.count(Count.SPEEDS_FORGOTTEN, cause == RemovalCause.SIZE ? 1 : 0))
                 .ticker(clock::nanos)
                 .executor(Runnable::run)

@@ -149,7 +149,7 @@ public final class WatchList {
                     return null;
                 }));
         return loop.doneOrAfter(all, PATIENCE)
-                .thenCompose(waited -> first.applyToEither(all, either -> either))
+                .thenCompose(waited -> first.runAfterEither(all, () -> {}))
                 .thenCompose(either ->
                         first.isDone() || failures.isEmpty() ? Futures.done() : failedFuture(failures.get(0)));
     }

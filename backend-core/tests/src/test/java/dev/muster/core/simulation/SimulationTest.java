@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
@@ -41,6 +42,22 @@ class SimulationTest {
         assertThat(String.join("\n", failures))
                 .as("Replay one with scripts/test-seeds SEED")
                 .isEmpty();
+        if (range[range.length - 1] - range[0] + 1 >= Floors.FEWEST_SEEDS) {
+            assertThat(Floors.missedBy(tally))
+                    .as("promises that were checked too little")
+                    .isEmpty();
+        }
+    }
+
+    @Test
+    void refereeThatWaivesTooMuchOrIsNeverCalledMissesItsFloor() {
+        IntStream.range(0, 10).forEach(check -> tally.count("Nobody with a live connection is offline", check < 7));
+        tally.count("No timer is left", true);
+
+        assertThat(Floors.missedBy(tally))
+                .anyMatch(line -> line.startsWith("Nobody with a live connection is offline"))
+                .anyMatch(line -> line.startsWith("Nobody blinks out"))
+                .noneMatch(line -> line.startsWith("No timer is left"));
     }
 
     @Test
