@@ -1,10 +1,8 @@
 package dev.muster.core.node;
 
-import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.api.ApiBackend;
 import dev.muster.core.archive.EventLog;
@@ -25,12 +23,9 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.model.SlotRange;
-import dev.muster.core.model.Unavailable;
 import dev.muster.core.nearby.Nearby;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
-import dev.muster.core.ops.ShardsView;
 import dev.muster.core.ops.direct.DirectInspector;
 import dev.muster.core.ops.direct.DirectOperator;
 import dev.muster.core.ops.direct.OpsStores;
@@ -53,16 +48,13 @@ import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
-import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.threads.Messaging;
 import dev.muster.core.threads.Webhook;
-import java.time.Duration;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -70,8 +62,6 @@ import org.slf4j.LoggerFactory;
 /** One node's features, wired together on one loop. It listens on no port: {@link Node} adds the socket and the API. */
 public final class Engine implements ApiBackend {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
-    private static final Duration LOOK_FOR_QUIET_EVERY = ofMillis(20);
-    private static final int MAX_LOOKS_FOR_QUIET = 150;
 
     private final Stores stores;
     private final Settings settings;
@@ -97,6 +87,7 @@ public final class Engine implements ApiBackend {
     private final RollupWriter rollups;
     private final Reporter reporter;
     private final Recovery recovery;
+    private final Readiness readiness;
     private final CompletableFuture<Refusal> failed = new CompletableFuture<>();
     private @Nullable NodeInfo info;
     private boolean leaving;
@@ -224,6 +215,7 @@ public final class Engine implements ApiBackend {
         sweepScheduler = new SweepScheduler(membership, sweeps, live.registry(), loop, telemetry);
         reporter =
                 new Reporter(settings.shared(), presence, nearby, messaging.traffic(), friendSample, telemetry, loop);
+        readiness = new Readiness(membership, gateway, durable);
         recovery = new Recovery(features, live.shardMap(), loop, telemetry, settings.fleetLease);
     }
 
@@ -285,7 +277,8 @@ public final class Engine implements ApiBackend {
             reaper.stop();
             nearby.stop();
             return CompletableFuture.allOf(
-                    whenQuiet(MAX_LOOKS_FOR_QUIET)
+                    new Quiet(loop, telemetry)
+                            .reached()
                             .thenCompose(quiet -> CompletableFuture.allOf(
                                     membership.leave(),
                                     EventLog.write(
@@ -297,15 +290,6 @@ public final class Engine implements ApiBackend {
                     riders.saved(),
                     messaging.stop());
         });
-    }
-
-    private CompletableFuture<Void> whenQuiet(int looks) {
-        if (telemetry.level(Level.REQUESTS_RUNNING) + telemetry.level(Level.UNANNOUNCED) == 0) {
-            return Futures.done();
-        }
-        return looks == 0
-                ? failedFuture(new Unavailable("Some of its changes are still waiting to be published."))
-                : loop.after(LOOK_FOR_QUIET_EVERY).thenCompose(waited -> whenQuiet(looks - 1));
     }
 
     /** Completes, with the reason, if the node finds that it must not go on. */
@@ -366,31 +350,12 @@ public final class Engine implements ApiBackend {
 
     @Override
     public Optional<String> whyUnready() {
-        if (!gateway.isAccepting()) {
-            return Optional.of("This node is draining.");
-        }
-        if (membership.hasJoined() && !membership.store().isEveryShardAway()) {
-            return Optional.empty();
-        }
-        return Optional.of(
-                membership.store().problems().values().stream().anyMatch(Engine::isFull)
-                        ? ShardsView.Server.FULL
-                        : "The live store cannot be reached.");
+        return readiness.whyUnready();
     }
 
     @Override
     public List<String> problems() {
-        return Stream.concat(
-                        membership.store().problems().entrySet().stream()
-                                .map(shard -> "The shard with slots "
-                                        + SlotRange.words(shard.getKey().ranges())
-                                        + (isFull(shard.getValue()) ? " is full." : " cannot be reached.")),
-                        stores.durable().problem().map(named -> "The durable store's disk is full.").stream())
-                .toList();
-    }
-
-    private static boolean isFull(Unavailable problem) {
-        return problem.reason() == Unavailable.Reason.FULL;
+        return readiness.problems();
     }
 
     private void sweepAfterLoss(BitSet slots) {

@@ -99,6 +99,7 @@ class OneShardTest {
             positionsArrive(viewer, others, 10.001 + round * 0.001);
             messagesArrive(others, stranded.get(0), "round " + round);
             assertThat(List.of(healthy, frozen))
+                    .as(() -> one.process().output())
                     .map(port -> ping(riders.get(port).get(0)))
                     .containsExactly(200, 503);
             assertThat(two.service()
@@ -116,6 +117,11 @@ class OneShardTest {
             await().untilAsserted(() -> assertThat(List.of(watcher, newcomer))
                     .allSatisfy(each ->
                             assertThat(clients.users()).map(each::stateOf).containsOnly("online")));
+            // Redis goes on counting the thawed primary as failed for a while, and two of three would be a cluster that
+            // is down.
+            await().until(() -> ports.stream()
+                    .noneMatch(
+                            port -> redis.on(port, RedisCommands::clusterNodes).contains("fail")));
             await().until(() -> one.metric("muster_shards_away") + two.metric("muster_shards_away") == 0);
         }
         assertThat(one.metric("muster_restores_total") + two.metric("muster_restores_total"))

@@ -12,8 +12,8 @@ import java.util.stream.Stream;
 
 /** The faults of one run so far. A referee asks it whether a fault could have touched the user or node that it is checking. */
 final class FaultLog {
-    /** How long a node may take to find that a shard is back: a call's timeout and a beat. */
-    static final Duration TO_NOTICE = ofMillis(3_100);
+    /** How long a node may take to find that a shard has gone or is back: a late or lost call, and the next check. */
+    static final Duration TO_NOTICE = ofMillis(3_500);
 
     final List<Occurrence> all = new ArrayList<>();
     private final World world;

@@ -99,8 +99,10 @@ final class FinalStateReferee {
 
     void checkWhatIsLeft() {
         List<World.Host> hosts = scenario.faults.hosts();
-        for (World.Host host : hosts) { // A publish that is in flight has a timer.
-            if (host.process().timers() != idleTimers) {
+        for (World.Host host : hosts) { // A publish or a write may be in flight at this very moment.
+            if (host.process().timers() != idleTimers
+                    || Arrays.stream(Level.values())
+                            .anyMatch(level -> host.engine().telemetry().level(level) != 0)) {
                 world.pass(ofMillis(20));
             }
             scenario.require(

@@ -141,8 +141,13 @@ record LastSeenReferee(Scenario scenario) {
         // A reaper also needs the registry and the roster.
         boolean reaped =
                 scenario.log.of(connection.host, connection.dialedAt).findAny().isPresent();
-        return (reaped ? Stream.of(connection.user, "fleet", connection.host.id()) : Stream.of(connection.user))
-                .anyMatch(key -> wasAffectedBy(connection, Occurrence.on(world.shardOf(key), Fault.OF_THE_LIVE_STORE)));
+        // To a node that is cut off, the store has failed.
+        return wasAffectedBy(
+                        connection,
+                        Occurrence.of(Fault.CUT_OFF).and(fault -> fault.host().equals(connection.host)))
+                || (reaped ? Stream.of(connection.user, "fleet", connection.host.id()) : Stream.of(connection.user))
+                        .anyMatch(key ->
+                                wasAffectedBy(connection, Occurrence.on(world.shardOf(key), Fault.OF_THE_LIVE_STORE)));
     }
 
     private boolean wasAffectedBy(ConnectionRecord connection, Predicate<Occurrence> faults) {

@@ -101,10 +101,13 @@ final class PresenceReferee {
                 .map(connection -> connection.host)
                 .toList();
         failed.forEach(host -> needed.addAll(List.of(world.shardOf("fleet"), world.shardOf(host.id()))));
+        Set<Fault> leaveGhosts = failed.isEmpty() ? Set.of(Fault.ROLLBACK) : Fault.DATA_LOSS;
+        boolean needsASweep =
+                needed.stream().anyMatch(each -> log.anySince(Instant.MIN, Occurrence.on(each, leaveGhosts)));
         return needed.stream()
                         .anyMatch(each -> log.all.stream()
                                 .filter(Occurrence.on(each, Fault.OF_THE_LIVE_STORE))
-                                .anyMatch(fault -> mayStillHoldUp(fault, !failed.isEmpty())))
+                                .anyMatch(fault -> mayStillHoldUp(fault, needsASweep)))
                 || failed.stream()
                         .anyMatch(host -> log.anyBetween(
                                 now.minus(IN_DOUBT), now, Occurrence.on(host).and(Occurrence.of(Fault.CUT_OFF))))
@@ -114,9 +117,9 @@ final class PresenceReferee {
     }
 
     /** A node that is struck while it doubts a shard begins to doubt it afresh, and so may those that see it return. */
-    private boolean mayStillHoldUp(Occurrence fault, boolean needsAReaper) {
+    private boolean mayStillHoldUp(Occurrence fault, boolean needsASweep) {
         Instant now = world.time.now();
-        boolean needsASweep = fault.fault() == Fault.ROLLBACK || (fault.fault() == Fault.EMPTIED && needsAReaper);
+
         return fault.to().plus(UNTIL_SWEPT).isAfter(now)
                 && (needsASweep
                         || log.calmAfter(fault.to(), IN_DOUBT, other -> other.host() != null)
