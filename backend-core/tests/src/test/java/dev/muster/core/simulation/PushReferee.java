@@ -27,7 +27,8 @@ final class PushReferee {
             String user = Scenario.subjectOf(arguments);
             Account changed = scenario.account(user);
             Instant at = world.time.now();
-            if (!Objects.equals(revisions.put(user, changed.revision()), changed.revision())) {
+            boolean isChange = !Objects.equals(revisions.put(user, changed.revision()), changed.revision());
+            if (isChange && !changed.equals(Account.NEVER_SEEN)) {
                 world.time.after(WITHIN, () -> check(user, changed, at));
             }
         }
