@@ -210,17 +210,20 @@ public final class Membership {
         long asked = clock.nanos();
         CompletableFuture<Registry.Beat> call = registry.beat(self, datacenter, fleetLease, presenceLease, report);
         lastBeat = call;
-        return call.whenComplete((answer, failure) -> {
+        return loop.on(call.whenComplete((answer, failure) -> {
                     if (failure == null) {
                         clock.observe(answer.memberList().at(), asked, clock.nanos());
                     }
+                }))
+                .whenComplete((answer, failure) -> {
+                    if (failure != null && hasJoined() && !stopped) {
+                        silence.afterFailedBeat();
+                    }
                 })
-                .thenAcceptAsync(
-                        answer -> {
-                            membersReadNanos = asked;
-                            answered(answer);
-                        },
-                        loop);
+                .thenAccept(answer -> {
+                    membersReadNanos = asked;
+                    answered(answer);
+                });
     }
 
     private void answered(Registry.Beat answer) {

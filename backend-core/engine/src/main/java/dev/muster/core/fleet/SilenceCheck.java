@@ -17,6 +17,8 @@ import java.util.concurrent.CompletableFuture;
  */
 @LoopConfined
 final class SilenceCheck {
+    private static final Duration FOR_EVERY_SHARD_TO_ANSWER = Duration.ofSeconds(1);
+
     private final Registry registry;
     private final StoreMonitor store;
     private final Clock storeClock;
@@ -24,6 +26,7 @@ final class SilenceCheck {
     private final RetryQueue retries;
     private final FailureCounter failures;
     private final Runnable onSuspected;
+    private long checkedNanos;
 
     SilenceCheck(
             Registry registry,
@@ -39,10 +42,12 @@ final class SilenceCheck {
         this.onSuspected = onSuspected;
         failures = telemetry.failures(BackgroundWork.RECOVERY);
         retries = new RetryQueue(loop, telemetry);
+        checkedNanos = storeClock.nanos();
     }
 
     /** {@code self} is this node as it was listed {@code before} the beat that got this answer. */
     void afterBeat(Member self, MemberList before, Registry.Beat answer) {
+        checkedNanos = storeClock.nanos();
         if (answer.wasListed() && !self.isSuspectAt(answer.memberList().at())) {
             return;
         } else if (!allLeaveTraces(before) || !allLeaveTraces(answer.memberList())) {
@@ -60,6 +65,20 @@ final class SilenceCheck {
                         loop.schedule(self.suspectAfter(), () -> retries.add(() -> lookAgain(self.id())));
                     }
                 }));
+    }
+
+    /**
+     * A node that is back from being cut off cannot ask a registry that is away, so it assumes the worst, once. It waits a moment
+     * first, since the shards that come back together do not answer together.
+     */
+    void afterFailedBeat() {
+        Duration unchecked = Duration.ofNanos(storeClock.nanos() - checkedNanos);
+        if (store.registry().problem().isPresent()
+                && store.wasCutOffWithin(unchecked)
+                && !store.wasCutOffWithin(FOR_EVERY_SHARD_TO_ANSWER)) {
+            checkedNanos = storeClock.nanos();
+            onSuspected.run();
+        }
     }
 
     private CompletableFuture<Void> lookAgain(NodeId self) {

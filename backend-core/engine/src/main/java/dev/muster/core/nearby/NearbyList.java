@@ -38,6 +38,10 @@ final class NearbyList {
         return matters && !Objects.equals(before, near.orElse(null)) && touched.add(friend) && touched.size() == 1;
     }
 
+    boolean isInRange(UserId friend) {
+        return inRange.containsKey(friend);
+    }
+
     /** The whole list, for a connection that has just joined. */
     NearbyUpdate whole() {
         return new NearbyUpdate(

@@ -110,9 +110,20 @@ final class Viewer {
                 || friend.isBeingRead()) {
             return;
         }
-        boolean pulled =
-                cover.getOrDefault(friend.tracked().cell(), Long.MAX_VALUE) <= pullsDone && !unread.contains(friend);
-        set(friend.user(), pulled ? friend.seenBy(user, position, settings.radiusMeters()) : Optional.empty());
+        set(
+                friend.user(),
+                isCurrent(friend) ? friend.seenBy(user, position, settings.radiusMeters()) : Optional.empty());
+    }
+
+    /**
+     * Whether what is known of the friend is up to date. In a cell that has yet to be pulled, that holds only for one who was in range
+     * already: the node heard them move there.
+     */
+    private boolean isCurrent(TrackedFriend friend) {
+        Long firstPull = cover.get(friend.tracked().cell());
+        return firstPull != null
+                && !unread.contains(friend)
+                && (firstPull <= pullsDone || list.isInRange(friend.user()));
     }
 
     /** Subscribes to the friends' own channels, or unsubscribes, as the policies of the cover's cells now require. */

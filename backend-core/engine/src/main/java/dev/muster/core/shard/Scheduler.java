@@ -60,11 +60,14 @@ public final class Scheduler {
     }
 
     /**
-     * Makes a call to the user's shard in its turn, or fails as overloaded without making it. The work must not wait for
+     * Makes a call to the user's shard in its turn, or fails without making it if the shard is away or overloaded. The work must not wait for
      * the durable store, or a slow one would hold up everything else. Completes on the loop.
      */
     public <T> CompletableFuture<T> run(Priority priority, UserId user, Supplier<CompletableFuture<T>> work) {
-        return queue(shards.shardOf(user)).run(priority, work);
+        Optional<Unavailable> away = shards.breaker().refusal(() -> shards.slotOf(user));
+        return away.isPresent()
+                ? CompletableFuture.failedFuture(away.get())
+                : queue(shards.shardOf(user)).run(priority, work);
     }
 
     /**

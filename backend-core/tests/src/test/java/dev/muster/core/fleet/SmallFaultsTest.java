@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.auth.Identity;
 import dev.muster.core.auth.Role;
+import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.UserId;
@@ -118,6 +119,65 @@ class SmallFaultsTest {
         world.pass(DEBOUNCE.plusSeconds(1));
 
         assertThat(watcher.statesOf("u")).containsExactly("online", "away");
+    }
+
+    @Test
+    void reapedNodePutsItsWatchesBackWhileTheRegistryIsAway() {
+        int registry = world.numberOfShardOf("fleet");
+        List<String> users = usersNotOn(registry);
+        Client user = world.connect(two, users.get(0), "phone");
+        Client watcher = world.connect(one, users.get(1), "phone").watch(users.get(0));
+        world.settle();
+        world.setCutOff(one, true);
+        world.pass(ofSeconds(15));
+
+        world.setAway(registry, true);
+        world.setCutOff(one, false);
+        world.pass(ofSeconds(8));
+        user.become("away");
+        world.pass(DEBOUNCE.plusSeconds(1));
+
+        assertThat(watcher.statesOf(users.get(0))).containsExactly("online", "away");
+    }
+
+    @Test
+    void helloForAShardThatIsAwayDoesNotQueueBehindThoseThatHaveYetToTimeOut() {
+        List<String> stranded = IntStream.range(0, 600)
+                .mapToObj(i -> "u" + i)
+                .filter(user -> world.numberOfShardOf(user) == 0)
+                .toList();
+        world.setAway(0, true);
+        world.pass(ofMillis(1_900));
+        stranded.subList(1, 100).forEach(user -> world.dial(one).hello(world.token(user, ofDays(1)), "phone"));
+        world.pass(ofMillis(1_300));
+
+        Client last = world.dial(one);
+        last.hello(world.token(stranded.get(0), ofDays(1)), "phone");
+        world.pass(ofMillis(10));
+
+        assertThat(last.closeCode()).isEqualTo(CloseCode.TRY_LATER.number());
+    }
+
+    /** The viewer's read of their new cells waits for the other friend, whose shard has just stopped. */
+    @Test
+    void friendWhoFollowsAViewerIntoANewCellStaysOnTheList() {
+        List<String> users = usersNotOn(0);
+        world.befriend(
+                users.get(0),
+                users.get(1),
+                USERS.stream().filter(user -> !users.contains(user)).findFirst().orElseThrow());
+        Client viewer = world.connect(one, users.get(0), "phone").share("exact").at(1, 1);
+        Client friend = world.connect(two, users.get(1), "phone").share("exact").at(1, 1.04);
+        world.pass(ofSeconds(10));
+        world.setAway(0, true);
+
+        viewer.at(1, 1.08);
+        world.pass(ofMillis(100));
+        friend.at(1, 1.12);
+        world.pass(ofSeconds(5));
+
+        assertThat(viewer.nearby()).containsKey(users.get(1));
+        assertThat(viewer.frames("nearby")).allMatch(frame -> frame.get("gone").isEmpty());
     }
 
     @Test

@@ -122,9 +122,15 @@ record LastSeenReferee(Scenario scenario) {
      * Returns the faults of the connection's node that began before the node was certain to have released the lease.
      */
     private Stream<Occurrence> nodeFaults(ConnectionRecord connection) {
+        Instant expiry = connection.heardAt.plus(Scenario.LEASE).plusSeconds(2);
         Instant released = storeFailed(connection)
                 ? Instant.MAX
-                : connection.heardAt.plus(Scenario.LEASE).plusSeconds(2);
+                : scenario.log
+                        .of(connection.host, connection.heardAt)
+                        .filter(fault -> fault.from().isBefore(expiry))
+                        // A node that is back from a fault releases nothing while it doubts the store.
+                        .map(fault -> fault.to().plus(Scenario.RECOVERY_MARGIN))
+                        .reduce(expiry, BinaryOperator.maxBy(Comparator.naturalOrder()));
         return scenario.log
                 .of(connection.host, connection.dialedAt)
                 .filter(occurrence -> occurrence.from().isBefore(released));
