@@ -63,9 +63,9 @@ public final class SocketServer {
                             engine.setUseClientMode(false);
                             channel.pipeline().addLast(new SslHandler(engine));
                         }
-                        gateway.turnAway()
+                        TurnAwayAtAccept.handlerFor(channel, loop)
                                 .ifPresentOrElse(
-                                        comeBack -> channel.pipeline().addLast(new TurnAwayHandler(loop, comeBack)),
+                                        channel.pipeline()::addLast,
                                         () -> channel.pipeline()
                                                 .addLast(
                                                         new HttpServerCodec(),
@@ -73,7 +73,12 @@ public final class SocketServer {
                                                         new UpgradeHandler(listener)));
                     }
                 })
-                .handler(channels)
+                .handler(new ChannelInitializer<>() {
+                    @Override
+                    protected void initChannel(Channel listening) {
+                        listening.pipeline().addLast(channels, new TurnAwayAtAccept(gateway::turnAway, tls != null));
+                    }
+                })
                 .bind(address)
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {

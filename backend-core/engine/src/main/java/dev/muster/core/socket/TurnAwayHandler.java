@@ -33,6 +33,12 @@ final class TurnAwayHandler extends SimpleChannelInboundHandler<ByteBuf> {
         this.comeBack = comeBack;
     }
 
+    static byte[] response(Duration comeBack) {
+        return ("HTTP/1.1 503 Service Unavailable\r\nRetry-After: " + Durations.wholeSeconds(comeBack)
+                        + "\r\nContent-Length: 0\r\nConnection: close\r\n\r\n")
+                .getBytes(US_ASCII);
+    }
+
     @Override
     public void handlerAdded(ChannelHandlerContext context) {
         deadline = loop.schedule(REQUEST_WITHIN, context.channel()::close);
@@ -52,10 +58,7 @@ final class TurnAwayHandler extends SimpleChannelInboundHandler<ByteBuf> {
     public void channelReadComplete(ChannelHandlerContext context) {
         if (asked && !answered) {
             answered = true;
-            String response = "HTTP/1.1 503 Service Unavailable\r\nRetry-After: " + Durations.wholeSeconds(comeBack)
-                    + "\r\nContent-Length: 0\r\nConnection: close\r\n\r\n";
-            context.writeAndFlush(Unpooled.wrappedBuffer(response.getBytes(US_ASCII)))
-                    .addListener(ChannelFutureListener.CLOSE);
+            context.writeAndFlush(Unpooled.wrappedBuffer(response(comeBack))).addListener(ChannelFutureListener.CLOSE);
         }
     }
 
