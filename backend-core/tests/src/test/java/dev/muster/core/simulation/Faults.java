@@ -55,7 +55,7 @@ final class Faults {
     void begin() {
         world.time.after(world.upTo(ofSeconds(10)), () -> {
             if (!stopped && !kinds.isEmpty()) {
-                inject(world.anyOf(kinds));
+                inject(nextFault());
                 begin();
             }
         });
@@ -68,6 +68,13 @@ final class Faults {
         while (log.anySince(world.time.now(), any -> true)) {
             world.pass(ofSeconds(1));
         }
+    }
+
+    /** A run has one flood at most, and almost any earlier fault excuses its outcome. So it often comes first. */
+    private Fault nextFault() {
+        return log.all.isEmpty() && kinds.contains(Fault.OVERLOAD) && world.chance(0.5)
+                ? Fault.OVERLOAD
+                : world.anyOf(kinds);
     }
 
     private void inject(Fault fault) {
