@@ -1,7 +1,5 @@
 package dev.muster.core.gateway;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
-
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.auth.Identity;
 import dev.muster.core.loop.Futures;
@@ -218,12 +216,10 @@ public final class Connection {
                         .thenAccept(lease -> welcome(request, user, lease)));
     }
 
-    /** The hello may have waited for its turn, so the client may have given up, or been fenced. */
+    /** The hello may have waited for its turn, so the user may have been fenced meanwhile. */
     private CompletableFuture<DeviceLease> takeLease(Identity.User user, DeviceId device, State state) {
         features.fences().checkAgain(user);
-        return ended
-                ? failedFuture(new Unavailable("The client has gone."))
-                : features.presence().takeLease(user.id(), device, state, new AsLeaseOwner());
+        return features.presence().takeLease(user.id(), device, state, new AsLeaseOwner());
     }
 
     private void welcome(ClientFrame hello, Identity.User user, DeviceLease lease) {

@@ -158,6 +158,20 @@ class SmallFaultsTest {
         assertThat(last.closeCode()).isEqualTo(CloseCode.TRY_LATER.number());
     }
 
+    @Test
+    void helloWhoseClientClosesBeforeItsTurnStillCountsAsSeen() {
+        world.setServiceTime(ofMillis(1));
+        IntStream.range(0, 300).forEach(i -> world.dial(one).hello(world.token("early " + i, ofDays(1)), "phone"));
+        Client hasty = world.dial(one);
+        hasty.hello(world.token("hasty", ofDays(1)), "phone");
+        world.pass(ofMillis(5));
+        hasty.socket().close();
+        world.pass(ofSeconds(5));
+
+        assertThat(hasty.isWelcomed()).isFalse();
+        assertThat(world.presence(one, "hasty").has("lastSeen")).isTrue();
+    }
+
     /** The viewer's read of their new cells waits for the other friend, whose shard has just stopped. */
     @Test
     void friendWhoFollowsAViewerIntoANewCellStaysOnTheList() {
