@@ -44,6 +44,9 @@ public final class DeviceLease {
     /** Whether the retry queue has a job for this lease. It never gets a second, however many writes fail. */
     private boolean retrying;
 
+    /** The heartbeats that the next write will carry. If it fails they count as failed, and its retries add nothing. */
+    private int unwrittenHeartbeats;
+
     DeviceLease(
             LeaseStore.Claim claim,
             State state,
@@ -84,6 +87,7 @@ public final class DeviceLease {
             boolean urgent = left().toNanos() < settings.lease().toNanos() / 10;
             lease = lease.heartbeat(clock, settings);
             telemetry.count(Count.HEARTBEATS);
+            unwrittenHeartbeats++;
             if (urgent) {
                 write.request();
             } else {
@@ -230,6 +234,8 @@ public final class DeviceLease {
         }
         Cause cause = lease.nextCause();
         lease = lease.writeBegun();
+        int heartbeats = unwrittenHeartbeats;
+        unwrittenHeartbeats = 0;
         CompletableFuture<Void> written = switch (write) {
             case TAKE -> writeTake(requireNonNull(cause));
             case CHANGE -> writeChange();
@@ -238,6 +244,7 @@ public final class DeviceLease {
         };
         return written.whenComplete((done, failure) -> {
             if (failure != null && lease.phase() != Phase.TAKING) {
+                telemetry.count(Count.HEARTBEATS_FAILED, heartbeats);
                 retryAfterFailure(write, cause, failure);
             }
         });
@@ -245,7 +252,6 @@ public final class DeviceLease {
 
     /** A renewal changes no account, so one that failed is only made again. */
     private void retryAfterFailure(LeaseState.Write failed, @Nullable Cause cause, Throwable failure) {
-        telemetry.count(Count.HEARTBEATS_FAILED);
         lease = failed == LeaseState.Write.RENEW ? lease : lease.writeFailed(cause);
         if (!retrying && RetryPolicy.mayPass(failure)) {
             retrying = true;

@@ -82,6 +82,22 @@ class SmallFaultsTest {
     }
 
     @Test
+    void heartbeatThatCannotBeWrittenCountsOnceHoweverOftenItIsRetried() {
+        Client user = world.connect(one, "u", "phone");
+        world.settle();
+        world.setAway(world.numberOfShardOf("u"), true);
+
+        for (int i = 0; i < 3; i++) {
+            user.send("{'type':'heartbeat'}");
+            world.pass(ofSeconds(8));
+        }
+
+        Telemetry telemetry = one.engine().telemetry();
+        assertThat(telemetry.total(Count.HEARTBEATS)).isEqualTo(3);
+        assertThat(telemetry.total(Count.HEARTBEATS_FAILED)).isEqualTo(3);
+    }
+
+    @Test
     void nodeThatDiesWhileItsRostersShardIsAwayIsStillReapedInTime() {
         World.Host doomed = Stream.of("three", "four", "five")
                 .map(world::start)
