@@ -20,6 +20,7 @@ import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.text.Json;
+import java.time.Duration;
 import java.util.Deque;
 import java.util.LinkedList;
 import java.util.Optional;
@@ -37,6 +38,8 @@ public final class Connection {
     private static final int MAX_WAITING_CHARS = 512 * 1024;
     /** What a waiting frame costs beyond its text, so that many small ones are bounded too. */
     private static final int FRAME_OVERHEAD = 1024;
+
+    private static final int HELLO_STEPS = 10;
 
     /** Nearly every frame is exactly this text, so it is recognised without parsing. */
     private static final String PLAIN_HEARTBEAT = "{\"type\":\"heartbeat\"}";
@@ -57,7 +60,7 @@ public final class Connection {
     @SuppressWarnings("JdkObsolete") // It is nearly always empty, and then half the size of an ArrayDeque.
     private final Deque<String> waiting = new LinkedList<>();
 
-    private Loop.Timer helloDeadline;
+    private Loop.Timer helloDeadline = Loop.Timer.NONE;
     private @Nullable Session session;
     private int waitingChars;
     private boolean busy;
@@ -82,8 +85,19 @@ public final class Connection {
         this.onEnded = onEnded;
         this.transport = transport;
         rateLimit = new FrameRateLimit(limits, loop.clock().nanos());
-        helloDeadline = loop.schedule(
-                limits.hello(), () -> close(CloseCode.BAD_HELLO, "No hello came in time (limits.hello)."));
+        awaitHello(limits.hello().dividedBy(HELLO_STEPS), HELLO_STEPS);
+    }
+
+    /**
+     * Counts the time in steps, so that a stall of the node uses up only one. A single timer could fire with the hello
+     * still unread in the socket, and this close code tells a client never to come back.
+     */
+    private void awaitHello(Duration step, int stepsLeft) {
+        if (stepsLeft == 0) {
+            close(CloseCode.BAD_HELLO, "No hello came in time (limits.hello).");
+        } else {
+            helloDeadline = loop.schedule(step, () -> awaitHello(step, stepsLeft - 1));
+        }
     }
 
     public void received(String text) {

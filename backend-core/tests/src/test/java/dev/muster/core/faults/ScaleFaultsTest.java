@@ -94,7 +94,9 @@ class ScaleFaultsTest {
                 .set("presence.heartbeat", "30s")
                 .set("presence.lease", "75s")
                 .set("presence.debounce", "5s")
-                .set("fleet.lease", "10s");
+                .set("fleet.lease", "10s")
+                // One thread drives each node's 5,000 clients, and on a busy machine their hellos leave over 10 s late.
+                .set("limits.hello", "2m");
         TestDeployment.Host one = deployment.launch("one");
         TestDeployment.Host two = deployment.launch("two");
         ReconnectingClients clients = deployment.own(new ReconnectingClients(10_000, one, two));

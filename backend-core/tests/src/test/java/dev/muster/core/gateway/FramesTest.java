@@ -1,5 +1,6 @@
 package dev.muster.core.gateway;
 
+import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -86,6 +87,23 @@ class FramesTest {
         Client client = world.dial(host).send(frame);
         world.settle();
         assertThat(client.closeCode()).isEqualTo(code);
+    }
+
+    /** A node that wakes may run its timers before it reads its sockets, and 4002 tells a client to stop for good. */
+    @Test
+    void timeForWhichTheNodeStalledDoesNotCountAgainstAHello() {
+        Client slow = world.dial(host);
+        Client mute = world.dial(host);
+        world.pass(ofMillis(100));
+        host.process().freeze(ofSeconds(11));
+        world.pass(ofMillis(11_100));
+
+        slow.hello(world.token("ada", ofDays(1)), "phone");
+        world.pass(ofSeconds(10));
+
+        assertThat(slow.closeCode()).isZero();
+        assertThat(slow.isWelcomed()).isTrue();
+        assertThat(mute.closeCode()).isEqualTo(4002);
     }
 
     @Test
