@@ -178,9 +178,11 @@ final class ShardMonitor {
         listener.changed();
         if (first) {
             LOG.warn("{} cannot be used: {}", name(), problem.getMessage());
+            // It may have been one lost reply, and the shard's users are refused until a check succeeds.
+            check.request();
         }
         retry.cancel();
-        retry = loop.schedule(first ? Duration.ZERO : CHECK_AGAIN_AFTER, check::requestIfIdle);
+        retry = first ? Loop.Timer.NONE : loop.schedule(CHECK_AGAIN_AFTER, check::requestIfIdle);
         return false;
     }
 

@@ -13,10 +13,12 @@ import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.UserId;
+import dev.muster.core.people.People;
 import dev.muster.core.shard.Shard;
 import dev.muster.core.simulation.World;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.LoopCheck;
@@ -79,6 +81,35 @@ class SmallFaultsTest {
         });
 
         assertThat(touched).isNotEmpty().allMatch(user -> world.numberOfShardOf(user) == shard);
+    }
+
+    @Test
+    void shardThatMissedOneCheckIsCheckedAgainAtOnce() {
+        world.setAway(0, true);
+        world.pass(ofMillis(1_100));
+        world.setAway(0, false);
+
+        int millisAway = 0;
+        for (int i = 0; i < 4_000; i++) {
+            world.pass(ofMillis(1));
+            millisAway += (int) one.engine().telemetry().level(Level.SHARDS_AWAY);
+        }
+
+        assertThat(millisAway).isLessThan(50);
+    }
+
+    /** A shard that has just come back takes a message before its subscribers have returned. */
+    @Test
+    void privacyChangeArrivesThoughItsOwnChannelLosesIt() {
+        world.connect(two, "u", "phone");
+        Client watcher = world.connect(one, "watcher", "phone").watch("u");
+        world.pass(ofSeconds(5));
+        world.tamper = (channel, message) -> channel.equals(People.CHANNEL) ? null : message;
+
+        world.call(two, "PUT /v1/users/{id}/blocks/{other}", "", "u", "watcher");
+        world.pass(ofSeconds(1));
+
+        assertThat(watcher.statesOf("u")).containsExactly("online", "unknown");
     }
 
     @Test

@@ -5,10 +5,12 @@ import static java.time.Duration.ofSeconds;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.gateway.CloseCode;
+import dev.muster.core.testing.LoopCheck;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Checks that a fault stays small: whoever it could not touch is served, and the users of a shard that is away are told so at once. */
 final class AvailabilityReferee {
@@ -27,10 +29,13 @@ final class AvailabilityReferee {
 
     void dialed(ConnectionRecord connection) {
         Instant at = connection.dialedAt;
+        AtomicBoolean starting = new AtomicBoolean();
+        LoopCheck.run(
+                true, () -> starting.set(connection.host.engine().whyClosed().isPresent()));
         world.time.after(
                 WELCOMED_WITHIN,
                 () -> scenario.requireUnless(
-                        isExcused(connection, at),
+                        isExcused(connection, at) || (starting.get() && log.mayBeStarting(connection.host, at)),
                         () -> connection.client.isWelcomed()
                                 || connection.client.closeCode() == CloseCode.REPLACED.number(),
                         "A hello that no fault could touch is welcomed",

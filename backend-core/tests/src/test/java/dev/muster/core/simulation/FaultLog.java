@@ -68,6 +68,14 @@ final class FaultLog {
         return anySince(time.minus(TO_NOTICE), Occurrence.on(host));
     }
 
+    /** Returns whether a slow or absent durable store may have kept a node that was restarted from joining by the given time. */
+    boolean mayBeStarting(World.Host host, Instant time) {
+        return all.stream()
+                .filter(Occurrence.on(host).and(Occurrence.of(Set.of(Fault.CRASH, Fault.DRAIN))))
+                .anyMatch(down -> calmAfter(down.to(), TO_NOTICE, Occurrence.of(Fault.OF_THE_DURABLE_STORE))
+                        .isAfter(time));
+    }
+
     /** Returns whether a fault of some node began between these times, which may have cut short what it was doing. */
     boolean anyNodeStruckBetween(Instant start, Instant end) {
         return all.stream()

@@ -92,7 +92,7 @@ public final class World {
     };
 
     /** Is given each published message and its channel, so that a test can plant a bug. Null drops the message. */
-    BinaryOperator<String> tamper = (channel, message) -> message;
+    public BinaryOperator<String> tamper = (channel, message) -> message;
 
     StoreListener storeListener = (method, arguments) -> {};
     /** Receives the webhooks of the nodes that start after it is set. */
