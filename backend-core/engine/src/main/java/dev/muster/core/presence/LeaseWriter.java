@@ -17,6 +17,7 @@ import dev.muster.core.model.Cause;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.shard.ShardQueues;
 import dev.muster.core.telemetry.BackgroundWork;
@@ -95,8 +96,14 @@ final class LeaseWriter {
     /** A new connection goes on the roster first, so that there is no moment at which a crash leaves a lease that no reaper can find. */
     CompletableFuture<LeaseStore.TakeResult> take(
             LeaseStore.Claim claim, State state, Duration time, Instant heardAt, Cause cause) {
-        return loop.on((cause == Cause.CONNECTED ? roster.add(claim.entry()) : Futures.done())
-                        .thenCompose(listed -> leases.take(claim, state, time, heardAt, cause, maxDevices)))
+        long endsNanos = loop.clock().nanos() + time.toNanos();
+        return loop.on((cause == Cause.CONNECTED ? roster.add(claim.entry()) : Futures.done()).thenCompose(listed -> {
+                    // A node that froze here must not put online a device that it last heard from a lease ago.
+                    if (cause == Cause.CONNECTED && loop.clock().nanos() - endsNanos >= 0) {
+                        throw new Unavailable("The lease ran out before it could be taken.");
+                    }
+                    return leases.take(claim, state, time, heardAt, cause, maxDevices);
+                }))
                 .thenApply(take -> {
                     if (take instanceof LeaseStore.TakeResult.Held held) {
                         announce(held.settled());

@@ -113,6 +113,18 @@ class SmallFaultsTest {
     }
 
     @Test
+    void helloWhoseLeaseRanOutWhileItsNodeWasFrozenPutsNobodyOnline() {
+        Client watcher = world.connect(two, "watcher", "phone").watch("u");
+        world.pass(ofSeconds(5));
+        world.afterNext("add", () -> one.process().freeze(ofSeconds(70)));
+        Client late = world.dial(one).hello(world.token("u", ofDays(1)), "phone");
+        world.pass(ofSeconds(100));
+
+        assertThat(late.closeCode()).isEqualTo(CloseCode.TRY_LATER.number());
+        assertThat(watcher.statesOf("u")).containsOnly("offline");
+    }
+
+    @Test
     void heartbeatThatCannotBeWrittenCountsOnceHoweverOftenItIsRetried() {
         Client user = world.connect(one, "u", "phone");
         world.settle();
