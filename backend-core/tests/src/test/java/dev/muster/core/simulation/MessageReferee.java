@@ -138,7 +138,7 @@ final class MessageReferee {
         Map<UserId, ThreadInfo.ThreadMember> members = info(thread).members();
         for (ConnectionRecord connection : scenario.connections) {
             ThreadInfo.ThreadMember member = members.get(new UserId(connection.user));
-            if (connection.isLive()
+            if (scenario.isCurrent(connection)
                     && connection.welcomedAt.isBefore(settled)
                     && member != null
                     && member.joinedAt().isBefore(settled)) {

@@ -71,7 +71,7 @@ final class PresenceReferee {
         for (String user : Scenario.USERS) {
             boolean offline = scenario.account(user).state() == State.OFFLINE;
             scenario.connectionsOf(user)
-                    .filter(this::isCurrent)
+                    .filter(scenario::isCurrent)
                     .forEach(connection -> scenario.requireUnless(
                             !wasLiveSince(connection, now) || log.mayBeRestoring(user, connection.host, now),
                             () -> !offline,
@@ -148,22 +148,13 @@ final class PresenceReferee {
         }
     }
 
-    /** Returns whether the connection is live, and no newer one has replaced it. */
-    private boolean isCurrent(ConnectionRecord connection) {
-        return connection.isLive()
-                && scenario.connectionsOf(connection.user)
-                        .noneMatch(other -> other.device.equals(connection.device)
-                                && other.heardAt.isAfter(connection.dialedAt)
-                                && other.dialedAt.isAfter(connection.dialedAt));
-    }
-
     /**
      * Returns whether the connection has been live since the given time and must have a lease: its node has been healthy, and
      * in touch with the user's shard, for long enough to renew or restore the lease.
      */
     private boolean wasLiveSince(ConnectionRecord connection, Instant time) {
         Predicate<Occurrence> noWrites = Occurrence.on(world.shardOf(connection.user), Fault.FAILED_CALLS);
-        return isCurrent(connection)
+        return scenario.isCurrent(connection)
                 && !connection.welcomedAt.isAfter(time)
                 && log.of(connection.host, connection.dialedAt)
                         .noneMatch(fault -> log.calmAfter(fault.to(), Scenario.RECOVERY_MARGIN, noWrites)

@@ -183,6 +183,15 @@ final class Scenario {
         return connections.stream().filter(connection -> connection.user.equals(user));
     }
 
+    /** Returns whether the connection is live, and no newer one has replaced it. */
+    boolean isCurrent(ConnectionRecord connection) {
+        return connection.isLive()
+                && connectionsOf(connection.user)
+                        .noneMatch(other -> other.device.equals(connection.device)
+                                && other.heardAt.isAfter(connection.dialedAt)
+                                && other.dialedAt.isAfter(connection.dialedAt));
+    }
+
     /** Records a violation unless the guarantee was kept. The run continues either way. */
     void require(boolean kept, String promise, Object... evidence) {
         count(promise, true);
