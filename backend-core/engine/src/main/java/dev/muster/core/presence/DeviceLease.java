@@ -240,7 +240,7 @@ public final class DeviceLease {
             case TAKE -> writeTake(requireNonNull(cause));
             case CHANGE -> writeChange();
             case SHORTEN -> writer.shorten(claim, left(), lease.heardAt()).thenRun(() -> {});
-            default -> writer.renew(claim, state(), left()).thenCompose(held -> takeUnless(held, Cause.RESTORED));
+            default -> writeRenewal();
         };
         return written.whenComplete((done, failure) -> {
             if (failure != null && lease.phase() != Phase.TAKING) {
@@ -265,6 +265,16 @@ public final class DeviceLease {
     /** A write that fails after this one has succeeded, and before the queue has said so, must get a job of its own. */
     private CompletableFuture<Void> writeAgain() {
         return write.run().thenRun(() -> retrying = false);
+    }
+
+    /**
+     * A renewal does not check whose lease it is. One that is late could cut a newer connection's lease to less than the
+     * time until its next heartbeat, so it takes the lease instead, which does check.
+     */
+    private CompletableFuture<Void> writeRenewal() {
+        return left().compareTo(settings.lateAfter()) < 0
+                ? takeUnless(false, Cause.RESTORED)
+                : writer.renew(claim, state(), left()).thenCompose(held -> takeUnless(held, Cause.RESTORED));
     }
 
     private CompletableFuture<Void> writeChange() {

@@ -124,6 +124,23 @@ class SmallFaultsTest {
         assertThat(watcher.statesOf("u")).containsOnly("offline");
     }
 
+    /** A plain renewal would also shorten the lease of a newer connection of the device. */
+    @Test
+    void renewalThatIsWrittenLateChecksWhoseLeaseItIs() {
+        Client user = world.dial(one).hello(world.token("u", ofDays(1)), "phone");
+        world.pass(ofSeconds(1));
+        world.setAway(world.numberOfShardOf("u"), true);
+        user.send("{'type':'heartbeat'}");
+        world.pass(ofSeconds(25));
+
+        List<String> calls = world.callsDuring(() -> {
+            world.setAway(world.numberOfShardOf("u"), false);
+            world.pass(ofSeconds(10));
+        });
+
+        assertThat(calls).contains("take").doesNotContain("renew");
+    }
+
     @Test
     void heartbeatThatCannotBeWrittenCountsOnceHoweverOftenItIsRetried() {
         Client user = world.connect(one, "u", "phone");
