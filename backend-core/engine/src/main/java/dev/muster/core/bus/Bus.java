@@ -12,6 +12,11 @@ import java.util.function.Consumer;
 public interface Bus extends AutoCloseable {
     CompletableFuture<Void> publish(String channel, String message);
 
+    /** Publishes by every way that this bus has, so the message may arrive twice. It is for one that cannot wait for a re-read. */
+    default CompletableFuture<Void> publishRedundantly(String channel, String message) {
+        return publish(channel, message);
+    }
+
     /**
      * Sets the channel's one listener. The result completes when the broker has the subscription, so that a read made
      * afterwards misses nothing. If it fails, the bus keeps trying until {@link #unsubscribe}, and reports a gap when

@@ -15,7 +15,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Set;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
@@ -37,7 +36,7 @@ public final class FallbackBus implements Bus {
 
     private final Bus bus;
     private final ShardMap shards;
-    private final Set<String> alwaysOnBoth;
+
     private final Loop loop;
     private final Telemetry telemetry;
     private final FailureCounter failures;
@@ -47,16 +46,11 @@ public final class FallbackBus implements Bus {
     private volatile List<Shard> layout;
     private volatile boolean everyNodeListens;
 
-    /**
-     * Subscriptions are made and ended on the loop. The caller closes {@code bus}.
-     *
-     * @param alwaysOnBoth the channels whose messages cannot wait for a re-read, so that each goes to the spare too. A
-     *     shard that has just come back takes a message before its subscribers have returned.
-     */
-    public FallbackBus(Bus bus, ShardMap shards, Set<String> alwaysOnBoth, Loop loop, Telemetry telemetry) {
+    /** Subscriptions are made and ended on the loop. The caller closes {@code bus}. */
+    public FallbackBus(Bus bus, ShardMap shards, Loop loop, Telemetry telemetry) {
         this.bus = bus;
         this.shards = shards;
-        this.alwaysOnBoth = alwaysOnBoth;
+
         this.loop = loop;
         this.telemetry = telemetry;
         failures = telemetry.failures(BackgroundWork.SUBSCRIPTION);
@@ -84,16 +78,25 @@ public final class FallbackBus implements Bus {
     @Override
     public CompletableFuture<Void> publish(String channel, String message) {
         CompletableFuture<Void> sent = bus.publish(channel, message);
-        if (layout.size() == 1 || !everyNodeListens) {
+        if (!hasSpares()) {
             return sent;
-        } else if (alwaysOnBoth.contains(channel)) {
-            CompletableFuture<Void> copy = publishOnSpare(channel, message, sent);
-            return Hedge.of(loop, PATIENCE, sent, () -> copy);
         }
         return Hedge.of(loop, PATIENCE, sent, () -> {
             telemetry.count(Count.SPARE_PUBLISHES, spareOf(channel) == null ? 0 : 1);
             return publishOnSpare(channel, message, sent);
         });
+    }
+
+    /** A shard that has just come back takes a message before its subscribers have returned, and no publisher can tell. */
+    @Override
+    public CompletableFuture<Void> publishRedundantly(String channel, String message) {
+        CompletableFuture<Void> sent = bus.publish(channel, message);
+        CompletableFuture<Void> copy = hasSpares() ? publishOnSpare(channel, message, sent) : sent;
+        return Hedge.of(loop, PATIENCE, sent, () -> copy);
+    }
+
+    private boolean hasSpares() {
+        return layout.size() > 1 && everyNodeListens;
     }
 
     private CompletableFuture<Void> publishOnSpare(String channel, String message, CompletableFuture<Void> ifNoSpare) {

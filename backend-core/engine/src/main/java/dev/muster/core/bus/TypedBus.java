@@ -41,7 +41,8 @@ public final class TypedBus {
 
     /** Tries once. It may be called from any thread. */
     public <T> CompletableFuture<Void> publish(Topic<T> topic, T message) {
-        return bus.publish(topic.channel(), Json.write(message));
+        String text = Json.write(message);
+        return topic.redundant() ? bus.publishRedundantly(topic.channel(), text) : bus.publish(topic.channel(), text);
     }
 
     /** Keeps trying until the broker has it, so the message may arrive late or twice. */

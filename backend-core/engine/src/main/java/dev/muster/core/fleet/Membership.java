@@ -190,10 +190,15 @@ public final class Membership {
         monitor.tick();
     }
 
-    /** A node may have been forgotten while it could not beat, so it beats before it writes anything back. */
+    /**
+     * A node may have been forgotten while it could not beat, and then nobody would reap what it writes. So it beats first,
+     * even if it is back from being cut off and has yet to hear from the registry's shard.
+     */
     private void shardRecovered(StoreIncident incident) {
         if (hasJoined() && incident.shard().holds(shards.registrySlot())) {
             beat.request();
+        } else if (hasJoined() && monitor.registry().problem().isPresent() && monitor.wasCutOffWithin(period())) {
+            failedBeats.watch(shards.breaker().halfOpenFor(this::beat));
         }
         recoveryFailures.watch(registry.claim(RESTORING, self, fleetLease));
         listener.shardRecovered(incident);

@@ -42,7 +42,7 @@ public final class SharingService {
     public CompletableFuture<Sharing> share(UserId user, SharingRequest request) {
         Sharing sharing = request.from(clock.now(), settings.maxOverrides());
         return positions.share(user, sharing).thenCompose(moved -> {
-            routes(user, moved, bus::send);
+            announceRules(user, moved);
             return requireNonNull(rules)
                     .save(user, new VersionedRules(sharing, moved.version()))
                     .thenApply(saved -> sharing);
@@ -70,7 +70,11 @@ public final class SharingService {
                 .load(user)
                 .thenCompose(saved -> saved.map(found -> positions.restore(user, found))
                         .orElseGet(() -> completedFuture(Optional.empty())))
-                .thenAccept(removed -> removed.ifPresent(moved -> routes(user, moved, bus::send)));
+                .thenAccept(removed -> removed.ifPresent(moved -> announceRules(user, moved)));
+    }
+
+    private void announceRules(UserId user, PositionStore.Moved moved) {
+        routes(user, moved, (topic, update) -> bus.send(topic.redundantly(), update));
     }
 
     private void routes(

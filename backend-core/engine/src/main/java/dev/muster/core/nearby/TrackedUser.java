@@ -104,7 +104,7 @@ final class TrackedUser {
         return hasRules;
     }
 
-    /** Whether the last read failed, so that missing rules are not worth waiting for. */
+    /** Whether the last read failed, or was not trusted. */
     boolean isUnreadable() {
         return unreadable;
     }

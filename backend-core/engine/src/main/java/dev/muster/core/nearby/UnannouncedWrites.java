@@ -25,7 +25,7 @@ import java.util.function.Supplier;
  * Its writes may be called from any thread.
  */
 final class UnannouncedWrites implements PositionStore {
-    private static final Topic<Unannounced> TOPIC = new Topic<>("unannounced", Unannounced.class);
+    private static final Topic<Unannounced> TOPIC = new Topic<>("unannounced", Unannounced.class).redundantly();
 
     record Unannounced(UserId user) {}
 

@@ -116,14 +116,14 @@ final class Viewer {
     }
 
     /**
-     * Whether what is known of the friend is up to date. In a cell that has yet to be pulled, that holds only for one who was in range
-     * already: the node heard them move there.
+     * Whether what is known of the friend is up to date. Until their cell has been pulled, and while they cannot be read,
+     * that holds only for one who was in range already: the node has heard all their updates.
      */
     private boolean isCurrent(TrackedFriend friend) {
         Long firstPull = cover.get(friend.tracked().cell());
         return firstPull != null
                 && !unread.contains(friend)
-                && (firstPull <= pullsDone || list.isInRange(friend.user()));
+                && ((firstPull <= pullsDone && !friend.tracked().isUnreadable()) || list.isInRange(friend.user()));
     }
 
     /** Subscribes to the friends' own channels, or unsubscribes, as the policies of the cover's cells now require. */

@@ -54,7 +54,6 @@ import dev.muster.core.threads.Webhook;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -108,7 +107,7 @@ public final class Engine implements ApiBackend {
         LiveStore live = stores.live();
         DurableStore durable = stores.durable();
 
-        fallback = new FallbackBus(broker, live.shardMap(), Set.of(People.CHANNEL), loop, telemetry);
+        fallback = new FallbackBus(broker, live.shardMap(), loop, telemetry);
         bus = new TypedBus(fallback, loop, telemetry);
         membership = new Membership(
                 self,

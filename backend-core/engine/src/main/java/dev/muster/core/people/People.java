@@ -19,10 +19,7 @@ import java.util.stream.Stream;
 
 /** Profiles and friendships on one node. It writes them, caches those in use, and tells every node when one changes. */
 public final class People {
-    /** Carries changes of friendships, blocks and profiles to every node. */
-    public static final String CHANNEL = "people";
-
-    private static final Topic<Changed> CHANGES = new Topic<>(CHANNEL, Changed.class);
+    private static final Topic<Changed> CHANGES = new Topic<>("people", Changed.class).redundantly();
 
     private static final int UNFRIENDED_AT_ONCE = 100;
 

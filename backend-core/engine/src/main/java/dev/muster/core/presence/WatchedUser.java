@@ -154,9 +154,14 @@ final class WatchedUser {
     }
 
     void onChange(PresenceStatus latest) {
-        if (!watches.isEmpty() && (status == null || latest.revision() >= status.revision())) {
+        if (watches.isEmpty()) {
+            return;
+        } else if (status == null || latest.revision() >= status.revision()) {
             changesHeard++;
             accept(latest);
+        } else if (reader.isUntrusted(user)) {
+            // It is either a late message, or the news of an account that was rolled back.
+            sync.request();
         }
     }
 

@@ -4,6 +4,7 @@ import dev.muster.core.model.Unavailable;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntSupplier;
+import java.util.function.Supplier;
 
 /**
  * Lists the shards that do not answer, so that a call to one fails at once and does not wait for its timeout. A node's
@@ -28,6 +29,17 @@ public final class CircuitBreaker {
                 .filter(shard -> shard.getKey().holds(wanted))
                 .map(Map.Entry::getValue)
                 .findFirst();
+    }
+
+    /** Lets the calls that this makes at once reach every shard, as a trial. Only the thread that sets the list may use it. */
+    public <T> T halfOpenFor(Supplier<T> calls) {
+        Map<Shard, Unavailable> listed = open;
+        open = Map.of();
+        try {
+            return calls.get();
+        } finally {
+            open = listed;
+        }
     }
 
     public boolean isOpen(int slot) {

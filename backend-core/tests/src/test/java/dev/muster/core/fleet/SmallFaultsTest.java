@@ -13,7 +13,6 @@ import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.UserId;
-import dev.muster.core.people.People;
 import dev.muster.core.shard.Shard;
 import dev.muster.core.simulation.World;
 import dev.muster.core.store.memory.MemoryStore;
@@ -29,6 +28,8 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -104,12 +105,81 @@ class SmallFaultsTest {
         world.connect(two, "u", "phone");
         Client watcher = world.connect(one, "watcher", "phone").watch("u");
         world.pass(ofSeconds(5));
-        world.tamper = (channel, message) -> channel.equals(People.CHANNEL) ? null : message;
+        world.tamper = (channel, message) -> channel.equals("people") ? null : message;
 
         world.call(two, "PUT /v1/users/{id}/blocks/{other}", "", "u", "watcher");
         world.pass(ofSeconds(1));
 
         assertThat(watcher.statesOf("u")).containsExactly("online", "unknown");
+    }
+
+    @Test
+    void sharingChangeArrivesThoughItsOwnChannelsLoseIt() {
+        world.befriend("u", "viewer");
+        Client sharer = world.connect(one, "u", "phone").share("exact").at(1, 1);
+        Client viewer = world.connect(two, "viewer", "phone").share("exact").at(1, 1);
+        world.pass(ofSeconds(1));
+        assertThat(viewer.nearby()).containsKey("u");
+        Predicate<String> isSpare = Pattern.compile("^\\d+/").asPredicate();
+        world.tamper = (channel, message) -> isSpare.test(channel) ? message : null;
+
+        sharer.send("{'type':'sharing','enabled':false}");
+        world.pass(ofSeconds(1));
+
+        assertThat(viewer.nearby()).isEmpty();
+    }
+
+    /** The rollback brings the account back as online, so the user's return raises no revision. */
+    @Test
+    void userWhoseExpiryWasRolledBackIsShownOnlineAsSoonAsTheyReturn() {
+        world.connect(one, "u", "phone").socket().goSilent();
+        Client watcher = world.connect(two, "watcher", "phone").watch("u");
+        world.pass(ofSeconds(63));
+        world.rollBack(ofSeconds(5));
+        world.pass(ofSeconds(2));
+
+        world.connect(one, "u", "phone");
+        world.pass(DEBOUNCE.plusSeconds(1));
+
+        assertThat(watcher.statesOf("u")).containsExactly("online", "offline", "online");
+    }
+
+    @Test
+    void oneShardsLossDoesNotPutOffTheSweepOfAnother() {
+        List<String> users = usersNotOn(world.numberOfShardOf("fleet"));
+        String first = users.get(0);
+        world.connect(one, first, "phone");
+        world.pass(ofSeconds(5));
+
+        world.emptyShardOf(first);
+        world.pass(ofSeconds(6));
+        world.emptyShardOf(users.stream()
+                .filter(user -> world.numberOfShardOf(user) != world.numberOfShardOf(first))
+                .findFirst()
+                .orElseThrow());
+
+        assertThat(world.callsDuring(() -> world.pass(ofSeconds(6)))).contains("inspect");
+    }
+
+    /** Which shard the node first finds to be back depends on how long it was cut off. */
+    @ParameterizedTest
+    @ValueSource(ints = {20, 21, 22, 23, 24, 25})
+    void nodeThatWasForgottenAndDiesAsSoonAsItIsBackIsReapedAgain(int secondsCutOff) {
+        String user = usersNotOn(world.numberOfShardOf("fleet")).get(0);
+        Client watcher = world.connect(two, "watcher", "phone").watch(user);
+        world.setCutOff(one, true);
+        world.pass(ofSeconds(secondsCutOff));
+        world.setCutOff(one, false);
+
+        for (boolean welcomed = false; !welcomed; ) {
+            Client attempt = world.dial(one).hello(world.token(user, ofDays(1)), "phone");
+            world.pass(ofMillis(20));
+            welcomed = attempt.isWelcomed();
+        }
+        one.process().kill();
+        world.pass(ofSeconds(66));
+
+        assertThat(watcher.statesOf(user)).containsExactly("offline", "online", "offline");
     }
 
     @Test
@@ -268,6 +338,30 @@ class SmallFaultsTest {
 
         assertThat(viewer.nearby()).containsKey(users.get(1));
         assertThat(viewer.frames("nearby")).allMatch(frame -> frame.get("gone").isEmpty());
+    }
+
+    @Test
+    void viewerWhoComesBackIsNotShownAFriendUnderRulesThatCannotBeRead() {
+        String friend = usersNotOn(0).get(0);
+        int shard = world.numberOfShardOf(friend);
+        String user = usersNotOn(shard).get(0);
+        world.befriend(user, friend);
+        Client sharer = world.connect(one, friend, "phone").share("exact").at(1, 1);
+        Client viewer = world.connect(two, user, "phone").share("exact").at(1, 1);
+        world.pass(ofSeconds(10));
+        viewer.at(2, 2);
+        world.pass(ofSeconds(10));
+        sharer.share("coarse");
+        world.pass(ofSeconds(1));
+        world.setAway(shard, true);
+
+        viewer.at(1, 1);
+        world.pass(ofSeconds(5));
+        assertThat(viewer.nearby()).isEmpty();
+
+        world.setAway(shard, false);
+        world.pass(ofSeconds(5));
+        assertThat(viewer.nearby().get(friend).get("precision").asText()).isEqualTo("coarse");
     }
 
     @Test

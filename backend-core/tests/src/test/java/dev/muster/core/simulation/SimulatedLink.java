@@ -48,10 +48,18 @@ final class SimulatedLink {
                 world.time.nanos()
                         + (late ? world.upTo(TIMEOUT.multipliedBy(3).dividedBy(2)) : world.latency()).toNanos());
         freeAt = durable ? freeAt : Math.max(freeAt, shard.busyUntil());
-        if (unanswered || freeAt > world.time.nanos() + TIMEOUT.toNanos()) {
-            world.time.after(TIMEOUT, fail);
+        long timesOutAt = world.time.nanos() + TIMEOUT.toNanos();
+        boolean timesOut = unanswered || freeAt > timesOutAt;
+        if (timesOut) {
+            world.time.when(timesOutAt, fail);
         }
         world.time.when(freeAt, () -> {
+            if (!durable && shard.away) { // It stopped while the call was on its way.
+                if (!timesOut) {
+                    world.time.when(timesOutAt, fail);
+                }
+                return;
+            }
             if (repeated) {
                 Futures.join(call.get().handle((first, failure) -> first));
             }

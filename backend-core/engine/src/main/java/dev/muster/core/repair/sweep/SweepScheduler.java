@@ -43,7 +43,7 @@ public final class SweepScheduler {
     private final SingleFlight<Void> sweep;
     private final SingleFlight<Void> adopt;
 
-    /** The slots that have lost writes, and have yet to be swept twice. */
+    /** The slots that have just lost writes, and whose sweeps are yet to be scheduled. */
     private final BitSet lostSlots = new BitSet();
 
     /** The slots that this node's next sweep covers. */
@@ -52,7 +52,6 @@ public final class SweepScheduler {
     private String latestReason = "";
     private int incompleteInARow;
     private Loop.Timer retry = Loop.Timer.NONE;
-    private Loop.Timer afterLoss = Loop.Timer.NONE;
 
     public SweepScheduler(
             Membership membership, SweepRunner sweeps, Registry registry, Loop loop, Telemetry telemetry) {
@@ -83,17 +82,23 @@ public final class SweepScheduler {
         });
     }
 
-    /** Sweeps some slots once the doubt has passed, and again a lease later: a failover can bring a released lease back. */
+    /**
+     * Sweeps some slots once the doubt has passed, and again a lease later: a failover can bring a released lease back.
+     * Losses that are found together share their sweeps. A later one does not put them off.
+     */
     public void afterLoss(BitSet slots, Duration doubt, Duration lease) {
-        lostSlots.or(slots);
-        afterLoss.cancel();
-        afterLoss = loop.schedule(doubt, () -> {
-            sweepIfFirst("after the store failed", (BitSet) lostSlots.clone(), doubt.dividedBy(2));
-            afterLoss = loop.schedule(lease, () -> {
-                sweepIfFirst("a lease after the store failed", (BitSet) lostSlots.clone(), doubt.dividedBy(2));
+        if (lostSlots.isEmpty()) {
+            Duration gathering = doubt.dividedBy(4);
+            loop.schedule(gathering, () -> {
+                BitSet lost = (BitSet) lostSlots.clone();
                 lostSlots.clear();
+                Duration left = doubt.minus(gathering);
+                Duration standDown = doubt.dividedBy(2);
+                loop.schedule(left, () -> sweepIfFirst("after the store failed", lost, standDown));
+                loop.schedule(left.plus(lease), () -> sweepIfFirst("a lease after the store failed", lost, standDown));
             });
-        });
+        }
+        lostSlots.or(slots);
     }
 
     /** Takes up, once the doubt has passed, whatever a shard's absence has kept from being swept. */
