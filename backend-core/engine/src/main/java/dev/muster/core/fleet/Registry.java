@@ -7,6 +7,9 @@ import java.util.concurrent.CompletableFuture;
 
 /** The live store's list of nodes. Each method is one atomic step that is safe to repeat. */
 public interface Registry {
+    /** How long after its last beat a node is sure to be among the {@link #forgotten}. */
+    Duration FORGOTTEN_KEPT = Duration.ofHours(1);
+
     /**
      * The answer to a beat.
      *
@@ -29,6 +32,9 @@ public interface Registry {
 
     /** Removes a member and its report unless it has beaten since this value was read. True if it is not listed now. */
     CompletableFuture<Boolean> forget(Member member);
+
+    /** The nodes that were lately forgotten without having left, as they were last listed. They may still be running. */
+    CompletableFuture<MemberList> forgotten();
 
     /** Writes nothing, so that it works with read-only credentials. */
     CompletableFuture<MemberList> memberList();

@@ -96,7 +96,7 @@ final class Viewer {
     /** Gives the whole list to a connection that is about to join. */
     void sendWholeListTo(Consumer<NearbyUpdate> connection) {
         push();
-        NearbyUpdate whole = list.whole();
+        NearbyUpdate whole = list.whole(friend -> isWaitingFor(requireNonNull(friends.get(friend))));
         if (!whole.isEmpty()) {
             traffic.count(CellTraffic.Flow.PUSHES, null, 1);
             connection.accept(whole);
@@ -104,15 +104,19 @@ final class Viewer {
     }
 
     void reconsider(TrackedFriend friend) {
-        if (position == null
-                || relations == null
-                || (friend.tracked().position() != null && relations.isLoading())
-                || friend.isBeingRead()) {
+        if (position == null || isWaitingFor(friend)) {
             return;
         }
         set(
                 friend.user(),
                 isCurrent(friend) ? friend.seenBy(user, position, settings.radiusMeters()) : Optional.empty());
+    }
+
+    /** Whether something that decides if the friend may be shown is still loading. Meanwhile nothing is sent about them. */
+    private boolean isWaitingFor(TrackedFriend friend) {
+        return relations == null
+                || (friend.tracked().position() != null && relations.isLoading())
+                || friend.isBeingRead();
     }
 
     /**

@@ -4,14 +4,16 @@ import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /**
- * Nodes that dropped out of the registry when the store lost data, before they were reaped or just after. They are
- * reaped as if they were still listed, unless they beat again.
+ * Nodes that the registry does not list, but that may have left something behind: it lost data, or it had forgotten them
+ * and was away when they came back. They are reaped as if they were still listed, unless they beat again.
  */
 @LoopConfined
 final class LostMembers {
@@ -22,6 +24,7 @@ final class LostMembers {
 
     private final Map<NodeId, Listing> recent = new LinkedHashMap<>();
     private final Map<NodeId, Member> missing = new LinkedHashMap<>();
+    private final Set<NodeId> reapedBefore = new HashSet<>();
     private long calls;
 
     /** Returns the member list with the lost members added. */
@@ -29,6 +32,7 @@ final class LostMembers {
         calls++;
         for (Member member : memberList.members()) {
             missing.remove(member.id());
+            reapedBefore.remove(member.id());
         }
         List<Member> all = Stream.concat(memberList.members().stream(), missing.values().stream())
                 .toList();
@@ -45,7 +49,14 @@ final class LostMembers {
         recent.forEach((node, listing) -> missing.put(node, listing.member()));
     }
 
-    void reaped(NodeId node) {
+    void suspectAgain(Member forgotten) {
+        missing.putIfAbsent(forgotten.id(), forgotten);
+        reapedBefore.add(forgotten.id());
+    }
+
+    /** False if this was only a second look at a node that had been reaped already. */
+    boolean reaped(NodeId node) {
         missing.remove(node);
+        return !reapedBefore.remove(node);
     }
 }

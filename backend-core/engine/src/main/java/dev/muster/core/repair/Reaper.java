@@ -12,6 +12,7 @@ import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
@@ -46,6 +47,7 @@ public final class Reaper {
     private final Registry registry;
     private final Loop loop;
     private final FailureCounter failures;
+    private final RetryQueue retries;
     private final Telemetry telemetry;
     private final Map<NodeId, ReapJob> jobs = new LinkedHashMap<>();
     private final LostMembers missing = new LostMembers();
@@ -76,12 +78,20 @@ public final class Reaper {
         this.loop = loop;
         this.telemetry = telemetry;
         failures = telemetry.failures(BackgroundWork.REAPING);
+        retries = new RetryQueue(loop, telemetry);
         memberList = membership.memberList();
     }
 
-    /** Tells the others of this node, in case the registry loses it before they have read it. */
+    /**
+     * Tells the others of this node, in case the registry loses it before they have read it. If some of them are silent, the
+     * registry may just have come back, with nobody left to see it.
+     */
     public CompletableFuture<Void> start() {
-        membership.memberList().member(membership.self()).ifPresent(self -> bus.send(JOINED, self));
+        MemberList joined = membership.memberList();
+        joined.member(membership.self()).ifPresent(self -> bus.send(JOINED, self));
+        if (joined.members().stream().anyMatch(member -> !member.left() && member.isSuspectAt(joined.at()))) {
+            registryRecovered();
+        }
         return bus.subscribe(JOINED, missing::heardOf);
     }
 
@@ -94,7 +104,8 @@ public final class Reaper {
 
     /** A node that had been forgotten may have come back while the registry was away, and died before it could say so. */
     public void registryRecovered() {
-        missing.suspectRecentOnes();
+        retries.add(() -> loop.on(registry.forgotten())
+                .thenAccept(forgotten -> forgotten.members().forEach(missing::suspectAgain)));
     }
 
     public void membersUpdated(MemberList latest) {
@@ -159,10 +170,9 @@ public final class Reaper {
         loop.when(
                 job.run(),
                 forgotten -> {
-                    if (forgotten) {
+                    if (forgotten && missing.reaped(member.id())) {
                         LOG.info("Reaped {}", member.id());
                         telemetry.count(Count.NODES_REAPED);
-                        missing.reaped(member.id());
                     }
                     jobs.remove(member.id(), job);
                 },

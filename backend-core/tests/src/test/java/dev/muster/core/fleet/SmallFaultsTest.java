@@ -12,7 +12,9 @@ import dev.muster.core.auth.Role;
 import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
+import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
+import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.shard.Shard;
 import dev.muster.core.simulation.World;
 import dev.muster.core.store.memory.MemoryStore;
@@ -180,6 +182,32 @@ class SmallFaultsTest {
         world.pass(ofSeconds(66));
 
         assertThat(watcher.statesOf(user)).containsExactly("offline", "online", "offline");
+    }
+
+    /** No node that knew it is left when the registry comes back. */
+    @Test
+    void nodeThatWasForgottenAndDiesWhileTheRegistryIsAwayIsReapedAgainByANewNode() {
+        int registry = world.numberOfShardOf("fleet");
+        String user = usersNotOn(registry).get(0);
+        world.setCutOff(one, true);
+        world.pass(ofSeconds(20));
+        world.setAway(registry, true);
+        world.setCutOff(one, false);
+        world.pass(ofSeconds(5));
+        Client client = world.dial(one).hello(world.token(user, ofDays(1)), "phone");
+        world.pass(ofSeconds(1));
+        assertThat(client.isWelcomed()).isTrue();
+        one.process().kill();
+        two.process().kill();
+        world.pass(ofSeconds(15));
+        world.setAway(registry, false);
+
+        World.Host three = world.start("three");
+        world.pass(ofSeconds(60));
+
+        AccountSnapshot left = Futures.join(world.storeOf(user).leases().inspect(new UserId(user), Set.of()));
+        assertThat(left.stored()).isEqualTo(State.OFFLINE);
+        assertThat(three.engine().telemetry().total(Count.NODES_REAPED)).isEqualTo(1);
     }
 
     @Test
@@ -362,6 +390,27 @@ class SmallFaultsTest {
         world.setAway(shard, false);
         world.pass(ofSeconds(5));
         assertThat(viewer.nearby().get(friend).get("precision").asText()).isEqualTo("coarse");
+    }
+
+    @Test
+    void newConnectionIsNotSentAFriendWhosePrivacyIsBeingRead() {
+        world.befriend("viewer", "stays", "leaves");
+        Stream.of("stays", "leaves")
+                .forEach(
+                        user -> world.connect(one, user, "phone").share("exact").at(1, 1));
+        Client phone = world.connect(two, "viewer", "phone").share("exact").at(1, 1);
+        world.pass(ofSeconds(1));
+        world.afterNext("unfriend", () -> world.conditions.durableStoreSlow = true);
+        world.call(one, "DELETE /v1/users/{id}/friends/{other}", "", "viewer", "leaves");
+
+        Client laptop = world.connect(two, "viewer", "laptop");
+        assertThat(phone.nearby()).containsKey("leaves");
+        world.conditions.durableStoreSlow = false;
+        world.pass(ofSeconds(5));
+
+        assertThat(laptop.frames("nearby"))
+                .noneMatch(frame -> frame.get("friends").toString().contains("leaves"));
+        assertThat(laptop.nearby()).containsOnlyKeys("stays");
     }
 
     @Test

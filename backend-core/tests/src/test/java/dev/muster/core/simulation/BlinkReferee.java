@@ -93,7 +93,7 @@ final class BlinkReferee {
             return true;
         }
         return Stream.concat(
-                        Stream.of(lastShown),
+                        Stream.ofNullable(lastShown),
                         theirs.stream()
                                 .map(held -> held.fix().position())
                                 .flatMap(exact -> Stream.of(exact, Grid.COARSE.centre(exact))))

@@ -58,6 +58,15 @@ class RegistryContractTest extends LiveContract {
     }
 
     @Test
+    void forgottenNodeIsKeptApartUnlessItLeft() {
+        Member silent = beat(NODE, LONG).memberList().member(NODE).orElseThrow();
+        beat(OTHER_NODE, LONG);
+        store.registry().leave(OTHER_NODE).join();
+        memberList().members().forEach(member -> store.registry().forget(member).join());
+        assertThat(store.registry().forgotten().join().members()).containsExactly(silent);
+    }
+
+    @Test
     void drainRequestIsInEveryLaterBeatOfThatNodeAlone() {
         beat(NODE, LONG);
         store.registry().requestDrain(NODE).join();

@@ -26,10 +26,12 @@ final class MemoryRegistry implements Registry {
     private final Clock clock;
     private final Runnable onBeat;
     private final Map<NodeId, Member> members = new LinkedHashMap<>();
+    private final Map<NodeId, Member> forgotten = new LinkedHashMap<>();
     private final Map<NodeId, String> reports = new LinkedHashMap<>();
     private final Map<NodeId, String> datacenters = new HashMap<>();
     private final Set<NodeId> drains = new HashSet<>();
     private final Map<String, Expiring<NodeId>> jobs = new HashMap<>();
+    private Instant forgottenUntil = Instant.MIN;
 
     /** The memory store has no thread of its own, so it does its housekeeping on each node's beat. */
     MemoryRegistry(Clock clock, Runnable onBeat) {
@@ -68,8 +70,21 @@ final class MemoryRegistry implements Registry {
             reports.remove(member.id());
             datacenters.remove(member.id());
             drains.remove(member.id());
+            if (!member.left()) {
+                forgotten
+                        .values()
+                        .removeIf(old -> old.lastBeat().plus(FORGOTTEN_KEPT).isBefore(clock.now()));
+                forgotten.put(member.id(), member);
+                forgottenUntil = clock.now().plus(FORGOTTEN_KEPT);
+            }
         }
         return completedFuture(!members.containsKey(member.id()));
+    }
+
+    @Override
+    public synchronized CompletableFuture<MemberList> forgotten() {
+        List<Member> kept = clock.now().isBefore(forgottenUntil) ? List.copyOf(forgotten.values()) : List.of();
+        return completedFuture(new MemberList(clock.now(), kept, Map.of(), Map.of()));
     }
 
     @Override
@@ -106,6 +121,7 @@ final class MemoryRegistry implements Registry {
 
     synchronized void clear() {
         members.clear();
+        forgotten.clear();
         reports.clear();
         datacenters.clear();
         jobs.clear();

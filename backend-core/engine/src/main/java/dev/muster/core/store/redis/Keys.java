@@ -58,7 +58,7 @@ record Keys(String prefix) {
 
     /** The keys that {@code fleet.lua} expects, in its order. */
     List<String> registry() {
-        return List.of(fleet("members"), reports(), fleet("drains"), fleet("capabilities"));
+        return List.of(fleet("members"), reports(), fleet("drains"), fleet("capabilities"), fleet("forgotten"));
     }
 
     String reports() {

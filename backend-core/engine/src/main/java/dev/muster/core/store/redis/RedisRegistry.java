@@ -29,6 +29,7 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
     private static final Script REQUEST_DRAIN = Script.writing("fleet", "request-drain");
     private static final Script LEAVE = Script.writing("fleet", "leave");
     private static final Script FORGET = Script.writing("fleet", "forget");
+    private static final Script FORGOTTEN = Script.reading("fleet", "forgotten");
     private static final Script REPLACE_REPORT = Script.writing("fleet", "replace-report");
     private static final Script MEMBER_LIST = Script.reading("fleet", "member-list");
     private static final Script CLAIM = Script.writing("claim");
@@ -65,8 +66,13 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
         String asRead =
                 Clock.micros(member.lastBeat()) + " " + member.fleetLease().toMillis() + " "
                         + member.presenceLease().toMillis() + (member.left() ? " 1" : " 0");
-        return redis.script(FORGET, redis.keys().registry(), member.id(), asRead)
+        return redis.script(FORGET, redis.keys().registry(), member.id(), asRead, FORGOTTEN_KEPT.toMillis())
                 .thenApply(reply -> reply.flag(0));
+    }
+
+    @Override
+    public CompletableFuture<MemberList> forgotten() {
+        return redis.script(FORGOTTEN, redis.keys().registry()).thenApply(RedisRegistry::parseMembers);
     }
 
     @Override

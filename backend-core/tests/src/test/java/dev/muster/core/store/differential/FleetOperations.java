@@ -33,7 +33,7 @@ final class FleetOperations {
         String asRead = choose.among(REPORTS);
         String datacenter = choose.among(List.of("", "eu west+1"));
         String job = choose.among(List.of("reap", "sweep"));
-        return switch (choose.below(14)) {
+        return switch (choose.below(15)) {
             case 0 -> step("requestDrain", arguments(node), on -> registry(on).requestDrain(node));
             case 1 -> step("leave", arguments(node), on -> registry(on).leave(node));
             case 2, 3 ->
@@ -59,6 +59,7 @@ final class FleetOperations {
             case 7, 8 ->
                 step("claim", arguments(job, node, time), on -> registry(on).claim(job, node, time));
             case 9, 10 -> offer();
+            case 11 -> step("forgotten", "", on -> registry(on).forgotten());
             default ->
                 step(
                         "beat",
