@@ -29,12 +29,6 @@ public final class Membership {
     private static final Duration LONGEST_PERIOD = ofSeconds(1);
     private static final int BEATS_PER_LEASE = 8;
 
-    /**
-     * The name of a lock that nodes hold while they restore the store. A node that joins meanwhile finds it taken, and
-     * doubts the store too.
-     */
-    private static final String RESTORING = "restoring";
-
     /** What the rest of the node is told, on its loop. */
     public interface Listener {
         /** What to publish with the next beat. */
@@ -67,6 +61,7 @@ public final class Membership {
     private final ShardMap shards;
     private final StoreMonitor monitor;
     private final Scheduler scheduler;
+    private final DoubtLocks doubtLocks;
     private final SilenceCheck silence;
     private final Departures departures = new Departures();
     private final RecentRemovals removals;
@@ -102,6 +97,7 @@ public final class Membership {
         removals = new RecentRemovals(shards, loop.clock(), telemetry);
         Duration suspectAfter = new Member(self, clock.now(), fleetLease, presenceLease, false).suspectAfter();
         monitor = new StoreMonitor(shards, marker, loop, telemetry, fleetLease, suspectAfter, this::shardRecovered);
+        doubtLocks = new DoubtLocks(self, registry, shards, monitor, loop, fleetLease);
         recoveryFailures = telemetry.failures(BackgroundWork.RECOVERY);
         silence = new SilenceCheck(registry, monitor, clock, loop, telemetry, listener::suspectedDead);
         failedBeats = telemetry.failures(BackgroundWork.NODE_BEAT);
@@ -112,9 +108,7 @@ public final class Membership {
     public CompletableFuture<Void> start() {
 
         return monitor.start()
-                // A claim of no length only tests the lock.
-                .thenCompose(placed -> loop.on(registry.claim(RESTORING, self, Duration.ZERO)))
-                .thenAccept(nobodyIsRestoring -> monitor.doubtFor(nobodyIsRestoring ? Duration.ZERO : fleetLease))
+                .thenCompose(placed -> doubtLocks.shareDoubts())
                 .thenCompose(asked -> beat.run())
                 .thenRun(() -> timer = loop.every(period(), this::tick));
     }
@@ -188,6 +182,7 @@ public final class Membership {
             failedBeats.watch(beat());
         }
         monitor.tick();
+        recoveryFailures.watch(doubtLocks.holdForShardsAway());
     }
 
     /**
@@ -200,7 +195,7 @@ public final class Membership {
         } else if (hasJoined() && monitor.registry().problem().isPresent() && monitor.wasCutOffWithin(period())) {
             failedBeats.watch(shards.breaker().halfOpenFor(this::beat));
         }
-        recoveryFailures.watch(registry.claim(RESTORING, self, fleetLease));
+        recoveryFailures.watch(doubtLocks.holdWhileRestoring());
         listener.shardRecovered(incident);
         if (incident.lostWrites()) {
             removals.repeatOn(incident.shard());

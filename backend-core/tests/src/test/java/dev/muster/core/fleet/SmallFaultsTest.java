@@ -205,9 +205,23 @@ class SmallFaultsTest {
         World.Host three = world.start("three");
         world.pass(ofSeconds(60));
 
-        AccountSnapshot left = Futures.join(world.storeOf(user).leases().inspect(new UserId(user), Set.of()));
-        assertThat(left.stored()).isEqualTo(State.OFFLINE);
+        assertThat(accountOf(user).stored()).isEqualTo(State.OFFLINE);
         assertThat(three.engine().telemetry().total(Count.NODES_REAPED)).isEqualTo(1);
+    }
+
+    /** The others find that the shard is back only when their last check has timed out. */
+    @Test
+    void nodeThatStartsJustAsAShardComesBackPutsNobodyOfflineWhoseLeaseIsYetToBeRestored() {
+        String user = usersNotOn(world.numberOfShardOf("fleet")).get(0);
+        world.connect(one, user, "phone");
+        world.setAway(world.numberOfShardOf(user), true);
+        world.pass(ofSeconds(70));
+        world.setAway(world.numberOfShardOf(user), false);
+
+        world.connect(world.start("three"), user, "laptop").socket().close();
+        world.settle();
+
+        assertThat(accountOf(user).stored()).isEqualTo(State.ONLINE);
     }
 
     @Test
@@ -283,9 +297,7 @@ class SmallFaultsTest {
         world.settle();
         world.setCutOff(one, true);
         world.pass(ofSeconds(15));
-        assertThat(Futures.join(world.storeOf("u").leases().inspect(new UserId("u"), Set.of()))
-                        .watchers())
-                .isEmpty();
+        assertThat(accountOf("u").watchers()).isEmpty();
 
         world.setCutOff(one, false);
         world.pass(ofSeconds(5));
@@ -536,6 +548,10 @@ class SmallFaultsTest {
         USERS.forEach(user -> world.connect(one, user, "phone"));
         world.connect(two, "u0", "laptop").watch(USERS.toArray(String[]::new));
         world.pass(ofSeconds(70));
+    }
+
+    private AccountSnapshot accountOf(String user) {
+        return Futures.join(world.storeOf(user).leases().inspect(new UserId(user), Set.of()));
     }
 
     private List<String> usersNotOn(int shard) {
