@@ -55,8 +55,8 @@ final class Faults {
     void begin() {
         world.time.after(world.upTo(ofSeconds(10)), () -> {
             if (!stopped && !kinds.isEmpty()) {
-                inject(nextFault());
                 begin();
+                inject(nextFault());
             }
         });
     }

@@ -54,6 +54,7 @@ final class Phone {
         if (gone) {
             return;
         }
+        world.time.after(world.upTo(ofSeconds(2)), this::step);
         if (connection == null || connection.isEnded()) {
             if (!idle && world.chance(0.4)) {
                 dial();
@@ -67,7 +68,6 @@ final class Phone {
                 act();
             }
         }
-        world.time.after(world.upTo(ofSeconds(2)), this::step);
     }
 
     private void act() {

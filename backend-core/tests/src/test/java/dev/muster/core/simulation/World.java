@@ -41,7 +41,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.SplittableRandom;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
@@ -75,12 +74,10 @@ public final class World {
     /** A node, from its start until it stops. A restart creates a new host. */
     public record Host(NodeId id, SimulatedProcess process, Engine engine) {}
 
-    public final VirtualTime time = new VirtualTime();
+    public final VirtualTime time;
     public final NetworkConditions conditions = new NetworkConditions();
     public final HeapStore durable = new HeapStore();
-    final List<SimulatedShard> shards = IntStream.range(0, SHARDS)
-            .mapToObj(number -> new SimulatedShard(time, number, SHARDS))
-            .toList();
+    final List<SimulatedShard> shards;
     final Map<SimulatedProcess, SimulatedBus> buses = new LinkedHashMap<>();
     final List<NodeId> everBooted = new ArrayList<>();
     final RandomGenerator random;
@@ -99,7 +96,7 @@ public final class World {
     public Webhook.Receiver webhook;
 
     private final Settings settings;
-    private final TokenSigner signer = new TokenSigner(SECRET, SECRET_ONLY, time);
+    private final TokenSigner signer;
 
     public World(Map<String, String> settings) {
         this(0, Settings.of(settings));
@@ -107,7 +104,12 @@ public final class World {
 
     World(long seed, Settings settings) {
         this.settings = settings;
-        random = new SplittableRandom(seed);
+        time = new VirtualTime(seed);
+        random = time.random();
+        shards = IntStream.range(0, SHARDS)
+                .mapToObj(number -> new SimulatedShard(time, number, SHARDS))
+                .toList();
+        signer = new TokenSigner(SECRET, SECRET_ONLY, time);
     }
 
     public Host start(String name) {
