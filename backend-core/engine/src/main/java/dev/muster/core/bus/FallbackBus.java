@@ -1,6 +1,7 @@
 package dev.muster.core.bus;
 
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Hedge;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 public final class FallbackBus implements Bus {
     private static final Duration PATIENCE = ofMillis(500);
 
+    /** How long another node may take to find that a shard is back, and to subscribe there again. */
+    private static final Duration TO_RESUBSCRIBE = ofSeconds(4);
+
     /** {@code spare} is null if no other shard can hold one. */
     private record Subscription(
             Consumer<String> listener, @Nullable String spare) {}
@@ -43,6 +47,7 @@ public final class FallbackBus implements Bus {
     private final Map<String, Subscription> subscriptions = new ConcurrentHashMap<>();
     private final Map<String, String> channelsBySpare = new ConcurrentHashMap<>();
     private final List<Consumer<String>> gapListeners = new CopyOnWriteArrayList<>();
+    private final List<Shard> justBack = new CopyOnWriteArrayList<>();
     private volatile List<Shard> layout;
     private volatile boolean everyNodeListens;
 
@@ -63,6 +68,12 @@ public final class FallbackBus implements Bus {
         everyNodeListens = onSpares;
     }
 
+    /** For a while, whatever is published on this shard goes to a spare as well. */
+    public void shardRecovered(Shard shard) {
+        justBack.add(shard);
+        loop.schedule(TO_RESUBSCRIBE, () -> justBack.remove(shard));
+    }
+
     /** Moves the spares that slot moves have put on the same shard as their channel, or made possible. */
     public void followLayout() {
         if (!layout.equals(shards.shards())) {
@@ -77,6 +88,9 @@ public final class FallbackBus implements Bus {
 
     @Override
     public CompletableFuture<Void> publish(String channel, String message) {
+        if (!justBack.isEmpty() && justBack.stream().anyMatch(shard -> shard.holds(shards.slotOfChannel(channel)))) {
+            return publishRedundantly(channel, message);
+        }
         CompletableFuture<Void> sent = bus.publish(channel, message);
         if (!hasSpares()) {
             return sent;
@@ -87,7 +101,7 @@ public final class FallbackBus implements Bus {
         });
     }
 
-    /** A shard that has just come back takes a message before its subscribers have returned, and no publisher can tell. */
+    /** A shard that has just come back takes a message before its subscribers have returned, and a publisher may not know that it was away. */
     @Override
     public CompletableFuture<Void> publishRedundantly(String channel, String message) {
         CompletableFuture<Void> sent = bus.publish(channel, message);

@@ -4,7 +4,6 @@ import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.UserId;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -23,11 +22,6 @@ final class NearbyList {
     private final Map<UserId, VisibleFriend> shown = new LinkedHashMap<>();
     private final Set<UserId> touched = new LinkedHashSet<>();
 
-    /** Friends whom a new connection was not sent. Once one is set again they are owed, and are pushed even if unchanged. */
-    private final Set<UserId> withheld = new HashSet<>();
-
-    private final Set<UserId> owed = new HashSet<>();
-
     /** The last friend on a full list. A friend who is farther away, and was before, cannot change the list. */
     private @Nullable VisibleFriend farthest;
 
@@ -42,21 +36,18 @@ final class NearbyList {
                 || shown.containsKey(friend)
                 || near.filter(now -> VisibleFriend.NEAREST_FIRST.compare(now, last) < 0)
                         .isPresent();
-        boolean isNews = (withheld.remove(friend) && owed.add(friend))
-                || (matters && !Objects.equals(before, near.orElse(null)));
-        return isNews && touched.add(friend) && touched.size() == 1;
+        return matters && !Objects.equals(before, near.orElse(null)) && touched.add(friend) && touched.size() == 1;
     }
 
     boolean isInRange(UserId friend) {
         return inRange.containsKey(friend);
     }
 
-    /** The whole list, for a connection that has just joined. A friend who may have to leave it is held back until they are next set. */
-    NearbyUpdate whole(Predicate<UserId> isInDoubt) {
-        shown.keySet().stream().filter(isInDoubt).forEach(withheld::add);
+    /** Some of the list, for a connection that has just joined. */
+    NearbyUpdate only(Predicate<UserId> wanted) {
         return new NearbyUpdate(
                 shown.values().stream()
-                        .filter(near -> !withheld.contains(near.user()))
+                        .filter(near -> wanted.test(near.user()))
                         .sorted(VisibleFriend.NEAREST_FIRST)
                         .toList(),
                 List.of());
@@ -84,12 +75,11 @@ final class NearbyList {
             VisibleFriend near = wanted.get(friend);
             if (near == null && shown.remove(friend) != null) {
                 gone.add(friend);
-            } else if (near != null && (!near.equals(shown.put(friend, near)) || owed.contains(friend))) {
+            } else if (near != null && !near.equals(shown.put(friend, near))) {
                 changed.add(near);
             }
         }
         touched.clear();
-        owed.clear();
         changed.sort(VisibleFriend.NEAREST_FIRST);
         return new NearbyUpdate(changed, gone);
     }

@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -47,6 +48,7 @@ final class Viewer {
     private final List<Consumer<NearbyUpdate>> connections;
     private final Map<UserId, TrackedFriend> friends = new LinkedHashMap<>();
     private final NearbyList list = new NearbyList();
+    private final Withheld withheld = new Withheld();
     private final SingleFlight<Void> pull;
     private WatchedCache<Relations>.@Nullable Handle relations;
     private @Nullable Position position;
@@ -96,10 +98,15 @@ final class Viewer {
     /** Gives the whole list to a connection that is about to join. */
     void sendWholeListTo(Consumer<NearbyUpdate> connection) {
         push();
-        NearbyUpdate whole = list.whole(friend -> isWaitingFor(requireNonNull(friends.get(friend))));
-        if (!whole.isEmpty()) {
+        list.only(this::isWaitingFor).friends().forEach(near -> withheld.add(connection, near.user()));
+        catchUp(connection, friend -> !isWaitingFor(friend));
+    }
+
+    private void catchUp(Consumer<NearbyUpdate> connection, Predicate<UserId> about) {
+        NearbyUpdate part = list.only(about);
+        if (!part.isEmpty()) {
             traffic.count(CellTraffic.Flow.PUSHES, null, 1);
-            connection.accept(whole);
+            connection.accept(part);
         }
     }
 
@@ -117,6 +124,11 @@ final class Viewer {
         return relations == null
                 || (friend.tracked().position() != null && relations.isLoading())
                 || friend.isBeingRead();
+    }
+
+    private boolean isWaitingFor(UserId friend) {
+        TrackedFriend tracked = friends.get(friend);
+        return tracked == null || isWaitingFor(tracked);
     }
 
     /**
@@ -258,7 +270,7 @@ final class Viewer {
     }
 
     private void set(UserId friend, Optional<VisibleFriend> near) {
-        if (list.set(friend, near)) {
+        if (list.set(friend, near) || withheld.contains(friend)) {
             loop.execute(this::push);
         }
     }
@@ -269,5 +281,10 @@ final class Viewer {
             traffic.count(CellTraffic.Flow.PUSHES, position == null ? null : geohash, connections.size());
             List.copyOf(connections).forEach(connection -> connection.accept(update));
         }
+        withheld.release(update, this::isWaitingFor, (connection, staying) -> {
+            if (connections.contains(connection)) {
+                catchUp(connection, staying::contains);
+            }
+        });
     }
 }

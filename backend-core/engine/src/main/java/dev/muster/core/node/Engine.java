@@ -382,6 +382,7 @@ public final class Engine implements ApiBackend {
 
         @Override
         public void shardRecovered(StoreIncident incident) {
+            fallback.shardRecovered(incident.shard());
             eventRecorder.shardRecovered(incident);
             recovery.shardRecovered(incident);
             sweepScheduler.shardRecovered(settings.fleetLease);

@@ -115,6 +115,24 @@ class SmallFaultsTest {
         assertThat(watcher.statesOf("u")).containsExactly("online", "unknown");
     }
 
+    @ParameterizedTest
+    @ValueSource(ints = {0, 1, 2})
+    void changeArrivesThoughAShardThatHasJustComeBackLosesIt(int shard) {
+        String name = usersNotOn(shard).get(0);
+        Client user = world.connect(one, name, "phone");
+        Client watcher = world.connect(two, "watcher", "phone").watch(name);
+        world.setAway(shard, true);
+        world.pass(ofSeconds(5));
+        world.setAway(shard, false);
+        world.pass(ofMillis(2_500));
+        world.tamper = (channel, message) -> world.numberOfShardOfChannel(channel) == shard ? null : message;
+
+        user.become("away");
+        world.pass(DEBOUNCE.plusSeconds(1));
+
+        assertThat(watcher.stateOf(name)).isEqualTo("away");
+    }
+
     @Test
     void sharingChangeArrivesThoughItsOwnChannelsLoseIt() {
         world.befriend("u", "viewer");
@@ -412,14 +430,15 @@ class SmallFaultsTest {
                         user -> world.connect(one, user, "phone").share("exact").at(1, 1));
         Client phone = world.connect(two, "viewer", "phone").share("exact").at(1, 1);
         world.pass(ofSeconds(1));
-        world.afterNext("unfriend", () -> world.conditions.durableStoreSlow = true);
+        world.afterNext("unfriend", () -> world.holdDurableStoreFor(ofSeconds(1)));
         world.call(one, "DELETE /v1/users/{id}/friends/{other}", "", "viewer", "leaves");
 
         Client laptop = world.connect(two, "viewer", "laptop");
-        assertThat(phone.nearby()).containsKey("leaves");
-        world.conditions.durableStoreSlow = false;
-        world.pass(ofSeconds(5));
+        int before = phone.frames("nearby").size();
+        world.pass(ofSeconds(2));
 
+        assertThat(phone.frames("nearby").stream().skip(before))
+                .containsExactly(Client.tree("{'type':'nearby','friends':[],'gone':['leaves']}"));
         assertThat(laptop.frames("nearby"))
                 .noneMatch(frame -> frame.get("friends").toString().contains("leaves"));
         assertThat(laptop.nearby()).containsOnlyKeys("stays");

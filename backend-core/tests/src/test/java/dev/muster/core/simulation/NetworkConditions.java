@@ -18,4 +18,6 @@ public final class NetworkConditions {
         messagesLost = messagesLate = messagesRepeated = 0;
         liveStoreDown = durableStoreDown = durableStoreSlow = false;
     }
+
+    long durableStoreBusyUntil;
 }

@@ -47,7 +47,7 @@ final class SimulatedLink {
                 freeAt + 1_000,
                 world.time.nanos()
                         + (late ? world.upTo(TIMEOUT.multipliedBy(3).dividedBy(2)) : world.latency()).toNanos());
-        freeAt = durable ? freeAt : Math.max(freeAt, shard.busyUntil());
+        freeAt = Math.max(freeAt, durable ? conditions.durableStoreBusyUntil : shard.busyUntil());
         long timesOutAt = world.time.nanos() + TIMEOUT.toNanos();
         boolean timesOut = unanswered || freeAt > timesOutAt;
         if (timesOut) {

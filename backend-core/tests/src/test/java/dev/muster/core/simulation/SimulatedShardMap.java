@@ -30,6 +30,10 @@ record SimulatedShardMap(List<Shard> shards, CircuitBreaker breaker) implements 
 
     @Override
     public int slotOfChannel(String channel) {
+        return slotOfName(channel);
+    }
+
+    static int slotOfName(String channel) {
         Matcher spare = IN_SLOT.matcher(channel);
         return spare.lookingAt() ? Integer.parseInt(spare.group(1)) : slotOfKey(channel);
     }

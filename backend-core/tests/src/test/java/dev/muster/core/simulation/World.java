@@ -272,6 +272,10 @@ public final class World {
         return shards.indexOf(shardOf(key));
     }
 
+    public int numberOfShardOfChannel(String channel) {
+        return shards.indexOf(shardWith(SimulatedShardMap.slotOfName(channel)));
+    }
+
     /** Stops a shard from answering, or lets it go on. It keeps its data and its subscriptions, as a frozen process does. */
     public void setAway(int shard, boolean away) {
         shards.get(shard).away = away;
@@ -288,6 +292,11 @@ public final class World {
         if (cutOff) {
             buses.get(host.process()).disconnectFrom(shards);
         }
+    }
+
+    /** Makes the durable store's next calls wait until this long from now. */
+    public void holdDurableStoreFor(Duration length) {
+        conditions.durableStoreBusyUntil = time.nanos() + length.toNanos();
     }
 
     public void emptyShardOf(String user) {
