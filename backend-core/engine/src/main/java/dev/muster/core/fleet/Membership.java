@@ -187,15 +187,21 @@ public final class Membership {
 
     /**
      * A node may have been forgotten while it could not beat, and then nobody would reap what it writes. So it beats first,
-     * even if it is back from being cut off and has yet to hear from the registry's shard.
+     * even if it is back from being cut off and has yet to hear from the registry's shard. The lock comes before that, since a
+     * node that joins takes a beat as a sign that all is well.
      */
     private void shardRecovered(StoreIncident incident) {
-        if (hasJoined() && incident.shard().holds(shards.registrySlot())) {
-            beat.request();
-        } else if (hasJoined() && monitor.registry().problem().isPresent() && monitor.wasCutOffWithin(period())) {
-            failedBeats.watch(shards.breaker().halfOpenFor(this::beat));
+        if (hasJoined() && monitor.registry().problem().isPresent() && monitor.wasCutOffWithin(period())) {
+            shards.breaker().halfOpenFor(() -> {
+                recoveryFailures.watch(doubtLocks.holdWhileRestoring());
+                failedBeats.watch(beat());
+            });
+        } else {
+            recoveryFailures.watch(doubtLocks.holdWhileRestoring());
+            if (hasJoined() && incident.shard().holds(shards.registrySlot())) {
+                beat.request();
+            }
         }
-        recoveryFailures.watch(doubtLocks.holdWhileRestoring());
         listener.shardRecovered(incident);
         if (incident.lostWrites()) {
             removals.repeatOn(incident.shard());

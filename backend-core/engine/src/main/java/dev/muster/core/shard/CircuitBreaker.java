@@ -4,7 +4,6 @@ import dev.muster.core.model.Unavailable;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.IntSupplier;
-import java.util.function.Supplier;
 
 /**
  * Lists the shards that do not answer, so that a call to one fails at once and does not wait for its timeout. A node's
@@ -32,11 +31,11 @@ public final class CircuitBreaker {
     }
 
     /** Lets the calls that this makes at once reach every shard, as a trial. Only the thread that sets the list may use it. */
-    public <T> T halfOpenFor(Supplier<T> calls) {
+    public void halfOpenFor(Runnable calls) {
         Map<Shard, Unavailable> listed = open;
         open = Map.of();
         try {
-            return calls.get();
+            calls.run();
         } finally {
             open = listed;
         }

@@ -242,6 +242,20 @@ class SmallFaultsTest {
         assertThat(accountOf(user).stored()).isEqualTo(State.ONLINE);
     }
 
+    /** A node that joins doubts the store only if the others are silent, or say that they are restoring it. */
+    @ParameterizedTest
+    @ValueSource(ints = {20, 21, 22, 23, 24, 25})
+    void nodeThatIsBackSaysThatItIsRestoringBeforeItBeats(int secondsCutOff) {
+        world.setCutOff(two, true);
+        world.setCutOff(one, true);
+        world.pass(ofSeconds(secondsCutOff));
+        world.setCutOff(one, false);
+
+        List<String> calls = world.callsDuring(() -> world.pass(ofSeconds(3)));
+
+        assertThat(calls).filteredOn(Set.of("claim", "beat")::contains).startsWith("claim", "beat");
+    }
+
     @Test
     void helloWhoseLeaseRanOutWhileItsNodeWasFrozenPutsNobodyOnline() {
         Client watcher = world.connect(two, "watcher", "phone").watch("u");
