@@ -40,7 +40,6 @@ public final class FallbackBus implements Bus {
 
     private final Bus bus;
     private final ShardMap shards;
-
     private final Loop loop;
     private final Telemetry telemetry;
     private final FailureCounter failures;
@@ -55,7 +54,6 @@ public final class FallbackBus implements Bus {
     public FallbackBus(Bus bus, ShardMap shards, Loop loop, Telemetry telemetry) {
         this.bus = bus;
         this.shards = shards;
-
         this.loop = loop;
         this.telemetry = telemetry;
         failures = telemetry.failures(BackgroundWork.SUBSCRIPTION);
@@ -101,7 +99,10 @@ public final class FallbackBus implements Bus {
         });
     }
 
-    /** A shard that has just come back takes a message before its subscribers have returned, and a publisher may not know that it was away. */
+    /**
+     * A shard that has just come back takes a message before its subscribers have returned, and a publisher may not
+     * know that it was away.
+     */
     @Override
     public CompletableFuture<Void> publishRedundantly(String channel, String message) {
         CompletableFuture<Void> sent = bus.publish(channel, message);

@@ -106,7 +106,6 @@ public final class Membership {
     }
 
     public CompletableFuture<Void> start() {
-
         return monitor.start()
                 .thenCompose(placed -> doubtLocks.shareDoubts())
                 .thenCompose(asked -> beat.run())
