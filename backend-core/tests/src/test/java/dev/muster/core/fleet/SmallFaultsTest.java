@@ -137,6 +137,23 @@ class SmallFaultsTest extends TwoNodesOnShards {
     }
 
     /** A plain renewal would also shorten the lease of a newer connection of the device. */
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void shardThatWasAwayForItsSweepsGetsOneWhicheverNodeDies(boolean firstDies) {
+        String user = usersNotOn(world.numberOfShardOf("fleet")).get(0);
+        world.connect(firstDies ? two : one, user, "phone");
+        world.emptyShardOf(user);
+        world.pass(ofSeconds(3));
+        world.setAway(world.numberOfShardOf(user), true);
+        world.pass(ofSeconds(75));
+        (firstDies ? one : two).process().kill();
+        world.pass(ofSeconds(15));
+
+        world.setAway(world.numberOfShardOf(user), false);
+
+        assertThat(world.callsDuring(() -> world.pass(ofSeconds(15)))).contains("inspect");
+    }
+
     @Test
     void renewalThatIsWrittenLateChecksWhoseLeaseItIs() {
         Client user = world.dial(one).hello(world.token("u", ofDays(1)), "phone");

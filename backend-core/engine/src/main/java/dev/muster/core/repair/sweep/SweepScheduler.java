@@ -46,6 +46,9 @@ public final class SweepScheduler {
     /** The slots that have just lost writes, and whose sweeps are yet to be scheduled. */
     private final BitSet lostSlots = new BitSet();
 
+    /** The slots that lost writes, and were away when they were to be swept. */
+    private final BitSet missedSlots = new BitSet();
+
     /** The slots that this node's next sweep covers. */
     private final BitSet dueSlots = new BitSet();
 
@@ -93,9 +96,8 @@ public final class SweepScheduler {
                 BitSet lost = (BitSet) lostSlots.clone();
                 lostSlots.clear();
                 Duration left = doubt.minus(gathering);
-                Duration standDown = doubt.dividedBy(2);
-                loop.schedule(left, () -> sweepIfFirst("after the store failed", lost, standDown));
-                loop.schedule(left.plus(lease), () -> sweepIfFirst("a lease after the store failed", lost, standDown));
+                loop.schedule(left, () -> sweepLost("after the store failed", lost, doubt));
+                loop.schedule(left.plus(lease), () -> sweepLost("a lease after the store failed", lost, doubt));
             });
         }
         lostSlots.or(slots);
@@ -108,6 +110,27 @@ public final class SweepScheduler {
             retry.cancel();
             retry = loop.schedule(doubt, sweep::request);
         }
+        if (!missedSlots.isEmpty()) {
+            BitSet missed = (BitSet) missedSlots.clone();
+            missedSlots.clear();
+            loop.schedule(doubt, () -> sweepLost("after a shard came back", missed, doubt));
+        }
+    }
+
+    /** Every node remembers the slots that are away, since the one that takes the lock may be gone when they are back. */
+    private void sweepLost(String reason, BitSet lost, Duration doubt) {
+        BitSet reachable = reachableOf(lost);
+        missedSlots.or(lost);
+        missedSlots.andNot(reachable);
+        if (!reachable.isEmpty()) {
+            sweepIfFirst(reason, reachable, doubt.dividedBy(2));
+        }
+    }
+
+    private BitSet reachableOf(BitSet slots) {
+        BitSet reachable = (BitSet) slots.clone();
+        membership.store().problems().keySet().forEach(away -> reachable.andNot(away.slots()));
+        return reachable;
     }
 
     /** Every node gets the same reason to sweep at about the same time. The first to take the lock does the sweep. */
@@ -132,8 +155,7 @@ public final class SweepScheduler {
     /** A shard that is away is left until it is back. If a store's failure leaves the sweep incomplete, it is tried again, with a longer wait each time. */
     private CompletableFuture<Void> sweepNow() {
         retry.cancel();
-        BitSet slots = (BitSet) dueSlots.clone();
-        membership.store().problems().keySet().forEach(away -> slots.andNot(away.slots()));
+        BitSet slots = reachableOf(dueSlots);
         dueSlots.andNot(slots);
         if (slots.isEmpty()) {
             return Futures.done();
