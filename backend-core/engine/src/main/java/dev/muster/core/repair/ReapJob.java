@@ -21,6 +21,7 @@ import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.LeaseStore;
@@ -214,9 +215,14 @@ final class ReapJob {
     private CompletableFuture<Void> settle(RosterStore.ConnectedDevice entry) {
         return cancelled
                 ? Futures.done()
-                : retries.of(entry.user())
-                        .run(() -> repairer.leases().settle(entry.user(), Set.of(entry.device()), null, Cause.REAPED))
-                        .thenCompose(this::follow);
+                : retries.of(entry.user()).run(() -> settleIfTrusted(entry)).thenCompose(this::follow);
+    }
+
+    /** A retry may come after an outage, in which the leases of the user's other devices have run out. */
+    private CompletableFuture<SettleResult> settleIfTrusted(RosterStore.ConnectedDevice entry) {
+        return membership.store().isUntrusted(entry.user())
+                ? failedFuture(new Unavailable("The user's shard is in doubt."))
+                : repairer.leases().settle(entry.user(), Set.of(entry.device()), null, Cause.REAPED);
     }
 
     private CompletableFuture<Void> follow(SettleResult settled) {

@@ -7,9 +7,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.model.State;
+import dev.muster.core.presence.Account;
 import dev.muster.core.simulation.World;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.testing.Client;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.stream.Stream;
@@ -92,6 +94,31 @@ class ReturningNodesTest extends TwoNodesOnShards {
         List<String> calls = world.callsDuring(() -> world.pass(ofSeconds(3)));
 
         assertThat(calls).filteredOn(Set.of("claim", "beat")::contains).startsWith("claim", "beat");
+    }
+
+    /** The shard stops just before the reaper settles the user, and their other lease runs out meanwhile. */
+    @ParameterizedTest
+    @ValueSource(ints = {70, 71, 72, 73, 74, 75})
+    void reaperThatAShardHeldUpWaitsForTheLeasesToBeRestored(int secondsAway) {
+        String user = usersNotOn(world.numberOfShardOf("fleet")).get(0);
+        world.connect(one, user, "phone");
+        world.connect(two, user, "laptop");
+        Account online = accountOf(user).account();
+        two.process().kill();
+        world.pass(ofSeconds(55));
+        world.setServiceTime(ofMillis(100));
+        for (boolean looked = false; !looked; ) {
+            looked = world.callsDuring(() -> world.pass(ofMillis(10))).contains("inspect");
+        }
+        world.pass(ofMillis(20));
+
+        world.setAway(world.numberOfShardOf(user), true);
+        world.setServiceTime(Duration.ZERO);
+        world.pass(ofSeconds(secondsAway));
+        world.setAway(world.numberOfShardOf(user), false);
+        world.pass(ofSeconds(20));
+
+        assertThat(accountOf(user).account().revision()).isEqualTo(online.revision());
     }
 
     @Test
