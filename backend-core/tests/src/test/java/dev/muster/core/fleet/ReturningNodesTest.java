@@ -106,11 +106,11 @@ class ReturningNodesTest extends TwoNodesOnShards {
         Account online = accountOf(user).account();
         two.process().kill();
         world.pass(ofSeconds(55));
-        world.setServiceTime(ofMillis(100));
+        world.setServiceTime(ofMillis(20));
         for (boolean looked = false; !looked; ) {
-            looked = world.callsDuring(() -> world.pass(ofMillis(10))).contains("inspect");
+            looked = world.callsDuring(() -> world.pass(ofMillis(1))).contains("inspect");
         }
-        world.pass(ofMillis(20));
+        world.pass(ofMillis(10));
 
         world.setAway(world.numberOfShardOf(user), true);
         world.setServiceTime(Duration.ZERO);
