@@ -4,7 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.auth.Role;
+import dev.muster.core.model.Position;
 import dev.muster.core.remote.ApiClient;
+import dev.muster.core.replay.ReplayTarget;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.TestDeployment;
@@ -43,11 +45,40 @@ class RiderCommandsTest {
         Client friend = node.connect("friend", "phone").share("exact").at(38.71, -9.11);
 
         assertThat(replay(GPX, "--rider", "r").out()).contains("Sent 3 of 3 fixes, and 3 were accepted.");
-        assertThat(replay(GPX, "--user", "walker").code()).isZero();
-
         assertThat(node.service().get("/v1/riders/r").body()).contains("\"online\":true", "[-9.12,38.72]");
-        await().untilAsserted(() -> assertThat(friend.frames("nearby").toString())
-                .contains("38.7,", "38.71", "38.72", "\"gone\":[\"walker\"]"));
+
+        await().until(() -> node.metric("muster_locations_total") == 1);
+        Cli walk = replay(GPX, "--user", "walker");
+
+        assertThat(walk.code()).isZero();
+        assertThat(walk.out()).contains("Sent 3 of 3 fixes");
+        await().untilAsserted(
+                        () -> assertThat(node.metric("muster_locations_total")).isEqualTo(1 + 3));
+        await().untilAsserted(() -> assertThat(friend.frames("nearby"))
+                .last()
+                .extracting(frame -> frame.get("gone"))
+                .isEqualTo(Client.tree("['walker']")));
+    }
+
+    /** Waits for each point: a node may merge the last one with the end of sharing, which the command sends at once. */
+    @Test
+    void friendSeesEachPointOfAReplayedUserAndThenThatTheyAreGone() {
+        node.service().befriend("walker", "friend");
+        Client friend = node.connect("friend", "phone").share("exact").at(38.71, -9.11);
+
+        try (ReplayTarget walker = ReplayTarget.sharer(node.dialer(), TestDeployment.token("walker"))) {
+            for (Position point :
+                    List.of(new Position(38.70, -9.10), new Position(38.71, -9.11), new Position(38.72, -9.12))) {
+                walker.report(point, Instant.now());
+                await().untilAsserted(() -> assertThat(friend.nearby().values())
+                        .extracting(near -> new Position(
+                                near.get("latitude").asDouble(),
+                                near.get("longitude").asDouble()))
+                        .containsExactly(point));
+            }
+        }
+
+        await().untilAsserted(() -> assertThat(friend.nearby()).isEmpty());
     }
 
     @Test
