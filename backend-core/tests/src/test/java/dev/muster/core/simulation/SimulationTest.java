@@ -13,6 +13,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 /**
  * {@code -Dseeds=FIRST-LAST} runs a different range of seeds. {@code -Dseeds=N} replays one seed and prints its trace.
@@ -27,6 +28,7 @@ class SimulationTest {
     private final Tally tally = new Tally();
 
     @Test
+    @Timeout(600) // The seeds are all computation, and beside the other forks they can outlast the default.
     void everyPromiseHoldsUnderEverySeed() {
         long[] range = Pattern.compile("-")
                 .splitAsStream(System.getProperty("seeds", USUAL_SEEDS))
