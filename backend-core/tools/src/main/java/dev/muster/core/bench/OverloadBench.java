@@ -34,6 +34,7 @@ public record OverloadBench(
         Duration warmUp,
         Duration time,
         Duration timeout,
+        CpuAffinity cpus,
         Consumer<String> progress) {
     private static final int FIRST_RATE = 50;
     private static final double RAISE = 1.2;
@@ -62,6 +63,7 @@ public record OverloadBench(
             LocalRedis redis = parts.add(LocalRedis.single());
             BenchNode node = ServerUnderTest.startNode(redis, Map.of(), parts);
             ServerUnderTest server = ServerUnderTest.of(node, redis);
+            cpus.apply(server.pids(), ProcessHandle.current().pid());
             progress.accept("Connecting the bystanders");
             node.befriend(SocketUsers.friendships(bystanders, Bystanders.FRIENDS));
             List<List<UserId>> lists = watchLists();

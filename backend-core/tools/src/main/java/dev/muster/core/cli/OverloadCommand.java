@@ -1,6 +1,7 @@
 package dev.muster.core.cli;
 
 import dev.muster.core.bench.Bystanders;
+import dev.muster.core.bench.CpuAffinity;
 import dev.muster.core.bench.MedianRange;
 import dev.muster.core.bench.OverloadBench;
 import dev.muster.core.bench.SessionLoad;
@@ -62,6 +63,18 @@ final class OverloadCommand extends Benchmark<OverloadBench.Result> {
     @Option(names = "--timeout", paramLabel = "TIME", description = "When a session gives up. Default: 2s.")
     private Duration timeout = Duration.ofSeconds(2);
 
+    @Option(
+            names = "--server-cpus",
+            paramLabel = "LIST",
+            description = "Keep the node and Redis on these CPUs, such as 0-2. Needs Linux's taskset. Default: any.")
+    private @Nullable String serverCpus;
+
+    @Option(
+            names = "--generator-cpus",
+            paramLabel = "LIST",
+            description = "Keep the load generator on these CPUs, so that it takes none from the node. Default: any.")
+    private @Nullable String generatorCpus;
+
     @Override
     OverloadBench.Result measure(Consumer<String> progress) {
         SocketLoad.checkSize(atLeast(100, bystanders, "--bystanders") + online);
@@ -78,6 +91,7 @@ final class OverloadCommand extends Benchmark<OverloadBench.Result> {
                         warmUp,
                         atLeastASecond(time, "--for"),
                         atLeastASecond(timeout, "--timeout"),
+                        new CpuAffinity(serverCpus, generatorCpus),
                         progress)
                 .run();
     }
