@@ -7,6 +7,7 @@ import dev.muster.console.connect.Launcher;
 import dev.muster.console.connect.Launchers;
 import dev.muster.console.connect.ProfileStore;
 import dev.muster.console.screen.ScreenName;
+import dev.muster.console.screen.ViewLink;
 import dev.muster.console.shell.StartupOptions;
 import dev.muster.core.cli.Exit;
 import dev.muster.core.cli.Muster;
@@ -27,15 +28,24 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
 import picocli.CommandLine.Spec;
 
 @Command(
         name = "console",
         description = "Open the desktop console. This is the default command. With --redis it attaches, read-only.",
-        footer = "%nExamples:%n  muster console --demo%n  muster console --redis redis-1:6379 --user ada")
+        footer =
+                "%nExamples:%n  muster console --demo%n  muster console --redis redis-1:6379 --user ada%n  muster console muster://eu-1/users/15m/ada")
 final class ConsoleCommand implements Callable<Integer> {
     @Spec
     private @Nullable CommandSpec command;
+
+    @Parameters(
+            arity = "0..1",
+            paramLabel = "LINK",
+            description =
+                    "A link that the console copied. It attaches with the profile that last led to that deployment.")
+    private @Nullable String link;
 
     @Option(names = "--demo", description = "Start the demo. With no display it runs in the terminal.")
     private boolean demo;
@@ -76,10 +86,20 @@ final class ConsoleCommand implements Callable<Integer> {
         Map<String, String> environment = withSecretsRead(Muster.environment(spec));
         Launchers launchers = new Launchers(stores, settings, environment);
         ProfileStore profiles = ProfileStore.standard();
+        ViewLink view = link == null ? null : ViewLink.parse(link);
+        if (view != null && (screen != null || user != null)) {
+            throw Refusal.badInput("A link says what to show, so give it without --screen and --user.");
+        }
+        Launcher chosen = chosenLauncher(launchers, profiles);
         StartupOptions startup = new StartupOptions(
-                chosenLauncher(launchers, profiles),
+                chosen == null && view != null
+                        ? profiles.leadingTo(view.deployment())
+                                .map(launchers.attach()::forProfile)
+                                .orElse(null)
+                        : chosen,
                 requireNonNullElse(screen, user == null ? ScreenName.OVERVIEW : ScreenName.USERS),
                 user == null ? null : new UserId(user),
+                view,
                 theme);
         if (Desktop.start(environment)) {
             Desktop.run(launchers, profiles, startup, new StopSignal().asked());

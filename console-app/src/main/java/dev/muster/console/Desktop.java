@@ -3,26 +3,24 @@ package dev.muster.console;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.console.connect.Launchers;
+import dev.muster.console.connect.PreferenceStore;
 import dev.muster.console.connect.ProfileStore;
 import dev.muster.console.shell.Shell;
 import dev.muster.console.shell.StartupOptions;
+import dev.muster.console.text.Formats;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.maps.Basemap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import javafx.application.Platform;
-import javafx.scene.Scene;
-import javafx.scene.layout.StackPane;
 import javafx.stage.Stage;
 
 /** Starts and stops JavaFX, and opens the console's window. */
 final class Desktop {
     /** JavaFX warns when it is on the class path rather than the module path, which is how Muster ships it. */
     private static final java.util.logging.Logger JAVAFX_LOG = java.util.logging.Logger.getLogger("javafx");
-
-    private static final double WIDTH = 1280;
-    private static final double HEIGHT = 720;
 
     private Desktop() {}
 
@@ -58,19 +56,24 @@ final class Desktop {
         CompletableFuture<Void> closed = new CompletableFuture<>();
         CompletableFuture<Basemap> basemap = CompletableFuture.supplyAsync(Basemap::load);
         FxLoop loop = new FxLoop();
-        Shell shell = Futures.join(loop.call(() -> {
+        PreferenceStore preferences = PreferenceStore.beside(profiles);
+        PreferenceStore.Preferences remembered = preferences.read();
+        Optional.ofNullable(remembered.zone()).ifPresent(Formats::useZone);
+        record Opened(Shell shell, WindowSizer window) {}
+        Opened opened = Futures.join(loop.call(() -> {
             Stage stage = new Stage();
-            Shell built = new Shell(
-                    stage, new Scene(new StackPane(), WIDTH, HEIGHT), launchers, profiles, startup, basemap, loop);
-            stage.setMinWidth(WIDTH * 0.8);
-            stage.setMinHeight(HEIGHT * 0.8);
+            WindowSizer window = new WindowSizer(stage, remembered.window());
+            Shell shell = new Shell(stage, window.scene(), launchers, profiles, startup, basemap, loop);
             stage.setOnCloseRequest(event -> closed.complete(null));
-            stage.show();
-            return completedFuture(built);
+            window.show();
+            return completedFuture(new Opened(shell, window));
         }));
         Platform.setImplicitExit(false);
         CompletableFuture.anyOf(closed, stop).join();
-        Futures.join(loop.call(shell::close));
+        PreferenceStore.WindowSize size =
+                Futures.join(loop.call(() -> completedFuture(opened.window().size())));
+        Futures.join(loop.call(opened.shell()::close));
+        preferences.saveWindow(size);
         Platform.exit();
     }
 }

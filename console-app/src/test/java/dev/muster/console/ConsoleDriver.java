@@ -15,6 +15,7 @@ import dev.muster.console.connect.ProfileStore;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.shell.Shell;
 import dev.muster.console.shell.StartupOptions;
+import dev.muster.console.text.Formats;
 import dev.muster.console.widget.Dropdown;
 import dev.muster.core.auth.Secret;
 import dev.muster.core.auth.TokenSigner;
@@ -34,6 +35,7 @@ import dev.muster.maps.Basemap;
 import dev.muster.styles.Theme;
 import java.net.URI;
 import java.nio.file.Path;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -44,6 +46,7 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Supplier;
 import javafx.application.Platform;
 import javafx.event.Event;
+import javafx.geometry.BoundingBox;
 import javafx.scene.Node;
 import javafx.scene.Parent;
 import javafx.scene.Scene;
@@ -118,6 +121,10 @@ final class ConsoleDriver implements AutoCloseable {
     }
 
     ConsoleDriver open(Launcher launcher, ScreenName screen, UserId user, Loop loop) {
+        return open(new StartupOptions(launcher, screen, user, null, Theme.DARK), loop);
+    }
+
+    ConsoleDriver open(StartupOptions startup, Loop loop) {
         startToolkit();
         Shell shell = onFx(() -> {
             stage = new Stage(StageStyle.UNDECORATED);
@@ -126,7 +133,7 @@ final class ConsoleDriver implements AutoCloseable {
                     new Scene(new StackPane(), 1280, 720),
                     launchers,
                     profiles,
-                    new StartupOptions(launcher, screen, user, Theme.DARK),
+                    startup,
                     SharedBasemap.LOADING,
                     loop);
             stage.setX(0);
@@ -136,8 +143,10 @@ final class ConsoleDriver implements AutoCloseable {
         });
         closer.add(() -> onFx(shell::close).join());
         robot.targetWindow(stage);
-        if (launcher != null && launcher.secretsToPrompt().isEmpty()) {
-            awaitText("#screen-title", screen.title());
+        if (startup.launcher() != null && startup.launcher().secretsToPrompt().isEmpty()) {
+            awaitText(
+                    "#screen-title",
+                    (startup.link() == null ? startup.screen() : startup.link().screen()).title());
         }
         return this;
     }
@@ -146,6 +155,8 @@ final class ConsoleDriver implements AutoCloseable {
     void click(String query) {
         await().until(() -> onFx(() -> find(query)
                 .filter(node -> !node.isDisabled() && node.getLayoutBounds().getWidth() > 0)
+                .filter(node ->
+                        !requireNonNullElse(node.getAccessibleHelp(), "").startsWith("Actions are off"))
                 .isPresent()));
         WaitForAsyncUtils.waitForFxEvents();
         // The pointer jumps. TestFX would glide it there in up to 200 steps, and each may repaint the window.
@@ -223,6 +234,28 @@ final class ConsoleDriver implements AutoCloseable {
         fill("#unlock-reason", "Ticket 7");
         click("#dialog-confirm");
         awaitText("#lock", "Unlocked until");
+    }
+
+    /** Whether a button is drawn as off. Such a button still takes the focus and a click, to say why. */
+    boolean isOff(String query) {
+        return onFx(() -> find(query).orElseThrow().getPseudoClassStates().stream()
+                .anyMatch(state -> state.getPseudoClassName().equals("off")));
+    }
+
+    void resize(double width, double height) {
+        runOnFx(() -> {
+            stage.setWidth(width);
+            stage.setHeight(height);
+        });
+    }
+
+    /** Whether all of a node is inside the window. */
+    boolean isInSight(String query) {
+        return onFx(() -> {
+            Node node = find(query).orElseThrow();
+            return new BoundingBox(0, 0, stage.getWidth(), stage.getHeight())
+                    .contains(node.localToScene(node.getLayoutBounds()));
+        });
     }
 
     void hidePopups() {
@@ -315,5 +348,6 @@ final class ConsoleDriver implements AutoCloseable {
     @Override
     public void close() {
         closer.close();
+        Formats.useZone(ZoneId.of("UTC"));
     }
 }

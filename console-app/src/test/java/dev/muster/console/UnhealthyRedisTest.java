@@ -20,8 +20,7 @@ class UnhealthyRedisTest extends SingleRedisFixture {
         long writes = writeCount();
 
         redis.on(port, server -> server.clientPause(9_000));
-        await().until(() -> ConsoleDriver.onFx(
-                () -> console.find("Repair this user").orElseThrow().isDisabled()));
+        await().until(() -> console.isOff("Repair this user"));
         console.runFromPalette("Repair this user");
         console.awaitResult("refused", "Actions are off");
         console.go(ScreenName.NODES);

@@ -10,6 +10,7 @@ public final class Css {
     public static final double SPACING = 8;
 
     public static final String PRIMARY = Styles.ACCENT;
+    public static final String DESTRUCTIVE = "destructive";
     public static final String FLAT = Styles.FLAT;
     public static final String ICON_BUTTON = "icon-button";
 
@@ -26,12 +27,14 @@ public final class Css {
     public static final String TAG = "tag";
     public static final String NAVIGATION = "navigation";
     public static final String SEGMENTED = "segmented";
+    public static final String RANGE = "range";
     public static final String PANEL = "panel";
     public static final String LAUNCHER = "launcher";
     public static final String CALLOUT = "callout";
     public static final String STATUS = "status";
     public static final String EMPTY = "empty-state";
     public static final String BACKDROP = "backdrop";
+    public static final String FORM = "form";
     public static final String FLOATING = "floating";
     public static final String NUMERIC = "numeric";
 
@@ -46,6 +49,7 @@ public final class Css {
     public static final String PHONE_MARKER = "phone-marker";
 
     public static final PseudoClass PRODUCTION = PseudoClass.getPseudoClass("production");
+    public static final PseudoClass OFF = PseudoClass.getPseudoClass("off");
     public static final PseudoClass CURRENT = PseudoClass.getPseudoClass("current");
 
     private static final int SERIES = 4;

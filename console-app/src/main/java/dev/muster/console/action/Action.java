@@ -11,9 +11,22 @@ import org.jspecify.annotations.Nullable;
  * Something that the user can run from a button, a shortcut or the command palette.
  *
  * @param shortcut such as {@code Shortcut+U}, where {@code Shortcut} is Ctrl, or Cmd on a Mac
+ * @param needsOperator whether a support token may not run it
+ * @param destroys whether it ends or deletes something, so that its button must look unlike one that saves
+ * @param target names whom or what it acts on, or gives empty text while there is nobody
  */
 public record Action(
-        String title, Icon icon, Work work, @Nullable String shortcut) {
+        String title,
+        Icon icon,
+        Work work,
+        @Nullable String shortcut,
+        boolean needsOperator,
+        boolean destroys,
+        Supplier<String> target) {
+    private Action(String title, Icon icon, Work work) {
+        this(title, icon, work, null, false, false, () -> "");
+    }
+
     /** What the action does. Work that returns a future completes it with the message to show on success. */
     public sealed interface Work {
         /** Changes only what the console shows, so success needs no notification. */
@@ -33,19 +46,19 @@ public record Action(
     }
 
     public static Action show(String title, Icon icon, Runnable step) {
-        return new Action(title, icon, new Work.Show(step), null);
+        return new Action(title, icon, new Work.Show(step));
     }
 
     public static Action read(String title, Icon icon, Supplier<CompletableFuture<String>> step) {
-        return new Action(title, icon, new Work.Read(step), null);
+        return new Action(title, icon, new Work.Read(step));
     }
 
     public static Action change(String title, Icon icon, Function<Operator, CompletableFuture<String>> step) {
-        return new Action(title, icon, new Work.Change(step), null);
+        return new Action(title, icon, new Work.Change(step));
     }
 
     public static Action prepare(String title, Icon icon, Runnable step) {
-        return new Action(title, icon, new Work.Prepare(step), null);
+        return new Action(title, icon, new Work.Prepare(step));
     }
 
     public boolean needsUnlock() {
@@ -53,6 +66,23 @@ public record Action(
     }
 
     public Action withShortcut(String keys) {
-        return new Action(title, icon, work, keys);
+        return new Action(title, icon, work, keys, needsOperator, destroys, target);
+    }
+
+    public Action operatorOnly() {
+        return new Action(title, icon, work, shortcut, true, destroys, target);
+    }
+
+    public Action destructive() {
+        return new Action(title, icon, work, shortcut, needsOperator, true, target);
+    }
+
+    public Action on(String name) {
+        return on(() -> name);
+    }
+
+    /** {@code name} is asked as the action starts, so its result names that target even if the page has moved on. */
+    public Action on(Supplier<String> name) {
+        return new Action(title, icon, work, shortcut, needsOperator, destroys, name);
     }
 }

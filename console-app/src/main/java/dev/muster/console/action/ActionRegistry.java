@@ -1,5 +1,6 @@
 package dev.muster.console.action;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
@@ -13,10 +14,13 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs every action, whether from a button, a shortcut or the command palette. It checks changes against the
- * {@link ReadOnlyLock}, and reports how each action ended.
+ * Runs every action, whether from a button, a shortcut or the command palette. It checks it against the
+ * token's role and the {@link ReadOnlyLock}, and reports how each action ended.
  */
 public final class ActionRegistry {
     private static final Object WINDOW_SCOPE = new Object();
@@ -25,6 +29,7 @@ public final class ActionRegistry {
     private final Loop loop;
     private final Consumer<ActionResult> onResult;
     private final Map<Object, List<Action>> byScope = new HashMap<>();
+    private final ReadOnlyObjectWrapper<Optional<Role>> role = new ReadOnlyObjectWrapper<>(Optional.empty());
     private Object scope = WINDOW_SCOPE;
 
     public ActionRegistry(ReadOnlyLock lock, Loop loop, Consumer<ActionResult> onResult) {
@@ -81,18 +86,53 @@ public final class ActionRegistry {
         return lock;
     }
 
+    /** The token's role. It is empty when attached directly, where the stores' own permissions decide. */
+    public ReadOnlyObjectProperty<Optional<Role>> role() {
+        return role.getReadOnlyProperty();
+    }
+
+    public void setRole(@Nullable Role latest) {
+        role.set(Optional.ofNullable(latest));
+    }
+
+    /** Returns why an action cannot be run now even if the console is unlocked, if there is such a reason. */
+    public Optional<String> whyOff(Action action) {
+        return whyNotForRole(action)
+                .or(() -> Optional.of(lock.disabledReason().get())
+                        .filter(why -> action.needsUnlock() && !why.isEmpty())
+                        .map(why -> "Actions are off. " + why));
+    }
+
+    private Optional<String> whyNotForRole(Action action) {
+        return role.get()
+                .filter(held -> action.needsOperator() && held != Role.OPERATOR)
+                .map(held -> "This needs the operator role, and your token has the " + held.word() + " role.");
+    }
+
+    private void checkRole(Action action) {
+        whyNotForRole(action).ifPresent(why -> {
+            throw new Refusal(Refusal.Code.FORBIDDEN, why);
+        });
+    }
+
     private void runSync(Action action, Runnable step) {
+        String target = action.target().get();
         try {
+            checkRole(action);
             step.run();
         } catch (Refusal refusal) {
-            onResult.accept(ActionResult.of(action, refusal));
+            onResult.accept(ActionResult.of(action, target, refusal));
         }
     }
 
     private void runAsync(Action action, Supplier<CompletableFuture<String>> work) {
+        String target = action.target().get();
         loop.when(
-                Futures.attempt(work),
-                detail -> onResult.accept(new ActionResult(action.title(), ActionResult.Kind.DONE, detail)),
-                failure -> onResult.accept(ActionResult.of(action, failure)));
+                Futures.attempt(() -> {
+                    checkRole(action);
+                    return work.get();
+                }),
+                detail -> onResult.accept(new ActionResult(action.title(), target, ActionResult.Kind.DONE, detail)),
+                failure -> onResult.accept(ActionResult.of(action, target, failure)));
     }
 }

@@ -6,8 +6,8 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.WireEnum;
 import dev.muster.styles.Tone;
 
-/** How an action ended. */
-public record ActionResult(String action, Kind kind, String detail) {
+/** How an action ended. {@code target} is empty if it had none. */
+public record ActionResult(String action, String target, Kind kind, String detail) {
     public enum Kind implements WireEnum {
         DONE(Tone.GOOD),
         /** The action was rejected, and nothing changed. */
@@ -27,9 +27,14 @@ public record ActionResult(String action, Kind kind, String detail) {
         }
     }
 
-    static ActionResult of(Action action, Throwable failure) {
+    /** Returns text such as {@code Erase: done · ada}. */
+    public String headline() {
+        return action + ": " + kind.word().replace('-', ' ') + (target.isEmpty() ? "" : " · " + target);
+    }
+
+    static ActionResult of(Action action, String target, Throwable failure) {
         boolean mayHaveChanged = failure instanceof Unavailable && action.work() instanceof Action.Work.Change;
         Kind kind = failure instanceof Refusal ? Kind.REFUSED : mayHaveChanged ? Kind.OUTCOME_UNKNOWN : Kind.FAILED;
-        return new ActionResult(action.title(), kind, Futures.message(failure));
+        return new ActionResult(action.title(), target, kind, Futures.message(failure));
     }
 }

@@ -15,6 +15,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -65,6 +66,15 @@ public record ProfileStore(Path file) {
                         + (all.isEmpty()
                                 ? "Make one on the console's start screen."
                                 : all.stream().map(SavedProfile::name).collect(joining(", ", "There are: ", ".")))));
+    }
+
+    /** Returns the profile that last led to a deployment of this name, unless there are several to choose from. */
+    public Optional<SavedProfile> leadingTo(String deploymentName) {
+        List<SavedProfile> found = all().stream()
+                .filter(profile -> profile.deployment() != null
+                        && profile.deployment().name().equals(deploymentName))
+                .toList();
+        return found.size() == 1 ? Optional.of(found.get(0)) : Optional.empty();
     }
 
     /** Saves a profile. For an edit, {@code replaced} is the profile as it was before. */

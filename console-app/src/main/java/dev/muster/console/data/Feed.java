@@ -4,7 +4,9 @@ import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.model.Unavailable;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -15,14 +17,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * Polls one query while it is running, and exposes the latest result as a {@link FeedState}. The next poll is scheduled
  * only when the last has finished, and follows a failure too, so the feed recovers from an outage by itself.
+ *
+ * <p>A value is fresh only if it was read just now. It turns stale when a poll hangs, however long the transport would
+ * wait, and when the feed runs again after a pause.
  */
 public final class Feed<T> {
+    /** Longer than Redis's timeout, so that a view that waited for one silent server arrives as partial. */
+    private static final Duration PATIENCE = ofSeconds(3);
+
+    /** An answer that took longer than this may have been made at the start of the wait. */
+    private static final Duration TOO_LATE = ofSeconds(10);
+
+    private static final Duration AGE_STEP = ofSeconds(1);
+
     private final Loop loop;
     private final Duration interval;
     private final ReadOnlyObjectWrapper<FeedState<T>> state = new ReadOnlyObjectWrapper<>(new FeedState.Loading<>());
     private @Nullable Supplier<CompletableFuture<T>> query;
-    private Loop.Timer nextPoll = Loop.Timer.NONE;
     private boolean running;
+
+    /** Starts the next poll or, while one is under way, reports that it is overdue. */
+    private Loop.Timer timer = Loop.Timer.NONE;
 
     /** The number of the latest poll. A late result from an earlier poll is ignored. */
     private long latestPoll;
@@ -51,12 +66,16 @@ public final class Feed<T> {
     }
 
     public void setRunning(boolean wanted) {
+        boolean resumed = wanted && !running;
         running = wanted;
+        if (resumed) {
+            state.set(state.get().afterPause(PATIENCE, loop.clock().now()));
+        }
         poll();
     }
 
     /** Polls now, without waiting for the interval. Completes once the state shows the result or the failure. */
-    CompletableFuture<Void> pollNow() {
+    public CompletableFuture<Void> pollNow() {
         CompletableFuture<Void> shown = new CompletableFuture<>();
         poll(() -> shown.complete(null));
         return shown;
@@ -75,23 +94,40 @@ public final class Feed<T> {
     }
 
     private void poll(Runnable then) {
-        nextPoll.cancel();
+        timer.cancel();
         long number = ++latestPoll;
         if (!running || query == null) {
             then.run();
             return;
         }
+        Instant asked = loop.clock().now();
+        timer = loop.schedule(PATIENCE, this::onOverdue);
         loop.when(
                 Futures.attempt(query),
-                value -> onResult(
-                        number, new FeedState.Fresh<>(value, loop.clock().now()), then),
+                value -> onResult(number, answered(value, asked), then),
                 failure -> onResult(
                         number, state.get().afterFailure(failure, loop.clock().now()), then));
     }
 
+    private FeedState<T> answered(T value, Instant asked) {
+        Instant now = loop.clock().now();
+        Duration took = Duration.between(asked, now);
+        return took.compareTo(TOO_LATE) > 0
+                ? new FeedState.Stale<>(value, asked, took, "The answer was slow to come.")
+                : new FeedState.Fresh<>(value, now);
+    }
+
+    /** The poll stays under way, so that a slow deployment is not asked the same thing over and over. */
+    private void onOverdue() {
+        timer = loop.schedule(AGE_STEP, this::onOverdue);
+        state.set(state.get()
+                .afterFailure(new Unavailable("No answer yet."), loop.clock().now()));
+    }
+
     private void onResult(long number, FeedState<T> next, Runnable then) {
         if (number == latestPoll) {
-            nextPoll = loop.schedule(interval, this::poll);
+            timer.cancel();
+            timer = loop.schedule(interval, this::poll);
             state.set(next);
         }
         then.run();

@@ -2,6 +2,7 @@ package dev.muster.console.data;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Optional;
@@ -13,7 +14,7 @@ public sealed interface FeedState<T> {
 
     record Fresh<T>(T latest, Instant at) implements FeedState<T> {}
 
-    /** The latest poll failed. This holds the result of the last one that succeeded. */
+    /** The latest poll failed or is overdue. This holds the result of the last one that succeeded. */
     record Stale<T>(T latest, Instant at, Duration age, String why) implements FeedState<T> {}
 
     /** The poll was not permitted. {@code why} names the missing permission. */
@@ -53,5 +54,16 @@ public sealed interface FeedState<T> {
         return this instanceof Stale<T> stale
                 ? new Stale<>(stale.latest(), stale.at(), Duration.between(stale.at(), now), why)
                 : new Failed<>(why);
+    }
+
+    /**
+     * Returns the state to show while a feed that was paused is read again. An old failure is dropped, because its
+     * cause, such as an expired token, may have gone.
+     */
+    default FeedState<T> afterPause(Duration staysFresh, Instant now) {
+        if (this instanceof Fresh<T> fresh && !fresh.at().plus(staysFresh).isBefore(now)) {
+            return this;
+        }
+        return value().isPresent() ? afterFailure(new Unavailable("Reading again…"), now) : new Loading<>();
     }
 }

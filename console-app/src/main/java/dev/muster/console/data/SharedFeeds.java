@@ -8,6 +8,7 @@ import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.ShardsView;
+import dev.muster.styles.Tone;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /**
  * The feeds that all screens share. They keep running whichever screen is showing, so that charts already have history
@@ -30,6 +32,7 @@ public final class SharedFeeds implements AutoCloseable {
     private final Feed<ShardsView> shards;
     private final FeedHistory<FleetView> fleetHistory;
     private final FeedHistory<ShardsView> shardsHistory;
+    private final ChosenRange range = new ChosenRange(this::now);
 
     public SharedFeeds(Inspector inspector, Loop loop) {
         this.inspector = inspector;
@@ -68,6 +71,20 @@ public final class SharedFeeds implements AutoCloseable {
 
     public Feed<ShardsView> shards() {
         return shards;
+    }
+
+    public ChosenRange range() {
+        return range;
+    }
+
+    /**
+     * Returns a screen's own status, unless that says "Live" while nothing at all can be read. A screen that polls
+     * seldom would otherwise be the last to know.
+     */
+    public Status checked(Status own) {
+        boolean cutOff = Stream.of(deployment, fleet, shards)
+                .allMatch(feed -> feed.state().get().problem().isPresent());
+        return cutOff && own.tone() == Tone.GOOD ? Status.of(fleet.state().get(), any -> Optional.empty()) : own;
     }
 
     /** Polls all the shared feeds now. Each has its own timer, so they would otherwise recover up to a second apart. */

@@ -21,4 +21,19 @@ public interface Screen {
 
     /** Selects what a link pointed to, such as a user or a node. The id is empty if there was no such link. */
     default void navigateTo(String id) {}
+
+    /** Returns what is selected, as {@link #navigateTo} takes it, for a link to this view. Empty if nothing is. */
+    default String selection() {
+        return "";
+    }
+
+    /** As {@link #navigateTo}, for a link that came from outside the console. It must start no work. */
+    default void openLink(String id) {
+        navigateTo(id);
+    }
+
+    /** Whether it shows the shared range of time, so that the field for that range belongs above it. */
+    default boolean usesRange() {
+        return false;
+    }
 }

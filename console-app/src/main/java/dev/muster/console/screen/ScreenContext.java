@@ -1,6 +1,7 @@
 package dev.muster.console.screen;
 
 import dev.muster.console.action.ActionRegistry;
+import dev.muster.console.data.ChosenRange;
 import dev.muster.console.data.ClientAccess;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.data.Status;
@@ -23,6 +24,10 @@ public record ScreenContext(
         @Nullable ClientAccess clientAccess) {
     public ActionRegistry actions() {
         return buttons.actions();
+    }
+
+    public ChosenRange range() {
+        return sharedFeeds.range();
     }
 
     public Status fleetStatus() {

@@ -10,22 +10,25 @@ import dev.muster.console.text.Formats;
 import dev.muster.console.widget.ActionButtons;
 import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.Widgets;
+import dev.muster.core.auth.Role;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.util.List;
+import java.util.Optional;
 import java.util.stream.Stream;
 import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
+import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 
 /**
- * The bar above every screen, with the deployment's name and the unlock button. It has a different colour for
+ * The bar above every screen, with the deployment's name, the token's role and the unlock button. It has a different colour for
  * production.
  */
 final class Banner extends HBox {
@@ -38,6 +41,7 @@ final class Banner extends HBox {
             ActionButtons buttons,
             Dialogs dialogs,
             Feed<DeploymentView> deploymentFeed,
+            ZoneButton zone,
             List<Action> windowActions) {
         super(1.5 * Css.SPACING);
         this.buttons = buttons;
@@ -63,13 +67,30 @@ final class Banner extends HBox {
                 }),
                 deploymentFeed.state());
 
-        getChildren().addAll(brand, name, tag, stores, Widgets.spacer());
+        getChildren().addAll(brand, name, tag, roleTag(), stores, Widgets.spacer(), zone.button());
         if (kind.isAttached()) {
             getChildren().add(lockButton());
         }
         HBox windowButtons = Widgets.unshrinkable(
                 Widgets.hbox(windowActions.stream().map(buttons::iconOnly).toArray(Node[]::new)));
         getChildren().add(windowButtons);
+    }
+
+    private Label roleTag() {
+        Label tag = Widgets.unshrinkable(Widgets.withId("role", Widgets.text("", Css.TAG)));
+        tag.setGraphic(Icon.KEY.node());
+        Widgets.runNowAndOnChange(
+                () -> {
+                    Optional<Role> role = buttons.actions().role().get();
+                    Widgets.setShown(tag, role.isPresent());
+                    tag.setText(Formats.label(role.orElse(null)) + " role");
+                    tag.setTooltip(new Tooltip(
+                            role.equals(Optional.of(Role.OPERATOR))
+                                    ? "Your token may see and do everything."
+                                    : "Your token may look, and repair or disconnect one user. It sees no places."));
+                },
+                buttons.actions().role());
+        return tag;
     }
 
     private Button lockButton() {
@@ -88,7 +109,8 @@ final class Banner extends HBox {
                             lock.locked().get() ? "Read-only" : "Unlocked until " + Formats.time(lock.unlockedUntil()));
                     button.setGraphic((lock.locked().get() ? Icon.LOCKED : Icon.UNLOCKED).node());
                 },
-                lock.locked());
+                lock.locked(),
+                deploymentFeed.state());
         return Widgets.withId("lock", button);
     }
 

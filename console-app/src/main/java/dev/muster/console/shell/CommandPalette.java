@@ -25,8 +25,8 @@ import javafx.scene.input.KeyCombination;
 import javafx.scene.input.KeyEvent;
 import org.jspecify.annotations.Nullable;
 
-/** The Ctrl+K dialog. It finds an action by part of its name, or looks up what was typed as a user's id. */
-record CommandPalette(Dialogs dialogs, ActionRegistry actions, Navigator navigator) {
+/** The Ctrl+K dialog. It finds an action by part of its name, opens a link, or looks up what was typed as a user's id. */
+record CommandPalette(Dialogs dialogs, ActionRegistry actions, Navigator navigator, Links links) {
     private static final double LIST_PIXELS = 300;
 
     void open() {
@@ -58,10 +58,15 @@ record CommandPalette(Dialogs dialogs, ActionRegistry actions, Navigator navigat
             return Futures.done();
         };
         found.setOnMouseClicked(event -> run.get().join());
-        dialogs.showForm("Find an action", "Type part of its name, or paste a user's id.", "Run", run, typed, found);
+        dialogs.showForm(
+                "Find an action", "Type part of its name, or paste a user's id or a link.", "Run", run, typed, found);
     }
 
     private List<Action> matching(String text) {
+        Optional<Action> link = links.openAction(text);
+        if (link.isPresent()) {
+            return List.of(link.get());
+        }
         List<String> words = List.of(text.strip().toLowerCase(Locale.ROOT).split("\\s+", -1));
         Stream<Action> named = actions.available().stream()
                 .filter(action -> words.stream().allMatch(action.title().toLowerCase(Locale.ROOT)::contains))
@@ -71,7 +76,7 @@ record CommandPalette(Dialogs dialogs, ActionRegistry actions, Navigator navigat
                 .toList();
     }
 
-    private static final class ActionCell extends ListCell<Action> {
+    private final class ActionCell extends ListCell<Action> {
         @Override
         protected void updateItem(@Nullable Action action, boolean empty) {
             super.updateItem(action, empty);
@@ -81,14 +86,16 @@ record CommandPalette(Dialogs dialogs, ActionRegistry actions, Navigator navigat
                             ? null
                             : Widgets.hbox(
                                     action.icon().node(),
-                                    Widgets.text(action.title()),
+                                    Widgets.unshrinkable(Widgets.text(action.title())),
                                     Widgets.spacer(),
-                                    Widgets.unshrinkable(Widgets.text(
-                                            action.shortcut() == null
-                                                    ? ""
-                                                    : KeyCombination.valueOf(action.shortcut())
-                                                            .getDisplayText(),
-                                            Css.CAPTION))));
+                                    Widgets.text(note(action), Css.CAPTION)));
+        }
+
+        private String note(Action action) {
+            return actions.whyOff(action)
+                    .orElseGet(() -> action.shortcut() == null
+                            ? action.target().get()
+                            : KeyCombination.valueOf(action.shortcut()).getDisplayText());
         }
     }
 }

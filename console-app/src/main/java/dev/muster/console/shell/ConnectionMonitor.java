@@ -4,19 +4,25 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.console.action.Action;
 import dev.muster.console.action.ActionRegistry;
+import dev.muster.console.data.Feed;
 import dev.muster.console.data.FeedState;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.Widgets;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.styles.Icon;
+import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import javafx.scene.control.PasswordField;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Watches the shared feeds. It disables changes while the deployment cannot be read, and prompts for a new token when
+ * Watches the shared feeds. It disables changes while the deployment cannot be read, follows the token's role, and prompts for a new token when
  * the current one has expired.
  */
 final class ConnectionMonitor {
@@ -24,10 +30,16 @@ final class ConnectionMonitor {
     private final ActionRegistry actions;
     private final Dialogs dialogs;
     private final @Nullable Consumer<String> useToken;
+    private final Supplier<List<Feed<?>>> screenFeeds;
     private boolean askedForToken;
 
     ConnectionMonitor(
-            SharedFeeds sharedFeeds, ActionRegistry actions, Dialogs dialogs, @Nullable Consumer<String> useToken) {
+            SharedFeeds sharedFeeds,
+            ActionRegistry actions,
+            Dialogs dialogs,
+            @Nullable Consumer<String> useToken,
+            Supplier<List<Feed<?>>> screenFeeds) {
+        this.screenFeeds = screenFeeds;
         this.sharedFeeds = sharedFeeds;
         this.actions = actions;
         this.dialogs = dialogs;
@@ -35,7 +47,6 @@ final class ConnectionMonitor {
     }
 
     void start() {
-
         Widgets.runNowAndOnChange(
                 this::update,
                 sharedFeeds.deployment().state(),
@@ -48,7 +59,7 @@ final class ConnectionMonitor {
     }
 
     private void update() {
-
+        sharedFeeds.deployment().value().ifPresent(view -> actions.setRole(view.role()));
         Optional<String> silent = sharedFeeds.shards().value().stream()
                 .flatMap(view -> view.shards().stream())
                 .filter(shard -> shard.slotCount() > 0 && shard.primary().isSilent())
@@ -85,8 +96,16 @@ final class ConnectionMonitor {
                     return sharedFeeds
                             .inspector()
                             .deployment()
-                            .thenComposeAsync(accepted -> sharedFeeds.pollAllNow(), sharedFeeds.loop());
+                            .thenComposeAsync(accepted -> pollEverything(), sharedFeeds.loop());
                 },
                 Dialogs.labelled("Token", token));
+    }
+
+    /** Whatever is on the screen was refused with the old token, or read with the old token's role. */
+    private CompletableFuture<Void> pollEverything() {
+        return Futures.every(Stream.concat(
+                        Stream.of(sharedFeeds.pollAllNow()),
+                        List.copyOf(screenFeeds.get()).stream().map(Feed::pollNow))
+                .toList());
     }
 }

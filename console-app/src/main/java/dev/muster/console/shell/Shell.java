@@ -6,11 +6,14 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.muster.console.action.Action;
 import dev.muster.console.connect.Launcher;
 import dev.muster.console.connect.Launchers;
+import dev.muster.console.connect.PreferenceStore;
 import dev.muster.console.connect.ProfileStore;
 import dev.muster.console.connect.SavedProfile;
 import dev.muster.console.data.OpenDeployment;
 import dev.muster.console.data.Status;
 import dev.muster.console.screen.ScreenName;
+import dev.muster.console.screen.ViewLink;
+import dev.muster.console.text.Formats;
 import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.loop.DaemonThreads;
@@ -23,6 +26,7 @@ import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import dev.muster.styles.Theme;
 import dev.muster.styles.Tone;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -61,6 +65,9 @@ public final class Shell {
     private CompletableFuture<OpenDeployment> deployment = failedFuture(new Unavailable("Nothing is open."));
     private @Nullable Workspace workspace;
 
+    /** The link from the command line, until a deployment has been opened to show it in. */
+    private @Nullable ViewLink link;
+
     private Theme theme;
 
     public Shell(
@@ -78,12 +85,17 @@ public final class Shell {
         this.basemap = basemap;
         this.loop = loop;
         theme = startup.theme();
+        link = startup.link();
         dialogs = Widgets.withId("window", new Dialogs(loop));
         startScreen = new StartScreen(launchers, profiles, dialogs, loop, this::launch);
         showStart();
         // Launch before applying the theme, so that the deployment starts while the theme loads.
         if (startup.launcher() != null) {
             launch(startup.launcher());
+        } else if (link != null) {
+            startScreen.show(new Status(
+                    Tone.NEUTRAL,
+                    "The link is to a view of " + link.deployment() + ". Open that deployment to see it."));
         }
         Futures.when(basemap, loaded -> {}, failure -> LOG.error("The basemap did not load", failure));
         theme.applyTo(scene);
@@ -170,14 +182,18 @@ public final class Shell {
     }
 
     private Workspace showWorkspace(OpenDeployment opened) {
-
         Action switchTheme = Action.show("Switch theme", Icon.THEME, () -> {
             theme = theme.other();
             theme.applyTo(scene);
         });
         Action leave = Action.show(opened.kind().isAttached() ? "Detach" : "Stop and leave", Icon.LEAVE, this::leave);
         workspace = new Workspace(
-                opened, loop, dialogs, basemap, List.of(switchTheme.withShortcut("Shortcut+Shift+T"), leave));
+                opened,
+                loop,
+                dialogs,
+                basemap,
+                this::useZone,
+                List.of(switchTheme.withShortcut("Shortcut+Shift+T"), leave));
         stage.setTitle("Muster: " + opened.kind().label());
         dialogs.setContent(workspace.root());
         Futures.onSuccess(loop.on(workspace.deploymentChanged()), refusal -> {
@@ -188,7 +204,16 @@ public final class Shell {
             workspace.go(ScreenName.USERS, startup.user().value());
         }
         workspace.go(startup.screen(), "");
+        if (link != null) {
+            workspace.links().openOnceRead(link);
+            link = null;
+        }
         return workspace;
+    }
+
+    private void useZone(ZoneId zone) {
+        Formats.useZone(zone);
+        connectThread.execute(() -> PreferenceStore.beside(profiles).saveZone(zone));
     }
 
     private void leave() {

@@ -36,10 +36,12 @@ import dev.muster.core.ops.DeploymentView;
 import dev.muster.maps.Basemap;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
+import java.time.ZoneId;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.geometry.Insets;
 import javafx.scene.Node;
@@ -56,7 +58,7 @@ import org.jspecify.annotations.Nullable;
  * The window's content while a deployment is open: the banner, the sidebar and the current screen. Each screen is built
  * when it is first shown.
  */
-final class Workspace implements Navigator, AutoCloseable {
+final class Workspace implements Navigator, Links.Screens, AutoCloseable {
     private static final javafx.util.Duration NOTIFICATION_DURATION = javafx.util.Duration.seconds(6);
     private static final double NOTIFICATION_PIXELS = 400;
 
@@ -69,6 +71,9 @@ final class Workspace implements Navigator, AutoCloseable {
     private final StackPane body = Widgets.growing(new StackPane());
     private final BorderPane root = new BorderPane();
     private final @Nullable Drills drills;
+    private final RangeField range;
+    private final Links links;
+    private ScreenName currentName = ScreenName.OVERVIEW;
     private @Nullable Screen current;
 
     Workspace(
@@ -76,6 +81,7 @@ final class Workspace implements Navigator, AutoCloseable {
             Loop loop,
             Dialogs dialogs,
             CompletableFuture<Basemap> basemap,
+            Consumer<ZoneId> useZone,
             List<Action> windowActions) {
         SharedFeeds sharedFeeds = new SharedFeeds(deployment.inspector(), loop);
         ActionButtons buttons =
@@ -89,24 +95,40 @@ final class Workspace implements Navigator, AutoCloseable {
                 tabs.put(name, Widgets.withId("go-" + name.word(), buttons.create(go, Css.FLAT)));
             }
         }
+        links = new Links(sharedFeeds, buttons.actions(), this);
+        range = new RangeField(sharedFeeds.range(), buttons);
+        ZoneButton zone = new ZoneButton(buttons, dialogs, useZone.andThen(chosen -> {
+            range.refresh();
+            refresh();
+        }));
         Action palette = Action.show(
-                        "Find an action", Icon.PALETTE, new CommandPalette(dialogs, buttons.actions(), this)::open)
+                        "Find an action",
+                        Icon.PALETTE,
+                        new CommandPalette(dialogs, buttons.actions(), this, links)::open)
                 .withShortcut("Shortcut+K");
-        new ConnectionMonitor(sharedFeeds, buttons.actions(), dialogs, deployment.useToken()).start();
+        new ConnectionMonitor(
+                        sharedFeeds,
+                        buttons.actions(),
+                        dialogs,
+                        deployment.useToken(),
+                        () -> current().feeds())
+                .start();
         VBox navigation = Css.styled(new VBox(Css.SPACING / 2, tabs.values().toArray(Node[]::new)), Css.NAVIGATION);
         navigation
                 .getChildren()
                 .addAll(
                         Widgets.spacer(),
                         new RequestRateLabel(sharedFeeds, deployment.useToken() == null ? "commands" : "requests"));
-        VBox page = Widgets.vbox(Widgets.hbox(title, subtitle, Widgets.spacer(), freshness), body);
+        VBox page = Widgets.vbox(Widgets.hbox(title, subtitle, Widgets.spacer(), freshness, range), body);
         page.setPadding(new Insets(1.5 * Css.SPACING, 2 * Css.SPACING, 2 * Css.SPACING, 2 * Css.SPACING));
         root.setTop(new Banner(
                 deployment.kind(),
                 buttons,
                 dialogs,
                 sharedFeeds.deployment(),
-                Stream.concat(Stream.of(palette), windowActions.stream()).toList()));
+                zone,
+                Stream.concat(Stream.of(links.copyAction(), palette), windowActions.stream())
+                        .toList()));
         root.setLeft(navigation);
         root.setCenter(Widgets.growing(page));
         // The fleet and the shards are both polled once a second. Refresh on every fleet result, but for the shards
@@ -114,7 +136,8 @@ final class Workspace implements Navigator, AutoCloseable {
         Widgets.runNowAndOnChange(
                 this::refresh,
                 sharedFeeds.fleet().state(),
-                sharedFeeds.shards().state().map(FeedState::getClass));
+                sharedFeeds.shards().state().map(FeedState::getClass),
+                sharedFeeds.range().choice());
     }
 
     Region root() {
@@ -133,13 +156,34 @@ final class Workspace implements Navigator, AutoCloseable {
         return context.sharedFeeds().deploymentChanged();
     }
 
+    Links links() {
+        return links;
+    }
+
     @Override
     public void go(ScreenName wanted, String id) {
+        show(wanted).navigateTo(id);
+    }
+
+    @Override
+    public ScreenName currentName() {
+        return currentName;
+    }
+
+    @Override
+    public Screen current() {
+        return requireNonNull(current);
+    }
+
+    @Override
+    public Screen show(ScreenName wanted) {
         ScreenName name = tabs.containsKey(wanted) ? wanted : ScreenName.OVERVIEW;
         stopFeeds();
         context.actions().setScope(name);
         Screen screen = screens.computeIfAbsent(name, this::build);
         current = screen;
+        currentName = name;
+        Widgets.setShown(range, screen.usesRange());
         screen.feeds().forEach(feed -> feed.setRunning(true));
         tabs.forEach((each, tab) -> tab.pseudoClassStateChanged(Css.CURRENT, each == name));
         title.setText(name.title());
@@ -147,7 +191,7 @@ final class Workspace implements Navigator, AutoCloseable {
         body.getChildren().setAll(screen.root());
         requireNonNull(tabs.get(name)).requestFocus();
         refresh();
-        screen.navigateTo(id);
+        return screen;
     }
 
     @Override
@@ -178,7 +222,7 @@ final class Workspace implements Navigator, AutoCloseable {
     private void refresh() {
         if (current != null) {
             current.refresh();
-            freshness.show(current.freshness());
+            freshness.show(context.sharedFeeds().checked(current.freshness()));
         }
     }
 
@@ -191,9 +235,9 @@ final class Workspace implements Navigator, AutoCloseable {
     private void notifyOf(ActionResult result) {
         if (root.getScene() != null) {
             StatusLabel headline = Widgets.withId("result", Css.styled(new StatusLabel(), Css.STRONG));
-            headline.show(new Status(
-                    result.kind().tone(),
-                    result.action() + ": " + result.kind().word().replace('-', ' ')));
+            headline.show(new Status(result.kind().tone(), result.headline()));
+            headline.setMaxWidth(NOTIFICATION_PIXELS);
+            headline.setWrapText(true);
             Label detail = Widgets.withId("result-detail", Widgets.paragraph(result.detail()));
             detail.setPrefWidth(NOTIFICATION_PIXELS);
             VBox content = new VBox(Css.SPACING / 2, headline, detail);

@@ -4,7 +4,7 @@ import dev.muster.core.model.WireEnum;
 import dev.muster.core.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
-import java.time.ZoneOffset;
+import java.time.ZoneId;
 import java.time.format.DateTimeFormatter;
 import java.util.List;
 import java.util.Locale;
@@ -14,13 +14,30 @@ import org.jspecify.annotations.Nullable;
 public final class Formats {
     public static final String UNKNOWN = "–";
 
-    private static final DateTimeFormatter TIME =
-            DateTimeFormatter.ofPattern("HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
+    private static final DateTimeFormatter TIME = DateTimeFormatter.ofPattern("HH:mm:ss z", Locale.US);
     private static final DateTimeFormatter DATE_AND_TIME =
-            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss 'UTC'").withZone(ZoneOffset.UTC);
+            DateTimeFormatter.ofPattern("yyyy-MM-dd HH:mm:ss z", Locale.US);
+    private static final DateTimeFormatter ZONE = DateTimeFormatter.ofPattern("z", Locale.US);
     private static final List<String> SIZES = List.of("B", "KiB", "MiB", "GiB", "TiB");
 
+    /** Like the locale, it is one choice for the whole process, which has one window. */
+    private static volatile ZoneId zone = ZoneId.of("UTC");
+
     private Formats() {}
+
+    /** Returns the zone in which times are shown and typed. */
+    public static ZoneId zone() {
+        return zone;
+    }
+
+    public static void useZone(ZoneId chosen) {
+        zone = chosen;
+    }
+
+    /** Returns the zone's short name at that time, such as {@code CET} in winter and {@code CEST} in summer. */
+    public static String zoneName(Instant time) {
+        return ZONE.format(time.atZone(zone));
+    }
 
     public static String count(@Nullable Number count) {
         return count == null ? UNKNOWN : String.format(Locale.US, "%,d", Math.round(count.doubleValue()));
@@ -68,11 +85,11 @@ public final class Formats {
     }
 
     public static String time(Instant time) {
-        return TIME.format(time);
+        return TIME.format(time.atZone(zone));
     }
 
     public static String dateAndTime(@Nullable Instant time) {
-        return time == null ? UNKNOWN : DATE_AND_TIME.format(time);
+        return time == null ? UNKNOWN : DATE_AND_TIME.format(time.atZone(zone));
     }
 
     /** Formats an enum constant: {@code GRACE_ENDED} becomes {@code Grace ended}. */

@@ -1,6 +1,5 @@
 package dev.muster.console.widget;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.console.action.Action;
@@ -20,35 +19,65 @@ import javafx.scene.input.KeyCombination;
 public record ActionButtons(ActionRegistry actions) {
     /**
      * Returns a button for an action. If the action changes the deployment, the button shows a padlock while that is
-     * read-only, and is disabled while it cannot be read.
+     * read-only. While the action cannot be run, the button is drawn as off. It is not disabled, because a disabled
+     * control gets no focus, tooltip or click with which to say why.
      */
     public Button create(Action action, String... classes) {
         Button button = Widgets.unshrinkable(
                 Css.styled(new Button(action.title(), action.icon().node()), classes));
         actions.register(action);
         button.setOnAction(event -> actions.run(action));
+        if (action.destroys()) {
+            Css.styled(button, Css.DESTRUCTIVE);
+        }
         if (action.needsUnlock()) {
-            button.disableProperty().bind(actions.lock().disabledReason().isNotEmpty());
             ReadOnlyBooleanProperty locked = actions.lock().locked();
             Widgets.runNowAndOnChange(
                     () -> button.setGraphic((locked.get() ? Icon.LOCKED : action.icon()).node()), locked);
         }
-        if (action.shortcut() != null) {
-            button.setTooltip(new Tooltip(action.title() + "  "
-                    + KeyCombination.valueOf(action.shortcut()).getDisplayText()));
+        if (action.needsUnlock() || action.needsOperator()) {
+            Widgets.runNowAndOnChange(
+                    () -> {
+                        button.pseudoClassStateChanged(
+                                Css.OFF, actions.whyOff(action).isPresent());
+                        button.setAccessibleHelp(actions.whyOff(action).orElse(null));
+                    },
+                    actions.lock().disabledReason(),
+                    actions.role());
+        }
+        if (action.shortcut() != null || action.needsUnlock() || action.needsOperator()) {
+            addTooltip(button, action);
         }
         return button;
     }
 
     public Button iconOnly(Action action) {
         Button button = create(action, Css.FLAT, Css.ICON_BUTTON);
-        button.setTooltip(requireNonNullElse(button.getTooltip(), new Tooltip(action.title())));
+        addTooltip(button, action);
         return button;
+    }
+
+    private void addTooltip(Button button, Action action) {
+        Tooltip tooltip = new Tooltip(action.title());
+        tooltip.setOnShowing(event -> {
+            String target = action.target().get();
+            tooltip.setText(action.title()
+                    + (target.isEmpty() ? "" : " · " + target)
+                    + (action.shortcut() == null
+                            ? ""
+                            : "  " + KeyCombination.valueOf(action.shortcut()).getDisplayText())
+                    + actions.whyOff(action).map(why -> "\n" + why).orElse(""));
+        });
+        button.setTooltip(tooltip);
     }
 
     /** Returns an action that puts some text on the clipboard. */
     public static Action copyAction(String title, Supplier<String> text) {
-        return Action.read(title, Icon.COPY, () -> {
+        return copyAction(title, Icon.COPY, text);
+    }
+
+    public static Action copyAction(String title, Icon icon, Supplier<String> text) {
+        return Action.read(title, icon, () -> {
             Clipboard.getSystemClipboard().setContent(Map.of(DataFormat.PLAIN_TEXT, text.get()));
             return completedFuture("It is on the clipboard.");
         });

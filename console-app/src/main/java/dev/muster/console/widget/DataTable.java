@@ -7,6 +7,7 @@ import dev.muster.core.text.Spreadsheet;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.io.File;
+import java.time.ZoneId;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -54,6 +55,7 @@ public final class DataTable<T> extends VBox {
     private final ReadOnlyObjectWrapper<Optional<T>> selected = new ReadOnlyObjectWrapper<>(Optional.empty());
     private Map<Object, ObjectProperty<T>> rows = new LinkedHashMap<>();
     private String whyEmpty = "";
+    private ZoneId zoneShown = Formats.zone();
 
     public DataTable(String id, String title, ActionButtons buttons, Function<T, Object> key, List<Column<T>> columns) {
         super(Css.SPACING / 2);
@@ -127,6 +129,10 @@ public final class DataTable<T> extends VBox {
         }
         rows = next;
         whyEmpty = ifNone;
+        if (!zoneShown.equals(Formats.zone())) {
+            zoneShown = Formats.zone();
+            view.refresh();
+        }
         updateItems(view.getSelectionModel().isEmpty() && !view.isHover());
     }
 

@@ -17,10 +17,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
+import javafx.geometry.Insets;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.PasswordField;
+import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
@@ -36,6 +38,7 @@ public final class Dialogs extends StackPane {
 
     public Dialogs(Loop loop) {
         this.loop = loop;
+        behind.setMinSize(0, 0);
         getChildren().add(behind);
     }
 
@@ -54,7 +57,17 @@ public final class Dialogs extends StackPane {
             String confirmLabel,
             Supplier<CompletableFuture<Void>> submit,
             Node... fields) {
-        show(title, explanation, confirmLabel, "Cancel", submit, fields);
+        show(title, explanation, Css.styled(new Button(confirmLabel), Css.PRIMARY), "Cancel", submit, fields);
+    }
+
+    /** Like {@link #showForm}, but for a change that ends or deletes something. The title must name its target. */
+    public void showDestructiveForm(
+            String title,
+            String explanation,
+            String confirmLabel,
+            Supplier<CompletableFuture<Void>> submit,
+            Node... fields) {
+        show(title, explanation, Css.styled(new Button(confirmLabel), Css.DESTRUCTIVE), "Cancel", submit, fields);
     }
 
     /** Like {@link #showForm}, but for a result, so it has a Close button instead of Cancel. */
@@ -64,26 +77,28 @@ public final class Dialogs extends StackPane {
             String confirmLabel,
             Supplier<CompletableFuture<Void>> submit,
             Node... fields) {
-        show(title, explanation, confirmLabel, "Close", submit, fields);
+        show(title, explanation, Css.styled(new Button(confirmLabel), Css.PRIMARY), "Close", submit, fields);
     }
 
     private void show(
             String title,
             String explanation,
-            String confirmLabel,
+            Button confirm,
             String cancelLabel,
             Supplier<CompletableFuture<Void>> submit,
             Node... fields) {
         StatusLabel problem = Widgets.withId("dialog-problem", new StatusLabel());
         problem.setWrapText(true);
         problem.setMinHeight(USE_PREF_SIZE);
-        Button confirm = Widgets.withId("dialog-confirm", Css.styled(new Button(confirmLabel), Css.PRIMARY));
+        confirm.setId("dialog-confirm");
+        confirm.setMnemonicParsing(false);
         Button cancel = new Button(cancelLabel);
-        VBox form = Widgets.panel(Widgets.text(title, Css.HEADING), Widgets.paragraph(explanation, Css.MUTED));
-        form.getChildren().addAll(fields);
-        form.getChildren().addAll(problem, Widgets.hbox(Widgets.spacer(), cancel, confirm));
+        VBox inputs = Widgets.vbox(fields);
+        VBox form = Widgets.panel(Widgets.paragraph(title, Css.HEADING), Widgets.paragraph(explanation, Css.MUTED));
+        form.getChildren().addAll(scrollingIfTooTall(inputs), problem, Widgets.hbox(Widgets.spacer(), cancel, confirm));
         form.setMaxSize(WIDTH, USE_PREF_SIZE);
         StackPane backdrop = Css.styled(new StackPane(form), Css.BACKDROP);
+        backdrop.setPadding(new Insets(Css.SPACING));
 
         confirm.setDefaultButton(true);
         confirm.setOnAction(event -> loop.when(
@@ -96,7 +111,20 @@ public final class Dialogs extends StackPane {
         focusedBefore = getScene() == null ? null : getScene().getFocusOwner();
         getChildren().add(backdrop);
         behind.setDisable(true);
-        requireNonNullElse(form.lookup(".text-field"), cancel).requestFocus();
+        // A scroll pane's content joins the scene only once the pane has a skin.
+        backdrop.applyCss();
+        requireNonNullElse(inputs.lookup(".text-field"), cancel).requestFocus();
+    }
+
+    /** In a small window the fields scroll, so that the title and the buttons stay in sight. */
+    private static ScrollPane scrollingIfTooTall(VBox inputs) {
+        ScrollPane pane = Css.styled(new ScrollPane(inputs), Css.FORM);
+        pane.setFitToWidth(true);
+        pane.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
+        pane.setMinHeight(0);
+        pane.prefViewportHeightProperty().bind(inputs.heightProperty());
+        Widgets.setShown(pane, !inputs.getChildren().isEmpty());
+        return pane;
     }
 
     /**

@@ -11,7 +11,7 @@ public final class StatusLabel extends Label {
     private @Nullable Tone tone;
 
     public StatusLabel() {
-        Css.styled(this, Css.STATUS);
+        Css.styled(this, Css.STATUS).setMnemonicParsing(false);
     }
 
     public void show(Status status) {

@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.console.data.ManualLoop;
 import dev.muster.console.data.OpenDeployment;
+import dev.muster.core.auth.Role;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.ops.Operator;
@@ -16,13 +17,16 @@ import dev.muster.styles.Icon;
 import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import org.junit.jupiter.api.Test;
 
 class ActionRegistryTest {
     private final ManualLoop loop = new ManualLoop();
     private final AtomicInteger operatorsGiven = new AtomicInteger();
     private final List<ActionResult.Kind> outcomes = new ArrayList<>();
+    private final List<ActionResult> results = new ArrayList<>();
     /** A fake operator whose methods all succeed. Only the audit note of an unlock calls it. */
     private final Operator operator = (Operator) Proxy.newProxyInstance(
             Operator.class.getClassLoader(),
@@ -42,7 +46,10 @@ class ActionRegistryTest {
                     null,
                     () -> {}),
             loop);
-    private final ActionRegistry actions = new ActionRegistry(lock, loop, result -> outcomes.add(result.kind()));
+    private final ActionRegistry actions = new ActionRegistry(lock, loop, result -> {
+        results.add(result);
+        outcomes.add(result.kind());
+    });
     private final Action change =
             actions.register(Action.change("Change", Icon.SWEEPS, operator -> completedFuture("Changed."))
                     .withShortcut("F1"));
@@ -80,5 +87,31 @@ class ActionRegistryTest {
         actions.run(Action.change("Change", Icon.SWEEPS, operator -> failedFuture(new Unavailable("Timed out."))));
         actions.run(Action.read("Read", Icon.SWEEPS, () -> failedFuture(new Unavailable("Timed out."))));
         assertThat(outcomes).containsExactly(ActionResult.Kind.OUTCOME_UNKNOWN, ActionResult.Kind.FAILED);
+    }
+
+    @Test
+    void whatARoleMayNotDoIsRefusedBeforeAnyoneUnlocksForIt() {
+        actions.setRole(Role.SUPPORT);
+        actions.run(change.operatorOnly());
+
+        assertThat(actions.whyOff(change)).isEmpty();
+        assertThat(results)
+                .singleElement()
+                .satisfies(result -> assertThat(result.detail())
+                        .contains("needs the operator role", "has the support role")
+                        .isEqualTo(actions.whyOff(change.operatorOnly()).orElseThrow()));
+        assertThat(operatorsGiven).hasValue(0);
+    }
+
+    @Test
+    void resultNamesTheTargetThatTheActionStartedOn() {
+        lock.unlock("eu", "eu", "Ticket 7");
+        AtomicReference<String> shown = new AtomicReference<>("ada");
+        CompletableFuture<String> answer = new CompletableFuture<>();
+        actions.run(Action.change("Repair", Icon.SWEEPS, any -> answer).on(shown::get));
+        shown.set("bob");
+        answer.complete("Repaired.");
+
+        assertThat(results).map(ActionResult::headline).containsExactly("Repair: done · ada");
     }
 }

@@ -1,5 +1,6 @@
 package dev.muster.console.data;
 
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -61,6 +62,53 @@ class FeedTest {
         assertThat(seen).isNotDone();
         result.complete(9);
         assertThat(seen).isCompletedWithValue(Optional.of(9));
+    }
+
+    @Test
+    void valueFromBeforeAPauseIsStaleUntilItHasBeenReadAgain() {
+        feed.setRunning(false);
+        loop.advance(ofMinutes(3));
+        result = new CompletableFuture<>();
+        feed.setRunning(true);
+        assertThat(status()).startsWith("Stale: 3 min old.");
+
+        result.complete(8);
+        assertThat(status()).isEqualTo("Live at 00:03:00 UTC");
+    }
+
+    @Test
+    void failureFromBeforeAPauseIsNotRepeatedAsIfItWereNew() {
+        result = failedFuture(new Refusal(Refusal.Code.UNAUTHORIZED, "The token has expired."));
+        loop.advance(ofSeconds(1));
+        feed.setRunning(false);
+        result = new CompletableFuture<>();
+        feed.setRunning(true);
+
+        assertThat(status()).isEqualTo("Reading…");
+    }
+
+    @Test
+    void pollThatHangsTurnsStaleGrowsOlderAndIsStillAccepted() {
+        result = new CompletableFuture<>();
+        loop.advance(ofSeconds(1));
+        loop.advance(ofSeconds(3));
+        assertThat(status()).isEqualTo("Stale: 4 s old. No answer yet.");
+        loop.advance(ofSeconds(1));
+        assertThat(status()).isEqualTo("Stale: 5 s old. No answer yet.");
+
+        result.complete(8);
+        assertThat(status()).isEqualTo("Live at 00:00:05 UTC");
+    }
+
+    @Test
+    void answerThatWasLongOnItsWayIsAsOldAsItsQuestion() {
+        result = new CompletableFuture<>();
+        loop.advance(ofSeconds(1));
+        loop.advance(ofSeconds(18));
+        result.complete(8);
+
+        assertThat(feed.value()).contains(8);
+        assertThat(status()).startsWith("Stale: 18 s old.");
     }
 
     private String status() {

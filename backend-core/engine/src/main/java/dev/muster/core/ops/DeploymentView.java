@@ -1,5 +1,6 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.SchemaName;
 import org.jspecify.annotations.Nullable;
@@ -9,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param liveStore where it is, in words
  * @param durableStore where it is, in words; null when attached without it
+ * @param role the role of the token that asked; null when attached directly, or through a node of the first release
  */
 @SchemaName("DeploymentView")
 public record DeploymentView(
@@ -16,7 +18,17 @@ public record DeploymentView(
         String name,
         int format,
         String liveStore,
-        @Nullable String durableStore) {
+        @Nullable String durableStore,
+        @Nullable Role role) implements RoleFiltered {
+    public DeploymentView(String id, String name, int format, String liveStore, @Nullable String durableStore) {
+        this(id, name, format, liveStore, durableStore, null);
+    }
+
+    @Override
+    public DeploymentView forRole(Role asking) {
+        return new DeploymentView(id, name, format, liveStore, durableStore, asking);
+    }
+
     public Deployment stamp() {
         return new Deployment(id, name, format);
     }

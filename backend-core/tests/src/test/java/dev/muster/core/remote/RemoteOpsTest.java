@@ -57,7 +57,7 @@ class RemoteOpsTest {
         await().until(phone::isWelcomed);
         TimeRange longAgo = TimeRange.last(ofDays(2), Instant.parse("2020-01-01T00:00:00.123456Z"));
         List<Function<Inspector, CompletableFuture<?>>> queries = List.of(
-                Inspector::deployment,
+                on -> on.deployment().thenApply(view -> view.role() == null ? view.forRole(Role.OPERATOR) : view),
                 Inspector::policies,
                 Inspector::sweeps,
                 on -> on.fleet().thenApply(fleet -> fleet.nodes().get(0).name()),

@@ -54,12 +54,16 @@ final class CellPanel extends VBox {
         details.setVgap(Css.SPACING / 4);
         HBox tools = Widgets.hbox(
                 buttons.create(Action.show("Forecast", Icon.FORECAST, forecast::toggle)),
-                buttons.create(Action.prepare("Pin…", Icon.PIN, () -> showPinDialog(forecast))),
+                buttons.create(Action.prepare("Pin…", Icon.PIN, () -> showPinDialog(forecast))
+                        .operatorOnly()
+                        .on(model::name)),
                 buttons.create(Action.change(
-                        "Unpin",
-                        Icon.UNLOCKED,
-                        operator -> operator.unpin(model.requireReport().cell())
-                                .thenApply(done -> "The nodes choose this cell's policy again."))));
+                                "Unpin",
+                                Icon.UNLOCKED,
+                                operator -> operator.unpin(model.requireReport().cell())
+                                        .thenApply(done -> "The nodes choose this cell's policy again."))
+                        .operatorOnly()
+                        .on(model::name)));
         VBox.setMargin(tools, new Insets(Css.SPACING / 2, 0, 0, 0));
         getChildren()
                 .addAll(
@@ -103,13 +107,16 @@ final class CellPanel extends VBox {
                             cap.getText().isBlank() ? 0 : NumberInput.parseDecimal(cap.getText(), "The cap"),
                             NumberInput.parseDecimal(hours.getText(), "The hours") * 3_600);
                     actions.run(Action.change(
-                            "Pin",
-                            Icon.PIN,
-                            operator -> operator.pin(cell, request)
-                                    .thenCompose(pinned -> crowd.map(expected -> operator.saveForecast(cell, expected))
-                                            .orElseGet(Futures::done))
-                                    .thenApply(done -> "Cell " + cell + " is pinned to "
-                                            + request.policy().words() + ".")));
+                                    "Pin",
+                                    Icon.PIN,
+                                    operator -> operator.pin(cell, request)
+                                            .thenCompose(pinned -> crowd.map(
+                                                            expected -> operator.saveForecast(cell, expected))
+                                                    .orElseGet(Futures::done))
+                                            .thenApply(done -> "Cell " + cell + " is pinned to "
+                                                    + request.policy().words() + "."))
+                            .operatorOnly()
+                            .on("cell " + cell));
                     return Futures.done();
                 },
                 Widgets.evenColumns(

@@ -52,6 +52,15 @@ final class CellViewModel {
         return picked;
     }
 
+    /** Returns the selected cell's geohash, or empty text if none has been read. */
+    String geohash() {
+        return feed.value().map(CellReport::cell).orElse("");
+    }
+
+    String name() {
+        return geohash().isEmpty() ? "" : "cell " + geohash();
+    }
+
     CellReport requireReport() {
         return feed.value()
                 .orElseThrow(() -> new Refusal(

@@ -80,10 +80,12 @@ final class ForecastPanel extends VBox {
                         comparisonColumn("Deliveries/s", CellLoad::deliveries),
                         comparisonColumn("Pushes/s", CellLoad::pushes)));
         Button save = buttons.iconOnly(Action.change(
-                "Save the forecast",
-                Icon.SAVE,
-                operator -> operator.saveForecast(cell.requireReport().cell(), typedCrowd())
-                        .thenApply(saved -> "It is kept for 7 days, beside what happens.")));
+                        "Save the forecast",
+                        Icon.SAVE,
+                        operator -> operator.saveForecast(cell.requireReport().cell(), typedCrowd())
+                                .thenApply(saved -> "It is kept for 7 days, beside what happens."))
+                .operatorOnly()
+                .on(cell::name));
         verdict.setWrapText(true);
         verdict.setMinHeight(USE_PREF_SIZE);
         VBox form = Widgets.panel(

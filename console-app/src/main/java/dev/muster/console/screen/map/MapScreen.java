@@ -17,6 +17,7 @@ import dev.muster.console.widget.StatCard;
 import dev.muster.console.widget.StatusLabel;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.maps.MapView;
@@ -130,6 +131,19 @@ public final class MapScreen implements Screen {
         if (!id.isEmpty()) {
             zoomTo(new UserHeatmap.MapCell(Heatmap.Cell.of(id, CellLoad.NONE), false));
         }
+    }
+
+    @Override
+    public String selection() {
+        return cell.geohash();
+    }
+
+    @Override
+    public void openLink(String id) {
+        if (!id.matches("[0-9b-hjkmnp-z]{0,12}")) {
+            throw Refusal.badInput("The link names a cell that is not a geohash.");
+        }
+        navigateTo(id);
     }
 
     private Region toolbar(SegmentedControl<MapMetric> metrics) {

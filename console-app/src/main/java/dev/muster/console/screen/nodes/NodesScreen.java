@@ -1,5 +1,7 @@
 package dev.muster.console.screen.nodes;
 
+import static java.util.Comparator.comparing;
+
 import dev.muster.console.action.Action;
 import dev.muster.console.data.Status;
 import dev.muster.console.screen.Screen;
@@ -35,6 +37,9 @@ public final class NodesScreen implements Screen {
     private final Button drain;
     private final MasterDetailPane root;
 
+    /** The node that a link named, until the fleet has been read. */
+    private String nameToSelect = "";
+
     public NodesScreen(ScreenContext context) {
         this.context = context;
         model = new NodesViewModel(context.sharedFeeds());
@@ -58,11 +63,14 @@ public final class NodesScreen implements Screen {
                 "drain",
                 context.buttons()
                         .create(Action.prepare(
-                                "Drain…",
-                                Icon.DRAIN,
-                                () -> confirmDrain(chosen().filter(node -> node.state() == NodeView.Life.LIVE)
-                                        .orElseThrow(() ->
-                                                new Refusal(Refusal.Code.NOT_FOUND, "Select a live node first."))))));
+                                        "Drain…",
+                                        Icon.DRAIN,
+                                        () -> confirmDrain(chosen().filter(node -> node.state() == NodeView.Life.LIVE)
+                                                .orElseThrow(() -> new Refusal(
+                                                        Refusal.Code.NOT_FOUND, "Select a live node first."))))
+                                .operatorOnly()
+                                .destructive()
+                                .on(() -> chosen().map(NodeView::name).orElse(""))));
         Region detail = Widgets.evenColumns(
                 Widgets.panel(Widgets.hbox(subject, Widgets.spacer(), drain), details),
                 Widgets.panel("Connections", "", connections));
@@ -79,6 +87,13 @@ public final class NodesScreen implements Screen {
     @Override
     public void refresh() {
         nodes.show(model.nodes(), model.whyNoNodes());
+        if (context.sharedFeeds().fleet().value().isPresent()) {
+            model.nodes().stream()
+                    .filter(node -> node.name().equals(nameToSelect))
+                    .max(comparing(NodeView::startedAt))
+                    .ifPresent(node -> nodes.select(key(node)));
+            nameToSelect = "";
+        }
         showChosen();
     }
 
@@ -89,7 +104,13 @@ public final class NodesScreen implements Screen {
 
     @Override
     public void navigateTo(String name) {
-        model.nodes().stream().filter(node -> node.name().equals(name)).forEach(node -> nodes.select(key(node)));
+        nameToSelect = name;
+        refresh();
+    }
+
+    @Override
+    public String selection() {
+        return nodes.selected().get().map(NodeView::name).orElse(nameToSelect);
     }
 
     private Optional<NodeView> chosen() {
@@ -108,11 +129,13 @@ public final class NodesScreen implements Screen {
         nodes.select(key(node));
         boolean warnedOfLast = model.isLast(node);
         Action action = Action.change(
-                "Drain " + node.name(),
-                Icon.DRAIN,
-                operator -> operator.drain(node.name(), warnedOfLast)
-                        .thenApply(asked -> "The drain has been asked for. It goes on even if the console is closed."));
-        context.dialogs().showForm(action.title() + "?", model.drainWarning(node), "Drain", () -> {
+                        "Drain " + node.name(),
+                        Icon.DRAIN,
+                        operator -> operator.drain(node.name(), warnedOfLast)
+                                .thenApply(asked ->
+                                        "The drain has been asked for. It goes on even if the console is closed."))
+                .operatorOnly();
+        context.dialogs().showDestructiveForm(action.title() + "?", model.drainWarning(node), "Drain", () -> {
             context.actions().run(action);
             return Futures.done();
         });

@@ -88,11 +88,14 @@ final class SweepControls extends HBox {
                                     own -> own.change(change.apply(run)),
                                     () -> buttons.actions()
                                             .run(Action.change(
-                                                    title,
-                                                    icon,
-                                                    operator -> operator.changeSweep(run.id(), change.apply(run))
-                                                            .thenApply(
-                                                                    asked -> "The sweep follows within a second."))));
+                                                            title,
+                                                            icon,
+                                                            operator -> operator.changeSweep(
+                                                                            run.id(), change.apply(run))
+                                                                    .thenApply(asked ->
+                                                                            "The sweep follows within a second."))
+                                                    .operatorOnly()
+                                                    .on("sweep " + run.id())));
                 })),
                 run -> !run.isOver() && applies.test(run));
     }

@@ -56,6 +56,7 @@ public final class SweepsScreen implements Screen {
     private final VBox root;
     private List<SlotRange> slots = List.of();
     private List<UserId> shownSamples = List.of();
+    private String idToSelect = "";
 
     public SweepsScreen(ScreenContext context) {
         this.context = context;
@@ -92,8 +93,10 @@ public final class SweepsScreen implements Screen {
         controls = new SweepControls(
                 buttons, context.dialogs(), context.sharedFeeds().deployment(), model, this::chosen);
 
-        Button apply = buttons.create(
-                Action.change("Apply repairs", Icon.SWEEPS, operator -> start(plan -> operator.sweep(plan, true))));
+        Button apply = buttons.create(Action.change(
+                        "Apply repairs", Icon.SWEEPS, operator -> start(plan -> operator.sweep(plan, true)))
+                .operatorOnly()
+                .on(() -> scope.picked().orElse("the whole store")));
         Region detail = Widgets.columns(
                 List.of(5, 3),
                 findings,
@@ -127,6 +130,10 @@ public final class SweepsScreen implements Screen {
     public void refresh() {
         scope.setOptions(model.segments());
         runs.show(model.runs(), model.stored().state().get().problem().orElse("None in the last 7 days."));
+        if (model.runs().stream().anyMatch(run -> run.id().equals(idToSelect))) {
+            runs.select(idToSelect);
+            idToSelect = "";
+        }
         showChosen();
     }
 
@@ -152,6 +159,18 @@ public final class SweepsScreen implements Screen {
             scope.setValue(slotScope());
             context.actions().run(dryRun);
         }
+    }
+
+    @Override
+    public String selection() {
+        return chosen().map(SweepReport::id).orElse("");
+    }
+
+    /** Selects the sweep with this id, once it has been read. */
+    @Override
+    public void openLink(String id) {
+        idToSelect = id;
+        refresh();
     }
 
     private Optional<SweepReport> chosen() {

@@ -163,6 +163,11 @@ public final class TimelineScreen implements Screen {
         }
     }
 
+    @Override
+    public String selection() {
+        return events.selected().get().map(event -> event.at().toString()).orElse("");
+    }
+
     private void showChosen() {
         Optional<Event> event = model.choose(events.selected().get());
         summary.show(model.summary());

@@ -1,0 +1,69 @@
+package dev.muster.console.data;
+
+import dev.muster.core.ops.TimeRange;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayDeque;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.List;
+import java.util.function.Supplier;
+import javafx.beans.property.ReadOnlyObjectProperty;
+import javafx.beans.property.ReadOnlyObjectWrapper;
+
+/** The one range of time that every chart shows. */
+public final class ChosenRange {
+    private static final int MAX_UNDO = 20;
+
+    private final Supplier<Instant> clock;
+    private final ReadOnlyObjectWrapper<RangeChoice> choice = new ReadOnlyObjectWrapper<>(RangeChoice.DEFAULT);
+    private final Deque<RangeChoice> beforeNarrowing = new ArrayDeque<>();
+
+    public ChosenRange(Supplier<Instant> clock) {
+        this.clock = clock;
+    }
+
+    public ReadOnlyObjectProperty<RangeChoice> choice() {
+        return choice.getReadOnlyProperty();
+    }
+
+    /** Call it for each poll, so that a range that ends now keeps moving. */
+    public TimeRange resolve() {
+        return choice.get().resolve(clock.get());
+    }
+
+    public Instant now() {
+        return clock.get();
+    }
+
+    public void choose(RangeChoice next) {
+        beforeNarrowing.clear();
+        choice.set(next);
+    }
+
+    /** Zooms in, in a way that {@link #widen} undoes. A range that is too short is lengthened. */
+    public void narrow(TimeRange part) {
+        RangeChoice next = new RangeChoice.Between(
+                part.from(), Collections.max(List.of(part.to(), part.from().plus(RangeChoice.SHORTEST))));
+        beforeNarrowing.push(choice.get());
+        if (beforeNarrowing.size() > MAX_UNDO) {
+            beforeNarrowing.removeLast();
+        }
+        choice.set(next);
+    }
+
+    /** Undoes the last narrowing or, if there is none, doubles the range. */
+    public void widen() {
+        if (!beforeNarrowing.isEmpty()) {
+            choice.set(beforeNarrowing.pop());
+            return;
+        }
+        TimeRange shown = resolve();
+        Duration length = Collections.min(List.of(shown.length().multipliedBy(2), RangeChoice.LONGEST));
+        Instant end = shown.to().plus(length.minus(shown.length()).dividedBy(2));
+        choice.set(
+                end.isBefore(clock.get())
+                        ? new RangeChoice.Between(end.minus(length), end)
+                        : new RangeChoice.Last(length));
+    }
+}

@@ -1,0 +1,58 @@
+package dev.muster.console;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.console.screen.ScreenName;
+import dev.muster.core.auth.Role;
+import dev.muster.core.node.Node;
+import org.junit.jupiter.api.Test;
+
+/** A console that is attached through a node's URL says what it cannot see or do. */
+class ByUrlTest extends SingleRedisFixture {
+    @Test
+    void frozenLinkTurnsStaleAndSwitchesActionsOffUntilItThaws() {
+        Node node = console.closer.add(startNode());
+        Forwarder link = console.closer.add(new Forwarder(node.api().getPort()));
+        FastForwardLoop loop = new FastForwardLoop();
+        console.open(console.launchers.attach().forUrl(link.address()), ScreenName.NODES, null, loop);
+        console.fill(".password-field", ConsoleDriver.SIGNER.forRole(Role.OPERATOR, "sre-1", ofHours(1)));
+        console.click("#dialog-confirm");
+        console.awaitText("#freshness", "Live at");
+        console.awaitText(".banner", "eu-1");
+        assertThat(drainIsOff()).isFalse();
+
+        link.freeze();
+        loop.advance(ofSeconds(4));
+        assertThat(console.text("#freshness")).contains("Stale: 4 s old", "No answer");
+        assertThat(drainIsOff()).isTrue();
+
+        link.thaw();
+        console.awaitText("#freshness", "Live at");
+    }
+
+    @Test
+    void supportSeesItsRoleAndWhatThatMayNotDoIsOffUntilAnOperatorsTokenIsGiven() {
+        Node node = console.closer.add(startNode());
+        console.open(console.launchers.attach().forUrl(node.api().toString()), ScreenName.NODES, null);
+        console.fill(".password-field", ConsoleDriver.SIGNER.forRole(Role.SUPPORT, "support-1", ofHours(1)));
+        console.click("#dialog-confirm");
+
+        console.awaitText("#role", "Support");
+        console.awaitText("#node-subject", "one");
+        assertThat(drainIsOff()).isTrue();
+        console.click("#drain");
+        console.awaitResult("Drain…: refused", "needs the operator role");
+
+        console.runFromPalette("Enter another token");
+        console.fill("#fresh-token", ConsoleDriver.SIGNER.forRole(Role.OPERATOR, "sre-1", ofHours(1)));
+        console.click("#dialog-confirm");
+        console.awaitText("#role", "Operator");
+        assertThat(drainIsOff()).isFalse();
+    }
+
+    private boolean drainIsOff() {
+        return console.isOff("#drain");
+    }
+}
