@@ -5,6 +5,7 @@ import static java.time.Duration.ofSeconds;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.telemetry.Timing;
 import io.vertx.core.http.HttpServerRequest;
 import io.vertx.ext.web.RoutingContext;
 import io.vertx.ext.web.handler.PlatformHandler;
@@ -61,7 +62,9 @@ final class AdmissionControl implements PlatformHandler {
                         Duration.ZERO);
             }
         });
+        long arrived = System.nanoTime();
         context.addEndHandler(ended -> {
+            telemetry.timings().record(Timing.HTTP_TIME, Duration.ofNanos(System.nanoTime() - arrived));
             deadlines.answered(request.connection());
             requests--;
             largeBodies -= large;

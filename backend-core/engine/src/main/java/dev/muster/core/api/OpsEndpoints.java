@@ -3,6 +3,7 @@ package dev.muster.core.api;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Author;
 import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.MonitoringQueries;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.RiderQueries;
 import dev.muster.core.ops.SweepApi;
@@ -21,6 +22,7 @@ record OpsEndpoints(Inspector inspector, Function<Author, Operator> operators, C
         return Stream.of(
                         serve(Inspector.class, request -> inspector),
                         serve(RiderQueries.class, request -> inspector.riders()),
+                        serve(MonitoringQueries.class, request -> inspector.monitoring()),
                         serve(Operator.class, request -> operators.apply(request.author())),
                         serve(SweepApi.class, sweeps::forCaller))
                 .flatMap(endpoints -> endpoints)

@@ -5,6 +5,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Ranking;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.HashMap;
 import java.util.LinkedHashSet;
@@ -45,6 +46,7 @@ final class RequestQueues {
         UserQueue queue = byUser.computeIfAbsent(user, first -> new UserQueue());
         if (queue.waiting.size() >= MAX_WAITING) {
             telemetry.count(Count.REQUESTS_REFUSED);
+            telemetry.users().count(Ranking.REFUSALS, user);
             throw new Refusal(
                     Refusal.Code.RATE_LIMITED,
                     "This user has " + MAX_WAITING + " requests waiting on this node already.",

@@ -10,6 +10,8 @@ import dev.muster.core.loop.TokenBucket;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Harm;
+import dev.muster.core.telemetry.Ranking;
 import dev.muster.core.telemetry.Telemetry;
 import org.jspecify.annotations.Nullable;
 
@@ -42,6 +44,7 @@ final class RequestRates {
 
     /** Counts one request, or refuses it. */
     void take(UserId user) {
+        telemetry.users().count(Ranking.TRAFFIC, user);
         if (rate == 0) {
             return;
         }
@@ -50,6 +53,8 @@ final class RequestRates {
         TokenBucket bucket = buckets.get(user, first -> new TokenBucket(rate, burst, now));
         if (!bucket.take(now)) {
             telemetry.count(Count.REQUESTS_RATE_LIMITED);
+            telemetry.users().count(Ranking.REFUSALS, user);
+            telemetry.users().hurt(Harm.RATE_LIMITED, user);
             throw new Refusal(
                     Refusal.Code.RATE_LIMITED,
                     "The limit is " + rate + " requests a second, in bursts of " + burst

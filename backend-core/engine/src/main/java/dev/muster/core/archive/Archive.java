@@ -19,6 +19,9 @@ public interface Archive {
     /** One kind of record. A store may drop an entry once it has been kept for long enough. */
     enum Series implements WireEnum {
         EVENTS(ofDays(7), ofDays(7)),
+        /** Events of the kinds that the first release cannot read. */
+        NEWER_EVENTS(ofDays(7), ofDays(7)),
+        INCIDENTS(ofDays(30), ofDays(7)),
         AUDIT(ofDays(30), ofDays(7)),
         ROLLUPS(ofDays(7), ofHours(1)),
         LONG_ROLLUPS(ofDays(7), ofDays(1)),

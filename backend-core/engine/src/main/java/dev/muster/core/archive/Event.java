@@ -34,6 +34,10 @@ public record Event(
         NODE_STARTED,
         NODE_LEFT,
         NODE_DIED,
+        /** A node was silent for so long that it was taken for dead, and then came back. */
+        NODE_STALLED,
+        /** A finding of health that lasted. Its subject is the incident's id. */
+        INCIDENT,
         SWEEP,
         /** A cell's policy changed. */
         POLICY,
@@ -42,7 +46,17 @@ public record Event(
 
         /** Whether it may have left accounts wrong. */
         public boolean isHarmful() {
-            return this == FAILOVER || this == DATA_LOSS || this == OUTAGE || this == NODE_DIED;
+            return this == FAILOVER
+                    || this == DATA_LOSS
+                    || this == OUTAGE
+                    || this == NODE_DIED
+                    || this == NODE_STALLED
+                    || this == INCIDENT;
+        }
+
+        /** Whether a program of the first release can read it. */
+        public boolean isReleased() {
+            return this != NODE_STALLED && this != INCIDENT;
         }
     }
 

@@ -24,7 +24,9 @@ public final class EventLog {
     /** Writes one event, with no retry. */
     public static CompletableFuture<Void> write(Archive archive, Event event) {
         return archive.put(
-                event.kind() == Event.Kind.AUDIT ? Archive.Series.AUDIT : Archive.Series.EVENTS,
+                event.kind() == Event.Kind.AUDIT
+                        ? Archive.Series.AUDIT
+                        : event.kind().isReleased() ? Archive.Series.EVENTS : Archive.Series.NEWER_EVENTS,
                 Archive.Entry.of(event.at(), event.kind().word() + " " + event.subject(), event));
     }
 }

@@ -96,7 +96,8 @@ public final class Membership {
         scheduler = new Scheduler(shards, loop, telemetry);
         removals = new RecentRemovals(shards, loop.clock(), telemetry);
         Duration suspectAfter = new Member(self, clock.now(), fleetLease, presenceLease, false).suspectAfter();
-        monitor = new StoreMonitor(shards, marker, loop, telemetry, fleetLease, suspectAfter, this::shardRecovered);
+        LossMarker timed = new TimedMarker(marker, shards, loop.clock(), telemetry.timings());
+        monitor = new StoreMonitor(shards, timed, loop, telemetry, fleetLease, suspectAfter, this::shardRecovered);
         doubtLocks = new DoubtLocks(self, registry, shards, monitor, loop, fleetLease);
         recoveryFailures = telemetry.failures(BackgroundWork.RECOVERY);
         silence = new SilenceCheck(registry, monitor, clock, loop, telemetry, listener::suspectedDead);

@@ -2,6 +2,7 @@ package dev.muster.core.gateway;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Ids;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
 import dev.muster.core.model.ThreadId;
@@ -16,10 +17,22 @@ import org.jspecify.annotations.Nullable;
  * fault.
  */
 record ClientFrame(JsonNode fields) {
-    record Hello(String token, DeviceId device, @Nullable DeviceState state) {
+    record Hello(
+            String token,
+            DeviceId device,
+            @Nullable DeviceState state,
+            @Nullable String client) {
+        private static final int MAX_CLIENT = 64;
+
         Hello {
             Json.required(token, "token");
             Json.required(device, "device");
+            Ids.checkText("client", client, MAX_CLIENT);
+            if (client != null && client.chars().anyMatch(Character::isISOControl)) {
+                throw Refusal.badInput("client must not hold control characters.");
+            }
+            // Interned, since a million connections give a few names.
+            client = client == null || client.isBlank() ? null : client.intern();
         }
     }
 

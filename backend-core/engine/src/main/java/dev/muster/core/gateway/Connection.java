@@ -5,7 +5,6 @@ import dev.muster.core.auth.Identity;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
-import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
@@ -17,7 +16,9 @@ import dev.muster.core.shard.Priority;
 import dev.muster.core.shard.Scheduler;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Harm;
 import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Ranking;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.text.Json;
 import java.time.Duration;
@@ -131,7 +132,7 @@ public final class Connection {
         if (rateLimit.take(loop.clock().nanos())) {
             session.onHeartbeat();
         } else {
-            telemetry.count(Count.FRAMES_REFUSED);
+            countRateLimited();
         }
     }
 
@@ -179,6 +180,7 @@ public final class Connection {
                     failure -> refuseHello(text, failure));
             return;
         }
+        telemetry.users().count(Ranking.TRAFFIC, current.user());
         CompletableFuture<ServerFrame> answer = Futures.attempt(() -> {
             ClientFrame request = ClientFrame.parse(text);
             if (justArrived) {
@@ -186,10 +188,10 @@ public final class Connection {
             }
             return current.answer(request);
         });
-        Futures.when(
-                telemetry.during(Level.REQUESTS_RUNNING, answer),
-                this::answered,
-                failure -> answered(ServerFrame.Failure.of(idIn(text), failure)));
+        Futures.when(telemetry.during(Level.REQUESTS_RUNNING, answer), this::answered, failure -> {
+            telemetry.users().count(Ranking.REFUSALS, current.user());
+            answered(ServerFrame.Failure.of(idIn(text), failure));
+        });
     }
 
     private void answered(ServerFrame frame) {
@@ -226,14 +228,20 @@ public final class Connection {
 
         return Session.identify(features, loop, hello.token())
                 .thenCompose(user -> features.scheduler()
-                        .run(Priority.HELLO, user.id(), () -> takeLease(user, hello.device(), state))
+                        .run(Priority.HELLO, user.id(), () -> takeLease(user, hello, state))
+                        .whenComplete((lease, failure) -> {
+                            if (failure != null) {
+                                telemetry.users().count(Ranking.REFUSALS, user.id());
+                                telemetry.users().hurt(Harm.HELLO_REFUSED, user.id());
+                            }
+                        })
                         .thenAccept(lease -> welcome(request, user, lease)));
     }
 
     /** The hello may have waited for its turn, so the user may have been fenced meanwhile. */
-    private CompletableFuture<DeviceLease> takeLease(Identity.User user, DeviceId device, State state) {
+    private CompletableFuture<DeviceLease> takeLease(Identity.User user, ClientFrame.Hello hello, State state) {
         features.fences().checkAgain(user);
-        return features.presence().takeLease(user.id(), device, state, new AsLeaseOwner());
+        return features.presence().takeLease(user.id(), hello.device(), hello.client(), state, new AsLeaseOwner());
     }
 
     private void welcome(ClientFrame hello, Identity.User user, DeviceLease lease) {
@@ -255,14 +263,19 @@ public final class Connection {
                 claim.route().node().name(),
                 settings.heartbeat().toMillis(),
                 settings.lease().toMillis()));
-        telemetry.move(Level.CONNECTIONS, 1);
         session = new Session(
-                features, loop, lease, this::push, () -> close(CloseCode.BAD_TOKEN, "The token has expired."));
+                features,
+                loop,
+                telemetry,
+                lease,
+                this::push,
+                () -> close(CloseCode.BAD_TOKEN, "The token has expired."));
         session.useToken(user);
     }
 
     private void refuseHello(String text, Throwable failure) {
         if (failure instanceof Unavailable passing) {
+            telemetry.count(Count.HELLOS_REFUSED);
             send(ServerFrame.Failure.of(idIn(text), failure)
                     .withRetryAfter(passing.retryAfter().isZero() ? Scheduler.retryAfter(loop) : passing.retryAfter()));
         }
@@ -274,8 +287,15 @@ public final class Connection {
     }
 
     private void refuse(String text, Refusal refusal) {
-        telemetry.count(Count.FRAMES_REFUSED);
+        countRateLimited();
         send(ServerFrame.Failure.of(idIn(text), refusal));
+    }
+
+    private void countRateLimited() {
+        telemetry.count(Count.FRAMES_REFUSED);
+        if (session != null) {
+            telemetry.users().rateLimited(session.user());
+        }
     }
 
     private void push(ServerFrame frame) {
@@ -298,7 +318,7 @@ public final class Connection {
         budget.release(waitingChars);
         onEnded.accept(this);
         if (session != null) {
-            telemetry.move(Level.CONNECTIONS, -1);
+
             session.close();
             releaseLease(session.lease());
         }

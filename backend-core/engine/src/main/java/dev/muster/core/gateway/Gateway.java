@@ -51,6 +51,7 @@ public final class Gateway {
         }
         telemetry.count(Count.CONNECTIONS_REFUSED);
         if (isAccepting()) {
+            telemetry.count(Count.HELLOS_REFUSED);
             connection.close(
                     CloseCode.TRY_LATER,
                     Futures.message(

@@ -10,7 +10,12 @@ import dev.muster.core.nearby.LocationRequest;
 import dev.muster.core.nearby.SharingRequest;
 import dev.muster.core.presence.DeviceLease;
 import dev.muster.core.presence.WatchList;
+import dev.muster.core.telemetry.ClientCounts;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.telemetry.Timing;
 import dev.muster.core.threads.Mailbox;
+import dev.muster.core.threads.Message;
 import dev.muster.core.threads.MessageRequest;
 import java.time.Duration;
 import java.time.Instant;
@@ -23,6 +28,8 @@ import org.jspecify.annotations.Nullable;
 final class Session {
     private final Features features;
     private final Loop loop;
+    private final Telemetry telemetry;
+    private final ClientCounts.Counter client;
     private final DeviceLease lease;
     private final Consumer<ServerFrame> push;
     private final Runnable onTokenExpired;
@@ -32,22 +39,30 @@ final class Session {
     private Loop.@Nullable Timer tokenExpiry;
     private long tokenExpiresMillis;
     private long tokenIssuedSecond;
+    private boolean openingThreads;
     private boolean closed;
 
-    Session(Features features, Loop loop, DeviceLease lease, Consumer<ServerFrame> push, Runnable onTokenExpired) {
+    Session(
+            Features features,
+            Loop loop,
+            Telemetry telemetry,
+            DeviceLease lease,
+            Consumer<ServerFrame> push,
+            Runnable onTokenExpired) {
         this.features = features;
         this.loop = loop;
         this.lease = lease;
         this.push = push;
         this.onTokenExpired = onTokenExpired;
+        this.telemetry = telemetry;
+        telemetry.move(Level.CONNECTIONS, 1);
+        client = telemetry.clients().of(lease.client());
+        client.connected();
         closeNearby = features.nearby()
                 .open(user(), update -> push.accept(new ServerFrame.NearbyPush(update.friends(), update.gone())));
         mailbox = features.messaging()
                 .mailboxes()
-                .open(
-                        user(),
-                        lease.claim().route().connectedAt(),
-                        message -> push.accept(ServerFrame.MessagePush.of(message)));
+                .open(user(), lease.claim().route().connectedAt(), this::pushMessage);
     }
 
     /** Verifies a token, and checks it against the fences known at that moment. Completes on the loop. */
@@ -92,8 +107,7 @@ final class Session {
                         .outbox()
                         .send(user(), request.as(ClientFrame.Send.class).thread(), request.as(MessageRequest.class))
                         .thenApply(seq -> new ServerFrame.Ok(request.id(), null, seq));
-            case "open" ->
-                mailbox.open(request.as(ClientFrame.Open.class).threads()).thenApply(done -> ok);
+            case "open" -> openThreads(request.as(ClientFrame.Open.class)).thenApply(done -> ok);
             case "hello" -> throw Refusal.badInput("This connection has said hello already.");
             default ->
                 throw Refusal.badInput("type must be one of heartbeat, watch, sharing, location, send, open, token.");
@@ -113,12 +127,31 @@ final class Session {
 
     void close() {
         closed = true;
+        telemetry.move(Level.CONNECTIONS, -1);
+        client.disconnected();
         cancelTokenExpiry();
         closeNearby.run();
         mailbox.close();
         if (watchList != null) {
             watchList.close();
         }
+    }
+
+    private CompletableFuture<Void> openThreads(ClientFrame.Open frame) {
+        CompletableFuture<Void> opened = mailbox.open(frame.threads());
+        openingThreads = true;
+        return opened.whenComplete((done, failure) -> openingThreads = false);
+    }
+
+    /** What is pushed on opening a large group was not due before, so it is not late. */
+    private void pushMessage(Message message) {
+        if (!openingThreads) {
+            telemetry.pushDelay(
+                    Timing.MESSAGE_DELAY,
+                    user(),
+                    Duration.between(message.at(), lease.clock().now()));
+        }
+        push.accept(ServerFrame.MessagePush.of(message));
     }
 
     private CompletableFuture<Void> heartbeat(ClientFrame.Heartbeat heartbeat) {
@@ -164,7 +197,7 @@ final class Session {
         }
     }
 
-    private UserId user() {
+    UserId user() {
         return lease.claim().user();
     }
 }

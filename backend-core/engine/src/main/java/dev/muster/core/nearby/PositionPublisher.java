@@ -89,7 +89,7 @@ final class PositionPublisher {
                 && before != null
                 && grid.cell(before).equals(grid.cell(position))) {
             telemetry.count(Count.LOCATIONS_HELD);
-            gap.held = gap.held == null || update.version() > gap.held.version() ? update : gap.held;
+            gap.held = gap.held == null || update.version() > gap.held.version() ? update.heldBack() : gap.held;
         } else {
             send(update, before, cap);
         }

@@ -13,12 +13,17 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spot null when they no longer have a position
  * @param counter the node that counts the user on the heatmap: one of those that hold their devices
+ * @param held true if a cell's cap held it back, so that it is late on purpose; otherwise null
  */
 record PositionUpdate(
         UserId user,
         long version,
         @Nullable LivePosition spot,
-        @Nullable NodeId counter) {
+        @Nullable NodeId counter,
+        @Nullable Boolean held) {
+    PositionUpdate(UserId user, long version, @Nullable LivePosition spot, @Nullable NodeId counter) {
+        this(user, version, spot, counter, null);
+    }
     /** A position, the version of the rules that govern it, and when it expires by the store's clock. */
     record LivePosition(Position position, long rulesVersion, Instant until) {}
 
@@ -30,6 +35,10 @@ record PositionUpdate(
                 version,
                 spot,
                 holders.stream().min(Comparator.comparing(NodeId::toString)).orElse(null));
+    }
+
+    PositionUpdate heldBack() {
+        return new PositionUpdate(user, version, spot, counter, true);
     }
 
     @Nullable

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.geo.Grid;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
@@ -14,6 +15,8 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.shard.Priority;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.telemetry.Timing;
+import dev.muster.core.telemetry.Timings;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
@@ -34,6 +37,7 @@ final class TrackedUser {
     private final Grid grid;
     private final Loop loop;
 
+    private final Timings timings;
     private final UserId user;
     private final Runnable onChange;
     private final SingleFlight<Void> read;
@@ -61,6 +65,7 @@ final class TrackedUser {
         this.loop = loop;
 
         this.user = user;
+        timings = telemetry.timings();
         this.onChange = onChange;
         update = new PositionUpdate(user, 0, null, null);
         read = new SingleFlight<>(loop, this::readOnce, telemetry.failures(BackgroundWork.POSITION_READ));
@@ -112,6 +117,14 @@ final class TrackedUser {
     void onUpdate(PositionUpdate latest) {
         if (latest.version() > update.version()) {
             updatesHeard++;
+            if (latest.spot() != null && latest.held() == null) {
+                // A version is the store's time in microseconds.
+                timings.record(
+                        Timing.POSITION_DELAY,
+                        Duration.between(
+                                Clock.ofMicros(latest.version()),
+                                membership.clock().now()));
+            }
             accept(latest);
         }
     }

@@ -1,6 +1,5 @@
 package dev.muster.core.node;
 
-import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -40,8 +39,6 @@ import dev.muster.core.repair.sweep.SweepScheduler;
 import dev.muster.core.report.EventRecorder;
 import dev.muster.core.report.FriendSample;
 import dev.muster.core.report.NodeInfo;
-import dev.muster.core.report.Reporter;
-import dev.muster.core.report.RollupWriter;
 import dev.muster.core.riders.Riders;
 import dev.muster.core.shard.Shard;
 import dev.muster.core.store.DurableStore;
@@ -83,9 +80,7 @@ public final class Engine implements ApiBackend {
     private final SweepRunner sweeps;
     private final SweepScheduler sweepScheduler;
 
-    private final EventRecorder eventRecorder;
-    private final RollupWriter rollups;
-    private final Reporter reporter;
+    private final Monitoring monitoring;
     private final Recovery recovery;
     private final Readiness readiness;
     private final CompletableFuture<Refusal> failed = new CompletableFuture<>();
@@ -198,8 +193,7 @@ public final class Engine implements ApiBackend {
                 loop,
                 telemetry,
                 () -> sweepAfterLoss(Shard.everySlot()));
-        eventRecorder = new EventRecorder(new EventLog(durable.archive(), loop, telemetry), membership.clock());
-        rollups = new RollupWriter(self, durable.archive(), telemetry, membership.clock());
+        monitoring = new Monitoring(stores, opsStores, membership, features, friendSample, settings, loop, telemetry);
         sweeps = new SweepRunner(
                 requireNonNull(opsStores.durable()).sweeps(),
                 opsStores.repairer(),
@@ -208,13 +202,8 @@ public final class Engine implements ApiBackend {
                 self,
                 loop,
                 telemetry,
-                report -> {
-                    telemetry.count(Count.SWEEPS);
-                    eventRecorder.sweepEnded(report);
-                });
+                monitoring::sweepEnded);
         sweepScheduler = new SweepScheduler(membership, sweeps, live.registry(), loop, telemetry);
-        reporter =
-                new Reporter(settings.shared(), presence, nearby, messaging.traffic(), friendSample, telemetry, loop);
         readiness = new Readiness(membership, gateway, durable);
         recovery = new Recovery(features, live.shardMap(), loop, telemetry, settings.fleetLease);
     }
@@ -243,11 +232,13 @@ public final class Engine implements ApiBackend {
                     .thenCompose(subscribed -> membership.start())
                     .thenCompose(joined -> loop.on(reaper.start()))
                     .thenCompose(announced -> riders.start())
-                    .thenRun(() -> {
-                        eventRecorder.started(membership.self(), self);
-                        loop.every(ofSeconds(1), rollups::tick);
-                    });
+                    .thenRun(() -> monitoring.started(self));
         });
+    }
+
+    /** Begins to measure the loop's lag, and to take turns at judging health. Call it once the node has started. */
+    public void watchHealth(Webhook.@Nullable Receiver alerts) {
+        loop.execute(() -> monitoring.watchHealth(alerts));
     }
 
     /** Closes the sockets in paced batches, and leaves their leases for the devices to take up on another node. */
@@ -274,6 +265,7 @@ public final class Engine implements ApiBackend {
     public CompletableFuture<Void> stop() {
         return loop.call(() -> {
             leaving = true;
+            monitoring.stop();
             reaper.stop();
             nearby.stop();
             return CompletableFuture.allOf(
@@ -313,7 +305,7 @@ public final class Engine implements ApiBackend {
 
     @Override
     public Inspector inspector() {
-        return new DirectInspector(opsStores, loop);
+        return new DirectInspector(opsStores, loop, true);
     }
 
     @Override
@@ -365,10 +357,7 @@ public final class Engine implements ApiBackend {
     private final class FleetEvents implements Membership.Listener {
         @Override
         public String report() {
-            return reporter.report(
-                    requireNonNull(info),
-                    gateway.drainProgress(),
-                    stores.durable().problem().orElse(null));
+            return monitoring.report(requireNonNull(info), gateway.drainProgress());
         }
 
         @Override
@@ -377,13 +366,13 @@ public final class Engine implements ApiBackend {
             fallback.followLayout();
             reaper.membersUpdated(memberList);
             messaging.membersUpdated(memberList);
-            eventRecorder.membersUpdated(memberList, membership.store().isRegistryUntrusted());
+            monitoring.membersUpdated(memberList);
         }
 
         @Override
         public void shardRecovered(StoreIncident incident) {
             fallback.shardRecovered(incident.shard());
-            eventRecorder.shardRecovered(incident);
+            monitoring.shardRecovered(incident);
             recovery.shardRecovered(incident);
             sweepScheduler.shardRecovered(settings.fleetLease);
             if (incident.lostWrites()) {

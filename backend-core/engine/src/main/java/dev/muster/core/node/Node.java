@@ -56,7 +56,10 @@ public final class Node implements AutoCloseable {
         options.check().forEach(LOG::warn);
         NodeId self = new NodeId(options.name(), Clock.micros(Instant.now()));
         KeyManagerFactory identity = settings.identity();
-        Webhook.Receiver webhook = settings.webhook(options.stores().secrets());
+        Webhook.Receiver webhook =
+                settings.webhook("threads.webhook", options.stores().secrets());
+        Webhook.Receiver alerts =
+                settings.webhook("alerts.webhook", options.stores().secrets());
         Optional<Secret> given = givenSecret(options);
         // A node on Cassandra has no data folder.
         AddressFile.Owner addressFile = options.stores().cassandra() == null
@@ -93,6 +96,7 @@ public final class Node implements AutoCloseable {
         socket = options.uri("ws" + secure, port, SocketServer.PATH);
         api = options.uri("http" + secure, apiPort, "");
         Futures.join(engine.start(new NodeInfo(Version.current(), Instant.now(), socket.toString(), api.toString())));
+        engine.watchHealth(alerts);
         if (addressFile != null) {
             // Added again so that it closes first: commands must stop trusting the address before the port is free.
             parts.add(addressFile).publish(NodeAddress.of(options, apiPort, identity));

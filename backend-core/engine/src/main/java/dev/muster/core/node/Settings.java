@@ -13,9 +13,11 @@ import dev.muster.core.nearby.cells.Thresholds;
 import dev.muster.core.presence.PresenceSettings;
 import dev.muster.core.remote.SignedWebhook;
 import dev.muster.core.report.SharedSettings;
+import dev.muster.core.report.Vitals;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.riders.RiderSettings;
 import dev.muster.core.socket.SocketLimits;
+import dev.muster.core.text.Durations;
 import dev.muster.core.threads.ThreadSettings;
 import dev.muster.core.threads.Webhook;
 import java.net.URI;
@@ -27,6 +29,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import javax.net.ssl.KeyManagerFactory;
@@ -40,6 +43,10 @@ import org.jspecify.annotations.Nullable;
 public final class Settings {
     private static final int MANY = 10_000_000;
     private static final int MAX_RADIUS_METERS = 100_000;
+
+    /** The settings with which users would get different answers from different nodes. */
+    private static final Pattern MUST_AGREE = Pattern.compile(
+            "(presence|nearby|riders)\\.(?!reread|queue).*|threads\\.(audience|channel-above)|fleet\\.lease|tokens\\.(issuer|audience|role-claim)");
 
     final String deploymentName;
     final PresenceSettings presence;
@@ -86,7 +93,8 @@ public final class Settings {
                         .orElseThrow(),
                 values.number("limits.threads", 0, MANY),
                 values.number("limits.invitations", 0, MANY));
-        webhookAddress();
+        webhookAddress("threads.webhook");
+        webhookAddress("alerts.webhook");
         reread = values.time("presence.reread");
         fleetLease = values.time("fleet.lease");
         sweepEvery = values.timeOrZero("repair.every").isZero() ? Duration.ZERO : values.time("repair.every");
@@ -163,21 +171,33 @@ public final class Settings {
                 .toList();
     }
 
-    /** Null if none is set. */
-    Webhook.@Nullable Receiver webhook(Secrets secrets) {
-        return webhookAddress()
-                .map(address -> new SignedWebhook(address, secrets.webhookSecret(), Clock.system()))
+    /** What the node reports of its set-up. Times and words are spelt one way, so that {@code 60s} equals {@code 1m}. */
+    Vitals.Configuration configuration() {
+        Map<String, String> spelt = new TreeMap<>();
+        SettingValues.keys().stream().filter(MUST_AGREE.asMatchPredicate()).forEach(key -> {
+            String text = key.startsWith("tokens.")
+                    ? values.text(key)
+                    : values.text(key).toLowerCase(Locale.ROOT);
+            spelt.put(key, time(text).map(Durations::seconds).orElse(text));
+        });
+        return new Vitals.Configuration(spelt, tokens.checkForServing());
+    }
+
+    /** Null if the setting is empty. */
+    Webhook.@Nullable Receiver webhook(String key, Secrets secrets) {
+        return webhookAddress(key)
+                .map(address -> new SignedWebhook(key, address, secrets.webhookSecret(), Clock.system()))
                 .orElse(null);
     }
 
-    private Optional<URI> webhookAddress() {
+    private Optional<URI> webhookAddress(String key) {
         try {
-            return Optional.of(values.text("threads.webhook"))
+            return Optional.of(values.text(key))
                     .filter(text -> !text.isEmpty())
                     .map(text ->
                             HttpRequest.newBuilder(URI.create(text)).build().uri());
         } catch (IllegalArgumentException e) {
-            throw values.impossible("threads.webhook", "an http or https URL");
+            throw values.impossible(key, "an http or https URL");
         }
     }
 

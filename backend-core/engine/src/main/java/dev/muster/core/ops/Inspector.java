@@ -7,6 +7,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Looks at a deployment and changes nothing. Methods may be called from any thread and never block. A future fails with
@@ -60,10 +61,24 @@ public interface Inspector extends SweepInspector, RequestCounter {
     CompletableFuture<CellReport> cell(@Param("cell") String geohash);
 
     @OpsEndpoint(at = "GET /v1/ops/events", role = SUPPORT, summary = "List events and the audit log")
-    CompletableFuture<Events> events(TimeRange range);
+    CompletableFuture<Events> events(
+            TimeRange range,
+            @Param(value = "user", about = "Only the audit log's entries about this user") @Nullable UserId user,
+            @Param(value = "all", about = "Include the kinds incident and node-stalled") boolean everyKind);
+
+    default CompletableFuture<Events> events(TimeRange range) {
+        return events(range, null, true);
+    }
+
+    /** The audit log holds only a hash of each id, so the question is hashed too. */
+    default CompletableFuture<Events> events(TimeRange range, UserId user) {
+        return events(range, user, true);
+    }
 
     @OpsEndpoint(at = "GET /v1/ops/rates", role = SUPPORT, summary = "Give the fleet's past figures")
     CompletableFuture<Rates> rates(TimeRange range);
 
     RiderQueries riders();
+
+    MonitoringQueries monitoring();
 }

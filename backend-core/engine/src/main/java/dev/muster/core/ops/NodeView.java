@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param reportAge time since that report
  * @param cpu the share of the machine that its process uses, 0 to 1; null where the system does not say
- * @param loopLag how long a task last waited for its loop
+ * @param loopLag the longest that a task waited for its loop in the last 30 s
  * @param socket its address; null for a node with no listener, as in the demo
  * @param drain null unless it has begun to drain
  * @param storeProblem what stops its durable store from taking writes, such as a full disk; null if nothing does, or the node is not running

@@ -105,10 +105,11 @@ public record ShardsView(Kind kind, List<Shard> shards) {
     /**
      * A figure that this kind of server does not have, or would not give, is null.
      *
+     * @param maxMemoryBytes null also if it has no limit
      * @param expiredKeys since the server started
      * @param lagBytes for a replica, how far it is behind its primary
      * @param latency the round trip of this probe
-     * @param slowLog newest first; it names commands, never their arguments
+     * @param slowLog newest first; it names commands and Muster's scripts, never their arguments
      * @param eviction the policy by which it drops keys when it is full, if it does
      */
     @SchemaName("ShardsViewFigures")
@@ -116,6 +117,7 @@ public record ShardsView(Kind kind, List<Shard> shards) {
             @Nullable String version,
             @Nullable Double opsPerSecond,
             @Nullable Long memoryBytes,
+            @Nullable Long maxMemoryBytes,
             long keys,
             long expiringKeys,
             long expiredKeys,

@@ -14,6 +14,8 @@ import dev.muster.core.presence.LeaseState.Phase;
 import dev.muster.core.presence.LeaseState.TimerAction;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Harm;
+import dev.muster.core.telemetry.Ranking;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -29,6 +31,7 @@ import org.jspecify.annotations.Nullable;
 @LoopConfined
 public final class DeviceLease {
     private final LeaseStore.Claim claim;
+    private final @Nullable String client;
     private final LeaseOwner owner;
     private final LeaseWriter writer;
     private final PresenceSettings settings;
@@ -49,6 +52,7 @@ public final class DeviceLease {
 
     DeviceLease(
             LeaseStore.Claim claim,
+            @Nullable String client,
             State state,
             LeaseOwner owner,
             LeaseWriter writer,
@@ -58,6 +62,7 @@ public final class DeviceLease {
             Telemetry telemetry,
             Consumer<DeviceLease> onEnded) {
         this.claim = claim;
+        this.client = client;
         this.owner = owner;
         this.writer = writer;
         this.settings = settings;
@@ -71,6 +76,16 @@ public final class DeviceLease {
 
     public LeaseStore.Claim claim() {
         return claim;
+    }
+
+    /** What the hello gave as its {@code client}, if anything. */
+    public @Nullable String client() {
+        return client;
+    }
+
+    /** The live store's clock, by which the lease runs. */
+    public Clock clock() {
+        return clock;
     }
 
     public State state() {
@@ -122,6 +137,7 @@ public final class DeviceLease {
     public void broken() {
         if (lease.isOpen()) {
             telemetry.count(Cause.BROKEN);
+            countLost();
             lease = lease.socketBroke(clock, settings);
             setTimer(left());
             write.request();
@@ -207,9 +223,24 @@ public final class DeviceLease {
     private void release(Cause cause) {
         if (lease.phase() != Phase.ENDED) {
             telemetry.count(cause);
+            if (cause == Cause.EXPIRED) {
+                countLost();
+            }
             boolean wasHeld = lease.phase() != Phase.TAKING;
             finish(() -> writer.release(claim, lease.heardAt(), cause, wasHeld));
         }
+    }
+
+    private void countLost() {
+        telemetry.clients().of(client).lostConnection();
+        telemetry.users().hurt(Harm.CONNECTION_LOST, claim.user());
+    }
+
+    private void countFlap() {
+        telemetry.count(Count.FLAPS);
+        telemetry.clients().of(client).flapped();
+        telemetry.users().count(Ranking.FLAPS, claim.user());
+        telemetry.users().hurt(Harm.FLAPPED, claim.user());
     }
 
     /** A take that failed may have been applied, or may yet be, so it is released now and again a lease later. */
@@ -245,6 +276,7 @@ public final class DeviceLease {
         return written.whenComplete((done, failure) -> {
             if (failure != null && lease.phase() != Phase.TAKING) {
                 telemetry.count(Count.HEARTBEATS_FAILED, heartbeats);
+                telemetry.users().hurt(Harm.HEARTBEAT_FAILED, claim.user());
                 retryAfterFailure(write, cause, failure);
             }
         });
@@ -298,7 +330,9 @@ public final class DeviceLease {
         return writer.take(claim, state(), left(), lease.heardAt(), cause).thenAccept(result -> {
             if (result instanceof LeaseStore.TakeResult.Held held) {
                 telemetry.count(cause);
-                telemetry.count(Count.FLAPS, held.flapped() ? 1 : 0);
+                if (held.flapped()) {
+                    countFlap();
+                }
             } else if (result instanceof LeaseStore.TakeResult.Fenced) {
                 removed();
             } else {

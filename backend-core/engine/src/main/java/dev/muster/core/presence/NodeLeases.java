@@ -30,6 +30,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The leases that this node holds, by connection, and their roster. */
 @LoopConfined
@@ -103,7 +104,8 @@ final class NodeLeases {
         }
     }
 
-    CompletableFuture<DeviceLease> take(UserId user, DeviceId device, State state, LeaseOwner owner) {
+    CompletableFuture<DeviceLease> take(
+            UserId user, DeviceId device, @Nullable String client, State state, LeaseOwner owner) {
         Optional<Unavailable> problem = membership.hasJoined()
                 ? membership.store().problemOf(user)
                 : Optional.of(new Unavailable("This node has yet to join the fleet."));
@@ -113,7 +115,8 @@ final class NodeLeases {
         Clock clock = membership.clock();
         lastConnection = Math.max(lastConnection + 1, Clock.micros(clock.now()));
         LeaseStore.Claim claim = new LeaseStore.Claim(user, device, new Route(membership.self(), lastConnection));
-        DeviceLease lease = new DeviceLease(claim, state, owner, writer, settings, loop, clock, telemetry, onEnded);
+        DeviceLease lease =
+                new DeviceLease(claim, client, state, owner, writer, settings, loop, clock, telemetry, onEnded);
         byConnection.put(lastConnection, lease);
         bySlot.add(user, lease);
         return lease.take().thenApply(taken -> lease);

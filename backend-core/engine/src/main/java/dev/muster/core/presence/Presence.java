@@ -16,6 +16,7 @@ import java.util.Collection;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -65,8 +66,14 @@ public final class Presence {
     /**
      * Takes a lease for a connection that has said hello. If it is refused, the owner is ended before this completes.
      */
-    public CompletableFuture<DeviceLease> takeLease(UserId user, DeviceId device, State state, LeaseOwner owner) {
-        return leases.take(user, device, state, owner);
+    public CompletableFuture<DeviceLease> takeLease(
+            UserId user, DeviceId device, @Nullable String client, State state, LeaseOwner owner) {
+        return leases.take(user, device, client, state, owner);
+    }
+
+    /** How many connections watch each user. It is a pass over all who are watched. */
+    public void forEachWatched(ObjLongConsumer<UserId> watchers) {
+        watches.forEach(watchers);
     }
 
     /** Every lease that has not been released, including those in their grace period. */

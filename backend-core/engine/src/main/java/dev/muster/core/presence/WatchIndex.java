@@ -20,6 +20,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 
 /** Every user whom some connection of this node watches. A change that another node publishes arrives here. */
@@ -80,6 +81,10 @@ final class WatchIndex {
 
     WatchList open(UserId viewer, Consumer<List<VisiblePresence>> push) {
         return new WatchList(viewer, push, this::watched, people.relations(), membership.scheduler(), loop, settings);
+    }
+
+    void forEach(ObjLongConsumer<UserId> watchers) {
+        byUser.forEach((user, watched) -> watchers.accept(user, watched.watchers()));
     }
 
     /** Reads these of the watched users again. One that cannot be read goes on trying by itself. */

@@ -44,6 +44,10 @@ public final class WatchList {
             this.watched = watched;
         }
 
+        UserId viewer() {
+            return viewer;
+        }
+
         /**
          * Sends the presence without waiting for the debounce, if it has never been sent or if what the viewer may see
          * has changed.

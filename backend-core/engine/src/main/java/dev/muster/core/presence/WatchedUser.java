@@ -15,6 +15,7 @@ import dev.muster.core.people.WatchedCache;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.telemetry.Timing;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
@@ -112,6 +113,10 @@ final class WatchedUser {
         boolean waits = unconfirmed && status != null && status.state() == State.OFFLINE;
         confirmationAwaited |= waits;
         return !waits;
+    }
+
+    int watchers() {
+        return watches.size();
     }
 
     boolean isRegistered() {
@@ -275,6 +280,7 @@ final class WatchedUser {
                 telemetry.count(Count.CHANGES_PUSHED);
                 if (first.revision() > 0) {
                     telemetry.delay(delay);
+                    telemetry.pushDelay(Timing.PRESENCE_DELAY, watch.viewer(), delay.minus(debounce));
                 }
             }
         }

@@ -32,13 +32,14 @@ public final class SignedWebhook implements Webhook.Receiver {
     private final SecretKeySpec key;
     private final Clock clock;
 
-    public SignedWebhook(URI address, String secret, Clock clock) {
+    /** {@code setting} is the one that gave the address, to name if the secret is missing. */
+    public SignedWebhook(String setting, URI address, String secret, Clock clock) {
         this.address = address;
         this.clock = clock;
         String encoded = secret.strip().replaceFirst("^whsec_", "");
         if (!encoded.matches("([A-Za-z0-9+/]{4}){8,21}([A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?")) {
             throw Refusal.badInput(
-                    "threads.webhook needs MUSTER_WEBHOOK_SECRET: whsec_ and then 24 to 64 random bytes in Base64.");
+                    setting + " needs MUSTER_WEBHOOK_SECRET: whsec_ and then 24 to 64 random bytes in Base64.");
         }
         key = new SecretKeySpec(Base64.getDecoder().decode(encoded), ALGORITHM);
     }

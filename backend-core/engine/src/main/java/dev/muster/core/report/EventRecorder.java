@@ -2,6 +2,7 @@ package dev.muster.core.report;
 
 import dev.muster.core.archive.Event;
 import dev.muster.core.archive.EventLog;
+import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.StoreIncident;
 import dev.muster.core.loop.Clock;
@@ -10,8 +11,12 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.repair.sweep.SweepReport;
 import dev.muster.core.shard.Shard;
+import dev.muster.core.text.Durations;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,6 +33,7 @@ public final class EventRecorder {
     private final Clock clock;
 
     private Set<NodeId> living = Set.of();
+    private @Nullable Instant lastBeat;
 
     public EventRecorder(EventLog eventLog, Clock clock) {
         this.eventLog = eventLog;
@@ -60,6 +66,22 @@ public final class EventRecorder {
                         member.id().toString(),
                         member.id().name() + " went silent.")));
         living = Set.copyOf(memberList.living());
+    }
+
+    /**
+     * Records that this node was silent for long enough to be taken for dead. It may have been the store that was away, so
+     * the reader shows this only in place of a death that another node recorded.
+     */
+    public void beatAnswered(Member self) {
+        Instant before = lastBeat;
+        lastBeat = self.lastBeat();
+        if (before != null && self.lastBeat().isAfter(before.plus(self.fleetLease()))) {
+            Duration silence = Duration.between(before, self.lastBeat());
+            String text = self.id().name() + " was silent for " + Durations.words(silence)
+                    + " and taken for dead, but came back.";
+            eventLog.record(
+                    new Event(before, Event.Kind.NODE_STALLED, self.id().toString(), text, silence, List.of(), null));
+        }
     }
 
     public void shardRecovered(StoreIncident incident) {

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param adopted the version of the cells' policies for which it has all its subscriptions
  * @param delayMillis how many pushes of the last minute took how long
  * @param storeProblem what stops its durable store from taking writes, such as a full disk
+ * @param vitals null from a node of the first release
  */
 public record NodeReport(
         NodeInfo about,
@@ -40,7 +41,8 @@ public record NodeReport(
         Map<Long, Long> delayMillis,
         FriendSample.Sum friends,
         @Nullable DrainProgress drain,
-        @Nullable String storeProblem) {
+        @Nullable String storeProblem,
+        @Nullable Vitals vitals) {
     public record Machine(@Nullable Double cpu, long heapUsedBytes, long heapMaxBytes, Duration loopLag) {}
 
     public NodeReport without(UserId user) {
@@ -60,7 +62,8 @@ public record NodeReport(
                 delayMillis,
                 friends,
                 drain,
-                storeProblem);
+                storeProblem,
+                vitals == null ? null : vitals.without(user::equals));
     }
 
     public long level(Level level) {

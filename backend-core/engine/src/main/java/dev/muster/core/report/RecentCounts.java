@@ -64,8 +64,13 @@ final class RecentCounts {
     }
 
     private Map<String, Long> since(Moment from) {
-        Map<String, Long> counts = new TreeMap<>(moments.getLast().totals());
-        counts.replaceAll((word, total) -> total - from.totals().getOrDefault(word, 0L));
+        return difference(moments.getLast().totals(), from.totals());
+    }
+
+    /** What was counted between two readings of the totals. A count of zero is left out. */
+    static Map<String, Long> difference(Map<String, Long> later, Map<String, Long> earlier) {
+        Map<String, Long> counts = new TreeMap<>(later);
+        counts.replaceAll((word, total) -> total - earlier.getOrDefault(word, 0L));
         counts.values().removeIf(count -> count == 0);
         return counts;
     }

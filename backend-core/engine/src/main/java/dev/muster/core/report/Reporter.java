@@ -11,6 +11,7 @@ import dev.muster.core.presence.Presence;
 import dev.muster.core.telemetry.CpuShare;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.telemetry.Timing;
 import dev.muster.core.text.Json;
 import dev.muster.core.threads.ChannelTraffic;
 import java.time.Duration;
@@ -34,13 +35,13 @@ public final class Reporter {
     private final Nearby nearby;
     private final ChannelTraffic channels;
     private final FriendSample friends;
+    private final VitalsWriter vitals;
     private final Telemetry telemetry;
     private final Loop loop;
     private final RecentCounts history;
     private LeaseCensus census;
     private String text = "";
     private long writtenNanos;
-    private Duration loopLag = Duration.ZERO;
 
     public Reporter(
             SharedSettings terms,
@@ -48,6 +49,7 @@ public final class Reporter {
             Nearby nearby,
             ChannelTraffic channels,
             FriendSample friends,
+            VitalsWriter vitals,
             Telemetry telemetry,
             Loop loop) {
         this.terms = terms;
@@ -55,6 +57,7 @@ public final class Reporter {
         this.nearby = nearby;
         this.channels = channels;
         this.friends = friends;
+        this.vitals = vitals;
         this.telemetry = telemetry;
         this.loop = loop;
         history = new RecentCounts(telemetry, loop.clock().nanos());
@@ -69,16 +72,16 @@ public final class Reporter {
             history.record(now);
             census = census.refreshed(presence, now);
             text = Json.write(write(about, drain, storeProblem));
-            measureLag();
         }
         return text;
     }
 
     private NodeReport write(NodeInfo about, @Nullable DrainProgress drain, @Nullable String storeProblem) {
+        Vitals measured = vitals.write();
         return new NodeReport(
                 about,
                 terms,
-                machine(),
+                machine(measured.timing(Timing.LOOP_LAG).worst()),
                 Arrays.stream(Level.values()).collect(Collectors.toMap(Level::word, telemetry::level)),
                 history.perSecond(),
                 history.lastMinute(),
@@ -91,17 +94,13 @@ public final class Reporter {
                 history.delayMillis(),
                 friends.sum(),
                 drain,
-                storeProblem);
+                storeProblem,
+                measured);
     }
 
-    private NodeReport.Machine machine() {
+    private NodeReport.Machine machine(Duration loopLag) {
         Runtime heap = Runtime.getRuntime();
         return new NodeReport.Machine(cpu.read(), heap.totalMemory() - heap.freeMemory(), heap.maxMemory(), loopLag);
-    }
-
-    private void measureLag() {
-        long asked = loop.clock().nanos();
-        loop.execute(() -> loopLag = Duration.ofNanos(loop.clock().nanos() - asked));
     }
 
     /** Merges the emptiest cells into their parents until there are few enough. */

@@ -5,8 +5,10 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.ClientCounts;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.telemetry.Timings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
@@ -20,6 +22,9 @@ public final class RollupWriter {
     private final Archive archive;
     private final Telemetry telemetry;
     private final Clock clock;
+    private final Timings.Reader timings;
+    private final ClientCounts.Reader clients;
+    private Map<String, Rollup.ShardFigures> shards = new TreeMap<>();
     private Map<String, Long> totals = Map.of();
     private Instant since;
     private @Nullable Rollup ofTheLongStep;
@@ -29,7 +34,14 @@ public final class RollupWriter {
         this.archive = archive;
         this.telemetry = telemetry;
         this.clock = clock;
+        timings = telemetry.timings().newReader();
+        clients = telemetry.clients().newReader();
         since = clock.now();
+    }
+
+    /** Adds to the current step what a shard said of itself. */
+    public void add(String shard, Rollup.ShardFigures figures) {
+        shards.merge(shard, figures, Rollup.ShardFigures::max);
     }
 
     /**
@@ -41,20 +53,34 @@ public final class RollupWriter {
         if (Rollup.startOf(now, Rollup.STEP).equals(Rollup.startOf(since, Rollup.STEP))) {
             return;
         }
-        Map<String, Long> before = totals;
-        totals = telemetry.totals();
-        Map<String, Long> counts = new TreeMap<>(totals);
-        counts.replaceAll((word, total) -> total - before.getOrDefault(word, 0L));
-        counts.values().removeIf(count -> count == 0);
-
-        Rollup latest = new Rollup(
-                Math.max(1, Duration.between(since, now).toMillis() / 1e3), telemetry.level(Level.CONNECTIONS), counts);
+        Rollup latest = take(Math.max(1, Duration.between(since, now).toMillis() / 1e3));
         Rollup longer = ofTheLongStep == null ? latest : ofTheLongStep.plus(latest);
         write(Archive.Series.ROLLUPS, Rollup.STEP, latest);
         write(Archive.Series.LONG_ROLLUPS, Rollup.LONG_STEP, longer);
         ofTheLongStep =
                 Rollup.startOf(now, Rollup.LONG_STEP).equals(Rollup.startOf(since, Rollup.LONG_STEP)) ? longer : null;
         since = now;
+    }
+
+    private Rollup take(double seconds) {
+        Map<String, Long> before = totals;
+        totals = telemetry.totals();
+        Map<String, Long> worst = new TreeMap<>();
+        timings.take().forEach((key, times) -> {
+            worst.merge(key.timing().word(), times.worstMicros(), Math::max);
+            if (!key.shard().isEmpty()) {
+                add(key.shard(), new Rollup.ShardFigures(times.worstMicros(), null, null));
+            }
+        });
+        Rollup rollup = new Rollup(
+                seconds,
+                telemetry.level(Level.CONNECTIONS),
+                RecentCounts.difference(totals, before),
+                worst,
+                clients.take(),
+                shards);
+        shards = new TreeMap<>();
+        return rollup;
     }
 
     private void write(Archive.Series series, Duration step, Rollup rollup) {

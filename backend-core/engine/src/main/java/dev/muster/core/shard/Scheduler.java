@@ -107,6 +107,7 @@ public final class Scheduler {
         }
         queues.forEach(queue -> queue.turnedAway(Priority.HELLO));
         telemetry.count(Count.HELLOS_SHED);
+        telemetry.count(Count.HELLOS_REFUSED);
         return Optional.of(retryAfter(loop));
     }
 

@@ -31,6 +31,8 @@ public enum BackgroundWork implements WireEnum {
     CELL_POLICIES,
     /** Deleting expired location history. The next round does it. */
     HISTORY_EXPIRY,
+    /** Reading or writing an incident, or posting its alert. The next check of health, or a retry, does it again. */
+    HEALTH,
     /** A roll-up, a peak or a sample, whose loss leaves a gap in a chart. */
     STATISTICS,
     /** Reaping a dead node, or acting on an expiry event. The next beat, or a sweep, does it. */

@@ -3,12 +3,7 @@ package dev.muster.core.telemetry;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.model.Cause;
-import dev.muster.core.model.WireEnum;
-import io.micrometer.core.instrument.FunctionCounter;
-import io.micrometer.core.instrument.Gauge;
-import io.micrometer.core.instrument.binder.jvm.JvmMemoryMetrics;
-import io.micrometer.prometheusmetrics.PrometheusConfig;
-import io.micrometer.prometheusmetrics.PrometheusMeterRegistry;
+import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
@@ -26,12 +21,22 @@ import org.HdrHistogram.Recorder;
 public final class Telemetry {
     private static final int DIGITS = 2;
 
+    /** The deployment's health as {@code /metrics} gives it: a number, and each finding's level by its kind. */
+    public record HealthGauge(double level, Map<String, String> findings) {
+        public static final HealthGauge NOT_JUDGED_HERE = new HealthGauge(Double.NaN, Map.of());
+    }
+
     private final AtomicLongArray counts = new AtomicLongArray(Count.values().length);
     private final AtomicLongArray leases = new AtomicLongArray(Cause.values().length);
     private final AtomicLongArray levels = new AtomicLongArray(Level.values().length);
     private final Map<BackgroundWork, FailureCounter> failures = new EnumMap<>(BackgroundWork.class);
     private final Map<Count, LongSupplier> countedElsewhere = new ConcurrentHashMap<>();
     private final Recorder delayMillis = new Recorder(DIGITS);
+
+    private final Timings timings = new Timings();
+    private final UserActivity users = new UserActivity();
+    private final ClientCounts clients = new ClientCounts();
+    private volatile HealthGauge health = HealthGauge.NOT_JUDGED_HERE;
 
     public Telemetry() {
         for (BackgroundWork work : BackgroundWork.values()) {
@@ -109,35 +114,37 @@ public final class Telemetry {
         return delayMillis.getIntervalHistogram();
     }
 
-    /** Gives these figures, and the heap's, as Prometheus text each time it is asked. */
-    public Supplier<String> prometheus() {
-        PrometheusMeterRegistry registry = new PrometheusMeterRegistry(PrometheusConfig.DEFAULT);
-        for (Count count : Count.values()) {
-            FunctionCounter.builder(name(count), this, self -> self.total(count))
-                    .description(count.meaning())
-                    .register(registry);
+    /** Records how late a push to this user was. */
+    public void pushDelay(Timing timing, UserId to, Duration delay) {
+        timings.record(timing, delay);
+        if (delay.compareTo(timing.slowFrom()) >= 0) {
+            users.hurt(Harm.PUSH_LATE, to);
         }
-        for (Cause cause : Cause.values()) {
-            FunctionCounter.builder("muster.lease.events", this, self -> self.total(cause))
-                    .tag("cause", cause.word())
-                    .description("Leases that began, changed or ended")
-                    .register(registry);
-        }
-        failures.forEach(
-                (work, counter) -> FunctionCounter.builder("muster.background.failures", counter, FailureCounter::total)
-                        .tag("work", work.word())
-                        .description("Failures of work that no caller waits for, which is retried or made up for later")
-                        .register(registry));
-        for (Level level : Level.values()) {
-            Gauge.builder(name(level), this, self -> self.level(level))
-                    .description(level.meaning())
-                    .register(registry);
-        }
-        new JvmMemoryMetrics().bindTo(registry);
-        return registry::scrape;
     }
 
-    private static String name(WireEnum figure) {
-        return "muster." + figure.word().replace('-', '.');
+    public Timings timings() {
+        return timings;
+    }
+
+    public UserActivity users() {
+        return users;
+    }
+
+    /** To be used on the node's loop. */
+    public ClientCounts clients() {
+        return clients;
+    }
+
+    public void setHealth(HealthGauge latest) {
+        health = latest;
+    }
+
+    HealthGauge health() {
+        return health;
+    }
+
+    /** Gives these figures as Prometheus text each time it is asked. */
+    public Supplier<String> prometheus() {
+        return PrometheusMetrics.of(this);
     }
 }

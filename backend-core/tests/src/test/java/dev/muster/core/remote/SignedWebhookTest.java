@@ -23,7 +23,8 @@ class SignedWebhookTest {
     /** With the id, time, body and signature below, the test vector of the Standard Webhooks libraries. */
     private static final String SECRET = "whsec_MfKQ9r8GKYqrTwjUPD8ILPZIo2LaLaSw";
 
-    private final SignedWebhook signer = new SignedWebhook(URI.create("http://127.0.0.1/"), SECRET, Clock.system());
+    private final SignedWebhook signer =
+            new SignedWebhook("threads.webhook", URI.create("http://127.0.0.1/"), SECRET, Clock.system());
 
     @AutoClose
     private final TestDeployment deployment = new TestDeployment();

@@ -29,6 +29,7 @@ import picocli.CommandLine.TypeConversionException;
             NodeCommand.class,
             TokenCommand.class,
             StatusCommand.class,
+            EventsCommand.class,
             UserCommand.class,
             SweepCommand.class,
             DrainCommand.class,

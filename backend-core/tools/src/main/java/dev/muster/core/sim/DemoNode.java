@@ -97,6 +97,7 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
                 settings,
                 parts.add(new NettyLoop(name)));
         Futures.join(started.start(new NodeInfo(Version.current(), now, null, null)));
+        started.watchHealth(null);
         return started;
     }
 }

@@ -11,6 +11,8 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.UserId;
+import dev.muster.core.ops.Events;
+import dev.muster.core.ops.TimeRange;
 import dev.muster.core.text.Digests;
 import dev.muster.core.text.Json;
 import java.time.Instant;
@@ -24,6 +26,7 @@ import org.slf4j.LoggerFactory;
 public record AuditLog(Archive archive, String salt, Clock clock) {
     private static final Logger LOG = LoggerFactory.getLogger(AuditLog.class);
     private static final int DIGEST_CHARS = 12;
+    private static final int MAX_SEARCHED = 50_000;
 
     String name(UserId user) {
         return "user " + Digests.of(salt, user).substring(0, DIGEST_CHARS);
@@ -41,6 +44,22 @@ public record AuditLog(Archive archive, String salt, Clock clock) {
             logInstead(by, text);
             return null;
         });
+    }
+
+    /** The entries whose text has the user's hash, or whose reason has their id. */
+    CompletableFuture<Events> about(UserId user, TimeRange range) {
+        String hashed = name(user);
+        return archive.read(Archive.Series.AUDIT, range.from(), range.to(), MAX_SEARCHED)
+                .thenApply(entries -> new Events(
+                        entries.stream()
+                                .map(entry -> entry.as(Event.class))
+                                .filter(event -> event.text().contains(hashed) || hasInReason(event, user))
+                                .toList(),
+                        entries.size() == MAX_SEARCHED ? true : null));
+    }
+
+    private static boolean hasInReason(Event event, UserId user) {
+        return event.by() != null && !event.by().without(user).equals(event.by());
     }
 
     static void logInstead(Author by, String text) {
@@ -73,8 +92,7 @@ public record AuditLog(Archive archive, String salt, Clock clock) {
         return archive.latest(Archive.Series.AUDIT, clock.now(), Integer.MAX_VALUE)
                 .thenApply(entries -> entries.stream()
                         .map(entry -> entry.as(Event.class))
-                        .filter(event ->
-                                event.by() != null && !event.by().without(user).equals(event.by()))
+                        .filter(event -> hasInReason(event, user))
                         .toList());
     }
 }

@@ -14,6 +14,7 @@ import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Inventory;
 import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
+import dev.muster.core.ops.MonitoringQueries;
 import dev.muster.core.ops.PolicyList;
 import dev.muster.core.ops.Rates;
 import dev.muster.core.ops.RiderQueries;
@@ -30,11 +31,24 @@ import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
-import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** Looks straight at the stores, so it works when every node is down. */
-public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspector {
+/**
+ * Looks straight at the stores, so it works when every node is down.
+ *
+ * @param onNode whether this process is a node, so that a store that it cannot reach is the deployment's trouble
+ */
+public record DirectInspector(OpsStores opsStores, Loop loop, boolean onNode) implements Inspector {
+    /** For an attachment. */
+    public DirectInspector(OpsStores opsStores, Loop loop) {
+        this(opsStores, loop, false);
+    }
+
+    @Override
+    public MonitoringQueries monitoring() {
+        return new DirectMonitoring(opsStores, onNode);
+    }
+
     @Override
     public CompletableFuture<DeploymentView> deployment() {
         return opsStores.deployment().get();
@@ -109,13 +123,17 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
     }
 
     @Override
-    public CompletableFuture<Events> events(TimeRange range) {
-        return fromArchive(timeline -> timeline.events(range));
+    public CompletableFuture<Events> events(TimeRange range, @Nullable UserId user, boolean everyKind) {
+        return DirectMonitoring.fromArchive(
+                opsStores,
+                audit -> user == null
+                        ? new TimelineReader(audit.archive()).events(range, everyKind)
+                        : audit.about(user, range));
     }
 
     @Override
     public CompletableFuture<Rates> rates(TimeRange range) {
-        return fromArchive(timeline -> timeline.rates(range));
+        return DirectMonitoring.fromArchive(opsStores, audit -> new RollupReader(audit.archive()).rates(range));
     }
 
     @Override
@@ -138,15 +156,5 @@ public record DirectInspector(OpsStores opsStores, Loop loop) implements Inspect
     @Override
     public OptionalLong requestsSent() {
         return opsStores.shards().commandsSent();
-    }
-
-    /**
-     * Reads the archive, which works while the live store is down. With no durable store, the deployment is checked
-     * first, so that the error names the real cause.
-     */
-    private <T> CompletableFuture<T> fromArchive(Function<TimelineReader, CompletableFuture<T>> question) {
-        Supplier<CompletableFuture<T>> ask = () -> question.apply(
-                new TimelineReader(opsStores.requireDurable().audit().archive()));
-        return opsStores.durable() == null ? opsStores.ifSameDeployment(ask) : ask.get();
     }
 }

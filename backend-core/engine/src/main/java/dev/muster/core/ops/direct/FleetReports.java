@@ -9,6 +9,7 @@ import dev.muster.core.fleet.Registry;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.NodeView;
+import dev.muster.core.ops.health.FleetEvidence;
 import dev.muster.core.report.NodeReport;
 import dev.muster.core.report.SharedSettings;
 import dev.muster.core.telemetry.Count;
@@ -55,6 +56,18 @@ record FleetReports(MemberList memberList, Map<NodeId, NodeReport> reports) {
                 .max(Comparator.naturalOrder())
                 .orElse(Duration.ZERO);
         return new FleetView(memberList.at(), nodes, living.isEmpty() ? null : new ReportTotals(living).sum(lease));
+    }
+
+    FleetEvidence evidence() {
+        List<FleetEvidence.Node> nodes = memberList.members().stream()
+                .filter(member -> reports.containsKey(member.id()))
+                .map(member -> {
+                    NodeReport report = requireNonNull(reports.get(member.id()));
+                    return new FleetEvidence.Node(node(member, report), report);
+                })
+                .sorted(Comparator.comparing(FleetEvidence.Node::name))
+                .toList();
+        return new FleetEvidence(memberList.at(), nodes);
     }
 
     private NodeView node(Member member, NodeReport report) {

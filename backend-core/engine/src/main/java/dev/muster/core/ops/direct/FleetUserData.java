@@ -96,7 +96,7 @@ public record FleetUserData(Registry registry, RosterStore rosters, LeaseStore l
             List<Supplier<CompletableFuture<Void>>> mentions = new ArrayList<>();
             reports.forEach((node, text) -> {
                 NodeReport report = Json.read(text, NodeReport.class);
-                if (report.overdue().stream().anyMatch(entry -> entry.user().equals(user))) {
+                if (!report.without(user).equals(report)) {
                     mentions.add(() -> registry.replaceReport(node, text, Json.write(report.without(user))));
                 }
             });

@@ -1,5 +1,9 @@
 package dev.muster.core.ops.direct;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
+import dev.muster.core.model.Refusal;
+import dev.muster.core.ops.KeyFamilies;
 import dev.muster.core.ops.ShardsView;
 import java.util.List;
 import java.util.Optional;
@@ -10,6 +14,11 @@ import java.util.concurrent.CompletableFuture;
 public interface ShardProbe {
     /** A server that does not answer is listed without figures. Fails only if none answers. */
     CompletableFuture<ShardsView> probe();
+
+    /** Looks at a fixed number of one server's keys, whatever it holds. */
+    default CompletableFuture<KeyFamilies> sampleKeys(String address) {
+        return failedFuture(new Refusal(Refusal.Code.NOT_FOUND, "The memory store has no Redis keys to sample."));
+    }
 
     /** How many commands of any kind this process has sent them. Empty for a store in its own memory. */
     default OptionalLong commandsSent() {

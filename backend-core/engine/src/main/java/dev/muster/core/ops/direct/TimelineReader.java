@@ -1,23 +1,19 @@
 package dev.muster.core.ops.direct;
 
-import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.archive.Archive;
 import dev.muster.core.archive.Event;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.model.Cause;
 import dev.muster.core.model.SlotRange;
-import dev.muster.core.model.WireEnum;
 import dev.muster.core.ops.Events;
-import dev.muster.core.ops.Rates;
+import dev.muster.core.ops.Incident;
 import dev.muster.core.ops.TimeRange;
-import dev.muster.core.report.Rollup;
+import dev.muster.core.ops.health.IncidentStore;
 import dev.muster.core.shard.Shard;
-import dev.muster.core.telemetry.Count;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -26,76 +22,60 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.ToLongFunction;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 
-/** Reads the archive's events and roll-ups. */
+/** Reads the archive's events, the audit log and the incidents as one list. */
 record TimelineReader(Archive archive) {
     private static final int MAX_EVENTS = 2_000;
-    private static final int MAX_ROLLUPS = 200_000;
-    private static final Duration FINE_UP_TO = ofHours(2);
+
     /** Different nodes record the same event up to a timeout and a beat apart. */
     private static final Duration SAME_MOMENT = ofSeconds(3);
 
-    CompletableFuture<Events> events(TimeRange range) {
+    CompletableFuture<Events> events(TimeRange range, boolean everyKind) {
+        CompletableFuture<List<Incident>> incidents =
+                everyKind ? new IncidentStore(archive).overlapping(range) : completedFuture(List.of());
         return Futures.each(
-                        List.of(Archive.Series.EVENTS, Archive.Series.AUDIT),
+                        List.of(Archive.Series.EVENTS, Archive.Series.NEWER_EVENTS, Archive.Series.AUDIT),
                         series -> archive.read(series, range.from(), range.to(), MAX_EVENTS))
-                .thenApply(both -> new Events(
-                        withoutCopies(both.stream()
-                                .flatMap(List::stream)
-                                .map(entry -> entry.as(Event.class))
-                                .sorted(Comparator.comparing(Event::at))
-                                .toList()),
-                        both.stream().anyMatch(series -> series.size() == MAX_EVENTS) ? true : null));
+                .thenCombine(incidents, (all, overlapping) -> {
+                    List<Event> recorded = all.stream()
+                            .flatMap(List::stream)
+                            .map(entry -> entry.as(Event.class))
+                            .toList();
+                    Stream<Event> ofIncidents = overlapping.stream()
+                            .filter(incident -> !incident.isRisk())
+                            .map(TimelineReader::event);
+                    return new Events(
+                            withoutCopies(Stream.concat(withReturns(recorded, everyKind), ofIncidents)
+                                    .sorted(Comparator.comparing(Event::at))
+                                    .toList()),
+                            all.stream().anyMatch(series -> series.size() == MAX_EVENTS) ? true : null);
+                });
     }
 
-    CompletableFuture<Rates> rates(TimeRange range) {
-        if (range.length().compareTo(FINE_UP_TO) <= 0) {
-            return read(Archive.Series.ROLLUPS, Rollup.STEP, range);
-        }
-        return read(Archive.Series.LONG_ROLLUPS, Rollup.LONG_STEP, range).thenCompose(coarse -> {
-            List<Rates.Sample> points = coarse.points();
-            TimeRange filled = points.isEmpty()
-                    ? range
-                    : new TimeRange(
-                            points.get(0).at(),
-                            points.get(points.size() - 1).at().plus(Rollup.LONG_STEP));
-            return filled.length().compareTo(FINE_UP_TO) <= 0 ? rates(filled) : completedFuture(coarse);
-        });
+    private static Event event(Incident incident) {
+        String text = (incident.isOpen() ? "Still open: " : "") + incident.text();
+        return new Event(
+                incident.start(), Event.Kind.INCIDENT, incident.id(), text, incident.length(), List.of(), null);
     }
 
-    private CompletableFuture<Rates> read(Archive.Series series, Duration step, TimeRange range) {
-        return archive.read(series, Rollup.startOf(range.from(), step), range.to(), MAX_ROLLUPS)
-                .thenApply(entries -> new Rates(
-                        step,
-                        entries.stream()
-                                .collect(Collectors.groupingBy(
-                                        Archive.Entry::at,
-                                        TreeMap::new,
-                                        Collectors.mapping(entry -> entry.as(Rollup.class), Collectors.toList())))
-                                .entrySet()
-                                .stream()
-                                .map(moment -> point(moment.getKey(), moment.getValue()))
-                                .toList(),
-                        entries.size() == MAX_ROLLUPS ? true : null));
-    }
-
-    private static Rates.Sample point(Instant at, List<Rollup> nodes) {
-        double seconds = nodes.stream().mapToDouble(Rollup::seconds).max().orElseThrow();
-        ToLongFunction<WireEnum> total = count -> nodes.stream()
-                .mapToLong(node -> node.counts().getOrDefault(count.word(), 0L))
-                .sum();
-        return new Rates.Sample(
-                at,
-                nodes.stream().mapToLong(Rollup::connections).sum(),
-                total.applyAsLong(Count.HEARTBEATS) / seconds,
-                total.applyAsLong(Count.PUSHES) / seconds,
-                total.applyAsLong(Count.HEARTBEATS_FAILED),
-                total.applyAsLong(Count.FLAPS),
-                total.applyAsLong(Cause.EXPIRED));
+    /** A death that the node itself later called a silence is shown as that. */
+    private static Stream<Event> withReturns(List<Event> recorded, boolean everyKind) {
+        Map<Boolean, List<Event>> stalls =
+                recorded.stream().collect(Collectors.partitioningBy(event -> event.kind() == Event.Kind.NODE_STALLED));
+        Event.Kind kind = everyKind ? Event.Kind.NODE_STALLED : Event.Kind.NODE_DIED;
+        return requireNonNull(stalls.get(false)).stream()
+                .map(event -> requireNonNull(stalls.get(true)).stream()
+                        .filter(stall -> event.kind() == Event.Kind.NODE_DIED
+                                && stall.subject().equals(event.subject())
+                                && !event.at().isBefore(stall.at())
+                                && event.at().isBefore(stall.end()))
+                        .findFirst()
+                        .map(stall -> new Event(
+                                stall.at(), kind, stall.subject(), stall.text(), stall.length(), List.of(), null))
+                        .orElse(event));
     }
 
     /** Drops the copies that other nodes recorded. Takes the events oldest first, and returns them newest first. */

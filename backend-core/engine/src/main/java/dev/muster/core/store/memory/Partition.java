@@ -73,7 +73,7 @@ final class Partition {
 
     synchronized ShardsView.Figures figures() {
         return new ShardsView.Figures(
-                null, stepsPerSecond, null, keys, expiringKeys, expiredKeys, null, null, null, null, null, null);
+                null, stepsPerSecond, null, null, keys, expiringKeys, expiredKeys, null, null, null, null, null, null);
     }
 
     synchronized void clear() {

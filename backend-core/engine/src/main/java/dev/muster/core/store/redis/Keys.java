@@ -33,6 +33,8 @@ record Keys(String prefix) {
 
     private static final Pattern UNTRACED = Pattern.compile("(?:device_events|loc|sharing):\\{[^{}:]+}");
 
+    private static final Pattern OWN = Pattern.compile("muster:\\{[^{}]+}:([a-z0-9-]{1,20})(:.*)?");
+
     /** For each slot, the first number that hashes to it. */
     private static final int[] TAGS = tags();
 
@@ -165,6 +167,16 @@ record Keys(String prefix) {
         } catch (Refusal notAnId) {
             return Optional.empty();
         }
+    }
+
+    /** The kind of a key's name without any id, such as {@code presence} or {@code muster:reports}. Empty for another program's key. */
+    Optional<String> family(String key) {
+        String name = unprefixed(key);
+        Matcher own = OWN.matcher(name);
+        if (own.matches()) {
+            return Optional.of("muster:" + (name.startsWith("muster:{riders-") ? "riders" : own.group(1)));
+        }
+        return isNamedForAUser(key) ? Optional.of(name.substring(0, name.indexOf(':'))) : Optional.empty();
     }
 
     boolean isLease(String key) {

@@ -3,11 +3,13 @@ package dev.muster.core.store.redis;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.ops.KeyFamilies;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.core.ops.direct.ShardProbe;
 import io.lettuce.core.RedisURI;
@@ -20,6 +22,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
@@ -58,6 +61,16 @@ record RedisProbe(
                                     .toList());
                 })
                 .thenApply(this::view);
+    }
+
+    @Override
+    public CompletableFuture<KeyFamilies> sampleKeys(String address) {
+        return topology.servers().stream()
+                .filter(server -> server.address().equals(address))
+                .findFirst()
+                .map(server -> new KeySampler(keys, links, server).sample())
+                .orElseGet(() -> failedFuture(
+                        new Refusal(Refusal.Code.NOT_FOUND, "The live store has no primary at " + address + ".")));
     }
 
     @Override
@@ -136,8 +149,19 @@ record RedisProbe(
                         .map(entry -> new ShardsView.SlowCommand(
                                 Instant.ofEpochSecond(entry.number(1)),
                                 Duration.of(entry.number(2), ChronoUnit.MICROS),
-                                entry.list(3).text(0).toUpperCase(Locale.ROOT)))
+                                name(entry.list(3))))
                         .toList();
+    }
+
+    /** A script is sent by its digest. The first time it is sent as text, which the slow log cuts short, so that has no name. */
+    private static String name(ScriptReply words) {
+        String command = words.text(0).toUpperCase(Locale.ROOT);
+        return command.startsWith("EVALSHA") && words.has(1)
+                ? command
+                        + Script.nameOf(words.text(1))
+                                .map(script -> " " + script)
+                                .orElse("")
+                : command;
     }
 
     private ShardsView view(List<Answer> answers) {
@@ -175,6 +199,7 @@ record RedisProbe(
                 info.version(),
                 ops == null ? null : ops.doubleValue(),
                 info.number("used_memory"),
+                Objects.equals(info.number("maxmemory"), 0L) ? null : info.number("maxmemory"),
                 info.part("db" + database, "keys").map(Long::parseLong).orElse(0L),
                 info.part("db" + database, "expires").map(Long::parseLong).orElse(0L),
                 requireNonNullElse(info.number("expired_keys"), 0L),

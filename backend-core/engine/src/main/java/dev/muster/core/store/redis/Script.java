@@ -5,6 +5,10 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.muster.core.text.Resources;
 import io.lettuce.core.codec.Base16;
 import java.util.Arrays;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /**
@@ -13,6 +17,14 @@ import java.util.stream.Collectors;
  * @param readOnly sent as {@code EVAL_RO}, which the server refuses to let write
  */
 record Script(String text, String digest, boolean readOnly) {
+    /** Every script is a constant of a class that opening the store loads, so this is whole by the time it is read. */
+    private static final Map<String, String> NAMES_BY_DIGEST = new ConcurrentHashMap<>();
+
+    /** The name of the last file of the script that has this digest, if it is one of this version's. */
+    static Optional<String> nameOf(String digest) {
+        return Optional.ofNullable(NAMES_BY_DIGEST.get(digest.toLowerCase(Locale.ROOT)));
+    }
+
     static Script writing(String... files) {
         return load(false, files);
     }
@@ -25,6 +37,8 @@ record Script(String text, String digest, boolean readOnly) {
         String text = Arrays.stream(files)
                 .map(file -> Resources.text(Script.class, "lua/" + file + ".lua"))
                 .collect(Collectors.joining("\n"));
-        return new Script(text, Base16.digest(text.getBytes(UTF_8)), readOnly);
+        String digest = Base16.digest(text.getBytes(UTF_8));
+        NAMES_BY_DIGEST.put(digest, files[files.length - 1]);
+        return new Script(text, digest, readOnly);
     }
 }

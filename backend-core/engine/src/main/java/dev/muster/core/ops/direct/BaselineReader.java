@@ -1,0 +1,83 @@
+package dev.muster.core.ops.direct;
+
+import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
+
+import dev.muster.core.archive.Archive;
+import dev.muster.core.model.Cause;
+import dev.muster.core.ops.Figure;
+import dev.muster.core.ops.History;
+import dev.muster.core.ops.TimeRange;
+import dev.muster.core.report.Baseline;
+import dev.muster.core.report.Rollup;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
+/** Works out the deployment's own recent level from its roll-ups. */
+public record BaselineReader(Archive archive) {
+    private static final Duration RECENT = ofMinutes(5);
+    private static final Duration USUAL = ofHours(3);
+    private static final int FEWEST_USUAL_STEPS = 3;
+    private static final Duration SHORTEST_TREND = ofMinutes(2);
+
+    public CompletableFuture<Baseline> read(Instant now) {
+        RollupReader rollups = new RollupReader(archive);
+        return rollups.fine(TimeRange.last(RECENT, now))
+                .thenCombine(rollups.coarse(TimeRange.last(USUAL, now.minus(Rollup.LONG_STEP))), (recent, usual) -> {
+                    History.Point peak = whole(recent, Figure.CONNECTIONS)
+                            .reduce(
+                                    new History.Point(now, 0),
+                                    (most, later) -> later.value() >= most.value() ? later : most);
+                    long closed = recent.byTime().tailMap(peak.at().plusSeconds(1)).values().stream()
+                            .flatMap(List::stream)
+                            .mapToLong(node -> node.rollup().count(Cause.CLOSED)
+                                    + node.rollup().count(Cause.NODE_STOPPED))
+                            .sum();
+                    return new Baseline(
+                            now,
+                            Math.round(peak.value()),
+                            closed,
+                            medianRate(usual, Figure.FLAPS),
+                            medianRate(usual, Figure.CONNECTIONS_LOST),
+                            memoryGrowth(recent));
+                });
+    }
+
+    /** A median, so that an incident does not become the usual level until it has lasted for half of the time. */
+    private static double medianRate(RollupSteps steps, Figure figure) {
+        double[] counts =
+                whole(steps, figure).mapToDouble(History.Point::value).sorted().toArray();
+        return counts.length < FEWEST_USUAL_STEPS
+                ? 0
+                : counts[(counts.length - 1) / 2] / steps.step().toSeconds();
+    }
+
+    /** The lesser of the slopes of the two halves, so that one jump is no trend. */
+    private static Map<String, Double> memoryGrowth(RollupSteps steps) {
+        Map<String, Double> growth = new TreeMap<>();
+        for (History.Line line : steps.allLines(Figure.SHARD_MEMORY, Figure.Split.SHARD)) {
+            History.Point first = line.points().get(0);
+            History.Point middle = line.points().get(line.points().size() / 2);
+            History.Point last = line.points().get(line.points().size() - 1);
+            if (line.points().size() > 2
+                    && Duration.between(first.at(), last.at()).compareTo(SHORTEST_TREND) >= 0) {
+                growth.put(line.name(), Math.min(slope(first, middle), slope(middle, last)));
+            }
+        }
+        return growth;
+    }
+
+    private static double slope(History.Point from, History.Point to) {
+        return (to.value() - from.value())
+                / Duration.between(from.at(), to.at()).toSeconds();
+    }
+
+    private static Stream<History.Point> whole(RollupSteps steps, Figure figure) {
+        return steps.lines(figure, null).stream().flatMap(line -> line.points().stream());
+    }
+}

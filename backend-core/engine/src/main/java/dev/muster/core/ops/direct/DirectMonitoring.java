@@ -1,0 +1,68 @@
+package dev.muster.core.ops.direct;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.ops.Health;
+import dev.muster.core.ops.History;
+import dev.muster.core.ops.HistoryQuery;
+import dev.muster.core.ops.Incident;
+import dev.muster.core.ops.KeyFamilies;
+import dev.muster.core.ops.MonitoringQueries;
+import dev.muster.core.ops.TimeRange;
+import dev.muster.core.ops.TopLists;
+import dev.muster.core.ops.health.Evidence;
+import dev.muster.core.ops.health.HealthCheck;
+import dev.muster.core.ops.health.IncidentStore;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/** Answers the monitoring queries from the nodes' reports, the Redis servers and the archive. */
+public record DirectMonitoring(OpsStores opsStores, boolean onNode) implements MonitoringQueries {
+    /** Everything from which health is judged. */
+    public CompletableFuture<Evidence> evidence() {
+        return Evidence.gather(
+                reports().thenApply(FleetReports::evidence), opsStores.shards().probe(), onNode);
+    }
+
+    @Override
+    public CompletableFuture<Health> health() {
+        return evidence().thenApply(HealthCheck::judge);
+    }
+
+    @Override
+    public CompletableFuture<Incident.Listing> incidents(TimeRange range) {
+        return fromArchive(opsStores, audit -> new IncidentStore(audit.archive()).overlapping(range))
+                .thenApply(Incident.Listing::new);
+    }
+
+    @Override
+    public CompletableFuture<TopLists> top() {
+        return reports().thenApply(reports -> reports.evidence().top());
+    }
+
+    @Override
+    public CompletableFuture<History> history(TimeRange range, HistoryQuery query) {
+        return Futures.attempt(
+                () -> fromArchive(opsStores, audit -> new RollupReader(audit.archive()).history(range, query)));
+    }
+
+    @Override
+    public CompletableFuture<KeyFamilies> keyFamilies(String address) {
+        return opsStores.shards().sampleKeys(address);
+    }
+
+    /**
+     * Reads the archive, which works while the live store is down. With no durable store, the deployment is checked
+     * first, so that the error names the real cause.
+     */
+    static <T> CompletableFuture<T> fromArchive(
+            OpsStores opsStores, Function<AuditLog, CompletableFuture<T>> question) {
+        Supplier<CompletableFuture<T>> ask =
+                () -> question.apply(opsStores.requireDurable().audit());
+        return opsStores.durable() == null ? opsStores.ifSameDeployment(ask) : ask.get();
+    }
+
+    private CompletableFuture<FleetReports> reports() {
+        return opsStores.ifSameDeployment(() -> FleetReports.read(opsStores.registry()));
+    }
+}
