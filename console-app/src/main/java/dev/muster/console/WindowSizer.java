@@ -1,8 +1,11 @@
 package dev.muster.console;
 
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.console.connect.PreferenceStore.WindowSize;
+import java.time.Duration;
+import javafx.application.Platform;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Scene;
 import javafx.scene.layout.StackPane;
@@ -15,10 +18,15 @@ final class WindowSizer {
     private static final WindowSize FIRST = new WindowSize(1280, 720, false);
     private static final double MIN_WIDTH = 1024;
     private static final double MIN_HEIGHT = 576;
+    private static final Duration SETTLING = ofSeconds(5);
+
+    /** A tiling window manager has the last word on the size. */
+    private static final int MAX_RESTORES = 6;
 
     private final Stage stage;
     private final Scene scene;
     private final WindowSize opened;
+    private int restored;
 
     WindowSizer(Stage stage, @Nullable WindowSize remembered) {
         this.stage = stage;
@@ -41,11 +49,23 @@ final class WindowSizer {
     }
 
     void show() {
-        stage.show();
-        // On GTK, a window whose minimum is set before it is shown opens at that minimum.
         stage.setMinWidth(Math.min(MIN_WIDTH, opened.width()));
         stage.setMinHeight(Math.min(MIN_HEIGHT, opened.height()));
+        // On GTK, JavaFX shrinks a new window to its minimum when the window manager first reports the frame.
+        long shownAt = System.nanoTime();
+        scene.heightProperty().addListener((height, before, latest) -> {
+            if (System.nanoTime() - shownAt < SETTLING.toNanos() && latest.doubleValue() < opened.height()) {
+                Platform.runLater(this::restoreSize);
+            }
+        });
         stage.setMaximized(opened.maximized());
+        stage.show();
+    }
+
+    private void restoreSize() {
+        if (!stage.isMaximized() && restored++ < MAX_RESTORES) {
+            stage.sizeToScene();
+        }
     }
 
     WindowSize size() {
