@@ -7,10 +7,14 @@ import dev.muster.core.ops.NodeView;
 import dev.muster.styles.Tone;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A message, with the tone that decides its colour and icon. */
 public record Status(Tone tone, String text) implements Comparable<Status> {
+    private static final Pattern SWEEP_END = Pattern.compile(" is (\\w+): \\d+ findings, [^:]*$");
+
     public static Status of(@Nullable State state) {
         Tone tone = state == State.ONLINE ? Tone.GOOD : state == State.AWAY ? Tone.IDLE : Tone.NEUTRAL;
         return new Status(tone, Formats.label(state));
@@ -26,11 +30,23 @@ public record Status(Tone tone, String text) implements Comparable<Status> {
         return new Status(tone, life == NodeView.Life.DRAINED ? "Safe to stop" : Formats.label(life));
     }
 
+    /** As {@link #of(Event.Kind)}, but a sweep's tone says how it ended, which its event holds only as text. */
+    public static Status of(Event event) {
+        Matcher end = SWEEP_END.matcher(event.text());
+        if (event.kind() != Event.Kind.SWEEP || !end.find()) {
+            return of(event.kind());
+        }
+        Tone tone = switch (end.group(1)) {
+            case "done" -> Tone.GOOD;
+            case "incomplete" -> Tone.WARNING;
+            default -> Tone.NEUTRAL;
+        };
+        return new Status(tone, Formats.label(event.kind()));
+    }
+
     public static Status of(Event.Kind kind) {
         return new Status(
-                kind.isHarmful()
-                        ? Tone.WARNING
-                        : kind == Event.Kind.NODE_STARTED || kind == Event.Kind.SWEEP ? Tone.GOOD : Tone.NEUTRAL,
+                kind.isHarmful() ? Tone.WARNING : kind == Event.Kind.NODE_STARTED ? Tone.GOOD : Tone.NEUTRAL,
                 Formats.label(kind));
     }
 

@@ -7,6 +7,7 @@ import dev.muster.console.action.ActionRegistry;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.scene.control.Button;
@@ -37,11 +38,7 @@ public record ActionButtons(ActionRegistry actions) {
         }
         if (action.needsUnlock() || action.needsOperator()) {
             Widgets.runNowAndOnChange(
-                    () -> {
-                        button.pseudoClassStateChanged(
-                                Css.OFF, actions.whyOff(action).isPresent());
-                        button.setAccessibleHelp(actions.whyOff(action).orElse(null));
-                    },
+                    () -> showOff(button, actions.whyOff(action)),
                     actions.lock().disabledReason(),
                     actions.role());
         }
@@ -49,6 +46,11 @@ public record ActionButtons(ActionRegistry actions) {
             addTooltip(button, action);
         }
         return button;
+    }
+
+    public static void showOff(Button button, Optional<String> why) {
+        button.pseudoClassStateChanged(Css.OFF, why.isPresent());
+        button.setAccessibleHelp(why.orElse(null));
     }
 
     public Button iconOnly(Action action) {

@@ -74,6 +74,20 @@ class StoredSweepsTest {
     }
 
     @Test
+    void ownerThatWakesAfterAnotherFinishedItsSweepLeavesThatResultAlone() {
+        SweepRun first = one.engine().operator(BY).sweep(SLOWLY, true);
+        world.pass(ofSeconds(3));
+        one.process().freeze(ofSeconds(60));
+        world.pass(ofSeconds(55));
+        SweepReport finished = latest();
+        assertThat(finished.phase()).isEqualTo(SweepReport.Phase.DONE);
+
+        world.pass(ofSeconds(30));
+        assertThat(latest()).isEqualTo(finished);
+        assertThat(first.finished()).isCompletedExceptionally();
+    }
+
+    @Test
     void secondSweepSaysThatItWaitsAndMovesWhenTheFirstIsAborted() {
         String first = one.engine().operator(BY).sweep(SLOWLY, false).report().id();
         world.pass(ofSeconds(1));

@@ -33,6 +33,7 @@ final class SweepControls extends HBox {
     private final SweepsViewModel model;
     private final Supplier<Optional<SweepReport>> chosen;
     private final Map<Button, Predicate<SweepReport>> shownIf = new LinkedHashMap<>();
+    private final Map<Button, Function<SweepReport, Action>> steering = new LinkedHashMap<>();
 
     SweepControls(
             ActionButtons buttons,
@@ -74,30 +75,34 @@ final class SweepControls extends HBox {
     void refresh() {
         shownIf.forEach((button, test) ->
                 Widgets.setShown(button, chosen.get().filter(test).isPresent()));
+        // This console's own dry run needs no permission, so whether a button is off depends on the sweep.
+        steering.forEach((button, action) -> ActionButtons.showOff(
+                button,
+                chosen.get()
+                        .filter(run -> model.unstoredRun(run).isEmpty())
+                        .flatMap(run -> buttons.actions().whyOff(action.apply(run)))));
     }
 
     private void add(
             String title, Icon icon, Predicate<SweepReport> applies, Function<SweepReport, SweepChange> change) {
-        shownIf.put(
-                buttons.create(Action.show(title, icon, () -> {
-                    SweepReport run = chosen.get()
-                            .filter(report -> !report.isOver())
-                            .orElseThrow(() -> new Refusal(Refusal.Code.NOT_FOUND, "No sweep is under way."));
-                    model.unstoredRun(run)
-                            .ifPresentOrElse(
-                                    own -> own.change(change.apply(run)),
-                                    () -> buttons.actions()
-                                            .run(Action.change(
-                                                            title,
-                                                            icon,
-                                                            operator -> operator.changeSweep(
-                                                                            run.id(), change.apply(run))
-                                                                    .thenApply(asked ->
-                                                                            "The sweep follows within a second."))
-                                                    .operatorOnly()
-                                                    .on("sweep " + run.id())));
-                })),
-                run -> !run.isOver() && applies.test(run));
+        Function<SweepReport, Action> changeStored = run -> Action.change(
+                        title,
+                        icon,
+                        operator -> operator.changeSweep(run.id(), change.apply(run))
+                                .thenApply(asked -> "The sweep follows within a second."))
+                .operatorOnly()
+                .on("sweep " + run.id());
+        Button button = buttons.create(Action.show(title, icon, () -> {
+            SweepReport run = chosen.get()
+                    .filter(report -> !report.isOver())
+                    .orElseThrow(() -> new Refusal(Refusal.Code.NOT_FOUND, "No sweep is under way."));
+            model.unstoredRun(run)
+                    .ifPresentOrElse(
+                            own -> own.change(change.apply(run)),
+                            () -> buttons.actions().run(changeStored.apply(run)));
+        }));
+        steering.put(button, changeStored);
+        shownIf.put(button, run -> !run.isOver() && applies.test(run));
     }
 
     private void export() {

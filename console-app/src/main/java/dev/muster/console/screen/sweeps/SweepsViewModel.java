@@ -63,25 +63,31 @@ final class SweepsViewModel {
         if (ownRuns.size() > MAX_OWN_RUNS) {
             ownRuns.removeLast();
         }
-        return run.finished().thenApply(report -> {
+        return sharedFeeds.loop().on(run.finished()).thenApply(report -> {
             if (report.phase() == SweepReport.Phase.INCOMPLETE) {
-                throw new Unavailable(SweepText.result(report).text());
+                throw new Unavailable(SweepText.result(report).text()
+                        + (storedCopy(report).isPresent() ? " If a node takes it over, this screen follows it." : ""));
             }
             return SweepText.result(report).text();
         });
     }
 
-    /**
-     * Returns all sweeps, newest first. For those that this console started it uses the live report, which is newer
-     * than the stored copy.
-     */
+    /** Returns all sweeps, newest first. */
     List<SweepReport> runs() {
         Map<String, SweepReport> byId = new HashMap<>();
         stored.value().orElse(List.of()).forEach(run -> byId.put(run.id(), run));
-        validOwnRuns().forEach(run -> byId.put(run.report().id(), run.report()));
+        validOwnRuns().forEach(run -> byId.merge(run.report().id(), run.report(), SweepsViewModel::truer));
         return byId.values().stream()
                 .sorted(comparing(SweepReport::startedAt).reversed())
                 .toList();
+    }
+
+    /**
+     * This console's own report is newer than the stored copy while it runs the sweep. Once it has given up, the sweep
+     * is whatever is stored, because a node may have taken it over.
+     */
+    private static SweepReport truer(SweepReport stored, SweepReport own) {
+        return stored.isOver() || own.phase() == SweepReport.Phase.INCOMPLETE ? stored : own;
     }
 
     /**
@@ -89,10 +95,12 @@ final class SweepsViewModel {
      * all.
      */
     Optional<SweepReport> latest() {
-        return validOwnRuns()
+        List<SweepReport> all = runs();
+        return ownRuns.stream()
+                .flatMap(own ->
+                        all.stream().filter(run -> run.id().equals(own.report().id())))
                 .findFirst()
-                .map(SweepRun::report)
-                .or(() -> runs().stream().findFirst());
+                .or(() -> all.stream().findFirst());
     }
 
     /**
@@ -102,8 +110,13 @@ final class SweepsViewModel {
     Optional<SweepRun> unstoredRun(SweepReport report) {
         return validOwnRuns()
                 .filter(run -> run.report().id().equals(report.id())
-                        && stored.value().orElse(List.of()).stream()
-                                .noneMatch(kept -> kept.id().equals(report.id())))
+                        && storedCopy(report).isEmpty())
+                .findFirst();
+    }
+
+    private Optional<SweepReport> storedCopy(SweepReport report) {
+        return stored.value().orElse(List.of()).stream()
+                .filter(kept -> kept.id().equals(report.id()))
                 .findFirst();
     }
 

@@ -38,6 +38,7 @@ final class StoredSweep implements SweepRun {
     private Loop.Timer timer = Loop.Timer.NONE;
     private boolean isListed;
     private boolean lost;
+    private long renewedNanos;
 
     StoredSweep(Sweep sweep, SweepStore store, NodeId owner, Loop loop, FailureCounter failures, boolean isListed) {
         this.failures = failures;
@@ -47,6 +48,7 @@ final class StoredSweep implements SweepRun {
         this.loop = loop;
         this.isListed = isListed;
         id = sweep.report().id();
+        renewedNanos = loop.clock().nanos();
         record = new SingleFlight<>(loop, this::record, failures);
     }
 
@@ -85,10 +87,9 @@ final class StoredSweep implements SweepRun {
     private void tick() {
         boolean wantsTurn = sweep.throttle().phase() == SweepReport.Phase.RUNNING;
         loop.when(
-                claim(store.registry(), id, owner)
-                        .thenCompose(own -> own
-                                ? turn(wantsTurn ? JOB_LEASE : Duration.ZERO).thenApply(Optional::of)
-                                : completedFuture(Optional.<Boolean>empty())),
+                renew().thenCompose(own -> own
+                        ? turn(wantsTurn ? JOB_LEASE : Duration.ZERO).thenApply(Optional::of)
+                        : completedFuture(Optional.<Boolean>empty())),
                 turn -> {
                     lost |= turn.isEmpty();
                     sweep.throttle().hold(turn.orElse(false) && wantsTurn ? null : "Another sweep has its turn.");
@@ -100,6 +101,31 @@ final class StoredSweep implements SweepRun {
                 },
                 // The walk needs the same store, and reports the outage itself.
                 failures.andThen(failure -> sweep.throttle().hold(null)));
+    }
+
+    /**
+     * Renews the lock on the run, and says whether the run is still this process's. After a lapse the lock may be free
+     * only because another process has taken the sweep over and finished it.
+     */
+    private CompletableFuture<Boolean> renew() {
+        long asked = loop.clock().nanos();
+        return loop.on(claim(store.registry(), id, owner))
+                .thenCompose(own -> own && loop.clock().nanos() - renewedNanos >= JOB_LEASE.toNanos()
+                        ? isStillOpen()
+                        : completedFuture(own))
+                .thenApply(own -> {
+                    renewedNanos = own ? Math.max(renewedNanos, asked) : renewedNanos;
+                    return own;
+                });
+    }
+
+    private CompletableFuture<Boolean> isStillOpen() {
+        return loop.on(store.read(SweepStore.entry(sweep.report(), new SweepChange(null, null))))
+                .thenApply(stored -> stored.filter(SweepReport::isOver).isEmpty())
+                .exceptionally(failure -> {
+                    failures.accept(failure);
+                    return true;
+                });
     }
 
     private CompletableFuture<Boolean> turn(Duration time) {
@@ -121,14 +147,20 @@ final class StoredSweep implements SweepRun {
 
     private void end(SweepReport report) {
         timer.cancel();
-        if (lost) {
-            finished.completeExceptionally(new Refusal(
-                    Refusal.Code.CONFLICT, "This process fell silent, and another has taken the sweep over."));
-            return;
-        }
-        Futures.when(
-                CompletableFuture.allOf(turn(Duration.ZERO), record.run()),
-                done -> finished.complete(report),
+        loop.when(
+                lost ? completedFuture(false) : renew(),
+                own -> {
+                    if (own) {
+                        Futures.when(
+                                CompletableFuture.allOf(turn(Duration.ZERO), record.run()),
+                                done -> finished.complete(report),
+                                failures.andThen(failure -> finished.complete(report)));
+                    } else {
+                        finished.completeExceptionally(new Refusal(
+                                Refusal.Code.CONFLICT,
+                                "This process fell silent, and another has taken the sweep over."));
+                    }
+                },
                 failures.andThen(failure -> finished.complete(report)));
     }
 }
