@@ -46,8 +46,12 @@ abstract class SingleRedisFixture {
     }
 
     Node startNode() {
+        return startNode("one");
+    }
+
+    Node startNode(String name) {
         return Node.start(new NodeOptions(
-                "one",
+                name,
                 NodeOptions.LOOPBACK,
                 0,
                 0,

@@ -44,6 +44,16 @@ public final class Css {
     public static final String LINE = "trend-line";
     public static final String AREA = "trend-area";
     public static final String MARK = "trend-mark";
+    public static final String PLOT = "plot";
+    public static final String LEGEND = "legend";
+    public static final String GRID = "plot-grid";
+    public static final String TICK = "tick";
+    public static final String VALUE_TICK = "value-tick";
+    public static final String TIME_TICK = "time-tick";
+    public static final String ZONE = "zone-name";
+    public static final String CROSSHAIR = "crosshair";
+    public static final String SELECTION = "plot-selection";
+    public static final String READOUT = "readout";
     public static final String SENTENCE = "sentence";
     public static final String PHONE_RANGE = "phone-range";
     public static final String PHONE_MARKER = "phone-marker";
@@ -52,7 +62,8 @@ public final class Css {
     public static final PseudoClass OFF = PseudoClass.getPseudoClass("off");
     public static final PseudoClass CURRENT = PseudoClass.getPseudoClass("current");
 
-    private static final int SERIES = 4;
+    /** How many lines a chart can tell apart. */
+    public static final int SERIES = 6;
 
     private Css() {}
 

@@ -7,9 +7,12 @@ import java.util.ArrayDeque;
 import java.util.Collections;
 import java.util.Deque;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
+import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
+import javafx.beans.property.SimpleObjectProperty;
 
 /** The one range of time that every chart shows. */
 public final class ChosenRange {
@@ -18,6 +21,7 @@ public final class ChosenRange {
     private final Supplier<Instant> clock;
     private final ReadOnlyObjectWrapper<RangeChoice> choice = new ReadOnlyObjectWrapper<>(RangeChoice.DEFAULT);
     private final Deque<RangeChoice> beforeNarrowing = new ArrayDeque<>();
+    private final ObjectProperty<Optional<Instant>> cursor = new SimpleObjectProperty<>(Optional.empty());
 
     public ChosenRange(Supplier<Instant> clock) {
         this.clock = clock;
@@ -30,6 +34,11 @@ public final class ChosenRange {
     /** Call it for each poll, so that a range that ends now keeps moving. */
     public TimeRange resolve() {
         return choice.get().resolve(clock.get());
+    }
+
+    /** The moment that the user points at in one chart, which the others mark too. */
+    public ObjectProperty<Optional<Instant>> cursor() {
+        return cursor;
     }
 
     public Instant now() {

@@ -33,6 +33,7 @@ public final class SharedFeeds implements AutoCloseable {
     private final FeedHistory<FleetView> fleetHistory;
     private final FeedHistory<ShardsView> shardsHistory;
     private final ChosenRange range = new ChosenRange(this::now);
+    private volatile Duration clockOffset = Duration.ZERO;
 
     public SharedFeeds(Inspector inspector, Loop loop) {
         this.inspector = inspector;
@@ -48,9 +49,14 @@ public final class SharedFeeds implements AutoCloseable {
                 }),
                 loop);
         fleet = startFeed(inspector::fleet, loop);
+        fleet.state().addListener((state, before, latest) -> {
+            if (latest instanceof FeedState.Fresh<FleetView> fresh) {
+                clockOffset = Duration.between(fresh.at(), fresh.latest().at());
+            }
+        });
         shards = startFeed(inspector::shards, loop);
-        fleetHistory = new FeedHistory<>(fleet, loop.clock(), view -> view.withHeatmap(any -> Heatmap.WITHHELD));
-        shardsHistory = new FeedHistory<>(shards, loop.clock(), view -> view);
+        fleetHistory = new FeedHistory<>(fleet, this::now, view -> view.withHeatmap(any -> Heatmap.WITHHELD));
+        shardsHistory = new FeedHistory<>(shards, this::now, view -> view);
     }
 
     public Inspector inspector() {
@@ -103,14 +109,11 @@ public final class SharedFeeds implements AutoCloseable {
     }
 
     /**
-     * Returns the current time by the live store's clock, which is the one that timestamps events. Falls back to this
-     * machine's clock while the fleet cannot be read.
+     * Returns the current time by the live store's clock, which is the one that timestamps events. It is this machine's
+     * clock until the fleet has been read.
      */
     public Instant now() {
-        Instant here = loop.clock().now();
-        return fleet.state().get() instanceof FeedState.Fresh<FleetView> fresh
-                ? fresh.latest().at().plus(Duration.between(fresh.at(), here))
-                : here;
+        return loop.clock().now().plus(clockOffset);
     }
 
     /** Returns text such as {@code 2 of 3 shards} if a Redis server is not responding. */

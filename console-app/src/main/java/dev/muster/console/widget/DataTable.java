@@ -22,6 +22,7 @@ import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import javafx.animation.PauseTransition;
 import javafx.beans.property.ObjectProperty;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
@@ -45,6 +46,8 @@ import org.jspecify.annotations.Nullable;
  */
 public final class DataTable<T> extends VBox {
     private static final double FILTER_PIXELS = 136;
+    private static final double SEARCH_PIXELS = 176;
+    private static final javafx.util.Duration TYPING_PAUSE = javafx.util.Duration.millis(200);
 
     private final List<Column<T>> columns;
     private final Function<T, Object> key;
@@ -54,7 +57,10 @@ public final class DataTable<T> extends VBox {
     private final HBox toolbar;
     private final ReadOnlyObjectWrapper<Optional<T>> selected = new ReadOnlyObjectWrapper<>(Optional.empty());
     private Map<Object, ObjectProperty<T>> rows = new LinkedHashMap<>();
+    private Predicate<T> foundElsewhere = row -> false;
     private String whyEmpty = "";
+    private String whyNoMatch = "No row has that text. Clear the filter to see them all.";
+    private int limit = Integer.MAX_VALUE;
     private ZoneId zoneShown = Formats.zone();
 
     public DataTable(String id, String title, ActionButtons buttons, Function<T, Object> key, List<Column<T>> columns) {
@@ -97,6 +103,31 @@ public final class DataTable<T> extends VBox {
     /** Puts controls beside the title. */
     public void addTools(Node... tools) {
         toolbar.getChildren().addAll(1, List.of(tools));
+    }
+
+    /**
+     * Lets the filter reach past the rows at hand, for a table that shows part of something larger. {@code search} is
+     * given the filter's text when the typing pauses, and must lead to {@link #show} with what it found. Rows that
+     * {@code found} accepts pass the filter even if they do not contain the text.
+     */
+    public void setSearch(String prompt, Consumer<String> search, Predicate<T> found) {
+        foundElsewhere = found;
+        filter.setPromptText(prompt);
+        filter.setAccessibleText(prompt);
+        filter.setPrefWidth(SEARCH_PIXELS);
+        PauseTransition pause = new PauseTransition(TYPING_PAUSE);
+        pause.setOnFinished(event -> search.accept(filter.getText().strip()));
+        filter.textProperty().addListener((text, before, latest) -> pause.playFromStart());
+    }
+
+    /** Sets what to say when the filter leaves no row, which must not claim more than was searched. */
+    public void setWhyNoMatch(String why) {
+        whyNoMatch = why;
+    }
+
+    /** Shows only the first rows that pass the filter, which still searches them all. */
+    public void setLimit(int rows) {
+        limit = rows;
     }
 
     /** Sets what Enter or a double click does with a row. */
@@ -152,11 +183,13 @@ public final class DataTable<T> extends VBox {
         String wanted = filter.getText().strip().toLowerCase(Locale.ROOT);
         Set<ObjectProperty<T>> passing = rows.values().stream()
                 .filter(row -> wanted.isEmpty()
+                        || foundElsewhere.test(row.get())
                         || columns.stream()
                                 .anyMatch(column -> column.text()
                                         .apply(row.get())
                                         .toLowerCase(Locale.ROOT)
                                         .contains(wanted)))
+                .limit(limit)
                 .collect(Collectors.toCollection(LinkedHashSet::new));
         ObjectProperty<T> chosen = view.getSelectionModel().getSelectedItem();
         if (chosen != null && !passing.contains(chosen)) {
@@ -177,7 +210,7 @@ public final class DataTable<T> extends VBox {
             view.getItems().forEach(passing::remove);
             view.getItems().addAll(passing);
         }
-        empty.setText(rows.isEmpty() ? whyEmpty : "No row has that text. Clear the filter to see them all.");
+        empty.setText(rows.isEmpty() ? whyEmpty : whyNoMatch);
         reportSelection();
     }
 

@@ -3,22 +3,21 @@ package dev.muster.console.widget;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.console.data.FeedHistory;
+import dev.muster.console.data.RangeChoice;
+import dev.muster.core.ops.TimeRange;
 import dev.muster.styles.Css;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Comparator;
 import java.util.List;
-import java.util.function.ToDoubleFunction;
-import java.util.stream.DoubleStream;
-import java.util.stream.Stream;
 import javafx.scene.layout.Pane;
 import javafx.scene.layout.Region;
 import javafx.scene.shape.LineTo;
 import javafx.scene.shape.MoveTo;
 import javafx.scene.shape.Path;
 import javafx.scene.shape.PathElement;
+import javafx.scene.shape.Rectangle;
 import javafx.scene.shape.VLineTo;
 
 /**
@@ -26,100 +25,120 @@ import javafx.scene.shape.VLineTo;
  * line.
  */
 final class LinePlot extends Pane {
-    /** The time axis covers at least this long, and grows as history builds up. */
+    /** A sparkline covers at least this long, and grows as history builds up. */
     private static final Duration MIN_SPAN = ofSeconds(20);
 
-    private static final double MIN_MARK_PIXELS = 3;
+    private static final double MIN_MARK_PIXELS = 2;
+    private static final double LONE_POINT_PIXELS = 2;
 
+    private final Rectangle clip = new Rectangle();
     private List<List<FeedHistory.Point>> lines = List.of();
     private List<TimeChart.Mark> marks = List.of();
+    private TimeRange range = TimeRange.last(MIN_SPAN, Instant.EPOCH);
+    private double top = 1;
 
     LinePlot() {
         Widgets.growing(this);
+        setClip(clip);
     }
 
-    void show(List<List<FeedHistory.Point>> latest, List<TimeChart.Mark> latestMarks) {
+    /** Returns the range from the lines' first point to their last. */
+    static TimeRange rangeOf(List<List<FeedHistory.Point>> lines) {
+        List<Instant> times =
+                lines.stream().flatMap(List::stream).map(FeedHistory.Point::at).toList();
+        Instant end = times.isEmpty() ? Instant.EPOCH : Collections.max(times);
+        Duration span = times.isEmpty() ? MIN_SPAN : Duration.between(Collections.min(times), end);
+        return TimeRange.last(
+                Collections.min(List.of(RangeChoice.LONGEST, Collections.max(List.of(MIN_SPAN, span)))), end);
+    }
+
+    static double highest(List<List<FeedHistory.Point>> lines) {
+        return lines.stream()
+                .flatMap(List::stream)
+                .mapToDouble(FeedHistory.Point::value)
+                .filter(Double::isFinite)
+                .max()
+                .orElse(0);
+    }
+
+    /** Shows one line, scaled to fill the plot. */
+    void show(List<FeedHistory.Point> line) {
+        show(List.of(line), List.of(), rangeOf(List.of(line)), Math.max(1, 1.1 * highest(List.of(line))));
+    }
+
+    void show(List<List<FeedHistory.Point>> latest, List<TimeChart.Mark> latestMarks, TimeRange shown, double highest) {
         lines = latest;
         marks = latestMarks;
+        range = shown;
+        top = highest;
         getChildren().clear();
+        for (TimeChart.Mark mark : marks) {
+            Region band = Css.styled(new Region(), Css.MARK);
+            mark.tone().applyTo(band);
+            getChildren().add(band);
+        }
         for (int i = 0; i < lines.size(); i++) {
             getChildren()
                     .addAll(
                             Css.styled(new Path(), Css.AREA, Css.series(i)),
                             Css.styled(new Path(), Css.LINE, Css.series(i)));
         }
-        for (TimeChart.Mark mark : marks) {
-            Region band = Css.styled(new Region(), Css.MARK);
-            mark.tone().applyTo(band);
-            getChildren().add(band);
-        }
         getChildren().forEach(path -> path.setManaged(false));
         requestLayout();
     }
 
-    /** Returns the top of the scale: the smallest round number that no point exceeds. */
-    double ceiling() {
-        double most = Math.max(
-                1,
-                points().mapToDouble(FeedHistory.Point::value)
-                        .filter(Double::isFinite)
-                        .max()
-                        .orElse(0));
-        double power = Math.pow(10, Math.floor(Math.log10(most)));
-        return DoubleStream.of(1, 2, 3, 4, 6, 8, 10)
-                .map(step -> step * power)
-                .filter(round -> round >= most)
-                .findFirst()
-                .orElse(most);
+    void setTop(double highest) {
+        top = highest;
     }
 
-    Duration span() {
-        Instant first = points().map(FeedHistory.Point::at)
-                .min(Comparator.naturalOrder())
-                .orElse(end());
-        return Collections.max(List.of(MIN_SPAN, Duration.between(first, end())));
+    double x(Instant time) {
+        return getWidth()
+                * Duration.between(range.from(), time).toMillis()
+                / range.length().toMillis();
     }
 
-    Instant end() {
-        return points().map(FeedHistory.Point::at)
-                .max(Comparator.naturalOrder())
-                .orElse(Instant.EPOCH);
+    double y(double value) {
+        return getHeight() * (1 - value / top);
+    }
+
+    /** Returns the time at this many pixels from the left, kept within the range. */
+    Instant timeAt(double x) {
+        double share = Math.max(0, Math.min(1, x / Math.max(1, getWidth())));
+        return range.from().plusMillis(Math.round(share * range.length().toMillis()));
     }
 
     @Override
     protected void layoutChildren() {
-        double top = ceiling();
-        double pixelsPerMilli = getWidth() / span().toMillis();
-        Instant end = end();
-        ToDoubleFunction<Instant> x =
-                time -> Math.max(0, getWidth() - Duration.between(time, end).toMillis() * pixelsPerMilli);
+        // A line at zero or at the top is drawn across the edge.
+        clip.setY(-1);
+        clip.setWidth(getWidth());
+        clip.setHeight(getHeight() + 2);
         for (int i = 0; i < marks.size(); i++) {
-            double left = x.applyAsDouble(marks.get(i).from());
+            double left = Math.max(
+                    -1, Math.min(getWidth() - MIN_MARK_PIXELS, x(marks.get(i).from())));
+            double right = Math.min(getWidth() + 1, x(marks.get(i).to()));
             getChildren()
-                    .get(2 * lines.size() + i)
+                    .get(i)
                     .resizeRelocate(
-                            left,
-                            0,
-                            Math.max(
-                                    MIN_MARK_PIXELS,
-                                    x.applyAsDouble(marks.get(i).to()) - left),
-                            getHeight());
+                            Math.rint(left), 0, Math.max(MIN_MARK_PIXELS, Math.rint(right - left)), getHeight());
         }
         for (int i = 0; i < lines.size(); i++) {
             List<PathElement> area = new ArrayList<>();
             List<PathElement> line = new ArrayList<>();
             for (List<FeedHistory.Point> run : splitAtGaps(lines.get(i))) {
                 List<LineTo> steps = run.stream()
-                        .map(point -> new LineTo(x.applyAsDouble(point.at()), getHeight() * (1 - point.value() / top)))
+                        .map(point -> new LineTo(x(point.at()), y(point.value())))
                         .toList();
-                line.add(new MoveTo(steps.get(0).getX(), steps.get(0).getY()));
+                line.add(new MoveTo(
+                        steps.get(0).getX() - (steps.size() == 1 ? LONE_POINT_PIXELS : 0),
+                        steps.get(0).getY()));
                 line.addAll(steps);
                 area.add(new MoveTo(steps.get(0).getX(), getHeight()));
                 area.addAll(steps);
                 area.add(new VLineTo(getHeight()));
             }
-            ((Path) getChildren().get(2 * i)).getElements().setAll(lines.size() == 1 ? area : List.of());
-            ((Path) getChildren().get(2 * i + 1)).getElements().setAll(line);
+            ((Path) getChildren().get(marks.size() + 2 * i)).getElements().setAll(lines.size() == 1 ? area : List.of());
+            ((Path) getChildren().get(marks.size() + 2 * i + 1)).getElements().setAll(line);
         }
     }
 
@@ -134,9 +153,5 @@ final class LinePlot extends Pane {
         }
         runs.removeIf(List::isEmpty);
         return runs;
-    }
-
-    private Stream<FeedHistory.Point> points() {
-        return lines.stream().flatMap(List::stream);
     }
 }

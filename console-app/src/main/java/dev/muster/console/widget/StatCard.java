@@ -38,6 +38,6 @@ public final class StatCard extends VBox {
         figure.setText(value);
         Widgets.setShown(note, false);
         Widgets.setShown(sparkline, true);
-        sparkline.show(List.of(history), List.of());
+        sparkline.show(history);
     }
 }

@@ -1,98 +1,181 @@
 package dev.muster.console.widget;
 
+import dev.muster.console.data.ChosenRange;
 import dev.muster.console.data.FeedHistory;
-import dev.muster.console.text.Formats;
+import dev.muster.console.data.Status;
+import dev.muster.console.text.ChartUnit;
+import dev.muster.core.archive.Event;
+import dev.muster.core.ops.TimeRange;
 import dev.muster.styles.Css;
 import dev.muster.styles.Tone;
 import java.time.Instant;
 import java.util.List;
-import java.util.function.Function;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
-import javafx.geometry.Insets;
-import javafx.geometry.Pos;
+import javafx.scene.Node;
 import javafx.scene.control.Label;
+import javafx.scene.control.Labeled;
 import javafx.scene.layout.FlowPane;
 import javafx.scene.layout.HBox;
-import javafx.scene.layout.Region;
-import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 import javafx.scene.shape.Line;
+import org.jspecify.annotations.Nullable;
 
-/** A line chart over time, with axis labels and a legend. */
+/** A line chart over the shared range of time, with a legend, labelled axes, marked events and a crosshair. */
 public final class TimeChart extends VBox {
-    private static final double SCALE_PIXELS = 44;
+    private static final double MAX_NAME_PIXELS = 220;
 
+    /** A point whose value is NaN makes a gap. */
     public record Series(String name, List<FeedHistory.Point> points) {}
 
-    /** A period to shade, such as an outage. */
-    public record Mark(Instant from, Instant to, Tone tone) {}
+    /** A moment or a period to shade, such as an outage. The crosshair shows its text. */
+    public record Mark(Instant from, Instant to, Tone tone, String text) {
+        public Mark(Instant from, Instant to, Tone tone) {
+            this(from, to, tone, "");
+        }
 
-    private final boolean isLive;
-    private final LinePlot plot = new LinePlot();
-    private final FlowPane legend = new FlowPane(2 * Css.SPACING, 0);
-    private final List<Label> scale =
-            Stream.generate(() -> Widgets.text("", Css.CAPTION)).limit(3).toList();
-    private final Label from = Widgets.text("", Css.CAPTION);
-    private final Label to = Widgets.text("", Css.CAPTION);
-
-    /** Creates a live chart of the last two minutes, whose legend gives each line's latest value. */
-    public TimeChart() {
-        this(true);
+        public static Mark of(Event event) {
+            return new Mark(event.at(), event.end(), Status.of(event).tone(), event.text());
+        }
     }
 
-    private TimeChart(boolean isLive) {
-        super(Css.SPACING / 2);
-        this.isLive = isLive;
-        VBox values = new VBox(scale.get(0), Widgets.spacer(), scale.get(1), Widgets.spacer(), scale.get(2));
-        values.setAlignment(Pos.TOP_RIGHT);
-        values.setMinWidth(SCALE_PIXELS);
-        StackPane ruled = Widgets.growing(
-                new StackPane(new VBox(gridLine(), Widgets.spacer(), gridLine(), Widgets.spacer(), gridLine()), plot));
-        ruled.setPadding(new Insets(Css.SPACING, 0, Css.SPACING, Css.SPACING));
-        HBox times = new HBox(from, Widgets.spacer(), to);
-        times.setPadding(new Insets(-Css.SPACING, 0, 0, SCALE_PIXELS + Css.SPACING));
-        getChildren().addAll(legend, Widgets.growing(new HBox(values, ruled)), times);
+    private final ChosenRange range;
+    private final boolean fitsItsLines;
+    private final FlowPane legend = Css.styled(new FlowPane(1.5 * Css.SPACING, 0), Css.LEGEND);
+    private final ChartAxes axes;
+    private final Crosshair crosshair;
+    private ChartUnit unit = ChartUnit.COUNT;
+    private String whyEmpty = "Nothing was recorded in this range.";
+    private Optional<Consumer<String>> onOpen = Optional.empty();
+    private List<String> named = List.of();
+
+    public TimeChart(ChosenRange range) {
+        this(range, false);
+    }
+
+    /** Creates a chart that shows all of the lines that it is given, whatever the shared range is. */
+    public TimeChart() {
+        this(new ChosenRange(Instant::now), true);
+    }
+
+    private TimeChart(ChosenRange range, boolean fitsItsLines) {
+        this.range = range;
+        this.fitsItsLines = fitsItsLines;
+        LinePlot plot = new LinePlot();
+        crosshair = new Crosshair(plot, range);
+        axes = new ChartAxes(plot, crosshair);
+        getChildren().addAll(legend, axes);
         Widgets.growing(this);
     }
 
     public static TimeChart historical() {
-        return new TimeChart(false);
+        return new TimeChart();
+    }
+
+    /** Like the other setters, it takes effect with the next {@link #show}. */
+    public void setUnit(ChartUnit valuesIn) {
+        unit = valuesIn;
+    }
+
+    public void setWhyEmpty(String why) {
+        whyEmpty = why;
+    }
+
+    /** Makes the legend's names links, which pass a line's name to this. Null makes them plain again. */
+    public void setOnOpen(@Nullable Consumer<String> open) {
+        named = onOpen.isPresent() == (open != null) ? named : List.of();
+        onOpen = Optional.ofNullable(open);
     }
 
     public void show(List<Series> lines) {
         show(lines, List.of());
     }
 
+    /** Of more lines than can be told apart, it draws those that reach highest in the range, and says so. */
     public void show(List<Series> lines, List<Mark> marks) {
-        plot.show(lines.stream().map(Series::points).toList(), marks);
-        legend.getChildren()
-                .setAll(IntStream.range(0, lines.size())
-                        .mapToObj(i -> legendItem(lines.get(i), i))
-                        .toList());
-        for (int i = 0; i < scale.size(); i++) {
-            double value = plot.ceiling() * (2 - i) / 2;
-            scale.get(i).setText(value == Math.rint(value) ? Formats.count(value) : Formats.rate(value));
+        TimeRange shown = fitsItsLines
+                ? LinePlot.rangeOf(lines.stream().map(Series::points).toList())
+                : range.resolve();
+        List<Series> drawn =
+                highest(lines.stream().map(line -> within(line, shown)).toList());
+        List<Mark> marked = marks.stream()
+                .filter(mark ->
+                        !mark.to().isBefore(shown.from()) && !mark.from().isAfter(shown.to()))
+                .toList();
+        axes.show(drawn.stream().map(Series::points).toList(), marked, shown, unit, whyEmpty);
+        crosshair.show(drawn, marked, unit);
+        showLegend(drawn, lines.size(), shown);
+    }
+
+    /** Puts a sample of the nth line before a label. */
+    static <T extends Labeled> T key(T label, int number) {
+        label.setGraphic(Css.styled(new Line(0, 0, 14, 0), Css.LINE, Css.series(number)));
+        return label;
+    }
+
+    /** Keeps one point on either side too, so that the line runs to the edges. */
+    private static Series within(Series line, TimeRange shown) {
+        List<FeedHistory.Point> points = line.points();
+        int before = (int) points.stream()
+                .filter(point -> point.at().isBefore(shown.from()))
+                .count();
+        int until = (int)
+                points.stream().filter(point -> !point.at().isAfter(shown.to())).count();
+        return new Series(
+                line.name(),
+                before == points.size() || until == 0
+                        ? List.of()
+                        : points.subList(Math.max(0, before - 1), Math.min(points.size(), until + 1)));
+    }
+
+    private static List<Series> highest(List<Series> lines) {
+        Set<String> kept = lines.stream()
+                .map(line -> Map.entry(line.name(), LinePlot.highest(List.of(line.points()))))
+                .sorted(Map.Entry.<String, Double>comparingByValue().reversed())
+                .limit(Css.SERIES)
+                .map(Map.Entry::getKey)
+                .collect(Collectors.toSet());
+        return lines.stream().filter(line -> kept.contains(line.name())).toList();
+    }
+
+    /** The items are kept while the lines are the same, so that a refresh takes neither the focus nor a click. */
+    private void showLegend(List<Series> drawn, int all, TimeRange shown) {
+        List<String> names = drawn.stream().map(Series::name).toList();
+        if (!names.equals(named) || legend.getChildren().size() != names.size() + 1) {
+            named = names;
+            legend.getChildren()
+                    .setAll(IntStream.range(0, names.size())
+                            .mapToObj(i -> legendItem(names.get(i), i))
+                            .toList());
+            legend.getChildren().add(Widgets.text("", Css.CAPTION));
         }
-        boolean any = !plot.end().equals(Instant.EPOCH);
-        Function<Instant, String> time = isLive ? Formats::time : Formats::dateAndTime;
-        from.setText(any ? time.apply(plot.end().minus(plot.span())) : "");
-        to.setText(any ? time.apply(plot.end()) : "");
+        for (int i = 0; i < drawn.size(); i++) {
+            ((Label) ((HBox) legend.getChildren().get(i)).getChildren().get(1))
+                    .setText(unit.format(latest(drawn.get(i), shown)));
+        }
+        Label note = (Label) legend.getChildren().get(drawn.size());
+        note.setText("the " + drawn.size() + " highest of " + all);
+        Widgets.setShown(note, all > drawn.size());
     }
 
-    private Label legendItem(Series series, int number) {
-        double latest = series.points().isEmpty()
-                ? Double.NaN
-                : series.points().get(series.points().size() - 1).value();
-        Label key = Widgets.text(
-                series.name() + (isLive ? " " + Formats.rate(Double.isNaN(latest) ? null : latest) : ""), Css.CAPTION);
-        key.setGraphic(Css.styled(new Line(0, 0, 14, 0), Css.LINE, Css.series(number)));
-        return key;
+    private Node legendItem(String name, int number) {
+        Labeled label = onOpen.isPresent()
+                ? Widgets.link(name, () -> onOpen.ifPresent(open -> open.accept(name)))
+                : Widgets.text(name, Css.CAPTION);
+        label.setMaxWidth(MAX_NAME_PIXELS);
+        return new HBox(Css.SPACING / 2, key(label, number), Widgets.text(""));
     }
 
-    private static Region gridLine() {
-        Region rule = Css.styled(new Region(), Css.TRACK);
-        rule.setMinHeight(1);
-        return rule;
+    /** Returns the line's last value in the range, which is unknown if the line ends in a gap. */
+    private static double latest(Series line, TimeRange shown) {
+        return line.points().stream()
+                .filter(point -> !point.at().isAfter(shown.to()))
+                .reduce((earlier, later) -> later)
+                .map(FeedHistory.Point::value)
+                .orElse(Double.NaN);
     }
 }

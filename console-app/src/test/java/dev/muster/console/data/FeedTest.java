@@ -16,7 +16,7 @@ import org.junit.jupiter.api.Test;
 class FeedTest {
     private final ManualLoop loop = new ManualLoop();
     private final Feed<Integer> feed = new Feed<>(loop);
-    private final FeedHistory<Integer> history = new FeedHistory<>(feed, loop, value -> value);
+    private final FeedHistory<Integer> history = new FeedHistory<>(feed, loop::now, value -> value);
     private CompletableFuture<Integer> result = completedFuture(7);
 
     @BeforeEach
@@ -109,6 +109,21 @@ class FeedTest {
 
         assertThat(feed.value()).contains(8);
         assertThat(status()).startsWith("Stale: 18 s old.");
+    }
+
+    @Test
+    void historyIsThinnedAfterTwoMinutesKeepsItsGapsAndEndsAfterHalfAnHour() {
+        for (int second = 1; second <= 3_600; second++) {
+            result = second == 3_003 ? failedFuture(new Unavailable("Redis is down.")) : completedFuture(second);
+            loop.advance(ofSeconds(1));
+        }
+
+        assertThat(history.series(Optional::of)).hasSize(121);
+        assertThat(history.wholeSeries(Optional::of))
+                .hasSizeBetween(285, 295)
+                .extracting(FeedHistory.Point::value)
+                .startsWith(1_800.0)
+                .containsSequence(Double.NaN, 3_004.0);
     }
 
     private String status() {

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 class InspectionTest {
@@ -130,6 +131,13 @@ class InspectionTest {
         assertThat(users(new LeaseQuery("one", null, false, 100, null))).hasSize(10);
         assertThat(users(new LeaseQuery(null, State.AWAY, false, 100, null))).containsExactly("u3");
         assertThat(users(new LeaseQuery(null, null, true, 100, null))).containsExactly("u20");
+        assertThat(Stream.of("u3", "u12", "u20", "nobody")
+                        .flatMap(id -> Stream.of(
+                                        users(new LeaseQuery(null, null, false, 1, null, new UserId(id))),
+                                        users(new LeaseQuery("one", State.AWAY, false, 1, null, new UserId(id))),
+                                        users(new LeaseQuery(null, null, true, 1, null, new UserId(id))))
+                                .flatMap(List::stream)))
+                .containsExactly("u3", "u3", "u12", "u20", "u20");
     }
 
     @Test

@@ -69,6 +69,9 @@ public final class LeasesScreen implements Screen {
         devices.setOnOpen(
                 row -> context.navigator().go(ScreenName.USERS, row.user().value()));
 
+        devices.setSearch("A user's id", model::search, row -> model.isSearching());
+        devices.setWhyNoMatch("Searching…");
+
         Dropdown state = new Dropdown("lease-state", "Any state");
         state.setOptions(Arrays.stream(State.values()).map(Formats::label).toList());
         CheckBox expiring = Widgets.unshrinkable(Widgets.withId("expiring", new CheckBox("About to expire")));
@@ -114,8 +117,8 @@ public final class LeasesScreen implements Screen {
                 Formats.rate(stats.map(LeaseStats::failedPerSecond).orElse(null)) + " failed");
         node.setOptions(model.nodes());
         devices.show(model.rows(), model.whyNoRows());
-        pageNumber.setText("Page " + model.pageNumber());
-        previous.setDisable(model.pageNumber() == 1);
+        pageNumber.setText(model.isSearching() ? "All pages" : "Page " + model.pageNumber());
+        previous.setDisable(model.isSearching() || model.pageNumber() == 1);
         next.setDisable(model.page().value().isPresent() && !model.hasNextPage());
     }
 

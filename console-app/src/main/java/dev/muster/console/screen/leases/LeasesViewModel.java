@@ -8,7 +8,9 @@ import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.data.Status;
 import dev.muster.console.text.Formats;
 import dev.muster.core.model.Cause;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
@@ -19,6 +21,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The fleet's lease statistics, and one page of devices. */
@@ -41,6 +44,9 @@ final class LeasesViewModel {
 
     private LeaseQuery filter = new LeaseQuery(null, null, false, PAGE_SIZE, null);
 
+    /** The user to show in place of the pages; empty for none. */
+    private String sought = "";
+
     LeasesViewModel(SharedFeeds sharedFeeds) {
         this.sharedFeeds = sharedFeeds;
         page = new Feed<>(sharedFeeds.loop());
@@ -55,6 +61,17 @@ final class LeasesViewModel {
         filter = new LeaseQuery(node, state, expiring, PAGE_SIZE, null);
         cursors.clear();
         updateQuery();
+    }
+
+    void search(String text) {
+        if (!text.equals(sought)) {
+            sought = text;
+            updateQuery();
+        }
+    }
+
+    boolean isSearching() {
+        return !sought.isEmpty();
     }
 
     void nextPage() {
@@ -82,10 +99,12 @@ final class LeasesViewModel {
     String whyNoRows() {
         if (page.value().isEmpty()) {
             return page.state().get().problem().orElse("Reading…");
+        } else if (isSearching()) {
+            return "No connected user has that id" + (isFiltered() ? " and passes the other filters." : ".");
         } else if (hasNextPage()) {
             return "No device on this page passes the filters. Turn to the next.";
         }
-        return filter.node() != null || filter.state() != null || filter.expiring()
+        return isFiltered()
                 ? "No device passes these filters. Widen them to see more."
                 : "No device is connected. One appears here as soon as it says hello.";
     }
@@ -136,6 +155,26 @@ final class LeasesViewModel {
 
     private void updateQuery() {
         LeaseQuery query = new LeaseQuery(filter.node(), filter.state(), filter.expiring(), PAGE_SIZE, cursors.peek());
-        page.setQuery(() -> sharedFeeds.inspector().leases(query));
+        String text = sought;
+        page.setQuery(() -> text.isEmpty() ? sharedFeeds.inspector().leases(query) : devicesOf(new UserId(text)));
+    }
+
+    private CompletableFuture<LeasePage> devicesOf(UserId user) {
+        return sharedFeeds
+                .inspector()
+                .leases(new LeaseQuery(filter.node(), filter.state(), filter.expiring(), PAGE_SIZE, null, user))
+                .thenApply(found -> {
+                    if (found.next() != null
+                            || found.rows().stream().anyMatch(row -> !row.user().equals(user))) {
+                        throw new Refusal(
+                                Refusal.Code.CONFLICT,
+                                "This node is too old to find a user's leases. Look them up under Users.");
+                    }
+                    return found;
+                });
+    }
+
+    private boolean isFiltered() {
+        return filter.node() != null || filter.state() != null || filter.expiring();
     }
 }

@@ -34,6 +34,8 @@ import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
 public final class MapScreen implements Screen {
+    private static final int MAX_HOTTEST = 50;
+
     private final ScreenContext context;
     private final MapViewModel model;
     private final CellViewModel cell;
@@ -72,6 +74,7 @@ public final class MapScreen implements Screen {
                                 value ->
                                         metrics.chosen().get().isRate() ? Formats.rate(value) : Formats.count(value))));
         hottest.setOnOpen(this::zoomTo);
+        hottest.setLimit(MAX_HOTTEST);
         forecast = new ForecastPanel(buttons, cell);
         cellPanel = new CellPanel(buttons, context.dialogs(), cell, forecast, model::nearestCity);
         filterProblem.setWrapText(true);

@@ -28,7 +28,6 @@ import javafx.beans.property.ReadOnlyObjectProperty;
 
 /** The map's data: the cells that pass its filter, the city nearest to each, and the search for places. */
 final class MapViewModel {
-    private static final int MAX_HOTTEST = 50;
     private static final int MAX_CACHED_NAMES = 5_000;
     private static final int MAX_VENUE_RESULTS = 5;
 
@@ -104,7 +103,6 @@ final class MapViewModel {
     List<UserHeatmap.MapCell> hottest() {
         return cells().stream()
                 .sorted(Comparator.comparingDouble(mapCell -> -metric.get().valueIn(mapCell)))
-                .limit(MAX_HOTTEST)
                 .toList();
     }
 

@@ -8,19 +8,21 @@ import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
+import dev.muster.core.model.UserId;
 import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
 import dev.muster.core.presence.AccountSnapshot;
-import java.time.Instant;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -34,7 +36,9 @@ record LeasePager(OpsStores opsStores) {
     private static final String CURSOR_MARK = " ";
 
     CompletableFuture<LeasePage> page(LeaseQuery query) {
-        if (query.expiring()) {
+        if (query.user() != null) {
+            return ofUser(query.user(), query);
+        } else if (query.expiring()) {
             return FleetReports.read(opsStores.registry()).thenCompose(fleet -> overdue(fleet, query));
         }
         return opsStores.registry().memberList().thenCompose(memberList -> {
@@ -54,6 +58,50 @@ record LeasePager(OpsStores opsStores) {
                     resumes ? cursor[1] : Page.START,
                     MAX_READS + nodes.size());
         });
+    }
+
+    /** The account says where each device is, so no roster is read. */
+    private CompletableFuture<LeasePage> ofUser(UserId user, LeaseQuery query) {
+        return opsStores
+                .leases()
+                .inspect(user, Set.of())
+                .thenCombine(
+                        query.expiring() ? overdueDevices(user) : completedFuture(Set.<DeviceId>of()),
+                        (account, overdue) -> new LeasePage(
+                                account.devices().stream()
+                                        .flatMap(device -> row(user, device).stream())
+                                        .filter(row -> query.node() == null
+                                                || row.node().equals(query.node()))
+                                        .filter(row -> query.state() == null || row.state() == query.state())
+                                        .filter(row -> !query.expiring() || overdue.contains(row.device()))
+                                        .limit(query.size())
+                                        .toList(),
+                                0,
+                                null));
+    }
+
+    private CompletableFuture<Set<DeviceId>> overdueDevices(UserId user) {
+        return FleetReports.read(opsStores.registry())
+                .thenApply(fleet -> fleet.reports().values().stream()
+                        .flatMap(report -> report.overdue().stream())
+                        .filter(entry -> entry.user().equals(user))
+                        .map(RosterStore.ConnectedDevice::device)
+                        .collect(Collectors.toSet()));
+    }
+
+    /** Empty for a device with no route, since only the route tells where and since when it is connected. */
+    private static Optional<LeasePage.Row> row(UserId user, AccountSnapshot.Device device) {
+        return Optional.ofNullable(device.route()).map(route -> row(user, device, route));
+    }
+
+    private static LeasePage.Row row(UserId user, AccountSnapshot.Device device, Route route) {
+        return new LeasePage.Row(
+                user,
+                device.id(),
+                device.state(),
+                route.node().name(),
+                route.connectedAt(),
+                device.left() == null ? null : device.left().toMillis());
     }
 
     private CompletableFuture<LeasePage> overdue(FleetReports fleet, LeaseQuery query) {
@@ -125,16 +173,10 @@ record LeasePager(OpsStores opsStores) {
     /** Empty for a connection that has been released or replaced, and is only waiting to leave the roster. */
     private static Optional<LeasePage.Row> row(
             NodeId node, RosterStore.ConnectedDevice entry, AccountSnapshot account) {
-        Instant connectedAt = new Route(node, entry.connection()).connectedAt();
+        Route route = new Route(node, entry.connection());
         return account.device(entry.device())
-                .filter(device -> device.route() == null || device.route().equals(new Route(node, entry.connection())))
-                .map(device -> new LeasePage.Row(
-                        entry.user(),
-                        entry.device(),
-                        device.state(),
-                        node.name(),
-                        connectedAt,
-                        device.left() == null ? null : device.left().toMillis()));
+                .filter(device -> device.route() == null || device.route().equals(route))
+                .map(device -> row(entry.user(), device, route));
     }
 
     private static Stream<NodeId> nodes(MemberList memberList, LeaseQuery query) {

@@ -1,0 +1,42 @@
+package dev.muster.console.text;
+
+import java.text.NumberFormat;
+import java.time.Duration;
+import java.util.Locale;
+
+/** What a chart's values are in, which decides how they are written and where its ticks fall. */
+public enum ChartUnit {
+    COUNT,
+    PER_SECOND,
+    MILLISECONDS,
+    BYTES;
+
+    /** Writes a value in full, with its unit. NaN is a value that is not known. */
+    public String format(double value) {
+        if (Double.isNaN(value)) {
+            return Formats.UNKNOWN;
+        }
+        return switch (this) {
+            case COUNT -> value == Math.rint(value) ? Formats.count(value) : Formats.rate(value);
+            case PER_SECOND -> Formats.rate(value) + "/s";
+            case MILLISECONDS -> Formats.delay(Duration.ofNanos(Math.round(value * 1e6)));
+            case BYTES -> Formats.bytes(Math.round(value));
+        };
+    }
+
+    /** Writes a round value briefly, for an axis. */
+    public String tick(double value) {
+        return switch (this) {
+            case COUNT -> brief(value);
+            case PER_SECOND -> brief(value) + "/s";
+            case MILLISECONDS -> value < 1_000 ? brief(value) + " ms" : brief(value / 1_000) + " s";
+            case BYTES -> Formats.bytes(Math.round(value)).replace(".0 ", " ");
+        };
+    }
+
+    private static String brief(double value) {
+        NumberFormat format = NumberFormat.getCompactNumberInstance(Locale.US, NumberFormat.Style.SHORT);
+        format.setMaximumFractionDigits(2);
+        return format.format(value);
+    }
+}
