@@ -67,6 +67,17 @@ class AttachingTest extends SingleRedisFixture {
         console.awaitResult("Dry run: done");
         console.go(ScreenName.TIMELINE);
         console.awaitText("#events", "Unlock the console – support-1 Ticket 7");
+
+        console.runFromPalette("muster://eu-1/users/15m/ada");
+        console.click("Repair this user");
+        console.awaitResult("Repair this user: done");
+        console.go(ScreenName.TIMELINE);
+        console.awaitText("#events", "Repair user");
+        console.fill("#events-filter", "ada");
+        await().untilAsserted(() ->
+                assertThat(console.rows("#events")).singleElement().asString().contains("Repair user"));
+        console.fill("#events-filter", "bob");
+        console.awaitText("#events", "or is about a user with that id");
     }
 
     @Test

@@ -44,6 +44,8 @@ public final class Css {
     public static final String LINE = "trend-line";
     public static final String AREA = "trend-area";
     public static final String MARK = "trend-mark";
+    public static final String HISTORY = "history";
+    public static final String QUIET = "quiet";
     public static final String PLOT = "plot";
     public static final String LEGEND = "legend";
     public static final String GRID = "plot-grid";

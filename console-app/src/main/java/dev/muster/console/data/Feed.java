@@ -31,9 +31,9 @@ public final class Feed<T> {
     private static final Duration AGE_STEP = ofSeconds(1);
 
     private final Loop loop;
-    private final Duration interval;
     private final ReadOnlyObjectWrapper<FeedState<T>> state = new ReadOnlyObjectWrapper<>(new FeedState.Loading<>());
     private @Nullable Supplier<CompletableFuture<T>> query;
+    private Duration interval;
     private boolean running;
 
     /** Starts the next poll or, while one is under way, reports that it is overdue. */
@@ -65,10 +65,17 @@ public final class Feed<T> {
         poll();
     }
 
+    /** Takes effect after the next poll. */
+    public void setInterval(Duration next) {
+        interval = next;
+    }
+
     public void setRunning(boolean wanted) {
-        boolean resumed = wanted && !running;
+        if (wanted == running) {
+            return;
+        }
         running = wanted;
-        if (resumed) {
+        if (wanted) {
             state.set(state.get().afterPause(PATIENCE, loop.clock().now()));
         }
         poll();

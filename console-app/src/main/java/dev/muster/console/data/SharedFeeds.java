@@ -33,6 +33,7 @@ public final class SharedFeeds implements AutoCloseable {
     private final FeedHistory<FleetView> fleetHistory;
     private final FeedHistory<ShardsView> shardsHistory;
     private final ChosenRange range = new ChosenRange(this::now);
+    private final RangeEvents events;
     private volatile Duration clockOffset = Duration.ZERO;
 
     public SharedFeeds(Inspector inspector, Loop loop) {
@@ -57,6 +58,7 @@ public final class SharedFeeds implements AutoCloseable {
         shards = startFeed(inspector::shards, loop);
         fleetHistory = new FeedHistory<>(fleet, this::now, view -> view.withHeatmap(any -> Heatmap.WITHHELD));
         shardsHistory = new FeedHistory<>(shards, this::now, view -> view);
+        events = new RangeEvents(inspector, loop, range);
     }
 
     public Inspector inspector() {
@@ -81,6 +83,11 @@ public final class SharedFeeds implements AutoCloseable {
 
     public ChosenRange range() {
         return range;
+    }
+
+    /** The events in the shared range. Unlike the other feeds here, it runs only while a screen that lists it shows. */
+    public RangeEvents events() {
+        return events;
     }
 
     /**
@@ -130,6 +137,11 @@ public final class SharedFeeds implements AutoCloseable {
 
     public List<FeedHistory.Point> loadHistory(Function<FleetView.Load, Number> figure) {
         return fleetHistory.series(view -> Optional.ofNullable(view.load()).map(figure));
+    }
+
+    /** As {@link #loadHistory}, over the last half hour, for a chart of the shared range. */
+    public List<FeedHistory.Point> wholeLoadHistory(Function<FleetView.Load, Number> figure) {
+        return fleetHistory.wholeSeries(view -> Optional.ofNullable(view.load()).map(figure));
     }
 
     public FeedHistory<FleetView> fleetHistory() {

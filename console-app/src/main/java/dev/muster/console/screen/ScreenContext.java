@@ -3,6 +3,7 @@ package dev.muster.console.screen;
 import dev.muster.console.action.ActionRegistry;
 import dev.muster.console.data.ChosenRange;
 import dev.muster.console.data.ClientAccess;
+import dev.muster.console.data.RangeEvents;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.data.Status;
 import dev.muster.console.widget.ActionButtons;
@@ -28,6 +29,11 @@ public record ScreenContext(
 
     public ChosenRange range() {
         return sharedFeeds.range();
+    }
+
+    /** Returns a chart of these figures over the shared range. */
+    public HistoryPanel history(String id, FigureGroup first) {
+        return new HistoryPanel(id, sharedFeeds, navigator, first);
     }
 
     public Status fleetStatus() {

@@ -7,9 +7,15 @@ import java.util.Locale;
 /** What a chart's values are in, which decides how they are written and where its ticks fall. */
 public enum ChartUnit {
     COUNT,
+    /** How often something happened in each step, so that the points add up to a total. */
+    PER_STEP,
     PER_SECOND,
     MILLISECONDS,
     BYTES;
+
+    public boolean isWhole() {
+        return this != PER_SECOND && this != MILLISECONDS;
+    }
 
     /** Writes a value in full, with its unit. NaN is a value that is not known. */
     public String format(double value) {
@@ -17,7 +23,7 @@ public enum ChartUnit {
             return Formats.UNKNOWN;
         }
         return switch (this) {
-            case COUNT -> value == Math.rint(value) ? Formats.count(value) : Formats.rate(value);
+            case COUNT, PER_STEP -> value == Math.rint(value) ? Formats.count(value) : Formats.rate(value);
             case PER_SECOND -> Formats.rate(value) + "/s";
             case MILLISECONDS -> Formats.delay(Duration.ofNanos(Math.round(value * 1e6)));
             case BYTES -> Formats.bytes(Math.round(value));
@@ -27,7 +33,7 @@ public enum ChartUnit {
     /** Writes a round value briefly, for an axis. */
     public String tick(double value) {
         return switch (this) {
-            case COUNT -> brief(value);
+            case COUNT, PER_STEP -> brief(value);
             case PER_SECOND -> brief(value) + "/s";
             case MILLISECONDS -> value < 1_000 ? brief(value) + " ms" : brief(value / 1_000) + " s";
             case BYTES -> Formats.bytes(Math.round(value)).replace(".0 ", " ");

@@ -13,9 +13,11 @@ import javafx.scene.layout.HBox;
 
 /** A row of buttons of which exactly one is selected. Each is an action, so the command palette finds it. */
 public final class SegmentedControl<T> extends HBox {
+    private final List<T> choices;
     private final ObjectProperty<T> chosen;
 
     public SegmentedControl(ActionButtons buttons, Icon icon, List<T> choices, Function<T, String> name) {
+        this.choices = choices;
         chosen = new SimpleObjectProperty<>(choices.get(0));
         for (T choice : choices) {
             Action show =
@@ -33,5 +35,9 @@ public final class SegmentedControl<T> extends HBox {
 
     public ObjectProperty<T> chosen() {
         return chosen;
+    }
+
+    public List<T> choices() {
+        return choices;
     }
 }

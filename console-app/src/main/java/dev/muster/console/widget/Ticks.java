@@ -36,7 +36,7 @@ final class Ticks {
 
     /** Returns round values from zero to the first that is at least {@code highest}, in at most so many steps. */
     static List<Double> values(double highest, ChartUnit unit, int maxSteps) {
-        double least = Math.max(highest > 0 && unit != ChartUnit.COUNT ? 0.1 : 1, highest) / maxSteps;
+        double least = Math.max(highest > 0 && !unit.isWhole() ? 0.1 : 1, highest) / maxSteps;
         double base = unit == ChartUnit.BYTES ? 2 : 10;
         double power = Math.pow(base, Math.floor(Math.log(least) / Math.log(base)));
         double round = (unit == ChartUnit.BYTES ? DoubleStream.of(1, 2) : DoubleStream.of(1, 2, 5, 10))
@@ -44,7 +44,7 @@ final class Ticks {
                 .filter(each -> each >= least)
                 .findFirst()
                 .orElse(base * power);
-        double step = unit == ChartUnit.COUNT || unit == ChartUnit.BYTES ? Math.max(1, round) : round;
+        double step = unit.isWhole() ? Math.max(1, round) : round;
         return IntStream.rangeClosed(0, Math.max(1, (int) Math.ceil(highest / step - 1e-9)))
                 .mapToObj(i -> i * step)
                 .toList();

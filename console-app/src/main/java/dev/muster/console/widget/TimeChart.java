@@ -72,10 +72,6 @@ public final class TimeChart extends VBox {
         Widgets.growing(this);
     }
 
-    public static TimeChart historical() {
-        return new TimeChart();
-    }
-
     /** Like the other setters, it takes effect with the next {@link #show}. */
     public void setUnit(ChartUnit valuesIn) {
         unit = valuesIn;
@@ -155,7 +151,8 @@ public final class TimeChart extends VBox {
         }
         for (int i = 0; i < drawn.size(); i++) {
             ((Label) ((HBox) legend.getChildren().get(i)).getChildren().get(1))
-                    .setText(unit.format(latest(drawn.get(i), shown)));
+                    .setText(unit.format(
+                            unit == ChartUnit.PER_STEP ? total(drawn.get(i)) : latest(drawn.get(i), shown)));
         }
         Label note = (Label) legend.getChildren().get(drawn.size());
         note.setText("the " + drawn.size() + " highest of " + all);
@@ -176,6 +173,14 @@ public final class TimeChart extends VBox {
                 .filter(point -> !point.at().isAfter(shown.to()))
                 .reduce((earlier, later) -> later)
                 .map(FeedHistory.Point::value)
+                .orElse(Double.NaN);
+    }
+
+    private static double total(Series line) {
+        return line.points().stream()
+                .mapToDouble(FeedHistory.Point::value)
+                .filter(Double::isFinite)
+                .reduce(Double::sum)
                 .orElse(Double.NaN);
     }
 }

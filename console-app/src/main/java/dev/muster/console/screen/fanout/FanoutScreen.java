@@ -2,9 +2,12 @@ package dev.muster.console.screen.fanout;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.console.data.Feed;
 import dev.muster.console.data.Status;
+import dev.muster.console.screen.HistoryPanel;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenContext;
+import dev.muster.console.text.ChartUnit;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.BarList;
 import dev.muster.console.widget.Column;
@@ -17,6 +20,7 @@ import dev.muster.core.ops.Fanout;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.IntStream;
 import javafx.scene.Node;
 import javafx.scene.layout.HBox;
@@ -32,7 +36,8 @@ public final class FanoutScreen implements Screen {
             .mapToObj(i -> new StatCard("fanout-" + i, ""))
             .toList();
     private final BarList funnel = Widgets.withId("funnel", new BarList(88));
-    private final TimeChart chart = new TimeChart();
+    private final TimeChart chart;
+    private final HistoryPanel delay;
     private final DataTable<Fanout.Channel> channels;
     private final VBox root;
 
@@ -46,6 +51,11 @@ public final class FanoutScreen implements Screen {
                         new LocationsViewModel(context.sharedFeeds()),
                         new MessagesViewModel(context.sharedFeeds())),
                 FanoutViewModel::name);
+        chart = Widgets.withId("fanout-rates", new TimeChart(context.range()));
+        chart.setUnit(ChartUnit.PER_SECOND);
+        chart.setWhyEmpty(
+                "These rates are not stored. They are drawn for the last half hour that the console was open.");
+        delay = context.history("fanout-delay", models.chosen().get().delayHistory());
         funnel.setThickness(2 * Css.SPACING);
         channels = new DataTable<>(
                 "channels",
@@ -60,9 +70,17 @@ public final class FanoutScreen implements Screen {
                 Widgets.hbox(models),
                 Widgets.evenColumns(stats.toArray(Node[]::new)),
                 Widgets.panel("Funnel", "in the last minute; grey bars are frames that were never sent", funnel),
-                Widgets.growing(
-                        new HBox(Css.SPACING, Widgets.growing(Widgets.panel("Rates", "per second", chart)), channels)));
-        Widgets.runNowAndOnChange(this::refresh, models.chosen());
+                Widgets.growing(new HBox(
+                        Css.SPACING,
+                        Widgets.growing(Widgets.panel("Rates", "as this console has seen them", chart)),
+                        delay,
+                        channels)));
+        Widgets.runNowAndOnChange(
+                () -> {
+                    delay.show(models.chosen().get().delayHistory());
+                    refresh();
+                },
+                models.chosen());
     }
 
     @Override
@@ -79,7 +97,12 @@ public final class FanoutScreen implements Screen {
             stats.get(i).show(figures.get(i).value(), figures.get(i).note());
         }
         funnel.show(model.funnel());
-        chart.show(model.rates());
+        chart.show(
+                model.rates(),
+                context.sharedFeeds().events().notable().stream()
+                        .map(TimeChart.Mark::of)
+                        .toList());
+        delay.refresh();
         List<Fanout.Channel> busiest = model.channels();
         Widgets.setShown(channels, busiest != null);
         channels.show(requireNonNullElse(busiest, List.of()), "No large group has had a message in the last minute.");
@@ -88,5 +111,28 @@ public final class FanoutScreen implements Screen {
     @Override
     public Status freshness() {
         return context.fleetStatus();
+    }
+
+    @Override
+    public List<Feed<?>> feeds() {
+        return delay.feeds();
+    }
+
+    @Override
+    public boolean usesRange() {
+        return true;
+    }
+
+    /** Shows the tab of this name. */
+    @Override
+    public void navigateTo(String tab) {
+        models.choices().stream()
+                .filter(model -> model.name().equalsIgnoreCase(tab))
+                .forEach(models.chosen()::set);
+    }
+
+    @Override
+    public String selection() {
+        return models.chosen().get().name().toLowerCase(Locale.ROOT);
     }
 }

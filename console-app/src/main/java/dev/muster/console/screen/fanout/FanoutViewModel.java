@@ -1,6 +1,7 @@
 package dev.muster.console.screen.fanout;
 
 import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.screen.FigureGroup;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.BarList;
 import dev.muster.console.widget.TimeChart;
@@ -27,6 +28,9 @@ interface FanoutViewModel {
 
     List<TimeChart.Series> rates();
 
+    /** Returns the stored figures that say how late this tab's pushes are. */
+    FigureGroup delayHistory();
+
     /** Returns the busiest channels, or null if this tab has no such table. */
     default @Nullable List<Fanout.Channel> channels() {
         return null;
@@ -44,7 +48,7 @@ interface FanoutViewModel {
     }
 
     default TimeChart.Series series(String name, Function<Fanout, Number> figure) {
-        return new TimeChart.Series(name, sharedFeeds().loadHistory(load -> figure.apply(load.fanout())));
+        return new TimeChart.Series(name, sharedFeeds().wholeLoadHistory(load -> figure.apply(load.fanout())));
     }
 
     /**

@@ -1,10 +1,14 @@
 package dev.muster.console.screen.fanout;
 
+import static dev.muster.core.ops.Figure.POSITION_DELAY;
+
 import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.screen.FigureGroup;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.BarList;
 import dev.muster.console.widget.TimeChart;
 import dev.muster.core.ops.Fanout;
+import dev.muster.core.ops.Figure;
 import dev.muster.styles.Tone;
 import java.util.List;
 import java.util.Optional;
@@ -55,6 +59,11 @@ record LocationsViewModel(SharedFeeds sharedFeeds) implements FanoutViewModel {
                         Tone.NEUTRAL),
                 FanoutViewModel.bar(
                         "Pushed, with viewers' own moves", lastMinute(Fanout.Locations::pushed), widest, Tone.GOOD));
+    }
+
+    @Override
+    public FigureGroup delayHistory() {
+        return FigureGroup.of(POSITION_DELAY);
     }
 
     @Override

@@ -1,10 +1,14 @@
 package dev.muster.console.screen.fanout;
 
+import static dev.muster.core.ops.Figure.MESSAGE_DELAY;
+
 import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.screen.FigureGroup;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.BarList;
 import dev.muster.console.widget.TimeChart;
 import dev.muster.core.ops.Fanout;
+import dev.muster.core.ops.Figure;
 import dev.muster.styles.Tone;
 import java.util.List;
 import java.util.Optional;
@@ -45,6 +49,11 @@ record MessagesViewModel(SharedFeeds sharedFeeds) implements FanoutViewModel {
                 FanoutViewModel.bar("Told to the webhook", lastMinute(Fanout.Messages::notified), widest, Tone.GOOD),
                 FanoutViewModel.bar(
                         "Dropped before the webhook", lastMinute(Fanout.Messages::dropped), widest, Tone.WARNING));
+    }
+
+    @Override
+    public FigureGroup delayHistory() {
+        return FigureGroup.of(MESSAGE_DELAY);
     }
 
     @Override

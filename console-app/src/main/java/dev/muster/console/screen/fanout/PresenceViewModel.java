@@ -1,12 +1,15 @@
 package dev.muster.console.screen.fanout;
 
+import static dev.muster.core.ops.Figure.PRESENCE_DELAY;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.screen.FigureGroup;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.BarList;
 import dev.muster.console.widget.TimeChart;
 import dev.muster.core.ops.Fanout;
+import dev.muster.core.ops.Figure;
 import dev.muster.styles.Tone;
 import java.time.Duration;
 import java.util.List;
@@ -59,6 +62,11 @@ record PresenceViewModel(SharedFeeds sharedFeeds) implements FanoutViewModel {
                         "Pushed after the debounce", lastMinute().map(Fanout.Funnel::pushed), widest, Tone.GOOD),
                 FanoutViewModel.bar(
                         "Dropped for slow readers", lastMinute().map(Fanout.Funnel::dropped), widest, Tone.WARNING));
+    }
+
+    @Override
+    public FigureGroup delayHistory() {
+        return FigureGroup.of(PRESENCE_DELAY);
     }
 
     @Override

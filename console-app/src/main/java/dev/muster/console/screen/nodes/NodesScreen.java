@@ -3,17 +3,20 @@ package dev.muster.console.screen.nodes;
 import static java.util.Comparator.comparing;
 
 import dev.muster.console.action.Action;
+import dev.muster.console.data.Feed;
 import dev.muster.console.data.Status;
+import dev.muster.console.screen.FigureGroup;
+import dev.muster.console.screen.HistoryPanel;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenContext;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.Column;
 import dev.muster.console.widget.DataTable;
 import dev.muster.console.widget.DetailList;
-import dev.muster.console.widget.TimeChart;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.ops.Figure;
 import dev.muster.core.ops.NodeView;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
@@ -33,7 +36,7 @@ public final class NodesScreen implements Screen {
     private final DataTable<NodeView> nodes;
     private final Label subject = Widgets.withId("node-subject", Widgets.text("", Css.STRONG));
     private final DetailList details = Widgets.withId("node-facts", new DetailList());
-    private final TimeChart connections = new TimeChart();
+    private final List<HistoryPanel> charts;
     private final Button drain;
     private final MasterDetailPane root;
 
@@ -71,11 +74,13 @@ public final class NodesScreen implements Screen {
                                 .operatorOnly()
                                 .destructive()
                                 .on(() -> chosen().map(NodeView::name).orElse(""))));
+        charts = List.of(
+                context.history("node-load", FigureGroup.of(Figure.CONNECTIONS)).splitBy(Figure.Split.NODE),
+                context.history("node-lag", FigureGroup.of(Figure.LOOP_LAG)).splitBy(Figure.Split.NODE));
         Region detail = Widgets.evenColumns(
-                Widgets.panel(Widgets.hbox(subject, Widgets.spacer(), drain), details),
-                Widgets.panel("Connections", "", connections));
+                Widgets.panel(Widgets.hbox(subject, Widgets.spacer(), drain), details), charts.get(0), charts.get(1));
         root = new MasterDetailPane(Side.BOTTOM, nodes, detail, true);
-        root.setDividerPosition(0.55);
+        root.setDividerPosition(0.48);
         Widgets.runNowAndOnChange(this::showChosen, nodes.selected());
     }
 
@@ -95,6 +100,17 @@ public final class NodesScreen implements Screen {
             nameToSelect = "";
         }
         showChosen();
+        charts.forEach(HistoryPanel::refresh);
+    }
+
+    @Override
+    public List<Feed<?>> feeds() {
+        return HistoryPanel.feedsOf(charts);
+    }
+
+    @Override
+    public boolean usesRange() {
+        return true;
     }
 
     @Override
@@ -122,7 +138,6 @@ public final class NodesScreen implements Screen {
         details.show(chosen().map(model::details).orElse(List.of()));
         drain.setVisible(
                 chosen().filter(node -> node.state() == NodeView.Life.LIVE).isPresent());
-        connections.show(model.connections(chosen()));
     }
 
     private void confirmDrain(NodeView node) {

@@ -5,20 +5,15 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.DetailList.Detail;
-import dev.muster.console.widget.TimeChart;
 import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.NodeView;
 import java.time.Duration;
 import java.util.List;
-import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The fleet's nodes. A node that has stopped has no current load, only its last report. */
 record NodesViewModel(SharedFeeds sharedFeeds) {
-    private static final int MAX_CHARTED = 4;
-
     List<NodeView> nodes() {
         return sharedFeeds.fleet().value().map(FleetView::nodes).orElse(List.of());
     }
@@ -37,27 +32,6 @@ record NodesViewModel(SharedFeeds sharedFeeds) {
                 .filter(fleet -> node.state().isRunning())
                 .map(fleet -> Duration.between(node.startedAt(), fleet.at()))
                 .orElse(null);
-    }
-
-    /**
-     * Returns the connection counts of the selected node and a few others: as many as a chart has distinct colours for.
-     */
-    List<TimeChart.Series> connections(Optional<NodeView> chosen) {
-        return Stream.concat(chosen.stream(), nodes().stream())
-                .map(NodeView::name)
-                .distinct()
-                .limit(MAX_CHARTED)
-                .sorted()
-                .map(name -> new TimeChart.Series(
-                        name,
-                        sharedFeeds
-                                .fleetHistory()
-                                .series(fleet -> fleet.nodes().stream()
-                                        .filter(node -> node.name().equals(name)
-                                                && node.state().isRunning())
-                                        .map(NodeView::connections)
-                                        .findFirst())))
-                .toList();
     }
 
     List<Detail> details(NodeView node) {

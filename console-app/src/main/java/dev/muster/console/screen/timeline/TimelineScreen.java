@@ -1,74 +1,56 @@
 package dev.muster.console.screen.timeline;
 
 import static java.time.Duration.ofDays;
-import static java.time.Duration.ofHours;
-import static java.time.Duration.ofMinutes;
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.console.action.Action;
 import dev.muster.console.data.Feed;
+import dev.muster.console.data.RangeChoice;
 import dev.muster.console.data.Status;
+import dev.muster.console.screen.FigureGroup;
+import dev.muster.console.screen.HistoryPanel;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenContext;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.text.Formats;
+import dev.muster.console.text.Moments;
 import dev.muster.console.widget.ActionButtons;
 import dev.muster.console.widget.Callout;
 import dev.muster.console.widget.Column;
 import dev.muster.console.widget.DataTable;
-import dev.muster.console.widget.Dropdown;
-import dev.muster.console.widget.TimeChart;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.archive.Event;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SlotRange;
+import dev.muster.core.ops.Figure;
 import dev.muster.core.ops.TimeRange;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
+import dev.muster.styles.Tone;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.function.DoubleFunction;
-import java.util.function.Supplier;
+import java.util.stream.Stream;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
-import javafx.scene.control.Label;
-import javafx.scene.layout.HBox;
-import javafx.scene.layout.Priority;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
-import org.controlsfx.control.RangeSlider;
-import org.jspecify.annotations.Nullable;
 
 public final class TimelineScreen implements Screen {
-    private static final String DEFAULT_SPAN = "Last 24 hours";
-    private static final String ZOOMED_SPAN = "Around an event";
-    private static final List<Map.Entry<String, Duration>> SPANS = List.of(
-            Map.entry(DEFAULT_SPAN, ofDays(1)),
-            Map.entry("Last 15 minutes", ofMinutes(15)),
-            Map.entry("Last 2 hours", ofHours(2)),
-            Map.entry("Last 7 days", ofDays(7)));
-    private static final double CHART_PIXELS = 208;
-    private static final double SPAN_PIXELS = 160;
-    private static final double RANGE_PIXELS = 320;
+    private static final RangeChoice LAST_DAY = new RangeChoice.Last(ofDays(1));
+    private static final double MIN_CHART_PIXELS = 256;
 
     private final ScreenContext context;
     private final TimelineViewModel model;
-    private final Dropdown span = new Dropdown("timeline-span", DEFAULT_SPAN);
-    private final RangeSlider slider = Widgets.withId("timeline-part", new RangeSlider(0, 1, 0, 1));
-    private final Label range = Widgets.text("", Css.CAPTION);
-    private final Label step = Widgets.text("", Css.CAPTION);
-    private final TimeChart load = TimeChart.historical();
-    private final TimeChart harm = Widgets.withId("harm", TimeChart.historical());
+    private final List<HistoryPanel> charts;
     private final DataTable<Event> events;
+    private final Button lookBack;
     private final Button zoom;
     private final Button sweep;
     private final Callout summary;
     private final VBox root;
-    private @Nullable TimeRange zoomed;
-    private String eventTimeToSelect = "";
+    private Optional<Instant> timeToSelect = Optional.empty();
 
     public TimelineScreen(ScreenContext context) {
         this.context = context;
@@ -78,48 +60,36 @@ public final class TimelineScreen implements Screen {
                 "events",
                 "Events and audit log",
                 buttons,
-                TimelineScreen::key,
+                TimelineViewModel::key,
                 List.of(
-                        Column.text("When", 176, event -> Formats.dateAndTime(event.at())),
-                        Column.status("Kind", 116, event -> Status.of(event.kind())),
+                        Column.text("When", 184, event -> Formats.dateAndTime(event.at())),
+                        Column.status("Kind", 120, Status::of),
                         Column.text("What", 432, Event::text),
-                        Column.figure("Lasted", 64, Event::length, Formats::delay),
+                        Column.figure("Lasted", 64, Event::length, TimelineViewModel::lasted),
                         Column.text(
                                 "By",
                                 88,
                                 event -> event.by() == null ? "" : event.by().name()),
                         Column.text(
                                 "Why",
-                                144,
+                                136,
                                 event -> event.by() == null ? "" : event.by().reason())));
-        zoom = buttons.create(Action.show("Zoom in", Icon.SEARCH, () -> {
-            zoomed = TimelineViewModel.around(chosen());
-            span.setValue(ZOOMED_SPAN);
-            showWholeSpan();
-        }));
+        events.setSearch("Text, or a user's id", model::search, model::isAboutUser);
+        lookBack = buttons.create(Action.show(
+                "Look back 24 hours", Icon.TIMELINE, () -> context.range().choose(LAST_DAY)));
+        zoom = buttons.create(
+                Action.show("Zoom in", Icon.SEARCH, () -> context.range().narrow(TimelineViewModel.around(chosen()))));
         sweep = Widgets.withId(
                 "dry-run-slots",
                 buttons.create(Action.show("Dry run its slots", Icon.SWEEPS, this::dryRun), Css.PRIMARY));
-        summary = new Callout("event-summary", zoom, sweep);
-
-        span.setOptions(SPANS.stream().map(Map.Entry::getKey).toList());
-        span.setPrefWidth(SPAN_PIXELS);
-        range.setMinWidth(RANGE_PIXELS);
-        slider.setBlockIncrement(0.02);
-        slider.setAccessibleText("Part of the range");
-        HBox.setHgrow(slider, Priority.ALWAYS);
-        Region charts = Widgets.evenColumns(
-                Widgets.panel("Load", "per second", load),
-                Widgets.panel(Widgets.hbox(Widgets.text("Harm", Css.STRONG), step), harm));
-        charts.setMinHeight(CHART_PIXELS);
-        root = Widgets.vbox(Widgets.hbox(span, slider, range), summary, charts, events);
-        Widgets.runNowAndOnChange(this::showWholeSpan, span.valueProperty());
-        Widgets.runNowAndOnChange(
-                this::updateRange,
-                slider.lowValueProperty(),
-                slider.highValueProperty(),
-                slider.lowValueChangingProperty(),
-                slider.highValueChangingProperty());
+        summary = new Callout("event-summary", lookBack, zoom, sweep);
+        charts = List.of(
+                context.history("load", FigureGroup.of(Figure.CONNECTIONS)),
+                context.history("harm", FigureGroup.HARM),
+                context.history("delay", FigureGroup.PUSH_DELAY));
+        Region row = Widgets.growing(Widgets.evenColumns(charts.toArray(Node[]::new)));
+        row.setMinHeight(MIN_CHART_PIXELS);
+        root = Widgets.vbox(summary, row, events);
         Widgets.runNowAndOnChange(this::showChosen, events.selected());
     }
 
@@ -130,16 +100,15 @@ public final class TimelineScreen implements Screen {
 
     @Override
     public void refresh() {
+        events.setWhyNoMatch(model.whyNoMatch());
         events.show(model.events(), model.whyNoEvents());
         model.events().stream()
-                .filter(event -> event.at().toString().equals(eventTimeToSelect))
+                .filter(event -> timeToSelect.filter(event.at()::equals).isPresent())
                 .findFirst()
                 .ifPresent(event -> {
-                    eventTimeToSelect = "";
-                    events.select(key(event));
+                    timeToSelect = Optional.empty();
+                    events.select(TimelineViewModel.key(event));
                 });
-        range.setText(model.range());
-        step.setText(model.step());
         showChosen();
     }
 
@@ -150,15 +119,27 @@ public final class TimelineScreen implements Screen {
 
     @Override
     public List<Feed<?>> feeds() {
-        return model.feeds();
+        return Stream.concat(model.feeds().stream(), HistoryPanel.feedsOf(charts).stream())
+                .distinct()
+                .toList();
     }
 
-    /** Selects the event that happened at this time, once it has loaded. */
+    @Override
+    public boolean usesRange() {
+        return true;
+    }
+
+    /** Selects the event that happened at this time once it has loaded, and moves the range to it if need be. */
     @Override
     public void navigateTo(String time) {
         if (!time.isEmpty()) {
-            eventTimeToSelect = time;
-            span.setValue(DEFAULT_SPAN);
+            Instant at = Moments.parse(time, context.range().now());
+            TimeRange shown = context.range().resolve();
+            timeToSelect = Optional.of(at);
+            if (at.isBefore(shown.from()) || at.isAfter(shown.to())) {
+                Duration half = RangeChoice.DEFAULT.resolve(at).length().dividedBy(2);
+                context.range().narrow(new TimeRange(at.minus(half), at.plus(half)));
+            }
             refresh();
         }
     }
@@ -171,15 +152,24 @@ public final class TimelineScreen implements Screen {
     private void showChosen() {
         Optional<Event> event = model.choose(events.selected().get());
         summary.show(model.summary());
+        Widgets.setShown(
+                lookBack,
+                event.isEmpty()
+                        && model.freshness().tone() == Tone.GOOD
+                        && context.range().resolve().length().toDays() < 1);
         Widgets.setShown(zoom, event.isPresent());
         Widgets.setShown(
-                sweep, event.filter(chosen -> chosen.kind().isHarmful()).isPresent());
+                sweep,
+                event.filter(chosen -> chosen.kind().isHarmful() && chosen.kind() != Event.Kind.INCIDENT)
+                        .isPresent());
         sweep.setText(
                 event.filter(chosen -> chosen.slots().isEmpty()).isPresent()
                         ? "Dry run all slots"
                         : "Dry run its slots");
-        load.show(model.load(), model.marks());
-        harm.show(model.harm(), model.marks());
+        charts.forEach(chart -> {
+            chart.highlight(event);
+            chart.refresh();
+        });
     }
 
     private Event chosen() {
@@ -196,36 +186,5 @@ public final class TimelineScreen implements Screen {
                         slots.stream()
                                 .map(each -> each.first() + "-" + each.last())
                                 .collect(joining(",")));
-    }
-
-    private void showWholeSpan() {
-        slider.setLowValue(0);
-        slider.setHighValue(1);
-        updateRange();
-    }
-
-    /**
-     * Queries the range that the slider selects. A whole span, such as the last 24 hours, moves with the clock. A
-     * narrowed one stays fixed.
-     */
-    private void updateRange() {
-        if (slider.isLowValueChanging() || slider.isHighValueChanging()) {
-            return;
-        }
-        Supplier<TimeRange> whole = () -> SPANS.stream()
-                .filter(each -> each.getKey().equals(span.getValue()))
-                .findFirst()
-                .map(each ->
-                        TimeRange.last(each.getValue(), context.sharedFeeds().now()))
-                .orElseGet(() -> requireNonNull(zoomed));
-        TimeRange now = whole.get();
-        DoubleFunction<Instant> at =
-                share -> now.from().plusMillis(Math.round(share * now.length().toMillis()));
-        TimeRange narrowed = new TimeRange(at.apply(slider.getLowValue()), at.apply(slider.getHighValue()));
-        model.setRange(slider.getLowValue() == 0 && slider.getHighValue() == 1 ? whole : () -> narrowed);
-    }
-
-    private static Object key(Event event) {
-        return List.of(event.at(), event.kind(), event.subject());
     }
 }

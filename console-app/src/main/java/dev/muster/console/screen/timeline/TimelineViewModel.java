@@ -4,27 +4,26 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.console.data.Feed;
-import dev.muster.console.data.FeedHistory;
+import dev.muster.console.data.RangeEvents;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.data.Status;
 import dev.muster.console.text.Formats;
-import dev.muster.console.widget.TimeChart;
 import dev.muster.core.archive.Event;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
 import dev.muster.core.ops.Events;
 import dev.muster.core.ops.Rates;
 import dev.muster.core.ops.TimeRange;
 import dev.muster.styles.Tone;
 import java.time.Duration;
-import java.time.Instant;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Supplier;
-import java.util.function.ToDoubleFunction;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** The events and rates in a range of time, and the impact of the selected event. */
+/** The events in the shared range, those about one user, and the impact of the selected event. */
 final class TimelineViewModel {
     private static final Duration POLL_INTERVAL = ofSeconds(3);
     /**
@@ -33,165 +32,154 @@ final class TimelineViewModel {
      */
     private static final Duration IMPACT_WINDOW = ofMinutes(2);
 
-    private record RangeData(TimeRange range, Events events, Rates rates) {}
-
     private final SharedFeeds sharedFeeds;
-    private final Feed<RangeData> rangeData;
+    private final RangeEvents inRange;
+    private final Feed<Events> ofUser;
     private final Feed<Rates> impact;
+    private Optional<UserId> user = Optional.empty();
     private Optional<Event> chosen = Optional.empty();
 
     TimelineViewModel(SharedFeeds sharedFeeds) {
         this.sharedFeeds = sharedFeeds;
-        rangeData = new Feed<>(sharedFeeds.loop(), POLL_INTERVAL);
+        inRange = sharedFeeds.events();
+        ofUser = new Feed<>(sharedFeeds.loop(), POLL_INTERVAL);
         impact = new Feed<>(sharedFeeds.loop(), POLL_INTERVAL);
+        inRange.range().choice().addListener((choice, before, latest) -> askAboutUser());
     }
 
     List<Feed<?>> feeds() {
-        return List.of(rangeData, impact);
+        return List.of(inRange.feed(), ofUser, impact);
     }
 
-    /** Sets the range to show. {@code wanted} is called for every poll, so that a range that ends now keeps moving. */
-    void setRange(Supplier<TimeRange> wanted) {
-        rangeData.setQuery(() -> {
-            TimeRange range = wanted.get();
-            return sharedFeeds
-                    .inspector()
-                    .events(range)
-                    .thenCombine(
-                            sharedFeeds.inspector().rates(range),
-                            (events, rates) -> new RangeData(range, events, rates));
-        });
+    /** The audit log holds only a hash of each id, so the filter's text is also put to the deployment as an id. */
+    void search(String text) {
+        try {
+            user = Optional.of(new UserId(text));
+        } catch (Refusal notAnId) {
+            user = Optional.empty();
+        }
+        askAboutUser();
     }
 
-    /** Chooses the event to summarise, and returns it: the selected one, or else the latest that may have done harm. */
+    boolean isAboutUser(Event event) {
+        return aboutUser().contains(event);
+    }
+
+    /** Chooses the event to summarise, and returns it: the selected one, or else the latest fault or incident. */
     Optional<Event> choose(Optional<Event> selected) {
-        Optional<Event> latest = selected.or(() ->
-                events().stream().filter(event -> event.kind().isHarmful()).findFirst());
-        if (!latest.equals(chosen)) {
-            chosen = latest;
-            latest.ifPresent(event -> impact.setQuery(() -> sharedFeeds
-                    .inspector()
-                    .rates(new TimeRange(event.at(), event.end().plus(IMPACT_WINDOW)))));
+        // A fault comes before an incident, because it says which slots to sweep.
+        Optional<Event> latest = selected.or(() -> harmful()
+                .filter(event -> event.kind() != Event.Kind.INCIDENT)
+                .findFirst()
+                .or(() -> harmful().findFirst()));
+        boolean same = latest.map(TimelineViewModel::key).equals(chosen.map(TimelineViewModel::key));
+        chosen = latest;
+        if (!same) {
+            latest.filter(event -> event.kind().isHarmful())
+                    .ifPresentOrElse(event -> impact.setQuery(() -> readImpact(chosen.orElse(event))), impact::clear);
         }
         return latest;
+    }
+
+    static Object key(Event event) {
+        return List.of(event.at(), event.kind(), event.subject());
     }
 
     static TimeRange around(Event event) {
         return new TimeRange(event.at().minus(IMPACT_WINDOW), event.end().plus(IMPACT_WINDOW));
     }
 
+    /** A user's events may be older than the most that one answer holds. */
     List<Event> events() {
-        return rangeData.value().map(known -> known.events().events()).orElse(List.of());
+        return Stream.concat(inRange.all().stream(), aboutUser().stream())
+                .distinct()
+                .toList();
+    }
+
+    long incidents() {
+        return harmful().filter(event -> event.kind() == Event.Kind.INCIDENT).count();
     }
 
     String whyNoEvents() {
-        return rangeData
-                .state()
-                .get()
-                .problem()
-                .orElse(
-                        rangeData.value().isPresent()
-                                ? "Nothing happened in this range. Choose a longer one."
-                                : "Reading…");
+        return inRange.feed().value().isPresent()
+                ? "Nothing happened in this range. Choose a longer one."
+                : inRange.feed().state().get().problem().orElse("Reading…");
+    }
+
+    String whyNoMatch() {
+        if (user.isPresent() && ofUser.value().isEmpty()) {
+            return ofUser.state().get().problem().orElse("Searching…");
+        }
+        return "No event in this range has that text, or is about a user with that id. Choose a longer range.";
     }
 
     Status summary() {
         if (chosen.isEmpty()) {
-            return rangeData.value().isPresent()
-                    ? new Status(Tone.GOOD, "No failover, outage or death of a node in this range.")
+            return freshness().tone() == Tone.GOOD
+                    ? new Status(Tone.GOOD, "No incident, failover, outage or death of a node in this range.")
                     : freshness();
         }
         Event event = chosen.get();
         String what = Formats.label(event.kind()) + " at " + Formats.dateAndTime(event.at())
-                + (event.length() == null ? "" : ", for " + Formats.delay(event.length())) + ": " + event.text();
-        Optional<Rates> rates = impact.value().filter(known -> !known.points().isEmpty());
-        String harm = " Up to " + Formats.duration(IMPACT_WINDOW) + " after: "
-                + total(rates, Rates.Sample::failedHeartbeats, "failed heartbeat") + ", "
-                + total(rates, Rates.Sample::flaps, "flap") + ".";
-        return new Status(Status.of(event.kind()).tone(), what + (event.kind().isHarmful() ? harm : ""));
+                + (event.length() == null ? "" : ", for " + lasted(event.length())) + ": " + event.text();
+        if (!event.kind().isHarmful()) {
+            // Green would be read as a verdict on the whole range.
+            return new Status(Status.of(event).tone() == Tone.WARNING ? Tone.WARNING : Tone.NEUTRAL, what);
+        }
+        return new Status(
+                Status.of(event).tone(),
+                what + " Up to " + Formats.duration(IMPACT_WINDOW) + " after: "
+                        + total(Rates.Sample::failedHeartbeats, "failed heartbeat") + ", "
+                        + total(Rates.Sample::flaps, "flap") + ".");
     }
 
-    List<TimeChart.Series> load() {
-        return List.of(series("Heartbeats", Rates.Sample::heartbeats), series("Pushes", Rates.Sample::pushes));
-    }
-
-    List<TimeChart.Series> harm() {
-        Optional<Rates> rates = rangeData
-                .value()
-                .map(RangeData::rates)
-                .filter(known -> !known.points().isEmpty());
-        return List.of(
-                series(
-                        "Failed heartbeats " + total(rates, Rates.Sample::failedHeartbeats),
-                        Rates.Sample::failedHeartbeats),
-                series("Flaps " + total(rates, Rates.Sample::flaps), Rates.Sample::flaps),
-                series("Leases run out " + total(rates, Rates.Sample::expired), Rates.Sample::expired));
-    }
-
-    String step() {
-        return rangeData
-                .value()
-                .map(known -> "in each " + Formats.duration(known.rates().step()))
-                .orElse("");
-    }
-
-    List<TimeChart.Mark> marks() {
-        return events().stream()
-                .filter(event ->
-                        event.kind().isHarmful() || chosen.filter(event::equals).isPresent())
-                .map(event -> new TimeChart.Mark(
-                        event.at(), event.end(), Status.of(event.kind()).tone()))
-                .toList();
-    }
-
-    String range() {
-        return rangeData
-                .value()
-                .map(known -> Formats.dateAndTime(known.range().from()) + " to "
-                        + Formats.dateAndTime(known.range().to()))
-                .orElse("");
+    static String lasted(@Nullable Duration length) {
+        return length != null && length.toMinutes() >= 2 ? Formats.duration(length) : Formats.delay(length);
     }
 
     Status freshness() {
         return Status.of(
-                rangeData.state().get(),
-                known -> Boolean.TRUE.equals(known.events().truncated())
-                                || Boolean.TRUE.equals(known.rates().truncated())
-                        ? Optional.of("the oldest part of this range is left out")
-                        : Optional.empty());
+                inRange.feed().state().get(),
+                known -> Optional.of("the oldest part of this range is left out")
+                        .filter(any -> Boolean.TRUE.equals(known.truncated())));
     }
 
-    /**
-     * Returns a stepped line, with a gap for each interval in which no node recorded anything. A final gap extends the
-     * chart to the end of the range, so that events after the last sample are still drawn.
-     */
-    private TimeChart.Series series(String name, ToDoubleFunction<Rates.Sample> figure) {
-        List<FeedHistory.Point> points = new ArrayList<>();
-        rangeData.value().ifPresent(known -> {
-            Instant expected = Instant.MAX;
-            for (Rates.Sample point : known.rates().points()) {
-                if (point.at().isAfter(expected)) {
-                    points.add(new FeedHistory.Point(expected, Double.NaN));
-                }
-                expected = point.at().plus(known.rates().step());
-                points.add(new FeedHistory.Point(point.at(), figure.applyAsDouble(point)));
-                points.add(new FeedHistory.Point(expected, figure.applyAsDouble(point)));
-            }
-            points.add(
-                    new FeedHistory.Point(Collections.min(List.of(known.range().to(), sharedFeeds.now())), Double.NaN));
-        });
-        return new TimeChart.Series(name, points);
+    private Stream<Event> harmful() {
+        return inRange.all().stream().filter(event -> event.kind().isHarmful());
     }
 
-    private static String total(Optional<Rates> rates, ToLongFunction<Rates.Sample> count) {
-        return Formats.count(sum(rates, count).orElse(null));
+    private List<Event> aboutUser() {
+        return ofUser.value().map(Events::events).orElse(List.of());
     }
 
-    private static String total(Optional<Rates> rates, ToLongFunction<Rates.Sample> count, String noun) {
-        return sum(rates, count).map(known -> Formats.count(known, noun)).orElse(Formats.UNKNOWN + " " + noun + "s");
+    /** A node of the first release ignores the id and gives every event, of which only an audit entry can name a user. */
+    private void askAboutUser() {
+        user.ifPresentOrElse(
+                id -> ofUser.setQuery(() -> sharedFeeds
+                        .inspector()
+                        .events(inRange.range().resolve(), id)
+                        .thenApply(found -> {
+                            if (found.events().stream().anyMatch(event -> event.kind() != Event.Kind.AUDIT)) {
+                                throw new Refusal(
+                                        Refusal.Code.CONFLICT,
+                                        "No row has that text, and this node is too old to search by a user's id.");
+                            }
+                            return found;
+                        })),
+                ofUser::clear);
     }
 
-    private static Optional<Long> sum(Optional<Rates> rates, ToLongFunction<Rates.Sample> count) {
-        return rates.map(known -> known.points().stream().mapToLong(count).sum());
+    private CompletableFuture<Rates> readImpact(Event event) {
+        return sharedFeeds
+                .inspector()
+                .rates(new TimeRange(event.at(), event.end().plus(IMPACT_WINDOW)));
+    }
+
+    private String total(ToLongFunction<Rates.Sample> count, String noun) {
+        return impact.value()
+                .filter(known -> !known.points().isEmpty())
+                .map(known ->
+                        Formats.count(known.points().stream().mapToLong(count).sum(), noun))
+                .orElse(Formats.UNKNOWN + " " + noun + "s");
     }
 }

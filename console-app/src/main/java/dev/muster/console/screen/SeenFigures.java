@@ -1,0 +1,90 @@
+package dev.muster.console.screen;
+
+import dev.muster.console.data.FeedHistory;
+import dev.muster.console.data.SharedFeeds;
+import dev.muster.core.ops.Figure;
+import dev.muster.core.ops.NodeView;
+import dev.muster.core.ops.ShardsView;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.BinaryOperator;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The figures that this console has seen for itself, for when the stored ones cannot be had. */
+record SeenFigures(SharedFeeds sharedFeeds) {
+    /** Returns a line for each node or shard, or one with no name for the whole. Empty if no live view has the figure. */
+    Map<String, List<FeedHistory.Point>> lines(Figure figure, Figure.@Nullable Split by) {
+        if (by == Figure.Split.CLIENT) {
+            return Map.of();
+        }
+        return switch (figure) {
+            case CONNECTIONS -> ofNodes(by, node -> (double) node.connections(), Double::sum);
+            case HEARTBEATS -> ofNodes(by, NodeView::heartbeatsPerSecond, Double::sum);
+            case PUSHES -> ofNodes(by, NodeView::pushesPerSecond, Double::sum);
+            case LOOP_LAG -> ofNodes(by, node -> millis(node.loopLag()), Math::max);
+            case SHARD_MEMORY -> ofShards(by, ShardsView.Figures::memoryBytes);
+            case SHARD_COMMANDS -> ofShards(by, ShardsView.Figures::opsPerSecond);
+            default -> Map.of();
+        };
+    }
+
+    private Map<String, List<FeedHistory.Point>> ofNodes(
+            Figure.@Nullable Split by, Function<NodeView, Double> value, BinaryOperator<Double> together) {
+        Stream<String> names = sharedFeeds.fleet().value().stream()
+                .flatMap(fleet -> fleet.nodes().stream())
+                .map(NodeView::name);
+        return each(
+                by,
+                names,
+                wanted -> sharedFeeds
+                        .fleetHistory()
+                        .wholeSeries(fleet -> fleet.nodes().stream()
+                                .filter(node -> node.state().isRunning() && wanted.test(node.name()))
+                                .map(value)
+                                .reduce(together)));
+    }
+
+    /** A sum is unknown while any of its shards is. */
+    private Map<String, List<FeedHistory.Point>> ofShards(
+            Figure.@Nullable Split by, Function<ShardsView.Figures, @Nullable Number> value) {
+        Stream<String> names = sharedFeeds.shards().value().stream()
+                .flatMap(SeenFigures::primaries)
+                .map(ShardsView.Server::address);
+        return each(
+                by,
+                names,
+                wanted -> sharedFeeds
+                        .shardsHistory()
+                        .wholeSeries(view -> primaries(view)
+                                .filter(server -> wanted.test(server.address()))
+                                .map(server -> Optional.ofNullable(server.figures())
+                                        .map(value)
+                                        .map(Number::doubleValue)
+                                        .orElse(Double.NaN))
+                                .reduce(Double::sum)));
+    }
+
+    private static Map<String, List<FeedHistory.Point>> each(
+            Figure.@Nullable Split by,
+            Stream<String> names,
+            Function<Predicate<String>, List<FeedHistory.Point>> line) {
+        Map<String, List<FeedHistory.Point>> lines = new TreeMap<>();
+        (by == null ? Stream.of("") : names.distinct())
+                .forEach(name -> lines.put(name, line.apply(each -> by == null || each.equals(name))));
+        return lines;
+    }
+
+    private static Stream<ShardsView.Server> primaries(ShardsView view) {
+        return view.shards().stream().filter(shard -> shard.slotCount() > 0).map(ShardsView.Shard::primary);
+    }
+
+    private static double millis(Duration time) {
+        return time.toNanos() / 1e6;
+    }
+}
