@@ -19,6 +19,8 @@ public enum Icon {
     KEY(Feather.KEY),
     CHAT(Feather.MESSAGE_CIRCLE),
     TIMELINE(Feather.CALENDAR),
+    INCIDENTS(Feather.BELL),
+    TOP(Feather.BAR_CHART_2),
     DRILLS(Feather.ZAP),
     PALETTE(Feather.COMMAND),
     PHONE(Feather.SMARTPHONE),

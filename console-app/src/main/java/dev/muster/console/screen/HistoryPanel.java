@@ -1,6 +1,5 @@
 package dev.muster.console.screen;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.console.data.Feed;
@@ -21,6 +20,7 @@ import java.util.stream.Stream;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A chart of stored figures over the shared range, with the events in it marked. The user can choose any other figure,

@@ -3,7 +3,6 @@ package dev.muster.console.screen;
 import dev.muster.console.action.ActionRegistry;
 import dev.muster.console.data.ChosenRange;
 import dev.muster.console.data.ClientAccess;
-import dev.muster.console.data.RangeEvents;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.data.Status;
 import dev.muster.console.widget.ActionButtons;

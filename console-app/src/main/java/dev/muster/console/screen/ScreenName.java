@@ -15,6 +15,8 @@ public enum ScreenName implements WireEnum {
     SWEEPS("Sweeps", Icon.SWEEPS, "Find and repair what a crash left behind"),
     RIDERS("Riders", Icon.RIDERS, "Who can take a job, and for how long they could"),
     TIMELINE("Timeline", Icon.TIMELINE, "What happened, and what it hurt"),
+    INCIDENTS("Incidents", Icon.INCIDENTS, "What users felt, why, and what to do"),
+    TOP("Top lists", Icon.TOP, "Which users and clients are behind the figures"),
     DRILLS("Drills", Icon.DRILLS, "Break it on purpose, and watch it mend");
 
     private final String title;
@@ -29,6 +31,17 @@ public enum ScreenName implements WireEnum {
 
     public String title() {
         return title;
+    }
+
+    /** The key that opens it, with Ctrl. */
+    @SuppressWarnings("EnumOrdinal") // The digits follow the sidebar.
+    public String key() {
+        return switch (this) {
+            case INCIDENTS -> "I";
+            case TOP -> "T";
+            case DRILLS -> "D";
+            default -> Integer.toString((ordinal() + 1) % 10);
+        };
     }
 
     public Icon icon() {

@@ -16,6 +16,7 @@ import dev.muster.console.screen.ScreenContext;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.screen.drills.DrillsScreen;
 import dev.muster.console.screen.fanout.FanoutScreen;
+import dev.muster.console.screen.incidents.IncidentsScreen;
 import dev.muster.console.screen.leases.LeasesScreen;
 import dev.muster.console.screen.map.MapScreen;
 import dev.muster.console.screen.nodes.NodesScreen;
@@ -24,6 +25,7 @@ import dev.muster.console.screen.riders.RidersScreen;
 import dev.muster.console.screen.shards.ShardsScreen;
 import dev.muster.console.screen.sweeps.SweepsScreen;
 import dev.muster.console.screen.timeline.TimelineScreen;
+import dev.muster.console.screen.top.TopScreen;
 import dev.muster.console.screen.users.UsersScreen;
 import dev.muster.console.widget.ActionButtons;
 import dev.muster.console.widget.Dialogs;
@@ -91,7 +93,7 @@ final class Workspace implements Navigator, Links.Screens, AutoCloseable {
         for (ScreenName name : ScreenName.values()) {
             if (name != ScreenName.DRILLS || drills != null) {
                 Action go = Action.show(name.title(), name.icon(), () -> go(name, ""))
-                        .withShortcut("Shortcut+" + (name == ScreenName.DRILLS ? "D" : (tabs.size() + 1) % 10));
+                        .withShortcut("Shortcut+" + name.key());
                 tabs.put(name, Widgets.withId("go-" + name.word(), buttons.create(go, Css.FLAT)));
             }
         }
@@ -213,6 +215,8 @@ final class Workspace implements Navigator, Links.Screens, AutoCloseable {
             case SWEEPS -> new SweepsScreen(context);
             case RIDERS -> new RidersScreen(context);
             case TIMELINE -> new TimelineScreen(context);
+            case INCIDENTS -> new IncidentsScreen(context);
+            case TOP -> new TopScreen(context);
             case DRILLS -> new DrillsScreen(context, requireNonNull(drills));
         };
         screen.feeds().forEach(feed -> feed.state().addListener((state, before, latest) -> refresh()));

@@ -1,12 +1,19 @@
 package dev.muster.core.cli;
 
 import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.drills.Drills;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.sim.Lab;
 import dev.muster.core.sim.SocketLoad;
+import java.io.PrintWriter;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -29,6 +36,30 @@ final class LabCommand implements Callable<Integer> {
     @Option(names = "--for", paramLabel = "TIME", description = "Stop by itself after this long.")
     private Duration time = ofDays(365);
 
+    @Option(
+            names = "--drill",
+            paramLabel = "FAULT",
+            split = ",",
+            description =
+                    "Faults to practise on: stall, slow, flood or flap. The first begins after 30 s, and the others 3 min apart.")
+    private List<Fault> faults = List.of();
+
+    enum Fault {
+        STALL,
+        SLOW,
+        FLOOD,
+        FLAP;
+
+        CompletableFuture<String> cause(Drills drills) {
+            return switch (this) {
+                case STALL -> drills.stallNode();
+                case SLOW -> drills.slowShard();
+                case FLOOD -> drills.floodFromOneUser();
+                case FLAP -> drills.badRelease();
+            };
+        }
+    }
+
     @Override
     public Integer call() {
         CommandLine commandLine = requireNonNull(command).commandLine();
@@ -46,9 +77,25 @@ final class LabCommand implements Callable<Integer> {
                             + "\nStatus:  muster status" + stores
                             + "\nTokens:  muster token --user ID" + data
                             + "\n\nCtrl+C stops it all, and deletes its data.");
-            stop.isAskedWithin(time);
+            runUntilStopped(lab, stop, commandLine.getErr());
             return Exit.DONE;
         }
+    }
+
+    private void runUntilStopped(Lab lab, StopSignal stop, PrintWriter progress) {
+        Duration left = time;
+        Duration wait = ofSeconds(30);
+        for (Fault fault : faults) {
+            if (wait.compareTo(left) >= 0) {
+                break;
+            } else if (stop.isAskedWithin(wait)) {
+                return;
+            }
+            progress.println(Futures.join(fault.cause(lab)));
+            left = left.minus(wait);
+            wait = ofMinutes(3);
+        }
+        stop.isAskedWithin(left);
     }
 
     private static String consoleNote(CommandSpec command) {

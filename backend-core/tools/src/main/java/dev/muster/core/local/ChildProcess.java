@@ -90,6 +90,30 @@ public final class ChildProcess implements AutoCloseable {
                 .orElseThrow(() -> new Unavailable("A process did not get ready. It printed:\n" + output()));
     }
 
+    /** Stops it where it is, as a long pause or a suspended machine would. It needs a Unix shell. */
+    public void freeze() {
+        signal("STOP");
+    }
+
+    public void thaw() {
+        signal("CONT");
+    }
+
+    private void signal(String name) {
+        try {
+            if (new ProcessBuilder("sh", "-c", "kill -" + name + " " + pid())
+                            .start()
+                            .onExit()
+                            .join()
+                            .exitValue()
+                    != 0) {
+                throw new Refusal(Refusal.Code.CONFLICT, "Process " + pid() + " is not running.");
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
     /** Asks it to stop, as Ctrl+C would, and returns its exit code. */
     public int stop() {
         process.destroy();

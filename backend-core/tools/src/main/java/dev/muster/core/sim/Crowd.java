@@ -47,9 +47,11 @@ public final class Crowd implements AutoCloseable {
     private final Map<UserId, List<ThreadId>> threads = new HashMap<>();
     private final RandomGenerator random;
     private final CrowdCounters counters = new CrowdCounters();
+    private final CrowdDrills drills;
 
     Crowd(Population population, List<ClientSocket.Dialer> nodes, TokenSigner signer, Loop loop) {
         this.loop = loop;
+        drills = new CrowdDrills(devices, loop);
         random = new SplittableRandom(population.seed());
         SimulatedDevice.Context context = new SimulatedDevice.Context(
                 listener -> nodes.get(random.nextInt(nodes.size())).dial(listener),
@@ -86,6 +88,10 @@ public final class Crowd implements AutoCloseable {
             connected.forEach(SimulatedDevice::reconnect);
             return completedFuture(connected.size() + " devices lost their connections, and dialled again at once.");
         });
+    }
+
+    CrowdDrills drills() {
+        return drills;
     }
 
     CompletableFuture<Figures> figures() {

@@ -1,5 +1,7 @@
 package dev.muster.core.sim;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.muster.core.auth.Secret;
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.auth.TokenVerifier;
@@ -10,6 +12,7 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Author;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Engine;
 import dev.muster.core.node.Settings;
@@ -127,6 +130,30 @@ public final class Demo implements Drills, AutoCloseable {
     @Override
     public CompletableFuture<String> reconnectStorm() {
         return crowd.reconnectAll();
+    }
+
+    @Override
+    public CompletableFuture<String> stallNode() {
+        return drills.repeat(
+                DrillRunner.stalling(NODES.get(2)),
+                DrillRunner.STALL_EVERY,
+                () -> nodes.get(2).stall(DrillRunner.STALL));
+    }
+
+    @Override
+    public CompletableFuture<String> slowShard() {
+        return failedFuture(
+                new Refusal(Refusal.Code.CONFLICT, "The demo has no Redis to slow down. Try this on Local cluster."));
+    }
+
+    @Override
+    public CompletableFuture<String> floodFromOneUser() {
+        return crowd.drills().flood();
+    }
+
+    @Override
+    public CompletableFuture<String> badRelease() {
+        return crowd.drills().badRelease();
     }
 
     @Override

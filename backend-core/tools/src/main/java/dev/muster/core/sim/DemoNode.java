@@ -11,11 +11,13 @@ import dev.muster.core.node.Stores;
 import dev.muster.core.node.Version;
 import dev.muster.core.report.NodeInfo;
 import dev.muster.core.socket.NettyLoop;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.Set;
 import java.util.WeakHashMap;
+import java.util.concurrent.locks.LockSupport;
 
 /** One of the demo's nodes, which can be killed and started again. */
 public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
@@ -71,6 +73,16 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
         parts.close();
         disconnected.forEach(listener -> listener.closed(BROKEN, name + " died."));
         return true;
+    }
+
+    /** Blocks its loop, as a pause of its process would. */
+    void stall(Duration time) {
+        engine().loop().execute(() -> {
+            long end = System.nanoTime() + time.toNanos();
+            while (end - System.nanoTime() > 0) {
+                LockSupport.parkNanos(end - System.nanoTime());
+            }
+        });
     }
 
     void restart() {

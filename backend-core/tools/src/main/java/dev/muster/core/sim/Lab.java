@@ -1,6 +1,7 @@
 package dev.muster.core.sim;
 
 import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.auth.Role;
@@ -22,6 +23,7 @@ import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.text.Durations;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -33,6 +35,8 @@ public final class Lab implements Drills, AutoCloseable {
 
     private static final List<String> NODES = List.of("lab-1", "lab-2");
     private static final long SEED = 1;
+    private static final Duration PAUSE = ofMillis(450);
+    private static final Duration PAUSE_EVERY = ofMillis(530);
 
     private final Closer parts;
     private final Path folder;
@@ -129,6 +133,35 @@ public final class Lab implements Drills, AutoCloseable {
     @Override
     public CompletableFuture<String> reconnectStorm() {
         return load.reconnectAll();
+    }
+
+    @Override
+    public CompletableFuture<String> stallNode() {
+        String victim = NODES.get(1);
+        return drills.repeat(DrillRunner.stalling(victim), DrillRunner.STALL_EVERY, () -> {
+            ChildProcess process = requireNonNull(processes.get(victim));
+            process.freeze();
+            drills.after(DrillRunner.STALL, process::thaw);
+        });
+    }
+
+    @Override
+    public CompletableFuture<String> slowShard() {
+        return drills.run(() -> redis.primaries().get(1).toString())
+                .thenCompose(port -> drills.repeat(
+                        "The primary on port " + port + " answers up to " + PAUSE.toMillis() + " ms late.",
+                        PAUSE_EVERY,
+                        () -> redis.on(Integer.parseInt(port), server -> server.clientPause(PAUSE.toMillis()))));
+    }
+
+    @Override
+    public CompletableFuture<String> floodFromOneUser() {
+        return load.drills().flood();
+    }
+
+    @Override
+    public CompletableFuture<String> badRelease() {
+        return load.drills().badRelease();
     }
 
     @Override

@@ -40,6 +40,16 @@ final class SimulatedDevice {
     private static final int CLOSE_DRAINING = 1012;
     private static final int CLOSE_REMOVED = 4003;
 
+    /** Made-up versions of an app. A few phones have the newest. */
+    private static final String NEWEST_APP = "android/5.0.0";
+
+    private static final int NEWEST_APP_PERCENT = 6;
+
+    /** Just past the default grace period, so that the user flaps. */
+    private static final Duration RESTARTS_AFTER = ofMillis(10_500);
+
+    private static final Duration CRASHES_WITHIN = ofSeconds(8);
+
     /** The fields of a node's frames that a device acts on. */
     record Reply(
             String type,
@@ -73,6 +83,8 @@ final class SimulatedDevice {
     private @Nullable Attempt attempt;
     private Loop.Timer nextAction = Loop.Timer.NONE;
     private Loop.Timer nextFix = Loop.Timer.NONE;
+    private boolean flooding;
+    private boolean crashing;
     private boolean away;
     private boolean stopped;
 
@@ -104,6 +116,29 @@ final class SimulatedDevice {
         openSocket();
     }
 
+    boolean hasNewestApp() {
+        return client().equals(NEWEST_APP);
+    }
+
+    /** While it crashes, its socket breaks within seconds of each welcome. */
+    void setCrashing(boolean wanted) {
+        crashing = wanted;
+        if (crashing && isWelcomed()) {
+            crash();
+        }
+    }
+
+    /** While it floods, it does not leave. */
+    void setFlooding(boolean wanted) {
+        flooding = wanted;
+    }
+
+    void sendHeartbeats(int count) {
+        for (int i = 0; i < count && isWelcomed(); i++) {
+            send(Map.of("type", "heartbeat", "state", state()));
+        }
+    }
+
     void stayOfflineForAWhile() {
         connectAfter(scaled(MEAN_TIME_OFFLINE, random.nextExponential()), () -> {});
     }
@@ -117,7 +152,29 @@ final class SimulatedDevice {
         counters.countConnectionAttempt();
         attempt = new Attempt();
         send(Map.of(
-                "type", "hello", "token", signer.forUser(person.id(), TOKEN_LIFE), "device", name, "state", state()));
+                "type",
+                "hello",
+                "token",
+                signer.forUser(person.id(), TOKEN_LIFE),
+                "device",
+                name,
+                "state",
+                state(),
+                "client",
+                client()));
+    }
+
+    private String client() {
+        int percent = Math.floorMod(person.id().value().hashCode() * 0x9E3779B9, 100);
+        if (name.equals("laptop")) {
+            return "web/2.8.0";
+        }
+        return percent < NEWEST_APP_PERCENT ? NEWEST_APP : percent < 50 ? "android/4.9.2" : "ios/4.2.1";
+    }
+
+    private void crash() {
+        disconnect(ClientSocket::abort);
+        connectAfter(RESTARTS_AFTER.plus(scaled(ofSeconds(1), random.nextDouble())), () -> {});
     }
 
     private void onWelcome(Duration heartbeat) {
@@ -131,11 +188,15 @@ final class SimulatedDevice {
             send(Map.of("type", "sharing", "enabled", true, "precision", chance(SHARES_EXACTLY) ? "exact" : "coarse"));
             sendPosition(walk, Duration.ZERO);
         }
-        nextAction = loop.schedule(scaled(heartbeat, random.nextDouble()), () -> onHeartbeatDue(heartbeat));
+        nextAction = crashing
+                ? loop.schedule(scaled(CRASHES_WITHIN, random.nextDouble()), this::crash)
+                : loop.schedule(scaled(heartbeat, random.nextDouble()), () -> onHeartbeatDue(heartbeat));
     }
 
     private void onHeartbeatDue(Duration heartbeat) {
-        if (chance(CLOSES_CLEANLY)) {
+        if (flooding) {
+            nextAction = loop.schedule(heartbeat, () -> onHeartbeatDue(heartbeat));
+        } else if (chance(CLOSES_CLEANLY)) {
             disconnect(ClientSocket::close);
             stayOfflineForAWhile();
         } else if (chance(BREAKS)) {

@@ -108,6 +108,10 @@ public final class SocketLoad implements AutoCloseable {
         return crowd.reconnectAll();
     }
 
+    CrowdDrills drills() {
+        return crowd.drills();
+    }
+
     List<ManualPhone> phones() {
         return phones;
     }

@@ -21,6 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.layout.HBox;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
 
@@ -66,6 +67,13 @@ public final class DrillsScreen implements Screen {
                     ScreenName.MAP,
                     Drills::stadium));
 
+    /** Faults to find. They lead to the overview, where somebody on call would begin. */
+    private static final List<Drill> TO_FIND = List.of(
+            new Drill("Stall a node", Icon.PAUSE, "", ScreenName.OVERVIEW, Drills::stallNode),
+            new Drill("Slow a shard", Icon.LEASES, "", ScreenName.OVERVIEW, Drills::slowShard),
+            new Drill("Flood from one user", Icon.USERS, "", ScreenName.OVERVIEW, Drills::floodFromOneUser),
+            new Drill("Bad app release", Icon.PHONE, "", ScreenName.OVERVIEW, Drills::badRelease));
+
     private final ScreenContext context;
     private final Drills drills;
     private final List<PhonePanel> phones;
@@ -89,7 +97,17 @@ public final class DrillsScreen implements Screen {
                 "drag a phone; each sees "
                         + Formats.count(drills.phones().get(0).radius()) + " m",
                 diagram);
-        root = Widgets.vbox(cards, Widgets.growing(Widgets.evenColumns(phones.get(0), middle, phones.get(1))));
+        HBox toFind = Widgets.hbox(TO_FIND.stream().map(this::button).toArray(Node[]::new));
+        toFind.getChildren()
+                .addAll(
+                        Widgets.text("Each lasts 90 s.", Css.MUTED),
+                        Widgets.link(
+                                "Find its cause from Overview",
+                                () -> context.navigator().go(ScreenName.OVERVIEW, "")));
+        root = Widgets.vbox(
+                cards,
+                Widgets.panel(toFind),
+                Widgets.growing(Widgets.evenColumns(phones.get(0), middle, phones.get(1))));
     }
 
     @Override
@@ -113,15 +131,18 @@ public final class DrillsScreen implements Screen {
         return List.of(displays);
     }
 
-    private VBox card(Drill drill) {
-        Button run = context.buttons()
+    private Button button(Drill drill) {
+        return context.buttons()
                 .create(Action.change(
                         drill.title(),
                         drill.icon(),
                         operator -> operator.note("Drill: " + drill.title())
                                 .thenCompose(noted -> drill.run().apply(drills))));
+    }
+
+    private VBox card(Drill drill) {
         return Widgets.panel(
-                run,
+                button(drill),
                 Widgets.paragraph(drill.whatToExpect(), Css.MUTED),
                 Widgets.link(
                         "Watch on " + drill.screen().title(),

@@ -4,9 +4,9 @@ import dev.muster.console.data.ClientAccess;
 import dev.muster.console.widget.ActionButtons;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.model.UserId;
+import dev.muster.core.ops.NodeView;
 import dev.muster.styles.Css;
-import java.net.URI;
-import java.util.Locale;
+import java.util.Optional;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
@@ -17,8 +17,15 @@ import javafx.scene.layout.VBox;
 final class ClientAccessPanel extends VBox {
     private static final double NAME_PIXELS = 48;
 
+    private static final String NO_NODE = "no node is taking clients";
+
+    private final Label socket = Widgets.withId("address-socket", Widgets.text(""));
+    private final Label api = Widgets.withId("address-api", Widgets.text(""));
+
     ClientAccessPanel(ClientAccess clientAccess, ActionButtons buttons) {
         super(Css.SPACING);
+        socket.setText(clientAccess.socket().toString());
+        api.setText(clientAccess.api().toString());
         Css.styled(this, Css.PANEL);
         setMinHeight(USE_PREF_SIZE);
         TextField user = Widgets.field("token-user", "User id");
@@ -30,8 +37,8 @@ final class ClientAccessPanel extends VBox {
                         Widgets.hbox(
                                 Widgets.text("Connect a client", Css.STRONG),
                                 Widgets.text("tokens are good for a day", Css.CAPTION)),
-                        address("Socket", clientAccess.socket(), buttons),
-                        address("API", clientAccess.api(), buttons),
+                        address("Socket", socket, buttons),
+                        address("API", api, buttons),
                         Widgets.hbox(
                                 name("User"),
                                 user,
@@ -46,13 +53,18 @@ final class ClientAccessPanel extends VBox {
                                         ActionButtons.copyAction("Copy service token", clientAccess.serviceToken()))));
     }
 
-    private static HBox address(String name, URI address, ActionButtons buttons) {
-        Label value = Widgets.withId("address-" + name.toLowerCase(Locale.ROOT), Widgets.text(address.toString()));
+    /** Offers this node's addresses. One that is draining or dead would refuse the client. */
+    void show(Optional<NodeView> node) {
+        socket.setText(node.map(NodeView::socket).orElse(NO_NODE));
+        api.setText(node.map(NodeView::api).orElse(NO_NODE));
+    }
+
+    private static HBox address(String name, Label value, ActionButtons buttons) {
         return Widgets.hbox(
                 name(name),
                 value,
                 Widgets.spacer(),
-                buttons.iconOnly(ActionButtons.copyAction("Copy the address", address::toString)));
+                buttons.iconOnly(ActionButtons.copyAction("Copy the address", value::getText)));
     }
 
     private static Label name(String text) {

@@ -1,28 +1,41 @@
 package dev.muster.console.screen.overview;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.console.action.Action;
 import dev.muster.console.data.Feed;
 import dev.muster.console.data.Status;
+import dev.muster.console.screen.HealthLinks;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenContext;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.screen.UserHeatmap;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.Callout;
+import dev.muster.console.widget.LinkList;
 import dev.muster.console.widget.StatCard;
 import dev.muster.console.widget.Widgets;
+import dev.muster.core.archive.Event;
+import dev.muster.core.ops.Figure;
 import dev.muster.core.ops.FleetView;
 import dev.muster.maps.MapView;
 import dev.muster.styles.Css;
+import dev.muster.styles.Icon;
 import java.util.List;
 import java.util.function.Function;
+import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.layout.Region;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 
 public final class OverviewScreen implements Screen {
     private final ScreenContext context;
     private final OverviewViewModel model;
-    private final Callout health = new Callout("health");
+    private final HealthLinks links;
+    private final Button openIncident;
+    private final Callout health;
+    private final @Nullable ClientAccessPanel clientAccess;
     private final StatCard online = new StatCard("online", "Online");
     private final StatCard away = new StatCard("away", "Away");
     private final StatCard connections = new StatCard("connections", "Connections");
@@ -37,6 +50,20 @@ public final class OverviewScreen implements Screen {
     public OverviewScreen(ScreenContext context) {
         this.context = context;
         model = new OverviewViewModel(context.sharedFeeds());
+        links = new HealthLinks(context.navigator());
+        openIncident = Widgets.withId(
+                "open-incident",
+                context.buttons()
+                        .create(Action.show(
+                                "Open the incident",
+                                Icon.INCIDENTS,
+                                () -> context.navigator()
+                                        .go(
+                                                ScreenName.INCIDENTS,
+                                                model.incident()
+                                                        .map(Event::subject)
+                                                        .orElse("")))));
+        health = new Callout("health", openIncident);
         MapView map = Widgets.growing(new MapView(context.basemap(), UserHeatmap.SCALE));
         updateMap = UserHeatmap.bind(
                 map,
@@ -47,8 +74,11 @@ public final class OverviewScreen implements Screen {
         VBox side = Widgets.vbox(
                 Widgets.growing(Widgets.panel("Problems", "worst first", Widgets.scrolling(problems))),
                 Widgets.growing(Widgets.panel("Recent events", "", Widgets.scrolling(recent))));
-        if (context.clientAccess() != null) {
-            side.getChildren().add(0, new ClientAccessPanel(context.clientAccess(), context.buttons()));
+        clientAccess = context.clientAccess() == null
+                ? null
+                : new ClientAccessPanel(context.clientAccess(), context.buttons());
+        if (clientAccess != null) {
+            side.getChildren().add(0, clientAccess);
         }
         root = Widgets.vbox(
                 health,
@@ -73,24 +103,16 @@ public final class OverviewScreen implements Screen {
         health.show(model.health());
         online.show(model.accounts(FleetView.Totals::online), model.history(FleetView.Totals::online));
         away.show(model.accounts(FleetView.Totals::away), model.history(FleetView.Totals::away));
-        show(connections, FleetView.Totals::connections, Formats::count);
-        show(heartbeats, FleetView.Totals::heartbeatsPerSecond, Formats::rate);
-        show(pushes, FleetView.Totals::pushesPerSecond, Formats::rate);
-        problems.show(
-                model.problems().stream()
-                        .map(problem -> new LinkList.Item(
-                                problem.status(), () -> context.navigator().go(problem.screen(), problem.id())))
-                        .toList(),
-                model.whyNoProblems());
-        recent.show(
-                model.recent().stream()
-                        .map(event -> new LinkList.Item(
-                                new Status(
-                                        Status.of(event.kind()).tone(), Formats.time(event.at()) + "  " + event.text()),
-                                () -> context.navigator()
-                                        .go(ScreenName.TIMELINE, event.at().toString())))
-                        .toList(),
-                model.whyNoEvents());
+        Widgets.setShown(openIncident, model.incident().isPresent());
+        show(connections, Figure.CONNECTIONS, FleetView.Totals::connections, Formats::count);
+        show(heartbeats, Figure.HEARTBEATS, FleetView.Totals::heartbeatsPerSecond, Formats::rate);
+        show(pushes, Figure.PUSHES, FleetView.Totals::pushesPerSecond, Formats::rate);
+        problems.show(model.findings().stream().map(links::of).toList(), model.whyNoFindings());
+        recent.show(model.recent().stream().map(links::of).toList(), model.whyNoEvents());
+        if (clientAccess != null && context.sharedFeeds().fleet().value().isPresent()) {
+            clientAccess.show(
+                    model.nodeForClients(requireNonNull(context.clientAccess()).socket()));
+        }
         mapNote.setText(UserHeatmap.whyWithheld(context.sharedFeeds()).orElse(""));
         updateMap.run();
     }
@@ -102,10 +124,11 @@ public final class OverviewScreen implements Screen {
 
     @Override
     public List<Feed<?>> feeds() {
-        return List.of(model.events());
+        return model.feeds();
     }
 
-    private void show(StatCard stat, Function<FleetView.Totals, Number> figure, Function<Number, String> format) {
-        stat.show(model.total(figure, format), model.history(figure));
+    private void show(
+            StatCard stat, Figure kept, Function<FleetView.Totals, Number> figure, Function<Number, String> format) {
+        stat.show(model.total(figure, format), model.history(kept, figure));
     }
 }

@@ -1,22 +1,32 @@
 package dev.muster.console.screen.overview;
 
 import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
-import static java.util.Objects.requireNonNull;
 
 import dev.muster.console.data.Feed;
 import dev.muster.console.data.FeedHistory;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.data.Status;
+import dev.muster.console.screen.HealthLinks;
 import dev.muster.console.text.Formats;
 import dev.muster.core.archive.Event;
 import dev.muster.core.ops.Events;
+import dev.muster.core.ops.Figure;
 import dev.muster.core.ops.FleetView;
+import dev.muster.core.ops.Health;
+import dev.muster.core.ops.History;
+import dev.muster.core.ops.HistoryQuery;
 import dev.muster.core.ops.NodeView;
-import dev.muster.core.ops.ShardsView;
 import dev.muster.core.ops.TimeRange;
+import dev.muster.core.report.Rollup;
+import dev.muster.core.report.Vitals;
 import dev.muster.styles.Tone;
+import java.net.URI;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
@@ -25,70 +35,83 @@ import java.util.function.Function;
 final class OverviewViewModel {
     private static final Duration EVENTS_POLL_INTERVAL = ofSeconds(3);
     private static final int MAX_RECENT_EVENTS = 20;
+    private static final Duration SPARKLINE_SPAN = ofMinutes(15);
+    private static final List<Figure> STORED = List.of(Figure.CONNECTIONS, Figure.HEARTBEATS, Figure.PUSHES);
 
     private final SharedFeeds sharedFeeds;
+    private final Feed<Health> health;
+    private final Feed<History> stored;
     private final Feed<Events> events;
 
     OverviewViewModel(SharedFeeds sharedFeeds) {
         this.sharedFeeds = sharedFeeds;
+        health = new Feed<>(sharedFeeds.loop());
+        health.setQuery(() -> sharedFeeds.inspector().monitoring().health());
+        stored = new Feed<>(sharedFeeds.loop(), ofSeconds(10));
+        stored.setQuery(() -> sharedFeeds
+                .inspector()
+                .monitoring()
+                .history(TimeRange.last(SPARKLINE_SPAN, sharedFeeds.now()), HistoryQuery.of(STORED, null)));
         events = new Feed<>(sharedFeeds.loop(), EVENTS_POLL_INTERVAL);
         events.setQuery(() -> sharedFeeds.inspector().events(TimeRange.last(ofDays(1), sharedFeeds.now())));
     }
 
-    Feed<Events> events() {
-        return events;
+    List<Feed<?>> feeds() {
+        return List.of(health, stored, events);
     }
 
-    /** Returns the most severe problem, or a summary that says that the deployment is healthy. */
+    /** Green only for a judgement that was read just now, and in which every check passed. */
     Status health() {
+        Optional<Health> judged = health.state().get().fresh();
         Optional<String> unread = sharedFeeds
                 .deployment()
                 .state()
                 .get()
                 .problem()
                 .or(sharedFeeds.fleet().state().get()::problem);
-        List<ShardsView.Shard> down = sharedFeeds
-                .shards()
-                .state()
-                .get()
-                .fresh()
-                .map(ShardsView::partlyDown)
-                .orElse(List.of());
-        if (unread.isPresent() && !down.isEmpty()) {
+        if (unread.isPresent()) {
             return new Status(
                     Tone.ERROR,
-                    down.get(0).outage() + " The nodes' reports cannot be read either, so the totals are not current.");
-        } else if (unread.isPresent()) {
-            return new Status(
-                    Tone.ERROR, "The deployment cannot be read, and the console keeps trying. " + unread.get());
+                    judged.filter(known -> known.level() == Health.Severity.CRITICAL)
+                            .map(known -> known.text()
+                                    + " The nodes' reports cannot be read either, so the totals are not current.")
+                            .orElse("The deployment cannot be read, and the console keeps trying. " + unread.get()));
         }
-        return problems().stream()
-                .map(HealthProblem::status)
-                .filter(status -> status.tone() != Tone.NEUTRAL)
-                .findFirst()
-                .or(() -> sharedFeeds.fleet().value().map(this::healthy))
+        return judged.map(known -> new Status(
+                        known.level() == Health.Severity.OK ? Tone.GOOD : HealthLinks.tone(known.level()),
+                        known.text()))
+                .or(() -> health.state()
+                        .get()
+                        .problem()
+                        .map(why -> new Status(Tone.WARNING, "Health is not known just now. " + why)))
                 .orElse(new Status(Tone.BUSY, "Reading the deployment…"));
     }
 
-    List<HealthProblem> problems() {
-        return HealthProblem.findAll(
-                sharedFeeds.fleet().state().get().fresh(),
-                sharedFeeds.shards().state().get().fresh());
+    List<Health.Finding> findings() {
+        return health.state().get().fresh().map(Health::findings).orElse(List.of());
     }
 
-    String whyNoProblems() {
-        if (sharedFeeds.fleet().state().get().fresh().isEmpty()) {
-            return "Not known until the deployment can be read.";
-        }
-        return sharedFeeds
-                        .shards()
-                        .state()
-                        .get()
-                        .fresh()
-                        .filter(view -> view.shortfall().isEmpty())
-                        .isPresent()
-                ? "None. Nodes, replicas, skew, eviction, unsaved last seen and slow readers are all in order."
-                : "None in the nodes. Not every Redis server could be checked: see Shards.";
+    String whyNoFindings() {
+        return health.state().get().fresh().isPresent()
+                ? "None. What users feel, the nodes, their queues and settings, and the stores were all checked just now."
+                : "Not known until the deployment can be read.";
+    }
+
+    /** The latest incident of the last day, while something is wrong. */
+    Optional<Event> incident() {
+        Instant lately = sharedFeeds.now().minus(Vitals.WINDOW);
+        return recent().stream()
+                .filter(event ->
+                        event.kind() == Event.Kind.INCIDENT && event.end().isAfter(lately))
+                .findFirst();
+    }
+
+    /** A node that takes new clients: the preferred one for as long as it does. Empty if none does, or none has been read. */
+    Optional<NodeView> nodeForClients(URI preferred) {
+        return sharedFeeds.fleet().value().stream()
+                .flatMap(fleet -> fleet.nodes().stream())
+                .filter(node -> node.state() == NodeView.Life.LIVE && node.socket() != null)
+                .min(Comparator.comparing(node -> !preferred.toString().equals(node.socket())));
     }
 
     List<Event> recent() {
@@ -124,21 +147,23 @@ final class OverviewViewModel {
         return sharedFeeds.loadHistory(load -> figure.apply(load.totals()));
     }
 
-    private Status healthy(FleetView fleet) {
-        long nodes = fleet.nodes().stream()
-                .filter(node -> node.state() == NodeView.Life.LIVE)
-                .count();
-        String store = sharedFeeds
-                .shards()
-                .value()
-                .map(view -> view.kind() == ShardsView.Kind.MEMORY
-                        ? " on the memory store"
-                        : " on " + Formats.count(view.servers().size(), "Redis server"))
-                .orElse("");
-        return new Status(
-                Tone.GOOD,
-                "Healthy: " + Formats.count(nodes, "node") + (nodes == 1 ? " is" : " are") + " serving "
-                        + Formats.count(requireNonNull(fleet.load()).totals().connections(), "connection") + store
-                        + ".");
+    /** The stored steps, and then what has been seen since the last of them. */
+    List<FeedHistory.Point> history(Figure kept, Function<FleetView.Totals, Number> figure) {
+        List<FeedHistory.Point> points = new ArrayList<>();
+        Instant end = Instant.MIN;
+        for (History.Point step : stored.value().stream()
+                .flatMap(history -> history.lines().stream())
+                .filter(line -> line.figure() == kept)
+                .flatMap(line -> line.points().stream())
+                .toList()) {
+            if (!points.isEmpty() && step.at().isAfter(end)) {
+                points.add(new FeedHistory.Point(end, Double.NaN));
+            }
+            end = step.at().plus(Rollup.STEP);
+            points.add(new FeedHistory.Point(end, step.value()));
+        }
+        Instant lastStored = end;
+        history(figure).stream().filter(point -> point.at().isAfter(lastStored)).forEach(points::add);
+        return points;
     }
 }

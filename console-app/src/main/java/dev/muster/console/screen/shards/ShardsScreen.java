@@ -2,15 +2,18 @@ package dev.muster.console.screen.shards;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.muster.console.data.Feed;
 import dev.muster.console.data.Status;
+import dev.muster.console.screen.FigureGroup;
+import dev.muster.console.screen.HistoryPanel;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenContext;
 import dev.muster.console.screen.shards.ShardsViewModel.ServerRow;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.Column;
 import dev.muster.console.widget.DataTable;
-import dev.muster.console.widget.TimeChart;
 import dev.muster.console.widget.Widgets;
+import dev.muster.core.ops.Figure;
 import dev.muster.core.ops.ShardsView.Figures;
 import dev.muster.core.ops.ShardsView.SlowCommand;
 import dev.muster.styles.Css;
@@ -35,7 +38,8 @@ public final class ShardsScreen implements Screen {
     private final ShardsViewModel model;
     private final Label summary = Widgets.withId("shards-summary", Widgets.text("", Css.CAPTION));
     private final Label subject = Widgets.withId("shard-subject", Widgets.text("", Css.CAPTION));
-    private final TimeChart operations = new TimeChart();
+    private final HistoryPanel history;
+    private final KeyFamiliesPanel families;
     private final DataTable<ServerRow> servers;
     private final DataTable<Map.Entry<String, SlowCommand>> slowLog;
     private final SlotBar slots;
@@ -73,14 +77,16 @@ public final class ShardsScreen implements Screen {
                                 176,
                                 entry -> Formats.dateAndTime(entry.getValue().at())),
                         Column.text("Server", 128, Map.Entry::getKey),
-                        Column.text("Command", 104, entry -> entry.getValue().command()),
+                        Column.text("Command", 144, entry -> entry.getValue().command()),
                         Column.figure("Took", 72, entry -> entry.getValue().took(), Formats::delay)));
         slots = new SlotBar(servers::select);
-        VBox chart = Widgets.growing(Widgets.panel(
-                Widgets.hbox(Widgets.unshrinkable(Widgets.text("Operations", Css.STRONG)), subject), operations));
-        MasterDetailPane split =
-                Widgets.growing(new MasterDetailPane(Side.BOTTOM, servers, Widgets.hbox(chart, slowLog), true));
-        split.setDividerPosition(0.56);
+        servers.addTools(subject);
+        history = context.history("shard-history", FigureGroup.of(Figure.SHARD_LATENCY))
+                .splitBy(Figure.Split.SHARD);
+        families = new KeyFamiliesPanel(context.sharedFeeds());
+        Region details = Widgets.growing(Widgets.columns(List.of(34, 24, 42), history, families, slowLog));
+        MasterDetailPane split = Widgets.growing(new MasterDetailPane(Side.BOTTOM, servers, details, true));
+        split.setDividerPosition(0.54);
         root = Widgets.vbox(
                 Widgets.panel(
                         Widgets.hbox(Widgets.unshrinkable(Widgets.text("Hash slots", Css.STRONG)), summary), slots),
@@ -100,7 +106,7 @@ public final class ShardsScreen implements Screen {
         servers.show(
                 model.rows(),
                 context.sharedFeeds().shards().state().get().problem().orElse("Reading…"));
-        Widgets.setShown(slowLog, !model.isMemory());
+        history.refresh();
         showChosen();
     }
 
@@ -114,6 +120,22 @@ public final class ShardsScreen implements Screen {
         servers.select(address);
     }
 
+    @Override
+    public String selection() {
+        return servers.selected().get().map(ServerRow::address).orElse("");
+    }
+
+    @Override
+    public List<Feed<?>> feeds() {
+        return Stream.concat(Stream.of(families.feed()), history.feeds().stream())
+                .toList();
+    }
+
+    @Override
+    public boolean usesRange() {
+        return true;
+    }
+
     private void showChosen() {
         Optional<ServerRow> chosen = servers.selected().get();
         slots.show(
@@ -123,8 +145,9 @@ public final class ShardsScreen implements Screen {
                         + Stream.of(row.figure(Figures::version), row.server().problem())
                                 .filter(Objects::nonNull)
                                 .collect(joining(" ")))
-                .orElse("all together; select a row to see one"));
-        operations.show(List.of(new TimeChart.Series("Per second", model.operations(chosen))));
+                .orElse("select one for its keys and its slow log"));
+        chosen.or(() -> model.rows().stream().findFirst())
+                .ifPresent(row -> families.show(row.shard().primary().address()));
         slowLog.show(model.slowLog(chosen), model.whyNoSlowLog(chosen));
     }
 

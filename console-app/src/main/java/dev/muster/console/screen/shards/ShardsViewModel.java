@@ -4,7 +4,6 @@ import static java.util.Comparator.comparing;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
-import dev.muster.console.data.FeedHistory;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.data.Status;
 import dev.muster.console.text.Formats;
@@ -101,29 +100,6 @@ record ShardsViewModel(SharedFeeds sharedFeeds) {
                                         : " · " + Formats.count(moving, "slot") + " moving"));
     }
 
-    /**
-     * Returns the operations per second of the selected server, or else the sum for all primaries. The sum has a gap
-     * wherever one of them did not respond.
-     */
-    List<FeedHistory.Point> operations(Optional<ServerRow> chosen) {
-        return sharedFeeds.shardsHistory().series(view -> {
-            List<ShardsView.Server> servers = chosen.isPresent()
-                    ? view.servers().stream()
-                            .filter(server ->
-                                    server.address().equals(chosen.get().address()))
-                            .toList()
-                    : view.shards().stream()
-                            .filter(shard -> shard.slotCount() > 0)
-                            .map(ShardsView.Shard::primary)
-                            .toList();
-            return servers.stream()
-                    .map(server -> Optional.ofNullable(server.figures())
-                            .map(ShardsView.Figures::opsPerSecond)
-                            .orElse(Double.NaN))
-                    .reduce(Double::sum);
-        });
-    }
-
     /** Returns the slow commands, newest first, each with its server's address. */
     List<Map.Entry<String, ShardsView.SlowCommand>> slowLog(Optional<ServerRow> chosen) {
         return chosen.map(Stream::of)
@@ -144,7 +120,7 @@ record ShardsViewModel(SharedFeeds sharedFeeds) {
                 .flatMap(row -> Stream.ofNullable(row.server().problem()))
                 .findFirst()
                 .or(sharedFeeds.shards().state().get()::problem)
-                .orElse("Redis has logged no command as slow.");
+                .orElse(isMemory() ? "The memory store has no slow log." : "Redis has logged no command as slow.");
     }
 
     Status freshness() {

@@ -1,7 +1,6 @@
-package dev.muster.console.screen.overview;
+package dev.muster.console.widget;
 
 import dev.muster.console.data.Status;
-import dev.muster.console.widget.Widgets;
 import dev.muster.styles.Css;
 import java.util.ArrayList;
 import java.util.List;
@@ -10,19 +9,19 @@ import javafx.scene.control.Label;
 import javafx.scene.layout.VBox;
 
 /** A list of messages, each of which is a link. Rows are reused, so a refresh does not move the focus. */
-final class LinkList extends VBox {
-    record Item(Status status, Runnable onClick) {}
+public final class LinkList extends VBox {
+    public record Item(Status status, Runnable onClick) {}
 
     private final Label empty = Widgets.paragraph("", Css.MUTED);
     private final List<Hyperlink> links = new ArrayList<>();
 
-    LinkList(String id) {
+    public LinkList(String id) {
         super(Css.SPACING);
         setId(id);
         getChildren().add(empty);
     }
 
-    void show(List<Item> items, String ifNone) {
+    public void show(List<Item> items, String ifNone) {
         empty.setText(ifNone);
         Widgets.setShown(empty, items.isEmpty());
         while (links.size() < items.size()) {
