@@ -74,7 +74,7 @@ class RidersScreenTest {
         ApiClient phone = new ApiClient(address, ConsoleDriver.token("r0"));
         console.go(ScreenName.USERS);
         console.robot.write("r0").push(KeyCode.ENTER);
-        console.awaitText("#verdict-kind", "never-seen");
+        console.awaitText("#verdict-kind", "rider");
         console.click("Withdraw tokens…");
         console.click("#dialog-confirm");
         console.awaitResult("Withdraw tokens: done");

@@ -94,7 +94,7 @@ class RunbookTest {
         console.awaitResult("Copy the receipt: done");
 
         assertThat(console.clipboard()).startsWith("Erased").doesNotContain("ticket-2");
-        console.awaitText("#verdict-kind", "never-seen");
+        console.awaitText("#verdict-kind", "erased");
         assertThat(api.send("GET", "/v1/users/left-behind/friends", null).join())
                 .isEqualTo("{\"friends\":[]}");
         console.go(ScreenName.TIMELINE);

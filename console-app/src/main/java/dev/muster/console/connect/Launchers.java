@@ -35,7 +35,7 @@ public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, St
     }
 
     public Launcher demo(int users) {
-        Settings chosen = settings.load(Map.of("deployment.name", "demo"));
+        Settings chosen = settings.load(Map.of("deployment.name", "demo", "presence.history", "1h"));
         return new Launcher(
                 "Starting three nodes and " + String.format(Locale.US, "%,d", users) + " users", List.of(), none -> {
                     Demo demo = Demo.start(users, chosen);
@@ -63,7 +63,7 @@ public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, St
                     defaultPortsFree ? NodeOptions.PORT : 0,
                     defaultPortsFree ? NodeOptions.API_PORT : 0,
                     stores.options(),
-                    settings.load()));
+                    withHistory()));
             return new OpenDeployment(
                     OpenDeployment.Kind.LOCAL,
                     node.engine().inspector(),
@@ -104,6 +104,12 @@ public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, St
 
     public AttachLaunchers attach() {
         return new AttachLaunchers(stores, settings, environment);
+    }
+
+    /** A local node keeps sessions for a week, unless it is given another length, or 0s with {@code --set}. */
+    private Settings withHistory() {
+        Settings chosen = settings.load();
+        return chosen.shared().sessionsKeptFor().isZero() ? settings.load(Map.of("presence.history", "7d")) : chosen;
     }
 
     private static ClientAccess clientAccess(URI socket, URI api, TokenSigner signer) {

@@ -106,7 +106,7 @@ final class Workspace implements Navigator, Links.Screens, AutoCloseable {
         Action palette = Action.show(
                         "Find an action",
                         Icon.PALETTE,
-                        new CommandPalette(dialogs, buttons.actions(), this, links)::open)
+                        new CommandPalette(dialogs, buttons.actions(), this, links, sharedFeeds)::open)
                 .withShortcut("Shortcut+K");
         new ConnectionMonitor(
                         sharedFeeds,

@@ -20,7 +20,7 @@ import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 
 /** Chooses round places for the ticks of a chart's axes. */
-final class Ticks {
+public final class Ticks {
     private static final List<Duration> TIME_STEPS = LongStream.of(
                     1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1_800, 3_600, 7_200, 10_800, 21_600, 43_200, 86_400,
                     172_800, 604_800, 1_209_600)
@@ -30,7 +30,7 @@ final class Ticks {
     private static final DateTimeFormatter MINUTES = DateTimeFormatter.ofPattern("HH:mm");
     private static final DateTimeFormatter DAY = DateTimeFormatter.ofPattern("d MMM", Locale.US);
 
-    record TimeTick(Instant at, String label) {}
+    public record TimeTick(Instant at, String label) {}
 
     private Ticks() {}
 
@@ -51,7 +51,7 @@ final class Ticks {
     }
 
     /** Returns at most about so many times that are round on the chosen zone's clock. Midnight is named by its date. */
-    static List<TimeTick> times(TimeRange range, int most) {
+    public static List<TimeTick> times(TimeRange range, int most) {
         Duration step = TIME_STEPS.stream()
                 .filter(each -> each.multipliedBy(most).compareTo(range.length()) >= 0)
                 .findFirst()

@@ -63,7 +63,8 @@ sealed interface OpsArgument {
     record Single(Class<?> type, Param param, boolean required) implements OpsArgument {
         @Override
         public List<Parameter> parameters() {
-            String schemaType = type == boolean.class ? "boolean" : type == int.class ? "integer" : "string";
+            String schemaType =
+                    type == boolean.class ? "boolean" : type == int.class || type == Long.class ? "integer" : "string";
             return List.of(new Parameter(param.value(), schemaType, param.about(), required));
         }
 
@@ -87,6 +88,14 @@ sealed interface OpsArgument {
         private Object parse(String text) {
             if (type == LocalDate.class) {
                 return Timestamps.date(text, param.value());
+            } else if (type == Instant.class) {
+                // An offset's plus that was not percent-encoded arrives as a space.
+                return Timestamps.parse(text.replace(' ', '+'), param.value());
+            } else if (type == Long.class) {
+                if (!text.matches("\\d{1,18}")) {
+                    throw Refusal.badInput(param.value() + " must be a whole number.");
+                }
+                return Long.valueOf(text);
             } else if (!type.isEnum()) {
                 // Text, or an id, which checks itself.
                 return Json.read(Json.write(text), type);

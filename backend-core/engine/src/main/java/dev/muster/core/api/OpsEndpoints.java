@@ -7,6 +7,7 @@ import dev.muster.core.ops.MonitoringQueries;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.RiderQueries;
 import dev.muster.core.ops.SweepApi;
+import dev.muster.core.ops.UserQueries;
 import java.util.Comparator;
 import java.util.List;
 import java.util.function.Function;
@@ -22,6 +23,7 @@ record OpsEndpoints(Inspector inspector, Function<Author, Operator> operators, C
         return Stream.of(
                         serve(Inspector.class, request -> inspector),
                         serve(RiderQueries.class, request -> inspector.riders()),
+                        serve(UserQueries.class, request -> inspector.users()),
                         serve(MonitoringQueries.class, request -> inspector.monitoring()),
                         serve(Operator.class, request -> operators.apply(request.author())),
                         serve(SweepApi.class, sweeps::forCaller))

@@ -48,6 +48,7 @@ public final class Fences {
     private final FailureCounter failedReads;
     private final RetryQueue retries;
     private final ShardQueues restores;
+    private final ShardQueues lateChecks;
     private final Function<UserId, CompletableFuture<Void>> eraseAgain;
     private final Map<String, Fence> byDigest = new ConcurrentHashMap<>();
     private IntConsumer onChange = slot -> {};
@@ -68,6 +69,7 @@ public final class Fences {
         failedReads = telemetry.failures(BackgroundWork.PRIVACY_READ);
         retries = new RetryQueue(loop, telemetry);
         restores = new ShardQueues(shards, loop, telemetry);
+        lateChecks = new ShardQueues(shards, loop, telemetry);
     }
 
     /** The listener is called on the loop after a fence has changed, with the slot of its user. */
@@ -114,6 +116,28 @@ public final class Fences {
                                 .filter(this::isClosed)
                                 .forEach(user -> retries.add(() -> eraseAgain.apply(user))),
                         loop);
+    }
+
+    /**
+     * As {@link #guard(List, Supplier)}, for a write that has waited in a queue since {@code asOf}. It is left out if
+     * the user has been erased since. A node that was frozen may not have heard of that, so the live store is asked
+     * afterwards too. The result completes on the loop.
+     */
+    public CompletableFuture<Void> guardLate(UserId user, Instant asOf, Supplier<CompletableFuture<Void>> write) {
+        return loop.call(() -> isErasedSince(user, asOf)
+                ? Futures.done()
+                : loop.on(Futures.attempt(write))
+                        .whenComplete((written, failure) -> lateChecks.of(user).add(() -> undoIfErased(user))));
+    }
+
+    private CompletableFuture<Void> undoIfErased(UserId user) {
+        return (isClosed(user) ? completedFuture(true) : store.live().isFenced(user))
+                .thenCompose(erased -> erased ? eraseAgain.apply(user) : Futures.done());
+    }
+
+    /** Reads the fences that have changed, and gives the user's if it is closed. It needs no {@link #start}. */
+    public CompletableFuture<Optional<Fence>> readClosed(UserId user) {
+        return loop.call(this::read).thenApply(current -> of(user).filter(Fence::isClosed));
     }
 
     public boolean isWithdrawn(UserId user, Instant tokenIssued) {

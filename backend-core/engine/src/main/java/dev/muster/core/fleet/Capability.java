@@ -25,5 +25,7 @@ public enum Capability implements WireEnum {
     CLEAN_LEAVE,
 
     /** Takes an erased user off its roster as soon as it hears of the fence. */
-    ROSTER_ERASURE
+    ROSTER_ERASURE,
+    /** Adds the users that it meets to the search index. */
+    SEARCH_INDEX
 }

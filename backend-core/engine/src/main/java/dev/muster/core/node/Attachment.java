@@ -63,10 +63,12 @@ public final class Attachment implements AutoCloseable {
         TypedBus bus = new TypedBus(parts.add(live.openBus()), loop, unread);
         SharingService sharingService = new SharingService(live.positions(), null, bus, loop.clock(), settings.nearby);
         SettleHandler settleHandler = Wiring.settleHandler(live, durable, bus, unread, sharingService, changed -> {});
+        Stores stores = durable == null ? null : new Stores(live, durable, requireNonNull(known.get()));
         opsStores = Wiring.opsStores(
                 this::deployment,
                 live,
-                durable == null ? null : new Stores(live, durable, requireNonNull(known.get())),
+                stores,
+                stores == null ? null : Wiring.fences(stores, bus, loop, loop.clock(), unread),
                 settleHandler,
                 bus,
                 settings,

@@ -1,5 +1,7 @@
 package dev.muster.core.node;
 
+import static java.time.Duration.ofMinutes;
+
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.imports.FriendImport;
@@ -9,14 +11,19 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.people.Directory;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.People;
+import dev.muster.core.people.SearchIndexer;
 import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 /** Imports friendships straight into a deployment's stores, which it makes if they are new, and tells the nodes. */
 public final class DirectFriends implements FriendImport.Target {
+    /** How long the end of an import waits for its users to become searchable, in case the store has gone. */
+    private static final Duration INDEXED_WITHIN = ofMinutes(2);
+
     private final Directory directory;
     private final Loop loop;
     private final People people;
@@ -31,14 +38,12 @@ public final class DirectFriends implements FriendImport.Target {
         loop = parts.add(new NettyLoop("import"));
         Telemetry unread = new Telemetry();
         TypedBus bus = new TypedBus(parts.add(stores.live().openBus()), loop, unread);
-        Fences fences = new Fences(
-                Wiring.fences(stores, bus),
-                stores.live().shardMap(),
-                loop,
-                loop.clock(),
-                unread,
-                new UserDataSites(stores.live(), stores.durable(), bus)::eraseAgain);
-        people = new People(directory, stores.durable().blocks(), fences, bus, loop, unread, settings.maxFriends());
+        Fences fences = Wiring.fences(stores, bus, loop, loop.clock(), unread);
+        SearchIndexer indexer =
+                new SearchIndexer(stores.durable().searchIndex(), directory, fences, loop.clock(), loop, unread);
+        people = new People(
+                directory, stores.durable().blocks(), indexer, fences, bus, loop, unread, settings.maxFriends());
+        parts.add(() -> Futures.isDoneWithin(loop.call(indexer::flush), INDEXED_WITHIN));
         Futures.join(loop.call(() -> fences.start(slot -> {})));
     }
 

@@ -67,6 +67,7 @@ public final class Engine implements ApiBackend {
     private final FallbackBus fallback;
     private final TypedBus bus;
     private final Membership membership;
+    private final Lookups lookups;
     private final People people;
     private final Presence presence;
     private final Nearby nearby;
@@ -115,15 +116,18 @@ public final class Engine implements ApiBackend {
                 settings.presence.lease(),
                 telemetry,
                 new FleetEvents());
-        Fences fences = new Fences(
-                Wiring.fences(stores, bus),
-                live.shardMap(),
-                loop,
-                membership.clock(),
-                telemetry,
-                new UserDataSites(live, durable, bus)::eraseAgain);
+        Fences fences = Wiring.fences(stores, bus, loop, membership.clock(), telemetry);
+        lookups = new Lookups(stores, fences, membership, settings, loop, telemetry);
 
-        people = new People(durable.directory(), durable.blocks(), fences, bus, loop, telemetry, settings.maxFriends());
+        people = new People(
+                durable.directory(),
+                durable.blocks(),
+                lookups.indexer,
+                fences,
+                bus,
+                loop,
+                telemetry,
+                settings.maxFriends());
         Blocks blocks = new Blocks(
                 durable.blocks(),
                 people,
@@ -143,7 +147,12 @@ public final class Engine implements ApiBackend {
                 settings.nearby);
 
         riders = new Riders(
-                new Riders.Ports(live.lanes(), durable.riders()), fences, membership, loop, telemetry, settings.riders);
+                new Riders.Ports(live.lanes(), durable.riders(), lookups.indexer::seen),
+                fences,
+                membership,
+                loop,
+                telemetry,
+                settings.riders);
         messaging = new Messaging(
                 new Messaging.Ports(
                         durable.threads(),
@@ -153,6 +162,7 @@ public final class Engine implements ApiBackend {
                         durable.blocks(),
                         live.leases()::routes,
                         webhook,
+                        lookups.notifications,
                         stores.deployment().id()),
                 fences,
                 membership,
@@ -164,7 +174,13 @@ public final class Engine implements ApiBackend {
         SettleHandler settleHandler =
                 Wiring.settleHandler(live, durable, bus, telemetry, nearby.sharingService(), friendSample::changed);
         presence = new Presence(
-                new Presence.Ports(live.leases(), live.watchers(), live.rosters(), durable.lastSeen()),
+                new Presence.Ports(
+                        live.leases(),
+                        live.watchers(),
+                        live.rosters(),
+                        durable.lastSeen(),
+                        lookups.sessions,
+                        lookups.indexer::seen),
                 settleHandler,
                 people,
                 membership,
@@ -180,6 +196,7 @@ public final class Engine implements ApiBackend {
                 () -> completedFuture(Wiring.view(stores.deployment(), live, durable)),
                 live,
                 stores,
+                fences,
                 settleHandler,
                 bus,
                 settings,
@@ -232,6 +249,7 @@ public final class Engine implements ApiBackend {
                     .thenCompose(subscribed -> membership.start())
                     .thenCompose(joined -> loop.on(reaper.start()))
                     .thenCompose(announced -> riders.start())
+                    .thenRun(lookups::start)
                     .thenRun(() -> monitoring.started(self));
         });
     }
@@ -280,6 +298,7 @@ public final class Engine implements ApiBackend {
                                                     membership.clock().now())))),
                     nearby.history().saved(),
                     riders.saved(),
+                    lookups.stop(),
                     messaging.stop());
         });
     }
@@ -366,6 +385,7 @@ public final class Engine implements ApiBackend {
             fallback.followLayout();
             reaper.membersUpdated(memberList);
             messaging.membersUpdated(memberList);
+            lookups.membersUpdated(memberList);
             monitoring.membersUpdated(memberList);
         }
 

@@ -53,6 +53,7 @@ public final class Settings {
     final NearbySettings nearby;
     final RiderSettings riders;
     final ThreadSettings threads;
+    final Duration history;
     final Duration reread;
     final Duration fleetLease;
     final Duration sweepEvery;
@@ -95,6 +96,7 @@ public final class Settings {
                 values.number("limits.invitations", 0, MANY));
         webhookAddress("threads.webhook");
         webhookAddress("alerts.webhook");
+        history = values.timeOrZero("presence.history");
         reread = values.time("presence.reread");
         fleetLease = values.time("fleet.lease");
         sweepEvery = values.timeOrZero("repair.every").isZero() ? Duration.ZERO : values.time("repair.every");
@@ -153,7 +155,9 @@ public final class Settings {
                 nearby.interval(),
                 nearby.thresholds(),
                 gateway.connections(),
-                riders.zone());
+                riders.zone(),
+                history,
+                webhookAddress("threads.webhook").isPresent());
     }
 
     public int maxFriends() {

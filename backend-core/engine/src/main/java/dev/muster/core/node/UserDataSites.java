@@ -6,6 +6,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.direct.AuditLog;
 import dev.muster.core.ops.direct.FleetUserData;
+import dev.muster.core.ops.health.IncidentStore;
 import dev.muster.core.people.Blocks;
 import dev.muster.core.people.People;
 import dev.muster.core.repair.sweep.SweepStore;
@@ -36,6 +37,7 @@ record UserDataSites(LiveStore live, DurableStore durable, TypedBus bus) {
         sites.addAll(ownRows());
         sites.add(audit.userData());
         sites.add(sweeps.userData());
+        sites.add(new IncidentStore(durable.archive()).userData(audit.clock()));
         return sites;
     }
 
@@ -55,6 +57,10 @@ record UserDataSites(LiveStore live, DurableStore durable, TypedBus bus) {
                                         durable.inboxIndex().userData(),
                                         durable.invitations().userData())),
                                 durable.history().userData(),
+                                durable.searchIndex().userData(),
+                                UserDataSite.together(List.of(
+                                        durable.sessions().userData(),
+                                        durable.notifications().userData())),
                                 People.friendships(durable.directory(), bus),
                                 Blocks.userData(durable.blocks(), bus)))
                 .toList();

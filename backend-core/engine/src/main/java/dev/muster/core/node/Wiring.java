@@ -4,13 +4,16 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.FenceStore;
+import dev.muster.core.erasure.Fences;
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.SharingService;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.direct.AuditLog;
 import dev.muster.core.ops.direct.OpsStores;
+import dev.muster.core.presence.SessionHistory;
 import dev.muster.core.presence.SettleHandler;
 import dev.muster.core.repair.AccountRepairer;
 import dev.muster.core.repair.sweep.SweepStore;
@@ -44,16 +47,19 @@ final class Wiring {
                 user -> new UserDataSites(live, requireNonNull(durable), bus).eraseAgain(user));
     }
 
-    /** {@code stores} is null without the deployment's durable store. */
+    /** {@code stores} and {@code fences} are null without the deployment's durable store. */
     static OpsStores opsStores(
             Supplier<CompletableFuture<DeploymentView>> deployment,
             LiveStore live,
             @Nullable Stores stores,
+            @Nullable Fences fences,
             SettleHandler settleHandler,
             TypedBus bus,
             Settings settings,
             Clock clock) {
-        OpsStores.Durable kept = stores == null ? null : durable(stores, bus, clock);
+        OpsStores.Durable kept = stores == null ? null : durable(stores, requireNonNull(fences), bus, clock);
+        SessionHistory sessions =
+                kept == null ? null : new SessionHistory(kept.sessions(), kept.erasures(), clock, settings.history);
         return new OpsStores(
                 deployment,
                 live.registry(),
@@ -62,7 +68,8 @@ final class Wiring {
                 live.policies(),
                 live.lanes(),
                 live.shards(),
-                new AccountRepairer(live.leases(), live.keyspace(), live.watchers(), live.registry(), settleHandler),
+                new AccountRepairer(
+                        live.leases(), live.keyspace(), live.watchers(), live.registry(), settleHandler, sessions),
                 bus,
                 settings.shared(),
                 stores == null || kept == null
@@ -71,8 +78,18 @@ final class Wiring {
                 kept);
     }
 
+    static Fences fences(Stores stores, TypedBus bus, Loop loop, Clock clock, Telemetry telemetry) {
+        return new Fences(
+                fenceStore(stores, bus),
+                stores.live().shardMap(),
+                loop,
+                clock,
+                telemetry,
+                new UserDataSites(stores.live(), stores.durable(), bus)::eraseAgain);
+    }
+
     /** The deployment's id, which is random, is the salt of every digest. */
-    static FenceStore fences(Stores stores, TypedBus bus) {
+    private static FenceStore fenceStore(Stores stores, TypedBus bus) {
         return new FenceStore(
                 stores.durable().archive(),
                 stores.live().fences(),
@@ -89,7 +106,7 @@ final class Wiring {
                 durable == null ? null : durable.description());
     }
 
-    private static OpsStores.Durable durable(Stores stores, TypedBus bus, Clock clock) {
+    private static OpsStores.Durable durable(Stores stores, Fences fences, TypedBus bus, Clock clock) {
         DurableStore durable = stores.durable();
         return new OpsStores.Durable(
                 durable.directory(),
@@ -98,13 +115,17 @@ final class Wiring {
                 durable.riders(),
                 durable.threads(),
                 durable.inboxIndex(),
+                durable.searchIndex(),
+                durable.sessions(),
+                durable.notifications(),
                 new AuditLog(durable.archive(), stores.deployment().id(), clock),
                 new SweepStore(
                         durable.archive(),
                         stores.live().registry(),
                         stores.live().fences(),
                         clock),
-                fences(stores, bus),
+                fenceStore(stores, bus),
+                fences,
                 durable::purge);
     }
 }

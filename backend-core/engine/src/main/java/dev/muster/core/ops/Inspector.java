@@ -80,5 +80,7 @@ public interface Inspector extends SweepInspector, RequestCounter {
 
     RiderQueries riders();
 
+    UserQueries users();
+
     MonitoringQueries monitoring();
 }

@@ -7,7 +7,7 @@ import java.lang.annotation.Target;
 
 /**
  * Names an argument of an {@link OpsEndpoint}. It is in the path if the path has its name in braces, and otherwise in
- * the query, where it may be left out if it is {@code @Nullable}, a flag or a number. It can be text, an id, a date,
+ * the query, where it may be left out if it is {@code @Nullable}, a flag or a number. It can be text, an id, a date, a time,
  * an enum, a flag or a whole number.
  */
 @Retention(RetentionPolicy.RUNTIME)

@@ -64,6 +64,7 @@ public interface RiderQueries {
      * Active time in the deployment's zone.
      *
      * @param next the last rider of this page, to pass as {@code after}; null on the last
+     * @param everPinged for one rider, whether any ping of that id is known; null for a page of riders
      */
     @SchemaName("RiderDeskTimesheet")
     record Timesheet(
@@ -71,7 +72,8 @@ public interface RiderQueries {
             LocalDate to,
             ZoneId zone,
             List<Day> days,
-            @Nullable UserId next) {
+            @Nullable UserId next,
+            @Nullable Boolean everPinged) {
         /** For a spreadsheet, under a header. */
         public List<List<String>> rows() {
             return Stream.concat(
@@ -128,7 +130,7 @@ public interface RiderQueries {
         days.addAll(page.days());
         if (page.next() == null) {
             days.sort(Comparator.comparing(Day::rider).thenComparing(Day::date));
-            return completedFuture(new Timesheet(page.from(), page.to(), page.zone(), days, null));
+            return completedFuture(new Timesheet(page.from(), page.to(), page.zone(), days, null, null));
         }
         progress.accept(days.size());
         return timesheets(page.from(), page.to(), page.next()).thenCompose(next -> collect(next, days, progress));

@@ -23,6 +23,7 @@ import org.jspecify.annotations.Nullable;
  * @param watchedFrom the names of the nodes that have a watcher
  * @param privacy null when the durable store cannot be read
  * @param sharing null when the live store cannot be read
+ * @param rider null unless the user is known to have pinged as a rider
  */
 @SchemaName("UserReport")
 public record UserReport(
@@ -40,14 +41,15 @@ public record UserReport(
         List<DeviceEventView> events,
         List<String> watchedFrom,
         @Nullable Privacy privacy,
-        @Nullable SharingSummary sharing) {
+        @Nullable SharingSummary sharing,
+        @Nullable RiderSummary rider) {
 
     /** For a user about whom the live store could not be asked. */
     public static UserReport unreachable(UserId user, Instant at, String why, @Nullable Privacy privacy) {
         Verdict verdict = new Verdict(Verdict.Kind.UNREACHABLE, "Cannot tell: " + why);
         return new UserReport(
                 user, at, null, null, verdict, null, null, null, 0, List.of(), List.of(), List.of(), List.of(), privacy,
-                null);
+                null, null);
     }
 
     /**
@@ -89,4 +91,7 @@ public record UserReport(
             int overrides,
             @Nullable Instant until,
             @Nullable Instant positionAt) {}
+
+    @SchemaName("UserReportRider")
+    public record RiderSummary(boolean online, Instant lastPingAt) {}
 }

@@ -7,7 +7,7 @@ import dev.muster.core.model.WireEnum;
 @SchemaName("Verdict")
 public record Verdict(Kind kind, String text) {
 
-    /** Four plain outcomes, and then one kind for each {@link Finding}. */
+    /** Four plain outcomes, one kind for each {@link Finding}, and two for an id that has no presence. */
     public enum Kind implements WireEnum {
         LIVE,
         OFFLINE,
@@ -19,6 +19,9 @@ public record Verdict(Kind kind, String text) {
         DEAD_ROUTE,
         IMMORTAL,
         UNSAVED,
-        STALE_WATCHER
+        STALE_WATCHER,
+        /** It has pinged as a rider, and has never connected a socket. */
+        RIDER,
+        ERASED
     }
 }

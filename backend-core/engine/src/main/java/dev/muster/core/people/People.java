@@ -28,6 +28,7 @@ public final class People {
 
     private final Directory directory;
     private final Fences fences;
+    private final SearchIndexer indexer;
     private final TypedBus bus;
     private final Loop loop;
     private final int maxFriends;
@@ -38,12 +39,14 @@ public final class People {
     public People(
             Directory directory,
             BlockStore blocks,
+            SearchIndexer indexer,
             Fences fences,
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             int maxFriends) {
         this.fences = fences;
+        this.indexer = indexer;
         this.directory = directory;
         this.bus = bus;
         this.loop = loop;
@@ -98,6 +101,7 @@ public final class People {
         return announced(
                         fences.guard(List.of(user), () -> directory.patch(user, patch)),
                         new Changed(List.of(user), List.of()))
+                .whenCompleteAsync((written, failure) -> indexer.profileChanged(user), loop)
                 .thenCompose(written -> directory.profile(user));
     }
 
@@ -108,10 +112,7 @@ public final class People {
                 Map.of(one, other, other, one),
                 earlier -> checkRoom(one, other, earlier.apply(one))
                         .thenCompose(room -> checkRoom(other, one, earlier.apply(other)))
-                        .thenCompose(room -> announced(
-                                fences.guard(List.of(one, other), () -> directory.befriend(List.of(friendship))),
-                                one,
-                                other)));
+                        .thenCompose(room -> announced(store(List.of(friendship), List.of(one, other)), one, other)));
     }
 
     /**
@@ -126,7 +127,7 @@ public final class People {
                 .flatMap(pair -> Stream.of(pair.one(), pair.other()))
                 .distinct()
                 .toList();
-        return fences.guard(users, () -> directory.befriend(kept))
+        return store(kept, users)
                 .thenCompose(written -> bus.publish(CHANGES, new Changed(List.of(), users)))
                 .thenApply(told -> leftOut);
     }
@@ -142,6 +143,11 @@ public final class People {
     /** Tells every node of a write to a friendship or a block between two users. */
     CompletableFuture<Void> announced(CompletableFuture<Void> write, UserId one, UserId other) {
         return announced(write, new Changed(List.of(), List.of(one, other)));
+    }
+
+    private CompletableFuture<Void> store(List<Friendship> friendships, List<UserId> users) {
+        return fences.guard(users, () -> directory.befriend(friendships))
+                .thenRunAsync(() -> users.forEach(indexer::stored), loop);
     }
 
     private CompletableFuture<Void> checkRoom(UserId user, UserId friend, Set<UserId> onTheirWay) {

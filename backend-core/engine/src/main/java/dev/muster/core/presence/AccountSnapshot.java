@@ -37,6 +37,7 @@ public record AccountSnapshot(
      * @param left null if it has no lease, or a lease that never runs out
      * @param route null if it has none; {@link Route#UNREADABLE} if something else has written it
      * @param holder the node that last took its lease, which the account remembers for as long as the device is listed
+     * @param sessions the last two that took its lease with history on, newest first, which it remembers as long
      */
     public record Device(
             DeviceId id,
@@ -44,7 +45,14 @@ public record AccountSnapshot(
             State state,
             @Nullable Duration left,
             @Nullable Route route,
-            @Nullable NodeId holder) {
+            @Nullable NodeId holder,
+            List<OpenSession> sessions) {
+        public Optional<OpenSession> session(Route of) {
+            return sessions.stream()
+                    .filter(session -> session.route().equals(of))
+                    .findFirst();
+        }
+
         public boolean hasLease() {
             return state != State.OFFLINE;
         }
@@ -57,11 +65,14 @@ public record AccountSnapshot(
 
     /** Whether the device's socket is known to have gone, in which case its last heartbeat was noted at the time. */
     public boolean hasLostSocket(DeviceId device) {
+        return socketLoss(device).isPresent();
+    }
+
+    public Optional<DeviceEvent> socketLoss(DeviceId device) {
         return events.stream()
                 .filter(event -> event.device().equals(device))
                 .findFirst()
-                .filter(latest -> latest.cause() == Cause.BROKEN || latest.cause() == Cause.DRAINED)
-                .isPresent();
+                .filter(latest -> latest.cause() == Cause.BROKEN || latest.cause() == Cause.DRAINED);
     }
 
     public Optional<Device> device(DeviceId id) {

@@ -9,6 +9,7 @@ import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Cause;
+import dev.muster.core.model.SessionEnd;
 import dev.muster.core.model.State;
 import dev.muster.core.presence.LeaseState.Phase;
 import dev.muster.core.presence.LeaseState.TimerAction;
@@ -128,6 +129,7 @@ public final class DeviceLease {
     /** The device closed its socket cleanly, so the lease is released at once. */
     public void closed() {
         if (lease.isOpen()) {
+            endSession(SessionEnd.CLOSED);
             lease = lease.goodbye(clock);
             release(Cause.CLOSED);
         }
@@ -136,6 +138,7 @@ public final class DeviceLease {
     /** The socket broke. The lease stays for the grace period, so that a quick reconnect goes unnoticed. */
     public void broken() {
         if (lease.isOpen()) {
+            endSession(SessionEnd.BROKEN);
             telemetry.count(Cause.BROKEN);
             countLost();
             lease = lease.socketBroke(clock, settings);
@@ -150,9 +153,11 @@ public final class DeviceLease {
             return Futures.done();
         } else if (left().isZero()) {
             // It ran out while the node was frozen. Renewing it would bring an offline user back.
+            endSession(SessionEnd.EXPIRED);
             release(Cause.EXPIRED);
             return Futures.done();
         }
+        endSession(SessionEnd.DRAINED);
         lease = lease.drained(clock, settings);
         setTimer(left());
         return write.run();
@@ -180,6 +185,7 @@ public final class DeviceLease {
 
     /** Ends the lease because the node is stopping. Completes when last seen is saved. */
     CompletableFuture<Void> stop() {
+        endSession(SessionEnd.NODE_STOPPED);
         lease = lease.goodbye(clock);
         release(Cause.NODE_STOPPED);
         return released;
@@ -208,6 +214,12 @@ public final class DeviceLease {
      */
     private void end(LeaseOwner.End why) {
         boolean connected = lease.phase() == Phase.TAKING || lease.isOpen();
+        endSession(
+                switch (why) {
+                    case EXPIRED -> SessionEnd.EXPIRED;
+                    case REPLACED -> SessionEnd.REPLACED;
+                    default -> SessionEnd.REMOVED;
+                });
         if (why == LeaseOwner.End.EXPIRED) {
             release(lease.expiresAs());
         } else if (why == LeaseOwner.End.REMOVED) {
@@ -217,6 +229,13 @@ public final class DeviceLease {
         }
         if (connected) {
             owner.end(why);
+        }
+    }
+
+    /** A session ends with its socket, which may be a grace period before its lease does. */
+    private void endSession(SessionEnd cause) {
+        if (lease.isOpen()) {
+            writer.saveSession(claim, cause == SessionEnd.EXPIRED ? lease.heardAt() : clock.now(), cause);
         }
     }
 

@@ -35,8 +35,16 @@ import org.jspecify.annotations.Nullable;
  * than the one kept. An account keeps its last 10 events for a day.
  */
 public interface LeaseStore {
-    /** One connection's hold on its device's lease. */
-    record Claim(UserId user, DeviceId device, Route route) {
+    /** One connection's hold on its device's lease. {@code session} is null unless its node keeps a history. */
+    record Claim(
+            UserId user,
+            DeviceId device,
+            Route route,
+            @Nullable OpenSession session) {
+        public Claim(UserId user, DeviceId device, Route route) {
+            this(user, device, route, null);
+        }
+
         public RosterStore.ConnectedDevice entry() {
             return new RosterStore.ConnectedDevice(user, device, route.connection());
         }
@@ -66,7 +74,7 @@ public interface LeaseStore {
     record AccountRead(@Nullable Account account, State leased) {}
 
     /**
-     * Sets the lease and route to run out after {@code time}, lists the device with its holder, notes the activity,
+     * Sets the lease and route to run out after {@code time}, lists the device with its holder and session, notes the activity,
      * records an event (unless it only repeats the last take), and settles. A refused take changes nothing.
      */
     CompletableFuture<TakeResult> take(

@@ -16,11 +16,13 @@ import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
+import dev.muster.core.model.SessionEnd;
 import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.shard.ShardQueues;
 import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
@@ -47,6 +49,8 @@ final class LeaseWriter {
     private static final int BATCHES_PER_LEASE = 2_000;
 
     private final LeaseStore leases;
+    private final SessionHistory sessions;
+    private final Telemetry telemetry;
     private final NodeRoster<RosterStore.ConnectedDevice> roster;
     private final SettleHandler settleHandler;
     private final StoreTrust trust;
@@ -66,9 +70,11 @@ final class LeaseWriter {
     private final ShardQueues doubtedReleases;
 
     private final RetryQueue saves;
+    private final RetryQueue sessionSaves;
 
     LeaseWriter(
             LeaseStore leases,
+            SessionHistory sessions,
             NodeRoster<RosterStore.ConnectedDevice> roster,
             SettleHandler settleHandler,
             Membership membership,
@@ -77,6 +83,8 @@ final class LeaseWriter {
             Telemetry telemetry,
             PresenceSettings settings) {
         this.leases = leases;
+        this.sessions = sessions;
+        this.telemetry = telemetry;
         this.roster = roster;
         this.settleHandler = settleHandler;
         trust = membership.store();
@@ -91,6 +99,7 @@ final class LeaseWriter {
         releases = new ShardQueues(membership.shards(), loop, telemetry);
         doubtedReleases = new ShardQueues(membership.shards(), loop, telemetry);
         saves = new RetryQueue(loop, telemetry, Level.UNSAVED);
+        sessionSaves = new RetryQueue(loop, telemetry);
     }
 
     /** A new connection goes on the roster first, so that there is no moment at which a crash leaves a lease that no reaper can find. */
@@ -157,6 +166,19 @@ final class LeaseWriter {
                             .run(() -> settleHandler.publish(settled))
                             .thenCombine(saves.run(() -> settleHandler.save(settled)), (told, saved) -> null);
                 });
+    }
+
+    /** Records a session that has ended, if its node keeps a history. */
+    void saveSession(LeaseStore.Claim claim, Instant to, SessionEnd cause) {
+        OpenSession open = claim.session();
+        if (open != null) {
+            sessionSaves.add(() -> sessions.save(claim.user(), claim.device(), open, to, cause)
+                    .thenRun(() -> telemetry.count(Count.SESSIONS_SAVED)));
+        }
+    }
+
+    CompletableFuture<Void> sessionsSaved() {
+        return sessionSaves.emptied();
     }
 
     /** Starts a write together with others, since waking the store costs more than one renewal does. */

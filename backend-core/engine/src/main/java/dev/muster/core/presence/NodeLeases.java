@@ -39,6 +39,8 @@ final class NodeLeases {
 
     private final NodeRoster<RosterStore.ConnectedDevice> roster;
     private final LeaseWriter writer;
+    private final SessionHistory sessions;
+    private final Consumer<UserId> seen;
     private final Membership membership;
     private final TypedBus bus;
     private final Loop loop;
@@ -68,6 +70,8 @@ final class NodeLeases {
         this.loop = loop;
         this.telemetry = telemetry;
         this.settings = settings;
+        sessions = ports.sessions();
+        seen = ports.seen();
         bySlot = new SlotIndex<>(membership.shards());
         roster = new NodeRoster<>(
                 ports.rosters().connections(),
@@ -75,7 +79,8 @@ final class NodeLeases {
                 membership,
                 loop,
                 telemetry);
-        writer = new LeaseWriter(ports.leases(), roster, settleHandler, membership, bus, loop, telemetry, settings);
+        writer = new LeaseWriter(
+                ports.leases(), sessions, roster, settleHandler, membership, bus, loop, telemetry, settings);
     }
 
     CompletableFuture<Void> start() {
@@ -114,11 +119,13 @@ final class NodeLeases {
         }
         Clock clock = membership.clock();
         lastConnection = Math.max(lastConnection + 1, Clock.micros(clock.now()));
-        LeaseStore.Claim claim = new LeaseStore.Claim(user, device, new Route(membership.self(), lastConnection));
+        Route route = new Route(membership.self(), lastConnection);
+        LeaseStore.Claim claim = new LeaseStore.Claim(user, device, route, sessions.open(route, client));
         DeviceLease lease =
                 new DeviceLease(claim, client, state, owner, writer, settings, loop, clock, telemetry, onEnded);
         byConnection.put(lastConnection, lease);
         bySlot.add(user, lease);
+        seen.accept(user);
         return lease.take().thenApply(taken -> lease);
     }
 
@@ -146,7 +153,8 @@ final class NodeLeases {
 
     CompletableFuture<Void> released() {
         return Futures.every(
-                releasing.values().stream().map(DeviceLease::released).toList());
+                        releasing.values().stream().map(DeviceLease::released).toList())
+                .thenCompose(over -> writer.sessionsSaved());
     }
 
     private Optional<DeviceLease> held(long connection) {
@@ -157,6 +165,7 @@ final class NodeLeases {
         LeaseStore.Claim claim = lease.claim();
         byConnection.remove(claim.route().connection());
         releasing.put(claim.route().connection(), lease);
+        seen.accept(claim.user());
         Futures.onSuccess(lease.released(), done -> {
             releasing.remove(claim.route().connection());
             bySlot.remove(claim.user(), lease);

@@ -30,8 +30,14 @@ import org.jspecify.annotations.Nullable;
  */
 @LoopConfined
 public final class Presence {
-    /** What it needs of the live store and of the durable one. */
-    public record Ports(LeaseStore leases, WatcherStore watchers, RosterStore rosters, LastSeenStore lastSeen) {}
+    /** What it needs of the stores. {@code seen} is told of each user whose connection begins or ends. */
+    public record Ports(
+            LeaseStore leases,
+            WatcherStore watchers,
+            RosterStore rosters,
+            LastSeenStore lastSeen,
+            SessionHistory sessions,
+            Consumer<UserId> seen) {}
 
     private final PresenceSettings settings;
     private final Fences fences;
@@ -117,7 +123,7 @@ public final class Presence {
         return leases.releaseAll();
     }
 
-    /** Completes when the releases that have begun are over. */
+    /** Completes when the releases that have begun are over, and the sessions that have ended are saved. */
     public CompletableFuture<Void> released() {
         return leases.released();
     }

@@ -8,10 +8,13 @@ import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
+import dev.muster.core.model.SessionEnd;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.OpenSession;
+import dev.muster.core.presence.SessionHistory;
 import dev.muster.core.presence.SettleHandler;
 import dev.muster.core.presence.WatcherStore;
 import java.time.Duration;
@@ -28,9 +31,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * Repairs one account. Every step is conditional in the store, so a repair that races a device's reconnect does no
  * harm. It may be used from any thread.
+ *
+ * @param sessions null without the durable store
  */
 public record AccountRepairer(
-        LeaseStore leases, Keyspace keyspace, WatcherStore watchers, Registry registry, SettleHandler settleHandler) {
+        LeaseStore leases,
+        Keyspace keyspace,
+        WatcherStore watchers,
+        Registry registry,
+        SettleHandler settleHandler,
+        @Nullable SessionHistory sessions) {
     /** Reads an account that was found by its keys' names, and sets aside any keys that are not Muster's. */
     public CompletableFuture<AccountCheck> examine(UserId user, Set<DeviceId> strays, MemberList memberList) {
         return AccountCheck.of(this, user, strays, memberList);
@@ -57,22 +67,43 @@ public record AccountRepairer(
                 .thenCompose(traced ->
                         Futures.each(account.devices(), device -> repairKeys(account.user(), device, memberList)))
                 .thenCompose(repaired -> Futures.each(deadWatchers, node -> watchers.remove(account.user(), node)))
-                .thenCompose(removed -> settle(
-                        account.user(), devices, lastHeartbeat(account, memberList, account.at()), Cause.REPAIRED));
+                .thenCompose(removed -> settle(account, devices, memberList, account.at(), Cause.REPAIRED));
     }
 
-    /** Settles, tells the watchers, and saves last seen. */
-    CompletableFuture<Void> settle(UserId user, Set<DeviceId> strays, @Nullable Activity activity, Cause cause) {
-        return leases.settle(user, strays, activity, cause)
+    /**
+     * Settles, tells the watchers, and saves last seen and the sessions of dead nodes. The sessions are saved after the
+     * settle, so that a durable store that is down keeps nobody online.
+     *
+     * @param lapsedBy a time by which the leases that are gone had run out
+     */
+    CompletableFuture<Void> settle(
+            AccountSnapshot account, Set<DeviceId> strays, MemberList memberList, Instant lapsedBy, Cause cause) {
+        return leases.settle(account.user(), strays, lastHeartbeat(account, memberList, lapsedBy), cause)
+                .thenCompose(settled -> settleHandler.publish(settled).thenCompose(told -> settleHandler.save(settled)))
                 .thenCompose(
-                        settled -> settleHandler.publish(settled).thenCompose(told -> settleHandler.save(settled)));
+                        saved -> Futures.each(account.devices(), device -> saveSession(account, device, memberList)))
+                .thenRun(() -> {});
+    }
+
+    private CompletableFuture<Void> saveSession(
+            AccountSnapshot account, AccountSnapshot.Device device, MemberList memberList) {
+        if (sessions == null || device.sessions().isEmpty()) {
+            return Futures.done();
+        }
+        OpenSession open = device.sessions().get(0);
+        NodeId node = open.route().node();
+        Instant to = SessionHistory.estimateEnd(
+                account, device.id(), open.route(), memberList.member(node).orElse(null));
+        return memberList.isAlive(node)
+                ? Futures.done()
+                : sessions.save(account.user(), device.id(), open, to, SessionEnd.REPAIRED);
     }
 
     /**
      * The best guess at the last heartbeat of the devices whose leases had run out by some time. A node that is
      * running needs no guess: it notes the true time itself.
      */
-    static @Nullable Activity lastHeartbeat(AccountSnapshot account, MemberList memberList, Instant lapsedBy) {
+    private static @Nullable Activity lastHeartbeat(AccountSnapshot account, MemberList memberList, Instant lapsedBy) {
         return account.devices().stream()
                 .filter(device -> device.listed() && !device.hasLease() && !account.hasLostSocket(device.id()))
                 .flatMap(device -> Stream.ofNullable(device.holder())

@@ -75,11 +75,7 @@ public final class ExpiryHandler {
                     }
                     Set<Finding> findings = FindingRules.in(account, membership.memberList());
                     return findings.contains(Finding.GHOST) || findings.contains(Finding.ORPHAN)
-                            ? repairer.settle(
-                                    user,
-                                    Set.of(device),
-                                    AccountRepairer.lastHeartbeat(account, membership.memberList(), lapsedBy),
-                                    Cause.EXPIRED)
+                            ? repairer.settle(account, Set.of(device), membership.memberList(), lapsedBy, Cause.EXPIRED)
                             : Futures.done();
                 });
     }

@@ -1,6 +1,7 @@
 package dev.muster.core.repair;
 
 import static java.time.Duration.ofMillis;
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -21,10 +22,13 @@ import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.Page;
 import dev.muster.core.model.Route;
+import dev.muster.core.model.SessionEnd;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.OpenSession;
+import dev.muster.core.presence.SessionHistory;
 import dev.muster.core.presence.SettleResult;
 import dev.muster.core.shard.ShardQueues;
 import dev.muster.core.telemetry.Level;
@@ -143,7 +147,36 @@ final class ReapJob {
     }
 
     private CompletableFuture<Void> reap(RosterStore.ConnectedDevice entry) {
-        return settleWhenOver(entry, false).thenCompose(settled -> dead).thenCompose(now -> lookForABeat.run());
+        return cancelled
+                ? Futures.done()
+                : inspect(entry)
+                        .thenCompose(first -> settleWhenOver(entry, first, false)
+                                .thenCompose(settled -> dead)
+                                .thenCompose(now -> lookForABeat.run())
+                                .thenCompose(stillDead -> saveSession(entry, first)));
+    }
+
+    private CompletableFuture<AccountSnapshot> inspect(RosterStore.ConnectedDevice entry) {
+        return retries.of(entry.user()).run(() -> repairer.leases().inspect(entry.user(), Set.of(entry.device())));
+    }
+
+    /**
+     * A node that said goodbye has itself recorded the sessions whose sockets it closed.
+     *
+     * @param account from before the settle, which removes what the live store keeps of the session
+     */
+    private CompletableFuture<Void> saveSession(RosterStore.ConnectedDevice entry, AccountSnapshot account) {
+        SessionHistory sessions = requireNonNull(repairer.sessions());
+        Route route = new Route(member.id(), entry.connection());
+        Optional<AccountSnapshot.Device> device = account.device(entry.device());
+        OpenSession open = device.flatMap(found -> found.session(route)).orElse(sessions.open(route, null));
+        boolean wasOpen = device.filter(found -> isThisConnection(found, entry)).isPresent()
+                && !account.hasLostSocket(entry.device());
+        if (open == null || (member.left() && !wasOpen)) {
+            return Futures.done();
+        }
+        Instant to = SessionHistory.estimateEnd(account, entry.device(), route, member);
+        return unlessCancelled(saves, () -> sessions.save(entry.user(), entry.device(), open, to, SessionEnd.REAPED));
     }
 
     /**
@@ -160,43 +193,39 @@ final class ReapJob {
     }
 
     private CompletableFuture<Void> settleWhenOver(RosterStore.ConnectedDevice entry, boolean noted) {
-        if (cancelled) {
-            return Futures.done();
+        return cancelled
+                ? Futures.done()
+                : inspect(entry).thenCompose(account -> settleWhenOver(entry, account, noted));
+    }
+
+    private CompletableFuture<Void> settleWhenOver(
+            RosterStore.ConnectedDevice entry, AccountSnapshot account, boolean noted) {
+        Optional<AccountSnapshot.Device> own =
+                account.device(entry.device()).filter(device -> isThisConnection(device, entry));
+        boolean needsNoting = own.isPresent() && !account.hasLostSocket(entry.device());
+        if (own.isEmpty() || !own.get().hasLease()) {
+            // If the store has lost the whole account, nothing says when the lease would have run out. Wait
+            // until the node counts as dead instead.
+            boolean lost = account.account() == null
+                    && membership.hasSeenLossSince(
+                            membership.shards().slotOf(entry.user()), Clock.ofMicros(entry.connection()));
+            Instant guess = lost ? member.lastBeat() : member.lastHeardOfLeaseOverBy(account.at());
+            return (lost ? dead : Futures.done())
+                    .thenCompose(now -> membership.store().whenTrusted(entry.user()))
+                    .thenCompose(sure -> lost || (needsNoting && !noted) ? note(entry, guess) : Futures.done())
+                    .thenCompose(done -> settle(entry));
         }
-        return retries.of(entry.user())
-                .run(() -> repairer.leases().inspect(entry.user(), Set.of(entry.device())))
-                .thenCompose(account -> {
-                    Optional<AccountSnapshot.Device> own =
-                            account.device(entry.device()).filter(device -> isThisConnection(device, entry));
-                    boolean needsNoting = own.isPresent() && !account.hasLostSocket(entry.device());
-                    if (own.isEmpty() || !own.get().hasLease()) {
-                        // If the store has lost the whole account, nothing says when the lease would have run out. Wait
-                        // until the node counts as dead instead.
-                        boolean lost = account.account() == null
-                                && membership.hasSeenLossSince(
-                                        membership.shards().slotOf(entry.user()), Clock.ofMicros(entry.connection()));
-                        Instant guess = lost ? member.lastBeat() : member.lastHeardOfLeaseOverBy(account.at());
-                        return (lost ? dead : Futures.done())
-                                .thenCompose(now -> membership.store().whenTrusted(entry.user()))
-                                .thenCompose(
-                                        sure -> lost || (needsNoting && !noted) ? note(entry, guess) : Futures.done())
-                                .thenCompose(done -> settle(entry));
-                    }
-                    Duration left = own.get().left();
-                    if (left == null) {
-                        return unlessCancelled(
-                                        retries.of(entry.user()),
-                                        () -> repairer.keyspace()
-                                                .makeMortal(entry.user(), entry.device(), member.presenceLease()))
-                                .thenCompose(mortal -> settleWhenOver(entry, noted));
-                    }
-                    CompletableFuture<Void> over = loop.after(left.plus(AFTER_THE_LEASE));
-                    return (needsNoting
-                                    ? note(entry, account.at().plus(left).minus(member.presenceLease()))
-                                    : Futures.done())
-                            .thenCompose(done -> over)
-                            .thenCompose(passed -> settleWhenOver(entry, true));
-                });
+        Duration left = own.get().left();
+        if (left == null) {
+            return unlessCancelled(
+                            retries.of(entry.user()),
+                            () -> repairer.keyspace().makeMortal(entry.user(), entry.device(), member.presenceLease()))
+                    .thenCompose(mortal -> settleWhenOver(entry, noted));
+        }
+        CompletableFuture<Void> over = loop.after(left.plus(AFTER_THE_LEASE));
+        return (needsNoting ? note(entry, account.at().plus(left).minus(member.presenceLease())) : Futures.done())
+                .thenCompose(done -> over)
+                .thenCompose(passed -> settleWhenOver(entry, true));
     }
 
     /** A sweep may have dropped a dead node's route already. The account then still says which node held the device. */

@@ -1,14 +1,20 @@
 package dev.muster.core.report;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.core.geo.Grid;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.nearby.cells.Thresholds;
 import java.time.Duration;
 import java.time.ZoneId;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The settings that decide who sees whom, at what cost, and when a rider's day ends. Nodes report theirs, so that an
  * attachment need not be told.
+ *
+ * @param history {@code presence.history}; null from a node of the first release, which keeps none
+ * @param webhook whether {@code threads.webhook} is set; null from such a node
  */
 @SchemaName("Terms")
 public record SharedSettings(
@@ -17,8 +23,14 @@ public record SharedSettings(
         Duration interval,
         Thresholds thresholds,
         int connections,
-        ZoneId zone) {
+        ZoneId zone,
+        @Nullable Duration history,
+        @Nullable Boolean webhook) {
     public Grid grid() {
         return Grid.forRadius(radiusMeters);
+    }
+
+    public Duration sessionsKeptFor() {
+        return requireNonNullElse(history, Duration.ZERO);
     }
 }

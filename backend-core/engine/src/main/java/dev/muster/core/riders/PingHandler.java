@@ -112,6 +112,9 @@ public final class PingHandler {
         return fences.guard(List.of(report.rider()), () -> attempt(report, MAX_TRIES))
                 .thenCompose(answer -> {
                     telemetry.count(answer.accepted() ? Count.PINGS : Count.PINGS_IGNORED);
+                    if (answer.accepted()) {
+                        ports.seen().accept(report.rider());
+                    }
                     return queues.get(RiderLane.of(report.rider()))
                             .awaitSecondCopy()
                             .thenCompose(replicated -> replicated

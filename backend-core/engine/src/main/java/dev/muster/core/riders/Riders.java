@@ -14,12 +14,14 @@ import dev.muster.core.telemetry.Telemetry;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Riders on one node: the entry to this package. */
 @LoopConfined
 public final class Riders {
-    public record Ports(RiderLanes lanes, RiderStore store) {}
+    /** {@code seen} is told, on the loop, of each rider whose ping is accepted. */
+    public record Ports(RiderLanes lanes, RiderStore store, Consumer<UserId> seen) {}
 
     private final Ports ports;
     private final Clock clock;

@@ -8,7 +8,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
 /**
- * Whether a store has the tables of {@link Deployment#ADDITIONS}. An operator's attachment creates nothing, so it may
+ * Whether a store has the tables of one of the {@link Deployment#ADDITIONS}. An operator's attachment creates nothing, so it may
  * meet a store that no upgraded node has started on yet, and one may start while it is attached. A missing table reads
  * as an empty one.
  */

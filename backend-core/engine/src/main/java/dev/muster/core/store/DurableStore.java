@@ -8,10 +8,13 @@ import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.BlockStore;
 import dev.muster.core.people.Directory;
+import dev.muster.core.people.SearchIndex;
 import dev.muster.core.presence.LastSeenStore;
+import dev.muster.core.presence.SessionStore;
 import dev.muster.core.riders.RiderStore;
 import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
+import dev.muster.core.threads.NotificationStore;
 import dev.muster.core.threads.ThreadStore;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -59,6 +62,12 @@ public interface DurableStore extends AutoCloseable {
     InboxIndex inboxIndex();
 
     InvitationStore invitations();
+
+    SearchIndex searchIndex();
+
+    SessionStore sessions();
+
+    NotificationStore notifications();
 
     Archive archive();
 

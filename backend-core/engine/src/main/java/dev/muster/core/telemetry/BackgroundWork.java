@@ -29,8 +29,10 @@ public enum BackgroundWork implements WireEnum {
     SUBSCRIPTION,
     /** Reading or writing the cells' policies, loads or pins. The next tick does it again. */
     CELL_POLICIES,
-    /** Deleting expired location history. The next round does it. */
+    /** Deleting expired positions, sessions or outcomes of the webhook. The next round does it. */
     HISTORY_EXPIRY,
+    /** Indexing a user for search, or a page of the backfill. Their next visit, or the next look, does it again. */
+    SEARCH_UPKEEP,
     /** Reading or writing an incident, or posting its alert. The next check of health, or a retry, does it again. */
     HEALTH,
     /** A roll-up, a peak or a sample, whose loss leaves a gap in a chart. */

@@ -41,6 +41,7 @@ public final class Messaging {
             BlockStore blocks,
             RouteLookup routes,
             Webhook.@Nullable Receiver receiver,
+            NotificationLog notifications,
             String salt) {}
 
     private final NodeId self;
@@ -69,7 +70,7 @@ public final class Messaging {
         ThreadRepository repository = new ThreadRepository(ports.store());
         webhook = ports.receiver() == null
                 ? null
-                : new Webhook(ports.receiver(), self, loop, telemetry, settings.webhookQueue());
+                : new Webhook(ports.receiver(), ports.notifications(), self, loop, telemetry, settings.webhookQueue());
         traffic = new ChannelTraffic(loop.clock());
         Clock clock = membership.clock();
         int channelAbove = settings.channelAbove();

@@ -49,6 +49,7 @@ public final class Webhook {
     record Batch(List<Notification> notifications) {}
 
     private final Receiver receiver;
+    private final NotificationLog log;
     private final NodeId self;
     private final Loop loop;
     private final Telemetry telemetry;
@@ -57,8 +58,9 @@ public final class Webhook {
     private CompletableFuture<Void> emptied = Futures.done();
     private long batches;
 
-    Webhook(Receiver receiver, NodeId self, Loop loop, Telemetry telemetry, int capacity) {
+    Webhook(Receiver receiver, NotificationLog log, NodeId self, Loop loop, Telemetry telemetry, int capacity) {
         this.receiver = receiver;
+        this.log = log;
         this.self = self;
         this.loop = loop;
         this.telemetry = telemetry;
@@ -68,13 +70,15 @@ public final class Webhook {
     /** A sender is not told of their own message. */
     void notifyOffline(UserId user, Message message) {
         UserId from = requireNonNull(message.from());
+        Notification notification = new Notification(user, message.thread(), message.seq(), from);
         if (user.equals(from)) {
             return;
         } else if (waiting.size() >= capacity) {
             telemetry.count(Count.NOTIFICATIONS_DROPPED);
+            log.record(List.of(notification), NotificationStore.Outcome.DROPPED, 0);
             return;
         }
-        waiting.add(new Notification(user, message.thread(), message.seq(), from));
+        waiting.add(notification);
         telemetry.move(Level.NOTIFICATIONS_WAITING, 1);
         if (emptied.isDone()) {
             emptied = new CompletableFuture<>();
@@ -83,7 +87,7 @@ public final class Webhook {
     }
 
     CompletableFuture<Void> emptied() {
-        return emptied;
+        return emptied.thenCompose(posted -> log.saved());
     }
 
     private void next() {
@@ -100,10 +104,16 @@ public final class Webhook {
     private void attempt(String id, Batch batch, int attempt) {
         loop.when(
                 Futures.attempt(() -> receiver.post(id, Json.write(batch))),
-                taken -> end(batch, Count.NOTIFICATIONS_SENT),
+                taken -> {
+                    log.record(batch.notifications(), NotificationStore.Outcome.TAKEN, attempt);
+                    end(batch, Count.NOTIFICATIONS_SENT);
+                },
                 failure -> {
                     telemetry.count(Count.WEBHOOK_FAILURES);
                     if (RETRY.allowsRetry(attempt)) {
+                        if (attempt == 1) {
+                            log.record(batch.notifications(), NotificationStore.Outcome.RETRYING, attempt);
+                        }
                         loop.schedule(RETRY.waitAfter(attempt), () -> attempt(id, batch, attempt + 1));
                     } else {
                         LOG.warn(
@@ -111,6 +121,7 @@ public final class Webhook {
                                 attempt,
                                 batch.notifications().size(),
                                 Futures.message(failure));
+                        log.record(batch.notifications(), NotificationStore.Outcome.FAILED, attempt);
                         end(batch, Count.NOTIFICATIONS_DROPPED);
                     }
                 });

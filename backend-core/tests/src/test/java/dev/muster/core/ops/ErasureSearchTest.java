@@ -53,6 +53,7 @@ class ErasureSearchTest {
             .set("presence.lease", "30s")
             .set("presence.grace", "20s")
             .set("nearby.history", "1d")
+            .set("presence.history", "1d")
             .set("limits.invitations", "1000")
             .set("presence.reread", "500ms");
 

@@ -15,8 +15,11 @@ import dev.muster.core.people.Directory;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.Profile;
 import dev.muster.core.people.ProfilePatch;
+import dev.muster.core.people.SearchIndex;
 import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.presence.LastSeenStore.LastSeen;
+import dev.muster.core.presence.SessionStore;
+import dev.muster.core.riders.Ping;
 import dev.muster.core.riders.RiderStore;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.Stamp;
@@ -24,6 +27,7 @@ import dev.muster.core.store.UserTable;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
+import dev.muster.core.threads.NotificationStore;
 import dev.muster.core.threads.ThreadStore;
 import java.time.Instant;
 import java.util.Collection;
@@ -57,6 +61,9 @@ public final class HeapStore implements DurableStore {
     private final InvitationStore invitations = new HeapInvitations();
     private final BlockStore blocks = new HeapBlocks();
     private final RiderStore riders = new HeapRiders();
+    private final SearchIndex searchIndex = new HeapSearchIndex(this::usersIn);
+    private final SessionStore sessions = new HeapSessions();
+    private final NotificationStore notifications = new HeapNotifications();
 
     private final Map<Archive.Series, Map<List<Object>, Archive.Entry>> archive = new EnumMap<>(Archive.Series.class);
 
@@ -170,6 +177,21 @@ public final class HeapStore implements DurableStore {
     }
 
     @Override
+    public SearchIndex searchIndex() {
+        return searchIndex;
+    }
+
+    @Override
+    public SessionStore sessions() {
+        return sessions;
+    }
+
+    @Override
+    public NotificationStore notifications() {
+        return notifications;
+    }
+
+    @Override
     public Archive archive() {
         return new Archive() {
             @Override
@@ -246,6 +268,9 @@ public final class HeapStore implements DurableStore {
                 remote(InboxIndex.class, inboxIndex, link, world),
                 remote(InvitationStore.class, invitations, link, world),
                 remote(BlockStore.class, blocks, link, world),
+                remote(SearchIndex.class, searchIndex, link, world),
+                remote(SessionStore.class, sessions, link, world),
+                remote(NotificationStore.class, notifications, link, world),
                 remote(Archive.class, archive(), link, world),
                 this,
                 link,
@@ -273,6 +298,21 @@ public final class HeapStore implements DurableStore {
                 user -> link.send(() -> userData.erase().apply(user)));
     }
 
+    private Collection<UserId> usersIn(SearchIndex.Source source) {
+        return switch (source) {
+            case PROFILES -> profiles.keySet();
+            case LAST_SEEN -> lastSeen.keySet();
+            case FRIENDS ->
+                friends.keySet().stream()
+                        .filter(user -> !friends.get(user).isEmpty())
+                        .toList();
+            case RIDERS ->
+                riders.riders(null, Integer.MAX_VALUE).join().stream()
+                        .map(Ping::rider)
+                        .toList();
+        };
+    }
+
     private Set<UserId> friendsOf(UserId user) {
         return friends.computeIfAbsent(user, none -> new TreeSet<>());
     }
@@ -288,6 +328,9 @@ public final class HeapStore implements DurableStore {
             InboxIndex inboxIndex,
             InvitationStore invitations,
             BlockStore blocks,
+            SearchIndex searchIndex,
+            SessionStore sessions,
+            NotificationStore notifications,
             Archive archive,
             HeapStore near,
             SimulatedLink link,

@@ -177,7 +177,7 @@ class LeaseStoreContractTest extends LiveContract {
         assertThat(store.leases().read(USER).join().leased()).isEqualTo(State.OFFLINE);
         assertThat(inspect().stored()).isEqualTo(State.ONLINE);
         assertThat(inspect().device(PHONE))
-                .contains(new AccountSnapshot.Device(PHONE, true, State.OFFLINE, null, null, NODE));
+                .contains(new AccountSnapshot.Device(PHONE, true, State.OFFLINE, null, null, NODE, List.of()));
     }
 
     @Test

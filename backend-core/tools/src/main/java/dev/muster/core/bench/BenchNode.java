@@ -18,6 +18,9 @@ import dev.muster.core.node.StoreOptions;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.store.DurableStore;
+import dev.muster.core.store.cassandra.CassandraOptions;
+import dev.muster.core.store.cassandra.CassandraStore;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.text.Json;
 import java.time.Duration;
@@ -47,6 +50,21 @@ record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<
         settings.put("cassandra.keyspace", newKeyspace());
         return new BenchNode(
                 launch("bench", stores, settings, parts), Settings.defaults().signer(secret), stores, settings);
+    }
+
+    /** For a benchmark that needs no node: SQLite in a temporary folder, or a new keyspace on a running Cassandra. */
+    static DurableStore newDurableStore(@Nullable String cassandra, Closer parts) {
+        return parts.<DurableStore>add(
+                cassandra == null
+                        ? SqliteStore.create(
+                                parts.add(TempFolder.create("bench")).path())
+                        : CassandraStore.create(new CassandraOptions(
+                                cassandra,
+                                newKeyspace(),
+                                Map.of("class", "SimpleStrategy", "replication_factor", "1"),
+                                "",
+                                "",
+                                null)));
     }
 
     static String newKeyspace() {

@@ -1,15 +1,10 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.local.TempFolder;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
-import dev.muster.core.store.DurableStore;
-import dev.muster.core.store.cassandra.CassandraOptions;
-import dev.muster.core.store.cassandra.CassandraStore;
-import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.threads.Draft;
 import dev.muster.core.threads.Inboxes;
 import dev.muster.core.threads.MessageLog;
@@ -38,18 +33,7 @@ public record PagesBench(
     /** Blocks. */
     public Result run() {
         try (Closer parts = new Closer()) {
-            ThreadStore store = parts.<DurableStore>add(
-                            cassandra == null
-                                    ? SqliteStore.create(parts.add(TempFolder.create("bench"))
-                                            .path())
-                                    : CassandraStore.create(new CassandraOptions(
-                                            cassandra,
-                                            BenchNode.newKeyspace(),
-                                            Map.of("class", "SimpleStrategy", "replication_factor", "1"),
-                                            "",
-                                            "",
-                                            null)))
-                    .threads();
+            ThreadStore store = BenchNode.newDurableStore(cassandra, parts).threads();
             MessageLog log = new MessageLog(new ThreadRepository(store));
             ThreadId shortId = fill(store, shortThread);
             ThreadId longId = fill(store, longThread);

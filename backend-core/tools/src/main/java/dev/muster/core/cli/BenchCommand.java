@@ -28,6 +28,7 @@ import picocli.CommandLine.Option;
             PingsCommand.class,
             MessagesCommand.class,
             PagesCommand.class,
+            SearchCommand.class,
             OverloadCommand.class,
             CrossingsCommand.class,
             WithdrawalsCommand.class

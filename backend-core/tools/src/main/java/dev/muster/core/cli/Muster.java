@@ -30,6 +30,7 @@ import picocli.CommandLine.TypeConversionException;
             TokenCommand.class,
             StatusCommand.class,
             EventsCommand.class,
+            FindCommand.class,
             UserCommand.class,
             SweepCommand.class,
             DrainCommand.class,

@@ -18,6 +18,11 @@ final class TextTable {
         rows.add(List.of(header));
     }
 
+    /** Text that a user wrote, without the characters that a terminal would act on. */
+    static @Nullable String printable(@Nullable String text) {
+        return text == null ? null : text.replaceAll("[\\p{Cc}\\u202A-\\u202E\\u2066-\\u2069]", "?");
+    }
+
     /** A null cell is shown as a dash. */
     void add(@Nullable Object... cells) {
         rows.add(Arrays.stream(cells)

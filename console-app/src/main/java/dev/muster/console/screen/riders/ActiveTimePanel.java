@@ -4,6 +4,8 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.console.action.Action;
 import dev.muster.console.action.ActionRegistry;
+import dev.muster.console.screen.Navigator;
+import dev.muster.console.screen.ScreenName;
 import dev.muster.console.text.Formats;
 import dev.muster.console.text.PathInput;
 import dev.muster.console.widget.ActionButtons;
@@ -18,10 +20,12 @@ import dev.muster.styles.Icon;
 import dev.muster.styles.Tone;
 import java.time.format.DateTimeFormatter;
 import java.util.Locale;
+import javafx.scene.control.Hyperlink;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
+import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
 
 /** Shows one rider's active time for the last week, and exports that of all riders. */
@@ -35,14 +39,19 @@ final class ActiveTimePanel extends VBox {
     private final RidersViewModel model;
     private final TextField id = Widgets.field("rider-id", "Rider id");
     private final Label note = Widgets.withId("active-note", Widgets.text("", Css.CAPTION));
+    private final Hyperlink search;
     private final BarList days = Widgets.withId("active-days", new BarList(FIGURE_PIXELS));
 
-    ActiveTimePanel(ActionButtons buttons, Dialogs dialogs, Loop loop, RidersViewModel model) {
+    ActiveTimePanel(ActionButtons buttons, Dialogs dialogs, Loop loop, Navigator navigator, RidersViewModel model) {
         super(Css.SPACING / 2);
         this.actions = buttons.actions();
         this.dialogs = dialogs;
         this.loop = loop;
         this.model = model;
+        search = Widgets.link(
+                "Search for ids and names that start so",
+                () -> navigator.go(
+                        ScreenName.USERS, model.rider().map(UserId::value).orElse("")));
         HBox.setHgrow(id, Priority.ALWAYS);
         id.setOnAction(event ->
                 actions.run(Action.show("Show active time", Icon.SEARCH, () -> choose(new UserId(id.getText())))));
@@ -53,7 +62,7 @@ final class ActiveTimePanel extends VBox {
                                 id,
                                 buttons.create(Action.show("Export all…", Icon.EXPORT, this::export), Css.FLAT)),
                         note,
-                        days);
+                        new StackPane(days, search));
         Css.styled(this, Css.PANEL).setMinHeight(USE_PREF_SIZE);
     }
 
@@ -68,6 +77,7 @@ final class ActiveTimePanel extends VBox {
      */
     void refresh() {
         note.setText(model.weekNote());
+        search.setVisible(model.isUnknownRider());
         days.setVisible(!model.days().isEmpty());
         if (days.isVisible()) {
             days.show(model.days().stream()

@@ -54,7 +54,7 @@ public final class RidersScreen implements Screen {
         model = new RidersViewModel(context.sharedFeeds());
         hexagons = new RiderHexagons(context.sharedFeeds());
         activeTime = new ActiveTimePanel(
-                buttons, context.dialogs(), context.sharedFeeds().loop(), model);
+                buttons, context.dialogs(), context.sharedFeeds().loop(), context.navigator(), model);
         listing = new SegmentedControl<>(buttons, Icon.RIDERS, List.of(Listing.values()), Formats::label);
         onlineTable = new DataTable<>(
                 "riders",
@@ -81,6 +81,8 @@ public final class RidersScreen implements Screen {
                                 "Distance", 88, row -> row.rider().meters(), meters -> Formats.count(meters) + " m"),
                         Column.figure(
                                 "Age of fix", 88, row -> model.since(row.rider().lastPingAt()), Formats::duration)));
+        onlineTable.setWhyNoMatch(
+                "None of the riders who pinged last has that text. Type any rider's id under Active time.");
         showActiveTimeOnSelect(onlineTable, RiderQueries.OnlineRider::rider);
         showActiveTimeOnSelect(nearest, row -> row.rider().rider());
 
@@ -122,11 +124,24 @@ public final class RidersScreen implements Screen {
         Widgets.setShown(nearest, listing.chosen().get() == Listing.NEAREST);
         onlineTable.show(model.listed(), model.whyNoneListed());
         nearest.show(model.nearest(), model.whyNoneNear());
-        if (!model.hasRider() && !model.listed().isEmpty()) {
+        if (model.rider().isEmpty() && !model.listed().isEmpty()) {
             activeTime.choose(model.listed().get(0).rider());
         }
         activeTime.refresh();
         refreshMap();
+    }
+
+    @Override
+    public void navigateTo(String rider) {
+        if (!rider.isEmpty()) {
+            onlineTable.clearSelection();
+            activeTime.choose(new UserId(rider));
+        }
+    }
+
+    @Override
+    public String selection() {
+        return model.rider().map(UserId::value).orElse("");
     }
 
     @Override

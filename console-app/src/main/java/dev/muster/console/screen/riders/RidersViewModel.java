@@ -60,8 +60,14 @@ final class RidersViewModel {
                 .thenCompose(today -> queries.timesheet(chosen, today.to().minusDays(DAYS - 1), today.to())));
     }
 
-    boolean hasRider() {
-        return rider != null;
+    Optional<UserId> rider() {
+        return Optional.ofNullable(rider);
+    }
+
+    boolean isUnknownRider() {
+        return week.value()
+                .filter(sheet -> Boolean.FALSE.equals(sheet.everPinged()))
+                .isPresent();
     }
 
     Optional<Bounds> point() {
@@ -110,7 +116,10 @@ final class RidersViewModel {
     }
 
     List<RiderQueries.Day> days() {
-        return week.value().map(RiderQueries.Timesheet::days).orElse(List.of());
+        return week.value()
+                .filter(sheet -> !isUnknownRider())
+                .map(RiderQueries.Timesheet::days)
+                .orElse(List.of());
     }
 
     /** Returns a day's bar length, as a fraction of an eight-hour day or of the longest day shown if that is longer. */
@@ -122,9 +131,12 @@ final class RidersViewModel {
     String weekNote() {
         if (rider == null) {
             return "Choose a rider above, or type an id.";
+        } else if (isUnknownRider()) {
+            return "No rider has pinged as " + rider + ". Ids are case-sensitive.";
         }
         return week.value()
-                .map(sheet -> formatActiveTime(days().stream()
+                .map(sheet -> rider + ": "
+                        + formatActiveTime(days().stream()
                                 .mapToLong(RiderQueries.Day::seconds)
                                 .sum()) + " in " + DAYS + " days, with midnight in " + sheet.zone())
                 .orElseGet(() -> week.state().get().problem().orElse("Reading…"));

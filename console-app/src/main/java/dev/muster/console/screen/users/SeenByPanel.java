@@ -3,8 +3,8 @@ package dev.muster.console.screen.users;
 import dev.muster.console.action.Action;
 import dev.muster.console.action.ActionRegistry;
 import dev.muster.console.data.FeedState;
-import dev.muster.console.text.Formats;
 import dev.muster.console.widget.Widgets;
+import dev.muster.core.model.UserId;
 import dev.muster.core.ops.SeenBy;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
@@ -38,15 +38,16 @@ final class SeenByPanel extends VBox {
         FeedState<SeenBy> state = model.seenBy();
         presence.setText(
                 state.fresh()
-                        .map(seen -> "Shows as " + seen.state()
-                                + (seen.lastSeen() == null ? "" : ", last seen " + Formats.dateAndTime(seen.lastSeen()))
-                                + ". " + seen.presenceReason())
+                        .map(UsersViewModel::presence)
                         .or(state::problem)
                         .orElse(
-                                "Name another user to see what their app shows, and the one reason why this user is not on their nearby list."));
-        nearby.setText(state.fresh()
-                .map(seen -> (seen.nearby() ? "Nearby. " : "Not nearby. ") + seen.nearbyReason())
-                .orElse(""));
+                                "Name another user, or select one under Friends, to see what their app shows of this user, and why."));
+        nearby.setText(state.fresh().map(UsersViewModel::nearby).orElse(""));
+    }
+
+    void seeAs(UserId friend) {
+        viewer.setText(friend.value());
+        model.seeAs(friend.value());
     }
 
     void clear() {

@@ -33,7 +33,7 @@ record UserDialogs(Dialogs dialogs, ActionRegistry actions, Inspector inspector,
                 .map(device -> device.device().value())
                 .toList();
         if (connected.isEmpty()) {
-            throw new Refusal(Refusal.Code.NOT_FOUND, "No device of this user is connected.");
+            throw new Refusal(Refusal.Code.NOT_FOUND, "No device of " + user.user() + " is connected.");
         }
         Dropdown device = new Dropdown(
                 "device",
@@ -42,32 +42,35 @@ record UserDialogs(Dialogs dialogs, ActionRegistry actions, Inspector inspector,
                         .orElse(connected.get(0)));
         device.setOptions(connected);
         device.setMaxWidth(Double.MAX_VALUE);
-        dialogs.showForm(
-                "Disconnect a device?",
+        dialogs.showDestructiveForm(
+                "Disconnect a device of " + user.user() + "?",
                 "Its socket is closed with 4003, and its lease ends at once. Nothing stops its app from connecting again.",
                 "Disconnect",
                 () -> {
                     actions.run(Action.change(
-                            "Disconnect",
-                            Icon.DISCONNECT,
-                            operator -> operator.disconnect(user.user(), new DeviceId(device.getValue()))
-                                    .thenApply(after -> after.verdict().text())));
+                                    "Disconnect",
+                                    Icon.DISCONNECT,
+                                    operator -> operator.disconnect(user.user(), new DeviceId(device.getValue()))
+                                            .thenApply(after -> after.verdict().text()))
+                            .on(user.user().value()));
                     return Futures.done();
                 },
                 Dialogs.labelled("Device", device));
     }
 
     void withdrawTokens(UserId user) {
-        dialogs.showForm(
+        dialogs.showDestructiveForm(
                 "Withdraw the tokens of " + user + "?",
                 "Every token issued to them until now is refused, on all their devices, and their sockets are closed with 4001. A new token will work.",
                 "Withdraw",
                 () -> {
                     actions.run(Action.change(
-                            "Withdraw tokens",
-                            Icon.KEY,
-                            operator -> operator.withdrawTokens(user)
-                                    .thenApply(done -> "Only a token issued from now on works.")));
+                                    "Withdraw tokens",
+                                    Icon.KEY,
+                                    operator -> operator.withdrawTokens(user)
+                                            .thenApply(done -> "Only a token issued from now on works."))
+                            .operatorOnly()
+                            .on(user.value()));
                     return Futures.done();
                 });
     }
@@ -83,7 +86,7 @@ record UserDialogs(Dialogs dialogs, ActionRegistry actions, Inspector inspector,
                         .toList()),
                 failure -> stored.show(List.of(new DetailList.Detail("Not read:", Futures.message(failure)))));
         TextField confirm = Widgets.field("erase-confirm", "");
-        dialogs.showForm(
+        dialogs.showDestructiveForm(
                 "Erase " + user + "?",
                 "This cannot be undone. The user is fenced and disconnected, and all of this is deleted. The tokens that they have stay refused.",
                 "Erase",
@@ -100,16 +103,18 @@ record UserDialogs(Dialogs dialogs, ActionRegistry actions, Inspector inspector,
 
     private void runErasure(UserId user) {
         actions.run(Action.change(
-                "Erase",
-                Icon.DELETE,
-                operator -> loop.on(operator.erase(user)).thenApply(receipt -> {
-                    actions.lock().redactReason(user);
-                    showReceipt(user, receipt);
-                    if (!receipt.complete()) {
-                        throw new IllegalStateException(receipt.headline());
-                    }
-                    return receipt.headline();
-                })));
+                        "Erase",
+                        Icon.DELETE,
+                        operator -> loop.on(operator.erase(user)).thenApply(receipt -> {
+                            actions.lock().redactReason(user);
+                            showReceipt(user, receipt);
+                            if (!receipt.complete()) {
+                                throw new IllegalStateException(receipt.headline());
+                            }
+                            return receipt.headline();
+                        }))
+                .operatorOnly()
+                .on(user.value()));
     }
 
     private void showReceipt(UserId user, ErasureReceipt receipt) {
@@ -121,7 +126,7 @@ record UserDialogs(Dialogs dialogs, ActionRegistry actions, Inspector inspector,
                                 + Formats.count(receipt.after().places().get(i).count()) + " after"))
                 .toList());
         dialogs.showResult(
-                "Receipt",
+                "Receipt for " + user,
                 receipt.headline(),
                 receipt.complete() ? "Copy the receipt" : "Resume",
                 () -> {

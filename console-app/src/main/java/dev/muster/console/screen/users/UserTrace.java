@@ -45,7 +45,8 @@ final class UserTrace {
     void add(UserReport report) {
         UserReport before = last;
         last = report;
-        if (report.verdict().kind() == Verdict.Kind.NEVER_SEEN) {
+        if (report.verdict().kind() == Verdict.Kind.NEVER_SEEN
+                || report.verdict().kind() == Verdict.Kind.ERASED) {
             rows.clear();
         }
         report.events()

@@ -1,6 +1,5 @@
 package dev.muster.console.screen.users;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.joining;
@@ -18,11 +17,9 @@ import dev.muster.core.ops.LeaseQuery;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.UserReport;
-import dev.muster.core.ops.UserThreads;
 import dev.muster.core.ops.Verdict;
 import dev.muster.core.repair.Finding;
 import dev.muster.styles.Tone;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -33,13 +30,12 @@ import org.jspecify.annotations.Nullable;
 /** The report on one user, read again every second. It holds no coordinates. */
 final class UsersViewModel {
     private static final int SUGGESTIONS = 6;
-    private static final Duration THREADS_POLL_INTERVAL = Duration.ofSeconds(3);
 
     private final SharedFeeds sharedFeeds;
     private final Feed<UserReport> report;
     private final Feed<LeasePage> connected;
     private final Feed<SeenBy> seenBy;
-    private final Feed<UserThreads> threads;
+
     private final UserTrace trace = new UserTrace();
     private @Nullable UserId user;
 
@@ -48,7 +44,7 @@ final class UsersViewModel {
         report = new Feed<>(sharedFeeds.loop());
         connected = new Feed<>(sharedFeeds.loop());
         seenBy = new Feed<>(sharedFeeds.loop());
-        threads = new Feed<>(sharedFeeds.loop(), THREADS_POLL_INTERVAL);
+
         report.state().addListener((state, before, latest) -> latest.fresh().ifPresent(trace::add));
         connected.setQuery(() -> user == null
                 ? sharedFeeds.inspector().leases(new LeaseQuery(null, null, false, SUGGESTIONS, null))
@@ -56,24 +52,7 @@ final class UsersViewModel {
     }
 
     List<Feed<?>> feeds() {
-        return List.of(report, connected, seenBy, threads);
-    }
-
-    /**
-     * Starts or stops polling the user's threads. Each thread costs a read of the durable store, so they are polled
-     * only while their tab is showing.
-     */
-    void showThreads(boolean shown) {
-        threads.clear();
-        if (shown) {
-            threads.setQuery(() -> sharedFeeds
-                    .inspector()
-                    .threads(report().map(UserReport::user).orElse(requireNonNull(user))));
-        }
-    }
-
-    FeedState<UserThreads> threads() {
-        return threads.state().get();
+        return List.of(report, connected, seenBy);
     }
 
     void seeAs(String typed) {
@@ -84,6 +63,16 @@ final class UsersViewModel {
 
     FeedState<SeenBy> seenBy() {
         return seenBy.state().get();
+    }
+
+    static String presence(SeenBy seen) {
+        return "Shows as " + seen.state()
+                + (seen.lastSeen() == null ? "" : ", last seen " + Formats.dateAndTime(seen.lastSeen())) + ". "
+                + seen.presenceReason();
+    }
+
+    static String nearby(SeenBy seen) {
+        return (seen.nearby() ? "Nearby. " : "Not nearby. ") + seen.nearbyReason();
     }
 
     List<UserTrace.TraceRow> trace() {
@@ -109,8 +98,14 @@ final class UsersViewModel {
                         : completedFuture(found)));
     }
 
-    boolean hasUser() {
-        return user != null;
+    /** Returns the user whom the page is about, who is the target of every action on it. */
+    Optional<UserId> subject() {
+        return report().map(UserReport::user).or(() -> Optional.ofNullable(user));
+    }
+
+    boolean isNeverSeen() {
+        return report().filter(found -> found.verdict().kind() == Verdict.Kind.NEVER_SEEN)
+                .isPresent();
     }
 
     Optional<UserReport> report() {
@@ -127,8 +122,7 @@ final class UsersViewModel {
     }
 
     Status verdict() {
-        return report().map(found -> new Status(tone(found.verdict().kind()), sentence(found)))
-                .orElseGet(this::freshness);
+        return report().map(found -> new Status(tone(found), sentence(found))).orElseGet(this::freshness);
     }
 
     String kind() {
@@ -185,13 +179,15 @@ final class UsersViewModel {
                         found.devices().stream()
                                 .map(device -> "Device " + device.device() + ": "
                                         + device.state().word() + ", lease left "
-                                        + Formats.countdown(device.leaseMs())))
+                                        + Formats.countdown(device.leaseMs())),
+                        Stream.of(seenBy().fresh()
+                                .map(seen -> "As seen by " + seen.viewer() + ": " + presence(seen) + " " + nearby(seen))
+                                .orElse("As seen by: " + seenBy().problem().orElse("nobody was named."))))
                 .flatMap(lines -> lines)
                 .collect(joining("\n"));
     }
 
-    CompletableFuture<String> repair(Operator operator) {
-        UserReport before = requireReport();
+    static CompletableFuture<String> repair(Operator operator, UserReport before) {
         return operator.repair(before.user())
                 .thenApply(after -> (before.findings().isEmpty() ? "There was nothing to repair. " : "")
                         + after.verdict().text());
@@ -229,10 +225,11 @@ final class UsersViewModel {
         return found.recomputed() == null ? Formats.UNKNOWN : names.isEmpty() ? none : String.join(", ", names);
     }
 
-    private static Tone tone(Verdict.Kind kind) {
-        return switch (kind) {
+    private static Tone tone(UserReport found) {
+        return switch (found.verdict().kind()) {
             case LIVE -> Tone.GOOD;
-            case OFFLINE, NEVER_SEEN -> Tone.NEUTRAL;
+            case RIDER -> found.rider() != null && found.rider().online() ? Tone.GOOD : Tone.NEUTRAL;
+            case OFFLINE, NEVER_SEEN, ERASED -> Tone.NEUTRAL;
             case ORPHAN, UNSAVED, STALE_WATCHER -> Tone.WARNING;
             case UNREACHABLE, GHOST, HIDDEN, DEAD_ROUTE, IMMORTAL -> Tone.ERROR;
         };

@@ -21,6 +21,7 @@ import dev.muster.core.ops.RiderQueries;
 import dev.muster.core.ops.SeenBy;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.core.ops.TimeRange;
+import dev.muster.core.ops.UserQueries;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.UserThreads;
 import dev.muster.core.repair.sweep.Sweep;
@@ -105,6 +106,11 @@ public record DirectInspector(OpsStores opsStores, Loop loop, boolean onNode) im
     @Override
     public CompletableFuture<UserThreads> threads(UserId user) {
         return opsStores.ifSameDeployment(() -> UserThreadsReader.read(opsStores.requireDurable(), user));
+    }
+
+    @Override
+    public UserQueries users() {
+        return new DirectUserQueries(opsStores, loop.clock());
     }
 
     @Override

@@ -1,5 +1,7 @@
 package dev.muster.core.ops.direct;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.geo.Hexes;
 import dev.muster.core.loop.Futures;
@@ -20,6 +22,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
@@ -97,7 +100,10 @@ record DirectRiderQueries(OpsStores opsStores) implements RiderQueries {
                 from,
                 to,
                 (ledger, dates) -> days(ledger, rider, dates)
-                        .thenApply(days -> new Timesheet(dates.from(), dates.to(), ledger.zone(), days, null)));
+                        .thenCombine(
+                                hasPinged(ledger, rider),
+                                (days, pinged) ->
+                                        new Timesheet(dates.from(), dates.to(), ledger.zone(), days, null, pinged)));
     }
 
     @Override
@@ -119,7 +125,17 @@ record DirectRiderQueries(OpsStores opsStores) implements RiderQueries {
                                                 .toList(),
                                         page.size() < PAGE
                                                 ? null
-                                                : page.get(PAGE - 1).rider()))));
+                                                : page.get(PAGE - 1).rider(),
+                                        null))));
+    }
+
+    /** A rider's first ping is in their lane before it is saved. */
+    private CompletableFuture<Boolean> hasPinged(ActiveTimeLedger ledger, UserId rider) {
+        return ledger.store()
+                .latest(rider)
+                .thenCompose(saved -> saved.isPresent()
+                        ? completedFuture(true)
+                        : opsStores.lanes().of(rider).read(rider).thenApply(Optional::isPresent));
     }
 
     private CompletableFuture<Timesheet> inTheZone(

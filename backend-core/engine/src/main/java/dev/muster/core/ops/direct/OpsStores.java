@@ -1,12 +1,17 @@
 package dev.muster.core.ops.direct;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.FenceStore;
+import dev.muster.core.erasure.Fences;
 import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
@@ -14,16 +19,20 @@ import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.Inventory;
 import dev.muster.core.people.BlockStore;
 import dev.muster.core.people.Directory;
+import dev.muster.core.people.SearchIndex;
 import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.SessionStore;
 import dev.muster.core.repair.AccountRepairer;
 import dev.muster.core.repair.sweep.SweepStore;
 import dev.muster.core.report.SharedSettings;
 import dev.muster.core.riders.RiderLanes;
 import dev.muster.core.riders.RiderStore;
 import dev.muster.core.threads.InboxIndex;
+import dev.muster.core.threads.NotificationStore;
 import dev.muster.core.threads.ThreadStore;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -57,9 +66,13 @@ public record OpsStores(
             RiderStore riders,
             ThreadStore threads,
             InboxIndex inboxIndex,
+            SearchIndex searchIndex,
+            SessionStore sessions,
+            NotificationStore notifications,
             AuditLog audit,
             SweepStore sweeps,
             FenceStore fences,
+            Fences erasures,
             Supplier<CompletableFuture<Void>> purge) {}
 
     LeaseStore leases() {
@@ -86,6 +99,14 @@ public record OpsStores(
                                         count,
                                         failure == null ? null : Futures.message(failure))))
                 .thenApply(Inventory::new);
+    }
+
+    /** Empty if the store cannot be reached, for an answer that can say so and go on. */
+    static <T> CompletableFuture<Optional<T>> unlessUnavailable(CompletableFuture<T> read) {
+        return read.thenApply(Optional::of)
+                .exceptionallyCompose(failure -> Futures.cause(failure) instanceof Unavailable
+                        ? completedFuture(Optional.empty())
+                        : failedFuture(failure));
     }
 
     /** Runs some work after checking that the stores are still this deployment's. */

@@ -1,8 +1,10 @@
 package dev.muster.core.ops.direct;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.core.erasure.Fence;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
@@ -21,6 +23,7 @@ import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.LastSeenStore;
 import dev.muster.core.repair.Finding;
 import dev.muster.core.repair.FindingRules;
+import dev.muster.core.riders.Ping;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
@@ -35,40 +38,40 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
     /** What the durable store says; {@code problem} is why it could not. */
     private record DurablePart(
             Optional<LastSeenStore.LastSeen> lastSeen,
+            Optional<Ping> ping,
             UserReport.@Nullable Privacy privacy,
-            @Nullable String problem) {}
+            @Nullable String problem) {
+        static DurablePart unread(String problem) {
+            return new DurablePart(Optional.empty(), Optional.empty(), null, problem);
+        }
+
+        DurablePart withPing(Optional<Ping> latest) {
+            return new DurablePart(lastSeen, latest.or(this::ping), privacy, problem);
+        }
+    }
 
     CompletableFuture<UserReport> of(UserId user) {
         CompletableFuture<DurablePart> kept = kept(user);
+        // The registry's shard may be away while the user's is not.
+        CompletableFuture<Optional<MemberList>> members =
+                OpsStores.unlessUnavailable(opsStores.registry().memberList());
         return opsStores
                 .leases()
                 .inspect(user, Set.of())
-                .thenCombine(members(), (account, members) -> new VerdictWriter(account, members.orElse(null)))
+                .thenCombine(members, (account, list) -> new VerdictWriter(account, list.orElse(null)))
                 .thenCompose(live -> opsStores
                         .positions()
                         .read(user)
-                        .thenCombine(kept, (position, durable) -> report(live, position, durable)))
+                        .thenCompose(position -> kept.thenCompose(durable -> judge(live, position, durable))))
                 .exceptionallyCompose(failure -> Futures.cause(failure) instanceof Unavailable
                         ? kept.thenApply(durable -> unreachable(user, failure, durable))
-                        : failedFuture(failure));
-    }
-
-    /** Empty if the registry's shard is away, which the user's need not be. */
-    private CompletableFuture<Optional<MemberList>> members() {
-        return opsStores
-                .registry()
-                .memberList()
-                .thenApply(Optional::of)
-                .exceptionallyCompose(failure -> Futures.cause(failure) instanceof Unavailable
-                        ? completedFuture(Optional.empty())
                         : failedFuture(failure));
     }
 
     private CompletableFuture<DurablePart> kept(UserId user) {
         OpsStores.Durable durable = opsStores.durable();
         if (durable == null) {
-            return completedFuture(
-                    new DurablePart(Optional.empty(), null, "this attachment has no durable store to ask."));
+            return completedFuture(DurablePart.unread("this attachment has no durable store to ask."));
         }
         return durable.directory()
                 .profile(user)
@@ -77,37 +80,98 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
                         (profile, friends) -> new UserReport.Privacy(
                                 profile.name(), profile.hideLastSeen(), profile.invisible(), friends.size()))
                 .thenCombine(
-                        durable.lastSeen().load(user), (privacy, lastSeen) -> new DurablePart(lastSeen, privacy, null))
-                .exceptionally(failure -> new DurablePart(
-                        Optional.empty(),
-                        null,
-                        (Futures.cause(failure) instanceof StoreError
-                                        ? "the durable store could not read it. "
-                                        : "the durable store is unreachable. ")
-                                + Futures.message(failure)));
+                        durable.lastSeen().load(user),
+                        (privacy, lastSeen) -> new DurablePart(lastSeen, Optional.empty(), privacy, null))
+                .thenCombine(durable.riders().latest(user), DurablePart::withPing)
+                .exceptionally(failure -> DurablePart.unread((Futures.cause(failure) instanceof StoreError
+                                ? "the durable store could not read it. "
+                                : "the durable store is unreachable. ")
+                        + Futures.message(failure)));
     }
 
-    private static UserReport report(VerdictWriter live, PositionStore.StoredPosition position, DurablePart kept) {
+    private CompletableFuture<UserReport> judge(
+            VerdictWriter live, PositionStore.StoredPosition position, DurablePart kept) {
         AccountSnapshot found = live.account();
-        Account account = found.account();
-        List<Finding> findings = List.copyOf(FindingRules.in(found, live::isAliveOrUnknown));
-        Activity lastSeen = account != null
-                ? account.lastSeen()
-                : kept.lastSeen().map(LastSeenStore.LastSeen::activity).orElse(null);
+        List<Finding> findings = findings(live);
+        Activity lastSeen = lastSeen(found, kept);
         Verdict verdict;
         if (!findings.isEmpty()) {
             verdict = live.of(findings.get(0));
         } else if (found.recomputed() != State.OFFLINE) {
             verdict = live.live();
         } else if (lastSeen != null) {
-            verdict = live.offline(lastSeen);
+            String riding = rider(found, kept)
+                    .filter(UserReport.RiderSummary::online)
+                    .map(live::riding)
+                    .orElse("");
+            verdict = new Verdict(Verdict.Kind.OFFLINE, (live.offline(lastSeen).text() + " " + riding).strip());
         } else {
-            verdict = kept.problem() == null
-                    ? VerdictWriter.neverSeen()
-                    : new Verdict(
-                            Verdict.Kind.OFFLINE,
-                            "Offline: there is no lease. Last seen is not known, because " + kept.problem());
+            return withoutPresence(live, position, kept);
         }
+        return completedFuture(report(live, position, kept, verdict));
+    }
+
+    /** Before it says "never seen" it looks at the erasures, and at the rider's lane, which may be on another shard. */
+    private CompletableFuture<UserReport> withoutPresence(
+            VerdictWriter live, PositionStore.StoredPosition position, DurablePart kept) {
+        UserId user = live.account().user();
+        CompletableFuture<Optional<Fence>> erasure = kept.problem() != null
+                ? completedFuture(Optional.empty())
+                : opsStores.requireDurable().erasures().readClosed(user);
+        return opsStores
+                .lanes()
+                .of(user)
+                .read(user)
+                .thenApply(kept::withPing)
+                .thenCombine(
+                        erasure,
+                        (known, fence) -> report(
+                                live,
+                                position,
+                                known,
+                                fence.map(VerdictWriter::erased).orElseGet(() -> unerased(live, known))))
+                .exceptionally(failure -> report(
+                        live,
+                        position,
+                        kept,
+                        rider(live.account(), kept)
+                                .map(live::rider)
+                                .orElseGet(() -> notKnown("a store could not be read. " + Futures.message(failure)))));
+    }
+
+    private static Verdict unerased(VerdictWriter live, DurablePart kept) {
+        UserReport.Privacy privacy = kept.privacy();
+        return rider(live.account(), kept)
+                .map(live::rider)
+                .orElseGet(() -> privacy == null
+                        ? notKnown(requireNonNull(kept.problem()))
+                        : VerdictWriter.neverSeen(privacy.name() != null || privacy.friends() > 0));
+    }
+
+    private static Verdict notKnown(String because) {
+        return new Verdict(
+                Verdict.Kind.OFFLINE, "Offline: there is no lease. Last seen is not known, because " + because);
+    }
+
+    private static List<Finding> findings(VerdictWriter live) {
+        return List.copyOf(FindingRules.in(live.account(), live::isAliveOrUnknown));
+    }
+
+    private static @Nullable Activity lastSeen(AccountSnapshot found, DurablePart kept) {
+        return found.account() != null
+                ? found.account().lastSeen()
+                : kept.lastSeen().map(LastSeenStore.LastSeen::activity).orElse(null);
+    }
+
+    private static Optional<UserReport.RiderSummary> rider(AccountSnapshot found, DurablePart kept) {
+        return kept.ping().map(ping -> new UserReport.RiderSummary(ping.isOnlineAt(found.at()), ping.at()));
+    }
+
+    private static UserReport report(
+            VerdictWriter live, PositionStore.StoredPosition position, DurablePart kept, Verdict verdict) {
+        AccountSnapshot found = live.account();
+        Account account = found.account();
+        Activity lastSeen = lastSeen(found, kept);
         return new UserReport(
                 found.user(),
                 found.at(),
@@ -120,7 +184,7 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
                 account != null
                         ? account.revision()
                         : kept.lastSeen().map(LastSeenStore.LastSeen::revision).orElse(0L),
-                findings,
+                findings(live),
                 found.devices().stream()
                         .map(device -> device(device, live.memberList()))
                         .toList(),
@@ -130,7 +194,8 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
                         .toList(),
                 found.watchers().stream().map(NodeId::name).sorted().toList(),
                 kept.privacy(),
-                shares(position, found.at()));
+                shares(position, found.at()),
+                rider(found, kept).orElse(null));
     }
 
     private static UserReport.Device device(AccountSnapshot.Device device, @Nullable MemberList memberList) {

@@ -3,6 +3,7 @@ package dev.muster.core.ops.direct;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.core.erasure.Fence;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.model.NodeId;
@@ -106,10 +107,32 @@ record VerdictWriter(AccountSnapshot account, @Nullable MemberList memberList) {
                 at, then, "Goes " + then.word() + " at " + TIME.format(at) + " unless it is heard from.");
     }
 
-    static Verdict neverSeen() {
+    static Verdict neverSeen(boolean hasProfileOrFriends) {
         return new Verdict(
                 Verdict.Kind.NEVER_SEEN,
-                "Never seen: no store has a record of this id connecting. Ids are case-sensitive.");
+                hasProfileOrFriends
+                        ? "Never seen connected or riding, although this user has a profile or friends."
+                        : "Never seen: no store has a record of this id connecting or riding. Ids are case-sensitive.");
+    }
+
+    static Verdict erased(Fence fence) {
+        return new Verdict(
+                Verdict.Kind.ERASED,
+                fence.stage() == Fence.Stage.ERASED
+                        ? "Erased at " + DATE_AND_TIME.format(fence.erasedAt())
+                                + ". Only a hash of the id is kept. A token issued since would start a new account."
+                        : "Being erased since " + DATE_AND_TIME.format(fence.erasedAt())
+                                + ". If that does not end in a few seconds, erase the user again to resume.");
+    }
+
+    Verdict rider(UserReport.RiderSummary rider) {
+        return new Verdict(
+                Verdict.Kind.RIDER, riding(rider) + " No socket has connected, so their presence is offline.");
+    }
+
+    String riding(UserReport.RiderSummary rider) {
+        return (rider.online() ? "Online" : "Offline") + " as a rider: last ping "
+                + span(Duration.between(rider.lastPingAt(), account.at())) + " ago.";
     }
 
     private String sign(AccountSnapshot.Device device) {

@@ -7,7 +7,9 @@ import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.BlockStore;
 import dev.muster.core.people.Directory;
+import dev.muster.core.people.SearchIndex;
 import dev.muster.core.presence.LastSeenStore;
+import dev.muster.core.presence.SessionStore;
 import dev.muster.core.riders.RiderStore;
 import dev.muster.core.store.AddedTables;
 import dev.muster.core.store.DurableStore;
@@ -15,27 +17,32 @@ import dev.muster.core.store.Stamp;
 import dev.muster.core.store.UserTable;
 import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
+import dev.muster.core.threads.NotificationStore;
 import dev.muster.core.threads.ThreadStore;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** One keyspace of a Cassandra cluster. */
 public final class CassandraStore implements DurableStore {
-    /** The last table that the additions create. If it exists, all do. */
-    private static final String LAST_ADDED = "invitations";
-
     private final CassandraOptions options;
     private final Cql cql;
     private final AddedTables additions;
+    private final AddedTables lookups;
 
     private CassandraStore(CassandraOptions options, Cql cql) {
         this.options = options;
         this.cql = cql;
-        additions = new AddedTables(() -> cql.first(
+        additions = endingWith("invitations");
+        lookups = endingWith("notifications");
+    }
+
+    /** An addition's tables are created in order, so if its last one exists, all do. */
+    private AddedTables endingWith(String table) {
+        return new AddedTables(() -> cql.first(
                         "SELECT table_name FROM system_schema.tables WHERE keyspace_name = ? AND table_name = ?",
                         row -> true,
                         options.keyspace(),
-                        LAST_ADDED)
+                        table)
                 .thenApply(Optional::isPresent));
     }
 
@@ -112,6 +119,21 @@ public final class CassandraStore implements DurableStore {
     @Override
     public InvitationStore invitations() {
         return new CassandraInvitations(cql, additions);
+    }
+
+    @Override
+    public SearchIndex searchIndex() {
+        return new CassandraSearchIndex(cql, lookups);
+    }
+
+    @Override
+    public SessionStore sessions() {
+        return new CassandraSessions(cql, lookups);
+    }
+
+    @Override
+    public NotificationStore notifications() {
+        return new CassandraNotifications(cql, lookups);
     }
 
     @Override

@@ -5,9 +5,12 @@ import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
+import dev.muster.core.presence.OpenSession;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +30,9 @@ final class DeviceRecord {
     @Nullable
     Route route;
 
+    /** Newest first. */
+    List<OpenSession> sessions = List.of();
+
     private long ends;
 
     DeviceRecord(DeviceId id) {
@@ -40,6 +46,14 @@ final class DeviceRecord {
     @Nullable
     Duration leftAt(Instant now) {
         return lease == null ? null : Duration.of(ends - Clock.micros(now), ChronoUnit.MICROS);
+    }
+
+    void open(@Nullable OpenSession session) {
+        if (session != null && sessions.indexOf(session) != 0) {
+            sessions = Stream.concat(Stream.of(session), sessions.stream())
+                    .limit(OpenSession.KEPT)
+                    .toList();
+        }
     }
 
     void endAt(Instant end) {

@@ -55,6 +55,7 @@ final class MemoryLeases implements LeaseStore {
             device.lease = state;
             device.route = claim.route();
             device.holder = claim.route().node();
+            device.open(claim.session());
             device.endAt(now.plus(time));
             record.note(new Activity(heardAt, device.id));
             return new TakeResult.Held(record.settle(now, Cause.EXPIRED, false), own ? null : before, flapped);
@@ -188,7 +189,13 @@ final class MemoryLeases implements LeaseStore {
             List<AccountSnapshot.Device> devices = record.devices.stream()
                     .filter(device -> device.listed || strays.contains(device.id))
                     .map(device -> new AccountSnapshot.Device(
-                            device.id, device.listed, device.state(), device.leftAt(now), device.route, device.holder))
+                            device.id,
+                            device.listed,
+                            device.state(),
+                            device.leftAt(now),
+                            device.route,
+                            device.holder,
+                            device.sessions))
                     .toList();
             return new AccountSnapshot(
                     user,

@@ -185,6 +185,7 @@ final class UserRecord {
     void unlist(Instant now, DeviceRecord device, Cause cause) {
         device.route = null;
         device.holder = null;
+        device.sessions = List.of();
         if (device.listed) {
             device.listed = false;
             log(now, device.id, cause, State.OFFLINE);

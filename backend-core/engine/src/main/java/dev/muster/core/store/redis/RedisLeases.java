@@ -14,6 +14,7 @@ import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.DeviceEvent;
 import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.OpenSession;
 import dev.muster.core.presence.SettleResult;
 import io.lettuce.core.GetExArgs;
 import java.time.Duration;
@@ -50,7 +51,8 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
                         ShardedRedis.millis(time),
                         heardAt.toEpochMilli(),
                         cause.word(),
-                        maxDevices)
+                        maxDevices,
+                        claim.session() == null ? "" : claim.session().text())
                 .thenApply(reply -> switch (reply.text(0)) {
                     case "outranked" -> new TakeResult.Outranked();
                     case "too-many" -> new TakeResult.TooManyDevices();
@@ -185,7 +187,8 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
                 state(fields.text(2)),
                 fields.number(3) < 0 ? null : ofMillis(fields.number(3)),
                 route(fields, 4),
-                fields.has(5) ? NodeId.parse(fields.text(5)).orElse(null) : null);
+                fields.has(5) ? NodeId.parse(fields.text(5)).orElse(null) : null,
+                fields.has(6) ? OpenSession.parseAll(fields.text(6)) : List.of());
     }
 
     private static @Nullable Route route(ScriptReply reply, int index) {

@@ -13,7 +13,9 @@ import dev.muster.core.nearby.HistoryStore;
 import dev.muster.core.nearby.RulesStore;
 import dev.muster.core.people.BlockStore;
 import dev.muster.core.people.Directory;
+import dev.muster.core.people.SearchIndex;
 import dev.muster.core.presence.LastSeenStore;
+import dev.muster.core.presence.SessionStore;
 import dev.muster.core.riders.RiderStore;
 import dev.muster.core.store.AddedTables;
 import dev.muster.core.store.DurableStore;
@@ -22,6 +24,7 @@ import dev.muster.core.store.UserTable;
 import dev.muster.core.text.Resources;
 import dev.muster.core.threads.InboxIndex;
 import dev.muster.core.threads.InvitationStore;
+import dev.muster.core.threads.NotificationStore;
 import dev.muster.core.threads.ThreadStore;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -42,13 +45,15 @@ public final class SqliteStore implements DurableStore {
     private final SqliteWorker writer;
     private final SqliteWorker reader;
     private final AddedTables additions;
+    private final AddedTables lookups;
 
     private SqliteStore(Path folder, boolean create) {
         this.folder = folder;
         errors = new SqliteErrors(folder);
         writer = new SqliteWorker(connect(folder, create, errors), true, errors);
         reader = new SqliteWorker(connect(folder, false, errors), false, errors);
-        additions = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= Deployment.ADDITIONS));
+        additions = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 1));
+        lookups = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 2));
     }
 
     public static boolean existsIn(Path folder) {
@@ -195,6 +200,21 @@ public final class SqliteStore implements DurableStore {
     @Override
     public InvitationStore invitations() {
         return new SqliteInvitations(reader, writer, additions);
+    }
+
+    @Override
+    public SearchIndex searchIndex() {
+        return new SqliteSearchIndex(reader, writer, lookups);
+    }
+
+    @Override
+    public SessionStore sessions() {
+        return new SqliteSessions(reader, writer, lookups);
+    }
+
+    @Override
+    public NotificationStore notifications() {
+        return new SqliteNotifications(reader, writer, lookups);
     }
 
     @Override

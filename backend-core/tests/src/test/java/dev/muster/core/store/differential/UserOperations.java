@@ -18,6 +18,7 @@ import dev.muster.core.nearby.VersionedRules;
 import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.presence.LeaseStore.Claim;
+import dev.muster.core.presence.OpenSession;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.text.Digests;
 import java.time.Duration;
@@ -214,7 +215,10 @@ final class UserOperations {
 
     private Claim newClaim() {
         long connection = Clock.micros(choose.oneIn(2) ? Choices.PAST : Choices.FUTURE) + choose.below(2);
-        return new Claim(choose.among(USERS), choose.among(DEVICES), new Route(choose.node(), connection));
+        Route route = new Route(choose.node(), connection);
+        OpenSession session =
+                choose.oneIn(3) ? null : new OpenSession(route, choose.hours(), choose.oneIn(2) ? null : "ios/4 \"é\"");
+        return new Claim(choose.among(USERS), choose.among(DEVICES), route, session);
     }
 
     private State state() {

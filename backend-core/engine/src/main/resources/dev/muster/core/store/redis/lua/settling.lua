@@ -7,7 +7,7 @@ end
 
 local function unlist(device, cause)
   redis.call('DEL', route_key[device])
-  redis.call('HDEL', ACCOUNT, 'holder:' .. device)
+  redis.call('HDEL', ACCOUNT, 'holder:' .. device, 'sessions:' .. device)
   if redis.call('SREM', DEVICES, device) == 1 then log(device, cause, 'offline') end
 end
 

@@ -24,7 +24,7 @@ local function is_account(list)
   for i = 1, #list, 2 do fields[list[i]] = list[i + 1] end
   if is_state(fields.state) and (tonumber(fields.revision) or 0) > 1e15 then return true end
   for name, value in pairs(fields) do
-    local test = ACCOUNT_FIELDS[name] or (string.sub(name, 1, 7) == 'holder:' and is_anything)
+    local test = ACCOUNT_FIELDS[name] or ((string.find(name, '^holder:') or string.find(name, '^sessions:')) and is_anything)
     if not test or not test(value) then return false end
   end
   -- A state is written with its revision, and before there is one the account holds only activity.

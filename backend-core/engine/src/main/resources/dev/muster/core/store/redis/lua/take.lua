@@ -1,5 +1,5 @@
 -- Gives a device's lease to a connection, unless a newer one holds it.
-local device, route, state, lease, heard_at, cause, max_devices = unpack(args)
+local device, route, state, lease, heard_at, cause, max_devices, session = unpack(args)
 
 if is_fenced() then return {'fenced'} end
 
@@ -37,4 +37,10 @@ end
 redis.call('SET', lease_key[device], state, 'PX', lease)
 redis.call('SET', route_key[device], route, 'PX', lease)
 redis.call('HSET', ACCOUNT, 'holder:' .. device, string.match(route, '^(.*)/'))
+
+-- The session whose place this one takes is kept too, since a reaper may yet have to record it.
+if session ~= '' then
+  local latest = string.match(redis.call('HGET', ACCOUNT, 'sessions:' .. device) or '', '^[^\n]*')
+  if latest ~= session then redis.call('HSET', ACCOUNT, 'sessions:' .. device, session .. '\n' .. latest) end
+end
 return {'held', settle('expired', heard_at, device), before ~= route and before, flapped and 1 or 0}
