@@ -56,6 +56,7 @@ class AttachingTest extends SingleRedisFixture {
         assertThat(console.text("#freshness"))
                 .as("as soon as the form has gone")
                 .contains("Live at");
+        assertThat(console.text("#window")).doesNotContain("expired");
         assertThat(console.text("#screen-title")).isEqualTo("Map");
         assertThat(console.text("#hottest")).contains("Denied: places are for the operator role");
 

@@ -143,6 +143,12 @@ class RunbookTest {
         await().untilAsserted(() -> assertThat(console.text("#event-summary"))
                 .matches(
                         "Failover at .*, for [\\d.]+ s: .* slots 5461–10921 .* \\d+ failed heartbeats?, \\d+ flaps?."));
+        console.awaitText("#delay-note", "The worst of each 10 s");
+        console.pick("#load-split", "By node");
+        await().untilAsserted(() -> assertThat(console.text("#load .legend")).matches("\\S+-1 \\d+ \\S+-2 \\d+"));
+        console.pick("#load-figure", "Shard memory");
+        console.pick("#load-split", "By shard");
+        console.awaitText("#load .legend", "127.0.0.1:", "MiB");
         console.click("#dry-run-slots");
         console.awaitResult("Dry run: done");
         console.awaitText("#sweep-scope", "Slots 5461–10921");

@@ -12,11 +12,12 @@ import org.junit.jupiter.api.Test;
 /** A screen speaks for the whole deployment, and not only for the page or the process that the console has at hand. */
 class WholeTruthTest extends SingleRedisFixture {
     @Test
-    void leasesFilterFindsAUserWhoIsOnAnotherPage() {
+    void leasesFilterFindsAUserWhoIsOnAnotherPageAndChartsWithNoDurableStoreSayWhatTheyShow() {
         Node node = console.closer.add(startNode("one"));
         console.connect(node.socket(), ConsoleDriver.token("ada"), "phone");
         console.connect(console.closer.add(startNode("two")).socket(), ConsoleDriver.token("bob"), "phone");
-        attach(ScreenName.LEASES).awaitText("#devices", "ada", "bob");
+        console.open(console.launchers.attach().forProfile(SavedProfile.direct("p", redis.uri(), null)), ScreenName.LEASES, null)
+                .awaitText("#devices", "ada", "bob");
         // More devices on the first node push the second node's user off the first page.
         redis.on(
                 port,
@@ -32,6 +33,11 @@ class WholeTruthTest extends SingleRedisFixture {
                 assertThat(console.rows("#devices")).singleElement().asString().startsWith("bob phone Online two"));
         console.fill("#devices-filter", "nobody");
         console.awaitText("#devices", "No connected user");
+
+        console.go(ScreenName.NODES);
+        console.awaitText("#node-load", "one 1", "two 1", "No durable store: only what this console has seen");
+        console.pick("#node-load-figure", "Flaps");
+        console.awaitText("#node-load", "This history is in the durable store");
     }
 
     @Test

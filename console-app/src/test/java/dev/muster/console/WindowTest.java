@@ -57,6 +57,14 @@ class WindowTest {
         console.awaitResult("Copy a link to this view: done");
         assertThat(console.clipboard()).isEqualTo(link.text());
 
+        console.fill("#range", "soon");
+        console.pressAtOnce(KeyCode.ENTER, false);
+        console.awaitResult("refused", "03:00 to 03:20");
+        console.fill("#range", "2020-01-01 03:00 to 03:20");
+        console.pressAtOnce(KeyCode.ENTER, false);
+        console.go(ScreenName.TIMELINE);
+        console.awaitText("#load", "03:10", "Nothing was measured in this range");
+
         console.runFromPalette("muster://us-1/users/15m/007");
         console.awaitResult("Open the link: refused", "is to us-1, and this is muster");
         console.runFromPalette("muster://muster/timeline");

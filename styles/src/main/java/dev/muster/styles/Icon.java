@@ -37,6 +37,7 @@ public enum Icon {
     THEME(Feather.SUN),
     LEAVE(Feather.LOG_OUT),
     SEARCH(Feather.SEARCH),
+    ZOOM_OUT(Feather.ZOOM_OUT),
     COPY(Feather.COPY),
     EXPORT(Feather.DOWNLOAD),
     START(Feather.PLAY),

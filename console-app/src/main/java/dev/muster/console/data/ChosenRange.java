@@ -1,5 +1,7 @@
 package dev.muster.console.data;
 
+import static java.time.Duration.ofSeconds;
+
 import dev.muster.core.ops.TimeRange;
 import java.time.Duration;
 import java.time.Instant;
@@ -18,10 +20,14 @@ import javafx.beans.property.SimpleObjectProperty;
 public final class ChosenRange {
     private static final int MAX_UNDO = 20;
 
+    /** How long a throwaway deployment may have been running before the console shows it. */
+    private static final Duration STARTING = ofSeconds(30);
+
     private final Supplier<Instant> clock;
     private final ReadOnlyObjectWrapper<RangeChoice> choice = new ReadOnlyObjectWrapper<>(RangeChoice.DEFAULT);
     private final Deque<RangeChoice> beforeNarrowing = new ArrayDeque<>();
     private final ObjectProperty<Optional<Instant>> cursor = new SimpleObjectProperty<>(Optional.empty());
+    private Instant began = Instant.MIN;
 
     public ChosenRange(Supplier<Instant> clock) {
         this.clock = clock;
@@ -34,6 +40,19 @@ public final class ChosenRange {
     /** Call it for each poll, so that a range that ends now keeps moving. */
     public TimeRange resolve() {
         return choice.get().resolve(clock.get());
+    }
+
+    /** Says that the deployment has no past, so that charts need not squeeze its first minutes into a corner. */
+    public void beganJustNow() {
+        began = clock.get().minus(STARTING);
+    }
+
+    /** Returns what a chart draws: the range, less the part of a moving one that is before the deployment began. */
+    public TimeRange drawn() {
+        TimeRange whole = resolve();
+        boolean reachesFurther =
+                began.isAfter(whole.from()) && began.isBefore(whole.to().minus(RangeChoice.SHORTEST));
+        return choice.get() instanceof RangeChoice.Last && reachesFurther ? new TimeRange(began, whole.to()) : whole;
     }
 
     /** The moment that the user points at in one chart, which the others mark too. */

@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  * and split it by node, shard or client. The screen that holds it lists its {@link #feeds} and calls {@link #refresh}.
  */
 public final class HistoryPanel extends VBox {
-    private static final String WHOLE = "In all";
+    private static final String WHOLE = "Not split";
 
     private final HistoryViewModel model;
     private final RangeEvents events;
@@ -47,13 +47,12 @@ public final class HistoryPanel extends VBox {
         model = new HistoryViewModel(sharedFeeds, events.range(), first);
         Stream.concat(Stream.of(first), FigureGroup.all().stream())
                 .forEach(group -> groups.putIfAbsent(group.title(), group));
-        figure = Css.styled(new Dropdown(id + "-figure", first.title()), Css.QUIET, Css.STRONG);
+        figure = Css.styled(new Dropdown(id + "-figure", first.title()).quiet(), Css.STRONG);
         figure.setOptions(List.copyOf(groups.keySet()));
-        figure.setVisibleRowCount(12);
+        figure.setVisibleRowCount(groups.size());
         figure.setAccessibleText("Figure");
-        split = Widgets.unshrinkable(Css.styled(new Dropdown(id + "-split", WHOLE), Css.QUIET));
+        split = Widgets.unshrinkable(new Dropdown(id + "-split", WHOLE).quiet());
         split.setAccessibleText("Split");
-        split.setPrefWidth(96);
         chart = new TimeChart(events.range());
         note = Widgets.withId(id + "-note", Widgets.text("", Css.CAPTION, Css.STATUS));
         note.setTooltip(new Tooltip());

@@ -59,7 +59,7 @@ final class RangeField extends HBox {
                         typed,
                         Widgets.withId(
                                 "widen",
-                                buttons.iconOnly(Action.show("Widen the range of time", Icon.MINUS, range::widen))));
+                                buttons.iconOnly(Action.show("Widen the range of time", Icon.ZOOM_OUT, range::widen))));
         setAlignment(Pos.CENTER_LEFT);
         Widgets.unshrinkable(Css.styled(this, Css.RANGE));
         Widgets.runNowAndOnChange(this::refresh, range.choice());

@@ -90,6 +90,9 @@ final class Workspace implements Navigator, Links.Screens, AutoCloseable {
                 new ActionButtons(new ActionRegistry(new ReadOnlyLock(deployment, loop), loop, this::notifyOf));
         context = new ScreenContext(sharedFeeds, buttons, dialogs, this, basemap, deployment.clientAccess());
         drills = deployment.drills();
+        if (drills != null) {
+            sharedFeeds.range().beganJustNow();
+        }
         for (ScreenName name : ScreenName.values()) {
             if (name != ScreenName.DRILLS || drills != null) {
                 Action go = Action.show(name.title(), name.icon(), () -> go(name, ""))

@@ -1,5 +1,7 @@
 package dev.muster.console.widget;
 
+import static java.util.Comparator.comparing;
+
 import dev.muster.console.data.ChosenRange;
 import dev.muster.console.data.FeedHistory;
 import dev.muster.console.data.Status;
@@ -29,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 public final class TimeChart extends VBox {
     private static final double MAX_NAME_PIXELS = 220;
 
+    /** More would only paint the chart over. The gravest are kept. */
+    private static final int MAX_MARKS = 100;
+
     /** A point whose value is NaN makes a gap. */
     public record Series(String name, List<FeedHistory.Point> points) {}
 
@@ -38,8 +43,10 @@ public final class TimeChart extends VBox {
             this(from, to, tone, "");
         }
 
+        /** It is never green, which would be taken for a line. */
         public static Mark of(Event event) {
-            return new Mark(event.at(), event.end(), Status.of(event).tone(), event.text());
+            Tone tone = Status.of(event).tone();
+            return new Mark(event.at(), event.end(), tone == Tone.GOOD ? Tone.NEUTRAL : tone, event.text());
         }
     }
 
@@ -95,12 +102,14 @@ public final class TimeChart extends VBox {
     public void show(List<Series> lines, List<Mark> marks) {
         TimeRange shown = fitsItsLines
                 ? LinePlot.rangeOf(lines.stream().map(Series::points).toList())
-                : range.resolve();
+                : range.drawn();
         List<Series> drawn =
                 highest(lines.stream().map(line -> within(line, shown)).toList());
         List<Mark> marked = marks.stream()
                 .filter(mark ->
                         !mark.to().isBefore(shown.from()) && !mark.from().isAfter(shown.to()))
+                .sorted(comparing(Mark::tone).reversed())
+                .limit(MAX_MARKS)
                 .toList();
         axes.show(drawn.stream().map(Series::points).toList(), marked, shown, unit, whyEmpty);
         crosshair.show(drawn, marked, unit);

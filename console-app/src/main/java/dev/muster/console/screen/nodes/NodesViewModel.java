@@ -47,7 +47,7 @@ record NodesViewModel(SharedFeeds sharedFeeds) {
         }
         return List.of(
                 new Detail("Started", Formats.dateAndTime(node.startedAt())),
-                new Detail("Socket", requireNonNullElse(node.socket(), "None: its clients are in this process")),
+                new Detail("Socket", requireNonNullElse(node.socket(), "None: in-process clients")),
                 new Detail("API", requireNonNullElse(node.api(), "None")),
                 new Detail("Watched users", Formats.count(node.watchedUsers())),
                 new Detail("Cell channels", Formats.count(node.cellSubscriptions())),

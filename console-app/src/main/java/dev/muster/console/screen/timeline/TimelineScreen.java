@@ -39,7 +39,8 @@ import javafx.scene.layout.VBox;
 
 public final class TimelineScreen implements Screen {
     private static final RangeChoice LAST_DAY = new RangeChoice.Last(ofDays(1));
-    private static final double MIN_CHART_PIXELS = 256;
+    private static final double MIN_CHART_PIXELS = 232;
+    private static final double MIN_TABLE_PIXELS = 200;
 
     private final ScreenContext context;
     private final TimelineViewModel model;
@@ -89,6 +90,7 @@ public final class TimelineScreen implements Screen {
                 context.history("delay", FigureGroup.PUSH_DELAY));
         Region row = Widgets.growing(Widgets.evenColumns(charts.toArray(Node[]::new)));
         row.setMinHeight(MIN_CHART_PIXELS);
+        events.setMinHeight(MIN_TABLE_PIXELS);
         root = Widgets.vbox(summary, row, events);
         Widgets.runNowAndOnChange(this::showChosen, events.selected());
     }
