@@ -65,7 +65,8 @@ final class ConsoleCommand implements Callable<Integer> {
     @Option(
             names = "--screen",
             paramLabel = "NAME",
-            description = "overview, shards, map, leases, fanout, users, nodes, sweeps, riders, timeline or drills.")
+            description =
+                    "overview, shards, map, leases, fanout, users, nodes, sweeps, riders, timeline, incidents, top or drills.")
     private @Nullable ScreenName screen;
 
     @Option(names = "--user", paramLabel = "ID", description = "Look this user up.")

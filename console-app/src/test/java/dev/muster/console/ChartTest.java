@@ -1,39 +1,40 @@
 package dev.muster.console;
 
-import org.junit.jupiter.api.AfterEach;
-import java.util.ArrayList;
-import java.util.Arrays;
-import org.junit.jupiter.api.BeforeEach;
-import dev.muster.console.text.ChartUnit;
-import dev.muster.console.data.ChosenRange;
-import dev.muster.console.data.FeedHistory;
-import dev.muster.console.text.Formats;
-import org.testfx.api.FxRobot;
-import java.time.Instant;
-import java.util.stream.IntStream;
-import javafx.scene.input.KeyCode;
-import javafx.scene.control.Label;
-import java.util.List;
-import javafx.scene.input.MouseButton;
-import javafx.scene.Parent;
-import dev.muster.console.data.RangeChoice;
-import javafx.scene.Scene;
-import javafx.stage.StageStyle;
-import org.junit.jupiter.api.Test;
-import javafx.scene.text.Text;
-import dev.muster.styles.Theme;
-import dev.muster.console.widget.TimeChart;
-import dev.muster.styles.Tone;
-import dev.muster.console.widget.Widgets;
+import static java.time.Duration.ofMinutes;
+import static java.util.Comparator.comparing;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
-import static java.util.Comparator.comparing;
-import static java.time.Duration.ofMinutes;
+
+import dev.muster.console.data.ChosenRange;
+import dev.muster.console.data.FeedHistory;
+import dev.muster.console.data.RangeChoice;
+import dev.muster.console.text.ChartUnit;
+import dev.muster.console.text.Formats;
+import dev.muster.console.widget.TimeChart;
+import dev.muster.console.widget.Widgets;
+import dev.muster.styles.Theme;
+import dev.muster.styles.Tone;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.DoubleConsumer;
+import java.util.stream.IntStream;
 import javafx.geometry.Bounds;
 import javafx.geometry.Point2D;
 import javafx.scene.Node;
+import javafx.scene.Parent;
+import javafx.scene.Scene;
+import javafx.scene.control.Label;
+import javafx.scene.input.KeyCode;
+import javafx.scene.input.MouseButton;
+import javafx.scene.text.Text;
 import javafx.stage.Stage;
+import javafx.stage.StageStyle;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.testfx.api.FxRobot;
 
 /** Two charts of known points, which share a range of ten minutes. */
 class ChartTest {
@@ -49,7 +50,8 @@ class ChartTest {
         ConsoleDriver.startToolkit();
         range.choose(RangeChoice.parse("10m", range.now()));
         List<FeedHistory.Point> points = IntStream.rangeClosed(0, 60)
-                .mapToObj(i -> new FeedHistory.Point(START.plusSeconds(10L * i), i > 40 && i < 59 ? Double.NaN : 100 * i))
+                .mapToObj(
+                        i -> new FeedHistory.Point(START.plusSeconds(10L * i), i > 40 && i < 59 ? Double.NaN : 100 * i))
                 .toList();
         ConsoleDriver.runOnFx(() -> {
             charts.addAll(List.of(new TimeChart(range), new TimeChart(range)));
@@ -57,7 +59,8 @@ class ChartTest {
             Widgets.runNowAndOnChange(
                     () -> charts.forEach(chart -> chart.show(
                             List.of(new TimeChart.Series("Lag", points)),
-                            List.of(new TimeChart.Mark(START.plusSeconds(580), START.plusSeconds(590), Tone.WARNING, "A node stalled.")))),
+                            List.of(new TimeChart.Mark(
+                                    START.plusSeconds(580), START.plusSeconds(590), Tone.WARNING, "A node stalled.")))),
                     range.choice());
             Scene scene = new Scene(Widgets.vbox(charts.toArray(Node[]::new)), 800, 500);
             Theme.DARK.applyTo(scene);
@@ -82,7 +85,8 @@ class ChartTest {
         robot.interact(plot()::requestFocus).push(KeyCode.END).push(KeyCode.LEFT);
         assertThat(texts(0, ".readout .label"))
                 .containsExactly("2026-03-01 03:09:50 UTC", "Lag", "5.9 s", "A node stalled.");
-        await().until(() -> ConsoleDriver.onFx(() -> charts.get(1).lookup(".crosshair").isVisible()));
+        await().until(() ->
+                ConsoleDriver.onFx(() -> charts.get(1).lookup(".crosshair").isVisible()));
 
         robot.push(KeyCode.LEFT).push(KeyCode.LEFT);
         assertThat(texts(0, ".readout .label")).endsWith("Lag", Formats.UNKNOWN);
@@ -99,7 +103,8 @@ class ChartTest {
         pointAt.accept(0.21);
         robot.release(MouseButton.PRIMARY);
 
-        await().untilAsserted(() -> assertThat(texts(1, ".time-tick")).startsWith("03:02:15").endsWith("03:03:45"));
+        await().untilAsserted(() ->
+                assertThat(texts(1, ".time-tick")).startsWith("03:02:15").endsWith("03:03:45"));
 
         robot.interact(plot()::requestFocus).push(KeyCode.BACK_SPACE);
         assertThat(ConsoleDriver.onFx(range::resolve).length()).isEqualTo(ofMinutes(10));
@@ -111,7 +116,7 @@ class ChartTest {
 
     private List<String> texts(int chart, String selector) {
         return ConsoleDriver.onFx(() -> robot.from(charts.get(chart)).lookup(selector).queryAll().stream()
-.sorted(comparing(ChartTest::place, Arrays::compare))
+                .sorted(comparing(ChartTest::place, Arrays::compare))
                 .map(node -> node instanceof Text text ? text.getText() : ((Label) node).getText())
                 .toList());
     }
@@ -121,6 +126,9 @@ class ChartTest {
         Parent parent = node.getParent();
         return parent == null
                 ? new int[0]
-                : IntStream.concat(IntStream.of(place(parent)), IntStream.of(parent.getChildrenUnmodifiable().indexOf(node))).toArray();
+                : IntStream.concat(
+                                IntStream.of(place(parent)),
+                                IntStream.of(parent.getChildrenUnmodifiable().indexOf(node)))
+                        .toArray();
     }
 }

@@ -7,6 +7,7 @@ import dev.muster.console.screen.ScreenName;
 import io.lettuce.core.api.sync.RedisCommands;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
@@ -37,6 +38,8 @@ class ReadOnlyTest extends SingleRedisFixture {
                     () -> ((ListView<?>) console.find("#palette").orElseThrow())
                             .getItems().stream().map(Action.class::cast).toList());
             console.robot.push(KeyCode.ESCAPE);
+            assertThat(registry.stream().map(Action::shortcut).filter(Objects::nonNull))
+                    .doesNotHaveDuplicates();
             for (Action action :
                     registry.stream().filter(each -> isTried(each, screen)).toList()) {
                 runFromPalette(action);

@@ -16,7 +16,10 @@ class WholeTruthTest extends SingleRedisFixture {
         Node node = console.closer.add(startNode("one"));
         console.connect(node.socket(), ConsoleDriver.token("ada"), "phone");
         console.connect(console.closer.add(startNode("two")).socket(), ConsoleDriver.token("bob"), "phone");
-        console.open(console.launchers.attach().forProfile(SavedProfile.direct("p", redis.uri(), null)), ScreenName.LEASES, null)
+        console.open(
+                        console.launchers.attach().forProfile(SavedProfile.direct("p", redis.uri(), null)),
+                        ScreenName.LEASES,
+                        null)
                 .awaitText("#devices", "ada", "bob");
         // More devices on the first node push the second node's user off the first page.
         redis.on(

@@ -32,7 +32,7 @@ final class RangeField extends HBox {
         this.range = range;
         actions = buttons.actions();
         typed.setAccessibleText("Range of time");
-        typed.setTooltip(new Tooltip("The range of every chart, such as 15m, 2h, 7d, or 03:00 to 03:20. Ctrl+T"));
+        typed.setTooltip(new Tooltip("The range of every chart, such as 15m, 2h, 7d, or 03:00 to 03:20. Ctrl+R"));
         typed.setOnAction(event -> choose(typed.getText()));
         typed.setOnKeyPressed(event -> {
             if (event.getCode() == KeyCode.ESCAPE) {
@@ -52,7 +52,7 @@ final class RangeField extends HBox {
             usual.getItems().add(item);
         }
         actions.register(
-                Action.show("Type a range of time", Icon.LEASES, this::edit).withShortcut("Shortcut+T"));
+                Action.show("Type a range of time", Icon.LEASES, this::edit).withShortcut("Shortcut+R"));
         getChildren()
                 .addAll(
                         usual,

@@ -1,7 +1,9 @@
 package dev.muster.console.text;
 
-import java.text.NumberFormat;
+import java.text.DecimalFormat;
+import java.text.DecimalFormatSymbols;
 import java.time.Duration;
+import java.util.List;
 import java.util.Locale;
 
 /** What a chart's values are in, which decides how they are written and where its ticks fall. */
@@ -41,8 +43,9 @@ public enum ChartUnit {
     }
 
     private static String brief(double value) {
-        NumberFormat format = NumberFormat.getCompactNumberInstance(Locale.US, NumberFormat.Style.SHORT);
-        format.setMaximumFractionDigits(2);
-        return format.format(value);
+        int thousands = value >= 1e6 ? 2 : value >= 1e3 ? 1 : 0;
+        return new DecimalFormat("#,##0.###", DecimalFormatSymbols.getInstance(Locale.US))
+                        .format(value / Math.pow(1e3, thousands))
+                + List.of("", "K", "M").get(thousands);
     }
 }

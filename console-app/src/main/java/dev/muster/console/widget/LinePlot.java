@@ -3,7 +3,6 @@ package dev.muster.console.widget;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.console.data.FeedHistory;
-import dev.muster.console.data.RangeChoice;
 import dev.muster.core.ops.TimeRange;
 import dev.muster.styles.Css;
 import java.time.Duration;
@@ -42,14 +41,11 @@ final class LinePlot extends Pane {
         setClip(clip);
     }
 
-    /** Returns the range from the lines' first point to their last. */
-    static TimeRange rangeOf(List<List<FeedHistory.Point>> lines) {
-        List<Instant> times =
-                lines.stream().flatMap(List::stream).map(FeedHistory.Point::at).toList();
-        Instant end = times.isEmpty() ? Instant.EPOCH : Collections.max(times);
-        Duration span = times.isEmpty() ? MIN_SPAN : Duration.between(Collections.min(times), end);
-        return TimeRange.last(
-                Collections.min(List.of(RangeChoice.LONGEST, Collections.max(List.of(MIN_SPAN, span)))), end);
+    /** Returns the range from the line's first point to its last. */
+    private static TimeRange rangeOf(List<FeedHistory.Point> line) {
+        Instant end = line.isEmpty() ? Instant.EPOCH : line.get(line.size() - 1).at();
+        Duration span = line.isEmpty() ? MIN_SPAN : Duration.between(line.get(0).at(), end);
+        return TimeRange.last(Collections.max(List.of(MIN_SPAN, span)), end);
     }
 
     static double highest(List<List<FeedHistory.Point>> lines) {
@@ -63,7 +59,7 @@ final class LinePlot extends Pane {
 
     /** Shows one line, scaled to fill the plot. */
     void show(List<FeedHistory.Point> line) {
-        show(List.of(line), List.of(), rangeOf(List.of(line)), Math.max(1, 1.1 * highest(List.of(line))));
+        show(List.of(line), List.of(), rangeOf(line), Math.max(1, 1.1 * highest(List.of(line))));
     }
 
     void show(List<List<FeedHistory.Point>> latest, List<TimeChart.Mark> latestMarks, TimeRange shown, double highest) {

@@ -51,7 +51,6 @@ public final class TimeChart extends VBox {
     }
 
     private final ChosenRange range;
-    private final boolean fitsItsLines;
     private final FlowPane legend = Css.styled(new FlowPane(1.5 * Css.SPACING, 0), Css.LEGEND);
     private final ChartAxes axes;
     private final Crosshair crosshair;
@@ -61,17 +60,7 @@ public final class TimeChart extends VBox {
     private List<String> named = List.of();
 
     public TimeChart(ChosenRange range) {
-        this(range, false);
-    }
-
-    /** Creates a chart that shows all of the lines that it is given, whatever the shared range is. */
-    public TimeChart() {
-        this(new ChosenRange(Instant::now), true);
-    }
-
-    private TimeChart(ChosenRange range, boolean fitsItsLines) {
         this.range = range;
-        this.fitsItsLines = fitsItsLines;
         LinePlot plot = new LinePlot();
         crosshair = new Crosshair(plot, range);
         axes = new ChartAxes(plot, crosshair);
@@ -100,9 +89,7 @@ public final class TimeChart extends VBox {
 
     /** Of more lines than can be told apart, it draws those that reach highest in the range, and says so. */
     public void show(List<Series> lines, List<Mark> marks) {
-        TimeRange shown = fitsItsLines
-                ? LinePlot.rangeOf(lines.stream().map(Series::points).toList())
-                : range.drawn();
+        TimeRange shown = range.drawn();
         List<Series> drawn =
                 highest(lines.stream().map(line -> within(line, shown)).toList());
         List<Mark> marked = marks.stream()

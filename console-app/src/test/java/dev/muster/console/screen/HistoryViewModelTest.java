@@ -1,19 +1,23 @@
 package dev.muster.console.screen;
 
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.console.data.FeedHistory;
 import dev.muster.core.ops.Figure;
 import dev.muster.core.ops.History;
 import java.time.Instant;
-import java.util.stream.IntStream;
 import java.util.List;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.time.Duration.ofSeconds;
+
 class HistoryViewModelTest {
     private final History.Line line = new History.Line(
             Figure.FLAPS,
             "",
-            IntStream.of(0, 10, 40).mapToObj(second -> new History.Point(Instant.ofEpochSecond(second), second)).toList());
+            IntStream.of(0, 10, 40)
+                    .mapToObj(second -> new History.Point(Instant.ofEpochSecond(second), second))
+                    .toList());
 
     @Test
     void missingStepIsAGapButOneThatIsStillOnItsWayIsNot() {

@@ -1,19 +1,21 @@
 package dev.muster.console.widget;
 
-import org.junit.jupiter.api.AfterEach;
-import dev.muster.console.text.ChartUnit;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.time.Duration;
-import dev.muster.console.text.Formats;
-import java.time.Instant;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Test;
-import dev.muster.core.ops.TimeRange;
-import java.time.ZoneId;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
 import static java.time.Duration.ofHours;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.console.text.ChartUnit;
+import dev.muster.console.text.Formats;
+import dev.muster.core.ops.TimeRange;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.List;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
 class TicksTest {
     @AfterEach
     void backToUtc() {
@@ -30,7 +32,8 @@ class TicksTest {
             900000000 | BYTES        | 0 B, 256 MiB, 512 MiB, 768 MiB, 1 GiB
             """)
     void valueTicksAreRoundHaveUnitsAndCoverTheHighest(double highest, ChartUnit unit, String expected) {
-        assertThat(Ticks.values(highest, unit, 4).stream().map(unit::tick).collect(joining(", "))).isEqualTo(expected);
+        assertThat(Ticks.values(highest, unit, 4).stream().map(unit::tick).collect(joining(", ")))
+                .isEqualTo(expected);
     }
 
     @Test
@@ -49,6 +52,8 @@ class TicksTest {
 
     private static List<String> labels(String from, Duration length) {
         Instant start = Instant.parse(from);
-        return Ticks.times(new TimeRange(start, start.plus(length)), 4).stream().map(Ticks.TimeTick::label).toList();
+        return Ticks.times(new TimeRange(start, start.plus(length)), 4).stream()
+                .map(Ticks.TimeTick::label)
+                .toList();
     }
 }

@@ -47,6 +47,7 @@ public final class TimelineScreen implements Screen {
     private final List<HistoryPanel> charts;
     private final DataTable<Event> events;
     private final Button lookBack;
+    private final Button incidents;
     private final Button zoom;
     private final Button sweep;
     private final Callout summary;
@@ -83,7 +84,16 @@ public final class TimelineScreen implements Screen {
         sweep = Widgets.withId(
                 "dry-run-slots",
                 buttons.create(Action.show("Dry run its slots", Icon.SWEEPS, this::dryRun), Css.PRIMARY));
-        summary = new Callout("event-summary", lookBack, zoom, sweep);
+        incidents = Widgets.withId(
+                "open-incidents",
+                buttons.create(
+                        Action.show("Open the incidents in this range", Icon.INCIDENTS, () -> openIncident(chosen()))));
+        events.setOnOpen(event -> {
+            if (event.kind() == Event.Kind.INCIDENT) {
+                openIncident(event);
+            }
+        });
+        summary = new Callout("event-summary", lookBack, incidents, zoom, sweep);
         charts = List.of(
                 context.history("load", FigureGroup.of(Figure.CONNECTIONS)),
                 context.history("harm", FigureGroup.HARM),
@@ -159,6 +169,11 @@ public final class TimelineScreen implements Screen {
                 event.isEmpty()
                         && model.freshness().tone() == Tone.GOOD
                         && context.range().resolve().length().toDays() < 1);
+        Widgets.setShown(incidents, model.incidents() > 0);
+        incidents.setText(
+                event.filter(chosen -> chosen.kind() == Event.Kind.INCIDENT).isPresent()
+                        ? "Open the incident"
+                        : Formats.count(model.incidents(), "incident"));
         Widgets.setShown(zoom, event.isPresent());
         Widgets.setShown(
                 sweep,
@@ -177,6 +192,11 @@ public final class TimelineScreen implements Screen {
     private Event chosen() {
         return model.choose(events.selected().get())
                 .orElseThrow(() -> new Refusal(Refusal.Code.NOT_FOUND, "Select an event first."));
+    }
+
+    /** Opens the event's page if it is an incident, and otherwise the list. */
+    private void openIncident(Event event) {
+        context.navigator().go(ScreenName.INCIDENTS, event.kind() == Event.Kind.INCIDENT ? event.subject() : "");
     }
 
     private void dryRun() {
