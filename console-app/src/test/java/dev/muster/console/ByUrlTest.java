@@ -3,10 +3,12 @@ package dev.muster.console;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.screen.ScreenName;
 import dev.muster.core.auth.Role;
 import dev.muster.core.node.Node;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** A console that is attached through a node's URL says what it cannot see or do. */
@@ -50,6 +52,22 @@ class ByUrlTest extends SingleRedisFixture {
         console.click("#dialog-confirm");
         console.awaitText("#role", "Operator");
         assertThat(drainIsOff()).isFalse();
+    }
+
+    @Test
+    void leasesAreFoundByTheStartOfAnId() {
+        Node node = console.closer.add(startNode());
+        Stream.of("ada-1", "Ada-2", "bob")
+                .forEach(user -> console.connect(node.socket(), ConsoleDriver.token(user), "phone"));
+        console.open(console.launchers.attach().forUrl(node.api().toString()), ScreenName.LEASES, null);
+        console.fill(".password-field", ConsoleDriver.SIGNER.forRole(Role.SUPPORT, "support-1", ofHours(1)));
+        console.click("#dialog-confirm");
+        console.fill("#devices-filter", "ad");
+
+        console.awaitText("#page", "All pages");
+        await().untilAsserted(() -> assertThat(console.rows("#devices"))
+                .map(row -> row.split(" ", -1)[0])
+                .containsExactly("ada-1", "Ada-2"));
     }
 
     private boolean drainIsOff() {

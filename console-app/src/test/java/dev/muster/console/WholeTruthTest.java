@@ -35,7 +35,7 @@ class WholeTruthTest extends SingleRedisFixture {
         await().untilAsserted(() ->
                 assertThat(console.rows("#devices")).singleElement().asString().startsWith("bob phone Online two"));
         console.fill("#devices-filter", "nobody");
-        console.awaitText("#devices", "No connected user");
+        console.awaitText("#devices", "No connected user", "only a whole id is searched for");
 
         console.go(ScreenName.NODES);
         console.awaitText("#node-load", "one 1", "two 1", "No durable store: only what this console has seen");

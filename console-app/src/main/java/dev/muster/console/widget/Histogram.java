@@ -54,7 +54,8 @@ public final class Histogram extends Pane {
     /** {@code edge} names a place on the horizontal axis, which it is given as a share from 0 to 1. */
     public void show(List<Long> latest, DoubleFunction<String> edge) {
         counts = latest;
-        scale = Ticks.values(counts.stream().mapToLong(Long::longValue).max().orElse(0), ChartUnit.COUNT, VALUE_STEPS);
+        scale = Ticks.values(
+                counts.stream().mapToDouble(Long::doubleValue).max().orElse(0), ChartUnit.COUNT, VALUE_STEPS);
         bars.getChildren()
                 .setAll(counts.stream()
                         .map(count -> Css.styled(new Region(), Css.FILL))

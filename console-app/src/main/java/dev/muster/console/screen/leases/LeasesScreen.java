@@ -69,7 +69,7 @@ public final class LeasesScreen implements Screen {
         devices.setOnOpen(
                 row -> context.navigator().go(ScreenName.USERS, row.user().value()));
 
-        devices.setSearch("A user's id", model::search, row -> model.isSearching());
+        devices.setSearch("A user's id or name", model::search, row -> model.isSearching());
         devices.setWhyNoMatch("Searching…");
 
         Dropdown state = new Dropdown("lease-state", "Any state");

@@ -8,9 +8,7 @@ import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.data.Status;
 import dev.muster.console.text.Formats;
 import dev.muster.core.model.Cause;
-import dev.muster.core.model.Refusal;
 import dev.muster.core.model.State;
-import dev.muster.core.model.UserId;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
@@ -21,7 +19,6 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** The fleet's lease statistics, and one page of devices. */
@@ -37,14 +34,14 @@ final class LeasesViewModel {
             new Flow("Expired", List.of(Cause.EXPIRED, Cause.GRACE_ENDED)));
 
     private final SharedFeeds sharedFeeds;
-    private final Feed<LeasePage> page;
+    private final Feed<LeaseSearch.Result> page;
 
     /** The cursor of each page after the first, up to the one that is showing. */
     private final Deque<String> cursors = new ArrayDeque<>();
 
     private LeaseQuery filter = new LeaseQuery(null, null, false, PAGE_SIZE, null);
 
-    /** The user to show in place of the pages; empty for none. */
+    /** The text whose users are shown in place of the pages; empty for none. */
     private String sought = "";
 
     LeasesViewModel(SharedFeeds sharedFeeds) {
@@ -53,7 +50,7 @@ final class LeasesViewModel {
         updateQuery();
     }
 
-    Feed<LeasePage> page() {
+    Feed<LeaseSearch.Result> page() {
         return page;
     }
 
@@ -75,7 +72,7 @@ final class LeasesViewModel {
     }
 
     void nextPage() {
-        page.value().map(LeasePage::next).ifPresent(cursors::push);
+        page.value().map(LeaseSearch.Result::page).map(LeasePage::next).ifPresent(cursors::push);
         updateQuery();
     }
 
@@ -89,18 +86,23 @@ final class LeasesViewModel {
     }
 
     boolean hasNextPage() {
-        return page.value().map(LeasePage::next).isPresent();
+        return page.value().map(LeaseSearch.Result::page).map(LeasePage::next).isPresent();
     }
 
     List<LeasePage.Row> rows() {
-        return page.value().map(LeasePage::rows).orElse(List.of());
+        return page.value().map(LeaseSearch.Result::page).map(LeasePage::rows).orElse(List.of());
     }
 
     String whyNoRows() {
         if (page.value().isEmpty()) {
             return page.state().get().problem().orElse("Reading…");
         } else if (isSearching()) {
-            return "No connected user has that id" + (isFiltered() ? " and passes the other filters." : ".");
+            return "No connected user was found by that id or name"
+                    + (isFiltered() ? ", among those that pass the other filters." : ".")
+                    + page.value()
+                            .flatMap(LeaseSearch.Result::shortfall)
+                            .map(why -> "\nPartial: " + why)
+                            .orElse("");
         } else if (hasNextPage()) {
             return "No device on this page passes the filters. Turn to the next.";
         }
@@ -139,10 +141,7 @@ final class LeasesViewModel {
     }
 
     Status freshness() {
-        Status ofPage = Status.of(
-                page.state().get(),
-                rows -> Optional.of(Formats.count(rows.unreadable(), "device") + " on a shard that does not answer")
-                        .filter(any -> rows.unreadable() > 0));
+        Status ofPage = Status.of(page.state().get(), LeaseSearch.Result::shortfall);
         return ofPage.tone() == Tone.GOOD ? Status.ofFleet(sharedFeeds) : ofPage;
     }
 
@@ -156,22 +155,14 @@ final class LeasesViewModel {
     private void updateQuery() {
         LeaseQuery query = new LeaseQuery(filter.node(), filter.state(), filter.expiring(), PAGE_SIZE, cursors.peek());
         String text = sought;
-        page.setQuery(() -> text.isEmpty() ? sharedFeeds.inspector().leases(query) : devicesOf(new UserId(text)));
+        page.setQuery(() -> text.isEmpty()
+                ? sharedFeeds.inspector().leases(query).thenApply(rows -> new LeaseSearch.Result(rows, unread(rows)))
+                : new LeaseSearch(sharedFeeds.inspector()).find(text, query));
     }
 
-    private CompletableFuture<LeasePage> devicesOf(UserId user) {
-        return sharedFeeds
-                .inspector()
-                .leases(new LeaseQuery(filter.node(), filter.state(), filter.expiring(), PAGE_SIZE, null, user))
-                .thenApply(found -> {
-                    if (found.next() != null
-                            || found.rows().stream().anyMatch(row -> !row.user().equals(user))) {
-                        throw new Refusal(
-                                Refusal.Code.CONFLICT,
-                                "This node is too old to find a user's leases. Look them up under Users.");
-                    }
-                    return found;
-                });
+    private static Optional<String> unread(LeasePage rows) {
+        return Optional.of(Formats.count(rows.unreadable(), "device") + " on a shard that does not answer")
+                .filter(any -> rows.unreadable() > 0);
     }
 
     private boolean isFiltered() {
