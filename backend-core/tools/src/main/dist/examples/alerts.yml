@@ -8,6 +8,57 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: "{{ $labels.instance }} does not answer. Its users go offline within a lease unless they reconnect."
+      # One node judges health, as the console and muster status do, and only that node has findings.
+      - alert: MusterUnhealthy
+        expr: max by (kind) (muster_health_finding{level="critical"}) > 0
+        for: 15s
+        labels: {severity: critical}
+        annotations:
+          summary: "Muster finds {{ $labels.kind }}. muster status says more, and the console's incidents screen has the next step."
+      - alert: MusterDegraded
+        expr: max by (kind) (muster_health_finding{level=~"warning|unknown"}) > 0
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "Muster finds {{ $labels.kind }}. muster status says more."
+      - alert: MusterHealthNotJudged
+        expr: absent(muster_health_level >= 0)
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "No node is judging health, so no incident is recorded and alerts.webhook is silent."
+      - alert: MusterLoopStalling
+        expr: increase(muster_loop_lag_seconds_count[2m]) - ignoring (le) increase(muster_loop_lag_seconds_bucket{le=~"1(.0)?"}[2m]) >= 3
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} keeps stalling for over a second. Look at its CPU, heap and host."
+      - alert: MusterPushesLate
+        expr: >-
+          histogram_quantile(0.99, rate(muster_presence_delay_seconds_bucket[2m])) > 2
+          or histogram_quantile(0.99, rate(muster_message_delay_seconds_bucket[2m])) > 2
+          or histogram_quantile(0.99, rate(muster_position_delay_seconds_bucket[2m])) > 2
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "Over 1% of the pushes of {{ $labels.instance }} are more than 2 s late."
+      - alert: MusterLiveStoreSlow
+        expr: histogram_quantile(0.95, rate(muster_store_latency_seconds_bucket[2m])) > 0.1
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "Redis takes over 100 ms to answer {{ $labels.instance }}. The shards screen says which shard."
+      - alert: MusterApiSlow
+        expr: histogram_quantile(0.99, rate(muster_http_time_seconds_bucket[5m])) > 2
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: "Over 1% of the HTTP requests to {{ $labels.instance }} take more than 2 s."
+      - alert: MusterOutOfFiles
+        expr: process_files_open_files{job="muster"} / process_files_max_files > 0.9
+        for: 2m
+        labels: {severity: warning}
+        annotations:
+          summary: "{{ $labels.instance }} is near its open-file limit, and will soon refuse sockets. Raise ulimit -n."
       - alert: MusterLiveStoreFailing
         expr: rate(muster_heartbeats_failed_total[2m]) > 0
         for: 2m

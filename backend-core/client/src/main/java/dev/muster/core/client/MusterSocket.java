@@ -60,6 +60,7 @@ public final class MusterSocket implements AutoCloseable {
         private final List<ReconnectingSocket.Address> nodes = new ArrayList<>();
         private final Map<String, Long> lastDelivered = new HashMap<>();
         private Listener listener = new Listener() {};
+        private String client = "";
 
         private Builder(String device, Supplier<String> tokens) {
             this.device = device;
@@ -72,6 +73,12 @@ public final class MusterSocket implements AutoCloseable {
                 throw new IllegalArgumentException(socket + " is not a ws or wss address.");
             }
             nodes.add(new ReconnectingSocket.Address(socket, api));
+            return this;
+        }
+
+        /** Names the app and its version, such as {@code ios/4.2.1}, so that operators can tell a bad release. Up to 64 characters. */
+        public Builder client(String name) {
+            client = name;
             return this;
         }
 
@@ -101,7 +108,9 @@ public final class MusterSocket implements AutoCloseable {
     private MusterSocket(Builder builder) {
         socket = new ReconnectingSocket(
                 List.copyOf(builder.nodes),
-                builder.device,
+                builder.client.isEmpty()
+                        ? Map.of("device", builder.device)
+                        : Map.of("device", builder.device, "client", builder.client),
                 builder.tokens,
                 new ListenerDispatcher(builder.listener, builder.lastDelivered));
     }

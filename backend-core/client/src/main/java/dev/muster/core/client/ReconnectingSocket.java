@@ -45,7 +45,9 @@ final class ReconnectingSocket {
     private final List<Address> nodes;
     private final List<MusterApi> apis;
     private final NodeRotation rotation;
-    private final String device;
+    /** The fields of every hello that never change. */
+    private final Map<String, String> device;
+
     private final Supplier<String> tokens;
     private final ListenerDispatcher dispatcher;
     private volatile String token = "";
@@ -54,7 +56,8 @@ final class ReconnectingSocket {
     private int refusedTokens;
     private boolean stopped;
 
-    ReconnectingSocket(List<Address> nodes, String device, Supplier<String> tokens, ListenerDispatcher dispatcher) {
+    ReconnectingSocket(
+            List<Address> nodes, Map<String, String> device, Supplier<String> tokens, ListenerDispatcher dispatcher) {
         this.nodes = nodes;
         this.device = device;
         this.tokens = tokens;
@@ -175,7 +178,8 @@ final class ReconnectingSocket {
 
         Attempt() {
             Map<String, Object> hello = new HashMap<>(requests.helloFields());
-            hello.putAll(Map.of("token", token, "device", device));
+            hello.putAll(device);
+            hello.put("token", token);
             socket.send(PendingRequests.frame("hello", null, hello));
             after(WELCOME_TIMEOUT, () -> {
                 if (!welcomed) {

@@ -3,6 +3,7 @@ package dev.muster.core.loop;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -27,6 +28,11 @@ public interface Loop extends Executor {
     /** For jitter. It is passed in, as time is, so that a seed decides a simulated run. */
     default RandomGenerator random() {
         return ThreadLocalRandom.current();
+    }
+
+    /** For work that would hold up the loop or a store's thread, such as parsing every node's report. */
+    default Executor background() {
+        return ForkJoinPool.commonPool();
     }
 
     /** Runs a task after each period, the first time one period from now. */

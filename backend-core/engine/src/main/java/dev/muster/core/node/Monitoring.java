@@ -135,7 +135,7 @@ final class Monitoring implements HealthMonitor.Ports {
 
     @Override
     public CompletableFuture<Evidence> gatherEvidence() {
-        return new DirectMonitoring(opsStores, true).evidence();
+        return new DirectMonitoring(opsStores, loop, true).evidence();
     }
 
     @Override

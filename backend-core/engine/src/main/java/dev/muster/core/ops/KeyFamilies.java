@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 /**
  * What one Redis server's memory is spent on, estimated from a sample of its keys.
  *
- * @param keys all that the database holds
+ * @param keys all that the database holds; null for the memory store
  * @param sampled how many of them were looked at
  * @param families largest first
  * @param problem why sizes are missing, if they are
@@ -15,11 +15,11 @@ import org.jspecify.annotations.Nullable;
 @SchemaName("KeyFamilies")
 public record KeyFamilies(
         String address,
-        long keys,
+        @Nullable Long keys,
         int sampled,
         List<Family> families,
         @Nullable String problem) {
-    /** Keys with one kind of name, such as {@code presence}. Both figures are scaled up from the sample. */
+    /** Keys with one kind of name, such as {@code presence}. Its keys and bytes are scaled up from the sample, unless all were measured. */
     @SchemaName("KeyFamily")
     public record Family(
             String name, int sampled, long keys, @Nullable Long bytes) {}

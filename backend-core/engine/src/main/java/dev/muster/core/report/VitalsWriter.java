@@ -1,5 +1,6 @@
 package dev.muster.core.report;
 
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
@@ -41,6 +42,9 @@ public final class VitalsWriter {
     /** The rankings are of the last {@link HeavyHitters#PERIODS} of these. */
     public static final Duration PERIOD = ofMinutes(1);
 
+    /** Just under the usual second between beats. With short leases a node beats more often, and reuses its vitals. */
+    private static final long FRESH_NANOS = ofMillis(900).toNanos();
+
     private static final long RANKINGS_FRESH_NANOS = ofSeconds(2).toNanos();
 
     /** As for the census of leases, the pass over watched users takes the same share of the loop at any size. */
@@ -68,6 +72,7 @@ public final class VitalsWriter {
     private long rankAgainNanos;
     private long periodBeganNanos;
     private @Nullable Baseline baseline;
+    private @Nullable Vitals latest;
 
     public VitalsWriter(
             Vitals.Configuration configuration, Presence presence, Fences fences, Telemetry telemetry, Clock clock) {
@@ -83,12 +88,20 @@ public final class VitalsWriter {
         beforeWindow = measure(periodBeganNanos);
     }
 
-    public void setBaseline(@Nullable Baseline latest) {
-        baseline = latest;
+    public void setBaseline(@Nullable Baseline renewed) {
+        baseline = renewed;
     }
 
     Vitals write() {
         long now = clock.nanos();
+        if (latest == null || now - moments.getLast().nanos() >= FRESH_NANOS) {
+            latest = sum(now);
+        }
+        Instant remembered = clock.now().minus(PERIOD.multipliedBy(HeavyHitters.PERIODS));
+        return latest.without(user -> fences.isErasedSince(user, remembered));
+    }
+
+    private Vitals sum(long now) {
         moments.add(measure(now));
         while (now - moments.getFirst().nanos() > Vitals.WINDOW.toNanos()) {
             beforeWindow = moments.remove();
@@ -103,18 +116,16 @@ public final class VitalsWriter {
             rankAgainNanos = now
                     + Math.max(RANKINGS_FRESH_NANOS, FRESH_NANOS_PER_WATCHED * telemetry.level(Level.WATCHED_USERS));
         }
-        Instant remembered = clock.now().minus(PERIOD.multipliedBy(HeavyHitters.PERIODS));
         return new Vitals(
-                        RecentCounts.difference(moments.getLast().totals(), beforeWindow.totals()),
-                        timingsBy(key -> key.timing().word()),
-                        timingsBy(Timings.Key::shard),
-                        clientFigures(),
-                        shortestQueues(now),
-                        hurt(),
-                        top,
-                        configuration,
-                        baseline)
-                .without(user -> fences.isErasedSince(user, remembered));
+                RecentCounts.difference(moments.getLast().totals(), beforeWindow.totals()),
+                timingsBy(key -> key.timing().word()),
+                timingsBy(Timings.Key::shard),
+                clientFigures(),
+                shortestQueues(now),
+                hurt(),
+                top,
+                configuration,
+                baseline);
     }
 
     private Moment measure(long now) {

@@ -141,7 +141,9 @@ class MonitoringTest {
                 .singleElement()
                 .extracting(KeyFamilies.Family::keys)
                 .isEqualTo(20L);
-        assertThat(Json.write(sample)).doesNotContain("secret");
+        assertThat(Json.write(sample))
+                .contains("muster:connections", "muster:reports")
+                .doesNotContain("secret");
         assertThat(support.get("/v1/ops/shards/nowhere:1/keys").status()).isEqualTo(404);
         await().untilAsserted(() -> {
             support.get("/v1/ops/users/secret-1");

@@ -11,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Timer;
+import java.util.concurrent.Executor;
 import java.util.random.RandomGenerator;
 
 /** A node's event loop and clock. The process can be frozen or killed, and its wall clock can be skewed. */
@@ -60,6 +61,12 @@ public final class SimulatedProcess implements Loop, Clock {
     @Override
     public RandomGenerator random() {
         return random;
+    }
+
+    /** Virtual time has one thread. */
+    @Override
+    public Executor background() {
+        return this;
     }
 
     boolean isDead() {

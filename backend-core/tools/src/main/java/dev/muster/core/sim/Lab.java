@@ -189,7 +189,7 @@ public final class Lab implements Drills, AutoCloseable {
                         stores,
                         folder,
                         List.of("-Xmx512m", "-XX:+UseSerialGC"),
-                        Map.of("deployment.name", "lab")));
+                        Map.of("deployment.name", "lab", "presence.history", "1d")));
     }
 
     private void awaitReady(String name) {

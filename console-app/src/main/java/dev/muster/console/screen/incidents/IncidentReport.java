@@ -67,8 +67,10 @@ record IncidentReport(
     }
 
     static String describe(Incident.HurtUser hurt) {
-        return hurt.user() + ": " + hurt.harm().word().replace('-', ' ')
-                + (hurt.harm() == Harm.ON_THE_NODE ? " " : ", on ") + hurt.node();
+        return hurt.user()
+                + (hurt.harm() == Harm.ON_THE_NODE
+                        ? " was"
+                        : ": " + hurt.harm().word().replace('-', ' ')) + " on " + hurt.node();
     }
 
     private static String list(Stream<String> items, String ifNone) {

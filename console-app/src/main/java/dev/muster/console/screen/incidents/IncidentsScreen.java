@@ -69,19 +69,19 @@ public final class IncidentsScreen implements Screen {
                 context.buttons(),
                 Incident::id,
                 List.of(
-                        Column.text("Began", 180, incident -> Formats.dateAndTime(incident.start())),
-                        Column.status("State", 72, IncidentsViewModel::state),
-                        Column.text(
+                        Column.text("Began", 184, incident -> Formats.dateAndTime(incident.start())),
+                        Column.status(
                                 "What",
-                                128,
-                                incident ->
-                                        Formats.label(incident.findings().get(0).kind()))));
+                                168,
+                                incident -> new Status(
+                                        IncidentsViewModel.tone(incident),
+                                        Formats.label(incident.findings().get(0).kind())))));
         export = Widgets.withId(
                 "export-report", context.buttons().create(Action.show("Export the report", Icon.EXPORT, this::export)));
         summary = new Callout("incident-summary", export);
         charts = List.of(
                 context.history("incident-chart-1", FigureGroup.of(Figure.CONNECTIONS)),
-                context.history("incident-chart-2", FigureGroup.of(Figure.PRESENCE_DELAY)));
+                context.history("incident-chart-2", FigureGroup.PUSH_DELAY));
         Region chartRow = Widgets.evenColumns(charts.toArray(Node[]::new));
         chartRow.setMinHeight(CHART_PIXELS);
         root = Widgets.vbox(
@@ -154,7 +154,7 @@ public final class IncidentsScreen implements Screen {
                 ? model.whyNoIncidents()
                 : "That incident is not among those that are kept. Select another.";
         summary.show(incident.map(known -> new Status(
-                        IncidentsViewModel.state(known).tone(),
+                        IncidentsViewModel.tone(known),
                         (known.isOpen() ? "Open. At its worst: " : "Over. At its worst: ") + known.text()))
                 .orElse(new Status(Tone.NEUTRAL, whyNone)));
         Widgets.setShown(export, incident.isPresent());
@@ -195,7 +195,7 @@ public final class IncidentsScreen implements Screen {
             drawn = needed;
             for (int i = 0; i < charts.size(); i++) {
                 charts.get(i)
-                        .show(FigureGroup.of(needed.get(i).figure()))
+                        .show(needed.get(i).figures())
                         .splitBy(needed.get(i).by());
             }
         }
@@ -209,7 +209,8 @@ public final class IncidentsScreen implements Screen {
                 model.eventsAround(incident),
                 model.whyNoEvents(),
                 IntStream.range(0, charts.size())
-                        .mapToObj(i -> new IncidentReport.Picture("Chart " + (i + 1), PngSnapshot.take(charts.get(i))))
+                        .mapToObj(i -> new IncidentReport.Picture(
+                                drawn.get(i).figures().title(), PngSnapshot.take(charts.get(i))))
                         .toList());
         FileChooser chooser = new FileChooser();
         chooser.setInitialFileName("incident-" + incident.id() + ".md");

@@ -7,6 +7,7 @@ import dev.muster.console.data.Feed;
 import dev.muster.console.data.RangeChoice;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.data.Status;
+import dev.muster.console.screen.FigureGroup;
 import dev.muster.console.screen.HealthLinks;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.DetailList;
@@ -26,6 +27,7 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** The incidents of the last 30 days, and what happened around the one that is shown. */
 final class IncidentsViewModel {
@@ -35,8 +37,14 @@ final class IncidentsViewModel {
     /** How much of the time before and after an incident belongs on its page. */
     private static final Duration MARGIN = ofMinutes(5);
 
-    /** A figure to draw, and how to split it. */
-    record Chart(Figure figure, Figure.Split by) {}
+    /** What to draw, and how to split it. */
+    record Chart(FigureGroup figures, Figure.@Nullable Split by) {
+        static final Chart PUSH_DELAY = new Chart(FigureGroup.PUSH_DELAY, null);
+
+        Chart(Figure figure, Figure.Split by) {
+            this(FigureGroup.of(figure), by);
+        }
+    }
 
     private final SharedFeeds sharedFeeds;
     private final Feed<Incident.Listing> listing;
@@ -120,18 +128,17 @@ final class IncidentsViewModel {
         return Status.of(listing.state().get(), any -> Optional.empty());
     }
 
-    static Status state(Incident incident) {
-        return incident.isOpen()
-                ? new Status(HealthLinks.tone(incident.level()), "Open")
-                : new Status(Tone.NEUTRAL, "Over");
+    static Tone tone(Incident incident) {
+        return incident.isOpen() ? HealthLinks.tone(incident.level()) : Tone.NEUTRAL;
     }
 
     static List<DetailList.Detail> details(Incident incident) {
-        String when = Formats.dateAndTime(incident.start())
-                + (incident.end() == null ? ", and still at " : " to ") + Formats.time(incident.lastSeen())
-                + " (" + Formats.duration(incident.length()) + ")";
+        String lasted = Formats.duration(incident.length())
+                + (incident.isOpen() ? " so far, as of " : ", until ")
+                + Formats.time(incident.lastSeen());
         return Stream.of(
-                        new DetailList.Detail("When", when),
+                        new DetailList.Detail("Began", Formats.dateAndTime(incident.start())),
+                        new DetailList.Detail("Lasted", lasted),
                         new DetailList.Detail(
                                 "Worst", Formats.label(incident.level()) + ", at " + Formats.time(incident.peakAt())),
                         new DetailList.Detail("Nodes", String.join(", ", incident.places(Health.Finding::nodes))),
@@ -148,22 +155,21 @@ final class IncidentsViewModel {
                         .filter(finding -> finding.kind().group() == group)
                         .limit(1))
                 .map(IncidentsViewModel::chart);
-        return Stream.concat(
-                        ofFindings,
-                        Stream.of(
-                                new Chart(Figure.CONNECTIONS, Figure.Split.NODE),
-                                new Chart(Figure.PRESENCE_DELAY, Figure.Split.NODE)))
+        return Stream.concat(ofFindings, Stream.of(new Chart(Figure.CONNECTIONS, Figure.Split.NODE), Chart.PUSH_DELAY))
                 .distinct()
                 .limit(2)
                 .toList();
     }
 
     private static Chart chart(Health.Finding finding) {
+        if (finding.kind() == FindingKind.LATE_PUSHES) {
+            return Chart.PUSH_DELAY;
+        }
         Figure figure = switch (finding.kind()) {
             case FLAPPING -> Figure.FLAPS;
             case HELLOS_REFUSED -> Figure.REFUSED_HELLOS;
             case HEARTBEATS_FAILED -> Figure.FAILED_HEARTBEATS;
-            case LATE_PUSHES -> Figure.PRESENCE_DELAY;
+
             case LOOP_STALLED -> Figure.LOOP_LAG;
             case USER_FLOODING -> Figure.RATE_LIMITED;
             case SHARD_SLOW, SHARD_DOWN, STORE_UNREACHABLE, STORE_RESTORED -> Figure.SHARD_LATENCY;

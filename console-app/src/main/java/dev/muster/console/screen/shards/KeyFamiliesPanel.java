@@ -1,6 +1,7 @@
 package dev.muster.console.screen.shards;
 
 import static java.time.Duration.ofMinutes;
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.console.data.Feed;
@@ -38,10 +39,15 @@ final class KeyFamiliesPanel extends VBox {
         return sample;
     }
 
+    /** With an empty address it samples nothing. */
     void show(String primary) {
         if (!primary.equals(address)) {
             address = primary;
-            sample.setQuery(() -> sharedFeeds.inspector().monitoring().keyFamilies(primary));
+            if (primary.isEmpty()) {
+                sample.clear();
+            } else {
+                sample.setQuery(() -> sharedFeeds.inspector().monitoring().keyFamilies(primary));
+            }
         }
         Optional<KeyFamilies> known = sample.value();
         List<KeyFamilies.Family> families = known.map(KeyFamilies::families).orElse(List.of());
@@ -62,6 +68,9 @@ final class KeyFamiliesPanel extends VBox {
     }
 
     private static String describe(KeyFamilies sample) {
+        if (sample.keys() == null) {
+            return requireNonNull(sample.problem());
+        }
         return sample.address() + ", estimated from " + Formats.count(sample.sampled()) + " of "
                 + Formats.count(sample.keys(), "key") + "."
                 + (sample.problem() == null ? "" : " These are numbers of keys, not sizes: " + sample.problem());

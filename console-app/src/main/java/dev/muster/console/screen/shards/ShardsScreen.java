@@ -12,11 +12,13 @@ import dev.muster.console.screen.shards.ShardsViewModel.ServerRow;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.Column;
 import dev.muster.console.widget.DataTable;
+import dev.muster.console.widget.SegmentedControl;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.ops.Figure;
 import dev.muster.core.ops.ShardsView.Figures;
 import dev.muster.core.ops.ShardsView.SlowCommand;
 import dev.muster.styles.Css;
+import dev.muster.styles.Icon;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -34,6 +36,9 @@ import org.jspecify.annotations.Nullable;
 public final class ShardsScreen implements Screen {
     private static final Set<String> REDIS_ONLY = Set.of("Memory", "Clients", "Channels", "Lag", "Latency");
 
+    private static final String SLOW_LOG = "Slow log";
+    private static final String KEYS = "Memory by keys";
+
     private final ScreenContext context;
     private final ShardsViewModel model;
     private final Label summary = Widgets.withId("shards-summary", Widgets.text("", Css.CAPTION));
@@ -44,6 +49,7 @@ public final class ShardsScreen implements Screen {
     private final DataTable<Map.Entry<String, SlowCommand>> slowLog;
     private final SlotBar slots;
     private final VBox root;
+    private boolean showsKeys;
 
     public ShardsScreen(ScreenContext context) {
         this.context = context;
@@ -77,14 +83,25 @@ public final class ShardsScreen implements Screen {
                                 176,
                                 entry -> Formats.dateAndTime(entry.getValue().at())),
                         Column.text("Server", 128, Map.Entry::getKey),
-                        Column.text("Command", 144, entry -> entry.getValue().command()),
+                        Column.text("Command", 168, entry -> entry.getValue().command()),
                         Column.figure("Took", 72, entry -> entry.getValue().took(), Formats::delay)));
         slots = new SlotBar(servers::select);
         servers.addTools(subject);
         history = context.history("shard-history", FigureGroup.of(Figure.SHARD_LATENCY))
                 .splitBy(Figure.Split.SHARD);
         families = new KeyFamiliesPanel(context.sharedFeeds());
-        Region details = Widgets.growing(Widgets.columns(List.of(34, 24, 42), history, families, slowLog));
+        SegmentedControl<String> detail =
+                new SegmentedControl<>(context.buttons(), Icon.SHARDS, List.of(SLOW_LOG, KEYS), name -> name);
+        Widgets.runNowAndOnChange(
+                () -> {
+                    showsKeys = detail.chosen().get().equals(KEYS);
+                    Widgets.setShown(families, showsKeys);
+                    Widgets.setShown(slowLog, !showsKeys);
+                    showChosen();
+                },
+                detail.chosen());
+        servers.addTools(detail);
+        Region details = Widgets.growing(Widgets.columns(List.of(9, 11), history, Widgets.vbox(families, slowLog)));
         MasterDetailPane split = Widgets.growing(new MasterDetailPane(Side.BOTTOM, servers, details, true));
         split.setDividerPosition(0.54);
         root = Widgets.vbox(
@@ -146,8 +163,10 @@ public final class ShardsScreen implements Screen {
                                 .filter(Objects::nonNull)
                                 .collect(joining(" ")))
                 .orElse("select one for its keys and its slow log"));
-        chosen.or(() -> model.rows().stream().findFirst())
-                .ifPresent(row -> families.show(row.shard().primary().address()));
+        families.show(chosen.or(() -> model.rows().stream().findFirst())
+                .filter(row -> showsKeys)
+                .map(row -> row.shard().primary().address())
+                .orElse(""));
         slowLog.show(model.slowLog(chosen), model.whyNoSlowLog(chosen));
     }
 

@@ -46,9 +46,10 @@ public final class TopScreen implements Screen {
         lists = new Feed<>(context.sharedFeeds().loop(), POLL_INTERVAL);
         lists.setQuery(() -> context.sharedFeeds().inspector().monitoring().top());
         ranked = List.of(
-                new RankedList(table(context, "top-flaps", "Flap", "Flaps"), TopLists::flaps, "Nobody has flapped."),
                 new RankedList(
-                        table(context, "top-traffic", "Send", "Frames"), TopLists::traffic, "Nobody stands out."),
+                        table(context, "top-flaps", "Flapping", "Flaps"), TopLists::flaps, "Nobody has flapped."),
+                new RankedList(
+                        table(context, "top-traffic", "Busiest", "Sent"), TopLists::traffic, "Nobody stands out."),
                 new RankedList(
                         table(context, "top-refusals", "Refused", "Refusals"),
                         TopLists::refusals,

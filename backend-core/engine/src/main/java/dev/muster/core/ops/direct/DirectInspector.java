@@ -47,7 +47,7 @@ public record DirectInspector(OpsStores opsStores, Loop loop, boolean onNode) im
 
     @Override
     public MonitoringQueries monitoring() {
-        return new DirectMonitoring(opsStores, onNode);
+        return new DirectMonitoring(opsStores, loop, onNode);
     }
 
     @Override

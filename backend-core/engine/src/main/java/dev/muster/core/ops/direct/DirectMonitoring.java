@@ -1,6 +1,8 @@
 package dev.muster.core.ops.direct;
 
+import dev.muster.core.fleet.Member;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.ops.Health;
 import dev.muster.core.ops.History;
 import dev.muster.core.ops.HistoryQuery;
@@ -17,7 +19,7 @@ import java.util.function.Function;
 import java.util.function.Supplier;
 
 /** Answers the monitoring queries from the nodes' reports, the Redis servers and the archive. */
-public record DirectMonitoring(OpsStores opsStores, boolean onNode) implements MonitoringQueries {
+public record DirectMonitoring(OpsStores opsStores, Loop loop, boolean onNode) implements MonitoringQueries {
     /** Everything from which health is judged. */
     public CompletableFuture<Evidence> evidence() {
         return Evidence.gather(
@@ -48,7 +50,14 @@ public record DirectMonitoring(OpsStores opsStores, boolean onNode) implements M
 
     @Override
     public CompletableFuture<KeyFamilies> keyFamilies(String address) {
-        return opsStores.shards().sampleKeys(address);
+        return opsStores
+                .registry()
+                .memberList()
+                .thenCompose(listed -> opsStores
+                        .shards()
+                        .sampleKeys(
+                                address,
+                                listed.members().stream().map(Member::id).toList()));
     }
 
     /**
@@ -63,6 +72,6 @@ public record DirectMonitoring(OpsStores opsStores, boolean onNode) implements M
     }
 
     private CompletableFuture<FleetReports> reports() {
-        return opsStores.ifSameDeployment(() -> FleetReports.read(opsStores.registry()));
+        return opsStores.ifSameDeployment(() -> FleetReports.read(opsStores.registry(), loop.background()));
     }
 }

@@ -23,16 +23,25 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.Executor;
 import org.jspecify.annotations.Nullable;
 
 /** The member list with each member's last report, and what they add up to. */
 record FleetReports(MemberList memberList, Map<NodeId, NodeReport> reports) {
     static CompletableFuture<FleetReports> read(Registry registry) {
-        return registry.memberList().thenCombine(registry.reports(), (memberList, texts) -> {
-            Map<NodeId, NodeReport> reports = new HashMap<>();
-            texts.forEach((node, text) -> reports.put(node, Json.read(text, NodeReport.class)));
-            return new FleetReports(memberList, reports);
-        });
+        return read(registry, Runnable::run);
+    }
+
+    static CompletableFuture<FleetReports> read(Registry registry, Executor parseOn) {
+        return registry.memberList()
+                .thenCombineAsync(
+                        registry.reports(),
+                        (memberList, texts) -> {
+                            Map<NodeId, NodeReport> reports = new HashMap<>();
+                            texts.forEach((node, text) -> reports.put(node, Json.read(text, NodeReport.class)));
+                            return new FleetReports(memberList, reports);
+                        },
+                        parseOn);
     }
 
     Optional<SharedSettings> terms() {

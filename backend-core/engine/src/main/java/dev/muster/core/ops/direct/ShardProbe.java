@@ -1,8 +1,8 @@
 package dev.muster.core.ops.direct;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.model.Refusal;
+import dev.muster.core.model.NodeId;
 import dev.muster.core.ops.KeyFamilies;
 import dev.muster.core.ops.ShardsView;
 import java.util.List;
@@ -15,9 +15,10 @@ public interface ShardProbe {
     /** A server that does not answer is listed without figures. Fails only if none answers. */
     CompletableFuture<ShardsView> probe();
 
-    /** Looks at a fixed number of one server's keys, whatever it holds. */
-    default CompletableFuture<KeyFamilies> sampleKeys(String address) {
-        return failedFuture(new Refusal(Refusal.Code.NOT_FOUND, "The memory store has no Redis keys to sample."));
+    /** Looks at these nodes' rosters on one server, and at a fixed number of its other keys, whatever it holds. */
+    default CompletableFuture<KeyFamilies> sampleKeys(String address, List<NodeId> nodes) {
+        return completedFuture(
+                new KeyFamilies(address, null, 0, List.of(), "The memory store has no Redis keys to sample."));
     }
 
     /** How many commands of any kind this process has sent them. Empty for a store in its own memory. */

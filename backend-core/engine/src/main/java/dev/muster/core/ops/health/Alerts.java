@@ -29,7 +29,7 @@ public final class Alerts {
     private static final RetryPolicy RETRY =
             RetryPolicy.doubling(ofSeconds(1), ofMinutes(1)).atMost(10);
 
-    /** {@code text} is the field that the incoming webhooks of Slack, Mattermost and Google Chat show. */
+    /** {@code text} is the field that Slack's incoming webhooks show. */
     record Alert(String text, Incident incident) {}
 
     private final Webhook.Receiver receiver;
@@ -61,7 +61,7 @@ public final class Alerts {
         }
     }
 
-    /** A client chooses its own name, which must not become a link or a mention. */
+    /** A client chooses its own name, which must not mention anyone or disguise a link. */
     static String asChatText(String text) {
         return text.replace("&", "&amp;")
                 .replace("<", "&lt;")

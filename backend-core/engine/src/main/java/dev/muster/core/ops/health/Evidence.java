@@ -3,6 +3,7 @@ package dev.muster.core.ops.health;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.ShardsView;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -20,19 +21,21 @@ public record Evidence(
     /** Fails only if the stores are not this deployment's, or hold none. */
     public static CompletableFuture<Evidence> gather(
             CompletableFuture<FleetEvidence> fleet, CompletableFuture<ShardsView> shards, boolean onNode) {
-        return fleet.handle((reports, fleetFailure) -> {
-                    if (fleetFailure != null
-                            && Futures.cause(fleetFailure) instanceof Refusal refusal
-                            && refusal.code() != Refusal.Code.FORBIDDEN) {
-                        throw refusal;
-                    }
-                    return shards.handle((servers, shardsFailure) ->
-                            new Evidence(reports, problem(fleetFailure), servers, problem(shardsFailure), onNode));
-                })
-                .thenCompose(both -> both);
+        return outcome(fleet).thenCombine(outcome(shards), (fleetFailure, shardsFailure) -> {
+            if (fleetFailure.orElse(null) instanceof Refusal refusal && refusal.code() != Refusal.Code.FORBIDDEN) {
+                throw refusal;
+            }
+            return new Evidence(
+                    fleetFailure.isEmpty() ? fleet.getNow(null) : null,
+                    fleetFailure.map(Futures::message).orElse(null),
+                    shardsFailure.isEmpty() ? shards.getNow(null) : null,
+                    shardsFailure.map(Futures::message).orElse(null),
+                    onNode);
+        });
     }
 
-    private static @Nullable String problem(@Nullable Throwable failure) {
-        return failure == null ? null : Futures.message(failure);
+    /** Completes with the read's failure, or with nothing if it succeeded. */
+    private static CompletableFuture<Optional<Throwable>> outcome(CompletableFuture<?> read) {
+        return read.handle((value, failure) -> Optional.ofNullable(failure).map(Futures::cause));
     }
 }

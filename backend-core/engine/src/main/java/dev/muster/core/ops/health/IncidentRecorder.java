@@ -39,6 +39,9 @@ public final class IncidentRecorder {
     /** How long a node that has just taken over waits to learn which incidents are open. */
     private static final Duration PATIENCE = ofSeconds(2);
 
+    /** Two nodes can both be the judge for a moment, so the one that stays looks for what the other left open. */
+    private static final Duration ADOPT_EVERY = ofSeconds(30);
+
     private final IncidentStore store;
     private final @Nullable Alerts alerts;
     private final Fences fences;
@@ -47,7 +50,7 @@ public final class IncidentRecorder {
     private final IncidentTracker tracker = new IncidentTracker();
     private final Map<String, Incident> unstored = new LinkedHashMap<>();
     private final SingleFlight<Void> write;
-    private boolean adopted;
+    private Instant adoptAgainAt = Instant.EPOCH;
 
     public IncidentRecorder(
             IncidentStore store, @Nullable Alerts alerts, Fences fences, Loop loop, Telemetry telemetry) {
@@ -59,9 +62,9 @@ public final class IncidentRecorder {
         write = new SingleFlight<>(loop, this::write, failures);
     }
 
-    /** Reads the open incidents, unless this node has been the judge without a break. It never fails. */
+    /** Reads the open incidents, unless this node has lately done so and been the judge ever since. It never fails. */
     CompletableFuture<Void> takeOver(Instant now) {
-        if (adopted) {
+        if (now.isBefore(adoptAgainAt)) {
             return Futures.done();
         }
         CompletableFuture<Void> read = loop.on(
@@ -72,19 +75,19 @@ public final class IncidentRecorder {
                                     .filter(incident -> !unstored.containsKey(incident.id()))
                                     .toList(),
                             now);
-                    adopted = true;
+                    adoptAgainAt = now.plus(ADOPT_EVERY);
                 });
         return loop.doneOrAfter(failures.tolerate(read), PATIENCE);
     }
 
     /** Another node may have judged since this one last did. */
     void interrupted() {
-        adopted = false;
+        adoptAgainAt = Instant.EPOCH;
     }
 
     /** Another node judges now. */
     void handOver() {
-        adopted = false;
+        interrupted();
         tracker.clear();
         writeIfOwed();
     }

@@ -2,6 +2,7 @@ package dev.muster.core.ops.health;
 
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.ops.FindingKind;
 import dev.muster.core.ops.Health;
@@ -87,20 +88,23 @@ final class IncidentTracker {
         List<Update> updates = new ArrayList<>();
         found.forEach(
                 (key, findings) -> seen(key, findings, evidence.fleet(), now).ifPresent(updates::add));
-        for (Map.Entry<String, Tracked> entry : List.copyOf(byKey.entrySet())) {
-            Tracked tracked = entry.getValue();
-            if (found.containsKey(entry.getKey())) {
-                continue;
-            } else if (tracked.written() == null) {
-                byKey.remove(entry.getKey());
-            } else if (evidence.fleet() == null || evidence.shards() == null) {
-                byKey.put(entry.getKey(), new Tracked(tracked.incident(), tracked.written(), now));
-            } else if (hasPassed(ENDS_AFTER, tracked.clearSince(), now)) {
-                updates.add(new Update(Change.ENDED, tracked.incident().ended()));
-                byKey.remove(entry.getKey());
-            }
-        }
+        List.copyOf(byKey.keySet()).stream()
+                .filter(key -> !found.containsKey(key))
+                .forEach(key -> notSeen(key, evidence, now).ifPresent(updates::add));
         return updates;
+    }
+
+    private Optional<Update> notSeen(String key, Evidence evidence, Instant now) {
+        Tracked tracked = requireNonNull(byKey.get(key));
+        if (tracked.written() == null) {
+            byKey.remove(key);
+        } else if (evidence.fleet() == null || evidence.shards() == null) {
+            byKey.put(key, new Tracked(tracked.incident(), tracked.written(), now));
+        } else if (hasPassed(ENDS_AFTER, tracked.clearSince(), now)) {
+            byKey.remove(key);
+            return Optional.of(new Update(Change.ENDED, tracked.incident().ended()));
+        }
+        return Optional.empty();
     }
 
     private Optional<Update> seen(

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Unavailable;
@@ -64,11 +65,11 @@ record RedisProbe(
     }
 
     @Override
-    public CompletableFuture<KeyFamilies> sampleKeys(String address) {
+    public CompletableFuture<KeyFamilies> sampleKeys(String address, List<NodeId> nodes) {
         return topology.servers().stream()
                 .filter(server -> server.address().equals(address))
                 .findFirst()
-                .map(server -> new KeySampler(keys, links, server).sample())
+                .map(server -> new KeySampler(keys, links, server).sample(nodes))
                 .orElseGet(() -> failedFuture(
                         new Refusal(Refusal.Code.NOT_FOUND, "The live store has no primary at " + address + ".")));
     }
