@@ -15,6 +15,7 @@ import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.text.Json;
 import java.io.IOException;
+import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,7 +37,7 @@ class MonitoringTest {
     @Test
     void commandRouteMetricsAndAlertAgree() throws IOException {
         List<String> posts = new CopyOnWriteArrayList<>();
-        HttpServer chat = HttpServer.create(new InetSocketAddress("127.0.0.1", 0), 0);
+        HttpServer chat = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
         chat.createContext("/", exchange -> {
             posts.add(exchange.getRequestHeaders().getFirst("webhook-signature") + " "
                     + new String(exchange.getRequestBody().readAllBytes(), UTF_8));

@@ -21,8 +21,9 @@ class AlertRulesTest {
 
     @Test
     void rulesNameOnlyMetricsThatExist() throws IOException {
-        List<String> served = new Telemetry()
-                .prometheus()
+        Telemetry judge = new Telemetry();
+        judge.setHealth(new Telemetry.HealthGauge(2, Map.of("flapping", "warning")));
+        List<String> served = judge.prometheus()
                 .get()
                 .lines()
                 .map(line -> line.replaceFirst("[ {].*", ""))
