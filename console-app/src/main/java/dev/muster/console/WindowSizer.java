@@ -65,6 +65,7 @@ final class WindowSizer {
     private void restoreSize() {
         if (!stage.isMaximized() && restored++ < MAX_RESTORES) {
             stage.sizeToScene();
+            stage.centerOnScreen();
         }
     }
 

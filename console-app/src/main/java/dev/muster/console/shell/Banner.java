@@ -62,7 +62,7 @@ final class Banner extends HBox {
                     stores.setText(
                             kind == OpenDeployment.Kind.DEMO
                                     ? "Simulated users on the real engine. Nothing is kept."
-                                    : "Live: " + view.liveStore() + " · Durable: "
+                                    : "Live store: " + view.liveStore() + " · Durable: "
                                             + requireNonNullElse(view.durableStore(), "not attached"));
                 }),
                 deploymentFeed.state());

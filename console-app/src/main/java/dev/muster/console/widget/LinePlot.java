@@ -28,6 +28,12 @@ final class LinePlot extends Pane {
     private static final Duration MIN_SPAN = ofSeconds(20);
 
     private static final double MIN_MARK_PIXELS = 2;
+    private static final double THIN_MARK_PIXELS = 6;
+    private static final double THIN_MARK_OPACITY = 0.4;
+
+    /** A long incident lies behind the very lines that explain it. */
+    private static final double WIDE_MARK_OPACITY = 0.11;
+
     private static final double LONE_POINT_PIXELS = 2;
 
     private final Rectangle clip = new Rectangle();
@@ -113,6 +119,7 @@ final class LinePlot extends Pane {
             double left = Math.max(
                     -1, Math.min(getWidth() - MIN_MARK_PIXELS, x(marks.get(i).from())));
             double right = Math.min(getWidth() + 1, x(marks.get(i).to()));
+            getChildren().get(i).setOpacity(right - left > THIN_MARK_PIXELS ? WIDE_MARK_OPACITY : THIN_MARK_OPACITY);
             getChildren()
                     .get(i)
                     .resizeRelocate(

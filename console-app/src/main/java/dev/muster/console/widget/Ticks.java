@@ -36,7 +36,10 @@ public final class Ticks {
 
     /** Returns round values from zero to the first that is at least {@code highest}, in at most so many steps. */
     static List<Double> values(double highest, ChartUnit unit, int maxSteps) {
-        double least = Math.max(highest > 0 && !unit.isWhole() ? 0.1 : 1, highest) / maxSteps;
+        if (highest <= 0) {
+            return List.of(0.0, 1.0);
+        }
+        double least = Math.max(0.1, highest) / maxSteps;
         double base = unit == ChartUnit.BYTES ? 2 : 10;
         double power = Math.pow(base, Math.floor(Math.log(least) / Math.log(base)));
         double round = (unit == ChartUnit.BYTES ? DoubleStream.of(1, 2) : DoubleStream.of(1, 2, 5, 10))

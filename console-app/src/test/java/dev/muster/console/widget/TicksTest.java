@@ -24,7 +24,7 @@ class TicksTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            0         | COUNT        | 0, 1
+            0         | PER_SECOND   | 0/s, 1/s
             3         | PER_STEP     | 0, 1, 2, 3
             19313     | COUNT        | 0, 5K, 10K, 15K, 20K
             0.3       | PER_SECOND   | 0/s, 0.1/s, 0.2/s, 0.3/s

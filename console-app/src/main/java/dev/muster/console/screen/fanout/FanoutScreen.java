@@ -63,7 +63,7 @@ public final class FanoutScreen implements Screen {
                 context.buttons(),
                 Fanout.Channel::thread,
                 List.of(
-                        Column.text("Group", 264, channel -> channel.thread().value()),
+                        Column.text("Group", 136, channel -> channel.thread().value()),
                         Column.figure("Members", 88, Fanout.Channel::members, Formats::count),
                         Column.figure("Messages/s", 96, Fanout.Channel::messagesPerSecond, Formats::rate)));
         root = Widgets.vbox(

@@ -138,10 +138,10 @@ final class TimelineViewModel {
     }
 
     Status freshness() {
-        return Status.of(
+        return sharedFeeds.checked(Status.of(
                 inRange.feed().state().get(),
                 known -> Optional.of("the oldest part of this range is left out")
-                        .filter(any -> Boolean.TRUE.equals(known.truncated())));
+                        .filter(any -> Boolean.TRUE.equals(known.truncated()))));
     }
 
     private Stream<Event> harmful() {
