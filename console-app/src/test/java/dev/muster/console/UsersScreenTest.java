@@ -165,6 +165,7 @@ class UsersScreenTest {
         console.robot.push(KeyCode.ENTER);
         console.awaitText("#moment-answer", earlier + ":00 JST: Not connected");
 
+        console.awaitText("#verdict", "JST unless it is heard from");
         console.click("#show-threads");
         console.awaitText("#delivery", "not pushed: cy was not connected");
         console.awaitText("#delivery-facts", "1 of 1", "by di", "No node has threads.webhook set");

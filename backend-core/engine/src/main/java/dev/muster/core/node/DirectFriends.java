@@ -39,8 +39,8 @@ public final class DirectFriends implements FriendImport.Target {
         Telemetry unread = new Telemetry();
         TypedBus bus = new TypedBus(parts.add(stores.live().openBus()), loop, unread);
         Fences fences = Wiring.fences(stores, bus, loop, loop.clock(), unread);
-        SearchIndexer indexer =
-                new SearchIndexer(stores.durable().searchIndex(), directory, fences, loop.clock(), loop, unread);
+        SearchIndexer indexer = new SearchIndexer(
+                stores.durable().searchIndex(), directory, fences, Futures::done, loop.clock(), loop, unread);
         people = new People(
                 directory, stores.durable().blocks(), indexer, fences, bus, loop, unread, settings.maxFriends());
         parts.add(() -> Futures.isDoneWithin(loop.call(indexer::flush), INDEXED_WITHIN));

@@ -2,23 +2,28 @@ package dev.muster.core.node;
 
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.people.SearchBackfill;
+import dev.muster.core.people.SearchIndex;
 import dev.muster.core.people.SearchIndexer;
 import dev.muster.core.presence.SessionHistory;
+import dev.muster.core.presence.SessionStore;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.threads.NotificationLog;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
 
 /** What a node writes only so that operators can look it up: the search index, sessions, and the webhook's outcomes. */
@@ -35,13 +40,21 @@ final class Lookups {
     private final Clock clock;
     private final Loop loop;
     private final FailureCounter failedExpiries;
+    private boolean besideOlderNodes;
 
     Lookups(Stores stores, Fences fences, Membership membership, Settings settings, Loop loop, Telemetry telemetry) {
         this.loop = loop;
         durable = stores.durable();
         clock = membership.clock();
         failedExpiries = telemetry.failures(BackgroundWork.HISTORY_EXPIRY);
-        indexer = new SearchIndexer(durable.searchIndex(), durable.directory(), fences, clock, loop, telemetry);
+        indexer = new SearchIndexer(
+                durable.searchIndex(),
+                durable.directory(),
+                fences,
+                membership.scheduler()::lull,
+                clock,
+                loop,
+                telemetry);
         backfill = new SearchBackfill(
                 durable.searchIndex(),
                 indexer,
@@ -59,16 +72,43 @@ final class Lookups {
         loop.every(EXPIRE_EVERY, () -> {
             failedExpiries.watch(durable.sessions().expire(clock.now()));
             failedExpiries.watch(durable.notifications().expire(clock.now()));
+            Futures.detach(raiseHorizon());
         });
+        Futures.detach(raiseHorizon());
     }
 
     void membersUpdated(MemberList memberList) {
-        backfill.setEveryNodeIndexes(memberList.allHave(Capability.SEARCH_INDEX));
+        boolean older = !memberList.allHave(Capability.SEARCH_INDEX);
+        backfill.setEveryNodeIndexes(!older);
+        if (besideOlderNodes && !older) {
+            Futures.detach(raiseHorizon());
+        }
+        besideOlderNodes = older;
     }
 
     /** Gives the index a moment to take the users who are waiting. */
     CompletableFuture<Void> stop() {
         backfill.stop();
-        return loop.doneOrAfter(indexer.flush(), LAST_WRITES_WITHIN);
+        return loop.doneOrAfter(CompletableFuture.allOf(indexer.flush(), raiseHorizon()), LAST_WRITES_WITHIN);
+    }
+
+    /**
+     * Says how far back this node's sessions go, which with history off is not at all. So after history is turned on or
+     * lengthened, the time before does not read as "not connected". The first release keeps no sessions and no horizon:
+     * users who were seen before there was one were seen by that.
+     */
+    private CompletableFuture<Void> raiseHorizon() {
+        SessionStore store = durable.sessions();
+        Instant now = clock.now();
+        boolean older = besideOlderNodes;
+        return failedExpiries.tolerate(store.horizon()
+                .thenCompose(known -> known.isPresent() || older ? completedFuture(older) : hasSeenAnybody())
+                .thenCompose(unrecorded -> store.raiseHorizon(unrecorded ? now : now.minus(sessions.keptFor()))));
+    }
+
+    private CompletableFuture<Boolean> hasSeenAnybody() {
+        return durable.searchIndex()
+                .usersIn(SearchIndex.Source.LAST_SEEN, SearchIndex.START, 1)
+                .thenApply(first -> !first.items().isEmpty());
     }
 }

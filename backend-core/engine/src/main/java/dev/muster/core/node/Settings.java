@@ -157,7 +157,8 @@ public final class Settings {
                 gateway.connections(),
                 riders.zone(),
                 history,
-                webhookAddress("threads.webhook").isPresent());
+                webhookAddress("threads.webhook").isPresent(),
+                threads.channelAbove());
     }
 
     public int maxFriends() {

@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param more whether there were too many, so that those which began first are left out
  * @param history how long the nodes keep sessions; zero if none does
- * @param knownFrom since when a gap between sessions means that the user was not connected; null if it never does,
+ * @param knownFrom since when a gap between sessions means that the user was not connected, which is no earlier than history was turned on; null if it never does,
  *     because some node keeps no sessions or the live store could not be read
  * @param at when it was read, by the deployment's clock
  */

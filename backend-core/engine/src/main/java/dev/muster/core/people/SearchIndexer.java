@@ -22,6 +22,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 
 /**
  * Keeps the {@link SearchIndex} up with the users that this node meets. Telling it of a user costs a look-up in a map.
@@ -37,6 +38,7 @@ public final class SearchIndexer {
     private final SearchIndex index;
     private final Directory directory;
     private final Fences fences;
+    private final Supplier<CompletableFuture<Void>> lull;
     private final Clock clock;
     private final Loop loop;
     private final Telemetry telemetry;
@@ -54,11 +56,19 @@ public final class SearchIndexer {
     private boolean backfillOwed;
     private boolean hurrying;
 
+    /** Each batch waits for {@code lull}, so that it yields to clients whose work is late. */
     public SearchIndexer(
-            SearchIndex index, Directory directory, Fences fences, Clock clock, Loop loop, Telemetry telemetry) {
+            SearchIndex index,
+            Directory directory,
+            Fences fences,
+            Supplier<CompletableFuture<Void>> lull,
+            Clock clock,
+            Loop loop,
+            Telemetry telemetry) {
         this.index = index;
         this.directory = directory;
         this.fences = fences;
+        this.lull = lull;
         this.clock = clock;
         this.loop = loop;
         this.telemetry = telemetry;
@@ -95,9 +105,10 @@ public final class SearchIndexer {
     /** Indexes users who were known at a time, through any outage. One whom the store rejects is counted and left. */
     CompletableFuture<Void> indexAll(Map<UserId, Instant> users) {
         FailureCounter failures = telemetry.failures(BackgroundWork.SEARCH_UPKEEP);
-        return Futures.every(users.entrySet().stream()
-                .map(user -> failures.tolerate(retries.run(() -> update(user.getKey(), user.getValue()))))
-                .toList());
+        return loop.on(lull.get())
+                .thenCompose(quiet -> Futures.every(users.entrySet().stream()
+                        .map(user -> failures.tolerate(retries.run(() -> update(user.getKey(), user.getValue()))))
+                        .toList()));
     }
 
     private boolean isNoted(UserId user) {

@@ -4,6 +4,7 @@ import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** The durable store's ended sessions. Every write is safe to repeat. */
@@ -18,6 +19,12 @@ public interface SessionStore {
 
     /** Deletes what has expired, in a store that does not do so by itself. */
     CompletableFuture<Void> expire(Instant now);
+
+    /** Records that sessions which ended before a time may be missing. The latest such time is kept. */
+    CompletableFuture<Void> raiseHorizon(Instant time);
+
+    /** Empty until it has been raised. */
+    CompletableFuture<Optional<Instant>> horizon();
 
     UserDataSite userData();
 }

@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param history {@code presence.history}; null from a node of the first release, which keeps none
  * @param webhook whether {@code threads.webhook} is set; null from such a node
+ * @param channelAbove {@code threads.channel-above}; null from such a node
  */
 @SchemaName("Terms")
 public record SharedSettings(
@@ -25,7 +26,8 @@ public record SharedSettings(
         int connections,
         ZoneId zone,
         @Nullable Duration history,
-        @Nullable Boolean webhook) {
+        @Nullable Boolean webhook,
+        @Nullable Integer channelAbove) {
     public Grid grid() {
         return Grid.forRadius(radiusMeters);
     }

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.auth.Role;
+import dev.muster.core.node.Node;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
@@ -120,6 +121,21 @@ class LookupCommandsTest {
                                 .at("/matches/0/user")
                                 .asText()))
                 .containsExactly("ada", "bo", "rider");
+    }
+
+    @Test
+    void timeBeforeHistoryWasTurnedOnIsNotKnown() {
+        Instant whileOff;
+        try (Node off = deployment.startNode("off")) {
+            TestDeployment.Host.of(off).connect("ada", "phone");
+            whileOff = Instant.now();
+        }
+        TestDeployment.Host on = deployment.set("presence.history", "7d").start("on");
+
+        assertThat(byUrl(on, "user", "ada", "--at", whileOff.toString()).out())
+                .contains("Not known: sessions go back only");
+        assertThat(byUrl(on, "user", "ada", "--at", Instant.now().toString()).out())
+                .contains("Not connected");
     }
 
     @Test

@@ -12,12 +12,17 @@ import com.nimbusds.jose.JWSHeader;
 import com.nimbusds.jose.crypto.MACSigner;
 import com.nimbusds.jwt.JWTClaimsSet;
 import com.nimbusds.jwt.SignedJWT;
+import dev.muster.core.archive.Archive;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Attachment;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.repair.sweep.SweepPlan;
+import dev.muster.core.store.DurableStore;
+import dev.muster.core.store.cassandra.CassandraStore;
+import dev.muster.core.store.sqlite.SqliteStore;
+import dev.muster.core.telemetry.Harm;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
@@ -120,6 +125,7 @@ class ErasureSearchTest {
         two.service()
                 .send("PUT", "/v1/users/stranger/sharing", "{'enabled':true,'overrides':%s}", Map.of(USER, "none"));
         await().until(() -> friend.nearby().containsKey(USER) && phone.nearby().containsKey("friend"));
+        sampleInAnIncident(durable);
         Attachment attachment = deployment.attach();
         Operator operator = attachment.operator(new Author("sre", "Asked by " + USER + "."));
         operator.note("Unlock").join();
@@ -167,6 +173,30 @@ class ErasureSearchTest {
         assertThat(erase.out() + inRedis() + inDurable(durable))
                 .doesNotContain(MARK)
                 .contains("friend", erase.json().get("digest").asText());
+    }
+
+    /** A real incident takes longer to open than this test should. */
+    private void sampleInAnIncident(String durable) {
+        Instant then = Instant.now().minusSeconds(600);
+        Health.Finding finding = Health.Finding.of(FindingKind.values()[0], Health.Severity.WARNING, 1, "Lost.");
+        Incident incident = new Incident(
+                "i1",
+                finding.level(),
+                then,
+                then,
+                then,
+                then,
+                "Lost.",
+                "Wait.",
+                List.of(finding),
+                List.of(new Incident.HurtUser(new UserId(USER), Harm.CONNECTION_LOST, "one")));
+        try (DurableStore store = durable.equals("SQLite")
+                ? SqliteStore.open(deployment.data())
+                : CassandraStore.open(LocalCassandra.shared().options(deployment.setting("cassandra.keyspace")))) {
+            store.archive()
+                    .put(Archive.Series.INCIDENTS, Archive.Entry.of(then, incident.id(), incident))
+                    .join();
+        }
     }
 
     private String inRedis() {

@@ -140,7 +140,7 @@ class SessionHistoryTest {
         assertThat(world.durable.sessions().userData().count().apply(ADA).join())
                 .isZero();
         assertThat(at(during).connected()).isNull();
-        assertThat(at(during).text()).contains("kept for only 60 min");
+        assertThat(at(during).text()).contains("go back only 60 min");
     }
 
     @Test
@@ -161,6 +161,22 @@ class SessionHistoryTest {
         assertThat(one.engine().telemetry().total(Count.SESSIONS_SAVED)).isOne();
         assertThat(stored()).isEmpty();
         assertThat(world.durable.searchIndex().termsOf(ADA).join()).isEmpty();
+    }
+
+    @Test
+    void usersWhoWereSeenBeforeAnyNodeKeptSessionsMakeThatTimeUnknown() {
+        world = new World(Map.of("presence.history", "1h"));
+        Instant seen = now();
+        world.durable
+                .lastSeen()
+                .save(ADA, new LastSeenStore.LastSeen(new Activity(seen, new DeviceId("phone")), 1))
+                .join();
+        world.pass(ofMinutes(5));
+        two = world.start("two");
+        world.pass(ofMinutes(2));
+
+        assertThat(at(seen).connected()).isNull();
+        assertThat(at(now().minusSeconds(60)).connected()).isFalse();
     }
 
     @Test

@@ -28,7 +28,8 @@ import org.junit.jupiter.api.Test;
  */
 class TranscriptTest {
     @AutoClose
-    private final TestDeployment deployment = new TestDeployment().set("nearby.history", "1d");
+    private final TestDeployment deployment =
+            new TestDeployment().set("nearby.history", "1d").set("presence.history", "1d");
 
     private final Node node = deployment.startNode("one");
     private final JsonNode document =

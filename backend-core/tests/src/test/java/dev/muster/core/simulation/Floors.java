@@ -28,6 +28,7 @@ final class Floors {
             entry("A privacy change holds within a second", 25),
             entry("A revision changes only with the state", 55),
             entry("An overloaded node completes what it can, and sheds the rest", 25),
+            entry("Every session is recorded", 60),
             entry("Last seen is no earlier than the last sign of life", 45),
             entry("No acknowledged ping is lost", 80),
             entry("Nobody blinks out", 10),
@@ -67,7 +68,8 @@ final class Floors {
             "Only members are pushed a message",
             "Only members send",
             "The pushes add up to the pull",
-            "With history off, no position is durable");
+            "With history off, no position is durable",
+            "With history off, no session is durable");
 
     private Floors() {}
 

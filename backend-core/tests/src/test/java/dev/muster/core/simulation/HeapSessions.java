@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /** The {@link HeapStore}'s ended sessions. */
@@ -22,6 +23,7 @@ final class HeapSessions implements SessionStore {
     private record Kept(PastSession session, Instant expires) {}
 
     private final Map<Key, Kept> rows = new LinkedHashMap<>();
+    private Instant horizon;
 
     @Override
     public CompletableFuture<Void> add(UserId user, PastSession session, Instant expires, Instant now) {
@@ -48,6 +50,17 @@ final class HeapSessions implements SessionStore {
     public CompletableFuture<Void> expire(Instant now) {
         rows.values().removeIf(kept -> !kept.expires().isAfter(now));
         return Futures.done();
+    }
+
+    @Override
+    public CompletableFuture<Void> raiseHorizon(Instant time) {
+        horizon = horizon == null || time.isAfter(horizon) ? time : horizon;
+        return Futures.done();
+    }
+
+    @Override
+    public CompletableFuture<Optional<Instant>> horizon() {
+        return completedFuture(Optional.ofNullable(horizon));
     }
 
     @Override

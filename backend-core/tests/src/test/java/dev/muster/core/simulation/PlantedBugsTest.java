@@ -21,6 +21,8 @@ import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.presence.Account;
 import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.PastSession;
+import dev.muster.core.presence.SessionStore;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.text.Json;
 import java.time.Duration;
@@ -143,6 +145,23 @@ class PlantedBugsTest {
                                 ((Instant) arguments[1]).plusSeconds(1),
                                 (Cause) arguments[2],
                                 (Boolean) arguments[3])));
+    }
+
+    @Test
+    void reaperThatRecordsNoSessionGetsCaught() {
+        assertCaught(
+                "Every session is recorded",
+                with(
+                        SessionStore.class,
+                        "add",
+                        (sessions, arguments) ->
+                                ((PastSession) arguments[1]).cause().isEstimate()
+                                        ? Futures.done()
+                                        : sessions.add(
+                                                (UserId) arguments[0],
+                                                (PastSession) arguments[1],
+                                                (Instant) arguments[2],
+                                                (Instant) arguments[3])));
     }
 
     @Test

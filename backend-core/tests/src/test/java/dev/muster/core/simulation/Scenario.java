@@ -82,6 +82,7 @@ final class Scenario {
     private final AvailabilityReferee availability;
     private final PositionReferee positions;
     private final MessageReferee messages;
+    private final SessionReferee sessions;
     private final List<String> violations = new ArrayList<>();
     private final List<Supplier<String>> story = new ArrayList<>();
     private boolean inFaultPhase = true;
@@ -91,6 +92,7 @@ final class Scenario {
         Map<String, String> settings = new HashMap<>(SETTINGS);
         boolean historyAllowed = seed % 2 == 0;
         settings.put("nearby.history", historyAllowed ? "1h" : "0s");
+        settings.put("presence.history", historyAllowed ? "1h" : "0s");
         settings.putAll(seed % 3 == 0 ? SHORT_INTERVAL_AND_HOT_CELLS : Map.of("nearby.interval", "90s"));
         settings.put("threads.channel-above", "3");
         settings.putAll(moreSettings);
@@ -114,6 +116,7 @@ final class Scenario {
         privacy = new PrivacyReferee(this);
         positions = new PositionReferee(this, historyAllowed);
         messages = new MessageReferee(this);
+        sessions = new SessionReferee(this, historyAllowed);
         pushes = new PushReferee(this);
         blinks = new BlinkReferee(this);
         availability = new AvailabilityReferee(this);
@@ -164,6 +167,7 @@ final class Scenario {
         world.pass(RECOVERY_MARGIN.plus(LONGEST_CAP));
         judgingTheEnd = true;
         new LastSeenReferee(this).check();
+        sessions.check();
         finalState.checkWhatIsLeft();
         return violations;
     }

@@ -19,6 +19,7 @@ import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.Activity;
 import dev.muster.core.presence.DeviceEvent;
 import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.OpenSession;
 import dev.muster.core.presence.SettleResult;
 import dev.muster.core.text.Digests;
 import java.time.Instant;
@@ -26,6 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.LongFunction;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
@@ -178,6 +180,25 @@ class LeaseStoreContractTest extends LiveContract {
         assertThat(inspect().stored()).isEqualTo(State.ONLINE);
         assertThat(inspect().device(PHONE))
                 .contains(new AccountSnapshot.Device(PHONE, true, State.OFFLINE, null, null, NODE, List.of()));
+    }
+
+    @Test
+    void deviceKeepsItsLastTwoSessionsUntilItIsUnlisted() {
+        List<LeaseStore.Claim> claims = LongStream.rangeClosed(1, 3)
+                .mapToObj(number -> new Route(NODE, number))
+                .map(route -> new LeaseStore.Claim(
+                        USER, PHONE, route, new OpenSession(route, LONG, "ios/" + route.connection())))
+                .toList();
+        claims.forEach(claim -> hold(claim, State.ONLINE, LONG));
+        hold(claims.get(2), State.AWAY, LONG);
+        assertThat(inspect().devices().get(0).sessions())
+                .containsExactly(claims.get(2).session(), claims.get(1).session());
+
+        store.leases()
+                .release(claims.get(2), Instant.now(), Cause.CLOSED, false)
+                .join();
+        hold(phone, State.ONLINE, LONG);
+        assertThat(inspect().devices().get(0).sessions()).isEmpty();
     }
 
     @Test

@@ -64,6 +64,14 @@ class SessionStoreContractTest extends DurableContract {
     }
 
     @Test
+    void horizonNeverMovesBack() {
+        Stream.of(start, now, start)
+                .forEach(time -> store.sessions().raiseHorizon(time).join());
+
+        assertThat(store.sessions().horizon().join()).contains(now);
+    }
+
+    @Test
     void latestOutcomeOfTheWebhookIsKeptUntilItExpiresOrIsErased() {
         NotificationStore outcomes = store.notifications();
         ThreadId thread = new ThreadId("t");

@@ -122,7 +122,10 @@ final class SessionsViewModel {
         }
         return found.more()
                 ? new Status(Tone.WARNING, "Partial: only the latest sessions are shown. Choose a shorter range.")
-                : new Status(Tone.NEUTRAL, "Kept for " + Formats.duration(found.history()) + " (presence.history)");
+                : new Status(
+                        Tone.NEUTRAL,
+                        "Known since " + Formats.dateAndTime(found.knownFrom()) + ", and kept for "
+                                + Formats.duration(found.history()));
     }
 
     /** Empty until a moment has been asked about. */

@@ -39,7 +39,7 @@ final class UserSearchBox {
         matches = new MatchFeed(context.sharedFeeds(), LISTED);
         table = new DataTable<>(
                 TABLE,
-                "Users and riders",
+                "Matches",
                 context.buttons(),
                 UserMatches.Match::user,
                 List.of(

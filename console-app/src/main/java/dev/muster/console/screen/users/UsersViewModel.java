@@ -1,5 +1,6 @@
 package dev.muster.console.screen.users;
 
+import static java.time.Duration.ofDays;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.stream.Collectors.joining;
@@ -20,16 +21,26 @@ import dev.muster.core.ops.UserReport;
 import dev.muster.core.ops.Verdict;
 import dev.muster.core.repair.Finding;
 import dev.muster.styles.Tone;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalTime;
+import java.time.ZoneOffset;
+import java.time.format.DateTimeFormatter;
+import java.time.format.ResolverStyle;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The report on one user, read again every second. It holds no coordinates. */
 final class UsersViewModel {
     private static final int SUGGESTIONS = 6;
+    private static final Pattern UTC_TIME =
+            Pattern.compile("(?<= at | since )(?:(\\d{4}-\\d\\d-\\d\\d) )?((?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d) UTC");
 
     private final SharedFeeds sharedFeeds;
     private final Feed<UserReport> report;
@@ -217,8 +228,23 @@ final class UsersViewModel {
     }
 
     private static String sentence(UserReport found) {
-        return found.verdict().text()
+        String text = found.verdict().text()
                 + (found.next() == null ? "" : " " + found.next().text());
+        return UTC_TIME.matcher(text).replaceAll(time -> inChosenZone(time.group(1), time.group(2), found.at()));
+    }
+
+    /** The engine leaves out the date only within 12 hours of the report. */
+    private static String inChosenZone(@Nullable String date, String time, Instant near) {
+        if (date != null) {
+            return Formats.dateAndTime(
+                    LocalDate.parse(date, DateTimeFormatter.ISO_LOCAL_DATE.withResolverStyle(ResolverStyle.LENIENT))
+                            .atTime(LocalTime.parse(time))
+                            .toInstant(ZoneOffset.UTC));
+        }
+        Instant sameDay =
+                near.atZone(ZoneOffset.UTC).with(LocalTime.parse(time)).toInstant();
+        return Formats.time(
+                sameDay.plus(ofDays(Math.round(Duration.between(sameDay, near).toHours() / 24.0))));
     }
 
     private static String listed(UserReport found, List<String> names, String none) {

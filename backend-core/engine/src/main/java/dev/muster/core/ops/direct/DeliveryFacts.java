@@ -29,6 +29,7 @@ record DeliveryFacts(
         Instant sentAt,
         @Nullable UserId from,
         boolean direct,
+        int members,
         ThreadInfo.@Nullable ThreadMember member,
         @Nullable Long position,
         UserMoment moment,
@@ -87,7 +88,7 @@ record DeliveryFacts(
                         + requireNonNull(member).joinedAfter() + ", so it does not count as unread.";
             case CONNECTED ->
                 "Unread. " + user + " was connected when it was sent, so a push was due"
-                        + (direct ? "" : ", unless this is a large group that the device was not following")
+                        + (fleet.mayBeALargeGroup(members) ? ", if the device was following this large group" : "")
                         + ". Whether the app got it is not known, because a push has no receipt.";
             case OFFLINE ->
                 "Unread, and not pushed: " + user
@@ -126,12 +127,11 @@ record DeliveryFacts(
             return unrecorded(WebhookOutcome.NOT_SET, "No node has threads.webhook set.");
         } else if (outcome == Outcome.OWN) {
             return unrecorded(WebhookOutcome.NOT_CALLED, "Not called: a sender is not notified.");
-        } else if (sentAt.isBefore(fleet.now().minus(fleet.shortestHistory()))
-                || fleet.shortestHistory().isZero()) {
+        } else if (moment.connected() == null) {
             return unrecorded(WebhookOutcome.UNKNOWN, "Not known: its outcomes are kept only for presence.history.");
         } else if (member == null || outcome == Outcome.BEFORE_JOINING) {
             return unrecorded(WebhookOutcome.NOT_CALLED, "No call is recorded. Only members are notified.");
-        } else if (Boolean.TRUE.equals(moment.connected())) {
+        } else if (moment.connected()) {
             return unrecorded(WebhookOutcome.NOT_CALLED, "Not called: it is only for members who are offline.");
         } else if (member.muted()) {
             return unrecorded(WebhookOutcome.NOT_CALLED, "No call is recorded, and the thread is muted.");

@@ -59,6 +59,7 @@ record DeliveryReader(OpsStores opsStores, FleetSettings fleet) {
                                 message.at(),
                                 from,
                                 info.direct(),
+                                info.members().size(),
                                 info.members().get(user),
                                 positions.join().get(thread),
                                 moment.join(),

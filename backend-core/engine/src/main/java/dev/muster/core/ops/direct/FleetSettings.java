@@ -1,5 +1,7 @@
 package dev.muster.core.ops.direct;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.report.NodeReport;
@@ -45,6 +47,10 @@ record FleetSettings(Instant now, @Nullable MemberList memberList, List<SharedSe
         return memberList != null
                 && !memberList.living().isEmpty()
                 && nodes.stream().allMatch(node -> Boolean.FALSE.equals(node.webhook()));
+    }
+
+    boolean mayBeALargeGroup(int members) {
+        return nodes.stream().anyMatch(node -> members > requireNonNullElse(node.channelAbove(), 2));
     }
 
     private List<Duration> histories() {

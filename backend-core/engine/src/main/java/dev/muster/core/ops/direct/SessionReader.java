@@ -24,6 +24,7 @@ import dev.muster.core.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +47,7 @@ record SessionReader(OpsStores opsStores, FleetSettings fleet) {
         SessionStore store = opsStores.requireDurable().sessions();
         return OpsStores.unlessUnavailable(opsStores.leases().inspect(user, Set.of()))
                 .thenCompose(account -> store.read(user, from, to, MAX_SESSIONS + 1, fleet.now())
-                        .thenApply(past -> join(account, past, from, to)));
+                        .thenCombine(store.horizon(), (past, horizon) -> join(account, past, horizon, from, to)));
     }
 
     CompletableFuture<UserMoment> moment(UserId user, Instant time) {
@@ -72,9 +73,10 @@ record SessionReader(OpsStores opsStores, FleetSettings fleet) {
 
     private String whyUnknown(UserSessions found) {
         if (found.knownFrom() != null) {
-            return "sessions are kept for only " + Durations.words(fleet.shortestHistory()) + " (presence.history).";
+            return "sessions go back only " + Durations.words(Duration.between(found.knownFrom(), found.at()))
+                    + ". presence.history keeps them for " + Durations.words(fleet.shortestHistory()) + ".";
         } else if (fleet.memberList() == null || !fleet.shortestHistory().isZero()) {
-            return "no ended session covers that moment, and the live store, which has the open ones, is unreachable.";
+            return "no ended session covers that moment, and the open ones could not be read.";
         }
         return found.history().isZero()
                 ? "sessions are not kept. Set presence.history on the nodes, for example to 7d."
@@ -85,7 +87,12 @@ record SessionReader(OpsStores opsStores, FleetSettings fleet) {
         return new UserMoment(time, null, List.of(), List.of(), "Not known: " + why);
     }
 
-    private UserSessions join(Optional<AccountSnapshot> live, List<PastSession> past, Instant from, Instant to) {
+    private UserSessions join(
+            Optional<AccountSnapshot> live,
+            List<PastSession> past,
+            Optional<Instant> horizon,
+            Instant from,
+            Instant to) {
         Map<Key, Session> all = new HashMap<>();
         past.stream()
                 .limit(MAX_SESSIONS)
@@ -111,7 +118,9 @@ record SessionReader(OpsStores opsStores, FleetSettings fleet) {
                         .toList(),
                 past.size() > MAX_SESSIONS,
                 fleet.longestHistory(),
-                whole ? fleet.now().minus(fleet.shortestHistory()) : null,
+                horizon.filter(any -> whole)
+                        .map(time -> Collections.max(List.of(time, fleet.now().minus(fleet.shortestHistory()))))
+                        .orElse(null),
                 fleet.now());
     }
 

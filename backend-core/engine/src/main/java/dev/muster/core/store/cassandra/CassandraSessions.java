@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.datastax.oss.driver.api.core.cql.Row;
 import dev.muster.core.erasure.UserDataSite;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.SessionEnd;
@@ -13,6 +14,7 @@ import dev.muster.core.presence.SessionStore;
 import dev.muster.core.store.AddedTables;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 /**
@@ -71,6 +73,22 @@ record CassandraSessions(Cql cql, AddedTables additions) implements SessionStore
     @Override
     public CompletableFuture<Void> expire(Instant now) {
         return Futures.done();
+    }
+
+    @Override
+    public CompletableFuture<Void> raiseHorizon(Instant time) {
+        return cql.run(
+                        "INSERT INTO session_horizon (only_row, at) VALUES (1, ?) USING TIMESTAMP ?",
+                        time,
+                        Clock.micros(time))
+                .thenRun(() -> {});
+    }
+
+    @Override
+    public CompletableFuture<Optional<Instant>> horizon() {
+        return additions.orElse(
+                Optional.empty(),
+                () -> cql.first("SELECT at FROM session_horizon WHERE only_row = 1", row -> Cql.time(row, 0)));
     }
 
     @Override

@@ -9,6 +9,7 @@ import dev.muster.core.presence.SessionStore;
 import dev.muster.core.store.AddedTables;
 import java.time.Instant;
 import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
 record SqliteSessions(SqliteWorker reader, SqliteWorker writer, AddedTables additions) implements SessionStore {
@@ -56,6 +57,21 @@ record SqliteSessions(SqliteWorker reader, SqliteWorker writer, AddedTables addi
     @Override
     public CompletableFuture<Void> expire(Instant now) {
         return writer.run(sql -> sql.update("DELETE FROM sessions WHERE expires <= ?", now.toEpochMilli()));
+    }
+
+    @Override
+    public CompletableFuture<Void> raiseHorizon(Instant time) {
+        return writer.run(sql -> sql.update(
+                "INSERT INTO session_horizon VALUES (1, ?1) ON CONFLICT DO UPDATE SET at = max(at, ?1)",
+                time.toEpochMilli()));
+    }
+
+    @Override
+    public CompletableFuture<Optional<Instant>> horizon() {
+        return additions.orElse(
+                Optional.empty(),
+                () -> reader.submit(sql ->
+                        sql.first("SELECT at FROM session_horizon", row -> Instant.ofEpochMilli(row.getLong(1)))));
     }
 
     @Override

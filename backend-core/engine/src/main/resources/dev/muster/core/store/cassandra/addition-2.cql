@@ -11,6 +11,8 @@ CREATE TABLE IF NOT EXISTS sessions (
     expires timestamp, PRIMARY KEY (user_id, connection, device))
     WITH CLUSTERING ORDER BY (connection DESC, device ASC);
 
+CREATE TABLE IF NOT EXISTS session_horizon (only_row int PRIMARY KEY, at timestamp);
+
 CREATE TABLE IF NOT EXISTS notifications (
     user_id text, thread_id text, seq bigint, outcome text, tries int, at timestamp, expires timestamp,
     PRIMARY KEY (user_id, thread_id, seq));

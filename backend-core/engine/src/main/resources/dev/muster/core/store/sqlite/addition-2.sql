@@ -31,6 +31,12 @@ CREATE TABLE IF NOT EXISTS sessions (
 
 CREATE INDEX IF NOT EXISTS sessions_by_expiry ON sessions (expires);
 
+-- Sessions that ended before this time may be missing.
+CREATE TABLE IF NOT EXISTS session_horizon (
+    only_row INTEGER PRIMARY KEY CHECK (only_row = 1),
+    at       INTEGER NOT NULL
+);
+
 CREATE TABLE IF NOT EXISTS notifications (
     user_id   TEXT    NOT NULL,
     thread_id TEXT    NOT NULL,
