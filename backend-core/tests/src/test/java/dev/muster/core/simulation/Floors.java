@@ -28,7 +28,7 @@ final class Floors {
             entry("A privacy change holds within a second", 25),
             entry("A revision changes only with the state", 55),
             entry("An overloaded node completes what it can, and sheds the rest", 25),
-            entry("Every session is recorded", 60),
+            entry("Every session is recorded", 70),
             entry("Last seen is no earlier than the last sign of life", 45),
             entry("No acknowledged ping is lost", 80),
             entry("Nobody blinks out", 10),

@@ -14,6 +14,7 @@ import dev.muster.core.model.Cause;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Route;
+import dev.muster.core.model.SessionEnd;
 import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
@@ -148,20 +149,19 @@ class PlantedBugsTest {
     }
 
     @Test
-    void reaperThatRecordsNoSessionGetsCaught() {
+    void brokenSocketThatLeavesNoSessionGetsCaught() {
         assertCaught(
                 "Every session is recorded",
                 with(
                         SessionStore.class,
                         "add",
-                        (sessions, arguments) ->
-                                ((PastSession) arguments[1]).cause().isEstimate()
-                                        ? Futures.done()
-                                        : sessions.add(
-                                                (UserId) arguments[0],
-                                                (PastSession) arguments[1],
-                                                (Instant) arguments[2],
-                                                (Instant) arguments[3])));
+                        (sessions, arguments) -> ((PastSession) arguments[1]).cause() == SessionEnd.BROKEN
+                                ? Futures.done()
+                                : sessions.add(
+                                        (UserId) arguments[0],
+                                        (PastSession) arguments[1],
+                                        (Instant) arguments[2],
+                                        (Instant) arguments[3])));
     }
 
     @Test
