@@ -57,6 +57,7 @@ final class Monitoring implements HealthMonitor.Ports {
     private final SingleFlight<Void> readBaseline;
     private @Nullable HealthMonitor monitor;
     private Instant baselineDue = Instant.EPOCH;
+    private Instant runningSince = Instant.EPOCH;
 
     Monitoring(
             Stores stores,
@@ -89,7 +90,8 @@ final class Monitoring implements HealthMonitor.Ports {
                 loop);
         readBaseline = new SingleFlight<>(
                 loop,
-                () -> loop.on(new BaselineReader(archive).read(clock.now())).thenAccept(vitals::setBaseline),
+                () -> loop.on(new BaselineReader(archive).read(runningSince, clock.now()))
+                        .thenAccept(vitals::setBaseline),
                 telemetry.failures(BackgroundWork.STATISTICS));
     }
 
@@ -146,7 +148,8 @@ final class Monitoring implements HealthMonitor.Ports {
                 .filter(shard -> shard.slotCount() > 0)
                 .forEach(shard -> addToRollup(shard.primary()));
         Instant now = membership.clock().now();
-        if (!now.isBefore(baselineDue)) {
+        if (evidence.fleet() != null && !now.isBefore(baselineDue)) {
+            runningSince = evidence.fleet().runningSince();
             // Just after each node has written its step.
             baselineDue = Rollup.startOf(now, Rollup.STEP).plus(Rollup.STEP).plusMillis(1_500);
             readBaseline.requestIfIdle();

@@ -26,7 +26,6 @@ import dev.muster.core.testing.Certificate;
 import dev.muster.core.testing.Cli;
 import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Signals;
 import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.text.Json;
 import java.io.IOException;
@@ -177,15 +176,14 @@ class FolderNodeTest {
         Prerequisites.redis();
         LocalRedis redis = deployment.own(LocalRedis.single());
         ChildProcess server = redis.process(redis.ports().get(0));
-        Signals.freeze(server);
+        server.freeze();
         deployment.on(redis.uri());
         CompletableFuture<Node> starting = CompletableFuture.supplyAsync(() -> deployment.startNode("slow"));
         await().until(() ->
                 !AddressFile.ofRunningNodes(DataFolder.at(deployment.data())).isEmpty());
 
         // The node can finish starting only once the command has said that it is waiting.
-        Optional<ApiClient> api =
-                FolderNode.connect(stores(WITH_SECRET), Role.OPERATOR, waiting -> Signals.thaw(server));
+        Optional<ApiClient> api = FolderNode.connect(stores(WITH_SECRET), Role.OPERATOR, waiting -> server.thaw());
 
         assertThat(api.map(ApiClient::base)).contains(starting.join().api());
     }

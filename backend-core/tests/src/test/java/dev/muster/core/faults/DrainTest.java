@@ -12,7 +12,6 @@ import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.ReconnectingClients;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Signals;
 import dev.muster.core.testing.TestDeployment;
 import java.time.Duration;
 import java.time.Instant;
@@ -50,10 +49,10 @@ class DrainTest {
         Node other = deployment.startNode("other");
         Client client = frozen.connect("u", "phone");
 
-        Signals.freeze(frozen.process());
+        frozen.process().freeze();
         other.engine().operator(Author.here("")).drain("frozen", false).join();
         other.close();
-        Signals.thaw(frozen.process());
+        frozen.process().thaw();
 
         await().until(() -> client.closeCode() == 1012);
         assertThat(new Http(frozen.api(), "").get("/readyz").status()).isEqualTo(503);

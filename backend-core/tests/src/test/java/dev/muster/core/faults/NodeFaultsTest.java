@@ -12,7 +12,6 @@ import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.ReconnectingClients;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Signals;
 import dev.muster.core.testing.TestDeployment;
 import java.io.IOException;
 import java.time.Duration;
@@ -67,13 +66,13 @@ class NodeFaultsTest {
         Client hasty = frozen.connect("hasty", "phone");
         Client watcher = watching(survivor, "patient", "hasty");
 
-        Signals.freeze(frozen.process());
+        frozen.process().freeze();
         Instant since = Instant.now();
         await().until(() ->
                 watcher.stateOf("patient").equals("offline") && survivor.metric("muster_nodes_reaped_total") == 1);
         assertThat(PresenceTimes.transition(watcher.sees("patient"))).isBefore(since.plus(OFFLINE_BY_REAPER));
         hasty.socket().abort();
-        Signals.thaw(frozen.process());
+        frozen.process().thaw();
 
         await().until(() -> watcher.stateOf("patient").equals("online") && frozen.metric("muster_connections") == 1);
         watcher.become("away");
@@ -92,7 +91,7 @@ class NodeFaultsTest {
         Client user = frozen.connect("u", "phone").watch("watcher");
         Client watcher = watching(survivor, "u");
 
-        Signals.freeze(frozen.process());
+        frozen.process().freeze();
         Instant since = Instant.now();
         await().until(() -> survivor.as(Role.SUPPORT)
                         .get("/v1/ops/users/watcher")
@@ -107,7 +106,7 @@ class NodeFaultsTest {
                         .asText())
                 .isEqualTo("dead");
         watcher.become("away");
-        Signals.thaw(frozen.process());
+        frozen.process().thaw();
 
         await().until(() -> user.stateOf("watcher").equals("away")
                 && Instant.now().isAfter(since.plus(lease).plusSeconds(1)));

@@ -17,7 +17,6 @@ import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.ReconnectingClients;
-import dev.muster.core.testing.Signals;
 import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.AclSetuserArgs;
 import io.lettuce.core.api.sync.RedisCommands;
@@ -83,7 +82,7 @@ class OneShardTest {
                     .at(10, 10);
             one.service()
                     .befriend(newcomers.get(healthy).get(0), clients.users().toArray(String[]::new));
-            Signals.freeze(redis.process(frozen));
+            redis.process(frozen).freeze();
 
             // These start before any node has noticed.
             others.forEach(user -> clients.client(user).become("away"));
@@ -112,7 +111,7 @@ class OneShardTest {
                             .state())
                     .isEqualTo(State.AWAY);
 
-            Signals.thaw(redis.process(frozen));
+            redis.process(frozen).thaw();
             others.forEach(user -> clients.client(user).become("online"));
             await().untilAsserted(() -> assertThat(List.of(watcher, newcomer))
                     .allSatisfy(each ->

@@ -13,7 +13,6 @@ import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.ReconnectingClients;
 import dev.muster.core.testing.RedisCommandStats;
-import dev.muster.core.testing.Signals;
 import dev.muster.core.testing.TestDeployment;
 import java.time.Duration;
 import java.util.List;
@@ -51,11 +50,11 @@ class RecoveryCostTest {
     void frozenRedisThatLostNothingIsNeitherRestoredNorReadAgain() {
         start();
         RedisCommandStats.reset(redis);
-        Signals.freeze(server());
+        server().freeze();
         clients.users().forEach(user -> clients.client(user).send("{'type':'heartbeat'}"));
         await().until(() -> one.metric("muster_shards_away") == 1);
         await().during(ofSeconds(5)).until(() -> one.metric("muster_shards_away") == 1);
-        Signals.thaw(server());
+        server().thaw();
         await().until(() -> two.service().get("/v1/users/nobody/presence").status() == 200);
 
         nothingIsReadOrWrittenForAUser(ofSeconds(2));
@@ -84,11 +83,11 @@ class RecoveryCostTest {
     void restartThatLosesOnlyWritesNewerThanTheMarkersIsStillRestored() {
         start();
         int port = redis.ports().get(0);
-        List.of(one, two).forEach(node -> Signals.freeze(node.process()));
+        List.of(one, two).forEach(node -> node.process().freeze());
         redis.on(port, server -> server.del("presence:{u0}:phone") + server.save());
         server().close();
         redis.restart(port);
-        List.of(one, two).forEach(node -> Signals.thaw(node.process()));
+        List.of(one, two).forEach(node -> node.process().thaw());
 
         await().until(() -> redis.on(port, server -> server.exists("presence:{u0}:phone")) == 1);
         await().untilAsserted(() ->

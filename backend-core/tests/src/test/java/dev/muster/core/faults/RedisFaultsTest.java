@@ -14,7 +14,6 @@ import dev.muster.core.testing.Http;
 import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.ReconnectingClients;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Signals;
 import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.ScanArgs;
 import java.time.Duration;
@@ -66,7 +65,7 @@ class RedisFaultsTest {
     @Test
     @Tag("heavy")
     void watchersReachTheTruthAfterAPrimaryFreezesAndAfterItThaws() {
-        Signals.thaw(failAPrimary(Signals::freeze));
+        failAPrimary(ChildProcess::freeze).thaw();
         pushesStillFlow();
         nobodyWasOfflineOrDisconnected();
     }
@@ -131,7 +130,7 @@ class RedisFaultsTest {
         ChildProcess server = redis.process(redis.ports().get(0));
         Client leaver = one.connect("leaver", "phone");
 
-        Signals.freeze(server);
+        server.freeze();
         leaver.socket().close();
         Instant end = Instant.now().plus(TestDeployment.LEASE).plusSeconds(2);
         while (Instant.now().isBefore(end)) {
@@ -144,7 +143,7 @@ class RedisFaultsTest {
                     .isLessThan(4 * USERS);
         }
         assertThat(new Http(one.api(), "").get("/readyz").status()).isEqualTo(503);
-        Signals.thaw(server);
+        server.thaw();
 
         await().until(() -> two.service().presence("leaver").has("lastSeen"));
         assertThat(PresenceTimes.lastSeen(two.service().presence("leaver"))).isBefore(end.minus(TestDeployment.LEASE));

@@ -14,7 +14,6 @@ import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Signals;
 import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.Consumer;
 import io.lettuce.core.XReadArgs;
@@ -56,13 +55,13 @@ class RiderFaultsTest {
         nodes.addAll(List.of(deployment.start("two"), deployment.launch("one")));
         ping(2);
 
-        Signals.freeze(cassandra);
+        cassandra.freeze();
         try {
             ping(3);
             nodes.remove(1).process().close();
             ping(1);
         } finally {
-            Signals.thaw(cassandra);
+            cassandra.thaw();
         }
         await().until(() -> nodes.get(0)
                         .as(Role.SUPPORT)

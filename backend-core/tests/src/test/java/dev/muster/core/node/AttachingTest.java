@@ -35,7 +35,6 @@ import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Prerequisites;
 import dev.muster.core.testing.RedisCommandStats;
 import dev.muster.core.testing.SharedRedis;
-import dev.muster.core.testing.Signals;
 import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.testing.Tunnel;
 import io.lettuce.core.ScriptOutputType;
@@ -120,7 +119,7 @@ class AttachingTest {
     @Test
     void checkListsAServerThatNeverAnswers() {
         LocalRedis redis = deployment.own(LocalRedis.single());
-        Signals.freeze(redis.process(redis.ports().get(0)));
+        redis.process(redis.ports().get(0)).freeze();
         assertThat(Attachment.check(redis.uri(), Secrets.NONE, Settings.defaults()))
                 .singleElement()
                 .extracting(ServerCheck::problem)
@@ -295,10 +294,10 @@ class AttachingTest {
         Attachment attachment = deployment.attach();
         RedisCommandStats.reset(redis);
 
-        Signals.freeze(redis.process(redis.ports().get(0)));
+        redis.process(redis.ports().get(0)).freeze();
         assertThat(everyAction(attachment.operator(Author.here(""))))
                 .allSatisfy(action -> assertThatThrownBy(action::join).hasMessageContaining("timed out"));
-        Signals.thaw(redis.process(redis.ports().get(0)));
+        redis.process(redis.ports().get(0)).thaw();
 
         await().until(() ->
                 attachment.inspector().user(new UserId("u")).join().verdict().kind() == Verdict.Kind.GHOST);

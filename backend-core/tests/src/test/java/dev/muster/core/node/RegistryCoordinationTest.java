@@ -8,7 +8,6 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.store.redis.RedisOptions;
 import dev.muster.core.store.redis.RedisStore;
 import dev.muster.core.testing.Prerequisites;
-import dev.muster.core.testing.Signals;
 import dev.muster.core.testing.TestDeployment;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -22,12 +21,12 @@ class RegistryCoordinationTest {
         Prerequisites.redis();
         LocalRedis redis = deployment.own(LocalRedis.single());
         RedisStore live = deployment.own(RedisStore.connect(RedisOptions.at(redis.uri())));
-        Signals.freeze(redis.process(redis.ports().get(0)));
+        redis.process(redis.ports().get(0)).freeze();
 
         RegistryCoordination coordination = deployment.own(new RegistryCoordination(live.registry()));
 
         assertThatThrownBy(coordination::now).isInstanceOf(Unavailable.class);
-        Signals.thaw(redis.process(redis.ports().get(0)));
+        redis.process(redis.ports().get(0)).thaw();
         await().ignoreException(Unavailable.class).until(() -> coordination.now() != null);
     }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 
 /** Health, incidents and alerts of a fleet on virtual time. */
@@ -75,6 +76,39 @@ class IncidentsTest {
             world.pass(ofSeconds(1));
             assertThat(health().findings()).as("after %d s", second).isEmpty();
         }
+    }
+
+    @Test
+    void deploymentThatWasStoppedStartsAfreshAndEndsWhatItLeftOpen() {
+        flood(connect(100, "ios/1").get(0));
+        world.pass(ofSeconds(20));
+        Stream.of(one, two).forEach(host -> host.process().kill());
+        world.pass(ofMinutes(11));
+
+        World.Host later = start("later");
+        flood(world.connect(later, "flooder", "phone"));
+        world.pass(ofSeconds(15));
+
+        assertThat(world.await(later.engine().inspector().monitoring().incidents(lastHour()))
+                        .incidents())
+                .map(incident -> incident.isOpen() + " " + (incident.length().toSeconds() < 30))
+                .containsExactly("true true", "false true");
+    }
+
+    @Test
+    void restartOfTheOnlyNodesIsNoLossOfConnections() {
+        List<Client> clients = connect(100, "ios/1");
+        world.pass(ofSeconds(22));
+        clients.forEach(client -> client.socket().close());
+        Stream.of(one, two).forEach(host -> world.await(host.engine().stop()));
+        Stream.of(one, two).forEach(host -> host.process().kill());
+        world.pass(ofSeconds(20));
+
+        World.Host later = start("later");
+        world.pass(ofSeconds(45));
+
+        assertThat(world.await(later.engine().inspector().monitoring().health()).findings())
+                .isEmpty();
     }
 
     /** The node that stalls is at first the judge, so it must also hand that over. */

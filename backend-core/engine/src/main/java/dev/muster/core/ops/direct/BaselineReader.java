@@ -12,6 +12,7 @@ import dev.muster.core.report.Baseline;
 import dev.muster.core.report.Rollup;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -25,9 +26,11 @@ public record BaselineReader(Archive archive) {
     private static final int FEWEST_USUAL_STEPS = 3;
     private static final Duration SHORTEST_TREND = ofMinutes(2);
 
-    public CompletableFuture<Baseline> read(Instant now) {
+    /** The peak is sought only since the oldest node started, because a deployment that was stopped has not lost its users. */
+    public CompletableFuture<Baseline> read(Instant runningSince, Instant now) {
+        Instant from = Collections.max(List.of(now.minus(RECENT), Collections.min(List.of(runningSince, now))));
         RollupReader rollups = new RollupReader(archive);
-        return rollups.fine(TimeRange.last(RECENT, now))
+        return rollups.fine(new TimeRange(from, now))
                 .thenCombine(rollups.coarse(TimeRange.last(USUAL, now.minus(Rollup.LONG_STEP))), (recent, usual) -> {
                     History.Point peak = whole(recent, Figure.CONNECTIONS)
                             .reduce(

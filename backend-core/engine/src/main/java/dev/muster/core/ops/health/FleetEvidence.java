@@ -46,6 +46,14 @@ public record FleetEvidence(Instant at, List<Node> nodes) {
         }
     }
 
+    /** When the oldest of the listed nodes started. */
+    public Instant runningSince() {
+        return nodes.stream()
+                .map(node -> node.view().startedAt())
+                .min(Comparator.naturalOrder())
+                .orElse(at);
+    }
+
     List<Node> running() {
         return nodes.stream().filter(node -> node.view().state().isRunning()).toList();
     }

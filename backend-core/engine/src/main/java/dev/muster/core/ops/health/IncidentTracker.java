@@ -39,6 +39,9 @@ final class IncidentTracker {
     private static final Duration WRITTEN_EVERY = ofSeconds(10);
 
     private static final Duration RISK_WRITTEN_EVERY = ofMinutes(5);
+    /** An incident that no node has judged for this long is over, and what is found now is another. */
+    private static final Duration ABANDONED_AFTER = RISK_WRITTEN_EVERY.multipliedBy(2);
+
     private static final int MAX_FINDINGS = 20;
     private static final int MAX_HURT_IN_ONE_WAY = 10;
     private static final String HARM = "harm";
@@ -86,6 +89,11 @@ final class IncidentTracker {
                 .filter(finding -> finding.level().isTrouble())
                 .collect(Collectors.groupingBy(IncidentTracker::key));
         List<Update> updates = new ArrayList<>();
+        byKey.values()
+                .removeIf(
+                        tracked -> hasPassed(ABANDONED_AFTER, tracked.incident().lastSeen(), now)
+                                && updates.add(new Update(
+                                        Change.ENDED, tracked.incident().ended())));
         found.forEach(
                 (key, findings) -> seen(key, findings, evidence.fleet(), now).ifPresent(updates::add));
         List.copyOf(byKey.keySet()).stream()
