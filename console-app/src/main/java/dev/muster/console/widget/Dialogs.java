@@ -22,7 +22,6 @@ import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.control.PasswordField;
-import javafx.scene.control.ScrollPane;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
@@ -95,7 +94,7 @@ public final class Dialogs extends StackPane {
         Button cancel = new Button(cancelLabel);
         VBox inputs = Widgets.vbox(fields);
         VBox form = Widgets.panel(Widgets.paragraph(title, Css.HEADING), Widgets.paragraph(explanation, Css.MUTED));
-        form.getChildren().addAll(scrollingIfTooTall(inputs), problem, Widgets.hbox(Widgets.spacer(), cancel, confirm));
+        form.getChildren().addAll(new FormFields(inputs), problem, Widgets.hbox(Widgets.spacer(), cancel, confirm));
         form.setMaxSize(WIDTH, USE_PREF_SIZE);
         StackPane backdrop = Css.styled(new StackPane(form), Css.BACKDROP);
         backdrop.setPadding(new Insets(Css.SPACING));
@@ -114,17 +113,6 @@ public final class Dialogs extends StackPane {
         // A scroll pane's content joins the scene only once the pane has a skin.
         backdrop.applyCss();
         requireNonNullElse(inputs.lookup(".text-field"), cancel).requestFocus();
-    }
-
-    /** In a small window the fields scroll, so that the title and the buttons stay in sight. */
-    private static ScrollPane scrollingIfTooTall(VBox inputs) {
-        ScrollPane pane = Css.styled(new ScrollPane(inputs), Css.FORM);
-        pane.setFitToWidth(true);
-        pane.setHbarPolicy(ScrollPane.ScrollBarPolicy.NEVER);
-        pane.setMinHeight(0);
-        pane.prefViewportHeightProperty().bind(inputs.heightProperty());
-        Widgets.setShown(pane, !inputs.getChildren().isEmpty());
-        return pane;
     }
 
     /**
