@@ -27,7 +27,7 @@ class ByUrlTest extends SingleRedisFixture {
 
         link.freeze();
         loop.advance(ofSeconds(4));
-        assertThat(console.text("#freshness")).contains("Stale: 4 s old", "No answer");
+        console.awaitText("#freshness", "Stale: 4 s old. No answer yet.");
         assertThat(drainIsOff()).isTrue();
 
         link.thaw();

@@ -5,9 +5,11 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.connect.PreferenceStore;
 import dev.muster.console.connect.PreferenceStore.WindowSize;
+import dev.muster.console.connect.SavedProfile;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.screen.ViewLink;
 import dev.muster.console.shell.StartupOptions;
+import dev.muster.core.model.Deployment;
 import dev.muster.styles.Theme;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -76,5 +78,17 @@ class WindowTest {
         console.awaitText("#events", "JST Node started");
         console.awaitText("#freshness", "JST");
         await().until(() -> ZoneId.of("Asia/Tokyo").equals(preferences.read().zone()));
+    }
+
+    @Test
+    void linkChoosesAProfileOnlyIfNoOtherLedToItsDeployment() {
+        Deployment europe = new Deployment("1", "eu-1", 1);
+        console.profiles.save(SavedProfile.direct("Unused", "127.0.0.1:1", null), null);
+        console.profiles.save(SavedProfile.direct("Europe", "127.0.0.1:2", null).withDeployment(europe), null);
+        assertThat(console.profiles.leadingTo("eu-1")).map(SavedProfile::name).contains("Europe");
+        assertThat(console.profiles.leadingTo("us-1")).isEmpty();
+
+        console.profiles.save(SavedProfile.direct("Tunnel", "127.0.0.1:3", null).withDeployment(europe), null);
+        assertThat(console.profiles.leadingTo("eu-1")).isEmpty();
     }
 }
