@@ -102,8 +102,7 @@ public final class SearchBackfill {
         if (page.next() != null) {
             return new SearchIndex.Progress(at.request(), at.source(), page.next());
         }
-        SearchIndex.Source[] sources = SearchIndex.Source.values();
-        int next = requireNonNull(at.source()).ordinal() + 1;
-        return new SearchIndex.Progress(at.request(), next < sources.length ? sources[next] : null, SearchIndex.START);
+        return new SearchIndex.Progress(
+                at.request(), requireNonNull(at.source()).next(), SearchIndex.START);
     }
 }

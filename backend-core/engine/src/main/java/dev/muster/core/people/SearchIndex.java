@@ -7,6 +7,7 @@ import dev.muster.core.model.WireEnum;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,6 +37,15 @@ public interface SearchIndex {
 
         public String table() {
             return table;
+        }
+
+        /** Null after the last. */
+        @Nullable
+        Source next() {
+            return Stream.of(values())
+                    .filter(other -> other.compareTo(this) > 0)
+                    .findFirst()
+                    .orElse(null);
         }
 
         /** From the word that a store keeps. */

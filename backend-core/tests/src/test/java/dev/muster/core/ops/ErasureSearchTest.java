@@ -178,7 +178,7 @@ class ErasureSearchTest {
     /** A real incident takes longer to open than this test should. */
     private void sampleInAnIncident(String durable) {
         Instant then = Instant.now().minusSeconds(600);
-        Health.Finding finding = Health.Finding.of(FindingKind.values()[0], Health.Severity.WARNING, 1, "Lost.");
+        Health.Finding finding = Health.Finding.of(FindingKind.CONNECTIONS_LOST, Health.Severity.WARNING, 1, "Lost.");
         Incident incident = new Incident(
                 "i1",
                 finding.level(),
