@@ -3,13 +3,16 @@ package dev.muster.core.released;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
+import dev.muster.core.auth.Role;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.FeatureTour;
+import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.api.sync.RedisCommands;
+import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
 import org.junit.jupiter.api.AutoClose;
@@ -54,6 +57,34 @@ class UpgradeTest {
         TestDeployment.Host released = deployment.launchReleased("released");
         assertIsReaped(deployment.launch("first"), released);
         assertIsReaped(released, deployment.start("second"));
+    }
+
+    @Test
+    void usersOfAReleasedNodeAreFoundOnceItHasGoneAndTheirSessionsAreNotClaimedToBeKnown() {
+        deployment.on(SharedRedis.SINGLE.emptied().uri());
+        TestDeployment.Host released = deployment.launchReleased("released");
+        TestDeployment.Host upgraded = deployment.set("presence.history", "1d").start("upgraded");
+        Http support = upgraded.as(Role.SUPPORT);
+        await().until(() ->
+                !support.get("/v1/ops/search?q=a").json().get("indexing").asBoolean());
+        upgraded.connect("bo", "phone");
+        assertThat(released.as(Role.SUPPORT)
+                        .get("/v1/ops/users/bo")
+                        .json()
+                        .at("/verdict/kind")
+                        .asText())
+                .isEqualTo("live");
+
+        Instant whileReleased = Instant.now();
+        released.service().send("PATCH", "/v1/users/u1/profile", "{'name':'Ada'}");
+        released.process().stop();
+
+        await().untilAsserted(() ->
+                assertThat(support.get("/v1/ops/search?q=ada").body()).contains("u1"));
+        assertThat(support.get("/v1/ops/users/u1/connected?at=" + whileReleased)
+                        .json()
+                        .has("connected"))
+                .isFalse();
     }
 
     @Test
