@@ -40,7 +40,8 @@ final class Screenshots {
     /** Every picture in {@code docs/images}. */
     enum Picture {
         OVERVIEW,
-        FORECAST,
+        INCIDENT,
+FORECAST,
         USERS,
         TIMELINE,
         SWEEPS,
@@ -86,7 +87,8 @@ final class Screenshots {
             console.open(console.launchers.demo(), ScreenName.OVERVIEW, null);
             letChartsFill();
             overviewAfterANodeDies(console);
-            forecastForAStadium(console);
+            incidentOfAStallingNode(console);
+forecastForAStadium(console);
         }
     }
 
@@ -118,7 +120,20 @@ final class Screenshots {
         console.awaitText("#health", "Healthy: 3 nodes");
     }
 
-    private void forecastForAStadium(ConsoleDriver console) {
+    private void incidentOfAStallingNode(ConsoleDriver console) {
+    console.go(ScreenName.INCIDENTS);
+    console.awaitText("#incident-summary", "Over.");
+    runDrill(console, "Stall a node");
+    letChartsFill();
+    console.go(ScreenName.INCIDENTS);
+    console.awaitText("#incident-summary", "Open.", "demo-3 stalled");
+    console.awaitText("#incident-hurt", "demo-3");
+    take(console, Picture.INCIDENT);
+    console.go(ScreenName.OVERVIEW);
+    console.awaitText("#health", "Healthy: 3 nodes");
+}
+
+private void forecastForAStadium(ConsoleDriver console) {
         runDrill(console, "Stadium");
         console.go(ScreenName.MAP);
         console.fill("#place", "41.3809, 2.1228");

@@ -1,5 +1,7 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.archive.Archive;
+
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Harm;
@@ -32,7 +34,9 @@ public record Incident(
         String nextStep,
         List<Health.Finding> findings,
         List<HurtUser> hurt) {
-    @SchemaName("IncidentUser")
+    public static final Duration KEPT = Archive.Series.INCIDENTS.kept();
+
+@SchemaName("IncidentUser")
     public record HurtUser(UserId user, Harm harm, String node) {}
 
     /** Newest first. */

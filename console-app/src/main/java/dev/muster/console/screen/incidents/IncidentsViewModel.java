@@ -31,7 +31,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The incidents of the last 30 days, and what happened around the one that is shown. */
 final class IncidentsViewModel {
-    private static final Duration KEPT = Archive.Series.INCIDENTS.kept();
+    private static final Duration KEPT = Incident.KEPT;
     private static final Duration POLL_INTERVAL = ofSeconds(2);
 
     /** How much of the time before and after an incident belongs on its page. */

@@ -97,9 +97,9 @@ final class OverviewViewModel {
                 : "Not known until the deployment can be read.";
     }
 
-    /** The latest incident of the last day, while something is wrong. */
+    /** An incident that is open, or has only just ended. An open one is stored every few seconds. */
     Optional<Event> incident() {
-        Instant lately = sharedFeeds.now().minus(Vitals.WINDOW);
+        Instant lately = sharedFeeds.now().minusSeconds(30);
         return recent().stream()
                 .filter(event ->
                         event.kind() == Event.Kind.INCIDENT && event.end().isAfter(lately))
@@ -159,7 +159,7 @@ final class OverviewViewModel {
             if (!points.isEmpty() && step.at().isAfter(end)) {
                 points.add(new FeedHistory.Point(end, Double.NaN));
             }
-            end = step.at().plus(Rollup.STEP);
+            end = step.at().plus(stored.value().orElseThrow().step());
             points.add(new FeedHistory.Point(end, step.value()));
         }
         Instant lastStored = end;
