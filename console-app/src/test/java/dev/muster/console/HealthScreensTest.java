@@ -38,8 +38,8 @@ class HealthScreensTest {
         assertThat(console.rows("#clients")).anyMatch(row -> row.startsWith("ios/4.2.1 "));
         console.go(ScreenName.TIMELINE);
         console.awaitText("#events", "Incident", "Still open");
-console.awaitText("#event-summary", "Incident at");
-console.click("#open-incidents");
-console.awaitText("#incident-summary", "Open. At its worst:");
+        console.awaitText("#event-summary", "Incident at");
+        console.click("#open-incidents");
+        console.awaitText("#incident-summary", "Open. At its worst:");
     }
 }

@@ -182,19 +182,19 @@ class RunbookTest {
                 .containsPattern("Back elsewhere [1-9]"));
     }
 
-@Test
-@Order(6)
-void overviewNeverOffersTheSocketOfADrainedNode() {
-    console.go(ScreenName.NODES);
-    console.click("lab-1");
-    console.click("#drain");
-    console.click("#dialog-confirm");
-    console.awaitResult("Drain lab-1: done");
+    @Test
+    @Order(6)
+    void overviewNeverOffersTheSocketOfADrainedNode() {
+        console.go(ScreenName.NODES);
+        console.click("lab-1");
+        console.click("#drain");
+        console.click("#dialog-confirm");
+        console.awaitResult("Drain lab-1: done");
 
-    console.go(ScreenName.OVERVIEW);
-    console.awaitText("#health", "Every running node is draining");
-    console.awaitText("#address-socket", "no node is taking clients");
-}
+        console.go(ScreenName.OVERVIEW);
+        console.awaitText("#health", "Every running node is draining");
+        console.awaitText("#address-socket", "no node is taking clients");
+    }
 
     private String token(String user) {
         console.go(ScreenName.OVERVIEW);

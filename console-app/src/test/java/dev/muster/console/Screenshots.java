@@ -41,7 +41,7 @@ final class Screenshots {
     enum Picture {
         OVERVIEW,
         INCIDENT,
-FORECAST,
+        FORECAST,
         USERS,
         TIMELINE,
         SWEEPS,
@@ -88,7 +88,7 @@ FORECAST,
             letChartsFill();
             overviewAfterANodeDies(console);
             incidentOfAStallingNode(console);
-forecastForAStadium(console);
+            forecastForAStadium(console);
         }
     }
 
@@ -121,19 +121,19 @@ forecastForAStadium(console);
     }
 
     private void incidentOfAStallingNode(ConsoleDriver console) {
-    console.go(ScreenName.INCIDENTS);
-    console.awaitText("#incident-summary", "Over.");
-    runDrill(console, "Stall a node");
-    letChartsFill();
-    console.go(ScreenName.INCIDENTS);
-    console.awaitText("#incident-summary", "Open.", "demo-3 stalled");
-    console.awaitText("#incident-hurt", "demo-3");
-    take(console, Picture.INCIDENT);
-    console.go(ScreenName.OVERVIEW);
-    console.awaitText("#health", "Healthy: 3 nodes");
-}
+        console.go(ScreenName.INCIDENTS);
+        console.awaitText("#incident-summary", "Over.");
+        runDrill(console, "Stall a node");
+        letChartsFill();
+        console.go(ScreenName.INCIDENTS);
+        console.awaitText("#incident-summary", "Open.", "demo-3 stalled");
+        console.awaitText("#incident-hurt", "demo-3");
+        take(console, Picture.INCIDENT);
+        console.go(ScreenName.OVERVIEW);
+        console.awaitText("#health", "Healthy: 3 nodes");
+    }
 
-private void forecastForAStadium(ConsoleDriver console) {
+    private void forecastForAStadium(ConsoleDriver console) {
         runDrill(console, "Stadium");
         console.go(ScreenName.MAP);
         console.fill("#place", "41.3809, 2.1228");

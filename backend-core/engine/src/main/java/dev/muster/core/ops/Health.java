@@ -49,6 +49,11 @@ public record Health(Severity level, String text, List<Finding> findings) {
             return new Finding(kind, level, text, size, List.of(), List.of(), List.of(), null);
         }
 
+        /** For a size that is a count. */
+        public static Finding of(FindingKind kind, Severity level, long size, String text) {
+            return of(kind, level, (double) size, text);
+        }
+
         public Finding onNodes(List<String> names) {
             return new Finding(kind, level, text, size, names, shards, clients, user);
         }

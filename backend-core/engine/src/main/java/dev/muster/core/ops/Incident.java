@@ -1,7 +1,6 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.archive.Archive;
-
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Harm;
@@ -36,7 +35,7 @@ public record Incident(
         List<HurtUser> hurt) {
     public static final Duration KEPT = Archive.Series.INCIDENTS.kept();
 
-@SchemaName("IncidentUser")
+    @SchemaName("IncidentUser")
     public record HurtUser(UserId user, Harm harm, String node) {}
 
     /** Newest first. */

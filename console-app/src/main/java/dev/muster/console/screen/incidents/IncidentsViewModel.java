@@ -11,7 +11,6 @@ import dev.muster.console.screen.FigureGroup;
 import dev.muster.console.screen.HealthLinks;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.DetailList;
-import dev.muster.core.archive.Archive;
 import dev.muster.core.archive.Event;
 import dev.muster.core.ops.Events;
 import dev.muster.core.ops.Figure;

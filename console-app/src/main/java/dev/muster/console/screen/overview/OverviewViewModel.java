@@ -19,8 +19,6 @@ import dev.muster.core.ops.History;
 import dev.muster.core.ops.HistoryQuery;
 import dev.muster.core.ops.NodeView;
 import dev.muster.core.ops.TimeRange;
-import dev.muster.core.report.Rollup;
-import dev.muster.core.report.Vitals;
 import dev.muster.styles.Tone;
 import java.net.URI;
 import java.time.Duration;
