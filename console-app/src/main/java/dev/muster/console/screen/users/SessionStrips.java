@@ -43,8 +43,8 @@ final class SessionStrips extends Region {
     private static final double THINNEST = 2;
     private static final double SHORTEST_DRAG = 6;
 
-    private final Region crosshair = mark(Tone.NEUTRAL);
-    private final Label readout = Widgets.text("", Css.TAG);
+    private final Region crosshair = Css.styled(new Region(), Css.SELECTION);
+    private final Label readout = Widgets.text("", Css.FLOATING, Css.READOUT, Css.CAPTION);
     private final Consumer<Instant> onPick;
     private final Consumer<TimeRange> onNarrow;
     private SessionsViewModel.@Nullable Shown shown;
@@ -58,6 +58,7 @@ final class SessionStrips extends Region {
         setMinHeight(USE_PREF_SIZE);
         setPrefSize(0, STRIP_PIXELS + AXIS_PIXELS);
         readout.setManaged(false);
+        crosshair.setManaged(false);
         hidePointer();
         widthProperty().addListener((width, before, latest) -> draw());
         setOnMouseMoved(event -> point(event.getX(), event.getX()));
@@ -120,18 +121,18 @@ final class SessionStrips extends Region {
         if (data == null || getWidth() <= NAME_PIXELS) {
             return;
         }
+        // The axis comes first, so that its lines lie under the bars.
+        drawAxis(data.range(), strips.size() * STRIP_PIXELS);
         double top = 0;
         for (Map.Entry<String, List<Session>> strip : strips.entrySet()) {
             drawStrip(data.found(), strip.getKey(), strip.getValue(), top);
             top += STRIP_PIXELS;
         }
-        drawAxis(data.range(), top);
+
         if (asked != null
                 && !asked.isBefore(data.range().from())
                 && !asked.isAfter(data.range().to())) {
-            Region line = Css.styled(new Region(), Css.FILL);
-            Tone.NEUTRAL.applyTo(line);
-            place(line, x(asked) - 1, 0, THINNEST, top + Css.SPACING / 2);
+            place(Css.styled(new Region(), Css.CROSSHAIR), x(asked) - 1, 0, THINNEST, top + Css.SPACING / 2);
         }
         getChildren().addAll(crosshair, readout);
     }
@@ -164,7 +165,7 @@ final class SessionStrips extends Region {
         place(Widgets.text(Formats.zoneName(range.to()), Css.CAPTION), 0, top, NAME_PIXELS, AXIS_PIXELS);
         for (Ticks.TimeTick tick : Ticks.times(range, (int) Math.max(1, (getWidth() - NAME_PIXELS) / TICK_PIXELS))) {
             double x = x(tick.at());
-            place(mark(Tone.NEUTRAL), x, 0, 1, top + Css.SPACING / 2);
+            place(Css.styled(new Region(), Css.TRACK), x, 0, 1, top + Css.SPACING / 2);
             if (x + TICK_PIXELS / 4 < getWidth()) {
                 Label label = Widgets.text(tick.label(), Css.CAPTION);
                 label.setAlignment(Pos.BOTTOM_CENTER);
@@ -227,12 +228,5 @@ final class SessionStrips extends Region {
         part.setManaged(false);
         part.resizeRelocate(snapPositionX(x), snapPositionY(y), snapSizeX(width), height);
         getChildren().add(part);
-    }
-
-    private static Region mark(Tone tone) {
-        Region mark = Css.styled(new Region(), Css.MARK);
-        tone.applyTo(mark);
-        mark.setManaged(false);
-        return mark;
     }
 }
