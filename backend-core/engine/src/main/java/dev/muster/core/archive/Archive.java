@@ -21,7 +21,8 @@ public interface Archive {
         EVENTS(ofDays(7), ofDays(7)),
         /** Events of the kinds that the first release cannot read. */
         NEWER_EVENTS(ofDays(7), ofDays(7)),
-        INCIDENTS(ofDays(30), ofDays(7)),
+        /** They are few, and in one bucket, so that erasure can read all that a store still has, however old. */
+        INCIDENTS(ofDays(30), Duration.ZERO),
         AUDIT(ofDays(30), ofDays(7)),
         ROLLUPS(ofDays(7), ofHours(1)),
         LONG_ROLLUPS(ofDays(7), ofDays(1)),

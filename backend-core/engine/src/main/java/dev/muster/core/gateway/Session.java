@@ -39,7 +39,7 @@ final class Session {
     private Loop.@Nullable Timer tokenExpiry;
     private long tokenExpiresMillis;
     private long tokenIssuedSecond;
-    private boolean openingThreads;
+
     private boolean closed;
 
     Session(
@@ -107,7 +107,8 @@ final class Session {
                         .outbox()
                         .send(user(), request.as(ClientFrame.Send.class).thread(), request.as(MessageRequest.class))
                         .thenApply(seq -> new ServerFrame.Ok(request.id(), null, seq));
-            case "open" -> openThreads(request.as(ClientFrame.Open.class)).thenApply(done -> ok);
+            case "open" ->
+                mailbox.open(request.as(ClientFrame.Open.class).threads()).thenApply(done -> ok);
             case "hello" -> throw Refusal.badInput("This connection has said hello already.");
             default ->
                 throw Refusal.badInput("type must be one of heartbeat, watch, sharing, location, send, open, token.");
@@ -137,15 +138,8 @@ final class Session {
         }
     }
 
-    private CompletableFuture<Void> openThreads(ClientFrame.Open frame) {
-        CompletableFuture<Void> opened = mailbox.open(frame.threads());
-        openingThreads = true;
-        return opened.whenComplete((done, failure) -> openingThreads = false);
-    }
-
-    /** What is pushed on opening a large group was not due before, so it is not late. */
     private void pushMessage(Message message) {
-        if (!openingThreads) {
+        if (!mailbox.isCatchingUpOnAGroup()) {
             telemetry.pushDelay(
                     Timing.MESSAGE_DELAY,
                     user(),

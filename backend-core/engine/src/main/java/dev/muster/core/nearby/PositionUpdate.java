@@ -13,7 +13,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spot null when they no longer have a position
  * @param counter the node that counts the user on the heatmap: one of those that hold their devices
- * @param held true if a cell's cap held it back, so that it is late on purpose; otherwise null
+ * @param held whether a cell's cap held it back, so that it is late on purpose; null from a released node, which does not say
  */
 record PositionUpdate(
         UserId user,
@@ -22,7 +22,7 @@ record PositionUpdate(
         @Nullable NodeId counter,
         @Nullable Boolean held) {
     PositionUpdate(UserId user, long version, @Nullable LivePosition spot, @Nullable NodeId counter) {
-        this(user, version, spot, counter, null);
+        this(user, version, spot, counter, false);
     }
     /** A position, the version of the rules that govern it, and when it expires by the store's clock. */
     record LivePosition(Position position, long rulesVersion, Instant until) {}

@@ -117,7 +117,7 @@ final class TrackedUser {
     void onUpdate(PositionUpdate latest) {
         if (latest.version() > update.version()) {
             updatesHeard++;
-            if (latest.spot() != null && latest.held() == null) {
+            if (latest.spot() != null && Boolean.FALSE.equals(latest.held())) {
                 // A version is the store's time in microseconds.
                 timings.record(
                         Timing.POSITION_DELAY,

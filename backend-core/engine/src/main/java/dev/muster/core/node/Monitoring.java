@@ -78,7 +78,7 @@ final class Monitoring implements HealthMonitor.Ports {
         Clock clock = membership.clock();
         events = new EventRecorder(new EventLog(archive, loop, telemetry), clock);
         rollups = new RollupWriter(membership.self(), archive, telemetry, clock);
-        vitals = new VitalsWriter(settings.configuration(), features.presence(), fences, telemetry, clock);
+        vitals = new VitalsWriter(settings.configuration(), rollups, features.presence(), fences, telemetry, clock);
         reporter = new Reporter(
                 settings.shared(),
                 features.presence(),

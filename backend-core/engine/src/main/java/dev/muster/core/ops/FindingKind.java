@@ -13,7 +13,7 @@ public enum FindingKind implements WireEnum {
     CONNECTIONS_LOST(
             Group.SYMPTOM,
             Harm.CONNECTION_LOST,
-            "Split connections by node and by client. If every node and client lost alike, look at the load balancer and the network."),
+            "Split connections by node and by client. If every node and client lost alike, look at the load balancer, the network, and whether tokens are expiring."),
     HELLOS_REFUSED(
             Group.SYMPTOM,
             Harm.HELLO_REFUSED,
@@ -40,6 +40,10 @@ public enum FindingKind implements WireEnum {
     NO_NODE(Group.CAUSE, null, "Start a node. A sweep counts the accounts that were left online."),
     ALL_DRAINING(Group.CAUSE, null, "Start another node."),
     DISK_FULL(Group.CAUSE, null, "Free some space on the durable store's disk. What is waiting is then written."),
+    DURABLE_STORE_DOWN(
+            Group.CAUSE,
+            null,
+            "Check Cassandra, or the data folder's disk. Presence goes on meanwhile, and what is waiting is written afterwards."),
     NODE_SILENT(
             Group.CAUSE,
             Harm.ON_THE_NODE,

@@ -72,7 +72,12 @@ public interface Inspector extends SweepInspector, RequestCounter {
 
     /** The audit log holds only a hash of each id, so the question is hashed too. */
     default CompletableFuture<Events> events(TimeRange range, UserId user) {
-        return events(range, user, true);
+        return events(range, user, true).thenApply(found -> {
+            if (found.ofOneUser() == null) {
+                throw new Refusal(Refusal.Code.CONFLICT, "This node's version cannot search the audit log by user.");
+            }
+            return found;
+        });
     }
 
     @OpsEndpoint(at = "GET /v1/ops/rates", role = SUPPORT, summary = "Give the fleet's past figures")

@@ -8,7 +8,7 @@ import java.util.Map;
  * with no durable store judges as the others do.
  *
  * @param peakConnections the most in the last five minutes
- * @param closedSincePeak connections that were closed cleanly since then
+ * @param closedSincePeak connections that were closed cleanly since the number was last near that
  * @param flapsPerSecond the median of the last three hours, as is lostPerSecond; 0 until there are 15 minutes of them
  * @param memoryGrowth bytes a second, by the address of each primary
  */

@@ -2,6 +2,7 @@ package dev.muster.core.report;
 
 import dev.muster.core.archive.Archive;
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.telemetry.BackgroundWork;
@@ -9,10 +10,12 @@ import dev.muster.core.telemetry.ClientCounts;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.telemetry.Timings;
+import dev.muster.core.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** Writes a node's counts to the archive at two resolutions. A write that fails leaves a gap in the charts. */
@@ -28,6 +31,8 @@ public final class RollupWriter {
     private Map<String, Long> totals = Map.of();
     private Instant since;
     private @Nullable Rollup ofTheLongStep;
+    private CompletableFuture<Void> lastWrite = Futures.done();
+    private volatile @Nullable String problem;
 
     public RollupWriter(NodeId self, Archive archive, Telemetry telemetry, Clock clock) {
         this.self = self;
@@ -37,6 +42,11 @@ public final class RollupWriter {
         timings = telemetry.timings().newReader();
         clients = telemetry.clients().newReader();
         since = clock.now();
+    }
+
+    /** Why the latest write failed, if it did. Every node writes every step, so this is its check of the durable store. */
+    public @Nullable String problem() {
+        return problem;
     }
 
     /** Adds to the current step what a shard said of itself. */
@@ -54,6 +64,9 @@ public final class RollupWriter {
             return;
         }
         Rollup latest = take(Math.max(1, Duration.between(since, now).toMillis() / 1e3));
+        if (!lastWrite.isDone()) {
+            problem = "It has not answered for " + Durations.words(Rollup.STEP) + ".";
+        }
         Rollup longer = ofTheLongStep == null ? latest : ofTheLongStep.plus(latest);
         write(Archive.Series.ROLLUPS, Rollup.STEP, latest);
         write(Archive.Series.LONG_ROLLUPS, Rollup.LONG_STEP, longer);
@@ -84,8 +97,8 @@ public final class RollupWriter {
     }
 
     private void write(Archive.Series series, Duration step, Rollup rollup) {
-        telemetry
-                .failures(BackgroundWork.STATISTICS)
-                .watch(archive.put(series, Archive.Entry.of(Rollup.startOf(since, step), self.toString(), rollup)));
+        lastWrite = archive.put(series, Archive.Entry.of(Rollup.startOf(since, step), self.toString(), rollup))
+                .whenComplete((written, failure) -> problem = failure == null ? null : Futures.message(failure));
+        telemetry.failures(BackgroundWork.STATISTICS).watch(lastWrite);
     }
 }

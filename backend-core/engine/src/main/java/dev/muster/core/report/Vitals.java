@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
  * @param queues the shortest that each queue has been during the last {@link #QUEUE_WINDOW}
  * @param hurt a few users for each {@link Harm}
  * @param top the first few users of each {@link Ranking}
+ * @param durableProblem why the node's last write of its roll-up failed; null if it did not
  * @param baseline null on all but the node that judges health
  */
 public record Vitals(
@@ -38,6 +39,7 @@ public record Vitals(
         Map<String, List<UserId>> hurt,
         Map<String, List<UserCount>> top,
         Configuration configuration,
+        @Nullable String durableProblem,
         @Nullable Baseline baseline) {
     public static final Duration WINDOW = ofSeconds(30);
     public static final Duration QUEUE_WINDOW = ofSeconds(10);
@@ -94,6 +96,7 @@ public record Vitals(
                 without(hurt, erased),
                 without(top, each -> erased.test(each.user())),
                 configuration,
+                durableProblem,
                 baseline);
     }
 

@@ -60,6 +60,7 @@ public final class VitalsWriter {
             Map<Harm, Set<UserId>> hurt) {}
 
     private final Vitals.Configuration configuration;
+    private final RollupWriter rollups;
     private final Presence presence;
     private final Fences fences;
     private final Telemetry telemetry;
@@ -75,8 +76,14 @@ public final class VitalsWriter {
     private @Nullable Vitals latest;
 
     public VitalsWriter(
-            Vitals.Configuration configuration, Presence presence, Fences fences, Telemetry telemetry, Clock clock) {
+            Vitals.Configuration configuration,
+            RollupWriter rollups,
+            Presence presence,
+            Fences fences,
+            Telemetry telemetry,
+            Clock clock) {
         this.configuration = configuration;
+        this.rollups = rollups;
         this.presence = presence;
         this.fences = fences;
         this.telemetry = telemetry;
@@ -125,6 +132,7 @@ public final class VitalsWriter {
                 hurt(),
                 top,
                 configuration,
+                rollups.problem(),
                 baseline);
     }
 

@@ -48,6 +48,7 @@ public final class Mailbox {
     private Map<ThreadId, Long> leftUnder = Map.of();
 
     private int invitations;
+    private int followsUnderWay;
     private boolean closed;
 
     Mailbox(
@@ -96,6 +97,11 @@ public final class Mailbox {
         closed = true;
         List.copyOf(joined).forEach(this::leave);
         onClosed.accept(this);
+    }
+
+    /** Whether it is beginning to follow a large group. What is pushed for that was not due before, so it is not late. */
+    public boolean isCatchingUpOnAGroup() {
+        return followsUnderWay > 0;
     }
 
     UserId user() {
@@ -196,9 +202,11 @@ public final class Mailbox {
         before.stream()
                 .filter(thread -> !follows(thread) && joined.contains(thread))
                 .forEach(thread -> relayOf.apply(thread).unfollow(this));
-        return Futures.every(followed().stream()
+        CompletableFuture<Void> caughtUp = Futures.every(followed().stream()
                 .map(thread -> relayOf.apply(thread).follow(this))
                 .toList());
+        followsUnderWay++;
+        return caughtUp.whenComplete((done, failure) -> followsUnderWay--);
     }
 
     private boolean follows(ThreadId thread) {

@@ -8,6 +8,7 @@ import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.archive.Archive;
 import dev.muster.core.archive.Event;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
@@ -17,6 +18,7 @@ import dev.muster.core.telemetry.ClientCounts;
 import dev.muster.core.telemetry.Harm;
 import dev.muster.core.testing.Client;
 import dev.muster.core.text.Json;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -310,6 +312,89 @@ class IncidentsTest {
         assertThat(health().findings())
                 .map(Health.Finding::text)
                 .contains("300 last-seen times are waiting for the durable store, on one and two.");
+    }
+
+    @Test
+    void durableStoreThatIsDownIsFoundWithNothingWaiting() {
+        world.pass(ofSeconds(5));
+        world.conditions.durableStoreDown = true;
+        world.pass(ofSeconds(14));
+        assertThat(health().text()).startsWith("The durable store is not taking writes from one and two");
+
+        world.conditions.durableStoreDown = false;
+        world.pass(ofSeconds(14));
+        assertThat(health().level()).isEqualTo(Health.Severity.OK);
+    }
+
+    @Test
+    void judgeThatAloneIsCutOffDoesNotAlertOverAndOver() {
+        world.pass(ofSeconds(5));
+        world.setCutOff(one, true);
+        world.pass(ofMinutes(3));
+        int early = alerts.size();
+        world.pass(ofMinutes(3));
+
+        assertThat(alerts).isNotEmpty().hasSize(early);
+        assertThat(incidents()).noneMatch(Incident::isOpen);
+    }
+
+    @Test
+    void incidentOpensWhenEveryNodeStalls() {
+        List<World.Host> all = List.of(one, two, start("three"));
+        for (int round = 0; round < 20; round++) {
+            all.subList(0, Math.min(round + 1, all.size()))
+                    .forEach(host -> host.process().freeze(ofMillis(1_200)));
+            world.pass(ofSeconds(3));
+        }
+
+        assertThat(incidents())
+                .singleElement()
+                .satisfies(incident ->
+                        assertThat(incident.places(Health.Finding::nodes)).hasSize(3));
+        assertThat(alerts).hasSize(1);
+    }
+
+    @Test
+    void goodbyesThatWereMadeGoodHideNoLaterLoss() {
+        List<Client> clients = new ArrayList<>(connect(100, "ios/1"));
+        clients.add(world.connect(one, "one-more", "phone"));
+        world.pass(ofSeconds(30));
+        clients.remove(100).socket().close();
+        for (int i = 0; i < 80; i++) {
+            clients.get(i).socket().close();
+            clients.set(i, hello(one, "user-" + i, "ios/1"));
+            world.pass(ofSeconds(1));
+        }
+        world.pass(ofSeconds(30));
+
+        clients.subList(0, 60).forEach(client -> client.socket().abort());
+        world.pass(ofMinutes(1));
+
+        assertThat(health().text()).startsWith("Connections have fallen by 60%");
+    }
+
+    @Test
+    void erasureReachesAnIncidentThatTheStoreHasKeptPastItsTime() {
+        UserId ada = new UserId("ada");
+        Instant start = world.time.now().minus(ofDays(45));
+        Incident old = new Incident(
+                "old",
+                Health.Severity.WARNING,
+                start,
+                start,
+                start,
+                start,
+                "",
+                "",
+                List.of(Health.Finding.of(FindingKind.FLAPPING, Health.Severity.WARNING, 1, "")),
+                List.of(new Incident.HurtUser(ada, Harm.FLAPPED, "one")));
+        world.await(world.durable.archive().put(Archive.Series.INCIDENTS, Archive.Entry.of(start, old.id(), old)));
+
+        world.await(two.engine().operator(new Author("sre", "")).erase(ada));
+
+        assertThat(world.await(inspector.monitoring().incidents(new TimeRange(start, start)))
+                        .incidents())
+                .containsExactly(old.withoutUsers(ada::equals));
     }
 
     private World.Host start(String name) {

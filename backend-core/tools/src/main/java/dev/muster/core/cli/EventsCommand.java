@@ -48,7 +48,8 @@ final class EventsCommand extends OperatorCommand {
 
     @Override
     int run(Inspector inspector, Operator operator) {
-        Events found = Futures.join(inspector.events(range(), user == null ? null : new UserId(user), true));
+        Events found =
+                Futures.join(user == null ? inspector.events(range()) : inspector.events(range(), new UserId(user)));
         List<Event> events = found.events().stream()
                 .filter(event -> !auditOnly || event.kind() == Event.Kind.AUDIT)
                 .toList();
@@ -80,14 +81,10 @@ final class EventsCommand extends OperatorCommand {
                     event.at().truncatedTo(ChronoUnit.SECONDS),
                     event.kind(),
                     event.length() == null ? null : Durations.words(event.length()),
-                    by == null ? null : printable(by.name()),
-                    printable(event.text() + (by == null || by.reason().isEmpty() ? "" : " Reason: " + by.reason())));
+                    by == null ? null : TextTable.printable(by.name()),
+                    TextTable.printable(
+                            event.text() + (by == null || by.reason().isEmpty() ? "" : " Reason: " + by.reason())));
         }
         return table.toString().stripLeading();
-    }
-
-    /** People type notes and reasons, which must not start a row of their own or steer the terminal. */
-    private static String printable(String text) {
-        return text.replaceAll("\\p{Cc}", " ");
     }
 }

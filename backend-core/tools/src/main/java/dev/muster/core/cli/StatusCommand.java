@@ -110,17 +110,18 @@ final class StatusCommand extends OperatorCommand {
     private static String describe(Health health) {
         return (health.level() == Health.Severity.OK
                         ? ""
-                        : health.level().word().toUpperCase(Locale.ROOT) + ": ") + health.text() + "\n"
+                        : health.level().word().toUpperCase(Locale.ROOT) + ": ") + TextTable.printable(health.text())
+                + "\n"
                 + health.findings().stream()
                         .filter(finding -> !health.text().contains(finding.text()))
                         .map(finding -> "  "
                                 + (finding.level() == Health.Severity.OK
                                         ? "note"
-                                        : finding.level().word()) + ": " + finding.text() + "\n")
+                                        : finding.level().word()) + ": " + TextTable.printable(finding.text()) + "\n")
                         .collect(joining())
                 + health.findings().stream()
                         .flatMap(finding -> Stream.ofNullable(finding.user()))
-                        .map(user -> "  Refused most: " + user + "\n")
+                        .map(user -> "  Refused most: " + TextTable.printable(user.value()) + "\n")
                         .collect(joining());
     }
 

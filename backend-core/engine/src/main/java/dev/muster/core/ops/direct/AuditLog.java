@@ -55,7 +55,8 @@ public record AuditLog(Archive archive, String salt, Clock clock) {
                                 .map(entry -> entry.as(Event.class))
                                 .filter(event -> event.text().contains(hashed) || hasInReason(event, user))
                                 .toList(),
-                        entries.size() == MAX_SEARCHED ? true : null));
+                        entries.size() == MAX_SEARCHED ? true : null,
+                        true));
     }
 
     private static boolean hasInReason(Event event, UserId user) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Works out the deployment's own recent level from its roll-ups. */
@@ -24,6 +25,10 @@ public record BaselineReader(Archive archive) {
     private static final Duration RECENT = ofMinutes(5);
     private static final Duration USUAL = ofHours(3);
     private static final int FEWEST_USUAL_STEPS = 3;
+
+    /** While connections stay this near their peak, those that close are being replaced, and explain no later fall. */
+    private static final double NEAR_PEAK = 0.95;
+
     private static final Duration SHORTEST_TREND = ofMinutes(2);
 
     /** The peak is sought only since the oldest node started, because a deployment that was stopped has not lost its users. */
@@ -32,23 +37,35 @@ public record BaselineReader(Archive archive) {
         RollupReader rollups = new RollupReader(archive);
         return rollups.fine(new TimeRange(from, now))
                 .thenCombine(rollups.coarse(TimeRange.last(USUAL, now.minus(Rollup.LONG_STEP))), (recent, usual) -> {
-                    History.Point peak = whole(recent, Figure.CONNECTIONS)
-                            .reduce(
-                                    new History.Point(now, 0),
-                                    (most, later) -> later.value() >= most.value() ? later : most);
-                    long closed = recent.byTime().tailMap(peak.at().plusSeconds(1)).values().stream()
+                    List<History.Point> connections =
+                            whole(recent, Figure.CONNECTIONS).toList();
+                    double peak = sustainedPeak(connections);
+                    Instant lastNearPeak = connections.stream()
+                            .filter(step -> step.value() >= NEAR_PEAK * peak)
+                            .map(History.Point::at)
+                            .reduce(now, (earlier, later) -> later);
+                    long closed = recent.byTime().tailMap(lastNearPeak.plusSeconds(1)).values().stream()
                             .flatMap(List::stream)
                             .mapToLong(node -> node.rollup().count(Cause.CLOSED)
                                     + node.rollup().count(Cause.NODE_STOPPED))
                             .sum();
                     return new Baseline(
                             now,
-                            Math.round(peak.value()),
+                            Math.round(peak),
                             closed,
                             medianRate(usual, Figure.FLAPS),
                             medianRate(usual, Figure.CONNECTIONS_LOST),
                             memoryGrowth(recent));
                 });
+    }
+
+    /** The most in two steps running. Nodes count at slightly different moments, so one step can count a moving client twice. */
+    private static double sustainedPeak(List<History.Point> steps) {
+        return IntStream.range(1, steps.size())
+                .mapToDouble(
+                        i -> Math.min(steps.get(i - 1).value(), steps.get(i).value()))
+                .max()
+                .orElse(0);
     }
 
     /** A median, so that an incident does not become the usual level until it has lasted for half of the time. */

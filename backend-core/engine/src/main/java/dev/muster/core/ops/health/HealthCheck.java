@@ -78,7 +78,8 @@ public final class HealthCheck {
                     FindingKind.STORE_UNREACHABLE,
                     Health.Severity.CRITICAL,
                     1,
-                    "The live store cannot be reached, so nobody can connect. " + evidence.fleetProblem()));
+                    "The live store cannot be reached, at least from one node, so nobody can connect there. "
+                            + evidence.fleetProblem()));
         }
         return Stream.concat(
                         Stream.ofNullable(evidence.fleetProblem())

@@ -53,6 +53,9 @@ public final class HealthMonitor {
     private boolean isJudge;
     private long askedNanos;
 
+    /** Whether it got the lock although it had stood back for stalling, so that no better node wants it. */
+    private boolean isLastResort;
+
     public HealthMonitor(
             Ports ports,
             IncidentRecorder incidents,
@@ -83,7 +86,8 @@ public final class HealthMonitor {
     private CompletableFuture<Void> round() {
         Duration sinceAsked = Duration.ofNanos(loop.clock().nanos() - askedNanos);
         boolean hasOthers = membership.memberList().living().size() > 1;
-        if (hasOthers && lag.hasStalledWithin(Vitals.WINDOW) && sinceAsked.compareTo(WHILE_STALLING) < 0) {
+        boolean stalling = hasOthers && lag.hasStalledWithin(Vitals.WINDOW);
+        if (stalling && !isLastResort && sinceAsked.compareTo(WHILE_STALLING) < 0) {
             return Futures.done();
         } else if (sinceAsked.compareTo(LOCK_LASTS) >= 0) {
             incidents.interrupted();
@@ -93,9 +97,13 @@ public final class HealthMonitor {
                         .failures(BackgroundWork.HEALTH)
                         .orEmpty(registry.claim(JOB, membership.self(), LOCK_LASTS)))
                 .thenCompose(claimed -> {
-                    isJudge = claimed.orElse(isJudge || !hasOthers);
+                    // If another node has ended this one's incident, it is only this node that is cut off.
+                    isJudge = claimed.orElse(!incidents.wasOverruled() && (isJudge || !hasOthers));
+                    isLastResort = stalling && isJudge;
                     if (claimed.isEmpty()) {
                         incidents.interrupted();
+                    } else {
+                        incidents.forgetOverruling();
                     }
                     return isJudge ? judge() : standBy();
                 });

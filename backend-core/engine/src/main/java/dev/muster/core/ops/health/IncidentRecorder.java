@@ -51,6 +51,7 @@ public final class IncidentRecorder {
     private final Map<String, Incident> unstored = new LinkedHashMap<>();
     private final SingleFlight<Void> write;
     private Instant adoptAgainAt = Instant.EPOCH;
+    private boolean overruled;
 
     public IncidentRecorder(
             IncidentStore store, @Nullable Alerts alerts, Fences fences, Loop loop, Telemetry telemetry) {
@@ -70,7 +71,7 @@ public final class IncidentRecorder {
         CompletableFuture<Void> read = loop.on(
                         store.overlapping(new TimeRange(now.minus(ofHours(1)), now.plus(ofHours(1)))))
                 .thenAccept(stored -> {
-                    tracker.adopt(
+                    overruled |= tracker.adopt(
                             stored.stream()
                                     .filter(incident -> !unstored.containsKey(incident.id()))
                                     .toList(),
@@ -78,6 +79,15 @@ public final class IncidentRecorder {
                     adoptAgainAt = now.plus(ADOPT_EVERY);
                 });
         return loop.doneOrAfter(failures.tolerate(read), PATIENCE);
+    }
+
+    /** Whether another node has ended an incident that this one held open. */
+    boolean wasOverruled() {
+        return overruled;
+    }
+
+    void forgetOverruling() {
+        overruled = false;
     }
 
     /** Another node may have judged since this one last did. */

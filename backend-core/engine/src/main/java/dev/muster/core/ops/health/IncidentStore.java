@@ -18,7 +18,7 @@ import java.util.function.Function;
 public record IncidentStore(Archive archive) {
     private static final int LISTED = 500;
 
-    /** Newest first. One may have begun long before the range, so this reads back as far as incidents are kept. */
+    /** Newest first. One may have begun long before the range. */
     public CompletableFuture<List<Incident>> overlapping(TimeRange range) {
         return read(range.to(), LISTED)
                 .thenApply(all -> all.stream()
@@ -49,11 +49,7 @@ public record IncidentStore(Archive archive) {
     }
 
     private CompletableFuture<List<Incident>> read(Instant to, int limit) {
-        return archive.read(
-                        Archive.Series.INCIDENTS,
-                        to.minus(Archive.Series.INCIDENTS.kept()).minus(ofDays(1)),
-                        to,
-                        limit)
+        return archive.read(Archive.Series.INCIDENTS, Instant.EPOCH, to, limit)
                 .thenApply(entries ->
                         entries.stream().map(entry -> entry.as(Incident.class)).toList());
     }

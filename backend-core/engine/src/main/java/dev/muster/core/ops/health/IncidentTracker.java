@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -59,23 +60,33 @@ final class IncidentTracker {
 
     private final Map<String, Tracked> byKey = new TreeMap<>();
 
-    /** Goes on from what is stored, which another node may have opened or ended meanwhile. */
-    void adopt(List<Incident> stored, Instant now) {
+    private final List<Incident> abandoned = new ArrayList<>();
+
+    /**
+     * Goes on from what is stored, which another node may have opened or ended meanwhile.
+     *
+     * @return whether one that was open here has been ended
+     */
+    boolean adopt(List<Incident> stored, Instant now) {
+        boolean overruled = false;
+        abandoned.clear();
         for (Incident incident : stored) {
             String key = key(incident.findings().get(0));
             Tracked known = byKey.get(key);
-            boolean same = known != null && known.incident().id().equals(incident.id());
-            if (!incident.isOpen() && same) {
-                byKey.remove(key);
-            } else if (incident.isOpen()
-                    && (known == null
-                            || known.written() == null
-                            || (same
-                                    && incident.lastSeen()
-                                            .isAfter(known.incident().lastSeen())))) {
+            if (known != null && known.incident().id().equals(incident.id())) {
+                if (!incident.isOpen()) {
+                    byKey.remove(key);
+                    overruled = true;
+                } else if (incident.lastSeen().isAfter(known.incident().lastSeen())) {
+                    byKey.put(key, new Tracked(incident, incident, now));
+                }
+            } else if (incident.isOpen() && hasPassed(ABANDONED_AFTER, incident.lastSeen(), now)) {
+                abandoned.add(incident);
+            } else if (incident.isOpen() && (known == null || known.written() == null)) {
                 byKey.put(key, new Tracked(incident, incident, now));
             }
         }
+        return overruled;
     }
 
     /** Forgets everything, since another node judges now. */
@@ -89,30 +100,38 @@ final class IncidentTracker {
                 .filter(finding -> finding.level().isTrouble())
                 .collect(Collectors.groupingBy(IncidentTracker::key));
         List<Update> updates = new ArrayList<>();
-        byKey.values()
-                .removeIf(
-                        tracked -> hasPassed(ABANDONED_AFTER, tracked.incident().lastSeen(), now)
-                                && updates.add(new Update(
-                                        Change.ENDED, tracked.incident().ended())));
+        abandoned.forEach(incident -> updates.add(new Update(Change.ENDED, incident.ended())));
+        abandoned.clear();
         found.forEach(
                 (key, findings) -> seen(key, findings, evidence.fleet(), now).ifPresent(updates::add));
         List.copyOf(byKey.keySet()).stream()
                 .filter(key -> !found.containsKey(key))
-                .forEach(key -> notSeen(key, evidence, now).ifPresent(updates::add));
+                .forEach(key -> notSeen(key, health, evidence, now).ifPresent(updates::add));
         return updates;
     }
 
-    private Optional<Update> notSeen(String key, Evidence evidence, Instant now) {
+    private Optional<Update> notSeen(String key, Health health, Evidence evidence, Instant now) {
         Tracked tracked = requireNonNull(byKey.get(key));
         if (tracked.written() == null) {
             byKey.remove(key);
-        } else if (evidence.fleet() == null || evidence.shards() == null) {
+        } else if (evidence.fleet() == null || evidence.shards() == null || isHidden(tracked.incident(), health)) {
             byKey.put(key, new Tracked(tracked.incident(), tracked.written(), now));
         } else if (hasPassed(ENDS_AFTER, tracked.clearSince(), now)) {
             byKey.remove(key);
             return Optional.of(new Update(Change.ENDED, tracked.incident().ended()));
         }
         return Optional.empty();
+    }
+
+    /** A shard that is down or full is not checked for lesser risks, which have not gone for that. */
+    private static boolean isHidden(Incident incident, Health health) {
+        List<String> shards = incident.places(Health.Finding::shards);
+        return incident.isRisk()
+                && health.findings().stream()
+                        .filter(finding -> finding.kind() == FindingKind.SHARD_DOWN
+                                || finding.kind() == FindingKind.SHARD_FULL
+                                || finding.kind() == FindingKind.NOT_CHECKED)
+                        .anyMatch(finding -> !Collections.disjoint(finding.shards(), shards));
     }
 
     private Optional<Update> seen(

@@ -49,6 +49,7 @@ record NodeChecks(FleetEvidence fleet) {
                         fleet.running().stream().flatMap(node -> diskFull(node).stream()),
                         fleet.measured().stream().flatMap(node -> stalled(node).stream()),
                         Vitals.QUEUES.stream().flatMap(queue -> filling(queue).stream()),
+                        durableStoreDown().stream(),
                         restored().stream(),
                         flooding().stream(),
                         differingSettings(),
@@ -105,6 +106,27 @@ record NodeChecks(FleetEvidence fleet) {
                                 1,
                                 "Node " + node.name() + ": " + problem)
                         .onNodes(List.of(node.name())));
+    }
+
+    /** A full disk is a finding of its own. */
+    private Optional<Health.Finding> durableStoreDown() {
+        List<FleetEvidence.Node> nodes = fleet.measured().stream()
+                .filter(node ->
+                        node.vitals().durableProblem() != null && node.view().storeProblem() == null)
+                .toList();
+        List<String> names = nodes.stream().map(FleetEvidence.Node::name).toList();
+        return nodes.stream()
+                .findFirst()
+                .map(first -> Health.Finding.of(
+                                FindingKind.DURABLE_STORE_DOWN,
+                                nodes.size() == fleet.measured().size()
+                                        ? Health.Severity.CRITICAL
+                                        : Health.Severity.WARNING,
+                                nodes.size(),
+                                "The durable store is not taking writes from " + Words.list(names)
+                                        + ", so messages cannot be sent there. "
+                                        + first.vitals().durableProblem())
+                        .onNodes(names));
     }
 
     private static Optional<Health.Finding> stalled(FleetEvidence.Node node) {

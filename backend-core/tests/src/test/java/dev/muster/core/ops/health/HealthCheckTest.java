@@ -17,6 +17,7 @@ import dev.muster.core.telemetry.Timing;
 import dev.muster.core.telemetry.Timings;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
@@ -147,6 +148,40 @@ class HealthCheckTest {
         assertThat(kinds(fleet(node))).map(FindingKind::word).containsExactly(kind);
     }
 
+    @Test
+    void riskIsNotResolvedByGettingWorse() {
+        IncidentTracker tracker = new IncidentTracker();
+        ShardsView.Figures nearlyFull =
+                new ShardsView.Figures(null, null, 96L, 100L, 0, 0, 0, null, null, null, null, null, null);
+        ShardsView.Shard risky = shard(0, nearlyFull, true);
+        ShardsView.Shard full = new ShardsView.Shard(
+                risky.slots(),
+                0,
+                new ShardsView.Server("p0", nearlyFull, ShardsView.Server.FULL, false),
+                risky.replicas());
+        List<String> alerts = new ArrayList<>();
+
+        for (int minute = 0; minute < 30; minute++) {
+            Evidence evidence = new Evidence(
+                    fleet(node("a")),
+                    null,
+                    minute < 5 ? shards(risky) : minute < 25 ? shards(full) : healthyShards(),
+                    null,
+                    true);
+            for (IncidentTracker.Update update :
+                    tracker.observe(HealthCheck.judge(evidence), evidence, Instant.EPOCH.plusSeconds(60L * minute))) {
+                if (update.change() != IncidentTracker.Change.UPDATED) {
+                    alerts.add(minute + " " + update.change() + " "
+                            + update.incident().findings().get(0).kind());
+                }
+            }
+        }
+
+        assertThat(alerts)
+                .containsExactly(
+                        "2 OPENED MEMORY_HIGH", "6 OPENED SHARD_FULL", "25 ENDED SHARD_FULL", "25 ENDED MEMORY_HIGH");
+    }
+
     private static List<FindingKind> kinds(FleetEvidence fleet) {
         return judge(fleet, healthyShards()).findings().stream()
                 .map(Health.Finding::kind)
@@ -213,6 +248,7 @@ class HealthCheckTest {
                     Map.of(),
                     Map.of(),
                     new Vitals.Configuration(Map.of(), List.of()),
+                    null,
                     baseline);
             return new FleetEvidence.Node(
                     new NodeView(
