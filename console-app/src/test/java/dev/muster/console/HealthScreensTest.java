@@ -32,6 +32,8 @@ class HealthScreensTest {
         console.awaitText("#incident-hurt", "connection lost on demo-", "rate limited on demo-");
         console.awaitText("#next-step", "withdraw their tokens");
 
+        console.go(ScreenName.NODES);
+        console.awaitText("#finding-notice", "One user is flooding demo-");
         console.go(ScreenName.TOP);
         await().untilAsserted(() ->
                 assertThat(console.rows("#top-refusals")).first().asString().matches("\\S+ [1-9][\\d,]{2,}"));

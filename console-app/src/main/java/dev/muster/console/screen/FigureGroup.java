@@ -14,6 +14,17 @@ public record FigureGroup(String title, List<Figure> figures) {
     public static final FigureGroup PUSH_DELAY =
             of("Push delay", Figure.PRESENCE_DELAY, Figure.POSITION_DELAY, Figure.MESSAGE_DELAY);
 
+    public static final FigureGroup PRESENCE_RATES = of(
+            "Presence rates", Figure.CHANGES_PUSHED, Figure.CHANGES, Figure.WATCHERS_CONCERNED, Figure.PUSHES_DROPPED);
+    public static final FigureGroup POSITION_RATES = of(
+            "Position rates",
+            Figure.NEARBY_PUSHES,
+            Figure.POSITION_DELIVERIES,
+            Figure.POSITION_PUBLISHES,
+            Figure.POSITIONS_HELD);
+    public static final FigureGroup MESSAGE_RATES =
+            of("Message rates", Figure.MESSAGES_DELIVERED, Figure.MESSAGES_SENT, Figure.NOTIFICATIONS);
+
     public FigureGroup {
         if (figures.stream().map(Figure::unit).distinct().count() != 1) {
             throw new IllegalArgumentException("A chart has one unit: " + figures);
@@ -31,7 +42,7 @@ public record FigureGroup(String title, List<Figure> figures) {
     /** Returns the groups above, followed by each figure by itself. */
     static List<FigureGroup> all() {
         return Stream.concat(
-                        Stream.of(TRAFFIC, HARM, PUSH_DELAY),
+                        Stream.of(TRAFFIC, HARM, PUSH_DELAY, PRESENCE_RATES, POSITION_RATES, MESSAGE_RATES),
                         Stream.of(Figure.values()).map(FigureGroup::of))
                 .toList();
     }

@@ -2,6 +2,7 @@ package dev.muster.console.screen;
 
 import dev.muster.console.data.FeedHistory;
 import dev.muster.console.data.SharedFeeds;
+import dev.muster.core.ops.Fanout;
 import dev.muster.core.ops.Figure;
 import dev.muster.core.ops.NodeView;
 import dev.muster.core.ops.ShardsView;
@@ -30,8 +31,31 @@ record SeenFigures(SharedFeeds sharedFeeds) {
             case LOOP_LAG -> ofNodes(by, node -> millis(node.loopLag()), Math::max);
             case SHARD_MEMORY -> ofShards(by, ShardsView.Figures::memoryBytes);
             case SHARD_COMMANDS -> ofShards(by, ShardsView.Figures::opsPerSecond);
+            case CHANGES -> ofFanout(by, fanout -> fanout.perSecond().changes());
+            case WATCHERS_CONCERNED -> ofFanout(by, fanout -> fanout.perSecond().watchers());
+            case CHANGES_PUSHED -> ofFanout(by, fanout -> fanout.perSecond().pushed());
+            case PUSHES_DROPPED -> ofFanout(by, fanout -> fanout.perSecond().dropped());
+            case POSITIONS_HELD ->
+                ofFanout(by, fanout -> fanout.locationsPerSecond().held());
+            case POSITION_PUBLISHES ->
+                ofFanout(by, fanout -> fanout.locationsPerSecond().publishes());
+            case POSITION_DELIVERIES ->
+                ofFanout(by, fanout -> fanout.locationsPerSecond().deliveries());
+            case NEARBY_PUSHES ->
+                ofFanout(by, fanout -> fanout.locationsPerSecond().pushed());
+            case MESSAGES_SENT ->
+                ofFanout(by, fanout -> fanout.messagesPerSecond().sent());
+            case MESSAGES_DELIVERED ->
+                ofFanout(by, fanout -> fanout.messagesPerSecond().delivered());
+            case NOTIFICATIONS ->
+                ofFanout(by, fanout -> fanout.messagesPerSecond().notified());
             default -> Map.of();
         };
+    }
+
+    /** The console sees these only for the whole fleet. */
+    private Map<String, List<FeedHistory.Point>> ofFanout(Figure.@Nullable Split by, Function<Fanout, Number> value) {
+        return by == null ? Map.of("", sharedFeeds.wholeLoadHistory(load -> value.apply(load.fanout()))) : Map.of();
     }
 
     private Map<String, List<FeedHistory.Point>> ofNodes(

@@ -1,13 +1,16 @@
 package dev.muster.core.ops;
 
 import dev.muster.core.model.WireEnum;
+import dev.muster.core.telemetry.Count;
 import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Something whose history is kept in the roll-ups. */
 public enum Figure implements WireEnum {
     CONNECTIONS("Connections", Unit.COUNT, Split.NODE, Split.CLIENT),
-    HEARTBEATS("Heartbeats", Unit.PER_SECOND, Split.NODE),
-    PUSHES("Pushes", Unit.PER_SECOND, Split.NODE),
+    HEARTBEATS("Heartbeats", Count.HEARTBEATS),
+    PUSHES("Pushes", Count.PUSHES),
     CONNECTIONS_LOST("Connections lost", Unit.PER_STEP, Split.NODE, Split.CLIENT),
     FLAPS("Flaps", Unit.PER_STEP, Split.NODE, Split.CLIENT),
     FAILED_HEARTBEATS("Failed heartbeats", Unit.PER_STEP, Split.NODE),
@@ -22,7 +25,19 @@ public enum Figure implements WireEnum {
     /** As the nodes measure it. */
     SHARD_LATENCY("Shard latency", Unit.MILLISECONDS, Split.SHARD, Split.NODE),
     SHARD_MEMORY("Shard memory", Unit.BYTES, Split.SHARD),
-    SHARD_COMMANDS("Shard commands", Unit.PER_SECOND, Split.SHARD);
+    SHARD_COMMANDS("Shard commands", Unit.PER_SECOND, Split.SHARD),
+
+    CHANGES("Changes", Count.CHANGES),
+    WATCHERS_CONCERNED("Watchers", Count.WATCHERS_CONCERNED),
+    CHANGES_PUSHED("Changes pushed", Count.CHANGES_PUSHED),
+    PUSHES_DROPPED("Pushes dropped", Count.PUSHES_DROPPED),
+    POSITIONS_HELD("Held back", Count.LOCATIONS_HELD),
+    POSITION_PUBLISHES("Publishes", Count.LOCATION_PUBLISHES),
+    POSITION_DELIVERIES("Deliveries", Count.LOCATION_DELIVERIES),
+    NEARBY_PUSHES("Nearby pushes", Count.NEARBY_PUSHES),
+    MESSAGES_SENT("Messages sent", Count.MESSAGES_SENT),
+    MESSAGES_DELIVERED("Messages delivered", Count.MESSAGES_DELIVERED),
+    NOTIFICATIONS("Notifications", Count.NOTIFICATIONS_SENT);
 
     public enum Unit {
         /** At the end of the step. */
@@ -48,10 +63,26 @@ public enum Figure implements WireEnum {
     @SuppressWarnings("ImmutableEnumChecker") // List.of is immutable.
     private final List<Split> splits;
 
+    private final @Nullable Count rateOf;
+
     Figure(String title, Unit unit, Split... splits) {
+        this(title, unit, null, List.of(splits));
+    }
+
+    Figure(String title, Count rateOf) {
+        this(title, Unit.PER_SECOND, rateOf, List.of(Split.NODE));
+    }
+
+    Figure(String title, Unit unit, @Nullable Count rateOf, List<Split> splits) {
         this.title = title;
         this.unit = unit;
-        this.splits = List.of(splits);
+        this.rateOf = rateOf;
+        this.splits = splits;
+    }
+
+    /** The count of which it is the rate, if it is that. */
+    public Optional<Count> rateOf() {
+        return Optional.ofNullable(rateOf);
     }
 
     public String title() {

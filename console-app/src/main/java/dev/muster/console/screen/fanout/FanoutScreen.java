@@ -4,19 +4,19 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.console.data.Feed;
 import dev.muster.console.data.Status;
+import dev.muster.console.screen.FindingNotice;
 import dev.muster.console.screen.HistoryPanel;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenContext;
-import dev.muster.console.text.ChartUnit;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.BarList;
 import dev.muster.console.widget.Column;
 import dev.muster.console.widget.DataTable;
 import dev.muster.console.widget.SegmentedControl;
 import dev.muster.console.widget.StatCard;
-import dev.muster.console.widget.TimeChart;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.ops.Fanout;
+import dev.muster.core.ops.FindingKind;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.util.List;
@@ -36,7 +36,8 @@ public final class FanoutScreen implements Screen {
             .mapToObj(i -> new StatCard("fanout-" + i, ""))
             .toList();
     private final BarList funnel = Widgets.withId("funnel", new BarList(88));
-    private final TimeChart chart;
+    private final FindingNotice notice;
+    private final HistoryPanel chart;
     private final HistoryPanel delay;
     private final DataTable<Fanout.Channel> channels;
     private final VBox root;
@@ -51,10 +52,8 @@ public final class FanoutScreen implements Screen {
                         new LocationsViewModel(context.sharedFeeds()),
                         new MessagesViewModel(context.sharedFeeds())),
                 FanoutViewModel::name);
-        chart = Widgets.withId("fanout-rates", new TimeChart(context.range()));
-        chart.setUnit(ChartUnit.PER_SECOND);
-        chart.setWhyEmpty(
-                "These rates are not stored. They are drawn for the last half hour that the console was open.");
+        notice = new FindingNotice(context.sharedFeeds(), finding -> finding.kind() == FindingKind.LATE_PUSHES);
+        chart = context.history("fanout-rates", models.chosen().get().rates());
         delay = context.history("fanout-delay", models.chosen().get().delayHistory());
         funnel.setThickness(2 * Css.SPACING);
         channels = new DataTable<>(
@@ -67,16 +66,13 @@ public final class FanoutScreen implements Screen {
                         Column.figure("Members", 88, Fanout.Channel::members, Formats::count),
                         Column.figure("Messages/s", 96, Fanout.Channel::messagesPerSecond, Formats::rate)));
         root = Widgets.vbox(
-                Widgets.hbox(models),
+                Widgets.hbox(models, notice),
                 Widgets.evenColumns(stats.toArray(Node[]::new)),
                 Widgets.panel("Funnel", "in the last minute; grey bars are frames that were never sent", funnel),
-                Widgets.growing(new HBox(
-                        Css.SPACING,
-                        Widgets.growing(Widgets.panel("Rates", "as this console has seen them", chart)),
-                        delay,
-                        channels)));
+                Widgets.growing(new HBox(Css.SPACING, chart, delay, channels)));
         Widgets.runNowAndOnChange(
                 () -> {
+                    chart.show(models.chosen().get().rates());
                     delay.show(models.chosen().get().delayHistory());
                     refresh();
                 },
@@ -97,11 +93,7 @@ public final class FanoutScreen implements Screen {
             stats.get(i).show(figures.get(i).value(), figures.get(i).note());
         }
         funnel.show(model.funnel());
-        chart.show(
-                model.rates(),
-                context.sharedFeeds().events().notable().stream()
-                        .map(TimeChart.Mark::of)
-                        .toList());
+        chart.refresh();
         delay.refresh();
         List<Fanout.Channel> busiest = model.channels();
         Widgets.setShown(channels, busiest != null);
@@ -115,7 +107,7 @@ public final class FanoutScreen implements Screen {
 
     @Override
     public List<Feed<?>> feeds() {
-        return delay.feeds();
+        return notice.withFeeds(HistoryPanel.feedsOf(List.of(chart, delay)));
     }
 
     @Override

@@ -4,13 +4,11 @@ import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.screen.FigureGroup;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.BarList;
-import dev.muster.console.widget.TimeChart;
 import dev.muster.core.ops.Fanout;
 import dev.muster.core.ops.FleetView;
 import dev.muster.styles.Tone;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** One tab of the fan-out screen: how presence changes, positions or messages become frames to clients. */
@@ -26,7 +24,7 @@ interface FanoutViewModel {
 
     List<BarList.Bar> funnel();
 
-    List<TimeChart.Series> rates();
+    FigureGroup rates();
 
     /** Returns the stored figures that say how late this tab's pushes are. */
     FigureGroup delayHistory();
@@ -45,10 +43,6 @@ interface FanoutViewModel {
                 "Slow readers",
                 Formats.count(fanout().map(Fanout::slowReaders).orElse(null)),
                 "sockets with unsent bytes");
-    }
-
-    default TimeChart.Series series(String name, Function<Fanout, Number> figure) {
-        return new TimeChart.Series(name, sharedFeeds().wholeLoadHistory(load -> figure.apply(load.fanout())));
     }
 
     /**

@@ -6,7 +6,6 @@ import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.screen.FigureGroup;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.BarList;
-import dev.muster.console.widget.TimeChart;
 import dev.muster.core.ops.Fanout;
 import dev.muster.core.ops.Figure;
 import dev.muster.styles.Tone;
@@ -67,12 +66,8 @@ record LocationsViewModel(SharedFeeds sharedFeeds) implements FanoutViewModel {
     }
 
     @Override
-    public List<TimeChart.Series> rates() {
-        return List.of(
-                series("Pushed", fanout -> fanout.locationsPerSecond().pushed()),
-                series("Delivered", fanout -> fanout.locationsPerSecond().deliveries()),
-                series("Published", fanout -> fanout.locationsPerSecond().publishes()),
-                series("Held back", fanout -> fanout.locationsPerSecond().held()));
+    public FigureGroup rates() {
+        return FigureGroup.POSITION_RATES;
     }
 
     private String rate(Function<Fanout.Locations, Double> stage) {

@@ -6,7 +6,6 @@ import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.screen.FigureGroup;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.BarList;
-import dev.muster.console.widget.TimeChart;
 import dev.muster.core.ops.Fanout;
 import dev.muster.core.ops.Figure;
 import dev.muster.styles.Tone;
@@ -57,11 +56,8 @@ record MessagesViewModel(SharedFeeds sharedFeeds) implements FanoutViewModel {
     }
 
     @Override
-    public List<TimeChart.Series> rates() {
-        return List.of(
-                series("Delivered", fanout -> fanout.messagesPerSecond().delivered()),
-                series("Sent", fanout -> fanout.messagesPerSecond().sent()),
-                series("Webhook", fanout -> fanout.messagesPerSecond().notified()));
+    public FigureGroup rates() {
+        return FigureGroup.MESSAGE_RATES;
     }
 
     @Override

@@ -7,7 +7,6 @@ import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.screen.FigureGroup;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.BarList;
-import dev.muster.console.widget.TimeChart;
 import dev.muster.core.ops.Fanout;
 import dev.muster.core.ops.Figure;
 import dev.muster.styles.Tone;
@@ -70,12 +69,8 @@ record PresenceViewModel(SharedFeeds sharedFeeds) implements FanoutViewModel {
     }
 
     @Override
-    public List<TimeChart.Series> rates() {
-        return List.of(
-                series("Pushed", fanout -> fanout.perSecond().pushed()),
-                series("Changes", fanout -> fanout.perSecond().changes()),
-                series("Watchers", fanout -> fanout.perSecond().watchers()),
-                series("Dropped", fanout -> fanout.perSecond().dropped()));
+    public FigureGroup rates() {
+        return FigureGroup.PRESENCE_RATES;
     }
 
     private String delay(Function<Fanout.Delay, Duration> percentile) {

@@ -6,6 +6,7 @@ import dev.muster.console.action.Action;
 import dev.muster.console.data.Feed;
 import dev.muster.console.data.Status;
 import dev.muster.console.screen.FigureGroup;
+import dev.muster.console.screen.FindingNotice;
 import dev.muster.console.screen.HistoryPanel;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenContext;
@@ -17,6 +18,7 @@ import dev.muster.console.widget.Widgets;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.Figure;
+import dev.muster.core.ops.FindingKind;
 import dev.muster.core.ops.NodeView;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
@@ -37,6 +39,7 @@ public final class NodesScreen implements Screen {
     private final Label subject = Widgets.withId("node-subject", Widgets.text("", Css.STRONG));
     private final DetailList details = Widgets.withId("node-facts", new DetailList());
     private final List<HistoryPanel> charts;
+    private final FindingNotice notice;
     private final Button drain;
     private final MasterDetailPane root;
 
@@ -77,6 +80,10 @@ public final class NodesScreen implements Screen {
         charts = List.of(
                 context.history("node-load", FigureGroup.of(Figure.CONNECTIONS)).splitBy(Figure.Split.NODE),
                 context.history("node-lag", FigureGroup.of(Figure.LOOP_LAG)).splitBy(Figure.Split.NODE));
+        notice = new FindingNotice(
+                context.sharedFeeds(),
+                finding -> !finding.nodes().isEmpty() && finding.kind().group() != FindingKind.Group.SYMPTOM);
+        nodes.addTools(notice);
         Region detail = Widgets.evenColumns(
                 Widgets.panel(Widgets.hbox(subject, Widgets.spacer(), drain), details), charts.get(0), charts.get(1));
         root = new MasterDetailPane(Side.BOTTOM, nodes, detail, true);
@@ -105,7 +112,7 @@ public final class NodesScreen implements Screen {
 
     @Override
     public List<Feed<?>> feeds() {
-        return HistoryPanel.feedsOf(charts);
+        return notice.withFeeds(HistoryPanel.feedsOf(charts));
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.muster.console.data.Feed;
 import dev.muster.console.data.Status;
 import dev.muster.console.screen.FigureGroup;
+import dev.muster.console.screen.FindingNotice;
 import dev.muster.console.screen.HistoryPanel;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenContext;
@@ -45,6 +46,7 @@ public final class ShardsScreen implements Screen {
     private final Label subject = Widgets.withId("shard-subject", Widgets.text("", Css.CAPTION));
     private final HistoryPanel history;
     private final KeyFamiliesPanel families;
+    private final FindingNotice notice;
     private final DataTable<ServerRow> servers;
     private final DataTable<Map.Entry<String, SlowCommand>> slowLog;
     private final SlotBar slots;
@@ -90,6 +92,8 @@ public final class ShardsScreen implements Screen {
         history = context.history("shard-history", FigureGroup.of(Figure.SHARD_LATENCY))
                 .splitBy(Figure.Split.SHARD);
         families = new KeyFamiliesPanel(context.sharedFeeds());
+        notice = new FindingNotice(
+                context.sharedFeeds(), finding -> !finding.shards().isEmpty());
         SegmentedControl<String> detail =
                 new SegmentedControl<>(context.buttons(), Icon.SHARDS, List.of(SLOW_LOG, KEYS), name -> name);
         Widgets.runNowAndOnChange(
@@ -106,7 +110,9 @@ public final class ShardsScreen implements Screen {
         split.setDividerPosition(0.54);
         root = Widgets.vbox(
                 Widgets.panel(
-                        Widgets.hbox(Widgets.unshrinkable(Widgets.text("Hash slots", Css.STRONG)), summary), slots),
+                        Widgets.hbox(Widgets.unshrinkable(Widgets.text("Hash slots", Css.STRONG)), summary),
+                        slots,
+                        notice),
                 split);
         Widgets.runNowAndOnChange(this::showChosen, servers.selected());
     }
@@ -144,8 +150,8 @@ public final class ShardsScreen implements Screen {
 
     @Override
     public List<Feed<?>> feeds() {
-        return Stream.concat(Stream.of(families.feed()), history.feeds().stream())
-                .toList();
+        return notice.withFeeds(Stream.concat(Stream.of(families.feed()), history.feeds().stream())
+                .toList());
     }
 
     @Override

@@ -84,8 +84,7 @@ record RollupSteps(Duration step, SortedMap<Instant, List<OfNode>> byTime, boole
     private static @Nullable Number ofNode(Figure figure, Rollup rollup) {
         return switch (figure) {
             case CONNECTIONS -> rollup.connections();
-            case HEARTBEATS -> rollup.count(Count.HEARTBEATS);
-            case PUSHES -> rollup.count(Count.PUSHES);
+
             case CONNECTIONS_LOST -> rollup.count(Cause.BROKEN) + rollup.count(Cause.EXPIRED);
             case FLAPS -> rollup.count(Count.FLAPS);
             case FAILED_HEARTBEATS -> rollup.count(Count.HEARTBEATS_FAILED);
@@ -97,7 +96,7 @@ record RollupSteps(Duration step, SortedMap<Instant, List<OfNode>> byTime, boole
             case MESSAGE_DELAY -> worst(rollup, Timing.MESSAGE_DELAY);
             case LOOP_LAG -> worst(rollup, Timing.LOOP_LAG);
             case SHARD_LATENCY -> worst(rollup, Timing.STORE_LATENCY);
-            case SHARD_MEMORY, SHARD_COMMANDS -> null;
+            default -> figure.rateOf().map(rollup::count).orElse(null);
         };
     }
 
