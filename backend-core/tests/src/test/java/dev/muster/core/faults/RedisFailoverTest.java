@@ -61,8 +61,9 @@ class RedisFailoverTest {
         isServed.run();
         await().untilAsserted(() -> assertThat(
                         first.<String>on(port(first), RedisCommands::clientList).lines())
-                .as("its primary's link, and this question's")
-                .hasSize(2));
+                .as("its primary's link, this question's, and the node's lasting check of it as a replica")
+                .hasSize(3)
+                .anyMatch(link -> link.matches(".* age=([4-9]|\\d\\d+) idle=[0-2] .* cmd=slowlog\\|get .*")));
         assertThat(console.dryRun(SweepPlan.EVERYTHING).finished().join().checked())
                 .isEqualTo(2);
     }

@@ -1,6 +1,7 @@
 package dev.muster.core.sim;
 
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -8,15 +9,30 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.ops.MonitoringQueries;
 import dev.muster.core.ops.TimeRange;
 import dev.muster.core.simulation.World;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 
 class CrowdAtRestTest {
-    /** The demo's own simulated users on three nodes, on virtual time. */
     @Test
-    void anHourOfOrdinaryComingAndGoingRaisesNoFinding() {
+    void startAndFirstMinutesRaiseNoFinding() {
+        comeAndGoFor(ofMinutes(4), 130);
+    }
+
+    @Test
+    @Tag("heavy")
+    @Timeout(value = 10, unit = TimeUnit.MINUTES)
+    void anHourRaisesNoFinding() {
+        comeAndGoFor(ofHours(1), 500);
+    }
+
+    /** The demo's own simulated users on three nodes, on virtual time. */
+    private static void comeAndGoFor(Duration time, int fewestWelcomes) {
         World world = new World(Map.of());
         List<World.Host> hosts =
                 Stream.of("one", "two", "three").map(world::start).toList();
@@ -33,7 +49,7 @@ class CrowdAtRestTest {
         MonitoringQueries monitoring = hosts.get(0).engine().inspector().monitoring();
 
         crowd.arrive(1_500);
-        for (int second = 0; second < 3_600; second += 10) {
+        for (int second = 0; second < time.toSeconds(); second += 10) {
             world.pass(ofSeconds(10));
             assertThat(world.await(monitoring.health()).findings())
                     .as("after %d s", second)
@@ -42,7 +58,7 @@ class CrowdAtRestTest {
 
         assertThat(world.await(crowd.figures()).welcomes())
                 .as("users came and went")
-                .isGreaterThan(500);
+                .isGreaterThan(fewestWelcomes);
         assertThat(world.await(monitoring.incidents(TimeRange.last(ofHours(2), world.time.now())))
                         .incidents())
                 .isEmpty();
