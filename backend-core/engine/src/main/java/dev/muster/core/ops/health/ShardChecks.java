@@ -7,6 +7,7 @@ import dev.muster.core.model.SlotRange;
 import dev.muster.core.ops.FindingKind;
 import dev.muster.core.ops.Health;
 import dev.muster.core.ops.ShardsView;
+import dev.muster.core.report.Vitals;
 import dev.muster.core.telemetry.Timing;
 import dev.muster.core.telemetry.Timings;
 import dev.muster.core.text.Durations;
@@ -68,15 +69,13 @@ record ShardChecks(ShardsView view, FleetEvidence fleet) {
         return findings.stream();
     }
 
-    /** Most of the nodes must find it slow. A node that is stalling finds every shard slow, so it has no say. */
+    /** Most of the nodes must find it slow. */
     private Optional<Health.Finding> slow(String address) {
         List<Timings.Summary> seen = fleet.measured().stream()
-                .filter(node -> node.vitals().timing(Timing.LOOP_LAG).slow() == 0)
+                .filter(node -> !isItselfSlow(node.vitals()))
                 .flatMap(node -> Stream.ofNullable(node.vitals().shardLatency().get(address)))
                 .toList();
-        long agreeing = seen.stream()
-                .filter(times -> times.slow() >= Math.max(REPEATED, SLOW_SHARE * times.count()))
-                .count();
+        long agreeing = seen.stream().filter(ShardChecks::isSlow).count();
         if (2 * agreeing <= seen.size()) {
             return Optional.empty();
         }
@@ -88,6 +87,23 @@ record ShardChecks(ShardsView view, FleetEvidence fleet) {
                 "The shard at " + address + " is slow: " + all.slow() + " of the nodes' " + all.count() + " checks"
                         + Words.LATELY + " took over " + Words.time(Timing.STORE_LATENCY.slowFrom())
                         + ", and the worst " + Words.time(all.worst()) + "."));
+    }
+
+    private static boolean isSlow(Timings.Summary checks) {
+        return checks.slow() >= Math.max(REPEATED, SLOW_SHARE * checks.count());
+    }
+
+    /** A node that stalls has no say. Nor has one that is short of CPU: it finds most shards slow, and its own loop about as late. */
+    private static boolean isItselfSlow(Vitals vitals) {
+        Timings.Summary lag = vitals.timing(Timing.LOOP_LAG);
+        long slowShards = vitals.shardLatency().values().stream()
+                .filter(ShardChecks::isSlow)
+                .count();
+        return lag.slow() > 0
+                || (2 * slowShards > vitals.shardLatency().size()
+                        && 2 * lag.worstMicros()
+                                >= vitals.timing(Timing.STORE_LATENCY).worstMicros()
+                        && lag.count() > 0);
     }
 
     private Optional<Health.Finding> memory(ShardsView.Server server, ShardsView.Figures figures) {

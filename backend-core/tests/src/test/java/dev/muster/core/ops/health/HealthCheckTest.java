@@ -148,6 +148,16 @@ class HealthCheckTest {
         assertThat(kinds(fleet(node))).map(FindingKind::word).containsExactly(kind);
     }
 
+    @ParameterizedTest
+    @CsvSource({"20000, true", "300000, false"})
+    void nodeThatIsAsLateAsEveryShardDoesNotBlameThem(long lagMicros, boolean blamed) {
+        Reported node = node("a").latency(SLOW);
+        node.timings = Map.of(
+                Timing.LOOP_LAG.word(), new Timings.Summary(300, 0, lagMicros), Timing.STORE_LATENCY.word(), SLOW);
+
+        assertThat(kinds(fleet(node)).contains(FindingKind.SHARD_SLOW)).isEqualTo(blamed);
+    }
+
     @Test
     void riskIsNotResolvedByGettingWorse() {
         IncidentTracker tracker = new IncidentTracker();
