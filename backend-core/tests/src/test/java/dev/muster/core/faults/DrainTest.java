@@ -103,8 +103,9 @@ class DrainTest {
         clients.use(deployment.launch("one"));
         assertThat(two.process().stop()).isZero();
         Instant stopped = Instant.now();
-        deployment.launch("two");
-        clients.awaitAllConnected();
+        // A starting JVM would take the CPU that the clients need to return within their short lease.
+clients.awaitAllConnected();
+deployment.launch("two");
 
         await().atMost(ofMinutes(2))
                 .until(() -> watcher.stateOf("never returns").equals("offline")
