@@ -104,8 +104,8 @@ class DrainTest {
         assertThat(two.process().stop()).isZero();
         Instant stopped = Instant.now();
         // A starting JVM would take the CPU that the clients need to return within their short lease.
-clients.awaitAllConnected();
-deployment.launch("two");
+        clients.awaitAllConnected();
+        deployment.launch("two");
 
         await().atMost(ofMinutes(2))
                 .until(() -> watcher.stateOf("never returns").equals("offline")
