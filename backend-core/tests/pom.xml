@@ -74,9 +74,9 @@
           <!-- The slow tests often wait for leases and timeouts, so two cores have room for three forks. A fourth costs
                as much as it saves, because each fork warms up its own JVM and starts its own Cassandra. -->
           <forkCount>3</forkCount>
-          <!-- In this order the forks warm up while the fault tests wait, and end on three pieces of similar length:
-               simulation, socket and store. -->
-          <runOrder>alphabetical</runOrder>
+          <!-- In this order the simulation, the longest, starts early. The fault tests, which have deadlines, come when
+               the forks are warm and Cassandra has started, and the short tests fill the end. -->
+          <runOrder>reversealphabetical</runOrder>
         </configuration>
       </plugin>
       <plugin>

@@ -75,7 +75,8 @@ public final class Futures {
     /** Ends a chain by handing its outcome to one of two callbacks, on whichever thread completes it. */
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled here.
     public static <T> void when(CompletableFuture<T> future, Consumer<T> done, Consumer<Throwable> failed) {
-        future.whenComplete((value, failure) -> {
+        // With whenComplete, each failure would be wrapped, with a new stack trace, for a result that nobody reads.
+        future.handle((value, failure) -> {
             try {
                 if (failure == null) {
                     done.accept(value);
@@ -86,6 +87,7 @@ public final class Futures {
                 OutOfMemory.check(e);
                 LOG.error("A callback failed", e);
             }
+            return null;
         });
     }
 

@@ -15,6 +15,7 @@ import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.TestDeployment;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
@@ -75,7 +76,8 @@ class DrainTest {
 
     /**
      * Drains one node with the command and the other with SIGTERM. There is no debounce, so the watchers would see even
-     * the briefest offline state.
+     * the briefest offline state. The replacements run in this JVM: a new one on a busy machine can take most of this
+     * short lease to warm up.
      */
     private void rollingRestart(int count, Duration lease) {
         deployment
@@ -100,12 +102,12 @@ class DrainTest {
                 .isZero();
         Instant drained = Instant.now();
         assertThat(one.process().stop()).isZero();
-        clients.use(deployment.launch("one"));
+        clients.use(deployment.start("one"));
         assertThat(two.process().stop()).isZero();
         Instant stopped = Instant.now();
-        // A starting JVM would take the CPU that the clients need to return within their short lease.
+        deployment.start("two");
         clients.awaitAllConnected();
-        deployment.launch("two");
+        Duration returnedIn = Duration.between(stopped, Instant.now());
 
         await().atMost(ofMinutes(2))
                 .until(() -> watcher.stateOf("never returns").equals("offline")
@@ -113,8 +115,11 @@ class DrainTest {
         assertThat(PresenceTimes.transition(watcher.sees("never returns")))
                 .isBefore(drained.plus(lease).plusSeconds(5));
         assertThat(clients.users())
-                .allSatisfy(
-                        user -> assertThat(watcherOf.apply(user).statesOf(user)).containsExactly("online"));
+                .as(
+                        "users who did not stay online; all were back %s after the stop, with a lease of %s",
+                        returnedIn, lease)
+                .filteredOn(user -> !watcherOf.apply(user).statesOf(user).equals(List.of("online")))
+                .isEmpty();
         assertThat(deployment.muster("sweep", "--json").json().get("findings"))
                 .allMatch(accounts -> accounts.asInt() == 0);
     }

@@ -98,7 +98,6 @@ class OneShardTest {
             positionsArrive(viewer, others, 10.001 + round * 0.001);
             messagesArrive(others, stranded.get(0), "round " + round);
             assertThat(List.of(healthy, frozen))
-                    .as(() -> one.process().output())
                     .map(port -> ping(riders.get(port).get(0)))
                     .containsExactly(200, 503);
             assertThat(two.service()
@@ -203,8 +202,8 @@ class OneShardTest {
     private void start() {
         redis = deployment.own(LocalRedis.clusterWithoutReplicas());
         shards = new Shards(redis);
-        one = deployment.on(redis.uri()).launch("one");
-        two = deployment.launch("two");
+        one = deployment.on(redis.uri()).start("one");
+        two = deployment.start("two");
         clients = deployment.own(new ReconnectingClients(USERS, one));
         watcher = clients.watchFrom(two).apply("u0");
         clients.users().forEach(user -> owners.put(user, shards.ownerOf("{" + user + "}")));

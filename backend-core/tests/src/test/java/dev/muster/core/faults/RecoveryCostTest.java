@@ -16,6 +16,7 @@ import dev.muster.core.testing.RedisCommandStats;
 import dev.muster.core.testing.TestDeployment;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -48,7 +49,7 @@ class RecoveryCostTest {
     @Test
     @Execution(CONCURRENT)
     void frozenRedisThatLostNothingIsNeitherRestoredNorReadAgain() {
-        start();
+        start(deployment::start);
         RedisCommandStats.reset(redis);
         server().freeze();
         clients.users().forEach(user -> clients.client(user).send("{'type':'heartbeat'}"));
@@ -66,7 +67,7 @@ class RecoveryCostTest {
     @Test
     @Execution(CONCURRENT)
     void emptyNodeThatLeavesCostsTheOthersNothing() {
-        start();
+        start(deployment::start);
         Node empty = deployment.startNode("empty");
         await().until(() -> nodesListed() == 3);
         RedisCommandStats.reset(redis);
@@ -81,7 +82,7 @@ class RecoveryCostTest {
     @Test
     @Execution(CONCURRENT)
     void restartThatLosesOnlyWritesNewerThanTheMarkersIsStillRestored() {
-        start();
+        start(deployment::launch);
         int port = redis.ports().get(0);
         List.of(one, two).forEach(node -> node.process().freeze());
         redis.on(port, server -> server.del("presence:{u0}:phone") + server.save());
@@ -94,10 +95,11 @@ class RecoveryCostTest {
                 assertThat(two.as(Role.SUPPORT).get("/v1/ops/events").body()).contains("lost data"));
     }
 
-    private void start() {
+    private void start(Function<String, TestDeployment.Host> node) {
         redis = deployment.own(LocalRedis.single());
-        one = deployment.on(redis.uri()).launch("one");
-        two = deployment.launch("two");
+        deployment.on(redis.uri());
+        one = node.apply("one");
+        two = node.apply("two");
         clients = deployment.own(new ReconnectingClients(USERS, one));
         watcher = clients.watchFrom(two).apply("u0");
         await().until(() -> one.metric("muster_backlog") + two.metric("muster_backlog") == 0);

@@ -203,7 +203,7 @@ class RedisFaultsTest {
 
     private void startOn(LocalRedis servers) {
         redis = servers;
-        one = deployment.on(redis.uri()).launch("one");
+        one = deployment.on(redis.uri()).start("one");
         two = deployment.start("two");
         clients = deployment.own(new ReconnectingClients(USERS, one));
         watcher = clients.watchFrom(two).apply("u0");

@@ -47,7 +47,7 @@ class ScaleFaultsTest {
                 i -> keys.set("presence:{planted" + i + "}:phone", "online", SetArgs.Builder.ex(3_600))
                         .toCompletableFuture()
                         .thenRun(() -> {})));
-        TestDeployment.Host one = deployment.launch("one");
+        TestDeployment.Host one = deployment.start("one");
         ReconnectingClients clients = deployment.own(new ReconnectingClients(200, one));
         Client watcher = clients.watchFrom(deployment.start("two")).apply("u0");
 

@@ -184,6 +184,7 @@ class PlantedBugsTest {
     void rosterWithNoSpareGetsCaught() {
         assertCaught(
                 "A hello that no fault could touch is welcomed",
+                13,
                 with(
                         RosterStore.Entries.class,
                         "add",
@@ -231,7 +232,12 @@ class PlantedBugsTest {
 
     /** Returns the first seed that catches it. */
     private static long assertCaught(String promise, LongFunction<Scenario> scenario) {
-        return LongStream.rangeClosed(1, 100)
+        return assertCaught(promise, 1, scenario);
+    }
+
+    /** For a bug that few seeds meet. Starting at one that does saves running those before it. */
+    private static long assertCaught(String promise, long firstSeed, LongFunction<Scenario> scenario) {
+        return LongStream.rangeClosed(firstSeed, 100)
                 .filter(seed ->
                         scenario.apply(seed).run().stream().anyMatch(violation -> violation.startsWith(promise)))
                 .findFirst()

@@ -155,7 +155,10 @@ public final class TestDeployment implements AutoCloseable {
         return Host.of(startNode(name));
     }
 
-    /** Starts a node in its own process, which can be killed or frozen. */
+    /**
+     * Starts a node in its own process, which can be killed or frozen. It costs seconds of CPU and starves the tests
+     * beside it, so prefer {@link #start}.
+     */
     public Host launch(String name) {
         return launch(name, System.getProperty("java.class.path"));
     }
