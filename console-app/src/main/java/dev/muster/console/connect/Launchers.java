@@ -10,8 +10,8 @@ import dev.muster.core.cli.SettingFlags;
 import dev.muster.core.cli.StoreFlags;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.NodeProcess;
-import dev.muster.core.local.Ports;
 import dev.muster.core.model.Author;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Node;
@@ -56,14 +56,7 @@ public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, St
      */
     public Launcher local() {
         return new Launcher("Starting a node", List.of(), none -> {
-            boolean defaultPortsFree = Ports.isFree(NodeOptions.PORT) && Ports.isFree(NodeOptions.API_PORT);
-            Node node = Node.start(new NodeOptions(
-                    "local",
-                    NodeOptions.LOOPBACK,
-                    defaultPortsFree ? NodeOptions.PORT : 0,
-                    defaultPortsFree ? NodeOptions.API_PORT : 0,
-                    stores.options(),
-                    withHistory()));
+            Node node = startLocalNode();
             return new OpenDeployment(
                     OpenDeployment.Kind.LOCAL,
                     node.engine().inspector(),
@@ -73,6 +66,24 @@ public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, St
                     null,
                     node::close);
         });
+    }
+
+    /** Only listening shows that a port is free: another process may take it just after a look. */
+    private Node startLocalNode() {
+        try {
+            return startLocalNode(NodeOptions.PORT, NodeOptions.API_PORT);
+        } catch (Refusal refused) {
+            if (refused.code() != Refusal.Code.CONFLICT) {
+                throw refused;
+            }
+            // A conflict that is not over a port, such as a folder in use, is refused again.
+            return startLocalNode(0, 0);
+        }
+    }
+
+    private Node startLocalNode(int port, int apiPort) {
+        return Node.start(
+                new NodeOptions("local", NodeOptions.LOOPBACK, port, apiPort, stores.options(), withHistory()));
     }
 
     public boolean canStartCluster() {
