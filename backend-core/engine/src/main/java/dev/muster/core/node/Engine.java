@@ -201,6 +201,7 @@ public final class Engine implements ApiBackend {
                 bus,
                 settings,
                 membership.clock());
+        monitoring = new Monitoring(stores, opsStores, membership, features, friendSample, settings, loop, telemetry);
         reaper = new Reaper(
                 membership,
                 opsStores.repairer(),
@@ -209,8 +210,8 @@ public final class Engine implements ApiBackend {
                 bus,
                 loop,
                 telemetry,
-                () -> sweepAfterLoss(Shard.everySlot()));
-        monitoring = new Monitoring(stores, opsStores, membership, features, friendSample, settings, loop, telemetry);
+                () -> sweepAfterLoss(Shard.everySlot()),
+                monitoring::reaped);
         sweeps = new SweepRunner(
                 requireNonNull(opsStores.durable()).sweeps(),
                 opsStores.repairer(),

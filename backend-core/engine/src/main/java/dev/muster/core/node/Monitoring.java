@@ -6,6 +6,7 @@ import dev.muster.core.archive.Archive;
 import dev.muster.core.archive.EventLog;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.DrainProgress;
+import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.StoreIncident;
@@ -123,6 +124,10 @@ final class Monitoring implements HealthMonitor.Ports {
     void membersUpdated(MemberList memberList) {
         events.membersUpdated(memberList, membership.store().isRegistryUntrusted());
         memberList.member(membership.self()).ifPresent(events::beatAnswered);
+    }
+
+    void reaped(Member member) {
+        events.reaped(member);
     }
 
     void shardRecovered(StoreIncident incident) {

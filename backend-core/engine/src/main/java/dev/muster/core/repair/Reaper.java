@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -52,6 +53,7 @@ public final class Reaper {
     private final Map<NodeId, ReapJob> jobs = new LinkedHashMap<>();
     private final LostMembers missing = new LostMembers();
     private final Runnable onRosterLost;
+    private final Consumer<Member> onReaped;
 
     /** The silent nodes whose roster has been reported lost since the last loss of writes. */
     private final Set<Member> withoutRoster = new HashSet<>();
@@ -68,8 +70,10 @@ public final class Reaper {
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
-            Runnable onRosterLost) {
+            Runnable onRosterLost,
+            Consumer<Member> onReaped) {
         this.onRosterLost = onRosterLost;
+        this.onReaped = onReaped;
         this.membership = membership;
         this.repairer = repairer;
         this.rosters = rosters;
@@ -173,6 +177,7 @@ public final class Reaper {
                     if (forgotten && missing.reaped(member.id())) {
                         LOG.info("Reaped {}", member.id());
                         telemetry.count(Count.NODES_REAPED);
+                        onReaped.accept(member);
                     }
                     jobs.remove(member.id(), job);
                 },

@@ -29,7 +29,6 @@ public final class EventRecorder {
     private static final Logger LOG = LoggerFactory.getLogger(EventRecorder.class);
 
     private final EventLog eventLog;
-
     private final Clock clock;
 
     private Set<NodeId> living = Set.of();
@@ -37,7 +36,6 @@ public final class EventRecorder {
 
     public EventRecorder(EventLog eventLog, Clock clock) {
         this.eventLog = eventLog;
-
         this.clock = clock;
     }
 
@@ -60,12 +58,23 @@ public final class EventRecorder {
         }
         memberList.members().stream()
                 .filter(member -> living.contains(member.id()) && !member.left() && !member.isAliveAt(memberList.at()))
-                .forEach(member -> eventLog.record(Event.of(
-                        member.lastBeat(),
-                        Event.Kind.NODE_DIED,
-                        member.id().toString(),
-                        member.id().name() + " went silent.")));
+                .forEach(this::died);
         living = Set.copyOf(memberList.living());
+    }
+
+    /** A node that died just before the registry lost its data is never listed as dead. Only its reaper knows. */
+    public void reaped(Member member) {
+        if (!member.left()) {
+            died(member);
+        }
+    }
+
+    private void died(Member member) {
+        eventLog.record(Event.of(
+                member.lastBeat(),
+                Event.Kind.NODE_DIED,
+                member.id().toString(),
+                member.id().name() + " went silent."));
     }
 
     /**

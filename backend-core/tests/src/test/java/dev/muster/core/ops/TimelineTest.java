@@ -1,6 +1,7 @@
 package dev.muster.core.ops;
 
 import static java.time.Duration.ofDays;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -12,6 +13,8 @@ import dev.muster.core.testing.Client;
 import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class TimelineTest {
     private final World world = new World(Map.of("repair.every", "0s"));
@@ -56,6 +59,40 @@ class TimelineTest {
                         "data-loss", "audit", "outage", "node-died", "node-started", "node-started", "node-started");
         assertThat(events.get(1).by()).isEqualTo(new Author("sre", "Ticket 7"));
         assertThat(events.get(2).length()).isBetween(ofSeconds(40), ofSeconds(44));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 5, 30})
+    void deathIsShownOnceThoughTheRegistryIsLostSecondsLater(int seconds) {
+        world.start("three");
+        world.pass(ofSeconds(5));
+        one.process().kill();
+        world.pass(ofSeconds(seconds));
+        world.emptyLiveStore();
+        world.pass(ofMinutes(1));
+
+        assertThat(deaths()).containsExactly("one went silent.");
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {0, 300, 600, 5_000})
+    void nodeThatStoppedInGoodOrderIsNotCalledDeadWhenTheRegistryIsLost(int millisLater) {
+        world.start("three");
+        world.pass(ofSeconds(5));
+        world.await(one.engine().stop());
+        one.process().kill();
+        world.pass(ofMillis(millisLater));
+        world.emptyLiveStore();
+        world.pass(ofMinutes(1));
+
+        assertThat(deaths()).isEmpty();
+    }
+
+    private List<String> deaths() {
+        return world.await(inspector.events(TimeRange.last(ofDays(7), world.time.now()))).events().stream()
+                .filter(event -> event.kind() == Event.Kind.NODE_DIED)
+                .map(Event::text)
+                .toList();
     }
 
     @Test

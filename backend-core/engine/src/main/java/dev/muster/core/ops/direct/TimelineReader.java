@@ -14,6 +14,7 @@ import dev.muster.core.ops.TimeRange;
 import dev.muster.core.ops.health.IncidentStore;
 import dev.muster.core.shard.Shard;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.Collections;
@@ -48,9 +49,10 @@ record TimelineReader(Archive archive) {
                             .filter(incident -> !incident.isRisk())
                             .map(TimelineReader::event);
                     return new Events(
-                            withoutCopies(Stream.concat(withReturns(recorded, everyKind), ofIncidents)
-                                    .sorted(Comparator.comparing(Event::at))
-                                    .toList()),
+                            withoutCopies(
+                                    Stream.concat(withReturns(withoutDeathsOfLeavers(recorded), everyKind), ofIncidents)
+                                            .sorted(Comparator.comparing(Event::at))
+                                            .toList()),
                             all.stream().anyMatch(series -> series.size() == MAX_EVENTS) ? true : null);
                 });
     }
@@ -59,6 +61,18 @@ record TimelineReader(Archive archive) {
         String text = (incident.isOpen() ? "Still open: " : "") + incident.text();
         return new Event(
                 incident.start(), Event.Kind.INCIDENT, incident.id(), text, incident.length(), List.of(), null);
+    }
+
+    /** The registry may lose a node's goodbye with its other data, and the others then take that node for dead. */
+    private static List<Event> withoutDeathsOfLeavers(List<Event> recorded) {
+        Map<String, Instant> left = recorded.stream()
+                .filter(event -> event.kind() == Event.Kind.NODE_LEFT)
+                .collect(Collectors.toMap(Event::subject, Event::at, (first, copy) -> first));
+        return recorded.stream()
+                .filter(event -> event.kind() != Event.Kind.NODE_DIED
+                        || left.getOrDefault(event.subject(), Instant.MAX)
+                                .isAfter(event.at().plus(SAME_MOMENT)))
+                .toList();
     }
 
     /** A death that the node itself later called a silence is shown as that. */
