@@ -29,7 +29,6 @@ final class RecentCounts {
     }
 
     void record(long nowNanos) {
-
         Map<Long, Long> delays = new HashMap<>();
         telemetry
                 .takeDelays()
@@ -69,9 +68,13 @@ final class RecentCounts {
 
     /** What was counted between two readings of the totals. A count of zero is left out. */
     static Map<String, Long> difference(Map<String, Long> later, Map<String, Long> earlier) {
-        Map<String, Long> counts = new TreeMap<>(later);
-        counts.replaceAll((word, total) -> total - earlier.getOrDefault(word, 0L));
-        counts.values().removeIf(count -> count == 0);
+        Map<String, Long> counts = new TreeMap<>();
+        later.forEach((word, total) -> {
+            long count = total - earlier.getOrDefault(word, 0L);
+            if (count != 0) {
+                counts.put(word, count);
+            }
+        });
         return counts;
     }
 }

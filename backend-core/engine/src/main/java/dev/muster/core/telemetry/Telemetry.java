@@ -7,8 +7,8 @@ import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.Map;
-import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
@@ -103,7 +103,7 @@ public final class Telemetry {
 
     /** Every count and every cause, by its word. */
     public Map<String, Long> totals() {
-        Map<String, Long> totals = new TreeMap<>();
+        Map<String, Long> totals = new HashMap<>();
         Arrays.stream(Count.values()).forEach(count -> totals.put(count.word(), total(count)));
         Arrays.stream(Cause.values()).forEach(cause -> totals.put(cause.word(), total(cause)));
         return totals;
