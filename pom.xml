@@ -172,11 +172,13 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.5.6</version>
           <configuration>
-            <!-- Most tests wait on leases and servers, so two at a time halve the run. -->
+            <!-- Most tests wait on leases and servers, so two at a time halve the run. On two cores a third
+                 starves the fault tests of the CPU that their clients need to return within a lease. -->
             <forkCount>2</forkCount>
             <redirectTestOutputToFile>true</redirectTestOutputToFile>
             <trimStackTrace>true</trimStackTrace>
-            <argLine>-Xmx1g -XX:+UseSerialGC ${test.jit}</argLine>
+            <!-- With the quick compiler alone the code cache is 48 MB by default, which a fork fills and flushes. -->
+            <argLine>-Xmx1g -Xmn256m -XX:+UseSerialGC -XX:ReservedCodeCacheSize=240m ${test.jit}</argLine>
             <systemPropertyVariables>
               <junit.jupiter.execution.timeout.default>3m</junit.jupiter.execution.timeout.default>
               <logback.configurationFile>dev/muster/core/cli/logback.xml</logback.configurationFile>

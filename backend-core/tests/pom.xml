@@ -71,11 +71,8 @@
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
-          <!-- The slow tests often wait for leases and timeouts, so two cores have room for three forks. A fourth costs
-               as much as it saves, because each fork warms up its own JVM and starts its own Cassandra. -->
-          <forkCount>3</forkCount>
-          <!-- In this order the simulation, the longest, starts early. The fault tests, which have deadlines, come when
-               the forks are warm and Cassandra has started, and the short tests fill the end. -->
+          <!-- In this order the tests that only compute come first, beside the console's. The fault tests, which have
+               deadlines, then find the cores free, the forks warm and Cassandra started. -->
           <runOrder>reversealphabetical</runOrder>
         </configuration>
       </plugin>

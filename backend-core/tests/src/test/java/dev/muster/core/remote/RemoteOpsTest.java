@@ -33,6 +33,7 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -79,11 +80,16 @@ class RemoteOpsTest {
                 on -> on.riders().timesheet(USER, DAY.minusDays(1), DAY),
                 on -> on.riders().report(null, DAY, days -> {}));
 
-        assertThat(queries)
-                .allSatisfy(query -> assertThat(
-                                (Object) query.apply(remote.inspector()).join())
-                        .isEqualTo(query.apply(node.engine().inspector()).join()));
-        assertThat(remote.inspector().requestsSent()).hasValue(queries.size());
+        // The node writes in the background, and a write between the two reads makes them differ once.
+        AtomicInteger asked = new AtomicInteger();
+        for (Function<Inspector, CompletableFuture<?>> query : queries) {
+            await().untilAsserted(() -> {
+                asked.incrementAndGet();
+                assertThat((Object) query.apply(remote.inspector()).join())
+                        .isEqualTo(query.apply(node.engine().inspector()).join());
+            });
+        }
+        assertThat(remote.inspector().requestsSent()).hasValue(asked.get());
     }
 
     @Test
