@@ -1,6 +1,7 @@
 package dev.muster.core.sim;
 
 import static java.time.Duration.ofHours;
+import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,6 +10,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.ops.MonitoringQueries;
 import dev.muster.core.ops.TimeRange;
 import dev.muster.core.simulation.World;
+import dev.muster.core.telemetry.Count;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -18,7 +20,12 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
+/** The demo's own simulated users on three nodes, on virtual time. */
 class CrowdAtRestTest {
+    private final World world = new World(Map.of());
+    private final List<World.Host> hosts =
+            Stream.of("one", "two", "three").map(world::start).toList();
+
     @Test
     void startAndFirstMinutesRaiseNoFinding() {
         comeAndGoFor(ofMinutes(4), 130);
@@ -31,21 +38,38 @@ class CrowdAtRestTest {
         comeAndGoFor(ofHours(1), 500);
     }
 
-    /** The demo's own simulated users on three nodes, on virtual time. */
-    private static void comeAndGoFor(Duration time, int fewestWelcomes) {
-        World world = new World(Map.of());
-        List<World.Host> hosts =
-                Stream.of("one", "two", "three").map(world::start).toList();
-        hosts.forEach(host -> host.engine().watchHealth(null));
-        Population population = Population.of(150, 1);
+    @Test
+    void crowdArrivesNoFasterThanSlowNodesCanWelcomeIt() {
+        Crowd crowd = crowdOf(2_000);
+        world.setServiceTime(ofMillis(3));
+
+        crowd.arrive(1_500);
+        world.pass(ofSeconds(40));
+
+        Crowd.Figures figures = world.await(crowd.figures());
+        assertThat(figures.connected()).isGreaterThan(1_800);
+        assertThat(hosts.stream()
+                        .mapToLong(host -> host.engine().telemetry().total(Count.HELLOS_REFUSED))
+                        .sum())
+                .as("refused hellos, which are a finding from 5 in 100")
+                .isLessThan(figures.welcomes() / 100);
+    }
+
+    private Crowd crowdOf(int users) {
+        Population population = Population.of(users, 1);
         Futures.join(world.durable.directory().befriend(population.friendships()));
-        Crowd crowd = new Crowd(
+        return new Crowd(
                 population,
                 hosts.stream()
                         .map(host -> InProcessSocket.dialer(host.engine()))
                         .toList(),
                 world.signer(),
                 hosts.get(0).process());
+    }
+
+    private void comeAndGoFor(Duration time, int fewestWelcomes) {
+        hosts.forEach(host -> host.engine().watchHealth(null));
+        Crowd crowd = crowdOf(150);
         MonitoringQueries monitoring = hosts.get(0).engine().inspector().monitoring();
 
         crowd.arrive(1_500);

@@ -28,6 +28,10 @@ public final class Crowd implements AutoCloseable {
     private static final double SHARING = 0.6;
     private static final double ONLINE_AT_FIRST = 0.8;
     private static final int ARRIVAL_BATCHES_PER_SECOND = 20;
+    private static final int MAX_ARRIVING = 50;
+
+    /** A device that no node will take, as when its shard is down, holds up the others for this long. */
+    private static final long AWAITED_NANOS = ofSeconds(5).toNanos();
 
     /**
      * What the devices have done so far.
@@ -45,6 +49,10 @@ public final class Crowd implements AutoCloseable {
     private final Loop loop;
     private final List<SimulatedDevice> devices = new ArrayList<>();
     private final Map<UserId, List<ThreadId>> threads = new HashMap<>();
+
+    /** When each device that has yet to settle dialled. */
+    private final Map<SimulatedDevice, Long> arriving = new HashMap<>();
+
     private final RandomGenerator random;
     private final CrowdCounters counters = new CrowdCounters();
     private final CrowdDrills drills;
@@ -75,7 +83,7 @@ public final class Crowd implements AutoCloseable {
         return Math.round(users * (1 + WITH_A_LAPTOP));
     }
 
-    /** Connects most of the devices at this rate. The rest start offline, and connect later. */
+    /** Connects most of the devices, at up to this rate. The rest start offline, and connect later. */
     void arrive(int perSecond) {
         loop.execute(() -> arrive(0, Math.max(1, perSecond / ARRIVAL_BATCHES_PER_SECOND)));
     }
@@ -109,14 +117,17 @@ public final class Crowd implements AutoCloseable {
     }
 
     /**
-     * A batch waits while earlier ones are unanswered, so that a busy machine slows the arrivals instead of piling them up.
+     * Only so many devices await their first answers at once, so that a busy machine slows the arrivals instead of refusing them.
      */
     private void arrive(int from, int batch) {
-        boolean keepingUp = counters.pendingConnections() < 2L * batch;
-        int to = keepingUp ? Math.min(from + batch, devices.size()) : from;
+        long now = loop.clock().nanos();
+        arriving.entrySet()
+                .removeIf(dialled -> dialled.getKey().isSettled() || now - dialled.getValue() > AWAITED_NANOS);
+        int to = Math.min(from + Math.min(batch, MAX_ARRIVING - arriving.size()), devices.size());
         for (SimulatedDevice device : devices.subList(from, to)) {
             if (random.nextDouble() < ONLINE_AT_FIRST) {
                 device.connect();
+                arriving.put(device, now);
             } else {
                 device.stayOfflineForAWhile();
             }

@@ -3,19 +3,14 @@ package dev.muster.core.sim;
 import dev.muster.core.loop.LoopConfined;
 import org.jspecify.annotations.Nullable;
 
-/** What a crowd's devices have done so far.  */
+/** What a crowd's devices have done so far. */
 @LoopConfined
 final class CrowdCounters {
-    private long connectionAttempts;
     private long welcomes;
     private long sent;
     private long pushes;
     private long problems;
     private @Nullable String lastProblem;
-
-    void countConnectionAttempt() {
-        connectionAttempts++;
-    }
 
     void countWelcome() {
         welcomes++;
@@ -32,11 +27,6 @@ final class CrowdCounters {
     void countProblem(String message) {
         problems++;
         lastProblem = message;
-    }
-
-    /** Returns about how many connections are still waiting for a welcome or a refusal. */
-    long pendingConnections() {
-        return connectionAttempts - welcomes - problems;
     }
 
     Crowd.Figures figures(long connected) {

@@ -34,7 +34,7 @@ public final class Demo implements Drills, AutoCloseable {
 
     private static final List<String> NODES = List.of("demo-1", "demo-2", "demo-3");
     private static final long SEED = 1;
-    private static final int ARRIVALS_PER_SECOND = 1_500;
+    private static final int ARRIVALS_PER_SECOND = 1_000;
 
     private final Closer parts;
     private final MemoryStore memory = new MemoryStore(Clock.system());

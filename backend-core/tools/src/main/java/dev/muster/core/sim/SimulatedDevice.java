@@ -15,6 +15,7 @@ import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.random.RandomGenerator;
@@ -37,6 +38,7 @@ final class SimulatedDevice {
     private static final Duration MEAN_TIME_OFFLINE = ofMinutes(3);
     private static final Duration RECONNECT_WITHIN = ofSeconds(4);
     private static final Duration TOKEN_LIFE = Duration.ofDays(7);
+    private static final Set<String> ANSWERS = Set.of("welcome", "ok", "error");
     private static final int CLOSE_DRAINING = 1012;
     private static final int CLOSE_REMOVED = 4003;
 
@@ -104,6 +106,11 @@ final class SimulatedDevice {
         return attempt != null && attempt.welcomed;
     }
 
+    /** Whether it is connected, and has an answer to all that it has sent. */
+    boolean isSettled() {
+        return attempt != null && attempt.welcomed && attempt.unanswered == 0;
+    }
+
     void connect() {
         if (!stopped) {
             away = chance(AWAY_AT_FIRST);
@@ -149,7 +156,6 @@ final class SimulatedDevice {
     }
 
     private void openSocket() {
-        counters.countConnectionAttempt();
         attempt = new Attempt();
         send(Map.of(
                 "type",
@@ -236,6 +242,7 @@ final class SimulatedDevice {
     }
 
     private void onFrame(Attempt current, Reply reply) {
+        current.unanswered -= ANSWERS.contains(reply.type()) ? 1 : 0;
         if (reply.heartbeatMs() != null) {
             current.welcomed = true;
             counters.countWelcome();
@@ -254,7 +261,8 @@ final class SimulatedDevice {
 
     private void send(Map<String, Object> frame) {
         counters.countSent();
-        requireNonNull(attempt).socket.send(Json.write(frame));
+        requireNonNull(attempt).unanswered++;
+        attempt.socket.send(Json.write(frame));
     }
 
     private void disconnect(Consumer<ClientSocket> how) {
@@ -294,6 +302,7 @@ final class SimulatedDevice {
         final ClientSocket socket = anyNode.dial(this);
         boolean welcomed;
         boolean located;
+        int unanswered;
 
         @Override
         public void received(String text) {
