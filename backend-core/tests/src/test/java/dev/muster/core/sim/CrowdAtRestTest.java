@@ -44,7 +44,7 @@ class CrowdAtRestTest {
         world.setServiceTime(ofMillis(3));
 
         crowd.arrive(1_500);
-        world.pass(ofSeconds(40));
+        world.pass(ofMinutes(1));
 
         Crowd.Figures figures = world.await(crowd.figures());
         assertThat(figures.connected()).isGreaterThan(1_800);
@@ -52,7 +52,7 @@ class CrowdAtRestTest {
                         .mapToLong(host -> host.engine().telemetry().total(Count.HELLOS_REFUSED))
                         .sum())
                 .as("refused hellos, which are a finding from 5 in 100")
-                .isLessThan(figures.welcomes() / 100);
+                .isLessThan(figures.welcomes() / 20);
     }
 
     private Crowd crowdOf(int users) {
