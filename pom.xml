@@ -11,6 +11,7 @@
   <description>A presence and proximity engine, and the console that operates it.</description>
 
   <modules>
+    <module>cities</module>
     <module>backend-core</module>
     <module>maps</module>
     <module>styles</module>

@@ -16,6 +16,11 @@
   <dependencies>
     <dependency>
       <groupId>dev.muster</groupId>
+      <artifactId>cities</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.muster</groupId>
       <artifactId>backend-core</artifactId>
       <version>${project.version}</version>
     </dependency>
