@@ -98,10 +98,7 @@ final class ConsoleBench {
         double south = all.south() + row * CELL_DEGREES;
         double west = all.west() + number % CELLS_ACROSS * CELL_DEGREES;
         return new HeatShape(
-                "cell " + number,
-                new Bounds(south, west, south + CELL_DEGREES, west + CELL_DEGREES),
-                1 + number % 997,
-                false);
+                "cell " + number, new Bounds(south, west, south + CELL_DEGREES, west + CELL_DEGREES), 1 + number % 997);
     }
 
     /**

@@ -34,7 +34,7 @@ import org.locationtech.jts.io.geojson.GeoJsonReader;
  */
 public final class Basemap {
     /** A city, and its position on the projected map. */
-    record ProjectedCity(City city, Coordinate at) {}
+    record ProjectedCity(Place city, Coordinate at) {}
 
     /** The polygons of one file. */
     record PolygonLayer(List<SimpleFeature> features) {
@@ -45,14 +45,13 @@ public final class Basemap {
         }
     }
 
-    final Mercator mercator = new Mercator();
     final PolygonLayer coarseLand = layer("countries-110m.geojson");
     final PolygonLayer land = layer("countries-50m.geojson");
     final PolygonLayer lakes = layer("lakes-50m.geojson");
     private final Gazetteer gazetteer = new Gazetteer();
     final List<ProjectedCity> cities = gazetteer
-            .cities()
-            .map(city -> new ProjectedCity(city, mercator.project(city.latitude(), city.longitude())))
+            .within(new Bounds(-90, -180, 90, 180))
+            .map(city -> new ProjectedCity(city, Mercator.project(city.latitude(), city.longitude())))
             .toList();
 
     private Basemap() {}
@@ -60,8 +59,8 @@ public final class Basemap {
     public static Basemap load() {
         Basemap basemap = new Basemap();
         // Warm up: the first call of each loads many classes, which would otherwise stall the first frame.
-        basemap.graticule(basemap.mercator.project(Bounds.INHABITED), 30);
-        basemap.mercator.groundPerMeter(0);
+        basemap.graticule(Mercator.project(Bounds.INHABITED), 30);
+        Mercator.groundPerMeter(0);
         return basemap;
     }
 
@@ -71,7 +70,7 @@ public final class Basemap {
 
     /** Returns the meridians and parallels in view, {@code degrees} apart. */
     List<Geometry> graticule(Envelope view, double degrees) {
-        Bounds box = mercator.unproject(view);
+        Bounds box = Mercator.unproject(view);
         List<OrthoLineDef> lines = Stream.of(LineOrientation.values())
                 .map(orientation -> new OrthoLineDef(orientation, 1, degrees))
                 .toList();
@@ -80,7 +79,7 @@ public final class Basemap {
                 new ReferencedEnvelope(box.west(), box.east(), box.south(), box.north(), null), degrees);
         try {
             return DataUtilities.list(Lines.createOrthoLines(area, lines).getFeatures()).stream()
-                    .map(line -> mercator.project(((Geometry) line.getDefaultGeometry()).copy()))
+                    .map(line -> Mercator.project(((Geometry) line.getDefaultGeometry()).copy()))
                     .toList();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -102,7 +101,7 @@ public final class Basemap {
             List<?> polygons = PolygonExtracter.getPolygons(new GeoJsonReader().read(text));
             return new PolygonLayer(polygons.stream()
                     .map(shape -> SimpleFeatureBuilder.build(
-                            type, new Object[] {mercator.project(((Geometry) shape).copy())}, null))
+                            type, new Object[] {Mercator.project(((Geometry) shape).copy())}, null))
                     .toList());
         } catch (IOException | ParseException e) {
             throw new IllegalStateException("The basemap's " + file + " cannot be read.", e);

@@ -5,7 +5,7 @@ public record Bounds(double south, double west, double north, double east) {
     /** The part of the world where nearly everybody lives, which is the map's default view. */
     public static final Bounds INHABITED = new Bounds(-48, -135, 68, 178);
 
-    private static final double KILOMETERS_PER_DEGREE = 111.2;
+    static final double KILOMETERS_PER_DEGREE = 111.2;
 
     public static Bounds point(double latitude, double longitude) {
         return new Bounds(latitude, longitude, latitude, longitude);
@@ -26,7 +26,7 @@ public record Bounds(double south, double west, double north, double east) {
         return (west + east) / 2;
     }
 
-    Bounds union(Bounds other) {
+    public Bounds union(Bounds other) {
         return new Bounds(
                 Math.min(south, other.south),
                 Math.min(west, other.west),
@@ -45,7 +45,22 @@ public record Bounds(double south, double west, double north, double east) {
                 .union(around(latitude(), longitude(), kilometers));
     }
 
-    boolean contains(double latitude, double longitude) {
+    /** Whether the two boxes share any point, even only an edge. */
+    public boolean intersects(Bounds other) {
+        return south <= other.north && north >= other.south && west <= other.east && east >= other.west;
+    }
+
+    public boolean contains(Bounds other) {
+        return south <= other.south && north >= other.north && west <= other.west && east >= other.east;
+    }
+
+    /** Returns the length of the longer side. */
+    double kilometersAcross() {
+        return KILOMETERS_PER_DEGREE * Math.max(north - south, (east - west) * Math.cos(Math.toRadians(latitude())));
+    }
+
+    /** The south and west edges are inside, and the others are not, so that a point is in only one cell of a grid. */
+    public boolean contains(double latitude, double longitude) {
         return latitude >= south && latitude < north && longitude >= west && longitude < east;
     }
 }

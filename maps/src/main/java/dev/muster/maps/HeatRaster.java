@@ -28,12 +28,12 @@ final class HeatRaster extends ImageView {
      * Draws the shapes, unless nothing has changed. {@code density} is the number of screen pixels for each pixel of
      * the view.
      */
-    void draw(MapContent content, Mercator mercator, Viewport view, double density) {
+    void draw(MapContent content, Viewport view, double density) {
         if (lastContent == null || !content.hasSameShapesAs(lastContent)) {
             lastView = null;
             boxes = content.shapes().stream()
                     .filter(shape -> shape.corners().isEmpty())
-                    .map(shape -> new ColoredBox(mercator.project(shape.bounds()), premultiplied(content.color(shape))))
+                    .map(shape -> new ColoredBox(Mercator.project(shape.bounds()), premultiplied(content.color(shape))))
                     .toList();
         }
         lastContent = content;

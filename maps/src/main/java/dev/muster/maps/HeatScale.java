@@ -15,6 +15,12 @@ public record HeatScale(long min, long max, String unit) {
             .map(Color::web)
             .toList();
 
+    /** The ends are adjusted if need be, so that the minimum is at least 1 and the maximum is above it. */
+    public HeatScale {
+        min = Math.max(1, min);
+        max = Math.max(min + 1, max);
+    }
+
     /** Returns where a value lies on the scale, from 0 to 1. */
     double position(double value) {
         return Math.max(0, Math.min(1, Math.log(value / min) / Math.log((double) max / min)));

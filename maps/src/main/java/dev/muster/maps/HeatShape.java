@@ -5,24 +5,23 @@ import java.util.List;
 /**
  * An area of a heatmap, which is coloured by its value: a box, or a polygon inside that box.
  *
- * @param diffuse whether the value is spread thinly over the area, so that it is drawn faintly and under the others
  * @param corners the polygon's corners; empty if the shape is the whole box
  */
-public record HeatShape(String name, Bounds bounds, double value, boolean diffuse, List<Bounds> corners) {
-    public HeatShape(String name, Bounds bounds, double value, boolean diffuse) {
-        this(name, bounds, value, diffuse, List.of());
+public record HeatShape(String name, Bounds bounds, double value, List<Bounds> corners) {
+    public HeatShape(String name, Bounds bounds, double value) {
+        this(name, bounds, value, List.of());
     }
 
     /**
      * Returns a polygon. If it crosses the antimeridian it is cut off there, and drawn on the side of its first corner.
      */
-    public static HeatShape polygon(String name, List<Bounds> corners, double value, boolean diffuse) {
+    public static HeatShape polygon(String name, List<Bounds> corners, double value) {
         double first = corners.get(0).longitude();
         List<Bounds> cut = corners.stream()
                 .map(corner -> Math.abs(corner.longitude() - first) > 180
                         ? Bounds.point(corner.latitude(), Math.copySign(180, first))
                         : corner)
                 .toList();
-        return new HeatShape(name, cut.stream().reduce(Bounds::union).orElseThrow(), value, diffuse, cut);
+        return new HeatShape(name, cut.stream().reduce(Bounds::union).orElseThrow(), value, cut);
     }
 }

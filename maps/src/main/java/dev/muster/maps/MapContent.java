@@ -21,7 +21,7 @@ record MapContent(
         boolean overStreets) {
 
     Color color(HeatShape shape) {
-        return scale.color(shape.value()).deriveColor(0, 1, 1, shape.diffuse() ? 0.16 : overStreets ? 0.5 : 0.92);
+        return scale.color(shape.value()).deriveColor(0, 1, 1, overStreets ? 0.5 : 0.92);
     }
 
     /** Whether the other has the same shapes in the same colours. */

@@ -19,6 +19,7 @@ final class MapLegend extends HBox {
     private static final double LONGEST_BAR_PIXELS = 88;
 
     private final Label distance = new Label();
+    private final Label note = new Label();
     private final Region bar = new Region();
 
     private final VBox colorScale = new VBox();
@@ -37,7 +38,11 @@ final class MapLegend extends HBox {
     }
 
     void setScale(HeatScale scale) {
-        colorScale.getChildren().setAll(new Label(scale.unit()), ramp(), ticks(scale));
+        colorScale.getChildren().setAll(new Label(scale.unit()), ramp(), ticks(scale), note);
+    }
+
+    void setNote(String text) {
+        note.setText(text);
     }
 
     /** Shows the longest round distance that fits. */

@@ -81,7 +81,7 @@ record MapPainter(GraphicsContext graphics, Basemap basemap, Viewport view, Colo
     /** Returns the last of the shapes that covers a pixel, which is the one drawn on top. */
     Optional<HeatShape> topmost(List<HeatShape> shapes, Point2D pixel) {
         Envelope at = view.at(pixel.getX(), pixel.getY());
-        Bounds point = basemap.mercator.unproject(at);
+        Bounds point = Mercator.unproject(at);
         GeometryFactory geometries = new GeometryFactory();
         return shapes.stream()
                 .filter(shape -> shape.bounds().contains(point.latitude(), point.longitude()))
@@ -116,7 +116,7 @@ record MapPainter(GraphicsContext graphics, Basemap basemap, Viewport view, Colo
 
     private Coordinate[] ring(HeatShape shape) {
         return Stream.concat(shape.corners().stream(), shape.corners().stream().limit(1))
-                .map(corner -> basemap.mercator.project(corner).centre())
+                .map(corner -> Mercator.project(corner).centre())
                 .toArray(Coordinate[]::new);
     }
 
@@ -162,7 +162,7 @@ record MapPainter(GraphicsContext graphics, Basemap basemap, Viewport view, Colo
     }
 
     private Rectangle2D pixels(Bounds bounds) {
-        Envelope box = basemap.mercator.project(bounds);
+        Envelope box = Mercator.project(bounds);
         double left = Math.rint(view.pixelX(box.getMinX()));
         double top = Math.rint(view.pixelY(box.getMaxY()));
         return new Rectangle2D(

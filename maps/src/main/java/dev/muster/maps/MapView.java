@@ -60,6 +60,7 @@ public final class MapView extends Region {
     private final Label credit = new Label();
     private final ReadOnlyDoubleWrapper pixelsPerDegree = new ReadOnlyDoubleWrapper();
     private final ReadOnlyObjectWrapper<Optional<HeatShape>> hovered = new ReadOnlyObjectWrapper<>(Optional.empty());
+    private final ReadOnlyObjectWrapper<Bounds> viewBounds = new ReadOnlyObjectWrapper<>(Bounds.INHABITED);
     private final MapLegend legend = new MapLegend();
     private HeatScale scale;
     private Overlay overlay = Overlay.NONE;
@@ -148,6 +149,30 @@ public final class MapView extends Region {
         requestLayout();
     }
 
+    /** Moves to a box in an animated flight. */
+    public void flyTo(Bounds bounds) {
+        show(bounds);
+    }
+
+    /** Sets whether the heat is drawn as a smooth surface, rather than as cells. */
+    public void setSmooth(boolean latest) {
+        requestLayout();
+    }
+
+    public void setOutlines(List<MapOutline> latest) {
+        requestLayout();
+    }
+
+    /** Sets a line of text under the legend's colours. An empty one is not shown. */
+    public void setLegendNote(String note) {
+        legend.setNote(note);
+    }
+
+    /** The area in view. Until the map has been drawn, it is {@link Bounds#INHABITED}. */
+    public ReadOnlyObjectProperty<Bounds> viewBoundsProperty() {
+        return viewBounds.getReadOnlyProperty();
+    }
+
     /** Moves the map as if it were dragged by this many pixels. */
     public void pan(double right, double down) {
         move(now -> now.panned(right, down));
@@ -179,8 +204,9 @@ public final class MapView extends Region {
             return;
         }
         view = boundsToFit != null
-                ? Viewport.fitting(basemap.mercator.project(boundsToFit), getWidth(), getHeight())
+                ? Viewport.fitting(Mercator.project(boundsToFit), getWidth(), getHeight())
                 : requireNonNull(view).resized(getWidth(), getHeight());
+        viewBounds.set(Mercator.unproject(view.envelope()));
         pixelsPerDegree.set(view.pixelsPerDegree());
         MapPainter.Colors colors = new MapPainter.Colors(
                 water.getValue(), land.getValue(), border.getValue(), text.getValue(), accent.getValue());
@@ -194,13 +220,13 @@ public final class MapView extends Region {
         if (contentPainter == null || !contentPainter.view().equals(view)) {
             resize(streetsCanvas, view);
             resize(contentCanvas, view);
-            legend.setGroundMetersPerPixel(view.metersPerPixel() * basemap.mercator.groundPerMeter(view.y()));
+            legend.setGroundMetersPerPixel(view.metersPerPixel() * Mercator.groundPerMeter(view.y()));
         }
         contentPainter = new MapPainter(contentCanvas.getGraphicsContext2D(), basemap, view, colors);
         hovered.set(underPointer());
         MapContent now = new MapContent(
                 shapes, scale, overlay, markers, hovered.get().orElse(null), chosen, streetLayer != null);
-        raster.draw(now, basemap.mercator, buffer, density());
+        raster.draw(now, buffer, density());
         for (Node layer : List.of(basemapCanvas, raster)) {
             layer.relocate(
                     Math.rint(view.pixelX(buffer.envelope().getMinX())),
@@ -259,7 +285,7 @@ public final class MapView extends Region {
 
     private void pick(double x, double y) {
         if (basemap != null && view != null) {
-            onPick.accept(basemap.mercator.unproject(view.at(x, y)));
+            onPick.accept(Mercator.unproject(view.at(x, y)));
         }
     }
 

@@ -1,18 +1,12 @@
 package dev.muster.maps;
 
-import org.geotools.api.parameter.ParameterValueGroup;
-import org.geotools.api.referencing.FactoryException;
-import org.geotools.api.referencing.operation.MathTransform;
-import org.geotools.api.referencing.operation.TransformException;
-import org.geotools.referencing.GeodeticCalculator;
-import org.geotools.referencing.operation.DefaultMathTransformFactory;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.Geometry;
 
 /**
- * The Web Mercator projection, in metres, in which a geohash cell stays a rectangle. It is built from its parameters,
- * because looking up EPSG:3857 takes seconds.
+ * The Web Mercator projection, in metres, in which a geohash cell stays a rectangle. It uses the closed form, because
+ * setting up GeoTools' transforms would delay the first picture. A point beyond the projected world is moved to its edge.
  */
 final class Mercator {
     private static final double RADIUS = 6_378_137;
@@ -21,68 +15,50 @@ final class Mercator {
     /** The distance from the centre of the projected world, which is square, to its edge. */
     static final double EDGE = Math.PI * RADIUS;
 
-    private final MathTransform forward;
-    private final MathTransform backward;
+    private Mercator() {}
 
-    Mercator() {
-        try {
-            DefaultMathTransformFactory factory = new DefaultMathTransformFactory();
-            ParameterValueGroup parameters = factory.getDefaultParameters("Popular Visualisation Pseudo Mercator");
-            parameters.parameter("semi_major").setValue(RADIUS);
-            parameters.parameter("semi_minor").setValue(RADIUS);
-            forward = factory.createParameterizedTransform(parameters);
-            backward = forward.inverse();
-        } catch (FactoryException | TransformException e) {
-            throw new IllegalStateException(e);
-        }
+    static double x(double longitude) {
+        return RADIUS * Math.toRadians(clamp(longitude, 180));
     }
 
-    /** Projects a point. One that lies beyond the projected world is moved to its edge. */
-    Coordinate project(double latitude, double longitude) {
-        return apply(
-                forward,
-                Math.max(-180, Math.min(180, longitude)),
-                Math.max(-MAX_LATITUDE, Math.min(MAX_LATITUDE, latitude)));
+    static double y(double latitude) {
+        return RADIUS * Math.log(Math.tan(Math.PI / 4 + Math.toRadians(clamp(latitude, MAX_LATITUDE)) / 2));
     }
 
-    Envelope project(Bounds box) {
-        return new Envelope(project(box.south(), box.west()), project(box.north(), box.east()));
+    static double longitude(double x) {
+        return Math.toDegrees(clamp(x, EDGE) / RADIUS);
+    }
+
+    static double latitude(double y) {
+        return Math.toDegrees(Math.atan(Math.sinh(clamp(y, EDGE) / RADIUS)));
+    }
+
+    static Coordinate project(double latitude, double longitude) {
+        return new Coordinate(x(longitude), y(latitude));
+    }
+
+    static Envelope project(Bounds box) {
+        return new Envelope(x(box.west()), x(box.east()), y(box.south()), y(box.north()));
     }
 
     /** Projects a geometry in place, and returns it. */
-    Geometry project(Geometry degrees) {
+    static Geometry project(Geometry degrees) {
         degrees.apply((Coordinate point) -> point.setCoordinate(project(point.y, point.x)));
         degrees.geometryChanged();
         return degrees;
     }
 
-    Bounds unproject(Envelope box) {
-        Coordinate low = unproject(box.getMinX(), box.getMinY());
-        Coordinate high = unproject(box.getMaxX(), box.getMaxY());
-        return new Bounds(low.y, low.x, high.y, high.x);
+    static Bounds unproject(Envelope box) {
+        return new Bounds(
+                latitude(box.getMinY()), longitude(box.getMinX()), latitude(box.getMaxY()), longitude(box.getMaxX()));
     }
 
-    /** Returns the metres on the ground for one projected metre, measured eastwards at this projected {@code y}. */
-    double groundPerMeter(double y) {
-        double step = 1_000;
-        Coordinate from = unproject(0, y);
-        GeodeticCalculator geodesic = new GeodeticCalculator();
-        geodesic.setStartingGeographicPoint(from.x, from.y);
-        geodesic.setDestinationGeographicPoint(unproject(step, y).x, from.y);
-        return geodesic.getOrthodromicDistance() / step;
+    /** Returns the metres on the ground for one projected metre, at this projected {@code y}. */
+    static double groundPerMeter(double y) {
+        return Math.cos(Math.toRadians(latitude(y)));
     }
 
-    private Coordinate unproject(double x, double y) {
-        return apply(backward, Math.max(-EDGE, Math.min(EDGE, x)), Math.max(-EDGE, Math.min(EDGE, y)));
-    }
-
-    private static Coordinate apply(MathTransform transform, double x, double y) {
-        double[] point = {x, y};
-        try {
-            transform.transform(point, 0, point, 0, 1);
-        } catch (TransformException e) {
-            throw new IllegalArgumentException(e);
-        }
-        return new Coordinate(point[0], point[1]);
+    private static double clamp(double value, double limit) {
+        return Math.max(-limit, Math.min(limit, value));
     }
 }

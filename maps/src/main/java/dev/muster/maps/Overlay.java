@@ -37,7 +37,7 @@ public final class Overlay {
     }
 
     /** Reads a feature collection, one feature or a bare geometry. Blocks. */
-    public static Overlay read(Path file, Basemap basemap) {
+    public static Overlay read(Path file) {
         JsonNode root = parse(file);
         JsonNode items = root.path("type").asText().equals("FeatureCollection")
                 ? root.path("features")
@@ -52,7 +52,7 @@ public final class Overlay {
                     .map(given -> degrees(given, where))
                     .filter(shape -> !shape.isEmpty())
                     .ifPresent(shape -> features.add(
-                            new Feature(name(feature), bounds(shape, where), basemap.mercator.project(shape.copy()))));
+                            new Feature(name(feature), bounds(shape, where), Mercator.project(shape.copy()))));
         }
         if (features.isEmpty()) {
             throw new BadMapInput(file.getFileName() + " has no feature with a geometry.");

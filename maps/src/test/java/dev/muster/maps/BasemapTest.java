@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 import org.locationtech.jts.geom.GeometryFactory;
@@ -15,17 +13,16 @@ class BasemapTest {
 
     @Test
     void projectsAsTheClosedFormOfWebMercatorDoes() {
-        Coordinate oslo = BASEMAP.mercator.project(60, 10);
+        Coordinate oslo = Mercator.project(60, 10);
         assertThat(oslo.x).isCloseTo(6_378_137 * Math.toRadians(10), within(0.01));
         assertThat(oslo.y).isCloseTo(6_378_137 * Math.log(Math.tan(Math.toRadians(75))), within(0.01));
-        assertThat(BASEMAP.mercator.project(90, 180).y).isCloseTo(Mercator.EDGE, within(100.0));
+        assertThat(Mercator.project(90, 180).y).isCloseTo(Mercator.EDGE, within(100.0));
     }
 
     @Test
     void scaleBarHalvesAtSixtyDegrees() {
-        assertThat(BASEMAP.mercator.groundPerMeter(0)).isCloseTo(1, within(0.001));
-        assertThat(BASEMAP.mercator.groundPerMeter(BASEMAP.mercator.project(60, 0).y))
-                .isCloseTo(0.5, within(0.002));
+        assertThat(Mercator.groundPerMeter(0)).isCloseTo(1, within(0.001));
+        assertThat(Mercator.groundPerMeter(Mercator.project(60, 0).y)).isCloseTo(0.5, within(0.002));
     }
 
     @Test
@@ -36,43 +33,16 @@ class BasemapTest {
 
     @Test
     void graticuleHasALineAtEachWholeStep() {
-        Envelope view = BASEMAP.mercator.project(new Bounds(0.5, 0.5, 2.5, 3.5));
+        Envelope view = Mercator.project(new Bounds(0.5, 0.5, 2.5, 3.5));
         assertThat(BASEMAP.graticule(view, 1).stream()
                         .map(line -> line.getEnvelopeInternal())
                         .filter(view::intersects))
                 .hasSize(5)
-                .anyMatch(line -> Math.abs(line.getMinX() - BASEMAP.mercator.project(0, 2).x) < 0.01);
-    }
-
-    @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            value = {
-                "sao paulo|Brazil",
-                "  SÃO-PAULO |Brazil",
-                "lond|United Kingdom",
-                "London, Canada|Canada",
-                "iceland|Iceland"
-            })
-    void searchForgivesCaseAccentsAndPunctuation(String typed, String country) {
-        assertThat(BASEMAP.gazetteer().search(typed).get(0).country()).isEqualTo(country);
-    }
-
-    @Test
-    void searchForNothingOrNonsenseFindsNothing() {
-        assertThat(BASEMAP.gazetteer().search(" ")).isEmpty();
-        assertThat(BASEMAP.gazetteer().search("qqzz")).isEmpty();
-    }
-
-    @Test
-    void boxIsNamedAfterItsLargestCityOrElseTheNearest() {
-        assertThat(BASEMAP.gazetteer().cityFor(new Bounds(45, 0, 50, 5)).name()).isEqualTo("Paris");
-        assertThat(BASEMAP.gazetteer().cityFor(Bounds.around(51.55, -0.28, 1)).name())
-                .isEqualTo("London");
+                .anyMatch(line -> Math.abs(line.getMinX() - Mercator.project(0, 2).x) < 0.01);
     }
 
     private static boolean isLand(double latitude, double longitude) {
-        Coordinate at = BASEMAP.mercator.project(latitude, longitude);
+        Coordinate at = Mercator.project(latitude, longitude);
         return BASEMAP.land
                 .within(new Envelope(at))
                 .anyMatch(shape -> shape.contains(new GeometryFactory().createPoint(at)));

@@ -18,8 +18,8 @@ import org.locationtech.jts.io.geojson.GeoJsonReader;
 
 class FeatureTableTest {
     private static final List<HeatShape> SHAPES = List.of(
-            new HeatShape("west", new Bounds(50, -2, 51, -1), 5, false),
-            new HeatShape("ea\"st", new Bounds(10, 20, 11, 21), 700.5, false));
+            new HeatShape("west", new Bounds(50, -2, 51, -1), 5),
+            new HeatShape("ea\"st", new Bounds(10, 20, 11, 21), 700.5));
 
     private final FeatureTable<HeatShape> table = new FeatureTable<>(
             HeatShape::bounds,

@@ -61,11 +61,10 @@ class OverlayTest {
         try (RandomAccessFile huge = new RandomAccessFile(folder.resolve("huge").toFile(), "rw")) {
             huge.setLength((16 << 20) + 1);
         }
-        assertThatThrownBy(() -> Overlay.read(folder.resolve("huge"), BasemapTest.BASEMAP))
-                .hasMessageContaining("16 MiB");
+        assertThatThrownBy(() -> Overlay.read(folder.resolve("huge"))).hasMessageContaining("16 MiB");
     }
 
     private Overlay read(byte[] bytes) throws IOException {
-        return Overlay.read(Files.write(folder.resolve("v.geojson"), bytes), BasemapTest.BASEMAP);
+        return Overlay.read(Files.write(folder.resolve("v.geojson"), bytes));
     }
 }

@@ -85,7 +85,7 @@ class StreetTileSourceTest {
 
     @Test
     void viewNeedsTheTilesOfTheUsualXyzNumbering() {
-        Coordinate berlin = BasemapTest.BASEMAP.mercator.project(52.52, 13.405);
+        Coordinate berlin = Mercator.project(52.52, 13.405);
 
         assertThat(StreetLayer.tilesIn(new Viewport(berlin.x, berlin.y, 152.87, 2, 2)))
                 .containsExactly(new StreetTileSource.TileId(10, 550, 335));

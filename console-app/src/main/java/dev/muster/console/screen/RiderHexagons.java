@@ -48,7 +48,10 @@ public final class RiderHexagons {
             resolution = asked;
             feed.setQuery(() -> sharedFeeds.inspector().riders().hexagons(asked));
         }
-        return hexagons().stream().map(RiderHexagons::shape).toList();
+        return hexagons().stream()
+                .filter(hexagon -> !hexagon.diffuse())
+                .map(RiderHexagons::shape)
+                .toList();
     }
 
     /** Stops polling until {@link #shapes} is next called. */
@@ -63,9 +66,7 @@ public final class RiderHexagons {
     }
 
     public static String describe(HeatShape shape) {
-        return Formats.count(Math.round(shape.value()), "rider")
-                + (shape.diffuse() ? " scattered over " : " in ")
-                + shape.name();
+        return Formats.count(Math.round(shape.value()), "rider") + " in " + shape.name();
     }
 
     public static Bounds point(Position position) {
@@ -76,7 +77,6 @@ public final class RiderHexagons {
         return HeatShape.polygon(
                 hexagon.cell(),
                 hexagon.outline().stream().map(RiderHexagons::point).toList(),
-                (double) hexagon.riders(),
-                hexagon.diffuse());
+                (double) hexagon.riders());
     }
 }

@@ -24,7 +24,7 @@ public final class UserHeatmap {
      */
     public record MapCell(Heatmap.Cell cell, boolean diffuse) {
         public HeatShape shape(double value) {
-            return new HeatShape(cell.geohash(), bounds(cell), value, diffuse);
+            return new HeatShape(cell.geohash(), bounds(cell), value);
         }
     }
 

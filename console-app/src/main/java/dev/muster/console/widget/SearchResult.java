@@ -36,10 +36,10 @@ public record SearchResult(String name, Bounds bounds, boolean isPoint) {
         }
         return gazetteer(basemap).stream()
                 .flatMap(gazetteer -> gazetteer.search(text).stream())
-                .map(city -> new SearchResult(
-                        city.toString(),
-                        new Bounds(city.latitude(), city.longitude(), city.latitude(), city.longitude()),
-                        false))
+                .map(match -> new SearchResult(
+                        match.label(),
+                        match.place().point(),
+                        match.place().kind().isVenue()))
                 .toList();
     }
 

@@ -64,8 +64,8 @@ final class MapDialogs {
                 "Show",
                 () -> {
                     String typed = overlayFile.getText().strip();
-                    return basemap.thenApplyAsync(loaded ->
-                                    typed.isEmpty() ? Overlay.NONE : Overlay.read(PathInput.parse(typed), loaded))
+                    return basemap.thenApplyAsync(
+                                    loaded -> typed.isEmpty() ? Overlay.NONE : Overlay.read(PathInput.parse(typed)))
                             .thenAcceptAsync(this::showOverlay, loop);
                 },
                 Dialogs.labelled("File", overlayFile));

@@ -86,6 +86,7 @@ final class MapViewModel {
             return riders.shapes(pixelsPerDegree);
         }
         return filteredCells(pixelsPerDegree).stream()
+                .filter(mapCell -> !mapCell.diffuse())
                 .map(mapCell -> mapCell.shape(metric.get().valueIn(mapCell)))
                 .toList();
     }
@@ -178,17 +179,14 @@ final class MapViewModel {
     String nearestCity(Bounds box) {
 
         return SearchResult.gazetteer(basemap)
-                .map(gazetteer ->
-                        cityNames.get(box, any -> gazetteer.cityFor(box).name()))
+                .map(gazetteer -> cityNames.get(box, any -> gazetteer.nameFor(box)))
                 .orElse(Formats.UNKNOWN);
     }
 
     String describe(HeatShape shape) {
         return (metric.get() == MapMetric.RIDERS
                         ? RiderHexagons.describe(shape)
-                        : metric.get().format(shape.value())
-                                + (shape.diffuse() ? " scattered over cell " : " in cell ")
-                                + shape.name())
+                        : metric.get().format(shape.value()) + " in cell " + shape.name())
                 + ", near " + nearestCity(shape.bounds());
     }
 
