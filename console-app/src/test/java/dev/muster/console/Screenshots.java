@@ -148,11 +148,11 @@ final class Screenshots {
         take(console, Picture.FORECAST);
     }
 
-    /** Returns the user that it chose: the first Londoner who is online and shares a position. */
+    /** Returns the user that it chose: the first user in Manchester who is online and shares a position. */
     private String verdictOnAUser(ConsoleDriver console, Lab lab) {
         ApiClient api = api(lab, Role.OPERATOR);
         String user = IntStream.rangeClosed(1, 50)
-                .mapToObj(number -> api.get("/v1/ops/users/london-" + number, UserReport.class)
+                .mapToObj(number -> api.get("/v1/ops/users/manchester-" + number, UserReport.class)
                         .join())
                 .filter(report -> report.stored() == State.ONLINE
                         && report.sharing() != null

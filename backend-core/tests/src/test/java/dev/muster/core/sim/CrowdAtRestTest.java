@@ -56,10 +56,14 @@ class CrowdAtRestTest {
     }
 
     private Crowd crowdOf(int users) {
-        Population population = Population.of(users, 1);
+        Residents residents = new Residents(users, 1);
+        residents.readStreets();
+        residents.placed().join();
+        Population population = residents.population();
         Futures.join(world.durable.directory().befriend(population.friendships()));
         return new Crowd(
                 population,
+                residents,
                 hosts.stream()
                         .map(host -> InProcessSocket.dialer(host.engine()))
                         .toList(),

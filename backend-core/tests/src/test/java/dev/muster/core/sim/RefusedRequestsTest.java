@@ -41,7 +41,7 @@ class RefusedRequestsTest {
     void refusedPingsAreLoggedOnceWithTheirCount() {
         List<UserId> pinged = new CopyOnWriteArrayList<>();
         SimulatedRiders riders = SimulatedRiders.start(
-                120,
+                new RandomWalks(120),
                 1,
                 (rider, ping) -> {
                     pinged.add(rider);

@@ -25,7 +25,6 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Crowd implements AutoCloseable {
     private static final double WITH_A_LAPTOP = 0.2;
-    private static final double SHARING = 0.6;
     private static final double ONLINE_AT_FIRST = 0.8;
     private static final int ARRIVAL_BATCHES_PER_SECOND = 20;
     private static final int MAX_ARRIVING = 50;
@@ -57,7 +56,7 @@ public final class Crowd implements AutoCloseable {
     private final CrowdCounters counters = new CrowdCounters();
     private final CrowdDrills drills;
 
-    Crowd(Population population, List<ClientSocket.Dialer> nodes, TokenSigner signer, Loop loop) {
+    Crowd(Population population, Mobility mobility, List<ClientSocket.Dialer> nodes, TokenSigner signer, Loop loop) {
         this.loop = loop;
         drills = new CrowdDrills(devices, loop);
         random = new SplittableRandom(population.seed());
@@ -69,8 +68,7 @@ public final class Crowd implements AutoCloseable {
                 loop,
                 random);
         for (Population.Person person : population.people()) {
-            boolean shares = person.inStadium() || random.nextDouble() < SHARING;
-            devices.add(new SimulatedDevice(context, person, "phone", shares ? new RandomWalk(person, random) : null));
+            devices.add(new SimulatedDevice(context, person, "phone", mobility.of(person, random)));
             if (random.nextDouble() < WITH_A_LAPTOP) {
                 devices.add(new SimulatedDevice(context, person, "laptop", null));
             }

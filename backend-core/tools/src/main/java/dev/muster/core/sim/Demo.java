@@ -19,6 +19,7 @@ import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
+import dev.muster.core.people.ProfilePatch;
 import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.store.sqlite.SqliteStore;
@@ -48,7 +49,13 @@ public final class Demo implements Drills, AutoCloseable {
         this.parts = parts;
         Path folder = parts.add(TempFolder.create("demo")).path();
         Stores stores = Stores.stamped(memory, parts.add(SqliteStore.create(folder)), settings);
-        Population population = Population.of(users, SEED);
+        Residents residents = new Residents(users, SEED);
+        Population population = residents.population();
+        CompletableFuture<Void> named = Futures.every(residents.names().entrySet().stream()
+                .map(user -> stores.durable()
+                        .directory()
+                        .patch(user.getKey(), new ProfilePatch(user.getValue(), null, null, null)))
+                .toList());
         CompletableFuture<Void> befriended = stores.durable()
                 .directory()
                 .befriend(Stream.concat(population.friendships().stream(), Stream.of(ChatPhone.friendship()))
@@ -60,7 +67,7 @@ public final class Demo implements Drills, AutoCloseable {
                 .toList();
 
         Loop loop = parts.add(new NettyLoop("crowd"));
-        crowd = new Crowd(population, List.copyOf(nodes), signer, loop);
+        crowd = new Crowd(population, residents, List.copyOf(nodes), signer, loop);
         Engine first = nodes.get(0).engine();
         phones = ChatPhone.pair(
                 nodes,
@@ -75,11 +82,13 @@ public final class Demo implements Drills, AutoCloseable {
                 signer,
                 loop,
                 stores.durable().directory());
+        Futures.join(named);
         Futures.join(befriended);
+        residents.readStreets();
         crowd.arrive(ARRIVALS_PER_SECOND);
         SimulatedThreads.start(population, SimulatedThreads.Opener.in(first), loop, crowd::addThread);
         parts.add(SimulatedRiders.start(
-                users,
+                residents,
                 SEED,
                 (rider, ping) -> first.loop().call(() -> first.riders().pings().ping(rider, ping)),
                 loop));

@@ -50,6 +50,8 @@ public final class Lab implements Drills, AutoCloseable {
 
     private Lab(int users, Closer parts) {
         this.parts = parts;
+        Residents residents = new Residents(users, SEED);
+        residents.readStreets();
         folder = parts.add(TempFolder.create("lab")).path();
         redis = parts.add(LocalRedis.cluster());
         stores = new StoreOptions(folder.resolve("data"), redis.uri(), null, Secrets.NONE);
@@ -59,7 +61,12 @@ public final class Lab implements Drills, AutoCloseable {
         TokenSigner signer = signer();
         ApiClient api = new ApiClient(nodes().get(0).api().toString(), signer.forRole(Role.SERVICE, "lab", ofDays(7)));
         load = parts.add(new SocketLoad(
-                users, SEED, nodes().stream().map(NodeProcess::socket).toList(), api, signer));
+                residents.population(),
+                residents,
+                nodes().stream().map(NodeProcess::socket).toList(),
+                api,
+                signer));
+        load.name(api, residents.names());
         Futures.join(load.befriend(api, ChatPhone.friendship()));
         drills = parts.add(new DrillRunner());
         stadiumDrill = new StadiumDrill(

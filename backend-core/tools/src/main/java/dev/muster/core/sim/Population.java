@@ -4,6 +4,7 @@ import dev.muster.core.geo.Grid;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Friendship;
+import dev.muster.core.sim.city.Offsets;
 import dev.muster.core.text.Resources;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -28,7 +29,7 @@ public record Population(long seed, List<Person> people, List<Friendship> friend
     /** One user. The friends are filled in while the population is made. */
     public record Person(UserId id, Position home, boolean inStadium, List<UserId> friends) {}
 
-    private record City(String name, Position centre, int weight, double spreadMeters) {}
+    record City(String name, Position centre, int weight, double spreadMeters) {}
 
     public static Population of(int size, long seed) {
         RandomGenerator random = new SplittableRandom(seed);
@@ -40,15 +41,25 @@ public record Population(long seed, List<Person> people, List<Friendship> friend
             weightSoFar += city.weight();
             people.addAll(createPeople(city, (int) (size * weightSoFar / weights) - people.size(), random));
         }
+        return befriended(people, seed, random);
+    }
+
+    /** Makes friends among people who have none yet, mostly of those who are near each other in the list. */
+    static Population befriended(List<Person> people, long seed, RandomGenerator random) {
         return new Population(seed, people, befriend(people, random));
+    }
+
+    static List<City> largestCities() {
+        return loadCities().stream()
+                .filter(city -> !city.equals(STADIUM))
+                .sorted(Comparator.comparingInt(City::weight).reversed())
+                .toList();
     }
 
     /** Returns people with no friends, whose ids give their city and occupation: {@code tokyo-rider-3}. */
     static List<Person> inLargestCities(
             String occupation, int size, int cities, double spreadMeters, RandomGenerator random) {
-        return loadCities().stream()
-                .filter(city -> !city.equals(STADIUM))
-                .sorted(Comparator.comparingInt(City::weight).reversed())
+        return largestCities().stream()
                 .limit(cities)
                 .flatMap(city -> createPeople(
                         new City(city.name() + "-" + occupation, city.centre(), 0, spreadMeters), size / cities, random)
@@ -60,10 +71,7 @@ public record Population(long seed, List<Person> people, List<Friendship> friend
      * Returns the point that is the given metres north and east of another. Accurate across a city, away from the poles.
      */
     public static Position shifted(Position from, double north, double east) {
-        double metersPerDegree = 111_195;
-        return new Position(
-                from.latitude() + north / metersPerDegree,
-                from.longitude() + east / metersPerDegree / Math.cos(Math.toRadians(from.latitude())));
+        return Offsets.shifted(from, north, east);
     }
 
     /** Returns them sorted by geohash, so that people who are close in the list live close to each other. */

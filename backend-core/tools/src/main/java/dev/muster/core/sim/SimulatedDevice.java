@@ -37,6 +37,7 @@ final class SimulatedDevice {
     private static final int MAX_WATCHED = 4;
     private static final Duration MEAN_TIME_OFFLINE = ofMinutes(3);
     private static final Duration RECONNECT_WITHIN = ofSeconds(4);
+    private static final Duration LOOKS_FOR_STREETS_WITHIN = ofSeconds(3);
     private static final Duration TOKEN_LIFE = Duration.ofDays(7);
     private static final Set<String> ANSWERS = Set.of("welcome", "ok", "error");
     private static final int CLOSE_DRAINING = 1012;
@@ -81,7 +82,7 @@ final class SimulatedDevice {
     private final RandomGenerator random;
     private final Population.Person person;
     private final String name;
-    private final @Nullable RandomWalk walk;
+    private final @Nullable Movement walk;
     private @Nullable Attempt attempt;
     private Loop.Timer nextAction = Loop.Timer.NONE;
     private Loop.Timer nextFix = Loop.Timer.NONE;
@@ -90,7 +91,7 @@ final class SimulatedDevice {
     private boolean away;
     private boolean stopped;
 
-    SimulatedDevice(Context context, Population.Person person, String name, @Nullable RandomWalk walk) {
+    SimulatedDevice(Context context, Population.Person person, String name, @Nullable Movement walk) {
         anyNode = context.anyNode();
         signer = context.signer();
         threadsOf = context.threadsOf();
@@ -236,8 +237,13 @@ final class SimulatedDevice {
         }
     }
 
-    private void sendPosition(RandomWalk route, Duration elapsed) {
-        Position position = route.after(elapsed);
+    private void sendPosition(Movement route, Duration elapsed) {
+        Position position = route.next(loop.clock().now(), elapsed);
+        if (position == null) {
+            nextFix = loop.schedule(
+                    scaled(LOOKS_FOR_STREETS_WITHIN, random.nextDouble()), () -> sendPosition(route, elapsed));
+            return;
+        }
         send(Map.of("type", "location", "latitude", position.latitude(), "longitude", position.longitude()));
     }
 

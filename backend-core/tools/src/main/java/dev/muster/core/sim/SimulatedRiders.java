@@ -11,19 +11,17 @@ import dev.muster.core.riders.PingRequest;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.SplittableRandom;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BiFunction;
 import java.util.random.RandomGenerator;
 
 /**
- * Simulated riders in the population's largest cities. Each sends its last two hours of pings first, as a phone does
+ * Simulated riders. Each sends its last two hours of pings first, as a phone does
  * that has been out of signal, and then pings every few minutes. They all run on one loop.
  */
 final class SimulatedRiders implements AutoCloseable {
-    private static final int USERS_PER_RIDER = 12;
-    private static final int RIDERS_PER_CITY = 200;
-    private static final double SPREAD_METERS = 2_500;
     private static final double ON_A_BREAK = 0.1;
     private static final Duration BACKLOG = ofMinutes(110);
     private static final int AT_ONCE = 64;
@@ -41,12 +39,12 @@ final class SimulatedRiders implements AutoCloseable {
 
     /** Starts the riders. A ping that fails is counted, and not sent again. */
     static SimulatedRiders start(
-            int users, long seed, BiFunction<UserId, PingRequest, CompletableFuture<?>> api, Loop loop) {
+            Mobility mobility, long seed, BiFunction<UserId, PingRequest, CompletableFuture<?>> api, Loop loop) {
         SimulatedRiders riders = new SimulatedRiders(api, loop, seed);
-        int count = users / USERS_PER_RIDER;
-        List<Population.Person> all =
-                Population.inLargestCities("rider", count, 1 + count / RIDERS_PER_CITY, SPREAD_METERS, riders.random);
-        loop.execute(() -> Futures.detach(Futures.inBatches(all, AT_ONCE, riders::begin)));
+        List<Map.Entry<UserId, Movement>> all =
+                List.copyOf(mobility.riders(riders.random).entrySet());
+        loop.execute(() -> Futures.detach(
+                Futures.inBatches(all, AT_ONCE, rider -> riders.begin(rider.getKey(), rider.getValue()))));
         return riders;
     }
 
@@ -56,17 +54,17 @@ final class SimulatedRiders implements AutoCloseable {
         failures.log();
     }
 
-    private CompletableFuture<Void> begin(Population.Person rider) {
+    private CompletableFuture<Void> begin(UserId rider, Movement movement) {
         return ping(
-                rider.id(),
-                new RandomWalk(rider, random),
-                loop.clock().now().minusSeconds(random.nextLong(BACKLOG.toSeconds())),
-                Duration.ZERO);
+                rider, movement, loop.clock().now().minusSeconds(random.nextLong(BACKLOG.toSeconds())), Duration.ZERO);
     }
 
     /** Sends the rider's pings from {@code at} up to now, and schedules the next. Completes when the past ones are sent. */
-    private CompletableFuture<Void> ping(UserId rider, RandomWalk walk, Instant at, Duration elapsed) {
-        Position position = walk.after(elapsed.dividedBy(4));
+    private CompletableFuture<Void> ping(UserId rider, Movement walk, Instant at, Duration elapsed) {
+        Position position = walk.next(at, elapsed);
+        if (position == null) {
+            return loop.after(ofSeconds(1)).thenCompose(later -> ping(rider, walk, at, elapsed));
+        }
         PingRequest.Status status =
                 random.nextDouble() < ON_A_BREAK ? PingRequest.Status.OFFLINE : PingRequest.Status.ONLINE;
         Duration gap = ofSeconds(random.nextLong(5 * 60, 15 * 60));

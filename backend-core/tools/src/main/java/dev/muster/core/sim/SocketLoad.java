@@ -8,6 +8,7 @@ import dev.muster.core.drills.ManualPhone;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.UserId;
 import dev.muster.core.node.Settings;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.remote.ApiClient;
@@ -15,6 +16,7 @@ import dev.muster.core.socket.NettyLoop;
 import java.lang.management.ManagementFactory;
 import java.net.URI;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -26,7 +28,7 @@ public final class SocketLoad implements AutoCloseable {
 
     private static final Logger LOG = LoggerFactory.getLogger(SocketLoad.class);
     private static final int ARRIVALS_PER_SECOND = 300;
-    private static final int FRIENDSHIPS_AT_ONCE = 32;
+    private static final int REQUESTS_AT_ONCE = 32;
 
     /** File descriptors to allow for the program's own jars and its HTTP connections. */
     private static final int OTHER_FILES = 256;
@@ -42,9 +44,17 @@ public final class SocketLoad implements AutoCloseable {
      * Starts the load. If {@code asService} is null there are no friendships, riders or threads, so nobody sees anybody.
      */
     public SocketLoad(int users, long seed, List<URI> sockets, @Nullable ApiClient asService, TokenSigner signer) {
-        Population population = Population.of(users, seed);
+        this(Population.of(users, seed), new RandomWalks(users), sockets, asService, signer);
+    }
+
+    SocketLoad(
+            Population population,
+            Mobility mobility,
+            List<URI> sockets,
+            @Nullable ApiClient asService,
+            TokenSigner signer) {
         nodes = sockets.stream().map(JdkSocket::dialer).toList();
-        crowd = new Crowd(population, nodes, signer, loop);
+        crowd = new Crowd(population, mobility, nodes, signer, loop);
         phones = ChatPhone.pair(
                 nodes,
                 create ->
@@ -58,12 +68,12 @@ public final class SocketLoad implements AutoCloseable {
         } else {
             SimulatedThreads.start(population, SimulatedThreads.Opener.over(asService), loop, crowd::addThread);
             riders = SimulatedRiders.start(
-                    users,
-                    seed,
+                    mobility,
+                    population.seed(),
                     (rider, ping) -> asService.send("PATCH", "/v1/riders/" + ApiClient.encode(rider), ping),
                     loop);
             Futures.when(
-                    Futures.inBatches(population.friendships(), FRIENDSHIPS_AT_ONCE, pair -> befriend(asService, pair)),
+                    Futures.inBatches(population.friendships(), REQUESTS_AT_ONCE, pair -> befriend(asService, pair)),
                     done -> {},
                     failure -> LOG.warn("Not every friendship was made: {}", Futures.message(failure)));
         }
@@ -114,6 +124,23 @@ public final class SocketLoad implements AutoCloseable {
 
     List<ManualPhone> phones() {
         return phones;
+    }
+
+    /** Gives users their display names, in the background. */
+    void name(ApiClient api, Map<UserId, String> names) {
+        Futures.when(
+                Futures.inBatches(
+                        List.copyOf(names.entrySet()),
+                        REQUESTS_AT_ONCE,
+                        named -> closed
+                                ? Futures.done()
+                                : api.send(
+                                                "PATCH",
+                                                "/v1/users/" + ApiClient.encode(named.getKey()) + "/profile",
+                                                Map.of("name", named.getValue()))
+                                        .thenRun(() -> {})),
+                done -> {},
+                failure -> LOG.warn("Not every user was named: {}", Futures.message(failure)));
     }
 
     CompletableFuture<Void> befriend(ApiClient api, Friendship pair) {
