@@ -2,6 +2,7 @@ package dev.muster.core.api;
 
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Author;
+import dev.muster.core.ops.HeatQueries;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.MonitoringQueries;
 import dev.muster.core.ops.Operator;
@@ -25,6 +26,7 @@ record OpsEndpoints(Inspector inspector, Function<Author, Operator> operators, C
                         serve(RiderQueries.class, request -> inspector.riders()),
                         serve(UserQueries.class, request -> inspector.users()),
                         serve(MonitoringQueries.class, request -> inspector.monitoring()),
+                        serve(HeatQueries.class, request -> inspector.heat()),
                         serve(Operator.class, request -> operators.apply(request.author())),
                         serve(SweepApi.class, sweeps::forCaller))
                 .flatMap(endpoints -> endpoints)

@@ -30,6 +30,10 @@ public interface Archive {
         /** The latest command (pause, resume, abort or intensity) for each sweep that has not ended. */
         SWEEP_WISHES(ofDays(7), ofDays(7)),
         PINS(ofDays(7), ofDays(7)),
+        /** Pins that start later, by when they were made. Each may wait for a week, and then last for another. */
+        SCHEDULED_PINS(ofDays(14), ofDays(7)),
+        /** The map's history: the busiest cells of one moment. */
+        HEAT(ofDays(3), ofHours(1)),
         FORECASTS(ofDays(7), ofDays(7)),
         /** The busiest stretch of each hour in each crowded cell. */
         PEAKS(ofDays(7), ofDays(7)),

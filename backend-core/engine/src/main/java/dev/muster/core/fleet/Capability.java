@@ -27,5 +27,11 @@ public enum Capability implements WireEnum {
     /** Takes an erased user off its roster as soon as it hears of the fence. */
     ROSTER_ERASURE,
     /** Adds the users that it meets to the search index. */
-    SEARCH_INDEX
+    SEARCH_INDEX,
+
+    /** Counts its users in the heatmap's finest cells. */
+    FINE_HEAT,
+
+    /** Follows a pin that starts later. */
+    SCHEDULED_PINS
 }

@@ -1,9 +1,11 @@
 package dev.muster.core.geo;
 
+import ch.hsr.geohash.BoundingBox;
 import ch.hsr.geohash.GeoHash;
 import ch.hsr.geohash.WGS84Point;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -65,10 +67,35 @@ public record Grid(int precision) {
 
     /** The cells that a cell is split into, whose names are two characters longer. */
     public static List<String> parts(String cell) {
-        List<String> letters = List.of(LETTERS.split("(?<=.)(?=.)", -1));
-        return letters.stream()
-                .flatMap(first -> letters.stream().map(second -> cell + first + second))
+        return children(cell).stream()
+                .flatMap(child -> children(child).stream())
                 .toList();
+    }
+
+    /** The 32 cells whose names are one character longer. */
+    public static List<String> children(String cell) {
+        return LETTERS.chars().mapToObj(letter -> cell + (char) letter).toList();
+    }
+
+    public static Box boxOf(String geohash) {
+        BoundingBox box = GeoHash.fromGeohashString(geohash).getBoundingBox();
+        return new Box(box.getWestLongitude(), box.getSouthLatitude(), box.getEastLongitude(), box.getNorthLatitude());
+    }
+
+    /** How many geohashes {@link #cellsIn} would give. */
+    public long countIn(Box area) {
+        return (row(area.north()) - row(area.south()) + 1) * (column(area.east()) - column(area.west()) + 1);
+    }
+
+    /** The geohash of every cell that an area touches, polar ones too. */
+    public List<String> cellsIn(Box area) {
+        List<String> cells = new ArrayList<>();
+        for (long row = row(area.south()); row <= row(area.north()); row++) {
+            for (long column = column(area.west()); column <= column(area.east()); column++) {
+                cells.add(geohash(new Position((row + 0.5) * height() - 90, (column + 0.5) * width() - 180)));
+            }
+        }
+        return cells;
     }
 
     /** The one of its cell's {@link #parts} that holds a position. */
@@ -125,6 +152,10 @@ public record Grid(int precision) {
 
     private long row(double latitude) {
         return Math.max(0, Math.min(Math.round(180 / height()) - 1, (long) Math.floor((latitude + 90) / height())));
+    }
+
+    private long column(double longitude) {
+        return Math.min(Math.round(360 / width()) - 1, (long) Math.floor((longitude + 180) / width()));
     }
 
     /** A cell's height in degrees. Each character holds five bits, which alternate between longitude and latitude. */

@@ -18,6 +18,8 @@ import dev.muster.core.nearby.cells.CellTraffic;
 import dev.muster.core.nearby.cells.HotCells;
 import dev.muster.core.nearby.cells.LocalPolicies;
 import dev.muster.core.nearby.cells.PolicyStore;
+import dev.muster.core.nearby.heat.HeatStore;
+import dev.muster.core.nearby.heat.HeatWriter;
 import dev.muster.core.people.People;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
@@ -46,7 +48,12 @@ public final class Nearby {
 
     /** What it needs of the live store and of the durable one. */
     public record Ports(
-            PositionStore positions, PolicyStore policies, RulesStore rules, HistoryStore history, Archive archive) {}
+            PositionStore positions,
+            PolicyStore policies,
+            HeatStore heat,
+            RulesStore rules,
+            HistoryStore history,
+            Archive archive) {}
 
     private final Loop loop;
     private final Duration tick;
@@ -59,6 +66,7 @@ public final class Nearby {
     private final LocationHistory history;
     private final LocationUpdates updates;
     private final HotCells hotCells;
+    private final HeatWriter heat;
     private final NearbyQuery query;
     private Map<String, CellLoad> loads = Map.of();
 
@@ -122,11 +130,13 @@ public final class Nearby {
                 telemetry,
                 settings.thresholds(),
                 settings.interval());
+        heat = new HeatWriter(ports.heat(), membership.self(), viewers::countedPositions, loop, telemetry);
     }
 
     public CompletableFuture<Void> start() {
         loop.every(tick, this::tick);
         loop.every(EXPIRE_HISTORY_EVERY, history::expire);
+        heat.start();
         return CompletableFuture.allOf(viewers.start(), hotCells.start(), positions.listen(viewers::readAgain));
     }
 

@@ -1,5 +1,7 @@
 package dev.muster.core.nearby;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Futures;
@@ -7,6 +9,7 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellTraffic;
 import dev.muster.core.nearby.cells.HotCells;
@@ -143,12 +146,20 @@ final class ViewerIndex implements HotCells.Subscriber {
     /** How many users with a position this node counts in each geohash cell. Each user is counted by one node. */
     Map<String, Long> usersByCell() {
         Map<String, Long> counts = new HashMap<>();
-        for (ConnectedUser user : viewers.keySet()) {
-            if (user.own().position() != null && self.equals(user.own().update().counter())) {
-                counts.merge(user.own().geohash(), 1L, Long::sum);
-            }
-        }
+        counted().forEach(user -> counts.merge(user.geohash(), 1L, Long::sum));
         return counts;
+    }
+
+    /** Where those same users are. */
+    List<Position> countedPositions() {
+        return counted().map(user -> requireNonNull(user.position())).toList();
+    }
+
+    private Stream<TrackedUser> counted() {
+        return viewers.keySet().stream()
+                .map(ConnectedUser::own)
+                .filter(user ->
+                        user.position() != null && self.equals(user.update().counter()));
     }
 
     /**

@@ -138,7 +138,12 @@ public final class Engine implements ApiBackend {
 
         nearby = new Nearby(
                 new Nearby.Ports(
-                        live.positions(), live.policies(), durable.rules(), durable.history(), durable.archive()),
+                        live.positions(),
+                        live.policies(),
+                        live.heat(),
+                        durable.rules(),
+                        durable.history(),
+                        durable.archive()),
                 people,
                 membership,
                 bus,

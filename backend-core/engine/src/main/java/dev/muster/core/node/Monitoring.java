@@ -17,6 +17,7 @@ import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.core.ops.direct.BaselineReader;
+import dev.muster.core.ops.direct.DirectHeat;
 import dev.muster.core.ops.direct.DirectMonitoring;
 import dev.muster.core.ops.direct.OpsStores;
 import dev.muster.core.ops.health.Alerts;
@@ -42,7 +43,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Everything by which a node is watched: its report, its events, its roll-ups, and its turns at judging health. */
+/** Everything by which a node is watched: its report, its events, its roll-ups, the map's history, and its turns at judging health. */
 @LoopConfined
 final class Monitoring implements HealthMonitor.Ports {
     private final Stores stores;
@@ -55,6 +56,7 @@ final class Monitoring implements HealthMonitor.Ports {
     private final RollupWriter rollups;
     private final VitalsWriter vitals;
     private final Reporter reporter;
+    private final HeatRecorder heat;
     private final SingleFlight<Void> readBaseline;
     private @Nullable HealthMonitor monitor;
     private Instant baselineDue = Instant.EPOCH;
@@ -89,6 +91,7 @@ final class Monitoring implements HealthMonitor.Ports {
                 vitals,
                 telemetry,
                 loop);
+        heat = new HeatRecorder(new DirectHeat(opsStores, loop), membership, settings.heatEvery, loop, telemetry);
         readBaseline = new SingleFlight<>(
                 loop,
                 () -> loop.on(new BaselineReader(archive).read(runningSince, clock.now()))
@@ -99,6 +102,7 @@ final class Monitoring implements HealthMonitor.Ports {
     void started(NodeInfo info) {
         events.started(membership.self(), info);
         loop.every(ofSeconds(1), rollups::tick);
+        heat.start();
     }
 
     void watchHealth(Webhook.@Nullable Receiver receiver) {

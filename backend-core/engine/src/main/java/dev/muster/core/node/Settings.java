@@ -57,6 +57,7 @@ public final class Settings {
     final Duration reread;
     final Duration fleetLease;
     final Duration sweepEvery;
+    final Duration heatEvery;
     private final int maxFriends;
     final boolean servesTryPage;
     final List<String> origins;
@@ -100,6 +101,9 @@ public final class Settings {
         reread = values.time("presence.reread");
         fleetLease = values.time("fleet.lease");
         sweepEvery = values.timeOrZero("repair.every").isZero() ? Duration.ZERO : values.time("repair.every");
+        heatEvery = values.timeOrZero("nearby.heat-every");
+        values.check(
+                "nearby.heat-every", heatEvery, heatEvery.isZero() || heatEvery.toSeconds() >= 1, "0s, or 1s or more");
         gateway = new GatewayLimits(
                 values.number("limits.connections", 1, MANY),
                 values.time("limits.hello"),

@@ -66,6 +66,7 @@ final class Wiring {
                 live.rosters(),
                 live.positions(),
                 live.policies(),
+                live.heat(),
                 live.lanes(),
                 live.shards(),
                 new AccountRepairer(

@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
  * @param load null with no node alive, and for a cell of so few users that it would point at them
  * @param version of the policies
  * @param pin the one in force, which the policy follows within seconds if a node is alive
+ * @param nextPin the one that waits to start
  * @param shards the servers that carry its positions; none on the memory store
  * @param ground the deployment that a forecast for it would assume
  * @param forecast the last that was saved for it
@@ -24,6 +25,7 @@ public record CellReport(
         @Nullable CellLoad load,
         long version,
         @Nullable Pin pin,
+        @Nullable Pin nextPin,
         List<Node> nodes,
         List<String> shards,
         Forecast.Setup ground,

@@ -88,4 +88,6 @@ public interface Inspector extends SweepInspector, RequestCounter {
     UserQueries users();
 
     MonitoringQueries monitoring();
+
+    HeatQueries heat();
 }

@@ -7,7 +7,9 @@ import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
 import dev.muster.core.text.Json;
+import java.time.Instant;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Changes a deployment in someone's name, and writes each action to the audit log. A read-only attachment is never
@@ -66,6 +68,17 @@ public interface Operator extends SweepOperator {
     @OpsEndpoint(at = "PUT /v1/ops/cells/{cell}/pin", role = OPERATOR, summary = "Pin a cell's policy for a time")
     CompletableFuture<Void> pin(@Param("cell") String geohash, PinRequest pin);
 
+    /** Any pin in force goes on until this one starts. It replaces the cell's other pin that has yet to start. */
+    @OpsEndpoint(
+            at = "PUT /v1/ops/cells/{cell}/next-pin",
+            role = OPERATOR,
+            summary = "Pin a cell's policy from a later time")
+    CompletableFuture<Void> pinLater(
+            @Param("cell") String geohash,
+            @Param(value = "from", about = "When it starts, within 7 days") Instant from,
+            PinRequest pin);
+
+    /** Also cancels a pin that has yet to start. */
     @OpsEndpoint(
             at = "DELETE /v1/ops/cells/{cell}/pin",
             role = OPERATOR,
@@ -77,7 +90,15 @@ public interface Operator extends SweepOperator {
             at = "PUT /v1/ops/cells/{cell}/forecast",
             role = OPERATOR,
             summary = "Save a forecast, to compare with what happens")
-    CompletableFuture<Void> saveForecast(@Param("cell") String geohash, Forecast.Crowd crowd);
+    CompletableFuture<Void> saveForecast(
+            @Param("cell") String geohash,
+            Forecast.Crowd crowd,
+            @Param(value = "nodes", about = "The nodes that there will be, if not as many as now") @Nullable
+                    Long nodes);
+
+    default CompletableFuture<Void> saveForecast(String geohash, Forecast.Crowd crowd) {
+        return saveForecast(geohash, crowd, null);
+    }
 
     /** Changes nothing but the audit log. The console notes an unlock or a drill this way. */
     @OpsEndpoint(at = "POST /v1/ops/audit", role = SUPPORT, summary = "Write a note in the audit log")

@@ -14,6 +14,7 @@ import dev.muster.core.model.StoreError;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
+import dev.muster.core.nearby.heat.HeatStore;
 import dev.muster.core.ops.direct.ShardProbe;
 import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.presence.WatcherStore;
@@ -71,6 +72,8 @@ public interface LiveStore extends AutoCloseable {
     PositionStore positions();
 
     PolicyStore policies();
+
+    HeatStore heat();
 
     RiderLanes lanes();
 

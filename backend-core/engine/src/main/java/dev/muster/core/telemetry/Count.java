@@ -15,6 +15,7 @@ public enum Count implements WireEnum {
     PUSHES_DROPPED("Frames not sent because the reader was too slow"),
     LOCATIONS("Positions stored"),
     LOCATIONS_HELD("Positions that a cell's cap held back"),
+    HEAT_SKIPPED("Areas whose finest counts a round left unwritten, because this node has users in too many"),
     LOCATION_PUBLISHES("Messages with a position that were given to the broker"),
     LOCATION_DELIVERIES("Messages about positions that the broker gave to this node"),
     VIEWERS_CONCERNED("Viewers here who are friends of the users in those messages"),

@@ -9,6 +9,7 @@ import dev.muster.core.model.Author;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.nearby.cells.CellMode;
+import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.nearby.cells.Peak;
 import dev.muster.core.node.Settings;
 import dev.muster.core.report.SharedSettings;
@@ -18,6 +19,7 @@ import dev.muster.core.simulation.World;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -66,7 +68,7 @@ class ForecastTest {
     @Test
     void firstLimitDependsOnThePolicy() {
         Forecast wide = new Forecast(
-                CELL, Instant.EPOCH, new Forecast.Crowd(50_000, 30, 2, 100), new Forecast.Setup(40, 12, TERMS));
+                CELL, Instant.EPOCH, new Forecast.Crowd(50_000, 30, 2, 100), new Forecast.Setup(40, 12, TERMS, null));
 
         assertThat(wide.rows())
                 .map(row -> row.policy().words() + " " + Math.round(row.load().deliveries()))
@@ -74,6 +76,42 @@ class ForecastTest {
         assertThat(wide.rows().get(0).first().name()).isEqualTo("the busiest shard");
         assertThat(wide.rows().get(3).first()).isEqualTo(new Forecast.Limit("connections on a node", 0.025));
         assertThat(wide.unpinned().words()).isEqualTo("direct");
+    }
+
+    @Test
+    void loadThatIsAlreadyThereCountsAgainstEveryLimit() {
+        Forecast.Crowd crowd = new Forecast.Crowd(3_000, 30, 0, 100);
+        BiFunction<Integer, Forecast.Existing, Forecast.Limit> first = (shards, existing) -> new Forecast(
+                        CELL, Instant.EPOCH, crowd, new Forecast.Setup(1, shards, TERMS, existing))
+                .under(CellPolicy.USUAL)
+                .first();
+
+        assertThat(first.apply(0, new Forecast.Existing(47_000, 0, 0, CellLoad.NONE)))
+                .isEqualTo(new Forecast.Limit("connections on a node", 1));
+        assertThat(first.apply(0, new Forecast.Existing(0, 10_800, 0, CellLoad.NONE)))
+                .isEqualTo(new Forecast.Limit("a node's thread", 0.5));
+        // The cell's own 13,000 stay on its shard, and only the other 500 are spread.
+        assertThat(first.apply(2, new Forecast.Existing(0, 0, 13_500, new CellLoad(9, 0, 3_000, 10_000, 0))))
+                .isEqualTo(new Forecast.Limit("the busiest shard", 0.5));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            1000   | 3  | cell                   | 1
+            9000   | 3  | split                  | 1
+            50000  | 40 | direct                 | 2
+            50000  | 3  | direct, capped at 60 s | 2
+            900000 | 3  | direct, capped at 60 s | 0
+            """)
+    void recommendsTheMildestPolicyWithRoomToSpare(int people, int nodes, String policy, int nodesNeeded) {
+        Forecast forecast = new Forecast(
+                CELL,
+                Instant.EPOCH,
+                new Forecast.Crowd(people, 30, 26, 100),
+                new Forecast.Setup(1, 3, TERMS, null).withNodes(nodes));
+
+        assertThat(forecast.recommended().policy().words()).isEqualTo(policy);
+        assertThat(forecast.nodesNeeded().orElse(0)).isEqualTo(nodesNeeded);
     }
 
     @ParameterizedTest

@@ -59,6 +59,8 @@ final class Transcript {
                 now.minusSeconds(600).toString(),
                 "later",
                 now.minusSeconds(300).toString(),
+                "tomorrow",
+                now.plus(ofHours(24)).toString(),
                 "api",
                 node.api().toString()));
     }

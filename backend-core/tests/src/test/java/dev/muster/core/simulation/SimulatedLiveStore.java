@@ -18,6 +18,7 @@ import dev.muster.core.model.Route;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
+import dev.muster.core.nearby.heat.HeatStore;
 import dev.muster.core.ops.direct.ShardProbe;
 import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.presence.WatcherStore;
@@ -86,6 +87,11 @@ final class SimulatedLiveStore implements LiveStore {
     @Override
     public PolicyStore policies() {
         return remote(PolicyStore.class, MemoryStore::policies);
+    }
+
+    @Override
+    public HeatStore heat() {
+        return remote(HeatStore.class, MemoryStore::heat);
     }
 
     @Override

@@ -11,6 +11,7 @@ import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.PinRequest;
 import dev.muster.core.ops.PolicyList;
+import dev.muster.core.text.Timestamps;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
@@ -43,18 +44,31 @@ final class CellsCommand extends OperatorCommand {
             description = "With --pin, publish each user's position at most this often.")
     private Duration cap = Duration.ZERO;
 
-    @Option(names = "--unpin", description = "Remove the pin, so that the nodes choose the policy again.")
+    @Option(
+            names = "--from",
+            paramLabel = "TIME",
+            description = "With --pin, start the pin then, such as 2030-01-31T18:00:00Z, within 7 days.")
+    private @Nullable String from;
+
+    @Option(
+            names = "--unpin",
+            description = "Remove the pin, and any that has yet to start, so that the nodes choose the policy again.")
     private boolean unpin;
 
     @Override
     int run(Inspector inspector, Operator operator) {
-        boolean pinning = mode != null || time != null || !cap.isZero();
+        boolean pinning = mode != null || time != null || from != null || !cap.isZero();
         if (cell != null && mode != null && time != null && !unpin) {
-            Futures.join(operator.pin(cell, PinRequest.of(new CellPolicy(mode, cap), time)));
+            PinRequest pin = PinRequest.of(new CellPolicy(mode, cap), time);
+            Futures.join(
+                    from == null
+                            ? operator.pin(cell, pin)
+                            : operator.pinLater(cell, Timestamps.parse(from, "--from"), pin));
         } else if (cell != null && unpin && !pinning) {
             Futures.join(operator.unpin(cell));
         } else if (pinning || unpin) {
-            throw Refusal.badInput("Give either CELL --pin MODE --for TIME [--cap TIME] or CELL --unpin.");
+            throw Refusal.badInput(
+                    "Give either CELL --pin MODE --for TIME [--cap TIME] [--from TIME] or CELL --unpin.");
         }
         if (cell == null) {
             PolicyList list = Futures.join(inspector.policies());
@@ -95,12 +109,17 @@ final class CellsCommand extends OperatorCommand {
                     figure.apply(CellLoad::pushes));
         }
         Pin pin = report.pin();
+        Pin next = report.nextPin();
         return report.cell() + ": " + report.line().policy().words() + ", at version " + report.version()
                 + " of the policies.\n"
                 + (pin == null
                         ? ""
                         : "Pinned to " + pin.policy().words() + " until "
                                 + pin.until().truncatedTo(ChronoUnit.SECONDS) + ".\n")
+                + (next == null
+                        ? ""
+                        : "To be pinned to " + next.policy().words() + " from " + next.at() + " until "
+                                + next.until().truncatedTo(ChronoUnit.SECONDS) + ".\n")
                 + nodes;
     }
 }

@@ -84,7 +84,7 @@ final class PolicyCoordinator {
         reports.clear();
         Instant now = membership.clock().now();
         peaks.note(current, loads, now);
-        return failures.orEmpty(pins.inForce(now))
+        return failures.orEmpty(pins.read(now).thenApply(PinStore.Pins::inForce))
                 .thenApplyAsync(
                         pinned -> new Policies(
                                 current.version() + 1, chooser.next(current, loads, pinned.orElse(null), now)),

@@ -4,17 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.archive.Archive;
-import dev.muster.core.geo.Grid;
-import dev.muster.core.model.Refusal;
 import dev.muster.core.nearby.PositionChannels;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.nearby.cells.CellMode;
-import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.nearby.cells.Peak;
 import dev.muster.core.nearby.cells.Pin;
 import dev.muster.core.nearby.cells.PinStore;
 import dev.muster.core.nearby.cells.Policies;
 import dev.muster.core.ops.CellReport;
+import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.Forecast;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.PolicyList;
@@ -32,14 +30,18 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reports on one cell, and writes its pins and forecasts. A geohash that is longer than a cell's name stands for the
+ * Reports on one cell, and saves its forecasts. A geohash that is longer than a cell's name stands for the
  * cell that holds it.
  */
 record CellOperations(OpsStores opsStores) {
     private static final int MAX_READ = 20_000;
 
     /** What the durable store has of a cell. */
-    private record Archived(@Nullable Pin pin, @Nullable Forecast forecast, List<Peak> peaks) {}
+    private record Archived(
+            @Nullable Pin pin,
+            @Nullable Pin nextPin,
+            @Nullable Forecast forecast,
+            List<Peak> peaks) {}
 
     CompletableFuture<CellReport> report(String geohash) {
         return FleetReports.read(opsStores.registry()).thenCompose(fleet -> {
@@ -58,28 +60,8 @@ record CellOperations(OpsStores opsStores) {
         return FleetReports.read(opsStores.registry()).thenApply(fleet -> cell(fleet, geohash));
     }
 
-    CompletableFuture<Void> pin(String cell, CellPolicy policy, Duration time) {
-        if (Grid.isPolar(cell)) {
-            throw new Refusal(Refusal.Code.CONFLICT, "Cells beyond 80° of latitude are always direct.");
-        }
-        PinStore pins = new PinStore(archive());
-        return opsStores
-                .registry()
-                .memberList()
-                .thenCompose(memberList -> pins.inForce(memberList.at()).thenCompose(others -> {
-                    if (!others.containsKey(cell) && time.isZero()) {
-                        throw new Refusal(Refusal.Code.NOT_FOUND, "Cell " + cell + " is not pinned.");
-                    } else if (!others.containsKey(cell) && others.size() >= PinStore.MOST) {
-                        throw new Refusal(
-                                Refusal.Code.LIMIT_EXCEEDED,
-                                "At most " + PinStore.MOST + " cells may be pinned at once.");
-                    }
-                    return pins.put(new Pin(
-                            cell, policy, memberList.at(), memberList.at().plus(time)));
-                }));
-    }
-
-    CompletableFuture<Void> saveForecast(String cell, Forecast.Crowd crowd) {
+    /** {@code nodes} is null for as many as are alive. */
+    CompletableFuture<Void> saveForecast(String cell, Forecast.Crowd crowd, @Nullable Long nodes) {
         return FleetReports.read(opsStores.registry())
                 .thenCompose(fleet -> archive()
                         .put(
@@ -87,7 +69,13 @@ record CellOperations(OpsStores opsStores) {
                                 Archive.Entry.of(
                                         fleet.memberList().at(),
                                         cell,
-                                        new Forecast(cell, fleet.memberList().at(), crowd, ground(fleet)))));
+                                        new Forecast(
+                                                cell,
+                                                fleet.memberList().at(),
+                                                crowd,
+                                                nodes == null
+                                                        ? ground(fleet, cell)
+                                                        : ground(fleet, cell).withNodes(nodes)))));
     }
 
     private CellReport report(FleetReports fleet, String cell, Policies policies, Archived kept) {
@@ -110,13 +98,14 @@ record CellOperations(OpsStores opsStores) {
                 shown ? load : null,
                 policies.version(),
                 kept.pin(),
+                kept.nextPin(),
                 shown
                         ? nodes
                         : nodes.stream()
                                 .map(node -> new CellReport.Node(node.name(), node.adopted(), null))
                                 .toList(),
                 shards(cell, line.policy().mode()),
-                ground(fleet),
+                ground(fleet, cell),
                 kept.forecast(),
                 kept.peaks());
     }
@@ -131,19 +120,21 @@ record CellOperations(OpsStores opsStores) {
                         .toList();
     }
 
-    private Forecast.Setup ground(FleetReports fleet) {
+    private Forecast.Setup ground(FleetReports fleet, String cell) {
+        FleetView.Load load = fleet.view().load();
         return new Forecast.Setup(
                 Math.max(1, fleet.memberList().living().size()),
                 opsStores.shards().brokers().size(),
-                terms(fleet));
+                terms(fleet),
+                load == null ? null : Forecast.Existing.of(load, cell));
     }
 
     private CompletableFuture<Archived> kept(String cell, Instant now) {
         if (opsStores.durable() == null) {
-            return completedFuture(new Archived(null, null, List.of()));
+            return completedFuture(new Archived(null, null, null, List.of()));
         }
         return new PinStore(archive())
-                .inForce(now)
+                .read(now)
                 .thenCompose(pins -> archive()
                         .latest(Archive.Series.FORECASTS, now, MAX_READ)
                         .thenCompose(saved -> {
@@ -152,7 +143,11 @@ record CellOperations(OpsStores opsStores) {
                                     .findFirst()
                                     .map(entry -> entry.as(Forecast.class));
                             return peaks(cell, forecast.map(Forecast::at).orElse(now.minus(Duration.ofDays(1))), now)
-                                    .thenApply(peaks -> new Archived(pins.get(cell), forecast.orElse(null), peaks));
+                                    .thenApply(peaks -> new Archived(
+                                            pins.inForce().get(cell),
+                                            pins.waiting().get(cell),
+                                            forecast.orElse(null),
+                                            peaks));
                         }));
     }
 

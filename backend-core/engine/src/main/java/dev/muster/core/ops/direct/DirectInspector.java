@@ -10,6 +10,7 @@ import dev.muster.core.ops.CellReport;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.Events;
 import dev.muster.core.ops.FleetView;
+import dev.muster.core.ops.HeatQueries;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Inventory;
 import dev.muster.core.ops.LeasePage;
@@ -43,6 +44,11 @@ public record DirectInspector(OpsStores opsStores, Loop loop, boolean onNode) im
     /** For an attachment. */
     public DirectInspector(OpsStores opsStores, Loop loop) {
         this(opsStores, loop, false);
+    }
+
+    @Override
+    public HeatQueries heat() {
+        return new DirectHeat(opsStores, loop);
     }
 
     @Override

@@ -12,7 +12,6 @@ import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
-import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.ErasureReceipt;
 import dev.muster.core.ops.Forecast;
@@ -29,10 +28,11 @@ import dev.muster.core.repair.sweep.SweepRun;
 import dev.muster.core.repair.sweep.SweepRunner;
 import dev.muster.core.text.Durations;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.BiFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -142,7 +142,16 @@ public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, 
                 geohash,
                 cell -> "Pin the policy of cell " + cell + " to " + pin.policy().words() + ", for "
                         + Durations.words(pin.time()),
-                (cells, cell) -> cells.pin(cell, pin.policy(), pin.time()));
+                cell -> new PinOperations(opsStores, cell).pin(pin));
+    }
+
+    @Override
+    public CompletableFuture<Void> pinLater(String geohash, Instant from, PinRequest pin) {
+        return onCell(
+                geohash,
+                cell -> "Pin the policy of cell " + cell + " to " + pin.policy().words() + ", for "
+                        + Durations.words(pin.time()) + " from " + from,
+                cell -> new PinOperations(opsStores, cell).schedule(from, pin));
     }
 
     @Override
@@ -150,13 +159,15 @@ public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, 
         return onCell(
                 geohash,
                 cell -> "Unpin the policy of cell " + cell,
-                (cells, cell) -> cells.pin(cell, CellPolicy.USUAL, Duration.ZERO));
+                cell -> new PinOperations(opsStores, cell).unpin());
     }
 
     @Override
-    public CompletableFuture<Void> saveForecast(String geohash, Forecast.Crowd crowd) {
+    public CompletableFuture<Void> saveForecast(String geohash, Forecast.Crowd crowd, @Nullable Long nodes) {
         return onCell(
-                geohash, cell -> "Save a forecast for cell " + cell, (cells, cell) -> cells.saveForecast(cell, crowd));
+                geohash,
+                cell -> "Save a forecast for cell " + cell,
+                cell -> new CellOperations(opsStores).saveForecast(cell, crowd, nodes));
     }
 
     @Override
@@ -168,11 +179,10 @@ public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, 
     }
 
     private CompletableFuture<Void> onCell(
-            String geohash,
-            UnaryOperator<String> what,
-            BiFunction<CellOperations, String, CompletableFuture<Void>> action) {
-        CellOperations cells = new CellOperations(opsStores);
-        return cells.name(geohash).thenCompose(cell -> audited(what.apply(cell), () -> action.apply(cells, cell)));
+            String geohash, UnaryOperator<String> what, Function<String, CompletableFuture<Void>> action) {
+        return new CellOperations(opsStores)
+                .name(geohash)
+                .thenCompose(cell -> audited(what.apply(cell), () -> action.apply(cell)));
     }
 
     private CompletableFuture<Void> audited(String what, Supplier<CompletableFuture<Void>> action) {

@@ -15,6 +15,7 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
+import dev.muster.core.nearby.heat.HeatStore;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.Inventory;
 import dev.muster.core.people.BlockStore;
@@ -51,6 +52,7 @@ public record OpsStores(
         RosterStore rosters,
         PositionStore positions,
         PolicyStore policies,
+        HeatStore heat,
         RiderLanes lanes,
         ShardProbe shards,
         AccountRepairer repairer,

@@ -16,6 +16,7 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
+import dev.muster.core.nearby.heat.HeatStore;
 import dev.muster.core.ops.direct.ShardProbe;
 import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.presence.WatcherStore;
@@ -43,6 +44,7 @@ public final class MemoryStore implements LiveStore {
             new MemoryRoster<>(entry -> "c" + entry.connection());
     private final MemoryRoster<UserId> watches = new MemoryRoster<>(watched -> "u" + watched);
     private final MemoryPolicies policies = new MemoryPolicies();
+    private final MemoryHeat heat;
     private final List<MemoryLane> lanes =
             Stream.generate(MemoryLane::new).limit(RiderLane.COUNT).toList();
     private final Broker broker = new Broker();
@@ -51,6 +53,7 @@ public final class MemoryStore implements LiveStore {
 
     public MemoryStore(Clock clock) {
         partitions = new Partitions(clock);
+        heat = new MemoryHeat(clock);
         registry = new MemoryRegistry(clock, partitions::tidy);
     }
 
@@ -61,6 +64,7 @@ public final class MemoryStore implements LiveStore {
         connections.clear();
         watches.clear();
         policies.clear();
+        heat.clear();
         lanes.forEach(MemoryLane::clear);
         deployment.set(null);
         timesCleared.incrementAndGet();
@@ -120,6 +124,11 @@ public final class MemoryStore implements LiveStore {
     @Override
     public PolicyStore policies() {
         return policies;
+    }
+
+    @Override
+    public HeatStore heat() {
+        return heat;
     }
 
     @Override

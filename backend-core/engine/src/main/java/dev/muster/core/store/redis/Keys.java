@@ -71,6 +71,10 @@ record Keys(String prefix) {
         return fleet("policies");
     }
 
+    String heat(String parent) {
+        return own(parent, "heat");
+    }
+
     LaneKeys lane(int number) {
         return LaneKeys.named(name -> own("riders-" + number, name));
     }

@@ -17,6 +17,7 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.PositionStore;
 import dev.muster.core.nearby.cells.PolicyStore;
+import dev.muster.core.nearby.heat.HeatStore;
 import dev.muster.core.ops.direct.ShardProbe;
 import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.presence.WatcherStore;
@@ -199,6 +200,11 @@ public final class RedisStore implements LiveStore {
     @Override
     public PolicyStore policies() {
         return new RedisPolicies(redis);
+    }
+
+    @Override
+    public HeatStore heat() {
+        return new RedisHeat(redis);
     }
 
     @Override

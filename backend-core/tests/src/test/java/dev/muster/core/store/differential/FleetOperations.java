@@ -9,13 +9,14 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.nearby.cells.Policies;
+import dev.muster.core.nearby.heat.HeatStore;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
-/** Random operations on what the nodes share: the registry, its locks, and the cells' policies. */
+/** Random operations on what the nodes share: the registry, its locks, and the cells' policies and counts. */
 final class FleetOperations {
     private static final List<String> REPORTS = List.of("{}", "{\"a\":\"é\"}", "");
 
@@ -33,7 +34,7 @@ final class FleetOperations {
         String asRead = choose.among(REPORTS);
         String datacenter = choose.among(List.of("", "eu west+1"));
         String job = choose.among(List.of("reap", "sweep"));
-        return switch (choose.below(15)) {
+        return switch (choose.below(16)) {
             case 0 -> step("requestDrain", arguments(node), on -> registry(on).requestDrain(node));
             case 1 -> step("leave", arguments(node), on -> registry(on).leave(node));
             case 2, 3 ->
@@ -60,12 +61,22 @@ final class FleetOperations {
                 step("claim", arguments(job, node, time), on -> registry(on).claim(job, node, time));
             case 9, 10 -> offer();
             case 11 -> step("forgotten", "", on -> registry(on).forgotten());
+            case 12 -> putHeat(node);
             default ->
                 step(
                         "beat",
                         arguments(node, datacenter, time, otherTime, report),
                         on -> registry(on).beat(node, datacenter, time, otherTime, report));
         };
+    }
+
+    private Operation putHeat(NodeId node) {
+        Map<String, Long> counts = choose.among(List.of(Map.of(), Map.of("00", 1L), Map.of("zz", 70_000L)));
+        return new Operation(
+                "putHeat",
+                arguments(node, counts),
+                on -> on.store().heat().put("gcpv9", node, counts, HeatStore.LONGEST),
+                on -> on.store().heat().read("gcpv9"));
     }
 
     private Operation offer() {
