@@ -56,6 +56,10 @@ public final class Css {
     public static final String CROSSHAIR = "crosshair";
     public static final String SELECTION = "plot-selection";
     public static final String READOUT = "readout";
+    public static final String REPLAY = "replay";
+    public static final String SCRUBBER = "scrubber";
+    public static final String REPLAY_BARS = "replay-bars";
+    public static final String REPLAY_HANDLE = "replay-handle";
     public static final String SENTENCE = "sentence";
     public static final String PHONE_RANGE = "phone-range";
     public static final String PHONE_MARKER = "phone-marker";

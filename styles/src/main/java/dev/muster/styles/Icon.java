@@ -55,6 +55,7 @@ public enum Icon {
     CLUSTER(Feather.LAYERS),
     ATTACH(Feather.LINK),
     PIN(Feather.MAP_PIN),
+    FIT_COLOURS(Feather.SLIDERS),
     FORECAST(Feather.TRENDING_UP),
     CROWD(Feather.USERS),
     STREETS(Feather.NAVIGATION),

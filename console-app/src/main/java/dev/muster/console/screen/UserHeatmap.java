@@ -1,75 +1,82 @@
 package dev.muster.console.screen;
 
-import dev.muster.console.data.SharedFeeds;
-import dev.muster.console.widget.Widgets;
-import dev.muster.core.ops.FleetView;
+import dev.muster.console.text.Formats;
+import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.ops.HeatQueries;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.maps.Bounds;
 import dev.muster.maps.HeatScale;
 import dev.muster.maps.HeatShape;
-import dev.muster.maps.MapView;
 import java.util.List;
-import java.util.Optional;
-import java.util.function.DoubleFunction;
 
-/** Turns the fleet's heatmap of users into shapes for a map. */
-public final class UserHeatmap {
-    public static final HeatScale SCALE = new HeatScale(Heatmap.MIN_USERS, 50_000, "Users in a cell");
-    private static final double MIN_CELL_PIXELS = 9;
-    private static final int MAX_PRECISION = 6;
+/**
+ * The cells of one size that a map draws.
+ *
+ * @param precision the length of their geohashes
+ * @param cells those in and around the view, fullest first
+ * @param hasRates false for the finest cells and for the past, where only users are counted
+ * @param missing what is not drawn, and why; empty if there is nothing to say
+ */
+public record UserHeatmap(int precision, List<MapCell> cells, boolean hasRates, String missing) {
+    public static final HeatScale SCALE = new HeatScale(Heatmap.MIN_USERS, 5_000, "Users in a cell");
 
-    /**
-     * A cell as it is drawn. A {@code diffuse} cell is larger than the others, and counts only the users whose own
-     * cells had too few users to draw.
-     */
-    public record MapCell(Heatmap.Cell cell, boolean diffuse) {
+    private static final double MIN_CELL_PIXELS = 7;
+    private static final List<String> SIZES =
+            List.of("5,000 km", "1,000 km", "150 km", "30 km", "5 km", "1 km", "150 m");
+
+    /** {@code focus} is where most of the cell's users are: all of a small cell, and one city of a large one. */
+    public record MapCell(Heatmap.Cell cell, Bounds focus) {
+        private static final int SMALL_FROM = 5;
+        private static final double CITY_KILOMETERS = 12;
+
+        public static MapCell of(String geohash, CellLoad load) {
+            Heatmap.Cell cell = Heatmap.Cell.of(geohash, load);
+            return new MapCell(cell, bounds(cell));
+        }
+
+        /** The same cell, given the geohash of its fullest part. */
+        public MapCell focusedOn(String part) {
+            if (cell.geohash().length() >= SMALL_FROM) {
+                return this;
+            }
+            Bounds fullest = bounds(part);
+            return new MapCell(cell, Bounds.around(fullest.latitude(), fullest.longitude(), CITY_KILOMETERS));
+        }
+
         public HeatShape shape(double value) {
             return new HeatShape(cell.geohash(), bounds(cell), value);
         }
-    }
-
-    private UserHeatmap() {}
-
-    /** Returns the cells to draw at this zoom, those with the most users first. */
-    public static List<MapCell> cells(SharedFeeds sharedFeeds, double pixelsPerDegree) {
-        Heatmap heatmap = sharedFeeds.load().map(FleetView.Load::heatmap).orElse(Heatmap.WITHHELD);
-        int precision = Math.min(heatmap.finest(), precision(pixelsPerDegree));
-        return heatmap.cells(precision).stream()
-                .map(cell -> new MapCell(cell, cell.geohash().length() < precision))
-                .toList();
     }
 
     public static Bounds bounds(Heatmap.Cell cell) {
         return new Bounds(cell.south(), cell.west(), cell.north(), cell.east());
     }
 
-    public static Optional<String> whyWithheld(SharedFeeds sharedFeeds) {
-        return sharedFeeds
-                .load()
-                .filter(load -> load.heatmap().withheld())
-                .map(load -> "Denied: places are for the operator role.");
-    }
-
-    /**
-     * Updates a map's shapes as its zoom changes. {@code shapes} is given the zoom in pixels per degree. Returns the
-     * update, which the caller must run whenever the data changes.
-     */
-    public static Runnable bind(MapView map, DoubleFunction<List<HeatShape>> shapes) {
-        Runnable update =
-                () -> map.setShapes(shapes.apply(map.pixelsPerDegreeProperty().get()));
-        Widgets.runNowAndOnChange(
-                update,
-                map.pixelsPerDegreeProperty()
-                        .map(zoom -> Math.getExponent(zoom.doubleValue()) + "/" + precision(zoom.doubleValue())));
-        return update;
+    public static Bounds bounds(String geohash) {
+        return bounds(Heatmap.Cell.of(geohash, CellLoad.NONE));
     }
 
     /** Returns the longest geohash length whose cells are big enough to see at this zoom. */
-    private static int precision(double pixelsPerDegree) {
-        int precision = MAX_PRECISION;
+    public static int precisionFor(double pixelsPerDegree) {
+        int precision = HeatQueries.FINEST;
         while (precision > 1 && 360.0 / (1L << ((5 * precision + 1) / 2)) * pixelsPerDegree < MIN_CELL_PIXELS) {
             precision--;
         }
         return precision;
+    }
+
+    /** Returns the words for users who are in no drawn cell. So few that they could be picked out are not mentioned. */
+    static String tooSparse(long users, String where) {
+        return users < Heatmap.MIN_USERS ? "" : Formats.count(users, "user") + " " + where + " are too sparse to draw.";
+    }
+
+    public List<HeatShape> userShapes() {
+        return cells.stream()
+                .map(mapCell -> mapCell.shape((double) mapCell.cell().load().users()))
+                .toList();
+    }
+
+    public String legendNote() {
+        return ("Cells of " + SIZES.get(precision - 1) + ". " + missing).strip();
     }
 }

@@ -21,10 +21,11 @@ public final class Moments {
     private static final Pattern LENGTH =
             Pattern.compile("(?i)(\\d{1,6})\\s*(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?)");
     private static final Pattern AGO = Pattern.compile("(?i)(.+?)\\s+ago");
+    private static final Pattern IN = Pattern.compile("(?i)in\\s+(.+)");
     private static final Pattern CLOCK =
-            Pattern.compile("(?i)(?:(?<day>\\d{4}-\\d\\d-\\d\\d|today|yesterday)(?:T|\\s+))?"
+            Pattern.compile("(?i)(?:(?<day>\\d{4}-\\d\\d-\\d\\d|today|yesterday|tomorrow)(?:T|\\s+))?"
                     + "(?<time>\\d?\\d:\\d\\d(?::\\d\\d(?:\\.\\d{1,9})?)?)\\s*(?<zone>[A-Z+-]\\S*)?");
-    private static final Pattern DAY = Pattern.compile("(?i)\\d{4}-\\d\\d-\\d\\d|today|yesterday");
+    private static final Pattern DAY = Pattern.compile("(?i)\\d{4}-\\d\\d-\\d\\d|today|yesterday|tomorrow");
 
     private Moments() {}
 
@@ -39,6 +40,18 @@ public final class Moments {
     /** As {@link #parse}, for the end of a range: a time with no day is the first one from {@code start} on. */
     public static Instant parseEnd(String typed, Instant start, Instant now) {
         return parse(typed, start, sameDay -> sameDay.toInstant().isBefore(start) ? sameDay.plusDays(1) : sameDay, now);
+    }
+
+    /** As {@link #parse}, for what has yet to happen: also {@code in 2h}, and a time with no day is the next one. */
+    public static Instant parseFuture(String typed, Instant now) {
+        Matcher wait = IN.matcher(typed.strip());
+        Instant time = wait.matches()
+                ? now.plus(length(wait.group(1)).orElseThrow(Moments::notATime))
+                : parseEnd(typed, now, now);
+        if (time.isBefore(now)) {
+            throw Refusal.badInput("That time has passed. Write one as 18:00, tomorrow 14:30 or in 2h.");
+        }
+        return time;
     }
 
     /** Reads a length such as {@code 90s}, {@code 15m}, {@code 2 hours} or {@code 7d}. Empty if it is not one. */
@@ -107,6 +120,7 @@ public final class Moments {
         return switch (day.toLowerCase(Locale.ROOT)) {
             case "today" -> today;
             case "yesterday" -> today.minusDays(1);
+            case "tomorrow" -> today.plusDays(1);
             default -> LocalDate.parse(day);
         };
     }

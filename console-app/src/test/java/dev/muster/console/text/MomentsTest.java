@@ -45,6 +45,17 @@ class MomentsTest {
         assertThat(Moments.parse(typed, NOW)).isEqualTo(meant);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "18:00, 2026-10-26T17:00:00Z",
+        "9:00, 2026-10-27T08:00:00Z",
+        "Tomorrow 18:00, 2026-10-27T17:00:00Z",
+        "in 2 hours, 2026-10-26T11:30:00Z"
+    })
+    void timeToComeIsTheNextOfItsKind(String typed, Instant meant) {
+        assertThat(Moments.parseFuture(typed, NOW)).isEqualTo(meant);
+    }
+
     @Test
     void whatIsShownIsReadBackAlsoInTheHourThatRepeats() {
         Instant summer = Instant.parse("2026-10-25T00:30:00Z");

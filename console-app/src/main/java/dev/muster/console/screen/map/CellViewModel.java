@@ -69,7 +69,7 @@ final class CellViewModel {
     }
 
     Optional<Bounds> bounds() {
-        return feed.value().map(report -> UserHeatmap.bounds(Heatmap.Cell.of(report.cell(), CellLoad.NONE)));
+        return feed.value().map(report -> UserHeatmap.bounds(report.cell()));
     }
 
     /** Returns whether every node has adopted the cell's current policy. */
@@ -102,7 +102,6 @@ final class CellViewModel {
         return feed.value()
                 .map(report -> {
                     CellLoad load = report.load();
-                    Instant until = report.line().pinnedUntil();
                     return List.of(
                             new DetailList.Detail(
                                     "Users",
@@ -130,11 +129,19 @@ final class CellViewModel {
                                                     .toList())),
                             new DetailList.Detail(
                                     "Policy", report.line().policy().words()),
-                            new DetailList.Detail(
-                                    "Pinned",
-                                    until == null ? "No: it follows the rate" : "Until " + Formats.dateAndTime(until)));
+                            new DetailList.Detail("Pinned", pins(report)));
                 })
                 .orElse(List.of());
+    }
+
+    private static String pins(CellReport report) {
+        Instant until = report.line().pinnedUntil();
+        Pin next = report.nextPin();
+        if (next == null) {
+            return until == null ? "No: it follows the rate" : "Until " + Formats.dateAndTime(until);
+        }
+        return (until == null ? "Not yet. " : "Until " + Formats.dateAndTime(until) + ". ") + "To "
+                + next.policy().words() + " from " + Formats.dateAndTime(next.at());
     }
 
     private static String shards(CellReport report) {

@@ -11,7 +11,6 @@ import dev.muster.console.widget.SegmentedControl;
 import dev.muster.console.widget.StatusLabel;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.nearby.cells.CellLoad;
-import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.ops.Forecast;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
@@ -27,11 +26,12 @@ import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.StackPane;
 import javafx.scene.layout.VBox;
+import org.jspecify.annotations.Nullable;
 
 /** Forecasts the load of a crowd in the selected cell, and shows the load that was measured there. */
 final class ForecastPanel extends VBox {
     private static final double HEIGHT = 268;
-    private static final double FIELD_PIXELS = 76;
+    private static final double FIELD_PIXELS = 60;
     private static final List<String> PAGES = List.of("Forecast", "What happened");
 
     private final CellViewModel cell;
@@ -41,6 +41,7 @@ final class ForecastPanel extends VBox {
     private final TextField interval = field("interval", "30");
     private final TextField friends = field("friends", "20");
     private final TextField exact = field("exact", "100");
+    private final TextField nodes = field("nodes", "");
     private final StatusLabel verdict = Widgets.withId("forecast-verdict", new StatusLabel());
     private final Label assumptions = Widgets.withId("assumptions", Widgets.paragraph("", Css.CAPTION));
     private final SegmentedControl<String> page;
@@ -56,10 +57,11 @@ final class ForecastPanel extends VBox {
                 buttons,
                 Forecast.Row::policy,
                 List.of(
-                        Column.text("Policy", 156, row -> row.policy().words()),
-                        Column.figure("Publishes/s", 92, row -> row.load().publishes(), Formats::rate),
-                        Column.figure("Deliveries/s", 92, row -> row.load().deliveries(), Formats::rate),
-                        Column.figure("Pushes/s", 80, row -> row.load().pushes(), Formats::rate),
+                        Column.text("Policy", 148, row -> row.policy().words()),
+                        Column.text("Advice", 108, row -> model.isRecommended(row) ? "Recommended" : ""),
+                        Column.figure("Publishes/s", 88, row -> row.load().publishes(), Formats::rate),
+                        Column.figure("Deliveries/s", 88, row -> row.load().deliveries(), Formats::rate),
+                        Column.figure("Pushes/s", 76, row -> row.load().pushes(), Formats::rate),
                         Column.status("First limit", 232, ForecastViewModel::limit)));
         comparisons = new DataTable<>(
                 "outcomes",
@@ -82,7 +84,7 @@ final class ForecastPanel extends VBox {
         Button save = buttons.iconOnly(Action.change(
                         "Save the forecast",
                         Icon.SAVE,
-                        operator -> operator.saveForecast(cell.requireReport().cell(), typedCrowd())
+                        operator -> operator.saveForecast(cell.requireReport().cell(), typedCrowd(), typedNodes())
                                 .thenApply(saved -> "It is kept for 7 days, beside what happens."))
                 .operatorOnly()
                 .on(cell::name));
@@ -93,11 +95,12 @@ final class ForecastPanel extends VBox {
                 Widgets.evenColumns(
                         Dialogs.labelled("People", people),
                         Dialogs.labelled("Interval, s", interval),
-                        Dialogs.labelled("Friends there", friends),
-                        Dialogs.labelled("Exact, %", exact)),
+                        Dialogs.labelled("Friends", friends),
+                        Dialogs.labelled("Exact, %", exact),
+                        Dialogs.labelled("Nodes", nodes)),
                 verdict,
                 Widgets.scrolling(assumptions));
-        getChildren().add(Widgets.growing(Widgets.columns(List.of(37, 63), form, new StackPane(rows, comparisons))));
+        getChildren().add(Widgets.growing(Widgets.columns(List.of(36, 64), form, new StackPane(rows, comparisons))));
         setMinHeight(HEIGHT);
         Widgets.runNowAndOnChange(
                 this::refresh,
@@ -106,7 +109,8 @@ final class ForecastPanel extends VBox {
                 people.textProperty(),
                 interval.textProperty(),
                 friends.textProperty(),
-                exact.textProperty());
+                exact.textProperty(),
+                nodes.textProperty());
     }
 
     ReadOnlyBooleanProperty open() {
@@ -120,21 +124,15 @@ final class ForecastPanel extends VBox {
             interval.setText(Double.toString(saved.crowd().intervalSeconds()).replaceFirst("\\.0$", ""));
             friends.setText(Integer.toString(saved.crowd().friends()));
             exact.setText(Integer.toString(saved.crowd().exactPercent()));
+            nodes.setText(Integer.toString(saved.ground().nodes()));
         }
         open.set(!open.get());
         people.requestFocus();
     }
 
-    /** Returns the crowd that the user described, if the panel is open and the input is valid. */
-    Optional<Forecast.Crowd> crowd() {
-        return model.forecast().filter(any -> open.get()).map(Forecast::crowd);
-    }
-
-    /** Returns the selected row's policy, or else the one that the nodes would choose for this crowd. */
-    Optional<CellPolicy> suggested() {
-        return model.forecast()
-                .filter(any -> open.get())
-                .map(forecast -> rows.selected().get().map(Forecast.Row::policy).orElseGet(forecast::unpinned));
+    /** Returns the forecast for what the user typed, if the panel is open and the input is valid. */
+    Optional<Forecast> forecast() {
+        return model.forecast().filter(any -> open.get());
     }
 
     void refresh() {
@@ -143,7 +141,11 @@ final class ForecastPanel extends VBox {
         boolean showsForecast = page.chosen().get().equals(PAGES.get(0));
         rows.setVisible(showsForecast);
         comparisons.setVisible(!showsForecast);
-        model.update(cell.feed().value(), this::typedCrowd);
+        model.update(cell.feed().value(), this::typedCrowd, this::typedNodes);
+        cell.feed()
+                .value()
+                .ifPresent(report ->
+                        nodes.setPromptText(Integer.toString(report.ground().nodes())));
         verdict.show(showsForecast ? model.verdict() : model.savedForecastStatus());
         assumptions.setText(model.assumptions());
         rows.show(model.rows(), "Enter the crowd that you expect.");
@@ -158,6 +160,11 @@ final class ForecastPanel extends VBox {
                 NumberInput.parseDecimal(interval.getText(), "The interval"),
                 NumberInput.parseInt(friends.getText(), "Friends there"),
                 NumberInput.parseInt(exact.getText(), "The exact share"));
+    }
+
+    /** Null for as many as there are now. */
+    private @Nullable Long typedNodes() {
+        return nodes.getText().isBlank() ? null : Long.valueOf(NumberInput.parseInt(nodes.getText(), "Nodes"));
     }
 
     private static Column<ForecastViewModel.PeakComparison> comparisonColumn(

@@ -12,6 +12,7 @@ import dev.muster.styles.Tone;
 import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.function.Supplier;
 import java.util.function.ToDoubleFunction;
 import org.jspecify.annotations.Nullable;
@@ -21,8 +22,6 @@ import org.jspecify.annotations.Nullable;
  * nodes recorded.
  */
 final class ForecastViewModel {
-    private static final double TIGHT_FROM = 0.7;
-
     /** A measured peak and its forecast. {@code forecast} is null if none was saved. */
     record PeakComparison(Peak peak, @Nullable CellLoad forecast) {
         String format(ToDoubleFunction<CellLoad> figure) {
@@ -35,10 +34,15 @@ final class ForecastViewModel {
     private Optional<Forecast> forecast = Optional.empty();
     private String problem = "";
 
-    void update(Optional<CellReport> latest, Supplier<Forecast.Crowd> typed) {
+    void update(Optional<CellReport> latest, Supplier<Forecast.Crowd> crowd, Supplier<@Nullable Long> nodes) {
         report = latest;
         try {
-            forecast = latest.map(cell -> new Forecast(cell.cell(), Instant.EPOCH, typed.get(), cell.ground()));
+            Long planned = nodes.get();
+            forecast = latest.map(cell -> new Forecast(
+                    cell.cell(),
+                    Instant.EPOCH,
+                    crowd.get(),
+                    planned == null ? cell.ground() : cell.ground().withNodes(planned)));
             problem = "The cell has not been read yet.";
         } catch (Refusal refusal) {
             forecast = Optional.empty();
@@ -58,26 +62,36 @@ final class ForecastViewModel {
         return forecast.map(known -> String.join(" ", known.assumptions())).orElse("");
     }
 
-    /** Returns whether the crowd is safe without a pin and, if it is not, which policy to pin. */
+    boolean isRecommended(Forecast.Row row) {
+        return forecast.map(known -> known.recommended().policy().equals(row.policy()))
+                .orElse(false);
+    }
+
+    /** Returns the one policy to pin, whether the crowd is safe under it, and what would happen with no pin. */
     Status verdict() {
-        return forecast.map(known -> {
-                    Forecast.Row unpinned = known.under(known.unpinned());
-                    double share = unpinned.first().share();
-                    String advice = share <= 1
-                            ? ""
-                            : known.rows().stream()
-                                    .filter(row -> row.first().share() <= 1)
-                                    .findFirst()
-                                    .map(row -> " Pin " + row.policy().words() + ".")
-                                    .orElse(" No policy is enough: add capacity.");
-                    return new Status(
-                            tone(share),
-                            (share > 1 ? "Not safe" : share > TIGHT_FROM ? "Tight" : "Safe")
-                                    + ": unpinned, the nodes choose "
-                                    + unpinned.policy().words() + ", which takes " + Formats.percent(share) + " of "
-                                    + unpinned.first().name() + "." + advice);
-                })
-                .orElse(new Status(Tone.WARNING, problem));
+        return forecast.map(ForecastViewModel::verdict).orElse(new Status(Tone.WARNING, problem));
+    }
+
+    private static Status verdict(Forecast forecast) {
+        Forecast.Row best = forecast.recommended();
+        double share = best.first().share();
+        String unpinned = best.policy().equals(forecast.unpinned())
+                ? " The nodes would choose it too, once the crowd is there."
+                : " Unpinned, the nodes would choose " + forecast.unpinned().words() + ": "
+                        + Formats.percent(
+                                forecast.under(forecast.unpinned()).first().share()) + ".";
+        return new Status(
+                tone(share),
+                (share > 1 ? "Not safe. At best, pin " : share > Forecast.TIGHT ? "Tight. Pin " : "Safe. Pin ")
+                        + best.policy().words() + ": " + limit(best).text() + "."
+                        + (share > Forecast.TIGHT ? capacityAdvice(forecast) : unpinned));
+    }
+
+    private static String capacityAdvice(Forecast forecast) {
+        OptionalInt needed = forecast.nodesNeeded();
+        return needed.isPresent()
+                ? " It needs " + Formats.count(needed.getAsInt(), "node") + " to be safe."
+                : " More nodes do not help: add shards.";
     }
 
     Status savedForecastStatus() {
@@ -105,6 +119,6 @@ final class ForecastViewModel {
     }
 
     private static Tone tone(double share) {
-        return share > 1 ? Tone.ERROR : share > TIGHT_FROM ? Tone.WARNING : Tone.GOOD;
+        return share > 1 ? Tone.ERROR : share > Forecast.TIGHT ? Tone.WARNING : Tone.GOOD;
     }
 }

@@ -14,7 +14,7 @@ enum MapMetric implements WireEnum {
     USERS(UserHeatmap.SCALE, CellLoad::users),
     PUBLISHES(new HeatScale(1, 10_000, "Publishes/s in a cell"), CellLoad::publishes),
     DELIVERIES(new HeatScale(1, 100_000, "Broker deliveries/s in a cell"), CellLoad::deliveries),
-    /** Drawn as H3 hexagons. The table beside the map still counts users. */
+    /** Drawn as H3 hexagons, which have a value of their own. */
     RIDERS(RiderHexagons.SCALE, CellLoad::users);
 
     private final HeatScale scale;
@@ -39,6 +39,8 @@ enum MapMetric implements WireEnum {
     }
 
     String format(double value) {
-        return this == USERS ? Formats.count(Math.round(value), "user") : Formats.rate(value) + " " + word() + "/s";
+        return isRate()
+                ? Formats.rate(value) + " " + word() + "/s"
+                : Formats.count(Math.round(value), this == USERS ? "user" : "rider");
     }
 }

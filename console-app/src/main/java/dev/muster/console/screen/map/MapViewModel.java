@@ -4,197 +4,251 @@ import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.muster.console.data.Feed;
 import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.data.Status;
+import dev.muster.console.screen.LiveHeat;
+import dev.muster.console.screen.MapArea;
 import dev.muster.console.screen.RiderHexagons;
 import dev.muster.console.screen.UserHeatmap;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.SearchResult;
-import dev.muster.core.loop.Futures;
+import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.PolicyList;
-import dev.muster.core.ops.RiderQueries;
-import dev.muster.maps.BadMapInput;
 import dev.muster.maps.Basemap;
 import dev.muster.maps.Bounds;
 import dev.muster.maps.FeatureTable;
+import dev.muster.maps.HeatScale;
 import dev.muster.maps.HeatShape;
+import dev.muster.maps.MapOutline;
 import dev.muster.maps.Overlay;
+import dev.muster.styles.Tone;
 import java.util.Comparator;
+import java.util.DoubleSummaryStatistics;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.function.Predicate;
 import java.util.stream.Stream;
 import javafx.beans.property.ReadOnlyObjectProperty;
 
-/** The map's data: the cells that pass its filter, the city nearest to each, and the search for places. */
+/** What the map draws for its layer, view and moment, and what the table and the tooltip say of it. */
 final class MapViewModel {
     private static final int MAX_CACHED_NAMES = 5_000;
     private static final int MAX_VENUE_RESULTS = 5;
+
+    /** A drawn cell or hexagon. {@code focus} is where most of those in it are. */
+    record Drawn(HeatShape shape, Bounds focus) {}
 
     private final SharedFeeds sharedFeeds;
     private final CompletableFuture<Basemap> basemap;
     private final ReadOnlyObjectProperty<MapMetric> metric;
     private final Feed<PolicyList> policies;
+    private final LiveHeat live;
+    private final ReplayViewModel replay;
     private final RiderHexagons riders;
-    private final FeatureTable<UserHeatmap.MapCell> features;
-    private final Cache<Bounds, String> cityNames = Caffeine.newBuilder()
+    private final CellFilter filter;
+    private final Cache<Bounds, String> placeNames = Caffeine.newBuilder()
             .maximumSize(MAX_CACHED_NAMES)
             .executor(Runnable::run)
             .build();
-    private Predicate<UserHeatmap.MapCell> filter = any -> true;
-    private String filterText = "";
-    private String filterProblem = "";
+    private MapArea view = new MapArea(Bounds.INHABITED, 0);
+    private UserHeatmap heatmap = new UserHeatmap(1, List.of(), true, "");
+    private List<Drawn> drawn = List.of();
 
     /** Volatile because the search box reads it on a background thread. */
     private volatile Overlay overlay = Overlay.NONE;
 
     MapViewModel(
-            SharedFeeds sharedFeeds, CompletableFuture<Basemap> basemap, ReadOnlyObjectProperty<MapMetric> metric) {
+            SharedFeeds sharedFeeds,
+            CompletableFuture<Basemap> basemap,
+            ReadOnlyObjectProperty<MapMetric> metric,
+            ReplayViewModel replay) {
         this.sharedFeeds = sharedFeeds;
         this.basemap = basemap;
         this.metric = metric;
+        this.replay = replay;
+        live = new LiveHeat(sharedFeeds);
         riders = new RiderHexagons(sharedFeeds);
         metric.addListener((shown, before, latest) -> riders.stop());
         policies = new Feed<>(sharedFeeds.loop());
         policies.setQuery(sharedFeeds.inspector()::policies);
-        features = new FeatureTable<>(
-                mapCell -> UserHeatmap.bounds(mapCell.cell()),
-                List.of(
-                        new FeatureTable.Attribute<>(
-                                "cell", mapCell -> mapCell.cell().geohash()),
-                        new FeatureTable.Attribute<>(
-                                "users", mapCell -> mapCell.cell().load().users()),
-                        new FeatureTable.Attribute<>(
-                                "publishes", mapCell -> mapCell.cell().load().publishes()),
-                        new FeatureTable.Attribute<>(
-                                "deliveries", mapCell -> mapCell.cell().load().deliveries()),
-                        new FeatureTable.Attribute<>(
-                                "pushes", mapCell -> mapCell.cell().load().pushes()),
-                        new FeatureTable.Attribute<>("policy", this::mode)));
+        filter = new CellFilter(
+                sharedFeeds.loop(), mapCell -> mode(mapCell.cell().geohash()));
     }
 
-    Feed<PolicyList> policies() {
-        return policies;
+    List<Feed<?>> feeds() {
+        return List.of(policies, live.feed(), riders.feed(), replay.feed());
     }
 
-    Feed<RiderQueries.Hexagons> riders() {
-        return riders.feed();
+    CellFilter filter() {
+        return filter;
     }
 
-    List<HeatShape> shapes(double pixelsPerDegree) {
+    /** Works out what to draw in this view. Everything else here describes the result. */
+    void update(MapArea latest) {
+        view = latest;
         if (metric.get() == MapMetric.RIDERS) {
-            return riders.shapes(pixelsPerDegree);
+            live.stop();
+            drawn = riders.shapes(view.pixelsPerDegree()).stream()
+                    .map(shape -> new Drawn(shape, shape.bounds()))
+                    .toList();
+            return;
         }
-        return filteredCells(pixelsPerDegree).stream()
-                .filter(mapCell -> !mapCell.diffuse())
-                .map(mapCell -> mapCell.shape(metric.get().valueIn(mapCell)))
+        Optional<UserHeatmap> past = replay.heatmap(view);
+        past.ifPresent(any -> live.stop());
+        heatmap = past.orElseGet(() -> metric.get().isRate() ? live.withRates(view) : live.users(view));
+        drawn = filter.passing(heatmap).stream()
+                .map(mapCell -> new Drawn(mapCell.shape(metric.get().valueIn(mapCell)), mapCell.focus()))
                 .toList();
     }
 
-    /**
-     * Returns the cells at the finest precision that the nodes report, so that tables and exports do not depend on the
-     * zoom.
-     */
-    List<UserHeatmap.MapCell> cells() {
-        return filteredCells(Double.MAX_VALUE).stream()
-                .filter(mapCell -> !mapCell.diffuse())
+    List<HeatShape> shapes() {
+        return drawn.stream().map(Drawn::shape).toList();
+    }
+
+    /** Highest first. */
+    List<Drawn> inView() {
+        return drawn.stream()
+                .filter(each -> each.shape().bounds().intersects(view.bounds()))
+                .sorted(Comparator.comparingDouble(each -> -each.shape().value()))
                 .toList();
     }
 
-    List<UserHeatmap.MapCell> hottest() {
-        return cells().stream()
-                .sorted(Comparator.comparingDouble(mapCell -> -metric.get().valueIn(mapCell)))
-                .toList();
+    /** Policies are known only for the present, and do not apply to riders. */
+    boolean showsPolicies() {
+        return metric.get() != MapMetric.RIDERS && replay.shown().get().isEmpty();
     }
 
-    FeatureTable<UserHeatmap.MapCell> features() {
-        return features;
-    }
-
-    /**
-     * Applies an ECQL filter. If it is invalid, the previous filter stays in force and {@link #filterProblem} says why;
-     * the future does not fail.
-     */
-    CompletableFuture<Void> filter(String ecql) {
-        return CompletableFuture.supplyAsync(() -> features.filter(ecql))
-                .handleAsync(
-                        (parsed, failure) -> {
-                            filterProblem = failure == null ? "" : Futures.message(failure);
-                            if (failure == null) {
-                                filter = parsed;
-                                filterText = ecql.strip();
-                            }
-                            return ecql;
-                        },
-                        sharedFeeds.loop())
-                .thenRun(() -> {});
-    }
-
-    String filterProblem() {
-        return filterProblem;
-    }
-
-    String mode(UserHeatmap.MapCell mapCell) {
+    List<MapOutline> outlines() {
         return policies.value()
-                .map(list -> list.policyOf(mapCell.cell().geohash()).mode().word())
-                .orElse(Formats.UNKNOWN);
+                .filter(any -> showsPolicies())
+                .map(list -> new CellPolicies(list).outlines(view))
+                .orElse(List.of());
+    }
+
+    String legendNote() {
+        if (metric.get() == MapMetric.RIDERS) {
+            return "Hexagons of under " + Heatmap.MIN_USERS + " riders are not drawn.";
+        }
+        return sharedFeeds.load().isEmpty() && showsPolicies() ? "" : heatmap.legendNote();
+    }
+
+    /** Returns a scale from the lowest value in view to the highest. */
+    Optional<HeatScale> fittedScale() {
+        DoubleSummaryStatistics values =
+                inView().stream().mapToDouble(each -> each.shape().value()).summaryStatistics();
+        return Optional.of(new HeatScale(
+                        (long) values.getMin(),
+                        (long) Math.ceil(values.getMax()),
+                        metric.get().scale().unit()))
+                .filter(any -> values.getCount() > 0);
+    }
+
+    /** Returns the cells in view to export. Those of a wide view are split into the cells that have policies. */
+    List<UserHeatmap.MapCell> cells() {
+        return filter.passing(exported()).stream()
+                .filter(mapCell -> UserHeatmap.bounds(mapCell.cell()).intersects(view.bounds()))
+                .toList();
+    }
+
+    /** Returns the columns of {@link #cells}. */
+    FeatureTable<UserHeatmap.MapCell> features() {
+        return filter.features(exported());
+    }
+
+    Status freshness() {
+        if (replay.shown().get().isPresent()) {
+            return new Status(Tone.NEUTRAL, "Replay: not live");
+        }
+        return Stream.of(
+                        Status.of(live.feed().state().get(), LiveHeat.Answer::partial),
+                        Status.of(riders.feed().state().get(), any -> Optional.empty()))
+                .filter(status -> status.tone() == Tone.WARNING)
+                .findFirst()
+                .orElseGet(() -> Status.ofFleet(sharedFeeds));
+    }
+
+    String mode(String geohash) {
+        return policyOf(geohash).map(policy -> policy.mode().word()).orElse(Formats.UNKNOWN);
     }
 
     String headline() {
-        return metric.get() == MapMetric.RIDERS ? "Riders in the hexagons drawn" : "Users sharing a position";
+        return metric.get() == MapMetric.RIDERS
+                ? "Riders in the hexagons in view"
+                : showsPolicies() ? "Users sharing a position" : "Users in the recorded cells in view";
     }
 
-    String sharing() {
-        if (metric.get() == MapMetric.RIDERS) {
-            return Formats.count(riders().value()
-                    .map(read -> read.hexagons().stream()
-                            .mapToLong(RiderQueries.Hexagon::riders)
-                            .sum())
-                    .orElse(null));
+    String total() {
+        if (showsPolicies()) {
+            return Formats.count(
+                    sharedFeeds.load().map(load -> load.totals().sharing()).orElse(null));
         }
-        return Formats.count(
-                sharedFeeds.load().map(load -> load.totals().sharing()).orElse(null));
+        boolean known =
+                metric.get() != MapMetric.RIDERS || riders.feed().value().isPresent();
+        return known
+                ? Formats.count(Math.round(inView().stream()
+                        .mapToDouble(each -> each.shape().value())
+                        .sum()))
+                : Formats.UNKNOWN;
     }
 
     String note() {
         if (metric.get() == MapMetric.RIDERS) {
-            return riders().state().get().problem().orElse("A hexagon needs " + Heatmap.MIN_USERS + " online riders.");
+            return riders.feed().state().get().problem().orElse("Online riders, by H3 hexagon.");
+        } else if (!showsPolicies()) {
+            return "Press Live to come back to the present.";
         }
-        return sharedFeeds.load().isEmpty()
-                ? sharedFeeds.whyNoLoad()
-                : "Click any place for its cell, policy and forecast.";
+        return sharedFeeds.load().isEmpty() ? sharedFeeds.whyNoLoad() : "Click any place for its policy and forecast.";
     }
 
     String whyNoCells() {
-        return sharedFeeds.load().isEmpty()
-                ? sharedFeeds.whyNoLoad()
-                : UserHeatmap.whyWithheld(sharedFeeds)
-                        .orElse(
-                                filterText.isEmpty()
-                                        ? "No cell has " + Heatmap.MIN_USERS
-                                                + " users yet. A user counts once they turn sharing on and send a location."
-                                        : "No cell passes the filter. Empty it, and press Enter.");
+        if (metric.get() == MapMetric.RIDERS) {
+            return riders.feed()
+                    .state()
+                    .get()
+                    .problem()
+                    .orElse("No hexagon in view has " + Heatmap.MIN_USERS + " online riders.");
+        } else if (!showsPolicies()) {
+            return "No cell in view was among the busiest then.";
+        } else if (sharedFeeds.load().isEmpty()) {
+            return sharedFeeds.whyNoLoad();
+        } else if (filter.isSet()) {
+            return "No cell in view passes the filter. Empty it, and press Enter.";
+        }
+        boolean anybody = sharedFeeds.load().get().totals().sharing() >= Heatmap.MIN_USERS;
+        return live.whyWithheld()
+                .orElse(
+                        anybody
+                                ? "No cell in view has " + Heatmap.MIN_USERS + " users. Zoom out for larger cells."
+                                : "No cell has " + Heatmap.MIN_USERS
+                                        + " users yet. A user counts once they turn sharing on and send a location.");
     }
 
-    String nearestCity(Bounds box) {
-
+    String placeName(Bounds box) {
         return SearchResult.gazetteer(basemap)
-                .map(gazetteer -> cityNames.get(box, any -> gazetteer.nameFor(box)))
+                .map(gazetteer -> placeNames.get(box, gazetteer::nameFor))
                 .orElse(Formats.UNKNOWN);
     }
 
+    /** Returns a tooltip's lines. */
     String describe(HeatShape shape) {
-        return (metric.get() == MapMetric.RIDERS
-                        ? RiderHexagons.describe(shape)
-                        : metric.get().format(shape.value()) + " in cell " + shape.name())
-                + ", near " + nearestCity(shape.bounds());
+        Bounds focus = drawn.stream()
+                .filter(each -> each.shape().name().equals(shape.name()))
+                .map(Drawn::focus)
+                .findFirst()
+                .orElse(shape.bounds());
+        String policy = policyOf(shape.name())
+                .map(known -> "\nPolicy: " + known.words())
+                .orElse("");
+        return metric.get().format(shape.value()) + "\nNear " + placeName(focus) + "\n"
+                + (metric.get() == MapMetric.RIDERS ? "Hexagon " : "Cell ") + shape.name() + policy;
     }
 
     void setOverlay(Overlay latest) {
         overlay = latest;
     }
 
-    /** Returns the matching overlay features, followed by cities or coordinates. */
+    /** Returns the matching overlay features, followed by places or coordinates. */
     List<SearchResult> search(String text) {
         String wanted = text.strip().toLowerCase(Locale.ROOT);
         Stream<SearchResult> venues = overlay.features().stream()
@@ -206,14 +260,11 @@ final class MapViewModel {
                 .toList();
     }
 
-    private List<UserHeatmap.MapCell> filteredCells(double pixelsPerDegree) {
-        try {
-            return UserHeatmap.cells(sharedFeeds, pixelsPerDegree).stream()
-                    .filter(filter)
-                    .toList();
-        } catch (BadMapInput e) {
-            filterProblem = Futures.message(e);
-            return List.of();
-        }
+    private Optional<CellPolicy> policyOf(String geohash) {
+        return policies.value().filter(any -> showsPolicies()).map(list -> new CellPolicies(list).of(geohash));
+    }
+
+    private UserHeatmap exported() {
+        return heatmap.hasRates() || metric.get() == MapMetric.RIDERS ? live.finestWithRates(view) : heatmap;
     }
 }

@@ -6,6 +6,8 @@ import dev.muster.console.action.Action;
 import dev.muster.console.data.Feed;
 import dev.muster.console.data.Status;
 import dev.muster.console.screen.HealthLinks;
+import dev.muster.console.screen.LiveHeat;
+import dev.muster.console.screen.MapArea;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenContext;
 import dev.muster.console.screen.ScreenName;
@@ -23,6 +25,7 @@ import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
 import javafx.scene.layout.Region;
@@ -44,7 +47,8 @@ public final class OverviewScreen implements Screen {
     private final LinkList problems = new LinkList("problems");
     private final LinkList recent = new LinkList("recent");
     private final Label mapNote = Widgets.text("", Css.CAPTION);
-    private final Runnable updateMap;
+    private final LiveHeat heat;
+    private final MapView map;
     private final VBox root;
 
     public OverviewScreen(ScreenContext context) {
@@ -64,13 +68,10 @@ public final class OverviewScreen implements Screen {
                                                         .map(Event::subject)
                                                         .orElse("")))));
         health = new Callout("health", openIncident);
-        MapView map = Widgets.growing(new MapView(context.basemap(), UserHeatmap.SCALE));
-        updateMap = UserHeatmap.bind(
-                map,
-                zoom -> UserHeatmap.cells(context.sharedFeeds(), zoom).stream()
-                        .map(mapCell ->
-                                mapCell.shape((double) mapCell.cell().load().users()))
-                        .toList());
+        heat = new LiveHeat(context.sharedFeeds());
+        map = Widgets.growing(Widgets.withId("overview-map", new MapView(context.basemap(), UserHeatmap.SCALE)));
+        map.setSmooth(true);
+        MapArea.onSettled(map, this::updateMap);
         VBox side = Widgets.vbox(
                 Widgets.growing(Widgets.panel("Problems", "worst first", Widgets.scrolling(problems))),
                 Widgets.growing(Widgets.panel("Recent events", "", Widgets.scrolling(recent))));
@@ -113,8 +114,7 @@ public final class OverviewScreen implements Screen {
             clientAccess.show(
                     model.nodeForClients(requireNonNull(context.clientAccess()).socket()));
         }
-        mapNote.setText(UserHeatmap.whyWithheld(context.sharedFeeds()).orElse(""));
-        updateMap.run();
+        updateMap();
     }
 
     @Override
@@ -124,7 +124,13 @@ public final class OverviewScreen implements Screen {
 
     @Override
     public List<Feed<?>> feeds() {
-        return model.feeds();
+        return Stream.concat(model.feeds().stream(), Stream.of(heat.feed())).toList();
+    }
+
+    private void updateMap() {
+        UserHeatmap drawn = heat.users(MapArea.of(map));
+        map.setShapes(drawn.userShapes());
+        mapNote.setText(heat.whyWithheld().orElse(context.sharedFeeds().load().isEmpty() ? "" : drawn.legendNote()));
     }
 
     private void show(
