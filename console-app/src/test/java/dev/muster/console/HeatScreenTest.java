@@ -73,7 +73,8 @@ class HeatScreenTest {
         console.awaitText("#forecast-verdict", "Not safe", "It needs 2 nodes");
         console.awaitText("#assumptions", "on top of 18 connections");
         console.fill("#crowd-nodes", "2");
-        console.awaitText("#forecast-verdict", "Safe. Pin direct, capped at 60 s", "Unpinned, the nodes would choose direct");
+        console.awaitText(
+                "#forecast-verdict", "Safe. Pin direct, capped at 60 s", "Unpinned, the nodes would choose direct");
         console.awaitText("#forecast", "direct, capped at 60 s Recommended");
 
         console.click("Pin…");

@@ -78,14 +78,16 @@ class LocalScreensTest {
         console.fill("#place", "lisbon");
         console.awaitPopup("Lisbon, Portugal");
         console.robot.push(KeyCode.ENTER);
-        console.awaitText("#map-distance", "5 km");
-        console.click("eycs2");
-        console.awaitText("#map-distance", "1 km");
+        await().untilAsserted(() -> assertThat(console.rows("#hottest")).anyMatch(row -> row.startsWith("eycs21 ")));
+        console.click("eycs21");
+        await().untilAsserted(() -> assertThat(console.rows("#hottest")).anyMatch(row -> row.startsWith("eycs210 ")));
+        console.click("eycs210");
+        console.awaitText("#map-distance", "200 m");
         console.robot.moveTo("#map");
-        console.awaitText("#map-hover", "5 users in cell eycs2, near Lisbon");
+        console.awaitText("#map-hover", "5 users", "Cell eycs210", "Policy: cell");
         console.click("#map");
         console.robot.push(KeyCode.MINUS);
-        console.awaitText("#map-distance", "2 km");
+        console.awaitText("#map-distance", "500 m");
     }
 
     @Test

@@ -97,7 +97,9 @@ final class CellFilter {
     }
 
     private static FeatureTable<MapCell> table(Stream<List<FeatureTable.Attribute<MapCell>>> attributes) {
-        return new FeatureTable<>(mapCell -> UserHeatmap.bounds(mapCell.cell()), attributes.flatMap(List::stream).toList());
+        return new FeatureTable<>(
+                mapCell -> UserHeatmap.bounds(mapCell.cell()),
+                attributes.flatMap(List::stream).toList());
     }
 
     private static FeatureTable.Attribute<MapCell> attribute(String name, Function<CellLoad, Object> figure) {
