@@ -19,8 +19,9 @@
       <destName>map-data.md</destName>
     </file>
     <file>
-      <source>../maps/src/main/resources/dev/muster/maps/basemap/LICENSE-world-atlas.txt</source>
+      <source>../cities/src/main/resources/dev/muster/cities/CREDITS.md</source>
       <outputDirectory>licences</outputDirectory>
+      <destName>city-data.md</destName>
     </file>
     <file>
       <source>../styles/src/main/resources/dev/muster/styles/fonts/LICENSE.txt</source>

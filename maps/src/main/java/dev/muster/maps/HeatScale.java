@@ -1,19 +1,16 @@
 package dev.muster.maps;
 
+import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
-import javafx.scene.paint.Color;
 
 /**
- * A fixed logarithmic scale, so that one colour means one value on every day and at every zoom. Its colours are samples of
- * viridis (Stéfan van der Walt and Nathaniel Smith, CC0), which colour-blind readers can tell apart.
+ * A logarithmic scale for the heat's colours. Values beyond its ends take the ends' colours.
  *
  * @param unit what the values count, for the legend
  */
 public record HeatScale(long min, long max, String unit) {
-    static final List<Color> COLORS = Stream.of("#414487", "#2a788e", "#22a884", "#7ad151", "#fde725")
-            .map(Color::web)
-            .toList();
+    /** The share of the legend's width that is kept clear between two numbers. */
+    private static final double TICK_SPACING = 0.19;
 
     /** The ends are adjusted if need be, so that the minimum is at least 1 and the maximum is above it. */
     public HeatScale {
@@ -23,12 +20,21 @@ public record HeatScale(long min, long max, String unit) {
 
     /** Returns where a value lies on the scale, from 0 to 1. */
     double position(double value) {
-        return Math.max(0, Math.min(1, Math.log(value / min) / Math.log((double) max / min)));
+        return value > min ? Math.min(1, Math.log(value / min) / Math.log((double) max / min)) : 0;
     }
 
-    Color color(double value) {
-        double steps = position(value) * (COLORS.size() - 1);
-        int below = Math.min((int) steps, COLORS.size() - 2);
-        return COLORS.get(below).interpolate(COLORS.get(below + 1), steps - below);
+    /** Returns the values to write on a legend: both ends, and the round ones between that there is room for. */
+    List<Long> ticks() {
+        List<Long> ticks = new ArrayList<>(List.of(min));
+        for (long power = 1; power <= max && power <= Long.MAX_VALUE / 10; power *= 10) {
+            for (long value : List.of(power, 2 * power, 5 * power)) {
+                double at = position((double) value);
+                if (at - position((double) ticks.get(ticks.size() - 1)) >= TICK_SPACING && 1 - at >= TICK_SPACING) {
+                    ticks.add(value);
+                }
+            }
+        }
+        ticks.add(max);
+        return ticks;
     }
 }

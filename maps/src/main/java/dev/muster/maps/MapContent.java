@@ -1,31 +1,21 @@
 package dev.muster.maps;
 
 import java.util.List;
-import javafx.scene.paint.Color;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Everything that is drawn over the basemap.
+ * Everything that decides what one frame shows, besides the view.
  *
- * @param shapes larger ones first, so that smaller ones are drawn on top
  * @param chosen the box that the user has picked, if any
- * @param overStreets whether street tiles lie beneath. They must show through, and they have their own place names
+ * @param streets the street tiles that lie over the basemap, if any
  */
 record MapContent(
-        List<HeatShape> shapes,
-        HeatScale scale,
+        MapColors colors,
+        HeatCells heat,
+        boolean smooth,
         Overlay overlay,
+        List<MapOutline> outlines,
         List<MapMarker> markers,
-        @Nullable HeatShape hovered,
+        HeatCells.@Nullable Cell hovered,
         @Nullable Bounds chosen,
-        boolean overStreets) {
-
-    Color color(HeatShape shape) {
-        return scale.color(shape.value()).deriveColor(0, 1, 1, overStreets ? 0.5 : 0.92);
-    }
-
-    /** Whether the other has the same shapes in the same colours. */
-    boolean hasSameShapesAs(MapContent other) {
-        return shapes.equals(other.shapes) && scale.equals(other.scale) && overStreets == other.overStreets;
-    }
-}
+        @Nullable StreetLayer streets) {}

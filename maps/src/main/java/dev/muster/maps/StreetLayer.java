@@ -4,37 +4,43 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import java.awt.Graphics2D;
+import java.awt.Rectangle;
+import java.awt.RenderingHints;
 import java.io.ByteArrayInputStream;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
-import java.util.function.DoubleToIntFunction;
-import java.util.stream.IntStream;
 import javafx.application.Platform;
-import javafx.scene.canvas.GraphicsContext;
 import javafx.scene.image.Image;
-import org.locationtech.jts.geom.Envelope;
+import javafx.scene.image.PixelFormat;
 
 /**
- * Draws the street tiles that have loaded, and fetches those in view that have not. Use it only on the JavaFX thread.
+ * Draws the street tiles that have loaded over the basemap, and fetches those in view that have not. Use it only on the
+ * JavaFX thread.
  */
 final class StreetLayer {
-    private static final int TILE_PIXELS = 256;
-    private static final int MAX_ZOOM = 19;
-    private static final int MAX_CACHED_TILES = 200;
+    private static final int MAX_CACHED_BYTES = 48 << 20;
+    private static final int MAX_TILE_PIXELS = 1024;
     private static final int MAX_CONCURRENT_FETCHES = 2;
+    private static final int MAX_STAND_IN_LEVELS = 3;
     private static final Executor AFTER_RETRY_DELAY =
             CompletableFuture.delayedExecutor(10, TimeUnit.SECONDS, Platform::runLater);
 
-    private final StreetTileSource source;
+    private final TileSource source;
     private final Runnable onChange;
-    private final Cache<StreetTileSource.TileId, Image> images = Caffeine.newBuilder()
-            .maximumSize(MAX_CACHED_TILES)
+
+    /** A tile that the source does not have is kept as an empty value. */
+    private final Cache<Tile, Optional<Picture>> pictures = Caffeine.newBuilder()
+            .maximumWeight(MAX_CACHED_BYTES)
+            .<Tile, Optional<Picture>>weigher(
+                    (tile, picture) -> picture.map(found -> 4 * found.pixels().length).orElse(1_000))
             .executor(Runnable::run)
             .build();
 
@@ -42,68 +48,86 @@ final class StreetLayer {
      * The tiles in view are also held here. A full cache may evict a new tile rather than an often-used one, and that
      * tile would then be fetched again for every frame.
      */
-    private final Map<StreetTileSource.TileId, Image> onScreen = new HashMap<>();
+    private final Map<Tile, Optional<Picture>> onScreen = new HashMap<>();
 
-    private final Set<StreetTileSource.TileId> fetching = new HashSet<>();
-    private final Set<StreetTileSource.TileId> failed = new HashSet<>();
+    private final Set<Tile> fetching = new HashSet<>();
+    private final Set<Tile> failed = new HashSet<>();
     private String problem = "";
+    private boolean noneHere;
+    private boolean hidesBasemap;
 
-    StreetLayer(StreetTileSource source, Runnable onChange) {
+    StreetLayer(TileSource source, Runnable onChange) {
         this.source = source;
         this.onChange = onChange;
     }
 
-    /** Returns the tiles' attribution, followed by the reason if some failed to load. */
+    /** Returns the tiles' credit, followed by the reason if some are not shown. */
     String note() {
-        return source.credit() + (failed.isEmpty() ? "" : " · " + problem);
+        return source.credit() + (!failed.isEmpty() ? " · " + problem : noneHere ? " (no tiles for this view)" : "");
     }
 
-    static List<StreetTileSource.TileId> tilesIn(Viewport view) {
-        int zoom = (int) Math.max(
-                0,
-                Math.min(
-                        MAX_ZOOM,
-                        Math.round(Math.log(2 * Mercator.EDGE / TILE_PIXELS / view.metersPerPixel()) / Math.log(2))));
-        DoubleToIntFunction index = meters ->
-                Math.max(0, Math.min((1 << zoom) - 1, (int) Math.floor((meters + Mercator.EDGE) / side(zoom))));
-        Envelope box = view.envelope();
-        return IntStream.rangeClosed(index.applyAsInt(-box.getMaxY()), index.applyAsInt(-box.getMinY()))
-                .boxed()
-                .flatMap(y -> IntStream.rangeClosed(index.applyAsInt(box.getMinX()), index.applyAsInt(box.getMaxX()))
-                        .mapToObj(x -> new StreetTileSource.TileId(zoom, x, y)))
-                .toList();
+    /** Whether tiles covered all of the last frame. */
+    boolean hidesBasemap() {
+        return hidesBasemap;
     }
 
-    void draw(GraphicsContext graphics, Viewport view) {
-        graphics.clearRect(0, 0, view.width(), view.height());
-        List<StreetTileSource.TileId> tiles = tilesIn(view);
-        onScreen.keySet().retainAll(tiles);
-        for (StreetTileSource.TileId tile : tiles) {
-            Image picture = onScreen.computeIfAbsent(tile, images::getIfPresent);
-            double side = side(tile.zoom());
-            if (picture != null) {
-                double pixels = Math.ceil(side / view.metersPerPixel());
-                graphics.drawImage(
-                        picture,
-                        Math.floor(view.pixelX(tile.x() * side - Mercator.EDGE)),
-                        Math.floor(view.pixelY(Mercator.EDGE - tile.y() * side)),
-                        pixels,
-                        pixels);
-            } else if (fetching.size() < MAX_CONCURRENT_FETCHES && !failed.contains(tile) && fetching.add(tile)) {
+    List<Tile> tilesIn(Viewport view, double density) {
+        return source.levelFor((int) Math.max(0, Math.round(Tile.zoomOf(view.metersPerPixel() * density))))
+                .map(level -> Tile.covering(view.envelope(), Tile.scaleOf(level)))
+                .orElse(List.of());
+    }
+
+    /** Returns whether tiles cover most of the frame. While the view zooms, nothing is fetched. */
+    boolean draw(Picture frame, Viewport view, double density, boolean zooming) {
+        List<Tile> tiles = tilesIn(view, density);
+        onScreen.keySet().retainAll(new HashSet<>(tiles));
+        Graphics2D graphics = frame.image().createGraphics();
+        if (!zooming) {
+            graphics.setRenderingHint(RenderingHints.KEY_INTERPOLATION, RenderingHints.VALUE_INTERPOLATION_BILINEAR);
+        }
+        int drawn = 0;
+        for (Tile tile : tiles) {
+            onScreen.computeIfAbsent(tile, pictures::getIfPresent);
+            drawn += drawOrStandIn(graphics, view, tile) ? 1 : 0;
+            if (!onScreen.containsKey(tile)
+                    && !zooming
+                    && fetching.size() < MAX_CONCURRENT_FETCHES
+                    && !failed.contains(tile)
+                    && fetching.add(tile)) {
                 fetch(tile);
             }
         }
+        graphics.dispose();
+        noneHere = drawn == 0 && onScreen.size() == tiles.size();
+        hidesBasemap = drawn > 0 && drawn == tiles.size();
+        return 2 * drawn > tiles.size();
+    }
+
+    /** Draws a tile, or failing that its part of a coarser one. Returns whether there was either. */
+    private boolean drawOrStandIn(Graphics2D graphics, Viewport view, Tile tile) {
+        graphics.setClip(tile.in(view));
+        for (int up = 0; up <= Math.min(MAX_STAND_IN_LEVELS, tile.zoom()); up++) {
+            Tile parent = Tile.xyz(tile.zoom() - up, tile.column() >> up, tile.row() >> up);
+            Optional<Picture> picture =
+                    requireNonNullElse(up == 0 ? onScreen.get(tile) : pictures.getIfPresent(parent), Optional.empty());
+            if (picture.isPresent()) {
+                Rectangle at = parent.in(view);
+                graphics.drawImage(picture.get().image(), at.x, at.y, at.width, at.height, null);
+                return true;
+            }
+        }
+        return false;
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled here.
-    private void fetch(StreetTileSource.TileId tile) {
+    private void fetch(Tile tile) {
         source.fetch(tile)
-                .thenApply(StreetLayer::decode)
+                .thenApplyAsync(bytes -> bytes.map(StreetLayer::decode))
                 .whenCompleteAsync(
                         (picture, failure) -> {
                             fetching.remove(tile);
                             if (failure == null) {
-                                images.put(tile, picture);
+                                pictures.put(tile, picture);
                                 onScreen.put(tile, picture);
                             } else {
                                 problem = String.valueOf(requireNonNullElse(failure.getCause(), failure)
@@ -119,15 +143,16 @@ final class StreetLayer {
                         Platform::runLater);
     }
 
-    private static Image decode(byte[] bytes) {
+    private static Picture decode(byte[] bytes) {
         Image image = new Image(new ByteArrayInputStream(bytes));
         if (image.isError()) {
-            throw new BadMapInput("The tile server sent a picture that cannot be read.");
+            throw new BadMapInput("A tile is a picture that cannot be read.");
+        } else if (Math.max(image.getWidth(), image.getHeight()) > MAX_TILE_PIXELS) {
+            throw new BadMapInput("A tile is more than " + MAX_TILE_PIXELS + " pixels across.");
         }
-        return image;
-    }
-
-    private static double side(int zoom) {
-        return 2 * Mercator.EDGE / (1 << zoom);
+        Picture picture = new Picture((int) image.getWidth(), (int) image.getHeight());
+        image.getPixelReader()
+                .getPixels(0, 0, picture.width(), picture.height(), PixelFormat.getIntArgbPreInstance(), picture.pixels(), 0, picture.width());
+        return picture;
     }
 }

@@ -21,15 +21,13 @@ import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
 /** Fetches street tiles from an XYZ tile server, and caches them on disk. It may be used from any thread. */
-public final class StreetTileSource {
+public final class StreetTileSource extends TileSource {
     private static final Duration FRESH_FOR = Duration.ofDays(7);
 
+    private static final int MAX_ZOOM = 19;
     private static final int MAX_FILES = 5_000;
     private static final int TRIM_EVERY = 100;
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
-
-    /** One of the 4^zoom tiles that cover the world, counted from the north-west. */
-    record TileId(int zoom, int x, int y) {}
 
     private final String template;
     private final String credit;
@@ -49,7 +47,7 @@ public final class StreetTileSource {
             if (!Stream.of("{z}", "{x}", "{y}").allMatch(template::contains)) {
                 throw new IllegalArgumentException();
             }
-            HttpRequest.newBuilder(uri(new TileId(0, 0, 0))).build();
+            HttpRequest.newBuilder(uri(Tile.xyz(0, 0, 0))).build();
         } catch (IllegalArgumentException e) {
             throw new BadMapInput(
                     "A tile address is http or https with {z}, {x} and {y} and no other braces, such as https://tiles.example.org/{z}/{x}/{y}.png.");
@@ -61,23 +59,31 @@ public final class StreetTileSource {
 
     /** Tests the address by fetching the tile of the whole world. The future fails with the reason if there is none. */
     public CompletableFuture<Void> check() {
-        return fetch(new TileId(0, 0, 0)).thenRun(() -> {});
+        return fetch(Tile.xyz(0, 0, 0)).thenRun(() -> {});
     }
 
-    String credit() {
+    @Override
+    public String credit() {
         return credit;
     }
 
-    CompletableFuture<byte[]> fetch(TileId tile) {
+    @Override
+    Optional<Integer> levelFor(int zoom) {
+        return Optional.of(Math.min(zoom, MAX_ZOOM));
+    }
+
+    @Override
+    CompletableFuture<Optional<byte[]>> fetch(Tile tile) {
         // A tile's address may contain an API key, so its file is named by a hash.
         Path file = folder.resolve(
                 UUID.nameUUIDFromBytes(uri(tile).toString().getBytes(UTF_8)).toString());
         return CompletableFuture.supplyAsync(() -> readFromDisk(file))
                 .thenCompose(kept -> kept.map(CompletableFuture::completedFuture)
-                        .orElseGet(() -> download(tile).thenApplyAsync(picture -> saveToDisk(file, picture))));
+                        .orElseGet(() -> download(tile).thenApplyAsync(picture -> saveToDisk(file, picture))))
+.thenApply(Optional::of);
     }
 
-    private CompletableFuture<byte[]> download(TileId tile) {
+    private CompletableFuture<byte[]> download(Tile tile) {
         URI uri = uri(tile);
         HttpRequest request = HttpRequest.newBuilder(uri)
                 .timeout(TIMEOUT)
@@ -129,9 +135,9 @@ public final class StreetTileSource {
         }
     }
 
-    private URI uri(TileId tile) {
+    private URI uri(Tile tile) {
         return URI.create(template.replace("{z}", "" + tile.zoom())
-                .replace("{x}", "" + tile.x())
-                .replace("{y}", "" + tile.y()));
+                .replace("{x}", "" + tile.column())
+                .replace("{y}", "" + tile.row()));
     }
 }

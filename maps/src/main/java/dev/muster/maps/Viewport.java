@@ -1,11 +1,12 @@
 package dev.muster.maps;
 
+import java.awt.Rectangle;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 
 /** The part of the projected world that a view shows: its centre in metres, its scale, and its size in pixels. */
 record Viewport(double x, double y, double metersPerPixel, double width, double height) {
-    private static final double MIN_METERS_PER_PIXEL = 2;
+    private static final double MIN_METERS_PER_PIXEL = 0.75;
 
     static Viewport fitting(Envelope box, double width, double height) {
         return new Viewport(
@@ -45,6 +46,22 @@ record Viewport(double x, double y, double metersPerPixel, double width, double 
         return metersPerPixel == other.metersPerPixel && envelope().covers(other.envelope());
     }
 
+    /** Returns the same area, with this many pixels in place of each one. */
+    Viewport atDensity(double density) {
+        return new Viewport(x, y, metersPerPixel / density, width * density, height * density);
+    }
+
+    /** Returns a projected box in whole pixels, such that neighbours meet exactly. */
+    Rectangle pixels(Envelope box) {
+        int left = (int) Math.floor(pixelX(box.getMinX()) + 0.5);
+        int top = (int) Math.floor(pixelY(box.getMaxY()) + 0.5);
+        return new Rectangle(
+                left,
+                top,
+                (int) Math.floor(pixelX(box.getMaxX()) + 0.5) - left,
+                (int) Math.floor(pixelY(box.getMinY()) + 0.5) - top);
+    }
+
     double pixelX(double meters) {
         return width / 2 + (meters - x) / metersPerPixel;
     }
@@ -69,7 +86,7 @@ record Viewport(double x, double y, double metersPerPixel, double width, double 
     }
 
     /** Returns the nearest view that is neither wider than the world nor past its edge. */
-    private Viewport clamped() {
+    Viewport clamped() {
         double scale = clampScale(metersPerPixel);
         return new Viewport(
                 clampCentre(x, width / 2 * scale), clampCentre(y, height / 2 * scale), scale, width, height);

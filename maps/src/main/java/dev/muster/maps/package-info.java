@@ -1,4 +1,4 @@
-/** An offline map: the Natural Earth basemap in Web Mercator, under a heatmap. It does not depend on the engine. */
+/** An offline map: a built-in basemap in Web Mercator, under a heatmap. It does not depend on the engine. */
 @NullMarked
 package dev.muster.maps;
 

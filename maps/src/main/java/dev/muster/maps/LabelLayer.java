@@ -1,0 +1,202 @@
+package dev.muster.maps;
+
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import javafx.geometry.Point2D;
+import javafx.geometry.Rectangle2D;
+import javafx.scene.Group;
+import org.jspecify.annotations.Nullable;
+import org.locationtech.jts.geom.Envelope;
+
+/** Places markers, badges and names over a map, in that order, so that none touches another or a control. */
+final class LabelLayer extends Group {
+    private static final int MAX_BADGES = 40;
+    private static final int MAX_KEPT_NODES = 400;
+
+    /** Making and first drawing a label is slow, so a frame takes only a few new ones. */
+    private static final int NEW_LABELS_PER_FRAME = 4;
+
+    private static final double PIXELS_PER_LABEL = 14_000;
+    private static final double DOT_GAP = 6;
+
+    /** A dot at the true place of something, with a line to its label if that had to move away. */
+    record Anchor(Point2D at, Point2D label, boolean strong) {}
+
+    private final Map<MapLabel, LabelNode> nodes = new HashMap<>();
+    private final List<Anchor> anchors = new ArrayList<>();
+    private Set<MapLabel> shown = new HashSet<>();
+    private MapColors colors = new MapColors(Map.of());
+    private int newLabelsLeft;
+    private boolean complete;
+
+    LabelLayer() {
+        setManaged(false);
+        setAutoSizeChildren(false);
+        setMouseTransparent(true);
+    }
+
+    /** Returns the dots and lines that belong under the labels. */
+    List<Anchor> place(MapContent content, List<MapLabel> names, Viewport view, List<Rectangle2D> covered) {
+        if (!content.colors().equals(colors)) {
+            colors = content.colors();
+            nodes.clear();
+            getChildren().clear();
+        }
+        Set<MapLabel> before = shown;
+        shown = new HashSet<>();
+        anchors.clear();
+        newLabelsLeft = NEW_LABELS_PER_FRAME;
+        complete = true;
+        FreeSpace space = new FreeSpace(view.width(), view.height(), covered);
+        content.markers().forEach(marker -> placeMarker(marker, view, space));
+        content.outlines().stream()
+                .filter(outline -> !outline.label().isEmpty())
+                .filter(outline -> Mercator.project(outline.bounds()).intersects(view.envelope()))
+                .limit(MAX_BADGES)
+                .forEach(outline -> placeBadge(outline, view, space));
+        int limit = shown.size() + (int) (view.width() * view.height() / PIXELS_PER_LABEL);
+        // A street's name that is on the map already keeps its room.
+        List<MapLabel> ordered = new ArrayList<>(names);
+        ordered.sort(Comparator.comparing(name -> name.style() == MapLabel.Style.STREET && !before.contains(name)));
+        for (MapLabel name : ordered) {
+            if (shown.size() < limit && (complete || nodes.containsKey(name))) {
+                placeName(name, view, space);
+            }
+        }
+        nodes.forEach((label, node) -> node.setVisible(shown.contains(label)));
+        if (nodes.size() > MAX_KEPT_NODES && complete) {
+            nodes.keySet().retainAll(shown);
+            getChildren().removeIf(node -> !node.isVisible());
+        }
+        return List.copyOf(anchors);
+    }
+
+    /** Whether the last frame had time for all its labels. If not, another frame should follow. */
+    boolean isComplete() {
+        return complete;
+    }
+
+    private void placeMarker(MapMarker marker, Viewport view, FreeSpace space) {
+        Point2D at = new Point2D(
+                view.pixelX(Mercator.x(marker.at().longitude())),
+                view.pixelY(Mercator.y(marker.at().latitude())));
+        boolean numbered = marker.label().chars().anyMatch(Character::isLetterOrDigit);
+        space.takeNear(at, LabelNode.MARKER_PIXELS).ifPresent(room -> {
+            // Markers move all the time, so their pictures are kept by their text, and by its turn if that repeats.
+            MapLabel label = new MapLabel(marker.label(), MapLabel.Style.MARKER, 0, 0, 0, numbered);
+            for (int turn = 1; shown.contains(label); turn++) {
+                label = new MapLabel(marker.label(), MapLabel.Style.MARKER, turn, 0, 0, numbered);
+            }
+            show(label, room.getX(), room.getY());
+            if (!room.equals(at)) {
+                anchors.add(new Anchor(at, room, true));
+            }
+        });
+    }
+
+    /** A badge sits on its box's top edge, or under its bottom one, or inside it if neither is in view. */
+    private void placeBadge(MapOutline outline, Viewport view, FreeSpace space) {
+        Envelope box = Mercator.project(outline.bounds());
+        MapLabel label = new MapLabel(outline.label(), MapLabel.Style.BADGE, box.getMinX(), box.getMaxY(), 0, true);
+        LabelNode node = node(label);
+        double x = Math.max(2, view.pixelX(box.getMinX()) - 1) + node.width / 2;
+        double top = view.pixelY(box.getMaxY());
+        double half = node.height / 2 + 2;
+        for (double y : List.of(top - half, view.pixelY(box.getMinY()) + half, Math.max(56, top) + half)) {
+            if (y <= view.pixelY(box.getMinY()) + half
+                    && space.take(List.of(FreeSpace.around(x, y, node.width, node.height)), 1)) {
+                show(label, x, y);
+                return;
+            }
+        }
+    }
+
+    private void placeName(MapLabel label, Viewport view, FreeSpace space) {
+        double x = view.pixelX(label.x());
+        double y = view.pixelY(label.y());
+        double clearance = label.namesData() ? 3 : label.style() == MapLabel.Style.VENUE ? 6 : 14;
+        LabelNode node = shown.contains(label) ? null : nodeIfThereIsRoom(label, x, y, clearance, space);
+        if (node == null) {
+            return;
+        }
+        boolean beside = label.style().hasDot;
+        int sides = beside || label.namesData() ? 4 : 1;
+        for (int tried = 0; tried < sides; tried++) {
+            int side = (node.side + tried) % sides;
+            Point2D centre = (beside ? besideDot(node, side) : new Point2D(0, shift(side) * node.height)).add(x, y);
+            if (space.take(boxes(node, centre, label.degrees()), clearance)) {
+                node.side = side;
+                show(label, centre.getX(), centre.getY());
+                if (beside) {
+                    anchors.add(new Anchor(new Point2D(x, y), new Point2D(x, y), label.namesData()));
+                    space.reserve(FreeSpace.around(x, y, DOT_GAP, DOT_GAP));
+                }
+                return;
+            }
+        }
+    }
+
+    /** Most names have no room, and testing just their point saves making their pictures. */
+    private @Nullable LabelNode nodeIfThereIsRoom(MapLabel label, double x, double y, double clearance, FreeSpace space) {
+        if (!space.isFree(FreeSpace.around(x, y, 1, 1), clearance) && !(label.namesData() && space.isInView(x, y))) {
+            return null;
+        } else if (!nodes.containsKey(label) && newLabelsLeft-- <= 0) {
+            complete = false;
+            return null;
+        }
+        return node(label);
+    }
+
+    private static Point2D besideDot(LabelNode node, int side) {
+        return switch (side) {
+            case 0 -> new Point2D(node.width / 2 + DOT_GAP - 1, 0);
+            case 1 -> new Point2D(-node.width / 2 - DOT_GAP + 1, 0);
+            case 2 -> new Point2D(0, -node.height / 2 - DOT_GAP + 1);
+            default -> new Point2D(0, node.height / 2 + DOT_GAP - 1);
+        };
+    }
+
+    /** Returns how many lines down a name without a dot is moved, on each try. */
+    private static int shift(int side) {
+        return side == 3 ? 2 : side == 2 ? -1 : side;
+    }
+
+    /** Returns the room that a label needs. That of a turned one is a chain of squares. */
+    private static List<Rectangle2D> boxes(LabelNode node, Point2D centre, double degrees) {
+        if (degrees == 0) {
+            return List.of(FreeSpace.around(centre.getX(), centre.getY(), node.width, node.height));
+        }
+        List<Rectangle2D> chain = new ArrayList<>();
+        int links = (int) Math.ceil(node.width / node.height);
+        for (int link = 0; link < links; link++) {
+            double along = node.width * ((link + 0.5) / links - 0.5);
+            chain.add(FreeSpace.around(
+                    centre.getX() + along * Math.cos(Math.toRadians(degrees)),
+                    centre.getY() + along * Math.sin(Math.toRadians(degrees)),
+                    node.height,
+                    node.height));
+        }
+        return chain;
+    }
+
+    private LabelNode node(MapLabel label) {
+        return nodes.computeIfAbsent(label, any -> {
+            LabelNode made = new LabelNode(label, colors);
+            getChildren().add(made);
+            return made;
+        });
+    }
+
+    /** Labels stand on whole pixels, or JavaFX would not reuse their cached pictures. */
+    private void show(MapLabel label, double x, double y) {
+        LabelNode node = node(label);
+        node.setTranslateX(Math.rint(x));
+        node.setTranslateY(Math.rint(y));
+        shown.add(label);
+    }
+}
