@@ -35,7 +35,10 @@ final class BackgroundValue<I, V> {
     /** Returns the last result, and starts on another if that one is for other input or no longer suits the view. */
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled here.
     Optional<V> get(I latest, Viewport now) {
-        if (!working && !(latest.equals(input) && view != null && view.widened(MARGIN_PIXELS / 2).covers(now))) {
+        if (!working
+                && !(latest.equals(input)
+                        && view != null
+                        && view.widened(MARGIN_PIXELS / 2).covers(now))) {
             working = true;
             input = latest;
             view = now;

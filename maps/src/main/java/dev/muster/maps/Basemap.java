@@ -32,7 +32,8 @@ public final class Basemap {
         System.getProperties().putIfAbsent("java.awt.headless", "true");
         Basemap basemap = new Basemap();
         basemap.world("land");
-        CompletableFuture.delayedExecutor(PREFETCH_AFTER_SECONDS, TimeUnit.SECONDS).execute(basemap::prefetch);
+        CompletableFuture.delayedExecutor(PREFETCH_AFTER_SECONDS, TimeUnit.SECONDS)
+                .execute(basemap::prefetch);
         return basemap;
     }
 

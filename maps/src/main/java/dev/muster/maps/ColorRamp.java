@@ -6,14 +6,14 @@ import java.util.stream.Stream;
 import javafx.scene.paint.Color;
 
 /**
- * The heat's colours. They follow plasma (Stéfan van der Walt and Nathaniel Smith, CC0), whose lightness changes steadily,
+ * The heat's colours. They are modelled on plasma (Stéfan van der Walt and Nathaniel Smith, CC0), whose lightness changes steadily,
  * so that colour-blind readers can order them. More is always further from the ground: lighter on a dark map, darker on a
  * light one, and more opaque on both.
  */
 @SuppressWarnings("ImmutableEnumChecker") // Its lists and colours cannot be changed.
 enum ColorRamp {
-    ON_DARK(0.5, 0.8, "#5b21c4", "#9c27b5", "#d8507d", "#f78c45", "#fdc42f", "#f4fa6a"),
-    ON_LIGHT(0.5, 0.76, "#fcce35", "#f9973f", "#e3605e", "#bb3488", "#7e03a8", "#2f0596");
+    ON_DARK(0.5, 0.88, "#6a2be0", "#b02fc9", "#f0558a", "#ff9147", "#ffcc33", "#fffbb0"),
+    ON_LIGHT(0.54, 0.76, "#fbc02d", "#f9973f", "#e3605e", "#bb3488", "#7e03a8", "#2f0596");
 
     static final int STEPS = 256;
 

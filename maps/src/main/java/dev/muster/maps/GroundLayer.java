@@ -54,7 +54,9 @@ record GroundLayer(TileCache cache, TileCache.Style style, Runnable onTileDrawn)
         }
         graphics.dispose();
         // The tiles just outside the view come last, ready for a pan.
-        List<Tile> around = zooming ? List.of() : Tile.covering(view.widened(Tile.PIXELS / 2.0).envelope(), scale);
+        List<Tile> around = zooming
+                ? List.of()
+                : Tile.covering(view.widened(Tile.PIXELS / 2.0).envelope(), scale);
         cache.request(Stream.concat(wanted.stream(), around.stream()).distinct().toList(), style, onTileDrawn);
         return complete;
     }
@@ -87,7 +89,8 @@ record GroundLayer(TileCache cache, TileCache.Style style, Runnable onTileDrawn)
         Rectangle hole = missing.in(view);
         graphics.setClip(hole);
         graphics.fill(hole);
-        found.forEach(standIn -> draw(graphics, standIn.getValue(), standIn.getKey().in(view)));
+        found.forEach(
+                standIn -> draw(graphics, standIn.getValue(), standIn.getKey().in(view)));
         graphics.setClip(null);
     }
 

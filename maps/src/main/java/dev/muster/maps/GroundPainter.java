@@ -43,7 +43,8 @@ final class GroundPainter {
     /** Returns the city whose streets are drawn in an area at this zoom, if any. */
     static Optional<DetailedCity> cityIn(Envelope area, double zoom) {
         return List.of(DetailedCity.values()).stream()
-                .filter(city -> zoom >= CITY_FROM_ZOOM && Mercator.project(city.bounds).intersects(area))
+                .filter(city ->
+                        zoom >= CITY_FROM_ZOOM && Mercator.project(city.bounds).intersects(area))
                 .findFirst();
     }
 
@@ -62,7 +63,9 @@ final class GroundPainter {
             return world();
         }
         Picture streets = city(city.get());
-        return isAllCity(view.envelope(), zoom) ? streets : fadeInto(world(), streets, Mercator.project(city.get().bounds));
+        return isAllCity(view.envelope(), zoom)
+                ? streets
+                : fadeInto(world(), streets, Mercator.project(city.get().bounds));
     }
 
     private Picture world() {
@@ -118,16 +121,17 @@ final class GroundPainter {
 
     private void drawStreets(LayerPen pen, VectorLayer streets, VectorLayer rail) {
         if (zoom >= 14) {
-            pen.stroke(streets, of("path"), colors.awt(MINOR_ROAD, between(14, 0.4, 16, 0.85)), between(14, 0.6, 17, 1.2));
+            pen.stroke(
+                    streets, of("path"), colors.awt(MINOR_ROAD, between(14, 0.4, 16, 0.85)), between(14, 0.6, 17, 1.2));
         }
         if (zoom >= 11) {
             pen.stroke(streets, of("minor"), colors.awt(MINOR_ROAD, between(11, 0.5, 12.5, 1)), width(0.75));
         }
         if (zoom >= 10.5) {
             Predicate<VectorLayer.Properties> inTheOpen = track -> !track.tunnel();
-            pen.stroke(rail, inTheOpen, colors.awt(RAIL, 0.6), between(11, 0.5, 16, 1));
-            if (zoom >= 14) {
-                pen.stroke(rail, inTheOpen.and(of("rail")), colors.awt(RAIL), 3, 1, 7);
+            pen.stroke(rail, inTheOpen, colors.awt(RAIL, 0.45), between(11, 0.5, 16, 1));
+            if (zoom >= 14.5) {
+                pen.stroke(rail, inTheOpen, colors.awt(RAIL, 0.7), 1.2, 6, 6);
             }
         }
         pen.stroke(streets, of("major"), colors.awt(MAJOR_ROAD, between(9.5, 0.6, 12, 1)), width(1.5));

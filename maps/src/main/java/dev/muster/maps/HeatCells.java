@@ -70,7 +70,8 @@ final class HeatCells {
         Envelope point = view.at(x, y);
         for (int i = cells.size() - 1; i >= 0; i--) {
             Cell cell = cells.get(i);
-            if (cell.box.intersects(point) && (cell.corners.isEmpty() || cell.in(view).contains(x, y))) {
+            if (cell.box.intersects(point)
+                    && (cell.corners.isEmpty() || cell.in(view).contains(x, y))) {
                 return Optional.of(cell);
             }
         }

@@ -24,6 +24,7 @@ final class LabelChooser {
     /** A cell smaller than this has only one name, or a reader could take another for the crowd's. */
     private static final double ONE_NAME_PIXELS = 72;
 
+    private static final double SUBURB_PIXELS = 40;
     private static final double AREA_NAMES_FROM_ZOOM = 10.5;
 
     /** @param placeNames false if street tiles lie beneath, since they have names of their own */
@@ -43,7 +44,8 @@ final class LabelChooser {
         List<MapLabel> labels = new ArrayList<>();
         input.overlay.features().stream()
                 .filter(feature -> !feature.name().isEmpty())
-                .filter(feature -> view.envelope().contains(feature.projected().getEnvelopeInternal().centre()))
+                .filter(feature -> view.envelope()
+                        .contains(feature.projected().getEnvelopeInternal().centre()))
                 .limit(MAX_OVERLAY_NAMES)
                 .forEach(feature -> {
                     Coordinate at = feature.projected().getEnvelopeInternal().centre();
@@ -75,9 +77,14 @@ final class LabelChooser {
                         }
                     });
         }
-        ofHeat.forEach(place -> labels.add(label(place, true)));
+        ofHeat.stream()
+                .filter(place -> ofHeat.stream().noneMatch(other -> isSuburb(place, other)))
+                .forEach(place -> labels.add(label(place, true)));
         Set<String> names = new HashSet<>();
-        basemap.gazetteer().largestIn(Mercator.unproject(view.envelope()), zoom < 9 ? MAX_PLACES : Integer.MAX_VALUE).stream()
+        basemap
+                .gazetteer()
+                .largestIn(Mercator.unproject(view.envelope()), zoom < 9 ? MAX_PLACES : Integer.MAX_VALUE)
+                .stream()
                 .filter(place -> isShown(place) && !ofHeat.contains(place))
                 .filter(place -> named.stream().noneMatch(box -> box.contains(place.latitude(), place.longitude())))
                 .sorted(Comparator.comparingDouble(this::importance).reversed())
@@ -93,15 +100,24 @@ final class LabelChooser {
                 .filter(cell -> cell.box().intersects(area))
                 .sorted(Comparator.comparingDouble(cell -> -cell.shape().value()))
                 .limit(HOTTEST_NAMED)
-                .sorted(Comparator.<HeatCells.Cell>comparingLong(cell -> -Math.round(Math.log(cell.shape().value() + 1)))
+                .sorted(Comparator.<HeatCells.Cell>comparingLong(
+                                cell -> -Math.round(Math.log(cell.shape().value() + 1)))
                         .thenComparing(cell -> cell.shape().name()))
                 .toList();
+    }
+
+    /** Whether a place is so near a far larger one, at this zoom, that the heat at both is one crowd. */
+    private boolean isSuburb(Place place, Place of) {
+        return zoom < AREA_NAMES_FROM_ZOOM
+                && importance(of) > 4 * importance(place)
+                && place.kilometersTo(of.latitude(), of.longitude()) * 1_000
+                        < SUBURB_PIXELS * view.metersPerPixel() * Mercator.groundPerMeter(Mercator.y(of.latitude()));
     }
 
     private boolean mayNameHeat(Place place) {
         return switch (place.kind()) {
             case CAPITAL, TOWN -> true;
-            case DISTRICT -> zoom >= 11;
+            case DISTRICT -> zoom >= 13.5;
             case STADIUM, STATION, LANDMARK -> zoom >= AREA_NAMES_FROM_ZOOM;
             case SQUARE -> false;
         };

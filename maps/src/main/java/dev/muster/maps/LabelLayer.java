@@ -7,6 +7,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.DoubleStream;
 import javafx.geometry.Point2D;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.Group;
@@ -22,6 +23,7 @@ final class LabelLayer extends Group {
     private static final int NEW_LABELS_PER_FRAME = 4;
 
     private static final double PIXELS_PER_LABEL = 14_000;
+    private static final double BADGE_MARGIN = 8;
     private static final double DOT_GAP = 6;
 
     /** A dot at the true place of something, with a line to its label if that had to move away. */
@@ -35,6 +37,7 @@ final class LabelLayer extends Group {
     private boolean complete;
 
     LabelLayer() {
+        setId("map-labels");
         setManaged(false);
         setAutoSizeChildren(false);
         setMouseTransparent(true);
@@ -99,33 +102,38 @@ final class LabelLayer extends Group {
         });
     }
 
-    /** A badge sits on its box's top edge, or under its bottom one, or inside it if neither is in view. */
+    /** A badge sits on its box's top edge, or under its bottom one, or else at the first free place down its inside. */
     private void placeBadge(MapOutline outline, Viewport view, FreeSpace space) {
         Envelope box = Mercator.project(outline.bounds());
         MapLabel label = new MapLabel(outline.label(), MapLabel.Style.BADGE, box.getMinX(), box.getMaxY(), 0, true);
         LabelNode node = node(label);
-        double x = Math.max(2, view.pixelX(box.getMinX()) - 1) + node.width / 2;
+        double left = Math.max(BADGE_MARGIN, Math.min(view.width() - node.width - BADGE_MARGIN, view.pixelX(box.getMinX()) - 1));
+        double x = left + node.width / 2;
         double top = view.pixelY(box.getMaxY());
+        double bottom = view.pixelY(box.getMinY());
         double half = node.height / 2 + 2;
-        for (double y : List.of(top - half, view.pixelY(box.getMinY()) + half, Math.max(56, top) + half)) {
-            if (y <= view.pixelY(box.getMinY()) + half
-                    && space.take(List.of(FreeSpace.around(x, y, node.width, node.height)), 1)) {
-                show(label, x, y);
-                return;
-            }
-        }
+        DoubleStream inside = DoubleStream.iterate(
+                Math.max(0, top) + half, y -> y < Math.min(bottom, view.height()), y -> y + half);
+        DoubleStream.concat(DoubleStream.of(top - half, bottom + half), inside)
+                .filter(y -> space.isFree(FreeSpace.around(x, y, node.width, node.height), 1))
+                .findFirst()
+                .ifPresent(y -> {
+                    space.reserve(FreeSpace.around(x, y, node.width, node.height));
+                    show(label, x, y);
+                });
     }
 
     private void placeName(MapLabel label, Viewport view, FreeSpace space) {
         double x = view.pixelX(label.x());
         double y = view.pixelY(label.y());
-        double clearance = label.namesData() ? 3 : label.style() == MapLabel.Style.VENUE ? 6 : 14;
+        boolean major = label.namesData() || label.style() == MapLabel.Style.CITY;
+        double clearance = major ? 3 : label.style() == MapLabel.Style.VENUE ? 6 : 14;
         LabelNode node = shown.contains(label) ? null : nodeIfThereIsRoom(label, x, y, clearance, space);
         if (node == null) {
             return;
         }
         boolean beside = label.style().hasDot;
-        int sides = beside || label.namesData() ? 4 : 1;
+        int sides = beside || major ? 4 : 1;
         for (int tried = 0; tried < sides; tried++) {
             int side = (node.side + tried) % sides;
             Point2D centre = (beside ? besideDot(node, side) : new Point2D(0, shift(side) * node.height)).add(x, y);
@@ -142,8 +150,10 @@ final class LabelLayer extends Group {
     }
 
     /** Most names have no room, and testing just their point saves making their pictures. */
-    private @Nullable LabelNode nodeIfThereIsRoom(MapLabel label, double x, double y, double clearance, FreeSpace space) {
-        if (!space.isFree(FreeSpace.around(x, y, 1, 1), clearance) && !(label.namesData() && space.isInView(x, y))) {
+    private @Nullable LabelNode nodeIfThereIsRoom(
+            MapLabel label, double x, double y, double clearance, FreeSpace space) {
+        if (!space.isFree(FreeSpace.around(x, y, 1, 1), clearance)
+                && !((label.namesData() || label.style() == MapLabel.Style.CITY) && space.isInView(x, y))) {
             return null;
         } else if (!nodes.containsKey(label) && newLabelsLeft-- <= 0) {
             complete = false;

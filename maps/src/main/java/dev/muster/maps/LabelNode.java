@@ -39,7 +39,7 @@ final class LabelNode extends Group {
                 behind = new Circle(MARKER_PIXELS / 2 - 1, colors.get(label.namesData() ? TEXT : ACCENT));
                 behind.setStroke(colors.get(LAND));
                 behind.setStrokeWidth(1.5);
-                text.setFill(colors.get(LAND));
+                fill(text, colors.get(LAND));
             }
             case BADGE -> {
                 width = 2 * Math.ceil(textWidth / 2) + 12;
@@ -49,18 +49,18 @@ final class LabelNode extends Group {
                 pill.setArcHeight(8);
                 pill.setFill(colors.get(TEXT));
                 behind = pill;
-                text.setFill(colors.get(LAND));
+                fill(text, colors.get(LAND));
             }
             default -> {
                 width = textWidth + 4;
                 height = label.style().size + 4;
                 Color halo = colors.get(LAND).deriveColor(0, 1, 1, 0.85);
                 behind = text(label);
-                behind.setFill(null);
+                fill(behind, halo);
                 behind.setStroke(halo);
                 behind.setStrokeWidth(3);
                 behind.setStrokeLineJoin(StrokeLineJoin.ROUND);
-                text.setFill(colors.get(LABEL).interpolate(colors.get(TEXT), strength(label)));
+                fill(text, colors.get(LABEL).interpolate(colors.get(TEXT), strength(label)));
             }
         }
         getChildren().addAll(behind, text);
@@ -68,12 +68,19 @@ final class LabelNode extends Group {
         setCache(true);
     }
 
+    /** The theme's style sheet colours all text, and only an inline style overrides that. */
+    private static void fill(Shape text, Color color) {
+        text.setStyle("-fx-fill: " + color.toString().replace("0x", "#"));
+    }
+
     private static double strength(MapLabel label) {
         return label.namesData()
                 ? 1
                 : switch (label.style()) {
-                    case CITY, VENUE -> 0.6;
-                    case MAJOR_POINT, TOWN -> 0.35;
+                    case CITY -> 0.9;
+                    case VENUE -> 0.7;
+                    case MAJOR_POINT, TOWN -> 0.45;
+                    case STREET, DISTRICT -> 0.2;
                     default -> 0;
                 };
     }

@@ -36,7 +36,8 @@ final class LayerPen {
     }
 
     /** {@code dashes} are the lengths of a dash and a gap, or nothing for a solid line. */
-    void stroke(VectorLayer layer, Predicate<VectorLayer.Properties> wanted, Color color, double width, float... dashes) {
+    void stroke(
+            VectorLayer layer, Predicate<VectorLayer.Properties> wanted, Color color, double width, float... dashes) {
         // Round ends cost several times as much, and cannot be seen on a thin line.
         boolean round = width * density > 2 && dashes.length == 0;
         graphics.setColor(color);

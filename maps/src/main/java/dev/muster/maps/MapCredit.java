@@ -1,7 +1,5 @@
 package dev.muster.maps;
 
-import java.util.ArrayList;
-import java.util.List;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
 import org.jspecify.annotations.Nullable;
@@ -20,26 +18,9 @@ final class MapCredit extends Label {
                 World: naturalearthdata.com (public domain)"""));
     }
 
-    static String textFor(Viewport view, @Nullable StreetLayer streets) {
-        double zoom = Tile.zoomOf(view.metersPerPixel());
-        List<String> parts = new ArrayList<>();
-        if (streets != null) {
-            parts.add(streets.note());
-        }
-        if (streets == null || !streets.hidesBasemap()) {
-            GroundPainter.cityIn(view.envelope(), zoom)
-                    .ifPresent(any -> parts.add("© OpenMapTiles © OpenStreetMap contributors"));
-            if (!GroundPainter.isAllCity(view.envelope(), zoom)) {
-                parts.add("Natural Earth");
-            }
-            parts.add("Place names: GeoNames, CC BY 4.0");
-        }
-        return String.join(" · ", parts);
-    }
-
     /** Shows the credit in the view's bottom right corner. */
     void show(Viewport view, @Nullable StreetLayer streets) {
-        setText(textFor(view, streets));
+        setText(Credits.forView(view, streets));
         if (getSkin() == null) {
             applyCss();
         }

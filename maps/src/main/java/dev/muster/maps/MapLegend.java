@@ -73,7 +73,8 @@ final class MapLegend extends VBox {
                     Color heat = ColorRamp.on(colors).at((double) i / STOPS);
                     Color opaque = Color.color(heat.getRed(), heat.getGreen(), heat.getBlue());
                     return new Stop(
-                            (double) i / STOPS, colors.get(MapColors.Token.LAND).interpolate(opaque, heat.getOpacity()));
+                            (double) i / STOPS,
+                            colors.get(MapColors.Token.LAND).interpolate(opaque, heat.getOpacity()));
                 })
                 .toList();
         ramp.setFill(new LinearGradient(0, 0, 1, 0, true, CycleMethod.NO_CYCLE, stops));

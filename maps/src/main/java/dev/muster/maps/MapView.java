@@ -209,7 +209,9 @@ public final class MapView extends Region {
 
     @Override
     protected void layoutChildren() {
-        if (camera.view().filter(view -> view.width() == getWidth() && view.height() == getHeight()).isEmpty()) {
+        if (camera.view()
+                .filter(view -> view.width() == getWidth() && view.height() == getHeight())
+                .isEmpty()) {
             draw();
         }
         camera.view().ifPresent(view -> credit.show(view, streets));
@@ -261,7 +263,7 @@ public final class MapView extends Region {
                 hidden);
         legend.setGroundMetersPerPixel(view.metersPerPixel() * Mercator.groundPerMeter(view.y()));
         legend.setVisible(true);
-        if (!credit.getText().equals(MapCredit.textFor(view, streets))) {
+        if (!credit.getText().equals(Credits.forView(view, streets))) {
             requestLayout();
         }
         if (camera.isZooming()) {

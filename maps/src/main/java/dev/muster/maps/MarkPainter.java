@@ -43,8 +43,11 @@ final class MarkPainter {
         shapes.setDecimation(view.metersPerPixel());
         content.overlay().features().forEach(feature -> drawGeometry(feature.projected(), shapes));
         for (MapOutline outline : content.outlines()) {
-            graphics.setColor(colors.awt(TEXT, outline.label().isEmpty() ? 0.5 : 0.95));
-            drawBox(view.pixels(Mercator.project(outline.bounds())), outline.label().isEmpty() ? 1 : 2, outline.dashed());
+            graphics.setColor(colors.awt(TEXT, outline.label().isEmpty() ? 0.22 : 0.95));
+            drawBox(
+                    view.pixels(Mercator.project(outline.bounds())),
+                    outline.label().isEmpty() ? 1 : 2,
+                    outline.dashed());
         }
         HeatCells.Cell hovered = content.hovered();
         if (hovered != null) {
@@ -115,7 +118,13 @@ final class MarkPainter {
         double y = anchor.at().getY() * density;
         if (!anchor.label().equals(anchor.at())) {
             graphics.setColor(colors.awt(TEXT, 0.7));
-            stroke(new Line2D.Double(x, y, anchor.label().getX() * density, anchor.label().getY() * density), 1);
+            stroke(
+                    new Line2D.Double(
+                            x,
+                            y,
+                            anchor.label().getX() * density,
+                            anchor.label().getY() * density),
+                    1);
         }
         double radius = anchor.strong() ? 2.2 : 1.7;
         graphics.setColor(colors.awt(LAND, 0.85));

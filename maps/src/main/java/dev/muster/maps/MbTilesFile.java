@@ -138,13 +138,15 @@ public final class MbTilesFile extends TileSource {
     private void checkFormat(Connection database, String format) throws SQLException {
         try (Statement query = database.createStatement();
                 ResultSet first = query.executeQuery("SELECT hex(substr(tile_data, 1, 4)) FROM tiles LIMIT 1")) {
-            String start = first.next() ? first.getString(1) : "";
+            String start = first.next() ? String.valueOf(first.getString(1)) : "";
             if (start.equals("89504E47") || start.startsWith("FFD8")) {
                 return;
             }
             boolean vector = format.matches("pbf|mvt|.*vector.*") || start.startsWith("1F8B");
             throw new BadMapInput(file.getFileName() + " holds "
-                    + (vector ? "vector tiles" : start.equals("52494646") ? "WebP tiles" : "tiles that are not pictures")
+                    + (vector
+                            ? "vector tiles"
+                            : start.equals("52494646") ? "WebP tiles" : "tiles that are not pictures")
                     + ". The map reads raster tiles, in PNG or JPEG.");
         }
     }
@@ -156,8 +158,12 @@ public final class MbTilesFile extends TileSource {
             query.setInt(1, zoom);
             try (ResultSet corners = query.executeQuery()) {
                 corners.next();
-                Envelope area = Tile.xyz(zoom, corners.getInt(1), flip(zoom, corners.getInt(2))).viewport().envelope();
-                area.expandToInclude(Tile.xyz(zoom, corners.getInt(3), flip(zoom, corners.getInt(4))).viewport().envelope());
+                Envelope area = Tile.xyz(zoom, corners.getInt(1), flip(zoom, corners.getInt(2)))
+                        .viewport()
+                        .envelope();
+                area.expandToInclude(Tile.xyz(zoom, corners.getInt(3), flip(zoom, corners.getInt(4)))
+                        .viewport()
+                        .envelope());
                 return Mercator.unproject(area);
             }
         }

@@ -39,8 +39,8 @@ final class StreetLayer {
     /** A tile that the source does not have is kept as an empty value. */
     private final Cache<Tile, Optional<Picture>> pictures = Caffeine.newBuilder()
             .maximumWeight(MAX_CACHED_BYTES)
-            .<Tile, Optional<Picture>>weigher(
-                    (tile, picture) -> picture.map(found -> 4 * found.pixels().length).orElse(1_000))
+            .<Tile, Optional<Picture>>weigher((tile, picture) ->
+                    picture.map(found -> 4 * found.pixels().length).orElse(1_000))
             .executor(Runnable::run)
             .build();
 
@@ -98,7 +98,7 @@ final class StreetLayer {
             }
         }
         graphics.dispose();
-        noneHere = drawn == 0 && onScreen.size() == tiles.size();
+        noneHere = !(source instanceof TileSource.Unavailable) && drawn == 0 && onScreen.size() == tiles.size();
         hidesBasemap = drawn > 0 && drawn == tiles.size();
         return 2 * drawn > tiles.size();
     }
@@ -152,7 +152,15 @@ final class StreetLayer {
         }
         Picture picture = new Picture((int) image.getWidth(), (int) image.getHeight());
         image.getPixelReader()
-                .getPixels(0, 0, picture.width(), picture.height(), PixelFormat.getIntArgbPreInstance(), picture.pixels(), 0, picture.width());
+                .getPixels(
+                        0,
+                        0,
+                        picture.width(),
+                        picture.height(),
+                        PixelFormat.getIntArgbPreInstance(),
+                        picture.pixels(),
+                        0,
+                        picture.width());
         return picture;
     }
 }

@@ -30,7 +30,8 @@ final class StreetNames {
         StreetNames names = new StreetNames(view);
         GroundPainter.cityIn(view.envelope(), zoom)
                 .filter(any -> zoom >= FROM_ZOOM)
-                .ifPresent(city -> List.of("streets", "waterways").forEach(layer -> names.add(basemap.city(city, layer))));
+                .ifPresent(
+                        city -> List.of("streets", "waterways").forEach(layer -> names.add(basemap.city(city, layer))));
         return names.longest.values().stream()
                 .sorted(Comparator.comparingDouble(Stretch::meters).reversed())
                 .limit(MAX_NAMES)

@@ -80,7 +80,7 @@ public final class StreetTileSource extends TileSource {
         return CompletableFuture.supplyAsync(() -> readFromDisk(file))
                 .thenCompose(kept -> kept.map(CompletableFuture::completedFuture)
                         .orElseGet(() -> download(tile).thenApplyAsync(picture -> saveToDisk(file, picture))))
-.thenApply(Optional::of);
+                .thenApply(Optional::of);
     }
 
     private CompletableFuture<byte[]> download(Tile tile) {

@@ -52,7 +52,11 @@ record Tile(double metersPerPixel, int column, int row) {
     Viewport viewport() {
         double side = PIXELS * metersPerPixel;
         return new Viewport(
-                (column + 0.5) * side - Mercator.EDGE, Mercator.EDGE - (row + 0.5) * side, metersPerPixel, PIXELS, PIXELS);
+                (column + 0.5) * side - Mercator.EDGE,
+                Mercator.EDGE - (row + 0.5) * side,
+                metersPerPixel,
+                PIXELS,
+                PIXELS);
     }
 
     /** Returns its place in a view, in whole pixels, such that neighbours meet exactly. */
@@ -63,9 +67,7 @@ record Tile(double metersPerPixel, int column, int row) {
         long left = Math.round(column * side);
         long top = Math.round(row * side);
         return new Rectangle(
-                (int) (originX + left),
-                (int) (originY + top),
-                (int) (Math.round((column + 1) * side) - left),
-                (int) (Math.round((row + 1) * side) - top));
+                (int) (originX + left), (int) (originY + top), (int) (Math.round((column + 1) * side) - left), (int)
+                        (Math.round((row + 1) * side) - top));
     }
 }

@@ -61,10 +61,6 @@ final class TileCache {
         }
     }
 
-    synchronized int size() {
-        return pictures.size();
-    }
-
     private void drawMissing() {
         for (Key key = takeNext(); key != null; key = takeNext()) {
             store(key, draw(key)).run();

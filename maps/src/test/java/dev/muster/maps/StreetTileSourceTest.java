@@ -50,9 +50,9 @@ class StreetTileSourceTest {
 
     @Test
     void tileIsFetchedOnceAWeekEvenAcrossRuns() {
-        StreetTileSource.TileId tile = new StreetTileSource.TileId(3, 4, 2);
-        assertThat(tiles("t").fetch(tile).join()).asString().isEqualTo("/t/3/4/2.png");
-        assertThat(tiles("t").fetch(tile).join()).asString().isEqualTo("/t/3/4/2.png");
+        Tile tile = Tile.xyz(3, 4, 2);
+        assertThat(tiles("t").fetch(tile).join().orElseThrow()).asString().isEqualTo("/t/3/4/2.png");
+        assertThat(tiles("t").fetch(tile).join().orElseThrow()).asString().isEqualTo("/t/3/4/2.png");
         assertThat(asked).containsExactly("/t/3/4/2.png Muster console");
 
         assertThat(cache.toFile().listFiles())
@@ -87,8 +87,8 @@ class StreetTileSourceTest {
     void viewNeedsTheTilesOfTheUsualXyzNumbering() {
         Coordinate berlin = Mercator.project(52.52, 13.405);
 
-        assertThat(StreetLayer.tilesIn(new Viewport(berlin.x, berlin.y, 152.87, 2, 2)))
-                .containsExactly(new StreetTileSource.TileId(10, 550, 335));
+        assertThat(new StreetLayer(tiles("t"), () -> {}).tilesIn(new Viewport(berlin.x, berlin.y, 152.87, 2, 2), 1))
+                .containsExactly(Tile.xyz(10, 550, 335));
     }
 
     private StreetTileSource tiles(String path) {

@@ -1,5 +1,6 @@
 package dev.muster.console.connect;
 
+import dev.muster.console.data.TileSetting;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.text.Json;
 import java.io.IOException;
@@ -12,14 +13,16 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Keeps the window's size and the time zone from one run to the next, in one JSON file. Its methods block. */
+/** Keeps the window's size, the time zone and the street tiles from one run to the next, in one JSON file. Its methods block. */
 public record PreferenceStore(Path file) {
     private static final Logger LOG = LoggerFactory.getLogger(PreferenceStore.class);
 
     /** Each is null until the user has chosen it. */
     public record Preferences(
-            @Nullable WindowSize window, @Nullable ZoneId zone) {
-        public static final Preferences NONE = new Preferences(null, null);
+            @Nullable WindowSize window,
+            @Nullable ZoneId zone,
+            @Nullable TileSetting tiles) {
+        public static final Preferences NONE = new Preferences(null, null, null);
     }
 
     /** {@code width} and {@code height} are those of the window's content while it is not maximized. */
@@ -42,11 +45,19 @@ public record PreferenceStore(Path file) {
     }
 
     public void saveWindow(WindowSize window) {
-        write(new Preferences(window, read().zone()));
+        Preferences before = read();
+        write(new Preferences(window, before.zone(), before.tiles()));
     }
 
     public void saveZone(ZoneId zone) {
-        write(new Preferences(read().window(), zone));
+        Preferences before = read();
+        write(new Preferences(before.window(), zone, before.tiles()));
+    }
+
+    /** These are the tiles of deployments that have no profile. */
+    public void saveTiles(@Nullable TileSetting tiles) {
+        Preferences before = read();
+        write(new Preferences(before.window(), before.zone(), tiles));
     }
 
     private void write(Preferences preferences) {

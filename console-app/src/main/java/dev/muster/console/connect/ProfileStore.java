@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.dirs.ProjectDirectories;
+import dev.muster.console.data.TileSetting;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.text.Json;
@@ -101,9 +102,17 @@ public record ProfileStore(Path file) {
 
     /** Records which deployment a profile connected to, so that a different one is noticed next time. */
     public void rememberDeployment(SavedProfile profile, Deployment found) {
+        update(profile, saved -> saved.withDeployment(found));
+    }
+
+    public void rememberTiles(SavedProfile profile, @Nullable TileSetting tiles) {
+        update(profile, saved -> saved.withTiles(tiles));
+    }
+
+    private void update(SavedProfile profile, UnaryOperator<SavedProfile> change) {
         List<SavedProfile> before = all();
         List<SavedProfile> after = before.stream()
-                .map(saved -> saved.name().equals(profile.name()) ? saved.withDeployment(found) : saved)
+                .map(saved -> saved.name().equals(profile.name()) ? change.apply(saved) : saved)
                 .toList();
         if (!after.equals(before)) {
             write(after);

@@ -2,6 +2,7 @@ package dev.muster.console.connect;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.muster.console.data.TileSetting;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.Refusal;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
  * @param addressMap the value of the setting {@code redis.address-map}
  * @param prefix the value of the setting {@code redis.prefix}
  * @param deployment the deployment that it last connected to; null until it has been used
+ * @param tiles where the map's street tiles come from; null for only the built-in map
  */
 public record SavedProfile(
         String name,
@@ -41,7 +43,8 @@ public record SavedProfile(
         @Nullable String url,
         @Nullable PasswordSource token,
         @Nullable String prefix,
-        @Nullable Deployment deployment) {
+        @Nullable Deployment deployment,
+        @Nullable TileSetting tiles) {
     static final String REDIS = "Redis's password";
     static final String CASSANDRA = "Cassandra's password";
     static final String TOKEN = "Token";
@@ -71,11 +74,12 @@ public record SavedProfile(
     }
 
     public static SavedProfile direct(String name, String redis, @Nullable String data) {
-        return new SavedProfile(name, redis, null, data, null, false, null, null, null, null, null, null, null);
+        return new SavedProfile(name, redis, null, data, null, false, null, null, null, null, null, null, null, null);
     }
 
     public static SavedProfile byUrl(String name, String url, boolean production, @Nullable PasswordSource token) {
-        return new SavedProfile(name, null, null, null, null, production, null, null, null, url, token, null, null);
+        return new SavedProfile(
+                name, null, null, null, null, production, null, null, null, url, token, null, null, null);
     }
 
     public SavedProfile withDeployment(@Nullable Deployment found) {
@@ -92,7 +96,26 @@ public record SavedProfile(
                 url,
                 token,
                 prefix,
-                found);
+                found,
+                tiles);
+    }
+
+    public SavedProfile withTiles(@Nullable TileSetting chosen) {
+        return new SavedProfile(
+                name,
+                redis,
+                cassandra,
+                data,
+                settings,
+                production,
+                redisPassword,
+                cassandraPassword,
+                addressMap,
+                url,
+                token,
+                prefix,
+                deployment,
+                chosen);
     }
 
     /**
@@ -101,6 +124,9 @@ public record SavedProfile(
      * such text still opens.
      */
     public Optional<String> addressProblem() {
+        if (tiles != null && tiles.holdsKey()) {
+            return Optional.of("The tile address seems to hold a key. " + TileSetting.HOW_TO_KEEP_A_KEY);
+        }
         try {
             if (redis != null && !RedisAddress.parse(redis).userInfo().isEmpty() && redisPassword == null) {
                 return Optional.of(

@@ -13,6 +13,7 @@ import dev.muster.maps.HeatScale;
 import dev.muster.maps.HeatShape;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** Polls the online riders as H3 hexagons, at the finest resolution that is visible at the map's zoom. */
 public final class RiderHexagons {
@@ -48,10 +49,7 @@ public final class RiderHexagons {
             resolution = asked;
             feed.setQuery(() -> sharedFeeds.inspector().riders().hexagons(asked));
         }
-        return hexagons().stream()
-                .filter(hexagon -> !hexagon.diffuse())
-                .map(RiderHexagons::shape)
-                .toList();
+        return hexagons().stream().map(RiderHexagons::shape).toList();
     }
 
     /** Stops polling until {@link #shapes} is next called. */
@@ -60,13 +58,28 @@ public final class RiderHexagons {
         feed.clear();
     }
 
-    /** Returns the hexagons, those with the most riders first. */
+    /** Returns the hexagons that are drawn, those with the most riders first. */
     public List<RiderQueries.Hexagon> hexagons() {
-        return feed.value().map(RiderQueries.Hexagons::hexagons).orElse(List.of());
+        return all().filter(hexagon -> !hexagon.diffuse()).toList();
+    }
+
+    /** Says what is too sparse to draw. It is a lower bound, because the most scattered riders are not reported at all. */
+    public String legendNote() {
+        long sparse = all().filter(RiderQueries.Hexagon::diffuse)
+                .mapToLong(RiderQueries.Hexagon::riders)
+                .sum();
+        return sparse == 0
+                ? "Hexagons of under " + Heatmap.MIN_USERS + " riders are not drawn."
+                : "Not drawn: at least " + Formats.count(sparse, "rider") + " in hexagons of under " + Heatmap.MIN_USERS
+                        + ".";
+    }
+
+    private Stream<RiderQueries.Hexagon> all() {
+        return feed.value().stream().flatMap(read -> read.hexagons().stream());
     }
 
     public static String describe(HeatShape shape) {
-        return Formats.count(Math.round(shape.value()), "rider") + " in " + shape.name();
+        return Formats.count(Math.round(shape.value()), "rider") + "\nH3 cell " + shape.name();
     }
 
     public static Bounds point(Position position) {

@@ -5,6 +5,7 @@ import dev.muster.console.data.ChosenRange;
 import dev.muster.console.data.ClientAccess;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.data.Status;
+import dev.muster.console.data.StreetTiles;
 import dev.muster.console.widget.ActionButtons;
 import dev.muster.console.widget.Column;
 import dev.muster.console.widget.Dialogs;
@@ -21,6 +22,7 @@ public record ScreenContext(
         Dialogs dialogs,
         Navigator navigator,
         CompletableFuture<Basemap> basemap,
+        StreetTiles streets,
         @Nullable ClientAccess clientAccess) {
     public ActionRegistry actions() {
         return buttons.actions();

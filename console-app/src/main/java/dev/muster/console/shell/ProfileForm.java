@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.console.connect.PasswordSource;
 import dev.muster.console.connect.SavedProfile;
+import dev.muster.console.data.TileSetting;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.Dropdown;
@@ -31,6 +32,8 @@ final class ProfileForm {
             Widgets.field("profile-address-map", "Optional: 10.0.0.1:6379=127.0.0.1:7001, …");
     private final TextField prefix = Widgets.field("profile-prefix", "Optional");
     private final TextField url = Widgets.field("profile-url", "https://HOST:7401");
+    private final TextField tiles = Widgets.field("profile-tiles", "Optional: XYZ address or MBTiles file");
+    private final TextField tilesCredit = Widgets.field("profile-tiles-credit", "");
     private final Dropdown attachMode = new Dropdown("profile-mode", "Straight to its stores");
     private final SecretFields redisPassword = new SecretFields("redis", "None");
     private final SecretFields cassandraPassword = new SecretFields("cassandra", "None");
@@ -55,6 +58,10 @@ final class ProfileForm {
             production.setSelected(old.production());
             redisPassword.show(old.redisPassword());
             cassandraPassword.show(old.cassandraPassword());
+            Optional.ofNullable(old.tiles()).ifPresent(kept -> {
+                tiles.setText(kept.source());
+                tilesCredit.setText(kept.credit());
+            });
         }
     }
 
@@ -78,11 +85,20 @@ final class ProfileForm {
             Widgets.evenColumns(Dialogs.labelled("Name", name), Dialogs.labelled("Attach", attachMode)),
             direct,
             remote,
-            production
+            production,
+            Widgets.columns(
+                    List.of(3, 2),
+                    Dialogs.labelled("Street tiles", tiles),
+                    Dialogs.labelled("Their credit", tilesCredit))
         };
     }
 
     SavedProfile profile() {
+        return attachment()
+                .withTiles(tiles.getText().isBlank() ? null : new TileSetting(tiles.getText(), tilesCredit.getText()));
+    }
+
+    private SavedProfile attachment() {
         return attachMode.picked().isPresent()
                 ? SavedProfile.byUrl(name.getText(), url.getText(), production.isSelected(), token.source())
                 : new SavedProfile(
@@ -98,6 +114,7 @@ final class ProfileForm {
                         null,
                         null,
                         prefix.getText(),
+                        null,
                         null);
     }
 

@@ -9,8 +9,10 @@ import dev.muster.console.connect.Launchers;
 import dev.muster.console.connect.PreferenceStore;
 import dev.muster.console.connect.ProfileStore;
 import dev.muster.console.connect.SavedProfile;
+import dev.muster.console.connect.TileSettingStore;
 import dev.muster.console.data.OpenDeployment;
 import dev.muster.console.data.Status;
+import dev.muster.console.data.StreetTiles;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.screen.ViewLink;
 import dev.muster.console.text.Formats;
@@ -57,6 +59,7 @@ public final class Shell {
     private final Stage stage;
     private final Scene scene;
     private final ProfileStore profiles;
+    private final Map<String, String> environment;
     private final StartupOptions startup;
     private final Loop loop;
     private final Dialogs dialogs;
@@ -81,6 +84,7 @@ public final class Shell {
         this.stage = stage;
         this.scene = scene;
         this.profiles = profiles;
+        environment = launchers.environment();
         this.startup = startup;
         this.basemap = basemap;
         this.loop = loop;
@@ -138,18 +142,18 @@ public final class Shell {
      */
     private void showIfExpected(Launcher launcher, Map<String, String> passwords, OpenDeployment opened) {
         if (launcher.profile() == null) {
-            showWorkspace(opened);
+            showWorkspace(launcher, opened);
             return;
         }
         loop.when(
                 opened.inspector().deployment(),
                 found -> {
                     if (verifyDeployment(launcher, passwords, found.stamp())) {
-                        showWorkspace(opened);
+                        showWorkspace(launcher, opened);
                     }
                 },
                 unread -> Futures.onSuccess(
-                        loop.on(showWorkspace(opened).firstRead()),
+                        loop.on(showWorkspace(launcher, opened).firstRead()),
                         found -> verifyDeployment(launcher, passwords, found.stamp())));
     }
 
@@ -181,7 +185,7 @@ public final class Shell {
         return false;
     }
 
-    private Workspace showWorkspace(OpenDeployment opened) {
+    private Workspace showWorkspace(Launcher launcher, OpenDeployment opened) {
         Action switchTheme = Action.show("Switch theme", Icon.THEME, () -> {
             theme = theme.other();
             theme.applyTo(scene);
@@ -192,6 +196,11 @@ public final class Shell {
                 loop,
                 dialogs,
                 basemap,
+                new StreetTiles(
+                        new TileSettingStore(profiles, launcher.profile()),
+                        environment,
+                        TileSettingStore.cacheFolder(),
+                        loop),
                 this::useZone,
                 List.of(switchTheme.withShortcut("Shortcut+Shift+T"), leave));
         stage.setTitle("Muster: " + opened.kind().label());

@@ -10,6 +10,7 @@ import dev.muster.console.data.FeedState;
 import dev.muster.console.data.OpenDeployment;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.data.Status;
+import dev.muster.console.data.StreetTiles;
 import dev.muster.console.screen.Navigator;
 import dev.muster.console.screen.Screen;
 import dev.muster.console.screen.ScreenContext;
@@ -83,12 +84,13 @@ final class Workspace implements Navigator, Links.Screens, AutoCloseable {
             Loop loop,
             Dialogs dialogs,
             CompletableFuture<Basemap> basemap,
+            StreetTiles streets,
             Consumer<ZoneId> useZone,
             List<Action> windowActions) {
         SharedFeeds sharedFeeds = new SharedFeeds(deployment.inspector(), loop);
         ActionButtons buttons =
                 new ActionButtons(new ActionRegistry(new ReadOnlyLock(deployment, loop), loop, this::notifyOf));
-        context = new ScreenContext(sharedFeeds, buttons, dialogs, this, basemap, deployment.clientAccess());
+        context = new ScreenContext(sharedFeeds, buttons, dialogs, this, basemap, streets, deployment.clientAccess());
         drills = deployment.drills();
         if (drills != null) {
             sharedFeeds.range().beganJustNow();

@@ -3,6 +3,7 @@ package dev.muster.console.widget;
 import dev.muster.maps.Basemap;
 import dev.muster.maps.Bounds;
 import dev.muster.maps.Gazetteer;
+import dev.muster.maps.Place;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
@@ -13,16 +14,21 @@ import java.util.regex.Pattern;
  * A place that the map's search box found.
  *
  * @param isPoint whether it is one exact place, such as a venue, rather than a whole city
+ * @param kilometers how far around it to show, at least
  */
-public record SearchResult(String name, Bounds bounds, boolean isPoint) {
-    private static final double CITY_KILOMETERS = 30;
-    private static final double PLACE_KILOMETERS = 6;
+public record SearchResult(String name, Bounds bounds, boolean isPoint, double kilometers) {
+    private static final double CITY_KILOMETERS = 12;
+    private static final double PLACE_KILOMETERS = 1.2;
     private static final Pattern DEGREES =
             Pattern.compile("\\s*([-+]?\\d{1,2}(?:\\.\\d+)?)°?(?:\\s*[,;]\\s*|\\s+)([-+]?\\d{1,3}(?:\\.\\d+)?)°?\\s*");
 
+    public SearchResult(String name, Bounds bounds, boolean isPoint) {
+        this(name, bounds, isPoint, isPoint ? PLACE_KILOMETERS : CITY_KILOMETERS);
+    }
+
     /**
-     * Returns the point if the text is a latitude and longitude, and otherwise the matching cities. No city matches
-     * until the basemap has loaded.
+     * Returns the point if the text is a latitude and longitude, and otherwise the matching places. It waits for the
+     * basemap, so keep it off the JavaFX thread.
      */
     public static List<SearchResult> search(String text, CompletableFuture<Basemap> basemap) {
         Matcher degrees = DEGREES.matcher(text);
@@ -34,13 +40,18 @@ public record SearchResult(String name, Bounds bounds, boolean isPoint) {
                     : List.of(
                             new SearchResult(text.strip(), new Bounds(latitude, longitude, latitude, longitude), true));
         }
-        return gazetteer(basemap).stream()
-                .flatMap(gazetteer -> gazetteer.search(text).stream())
-                .map(match -> new SearchResult(
-                        match.label(),
-                        match.place().point(),
-                        match.place().kind().isVenue()))
+        return basemap.join().gazetteer().search(text).stream()
+                .map(SearchResult::of)
                 .toList();
+    }
+
+    /** A town's view grows with its population: 2 km around a district, 6 km around Manchester, 20 km around London. */
+    private static SearchResult of(Gazetteer.Match match) {
+        Place place = match.place();
+        return place.kind().isVenue()
+                ? new SearchResult(match.label(), place.point(), true)
+                : new SearchResult(
+                        match.label(), place.point(), false, Math.max(2, Math.pow(place.population(), 0.4) / 30));
     }
 
     public static Optional<Gazetteer> gazetteer(CompletableFuture<Basemap> basemap) {
@@ -50,7 +61,7 @@ public record SearchResult(String name, Bounds bounds, boolean isPoint) {
     }
 
     public Bounds viewBounds() {
-        return bounds.padded(isPoint ? PLACE_KILOMETERS : CITY_KILOMETERS);
+        return bounds.padded(kilometers);
     }
 
     @Override

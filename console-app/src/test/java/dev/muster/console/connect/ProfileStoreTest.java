@@ -29,6 +29,7 @@ class ProfileStoreTest {
             null,
             null,
             null,
+            null,
             null);
 
     @TempDir
@@ -83,7 +84,7 @@ class ProfileStoreTest {
     void textThatIsNoAddressIsNeverSavedImportedOrExported(String redis, String cassandra, String url)
             throws IOException {
         SavedProfile pasted = new SavedProfile(
-                "Pasted", redis, cassandra, null, null, false, null, null, null, url, null, null, null);
+                "Pasted", redis, cassandra, null, null, false, null, null, null, url, null, null, null, null);
         Path asReleased = Files.writeString(
                 folder.resolve("released.json"), Json.write(Map.of("format", 1, "profiles", List.of(pasted, EUROPE))));
 

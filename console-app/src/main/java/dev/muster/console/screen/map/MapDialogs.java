@@ -3,9 +3,9 @@ package dev.muster.console.screen.map;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.dirs.ProjectDirectories;
 import dev.muster.console.action.Action;
 import dev.muster.console.action.ActionRegistry;
+import dev.muster.console.data.StreetTiles;
 import dev.muster.console.screen.UserHeatmap;
 import dev.muster.console.text.Formats;
 import dev.muster.console.text.PathInput;
@@ -13,7 +13,6 @@ import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.PngSnapshot;
 import dev.muster.console.widget.SearchResult;
 import dev.muster.console.widget.Widgets;
-import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.text.Spreadsheet;
@@ -21,9 +20,7 @@ import dev.muster.maps.Basemap;
 import dev.muster.maps.FeatureTable;
 import dev.muster.maps.MapView;
 import dev.muster.maps.Overlay;
-import dev.muster.maps.StreetTileSource;
 import dev.muster.styles.Icon;
-import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -39,8 +36,7 @@ final class MapDialogs {
     private final MapViewModel model;
     private final MapView map;
     private final TextField overlayFile = Widgets.field("overlay-file", "~/venues.geojson");
-    private final TextField address = Widgets.field("tiles-address", "https://tiles.example.org/{z}/{x}/{y}.png");
-    private final TextField credit = Widgets.field("tiles-credit", "");
+    private final StreetsDialog streetsDialog;
 
     MapDialogs(
             Dialogs dialogs,
@@ -48,13 +44,16 @@ final class MapDialogs {
             CompletableFuture<Basemap> basemap,
             Loop loop,
             MapViewModel model,
-            MapView map) {
+            MapView map,
+            StreetTiles streets) {
         this.dialogs = dialogs;
         this.actions = actions;
         this.basemap = basemap;
         this.loop = loop;
         this.model = model;
         this.map = map;
+        streetsDialog = new StreetsDialog(dialogs, actions, streets, map);
+        streets.showOn(map);
     }
 
     void chooseOverlay() {
@@ -72,23 +71,7 @@ final class MapDialogs {
     }
 
     void chooseStreets() {
-        dialogs.showForm(
-                "Show streets",
-                "The tile server learns which places you look at. Its tiles are kept on this machine for a week. Leave the address empty to turn streets off.",
-                "Show",
-                () -> {
-                    if (address.getText().isBlank()) {
-                        map.setStreets(null);
-                        return Futures.done();
-                    }
-                    StreetTileSource tiles = new StreetTileSource(
-                            address.getText(),
-                            credit.getText(),
-                            Path.of(ProjectDirectories.from("dev", "Muster", "Muster").cacheDir, "tiles"));
-                    return tiles.check().thenRunAsync(() -> map.setStreets(tiles), loop);
-                },
-                Dialogs.labelled("XYZ tile address", address),
-                Dialogs.labelled("The credit that its makers ask for", credit));
+        streetsDialog.open();
     }
 
     void exportGeoJson() {

@@ -203,7 +203,8 @@ public final class MapScreen implements Screen {
                 context.basemap(),
                 context.sharedFeeds().loop(),
                 model,
-                map);
+                map,
+                context.streets());
         SegmentedControl<String> style = new SegmentedControl<>(buttons, Icon.MAP, STYLES, name -> name);
         style.chosen().addListener((chosen, before, latest) -> map.setSmooth(!latest.equals(STYLES.get(0))));
         TextField filter = Widgets.field("ecql", "ECQL: users > 100");

@@ -34,7 +34,7 @@ public final class RidersScreen implements Screen {
         NEAREST
     }
 
-    private static final double CITY_KILOMETERS = 8;
+    private static final double CITY_KILOMETERS = 5;
 
     private final RidersViewModel model;
     private final RiderHexagons hexagons;
@@ -88,10 +88,11 @@ public final class RidersScreen implements Screen {
 
         map = Widgets.withId("map", new MapView(context.basemap(), RiderHexagons.SCALE));
         map.setOnPick(this::pick);
+        context.streets().showOn(map);
         MapFrame framed = new MapFrame(
                 map,
                 buttons,
-                "A city, or lat, lon",
+                "A place, or lat, lon",
                 text -> SearchResult.search(text, context.basemap()),
                 this::zoomTo,
                 RiderHexagons::describe);
@@ -168,15 +169,16 @@ public final class RidersScreen implements Screen {
                     .ifPresent(fullest ->
                             map.show(RiderHexagons.shape(fullest).bounds().padded(CITY_KILOMETERS)));
         }
+        map.setLegendNote(hexagons.legendNote());
         map.setMarkers(Stream.concat(
+                        model.point().stream().map(point -> new MapMarker("+", point)),
                         model.nearest().stream()
                                 .map(row -> new MapMarker(
                                         Integer.toString(row.rank()),
-                                        RiderHexagons.point(row.rider().position()))),
-                        model.point().stream().map(point -> new MapMarker("+", point)))
+                                        RiderHexagons.point(row.rider().position()))))
                 .toList());
         mapProblem.setText(hexagons.feed().state().get().problem().orElse(""));
-        mapProblem.setVisible(!mapProblem.getText().isEmpty());
+        Widgets.setShown(mapProblem, !mapProblem.getText().isEmpty());
     }
 
     private <T> void showActiveTimeOnSelect(DataTable<T> table, Function<T, UserId> rider) {
@@ -192,7 +194,7 @@ public final class RidersScreen implements Screen {
     }
 
     private void zoomTo(SearchResult result) {
-        map.show(result.bounds().padded(CITY_KILOMETERS));
+        map.flyTo(result.viewBounds());
         pick(result.bounds());
     }
 }
