@@ -107,13 +107,14 @@ final class LabelLayer extends Group {
         Envelope box = Mercator.project(outline.bounds());
         MapLabel label = new MapLabel(outline.label(), MapLabel.Style.BADGE, box.getMinX(), box.getMaxY(), 0, true);
         LabelNode node = node(label);
-        double left = Math.max(BADGE_MARGIN, Math.min(view.width() - node.width - BADGE_MARGIN, view.pixelX(box.getMinX()) - 1));
+        double left = Math.max(
+                BADGE_MARGIN, Math.min(view.width() - node.width - BADGE_MARGIN, view.pixelX(box.getMinX()) - 1));
         double x = left + node.width / 2;
         double top = view.pixelY(box.getMaxY());
         double bottom = view.pixelY(box.getMinY());
         double half = node.height / 2 + 2;
-        DoubleStream inside = DoubleStream.iterate(
-                Math.max(0, top) + half, y -> y < Math.min(bottom, view.height()), y -> y + half);
+        DoubleStream inside =
+                DoubleStream.iterate(Math.max(0, top) + half, y -> y < Math.min(bottom, view.height()), y -> y + half);
         DoubleStream.concat(DoubleStream.of(top - half, bottom + half), inside)
                 .filter(y -> space.isFree(FreeSpace.around(x, y, node.width, node.height), 1))
                 .findFirst()

@@ -87,7 +87,9 @@ public final class MapFrame extends StackPane {
                 TextFields.bindAutoCompletion(field, typed -> search.apply(typed.getUserText()));
         completion.setPrefWidth(SUGGESTION_PIXELS);
         // The popup is first styled before it has the theme's style sheets, and ControlsFX's own needs these colours.
-        completion.getAutoCompletionPopup().setStyle("-fx-color: transparent; -fx-control-inner-background: transparent;");
+        completion
+                .getAutoCompletionPopup()
+                .setStyle("-fx-color: transparent; -fx-control-inner-background: transparent;");
         // With a delay, the suggestions could open after the user has pressed Enter, and swallow the next click.
         completion.setDelay(0);
         completion.setOnAutoCompleted(event -> onResult.accept(event.getCompletion()));
