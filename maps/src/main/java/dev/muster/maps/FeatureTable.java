@@ -36,17 +36,10 @@ public final class FeatureTable<T> {
 
     private final List<Attribute<T>> attributes;
     private final Function<T, Bounds> bounds;
-    private final SimpleFeatureType type;
 
     public FeatureTable(Function<T, Bounds> bounds, List<Attribute<T>> attributes) {
         this.attributes = attributes;
         this.bounds = bounds;
-        SimpleFeatureTypeBuilder builder = new SimpleFeatureTypeBuilder();
-        builder.setName("cells");
-        builder.setCRS(null);
-        builder.add(GEOMETRY, Polygon.class);
-        attributes.forEach(attribute -> builder.add(attribute.name(), Object.class));
-        type = builder.buildFeatureType();
     }
 
     public List<Attribute<T>> attributes() {
@@ -72,9 +65,10 @@ public final class FeatureTable<T> {
                             }
                         },
                         null);
+        SimpleFeatureType type = featureType();
         return row -> {
             try {
-                return filter.evaluate(feature(row));
+                return filter.evaluate(feature(type, row));
             } catch (RuntimeException e) {
                 throw new BadMapInput("This filter cannot be worked out: " + e.getMessage());
             }
@@ -126,7 +120,17 @@ public final class FeatureTable<T> {
                         + String.join(", ", names) + ". Text goes in 'single quotes'."));
     }
 
-    private SimpleFeature feature(T row) {
+    /** The first call starts GeoTools, which takes too long for the JavaFX thread. */
+    private SimpleFeatureType featureType() {
+        SimpleFeatureTypeBuilder builder = new SimpleFeatureTypeBuilder();
+        builder.setName("cells");
+        builder.setCRS(null);
+        builder.add(GEOMETRY, Polygon.class);
+        attributes.forEach(attribute -> builder.add(attribute.name(), Object.class));
+        return builder.buildFeatureType();
+    }
+
+    private SimpleFeature feature(SimpleFeatureType type, T row) {
         return SimpleFeatureBuilder.build(
                 type,
                 Stream.concat(

@@ -19,8 +19,10 @@ final class LabelLayer extends Group {
     private static final int MAX_BADGES = 40;
     private static final int MAX_KEPT_NODES = 400;
 
-    /** Making and first drawing a label is slow, so a frame takes only a few new ones. */
-    private static final int NEW_LABELS_PER_FRAME = 4;
+    /** Making and first drawing a label is slow, so a frame takes only a few new ones, unless the view is still. */
+    private static final int NEW_LABELS_WHILE_MOVING = 4;
+
+    private static final int NEW_LABELS_WHILE_STILL = 32;
 
     private static final double PIXELS_PER_LABEL = 14_000;
     private static final double BADGE_MARGIN = 8;
@@ -33,6 +35,7 @@ final class LabelLayer extends Group {
     private final List<Anchor> anchors = new ArrayList<>();
     private Set<MapLabel> shown = new HashSet<>();
     private MapColors colors = new MapColors(Map.of());
+    private @Nullable Viewport lastView;
     private int newLabelsLeft;
     private boolean complete;
 
@@ -53,7 +56,8 @@ final class LabelLayer extends Group {
         Set<MapLabel> before = shown;
         shown = new HashSet<>();
         anchors.clear();
-        newLabelsLeft = NEW_LABELS_PER_FRAME;
+        newLabelsLeft = view.equals(lastView) ? NEW_LABELS_WHILE_STILL : NEW_LABELS_WHILE_MOVING;
+        lastView = view;
         complete = true;
         FreeSpace space = new FreeSpace(view.width(), view.height(), covered);
         content.markers().forEach(marker -> placeMarker(marker, view, space));
