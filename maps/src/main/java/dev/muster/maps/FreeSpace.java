@@ -18,8 +18,8 @@ final class FreeSpace {
         taken = new ArrayList<>(covered);
     }
 
-    boolean isInView(double x, double y) {
-        return frame.contains(x, y);
+    boolean isInView(Point2D point) {
+        return frame.contains(point);
     }
 
     /** Whether a box is inside the view, and {@code clearance} away from all that is taken. */
@@ -51,7 +51,7 @@ final class FreeSpace {
 
     /** Takes a square at a point, or else on the nearest ring around it that has room. Returns the square's centre. */
     Optional<Point2D> takeNear(Point2D point, double side) {
-        for (int ring = 0; ring <= MAX_RINGS && frame.contains(point); ring++) {
+        for (int ring = 0; ring <= MAX_RINGS && isInView(point); ring++) {
             int places = Math.max(1, 12 * ring);
             for (int place = 0; place < places; place++) {
                 double angle = 2 * Math.PI * place / places;

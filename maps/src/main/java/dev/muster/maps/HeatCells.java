@@ -3,25 +3,50 @@ package dev.muster.maps;
 import java.awt.Graphics2D;
 import java.awt.Rectangle;
 import java.awt.Shape;
+import java.awt.geom.Ellipse2D;
 import java.awt.geom.Path2D;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import javafx.scene.paint.Color;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 
 /** The heat shapes, projected and placed on their scale. It never changes, so any thread may read it. */
 final class HeatCells {
-    /** A cell is never drawn smaller than this, so that it stays visible. */
+    /** A cell of a degree or more that is narrower than this is drawn as a dot, so that a city shows on the world. */
+    private static final int DOT_BELOW_PIXELS = 7;
+
+    private static final double SMALLEST_DOT_RADIUS = 2.6;
+    private static final double LARGEST_DOT_RADIUS = 7;
+
+    /** A box is never drawn smaller than this, so that it stays visible. */
     private static final int MIN_PIXELS = 3;
 
-    /** Cells of this size or more have a gap between them. */
+    /** Boxes of this size or more have a gap between them. */
     private static final int GAP_FROM_PIXELS = 6;
 
     /** @param position where its value lies on the scale, from 0 to 1 */
     record Cell(HeatShape shape, Envelope box, List<Coordinate> corners, double position) {
-        Shape in(Viewport view) {
+        /** Returns its outline in a view that has {@code density} pixels for each of JavaFX's. */
+        Shape in(Viewport view, double density) {
+            if (isDot(view, density)) {
+                return dot(view, density, 1);
+            }
             return corners.isEmpty() ? view.pixels(box) : polygon(view, 0);
+        }
+
+        boolean isDot(Viewport view, double density) {
+            return box.getWidth() < DOT_BELOW_PIXELS * density * view.metersPerPixel()
+                    && shape.bounds().east() - shape.bounds().west() >= 1;
+        }
+
+        private Shape dot(Viewport view, double density, double enlarged) {
+            double radius =
+                    enlarged * density * (SMALLEST_DOT_RADIUS + (LARGEST_DOT_RADIUS - SMALLEST_DOT_RADIUS) * position);
+            Coordinate at =
+                    Mercator.project(shape.focus().latitude(), shape.focus().longitude());
+            return new Ellipse2D.Double(view.pixelX(at.x) - radius, view.pixelY(at.y) - radius, 2 * radius, 2 * radius);
         }
 
         /** Returns the polygon with each corner moved this many pixels towards the centre. */
@@ -56,11 +81,12 @@ final class HeatCells {
                                         .map(corner -> Mercator.project(corner.latitude(), corner.longitude()))
                                         .toList(),
                         scale.position(shape.value())))
-                .sorted(Comparator.comparingInt(cell -> -Math.getExponent(cell.box.getWidth())))
+                .sorted(Comparator.<Cell>comparingInt(cell -> -Math.getExponent(cell.box.getWidth()))
+                        .thenComparingDouble(Cell::position))
                 .toList();
     }
 
-    /** Returns the cells, larger ones first so that smaller ones are drawn on top. */
+    /** Returns the cells, in the order of drawing: larger ones first, and then cooler ones. */
     List<Cell> all() {
         return cells;
     }
@@ -70,20 +96,31 @@ final class HeatCells {
         Envelope point = view.at(x, y);
         for (int i = cells.size() - 1; i >= 0; i--) {
             Cell cell = cells.get(i);
-            if (cell.box.intersects(point)
-                    && (cell.corners.isEmpty() || cell.in(view).contains(x, y))) {
+            boolean hit = cell.isDot(view, 1)
+                    ? cell.dot(view, 1, 1.6).contains(x, y)
+                    : cell.box.intersects(point)
+                            && (cell.corners.isEmpty() || cell.polygon(view, 0).contains(x, y));
+            if (hit) {
                 return Optional.of(cell);
             }
         }
         return Optional.empty();
     }
 
-    void draw(Picture frame, Viewport view, ColorRamp ramp) {
+    void draw(Picture frame, Viewport view, double density, ColorRamp ramp) {
         Envelope area = view.envelope();
         Graphics2D graphics = frame.graphics();
         for (Cell cell : cells) {
             if (!cell.box.intersects(area)) {
                 continue;
+            } else if (cell.isDot(view, density)) {
+                Color color = ramp.at(cell.position);
+                for (double glow : List.of(2.3, 1.6)) {
+                    graphics.setColor(MapColors.awt(color.deriveColor(0, 1, 1, 0.2)));
+                    graphics.fill(cell.dot(view, density, glow));
+                }
+                graphics.setColor(MapColors.awt(color));
+                graphics.fill(cell.dot(view, density, 1));
             } else if (cell.corners.isEmpty()) {
                 fill(frame, view.pixels(cell.box), ramp.premultipliedAt(cell.position));
             } else {

@@ -6,10 +6,15 @@ import java.util.List;
  * An area of a heatmap, which is coloured by its value: a box, or a polygon inside that box.
  *
  * @param corners the polygon's corners; empty if the shape is the whole box
+ * @param focus where most of what it counts is, which is the place that the map names; by default, the whole box
  */
-public record HeatShape(String name, Bounds bounds, double value, List<Bounds> corners) {
+public record HeatShape(String name, Bounds bounds, double value, List<Bounds> corners, Bounds focus) {
     public HeatShape(String name, Bounds bounds, double value) {
-        this(name, bounds, value, List.of());
+        this(name, bounds, value, List.of(), bounds);
+    }
+
+    public HeatShape focusedOn(Bounds part) {
+        return new HeatShape(name, bounds, value, corners, part);
     }
 
     /**
@@ -22,6 +27,7 @@ public record HeatShape(String name, Bounds bounds, double value, List<Bounds> c
                         ? Bounds.point(corner.latitude(), Math.copySign(180, first))
                         : corner)
                 .toList();
-        return new HeatShape(name, cut.stream().reduce(Bounds::union).orElseThrow(), value, cut);
+        Bounds box = cut.stream().reduce(Bounds::union).orElseThrow();
+        return new HeatShape(name, box, value, cut, box);
     }
 }

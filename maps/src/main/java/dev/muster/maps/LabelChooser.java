@@ -1,11 +1,15 @@
 package dev.muster.maps;
 
+import static java.util.Objects.requireNonNull;
+
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashSet;
-import java.util.LinkedHashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import org.jspecify.annotations.Nullable;
 import org.locationtech.jts.geom.Coordinate;
 import org.locationtech.jts.geom.Envelope;
 
@@ -18,13 +22,16 @@ final class LabelChooser {
     private static final int MAX_PLACES = 250;
     private static final int MAX_OVERLAY_NAMES = 100;
 
-    /** A cell is named after the largest place in it, or within this distance of its centre. */
+    /** A cell is named after the largest place in its focus, or within this distance of its centre. */
     private static final double NAMING_REACH_PIXELS = 14;
+
+    private static final double MAX_NAMING_REACH_METERS = 25_000;
 
     /** A cell smaller than this has only one name, or a reader could take another for the crowd's. */
     private static final double ONE_NAME_PIXELS = 72;
 
     private static final double SUBURB_PIXELS = 40;
+    private static final double MAX_SUBURB_KILOMETERS = 60;
     private static final double AREA_NAMES_FROM_ZOOM = 10.5;
 
     /** @param placeNames false if street tiles lie beneath, since they have names of their own */
@@ -59,38 +66,39 @@ final class LabelChooser {
     }
 
     private void addPlaces(HeatCells heat, List<MapLabel> labels) {
-        Set<Place> ofHeat = new LinkedHashSet<>();
+        Map<Place, HeatCells.Cell> ofHeat = new LinkedHashMap<>();
         List<Bounds> named = new ArrayList<>();
         for (HeatCells.Cell cell : hottest(heat)) {
-            Envelope reach = new Envelope(cell.box().centre());
-            reach.expandBy(NAMING_REACH_PIXELS * view.metersPerPixel());
-            reach.expandToInclude(cell.box());
+            Envelope reach = Mercator.project(cell.shape().focus());
+            Envelope near = new Envelope(reach.centre());
+            near.expandBy(Math.min(MAX_NAMING_REACH_METERS, NAMING_REACH_PIXELS * view.metersPerPixel()));
+            reach.expandToInclude(near);
             boolean small = cell.box().getWidth() < ONE_NAME_PIXELS * view.metersPerPixel();
             basemap.gazetteer()
                     .within(Mercator.unproject(reach))
                     .filter(this::mayNameHeat)
                     .max(Comparator.comparingDouble(this::importance))
                     .ifPresent(place -> {
-                        ofHeat.add(place);
+                        ofHeat.putIfAbsent(place, cell);
                         if (small && zoom < AREA_NAMES_FROM_ZOOM) {
                             named.add(cell.shape().bounds());
                         }
                     });
         }
-        ofHeat.stream()
-                .filter(place -> ofHeat.stream().noneMatch(other -> isSuburb(place, other)))
-                .forEach(place -> labels.add(label(place, true)));
+        ofHeat.keySet().stream()
+                .filter(place -> ofHeat.keySet().stream().noneMatch(other -> isSuburb(place, other)))
+                .forEach(place -> labels.add(label(place, requireNonNull(ofHeat.get(place)))));
         Set<String> names = new HashSet<>();
         basemap
                 .gazetteer()
                 .largestIn(Mercator.unproject(view.envelope()), zoom < 9 ? MAX_PLACES : Integer.MAX_VALUE)
                 .stream()
-                .filter(place -> isShown(place) && !ofHeat.contains(place))
+                .filter(place -> isShown(place) && !ofHeat.containsKey(place))
                 .filter(place -> named.stream().noneMatch(box -> box.contains(place.latitude(), place.longitude())))
                 .sorted(Comparator.comparingDouble(this::importance).reversed())
                 .filter(place -> names.add(place.name()))
                 .limit(MAX_PLACES)
-                .forEach(place -> labels.add(label(place, false)));
+                .forEach(place -> labels.add(label(place, null)));
     }
 
     /** Cells of about the same colour are kept in a fixed order, so that their names do not trade places as counts vary. */
@@ -108,10 +116,11 @@ final class LabelChooser {
 
     /** Whether a place is so near a far larger one, at this zoom, that the heat at both is one crowd. */
     private boolean isSuburb(Place place, Place of) {
+        double kilometersPerPixel = view.metersPerPixel() * Mercator.groundPerMeter(Mercator.y(of.latitude())) / 1_000;
         return zoom < AREA_NAMES_FROM_ZOOM
                 && importance(of) > 4 * importance(place)
-                && place.kilometersTo(of.latitude(), of.longitude()) * 1_000
-                        < SUBURB_PIXELS * view.metersPerPixel() * Mercator.groundPerMeter(Mercator.y(of.latitude()));
+                && place.kilometersTo(of.latitude(), of.longitude())
+                        < Math.min(MAX_SUBURB_KILOMETERS, SUBURB_PIXELS * kilometersPerPixel);
     }
 
     private boolean mayNameHeat(Place place) {
@@ -151,9 +160,11 @@ final class LabelChooser {
         };
     }
 
-    private MapLabel label(Place place, boolean namesData) {
+    private MapLabel label(Place place, HeatCells.@Nullable Cell heat) {
         MapLabel.Style style;
-        if (place.kind().isVenue()) {
+        if (heat != null && heat.isDot(view, 1)) {
+            style = MapLabel.Style.HEAT_DOT;
+        } else if (place.kind().isVenue()) {
             style = MapLabel.Style.VENUE;
         } else if (zoom < AREA_NAMES_FROM_ZOOM) {
             style = place.population() >= 10 * smallestShown() ? MapLabel.Style.MAJOR_POINT : MapLabel.Style.POINT;
@@ -163,6 +174,6 @@ final class LabelChooser {
             style = place.population() >= 300_000 ? MapLabel.Style.CITY : MapLabel.Style.TOWN;
         }
         return new MapLabel(
-                place.name(), style, Mercator.x(place.longitude()), Mercator.y(place.latitude()), 0, namesData);
+                place.name(), style, Mercator.x(place.longitude()), Mercator.y(place.latitude()), 0, heat != null);
     }
 }

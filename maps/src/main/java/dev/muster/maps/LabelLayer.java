@@ -17,6 +17,7 @@ import org.locationtech.jts.geom.Envelope;
 /** Places markers, badges and names over a map, in that order, so that none touches another or a control. */
 final class LabelLayer extends Group {
     private static final int MAX_BADGES = 40;
+    private static final int ALWAYS_NAMED = 4;
     private static final int MAX_KEPT_NODES = 400;
 
     /** Making and first drawing a label is slow, so a frame takes only a few new ones, unless the view is still. */
@@ -26,7 +27,7 @@ final class LabelLayer extends Group {
 
     private static final double PIXELS_PER_LABEL = 14_000;
     private static final double BADGE_MARGIN = 8;
-    private static final double DOT_GAP = 6;
+    private static final double DOT_PIXELS = 6;
 
     /** A dot at the true place of something, with a line to its label if that had to move away. */
     record Anchor(Point2D at, Point2D label, boolean strong) {}
@@ -66,13 +67,21 @@ final class LabelLayer extends Group {
                 .filter(outline -> Mercator.project(outline.bounds()).intersects(view.envelope()))
                 .limit(MAX_BADGES)
                 .forEach(outline -> placeBadge(outline, view, space));
+        FreeSpace betweenDots = new FreeSpace(
+                view.width(),
+                view.height(),
+                names.stream()
+                        .filter(name -> name.style() == MapLabel.Style.HEAT_DOT)
+                        .map(name ->
+                                FreeSpace.around(view.pixelX(name.x()), view.pixelY(name.y()), DOT_PIXELS, DOT_PIXELS))
+                        .toList());
         int limit = shown.size() + (int) (view.width() * view.height() / PIXELS_PER_LABEL);
         // A street's name that is on the map already keeps its room.
         List<MapLabel> ordered = new ArrayList<>(names);
         ordered.sort(Comparator.comparing(name -> name.style() == MapLabel.Style.STREET && !before.contains(name)));
         for (MapLabel name : ordered) {
             if (shown.size() < limit && (complete || nodes.containsKey(name))) {
-                placeName(name, view, space);
+                placeName(name, view, space, betweenDots);
             }
         }
         nodes.forEach((label, node) -> node.setVisible(shown.contains(label)));
@@ -128,51 +137,48 @@ final class LabelLayer extends Group {
                 });
     }
 
-    private void placeName(MapLabel label, Viewport view, FreeSpace space) {
-        double x = view.pixelX(label.x());
-        double y = view.pixelY(label.y());
-        boolean major = label.namesData() || label.style() == MapLabel.Style.CITY;
-        double clearance = major ? 3 : label.style() == MapLabel.Style.VENUE ? 6 : 14;
-        LabelNode node = shown.contains(label) ? null : nodeIfThereIsRoom(label, x, y, clearance, space);
-        if (node == null) {
+    private void placeName(MapLabel label, Viewport view, FreeSpace space, FreeSpace betweenDots) {
+        Point2D at = new Point2D(view.pixelX(label.x()), view.pixelY(label.y()));
+        MapLabel.Style style = label.style();
+        boolean major = label.namesData() || style == MapLabel.Style.CITY;
+        double clearance = major ? 2 : style == MapLabel.Style.VENUE ? 6 : 14;
+        Rectangle2D dot = FreeSpace.around(at.getX(), at.getY(), DOT_PIXELS, DOT_PIXELS);
+        // Most names have no room, and testing just their point saves making their pictures.
+        boolean hopeful = major && !style.hasDot() ? space.isInView(at) : space.isFree(dot, major ? 0 : clearance);
+        if (!hopeful || shown.contains(label)) {
+            return;
+        } else if (!nodes.containsKey(label) && newLabelsLeft-- <= 0) {
+            complete = false;
             return;
         }
-        boolean beside = label.style().hasDot;
-        int sides = beside || major ? 4 : 1;
-        for (int tried = 0; tried < sides; tried++) {
+        LabelNode node = node(label);
+        int sides = style.gap > 0 || major ? 4 : 1;
+        // The hottest places try each side again, and may then cover a lesser dot of heat.
+        int tries = major && shown.size() < ALWAYS_NAMED ? 2 * sides : sides;
+        for (int tried = 0; tried < tries; tried++) {
             int side = (node.side + tried) % sides;
-            Point2D centre = (beside ? besideDot(node, side) : new Point2D(0, shift(side) * node.height)).add(x, y);
-            if (space.take(boxes(node, centre, label.degrees()), clearance)) {
+            Point2D centre =
+                    at.add(style.gap > 0 ? beside(node, side, style.gap) : new Point2D(0, shift(side) * node.height));
+            List<Rectangle2D> boxes = boxes(node, centre, label.degrees());
+            if ((tried >= sides || betweenDots.isFree(boxes.get(0), 0)) && space.take(boxes, clearance)) {
                 node.side = side;
                 show(label, centre.getX(), centre.getY());
-                if (beside) {
-                    anchors.add(new Anchor(new Point2D(x, y), new Point2D(x, y), label.namesData()));
-                    space.reserve(FreeSpace.around(x, y, DOT_GAP, DOT_GAP));
+                if (style.hasDot()) {
+                    anchors.add(new Anchor(at, at, label.namesData()));
+                    space.reserve(dot);
                 }
                 return;
             }
         }
     }
 
-    /** Most names have no room, and testing just their point saves making their pictures. */
-    private @Nullable LabelNode nodeIfThereIsRoom(
-            MapLabel label, double x, double y, double clearance, FreeSpace space) {
-        if (!space.isFree(FreeSpace.around(x, y, 1, 1), clearance)
-                && !((label.namesData() || label.style() == MapLabel.Style.CITY) && space.isInView(x, y))) {
-            return null;
-        } else if (!nodes.containsKey(label) && newLabelsLeft-- <= 0) {
-            complete = false;
-            return null;
-        }
-        return node(label);
-    }
-
-    private static Point2D besideDot(LabelNode node, int side) {
+    /** Returns the offset to the right of a point, to its left, above it or below it. */
+    private static Point2D beside(LabelNode node, int side, double gap) {
         return switch (side) {
-            case 0 -> new Point2D(node.width / 2 + DOT_GAP - 1, 0);
-            case 1 -> new Point2D(-node.width / 2 - DOT_GAP + 1, 0);
-            case 2 -> new Point2D(0, -node.height / 2 - DOT_GAP + 1);
-            default -> new Point2D(0, node.height / 2 + DOT_GAP - 1);
+            case 0 -> new Point2D(node.width / 2 + gap, 0);
+            case 1 -> new Point2D(-node.width / 2 - gap, 0);
+            case 2 -> new Point2D(0, -node.height / 2 - gap);
+            default -> new Point2D(0, node.height / 2 + gap);
         };
     }
 

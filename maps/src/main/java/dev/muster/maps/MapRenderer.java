@@ -23,6 +23,7 @@ final class MapRenderer extends Group {
     private final BackgroundValue<LabelChooser.Input, List<MapLabel>> names;
     private final BackgroundValue<HeatCells, HeatSurface> surface;
     private final AtomicBoolean tileAnnounced = new AtomicBoolean();
+    private final Runnable onTileDrawn = this::announceTile;
     private Picture frame = new Picture(1, 1);
     private PixelBuffer<IntBuffer> shown = buffer(frame);
     private boolean groundComplete;
@@ -49,7 +50,7 @@ final class MapRenderer extends Group {
         Viewport pixels = view.atDensity(density);
         resizeFrame(pixels, density);
         TileCache.Style style = new TileCache.Style(content.colors(), density);
-        groundComplete = new GroundLayer(basemap.tiles, style, this::announceTile).draw(frame, pixels, zooming);
+        groundComplete = new GroundLayer(basemap.tiles, style, onTileDrawn).draw(frame, pixels, zooming);
         StreetLayer streets = content.streets();
         boolean onTiles = streets != null && streets.draw(frame, pixels, density, zooming);
 
@@ -58,7 +59,7 @@ final class MapRenderer extends Group {
             surface.get(content.heat(), view).ifPresent(made -> made.draw(frame, pixels, ramp));
         } else {
             surface.forget();
-            content.heat().draw(frame, pixels, ramp);
+            content.heat().draw(frame, pixels, density, ramp);
         }
         List<MapLabel> candidates = names.get(new LabelChooser.Input(content.heat(), content.overlay(), !onTiles), view)
                 .orElse(List.of());

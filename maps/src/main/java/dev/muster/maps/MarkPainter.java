@@ -52,10 +52,10 @@ final class MarkPainter {
         HeatCells.Cell hovered = content.hovered();
         if (hovered != null) {
             graphics.setColor(colors.awt(TEXT));
-            if (hovered.in(view) instanceof Rectangle box) {
+            if (hovered.in(view, density) instanceof Rectangle box) {
                 drawBox(box, 2, false);
             } else {
-                stroke(hovered.in(view), 2);
+                stroke(hovered.in(view, density), 2);
             }
         }
         if (content.chosen() != null) {

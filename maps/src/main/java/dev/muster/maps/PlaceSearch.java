@@ -2,8 +2,8 @@ package dev.muster.maps;
 
 import java.text.Normalizer;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -11,12 +11,12 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Predicate;
-import java.util.stream.Stream;
 
 /** Finds places by name, and labels them so that namesakes can be told apart. */
 final class PlaceSearch {
     private static final int MAX_MATCHES = 20;
     private static final int WELL_KNOWN_POPULATION = 300_000;
+    private static final int VENUE_RANKS_AS_POPULATION = 100_000;
     private static final List<String> COMPASS = List.of("N", "NE", "E", "SE", "S", "SW", "W", "NW");
 
     /** One way to write a place's name, normalized. */
@@ -25,6 +25,8 @@ final class PlaceSearch {
     private final PlaceFiles files;
     private final BiFunction<Bounds, Predicate<Place>, Optional<Place>> nearest;
     private final Map<String, String> countryNames = new ConcurrentHashMap<>();
+    private final Map<String, String> countryCodes = new HashMap<>();
+    private final Map<String, List<Place>> byName = new HashMap<>();
     private final List<Spelling> index = new ArrayList<>();
 
     PlaceSearch(PlaceFiles files, BiFunction<Bounds, Predicate<Place>, Optional<Place>> nearest) {
@@ -34,7 +36,7 @@ final class PlaceSearch {
 
     /**
      * Whole names come first, then a name with its country, the places of a country of that name, names that start
-     * with the text, and names with a later word that does. Within each, stadiums come first and then the largest.
+     * with the text, and names with a later word that does. Within each, the largest come first.
      */
     List<Gazetteer.Match> find(String text) {
         String wanted = normalize(text);
@@ -42,17 +44,16 @@ final class PlaceSearch {
             return List.of();
         }
         String laterWord = " " + wanted;
-        List<String> countries = Arrays.stream(Locale.getISOCountries())
-                .filter(code -> normalize(countryName(code)).equals(wanted))
-                .toList();
+        buildIndexOnce();
+        String country = countryCodes.get(wanted);
         List<Predicate<Spelling>> tests = List.of(
                 spelling -> spelling.text.equals(wanted),
                 spelling -> isNameAndWhereabouts(wanted, spelling),
-                spelling -> countries.contains(spelling.place.country()),
+                spelling -> spelling.place.country().equals(country),
                 spelling -> spelling.text.startsWith(wanted),
                 spelling -> spelling.text.contains(laterWord));
         return tests.stream()
-                .flatMap(test -> spellings().stream().filter(test))
+                .flatMap(test -> index.stream().filter(test))
                 .map(Spelling::place)
                 .distinct()
                 .limit(MAX_MATCHES)
@@ -96,9 +97,8 @@ final class PlaceSearch {
             return " (" + place.kind().name().toLowerCase(Locale.ROOT) + ")"
                     + wellKnownCityNear(place).map(city -> ", " + city.name()).orElse("");
         }
-        boolean hasNamesake = files.places().stream()
+        boolean hasNamesake = byName.getOrDefault(place.name(), List.of()).stream()
                 .anyMatch(other -> other.country().equals(place.country())
-                        && other.name().equals(place.name())
                         && !other.kind().isVenue()
                         && !other.equals(place)
                         && other.population() * 3L > place.population());
@@ -130,16 +130,24 @@ final class PlaceSearch {
     }
 
     /** The index is built by the first search, so that it does not delay the first picture. */
-    private synchronized List<Spelling> spellings() {
-        if (index.isEmpty()) {
-            files.places().stream()
-                    .sorted(Comparator.comparing((Place place) -> place.kind() == Place.Kind.STADIUM)
-                            .reversed())
-                    .forEach(place -> Stream.of(
-                                    place.name(), files.asciiNames().getOrDefault(place.name(), place.name()))
-                            .distinct()
-                            .forEach(name -> index.add(new Spelling(normalize(name), place))));
+    private synchronized void buildIndexOnce() {
+        if (!index.isEmpty()) {
+            return;
         }
-        return index;
+        List<Place> ranked = new ArrayList<>(files.places());
+        ranked.sort(Comparator.comparingInt(place -> place.kind().isVenue() && place.kind() != Place.Kind.SQUARE
+                ? -VENUE_RANKS_AS_POPULATION
+                : -place.population()));
+        for (Place place : ranked) {
+            index.add(new Spelling(normalize(place.name()), place));
+            String ascii = files.asciiNames().get(place.name());
+            if (ascii != null) {
+                index.add(new Spelling(normalize(ascii), place));
+            }
+            byName.computeIfAbsent(place.name(), name -> new ArrayList<>(1)).add(place);
+        }
+        for (String code : Locale.getISOCountries()) {
+            countryCodes.put(normalize(countryName(code)), code);
+        }
     }
 }

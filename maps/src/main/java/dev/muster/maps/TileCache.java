@@ -1,5 +1,6 @@
 package dev.muster.maps;
 
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,7 +10,7 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Draws the basemap's tiles on a background thread, and keeps those used last. Each request replaces the one before, so
+ * Draws the basemap's tiles on a background thread, and keeps those used last. A map's request replaces its last, so
  * that no time goes on tiles that have left the view. Any thread may use it.
  */
 final class TileCache {
@@ -23,15 +24,13 @@ final class TileCache {
 
     private record Key(Tile tile, Style style) {}
 
-    private record Request(List<Tile> tiles, Style style, Runnable onDrawn) {}
-
     private final Basemap basemap;
     private final Executor thread;
 
     /** Not Caffeine, whose admission policy may evict a new tile in favour of one that was often used. */
     private final Map<Key, Picture> pictures = new LinkedHashMap<>(USUAL_CAPACITY, 0.75f, true);
 
-    private @Nullable Request request;
+    private final Map<Runnable, List<Key>> requests = new LinkedHashMap<>();
     private boolean drawing;
 
     TileCache(Basemap basemap, Executor thread) {
@@ -52,10 +51,13 @@ final class TileCache {
                 .toArray();
     }
 
-    /** Has those of the tiles that are missing drawn, in order. {@code onDrawn} runs on the drawing thread after each. */
+    /**
+     * Has those of the tiles that are missing drawn, in order. {@code onDrawn} runs on the drawing thread after each. It
+     * also identifies the map that is asking, so a map must always pass the same one.
+     */
     synchronized void request(List<Tile> tiles, Style style, Runnable onDrawn) {
-        request = new Request(tiles, style, onDrawn);
-        if (!drawing && nextMissing() != null) {
+        requests.put(onDrawn, tiles.stream().map(tile -> new Key(tile, style)).toList());
+        if (nextMissing() != null && !drawing) {
             drawing = true;
             thread.execute(this::drawMissing);
         }
@@ -63,7 +65,7 @@ final class TileCache {
 
     private void drawMissing() {
         for (Key key = takeNext(); key != null; key = takeNext()) {
-            store(key, draw(key)).run();
+            store(key, draw(key)).forEach(Runnable::run);
         }
     }
 
@@ -82,23 +84,35 @@ final class TileCache {
         return next;
     }
 
+    /** Drops the requests that are met, and returns the missing tile that is nearest the front of any other. */
     private @Nullable Key nextMissing() {
-        Request latest = request;
-        return latest == null
-                ? null
-                : latest.tiles.stream()
-                        .map(tile -> new Key(tile, latest.style))
-                        .filter(key -> pictures.get(key) == null)
-                        .findFirst()
-                        .orElse(null);
+        Key next = null;
+        int nextPlace = Integer.MAX_VALUE;
+        for (Iterator<List<Key>> each = requests.values().iterator(); each.hasNext(); ) {
+            List<Key> keys = each.next();
+            int place = 0;
+            while (place < keys.size() && pictures.get(keys.get(place)) != null) {
+                place++;
+            }
+            if (place == keys.size()) {
+                each.remove();
+            } else if (place < nextPlace) {
+                next = keys.get(place);
+                nextPlace = place;
+            }
+        }
+        return next;
     }
 
-    private synchronized Runnable store(Key key, Picture picture) {
+    /** Returns the listeners of the maps that are waiting. */
+    private synchronized List<Runnable> store(Key key, Picture picture) {
         pictures.put(key, picture);
-        int capacity = Math.max(USUAL_CAPACITY, request == null ? 0 : 2 * request.tiles.size());
+        int capacity = Math.max(
+                USUAL_CAPACITY,
+                2 * requests.values().stream().mapToInt(List::size).sum());
         while (pictures.size() > capacity) {
             pictures.remove(pictures.keySet().iterator().next());
         }
-        return request == null ? () -> {} : request.onDrawn;
+        return List.copyOf(requests.keySet());
     }
 }

@@ -3,6 +3,7 @@ package dev.muster.maps;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.Semaphore;
@@ -91,6 +92,23 @@ class BasemapTest {
         assertThat(frame.pixels())
                 .containsOnly(COLORS.awt(MapColors.Token.WATER).getRGB());
         assertThat(asked.availablePermits()).isOne();
+    }
+
+    @Test
+    void eachMapGetsTheTilesThatItAskedForLast() {
+        List<Runnable> queued = new ArrayList<>();
+        TileCache cache = new TileCache(BASEMAP, queued::add);
+        Semaphore first = new Semaphore(0);
+        Runnable firstMap = first::release;
+        cache.request(List.of(Tile.xyz(9, 30, 300)), STYLE, firstMap);
+        cache.request(List.of(Tile.xyz(9, 31, 300)), STYLE, firstMap);
+        cache.request(List.of(Tile.xyz(9, 32, 300)), STYLE, () -> {});
+
+        queued.forEach(Runnable::run);
+
+        assertThat(IntStream.of(30, 31, 32).filter(x -> cache.get(Tile.xyz(9, x, 300), STYLE) != null))
+                .containsExactly(31, 32);
+        assertThat(first.availablePermits()).isPositive();
     }
 
     @Test

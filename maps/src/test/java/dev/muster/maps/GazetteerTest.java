@@ -21,6 +21,7 @@ class GazetteerTest {
                 "London, Canada|London, Canada",
                 "iceland|Reykjavík, Iceland",
                 "wembley|Wembley, United Kingdom",
+                "manches|Manchester, United Kingdom",
                 "wembley au|Wembley, Australia",
                 "old trafford|Old Trafford (stadium), Manchester",
                 "sebastien charlety|Stade Sébastien-Charléty (stadium), Paris",

@@ -28,8 +28,8 @@ class HeatTest {
         for (ColorRamp ramp : ColorRamp.values()) {
             Picture land = filled(0xff202020);
             Picture street = filled(0xff606060);
-            hottest.draw(land, VIEW, ramp);
-            hottest.draw(street, VIEW, ramp);
+            hottest.draw(land, VIEW, 1, ramp);
+            hottest.draw(street, VIEW, 1, ramp);
 
             assertThat(centre(land)).isNotEqualTo(0xff202020).isNotEqualTo(centre(street));
         }
@@ -49,7 +49,7 @@ class HeatTest {
     void smoothSurfaceIsPaintedLikeTheCellsAndOnlyNearThem() {
         Picture cells = filled(0xff000000);
         Picture smooth = filled(0xff000000);
-        crowd.draw(cells, VIEW, ColorRamp.ON_DARK);
+        crowd.draw(cells, VIEW, 1, ColorRamp.ON_DARK);
         new HeatSurface(crowd, VIEW.widened(50)).draw(smooth, VIEW, ColorRamp.ON_DARK);
 
         for (int shift : List.of(0, 8, 16)) {
@@ -69,6 +69,18 @@ class HeatTest {
 
         assertThat(Arrays.stream(frame.pixels()).allMatch(pixel -> pixel >>> 24 == 255))
                 .isTrue();
+    }
+
+    @Test
+    void cityOnTheWorldIsADotThatThePointerCanHit() {
+        Viewport world = BasemapTest.view(0, 0, 1, 400, 300);
+        HeatCells city = new HeatCells(List.of(new HeatShape("city", new Bounds(-0.7, -0.7, 0.7, 0.7), 5_000)), SCALE);
+        Picture frame = filled(0xff000000);
+        city.draw(frame, world, 1, ColorRamp.ON_DARK);
+
+        assertThat(frame.pixels()[150 * 400 + 205]).isEqualTo(centre(frame)).isNotEqualTo(0xff000000);
+        assertThat(city.at(world, 205, 150)).isPresent();
+        assertThat(city.at(world, 220, 150)).isEmpty();
     }
 
     @Test

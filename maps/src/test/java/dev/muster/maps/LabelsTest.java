@@ -19,6 +19,17 @@ class LabelsTest {
     }
 
     @Test
+    void largeCellIsNamedAfterWhereItsUsersAre() {
+        HeatShape britain = new HeatShape("gc", new Bounds(50.625, -11.25, 56.25, 0), 100)
+                .focusedOn(Bounds.around(53.48, -2.24, 12));
+
+        assertThat(labelsOf(BasemapTest.view(50, 0, 2, 800, 600), List.of(britain)))
+                .extracting(MapLabel::text)
+                .startsWith("Manchester")
+                .doesNotContain("London");
+    }
+
+    @Test
     void smallTownIsNamedOnlyWhereTheHeatIs() {
         Viewport europe = BasemapTest.view(57, -4, 5, 800, 600);
 
@@ -56,8 +67,12 @@ class LabelsTest {
     }
 
     private static List<MapLabel> labels(Viewport view, Bounds... hot) {
-        HeatCells heat = new HeatCells(
-                Stream.of(hot).map(box -> new HeatShape("cell", box, 100)).toList(), new HeatScale(5, 500, "users"));
+        return labelsOf(
+                view, Stream.of(hot).map(box -> new HeatShape("cell", box, 100)).toList());
+    }
+
+    private static List<MapLabel> labelsOf(Viewport view, List<HeatShape> shapes) {
+        HeatCells heat = new HeatCells(shapes, new HeatScale(5, 500, "users"));
         return new LabelChooser(BasemapTest.BASEMAP, view).choose(new LabelChooser.Input(heat, Overlay.NONE, true));
     }
 }

@@ -44,7 +44,7 @@ public record UserHeatmap(int precision, List<MapCell> cells, boolean hasRates, 
         }
 
         public HeatShape shape(double value) {
-            return new HeatShape(cell.geohash(), bounds(cell), value);
+            return new HeatShape(cell.geohash(), bounds(cell), value).focusedOn(focus);
         }
     }
 

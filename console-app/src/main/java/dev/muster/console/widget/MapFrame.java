@@ -37,6 +37,7 @@ public final class MapFrame extends StackPane {
     private final MapView map;
     private final TextField field;
     private final Label notFound = Widgets.withId("place-not-found", Widgets.paragraph("", Css.FLOATING, Css.CAPTION));
+    private volatile String latestText = "";
 
     /**
      * @param search is called on a background thread
@@ -83,8 +84,9 @@ public final class MapFrame extends StackPane {
     }
 
     private void installSearch(Function<String, List<SearchResult>> search, Consumer<SearchResult> onResult) {
+        field.textProperty().addListener((text, before, latest) -> latestText = latest);
         AutoCompletionBinding<SearchResult> completion =
-                TextFields.bindAutoCompletion(field, typed -> search.apply(typed.getUserText()));
+                TextFields.bindAutoCompletion(field, request -> searchLatest(search));
         completion.setPrefWidth(SUGGESTION_PIXELS);
         // The popup is first styled before it has the theme's style sheets, and ControlsFX's own needs these colours.
         completion
@@ -102,6 +104,13 @@ public final class MapFrame extends StackPane {
                             found -> found.stream().findFirst().ifPresentOrElse(onResult, () -> sayNotFound(typed)),
                             Platform::runLater));
         });
+    }
+
+    /** ControlsFX searches for each keystroke on a new thread, and shows the result that comes last, even an outdated one. */
+    private List<SearchResult> searchLatest(Function<String, List<SearchResult>> search) {
+        String text = latestText;
+        List<SearchResult> found = search.apply(text);
+        return text.equals(latestText) ? found : searchLatest(search);
     }
 
     private void sayNotFound(String typed) {
