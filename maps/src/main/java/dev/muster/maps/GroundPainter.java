@@ -12,6 +12,7 @@ import static dev.muster.maps.MapColors.Token.WATER;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 import org.locationtech.jts.geom.Envelope;
 
 /**
@@ -23,8 +24,6 @@ final class GroundPainter {
 
     /** The width of a city's faded edge, in projected metres. */
     private static final double FADE_METERS = 1_200;
-
-    private static final Predicate<VectorLayer.Properties> ALL = any -> true;
 
     private final Basemap basemap;
     private final Viewport view;
@@ -42,7 +41,7 @@ final class GroundPainter {
 
     /** Returns the city whose streets are drawn in an area at this zoom, if any. */
     static Optional<DetailedCity> cityIn(Envelope area, double zoom) {
-        return List.of(DetailedCity.values()).stream()
+        return Stream.of(DetailedCity.values())
                 .filter(city ->
                         zoom >= CITY_FROM_ZOOM && Mercator.project(city.bounds).intersects(area))
                 .findFirst();
@@ -72,9 +71,9 @@ final class GroundPainter {
         Picture picture = new Picture(Tile.PIXELS, Tile.PIXELS);
         LayerPen pen = new LayerPen(picture, view, density);
         pen.background(colors.awt(WATER));
-        pen.fill(basemap.world("land"), ALL, colors.awt(LAND));
+        pen.fill(basemap.world("land"), any -> true, colors.awt(LAND));
         if (zoom >= 4) {
-            pen.fill(basemap.world("urban"), ALL, colors.awt(URBAN, between(7, 1, 12, 0.45)));
+            pen.fill(basemap.world("urban"), any -> true, colors.awt(URBAN, between(7, 1, 12, 0.45)));
         }
         if (zoom >= 3.5) {
             pen.stroke(basemap.world("rivers"), upToRank(2 * zoom - 4), colors.awt(WATER), between(4, 0.7, 12, 3));
@@ -114,7 +113,7 @@ final class GroundPainter {
         if (zoom >= 12.5) {
             pen.stroke(waterways, of("stream"), colors.awt(WATER), width(0.7));
         }
-        pen.fill(basemap.city(city, "water"), ALL, colors.awt(WATER));
+        pen.fill(basemap.city(city, "water"), any -> true, colors.awt(WATER));
         drawStreets(pen, basemap.city(city, "streets"), basemap.city(city, "rail"));
         return picture;
     }

@@ -113,7 +113,8 @@ final class HeatCells {
         for (Cell cell : cells) {
             if (!cell.box.intersects(area)) {
                 continue;
-            } else if (cell.isDot(view, density)) {
+            }
+            if (cell.isDot(view, density)) {
                 Color color = ramp.at(cell.position);
                 for (double glow : List.of(2.3, 1.6)) {
                     graphics.setColor(MapColors.awt(color.deriveColor(0, 1, 1, 0.2)));

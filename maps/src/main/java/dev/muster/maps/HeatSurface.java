@@ -124,7 +124,7 @@ final class HeatSurface {
 
     /** Fills {@code line} with the levels between two rows of the grid. Returns whether any is above nothing. */
     private boolean interpolateRow(double row, int firstColumn, int lastColumn, int[] line) {
-        int above = (int) row * columns;
+        int above = ((int) row) * columns;
         float share = (float) (row - (int) row);
         float levelsPerUnit = (LEVELS - 1) / (1 + FOOT);
         int any = 0;
@@ -175,7 +175,7 @@ final class HeatSurface {
     }
 
     private float sample(double column, double row) {
-        int at = (int) row * columns + (int) column;
+        int at = ((int) row) * columns + (int) column;
         float across = (float) (column - (int) column);
         float upper = heights[at] + (heights[at + 1] - heights[at]) * across;
         float lower = heights[at + columns] + (heights[at + columns + 1] - heights[at + columns]) * across;

@@ -144,7 +144,7 @@ final class LabelLayer extends Group {
         double clearance = major ? 2 : style == MapLabel.Style.VENUE ? 6 : 14;
         Rectangle2D dot = FreeSpace.around(at.getX(), at.getY(), DOT_PIXELS, DOT_PIXELS);
         // Most names have no room, and testing just their point saves making their pictures.
-        boolean hopeful = major && !style.hasDot() ? space.isInView(at) : space.isFree(dot, major ? 0 : clearance);
+        boolean hopeful = (major && !style.hasDot()) ? space.isInView(at) : space.isFree(dot, major ? 0 : clearance);
         if (!hopeful || shown.contains(label)) {
             return;
         } else if (!nodes.containsKey(label) && newLabelsLeft-- <= 0) {

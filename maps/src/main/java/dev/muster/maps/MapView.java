@@ -1,9 +1,6 @@
 package dev.muster.maps;
 
-import static java.util.Objects.requireNonNull;
-
 import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -19,13 +16,10 @@ import javafx.beans.property.ReadOnlyDoubleWrapper;
 import javafx.beans.property.ReadOnlyObjectProperty;
 import javafx.beans.property.ReadOnlyObjectWrapper;
 import javafx.css.CssMetaData;
-import javafx.css.SimpleStyleableObjectProperty;
 import javafx.css.Styleable;
-import javafx.css.StyleablePropertyFactory;
 import javafx.geometry.Point2D;
 import javafx.geometry.Rectangle2D;
 import javafx.scene.layout.Region;
-import javafx.scene.paint.Color;
 import javafx.scene.shape.Rectangle;
 import org.jspecify.annotations.Nullable;
 
@@ -35,12 +29,9 @@ import org.jspecify.annotations.Nullable;
  * which {@code MapColors} lists.
  */
 public final class MapView extends Region {
-    private static final StyleablePropertyFactory<MapView> STYLES =
-            new StyleablePropertyFactory<>(Region.getClassCssMetaData());
     private static final double MARGIN = 8;
 
-    private final Map<MapColors.Token, SimpleStyleableObjectProperty<Color>> cssColors =
-            new EnumMap<>(MapColors.Token.class);
+    final CssColors cssColors = new CssColors(this::useColors);
     private final ReadOnlyDoubleWrapper pixelsPerDegree = new ReadOnlyDoubleWrapper();
     private final ReadOnlyObjectWrapper<Bounds> viewBounds = new ReadOnlyObjectWrapper<>(Bounds.INHABITED);
     private final ReadOnlyObjectWrapper<Optional<HeatShape>> hovered = new ReadOnlyObjectWrapper<>(Optional.empty());
@@ -79,9 +70,6 @@ public final class MapView extends Region {
     public MapView(CompletableFuture<Basemap> loading, HeatScale scale) {
         this.scale = scale;
         heat = new HeatCells(shapes, scale);
-        for (MapColors.Token token : MapColors.Token.values()) {
-            addCssColor(token);
-        }
         legend.setScale(scale);
         legend.setVisible(false);
         getStyleClass().add("map-view");
@@ -204,7 +192,7 @@ public final class MapView extends Region {
 
     @Override
     public List<CssMetaData<? extends Styleable, ?>> getCssMetaData() {
-        return STYLES.getCssMetaData();
+        return CssColors.metaData();
     }
 
     @Override
@@ -301,17 +289,9 @@ public final class MapView extends Region {
                 Platform::runLater);
     }
 
-    private void addCssColor(MapColors.Token token) {
-        SimpleStyleableObjectProperty<Color> color = new SimpleStyleableObjectProperty<>(
-                STYLES.createColorCssMetaData(token.cssName(), map -> requireNonNull(map.cssColors.get(token))),
-                Color.GRAY);
-        cssColors.put(token, color);
-        color.addListener((changed, before, latest) -> {
-            Map<MapColors.Token, Color> values = new EnumMap<>(MapColors.Token.class);
-            cssColors.forEach((each, property) -> values.put(each, property.get()));
-            colors = replace(colors, new MapColors(values));
-            legend.setColors(colors);
-        });
+    private void useColors(MapColors latest) {
+        colors = replace(colors, latest);
+        legend.setColors(latest);
     }
 
     private static Rectangle2D area(Region control) {

@@ -4,14 +4,43 @@ import java.awt.Graphics2D;
 import java.awt.RenderingHints;
 import java.awt.image.BufferedImage;
 import java.awt.image.DataBufferInt;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
+import java.util.NoSuchElementException;
+import javax.imageio.ImageIO;
+import javax.imageio.ImageReader;
+import javax.imageio.stream.ImageInputStream;
+import javax.imageio.stream.MemoryCacheImageInputStream;
 
 /**
  * An image in memory, of premultiplied ARGB. Maps are drawn on these with Java2D, which unlike a JavaFX canvas works on
  * any thread, and is several times quicker when there is no GPU.
  */
 record Picture(BufferedImage image) {
+    private static final int MAX_TILE_PIXELS = 1024;
+
     Picture(int width, int height) {
         this(new BufferedImage(width, height, BufferedImage.TYPE_INT_ARGB_PRE));
+    }
+
+    /** Reads a PNG or JPEG tile. Its size is checked first, because a small file can unpack to gigabytes. */
+    static Picture decodeTile(byte[] bytes) {
+        try (ImageInputStream input = new MemoryCacheImageInputStream(new ByteArrayInputStream(bytes))) {
+            ImageReader reader = ImageIO.getImageReaders(input).next();
+            try {
+                reader.setInput(input);
+                if (Math.max(reader.getWidth(0), reader.getHeight(0)) > MAX_TILE_PIXELS) {
+                    throw new BadMapInput("A tile is more than " + MAX_TILE_PIXELS + " pixels across.");
+                }
+                Picture picture = new Picture(reader.getWidth(0), reader.getHeight(0));
+                picture.graphics().drawImage(reader.read(0), 0, 0, null);
+                return picture;
+            } finally {
+                reader.dispose();
+            }
+        } catch (IOException | NoSuchElementException | IllegalArgumentException e) {
+            throw new BadMapInput("A tile is a picture that cannot be read.");
+        }
     }
 
     int width() {

@@ -7,7 +7,6 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import java.awt.Graphics2D;
 import java.awt.Rectangle;
 import java.awt.RenderingHints;
-import java.io.ByteArrayInputStream;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -18,8 +17,6 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.concurrent.TimeUnit;
 import javafx.application.Platform;
-import javafx.scene.image.Image;
-import javafx.scene.image.PixelFormat;
 
 /**
  * Draws the street tiles that have loaded over the basemap, and fetches those in view that have not. Use it only on the
@@ -27,7 +24,6 @@ import javafx.scene.image.PixelFormat;
  */
 final class StreetLayer {
     private static final int MAX_CACHED_BYTES = 48 << 20;
-    private static final int MAX_TILE_PIXELS = 1024;
     private static final int MAX_CONCURRENT_FETCHES = 2;
     private static final int MAX_STAND_IN_LEVELS = 3;
     private static final Executor AFTER_RETRY_DELAY =
@@ -122,7 +118,7 @@ final class StreetLayer {
     @SuppressWarnings("FutureReturnValueIgnored") // Both outcomes are handled here.
     private void fetch(Tile tile) {
         source.fetch(tile)
-                .thenApplyAsync(bytes -> bytes.map(StreetLayer::decode))
+                .thenApplyAsync(bytes -> bytes.map(Picture::decodeTile))
                 .whenCompleteAsync(
                         (picture, failure) -> {
                             fetching.remove(tile);
@@ -141,26 +137,5 @@ final class StreetLayer {
                             onChange.run();
                         },
                         Platform::runLater);
-    }
-
-    private static Picture decode(byte[] bytes) {
-        Image image = new Image(new ByteArrayInputStream(bytes));
-        if (image.isError()) {
-            throw new BadMapInput("A tile is a picture that cannot be read.");
-        } else if (Math.max(image.getWidth(), image.getHeight()) > MAX_TILE_PIXELS) {
-            throw new BadMapInput("A tile is more than " + MAX_TILE_PIXELS + " pixels across.");
-        }
-        Picture picture = new Picture((int) image.getWidth(), (int) image.getHeight());
-        image.getPixelReader()
-                .getPixels(
-                        0,
-                        0,
-                        picture.width(),
-                        picture.height(),
-                        PixelFormat.getIntArgbPreInstance(),
-                        picture.pixels(),
-                        0,
-                        picture.width());
-        return picture;
     }
 }

@@ -20,7 +20,9 @@ class BasemapTest {
 
     /** Each token has a colour of its own, so that a pixel tells what was drawn there. */
     static final MapColors COLORS = new MapColors(Arrays.stream(MapColors.Token.values())
-            .collect(Collectors.toMap(token -> token, token -> Color.hsb(token.ordinal() * 30, 1, 0.4))));
+            .collect(Collectors.toMap(
+                    token -> token,
+                    token -> Color.hsb(List.of(MapColors.Token.values()).indexOf(token) * 30, 1, 0.4))));
 
     private static final TileCache.Style STYLE = new TileCache.Style(COLORS, 1);
 

@@ -5,14 +5,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import com.sun.net.httpserver.HttpServer;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
+import javax.imageio.ImageIO;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -89,6 +92,16 @@ class StreetTileSourceTest {
 
         assertThat(new StreetLayer(tiles("t"), () -> {}).tilesIn(new Viewport(berlin.x, berlin.y, 152.87, 2, 2), 1))
                 .containsExactly(Tile.xyz(10, 550, 335));
+    }
+
+    @Test
+    void tileThatIsTooLargeOrCutShortIsRefused() throws IOException {
+        ByteArrayOutputStream png = new ByteArrayOutputStream();
+        ImageIO.write(new Picture(2_000, 1).image(), "png", png);
+
+        assertThatThrownBy(() -> Picture.decodeTile(png.toByteArray())).hasMessageContaining("1024 pixels");
+        assertThatThrownBy(() -> Picture.decodeTile(Arrays.copyOf(png.toByteArray(), 20)))
+                .hasMessageContaining("cannot be read");
     }
 
     private StreetTileSource tiles(String path) {

@@ -61,13 +61,19 @@ public final class StreetTiles {
                 .thenCompose(opened -> (opened.orElse(null) instanceof StreetTileSource server
                                 ? server.check()
                                 : Futures.done())
-                        .thenRunAsync(() -> store.write(chosen == null || chosen.holdsKey() ? null : chosen))
+                        .thenRunAsync(() -> keep(chosen))
                         .thenApplyAsync(
                                 kept -> {
                                     show(chosen, opened.orElse(null));
                                     return opened;
                                 },
                                 loop));
+    }
+
+    private void keep(@Nullable TileSetting chosen) {
+        if (chosen == null || !chosen.holdsKey()) {
+            store.write(chosen);
+        }
     }
 
     /** If the kept tiles cannot be opened, as when their file has moved, the maps say why. */
