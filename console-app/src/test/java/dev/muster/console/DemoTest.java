@@ -38,21 +38,21 @@ class DemoTest {
     @Test
     void eachPhoneIsToldWhatTheOtherDoes() {
         console.open(console.launchers.demo(10), ScreenName.DRILLS, null);
-        console.click("#left-phone-connect");
-        console.click("#right-phone-connect");
-        console.awaitText("#left-phone", "once the chat is open – 4,000 m away");
-        console.click("#left-phone-chat");
-        console.awaitText("#left-phone", "as online 4,000 m away");
+        console.awaitText("#left-phone-friend", "Rusty Raccoon Online 4.0 km");
+        console.awaitText("#left-phone-lease", "unless renewed, ends in");
+        console.awaitText("#left-phone-chat", "Coming to the match?", "On my way");
         console.fill("#left-phone-draft", "<b>hi</b>");
         console.robot.type(KeyCode.ENTER);
-        console.awaitText("#right-phone", "left-phone: <b>hi</b>");
+        console.awaitText("#right-phone-chat", "<b>hi</b>");
 
         console.click("#right-phone-idle");
-        console.awaitText("#left-phone", "as away");
-        console.robot.drag("#right-phone-marker").dropBy(100, 0);
-        console.awaitText("#left-phone", "not nearby", "right-phone is no longer nearby");
+        console.awaitText("#left-phone-friend", "Away 4.0 km");
+        console.robot.drag("#right-phone-marker").dropBy(60, 0);
+        await().untilAsserted(
+                        () -> assertThat(console.text("#left-phone-friend")).doesNotContain("km"));
         console.click("#right-phone-cut-off");
-        console.awaitText("#left-phone", "as offline");
+        console.awaitText("#left-phone-friend", "Last seen");
+        console.awaitText("#right-phone-lease", "none, so it is offline");
 
         console.go(ScreenName.FANOUT);
         console.click("#show-messages");
@@ -64,7 +64,7 @@ class DemoTest {
         await().untilAsserted(() -> assertThat(console.rows("#user-threads"))
                 .singleElement()
                 .asString()
-                .matches("d\\w+ left-phone 2 1 1 No .* UTC"));
+                .matches("d\\w+ left-phone 2 3 \\d No .* UTC"));
     }
 
     @Test
@@ -73,19 +73,22 @@ class DemoTest {
         console.click("Kill a node");
         console.awaitResult("demo-2 was killed");
         console.click("Kill a node");
-        console.awaitResult("refused", "still down");
+        console.awaitResult("refused", "still going on");
         console.go(ScreenName.OVERVIEW);
         console.awaitText("#problems", "Node demo-2 has gone silent");
         console.click("#problems .hyperlink");
         console.awaitText("#node-subject", "demo-2");
+        console.go(ScreenName.TIMELINE);
+        console.awaitText("#events", "demo-2 went silent");
 
         console.go(ScreenName.DRILLS);
+        console.awaitText("#drill-kill-node", "Measured from", "reconnected within", "false offline");
         console.click("Reconnect storm");
         console.awaitResult("dialled again at once");
         console.click("Lose the live store");
         console.awaitResult("emptied");
         console.go(ScreenName.TIMELINE);
-        console.awaitText("#events", "Data loss", "Drill: Reconnect storm", "demo-2 went silent");
+        console.awaitText("#events", "Data loss", "Drill: Reconnect storm");
         console.awaitText("#event-summary", "Data loss at");
     }
 }

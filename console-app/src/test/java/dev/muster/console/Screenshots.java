@@ -9,6 +9,7 @@ import dev.muster.console.connect.SavedProfile;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.widget.PngSnapshot;
 import dev.muster.core.auth.Role;
+import dev.muster.core.drills.Drill;
 import dev.muster.core.model.State;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.remote.ApiClient;
@@ -134,7 +135,7 @@ final class Screenshots {
     }
 
     private void forecastForAStadium(ConsoleDriver console) {
-        runDrill(console, "Stadium");
+        runDrill(console, "Match day");
         console.go(ScreenName.MAP);
         console.fill("#place", "41.3809, 2.1228");
         console.awaitPopup("41.3809");
@@ -177,7 +178,7 @@ final class Screenshots {
     }
 
     private void timelineOfAFailover(ConsoleDriver console, Lab lab) {
-        lab.failShard().join();
+        lab.drills().start(Drill.FAIL_SHARD).join();
         console.go(ScreenName.TIMELINE);
         console.awaitText("#event-summary", "Failover at", "slots 5461–10921");
         letChartsFill();

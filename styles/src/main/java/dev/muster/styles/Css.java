@@ -61,7 +61,18 @@ public final class Css {
     public static final String REPLAY_BARS = "replay-bars";
     public static final String REPLAY_HANDLE = "replay-handle";
     public static final String SENTENCE = "sentence";
+    public static final String PHONE = "phone";
+    public static final String PHONE_SCREEN = "phone-screen";
+    public static final String PHONE_BAR = "phone-bar";
+    public static final String PHONE_NOTCH = "phone-notch";
+    public static final String PHONE_APP = "phone-app";
+    public static final String PHONE_CHAT = "phone-chat";
+    public static final String AVATAR = "avatar";
+    public static final String PRESENCE_DOT = "presence-dot";
+    public static final String BUBBLE = "bubble";
+    public static final String OWN_BUBBLE = "own-bubble";
     public static final String PHONE_RANGE = "phone-range";
+    public static final String DRILL_CARD = "drill-card";
     public static final String PHONE_MARKER = "phone-marker";
 
     public static final PseudoClass PRODUCTION = PseudoClass.getPseudoClass("production");

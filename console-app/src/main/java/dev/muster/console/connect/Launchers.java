@@ -35,7 +35,8 @@ public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, St
     }
 
     public Launcher demo(int users) {
-        Settings chosen = settings.load(Map.of("deployment.name", "demo", "presence.history", "1h"));
+        Settings chosen =
+                settings.load(Map.of("deployment.name", "demo", "presence.history", "1h", "nearby.heat-every", "5s"));
         return new Launcher(
                 "Starting three nodes and " + String.format(Locale.US, "%,d", users) + " users", List.of(), none -> {
                     Demo demo = Demo.start(users, chosen);
@@ -44,7 +45,7 @@ public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, St
                             demo.inspector(),
                             reason -> demo.operator(Author.here(reason)),
                             null,
-                            demo,
+                            demo.drills(),
                             null,
                             demo::close);
                 });
@@ -107,7 +108,7 @@ public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, St
                             attachment.inspector(),
                             reason -> attachment.operator(Author.here(reason)),
                             clientAccess(first.socket(), first.api(), lab.signer()),
-                            lab,
+                            lab.drills(),
                             null,
                             closer::close);
                 }));

@@ -169,6 +169,10 @@ public final class Settings {
         return maxFriends;
     }
 
+    public PresenceSettings presence() {
+        return presence;
+    }
+
     public RiderSettings riders() {
         return riders;
     }

@@ -64,6 +64,7 @@ class CrowdAtRestTest {
         return new Crowd(
                 population,
                 residents,
+                Crowd.RECONNECT_WITHIN,
                 hosts.stream()
                         .map(host -> InProcessSocket.dialer(host.engine()))
                         .toList(),

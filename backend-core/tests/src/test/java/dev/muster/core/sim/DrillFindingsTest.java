@@ -3,15 +3,13 @@ package dev.muster.core.sim;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
-import dev.muster.core.drills.Drills;
+import dev.muster.core.drills.Drill;
 import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Settings;
 import dev.muster.core.ops.FindingKind;
 import dev.muster.core.ops.Health;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.testing.Prerequisites;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -23,20 +21,19 @@ import org.junit.jupiter.params.provider.MethodSource;
 class DrillFindingsTest {
     static Stream<Arguments> drills() {
         return Stream.of(
-                drill("kill a node", Drills::killNode, FindingKind.NODE_SILENT, "lab-2"),
-                drill("fail a shard", Drills::failShard, FindingKind.STORE_RESTORED, "failed over"),
-                drill("lose the live store", Drills::loseLiveStore, FindingKind.STORE_RESTORED, "lost data"),
-                drill("reconnect storm", Drills::reconnectStorm, FindingKind.CONNECTIONS_LOST, "onnections"),
-                drill("stall a node", Drills::stallNode, FindingKind.LOOP_STALLED, "lab-2"),
-                drill("slow a shard", Drills::slowShard, FindingKind.SHARD_SLOW, "is slow"),
-                drill("flood", Drills::floodFromOneUser, FindingKind.USER_FLOODING, "One user"),
-                drill("bad release", Drills::badRelease, FindingKind.FLAPPING, "android/5.0.0"));
+                drill("kill a node", Drill.KILL_NODE, FindingKind.NODE_SILENT, "lab-2"),
+                drill("fail a shard", Drill.FAIL_SHARD, FindingKind.STORE_RESTORED, "failed over"),
+                drill("lose the live store", Drill.LOSE_LIVE_STORE, FindingKind.STORE_RESTORED, "lost data"),
+                drill("reconnect storm", Drill.RECONNECT_STORM, FindingKind.CONNECTIONS_LOST, "onnections"),
+                drill("stall a node", Drill.STALL_NODE, FindingKind.LOOP_STALLED, "lab-2"),
+                drill("slow a shard", Drill.SLOW_SHARD, FindingKind.SHARD_SLOW, "is slow"),
+                drill("flood", Drill.FLOOD, FindingKind.USER_FLOODING, "One user"),
+                drill("bad release", Drill.BAD_RELEASE, FindingKind.FLAPPING, "android/5.0.0"));
     }
 
     @ParameterizedTest(name = "{0}")
     @MethodSource("drills")
-    void drillRaisesItsFinding(
-            String name, Function<Drills, CompletableFuture<String>> drill, FindingKind kind, String text) {
+    void drillRaisesItsFinding(String name, Drill drill, FindingKind kind, String text) {
         Prerequisites.redis();
         try (Lab lab = Lab.start(400);
                 Attachment attachment = Attachment.open(lab.stores(), Settings.defaults())) {
@@ -45,7 +42,7 @@ class DrillFindingsTest {
             await().until(() -> inspector.monitoring().health().join().level() == Health.Severity.OK);
 
             long began = System.nanoTime();
-            drill.apply(lab).join();
+            lab.drills().start(drill).join();
 
             await().untilAsserted(() -> assertThat(
                             inspector.monitoring().health().join().findings())
@@ -55,8 +52,7 @@ class DrillFindingsTest {
         }
     }
 
-    private static Arguments drill(
-            String name, Function<Drills, CompletableFuture<String>> drill, FindingKind kind, String text) {
+    private static Arguments drill(String name, Drill drill, FindingKind kind, String text) {
         return Arguments.of(name, drill, kind, text);
     }
 }

@@ -5,7 +5,7 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.Objects.requireNonNull;
 
-import dev.muster.core.drills.Drills;
+import dev.muster.core.drills.Drill;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.sim.Lab;
 import dev.muster.core.sim.SocketLoad;
@@ -13,7 +13,6 @@ import java.io.PrintWriter;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.Callable;
-import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
@@ -50,12 +49,12 @@ final class LabCommand implements Callable<Integer> {
         FLOOD,
         FLAP;
 
-        CompletableFuture<String> cause(Drills drills) {
+        Drill drill() {
             return switch (this) {
-                case STALL -> drills.stallNode();
-                case SLOW -> drills.slowShard();
-                case FLOOD -> drills.floodFromOneUser();
-                case FLAP -> drills.badRelease();
+                case STALL -> Drill.STALL_NODE;
+                case SLOW -> Drill.SLOW_SHARD;
+                case FLOOD -> Drill.FLOOD;
+                case FLAP -> Drill.BAD_RELEASE;
             };
         }
     }
@@ -91,7 +90,7 @@ final class LabCommand implements Callable<Integer> {
             } else if (stop.isAskedWithin(wait)) {
                 return;
             }
-            progress.println(Futures.join(fault.cause(lab)));
+            progress.println(Futures.join(lab.drills().start(fault.drill())));
             left = left.minus(wait);
             wait = ofMinutes(3);
         }

@@ -1,8 +1,10 @@
 package dev.muster.core.drills;
 
+import dev.muster.core.model.Position;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.WireEnum;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -12,6 +14,9 @@ import org.jspecify.annotations.Nullable;
  * from any thread.
  */
 public interface ManualPhone {
+    /** The point in Manchester on each side of which the two phones start. */
+    Position MIDPOINT = new Position(53.4745, -2.2560);
+
     enum Signal implements WireEnum {
         OFF,
         CONNECTING,
@@ -20,26 +25,62 @@ public interface ManualPhone {
         CUT_OFF
     }
 
-    /** One event in the phone's log. */
-    record Notice(Instant at, String text) {}
+    /**
+     * What the phone was last pushed about a friend.
+     *
+     * @param state null until it has been told
+     * @param position null, as is {@code meters}, unless the friend is on its nearby list
+     */
+    record Friend(
+            UserId user,
+            String name,
+            @Nullable State state,
+            @Nullable Instant lastSeen,
+            @Nullable Position position,
+            @Nullable Long meters) {}
+
+    record Message(boolean own, String text) {}
+
+    /** A wait that the engine is in the middle of, as read from the live store. */
+    record Countdown(Instant ends, Duration length) {}
+
+    /**
+     * The waits that explain what the phones show. No real phone could see them.
+     *
+     * @param lease null if this phone has none
+     * @param inGrace whether its socket broke, so that the lease has been cut to the grace period
+     * @param debounce null unless the other phone's state has changed, and this one has yet to be told
+     */
+    record Waits(
+            @Nullable Countdown lease,
+            boolean inGrace,
+            @Nullable Countdown debounce) {
+        public static final Waits NONE = new Waits(null, false, null);
+    }
 
     /**
      * What its screen shows.
      *
-     * @param east metres from where the drill began, as is {@code north}
-     * @param friendsState the friend's presence; empty until the chat is open and the node has sent it
-     * @param friendsMeters null unless the friend is on its nearby list
-     * @param told the phone's log, newest first
+     * @param node the node that last welcomed it; empty if none has
+     * @param friends the other phone is first
+     * @param messages oldest first
+     * @param problem why its last request or connection failed; empty if none has since it was last used
+     * @param waits null while the live store cannot be read
      */
     record Display(
             UserId user,
+            String name,
             Signal signal,
-            boolean chatting,
-            double east,
-            double north,
-            String friendsState,
-            @Nullable Long friendsMeters,
-            List<Notice> told) {}
+            String node,
+            Position position,
+            List<Friend> friends,
+            List<Message> messages,
+            String problem,
+            @Nullable Waits waits) {
+        public boolean isConnected() {
+            return signal == Signal.ONLINE || signal == Signal.AWAY;
+        }
+    }
 
     Display display();
 
@@ -49,9 +90,7 @@ public interface ManualPhone {
     /** Connects if it is not connected, and goes online or away. */
     void become(State state);
 
-    /** Opens or closes the chat with its friend. It watches the friend's presence only while that is open. */
-    void setChatting(boolean open);
-
+    /** Sends a message to the other phone. */
     void say(String text);
 
     /** Drops the connection without a close frame, as when the signal is lost. */
@@ -59,5 +98,5 @@ public interface ManualPhone {
 
     void hangUp();
 
-    void moveTo(double east, double north);
+    void moveTo(Position position);
 }

@@ -5,7 +5,6 @@ import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.drills.ManualPhone;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -14,30 +13,33 @@ import dev.muster.core.model.Position;
 import dev.muster.core.model.State;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.model.WireEnum;
 import dev.muster.core.nearby.VisibleFriend;
-import dev.muster.core.people.Friendship;
 import dev.muster.core.presence.VisiblePresence;
 import dev.muster.core.text.Json;
 import dev.muster.core.threads.ThreadEditor;
+import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** A {@link ManualPhone} that chats with one friend and shares its exact position.  */
+/** A {@link ManualPhone} that watches its friends, chats with one of them, and shares its exact position. */
 @LoopConfined
 final class ChatPhone implements ManualPhone {
-    private static final Position START = new Position(38.7223, -9.1393);
-    private static final int MAX_NOTICES = 50;
-    /** How far apart the two phones start, as a fraction of the nearby radius. */
-    private static final double START_DISTANCE = 0.8;
+    private static final int MAX_MESSAGES = 50;
+    private static final Duration READS_WAITS_EVERY = ofMillis(250);
+
+    /** {@code friends} gives each friend's name, and starts with {@code partner}, who has the other phone. */
+    record Owner(UserId user, String name, UserId partner, Map<UserId, String> friends) {}
 
     /** The fields of a node's frames that the phone displays. */
     record Frame(
             @Nullable Long heartbeatMs,
+            @Nullable String node,
             @Nullable List<VisiblePresence> users,
             @Nullable List<VisibleFriend> friends,
             @Nullable List<UserId> gone,
@@ -45,77 +47,42 @@ final class ChatPhone implements ManualPhone {
             @Nullable String text,
             @Nullable String message) {}
 
-    private final UserId user;
-    private final UserId friend;
-    private final ClientSocket.Dialer node;
+    private final Owner owner;
+    private final ScriptedClient.Network network;
     private final SimulatedThreads.Opener opener;
-    private final TokenSigner signer;
+    private final WaitReader waitReader;
     private final double radius;
     private final Loop loop;
-    private final Deque<Notice> notices = new ArrayDeque<>();
+    private final Deque<Message> messages = new ArrayDeque<>();
+    private final Map<UserId, VisiblePresence> presence = new HashMap<>();
+    private final Map<UserId, VisibleFriend> nearby = new HashMap<>();
     private @Nullable Attempt attempt;
     private Loop.Timer heartbeats = Loop.Timer.NONE;
     private Signal signal = Signal.OFF;
     private State wanted = State.ONLINE;
     private @Nullable ThreadId thread;
-    private boolean chatting;
-    private double east;
-    private double north;
-    private String friendsState = "";
-    private @Nullable Long friendsMeters;
+    private Position position;
+    private String node = "";
+    private String problem = "";
+    private @Nullable Waits waits = Waits.NONE;
+    private boolean readingWaits;
     private volatile Display display;
 
-    private ChatPhone(
-            UserId user,
-            UserId friend,
-            ClientSocket.Dialer node,
+    ChatPhone(
+            Owner owner,
+            ScriptedClient.Network network,
             SimulatedThreads.Opener opener,
-            TokenSigner signer,
+            WaitReader waitReader,
             double radius,
-            Loop loop,
-            double east) {
-        this.user = user;
-        this.friend = friend;
-        this.node = node;
+            Position position) {
+        this.owner = owner;
+        this.network = network;
         this.opener = opener;
-        this.signer = signer;
+        this.waitReader = waitReader;
         this.radius = radius;
-        this.loop = loop;
-        this.east = east;
-        display = new Display(user, signal, false, east, north, friendsState, null, List.of());
-    }
-
-    static Friendship friendship() {
-        return new Friendship(new UserId("left-phone"), new UserId("right-phone"));
-    }
-
-    /** Returns two friends' phones: one connects to the first node, and the other to the last. */
-    static List<ManualPhone> pair(
-            List<? extends ClientSocket.Dialer> nodes,
-            SimulatedThreads.Opener opener,
-            TokenSigner signer,
-            double radius,
-            Loop loop) {
-        Friendship users = friendship();
-        return List.of(
-                new ChatPhone(
-                        users.one(),
-                        users.other(),
-                        nodes.get(0),
-                        opener,
-                        signer,
-                        radius,
-                        loop,
-                        -START_DISTANCE * radius / 2),
-                new ChatPhone(
-                        users.other(),
-                        users.one(),
-                        nodes.get(nodes.size() - 1),
-                        opener,
-                        signer,
-                        radius,
-                        loop,
-                        START_DISTANCE * radius / 2));
+        this.position = position;
+        loop = network.loop();
+        display = currentDisplay();
     }
 
     @Override
@@ -132,46 +99,29 @@ final class ChatPhone implements ManualPhone {
     public void become(State state) {
         update(() -> {
             wanted = state;
+            problem = "";
             if (attempt == null) {
-                attempt = new Attempt();
-                signal = Signal.CONNECTING;
-                friendsMeters = null;
-                send(Map.of(
-                        "type", "hello", "token", signer.forUser(user, ofDays(7)), "device", "phone", "state", state));
-                sendWatchList();
-                send(Map.of("type", "sharing", "enabled", true, "precision", "exact"));
+                connect();
             }
             sendHeartbeatAndPosition();
         });
     }
 
     @Override
-    public void setChatting(boolean open) {
-        update(() -> {
-            chatting = open;
-            sendWatchList();
-        });
-    }
-
-    @Override
     public void say(String text) {
-        loop.execute(() -> Futures.when(
-                thread != null
-                        ? completedFuture(thread)
-                        : opener.open(new ThreadEditor.CreateRequest(List.of(user, friend), null)),
-                opened -> update(() -> {
-                    thread = opened;
-                    send(Map.of(
-                            "type",
-                            "send",
-                            "thread",
-                            opened,
-                            "clientId",
-                            loop.clock().now().toString(),
-                            "text",
-                            text));
-                }),
-                failure -> update(() -> addNotice(Futures.message(failure)))));
+        update(() -> {
+            problem = "";
+            Futures.when(
+                    thread != null
+                            ? completedFuture(thread)
+                            : opener.open(new ThreadEditor.CreateRequest(List.of(owner.user(), owner.partner()), null)),
+                    opened -> update(() -> {
+                        thread = opened;
+                        String clientId = loop.clock().now().toString();
+                        send(Map.of("type", "send", "thread", opened, "clientId", clientId, "text", text));
+                    }),
+                    failure -> update(() -> problem = Futures.message(failure)));
+        });
     }
 
     @Override
@@ -185,46 +135,67 @@ final class ChatPhone implements ManualPhone {
     }
 
     @Override
-    public void moveTo(double toEast, double toNorth) {
+    public void moveTo(Position to) {
         update(() -> {
-            east = toEast;
-            north = toNorth;
+            position = to;
             sendHeartbeatAndPosition();
         });
     }
 
-    private void sendWatchList() {
-        friendsState = chatting ? friendsState : "";
-        send(Map.of("type", "watch", "users", chatting ? List.of(friend) : List.of()));
+    private void connect() {
+        attempt = new Attempt();
+        signal = Signal.CONNECTING;
+        presence.clear();
+        nearby.clear();
+        String token = network.signer().forUser(owner.user(), ofDays(7));
+        send(Map.of("type", "hello", "token", token, "device", "phone", "state", wanted, "client", "ios/4.2.1"));
+        send(Map.of("type", "watch", "users", owner.friends().keySet()));
+        send(Map.of("type", "sharing", "enabled", true, "precision", "exact"));
+        if (!readingWaits) {
+            readWaits();
+        }
+    }
+
+    /** Goes on for as long as the phone is connected or has a lease. */
+    private void readWaits() {
+        readingWaits = attempt != null || !Waits.NONE.equals(waits);
+        if (readingWaits) {
+            Consumer<@Nullable Waits> show = read -> update(() -> {
+                waits = read;
+                loop.schedule(READS_WAITS_EVERY, this::readWaits);
+            });
+            Futures.when(
+                    waitReader.read(
+                            owner.user(),
+                            owner.partner(),
+                            attempt == null ? null : friend(owner.partner(), "").state(),
+                            waits == null ? null : waits.debounce()),
+                    show::accept,
+                    failure -> show.accept(null));
+        }
     }
 
     private void sendHeartbeatAndPosition() {
-        Position at = Population.shifted(START, north, east);
         send(Map.of("type", "heartbeat", "state", wanted));
-        send(Map.of("type", "location", "latitude", at.latitude(), "longitude", at.longitude()));
+        send(Map.of("type", "location", "latitude", position.latitude(), "longitude", position.longitude()));
     }
 
     private void onFrame(Frame frame) {
         signal = wanted == State.AWAY ? Signal.AWAY : Signal.ONLINE;
         if (frame.heartbeatMs() != null) {
+            node = requireNonNullElse(frame.node(), "");
             heartbeats = loop.every(ofMillis(frame.heartbeatMs()), this::sendHeartbeatAndPosition);
         }
-        for (VisiblePresence seen : requireNonNullElse(frame.users(), List.<VisiblePresence>of())) {
-            friendsState = seen.state().word();
-            addNotice(friend + " is " + friendsState);
-        }
-        for (VisibleFriend near : requireNonNullElse(frame.friends(), List.<VisibleFriend>of())) {
-            friendsMeters = near.meters();
-            addNotice(String.format(Locale.US, "%s is %,d m away", friend, near.meters()));
-        }
+        requireNonNullElse(frame.users(), List.<VisiblePresence>of()).forEach(seen -> presence.put(seen.user(), seen));
+        requireNonNullElse(frame.friends(), List.<VisibleFriend>of()).forEach(near -> nearby.put(near.user(), near));
+        requireNonNullElse(frame.gone(), List.<UserId>of()).forEach(nearby::remove);
         if (frame.text() != null) {
-            addNotice((user.equals(frame.from()) ? "You" : frame.from()) + ": " + frame.text());
+            messages.add(new Message(owner.user().equals(frame.from()), frame.text()));
+            if (messages.size() > MAX_MESSAGES) {
+                messages.remove();
+            }
         } else if (frame.message() != null) {
-            addNotice(frame.message());
-        }
-        if (frame.gone() != null && !frame.gone().isEmpty()) {
-            friendsMeters = null;
-            addNotice(friend + " is no longer nearby");
+            problem = frame.message();
         }
     }
 
@@ -237,13 +208,6 @@ final class ChatPhone implements ManualPhone {
         }
     }
 
-    private void addNotice(String text) {
-        notices.push(new Notice(loop.clock().now(), text));
-        if (notices.size() > MAX_NOTICES) {
-            notices.removeLast();
-        }
-    }
-
     private void send(Map<String, Object> frame) {
         if (attempt != null) {
             attempt.socket.send(Json.write(frame));
@@ -253,13 +217,34 @@ final class ChatPhone implements ManualPhone {
     private void update(Runnable change) {
         loop.execute(() -> {
             change.run();
-            display =
-                    new Display(user, signal, chatting, east, north, friendsState, friendsMeters, List.copyOf(notices));
+            display = currentDisplay();
         });
     }
 
+    private Display currentDisplay() {
+        List<Friend> friends = owner.friends().entrySet().stream()
+                .map(named -> friend(named.getKey(), named.getValue()))
+                .toList();
+        return new Display(
+                owner.user(), owner.name(), signal, node, position, friends, List.copyOf(messages), problem, waits);
+    }
+
+    private Friend friend(UserId user, String name) {
+        VisiblePresence seen = presence.get(user);
+        VisibleFriend near = nearby.get(user);
+        return new Friend(
+                user,
+                name,
+                seen == null
+                        ? null
+                        : WireEnum.parse(State.class, seen.state().word()).orElse(null),
+                seen == null ? null : seen.lastSeen(),
+                near == null ? null : new Position(near.latitude(), near.longitude()),
+                near == null ? null : near.meters());
+    }
+
     private final class Attempt implements ClientSocket.Listener {
-        final ClientSocket socket = node.dial(this);
+        final ClientSocket socket = network.anyNode().dial(this);
 
         @Override
         public void received(String text) {
@@ -274,7 +259,7 @@ final class ChatPhone implements ManualPhone {
         public void closed(int code, String reason) {
             update(() -> {
                 if (equals(attempt)) {
-                    addNotice("Closed with " + code + ". " + reason);
+                    problem = "Closed with " + code + ". " + reason;
                     disconnect(Signal.CUT_OFF, ended -> {});
                 }
             });

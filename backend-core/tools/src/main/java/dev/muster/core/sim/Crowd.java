@@ -8,6 +8,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
@@ -24,6 +25,8 @@ import org.jspecify.annotations.Nullable;
  * ClientSocket}.
  */
 public final class Crowd implements AutoCloseable {
+    static final Duration RECONNECT_WITHIN = ofSeconds(4);
+
     private static final double WITH_A_LAPTOP = 0.2;
     private static final double ONLINE_AT_FIRST = 0.8;
     private static final int ARRIVAL_BATCHES_PER_SECOND = 20;
@@ -53,24 +56,33 @@ public final class Crowd implements AutoCloseable {
     private final Map<SimulatedDevice, Long> arriving = new HashMap<>();
 
     private final RandomGenerator random;
-    private final CrowdCounters counters = new CrowdCounters();
-    private final CrowdDrills drills;
+    private final Map<UserId, List<SimulatedDevice>> byUser = new HashMap<>();
+    private final CrowdCounters counters = new CrowdCounters(byUser);
+    private final ScriptedClient.Network network;
 
-    Crowd(Population population, Mobility mobility, List<ClientSocket.Dialer> nodes, TokenSigner signer, Loop loop) {
+    Crowd(
+            Population population,
+            Mobility mobility,
+            Duration reconnectWithin,
+            List<ClientSocket.Dialer> nodes,
+            TokenSigner signer,
+            Loop loop) {
         this.loop = loop;
-        drills = new CrowdDrills(devices, loop);
         random = new SplittableRandom(population.seed());
+        network = new ScriptedClient.Network(
+                listener -> nodes.get(random.nextInt(nodes.size())).dial(listener), signer, loop);
         SimulatedDevice.Context context = new SimulatedDevice.Context(
-                listener -> nodes.get(random.nextInt(nodes.size())).dial(listener),
+                network.anyNode(),
                 signer,
                 user -> threads.getOrDefault(user, List.of()),
+                reconnectWithin,
                 counters,
                 loop,
                 random);
         for (Population.Person person : population.people()) {
-            devices.add(new SimulatedDevice(context, person, "phone", mobility.of(person, random)));
+            add(person, new SimulatedDevice(context, person, "phone", mobility.of(person, random)));
             if (random.nextDouble() < WITH_A_LAPTOP) {
-                devices.add(new SimulatedDevice(context, person, "laptop", null));
+                add(person, new SimulatedDevice(context, person, "laptop", null));
             }
         }
         Collections.shuffle(devices, new Random(population.seed()));
@@ -86,18 +98,17 @@ public final class Crowd implements AutoCloseable {
         loop.execute(() -> arrive(0, Math.max(1, perSecond / ARRIVAL_BATCHES_PER_SECOND)));
     }
 
-    /** Drops every connection, and has each device reconnect at once. Returns a sentence that says so. */
-    CompletableFuture<String> reconnectAll() {
-        return loop.call(() -> {
-            List<SimulatedDevice> connected =
-                    devices.stream().filter(SimulatedDevice::isWelcomed).toList();
-            connected.forEach(SimulatedDevice::reconnect);
-            return completedFuture(connected.size() + " devices lost their connections, and dialled again at once.");
-        });
+    CrowdFaults faults() {
+        return new CrowdFaults(devices, loop);
     }
 
-    CrowdDrills drills() {
-        return drills;
+    CrowdCounters counters() {
+        return counters;
+    }
+
+    /** Returns what further clients need to join it. */
+    ScriptedClient.Network network() {
+        return network;
     }
 
     CompletableFuture<Figures> figures() {
@@ -133,6 +144,11 @@ public final class Crowd implements AutoCloseable {
         if (to < devices.size()) {
             loop.schedule(ofSeconds(1).dividedBy(ARRIVAL_BATCHES_PER_SECOND), () -> arrive(to, batch));
         }
+    }
+
+    private void add(Population.Person person, SimulatedDevice device) {
+        devices.add(device);
+        byUser.computeIfAbsent(person.id(), first -> new ArrayList<>(2)).add(device);
     }
 
     /** Lets the members send messages to a thread. Call it on the loop. */

@@ -1,7 +1,5 @@
 package dev.muster.core.sim;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
-
 import dev.muster.core.auth.Secret;
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.auth.TokenVerifier;
@@ -12,7 +10,6 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Author;
-import dev.muster.core.model.Refusal;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Engine;
 import dev.muster.core.node.Settings;
@@ -23,17 +20,20 @@ import dev.muster.core.people.ProfilePatch;
 import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.store.sqlite.SqliteStore;
-import dev.muster.core.text.Durations;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
 
 /** Three engines on one memory store and a throwaway data folder, with a crowd connected to them. */
-public final class Demo implements Drills, AutoCloseable {
-    public static final int USERS = 20_000;
+public final class Demo implements AutoCloseable {
+    public static final int USERS = 10_000;
 
     private static final List<String> NODES = List.of("demo-1", "demo-2", "demo-3");
+    private static final Duration CROWD_STEP = Duration.ofMillis(50);
+    private static final int RECONNECTS_PER_SECOND = 300;
+    private static final Duration LONGEST_RECONNECT = Duration.ofSeconds(12);
     private static final long SEED = 1;
     private static final int ARRIVALS_PER_SECOND = 1_000;
 
@@ -41,9 +41,7 @@ public final class Demo implements Drills, AutoCloseable {
     private final MemoryStore memory = new MemoryStore(Clock.system());
     private final List<DemoNode> nodes;
     private final Crowd crowd;
-    private final List<ManualPhone> phones;
     private final DrillRunner drills;
-    private final StadiumDrill stadiumDrill;
 
     private Demo(int users, Settings settings, Closer parts) {
         this.parts = parts;
@@ -56,32 +54,28 @@ public final class Demo implements Drills, AutoCloseable {
                         .directory()
                         .patch(user.getKey(), new ProfilePatch(user.getValue(), null, null, null)))
                 .toList());
-        CompletableFuture<Void> befriended = stores.durable()
-                .directory()
-                .befriend(Stream.concat(population.friendships().stream(), Stream.of(ChatPhone.friendship()))
-                        .toList());
+        CompletableFuture<Void> befriended = stores.durable().directory().befriend(population.friendships());
         TokenSigner signer = settings.signer(Secret.random());
         TokenVerifier tokens = new TokenVerifier(signer.secret(), signer.settings(), Clock.system());
         nodes = NODES.stream()
                 .map(name -> parts.add(new DemoNode(name, stores, tokens, settings)))
                 .toList();
 
-        Loop loop = parts.add(new NettyLoop("crowd"));
-        crowd = new Crowd(population, residents, List.copyOf(nodes), signer, loop);
+        Loop loop = new CoarseLoop(parts.add(new NettyLoop("crowd")), CROWD_STEP);
+        crowd = new Crowd(population, residents, reconnectWithin(users), List.copyOf(nodes), signer, loop);
         Engine first = nodes.get(0).engine();
-        phones = ChatPhone.pair(
-                nodes,
-                SimulatedThreads.Opener.in(first),
-                signer,
-                settings.shared().radiusMeters(),
-                loop);
-        drills = parts.add(new DrillRunner());
-        stadiumDrill = new StadiumDrill(
-                Math.min(users, StadiumDrill.MAX_PEOPLE),
-                List.copyOf(nodes),
-                signer,
-                loop,
-                stores.durable().directory());
+        List<ManualPhone> phones = new PhonePair(
+                        residents, nodes, crowd.network(), SimulatedThreads.Opener.in(first), memory.leases(), settings)
+                .create(stores.durable().directory());
+        drills = new DrillRunner(
+                new DrillRunner.Target(
+                        new DemoFaults(nodes, memory, parts.add(new FaultRunner())),
+                        memory,
+                        stores.durable().directory(),
+                        settings),
+                residents,
+                crowd,
+                phones);
         Futures.join(named);
         Futures.join(befriended);
         residents.readStreets();
@@ -92,6 +86,12 @@ public final class Demo implements Drills, AutoCloseable {
                 SEED,
                 (rider, ping) -> first.loop().call(() -> first.riders().pings().ping(rider, ping)),
                 loop));
+    }
+
+    /** The nodes share a machine with their clients, and would refuse a dead node's clients if they all came in a few seconds. */
+    private static Duration reconnectWithin(int users) {
+        Duration spread = Duration.ofSeconds(users / NODES.size() / RECONNECTS_PER_SECOND);
+        return Collections.max(List.of(Crowd.RECONNECT_WITHIN, Collections.min(List.of(spread, LONGEST_RECONNECT))));
     }
 
     /** Blocks until the first users are arriving. */
@@ -108,71 +108,8 @@ public final class Demo implements Drills, AutoCloseable {
         return nodes.get(0).engine().operator(by);
     }
 
-    @Override
-    public CompletableFuture<String> killNode() {
-        return drills.run(() -> {
-            DemoNode victim = nodes.get(1);
-            if (!victim.kill()) {
-                throw DrillRunner.stillDown(NODES.get(1));
-            }
-            drills.undoLater(victim::restart);
-            return NODES.get(1) + " was killed, and starts again in " + Durations.words(DrillRunner.DOWN_FOR) + ".";
-        });
-    }
-
-    @Override
-    public CompletableFuture<String> failShard() {
-        return drills.run(() -> {
-            memory.clearPartition(0);
-            return "The memory store has no replicas, so partition 0 was emptied.";
-        });
-    }
-
-    @Override
-    public CompletableFuture<String> loseLiveStore() {
-        return drills.run(() -> {
-            memory.clear();
-            return "The memory store was emptied.";
-        });
-    }
-
-    @Override
-    public CompletableFuture<String> reconnectStorm() {
-        return crowd.reconnectAll();
-    }
-
-    @Override
-    public CompletableFuture<String> stallNode() {
-        return drills.repeat(
-                DrillRunner.stalling(NODES.get(2)),
-                DrillRunner.STALL_EVERY,
-                () -> nodes.get(2).stall(DrillRunner.STALL));
-    }
-
-    @Override
-    public CompletableFuture<String> slowShard() {
-        return failedFuture(
-                new Refusal(Refusal.Code.CONFLICT, "The demo has no Redis to slow down. Try this on Local cluster."));
-    }
-
-    @Override
-    public CompletableFuture<String> floodFromOneUser() {
-        return crowd.drills().flood();
-    }
-
-    @Override
-    public CompletableFuture<String> badRelease() {
-        return crowd.drills().badRelease();
-    }
-
-    @Override
-    public CompletableFuture<String> stadium() {
-        return stadiumDrill.start();
-    }
-
-    @Override
-    public List<ManualPhone> phones() {
-        return phones;
+    public Drills drills() {
+        return drills;
     }
 
     /** Stops the nodes without saving anything, because the demo's data folder is deleted too. */

@@ -45,6 +45,10 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
         engine = startEngine();
     }
 
+    String name() {
+        return name;
+    }
+
     public synchronized Engine engine() {
         return engine;
     }
@@ -59,20 +63,16 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
         return InProcessSocket.dialer(engine).dial(listener);
     }
 
-    /** Stops its loop in the middle of whatever it was doing, as a crash would. Returns false if it is already dead. */
-    boolean kill() {
+    /** Stops its loop in the middle of whatever it was doing, as a crash would. */
+    void kill() {
         List<ClientSocket.Listener> disconnected;
         synchronized (this) {
-            if (dead) {
-                return false;
-            }
             dead = true;
             disconnected = List.copyOf(listeners);
             listeners.clear();
         }
         parts.close();
         disconnected.forEach(listener -> listener.closed(BROKEN, name + " died."));
-        return true;
     }
 
     /** Blocks its loop, as a pause of its process would. */

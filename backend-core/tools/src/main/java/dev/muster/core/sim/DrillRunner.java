@@ -2,99 +2,148 @@ package dev.muster.core.sim;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.core.loop.DaemonThreads;
+import dev.muster.core.drills.Drill;
+import dev.muster.core.drills.DrillRun;
+import dev.muster.core.drills.Drills;
+import dev.muster.core.drills.ManualPhone;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.text.Durations;
+import dev.muster.core.node.Settings;
+import dev.muster.core.people.Directory;
+import dev.muster.core.store.LiveStore;
 import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.Executors;
-import java.util.concurrent.Future;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
-import java.util.function.Supplier;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
+import java.util.function.Function;
 
-/**
- * Runs drills, and the restarts that undo them, on one thread of its own because both block. Closing it drops whatever
- * has not run yet.
- */
-final class DrillRunner implements AutoCloseable {
-    private static final Logger LOG = LoggerFactory.getLogger(DrillRunner.class);
+/** Starts the drills of the demo or the lab, follows each to its end on the crowd's loop, and keeps its last run. */
+final class DrillRunner implements Drills {
+    private static final Duration LOOK_EVERY = ofMillis(250);
 
-    /** Long enough for the fleet to count a node as dead, or for a replica to take over. */
-    static final Duration DOWN_FOR = ofSeconds(20);
+    /** How long after the debounce a push may still be on its way. */
+    private static final Duration PUSH_DELAY = ofSeconds(2);
 
-    /** How long a fault that goes on, such as a stall, does so. */
-    static final Duration LASTS = ofSeconds(90);
+    private static final Duration USUAL_STORM = ofSeconds(8);
 
-    static final Duration STALL = ofMillis(2_500);
-    static final Duration STALL_EVERY = ofSeconds(3);
+    /** The deployment that the drills act on. */
+    record Target(Faults faults, LiveStore live, Directory directory, Settings settings) {}
 
-    private final Set<String> goingOn = ConcurrentHashMap.newKeySet();
-    private final ScheduledExecutorService thread =
-            Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("drills"));
+    private final Target target;
+    private final Residents residents;
+    private final Crowd crowd;
+    private final List<ManualPhone> phones;
+    private final Loop loop;
+    private final Duration lastPushes;
+    private final Map<Drill, DrillRun> runs = new ConcurrentHashMap<>();
+    private final Set<Drill> running = EnumSet.noneOf(Drill.class);
 
-    CompletableFuture<String> run(Supplier<String> drill) {
-        return CompletableFuture.supplyAsync(drill, thread);
-    }
-
-    void undoLater(Runnable step) {
-        after(DOWN_FOR, step);
-    }
-
-    /** Repeats a step for {@link #LASTS}. Returns the sentence, with that time added. */
-    CompletableFuture<String> repeat(String sentence, Duration every, Runnable step) {
-        if (!goingOn.add(sentence)) {
-            return failedFuture(stillGoingOn());
-        }
-        Future<?> repeats = thread.scheduleAtFixedRate(() -> logged(step), 0, every.toMillis(), TimeUnit.MILLISECONDS);
-        after(LASTS, () -> {
-            repeats.cancel(false);
-            goingOn.remove(sentence);
-        });
-        return completedFuture(lasting(sentence));
-    }
-
-    @SuppressWarnings("FutureReturnValueIgnored") // The task logs its own failure.
-    void after(Duration time, Runnable step) {
-        thread.schedule(() -> logged(step), time.toMillis(), TimeUnit.MILLISECONDS);
-    }
-
-    static String lasting(String sentence) {
-        return sentence + " This ends by itself in " + Durations.words(LASTS) + ".";
-    }
-
-    static String stalling(String node) {
-        return node + " stops for " + Durations.seconds(STALL) + " of every " + Durations.seconds(STALL_EVERY) + ".";
-    }
-
-    static Refusal stillGoingOn() {
-        return new Refusal(Refusal.Code.CONFLICT, "This drill is still going on. It ends by itself.");
-    }
-
-    private static void logged(Runnable step) {
-        try {
-            step.run();
-        } catch (RuntimeException e) {
-            LOG.warn("A step of a drill failed, so what it stopped may stay down: {}", Futures.message(e));
-        }
-    }
-
-    static Refusal stillDown(String what) {
-        return new Refusal(
-                Refusal.Code.CONFLICT, what + " is still down from the last drill. It starts again by itself.");
+    DrillRunner(Target target, Residents residents, Crowd crowd, List<ManualPhone> phones) {
+        this.target = target;
+        this.residents = residents;
+        this.crowd = crowd;
+        this.phones = phones;
+        loop = crowd.network().loop();
+        lastPushes = target.settings().presence().debounce().plus(PUSH_DELAY);
     }
 
     @Override
-    public void close() {
-        thread.shutdownNow();
-        DaemonThreads.awaitEnd(thread);
+    public CompletableFuture<String> start(Drill drill) {
+        return loop.call(() -> {
+            if (!running.add(drill)) {
+                throw new Refusal(
+                        Refusal.Code.CONFLICT,
+                        drill == Drill.GHOSTS
+                                ? "The last drill's ghosts are still there. Run a sweep to repair them."
+                                : "This drill is still going on. It ends by itself.");
+            }
+            Observation seen = crowd.counters().observe(lastPushes);
+            Runnable end = () -> {
+                crowd.counters().stopObserving(seen);
+                running.remove(drill);
+            };
+            return loop.on(Futures.attempt(() -> begin(drill, seen)))
+                    .whenComplete((begun, failure) -> {
+                        if (failure == null) {
+                            follow(
+                                    drill,
+                                    begun,
+                                    loop.clock().now(),
+                                    loop.clock().nanos(),
+                                    end);
+                        } else {
+                            end.run();
+                        }
+                    })
+                    .thenApply(RunningDrill::sentence);
+        });
+    }
+
+    @Override
+    public Optional<DrillRun> latest(Drill drill) {
+        return Optional.ofNullable(runs.get(drill));
+    }
+
+    @Override
+    public List<ManualPhone> phones() {
+        return phones;
+    }
+
+    private CompletableFuture<RunningDrill> begin(Drill drill, Observation seen) {
+        Faults faults = target.faults();
+        return switch (drill) {
+            case KILL_NODE -> observed(faults.killNode(), FaultRunner.DOWN_FOR, seen, Observation::figures);
+            case FAIL_SHARD -> observed(faults.failShard(), FaultRunner.DOWN_FOR, seen, Observation::figures);
+            case LOSE_LIVE_STORE -> observed(faults.loseLiveStore(), FaultRunner.DOWN_FOR, seen, Observation::figures);
+            case RECONNECT_STORM -> observed(crowd.faults().reconnectAll(), USUAL_STORM, seen, Observation::figures);
+            case STALL_NODE -> observed(faults.stallNode(), FaultRunner.LASTS, seen, Observation::figures);
+            case SLOW_SHARD -> observed(faults.slowShard(), FaultRunner.LASTS, seen, Observation::figures);
+            case FLOOD -> observed(crowd.faults().flood(), FaultRunner.LASTS, seen, Observation::figuresOfFlood);
+            case BAD_RELEASE ->
+                observed(crowd.faults().badRelease(), FaultRunner.LASTS, seen, Observation::figuresOfCrashes);
+            case GHOSTS -> GhostDrill.start(target.live().leases(), target.directory(), crowd.network(), lastPushes);
+            case MATCH_DAY ->
+                MatchDay.start(
+                        residents,
+                        target.directory(),
+                        crowd.network(),
+                        target.live().policies(),
+                        target.settings().shared());
+        };
+    }
+
+    private CompletableFuture<RunningDrill> observed(
+            CompletableFuture<Faults.Fault> caused,
+            Duration length,
+            Observation seen,
+            Function<Observation, String> figures) {
+        return caused.thenApply(fault -> new FaultDrill(fault, length, lastPushes, seen, figures));
+    }
+
+    private void follow(Drill drill, RunningDrill begun, Instant began, long beganNanos, Runnable end) {
+        DrillRun run;
+        try {
+            run = begun.advance(began, Duration.ofNanos(loop.clock().nanos() - beganNanos));
+        } catch (RuntimeException e) {
+            run = new DrillRun(
+                    began,
+                    DrillRun.Phase.FAILED,
+                    1,
+                    Futures.message(e),
+                    latest(drill).map(DrillRun::figures).orElse(""));
+        }
+        if (run.isOver()) {
+            end.run();
+        } else {
+            loop.schedule(LOOK_EVERY, () -> follow(drill, begun, began, beganNanos, end));
+        }
+        runs.put(drill, run);
     }
 }

@@ -41,12 +41,12 @@ public record Population(long seed, List<Person> people, List<Friendship> friend
             weightSoFar += city.weight();
             people.addAll(createPeople(city, (int) (size * weightSoFar / weights) - people.size(), random));
         }
-        return befriended(people, seed, random);
+        return befriended(people, FRIENDS_CHOSEN, seed, random);
     }
 
     /** Makes friends among people who have none yet, mostly of those who are near each other in the list. */
-    static Population befriended(List<Person> people, long seed, RandomGenerator random) {
-        return new Population(seed, people, befriend(people, random));
+    static Population befriended(List<Person> people, int eachChooses, long seed, RandomGenerator random) {
+        return new Population(seed, people, befriend(people, eachChooses, random));
     }
 
     static List<City> largestCities() {
@@ -91,11 +91,11 @@ public record Population(long seed, List<Person> people, List<Friendship> friend
                 .toList();
     }
 
-    private static List<Friendship> befriend(List<Person> people, RandomGenerator random) {
+    private static List<Friendship> befriend(List<Person> people, int eachChooses, RandomGenerator random) {
         List<Friendship> friendships = new ArrayList<>();
         for (int i = 0; i < people.size(); i++) {
             Person person = people.get(i);
-            for (int chosen = 0; chosen < FRIENDS_CHOSEN; chosen++) {
+            for (int chosen = 0; chosen < eachChooses; chosen++) {
                 int range = random.nextDouble() < FAR_FRIENDS ? people.size() : NEIGHBOURS;
                 Person other = people.get((i + 1 + random.nextInt(range)) % people.size());
                 if (!other.id().equals(person.id()) && !person.friends().contains(other.id())) {

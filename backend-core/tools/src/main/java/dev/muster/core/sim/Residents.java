@@ -35,6 +35,7 @@ final class Residents implements Mobility {
     static final Position OLD_TRAFFORD = new Position(53.46315, -2.29140);
 
     private static final Map<City, Double> SHARES = Map.of(City.MANCHESTER, 0.46, City.PARIS, 0.40);
+    private static final int FRIENDS_CHOSEN = 4;
     private static final double SHARING = 0.92;
     private static final int USERS_PER_RIDER = 20;
 
@@ -67,21 +68,28 @@ final class Residents implements Mobility {
             }
         }
         addPeopleAbroad(people, users - people.size(), random);
-        population = Population.befriended(people, seed, random);
+        population = Population.befriended(people, FRIENDS_CHOSEN, seed, random);
         for (Population.Person person : people) {
             names.put(person.id(), DisplayNames.of(names.size()));
             if (random.nextDouble() < SHARING) {
                 sharing.add(person.id());
             }
         }
-        riders.forEach(rider -> names.put(rider, DisplayNames.of(names.size())));
+        Stream.of(riders, MatchDay.fans(users), GhostDrill.GHOSTS)
+                .flatMap(List::stream)
+                .forEach(other -> names.put(other, DisplayNames.of(names.size())));
+        names.putAll(PhonePair.NAMES);
+    }
+
+    String nameOf(UserId user) {
+        return requireNonNull(names.get(user));
     }
 
     Population population() {
         return population;
     }
 
-    /** Returns the display name of each user and rider. */
+    /** Returns the display name of each user and rider, and of the users whom the drills bring. */
     Map<UserId, String> names() {
         return names;
     }

@@ -11,8 +11,10 @@ import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
+import dev.muster.core.presence.VisiblePresence;
 import dev.muster.core.text.Json;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -36,12 +38,12 @@ final class SimulatedDevice {
     private static final double SHARES_EXACTLY = 0.3;
     private static final int MAX_WATCHED = 4;
     private static final Duration MEAN_TIME_OFFLINE = ofMinutes(3);
-    private static final Duration RECONNECT_WITHIN = ofSeconds(4);
     private static final Duration LOOKS_FOR_STREETS_WITHIN = ofSeconds(3);
     private static final Duration TOKEN_LIFE = Duration.ofDays(7);
-    private static final Set<String> ANSWERS = Set.of("welcome", "ok", "error");
+    static final Set<String> ANSWERS = Set.of("welcome", "ok", "error");
     private static final int CLOSE_DRAINING = 1012;
-    private static final int CLOSE_REMOVED = 4003;
+    static final int CLOSE_REMOVED = 4003;
+    private static final int CLOSE_TRY_LATER = 1013;
 
     /** Made-up versions of an app. A few phones have the newest. */
     private static final String NEWEST_APP = "android/5.0.0";
@@ -58,18 +60,21 @@ final class SimulatedDevice {
             String type,
             @Nullable Long heartbeatMs,
             @Nullable Long nextMs,
-            @Nullable String message) {}
+            @Nullable String message,
+            @Nullable List<VisiblePresence> users) {}
 
     /**
      * What all the devices of a crowd share.
      *
      * @param anyNode connects to a node chosen at random
      * @param threadsOf gives the chat threads that a user is in so far
+     * @param reconnectWithin a device that loses its connection dials again at a random time within this
      */
     record Context(
             ClientSocket.Dialer anyNode,
             TokenSigner signer,
             Function<UserId, List<ThreadId>> threadsOf,
+            Duration reconnectWithin,
             CrowdCounters counters,
             Loop loop,
             RandomGenerator random) {}
@@ -77,6 +82,7 @@ final class SimulatedDevice {
     private final ClientSocket.Dialer anyNode;
     private final TokenSigner signer;
     private final Function<UserId, List<ThreadId>> threadsOf;
+    private final Duration reconnectWithin;
     private final CrowdCounters counters;
     private final Loop loop;
     private final RandomGenerator random;
@@ -86,6 +92,7 @@ final class SimulatedDevice {
     private @Nullable Attempt attempt;
     private Loop.Timer nextAction = Loop.Timer.NONE;
     private Loop.Timer nextFix = Loop.Timer.NONE;
+    private @Nullable Instant presentSince;
     private boolean flooding;
     private boolean crashing;
     private boolean away;
@@ -95,12 +102,23 @@ final class SimulatedDevice {
         anyNode = context.anyNode();
         signer = context.signer();
         threadsOf = context.threadsOf();
+        reconnectWithin = context.reconnectWithin();
         counters = context.counters();
         loop = context.loop();
         random = context.random();
         this.person = person;
         this.name = name;
         this.walk = walk;
+    }
+
+    /** Returns when it was first welcomed after it last left of its own accord. It is null while it has left. */
+    @Nullable
+    Instant presentSince() {
+        return presentSince;
+    }
+
+    boolean isCrashing() {
+        return crashing;
     }
 
     boolean isWelcomed() {
@@ -120,6 +138,7 @@ final class SimulatedDevice {
     }
 
     void reconnect() {
+        counters.tell(seen -> seen.lostConnection(this, loop.clock().nanos()));
         disconnect(ClientSocket::abort);
         openSocket();
     }
@@ -180,7 +199,8 @@ final class SimulatedDevice {
     }
 
     private void crash() {
-        disconnect(ClientSocket::abort);
+        counters.tell(Observation::crashed);
+        leave(ClientSocket::abort);
         connectAfter(RESTARTS_AFTER.plus(scaled(ofSeconds(1), random.nextDouble())), () -> {});
     }
 
@@ -204,14 +224,14 @@ final class SimulatedDevice {
         if (flooding) {
             nextAction = loop.schedule(heartbeat, () -> onHeartbeatDue(heartbeat));
         } else if (chance(CLOSES_CLEANLY)) {
-            disconnect(ClientSocket::close);
+            leave(ClientSocket::close);
             stayOfflineForAWhile();
         } else if (chance(BREAKS)) {
-            disconnect(ClientSocket::abort);
+            leave(ClientSocket::abort);
             connectAfter(chance(0.5) ? reconnectDelay() : MEAN_TIME_OFFLINE, () -> {});
         } else if (chance(FALLS_SILENT)) {
             ClientSocket silent = requireNonNull(attempt).socket;
-            disconnect(ClientSocket::goSilent);
+            leave(ClientSocket::goSilent);
             connectAfter(MEAN_TIME_OFFLINE, silent::abort);
         } else {
             // Coming back is likelier than going away, which keeps the share of away devices where it began.
@@ -244,31 +264,61 @@ final class SimulatedDevice {
                     scaled(LOOKS_FOR_STREETS_WITHIN, random.nextDouble()), () -> sendPosition(route, elapsed));
             return;
         }
+        requireNonNull(attempt).awaitsAdvice = true;
         send(Map.of("type", "location", "latitude", position.latitude(), "longitude", position.longitude()));
     }
 
     private void onFrame(Attempt current, Reply reply) {
-        current.unanswered -= ANSWERS.contains(reply.type()) ? 1 : 0;
+        long now = loop.clock().nanos();
+        if (ANSWERS.contains(reply.type())) {
+            counters.tell(seen -> seen.answered(flooding ? 0 : now - current.waitingSinceNanos));
+            current.unanswered--;
+            current.waitingSinceNanos = now;
+        }
         if (reply.heartbeatMs() != null) {
             current.welcomed = true;
+            presentSince = presentSince == null ? loop.clock().now() : presentSince;
             counters.countWelcome();
+            counters.tell(seen -> seen.welcomed(this, now));
             onWelcome(ofMillis(reply.heartbeatMs()));
         } else if (reply.nextMs() != null && walk != null) {
             // The first wait is cut short at random, so that devices that arrived together do not report together.
             Duration wait = scaled(ofMillis(reply.nextMs()), current.located ? 1 : random.nextDouble());
             current.located = true;
+            current.awaitsAdvice = false;
+            nextFix.cancel();
             nextFix = loop.schedule(wait, () -> sendPosition(walk, wait));
         } else if (reply.message() != null) {
             counters.countProblem(reply.message());
+            if (current.welcomed) {
+                counters.tell(seen -> seen.frameRefused(flooding));
+                sendPositionAgainIfLost(current);
+            }
         } else if (!reply.type().equals("ok")) {
-            counters.countPush();
+            counters.countPush(reply.users(), loop.clock().now());
+        }
+    }
+
+    /** Only the answer to a position says when to send the next, so a refused one must be sent again. */
+    private void sendPositionAgainIfLost(Attempt current) {
+        if (walk != null && current.awaitsAdvice) {
+            Duration wait = reconnectWithin.plus(reconnectDelay());
+            nextFix.cancel();
+            nextFix = loop.schedule(wait, () -> sendPosition(walk, wait));
         }
     }
 
     private void send(Map<String, Object> frame) {
         counters.countSent();
-        requireNonNull(attempt).unanswered++;
+        if (requireNonNull(attempt).unanswered++ == 0) {
+            attempt.waitingSinceNanos = loop.clock().nanos();
+        }
         attempt.socket.send(Json.write(frame));
+    }
+
+    private void leave(Consumer<ClientSocket> how) {
+        presentSince = null;
+        disconnect(how);
     }
 
     private void disconnect(Consumer<ClientSocket> how) {
@@ -288,7 +338,7 @@ final class SimulatedDevice {
     }
 
     private Duration reconnectDelay() {
-        return scaled(RECONNECT_WITHIN, random.nextDouble());
+        return scaled(reconnectWithin, random.nextDouble());
     }
 
     private String state() {
@@ -308,7 +358,9 @@ final class SimulatedDevice {
         final ClientSocket socket = anyNode.dial(this);
         boolean welcomed;
         boolean located;
+        boolean awaitsAdvice;
         int unanswered;
+        long waitingSinceNanos;
 
         @Override
         public void received(String text) {
@@ -321,10 +373,17 @@ final class SimulatedDevice {
                 if (code != CLOSE_DRAINING) {
                     counters.countProblem("Closed with " + code + ": " + reason);
                 }
-                disconnect(ClientSocket::abort);
-                if (code != CLOSE_REMOVED) {
-                    connectAfter(reconnectDelay(), () -> {});
+                if (code == CLOSE_REMOVED) {
+                    leave(ClientSocket::abort);
+                    return;
+                } else if (welcomed) {
+                    counters.tell(seen -> seen.lostConnection(
+                            SimulatedDevice.this, loop.clock().nanos()));
+                } else if (code == CLOSE_TRY_LATER) {
+                    counters.tell(Observation::helloRefused);
                 }
+                disconnect(ClientSocket::abort);
+                connectAfter(reconnectDelay(), () -> {});
             });
         }
 

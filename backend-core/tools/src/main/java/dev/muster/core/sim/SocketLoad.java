@@ -1,15 +1,10 @@
 package dev.muster.core.sim;
 
-import static java.util.Objects.requireNonNull;
-
 import com.sun.management.UnixOperatingSystemMXBean;
 import dev.muster.core.auth.TokenSigner;
-import dev.muster.core.drills.ManualPhone;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
-import dev.muster.core.node.Settings;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.socket.NettyLoop;
@@ -36,7 +31,6 @@ public final class SocketLoad implements AutoCloseable {
     private final NettyLoop loop = new NettyLoop("crowd");
     private final List<ClientSocket.Dialer> nodes;
     private final Crowd crowd;
-    private final List<ManualPhone> phones;
     private final @Nullable SimulatedRiders riders;
     private volatile boolean closed;
 
@@ -54,14 +48,7 @@ public final class SocketLoad implements AutoCloseable {
             @Nullable ApiClient asService,
             TokenSigner signer) {
         nodes = sockets.stream().map(JdkSocket::dialer).toList();
-        crowd = new Crowd(population, mobility, nodes, signer, loop);
-        phones = ChatPhone.pair(
-                nodes,
-                create ->
-                        SimulatedThreads.Opener.over(requireNonNull(asService)).open(create),
-                signer,
-                Settings.defaults().shared().radiusMeters(),
-                loop);
+        crowd = new Crowd(population, mobility, Crowd.RECONNECT_WITHIN, nodes, signer, loop);
         crowd.arrive(ARRIVALS_PER_SECOND);
         if (asService == null) {
             riders = null;
@@ -106,24 +93,12 @@ public final class SocketLoad implements AutoCloseable {
         loop.close();
     }
 
+    Crowd crowd() {
+        return crowd;
+    }
+
     List<ClientSocket.Dialer> nodes() {
         return nodes;
-    }
-
-    Loop loop() {
-        return loop;
-    }
-
-    CompletableFuture<String> reconnectAll() {
-        return crowd.reconnectAll();
-    }
-
-    CrowdDrills drills() {
-        return crowd.drills();
-    }
-
-    List<ManualPhone> phones() {
-        return phones;
     }
 
     /** Gives users their display names, in the background. */
@@ -143,7 +118,7 @@ public final class SocketLoad implements AutoCloseable {
                 failure -> LOG.warn("Not every user was named: {}", Futures.message(failure)));
     }
 
-    CompletableFuture<Void> befriend(ApiClient api, Friendship pair) {
+    private CompletableFuture<Void> befriend(ApiClient api, Friendship pair) {
         String path = "/v1/users/" + ApiClient.encode(pair.one()) + "/friends/" + ApiClient.encode(pair.other());
         return closed ? Futures.done() : api.send("PUT", path, null).thenRun(() -> {});
     }
