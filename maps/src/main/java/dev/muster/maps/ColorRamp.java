@@ -12,8 +12,8 @@ import javafx.scene.paint.Color;
  */
 @SuppressWarnings("ImmutableEnumChecker") // Its lists and colours cannot be changed.
 enum ColorRamp {
-    ON_DARK(0.5, 0.88, "#6a2be0", "#b02fc9", "#f0558a", "#ff9147", "#ffcc33", "#fffbb0"),
-    ON_LIGHT(0.54, 0.76, "#fbc02d", "#f9973f", "#e3605e", "#bb3488", "#7e03a8", "#2f0596");
+    ON_DARK(0.62, 0.88, "#7b3cf5", "#c83fdc", "#ff5f8f", "#ff9847", "#ffcc33", "#fffbb0"),
+    ON_LIGHT(0.6, 0.76, "#fbc02d", "#f9973f", "#e3605e", "#bb3488", "#7e03a8", "#2f0596");
 
     static final int STEPS = 256;
 

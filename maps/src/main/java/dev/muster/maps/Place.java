@@ -1,6 +1,7 @@
 package dev.muster.maps;
 
 import java.util.Locale;
+import java.util.stream.Stream;
 
 /**
  * A named point: a town, a district or a venue.
@@ -30,6 +31,16 @@ public record Place(String name, Kind kind, String country, int population, doub
 
     public Bounds point() {
         return Bounds.point(latitude, longitude);
+    }
+
+    /**
+     * Returns how far around it a map should show. For a town that grows with the population, to 20 km for London. Where
+     * streets are built in, it stops at a view in which they can be made out.
+     */
+    public double viewKilometers() {
+        boolean onStreets =
+                Stream.of(DetailedCity.values()).anyMatch(city -> city.bounds.contains(latitude, longitude));
+        return Math.max(2, Math.min(onStreets ? 3 : 30, Math.pow(population, 0.4) / 30));
     }
 
     double kilometersTo(double otherLatitude, double otherLongitude) {

@@ -45,13 +45,11 @@ public record SearchResult(String name, Bounds bounds, boolean isPoint, double k
                 .toList();
     }
 
-    /** A town's view grows with its population: 2 km around a district, 6 km around Manchester, 20 km around London. */
     private static SearchResult of(Gazetteer.Match match) {
         Place place = match.place();
         return place.kind().isVenue()
                 ? new SearchResult(match.label(), place.point(), true)
-                : new SearchResult(
-                        match.label(), place.point(), false, Math.max(2, Math.pow(place.population(), 0.4) / 30));
+                : new SearchResult(match.label(), place.point(), false, place.viewKilometers());
     }
 
     public static Optional<Gazetteer> gazetteer(CompletableFuture<Basemap> basemap) {
