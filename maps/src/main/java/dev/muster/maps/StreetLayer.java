@@ -73,7 +73,7 @@ final class StreetLayer {
                 .orElse(List.of());
     }
 
-    /** Returns whether tiles cover most of the frame. While the view zooms, nothing is fetched. */
+    /** Returns whether a tile covers the centre of the frame. While the view zooms, nothing is fetched. */
     boolean draw(Picture frame, Viewport view, double density, boolean zooming) {
         List<Tile> tiles = tilesIn(view, density);
         onScreen.keySet().retainAll(new HashSet<>(tiles));
@@ -82,9 +82,13 @@ final class StreetLayer {
             graphics.setRenderingHint(RenderingHints.KEY_INTERPOLATION, RenderingHints.VALUE_INTERPOLATION_BILINEAR);
         }
         int drawn = 0;
+        boolean centreCovered = false;
         for (Tile tile : tiles) {
             onScreen.computeIfAbsent(tile, pictures::getIfPresent);
-            drawn += drawOrStandIn(graphics, view, tile) ? 1 : 0;
+            if (drawOrStandIn(graphics, view, tile)) {
+                drawn++;
+                centreCovered |= tile.equals(tiles.get(0));
+            }
             if (!onScreen.containsKey(tile)
                     && !zooming
                     && fetching.size() < MAX_CONCURRENT_FETCHES
@@ -96,7 +100,7 @@ final class StreetLayer {
         graphics.dispose();
         noneHere = !(source instanceof TileSource.Unavailable) && drawn == 0 && onScreen.size() == tiles.size();
         hidesBasemap = drawn > 0 && drawn == tiles.size();
-        return 2 * drawn > tiles.size();
+        return centreCovered;
     }
 
     /** Draws a tile, or failing that its part of a coarser one. Returns whether there was either. */
