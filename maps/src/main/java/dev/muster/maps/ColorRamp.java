@@ -12,7 +12,7 @@ import javafx.scene.paint.Color;
  */
 @SuppressWarnings("ImmutableEnumChecker") // Its lists and colours cannot be changed.
 enum ColorRamp {
-    ON_DARK(0.62, 0.88, "#7b3cf5", "#c83fdc", "#ff5f8f", "#ff9847", "#ffcc33", "#fffbb0"),
+    ON_DARK(0.57, 0.86, "#7b3cf5", "#c83fdc", "#ff5f8f", "#ff9847", "#ffcc33", "#fffbb0"),
     ON_LIGHT(0.6, 0.76, "#fbc02d", "#f9973f", "#e3605e", "#bb3488", "#7e03a8", "#2f0596");
 
     static final int STEPS = 256;

@@ -79,8 +79,8 @@ final class LabelNode extends Group {
                 : switch (label.style()) {
                     case CITY -> 0.9;
                     case VENUE -> 0.7;
-                    case MAJOR_POINT, TOWN -> 0.45;
-                    case STREET, DISTRICT -> 0.2;
+                    case MAJOR_POINT, TOWN -> 0.55;
+                    case STREET, DISTRICT -> 0.4;
                     default -> 0;
                 };
     }

@@ -22,6 +22,7 @@ import org.locationtech.jts.geom.GeometryCollection;
 final class MarkPainter {
     private static final int DASH_PIXELS = 4;
     private static final int MIN_BOX_PIXELS = 6;
+    private static final int GLOW_FROM_PIXELS = 160;
 
     private final Graphics2D graphics;
     private final Viewport view;
@@ -59,6 +60,7 @@ final class MarkPainter {
             }
         }
         if (content.chosen() != null) {
+            drawInnerGlow(view.pixels(Mercator.project(content.chosen())));
             graphics.setColor(colors.awt(ACCENT));
             drawBox(view.pixels(Mercator.project(content.chosen())), 2, false);
         }
@@ -106,6 +108,16 @@ final class MarkPainter {
             graphics.fillRect(right - thick, y, thick, Math.min(dash, bottom - y));
         }
         graphics.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_ON);
+    }
+
+    /** A large box may have only one side in view. A glow shows that the line is an edge, and which side is inside. */
+    private void drawInnerGlow(Rectangle box) {
+        if (Math.min(box.width, box.height) >= GLOW_FROM_PIXELS * density) {
+            graphics.setColor(colors.awt(ACCENT, 0.045));
+            for (int width = 4; width <= 24; width += 4) {
+                drawBox(box, width, false);
+            }
+        }
     }
 
     /** Skips the dashes that come before the view begins. */
