@@ -63,6 +63,19 @@
   </dependencies>
 
   <build>
+    <resources>
+      <resource>
+        <directory>src/main/resources</directory>
+      </resource>
+      <!-- F1 shows the manual's own glossary. -->
+      <resource>
+        <directory>../docs</directory>
+        <includes>
+          <include>glossary.md</include>
+        </includes>
+        <targetPath>dev/muster/console/help</targetPath>
+      </resource>
+    </resources>
     <plugins>
       <plugin>
         <artifactId>maven-surefire-plugin</artifactId>

@@ -64,6 +64,10 @@ final class Desktop {
             Stage stage = new Stage();
             WindowSizer window = new WindowSizer(stage, remembered.window());
             Shell shell = new Shell(stage, window.scene(), launchers, profiles, startup, basemap, loop);
+            // The window's size is saved on leaving, so there is none only on the first start.
+            if (remembered.window() == null) {
+                shell.offerTour();
+            }
             stage.setOnCloseRequest(event -> closed.complete(null));
             window.show();
             return completedFuture(new Opened(shell, window));

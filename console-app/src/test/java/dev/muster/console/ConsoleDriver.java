@@ -96,6 +96,7 @@ final class ConsoleDriver implements AutoCloseable {
     final ProfileStore profiles = new ProfileStore(folder.resolve("profiles.json"));
     final Launchers launchers;
     private Stage stage;
+    private Shell shell;
 
     /** Shortens the timeouts of the nodes that it starts, so that tests wait less. */
     ConsoleDriver() {
@@ -126,7 +127,7 @@ final class ConsoleDriver implements AutoCloseable {
 
     ConsoleDriver open(StartupOptions startup, Loop loop) {
         startToolkit();
-        Shell shell = onFx(() -> {
+        shell = onFx(() -> {
             stage = new Stage(StageStyle.UNDECORATED);
             Shell built = new Shell(
                     stage,
@@ -141,7 +142,8 @@ final class ConsoleDriver implements AutoCloseable {
             stage.show();
             return built;
         });
-        closer.add(() -> onFx(shell::close).join());
+        Shell opened = shell;
+        closer.add(() -> onFx(opened::close).join());
         robot.targetWindow(stage);
         if (startup.launcher() != null && startup.launcher().secretsToPrompt().isEmpty()) {
             awaitText(
@@ -149,6 +151,10 @@ final class ConsoleDriver implements AutoCloseable {
                     (startup.link() == null ? startup.screen() : startup.link().screen()).title());
         }
         return this;
+    }
+
+    Shell shell() {
+        return shell;
     }
 
     /** Waits until the node is visible and enabled, and clicks it. A query is a CSS selector or a control's text. */

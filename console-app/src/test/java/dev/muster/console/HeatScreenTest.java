@@ -68,7 +68,8 @@ class HeatScreenTest {
     }
 
     private void pinTheRecommendedPolicyForTomorrow() {
-        findTheStadium();
+        console.click(PITCH);
+        console.awaitText("#cell-title", "Cell gcw25");
         console.click("Forecast");
         console.awaitText("#forecast-verdict", "Not safe", "It needs 2 nodes");
         console.awaitText("#assumptions", "on top of 18 connections");

@@ -73,7 +73,7 @@ class LocalScreensTest {
         console.awaitText("#sharing", "4");
         assertThat(console.rows("#hottest")).isEmpty();
         connect("fifth", SHARE, IN_LISBON);
-        await().untilAsserted(() -> assertThat(console.rows("#hottest")).containsExactly("ey Lisbon cell 5"));
+        await().untilAsserted(() -> assertThat(console.rows("#hottest")).containsExactly("eyc Lisbon cell 5"));
 
         console.fill("#place", "lisbon");
         console.awaitPopup("Lisbon, Portugal");

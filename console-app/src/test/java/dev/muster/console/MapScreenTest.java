@@ -52,7 +52,7 @@ class MapScreenTest {
     @Test
     void filterNarrowsWhatIsListedAndExportedAndABadOneLeavesItInForce() throws IOException {
         filter("users > 5");
-        await().untilAsserted(() -> assertThat(console.rows("#hottest")).containsExactly("u4 Oslo cell 6"));
+        await().untilAsserted(() -> assertThat(console.rows("#hottest")).containsExactly("u4x Oslo cell 6"));
         filter("people > 5");
         console.awaitText("#filter-problem", "people", "users");
 

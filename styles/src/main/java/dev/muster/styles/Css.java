@@ -60,6 +60,8 @@ public final class Css {
     public static final String SCRUBBER = "scrubber";
     public static final String REPLAY_BARS = "replay-bars";
     public static final String REPLAY_HANDLE = "replay-handle";
+    public static final String TOUR_CARD = "tour-card";
+    public static final String TOUR_RING = "tour-ring";
     public static final String SENTENCE = "sentence";
     public static final String PHONE = "phone";
     public static final String PHONE_SCREEN = "phone-screen";

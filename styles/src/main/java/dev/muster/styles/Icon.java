@@ -37,6 +37,7 @@ public enum Icon {
     ERROR(Feather.X_OCTAGON),
     LOCKED(Feather.LOCK),
     UNLOCKED(Feather.UNLOCK),
+    HELP(Feather.HELP_CIRCLE),
     THEME(Feather.SUN),
     LEAVE(Feather.LOG_OUT),
     SEARCH(Feather.SEARCH),

@@ -32,7 +32,7 @@ public record AttachLaunchers(StoreFlags stores, SettingFlags settings, Map<Stri
         return new Launcher(
                 "Attaching to " + profile.name(),
                 secretsToPrompt(profile),
-                typedSecrets -> profile.url() == null
+                (typedSecrets, launch) -> profile.url() == null
                         ? openDirect(kind, options(profile, typedSecrets), settings(profile))
                         : forUrl(
                                 kind,
@@ -62,7 +62,7 @@ public record AttachLaunchers(StoreFlags stores, SettingFlags settings, Map<Stri
                 environment.containsKey(Secrets.ROLE_TOKEN)
                         ? new PasswordSource(PasswordSource.From.VARIABLE, Secrets.ROLE_TOKEN)
                         : null));
-        return new Launcher(launcher.progressText(), launcher.secretsToPrompt(), launcher.opener());
+        return new Launcher(launcher.progressText(), launcher.secretsToPrompt(), launcher.opener(), null);
     }
 
     /** Tests the connection to each Redis server and then, if they all respond, reads the deployment. Blocks. */

@@ -4,6 +4,7 @@ import dev.muster.console.data.OpenDeployment;
 import dev.muster.core.model.Deployment;
 import java.util.List;
 import java.util.Map;
+import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -18,12 +19,13 @@ import org.jspecify.annotations.Nullable;
 public record Launcher(
         String progressText,
         List<String> secretsToPrompt,
-        Function<Map<String, String>, OpenDeployment> opener,
+        BiFunction<Map<String, String>, Launch, OpenDeployment> opener,
         @Nullable SavedProfile profile) {
     public Launcher(
             String progressText, List<String> secretsToPrompt, Function<Map<String, String>, OpenDeployment> opener) {
-        this(progressText, secretsToPrompt, opener, null);
+        this(progressText, secretsToPrompt, (secrets, launch) -> opener.apply(secrets), null);
     }
+
     /** Returns a copy whose profile expects to find this deployment at its address. */
     public Launcher expecting(Deployment deployment) {
         return new Launcher(
@@ -31,6 +33,6 @@ public record Launcher(
     }
 
     public OpenDeployment open(Map<String, String> passwords) {
-        return opener.apply(passwords);
+        return new Launch().open(this, passwords, step -> {});
     }
 }

@@ -99,8 +99,11 @@ public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, St
         return new Launcher(
                 "Starting six Redis servers and two nodes",
                 List.of(),
-                none -> Closer.build(closer -> {
-                    Lab lab = closer.add(Lab.start(users));
+                (none, launch) -> Closer.build(closer -> {
+                    Lab lab = closer.add(Lab.start(
+                            users,
+                            step -> launch.begin(
+                                    new Launch.Step(Lab.STEPS.indexOf(step) + 1, Lab.STEPS.size(), step))));
                     Attachment attachment = closer.add(Attachment.open(lab.stores(), Settings.defaults()));
                     NodeProcess first = lab.nodes().get(0);
                     return new OpenDeployment(
@@ -111,7 +114,8 @@ public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, St
                             lab.drills(),
                             null,
                             closer::close);
-                }));
+                }),
+                null);
     }
 
     public AttachLaunchers attach() {

@@ -20,6 +20,9 @@ import java.util.List;
 public record UserHeatmap(int precision, List<MapCell> cells, boolean hasRates, String missing) {
     public static final HeatScale SCALE = new HeatScale(Heatmap.MIN_USERS, 5_000, "Users in a cell");
 
+    /** Larger cells would be slabs across whole countries. From far out, the map draws these as dots instead. */
+    private static final int COARSEST = 3;
+
     private static final double MIN_CELL_PIXELS = 7;
     private static final List<String> SIZES =
             List.of("5,000 km", "1,000 km", "150 km", "30 km", "5 km", "1 km", "150 m");
@@ -59,7 +62,7 @@ public record UserHeatmap(int precision, List<MapCell> cells, boolean hasRates, 
     /** Returns the longest geohash length whose cells are big enough to see at this zoom. */
     public static int precisionFor(double pixelsPerDegree) {
         int precision = HeatQueries.FINEST;
-        while (precision > 1 && 360.0 / (1L << ((5 * precision + 1) / 2)) * pixelsPerDegree < MIN_CELL_PIXELS) {
+        while (precision > COARSEST && 360.0 / (1L << ((5 * precision + 1) / 2)) * pixelsPerDegree < MIN_CELL_PIXELS) {
             precision--;
         }
         return precision;

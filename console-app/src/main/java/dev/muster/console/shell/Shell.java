@@ -1,7 +1,6 @@
 package dev.muster.console.shell;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.console.action.Action;
 import dev.muster.console.connect.Launcher;
@@ -13,16 +12,15 @@ import dev.muster.console.connect.TileSettingStore;
 import dev.muster.console.data.OpenDeployment;
 import dev.muster.console.data.Status;
 import dev.muster.console.data.StreetTiles;
+import dev.muster.console.help.Help;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.screen.ViewLink;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.Widgets;
-import dev.muster.core.loop.DaemonThreads;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Deployment;
-import dev.muster.core.model.Unavailable;
 import dev.muster.maps.Basemap;
 import dev.muster.styles.Css;
 import dev.muster.styles.Icon;
@@ -33,9 +31,8 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Executor;
-import java.util.concurrent.Executors;
 import javafx.scene.Scene;
+import javafx.scene.input.KeyCode;
 import javafx.scene.input.KeyCombination;
 import javafx.scene.input.KeyEvent;
 import javafx.stage.Stage;
@@ -50,12 +47,6 @@ import org.slf4j.LoggerFactory;
 public final class Shell {
     private static final Logger LOG = LoggerFactory.getLogger(Shell.class);
 
-    /**
-     * Opens and closes deployments, which blocks. It has one thread, because the next deployment may need the folder or
-     * port of the last.
-     */
-    private final Executor connectThread = Executors.newSingleThreadExecutor(DaemonThreads.named("connect"));
-
     private final Stage stage;
     private final Scene scene;
     private final ProfileStore profiles;
@@ -65,7 +56,8 @@ public final class Shell {
     private final Dialogs dialogs;
     private final StartScreen startScreen;
     private final CompletableFuture<Basemap> basemap;
-    private CompletableFuture<OpenDeployment> deployment = failedFuture(new Unavailable("Nothing is open."));
+    private final Connector connector;
+    private final Help help;
     private @Nullable Workspace workspace;
 
     /** The link from the command line, until a deployment has been opened to show it in. */
@@ -91,7 +83,12 @@ public final class Shell {
         theme = startup.theme();
         link = startup.link();
         dialogs = Widgets.withId("window", new Dialogs(loop));
-        startScreen = new StartScreen(launchers, profiles, dialogs, loop, this::launch);
+        connector = new Connector(loop);
+        help = new Help(dialogs, () -> {
+            leave();
+            launch(launchers.demo());
+        });
+        startScreen = new StartScreen(launchers, profiles, dialogs, loop, this::launch, this::cancel, help::show);
         showStart();
         // Launch before applying the theme, so that the deployment starts while the theme loads.
         if (startup.launcher() != null) {
@@ -104,16 +101,18 @@ public final class Shell {
         Futures.when(basemap, loaded -> {}, failure -> LOG.error("The basemap did not load", failure));
         theme.applyTo(scene);
         scene.setRoot(dialogs);
-        scene.addEventFilter(KeyEvent.KEY_PRESSED, event -> {
-            if (workspace != null
-                    && !dialogs.isOpen()
-                    && workspace
-                            .actions()
-                            .runShortcut(keys -> KeyCombination.valueOf(keys).match(event))) {
-                event.consume();
+        scene.addEventFilter(KeyEvent.KEY_PRESSED, this::runShortcut);
+        scene.addEventHandler(KeyEvent.KEY_PRESSED, event -> {
+            if (event.getCode() == KeyCode.ESCAPE && !dialogs.isOpen() && help.isShowingCard()) {
+                help.leaveTour();
             }
         });
         stage.setScene(scene);
+    }
+
+    /** Offers the tour, as on the first start. */
+    public void offerTour() {
+        help.offerTour();
     }
 
     /** Completes when everything that the console started has stopped. */
@@ -122,18 +121,41 @@ public final class Shell {
         return closeDeployment();
     }
 
+    private void runShortcut(KeyEvent event) {
+        if (dialogs.isOpen()) {
+            return;
+        }
+        if (workspace == null && event.getCode() == KeyCode.F1) {
+            help.show();
+        } else if (workspace != null
+                && workspace
+                        .actions()
+                        .runShortcut(keys -> KeyCombination.valueOf(keys).match(event))) {
+            event.consume();
+        }
+    }
+
+    private void cancel() {
+        startScreen.showStopping();
+        loop.when(closeDeployment(), stopped -> startScreen.showCancelled(), startScreen::showFailure);
+    }
+
     private void launch(Launcher launcher) {
         dialogs.askForSecrets(
                 launcher.progressText(), "Attach", launcher.secretsToPrompt(), typed -> open(launcher, typed));
     }
 
     private void open(Launcher launcher, Map<String, String> passwords) {
-        startScreen.show(new Status(Tone.BUSY, launcher.progressText() + "…"));
-        deployment = CompletableFuture.supplyAsync(() -> launcher.open(passwords), connectThread);
-        loop.when(deployment, opened -> showIfExpected(launcher, passwords, opened), failure -> {
-            LOG.warn("{} failed: {}", launcher.progressText(), Futures.message(failure));
-            startScreen.showFailure(failure);
-        });
+        startScreen.showBusy(launcher.progressText());
+        connector.open(
+                launcher,
+                passwords,
+                startScreen::showStep,
+                opened -> showIfExpected(launcher, passwords, opened),
+                failure -> {
+                    LOG.warn("{} failed: {}", launcher.progressText(), Futures.message(failure));
+                    startScreen.showFailure(failure);
+                });
     }
 
     /**
@@ -166,7 +188,7 @@ public final class Shell {
         Optional<Deployment> last = profile.previousDeploymentIfNot(found);
         if (last.isEmpty()) {
             Futures.when(
-                    CompletableFuture.runAsync(() -> profiles.rememberDeployment(profile, found), connectThread),
+                    CompletableFuture.runAsync(() -> profiles.rememberDeployment(profile, found), connector),
                     saved -> {},
                     failure -> LOG.warn("The profile will not remember its deployment. {}", Futures.message(failure)));
             return true;
@@ -202,9 +224,10 @@ public final class Shell {
                         TileSettingStore.cacheFolder(),
                         loop),
                 this::useZone,
-                List.of(switchTheme.withShortcut("Shortcut+Shift+T"), leave));
+                List.of(help.action(), switchTheme.withShortcut("Shortcut+Shift+T"), leave));
+        workspace.moveNotificationsUpWhile(help::isShowingCard);
         stage.setTitle("Muster: " + opened.kind().label());
-        dialogs.setContent(workspace.root());
+        dialogs.setContent(help.over(workspace.root()));
         Futures.onSuccess(loop.on(workspace.deploymentChanged()), refusal -> {
             leave();
             startScreen.show(new Status(Tone.ERROR, "The console has detached. " + refusal.getMessage()));
@@ -217,12 +240,13 @@ public final class Shell {
             workspace.links().openOnceRead(link);
             link = null;
         }
+        help.opened(opened, workspace.context());
         return workspace;
     }
 
     private void useZone(ZoneId zone) {
         Formats.useZone(zone);
-        connectThread.execute(() -> PreferenceStore.beside(profiles).saveZone(zone));
+        connector.execute(() -> PreferenceStore.beside(profiles).saveZone(zone));
     }
 
     private void leave() {
@@ -233,7 +257,7 @@ public final class Shell {
     private void showStart() {
         stage.setTitle("Muster");
         startScreen.reset();
-        dialogs.setContent(startScreen.root());
+        dialogs.setContent(help.over(startScreen.root()));
     }
 
     private CompletableFuture<Void> closeDeployment() {
@@ -241,13 +265,7 @@ public final class Shell {
             workspace.close();
             workspace = null;
         }
-        CompletableFuture<OpenDeployment> last = deployment;
-        return CompletableFuture.runAsync(
-                () -> {
-                    if (!last.isCompletedExceptionally()) {
-                        last.join().close();
-                    }
-                },
-                connectThread);
+        help.closed();
+        return connector.close();
     }
 }

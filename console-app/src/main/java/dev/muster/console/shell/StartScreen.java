@@ -2,12 +2,14 @@ package dev.muster.console.shell;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.console.connect.Launch;
 import dev.muster.console.connect.Launcher;
 import dev.muster.console.connect.Launchers;
 import dev.muster.console.connect.ProfileStore;
 import dev.muster.console.data.Status;
 import dev.muster.console.widget.Callout;
 import dev.muster.console.widget.Dialogs;
+import dev.muster.console.widget.Meter;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -27,18 +29,31 @@ import javafx.scene.layout.VBox;
 final class StartScreen {
     private static final double WIDTH = 880;
     private static final double LAUNCHER_PIXELS = 152;
+    private static final double PROGRESS_PIXELS = 160;
 
     private final Loop loop;
     private final Consumer<Launcher> launch;
-    private final Callout callout = new Callout("start-status");
+    private final Meter progress = Widgets.withId("start-progress", new Meter());
+    private final Button cancel = Widgets.unshrinkable(Widgets.withId("start-cancel", new Button("Cancel")));
+    private final Callout callout = new Callout("start-status", progress, cancel);
     private final ProfileList saved;
     private final VBox choices;
     private final StackPane root;
 
-    StartScreen(Launchers launchers, ProfileStore profiles, Dialogs dialogs, Loop loop, Consumer<Launcher> launch) {
+    StartScreen(
+            Launchers launchers,
+            ProfileStore profiles,
+            Dialogs dialogs,
+            Loop loop,
+            Consumer<Launcher> launch,
+            Runnable onCancel,
+            Runnable showHelp) {
         this.loop = loop;
         this.launch = launch;
         saved = new ProfileList(launchers.attach(), profiles, dialogs, loop, launch);
+        cancel.setOnAction(event -> onCancel.run());
+        progress.setMinWidth(PROGRESS_PIXELS);
+        progress.setMaxWidth(PROGRESS_PIXELS);
         Label name = Widgets.text("Muster", Css.DISPLAY);
         name.setGraphic(Icon.MUSTER.node());
         name.setGraphicTextGap(2 * Css.SPACING);
@@ -70,7 +85,12 @@ final class StartScreen {
                 saved.root()));
         VBox column = new VBox(
                 2 * Css.SPACING,
-                new VBox(name, Widgets.text("Who is here, who is near, and why.", Css.LEAD, Css.MUTED)),
+                new VBox(
+                        name,
+                        Widgets.hbox(
+                                Widgets.text("Who is here, who is near, and why.", Css.LEAD, Css.MUTED),
+                                Widgets.spacer(),
+                                Widgets.link("Help and tour (F1)", showHelp))),
                 choices,
                 callout);
         column.setMaxSize(WIDTH, 0.68 * WIDTH);
@@ -93,6 +113,28 @@ final class StartScreen {
         callout.show(status);
         callout.setVisible(true);
         choices.setDisable(status.tone() == Tone.BUSY);
+        Widgets.setShown(cancel, false);
+        Widgets.setShown(progress, false);
+    }
+
+    /** Shows work that can be cancelled. */
+    void showBusy(String work) {
+        show(new Status(Tone.BUSY, work + "…"));
+        Widgets.setShown(cancel, true);
+    }
+
+    void showStep(Launch.Step step) {
+        showBusy("Step " + step.number() + " of " + step.of() + ": " + step.text());
+        progress.show((step.number() - 0.5) / step.of(), Tone.BUSY);
+        Widgets.setShown(progress, true);
+    }
+
+    void showStopping() {
+        show(new Status(Tone.BUSY, "Stopping what had started…"));
+    }
+
+    void showCancelled() {
+        show(new Status(Tone.NEUTRAL, "Cancelled. Everything that had started has stopped."));
     }
 
     void showFailure(Throwable failure) {

@@ -1,5 +1,7 @@
 package dev.muster.console.shell;
 
+import javafx.geometry.Pos;
+import java.util.function.BooleanSupplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.console.action.Action;
@@ -78,6 +80,7 @@ final class Workspace implements Navigator, Links.Screens, AutoCloseable {
     private final Links links;
     private ScreenName currentName = ScreenName.OVERVIEW;
     private @Nullable Screen current;
+    private BooleanSupplier cornerTaken = () -> false;
 
     Workspace(
             OpenDeployment deployment,
@@ -149,6 +152,15 @@ final class Workspace implements Navigator, Links.Screens, AutoCloseable {
 
     Region root() {
         return root;
+    }
+
+    /** Notifications are usually in the bottom right corner. */
+    void moveNotificationsUpWhile(BooleanSupplier condition) {
+        cornerTaken = condition;
+    }
+
+    ScreenContext context() {
+        return context;
     }
 
     ActionRegistry actions() {
@@ -253,6 +265,7 @@ final class Workspace implements Navigator, Links.Screens, AutoCloseable {
             Notifications.create()
                     .owner(root.getScene().getWindow())
                     .graphic(content)
+                    .position(cornerTaken.getAsBoolean() ? Pos.TOP_RIGHT : Pos.BOTTOM_RIGHT)
                     .hideCloseButton()
                     .hideAfter(NOTIFICATION_DURATION)
                     .show();

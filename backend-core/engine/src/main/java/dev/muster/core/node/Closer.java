@@ -31,10 +31,16 @@ public final class Closer implements AutoCloseable {
         return part;
     }
 
+    /** An interrupt is put off until the end, or each part that waits as it closes would be left half closed. */
     @Override
     public synchronized void close() {
+        boolean interrupted = false;
         for (AutoCloseable part = open.poll(); part != null; part = open.poll()) {
+            interrupted |= Thread.interrupted();
             close(part);
+        }
+        if (interrupted) {
+            Thread.currentThread().interrupt();
         }
     }
 

@@ -20,7 +20,7 @@ import java.util.concurrent.CompletableFuture;
 @SchemaName("HeatFrame")
 public record HeatFrame(Instant at, Map<String, Long> cells) {
     /** How many cells are kept, for each length of geohash from 1. */
-    private static final List<Integer> KEPT = List.of(32, 100, 100, 100, 200, 500, 700);
+    private static final List<Integer> KEPT = List.of(8, 24, 300, 200, 200, 400, 600);
 
     /**
      * Picks the busiest cells of each length. The two maps count the same users, so a cell takes the larger of its two

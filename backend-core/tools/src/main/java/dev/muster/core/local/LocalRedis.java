@@ -6,6 +6,7 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.node.Closer;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisURI;
 import io.lettuce.core.api.StatefulRedisConnection;
@@ -66,14 +67,11 @@ public final class LocalRedis implements AutoCloseable {
                     Refusal.Code.NOT_FOUND,
                     "A local cluster needs redis-server (7.0 or later) on the PATH. Install it with your system's package manager.");
         }
-        LocalRedis redis = new LocalRedis();
-        try {
+        return Closer.build(parts -> {
+            LocalRedis redis = parts.add(new LocalRedis());
             setUp.accept(redis);
             return redis;
-        } catch (RuntimeException e) {
-            redis.close();
-            throw e;
-        }
+        });
     }
 
     public String uri() {

@@ -25,9 +25,14 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ConcurrentSkipListMap;
+import java.util.function.Consumer;
 
 /** A real Redis Cluster, two node processes on a shared SQLite file, and simulated users. Closing it stops them all. */
 public final class Lab implements AutoCloseable {
+
+    /** What it does as it starts, in order. */
+    public static final List<String> STEPS = List.of(
+            "Forming a Redis Cluster of six servers", "Starting two nodes", "Making the users, and their friendships");
 
     private static final List<String> NODES = List.of("lab-1", "lab-2");
     private static final long SEED = 1;
@@ -41,16 +46,19 @@ public final class Lab implements AutoCloseable {
     private final SocketLoad load;
     private final DrillRunner drills;
 
-    private Lab(int users, Closer parts) {
+    private Lab(int users, Consumer<String> onStep, Closer parts) {
         this.parts = parts;
+        onStep.accept(STEPS.get(0));
         Residents residents = new Residents(users, SEED);
         residents.readStreets();
         folder = parts.add(TempFolder.create("lab")).path();
         redis = parts.add(LocalRedis.cluster());
         stores = new StoreOptions(folder.resolve("data"), redis.uri(), null, Secrets.NONE);
         parts.add(() -> processes.values().forEach(ChildProcess::close));
+        onStep.accept(STEPS.get(1));
         NODES.forEach(name -> launch(name, Ports.free(), Ports.free()));
         NODES.forEach(this::awaitReady);
+        onStep.accept(STEPS.get(2));
         TokenSigner signer = signer();
         ApiClient api = new ApiClient(nodes().get(0).api().toString(), signer.forRole(Role.SERVICE, "lab", ofDays(7)));
         load = parts.add(new SocketLoad(
@@ -88,9 +96,13 @@ public final class Lab implements AutoCloseable {
 
     /** Blocks until the nodes are ready. */
     public static Lab start(int users) {
+        return start(users, step -> {});
+    }
 
+    /** Reports each of the {@link #STEPS} as it begins. If the thread is interrupted, it stops all that it started, and fails. */
+    public static Lab start(int users, Consumer<String> onStep) {
         SocketLoad.checkSize(users);
-        return Closer.build(parts -> new Lab(users, parts));
+        return Closer.build(parts -> new Lab(users, onStep, parts));
     }
 
     /** Returns the lab's stores, for attaching a console or a command. */

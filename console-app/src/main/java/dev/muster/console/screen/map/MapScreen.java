@@ -37,6 +37,7 @@ import javafx.scene.layout.VBox;
 public final class MapScreen implements Screen {
     private static final int MAX_HOTTEST = 50;
     private static final double SIDE_PIXELS = 360;
+    private static final double SIDE_SHARE = 0.25;
     private static final List<String> STYLES = List.of("Grid", "Smooth");
 
     /** How far around a small cell to show, which is close enough for the finest cells. */
@@ -81,8 +82,8 @@ public final class MapScreen implements Screen {
                 new MapFrame(map, buttons, "A city, a venue, or lat, lon", model::search, this::goTo, model::describe);
         VBox side = Widgets.vbox(total, cellPanel, hottest);
         side.setMinWidth(SIDE_PIXELS);
-        side.setPrefWidth(SIDE_PIXELS);
         HBox middle = new HBox(Css.SPACING, Widgets.growing(Widgets.vbox(Widgets.growing(framed), replayBar)), side);
+        side.prefWidthProperty().bind(middle.widthProperty().multiply(SIDE_SHARE));
         root = Widgets.vbox(toolbar(), filterProblem, Widgets.growing(middle), forecast);
 
         MapArea.onSettled(map, this::refresh);
@@ -180,10 +181,10 @@ public final class MapScreen implements Screen {
                 context.buttons(),
                 drawn -> drawn.shape().name(),
                 List.of(
-                        Column.link("Cell", 68, drawn -> drawn.shape().name(), this::goTo),
-                        Column.text("Near", 152, drawn -> model.placeName(drawn.focus())),
+                        Column.link("Cell", 84, drawn -> drawn.shape().name(), this::goTo),
+                        Column.text("Near", 136, drawn -> model.placeName(drawn.focus())),
                         Column.text(
-                                "Policy", 52, drawn -> model.mode(drawn.shape().name())),
+                                "Policy", 62, drawn -> model.mode(drawn.shape().name())),
                         Column.figure(
                                 "Value",
                                 56,

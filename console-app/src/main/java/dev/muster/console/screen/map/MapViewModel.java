@@ -128,7 +128,7 @@ final class MapViewModel {
 
     String legendNote() {
         if (metric.get() == MapMetric.RIDERS) {
-            return "Hexagons of under " + Heatmap.MIN_USERS + " riders are not drawn.";
+            return riders.legendNote();
         }
         return sharedFeeds.load().isEmpty() && showsPolicies() ? "" : heatmap.legendNote();
     }
