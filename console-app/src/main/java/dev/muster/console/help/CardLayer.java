@@ -2,10 +2,7 @@ package dev.muster.console.help;
 
 import dev.muster.console.widget.Widgets;
 import dev.muster.styles.Css;
-import java.util.Comparator;
 import java.util.Optional;
-import java.util.stream.Stream;
-import javafx.geometry.BoundingBox;
 import javafx.geometry.Bounds;
 import javafx.scene.Node;
 import javafx.scene.control.Button;

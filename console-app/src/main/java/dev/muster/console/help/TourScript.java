@@ -1,9 +1,7 @@
 package dev.muster.console.help;
 
-import dev.muster.core.repair.sweep.SweepReport;
-import java.util.function.Supplier;
-import java.util.concurrent.CompletableFuture;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.console.action.Action;
 import dev.muster.console.data.Status;
 import dev.muster.console.help.TourStep.Cue;
@@ -15,8 +13,11 @@ import dev.muster.core.drills.DrillRun;
 import dev.muster.core.drills.Drills;
 import dev.muster.core.drills.ManualPhone;
 import dev.muster.core.model.State;
+import dev.muster.core.repair.sweep.SweepReport;
 import dev.muster.styles.Tone;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** What the tour says and does. It works the phones, and runs the same actions as the screens' buttons. */
@@ -172,11 +173,15 @@ record TourScript(ScreenContext context, Drills drills) {
 
     /** Waits for the ghosts, and for any other sweep to end, since only one can run. */
     private Cue sweep(String action) {
-        PolledCondition noSweep = new PolledCondition(() -> context.sharedFeeds().inspector().sweeps().thenApply(all -> all.stream().allMatch(SweepReport::isOver)));
+        PolledCondition noSweep = new PolledCondition(() -> context.sharedFeeds()
+                .inspector()
+                .sweeps()
+                .thenApply(all -> all.stream().allMatch(SweepReport::isOver)));
         return new Cue(
                 () -> drills.latest(Drill.GHOSTS)
-                        .filter(run -> run.phase() == DrillRun.Phase.AWAITING_REPAIR)
-                        .isPresent() && noSweep.held(),
+                                .filter(run -> run.phase() == DrillRun.Phase.AWAITING_REPAIR)
+                                .isPresent()
+                        && noSweep.held(),
                 () -> run(ScreenName.SWEEPS, action));
     }
 

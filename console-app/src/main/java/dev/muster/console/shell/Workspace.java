@@ -1,7 +1,5 @@
 package dev.muster.console.shell;
 
-import javafx.geometry.Pos;
-import java.util.function.BooleanSupplier;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.console.action.Action;
@@ -46,9 +44,11 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javafx.geometry.Insets;
+import javafx.geometry.Pos;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;

@@ -13,7 +13,6 @@ import dev.muster.styles.Icon;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Map;
-import java.util.TreeMap;
 import javafx.animation.Animation;
 import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
@@ -78,8 +77,7 @@ final class ReplayBar extends HBox {
 
     /** {@code whose} says where the shown moment came from, if it was not measured. */
     void refresh(MapArea view, String whose) {
-        Map<Instant, Long> busiest = new TreeMap<>();
-        model.moments().forEach((at, moment) -> busiest.put(at, moment.busiestIn(view)));
+        Map<Instant, Long> busiest = model.busiestIn(view);
         scrubber.show(busiest);
         long peak = busiest.values().stream().mapToLong(Long::longValue).max().orElse(0);
         start.setText(Formats.dateAndTime(model.range().from()));

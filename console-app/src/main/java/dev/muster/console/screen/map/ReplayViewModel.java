@@ -36,18 +36,13 @@ final class ReplayViewModel {
 
     /** One recorded frame, with its cells by the length of their geohashes, fullest first. */
     record Moment(Instant at, Map<Integer, List<Count>> cells) {
-        /** A frame has no fine cells where they could not be read, so it falls back on the finest that it has. */
-        int precisionFor(MapArea view) {
-            return Math.min(view.precision(), Collections.max(cells.keySet()));
-        }
-
         List<Count> at(int precision) {
             return cells.getOrDefault(precision, List.of());
         }
 
-        long busiestIn(MapArea view) {
-            return at(precisionFor(view)).stream()
-                    .filter(count -> count.bounds().intersects(view.bounds()))
+        long busiestIn(Bounds area, int precision) {
+            return at(precision).stream()
+                    .filter(count -> count.bounds().intersects(area))
                     .findFirst()
                     .map(Count::users)
                     .orElse(0L);
@@ -103,11 +98,19 @@ final class ReplayViewModel {
                 .ifPresent(before -> shown.set(Optional.of(before.getValue())));
     }
 
+    /** Returns, in order of time, the users in each moment's fullest cell in a view. */
+    Map<Instant, Long> busiestIn(MapArea view) {
+        int precision = precisionFor(view);
+        Map<Instant, Long> busiest = new TreeMap<>();
+        moments().forEach((at, moment) -> busiest.put(at, moment.busiestIn(view.bounds(), precision)));
+        return busiest;
+    }
+
     /** Returns the shown moment's cells for a view. */
     Optional<UserHeatmap> heatmap(MapArea view) {
         Bounds around = view.widened(1);
         return shown.get().map(moment -> {
-            int precision = moment.precisionFor(view);
+            int precision = precisionFor(view);
             Map<String, String> fullestParts = new HashMap<>();
             if (precision < FOCUS_PRECISION) {
                 moment.at(FOCUS_PRECISION)
@@ -121,6 +124,15 @@ final class ReplayViewModel {
                     .toList();
             return new UserHeatmap(precision, cells, false, "History keeps only the busiest.");
         });
+    }
+
+    /** One size of cell for the whole range, so that its moments can be compared. */
+    private int precisionFor(MapArea view) {
+        int finest = moments().values().stream()
+                .flatMap(moment -> moment.cells().keySet().stream())
+                .max(Comparator.naturalOrder())
+                .orElse(HeatQueries.FINEST);
+        return Math.min(view.precision(), finest);
     }
 
     private void ask() {
