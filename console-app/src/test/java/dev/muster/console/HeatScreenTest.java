@@ -76,7 +76,9 @@ class HeatScreenTest {
         console.fill("#crowd-nodes", "2");
         console.awaitText(
                 "#forecast-verdict", "Safe. Pin direct, capped at 60 s", "Unpinned, the nodes would choose direct");
-        console.awaitText("#forecast", "direct, capped at 60 s Recommended");
+        await().untilAsserted(() -> assertThat(console.text("#forecast"))
+                .contains("direct, capped at 60 s 833", "50% of connections on a node")
+                .doesNotContain("..."));
 
         console.click("Pin…");
         console.fill("#pin-start", "yesterday 18:00");

@@ -115,7 +115,7 @@ class RunbookTest {
         console.fill("#crowd-people", "fifty");
         console.awaitText("#forecast-verdict", "People must be a whole number");
         console.fill("#crowd-people", "50 000");
-        console.awaitText("#forecast", "cell 1,667 3,333 35,000", "direct, capped at 60 s Recommended 833");
+        console.awaitText("#forecast", "cell 1,667 3,333 35,000", "direct, capped at 60 s 833");
         console.awaitText("#assumptions", "any of 2 nodes");
 
         console.click("Pin…");

@@ -21,7 +21,9 @@ import java.util.function.ToDoubleFunction;
 import javafx.beans.property.BooleanProperty;
 import javafx.beans.property.ReadOnlyBooleanProperty;
 import javafx.beans.property.SimpleBooleanProperty;
+import javafx.scene.Node;
 import javafx.scene.control.Button;
+import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Label;
 import javafx.scene.control.TextField;
 import javafx.scene.layout.StackPane;
@@ -57,10 +59,9 @@ final class ForecastPanel extends VBox {
                 buttons,
                 Forecast.Row::policy,
                 List.of(
-                        Column.text("Policy", 148, row -> row.policy().words()),
-                        Column.text("Advice", 108, row -> model.isRecommended(row) ? "Recommended" : ""),
-                        Column.figure("Publishes/s", 88, row -> row.load().publishes(), Formats::rate),
-                        Column.figure("Deliveries/s", 88, row -> row.load().deliveries(), Formats::rate),
+                        policyColumn(),
+                        Column.figure("Publishes/s", 92, row -> row.load().publishes(), Formats::rate),
+                        Column.figure("Deliveries/s", 92, row -> row.load().deliveries(), Formats::rate),
                         Column.figure("Pushes/s", 76, row -> row.load().pushes(), Formats::rate),
                         Column.status("First limit", 232, ForecastViewModel::limit)));
         comparisons = new DataTable<>(
@@ -160,6 +161,21 @@ final class ForecastPanel extends VBox {
                 NumberInput.parseDecimal(interval.getText(), "The interval"),
                 NumberInput.parseInt(friends.getText(), "Friends there"),
                 NumberInput.parseInt(exact.getText(), "The exact share"));
+    }
+
+    /** A pin marks the recommended policy. A copy or an export says so in words. */
+    private Column<Forecast.Row> policyColumn() {
+        return Column.<Forecast.Row>text(
+                        "Policy", 172, row -> row.policy().words() + (model.isRecommended(row) ? " (recommended)" : ""))
+                .withGraphic(() -> {
+                    Label label = Widgets.text("");
+                    label.setContentDisplay(ContentDisplay.RIGHT);
+                    Node pin = Widgets.withId("recommended", Icon.PIN.node());
+                    return new Column.Graphic<>(label, row -> {
+                        label.setText(row.policy().words());
+                        label.setGraphic(model.isRecommended(row) ? pin : null);
+                    });
+                });
     }
 
     /** Null for as many as there are now. */
