@@ -50,6 +50,12 @@ final class ConsoleCommand implements Callable<Integer> {
     @Option(names = "--demo", description = "Start the demo. With no display it runs in the terminal.")
     private boolean demo;
 
+    @Option(
+            names = "--users",
+            paramLabel = "N",
+            description = "How many users the demo simulates. Default: as many as this machine can carry.")
+    private @Nullable Integer users;
+
     @Option(names = "--local", description = "Run locally: start an embedded node that clients can connect to.")
     private boolean local;
 
@@ -108,7 +114,11 @@ final class ConsoleCommand implements Callable<Integer> {
             spec.commandLine()
                     .getErr()
                     .println("There is no display, so the demo runs in this terminal. Ctrl+C stops it.");
-            TerminalDemo.run(launchers.demo(), spec.commandLine().getOut(), new StopSignal());
+            TerminalDemo.run(
+                    requireNonNull(chosen),
+                    spec.commandLine().getOut(),
+                    spec.commandLine().getErr(),
+                    new StopSignal());
         } else {
             throw new Refusal(
                     Refusal.Code.CONFLICT,
@@ -137,7 +147,9 @@ final class ConsoleCommand implements Callable<Integer> {
     private @Nullable Launcher chosenLauncher(Launchers launchers, ProfileStore profiles) {
         List<Launcher> chosen = new ArrayList<>();
         if (demo) {
-            chosen.add(launchers.demo());
+            chosen.add(users == null ? launchers.demo() : launchers.demoWithPast(users));
+        } else if (users != null) {
+            throw Refusal.badInput("--users sets the size of the demo, so give it with --demo.");
         }
         if (local) {
             chosen.add(launchers.local());

@@ -1,6 +1,7 @@
 package dev.muster.console;
 
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
 
 import dev.muster.console.connect.Launcher;
 import dev.muster.console.data.OpenDeployment;
@@ -18,8 +19,9 @@ final class TerminalDemo {
 
     private TerminalDemo() {}
 
-    static void run(Launcher demo, PrintWriter out, StopSignal stop) {
+    static void run(Launcher demo, PrintWriter out, PrintWriter notes, StopSignal stop) {
         try (OpenDeployment deployment = demo.open(Map.of())) {
+            requireNonNull(deployment.drills()).simulation().ifPresent(made -> notes.println(made.size() + "."));
             while (!stop.isAskedWithin(PRINT_INTERVAL) && !out.checkError()) {
                 FleetView fleet = Futures.join(deployment.inspector().fleet());
                 out.println(Formats.time(fleet.at()) + "  "

@@ -1,7 +1,5 @@
 package dev.muster.console;
 
-import static org.awaitility.Awaitility.await;
-
 import dev.muster.console.screen.ScreenName;
 import dev.muster.core.model.UserId;
 import java.lang.management.ManagementFactory;
@@ -20,7 +18,6 @@ final class ConsoleBench {
         try (ConsoleDriver console = new ConsoleDriver()) {
             System.out.println(
                     switch (name[0]) {
-                        case "start" -> start(console);
                         case "pan" -> MapBench.frames();
                         case "map-at-start" -> MapBench.firstPicture(console, Duration.ZERO);
                         case "map-later" -> MapBench.firstPicture(console, Duration.ofSeconds(20));
@@ -28,13 +25,6 @@ final class ConsoleBench {
                     });
         }
         System.exit(0);
-    }
-
-    private static String start(ConsoleDriver console) {
-        console.open(console.launchers.demo(), ScreenName.OVERVIEW, null);
-        await().until(() -> console.text("#online").matches(".*[1-9].*"));
-        return "Start to the demo's first live screen: "
-                + ManagementFactory.getRuntimeMXBean().getUptime() + " ms";
     }
 
     /**

@@ -1,12 +1,23 @@
 package dev.muster.console;
 
+import static java.time.Duration.ofDays;
+import static java.time.Duration.ofHours;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.console.connect.SavedProfile;
+import dev.muster.console.data.OpenDeployment;
 import dev.muster.console.screen.ScreenName;
+import dev.muster.core.archive.Event;
+import dev.muster.core.drills.Simulation;
 import dev.muster.core.local.Ports;
+import dev.muster.core.model.SessionEnd;
 import dev.muster.core.model.UserId;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.TimeRange;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.Map;
 import javafx.scene.input.KeyCode;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Test;
@@ -23,6 +34,61 @@ class DemoTest {
         await().untilAsserted(() -> assertThat(console.rows("#nodes"))
                 .hasSize(3)
                 .allMatch(row -> row.matches("demo-\\d Live \\S+ \\d+ s [1-9]\\d+ .*")));
+    }
+
+    @Test
+    void weekBeforeTheStartIsThereAndSaysThatItIsSimulated() {
+        try (OpenDeployment demo = console.launchers.demoWithPast(100).open(Map.of())) {
+            Simulation.Past past = demo.drills().simulation().orElseThrow().past();
+            past.stored().join();
+            Inspector inspector = demo.inspector();
+            TimeRange week = new TimeRange(
+                    past.until().minus(ofDays(7)).plusSeconds(600), past.until().minusSeconds(1));
+
+            assertThat(inspector
+                            .users()
+                            .sessions(new UserId("manchester-1"), week.from(), week.to())
+                            .join()
+                            .sessions())
+                    .hasSizeGreaterThan(14)
+                    .allMatch(session -> session.node().startsWith("simulated-"))
+                    .anyMatch(session -> session.cause() == SessionEnd.CLOSED);
+            assertThat(inspector.events(week).join().events())
+                    .extracting(Event::text)
+                    .allMatch(text -> text.startsWith("Simulated: "))
+                    .contains(
+                            "Simulated: simulated-2 went silent.",
+                            "Simulated: Kick-off at Old Trafford, with 60 fans.");
+            assertThat(inspector.rates(week).join().points().stream().filter(sample -> sample.connections() > 0))
+                    .hasSizeGreaterThan(6 * 24 * 12);
+            assertThat(inspector
+                            .heat()
+                            .history(TimeRange.last(ofHours(30), past.until()))
+                            .join()
+                            .frames())
+                    .anyMatch(frame -> frame.cells().getOrDefault("gcw25", 0L) >= 60);
+            assertThat(inspector
+                            .riders()
+                            .timesheet(
+                                    new UserId("manchester-rider-1"),
+                                    LocalDate.ofInstant(week.from(), ZoneOffset.UTC),
+                                    null)
+                            .join()
+                            .days())
+                    .filteredOn(day -> day.seconds() > 3_600)
+                    .isNotEmpty();
+        }
+    }
+
+    @Test
+    void ghostsStayUntilASweepRepairsThem() {
+        console.open(console.launchers.demo(10), ScreenName.DRILLS, null);
+        console.click("Leave ghosts");
+        console.awaitText("#drill-ghosts", "Run a sweep", "120 ghosts stored as online");
+        console.click("#watch-ghosts");
+        console.click("#apply");
+        console.go(ScreenName.DRILLS);
+        console.awaitText("#drill-ghosts", "Measured from", "120 ghosts repaired, 0 left; a friend's phone shows 0");
     }
 
     @Test

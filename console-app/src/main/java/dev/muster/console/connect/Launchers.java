@@ -18,37 +18,48 @@ import dev.muster.core.node.Node;
 import dev.muster.core.node.NodeOptions;
 import dev.muster.core.node.Settings;
 import dev.muster.core.sim.Demo;
+import dev.muster.core.sim.DemoSize;
 import dev.muster.core.sim.Lab;
 import dev.muster.core.sim.SocketLoad;
 import java.net.URI;
 import java.time.Duration;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 
 /** Makes the launchers for the demo, a local node and a local cluster, from the command line and the environment. */
 public record Launchers(StoreFlags stores, SettingFlags settings, Map<String, String> environment) {
     private static final Duration TOKEN_LIFETIME = ofHours(24);
 
+    /** Returns a launcher for the demo, with as many users as this machine can carry. */
     public Launcher demo() {
-        return demo(Demo.USERS);
+        return demo(DemoSize::forThisMachine, true);
     }
 
+    public Launcher demoWithPast(int users) {
+        DemoSize size = DemoSize.chosen(users);
+        return demo(() -> size, true);
+    }
+
+    /** Returns a launcher for a demo without the simulated week, which takes seconds of CPU at any size. */
     public Launcher demo(int users) {
+        return demo(() -> DemoSize.chosen(users), false);
+    }
+
+    private Launcher demo(Supplier<DemoSize> size, boolean withPast) {
         Settings chosen =
-                settings.load(Map.of("deployment.name", "demo", "presence.history", "1h", "nearby.heat-every", "5s"));
-        return new Launcher(
-                "Starting three nodes and " + String.format(Locale.US, "%,d", users) + " users", List.of(), none -> {
-                    Demo demo = Demo.start(users, chosen);
-                    return new OpenDeployment(
-                            OpenDeployment.Kind.DEMO,
-                            demo.inspector(),
-                            reason -> demo.operator(Author.here(reason)),
-                            null,
-                            demo.drills(),
-                            null,
-                            demo::close);
-                });
+                settings.load(Map.of("deployment.name", "demo", "presence.history", "7d", "nearby.heat-every", "5s"));
+        return new Launcher("Starting three nodes and their simulated users", List.of(), none -> {
+            Demo demo = Demo.start(size.get(), withPast, chosen);
+            return new OpenDeployment(
+                    OpenDeployment.Kind.DEMO,
+                    demo.inspector(),
+                    reason -> demo.operator(Author.here(reason)),
+                    null,
+                    demo.drills(),
+                    null,
+                    demo::close);
+        });
     }
 
     /**

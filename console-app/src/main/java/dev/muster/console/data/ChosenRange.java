@@ -28,6 +28,7 @@ public final class ChosenRange {
     private final Deque<RangeChoice> beforeNarrowing = new ArrayDeque<>();
     private final ObjectProperty<Optional<Instant>> cursor = new SimpleObjectProperty<>(Optional.empty());
     private Instant began = Instant.MIN;
+    private Optional<Instant> simulatedUntil = Optional.empty();
 
     public ChosenRange(Supplier<Instant> clock) {
         this.clock = clock;
@@ -47,9 +48,33 @@ public final class ChosenRange {
         began = clock.get().minus(STARTING);
     }
 
-    /** Returns what a chart draws: the range, less the part of a moving one that is before the deployment began. */
+    /** Says that the deployment has a past after all, but a simulated one. */
+    public void setSimulatedUntil(Instant time) {
+        simulatedUntil = Optional.of(time);
+    }
+
+    /** Returns the moment before which all history is simulated. It is empty if none is. */
+    public Optional<Instant> simulatedUntil() {
+        return simulatedUntil;
+    }
+
+    public boolean isSimulated(Instant time) {
+        return simulatedUntil.filter(time::isBefore).isPresent();
+    }
+
+    /**
+     * Returns what a chart draws: the range, less the part of a moving one that is before the deployment began. A
+     * simulated past is drawn, except in the default range and shorter ones, which are for watching it live.
+     */
     public TimeRange drawn() {
         TimeRange whole = resolve();
+        if (simulatedUntil.isPresent()
+                && whole.length()
+                                .compareTo(
+                                        RangeChoice.DEFAULT.resolve(whole.to()).length())
+                        > 0) {
+            return whole;
+        }
         boolean reachesFurther =
                 began.isAfter(whole.from()) && began.isBefore(whole.to().minus(RangeChoice.SHORTEST));
         return choice.get() instanceof RangeChoice.Last && reachesFurther ? new TimeRange(began, whole.to()) : whole;

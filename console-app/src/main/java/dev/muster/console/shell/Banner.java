@@ -11,6 +11,7 @@ import dev.muster.console.widget.ActionButtons;
 import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.auth.Role;
+import dev.muster.core.drills.Simulation;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.DeploymentView;
@@ -38,6 +39,7 @@ final class Banner extends HBox {
 
     Banner(
             OpenDeployment.Kind kind,
+            Optional<Simulation> simulation,
             ActionButtons buttons,
             Dialogs dialogs,
             Feed<DeploymentView> deploymentFeed,
@@ -60,12 +62,16 @@ final class Banner extends HBox {
                 () -> deploymentFeed.value().ifPresent(view -> {
                     name.setText(view.name());
                     stores.setText(
-                            kind == OpenDeployment.Kind.DEMO
-                                    ? "Simulated users on the real engine. Nothing is kept."
+                            simulation.isPresent()
+                                    ? describe(simulation.get())
                                     : "Live store: " + view.liveStore() + " · Durable: "
                                             + requireNonNullElse(view.durableStore(), "not attached"));
                 }),
                 deploymentFeed.state());
+
+        simulation.ifPresent(made -> stores.setTooltip(new Tooltip("""
+                The users are made up, and the engine that serves them is the real one. Nothing is kept.
+                The week before the start was run on a simulated clock. Choose the number of users with --users.""")));
 
         getChildren().addAll(brand, name, tag, roleTag(), stores, Widgets.spacer(), zone.button());
         if (kind.isAttached()) {
@@ -74,6 +80,17 @@ final class Banner extends HBox {
         HBox windowButtons = Widgets.unshrinkable(
                 Widgets.hbox(windowActions.stream().map(buttons::iconOnly).toArray(Node[]::new)));
         getChildren().add(windowButtons);
+    }
+
+    private static String describe(Simulation simulation) {
+        Simulation.Past past = simulation.past();
+        if (past == null) {
+            return simulation.size() + ".";
+        } else if (!past.stored().isDone()) {
+            return simulation.size() + ". Their past week is still being simulated.";
+        }
+        return simulation.size() + ". History before " + Formats.time(past.until()) + " is simulated"
+                + (past.stored().isCompletedExceptionally() ? ", and incomplete." : ".");
     }
 
     private Label roleTag() {

@@ -33,6 +33,7 @@ import dev.muster.console.widget.Dialogs;
 import dev.muster.console.widget.StatusLabel;
 import dev.muster.console.widget.Widgets;
 import dev.muster.core.drills.Drills;
+import dev.muster.core.drills.Simulation;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.DeploymentView;
@@ -43,6 +44,7 @@ import java.time.ZoneId;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -97,6 +99,9 @@ final class Workspace implements Navigator, Links.Screens, AutoCloseable {
         drills = deployment.drills();
         if (drills != null) {
             sharedFeeds.range().beganJustNow();
+            drills.simulation()
+                    .map(Simulation::past)
+                    .ifPresent(past -> sharedFeeds.range().setSimulatedUntil(past.until()));
         }
         for (ScreenName name : ScreenName.values()) {
             if (name != ScreenName.DRILLS || drills != null) {
@@ -133,6 +138,7 @@ final class Workspace implements Navigator, Links.Screens, AutoCloseable {
         page.setPadding(new Insets(1.5 * Css.SPACING, 2 * Css.SPACING, 2 * Css.SPACING, 2 * Css.SPACING));
         root.setTop(new Banner(
                 deployment.kind(),
+                drills == null ? Optional.empty() : drills.simulation(),
                 buttons,
                 dialogs,
                 sharedFeeds.deployment(),

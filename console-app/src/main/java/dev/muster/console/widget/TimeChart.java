@@ -18,6 +18,7 @@ import java.util.Set;
 import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import javafx.scene.Node;
 import javafx.scene.control.Label;
 import javafx.scene.control.Labeled;
@@ -98,9 +99,18 @@ public final class TimeChart extends VBox {
                 .sorted(comparing(Mark::tone).reversed())
                 .limit(MAX_MARKS)
                 .toList();
+        marked = Stream.concat(simulatedPart(shown).stream(), marked.stream()).toList();
         axes.show(drawn.stream().map(Series::points).toList(), marked, shown, unit, whyEmpty);
         crosshair.show(drawn, marked, unit);
         showLegend(drawn, lines.size(), shown);
+    }
+
+    /** The first seconds of a live range are before the start too, but are not worth a mark. */
+    private Optional<Mark> simulatedPart(TimeRange shown) {
+        return range.simulatedUntil()
+                .filter(until -> until.isAfter(shown.from().plusSeconds(60)) || until.isAfter(shown.to()))
+                .map(until ->
+                        new Mark(shown.from(), until, Tone.BUSY, "Simulated, with rare heartbeats and no pushes."));
     }
 
     /** Puts a sample of the nth line before a label. */
@@ -151,8 +161,11 @@ public final class TimeChart extends VBox {
                             unit == ChartUnit.PER_STEP ? total(drawn.get(i)) : latest(drawn.get(i), shown)));
         }
         Label note = (Label) legend.getChildren().get(drawn.size());
-        note.setText("the " + drawn.size() + " highest of " + all);
-        Widgets.setShown(note, all > drawn.size());
+        note.setText(Stream.concat(
+                        Stream.of("the " + drawn.size() + " highest of " + all).filter(any -> all > drawn.size()),
+                        simulatedPart(shown).map(part -> "blue shade: simulated").stream())
+                .collect(Collectors.joining("; ")));
+        Widgets.setShown(note, !note.getText().isEmpty());
     }
 
     private Node legendItem(String name, int number) {

@@ -259,7 +259,9 @@ final class WatchedUser {
         } else if (!latest.equals(before)) {
             telemetry.count(Count.WATCHERS_CONCERNED, watches.size());
             if (window == null) {
-                window = loop.schedule(debounce, () -> endWindow(latest));
+                // A status from the leases alone, or from a saved last seen, has the revision of some earlier change.
+                boolean isDated = latest.revision() > before.revision() && latest.state() != before.state();
+                window = loop.schedule(debounce, () -> endWindow(isDated ? latest.revision() : 0));
             }
         }
     }
@@ -272,13 +274,14 @@ final class WatchedUser {
         }
     }
 
-    private void endWindow(PresenceStatus first) {
+    /** {@code changedMicros} is when the window's first change happened, or 0 if that is not known. */
+    private void endWindow(long changedMicros) {
         window = null;
-        Duration delay = Duration.of(Clock.micros(clock.now()) - first.revision(), ChronoUnit.MICROS);
+        Duration delay = Duration.of(Clock.micros(clock.now()) - changedMicros, ChronoUnit.MICROS);
         for (WatchList.Watch watch : List.copyOf(watches)) {
             if (watch.update()) {
                 telemetry.count(Count.CHANGES_PUSHED);
-                if (first.revision() > 0) {
+                if (changedMicros > 0) {
                     telemetry.delay(delay);
                     telemetry.pushDelay(Timing.PRESENCE_DELAY, watch.viewer(), delay.minus(debounce));
                 }

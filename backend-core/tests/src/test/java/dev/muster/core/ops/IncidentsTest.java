@@ -10,9 +10,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.archive.Archive;
 import dev.muster.core.archive.Event;
+import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
+import dev.muster.core.model.Cause;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.Route;
+import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
+import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.simulation.World;
 import dev.muster.core.telemetry.ClientCounts;
 import dev.muster.core.telemetry.Harm;
@@ -139,6 +146,30 @@ class IncidentsTest {
                 .singleElement()
                 .satisfies(incident -> assertThat(incident.isOpen()).isFalse());
         assertThat(alerts).hasSize(2);
+    }
+
+    @Test
+    void leaseThatRanOutUnsettledIsNotDelayedByTheLengthOfItsSession() {
+        world.befriend("ada", "bo");
+        Instant now = world.time.now();
+        Route ofNoNode = new Route(new NodeId("lost", 1), Clock.micros(now));
+        world.storeOf("bo")
+                .leases()
+                .take(
+                        new LeaseStore.Claim(new UserId("bo"), new DeviceId("phone"), ofNoNode),
+                        State.ONLINE,
+                        ofSeconds(295),
+                        now,
+                        Cause.CONNECTED,
+                        1)
+                .join();
+        Client ada = world.connect(one, "ada", "phone").watch("bo");
+
+        world.pass(ofSeconds(330));
+
+        assertThat(ada.statesOf("bo")).containsExactly("online", "offline");
+        assertThat(health().findings()).isEmpty();
+        assertThat(history(Figure.PRESENCE_DELAY, null).getOrDefault("", 0.0)).isLessThan(30_000);
     }
 
     @Test

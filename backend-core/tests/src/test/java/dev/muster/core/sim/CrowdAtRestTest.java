@@ -40,7 +40,7 @@ class CrowdAtRestTest {
 
     @Test
     void crowdArrivesNoFasterThanSlowNodesCanWelcomeIt() {
-        Crowd crowd = crowdOf(2_000);
+        Crowd crowd = crowdOf(Population.of(2_000, 1), new RandomWalks(2_000));
         world.setServiceTime(ofMillis(3));
 
         crowd.arrive(1_500);
@@ -55,15 +55,11 @@ class CrowdAtRestTest {
                 .isLessThan(figures.welcomes() / 20);
     }
 
-    private Crowd crowdOf(int users) {
-        Residents residents = new Residents(users, 1);
-        residents.readStreets();
-        residents.placed().join();
-        Population population = residents.population();
+    private Crowd crowdOf(Population population, Mobility mobility) {
         Futures.join(world.durable.directory().befriend(population.friendships()));
         return new Crowd(
                 population,
-                residents,
+                mobility,
                 Crowd.RECONNECT_WITHIN,
                 hosts.stream()
                         .map(host -> InProcessSocket.dialer(host.engine()))
@@ -74,7 +70,10 @@ class CrowdAtRestTest {
 
     private void comeAndGoFor(Duration time, int fewestWelcomes) {
         hosts.forEach(host -> host.engine().watchHealth(null));
-        Crowd crowd = crowdOf(150);
+        Residents residents = new Residents(150, 1);
+        residents.readStreets();
+        residents.placed().join();
+        Crowd crowd = crowdOf(residents.population(), residents);
         MonitoringQueries monitoring = hosts.get(0).engine().inspector().monitoring();
 
         crowd.arrive(1_500);

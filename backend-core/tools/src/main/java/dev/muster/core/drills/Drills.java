@@ -15,6 +15,9 @@ public interface Drills {
     /** Returns the drill's current or last run. */
     Optional<DrillRun> latest(Drill drill);
 
+    /** Empty for a local cluster. */
+    Optional<Simulation> simulation();
+
     /** Returns two friends' phones, which connect to different nodes. */
     List<ManualPhone> phones();
 }

@@ -55,6 +55,7 @@ public final class Crowd implements AutoCloseable {
     /** When each device that has yet to settle dialled. */
     private final Map<SimulatedDevice, Long> arriving = new HashMap<>();
 
+    private final CompletableFuture<Void> arrived = new CompletableFuture<>();
     private final RandomGenerator random;
     private final Map<UserId, List<SimulatedDevice>> byUser = new HashMap<>();
     private final CrowdCounters counters = new CrowdCounters(byUser);
@@ -96,6 +97,11 @@ public final class Crowd implements AutoCloseable {
     /** Connects most of the devices, at up to this rate. The rest start offline, and connect later. */
     void arrive(int perSecond) {
         loop.execute(() -> arrive(0, Math.max(1, perSecond / ARRIVAL_BATCHES_PER_SECOND)));
+    }
+
+    /** Completes when the last of the first devices has dialled. */
+    CompletableFuture<Void> arrived() {
+        return arrived;
     }
 
     CrowdFaults faults() {
@@ -143,6 +149,8 @@ public final class Crowd implements AutoCloseable {
         }
         if (to < devices.size()) {
             loop.schedule(ofSeconds(1).dividedBy(ARRIVAL_BATCHES_PER_SECOND), () -> arrive(to, batch));
+        } else {
+            arrived.complete(null);
         }
     }
 

@@ -5,6 +5,7 @@ import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.auth.TokenVerifier;
 import dev.muster.core.drills.Drills;
 import dev.muster.core.drills.ManualPhone;
+import dev.muster.core.drills.Simulation;
 import dev.muster.core.local.TempFolder;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
@@ -17,19 +18,20 @@ import dev.muster.core.node.Stores;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.people.ProfilePatch;
+import dev.muster.core.sim.week.PastStores;
 import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.store.sqlite.SqliteStore;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ThreadLocalRandom;
 
 /** Three engines on one memory store and a throwaway data folder, with a crowd connected to them. */
 public final class Demo implements AutoCloseable {
-    public static final int USERS = 10_000;
-
     private static final List<String> NODES = List.of("demo-1", "demo-2", "demo-3");
     private static final Duration CROWD_STEP = Duration.ofMillis(50);
     private static final int RECONNECTS_PER_SECOND = 300;
@@ -43,7 +45,9 @@ public final class Demo implements AutoCloseable {
     private final Crowd crowd;
     private final DrillRunner drills;
 
-    private Demo(int users, Settings settings, Closer parts) {
+    private Demo(DemoSize size, boolean withPast, Settings settings, Closer parts) {
+        int users = size.users();
+        Instant began = Instant.now();
         this.parts = parts;
         Path folder = parts.add(TempFolder.create("demo")).path();
         Stores stores = Stores.stamped(memory, parts.add(SqliteStore.create(folder)), settings);
@@ -62,17 +66,27 @@ public final class Demo implements AutoCloseable {
                 .toList();
 
         Loop loop = new CoarseLoop(parts.add(new NettyLoop("crowd")), CROWD_STEP);
-        crowd = new Crowd(population, residents, reconnectWithin(users), List.copyOf(nodes), signer, loop);
+        crowd = new Crowd(population, residents, reconnectWithin(users), List.of(this::dialLivingNode), signer, loop);
         Engine first = nodes.get(0).engine();
         List<ManualPhone> phones = new PhonePair(
                         residents, nodes, crowd.network(), SimulatedThreads.Opener.in(first), memory.leases(), settings)
                 .create(stores.durable().directory());
+        Simulation.Past past = null;
+        if (withPast) {
+            PastStores pastStores =
+                    new PastStores(stores.durable(), first.features().fences());
+            past = new Simulation.Past(
+                    began,
+                    parts.add(new DemoPast(residents, pastStores, settings, began, crowd.arrived()))
+                            .stored());
+        }
         drills = new DrillRunner(
                 new DrillRunner.Target(
                         new DemoFaults(nodes, memory, parts.add(new FaultRunner())),
                         memory,
                         stores.durable().directory(),
-                        settings),
+                        settings,
+                        new Simulation(size.words(), past)),
                 residents,
                 crowd,
                 phones);
@@ -88,15 +102,21 @@ public final class Demo implements AutoCloseable {
                 loop));
     }
 
+    /** Stands in for a load balancer. No drill kills every node. */
+    private ClientSocket dialLivingNode(ClientSocket.Listener listener) {
+        List<DemoNode> living = nodes.stream().filter(DemoNode::isAlive).toList();
+        return living.get(ThreadLocalRandom.current().nextInt(living.size())).dial(listener);
+    }
+
     /** The nodes share a machine with their clients, and would refuse a dead node's clients if they all came in a few seconds. */
     private static Duration reconnectWithin(int users) {
         Duration spread = Duration.ofSeconds(users / NODES.size() / RECONNECTS_PER_SECOND);
         return Collections.max(List.of(Crowd.RECONNECT_WITHIN, Collections.min(List.of(spread, LONGEST_RECONNECT))));
     }
 
-    /** Blocks until the first users are arriving. */
-    public static Demo start(int users, Settings settings) {
-        return Closer.build(parts -> new Demo(users, settings, parts));
+    /** Blocks until the first users are arriving. The simulated week, if it has one, follows once they have arrived. */
+    public static Demo start(DemoSize size, boolean withPast, Settings settings) {
+        return Closer.build(parts -> new Demo(size, withPast, settings, parts));
     }
 
     /** Returns the first node's inspector. No drill kills that node. */

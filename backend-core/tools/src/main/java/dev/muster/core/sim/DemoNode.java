@@ -45,6 +45,10 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
         engine = startEngine();
     }
 
+    synchronized boolean isAlive() {
+        return !dead;
+    }
+
     String name() {
         return name;
     }

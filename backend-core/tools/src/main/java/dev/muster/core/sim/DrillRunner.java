@@ -7,6 +7,7 @@ import dev.muster.core.drills.Drill;
 import dev.muster.core.drills.DrillRun;
 import dev.muster.core.drills.Drills;
 import dev.muster.core.drills.ManualPhone;
+import dev.muster.core.drills.Simulation;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
@@ -23,6 +24,7 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Starts the drills of the demo or the lab, follows each to its end on the crowd's loop, and keeps its last run. */
 final class DrillRunner implements Drills {
@@ -33,8 +35,13 @@ final class DrillRunner implements Drills {
 
     private static final Duration USUAL_STORM = ofSeconds(8);
 
-    /** The deployment that the drills act on. */
-    record Target(Faults faults, LiveStore live, Directory directory, Settings settings) {}
+    /** The deployment that the drills act on. {@code simulation} is null unless it is the demo. */
+    record Target(
+            Faults faults,
+            LiveStore live,
+            Directory directory,
+            Settings settings,
+            @Nullable Simulation simulation) {}
 
     private final Target target;
     private final Residents residents;
@@ -89,6 +96,11 @@ final class DrillRunner implements Drills {
     @Override
     public Optional<DrillRun> latest(Drill drill) {
         return Optional.ofNullable(runs.get(drill));
+    }
+
+    @Override
+    public Optional<Simulation> simulation() {
+        return Optional.ofNullable(target.simulation());
     }
 
     @Override

@@ -81,7 +81,8 @@ public final class Lab implements AutoCloseable {
                                 parts.add(new FaultRunner())),
                         live,
                         directory,
-                        Settings.defaults()),
+                        Settings.defaults(),
+                        null),
                 residents,
                 load.crowd(),
                 new PhonePair(

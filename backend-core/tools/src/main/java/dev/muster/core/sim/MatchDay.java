@@ -38,8 +38,10 @@ final class MatchDay implements RunningDrill {
     private static final Supporter.Timetable TIMES =
             new Supporter.Timetable(32, ofSeconds(70), ofSeconds(90), ofSeconds(115), 2_000);
 
-    /** A fifth above the default {@code nearby.direct-above}. */
-    private static final double FIXES_PER_SECOND = 600;
+    /** The whole crowd's rate of positions, as a multiple of {@code nearby.direct-above}. */
+    private static final double ABOVE_THRESHOLD = 1.2;
+
+    private static final double MAX_FIXES_PER_SECOND = 600;
 
     private static final Duration TICK = Duration.ofMillis(20);
 
@@ -52,6 +54,7 @@ final class MatchDay implements RunningDrill {
     private final Loop loop;
     private final PolicyStore policies;
     private final String cell;
+    private final double fixesPerSecond;
     private final Duration cooling;
     private final List<Fan> fans = new ArrayList<>();
     private final Map<UserId, Fan> byId = new HashMap<>();
@@ -73,6 +76,8 @@ final class MatchDay implements RunningDrill {
         this.policies = policies;
         loop = network.loop();
         cell = settings.grid().cell(Residents.OLD_TRAFFORD);
+        fixesPerSecond = Math.min(
+                MAX_FIXES_PER_SECOND, ABOVE_THRESHOLD * settings.thresholds().directAbove());
         cooling = settings.interval().multipliedBy(2);
         for (Supporter supporter :
                 Supporter.crowd(size, routes, Residents.OLD_TRAFFORD, TIMES, new SplittableRandom(1))) {
@@ -116,7 +121,7 @@ final class MatchDay implements RunningDrill {
     public String sentence() {
         return RunningDrill.counted(fans.size(), "fan")
                 + " are walking to Old Trafford, in time-lapse. Each reports every "
-                + RunningDrill.seconds(Duration.ofMillis(Math.round(1000 * fans.size() / FIXES_PER_SECOND))) + ".";
+                + RunningDrill.seconds(Duration.ofMillis(Math.round(1000 * fans.size() / fixesPerSecond))) + ".";
     }
 
     @Override
@@ -145,7 +150,7 @@ final class MatchDay implements RunningDrill {
                 figures());
     }
 
-    private static UserId fan(int index) {
+    static UserId fan(int index) {
         return new UserId("fan-" + (index + 1));
     }
 
@@ -171,8 +176,8 @@ final class MatchDay implements RunningDrill {
         arriving.entrySet()
                 .removeIf(dialled -> dialled.getKey().client.isSettled()
                         || elapsed.minus(dialled.getValue()).compareTo(AWAITED) > 0);
-        long due = (long) (elapsed.toMillis() * FIXES_PER_SECOND / 1000);
-        for (turns = Math.max(turns, due - (long) FIXES_PER_SECOND / 2); turns < due; turns++) {
+        long due = (long) (elapsed.toMillis() * fixesPerSecond / 1000);
+        for (turns = Math.max(turns, due - (long) Math.ceil(fixesPerSecond / 2)); turns < due; turns++) {
             fans.get((int) (turns % fans.size())).move(elapsed);
         }
     }

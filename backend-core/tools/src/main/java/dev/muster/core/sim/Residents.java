@@ -85,6 +85,19 @@ final class Residents implements Mobility {
         return requireNonNull(names.get(user));
     }
 
+    boolean isSharing(UserId user) {
+        return sharing.contains(user);
+    }
+
+    List<UserId> riderIds() {
+        return riders;
+    }
+
+    /** Call it only once everybody has been {@link #placed}. */
+    RoundTrip tripOf(UserId user) {
+        return requireNonNull(trips.get(user));
+    }
+
     Population population() {
         return population;
     }

@@ -47,10 +47,14 @@ final class ScriptedClient {
     void connect() {
         attempt = new Attempt();
         send(Map.of(
-                "type", "hello",
-                "token", network.signer().forUser(user, ofDays(1)),
-                "device", "phone",
-                "client", "ios/4.2.1"));
+                "type",
+                "hello",
+                "token",
+                network.signer().forUser(user, ofDays(1)),
+                "device",
+                "phone",
+                "client",
+                AppVersions.onPhoneOf(user)));
         send(afterHello);
     }
 

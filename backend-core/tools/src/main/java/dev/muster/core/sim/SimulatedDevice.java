@@ -45,11 +45,6 @@ final class SimulatedDevice {
     static final int CLOSE_REMOVED = 4003;
     private static final int CLOSE_TRY_LATER = 1013;
 
-    /** Made-up versions of an app. A few phones have the newest. */
-    private static final String NEWEST_APP = "android/5.0.0";
-
-    private static final int NEWEST_APP_PERCENT = 6;
-
     /** Just past the default grace period, so that the user flaps. */
     private static final Duration RESTARTS_AFTER = ofMillis(10_500);
 
@@ -144,7 +139,7 @@ final class SimulatedDevice {
     }
 
     boolean hasNewestApp() {
-        return client().equals(NEWEST_APP);
+        return client().equals(AppVersions.NEWEST);
     }
 
     /** While it crashes, its socket breaks within seconds of each welcome. */
@@ -191,11 +186,7 @@ final class SimulatedDevice {
     }
 
     private String client() {
-        int percent = Math.floorMod(person.id().value().hashCode() * 0x9E3779B9, 100);
-        if (name.equals("laptop")) {
-            return "web/2.8.0";
-        }
-        return percent < NEWEST_APP_PERCENT ? NEWEST_APP : percent < 50 ? "android/4.9.2" : "ios/4.2.1";
+        return name.equals("laptop") ? AppVersions.ON_LAPTOPS : AppVersions.onPhoneOf(person.id());
     }
 
     private void crash() {

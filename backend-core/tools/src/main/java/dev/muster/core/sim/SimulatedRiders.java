@@ -23,7 +23,7 @@ import java.util.random.RandomGenerator;
  */
 final class SimulatedRiders implements AutoCloseable {
     private static final double ON_A_BREAK = 0.1;
-    private static final Duration BACKLOG = ofMinutes(110);
+    static final Duration BACKLOG = ofMinutes(110);
     private static final int AT_ONCE = 64;
 
     private final BiFunction<UserId, PingRequest, CompletableFuture<?>> api;

@@ -138,7 +138,8 @@ final class RidersViewModel {
                 .map(sheet -> rider + ": "
                         + formatActiveTime(days().stream()
                                 .mapToLong(RiderQueries.Day::seconds)
-                                .sum()) + " in " + DAYS + " days, with midnight in " + sheet.zone())
+                                .sum()) + " in " + DAYS + " days, with midnight in " + sheet.zone()
+                        + (sharedFeeds.range().simulatedUntil().isPresent() ? " (simulated)" : ""))
                 .orElseGet(() -> week.state().get().problem().orElse("Reading…"));
     }
 

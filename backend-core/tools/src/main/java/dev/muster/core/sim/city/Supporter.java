@@ -75,6 +75,14 @@ public final class Supporter {
         return crowd;
     }
 
+    public Duration setsOut() {
+        return Duration.ofMillis(Math.round(1000 * (seatedAt - walkMeters / metersPerSecond)));
+    }
+
+    public Duration isBack() {
+        return Duration.ofMillis(Math.round(1000 * (leavesAt + walkMeters / metersPerSecond)));
+    }
+
     /** Returns null before they set out, and once they are back. */
     public @Nullable Position at(Duration time) {
         double seconds = time.toMillis() / 1e3;
