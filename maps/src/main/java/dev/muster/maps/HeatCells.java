@@ -1,5 +1,6 @@
 package dev.muster.maps;
 
+import java.awt.BasicStroke;
 import java.awt.Graphics2D;
 import java.awt.Rectangle;
 import java.awt.Shape;
@@ -25,6 +26,12 @@ final class HeatCells {
 
     /** Boxes of this size or more have a gap between them. */
     private static final int GAP_FROM_PIXELS = 6;
+
+    /** A cell larger than this would be a slab over the streets, so it fades as it grows, and keeps its colour in a rim. */
+    private static final double FADES_FROM_PIXELS = 110;
+
+    private static final double FAINTEST = 0.25;
+    private static final float RIM_PIXELS = 4;
 
     /** @param position where its value lies on the scale, from 0 to 1 */
     record Cell(HeatShape shape, Envelope box, List<Coordinate> corners, double position) {
@@ -122,6 +129,8 @@ final class HeatCells {
                 }
                 graphics.setColor(MapColors.awt(color));
                 graphics.fill(cell.dot(view, density, 1));
+            } else if (strength(cell.box.minExtent(), view, density) < 1) {
+                drawLarge(frame, graphics, cell, view, density, ramp);
             } else if (cell.corners.isEmpty()) {
                 fill(frame, view.pixels(cell.box), ramp.premultipliedAt(cell.position));
             } else {
@@ -130,6 +139,33 @@ final class HeatCells {
             }
         }
         graphics.dispose();
+    }
+
+    /** Returns the share of its opacity that a cell this many metres across keeps. */
+    static double strength(double meters, Viewport view, double density) {
+        double pixels = meters / view.metersPerPixel() / density;
+        return Math.max(FAINTEST, Math.min(1, FADES_FROM_PIXELS / pixels));
+    }
+
+    private static void drawLarge(
+            Picture frame, Graphics2D graphics, Cell cell, Viewport view, double density, ColorRamp ramp) {
+        double strength = strength(cell.box.minExtent(), view, density);
+        int rim = (int) (RIM_PIXELS * density);
+        Shape edge;
+        if (cell.corners.isEmpty()) {
+            Rectangle box = view.pixels(cell.box);
+            fill(frame, box, Picture.scaled(ramp.premultipliedAt(cell.position), (int) (256 * strength)));
+            box.grow(-rim / 2 - 1, -rim / 2 - 1);
+            // Java2D is slow to stroke a shape that reaches far outside the picture.
+            edge = box.intersection(new Rectangle(-rim, -rim, frame.width() + 2 * rim, frame.height() + 2 * rim));
+        } else {
+            edge = cell.polygon(view, rim / 2.0 + 1);
+            graphics.setColor(MapColors.awt(ramp.at(cell.position).deriveColor(0, 1, 1, strength)));
+            graphics.fill(edge);
+        }
+        graphics.setColor(MapColors.awt(ramp.at(cell.position)));
+        graphics.setStroke(new BasicStroke(rim));
+        graphics.draw(edge);
     }
 
     /** Blends a box straight into the pixels, because Java2D's cost for each call is too high for thousands of them. */

@@ -25,6 +25,7 @@ final class HeatSurface {
     private static final int LEVELS = 1024;
 
     private final Envelope area;
+    private final double smallest;
     private final double step;
     private final int columns;
     private final int rows;
@@ -69,7 +70,7 @@ final class HeatSurface {
         List<HeatCells.Cell> near = cells.all().stream()
                 .filter(cell -> cell.box().distance(area) <= 2 * cell.box().maxExtent())
                 .toList();
-        double smallest = near.isEmpty() ? 0 : near.get(near.size() - 1).box().minExtent();
+        smallest = near.isEmpty() ? 0 : near.get(near.size() - 1).box().minExtent();
         step = Math.max(MIN_STEP_PIXELS * pixel, Math.min(MAX_STEP_PIXELS * pixel, smallest / SAMPLES_PER_CELL));
         columns = (int) (area.getWidth() / step) + 2;
         rows = (int) (area.getHeight() / step) + 2;
@@ -91,8 +92,8 @@ final class HeatSurface {
         return sample((x - area.getMinX()) / step, (area.getMaxY() - y) / step) - FOOT;
     }
 
-    void draw(Picture frame, Viewport view, ColorRamp ramp) {
-        int[] colors = colors(ramp);
+    void draw(Picture frame, Viewport view, double density, ColorRamp ramp) {
+        int[] colors = colors(ramp, Math.sqrt(HeatCells.strength(smallest, view, density)));
         int[] pixels = frame.pixels();
         int width = frame.width();
         double stride = view.metersPerPixel() / step;
@@ -137,12 +138,13 @@ final class HeatSurface {
         return any != 0;
     }
 
-    private static int[] colors(ColorRamp ramp) {
+    private static int[] colors(ColorRamp ramp, double strength) {
         int[] colors = new int[LEVELS];
         Arrays.setAll(colors, level -> {
             double height = level * (1 + FOOT) / (LEVELS - 1.0);
             double faded = Math.max(0, Math.min(1, (height / FOOT - 0.1) / 0.9));
-            return Picture.scaled(ramp.premultipliedAt(height - FOOT), (int) (256 * faded * faded * (3 - 2 * faded)));
+            return Picture.scaled(
+                    ramp.premultipliedAt(height - FOOT), (int) (256 * strength * faded * faded * (3 - 2 * faded)));
         });
         return colors;
     }

@@ -56,7 +56,7 @@ final class MapRenderer extends Group {
 
         ColorRamp ramp = ColorRamp.on(content.colors());
         if (content.smooth()) {
-            surface.get(content.heat(), view).ifPresent(made -> made.draw(frame, pixels, ramp));
+            surface.get(content.heat(), view).ifPresent(made -> made.draw(frame, pixels, density, ramp));
         } else {
             surface.forget();
             content.heat().draw(frame, pixels, density, ramp);

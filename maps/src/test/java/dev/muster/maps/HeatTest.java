@@ -23,6 +23,21 @@ class HeatTest {
             SCALE);
 
     @Test
+    void cellThatFillsTheViewIsFaintExceptAtItsRim() {
+        HeatCells one = new HeatCells(List.of(cell(0, 0, 1e6)), SCALE);
+        Picture far = filled(0xff000000);
+        Picture close = filled(0xff000000);
+        Viewport closeUp = BasemapTest.view(0, 0, 18, 400, 300);
+        one.draw(far, VIEW, 1, ColorRamp.ON_DARK);
+        one.draw(close, closeUp, 1, ColorRamp.ON_DARK);
+
+        int fullRed = centre(far) >> 16 & 0xff;
+        int rim = close.pixels()[150 * 400 + closeUp.pixels(one.all().get(0).box()).x + 3];
+        assertThat(centre(close) >> 16 & 0xff).isBetween(fullRed / 5, fullRed / 2);
+        assertThat(rim >> 16 & 0xff).isGreaterThanOrEqualTo(fullRed);
+    }
+
+    @Test
     void streetShowsThroughEvenTheHottestCell() {
         HeatCells hottest = new HeatCells(List.of(cell(0, 0, 1e6)), SCALE);
         for (ColorRamp ramp : ColorRamp.values()) {
@@ -50,7 +65,7 @@ class HeatTest {
         Picture cells = filled(0xff000000);
         Picture smooth = filled(0xff000000);
         crowd.draw(cells, VIEW, 1, ColorRamp.ON_DARK);
-        new HeatSurface(crowd, VIEW.widened(50)).draw(smooth, VIEW, ColorRamp.ON_DARK);
+        new HeatSurface(crowd, VIEW.widened(50)).draw(smooth, VIEW, 1, ColorRamp.ON_DARK);
 
         for (int shift : List.of(0, 8, 16)) {
             assertThat((centre(smooth) >> shift) & 255).isCloseTo((centre(cells) >> shift) & 255, within(20));
@@ -63,8 +78,8 @@ class HeatTest {
         HeatSurface surface = new HeatSurface(crowd, VIEW);
         Picture frame = filled(0xff000000);
         for (double factor : List.of(1e-6, 0.01, 0.7, 13.0)) {
-            surface.draw(frame, VIEW.zoomed(factor, 7, 290), ColorRamp.ON_DARK);
-            surface.draw(frame, VIEW.zoomed(factor, 200, 150).panned(-1e5, 40), ColorRamp.ON_DARK);
+            surface.draw(frame, VIEW.zoomed(factor, 7, 290), 1, ColorRamp.ON_DARK);
+            surface.draw(frame, VIEW.zoomed(factor, 200, 150).panned(-1e5, 40), 1, ColorRamp.ON_DARK);
         }
 
         assertThat(Arrays.stream(frame.pixels()).allMatch(pixel -> pixel >>> 24 == 255))

@@ -80,6 +80,6 @@ public record UserHeatmap(int precision, List<MapCell> cells, boolean hasRates, 
     }
 
     public String legendNote() {
-        return ("Cells of " + SIZES.get(precision - 1) + ". " + missing).strip();
+        return cells.isEmpty() ? missing : ("Cells of " + SIZES.get(precision - 1) + ". " + missing).strip();
     }
 }

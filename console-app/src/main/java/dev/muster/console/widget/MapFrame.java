@@ -39,6 +39,9 @@ public final class MapFrame extends StackPane {
     private final Label notFound = Widgets.withId("place-not-found", Widgets.paragraph("", Css.FLOATING, Css.CAPTION));
     private volatile String latestText = "";
 
+    /** The text for which Enter was pressed. Suggestions for it that come late must not open over the result. */
+    private volatile String entered = "";
+
     /**
      * @param search is called on a background thread
      * @param describe gives the tooltip, whose first line is its title
@@ -84,7 +87,10 @@ public final class MapFrame extends StackPane {
     }
 
     private void installSearch(Function<String, List<SearchResult>> search, Consumer<SearchResult> onResult) {
-        field.textProperty().addListener((text, before, latest) -> latestText = latest);
+        field.textProperty().addListener((text, before, latest) -> {
+            latestText = latest;
+            entered = "";
+        });
         AutoCompletionBinding<SearchResult> completion =
                 TextFields.bindAutoCompletion(field, request -> searchLatest(search));
         completion.setPrefWidth(SUGGESTION_PIXELS);
@@ -99,6 +105,8 @@ public final class MapFrame extends StackPane {
                 () -> Widgets.setShown(notFound, false), field.textProperty(), field.focusedProperty());
         field.setOnAction(event -> {
             String typed = field.getText();
+            entered = typed;
+            completion.getAutoCompletionPopup().hide();
             Futures.detach(CompletableFuture.supplyAsync(() -> search.apply(typed))
                     .thenAcceptAsync(
                             found -> found.stream().findFirst().ifPresentOrElse(onResult, () -> sayNotFound(typed)),
@@ -110,7 +118,10 @@ public final class MapFrame extends StackPane {
     private List<SearchResult> searchLatest(Function<String, List<SearchResult>> search) {
         String text = latestText;
         List<SearchResult> found = search.apply(text);
-        return text.equals(latestText) ? found : searchLatest(search);
+        if (!text.equals(latestText)) {
+            return searchLatest(search);
+        }
+        return text.equals(entered) ? List.of() : found;
     }
 
     private void sayNotFound(String typed) {

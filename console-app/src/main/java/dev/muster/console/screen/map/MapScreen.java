@@ -56,7 +56,8 @@ public final class MapScreen implements Screen {
     private final CellPanel cellPanel;
     private final ForecastPanel forecast;
     private final Button fit;
-    private final Region root;
+    private final VBox side;
+    private final VBox root;
 
     public MapScreen(ScreenContext context) {
         this.context = context;
@@ -80,11 +81,11 @@ public final class MapScreen implements Screen {
         filterProblem.setMinHeight(Region.USE_PREF_SIZE);
         MapFrame framed =
                 new MapFrame(map, buttons, "A city, a venue, or lat, lon", model::search, this::goTo, model::describe);
-        VBox side = Widgets.vbox(total, cellPanel, hottest);
+        side = Widgets.vbox(total, hottest);
         side.setMinWidth(SIDE_PIXELS);
         HBox middle = new HBox(Css.SPACING, Widgets.growing(Widgets.vbox(Widgets.growing(framed), replayBar)), side);
         side.prefWidthProperty().bind(middle.widthProperty().multiply(SIDE_SHARE));
-        root = Widgets.vbox(toolbar(), filterProblem, Widgets.growing(middle), forecast);
+        root = Widgets.vbox(toolbar(), filterProblem, Widgets.growing(middle));
 
         MapArea.onSettled(map, this::refresh);
         metrics.chosen().addListener((chosen, before, latest) -> {
@@ -131,6 +132,13 @@ public final class MapScreen implements Screen {
         Widgets.setShown(filterProblem, !model.filter().problem().isEmpty());
         Widgets.setShown(total, !cell.isPicked());
         Widgets.setShown(cellPanel, cell.isPicked());
+        // Styling their controls would delay the map's first picture, so they join the screen when first needed.
+        if (cell.isPicked() && cellPanel.getParent() == null) {
+            side.getChildren().add(1, cellPanel);
+        }
+        if (forecast.open().get() && forecast.getParent() == null) {
+            root.getChildren().add(forecast);
+        }
         Widgets.setShown(hottest, !forecast.open().get());
         Widgets.setShown(replayBar, !forecast.open().get());
         VBox.setVgrow(cellPanel, forecast.open().get() ? Priority.ALWAYS : Priority.NEVER);

@@ -130,7 +130,7 @@ final class MapViewModel {
         if (metric.get() == MapMetric.RIDERS) {
             return riders.legendNote();
         }
-        return sharedFeeds.load().isEmpty() && showsPolicies() ? "" : heatmap.legendNote();
+        return heatmap.legendNote();
     }
 
     /** Returns a scale from the lowest value in view to the highest. */

@@ -130,7 +130,7 @@ public final class OverviewScreen implements Screen {
     private void updateMap() {
         UserHeatmap drawn = heat.users(MapArea.of(map));
         map.setShapes(drawn.userShapes());
-        mapNote.setText(heat.whyWithheld().orElse(context.sharedFeeds().load().isEmpty() ? "" : drawn.legendNote()));
+        mapNote.setText(heat.whyWithheld().orElse(drawn.legendNote()));
     }
 
     private void show(
