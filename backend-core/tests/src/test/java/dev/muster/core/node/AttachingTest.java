@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.archive.Event;
+import dev.muster.core.geo.Box;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.Ports;
 import dev.muster.core.model.Author;
@@ -17,6 +18,7 @@ import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.ops.HeatQueries;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.LeaseQuery;
 import dev.muster.core.ops.Operator;
@@ -186,6 +188,22 @@ class AttachingTest {
                 .containsExactly(SweepReport.Phase.DONE, 1L);
         assertThatThrownBy(attachment.operator(Author.here("")).drain("one", true)::join)
                 .hasMessageContaining("NOPERM");
+    }
+
+    @Test
+    void releasedReadOnlyAclShowsTheFinestCellsOfEveryNode() {
+        LocalRedis redis = sharedClusterWithoutScripts();
+        List<TestDeployment.Host> nodes = List.of(deployment.on(redis.uri()).start("one"), deployment.start("two"));
+        for (int i = 0; i < 5; i++) {
+            nodes.get(i % 2).connect("fan-" + i, "phone").share("exact").at(53.46315, -2.2914);
+        }
+        HeatQueries heat = attachAs(redis, "muster-viewer", Acl.asReleased("muster-viewer"))
+                .inspector()
+                .heat();
+
+        await().untilAsserted(() -> assertThat(
+                        heat.cells(new Box(-2.3, 53.4, -2.2, 53.5), 7).join().cells())
+                .isEqualTo(Map.of("gcw25ue", 5L)));
     }
 
     @Test

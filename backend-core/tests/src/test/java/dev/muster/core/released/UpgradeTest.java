@@ -60,6 +60,25 @@ class UpgradeTest {
     }
 
     @Test
+    void finestCellsAndLaterPinsWaitUntilTheReleasedNodeHasGone() {
+        deployment.on(SharedRedis.SINGLE.emptied().uri());
+        TestDeployment.Host released = deployment.launchReleased("released");
+        Http operator = deployment.start("upgraded").as(Role.OPERATOR);
+        Supplier<List<Integer>> statuses = () -> List.of(
+                operator.get("/v1/ops/heat?bbox=0,0,0.1,0.1").status(),
+                operator.send(
+                                "PUT",
+                                "/v1/ops/cells/gcw25/next-pin?from="
+                                        + Instant.now().plusSeconds(3_600),
+                                "{'mode':'direct','forSeconds':60}")
+                        .status());
+        assertThat(statuses.get()).containsExactly(409, 409);
+
+        released.process().stop();
+        await().untilAsserted(() -> assertThat(statuses.get()).containsExactly(200, 204));
+    }
+
+    @Test
     void usersOfAReleasedNodeAreFoundOnceItHasGoneAndTheirSessionsAreNotClaimedToBeKnown() {
         deployment.on(SharedRedis.SINGLE.emptied().uri());
         TestDeployment.Host released = deployment.launchReleased("released");

@@ -8,6 +8,7 @@ import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.archive.Event;
 import dev.muster.core.auth.Role;
+import dev.muster.core.geo.Box;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.DeviceId;
@@ -61,6 +62,8 @@ class RemoteOpsTest {
                 on -> on.deployment().thenApply(view -> view.role() == null ? view.forRole(Role.OPERATOR) : view),
                 Inspector::policies,
                 Inspector::sweeps,
+                on -> on.heat().cells(new Box(-1e-5, -0.1, 0.1, 1e-7), 6),
+                on -> on.heat().history(longAgo),
                 on -> on.fleet().thenApply(fleet -> fleet.nodes().get(0).name()),
                 on -> on.shards().thenApply(ShardsView::kind),
                 on -> on.user(USER).thenApply(report -> report.devices().get(0).device()),

@@ -118,7 +118,7 @@ public final class MapScreen implements Screen {
         map.setOutlines(model.outlines());
         map.setLegendNote(model.legendNote());
         map.setChosen(cell.bounds().orElse(null));
-        replayBar.refresh(view, "");
+        replayBar.refresh(view);
         total.setTitle(model.headline());
         total.show(model.total(), model.note());
         MapMetric metric = metrics.chosen().get();

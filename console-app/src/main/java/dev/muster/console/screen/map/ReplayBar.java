@@ -28,6 +28,7 @@ final class ReplayBar extends HBox {
     private static final Duration DAY = Duration.ofHours(24);
 
     private final ReplayViewModel model;
+    private final ChosenRange range;
     private final Timeline player;
     private final Scrubber scrubber;
     private final Button play;
@@ -39,6 +40,7 @@ final class ReplayBar extends HBox {
 
     ReplayBar(ActionButtons buttons, ReplayViewModel model, ChosenRange range) {
         this.model = model;
+        this.range = range;
         player = new Timeline(new KeyFrame(FRAME, event -> playNext()));
         player.setCycleCount(Animation.INDEFINITE);
         scrubber = Widgets.withId("scrubber", new Scrubber(model, player::stop));
@@ -75,8 +77,7 @@ final class ReplayBar extends HBox {
                 sceneProperty());
     }
 
-    /** {@code whose} says where the shown moment came from, if it was not measured. */
-    void refresh(MapArea view, String whose) {
+    void refresh(MapArea view) {
         Map<Instant, Long> busiest = model.busiestIn(view);
         scrubber.show(busiest);
         long peak = busiest.values().stream().mapToLong(Long::longValue).max().orElse(0);
@@ -84,7 +85,7 @@ final class ReplayBar extends HBox {
         about.setText(peak > 0 ? "The busiest cell in view: up to " + Formats.count(peak, "user") : whyNoBars());
         time.setText(model.shown()
                 .get()
-                .map(moment -> whose + Formats.dateAndTime(moment.at()))
+                .map(moment -> (range.isSimulated(moment.at()) ? "Simulated: " : "") + Formats.dateAndTime(moment.at()))
                 .orElse("Now"));
         live.pseudoClassStateChanged(Css.CURRENT, model.shown().get().isEmpty());
         Widgets.setShown(lastDay, model.range().length().compareTo(DAY) < 0);
