@@ -52,9 +52,9 @@ class HeatScreenTest {
     }
 
     private void replayTheGathering() {
-        console.awaitText("#replay-about", "up to 6 users");
+        console.awaitText("#replay-about", "Peak: 6 users");
         gather(4, 53.46315, -2.2914);
-        console.awaitText("#replay-about", "up to 10 users");
+        console.awaitText("#replay-about", "Peak: 10 users");
         console.robot.interact(() -> console.find("#scrubber").orElseThrow().requestFocus());
         await().untilAsserted(() -> {
             console.pressAtOnce(KeyCode.LEFT, false);

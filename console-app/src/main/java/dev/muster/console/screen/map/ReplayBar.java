@@ -1,5 +1,6 @@
 package dev.muster.console.screen.map;
 
+import javafx.scene.control.Tooltip;
 import dev.muster.console.action.Action;
 import dev.muster.console.data.ChosenRange;
 import dev.muster.console.data.RangeChoice;
@@ -58,6 +59,7 @@ final class ReplayBar extends HBox {
                                 "Scrub the last 24 hours", Icon.LEASES, () -> range.choose(new RangeChoice.Last(DAY))),
                         Css.FLAT));
         lastDay.setText("24 h");
+        Tooltip.install(scrubber, new Tooltip("Users in the busiest cell in view, over time. Drag to replay."));
         VBox track = new VBox(Widgets.hbox(start, Widgets.spacer(), about, Widgets.spacer(), time), scrubber);
         track.setMinWidth(0);
         track.setPrefWidth(0);
@@ -82,7 +84,7 @@ final class ReplayBar extends HBox {
         scrubber.show(busiest);
         long peak = busiest.values().stream().mapToLong(Long::longValue).max().orElse(0);
         start.setText(Formats.dateAndTime(model.range().from()));
-        about.setText(peak > 0 ? "The busiest cell in view: up to " + Formats.count(peak, "user") : whyNoBars());
+        about.setText(peak > 0 ? "Peak: " + Formats.count(peak, "user") : whyNoBars());
         time.setText(model.shown()
                 .get()
                 .map(moment -> (range.isSimulated(moment.at()) ? "Simulated: " : "") + Formats.dateAndTime(moment.at()))
