@@ -1,6 +1,5 @@
 package dev.muster.console.screen.map;
 
-import javafx.scene.control.Tooltip;
 import dev.muster.console.action.Action;
 import dev.muster.console.data.ChosenRange;
 import dev.muster.console.data.RangeChoice;
@@ -19,6 +18,7 @@ import javafx.animation.KeyFrame;
 import javafx.animation.Timeline;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
+import javafx.scene.control.Tooltip;
 import javafx.scene.layout.HBox;
 import javafx.scene.layout.Priority;
 import javafx.scene.layout.VBox;
