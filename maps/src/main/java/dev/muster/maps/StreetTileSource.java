@@ -2,6 +2,7 @@ package dev.muster.maps;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import java.io.ByteArrayOutputStream;
 import java.io.File;
 import java.io.IOException;
 import java.net.URI;
@@ -17,6 +18,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 
@@ -26,6 +28,7 @@ public final class StreetTileSource extends TileSource {
 
     private static final int MAX_ZOOM = 19;
     private static final int MAX_FILES = 5_000;
+    private static final int MAX_TILE_BYTES = 4 << 20;
     private static final int TRIM_EVERY = 100;
     private static final Duration TIMEOUT = Duration.ofSeconds(15);
 
@@ -86,18 +89,29 @@ public final class StreetTileSource extends TileSource {
     private CompletableFuture<byte[]> download(Tile tile) {
         URI uri = uri(tile);
         HttpRequest request = HttpRequest.newBuilder(uri)
-                .timeout(TIMEOUT)
                 .header("User-Agent", "Muster console")
                 .build();
-        return http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArray()).handle((response, failure) -> {
-            if (failure != null) {
+        ByteArrayOutputStream body = new ByteArrayOutputStream();
+        CompletableFuture<HttpResponse<Void>> sent =
+                http.sendAsync(request, HttpResponse.BodyHandlers.ofByteArrayConsumer(chunk -> {
+                    chunk.ifPresent(body::writeBytes);
+                    if (body.size() > MAX_TILE_BYTES) {
+                        throw new IllegalStateException("The tile is too large.");
+                    }
+                }));
+        // A request's own timeout would end with the headers, and leave a body that stalls to wait for ever.
+        return sent.copy().orTimeout(TIMEOUT.toSeconds(), TimeUnit.SECONDS).handle((response, failure) -> {
+            sent.cancel(true);
+            if (body.size() > MAX_TILE_BYTES) {
+                throw new BadMapInput("The tile server " + uri.getHost() + " sent a tile of over 4 MiB.");
+            } else if (failure != null) {
                 throw new BadMapInput("The tile server " + uri.getHost() + " cannot be reached.");
             } else if (response.statusCode() != 200) {
                 throw new BadMapInput("The tile server " + uri.getHost() + " answered " + response.statusCode() + ".");
             } else if (!response.headers().firstValue("Content-Type").orElse("").matches("image/(png|jpe?g).*")) {
                 throw new BadMapInput("The tile server " + uri.getHost() + " sent no PNG or JPEG picture.");
             }
-            return response.body();
+            return body.toByteArray();
         });
     }
 

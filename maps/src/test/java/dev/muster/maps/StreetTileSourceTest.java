@@ -41,6 +41,9 @@ class StreetTileSourceTest {
             exchange.getResponseHeaders().add("Content-Type", path.startsWith("/page") ? "text/html" : "image/png");
             exchange.sendResponseHeaders(path.startsWith("/keyed") ? 403 : 200, 0);
             exchange.getResponseBody().write(path.getBytes(UTF_8));
+            while (path.startsWith("/endless")) {
+                exchange.getResponseBody().write(new byte[65_536]);
+            }
             exchange.close();
         });
         server.start();
@@ -67,7 +70,7 @@ class StreetTileSourceTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"keyed,answered 403", "page,no PNG or JPEG"})
+    @CsvSource({"keyed,answered 403", "page,no PNG or JPEG", "endless,over 4 MiB"})
     void serverThatGivesNoPictureIsNamedAndNotCached(String path, String cause) {
         assertThatThrownBy(tiles(path).check()::join).hasMessageContaining(cause);
         assertThat(cache).isEmptyDirectory();

@@ -27,10 +27,13 @@ public record TileSetting(String source, String credit) {
     public static final String HOW_TO_KEEP_A_KEY =
             "Write {key} in its place, and start the console with the key in the variable " + KEY_VARIABLE + ".";
 
-    /** A user before the host, a parameter named like a key, or a long run of letters and digits after the host. */
-    private static final Pattern KEY = Pattern.compile(
-            "(?i)://[^/]*@|[?&][^=&]*(key|token|secret|pass|sig|auth|code|app_?id)[^=&]*=(?!\\{key}(&|$))"
-                    + "|://[^/]*/.*(?=[a-z]*\\d)[a-z\\d]{12}");
+    /** A user before the host, or a parameter named like a key. */
+    private static final Pattern NAMED_KEY = Pattern.compile(
+            "(?i)://[^/]*@|[?&]([^=&]*(key|token|secret|pass|sig|auth|app_?id)[^=&]*|(app_?)?code)=(?!\\{key}(&|$))");
+
+    /** After the host, 12 letters and digits with a digit among them, or 24 letters. */
+    private static final Pattern KEY_LIKE_TEXT =
+            Pattern.compile("(?i)://[^/]*/.*((?=[a-z]*\\d)[a-z\\d]{12}|[a-z]{24})");
 
     public TileSetting {
         source = Json.required(source, "The tiles' source").strip();
@@ -39,7 +42,11 @@ public record TileSetting(String source, String credit) {
 
     /** Whether the address seems to hold a key, so that it must not be saved. */
     public boolean holdsKey() {
-        return namesServer() && KEY.matcher(source).find();
+        // Beside {key}, a long name is more likely that of a map style.
+        return namesServer()
+                && (NAMED_KEY.matcher(source).find()
+                        || (!source.contains("{key}")
+                                && KEY_LIKE_TEXT.matcher(source).find()));
     }
 
     /** Blocks while it checks a file. It asks nothing of a server. */

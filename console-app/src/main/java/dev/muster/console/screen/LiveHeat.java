@@ -5,12 +5,15 @@ import static java.time.Duration.ofSeconds;
 import dev.muster.console.data.Feed;
 import dev.muster.console.data.FeedState;
 import dev.muster.console.data.SharedFeeds;
+import dev.muster.console.data.Status;
 import dev.muster.console.text.Formats;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.HeatQueries;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.maps.Bounds;
+import dev.muster.styles.Tone;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -87,6 +90,15 @@ public final class LiveHeat {
         return reported(view, fleet().finest());
     }
 
+    /** Returns what is wrong with the polled cells, if anything. Without any, the map shows the larger ones. */
+    public Optional<Status> shortfall() {
+        FeedState<Answer> state = feed.state().get();
+        if (state.value().isEmpty()) {
+            return state.problem().map(why -> new Status(Tone.WARNING, "Partial: no finer cells"));
+        }
+        return Optional.of(Status.of(state, Answer::partial)).filter(status -> status.tone() != Tone.GOOD);
+    }
+
     public void stop() {
         if (asked != null) {
             asked = null;
@@ -121,6 +133,9 @@ public final class LiveHeat {
     }
 
     private static Answer answer(HeatQueries.Cells read, int precision) {
+        if (read.cells().isEmpty() && read.unread() > 0) {
+            throw new Unavailable("The nodes' counts for this area cannot be read.");
+        }
         List<UserHeatmap.MapCell> cells = read.cells().entrySet().stream()
                 .sorted(Comparator.comparingLong(cell -> -cell.getValue()))
                 .map(cell -> UserHeatmap.MapCell.of(cell.getKey(), CellLoad.of(cell.getValue())))

@@ -47,6 +47,11 @@ final class Connector implements Executor {
         loop.when(deployment, unlessCancelled(started, onOpened), unlessCancelled(started, onFailed));
     }
 
+    /** Returns a listener that does nothing once the deployment that is now open has been closed. */
+    <T> Consumer<T> whileOpen(Consumer<T> listener) {
+        return unlessCancelled(launch, listener);
+    }
+
     /** Closes the deployment, or cancels its opening. Completes when all that it started has stopped. */
     CompletableFuture<Void> close() {
         launch.cancel();

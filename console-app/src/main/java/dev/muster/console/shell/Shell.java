@@ -169,14 +169,14 @@ public final class Shell {
         }
         loop.when(
                 opened.inspector().deployment(),
-                found -> {
+                connector.whileOpen(found -> {
                     if (verifyDeployment(launcher, passwords, found.stamp())) {
                         showWorkspace(launcher, opened);
                     }
-                },
-                unread -> Futures.onSuccess(
+                }),
+                connector.whileOpen(unread -> Futures.onSuccess(
                         loop.on(showWorkspace(launcher, opened).firstRead()),
-                        found -> verifyDeployment(launcher, passwords, found.stamp())));
+                        connector.whileOpen(found -> verifyDeployment(launcher, passwords, found.stamp())))));
     }
 
     /**

@@ -51,6 +51,7 @@ class TileSettingStoreTest {
             strings = {
                 "https://tiles.example.org/{z}/{x}/{y}.png?key=abc",
                 "https://tiles.example.org/{z}/{x}/{y}?style=dark&access_token=pk.abc",
+                "https://tiles.example.org/abcdefabcdefabcdefabcdefabcdefab/{z}/{x}/{y}.png",
                 "https://ada:secret@tiles.example.org/{z}/{x}/{y}.png",
                 "https://tiles.example.org/8ee2a50541944fb9bcedded5/{z}/{x}/{y}.png"
             })
@@ -65,6 +66,8 @@ class TileSettingStoreTest {
             strings = {
                 "https://tiles.example.org/styles/openstreetmap-carto/{z}/{x}/{y}@2x.png",
                 "http://tiles.example.org:8080/tile?z={z}&x={x}&y={y}&apikey={key}",
+                "https://tiles.example.org/styles/v1/me/ckx1a2b3c4d5e6f7g8h9/tiles/{z}/{x}/{y}?access_token={key}",
+                "https://tiles.example.org/{z}/{x}/{y}.png?countrycode=gb",
                 "/maps/8ee2a50541944fb9bcedded5.mbtiles"
             })
     void otherSourcesAreNotTakenForKeys(String source) {

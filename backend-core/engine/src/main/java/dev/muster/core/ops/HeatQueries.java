@@ -26,11 +26,11 @@ public interface HeatQueries {
     /**
      * The users in an area.
      *
-     * @param cells users by geohash: the fullest {@link #MAX_CELLS} that touch the area
+     * @param cells users by geohash, as {@link HeatLevels} shows them: the fullest {@link #MAX_CELLS} that touch the area
      * @param sparse at least this many more are in or just around the area, in cells of too few users
      * @param omitted cells that were left out because there were too many
      * @param parents the cells of 5 km that were asked for
-     * @param unread those of them whose shard did not answer
+     * @param unread those of them that lack some node's counts, as when a shard does not answer
      */
     @SchemaName("HeatCells")
     record Cells(Map<String, Long> cells, long sparse, int omitted, int parents, int unread) {}

@@ -6,7 +6,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.api.Endpoint;
 import dev.muster.core.api.OpsBinding;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
@@ -79,7 +81,16 @@ public final class RemoteOps {
                 .map(value -> value.getKey() + "=" + ApiClient.encode(value.getValue()))
                 .collect(joining("&"));
         return api.send(request.method(), path + (parameters.isEmpty() ? "" : "?" + parameters), request.body())
+                .exceptionallyCompose(RemoteOps::blamingAnOlderNode)
                 .thenApply(text -> request.answer() == Void.class ? null : checked(Json.read(text, request.answer())));
+    }
+
+    /** Every route that is called here is one of this version's, so a node that lacks it is older. */
+    private static CompletableFuture<String> blamingAnOlderNode(Throwable failure) {
+        return CompletableFuture.failedFuture(
+                Futures.message(failure).contains("There is no such route")
+                        ? new Refusal(Refusal.Code.NOT_FOUND, "This node's version cannot do that. Upgrade it.")
+                        : failure);
     }
 
     private Object checked(Object answer) {

@@ -10,6 +10,7 @@ import dev.muster.core.geo.Box;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.ops.direct.DirectHeat;
 import dev.muster.core.simulation.World;
 import dev.muster.core.testing.Client;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -42,7 +44,12 @@ class HeatQueriesTest {
         gather(7, PARIS);
 
         assertThat(cells(MANCHESTER, 7).cells()).isEqualTo(Map.of(STADIUM, 5L));
-        assertThat(cells(MANCHESTER, 6).cells()).isEqualTo(Map.of("gcw25f", 9L));
+        assertThat(cells(MANCHESTER, 6).cells())
+                .as("nine would give the four away")
+                .isEqualTo(Map.of("gcw25f", 5L));
+
+        gather(1, "gcw25f0");
+        assertThat(cells(MANCHESTER, 6).cells()).isEqualTo(Map.of("gcw25f", 10L));
     }
 
     @Test
@@ -92,6 +99,18 @@ class HeatQueriesTest {
     }
 
     @Test
+    void nodeWhoseCountsAreMissingMakesTheAnswerAndTheFramePartial() {
+        gather(10, STADIUM);
+        world.await(world.storeOf("gcw25").heat().put("gcw25", nodes.get(1).id(), Map.of(), Duration.ZERO));
+        DirectHeat direct = (DirectHeat) heat;
+        CompletableFuture<Void> recorded = direct.record(world.time.now());
+
+        assertThat(cells(MANCHESTER, 7)).isEqualTo(new HeatQueries.Cells(Map.of(STADIUM, 5L), 0, 0, 1, 1));
+        world.await(recorded);
+        assertThat(history(ofMinutes(1))).singleElement().matches(HeatFrame::partial);
+    }
+
+    @Test
     void historyShowsACrowdGatheringAtEveryZoom() {
         for (int arriving : List.of(3, 3, 4)) {
             gather(arriving, STADIUM);
@@ -111,7 +130,7 @@ class HeatQueriesTest {
     void longRangeIsSampledEvenlyFromEndToEnd() {
         Instant now = world.time.now();
         IntStream.range(0, 600)
-                .mapToObj(minutes -> new HeatFrame(now.minus(ofMinutes(minutes)), Map.of(STADIUM, 5L)))
+                .mapToObj(minutes -> new HeatFrame(now.minus(ofMinutes(minutes)), Map.of(STADIUM, 5L), false))
                 .forEach(frame -> world.await(frame.saveTo(world.durable.archive())));
 
         List<HeatFrame> frames = history(ofHours(10));
@@ -121,21 +140,28 @@ class HeatQueriesTest {
     }
 
     @Test
-    void frameIsBoundedAndExactAndHoldsNoSmallCell() {
+    void noCellAndNoDifferenceBetweenZoomsIsAHandfulOfUsersAndAFrameIsBounded() {
         Random random = new Random(1);
         Map<String, Long> counts = new HashMap<>();
         IntStream.range(0, 20_000)
                 .mapToObj(i -> new Position(53 + random.nextGaussian() * i / 2e4, random.nextGaussian() * i / 2e4))
                 .forEach(position -> counts.put(new Grid(7).geohash(position), 1L + random.nextInt(9)));
 
-        Map<String, Long> cells = HeatFrame.of(Instant.EPOCH, counts, counts).cells();
+        HeatLevels levels = new HeatLevels(counts, Map.of());
 
-        assertThat(cells).hasSizeBetween(1_400, 1_732);
-        Map<String, Long> exact = new HashMap<>();
-        counts.forEach((cell, count) -> IntStream.rangeClosed(1, 7)
-                .forEach(length -> exact.merge(cell.substring(0, length), count, Long::sum)));
-        assertThat(exact).containsAllEntriesOf(cells);
-        assertThat(cells.values()).allMatch(count -> count >= Heatmap.MIN_USERS);
+        assertThat(levels.at(7).values()).isNotEmpty().allMatch(count -> count >= Heatmap.MIN_USERS);
+        for (int length = 1; length < 7; length++) {
+            Map<String, Long> exact = HeatLevels.sum(counts, length);
+            Map<String, Long> inChildren = HeatLevels.sum(levels.at(length + 1), length);
+            assertThat(levels.at(length)).isNotEmpty().allSatisfy((cell, count) -> {
+                long beyondChildren = count - inChildren.getOrDefault(cell, 0L);
+                assertThat(beyondChildren == 0 || beyondChildren >= Heatmap.MIN_USERS)
+                        .as(cell)
+                        .isTrue();
+                assertThat(exact.get(cell) - count).as(cell).isBetween(0L, 4L);
+            });
+        }
+        assertThat(HeatFrame.of(Instant.EPOCH, levels, false).cells()).hasSizeBetween(1_400, 1_732);
     }
 
     @ParameterizedTest

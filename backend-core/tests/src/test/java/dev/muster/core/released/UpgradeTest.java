@@ -1,10 +1,14 @@
 package dev.muster.core.released;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.auth.Role;
+import dev.muster.core.geo.Box;
 import dev.muster.core.local.LocalRedis;
+import dev.muster.core.remote.ApiClient;
+import dev.muster.core.remote.RemoteOps;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.FeatureTour;
 import dev.muster.core.testing.Http;
@@ -12,6 +16,7 @@ import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.TestDeployment;
 import io.lettuce.core.api.sync.RedisCommands;
+import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.function.Supplier;
@@ -73,6 +78,10 @@ class UpgradeTest {
                                 "{'mode':'direct','forSeconds':60}")
                         .status());
         assertThat(statuses.get()).containsExactly(409, 409);
+        ApiClient older = new ApiClient(
+                released.api().toString(), TestDeployment.SIGNER.forRole(Role.OPERATOR, "sre", Duration.ofHours(1)));
+        assertThatThrownBy(new RemoteOps(older).inspector().heat().cells(new Box(0, 0, 0, 0), 7)::join)
+                .hasMessageContaining("Upgrade it");
 
         released.process().stop();
         await().untilAsserted(() -> assertThat(statuses.get()).containsExactly(200, 204));

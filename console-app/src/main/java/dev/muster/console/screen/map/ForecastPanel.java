@@ -125,8 +125,9 @@ final class ForecastPanel extends VBox {
             interval.setText(Double.toString(saved.crowd().intervalSeconds()).replaceFirst("\\.0$", ""));
             friends.setText(Integer.toString(saved.crowd().friends()));
             exact.setText(Integer.toString(saved.crowd().exactPercent()));
-            nodes.setText(Integer.toString(saved.ground().nodes()));
         }
+        // A number from an earlier forecast could count on nodes that have gone since.
+        nodes.clear();
         open.set(!open.get());
         people.requestFocus();
     }

@@ -160,12 +160,12 @@ final class MapViewModel {
         if (replay.shown().get().isPresent()) {
             return new Status(Tone.NEUTRAL, "Replay: not live");
         }
-        return Stream.of(
-                        Status.of(live.feed().state().get(), LiveHeat.Answer::partial),
-                        Status.of(riders.feed().state().get(), any -> Optional.empty()))
-                .filter(status -> status.tone() == Tone.WARNING)
-                .findFirst()
-                .orElseGet(() -> Status.ofFleet(sharedFeeds));
+        Status ofRiders = Status.of(riders.feed().state().get(), any -> Optional.empty());
+        Status ofFleet = Status.ofFleet(sharedFeeds);
+        if (ofRiders.tone() == Tone.WARNING || ofRiders.tone() == Tone.ERROR) {
+            return ofRiders;
+        }
+        return ofFleet.tone() == Tone.GOOD ? live.shortfall().orElse(ofFleet) : ofFleet;
     }
 
     String mode(String geohash) {
@@ -212,6 +212,8 @@ final class MapViewModel {
             return "No cell in view was among the busiest then.";
         } else if (sharedFeeds.load().isEmpty()) {
             return sharedFeeds.whyNoLoad();
+        } else if (live.shortfall().isPresent()) {
+            return live.shortfall().get().text();
         } else if (filter.isSet()) {
             return "No cell in view passes the filter. Empty it, and press Enter.";
         }

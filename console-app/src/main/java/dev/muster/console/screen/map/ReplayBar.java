@@ -2,6 +2,7 @@ package dev.muster.console.screen.map;
 
 import dev.muster.console.action.Action;
 import dev.muster.console.data.ChosenRange;
+import dev.muster.console.data.FeedState;
 import dev.muster.console.data.RangeChoice;
 import dev.muster.console.screen.MapArea;
 import dev.muster.console.text.Formats;
@@ -84,7 +85,8 @@ final class ReplayBar extends HBox {
         scrubber.show(busiest);
         long peak = busiest.values().stream().mapToLong(Long::longValue).max().orElse(0);
         start.setText(Formats.dateAndTime(model.range().from()));
-        about.setText(peak > 0 ? "Peak: " + Formats.count(peak, "user") : whyNoBars());
+        about.setText((model.feed().state().get() instanceof FeedState.Stale ? "Stale. " : "")
+                + (peak > 0 ? "Peak: " + Formats.count(peak, "user") : whyNoBars()));
         time.setText(model.shown()
                 .get()
                 .map(moment -> (range.isSimulated(moment.at()) ? "Simulated: " : "") + Formats.dateAndTime(moment.at()))

@@ -35,7 +35,12 @@ final class ReplayViewModel {
     record Count(String geohash, Bounds bounds, long users) {}
 
     /** One recorded frame, with its cells by the length of their geohashes, fullest first. */
-    record Moment(Instant at, Map<Integer, List<Count>> cells) {
+    record Moment(Instant at, Map<Integer, List<Count>> cells, boolean partial) {
+        /** A partial frame has whole counts only for the cells that the nodes report. */
+        boolean isWholeAt(int precision) {
+            return !partial || precision <= FOCUS_PRECISION;
+        }
+
         List<Count> at(int precision) {
             return cells.getOrDefault(precision, List.of());
         }
@@ -98,11 +103,13 @@ final class ReplayViewModel {
                 .ifPresent(before -> shown.set(Optional.of(before.getValue())));
     }
 
-    /** Returns, in order of time, the users in each moment's fullest cell in a view. */
+    /** Returns, in order of time, the users in each moment's fullest cell in a view. Unknown ones are left out. */
     Map<Instant, Long> busiestIn(MapArea view) {
         int precision = precisionFor(view);
         Map<Instant, Long> busiest = new TreeMap<>();
-        moments().forEach((at, moment) -> busiest.put(at, moment.busiestIn(view.bounds(), precision)));
+        moments().values().stream()
+                .filter(moment -> moment.isWholeAt(precision))
+                .forEach(moment -> busiest.put(moment.at(), moment.busiestIn(view.bounds(), precision)));
         return busiest;
     }
 
@@ -110,7 +117,8 @@ final class ReplayViewModel {
     Optional<UserHeatmap> heatmap(MapArea view) {
         Bounds around = view.widened(1);
         return shown.get().map(moment -> {
-            int precision = precisionFor(view);
+            boolean whole = moment.isWholeAt(precisionFor(view));
+            int precision = whole ? precisionFor(view) : FOCUS_PRECISION;
             Map<String, String> fullestParts = new HashMap<>();
             if (precision < FOCUS_PRECISION) {
                 moment.at(FOCUS_PRECISION)
@@ -122,7 +130,11 @@ final class ReplayViewModel {
                     .map(count -> UserHeatmap.MapCell.of(count.geohash(), CellLoad.of(count.users()))
                             .focusedOn(fullestParts.getOrDefault(count.geohash(), count.geohash())))
                     .toList();
-            return new UserHeatmap(precision, cells, false, "History keeps only the busiest.");
+            return new UserHeatmap(
+                    precision,
+                    cells,
+                    false,
+                    whole ? "History keeps only the busiest." : "Finer ones could not be read at that time.");
         });
     }
 
@@ -136,9 +148,16 @@ final class ReplayViewModel {
     }
 
     private void ask() {
-        // A range gains a frame only once in each of its steps.
-        feed.setInterval(Collections.max(List.of(SHORTEST_POLL, range().length().dividedBy(HeatQueries.MAX_FRAMES))));
-        feed.setQuery(() -> sharedFeeds.inspector().heat().history(range()).thenApplyAsync(ReplayViewModel::index));
+        // A range gains a frame only once in each of its steps, but a read that fails is tried again soon.
+        Duration step = Collections.max(List.of(SHORTEST_POLL, range().length().dividedBy(HeatQueries.MAX_FRAMES)));
+        feed.setQuery(() -> sharedFeeds
+                .inspector()
+                .heat()
+                .history(range())
+                .thenApplyAsync(ReplayViewModel::index)
+                .whenCompleteAsync(
+                        (read, failure) -> feed.setInterval(failure == null ? step : SHORTEST_POLL),
+                        sharedFeeds.loop()));
         showLive();
     }
 
@@ -152,7 +171,7 @@ final class ReplayViewModel {
                     .sorted(Comparator.comparingLong(count -> -count.users()))
                     .collect(Collectors.groupingBy(count -> count.geohash().length()));
             if (!cells.isEmpty()) {
-                moments.put(frame.at(), new Moment(frame.at(), cells));
+                moments.put(frame.at(), new Moment(frame.at(), cells, frame.partial()));
             }
         }
         return moments;

@@ -34,6 +34,8 @@ public final class HeatWriter {
     /** Counts outlive two waits by this much, so that a slow round leaves no hole in the map. */
     private static final Duration SLACK = Duration.ofSeconds(10);
 
+    private record Parent(String geohash, Map<String, Long> counts, long users) {}
+
     private final HeatStore store;
     private final NodeId self;
     private final Supplier<List<Position>> positions;
@@ -60,19 +62,16 @@ public final class HeatWriter {
     private void round() {
         List<Position> now = positions.get();
         CompletableFuture<Duration> written = now.isEmpty()
-                ? write(Map.of())
+                ? write(List.of())
                 : loop.on(CompletableFuture.supplyAsync(() -> countByParent(now), loop.background()))
                         .thenCompose(this::write);
         Futures.onSuccess(failures.orElse(written, SHORTEST_WAIT), wait -> loop.schedule(wait, this::round));
     }
 
     /** Writes the fullest parents, and clears those that have emptied. Returns the wait before the next round. */
-    private CompletableFuture<Duration> write(Map<String, Map<String, Long>> counts) {
+    private CompletableFuture<Duration> write(List<Parent> counts) {
         Map<String, Map<String, Long>> writes = new TreeMap<>();
-        counts.entrySet().stream()
-                .sorted(Comparator.comparingInt(parent -> -parent.getValue().size()))
-                .limit(MAX_PARENTS)
-                .forEach(parent -> writes.put(parent.getKey(), parent.getValue()));
+        counts.stream().limit(MAX_PARENTS).forEach(parent -> writes.put(parent.geohash(), parent.counts()));
         telemetry.count(Count.HEAT_SKIPPED, counts.size() - writes.size());
         Set<String> before = occupied;
         occupied = Set.copyOf(writes.keySet());
@@ -87,7 +86,8 @@ public final class HeatWriter {
                 .thenApply(written -> wait);
     }
 
-    private static Map<String, Map<String, Long>> countByParent(List<Position> positions) {
+    /** Fullest first. */
+    private static List<Parent> countByParent(List<Position> positions) {
         int split = HeatStore.PARENTS.precision();
         Map<String, Map<String, Long>> counts = new HashMap<>();
         for (Position position : positions) {
@@ -95,6 +95,14 @@ public final class HeatWriter {
             counts.computeIfAbsent(cell.substring(0, split), parent -> new HashMap<>())
                     .merge(cell.substring(split), 1L, Long::sum);
         }
-        return counts;
+        return counts.entrySet().stream()
+                .map(parent -> new Parent(
+                        parent.getKey(),
+                        parent.getValue(),
+                        parent.getValue().values().stream()
+                                .mapToLong(Long::longValue)
+                                .sum()))
+                .sorted(Comparator.comparingLong(Parent::users).reversed())
+                .toList();
     }
 }

@@ -9,6 +9,7 @@ import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.nearby.heat.HeatStore;
 import dev.muster.core.ops.HeatFrame;
+import dev.muster.core.ops.HeatLevels;
 import dev.muster.core.ops.HeatQueries;
 import dev.muster.core.ops.Heatmap;
 import java.time.Instant;
@@ -16,8 +17,6 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.IntStream;
@@ -31,24 +30,31 @@ final class HeatReader {
     private static final int PARENT_LENGTH = HeatStore.PARENTS.precision();
     private static final int PARENTS_IN_A_FRAME = 128;
 
+    /** The fleet's sum for each of one parent's cells, and whether that has every node's share. */
+    private record Parent(Map<String, Long> cells, boolean whole) {}
+
     private final HeatStore store;
     private final Executor background;
     private final List<NodeId> living;
     private final boolean allCount;
     private final Map<String, Long> reported = new HashMap<>();
     private final Map<String, Long> reportedByParent;
+    private final Map<NodeId, Map<String, Long>> sharesByParent = new HashMap<>();
 
     HeatReader(HeatStore store, FleetReports fleet, Executor background) {
         this.store = store;
         this.background = background;
         living = fleet.memberList().living();
         allCount = fleet.memberList().allHave(Capability.FINE_HEAT);
-        living.stream()
-                .map(fleet.reports()::get)
-                .filter(Objects::nonNull)
-                .forEach(report ->
-                        report.cells().forEach((cell, load) -> reported.merge(cell, load.users(), Long::sum)));
-        reportedByParent = HeatFrame.sum(reported, PARENT_LENGTH);
+        fleet.reports().forEach((node, report) -> {
+            if (fleet.memberList().isAlive(node)) {
+                Map<String, Long> share = new HashMap<>();
+                report.cells().forEach((cell, load) -> share.put(cell, load.users()));
+                share.forEach((cell, users) -> reported.merge(cell, users, Long::sum));
+                sharesByParent.put(node, HeatLevels.sum(share, PARENT_LENGTH));
+            }
+        });
+        reportedByParent = HeatLevels.sum(reported, PARENT_LENGTH);
     }
 
     CompletableFuture<HeatQueries.Cells> cells(Box area, int precision) {
@@ -60,11 +66,9 @@ final class HeatReader {
         List<String> parents = HeatStore.PARENTS.cellsIn(area).stream()
                 .filter(parent -> mostIn(parent) >= Heatmap.MIN_USERS)
                 .toList();
-        return Futures.each(parents, parent -> OpsStores.unlessUnavailable(read(parent)))
-                .thenApplyAsync(answers -> clip(answers, area, precision), background);
+        return Futures.each(parents, this::read).thenApplyAsync(read -> clip(read, area, precision), background);
     }
 
-    /** A parent that cannot be read, or a fleet that is half upgraded, leaves the frame without its finest cells. */
     CompletableFuture<HeatFrame> frame(Instant at) {
         List<String> busiest = reported.keySet().stream()
                 .flatMap(HeatReader::parentsOf)
@@ -74,48 +78,48 @@ final class HeatReader {
                         .thenComparing(parent -> parent))
                 .limit(PARENTS_IN_A_FRAME)
                 .toList();
-        return Futures.each(busiest, parent -> OpsStores.unlessUnavailable(read(parent)))
+        return Futures.each(busiest, this::read)
                 .thenApplyAsync(
-                        answers -> {
-                            Map<String, Long> finest = new HashMap<>();
-                            answers.stream().flatMap(Optional::stream).forEach(finest::putAll);
-                            return HeatFrame.of(at, reported, finest);
-                        },
+                        read -> HeatFrame.of(at, new HeatLevels(reported, joined(read)), !allCount || unread(read) > 0),
                         background);
     }
 
-    private static HeatQueries.Cells clip(List<Optional<Map<String, Long>>> parents, Box area, int precision) {
-        Map<String, Long> inArea = new HashMap<>();
-        long sparse = 0;
-        for (Map<String, Long> parent :
-                parents.stream().flatMap(Optional::stream).toList()) {
-            long rest = 0;
-            for (Map.Entry<String, Long> cell : HeatFrame.sum(parent, precision).entrySet()) {
-                if (cell.getValue() < Heatmap.MIN_USERS) {
-                    rest += cell.getValue();
-                } else if (Grid.boxOf(cell.getKey()).intersects(area)) {
-                    inArea.put(cell.getKey(), cell.getValue());
-                }
-            }
-            // By whole parents, and under the same floor. Otherwise a small enough area would find one person.
-            sparse += rest >= Heatmap.MIN_USERS ? rest : 0;
-        }
-        Map<String, Long> kept = HeatFrame.fullest(inArea, HeatQueries.MAX_CELLS);
-        int unread = (int) parents.stream().filter(Optional::isEmpty).count();
-        return new HeatQueries.Cells(kept, sparse, inArea.size() - kept.size(), parents.size(), unread);
+    private static HeatQueries.Cells clip(List<Parent> parents, Box area, int precision) {
+        HeatLevels levels = new HeatLevels(Map.of(), joined(parents));
+        Map<String, Long> inArea = new HashMap<>(levels.at(precision));
+        inArea.keySet().removeIf(cell -> !Grid.boxOf(cell).intersects(area));
+        Map<String, Long> kept = HeatLevels.fullest(inArea, HeatQueries.MAX_CELLS);
+        // By whole parents, and not by the area. Otherwise a small enough area would find one person.
+        long sparse = levels.usersAt(PARENT_LENGTH) - levels.usersAt(precision);
+        return new HeatQueries.Cells(kept, sparse, inArea.size() - kept.size(), parents.size(), unread(parents));
     }
 
-    /** The fleet's sum for each of a parent's cells, by its whole geohash. */
-    private CompletableFuture<Map<String, Long>> read(String parent) {
-        return store.read(parent)
+    private static Map<String, Long> joined(List<Parent> parents) {
+        Map<String, Long> cells = new HashMap<>();
+        parents.forEach(parent -> cells.putAll(parent.cells()));
+        return cells;
+    }
+
+    private static int unread(List<Parent> parents) {
+        return (int) parents.stream().filter(parent -> !parent.whole()).count();
+    }
+
+    private CompletableFuture<Parent> read(String parent) {
+        return OpsStores.unlessUnavailable(store.read(parent))
                 .thenApplyAsync(
-                        byNode -> {
-                            Map<String, Long> sums = new HashMap<>();
-                            living.forEach(node -> byNode.getOrDefault(node, Map.of())
-                                    .forEach((part, users) -> sums.merge(parent + part, users, Long::sum)));
-                            return sums;
-                        },
+                        answer -> answer.map(byNode -> sum(parent, byNode)).orElse(new Parent(Map.of(), false)),
                         background);
+    }
+
+    /** A node that reports a crowd in the parent, but has written no counts there, leaves the sum short. */
+    private Parent sum(String parent, Map<NodeId, Map<String, Long>> byNode) {
+        Map<String, Long> sums = new HashMap<>();
+        living.forEach(node -> byNode.getOrDefault(node, Map.of())
+                .forEach((part, users) -> sums.merge(parent + part, users, Long::sum)));
+        boolean whole = sharesByParent.entrySet().stream()
+                .allMatch(share -> byNode.containsKey(share.getKey())
+                        || share.getValue().getOrDefault(parent, 0L) < Heatmap.MIN_USERS);
+        return new Parent(sums, whole);
     }
 
     /** The most users that a parent can have. A report may count some of them under a shorter geohash. */

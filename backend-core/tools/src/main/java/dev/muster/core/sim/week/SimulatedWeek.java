@@ -16,6 +16,7 @@ import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Settings;
 import dev.muster.core.ops.HeatFrame;
+import dev.muster.core.ops.HeatLevels;
 import dev.muster.core.report.Rollup;
 import dev.muster.core.riders.Ping;
 import java.time.Duration;
@@ -104,7 +105,8 @@ public record SimulatedWeek(
                                     .apply(at));
                     Map<String, Long> counts = Stream.concat(residents, match.positionsAt(at))
                             .collect(groupingBy(FINEST::geohash, counting()));
-                    Futures.detach(HeatFrame.of(at, counts, Map.of()).saveTo(stores.archive()));
+                    Futures.detach(HeatFrame.of(at, new HeatLevels(counts, Map.of()), false)
+                            .saveTo(stores.archive()));
                     pacer.pause();
                 });
     }
