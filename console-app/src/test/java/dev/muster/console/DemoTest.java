@@ -88,7 +88,7 @@ class DemoTest {
         console.click("#watch-ghosts");
         console.click("#apply");
         console.go(ScreenName.DRILLS);
-        console.awaitText("#drill-ghosts", "Measured from", "120 ghosts repaired, 0 left; a friend's phone shows 0");
+        console.awaitText("#drill-ghosts", "Measured from", "120 ghosts repaired, 0 left", "a friend's phone shows 0");
     }
 
     @Test

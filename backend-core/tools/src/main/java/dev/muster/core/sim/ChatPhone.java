@@ -170,7 +170,7 @@ final class ChatPhone implements ManualPhone {
                             owner.partner(),
                             attempt == null ? null : friend(owner.partner(), "").state(),
                             waits == null ? null : waits.debounce()),
-                    show::accept,
+                    show,
                     failure -> show.accept(null));
         }
     }

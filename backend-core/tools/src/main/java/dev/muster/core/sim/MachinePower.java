@@ -56,7 +56,7 @@ record MachinePower(int cores, double freeShare, double speed, long heapBytes) {
     private static Work compressUntil(long endNanos, ThreadMXBean threads) {
         byte[] block = new byte[BLOCK_BYTES];
         for (int i = 0; i < block.length; i++) {
-            block[i] = (byte) (i * i >> 9);
+            block[i] = (byte) ((i * i) >> 9);
         }
         byte[] compressed = new byte[2 * BLOCK_BYTES];
         Deflater deflater = new Deflater();

@@ -24,7 +24,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
-import javafx.beans.binding.Bindings;
 import javafx.scene.Node;
 import javafx.scene.control.Button;
 import javafx.scene.layout.FlowPane;
@@ -35,11 +34,11 @@ import javafx.scene.layout.VBox;
 /** Two phones to control by hand, and a card for each drill. */
 public final class DrillsScreen implements Screen {
     private static final Duration POLL_INTERVAL = ofMillis(200);
-    private static final double NARROWEST_PHONE = 244;
-    private static final double WIDEST_PHONE = 400;
+    private static final double PHONE_WIDTH = 244;
 
-    /** Of the screen's height, which gives a phone its usual shape. */
-    private static final double PHONE_WIDTH_SHARE = 0.39;
+    // A little more than the room that the smallest window gives.
+    private static final double FULL_WIDTH = 1_120;
+    private static final double FULL_HEIGHT = 660;
 
     private static final int CARDS_ACROSS = 2;
 
@@ -97,7 +96,7 @@ public final class DrillsScreen implements Screen {
     /** The phones and the drills are read directly. This only has the screen refreshed often enough for a countdown. */
     private final Feed<Instant> ticks;
 
-    private final HBox root = new HBox(2 * Css.SPACING);
+    private final Region root;
     private int linesSaid;
 
     public DrillsScreen(ScreenContext context, Drills drills) {
@@ -108,10 +107,7 @@ public final class DrillsScreen implements Screen {
                 .toList();
         for (PhonePanel phone : phones) {
             phone.setMinWidth(Region.USE_PREF_SIZE);
-            phone.prefWidthProperty()
-                    .bind(Bindings.max(
-                            NARROWEST_PHONE,
-                            Bindings.min(WIDEST_PHONE, root.heightProperty().multiply(PHONE_WIDTH_SHARE))));
+            phone.setPrefWidth(PHONE_WIDTH);
         }
         drills.phones().forEach(phone -> phone.become(State.ONLINE));
         ticks = new Feed<>(context.sharedFeeds().loop(), POLL_INTERVAL);
@@ -126,7 +122,7 @@ public final class DrillsScreen implements Screen {
         }
         cards.getChildren().add(Widgets.growing(faultsToFind()));
         HBox pair = Widgets.withId("phones", new HBox(2 * Css.SPACING, phones.toArray(Node[]::new)));
-        root.getChildren().addAll(pair, cards);
+        root = new Enlarged(new HBox(2 * Css.SPACING, pair, cards), FULL_WIDTH, FULL_HEIGHT);
     }
 
     @Override

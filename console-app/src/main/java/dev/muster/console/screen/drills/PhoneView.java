@@ -39,7 +39,7 @@ final class PhoneView extends StackPane {
     private final List<FriendRow> rows = new ArrayList<>();
     private final VBox friends = Css.styled(new VBox(Css.SPACING / 4), Css.PHONE_APP);
     private final PhoneMap map;
-    private final VBox bubbles = Css.styled(new VBox(Css.SPACING / 2), Css.PHONE_APP);
+    private final VBox bubbles = new VBox(Css.SPACING / 2);
     private final Label problem = Widgets.paragraph("", Css.CAPTION, Css.PHONE_APP);
     private final TextField draft;
     private List<ManualPhone.Message> shownMessages = List.of();

@@ -15,6 +15,9 @@ import javafx.scene.layout.VBox;
 
 /** What to expect of a drill until it is first run. From then on, its progress and what it has measured. */
 final class RunView extends VBox {
+    private static final double WIDE_PIXELS = 400;
+    private static final int MAX_LISTED = 4;
+
     private final Label expectation;
     private final StatusLabel stage = new StatusLabel();
     private final Meter progress = new Meter();
@@ -46,7 +49,8 @@ final class RunView extends VBox {
             };
             stage.show(status);
             progress.show(run.progress(), status.tone());
-            figures.setText(run.figures());
+            boolean fitsAsList = getWidth() < WIDE_PIXELS && run.figures().split("; ", -1).length <= MAX_LISTED;
+            figures.setText(fitsAsList ? run.figures().replace("; ", ";\n") : run.figures());
         });
     }
 }

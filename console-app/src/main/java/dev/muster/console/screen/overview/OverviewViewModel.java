@@ -153,6 +153,7 @@ final class OverviewViewModel {
                 .flatMap(history -> history.lines().stream())
                 .filter(line -> line.figure() == kept)
                 .flatMap(line -> line.points().stream())
+                .filter(point -> !sharedFeeds.range().isSimulated(point.at()))
                 .toList()) {
             if (!points.isEmpty() && step.at().isAfter(end)) {
                 points.add(new FeedHistory.Point(end, Double.NaN));

@@ -138,8 +138,9 @@ final class RidersViewModel {
                 .map(sheet -> rider + ": "
                         + formatActiveTime(days().stream()
                                 .mapToLong(RiderQueries.Day::seconds)
-                                .sum()) + " in " + DAYS + " days, with midnight in " + sheet.zone()
-                        + (sharedFeeds.range().simulatedUntil().isPresent() ? " (simulated)" : ""))
+                                .sum()) + " in " + DAYS
+                        + (sharedFeeds.range().simulatedUntil().isPresent() ? " simulated" : "")
+                        + " days, with midnight in " + sheet.zone())
                 .orElseGet(() -> week.state().get().problem().orElse("Reading…"));
     }
 

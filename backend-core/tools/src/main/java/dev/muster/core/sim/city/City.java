@@ -5,17 +5,19 @@ import java.util.Locale;
 
 /** A city whose streets ship with Muster. */
 public enum City {
-    MANCHESTER(new Position(53.4792, -2.2442)),
-    PARIS(new Position(48.8626, 2.3400));
+    MANCHESTER(53.4792, -2.2442),
+    PARIS(48.8626, 2.3400);
 
-    private final Position centre;
+    private final double latitude;
+    private final double longitude;
 
-    City(Position centre) {
-        this.centre = centre;
+    City(double latitude, double longitude) {
+        this.latitude = latitude;
+        this.longitude = longitude;
     }
 
     public Position centre() {
-        return centre;
+        return new Position(latitude, longitude);
     }
 
     /** Returns the name of its folder, which also starts its people's ids. */

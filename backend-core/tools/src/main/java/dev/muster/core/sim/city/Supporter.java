@@ -59,7 +59,7 @@ public final class Supporter {
                     Math.min(route.length(), times.longestWalkMeters() * random.nextDouble(SHORTEST_WALK_SHARE, 1));
             double seatedAt = times.seatedBy().toSeconds() * (random.nextDouble() + random.nextDouble()) / 2;
             double leavesAt = random.nextDouble(
-                    times.whistle().toSeconds(), times.emptyBy().toSeconds());
+                    times.whistle().toMillis() / 1e3, times.emptyBy().toMillis() / 1e3);
             for (int member = 0; member < PARTY && crowd.size() < size; member++) {
                 double angle = random.nextDouble(2 * Math.PI);
                 double out = random.nextDouble(PITCH_METERS, STANDS_METERS);

@@ -23,7 +23,7 @@ final class Pacer {
         long rest = Math.round((System.nanoTime() - workingSinceNanos) * restPerWork);
         CompletableFuture<Void> written = stores.written();
         boolean isStopped = Futures.isDoneWithin(stopped, Duration.ofNanos(rest));
-        Futures.join(written.applyToEither(stopped, either -> either));
+        Futures.join(written.runAfterEither(stopped, () -> {}));
         if (isStopped) {
             throw new CancellationException();
         }

@@ -14,7 +14,7 @@ import java.util.concurrent.Executor;
 /** A clock that jumps from one timer to the next. Its loops all run on the thread that calls {@link #passUntil}. */
 final class SimulatedTime implements Clock {
     /** A node's periodic work, such as its beat, is done this seldom. Once a second would cost more than all the rest. */
-    static final Duration SHORTEST_PERIOD = Duration.ofMinutes(5);
+    static final Duration SHORTEST_PERIOD = Duration.ofMinutes(15);
 
     private final Instant start;
     private final Queue<Task> timers = new PriorityQueue<>();
