@@ -40,6 +40,10 @@ import org.testfx.util.WaitForAsyncUtils;
 final class Screenshots {
     /** Every picture in {@code docs/images}. */
     enum Picture {
+        WORLD,
+        CITY,
+        MATCH,
+        TOUR,
         OVERVIEW,
         INCIDENT,
         FORECAST,
@@ -75,12 +79,19 @@ final class Screenshots {
             System.exit(1);
         });
         Screenshots screenshots = new Screenshots(Path.of(arguments[0]));
+        screenshots.ofTheMap();
         screenshots.onTheDemo();
         screenshots.onALocalCluster();
         if (!screenshots.missing.isEmpty()) {
             throw new IllegalStateException("No step takes " + screenshots.missing + ".");
         }
         System.exit(0);
+    }
+
+    private void ofTheMap() {
+        try (ConsoleDriver console = consoleWithDefaults()) {
+            new MapScreenshots(console, picture -> take(console, picture)).takeAll();
+        }
     }
 
     private void onTheDemo() {
@@ -136,15 +147,11 @@ final class Screenshots {
 
     private void forecastForAStadium(ConsoleDriver console) {
         runDrill(console, "Match day");
-        console.go(ScreenName.MAP);
-        console.fill("#place", "41.3809, 2.1228");
-        console.awaitPopup("41.3809");
-        console.robot.push(KeyCode.ENTER);
-        console.awaitText("#cell-title", "Cell sp3e2");
-        console.hidePopups();
+        console.click("#watch-match-day");
+        console.awaitText("#cell-title", "Cell gcw25");
         console.click("Forecast");
         console.awaitText("#crowd-people", "50,000");
-        console.awaitText("#cell-facts", "Users 1,500", "Policy direct");
+        console.awaitText("#cell-facts", "Policy direct");
         console.awaitText("#adoption", "adopted by 3 of 3 nodes");
         take(console, Picture.FORECAST);
     }

@@ -60,7 +60,7 @@ record TourScript(ScreenContext context, Drills drills) {
                         ScreenName.DRILLS,
                         "",
                         "#phones",
-                        List.of(new Cue(() -> leftAsSeen().state() == State.ONLINE, left()::cutOff)),
+                        List.of(new Cue(this::bothSeeEachOther, left()::cutOff)),
                         this::whatTheFriendSees),
                 new TourStep(
                         "Why do they show like that?",
@@ -118,6 +118,11 @@ record TourScript(ScreenContext context, Drills drills) {
 
     private void connectPhones() {
         drills.phones().forEach(phone -> phone.become(State.ONLINE));
+    }
+
+    private boolean bothSeeEachOther() {
+        return drills.phones().stream()
+                .allMatch(phone -> phone.display().friends().get(0).state() == State.ONLINE);
     }
 
     private ManualPhone.Friend leftAsSeen() {
