@@ -59,7 +59,7 @@ class LaterPinsTest {
 
     @Test
     void startMustBeInTheComingWeek() {
-        for (Duration wait : new Duration[] {ofSeconds(-60), ofDays(8)}) {
+        for (Duration wait : new Duration[] {ofSeconds(-30), ofDays(8)}) {
             assertThatThrownBy(() -> pinIn(wait, CellMode.DIRECT, 60)).hasMessageContaining("within the next 7 days");
         }
     }
