@@ -5,10 +5,11 @@ import java.util.concurrent.locks.LockSupport;
 import javafx.application.Platform;
 import javafx.scene.control.Labeled;
 import javafx.stage.Window;
+import javafx.stage.WindowEvent;
 
 /**
  * Times the demo's start as a user has it. {@code scripts/bench} adds this to {@code bin/muster --demo} as a Java agent.
- * It watches the real window until the overview shows a count of online users, and then ends the process.
+ * It watches the real window until the overview shows a count of online users, and then closes it.
  */
 public final class StartProbe {
     private static final Duration LOOK_EVERY = Duration.ofMillis(50);
@@ -44,7 +45,8 @@ public final class StartProbe {
                 System.out.println(
                         "Start to the demo's first live screen: " + (System.currentTimeMillis() - launchedMillis)
                                 + " ms. " + ((Labeled) window.getScene().lookup("#stores")).getText());
-                new Thread(() -> System.exit(0)).start();
+                window.fireEvent(new WindowEvent(window, WindowEvent.WINDOW_CLOSE_REQUEST));
+                return;
             }
         }
     }

@@ -75,9 +75,13 @@ public final class ChosenRange {
                         > 0) {
             return whole;
         }
+        // With a simulated past, the margin before the start is dropped as soon as there is enough to draw without it.
+        Instant first = simulatedUntil
+                .filter(until -> until.isBefore(whole.to().minus(STARTING)))
+                .orElse(began);
         boolean reachesFurther =
-                began.isAfter(whole.from()) && began.isBefore(whole.to().minus(RangeChoice.SHORTEST));
-        return choice.get() instanceof RangeChoice.Last && reachesFurther ? new TimeRange(began, whole.to()) : whole;
+                first.isAfter(whole.from()) && first.isBefore(whole.to().minus(RangeChoice.SHORTEST));
+        return choice.get() instanceof RangeChoice.Last && reachesFurther ? new TimeRange(first, whole.to()) : whole;
     }
 
     /** The moment that the user points at in one chart, which the others mark too. */

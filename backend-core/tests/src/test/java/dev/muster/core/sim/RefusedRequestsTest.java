@@ -40,14 +40,14 @@ class RefusedRequestsTest {
     @Test
     void refusedPingsAreLoggedOnceWithTheirCount() {
         List<UserId> pinged = new CopyOnWriteArrayList<>();
-        SimulatedRiders riders = SimulatedRiders.start(
-                new RandomWalks(120),
-                1,
+        SimulatedRiders riders = new SimulatedRiders(
                 (rider, ping) -> {
                     pinged.add(rider);
                     return readOnly.send("PATCH", "/v1/riders/" + rider, ping);
                 },
-                loop);
+                loop,
+                1);
+        riders.start(new RandomWalks(120));
         // A rider pings again only after its previous ping has failed.
         await().until(() -> pinged.size() > pinged.stream().distinct().count() + 1);
 

@@ -30,6 +30,7 @@ public final class Crowd implements AutoCloseable {
     private static final double WITH_A_LAPTOP = 0.2;
     private static final double ONLINE_AT_FIRST = 0.8;
     private static final int ARRIVAL_BATCHES_PER_SECOND = 20;
+    private static final Duration BETWEEN_BATCHES = ofSeconds(1).dividedBy(ARRIVAL_BATCHES_PER_SECOND);
     private static final int MAX_ARRIVING = 50;
 
     /** A device that no node will take, as when its shard is down, holds up the others for this long. */
@@ -96,7 +97,12 @@ public final class Crowd implements AutoCloseable {
 
     /** Connects most of the devices, at up to this rate. The rest start offline, and connect later. */
     void arrive(int perSecond) {
-        loop.execute(() -> arrive(0, Math.max(1, perSecond / ARRIVAL_BATCHES_PER_SECOND)));
+        arrive(perSecond, BETWEEN_BATCHES);
+    }
+
+    /** As {@link #arrive(int)}, with a pause after the first few. */
+    void arrive(int perSecond, Duration pause) {
+        loop.execute(() -> arrive(0, Math.max(1, perSecond / ARRIVAL_BATCHES_PER_SECOND), pause));
     }
 
     /** Completes when the last of the first devices has dialled. */
@@ -134,7 +140,7 @@ public final class Crowd implements AutoCloseable {
     /**
      * Only so many devices await their first answers at once, so that a busy machine slows the arrivals instead of refusing them.
      */
-    private void arrive(int from, int batch) {
+    private void arrive(int from, int batch, Duration untilNext) {
         long now = loop.clock().nanos();
         arriving.entrySet()
                 .removeIf(dialled -> dialled.getKey().isSettled() || now - dialled.getValue() > AWAITED_NANOS);
@@ -148,7 +154,7 @@ public final class Crowd implements AutoCloseable {
             }
         }
         if (to < devices.size()) {
-            loop.schedule(ofSeconds(1).dividedBy(ARRIVAL_BATCHES_PER_SECOND), () -> arrive(to, batch));
+            loop.schedule(untilNext, () -> arrive(to, batch, BETWEEN_BATCHES));
         } else {
             arrived.complete(null);
         }

@@ -36,6 +36,10 @@ public final class Demo implements AutoCloseable {
     private static final Duration CROWD_STEP = Duration.ofMillis(50);
     private static final int RECONNECTS_PER_SECOND = 300;
     private static final Duration LONGEST_RECONNECT = Duration.ofSeconds(12);
+
+    /** What the first screen does not need waits for this long, and leaves it the cores. */
+    private static final Duration FIRST_SCREEN = Duration.ofMillis(1_500);
+
     private static final long SEED = 1;
     private static final int ARRIVALS_PER_SECOND = 1_000;
 
@@ -92,14 +96,14 @@ public final class Demo implements AutoCloseable {
                 phones);
         Futures.join(named);
         Futures.join(befriended);
-        residents.readStreets();
-        crowd.arrive(ARRIVALS_PER_SECOND);
-        SimulatedThreads.start(population, SimulatedThreads.Opener.in(first), loop, crowd::addThread);
-        parts.add(SimulatedRiders.start(
-                residents,
-                SEED,
-                (rider, ping) -> first.loop().call(() -> first.riders().pings().ping(rider, ping)),
-                loop));
+        crowd.arrive(ARRIVALS_PER_SECOND, FIRST_SCREEN);
+        SimulatedRiders riders = parts.add(new SimulatedRiders(
+                (rider, ping) -> first.loop().call(() -> first.riders().pings().ping(rider, ping)), loop, SEED));
+        loop.schedule(FIRST_SCREEN, () -> {
+            residents.readStreets();
+            SimulatedThreads.start(population, SimulatedThreads.Opener.in(first), loop, crowd::addThread);
+            riders.start(residents);
+        });
     }
 
     /** Stands in for a load balancer. No drill kills every node. */

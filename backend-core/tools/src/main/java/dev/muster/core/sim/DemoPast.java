@@ -20,6 +20,7 @@ import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.MDC;
 
 /** Simulates the week before the demo's start, on a thread of its own. Closing it stops that. */
 final class DemoPast implements AutoCloseable {
@@ -37,7 +38,13 @@ final class DemoPast implements AutoCloseable {
     /** It begins once {@code mayBegin} has completed. */
     DemoPast(Residents residents, PastStores stores, Settings settings, Instant end, CompletableFuture<?> mayBegin) {
         stored = mayBegin.thenCompose(ready -> residents.placed())
-                .thenRunAsync(() -> week(residents, settings, end).run(stores, REST_PER_WORK, stopped), thread);
+                .thenRunAsync(
+                        () -> {
+                            // The log leaves out the routine lines of nodes that ran only in the simulation.
+                            MDC.put("past", "simulated");
+                            week(residents, settings, end).run(stores, REST_PER_WORK, stopped);
+                        },
+                        thread);
         Futures.when(stored, done -> thread.shutdown(), failure -> {
             if (!stopped.isDone()) {
                 LOG.warn("The demo's simulated week is incomplete: {}", Futures.message(failure));

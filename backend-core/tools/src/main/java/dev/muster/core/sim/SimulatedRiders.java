@@ -31,21 +31,18 @@ final class SimulatedRiders implements AutoCloseable {
     private final RandomGenerator random;
     private final FailureCount failures = new FailureCount("pings");
 
-    private SimulatedRiders(BiFunction<UserId, PingRequest, CompletableFuture<?>> api, Loop loop, long seed) {
+    SimulatedRiders(BiFunction<UserId, PingRequest, CompletableFuture<?>> api, Loop loop, long seed) {
         this.api = api;
         this.loop = loop;
         random = new SplittableRandom(seed);
     }
 
     /** Starts the riders. A ping that fails is counted, and not sent again. */
-    static SimulatedRiders start(
-            Mobility mobility, long seed, BiFunction<UserId, PingRequest, CompletableFuture<?>> api, Loop loop) {
-        SimulatedRiders riders = new SimulatedRiders(api, loop, seed);
+    void start(Mobility mobility) {
         List<Map.Entry<UserId, Movement>> all =
-                List.copyOf(mobility.riders(riders.random).entrySet());
-        loop.execute(() -> Futures.detach(
-                Futures.inBatches(all, AT_ONCE, rider -> riders.begin(rider.getKey(), rider.getValue()))));
-        return riders;
+                List.copyOf(mobility.riders(random).entrySet());
+        loop.execute(() ->
+                Futures.detach(Futures.inBatches(all, AT_ONCE, rider -> begin(rider.getKey(), rider.getValue()))));
     }
 
     /** Logs how many pings failed. The pings themselves stop when the loop does. */

@@ -54,11 +54,11 @@ public final class SocketLoad implements AutoCloseable {
             riders = null;
         } else {
             SimulatedThreads.start(population, SimulatedThreads.Opener.over(asService), loop, crowd::addThread);
-            riders = SimulatedRiders.start(
-                    mobility,
-                    population.seed(),
+            riders = new SimulatedRiders(
                     (rider, ping) -> asService.send("PATCH", "/v1/riders/" + ApiClient.encode(rider), ping),
-                    loop);
+                    loop,
+                    population.seed());
+            riders.start(mobility);
             Futures.when(
                     Futures.inBatches(population.friendships(), REQUESTS_AT_ONCE, pair -> befriend(asService, pair)),
                     done -> {},

@@ -1,5 +1,13 @@
 <configuration>
   <!-- Standard output carries results, so logs go to standard error. -->
+  <turboFilter class="ch.qos.logback.classic.turbo.DynamicThresholdFilter">
+    <key>past</key>
+    <defaultThreshold>TRACE</defaultThreshold>
+    <MDCValueLevelPair>
+      <value>simulated</value>
+      <level>WARN</level>
+    </MDCValueLevelPair>
+  </turboFilter>
   <appender name="stderr" class="ch.qos.logback.core.ConsoleAppender">
     <target>System.err</target>
     <encoder>
