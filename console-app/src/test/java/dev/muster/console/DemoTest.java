@@ -131,6 +131,18 @@ class DemoTest {
                 .singleElement()
                 .asString()
                 .matches("d\\w+ left-phone 2 3 \\d No .* UTC"));
+
+        console.fill("#user-id", "rusty raccoon");
+        console.click("Look up");
+        console.awaitText("#user-matches", "right-phone Rusty Raccoon");
+        await().until(() -> console.find("#verdict").isEmpty());
+
+        console.go(ScreenName.DRILLS);
+        console.fill("#left-phone-draft", "are you there?");
+        console.robot.type(KeyCode.ENTER);
+        console.awaitText("#left-phone-chat", "are you there?");
+        console.click("#right-phone-connect");
+        console.awaitText("#right-phone-chat", "are you there?");
     }
 
     @Test

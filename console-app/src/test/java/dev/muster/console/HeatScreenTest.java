@@ -52,15 +52,16 @@ class HeatScreenTest {
     }
 
     private void replayTheGathering() {
-        console.awaitText("#replay-about", "Peak: 6 users");
+        console.awaitText("#replay-about", "Busiest cell: 6");
         gather(4, 53.46315, -2.2914);
-        console.awaitText("#replay-about", "Peak: 10 users");
+        console.awaitText("#replay-about", "Busiest cell: 10");
         console.robot.interact(() -> console.find("#scrubber").orElseThrow().requestFocus());
         await().untilAsserted(() -> {
             console.pressAtOnce(KeyCode.LEFT, false);
             assertThat(console.rows("#hottest")).containsExactly(PITCH + " Old Trafford 6");
         });
         console.awaitText("#freshness", "Replay");
+        console.awaitText(".map-legend", console.text("#replay-time"));
         console.click("#replay-play");
         awaitRows(PITCH + " Old Trafford 10");
         console.click("#replay-live");
@@ -84,10 +85,10 @@ class HeatScreenTest {
         console.fill("#pin-start", "yesterday 18:00");
         console.click("#dialog-confirm");
         console.awaitText("#dialog-problem", "That time has passed");
-        console.fill("#pin-start", "tomorrow 18:00");
+        console.fill("#pin-start", "tomorrow 6pm");
         console.click("#dialog-confirm");
         console.awaitResult("Pin: done", "will be pinned to direct, capped at 60 s from", "18:00:00 UTC");
-        console.awaitText("#cell-facts", "Policy cell", "Not yet. To direct, capped at 60 s from");
+        console.awaitText("#cell-facts", "Policy cell", "Next pin direct, capped at 60 s", "18:00:00 UTC");
     }
 
     private void findTheStadium() {

@@ -18,7 +18,7 @@ record MapScreenshots(ConsoleDriver console, Consumer<Picture> take) {
         console.open(console.launchers.demo(), ScreenName.MAP, null);
         console.awaitText("#stores", "is simulated");
         console.click("#replay-day");
-        console.awaitText("#replay-about", "Peak");
+        console.awaitText("#replay-about", "Busiest cell");
         takeSettled(Picture.WORLD);
         parisAsASurface();
         lastNightsCrowd();

@@ -30,7 +30,7 @@ class TourTest {
         next(ScreenName.MAP, "policy");
         console.awaitText("#hottest", "Old Trafford");
         next(ScreenName.NODES, "reconnected");
-        next(ScreenName.SWEEPS, "120 ghosts stored as online");
+        next(ScreenName.SWEEPS, "120 ghosts stored as online", "shows 120 of them online");
         // The next step must wait for the dry run, if that is still going on.
         await().until(() -> !console.rows("#sweep-runs").isEmpty());
         next(ScreenName.SWEEPS, "120 ghosts repaired, 0 left", "shows 0 of them online");

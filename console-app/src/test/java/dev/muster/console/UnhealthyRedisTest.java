@@ -19,12 +19,16 @@ class UnhealthyRedisTest extends SingleRedisFixture {
         attach(ScreenName.USERS).unlock("eu-1");
         long writes = writeCount();
 
-        redis.on(port, server -> server.clientPause(9_000));
-        await().until(() -> console.isOff("Repair this user"));
-        console.runFromPalette("Repair this user");
-        console.awaitResult("refused", "Actions are off");
-        console.go(ScreenName.NODES);
-        await().untilAsserted(() -> assertThat(console.text("#freshness")).matches("Stale: \\d+ s old.*"));
+        redis.process(port).freeze();
+        try {
+            await().until(() -> console.isOff("Repair this user"));
+            console.runFromPalette("Repair this user");
+            console.awaitResult("refused", "Actions are off");
+            console.go(ScreenName.NODES);
+            await().untilAsserted(() -> assertThat(console.text("#freshness")).matches("Stale: \\d+ s old.*"));
+        } finally {
+            redis.process(port).thaw();
+        }
 
         console.awaitText("#freshness", "Partial: no node is alive");
         assertThat(writeCount()).isEqualTo(writes);

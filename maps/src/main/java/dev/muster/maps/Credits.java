@@ -4,8 +4,11 @@ import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
-/** The credits that the layers in a view require. */
+/** The credits that the layers in a view require, and a note of any that it lacks. */
 final class Credits {
+    /** From here on, a view without streets looks empty. */
+    private static final double STREET_ZOOM = 12;
+
     private Credits() {}
 
     static String forView(Viewport view, @Nullable StreetLayer streets) {
@@ -13,6 +16,11 @@ final class Credits {
         List<String> parts = new ArrayList<>();
         if (streets != null) {
             parts.add(streets.note());
+        }
+        if (streets == null
+                && zoom >= STREET_ZOOM
+                && GroundPainter.cityIn(view.envelope(), zoom).isEmpty()) {
+            parts.add("Only Manchester and Paris have streets built in");
         }
         if (streets == null || !streets.hidesBasemap()) {
             GroundPainter.cityIn(view.envelope(), zoom)

@@ -12,6 +12,9 @@ public record HeatScale(long min, long max, String unit) {
     /** The share of the legend's width that is kept clear between two numbers. */
     private static final double TICK_SPACING = 0.19;
 
+    /** The last number is the longest, and lies wholly to the left of its place. */
+    private static final double LAST_TICK_SPACING = 0.24;
+
     /** The ends are adjusted if need be, so that the minimum is at least 1 and the maximum is above it. */
     public HeatScale {
         min = Math.max(1, min);
@@ -29,7 +32,8 @@ public record HeatScale(long min, long max, String unit) {
         for (long power = 1; power <= max && power <= Long.MAX_VALUE / 10; power *= 10) {
             for (long value : List.of(power, 2 * power, 5 * power)) {
                 double at = position((double) value);
-                if (at - position((double) ticks.get(ticks.size() - 1)) >= TICK_SPACING && 1 - at >= TICK_SPACING) {
+                if (at - position((double) ticks.get(ticks.size() - 1)) >= TICK_SPACING
+                        && 1 - at >= LAST_TICK_SPACING) {
                     ticks.add(value);
                 }
             }

@@ -70,7 +70,7 @@ public record Status(Tone tone, String text) implements Comparable<Status> {
 
     /**
      * Returns the status of the fleet's totals. They count only running nodes, so they are partial while a node is
-     * dead.
+     * dead and has not started again.
      */
     public static Status ofFleet(SharedFeeds sharedFeeds) {
         return of(sharedFeeds.fleet().state().get(), fleet -> {
@@ -79,6 +79,9 @@ public record Status(Tone tone, String text) implements Comparable<Status> {
                     .count();
             long dead = fleet.nodes().stream()
                     .filter(node -> node.state() == NodeView.Life.DEAD)
+                    .filter(node -> fleet.nodes().stream()
+                            .noneMatch(other -> other.name().equals(node.name())
+                                    && other.state().isRunning()))
                     .count();
             return Optional.of(running == 0 ? "no node is alive" : running + " of " + (running + dead) + " nodes")
                     .filter(any -> dead > 0 || running == 0)

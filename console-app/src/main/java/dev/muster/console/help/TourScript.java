@@ -53,7 +53,10 @@ record TourScript(ScreenContext context, Drills drills) {
                         "",
                         "#phones",
                         List.of(Cue.atOnce(this::connectPhones)),
-                        this::whatTheFriendSees),
+                        () -> bothSeeEachOther()
+                                ? whatTheFriendSees()
+                                : new Status(
+                                        Tone.BUSY, "The phones are connecting. Each will see the other in a moment.")),
                 new TourStep(
                         "One goes into a tunnel",
                         "The left phone has just lost its signal. Its friend is not told at once, or every tunnel would make the dot blink. Under the phones, watch its grace period run out, and then a short debounce, which gathers changes. Only then does the dot go out.",
@@ -64,7 +67,7 @@ record TourScript(ScreenContext context, Drills drills) {
                         this::whatTheFriendSees),
                 new TourStep(
                         "Why do they show like that?",
-                        "That is the question that support is asked. Look anybody up, and Muster answers in a sentence, with the devices and events behind it. This is the phone in the tunnel.",
+                        "That is the question that support is asked. Look anybody up, and Muster answers in a sentence, with the facts behind it. This is the phone in the tunnel.",
                         ScreenName.USERS,
                         left().display().user().value(),
                         "#verdict",
@@ -80,7 +83,7 @@ record TourScript(ScreenContext context, Drills drills) {
                         this::population),
                 new TourStep(
                         "Match day",
-                        "A crowd is walking to Old Trafford. So many positions in one cell would swamp one server, so the nodes change how they share them: watch the cell's policy step up. The bar under the map replays it.",
+                        "A crowd is walking to Old Trafford. So many positions would swamp the one channel that carries this cell, so the nodes change its policy: from one channel (cell), to 1,024 (split), to one for each user (direct). Nobody should blink out of a friend's nearby list meanwhile.",
                         ScreenName.MAP,
                         Drills.MATCH_GEOHASH,
                         "#map",
@@ -88,11 +91,11 @@ record TourScript(ScreenContext context, Drills drills) {
                         () -> progress(Drill.MATCH_DAY)),
                 new TourStep(
                         "A server crashes",
-                        "One node has just been killed, with no chance to say goodbye. Its users' leases are still running, so if they reach another node in time, their friends notice nothing.",
+                        "One node has just been killed, with no chance to say goodbye. The others notice within seconds. Its users' leases are still running, so if their phones say hello to another node in time, no friend is told that they went offline.",
                         ScreenName.NODES,
                         "",
                         "#nodes",
-                        List.of(start(Drill.KILL_NODE, "Kill a node")),
+                        List.of(Cue.atOnce(drills::endMatch), start(Drill.KILL_NODE, "Kill a node")),
                         () -> progress(Drill.KILL_NODE)),
                 new TourStep(
                         "A worse crash leaves ghosts",

@@ -12,6 +12,7 @@ import java.util.Locale;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -21,6 +22,8 @@ public final class Moments {
     private static final Pattern LENGTH =
             Pattern.compile("(?i)(\\d{1,6})\\s*(s|secs?|seconds?|m|mins?|minutes?|h|hours?|d|days?)");
     private static final Pattern AGO = Pattern.compile("(?i)(.+?)\\s+ago");
+    private static final Pattern TWELVE_HOUR =
+            Pattern.compile("(?i)(?<![\\d:])(0?[1-9]|1[0-2])((?::\\d\\d){0,2})\\s*([ap])m\\b");
     private static final Pattern IN = Pattern.compile("(?i)in\\s+(.+)");
     private static final Pattern CLOCK =
             Pattern.compile("(?i)(?:(?<day>\\d{4}-\\d\\d-\\d\\d|today|yesterday|tomorrow)(?:T|\\s+))?"
@@ -45,9 +48,14 @@ public final class Moments {
     /** As {@link #parse}, for what has yet to happen: also {@code in 2h}, and a time with no day is the next one. */
     public static Instant parseFuture(String typed, Instant now) {
         Matcher wait = IN.matcher(typed.strip());
-        Instant time = wait.matches()
-                ? now.plus(length(wait.group(1)).orElseThrow(Moments::notATime))
-                : parseEnd(typed, now, now);
+        Instant time;
+        try {
+            time = wait.matches()
+                    ? now.plus(length(wait.group(1)).orElseThrow(Moments::notATime))
+                    : parseEnd(typed, now, now);
+        } catch (Refusal withExamplesFromThePast) {
+            throw Refusal.badInput("That is not a time. Write one as 18:00, tomorrow 14:30 or in 2h.");
+        }
         if (time.isBefore(now)) {
             throw Refusal.badInput("That time has passed. Write one as 18:00, tomorrow 14:30 or in 2h.");
         }
@@ -84,7 +92,7 @@ public final class Moments {
     }
 
     private static Instant parse(String typed, Instant near, UnaryOperator<ZonedDateTime> chooseDay, Instant now) {
-        String text = typed.strip();
+        String text = TWELVE_HOUR.matcher(typed.strip()).replaceFirst(Moments::in24Hours);
         Matcher ago = AGO.matcher(text);
         if (text.equalsIgnoreCase("now")) {
             return now;
@@ -114,6 +122,11 @@ public final class Moments {
         } catch (DateTimeException outOfRange) {
             throw notATime();
         }
+    }
+
+    private static String in24Hours(MatchResult time) {
+        int hour = Integer.parseInt(time.group(1)) % 12 + (time.group(3).equalsIgnoreCase("p") ? 12 : 0);
+        return hour + (time.group(2).isEmpty() ? ":00" : time.group(2));
     }
 
     private static LocalDate date(String day, LocalDate today) {

@@ -50,6 +50,8 @@ class MomentsTest {
         "18:00, 2026-10-26T17:00:00Z",
         "9:00, 2026-10-27T08:00:00Z",
         "Tomorrow 18:00, 2026-10-27T17:00:00Z",
+        "tomorrow 7pm, 2026-10-27T18:00:00Z",
+        "12:30 AM, 2026-10-26T23:30:00Z",
         "in 2 hours, 2026-10-26T11:30:00Z"
     })
     void timeToComeIsTheNextOfItsKind(String typed, Instant meant) {

@@ -30,7 +30,7 @@ class RefusedRequestsTest {
     @Test
     void refusedThreadsAreLoggedOnceWithTheirCount() {
         SimulatedThreads.start(
-                Population.of(60, 1), SimulatedThreads.Opener.over(readOnly), loop, (members, thread) -> {});
+                Population.of(60, 1), new ThreadService.OverHttp(readOnly), loop, (members, thread) -> {});
 
         List<String> logged = new ArrayList<>();
         await().until(() -> logged.addAll(logs.take()));

@@ -13,6 +13,7 @@ import dev.muster.core.ops.PinRequest;
 import dev.muster.core.ops.PolicyList;
 import dev.muster.core.text.Timestamps;
 import java.time.Duration;
+import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.Optional;
 import java.util.function.Function;
@@ -50,6 +51,9 @@ final class CellsCommand extends OperatorCommand {
             description = "With --pin, start the pin then, such as 2030-01-31T18:00:00Z, within 7 days.")
     private @Nullable String from;
 
+    @Option(names = "--in", paramLabel = "TIME", description = "With --pin, start the pin after this wait, such as 8h.")
+    private @Nullable Duration wait;
+
     @Option(
             names = "--unpin",
             description = "Remove the pin, and any that has yet to start, so that the nodes choose the policy again.")
@@ -57,18 +61,16 @@ final class CellsCommand extends OperatorCommand {
 
     @Override
     int run(Inspector inspector, Operator operator) {
-        boolean pinning = mode != null || time != null || from != null || !cap.isZero();
+        boolean pinning = mode != null || time != null || from != null || wait != null || !cap.isZero();
         if (cell != null && mode != null && time != null && !unpin) {
             PinRequest pin = PinRequest.of(new CellPolicy(mode, cap), time);
-            Futures.join(
-                    from == null
-                            ? operator.pin(cell, pin)
-                            : operator.pinLater(cell, Timestamps.parse(from, "--from"), pin));
+            Instant start = start();
+            Futures.join(start == null ? operator.pin(cell, pin) : operator.pinLater(cell, start, pin));
         } else if (cell != null && unpin && !pinning) {
             Futures.join(operator.unpin(cell));
         } else if (pinning || unpin) {
             throw Refusal.badInput(
-                    "Give either CELL --pin MODE --for TIME [--cap TIME] [--from TIME] or CELL --unpin.");
+                    "Give either CELL --pin MODE --for TIME [--cap TIME] [--from TIME | --in TIME] or CELL --unpin.");
         }
         if (cell == null) {
             PolicyList list = Futures.join(inspector.policies());
@@ -78,6 +80,17 @@ final class CellsCommand extends OperatorCommand {
             print(report, () -> text(report));
         }
         return Exit.DONE;
+    }
+
+    /** Null for now. */
+    private @Nullable Instant start() {
+        if (from != null && wait != null) {
+            throw Refusal.badInput("Give either --from or --in.");
+        }
+        if (wait != null) {
+            return Instant.now().truncatedTo(ChronoUnit.SECONDS).plus(wait);
+        }
+        return from == null ? null : Timestamps.parse(from, "--from");
     }
 
     private static String text(PolicyList list) {

@@ -12,6 +12,9 @@ public interface Drills {
     /** Completes once it has begun, with a sentence that says what was done. It is refused while its last run goes on. */
     CompletableFuture<String> start(Drill drill);
 
+    /** Sends the crowd of {@link Drill#MATCH_DAY} home at once, if there is one. */
+    void endMatch();
+
     /** Returns the drill's current or last run. */
     Optional<DrillRun> latest(Drill drill);
 

@@ -19,11 +19,12 @@ import dev.muster.core.presence.VisiblePresence;
 import dev.muster.core.text.Json;
 import dev.muster.core.threads.ThreadEditor;
 import java.time.Duration;
-import java.util.ArrayDeque;
-import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -43,17 +44,18 @@ final class ChatPhone implements ManualPhone {
             @Nullable List<VisiblePresence> users,
             @Nullable List<VisibleFriend> friends,
             @Nullable List<UserId> gone,
+            @Nullable Long seq,
             @Nullable UserId from,
             @Nullable String text,
             @Nullable String message) {}
 
     private final Owner owner;
     private final ScriptedClient.Network network;
-    private final SimulatedThreads.Opener opener;
+    private final ThreadService threadService;
     private final WaitReader waitReader;
     private final double radius;
     private final Loop loop;
-    private final Deque<Message> messages = new ArrayDeque<>();
+    private final NavigableMap<Long, Message> messages = new TreeMap<>();
     private final Map<UserId, VisiblePresence> presence = new HashMap<>();
     private final Map<UserId, VisibleFriend> nearby = new HashMap<>();
     private @Nullable Attempt attempt;
@@ -71,13 +73,13 @@ final class ChatPhone implements ManualPhone {
     ChatPhone(
             Owner owner,
             ScriptedClient.Network network,
-            SimulatedThreads.Opener opener,
+            ThreadService threadService,
             WaitReader waitReader,
             double radius,
             Position position) {
         this.owner = owner;
         this.network = network;
-        this.opener = opener;
+        this.threadService = threadService;
         this.waitReader = waitReader;
         this.radius = radius;
         this.position = position;
@@ -112,9 +114,7 @@ final class ChatPhone implements ManualPhone {
         update(() -> {
             problem = "";
             Futures.when(
-                    thread != null
-                            ? completedFuture(thread)
-                            : opener.open(new ThreadEditor.CreateRequest(List.of(owner.user(), owner.partner()), null)),
+                    thread(),
                     opened -> update(() -> {
                         thread = opened;
                         String clientId = loop.clock().now().toString();
@@ -185,17 +185,37 @@ final class ChatPhone implements ManualPhone {
         if (frame.heartbeatMs() != null) {
             node = requireNonNullElse(frame.node(), "");
             heartbeats = loop.every(ofMillis(frame.heartbeatMs()), this::sendHeartbeatAndPosition);
+            catchUp();
         }
         requireNonNullElse(frame.users(), List.<VisiblePresence>of()).forEach(seen -> presence.put(seen.user(), seen));
         requireNonNullElse(frame.friends(), List.<VisibleFriend>of()).forEach(near -> nearby.put(near.user(), near));
         requireNonNullElse(frame.gone(), List.<UserId>of()).forEach(nearby::remove);
-        if (frame.text() != null) {
-            messages.add(new Message(owner.user().equals(frame.from()), frame.text()));
-            if (messages.size() > MAX_MESSAGES) {
-                messages.remove();
-            }
+        if (frame.text() != null && frame.seq() != null) {
+            show(frame.seq(), frame.from(), frame.text());
         } else if (frame.message() != null) {
             problem = frame.message();
+        }
+    }
+
+    /** Messages are pushed only while it is connected, so it reads those that it missed, as any app must. */
+    private void catchUp() {
+        Futures.when(
+                thread().thenCompose(opened -> threadService.latest(opened, MAX_MESSAGES)),
+                read -> update(
+                        () -> read.messages().forEach(missed -> show(missed.seq(), missed.from(), missed.text()))),
+                failure -> update(() -> problem = Futures.message(failure)));
+    }
+
+    private CompletableFuture<ThreadId> thread() {
+        return thread != null
+                ? completedFuture(thread)
+                : threadService.open(new ThreadEditor.CreateRequest(List.of(owner.user(), owner.partner()), null));
+    }
+
+    private void show(long seq, @Nullable UserId from, String text) {
+        messages.put(seq, new Message(owner.user().equals(from), text));
+        if (messages.size() > MAX_MESSAGES) {
+            messages.pollFirstEntry();
         }
     }
 
@@ -226,7 +246,15 @@ final class ChatPhone implements ManualPhone {
                 .map(named -> friend(named.getKey(), named.getValue()))
                 .toList();
         return new Display(
-                owner.user(), owner.name(), signal, node, position, friends, List.copyOf(messages), problem, waits);
+                owner.user(),
+                owner.name(),
+                signal,
+                node,
+                position,
+                friends,
+                List.copyOf(messages.values()),
+                problem,
+                waits);
     }
 
     private Friend friend(UserId user, String name) {

@@ -73,7 +73,12 @@ public final class Demo implements AutoCloseable {
         crowd = new Crowd(population, residents, reconnectWithin(users), List.of(this::dialLivingNode), signer, loop);
         Engine first = nodes.get(0).engine();
         List<ManualPhone> phones = new PhonePair(
-                        residents, nodes, crowd.network(), SimulatedThreads.Opener.in(first), memory.leases(), settings)
+                        residents,
+                        nodes,
+                        crowd.network(),
+                        new ThreadService.InProcess(first),
+                        memory.leases(),
+                        settings)
                 .create(stores.durable().directory());
         Simulation.Past past = null;
         if (withPast) {
@@ -101,7 +106,7 @@ public final class Demo implements AutoCloseable {
                 (rider, ping) -> first.loop().call(() -> first.riders().pings().ping(rider, ping)), loop, SEED));
         loop.schedule(FIRST_SCREEN, () -> {
             residents.readStreets();
-            SimulatedThreads.start(population, SimulatedThreads.Opener.in(first), loop, crowd::addThread);
+            SimulatedThreads.start(population, new ThreadService.InProcess(first), loop, crowd::addThread);
             riders.start(residents);
         });
     }

@@ -51,6 +51,7 @@ final class DrillRunner implements Drills {
     private final Duration lastPushes;
     private final Map<Drill, DrillRun> runs = new ConcurrentHashMap<>();
     private final Set<Drill> running = EnumSet.noneOf(Drill.class);
+    private @Nullable MatchDay match;
 
     DrillRunner(Target target, Residents residents, Crowd crowd, List<ManualPhone> phones) {
         this.target = target;
@@ -79,6 +80,7 @@ final class DrillRunner implements Drills {
             return loop.on(Futures.attempt(() -> begin(drill, seen)))
                     .whenComplete((begun, failure) -> {
                         if (failure == null) {
+                            match = begun instanceof MatchDay started ? started : match;
                             follow(
                                     drill,
                                     begun,
@@ -90,6 +92,15 @@ final class DrillRunner implements Drills {
                         }
                     })
                     .thenApply(RunningDrill::sentence);
+        });
+    }
+
+    @Override
+    public void endMatch() {
+        loop.execute(() -> {
+            if (match != null) {
+                match.sendHome();
+            }
         });
     }
 

@@ -41,6 +41,10 @@ final class GhostDrill implements RunningDrill {
 
     private static final UserId FRIEND = new UserId("ghost-watcher");
     private static final Duration LEASE = ofSeconds(4);
+
+    /** The leases last this long at most while the friend connects, which on a busy machine may take several tries. */
+    private static final Duration UNTIL_WATCHED = ofSeconds(45);
+
     private static final Duration COUNT_EVERY = ofSeconds(1);
     private static final Duration GIVES_UP_AFTER = ofMinutes(30);
 
@@ -50,6 +54,7 @@ final class GhostDrill implements RunningDrill {
     private final ScriptedClient friend;
     private final Set<UserId> shownOnline = new HashSet<>();
     private boolean counting;
+    private boolean shortened;
     private long ghosts;
     private long mostGhosts;
     private long leased = GHOSTS.size();
@@ -69,7 +74,7 @@ final class GhostDrill implements RunningDrill {
                 .befriend(GHOSTS.stream()
                         .map(ghost -> new Friendship(FRIEND, ghost))
                         .toList())
-                .thenComposeAsync(befriended -> Futures.each(GHOSTS, drill::abandonLease), network.loop())
+                .thenComposeAsync(befriended -> drill.takeLeases(UNTIL_WATCHED), network.loop())
                 .thenApplyAsync(
                         taken -> {
                             drill.friend.connect();
@@ -80,12 +85,17 @@ final class GhostDrill implements RunningDrill {
 
     @Override
     public String sentence() {
-        return GHOSTS.size() + " users hold leases from a node that left no trace. In " + LEASE.toSeconds()
-                + " s they are ghosts.";
+        return GHOSTS.size()
+                + " users hold leases from a node that left no trace. When those run out, they are ghosts.";
     }
 
     @Override
     public DrillRun advance(Instant began, Duration elapsed) {
+        if (!shortened && shownOnline.size() == GHOSTS.size()) {
+            shortened = true;
+            // If this fails, they run out later by themselves.
+            Futures.detach(takeLeases(LEASE));
+        }
         count();
         String onPhone = "a friend's phone shows " + shownOnline.size() + " of them online";
         if (leased > 0) {
@@ -113,11 +123,18 @@ final class GhostDrill implements RunningDrill {
         return new DrillRun(began, DrillRun.Phase.DONE, 1, "", figures);
     }
 
-    private CompletableFuture<LeaseStore.TakeResult> abandonLease(UserId user) {
+    private CompletableFuture<List<LeaseStore.TakeResult>> takeLeases(Duration time) {
         Instant now = loop.clock().now();
         Route route = new Route(new NodeId("lost-node", 1), Clock.micros(now));
-        return leases.take(
-                new LeaseStore.Claim(user, new DeviceId("phone"), route), State.ONLINE, LEASE, now, Cause.CONNECTED, 1);
+        return Futures.each(
+                GHOSTS,
+                user -> leases.take(
+                        new LeaseStore.Claim(user, new DeviceId("phone"), route),
+                        State.ONLINE,
+                        time,
+                        now,
+                        Cause.CONNECTED,
+                        1));
     }
 
     /** Reads the accounts, which changes nothing. If the store cannot be read, the last count stands until it can. */

@@ -89,7 +89,7 @@ public final class Lab implements AutoCloseable {
                                 residents,
                                 load.nodes(),
                                 load.crowd().network(),
-                                SimulatedThreads.Opener.over(api),
+                                new ThreadService.OverHttp(api),
                                 live.leases(),
                                 Settings.defaults())
                         .create(directory));

@@ -62,6 +62,7 @@ final class MatchDay implements RunningDrill {
     private final List<CellPolicy> steps = new ArrayList<>();
     private final long startNanos;
     private final Loop.Timer moves;
+    private boolean sentHome;
     private long turns;
     private long positionsTaken;
     private long refused;
@@ -128,7 +129,7 @@ final class MatchDay implements RunningDrill {
     public DrillRun advance(Instant began, Duration elapsed) {
         // A failed read leaves the steps as they are, and the next look follows at once.
         loop.when(policies.read(), read -> note(read.of(cell).policy()), failure -> {});
-        boolean allHome = elapsed.compareTo(TIMES.end()) > 0;
+        boolean allHome = sentHome || elapsed.compareTo(TIMES.end()) > 0;
         if (allHome) {
             moves.cancel();
             fans.forEach(Fan::leave);
@@ -148,6 +149,10 @@ final class MatchDay implements RunningDrill {
                 RunningDrill.progress(elapsed, TIMES.end().plus(cooling)),
                 stage,
                 figures());
+    }
+
+    void sendHome() {
+        sentHome = true;
     }
 
     static UserId fan(int index) {

@@ -18,7 +18,7 @@ record PhonePair(
         Residents residents,
         List<? extends ClientSocket.Dialer> nodes,
         ScriptedClient.Network network,
-        SimulatedThreads.Opener opener,
+        ThreadService threadService,
         LeaseStore leases,
         Settings settings) {
     private static final UserId LEFT = new UserId("left-phone");
@@ -52,7 +52,7 @@ record PhonePair(
         return new ChatPhone(
                 new ChatPhone.Owner(user, residents.nameOf(user), other, friends),
                 new ScriptedClient.Network(node, network.signer(), network.loop()),
-                opener,
+                threadService,
                 new WaitReader(leases, settings.presence()),
                 radius,
                 Offsets.shifted(ManualPhone.MIDPOINT, 0, side * START_DISTANCE * radius / 2));

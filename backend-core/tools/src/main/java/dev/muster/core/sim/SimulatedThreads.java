@@ -4,13 +4,9 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.node.Engine;
-import dev.muster.core.remote.ApiClient;
-import dev.muster.core.text.Json;
 import dev.muster.core.threads.ThreadEditor;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
@@ -25,29 +21,13 @@ final class SimulatedThreads {
     private static final int LARGE_GROUP_SIZE = 120;
     private static final int AT_ONCE = 32;
 
-    /** Creates a thread with the service role. */
-    interface Opener {
-        CompletableFuture<ThreadId> open(ThreadEditor.CreateRequest create);
-
-        static Opener over(ApiClient api) {
-            return create -> api.send("POST", "/v1/threads", create)
-                    .thenApply(text ->
-                            Json.read(text, ThreadEditor.ThreadView.class).thread());
-        }
-
-        static Opener in(Engine engine) {
-            return create -> engine.loop()
-                    .call(() -> engine.messaging().editor().open(null, create))
-                    .thenApply(ThreadEditor.ThreadView::thread);
-        }
-    }
-
     private SimulatedThreads() {}
 
     /**
      * Creates the threads, and passes each to {@code created} on the loop. One that fails is counted, and not tried again.
      */
-    static void start(Population population, Opener opener, Loop loop, BiConsumer<List<UserId>, ThreadId> created) {
+    static void start(
+            Population population, ThreadService threadService, Loop loop, BiConsumer<List<UserId>, ThreadId> created) {
         List<Population.Person> all = population.people();
         List<ThreadEditor.CreateRequest> requests = new ArrayList<>();
         for (int i = 0; i < all.size(); i++) {
@@ -74,7 +54,8 @@ final class SimulatedThreads {
                 Futures.inBatches(
                         requests,
                         AT_ONCE,
-                        create -> opener.open(create)
+                        create -> threadService
+                                .open(create)
                                 .handleAsync(
                                         (thread, failure) -> {
                                             if (failure == null) {

@@ -53,7 +53,7 @@ public final class SocketLoad implements AutoCloseable {
         if (asService == null) {
             riders = null;
         } else {
-            SimulatedThreads.start(population, SimulatedThreads.Opener.over(asService), loop, crowd::addThread);
+            SimulatedThreads.start(population, new ThreadService.OverHttp(asService), loop, crowd::addThread);
             riders = new SimulatedRiders(
                     (rider, ping) -> asService.send("PATCH", "/v1/riders/" + ApiClient.encode(rider), ping),
                     loop,

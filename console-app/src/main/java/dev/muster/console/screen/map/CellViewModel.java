@@ -18,7 +18,9 @@ import dev.muster.maps.Bounds;
 import dev.muster.styles.Tone;
 import java.time.Instant;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 
 /** The report on the cell that is selected on the map. */
 final class CellViewModel {
@@ -102,7 +104,7 @@ final class CellViewModel {
         return feed.value()
                 .map(report -> {
                     CellLoad load = report.load();
-                    return List.of(
+                    Stream<DetailList.Detail> facts = Stream.of(
                             new DetailList.Detail(
                                     "Users",
                                     load != null
@@ -128,20 +130,25 @@ final class CellViewModel {
                                                     .map(CellReport.Node::name)
                                                     .toList())),
                             new DetailList.Detail(
-                                    "Policy", report.line().policy().words()),
-                            new DetailList.Detail("Pinned", pins(report)));
+                                    "Policy", report.line().policy().words()));
+                    return Stream.concat(facts, pins(report)).toList();
                 })
                 .orElse(List.of());
     }
 
-    private static String pins(CellReport report) {
+    private static Stream<DetailList.Detail> pins(CellReport report) {
         Instant until = report.line().pinnedUntil();
         Pin next = report.nextPin();
+        DetailList.Detail now = new DetailList.Detail(
+                "Pinned", until == null ? "No: it follows the rate" : "Until " + Formats.dateAndTime(until));
         if (next == null) {
-            return until == null ? "No: it follows the rate" : "Until " + Formats.dateAndTime(until);
+            return Stream.of(now);
         }
-        return (until == null ? "Not yet. " : "Until " + Formats.dateAndTime(until) + ". ") + "To "
-                + next.policy().words() + " from " + Formats.dateAndTime(next.at());
+        return Stream.of(
+                        until == null ? null : now,
+                        new DetailList.Detail("Next pin", next.policy().words()),
+                        new DetailList.Detail("Starts", Formats.dateAndTime(next.at())))
+                .filter(Objects::nonNull);
     }
 
     private static String shards(CellReport report) {

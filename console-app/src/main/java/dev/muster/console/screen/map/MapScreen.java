@@ -271,6 +271,8 @@ public final class MapScreen implements Screen {
         map.flyTo(result.viewBounds());
         if (result.isPoint() && replay.shown().get().isEmpty()) {
             cell.pick(result.bounds());
+        } else {
+            cell.clear();
         }
     }
 }

@@ -26,11 +26,10 @@ import javafx.scene.layout.VBox;
 
 /** The bar under the map that plays its history, and scrubs through it. */
 final class ReplayBar extends HBox {
-    private static final javafx.util.Duration FRAME = javafx.util.Duration.millis(200);
+    private static final javafx.util.Duration FRAME = javafx.util.Duration.millis(300);
     private static final Duration DAY = Duration.ofHours(24);
 
     private final ReplayViewModel model;
-    private final ChosenRange range;
     private final Timeline player;
     private final Scrubber scrubber;
     private final Button play;
@@ -42,7 +41,6 @@ final class ReplayBar extends HBox {
 
     ReplayBar(ActionButtons buttons, ReplayViewModel model, ChosenRange range) {
         this.model = model;
-        this.range = range;
         player = new Timeline(new KeyFrame(FRAME, event -> playNext()));
         player.setCycleCount(Animation.INDEFINITE);
         scrubber = Widgets.withId("scrubber", new Scrubber(model, player::stop));
@@ -86,11 +84,8 @@ final class ReplayBar extends HBox {
         long peak = busiest.values().stream().mapToLong(Long::longValue).max().orElse(0);
         start.setText(Formats.dateAndTime(model.range().from()));
         about.setText((model.feed().state().get() instanceof FeedState.Stale ? "Stale. " : "")
-                + (peak > 0 ? "Peak: " + Formats.count(peak, "user") : whyNoBars()));
-        time.setText(model.shown()
-                .get()
-                .map(moment -> (range.isSimulated(moment.at()) ? "Simulated: " : "") + Formats.dateAndTime(moment.at()))
-                .orElse("Now"));
+                + (peak > 0 ? "Busiest cell: " + Formats.count(peak) : whyNoBars()));
+        time.setText(model.shown().get().map(model::describe).orElse("Now"));
         live.pseudoClassStateChanged(Css.CURRENT, model.shown().get().isEmpty());
         Widgets.setShown(lastDay, model.range().length().compareTo(DAY) < 0);
     }

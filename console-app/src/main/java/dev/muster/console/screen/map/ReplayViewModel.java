@@ -6,6 +6,7 @@ import dev.muster.console.data.Feed;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.screen.MapArea;
 import dev.muster.console.screen.UserHeatmap;
+import dev.muster.console.text.Formats;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.ops.HeatFrame;
 import dev.muster.core.ops.HeatQueries;
@@ -103,6 +104,11 @@ final class ReplayViewModel {
                 .ifPresent(before -> shown.set(Optional.of(before.getValue())));
     }
 
+    /** Says when a moment was. The legend has this too, so that an exported picture cannot pass for the present. */
+    String describe(Moment moment) {
+        return (sharedFeeds.range().isSimulated(moment.at()) ? "Simulated: " : "") + Formats.dateAndTime(moment.at());
+    }
+
     /** Returns, in order of time, the users in each moment's fullest cell in a view. Unknown ones are left out. */
     Map<Instant, Long> busiestIn(MapArea view) {
         int precision = precisionFor(view);
@@ -134,7 +140,8 @@ final class ReplayViewModel {
                     precision,
                     cells,
                     false,
-                    whole ? "History keeps only the busiest." : "Finer ones could not be read at that time.");
+                    (whole ? "Only the busiest are kept." : "Finer ones could not be read then.") + "\n"
+                            + describe(moment));
         });
     }
 

@@ -85,6 +85,12 @@ final class UserSearchBox {
                         .noneMatch(match -> match.user().value().equals(lookedUp));
     }
 
+    /** Whether the text is the whole name of a user whom it finds. */
+    boolean isSomebodysName() {
+        return matches.matches().stream()
+                .anyMatch(match -> text.getText().strip().equalsIgnoreCase(match.name()));
+    }
+
     void setLookedUp(String id) {
         lookedUp = id;
         text.setText(id);

@@ -145,7 +145,8 @@ public final class UsersScreen implements Screen {
         Tab shown = hasUser && !listing ? tabs.chosen().get() : null;
         Widgets.setShown(emptyState, !hasUser && !listing);
         Widgets.setShown(tools.root(), hasUser);
-        Widgets.setShown(verdict, hasUser && !typing);
+        // "Never seen" would be untrue of text that is somebody's name.
+        Widgets.setShown(verdict, hasUser && !typing && !(listing && search.isSomebodysName()));
         Widgets.setShown(search.table(), listing);
         Widgets.setShown(facts, shown == Tab.DEVICES || shown == Tab.FRIENDS);
         tabs.setVisible(shown != null);
