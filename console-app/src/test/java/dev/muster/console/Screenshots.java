@@ -205,7 +205,7 @@ final class Screenshots {
 
     private void receiptOfAnErasure(ConsoleDriver console, String user) {
         console.runFromPalette(user);
-        console.awaitText("#privacy", "Not set");
+        console.awaitText("#privacy", "Friends");
         console.click("Erase…");
         console.awaitText("#inventory", "Friendships");
         console.fill("#erase-confirm", user);

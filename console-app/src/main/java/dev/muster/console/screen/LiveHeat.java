@@ -32,9 +32,9 @@ public final class LiveHeat {
 
     private record Question(Bounds area, int precision) {
         /** An area far larger than the view could spend its limit of cells outside it. */
-        boolean serves(MapArea view) {
+        boolean serves(MapArea view, Bounds needed) {
             return precision == view.precision()
-                    && area.contains(view.widened(0))
+                    && area.contains(needed)
                     && view.widened(2).contains(area);
         }
     }
@@ -63,7 +63,7 @@ public final class LiveHeat {
         Heatmap fleet = fleet();
         if (fleet.loads().isEmpty() || view.precision() <= fleet.finest() || view.precision() < POLLED_FROM) {
             return withRates(view);
-        } else if ((asked == null || !asked.serves(view)) && !ask(view)) {
+        } else if ((asked == null || !asked.serves(view, needed(view))) && !ask(view)) {
             return withRates(view);
         }
         FeedState<Answer> state = feed.state().get();
@@ -114,10 +114,26 @@ public final class LiveHeat {
                 .map(load -> "Denied: places are for the operator role.");
     }
 
+    /** Returns the view or, if that is too large to ask about, the part of it that has users, such as one city. */
+    private Bounds needed(MapArea view) {
+        Bounds whole = view.widened(0);
+        if (HeatQueries.isSmallEnough(MapArea.box(whole))) {
+            return whole;
+        }
+        Heatmap fleet = fleet();
+        int finest = fleet.finest();
+        return fleet.loads().entrySet().stream()
+                .filter(cell ->
+                        cell.getKey().length() == finest && cell.getValue().users() >= Heatmap.MIN_USERS)
+                .map(cell -> UserHeatmap.bounds(cell.getKey()))
+                .filter(whole::intersects)
+                .reduce(Bounds::union)
+                .orElse(whole);
+    }
+
     /** Returns false if the view is too large to ask about. */
     private boolean ask(MapArea view) {
-        Optional<Question> question = Stream.of(0.3, 0.0)
-                .map(view::widened)
+        Optional<Question> question = Stream.of(view.widened(0.3), needed(view))
                 .filter(area -> HeatQueries.isSmallEnough(MapArea.box(area)))
                 .map(area -> new Question(area, view.precision()))
                 .findFirst();

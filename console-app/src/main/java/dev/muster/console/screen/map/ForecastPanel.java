@@ -93,7 +93,8 @@ final class ForecastPanel extends VBox {
         verdict.setMinHeight(USE_PREF_SIZE);
         VBox form = Widgets.panel(
                 Widgets.hbox(page, Widgets.spacer(), save),
-                Widgets.evenColumns(
+                Widgets.columns(
+                        List.of(25, 22, 17, 20, 16),
                         Dialogs.labelled("People", people),
                         Dialogs.labelled("Interval, s", interval),
                         Dialogs.labelled("Friends", friends),
