@@ -16,6 +16,7 @@ class ClusterStartTest {
     void localClusterSaysHowFarItHasComeAndCancellingLeavesNoProcess() {
         List<ProcessHandle> before = ProcessHandle.current().children().toList();
         console.open(null, ScreenName.OVERVIEW, null);
+        ConsoleDriver.runOnFx(console.shell()::offerTour);
 
         for (String step : List.of("Step 1 of 3: Forming a Redis Cluster", "Step 2 of 3: Starting two nodes")) {
             console.click("#launch-cluster");

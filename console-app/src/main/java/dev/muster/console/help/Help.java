@@ -22,6 +22,8 @@ public final class Help {
     private final CardLayer layer = new CardLayer();
     private @Nullable Open open;
     private boolean offering;
+    private boolean offerDeferred;
+    private boolean opening;
     private boolean awaitingDemo;
 
     public Help(Dialogs dialogs, Runnable switchToDemo) {
@@ -45,6 +47,10 @@ public final class Help {
 
     /** The offer stays on the start screen and in the demo. Opening anything else declines it. */
     public void offerTour() {
+        if (opening) {
+            offerDeferred = true;
+            return;
+        }
         layer.show(
                 "tour-offer",
                 () -> offering = false,
@@ -67,12 +73,20 @@ public final class Help {
         layer.close();
     }
 
+    /** The offer would cover the start screen's Cancel button, so it waits until the deployment is open. */
+    public void opening() {
+        opening = true;
+        offerDeferred = offering;
+        layer.close();
+    }
+
     public void opened(OpenDeployment deployment, ScreenContext context) {
         open = new Open(deployment, context);
+        opening = false;
         if (awaitingDemo && deployment.drills() != null) {
             askForTour();
-        } else if (!offering || deployment.kind() != OpenDeployment.Kind.DEMO) {
-            layer.close();
+        } else if (offerDeferred && deployment.kind() == OpenDeployment.Kind.DEMO) {
+            offerTour();
         }
         awaitingDemo = false;
     }

@@ -146,6 +146,7 @@ public final class Shell {
     }
 
     private void open(Launcher launcher, Map<String, String> passwords) {
+        help.opening();
         startScreen.showBusy(launcher.progressText());
         connector.open(
                 launcher,
