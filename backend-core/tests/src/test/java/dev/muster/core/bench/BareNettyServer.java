@@ -28,7 +28,7 @@ import java.util.Map;
 import java.util.Set;
 
 /**
- * The benchmark's baseline: a minimal Netty WebSocket server that only acknowledges each frame and forwards changes.
+ * The benchmark's baseline: a minimal Netty WebSocket server that only acknowledges each frame and forwards changes. It parses no heartbeat.
  */
 @SuppressWarnings("FutureReturnValueIgnored") // A write that fails shows as a missing answer.
 public final class BareNettyServer extends SimpleChannelInboundHandler<TextWebSocketFrame> {
@@ -63,7 +63,7 @@ public final class BareNettyServer extends SimpleChannelInboundHandler<TextWebSo
     @Override
     protected void channelRead0(ChannelHandlerContext context, TextWebSocketFrame frame) throws ParseException {
         String text = frame.text();
-        if (!text.startsWith("{\"type\":\"heartbeat\"")) {
+        if (!text.contains("\"heartbeat\"")) {
             JsonNode fields = Json.read(text, JsonNode.class);
             user = fields.has("token")
                     ? SignedJWT.parse(fields.get("token").asText())

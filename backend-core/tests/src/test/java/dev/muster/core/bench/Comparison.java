@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 public final class Comparison {
     private static final int SOCKETS = 10_000;
     private static final int ROUNDS = 5;
-    private static final Duration TIME = ofSeconds(5);
+    private static final Duration TIME = ofSeconds(3);
     private static final TokenSigner SIGNER = Settings.defaults().signer(Secret.random());
     private static final String PEER = "backend-core/tests/src/test/peer/server.js";
 
@@ -36,7 +36,7 @@ public final class Comparison {
 
     private Comparison() {}
 
-    /** Takes any of {@code heartbeats}, {@code changes} and {@code heap}. */
+    /** Takes any of {@code heartbeats}, {@code changes}, {@code sessions} and {@code heap}. */
     public static void main(String... names) {
         for (String name : names) {
             try (Closer parts = new Closer()) {
@@ -53,18 +53,20 @@ public final class Comparison {
         SocketsBench bench = new SocketsBench(work, SOCKETS, ROUNDS, TIME, System.err::println);
         List<ServerUnderTest> all = new ArrayList<>(List.of(
                 floor(parts),
-                work == SocketsBench.Work.CHANGES
-                        ? peer(parts.add(LocalRedis.single()), 2, parts)
-                        : peer(null, 1, parts)));
+                switch (work) {
+ case HEARTBEATS -> peer(null, 1, parts);
+ case CHANGES -> peer(parts.add(LocalRedis.single()), 2, parts);
+ case SESSIONS -> peer(parts.add(LocalRedis.single()), 1, parts);
+}));
         all.addAll(bench.musters(parts));
         List<SocketsBench.Result> results = bench.run(all);
-        String row = "%-18s %-20s %-20s %-20s %-22s %-20s %s%n";
-        System.out.printf(row, work, "CPU µS", "TO THE FLOOR", "TO SOCKET.IO", "REDIS COMMANDS", "P99 MS", "FAILED");
+        String row = "%-18s %-20s %-20s %-20s %-20s %-22s %-20s %s%n";
+        System.out.printf(row, work, "CPU µS", "OF IT IN REDIS", "TO THE FLOOR", "TO SOCKET.IO", "REDIS COMMANDS", "P99 MS", "FAILED");
         for (SocketsBench.Result result : results) {
             System.out.printf(
                     row,
                     result.contender(),
-                    MedianRange.of(result.rounds(), SocketsBench.Round::cpuMicros),
+                    MedianRange.of(result.rounds(), SocketsBench.Round::cpuMicros), MedianRange.of(result.rounds(), SocketsBench.Round::redisMicros),
                     ratio(result, results.get(0)),
                     ratio(result, results.get(1)),
                     MedianRange.of(result.rounds(), SocketsBench.Round::redisCommands),

@@ -48,10 +48,16 @@ final class BenchClient {
     /** Completes with the welcome. It dials again if a busy node refuses it. */
     static CompletableFuture<BenchClient> connect(
             ClientSocket.Dialer dialer, TokenSigner signer, UserId user, Consumer<String> pushes) {
-        return retry(1, () -> {
-            BenchClient client = new BenchClient(dialer, pushes);
-            return client.request(BenchNode.hello(signer, user)).thenApply(welcomed -> client);
-        });
+        return connect(dialer, BenchNode.hello(signer, user), pushes);
+    }
+
+    static CompletableFuture<BenchClient> connect(ClientSocket.Dialer dialer, String hello, Consumer<String> pushes) {
+        return retry(1, () -> connectOnce(dialer, hello, pushes));
+    }
+
+    static CompletableFuture<BenchClient> connectOnce(ClientSocket.Dialer dialer, String hello, Consumer<String> pushes) {
+        BenchClient client = new BenchClient(dialer, pushes);
+        return client.request(hello).thenApply(welcomed -> client);
     }
 
     synchronized CompletableFuture<Void> request(String frame) {

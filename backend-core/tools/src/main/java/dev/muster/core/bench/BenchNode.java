@@ -1,5 +1,6 @@
 package dev.muster.core.bench;
 
+import dev.muster.core.model.State;
 import static java.time.Duration.ofDays;
 
 import dev.muster.core.auth.Role;
@@ -72,7 +73,11 @@ record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<
     }
 
     static String hello(TokenSigner signer, UserId user) {
-        return Json.write(Map.of("type", "hello", "token", signer.forUser(user, ofDays(1)), "device", "phone"));
+        return hello(signer, user, "phone", State.ONLINE);
+    }
+
+    static String hello(TokenSigner signer, UserId user, String device, State state) {
+        return Json.write(Map.of("type", "hello", "token", signer.forUser(user, ofDays(1)), "device", device, "state", state));
     }
 
     /** Writes straight to the node's SQLite file, so call it before these users connect. */

@@ -1,5 +1,6 @@
 package dev.muster.core.bench;
 
+import dev.muster.core.people.Friendship;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
@@ -40,13 +41,11 @@ record ServerUnderTest(
     private static final Duration DEBOUNCE = ofMillis(100);
     private static final int IDLE_CPU_MILLIS_PER_SECOND = 150;
 
-    /**
-     * Starts Muster nodes. Each user has {@code friends} friends: half with the next lower numbers, and half with the
-     * next higher.
-     */
-    static ServerUnderTest muster(@Nullable LocalRedis redis, int nodes, int users, int friends, Closer parts) {
-        BenchNode benchNode = startNode(redis, Map.of(), parts);
-        benchNode.befriend(SocketUsers.friendships(users, friends));
+    /** Starts Muster nodes, whose users have these friendships. */
+    static ServerUnderTest muster(
+            @Nullable LocalRedis redis, int nodes, List<Friendship> friendships, Map<String, String> settings, Closer parts) {
+        BenchNode benchNode = startNode(redis, settings, parts);
+        benchNode.befriend(friendships);
         List<NodeProcess> all = Stream.concat(
                         Stream.of(benchNode.node()),
                         IntStream.range(1, nodes).mapToObj(i -> benchNode.launchAnother("bench-" + i, parts)))
@@ -86,8 +85,22 @@ record ServerUnderTest(
                 .toList();
     }
 
+    /** Dials one of the servers, which take turns by number. */
+    ClientSocket.Dialer dialer(NettyDialer over, int number) {
+        return framing.apply(over.to(sockets.get(number % sockets.size())));
+    }
+
+    /** Only Muster says who is online when it is asked to watch. The others just join rooms. */
+    boolean answersWithPresence() {
+        return !debounce.isZero();
+    }
+
     Duration cpu() {
         return pids.stream().map(ProcessUsage::cpuOf).reduce(Duration.ZERO, Duration::plus);
+    }
+
+    Duration redisCpu() {
+        return withRedis(Stream.empty(), redis).stream().map(ProcessUsage::cpuOf).reduce(Duration.ZERO, Duration::plus);
     }
 
     /** Waits until the server's CPU use has fallen, such as after connections were opened or closed. */

@@ -1,12 +1,13 @@
 package dev.muster.core.bench;
 
+import java.util.ArrayList;
+import dev.muster.core.model.State;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.text.Json;
-import java.net.URI;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -27,6 +28,7 @@ final class SocketUsers implements AutoCloseable {
 
     private final NettyDialer dialer = new NettyDialer();
     private final List<User> users;
+    private final List<BenchClient> laptops = new ArrayList<>();
     private final AtomicLong falseOfflines = new AtomicLong();
 
     /** Connects the users, spread evenly over the server's addresses. */
@@ -38,11 +40,22 @@ final class SocketUsers implements AutoCloseable {
     SocketUsers(ServerUnderTest server, int first, int size) {
         users = IntStream.range(first, first + size).mapToObj(User::new).toList();
         Futures.join(Futures.inBatches(users, AT_ONCE, user -> {
-            URI socket = server.sockets().get(user.number % server.sockets().size());
+            
             return BenchClient.connect(
-                            server.framing().apply(dialer.to(socket)), server.signer(), user(user.number), this::onPush)
+                            server.dialer(dialer, user.number), server.signer(), user(user.number), this::onPush)
                     .thenAccept(client -> user.client = client);
         }));
+    }
+
+    /** Gives each user a second device, which is away. Where there are several servers, it is on another. */
+    SocketUsers withLaptops(ServerUnderTest server) {
+        for (List<User> some : Futures.batches(users, AT_ONCE)) {
+            laptops.addAll(Futures.join(Futures.each(some, user -> BenchClient.connect(
+                    server.dialer(dialer, user.number + 1),
+                    BenchNode.hello(server.signer(), user(user.number), "laptop", State.AWAY),
+                    push -> {}))));
+        }
+        return this;
     }
 
     static UserId user(int number) {
@@ -64,19 +77,21 @@ final class SocketUsers implements AutoCloseable {
                 .toList();
     }
 
-    /** Has each user watch the next {@link #WATCHES} users. */
+    /** Has each user's first device watch the next {@link #WATCHES} users. */
     void watch() {
-        Futures.join(Futures.inBatches(
-                users,
-                AT_ONCE,
-                user -> user.client()
-                        .requestUntilAccepted(
-                                Json.write(Map.of("type", "watch", "users", after(user.number, users.size()))))));
+        Futures.join(Futures.inBatches(users, AT_ONCE, user -> user.client().requestUntilAccepted(watchFrame(user))));
     }
 
-    /** Sends one user's heartbeat, and completes on the reply. */
+    void watchOnLaptops() {
+        Futures.join(Futures.inBatches(
+                users, AT_ONCE, user -> laptops.get(user.number).requestUntilAccepted(watchFrame(user))));
+    }
+
+    /** Sends one device's heartbeat, and completes on the reply. It has an id, so a server must parse it. */
     CompletableFuture<Void> heartbeat(int turn) {
-        return users.get(turn % users.size()).client().request("{\"type\":\"heartbeat\"}");
+        int device = turn % (users.size() + laptops.size());
+        return (device < users.size() ? users.get(device).client() : laptops.get(device - users.size()))
+                .request("{\"id\": " + turn + ", \"type\": \"heartbeat\"}");
     }
 
     /** Switches one user between online and away, and completes when every watcher has received the change. */
@@ -103,7 +118,12 @@ final class SocketUsers implements AutoCloseable {
     @Override
     public void close() {
         users.forEach(user -> user.client().close());
+        laptops.forEach(BenchClient::close);
         dialer.close();
+    }
+
+    private String watchFrame(User user) {
+        return Json.write(Map.of("type", "watch", "users", after(user.number, users.size())));
     }
 
     /** Matches text instead of parsing JSON, to leave the CPU to the servers. */

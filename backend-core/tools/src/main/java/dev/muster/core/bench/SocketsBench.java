@@ -1,5 +1,7 @@
 package dev.muster.core.bench;
 
+import java.util.Map;
+import dev.muster.core.people.Friendship;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.WireEnum;
 import dev.muster.core.node.Closer;
@@ -7,7 +9,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
 
@@ -18,24 +19,42 @@ import java.util.function.IntFunction;
 public record SocketsBench(Work work, int sockets, int rounds, Duration time, Consumer<String> progress) {
     private static final int FRIENDS = 200;
 
+    /** The servers that it is compared with have one thread. {@link WorkersBench} measures more. */
+    private static final Map<String, String> ONE_WORKER = Map.of();
+
     public enum Work implements WireEnum {
         /** An operation is a heartbeat and its answer. */
-        HEARTBEATS(1, 2),
+        HEARTBEATS(1, 2, 5),
         /** An operation is one watcher's frame. */
-        CHANGES(SocketUsers.WATCHES, 20);
+        CHANGES(SocketUsers.WATCHES, 20, 10),
+        /** An operation is a visit by one of the {@link Visitors}, with its close. */
+        SESSIONS(1, 20, 15);
 
         private final int operations;
 
         private final int everySeconds;
 
-        Work(int operations, int everySeconds) {
+        /** As a multiple of a round's time. Work that runs more code takes the JIT compilers longer. */
+        private final int firstWarmUp;
+
+        Work(int operations, int everySeconds, int firstWarmUp) {
+            this.firstWarmUp = firstWarmUp;
             this.operations = operations;
             this.everySeconds = everySeconds;
         }
+
+        /** How many operations each turn of the load makes. */
+        int operations() {
+            return operations;
+        }
+
+        int turnsPerSecond(int sockets) {
+            return sockets / everySeconds;
+        }
     }
 
-    /** CPU time and Redis commands are per operation. {@code p99Millis} excludes the server's debounce. */
-    public record Round(double cpuMicros, double redisCommands, double p99Millis, long failed) {}
+    /** CPU time and Redis commands are per operation, and {@code redisMicros} is Redis's part of the CPU time. {@code p99Millis} excludes the server's debounce. */
+    public record Round(double cpuMicros, double redisMicros, double redisCommands, double p99Millis, long failed) {}
 
     public record Result(String contender, List<Round> rounds) {}
 
@@ -52,7 +71,8 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
     /** Measures the heap of one node on Redis: with idle connections, and then with 200 friends and 15 watches each. */
     public static Heap heap(int sockets) {
         try (Closer parts = new Closer()) {
-            return heap(ServerUnderTest.muster(parts.add(LocalRedis.single()), 1, sockets, FRIENDS, parts), sockets);
+            List<Friendship> friendships = SocketUsers.friendships(sockets / 2, FRIENDS);
+            return heap(ServerUnderTest.muster(parts.add(LocalRedis.single()), 1, friendships, Map.of(), parts), sockets);
         }
     }
 
@@ -62,10 +82,11 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
             first.watch();
         }
         long empty = server.heap().getAsLong();
-        try (SocketUsers socketUsers = new SocketUsers(server, sockets)) {
+        try (SocketUsers socketUsers = new SocketUsers(server, sockets / 2).withLaptops(server)) {
             server.awaitIdle();
             long idle = server.heap().getAsLong();
             socketUsers.watch();
+            socketUsers.watchOnLaptops();
             server.awaitIdle();
             return new Heap(
                     server.name(), (idle - empty) / sockets, (server.heap().getAsLong() - empty) / sockets);
@@ -74,11 +95,11 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
 
     List<ServerUnderTest> musters(Closer parts) {
         LocalRedis redis = parts.add(LocalRedis.single());
-        return work == Work.CHANGES
-                ? List.of(ServerUnderTest.muster(redis, 2, sockets, 2 * SocketUsers.WATCHES, parts))
-                : List.of(
-                        ServerUnderTest.muster(null, 1, sockets, 0, parts),
-                        ServerUnderTest.muster(redis, 1, sockets, 0, parts));
+        List<Friendship> friendships = SocketWorkload.friendships(work, sockets);
+        ServerUnderTest onRedis = ServerUnderTest.muster(redis, work == Work.CHANGES ? 2 : 1, friendships, ONE_WORKER, parts);
+        return work == Work.HEARTBEATS
+                ? List.of(ServerUnderTest.muster(null, 1, friendships, ONE_WORKER, parts), onRedis)
+                : List.of(onRedis);
     }
 
     List<Result> run(List<ServerUnderTest> servers) {
@@ -90,7 +111,7 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
                 progress.accept("Round " + round + " of " + rounds + ": " + work.word() + ", "
                         + servers.get(i).name());
                 // The first warm-up is the longest, because the JIT compilers have the most to do.
-                results.get(i).rounds().add(measure(servers.get(i), time.multipliedBy(round == 1 ? 8 : 2)));
+                results.get(i).rounds().add(measure(servers.get(i), time.multipliedBy(round == 1 ? work.firstWarmUp : 1)));
                 servers.get(i).awaitIdle();
             }
         }
@@ -98,24 +119,19 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
     }
 
     private Round measure(ServerUnderTest server, Duration warmUp) {
-        try (SocketUsers socketUsers = new SocketUsers(server, sockets)) {
-            if (work == Work.CHANGES) {
-                socketUsers.watch();
-            }
-            server.awaitIdle();
-            int perSecond = sockets / work.everySeconds;
-            AtomicInteger turns = new AtomicInteger();
-            IntFunction<CompletableFuture<?>> operation = any -> work == Work.CHANGES
-                    ? socketUsers.changeState(turns.getAndIncrement())
-                    : socketUsers.heartbeat(turns.getAndIncrement());
+        try (SocketWorkload load = new SocketWorkload(server, work, sockets)) {
+            int perSecond = work.turnsPerSecond(sockets);
+            IntFunction<CompletableFuture<?>> operation = any -> load.next();
             FixedRateLoad.run(perSecond, warmUp, operation);
             long commands = server.redisCommands();
             Duration cpu = server.cpu();
+ Duration redisCpu = server.redisCpu();
             FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, operation);
             double operations = Math.max(1, score.done() * work.operations);
             return new Round(
                     server.cpu().minus(cpu).toNanos() / 1e3 / operations,
-                    (server.redisCommands() - commands) / operations,
+                    server.redisCpu().minus(redisCpu).toNanos() / 1e3 / operations,
+(server.redisCommands() - commands) / operations,
                     score.p99Millis()
                             - (work == Work.CHANGES ? server.debounce().toMillis() : 0),
                     score.failed());

@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
 @Command(
         name = "bench",
         description =
-                "Measure Muster on this machine. With no COMMAND, measure the servers' CPU time per heartbeat and per presence change delivered.",
+                "Measure Muster on this machine. With no COMMAND, measure the servers' CPU time per heartbeat, per presence change delivered, and per session.",
         footer = "%nExamples:%n  muster bench --work heartbeats%n  muster bench nearest --json",
         subcommands = {
             HeapCommand.class,
@@ -38,7 +38,7 @@ final class BenchCommand extends Benchmark<Map<SocketsBench.Work, List<SocketsBe
             names = "--work",
             paramLabel = "KIND",
             split = ",",
-            description = "What to measure: heartbeats or changes. Default: both. Needs redis-server.")
+            description = "What to measure: heartbeats, changes or sessions. Default: all three. Needs redis-server.")
     private @Nullable List<SocketsBench.Work> workloads;
 
     @Option(
