@@ -50,7 +50,7 @@ public final class FallbackBus implements Bus {
     private volatile List<Shard> layout;
     private volatile boolean everyNodeListens;
 
-    /** Subscriptions are made and ended on the loop. The caller closes {@code bus}. */
+    /** The caller closes {@code bus}. */
     public FallbackBus(Bus bus, ShardMap shards, Loop loop, Telemetry telemetry) {
         this.bus = bus;
         this.shards = shards;
@@ -73,7 +73,7 @@ public final class FallbackBus implements Bus {
     }
 
     /** Moves the spares that slot moves have put on the same shard as their channel, or made possible. */
-    public void followLayout() {
+    public synchronized void followLayout() {
         if (!layout.equals(shards.shards())) {
             layout = shards.shards();
             new TreeMap<>(subscriptions).forEach((channel, subscription) -> {
@@ -120,7 +120,7 @@ public final class FallbackBus implements Bus {
     }
 
     @Override
-    public CompletableFuture<Void> subscribe(String channel, Consumer<String> listener) {
+    public synchronized CompletableFuture<Void> subscribe(String channel, Consumer<String> listener) {
         CompletableFuture<Void> own = bus.subscribe(channel, listener);
         if (layout.size() == 1) {
             subscriptions.put(channel, new Subscription(listener, null));
@@ -135,7 +135,7 @@ public final class FallbackBus implements Bus {
     }
 
     @Override
-    public CompletableFuture<Void> unsubscribe(String channel) {
+    public synchronized CompletableFuture<Void> unsubscribe(String channel) {
         leaveSpare(subscriptions.remove(channel));
         return bus.unsubscribe(channel);
     }

@@ -1,48 +1,62 @@
 package dev.muster.core.bus;
 
-import dev.muster.core.loop.Futures;
-import dev.muster.core.loop.Loop;
-import dev.muster.core.loop.RetryQueue;
-import dev.muster.core.model.Refusal;
-import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
-import dev.muster.core.telemetry.Level;
-import dev.muster.core.telemetry.Telemetry;
-import dev.muster.core.text.Json;
-import java.util.List;
-import java.util.Map;
 import java.util.Set;
+import dev.muster.core.loop.Loop;
+import java.util.function.Consumer;
+import java.util.Iterator;
+import java.util.function.Predicate;
+import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.loop.Futures;
+import java.util.List;
+import dev.muster.core.loop.RetryQueue;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-
-/** A {@link Bus} whose messages are records, sent as JSON and delivered on the node's loop. */
+import dev.muster.core.text.Json;
+/**
+ * A {@link Bus} whose messages are records, sent as JSON and delivered on one loop. The loops of a node each have one, and
+ * share their {@link Subscriptions}, so the broker sees one node.
+ */
 public final class TypedBus {
     private static final int MAX_WAITING = 100_000;
 
-    private final Bus bus;
+    private final Bus publisher;
+    private final Subscriptions subscriptions;
     private final Loop loop;
     private final Telemetry telemetry;
     private final RetryQueue retries;
-    private final Map<String, Runnable> gapListeners = new ConcurrentHashMap<>();
     private final AtomicInteger waiting = new AtomicInteger();
 
-    /** The channels that have had a message dropped since the loop last caught up. */
-    private final Set<String> overflowed = ConcurrentHashMap.newKeySet();
+    /** The listeners that have had a message dropped since the loop last caught up. */
+    private final Set<OnLoop<?>> overflowed = ConcurrentHashMap.newKeySet();
 
     public TypedBus(Bus bus, Loop loop, Telemetry telemetry) {
-        this.bus = bus;
+        this(bus, new Subscriptions(bus, telemetry), loop, telemetry);
+    }
+
+    private TypedBus(Bus publisher, Subscriptions subscriptions, Loop loop, Telemetry telemetry) {
+        this.publisher = publisher;
+        this.subscriptions = subscriptions;
         this.loop = loop;
         this.telemetry = telemetry;
         retries = RetryQueue.ofAnnouncements(loop, telemetry);
-        bus.onGap(channel -> loop.execute(() -> reportGap(channel)));
+    }
+
+    /** The same bus for another loop of this node, which publishes over its own connections. */
+    public TypedBus forLoop(Loop other, Bus itsPublisher) {
+        return new TypedBus(itsPublisher, subscriptions, other, telemetry);
     }
 
     /** Tries once. It may be called from any thread. */
     public <T> CompletableFuture<Void> publish(Topic<T> topic, T message) {
         String text = Json.write(message);
-        return topic.redundant() ? bus.publishRedundantly(topic.channel(), text) : bus.publish(topic.channel(), text);
+        return topic.redundant()
+                ? publisher.publishRedundantly(topic.channel(), text)
+                : publisher.publish(topic.channel(), text);
     }
 
     /** Keeps trying until the broker has it, so the message may arrive late or twice. */
@@ -53,49 +67,87 @@ public final class TypedBus {
                 failure -> loop.execute(() -> retries.add(() -> publish(topic, message))));
     }
 
-    /** As {@link Bus#subscribe}. {@code onGap} runs on the loop after a time in which messages may have been lost. */
-    public <T> CompletableFuture<Void> subscribe(Topic<T> topic, Consumer<T> listener, Runnable onGap) {
-        gapListeners.put(topic.channel(), onGap);
-        return subscribe(topic, listener);
+    /** Gives a message to this node's other loops without the broker, which may be away. */
+    public <T> void tellOtherLoops(Topic<T> topic, T message) {
+        for (Map.Entry<TypedBus, Subscriptions.Listener> each : subscriptions.listenersOf(topic.channel())) {
+            if (!each.getKey().equals(this)) {
+                each.getValue().offer(message);
+            }
+        }
     }
 
     /** For messages whose loss mends itself. */
     public <T> CompletableFuture<Void> subscribe(Topic<T> topic, Consumer<T> listener) {
-        return bus.subscribe(topic.channel(), text -> receive(topic, text, listener));
+        return subscriptions.add(this, topic, null, new OnLoop<>(topic, any -> true, listener, null));
+    }
+
+    /** As {@link Bus#subscribe}. {@code onGap} runs on the loop after a time in which messages may have been lost. */
+    public <T> CompletableFuture<Void> subscribe(Topic<T> topic, Consumer<T> listener, Runnable onGap) {
+        return subscribeWhere(topic, any -> true, listener, onGap);
+    }
+
+    /** For an inbox that all the loops share. {@code concerns} is asked on any thread, to spare this one the others' messages. */
+    public <T> CompletableFuture<Void> subscribeWhere(
+            Topic<T> topic, Predicate<T> concerns, Consumer<T> listener, Runnable onGap) {
+        return subscriptions.add(this, topic, null, new OnLoop<>(topic, concerns, listener, onGap));
+    }
+
+    /** Counts the channel in a gauge, once for the whole node. */
+    public <T> CompletableFuture<Void> subscribeCounted(Topic<T> topic, Level gauge, Consumer<T> listener, Runnable onGap) {
+        return subscriptions.add(this, topic, gauge, new OnLoop<>(topic, any -> true, listener, onGap));
     }
 
     public void unsubscribe(Topic<?> topic) {
-        gapListeners.remove(topic.channel());
-        telemetry.failures(BackgroundWork.SUBSCRIPTION).watch(bus.unsubscribe(topic.channel()));
+        subscriptions.remove(this, topic);
     }
 
-    private <T> void receive(Topic<T> topic, String text, Consumer<T> listener) {
-        if (waiting.get() >= MAX_WAITING) {
-            telemetry.count(Count.BUS_MESSAGES_REFUSED);
-            overflowed.add(topic.channel());
-            return;
+    /** True on just one of the loops that listen to a channel, so that a node counts each message once. */
+    public boolean isFirstOn(Topic<?> topic) {
+        Iterator<Map.Entry<TypedBus, Subscriptions.Listener>> listeners =
+                subscriptions.listenersOf(topic.channel()).iterator();
+        return !listeners.hasNext() || listeners.next().getKey().equals(this);
+    }
+
+    private final class OnLoop<T> implements Subscriptions.Listener {
+        private final Topic<T> topic;
+        private final Predicate<T> concerns;
+        private final Consumer<T> listener;
+        private final @Nullable Runnable onGap;
+
+        OnLoop(Topic<T> topic, Predicate<T> concerns, Consumer<T> listener, @Nullable Runnable onGap) {
+            this.topic = topic;
+            this.concerns = concerns;
+            this.listener = listener;
+            this.onGap = onGap;
         }
-        T message;
-        try {
-            message = Json.read(text, topic.type());
-        } catch (Refusal unreadable) {
-            telemetry.count(Count.BUS_MESSAGES_REFUSED);
-            return;
-        }
-        waiting.incrementAndGet();
-        loop.execute(() -> {
-            if (waiting.decrementAndGet() < MAX_WAITING / 2 && !overflowed.isEmpty()) {
-                List.copyOf(overflowed).stream().filter(overflowed::remove).forEach(this::reportGap);
+
+        @Override
+        public void offer(Object any) {
+            T message = topic.type().cast(any);
+            if (!concerns.test(message)) {
+                return;
+            } else if (waiting.get() >= MAX_WAITING) {
+                telemetry.count(Count.BUS_MESSAGES_REFUSED);
+                overflowed.add(this);
+                return;
             }
-            listener.accept(message);
-        });
-    }
+            waiting.incrementAndGet();
+            loop.execute(() -> {
+                if (waiting.decrementAndGet() < MAX_WAITING / 2 && !overflowed.isEmpty()) {
+                    List.copyOf(overflowed).stream().filter(overflowed::remove).forEach(OnLoop::gap);
+                }
+                listener.accept(message);
+            });
+        }
 
-    private void reportGap(String channel) {
-        Runnable listener = gapListeners.get(channel);
-        if (listener != null) {
-            telemetry.count(Count.SUBSCRIPTION_GAPS);
-            listener.run();
+        @Override
+        public void gap() {
+            loop.execute(() -> {
+                if (onGap != null && subscriptions.listenersOf(topic.channel()).contains(Map.entry(TypedBus.this, this))) {
+                    telemetry.count(Count.SUBSCRIPTION_GAPS, isFirstOn(topic) ? 1 : 0);
+                    onGap.run();
+                }
+            });
         }
     }
 }

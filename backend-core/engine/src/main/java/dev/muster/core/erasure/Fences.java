@@ -1,5 +1,8 @@
 package dev.muster.core.erasure;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.Comparator;
+import java.util.function.BinaryOperator;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.util.Objects.requireNonNull;
@@ -32,7 +35,7 @@ import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
 
-/** A node's copy of every fence, so that checking one needs no read from a store. It may be called from any thread. */
+/** A node's copy of every fence, so that checking one needs no read from a store. It may be called from any thread. Each loop of a node has a view of the same copy. */
 public final class Fences {
     /**
      * A fence gets its timestamp before it is written, so each read of new fences starts this long before the last one
@@ -50,8 +53,8 @@ public final class Fences {
     private final ShardQueues restores;
     private final ShardQueues lateChecks;
     private final Function<UserId, CompletableFuture<Void>> eraseAgain;
-    private final Map<String, Fence> byDigest = new ConcurrentHashMap<>();
-    private IntConsumer onChange = slot -> {};
+    private final Map<String, Fence> byDigest;
+ private final List<IntConsumer> listeners;
     private Instant readUpTo = Instant.EPOCH;
 
     /** {@code eraseAgain} deletes what the durable store holds of a user. */
@@ -62,6 +65,13 @@ public final class Fences {
             Clock clock,
             Telemetry telemetry,
             Function<UserId, CompletableFuture<Void>> eraseAgain) {
+        this(store, shards, loop, clock, telemetry, eraseAgain, new ConcurrentHashMap<>(), new CopyOnWriteArrayList<>());
+    }
+
+    private Fences(FenceStore store, ShardMap shards, Loop loop, Clock clock, Telemetry telemetry,
+            Function<UserId, CompletableFuture<Void>> eraseAgain, Map<String, Fence> byDigest, List<IntConsumer> listeners) {
+        this.byDigest = byDigest;
+        this.listeners = listeners;
         this.store = store;
         this.loop = loop;
         this.clock = clock;
@@ -72,9 +82,17 @@ public final class Fences {
         lateChecks = new ShardQueues(shards, loop, telemetry);
     }
 
+    /** The same fences for another loop. It needs no {@link #start}. */
+    public Fences forLoop(Loop other, ShardMap shards, Telemetry telemetry) {
+        return new Fences(store, shards, other, clock, telemetry, eraseAgain, byDigest, listeners);
+    }
+
     /** The listener is called on the loop after a fence has changed, with the slot of its user. */
-    public CompletableFuture<Void> start(IntConsumer listener) {
-        onChange = listener;
+    public void onChange(IntConsumer listener) {
+        listeners.add(slot -> loop.execute(() -> listener.accept(slot)));
+    }
+
+    public CompletableFuture<Void> start() {
         return loop.on(store.bus()
                         .subscribe(FenceStore.CHANGES, fence -> learn(List.of(fence)), () -> Futures.detach(reread())))
                 .thenCompose(subscribed -> read());
@@ -217,8 +235,8 @@ public final class Fences {
         for (Fence fence : fences) {
             Fence known = byDigest.get(fence.digest());
             if (known == null || fence.changedAt().isAfter(known.changedAt())) {
-                byDigest.put(fence.digest(), fence);
-                onChange.accept(fence.slot());
+                byDigest.merge(fence.digest(), fence, BinaryOperator.maxBy(Comparator.comparing(Fence::changedAt)));
+                listeners.forEach(listener -> listener.accept(fence.slot()));
             }
         }
     }

@@ -33,5 +33,11 @@ public enum Capability implements WireEnum {
     FINE_HEAT,
 
     /** Follows a pin that starts later. */
-    SCHEDULED_PINS
+    SCHEDULED_PINS,
+    /** Reads every change in a message on its presence inbox, and not only the first. */
+    GATHERED_CHANGES,
+    /** Hears on an inbox of its own that a profile or a list of friends has changed. */
+    PEOPLE_INBOX,
+    /** Finds a large fleet's reports outside the registry, and takes an idle node's last load report as standing. */
+    LARGE_FLEET
 }

@@ -1,17 +1,21 @@
 package dev.muster.core.fleet;
 
+import java.time.Instant;
+import java.util.stream.Stream;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
 
 /** Follows the member list, and tells a node that may have ended halfway through a change from one that left cleanly. */
 @LoopConfined
 final class Departures {
     private record Known(Member member, boolean leavesCleanly) {}
 
-    private final Map<NodeId, Known> living = new HashMap<>();
+    /** Those that were alive, are not now, and have yet to be judged. */
+    private final Map<NodeId, Known> gone = new HashMap<>();
+
+    private MemberList before = MemberList.empty(Instant.EPOCH);
 
     /**
      * True if a node has gone that may not have published all that it changed.
@@ -19,16 +23,18 @@ final class Departures {
      * @param trusted whether silence in this list means anything; if not, the judgement waits
      */
     boolean anyUnclean(MemberList memberList, boolean trusted) {
-        memberList.members().stream()
-                .filter(member -> member.isAliveAt(memberList.at()))
-                .forEach(member -> living.put(
-                        member.id(), new Known(member, memberList.has(member.id(), Capability.CLEAN_LEAVE))));
-        Set<NodeId> alive = Set.copyOf(memberList.living());
-        living.values()
-                .removeIf(known -> !alive.contains(known.member().id())
-                        && known.leavesCleanly()
-                        && hasLeft(known.member(), memberList, trusted));
-        return trusted && living.keySet().retainAll(alive);
+        Stream.concat(before.forgottenBy(memberList).stream(), memberList.suspects().stream())
+                .map(Member::id)
+                .filter(before::isAlive)
+                .forEach(node -> gone.put(node, new Known(before.member(node).orElseThrow(), before.has(node, Capability.CLEAN_LEAVE))));
+        before = memberList;
+        gone.values().removeIf(known -> memberList.isAlive(known.member().id())
+                || (known.leavesCleanly() && hasLeft(known.member(), memberList, trusted)));
+        boolean any = trusted && !gone.isEmpty();
+        if (any) {
+            gone.clear();
+        }
+        return any;
     }
 
     /** A node that is forgotten before it could have counted as dead must have said goodbye. */

@@ -23,6 +23,11 @@ public record Member(NodeId id, Instant lastBeat, Duration fleetLease, Duration 
         return Collections.min(List.of(fleetLease, presenceLease.dividedBy(3)));
     }
 
+    /** How long it may be silent before every beat of the others is sure to say so. It is a little before it is suspect. */
+    Duration lateAfter() {
+        return suspectAfter().multipliedBy(3).dividedBy(4);
+    }
+
     public boolean isSuspectAt(Instant storeTime) {
         return left || storeTime.isAfter(lastBeat.plus(suspectAfter()));
     }

@@ -1,5 +1,7 @@
 package dev.muster.core.fleet;
 
+import java.util.function.Consumer;
+import java.util.concurrent.CopyOnWriteArrayList;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.loop.Clock;
@@ -22,7 +24,7 @@ import java.util.concurrent.CompletableFuture;
 
 /**
  * One node's membership of the fleet. About once a second it <b>beats</b>: it writes to the registry that it is alive,
- * and reads back the list of members. Its {@link StoreMonitor} checks every shard as often.
+ * and reads back the list of members. It runs on the node's main loop, and hands each list to the workers' {@link LoopContext}s.
  */
 @LoopConfined
 public final class Membership {
@@ -31,8 +33,10 @@ public final class Membership {
 
     /** What the rest of the node is told, on its loop. */
     public interface Listener {
-        /** What to publish with the next beat. */
-        String report();
+        /** False while a part of the node is stuck. The node then stays silent, so that the others reap it. */
+        default boolean isWorking() {
+            return true;
+        }
 
         void membersUpdated(MemberList memberList);
 
@@ -59,14 +63,17 @@ public final class Membership {
     private final FailureCounter recoveryFailures;
     private final StoreClock clock;
     private final ShardMap shards;
-    private final StoreMonitor monitor;
-    private final Scheduler scheduler;
+    private final Telemetry telemetry;
+ private final Member terms;
+ private final LoopContext context;
+ private final CopyOnWriteArrayList<LoopContext> workers = new CopyOnWriteArrayList<>();
+ private final StoreMonitor monitor;
     private final DoubtLocks doubtLocks;
     private final SilenceCheck silence;
     private final Departures departures = new Departures();
-    private final RecentRemovals removals;
+    
     private final SingleFlight<Void> beat;
-    private MemberList memberList;
+    
     private Loop.Timer timer = Loop.Timer.NONE;
     private CompletableFuture<?> lastBeat = Futures.done();
     private long membersReadNanos;
@@ -93,24 +100,44 @@ public final class Membership {
         this.listener = listener;
         clock = new StoreClock(loop.clock());
         this.shards = shards;
-        scheduler = new Scheduler(shards, loop, telemetry);
-        removals = new RecentRemovals(shards, loop.clock(), telemetry);
-        Duration suspectAfter = new Member(self, clock.now(), fleetLease, presenceLease, false).suspectAfter();
+        this.telemetry = telemetry;
+        terms = new Member(self, clock.now(), fleetLease, presenceLease, false);
         LossMarker timed = new TimedMarker(marker, shards, loop.clock(), telemetry.timings());
-        monitor = new StoreMonitor(shards, timed, loop, telemetry, fleetLease, suspectAfter, this::shardRecovered);
+        context = new LoopContext(terms, clock, shards, timed, loop, true, telemetry, this::shardRecovered);
+        monitor = context.store();
         doubtLocks = new DoubtLocks(self, registry, shards, monitor, loop, fleetLease);
         recoveryFailures = telemetry.failures(BackgroundWork.RECOVERY);
         silence = new SilenceCheck(registry, monitor, clock, loop, telemetry, listener::suspectedDead);
         failedBeats = telemetry.failures(BackgroundWork.NODE_BEAT);
         beat = new SingleFlight<>(loop, this::beat, failedBeats);
-        memberList = new MemberList(clock.now(), List.of(), Map.of(), Map.of());
+        }
+
+    /** That of the node's main loop. */
+    public LoopContext context() {
+        return context;
+    }
+
+    /** Makes the context of a worker that has a loop of its own. Call it before {@link #start}. */
+    public LoopContext addWorker(ShardMap itsShards, LossMarker marker, Loop itsLoop, Consumer<StoreIncident> onRecovered) {
+        LoopContext worker = new LoopContext(terms, clock, itsShards, marker, itsLoop, false, telemetry, onRecovered);
+        workers.add(worker);
+        return worker;
     }
 
     public CompletableFuture<Void> start() {
-        return monitor.start()
-                .thenCompose(placed -> doubtLocks.shareDoubts())
+        return CompletableFuture.allOf(monitor.start(), loop.on(Futures.each(workers, this::startChecking)))
+.thenCompose(placed -> doubtLocks.shareDoubts())
                 .thenCompose(asked -> beat.run())
-                .thenRun(() -> timer = loop.every(period(), this::tick));
+                .thenRun(() -> timer = loop.every(period(), this::tick))
+                .thenCompose(beating -> loop.on(Futures.each(workers, worker -> worker.loop().call(Futures::done))))
+                .thenRun(() -> {});
+    }
+
+    private CompletableFuture<Void> startChecking(LoopContext worker) {
+        return worker.loop().call(() -> {
+            worker.loop().every(period(), worker.store()::tick);
+            return worker.store().start();
+        });
     }
 
     /** Stops beating, and marks the node as gone so that a survivor can reap it without waiting. */
@@ -144,7 +171,7 @@ public final class Membership {
     }
 
     public Scheduler scheduler() {
-        return scheduler;
+        return context.scheduler();
     }
 
     /** Whether this node has seen a slot's shard lose writes since a time by the store's clock. */
@@ -152,13 +179,11 @@ public final class Membership {
         return monitor.of(slot).hasLostWritesWithin(Duration.between(time, clock.now()));
     }
 
-    public RecentRemovals removals() {
-        return removals;
-    }
+    
 
     /** As of the last beat that was answered. */
     public MemberList memberList() {
-        return memberList;
+ return context.memberList();
     }
 
     /** Completes at once if the member list is recent. Otherwise, as after a long pause, it waits for a fresh beat. */
@@ -168,17 +193,18 @@ public final class Membership {
 
     /** Until the node has joined, its {@link #clock} is only the machine's own, and must not be used for timestamps. */
     public boolean hasJoined() {
-        return !memberList.members().isEmpty();
+        return context.hasJoined();
     }
 
-    private Duration period() {
+    /** The time between beats. */
+ public Duration period() {
         return Collections.min(List.of(
                 LONGEST_PERIOD, fleetLease.dividedBy(BEATS_PER_LEASE), presenceLease.dividedBy(BEATS_PER_LEASE)));
     }
 
     /** It waits only for the store's answer to the last beat, not for the loop to take it, so no backlog delays a beat. */
     private void tick() {
-        if (lastBeat.isDone()) {
+        if (lastBeat.isDone() && listener.isWorking()) {
             failedBeats.watch(beat());
         }
         monitor.tick();
@@ -203,18 +229,16 @@ public final class Membership {
             }
         }
         listener.shardRecovered(incident);
-        if (incident.lostWrites()) {
-            removals.repeatOn(incident.shard());
-        }
+        
     }
 
     private CompletableFuture<Void> beat() {
         if (stopped) {
             return Futures.done();
         }
-        String report = listener.report();
+        
         long asked = clock.nanos();
-        CompletableFuture<Registry.Beat> call = registry.beat(self, datacenter, fleetLease, presenceLease, report);
+        CompletableFuture<Registry.Beat> call = registry.beat(self, datacenter, fleetLease, presenceLease, memberList());
         lastBeat = call;
         return loop.on(call.whenComplete((answer, failure) -> {
                     if (failure == null) {
@@ -233,9 +257,16 @@ public final class Membership {
     }
 
     private void answered(Registry.Beat answer) {
-        MemberList before = memberList;
-        memberList = answer.memberList();
-        doubtIfJoinedAfterOutage(before);
+        MemberList before = memberList();
+        MemberList memberList = answer.memberList();
+        context.setMemberList(memberList);
+        doubtIfJoinedAfterOutage(before, memberList);
+        Map<Integer, Long> doubts = monitor.doubts();
+        // Together, so that no worker serves anybody before it has the doubts of a node that has just joined.
+        workers.forEach(worker -> worker.loop().execute(() -> {
+            worker.store().share(doubts);
+            worker.setMemberList(memberList);
+        }));
         before.member(self).ifPresent(was -> silence.afterBeat(was, before, answer));
         if (departures.anyUnclean(memberList, !monitor.isRegistryUntrusted())) {
             listener.nodeEnded();
@@ -251,27 +282,22 @@ public final class Membership {
      * which looks like mass death. So it doubts the store long enough for them to reconnect and, if one does, long
      * enough for all to restore. A silent member with this node's own name is its previous run, and is not waited for.
      */
-    private void doubtIfJoinedAfterOutage(MemberList before) {
-        if (before.members().isEmpty()) {
-            if (memberList.members().stream()
-                    .anyMatch(member -> !member.left()
-                            && member.isSuspectAt(memberList.at())
-                            && !member.id().name().equals(self.name()))) {
+    private void doubtIfJoinedAfterOutage(MemberList before, MemberList memberList) {
+        if (before.isEmpty()) {
+            if (memberList.suspects().stream().anyMatch(member -> !member.left() && !member.id().name().equals(self.name()))) {
                 joinedInDoubt = true;
                 monitor.doubtUntilOthersReconnect();
             }
-        } else if (joinedInDoubt && monitor.isRegistryUntrusted() && hasAnyReturned(before)) {
+        } else if (joinedInDoubt && monitor.isRegistryUntrusted() && hasAnyReturned(before, memberList)) {
             monitor.doubtFor(fleetLease);
-        } else if (monitor.isRegistryUntrusted() && hasAnyReturned(before)) {
+        } else if (monitor.isRegistryUntrusted() && hasAnyReturned(before, memberList)) {
             monitor.registry().doubtFor(fleetLease);
         }
         joinedInDoubt &= monitor.isRegistryUntrusted();
     }
 
-    private boolean hasAnyReturned(MemberList before) {
-        return before.members().stream()
-                .anyMatch(was -> was.isSuspectAt(before.at())
-                        && memberList
+    private static boolean hasAnyReturned(MemberList before, MemberList memberList) {
+ return before.suspects().stream().anyMatch(was -> memberList
                                 .member(was.id())
                                 .filter(now -> !now.isSuspectAt(memberList.at()))
                                 .isPresent());

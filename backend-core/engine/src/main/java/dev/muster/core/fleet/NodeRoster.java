@@ -1,5 +1,6 @@
 package dev.muster.core.fleet;
 
+import java.util.function.Consumer;
 import static java.time.Duration.ofMillis;
 
 import dev.muster.core.loop.Hedge;
@@ -19,7 +20,7 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * This node's own roster of one kind of entry. If the roster's shard fails or is slow, a new entry goes to a spare as
+ * One loop's part of this node's roster of one kind of entry. If the roster's shard fails or is slow, a new entry goes to a spare as
  * well, so that the users of other shards do not wait for it, and a reaper still finds them.
  */
 @LoopConfined
@@ -27,7 +28,7 @@ public final class NodeRoster<T> {
     private static final Duration PATIENCE = ofMillis(250);
 
     private final ShardMap shards;
-    private final Membership membership;
+    private final LoopContext context;
     private final Loop loop;
     private final List<RosterId> copies;
     private final int ownSlot;
@@ -36,13 +37,16 @@ public final class NodeRoster<T> {
     /** The spare on which each entry is listed, for those that are on one. */
     private final Map<T, Integer> onSpare = new LinkedHashMap<>();
 
-    /** {@code isHeld} says whether an entry belongs on the roster now. */
+    /**
+     * @param isHeld says whether an entry belongs on the roster now. If not, it is about to be removed again
+     * @param onRemovalOver is told after each try at a removal
+     */
     public NodeRoster(
-            RosterStore.Entries<T> store, Predicate<T> isHeld, Membership membership, Loop loop, Telemetry telemetry) {
-        this.membership = membership;
+            RosterStore.Entries<T> store, Predicate<T> isHeld, Consumer<T> onRemovalOver, LoopContext context, Loop loop, Telemetry telemetry) {
+        this.context = context;
         this.loop = loop;
-        shards = membership.shards();
-        copies = RosterId.allOf(membership.self());
+        shards = context.shards();
+        copies = RosterId.allOf(context.self());
         ownSlot = copies.get(0).slotIn(shards);
         writers = copies.stream()
                 .map(copy -> {
@@ -52,28 +56,27 @@ public final class NodeRoster<T> {
                             copy,
                             loop,
                             telemetry,
-                            entry -> membership.removals().remember(slot, () -> {
-                                if (copy.copy() == 0
-                                        ? !isHeld.test(entry)
-                                        : !Objects.equals(onSpare.get(entry), copy.copy())) {
-                                    writer(copy.copy()).remove(entry);
-                                }
-                            }));
-                })
+                            removed -> {
+    if (!removed.isEmpty()) {
+        context.removals().remember(slot, () -> removed.stream()
+            .filter(entry -> copy.copy() == 0 ? !isHeld.test(entry) : !Objects.equals(onSpare.get(entry), copy.copy()))
+            .forEach(writer(copy.copy())::remove));
+    }
+}, onRemovalOver); })
                 .toList();
     }
 
     /** Completes on the loop, once a reaper would find the entry. */
     public CompletableFuture<Void> add(T entry) {
         CompletableFuture<Void> listed = writer(0).add(entry);
-        OptionalInt spare = shards.spareFor(ownSlot);
+        OptionalInt spare = shards.shards().size() == 1 ? OptionalInt.empty() : shards.spareFor(ownSlot);
         return spare.isEmpty()
                 ? listed
                 : Hedge.of(
                         loop,
                         PATIENCE,
                         listed,
-                        () -> !membership.memberList().allHave(Capability.SPARES)
+                        () -> !context.memberList().allHave(Capability.SPARES)
                                 ? loop.on(listed)
                                 : writer(onSpare.computeIfAbsent(entry, none -> spare.getAsInt()))
                                         .add(entry));
@@ -86,6 +89,16 @@ public final class NodeRoster<T> {
         if (spare != null) {
             writer(spare).remove(entry);
         }
+    }
+
+    /** Whether a change to this entry has yet to land on some copy. */
+    public boolean isChanging(T entry) {
+        for (RosterWriter<T> writer : writers) {
+            if (writer.isChanging(entry)) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Writes back the copies that lie on this shard, if any do. */

@@ -18,11 +18,16 @@ public interface Registry {
     record Beat(MemberList memberList, boolean wasListed, boolean drainRequested) {}
 
     /**
-     * Lists the node as alive now, with every {@link Capability} and its datacenter, and keeps its report (opaque text)
-     * in place of the last.
+     * Lists the node as alive now, with every {@link Capability} and its datacenter.
+     *
+     * @param known the answer to its last beat. If that is {@linkplain MemberList#isLarge large}, the store may send only what
+     *     has changed since, and a change or a request to drain may be up to half a second late
      */
     CompletableFuture<Beat> beat(
-            NodeId node, String datacenter, Duration fleetLease, Duration presenceLease, String report);
+            NodeId node, String datacenter, Duration fleetLease, Duration presenceLease, MemberList known);
+
+    /** Keeps a listed node's report (opaque text) in place of its last. An empty one removes it. */
+    CompletableFuture<Void> putReport(NodeId node, String report);
 
     /** Asks a listed node to drain. The request is in the answer to each of its beats, until the node is forgotten. */
     CompletableFuture<Void> requestDrain(NodeId node);
@@ -39,7 +44,7 @@ public interface Registry {
     /** Writes nothing, so that it works with read-only credentials. */
     CompletableFuture<MemberList> memberList();
 
-    /** The last report of each member. Writes nothing. */
+    /** The last report of each member that keeps it here. Writes nothing. */
     CompletableFuture<Map<NodeId, String>> reports();
 
     /** Replaces a node's report, unless it has published another since this one was read. */

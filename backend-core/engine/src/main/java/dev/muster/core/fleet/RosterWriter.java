@@ -1,5 +1,8 @@
 package dev.muster.core.fleet;
 
+import org.jspecify.annotations.Nullable;
+import java.util.ArrayList;
+import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.loop.Futures;
@@ -17,7 +20,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /**
@@ -29,6 +31,9 @@ final class RosterWriter<T> {
     private static final int PER_COMMAND = 500;
     private static final int REPAID_AT_ONCE = 2_000;
 
+    /** Nobody waits for a removal, so it waits this long for company. */
+    private static final Duration REMOVALS_WAIT = ofMillis(20);
+
     /** Past this, a removal is dropped and counted. Its entry stays until the node is reaped, and misleads nobody. */
     private static final int MAX_OWED = 250_000;
 
@@ -36,19 +41,24 @@ final class RosterWriter<T> {
     private final RosterId roster;
     private final Loop loop;
     private final Telemetry telemetry;
-    private final Consumer<T> onRemoved;
+    private final Consumer<List<T>> onRemoved;
+ private final Consumer<T> onRemovalOver;
     private final SingleFlight<Void> flush;
 
     /** In both, true stands for an addition. */
     private Map<T, Boolean> fresh = new LinkedHashMap<>();
 
     private final Map<T, Boolean> owed = new LinkedHashMap<>();
-    private int writing;
-    private int counted;
+    private Map<T, Boolean> writing = Map.of();
+ private boolean removalsDue;
+    private @Nullable CompletableFuture<Void> adding;
+private int counted;
     private int failures;
     private Loop.Timer retry = Loop.Timer.NONE;
 
-    RosterWriter(RosterStore.Entries<T> store, RosterId roster, Loop loop, Telemetry telemetry, Consumer<T> onRemoved) {
+    /** {@code onRemovalOver} is told after each try at a removal, whatever came of it. */
+ RosterWriter(RosterStore.Entries<T> store, RosterId roster, Loop loop, Telemetry telemetry, Consumer<List<T>> onRemoved, Consumer<T> onRemovalOver) {
+ this.onRemovalOver = onRemovalOver;
         this.store = store;
         this.roster = roster;
         this.loop = loop;
@@ -60,12 +70,30 @@ final class RosterWriter<T> {
     /** Fails if the first try does. */
     CompletableFuture<Void> add(T entry) {
         change(entry, true);
-        return flush.run();
+        if (adding == null) {
+            // The rest of a list is added in the same turn of the loop, and goes in the same command.
+            adding = loop.call(() -> {
+                adding = null;
+                return flush.run();
+            });
+        }
+        return adding;
     }
 
     void remove(T entry) {
         change(entry, false);
-        flush.request();
+        if (!removalsDue) {
+            removalsDue = true;
+            loop.schedule(REMOVALS_WAIT, () -> {
+                removalsDue = false;
+                flush.request();
+            });
+        }
+    }
+
+    /** Whether a change to this entry has yet to land. */
+    boolean isChanging(T entry) {
+        return fresh.containsKey(entry) || writing.containsKey(entry) || owed.containsKey(entry);
     }
 
     /** Writes entries again that the store may have lost. */
@@ -91,26 +119,28 @@ final class RosterWriter<T> {
     private CompletableFuture<Void> flush() {
         Map<T, Boolean> batch = fresh;
         fresh = new LinkedHashMap<>();
-        writing = batch.size();
-        Map<Boolean, List<T>> listed = batch.keySet().stream().collect(Collectors.partitioningBy(batch::get));
-        List<T> removed = requireNonNull(listed.get(false));
+        writing = batch;
+        List<T> added = new ArrayList<>();
+        List<T> removed = new ArrayList<>();
+        batch.forEach((entry, listed) -> (listed ? added : removed).add(entry));
         return CompletableFuture.allOf(
                         Futures.each(
-                                Futures.batches(requireNonNull(listed.get(true)), PER_COMMAND),
+                                Futures.batches(added, PER_COMMAND),
                                 some -> store.add(roster, some)),
                         Futures.each(Futures.batches(removed, PER_COMMAND), some -> store.remove(roster, some)))
                 .whenCompleteAsync(
                         (done, failure) -> {
-                            writing = 0;
+                            writing = Map.of();
                             if (failure == null) {
                                 failures = 0;
-                                removed.forEach(onRemoved);
+                                onRemoved.accept(removed);
                             } else if (RetryPolicy.mayPass(failure)) {
                                 failures++;
                                 batch.forEach(this::owe);
                             }
                             count();
-                            repaySoon();
+ removed.forEach(onRemovalOver);
+ repaySoon();
                         },
                         loop);
     }
@@ -132,7 +162,7 @@ final class RosterWriter<T> {
     }
 
     private void count() {
-        int now = fresh.size() + owed.size() + writing;
+        int now = fresh.size() + owed.size() + writing.size();
         telemetry.move(Level.BACKLOG, now - counted);
         counted = now;
     }

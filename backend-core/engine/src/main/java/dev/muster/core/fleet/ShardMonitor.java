@@ -16,12 +16,13 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
+import org.slf4j.helpers.NOPLogger;
 import org.slf4j.LoggerFactory;
 
 /** Checks the node's marker on one shard. After an outage or a loss of writes, it puts that shard in doubt for a while. */
 @LoopConfined
 final class ShardMonitor {
-    private static final Logger LOG = LoggerFactory.getLogger(ShardMonitor.class);
+    
 
     private static final Duration CHECK_AGAIN_AFTER = ofMillis(250);
 
@@ -35,7 +36,10 @@ final class ShardMonitor {
         void recovered(StoreIncident incident);
     }
 
-    private final int markerSlot;
+    /** Every loop of a node meets the same faults, so only one logs them. */
+ private final Logger log;
+
+private final int markerSlot;
     private final Loop loop;
     private final Clock clock;
     private final Duration doubtLasts;
@@ -59,8 +63,9 @@ final class ShardMonitor {
 
     /** {@code beforeJudging} runs when a check has been answered, so that the shard's layout can be brought up to date. */
     ShardMonitor(
-            Shard shard, LossMarker marker, Loop loop, Duration doubtLasts, Runnable beforeJudging, Listener listener) {
-        this.shard = shard;
+            Shard shard, LossMarker marker, Loop loop, boolean isMain, Duration doubtLasts, Runnable beforeJudging, Listener listener) {
+        log = isMain ? LoggerFactory.getLogger(ShardMonitor.class) : NOPLogger.NOP_LOGGER;
+this.shard = shard;
         this.doubtLasts = doubtLasts;
         this.listener = listener;
         markerSlot = shard.firstSlot();
@@ -124,7 +129,11 @@ final class ShardMonitor {
         doubtEndsNanos = end - doubtEndsNanos > 0 ? end : doubtEndsNanos;
     }
 
-    /** Why the shard is away, if it is. */
+    long doubtEndsNanos() {
+ return doubtEndsNanos;
+ }
+
+/** Why the shard is away, if it is. */
     Optional<Unavailable> problem() {
         return Optional.ofNullable(problem);
     }
@@ -177,7 +186,7 @@ final class ShardMonitor {
         problem = failure instanceof Unavailable passing ? passing : new Unavailable(Futures.message(failure), failure);
         listener.changed();
         if (first) {
-            LOG.warn("{} cannot be used: {}", name(), problem.getMessage());
+            log.warn("{} cannot be used: {}", name(), problem.getMessage());
             // It may have been one lost reply, and the shard's users are refused until a check succeeds.
             check.request();
         }
@@ -190,7 +199,7 @@ final class ShardMonitor {
         long now = clock.nanos();
         listener.answered();
         if (problem != null || !intact) {
-            LOG.warn(
+            log.warn(
                     intact ? "{} is back, and has lost nothing" : "{} has lost writes or failed over; restoring",
                     name());
             problem = null;

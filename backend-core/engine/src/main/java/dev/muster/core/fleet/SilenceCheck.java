@@ -105,6 +105,6 @@ final class SilenceCheck {
     }
 
     private static boolean allLeaveTraces(MemberList memberList) {
-        return memberList.members().stream().allMatch(member -> memberList.has(member.id(), Capability.REAPER_TRACE));
+        return memberList.allListedHave(Capability.REAPER_TRACE);
     }
 }

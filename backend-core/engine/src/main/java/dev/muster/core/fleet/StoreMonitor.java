@@ -1,5 +1,6 @@
 package dev.muster.core.fleet;
 
+import java.util.TreeMap;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.loop.Clock;
@@ -25,7 +26,7 @@ import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** What a node knows of the live store's health: a {@link ShardMonitor} for each shard, found by slot. */
+/** What one loop knows of the live store's health: a {@link ShardMonitor} for each shard, found by slot. */
 @LoopConfined
 public final class StoreMonitor implements StoreTrust {
     /** How long a node may take to find that a store is back: a timeout, a reconnect and a beat. */
@@ -34,6 +35,7 @@ public final class StoreMonitor implements StoreTrust {
     private final ShardMap shards;
     private final Function<Shard, ShardMonitor> newMonitor;
     private final Clock clock;
+ private final boolean isMain;
     private final Telemetry telemetry;
     private final Duration cutOffAfter;
     private final Duration toReconnect;
@@ -45,12 +47,11 @@ public final class StoreMonitor implements StoreTrust {
     StoreMonitor(
             ShardMap shards,
             LossMarker marker,
-            Loop loop,
-            Telemetry telemetry,
-            Duration doubtLasts,
+            Loop loop, boolean isMain, Telemetry telemetry, Duration doubtLasts,
             Duration cutOffAfter,
             Consumer<StoreIncident> onRecovered) {
         this.shards = shards;
+ this.isMain = isMain;
         this.telemetry = telemetry;
         this.cutOffAfter = cutOffAfter;
         toReconnect = Collections.min(List.of(TO_RECONNECT, doubtLasts));
@@ -72,7 +73,7 @@ public final class StoreMonitor implements StoreTrust {
                 onRecovered.accept(incident);
             }
         };
-        newMonitor = shard -> new ShardMonitor(shard, marker, loop, doubtLasts, this::followLayout, listener);
+        newMonitor = shard -> new ShardMonitor(shard, marker, loop, isMain, doubtLasts, this::followLayout, listener);
     }
 
     /** Places the markers. A shard that is away does not fail it. */
@@ -88,6 +89,20 @@ public final class StoreMonitor implements StoreTrust {
     /** Doubts every shard for a while, for a reason that the markers cannot show. */
     void doubtFor(Duration time) {
         all().forEach(monitor -> monitor.doubtFor(time));
+    }
+
+    /** When the doubt of each shard that is in doubt will end, by its marker's slot. */
+    Map<Integer, Long> doubts() {
+        Map<Integer, Long> ends = new TreeMap<>();
+        all().stream()
+                .filter(monitor -> monitor.doubtEndsNanos() - clock.nanos() > 0)
+                .forEach(monitor -> ends.put(monitor.markerSlot(), monitor.doubtEndsNanos()));
+        return ends;
+    }
+
+    /** Takes on another loop's {@link #doubts}. */
+    void share(Map<Integer, Long> doubts) {
+        doubts.forEach((slot, endsNanos) -> of(slot).doubtFor(Duration.ofNanos(endsNanos - clock.nanos())));
     }
 
     void doubtUntilOthersReconnect() {
@@ -197,7 +212,9 @@ public final class StoreMonitor implements StoreTrust {
     /** A full shard still renews leases and carries messages, so its calls are let through. */
     private void updateBreaker() {
         Map<Shard, Unavailable> away = problems();
-        telemetry.move(Level.SHARDS_AWAY, away.size() - telemetry.level(Level.SHARDS_AWAY));
+        if (isMain) {
+telemetry.move(Level.SHARDS_AWAY, away.size() - telemetry.level(Level.SHARDS_AWAY));
+}
         away.values().removeIf(problem -> problem.reason() == Unavailable.Reason.FULL);
         shards.breaker().openFor(away);
     }

@@ -91,6 +91,11 @@ record ClientFrame(JsonNode fields) {
         return fields.hasNonNull("id") ? fields.get("id") : null;
     }
 
+    /** Whether it is a heartbeat that changes nothing. */
+    boolean isBareHeartbeat() {
+        return type().equals("heartbeat") && !fields.has("state");
+    }
+
     boolean isValid(Class<?> type) {
         try {
             as(type);

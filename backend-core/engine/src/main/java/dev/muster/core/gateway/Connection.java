@@ -20,7 +20,6 @@ import dev.muster.core.telemetry.Harm;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Ranking;
 import dev.muster.core.telemetry.Telemetry;
-import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.util.Deque;
 import java.util.LinkedList;
@@ -42,15 +41,14 @@ public final class Connection {
 
     private static final int HELLO_STEPS = 10;
 
-    /** Nearly every frame is exactly this text, so it is recognised without parsing. */
+    /** Many clients send exactly this text, so it is recognised without parsing. */
     private static final String PLAIN_HEARTBEAT = "{\"type\":\"heartbeat\"}";
 
-    private static final ServerFrame OK = new ServerFrame.Ok(null, null, null);
-    private static final String PLAIN_OK = Json.write(OK);
+    
 
     private final Features features;
 
-    private final WaitingBudget budget;
+    private final NodeBudgets budget;
     private final PushEncoder pushes;
     private final Loop loop;
     private final Telemetry telemetry;
@@ -72,7 +70,7 @@ public final class Connection {
             Transport transport,
             Features features,
             GatewayLimits limits,
-            WaitingBudget budget,
+            NodeBudgets budget,
             PushEncoder pushes,
             Loop loop,
             Telemetry telemetry,
@@ -108,10 +106,10 @@ public final class Connection {
             refuse(text, rateLimit.refusal());
         } else if (!busy && session != null && text.equals(PLAIN_HEARTBEAT)) {
             session.onHeartbeat();
-            transport.send(PLAIN_OK);
+            transport.send(ServerFrame.Ok.textFor(null));
         } else if (!busy) {
             handle(text, true);
-        } else if (waitingChars + cost(text) > MAX_WAITING_CHARS || !budget.reserve(cost(text))) {
+        } else if (waitingChars + cost(text) > MAX_WAITING_CHARS || !budget.reserveChars(cost(text))) {
             refuse(text, new Refusal(Refusal.Code.RATE_LIMITED, "Too many frames are waiting for an answer."));
         } else {
             waitingChars += cost(text);
@@ -180,9 +178,17 @@ public final class Connection {
                     failure -> refuseHello(text, failure));
             return;
         }
+        ClientFrame parsed = peek(text).orElse(null);
+        if (parsed != null && justArrived && parsed.isBareHeartbeat()) {
+            current.onHeartbeat();
+            transport.send(ServerFrame.Ok.textFor(parsed.id()));
+            next();
+            return;
+        }
         telemetry.users().count(Ranking.TRAFFIC, current.user());
         CompletableFuture<ServerFrame> answer = Futures.attempt(() -> {
-            ClientFrame request = ClientFrame.parse(text);
+            // A frame that cannot be read is parsed again, for the refusal that says why.
+            ClientFrame request = parsed == null ? ClientFrame.parse(text) : parsed;
             if (justArrived) {
                 renewIfHeartbeat(request);
             }
@@ -206,7 +212,7 @@ public final class Connection {
                 String text = waiting.poll();
                 if (text != null) {
                     waitingChars -= cost(text);
-                    budget.release(cost(text));
+                    budget.releaseChars(cost(text));
                     handle(text, false);
                 }
             });
@@ -307,7 +313,7 @@ public final class Connection {
 
     private void send(ServerFrame frame) {
         if (!ended) {
-            transport.send(frame.equals(OK) ? PLAIN_OK : Json.write(frame));
+            transport.send(frame.json());
         }
     }
 
@@ -315,7 +321,7 @@ public final class Connection {
         ended = true;
         helloDeadline.cancel();
         waiting.clear();
-        budget.release(waitingChars);
+        budget.releaseChars(waitingChars);
         onEnded.accept(this);
         if (session != null) {
 

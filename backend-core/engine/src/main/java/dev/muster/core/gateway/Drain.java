@@ -27,7 +27,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
- * Closes a node's connections in paced batches while their leases live on, and then follows each device in the store
+ * Closes a worker's connections in paced batches while their leases live on, and then follows each device in the store
  * until it is back on another node or its lease has run out.
  */
 @LoopConfined
@@ -53,13 +53,13 @@ final class Drain {
     private long falseOfflines;
 
     /** {@code open} is the gateway's own set, which shrinks as connections close. */
-    Drain(Set<Connection> open, LeaseStore leases, Loop loop, Telemetry telemetry, int perSecond) {
+    Drain(Set<Connection> open, LeaseStore leases, Loop loop, Telemetry telemetry, int perSecond, int workers) {
         failures = telemetry.failures(BackgroundWork.DRAIN);
         this.open = open;
         this.leases = leases;
         this.loop = loop;
-        int batch = Math.max(1, perSecond / BATCHES_PER_SECOND);
-        Duration gap = ofSeconds(batch).dividedBy(perSecond);
+        int batch = Math.max(1, perSecond / BATCHES_PER_SECOND / workers);
+        Duration gap = ofSeconds((long) batch * workers).dividedBy(perSecond);
         List<List<Connection>> batches = Futures.batches(List.copyOf(open), batch);
         emptied = Futures.each(
                         IntStream.range(0, batches.size()).boxed().toList(),

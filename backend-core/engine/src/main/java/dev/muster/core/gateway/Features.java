@@ -11,8 +11,8 @@ import dev.muster.core.shard.Scheduler;
 import dev.muster.core.threads.Messaging;
 
 /**
- * The entries to everything that a client can ask of its node, on a socket or over HTTP. They are used on the node's
- * loop.
+ * The entries to everything that a client can ask of its node, on a socket or over HTTP. Each loop has its own, and
+ * uses it alone. {@code riders} belongs to the main loop, which serves HTTP.
  */
 public record Features(
         Authenticator tokens,

@@ -18,7 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
-/** The connections of one node. */
+/** The connections of one worker. */
 @LoopConfined
 public final class Gateway {
 
@@ -29,12 +29,13 @@ public final class Gateway {
     private final Telemetry telemetry;
     private final Set<Connection> connections = new ObjectLinkedOpenHashSet<>();
     private final PushEncoder pushes = new PushEncoder();
-    private final WaitingBudget budget = new WaitingBudget();
-    private final Consumer<Connection> onEnded = connections::remove;
+    private final NodeBudgets budgets;
+ private final Consumer<Connection> onEnded = this::ended;
     private @Nullable Drain drain;
     private boolean closed;
 
-    public Gateway(Features features, LeaseStore leases, GatewayLimits limits, Loop loop, Telemetry telemetry) {
+    public Gateway(Features features, LeaseStore leases, GatewayLimits limits, NodeBudgets budgets, Loop loop, Telemetry telemetry) {
+ this.budgets = budgets;
         this.features = features;
         this.leases = leases;
         this.limits = limits;
@@ -44,8 +45,8 @@ public final class Gateway {
 
     /** Accepts a new socket. If the node is full or draining, the connection that is returned is already closed. */
     public Connection open(Transport transport) {
-        Connection connection = new Connection(transport, features, limits, budget, pushes, loop, telemetry, onEnded);
-        if (isAccepting() && connections.size() < limits.connections()) {
+        Connection connection = new Connection(transport, features, limits, budgets, pushes, loop, telemetry, onEnded);
+        if (isAccepting() && budgets.reserveConnection(limits.connections())) {
             connections.add(connection);
             return connection;
         }
@@ -71,10 +72,10 @@ public final class Gateway {
         return drain == null && !closed;
     }
 
-    /** Begins to drain, unless it has already, and completes when no connection is left. */
-    public CompletableFuture<Void> drain() {
+    /** Begins to drain, unless it has already, and completes when no connection is left. The node's workers share the rate. */
+ public CompletableFuture<Void> drain(int workers) {
         if (drain == null) {
-            drain = new Drain(connections, leases, loop, telemetry, limits.drainPerSecond());
+            drain = new Drain(connections, leases, loop, telemetry, limits.drainPerSecond(), workers);
         }
         return drain.emptied();
     }
@@ -93,5 +94,15 @@ public final class Gateway {
 
     public GatewayLimits limits() {
         return limits;
+    }
+
+    public Loop loop() {
+        return loop;
+    }
+
+    private void ended(Connection connection) {
+        if (connections.remove(connection)) {
+            budgets.releaseConnection();
+        }
     }
 }

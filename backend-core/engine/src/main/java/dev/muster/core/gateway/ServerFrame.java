@@ -1,5 +1,6 @@
 package dev.muster.core.gateway;
 
+import dev.muster.core.text.Json;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -23,6 +24,10 @@ import org.slf4j.LoggerFactory;
 /** A frame to a client. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 sealed interface ServerFrame {
+ default String json() {
+ return Json.write(this);
+ }
+
     @JsonTypeName("welcome")
     record Welcome(@Nullable JsonNode id, UserId user, DeviceId device, String node, long heartbeatMs, long leaseMs)
             implements ServerFrame {}
@@ -31,7 +36,22 @@ sealed interface ServerFrame {
     record Ok(
             @Nullable JsonNode id,
             @Nullable Long nextMs,
-            @Nullable Long seq) implements ServerFrame {}
+            @Nullable Long seq) implements ServerFrame {
+        private static final String BARE = Json.write(new Ok(null, null, null));
+
+        /** The answer to nearly every frame. Its id is usually absent or a number, which needs no encoder. */
+        static String textFor(@Nullable JsonNode id) {
+            if (id == null) {
+                return BARE;
+            }
+            return id.isIntegralNumber() ? "{\"type\":\"ok\",\"id\":" + id.asText() + "}" : Json.write(new Ok(id, null, null));
+        }
+
+        @Override
+        public String json() {
+            return nextMs == null && seq == null ? textFor(id) : Json.write(this);
+        }
+    }
 
     @JsonTypeName("error")
     record Failure(

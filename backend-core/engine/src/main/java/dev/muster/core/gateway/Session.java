@@ -56,8 +56,7 @@ final class Session {
         this.onTokenExpired = onTokenExpired;
         this.telemetry = telemetry;
         telemetry.move(Level.CONNECTIONS, 1);
-        client = telemetry.clients().of(lease.client());
-        client.connected();
+        client = telemetry.clients().connected(lease.client());
         closeNearby = features.nearby()
                 .open(user(), update -> push.accept(new ServerFrame.NearbyPush(update.friends(), update.gone())));
         mailbox = features.messaging()

@@ -10,7 +10,7 @@ import java.util.function.Supplier;
 import java.util.random.RandomGenerator;
 
 /**
- * One thread with timers. All of a node's state is confined to its loop, so the engine needs no locks. Stores answer on
+ * One thread with timers. Nearly all of a node's state is confined to one loop or another, so it needs no locks. Stores answer on
  * threads of their own, and {@link #on} or {@link #when} brings each answer back. Tasks run in the order given.
  */
 public interface Loop extends Executor {
@@ -22,6 +22,11 @@ public interface Loop extends Executor {
     }
 
     Clock clock();
+
+    /** Whether the caller is running on this loop. It may say no when it cannot tell. */
+    default boolean isCurrent() {
+        return false;
+    }
 
     Timer schedule(Duration delay, Runnable task);
 

@@ -57,6 +57,11 @@ public final class RetryQueue {
         return new RetryQueue(loop, telemetry, List.of(Level.BACKLOG, Level.UNANNOUNCED), AT_ONCE, CAPACITY);
     }
 
+    /** As {@link #ofAnnouncements}, for jobs that spend most of their time waiting to be published together. */
+    public static RetryQueue ofGatheredAnnouncements(Loop loop, Telemetry telemetry) {
+        return new RetryQueue(loop, telemetry, List.of(Level.BACKLOG, Level.UNANNOUNCED), 16 * AT_ONCE, CAPACITY);
+    }
+
     private RetryQueue(Loop loop, Telemetry telemetry, List<Level> levels, int atOnce, int capacity) {
         this.atOnce = atOnce;
         this.capacity = capacity;

@@ -18,9 +18,14 @@ import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
-/** A node's subscriptions to cells and to users: one for each, however many viewers need it. */
+/** A worker's subscriptions to cells and to users: one for each, however many viewers need it. */
 @LoopConfined
 final class CellSubscriptions {
+    /** {@code counts} is true on just one of the workers that hear an update. */
+    interface Listener {
+        void onUpdate(PositionUpdate update, boolean counts);
+    }
+
     private static final class Covered {
         final Map<CellMode, CompletableFuture<Void>> modes = new EnumMap<>(CellMode.class);
         int viewers;
@@ -29,7 +34,7 @@ final class CellSubscriptions {
     private final LocalPolicies localPolicies;
     private final TypedBus bus;
     private final Telemetry telemetry;
-    private final Consumer<PositionUpdate> listener;
+    private final Listener listener;
     private final Consumer<String> onGapInCell;
     private final Map<String, Covered> cells = new TreeMap<>();
 
@@ -37,7 +42,7 @@ final class CellSubscriptions {
             LocalPolicies localPolicies,
             TypedBus bus,
             Telemetry telemetry,
-            Consumer<PositionUpdate> listener,
+            Listener listener,
             Consumer<String> onGapInCell) {
         this.onGapInCell = onGapInCell;
         this.localPolicies = localPolicies;
@@ -81,12 +86,12 @@ final class CellSubscriptions {
      * reports a gap when it succeeds.
      */
     CompletableFuture<Void> subscribe(Topic<PositionUpdate> topic, Runnable onGap) {
-        telemetry.move(Level.CELL_SUBSCRIPTIONS, 1);
-        return telemetry.failures(BackgroundWork.SUBSCRIPTION).tolerate(bus.subscribe(topic, listener, onGap));
+        
+        return telemetry.failures(BackgroundWork.SUBSCRIPTION).tolerate(bus.subscribeCounted(topic, Level.CELL_SUBSCRIPTIONS, update -> listener.onUpdate(update, bus.isFirstOn(topic)), onGap));
     }
 
     void unsubscribe(Topic<PositionUpdate> topic) {
-        telemetry.move(Level.CELL_SUBSCRIPTIONS, -1);
+        
         bus.unsubscribe(topic);
     }
 

@@ -17,7 +17,7 @@ import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
-/** The friends of this node's viewers, by user. A position that arrives on a cell's or a user's channel starts here. */
+/** The friends of this worker's viewers, by user. A position that arrives on a cell's or a user's channel starts here. */
 @LoopConfined
 final class FriendIndex {
     private final TrackedUser.Factory tracker;
@@ -64,9 +64,11 @@ final class FriendIndex {
         return Optional.ofNullable(byUser.get(user)).map(TrackedFriend::tracked);
     }
 
-    private void onUpdate(PositionUpdate update) {
+    private void onUpdate(PositionUpdate update, boolean counts) {
         Position position = update.position();
-        traffic.count(CellTraffic.Flow.DELIVERIES, position == null ? null : grid.geohash(position), 1);
+        if (counts) {
+            traffic.count(CellTraffic.Flow.DELIVERIES, position == null ? null : grid.geohash(position), 1);
+        }
         TrackedFriend friend = byUser.get(update.user());
         if (friend != null) {
             telemetry.count(Count.VIEWERS_CONCERNED, friend.viewers());

@@ -1,11 +1,13 @@
 package dev.muster.core.nearby;
 
+import dev.muster.core.loop.UserWorkers;
+import dev.muster.core.fleet.LoopContext;
+import dev.muster.core.model.Position;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.archive.Archive;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
-import dev.muster.core.fleet.Membership;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
@@ -15,15 +17,12 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.nearby.cells.CellTraffic;
-import dev.muster.core.nearby.cells.HotCells;
 import dev.muster.core.nearby.cells.LocalPolicies;
 import dev.muster.core.nearby.cells.PolicyStore;
 import dev.muster.core.nearby.heat.HeatStore;
-import dev.muster.core.nearby.heat.HeatWriter;
 import dev.muster.core.people.People;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
-import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -31,7 +30,7 @@ import java.util.function.Consumer;
 import java.util.function.Predicate;
 
 /**
- * Nearby friends on one node: the entry to this package. A position goes one way:
+ * Nearby friends on one worker: the entry to this package, with {@link NodeCells}. A position goes one way:
  *
  * <ol>
  *   <li>{@link LocationUpdates} checks it, and puts it in the {@link PositionStore}.
@@ -43,8 +42,7 @@ import java.util.function.Predicate;
  */
 @LoopConfined
 public final class Nearby {
-    private static final Duration LONGEST_TICK = Duration.ofSeconds(1);
-    private static final Duration EXPIRE_HISTORY_EVERY = Duration.ofSeconds(10);
+    
 
     /** What it needs of the live store and of the durable one. */
     public record Ports(
@@ -65,27 +63,24 @@ public final class Nearby {
     private final ViewerIndex viewers;
     private final LocationHistory history;
     private final LocationUpdates updates;
-    private final HotCells hotCells;
-    private final HeatWriter heat;
+    
     private final NearbyQuery query;
-    private Map<String, CellLoad> loads = Map.of();
+    private volatile Map<String, CellLoad> loads = Map.of();
 
     public Nearby(
-            Ports ports,
-            People people,
-            Membership membership,
+            Ports ports, LocalPolicies policies, UserWorkers connected, People people,
+            LoopContext context,
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             NearbySettings settings) {
         this.loop = loop;
-        Clock clock = membership.clock();
-        positions = new UnannouncedWrites(ports.positions(), membership.shards(), bus, loop, telemetry);
-        tick = Collections.min(List.of(LONGEST_TICK, membership.fleetLease().dividedBy(8)));
+        Clock clock = context.clock();
+        positions = new UnannouncedWrites(ports.positions(), context.shards(), bus, loop, telemetry);
+        tick = NodeCells.tickOf(context.fleetLease());
         fences = people.fences();
         traffic = new CellTraffic(telemetry, loop.clock());
-        LocalPolicies policies =
-                new LocalPolicies(loop.clock(), membership.fleetLease().dividedBy(2));
+        
         sharing = new SharingService(positions, ports.rules(), bus, clock, settings);
         history = new LocationHistory(ports.history(), positions, fences, settings.history(), clock, loop, telemetry);
         query = new NearbyQuery(
@@ -93,22 +88,21 @@ public final class Nearby {
 
         Grid grid = settings.grid();
         TrackedUser.Factory tracker =
-                (user, onChange) -> new TrackedUser(user, onChange, positions, membership, grid, loop, telemetry);
+                (user, onChange) -> new TrackedUser(user, onChange, positions, context, grid, loop, telemetry);
 
-        viewers = new ViewerIndex(
-                tracker,
+        viewers = new ViewerIndex(tracker, connected,
                 onGapInCell -> new FriendIndex(
                         tracker, people.profiles(), policies, traffic, bus, telemetry, settings, onGapInCell),
                 sharing,
                 people.relations(),
                 traffic,
-                membership,
+                context,
                 bus,
                 loop,
                 telemetry,
                 settings);
         publisher = new PositionPublisher(
-                policies, traffic, bus, membership.self(), viewers::onOwnUpdate, loop, telemetry, grid);
+                policies, traffic, bus, context.self(), viewers::onOwnUpdate, loop, telemetry, grid);
         updates = new LocationUpdates(
                 positions,
                 sharing,
@@ -116,28 +110,16 @@ public final class Nearby {
                 history,
                 settings.interval(),
                 clock,
-                membership.scheduler(),
+                context.scheduler(),
                 loop,
                 telemetry);
-        hotCells = new HotCells(
-                ports.policies(),
-                ports.archive(),
-                policies,
-                viewers,
-                membership,
-                bus,
-                loop,
-                telemetry,
-                settings.thresholds(),
-                settings.interval());
-        heat = new HeatWriter(ports.heat(), membership.self(), viewers::countedPositions, loop, telemetry);
+        
     }
 
     public CompletableFuture<Void> start() {
         loop.every(tick, this::tick);
-        loop.every(EXPIRE_HISTORY_EVERY, history::expire);
-        heat.start();
-        return CompletableFuture.allOf(viewers.start(), hotCells.start(), positions.listen(viewers::readAgain));
+        
+        return CompletableFuture.allOf(viewers.start(),  positions.listen(viewers::readAgain));
     }
 
     /** Publishes the positions that a cap is holding back, because the node is stopping. */
@@ -196,20 +178,27 @@ public final class Nearby {
         return viewers.reread(users);
     }
 
-    /** By geohash, as of the last tick. Each user is counted by one node. */
-    public Map<String, CellLoad> loads() {
+    /** By geohash, as of the last tick. It may be read from any thread. */
+    Map<String, CellLoad> loads() {
         return loads;
     }
 
-    /** The version of the policies for which this node has all its subscriptions. */
-    public long adopted() {
-        return hotCells.adopted();
+    Loop loop() {
+        return loop;
+    }
+
+    CompletableFuture<Void> resubscribe() {
+        return viewers.resubscribe();
+    }
+
+    List<Position> countedPositions() {
+        return viewers.countedPositions();
     }
 
     private void tick() {
         traffic.advance();
         loads = traffic.loads(viewers.usersByCell());
-        hotCells.tick(loads);
+        
         updates.dropExpired();
     }
 }

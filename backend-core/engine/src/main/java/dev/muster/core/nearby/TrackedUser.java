@@ -1,9 +1,9 @@
 package dev.muster.core.nearby;
 
+import dev.muster.core.fleet.LoopContext;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.fleet.Membership;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
@@ -33,7 +33,7 @@ final class TrackedUser {
     }
 
     private final PositionStore positions;
-    private final Membership membership;
+    private final LoopContext context;
     private final Grid grid;
     private final Loop loop;
 
@@ -55,12 +55,12 @@ final class TrackedUser {
             UserId user,
             Runnable onChange,
             PositionStore positions,
-            Membership membership,
+            LoopContext context,
             Grid grid,
             Loop loop,
             Telemetry telemetry) {
         this.positions = positions;
-        this.membership = membership;
+        this.context = context;
         this.grid = grid;
         this.loop = loop;
 
@@ -123,7 +123,7 @@ final class TrackedUser {
                         Timing.POSITION_DELAY,
                         Duration.between(
                                 Clock.ofMicros(latest.version()),
-                                membership.clock().now()));
+                                context.clock().now()));
             }
             accept(latest);
         }
@@ -147,7 +147,7 @@ final class TrackedUser {
     private CompletableFuture<Void> readOnce() {
         readAgain.cancel();
         long heardBefore = updatesHeard;
-        return membership
+        return context
                 .scheduler()
                 .run(Priority.READ, user, () -> positions.read(user))
                 .thenCompose(reading ->
@@ -168,7 +168,7 @@ final class TrackedUser {
      */
     private CompletableFuture<Boolean> isTrusted(PositionStore.StoredPosition reading, long heardBefore) {
         return updatesHeard == heardBefore && reading.version() < update.version()
-                ? membership.store().confirm(user)
+                ? context.store().confirm(user)
                 : completedFuture(true);
     }
 
@@ -192,7 +192,7 @@ final class TrackedUser {
                                 reading.version(),
                                 reading.fix(),
                                 reading.holders(),
-                                membership.clock().now())
+                                context.clock().now())
                         : update);
     }
 
@@ -206,7 +206,7 @@ final class TrackedUser {
         PositionUpdate expired = new PositionUpdate(user, latest.version(), null, null);
         Duration left = spot == null
                 ? Duration.ZERO
-                : Duration.between(membership.clock().now(), spot.until());
+                : Duration.between(context.clock().now(), spot.until());
         if (spot == null || left.isNegative() || left.isZero()) {
             update = expired;
         } else {

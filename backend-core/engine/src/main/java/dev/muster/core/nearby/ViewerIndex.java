@@ -1,9 +1,10 @@
 package dev.muster.core.nearby;
 
+import dev.muster.core.loop.UserWorkers;
+import dev.muster.core.fleet.LoopContext;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.TypedBus;
-import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
@@ -12,7 +13,6 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellTraffic;
-import dev.muster.core.nearby.cells.HotCells;
 import dev.muster.core.people.Relations;
 import dev.muster.core.people.WatchedCache;
 import dev.muster.core.shard.Scheduler;
@@ -34,15 +34,16 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
- * The users who are connected to this node, each with their own position and, once they have one, their {@link Viewer}.
+ * The users who are connected to this worker, each with their own position and, once they have one, their {@link Viewer}.
  */
 @LoopConfined
-final class ViewerIndex implements HotCells.Subscriber {
+final class ViewerIndex  {
 
     private static final int FOLLOWED_AT_ONCE = 50;
 
     private final TrackedUser.Factory tracker;
-    private final FriendIndex friends;
+    private final UserWorkers workers;
+private final FriendIndex friends;
     private final SharingService sharing;
     private final WatchedCache<Relations> relations;
     private final CellTraffic traffic;
@@ -60,28 +61,28 @@ final class ViewerIndex implements HotCells.Subscriber {
     private final Function<ConnectedUser, Viewer> newViewer = this::newViewer;
 
     ViewerIndex(
-            TrackedUser.Factory tracker,
-            Function<Consumer<String>, FriendIndex> newFriendIndex,
+            TrackedUser.Factory tracker, UserWorkers workers, Function<Consumer<String>, FriendIndex> newFriendIndex,
             SharingService sharing,
             WatchedCache<Relations> relations,
             CellTraffic traffic,
-            Membership membership,
+            LoopContext context,
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             NearbySettings settings) {
         this.tracker = tracker;
+ this.workers = workers;
 
         this.sharing = sharing;
         this.relations = relations;
         this.traffic = traffic;
-        self = membership.self();
-        scheduler = membership.scheduler();
+        self = context.self();
+        scheduler = context.scheduler();
         this.bus = bus;
         this.loop = loop;
         this.settings = settings;
         failedReads = telemetry.failures(BackgroundWork.POSITION_READ);
-        ruleChecks = new ShardQueues(membership.shards(), loop, telemetry);
+        ruleChecks = new ShardQueues(context.shards(), loop, telemetry);
         rereadCells = new SingleFlight<>(loop, this::rereadCells);
         friends = newFriendIndex.apply(cell -> {
             cellsWithAGap.add(cell);
@@ -90,18 +91,19 @@ final class ViewerIndex implements HotCells.Subscriber {
     }
 
     CompletableFuture<Void> start() {
-        return bus.subscribe(
-                PositionChannels.inbox(self), this::onOwnUpdate, new SingleFlight<>(loop, () -> read(own()))::request);
+        return bus.subscribeWhere(PositionChannels.inbox(self), update -> workers.mayHold(update.user()), this::onOwnUpdate, new SingleFlight<>(loop, () -> read(own()))::request);
     }
 
     /** Adds a connection of the user. Returns what removes it. */
     Runnable open(UserId id, Consumer<NearbyUpdate> push) {
         ConnectedUser user = connected.computeIfAbsent(id, first -> new ConnectedUser(id, tracker, newViewer));
-        user.add(push);
+        workers.add(id);
+user.add(push);
         checkRules(user.own());
         return () -> {
             if (user.remove(push)) {
                 connected.remove(id);
+ workers.remove(id);
                 viewers.remove(user);
             }
         };
@@ -124,18 +126,15 @@ final class ViewerIndex implements HotCells.Subscriber {
         own().filter(own -> users.test(own.user())).toList().forEach(this::checkRules);
     }
 
-    @Override
-    public CompletableFuture<Void> reread() {
-        return reread(any -> true);
-    }
+    
 
     /** Reads these of the connected users and of the viewers' friends again. */
     CompletableFuture<Void> reread(Predicate<UserId> users) {
         return read(Stream.concat(own(), friends.tracked()).filter(tracked -> users.test(tracked.user())));
     }
 
-    @Override
-    public CompletableFuture<Void> resubscribe() {
+    /** Moves every subscription to the channels that the policies now give it. */
+ CompletableFuture<Void> resubscribe() {
         return loop.on(friends.subscriptions().applyPolicies())
                 .thenCompose(cells -> Futures.inBatches(List.copyOf(viewers.values()), FOLLOWED_AT_ONCE, viewer -> {
                     viewer.applyPolicies();
@@ -143,7 +142,7 @@ final class ViewerIndex implements HotCells.Subscriber {
                 }));
     }
 
-    /** How many users with a position this node counts in each geohash cell. Each user is counted by one node. */
+    /** How many users with a position this worker counts in each geohash cell. Each user is counted by one worker of one node. */
     Map<String, Long> usersByCell() {
         Map<String, Long> counts = new HashMap<>();
         counted().forEach(user -> counts.merge(user.geohash(), 1L, Long::sum));
@@ -159,7 +158,7 @@ final class ViewerIndex implements HotCells.Subscriber {
         return viewers.keySet().stream()
                 .map(ConnectedUser::own)
                 .filter(user ->
-                        user.position() != null && self.equals(user.update().counter()));
+                        user.position() != null && self.equals(user.update().counter()) && workers.isFirstToHold(user.user()));
     }
 
     /**

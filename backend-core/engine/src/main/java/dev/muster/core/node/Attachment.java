@@ -1,5 +1,6 @@
 package dev.muster.core.node;
 
+import dev.muster.core.presence.ChangePublisher;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.TypedBus;
@@ -51,7 +52,7 @@ public final class Attachment implements AutoCloseable {
         if (options.redis() == null) {
             options.folder().checkNotInUse("operator");
         }
-        live = parts.add(Stores.live(options, settings));
+        live = parts.add(Stores.live(options, settings, null));
         // The shard that holds the stamp may be down while others are up, so go on without it. Each later read checks
         // the stamp again.
         durable = durable(
@@ -62,7 +63,7 @@ public final class Attachment implements AutoCloseable {
         Telemetry unread = new Telemetry();
         TypedBus bus = new TypedBus(parts.add(live.openBus()), loop, unread);
         SharingService sharingService = new SharingService(live.positions(), null, bus, loop.clock(), settings.nearby);
-        SettleHandler settleHandler = Wiring.settleHandler(live, durable, bus, unread, sharingService, changed -> {});
+        SettleHandler settleHandler = Wiring.settleHandler(live, durable, ChangePublisher.atOnce(bus, unread), bus, unread, sharingService, changed -> {});
         Stores stores = durable == null ? null : new Stores(live, durable, requireNonNull(known.get()));
         opsStores = Wiring.opsStores(
                 this::deployment,

@@ -1,5 +1,6 @@
 package dev.muster.core.node;
 
+import dev.muster.core.people.PeopleChanges;
 import static java.time.Duration.ofMinutes;
 
 import dev.muster.core.bus.TypedBus;
@@ -42,9 +43,9 @@ public final class DirectFriends implements FriendImport.Target {
         SearchIndexer indexer = new SearchIndexer(
                 stores.durable().searchIndex(), directory, fences, Futures::done, loop.clock(), loop, unread);
         people = new People(
-                directory, stores.durable().blocks(), indexer, fences, bus, loop, unread, settings.maxFriends());
+                directory, stores.durable().blocks(), indexer, fences, new PeopleChanges(PeopleChanges.Holders.UNKNOWN, null, bus, unread), loop, unread, settings.maxFriends());
         parts.add(() -> Futures.isDoneWithin(loop.call(indexer::flush), INDEXED_WITHIN));
-        Futures.join(loop.call(() -> fences.start(slot -> {})));
+        Futures.join(loop.call(fences::start));
     }
 
     @Override

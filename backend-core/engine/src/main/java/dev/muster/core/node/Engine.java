@@ -1,5 +1,21 @@
 package dev.muster.core.node;
 
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.time.Duration;
+import dev.muster.core.nearby.NodeCells;
+import java.util.function.Consumer;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.presence.SharedPresence;
+import java.util.function.Function;
+import dev.muster.core.nearby.cells.LocalPolicies;
+import dev.muster.core.presence.ChangePublisher;
+import java.util.stream.Stream;
+import dev.muster.core.loop.UserWorkers;
+import java.util.Collections;
+import dev.muster.core.shard.ShardMap;
+import dev.muster.core.fleet.LoopContext;
+import java.util.concurrent.atomic.AtomicInteger;
+import dev.muster.core.gateway.NodeBudgets;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -22,16 +38,11 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
-import dev.muster.core.nearby.Nearby;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.direct.DirectInspector;
 import dev.muster.core.ops.direct.DirectOperator;
 import dev.muster.core.ops.direct.OpsStores;
-import dev.muster.core.people.Blocks;
-import dev.muster.core.people.People;
-import dev.muster.core.presence.Presence;
-import dev.muster.core.presence.SettleHandler;
 import dev.muster.core.repair.ExpiryHandler;
 import dev.muster.core.repair.Reaper;
 import dev.muster.core.repair.sweep.SweepRunner;
@@ -56,55 +67,64 @@ import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** One node's features, wired together on one loop. It listens on no port: {@link Node} adds the socket and the API. */
+/**
+ * One node: its {@link Worker}s, and on its main loop whatever it has once, such as its membership, its reaper and its report.
+ * It listens on no port: {@link Node} adds the socket and the API. */
 public final class Engine implements ApiBackend {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+
+    /** A node with more connections and watched users than this does not read them all again when another dies. */
+    private static final int FEW_ENOUGH_TO_REREAD = 2_000;
 
     private final Stores stores;
     private final Settings settings;
     private final Loop loop;
     private final Telemetry telemetry = new Telemetry();
-    private final FallbackBus fallback;
-    private final TypedBus bus;
     private final Membership membership;
+    private final Fences fences;
     private final Lookups lookups;
-    private final People people;
-    private final Presence presence;
-    private final Nearby nearby;
     private final Riders riders;
-    private final Messaging messaging;
-    private final Features features;
+    private final @Nullable Webhook webhook;
+    private final Worker main;
 
-    private final Gateway gateway;
+    /** The main worker, and then the others. */
+    private final List<Worker> workers = new CopyOnWriteArrayList<>();
+
+    private final List<Gateway> gateways;
+    private final AtomicInteger turn = new AtomicInteger();
+    private final List<LiveStore> liveStores;
+    private final NodeCells cells;
     private final OpsStores opsStores;
     private final Reaper reaper;
     private final SweepRunner sweeps;
     private final SweepScheduler sweepScheduler;
-
     private final Monitoring monitoring;
-    private final Recovery recovery;
     private final Readiness readiness;
     private final CompletableFuture<Refusal> failed = new CompletableFuture<>();
-    private @Nullable NodeInfo info;
     private boolean leaving;
 
-    /** The caller closes the bus, the loop and the stores after {@link #stop}. */
+    /**
+     * The caller closes the buses, the loops and the stores after {@link #stop}.
+     *
+     * @param others the loops that hold its connections. With none, the main loop does
+     */
     public Engine(
             NodeId self,
             Stores stores,
             Bus broker,
             TokenVerifier tokens,
-            Webhook.@Nullable Receiver webhook,
+            Webhook.@Nullable Receiver receiver,
             Settings settings,
-            Loop loop) {
+            Loop loop,
+            List<WorkerLoop> others) {
         this.stores = stores;
         this.settings = settings;
         this.loop = loop;
         LiveStore live = stores.live();
         DurableStore durable = stores.durable();
-
-        fallback = new FallbackBus(broker, live.shardMap(), loop, telemetry);
-        bus = new TypedBus(fallback, loop, telemetry);
+        liveStores = Stream.concat(Stream.of(live), others.stream().map(WorkerLoop::live)).distinct().toList();
+        FallbackBus fallback = new FallbackBus(broker, live.shardMap(), loop, telemetry);
+        TypedBus bus = new TypedBus(fallback, loop, telemetry);
         membership = new Membership(
                 self,
                 durable.datacenter(),
@@ -116,102 +136,57 @@ public final class Engine implements ApiBackend {
                 settings.presence.lease(),
                 telemetry,
                 new FleetEvents());
-        Fences fences = Wiring.fences(stores, bus, loop, membership.clock(), telemetry);
-        lookups = new Lookups(stores, fences, membership, settings, loop, telemetry);
+        fences = Wiring.fences(stores, bus, loop, membership.clock(), telemetry);
+        lookups = new Lookups(stores, fences, membership.context(), settings, loop, telemetry);
+        riders = new Riders(
+                new Riders.Ports(live.lanes(), durable.riders(), lookups.indexer::seen), fences, membership, loop, telemetry, settings.riders);
+        webhook = receiver == null
+                ? null
+                : new Webhook(receiver, lookups.notifications, self, loop, telemetry, settings.threads.webhookQueue());
+        FriendSample friendSample = new FriendSample(durable.directory(), live.leases(), loop, telemetry);
 
-        people = new People(
-                durable.directory(),
-                durable.blocks(),
-                lookups.indexer,
-                fences,
-                bus,
-                loop,
+        Worker.Shared shared = new Worker.Shared(
+                stores,
+                tokens,
+                settings,
                 telemetry,
-                settings.maxFriends());
-        Blocks blocks = new Blocks(
-                durable.blocks(),
-                people,
-                () -> membership.memberList().allHave(Capability.BLOCKS),
-                loop,
-                telemetry,
-                settings.maxFriends());
+                riders,
+                webhook,
+                friendSample::changed,
+                new SharedPresence(),
+                new LocalPolicies(loop.clock(), settings.fleetLease.dividedBy(2)),
+                UserWorkers.of(1 + others.size()),
+                new NodeBudgets());
+        main = new Worker(shared, new Worker.Own(0, loop, live, membership.context(), fallback, bus, fences), true);
+        workers.add(main);
+        others.forEach(other -> workers.add(newWorker(workers.size(), other, shared, bus)));
+        gateways = workers.stream().skip(others.isEmpty() ? 0 : 1).map(worker -> worker.gateway).toList();
 
-        nearby = new Nearby(
-                new Nearby.Ports(
-                        live.positions(),
-                        live.policies(),
-                        live.heat(),
-                        durable.rules(),
-                        durable.history(),
-                        durable.archive()),
-                people,
+        cells = new NodeCells(
+                Wiring.nearbyPorts(live, durable),
+                workers.stream().map(worker -> worker.features.nearby()).toList(),
+                shared.policies(),
                 membership,
                 bus,
                 loop,
                 telemetry,
                 settings.nearby);
-
-        riders = new Riders(
-                new Riders.Ports(live.lanes(), durable.riders(), lookups.indexer::seen),
-                fences,
-                membership,
-                loop,
-                telemetry,
-                settings.riders);
-        messaging = new Messaging(
-                new Messaging.Ports(
-                        durable.threads(),
-                        durable.inboxIndex(),
-                        durable.invitations(),
-                        durable.directory(),
-                        durable.blocks(),
-                        live.leases()::routes,
-                        webhook,
-                        lookups.notifications,
-                        stores.deployment().id()),
-                fences,
-                membership,
-                bus,
-                loop,
-                telemetry,
-                settings.threads);
-        FriendSample friendSample = new FriendSample(durable.directory(), live.leases(), loop, telemetry);
-        SettleHandler settleHandler =
-                Wiring.settleHandler(live, durable, bus, telemetry, nearby.sharingService(), friendSample::changed);
-        presence = new Presence(
-                new Presence.Ports(
-                        live.leases(),
-                        live.watchers(),
-                        live.rosters(),
-                        durable.lastSeen(),
-                        lookups.sessions,
-                        lookups.indexer::seen),
-                settleHandler,
-                people,
-                membership,
-                bus,
-                loop,
-                telemetry,
-                settings.presence);
-        features = new Features(
-                fences.guard(tokens), membership.scheduler(), people, blocks, presence, nearby, riders, messaging);
-        gateway = new Gateway(features, live.leases(), settings.gateway, loop, telemetry);
-
         opsStores = Wiring.opsStores(
                 () -> completedFuture(Wiring.view(stores.deployment(), live, durable)),
                 live,
                 stores,
                 fences,
-                settleHandler,
+                Wiring.settleHandler(
+                        live, durable, ChangePublisher.atOnce(bus, telemetry), bus, telemetry, main.features.nearby().sharingService(), friendSample::changed),
                 bus,
                 settings,
                 membership.clock());
-        monitoring = new Monitoring(stores, opsStores, membership, features, friendSample, settings, loop, telemetry);
+        monitoring = new Monitoring(stores, opsStores, membership, workers, cells, friendSample, settings, telemetry);
         reaper = new Reaper(
                 membership,
                 opsStores.repairer(),
                 live.rosters(),
-                live.registry(),
+                live.reports(),
                 bus,
                 loop,
                 telemetry,
@@ -227,47 +202,50 @@ public final class Engine implements ApiBackend {
                 telemetry,
                 monitoring::sweepEnded);
         sweepScheduler = new SweepScheduler(membership, sweeps, live.registry(), loop, telemetry);
-        readiness = new Readiness(membership, gateway, durable);
-        recovery = new Recovery(features, live.shardMap(), loop, telemetry, settings.fleetLease);
+        readiness = new Readiness(membership, main.gateway, durable);
+    }
+
+    private Worker newWorker(int number, WorkerLoop on, Worker.Shared shared, TypedBus mainBus) {
+        ShardMap shards = on.live().shardMap();
+        LoopContext context = membership.addWorker(
+                shards, on.live().marker(membership.self()), on.loop(), incident -> workers.get(number).shardRecovered(incident));
+        FallbackBus publisher = new FallbackBus(on.publisher(), shards, on.loop(), telemetry);
+        return new Worker(
+                shared,
+                new Worker.Own(
+                        number, on.loop(), on.live(), context, publisher, mainBus.forLoop(on.loop(), publisher), fences.forLoop(on.loop(), shards, telemetry)),
+                false);
     }
 
     /** Subscribes, and joins the fleet. Until then, a client is told to try later. */
     public CompletableFuture<Void> start(NodeInfo self) {
-        Futures.onSuccess(stores.live().replaced(), failed::complete);
-        telemetry.failures(BackgroundWork.REDIS_UPKEEP).include(stores.live()::upkeepFailures);
+        liveStores.forEach(live -> Futures.onSuccess(live.replaced(), failed::complete));
+        telemetry
+                .failures(BackgroundWork.REDIS_UPKEEP)
+                .include(() -> liveStores.stream().mapToLong(LiveStore::upkeepFailures).sum());
         telemetry.include(
-                Count.STORE_ERRORS,
-                () -> stores.live().errors() + stores.durable().errors());
+                Count.STORE_ERRORS, () -> liveStores.stream().mapToLong(LiveStore::errors).sum() + stores.durable().errors());
         return loop.call(() -> {
-            info = self;
-
-            loop.every(settings.reread, recovery::reread);
             sweepScheduler.start(settings.sweepEvery);
-            stores.live()
-                    .expiries()
-                    .listen(new ExpiryHandler(membership, opsStores.repairer(), loop, telemetry)::expired);
-            return loop.on(Futures.all(List.of(
-                            people.start(),
-                            people.fences().start(presence::fenceChanged),
-                            presence.start(),
-                            nearby.start(),
-                            messaging.start())))
+            stores.live().expiries().listen(new ExpiryHandler(membership, opsStores.repairer(), loop, telemetry)::expired);
+            return loop.on(CompletableFuture.allOf(onEach(Worker::start), fences.start(), cells.start()))
                     .thenCompose(subscribed -> membership.start())
-                    .thenCompose(joined -> loop.on(reaper.start()))
+                    .thenCompose(joined -> monitoring.startReporting(self))
+                    .thenCompose(reported -> loop.on(reaper.start()))
                     .thenCompose(announced -> riders.start())
                     .thenRun(lookups::start)
                     .thenRun(() -> monitoring.started(self));
         });
     }
 
-    /** Begins to measure the loop's lag, and to take turns at judging health. Call it once the node has started. */
+    /** Begins to measure the loops' lag, and to take turns at judging health. Call it once the node has started. */
     public void watchHealth(Webhook.@Nullable Receiver alerts) {
         loop.execute(() -> monitoring.watchHealth(alerts));
     }
 
     /** Closes the sockets in paced batches, and leaves their leases for the devices to take up on another node. */
     public CompletableFuture<Void> drain() {
-        return loop.call(() -> gateway.drain().thenCompose(emptied -> presence.released()));
+        return onEach(worker -> worker.drain(gateways.size()));
     }
 
     /**
@@ -275,11 +253,7 @@ public final class Engine implements ApiBackend {
      * with it.
      */
     public CompletableFuture<Void> releaseAll() {
-        return loop.call(() -> {
-            CompletableFuture<Void> released = presence.releaseAll();
-            gateway.close();
-            return released;
-        });
+        return onEach(Worker::releaseAll);
     }
 
     /**
@@ -289,23 +263,14 @@ public final class Engine implements ApiBackend {
     public CompletableFuture<Void> stop() {
         return loop.call(() -> {
             leaving = true;
-            monitoring.stop();
             reaper.stop();
-            nearby.stop();
-            return CompletableFuture.allOf(
-                    new Quiet(loop, telemetry)
-                            .reached()
-                            .thenCompose(quiet -> CompletableFuture.allOf(
-                                    membership.leave(),
-                                    EventLog.write(
-                                            stores.durable().archive(),
-                                            EventRecorder.left(
-                                                    membership.self(),
-                                                    membership.clock().now())))),
-                    nearby.history().saved(),
-                    riders.saved(),
-                    lookups.stop(),
-                    messaging.stop());
+            CompletableFuture<Void> saved = onEach(Worker::stop);
+            CompletableFuture<Void> left = loop.on(CompletableFuture.allOf(monitoring.stop(), onEach(worker -> Futures.done())))
+                    .thenCompose(begun -> new Quiet(loop, telemetry).reached())
+                    .thenCompose(quiet -> CompletableFuture.allOf(
+                            membership.leave(),
+                            EventLog.write(stores.durable().archive(), EventRecorder.left(membership.self(), membership.clock().now()))));
+            return CompletableFuture.allOf(left, saved, riders.saved(), lookups.stop(), webhook == null ? Futures.done() : webhook.stop());
         });
     }
 
@@ -314,11 +279,17 @@ public final class Engine implements ApiBackend {
         return failed;
     }
 
-    /** To be used on the loop. */
-    public Gateway gateway() {
-        return gateway;
+    /** One for each worker that holds connections. Each is to be used on its own loop. */
+    public List<Gateway> gateways() {
+        return gateways;
     }
 
+    /** Each of the {@link #gateways} in turn. */
+    public Gateway nextGateway() {
+        return gateways.get(Math.floorMod(turn.getAndIncrement(), gateways.size()));
+    }
+
+    /** The main loop. */
     public Loop loop() {
         return loop;
     }
@@ -345,12 +316,12 @@ public final class Engine implements ApiBackend {
 
     /** To be used on the loop. */
     public Messaging messaging() {
-        return messaging;
+        return main.features.messaging();
     }
 
     @Override
     public Features features() {
-        return features;
+        return main.features;
     }
 
     @Override
@@ -375,31 +346,40 @@ public final class Engine implements ApiBackend {
         return readiness.problems();
     }
 
+    private CompletableFuture<Void> onEach(Function<Worker, CompletableFuture<Void>> work) {
+        return Futures.every(workers.stream().map(worker -> worker.loop.call(() -> work.apply(worker))).toList());
+    }
+
+    private void tellEach(Consumer<Worker> news) {
+        workers.forEach(worker -> worker.loop.execute(() -> news.accept(worker)));
+    }
+
     private void sweepAfterLoss(BitSet slots) {
         sweepScheduler.afterLoss(slots, settings.fleetLease, settings.presence.lease());
     }
 
     private final class FleetEvents implements Membership.Listener {
+        /** A worker that has been stuck for this long is about to let its leases run out, with nobody to settle them. */
         @Override
-        public String report() {
-            return monitoring.report(requireNonNull(info), gateway.drainProgress());
+        public boolean isWorking() {
+            Duration bearable = Collections.max(List.of(settings.fleetLease, settings.presence.lease().minus(settings.fleetLease)));
+            return monitoring.longestStall().compareTo(bearable) < 0;
         }
 
         @Override
         public void membersUpdated(MemberList memberList) {
-            fallback.setEveryNodeListens(memberList.allHave(Capability.SPARES));
-            fallback.followLayout();
+            tellEach(worker -> worker.membersUpdated(memberList));
             reaper.membersUpdated(memberList);
-            messaging.membersUpdated(memberList);
+            
             lookups.membersUpdated(memberList);
             monitoring.membersUpdated(memberList);
         }
 
         @Override
         public void shardRecovered(StoreIncident incident) {
-            fallback.shardRecovered(incident.shard());
+            
             monitoring.shardRecovered(incident);
-            recovery.shardRecovered(incident);
+            main.shardRecovered(incident);
             sweepScheduler.shardRecovered(settings.fleetLease);
             if (incident.lostWrites()) {
                 reaper.lostWrites();
@@ -424,19 +404,26 @@ public final class Engine implements ApiBackend {
 
         @Override
         public void suspectedDead() {
-            recovery.restoreAfterSuspicion();
+            tellEach(worker -> worker.recovery.restoreAfterSuspicion());
         }
 
+        /**
+         * The reaper publishes again every account that the node held. Anything else that it had yet to publish is found by a
+         * re-read, which only a node with few users can afford at each death. An older reaper publishes nothing again.
+         */
         @Override
         public void nodeEnded() {
-            recovery.reread();
+            if (telemetry.level(Level.CONNECTIONS) + telemetry.level(Level.WATCHED_USERS) <= FEW_ENOUGH_TO_REREAD
+                    || !membership.memberList().allHave(Capability.LARGE_FLEET)) {
+                tellEach(worker -> worker.recovery.reread());
+            }
         }
 
         @Override
         public void drainRequested() {
-            if (gateway.isAccepting()) {
+            if (main.gateway.isAccepting()) {
                 LOG.info("Draining, as an operator asked");
-                Futures.onSuccess(gateway.drain(), emptied -> LOG.info("Drained; safe to stop"));
+                Futures.onSuccess(onEach(worker -> worker.gateway.drain(gateways.size())), emptied -> LOG.info("Drained; safe to stop"));
             }
         }
     }

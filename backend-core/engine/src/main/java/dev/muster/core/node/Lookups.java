@@ -1,5 +1,6 @@
 package dev.muster.core.node;
 
+import dev.muster.core.fleet.LoopContext;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -7,7 +8,6 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.MemberList;
-import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -15,7 +15,6 @@ import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.people.SearchBackfill;
 import dev.muster.core.people.SearchIndex;
 import dev.muster.core.people.SearchIndexer;
-import dev.muster.core.presence.SessionHistory;
 import dev.muster.core.presence.SessionStore;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.telemetry.BackgroundWork;
@@ -30,10 +29,12 @@ import java.util.concurrent.CompletableFuture;
 @LoopConfined
 final class Lookups {
     private static final Duration EXPIRE_EVERY = ofMinutes(1);
-    private static final Duration LAST_WRITES_WITHIN = ofSeconds(2);
+    static final Duration LAST_WRITES_WITHIN = ofSeconds(2);
 
-    final SearchIndexer indexer;
-    final SessionHistory sessions;
+    /** For riders and the backfill. Each worker has its own for the users that it meets. */
+final SearchIndexer indexer;
+
+    private final Duration sessionsKept;
     final NotificationLog notifications;
     private final SearchBackfill backfill;
     private final DurableStore durable;
@@ -42,27 +43,27 @@ final class Lookups {
     private final FailureCounter failedExpiries;
     private boolean besideOlderNodes;
 
-    Lookups(Stores stores, Fences fences, Membership membership, Settings settings, Loop loop, Telemetry telemetry) {
+    Lookups(Stores stores, Fences fences, LoopContext context, Settings settings, Loop loop, Telemetry telemetry) {
         this.loop = loop;
         durable = stores.durable();
-        clock = membership.clock();
+        clock = context.clock();
         failedExpiries = telemetry.failures(BackgroundWork.HISTORY_EXPIRY);
         indexer = new SearchIndexer(
                 durable.searchIndex(),
                 durable.directory(),
                 fences,
-                membership.scheduler()::lull,
+                context.scheduler()::lull,
                 clock,
                 loop,
                 telemetry);
         backfill = new SearchBackfill(
                 durable.searchIndex(),
                 indexer,
-                time -> stores.live().registry().claim("search-backfill", membership.self(), time),
+                time -> stores.live().registry().claim("search-backfill", context.self(), time),
                 clock,
                 loop,
                 telemetry);
-        sessions = new SessionHistory(durable.sessions(), fences, clock, settings.history);
+        sessionsKept = settings.history;
         notifications = new NotificationLog(durable.notifications(), fences, clock, settings.history, loop, telemetry);
     }
 
@@ -103,7 +104,7 @@ final class Lookups {
         boolean older = besideOlderNodes;
         return failedExpiries.tolerate(store.horizon()
                 .thenCompose(known -> known.isPresent() || older ? completedFuture(older) : hasSeenAnybody())
-                .thenCompose(unrecorded -> store.raiseHorizon(unrecorded ? now : now.minus(sessions.keptFor()))));
+                .thenCompose(unrecorded -> store.raiseHorizon(unrecorded ? now : now.minus(sessionsKept))));
     }
 
     private CompletableFuture<Boolean> hasSeenAnybody() {

@@ -1,16 +1,20 @@
 package dev.muster.core.node;
 
+import dev.muster.core.telemetry.HeavyHitters;
+import java.util.List;
+import dev.muster.core.ops.direct.FleetSummary;
+import java.time.Duration;
+import dev.muster.core.ops.Health;
+import dev.muster.core.nearby.NodeCells;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.archive.Archive;
 import dev.muster.core.archive.EventLog;
 import dev.muster.core.erasure.Fences;
-import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.StoreIncident;
-import dev.muster.core.gateway.Features;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
@@ -51,6 +55,7 @@ final class Monitoring implements HealthMonitor.Ports {
     private final Membership membership;
     private final Fences fences;
     private final Loop loop;
+ private final List<Loop> otherLoops;
     private final Telemetry telemetry;
     private final EventRecorder events;
     private final RollupWriter rollups;
@@ -62,35 +67,28 @@ final class Monitoring implements HealthMonitor.Ports {
     private Instant baselineDue = Instant.EPOCH;
     private Instant runningSince = Instant.EPOCH;
 
-    Monitoring(
+    /** The first of the {@code workers} is the main one, on whose loop this runs. */
+Monitoring(
             Stores stores,
             OpsStores opsStores,
             Membership membership,
-            Features features,
-            FriendSample friends,
-            Settings settings,
-            Loop loop,
+            List<Worker> workers, NodeCells cells, FriendSample friends, Settings settings,
             Telemetry telemetry) {
         this.stores = stores;
         this.opsStores = opsStores;
         this.membership = membership;
-        this.loop = loop;
+        loop = workers.get(0).loop;
+ otherLoops = workers.stream().skip(1).map(worker -> worker.loop).toList();
         this.telemetry = telemetry;
-        fences = features.fences();
+        fences = workers.get(0).features.fences();
         Archive archive = stores.durable().archive();
         Clock clock = membership.clock();
         events = new EventRecorder(new EventLog(archive, loop, telemetry), clock);
         rollups = new RollupWriter(membership.self(), archive, telemetry, clock);
-        vitals = new VitalsWriter(settings.configuration(), rollups, features.presence(), fences, telemetry, clock);
+        vitals = new VitalsWriter(settings.configuration(), rollups, fences, telemetry, clock);
         reporter = new Reporter(
-                settings.shared(),
-                features.presence(),
-                features.nearby(),
-                features.messaging().traffic(),
-                friends,
-                vitals,
-                telemetry,
-                loop);
+                new Reporter.Sources(settings.shared(), settings.presence, workers.stream().map(worker -> worker.probe).toList(), cells, friends, vitals, stores.durable()::problem),
+                stores.live().reports(), membership, telemetry, loop);
         heat = new HeatRecorder(new DirectHeat(opsStores, loop), membership, settings.heatEvery, loop, telemetry);
         readBaseline = new SingleFlight<>(
                 loop,
@@ -108,6 +106,7 @@ final class Monitoring implements HealthMonitor.Ports {
     void watchHealth(Webhook.@Nullable Receiver receiver) {
         LagProbe lag = new LagProbe(loop, telemetry.timings());
         lag.start();
+ otherLoops.forEach(other -> other.execute(() -> new LagProbe(other, telemetry.timings()).start()));
         Alerts alerts = receiver == null ? null : new Alerts(receiver, stores.deployment(), loop, telemetry);
         IncidentRecorder incidents =
                 new IncidentRecorder(new IncidentStore(stores.durable().archive()), alerts, fences, loop, telemetry);
@@ -115,14 +114,20 @@ final class Monitoring implements HealthMonitor.Ports {
         monitor.start();
     }
 
-    void stop() {
+    /** Completes when it has published its last report. */
+    CompletableFuture<Void> stop() {
         if (monitor != null) {
             monitor.stop();
         }
+        return reporter.stop();
     }
 
-    String report(NodeInfo info, @Nullable DrainProgress drain) {
-        return reporter.report(info, drain, stores.durable().problem().orElse(null));
+    CompletableFuture<Void> startReporting(NodeInfo info) {
+        return reporter.start(info);
+    }
+
+    Duration longestStall() {
+        return reporter.longestStall();
     }
 
     void membersUpdated(MemberList memberList) {
@@ -150,7 +155,12 @@ final class Monitoring implements HealthMonitor.Ports {
     }
 
     @Override
-    public void judged(Evidence evidence) {
+    public void judged(Evidence evidence, Health health) {
+        if (evidence.fleet() != null && membership.memberList().isLarge()) {
+            Instant listedSince = membership.clock().now().minus(VitalsWriter.PERIOD.multipliedBy(HeavyHitters.PERIODS));
+            telemetry.failures(BackgroundWork.STATISTICS).watch(FleetSummary.publish(
+                    evidence.fleet(), health, user -> fences.isErasedSince(user, listedSince), stores.live().board(), loop.background()));
+        }
         Stream.ofNullable(evidence.shards())
                 .filter(view -> view.kind() != ShardsView.Kind.MEMORY)
                 .flatMap(view -> view.shards().stream())

@@ -1,5 +1,10 @@
 package dev.muster.core.node;
 
+import java.util.stream.IntStream;
+import dev.muster.core.bus.Bus;
+import dev.muster.core.store.LiveStore;
+import java.util.ArrayList;
+import dev.muster.core.socket.ServerTls;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.api.ApiServer;
@@ -14,7 +19,6 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.report.NodeInfo;
 import dev.muster.core.socket.NettyLoop;
-import dev.muster.core.socket.OpenChannels;
 import dev.muster.core.socket.SocketServer;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.threads.Webhook;
@@ -65,25 +69,30 @@ public final class Node implements AutoCloseable {
         AddressFile.Owner addressFile = options.stores().cassandra() == null
                 ? parts.add(AddressFile.create(options.stores().folder()))
                 : null;
-        Stores stores = Stores.forNode(options.stores(), settings, parts);
+        // The loops serve the stores' connections too, so they are stopped before the stores close, and closed after.
+        NettyLoop loop = parts.add(new NettyLoop(options.name()));
+        List<NettyLoop> workerLoops = IntStream.rangeClosed(1, settings.workers() == 1 ? 0 : settings.workers())
+                .mapToObj(number -> parts.add(new NettyLoop("w" + number + "-" + options.name())))
+                .toList();
+        Stores stores = Stores.forNode(options.stores(), settings, loop, parts);
         secret = given.isEmpty() && options.stores().cassandra() == null
                 ? options.stores().folder().makeSecret()
                 : given.orElse(null);
         TokenVerifier tokens = parts.add(new TokenVerifier(secret, settings.tokens, Clock.system()));
         tokens.discover();
-        OpenChannels channels = parts.add(new OpenChannels());
-        NettyLoop loop = parts.add(new NettyLoop(options.name()));
-        engine = new Engine(self, stores, parts.add(stores.live().openBus()), tokens, webhook, settings, loop);
+        List<WorkerLoop> workers = new ArrayList<>();
+        for (NettyLoop own : workerLoops) {
+            LiveStore live = stores.live().connectFrom(own.eventLoop(), workers.size() + 1).map(parts::add).orElse(stores.live());
+            workers.add(new WorkerLoop(own, live, parts.add(live.openBus())));
+        }
+        Bus bus = parts.add(stores.live().openBus());
+        workerLoops.forEach(own -> parts.add(own::stop));
+        parts.add(loop::stop);
+        engine = new Engine(self, stores, bus, tokens, webhook, settings, loop, workers);
 
         String secure = identity == null ? "" : "s";
-        int port = SocketServer.listen(
-                options.address(options.port()),
-                identity == null ? null : Pem.context(identity, null),
-                engine.gateway(),
-                settings.socket,
-                loop,
-                channels,
-                engine.telemetry());
+        ServerTls tls = identity == null ? null : parts.add(new ServerTls(identity, engine.telemetry()));
+        int port = new SocketServer(tls, engine.gateways(), settings.socket, engine.telemetry()).listen(options.address(options.port()), loop);
         int apiPort = parts.add(new ApiServer(
                         engine.features().tokens(), loop, engine.telemetry(), settings.requests, settings.origins))
                 .listen(

@@ -1,5 +1,6 @@
 package dev.muster.core.node;
 
+import dev.muster.core.loop.Futures;
 import static java.time.Duration.ofMillis;
 
 import dev.muster.core.fleet.StoreIncident;
@@ -22,7 +23,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 
 /**
- * What a node does when a shard or the bus may have lost something. To <b>restore</b> is to write back what this node
+ * What one loop of a node does when a shard or the bus may have lost something. To <b>restore</b> is to write back what this node
  * holds. To <b>re-read</b> is to read again what its clients watch. Each shard's share is dealt with by itself, and
  * requests that pile up share one run.
  *
@@ -54,13 +55,16 @@ final class Recovery {
 
         /** Restoring a watch, or a connected user's rules, reads it too. */
         private CompletableFuture<Void> restore() {
-            telemetry.count(Count.RESTORES);
-            features.fences().restore(shard);
+            if (isMain) {
+ telemetry.count(Count.RESTORES);
+ features.fences().restore(shard);
+ }
             features.nearby().restore(users());
             return features.presence()
                     .restore(shard)
                     .thenCompose(restored -> CompletableFuture.allOf(
-                            features.nearby().reread(users()),
+                            features.people().reread(users()),
+features.nearby().reread(users()),
                             features.messaging().mailboxes().reread(users())));
         }
 
@@ -72,6 +76,7 @@ final class Recovery {
     private final Features features;
     private final ShardMap shards;
     private final Loop loop;
+ private final boolean isMain;
     private final Telemetry telemetry;
     private final FailureCounter failures;
     private final Duration doubtLasts;
@@ -79,16 +84,17 @@ final class Recovery {
     private final Map<Integer, Share> shares = new HashMap<>();
     private Loop.Timer lastPass = Loop.Timer.NONE;
 
-    /** {@code doubtLasts} is how long the other nodes are given to restore theirs. */
-    Recovery(Features features, ShardMap shards, Loop loop, Telemetry telemetry, Duration doubtLasts) {
+    /** {@code doubtLasts} is how long the other nodes are given to restore theirs. The main loop also looks after the fences. */
+ Recovery(Features features, ShardMap shards, Loop loop, boolean isMain, Telemetry telemetry, Duration doubtLasts) {
         this.features = features;
+ this.isMain = isMain;
         this.shards = shards;
         this.loop = loop;
         this.telemetry = telemetry;
         this.doubtLasts = doubtLasts;
         failures = telemetry.failures(BackgroundWork.RECOVERY);
         rereadAll = new SingleFlight<>(
-                loop, () -> CompletableFuture.allOf(features.people().reread(), rereadUsers(any -> true)), failures);
+                loop, () -> CompletableFuture.allOf(isMain ? features.fences().reread() : Futures.done(), rereadUsers(any -> true)), failures);
     }
 
     /**
@@ -123,8 +129,8 @@ final class Recovery {
     }
 
     private CompletableFuture<Void> rereadUsers(Predicate<UserId> users) {
-        telemetry.count(Count.REREADS);
-        return CompletableFuture.allOf(
+        telemetry.count(Count.REREADS, isMain ? 1 : 0);
+ return CompletableFuture.allOf(features.people().reread(users),
                 features.presence().reread(users),
                 features.nearby().reread(users),
                 features.messaging().mailboxes().reread(users));

@@ -1,5 +1,6 @@
 package dev.muster.core.node;
 
+import dev.muster.core.loop.UserWorkers;
 import dev.muster.core.api.RequestLimits;
 import dev.muster.core.auth.Secret;
 import dev.muster.core.auth.TokenSettings;
@@ -44,6 +45,9 @@ public final class Settings {
     private static final int MANY = 10_000_000;
     private static final int MAX_RADIUS_METERS = 100_000;
 
+ /** Each worker has its own connection to every shard. */
+ private static final int MAX_WORKERS_BY_DEFAULT = 16;
+
     /** The settings with which users would get different answers from different nodes. */
     private static final Pattern MUST_AGREE = Pattern.compile(
             "(presence|nearby|riders)\\.(?!reread|queue).*|threads\\.(audience|channel-above)|fleet\\.lease|tokens\\.(issuer|audience|role-claim)");
@@ -59,6 +63,7 @@ public final class Settings {
     final Duration sweepEvery;
     final Duration heatEvery;
     private final int maxFriends;
+ private final int workers;
     final boolean servesTryPage;
     final List<String> origins;
     final GatewayLimits gateway;
@@ -73,6 +78,8 @@ public final class Settings {
         String name = values.text("deployment.name");
         deploymentName = values.check("deployment.name", name, name.matches("\\P{Cntrl}{1,64}"), "1 to 64 characters");
         presence = presence(values);
+        int chosen = values.number("node.workers", 0, UserWorkers.MAX_WORKERS);
+        workers = chosen > 0 ? chosen : Math.min(Runtime.getRuntime().availableProcessors(), MAX_WORKERS_BY_DEFAULT);
         maxFriends = values.number("limits.friends", 1, MANY);
         nearby = new NearbySettings(
                 values.number("nearby.radius", 1, MAX_RADIUS_METERS),
@@ -165,7 +172,12 @@ public final class Settings {
                 threads.channelAbove());
     }
 
-    public int maxFriends() {
+    /** How many loops hold connections. */
+ public int workers() {
+ return workers;
+ }
+
+public int maxFriends() {
         return maxFriends;
     }
 

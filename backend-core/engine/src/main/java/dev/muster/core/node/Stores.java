@@ -1,5 +1,8 @@
 package dev.muster.core.node;
 
+import dev.muster.core.socket.NettyLoop;
+import io.netty.channel.EventLoopGroup;
+import org.jspecify.annotations.Nullable;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
@@ -20,17 +23,16 @@ public record Stores(LiveStore live, DurableStore durable, Deployment deployment
     }
 
     /** Opens the stores for a node, making whatever is missing. */
-    static Stores forNode(StoreOptions options, Settings settings, Closer parts) {
-        return open(options, settings, parts, true);
+    static Stores forNode(StoreOptions options, Settings settings, NettyLoop main, Closer parts) {
+ return open(parts.add(live(options, settings, main.eventLoop())), options, settings, parts, true);
     }
 
     /** As {@link #forNode}, except that it may not change {@code redis.prefix}. */
     static Stores forImport(StoreOptions options, Settings settings, Closer parts) {
-        return open(options, settings, parts, false);
+        return open(parts.add(live(options, settings, null)), options, settings, parts, false);
     }
 
-    private static Stores open(StoreOptions options, Settings settings, Closer parts, boolean mayChangePrefix) {
-        LiveStore live = parts.add(live(options, settings));
+    private static Stores open(LiveStore live, StoreOptions options, Settings settings, Closer parts, boolean mayChangePrefix) {
         DurableStore durable;
         if (options.cassandra() != null) {
             durable = parts.add(CassandraStore.create(cassandra(options.cassandra(), options, settings, live, parts)));
@@ -58,9 +60,10 @@ public record Stores(LiveStore live, DurableStore durable, Deployment deployment
                 address, options.secrets(), parts.add(new RegistryCoordination(live.registry())));
     }
 
-    static LiveStore live(StoreOptions options, Settings settings) {
+    /** {@code thread} serves the connections to Redis. If it is null, the store has threads of its own. */
+ static LiveStore live(StoreOptions options, Settings settings, @Nullable EventLoopGroup thread) {
         return options.redis() == null
                 ? new MemoryStore(Clock.system())
-                : RedisStore.connect(settings.stores.redis(options.redis(), options.secrets()));
-    }
+                : RedisStore.connect(settings.stores.redis(options.redis(), options.secrets()), thread);
+ }
 }

@@ -23,7 +23,7 @@ import java.util.stream.Stream;
 /** Every place that holds a user's data. A feature that stores any must join this list, or erasure will miss it. */
 record UserDataSites(LiveStore live, DurableStore durable, TypedBus bus) {
     List<UserDataSite> all(AuditLog audit, SweepStore sweeps) {
-        FleetUserData fleet = new FleetUserData(live.registry(), live.rosters(), live.leases());
+        FleetUserData fleet = new FleetUserData(live.reports(), live.rosters(), live.leases());
         List<UserDataSite> sites = new ArrayList<>();
         sites.add(new UserDataSite(
                 UserDataSite.Store.LIVE,

@@ -1,5 +1,7 @@
 package dev.muster.core.node;
 
+import dev.muster.core.presence.ChangePublisher;
+import dev.muster.core.nearby.Nearby;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.TypedBus;
@@ -32,16 +34,12 @@ final class Wiring {
 
     static SettleHandler settleHandler(
             LiveStore live,
-            @Nullable DurableStore durable,
-            TypedBus bus,
-            Telemetry telemetry,
+            @Nullable DurableStore durable, ChangePublisher publisher, TypedBus bus, Telemetry telemetry,
             SharingService sharingService,
             Consumer<UserId> whenChanged) {
         return new SettleHandler(
                 live.leases(),
-                durable == null ? null : durable.lastSeen(),
-                bus,
-                telemetry,
+                durable == null ? null : durable.lastSeen(), publisher, telemetry,
                 sharingService::removeIfOffline,
                 whenChanged,
                 user -> new UserDataSites(live, requireNonNull(durable), bus).eraseAgain(user));
@@ -61,8 +59,7 @@ final class Wiring {
         SessionHistory sessions =
                 kept == null ? null : new SessionHistory(kept.sessions(), kept.erasures(), clock, settings.history);
         return new OpsStores(
-                deployment,
-                live.registry(),
+                deployment, live.reports(),
                 live.rosters(),
                 live.positions(),
                 live.policies(),
@@ -128,5 +125,9 @@ final class Wiring {
                 fenceStore(stores, bus),
                 fences,
                 durable::purge);
+    }
+
+static Nearby.Ports nearbyPorts(LiveStore live, DurableStore durable) {
+        return new Nearby.Ports(live.positions(), live.policies(), live.heat(), durable.rules(), durable.history(), durable.archive());
     }
 }

@@ -1,5 +1,6 @@
 package dev.muster.core.ops;
 
+import java.util.Map;
 import dev.muster.core.auth.Role;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
@@ -15,10 +16,28 @@ import org.jspecify.annotations.Nullable;
  * @param at by the live store's clock
  * @param nodes sorted by name; a dead node is listed until it has been reaped
  * @param load null when no node is alive: the figures are then unavailable, not zero
+ * @param omitted how many more nodes there are in each state, if this is a brief view of a large fleet; otherwise null
+ * @param unread the living nodes whose reports could not be read, and that are missing from the figures; null if none
  */
 @SchemaName("FleetView")
 public record FleetView(
-        Instant at, List<NodeView> nodes, @Nullable Load load) implements RoleFiltered {
+        Instant at, List<NodeView> nodes, @Nullable Load load, @Nullable Map<NodeView.Life, Integer> omitted, @Nullable Integer unread) implements RoleFiltered {
+    private static final int MAX_NAMED = 20;
+
+public FleetView(Instant at, List<NodeView> nodes, @Nullable Load load) {
+        this(at, nodes, load, null, null);
+    }
+
+    /** How many nodes are in a state, listed or not. */
+    public int count(NodeView.Life state) {
+        return (int) nodes.stream().filter(node -> node.state() == state).count() + (omitted == null ? 0 : omitted.getOrDefault(state, 0));
+    }
+
+    /** The same view, with every node listed. */
+    public FleetView withAll(List<NodeView> all) {
+        return new FleetView(at, all, load, null, unread);
+    }
+
     /**
      * A cell is a place, so support sees none. A cell with a handful of users would point at them, so nobody sees
      * those.
@@ -32,7 +51,7 @@ public record FleetView(
         return load == null
                 ? this
                 : new FleetView(
-                        at, nodes, new Load(load.totals(), load.leases(), load.fanout(), change.apply(load.heatmap())));
+                        at, nodes, new Load(load.totals(), load.leases(), load.fanout(), change.apply(load.heatmap())), omitted, unread);
     }
 
     /** The running nodes of this name. Refuses if there is none, or if they are the last and that was not confirmed. */
@@ -42,11 +61,11 @@ public record FleetView(
         List<NodeView> named =
                 running.stream().filter(node -> node.name().equals(name)).toList();
         if (named.isEmpty()) {
-            String others = running.stream().map(NodeView::name).collect(Collectors.joining(", "));
+            String others = running.stream().limit(MAX_NAMED).map(NodeView::name).collect(Collectors.joining(", "));
             throw new Refusal(
                     Refusal.Code.NOT_FOUND,
                     "No running node is called " + name + ". "
-                            + (others.isEmpty() ? "None is running." : "Running: " + others + "."));
+                            + (others.isEmpty() ? "None is running." : "Running: " + others + (running.size() > MAX_NAMED ? ", and others." : ".")));
         }
         boolean last = running.stream()
                 .filter(node -> node.state() == NodeView.Life.LIVE)
@@ -67,7 +86,8 @@ public record FleetView(
      *
      * @param online accounts, not connections
      * @param estimated whether online and away come from samples, as they do for a large fleet
-     * @param sharing accounts that have a position now
+     * @param margin how far online and away may each be off, 19 times in 20; null unless they are estimated
+ * @param sharing accounts that have a position now
      * @param pushesPerSecond presence, nearby and message frames sent to clients
      * @param unsaved last-seen times that are waiting for the durable store
      */
@@ -80,5 +100,5 @@ public record FleetView(
             long sharing,
             double heartbeatsPerSecond,
             double pushesPerSecond,
-            long unsaved) {}
+            long unsaved, @Nullable Long margin) {}
 }

@@ -19,9 +19,17 @@ public interface Inspector extends SweepInspector, RequestCounter {
     @OpsEndpoint(at = "GET /v1/ops/deployment", role = SUPPORT, summary = "Say which deployment this is")
     CompletableFuture<DeploymentView> deployment();
 
-    /** Built from the nodes' own reports, so its cost does not grow with the number of users. */
+    /**
+     * Built from the nodes' own reports, so its cost does not grow with the number of users. A brief one does not grow with the
+     * number of nodes either.
+     */
     @OpsEndpoint(at = "GET /v1/ops/fleet", role = SUPPORT, summary = "List the nodes, and what they add up to")
-    CompletableFuture<FleetView> fleet();
+    CompletableFuture<FleetView> fleet(
+            @Param(value = "brief", about = "in a large fleet, list only the nodes that most need a look") @Nullable Boolean brief);
+
+    default CompletableFuture<FleetView> fleet() {
+        return fleet(null);
+    }
 
     /** Works on any Redis, whether or not it holds a deployment. */
     @OpsEndpoint(at = "GET /v1/ops/shards", role = SUPPORT, summary = "List the live store's servers")

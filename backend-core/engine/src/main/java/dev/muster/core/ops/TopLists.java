@@ -1,5 +1,8 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.UserId;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.report.Vitals;
 import java.time.Duration;
@@ -26,6 +29,11 @@ public record TopLists(
         List<Client> clients,
         int nodes,
         int nodesCounted) {
+    public TopLists without(Predicate<UserId> erased) {
+        UnaryOperator<List<Vitals.UserCount>> rest = list -> list.stream().filter(each -> !erased.test(each.user())).toList();
+        return new TopLists(period, rest.apply(flaps), rest.apply(traffic), rest.apply(refusals), rest.apply(watchers), clientPeriod, clients, nodes, nodesCounted);
+    }
+
     /** The connections that gave one {@code client} in their hello. */
     @SchemaName("TopListsClient")
     public record Client(String client, long connections, long flaps, long lost) {

@@ -1,7 +1,8 @@
 package dev.muster.core.people;
 
-import dev.muster.core.bus.Topic;
+import dev.muster.core.loop.Gatherer;
 import dev.muster.core.bus.TypedBus;
+import dev.muster.core.people.PeopleChanges.Changed;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
@@ -17,19 +18,18 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** Profiles and friendships on one node. It writes them, caches those in use, and tells every node when one changes. */
+/** Profiles and friendships on one loop. It writes them, caches those in use, and tells the nodes when one changes. */
 public final class People {
-    private static final Topic<Changed> CHANGES = new Topic<>("people", Changed.class).redundantly();
+    private static final int PROFILES_READ_AT_ONCE = 64;
 
     private static final int UNFRIENDED_AT_ONCE = 100;
 
-    /** Tells every node which users' profiles to reload, and which users' friends and blocks. */
-    record Changed(List<UserId> profiles, List<UserId> friends) {}
+    
 
     private final Directory directory;
     private final Fences fences;
     private final SearchIndexer indexer;
-    private final TypedBus bus;
+    private final PeopleChanges changes;
     private final Loop loop;
     private final int maxFriends;
     private final WatchedCache<Profile> profiles;
@@ -40,24 +40,22 @@ public final class People {
             Directory directory,
             BlockStore blocks,
             SearchIndexer indexer,
-            Fences fences,
-            TypedBus bus,
-            Loop loop,
+            Fences fences, PeopleChanges changes, Loop loop,
             Telemetry telemetry,
             int maxFriends) {
         this.fences = fences;
         this.indexer = indexer;
         this.directory = directory;
-        this.bus = bus;
+        this.changes = changes;
         this.loop = loop;
         this.maxFriends = maxFriends;
-        profiles = new WatchedCache<>(loop, telemetry, directory::profile);
+        profiles = new WatchedCache<>(loop, telemetry, new Gatherer<>(loop, PROFILES_READ_AT_ONCE, directory::profiles)::read);
         relations = new WatchedCache<>(loop, telemetry, user -> Relations.read(directory, blocks, user));
         joining = new Reservations<>(loop);
     }
 
     public CompletableFuture<Void> start() {
-        return bus.subscribe(CHANGES, this::invalidate, new SingleFlight<>(loop, this::reread)::request);
+        return changes.listen(this::invalidate, new SingleFlight<>(loop, this::reread)::request);
     }
 
     /**
@@ -78,11 +76,7 @@ public final class People {
     }
 
     static CompletableFuture<Void> announceErased(UserId user, Set<UserId> others, TypedBus bus) {
-        return bus.publish(
-                CHANGES,
-                new Changed(
-                        List.of(user),
-                        Stream.concat(Stream.of(user), others.stream()).toList()));
+        return PeopleChanges.publish(new Changed(List.of(user), Stream.concat(Stream.of(user), others.stream()).toList()), bus);
     }
 
     public Fences fences() {
@@ -100,7 +94,8 @@ public final class People {
     public CompletableFuture<Profile> patch(UserId user, ProfilePatch patch) {
         return announced(
                         fences.guard(List.of(user), () -> directory.patch(user, patch)),
-                        new Changed(List.of(user), List.of()))
+                        new Changed(List.of(user), List.of()),
+ patch.invisible() != null || patch.hideLastSeen() != null)
                 .whenCompleteAsync((written, failure) -> indexer.profileChanged(user), loop)
                 .thenCompose(written -> directory.profile(user));
     }
@@ -112,7 +107,7 @@ public final class People {
                 Map.of(one, other, other, one),
                 earlier -> checkRoom(one, other, earlier.apply(one))
                         .thenCompose(room -> checkRoom(other, one, earlier.apply(other)))
-                        .thenCompose(room -> announced(store(List.of(friendship), List.of(one, other)), one, other)));
+                        .thenCompose(room -> announced(store(List.of(friendship), List.of(one, other)), new Changed(List.of(), List.of(one, other)), false)));
     }
 
     /**
@@ -128,7 +123,7 @@ public final class People {
                 .distinct()
                 .toList();
         return store(kept, users)
-                .thenCompose(written -> bus.publish(CHANGES, new Changed(List.of(), users)))
+                .thenCompose(written -> changes.publish(new Changed(List.of(), users)))
                 .thenApply(told -> leftOut);
     }
 
@@ -137,13 +132,17 @@ public final class People {
     }
 
     public CompletableFuture<Void> reread() {
-        return fences.reread().thenCompose(done -> profiles.refresh()).thenCompose(done -> relations.refresh());
+        return reread(any -> true);
     }
 
-    /** Tells every node of a write to a friendship or a block between two users. */
-    CompletableFuture<Void> announced(CompletableFuture<Void> write, UserId one, UserId other) {
-        return announced(write, new Changed(List.of(), List.of(one, other)));
+    public CompletableFuture<Void> reread(Predicate<UserId> users) {
+        return profiles.refresh(users).thenCompose(done -> relations.refresh(users));
     }
+
+    /** Tells every node of a write that may part two users. */
+    CompletableFuture<Void> announced(CompletableFuture<Void> write, UserId one, UserId other) {
+        return announced(write, new Changed(List.of(), List.of(one, other)), true);
+}
 
     private CompletableFuture<Void> store(List<Friendship> friendships, List<UserId> users) {
         return fences.guard(users, () -> directory.befriend(friendships))
@@ -159,11 +158,15 @@ public final class People {
     }
 
     /** A write that failed may have been applied, so it is announced too. */
-    private CompletableFuture<Void> announced(CompletableFuture<Void> write, Changed changed) {
+    private CompletableFuture<Void> announced(CompletableFuture<Void> write, Changed changed, boolean bearsOnPrivacy) {
         return write.whenCompleteAsync(
                 (written, failure) -> {
                     invalidate(changed);
-                    bus.send(CHANGES, changed);
+                    if (bearsOnPrivacy) {
+ changes.tellEveryNode(changed);
+ } else {
+ changes.tellHolders(changed);
+ }
                 },
                 loop);
     }

@@ -1,5 +1,6 @@
 package dev.muster.core.people;
 
+import java.util.function.Predicate;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -101,9 +102,9 @@ public final class WatchedCache<T> {
         }
     }
 
-    /** Reloads every cached value, in case a message about a change was lost. */
-    CompletableFuture<Void> refresh() {
-        return Futures.inBatches(List.copyOf(copies.values()), REFRESHED_AT_ONCE, CachedValue::load);
+    /** Reloads these users' cached values, in case a message about a change was lost. */
+    CompletableFuture<Void> refresh(Predicate<UserId> users) {
+        return Futures.inBatches(copies.values().stream().filter(copy -> users.test(copy.user)).toList(), REFRESHED_AT_ONCE, CachedValue::load);
     }
 
     private final class CachedValue {

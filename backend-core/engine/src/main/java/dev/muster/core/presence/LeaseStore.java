@@ -125,7 +125,10 @@ public interface LeaseStore {
      * False if the user has been erased, so that what was saved must go again. */
     CompletableFuture<Boolean> markSaved(UserId user, long revision);
 
-    /** Writes nothing, so that it works with read-only credentials. */
+    /**
+     * Writes nothing, so that it works with read-only credentials. While each device that took a lease still has one, the
+     * leased state may be taken from the stored one.
+     */
     CompletableFuture<AccountRead> read(UserId user);
 
     /** The nodes that hold the user's devices. Writes nothing. */

@@ -1,10 +1,10 @@
 package dev.muster.core.presence;
 
+import dev.muster.core.fleet.LoopContext;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.bus.Topic;
 import dev.muster.core.bus.TypedBus;
-import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.NodeRoster;
 import dev.muster.core.fleet.RecentRemovals;
 import dev.muster.core.fleet.RosterStore;
@@ -59,6 +59,7 @@ final class LeaseWriter {
     private final Loop loop;
     private final int maxDevices;
     private final Batcher batcher;
+ private final Batcher saveBatcher;
     private final FailureCounter failures;
 
     // A restore may be long, a release may wait until the shard is out of doubt, and a save for the durable store. So
@@ -77,7 +78,7 @@ final class LeaseWriter {
             SessionHistory sessions,
             NodeRoster<RosterStore.ConnectedDevice> roster,
             SettleHandler settleHandler,
-            Membership membership,
+            LoopContext context,
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
@@ -87,17 +88,18 @@ final class LeaseWriter {
         this.telemetry = telemetry;
         this.roster = roster;
         this.settleHandler = settleHandler;
-        trust = membership.store();
-        removals = membership.removals();
+        trust = context.store();
+        removals = context.removals();
         this.bus = bus;
         this.loop = loop;
         maxDevices = settings.maxDevices();
         batcher = new Batcher(loop, settings.lease().dividedBy(BATCHES_PER_LEASE));
-        failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
-        announcements = ShardQueues.ofAnnouncements(membership.shards(), loop, telemetry);
-        retakes = new ShardQueues(membership.shards(), loop, telemetry);
-        releases = new ShardQueues(membership.shards(), loop, telemetry);
-        doubtedReleases = new ShardQueues(membership.shards(), loop, telemetry);
+        saveBatcher = new Batcher(loop, settings.lease().dividedBy(BATCHES_PER_LEASE));
+failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
+        announcements = new ShardQueues(context.shards(), () -> RetryQueue.ofGatheredAnnouncements(loop, telemetry));
+        retakes = new ShardQueues(context.shards(), loop, telemetry);
+        releases = new ShardQueues(context.shards(), loop, telemetry);
+        doubtedReleases = new ShardQueues(context.shards(), loop, telemetry);
         saves = new RetryQueue(loop, telemetry, Level.UNSAVED);
         sessionSaves = new RetryQueue(loop, telemetry);
     }
@@ -164,8 +166,15 @@ final class LeaseWriter {
                     return announcements
                             .of(claim.user())
                             .run(() -> settleHandler.publish(settled))
-                            .thenCombine(saves.run(() -> settleHandler.save(settled)), (told, saved) -> null);
+                            .thenCombine(save(settled), (told, saved) -> null);
                 });
+    }
+
+    /** Saves start together, so that they share one flush of the durable store's disk. */
+    private CompletableFuture<Void> save(SettleResult settled) {
+        CompletableFuture<Void> due = new CompletableFuture<>();
+        saveBatcher.run(() -> due.complete(null));
+        return due.thenCompose(now -> saves.run(() -> settleHandler.save(settled)));
     }
 
     /** Records a session that has ended, if its node keeps a history. */

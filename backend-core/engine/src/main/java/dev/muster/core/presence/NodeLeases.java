@@ -1,10 +1,10 @@
 package dev.muster.core.presence;
 
+import dev.muster.core.fleet.LoopContext;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
-import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.NodeRoster;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Clock;
@@ -32,16 +32,17 @@ import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The leases that this node holds, by connection, and their roster. */
+/** The leases that one worker holds, by connection, and their roster. */
 @LoopConfined
 final class NodeLeases {
     private static final int RESTORED_AT_ONCE = 10_000;
 
     private final NodeRoster<RosterStore.ConnectedDevice> roster;
     private final LeaseWriter writer;
-    private final SessionHistory sessions;
+    private final SharedPresence shared;
+private final SessionHistory sessions;
     private final Consumer<UserId> seen;
-    private final Membership membership;
+    private final LoopContext context;
     private final TypedBus bus;
     private final Loop loop;
     private final Telemetry telemetry;
@@ -55,41 +56,41 @@ final class NodeLeases {
     /** One callback for all leases, since there may be a million. */
     private final Consumer<DeviceLease> onEnded = this::ended;
 
-    private long lastConnection;
+    
 
     NodeLeases(
-            Presence.Ports ports,
+            Presence.Ports ports, SharedPresence shared,
             SettleHandler settleHandler,
-            Membership membership,
+            LoopContext context,
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             PresenceSettings settings) {
-        this.membership = membership;
+        this.context = context;
         this.bus = bus;
         this.loop = loop;
         this.telemetry = telemetry;
         this.settings = settings;
-        sessions = ports.sessions();
+        this.shared = shared;
+sessions = ports.sessions();
         seen = ports.seen();
-        bySlot = new SlotIndex<>(membership.shards());
+        bySlot = new SlotIndex<>(context.shards());
         roster = new NodeRoster<>(
                 ports.rosters().connections(),
-                entry -> held(entry.connection()).isPresent(),
-                membership,
+                entry -> held(entry.connection()).isPresent(), entry -> {}, context,
                 loop,
                 telemetry);
         writer = new LeaseWriter(
-                ports.leases(), sessions, roster, settleHandler, membership, bus, loop, telemetry, settings);
+                ports.leases(), sessions, roster, settleHandler, context, bus, loop, telemetry, settings);
     }
 
     CompletableFuture<Void> start() {
         return CompletableFuture.allOf(
                 bus.subscribe(
-                        LeaseWriter.Replaced.inbox(membership.self()),
+                        LeaseWriter.Replaced.inbox(context.self()),
                         message -> held(message.connection()).ifPresent(DeviceLease::replaced)),
                 bus.subscribe(
-                        DisconnectRequest.inbox(membership.self()),
+                        DisconnectRequest.inbox(context.self()),
                         message -> held(message.connection()).ifPresent(DeviceLease::removed)));
     }
 
@@ -111,19 +112,18 @@ final class NodeLeases {
 
     CompletableFuture<DeviceLease> take(
             UserId user, DeviceId device, @Nullable String client, State state, LeaseOwner owner) {
-        Optional<Unavailable> problem = membership.hasJoined()
-                ? membership.store().problemOf(user)
+        Optional<Unavailable> problem = context.hasJoined()
+                ? context.store().problemOf(user)
                 : Optional.of(new Unavailable("This node has yet to join the fleet."));
         if (problem.isPresent()) {
             return failedFuture(problem.get());
         }
-        Clock clock = membership.clock();
-        lastConnection = Math.max(lastConnection + 1, Clock.micros(clock.now()));
-        Route route = new Route(membership.self(), lastConnection);
+        Clock clock = context.clock();
+        Route route = new Route(context.self(), shared.nextConnection(clock.now()));
         LeaseStore.Claim claim = new LeaseStore.Claim(user, device, route, sessions.open(route, client));
         DeviceLease lease =
                 new DeviceLease(claim, client, state, owner, writer, settings, loop, clock, telemetry, onEnded);
-        byConnection.put(lastConnection, lease);
+        byConnection.put(route.connection(), lease);
         bySlot.add(user, lease);
         seen.accept(user);
         return lease.take().thenApply(taken -> lease);
@@ -138,7 +138,7 @@ final class NodeLeases {
                 shard,
                 Stream.concat(all().stream(), releasing.values().stream())
                         .map(lease -> lease.claim().entry()));
-        Predicate<UserId> isOnShard = membership.shards().usersOf(shard);
+        Predicate<UserId> isOnShard = context.shards().usersOf(shard);
         return Futures.inBatches(
                 all().stream()
                         .filter(lease -> isOnShard.test(lease.claim().user()))

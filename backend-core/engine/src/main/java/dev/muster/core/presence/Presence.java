@@ -1,8 +1,8 @@
 package dev.muster.core.presence;
 
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
-import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
@@ -21,7 +21,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Presence on one node: the entry to this package.
+ * Presence on one worker: the entry to this package.
  *
  * <p>A heartbeat goes from its connection to its {@link DeviceLease}, and through {@link LeaseWriter} to the
  * {@link LeaseStore}. If that changes the account, {@link SettleHandler} publishes the change to each node that
@@ -46,19 +46,18 @@ public final class Presence {
     private final WatchIndex watches;
 
     public Presence(
-            Ports ports,
-            SettleHandler settleHandler,
+            Ports ports, SharedPresence shared, int worker, SettleHandler settleHandler,
             People people,
-            Membership membership,
+            LoopContext context,
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             PresenceSettings settings) {
         this.settings = settings;
         fences = people.fences();
-        reader = new PresenceReader(ports.leases(), ports.lastSeen(), people, membership, loop, telemetry, settings);
-        leases = new NodeLeases(ports, settleHandler, membership, bus, loop, telemetry, settings);
-        watches = new WatchIndex(ports, reader, people, membership, bus, loop, telemetry, settings);
+        reader = new PresenceReader(ports.leases(), ports.lastSeen(), people, context, loop, telemetry, settings);
+        leases = new NodeLeases(ports, shared, settleHandler, context, bus, loop, telemetry, settings);
+        watches = new WatchIndex(ports, shared, worker, reader, people, context, bus, loop, telemetry, settings);
     }
 
     public CompletableFuture<Void> start() {
@@ -77,9 +76,9 @@ public final class Presence {
         return leases.take(user, device, client, state, owner);
     }
 
-    /** How many connections watch each user. It is a pass over all who are watched. */
-    public void forEachWatched(ObjLongConsumer<UserId> watchers) {
-        watches.forEach(watchers);
+    /** How many connections watch each user. It is a pass over all who are watched, and returns their number. */
+ public int forEachWatched(ObjLongConsumer<UserId> watchers) {
+ return watches.forEach(watchers);
     }
 
     /** Every lease that has not been released, including those in their grace period. */

@@ -1,9 +1,9 @@
 package dev.muster.core.presence;
 
+import dev.muster.core.fleet.LoopContext;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
-import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.StoreMonitor;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -52,7 +52,7 @@ final class PresenceReader {
             LeaseStore leases,
             LastSeenStore lastSeen,
             People people,
-            Membership membership,
+            LoopContext context,
             Loop loop,
             Telemetry telemetry,
             PresenceSettings settings) {
@@ -60,8 +60,8 @@ final class PresenceReader {
         this.leases = leases;
         this.lastSeen = lastSeen;
         this.people = people;
-        trust = membership.store();
-        scheduler = membership.scheduler();
+        trust = context.store();
+        scheduler = context.scheduler();
         this.loop = loop;
         this.settings = settings;
     }

@@ -1,6 +1,7 @@
 package dev.muster.core.presence;
 
-import dev.muster.core.bus.TypedBus;
+import java.util.List;
+import java.util.ArrayList;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
@@ -19,7 +20,7 @@ import org.jspecify.annotations.Nullable;
 public final class SettleHandler {
     private final LeaseStore leases;
     private final @Nullable LastSeenStore lastSeen;
-    private final TypedBus bus;
+    private final ChangePublisher publisher;
     private final Telemetry telemetry;
     private final Function<UserId, CompletableFuture<Void>> whenOffline;
     private final Consumer<UserId> whenChanged;
@@ -34,8 +35,7 @@ public final class SettleHandler {
      */
     public SettleHandler(
             LeaseStore leases,
-            @Nullable LastSeenStore lastSeen,
-            TypedBus bus,
+            @Nullable LastSeenStore lastSeen, ChangePublisher publisher,
             Telemetry telemetry,
             Function<UserId, CompletableFuture<Void>> whenOffline,
             Consumer<UserId> whenChanged,
@@ -43,7 +43,7 @@ public final class SettleHandler {
         this.eraseAgain = eraseAgain;
         this.leases = leases;
         this.lastSeen = lastSeen;
-        this.bus = bus;
+        this.publisher = publisher;
         this.telemetry = telemetry;
         this.whenOffline = whenOffline;
         this.whenChanged = whenChanged;
@@ -63,10 +63,12 @@ public final class SettleHandler {
             return Futures.done();
         }
         PresenceChange change = new PresenceChange(settled.user(), PresenceStatus.of(account));
-        return Futures.each(settled.watchers(), node -> bus.publish(PresenceChange.inbox(node), change))
-                .thenCompose(
-                        told -> account.state() == State.OFFLINE ? whenOffline.apply(settled.user()) : Futures.done())
-                .thenRun(() -> {
+        List<CompletableFuture<Void>> steps = new ArrayList<>(settled.watchers().size() + 1);
+        settled.watchers().forEach(node -> steps.add(publisher.publish(node, change)));
+        if (account.state() == State.OFFLINE) {
+            steps.add(whenOffline.apply(settled.user()));
+        }
+        return Futures.every(steps).thenRun(() -> {
                     if (settled.changed()) {
                         telemetry.count(Count.CHANGES);
                         whenChanged.accept(settled.user());

@@ -1,8 +1,9 @@
 package dev.muster.core.presence;
 
+import dev.muster.core.fleet.LoopContext;
+import static java.util.Objects.requireNonNullElse;
+import static java.time.Duration.ofMillis;
 import dev.muster.core.bus.TypedBus;
-import dev.muster.core.fleet.Membership;
-import dev.muster.core.fleet.NodeRoster;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
@@ -12,7 +13,6 @@ import dev.muster.core.people.People;
 import dev.muster.core.shard.Shard;
 import dev.muster.core.shard.SlotIndex;
 import dev.muster.core.telemetry.BackgroundWork;
-import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -23,15 +23,15 @@ import java.util.function.Function;
 import java.util.function.ObjLongConsumer;
 import java.util.function.Predicate;
 
-/** Every user whom some connection of this node watches. A change that another node publishes arrives here. */
+/** Every user whom some connection of this worker watches. A change that another node publishes arrives here. */
 @LoopConfined
 final class WatchIndex {
 
-    private final NodeRoster<UserId> roster;
+    
     private final WatchRegistrations registrations;
     private final PresenceReader reader;
     private final People people;
-    private final Membership membership;
+    private final LoopContext context;
     private final TypedBus bus;
     private final Loop loop;
     private final Telemetry telemetry;
@@ -41,64 +41,61 @@ final class WatchIndex {
     private final Consumer<WatchedUser> onUnwatched = this::forget;
 
     WatchIndex(
-            Presence.Ports ports,
+            Presence.Ports ports, SharedPresence shared, int worker,
             PresenceReader reader,
             People people,
-            Membership membership,
+            LoopContext context,
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             PresenceSettings settings) {
         this.reader = reader;
         this.people = people;
-        this.membership = membership;
+        this.context = context;
         this.bus = bus;
         this.loop = loop;
         this.telemetry = telemetry;
         this.settings = settings;
-        bySlot = new SlotIndex<>(membership.shards());
-        roster = new NodeRoster<>(ports.rosters().watches(), this::isOnRoster, membership, loop, telemetry);
-        registrations = new WatchRegistrations(
-                ports.watchers(),
-                roster,
-                people.fences(),
-                membership,
-                loop,
-                user -> watched(user).syncSoon());
+        bySlot = new SlotIndex<>(context.shards());
+        registrations = new WatchRegistrations(ports, shared, worker, people.fences(), context, loop, telemetry, user -> watched(user).syncSoon());
     }
 
     CompletableFuture<Void> start() {
-        return bus.subscribe(
-                PresenceChange.inbox(membership.self()),
-                change -> {
-                    WatchedUser watched = byUser.get(change.user());
-                    if (watched != null) {
-                        watched.onChange(change.status());
-                    }
-                },
+        return bus.subscribeWhere(
+                PresenceChange.inbox(context.self()),
+                message -> message.all().anyMatch(change -> registrations.isWatchedHere(change.user())),
+                message -> message.all().forEach(this::heard),
                 new SingleFlight<>(loop, () -> reread(any -> true))::request);
     }
 
-    WatchList open(UserId viewer, Consumer<List<VisiblePresence>> push) {
-        return new WatchList(viewer, push, this::watched, people.relations(), membership.scheduler(), loop, settings);
+    private void heard(PresenceChange change) {
+        WatchedUser watched = byUser.get(change.user());
+        if (watched != null) {
+            watched.onChange(change.status(), ofMillis(requireNonNullElse(change.waitedMs(), 0L)));
+        }
     }
 
-    void forEach(ObjLongConsumer<UserId> watchers) {
+    WatchList open(UserId viewer, Consumer<List<VisiblePresence>> push) {
+        return new WatchList(viewer, push, this::watched, people.relations(), context.scheduler(), loop, settings);
+    }
+
+    int forEach(ObjLongConsumer<UserId> watchers) {
         byUser.forEach((user, watched) -> watchers.accept(user, watched.watchers()));
+ return byUser.size();
     }
 
     /** Reads these of the watched users again. One that cannot be read goes on trying by itself. */
     CompletableFuture<Void> reread(Predicate<UserId> users) {
-        return membership.scheduler().inBackground(among(users), user -> user, ifWatched(WatchedUser::refresh));
+        return context.scheduler().inBackground(among(users), user -> user, ifWatched(WatchedUser::refresh));
     }
 
     /** Registers the watches on a shard's users again, and then reads them. */
     CompletableFuture<Void> restore(Shard shard) {
-        roster.restore(shard, byUser.keySet().stream().filter(this::isOnRoster));
+        registrations.restoreRoster(shard);
         // Until a watch is registered nothing is pushed for it, so this does not wait for a lull.
-        return membership
+        return context
                 .scheduler()
-                .inTurns(among(membership.shards().usersOf(shard)), user -> user, ifWatched(WatchedUser::restore));
+                .inTurns(among(context.shards().usersOf(shard)), user -> user, ifWatched(WatchedUser::restore));
     }
 
     /** Takes an erased user's registration out of the store, and makes one again for an id that has come back. */
@@ -108,9 +105,7 @@ final class WatchIndex {
                 .forEach(WatchedUser::syncSoon);
     }
 
-    private boolean isOnRoster(UserId user) {
-        return byUser.containsKey(user) && registrations.isAllowed(user);
-    }
+    
 
     private List<UserId> among(Predicate<UserId> users) {
         return byUser.keySet().stream().filter(users).toList();
@@ -127,7 +122,7 @@ final class WatchIndex {
 
     private WatchedUser watched(UserId user) {
         return byUser.computeIfAbsent(user, id -> {
-            telemetry.move(Level.WATCHED_USERS, 1);
+            
             WatchedUser watched = new WatchedUser(
                     id,
                     registrations,
@@ -135,7 +130,7 @@ final class WatchIndex {
                     people.profiles(),
                     settings.debounce(),
                     loop,
-                    membership.clock(),
+                    context.clock(),
                     telemetry,
                     onUnwatched);
             bySlot.add(id, watched);
@@ -146,7 +141,7 @@ final class WatchIndex {
     private void forget(WatchedUser watched) {
         if (byUser.remove(watched.user(), watched)) {
             bySlot.remove(watched.user(), watched);
-            telemetry.move(Level.WATCHED_USERS, -1);
+            
         }
     }
 }

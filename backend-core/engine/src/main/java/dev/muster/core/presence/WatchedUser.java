@@ -1,5 +1,6 @@
 package dev.muster.core.presence;
 
+import dev.muster.core.telemetry.Harm;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.loop.Clock;
@@ -26,7 +27,7 @@ import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
- * A user whom some connection of this node watches: their registration in the store, their latest status, and the
+ * A user whom some connection of this worker watches: their registration in the store, their latest status, and the
  * debounce window.
  */
 @LoopConfined
@@ -55,10 +56,15 @@ final class WatchedUser {
 
     private boolean confirmationAwaited;
     private boolean registered;
+
+ /** Whether the store may have lost the registration that the node has. */
+ private boolean lost;
+
     private boolean forgotten;
     private long changesHeard;
     private int unsettledReadings;
     private Loop.@Nullable Timer window;
+ private long windowEndedNanos;
     private Loop.Timer readAgain = Loop.Timer.NONE;
 
     WatchedUser(
@@ -80,6 +86,7 @@ final class WatchedUser {
         this.telemetry = telemetry;
         this.onUnwatched = onUnwatched;
         this.user = user;
+ windowEndedNanos = clock.nanos() - debounce.toNanos();
         sync = new SingleFlight<>(loop, this::sync, telemetry.failures(BackgroundWork.PRESENCE_READ));
     }
 
@@ -155,15 +162,17 @@ final class WatchedUser {
 
     CompletableFuture<Void> restore() {
         registered = false;
-        return refresh();
+ lost = true;
+ return refresh();
     }
 
-    void onChange(PresenceStatus latest) {
+    /** {@code waited} is how long its sender held it back. */
+ void onChange(PresenceStatus latest, Duration waited) {
         if (watches.isEmpty()) {
             return;
         } else if (status == null || latest.revision() >= status.revision()) {
             changesHeard++;
-            accept(latest);
+ accept(latest, waited);
         } else if (reader.isUntrusted(user)) {
             // It is either a late message, or the news of an account that was rolled back.
             sync.request();
@@ -187,12 +196,14 @@ final class WatchedUser {
     private CompletableFuture<Void> register() {
         if (!registrations.isAllowed(user)) {
             registered = false;
-            return registrations.remove(user);
-        } else if (registered) {
+ return registrations.add(user, false);
+ } else if (registered) {
             return Futures.done();
         }
         registered = true;
-        return registrations.add(user).whenComplete((done, failure) -> registered &= failure == null);
+        boolean anew = lost;
+        lost = false;
+        return registrations.add(user, anew).whenComplete((done, failure) -> registered &= failure == null);
     }
 
     /**
@@ -228,7 +239,7 @@ final class WatchedUser {
             } else if (changesHeard == heardBefore
                     || status == null
                     || reading.status().revision() > status.revision()) {
-                accept(reading.status());
+                accept(reading.status(), Duration.ZERO);
             } else {
                 confirm();
             }
@@ -250,7 +261,7 @@ final class WatchedUser {
         });
     }
 
-    private void accept(PresenceStatus latest) {
+    private void accept(PresenceStatus latest, Duration waited) {
         PresenceStatus before = status;
         status = latest;
         confirm();
@@ -261,7 +272,9 @@ final class WatchedUser {
             if (window == null) {
                 // A status from the leases alone, or from a saved last seen, has the revision of some earlier change.
                 boolean isDated = latest.revision() > before.revision() && latest.state() != before.state();
-                window = loop.schedule(debounce, () -> endWindow(isDated ? latest.revision() : 0));
+                // The wait comes off the debounce, but two pushes are still a whole debounce apart.
+                long shortenBy = Math.min(waited.toNanos(), clock.nanos() - windowEndedNanos);
+                window = loop.schedule(debounce.minusNanos(shortenBy), () -> endWindow(isDated ? latest.revision() : 0));
             }
         }
     }
@@ -277,15 +290,23 @@ final class WatchedUser {
     /** {@code changedMicros} is when the window's first change happened, or 0 if that is not known. */
     private void endWindow(long changedMicros) {
         window = null;
+        windowEndedNanos = clock.nanos();
         Duration delay = Duration.of(Clock.micros(clock.now()) - changedMicros, ChronoUnit.MICROS);
+        Duration late = delay.minus(debounce);
+        boolean hurts = changedMicros > 0 && late.compareTo(Timing.PRESENCE_DELAY.slowFrom()) >= 0;
+        int pushed = 0;
         for (WatchList.Watch watch : List.copyOf(watches)) {
             if (watch.update()) {
-                telemetry.count(Count.CHANGES_PUSHED);
-                if (changedMicros > 0) {
-                    telemetry.delay(delay);
-                    telemetry.pushDelay(Timing.PRESENCE_DELAY, watch.viewer(), delay.minus(debounce));
+                pushed++;
+                if (hurts) {
+                    telemetry.users().hurt(Harm.PUSH_LATE, watch.viewer());
                 }
             }
+        }
+        telemetry.count(Count.CHANGES_PUSHED, pushed);
+        if (changedMicros > 0 && pushed > 0) {
+            telemetry.delay(delay, pushed);
+            telemetry.timings().record(Timing.PRESENCE_DELAY, "", late, pushed);
         }
     }
 

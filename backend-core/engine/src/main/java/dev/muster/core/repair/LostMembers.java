@@ -1,5 +1,7 @@
 package dev.muster.core.repair;
 
+import java.time.Instant;
+import java.util.function.Predicate;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.loop.LoopConfined;
@@ -22,23 +24,24 @@ final class LostMembers {
 
     private record Listing(Member member, long call) {}
 
-    private final Map<NodeId, Listing> recent = new LinkedHashMap<>();
+    /** Those that were lately listed or heard of, and are not in the last list. */
+private final Map<NodeId, Listing> recent = new LinkedHashMap<>();
     private final Map<NodeId, Member> missing = new LinkedHashMap<>();
     private final Set<NodeId> reapedBefore = new HashSet<>();
-    private long calls;
+    private MemberList last = MemberList.empty(Instant.EPOCH);
+private long calls;
 
-    /** Returns the member list with the lost members added. */
-    MemberList complete(MemberList memberList) {
+    /** Returns the members that may need reaping: the list's suspects, and the lost ones. */
+    List<Member> candidatesIn(MemberList memberList) {
         calls++;
-        for (Member member : memberList.members()) {
-            missing.remove(member.id());
-            reapedBefore.remove(member.id());
-        }
-        List<Member> all = Stream.concat(memberList.members().stream(), missing.values().stream())
-                .toList();
-        all.forEach(member -> recent.put(member.id(), new Listing(member, calls)));
-        recent.values().removeIf(listing -> calls - listing.call() > REMEMBERED_FOR);
-        return new MemberList(memberList.at(), all, memberList.capabilities(), memberList.datacenters());
+        Predicate<NodeId> isListed = node -> memberList.member(node).isPresent();
+        missing.keySet().removeIf(isListed);
+        reapedBefore.removeIf(isListed);
+        Stream.concat(last.forgottenBy(memberList).stream(), missing.values().stream())
+                .forEach(member -> recent.put(member.id(), new Listing(member, calls)));
+        recent.values().removeIf(listing -> calls - listing.call() > REMEMBERED_FOR || isListed.test(listing.member().id()));
+        last = memberList;
+        return Stream.concat(memberList.suspects().stream(), missing.values().stream()).toList();
     }
 
     void heardOf(Member member) {
@@ -47,6 +50,7 @@ final class LostMembers {
 
     void suspectRecentOnes() {
         recent.forEach((node, listing) -> missing.put(node, listing.member()));
+ last.members().forEach(member -> missing.put(member.id(), member));
     }
 
     void suspectAgain(Member forgotten) {

@@ -1,5 +1,6 @@
 package dev.muster.core.repair;
 
+import dev.muster.core.fleet.ReportStore;
 import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -55,7 +56,8 @@ final class ReapJob {
     private final Member member;
     private final AccountRepairer repairer;
     private final RosterStore rosters;
-    private final Registry registry;
+    private final ReportStore reports;
+private final Registry registry;
     private final Membership membership;
     private final Loop loop;
     private final ShardQueues retries;
@@ -69,15 +71,14 @@ final class ReapJob {
     ReapJob(
             Member member,
             AccountRepairer repairer,
-            RosterStore rosters,
-            Registry registry,
-            Membership membership,
+            RosterStore rosters, ReportStore reports, Membership membership,
             Loop loop,
             Telemetry telemetry) {
         this.member = member;
         this.repairer = repairer;
         this.rosters = rosters;
-        this.registry = registry;
+        this.reports = reports;
+ registry = reports.registry();
         this.membership = membership;
         this.loop = loop;
         retries = new ShardQueues(membership.shards(), loop, telemetry);
@@ -103,7 +104,14 @@ final class ReapJob {
                 .thenCompose(done -> watches)
                 .thenCompose(done -> reapAll())
                 .thenCompose(done -> walkEachCopy(rosters.watches(), this::unwatch))
-                .thenCompose(done -> cancelled ? completedFuture(false) : onRegistry(() -> registry.forget(member)));
+                .thenCompose(done -> removeReport())
+.thenCompose(done -> cancelled ? completedFuture(false) : onRegistry(() -> registry.forget(member)));
+    }
+
+    /** One that lies in the registry goes when the node is forgotten. */
+    private CompletableFuture<Void> removeReport() {
+        return unlessCancelled(
+                retries.ofSlot(membership.shards().slotOfTag(member.id().toString())), () -> reports.remove(member.id(), false));
     }
 
     void confirmDeath() {
@@ -150,10 +158,22 @@ final class ReapJob {
         return cancelled
                 ? Futures.done()
                 : inspect(entry)
-                        .thenCompose(first -> settleWhenOver(entry, first, false)
+                        .thenCompose(first -> settleWhenOver(entry, announceAgain(first), false)
                                 .thenCompose(settled -> dead)
                                 .thenCompose(now -> lookForABeat.run())
                                 .thenCompose(stillDead -> saveSession(entry, first)));
+    }
+
+    /**
+     * The node may have died between changing the account and publishing that. A watcher that has the revision ignores it.
+     * Nothing waits for it, since the lease's time is running.
+     */
+    private AccountSnapshot announceAgain(AccountSnapshot found) {
+        if (!member.left() && !membership.store().isUntrusted(found.user())) {
+            retries.of(found.user()).add(() -> repairer.settleHandler()
+                    .publish(new SettleResult(found.user(), found.account(), false, found.watchers())));
+ }
+ return found;
     }
 
     private CompletableFuture<AccountSnapshot> inspect(RosterStore.ConnectedDevice entry) {

@@ -1,5 +1,7 @@
 package dev.muster.core.repair;
 
+import java.time.Instant;
+import dev.muster.core.fleet.ReportStore;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.bus.Topic;
@@ -45,7 +47,8 @@ public final class Reaper {
     private final TypedBus bus;
     private final AccountRepairer repairer;
     private final RosterStore rosters;
-    private final Registry registry;
+    private final ReportStore reports;
+private final Registry registry;
     private final Loop loop;
     private final FailureCounter failures;
     private final RetryQueue retries;
@@ -58,16 +61,15 @@ public final class Reaper {
     /** The silent nodes whose roster has been reported lost since the last loss of writes. */
     private final Set<Member> withoutRoster = new HashSet<>();
 
-    private MemberList memberList;
+    private List<Member> candidates = List.of();
+ private Instant listedAt = Instant.EPOCH;
     private boolean stopped;
 
     /** {@code onRosterLost} is told when a silent node cannot be reaped in full, so that only a sweep will find its users. */
     public Reaper(
             Membership membership,
             AccountRepairer repairer,
-            RosterStore rosters,
-            Registry registry,
-            TypedBus bus,
+            RosterStore rosters, ReportStore reports, TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             Runnable onRosterLost,
@@ -77,14 +79,14 @@ public final class Reaper {
         this.membership = membership;
         this.repairer = repairer;
         this.rosters = rosters;
-        this.registry = registry;
+        this.reports = reports;
+ registry = reports.registry();
         this.bus = bus;
         this.loop = loop;
         this.telemetry = telemetry;
         failures = telemetry.failures(BackgroundWork.REAPING);
         retries = new RetryQueue(loop, telemetry);
-        memberList = membership.memberList();
-    }
+        }
 
     /**
      * Tells the others of this node, in case the registry loses it before they have read it. If some of them are silent, the
@@ -93,7 +95,7 @@ public final class Reaper {
     public CompletableFuture<Void> start() {
         MemberList joined = membership.memberList();
         joined.member(membership.self()).ifPresent(self -> bus.send(JOINED, self));
-        if (joined.members().stream().anyMatch(member -> !member.left() && member.isSuspectAt(joined.at()))) {
+        if (joined.suspects().stream().anyMatch(member -> !member.left())) {
             registryRecovered();
         }
         return bus.subscribe(JOINED, missing::heardOf);
@@ -113,14 +115,15 @@ public final class Reaper {
     }
 
     public void membersUpdated(MemberList latest) {
-        memberList = missing.complete(latest);
+        candidates = missing.candidatesIn(latest);
+ listedAt = latest.at();
         for (ReapJob job : List.copyOf(jobs.values())) {
-            if (!memberList.members().contains(job.member())) {
+            if (!candidates.contains(job.member())) {
                 cancel(job.member().id());
             }
         }
-        withoutRoster.retainAll(memberList.members());
-        for (Member member : memberList.members()) {
+        withoutRoster.retainAll(candidates);
+        for (Member member : candidates) {
             if (!stopped && !member.id().equals(membership.self()) && isSuspect(member)) {
                 if (mayHaveLostItsRoster(member) && withoutRoster.add(member)) {
                     onRosterLost.run();
@@ -146,7 +149,7 @@ public final class Reaper {
     /** When the registry comes back, every node is silent. Silence counts from then. */
     private boolean isSuspect(Member member) {
         return member.left()
-                || (member.isSuspectAt(memberList.at())
+                || (member.isSuspectAt(listedAt)
                         && !membership.store().hasRegistryRecoveredWithin(member.suspectAfter()));
     }
 
@@ -158,19 +161,19 @@ public final class Reaper {
     }
 
     private void claimed(Member member, boolean own) {
-        if (!own || stopped || !memberList.members().contains(member)) {
+        if (!own || stopped || !candidates.contains(member)) {
             cancel(member.id());
             return;
         }
         ReapJob job = jobs.computeIfAbsent(member.id(), id -> start(member));
         if (member.left()
-                || (!member.isAliveAt(memberList.at()) && !membership.store().isRegistryUntrusted())) {
+                || (!member.isAliveAt(listedAt) && !membership.store().isRegistryUntrusted())) {
             job.confirmDeath();
         }
     }
 
     private ReapJob start(Member member) {
-        ReapJob job = new ReapJob(member, repairer, rosters, registry, membership, loop, telemetry);
+        ReapJob job = new ReapJob(member, repairer, rosters, reports, membership, loop, telemetry);
         loop.when(
                 job.run(),
                 forgotten -> {

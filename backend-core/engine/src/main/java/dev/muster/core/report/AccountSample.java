@@ -6,10 +6,8 @@ import dev.muster.core.text.Hashes;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.Base64;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 
@@ -23,8 +21,19 @@ import java.util.stream.IntStream;
 public record AccountSample(long online, long away, int level, String onlineHashes, String awayHashes) {
     private static final int MAX_HASHES = 2_048;
 
-    /** Accounts over the whole fleet. */
-    public record Sum(long online, long away, boolean estimated) {}
+    /** The fleet's sample is thinned to this, which bounds the work of a sum. */
+    private static final int MAX_SUMMED = 65_536;
+
+    /**
+     * Accounts over the whole fleet.
+     *
+     * @param margin how far either count may be off, 19 times in 20; 0 if they are exact
+     */
+    public record Sum(long online, long away, long margin) {
+        public boolean estimated() {
+            return margin > 0;
+        }
+    }
 
     static AccountSample of(Map<UserId, State> accounts) {
         int[] online = hashes(accounts, State.ONLINE);
@@ -37,22 +46,48 @@ public record AccountSample(long online, long away, int level, String onlineHash
     }
 
     public static Sum sum(List<AccountSample> nodes) {
+        long counted = nodes.stream().mapToLong(node -> node.online + node.away).sum();
         int level = nodes.stream().mapToInt(AccountSample::level).max().orElse(0);
-        List<Integer> online = unpack(nodes, AccountSample::onlineHashes, level);
-        List<Integer> away = unpack(nodes, AccountSample::awayHashes, level);
-        Set<Integer> onlineAnywhere = new HashSet<>(online);
-        long onlyAway = away.stream()
-                .distinct()
-                .filter(hash -> !onlineAnywhere.contains(hash))
-                .count();
-        return new Sum(
-                scale(nodes.stream().mapToLong(AccountSample::online).sum(), onlineAnywhere.size(), online.size()),
-                scale(nodes.stream().mapToLong(AccountSample::away).sum(), onlyAway, away.size()),
-                level > 0 && nodes.size() > 1);
+        while (counted >> level > MAX_SUMMED) {
+            level++;
+        }
+        int[] online = unpack(nodes, AccountSample::onlineHashes, level);
+        int[] away = unpack(nodes, AccountSample::awayHashes, level);
+        int[] all = IntStream.concat(Arrays.stream(online), Arrays.stream(away)).sorted().toArray();
+        double onlineAnywhere = accounts(online, level);
+        long countedOnline = nodes.stream().mapToLong(AccountSample::online).sum();
+        return nodes.size() == 1
+                ? new Sum(countedOnline, counted - countedOnline, 0)
+                : new Sum(
+                        scale(countedOnline, onlineAnywhere, online.length),
+                        scale(counted - countedOnline, accounts(all, level) - onlineAnywhere, away.length),
+                        level == 0 ? 0 : margin(all, level));
     }
 
-    private static long scale(long counted, long distinct, long sampled) {
-        return sampled == 0 ? counted : Math.round((double) counted * distinct / sampled);
+    /** How many accounts have these sorted hashes. In a fleet of millions, some share one by chance. */
+    private static double accounts(int[] hashes, int level) {
+        long distinct = IntStream.range(0, hashes.length).filter(i -> i == 0 || hashes[i] != hashes[i - 1]).count();
+        double possible = Math.pow(2, Integer.SIZE - level);
+        return level == 0 ? distinct : -possible * Math.log1p(-distinct / possible);
+    }
+
+    /**
+     * The counts are exact but for the overlap, which is estimated from the sampled accounts that appear more than once. One
+     * more is assumed, since a sample that shows no overlap does not prove that there is none.
+     */
+    private static long margin(int[] hashes, int level) {
+        double variance = 1;
+        for (int first = 0, end = 0; first < hashes.length; first = end) {
+            while (end < hashes.length && hashes[end] == hashes[first]) {
+                end++;
+            }
+            variance += Math.pow(end - first - 1, 2);
+        }
+        return Math.round(2 * Math.sqrt(variance) * Math.pow(2, level));
+    }
+
+    private static long scale(long counted, double distinct, long sampled) {
+        return sampled == 0 ? counted : Math.round(counted * Math.min(1, distinct / sampled));
     }
 
     private static int[] hashes(Map<UserId, State> accounts, State state) {
@@ -70,13 +105,13 @@ public record AccountSample(long online, long away, int level, String onlineHash
         return Base64.getEncoder().encodeToString(bytes.array());
     }
 
-    private static List<Integer> unpack(List<AccountSample> nodes, Function<AccountSample, String> part, int level) {
+    /** Sorted. */
+ private static int[] unpack(List<AccountSample> nodes, Function<AccountSample, String> part, int level) {
         return nodes.stream()
                 .map(node -> ByteBuffer.wrap(Base64.getDecoder().decode(part.apply(node)))
                         .asIntBuffer())
-                .flatMap(hashes -> IntStream.range(0, hashes.limit()).mapToObj(hashes::get))
-                .filter(hash -> isSampled(hash, level))
-                .toList();
+                .flatMapToInt(hashes -> IntStream.range(0, hashes.limit()).map(hashes::get))
+                .filter(hash -> isSampled(hash, level)).sorted().toArray();
     }
 
     private static boolean isSampled(int hash, int level) {

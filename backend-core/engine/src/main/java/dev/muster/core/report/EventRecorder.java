@@ -15,7 +15,6 @@ import dev.muster.core.text.Durations;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -31,7 +30,7 @@ public final class EventRecorder {
     private final EventLog eventLog;
     private final Clock clock;
 
-    private Set<NodeId> living = Set.of();
+    private MemberList judged = MemberList.empty(Instant.EPOCH);
     private @Nullable Instant lastBeat;
 
     public EventRecorder(EventLog eventLog, Clock clock) {
@@ -56,10 +55,10 @@ public final class EventRecorder {
         if (inDoubt) {
             return;
         }
-        memberList.members().stream()
-                .filter(member -> living.contains(member.id()) && !member.left() && !member.isAliveAt(memberList.at()))
+        memberList.suspects().stream()
+.filter(member -> judged.isAlive(member.id()) && !member.left() && !member.isAliveAt(memberList.at()))
                 .forEach(this::died);
-        living = Set.copyOf(memberList.living());
+        judged = memberList;
     }
 
     /** A node that died just before the registry lost its data is never listed as dead. Only its reaper knows. */

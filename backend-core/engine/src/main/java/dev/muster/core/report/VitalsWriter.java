@@ -2,13 +2,11 @@ package dev.muster.core.report;
 
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
-import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.UserId;
-import dev.muster.core.presence.Presence;
 import dev.muster.core.telemetry.ClientCounts;
 import dev.muster.core.telemetry.Harm;
 import dev.muster.core.telemetry.HeavyHitters;
@@ -19,13 +17,10 @@ import dev.muster.core.telemetry.Timings;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayDeque;
-import java.util.Comparator;
 import java.util.Deque;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.PriorityQueue;
-import java.util.Queue;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Function;
@@ -36,8 +31,8 @@ import org.jspecify.annotations.Nullable;
 /** Keeps the last {@link Vitals#WINDOW} of what a node has measured, and sums it up for each report. */
 @LoopConfined
 public final class VitalsWriter {
-    private static final int LISTED = 10;
-    private static final int SAMPLED = 5;
+    static final int LISTED = 10;
+    static final int SAMPLED = 5;
 
     /** The rankings are of the last {@link HeavyHitters#PERIODS} of these. */
     public static final Duration PERIOD = ofMinutes(1);
@@ -45,10 +40,9 @@ public final class VitalsWriter {
     /** Just under the usual second between beats. With short leases a node beats more often, and reuses its vitals. */
     private static final long FRESH_NANOS = ofMillis(900).toNanos();
 
-    private static final long RANKINGS_FRESH_NANOS = ofSeconds(2).toNanos();
+    
 
-    /** As for the census of leases, the pass over watched users takes the same share of the loop at any size. */
-    private static final long FRESH_NANOS_PER_WATCHED = 200_000;
+    
 
     /** {@code totals} and {@code queues} are as of that moment. The rest happened since the one before. */
     private record Moment(
@@ -61,7 +55,7 @@ public final class VitalsWriter {
 
     private final Vitals.Configuration configuration;
     private final RollupWriter rollups;
-    private final Presence presence;
+    
     private final Fences fences;
     private final Telemetry telemetry;
     private final Clock clock;
@@ -69,8 +63,7 @@ public final class VitalsWriter {
     private final ClientCounts.Reader clients;
     private final Deque<Moment> moments = new ArrayDeque<>();
     private Moment beforeWindow;
-    private Map<String, List<Vitals.UserCount>> top = Map.of();
-    private long rankAgainNanos;
+    
     private long periodBeganNanos;
     private @Nullable Baseline baseline;
     private @Nullable Vitals latest;
@@ -78,20 +71,20 @@ public final class VitalsWriter {
     public VitalsWriter(
             Vitals.Configuration configuration,
             RollupWriter rollups,
-            Presence presence,
+            
             Fences fences,
             Telemetry telemetry,
             Clock clock) {
         this.configuration = configuration;
         this.rollups = rollups;
-        this.presence = presence;
+        
         this.fences = fences;
         this.telemetry = telemetry;
         this.clock = clock;
         timings = telemetry.timings().newReader();
         clients = telemetry.clients().newReader();
         periodBeganNanos = clock.nanos();
-        rankAgainNanos = periodBeganNanos;
+        
         beforeWindow = measure(periodBeganNanos);
     }
 
@@ -99,16 +92,16 @@ public final class VitalsWriter {
         baseline = renewed;
     }
 
-    Vitals write() {
+    Vitals write(List<WorkerProbe.Figures> workers) {
         long now = clock.nanos();
         if (latest == null || now - moments.getLast().nanos() >= FRESH_NANOS) {
-            latest = sum(now);
+            latest = sum(now, workers);
         }
         Instant remembered = clock.now().minus(PERIOD.multipliedBy(HeavyHitters.PERIODS));
         return latest.without(user -> fences.isErasedSince(user, remembered));
     }
 
-    private Vitals sum(long now) {
+    private Vitals sum(long now, List<WorkerProbe.Figures> workers) {
         moments.add(measure(now));
         while (now - moments.getFirst().nanos() > Vitals.WINDOW.toNanos()) {
             beforeWindow = moments.remove();
@@ -118,19 +111,14 @@ public final class VitalsWriter {
             telemetry.users().rankings().values().forEach(HeavyHitters::rotate);
             telemetry.clients().forgetIdle();
         }
-        if (now - rankAgainNanos >= 0) {
-            top = rank();
-            rankAgainNanos = now
-                    + Math.max(RANKINGS_FRESH_NANOS, FRESH_NANOS_PER_WATCHED * telemetry.level(Level.WATCHED_USERS));
-        }
+        
         return new Vitals(
                 RecentCounts.difference(moments.getLast().totals(), beforeWindow.totals()),
                 timingsBy(key -> key.timing().word()),
                 timingsBy(Timings.Key::shard),
                 clientFigures(),
                 shortestQueues(now),
-                hurt(),
-                top,
+                hurt(workers), rank(workers),
                 configuration,
                 rollups.problem(),
                 baseline);
@@ -179,11 +167,11 @@ public final class VitalsWriter {
                 .collect(Collectors.toMap(queue -> queue.getKey().word(), Map.Entry::getValue));
     }
 
-    private Map<String, List<UserId>> hurt() {
+    private Map<String, List<UserId>> hurt(List<WorkerProbe.Figures> workers) {
         Map<String, List<UserId>> samples = new TreeMap<>();
         for (Harm harm : Harm.values()) {
             Stream<UserId> users = harm == Harm.ON_THE_NODE
-                    ? presence.leases().stream().map(lease -> lease.claim().user())
+                    ? workers.stream().flatMap(worker -> worker.someUsers().stream())
                     : newestFirst().flatMap(moment -> moment.hurt().getOrDefault(harm, Set.of()).stream());
             samples.put(harm.word(), users.distinct().limit(SAMPLED).toList());
         }
@@ -195,24 +183,16 @@ public final class VitalsWriter {
         return Stream.generate(moments.descendingIterator()::next).limit(moments.size());
     }
 
-    private Map<String, List<Vitals.UserCount>> rank() {
+    private Map<String, List<Vitals.UserCount>> rank(List<WorkerProbe.Figures> workers) {
         Map<String, List<Vitals.UserCount>> lists = new TreeMap<>();
         telemetry
                 .users()
                 .rankings()
                 .forEach((ranking, sketch) ->
                         lists.put(ranking.word(), Vitals.UserCount.highest(sketch.counts(), LISTED)));
-        Queue<Vitals.UserCount> mostWatched = new PriorityQueue<>(Comparator.comparingLong(Vitals.UserCount::count));
-        presence.forEachWatched((user, watchers) -> {
-            if (watchers
-                    > (mostWatched.size() < LISTED ? 0 : mostWatched.element().count())) {
-                mostWatched.add(new Vitals.UserCount(user, watchers));
-            }
-            if (mostWatched.size() > LISTED) {
-                mostWatched.remove();
-            }
-        });
-        lists.put(Ranking.WATCHERS.word(), List.copyOf(mostWatched));
+        lists.put(Ranking.WATCHERS.word(), Vitals.UserCount.highest(
+        workers.stream().flatMap(worker -> worker.mostWatched().stream())
+                .collect(Collectors.toMap(Vitals.UserCount::user, Vitals.UserCount::count, Long::sum)), LISTED));
         return lists;
     }
 }

@@ -21,6 +21,9 @@ final class InboundBudget extends ChannelInboundHandlerAdapter {
     private final NettyTransport transport;
     private long held;
 
+ /** How much of that is in the node's count. A frame that arrives whole never gets there. */
+ private long counted;
+
     InboundBudget(ListenerState listener, NettyTransport transport) {
         this.listener = listener;
         this.transport = transport;
@@ -30,9 +33,10 @@ final class InboundBudget extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext context, Object message) {
         int bytes = message instanceof ByteBuf buffer ? buffer.readableBytes() : 0;
         held += bytes;
-        listener.halfReceived += bytes;
+        
         context.fireChannelRead(message);
-        if (held > ALWAYS_ALLOWED && listener.halfReceived > listener.limits.buffered()) {
+        count();
+ if (held > ALWAYS_ALLOWED && listener.halfReceived.get() > listener.limits.buffered()) {
             transport.abort(
                     CloseCode.TRY_LATER.number(), "The node has too many frames half received (limits.buffered).");
         } else if (held > (long) MAX_FRAMING_FACTOR * listener.limits.frame()) {
@@ -43,18 +47,23 @@ final class InboundBudget extends ChannelInboundHandlerAdapter {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         ended();
-        context.fireChannelInactive();
+ count();
+ context.fireChannelInactive();
     }
 
     /** A control frame has ended. It may have come between the fragments of a message, whose bytes still count. */
     void passed(int bytes) {
-        long freed = Math.min(held, bytes);
-        held -= freed;
-        listener.halfReceived -= freed;
-    }
+        held -= Math.min(held, bytes);
+ }
 
     void ended() {
-        listener.halfReceived -= held;
         held = 0;
+    }
+
+    private void count() {
+        if (held != counted) {
+            listener.halfReceived.addAndGet(held - counted);
+            counted = held;
+        }
     }
 }

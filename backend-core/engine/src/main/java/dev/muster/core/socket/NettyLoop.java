@@ -36,12 +36,16 @@ public final class NettyLoop implements Loop, AutoCloseable {
     private static final long SHORTEST_SLICE_NANOS = ofMillis(5).toNanos();
     private static final long LONGEST_SLICE_NANOS = ofMillis(100).toNanos();
 
-    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private static final long STOPS_WITHIN_SECONDS = 2;
+
+private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean sliceDue = new AtomicBoolean();
     private final Clock clock = Clock.system();
     private final EventLoopGroup group;
     private final EventLoop thread;
-    private volatile boolean closing;
+    private final OpenChannels channels = new OpenChannels();
+private volatile boolean closing;
+ private volatile boolean stopped;
 
     public NettyLoop(String name) {
         group = new MultiThreadIoEventLoopGroup(
@@ -57,9 +61,14 @@ public final class NettyLoop implements Loop, AutoCloseable {
     }
 
     @Override
+ public boolean isCurrent() {
+ return thread.inEventLoop();
+ }
+
+@Override
     public void execute(Runnable task) {
         try {
-            if (!thread.isShutdown()) {
+            if (!stopped && !thread.isShutdown()) {
                 tasks.add(task);
             }
             if (!sliceDue.get() && !sliceDue.getAndSet(true)) {
@@ -80,6 +89,24 @@ public final class NettyLoop implements Loop, AutoCloseable {
         }
     }
 
+    /** For a store's client, whose connections it then serves too. */
+    public EventLoopGroup eventLoop() {
+        return group;
+    }
+
+    /** As {@link #close}, except that its thread goes on serving the stores' connections, so that they can be closed next. */
+    public void stop() {
+        closing = true;
+        if (!thread.isShuttingDown()) {
+            thread.submit(() -> {
+                        runSlice(0);
+                        stopped = true;
+                        channels.closeAll();
+                    })
+                    .awaitUninterruptibly(STOPS_WITHIN_SECONDS, TimeUnit.SECONDS);
+        }
+    }
+
     /** Runs the tasks that are waiting, closes its sockets, and ends its timers. */
     @Override
     public void close() {
@@ -87,7 +114,16 @@ public final class NettyLoop implements Loop, AutoCloseable {
         if (!thread.isShuttingDown()) {
             thread.execute(() -> runSlice(0));
         }
-        group.shutdownGracefully(0, 2, TimeUnit.SECONDS).awaitUninterruptibly();
+        group.shutdownGracefully(0, STOPS_WITHIN_SECONDS, TimeUnit.SECONDS).awaitUninterruptibly();
+        channels.closeWhatWasLeft();
+    }
+
+    OpenChannels channels() {
+        return channels;
+    }
+
+    EventLoop thread() {
+        return thread;
     }
 
     ServerBootstrap server() {
@@ -121,9 +157,11 @@ public final class NettyLoop implements Loop, AutoCloseable {
         } while (!tasks.isEmpty() && !sliceDue.getAndSet(true));
     }
 
-    private static void logged(Runnable task) {
-        try {
-            task.run();
+    private void logged(Runnable task) {
+ try {
+ if (!stopped) {
+ task.run();
+ }
         } catch (RuntimeException | Error e) {
             OutOfMemory.check(e);
             LOG.error("A task failed", e);

@@ -62,7 +62,7 @@ final class NettyTransport implements Transport {
         if (closing) {
             return;
         } else if (waiting.isEmpty() && channel.isWritable()) {
-            channel.writeAndFlush(new TextWebSocketFrame(text));
+            write(text);
         } else {
             waiting.add(text);
             waitingBytes += cost(text);
@@ -126,7 +126,7 @@ final class NettyTransport implements Transport {
         while (channel.isWritable() && !waiting.isEmpty()) {
             String text = waiting.remove();
             waitingBytes -= cost(text);
-            channel.writeAndFlush(new TextWebSocketFrame(text));
+            write(text);
         }
         charge();
     }
@@ -135,6 +135,10 @@ final class NettyTransport implements Transport {
         closing = true;
         linger.cancel();
         dropWaiting();
+    }
+
+    private void write(String text) {
+        channel.writeAndFlush(new TextWebSocketFrame(text), channel.voidPromise());
     }
 
     private boolean sendClose(CloseWebSocketFrame frame, Runnable whenSent) {
@@ -157,9 +161,7 @@ final class NettyTransport implements Transport {
     }
 
     private boolean hasMoreThanItsShareOfAFullNode() {
-        long all = listener.telemetry.level(Level.UNSENT_BYTES);
-        return charged > 0
-                && all > listener.limits.buffered()
+        return charged > 0 && listener.telemetry.level(Level.UNSENT_BYTES) > listener.limits.buffered()
                 && charged >= listener.limits.buffered() / listener.telemetry.level(Level.SLOW_READERS);
     }
 

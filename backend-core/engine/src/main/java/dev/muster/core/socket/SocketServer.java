@@ -1,25 +1,25 @@
 package dev.muster.core.socket;
 
-import dev.muster.core.gateway.Gateway;
-import dev.muster.core.loop.Futures;
-import dev.muster.core.model.Refusal;
-import dev.muster.core.telemetry.Telemetry;
-import io.netty.channel.AdaptiveRecvByteBufAllocator;
-import io.netty.channel.Channel;
 import io.netty.channel.ChannelFuture;
-import io.netty.channel.ChannelInitializer;
+import java.util.List;
+import java.net.InetSocketAddress;
+import org.jspecify.annotations.Nullable;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.concurrent.atomic.AtomicLong;
+import dev.muster.core.model.Refusal;
+import io.netty.handler.codec.http.HttpObjectAggregator;
+import dev.muster.core.loop.Futures;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.Channel;
+import dev.muster.core.gateway.Gateway;
 import io.netty.channel.ChannelOption;
+import io.netty.channel.AdaptiveRecvByteBufAllocator;
 import io.netty.channel.ServerChannelRecvByteBufAllocator;
 import io.netty.channel.WriteBufferWaterMark;
-import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
-import io.netty.handler.ssl.SslHandler;
-import java.net.InetSocketAddress;
-import javax.net.ssl.SSLContext;
-import javax.net.ssl.SSLEngine;
-import org.jspecify.annotations.Nullable;
 
-/** Listens for clients at {@code /v1/socket}. It stops with its loop. */
+/** Listens for clients at {@code /v1/socket}, and deals their sockets to the workers in turn. It stops with its loops. */
 public final class SocketServer {
     public static final String PATH = "/v1/socket";
 
@@ -28,57 +28,37 @@ public final class SocketServer {
     /** Enough that a flood of connections is refused by the node, promptly, and does not time out in the kernel's backlog. */
     private static final int ACCEPTED_AT_ONCE = 256;
 
-    private static final int READ_AT_MOST = 8 * 1024;
+    private static final AdaptiveRecvByteBufAllocator READ_BUFFERS = new AdaptiveRecvByteBufAllocator(64, 1024, 8 * 1024);
+
     /** Small, so that a slow reader shows up in the node's own count rather than in the kernel's memory. */
     private static final int KERNEL_SEND_BUFFER = 64 * 1024;
 
     private static final WriteBufferWaterMark WATER_MARK = new WriteBufferWaterMark(2 * 1024, 4 * 1024);
 
-    private SocketServer() {}
+    private final @Nullable ServerTls tls;
+    private final List<Door> doors;
+
+    /** Each of the {@code gateways} must run on a {@link NettyLoop}. */
+    public SocketServer(@Nullable ServerTls tls, List<Gateway> gateways, SocketLimits limits, Telemetry telemetry) {
+        this.tls = tls;
+        AtomicLong halfReceived = new AtomicLong();
+        doors = gateways.stream()
+                .map(gateway -> new Door(
+                        (NettyLoop) gateway.loop(),
+                        new ListenerState(gateway, limits, halfReceived, gateway.loop(), telemetry),
+                        new TurnAwayAtAccept(gateway::turnAway, tls != null)))
+                .toList();
+    }
 
     /** Blocks until it listens, and returns its port. */
-    public static int listen(
-            InetSocketAddress address,
-            @Nullable SSLContext tls,
-            Gateway gateway,
-            SocketLimits limits,
-            NettyLoop loop,
-            OpenChannels channels,
-            Telemetry telemetry) {
-        ListenerState listener = new ListenerState(gateway, limits, loop, telemetry);
-        ChannelFuture bound = loop.server()
+    public int listen(InetSocketAddress address, NettyLoop accepting) {
+        ChannelFuture bound = accepting
+                .server()
                 .option(ChannelOption.SO_BACKLOG, BACKLOG)
-                .option(
-                        ChannelOption.RECVBUF_ALLOCATOR,
-                        new ServerChannelRecvByteBufAllocator().maxMessagesPerRead(ACCEPTED_AT_ONCE))
-                .childOption(ChannelOption.SO_SNDBUF, KERNEL_SEND_BUFFER)
-                .childOption(ChannelOption.WRITE_BUFFER_WATER_MARK, WATER_MARK)
-                .childOption(ChannelOption.RECVBUF_ALLOCATOR, new AdaptiveRecvByteBufAllocator(64, 1024, READ_AT_MOST))
-                .childHandler(new ChannelInitializer<>() {
-                    @Override
-                    protected void initChannel(Channel channel) {
-                        channels.initChannel(channel);
-                        if (tls != null) {
-                            SSLEngine engine = tls.createSSLEngine();
-                            engine.setUseClientMode(false);
-                            channel.pipeline().addLast(new SslHandler(engine));
-                        }
-                        TurnAwayAtAccept.handlerFor(channel, loop)
-                                .ifPresentOrElse(
-                                        channel.pipeline()::addLast,
-                                        () -> channel.pipeline()
-                                                .addLast(
-                                                        new HttpServerCodec(),
-                                                        new HttpObjectAggregator(0),
-                                                        new UpgradeHandler(listener)));
-                    }
-                })
-                .handler(new ChannelInitializer<>() {
-                    @Override
-                    protected void initChannel(Channel listening) {
-                        listening.pipeline().addLast(channels, new TurnAwayAtAccept(gateway::turnAway, tls != null));
-                    }
-                })
+                .option(ChannelOption.RECVBUF_ALLOCATOR, new ServerChannelRecvByteBufAllocator().maxMessagesPerRead(ACCEPTED_AT_ONCE))
+                .handler(new Dealer(accepting))
+                // Netty asks for one, but the dealer keeps every socket from it.
+                .childHandler(new ChannelInboundHandlerAdapter())
                 .bind(address)
                 .awaitUninterruptibly();
         if (!bound.isSuccess()) {
@@ -88,5 +68,61 @@ public final class SocketServer {
                             + Futures.message(bound.cause()));
         }
         return ((InetSocketAddress) bound.channel().localAddress()).getPort();
+    }
+
+    /** One worker's way in. */
+    private record Door(NettyLoop loop, ListenerState listener, TurnAwayAtAccept turnAway) {}
+
+    private final class Dealer extends ChannelInboundHandlerAdapter {
+        private final NettyLoop accepting;
+        private int turn;
+
+        Dealer(NettyLoop accepting) {
+            this.accepting = accepting;
+        }
+
+        @Override
+        public void channelRegistered(ChannelHandlerContext context) {
+            accepting.channels().add(context.channel());
+            context.fireChannelRegistered();
+        }
+
+        @Override
+        public void channelRead(ChannelHandlerContext context, Object accepted) {
+            Channel socket = (Channel) accepted;
+            turn = (turn + 1) % doors.size();
+            Door door = doors.get(turn);
+            if (door.loop().isCurrent()) {
+                admit(socket, door);
+            } else {
+                door.loop().thread().execute(() -> admit(socket, door));
+            }
+        }
+    }
+
+    private void admit(Channel socket, Door door) {
+        if (!door.turnAway().keep(socket)) {
+            return;
+        }
+        prepare(socket, door);
+door.loop().channels().add(socket);
+        door.loop().thread().register(socket).addListener(registered -> {
+            if (!registered.isSuccess()) {
+                socket.unsafe().closeForcibly();
+            }
+        });
+    }
+
+    private void prepare(Channel socket, Door door) {
+        socket.config().setWriteBufferWaterMark(WATER_MARK).setRecvByteBufAllocator(READ_BUFFERS);
+        socket.config().setOption(ChannelOption.SO_SNDBUF, KERNEL_SEND_BUFFER);
+        if (tls != null) {
+            socket.pipeline().addLast(tls.newHandler(socket));
+        }
+        TurnAwayAtAccept.handlerFor(socket, door.loop())
+                .ifPresentOrElse(
+                        socket.pipeline()::addLast,
+                        () -> socket.pipeline()
+                                .addLast(new HttpServerCodec(), new HttpObjectAggregator(0), new UpgradeHandler(door.listener())));
     }
 }

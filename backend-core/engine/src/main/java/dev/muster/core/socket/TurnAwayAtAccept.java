@@ -2,8 +2,6 @@ package dev.muster.core.socket;
 
 import dev.muster.core.loop.Loop;
 import io.netty.channel.Channel;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.unix.FileDescriptor;
 import io.netty.channel.unix.UnixChannel;
 import io.netty.util.AttributeKey;
@@ -16,10 +14,10 @@ import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Sits on the listening socket, and decides whether each new socket is turned away. Under load, a socket's request has usually arrived by the
+ * Decides, on its worker's loop, whether each new socket is turned away. Under load, a socket's request has usually arrived by the
  * time that it is accepted. It is then answered here, which spares it a pipeline and a place in the loop's epoll set.
  */
-final class TurnAwayAtAccept extends ChannelInboundHandlerAdapter {
+final class TurnAwayAtAccept  {
     private static final AttributeKey<Duration> COME_BACK = AttributeKey.valueOf(TurnAwayAtAccept.class, "comeBack");
     private static final int LONGEST_REQUEST = 16 * 1024;
     private static final Logger LOG = LoggerFactory.getLogger(TurnAwayAtAccept.class);
@@ -40,17 +38,16 @@ final class TurnAwayAtAccept extends ChannelInboundHandlerAdapter {
                 : Optional.empty();
     }
 
-    @Override
-    public void channelRead(ChannelHandlerContext context, Object accepted) {
-        Channel socket = (Channel) accepted;
+    /** False if the socket has been answered and closed. Otherwise it needs a pipeline. */
+ boolean keep(Channel socket) {
         Duration comeBack = turnAway.get().orElse(null);
         if (comeBack != null && !encrypted && socket instanceof UnixChannel unix && answer(unix.fd(), comeBack)) {
             socket.unsafe().closeForcibly();
-            return;
+ return false;
         } else if (comeBack != null) {
             socket.attr(COME_BACK).set(comeBack);
         }
-        context.fireChannelRead(socket);
+        return true;
     }
 
     /** False if the request has yet to arrive. */

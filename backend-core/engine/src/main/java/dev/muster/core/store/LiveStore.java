@@ -1,5 +1,8 @@
 package dev.muster.core.store;
 
+import dev.muster.core.fleet.Board;
+import io.netty.channel.EventLoopGroup;
+import dev.muster.core.fleet.ReportStore;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.bus.Bus;
@@ -79,6 +82,12 @@ public interface LiveStore extends AutoCloseable {
 
     Registry registry();
 
+    Board board();
+
+    default ReportStore reports() {
+        return new ReportStore(registry(), board(), shardMap());
+    }
+
     RosterStore rosters();
 
     Keyspace keyspace();
@@ -92,6 +101,17 @@ public interface LiveStore extends AutoCloseable {
     ShardMap shardMap();
 
     LossMarker marker(NodeId node);
+
+    /**
+     * The same store for one more loop, with connections that this event loop serves, so that a call never changes threads.
+     * It may block while it connects. Closing the result closes only those connections.
+     *
+     * @param number sets its {@link #marker} apart from those of the node's other loops
+     * @return empty for a store that has no connections
+     */
+    default Optional<LiveStore> connectFrom(EventLoopGroup thread, int number) {
+        return Optional.empty();
+    }
 
     /** A bus with subscriptions of its own, which the caller closes. This may block while it connects. */
     Bus openBus();

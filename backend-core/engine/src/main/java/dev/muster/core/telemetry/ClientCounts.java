@@ -1,5 +1,6 @@
 package dev.muster.core.telemetry;
 
+import java.util.concurrent.ConcurrentHashMap;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashMap;
@@ -7,7 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
-/** A node's connections and their troubles, by the {@code client} that each gave in its hello. Only the node's loop may use it. */
+/** A node's connections and their troubles, by the {@code client} that each gave in its hello. Thread-safe. */
 public final class ClientCounts {
     /** Stands for the connections that gave none. */
     public static final String UNNAMED = "(not given)";
@@ -37,21 +38,25 @@ public final class ClientCounts {
         private long flaps;
         private long lost;
 
-        public void connected() {
+        private synchronized void connected() {
             connections++;
         }
 
-        public void disconnected() {
+        public synchronized void disconnected() {
             connections--;
         }
 
-        public void flapped() {
+        public synchronized void flapped() {
             flaps++;
         }
 
-        public void lostConnection() {
-            lost++;
-        }
+        public synchronized void lostConnection() {
+ lost++;
+ }
+
+ private synchronized Figures totals() {
+ return new Figures(connections, flaps, lost);
+ }
     }
 
     /** One consumer's view, so that each gets every flap once, over intervals of its own. */
@@ -64,8 +69,9 @@ public final class ClientCounts {
             Map<Counter, Figures> now = new HashMap<>();
             byName.forEach((name, counter) -> {
                 Figures was = before.getOrDefault(counter, Figures.NONE);
-                now.put(counter, new Figures(counter.connections, counter.flaps, counter.lost));
-                since.put(name, new Figures(counter.connections, counter.flaps - was.flaps, counter.lost - was.lost));
+                Figures totals = counter.totals();
+now.put(counter, totals);
+since.put(name, new Figures(totals.connections, totals.flaps - was.flaps, totals.lost - was.lost));
             });
             before = now;
             since.values().removeIf(Figures.NONE::equals);
@@ -73,10 +79,17 @@ public final class ClientCounts {
         }
     }
 
-    private final Map<String, Counter> byName = new HashMap<>();
+    private final Map<String, Counter> byName = new ConcurrentHashMap<>();
     private final Reader idleCheck = new Reader();
 
-    public Counter of(@Nullable String client) {
+    /** Counts a new connection, and returns the counter to tell of its end. */
+ public synchronized Counter connected(@Nullable String client) {
+ Counter counter = of(client);
+ counter.connected();
+ return counter;
+ }
+
+ public synchronized Counter of(@Nullable String client) {
         String name = requireNonNullElse(client, UNNAMED);
         return byName.computeIfAbsent(
                 byName.size() < MAX_NAMES || byName.containsKey(name) ? name : OTHERS, first -> new Counter());
@@ -87,7 +100,7 @@ public final class ClientCounts {
     }
 
     /** Frees the names that have no connection, and to which nothing has happened since the last call. */
-    public void forgetIdle() {
+    public synchronized void forgetIdle() {
         byName.keySet().retainAll(idleCheck.take().keySet());
     }
 }

@@ -9,6 +9,8 @@ public enum Count implements WireEnum {
     HEARTBEATS_FAILED("Heartbeats that the live store did not take"),
     FLAPS("Accounts that came back within a minute of going offline without a goodbye"),
     CHANGES("Accounts whose state this node changed"),
+    CHANGES_PUBLISHED("Changes sent to the nodes that watch their users, counted once for each node"),
+    CHANGE_PUBLISHES("Messages that carried those changes"),
     WATCHERS_CONCERNED("Watchers of the changes that reached this node"),
     CHANGES_PUSHED("Changes sent to watchers after the debounce"),
     PUSHES("Presence, nearby and message frames sent"),

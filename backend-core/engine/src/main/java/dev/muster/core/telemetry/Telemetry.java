@@ -1,5 +1,7 @@
 package dev.muster.core.telemetry;
 
+import java.util.stream.Stream;
+import java.util.concurrent.atomic.LongAdder;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.model.Cause;
@@ -26,8 +28,8 @@ public final class Telemetry {
         public static final HealthGauge NOT_JUDGED_HERE = new HealthGauge(Double.NaN, Map.of());
     }
 
-    private final AtomicLongArray counts = new AtomicLongArray(Count.values().length);
-    private final AtomicLongArray leases = new AtomicLongArray(Cause.values().length);
+    private final LongAdder[] counts = adders(Count.values().length);
+    private final LongAdder[] leases = adders(Cause.values().length);
     private final AtomicLongArray levels = new AtomicLongArray(Level.values().length);
     private final Map<BackgroundWork, FailureCounter> failures = new EnumMap<>(BackgroundWork.class);
     private final Map<Count, LongSupplier> countedElsewhere = new ConcurrentHashMap<>();
@@ -55,7 +57,7 @@ public final class Telemetry {
 
     @SuppressWarnings("EnumOrdinal") // An index into an array of this process, never stored.
     public void count(Count count, long times) {
-        counts.addAndGet(count.ordinal(), times);
+        counts[count.ordinal()].add(times);
     }
 
     /** Adds to a total what a part that is older than the node, such as its store, counts by itself. */
@@ -72,28 +74,30 @@ public final class Telemetry {
     /** Counts a lease that began, changed or ended. */
     @SuppressWarnings("EnumOrdinal")
     public void count(Cause cause) {
-        leases.incrementAndGet(cause.ordinal());
+        leases[cause.ordinal()].increment();
     }
 
     @SuppressWarnings("EnumOrdinal")
     public void move(Level level, long by) {
-        levels.addAndGet(level.ordinal(), by);
+        if (by != 0) {
+ levels.addAndGet(level.ordinal(), by);
+ }
     }
 
-    /** Records how long a change took to reach a watcher. */
-    public void delay(Duration delay) {
-        delayMillis.recordValue(Math.max(0, delay.toMillis()));
+    /** Records how long a change took to reach some watchers. */
+    public void delay(Duration delay, int watchers) {
+        delayMillis.recordValueWithCount(Math.max(0, delay.toMillis()), watchers);
     }
 
     @SuppressWarnings("EnumOrdinal")
     public long total(Count count) {
-        return counts.get(count.ordinal())
+        return counts[count.ordinal()].sum()
                 + countedElsewhere.getOrDefault(count, () -> 0).getAsLong();
     }
 
     @SuppressWarnings("EnumOrdinal")
     public long total(Cause cause) {
-        return leases.get(cause.ordinal());
+        return leases[cause.ordinal()].sum();
     }
 
     @SuppressWarnings("EnumOrdinal")
@@ -130,7 +134,7 @@ public final class Telemetry {
         return users;
     }
 
-    /** To be used on the node's loop. */
+    
     public ClientCounts clients() {
         return clients;
     }
@@ -146,5 +150,10 @@ public final class Telemetry {
     /** Gives these figures as Prometheus text each time it is asked. */
     public Supplier<String> prometheus() {
         return PrometheusMetrics.of(this);
+    }
+
+/** Every worker counts, and they would all contend for one atomic long. */
+    private static LongAdder[] adders(int length) {
+        return Stream.generate(LongAdder::new).limit(length).toArray(LongAdder[]::new);
     }
 }

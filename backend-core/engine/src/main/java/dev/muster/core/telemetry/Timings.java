@@ -49,13 +49,18 @@ public final class Timings {
         record(timing, "", time);
     }
 
-    /** A negative time, which two clocks can give, counts as zero. */
     public void record(Timing timing, String shard, Duration time) {
+        record(timing, shard, time, 1);
+    }
+
+    /** Records the same time several times over. A negative time, which two clocks can give, counts as zero. */
+    public void record(Timing timing, String shard, Duration time, int times) {
         Duration taken = time.isNegative() ? Duration.ZERO : time;
-        exporter.accept(timing, taken);
+        for (int i = 0; i < times; i++) {
+            exporter.accept(timing, taken);
+        }
         Key key = new Key(timing, shard);
-        Summary one =
-                new Summary(1, taken.compareTo(timing.slowFrom()) < 0 ? 0 : 1, TimeUnit.MICROSECONDS.convert(taken));
+        Summary one = new Summary(times, taken.compareTo(timing.slowFrom()) < 0 ? 0 : times, TimeUnit.MICROSECONDS.convert(taken));
         synchronized (this) {
             for (Reader reader : readers) {
                 reader.unread.merge(key, one, Summary::plus);

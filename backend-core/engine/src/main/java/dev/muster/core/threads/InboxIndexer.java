@@ -19,7 +19,6 @@ import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 
@@ -116,11 +115,7 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
      * did.
      */
     void membersUpdated(MemberList memberList) {
-        boolean olderNodeIsListed = memberList.members().stream()
-                .anyMatch(member -> !memberList
-                        .capabilities()
-                        .getOrDefault(member.id(), Set.of())
-                        .contains(Capability.INBOX_INDEX));
+        boolean olderNodeIsListed = !memberList.allListedHave(Capability.INBOX_INDEX);
         if (olderNodeIsListed) {
             olderNodeSeenAt = memberList.at();
         }

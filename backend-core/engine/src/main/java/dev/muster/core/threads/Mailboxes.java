@@ -1,5 +1,6 @@
 package dev.muster.core.threads;
 
+import dev.muster.core.loop.UserWorkers;
 import static java.util.stream.Collectors.toUnmodifiableList;
 
 import dev.muster.core.bus.TypedBus;
@@ -25,7 +26,7 @@ import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
-/** The receiving side of threads on one node. */
+/** The receiving side of threads on one worker. */
 @LoopConfined
 public final class Mailboxes {
     private static final int READ_AT_ONCE = 64;
@@ -62,9 +63,8 @@ public final class Mailboxes {
         firstReads = new RetryQueue(loop, telemetry);
     }
 
-    CompletableFuture<Void> start(NodeId self) {
-        return bus.subscribe(
-                Delivery.inbox(self),
+    CompletableFuture<Void> start(NodeId self, UserWorkers connected) {
+ return bus.subscribeWhere(Delivery.inbox(self), delivery -> delivery.users().stream().anyMatch(connected::mayHold),
                 delivery -> delivery.users()
                         .forEach(user -> of(user).forEach(mailbox -> {
                             if (delivery.messages().isEmpty()) {

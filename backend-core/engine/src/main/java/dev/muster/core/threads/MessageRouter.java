@@ -1,9 +1,9 @@
 package dev.muster.core.threads;
 
+import dev.muster.core.fleet.LoopContext;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.TypedBus;
-import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
@@ -43,7 +43,7 @@ final class MessageRouter {
 
     MessageRouter(
             RouteLookup routes,
-            Membership membership,
+            LoopContext context,
             BlockStore blocks,
             TypedBus bus,
             @Nullable Webhook webhook,
@@ -51,7 +51,7 @@ final class MessageRouter {
             Loop loop,
             Telemetry telemetry,
             int channelAbove) {
-        this.routes = new RouteFinder(routes, membership.scheduler(), loop, telemetry);
+        this.routes = new RouteFinder(routes, context.scheduler(), loop, telemetry);
         this.blocks = blocks;
         this.bus = bus;
         this.webhook = webhook;
@@ -59,9 +59,9 @@ final class MessageRouter {
         this.loop = loop;
         this.telemetry = telemetry;
         this.channelAbove = channelAbove;
-        deliveries = ShardQueues.ofAnnouncements(membership.shards(), loop, telemetry);
+        deliveries = ShardQueues.ofAnnouncements(context.shards(), loop, telemetry);
         offlineChecks =
-                new ShardQueues(membership.shards(), () -> new RetryQueue(loop, telemetry, Level.BACKLOG, 4, 10_000));
+                new ShardQueues(context.shards(), () -> new RetryQueue(loop, telemetry, Level.BACKLOG, 4, 10_000));
         blockChecks = new RetryQueue(loop, telemetry, Level.BACKLOG, 64, 10_000);
     }
 

@@ -1,13 +1,12 @@
 package dev.muster.core.threads;
 
-import static java.time.Duration.ofSeconds;
+import dev.muster.core.fleet.LoopContext;
+import dev.muster.core.loop.UserWorkers;
 
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.MemberList;
-import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Clock;
-import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
@@ -17,21 +16,20 @@ import dev.muster.core.people.BlockStore;
 import dev.muster.core.people.Directory;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
-import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Threads on one node: the entry to this package. A message is committed by {@link Outbox}, sent to its members' nodes
+ * Threads on one worker: the entry to this package. A message is committed by {@link Outbox}, sent to its members' nodes
  * by {@link MessageRouter}, and pushed there by a {@link ThreadRelay} to each connection's {@link Mailbox}.
  */
 @LoopConfined
 public final class Messaging {
-    private static final Duration LAST_NOTIFICATIONS_WITHIN = ofSeconds(2);
+    
 
     /**
-     * What it needs of the stores. {@code salt} goes into a direct thread's id, so that the id does not reveal its
-     * members.
+     * What it needs of the stores and its node. {@code salt} goes into a direct thread's id, so that the id does not reveal its
+     * members. {@code webhook} is null if there is no receiver.
      */
     public record Ports(
             ThreadStore store,
@@ -40,14 +38,14 @@ public final class Messaging {
             Directory directory,
             BlockStore blocks,
             RouteLookup routes,
-            Webhook.@Nullable Receiver receiver,
-            NotificationLog notifications,
+            @Nullable Webhook webhook,
+            UserWorkers connected,
             String salt) {}
 
     private final NodeId self;
-    private final Loop loop;
+    
     private final Telemetry telemetry;
-    private final @Nullable Webhook webhook;
+    private final UserWorkers connected;
     private final ChannelTraffic traffic;
     private final ThreadEditor editor;
     private final Outbox outbox;
@@ -59,23 +57,21 @@ public final class Messaging {
     public Messaging(
             Ports ports,
             Fences fences,
-            Membership membership,
+            LoopContext context,
             TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             ThreadSettings settings) {
-        this.loop = loop;
+        
         this.telemetry = telemetry;
-        self = membership.self();
+        self = context.self();
         ThreadRepository repository = new ThreadRepository(ports.store());
-        webhook = ports.receiver() == null
-                ? null
-                : new Webhook(ports.receiver(), ports.notifications(), self, loop, telemetry, settings.webhookQueue());
+        connected = ports.connected();
         traffic = new ChannelTraffic(loop.clock());
-        Clock clock = membership.clock();
+        Clock clock = context.clock();
         int channelAbove = settings.channelAbove();
         MessageRouter router = new MessageRouter(
-                ports.routes(), membership, ports.blocks(), bus, webhook, traffic, loop, telemetry, channelAbove);
+                ports.routes(), context, ports.blocks(), bus, ports.webhook(), traffic, loop, telemetry, channelAbove);
         indexer = new InboxIndexer(repository, ports.index(), fences, clock, loop, telemetry, channelAbove);
         ThreadLists lists = new ThreadLists(ports.store(), ports.index(), indexer);
         ContactRules contact = new ContactRules(ports.blocks(), ports.directory(), settings.audience(), telemetry);
@@ -91,15 +87,10 @@ public final class Messaging {
     }
 
     public CompletableFuture<Void> start() {
-        return mailboxes.start(self);
+        return mailboxes.start(self, connected);
     }
 
-    /** Gives the webhook a moment to take the waiting notifications, which are lost when the node stops. */
-    public CompletableFuture<Void> stop() {
-        return webhook == null
-                ? Futures.done()
-                : webhook.emptied().acceptEither(loop.after(LAST_NOTIFICATIONS_WITHIN), either -> {});
-    }
+    
 
     public void membersUpdated(MemberList memberList) {
         indexer.membersUpdated(memberList);

@@ -21,7 +21,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 
 /**
- * Pushes one thread's messages to this node's connections: each message at most once to each, and in order. If a
+ * Pushes one thread's messages to this worker's connections: each message at most once to each, and in order. If a
  * message would leave a gap, the relay reads the missing ones from the durable store, once for all who need them.
  */
 @LoopConfined
@@ -103,10 +103,10 @@ final class ThreadRelay {
         }
         cursor.follows = true;
         if (++followers == 1) {
-            telemetry.move(Level.THREAD_SUBSCRIPTIONS, 1);
+            
             subscribed = telemetry
                     .failures(BackgroundWork.SUBSCRIPTION)
-                    .tolerate(bus.subscribe(Delivery.channel(thread), this::onChannel, catchUp::request));
+                    .tolerate(bus.subscribeCounted(Delivery.channel(thread), Level.THREAD_SUBSCRIPTIONS, this::onChannel, catchUp::request));
         }
         return loop.on(subscribed).thenCompose(hearing -> catchUp.run());
     }
@@ -116,7 +116,7 @@ final class ThreadRelay {
         if (cursor != null && cursor.follows) {
             cursor.follows = false;
             if (--followers == 0) {
-                telemetry.move(Level.THREAD_SUBSCRIPTIONS, -1);
+                
                 bus.unsubscribe(Delivery.channel(thread));
             }
         }

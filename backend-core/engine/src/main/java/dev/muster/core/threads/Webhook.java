@@ -28,12 +28,13 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Tells the app's backend about messages for offline members, in batches. A batch that fails is sent again with the
- * same id, after a longer wait each time, while the rest wait in a bounded queue. No client waits for it.
+ * same id, after a longer wait each time, while the rest wait in a bounded queue. No client waits for it. A node has one, on its main loop.
  */
 @LoopConfined
 public final class Webhook {
     private static final Logger LOG = LoggerFactory.getLogger(Webhook.class);
     private static final int BATCH = 500;
+ private static final Duration LAST_NOTIFICATIONS_WITHIN = ofSeconds(2);
     private static final Duration GATHERS_FOR = ofMillis(100);
     private static final RetryPolicy RETRY =
             RetryPolicy.doubling(ofSeconds(1), ofMinutes(1)).atMost(10);
@@ -58,7 +59,7 @@ public final class Webhook {
     private CompletableFuture<Void> emptied = Futures.done();
     private long batches;
 
-    Webhook(Receiver receiver, NotificationLog log, NodeId self, Loop loop, Telemetry telemetry, int capacity) {
+    public Webhook(Receiver receiver, NotificationLog log, NodeId self, Loop loop, Telemetry telemetry, int capacity) {
         this.receiver = receiver;
         this.log = log;
         this.self = self;
@@ -67,8 +68,13 @@ public final class Webhook {
         this.capacity = capacity;
     }
 
-    /** A sender is not told of their own message. */
+    /** It may be called from any thread. */
     void notifyOffline(UserId user, Message message) {
+        loop.execute(() -> enqueue(user, message));
+    }
+
+    /** A sender is not told of their own message. */
+    private void enqueue(UserId user, Message message) {
         UserId from = requireNonNull(message.from());
         Notification notification = new Notification(user, message.thread(), message.seq(), from);
         if (user.equals(from)) {
@@ -86,8 +92,9 @@ public final class Webhook {
         }
     }
 
-    CompletableFuture<Void> emptied() {
-        return emptied.thenCompose(posted -> log.saved());
+    /** Gives the receiver a moment to take the waiting notifications, which are lost when the node stops. */
+    public CompletableFuture<Void> stop() {
+        return emptied.thenCompose(posted -> log.saved()).acceptEither(loop.after(LAST_NOTIFICATIONS_WITHIN), either -> {});
     }
 
     private void next() {

@@ -13,7 +13,7 @@ class AccountSampleTest {
     @Test
     void smallFleetIsCountedExactlyWithOnlineWinningOverAway() {
         assertThat(AccountSample.sum(List.of(node(0, 100, State.ONLINE), node(50, 170, State.AWAY))))
-                .isEqualTo(new AccountSample.Sum(100, 70, false));
+                .isEqualTo(new AccountSample.Sum(100, 70, 0));
     }
 
     @Test

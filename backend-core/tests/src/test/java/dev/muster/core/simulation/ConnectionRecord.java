@@ -1,5 +1,7 @@
 package dev.muster.core.simulation;
 
+import dev.muster.core.loop.Loop;
+import dev.muster.core.gateway.Gateway;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.gateway.Connection;
@@ -45,6 +47,7 @@ final class ConnectionRecord implements ClientSocket {
     Instant promptlyHeardAt = Instant.MIN;
 
     private final VirtualTime time;
+ private final Loop loop;
     private final BiConsumer<ConnectionRecord, JsonNode> onFrame;
     private Connection connection;
     private boolean silent;
@@ -59,7 +62,9 @@ final class ConnectionRecord implements ClientSocket {
         time = world.time;
         dialedAt = time.now();
         client = new Client(listener -> this);
-        host.process().execute(() -> connection = host.engine().gateway().open(new AsTransport()));
+        Gateway gateway = host.engine().nextGateway();
+ loop = gateway.loop();
+ loop.execute(() -> connection = gateway.open(new AsTransport()));
     }
 
     boolean isEnded() {
@@ -112,7 +117,7 @@ final class ConnectionRecord implements ClientSocket {
 
     private void arrive(boolean isSignOfLife, Runnable step) {
         Instant sentAt = time.now();
-        host.process().execute(() -> {
+        loop.execute(() -> {
             if (isSignOfLife && !closedAtTheNode) {
                 heardAt = time.now();
                 promptlyHeardAt = heardAt.equals(sentAt) && !welcomedAt.isAfter(sentAt) ? heardAt : promptlyHeardAt;

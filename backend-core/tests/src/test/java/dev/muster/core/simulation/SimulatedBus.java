@@ -31,7 +31,8 @@ final class SimulatedBus implements Bus {
         this.world = world;
         this.process = process;
         this.store = store;
-        world.buses.put(process, this);
+        // The first is the main loop's. The workers only publish.
+ world.buses.putIfAbsent(process, this);
     }
 
     Set<String> channels() {

@@ -76,6 +76,6 @@ final class SimulatedLink {
      * continues without returning to the loop.
      */
     private void deliver(Runnable answer) {
-        process.execute(() -> LoopCheck.run(false, answer));
+        process.execute(() -> LoopCheck.run(null, answer));
     }
 }

@@ -1,5 +1,6 @@
 package dev.muster.core.simulation;
 
+import dev.muster.core.fleet.Board;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -106,6 +107,11 @@ final class SimulatedLiveStore implements LiveStore {
     }
 
     @Override
+ public Board board() {
+ return remote(Board.class, MemoryStore::board);
+ }
+
+@Override
     @SuppressWarnings("unchecked") // A proxy is made from the raw interface.
     public RosterStore rosters() {
         return new RosterStore(
@@ -253,7 +259,7 @@ final class SimulatedLiveStore implements LiveStore {
     private <P> P remote(Class<P> port, Function<MemoryStore, P> of, Function<Object[], Object> hashTag) {
         return proxy(port, (method, arguments) -> {
             Object tag = hashTag.apply(arguments);
-            SimulatedShard shard = tag instanceof RosterId roster ? world.shardOf(roster) : world.shardOf(tag);
+            SimulatedShard shard = tag instanceof RosterId roster ? world.shardOf(roster) : tag instanceof Integer slot ? world.shardWith(slot) : world.shardOf(tag);
             shard.addWork();
             return send(shard, () -> {
                 CompletableFuture<?> result =

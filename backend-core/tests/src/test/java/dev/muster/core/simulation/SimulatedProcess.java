@@ -14,7 +14,7 @@ import java.util.Timer;
 import java.util.concurrent.Executor;
 import java.util.random.RandomGenerator;
 
-/** A node's event loop and clock. The process can be frozen or killed, and its wall clock can be skewed. */
+/** A node's main loop and clock. The process can be frozen or killed, and its wall clock can be skewed. */
 public final class SimulatedProcess implements Loop, Clock {
     private final VirtualTime time;
     private final Duration skew;
@@ -39,7 +39,7 @@ public final class SimulatedProcess implements Loop, Clock {
         frozen = true;
         time.after(length, () -> {
             while (!deferred.isEmpty() && !dead) {
-                LoopCheck.run(true, deferred.remove());
+                deferred.remove().run();
             }
             frozen = false;
         });
@@ -66,8 +66,8 @@ public final class SimulatedProcess implements Loop, Clock {
     /** Virtual time has one thread. */
     @Override
     public Executor background() {
-        return this;
-    }
+ return task -> execute(() -> LoopCheck.run(null, task));
+ }
 
     boolean isDead() {
         return dead;
@@ -102,28 +102,34 @@ public final class SimulatedProcess implements Loop, Clock {
 
     @Override
     public void execute(Runnable task) {
-        time.after(Duration.ZERO, () -> run(task));
+        time.after(Duration.ZERO, () -> run(this, task));
     }
 
     @Override
     public Timer schedule(Duration delay, Runnable task) {
+        return schedule(delay, task, due -> run(this, due));
+    }
+
+    Timer schedule(Duration delay, Runnable task, Executor loop) {
         Object key = new Object();
         timers.put(key, task);
-        time.after(
-                delay,
-                () -> run(() -> {
+        time.after(delay, () -> {
+            if (timers.containsKey(key)) {
+                loop.execute(() -> {
                     if (timers.remove(key) != null) {
                         task.run();
                     }
-                }));
+                });
+            }
+        });
         return () -> timers.remove(key);
     }
 
-    private void run(Runnable task) {
+    void run(Loop loop, Runnable task) {
         if (frozen) {
-            deferred.add(task);
+            deferred.add(() -> LoopCheck.run(loop, task));
         } else if (!dead) {
-            LoopCheck.run(true, task);
+            LoopCheck.run(loop, task);
         }
     }
 }

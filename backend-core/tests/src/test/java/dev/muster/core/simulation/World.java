@@ -1,5 +1,8 @@
 package dev.muster.core.simulation;
 
+import dev.muster.core.node.WorkerLoop;
+import java.util.stream.Stream;
+import dev.muster.core.bus.Bus;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNullElse;
@@ -99,7 +102,7 @@ public final class World {
     private final TokenSigner signer;
 
     public World(Map<String, String> settings) {
-        this(0, Settings.of(settings));
+        this(0, Settings.of(withWorkers(settings)));
     }
 
     World(long seed, Settings settings) {
@@ -110,6 +113,13 @@ public final class World {
                 .mapToObj(number -> new SimulatedShard(time, number, SHARDS))
                 .toList();
         signer = new TokenSigner(SECRET, SECRET_ONLY, time);
+    }
+
+    /** Two unless the test says otherwise, whatever the machine has. */
+    private static Map<String, String> withWorkers(Map<String, String> settings) {
+        Map<String, String> all = new HashMap<>(settings);
+        all.putIfAbsent("node.workers", "2");
+        return all;
     }
 
     public Host start(String name) {
@@ -126,14 +136,17 @@ public final class World {
         NodeId id = new NodeId(name, everBooted.size() + 1);
         everBooted.add(id);
         Stores stores = new Stores(live, durable.over(new SimulatedLink(this, process, null), this), DEPLOYMENT);
+        Bus bus = live.openBus();
+        List<WorkerLoop> workers = Stream.generate(() -> new SimulatedLiveStore(this, process))
+                .limit(settings.workers() == 1 ? 0 : settings.workers())
+                .map(own -> new WorkerLoop(new SimulatedWorker(time, process), own, own.openBus()))
+                .toList();
         Engine engine = new Engine(
                 id,
-                stores,
-                live.openBus(),
+                stores, bus,
                 new TokenVerifier(SECRET, SECRET_ONLY, process),
                 webhook,
-                settings,
-                process);
+                settings, process, workers);
         Host host = new Host(id, process, engine);
         process.when(
                 engine.start(new NodeInfo("simulated", process.now(), null, null)),
@@ -297,6 +310,11 @@ public final class World {
     /** Makes the durable store's next calls wait until this long from now. */
     public void holdDurableStoreFor(Duration length) {
         conditions.durableStoreBusyUntil = time.nanos() + length.toNanos();
+    }
+
+    /** Holds up one of a node's workers, counted from 0. */
+    public void stallWorker(Host host, int worker, Duration length) {
+        ((SimulatedWorker) host.engine().gateways().get(worker).loop()).stall(length);
     }
 
     public void emptyShardOf(String user) {

@@ -1,5 +1,7 @@
 package dev.muster.core.socket;
 
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelHandlerContext;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -65,7 +67,16 @@ class TurnAwayTest {
 
     private InetSocketAddress listen() {
         return (InetSocketAddress) loop.server()
-                .handler(new TurnAwayAtAccept(() -> Optional.of(ofMillis(2_500)), false))
+                .handler(new ChannelInboundHandlerAdapter() {
+    private final TurnAwayAtAccept turnAway = new TurnAwayAtAccept(() -> Optional.of(ofMillis(2_500)), false);
+
+    @Override
+    public void channelRead(ChannelHandlerContext context, Object socket) {
+        if (turnAway.keep((Channel) socket)) {
+            context.fireChannelRead(socket);
+        }
+    }
+})
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel socket) {

@@ -1,5 +1,6 @@
 package dev.muster.core.store;
 
+import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
@@ -109,9 +110,9 @@ class RegistryContractTest extends LiveContract {
     }
 
     private Registry.Beat beat(NodeId node, Duration fleetLease) {
-        return store.registry()
-                .beat(node, "eu west+" + node.name(), fleetLease, LONG, "report of " + node.name())
-                .join();
+        Registry.Beat beat = store.registry().beat(node, "eu west+" + node.name(), fleetLease, LONG, MemberList.empty(Instant.EPOCH)).join();
+store.registry().putReport(node, "report of " + node.name()).join();
+return beat;
     }
 
     private MemberList memberList() {

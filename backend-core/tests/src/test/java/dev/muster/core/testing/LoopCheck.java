@@ -1,5 +1,6 @@
 package dev.muster.core.testing;
 
+import dev.muster.core.socket.NettyLoop;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
 import dev.muster.core.loop.Loop;
@@ -31,7 +32,7 @@ import org.junit.jupiter.api.extension.ExtensionContext;
 
 /**
  * Enforces {@link LoopConfined} in every test, on the nodes that run in the test's own process. It rewrites those classes
- * as they load, so that each use of a mutable field first checks the thread. A use off the loop is recorded and fails
+ * as they load, so that each use of a mutable field first checks the thread. If the class knows its loop, that must be the one. A use off the loop is recorded and fails
  * the test at its end, because a future would swallow an exception. Among tests that overlap, it fails the next to end.
  */
 public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
@@ -43,6 +44,9 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
     private static final ThreadLocal<Boolean> ON_LOOP =
             ThreadLocal.withInitial(() -> ThreadExecutorMap.currentExecutor() != null
                     && Thread.currentThread().getName().startsWith("muster-"));
+
+    /** The simulated loop whose task is running. */
+    private static final ThreadLocal<Loop> SIMULATED = new ThreadLocal<>();
 
     private static boolean installed;
 
@@ -62,21 +66,48 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
         }
     }
 
-    /** For the simulation, which has one thread: runs a task as if on a loop, or as if on a store's thread. */
-    public static void run(boolean onLoop, Runnable task) {
-        boolean before = ON_LOOP.get();
-        ON_LOOP.set(onLoop);
+    /** For the simulation, which has one thread: runs a task as if on a loop or, given null, as if on a store's thread. */
+    public static void run(Loop loop, Runnable task) {
+        boolean wasOnLoop = ON_LOOP.get();
+        Loop before = SIMULATED.get();
+        ON_LOOP.set(loop != null);
+        SIMULATED.set(loop);
         try {
             task.run();
         } finally {
-            ON_LOOP.set(before);
+            ON_LOOP.set(wasOnLoop);
+            SIMULATED.set(before);
+        }
+    }
+
+    /** For a test of a class that is confined to a loop, but is given none. */
+    public static void runAsIfOnALoop(Runnable task) {
+        run(null, () -> {
+            ON_LOOP.set(true);
+            task.run();
+        });
+    }
+
+    /** The rewritten classes call this before they read a field of an object that knows its loop. */
+    public static void reading(Loop owner, String field) {
+        Loop simulated = SIMULATED.get();
+        if (simulated == null ? owner instanceof NettyLoop && !owner.isCurrent() : owner != null && !simulated.equals(owner)) {
+            record(field);
+        } else {
+            using(field);
         }
     }
 
     /** The rewritten classes call this. */
     public static void using(String field) {
-        if (!ON_LOOP.get() && !isInAConstructor()) {
-            VIOLATIONS.computeIfAbsent(
+        if (!ON_LOOP.get()) {
+ record(field);
+ }
+ }
+
+ private static void record(String field) {
+ if (!isInAConstructor()) {
+ VIOLATIONS.computeIfAbsent(
                     field,
                     first -> new Throwable(
                             field + " on " + Thread.currentThread().getName()));
@@ -87,12 +118,12 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
      * {@link Loop#on} calls this. Off the loop its result may be complete before the caller adds the next step, which
      * then runs on the caller's thread. That is rare, so the call itself is what counts.
      */
-    public static void returningToTheLoop() {
-        if (!ON_LOOP.get()) {
+    public static void returningToTheLoop(Loop loop) {
+ if (!ON_LOOP.get() || (SIMULATED.get() != null && !SIMULATED.get().equals(loop))) {
             StackWalker.StackFrame caller = StackWalker.getInstance()
                     .walk(frames -> frames.skip(2).findFirst())
                     .orElseThrow();
-            using("Loop.on in " + caller.getFileName() + ":" + caller.getLineNumber());
+            record("Loop.on in " + caller.getFileName() + ":" + caller.getLineNumber());
         }
     }
 
@@ -138,6 +169,10 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
                         .anyMatch(field -> !field.isVolatile()
                                 && !field.isSynthetic()
                                 && (!field.isFinal() || isPlainCollection(field)));
+    }
+
+    private static boolean hasLoop(String owner) {
+        return describe(owner).getDeclaredFields().filter(named("loop")).stream().anyMatch(field -> field.getType().represents(Loop.class));
     }
 
     private static boolean isPlainCollection(FieldDescription field) {
@@ -190,8 +225,8 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
         @Override
         public void visitCode() {
             super.visitCode();
-            super.visitMethodInsn(
-                    Opcodes.INVOKESTATIC, Type.getInternalName(LoopCheck.class), "returningToTheLoop", "()V", false);
+            super.visitVarInsn(Opcodes.ALOAD, 0);
+ super.visitMethodInsn(Opcodes.INVOKESTATIC, Type.getInternalName(LoopCheck.class), "returningToTheLoop", "(L" + LOOP + ";)V", false);
         }
     }
 
@@ -205,13 +240,14 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
             if ((opcode == Opcodes.GETFIELD || opcode == Opcodes.PUTFIELD)
                     && isConfined(owner)
                     && isMutable(owner, name)) {
+                boolean knowsItsLoop = opcode == Opcodes.GETFIELD && hasLoop(owner);
+                if (knowsItsLoop) {
+                    super.visitInsn(Opcodes.DUP);
+                    super.visitFieldInsn(Opcodes.GETFIELD, owner, "loop", "L" + LOOP + ";");
+                }
                 super.visitLdcInsn(describe(owner).getSimpleName() + "." + name);
-                super.visitMethodInsn(
-                        Opcodes.INVOKESTATIC,
-                        Type.getInternalName(LoopCheck.class),
-                        "using",
-                        "(Ljava/lang/String;)V",
-                        false);
+                super.visitMethodInsn(Opcodes.INVOKESTATIC, Type.getInternalName(LoopCheck.class), knowsItsLoop ? "reading" : "using",
+                        "(" + (knowsItsLoop ? "L" + LOOP + ";" : "") + "Ljava/lang/String;)V", false);
             }
             super.visitFieldInsn(opcode, owner, name, descriptor);
         }

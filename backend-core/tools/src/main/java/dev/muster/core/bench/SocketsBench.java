@@ -20,7 +20,7 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
     private static final int FRIENDS = 200;
 
     /** The servers that it is compared with have one thread. {@link WorkersBench} measures more. */
-    private static final Map<String, String> ONE_WORKER = Map.of();
+    private static final Map<String, String> ONE_WORKER = Map.of("node.workers", "1");
 
     public enum Work implements WireEnum {
         /** An operation is a heartbeat and its answer. */

@@ -1,5 +1,6 @@
 package dev.muster.core.sim;
 
+import dev.muster.core.gateway.Gateway;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.gateway.CloseCode;
@@ -20,9 +21,10 @@ public final class InProcessSocket implements ClientSocket {
     private boolean silent;
 
     private InProcessSocket(Engine engine, Listener listener) {
-        this.loop = engine.loop();
+        Gateway gateway = engine.nextGateway();
+ loop = gateway.loop();
         this.listener = listener;
-        loop.execute(() -> connection = engine.gateway().open(new AsTransport()));
+        loop.execute(() -> connection = gateway.open(new AsTransport()));
     }
 
     public static Dialer dialer(Engine engine) {

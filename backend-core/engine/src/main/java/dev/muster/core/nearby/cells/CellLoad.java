@@ -1,5 +1,7 @@
 package dev.muster.core.nearby.cells;
 
+import java.util.Map;
+import java.util.TreeMap;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
 import java.util.function.DoubleUnaryOperator;
@@ -41,4 +43,24 @@ public record CellLoad(long users, double fixes, double publishes, double delive
                 scaled.applyAsDouble(deliveries),
                 scaled.applyAsDouble(pushes));
     }
+
+    /** Merges the emptiest cells into their parents until there are few enough. */
+    public static Map<String, CellLoad> mergedTo(int most, Map<String, CellLoad> cells) {
+        Map<String, CellLoad> kept = cells;
+        for (long fewest = 2; kept.size() > most; fewest *= 2) {
+            Map<String, CellLoad> merged = new TreeMap<>();
+            for (Map.Entry<String, CellLoad> cell : kept.entrySet()) {
+                String name = cell.getKey();
+                merged.merge(
+                        cell.getValue().users() < fewest && name.length() > 1
+                                ? name.substring(0, name.length() - 1)
+                                : name,
+                        cell.getValue(),
+                        CellLoad::plus);
+            }
+            kept = merged;
+        }
+        return kept;
+    }
+
 }

@@ -1,5 +1,7 @@
 package dev.muster.core.nearby.cells;
 
+import org.jspecify.annotations.Nullable;
+import dev.muster.core.model.NodeId;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.archive.Archive;
@@ -24,6 +26,9 @@ import java.util.stream.Collectors;
 public final class HotCells {
     private static final int CELLS_REPORTED = 100;
 
+ /** A report with no cells stands until the next, so it is repeated only in case it was lost. */
+ private static final int IDLE_REPORT_EVERY = 10;
+
     /** Whoever holds this node's subscriptions to positions. */
     public interface Subscriber {
         /** Moves every subscription to the channels that the policies now give it. */
@@ -45,6 +50,9 @@ public final class HotCells {
     private final SingleFlight<Void> adopt;
     private final SingleFlight<Void> coordinate;
     private long adopted;
+ private PolicyCoordinator.@Nullable LoadReport lastReport;
+ private @Nullable NodeId lastCoordinator;
+ private int ticksUnreported;
     private boolean skipped;
 
     public HotCells(
@@ -84,13 +92,24 @@ public final class HotCells {
     public void tick(Map<String, CellLoad> loads) {
         read.requestIfIdle();
         membership.memberList().living().stream().findFirst().ifPresent(first -> {
-            failures.watch(bus.publish(
-                    PolicyCoordinator.LoadReport.inbox(first),
-                    new PolicyCoordinator.LoadReport(membership.self(), adopted, busiest(loads))));
+            report(first, new PolicyCoordinator.LoadReport(membership.self(), adopted, busiest(loads)));
             if (first.equals(membership.self())) {
                 coordinate.requestIfIdle();
             }
         });
+    }
+
+    private void report(NodeId to, PolicyCoordinator.LoadReport report) {
+        boolean stands = report.cells().isEmpty()
+                && report.equals(lastReport)
+                && to.equals(lastCoordinator)
+                && membership.memberList().isLarge();
+        if (!stands || ++ticksUnreported == IDLE_REPORT_EVERY) {
+            ticksUnreported = 0;
+            lastReport = report;
+            lastCoordinator = to;
+            failures.watch(bus.publish(PolicyCoordinator.LoadReport.inbox(to), report));
+        }
     }
 
     /** Reads the policies. If the store has lost them or has older ones, this node's copy is written back. */

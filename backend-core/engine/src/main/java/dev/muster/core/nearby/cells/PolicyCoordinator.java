@@ -69,10 +69,10 @@ final class PolicyCoordinator {
         reports.put(report.node(), report);
     }
 
-    /** Does nothing until every living node has said, since the last step, that it is at the current version. */
+    /** Does nothing until every living node has said, since the last step, that it is at the current version. In a large fleet, a report with no cells stands. */
     CompletableFuture<Void> step(Policies current) {
         List<NodeId> living = membership.memberList().living();
-        reports.keySet().retainAll(living);
+        reports.keySet().removeIf(node -> !membership.memberList().isAlive(node));
         if (membership.store().isRegistryUntrusted()
                 || reports.size() < living.size()
                 || reports.values().stream().anyMatch(report -> report.adopted() != current.version())) {
@@ -81,7 +81,7 @@ final class PolicyCoordinator {
         Map<String, CellLoad> loads = new TreeMap<>();
         reports.values()
                 .forEach(report -> report.cells().forEach((cell, load) -> loads.merge(cell, load, CellLoad::plus)));
-        reports.clear();
+        reports.values().removeIf(report -> !report.cells().isEmpty() || !membership.memberList().isLarge());
         Instant now = membership.clock().now();
         peaks.note(current, loads, now);
         return failures.orEmpty(pins.read(now).thenApply(PinStore.Pins::inForce))

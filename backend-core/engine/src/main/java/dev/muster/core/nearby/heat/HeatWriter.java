@@ -38,15 +38,15 @@ public final class HeatWriter {
 
     private final HeatStore store;
     private final NodeId self;
-    private final Supplier<List<Position>> positions;
+    private final Supplier<CompletableFuture<List<Position>>> positions;
     private final Loop loop;
     private final Telemetry telemetry;
     private final FailureCounter failures;
     private Set<String> occupied = Set.of();
 
-    /** {@code positions} gives those of the users whom this node counts. */
+    /** {@code positions} gives those of the users whom this node counts, on the loop. */
     public HeatWriter(
-            HeatStore store, NodeId self, Supplier<List<Position>> positions, Loop loop, Telemetry telemetry) {
+            HeatStore store, NodeId self, Supplier<CompletableFuture<List<Position>>> positions, Loop loop, Telemetry telemetry) {
         this.store = store;
         this.self = self;
         this.positions = positions;
@@ -60,11 +60,10 @@ public final class HeatWriter {
     }
 
     private void round() {
-        List<Position> now = positions.get();
-        CompletableFuture<Duration> written = now.isEmpty()
+        CompletableFuture<Duration> written = positions.get().thenCompose(now -> now.isEmpty()
                 ? write(List.of())
                 : loop.on(CompletableFuture.supplyAsync(() -> countByParent(now), loop.background()))
-                        .thenCompose(this::write);
+                        .thenCompose(this::write));
         Futures.onSuccess(failures.orElse(written, SHORTEST_WAIT), wait -> loop.schedule(wait, this::round));
     }
 

@@ -44,7 +44,7 @@ record CellOperations(OpsStores opsStores) {
             List<Peak> peaks) {}
 
     CompletableFuture<CellReport> report(String geohash) {
-        return FleetReports.read(opsStores.registry()).thenCompose(fleet -> {
+        return FleetReports.read(opsStores.reports()).thenCompose(fleet -> {
             String cell = cell(fleet, geohash);
             return opsStores
                     .policies()
@@ -57,12 +57,12 @@ record CellOperations(OpsStores opsStores) {
 
     /** Returns the cell's name. */
     CompletableFuture<String> name(String geohash) {
-        return FleetReports.read(opsStores.registry()).thenApply(fleet -> cell(fleet, geohash));
+        return FleetReports.readSettings(opsStores.reports()).thenApply(fleet -> cell(fleet, geohash));
     }
 
     /** {@code nodes} is null for as many as are alive. */
     CompletableFuture<Void> saveForecast(String cell, Forecast.Crowd crowd, @Nullable Long nodes) {
-        return FleetReports.read(opsStores.registry())
+        return FleetReports.read(opsStores.reports())
                 .thenCompose(fleet -> archive()
                         .put(
                                 Archive.Series.FORECASTS,

@@ -1,5 +1,7 @@
 package dev.muster.core.ops.direct;
 
+import static java.util.concurrent.CompletableFuture.failedFuture;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -22,13 +24,22 @@ import java.util.function.Supplier;
 public record DirectMonitoring(OpsStores opsStores, Loop loop, boolean onNode) implements MonitoringQueries {
     /** Everything from which health is judged. */
     public CompletableFuture<Evidence> evidence() {
-        return Evidence.gather(
-                reports().thenApply(FleetReports::evidence), opsStores.shards().probe(), onNode);
+        return evidence(opsStores.ifSameDeployment(() -> FleetReports.read(opsStores.reports(), loop.background())));
+    }
+
+    private CompletableFuture<Evidence> evidence(CompletableFuture<FleetReports> reports) {
+        return Evidence.gather(reports.thenApply(FleetReports::evidence), opsStores.shards().probe(), onNode);
     }
 
     @Override
     public CompletableFuture<Health> health() {
-        return evidence().thenApply(HealthCheck::judge);
+        Function<CompletableFuture<FleetReports>, CompletableFuture<Health>> judge =
+                reports -> evidence(reports).thenApply(HealthCheck::judge);
+        return opsStores.deployment().get()
+                .handle((same, failure) -> failure == null
+                        ? new FleetReader(opsStores.reports(), loop).read(summary -> completedFuture(summary.health()), judge)
+                        : judge.apply(failedFuture(failure)))
+                .thenCompose(health -> health);
     }
 
     @Override
@@ -39,7 +50,8 @@ public record DirectMonitoring(OpsStores opsStores, Loop loop, boolean onNode) i
 
     @Override
     public CompletableFuture<TopLists> top() {
-        return reports().thenApply(reports -> reports.evidence().top());
+        return opsStores.ifSameDeployment(() -> new FleetReader(opsStores.reports(), loop)
+                .read(summary -> completedFuture(summary.top()), reports -> reports.thenApply(all -> all.evidence().top())));
     }
 
     @Override
@@ -71,7 +83,5 @@ public record DirectMonitoring(OpsStores opsStores, Loop loop, boolean onNode) i
         return opsStores.durable() == null ? opsStores.ifSameDeployment(ask) : ask.get();
     }
 
-    private CompletableFuture<FleetReports> reports() {
-        return opsStores.ifSameDeployment(() -> FleetReports.read(opsStores.registry(), loop.background()));
-    }
+    
 }

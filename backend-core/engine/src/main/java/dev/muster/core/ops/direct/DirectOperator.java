@@ -129,7 +129,7 @@ public record DirectOperator(OpsStores opsStores, @Nullable SweepRunner sweeps, 
     public CompletableFuture<Void> drain(String name, boolean evenIfLast) {
         return audited(
                 "Drain " + name,
-                () -> FleetReports.read(opsStores.registry())
+                () -> FleetReports.read(opsStores.reports())
                         .thenCompose(fleet -> Futures.each(
                                         fleet.view().toDrain(name, evenIfLast),
                                         node -> opsStores.registry().requestDrain(new NodeId(name, node.incarnation())))

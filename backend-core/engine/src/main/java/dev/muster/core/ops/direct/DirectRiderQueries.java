@@ -143,7 +143,7 @@ record DirectRiderQueries(OpsStores opsStores) implements RiderQueries {
             @Nullable LocalDate to,
             BiFunction<ActiveTimeLedger, DateRange, CompletableFuture<Timesheet>> read) {
         return opsStores
-                .ifSameDeployment(() -> FleetReports.read(opsStores.registry()))
+                .ifSameDeployment(() -> FleetReports.readSettings(opsStores.reports()))
                 .thenCompose(fleet -> {
                     ZoneId zone = fleet.terms().orElse(opsStores.settings()).zone();
                     return read.apply(

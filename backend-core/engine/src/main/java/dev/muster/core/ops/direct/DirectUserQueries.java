@@ -82,7 +82,7 @@ record DirectUserQueries(OpsStores opsStores, Clock clock) implements UserQuerie
 
     private <T> CompletableFuture<T> withFleet(Function<FleetSettings, CompletableFuture<T>> work) {
         return withDurable(durable -> OpsStores.unlessUnavailable(
-                        opsStores.ifSameDeployment(() -> FleetReports.read(opsStores.registry())))
+                        opsStores.ifSameDeployment(() -> FleetReports.readSettings(opsStores.reports())))
                 .thenCompose(reports -> work.apply(FleetSettings.of(reports, opsStores.settings(), clock))));
     }
 

@@ -1,5 +1,7 @@
 package dev.muster.core.ops.direct;
 
+import dev.muster.core.fleet.ReportStore;
+import java.util.Optional;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -26,7 +28,7 @@ import java.util.function.Supplier;
 import java.util.stream.Stream;
 
 /** The places in the fleet's own records that name users, for erasure: rosters and reports. */
-public record FleetUserData(Registry registry, RosterStore rosters, LeaseStore leases) {
+public record FleetUserData(ReportStore reports, RosterStore rosters, LeaseStore leases) {
     private static final int PAGE = 5_000;
 
     public List<UserDataSite> all() {
@@ -52,7 +54,7 @@ public record FleetUserData(Registry registry, RosterStore rosters, LeaseStore l
 
     private CompletableFuture<List<Supplier<CompletableFuture<Void>>>> inRosters(UserId user) {
         List<Supplier<CompletableFuture<Void>>> mentions = new CopyOnWriteArrayList<>();
-        return registry.memberList()
+        return reports.registry().memberList()
                 .thenCompose(memberList -> routed(user)
                         .thenCompose(routed -> Futures.each(
                                 memberList.members().stream()
@@ -92,16 +94,28 @@ public record FleetUserData(Registry registry, RosterStore rosters, LeaseStore l
     }
 
     private CompletableFuture<List<Supplier<CompletableFuture<Void>>>> inReports(UserId user) {
-        return registry.reports().thenApply(reports -> {
-            List<Supplier<CompletableFuture<Void>>> mentions = new ArrayList<>();
-            reports.forEach((node, text) -> {
-                NodeReport report = Json.read(text, NodeReport.class);
-                if (!report.without(user).equals(report)) {
-                    mentions.add(() -> registry.replaceReport(node, text, Json.write(report.without(user))));
-                }
-            });
-            return mentions;
-        });
+        List<Supplier<CompletableFuture<Void>>> mentions = new CopyOnWriteArrayList<>();
+        Registry registry = reports.registry();
+        CompletableFuture<Void> inRegistry = registry.reports()
+                .thenAccept(texts -> texts.forEach((node, text) ->
+                        without(user, text).ifPresent(rest -> mentions.add(() -> registry.replaceReport(node, text, rest)))));
+        // This may put a report back over its successor, for the second until the next.
+        CompletableFuture<?> onShards = registry.memberList()
+                .thenCompose(members -> Futures.each(members.members(), member -> reports.onItsShard(member.id())
+                        .thenAccept(found -> found.flatMap(text -> without(user, text))
+                                .ifPresent(rest -> mentions.add(() -> reports.put(member.id(), new ReportStore.Stored(rest, false)))))));
+        CompletableFuture<?> inSummaries = Futures.each(FleetSummary.SLOTS, slot -> reports.board()
+                .get(slot, FleetSummary.NAME)
+                .thenAccept(found -> found.map(text -> Json.read(text, FleetSummary.class))
+                        .filter(summary -> !summary.without(user::equals).equals(summary))
+                        .ifPresent(summary -> mentions.add(() -> reports.board().remove(slot, FleetSummary.NAME)))));
+        return CompletableFuture.allOf(inRegistry, onShards, inSummaries).thenApply(looked -> mentions);
+    }
+
+    /** Empty if the report does not name the user. */
+    private static Optional<String> without(UserId user, String text) {
+        NodeReport report = Json.read(text, NodeReport.class);
+        return Optional.of(report.without(user)).filter(rest -> !rest.equals(report)).map(Json::write);
     }
 
     private static <T> CompletableFuture<List<Void>> look(

@@ -1,5 +1,7 @@
 package dev.muster.core.ops.direct;
 
+import dev.muster.core.fleet.MemberList;
+import java.util.Optional;
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.geo.Box;
 import dev.muster.core.geo.Grid;
@@ -54,6 +56,17 @@ final class HeatReader {
                 sharesByParent.put(node, HeatLevels.sum(share, PARENT_LENGTH));
             }
         });
+        reportedByParent = HeatLevels.sum(reported, PARENT_LENGTH);
+    }
+
+    /** A summary does not say whose each share is, so it cannot show that one node's is missing. */
+    HeatReader(HeatStore store, MemberList members, FleetSummary summary, Executor background) {
+        this.store = store;
+        this.background = background;
+        living = members.living();
+        allCount = members.allHave(Capability.FINE_HEAT);
+        Optional.ofNullable(summary.brief().load())
+                .ifPresent(load -> load.heatmap().loads().forEach((cell, its) -> reported.put(cell, its.users())));
         reportedByParent = HeatLevels.sum(reported, PARENT_LENGTH);
     }
 

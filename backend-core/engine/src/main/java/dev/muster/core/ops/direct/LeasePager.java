@@ -39,7 +39,7 @@ record LeasePager(OpsStores opsStores) {
         if (query.user() != null) {
             return ofUser(query.user(), query);
         } else if (query.expiring()) {
-            return FleetReports.read(opsStores.registry()).thenCompose(fleet -> overdue(fleet, query));
+            return FleetReports.read(opsStores.reports()).thenCompose(fleet -> overdue(fleet, query));
         }
         return opsStores.registry().memberList().thenCompose(memberList -> {
             String[] cursor = query.cursor() == null
@@ -81,7 +81,7 @@ record LeasePager(OpsStores opsStores) {
     }
 
     private CompletableFuture<Set<DeviceId>> overdueDevices(UserId user) {
-        return FleetReports.read(opsStores.registry())
+        return FleetReports.read(opsStores.reports())
                 .thenApply(fleet -> fleet.reports().values().stream()
                         .flatMap(report -> report.overdue().stream())
                         .filter(entry -> entry.user().equals(user))

@@ -1,5 +1,6 @@
 package dev.muster.core.ops.direct;
 
+import dev.muster.core.fleet.ReportStore;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -48,8 +49,7 @@ import org.jspecify.annotations.Nullable;
  */
 public record OpsStores(
         Supplier<CompletableFuture<DeploymentView>> deployment,
-        Registry registry,
-        RosterStore rosters,
+        ReportStore reports, RosterStore rosters,
         PositionStore positions,
         PolicyStore policies,
         HeatStore heat,
@@ -77,7 +77,11 @@ public record OpsStores(
             Fences erasures,
             Supplier<CompletableFuture<Void>> purge) {}
 
-    LeaseStore leases() {
+    Registry registry() {
+ return reports.registry();
+ }
+
+LeaseStore leases() {
         return repairer.leases();
     }
 

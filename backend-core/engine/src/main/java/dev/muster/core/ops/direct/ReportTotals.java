@@ -1,5 +1,6 @@
 package dev.muster.core.ops.direct;
 
+import io.lettuce.core.resource.Delay;
 import static java.time.Duration.ofMillis;
 
 import dev.muster.core.model.Cause;
@@ -47,7 +48,7 @@ record ReportTotals(List<NodeReport> reports) {
                 cells.values().stream().mapToLong(CellLoad::users).sum(),
                 perSecond(Count.HEARTBEATS),
                 perSecond(Count.PUSHES),
-                level(Level.UNSAVED));
+                level(Level.UNSAVED), accounts.estimated() ? accounts.margin() : null);
         Fanout fanout = new Fanout(
                 funnel(this::perSecond),
                 funnel(lastMinute),

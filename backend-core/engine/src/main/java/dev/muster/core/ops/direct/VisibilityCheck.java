@@ -47,7 +47,7 @@ record VisibilityCheck(
                 opsStores.positions().read(user.user());
         CompletableFuture<PositionStore.StoredPosition> viewers =
                 opsStores.positions().read(viewer);
-        CompletableFuture<FleetReports> fleet = FleetReports.read(opsStores.registry());
+        CompletableFuture<FleetReports> fleet = FleetReports.readSettings(opsStores.reports());
         return CompletableFuture.allOf(profile, friends, blocks, its, viewers, fleet)
                 .thenApply(all -> new VisibilityCheck(
                         user,

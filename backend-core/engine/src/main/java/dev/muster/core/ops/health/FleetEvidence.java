@@ -28,14 +28,19 @@ import java.util.stream.Stream;
  * The listed nodes with their last reports, and the sums that the checks need.
  *
  * @param at by the live store's clock
+ * @param unread how many living nodes are missing, because their reports lie on shards that did not answer
  */
-public record FleetEvidence(Instant at, List<Node> nodes) {
+public record FleetEvidence(Instant at, List<Node> nodes, Duration longestLease, int unread) {
     private static final int LISTED = 10;
 
     /** A baseline is renewed every ten seconds. One that is much older is of a fleet that has since been stopped. */
     private static final Duration BASELINE_LASTS = ofMinutes(1);
 
-    public record Node(NodeView view, NodeReport report) {
+    public FleetEvidence(Instant at, List<Node> nodes) {
+ this(at, nodes, Duration.ZERO, 0);
+ }
+
+public record Node(NodeView view, NodeReport report) {
         public String name() {
             return view.name();
         }

@@ -1,5 +1,7 @@
 package dev.muster.core.ops.health;
 
+import java.util.List;
+import dev.muster.core.model.NodeId;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.fleet.Membership;
@@ -27,7 +29,10 @@ public final class HealthMonitor {
     private static final Duration EVERY = ofSeconds(2);
     private static final Duration LOCK_LASTS = ofSeconds(5);
 
-    /** A node that is stalling asks for the lock so seldom that any other gets it first. */
+    /** In a large fleet only this many nodes ask for the lock: the first in the member list. */
+ private static final int CANDIDATES = 4;
+
+/** A node that is stalling asks for the lock so seldom that any other gets it first. */
     private static final Duration WHILE_STALLING = ofSeconds(9);
 
     /** Where the judge gets its evidence, and where it leaves what only it knows. */
@@ -35,7 +40,7 @@ public final class HealthMonitor {
         CompletableFuture<Evidence> gatherEvidence();
 
         /** Called after each judgement. */
-        void judged(Evidence evidence);
+        void judged(Evidence evidence, Health health);
 
         /** Called for as long as another node is the judge. */
         void notJudging();
@@ -85,7 +90,11 @@ public final class HealthMonitor {
 
     private CompletableFuture<Void> round() {
         Duration sinceAsked = Duration.ofNanos(loop.clock().nanos() - askedNanos);
-        boolean hasOthers = membership.memberList().living().size() > 1;
+        List<NodeId> living = membership.memberList().living();
+        if (!isJudge && membership.memberList().isLarge() && living.indexOf(membership.self()) >= CANDIDATES) {
+            return Futures.done();
+        }
+        boolean hasOthers = living.size() > 1;
         boolean stalling = hasOthers && lag.hasStalledWithin(Vitals.WINDOW);
         if (stalling && !isLastResort && sinceAsked.compareTo(WHILE_STALLING) < 0) {
             return Futures.done();
@@ -132,7 +141,7 @@ public final class HealthMonitor {
                         Health health = HealthCheck.judge(evidence);
                         telemetry.setHealth(gauge(health));
                         incidents.observe(health, evidence, membership.clock().now());
-                        ports.judged(evidence);
+                        ports.judged(evidence, health);
                     }
                 });
     }

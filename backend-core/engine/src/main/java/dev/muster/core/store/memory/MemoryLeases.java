@@ -68,8 +68,7 @@ final class MemoryLeases implements LeaseStore {
             DeviceRecord device = record.device(claim.device());
             if (!device.listed
                     || device.lease == null
-                    || !claim.route().equals(device.route)
-                    || partitions.isFenced(claim.user())) {
+                    || !claim.route().equals(device.route)) {
                 return Optional.empty();
             }
             if (device.lease != state) {

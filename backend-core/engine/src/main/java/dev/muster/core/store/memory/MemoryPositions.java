@@ -1,5 +1,6 @@
 package dev.muster.core.store.memory;
 
+import java.util.Set;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.erasure.Fences;
@@ -85,8 +86,7 @@ final class MemoryPositions implements PositionStore {
     public CompletableFuture<StoredPosition> read(UserId user) {
         return partitions.step(
                 user,
-                (record, now) ->
-                        new StoredPosition(record.version, record.rules, current(record, now), record.holders()));
+                (record, now) -> new StoredPosition(record.version, record.rules, current(record, now), record.fix == null ? Set.of() : record.holders()));
     }
 
     private static Optional<Moved> remove(UserRecord record, Instant now) {

@@ -1,5 +1,6 @@
 package dev.muster.core.store.memory;
 
+import dev.muster.core.fleet.Roll;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.fleet.Capability;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
 
 final class MemoryRegistry implements Registry {
     private static final Set<Capability> ALL = Set.of(Capability.values());
@@ -41,12 +41,22 @@ final class MemoryRegistry implements Registry {
 
     @Override
     public synchronized CompletableFuture<Beat> beat(
-            NodeId node, String datacenter, Duration fleetLease, Duration presenceLease, String report) {
+            NodeId node, String datacenter, Duration fleetLease, Duration presenceLease, MemberList known) {
         onBeat.run();
         Member before = members.put(node, new Member(node, clock.now(), fleetLease, presenceLease, false));
-        reports.put(node, report);
+        
         datacenters.put(node, datacenter);
         return memberList().thenApply(memberList -> new Beat(memberList, before != null, drains.contains(node)));
+    }
+
+    @Override
+    public synchronized CompletableFuture<Void> putReport(NodeId node, String report) {
+        if (report.isEmpty()) {
+            reports.remove(node);
+        } else if (members.containsKey(node)) {
+            reports.put(node, report);
+        }
+        return Futures.done();
     }
 
     @Override
@@ -84,16 +94,12 @@ final class MemoryRegistry implements Registry {
     @Override
     public synchronized CompletableFuture<MemberList> forgotten() {
         List<Member> kept = clock.now().isBefore(forgottenUntil) ? List.copyOf(forgotten.values()) : List.of();
-        return completedFuture(new MemberList(clock.now(), kept, Map.of(), Map.of()));
+        return completedFuture(MemberList.of(clock.now(), "", kept.stream().map(member -> new Roll.Entry(member, Set.of(), "")).toList()));
     }
 
     @Override
     public synchronized CompletableFuture<MemberList> memberList() {
-        return completedFuture(new MemberList(
-                clock.now(),
-                List.copyOf(members.values()),
-                members.keySet().stream().collect(Collectors.toMap(node -> node, node -> ALL)),
-                Map.copyOf(datacenters)));
+        return completedFuture(MemberList.of(clock.now(), "", members.values().stream().map(member -> new Roll.Entry(member, ALL, datacenters.getOrDefault(member.id(), ""))).toList()));
     }
 
     @Override

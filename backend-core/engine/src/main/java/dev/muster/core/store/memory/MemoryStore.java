@@ -1,5 +1,6 @@
 package dev.muster.core.store.memory;
 
+import dev.muster.core.fleet.Board;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -45,6 +46,7 @@ public final class MemoryStore implements LiveStore {
     private final MemoryRoster<UserId> watches = new MemoryRoster<>(watched -> "u" + watched);
     private final MemoryPolicies policies = new MemoryPolicies();
     private final MemoryHeat heat;
+ private final MemoryBoard board;
     private final List<MemoryLane> lanes =
             Stream.generate(MemoryLane::new).limit(RiderLane.COUNT).toList();
     private final Broker broker = new Broker();
@@ -54,6 +56,7 @@ public final class MemoryStore implements LiveStore {
     public MemoryStore(Clock clock) {
         partitions = new Partitions(clock);
         heat = new MemoryHeat(clock);
+ board = new MemoryBoard(clock);
         registry = new MemoryRegistry(clock, partitions::tidy);
     }
 
@@ -65,6 +68,7 @@ public final class MemoryStore implements LiveStore {
         watches.clear();
         policies.clear();
         heat.clear();
+ board.clear();
         lanes.forEach(MemoryLane::clear);
         deployment.set(null);
         timesCleared.incrementAndGet();
@@ -199,6 +203,11 @@ public final class MemoryStore implements LiveStore {
     }
 
     @Override
+ public Board board() {
+ return board;
+ }
+
+@Override
     public Bus openBus() {
         return broker.open();
     }

@@ -1,7 +1,17 @@
 package dev.muster.core.store.redis;
 
+import java.util.concurrent.CompletableFuture;
+import dev.muster.core.telemetry.FailureCounter;
+import java.util.function.Function;
+import java.util.Iterator;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicBoolean;
+import dev.muster.core.model.SlotRange;
+import java.util.stream.Collectors;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.TimeUnit;
 import static java.time.Duration.ofMillis;
-import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
@@ -15,46 +25,107 @@ import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
+import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
 import io.lettuce.core.resource.ClientResources;
 import java.time.Duration;
 import java.util.BitSet;
 import java.util.Comparator;
 import java.util.List;
 
-/** Follows a cluster through failovers and slot moves: on a timer, and at once when a command is redirected. */
+/**
+ * Follows a cluster through failovers and slot moves. Lettuce's refresh dials every server and asks each about all the
+ * others, which a large cluster cannot afford on a timer. So this asks one server at a time, and refreshes when the answer
+ * is news. Lettuce also refreshes at once when a command is redirected or a connection breaks.
+ */
 final class ClusterTopology implements Topology {
     static final String ADDRESS_MAP_ADVICE =
             "If the cluster announces addresses that this machine reaches under others, say so in redis.address-map.";
 
-    private static final Duration REFRESH_EVERY = ofSeconds(2);
+    private static final long ASK_EVERY_SECONDS = 1;
     private static final Duration REFRESH_AT_MOST_EVERY = ofMillis(300);
 
     private final RedisClusterClient client;
     private final StatefulRedisClusterConnection<String, String> connection;
     private final RedisURI seed;
-    private List<RedisClusterNode> described = List.of();
+    private final ScheduledFuture<?> checks;
+ private final AtomicBoolean refreshing = new AtomicBoolean();
+ private volatile String lastLayout = "";
+private List<RedisClusterNode> described = List.of();
     private List<Server> servers = List.of();
 
     ClusterTopology(
-            ClientResources resources, List<RedisURI> seeds, ClientOptions options, CommandCounter commandCounter) {
+            ClientResources resources, List<RedisURI> seeds, ClientOptions options, ScheduledExecutorService timers, FailureCounter failures) {
         seed = seeds.get(0);
         client = RedisClusterClient.create(resources, seeds);
         client.setOptions(ClusterClientOptions.builder(options)
                 .topologyRefreshOptions(ClusterTopologyRefreshOptions.builder()
-                        .enablePeriodicRefresh(REFRESH_EVERY)
+                        
                         .adaptiveRefreshTriggersTimeout(REFRESH_AT_MOST_EVERY)
                         .refreshTriggersReconnectAttempts(1)
                         .build())
                 // A redirect may name a server that has only just joined.
                 .validateClusterNodeMembership(false)
                 .build());
-        client.addListener(commandCounter);
+        
         try {
             connection = client.connect(Utf8Codec.CODEC);
         } catch (RedisException e) {
-            close();
+            RedisStore.shutDown(client);
             throw e;
         }
+        checks = timers.scheduleWithFixedDelay(
+                () -> failures.watch(Futures.attempt(this::refreshIfChanged)), ASK_EVERY_SECONDS, ASK_EVERY_SECONDS, TimeUnit.SECONDS);
+    }
+
+    /** A primary that does not answer may have been replaced, so that is news too. */
+    private CompletableFuture<Void> refreshIfChanged() {
+        List<RedisClusterNode> known = List.copyOf(connection.getPartitions());
+        List<RedisClusterNode> primaries = known.stream().filter(node -> !node.hasNoSlots()).toList();
+        return primaries.isEmpty()
+                ? refresh()
+                : askAbout(primaries.get(ThreadLocalRandom.current().nextInt(primaries.size())))
+                        .handle((told, failure) -> told == null || isNews(told, known))
+                        .thenCompose(news -> news ? refresh() : Futures.done());
+    }
+
+    private CompletableFuture<List<RedisClusterNode>> askAbout(RedisClusterNode primary) {
+        return connection
+                .getConnectionAsync(primary.getUri().getHost(), primary.getUri().getPort())
+                .thenCompose(server -> server.async().clusterNodes())
+                .thenApply(text -> List.copyOf(ClusterPartitionParser.parse(text)));
+    }
+
+    /** Lettuce may know a server under another address than it announces, so addresses are compared with the last answer. */
+    private boolean isNews(List<RedisClusterNode> told, List<RedisClusterNode> known) {
+        String before = lastLayout;
+        lastLayout = describe(told, node -> Topology.address(node.getUri()));
+        return (!before.isEmpty() && !before.equals(lastLayout))
+                || !describe(told, ClusterTopology::role).equals(describe(known, ClusterTopology::role));
+    }
+
+    private static String role(RedisClusterNode node) {
+        BitSet slots = new BitSet();
+        node.forEachSlot(slots::set);
+        return node.getSlaveOf() + " " + SlotRange.of(slots);
+    }
+
+    private static String describe(List<RedisClusterNode> nodes, Function<RedisClusterNode, String> detail) {
+        return nodes.stream()
+                .filter(ClusterTopology::isMember)
+                .map(node -> node.getNodeId() + " " + detail.apply(node))
+                .sorted()
+                .collect(Collectors.joining("\n"));
+    }
+
+    private static boolean isMember(RedisClusterNode node) {
+        return !node.is(RedisClusterNode.NodeFlag.NOADDR) && !node.is(RedisClusterNode.NodeFlag.HANDSHAKE);
+    }
+
+    private CompletableFuture<Void> refresh() {
+        return refreshing.getAndSet(true)
+                ? Futures.done()
+                : Futures.attempt(() -> client.refreshPartitionsAsync().toCompletableFuture())
+                        .whenComplete((done, failure) -> refreshing.set(false));
     }
 
     @Override
@@ -71,12 +142,12 @@ final class ClusterTopology implements Topology {
     @SuppressWarnings(
             "ReferenceEquality") // Lettuce makes new descriptions at each refresh, and equal ones may differ in slots.
     public synchronized List<Server> servers() {
-        List<RedisClusterNode> nodes = List.copyOf(connection.getPartitions());
-        if (!nodes.isEmpty() && (described.isEmpty() || nodes.get(0) != described.get(0))) {
+        Iterator<RedisClusterNode> latest = connection.getPartitions().iterator();
+        if (latest.hasNext() && (described.isEmpty() || latest.next() != described.get(0))) {
+            List<RedisClusterNode> nodes = List.copyOf(connection.getPartitions());
             described = nodes;
             servers = nodes.stream()
-                    .filter(node ->
-                            !node.is(RedisClusterNode.NodeFlag.NOADDR) && !node.is(RedisClusterNode.NodeFlag.HANDSHAKE))
+                    .filter(ClusterTopology::isMember)
                     .map(node -> server(node, nodes))
                     .sorted(Comparator.comparing(Server::address))
                     .toList();
@@ -110,6 +181,7 @@ final class ClusterTopology implements Topology {
 
     @Override
     public void close() {
+ checks.cancel(false);
         RedisStore.shutDown(client);
     }
 }

@@ -46,7 +46,8 @@ final class Connections implements NettyCustomizer {
     private final DeploymentCheck check;
     private final ClientResources resources;
     private final ChannelGroup open = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
-    private final AtomicLong reconnects = new AtomicLong();
+    private final CommandCounter commands = new CommandCounter();
+private final AtomicLong reconnects = new AtomicLong();
 
     /** Each lasts through its connection's reconnects. A cluster's refresh makes new ones, whose first connection is none. */
     private final Set<ConnectionWatchdog> connected =
@@ -56,9 +57,9 @@ final class Connections implements NettyCustomizer {
     private volatile String runId = "";
 
     /** The caller shuts its {@link #resources} down. */
-    Connections(RedisOptions options, DeploymentCheck check) {
+    Connections(RedisOptions options, DeploymentCheck check, RedisThreads threads) {
         this.check = check;
-        resources = options.resources(this);
+        resources = options.resources(this, threads);
     }
 
     ClientResources resources() {
@@ -78,7 +79,11 @@ final class Connections implements NettyCustomizer {
         return reconnects.get();
     }
 
-    /** Makes the command connections reconnect. */
+    CommandCounter commands() {
+ return commands;
+ }
+
+/** Makes the command connections reconnect. */
     void reconnect() {
         abort(Connections::isForCommands);
     }
@@ -89,6 +94,7 @@ final class Connections implements NettyCustomizer {
         ChannelPipeline pipeline = channel.pipeline();
         requireCheck(pipeline);
         pipeline.addFirst(new SilenceTimeout());
+ pipeline.addLast(commands);
         // Lettuce flushes after each command. This lets those that are sent together share one system call.
         pipeline.addFirst(
                 new FlushConsolidationHandler(FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true));

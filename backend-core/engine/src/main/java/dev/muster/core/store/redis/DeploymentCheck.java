@@ -95,6 +95,19 @@ final class DeploymentCheck {
         }
     }
 
+    /** Expects what another check of the same process does. */
+    void expectAs(DeploymentCheck other) {
+        Deployment deployment;
+        Source how;
+        synchronized (other) {
+            deployment = other.expected;
+            how = other.source;
+        }
+        if (deployment != null) {
+            expect(deployment, how);
+        }
+    }
+
     boolean isOfCluster() {
         return cluster;
     }

@@ -35,7 +35,9 @@ record Keys(String prefix) {
 
     private static final Pattern OWN = Pattern.compile("muster:\\{[^{}]+}:([a-z0-9-]{1,20})(:.*)?");
 
-    /** For each slot, the first number that hashes to it. */
+    private static final List<String> OF_A_USER = List.of("account", "user_devices", "device_events", "watchers", "loc", "sharing");
+
+/** For each slot, the first number that hashes to it. */
     private static final int[] TAGS = tags();
 
     /** The keys of one lane of riders. {@code all} are those that {@code lane.lua} expects, in its order. */
@@ -61,6 +63,11 @@ record Keys(String prefix) {
     /** The keys that {@code fleet.lua} expects, in its order. */
     List<String> registry() {
         return List.of(fleet("members"), reports(), fleet("drains"), fleet("capabilities"), fleet("forgotten"));
+    }
+
+    /** Those of {@link #registry}, and then the two that {@code brief-beat.lua} keeps. */
+    List<String> registryAndRoll() {
+        return Stream.concat(registry().stream(), Stream.of(fleet("roll"), fleet("roll-log"))).toList();
     }
 
     String reports() {
@@ -101,17 +108,16 @@ record Keys(String prefix) {
 
     /** The keys that {@code user.lua} expects, in its order. */
     List<String> ofUser(UserId user, Collection<String> devices) {
-        List<String> keys = new ArrayList<>(List.of(
-                account(user),
-                devices(user),
-                of("device_events", user),
-                watchers(user),
-                of("loc", user),
-                of("sharing", user),
-                fences(slot(user))));
+        String tag = ":{" + encode(user.value()) + "}";
+        List<String> keys = new ArrayList<>(7 + 2 * devices.size());
+        for (String kind : OF_A_USER) {
+            keys.add(prefix + kind + tag);
+        }
+        keys.add(fences(slot(user)));
         for (String device : devices) {
-            keys.add(lease(user, device));
-            keys.add(route(user, device));
+            String end = tag + ":" + encode(device);
+            keys.add(prefix + "presence" + end);
+            keys.add(prefix + "ws_location" + end);
         }
         return keys;
     }
@@ -128,8 +134,13 @@ record Keys(String prefix) {
                         name + ":" + roster.node());
     }
 
-    String marker(NodeId node, int slot) {
-        return own(TAGS[slot], "marker:" + node);
+    /** {@code loop} is 0 for a node's main loop. */
+    String marker(NodeId node, int loop, int slot) {
+        return inSlot(slot, "marker:" + node + (loop == 0 ? "" : "/" + loop));
+    }
+
+    String inSlot(int slot, String name) {
+        return own(TAGS[slot], name);
     }
 
     String fences(int slot) {

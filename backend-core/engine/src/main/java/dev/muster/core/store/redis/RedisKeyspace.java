@@ -25,8 +25,8 @@ record RedisKeyspace(ShardedRedis redis, Topology topology, ServerLinks<Stateful
         implements Keyspace {
     private static final Script DROP_ROUTE = Script.writing("drop-route");
     private static final Script MAKE_MORTAL = Script.writing("make-mortal");
-    private static final Script COUNT_KEYS = Script.reading("user", "shapes", "count-keys");
-    private static final Script ERASE = Script.writing("user", "shapes", "erase");
+    private static final Script COUNT_KEYS = Script.reading("user", "declared", "shapes", "count-keys");
+    private static final Script ERASE = Script.writing("user", "declared", "shapes", "erase");
     private static final Script FOREIGN_KEYS = Script.reading("shapes", "foreign-keys");
     private static final int KEYS_BEFORE_DEVICES = 7;
     private static final int MAX_DEVICES = 1_000;
@@ -151,11 +151,12 @@ record RedisKeyspace(ShardedRedis redis, Topology topology, ServerLinks<Stateful
 
     @Override
     public CompletableFuture<Long> keysOf(UserId user) {
-        return redis.onUser(COUNT_KEYS, user, Set.of()).thenApply(reply -> reply.number(0));
+        return redis.onUserAndStrays(COUNT_KEYS, user, Set.of()).thenApply(reply -> reply.number(0));
     }
 
     @Override
     public CompletableFuture<Void> erase(UserId user) {
-        return redis.onUser(ERASE, user, Set.of()).thenRun(() -> {});
+        redis.knownDevices().put(user, List.of());
+ return redis.onUserAndStrays(ERASE, user, Set.of()).thenRun(() -> {});
     }
 }

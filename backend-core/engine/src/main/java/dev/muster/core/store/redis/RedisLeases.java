@@ -30,16 +30,16 @@ import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 record RedisLeases(ShardedRedis redis) implements LeaseStore {
-    private static final Script TAKE = Script.writing("user", "settling", "take");
-    private static final Script CHANGE = Script.writing("user", "settling", "change");
+    private static final Script TAKE = Script.writing("user", "declared", "settling", "take");
+    private static final Script CHANGE = Script.writing("user", "declared", "settling", "change");
     private static final Script SHORTEN = Script.writing("user", "settling", "shorten");
-    private static final Script RELEASE = Script.writing("user", "settling", "release");
+    private static final Script RELEASE = Script.writing("user", "declared", "settling", "release");
     private static final Script NOTE = Script.writing("user", "settling", "note");
-    private static final Script SETTLE = Script.writing("user", "settling", "settle");
+    private static final Script SETTLE = Script.writing("user", "declared", "settling", "settle");
     private static final Script MARK_SAVED = Script.writing("user", "mark-saved");
-    private static final Script READ = Script.reading("user", "read");
-    private static final Script ROUTES = Script.reading("user", "routes");
-    private static final Script INSPECT = Script.reading("user", "inspect");
+    private static final Script READ = Script.reading("user", "declared", "read");
+    private static final Script ROUTES = Script.reading("user", "declared", "routes");
+    private static final Script INSPECT = Script.reading("user", "declared", "inspect");
 
     @Override
     public CompletableFuture<TakeResult> take(
@@ -112,7 +112,7 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
         Object[] arguments = activity == null
                 ? new Object[] {cause.word()}
                 : new Object[] {cause.word(), activity.at().toEpochMilli(), activity.device()};
-        return redis.onUser(SETTLE, user, strays, arguments).thenApply(reply -> settled(user, reply));
+        return redis.onUserAndStrays(SETTLE, user, strays, arguments).thenApply(reply -> settled(user, reply));
     }
 
     @Override
@@ -122,6 +122,11 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
 
     @Override
     public CompletableFuture<AccountRead> read(UserId user) {
+        return new QuickRead(redis, user).attempt()
+                .thenCompose(quick -> quick.map(CompletableFuture::completedFuture).orElseGet(() -> readAtomically(user)));
+    }
+
+    private CompletableFuture<AccountRead> readAtomically(UserId user) {
         return redis.onUser(READ, user, Set.of())
                 .thenApply(reply -> new AccountRead(account(reply.list(0)), state(reply.text(1))));
     }
@@ -137,7 +142,7 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
 
     @Override
     public CompletableFuture<AccountSnapshot> inspect(UserId user, Set<DeviceId> strays) {
-        return redis.onUser(INSPECT, user, strays)
+        return redis.onUserAndStrays(INSPECT, user, strays)
                 .thenApply(reply -> new AccountSnapshot(
                         user,
                         reply.time(0),
@@ -164,7 +169,7 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
                 user, account(reply.list(0)), reply.flag(1), reply.list(2).nodes());
     }
 
-    private static @Nullable Account account(ScriptReply fields) {
+    static @Nullable Account account(ScriptReply fields) {
         return fields.has(0)
                 ? new Account(
                         state(fields.text(0)),

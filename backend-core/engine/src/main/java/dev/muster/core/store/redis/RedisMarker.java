@@ -38,6 +38,7 @@ final class RedisMarker implements LossMarker {
     private final ServerLinks<StatefulRedisConnection<String, String>> links;
     private final LongSupplier reconnects;
     private final NodeId node;
+ private final int loop;
     private final Map<Integer, Placed> bySlot = new ConcurrentHashMap<>();
     private final AtomicLong count = new AtomicLong();
 
@@ -45,19 +46,19 @@ final class RedisMarker implements LossMarker {
             ShardedRedis redis,
             Topology topology,
             ServerLinks<StatefulRedisConnection<String, String>> links,
-            LongSupplier reconnects,
-            NodeId node) {
+            LongSupplier reconnects, NodeId node, int loop) {
         this.redis = redis;
         this.topology = topology;
         this.links = links;
         this.reconnects = reconnects;
         this.node = node;
+ this.loop = loop;
     }
 
     @Override
     public CompletableFuture<Boolean> intact(int slot, boolean renew) {
         Placed before = bySlot.get(slot);
-        String key = redis.keys().marker(node, slot);
+        String key = redis.keys().marker(node, loop, slot);
         CompletableFuture<Boolean> unchanged = renew || before == null
                 ? completedFuture(false)
                 : redis.probe(key, (commands, name) -> commands.get(name))

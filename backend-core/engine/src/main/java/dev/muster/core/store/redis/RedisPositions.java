@@ -21,7 +21,7 @@ import org.jspecify.annotations.Nullable;
 record RedisPositions(ShardedRedis redis) implements PositionStore {
     private static final Script SHARE = Script.writing("user", "locating", "share");
     private static final Script RESTORE = Script.writing("user", "locating", "restore-rules");
-    private static final Script PUT = Script.writing("user", "locating", "put-fix");
+    private static final Script PUT = Script.writing("user", "declared", "locating", "put-fix");
     private static final Script REMOVE = Script.writing("user", "locating", "remove-fix");
     private static final Script READ = Script.reading("user", "locating", "read-fix");
     private static final Duration KEEP_RULES = Duration.ofDays(1);

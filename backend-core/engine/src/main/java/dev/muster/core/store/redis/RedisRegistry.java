@@ -1,31 +1,21 @@
 package dev.muster.core.store.redis;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.time.Duration.ofMillis;
 
-import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.NodeId;
-import dev.muster.core.model.WireEnum;
-import java.net.URLDecoder;
-import java.net.URLEncoder;
 import java.time.Duration;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import java.util.stream.Collectors;
-import java.util.stream.Stream;
 
 record RedisRegistry(ShardedRedis redis) implements Registry {
     private static final Script BEAT = Script.writing("fleet", "beat");
+    private static final Script BRIEF_BEAT = Script.writing("fleet", "brief-beat");
+    private static final Script PUT_REPORT = Script.writing("fleet", "put-report");
     private static final Script REQUEST_DRAIN = Script.writing("fleet", "request-drain");
     private static final Script LEAVE = Script.writing("fleet", "leave");
     private static final Script FORGET = Script.writing("fleet", "forget");
@@ -33,22 +23,31 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
     private static final Script REPLACE_REPORT = Script.writing("fleet", "replace-report");
     private static final Script MEMBER_LIST = Script.reading("fleet", "member-list");
     private static final Script CLAIM = Script.writing("claim");
-    private static final String DATACENTER = "datacenter=";
-    private static final String CAPABILITIES =
-            Stream.of(Capability.values()).map(Capability::word).collect(Collectors.joining(" "));
+    
 
     @Override
     public CompletableFuture<Beat> beat(
-            NodeId node, String datacenter, Duration fleetLease, Duration presenceLease, String report) {
+            NodeId node, String datacenter, Duration fleetLease, Duration presenceLease, MemberList known) {
+        boolean brief = known.isLarge();
         return redis.script(
-                        BEAT,
-                        redis.keys().registry(),
+                        brief ? BRIEF_BEAT : BEAT,
+                        brief ? redis.keys().registryAndRoll() : redis.keys().registry(),
                         node,
                         fleetLease.toMillis(),
                         presenceLease.toMillis(),
-                        report,
-                        CAPABILITIES + " " + DATACENTER + URLEncoder.encode(datacenter, UTF_8))
-                .thenApply(reply -> new Beat(parseMembers(reply.list(0)), reply.flag(1), reply.flag(2)));
+                        MemberText.words(datacenter),
+                        known.roll().version())
+                .thenApply(reply -> new Beat(
+                        reply.flag(4)
+                                ? MemberText.changed(known.roll(), reply.text(3), reply.list(0), node, fleetLease, presenceLease)
+                                : MemberText.whole(brief ? reply.text(3) : "", reply.list(0)),
+                        reply.flag(1),
+                        reply.flag(2)));
+    }
+
+    @Override
+    public CompletableFuture<Void> putReport(NodeId node, String report) {
+        return redis.script(PUT_REPORT, redis.keys().registry(), node, report).thenRun(() -> {});
     }
 
     @Override
@@ -72,12 +71,12 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
 
     @Override
     public CompletableFuture<MemberList> forgotten() {
-        return redis.script(FORGOTTEN, redis.keys().registry()).thenApply(RedisRegistry::parseMembers);
+        return redis.script(FORGOTTEN, redis.keys().registry()).thenApply(reply -> MemberText.whole("", reply));
     }
 
     @Override
     public CompletableFuture<MemberList> memberList() {
-        return redis.script(MEMBER_LIST, redis.keys().registry()).thenApply(RedisRegistry::parseMembers);
+        return redis.script(MEMBER_LIST, redis.keys().registry()).thenApply(reply -> MemberText.whole("", reply));
     }
 
     @Override
@@ -102,44 +101,5 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
                 .thenApply(reply -> reply.flag(0));
     }
 
-    private static MemberList parseMembers(ScriptReply reply) {
-        List<String> fields = reply.list(1).texts();
-        List<Member> members = new ArrayList<>();
-        for (int i = 0; i < fields.size(); i += 2) {
-            ScriptReply words = new ScriptReply(List.of(fields.get(i + 1).split(" ", -1)));
-            NodeId.parse(fields.get(i))
-                    .ifPresent(id -> members.add(new Member(
-                            id,
-                            micros(words, 0),
-                            ofMillis(words.number(1)),
-                            ofMillis(words.number(2)),
-                            words.flag(3))));
-        }
-        return withWords(micros(reply, 0), members, reply.list(2).texts());
-    }
-
-    /** Ignores the names that only later versions know. */
-    private static MemberList withWords(Instant at, List<Member> members, List<String> fields) {
-        Map<NodeId, Set<Capability>> capabilities = new HashMap<>();
-        Map<NodeId, String> datacenters = new HashMap<>();
-        for (int i = 0; i < fields.size(); i += 2) {
-            List<String> words = List.of(fields.get(i + 1).split(" ", -1));
-            NodeId.parse(fields.get(i)).ifPresent(node -> {
-                capabilities.put(
-                        node,
-                        words.stream()
-                                .flatMap(word -> WireEnum.parse(Capability.class, word).stream())
-                                .collect(Collectors.toSet()));
-                words.stream()
-                        .filter(word -> word.startsWith(DATACENTER))
-                        .forEach(word ->
-                                datacenters.put(node, URLDecoder.decode(word.substring(DATACENTER.length()), UTF_8)));
-            });
-        }
-        return new MemberList(at, members, capabilities, datacenters);
-    }
-
-    private static Instant micros(ScriptReply reply, int index) {
-        return Instant.EPOCH.plus(reply.number(index), ChronoUnit.MICROS);
-    }
+    
 }

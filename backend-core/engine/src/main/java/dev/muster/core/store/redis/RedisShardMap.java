@@ -24,9 +24,10 @@ final class RedisShardMap implements ShardMap {
     }
 
     @Override
-    public synchronized List<Shard> shards() {
+    @SuppressWarnings("ReferenceEquality") // Every call asks, and comparing the servers would take a pass over their slots.
+ public synchronized List<Shard> shards() {
         List<Topology.Server> servers = topology.servers();
-        if (!servers.equals(described)) {
+        if (servers != described) {
             List<Shard> latest = topology.primaries().stream()
                     .map(server -> new Shard(server.address(), server.slots()))
                     .toList();

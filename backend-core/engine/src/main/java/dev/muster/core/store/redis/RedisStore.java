@@ -1,5 +1,8 @@
 package dev.muster.core.store.redis;
 
+import dev.muster.core.fleet.Board;
+import io.netty.channel.EventLoopGroup;
+import org.jspecify.annotations.Nullable;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
@@ -47,10 +50,12 @@ public final class RedisStore implements LiveStore {
 
     private static final Duration SHUTS_DOWN_WITHIN = ofSeconds(2);
 
-    private final RedisAddress address;
+    private final RedisOptions options;
+ private final int loopNumber;
+private final RedisAddress address;
     private final ScheduledExecutorService timers =
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("redis"));
-    private final CommandCounter commandCounter = new CommandCounter();
+    
     private final FailureCounter upkeep = new FailureCounter(BackgroundWork.REDIS_UPKEEP);
     private final RedisClient plain;
     private final String description;
@@ -68,7 +73,9 @@ public final class RedisStore implements LiveStore {
      * {@code plain} makes the connections that skip the deployment check: the first look at the server, and those to
      * sentinels.
      */
-    private RedisStore(RedisOptions options, RedisClient plain) {
+    private RedisStore(RedisOptions options, RedisClient plain, RedisThreads threads, @Nullable RedisStore first, int loopNumber) {
+ this.options = options;
+ this.loopNumber = loopNumber;
         this.plain = plain;
         address = options.parsed();
         Keys keys = new Keys(options.prefix());
@@ -78,9 +85,12 @@ public final class RedisStore implements LiveStore {
                         : address.primaryName() == null ? "Redis at " : "Redis Sentinel at ")
                 + address;
         check = new DeploymentCheck(keys, description, found.isCluster(), this::visit);
-        connections = new Connections(options, check);
+        if (first != null) {
+            check.expectAs(first.check);
+        }
+        connections = new Connections(options, check, threads);
         direct = options.directClient(connections.resources());
-        direct.addListener(commandCounter);
+        
         try {
             topology = follow(found, options);
         } catch (RuntimeException e) {
@@ -97,10 +107,24 @@ public final class RedisStore implements LiveStore {
 
     /** Blocks while it connects. */
     public static RedisStore connect(RedisOptions options) {
+        return connect(options, null);
+    }
+
+    /** {@code thread} serves its connections, and must outlive it. If it is null, the store has threads of its own. */
+    public static RedisStore connect(RedisOptions options, @Nullable EventLoopGroup thread) {
+        return connect(options, new RedisThreads(thread, null), null, 0);
+    }
+
+    @Override
+    public Optional<LiveStore> connectFrom(EventLoopGroup thread, int number) {
+        return Optional.of(connect(options, new RedisThreads(thread, connections.resources()), this, number));
+    }
+
+    private static RedisStore connect(RedisOptions options, RedisThreads threads, @Nullable RedisStore first, int loopNumber) {
         RedisAddress address = options.parsed();
-        RedisClient plain = options.directClient(options.plainResources());
+        RedisClient plain = options.directClient(options.plainResources(threads));
         try {
-            return new RedisStore(options, plain);
+            return new RedisStore(options, plain, threads, first, loopNumber);
         } catch (RuntimeException e) {
             shutDown(plain, plain.getResources());
             RuntimeException failure = RedisErrors.translate(e);
@@ -113,11 +137,11 @@ public final class RedisStore implements LiveStore {
 
     private Topology follow(ServerDiscovery found, RedisOptions options) {
         if (found.isCluster()) {
-            return new ClusterTopology(connections.resources(), address.uris(), options.client(), commandCounter);
+            return new ClusterTopology(connections.resources(), address.uris(), options.client(), timers, upkeep);
         }
         RedisClient client = RedisClient.create(connections.resources());
         client.setOptions(options.client());
-        client.addListener(commandCounter);
+        
         return address.primaryName() == null
                 ? new SingleTopology(
                         client, connections, address.uri(found.server()), found.isReplica(), timers, upkeep)
@@ -219,6 +243,11 @@ public final class RedisStore implements LiveStore {
     }
 
     @Override
+ public Board board() {
+ return new RedisBoard(redis);
+ }
+
+@Override
     public RosterStore rosters() {
         return RedisRoster.store(redis);
     }
@@ -235,7 +264,7 @@ public final class RedisStore implements LiveStore {
 
     @Override
     public ShardProbe shards() {
-        return new RedisProbe(redis.keys(), topology, links, address.database(), commandCounter);
+        return new RedisProbe(redis.keys(), topology, links, address.database(), connections.commands());
     }
 
     @Override
@@ -255,7 +284,7 @@ public final class RedisStore implements LiveStore {
 
     @Override
     public LossMarker marker(NodeId node) {
-        return new RedisMarker(redis, topology, links, connections::reconnects, node);
+        return new RedisMarker(redis, topology, links, connections::reconnects, node, loopNumber);
     }
 
     @Override

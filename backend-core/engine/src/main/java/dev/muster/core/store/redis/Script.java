@@ -1,5 +1,6 @@
 package dev.muster.core.store.redis;
 
+import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.text.Resources;
@@ -15,8 +16,10 @@ import java.util.stream.Collectors;
  * An atomic step: one Lua file, after the files that it builds on.
  *
  * @param readOnly sent as {@code EVAL_RO}, which the server refuses to let write
+ * @param needsDevices whether it always touches the keys of all of a user's devices
  */
-record Script(String text, String digest, boolean readOnly) {
+record Script(String text, String digest, boolean readOnly, boolean needsDevices) {
+
     /** Every script is a constant of a class that opening the store loads, so this is whole by the time it is read. */
     private static final Map<String, String> NAMES_BY_DIGEST = new ConcurrentHashMap<>();
 
@@ -39,6 +42,6 @@ record Script(String text, String digest, boolean readOnly) {
                 .collect(Collectors.joining("\n"));
         String digest = Base16.digest(text.getBytes(UTF_8));
         NAMES_BY_DIGEST.put(digest, files[files.length - 1]);
-        return new Script(text, digest, readOnly);
+        return new Script(text, digest, readOnly, List.of(files).contains("declared"));
     }
 }

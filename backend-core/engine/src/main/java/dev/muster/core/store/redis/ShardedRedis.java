@@ -1,5 +1,6 @@
 package dev.muster.core.store.redis;
 
+import java.util.function.Consumer;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -23,10 +24,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
-import java.util.concurrent.Executor;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Sends commands and scripts to the shard that owns their keys. */
@@ -43,7 +42,8 @@ final class ShardedRedis {
     private final Keys keys;
     private final CircuitBreaker breaker;
     private final StoreErrors errors = new StoreErrors();
-    private final Topology topology;
+    private final KnownDevices knownDevices = new KnownDevices();
+private final Topology topology;
     private final DeploymentCheck check;
     private final ScheduledExecutorService timers;
 
@@ -69,7 +69,11 @@ final class ShardedRedis {
         return Math.max(1, time.toMillis());
     }
 
-    CircuitBreaker breaker() {
+    KnownDevices knownDevices() {
+ return knownDevices;
+ }
+
+CircuitBreaker breaker() {
         return breaker;
     }
 
@@ -85,8 +89,9 @@ final class ShardedRedis {
 
     /** Sends it even to a shard that is away, to learn whether it is back. */
     <T> CompletableFuture<T> probe(String key, Call<T> call) {
-        return attempt(commands -> call.send(commands, key), 1)
-                .exceptionallyCompose(failure -> failedFuture(explain(failure)));
+        CompletableFuture<T> answer = new CompletableFuture<>();
+ attempt(key, call, answer, 1);
+ return answer;
     }
 
     <T> CompletableFuture<Void> run(String key, Call<T> call) {
@@ -114,14 +119,23 @@ final class ShardedRedis {
                 .thenApply(ScriptReply::new);
     }
 
-    /** Runs a script that opens with {@code user.lua}, declaring these devices and any others that it asks for. */
+    /** Runs a script that opens with {@code user.lua}. It declares these devices, the known ones, and any others that it asks for. */
     CompletableFuture<ScriptReply> onUser(Script script, UserId user, Set<DeviceId> devices, Object... arguments) {
-        return declare(script, user, devices.stream().map(DeviceId::value).toList(), arguments, MAX_DECLARATIONS);
+        List<String> named = names(devices);
+        List<String> known = script.needsDevices() ? knownDevices.of(user) : List.of();
+        return declare(script, user, union(known, named), arguments, MAX_DECLARATIONS, listed -> knownDevices.put(user, union(listed, named)));
+    }
+
+    /** As {@link #onUser}, for a script that takes each declared device that is not listed for a stray. So it is given no guesses. */
+    CompletableFuture<ScriptReply> onUserAndStrays(Script script, UserId user, Set<DeviceId> strays, Object... arguments) {
+        return declare(script, user, names(strays), arguments, MAX_DECLARATIONS, listed -> {});
     }
 
     private CompletableFuture<ScriptReply> declare(
-            Script script, UserId user, List<String> devices, Object[] own, int tries) {
-        List<Object> arguments = new ArrayList<>(List.of(user, devices.size()));
+            Script script, UserId user, List<String> devices, Object[] own, int tries, Consumer<List<String>> onLearnt) {
+        List<Object> arguments = new ArrayList<>(2 + devices.size() + own.length);
+        arguments.add(user);
+        arguments.add(devices.size());
         arguments.addAll(devices);
         Collections.addAll(arguments, own);
         return script(script, keys.ofUser(user, devices), arguments.toArray()).thenCompose(reply -> {
@@ -130,11 +144,23 @@ final class ShardedRedis {
             } else if (tries == 0) {
                 return failedFuture(new Unavailable("This user's devices are changing too fast to be read."));
             }
-            List<String> all = Stream.concat(devices.stream(), reply.list(1).texts().stream())
-                    .distinct()
-                    .toList();
-            return declare(script, user, all, own, tries - 1);
+            List<String> listed = reply.list(1).texts();
+            onLearnt.accept(listed);
+            return declare(script, user, union(devices, listed), own, tries - 1, onLearnt);
         });
+    }
+
+    private static List<String> names(Set<DeviceId> devices) {
+        List<String> names = new ArrayList<>(devices.size());
+        devices.forEach(device -> names.add(device.value()));
+        return names;
+    }
+
+    private static List<String> union(List<String> some, List<String> others) {
+        if (some.isEmpty()) {
+ return others;
+ }
+ return some.containsAll(others) ? some : Stream.concat(some.stream(), others.stream()).distinct().toList();
     }
 
     private RuntimeException explain(Throwable failure) {
@@ -148,16 +174,17 @@ final class ShardedRedis {
     }
 
     /** While a slot moves, Redis answers a command on several of its keys with TRYAGAIN, having run none of it. */
-    private <T> CompletableFuture<T> attempt(
-            Function<RedisClusterAsyncCommands<String, String>, CompletionStage<T>> command, int attempt) {
-        return Futures.attempt(() -> command.apply(topology.commands()).toCompletableFuture())
-                .exceptionallyCompose(failure -> {
-                    if (!WHILE_A_SLOT_MOVES.allowsRetry(attempt) || !RedisErrors.is(failure, "TRYAGAIN")) {
-                        return failedFuture(failure);
+    private <T> void attempt(String key, Call<T> call, CompletableFuture<T> answer, int attempt) {
+        Futures.when(
+                Futures.attempt(() -> call.send(topology.commands(), key).toCompletableFuture()),
+                answer::complete,
+                failure -> {
+                    if (WHILE_A_SLOT_MOVES.allowsRetry(attempt) && RedisErrors.is(failure, "TRYAGAIN") && !timers.isShutdown()) {
+                        CompletableFuture.delayedExecutor(WHILE_A_SLOT_MOVES.waitAfter(attempt).toMillis(), TimeUnit.MILLISECONDS, timers)
+                                .execute(() -> attempt(key, call, answer, attempt + 1));
+                    } else {
+                        answer.completeExceptionally(explain(failure));
                     }
-                    Executor later = CompletableFuture.delayedExecutor(
-                            WHILE_A_SLOT_MOVES.waitAfter(attempt).toMillis(), TimeUnit.MILLISECONDS, timers);
-                    return Futures.done().thenComposeAsync(waited -> attempt(command, attempt + 1), later);
                 });
     }
 }

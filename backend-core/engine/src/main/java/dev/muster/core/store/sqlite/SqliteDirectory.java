@@ -1,5 +1,9 @@
 package dev.muster.core.store.sqlite;
 
+import java.sql.ResultSet;
+import java.util.HashMap;
+import java.util.Map;
+import dev.muster.core.text.Json;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Directory;
 import dev.muster.core.people.Friendship;
@@ -16,6 +20,19 @@ record SqliteDirectory(SqliteWorker reader, SqliteWorker writer) implements Dire
     @Override
     public CompletableFuture<Profile> profile(UserId user) {
         return reader.submit(sql -> profile(sql, user));
+    }
+
+    @Override
+    public CompletableFuture<List<Profile>> profiles(List<UserId> users) {
+        return reader.submit(sql -> {
+            Map<String, Profile> found = new HashMap<>();
+            sql.query(
+                            "SELECT name, avatar, hide_last_seen, invisible, user_id FROM json_each(?) JOIN profiles ON user_id = value",
+                            row -> Map.entry(row.getString(5), profile(row)),
+                            Json.write(users))
+                    .forEach(row -> found.put(row.getKey(), row.getValue()));
+            return users.stream().map(user -> found.getOrDefault(user.value(), Profile.EMPTY)).toList();
+        });
     }
 
     @Override
@@ -69,8 +86,12 @@ record SqliteDirectory(SqliteWorker reader, SqliteWorker writer) implements Dire
     private static Profile profile(Sql sql, UserId user) throws SQLException {
         return sql.first(
                         "SELECT name, avatar, hide_last_seen, invisible FROM profiles WHERE user_id = ?",
-                        row -> new Profile(row.getString(1), row.getString(2), row.getBoolean(3), row.getBoolean(4)),
+                        SqliteDirectory::profile,
                         user.value())
                 .orElse(Profile.EMPTY);
+    }
+
+private static Profile profile(ResultSet row) throws SQLException {
+        return new Profile(row.getString(1), row.getString(2), row.getBoolean(3), row.getBoolean(4));
     }
 }

@@ -1,5 +1,7 @@
 package dev.muster.core.store.differential;
 
+import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.Capability;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.fleet.Member;
@@ -61,6 +63,10 @@ record AnswerText(ComparedStore from) {
                 || value instanceof NodeId
                 || value instanceof Route) {
             return value.toString();
+        } else if (value instanceof MemberList list) {
+            return "MemberList(" + reading(from.beats, Clock.micros(list.at())) + ", "
+                    + text(list.members().stream().sorted(Comparator.comparing(member -> member.id().toString()))
+                            .map(member -> List.of(member, list.has(member.id(), Capability.SPARES), list.datacenterOf(member.id()))).toList()) + ")";
         } else if (value instanceof Record record) {
             return Arrays.stream(FIELDS.computeIfAbsent(record.getClass(), Class::getRecordComponents))
                     .map(field -> field.getName() + "=" + field(record, field))
@@ -81,15 +87,9 @@ record AnswerText(ComparedStore from) {
                     "VersionedRules.version",
                     "Fix.version",
                     "Fix.rulesVersion" -> reading(from.versions, (Long) value);
-            case "MemberList.at", "Member.lastBeat" -> reading(from.beats, Clock.micros((Instant) value));
+            case  "Member.lastBeat" -> reading(from.beats, Clock.micros((Instant) value));
             case "Device.left", "Fix.left" -> Math.round(((Duration) value).toMinutes() / 60.0) + "h";
-            case "MemberList.members" ->
-                text(((List<?>) value)
-                        .stream()
-                                .map(Member.class::cast)
-                                .sorted(Comparator.comparing(
-                                        member -> member.id().toString()))
-                                .toList());
+            
             case "Queued.id" -> "the store's own";
             default -> text(value);
         };

@@ -1,5 +1,11 @@
 package dev.muster.core.store.differential;
 
+import java.time.Instant;
+import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.Roll;
+import dev.muster.core.fleet.Capability;
+import java.util.Set;
+import java.util.stream.IntStream;
 import static dev.muster.core.store.differential.Operation.arguments;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -20,6 +26,11 @@ import java.util.function.Function;
 final class FleetOperations {
     private static final List<String> REPORTS = List.of("{}", "{\"a\":\"é\"}", "");
 
+    /** Of no version that a store knows, so that a brief beat is answered in full. */
+    private static final MemberList LARGE = MemberList.of(Instant.EPOCH, "", IntStream.rangeClosed(0, MemberList.SMALL_FLEET)
+            .mapToObj(number -> new Roll.Entry(new Member(new NodeId("other", number), Instant.EPOCH, Duration.ZERO, Duration.ZERO, false), Set.of(Capability.values()), ""))
+            .toList());
+
     private final Choices choose;
 
     FleetOperations(Choices choose) {
@@ -34,7 +45,7 @@ final class FleetOperations {
         String asRead = choose.among(REPORTS);
         String datacenter = choose.among(List.of("", "eu west+1"));
         String job = choose.among(List.of("reap", "sweep"));
-        return switch (choose.below(16)) {
+        return switch (choose.below(20)) {
             case 0 -> step("requestDrain", arguments(node), on -> registry(on).requestDrain(node));
             case 1 -> step("leave", arguments(node), on -> registry(on).leave(node));
             case 2, 3 ->
@@ -62,11 +73,14 @@ final class FleetOperations {
             case 9, 10 -> offer();
             case 11 -> step("forgotten", "", on -> registry(on).forgotten());
             case 12 -> putHeat(node);
+case 13, 14 -> step("putReport", arguments(node, report), on -> registry(on).putReport(node, report));
+case 15 -> step("briefBeat", arguments(node, time, otherTime), on -> registry(on).beat(node, "", time, otherTime, LARGE).thenCompose(beat ->
+   // A brief beat does not say the datacenter again.
+   registry(on).beat(node, datacenter, time, otherTime, MemberList.empty(Instant.EPOCH)).thenApply(again -> List.of(beat.memberList().members().size(), beat.wasListed(), beat.drainRequested()))));
             default ->
                 step(
                         "beat",
-                        arguments(node, datacenter, time, otherTime, report),
-                        on -> registry(on).beat(node, datacenter, time, otherTime, report));
+                        arguments(node, datacenter, time, otherTime), on -> registry(on).beat(node, datacenter, time, otherTime, MemberList.empty(Instant.EPOCH)));
         };
     }
 

@@ -1,5 +1,8 @@
 package dev.muster.core.sim.week;
 
+import dev.muster.core.presence.ChangePublisher;
+import dev.muster.core.people.PeopleChanges;
+import dev.muster.core.presence.SharedPresence;
 import dev.muster.core.archive.EventLog;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.fleet.MemberList;
@@ -74,22 +77,17 @@ final class PastNode implements Membership.Listener {
         SearchIndexer unused = new SearchIndexer(
                 durable.searchIndex(), durable.directory(), stores.fences(), Futures::done, time, loop, telemetry);
         People people =
-                new People(durable.directory(), durable.blocks(), unused, stores.fences(), bus, loop, telemetry, 1);
+                new People(durable.directory(), durable.blocks(), unused, stores.fences(), new PeopleChanges(PeopleChanges.Holders.UNKNOWN, null, bus, telemetry), loop, telemetry, 1);
         SessionHistory sessions = new SessionHistory(durable.sessions(), stores.fences(), time, sessionsKept);
         SettleHandler settled = new SettleHandler(
                 live.leases(),
-                savesLastSeen ? stores.lastSeen() : null,
-                bus,
-                telemetry,
-                offline -> Futures.done(),
+                savesLastSeen ? stores.lastSeen() : null, ChangePublisher.atOnce(bus, telemetry), telemetry, offline -> Futures.done(),
                 changed -> {},
                 erased -> Futures.done());
         presence = new Presence(
                 new Presence.Ports(
                         live.leases(), live.watchers(), live.rosters(), stores.lastSeen(), sessions, seen -> {}),
-                settled,
-                people,
-                membership,
+                new SharedPresence(), 0, settled, people, membership.context(),
                 bus,
                 loop,
                 telemetry,
@@ -101,9 +99,7 @@ final class PastNode implements Membership.Listener {
                 membership,
                 new AccountRepairer(
                         live.leases(), live.keyspace(), live.watchers(), live.registry(), settled, sessions),
-                live.rosters(),
-                live.registry(),
-                bus,
+                live.rosters(), live.reports(), bus,
                 loop,
                 telemetry,
                 () -> {},
@@ -120,8 +116,7 @@ final class PastNode implements Membership.Listener {
 
     /** Counts a connection, as the gateway would, until the result is run. */
     Runnable countConnection(String client) {
-        ClientCounts.Counter ofClient = telemetry.clients().of(client);
-        ofClient.connected();
+        ClientCounts.Counter ofClient = telemetry.clients().connected(client);
         telemetry.move(Level.CONNECTIONS, 1);
         return () -> {
             ofClient.disconnected();
@@ -144,10 +139,7 @@ final class PastNode implements Membership.Listener {
         return presence.releaseAll().thenCompose(released -> presence.released());
     }
 
-    @Override
-    public String report() {
-        return "{}";
-    }
+    
 
     @Override
     public void membersUpdated(MemberList memberList) {

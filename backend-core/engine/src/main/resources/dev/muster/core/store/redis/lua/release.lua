@@ -5,7 +5,6 @@ local holder = redis.call('GET', route_key[device])
 if holder and holder ~= route then
   heard_at = nil
 else
-  redis.call('DEL', lease_key[device])
   unlist(device, cause)
 end
-return settle('expired', heard_at, device, assume_online == 'true')
+return settle_unless_fenced('expired', heard_at, device, assume_online == 'true')

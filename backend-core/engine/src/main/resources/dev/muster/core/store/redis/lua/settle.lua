@@ -2,10 +2,10 @@
 local cause, heard_at, heard_device = unpack(args)
 
 for _, device in ipairs(declared) do
-  if redis.call('EXISTS', lease_key[device]) == 1 then
-    redis.call('SADD', DEVICES, device)
+  if state_of(device) ~= 'offline' then
+    list(device)
   else
     redis.call('DEL', route_key[device])
   end
 end
-return settle(cause, heard_at, heard_device)
+return settle_unless_fenced(cause, heard_at, heard_device)

@@ -7,6 +7,6 @@ local before, version = fix(), next_version()
 store_rules(rules, on_until, keep_until, history, version)
 if before[1] then
   redis.call('HSET', POSITION, 'version', version, 'rules_version', version)
-  redis.call('PEXPIRE', POSITION, digits(tonumber(on_until) - now), 'LT')
+  redis.call('PEXPIRE', POSITION, digits(tonumber(on_until) - now()), 'LT')
 end
 return moved(version, before)

@@ -21,26 +21,27 @@ if before then
 end
 
 local others = 0
-for _, other in ipairs(listed) do
-  if other ~= device then others = others + redis.call('EXISTS', lease_key[other]) end
+for _, other in ipairs(listed()) do
+  if other ~= device and state_of(other) ~= 'offline' then others = others + 1 end
 end
 if others >= tonumber(max_devices) then return {'too-many'} end
 
 -- A flap: back within a minute of going offline without a goodbye.
-local stored, revision = unpack(redis.call('HMGET', ACCOUNT, 'state', 'revision'))
-local flapped = stored == 'offline' and now_micros - (tonumber(revision) or 0) < 60000000
+local was, revision = unpack(account())
+local flapped = was == 'offline' and now_micros() - (tonumber(revision) or 0) < 60000000
   and not string.match(redis.call('LINDEX', EVENTS, 0) or '', '^%d+ closed ')
 
-if redis.call('SADD', DEVICES, device) == 1 or before ~= route or state_of(device) ~= state or cause == 'drained' then
+if list(device) or before ~= route or state_of(device) ~= state or cause == 'drained' then
   log(device, cause, state)
 end
 redis.call('SET', lease_key[device], state, 'PX', lease)
 redis.call('SET', route_key[device], route, 'PX', lease)
-redis.call('HSET', ACCOUNT, 'holder:' .. device, string.match(route, '^(.*)/'))
+leases[device] = state
+write('holder:' .. device, string.match(route, '^(.*)/'))
 
 -- The session whose place this one takes is kept too, since a reaper may yet have to record it.
 if session ~= '' then
   local latest = string.match(redis.call('HGET', ACCOUNT, 'sessions:' .. device) or '', '^[^\n]*')
-  if latest ~= session then redis.call('HSET', ACCOUNT, 'sessions:' .. device, session .. '\n' .. latest) end
+  if latest ~= session then write('sessions:' .. device, session .. '\n' .. latest) end
 end
 return {'held', settle('expired', heard_at, device), before ~= route and before, flapped and 1 or 0}

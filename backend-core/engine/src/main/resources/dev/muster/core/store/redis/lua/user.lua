@@ -1,4 +1,4 @@
--- The prelude of every script on one user.
+-- The prelude of every script on one user. Whatever costs a command is a function, and is read at most once.
 -- KEYS: account, device list, events, watchers, position, sharing, the slot's fences; then the lease and route of each declared device
 -- ARGV: the user's id, how many devices are declared, their ids, then the step's own arguments
 local ACCOUNT, DEVICES, EVENTS, WATCHERS, POSITION, SHARING, FENCES = unpack(KEYS, 1, 7)
@@ -12,46 +12,52 @@ for i = 1, count do
 end
 local args = {unpack(ARGV, count + 3)}
 
--- A script may touch only the keys that it declares. If the user has other devices, it returns them, and the caller runs it again.
-local listed = redis.call('SMEMBERS', DEVICES)
-for _, device in ipairs(listed) do
-  if not lease_key[device] then return {'undeclared', listed} end
+local devices
+local function listed()
+  devices = devices or redis.call('SMEMBERS', DEVICES)
+  return devices
 end
 
-local time = redis.call('TIME')
-local now_micros = time[1] * 1000000 + time[2]
-local now = math.floor(now_micros / 1000)
+-- A script may touch only the keys that it declares. If the user has other devices, it returns this, and the caller runs it again.
+local function undeclared()
+  for _, device in ipairs(listed()) do
+    if not lease_key[device] then return {'undeclared', devices} end
+  end
+end
+
+local micros
+local function now_micros()
+  if not micros then
+    local time = redis.call('TIME')
+    micros = time[1] * 1000000 + time[2]
+  end
+  return micros
+end
+
+local function now() return math.floor(now_micros() / 1000) end
 
 -- Lua's own conversion keeps only 14 digits, and a revision has 16.
 local function digits(number) return string.format('%.0f', number) end
 
 -- Whether the user has been erased. The fence keeps only a salted hash of the id.
-local fenced
 local function is_fenced()
-  if fenced == nil then
-    local salt = redis.call('HGET', FENCES, 'salt')
-    fenced = salt and redis.call('HEXISTS', FENCES, redis.sha1hex(salt .. ARGV[1])) == 1
-  end
-  return fenced
+  local salt = redis.call('HGET', FENCES, 'salt')
+  return salt and redis.call('HEXISTS', FENCES, redis.sha1hex(salt .. ARGV[1])) == 1
 end
 
+-- Each device's lease as far as it is known: false if it has none. A script that writes one keeps this up to date.
+local leases = {}
 local function state_of(device)
-  local value = redis.call('GET', lease_key[device])
-  if not value then return 'offline' end
-  return value == 'away' and 'away' or 'online'
+  if leases[device] == nil then leases[device] = redis.call('GET', lease_key[device]) end
+  return not leases[device] and 'offline' or leases[device] == 'away' and 'away' or 'online'
 end
 
--- The state that the listed devices add up to. Each that has no lease is handed to on_lapsed, if that is given.
-local function leased_state(on_lapsed)
-  local state, devices = 'offline', redis.call('SMEMBERS', DEVICES)
-  if on_lapsed then table.sort(devices) end -- A set has no order, and their events should have one.
-  for _, device in ipairs(devices) do
+-- The state that the listed devices add up to.
+local function leased_state()
+  local state = 'offline'
+  for _, device in ipairs(listed()) do
     local its = state_of(device)
-    if its ~= 'offline' then
-      if state ~= 'online' then state = its end
-    elseif on_lapsed then
-      on_lapsed(device)
-    end
+    if its == 'online' then return its elseif its == 'away' then state = its end
   end
   return state
 end

@@ -1,0 +1,82 @@
+package dev.muster.core.fleet;
+
+import java.util.List;
+import java.util.LinkedHashMap;
+import dev.muster.core.model.NodeId;
+import java.util.stream.Stream;
+import java.util.Comparator;
+import java.util.Optional;
+import java.util.Set;
+import java.util.Collections;
+import java.util.ArrayList;
+import java.util.Map;
+/**
+ * Who is listed in the registry, apart from when each last beat. It changes only when a node joins or is forgotten, so the
+ * member lists of many beats share one.
+ */
+public final class Roll {
+    private static final Comparator<NodeId> AGREED_ORDER = Comparator.comparing(NodeId::toString);
+
+    /** {@code datacenter} is the durable store's, and empty for a node that lists none. */
+    public record Entry(Member member, Set<Capability> capabilities, String datacenter) {}
+
+    private final String version;
+    private final Map<NodeId, Entry> entries;
+    private final List<NodeId> sorted;
+
+    /** Those that lack any capability. It is empty except during an upgrade. */
+    private final List<Entry> older;
+
+    /** {@code version} is the store's name for this state of the roll, and empty if it has none. */
+    public Roll(String version, List<Entry> listed) {
+        this(version, byNode(listed), listed.stream().map(entry -> entry.member().id()).sorted(AGREED_ORDER).toList());
+    }
+
+    private Roll(String version, Map<NodeId, Entry> entries, List<NodeId> sorted) {
+        this.version = version;
+        this.entries = entries;
+        this.sorted = sorted;
+        int all = Capability.values().length;
+        older = entries.values().stream().filter(entry -> entry.capabilities().size() < all).toList();
+    }
+
+    public String version() {
+        return version;
+    }
+
+    /** The roll after some changes. An empty value stands for a node that has been forgotten. */
+    public Roll after(Map<NodeId, Optional<Entry>> changes, String nextVersion) {
+        Map<NodeId, Entry> next = new LinkedHashMap<>(entries);
+        List<NodeId> order = new ArrayList<>(sorted);
+        changes.forEach((node, entry) -> {
+            int place = Collections.binarySearch(order, node, AGREED_ORDER);
+            if (entry.isPresent() && next.put(node, entry.get()) == null) {
+                order.add(-place - 1, node);
+            } else if (entry.isEmpty() && next.remove(node) != null) {
+                order.remove(place);
+            }
+        });
+        return new Roll(nextVersion, next, Collections.unmodifiableList(order));
+    }
+
+    Map<NodeId, Entry> entries() {
+        return entries;
+    }
+
+    /** In an order that every node agrees on. */
+    List<NodeId> sorted() {
+        return sorted;
+    }
+
+    Stream<NodeId> lacking(Capability capability) {
+        return older.stream()
+                .filter(entry -> !entry.capabilities().contains(capability))
+                .map(entry -> entry.member().id());
+    }
+
+    private static Map<NodeId, Entry> byNode(List<Entry> listed) {
+        Map<NodeId, Entry> entries = new LinkedHashMap<>();
+        listed.forEach(entry -> entries.put(entry.member().id(), entry));
+        return entries;
+    }
+}

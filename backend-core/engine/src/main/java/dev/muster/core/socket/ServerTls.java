@@ -1,0 +1,58 @@
+package dev.muster.core.socket;
+
+import javax.net.ssl.KeyManagerFactory;
+import java.util.concurrent.LinkedBlockingQueue;
+import dev.muster.core.loop.DaemonThreads;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.loop.Futures;
+import java.util.concurrent.ThreadPoolExecutor;
+import io.netty.channel.Channel;
+import java.util.concurrent.TimeUnit;
+import io.netty.handler.ssl.OpenSslSessionContext;
+import io.netty.handler.ssl.SslContext;
+import io.netty.handler.ssl.SslContextBuilder;
+import io.netty.handler.ssl.SslHandler;
+import java.util.concurrent.RejectedExecutionException;
+import javax.net.ssl.SSLException;
+
+/**
+ * TLS for clients' sockets. Netty uses BoringSSL where its library loads, and the JDK's TLS elsewhere. A handshake's signature
+ * takes milliseconds, so it is made on threads of its own, and a client that returns with its ticket needs none.
+ */
+public final class ServerTls implements AutoCloseable {
+    private static final int MAX_WAITING = 10_000;
+
+    private final SslContext context;
+    private final ThreadPoolExecutor signing;
+
+    public ServerTls(KeyManagerFactory identity, Telemetry telemetry) {
+        try {
+            context = SslContextBuilder.forServer(identity).build();
+        } catch (SSLException e) {
+            throw Refusal.badInput("tls.certificate and tls.key cannot be used: " + Futures.message(e));
+        }
+        if (context.sessionContext() instanceof OpenSslSessionContext sessions) {
+            // Given no keys, the library makes its own, and replaces them every two days.
+            sessions.setTicketKeys();
+        }
+        // Half of the cores, so that a storm of handshakes leaves the rest to those who are connected.
+        int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
+        signing = new ThreadPoolExecutor(
+                threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(MAX_WAITING), DaemonThreads.named("tls"), (task, pool) -> {
+                    telemetry.count(Count.CONNECTIONS_REFUSED);
+                    throw new RejectedExecutionException("Too many TLS handshakes are waiting.");
+                });
+        signing.allowCoreThreadTimeOut(true);
+    }
+
+    SslHandler newHandler(Channel socket) {
+        return context.newHandler(socket.alloc(), signing);
+    }
+
+    @Override
+    public void close() {
+        signing.shutdown();
+    }
+}
