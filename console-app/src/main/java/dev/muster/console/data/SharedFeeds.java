@@ -1,5 +1,7 @@
 package dev.muster.console.data;
 
+import dev.muster.core.ops.NodeView;
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
@@ -23,13 +25,17 @@ import java.util.stream.Stream;
  * when a screen opens.
  */
 public final class SharedFeeds implements AutoCloseable {
-    private final Inspector inspector;
+    /** A large fleet's list is written no more often. */
+ private static final Duration EVERY_NODE_EVERY = Duration.ofSeconds(2);
+
+private final Inspector inspector;
     private final Loop loop;
     private final Feed<DeploymentView> deployment;
     private final CompletableFuture<DeploymentView> firstRead = new CompletableFuture<>();
     private final CompletableFuture<Refusal> deploymentChanged = new CompletableFuture<>();
     private final Feed<FleetView> fleet;
-    private final Feed<ShardsView> shards;
+    private final Feed<List<NodeView>> everyNode;
+private final Feed<ShardsView> shards;
     private final FeedHistory<FleetView> fleetHistory;
     private final FeedHistory<ShardsView> shardsHistory;
     private final ChosenRange range = new ChosenRange(this::now);
@@ -49,7 +55,9 @@ public final class SharedFeeds implements AutoCloseable {
                     }
                 }),
                 loop);
-        fleet = startFeed(inspector::fleet, loop);
+        fleet = startFeed(() -> inspector.fleet(true), loop);
+        everyNode = new Feed<>(loop, EVERY_NODE_EVERY);
+        everyNode.setQuery(() -> isBrief() ? inspector.fleet().thenApply(FleetView::nodes) : completedFuture(List.of()));
         fleet.state().addListener((state, before, latest) -> {
             if (latest instanceof FeedState.Fresh<FleetView> fresh) {
                 clockOffset = Duration.between(fresh.at(), fresh.latest().at());
@@ -73,8 +81,23 @@ public final class SharedFeeds implements AutoCloseable {
         return deployment;
     }
 
+    /** In a large fleet it lists only a few nodes, so that its cost does not grow. */
     public Feed<FleetView> fleet() {
         return fleet;
+    }
+
+    /** Reads the rest of a large fleet's nodes. It runs only while a screen that lists it shows. */
+    public Feed<List<NodeView>> everyNode() {
+        return everyNode;
+    }
+
+    /** All of them, once {@link #everyNode} has been read. */
+    public List<NodeView> nodes() {
+        return everyNode.value().filter(all -> isBrief() && !all.isEmpty()).or(() -> fleet.value().map(FleetView::nodes)).orElse(List.of());
+    }
+
+    private boolean isBrief() {
+        return fleet.value().map(FleetView::omitted).isPresent();
     }
 
     public Feed<ShardsView> shards() {

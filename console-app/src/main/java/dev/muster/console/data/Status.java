@@ -1,5 +1,7 @@
 package dev.muster.console.data;
 
+import java.util.stream.Stream;
+import static java.util.Objects.requireNonNullElse;
 import dev.muster.console.text.Formats;
 import dev.muster.core.archive.Event;
 import dev.muster.core.model.State;
@@ -70,19 +72,18 @@ public record Status(Tone tone, String text) implements Comparable<Status> {
 
     /**
      * Returns the status of the fleet's totals. They count only running nodes, so they are partial while a node is
-     * dead and has not started again.
+     * dead and has not started again, or its report cannot be read.
      */
     public static Status ofFleet(SharedFeeds sharedFeeds) {
         return of(sharedFeeds.fleet().state().get(), fleet -> {
-            long running = fleet.nodes().stream()
-                    .filter(node -> node.state().isRunning())
-                    .count();
+            long running = Stream.of(NodeView.Life.values()).filter(NodeView.Life::isRunning).mapToLong(fleet::count).sum();
             long dead = fleet.nodes().stream()
                     .filter(node -> node.state() == NodeView.Life.DEAD)
                     .filter(node -> fleet.nodes().stream()
                             .noneMatch(other -> other.name().equals(node.name())
-                                    && other.state().isRunning()))
-                    .count();
+                                    && other.state().isRunning())).count()
+ + (fleet.omitted() == null ? 0 : fleet.omitted().getOrDefault(NodeView.Life.DEAD, 0))
+ + requireNonNullElse(fleet.unread(), 0);
             return Optional.of(running == 0 ? "no node is alive" : running + " of " + (running + dead) + " nodes")
                     .filter(any -> dead > 0 || running == 0)
                     .or(sharedFeeds::missingShards);

@@ -1,5 +1,6 @@
 package dev.muster.console.screen;
 
+import dev.muster.core.ops.FleetView;
 import dev.muster.console.data.FeedHistory;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.core.ops.Fanout;
@@ -25,9 +26,9 @@ record SeenFigures(SharedFeeds sharedFeeds) {
             return Map.of();
         }
         return switch (figure) {
-            case CONNECTIONS -> ofNodes(by, node -> (double) node.connections(), Double::sum);
-            case HEARTBEATS -> ofNodes(by, NodeView::heartbeatsPerSecond, Double::sum);
-            case PUSHES -> ofNodes(by, NodeView::pushesPerSecond, Double::sum);
+            case CONNECTIONS -> by == null ? ofTotals(FleetView.Totals::connections) : ofNodes(by, node -> (double) node.connections(), Double::sum);
+            case HEARTBEATS -> by == null ? ofTotals(FleetView.Totals::heartbeatsPerSecond) : ofNodes(by, NodeView::heartbeatsPerSecond, Double::sum);
+            case PUSHES -> by == null ? ofTotals(FleetView.Totals::pushesPerSecond) : ofNodes(by, NodeView::pushesPerSecond, Double::sum);
             case LOOP_LAG -> ofNodes(by, node -> millis(node.loopLag()), Math::max);
             case SHARD_MEMORY -> ofShards(by, ShardsView.Figures::memoryBytes);
             case SHARD_COMMANDS -> ofShards(by, ShardsView.Figures::opsPerSecond);
@@ -51,6 +52,11 @@ record SeenFigures(SharedFeeds sharedFeeds) {
                 ofFanout(by, fanout -> fanout.messagesPerSecond().notified());
             default -> Map.of();
         };
+    }
+
+    /** A large fleet's view lists only a few of the nodes, so their sum will not do. */
+    private Map<String, List<FeedHistory.Point>> ofTotals(Function<FleetView.Totals, Number> value) {
+        return Map.of("", sharedFeeds.wholeLoadHistory(load -> value.apply(load.totals())));
     }
 
     /** The console sees these only for the whole fleet. */

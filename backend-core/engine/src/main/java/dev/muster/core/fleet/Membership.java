@@ -119,7 +119,13 @@ public final class Membership {
 
     /** Makes the context of a worker that has a loop of its own. Call it before {@link #start}. */
     public LoopContext addWorker(ShardMap itsShards, LossMarker marker, Loop itsLoop, Consumer<StoreIncident> onRecovered) {
-        LoopContext worker = new LoopContext(terms, clock, itsShards, marker, itsLoop, false, telemetry, onRecovered);
+        int number = workers.size();
+        LoopContext worker = new LoopContext(terms, clock, itsShards, marker, itsLoop, false, telemetry, incident -> {
+            // It may be the first of the node's loops to get through, and is about to take leases.
+            boolean wasCutOff = workers.get(number).store().wasCutOffWithin(period());
+            loop.execute(() -> beatIfCutOff(wasCutOff));
+            onRecovered.accept(incident);
+        });
         workers.add(worker);
         return worker;
     }
@@ -216,13 +222,19 @@ public final class Membership {
      * even if it is back from being cut off and has yet to hear from the registry's shard. The lock comes before that, since a
      * node that joins takes a beat as a sign that all is well.
      */
-    private void shardRecovered(StoreIncident incident) {
-        if (hasJoined() && monitor.registry().problem().isPresent() && monitor.wasCutOffWithin(period())) {
+    private boolean beatIfCutOff(boolean wasCutOff) {
+        boolean due = wasCutOff && hasJoined() && monitor.registry().problem().isPresent();
+        if (due) {
             shards.breaker().halfOpenFor(() -> {
                 recoveryFailures.watch(doubtLocks.holdWhileRestoring());
                 failedBeats.watch(beat());
             });
-        } else {
+        }
+        return due;
+    }
+
+    private void shardRecovered(StoreIncident incident) {
+        if (!beatIfCutOff(monitor.wasCutOffWithin(period()))) {
             recoveryFailures.watch(doubtLocks.holdWhileRestoring());
             if (hasJoined() && incident.shard().holds(shards.registrySlot())) {
                 beat.request();

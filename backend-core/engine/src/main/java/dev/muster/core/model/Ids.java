@@ -12,7 +12,10 @@ public final class Ids {
     private Ids() {}
 
     public static void check(String what, String id) {
-        int length = id.codePointCount(0, id.length());
+        if (isPrintableAscii(id)) {
+ return;
+ }
+int length = id.codePointCount(0, id.length());
         if (length < 1 || length > MAX_LENGTH) {
             throw Refusal.badInput(
                     "A " + what + " id has 1 to " + MAX_LENGTH + " characters; this one has " + length + ".");
@@ -47,13 +50,17 @@ public final class Ids {
         return point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE;
     }
 
-    /** Not a stream, because a sweep checks an id for each key that it passes. */
     private static boolean has(String text, IntPredicate test) {
-        for (int i = 0; i < text.length(); i = text.offsetByCodePoints(i, 1)) {
-            if (test.test(text.codePointAt(i))) {
-                return true;
+        return text.codePoints().anyMatch(test);
+    }
+
+    /** Nearly every id is, and a sweep checks one for each key that it passes. */
+    private static boolean isPrintableAscii(String id) {
+        for (int i = 0; i < id.length(); i++) {
+            if (id.charAt(i) < ' ' || id.charAt(i) > '~') {
+                return false;
             }
         }
-        return false;
+        return !id.isEmpty() && id.length() <= MAX_LENGTH;
     }
 }

@@ -1,5 +1,7 @@
 package dev.muster.core.node;
 
+import dev.muster.core.store.redis.Traffic;
+import dev.muster.core.store.redis.RedisStore;
 import dev.muster.core.presence.ChangePublisher;
 import static java.util.Objects.requireNonNull;
 
@@ -52,17 +54,18 @@ public final class Attachment implements AutoCloseable {
         if (options.redis() == null) {
             options.folder().checkNotInUse("operator");
         }
-        live = parts.add(Stores.live(options, settings, null));
+        loop = parts.add(new NettyLoop("attachment"));
+ live = parts.add(Stores.live(options, settings, loop.eventLoop()));
         // The shard that holds the stamp may be down while others are up, so go on without it. Each later read checks
         // the stamp again.
         durable = durable(
                 options,
                 Futures.join(live.stamp().read().exceptionally(failure -> Optional.empty()))
                         .map(stamp -> Stamps.checkFormat(stamp, live.description())));
-        loop = parts.add(new NettyLoop("attachment"));
         Telemetry unread = new Telemetry();
         TypedBus bus = new TypedBus(parts.add(live.openBus()), loop, unread);
-        SharingService sharingService = new SharingService(live.positions(), null, bus, loop.clock(), settings.nearby);
+        parts.add(loop::stop);
+SharingService sharingService = new SharingService(live.positions(), null, bus, loop.clock(), settings.nearby);
         SettleHandler settleHandler = Wiring.settleHandler(live, durable, ChangePublisher.atOnce(bus, unread), bus, unread, sharingService, changed -> {});
         Stores stores = durable == null ? null : new Stores(live, durable, requireNonNull(known.get()));
         opsStores = Wiring.opsStores(
@@ -96,6 +99,11 @@ public final class Attachment implements AutoCloseable {
     /** Blocks while it connects. */
     public static Attachment open(StoreOptions options, Settings settings) {
         return Closer.build(parts -> new Attachment(options, settings, parts));
+    }
+
+    /** Empty unless it is attached to Redis. */
+    public Optional<Traffic> redisTraffic() {
+        return live instanceof RedisStore redis ? Optional.of(redis.traffic()) : Optional.empty();
     }
 
     public Inspector inspector() {

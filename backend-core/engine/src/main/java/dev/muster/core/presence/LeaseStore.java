@@ -131,6 +131,14 @@ public interface LeaseStore {
      */
     CompletableFuture<AccountRead> read(UserId user);
 
+    /**
+     * A cheaper {@link #inspect}, for telling that an account is sound. It need not be atomic, and may leave out the events and the
+     * sessions, and give the caller's time for the store's.
+     */
+    default CompletableFuture<AccountSnapshot> glance(UserId user, Set<DeviceId> strays) {
+        return inspect(user, strays);
+    }
+
     /** The nodes that hold the user's devices. Writes nothing. */
     CompletableFuture<Set<NodeId>> routes(UserId user);
 

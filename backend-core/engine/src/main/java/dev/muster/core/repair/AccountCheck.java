@@ -1,5 +1,8 @@
 package dev.muster.core.repair;
 
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.loop.Futures;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.fleet.MemberList;
@@ -38,6 +41,17 @@ public record AccountCheck(@Nullable AccountSnapshot account, List<Keyspace.Fore
                             .thenApply(account ->
                                     new AccountCheck(!foreign.isEmpty() && isBlank(account) ? null : account, foreign));
                 });
+    }
+
+    /** For a sweep, most of whose accounts are sound. What it gives of those is only enough to count them. */
+    static CompletableFuture<AccountCheck> ofMany(AccountRepairer store, UserId user, Set<DeviceId> strays, MemberList memberList) {
+        return store.leases().glance(user, strays)
+                .handle((account, failure) -> failure == null && isSound(account, memberList)
+                        ? completedFuture(new AccountCheck(account, List.of()))
+                        : failure != null && Futures.cause(failure) instanceof Unavailable
+                                ? CompletableFuture.<AccountCheck>failedFuture(failure)
+                                : of(store, user, strays, memberList))
+                .thenCompose(check -> check);
     }
 
     /** For an operator who asked about this one user. */

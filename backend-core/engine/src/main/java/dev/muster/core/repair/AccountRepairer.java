@@ -46,6 +46,11 @@ public record AccountRepairer(
         return AccountCheck.of(this, user, strays, memberList);
     }
 
+    /** As {@link #examine}, but cheaper for an account that is sound, whose snapshot then lacks its times and events. */
+    public CompletableFuture<AccountCheck> screen(UserId user, Set<DeviceId> strays, MemberList memberList) {
+        return AccountCheck.ofMany(this, user, strays, memberList);
+    }
+
     /** Repairs whatever {@link FindingRules} would find. */
     public CompletableFuture<Void> repair(AccountSnapshot account, MemberList memberList) {
         Set<DeviceId> devices = account.devices().stream()

@@ -59,6 +59,11 @@ public final class FindingRules {
     }
 
     private static boolean any(AccountSnapshot account, Predicate<AccountSnapshot.Device> test) {
-        return account.devices().stream().anyMatch(test);
+        for (AccountSnapshot.Device device : account.devices()) {
+ if (test.test(device)) {
+ return true;
+ }
+ }
+ return false;
     }
 }

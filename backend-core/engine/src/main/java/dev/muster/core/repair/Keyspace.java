@@ -46,6 +46,11 @@ public interface Keyspace {
     /** Every segment, including one that cannot be reached now (with no keys), whose walk then fails. */
     CompletableFuture<List<Segment>> segments();
 
+    /** Whether each segment is a server of its own. If so, a sweep walks them all at once, each at its full pace. */
+    default boolean hasServers() {
+        return true;
+    }
+
     /** Walks about {@code keys} keys on from a cursor, skipping those that are not Muster's. Writes nothing. */
     CompletableFuture<WalkPage> walk(String segment, String cursor, int keys);
 

@@ -69,7 +69,7 @@ public final class Reporter {
         int periodsUnanswered;
     }
 
-    private final CpuShare cpu = new CpuShare();
+    
     private final Sources sources;
     private final ReportStore store;
     private final Membership membership;
@@ -206,7 +206,7 @@ public final class Reporter {
 
     private NodeReport.Machine machine(Duration loopLag) {
         Runtime heap = Runtime.getRuntime();
-        return new NodeReport.Machine(cpu.read(), heap.totalMemory() - heap.freeMemory(), heap.maxMemory(), loopLag);
+        return new NodeReport.Machine(CpuShare.OF_THIS_PROCESS.read(), heap.totalMemory() - heap.freeMemory(), heap.maxMemory(), loopLag);
     }
 
 }

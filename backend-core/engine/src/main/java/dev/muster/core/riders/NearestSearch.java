@@ -1,5 +1,6 @@
 package dev.muster.core.riders;
 
+import java.util.function.DoubleFunction;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -28,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 /**
  * One search for the nearest online riders. It spreads outward from the point's own cell, always to the cells that
  * could hold the nearest point next, until none that is left could hold a rider nearer than those found. When it has
- * gone as far as is cheap at one resolution, it starts again at the next coarser one.
+ * gone as far as is cheap at one resolution, it starts again at the next coarser one. Where an earlier search has shown
+ * how far to look, it first tries all of that circle in one round.
  */
 public final class NearestSearch {
     public static final int USUAL_LIMIT = 10;
@@ -42,6 +44,10 @@ public final class NearestSearch {
 
     private static final int FIRST_BATCH = 2;
     private static final int LARGEST_BATCH = 128;
+ private static final double WIDER = 1.5;
+
+ /** The radius that one round covers at a resolution, in its cells' own radii. That is about a dozen cells. */
+ private static final double REACHES_AT_ONCE = 1.8;
 
     @SchemaName("NearestFound")
     public record Found(UserId rider, long meters, double latitude, double longitude, Instant lastPingAt) {}
@@ -89,9 +95,41 @@ public final class NearestSearch {
     /** If it {@code mayBePartial}, it passes over a lane that cannot be searched now, and fails only if none can. */
     static CompletableFuture<Result> find(
             RiderLanes lanes, Position from, int limit, double radius, Instant now, boolean mayBePartial) {
-        NearestSearch search = new NearestSearch(lanes, from, limit, radius, now, mayBePartial);
-        search.goCoarser();
-        return search.spread(FIRST_BATCH);
+        long area = SearchRadii.areaOf(from);
+        double guess = lanes.radii().guess(area, limit).orElse(radius);
+        DoubleFunction<NearestSearch> within = meters -> new NearestSearch(lanes, from, limit, meters, now, mayBePartial);
+        List<Double> guesses = Stream.of(guess, WIDER * guess).filter(meters -> meters < radius).toList();
+        return widen(guesses, radius, limit, within).thenApply(found -> {
+                    if (found.riders().size() == limit) {
+                        lanes.radii().learn(area, limit, found.riders().get(limit - 1).meters());
+                    } else {
+                        lanes.radii().forget(area);
+                    }
+                    return found;
+                });
+    }
+
+    private static CompletableFuture<Result> widen(List<Double> guesses, double radius, int limit, DoubleFunction<NearestSearch> within) {
+        return guesses.isEmpty()
+                ? within.apply(radius).stepByStep()
+                : within.apply(guesses.get(0)).atOnce().thenCompose(found -> found.riders().size() == limit
+                        ? completedFuture(found)
+                        : widen(guesses.subList(1, guesses.size()), radius, limit, within));
+    }
+
+    private CompletableFuture<Result> stepByStep() {
+        goCoarser();
+        return spread(FIRST_BATCH);
+    }
+
+    /** A finer resolution has more cells to ask for, and a coarser one more riders to pass over. */
+    private CompletableFuture<Result> atOnce() {
+        while (level + 2 < IndexedPosition.RESOLUTIONS.size()
+                && radius > REACHES_AT_ONCE * Hexes.reach(IndexedPosition.RESOLUTIONS.get(level + 1))) {
+            level++;
+        }
+        goCoarser();
+        return spread(LARGEST_BATCH);
     }
 
     private CompletableFuture<Result> spread(int batch) {

@@ -8,9 +8,9 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 
 /** All of a live store's lanes. */
-public record RiderLanes(List<RiderLane> all) {
+public record RiderLanes(List<RiderLane> all, SearchRadii radii) {
     public static RiderLanes from(IntFunction<RiderLane> lane) {
-        return new RiderLanes(IntStream.range(0, RiderLane.COUNT).mapToObj(lane).toList());
+        return new RiderLanes(IntStream.range(0, RiderLane.COUNT).mapToObj(lane).toList(), new SearchRadii());
     }
 
     public RiderLane of(UserId rider) {

@@ -1,5 +1,6 @@
 package dev.muster.core.threads;
 
+import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -152,8 +153,9 @@ public final class Outbox {
     /** Leaves out the sends of a member whom the other has blocked. */
     private CompletableFuture<Void> commit(ThreadInfo info, List<Send> batch, int tries) {
         if (!info.direct()) {
-            return append(info, batch, tries);
-        }
+            return append(info, batch, tries, null);
+ }
+ CompletableFuture<Optional<ThreadHead>> prepared = repository.store().prepareAppend(info.thread());
         Map<UserId, CompletableFuture<Void>> checks = new LinkedHashMap<>();
         List<CompletableFuture<Void>> outcomes = batch.stream()
                 .map(send -> checks.computeIfAbsent(
@@ -164,23 +166,18 @@ public final class Outbox {
                         }))
                 .toList();
         return Futures.every(outcomes)
-                .thenCompose(checked -> append(
-                        info,
-                        batch.stream().filter(send -> !send.seq().isDone()).toList(),
-                        tries));
+                .thenCompose(checked -> loop.on(prepared))
+.thenCompose(head -> append(info, batch.stream().filter(send -> !send.seq().isDone()).toList(), tries, head.orElse(null)));
     }
 
-    private CompletableFuture<Void> append(ThreadInfo info, List<Send> batch, int tries) {
+    private CompletableFuture<Void> append(ThreadInfo info, List<Send> batch, int tries, @Nullable ThreadHead prepared) {
         if (batch.isEmpty()) {
             return Futures.done();
         }
-        return loop.on(repository
-                        .store()
-                        .append(
-                                info.thread(),
-                                info.version(),
-                                batch.stream().map(Send::draft).toList(),
-                                clock.now()))
+        List<Draft> drafts = batch.stream().map(Send::draft).toList();
+        return loop.on(prepared == null
+                        ? repository.store().append(info.thread(), info.version(), drafts, clock.now())
+                        : repository.store().appendAfter(prepared, info.thread(), info.version(), drafts, clock.now()))
                 .thenCompose(result -> {
                     if (result.isEmpty()) {
                         return tries > 1

@@ -1,5 +1,6 @@
 package dev.muster.core.threads;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import java.time.Instant;
@@ -39,6 +40,20 @@ public interface ThreadStore {
      * have been removed.
      */
     CompletableFuture<Optional<AppendResult>> append(ThreadId thread, long version, List<Draft> drafts, Instant now);
+
+    /**
+     * Reads whatever an append must read first, so that the caller can do other reads meanwhile. Empty if the store needs
+     * nothing. A head that is out of date by the time of the append costs it one more try.
+     */
+    default CompletableFuture<Optional<ThreadHead>> prepareAppend(ThreadId thread) {
+        return completedFuture(Optional.empty());
+    }
+
+    /** As {@link #append}, given what {@link #prepareAppend} read. */
+    default CompletableFuture<Optional<AppendResult>> appendAfter(
+            ThreadHead prepared, ThreadId thread, long version, List<Draft> drafts, Instant now) {
+        return append(thread, version, drafts, now);
+    }
 
     /** Ascending, both ends included. */
     CompletableFuture<List<Message>> messages(ThreadId thread, long first, long last);

@@ -1,5 +1,6 @@
 package dev.muster.core.bench;
 
+import dev.muster.core.telemetry.Count;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
@@ -75,6 +76,11 @@ public final class Comparison {
                             .mapToLong(SocketsBench.Round::failed)
                             .sum());
         }
+        if (work == SocketsBench.Work.CHANGES) {
+            ServerUnderTest muster = all.get(all.size() - 1);
+            System.out.println("Changes in each of Muster's publishes: "
+                    + MedianRange.format((double) muster.total(Count.CHANGES_PUBLISHED) / muster.total(Count.CHANGE_PUBLISHES)));
+        }
     }
 
     private static void heap(Closer parts) {
@@ -107,8 +113,7 @@ public final class Comparison {
                 SIGNER,
                 List.of(server.pid()),
                 () -> ProcessUsage.heapOf(server.pid()),
-                Duration.ZERO,
-                null);
+                Duration.ZERO, null, List.of());
     }
 
     private static ServerUnderTest peer(LocalRedis redis, int count, Closer parts) {
@@ -126,8 +131,7 @@ public final class Comparison {
                 ServerUnderTest.withRedis(servers.stream().map(ChildProcess::pid), redis),
                 () -> Long.parseLong(
                         Futures.join(new ApiClient(address(servers.get(0)), "none").send("GET", "/heap", null))),
-                Duration.ZERO,
-                redis);
+                Duration.ZERO, redis, List.of());
     }
 
     private static ChildProcess start(List<String> command, Closer parts) {

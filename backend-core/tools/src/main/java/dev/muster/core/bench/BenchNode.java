@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A node in a process of its own, for a benchmark in this process to put load on. Its methods block. */
 record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<String, String> settings) {
-    static final List<String> JAVA_OPTIONS = List.of("-Xmx1g", "-XX:MaxGCPauseMillis=40");
+    static final List<String> JAVA_OPTIONS = List.of("-Xmx1g", "-XX:MaxGCPauseMillis=40", "-Dio.netty.leakDetection.level=disabled");
     private static final int BEFRIENDED_AT_ONCE = 10_000;
 
     /** {@code cassandra} is the address of a running server, on which the node creates a new keyspace. */
@@ -49,6 +49,8 @@ record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<
                 Secrets.from(Map.of(Secrets.TOKEN_SECRET, secret.reveal())));
         Map<String, String> settings = new HashMap<>(overrides);
         settings.put("cassandra.keyspace", newKeyspace());
+ // What it is compared with has one thread. WorkersBench measures more.
+ settings.putIfAbsent("node.workers", "1");
         return new BenchNode(
                 launch("bench", stores, settings, parts), Settings.defaults().signer(secret), stores, settings);
     }

@@ -5,7 +5,6 @@ import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.NodeProcess;
 import dev.muster.core.local.TempFolder;
-import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
 import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Closer;
@@ -81,12 +80,7 @@ final class ClusterFleet implements BenchFleet {
 
     @Override
     public long total(Count count) {
-        String name = "muster_" + count.word().replace('-', '_') + "_total ";
-        return Futures.join(Futures.each(apis, api -> api.send("GET", "/metrics", null))).stream()
-                .flatMap(String::lines)
-                .filter(line -> line.startsWith(name))
-                .mapToLong(line -> Math.round(Double.parseDouble(line.substring(name.length()))))
-                .sum();
+        return NodeMetrics.total(apis, count);
     }
 
     @Override

@@ -46,15 +46,16 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
     private static final Position CENTRE = new Position(51.507, -0.128);
     private static final double SPREAD_METERS = 7_000;
     private static final int LOADED_AT_ONCE = 4_000;
-    private static final int WARM_UP_SEARCHES = 3_000;
-    private static final int SEARCHES_IN_A_ROUND = 100;
+    private static final int WARM_UP_SEARCHES = 10_000;
+    private static final int SEARCHES_IN_A_ROUND = 500;
     private static final int FIRST_RADIUS_METERS = 100;
     private static final String KEY = "riders";
 
     /**
      * Each time is the mean of a round, in microseconds, and each ratio is to {@code GEOSEARCH} in the same round.
      *
-     * @param disagreements searches in which the two stores did not give the same riders
+     * @param floorMicros one plain command to each lane, all sent together: the least that a search of the lanes can take
+ * @param disagreements searches in which the two stores did not give the same riders
      * @param peerDisagreements searches in which the widening {@code GEOSEARCH} differed from a single search of the
      *     whole radius
      */
@@ -62,13 +63,13 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
             int riders,
             MedianRange memoryMicros,
             MedianRange redisMicros,
-            MedianRange geosearchMicros,
+            MedianRange geosearchMicros, MedianRange floorMicros,
             MedianRange memoryRatio,
             MedianRange redisRatio,
             long disagreements,
             long peerDisagreements) {}
 
-    private record Round(double memory, double redis, double geosearch) {}
+    private record Round(double memory, double redis, double geosearch, double floor) {}
 
     /** Blocks. */
     public Result run() {
@@ -96,7 +97,8 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
                 .filter(from -> !search.apply(memory, from).equals(search.apply(redis, from)))
                 .count();
         Stream.generate(randomPosition).limit(WARM_UP_SEARCHES).forEach(from -> wideningGeosearch(commands, from));
-        long peerDisagreements = Stream.generate(randomPosition)
+        IntStream.range(0, WARM_UP_SEARCHES).forEach(any -> askEachLane(redis));
+long peerDisagreements = Stream.generate(randomPosition)
                 .limit(SEARCHES_IN_A_ROUND)
                 .filter(from -> !wideningGeosearch(commands, from)
                         .equals(geosearch(commands, from, NearestSearch.USUAL_METERS)))
@@ -109,7 +111,8 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
             all.add(new Round(
                     micros(origins, from -> search.apply(memory, from)),
                     micros(origins, from -> search.apply(redis, from)),
-                    micros(origins, from -> wideningGeosearch(commands, from))));
+                    micros(origins, from -> wideningGeosearch(commands, from)),
+ micros(origins, from -> askEachLane(redis))));
         }
         Function<Function<Round, Double>, MedianRange> summarize =
                 figure -> MedianRange.of(all.stream().map(figure).toList());
@@ -117,7 +120,7 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
                 riders,
                 summarize.apply(Round::memory),
                 summarize.apply(Round::redis),
-                summarize.apply(Round::geosearch),
+                summarize.apply(Round::geosearch), summarize.apply(Round::floor),
                 summarize.apply(round -> round.memory() / round.geosearch()),
                 summarize.apply(round -> round.redis() / round.geosearch()),
                 disagreements,
@@ -154,7 +157,11 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
         stores.forEach(lanes -> Futures.join(Futures.each(lanes.all(), RiderLane::markWhole)));
     }
 
-    private static List<?> wideningGeosearch(RedisCommands<String, String> commands, Position from) {
+    private static List<?> askEachLane(RiderLanes lanes) {
+ return Futures.join(Futures.each(lanes.all(), lane -> lane.read(new UserId("nobody"))));
+ }
+
+private static List<?> wideningGeosearch(RedisCommands<String, String> commands, Position from) {
         for (int meters = FIRST_RADIUS_METERS; meters < NearestSearch.USUAL_METERS; meters *= 2) {
             List<?> found = geosearch(commands, from, meters);
             if (found.size() == NearestSearch.USUAL_LIMIT) {

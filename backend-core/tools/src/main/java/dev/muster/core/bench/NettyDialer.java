@@ -35,7 +35,12 @@ final class NettyDialer implements AutoCloseable {
             new MultiThreadIoEventLoopGroup(1, DaemonThreads.named("load"), NioIoHandler.newFactory());
 
     ClientSocket.Dialer to(URI socket) {
-        return listener -> new NettySocket(socket, listener);
+        return to(socket, channel -> {});
+    }
+
+    /** {@code prepare} may add a handler, such as TLS, below the WebSocket's own. */
+    ClientSocket.Dialer to(URI socket, Consumer<Channel> prepare) {
+        return listener -> new NettySocket(socket, prepare, listener);
     }
 
     @Override
@@ -50,7 +55,7 @@ final class NettyDialer implements AutoCloseable {
         private final CompletableFuture<Channel> opened = new CompletableFuture<>();
         private CompletableFuture<Channel> lastSend = opened;
 
-        NettySocket(URI socket, Listener listener) {
+        NettySocket(URI socket, Consumer<Channel> prepare, Listener listener) {
             this.listener = listener;
             new Bootstrap()
                     .group(thread)
@@ -58,6 +63,7 @@ final class NettyDialer implements AutoCloseable {
                     .handler(new ChannelInitializer<Channel>() {
                         @Override
                         protected void initChannel(Channel channel) {
+ prepare.accept(channel);
                             channel.pipeline()
                                     .addLast(
                                             new HttpClientCodec(),

@@ -20,7 +20,11 @@ final class ProcessUsage {
                 .orElseThrow(() -> new Unavailable("The CPU time of process " + pid + " cannot be read."));
     }
 
-    /** Returns the bytes of a Java process's live objects. It needs a JDK's {@code jcmd}. */
+    static Duration cpuOf(List<Long> pids) {
+ return pids.stream().map(ProcessUsage::cpuOf).reduce(Duration.ZERO, Duration::plus);
+ }
+
+/** Returns the bytes of a Java process's live objects. It needs a JDK's {@code jcmd}. */
     static long heapOf(long pid) {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
         try (TempFolder folder = TempFolder.create("heap");

@@ -1,5 +1,7 @@
 package dev.muster.core.bench;
 
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.remote.ApiClient;
 import dev.muster.core.people.Friendship;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * @param pids every process whose CPU time counts
  * @param heap the first server's live bytes, after a full collection
  * @param debounce how long it holds a change back on purpose
+ * @param apis those of Muster's nodes; empty for another server
  */
 record ServerUnderTest(
         String name,
@@ -36,8 +39,7 @@ record ServerUnderTest(
         TokenSigner signer,
         List<Long> pids,
         LongSupplier heap,
-        Duration debounce,
-        @Nullable LocalRedis redis) {
+        Duration debounce, @Nullable LocalRedis redis, List<URI> apis) {
     private static final Duration DEBOUNCE = ofMillis(100);
     private static final int IDLE_CPU_MILLIS_PER_SECOND = 150;
 
@@ -72,8 +74,7 @@ record ServerUnderTest(
                 benchNode.signer(),
                 withRedis(all.stream().map(NodeProcess::pid), redis),
                 () -> ProcessUsage.heapOf(benchNode.node().pid()),
-                DEBOUNCE,
-                redis);
+                DEBOUNCE, redis, all.stream().map(NodeProcess::api).toList());
     }
 
     static List<Long> withRedis(Stream<Long> servers, @Nullable LocalRedis redis) {
@@ -92,15 +93,20 @@ record ServerUnderTest(
 
     /** Only Muster says who is online when it is asked to watch. The others just join rooms. */
     boolean answersWithPresence() {
-        return !debounce.isZero();
+        return !apis.isEmpty();
     }
 
     Duration cpu() {
-        return pids.stream().map(ProcessUsage::cpuOf).reduce(Duration.ZERO, Duration::plus);
+        return ProcessUsage.cpuOf(pids);
+    }
+
+    /** One of Muster's counters, summed over its nodes. */
+    long total(Count count) {
+        return NodeMetrics.total(apis.stream().map(api -> new ApiClient(api.toString(), "none")).toList(), count);
     }
 
     Duration redisCpu() {
-        return withRedis(Stream.empty(), redis).stream().map(ProcessUsage::cpuOf).reduce(Duration.ZERO, Duration::plus);
+        return ProcessUsage.cpuOf(withRedis(Stream.empty(), redis));
     }
 
     /** Waits until the server's CPU use has fallen, such as after connections were opened or closed. */
@@ -117,8 +123,7 @@ record ServerUnderTest(
         return redis == null
                 ? 0
                 : redis.primaries().stream()
-                        .mapToLong(port -> Long.parseLong(redis.<String>on(port, server -> server.info("stats"))
-                                .replaceFirst("(?s).*total_commands_processed:(\\d+).*", "$1")))
+                        .mapToLong(port -> redis.statistic(port, "total_commands_processed"))
                         .sum();
     }
 }

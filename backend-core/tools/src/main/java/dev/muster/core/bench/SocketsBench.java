@@ -19,8 +19,7 @@ import java.util.function.IntFunction;
 public record SocketsBench(Work work, int sockets, int rounds, Duration time, Consumer<String> progress) {
     private static final int FRIENDS = 200;
 
-    /** The servers that it is compared with have one thread. {@link WorkersBench} measures more. */
-    private static final Map<String, String> ONE_WORKER = Map.of("node.workers", "1");
+    
 
     public enum Work implements WireEnum {
         /** An operation is a heartbeat and its answer. */
@@ -96,9 +95,9 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
     List<ServerUnderTest> musters(Closer parts) {
         LocalRedis redis = parts.add(LocalRedis.single());
         List<Friendship> friendships = SocketWorkload.friendships(work, sockets);
-        ServerUnderTest onRedis = ServerUnderTest.muster(redis, work == Work.CHANGES ? 2 : 1, friendships, ONE_WORKER, parts);
+        ServerUnderTest onRedis = ServerUnderTest.muster(redis, work == Work.CHANGES ? 2 : 1, friendships, Map.of(), parts);
         return work == Work.HEARTBEATS
-                ? List.of(ServerUnderTest.muster(null, 1, friendships, ONE_WORKER, parts), onRedis)
+                ? List.of(ServerUnderTest.muster(null, 1, friendships, Map.of(), parts), onRedis)
                 : List.of(onRedis);
     }
 

@@ -1,5 +1,6 @@
 package dev.muster.core.bench;
 
+import java.util.List;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.local.LocalRedis;
@@ -26,59 +27,58 @@ import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
-/** Fills a Redis Cluster with healthy online accounts, and sweeps it at full intensity from this process. */
+/** Fills a Redis Cluster with healthy online accounts of two devices each, and sweeps it at full intensity from this process. */
 public record SweepBench(int accounts, int rounds, Consumer<String> progress) {
     private static final int AT_ONCE = 1_000;
     private static final Duration LEASE = Duration.ofHours(1);
 
-    public record Result(int accounts, MedianRange perSecond) {}
+    /** {@code cpuMicros} is for an account, in this process and in Redis. */
+ public record Result(int accounts, MedianRange perSecond, MedianRange cpuMicros) {}
+
+ private record Round(double perSecond, double cpuMicros) {}
 
     /** Blocks. */
     public Result run() {
         try (Closer parts = new Closer()) {
-            BenchNode benchNode = BenchNode.start(
-                    parts.add(LocalRedis.cluster()), null, Map.of("presence.lease", "2h", "repair.every", "0s"), parts);
+            LocalRedis redis = parts.add(LocalRedis.cluster());
+ BenchNode benchNode = BenchNode.start(redis, null, Map.of("presence.lease", "2h", "repair.every", "0s"), parts);
             RedisStore live = parts.add(RedisStore.connect(
                     RedisOptions.at(requireNonNull(benchNode.stores().redis()))));
             NodeId node =
                     Futures.join(live.registry().memberList()).members().get(0).id();
             progress.accept("Filling the cluster");
             Futures.join(Futures.inBatches(
-                    IntStream.range(0, accounts).boxed().toList(),
+                    IntStream.range(0, 2 * accounts).boxed().toList(),
                     AT_ONCE,
                     number -> live.leases()
                             .take(
                                     new LeaseStore.Claim(
-                                            SocketUsers.user(number),
-                                            new DeviceId("phone"),
+                                            SocketUsers.user(number % accounts), new DeviceId(number < accounts ? "phone" : "laptop"),
                                             new Route(node, number + 1L)),
                                     State.ONLINE,
                                     LEASE,
                                     Instant.now(),
-                                    Cause.CONNECTED,
-                                    1)
+                                    Cause.CONNECTED, 2)
                             .thenRun(() -> {})));
             Inspector inspector = parts.add(Attachment.open(benchNode.stores(), Settings.defaults()))
                     .inspector();
             // The first round warms up.
-            return new Result(
-                    accounts,
-                    MedianRange.of(Stream.generate(() -> sweep(inspector))
-                            .limit(rounds + 1L)
-                            .toList()
-                            .subList(1, rounds + 1)));
+            List<Long> pids = ServerUnderTest.withRedis(Stream.of(ProcessHandle.current().pid()), redis);
+            List<Round> measured = Stream.generate(() -> sweep(inspector, pids)).limit(rounds + 1L).toList().subList(1, rounds + 1);
+            return new Result(accounts, MedianRange.of(measured, Round::perSecond), MedianRange.of(measured, Round::cpuMicros));
         }
     }
 
-    private double sweep(Inspector inspector) {
+    private Round sweep(Inspector inspector, List<Long> pids) {
         progress.accept("Sweeping");
-        long start = System.nanoTime();
+        Duration cpu = ProcessUsage.cpuOf(pids);
+long start = System.nanoTime();
         SweepReport report = Futures.join(inspector
                 .dryRun(SweepPlan.EVERYTHING.at(SweepPlan.Intensity.HIGH))
                 .finished());
         if (report.online() != accounts) {
             throw new Unavailable("The sweep found " + report.online() + " of " + accounts + " accounts.");
         }
-        return accounts * 1e9 / (System.nanoTime() - start);
+        return new Round(accounts * 1e9 / (System.nanoTime() - start), ProcessUsage.cpuOf(pids).minus(cpu).toNanos() / 1e3 / accounts);
     }
 }

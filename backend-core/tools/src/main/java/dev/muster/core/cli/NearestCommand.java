@@ -31,6 +31,7 @@ final class NearestCommand extends Benchmark<NearestBench.Result> {
         table.add("memory store", result.memoryMicros(), result.memoryRatio(), null);
         table.add("Redis store", result.redisMicros(), result.redisRatio(), result.disagreements());
         table.add("widening GEOSEARCH", result.geosearchMicros(), null, result.peerDisagreements());
-        return table;
+        table.add("one command to each lane", result.floorMicros(), null, null);
+return table;
     }
 }

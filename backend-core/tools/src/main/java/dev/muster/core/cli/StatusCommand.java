@@ -29,13 +29,13 @@ import picocli.CommandLine.Option;
         description = "Say how the deployment is doing and how many users are online, and list the nodes and shards.",
         footer = "%nExamples:%n  muster status%n  muster status --check%n  muster status --redis redis-1:6379")
 final class StatusCommand extends OperatorCommand {
-    /** The totals are null when no node is alive. */
+    /** The totals are null when no node is alive. {@code margin} and {@code unread} are as in {@link FleetView}. */
     record Result(
             String deployment,
             Health health,
             @Nullable Long online,
             @Nullable Long away,
-            @Nullable Boolean estimated,
+            @Nullable Boolean estimated, @Nullable Long margin, @Nullable Integer unread,
             List<NodeView> nodes,
             List<Server> shards) {}
 
@@ -82,14 +82,13 @@ final class StatusCommand extends OperatorCommand {
                 .toList();
         FleetView.Totals totals = fleet.load() == null ? null : fleet.load().totals();
         Result result = totals == null
-                ? new Result(deployment.name(), health, null, null, null, fleet.nodes(), servers)
+                ? new Result(deployment.name(), health, null, null, null, null, fleet.unread(), fleet.nodes(), servers)
                 : new Result(
                         deployment.name(),
                         health,
                         totals.online(),
                         totals.away(),
-                        totals.estimated(),
-                        fleet.nodes(),
+                        totals.estimated(), totals.margin(), fleet.unread(), fleet.nodes(),
                         servers);
         print(
                 result,
@@ -129,7 +128,7 @@ final class StatusCommand extends OperatorCommand {
         return totals == null
                 ? "No node is alive, so the totals are unavailable. muster sweep counts them."
                 : (totals.estimated() ? "About " : "") + totals.online() + " online and " + totals.away() + " away, on "
-                        + totals.connections() + " connections.";
+                        + totals.connections() + " connections." + (totals.margin() == null ? "" : " The first two may be off by " + totals.margin() + ".");
     }
 
     private static String tables(Result result) {

@@ -25,8 +25,8 @@ final class SweepBenchCommand extends Benchmark<SweepBench.Result> {
 
     @Override
     TextTable table(SweepBench.Result result) {
-        TextTable table = new TextTable("ACCOUNTS", "ACCOUNTS/S");
-        table.add(result.accounts(), result.perSecond());
+        TextTable table = new TextTable("ACCOUNTS", "ACCOUNTS/S", "CPU µS EACH");
+        table.add(result.accounts(), result.perSecond(), result.cpuMicros());
         return table;
     }
 }

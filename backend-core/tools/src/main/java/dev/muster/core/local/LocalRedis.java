@@ -53,12 +53,17 @@ public final class LocalRedis implements AutoCloseable {
 
     /** Starts three primaries, each with a replica that has caught up. The primaries are the first three ports. */
     public static LocalRedis cluster() {
-        return start(redis -> redis.formCluster(SHARDS));
+        return start(redis -> redis.formCluster(SHARDS, SHARDS, 2_000));
     }
 
     /** Starts three primaries, none of which anything can replace. */
     public static LocalRedis clusterWithoutReplicas() {
-        return start(redis -> redis.formCluster(0));
+        return start(redis -> redis.formCluster(SHARDS, 0, 2_000));
+    }
+
+    /** Primaries alone, with Redis's own timeout, since a short one makes many servers gossip hard. */
+    public static LocalRedis clusterOf(int shards) {
+        return start(redis -> redis.formCluster(shards, 0, 15_000));
     }
 
     private static LocalRedis start(Consumer<LocalRedis> setUp) {
@@ -109,6 +114,11 @@ public final class LocalRedis implements AutoCloseable {
         }
     }
 
+    /** One of the numbers in a server's {@code INFO stats}. */
+    public long statistic(int port, String name) {
+        return Long.parseLong(this.<String>on(port, server -> server.info("stats")).replaceFirst("(?s).*\\b" + name + ":(\\d+).*", "$1"));
+    }
+
     private void launch(List<String> options) {
         int port = Ports.free();
         List<String> command = new ArrayList<>(List.of(
@@ -125,9 +135,9 @@ public final class LocalRedis implements AutoCloseable {
         restart(port);
     }
 
-    private void formCluster(int replicas) {
+    private void formCluster(int shards, int replicas, int timeoutMillis) {
         List<Integer> busPorts = new ArrayList<>();
-        for (int i = 0; i < SHARDS + replicas; i++) {
+        for (int i = 0; i < shards + replicas; i++) {
             busPorts.add(Ports.free());
             launch(List.of(
                     "--cluster-enabled",
@@ -137,7 +147,7 @@ public final class LocalRedis implements AutoCloseable {
                     "--cluster-config-file",
                     "nodes-" + i + ".conf",
                     "--cluster-node-timeout",
-                    "2000",
+                    Integer.toString(timeoutMillis),
                     "--cluster-require-full-coverage",
                     "no",
                     "--repl-diskless-sync-delay",
@@ -146,16 +156,15 @@ public final class LocalRedis implements AutoCloseable {
                     "1"));
         }
         List<Integer> ports = ports();
-        for (int i = 0; i < SHARDS; i++) {
+        for (int i = 0; i < shards; i++) {
             int shard = i;
-            int[] slots = IntStream.range(shard * SlotRange.COUNT / SHARDS, (shard + 1) * SlotRange.COUNT / SHARDS)
+            int[] slots = IntStream.range(shard * SlotRange.COUNT / shards, (shard + 1) * SlotRange.COUNT / shards)
                     .toArray();
             on(ports.get(i), server -> server.clusterSetConfigEpoch(shard + 1) + server.clusterAddSlots(slots));
         }
         for (int i = 1; i < ports.size(); i++) {
-            for (int j = 0; j < i; j++) {
-                meet(ports.get(i), ports.get(j), busPorts.get(j));
-            }
+            int later = i;
+ on(ports.get(i), server -> IntStream.range(0, later).mapToObj(j -> meet(server, ports.get(j), busPorts.get(j))).toList());
         }
         awaitAll(
                 ports,
@@ -166,10 +175,10 @@ public final class LocalRedis implements AutoCloseable {
                         == ports.size());
         for (int i = 0; i < replicas; i++) {
             String primary = on(ports.get(i), RedisCommands::clusterMyId);
-            on(ports.get(SHARDS + i), server -> server.clusterReplicate(primary));
+            on(ports.get(shards + i), server -> server.clusterReplicate(primary));
         }
         awaitAll(
-                ports.subList(SHARDS, ports.size()),
+                ports.subList(shards, ports.size()),
                 server -> server.info("replication").contains("master_link_status:up"));
         awaitAll(
                 ports,
@@ -183,17 +192,12 @@ public final class LocalRedis implements AutoCloseable {
 
     /** Sends {@code CLUSTER MEET}. Lettuce's own {@code clusterMeet} cannot name the bus port. */
     public void meet(int port, int otherPort, int otherBusPort) {
+        on(port, server -> meet(server, otherPort, otherBusPort));
+    }
+
+    private static String meet(RedisCommands<String, String> server, int otherPort, int otherBusPort) {
         StringCodec text = StringCodec.UTF8;
-        on(
-                port,
-                server -> server.dispatch(
-                        CommandType.CLUSTER,
-                        new StatusOutput<>(text),
-                        new CommandArgs<>(text)
-                                .add("MEET")
-                                .add(HOST)
-                                .add(otherPort)
-                                .add(otherBusPort)));
+        return server.dispatch(CommandType.CLUSTER, new StatusOutput<>(text), new CommandArgs<>(text).add("MEET").add(HOST).add(otherPort).add(otherBusPort));
     }
 
     private void awaitAll(List<Integer> ports, Function<RedisCommands<String, String>, Boolean> ready) {

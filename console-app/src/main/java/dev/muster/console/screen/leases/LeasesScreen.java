@@ -129,7 +129,7 @@ public final class LeasesScreen implements Screen {
 
     @Override
     public List<Feed<?>> feeds() {
-        return List.of(model.page());
+        return List.of(model.page(), context.sharedFeeds().everyNode());
     }
 
     private Column.Graphic<Row> countdown() {

@@ -112,8 +112,7 @@ final class LeasesViewModel {
     }
 
     List<String> nodes() {
-        return sharedFeeds.fleet().value().stream()
-                .flatMap(fleet -> fleet.nodes().stream())
+        return sharedFeeds.nodes().stream()
                 .map(NodeView::name)
                 .distinct()
                 .toList();

@@ -1,5 +1,6 @@
 package dev.muster.console.screen.nodes;
 
+import java.util.stream.Stream;
 import static java.util.Comparator.comparing;
 
 import dev.muster.console.action.Action;
@@ -103,8 +104,10 @@ public final class NodesScreen implements Screen {
             model.nodes().stream()
                     .filter(node -> node.name().equals(nameToSelect))
                     .max(comparing(NodeView::startedAt))
-                    .ifPresent(node -> nodes.select(key(node)));
-            nameToSelect = "";
+                    .ifPresentOrElse(node -> {
+    nodes.select(key(node));
+    nameToSelect = "";
+}, () -> nameToSelect = context.sharedFeeds().everyNode().value().isPresent() ? "" : nameToSelect);
         }
         showChosen();
         charts.forEach(HistoryPanel::refresh);
@@ -112,7 +115,7 @@ public final class NodesScreen implements Screen {
 
     @Override
     public List<Feed<?>> feeds() {
-        return notice.withFeeds(HistoryPanel.feedsOf(charts));
+        return notice.withFeeds(Stream.concat(HistoryPanel.feedsOf(charts).stream(), Stream.of(context.sharedFeeds().everyNode())).toList());
     }
 
     @Override

@@ -6,7 +6,6 @@ import dev.muster.console.data.SharedFeeds;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.DetailList.Detail;
 import dev.muster.core.fleet.DrainProgress;
-import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.NodeView;
 import java.time.Duration;
 import java.util.List;
@@ -15,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** The fleet's nodes. A node that has stopped has no current load, only its last report. */
 record NodesViewModel(SharedFeeds sharedFeeds) {
     List<NodeView> nodes() {
-        return sharedFeeds.fleet().value().map(FleetView::nodes).orElse(List.of());
+        return sharedFeeds.nodes();
     }
 
     String whyNoNodes() {

@@ -135,6 +135,17 @@ record CassandraThreads(Cql cql) implements ThreadStore {
     }
 
     @Override
+    public CompletableFuture<Optional<ThreadHead>> prepareAppend(ThreadId thread) {
+        return head(thread);
+    }
+
+    @Override
+    public CompletableFuture<Optional<AppendResult>> appendAfter(
+            ThreadHead prepared, ThreadId thread, long version, List<Draft> drafts, Instant now) {
+        return new CassandraAppend(cql, thread, version, drafts, now).at(prepared);
+    }
+
+    @Override
     public CompletableFuture<List<Message>> messages(ThreadId thread, long first, long last) {
         return cql.all(
                 "SELECT seq, sender, body, at FROM thread_log WHERE thread_id = ? AND kind = 1 AND seq >= ? AND seq <= ?",

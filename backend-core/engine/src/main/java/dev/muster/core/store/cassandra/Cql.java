@@ -1,5 +1,7 @@
 package dev.muster.core.store.cassandra;
 
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -11,6 +13,7 @@ import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
 import com.datastax.oss.driver.api.core.cql.Row;
+import com.datastax.oss.driver.api.core.cql.PreparedStatement;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
@@ -32,7 +35,10 @@ final class Cql {
     private final String datacenter;
     private final Coordination coordination;
     private final CassandraErrors errors = new CassandraErrors();
-    private final AtomicLong lastStamp = new AtomicLong();
+    /** The driver keeps these too, but builds a whole request to look one up. */
+ private final Map<String, PreparedStatement> prepared = new ConcurrentHashMap<>();
+
+private final AtomicLong lastStamp = new AtomicLong();
 
     Cql(CqlSession session, String datacenter, Coordination coordination) {
         this.session = session;
@@ -81,10 +87,13 @@ final class Cql {
                         .setIdempotent(false)));
     }
 
-    /** The driver keeps what it has prepared, so only the first use of a statement asks the cluster. */
+    /** Only the first use of a statement asks the cluster. */
     CompletableFuture<BoundStatement> bind(String statement, @Nullable Object... values) {
-        return translated(statement, () -> session.prepareAsync(statement))
-                .thenApply(prepared -> converted(statement, () -> prepared.bind(values)));
+        PreparedStatement known = prepared.get(statement);
+        return (known != null
+                        ? completedFuture(known)
+                        : translated(statement, () -> session.prepareAsync(statement)).thenApply(fresh -> prepared.computeIfAbsent(statement, same -> fresh)))
+                .thenApply(ready -> converted(statement, () -> ready.bind(values)));
     }
 
     <T> CompletableFuture<Optional<T>> first(String statement, Function<Row, T> read, Object... values) {

@@ -46,7 +46,7 @@ final class Connections implements NettyCustomizer {
     private final DeploymentCheck check;
     private final ClientResources resources;
     private final ChannelGroup open = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
-    private final CommandCounter commands = new CommandCounter();
+    private final Traffic traffic = new Traffic();
 private final AtomicLong reconnects = new AtomicLong();
 
     /** Each lasts through its connection's reconnects. A cluster's refresh makes new ones, whose first connection is none. */
@@ -79,8 +79,8 @@ private final AtomicLong reconnects = new AtomicLong();
         return reconnects.get();
     }
 
-    CommandCounter commands() {
- return commands;
+    Traffic traffic() {
+ return traffic;
  }
 
 /** Makes the command connections reconnect. */
@@ -94,7 +94,7 @@ private final AtomicLong reconnects = new AtomicLong();
         ChannelPipeline pipeline = channel.pipeline();
         requireCheck(pipeline);
         pipeline.addFirst(new SilenceTimeout());
- pipeline.addLast(commands);
+ pipeline.addFirst(traffic).addLast(traffic);
         // Lettuce flushes after each command. This lets those that are sent together share one system call.
         pipeline.addFirst(
                 new FlushConsolidationHandler(FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true));

@@ -1,5 +1,6 @@
 package dev.muster.core.store.redis;
 
+import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.fleet.RosterId;
@@ -28,8 +29,8 @@ import java.util.stream.Stream;
  */
 record Keys(String prefix) {
 
-    private static final Pattern TRACE = Pattern.compile(
-            "(?:account|user_devices|watchers):\\{([^{}:]+)}|(?:presence|ws_location):\\{([^{}:]+)}:([^{}:]+)");
+    private static final Set<String> OF_AN_ACCOUNT = Set.of("account", "user_devices", "watchers");
+ private static final Set<String> OF_A_DEVICE = Set.of("presence", "ws_location");
 
     private static final Pattern UNTRACED = Pattern.compile("(?:device_events|loc|sharing):\\{[^{}:]+}");
 
@@ -42,6 +43,11 @@ record Keys(String prefix) {
 
     /** The keys of one lane of riders. {@code all} are those that {@code lane.lua} expects, in its order. */
     record LaneKeys(String latest, String counts, String stream, String whole, String waited, List<String> all) {
+        /** Those that {@code search-lane.lua} expects, in its order. */
+        List<String> toSearch(int resolution) {
+            return List.of(whole, latest, all.get(2), all.get(6 + IndexedPosition.RESOLUTIONS.indexOf(resolution)));
+        }
+
         private static LaneKeys named(UnaryOperator<String> key) {
             Stream<String> indexes = IndexedPosition.RESOLUTIONS.stream().map(resolution -> "h3-" + resolution);
             return new LaneKeys(
@@ -169,16 +175,24 @@ record Keys(String prefix) {
      * Whose key this is; nothing for a key that is not about a user's presence, or that Muster could not have named.
      */
     Optional<Keyspace.UserKey> userKey(String key) {
-        Matcher ids = TRACE.matcher(unprefixed(key));
-        if (!ids.matches()) {
+        // A sweep asks about every key, which is too often for a regular expression.
+        String name = unprefixed(key);
+        int open = name.indexOf(":{");
+        int close = name.indexOf('}');
+        if (open < 0 || close < open) {
+            return Optional.empty();
+        }
+        String kind = name.substring(0, open);
+        String user = name.substring(open + 2, close);
+        String device = name.startsWith(":", close + 1) ? name.substring(close + 2) : null;
+        if (!isEncoded(user)
+                || !(device == null
+                        ? OF_AN_ACCOUNT.contains(kind) && close == name.length() - 1
+                        : OF_A_DEVICE.contains(kind) && isEncoded(device))) {
             return Optional.empty();
         }
         try {
-            return Optional.of(
-                    ids.group(1) != null
-                            ? new Keyspace.UserKey(new UserId(decode(ids.group(1))), null)
-                            : new Keyspace.UserKey(
-                                    new UserId(decode(ids.group(2))), new DeviceId(decode(ids.group(3)))));
+            return Optional.of(new Keyspace.UserKey(new UserId(decode(user)), device == null ? null : new DeviceId(decode(device))));
         } catch (Refusal notAnId) {
             return Optional.empty();
         }
@@ -232,11 +246,15 @@ record Keys(String prefix) {
         return prefix + kind + ":{" + encode(user.value()) + "}";
     }
 
-    private static String encode(String id) {
-        return id.replace("%", "%25").replace("{", "%7B").replace("}", "%7D").replace(":", "%3A");
+    private static boolean isEncoded(String part) {
+ return part.indexOf('{') < 0 && part.indexOf('}') < 0 && part.indexOf(':') < 0;
+ }
+
+ private static String encode(String id) {
+ return isEncoded(id) && id.indexOf('%') < 0 ? id : id.replace("%", "%25").replace("{", "%7B").replace("}", "%7D").replace(":", "%3A");
     }
 
     private static String decode(String part) {
-        return part.replace("%3A", ":").replace("%7D", "}").replace("%7B", "{").replace("%25", "%");
+        return part.indexOf('%') < 0 ? part : part.replace("%3A", ":").replace("%7D", "}").replace("%7B", "{").replace("%25", "%");
     }
 }

@@ -1,5 +1,6 @@
 package dev.muster.core.store.redis;
 
+import org.jspecify.annotations.Nullable;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import dev.muster.core.presence.Account;
@@ -27,9 +28,7 @@ record QuickRead(ShardedRedis redis, UserId user) {
         List<String> expected = redis.knownDevices().of(user);
         CompletableFuture<Boolean> allExpected = expected.isEmpty() ? completedFuture(false) : allHaveLeases(expected);
         return stored.thenCompose(fields -> {
-            List<String> values = new ArrayList<>(FIELDS.size());
-            FIELDS.forEach(field -> values.add(fields.get(field)));
-            Account account = RedisLeases.account(new ScriptReply(values));
+            Account account = accountIn(fields);
             State state = account == null ? State.OFFLINE : account.state();
             List<String> held = devicesIn(fields);
             boolean asExpected = held.size() == expected.size() && held.containsAll(expected);
@@ -41,6 +40,12 @@ record QuickRead(ShardedRedis redis, UserId user) {
                     : asExpected || held.isEmpty() ? allExpected.thenApply(all -> all && asExpected) : allHaveLeases(held);
             return agrees.thenApply(sure -> sure ? Optional.of(new LeaseStore.AccountRead(account, state)) : Optional.empty());
         });
+    }
+
+    static @Nullable Account accountIn(Map<String, String> fields) {
+        List<String> values = new ArrayList<>(FIELDS.size());
+        FIELDS.forEach(field -> values.add(fields.get(field)));
+        return RedisLeases.account(new ScriptReply(values));
     }
 
     private static List<String> devicesIn(Map<String, String> fields) {

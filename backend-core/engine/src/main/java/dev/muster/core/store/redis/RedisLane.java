@@ -39,7 +39,7 @@ record RedisLane(
     private static final Script TIDY = Script.writing("lane", "tidy-lane", "lane-summary");
     private static final Script ERASE = Script.writing("lane", "erase-rider");
     private static final Script SUMMARY = Script.reading("lane", "lane-summary");
-    private static final Script SEARCH = Script.reading("lane", "search-lane");
+    private static final Script SEARCH = Script.reading("search-lane");
 
     /** How many saved entries a stream keeps for other consumer groups. */
     private static final int SAVED_KEPT = 10_000;
@@ -131,17 +131,14 @@ record RedisLane(
 
     @Override
     public CompletableFuture<Optional<List<Ping>>> search(Search search) {
-        int index = IndexedPosition.RESOLUTIONS.indexOf(
-                        Hexes.resolution(search.cells().get(0)))
-                + 1;
+        int resolution = Hexes.resolution(search.cells().get(0));
         Stream<Object> terms = Stream.of(
-                index,
                 search.from().latitude(),
                 search.from().longitude(),
                 search.meters(),
                 search.limit(),
                 search.now().toEpochMilli());
-        return run(SEARCH, Stream.concat(terms, search.cells().stream().map(cell -> cell & SCORE_BITS)))
+        return redis.script(SEARCH, keys.toSearch(resolution), Stream.concat(terms, search.cells().stream().map(cell -> cell & SCORE_BITS)).toArray())
                 .thenApply(reply -> reply.flag(0) ? Optional.of(pings(reply.list(1))) : Optional.empty());
     }
 

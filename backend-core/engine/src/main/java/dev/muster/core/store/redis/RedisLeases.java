@@ -158,6 +158,11 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
                                 .toList()));
     }
 
+    @Override
+    public CompletableFuture<AccountSnapshot> glance(UserId user, Set<DeviceId> strays) {
+        return new Glance(redis, user).with(strays);
+    }
+
     private CompletableFuture<ScriptReply> onClaim(Script script, Claim claim, Object... rest) {
         List<Object> arguments = new ArrayList<>(List.of(claim.device(), claim.route()));
         Collections.addAll(arguments, rest);

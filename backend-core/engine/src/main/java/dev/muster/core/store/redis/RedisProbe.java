@@ -37,7 +37,7 @@ record RedisProbe(
         Topology topology,
         ServerLinks<StatefulRedisConnection<String, String>> links,
         int database,
-        CommandCounter commandCounter)
+        Traffic traffic)
         implements ShardProbe {
     private static final int SLOW_LOG_ENTRIES = 10;
 
@@ -76,7 +76,7 @@ record RedisProbe(
 
     @Override
     public OptionalLong commandsSent() {
-        return OptionalLong.of(commandCounter.sent());
+        return OptionalLong.of(traffic.commands());
     }
 
     @Override

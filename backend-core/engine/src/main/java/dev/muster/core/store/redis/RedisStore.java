@@ -117,7 +117,12 @@ private final RedisAddress address;
 
     @Override
     public Optional<LiveStore> connectFrom(EventLoopGroup thread, int number) {
-        return Optional.of(connect(options, new RedisThreads(thread, connections.resources()), this, number));
+        return Optional.of(connectAgain(thread, number));
+    }
+
+    /** As {@link #connectFrom}. The result borrows this store's timer, so close it first. */
+    public RedisStore connectAgain(EventLoopGroup thread, int number) {
+        return connect(options, new RedisThreads(thread, connections.resources()), this, number);
     }
 
     private static RedisStore connect(RedisOptions options, RedisThreads threads, @Nullable RedisStore first, int loopNumber) {
@@ -164,7 +169,11 @@ private final RedisAddress address;
         return Handshake.open(direct, address.uri(server)).thenCompose(StatefulRedisConnection::closeAsync);
     }
 
-    @Override
+    public Traffic traffic() {
+ return connections.traffic();
+ }
+
+@Override
     public String description() {
         return description;
     }
@@ -264,7 +273,7 @@ private final RedisAddress address;
 
     @Override
     public ShardProbe shards() {
-        return new RedisProbe(redis.keys(), topology, links, address.database(), connections.commands());
+        return new RedisProbe(redis.keys(), topology, links, address.database(), traffic());
     }
 
     @Override

@@ -14,6 +14,7 @@ import dev.muster.core.shard.CircuitBreaker;
 import dev.muster.core.telemetry.StoreErrors;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.ScriptOutputType;
+import io.lettuce.core.KeyValue;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -46,6 +47,7 @@ final class ShardedRedis {
 private final Topology topology;
     private final DeploymentCheck check;
     private final ScheduledExecutorService timers;
+ private volatile boolean mgetDenied;
 
     ShardedRedis(
             Keys keys,
@@ -96,6 +98,23 @@ CircuitBreaker breaker() {
 
     <T> CompletableFuture<Void> run(String key, Call<T> call) {
         return call(key, call).thenRun(() -> {});
+    }
+
+    /** Reads strings of one slot. The ACLs that the first release gave to operators lack {@code MGET}, so it can do without. */
+    CompletableFuture<List<Optional<String>>> getAll(RedisClusterAsyncCommands<String, String> commands, String[] names) {
+        if (mgetDenied) {
+            return Futures.each(List.of(names), name -> commands.get(name).toCompletableFuture().thenApply(Optional::ofNullable));
+        }
+        return commands.mget(names)
+                .toCompletableFuture()
+                .thenApply(values -> values.stream().map(KeyValue::optional).toList())
+                .exceptionallyCompose(failure -> {
+                    if (!RedisErrors.is(failure, "NOPERM")) {
+ return failedFuture(failure);
+ }
+ mgetDenied = true;
+ return getAll(commands, names);
+                });
     }
 
     CompletableFuture<ScriptReply> script(Script script, List<String> declared, Object... arguments) {

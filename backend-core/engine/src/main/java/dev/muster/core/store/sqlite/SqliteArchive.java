@@ -5,7 +5,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-record SqliteArchive(SqliteWorker reader, SqliteWorker writer) implements Archive {
+record SqliteArchive(SqliteReaders reader, SqliteWorker writer) implements Archive {
     @Override
     public CompletableFuture<Void> put(Series series, Entry entry) {
         return writer.submit(sql -> {

@@ -9,7 +9,7 @@ import java.util.HashSet;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-record SqliteBlocks(SqliteWorker reader, SqliteWorker writer, AddedTables additions) implements BlockStore {
+record SqliteBlocks(SqliteReaders reader, SqliteWorker writer, AddedTables additions) implements BlockStore {
     @Override
     public CompletableFuture<Lists> blocksOf(UserId user) {
         return additions.orElse(

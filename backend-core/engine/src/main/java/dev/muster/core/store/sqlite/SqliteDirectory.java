@@ -16,7 +16,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-record SqliteDirectory(SqliteWorker reader, SqliteWorker writer) implements Directory {
+record SqliteDirectory(SqliteReaders reader, SqliteWorker writer) implements Directory {
     @Override
     public CompletableFuture<Profile> profile(UserId user) {
         return reader.submit(sql -> profile(sql, user));

@@ -9,7 +9,7 @@ import java.time.Instant;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 
-record SqliteHistory(SqliteWorker reader, SqliteWorker writer) implements HistoryStore {
+record SqliteHistory(SqliteReaders reader, SqliteWorker writer) implements HistoryStore {
     /** Far longer than any point waits in a node's queue. */
     private static final Duration DELETION_KEPT = Duration.ofDays(10);
 

@@ -15,7 +15,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 
-record SqliteInboxIndex(SqliteWorker reader, SqliteWorker writer, AddedTables additions) implements InboxIndex {
+record SqliteInboxIndex(SqliteReaders reader, SqliteWorker writer, AddedTables additions) implements InboxIndex {
     private static final String PARKED = "SELECT user_id, thread_id, minus_at, revision FROM parked_threads WHERE ";
 
     @Override

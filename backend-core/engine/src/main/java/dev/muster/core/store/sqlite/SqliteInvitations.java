@@ -9,7 +9,7 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
-record SqliteInvitations(SqliteWorker reader, SqliteWorker writer, AddedTables additions) implements InvitationStore {
+record SqliteInvitations(SqliteReaders reader, SqliteWorker writer, AddedTables additions) implements InvitationStore {
     @Override
     public CompletableFuture<Optional<DailyCount>> countOf(UserId user) {
         return reader.submit(sql -> countOf(sql, user));

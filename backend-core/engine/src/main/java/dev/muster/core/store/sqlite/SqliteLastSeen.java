@@ -8,7 +8,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-record SqliteLastSeen(SqliteWorker reader, SqliteWorker writer) implements LastSeenStore {
+record SqliteLastSeen(SqliteReaders reader, SqliteWorker writer) implements LastSeenStore {
     private static final String SAVE = """
             INSERT INTO last_seen VALUES (?1, ?2, ?3, ?4)
             ON CONFLICT DO UPDATE SET last_active = ?2, last_active_device = ?3, transition_revision = ?4

@@ -10,7 +10,7 @@ import java.time.Instant;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-record SqliteNotifications(SqliteWorker reader, SqliteWorker writer, AddedTables additions)
+record SqliteNotifications(SqliteReaders reader, SqliteWorker writer, AddedTables additions)
         implements NotificationStore {
     private static final String PUT = """
             INSERT INTO notifications VALUES (?1, ?2, ?3, ?4, ?5, ?6, ?7)

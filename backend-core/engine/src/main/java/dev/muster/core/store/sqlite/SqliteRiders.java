@@ -17,7 +17,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-record SqliteRiders(SqliteWorker reader, SqliteWorker writer) implements RiderStore {
+record SqliteRiders(SqliteReaders reader, SqliteWorker writer) implements RiderStore {
     private static final String SAVE_LATEST =
             "INSERT INTO riders VALUES (?1, ?2, ?3) ON CONFLICT DO UPDATE SET at = ?2, ping = ?3 WHERE at <= ?2";
     private static final String SAVE_DAY =

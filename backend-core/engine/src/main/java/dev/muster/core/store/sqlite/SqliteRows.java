@@ -3,7 +3,7 @@ package dev.muster.core.store.sqlite;
 import dev.muster.core.erasure.UserDataSite;
 
 /** A user's rows of one table. */
-record SqliteRows(SqliteWorker reader, SqliteWorker writer, String table) {
+record SqliteRows(SqliteReaders reader, SqliteWorker writer, String table) {
     UserDataSite place(String name) {
         String rows = " FROM " + table + " WHERE user_id = ?";
         return new UserDataSite(

@@ -8,7 +8,7 @@ import dev.muster.core.text.Json;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-record SqliteRules(SqliteWorker reader, SqliteWorker writer) implements RulesStore {
+record SqliteRules(SqliteReaders reader, SqliteWorker writer) implements RulesStore {
     private static final String SAVE = """
             INSERT INTO sharing_rules VALUES (?1, ?2, ?3)
             ON CONFLICT DO UPDATE SET rules = ?2, version = ?3 WHERE version < ?3

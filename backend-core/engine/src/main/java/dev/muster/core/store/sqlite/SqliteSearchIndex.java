@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 
-record SqliteSearchIndex(SqliteWorker reader, SqliteWorker writer, AddedTables additions) implements SearchIndex {
+record SqliteSearchIndex(SqliteReaders reader, SqliteWorker writer, AddedTables additions) implements SearchIndex {
     /** Text is compared as UTF-8, in which no character has the byte F8. */
     private static final String STARTING_WITH = """
             SELECT term, user_id FROM search_terms WHERE term >= ?1 AND term < ?1 || x'F8'

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-record SqliteSessions(SqliteWorker reader, SqliteWorker writer, AddedTables additions) implements SessionStore {
+record SqliteSessions(SqliteReaders reader, SqliteWorker writer, AddedTables additions) implements SessionStore {
     private static final String READ = """
             SELECT device, connection, ended_at, cause, node, client FROM sessions
             WHERE user_id = ? AND connection < ? AND ended_at >= ? AND expires > ?

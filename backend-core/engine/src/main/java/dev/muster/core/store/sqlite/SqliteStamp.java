@@ -6,7 +6,7 @@ import java.sql.SQLException;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 
-record SqliteStamp(SqliteWorker reader, SqliteWorker writer) implements Stamp {
+record SqliteStamp(SqliteReaders reader, SqliteWorker writer) implements Stamp {
     @Override
     public CompletableFuture<Optional<Deployment>> read() {
         return reader.submit(SqliteStamp::read);

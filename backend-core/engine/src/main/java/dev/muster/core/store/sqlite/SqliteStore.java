@@ -43,7 +43,7 @@ public final class SqliteStore implements DurableStore {
     private final Path folder;
     private final SqliteErrors errors;
     private final SqliteWorker writer;
-    private final SqliteWorker reader;
+    private final SqliteReaders reader;
     private final AddedTables additions;
     private final AddedTables lookups;
 
@@ -51,7 +51,7 @@ public final class SqliteStore implements DurableStore {
         this.folder = folder;
         errors = new SqliteErrors(folder);
         writer = new SqliteWorker(connect(folder, create, errors), true, errors);
-        reader = new SqliteWorker(connect(folder, false, errors), false, errors);
+        reader = new SqliteReaders(() -> new SqliteWorker(connect(folder, false, errors), false, errors));
         additions = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 1));
         lookups = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 2));
     }

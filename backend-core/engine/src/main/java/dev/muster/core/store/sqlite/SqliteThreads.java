@@ -26,7 +26,7 @@ import java.util.stream.Collectors;
  * Threads in SQLite. Each write is one job of the writing {@link SqliteWorker}, which holds the write lock from the
  * job's first read to its commit.
  */
-record SqliteThreads(SqliteWorker reader, SqliteWorker writer) implements ThreadStore {
+record SqliteThreads(SqliteReaders reader, SqliteWorker writer) implements ThreadStore {
     @Override
     public CompletableFuture<Optional<ThreadHead>> head(ThreadId thread) {
         return reader.submit(sql -> head(sql, thread));

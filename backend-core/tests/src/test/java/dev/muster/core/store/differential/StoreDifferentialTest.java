@@ -29,7 +29,7 @@ import org.junit.jupiter.api.Test;
  * <p>{@code -Dstore.seeds=FIRST-LAST} plays a different range of seeds, and {@code -Dstore.seeds=N} plays one.
  */
 class StoreDifferentialTest {
-    private static final int USUAL_SEEDS = 30;
+    private static final int USUAL_SEEDS = 40;
     private static final int OPERATIONS = 300;
 
     /** An operation, and a part of its answer. */

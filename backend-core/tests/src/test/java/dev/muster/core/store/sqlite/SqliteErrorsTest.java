@@ -102,7 +102,7 @@ class SqliteErrorsTest {
                         .isInstanceOfSatisfying(
                                 Unavailable.class, e -> assertThat(e.reason()).isEqualTo(Unavailable.Reason.FULL))
                         .hasMessageContaining(folder + " is full");
-                new SqliteLastSeen(writer, writer)
+                new SqliteLastSeen(new SqliteReaders(() -> writer), writer)
                         .save(new UserId("user-" + i), SEEN)
                         .join();
                 assertThat(writer.problem()).isPresent();

@@ -1,0 +1,107 @@
+package dev.muster.core.bench;
+
+import dev.muster.core.node.Engine;
+import dev.muster.core.store.redis.Traffic;
+import java.util.List;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.auth.TokenVerifier;
+import dev.muster.core.report.NodeInfo;
+import java.time.Instant;
+import dev.muster.core.node.Stores;
+import dev.muster.core.local.LocalRedis;
+import java.util.stream.Stream;
+import dev.muster.core.auth.Secret;
+import java.util.concurrent.CompletableFuture;
+import dev.muster.core.auth.TokenSettings;
+import dev.muster.core.node.StoreOptions;
+import dev.muster.core.node.Settings;
+import dev.muster.core.store.sqlite.SqliteStore;
+import java.nio.file.Path;
+import dev.muster.core.store.redis.RedisOptions;
+import dev.muster.core.node.Closer;
+import dev.muster.core.node.Secrets;
+import dev.muster.core.socket.NettyLoop;
+import dev.muster.core.node.Version;
+import dev.muster.core.local.TempFolder;
+import dev.muster.core.store.redis.RedisStore;
+import dev.muster.core.node.Attachment;
+import java.util.ArrayList;
+import dev.muster.core.loop.Futures;
+/** Engines with no clients, on one Redis and one SQLite file. They share a few threads. Its methods block. */
+final class IdleFleet {
+    private static final int STARTED_AT_ONCE = 10;
+
+    private final Settings settings = Settings.defaults();
+    
+    private final StoreOptions options;
+    private final List<NettyLoop> loops;
+    private final RedisStore first;
+    private final Stores stores;
+    private final TokenVerifier tokens;
+    private final List<RedisStore> members = new ArrayList<>();
+
+    IdleFleet(LocalRedis redis, Closer parts) {
+        
+        Path folder = parts.add(TempFolder.create("bench")).path();
+        options = new StoreOptions(folder, redis.uri(), null, Secrets.NONE);
+        loops = Stream.generate(() -> parts.add(new NettyLoop("fleet")))
+                .limit(Runtime.getRuntime().availableProcessors())
+                .toList();
+        first = parts.add(RedisStore.connect(RedisOptions.at(redis.uri())));
+        stores = Stores.stamped(first, parts.add(SqliteStore.create(folder)), settings);
+        tokens = parts.add(new TokenVerifier(Secret.random(), new TokenSettings(null, "", ""), Clock.system()));
+        parts.add(this::close);
+    }
+
+    void growTo(int size) {
+        List<CompletableFuture<Void>> starting = new ArrayList<>();
+        while (members.size() < size) {
+            NettyLoop loop = loops.get(members.size() % loops.size());
+            RedisStore live = first.connectAgain(loop.eventLoop(), 0);
+            members.add(live);
+            starting.add(start("node-" + members.size(), live, loop));
+            if (starting.size() == STARTED_AT_ONCE || members.size() == size) {
+                Futures.join(Futures.every(starting));
+                starting.clear();
+            }
+        }
+    }
+
+    /** Starts one more engine, on a thread of its own. Closing its parts kills it. */
+    void startApart(Closer itsParts) {
+        NettyLoop loop = itsParts.add(new NettyLoop("extra"));
+        RedisStore live = itsParts.add(first.connectAgain(loop.eventLoop(), 0));
+        itsParts.add(loop::stop);
+        // It sorts last, so it takes over no other node's duties.
+        Futures.join(start("one-more", live, loop));
+    }
+
+    /** Of each engine but those that were started apart. */
+    List<Traffic> traffic() {
+        return members.stream().map(RedisStore::traffic).toList();
+    }
+
+    Attachment attach() {
+        return Attachment.open(options, settings);
+    }
+
+    private CompletableFuture<Void> start(String name, RedisStore live, NettyLoop loop) {
+        Instant now = Instant.now();
+        Engine engine = new Engine(
+                new NodeId(name, Clock.micros(now)),
+                new Stores(live, stores.durable(), stores.deployment()),
+                live.openBus(),
+                tokens,
+                null,
+                settings,
+                loop,
+                List.of());
+        return engine.start(new NodeInfo(Version.current(), now, null, null)).thenRun(() -> engine.watchHealth(null));
+    }
+
+    private void close() {
+        loops.forEach(NettyLoop::stop);
+        members.forEach(RedisStore::close);
+    }
+}
