@@ -115,12 +115,7 @@ public final class MemberList {
 
     /** Those of its members that a later list does not have. */
     public List<Member> forgottenBy(MemberList later) {
-        return roll.equals(later.roll)
-                ? List.of()
-                : roll.entries().values().stream()
-                        .filter(entry -> !later.roll.entries().containsKey(entry.member().id()))
-                        .map(this::memberOf)
-                        .toList();
+        return roll.missingFrom(later.roll).map(this::memberOf).toList();
     }
 
     private Member memberOf(Roll.Entry entry) {

@@ -24,16 +24,23 @@ public final class Roll {
     private final Map<NodeId, Entry> entries;
     private final List<NodeId> sorted;
 
+    /** The version from which it was made by {@link #after}, and who went on the way; empty if it was read whole. */
+    private final String madeFrom;
+
+    private final List<NodeId> gone;
+
     /** Those that lack any capability. It is empty except during an upgrade. */
     private final List<Entry> older;
 
     /** {@code version} is the store's name for this state of the roll, and empty if it has none. */
     public Roll(String version, List<Entry> listed) {
-        this(version, byNode(listed), listed.stream().map(entry -> entry.member().id()).sorted(AGREED_ORDER).toList());
+        this(version, byNode(listed), listed.stream().map(entry -> entry.member().id()).sorted(AGREED_ORDER).toList(), "", List.of());
     }
 
-    private Roll(String version, Map<NodeId, Entry> entries, List<NodeId> sorted) {
-        this.version = version;
+    private Roll(String version, Map<NodeId, Entry> entries, List<NodeId> sorted, String madeFrom, List<NodeId> gone) {
+ this.madeFrom = madeFrom;
+ this.gone = gone;
+ this.version = version;
         this.entries = entries;
         this.sorted = sorted;
         int all = Capability.values().length;
@@ -47,16 +54,28 @@ public final class Roll {
     /** The roll after some changes. An empty value stands for a node that has been forgotten. */
     public Roll after(Map<NodeId, Optional<Entry>> changes, String nextVersion) {
         Map<NodeId, Entry> next = new LinkedHashMap<>(entries);
-        List<NodeId> order = new ArrayList<>(sorted);
+        List<NodeId> removed = new ArrayList<>();
+List<NodeId> order = new ArrayList<>(sorted);
         changes.forEach((node, entry) -> {
             int place = Collections.binarySearch(order, node, AGREED_ORDER);
             if (entry.isPresent() && next.put(node, entry.get()) == null) {
                 order.add(-place - 1, node);
             } else if (entry.isEmpty() && next.remove(node) != null) {
                 order.remove(place);
+ removed.add(node);
             }
         });
-        return new Roll(nextVersion, next, Collections.unmodifiableList(order));
+        return new Roll(nextVersion, next, Collections.unmodifiableList(order), version, removed);
+    }
+
+    /** Those that a later roll does not have. */
+    Stream<Entry> missingFrom(Roll later) {
+        if (equals(later)) {
+            return Stream.empty();
+        }
+        return !version.isEmpty() && version.equals(later.madeFrom)
+                ? later.gone.stream().flatMap(node -> Stream.ofNullable(entries.get(node)))
+                : entries.values().stream().filter(entry -> !later.entries.containsKey(entry.member().id()));
     }
 
     Map<NodeId, Entry> entries() {

@@ -1,5 +1,6 @@
 package dev.muster.core.fleet;
 
+import java.util.HashMap;
 import java.util.TreeMap;
 import static java.time.Duration.ofSeconds;
 
@@ -41,7 +42,8 @@ public final class StoreMonitor implements StoreTrust {
     private final Duration toReconnect;
     private List<Shard> layout = List.of();
     private List<ShardMonitor> monitors = List.of();
-    private long answeredNanos;
+    private Map<Integer, ShardMonitor> byShard = Map.of();
+private long answeredNanos;
     private @Nullable Long cutOffEndedNanos;
 
     StoreMonitor(
@@ -167,12 +169,7 @@ public final class StoreMonitor implements StoreTrust {
     /** For a slot that no shard owns, any will do: every call to that slot fails. */
     ShardMonitor of(int slot) {
         List<ShardMonitor> all = all();
-        for (ShardMonitor monitor : all) {
-            if (monitor.shard().holds(slot)) {
-                return monitor;
-            }
-        }
-        return all.get(0);
+        return byShard.getOrDefault(shards.shardOf(slot), all.get(0));
     }
 
     private List<ShardMonitor> all() {
@@ -202,6 +199,11 @@ public final class StoreMonitor implements StoreTrust {
                     return monitor;
                 })
                 .toList();
+        Map<Integer, ShardMonitor> index = new HashMap<>();
+        for (int i = 0; i < latest.size(); i++) {
+            index.putIfAbsent(latest.get(i).firstSlot(), monitors.get(i));
+        }
+        byShard = index;
         for (int i = 0; i < latest.size(); i++) {
             monitors.get(i).follow(latest.get(i));
         }

@@ -1,5 +1,8 @@
 package dev.muster.core.loop;
 
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ThreadFactory;
 import java.util.concurrent.TimeUnit;
@@ -8,7 +11,17 @@ import java.util.concurrent.TimeUnit;
 public final class DaemonThreads {
     private static final int SHUTDOWN_SECONDS = 30;
 
+    /** Not the common pool: on two cores or fewer, a future that is given that starts a new thread for each task. */
+    static final Executor BACKGROUND = background();
+
     private DaemonThreads() {}
+
+    private static Executor background() {
+        int threads = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(threads, threads, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), named("background"));
+        pool.allowCoreThreadTimeOut(true);
+        return pool;
+    }
 
     public static ThreadFactory named(String name) {
         return task -> {

@@ -3,7 +3,6 @@ package dev.muster.core.loop;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
-import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -37,7 +36,7 @@ public interface Loop extends Executor {
 
     /** For work that would hold up the loop or a store's thread, such as parsing every node's report. */
     default Executor background() {
-        return ForkJoinPool.commonPool();
+        return DaemonThreads.BACKGROUND;
     }
 
     /** Runs a task after each period, the first time one period from now. */

@@ -1,7 +1,6 @@
 package dev.muster.core.model;
 
 import com.fasterxml.jackson.annotation.JsonValue;
-import java.util.Locale;
 import java.util.Optional;
 
 /**
@@ -13,7 +12,7 @@ public interface WireEnum {
 
     @JsonValue
     default String word() {
-        return name().toLowerCase(Locale.ROOT).replace('_', '-');
+        return WireEnumIndex.wordFor(name());
     }
 
     static <E extends Enum<E> & WireEnum> Optional<E> parse(Class<E> type, String word) {

@@ -1,5 +1,7 @@
 package dev.muster.core.model;
 
+import java.util.Locale;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.stream.Collectors;
@@ -8,7 +10,14 @@ import java.util.stream.Collectors;
 final class WireEnumIndex extends ClassValue<Map<String, WireEnum>> {
     static final WireEnumIndex OF = new WireEnumIndex();
 
+    private static final Map<String, String> WORDS = new ConcurrentHashMap<>();
+
     private WireEnumIndex() {}
+
+    static String wordFor(String constant) {
+        String word = WORDS.get(constant);
+        return word != null ? word : WORDS.computeIfAbsent(constant, name -> name.toLowerCase(Locale.ROOT).replace('_', '-'));
+    }
 
     @Override
     protected Map<String, WireEnum> computeValue(Class<?> type) {

@@ -82,7 +82,8 @@ public final class Reporter {
     private final SingleFlight<Void> publish;
     private @Nullable NodeInfo about;
     private Loop.Timer timer = Loop.Timer.NONE;
-    private LeaseCensus census;
+    private long ticks;
+private LeaseCensus census;
     private long censusNanos;
     private long censusConnections;
 
@@ -106,7 +107,11 @@ public final class Reporter {
     /** Completes when the first report has been published, or has failed to be. */
     public CompletableFuture<Void> start(NodeInfo info) {
         about = info;
-        timer = loop.every(period, publish::requestIfIdle);
+        timer = loop.every(period, () -> {
+            if (++ticks % everyTicks() == 0) {
+                publish.requestIfIdle();
+            }
+        });
         return publish();
     }
 
@@ -119,6 +124,11 @@ public final class Reporter {
     /** For how long some worker has not answered. It is counted in reports, so a freeze of the whole process adds nothing. */
     public Duration longestStall() {
         return period.multipliedBy(asked.stream().mapToInt(worker -> worker.periodsUnanswered).max().orElse(0));
+    }
+
+    /** A large fleet's reports are read only every two seconds, by the node that sums them. */
+    private int everyTicks() {
+        return membership.memberList().isLarge() ? 2 : 1;
     }
 
     private CompletableFuture<Void> publish() {
@@ -147,7 +157,8 @@ public final class Reporter {
             worker.answer = loop.on(sources.workers().get(number).read(withLeases)).thenAccept(figures -> worker.latest = figures);
         } else {
             // Its own probe cannot say so until it runs again.
-            telemetry.timings().record(Timing.LOOP_LAG, period.multipliedBy(++worker.periodsUnanswered));
+            worker.periodsUnanswered += everyTicks();
+ telemetry.timings().record(Timing.LOOP_LAG, period.multipliedBy(worker.periodsUnanswered));
         }
     }
 

@@ -100,12 +100,13 @@ public final class Scheduler {
      * @return when to come back; empty if the client may go on
      */
     public Optional<Duration> turnAwayHello() {
-        List<AdmissionQueue> queues =
-                shards.shards().stream().map(shard -> queue(shard.firstSlot())).toList();
-        if (!queues.stream().allMatch(queue -> queue.isShedding(Priority.HELLO))) {
-            return Optional.empty();
+        List<Shard> all = shards.shards();
+        for (Shard shard : all) {
+            if (!queue(shard.firstSlot()).isShedding(Priority.HELLO)) {
+                return Optional.empty();
+            }
         }
-        queues.forEach(queue -> queue.turnedAway(Priority.HELLO));
+        all.forEach(shard -> queue(shard.firstSlot()).turnedAway(Priority.HELLO));
         telemetry.count(Count.HELLOS_SHED);
         telemetry.count(Count.HELLOS_REFUSED);
         return Optional.of(retryAfter(loop));

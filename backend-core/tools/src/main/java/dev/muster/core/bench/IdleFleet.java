@@ -30,7 +30,7 @@ import java.util.ArrayList;
 import dev.muster.core.loop.Futures;
 /** Engines with no clients, on one Redis and one SQLite file. They share a few threads. Its methods block. */
 final class IdleFleet {
-    private static final int STARTED_AT_ONCE = 10;
+    
 
     private final Settings settings = Settings.defaults();
     
@@ -55,16 +55,11 @@ final class IdleFleet {
     }
 
     void growTo(int size) {
-        List<CompletableFuture<Void>> starting = new ArrayList<>();
         while (members.size() < size) {
             NettyLoop loop = loops.get(members.size() % loops.size());
             RedisStore live = first.connectAgain(loop.eventLoop(), 0);
             members.add(live);
-            starting.add(start("node-" + members.size(), live, loop));
-            if (starting.size() == STARTED_AT_ONCE || members.size() == size) {
-                Futures.join(Futures.every(starting));
-                starting.clear();
-            }
+            Futures.join(start("node-" + members.size(), live, loop));
         }
     }
 

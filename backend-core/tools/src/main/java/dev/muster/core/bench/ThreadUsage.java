@@ -17,14 +17,14 @@ import java.nio.file.Path;
  *
  * @param workers by the name of each thread that holds connections
  * @param single the threads that exist once, however many workers there are
- * @param pooled the rest, of which there are more with more cores: the collector's, and SQLite's readers
+ * @param pooled the rest, of which there are more with more cores: the collector's, SQLite's readers, and those that sum up reports
  */
 record ThreadUsage(Map<String, Long> workers, long single, long pooled) {
     /** The system keeps the first 15 characters of a thread's name. */
     private static final Pattern WORKER = Pattern.compile("muster-w\\d+-.*");
 
     private static final Pattern COMPILER = Pattern.compile("C[12] Compiler.*|Sweeper.*");
-    private static final Pattern POOLED = Pattern.compile("GC Thread.*|G1 (Conc|Refine).*|muster-sqlite-r.*|ForkJoinPool.*");
+    private static final Pattern POOLED = Pattern.compile("GC Thread.*|G1 (Conc|Refine).*|muster-sqlite-r.*|muster-backgr.*");
 
     /** With one worker, the main loop is that worker. */
     static ThreadUsage of(long pid, boolean oneWorker) {

@@ -141,6 +141,11 @@ final class OverviewViewModel {
                 + total(figure, Formats::count);
     }
 
+    /** The title of a count of accounts, with how far an estimate may be off. */
+    String withMargin(String title) {
+        return title + sharedFeeds.load().map(load -> load.totals().margin()).map(margin -> " (± " + Formats.count(margin) + ")").orElse("");
+    }
+
     List<FeedHistory.Point> history(Function<FleetView.Totals, Number> figure) {
         return sharedFeeds.loadHistory(load -> figure.apply(load.totals()));
     }

@@ -1,12 +1,14 @@
 package dev.muster.core.store.redis;
 
+import java.util.Map;
+import java.util.Collection;
+import java.util.Set;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import dev.muster.core.telemetry.FailureCounter;
-import java.util.function.Function;
 import java.util.Iterator;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicBoolean;
-import dev.muster.core.model.SlotRange;
 import java.util.stream.Collectors;
 import java.util.concurrent.ScheduledFuture;
 import java.util.concurrent.ScheduledExecutorService;
@@ -44,14 +46,18 @@ final class ClusterTopology implements Topology {
     private static final long ASK_EVERY_SECONDS = 1;
     private static final Duration REFRESH_AT_MOST_EVERY = ofMillis(300);
 
-    private final RedisClusterClient client;
+    /** The last answer, and the servers that were known then if it agreed with them. */
+ private record Confirmed(String layout, List<Server> servers) {}
+
+private final RedisClusterClient client;
     private final StatefulRedisClusterConnection<String, String> connection;
     private final RedisURI seed;
     private final ScheduledFuture<?> checks;
  private final AtomicBoolean refreshing = new AtomicBoolean();
- private volatile String lastLayout = "";
+ private volatile Confirmed confirmed = new Confirmed("", List.of());
 private List<RedisClusterNode> described = List.of();
     private List<Server> servers = List.of();
+ private Map<String, Server> serversById = Map.of();
 
     ClusterTopology(
             ClientResources resources, List<RedisURI> seeds, ClientOptions options, ScheduledExecutorService timers, FailureCounter failures) {
@@ -88,33 +94,48 @@ private List<RedisClusterNode> described = List.of();
                         .thenCompose(news -> news ? refresh() : Futures.done());
     }
 
-    private CompletableFuture<List<RedisClusterNode>> askAbout(RedisClusterNode primary) {
+    private CompletableFuture<String> askAbout(RedisClusterNode primary) {
         return connection
                 .getConnectionAsync(primary.getUri().getHost(), primary.getUri().getPort())
                 .thenCompose(server -> server.async().clusterNodes())
-                .thenApply(text -> List.copyOf(ClusterPartitionParser.parse(text)));
+                ;
     }
 
     /** Lettuce may know a server under another address than it announces, so addresses are compared with the last answer. */
-    private boolean isNews(List<RedisClusterNode> told, List<RedisClusterNode> known) {
-        String before = lastLayout;
-        lastLayout = describe(told, node -> Topology.address(node.getUri()));
-        return (!before.isEmpty() && !before.equals(lastLayout))
-                || !describe(told, ClusterTopology::role).equals(describe(known, ClusterTopology::role));
+    @SuppressWarnings("ReferenceEquality") // The list is replaced at each refresh.
+    private boolean isNews(String answer, List<RedisClusterNode> known) {
+        Confirmed before = confirmed;
+        String layout = layoutIn(answer);
+        List<Server> now = servers();
+        if (layout.equals(before.layout()) && now == before.servers()) {
+            return false;
+        }
+        boolean agrees = roles(ClusterPartitionParser.parse(answer)).equals(roles(known));
+        confirmed = new Confirmed(layout, agrees ? now : List.of());
+        return !agrees || !(before.layout().isEmpty() || before.layout().equals(layout));
     }
 
-    private static String role(RedisClusterNode node) {
-        BitSet slots = new BitSet();
-        node.forEachSlot(slots::set);
-        return node.getSlaveOf() + " " + SlotRange.of(slots);
-    }
-
-    private static String describe(List<RedisClusterNode> nodes, Function<RedisClusterNode, String> detail) {
-        return nodes.stream()
-                .filter(ClusterTopology::isMember)
-                .map(node -> node.getNodeId() + " " + detail.apply(node))
+    /** Each server's id, address, primary and slots. The rest of a line changes all the time, or depends on who is asked. */
+    private static String layoutIn(String answer) {
+        return answer.lines()
+                .map(line -> line.split(" ", 9))
+                .filter(fields -> fields.length >= 8)
+                .map(fields -> String.join(" ", fields[0], fields[1], fields[3], fields.length > 8 ? fields[8].split(" \\[", 2)[0] : ""))
                 .sorted()
                 .collect(Collectors.joining("\n"));
+    }
+
+    private static Set<List<Object>> roles(Collection<RedisClusterNode> nodes) {
+        return nodes.stream()
+                .filter(ClusterTopology::isMember)
+                .map(node -> List.<Object>of(node.getNodeId(), String.valueOf(node.getSlaveOf()), slotsOf(node)))
+                .collect(Collectors.toSet());
+    }
+
+    private static BitSet slotsOf(RedisClusterNode node) {
+        BitSet slots = new BitSet();
+        node.forEachSlot(slots::set);
+        return slots;
     }
 
     private static boolean isMember(RedisClusterNode node) {
@@ -146,13 +167,25 @@ private List<RedisClusterNode> described = List.of();
         if (latest.hasNext() && (described.isEmpty() || latest.next() != described.get(0))) {
             List<RedisClusterNode> nodes = List.copyOf(connection.getPartitions());
             described = nodes;
-            servers = nodes.stream()
-                    .filter(ClusterTopology::isMember)
-                    .map(node -> server(node, nodes))
-                    .sorted(Comparator.comparing(Server::address))
+            serversById = nodes.stream().filter(ClusterTopology::isMember)
+        .collect(Collectors.toMap(RedisClusterNode::getNodeId, node -> server(node, nodes), (first, same) -> first));
+servers = serversById.values().stream().sorted(Comparator.comparing(Server::address))
                     .toList();
         }
         return servers;
+    }
+
+    /** Lettuce keeps a table of slots, which spares a pass over the servers. */
+    @Override
+    public Optional<Server> ownerOf(int slot) {
+        RedisClusterNode owner = connection.getPartitions().getMasterBySlot(slot);
+        Server known = owner == null ? null : byId().get(owner.getNodeId());
+        return known != null && known.slots().get(slot) ? Optional.of(known) : Topology.super.ownerOf(slot);
+    }
+
+    private synchronized Map<String, Server> byId() {
+        servers();
+        return serversById;
     }
 
     @Override
@@ -165,8 +198,6 @@ private List<RedisClusterNode> described = List.of();
     }
 
     private Server server(RedisClusterNode node, List<RedisClusterNode> all) {
-        BitSet slots = new BitSet();
-        node.forEachSlot(slots::set);
         String primary = all.stream()
                 .filter(other -> other.getNodeId().equals(node.getSlaveOf()))
                 .map(other -> Topology.address(other.getUri()))
@@ -176,7 +207,7 @@ private List<RedisClusterNode> described = List.of();
                 .withHost(node.getUri().getHost())
                 .withPort(node.getUri().getPort())
                 .build();
-        return new Server(Topology.address(uri), uri, primary, slots);
+        return new Server(Topology.address(uri), uri, primary, slotsOf(node));
     }
 
     @Override

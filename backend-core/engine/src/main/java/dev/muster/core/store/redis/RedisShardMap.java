@@ -1,5 +1,7 @@
 package dev.muster.core.store.redis;
 
+import java.util.Arrays;
+import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import dev.muster.core.shard.CircuitBreaker;
 import dev.muster.core.shard.Shard;
@@ -12,7 +14,8 @@ final class RedisShardMap implements ShardMap {
     private final Keys keys;
     private final int database;
     private final CircuitBreaker breaker = new CircuitBreaker();
-    private List<Topology.Server> described = List.of();
+    private final short[] shardBySlot = new short[SlotRange.COUNT];
+private List<Topology.Server> described = List.of();
 
     /** A cluster that has no slots yet is taken for one shard, which every call then fails on. */
     private List<Shard> shards = List.of(Shard.whole(""));
@@ -31,10 +34,24 @@ final class RedisShardMap implements ShardMap {
             List<Shard> latest = topology.primaries().stream()
                     .map(server -> new Shard(server.address(), server.slots()))
                     .toList();
-            shards = latest.isEmpty() || latest.equals(shards) ? shards : latest;
+            if (!latest.isEmpty() && !latest.equals(shards)) {
+                shards = latest;
+                Arrays.fill(shardBySlot, (short) -1);
+                latest.forEach(shard -> {
+                    short first = (short) shard.firstSlot();
+                    shard.slots().stream().filter(slot -> shardBySlot[slot] < 0).forEach(slot -> shardBySlot[slot] = first);
+                });
+            }
         }
         described = servers;
         return shards;
+    }
+
+    /** Every call asks, and a large cluster has hundreds of shards to pass over. */
+    @Override
+    public synchronized int shardOf(int slot) {
+        shards();
+        return shardBySlot[slot];
     }
 
     @Override
