@@ -175,7 +175,7 @@ final class Session {
      * no heartbeat ends within one lease.
      */
     private void timeTokenIfShort() {
-        long left = tokenExpiresMillis - loop.clock().now().toEpochMilli();
+        long left = tokenExpiresMillis - loop.clock().millis();
         if (tokenExpiry == null
                 && !closed
                 && left < 2 * features.presence().settings().lease().toMillis()) {

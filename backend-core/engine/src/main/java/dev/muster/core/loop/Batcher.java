@@ -1,5 +1,6 @@
 package dev.muster.core.loop;
 
+import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +29,13 @@ public final class Batcher {
             loop.schedule(window, this::endWindow);
             task.run();
         }
+    }
+
+    /** Completes, on the loop, when a task given now would run. */
+    public CompletableFuture<Void> next() {
+        CompletableFuture<Void> due = new CompletableFuture<>();
+        run(() -> due.complete(null));
+        return due;
     }
 
     private void endWindow() {

@@ -8,7 +8,11 @@ public interface Clock {
     /** The time of day, which may jump. Use it for timestamps. */
     Instant now();
 
-    /** Time since some fixed moment, which never jumps. Use it for deadlines. */
+    default long millis() {
+ return now().toEpochMilli();
+ }
+
+/** Time since some fixed moment, which never jumps. Use it for deadlines. */
     long nanos();
 
     static Clock system() {
@@ -19,6 +23,11 @@ public interface Clock {
             }
 
             @Override
+ public long millis() {
+ return System.currentTimeMillis();
+ }
+
+@Override
             public long nanos() {
                 return System.nanoTime();
             }

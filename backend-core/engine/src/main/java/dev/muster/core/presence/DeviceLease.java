@@ -121,9 +121,7 @@ public final class DeviceLease {
         if (lease.equals(before)) {
             return Futures.done();
         }
-        CompletableFuture<Void> batch = new CompletableFuture<>();
-        writer.inNextBatch(() -> batch.complete(null));
-        return batch.thenCompose(due -> write.run());
+        return writer.nextBatch().thenCompose(due -> write.run());
     }
 
     /** The device closed its socket cleanly, so the lease is released at once. */

@@ -197,7 +197,7 @@ record LeaseState(
     }
 
     private static long millis(Clock clock) {
-        return clock.now().toEpochMilli();
+        return clock.millis();
     }
 
     private static long endAfter(Duration time, Clock clock) {

@@ -45,8 +45,7 @@ final class LeaseWriter {
         }
     }
 
-    /** A batch is open for this fraction of a lease: 30 ms of the default one. */
-    private static final int BATCHES_PER_LEASE = 2_000;
+    
 
     private final LeaseStore leases;
     private final SessionHistory sessions;
@@ -93,8 +92,8 @@ final class LeaseWriter {
         this.bus = bus;
         this.loop = loop;
         maxDevices = settings.maxDevices();
-        batcher = new Batcher(loop, settings.lease().dividedBy(BATCHES_PER_LEASE));
-        saveBatcher = new Batcher(loop, settings.lease().dividedBy(BATCHES_PER_LEASE));
+        batcher = new Batcher(loop, settings.batchWindow());
+        saveBatcher = new Batcher(loop, settings.batchWindow());
 failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
         announcements = new ShardQueues(context.shards(), () -> RetryQueue.ofGatheredAnnouncements(loop, telemetry));
         retakes = new ShardQueues(context.shards(), loop, telemetry);
@@ -155,7 +154,7 @@ failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
                 () -> leases.release(claim, heardAt, cause, assumeOnline));
         // If the lease was held but the account is gone, the store lost it after the last check. Release again, and
         // this time record the user as going offline.
-        return attempt.apply(false)
+        return batcher.next().thenCompose(due -> attempt.apply(false))
                 .thenCompose(first -> wasHeld && first.account() == null ? attempt.apply(true) : completedFuture(first))
                 .thenCompose(settled -> {
                     boolean wasLast =
@@ -172,9 +171,7 @@ failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
 
     /** Saves start together, so that they share one flush of the durable store's disk. */
     private CompletableFuture<Void> save(SettleResult settled) {
-        CompletableFuture<Void> due = new CompletableFuture<>();
-        saveBatcher.run(() -> due.complete(null));
-        return due.thenCompose(now -> saves.run(() -> settleHandler.save(settled)));
+        return saveBatcher.next().thenCompose(now -> saves.run(() -> settleHandler.save(settled)));
     }
 
     /** Records a session that has ended, if its node keeps a history. */
@@ -195,7 +192,11 @@ failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
         batcher.run(write);
     }
 
-    /** Keeps trying something until the store has taken it. */
+    CompletableFuture<Void> nextBatch() {
+ return batcher.next();
+ }
+
+/** Keeps trying something until the store has taken it. */
     CompletableFuture<Void> retry(UserId user, Supplier<CompletableFuture<Void>> write) {
         return retakes.of(user).run(write);
     }

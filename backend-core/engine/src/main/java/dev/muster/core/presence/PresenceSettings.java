@@ -19,8 +19,14 @@ public record PresenceSettings(
         boolean openToAll,
         int maxDevices,
         int maxWatched) {
+    /** How long a busy node lets writes that no client waits for gather: 30 ms with the default lease. */
+    Duration batchWindow() {
+        return lease.dividedBy(2_000);
+    }
+
     /** How long after a heartbeat a device is late: its period, and a third of the slack that the lease allows. */
     public Duration lateAfter() {
-        return heartbeat.plus(lease.minus(heartbeat).dividedBy(3));
+        // Every renewal asks, and Duration divides by way of BigDecimal.
+ return heartbeat.plusNanos((lease.toNanos() - heartbeat.toNanos()) / 3);
     }
 }

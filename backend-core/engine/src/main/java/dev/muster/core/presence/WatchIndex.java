@@ -57,7 +57,7 @@ final class WatchIndex {
         this.telemetry = telemetry;
         this.settings = settings;
         bySlot = new SlotIndex<>(context.shards());
-        registrations = new WatchRegistrations(ports, shared, worker, people.fences(), context, loop, telemetry, user -> watched(user).syncSoon());
+        registrations = new WatchRegistrations(ports, shared, worker, settings.batchWindow(), people.fences(), context, loop, telemetry, user -> watched(user).syncSoon());
     }
 
     CompletableFuture<Void> start() {

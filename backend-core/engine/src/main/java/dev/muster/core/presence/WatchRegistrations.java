@@ -1,5 +1,7 @@
 package dev.muster.core.presence;
 
+import dev.muster.core.loop.Batcher;
+import java.time.Duration;
 import java.util.concurrent.ConcurrentMap;
 import dev.muster.core.shard.Shard;
 import java.util.function.Consumer;
@@ -51,7 +53,8 @@ final class WatchRegistrations {
     private final Fences fences;
     private final NodeId self;
     private final RecentRemovals removals;
-    private final Loop loop;
+    private final Batcher unwatching;
+private final Loop loop;
     private final Telemetry telemetry;
     private final Consumer<UserId> checkAgain;
 
@@ -59,8 +62,7 @@ final class WatchRegistrations {
     WatchRegistrations(
             Presence.Ports ports,
             SharedPresence shared,
-            int worker,
-            Fences fences,
+            int worker, Duration batchWindow, Fences fences,
             LoopContext context,
             Loop loop,
             Telemetry telemetry,
@@ -73,6 +75,7 @@ final class WatchRegistrations {
         this.telemetry = telemetry;
         this.checkAgain = checkAgain;
         self = context.self();
+ unwatching = new Batcher(loop, batchWindow);
         removals = context.removals();
         roster = new NodeRoster<>(ports.rosters().watches(), this::isHeldOrElseOwn, this::dropIfOver, context, loop, telemetry);
     }
@@ -93,8 +96,9 @@ final class WatchRegistrations {
         return ask(user, true, anew);
     }
 
-    CompletableFuture<Void> remove(UserId user) {
-        return ask(user, false, false);
+    /** Nobody waits for it, so it goes to the store together with others. */
+ CompletableFuture<Void> remove(UserId user) {
+ return unwatching.next().thenCompose(due -> ask(user, false, false));
     }
 
     /** Writes back the roster's entries of the registrations that this worker owns, if the roster lies on this shard. */

@@ -44,6 +44,7 @@ final class NettyTransport implements Transport {
     private long charged;
 
     private boolean closing;
+ private boolean flushDue;
     private Runnable onClose = () -> {};
     private Loop.Timer linger = Loop.Timer.NONE;
 
@@ -138,7 +139,18 @@ final class NettyTransport implements Transport {
     }
 
     private void write(String text) {
-        channel.writeAndFlush(new TextWebSocketFrame(text), channel.voidPromise());
+        channel.write(new TextWebSocketFrame(text), channel.voidPromise());
+        if (!channel.isWritable()) {
+            channel.flush();
+        } else if (!flushDue) {
+            flushDue = true;
+            listener.flushSoon(this);
+        }
+    }
+
+    void flush() {
+        flushDue = false;
+        channel.flush();
     }
 
     private boolean sendClose(CloseWebSocketFrame frame, Runnable whenSent) {

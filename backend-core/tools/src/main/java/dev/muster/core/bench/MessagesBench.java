@@ -1,5 +1,6 @@
 package dev.muster.core.bench;
 
+import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.auth.Role;
@@ -34,15 +35,16 @@ public record MessagesBench(
     private static final String PADDING = " " + "x".repeat(100);
     private static final Pattern NUMBER = Pattern.compile("\"from\":\"sender-\\d+\",\"text\":\"(\\d+) ");
 
-    public record Result(int perSecond, int threads, FixedRateLoad.Score score, long nodeMicros) {}
+    public record Result(int perSecond, int threads, FixedRateLoad.Score score, long nodeMicros, long redisMicros) {}
 
     private record Sender(ClientSocket socket, ThreadId thread) {}
 
     /** Blocks. */
     public Result run() {
         try (Closer parts = new Closer()) {
-            BenchNode benchNode = BenchNode.start(
-                    cassandra == null ? null : parts.add(LocalRedis.single()),
+            LocalRedis redis = cassandra == null ? null : parts.add(LocalRedis.single());
+ List<Long> redisPids = ServerUnderTest.withRedis(Stream.empty(), redis);
+ BenchNode benchNode = BenchNode.start(redis,
                     cassandra,
                     Map.of("limits.frame-rate", "100000", "limits.frame-burst", "100000"),
                     parts);
@@ -90,9 +92,10 @@ public record MessagesBench(
             FixedRateLoad.warmUp(perSecond, time, send);
             progress.accept("Measuring for " + Durations.words(time));
             Duration cpu = benchNode.cpu();
+ Duration redisCpu = ProcessUsage.cpuOf(redisPids);
             FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, send);
             return new Result(
-                    perSecond, threads, score, benchNode.cpu().minus(cpu).toNanos() / 1000 / Math.max(1, score.done()));
+                    perSecond, threads, score, benchNode.cpu().minus(cpu).toNanos() / 1000 / Math.max(1, score.done()), ProcessUsage.cpuOf(redisPids).minus(redisCpu).toNanos() / 1000 / Math.max(1, score.done()));
         }
     }
 

@@ -58,7 +58,8 @@ record ServerUnderTest(
     /** Starts a node with the short debounce that {@link #of} assumes. */
     static BenchNode startNode(@Nullable LocalRedis redis, Map<String, String> overrides, Closer parts) {
         Map<String, String> settings = new HashMap<>(overrides);
-        settings.put("presence.debounce", DEBOUNCE.toMillis() + "ms");
+        settings.put("limits.frame-rate", "100000");
+settings.put("presence.debounce", DEBOUNCE.toMillis() + "ms");
         return BenchNode.start(redis, null, settings, parts);
     }
 

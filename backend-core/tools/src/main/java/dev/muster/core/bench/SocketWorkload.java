@@ -9,13 +9,15 @@ import static java.util.Objects.requireNonNull;
 /** Sockets that are connected to a server, two for each user, and the operation that one kind of work repeats on them. */
 final class SocketWorkload implements AutoCloseable {
     private final SocketsBench.Work work;
-    private final SocketUsers users;
+    private final int sockets;
+private final SocketUsers users;
     private final @Nullable Visitors visitors;
     private final AtomicInteger turns = new AtomicInteger();
 
     /** Blocks until the server has settled down. */
     SocketWorkload(ServerUnderTest server, SocketsBench.Work work, int sockets) {
         this.work = work;
+ this.sockets = sockets;
         users = new SocketUsers(server, sockets / 2).withLaptops(server);
         visitors = work == SocketsBench.Work.SESSIONS ? new Visitors(server, sockets / 2) : null;
         if (work == SocketsBench.Work.CHANGES) {
@@ -31,6 +33,11 @@ final class SocketWorkload implements AutoCloseable {
             case CHANGES -> SocketUsers.friendships(sockets / 2, 2 * SocketUsers.WATCHES);
             case SESSIONS -> Visitors.friendships(sockets / 2);
         };
+    }
+
+    /** How many operations under way keep a server busy. Sessions must be so few that no two watch the same users. */
+    int atOnce() {
+        return Math.max(1, work == SocketsBench.Work.SESSIONS ? Math.min(64, sockets / 4 / SocketUsers.WATCHES) : sockets / 10);
     }
 
     CompletableFuture<Void> next() {

@@ -23,11 +23,11 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
 
     public enum Work implements WireEnum {
         /** An operation is a heartbeat and its answer. */
-        HEARTBEATS(1, 2, 5),
+        HEARTBEATS(1, 2, 3),
         /** An operation is one watcher's frame. */
-        CHANGES(SocketUsers.WATCHES, 20, 10),
+        CHANGES(SocketUsers.WATCHES, 20, 6),
         /** An operation is a visit by one of the {@link Visitors}, with its close. */
-        SESSIONS(1, 20, 15);
+        SESSIONS(1, 20, 10);
 
         private final int operations;
 
@@ -67,11 +67,11 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
         }
     }
 
-    /** Measures the heap of one node on Redis: with idle connections, and then with 200 friends and 15 watches each. */
+    /** Measures the heap of one node on Redis, with two workers: with idle connections, and then with 200 friends and 15 watches each. */
     public static Heap heap(int sockets) {
         try (Closer parts = new Closer()) {
             List<Friendship> friendships = SocketUsers.friendships(sockets / 2, FRIENDS);
-            return heap(ServerUnderTest.muster(parts.add(LocalRedis.single()), 1, friendships, Map.of(), parts), sockets);
+            return heap(ServerUnderTest.muster(parts.add(LocalRedis.single()), 1, friendships, Map.of("node.workers", "2"), parts), sockets);
         }
     }
 
@@ -109,19 +109,24 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
             for (int i = 0; i < servers.size(); i++) {
                 progress.accept("Round " + round + " of " + rounds + ": " + work.word() + ", "
                         + servers.get(i).name());
-                // The first warm-up is the longest, because the JIT compilers have the most to do.
-                results.get(i).rounds().add(measure(servers.get(i), time.multipliedBy(round == 1 ? work.firstWarmUp : 1)));
+                results.get(i).rounds().add(measure(servers.get(i), round == 1));
                 servers.get(i).awaitIdle();
             }
         }
         return results;
     }
 
-    private Round measure(ServerUnderTest server, Duration warmUp) {
+    private Round measure(ServerUnderTest server, boolean isFirst) {
         try (SocketWorkload load = new SocketWorkload(server, work, sockets)) {
             int perSecond = work.turnsPerSecond(sockets);
             IntFunction<CompletableFuture<?>> operation = any -> load.next();
-            FixedRateLoad.run(perSecond, warmUp, operation);
+            if (isFirst) {
+                // At the measured rate, the JIT compilers would take minutes to find all that is hot.
+                SaturatingLoad.run(load.atOnce(), time.multipliedBy(work.firstWarmUp), load::next);
+                server.awaitIdle();
+                FixedRateLoad.run(perSecond, time.multipliedBy(2), operation);
+            }
+            FixedRateLoad.run(perSecond, time, operation);
             long commands = server.redisCommands();
             Duration cpu = server.cpu();
  Duration redisCpu = server.redisCpu();

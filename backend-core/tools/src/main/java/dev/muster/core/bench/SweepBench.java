@@ -5,32 +5,24 @@ import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.loop.Futures;
-import dev.muster.core.model.Cause;
-import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
-import dev.muster.core.model.Route;
-import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Settings;
 import dev.muster.core.ops.Inspector;
-import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.repair.sweep.SweepPlan;
 import dev.muster.core.repair.sweep.SweepReport;
 import dev.muster.core.store.redis.RedisOptions;
 import dev.muster.core.store.redis.RedisStore;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.Map;
 import java.util.function.Consumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Fills a Redis Cluster with healthy online accounts of two devices each, and sweeps it at full intensity from this process. */
 public record SweepBench(int accounts, int rounds, Consumer<String> progress) {
-    private static final int AT_ONCE = 1_000;
-    private static final Duration LEASE = Duration.ofHours(1);
+    
 
     /** {@code cpuMicros} is for an account, in this process and in Redis. */
  public record Result(int accounts, MedianRange perSecond, MedianRange cpuMicros) {}
@@ -47,19 +39,7 @@ public record SweepBench(int accounts, int rounds, Consumer<String> progress) {
             NodeId node =
                     Futures.join(live.registry().memberList()).members().get(0).id();
             progress.accept("Filling the cluster");
-            Futures.join(Futures.inBatches(
-                    IntStream.range(0, 2 * accounts).boxed().toList(),
-                    AT_ONCE,
-                    number -> live.leases()
-                            .take(
-                                    new LeaseStore.Claim(
-                                            SocketUsers.user(number % accounts), new DeviceId(number < accounts ? "phone" : "laptop"),
-                                            new Route(node, number + 1L)),
-                                    State.ONLINE,
-                                    LEASE,
-                                    Instant.now(),
-                                    Cause.CONNECTED, 2)
-                            .thenRun(() -> {})));
+            StoredAccounts.putOnline(live.leases(), node, accounts);
             Inspector inspector = parts.add(Attachment.open(benchNode.stores(), Settings.defaults()))
                     .inspector();
             // The first round warms up.

@@ -44,7 +44,7 @@ public record WorkersBench(List<Integer> workers, int sockets, int rounds, Durat
                             parts.add(LocalRedis.single()),
                             1,
                             friendships,
-                            Map.of("node.workers", count.toString(), "limits.frame-rate", "100000"),
+                            Map.of("node.workers", count.toString()),
                             parts))
                     .toList();
             return Stream.of(SocketsBench.Work.values()).flatMap(work -> measure(work, nodes).stream()).toList();
@@ -55,7 +55,7 @@ public record WorkersBench(List<Integer> workers, int sockets, int rounds, Durat
         try (Closer parts = new Closer()) {
             List<SocketWorkload> loads = nodes.stream().map(node -> parts.add(new SocketWorkload(node, work, sockets))).toList();
             progress.accept("Warming up: " + work.word());
-            loads.forEach(load -> SaturatingLoad.run(atOnce(work), time.multipliedBy(WARM_UP_ROUNDS), load::next));
+            loads.forEach(load -> SaturatingLoad.run(load.atOnce(), time.multipliedBy(WARM_UP_ROUNDS), load::next));
             nodes.forEach(ServerUnderTest::awaitIdle);
             progress.accept("Measuring: " + work.word());
             List<List<Round>> byRound = Stream.generate(() -> IntStream.range(0, nodes.size())
@@ -80,7 +80,7 @@ public record WorkersBench(List<Integer> workers, int sockets, int rounds, Durat
         long pid = node.pids().get(0);
         ThreadUsage before = ThreadUsage.of(pid, count == 1);
         Duration redis = node.redisCpu();
-        SaturatingLoad.Score score = SaturatingLoad.run(atOnce(work), time, load::next);
+        SaturatingLoad.Score score = SaturatingLoad.run(load.atOnce(), time, load::next);
         ThreadUsage used = ThreadUsage.of(pid, count == 1).since(before);
         double nanos = used.total() + (double) node.redisCpu().minus(redis).toNanos();
         return new Round(
@@ -90,8 +90,5 @@ public record WorkersBench(List<Integer> workers, int sockets, int rounds, Durat
                 score.failed());
     }
 
-    /** Enough to keep every worker busy. Sessions must be so few that no two watch the same users. */
-    private int atOnce(SocketsBench.Work work) {
-        return work == SocketsBench.Work.SESSIONS ? sockets / 2 / SocketUsers.WATCHES / 2 : sockets / 4;
-    }
+    
 }

@@ -43,7 +43,7 @@ final class MessagesCommand extends Benchmark<MessagesBench.Result> {
     @Override
     TextTable table(MessagesBench.Result result) {
         TextTable table =
-                new TextTable("MESSAGES/S", "THREADS", "PUSHED", "MISSING", "P50 MS", "P99 MS", "NODE µS/MESSAGE");
+                new TextTable("MESSAGES/S", "THREADS", "PUSHED", "MISSING", "P50 MS", "P99 MS", "NODE µS/MESSAGE", "REDIS µS/MESSAGE");
         table.add(
                 result.perSecond(),
                 result.threads(),
@@ -51,7 +51,7 @@ final class MessagesCommand extends Benchmark<MessagesBench.Result> {
                 result.score().failed(),
                 result.score().p50Millis(),
                 result.score().p99Millis(),
-                result.nodeMicros());
+                result.nodeMicros(), result.redisMicros());
         return table;
     }
 }
