@@ -31,7 +31,7 @@ class ArchitectureTest {
     /** From the top. A package imports only from the rows below its own. */
     private static final List<List<String>> ROWS = List.of(
             List.of("cli", "embed"),
-            List.of("bench"),
+            List.of("bench", "plan"),
             List.of("replay"),
             List.of("sim"),
             List.of("local", "drills"),

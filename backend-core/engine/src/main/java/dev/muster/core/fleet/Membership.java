@@ -141,7 +141,7 @@ public final class Membership {
 
     private CompletableFuture<Void> startChecking(LoopContext worker) {
         return worker.loop().call(() -> {
-            worker.loop().every(period(), worker.store()::tick);
+            worker.loop().every(period(), worker.store()::tickSome);
             return worker.store().start();
         });
     }
@@ -214,6 +214,8 @@ public final class Membership {
             failedBeats.watch(beat());
         }
         monitor.tick();
+ List<Integer> untrusted = monitor.untrustedSlots();
+ workers.forEach(worker -> worker.loop().execute(() -> worker.store().suspect(untrusted)));
         recoveryFailures.watch(doubtLocks.holdForShardsAway());
     }
 

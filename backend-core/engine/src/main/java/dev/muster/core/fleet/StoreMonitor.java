@@ -33,7 +33,9 @@ public final class StoreMonitor implements StoreTrust {
     /** How long a node may take to find that a store is back: a timeout, a reconnect and a beat. */
     private static final Duration TO_RECONNECT = ofSeconds(4);
 
-    private final ShardMap shards;
+    static final int CHECKED_IN_A_TURN = 16;
+
+private final ShardMap shards;
     private final Function<Shard, ShardMonitor> newMonitor;
     private final Clock clock;
  private final boolean isMain;
@@ -43,6 +45,8 @@ public final class StoreMonitor implements StoreTrust {
     private List<Shard> layout = List.of();
     private List<ShardMonitor> monitors = List.of();
     private Map<Integer, ShardMonitor> byShard = Map.of();
+private List<Integer> suspectedSlots = List.of();
+ private int turn;
 private long answeredNanos;
     private @Nullable Long cutOffEndedNanos;
 
@@ -86,6 +90,32 @@ private long answeredNanos;
 
     void tick() {
         all().forEach(ShardMonitor::tick);
+    }
+
+    /**
+     * A worker's tick. The main loop checks every shard each time, so in a large cluster a worker need check only those that
+     * either finds untrusted, and a few others in turn.
+     */
+    void tickSome() {
+        List<ShardMonitor> all = all();
+        Set<ShardMonitor> suspected = suspectedSlots.stream().map(this::of).collect(Collectors.toSet());
+        for (int i = 0; i < all.size(); i++) {
+            ShardMonitor monitor = all.get(i);
+            if (Math.floorMod(i - turn, all.size()) < CHECKED_IN_A_TURN || monitor.isUntrusted() || suspected.contains(monitor)) {
+                monitor.tick();
+            }
+        }
+        turn = (turn + CHECKED_IN_A_TURN) % all.size();
+    }
+
+    /** The marker's slot of each shard that is away or in doubt. */
+    List<Integer> untrustedSlots() {
+        return all().stream().filter(ShardMonitor::isUntrusted).map(ShardMonitor::markerSlot).toList();
+    }
+
+    /** Takes the main loop's {@link #untrustedSlots}. */
+    void suspect(List<Integer> slots) {
+        suspectedSlots = slots;
     }
 
     /** Doubts every shard for a while, for a reason that the markers cannot show. */

@@ -55,7 +55,7 @@ final class Monitoring implements HealthMonitor.Ports {
     private final Membership membership;
     private final Fences fences;
     private final Loop loop;
- private final List<Loop> otherLoops;
+ private final List<Loop> loops;
     private final Telemetry telemetry;
     private final EventRecorder events;
     private final RollupWriter rollups;
@@ -78,7 +78,7 @@ Monitoring(
         this.opsStores = opsStores;
         this.membership = membership;
         loop = workers.get(0).loop;
- otherLoops = workers.stream().skip(1).map(worker -> worker.loop).toList();
+ loops = workers.stream().map(worker -> worker.loop).toList();
         this.telemetry = telemetry;
         fences = workers.get(0).features.fences();
         Archive archive = stores.durable().archive();
@@ -104,9 +104,9 @@ Monitoring(
     }
 
     void watchHealth(Webhook.@Nullable Receiver receiver) {
-        LagProbe lag = new LagProbe(loop, telemetry.timings());
+        LagProbe lag = new LagProbe(loops, telemetry.timings());
         lag.start();
- otherLoops.forEach(other -> other.execute(() -> new LagProbe(other, telemetry.timings()).start()));
+ 
         Alerts alerts = receiver == null ? null : new Alerts(receiver, stores.deployment(), loop, telemetry);
         IncidentRecorder incidents =
                 new IncidentRecorder(new IncidentStore(stores.durable().archive()), alerts, fences, loop, telemetry);

@@ -52,7 +52,7 @@ final class Worker {
             Authenticator tokens,
             Settings settings,
             Telemetry telemetry,
-            Riders riders,
+            Riders riders, SearchIndexer indexer,
             @Nullable Webhook webhook,
             Consumer<UserId> whenChanged,
             SharedPresence presence,
@@ -85,8 +85,7 @@ final class Worker {
         Fences fences = own.fences();
         UserWorkers connected = shared.connected().forWorker(own.number());
 
-        indexer = new SearchIndexer(
-                durable.searchIndex(), durable.directory(), fences, context.scheduler()::lull, context.clock(), loop, telemetry);
+        indexer = shared.indexer().forLoop(loop, fences, context.scheduler()::lull);
         People people = new People(
                 durable.directory(),
                 durable.blocks(),

@@ -47,10 +47,7 @@ public final class SearchIndexer {
     /** Each with the time of the latest note, which tells a user from one who had the id before an erasure. */
     private final Map<UserId, Instant> waiting = new LinkedHashMap<>();
 
-    private final Cache<UserId, Instant> noted = Caffeine.newBuilder()
-            .maximumSize(REMEMBERED)
-            .executor(Runnable::run)
-            .build();
+    private final Cache<UserId, Instant> noted;
 
     private CompletableFuture<Void> emptied = Futures.done();
     private boolean backfillOwed;
@@ -65,6 +62,11 @@ public final class SearchIndexer {
             Clock clock,
             Loop loop,
             Telemetry telemetry) {
+        this(index, directory, fences, lull, clock, loop, telemetry, Caffeine.newBuilder().maximumSize(REMEMBERED).executor(Runnable::run).build());
+    }
+
+    private SearchIndexer(SearchIndex index, Directory directory, Fences fences, Supplier<CompletableFuture<Void>> lull, Clock clock, Loop loop, Telemetry telemetry, Cache<UserId, Instant> noted) {
+        this.noted = noted;
         this.index = index;
         this.directory = directory;
         this.fences = fences;
@@ -73,6 +75,11 @@ public final class SearchIndexer {
         this.loop = loop;
         this.telemetry = telemetry;
         retries = new RetryQueue(loop, telemetry);
+    }
+
+    /** One for another loop of this node, with a queue of its own. A user whom either has noted is known to both. */
+    public SearchIndexer forLoop(Loop other, Fences itsFences, Supplier<CompletableFuture<Void>> itsLull) {
+        return new SearchIndexer(index, directory, itsFences, itsLull, clock, other, telemetry, noted);
     }
 
     /** For a user who has connected or pinged. If the queue is full, the next time that they do makes up for it. */

@@ -156,7 +156,7 @@ private LeaseCensus census;
             worker.periodsUnanswered = 0;
             worker.answer = loop.on(sources.workers().get(number).read(withLeases)).thenAccept(figures -> worker.latest = figures);
         } else {
-            // Its own probe cannot say so until it runs again.
+            // The lag probe cannot say so until the worker runs again.
             worker.periodsUnanswered += everyTicks();
  telemetry.timings().record(Timing.LOOP_LAG, period.multipliedBy(worker.periodsUnanswered));
         }

@@ -39,7 +39,7 @@ class PermanentErrorTest {
         Client watcher = node.connect("watcher", "phone").watch("healthy");
         await().until(() -> watcher.stateOf("healthy").equals("online"));
 
-        redis.on(redis.ports().get(0), server -> server.set("user_devices:{broken}", "text"));
+        redis.on(redis.ports().get(0), server -> server.set("account:{broken}", "text"));
         broken.become("away");
         watcher.watch("healthy", "broken");
         healthy.become("away");

@@ -133,7 +133,7 @@ class SmallFaultsTest extends TwoNodesOnShards {
                 .findFirst()
                 .orElseThrow());
 
-        assertThat(world.callsDuring(() -> world.pass(ofSeconds(6)))).contains("inspect");
+        assertThat(world.callsDuring(() -> world.pass(ofSeconds(6)))).contains("glance");
     }
 
     /** A plain renewal would also shorten the lease of a newer connection of the device. */
@@ -151,7 +151,7 @@ class SmallFaultsTest extends TwoNodesOnShards {
 
         world.setAway(world.numberOfShardOf(user), false);
 
-        assertThat(world.callsDuring(() -> world.pass(ofSeconds(15)))).contains("inspect");
+        assertThat(world.callsDuring(() -> world.pass(ofSeconds(15)))).contains("glance");
     }
 
     @Test

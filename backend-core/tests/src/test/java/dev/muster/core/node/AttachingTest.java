@@ -233,7 +233,7 @@ class AttachingTest {
     @ParameterizedTest
     @ValueSource(strings = {"muster-viewer", "muster-operator"})
     void aclOfTheManualOnlyAddsToTheReleasedOne(String user) throws IOException {
-        assertThat(Acl.inTheManual(user)).isEqualTo(Acl.asReleased(user) + " +select +asking +memory|usage");
+        assertThat(Acl.inTheManual(user)).isEqualTo(Acl.asReleased(user) + " +select +asking +memory|usage +mget");
     }
 
     @Test

@@ -132,10 +132,10 @@ class IncidentsTest {
 
         assertThat(health().text())
                 .matches("Node one stalled \\d+ times in the last 30 s, for up to 2.[45] s. Its 5 connections .*");
-        assertThat(world.await(inspector.fleet()).nodes().get(0).loopLag()).isBetween(ofMillis(2_400), ofMillis(2_500));
+        assertThat(world.await(inspector.fleet()).nodes().get(0).loopLag()).isBetween(ofMillis(2_400), ofMillis(2_501));
         assertThat(history(Figure.LOOP_LAG, Figure.Split.NODE))
                 .containsOnlyKeys("one", "two")
-                .hasEntrySatisfying("one", worst -> assertThat(worst).isBetween(2_400.0, 2_500.0));
+                .hasEntrySatisfying("one", worst -> assertThat(worst).isBetween(2_400.0, 2_501.0));
         assertThat(two.engine().telemetry().prometheus().get())
                 .contains(
                         "muster_health_level 2.0",

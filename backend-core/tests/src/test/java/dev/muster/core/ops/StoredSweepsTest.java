@@ -29,11 +29,12 @@ class StoredSweepsTest {
     private final World.Host one = world.start("one");
     private final World.Host two = world.start("two");
 
+    /** On one shard, so that a slow sweep of them takes some seconds. */
+    private final List<String> ghosts = IntStream.iterate(0, i -> i + 1).mapToObj(i -> "u" + i).filter(user -> world.numberOfShardOf(user) == 0).limit(GHOSTS).toList();
+
     @BeforeEach
     void plantStaleWatches() {
-        IntStream.range(0, GHOSTS)
-                .mapToObj(i -> "u" + i)
-                .forEach(user ->
+        ghosts.forEach(user ->
                         Futures.join(world.storeOf(user).watchers().add(new UserId(user), new NodeId("dead", 1))));
     }
 
@@ -106,8 +107,7 @@ class StoredSweepsTest {
 
     @Test
     void slotsNarrowASweepToTheirUsers() {
-        long inSlots = IntStream.range(0, GHOSTS)
-                .filter(i -> world.storeOf("u" + i).keyspace().slotOf(new UserId("u" + i)) <= 999)
+        long inSlots = ghosts.stream().filter(user -> world.storeOf(user).keyspace().slotOf(new UserId(user)) <= 999)
                 .count();
         SweepPlan plan = new SweepPlan(List.of(), List.of(SlotRange.parse("0-999")), SweepPlan.Intensity.HIGH);
 

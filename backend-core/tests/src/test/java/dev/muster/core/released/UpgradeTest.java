@@ -1,5 +1,8 @@
 package dev.muster.core.released;
 
+import java.util.stream.IntStream;
+import java.util.concurrent.Callable;
+import dev.muster.core.fleet.MemberList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
@@ -54,6 +57,23 @@ class UpgradeTest {
         await().until(() -> nodesOnReleasedChannels(redis) == 3);
         FeatureTour.between(rolledBack, upgraded, "d");
         assertThat(rolledBack.service().get("/v1/users/c-ada/threads").body()).contains("Hello to you");
+    }
+
+    @Test
+    void largeFleetGoesBackToTheRegistryForAReleasedNode() {
+        LocalRedis redis = SharedRedis.SINGLE.emptied();
+        deployment.on(redis.uri()).set("node.workers", 1).set("fleet.lease", "8s");
+        List<TestDeployment.Host> upgraded = IntStream.rangeClosed(0, MemberList.SMALL_FLEET).mapToObj(i -> deployment.start("n" + i)).toList();
+        Callable<Long> inRegistry = () -> redis.on(redis.ports().get(0), server -> server.hlen("muster:{fleet}:reports"));
+        await().until(inRegistry, reports -> reports == 0);
+
+        TestDeployment.Host released = deployment.unset("node.workers").launchReleased("released");
+        await().until(() -> released.as(Role.OPERATOR).get("/v1/ops/fleet").json().get("nodes").size() == upgraded.size() + 1);
+        FeatureTour.between(released, upgraded.get(0), "a");
+        FeatureTour.between(upgraded.get(1), released, "b");
+
+        released.process().stop();
+        await().until(inRegistry, reports -> reports == 0);
     }
 
     @Test

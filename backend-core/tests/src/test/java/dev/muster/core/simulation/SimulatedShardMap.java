@@ -11,7 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
 /** One process's view of the simulated shards. It hashes as the memory store does, since fences name those slots. */
-record SimulatedShardMap(List<Shard> shards, CircuitBreaker breaker) implements ShardMap {
+public record SimulatedShardMap(List<Shard> shards, CircuitBreaker breaker) implements ShardMap {
     private static final Pattern IN_SLOT = Pattern.compile("^(\\d+)/");
 
     static int slotOfKey(Object key) {

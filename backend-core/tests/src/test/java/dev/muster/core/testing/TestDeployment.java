@@ -124,7 +124,12 @@ public final class TestDeployment implements AutoCloseable {
         return this;
     }
 
-    public TestDeployment variable(String name, String value) {
+    public TestDeployment unset(String key) {
+ settings.remove(key);
+ return this;
+ }
+
+public TestDeployment variable(String name, String value) {
         environment.put(name, value);
         return this;
     }

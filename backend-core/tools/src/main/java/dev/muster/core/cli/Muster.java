@@ -42,7 +42,7 @@ import picocli.CommandLine.TypeConversionException;
             RidersCommand.class,
             ReplayCommand.class,
             SimulateCommand.class,
-            LabCommand.class,
+            LabCommand.class, PlanCommand.class,
             BenchCommand.class
         })
 public final class Muster {

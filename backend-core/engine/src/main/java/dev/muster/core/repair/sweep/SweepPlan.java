@@ -26,7 +26,7 @@ public record SweepPlan(List<String> segments, List<SlotRange> slots, Intensity 
             this.keysPerSecond = keysPerSecond;
         }
 
-        /** The most keys that the sweep walks in a second. */
+        /** The most keys that the sweep walks in a second, on each primary. */
         public int keysPerSecond() {
             return keysPerSecond;
         }

@@ -1,5 +1,8 @@
 package dev.muster.core.store.redis;
 
+import java.util.Collections;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.ArrayList;
 import java.util.Map;
 import java.util.Collection;
 import java.util.Set;
@@ -44,6 +47,9 @@ final class ClusterTopology implements Topology {
             "If the cluster announces addresses that this machine reaches under others, say so in redis.address-map.";
 
     private static final long ASK_EVERY_SECONDS = 1;
+
+    /** An answer has a line for each server. So a check waits another period for each this many, and a refresh asks only some. */
+    private static final int FEW_SERVERS = 16;
     private static final Duration REFRESH_AT_MOST_EVERY = ofMillis(300);
 
     /** The last answer, and the servers that were known then if it agreed with them. */
@@ -56,13 +62,14 @@ private final RedisClusterClient client;
  private final AtomicBoolean refreshing = new AtomicBoolean();
  private volatile Confirmed confirmed = new Confirmed("", List.of());
 private List<RedisClusterNode> described = List.of();
-    private List<Server> servers = List.of();
+    private volatile List<Server> servers = List.of();
+ private final AtomicInteger periods = new AtomicInteger();
  private Map<String, Server> serversById = Map.of();
 
     ClusterTopology(
             ClientResources resources, List<RedisURI> seeds, ClientOptions options, ScheduledExecutorService timers, FailureCounter failures) {
         seed = seeds.get(0);
-        client = RedisClusterClient.create(resources, seeds);
+        client = new Client(resources, seeds);
         client.setOptions(ClusterClientOptions.builder(options)
                 .topologyRefreshOptions(ClusterTopologyRefreshOptions.builder()
                         
@@ -85,7 +92,10 @@ private List<RedisClusterNode> described = List.of();
 
     /** A primary that does not answer may have been replaced, so that is news too. */
     private CompletableFuture<Void> refreshIfChanged() {
-        List<RedisClusterNode> known = List.copyOf(connection.getPartitions());
+        if (periods.incrementAndGet() % Math.max(1, servers().size() / FEW_SERVERS) != 0) {
+ return Futures.done();
+ }
+List<RedisClusterNode> known = List.copyOf(connection.getPartitions());
         List<RedisClusterNode> primaries = known.stream().filter(node -> !node.hasNoSlots()).toList();
         return primaries.isEmpty()
                 ? refresh()
@@ -214,5 +224,27 @@ servers = serversById.values().stream().sorted(Comparator.comparing(Server::addr
     public void close() {
  checks.cancel(false);
         RedisStore.shutDown(client);
+    }
+
+/** In a large cluster it refreshes from a few servers chosen by chance, and not from all. */
+    private final class Client extends RedisClusterClient {
+        Client(ClientResources resources, List<RedisURI> seeds) {
+            super(resources, seeds);
+        }
+
+        @Override
+        protected boolean useDynamicRefreshSources() {
+            return servers.size() <= FEW_SERVERS;
+        }
+
+        @Override
+        protected Iterable<RedisURI> getTopologyRefreshSource() {
+            if (useDynamicRefreshSources()) {
+                return super.getTopologyRefreshSource();
+            }
+            List<Server> shuffled = new ArrayList<>(servers);
+            Collections.shuffle(shuffled);
+            return shuffled.stream().limit(FEW_SERVERS / 2).map(Server::uri).toList();
+        }
     }
 }

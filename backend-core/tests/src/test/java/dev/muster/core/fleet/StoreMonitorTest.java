@@ -1,0 +1,56 @@
+package dev.muster.core.fleet;
+
+import java.util.stream.IntStream;
+import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.simulation.World;
+import dev.muster.core.simulation.SimulatedShardMap;
+import java.util.Map;
+import dev.muster.core.loop.Loop;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import dev.muster.core.shard.Shard;
+import java.util.ArrayList;
+import dev.muster.core.shard.CircuitBreaker;
+import dev.muster.core.model.SlotRange;
+import static org.assertj.core.api.Assertions.assertThat;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.time.Duration.ofSeconds;
+class StoreMonitorTest {
+    private static final int SHARDS = 64;
+    private static final int SLOTS_EACH = SlotRange.COUNT / SHARDS;
+
+    private final World world = new World(Map.of());
+    private final Loop loop = world.start("one").process();
+    private final List<Integer> checked = new ArrayList<>();
+    private final StoreMonitor monitor = new StoreMonitor(
+            new SimulatedShardMap(
+                    IntStream.range(0, SHARDS)
+                            .mapToObj(i -> new Shard("shard-" + i, SlotRange.bits(List.of(new SlotRange(i * SLOTS_EACH, (i + 1) * SLOTS_EACH - 1)))))
+                            .toList(),
+                    new CircuitBreaker()),
+            (slot, renew) -> completedFuture(checked.add(slot / SLOTS_EACH)),
+            loop,
+            false,
+            new Telemetry(),
+            ofSeconds(10),
+            ofSeconds(10),
+            incident -> {});
+
+    @Test
+    void workerChecksAFewShardsInTurnAndEachThatTheMainLoopSuspects() {
+        for (int turn = 0; turn < SHARDS / StoreMonitor.CHECKED_IN_A_TURN; turn++) {
+            tick();
+        }
+        assertThat(checked).containsExactlyElementsOf(IntStream.range(0, SHARDS).boxed().toList());
+
+        checked.clear();
+        loop.execute(() -> monitor.suspect(List.of(50 * SLOTS_EACH)));
+        tick();
+        assertThat(checked).hasSize(StoreMonitor.CHECKED_IN_A_TURN + 1).contains(50);
+    }
+
+    private void tick() {
+        loop.execute(monitor::tickSome);
+        world.settle();
+    }
+}
