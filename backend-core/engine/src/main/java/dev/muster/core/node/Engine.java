@@ -222,7 +222,7 @@ public final class Engine implements ApiBackend {
                 .failures(BackgroundWork.REDIS_UPKEEP)
                 .include(() -> liveStores.stream().mapToLong(LiveStore::upkeepFailures).sum());
         telemetry.include(
-                Count.STORE_ERRORS, () -> liveStores.stream().mapToLong(LiveStore::errors).sum() + stores.durable().errors());
+                Count.STORE_ERRORS, () -> stores.live().errors() + stores.durable().errors());
         return loop.call(() -> {
             sweepScheduler.start(settings.sweepEvery);
             stores.live().expiries().listen(new ExpiryHandler(membership, opsStores.repairer(), loop, telemetry)::expired);

@@ -45,9 +45,7 @@ class StoredSweepsTest {
         steer(id, SweepChange.to(SweepReport.Phase.PAUSED));
         world.pass(ofSeconds(2));
         SweepReport paused = latest();
-        world.pass(ofSeconds(20));
-        assertThat(latest())
-                .isEqualTo(paused)
+        world.pass(ofSeconds(20)); assertThat(latest()) .isEqualTo(paused)
                 .extracting(SweepReport::by, SweepReport::waiting)
                 .containsExactly(BY, "It is paused.");
         assertThat(paused.repaired()).isBetween(1L, GHOSTS - 1L);

@@ -1,5 +1,6 @@
 package dev.muster.core.simulation;
 
+import java.util.ArrayList;
 import dev.muster.core.fleet.Board;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -151,7 +152,7 @@ final class SimulatedLiveStore implements LiveStore {
             @Override
             public CompletableFuture<WalkPage> walk(String segment, String cursor, int keys) {
                 SimulatedShard shard = world.shards.get(Integer.parseInt(segment));
-                return send(shard, () -> completedFuture(walkAll(shard.store().keyspace())));
+                return send(shard, () -> completedFuture(walkPartitions(shard.store().keyspace(), cursor, keys)));
             }
 
             @Override
@@ -232,18 +233,19 @@ final class SimulatedLiveStore implements LiveStore {
                 .orElseGet(() -> links.get(shard).send(call));
     }
 
-    static Keyspace.WalkPage walkAll(Keyspace shard) {
-        List<Keyspace.WalkPage> parts = Futures.join(shard.segments()).stream()
-                .map(part -> Futures.join(shard.walk(part.id(), Page.START, 1_000_000)))
-                .toList();
-        return new Keyspace.WalkPage(
-                new Page<>(
-                        parts.stream()
-                                .flatMap(part -> part.page().items().stream())
-                                .toList(),
-                        null),
-                parts.stream().mapToInt(Keyspace.WalkPage::keysWalked).sum());
-    }
+    /** A page is as many whole partitions as it takes to reach {@code keys}, and the cursor is the number of the next. */
+private static Keyspace.WalkPage walkPartitions(Keyspace shard, String cursor, int keys) {
+List<Keyspace.Segment> partitions = Futures.join(shard.segments());
+List<Keyspace.UserKey> found = new ArrayList<>();
+int next = cursor.equals(Page.START) ? 0 : Integer.parseInt(cursor);
+int walked = 0;
+while (next < partitions.size() && walked < keys) {
+Keyspace.WalkPage part = Futures.join(shard.walk(partitions.get(next++).id(), Page.START, 1_000_000));
+found.addAll(part.page().items());
+walked += part.keysWalked();
+}
+return new Keyspace.WalkPage(new Page<>(found, next < partitions.size() ? Integer.toString(next) : null), walked);
+}
 
     private <P> P remote(Class<P> port, Function<MemoryStore, P> of) {
         return remote(port, of, arguments -> {

@@ -1,5 +1,6 @@
 package dev.muster.core.store.redis;
 
+import dev.muster.core.telemetry.StoreErrors;
 import dev.muster.core.fleet.Board;
 import io.netty.channel.EventLoopGroup;
 import org.jspecify.annotations.Nullable;
@@ -99,7 +100,7 @@ private final RedisAddress address;
             throw found.isCluster() ? blameAnnounced(e, found, options) : e;
         }
         shardMap = new RedisShardMap(topology, keys, address.database());
-        redis = new ShardedRedis(keys, topology, shardMap.breaker(), check, timers);
+        redis = new ShardedRedis(keys, topology, shardMap.breaker(), check, timers, first == null ? new StoreErrors() : first.redis.errors());
         links = new ServerLinks<>(server -> direct.connectAsync(Utf8Codec.CODEC, server.uri()));
         waiting = new ServerLinks<>(server -> direct.connectAsync(Utf8Codec.CODEC, server.uri()));
         expiries = new RedisExpiries(keys, topology, direct, timers, upkeep, address.database());
@@ -283,7 +284,7 @@ private final RedisAddress address;
 
     @Override
     public long errors() {
-        return redis.errors();
+        return redis.errors().total();
     }
 
     @Override

@@ -42,7 +42,7 @@ final class ShardedRedis {
 
     private final Keys keys;
     private final CircuitBreaker breaker;
-    private final StoreErrors errors = new StoreErrors();
+    private final StoreErrors errors;
     private final KnownDevices knownDevices = new KnownDevices();
 private final Topology topology;
     private final DeploymentCheck check;
@@ -53,8 +53,8 @@ private final Topology topology;
             Keys keys,
             Topology topology,
             CircuitBreaker breaker,
-            DeploymentCheck check,
-            ScheduledExecutorService timers) {
+            DeploymentCheck check, ScheduledExecutorService timers, StoreErrors errors) {
+this.errors = errors;
         this.keys = keys;
         this.breaker = breaker;
         this.check = check;
@@ -79,9 +79,7 @@ CircuitBreaker breaker() {
         return breaker;
     }
 
-    long errors() {
-        return errors.total();
-    }
+    StoreErrors errors() { return errors; }
 
     /** Fails at once if the key's shard is known to be away. */
     <T> CompletableFuture<T> call(String key, Call<T> call) {
