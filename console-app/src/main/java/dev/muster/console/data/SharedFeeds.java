@@ -1,7 +1,7 @@
 package dev.muster.console.data;
 
-import dev.muster.core.ops.NodeView;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Refusal;
@@ -9,6 +9,7 @@ import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.Heatmap;
 import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.NodeView;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.styles.Tone;
 import java.time.Duration;
@@ -26,16 +27,16 @@ import java.util.stream.Stream;
  */
 public final class SharedFeeds implements AutoCloseable {
     /** A large fleet's list is written no more often. */
- private static final Duration EVERY_NODE_EVERY = Duration.ofSeconds(2);
+    private static final Duration EVERY_NODE_EVERY = Duration.ofSeconds(2);
 
-private final Inspector inspector;
+    private final Inspector inspector;
     private final Loop loop;
     private final Feed<DeploymentView> deployment;
     private final CompletableFuture<DeploymentView> firstRead = new CompletableFuture<>();
     private final CompletableFuture<Refusal> deploymentChanged = new CompletableFuture<>();
     private final Feed<FleetView> fleet;
     private final Feed<List<NodeView>> everyNode;
-private final Feed<ShardsView> shards;
+    private final Feed<ShardsView> shards;
     private final FeedHistory<FleetView> fleetHistory;
     private final FeedHistory<ShardsView> shardsHistory;
     private final ChosenRange range = new ChosenRange(this::now);
@@ -57,7 +58,8 @@ private final Feed<ShardsView> shards;
                 loop);
         fleet = startFeed(() -> inspector.fleet(true), loop);
         everyNode = new Feed<>(loop, EVERY_NODE_EVERY);
-        everyNode.setQuery(() -> isBrief() ? inspector.fleet().thenApply(FleetView::nodes) : completedFuture(List.of()));
+        everyNode.setQuery(
+                () -> isBrief() ? inspector.fleet().thenApply(FleetView::nodes) : completedFuture(List.of()));
         fleet.state().addListener((state, before, latest) -> {
             if (latest instanceof FeedState.Fresh<FleetView> fresh) {
                 clockOffset = Duration.between(fresh.at(), fresh.latest().at());
@@ -93,7 +95,11 @@ private final Feed<ShardsView> shards;
 
     /** All of them, once {@link #everyNode} has been read. */
     public List<NodeView> nodes() {
-        return everyNode.value().filter(all -> isBrief() && !all.isEmpty()).or(() -> fleet.value().map(FleetView::nodes)).orElse(List.of());
+        return everyNode
+                .value()
+                .filter(all -> isBrief() && !all.isEmpty())
+                .or(() -> fleet.value().map(FleetView::nodes))
+                .orElse(List.of());
     }
 
     private boolean isBrief() {

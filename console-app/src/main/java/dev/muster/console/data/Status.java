@@ -1,7 +1,7 @@
 package dev.muster.console.data;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.console.text.Formats;
 import dev.muster.core.archive.Event;
 import dev.muster.core.model.State;
@@ -11,6 +11,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A message, with the tone that decides its colour and icon. */
@@ -76,14 +77,18 @@ public record Status(Tone tone, String text) implements Comparable<Status> {
      */
     public static Status ofFleet(SharedFeeds sharedFeeds) {
         return of(sharedFeeds.fleet().state().get(), fleet -> {
-            long running = Stream.of(NodeView.Life.values()).filter(NodeView.Life::isRunning).mapToLong(fleet::count).sum();
+            long running = Stream.of(NodeView.Life.values())
+                    .filter(NodeView.Life::isRunning)
+                    .mapToLong(fleet::count)
+                    .sum();
             long dead = fleet.nodes().stream()
-                    .filter(node -> node.state() == NodeView.Life.DEAD)
-                    .filter(node -> fleet.nodes().stream()
-                            .noneMatch(other -> other.name().equals(node.name())
-                                    && other.state().isRunning())).count()
- + (fleet.omitted() == null ? 0 : fleet.omitted().getOrDefault(NodeView.Life.DEAD, 0))
- + requireNonNullElse(fleet.unread(), 0);
+                            .filter(node -> node.state() == NodeView.Life.DEAD)
+                            .filter(node -> fleet.nodes().stream()
+                                    .noneMatch(other -> other.name().equals(node.name())
+                                            && other.state().isRunning()))
+                            .count()
+                    + (fleet.omitted() == null ? 0 : fleet.omitted().getOrDefault(NodeView.Life.DEAD, 0))
+                    + requireNonNullElse(fleet.unread(), 0);
             return Optional.of(running == 0 ? "no node is alive" : running + " of " + (running + dead) + " nodes")
                     .filter(any -> dead > 0 || running == 0)
                     .or(sharedFeeds::missingShards);

@@ -1,10 +1,10 @@
 package dev.muster.console.screen;
 
-import dev.muster.core.ops.FleetView;
 import dev.muster.console.data.FeedHistory;
 import dev.muster.console.data.SharedFeeds;
 import dev.muster.core.ops.Fanout;
 import dev.muster.core.ops.Figure;
+import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.NodeView;
 import dev.muster.core.ops.ShardsView;
 import java.time.Duration;
@@ -26,9 +26,18 @@ record SeenFigures(SharedFeeds sharedFeeds) {
             return Map.of();
         }
         return switch (figure) {
-            case CONNECTIONS -> by == null ? ofTotals(FleetView.Totals::connections) : ofNodes(by, node -> (double) node.connections(), Double::sum);
-            case HEARTBEATS -> by == null ? ofTotals(FleetView.Totals::heartbeatsPerSecond) : ofNodes(by, NodeView::heartbeatsPerSecond, Double::sum);
-            case PUSHES -> by == null ? ofTotals(FleetView.Totals::pushesPerSecond) : ofNodes(by, NodeView::pushesPerSecond, Double::sum);
+            case CONNECTIONS ->
+                by == null
+                        ? ofTotals(FleetView.Totals::connections)
+                        : ofNodes(by, node -> (double) node.connections(), Double::sum);
+            case HEARTBEATS ->
+                by == null
+                        ? ofTotals(FleetView.Totals::heartbeatsPerSecond)
+                        : ofNodes(by, NodeView::heartbeatsPerSecond, Double::sum);
+            case PUSHES ->
+                by == null
+                        ? ofTotals(FleetView.Totals::pushesPerSecond)
+                        : ofNodes(by, NodeView::pushesPerSecond, Double::sum);
             case LOOP_LAG -> ofNodes(by, node -> millis(node.loopLag()), Math::max);
             case SHARD_MEMORY -> ofShards(by, ShardsView.Figures::memoryBytes);
             case SHARD_COMMANDS -> ofShards(by, ShardsView.Figures::opsPerSecond);

@@ -1,18 +1,19 @@
 package dev.muster.core.bus;
 
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
-import java.util.concurrent.CopyOnWriteArrayList;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
-import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.telemetry.Level;
-import dev.muster.core.model.Refusal;
-import dev.muster.core.loop.Futures;
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
+import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.text.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import org.jspecify.annotations.Nullable;
+
 /** A node's subscriptions: one at the broker for each channel, however many of its loops listen. Thread-safe. */
 final class Subscriptions {
     /** One loop's interest in a channel. Both methods are called on any thread. */
@@ -39,7 +40,8 @@ final class Subscriptions {
     Subscriptions(Bus bus, Telemetry telemetry) {
         this.bus = bus;
         this.telemetry = telemetry;
-        bus.onGap(channel -> listenersOf(channel).forEach(each -> each.getValue().gap()));
+        bus.onGap(
+                channel -> listenersOf(channel).forEach(each -> each.getValue().gap()));
     }
 
     /** As {@link Bus#subscribe}. {@code gauge} counts the channel for as long as any loop listens. */

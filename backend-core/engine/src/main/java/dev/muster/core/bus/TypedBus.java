@@ -1,22 +1,23 @@
 package dev.muster.core.bus;
 
-import dev.muster.core.telemetry.Count;
-import java.util.Set;
-import dev.muster.core.loop.Loop;
-import java.util.function.Consumer;
-import java.util.Iterator;
-import java.util.function.Predicate;
-import dev.muster.core.telemetry.Telemetry;
-import dev.muster.core.telemetry.Level;
 import dev.muster.core.loop.Futures;
-import java.util.List;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.RetryQueue;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.text.Json;
+import java.util.Iterator;
+import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicInteger;
-import dev.muster.core.text.Json;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A {@link Bus} whose messages are records, sent as JSON and delivered on one loop. The loops of a node each have one, and
  * share their {@link Subscriptions}, so the broker sees one node.
@@ -93,7 +94,8 @@ public final class TypedBus {
     }
 
     /** Counts the channel in a gauge, once for the whole node. */
-    public <T> CompletableFuture<Void> subscribeCounted(Topic<T> topic, Level gauge, Consumer<T> listener, Runnable onGap) {
+    public <T> CompletableFuture<Void> subscribeCounted(
+            Topic<T> topic, Level gauge, Consumer<T> listener, Runnable onGap) {
         return subscriptions.add(this, topic, gauge, new OnLoop<>(topic, any -> true, listener, onGap));
     }
 
@@ -143,7 +145,8 @@ public final class TypedBus {
         @Override
         public void gap() {
             loop.execute(() -> {
-                if (onGap != null && subscriptions.listenersOf(topic.channel()).contains(Map.entry(TypedBus.this, this))) {
+                if (onGap != null
+                        && subscriptions.listenersOf(topic.channel()).contains(Map.entry(TypedBus.this, this))) {
                     telemetry.count(Count.SUBSCRIPTION_GAPS, isFirstOn(topic) ? 1 : 0);
                     onGap.run();
                 }

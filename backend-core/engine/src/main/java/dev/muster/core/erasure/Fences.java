@@ -1,8 +1,5 @@
 package dev.muster.core.erasure;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.Comparator;
-import java.util.function.BinaryOperator;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.util.Objects.requireNonNull;
@@ -26,11 +23,14 @@ import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.BinaryOperator;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
 import java.util.function.Supplier;
@@ -54,7 +54,7 @@ public final class Fences {
     private final ShardQueues lateChecks;
     private final Function<UserId, CompletableFuture<Void>> eraseAgain;
     private final Map<String, Fence> byDigest;
- private final List<IntConsumer> listeners;
+    private final List<IntConsumer> listeners;
     private Instant readUpTo = Instant.EPOCH;
 
     /** {@code eraseAgain} deletes what the durable store holds of a user. */
@@ -65,11 +65,26 @@ public final class Fences {
             Clock clock,
             Telemetry telemetry,
             Function<UserId, CompletableFuture<Void>> eraseAgain) {
-        this(store, shards, loop, clock, telemetry, eraseAgain, new ConcurrentHashMap<>(), new CopyOnWriteArrayList<>());
+        this(
+                store,
+                shards,
+                loop,
+                clock,
+                telemetry,
+                eraseAgain,
+                new ConcurrentHashMap<>(),
+                new CopyOnWriteArrayList<>());
     }
 
-    private Fences(FenceStore store, ShardMap shards, Loop loop, Clock clock, Telemetry telemetry,
-            Function<UserId, CompletableFuture<Void>> eraseAgain, Map<String, Fence> byDigest, List<IntConsumer> listeners) {
+    private Fences(
+            FenceStore store,
+            ShardMap shards,
+            Loop loop,
+            Clock clock,
+            Telemetry telemetry,
+            Function<UserId, CompletableFuture<Void>> eraseAgain,
+            Map<String, Fence> byDigest,
+            List<IntConsumer> listeners) {
         this.byDigest = byDigest;
         this.listeners = listeners;
         this.store = store;

@@ -1,8 +1,9 @@
 package dev.muster.core.fleet;
 
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
 /**
  * Texts that expire, each in a slot of the writer's choice. A large fleet keeps its reports here, so that they are spread over
  * the shards. Every write is safe to repeat.

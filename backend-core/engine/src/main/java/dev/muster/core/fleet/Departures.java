@@ -1,11 +1,11 @@
 package dev.muster.core.fleet;
 
-import java.time.Instant;
-import java.util.stream.Stream;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.stream.Stream;
 
 /** Follows the member list, and tells a node that may have ended halfway through a change from one that left cleanly. */
 @LoopConfined
@@ -26,10 +26,12 @@ final class Departures {
         Stream.concat(before.forgottenBy(memberList).stream(), memberList.suspects().stream())
                 .map(Member::id)
                 .filter(before::isAlive)
-                .forEach(node -> gone.put(node, new Known(before.member(node).orElseThrow(), before.has(node, Capability.CLEAN_LEAVE))));
+                .forEach(node -> gone.put(
+                        node, new Known(before.member(node).orElseThrow(), before.has(node, Capability.CLEAN_LEAVE))));
         before = memberList;
-        gone.values().removeIf(known -> memberList.isAlive(known.member().id())
-                || (known.leavesCleanly() && hasLeft(known.member(), memberList, trusted)));
+        gone.values()
+                .removeIf(known -> memberList.isAlive(known.member().id())
+                        || (known.leavesCleanly() && hasLeft(known.member(), memberList, trusted)));
         boolean any = trusted && !gone.isEmpty();
         if (any) {
             gone.clear();

@@ -14,8 +14,12 @@ import dev.muster.core.model.SchemaName;
 @SchemaName("DrainProgress")
 public record DrainProgress(long remaining, long waiting, long backElsewhere, long neverReturned, long falseOfflines) {
     public DrainProgress plus(DrainProgress other) {
-        return new DrainProgress(remaining + other.remaining, waiting + other.waiting, backElsewhere + other.backElsewhere,
-                neverReturned + other.neverReturned, falseOfflines + other.falseOfflines);
+        return new DrainProgress(
+                remaining + other.remaining,
+                waiting + other.waiting,
+                backElsewhere + other.backElsewhere,
+                neverReturned + other.neverReturned,
+                falseOfflines + other.falseOfflines);
     }
 
     public boolean isSafeToStop() {

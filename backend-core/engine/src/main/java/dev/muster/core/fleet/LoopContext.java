@@ -1,14 +1,15 @@
 package dev.muster.core.fleet;
 
-import java.util.function.Consumer;
 import dev.muster.core.loop.Clock;
-import dev.muster.core.model.NodeId;
-import java.time.Duration;
-import dev.muster.core.loop.LoopConfined;
-import dev.muster.core.telemetry.Telemetry;
-import dev.muster.core.shard.ShardMap;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.model.NodeId;
 import dev.muster.core.shard.Scheduler;
+import dev.muster.core.shard.ShardMap;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.util.function.Consumer;
+
 /**
  * What the features on one loop know of their node, the fleet and the live store's shards. Each loop has its own connections
  * to the store, so each checks the shards, queues its work and remembers its removals by itself.
@@ -42,12 +43,13 @@ public final class LoopContext {
         this.loop = loop;
         scheduler = new Scheduler(shards, loop, telemetry);
         removals = new RecentRemovals(shards, loop.clock(), telemetry);
-        monitor = new StoreMonitor(shards, marker, loop, isMain, telemetry, fleetLease, self.suspectAfter(), incident -> {
-            onRecovered.accept(incident);
-            if (incident.lostWrites()) {
-                removals.repeatOn(incident.shard());
-            }
-        });
+        monitor =
+                new StoreMonitor(shards, marker, loop, isMain, telemetry, fleetLease, self.suspectAfter(), incident -> {
+                    onRecovered.accept(incident);
+                    if (incident.lostWrites()) {
+                        removals.repeatOn(incident.shard());
+                    }
+                });
         memberList = MemberList.empty(clock.now());
     }
 

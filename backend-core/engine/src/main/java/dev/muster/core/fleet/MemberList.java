@@ -1,14 +1,16 @@
 package dev.muster.core.fleet;
 
-import java.util.List;
+import static java.util.Objects.requireNonNull;
+
 import dev.muster.core.model.NodeId;
 import java.time.Instant;
-import java.util.Optional;
-import java.util.function.Predicate;
-import java.util.Set;
-import java.util.stream.Collectors;
+import java.util.List;
 import java.util.Map;
-import static java.util.Objects.requireNonNull;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+
 /**
  * The registry's members at one moment of the store's clock. In a {@linkplain #isLarge large fleet}, a beat learns the last
  * beats only of those that are late. Each of the others is then given the earliest last beat that it can have.
@@ -29,15 +31,23 @@ public final class MemberList {
         this.roll = roll;
         this.exact = exact.stream().collect(Collectors.toMap(Member::id, member -> member));
         suspects = exact.stream().filter(member -> member.isSuspectAt(at)).toList();
-        List<NodeId> gone = suspects.stream().filter(member -> !member.isAliveAt(at)).map(Member::id).toList();
+        List<NodeId> gone = suspects.stream()
+                .filter(member -> !member.isAliveAt(at))
+                .map(Member::id)
+                .toList();
         living = gone.isEmpty()
                 ? roll.sorted()
-                : roll.sorted().stream().filter(Predicate.not(Set.copyOf(gone)::contains)).toList();
+                : roll.sorted().stream()
+                        .filter(Predicate.not(Set.copyOf(gone)::contains))
+                        .toList();
     }
 
     /** A list in which every last beat is known. */
     public static MemberList of(Instant at, String version, List<Roll.Entry> entries) {
-        return new MemberList(at, new Roll(version, entries), entries.stream().map(Roll.Entry::member).toList());
+        return new MemberList(
+                at,
+                new Roll(version, entries),
+                entries.stream().map(Roll.Entry::member).toList());
     }
 
     public static MemberList empty(Instant at) {
@@ -123,6 +133,7 @@ public final class MemberList {
         Member known = exact.get(listed.id());
         return known != null
                 ? known
-                : new Member(listed.id(), at.minus(listed.lateAfter()), listed.fleetLease(), listed.presenceLease(), false);
+                : new Member(
+                        listed.id(), at.minus(listed.lateAfter()), listed.fleetLease(), listed.presenceLease(), false);
     }
 }

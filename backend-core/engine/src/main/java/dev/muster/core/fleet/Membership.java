@@ -1,7 +1,5 @@
 package dev.muster.core.fleet;
 
-import java.util.function.Consumer;
-import java.util.concurrent.CopyOnWriteArrayList;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.loop.Clock;
@@ -21,6 +19,8 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Consumer;
 
 /**
  * One node's membership of the fleet. About once a second it <b>beats</b>: it writes to the registry that it is alive,
@@ -64,16 +64,16 @@ public final class Membership {
     private final StoreClock clock;
     private final ShardMap shards;
     private final Telemetry telemetry;
- private final Member terms;
- private final LoopContext context;
- private final CopyOnWriteArrayList<LoopContext> workers = new CopyOnWriteArrayList<>();
- private final StoreMonitor monitor;
+    private final Member terms;
+    private final LoopContext context;
+    private final CopyOnWriteArrayList<LoopContext> workers = new CopyOnWriteArrayList<>();
+    private final StoreMonitor monitor;
     private final DoubtLocks doubtLocks;
     private final SilenceCheck silence;
     private final Departures departures = new Departures();
-    
+
     private final SingleFlight<Void> beat;
-    
+
     private Loop.Timer timer = Loop.Timer.NONE;
     private CompletableFuture<?> lastBeat = Futures.done();
     private long membersReadNanos;
@@ -110,7 +110,7 @@ public final class Membership {
         silence = new SilenceCheck(registry, monitor, clock, loop, telemetry, listener::suspectedDead);
         failedBeats = telemetry.failures(BackgroundWork.NODE_BEAT);
         beat = new SingleFlight<>(loop, this::beat, failedBeats);
-        }
+    }
 
     /** That of the node's main loop. */
     public LoopContext context() {
@@ -118,7 +118,8 @@ public final class Membership {
     }
 
     /** Makes the context of a worker that has a loop of its own. Call it before {@link #start}. */
-    public LoopContext addWorker(ShardMap itsShards, LossMarker marker, Loop itsLoop, Consumer<StoreIncident> onRecovered) {
+    public LoopContext addWorker(
+            ShardMap itsShards, LossMarker marker, Loop itsLoop, Consumer<StoreIncident> onRecovered) {
         int number = workers.size();
         LoopContext worker = new LoopContext(terms, clock, itsShards, marker, itsLoop, false, telemetry, incident -> {
             // It may be the first of the node's loops to get through, and is about to take leases.
@@ -132,10 +133,11 @@ public final class Membership {
 
     public CompletableFuture<Void> start() {
         return CompletableFuture.allOf(monitor.start(), loop.on(Futures.each(workers, this::startChecking)))
-.thenCompose(placed -> doubtLocks.shareDoubts())
+                .thenCompose(placed -> doubtLocks.shareDoubts())
                 .thenCompose(asked -> beat.run())
                 .thenRun(() -> timer = loop.every(period(), this::tick))
-                .thenCompose(beating -> loop.on(Futures.each(workers, worker -> worker.loop().call(Futures::done))))
+                .thenCompose(beating ->
+                        loop.on(Futures.each(workers, worker -> worker.loop().call(Futures::done))))
                 .thenRun(() -> {});
     }
 
@@ -185,11 +187,9 @@ public final class Membership {
         return monitor.of(slot).hasLostWritesWithin(Duration.between(time, clock.now()));
     }
 
-    
-
     /** As of the last beat that was answered. */
     public MemberList memberList() {
- return context.memberList();
+        return context.memberList();
     }
 
     /** Completes at once if the member list is recent. Otherwise, as after a long pause, it waits for a fresh beat. */
@@ -203,7 +203,7 @@ public final class Membership {
     }
 
     /** The time between beats. */
- public Duration period() {
+    public Duration period() {
         return Collections.min(List.of(
                 LONGEST_PERIOD, fleetLease.dividedBy(BEATS_PER_LEASE), presenceLease.dividedBy(BEATS_PER_LEASE)));
     }
@@ -214,8 +214,8 @@ public final class Membership {
             failedBeats.watch(beat());
         }
         monitor.tick();
- List<Integer> untrusted = monitor.untrustedSlots();
- workers.forEach(worker -> worker.loop().execute(() -> worker.store().suspect(untrusted)));
+        List<Integer> untrusted = monitor.untrustedSlots();
+        workers.forEach(worker -> worker.loop().execute(() -> worker.store().suspect(untrusted)));
         recoveryFailures.watch(doubtLocks.holdForShardsAway());
     }
 
@@ -243,16 +243,16 @@ public final class Membership {
             }
         }
         listener.shardRecovered(incident);
-        
     }
 
     private CompletableFuture<Void> beat() {
         if (stopped) {
             return Futures.done();
         }
-        
+
         long asked = clock.nanos();
-        CompletableFuture<Registry.Beat> call = registry.beat(self, datacenter, fleetLease, presenceLease, memberList());
+        CompletableFuture<Registry.Beat> call =
+                registry.beat(self, datacenter, fleetLease, presenceLease, memberList());
         lastBeat = call;
         return loop.on(call.whenComplete((answer, failure) -> {
                     if (failure == null) {
@@ -298,7 +298,8 @@ public final class Membership {
      */
     private void doubtIfJoinedAfterOutage(MemberList before, MemberList memberList) {
         if (before.isEmpty()) {
-            if (memberList.suspects().stream().anyMatch(member -> !member.left() && !member.id().name().equals(self.name()))) {
+            if (memberList.suspects().stream()
+                    .anyMatch(member -> !member.left() && !member.id().name().equals(self.name()))) {
                 joinedInDoubt = true;
                 monitor.doubtUntilOthersReconnect();
             }
@@ -311,9 +312,10 @@ public final class Membership {
     }
 
     private static boolean hasAnyReturned(MemberList before, MemberList memberList) {
- return before.suspects().stream().anyMatch(was -> memberList
-                                .member(was.id())
-                                .filter(now -> !now.isSuspectAt(memberList.at()))
-                                .isPresent());
+        return before.suspects().stream()
+                .anyMatch(was -> memberList
+                        .member(was.id())
+                        .filter(now -> !now.isSuspectAt(memberList.at()))
+                        .isPresent());
     }
 }

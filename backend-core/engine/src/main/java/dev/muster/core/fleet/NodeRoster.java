@@ -1,6 +1,5 @@
 package dev.muster.core.fleet;
 
-import java.util.function.Consumer;
 import static java.time.Duration.ofMillis;
 
 import dev.muster.core.loop.Hedge;
@@ -16,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.OptionalInt;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -42,7 +42,12 @@ public final class NodeRoster<T> {
      * @param onRemovalOver is told after each try at a removal
      */
     public NodeRoster(
-            RosterStore.Entries<T> store, Predicate<T> isHeld, Consumer<T> onRemovalOver, LoopContext context, Loop loop, Telemetry telemetry) {
+            RosterStore.Entries<T> store,
+            Predicate<T> isHeld,
+            Consumer<T> onRemovalOver,
+            LoopContext context,
+            Loop loop,
+            Telemetry telemetry) {
         this.context = context;
         this.loop = loop;
         shards = context.shards();
@@ -57,12 +62,19 @@ public final class NodeRoster<T> {
                             loop,
                             telemetry,
                             removed -> {
-    if (!removed.isEmpty()) {
-        context.removals().remember(slot, () -> removed.stream()
-            .filter(entry -> copy.copy() == 0 ? !isHeld.test(entry) : !Objects.equals(onSpare.get(entry), copy.copy()))
-            .forEach(writer(copy.copy())::remove));
-    }
-}, onRemovalOver); })
+                                if (!removed.isEmpty()) {
+                                    context.removals()
+                                            .remember(
+                                                    slot,
+                                                    () -> removed.stream()
+                                                            .filter(entry -> copy.copy() == 0
+                                                                    ? !isHeld.test(entry)
+                                                                    : !Objects.equals(onSpare.get(entry), copy.copy()))
+                                                            .forEach(writer(copy.copy())::remove));
+                                }
+                            },
+                            onRemovalOver);
+                })
                 .toList();
     }
 

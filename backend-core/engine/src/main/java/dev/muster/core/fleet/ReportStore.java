@@ -1,11 +1,13 @@
 package dev.muster.core.fleet;
 
-import java.util.concurrent.CompletableFuture;
+import static java.time.Duration.ofMinutes;
+
 import dev.muster.core.model.NodeId;
+import dev.muster.core.shard.ShardMap;
 import java.time.Duration;
 import java.util.Optional;
-import dev.muster.core.shard.ShardMap;
-import static java.time.Duration.ofMinutes;
+import java.util.concurrent.CompletableFuture;
+
 /**
  * Where the nodes' reports are. A small fleet keeps them in the registry, where one command reads them all and an older
  * version looks for them. In a large one, each lies on its node's own shard.

@@ -1,15 +1,16 @@
 package dev.muster.core.fleet;
 
-import java.util.List;
-import java.util.LinkedHashMap;
 import dev.muster.core.model.NodeId;
-import java.util.stream.Stream;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.Collections;
-import java.util.ArrayList;
-import java.util.Map;
+import java.util.stream.Stream;
+
 /**
  * Who is listed in the registry, apart from when each last beat. It changes only when a node joins or is forgotten, so the
  * member lists of many beats share one.
@@ -34,17 +35,27 @@ public final class Roll {
 
     /** {@code version} is the store's name for this state of the roll, and empty if it has none. */
     public Roll(String version, List<Entry> listed) {
-        this(version, byNode(listed), listed.stream().map(entry -> entry.member().id()).sorted(AGREED_ORDER).toList(), "", List.of());
+        this(
+                version,
+                byNode(listed),
+                listed.stream()
+                        .map(entry -> entry.member().id())
+                        .sorted(AGREED_ORDER)
+                        .toList(),
+                "",
+                List.of());
     }
 
     private Roll(String version, Map<NodeId, Entry> entries, List<NodeId> sorted, String madeFrom, List<NodeId> gone) {
- this.madeFrom = madeFrom;
- this.gone = gone;
- this.version = version;
+        this.madeFrom = madeFrom;
+        this.gone = gone;
+        this.version = version;
         this.entries = entries;
         this.sorted = sorted;
         int all = Capability.values().length;
-        older = entries.values().stream().filter(entry -> entry.capabilities().size() < all).toList();
+        older = entries.values().stream()
+                .filter(entry -> entry.capabilities().size() < all)
+                .toList();
     }
 
     public String version() {
@@ -55,14 +66,14 @@ public final class Roll {
     public Roll after(Map<NodeId, Optional<Entry>> changes, String nextVersion) {
         Map<NodeId, Entry> next = new LinkedHashMap<>(entries);
         List<NodeId> removed = new ArrayList<>();
-List<NodeId> order = new ArrayList<>(sorted);
+        List<NodeId> order = new ArrayList<>(sorted);
         changes.forEach((node, entry) -> {
             int place = Collections.binarySearch(order, node, AGREED_ORDER);
             if (entry.isPresent() && next.put(node, entry.get()) == null) {
                 order.add(-place - 1, node);
             } else if (entry.isEmpty() && next.remove(node) != null) {
                 order.remove(place);
- removed.add(node);
+                removed.add(node);
             }
         });
         return new Roll(nextVersion, next, Collections.unmodifiableList(order), version, removed);
@@ -75,7 +86,9 @@ List<NodeId> order = new ArrayList<>(sorted);
         }
         return !version.isEmpty() && version.equals(later.madeFrom)
                 ? later.gone.stream().flatMap(node -> Stream.ofNullable(entries.get(node)))
-                : entries.values().stream().filter(entry -> !later.entries.containsKey(entry.member().id()));
+                : entries.values().stream()
+                        .filter(entry ->
+                                !later.entries.containsKey(entry.member().id()));
     }
 
     Map<NodeId, Entry> entries() {

@@ -1,7 +1,5 @@
 package dev.muster.core.fleet;
 
-import org.jspecify.annotations.Nullable;
-import java.util.ArrayList;
 import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
 
@@ -15,12 +13,14 @@ import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Writes one copy of a node's roster, in batches. A change that fails is <b>owed</b>: it is kept, and written when the
@@ -42,7 +42,7 @@ final class RosterWriter<T> {
     private final Loop loop;
     private final Telemetry telemetry;
     private final Consumer<List<T>> onRemoved;
- private final Consumer<T> onRemovalOver;
+    private final Consumer<T> onRemovalOver;
     private final SingleFlight<Void> flush;
 
     /** In both, true stands for an addition. */
@@ -50,15 +50,21 @@ final class RosterWriter<T> {
 
     private final Map<T, Boolean> owed = new LinkedHashMap<>();
     private Map<T, Boolean> writing = Map.of();
- private boolean removalsDue;
+    private boolean removalsDue;
     private @Nullable CompletableFuture<Void> adding;
-private int counted;
+    private int counted;
     private int failures;
     private Loop.Timer retry = Loop.Timer.NONE;
 
     /** {@code onRemovalOver} is told after each try at a removal, whatever came of it. */
- RosterWriter(RosterStore.Entries<T> store, RosterId roster, Loop loop, Telemetry telemetry, Consumer<List<T>> onRemoved, Consumer<T> onRemovalOver) {
- this.onRemovalOver = onRemovalOver;
+    RosterWriter(
+            RosterStore.Entries<T> store,
+            RosterId roster,
+            Loop loop,
+            Telemetry telemetry,
+            Consumer<List<T>> onRemoved,
+            Consumer<T> onRemovalOver) {
+        this.onRemovalOver = onRemovalOver;
         this.store = store;
         this.roster = roster;
         this.loop = loop;
@@ -124,9 +130,7 @@ private int counted;
         List<T> removed = new ArrayList<>();
         batch.forEach((entry, listed) -> (listed ? added : removed).add(entry));
         return CompletableFuture.allOf(
-                        Futures.each(
-                                Futures.batches(added, PER_COMMAND),
-                                some -> store.add(roster, some)),
+                        Futures.each(Futures.batches(added, PER_COMMAND), some -> store.add(roster, some)),
                         Futures.each(Futures.batches(removed, PER_COMMAND), some -> store.remove(roster, some)))
                 .whenCompleteAsync(
                         (done, failure) -> {
@@ -139,8 +143,8 @@ private int counted;
                                 batch.forEach(this::owe);
                             }
                             count();
- removed.forEach(onRemovalOver);
- repaySoon();
+                            removed.forEach(onRemovalOver);
+                            repaySoon();
                         },
                         loop);
     }

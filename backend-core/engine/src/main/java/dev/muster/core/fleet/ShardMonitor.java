@@ -16,13 +16,12 @@ import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
-import org.slf4j.helpers.NOPLogger;
 import org.slf4j.LoggerFactory;
+import org.slf4j.helpers.NOPLogger;
 
 /** Checks the node's marker on one shard. After an outage or a loss of writes, it puts that shard in doubt for a while. */
 @LoopConfined
 final class ShardMonitor {
-    
 
     private static final Duration CHECK_AGAIN_AFTER = ofMillis(250);
 
@@ -37,9 +36,9 @@ final class ShardMonitor {
     }
 
     /** Every loop of a node meets the same faults, so only one logs them. */
- private final Logger log;
+    private final Logger log;
 
-private final int markerSlot;
+    private final int markerSlot;
     private final Loop loop;
     private final Clock clock;
     private final Duration doubtLasts;
@@ -63,9 +62,15 @@ private final int markerSlot;
 
     /** {@code beforeJudging} runs when a check has been answered, so that the shard's layout can be brought up to date. */
     ShardMonitor(
-            Shard shard, LossMarker marker, Loop loop, boolean isMain, Duration doubtLasts, Runnable beforeJudging, Listener listener) {
+            Shard shard,
+            LossMarker marker,
+            Loop loop,
+            boolean isMain,
+            Duration doubtLasts,
+            Runnable beforeJudging,
+            Listener listener) {
         log = isMain ? LoggerFactory.getLogger(ShardMonitor.class) : NOPLogger.NOP_LOGGER;
-this.shard = shard;
+        this.shard = shard;
         this.doubtLasts = doubtLasts;
         this.listener = listener;
         markerSlot = shard.firstSlot();
@@ -130,10 +135,10 @@ this.shard = shard;
     }
 
     long doubtEndsNanos() {
- return doubtEndsNanos;
- }
+        return doubtEndsNanos;
+    }
 
-/** Why the shard is away, if it is. */
+    /** Why the shard is away, if it is. */
     Optional<Unavailable> problem() {
         return Optional.ofNullable(problem);
     }

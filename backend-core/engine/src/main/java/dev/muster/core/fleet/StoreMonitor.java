@@ -1,7 +1,5 @@
 package dev.muster.core.fleet;
 
-import java.util.HashMap;
-import java.util.TreeMap;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.loop.Clock;
@@ -16,11 +14,13 @@ import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -35,29 +35,32 @@ public final class StoreMonitor implements StoreTrust {
 
     static final int CHECKED_IN_A_TURN = 16;
 
-private final ShardMap shards;
+    private final ShardMap shards;
     private final Function<Shard, ShardMonitor> newMonitor;
     private final Clock clock;
- private final boolean isMain;
+    private final boolean isMain;
     private final Telemetry telemetry;
     private final Duration cutOffAfter;
     private final Duration toReconnect;
     private List<Shard> layout = List.of();
     private List<ShardMonitor> monitors = List.of();
     private Map<Integer, ShardMonitor> byShard = Map.of();
-private List<Integer> suspectedSlots = List.of();
- private int turn;
-private long answeredNanos;
+    private List<Integer> suspectedSlots = List.of();
+    private int turn;
+    private long answeredNanos;
     private @Nullable Long cutOffEndedNanos;
 
     StoreMonitor(
             ShardMap shards,
             LossMarker marker,
-            Loop loop, boolean isMain, Telemetry telemetry, Duration doubtLasts,
+            Loop loop,
+            boolean isMain,
+            Telemetry telemetry,
+            Duration doubtLasts,
             Duration cutOffAfter,
             Consumer<StoreIncident> onRecovered) {
         this.shards = shards;
- this.isMain = isMain;
+        this.isMain = isMain;
         this.telemetry = telemetry;
         this.cutOffAfter = cutOffAfter;
         toReconnect = Collections.min(List.of(TO_RECONNECT, doubtLasts));
@@ -101,7 +104,9 @@ private long answeredNanos;
         Set<ShardMonitor> suspected = suspectedSlots.stream().map(this::of).collect(Collectors.toSet());
         for (int i = 0; i < all.size(); i++) {
             ShardMonitor monitor = all.get(i);
-            if (Math.floorMod(i - turn, all.size()) < CHECKED_IN_A_TURN || monitor.isUntrusted() || suspected.contains(monitor)) {
+            if (Math.floorMod(i - turn, all.size()) < CHECKED_IN_A_TURN
+                    || monitor.isUntrusted()
+                    || suspected.contains(monitor)) {
                 monitor.tick();
             }
         }
@@ -110,7 +115,10 @@ private long answeredNanos;
 
     /** The marker's slot of each shard that is away or in doubt. */
     List<Integer> untrustedSlots() {
-        return all().stream().filter(ShardMonitor::isUntrusted).map(ShardMonitor::markerSlot).toList();
+        return all().stream()
+                .filter(ShardMonitor::isUntrusted)
+                .map(ShardMonitor::markerSlot)
+                .toList();
     }
 
     /** Takes the main loop's {@link #untrustedSlots}. */
@@ -245,8 +253,8 @@ private long answeredNanos;
     private void updateBreaker() {
         Map<Shard, Unavailable> away = problems();
         if (isMain) {
-telemetry.move(Level.SHARDS_AWAY, away.size() - telemetry.level(Level.SHARDS_AWAY));
-}
+            telemetry.move(Level.SHARDS_AWAY, away.size() - telemetry.level(Level.SHARDS_AWAY));
+        }
         away.values().removeIf(problem -> problem.reason() == Unavailable.Reason.FULL);
         shards.breaker().openFor(away);
     }

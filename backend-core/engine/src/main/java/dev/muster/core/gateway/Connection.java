@@ -44,8 +44,6 @@ public final class Connection {
     /** Many clients send exactly this text, so it is recognised without parsing. */
     private static final String PLAIN_HEARTBEAT = "{\"type\":\"heartbeat\"}";
 
-    
-
     private final Features features;
 
     private final NodeBudgets budget;

@@ -30,12 +30,18 @@ public final class Gateway {
     private final Set<Connection> connections = new ObjectLinkedOpenHashSet<>();
     private final PushEncoder pushes = new PushEncoder();
     private final NodeBudgets budgets;
- private final Consumer<Connection> onEnded = this::ended;
+    private final Consumer<Connection> onEnded = this::ended;
     private @Nullable Drain drain;
     private boolean closed;
 
-    public Gateway(Features features, LeaseStore leases, GatewayLimits limits, NodeBudgets budgets, Loop loop, Telemetry telemetry) {
- this.budgets = budgets;
+    public Gateway(
+            Features features,
+            LeaseStore leases,
+            GatewayLimits limits,
+            NodeBudgets budgets,
+            Loop loop,
+            Telemetry telemetry) {
+        this.budgets = budgets;
         this.features = features;
         this.leases = leases;
         this.limits = limits;
@@ -73,7 +79,7 @@ public final class Gateway {
     }
 
     /** Begins to drain, unless it has already, and completes when no connection is left. The node's workers share the rate. */
- public CompletableFuture<Void> drain(int workers) {
+    public CompletableFuture<Void> drain(int workers) {
         if (drain == null) {
             drain = new Drain(connections, leases, loop, telemetry, limits.drainPerSecond(), workers);
         }

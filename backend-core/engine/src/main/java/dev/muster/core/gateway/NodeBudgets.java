@@ -1,6 +1,7 @@
 package dev.muster.core.gateway;
 
 import java.util.concurrent.atomic.AtomicLong;
+
 /** The bounds that hold over all of a node's connections, whichever worker has them. Thread-safe. */
 public final class NodeBudgets {
     /** Of the frames that are waiting for an answer. */

@@ -1,6 +1,5 @@
 package dev.muster.core.gateway;
 
-import dev.muster.core.text.Json;
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
@@ -13,6 +12,7 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.VisibleFriend;
 import dev.muster.core.presence.VisiblePresence;
+import dev.muster.core.text.Json;
 import dev.muster.core.threads.Message;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,9 +24,9 @@ import org.slf4j.LoggerFactory;
 /** A frame to a client. */
 @JsonTypeInfo(use = JsonTypeInfo.Id.NAME, property = "type")
 sealed interface ServerFrame {
- default String json() {
- return Json.write(this);
- }
+    default String json() {
+        return Json.write(this);
+    }
 
     @JsonTypeName("welcome")
     record Welcome(@Nullable JsonNode id, UserId user, DeviceId device, String node, long heartbeatMs, long leaseMs)
@@ -44,7 +44,9 @@ sealed interface ServerFrame {
             if (id == null) {
                 return BARE;
             }
-            return id.isIntegralNumber() ? "{\"type\":\"ok\",\"id\":" + id.asText() + "}" : Json.write(new Ok(id, null, null));
+            return id.isIntegralNumber()
+                    ? "{\"type\":\"ok\",\"id\":" + id.asText() + "}"
+                    : Json.write(new Ok(id, null, null));
         }
 
         @Override

@@ -1,9 +1,9 @@
 package dev.muster.core.loop;
 
-import java.util.concurrent.CompletableFuture;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 
 /**
  * Runs tasks in batches, because waking a thread or a server costs more than one task does. A task that arrives after a

@@ -9,10 +9,10 @@ public interface Clock {
     Instant now();
 
     default long millis() {
- return now().toEpochMilli();
- }
+        return now().toEpochMilli();
+    }
 
-/** Time since some fixed moment, which never jumps. Use it for deadlines. */
+    /** Time since some fixed moment, which never jumps. Use it for deadlines. */
     long nanos();
 
     static Clock system() {
@@ -23,11 +23,11 @@ public interface Clock {
             }
 
             @Override
- public long millis() {
- return System.currentTimeMillis();
- }
+            public long millis() {
+                return System.currentTimeMillis();
+            }
 
-@Override
+            @Override
             public long nanos() {
                 return System.nanoTime();
             }

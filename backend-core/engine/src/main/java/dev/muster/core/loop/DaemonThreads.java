@@ -1,10 +1,10 @@
 package dev.muster.core.loop;
 
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
 import java.util.concurrent.TimeUnit;
 
 /** Makes named daemon threads, so that a thread dump reads well and none of them keeps the process alive. */
@@ -18,7 +18,8 @@ public final class DaemonThreads {
 
     private static Executor background() {
         int threads = Math.max(2, Runtime.getRuntime().availableProcessors() / 2);
-        ThreadPoolExecutor pool = new ThreadPoolExecutor(threads, threads, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), named("background"));
+        ThreadPoolExecutor pool = new ThreadPoolExecutor(
+                threads, threads, 10, TimeUnit.SECONDS, new LinkedBlockingQueue<>(), named("background"));
         pool.allowCoreThreadTimeOut(true);
         return pool;
     }

@@ -1,10 +1,11 @@
 package dev.muster.core.loop;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.stream.IntStream;
-import java.util.ArrayList;
+
 /** Turns the single reads that are asked for in one turn of the loop into one read of them all. */
 @LoopConfined
 public final class Gatherer<K, V> {
@@ -42,7 +43,8 @@ public final class Gatherer<K, V> {
             answers = new ArrayList<>();
             loop.when(
                     Futures.attempt(() -> readAll.apply(asked)),
-                    values -> IntStream.range(0, waiting.size()).forEach(i -> waiting.get(i).complete(values.get(i))),
+                    values -> IntStream.range(0, waiting.size())
+                            .forEach(i -> waiting.get(i).complete(values.get(i))),
                     failure -> waiting.forEach(answer -> answer.completeExceptionally(failure)));
         }
     }

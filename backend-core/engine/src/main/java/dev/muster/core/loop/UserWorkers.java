@@ -1,9 +1,10 @@
 package dev.muster.core.loop;
 
-import org.jspecify.annotations.Nullable;
 import dev.muster.core.model.UserId;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Which of a node's workers hold each user, so that a message for a user wakes only those. Each worker has its own view, and
  * every method may be called from any thread. With one worker it keeps nothing.

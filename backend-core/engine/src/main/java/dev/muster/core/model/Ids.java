@@ -13,9 +13,9 @@ public final class Ids {
 
     public static void check(String what, String id) {
         if (isPrintableAscii(id)) {
- return;
- }
-int length = id.codePointCount(0, id.length());
+            return;
+        }
+        int length = id.codePointCount(0, id.length());
         if (length < 1 || length > MAX_LENGTH) {
             throw Refusal.badInput(
                     "A " + what + " id has 1 to " + MAX_LENGTH + " characters; this one has " + length + ".");

@@ -8,7 +8,7 @@ import java.util.regex.Pattern;
  */
 public record NodeId(String name, long incarnation) {
     private static final int MAX_LENGTH = 64;
- private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}._-]{1," + MAX_LENGTH + "}");
+    private static final Pattern NAME = Pattern.compile("[\\p{L}\\p{N}._-]{1," + MAX_LENGTH + "}");
 
     public NodeId {
         if (!isPlain(name) && !NAME.matcher(name).matches()) {

@@ -1,9 +1,9 @@
 package dev.muster.core.model;
 
-import java.util.Locale;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.Arrays;
+import java.util.Locale;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Collectors;
 
 /** The constants of each {@link WireEnum} by their words, computed once. */
@@ -16,7 +16,10 @@ final class WireEnumIndex extends ClassValue<Map<String, WireEnum>> {
 
     static String wordFor(String constant) {
         String word = WORDS.get(constant);
-        return word != null ? word : WORDS.computeIfAbsent(constant, name -> name.toLowerCase(Locale.ROOT).replace('_', '-'));
+        return word != null
+                ? word
+                : WORDS.computeIfAbsent(
+                        constant, name -> name.toLowerCase(Locale.ROOT).replace('_', '-'));
     }
 
     @Override

@@ -86,12 +86,18 @@ final class CellSubscriptions {
      * reports a gap when it succeeds.
      */
     CompletableFuture<Void> subscribe(Topic<PositionUpdate> topic, Runnable onGap) {
-        
-        return telemetry.failures(BackgroundWork.SUBSCRIPTION).tolerate(bus.subscribeCounted(topic, Level.CELL_SUBSCRIPTIONS, update -> listener.onUpdate(update, bus.isFirstOn(topic)), onGap));
+
+        return telemetry
+                .failures(BackgroundWork.SUBSCRIPTION)
+                .tolerate(bus.subscribeCounted(
+                        topic,
+                        Level.CELL_SUBSCRIPTIONS,
+                        update -> listener.onUpdate(update, bus.isFirstOn(topic)),
+                        onGap));
     }
 
     void unsubscribe(Topic<PositionUpdate> topic) {
-        
+
         bus.unsubscribe(topic);
     }
 

@@ -1,18 +1,18 @@
 package dev.muster.core.nearby;
 
-import dev.muster.core.loop.UserWorkers;
-import dev.muster.core.fleet.LoopContext;
-import dev.muster.core.model.Position;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.archive.Archive;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.loop.UserWorkers;
+import dev.muster.core.model.Position;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.cells.CellLoad;
@@ -42,7 +42,6 @@ import java.util.function.Predicate;
  */
 @LoopConfined
 public final class Nearby {
-    
 
     /** What it needs of the live store and of the durable one. */
     public record Ports(
@@ -63,12 +62,15 @@ public final class Nearby {
     private final ViewerIndex viewers;
     private final LocationHistory history;
     private final LocationUpdates updates;
-    
+
     private final NearbyQuery query;
     private volatile Map<String, CellLoad> loads = Map.of();
 
     public Nearby(
-            Ports ports, LocalPolicies policies, UserWorkers connected, People people,
+            Ports ports,
+            LocalPolicies policies,
+            UserWorkers connected,
+            People people,
             LoopContext context,
             TypedBus bus,
             Loop loop,
@@ -80,7 +82,7 @@ public final class Nearby {
         tick = NodeCells.tickOf(context.fleetLease());
         fences = people.fences();
         traffic = new CellTraffic(telemetry, loop.clock());
-        
+
         sharing = new SharingService(positions, ports.rules(), bus, clock, settings);
         history = new LocationHistory(ports.history(), positions, fences, settings.history(), clock, loop, telemetry);
         query = new NearbyQuery(
@@ -90,7 +92,9 @@ public final class Nearby {
         TrackedUser.Factory tracker =
                 (user, onChange) -> new TrackedUser(user, onChange, positions, context, grid, loop, telemetry);
 
-        viewers = new ViewerIndex(tracker, connected,
+        viewers = new ViewerIndex(
+                tracker,
+                connected,
                 onGapInCell -> new FriendIndex(
                         tracker, people.profiles(), policies, traffic, bus, telemetry, settings, onGapInCell),
                 sharing,
@@ -113,13 +117,12 @@ public final class Nearby {
                 context.scheduler(),
                 loop,
                 telemetry);
-        
     }
 
     public CompletableFuture<Void> start() {
         loop.every(tick, this::tick);
-        
-        return CompletableFuture.allOf(viewers.start(),  positions.listen(viewers::readAgain));
+
+        return CompletableFuture.allOf(viewers.start(), positions.listen(viewers::readAgain));
     }
 
     /** Publishes the positions that a cap is holding back, because the node is stopping. */
@@ -198,7 +201,7 @@ public final class Nearby {
     private void tick() {
         traffic.advance();
         loads = traffic.loads(viewers.usersByCell());
-        
+
         updates.dropExpired();
     }
 }

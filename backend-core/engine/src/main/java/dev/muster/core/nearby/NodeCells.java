@@ -1,24 +1,26 @@
 package dev.muster.core.nearby;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.bus.TypedBus;
 import dev.muster.core.fleet.Membership;
-import java.time.Duration;
-import dev.muster.core.loop.LoopConfined;
-import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
-import java.util.TreeMap;
+import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.model.Position;
+import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.nearby.cells.HotCells;
+import dev.muster.core.nearby.cells.LocalPolicies;
 import dev.muster.core.nearby.heat.HeatWriter;
 import dev.muster.core.telemetry.Telemetry;
-import dev.muster.core.loop.Futures;
-import java.util.List;
-import java.util.function.Function;
-import dev.muster.core.nearby.cells.HotCells;
-import dev.muster.core.bus.TypedBus;
-import java.util.Map;
-import dev.muster.core.nearby.cells.LocalPolicies;
-import java.util.concurrent.CompletableFuture;
+import java.time.Duration;
 import java.util.Collections;
-import dev.muster.core.model.Position;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+
 /** The part of nearby friends that a node has once: the cells' policies, and the sum of its workers' users and traffic. */
 @LoopConfined
 public final class NodeCells implements HotCells.Subscriber {
@@ -46,7 +48,16 @@ public final class NodeCells implements HotCells.Subscriber {
         this.loop = loop;
         tick = tickOf(membership.fleetLease());
         hotCells = new HotCells(
-                ports.policies(), ports.archive(), policies, this, membership, bus, loop, telemetry, settings.thresholds(), settings.interval());
+                ports.policies(),
+                ports.archive(),
+                policies,
+                this,
+                membership,
+                bus,
+                loop,
+                telemetry,
+                settings.thresholds(),
+                settings.interval());
         heat = new HeatWriter(ports.heat(), membership.self(), this::countedPositions, loop, telemetry);
     }
 

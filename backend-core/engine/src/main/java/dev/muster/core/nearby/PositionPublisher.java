@@ -100,7 +100,7 @@ final class PositionPublisher {
         for (NodeId holder : holders) {
             if (holder.equals(self)) {
                 locally.accept(update);
- bus.tellOtherLoops(PositionChannels.inbox(self), update);
+                bus.tellOtherLoops(PositionChannels.inbox(self), update);
             } else {
                 bus.send(PositionChannels.inbox(holder), update);
             }

@@ -1,9 +1,9 @@
 package dev.muster.core.nearby;
 
-import dev.muster.core.fleet.LoopContext;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
@@ -147,8 +147,7 @@ final class TrackedUser {
     private CompletableFuture<Void> readOnce() {
         readAgain.cancel();
         long heardBefore = updatesHeard;
-        return context
-                .scheduler()
+        return context.scheduler()
                 .run(Priority.READ, user, () -> positions.read(user))
                 .thenCompose(reading ->
                         isTrusted(reading, heardBefore).thenAccept(believed -> take(reading, believed, heardBefore)))
@@ -204,9 +203,8 @@ final class TrackedUser {
         expiry.cancel();
         PositionUpdate.LivePosition spot = latest.spot();
         PositionUpdate expired = new PositionUpdate(user, latest.version(), null, null);
-        Duration left = spot == null
-                ? Duration.ZERO
-                : Duration.between(context.clock().now(), spot.until());
+        Duration left =
+                spot == null ? Duration.ZERO : Duration.between(context.clock().now(), spot.until());
         if (spot == null || left.isNegative() || left.isZero()) {
             update = expired;
         } else {

@@ -1,14 +1,14 @@
 package dev.muster.core.nearby;
 
-import dev.muster.core.loop.UserWorkers;
-import dev.muster.core.fleet.LoopContext;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.TypedBus;
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.loop.UserWorkers;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Position;
 import dev.muster.core.model.UserId;
@@ -37,13 +37,13 @@ import java.util.stream.Stream;
  * The users who are connected to this worker, each with their own position and, once they have one, their {@link Viewer}.
  */
 @LoopConfined
-final class ViewerIndex  {
+final class ViewerIndex {
 
     private static final int FOLLOWED_AT_ONCE = 50;
 
     private final TrackedUser.Factory tracker;
     private final UserWorkers workers;
-private final FriendIndex friends;
+    private final FriendIndex friends;
     private final SharingService sharing;
     private final WatchedCache<Relations> relations;
     private final CellTraffic traffic;
@@ -61,7 +61,9 @@ private final FriendIndex friends;
     private final Function<ConnectedUser, Viewer> newViewer = this::newViewer;
 
     ViewerIndex(
-            TrackedUser.Factory tracker, UserWorkers workers, Function<Consumer<String>, FriendIndex> newFriendIndex,
+            TrackedUser.Factory tracker,
+            UserWorkers workers,
+            Function<Consumer<String>, FriendIndex> newFriendIndex,
             SharingService sharing,
             WatchedCache<Relations> relations,
             CellTraffic traffic,
@@ -71,7 +73,7 @@ private final FriendIndex friends;
             Telemetry telemetry,
             NearbySettings settings) {
         this.tracker = tracker;
- this.workers = workers;
+        this.workers = workers;
 
         this.sharing = sharing;
         this.relations = relations;
@@ -91,19 +93,23 @@ private final FriendIndex friends;
     }
 
     CompletableFuture<Void> start() {
-        return bus.subscribeWhere(PositionChannels.inbox(self), update -> workers.mayHold(update.user()), this::onOwnUpdate, new SingleFlight<>(loop, () -> read(own()))::request);
+        return bus.subscribeWhere(
+                PositionChannels.inbox(self),
+                update -> workers.mayHold(update.user()),
+                this::onOwnUpdate,
+                new SingleFlight<>(loop, () -> read(own()))::request);
     }
 
     /** Adds a connection of the user. Returns what removes it. */
     Runnable open(UserId id, Consumer<NearbyUpdate> push) {
         ConnectedUser user = connected.computeIfAbsent(id, first -> new ConnectedUser(id, tracker, newViewer));
         workers.add(id);
-user.add(push);
+        user.add(push);
         checkRules(user.own());
         return () -> {
             if (user.remove(push)) {
                 connected.remove(id);
- workers.remove(id);
+                workers.remove(id);
                 viewers.remove(user);
             }
         };
@@ -126,15 +132,13 @@ user.add(push);
         own().filter(own -> users.test(own.user())).toList().forEach(this::checkRules);
     }
 
-    
-
     /** Reads these of the connected users and of the viewers' friends again. */
     CompletableFuture<Void> reread(Predicate<UserId> users) {
         return read(Stream.concat(own(), friends.tracked()).filter(tracked -> users.test(tracked.user())));
     }
 
     /** Moves every subscription to the channels that the policies now give it. */
- CompletableFuture<Void> resubscribe() {
+    CompletableFuture<Void> resubscribe() {
         return loop.on(friends.subscriptions().applyPolicies())
                 .thenCompose(cells -> Futures.inBatches(List.copyOf(viewers.values()), FOLLOWED_AT_ONCE, viewer -> {
                     viewer.applyPolicies();
@@ -157,8 +161,9 @@ user.add(push);
     private Stream<TrackedUser> counted() {
         return viewers.keySet().stream()
                 .map(ConnectedUser::own)
-                .filter(user ->
-                        user.position() != null && self.equals(user.update().counter()) && workers.isFirstToHold(user.user()));
+                .filter(user -> user.position() != null
+                        && self.equals(user.update().counter())
+                        && workers.isFirstToHold(user.user()));
     }
 
     /**

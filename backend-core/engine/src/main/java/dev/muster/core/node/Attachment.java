@@ -1,8 +1,5 @@
 package dev.muster.core.node;
 
-import dev.muster.core.store.redis.Traffic;
-import dev.muster.core.store.redis.RedisStore;
-import dev.muster.core.presence.ChangePublisher;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.TypedBus;
@@ -21,6 +18,7 @@ import dev.muster.core.ops.ServerCheck;
 import dev.muster.core.ops.direct.DirectInspector;
 import dev.muster.core.ops.direct.DirectOperator;
 import dev.muster.core.ops.direct.OpsStores;
+import dev.muster.core.presence.ChangePublisher;
 import dev.muster.core.presence.SettleHandler;
 import dev.muster.core.repair.sweep.SweepRunner;
 import dev.muster.core.socket.NettyLoop;
@@ -28,6 +26,8 @@ import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.cassandra.CassandraStore;
 import dev.muster.core.store.redis.RedisCheck;
+import dev.muster.core.store.redis.RedisStore;
+import dev.muster.core.store.redis.Traffic;
 import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.List;
@@ -55,7 +55,7 @@ public final class Attachment implements AutoCloseable {
             options.folder().checkNotInUse("operator");
         }
         loop = parts.add(new NettyLoop("attachment"));
- live = parts.add(Stores.live(options, settings, loop.eventLoop()));
+        live = parts.add(Stores.live(options, settings, loop.eventLoop()));
         // The shard that holds the stamp may be down while others are up, so go on without it. Each later read checks
         // the stamp again.
         durable = durable(
@@ -65,8 +65,9 @@ public final class Attachment implements AutoCloseable {
         Telemetry unread = new Telemetry();
         TypedBus bus = new TypedBus(parts.add(live.openBus()), loop, unread);
         parts.add(loop::stop);
-SharingService sharingService = new SharingService(live.positions(), null, bus, loop.clock(), settings.nearby);
-        SettleHandler settleHandler = Wiring.settleHandler(live, durable, ChangePublisher.atOnce(bus, unread), bus, unread, sharingService, changed -> {});
+        SharingService sharingService = new SharingService(live.positions(), null, bus, loop.clock(), settings.nearby);
+        SettleHandler settleHandler = Wiring.settleHandler(
+                live, durable, ChangePublisher.atOnce(bus, unread), bus, unread, sharingService, changed -> {});
         Stores stores = durable == null ? null : new Stores(live, durable, requireNonNull(known.get()));
         opsStores = Wiring.opsStores(
                 this::deployment,

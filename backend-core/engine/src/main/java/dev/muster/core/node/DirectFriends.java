@@ -1,6 +1,5 @@
 package dev.muster.core.node;
 
-import dev.muster.core.people.PeopleChanges;
 import static java.time.Duration.ofMinutes;
 
 import dev.muster.core.bus.TypedBus;
@@ -12,6 +11,7 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.people.Directory;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.People;
+import dev.muster.core.people.PeopleChanges;
 import dev.muster.core.people.SearchIndexer;
 import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.telemetry.Telemetry;
@@ -43,7 +43,14 @@ public final class DirectFriends implements FriendImport.Target {
         SearchIndexer indexer = new SearchIndexer(
                 stores.durable().searchIndex(), directory, fences, Futures::done, loop.clock(), loop, unread);
         people = new People(
-                directory, stores.durable().blocks(), indexer, fences, new PeopleChanges(PeopleChanges.Holders.UNKNOWN, null, bus, unread), loop, unread, settings.maxFriends());
+                directory,
+                stores.durable().blocks(),
+                indexer,
+                fences,
+                new PeopleChanges(PeopleChanges.Holders.UNKNOWN, null, bus, unread),
+                loop,
+                unread,
+                settings.maxFriends());
         parts.add(() -> Futures.isDoneWithin(loop.call(indexer::flush), INDEXED_WITHIN));
         Futures.join(loop.call(fences::start));
     }

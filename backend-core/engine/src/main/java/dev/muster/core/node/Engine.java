@@ -1,21 +1,5 @@
 package dev.muster.core.node;
 
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.time.Duration;
-import dev.muster.core.nearby.NodeCells;
-import java.util.function.Consumer;
-import dev.muster.core.telemetry.Level;
-import dev.muster.core.presence.SharedPresence;
-import java.util.function.Function;
-import dev.muster.core.nearby.cells.LocalPolicies;
-import dev.muster.core.presence.ChangePublisher;
-import java.util.stream.Stream;
-import dev.muster.core.loop.UserWorkers;
-import java.util.Collections;
-import dev.muster.core.shard.ShardMap;
-import dev.muster.core.fleet.LoopContext;
-import java.util.concurrent.atomic.AtomicInteger;
-import dev.muster.core.gateway.NodeBudgets;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
@@ -27,22 +11,29 @@ import dev.muster.core.bus.FallbackBus;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Capability;
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.StoreIncident;
 import dev.muster.core.gateway.Features;
 import dev.muster.core.gateway.Gateway;
+import dev.muster.core.gateway.NodeBudgets;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.UserWorkers;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.nearby.NodeCells;
+import dev.muster.core.nearby.cells.LocalPolicies;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
 import dev.muster.core.ops.direct.DirectInspector;
 import dev.muster.core.ops.direct.DirectOperator;
 import dev.muster.core.ops.direct.OpsStores;
+import dev.muster.core.presence.ChangePublisher;
+import dev.muster.core.presence.SharedPresence;
 import dev.muster.core.repair.ExpiryHandler;
 import dev.muster.core.repair.Reaper;
 import dev.muster.core.repair.sweep.SweepRunner;
@@ -52,17 +43,26 @@ import dev.muster.core.report.FriendSample;
 import dev.muster.core.report.NodeInfo;
 import dev.muster.core.riders.Riders;
 import dev.muster.core.shard.Shard;
+import dev.muster.core.shard.ShardMap;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.threads.Messaging;
 import dev.muster.core.threads.Webhook;
+import java.time.Duration;
 import java.util.BitSet;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -122,7 +122,9 @@ public final class Engine implements ApiBackend {
         this.loop = loop;
         LiveStore live = stores.live();
         DurableStore durable = stores.durable();
-        liveStores = Stream.concat(Stream.of(live), others.stream().map(WorkerLoop::live)).distinct().toList();
+        liveStores = Stream.concat(Stream.of(live), others.stream().map(WorkerLoop::live))
+                .distinct()
+                .toList();
         FallbackBus fallback = new FallbackBus(broker, live.shardMap(), loop, telemetry);
         TypedBus bus = new TypedBus(fallback, loop, telemetry);
         membership = new Membership(
@@ -139,7 +141,12 @@ public final class Engine implements ApiBackend {
         fences = Wiring.fences(stores, bus, loop, membership.clock(), telemetry);
         lookups = new Lookups(stores, fences, membership.context(), settings, loop, telemetry);
         riders = new Riders(
-                new Riders.Ports(live.lanes(), durable.riders(), lookups.indexer::seen), fences, membership, loop, telemetry, settings.riders);
+                new Riders.Ports(live.lanes(), durable.riders(), lookups.indexer::seen),
+                fences,
+                membership,
+                loop,
+                telemetry,
+                settings.riders);
         webhook = receiver == null
                 ? null
                 : new Webhook(receiver, lookups.notifications, self, loop, telemetry, settings.threads.webhookQueue());
@@ -149,7 +156,10 @@ public final class Engine implements ApiBackend {
                 stores,
                 tokens,
                 settings,
-                telemetry, riders, lookups.indexer, webhook,
+                telemetry,
+                riders,
+                lookups.indexer,
+                webhook,
                 friendSample::changed,
                 new SharedPresence(),
                 new LocalPolicies(loop.clock(), settings.fleetLease.dividedBy(2)),
@@ -158,7 +168,10 @@ public final class Engine implements ApiBackend {
         main = new Worker(shared, new Worker.Own(0, loop, live, membership.context(), fallback, bus, fences), true);
         workers.add(main);
         others.forEach(other -> workers.add(newWorker(workers.size(), other, shared, bus)));
-        gateways = workers.stream().skip(others.isEmpty() ? 0 : 1).map(worker -> worker.gateway).toList();
+        gateways = workers.stream()
+                .skip(others.isEmpty() ? 0 : 1)
+                .map(worker -> worker.gateway)
+                .toList();
 
         cells = new NodeCells(
                 Wiring.nearbyPorts(live, durable),
@@ -175,7 +188,13 @@ public final class Engine implements ApiBackend {
                 stores,
                 fences,
                 Wiring.settleHandler(
-                        live, durable, ChangePublisher.atOnce(bus, telemetry), bus, telemetry, main.features.nearby().sharingService(), friendSample::changed),
+                        live,
+                        durable,
+                        ChangePublisher.atOnce(bus, telemetry),
+                        bus,
+                        telemetry,
+                        main.features.nearby().sharingService(),
+                        friendSample::changed),
                 bus,
                 settings,
                 membership.clock());
@@ -206,12 +225,21 @@ public final class Engine implements ApiBackend {
     private Worker newWorker(int number, WorkerLoop on, Worker.Shared shared, TypedBus mainBus) {
         ShardMap shards = on.live().shardMap();
         LoopContext context = membership.addWorker(
-                shards, on.live().marker(membership.self()), on.loop(), incident -> workers.get(number).shardRecovered(incident));
+                shards,
+                on.live().marker(membership.self()),
+                on.loop(),
+                incident -> workers.get(number).shardRecovered(incident));
         FallbackBus publisher = new FallbackBus(on.publisher(), shards, on.loop(), telemetry);
         return new Worker(
                 shared,
                 new Worker.Own(
-                        number, on.loop(), on.live(), context, publisher, mainBus.forLoop(on.loop(), publisher), fences.forLoop(on.loop(), shards, telemetry)),
+                        number,
+                        on.loop(),
+                        on.live(),
+                        context,
+                        publisher,
+                        mainBus.forLoop(on.loop(), publisher),
+                        fences.forLoop(on.loop(), shards, telemetry)),
                 false);
     }
 
@@ -220,12 +248,16 @@ public final class Engine implements ApiBackend {
         liveStores.forEach(live -> Futures.onSuccess(live.replaced(), failed::complete));
         telemetry
                 .failures(BackgroundWork.REDIS_UPKEEP)
-                .include(() -> liveStores.stream().mapToLong(LiveStore::upkeepFailures).sum());
+                .include(() ->
+                        liveStores.stream().mapToLong(LiveStore::upkeepFailures).sum());
         telemetry.include(
-                Count.STORE_ERRORS, () -> stores.live().errors() + stores.durable().errors());
+                Count.STORE_ERRORS,
+                () -> stores.live().errors() + stores.durable().errors());
         return loop.call(() -> {
             sweepScheduler.start(settings.sweepEvery);
-            stores.live().expiries().listen(new ExpiryHandler(membership, opsStores.repairer(), loop, telemetry)::expired);
+            stores.live()
+                    .expiries()
+                    .listen(new ExpiryHandler(membership, opsStores.repairer(), loop, telemetry)::expired);
             return loop.on(CompletableFuture.allOf(onEach(Worker::start), fences.start(), cells.start()))
                     .thenCompose(subscribed -> membership.start())
                     .thenCompose(joined -> monitoring.startReporting(self))
@@ -263,12 +295,18 @@ public final class Engine implements ApiBackend {
             leaving = true;
             reaper.stop();
             CompletableFuture<Void> saved = onEach(Worker::stop);
-            CompletableFuture<Void> left = loop.on(CompletableFuture.allOf(monitoring.stop(), onEach(worker -> Futures.done())))
+            CompletableFuture<Void> left = loop.on(
+                            CompletableFuture.allOf(monitoring.stop(), onEach(worker -> Futures.done())))
                     .thenCompose(begun -> new Quiet(loop, telemetry).reached())
                     .thenCompose(quiet -> CompletableFuture.allOf(
                             membership.leave(),
-                            EventLog.write(stores.durable().archive(), EventRecorder.left(membership.self(), membership.clock().now()))));
-            return CompletableFuture.allOf(left, saved, riders.saved(), lookups.stop(), webhook == null ? Futures.done() : webhook.stop());
+                            EventLog.write(
+                                    stores.durable().archive(),
+                                    EventRecorder.left(
+                                            membership.self(),
+                                            membership.clock().now()))));
+            return CompletableFuture.allOf(
+                    left, saved, riders.saved(), lookups.stop(), webhook == null ? Futures.done() : webhook.stop());
         });
     }
 
@@ -345,7 +383,9 @@ public final class Engine implements ApiBackend {
     }
 
     private CompletableFuture<Void> onEach(Function<Worker, CompletableFuture<Void>> work) {
-        return Futures.every(workers.stream().map(worker -> worker.loop.call(() -> work.apply(worker))).toList());
+        return Futures.every(workers.stream()
+                .map(worker -> worker.loop.call(() -> work.apply(worker)))
+                .toList());
     }
 
     private void tellEach(Consumer<Worker> news) {
@@ -360,7 +400,8 @@ public final class Engine implements ApiBackend {
         /** A worker that has been stuck for this long is about to let its leases run out, with nobody to settle them. */
         @Override
         public boolean isWorking() {
-            Duration bearable = Collections.max(List.of(settings.fleetLease, settings.presence.lease().minus(settings.fleetLease)));
+            Duration bearable = Collections.max(
+                    List.of(settings.fleetLease, settings.presence.lease().minus(settings.fleetLease)));
             return monitoring.longestStall().compareTo(bearable) < 0;
         }
 
@@ -368,14 +409,14 @@ public final class Engine implements ApiBackend {
         public void membersUpdated(MemberList memberList) {
             tellEach(worker -> worker.membersUpdated(memberList));
             reaper.membersUpdated(memberList);
-            
+
             lookups.membersUpdated(memberList);
             monitoring.membersUpdated(memberList);
         }
 
         @Override
         public void shardRecovered(StoreIncident incident) {
-            
+
             monitoring.shardRecovered(incident);
             main.shardRecovered(incident);
             sweepScheduler.shardRecovered(settings.fleetLease);
@@ -421,7 +462,9 @@ public final class Engine implements ApiBackend {
         public void drainRequested() {
             if (main.gateway.isAccepting()) {
                 LOG.info("Draining, as an operator asked");
-                Futures.onSuccess(onEach(worker -> worker.gateway.drain(gateways.size())), emptied -> LOG.info("Drained; safe to stop"));
+                Futures.onSuccess(
+                        onEach(worker -> worker.gateway.drain(gateways.size())),
+                        emptied -> LOG.info("Drained; safe to stop"));
             }
         }
     }

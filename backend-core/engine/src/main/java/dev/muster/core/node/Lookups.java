@@ -1,12 +1,12 @@
 package dev.muster.core.node;
 
-import dev.muster.core.fleet.LoopContext;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Capability;
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
@@ -32,7 +32,7 @@ final class Lookups {
     static final Duration LAST_WRITES_WITHIN = ofSeconds(2);
 
     /** For riders and the backfill. Each worker has its own for the users that it meets. */
-final SearchIndexer indexer;
+    final SearchIndexer indexer;
 
     private final Duration sessionsKept;
     final NotificationLog notifications;
@@ -49,13 +49,7 @@ final SearchIndexer indexer;
         clock = context.clock();
         failedExpiries = telemetry.failures(BackgroundWork.HISTORY_EXPIRY);
         indexer = new SearchIndexer(
-                durable.searchIndex(),
-                durable.directory(),
-                fences,
-                context.scheduler()::lull,
-                clock,
-                loop,
-                telemetry);
+                durable.searchIndex(), durable.directory(), fences, context.scheduler()::lull, clock, loop, telemetry);
         backfill = new SearchBackfill(
                 durable.searchIndex(),
                 indexer,

@@ -1,11 +1,5 @@
 package dev.muster.core.node;
 
-import dev.muster.core.telemetry.HeavyHitters;
-import java.util.List;
-import dev.muster.core.ops.direct.FleetSummary;
-import java.time.Duration;
-import dev.muster.core.ops.Health;
-import dev.muster.core.nearby.NodeCells;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.archive.Archive;
@@ -19,10 +13,13 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.nearby.NodeCells;
+import dev.muster.core.ops.Health;
 import dev.muster.core.ops.ShardsView;
 import dev.muster.core.ops.direct.BaselineReader;
 import dev.muster.core.ops.direct.DirectHeat;
 import dev.muster.core.ops.direct.DirectMonitoring;
+import dev.muster.core.ops.direct.FleetSummary;
 import dev.muster.core.ops.direct.OpsStores;
 import dev.muster.core.ops.health.Alerts;
 import dev.muster.core.ops.health.Evidence;
@@ -40,9 +37,12 @@ import dev.muster.core.report.RollupWriter;
 import dev.muster.core.report.VitalsWriter;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.HeavyHitters;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.threads.Webhook;
+import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -55,7 +55,7 @@ final class Monitoring implements HealthMonitor.Ports {
     private final Membership membership;
     private final Fences fences;
     private final Loop loop;
- private final List<Loop> loops;
+    private final List<Loop> loops;
     private final Telemetry telemetry;
     private final EventRecorder events;
     private final RollupWriter rollups;
@@ -68,17 +68,20 @@ final class Monitoring implements HealthMonitor.Ports {
     private Instant runningSince = Instant.EPOCH;
 
     /** The first of the {@code workers} is the main one, on whose loop this runs. */
-Monitoring(
+    Monitoring(
             Stores stores,
             OpsStores opsStores,
             Membership membership,
-            List<Worker> workers, NodeCells cells, FriendSample friends, Settings settings,
+            List<Worker> workers,
+            NodeCells cells,
+            FriendSample friends,
+            Settings settings,
             Telemetry telemetry) {
         this.stores = stores;
         this.opsStores = opsStores;
         this.membership = membership;
         loop = workers.get(0).loop;
- loops = workers.stream().map(worker -> worker.loop).toList();
+        loops = workers.stream().map(worker -> worker.loop).toList();
         this.telemetry = telemetry;
         fences = workers.get(0).features.fences();
         Archive archive = stores.durable().archive();
@@ -87,8 +90,18 @@ Monitoring(
         rollups = new RollupWriter(membership.self(), archive, telemetry, clock);
         vitals = new VitalsWriter(settings.configuration(), rollups, fences, telemetry, clock);
         reporter = new Reporter(
-                new Reporter.Sources(settings.shared(), settings.presence, workers.stream().map(worker -> worker.probe).toList(), cells, friends, vitals, stores.durable()::problem),
-                stores.live().reports(), membership, telemetry, loop);
+                new Reporter.Sources(
+                        settings.shared(),
+                        settings.presence,
+                        workers.stream().map(worker -> worker.probe).toList(),
+                        cells,
+                        friends,
+                        vitals,
+                        stores.durable()::problem),
+                stores.live().reports(),
+                membership,
+                telemetry,
+                loop);
         heat = new HeatRecorder(new DirectHeat(opsStores, loop), membership, settings.heatEvery, loop, telemetry);
         readBaseline = new SingleFlight<>(
                 loop,
@@ -106,7 +119,7 @@ Monitoring(
     void watchHealth(Webhook.@Nullable Receiver receiver) {
         LagProbe lag = new LagProbe(loops, telemetry.timings());
         lag.start();
- 
+
         Alerts alerts = receiver == null ? null : new Alerts(receiver, stores.deployment(), loop, telemetry);
         IncidentRecorder incidents =
                 new IncidentRecorder(new IncidentStore(stores.durable().archive()), alerts, fences, loop, telemetry);
@@ -157,9 +170,16 @@ Monitoring(
     @Override
     public void judged(Evidence evidence, Health health) {
         if (evidence.fleet() != null && membership.memberList().isLarge()) {
-            Instant listedSince = membership.clock().now().minus(VitalsWriter.PERIOD.multipliedBy(HeavyHitters.PERIODS));
-            telemetry.failures(BackgroundWork.STATISTICS).watch(FleetSummary.publish(
-                    evidence.fleet(), health, user -> fences.isErasedSince(user, listedSince), stores.live().board(), loop.background()));
+            Instant listedSince =
+                    membership.clock().now().minus(VitalsWriter.PERIOD.multipliedBy(HeavyHitters.PERIODS));
+            telemetry
+                    .failures(BackgroundWork.STATISTICS)
+                    .watch(FleetSummary.publish(
+                            evidence.fleet(),
+                            health,
+                            user -> fences.isErasedSince(user, listedSince),
+                            stores.live().board(),
+                            loop.background()));
         }
         Stream.ofNullable(evidence.shards())
                 .filter(view -> view.kind() != ShardsView.Kind.MEMORY)

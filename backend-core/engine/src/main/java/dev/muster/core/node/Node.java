@@ -1,10 +1,5 @@
 package dev.muster.core.node;
 
-import java.util.stream.IntStream;
-import dev.muster.core.bus.Bus;
-import dev.muster.core.store.LiveStore;
-import java.util.ArrayList;
-import dev.muster.core.socket.ServerTls;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.api.ApiServer;
@@ -13,24 +8,29 @@ import dev.muster.core.api.TryPage;
 import dev.muster.core.auth.Secret;
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.auth.TokenVerifier;
+import dev.muster.core.bus.Bus;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.report.NodeInfo;
 import dev.muster.core.socket.NettyLoop;
+import dev.muster.core.socket.ServerTls;
 import dev.muster.core.socket.SocketServer;
+import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.threads.Webhook;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.stream.IntStream;
 import javax.net.ssl.KeyManagerFactory;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -82,7 +82,10 @@ public final class Node implements AutoCloseable {
         tokens.discover();
         List<WorkerLoop> workers = new ArrayList<>();
         for (NettyLoop own : workerLoops) {
-            LiveStore live = stores.live().connectFrom(own.eventLoop(), workers.size() + 1).map(parts::add).orElse(stores.live());
+            LiveStore live = stores.live()
+                    .connectFrom(own.eventLoop(), workers.size() + 1)
+                    .map(parts::add)
+                    .orElse(stores.live());
             workers.add(new WorkerLoop(own, live, parts.add(live.openBus())));
         }
         Bus bus = parts.add(stores.live().openBus());
@@ -92,7 +95,8 @@ public final class Node implements AutoCloseable {
 
         String secure = identity == null ? "" : "s";
         ServerTls tls = identity == null ? null : parts.add(new ServerTls(identity, engine.telemetry()));
-        int port = new SocketServer(tls, engine.gateways(), settings.socket, engine.telemetry()).listen(options.address(options.port()), loop);
+        int port = new SocketServer(tls, engine.gateways(), settings.socket, engine.telemetry())
+                .listen(options.address(options.port()), loop);
         int apiPort = parts.add(new ApiServer(
                         engine.features().tokens(), loop, engine.telemetry(), settings.requests, settings.origins))
                 .listen(

@@ -1,10 +1,10 @@
 package dev.muster.core.node;
 
-import dev.muster.core.loop.Futures;
 import static java.time.Duration.ofMillis;
 
 import dev.muster.core.fleet.StoreIncident;
 import dev.muster.core.gateway.Features;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
@@ -56,15 +56,15 @@ final class Recovery {
         /** Restoring a watch, or a connected user's rules, reads it too. */
         private CompletableFuture<Void> restore() {
             if (isMain) {
- telemetry.count(Count.RESTORES);
- features.fences().restore(shard);
- }
+                telemetry.count(Count.RESTORES);
+                features.fences().restore(shard);
+            }
             features.nearby().restore(users());
             return features.presence()
                     .restore(shard)
                     .thenCompose(restored -> CompletableFuture.allOf(
                             features.people().reread(users()),
-features.nearby().reread(users()),
+                            features.nearby().reread(users()),
                             features.messaging().mailboxes().reread(users())));
         }
 
@@ -76,7 +76,7 @@ features.nearby().reread(users()),
     private final Features features;
     private final ShardMap shards;
     private final Loop loop;
- private final boolean isMain;
+    private final boolean isMain;
     private final Telemetry telemetry;
     private final FailureCounter failures;
     private final Duration doubtLasts;
@@ -85,16 +85,19 @@ features.nearby().reread(users()),
     private Loop.Timer lastPass = Loop.Timer.NONE;
 
     /** {@code doubtLasts} is how long the other nodes are given to restore theirs. The main loop also looks after the fences. */
- Recovery(Features features, ShardMap shards, Loop loop, boolean isMain, Telemetry telemetry, Duration doubtLasts) {
+    Recovery(Features features, ShardMap shards, Loop loop, boolean isMain, Telemetry telemetry, Duration doubtLasts) {
         this.features = features;
- this.isMain = isMain;
+        this.isMain = isMain;
         this.shards = shards;
         this.loop = loop;
         this.telemetry = telemetry;
         this.doubtLasts = doubtLasts;
         failures = telemetry.failures(BackgroundWork.RECOVERY);
         rereadAll = new SingleFlight<>(
-                loop, () -> CompletableFuture.allOf(isMain ? features.fences().reread() : Futures.done(), rereadUsers(any -> true)), failures);
+                loop,
+                () -> CompletableFuture.allOf(
+                        isMain ? features.fences().reread() : Futures.done(), rereadUsers(any -> true)),
+                failures);
     }
 
     /**
@@ -130,7 +133,8 @@ features.nearby().reread(users()),
 
     private CompletableFuture<Void> rereadUsers(Predicate<UserId> users) {
         telemetry.count(Count.REREADS, isMain ? 1 : 0);
- return CompletableFuture.allOf(features.people().reread(users),
+        return CompletableFuture.allOf(
+                features.people().reread(users),
                 features.presence().reread(users),
                 features.nearby().reread(users),
                 features.messaging().mailboxes().reread(users));

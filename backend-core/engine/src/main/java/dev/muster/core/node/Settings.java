@@ -1,12 +1,12 @@
 package dev.muster.core.node;
 
-import dev.muster.core.loop.UserWorkers;
 import dev.muster.core.api.RequestLimits;
 import dev.muster.core.auth.Secret;
 import dev.muster.core.auth.TokenSettings;
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.gateway.GatewayLimits;
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.UserWorkers;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.WireEnum;
 import dev.muster.core.nearby.NearbySettings;
@@ -45,8 +45,8 @@ public final class Settings {
     private static final int MANY = 10_000_000;
     private static final int MAX_RADIUS_METERS = 100_000;
 
- /** Each worker has its own connection to every shard. */
- private static final int MAX_WORKERS_BY_DEFAULT = 16;
+    /** Each worker has its own connection to every shard. */
+    private static final int MAX_WORKERS_BY_DEFAULT = 16;
 
     /** The settings with which users would get different answers from different nodes. */
     private static final Pattern MUST_AGREE = Pattern.compile(
@@ -63,7 +63,7 @@ public final class Settings {
     final Duration sweepEvery;
     final Duration heatEvery;
     private final int maxFriends;
- private final int workers;
+    private final int workers;
     final boolean servesTryPage;
     final List<String> origins;
     final GatewayLimits gateway;
@@ -173,11 +173,11 @@ public final class Settings {
     }
 
     /** How many loops hold connections. */
- public int workers() {
- return workers;
- }
+    public int workers() {
+        return workers;
+    }
 
-public int maxFriends() {
+    public int maxFriends() {
         return maxFriends;
     }
 

@@ -1,11 +1,9 @@
 package dev.muster.core.node;
 
-import dev.muster.core.socket.NettyLoop;
-import io.netty.channel.EventLoopGroup;
-import org.jspecify.annotations.Nullable;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
+import dev.muster.core.socket.NettyLoop;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.cassandra.CassandraOptions;
@@ -14,6 +12,8 @@ import dev.muster.core.store.memory.MemoryStore;
 import dev.muster.core.store.redis.RedisOptions;
 import dev.muster.core.store.redis.RedisStore;
 import dev.muster.core.store.sqlite.SqliteStore;
+import io.netty.channel.EventLoopGroup;
+import org.jspecify.annotations.Nullable;
 
 /** A deployment's two stores, open and stamped. */
 public record Stores(LiveStore live, DurableStore durable, Deployment deployment) {
@@ -24,7 +24,7 @@ public record Stores(LiveStore live, DurableStore durable, Deployment deployment
 
     /** Opens the stores for a node, making whatever is missing. */
     static Stores forNode(StoreOptions options, Settings settings, NettyLoop main, Closer parts) {
- return open(parts.add(live(options, settings, main.eventLoop())), options, settings, parts, true);
+        return open(parts.add(live(options, settings, main.eventLoop())), options, settings, parts, true);
     }
 
     /** As {@link #forNode}, except that it may not change {@code redis.prefix}. */
@@ -32,7 +32,8 @@ public record Stores(LiveStore live, DurableStore durable, Deployment deployment
         return open(parts.add(live(options, settings, null)), options, settings, parts, false);
     }
 
-    private static Stores open(LiveStore live, StoreOptions options, Settings settings, Closer parts, boolean mayChangePrefix) {
+    private static Stores open(
+            LiveStore live, StoreOptions options, Settings settings, Closer parts, boolean mayChangePrefix) {
         DurableStore durable;
         if (options.cassandra() != null) {
             durable = parts.add(CassandraStore.create(cassandra(options.cassandra(), options, settings, live, parts)));
@@ -61,9 +62,9 @@ public record Stores(LiveStore live, DurableStore durable, Deployment deployment
     }
 
     /** {@code thread} serves the connections to Redis. If it is null, the store has threads of its own. */
- static LiveStore live(StoreOptions options, Settings settings, @Nullable EventLoopGroup thread) {
+    static LiveStore live(StoreOptions options, Settings settings, @Nullable EventLoopGroup thread) {
         return options.redis() == null
                 ? new MemoryStore(Clock.system())
                 : RedisStore.connect(settings.stores.redis(options.redis(), options.secrets()), thread);
- }
+    }
 }

@@ -1,7 +1,5 @@
 package dev.muster.core.node;
 
-import dev.muster.core.presence.ChangePublisher;
-import dev.muster.core.nearby.Nearby;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.TypedBus;
@@ -11,10 +9,12 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Nearby;
 import dev.muster.core.nearby.SharingService;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.direct.AuditLog;
 import dev.muster.core.ops.direct.OpsStores;
+import dev.muster.core.presence.ChangePublisher;
 import dev.muster.core.presence.SessionHistory;
 import dev.muster.core.presence.SettleHandler;
 import dev.muster.core.repair.AccountRepairer;
@@ -34,12 +34,17 @@ final class Wiring {
 
     static SettleHandler settleHandler(
             LiveStore live,
-            @Nullable DurableStore durable, ChangePublisher publisher, TypedBus bus, Telemetry telemetry,
+            @Nullable DurableStore durable,
+            ChangePublisher publisher,
+            TypedBus bus,
+            Telemetry telemetry,
             SharingService sharingService,
             Consumer<UserId> whenChanged) {
         return new SettleHandler(
                 live.leases(),
-                durable == null ? null : durable.lastSeen(), publisher, telemetry,
+                durable == null ? null : durable.lastSeen(),
+                publisher,
+                telemetry,
                 sharingService::removeIfOffline,
                 whenChanged,
                 user -> new UserDataSites(live, requireNonNull(durable), bus).eraseAgain(user));
@@ -59,7 +64,8 @@ final class Wiring {
         SessionHistory sessions =
                 kept == null ? null : new SessionHistory(kept.sessions(), kept.erasures(), clock, settings.history);
         return new OpsStores(
-                deployment, live.reports(),
+                deployment,
+                live.reports(),
                 live.rosters(),
                 live.positions(),
                 live.policies(),
@@ -127,7 +133,8 @@ final class Wiring {
                 durable::purge);
     }
 
-static Nearby.Ports nearbyPorts(LiveStore live, DurableStore durable) {
-        return new Nearby.Ports(live.positions(), live.policies(), live.heat(), durable.rules(), durable.history(), durable.archive());
+    static Nearby.Ports nearbyPorts(LiveStore live, DurableStore durable) {
+        return new Nearby.Ports(
+                live.positions(), live.policies(), live.heat(), durable.rules(), durable.history(), durable.archive());
     }
 }

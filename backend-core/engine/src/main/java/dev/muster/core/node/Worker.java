@@ -1,46 +1,48 @@
 package dev.muster.core.node;
 
-import dev.muster.core.model.NodeId;
-import dev.muster.core.gateway.Features;
-import java.util.Set;
-import dev.muster.core.loop.Loop;
-import dev.muster.core.erasure.Fences;
-import java.util.function.Consumer;
-import java.util.LinkedHashSet;
-import dev.muster.core.model.UserId;
-import dev.muster.core.telemetry.Telemetry;
-import dev.muster.core.nearby.Nearby;
-import dev.muster.core.threads.Webhook;
-import dev.muster.core.fleet.StoreIncident;
-import dev.muster.core.gateway.Gateway;
-import dev.muster.core.presence.SharedPresence;
-import dev.muster.core.people.People;
-import dev.muster.core.fleet.Capability;
-import dev.muster.core.fleet.MemberList;
-import dev.muster.core.people.Blocks;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.core.auth.Authenticator;
+import dev.muster.core.bus.FallbackBus;
 import dev.muster.core.bus.TypedBus;
-import dev.muster.core.presence.Presence;
-import dev.muster.core.threads.Messaging;
-import dev.muster.core.nearby.cells.LocalPolicies;
-import java.util.concurrent.CompletableFuture;
-import dev.muster.core.riders.Riders;
-import org.jspecify.annotations.Nullable;
-import dev.muster.core.report.WorkerProbe;
-import dev.muster.core.presence.ChangePublisher;
-import java.util.stream.Stream;
-import dev.muster.core.loop.UserWorkers;
-import dev.muster.core.store.DurableStore;
-import java.util.Optional;
-import dev.muster.core.store.LiveStore;
-import java.util.stream.Collectors;
+import dev.muster.core.erasure.Fences;
+import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.LoopContext;
+import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.StoreIncident;
+import dev.muster.core.gateway.Features;
+import dev.muster.core.gateway.Gateway;
+import dev.muster.core.gateway.NodeBudgets;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.UserWorkers;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.nearby.Nearby;
+import dev.muster.core.nearby.cells.LocalPolicies;
+import dev.muster.core.people.Blocks;
+import dev.muster.core.people.People;
 import dev.muster.core.people.PeopleChanges;
 import dev.muster.core.people.SearchIndexer;
-import dev.muster.core.gateway.NodeBudgets;
+import dev.muster.core.presence.ChangePublisher;
+import dev.muster.core.presence.Presence;
 import dev.muster.core.presence.SessionHistory;
-import dev.muster.core.bus.FallbackBus;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import dev.muster.core.presence.SharedPresence;
+import dev.muster.core.report.WorkerProbe;
+import dev.muster.core.riders.Riders;
+import dev.muster.core.store.DurableStore;
+import dev.muster.core.store.LiveStore;
+import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.threads.Messaging;
+import dev.muster.core.threads.Webhook;
+import java.util.LinkedHashSet;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * The features that one loop runs: its connections, with their leases, watches, viewers and mailboxes. The node's main loop
  * is a worker too. It serves HTTP, and holds connections only if it is the only one.
@@ -52,7 +54,8 @@ final class Worker {
             Authenticator tokens,
             Settings settings,
             Telemetry telemetry,
-            Riders riders, SearchIndexer indexer,
+            Riders riders,
+            SearchIndexer indexer,
             @Nullable Webhook webhook,
             Consumer<UserId> whenChanged,
             SharedPresence presence,
@@ -61,7 +64,14 @@ final class Worker {
             NodeBudgets budgets) {}
 
     /** What is one loop's own. */
-    record Own(int number, Loop loop, LiveStore live, LoopContext context, FallbackBus publisher, TypedBus bus, Fences fences) {}
+    record Own(
+            int number,
+            Loop loop,
+            LiveStore live,
+            LoopContext context,
+            FallbackBus publisher,
+            TypedBus bus,
+            Fences fences) {}
 
     final Loop loop;
     final Features features;
@@ -96,9 +106,22 @@ final class Worker {
                 telemetry,
                 settings.maxFriends());
         Blocks blocks = new Blocks(
-                durable.blocks(), people, () -> context.memberList().allHave(Capability.BLOCKS), loop, telemetry, settings.maxFriends());
+                durable.blocks(),
+                people,
+                () -> context.memberList().allHave(Capability.BLOCKS),
+                loop,
+                telemetry,
+                settings.maxFriends());
         Nearby nearby = new Nearby(
-                Wiring.nearbyPorts(live, durable), shared.policies(), connected, people, context, bus, loop, telemetry, settings.nearby);
+                Wiring.nearbyPorts(live, durable),
+                shared.policies(),
+                connected,
+                people,
+                context,
+                bus,
+                loop,
+                telemetry,
+                settings.nearby);
         Messaging messaging = new Messaging(
                 new Messaging.Ports(
                         durable.threads(),
@@ -116,8 +139,8 @@ final class Worker {
                 loop,
                 telemetry,
                 settings.threads);
-        ChangePublisher changes =
-                ChangePublisher.gathering(shared.presence(), settings.presence.debounce(), context, bus, loop, telemetry);
+        ChangePublisher changes = ChangePublisher.gathering(
+                shared.presence(), settings.presence.debounce(), context, bus, loop, telemetry);
         Presence presence = new Presence(
                 new Presence.Ports(
                         live.leases(),
@@ -128,7 +151,8 @@ final class Worker {
                         indexer::seen),
                 shared.presence(),
                 own.number(),
-                Wiring.settleHandler(live, durable, changes, bus, telemetry, nearby.sharingService(), shared.whenChanged()),
+                Wiring.settleHandler(
+                        live, durable, changes, bus, telemetry, nearby.sharingService(), shared.whenChanged()),
                 people,
                 context,
                 bus,
@@ -136,10 +160,18 @@ final class Worker {
                 telemetry,
                 settings.presence);
         features = new Features(
-                fences.guard(shared.tokens()), context.scheduler(), people, blocks, presence, nearby, shared.riders(), messaging);
+                fences.guard(shared.tokens()),
+                context.scheduler(),
+                people,
+                blocks,
+                presence,
+                nearby,
+                shared.riders(),
+                messaging);
         gateway = new Gateway(features, live.leases(), settings.gateway, shared.budgets(), loop, telemetry);
         recovery = new Recovery(features, live.shardMap(), loop, isMain, telemetry, settings.fleetLease);
-        probe = new WorkerProbe(presence, messaging.traffic(), () -> Optional.ofNullable(gateway.drainProgress()), loop);
+        probe = new WorkerProbe(
+                presence, messaging.traffic(), () -> Optional.ofNullable(gateway.drainProgress()), loop);
     }
 
     /** Subscribes. To be called on its loop, as are the methods below. */
@@ -147,7 +179,10 @@ final class Worker {
         loop.every(settings.reread, recovery::reread);
         own.fences().onChange(features.presence()::fenceChanged);
         return CompletableFuture.allOf(
-                features.people().start(), features.presence().start(), features.nearby().start(), features.messaging().start());
+                features.people().start(),
+                features.presence().start(),
+                features.nearby().start(),
+                features.messaging().start());
     }
 
     void membersUpdated(MemberList memberList) {
@@ -183,12 +218,16 @@ final class Worker {
     /** A node reads a user's friends only once it holds their lease, and a watch reads again after its shard's loss. */
     private CompletableFuture<Optional<Set<NodeId>>> holdersOf(UserId user) {
         LoopContext context = own.context();
-        if (!context.memberList().allHave(Capability.PEOPLE_INBOX) || context.store().isUntrusted(user)) {
+        if (!context.memberList().allHave(Capability.PEOPLE_INBOX)
+                || context.store().isUntrusted(user)) {
             return completedFuture(Optional.empty());
         }
-        return own.live().leases().inspect(user, Set.of()).thenApply(account -> Optional.of(Stream.concat(
-                        account.watchers().stream(),
-                        account.devices().stream().flatMap(device -> Stream.ofNullable(device.holder())))
-                .collect(Collectors.toCollection(LinkedHashSet::new))));
+        return own.live()
+                .leases()
+                .inspect(user, Set.of())
+                .thenApply(account -> Optional.of(Stream.concat(
+                                account.watchers().stream(),
+                                account.devices().stream().flatMap(device -> Stream.ofNullable(device.holder())))
+                        .collect(Collectors.toCollection(LinkedHashSet::new))));
     }
 }

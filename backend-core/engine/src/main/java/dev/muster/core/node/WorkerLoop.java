@@ -1,8 +1,9 @@
 package dev.muster.core.node;
 
+import dev.muster.core.bus.Bus;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.store.LiveStore;
-import dev.muster.core.bus.Bus;
+
 /**
  * A loop that will hold connections, with its own way to the live store.
  *

@@ -1,11 +1,11 @@
 package dev.muster.core.ops;
 
-import java.util.Map;
 import dev.muster.core.auth.Role;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import java.time.Instant;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -21,16 +21,22 @@ import org.jspecify.annotations.Nullable;
  */
 @SchemaName("FleetView")
 public record FleetView(
-        Instant at, List<NodeView> nodes, @Nullable Load load, @Nullable Map<NodeView.Life, Integer> omitted, @Nullable Integer unread) implements RoleFiltered {
+        Instant at,
+        List<NodeView> nodes,
+        @Nullable Load load,
+        @Nullable Map<NodeView.Life, Integer> omitted,
+        @Nullable Integer unread)
+        implements RoleFiltered {
     private static final int MAX_NAMED = 20;
 
-public FleetView(Instant at, List<NodeView> nodes, @Nullable Load load) {
+    public FleetView(Instant at, List<NodeView> nodes, @Nullable Load load) {
         this(at, nodes, load, null, null);
     }
 
     /** How many nodes are in a state, listed or not. */
     public int count(NodeView.Life state) {
-        return (int) nodes.stream().filter(node -> node.state() == state).count() + (omitted == null ? 0 : omitted.getOrDefault(state, 0));
+        return (int) nodes.stream().filter(node -> node.state() == state).count()
+                + (omitted == null ? 0 : omitted.getOrDefault(state, 0));
     }
 
     /** The same view, with every node listed. */
@@ -51,7 +57,11 @@ public FleetView(Instant at, List<NodeView> nodes, @Nullable Load load) {
         return load == null
                 ? this
                 : new FleetView(
-                        at, nodes, new Load(load.totals(), load.leases(), load.fanout(), change.apply(load.heatmap())), omitted, unread);
+                        at,
+                        nodes,
+                        new Load(load.totals(), load.leases(), load.fanout(), change.apply(load.heatmap())),
+                        omitted,
+                        unread);
     }
 
     /** The running nodes of this name. Refuses if there is none, or if they are the last and that was not confirmed. */
@@ -61,11 +71,14 @@ public FleetView(Instant at, List<NodeView> nodes, @Nullable Load load) {
         List<NodeView> named =
                 running.stream().filter(node -> node.name().equals(name)).toList();
         if (named.isEmpty()) {
-            String others = running.stream().limit(MAX_NAMED).map(NodeView::name).collect(Collectors.joining(", "));
+            String others =
+                    running.stream().limit(MAX_NAMED).map(NodeView::name).collect(Collectors.joining(", "));
             throw new Refusal(
                     Refusal.Code.NOT_FOUND,
                     "No running node is called " + name + ". "
-                            + (others.isEmpty() ? "None is running." : "Running: " + others + (running.size() > MAX_NAMED ? ", and others." : ".")));
+                            + (others.isEmpty()
+                                    ? "None is running."
+                                    : "Running: " + others + (running.size() > MAX_NAMED ? ", and others." : ".")));
         }
         boolean last = running.stream()
                 .filter(node -> node.state() == NodeView.Life.LIVE)
@@ -87,7 +100,7 @@ public FleetView(Instant at, List<NodeView> nodes, @Nullable Load load) {
      * @param online accounts, not connections
      * @param estimated whether online and away come from samples, as they do for a large fleet
      * @param margin how far online and away may each be off, 19 times in 20; null unless they are estimated
- * @param sharing accounts that have a position now
+     * @param sharing accounts that have a position now
      * @param pushesPerSecond presence, nearby and message frames sent to clients
      * @param unsaved last-seen times that are waiting for the durable store
      */
@@ -100,5 +113,6 @@ public FleetView(Instant at, List<NodeView> nodes, @Nullable Load load) {
             long sharing,
             double heartbeatsPerSecond,
             double pushesPerSecond,
-            long unsaved, @Nullable Long margin) {}
+            long unsaved,
+            @Nullable Long margin) {}
 }

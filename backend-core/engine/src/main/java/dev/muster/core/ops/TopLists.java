@@ -1,12 +1,12 @@
 package dev.muster.core.ops;
 
-import dev.muster.core.model.UserId;
-import java.util.function.Predicate;
-import java.util.function.UnaryOperator;
 import dev.muster.core.model.SchemaName;
+import dev.muster.core.model.UserId;
 import dev.muster.core.report.Vitals;
 import java.time.Duration;
 import java.util.List;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 
 /**
  * Who does most, merged from each node's own list. A count is therefore a lower bound.
@@ -30,8 +30,18 @@ public record TopLists(
         int nodes,
         int nodesCounted) {
     public TopLists without(Predicate<UserId> erased) {
-        UnaryOperator<List<Vitals.UserCount>> rest = list -> list.stream().filter(each -> !erased.test(each.user())).toList();
-        return new TopLists(period, rest.apply(flaps), rest.apply(traffic), rest.apply(refusals), rest.apply(watchers), clientPeriod, clients, nodes, nodesCounted);
+        UnaryOperator<List<Vitals.UserCount>> rest =
+                list -> list.stream().filter(each -> !erased.test(each.user())).toList();
+        return new TopLists(
+                period,
+                rest.apply(flaps),
+                rest.apply(traffic),
+                rest.apply(refusals),
+                rest.apply(watchers),
+                clientPeriod,
+                clients,
+                nodes,
+                nodesCounted);
     }
 
     /** The connections that gave one {@code client} in their hello. */

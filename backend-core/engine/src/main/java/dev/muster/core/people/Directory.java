@@ -1,9 +1,9 @@
 package dev.muster.core.people;
 
-import java.util.List;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
 import java.util.Collection;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 

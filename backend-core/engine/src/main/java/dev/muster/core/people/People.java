@@ -1,15 +1,15 @@
 package dev.muster.core.people;
 
-import dev.muster.core.loop.Gatherer;
 import dev.muster.core.bus.TypedBus;
-import dev.muster.core.people.PeopleChanges.Changed;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Gatherer;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.UserId;
+import dev.muster.core.people.PeopleChanges.Changed;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.List;
 import java.util.Map;
@@ -23,8 +23,6 @@ public final class People {
     private static final int PROFILES_READ_AT_ONCE = 64;
 
     private static final int UNFRIENDED_AT_ONCE = 100;
-
-    
 
     private final Directory directory;
     private final Fences fences;
@@ -40,7 +38,9 @@ public final class People {
             Directory directory,
             BlockStore blocks,
             SearchIndexer indexer,
-            Fences fences, PeopleChanges changes, Loop loop,
+            Fences fences,
+            PeopleChanges changes,
+            Loop loop,
             Telemetry telemetry,
             int maxFriends) {
         this.fences = fences;
@@ -49,7 +49,8 @@ public final class People {
         this.changes = changes;
         this.loop = loop;
         this.maxFriends = maxFriends;
-        profiles = new WatchedCache<>(loop, telemetry, new Gatherer<>(loop, PROFILES_READ_AT_ONCE, directory::profiles)::read);
+        profiles = new WatchedCache<>(
+                loop, telemetry, new Gatherer<>(loop, PROFILES_READ_AT_ONCE, directory::profiles)::read);
         relations = new WatchedCache<>(loop, telemetry, user -> Relations.read(directory, blocks, user));
         joining = new Reservations<>(loop);
     }
@@ -76,7 +77,11 @@ public final class People {
     }
 
     static CompletableFuture<Void> announceErased(UserId user, Set<UserId> others, TypedBus bus) {
-        return PeopleChanges.publish(new Changed(List.of(user), Stream.concat(Stream.of(user), others.stream()).toList()), bus);
+        return PeopleChanges.publish(
+                new Changed(
+                        List.of(user),
+                        Stream.concat(Stream.of(user), others.stream()).toList()),
+                bus);
     }
 
     public Fences fences() {
@@ -95,7 +100,7 @@ public final class People {
         return announced(
                         fences.guard(List.of(user), () -> directory.patch(user, patch)),
                         new Changed(List.of(user), List.of()),
- patch.invisible() != null || patch.hideLastSeen() != null)
+                        patch.invisible() != null || patch.hideLastSeen() != null)
                 .whenCompleteAsync((written, failure) -> indexer.profileChanged(user), loop)
                 .thenCompose(written -> directory.profile(user));
     }
@@ -107,7 +112,10 @@ public final class People {
                 Map.of(one, other, other, one),
                 earlier -> checkRoom(one, other, earlier.apply(one))
                         .thenCompose(room -> checkRoom(other, one, earlier.apply(other)))
-                        .thenCompose(room -> announced(store(List.of(friendship), List.of(one, other)), new Changed(List.of(), List.of(one, other)), false)));
+                        .thenCompose(room -> announced(
+                                store(List.of(friendship), List.of(one, other)),
+                                new Changed(List.of(), List.of(one, other)),
+                                false)));
     }
 
     /**
@@ -142,7 +150,7 @@ public final class People {
     /** Tells every node of a write that may part two users. */
     CompletableFuture<Void> announced(CompletableFuture<Void> write, UserId one, UserId other) {
         return announced(write, new Changed(List.of(), List.of(one, other)), true);
-}
+    }
 
     private CompletableFuture<Void> store(List<Friendship> friendships, List<UserId> users) {
         return fences.guard(users, () -> directory.befriend(friendships))
@@ -163,10 +171,10 @@ public final class People {
                 (written, failure) -> {
                     invalidate(changed);
                     if (bearsOnPrivacy) {
- changes.tellEveryNode(changed);
- } else {
- changes.tellHolders(changed);
- }
+                        changes.tellEveryNode(changed);
+                    } else {
+                        changes.tellHolders(changed);
+                    }
                 },
                 loop);
     }

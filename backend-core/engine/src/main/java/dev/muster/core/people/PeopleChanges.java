@@ -1,20 +1,22 @@
 package dev.muster.core.people;
 
-import java.util.function.Consumer;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
-import dev.muster.core.model.NodeId;
-import java.util.stream.Stream;
-import java.util.Optional;
-import dev.muster.core.model.UserId;
-import dev.muster.core.telemetry.Telemetry;
-import java.util.Set;
-import dev.muster.core.bus.Topic;
-import dev.muster.core.telemetry.Level;
-import dev.muster.core.loop.Futures;
-import dev.muster.core.bus.TypedBus;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.bus.Topic;
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Tells the nodes that a user's profile, friends or blocks have changed. A change that takes access away goes to every node,
  * so that privacy never depends on finding the right ones. Any other goes only to the nodes that hold what changed.
@@ -69,7 +71,8 @@ public final class PeopleChanges {
 
     void tellHolders(Changed changed) {
         bus.tellOtherLoops(EVERY_NODE, changed);
-        List<UserId> users = Stream.concat(changed.profiles().stream(), changed.friends().stream()).toList();
+        List<UserId> users = Stream.concat(changed.profiles().stream(), changed.friends().stream())
+                .toList();
         CompletableFuture<Void> told = Futures.each(users, holders::of).handle((found, failure) -> {
             if (failure != null || found.stream().anyMatch(Optional::isEmpty)) {
                 bus.send(EVERY_NODE, changed);

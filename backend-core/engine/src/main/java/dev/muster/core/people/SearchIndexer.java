@@ -62,10 +62,29 @@ public final class SearchIndexer {
             Clock clock,
             Loop loop,
             Telemetry telemetry) {
-        this(index, directory, fences, lull, clock, loop, telemetry, Caffeine.newBuilder().maximumSize(REMEMBERED).executor(Runnable::run).build());
+        this(
+                index,
+                directory,
+                fences,
+                lull,
+                clock,
+                loop,
+                telemetry,
+                Caffeine.newBuilder()
+                        .maximumSize(REMEMBERED)
+                        .executor(Runnable::run)
+                        .build());
     }
 
-    private SearchIndexer(SearchIndex index, Directory directory, Fences fences, Supplier<CompletableFuture<Void>> lull, Clock clock, Loop loop, Telemetry telemetry, Cache<UserId, Instant> noted) {
+    private SearchIndexer(
+            SearchIndex index,
+            Directory directory,
+            Fences fences,
+            Supplier<CompletableFuture<Void>> lull,
+            Clock clock,
+            Loop loop,
+            Telemetry telemetry,
+            Cache<UserId, Instant> noted) {
         this.noted = noted;
         this.index = index;
         this.directory = directory;

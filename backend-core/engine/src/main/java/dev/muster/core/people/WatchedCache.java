@@ -1,6 +1,5 @@
 package dev.muster.core.people;
 
-import java.util.function.Predicate;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -19,6 +18,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -104,7 +104,10 @@ public final class WatchedCache<T> {
 
     /** Reloads these users' cached values, in case a message about a change was lost. */
     CompletableFuture<Void> refresh(Predicate<UserId> users) {
-        return Futures.inBatches(copies.values().stream().filter(copy -> users.test(copy.user)).toList(), REFRESHED_AT_ONCE, CachedValue::load);
+        return Futures.inBatches(
+                copies.values().stream().filter(copy -> users.test(copy.user)).toList(),
+                REFRESHED_AT_ONCE,
+                CachedValue::load);
     }
 
     private final class CachedValue {

@@ -1,11 +1,12 @@
 package dev.muster.core.presence;
 
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
 import dev.muster.core.model.NodeId;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+
 /** The changes that a node's workers have gathered for each other node, and have yet to publish. Thread-safe. */
 final class ChangeBatches {
     private record Waiting(PresenceChange change, long sinceNanos) {}
@@ -22,10 +23,17 @@ final class ChangeBatches {
         PresenceChange message(long nowNanos) {
             List<PresenceChange> all = changes.stream()
                     .map(each -> new PresenceChange(
-                            each.change().user(), each.change().status(), (nowNanos - each.sinceNanos()) / 1_000_000, null))
+                            each.change().user(),
+                            each.change().status(),
+                            (nowNanos - each.sinceNanos()) / 1_000_000,
+                            null))
                     .toList();
             PresenceChange first = all.get(0);
-            return new PresenceChange(first.user(), first.status(), first.waitedMs(), all.size() == 1 ? null : all.subList(1, all.size()));
+            return new PresenceChange(
+                    first.user(),
+                    first.status(),
+                    first.waitedMs(),
+                    all.size() == 1 ? null : all.subList(1, all.size()));
         }
     }
 

@@ -1,19 +1,21 @@
 package dev.muster.core.presence;
 
+import static java.time.Duration.ofMillis;
+
+import dev.muster.core.bus.TypedBus;
+import dev.muster.core.fleet.Capability;
+import dev.muster.core.fleet.LoopContext;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
-import dev.muster.core.model.NodeId;
-import java.time.Duration;
-import dev.muster.core.telemetry.Count;
-import dev.muster.core.telemetry.Telemetry;
-import dev.muster.core.fleet.Capability;
-import java.util.Collections;
-import dev.muster.core.loop.Loop;
-import dev.muster.core.loop.Futures;
-import dev.muster.core.fleet.LoopContext;
-import dev.muster.core.bus.TypedBus;
-import static java.time.Duration.ofMillis;
+
 /**
  * Publishes changes to the nodes that watch their users. A node's workers gather those for each other node into one
  * message, because a publish costs far more than a change in it. The watcher's debounce is shortened by the wait.
@@ -41,7 +43,12 @@ public final class ChangePublisher {
     }
 
     public static ChangePublisher gathering(
-            SharedPresence shared, Duration debounce, LoopContext context, TypedBus bus, Loop loop, Telemetry telemetry) {
+            SharedPresence shared,
+            Duration debounce,
+            LoopContext context,
+            TypedBus bus,
+            Loop loop,
+            Telemetry telemetry) {
         Duration time = Collections.min(List.of(LONGEST_WAIT, debounce.dividedBy(2)));
         return new ChangePublisher(bus, telemetry, new Gathering(shared.changes, context, loop, time));
     }
@@ -52,7 +59,8 @@ public final class ChangePublisher {
         if (how == null || !how.context().memberList().has(node, Capability.GATHERED_CHANGES)) {
             return send(node, change, 1);
         }
-        ChangeBatches.Place place = how.batches().add(node, change, how.loop().clock().nanos());
+        ChangeBatches.Place place =
+                how.batches().add(node, change, how.loop().clock().nanos());
         if (place.number() == 1) {
             how.loop().schedule(how.time(), () -> flush(how, node, place.batch()));
         } else if (place.number() == FULL) {
@@ -64,7 +72,8 @@ public final class ChangePublisher {
     private void flush(Gathering how, NodeId node, ChangeBatches.Batch batch) {
         if (how.batches().close(node, batch)) {
             Futures.when(
-                    Futures.attempt(() -> send(node, batch.message(how.loop().clock().nanos()), batch.size())),
+                    Futures.attempt(
+                            () -> send(node, batch.message(how.loop().clock().nanos()), batch.size())),
                     batch.published::complete,
                     batch.published::completeExceptionally);
         }

@@ -1,10 +1,10 @@
 package dev.muster.core.presence;
 
-import dev.muster.core.fleet.LoopContext;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.bus.Topic;
 import dev.muster.core.bus.TypedBus;
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.fleet.NodeRoster;
 import dev.muster.core.fleet.RecentRemovals;
 import dev.muster.core.fleet.RosterStore;
@@ -45,8 +45,6 @@ final class LeaseWriter {
         }
     }
 
-    
-
     private final LeaseStore leases;
     private final SessionHistory sessions;
     private final Telemetry telemetry;
@@ -58,7 +56,7 @@ final class LeaseWriter {
     private final Loop loop;
     private final int maxDevices;
     private final Batcher batcher;
- private final Batcher saveBatcher;
+    private final Batcher saveBatcher;
     private final FailureCounter failures;
 
     // A restore may be long, a release may wait until the shard is out of doubt, and a save for the durable store. So
@@ -94,7 +92,7 @@ final class LeaseWriter {
         maxDevices = settings.maxDevices();
         batcher = new Batcher(loop, settings.batchWindow());
         saveBatcher = new Batcher(loop, settings.batchWindow());
-failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
+        failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
         announcements = new ShardQueues(context.shards(), () -> RetryQueue.ofGatheredAnnouncements(loop, telemetry));
         retakes = new ShardQueues(context.shards(), loop, telemetry);
         releases = new ShardQueues(context.shards(), loop, telemetry);
@@ -154,7 +152,8 @@ failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
                 () -> leases.release(claim, heardAt, cause, assumeOnline));
         // If the lease was held but the account is gone, the store lost it after the last check. Release again, and
         // this time record the user as going offline.
-        return batcher.next().thenCompose(due -> attempt.apply(false))
+        return batcher.next()
+                .thenCompose(due -> attempt.apply(false))
                 .thenCompose(first -> wasHeld && first.account() == null ? attempt.apply(true) : completedFuture(first))
                 .thenCompose(settled -> {
                     boolean wasLast =
@@ -193,10 +192,10 @@ failures = telemetry.failures(BackgroundWork.LEASE_RELEASE);
     }
 
     CompletableFuture<Void> nextBatch() {
- return batcher.next();
- }
+        return batcher.next();
+    }
 
-/** Keeps trying something until the store has taken it. */
+    /** Keeps trying something until the store has taken it. */
     CompletableFuture<Void> retry(UserId user, Supplier<CompletableFuture<Void>> write) {
         return retakes.of(user).run(write);
     }

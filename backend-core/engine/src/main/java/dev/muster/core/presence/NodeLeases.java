@@ -1,10 +1,10 @@
 package dev.muster.core.presence;
 
-import dev.muster.core.fleet.LoopContext;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.fleet.NodeRoster;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Clock;
@@ -40,7 +40,7 @@ final class NodeLeases {
     private final NodeRoster<RosterStore.ConnectedDevice> roster;
     private final LeaseWriter writer;
     private final SharedPresence shared;
-private final SessionHistory sessions;
+    private final SessionHistory sessions;
     private final Consumer<UserId> seen;
     private final LoopContext context;
     private final TypedBus bus;
@@ -56,10 +56,9 @@ private final SessionHistory sessions;
     /** One callback for all leases, since there may be a million. */
     private final Consumer<DeviceLease> onEnded = this::ended;
 
-    
-
     NodeLeases(
-            Presence.Ports ports, SharedPresence shared,
+            Presence.Ports ports,
+            SharedPresence shared,
             SettleHandler settleHandler,
             LoopContext context,
             TypedBus bus,
@@ -72,12 +71,14 @@ private final SessionHistory sessions;
         this.telemetry = telemetry;
         this.settings = settings;
         this.shared = shared;
-sessions = ports.sessions();
+        sessions = ports.sessions();
         seen = ports.seen();
         bySlot = new SlotIndex<>(context.shards());
         roster = new NodeRoster<>(
                 ports.rosters().connections(),
-                entry -> held(entry.connection()).isPresent(), entry -> {}, context,
+                entry -> held(entry.connection()).isPresent(),
+                entry -> {},
+                context,
                 loop,
                 telemetry);
         writer = new LeaseWriter(

@@ -1,8 +1,8 @@
 package dev.muster.core.presence;
 
-import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
@@ -46,7 +46,10 @@ public final class Presence {
     private final WatchIndex watches;
 
     public Presence(
-            Ports ports, SharedPresence shared, int worker, SettleHandler settleHandler,
+            Ports ports,
+            SharedPresence shared,
+            int worker,
+            SettleHandler settleHandler,
             People people,
             LoopContext context,
             TypedBus bus,
@@ -77,8 +80,8 @@ public final class Presence {
     }
 
     /** How many connections watch each user. It is a pass over all who are watched, and returns their number. */
- public int forEachWatched(ObjLongConsumer<UserId> watchers) {
- return watches.forEach(watchers);
+    public int forEachWatched(ObjLongConsumer<UserId> watchers) {
+        return watches.forEach(watchers);
     }
 
     /** Every lease that has not been released, including those in their grace period. */

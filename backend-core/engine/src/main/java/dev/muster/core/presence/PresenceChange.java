@@ -1,11 +1,12 @@
 package dev.muster.core.presence;
 
-import java.util.List;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Stream;
+import dev.muster.core.bus.Topic;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.UserId;
-import dev.muster.core.bus.Topic;
+import java.util.List;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * What a node that watches a user is told when the account has been settled.
  *
@@ -13,7 +14,10 @@ import dev.muster.core.bus.Topic;
  * @param more further changes that travel in the same message. Only a node that can read them is sent any
  */
 record PresenceChange(
-        UserId user, PresenceStatus status, @Nullable Long waitedMs, @Nullable List<PresenceChange> more) {
+        UserId user,
+        PresenceStatus status,
+        @Nullable Long waitedMs,
+        @Nullable List<PresenceChange> more) {
     PresenceChange(UserId user, PresenceStatus status) {
         this(user, status, null, null);
     }

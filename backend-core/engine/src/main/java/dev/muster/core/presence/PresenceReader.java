@@ -1,9 +1,9 @@
 package dev.muster.core.presence;
 
-import dev.muster.core.fleet.LoopContext;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.fleet.StoreMonitor;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;

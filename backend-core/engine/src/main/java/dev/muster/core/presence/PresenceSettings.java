@@ -27,6 +27,6 @@ public record PresenceSettings(
     /** How long after a heartbeat a device is late: its period, and a third of the slack that the lease allows. */
     public Duration lateAfter() {
         // Every renewal asks, and Duration divides by way of BigDecimal.
- return heartbeat.plusNanos((lease.toNanos() - heartbeat.toNanos()) / 3);
+        return heartbeat.plusNanos((lease.toNanos() - heartbeat.toNanos()) / 3);
     }
 }

@@ -1,13 +1,13 @@
 package dev.muster.core.presence;
 
-import java.util.List;
-import java.util.ArrayList;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -35,7 +35,8 @@ public final class SettleHandler {
      */
     public SettleHandler(
             LeaseStore leases,
-            @Nullable LastSeenStore lastSeen, ChangePublisher publisher,
+            @Nullable LastSeenStore lastSeen,
+            ChangePublisher publisher,
             Telemetry telemetry,
             Function<UserId, CompletableFuture<Void>> whenOffline,
             Consumer<UserId> whenChanged,
@@ -69,11 +70,11 @@ public final class SettleHandler {
             steps.add(whenOffline.apply(settled.user()));
         }
         return Futures.every(steps).thenRun(() -> {
-                    if (settled.changed()) {
-                        telemetry.count(Count.CHANGES);
-                        whenChanged.accept(settled.user());
-                    }
-                });
+            if (settled.changed()) {
+                telemetry.count(Count.CHANGES);
+                whenChanged.accept(settled.user());
+            }
+        });
     }
 
     /**

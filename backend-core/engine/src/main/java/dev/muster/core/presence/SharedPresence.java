@@ -1,11 +1,12 @@
 package dev.muster.core.presence;
 
-import java.util.concurrent.ConcurrentMap;
 import dev.muster.core.loop.Clock;
-import java.time.Instant;
 import dev.muster.core.model.UserId;
-import java.util.concurrent.atomic.AtomicLong;
+import java.time.Instant;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicLong;
+
 /** What the workers of one node share of presence. Thread-safe. */
 public final class SharedPresence {
     final ConcurrentMap<UserId, WatchRegistrations.Registration> registrations = new ConcurrentHashMap<>();

@@ -1,9 +1,10 @@
 package dev.muster.core.presence;
 
-import dev.muster.core.fleet.LoopContext;
-import static java.util.Objects.requireNonNullElse;
 import static java.time.Duration.ofMillis;
+import static java.util.Objects.requireNonNullElse;
+
 import dev.muster.core.bus.TypedBus;
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
@@ -27,7 +28,6 @@ import java.util.function.Predicate;
 @LoopConfined
 final class WatchIndex {
 
-    
     private final WatchRegistrations registrations;
     private final PresenceReader reader;
     private final People people;
@@ -41,7 +41,9 @@ final class WatchIndex {
     private final Consumer<WatchedUser> onUnwatched = this::forget;
 
     WatchIndex(
-            Presence.Ports ports, SharedPresence shared, int worker,
+            Presence.Ports ports,
+            SharedPresence shared,
+            int worker,
             PresenceReader reader,
             People people,
             LoopContext context,
@@ -57,7 +59,16 @@ final class WatchIndex {
         this.telemetry = telemetry;
         this.settings = settings;
         bySlot = new SlotIndex<>(context.shards());
-        registrations = new WatchRegistrations(ports, shared, worker, settings.batchWindow(), people.fences(), context, loop, telemetry, user -> watched(user).syncSoon());
+        registrations = new WatchRegistrations(
+                ports,
+                shared,
+                worker,
+                settings.batchWindow(),
+                people.fences(),
+                context,
+                loop,
+                telemetry,
+                user -> watched(user).syncSoon());
     }
 
     CompletableFuture<Void> start() {
@@ -81,7 +92,7 @@ final class WatchIndex {
 
     int forEach(ObjLongConsumer<UserId> watchers) {
         byUser.forEach((user, watched) -> watchers.accept(user, watched.watchers()));
- return byUser.size();
+        return byUser.size();
     }
 
     /** Reads these of the watched users again. One that cannot be read goes on trying by itself. */
@@ -93,8 +104,7 @@ final class WatchIndex {
     CompletableFuture<Void> restore(Shard shard) {
         registrations.restoreRoster(shard);
         // Until a watch is registered nothing is pushed for it, so this does not wait for a lull.
-        return context
-                .scheduler()
+        return context.scheduler()
                 .inTurns(among(context.shards().usersOf(shard)), user -> user, ifWatched(WatchedUser::restore));
     }
 
@@ -104,8 +114,6 @@ final class WatchIndex {
                 .filter(watched -> !registrations.isAllowed(watched.user()) || !watched.isRegistered())
                 .forEach(WatchedUser::syncSoon);
     }
-
-    
 
     private List<UserId> among(Predicate<UserId> users) {
         return byUser.keySet().stream().filter(users).toList();
@@ -122,7 +130,6 @@ final class WatchIndex {
 
     private WatchedUser watched(UserId user) {
         return byUser.computeIfAbsent(user, id -> {
-            
             WatchedUser watched = new WatchedUser(
                     id,
                     registrations,
@@ -141,7 +148,6 @@ final class WatchIndex {
     private void forget(WatchedUser watched) {
         if (byUser.remove(watched.user(), watched)) {
             bySlot.remove(watched.user(), watched);
-            
         }
     }
 }

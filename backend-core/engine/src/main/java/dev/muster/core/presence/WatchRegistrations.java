@@ -1,24 +1,25 @@
 package dev.muster.core.presence;
 
-import dev.muster.core.loop.Batcher;
-import java.time.Duration;
-import java.util.concurrent.ConcurrentMap;
-import dev.muster.core.shard.Shard;
-import java.util.function.Consumer;
-import java.util.concurrent.CompletableFuture;
-import dev.muster.core.model.NodeId;
-import dev.muster.core.fleet.RecentRemovals;
-import dev.muster.core.loop.RetryPolicy;
-import dev.muster.core.loop.LoopConfined;
-import dev.muster.core.model.UserId;
-import dev.muster.core.telemetry.Telemetry;
-import dev.muster.core.loop.Loop;
-import dev.muster.core.telemetry.Level;
-import dev.muster.core.fleet.NodeRoster;
-import dev.muster.core.loop.Futures;
-import dev.muster.core.fleet.LoopContext;
-import java.util.Map;
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.fleet.LoopContext;
+import dev.muster.core.fleet.NodeRoster;
+import dev.muster.core.fleet.RecentRemovals;
+import dev.muster.core.loop.Batcher;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.loop.RetryPolicy;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.UserId;
+import dev.muster.core.shard.Shard;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentMap;
+import java.util.function.Consumer;
+
 /**
  * Tells the live store which users this node watches. The node is registered once, however many of its connections and
  * workers watch. The worker that first needs a registration <b>owns</b> it until it is gone from the store and the roster,
@@ -54,7 +55,7 @@ final class WatchRegistrations {
     private final NodeId self;
     private final RecentRemovals removals;
     private final Batcher unwatching;
-private final Loop loop;
+    private final Loop loop;
     private final Telemetry telemetry;
     private final Consumer<UserId> checkAgain;
 
@@ -62,7 +63,9 @@ private final Loop loop;
     WatchRegistrations(
             Presence.Ports ports,
             SharedPresence shared,
-            int worker, Duration batchWindow, Fences fences,
+            int worker,
+            Duration batchWindow,
+            Fences fences,
             LoopContext context,
             Loop loop,
             Telemetry telemetry,
@@ -75,9 +78,10 @@ private final Loop loop;
         this.telemetry = telemetry;
         this.checkAgain = checkAgain;
         self = context.self();
- unwatching = new Batcher(loop, batchWindow);
+        unwatching = new Batcher(loop, batchWindow);
         removals = context.removals();
-        roster = new NodeRoster<>(ports.rosters().watches(), this::isHeldOrElseOwn, this::dropIfOver, context, loop, telemetry);
+        roster = new NodeRoster<>(
+                ports.rosters().watches(), this::isHeldOrElseOwn, this::dropIfOver, context, loop, telemetry);
     }
 
     /** An erased user must have no key in the store, so they may be watched but not registered. */
@@ -97,8 +101,8 @@ private final Loop loop;
     }
 
     /** Nobody waits for it, so it goes to the store together with others. */
- CompletableFuture<Void> remove(UserId user) {
- return unwatching.next().thenCompose(due -> ask(user, false, false));
+    CompletableFuture<Void> remove(UserId user) {
+        return unwatching.next().thenCompose(due -> ask(user, false, false));
     }
 
     /** Writes back the roster's entries of the registrations that this worker owns, if the roster lies on this shard. */
@@ -151,7 +155,8 @@ private final Loop loop;
         registration.registered = false;
         registration.mayBeStored = true;
         return wanted
-                ? loop.on(roster.add(user).thenCompose(listed -> store.add(user, self))).thenRun(() -> registration.registered = true)
+                ? loop.on(roster.add(user).thenCompose(listed -> store.add(user, self)))
+                        .thenRun(() -> registration.registered = true)
                 : loop.on(store.remove(user, self)).whenComplete((removed, failure) -> {
                     registration.mayBeStored = failure != null && RetryPolicy.mayPass(failure);
                     if (failure == null) {
@@ -166,7 +171,10 @@ private final Loop loop;
     }
 
     private boolean isOver(UserId user, Registration registration) {
-        return registration.workers == 0 && registration.writesAsked == 0 && !registration.mayBeStored && !roster.isChanging(user);
+        return registration.workers == 0
+                && registration.writesAsked == 0
+                && !registration.mayBeStored
+                && !roster.isChanging(user);
     }
 
     /** The roster asks before it repeats a removal. Nobody else may list the user until that has landed. */
@@ -177,6 +185,8 @@ private final Loop loop;
 
     private void dropIfOver(UserId user) {
         byUser.computeIfPresent(
-                user, (same, registration) -> registration.owner.equals(this) && isOver(user, registration) ? null : registration);
+                user,
+                (same, registration) ->
+                        registration.owner.equals(this) && isOver(user, registration) ? null : registration);
     }
 }

@@ -1,6 +1,5 @@
 package dev.muster.core.presence;
 
-import dev.muster.core.telemetry.Harm;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.loop.Clock;
@@ -15,6 +14,7 @@ import dev.muster.core.people.Profile;
 import dev.muster.core.people.WatchedCache;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Harm;
 import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.telemetry.Timing;
 import it.unimi.dsi.fastutil.objects.ObjectLinkedOpenHashSet;
@@ -57,14 +57,14 @@ final class WatchedUser {
     private boolean confirmationAwaited;
     private boolean registered;
 
- /** Whether the store may have lost the registration that the node has. */
- private boolean lost;
+    /** Whether the store may have lost the registration that the node has. */
+    private boolean lost;
 
     private boolean forgotten;
     private long changesHeard;
     private int unsettledReadings;
     private Loop.@Nullable Timer window;
- private long windowEndedNanos;
+    private long windowEndedNanos;
     private Loop.Timer readAgain = Loop.Timer.NONE;
 
     WatchedUser(
@@ -86,7 +86,7 @@ final class WatchedUser {
         this.telemetry = telemetry;
         this.onUnwatched = onUnwatched;
         this.user = user;
- windowEndedNanos = clock.nanos() - debounce.toNanos();
+        windowEndedNanos = clock.nanos() - debounce.toNanos();
         sync = new SingleFlight<>(loop, this::sync, telemetry.failures(BackgroundWork.PRESENCE_READ));
     }
 
@@ -162,17 +162,17 @@ final class WatchedUser {
 
     CompletableFuture<Void> restore() {
         registered = false;
- lost = true;
- return refresh();
+        lost = true;
+        return refresh();
     }
 
     /** {@code waited} is how long its sender held it back. */
- void onChange(PresenceStatus latest, Duration waited) {
+    void onChange(PresenceStatus latest, Duration waited) {
         if (watches.isEmpty()) {
             return;
         } else if (status == null || latest.revision() >= status.revision()) {
             changesHeard++;
- accept(latest, waited);
+            accept(latest, waited);
         } else if (reader.isUntrusted(user)) {
             // It is either a late message, or the news of an account that was rolled back.
             sync.request();
@@ -196,8 +196,8 @@ final class WatchedUser {
     private CompletableFuture<Void> register() {
         if (!registrations.isAllowed(user)) {
             registered = false;
- return registrations.add(user, false);
- } else if (registered) {
+            return registrations.add(user, false);
+        } else if (registered) {
             return Futures.done();
         }
         registered = true;
@@ -274,7 +274,8 @@ final class WatchedUser {
                 boolean isDated = latest.revision() > before.revision() && latest.state() != before.state();
                 // The wait comes off the debounce, but two pushes are still a whole debounce apart.
                 long shortenBy = Math.min(waited.toNanos(), clock.nanos() - windowEndedNanos);
-                window = loop.schedule(debounce.minusNanos(shortenBy), () -> endWindow(isDated ? latest.revision() : 0));
+                window =
+                        loop.schedule(debounce.minusNanos(shortenBy), () -> endWindow(isDated ? latest.revision() : 0));
             }
         }
     }

@@ -1,13 +1,12 @@
 package dev.muster.core.repair;
 
-import dev.muster.core.model.Unavailable;
-import dev.muster.core.loop.Futures;
-import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.AccountSnapshot;
 import java.util.List;
@@ -44,8 +43,10 @@ public record AccountCheck(@Nullable AccountSnapshot account, List<Keyspace.Fore
     }
 
     /** For a sweep, most of whose accounts are sound. What it gives of those is only enough to count them. */
-    static CompletableFuture<AccountCheck> ofMany(AccountRepairer store, UserId user, Set<DeviceId> strays, MemberList memberList) {
-        return store.leases().glance(user, strays)
+    static CompletableFuture<AccountCheck> ofMany(
+            AccountRepairer store, UserId user, Set<DeviceId> strays, MemberList memberList) {
+        return store.leases()
+                .glance(user, strays)
                 .handle((account, failure) -> failure == null && isSound(account, memberList)
                         ? completedFuture(new AccountCheck(account, List.of()))
                         : failure != null && Futures.cause(failure) instanceof Unavailable

@@ -60,10 +60,10 @@ public final class FindingRules {
 
     private static boolean any(AccountSnapshot account, Predicate<AccountSnapshot.Device> test) {
         for (AccountSnapshot.Device device : account.devices()) {
- if (test.test(device)) {
- return true;
- }
- }
- return false;
+            if (test.test(device)) {
+                return true;
+            }
+        }
+        return false;
     }
 }

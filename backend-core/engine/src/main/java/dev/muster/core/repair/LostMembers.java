@@ -1,16 +1,16 @@
 package dev.muster.core.repair;
 
-import java.time.Instant;
-import java.util.function.Predicate;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.NodeId;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /**
@@ -25,11 +25,12 @@ final class LostMembers {
     private record Listing(Member member, long call) {}
 
     /** Those that were lately listed or heard of, and are not in the last list. */
-private final Map<NodeId, Listing> recent = new LinkedHashMap<>();
+    private final Map<NodeId, Listing> recent = new LinkedHashMap<>();
+
     private final Map<NodeId, Member> missing = new LinkedHashMap<>();
     private final Set<NodeId> reapedBefore = new HashSet<>();
     private MemberList last = MemberList.empty(Instant.EPOCH);
-private long calls;
+    private long calls;
 
     /** Returns the members that may need reaping: the list's suspects, and the lost ones. */
     List<Member> candidatesIn(MemberList memberList) {
@@ -39,9 +40,12 @@ private long calls;
         reapedBefore.removeIf(isListed);
         Stream.concat(last.forgottenBy(memberList).stream(), missing.values().stream())
                 .forEach(member -> recent.put(member.id(), new Listing(member, calls)));
-        recent.values().removeIf(listing -> calls - listing.call() > REMEMBERED_FOR || isListed.test(listing.member().id()));
+        recent.values()
+                .removeIf(listing -> calls - listing.call() > REMEMBERED_FOR
+                        || isListed.test(listing.member().id()));
         last = memberList;
-        return Stream.concat(memberList.suspects().stream(), missing.values().stream()).toList();
+        return Stream.concat(memberList.suspects().stream(), missing.values().stream())
+                .toList();
     }
 
     void heardOf(Member member) {
@@ -50,7 +54,7 @@ private long calls;
 
     void suspectRecentOnes() {
         recent.forEach((node, listing) -> missing.put(node, listing.member()));
- last.members().forEach(member -> missing.put(member.id(), member));
+        last.members().forEach(member -> missing.put(member.id(), member));
     }
 
     void suspectAgain(Member forgotten) {

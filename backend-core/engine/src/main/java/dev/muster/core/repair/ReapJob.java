@@ -1,6 +1,5 @@
 package dev.muster.core.repair;
 
-import dev.muster.core.fleet.ReportStore;
 import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
@@ -11,6 +10,7 @@ import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.ReaperTrace;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.ReportStore;
 import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Clock;
@@ -57,7 +57,7 @@ final class ReapJob {
     private final AccountRepairer repairer;
     private final RosterStore rosters;
     private final ReportStore reports;
-private final Registry registry;
+    private final Registry registry;
     private final Membership membership;
     private final Loop loop;
     private final ShardQueues retries;
@@ -71,14 +71,16 @@ private final Registry registry;
     ReapJob(
             Member member,
             AccountRepairer repairer,
-            RosterStore rosters, ReportStore reports, Membership membership,
+            RosterStore rosters,
+            ReportStore reports,
+            Membership membership,
             Loop loop,
             Telemetry telemetry) {
         this.member = member;
         this.repairer = repairer;
         this.rosters = rosters;
         this.reports = reports;
- registry = reports.registry();
+        registry = reports.registry();
         this.membership = membership;
         this.loop = loop;
         retries = new ShardQueues(membership.shards(), loop, telemetry);
@@ -105,13 +107,14 @@ private final Registry registry;
                 .thenCompose(done -> reapAll())
                 .thenCompose(done -> walkEachCopy(rosters.watches(), this::unwatch))
                 .thenCompose(done -> removeReport())
-.thenCompose(done -> cancelled ? completedFuture(false) : onRegistry(() -> registry.forget(member)));
+                .thenCompose(done -> cancelled ? completedFuture(false) : onRegistry(() -> registry.forget(member)));
     }
 
     /** One that lies in the registry goes when the node is forgotten. */
     private CompletableFuture<Void> removeReport() {
         return unlessCancelled(
-                retries.ofSlot(membership.shards().slotOfTag(member.id().toString())), () -> reports.remove(member.id(), false));
+                retries.ofSlot(membership.shards().slotOfTag(member.id().toString())),
+                () -> reports.remove(member.id(), false));
     }
 
     void confirmDeath() {
@@ -170,10 +173,11 @@ private final Registry registry;
      */
     private AccountSnapshot announceAgain(AccountSnapshot found) {
         if (!member.left() && !membership.store().isUntrusted(found.user())) {
-            retries.of(found.user()).add(() -> repairer.settleHandler()
-                    .publish(new SettleResult(found.user(), found.account(), false, found.watchers())));
- }
- return found;
+            retries.of(found.user())
+                    .add(() -> repairer.settleHandler()
+                            .publish(new SettleResult(found.user(), found.account(), false, found.watchers())));
+        }
+        return found;
     }
 
     private CompletableFuture<AccountSnapshot> inspect(RosterStore.ConnectedDevice entry) {

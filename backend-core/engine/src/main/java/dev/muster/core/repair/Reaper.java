@@ -1,7 +1,5 @@
 package dev.muster.core.repair;
 
-import java.time.Instant;
-import dev.muster.core.fleet.ReportStore;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.bus.Topic;
@@ -10,6 +8,7 @@ import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.ReportStore;
 import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Loop;
@@ -21,6 +20,7 @@ import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -48,7 +48,7 @@ public final class Reaper {
     private final AccountRepairer repairer;
     private final RosterStore rosters;
     private final ReportStore reports;
-private final Registry registry;
+    private final Registry registry;
     private final Loop loop;
     private final FailureCounter failures;
     private final RetryQueue retries;
@@ -62,14 +62,16 @@ private final Registry registry;
     private final Set<Member> withoutRoster = new HashSet<>();
 
     private List<Member> candidates = List.of();
- private Instant listedAt = Instant.EPOCH;
+    private Instant listedAt = Instant.EPOCH;
     private boolean stopped;
 
     /** {@code onRosterLost} is told when a silent node cannot be reaped in full, so that only a sweep will find its users. */
     public Reaper(
             Membership membership,
             AccountRepairer repairer,
-            RosterStore rosters, ReportStore reports, TypedBus bus,
+            RosterStore rosters,
+            ReportStore reports,
+            TypedBus bus,
             Loop loop,
             Telemetry telemetry,
             Runnable onRosterLost,
@@ -80,13 +82,13 @@ private final Registry registry;
         this.repairer = repairer;
         this.rosters = rosters;
         this.reports = reports;
- registry = reports.registry();
+        registry = reports.registry();
         this.bus = bus;
         this.loop = loop;
         this.telemetry = telemetry;
         failures = telemetry.failures(BackgroundWork.REAPING);
         retries = new RetryQueue(loop, telemetry);
-        }
+    }
 
     /**
      * Tells the others of this node, in case the registry loses it before they have read it. If some of them are silent, the
@@ -116,7 +118,7 @@ private final Registry registry;
 
     public void membersUpdated(MemberList latest) {
         candidates = missing.candidatesIn(latest);
- listedAt = latest.at();
+        listedAt = latest.at();
         for (ReapJob job : List.copyOf(jobs.values())) {
             if (!candidates.contains(job.member())) {
                 cancel(job.member().id());
@@ -166,8 +168,7 @@ private final Registry registry;
             return;
         }
         ReapJob job = jobs.computeIfAbsent(member.id(), id -> start(member));
-        if (member.left()
-                || (!member.isAliveAt(listedAt) && !membership.store().isRegistryUntrusted())) {
+        if (member.left() || (!member.isAliveAt(listedAt) && !membership.store().isRegistryUntrusted())) {
             job.confirmDeath();
         }
     }

@@ -53,7 +53,9 @@ public record AccountSample(long online, long away, int level, String onlineHash
         }
         int[] online = unpack(nodes, AccountSample::onlineHashes, level);
         int[] away = unpack(nodes, AccountSample::awayHashes, level);
-        int[] all = IntStream.concat(Arrays.stream(online), Arrays.stream(away)).sorted().toArray();
+        int[] all = IntStream.concat(Arrays.stream(online), Arrays.stream(away))
+                .sorted()
+                .toArray();
         double onlineAnywhere = accounts(online, level);
         long countedOnline = nodes.stream().mapToLong(AccountSample::online).sum();
         return nodes.size() == 1
@@ -66,7 +68,9 @@ public record AccountSample(long online, long away, int level, String onlineHash
 
     /** How many accounts have these sorted hashes. In a fleet of millions, some share one by chance. */
     private static double accounts(int[] hashes, int level) {
-        long distinct = IntStream.range(0, hashes.length).filter(i -> i == 0 || hashes[i] != hashes[i - 1]).count();
+        long distinct = IntStream.range(0, hashes.length)
+                .filter(i -> i == 0 || hashes[i] != hashes[i - 1])
+                .count();
         double possible = Math.pow(2, Integer.SIZE - level);
         return level == 0 ? distinct : -possible * Math.log1p(-distinct / possible);
     }
@@ -106,12 +110,14 @@ public record AccountSample(long online, long away, int level, String onlineHash
     }
 
     /** Sorted. */
- private static int[] unpack(List<AccountSample> nodes, Function<AccountSample, String> part, int level) {
+    private static int[] unpack(List<AccountSample> nodes, Function<AccountSample, String> part, int level) {
         return nodes.stream()
                 .map(node -> ByteBuffer.wrap(Base64.getDecoder().decode(part.apply(node)))
                         .asIntBuffer())
                 .flatMapToInt(hashes -> IntStream.range(0, hashes.limit()).map(hashes::get))
-                .filter(hash -> isSampled(hash, level)).sorted().toArray();
+                .filter(hash -> isSampled(hash, level))
+                .sorted()
+                .toArray();
     }
 
     private static boolean isSampled(int hash, int level) {

@@ -56,7 +56,7 @@ public final class EventRecorder {
             return;
         }
         memberList.suspects().stream()
-.filter(member -> judged.isAlive(member.id()) && !member.left() && !member.isAliveAt(memberList.at()))
+                .filter(member -> judged.isAlive(member.id()) && !member.left() && !member.isAliveAt(memberList.at()))
                 .forEach(this::died);
         judged = memberList;
     }

@@ -1,28 +1,29 @@
 package dev.muster.core.report;
 
-import java.util.List;
-import dev.muster.core.presence.DeviceLease;
-import dev.muster.core.model.UserId;
-import dev.muster.core.presence.PresenceSettings;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.model.State;
-import java.util.ArrayList;
-import java.util.Collection;
-import java.util.Arrays;
-import java.util.HashMap;
-import java.util.Map;
+import dev.muster.core.model.UserId;
+import dev.muster.core.presence.DeviceLease;
 import dev.muster.core.presence.LeaseStore;
+import dev.muster.core.presence.PresenceSettings;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
 /** The part of a node's report that needs a pass over every lease. */
 record LeaseCensus(AccountSample accounts, List<Long> timeLeft, List<RosterStore.ConnectedDevice> overdue) {
     private static final int MAX_OVERDUE = 100;
 
     /** One worker's leases. Its loop only copies them, and the sums are made on another thread. */
     @SuppressWarnings("ArrayRecordComponent") // It is never compared, and a list would box each time.
- record Copy(LeaseStore.Claim[] claims, State[] states, long[] leftNanos) {
-        
+    record Copy(LeaseStore.Claim[] claims, State[] states, long[] leftNanos) {
 
         static Copy of(Collection<DeviceLease> leases) {
-            Copy copy = new Copy(new LeaseStore.Claim[leases.size()], new State[leases.size()], new long[leases.size()]);
+            Copy copy =
+                    new Copy(new LeaseStore.Claim[leases.size()], new State[leases.size()], new long[leases.size()]);
             int i = 0;
             for (DeviceLease lease : leases) {
                 copy.claims[i] = lease.claim();

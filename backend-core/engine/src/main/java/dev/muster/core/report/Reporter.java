@@ -1,42 +1,44 @@
 package dev.muster.core.report;
 
-import dev.muster.core.fleet.Membership;
-import dev.muster.core.telemetry.Timing;
-import dev.muster.core.model.NodeId;
-import java.time.Duration;
-import dev.muster.core.loop.LoopConfined;
-import dev.muster.core.fleet.ReportStore;
-import dev.muster.core.model.ThreadId;
-import dev.muster.core.nearby.cells.CellLoad;
-import java.util.Set;
-import dev.muster.core.presence.PresenceSettings;
-import dev.muster.core.loop.Loop;
-import dev.muster.core.nearby.NodeCells;
-import dev.muster.core.threads.ChannelTraffic;
-import java.util.HashSet;
-import dev.muster.core.telemetry.Telemetry;
-import dev.muster.core.telemetry.CpuShare;
-import dev.muster.core.telemetry.Level;
-import dev.muster.core.loop.Futures;
-import java.util.List;
-import dev.muster.core.telemetry.FailureCounter;
-import java.util.function.Supplier;
-import java.util.stream.IntStream;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
-import dev.muster.core.telemetry.BackgroundWork;
-import java.util.stream.Stream;
-import java.util.Optional;
-import dev.muster.core.fleet.DrainProgress;
-import java.util.Collections;
-import dev.muster.core.loop.SingleFlight;
-import java.util.stream.Collectors;
-import java.util.Arrays;
-import dev.muster.core.text.Json;
-import static java.util.Objects.requireNonNull;
 import static java.time.Duration.ofMillis;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.fleet.DrainProgress;
+import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.ReportStore;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.nearby.NodeCells;
+import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.presence.PresenceSettings;
+import dev.muster.core.telemetry.BackgroundWork;
+import dev.muster.core.telemetry.CpuShare;
+import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Level;
+import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.telemetry.Timing;
+import dev.muster.core.text.Json;
+import dev.muster.core.threads.ChannelTraffic;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /** Publishes one node's report, about as often as it beats. The sums and the JSON are made off the loops. */
 @LoopConfined
 public final class Reporter {
@@ -69,7 +71,6 @@ public final class Reporter {
         int periodsUnanswered;
     }
 
-    
     private final Sources sources;
     private final ReportStore store;
     private final Membership membership;
@@ -83,7 +84,7 @@ public final class Reporter {
     private @Nullable NodeInfo about;
     private Loop.Timer timer = Loop.Timer.NONE;
     private long ticks;
-private LeaseCensus census;
+    private LeaseCensus census;
     private long censusNanos;
     private long censusConnections;
 
@@ -123,7 +124,10 @@ private LeaseCensus census;
 
     /** For how long some worker has not answered. It is counted in reports, so a freeze of the whole process adds nothing. */
     public Duration longestStall() {
-        return period.multipliedBy(asked.stream().mapToInt(worker -> worker.periodsUnanswered).max().orElse(0));
+        return period.multipliedBy(asked.stream()
+                .mapToInt(worker -> worker.periodsUnanswered)
+                .max()
+                .orElse(0));
     }
 
     /** A large fleet's reports are read only every two seconds, by the node that sums them. */
@@ -141,7 +145,10 @@ private LeaseCensus census;
                 || Math.abs(connections - censusConnections) > censusConnections / 20
                 || censusConnections == 0;
         IntStream.range(0, asked.size()).forEach(worker -> ask(worker, censusDue));
-        return loop.doneOrAfter(Futures.every(asked.stream().map(worker -> worker.answer).toList()), WORKERS_ANSWER_WITHIN)
+        return loop.doneOrAfter(
+                        Futures.every(
+                                asked.stream().map(worker -> worker.answer).toList()),
+                        WORKERS_ANSWER_WITHIN)
                 .thenCompose(answered -> takeCensus(connections))
                 .thenCompose(counted -> {
                     NodeReport report = write();
@@ -154,24 +161,28 @@ private LeaseCensus census;
         Asked worker = asked.get(number);
         if (worker.answer.isDone()) {
             worker.periodsUnanswered = 0;
-            worker.answer = loop.on(sources.workers().get(number).read(withLeases)).thenAccept(figures -> worker.latest = figures);
+            worker.answer = loop.on(sources.workers().get(number).read(withLeases))
+                    .thenAccept(figures -> worker.latest = figures);
         } else {
             // The lag probe cannot say so until the worker runs again.
             worker.periodsUnanswered += everyTicks();
- telemetry.timings().record(Timing.LOOP_LAG, period.multipliedBy(worker.periodsUnanswered));
+            telemetry.timings().record(Timing.LOOP_LAG, period.multipliedBy(worker.periodsUnanswered));
         }
     }
 
     /** It needs a copy from every worker. Until the slowest has given one, the last census stands. */
     private CompletableFuture<Void> takeCensus(long connections) {
-        List<LeaseCensus.Copy> copies = asked.stream().flatMap(worker -> Stream.ofNullable(worker.latest.leases())).toList();
+        List<LeaseCensus.Copy> copies = asked.stream()
+                .flatMap(worker -> Stream.ofNullable(worker.latest.leases()))
+                .toList();
         if (copies.size() < asked.size()) {
             return Futures.done();
         }
         asked.forEach(worker -> worker.latest = worker.latest.withoutLeases());
         censusNanos = loop.clock().nanos();
         censusConnections = connections;
-        return loop.on(CompletableFuture.supplyAsync(() -> LeaseCensus.of(copies, sources.presence()), loop.background()))
+        return loop.on(CompletableFuture.supplyAsync(
+                        () -> LeaseCensus.of(copies, sources.presence()), loop.background()))
                 .thenAccept(taken -> census = taken);
     }
 
@@ -188,10 +199,12 @@ private LeaseCensus census;
 
     private NodeReport write() {
         history.record(loop.clock().nanos());
-        List<WorkerProbe.Figures> workers = asked.stream().map(worker -> worker.latest).toList();
+        List<WorkerProbe.Figures> workers =
+                asked.stream().map(worker -> worker.latest).toList();
         Vitals measured = sources.vitals().write(workers);
         Map<ThreadId, ChannelTraffic.Load> channels = new HashMap<>();
-        workers.forEach(worker -> worker.channels().forEach((thread, load) -> channels.merge(thread, load, ChannelTraffic.Load::plus)));
+        workers.forEach(worker ->
+                worker.channels().forEach((thread, load) -> channels.merge(thread, load, ChannelTraffic.Load::plus)));
         return new NodeReport(
                 requireNonNull(about),
                 sources.terms(),
@@ -207,9 +220,13 @@ private LeaseCensus census;
                 channels,
                 history.delayMillis(),
                 sources.friends().sum(),
-                // A drain shows once every worker has begun it, or an idle worker would make the node look safe to stop.
+                // A drain shows once every worker has begun it, or an idle worker would make the node look safe to
+                // stop.
                 workers.stream().allMatch(worker -> worker.drain() != null)
-                        ? workers.stream().map(worker -> requireNonNull(worker.drain())).reduce(DrainProgress::plus).orElse(null)
+                        ? workers.stream()
+                                .map(worker -> requireNonNull(worker.drain()))
+                                .reduce(DrainProgress::plus)
+                                .orElse(null)
                         : null,
                 sources.storeProblem().get().orElse(null),
                 measured);
@@ -217,7 +234,7 @@ private LeaseCensus census;
 
     private NodeReport.Machine machine(Duration loopLag) {
         Runtime heap = Runtime.getRuntime();
-        return new NodeReport.Machine(CpuShare.OF_THIS_PROCESS.read(), heap.totalMemory() - heap.freeMemory(), heap.maxMemory(), loopLag);
+        return new NodeReport.Machine(
+                CpuShare.OF_THIS_PROCESS.read(), heap.totalMemory() - heap.freeMemory(), heap.maxMemory(), loopLag);
     }
-
 }

@@ -40,10 +40,6 @@ public final class VitalsWriter {
     /** Just under the usual second between beats. With short leases a node beats more often, and reuses its vitals. */
     private static final long FRESH_NANOS = ofMillis(900).toNanos();
 
-    
-
-    
-
     /** {@code totals} and {@code queues} are as of that moment. The rest happened since the one before. */
     private record Moment(
             long nanos,
@@ -55,7 +51,7 @@ public final class VitalsWriter {
 
     private final Vitals.Configuration configuration;
     private final RollupWriter rollups;
-    
+
     private final Fences fences;
     private final Telemetry telemetry;
     private final Clock clock;
@@ -63,28 +59,24 @@ public final class VitalsWriter {
     private final ClientCounts.Reader clients;
     private final Deque<Moment> moments = new ArrayDeque<>();
     private Moment beforeWindow;
-    
+
     private long periodBeganNanos;
     private @Nullable Baseline baseline;
     private @Nullable Vitals latest;
 
     public VitalsWriter(
-            Vitals.Configuration configuration,
-            RollupWriter rollups,
-            
-            Fences fences,
-            Telemetry telemetry,
-            Clock clock) {
+            Vitals.Configuration configuration, RollupWriter rollups, Fences fences, Telemetry telemetry, Clock clock) {
+
         this.configuration = configuration;
         this.rollups = rollups;
-        
+
         this.fences = fences;
         this.telemetry = telemetry;
         this.clock = clock;
         timings = telemetry.timings().newReader();
         clients = telemetry.clients().newReader();
         periodBeganNanos = clock.nanos();
-        
+
         beforeWindow = measure(periodBeganNanos);
     }
 
@@ -111,14 +103,15 @@ public final class VitalsWriter {
             telemetry.users().rankings().values().forEach(HeavyHitters::rotate);
             telemetry.clients().forgetIdle();
         }
-        
+
         return new Vitals(
                 RecentCounts.difference(moments.getLast().totals(), beforeWindow.totals()),
                 timingsBy(key -> key.timing().word()),
                 timingsBy(Timings.Key::shard),
                 clientFigures(),
                 shortestQueues(now),
-                hurt(workers), rank(workers),
+                hurt(workers),
+                rank(workers),
                 configuration,
                 rollups.problem(),
                 baseline);
@@ -190,9 +183,13 @@ public final class VitalsWriter {
                 .rankings()
                 .forEach((ranking, sketch) ->
                         lists.put(ranking.word(), Vitals.UserCount.highest(sketch.counts(), LISTED)));
-        lists.put(Ranking.WATCHERS.word(), Vitals.UserCount.highest(
-        workers.stream().flatMap(worker -> worker.mostWatched().stream())
-                .collect(Collectors.toMap(Vitals.UserCount::user, Vitals.UserCount::count, Long::sum)), LISTED));
+        lists.put(
+                Ranking.WATCHERS.word(),
+                Vitals.UserCount.highest(
+                        workers.stream()
+                                .flatMap(worker -> worker.mostWatched().stream())
+                                .collect(Collectors.toMap(Vitals.UserCount::user, Vitals.UserCount::count, Long::sum)),
+                        LISTED));
         return lists;
     }
 }

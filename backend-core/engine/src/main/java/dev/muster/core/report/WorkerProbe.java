@@ -1,23 +1,25 @@
 package dev.muster.core.report;
 
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import org.jspecify.annotations.Nullable;
-import java.util.function.Supplier;
-import java.util.Comparator;
+import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.fleet.DrainProgress;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
-import java.util.Map;
-import java.util.Optional;
-import dev.muster.core.loop.Loop;
-import dev.muster.core.fleet.DrainProgress;
-import java.util.Queue;
-import java.util.PriorityQueue;
 import dev.muster.core.presence.Presence;
 import dev.muster.core.threads.ChannelTraffic;
-import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.time.Duration.ofSeconds;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.PriorityQueue;
+import java.util.Queue;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
 /** Collects, on one worker's loop, what the node's report needs of that worker. */
 @LoopConfined
 public final class WorkerProbe {
@@ -60,7 +62,11 @@ public final class WorkerProbe {
             }
             return completedFuture(new Figures(
                     withLeases ? LeaseCensus.Copy.of(presence.leases()) : null,
-                    presence.leases().stream().map(lease -> lease.claim().user()).distinct().limit(VitalsWriter.SAMPLED).toList(),
+                    presence.leases().stream()
+                            .map(lease -> lease.claim().user())
+                            .distinct()
+                            .limit(VitalsWriter.SAMPLED)
+                            .toList(),
                     mostWatched,
                     channels.busiest(),
                     drain.get().orElse(null)));

@@ -1,6 +1,5 @@
 package dev.muster.core.riders;
 
-import java.util.function.DoubleFunction;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -23,6 +22,7 @@ import java.util.PriorityQueue;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.DoubleFunction;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -44,10 +44,10 @@ public final class NearestSearch {
 
     private static final int FIRST_BATCH = 2;
     private static final int LARGEST_BATCH = 128;
- private static final double WIDER = 1.5;
+    private static final double WIDER = 1.5;
 
- /** The radius that one round covers at a resolution, in its cells' own radii. That is about a dozen cells. */
- private static final double REACHES_AT_ONCE = 1.8;
+    /** The radius that one round covers at a resolution, in its cells' own radii. That is about a dozen cells. */
+    private static final double REACHES_AT_ONCE = 1.8;
 
     @SchemaName("NearestFound")
     public record Found(UserId rider, long meters, double latitude, double longitude, Instant lastPingAt) {}
@@ -97,24 +97,30 @@ public final class NearestSearch {
             RiderLanes lanes, Position from, int limit, double radius, Instant now, boolean mayBePartial) {
         long area = SearchRadii.areaOf(from);
         double guess = lanes.radii().guess(area, limit).orElse(radius);
-        DoubleFunction<NearestSearch> within = meters -> new NearestSearch(lanes, from, limit, meters, now, mayBePartial);
-        List<Double> guesses = Stream.of(guess, WIDER * guess).filter(meters -> meters < radius).toList();
+        DoubleFunction<NearestSearch> within =
+                meters -> new NearestSearch(lanes, from, limit, meters, now, mayBePartial);
+        List<Double> guesses = Stream.of(guess, WIDER * guess)
+                .filter(meters -> meters < radius)
+                .toList();
         return widen(guesses, radius, limit, within).thenApply(found -> {
-                    if (found.riders().size() == limit) {
-                        lanes.radii().learn(area, limit, found.riders().get(limit - 1).meters());
-                    } else {
-                        lanes.radii().forget(area);
-                    }
-                    return found;
-                });
+            if (found.riders().size() == limit) {
+                lanes.radii().learn(area, limit, found.riders().get(limit - 1).meters());
+            } else {
+                lanes.radii().forget(area);
+            }
+            return found;
+        });
     }
 
-    private static CompletableFuture<Result> widen(List<Double> guesses, double radius, int limit, DoubleFunction<NearestSearch> within) {
+    private static CompletableFuture<Result> widen(
+            List<Double> guesses, double radius, int limit, DoubleFunction<NearestSearch> within) {
         return guesses.isEmpty()
                 ? within.apply(radius).stepByStep()
-                : within.apply(guesses.get(0)).atOnce().thenCompose(found -> found.riders().size() == limit
-                        ? completedFuture(found)
-                        : widen(guesses.subList(1, guesses.size()), radius, limit, within));
+                : within.apply(guesses.get(0))
+                        .atOnce()
+                        .thenCompose(found -> found.riders().size() == limit
+                                ? completedFuture(found)
+                                : widen(guesses.subList(1, guesses.size()), radius, limit, within));
     }
 
     private CompletableFuture<Result> stepByStep() {

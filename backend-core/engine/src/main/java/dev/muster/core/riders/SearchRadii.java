@@ -1,10 +1,11 @@
 package dev.muster.core.riders;
 
-import java.util.OptionalDouble;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.muster.core.model.Position;
-import dev.muster.core.geo.Hexes;
 import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.muster.core.geo.Hexes;
+import dev.muster.core.model.Position;
+import java.util.OptionalDouble;
+
 /**
  * How far the last search in each area had to go. A round of a search asks every lane, so it pays to begin with about the right
  * radius. It is only a guess: a wrong one costs another round. Thread-safe.

@@ -21,8 +21,8 @@ final class InboundBudget extends ChannelInboundHandlerAdapter {
     private final NettyTransport transport;
     private long held;
 
- /** How much of that is in the node's count. A frame that arrives whole never gets there. */
- private long counted;
+    /** How much of that is in the node's count. A frame that arrives whole never gets there. */
+    private long counted;
 
     InboundBudget(ListenerState listener, NettyTransport transport) {
         this.listener = listener;
@@ -33,10 +33,10 @@ final class InboundBudget extends ChannelInboundHandlerAdapter {
     public void channelRead(ChannelHandlerContext context, Object message) {
         int bytes = message instanceof ByteBuf buffer ? buffer.readableBytes() : 0;
         held += bytes;
-        
+
         context.fireChannelRead(message);
         count();
- if (held > ALWAYS_ALLOWED && listener.halfReceived.get() > listener.limits.buffered()) {
+        if (held > ALWAYS_ALLOWED && listener.halfReceived.get() > listener.limits.buffered()) {
             transport.abort(
                     CloseCode.TRY_LATER.number(), "The node has too many frames half received (limits.buffered).");
         } else if (held > (long) MAX_FRAMING_FACTOR * listener.limits.frame()) {
@@ -47,14 +47,14 @@ final class InboundBudget extends ChannelInboundHandlerAdapter {
     @Override
     public void channelInactive(ChannelHandlerContext context) {
         ended();
- count();
- context.fireChannelInactive();
+        count();
+        context.fireChannelInactive();
     }
 
     /** A control frame has ended. It may have come between the fragments of a message, whose bytes still count. */
     void passed(int bytes) {
         held -= Math.min(held, bytes);
- }
+    }
 
     void ended() {
         held = 0;

@@ -38,14 +38,14 @@ public final class NettyLoop implements Loop, AutoCloseable {
 
     private static final long STOPS_WITHIN_SECONDS = 2;
 
-private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
+    private final Queue<Runnable> tasks = new ConcurrentLinkedQueue<>();
     private final AtomicBoolean sliceDue = new AtomicBoolean();
     private final Clock clock = Clock.system();
     private final EventLoopGroup group;
     private final EventLoop thread;
     private final OpenChannels channels = new OpenChannels();
-private volatile boolean closing;
- private volatile boolean stopped;
+    private volatile boolean closing;
+    private volatile boolean stopped;
 
     public NettyLoop(String name) {
         group = new MultiThreadIoEventLoopGroup(
@@ -61,11 +61,11 @@ private volatile boolean closing;
     }
 
     @Override
- public boolean isCurrent() {
- return thread.inEventLoop();
- }
+    public boolean isCurrent() {
+        return thread.inEventLoop();
+    }
 
-@Override
+    @Override
     public void execute(Runnable task) {
         try {
             if (!stopped && !thread.isShutdown()) {
@@ -158,10 +158,10 @@ private volatile boolean closing;
     }
 
     private void logged(Runnable task) {
- try {
- if (!stopped) {
- task.run();
- }
+        try {
+            if (!stopped) {
+                task.run();
+            }
         } catch (RuntimeException | Error e) {
             OutOfMemory.check(e);
             LOG.error("A task failed", e);

@@ -44,7 +44,7 @@ final class NettyTransport implements Transport {
     private long charged;
 
     private boolean closing;
- private boolean flushDue;
+    private boolean flushDue;
     private Runnable onClose = () -> {};
     private Loop.Timer linger = Loop.Timer.NONE;
 
@@ -173,7 +173,8 @@ final class NettyTransport implements Transport {
     }
 
     private boolean hasMoreThanItsShareOfAFullNode() {
-        return charged > 0 && listener.telemetry.level(Level.UNSENT_BYTES) > listener.limits.buffered()
+        return charged > 0
+                && listener.telemetry.level(Level.UNSENT_BYTES) > listener.limits.buffered()
                 && charged >= listener.limits.buffered() / listener.telemetry.level(Level.SLOW_READERS);
     }
 

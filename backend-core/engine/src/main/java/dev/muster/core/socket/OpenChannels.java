@@ -1,19 +1,19 @@
 package dev.muster.core.socket;
 
-import java.io.UncheckedIOException;
-import java.util.List;
 import io.netty.channel.Channel;
 import io.netty.channel.ChannelFutureListener;
 import io.netty.channel.nio.AbstractNioChannel;
 import io.netty.channel.unix.UnixChannel;
 import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The open sockets of one loop. A loop closes its own as it ends, unless its thread dies of an {@link OutOfMemoryError}.
- * 
+ *
  */
 final class OpenChannels {
     private final Set<Channel> open = ConcurrentHashMap.newKeySet();
@@ -21,7 +21,7 @@ final class OpenChannels {
     private volatile @Nullable Thread loop;
 
     /** To be called on the loop. */
- void add(Channel channel) {
+    void add(Channel channel) {
         loop = Thread.currentThread();
         open.add(channel);
         channel.closeFuture().addListener(forget);
@@ -45,16 +45,16 @@ final class OpenChannels {
             return;
         }
         try {
- for (Channel channel : open) {
-            if (channel instanceof UnixChannel unix) {
-                unix.fd().close();
-            } else if (channel.unsafe() instanceof AbstractNioChannel.NioUnsafe nio) {
-                nio.ch().close();
+            for (Channel channel : open) {
+                if (channel instanceof UnixChannel unix) {
+                    unix.fd().close();
+                } else if (channel.unsafe() instanceof AbstractNioChannel.NioUnsafe nio) {
+                    nio.ch().close();
+                }
             }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
- } catch (IOException e) {
- throw new UncheckedIOException(e);
- }
         open.clear();
     }
 }

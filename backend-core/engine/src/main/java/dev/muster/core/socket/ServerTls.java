@@ -1,20 +1,20 @@
 package dev.muster.core.socket;
 
-import javax.net.ssl.KeyManagerFactory;
-import java.util.concurrent.LinkedBlockingQueue;
 import dev.muster.core.loop.DaemonThreads;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
-import dev.muster.core.model.Refusal;
-import dev.muster.core.loop.Futures;
-import java.util.concurrent.ThreadPoolExecutor;
 import io.netty.channel.Channel;
-import java.util.concurrent.TimeUnit;
 import io.netty.handler.ssl.OpenSslSessionContext;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.RejectedExecutionException;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
+import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLException;
 
 /**
@@ -40,7 +40,13 @@ public final class ServerTls implements AutoCloseable {
         // Half of the cores, so that a storm of handshakes leaves the rest to those who are connected.
         int threads = Math.max(1, Runtime.getRuntime().availableProcessors() / 2);
         signing = new ThreadPoolExecutor(
-                threads, threads, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>(MAX_WAITING), DaemonThreads.named("tls"), (task, pool) -> {
+                threads,
+                threads,
+                1,
+                TimeUnit.MINUTES,
+                new LinkedBlockingQueue<>(MAX_WAITING),
+                DaemonThreads.named("tls"),
+                (task, pool) -> {
                     telemetry.count(Count.CONNECTIONS_REFUSED);
                     throw new RejectedExecutionException("Too many TLS handshakes are waiting.");
                 });

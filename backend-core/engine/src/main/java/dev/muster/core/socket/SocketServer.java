@@ -1,23 +1,23 @@
 package dev.muster.core.socket;
 
-import io.netty.channel.ChannelFuture;
-import java.util.List;
-import java.net.InetSocketAddress;
-import org.jspecify.annotations.Nullable;
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import dev.muster.core.telemetry.Telemetry;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.muster.core.model.Refusal;
-import io.netty.handler.codec.http.HttpObjectAggregator;
-import dev.muster.core.loop.Futures;
-import io.netty.channel.ChannelHandlerContext;
-import io.netty.channel.Channel;
 import dev.muster.core.gateway.Gateway;
-import io.netty.channel.ChannelOption;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Refusal;
+import dev.muster.core.telemetry.Telemetry;
 import io.netty.channel.AdaptiveRecvByteBufAllocator;
+import io.netty.channel.Channel;
+import io.netty.channel.ChannelFuture;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
+import io.netty.channel.ChannelOption;
 import io.netty.channel.ServerChannelRecvByteBufAllocator;
 import io.netty.channel.WriteBufferWaterMark;
+import io.netty.handler.codec.http.HttpObjectAggregator;
 import io.netty.handler.codec.http.HttpServerCodec;
+import java.net.InetSocketAddress;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import org.jspecify.annotations.Nullable;
 
 /** Listens for clients at {@code /v1/socket}, and deals their sockets to the workers in turn. It stops with its loops. */
 public final class SocketServer {
@@ -28,7 +28,8 @@ public final class SocketServer {
     /** Enough that a flood of connections is refused by the node, promptly, and does not time out in the kernel's backlog. */
     private static final int ACCEPTED_AT_ONCE = 256;
 
-    private static final AdaptiveRecvByteBufAllocator READ_BUFFERS = new AdaptiveRecvByteBufAllocator(64, 1024, 8 * 1024);
+    private static final AdaptiveRecvByteBufAllocator READ_BUFFERS =
+            new AdaptiveRecvByteBufAllocator(64, 1024, 8 * 1024);
 
     /** Small, so that a slow reader shows up in the node's own count rather than in the kernel's memory. */
     private static final int KERNEL_SEND_BUFFER = 64 * 1024;
@@ -55,7 +56,9 @@ public final class SocketServer {
         ChannelFuture bound = accepting
                 .server()
                 .option(ChannelOption.SO_BACKLOG, BACKLOG)
-                .option(ChannelOption.RECVBUF_ALLOCATOR, new ServerChannelRecvByteBufAllocator().maxMessagesPerRead(ACCEPTED_AT_ONCE))
+                .option(
+                        ChannelOption.RECVBUF_ALLOCATOR,
+                        new ServerChannelRecvByteBufAllocator().maxMessagesPerRead(ACCEPTED_AT_ONCE))
                 .handler(new Dealer(accepting))
                 // Netty asks for one, but the dealer keeps every socket from it.
                 .childHandler(new ChannelInboundHandlerAdapter())
@@ -105,7 +108,7 @@ public final class SocketServer {
             return;
         }
         prepare(socket, door);
-door.loop().channels().add(socket);
+        door.loop().channels().add(socket);
         door.loop().thread().register(socket).addListener(registered -> {
             if (!registered.isSuccess()) {
                 socket.unsafe().closeForcibly();
@@ -123,6 +126,9 @@ door.loop().channels().add(socket);
                 .ifPresentOrElse(
                         socket.pipeline()::addLast,
                         () -> socket.pipeline()
-                                .addLast(new HttpServerCodec(), new HttpObjectAggregator(0), new UpgradeHandler(door.listener())));
+                                .addLast(
+                                        new HttpServerCodec(),
+                                        new HttpObjectAggregator(0),
+                                        new UpgradeHandler(door.listener())));
     }
 }

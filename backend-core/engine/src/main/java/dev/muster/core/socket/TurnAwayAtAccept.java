@@ -17,7 +17,7 @@ import org.slf4j.LoggerFactory;
  * Decides, on its worker's loop, whether each new socket is turned away. Under load, a socket's request has usually arrived by the
  * time that it is accepted. It is then answered here, which spares it a pipeline and a place in the loop's epoll set.
  */
-final class TurnAwayAtAccept  {
+final class TurnAwayAtAccept {
     private static final AttributeKey<Duration> COME_BACK = AttributeKey.valueOf(TurnAwayAtAccept.class, "comeBack");
     private static final int LONGEST_REQUEST = 16 * 1024;
     private static final Logger LOG = LoggerFactory.getLogger(TurnAwayAtAccept.class);
@@ -39,11 +39,11 @@ final class TurnAwayAtAccept  {
     }
 
     /** False if the socket has been answered and closed. Otherwise it needs a pipeline. */
- boolean keep(Channel socket) {
+    boolean keep(Channel socket) {
         Duration comeBack = turnAway.get().orElse(null);
         if (comeBack != null && !encrypted && socket instanceof UnixChannel unix && answer(unix.fd(), comeBack)) {
             socket.unsafe().closeForcibly();
- return false;
+            return false;
         } else if (comeBack != null) {
             socket.attr(COME_BACK).set(comeBack);
         }

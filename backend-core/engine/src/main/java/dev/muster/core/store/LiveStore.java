@@ -1,14 +1,13 @@
 package dev.muster.core.store;
 
-import dev.muster.core.fleet.Board;
-import io.netty.channel.EventLoopGroup;
-import dev.muster.core.fleet.ReportStore;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.bus.Bus;
 import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.fleet.Board;
 import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.ReportStore;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.NodeId;
@@ -25,6 +24,7 @@ import dev.muster.core.repair.ExpiryEvents;
 import dev.muster.core.repair.Keyspace;
 import dev.muster.core.riders.RiderLanes;
 import dev.muster.core.shard.ShardMap;
+import io.netty.channel.EventLoopGroup;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 

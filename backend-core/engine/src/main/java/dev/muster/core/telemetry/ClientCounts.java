@@ -1,11 +1,11 @@
 package dev.muster.core.telemetry;
 
-import java.util.concurrent.ConcurrentHashMap;
 import static java.util.Objects.requireNonNullElse;
 
 import java.util.HashMap;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.concurrent.ConcurrentHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A node's connections and their troubles, by the {@code client} that each gave in its hello. Thread-safe. */
@@ -51,12 +51,12 @@ public final class ClientCounts {
         }
 
         public synchronized void lostConnection() {
- lost++;
- }
+            lost++;
+        }
 
- private synchronized Figures totals() {
- return new Figures(connections, flaps, lost);
- }
+        private synchronized Figures totals() {
+            return new Figures(connections, flaps, lost);
+        }
     }
 
     /** One consumer's view, so that each gets every flap once, over intervals of its own. */
@@ -70,8 +70,8 @@ public final class ClientCounts {
             byName.forEach((name, counter) -> {
                 Figures was = before.getOrDefault(counter, Figures.NONE);
                 Figures totals = counter.totals();
-now.put(counter, totals);
-since.put(name, new Figures(totals.connections, totals.flaps - was.flaps, totals.lost - was.lost));
+                now.put(counter, totals);
+                since.put(name, new Figures(totals.connections, totals.flaps - was.flaps, totals.lost - was.lost));
             });
             before = now;
             since.values().removeIf(Figures.NONE::equals);
@@ -83,13 +83,13 @@ since.put(name, new Figures(totals.connections, totals.flaps - was.flaps, totals
     private final Reader idleCheck = new Reader();
 
     /** Counts a new connection, and returns the counter to tell of its end. */
- public synchronized Counter connected(@Nullable String client) {
- Counter counter = of(client);
- counter.connected();
- return counter;
- }
+    public synchronized Counter connected(@Nullable String client) {
+        Counter counter = of(client);
+        counter.connected();
+        return counter;
+    }
 
- public synchronized Counter of(@Nullable String client) {
+    public synchronized Counter of(@Nullable String client) {
         String name = requireNonNullElse(client, UNNAMED);
         return byName.computeIfAbsent(
                 byName.size() < MAX_NAMES || byName.containsKey(name) ? name : OTHERS, first -> new Counter());

@@ -8,8 +8,8 @@ import org.jspecify.annotations.Nullable;
 
 /** The share of the machine that this process has used in about the last second. Thread-safe. */
 public final class CpuShare {
- /** Asking the system is slow, so the nodes of one process share the answer. */
- public static final CpuShare OF_THIS_PROCESS = new CpuShare();
+    /** Asking the system is slow, so the nodes of one process share the answer. */
+    public static final CpuShare OF_THIS_PROCESS = new CpuShare();
 
     private static final long AT_MOST_EVERY_NANOS = ofMillis(900).toNanos();
 
@@ -19,7 +19,7 @@ public final class CpuShare {
 
     private CpuShare() {}
 
-/** From 0 to 1; null at first, and where the system does not say. */
+    /** From 0 to 1; null at first, and where the system does not say. */
     public synchronized @Nullable Double read() {
         long elapsed = System.nanoTime() - readNanos;
         if (elapsed >= AT_MOST_EVERY_NANOS) {

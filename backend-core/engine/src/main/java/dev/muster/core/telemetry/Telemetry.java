@@ -1,7 +1,5 @@
 package dev.muster.core.telemetry;
 
-import java.util.stream.Stream;
-import java.util.concurrent.atomic.LongAdder;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.model.Cause;
@@ -14,8 +12,10 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLongArray;
+import java.util.concurrent.atomic.LongAdder;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.HdrHistogram.Recorder;
 
@@ -80,8 +80,8 @@ public final class Telemetry {
     @SuppressWarnings("EnumOrdinal")
     public void move(Level level, long by) {
         if (by != 0) {
- levels.addAndGet(level.ordinal(), by);
- }
+            levels.addAndGet(level.ordinal(), by);
+        }
     }
 
     /** Records how long a change took to reach some watchers. */
@@ -134,7 +134,6 @@ public final class Telemetry {
         return users;
     }
 
-    
     public ClientCounts clients() {
         return clients;
     }
@@ -152,7 +151,7 @@ public final class Telemetry {
         return PrometheusMetrics.of(this);
     }
 
-/** Every worker counts, and they would all contend for one atomic long. */
+    /** Every worker counts, and they would all contend for one atomic long. */
     private static LongAdder[] adders(int length) {
         return Stream.generate(LongAdder::new).limit(length).toArray(LongAdder[]::new);
     }

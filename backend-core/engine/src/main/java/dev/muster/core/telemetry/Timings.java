@@ -60,7 +60,8 @@ public final class Timings {
             exporter.accept(timing, taken);
         }
         Key key = new Key(timing, shard);
-        Summary one = new Summary(times, taken.compareTo(timing.slowFrom()) < 0 ? 0 : times, TimeUnit.MICROSECONDS.convert(taken));
+        Summary one = new Summary(
+                times, taken.compareTo(timing.slowFrom()) < 0 ? 0 : times, TimeUnit.MICROSECONDS.convert(taken));
         synchronized (this) {
             for (Reader reader : readers) {
                 reader.unread.merge(key, one, Summary::plus);

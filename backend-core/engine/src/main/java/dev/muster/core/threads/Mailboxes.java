@@ -1,6 +1,5 @@
 package dev.muster.core.threads;
 
-import dev.muster.core.loop.UserWorkers;
 import static java.util.stream.Collectors.toUnmodifiableList;
 
 import dev.muster.core.bus.TypedBus;
@@ -9,6 +8,7 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.loop.UserWorkers;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
@@ -64,7 +64,9 @@ public final class Mailboxes {
     }
 
     CompletableFuture<Void> start(NodeId self, UserWorkers connected) {
- return bus.subscribeWhere(Delivery.inbox(self), delivery -> delivery.users().stream().anyMatch(connected::mayHold),
+        return bus.subscribeWhere(
+                Delivery.inbox(self),
+                delivery -> delivery.users().stream().anyMatch(connected::mayHold),
                 delivery -> delivery.users()
                         .forEach(user -> of(user).forEach(mailbox -> {
                             if (delivery.messages().isEmpty()) {

@@ -1,9 +1,9 @@
 package dev.muster.core.threads;
 
-import dev.muster.core.fleet.LoopContext;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.TypedBus;
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;

@@ -1,14 +1,13 @@
 package dev.muster.core.threads;
 
-import dev.muster.core.fleet.LoopContext;
-import dev.muster.core.loop.UserWorkers;
-
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.loop.UserWorkers;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
@@ -25,7 +24,6 @@ import org.jspecify.annotations.Nullable;
  */
 @LoopConfined
 public final class Messaging {
-    
 
     /**
      * What it needs of the stores and its node. {@code salt} goes into a direct thread's id, so that the id does not reveal its
@@ -43,7 +41,7 @@ public final class Messaging {
             String salt) {}
 
     private final NodeId self;
-    
+
     private final Telemetry telemetry;
     private final UserWorkers connected;
     private final ChannelTraffic traffic;
@@ -62,7 +60,7 @@ public final class Messaging {
             Loop loop,
             Telemetry telemetry,
             ThreadSettings settings) {
-        
+
         this.telemetry = telemetry;
         self = context.self();
         ThreadRepository repository = new ThreadRepository(ports.store());
@@ -89,8 +87,6 @@ public final class Messaging {
     public CompletableFuture<Void> start() {
         return mailboxes.start(self, connected);
     }
-
-    
 
     public void membersUpdated(MemberList memberList) {
         indexer.membersUpdated(memberList);

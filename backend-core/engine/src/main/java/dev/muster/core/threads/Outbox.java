@@ -1,6 +1,5 @@
 package dev.muster.core.threads;
 
-import org.jspecify.annotations.Nullable;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -29,6 +28,7 @@ import java.util.Optional;
 import java.util.Queue;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Commits the messages that this node's clients send. They are written in batches: a thread has one write in flight,
@@ -154,8 +154,8 @@ public final class Outbox {
     private CompletableFuture<Void> commit(ThreadInfo info, List<Send> batch, int tries) {
         if (!info.direct()) {
             return append(info, batch, tries, null);
- }
- CompletableFuture<Optional<ThreadHead>> prepared = repository.store().prepareAppend(info.thread());
+        }
+        CompletableFuture<Optional<ThreadHead>> prepared = repository.store().prepareAppend(info.thread());
         Map<UserId, CompletableFuture<Void>> checks = new LinkedHashMap<>();
         List<CompletableFuture<Void>> outcomes = batch.stream()
                 .map(send -> checks.computeIfAbsent(
@@ -167,17 +167,25 @@ public final class Outbox {
                 .toList();
         return Futures.every(outcomes)
                 .thenCompose(checked -> loop.on(prepared))
-.thenCompose(head -> append(info, batch.stream().filter(send -> !send.seq().isDone()).toList(), tries, head.orElse(null)));
+                .thenCompose(head -> append(
+                        info,
+                        batch.stream().filter(send -> !send.seq().isDone()).toList(),
+                        tries,
+                        head.orElse(null)));
     }
 
-    private CompletableFuture<Void> append(ThreadInfo info, List<Send> batch, int tries, @Nullable ThreadHead prepared) {
+    private CompletableFuture<Void> append(
+            ThreadInfo info, List<Send> batch, int tries, @Nullable ThreadHead prepared) {
         if (batch.isEmpty()) {
             return Futures.done();
         }
         List<Draft> drafts = batch.stream().map(Send::draft).toList();
-        return loop.on(prepared == null
-                        ? repository.store().append(info.thread(), info.version(), drafts, clock.now())
-                        : repository.store().appendAfter(prepared, info.thread(), info.version(), drafts, clock.now()))
+        return loop.on(
+                        prepared == null
+                                ? repository.store().append(info.thread(), info.version(), drafts, clock.now())
+                                : repository
+                                        .store()
+                                        .appendAfter(prepared, info.thread(), info.version(), drafts, clock.now()))
                 .thenCompose(result -> {
                     if (result.isEmpty()) {
                         return tries > 1

@@ -103,10 +103,11 @@ final class ThreadRelay {
         }
         cursor.follows = true;
         if (++followers == 1) {
-            
+
             subscribed = telemetry
                     .failures(BackgroundWork.SUBSCRIPTION)
-                    .tolerate(bus.subscribeCounted(Delivery.channel(thread), Level.THREAD_SUBSCRIPTIONS, this::onChannel, catchUp::request));
+                    .tolerate(bus.subscribeCounted(
+                            Delivery.channel(thread), Level.THREAD_SUBSCRIPTIONS, this::onChannel, catchUp::request));
         }
         return loop.on(subscribed).thenCompose(hearing -> catchUp.run());
     }
@@ -116,7 +117,7 @@ final class ThreadRelay {
         if (cursor != null && cursor.follows) {
             cursor.follows = false;
             if (--followers == 0) {
-                
+
                 bus.unsubscribe(Delivery.channel(thread));
             }
         }

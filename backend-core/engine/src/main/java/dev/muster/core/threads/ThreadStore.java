@@ -1,6 +1,7 @@
 package dev.muster.core.threads;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import java.time.Instant;

@@ -34,7 +34,7 @@ import org.slf4j.LoggerFactory;
 public final class Webhook {
     private static final Logger LOG = LoggerFactory.getLogger(Webhook.class);
     private static final int BATCH = 500;
- private static final Duration LAST_NOTIFICATIONS_WITHIN = ofSeconds(2);
+    private static final Duration LAST_NOTIFICATIONS_WITHIN = ofSeconds(2);
     private static final Duration GATHERS_FOR = ofMillis(100);
     private static final RetryPolicy RETRY =
             RetryPolicy.doubling(ofSeconds(1), ofMinutes(1)).atMost(10);
@@ -94,7 +94,8 @@ public final class Webhook {
 
     /** Gives the receiver a moment to take the waiting notifications, which are lost when the node stops. */
     public CompletableFuture<Void> stop() {
-        return emptied.thenCompose(posted -> log.saved()).acceptEither(loop.after(LAST_NOTIFICATIONS_WITHIN), either -> {});
+        return emptied.thenCompose(posted -> log.saved())
+                .acceptEither(loop.after(LAST_NOTIFICATIONS_WITHIN), either -> {});
     }
 
     private void next() {

@@ -36,7 +36,7 @@ class RequestRatesTest {
         TokenBucket neverForgotten = new TokenBucket(rate, burst == 0 ? rate : burst, nanos);
         Random random = new Random(1);
 
-        LoopCheck.runAsIfOnALoop( () -> {
+        LoopCheck.runAsIfOnALoop(() -> {
             for (int request = 0; request < 20_000; request++) {
                 assertThat(allows(rates)).as("request %d", request).isEqualTo(neverForgotten.take(nanos));
                 boolean pauses = random.nextInt(300) == 0;

@@ -1,6 +1,5 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.telemetry.Count;
 import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
@@ -14,6 +13,7 @@ import dev.muster.core.model.WireEnum;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Settings;
 import dev.muster.core.remote.ApiClient;
+import dev.muster.core.telemetry.Count;
 import java.net.URI;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -55,19 +55,29 @@ public final class Comparison {
         List<ServerUnderTest> all = new ArrayList<>(List.of(
                 floor(parts),
                 switch (work) {
- case HEARTBEATS -> peer(null, 1, parts);
- case CHANGES -> peer(parts.add(LocalRedis.single()), 2, parts);
- case SESSIONS -> peer(parts.add(LocalRedis.single()), 1, parts);
-}));
+                    case HEARTBEATS -> peer(null, 1, parts);
+                    case CHANGES -> peer(parts.add(LocalRedis.single()), 2, parts);
+                    case SESSIONS -> peer(parts.add(LocalRedis.single()), 1, parts);
+                }));
         all.addAll(bench.musters(parts));
         List<SocketsBench.Result> results = bench.run(all);
         String row = "%-18s %-20s %-20s %-20s %-20s %-22s %-20s %s%n";
-        System.out.printf(row, work, "CPU µS", "OF IT IN REDIS", "TO THE FLOOR", "TO SOCKET.IO", "REDIS COMMANDS", "P99 MS", "FAILED");
+        System.out.printf(
+                row,
+                work,
+                "CPU µS",
+                "OF IT IN REDIS",
+                "TO THE FLOOR",
+                "TO SOCKET.IO",
+                "REDIS COMMANDS",
+                "P99 MS",
+                "FAILED");
         for (SocketsBench.Result result : results) {
             System.out.printf(
                     row,
                     result.contender(),
-                    MedianRange.of(result.rounds(), SocketsBench.Round::cpuMicros), MedianRange.of(result.rounds(), SocketsBench.Round::redisMicros),
+                    MedianRange.of(result.rounds(), SocketsBench.Round::cpuMicros),
+                    MedianRange.of(result.rounds(), SocketsBench.Round::redisMicros),
                     ratio(result, results.get(0)),
                     ratio(result, results.get(1)),
                     MedianRange.of(result.rounds(), SocketsBench.Round::redisCommands),
@@ -79,7 +89,8 @@ public final class Comparison {
         if (work == SocketsBench.Work.CHANGES) {
             ServerUnderTest muster = all.get(all.size() - 1);
             System.out.println("Changes in each of Muster's publishes: "
-                    + MedianRange.format((double) muster.total(Count.CHANGES_PUBLISHED) / muster.total(Count.CHANGE_PUBLISHES)));
+                    + MedianRange.format(
+                            (double) muster.total(Count.CHANGES_PUBLISHED) / muster.total(Count.CHANGE_PUBLISHES)));
         }
     }
 
@@ -113,7 +124,9 @@ public final class Comparison {
                 SIGNER,
                 List.of(server.pid()),
                 () -> ProcessUsage.heapOf(server.pid()),
-                Duration.ZERO, null, List.of());
+                Duration.ZERO,
+                null,
+                List.of());
     }
 
     private static ServerUnderTest peer(LocalRedis redis, int count, Closer parts) {
@@ -131,7 +144,9 @@ public final class Comparison {
                 ServerUnderTest.withRedis(servers.stream().map(ChildProcess::pid), redis),
                 () -> Long.parseLong(
                         Futures.join(new ApiClient(address(servers.get(0)), "none").send("GET", "/heap", null))),
-                Duration.ZERO, redis, List.of());
+                Duration.ZERO,
+                redis,
+                List.of());
     }
 
     private static ChildProcess start(List<String> command, Closer parts) {

@@ -1,32 +1,33 @@
 package dev.muster.core.bench;
 
-import java.util.stream.IntStream;
-import java.util.List;
-import java.net.URI;
-import java.util.Map;
-import dev.muster.core.local.LocalRedis;
-import dev.muster.core.testing.Certificate;
-import java.util.function.Consumer;
-import dev.muster.core.sim.ClientSocket;
-import java.util.stream.Stream;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.atomic.AtomicLong;
-import dev.muster.core.auth.TokenSigner;
-import java.io.IOException;
-import java.util.concurrent.atomic.AtomicInteger;
-import io.netty.channel.Channel;
-import dev.muster.core.node.Closer;
-import dev.muster.core.model.UserId;
-import dev.muster.core.local.TempFolder;
-import java.time.Duration;
-import dev.muster.core.loop.Futures;
 import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.auth.TokenSigner;
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.TempFolder;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.Closer;
+import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.testing.Certificate;
+import io.netty.channel.Channel;
 import io.netty.handler.ssl.ReferenceCountedOpenSslEngine;
 import io.netty.handler.ssl.SslContext;
 import io.netty.handler.ssl.SslContextBuilder;
 import io.netty.handler.ssl.SslHandler;
 import io.netty.internal.tcnative.SSL;
+import java.io.IOException;
+import java.net.URI;
 import java.security.GeneralSecurityException;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Finds how many clients a node can greet in a second: in the clear, with full TLS handshakes, and with resumed ones. Each
@@ -55,44 +56,67 @@ public final class Handshakes {
     }
 
     private void run(Closer parts) throws IOException, GeneralSecurityException {
-        Certificate certificate = Certificate.make(parts.add(TempFolder.create("tls")).path(), "node", "ip:127.0.0.1");
-        SslContext tls = SslContextBuilder.forClient().trustManager(certificate.pem().toFile()).endpointIdentificationAlgorithm(null).build();
+        Certificate certificate =
+                Certificate.make(parts.add(TempFolder.create("tls")).path(), "node", "ip:127.0.0.1");
+        SslContext tls = SslContextBuilder.forClient()
+                .trustManager(certificate.pem().toFile())
+                .endpointIdentificationAlgorithm(null)
+                .build();
         BenchNode clear = BenchNode.start(parts.add(LocalRedis.single()), null, Map.of(), parts);
         BenchNode secure = BenchNode.start(
                 parts.add(LocalRedis.single()),
                 null,
-                Map.of("tls.certificate", certificate.pem().toString(), "tls.key", certificate.key().toString()),
+                Map.of(
+                        "tls.certificate",
+                        certificate.pem().toString(),
+                        "tls.key",
+                        certificate.key().toString()),
                 parts);
         NettyDialer load = parts.add(new NettyDialer());
         NettyDialer apart = parts.add(new NettyDialer());
         URI address = secure.node().socket();
         // A client remembers its tickets by the server's address, so one that is given none never resumes.
         Consumer<Channel> full = channel -> add(channel, tls.newHandler(channel.alloc()));
-        Consumer<Channel> again = channel -> add(channel, tls.newHandler(channel.alloc(), address.getHost(), address.getPort()));
+        Consumer<Channel> again =
+                channel -> add(channel, tls.newHandler(channel.alloc(), address.getHost(), address.getPort()));
         List<Way> ways = List.of(
-                new Way("in the clear", clear, load.to(clear.node().socket()), apart.to(clear.node().socket())),
+                new Way(
+                        "in the clear",
+                        clear,
+                        load.to(clear.node().socket()),
+                        apart.to(clear.node().socket())),
                 new Way("TLS, resumed", secure, load.to(address, again), apart.to(address, full)),
                 new Way("TLS, full", secure, load.to(address, full), apart.to(address, full)));
 
         ways.forEach(way -> measure(way, TIME.multipliedBy(WARM_UP_ROUNDS)));
-        List<List<Round>> rounds = Stream.generate(() -> ways.stream().map(way -> measure(way, TIME)).toList()).limit(ROUNDS).toList();
+        List<List<Round>> rounds = Stream.generate(
+                        () -> ways.stream().map(way -> measure(way, TIME)).toList())
+                .limit(ROUNDS)
+                .toList();
         String row = "%-14s %-20s %-22s %-20s %-20s %-22s %s%n";
-        System.out.printf(row, "HELLO", "A SECOND", "TO THE CLEAR", "NODE CPU µS", "% RESUMED", "BYSTANDER P99 MS", "FAILED");
-        IntStream.range(0, ways.size()).forEach(i -> System.out.printf(
-                row,
-                ways.get(i).name(),
-                MedianRange.of(rounds, round -> round.get(i).perSecond()),
-                MedianRange.of(rounds, round -> round.get(i).perSecond() / round.get(0).perSecond()),
-                MedianRange.of(rounds, round -> round.get(i).cpuMicros()),
-                MedianRange.of(rounds, round -> round.get(i).resumedPercent()),
-                MedianRange.of(rounds, round -> round.get(i).bystanderP99()),
-                rounds.stream().mapToLong(round -> round.get(i).failed()).sum()));
+        System.out.printf(
+                row, "HELLO", "A SECOND", "TO THE CLEAR", "NODE CPU µS", "% RESUMED", "BYSTANDER P99 MS", "FAILED");
+        IntStream.range(0, ways.size())
+                .forEach(i -> System.out.printf(
+                        row,
+                        ways.get(i).name(),
+                        MedianRange.of(rounds, round -> round.get(i).perSecond()),
+                        MedianRange.of(
+                                rounds,
+                                round -> round.get(i).perSecond() / round.get(0).perSecond()),
+                        MedianRange.of(rounds, round -> round.get(i).cpuMicros()),
+                        MedianRange.of(rounds, round -> round.get(i).resumedPercent()),
+                        MedianRange.of(rounds, round -> round.get(i).bystanderP99()),
+                        rounds.stream()
+                                .mapToLong(round -> round.get(i).failed())
+                                .sum()));
     }
 
     private void add(Channel channel, SslHandler handler) {
         channel.pipeline().addLast(handler);
         handler.handshakeFuture().addListener(done -> {
-            if (done.isSuccess() && SSL.isSessionReused(((ReferenceCountedOpenSslEngine) handler.engine()).sslPointer())) {
+            if (done.isSuccess()
+                    && SSL.isSessionReused(((ReferenceCountedOpenSslEngine) handler.engine()).sslPointer())) {
                 resumed.incrementAndGet();
             }
         });
@@ -100,15 +124,21 @@ public final class Handshakes {
 
     private Round measure(Way way, Duration time) {
         TokenSigner signer = way.node().signer();
-        List<String> hellos = IntStream.range(0, USERS).mapToObj(number -> BenchNode.hello(signer, SocketUsers.user(number))).toList();
-        BenchClient bystander = Futures.join(BenchClient.connect(way.bystanders(), signer, new UserId("bystander"), push -> {}));
+        List<String> hellos = IntStream.range(0, USERS)
+                .mapToObj(number -> BenchNode.hello(signer, SocketUsers.user(number)))
+                .toList();
+        BenchClient bystander =
+                Futures.join(BenchClient.connect(way.bystanders(), signer, new UserId("bystander"), push -> {}));
         CompletableFuture<FixedRateLoad.Score> waits = FixedRateLoad.inBackground(
                 () -> FixedRateLoad.run(BYSTANDERS_BEATS, time, any -> bystander.request("{\"type\":\"heartbeat\"}")));
         AtomicInteger turn = new AtomicInteger();
         resumed.set(0);
         Duration cpu = way.node().cpu();
         SaturatingLoad.Score score = SaturatingLoad.run(
-                AT_ONCE, time, () -> BenchClient.connectOnce(way.dialer(), hellos.get(turn.getAndIncrement() % USERS), push -> {}).thenAccept(BenchClient::close));
+                AT_ONCE,
+                time,
+                () -> BenchClient.connectOnce(way.dialer(), hellos.get(turn.getAndIncrement() % USERS), push -> {})
+                        .thenAccept(BenchClient::close));
         double done = Math.max(1, score.done());
         Round round = new Round(
                 score.perSecond(),

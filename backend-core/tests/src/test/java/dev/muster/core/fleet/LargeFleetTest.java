@@ -1,35 +1,40 @@
 package dev.muster.core.fleet;
 
-import java.util.ArrayList;
-import dev.muster.core.loop.Futures;
-import java.util.TreeSet;
-import dev.muster.core.simulation.World;
-import dev.muster.core.testing.Client;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import java.util.Set;
-import dev.muster.core.model.SlotRange;
-import dev.muster.core.telemetry.Count;
-import dev.muster.core.ops.NodeView;
-import dev.muster.core.ops.FleetView;
-import java.util.Optional;
-import java.util.stream.IntStream;
-import dev.muster.core.text.Hashes;
-import dev.muster.core.model.UserId;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import dev.muster.core.model.Author;
-import dev.muster.core.ops.Inspector;
-import java.util.Map;
 import static java.time.Duration.ofMillis;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.Author;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.model.UserId;
+import dev.muster.core.ops.FleetView;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.NodeView;
+import dev.muster.core.simulation.World;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.testing.Client;
+import dev.muster.core.text.Hashes;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 /** More nodes than a small fleet has, and more than a brief view lists. */
 class LargeFleetTest {
     private static final int NODES = 20;
 
-    private final World world = new World(Map.of("presence.audience", "anyone", "node.workers", "1", "limits.watch", "3000"));
-    private final List<World.Host> nodes = IntStream.range(0, NODES).mapToObj(i -> world.start("n%02d".formatted(i))).toList();
+    private final World world =
+            new World(Map.of("presence.audience", "anyone", "node.workers", "1", "limits.watch", "3000"));
+    private final List<World.Host> nodes = IntStream.range(0, NODES)
+            .mapToObj(i -> world.start("n%02d".formatted(i)))
+            .toList();
     private final Inspector inspector = nodes.get(0).engine().inspector();
 
     @BeforeEach
@@ -66,7 +71,9 @@ class LargeFleetTest {
         world.pass(ofSeconds(10));
 
         FleetView fleet = world.await(inspector.fleet(true));
-        long missing = nodes.stream().filter(node -> world.numberOfShardOf(node.id()) == away).count();
+        long missing = nodes.stream()
+                .filter(node -> world.numberOfShardOf(node.id()) == away)
+                .count();
         assertThat(fleet.unread()).isPositive().isEqualTo(missing);
         assertThat(fleet.count(NodeView.Life.LIVE)).isEqualTo(NODES - missing);
         assertThat(world.await(inspector.monitoring().health()).findings())
@@ -96,7 +103,9 @@ class LargeFleetTest {
         assertThat(world.await(inspector.monitoring().top()).watchers()).isNotEmpty();
         assertThat(reportOnItsShard(nodes.get(2))).get().asString().contains("\"ada\"");
 
-        assertThat(world.await(nodes.get(0).engine().operator(Author.here("")).erase(new UserId("ada"))).problem()).isNull();
+        assertThat(world.await(nodes.get(0).engine().operator(Author.here("")).erase(new UserId("ada")))
+                        .problem())
+                .isNull();
 
         assertThat(world.await(inspector.monitoring().top()).watchers()).isEmpty();
         assertThat(reportOnItsShard(nodes.get(2))).get().asString().doesNotContain("\"ada\"");
@@ -106,12 +115,14 @@ class LargeFleetTest {
     void busyNodeHearsWhatADeadNodeHadYetToPublishWithoutReadingEverythingAgain() {
         Client ada = world.connect(nodes.get(1), "ada", "phone");
         Client watcher = world.connect(nodes.get(2), "watcher", "phone")
-                .watch(Stream.concat(Stream.of("ada"), IntStream.range(0, 2_100).mapToObj(i -> "u" + i)).toArray(String[]::new));
+                .watch(Stream.concat(Stream.of("ada"), IntStream.range(0, 2_100).mapToObj(i -> "u" + i))
+                        .toArray(String[]::new));
         world.pass(ofSeconds(3));
 
         ada.become("away");
         world.pass(ofMillis(60));
-        assertThat(nodes.get(1).engine().telemetry().total(Count.CHANGES_PUBLISHED)).isZero();
+        assertThat(nodes.get(1).engine().telemetry().total(Count.CHANGES_PUBLISHED))
+                .isZero();
         nodes.get(1).process().kill();
         world.pass(ofSeconds(25));
 
@@ -134,7 +145,10 @@ class LargeFleetTest {
 
         world.call(nodes.get(0), "PUT /v1/users/{id}/friends/{other}", "", "ada", "bo");
         world.settle();
-        assertThat(channels).containsExactly("inbox:" + nodes.get(1).id() + ":people", "inbox:" + nodes.get(2).id() + ":people");
+        assertThat(channels)
+                .containsExactly(
+                        "inbox:" + nodes.get(1).id() + ":people",
+                        "inbox:" + nodes.get(2).id() + ":people");
 
         channels.clear();
         world.call(nodes.get(0), "DELETE /v1/users/{id}/friends/{other}", "", "ada", "bo");
@@ -143,7 +157,8 @@ class LargeFleetTest {
     }
 
     private Optional<String> reportOnItsShard(World.Host node) {
-        return Futures.join(world.storeOf(node.id().toString()).board().get(
-                Math.floorMod(Hashes.of(node.id().toString()), SlotRange.COUNT), "report:" + node.id()));
+        return Futures.join(world.storeOf(node.id().toString())
+                .board()
+                .get(Math.floorMod(Hashes.of(node.id().toString()), SlotRange.COUNT), "report:" + node.id()));
     }
 }

@@ -310,7 +310,7 @@ class SmallFaultsTest extends TwoNodesOnShards {
         AtomicInteger repeated = new AtomicInteger();
         RecentRemovals removals = new RecentRemovals(store.shardMap(), world.time, telemetry);
 
-        LoopCheck.runAsIfOnALoop( () -> {
+        LoopCheck.runAsIfOnALoop(() -> {
             IntStream.range(0, 30_007).forEach(i -> removals.remember(new UserId("u"), repeated::incrementAndGet));
             removals.repeatOn(Shard.whole("memory"));
         });

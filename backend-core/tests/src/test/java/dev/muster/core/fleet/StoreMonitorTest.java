@@ -1,20 +1,22 @@
 package dev.muster.core.fleet;
 
-import java.util.stream.IntStream;
-import dev.muster.core.telemetry.Telemetry;
-import dev.muster.core.simulation.World;
-import dev.muster.core.simulation.SimulatedShardMap;
-import java.util.Map;
-import dev.muster.core.loop.Loop;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import dev.muster.core.shard.Shard;
-import java.util.ArrayList;
-import dev.muster.core.shard.CircuitBreaker;
-import dev.muster.core.model.SlotRange;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.muster.core.loop.Loop;
+import dev.muster.core.model.SlotRange;
+import dev.muster.core.shard.CircuitBreaker;
+import dev.muster.core.shard.Shard;
+import dev.muster.core.simulation.SimulatedShardMap;
+import dev.muster.core.simulation.World;
+import dev.muster.core.telemetry.Telemetry;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 class StoreMonitorTest {
     private static final int SHARDS = 64;
     private static final int SLOTS_EACH = SlotRange.COUNT / SHARDS;
@@ -25,7 +27,9 @@ class StoreMonitorTest {
     private final StoreMonitor monitor = new StoreMonitor(
             new SimulatedShardMap(
                     IntStream.range(0, SHARDS)
-                            .mapToObj(i -> new Shard("shard-" + i, SlotRange.bits(List.of(new SlotRange(i * SLOTS_EACH, (i + 1) * SLOTS_EACH - 1)))))
+                            .mapToObj(i -> new Shard(
+                                    "shard-" + i,
+                                    SlotRange.bits(List.of(new SlotRange(i * SLOTS_EACH, (i + 1) * SLOTS_EACH - 1)))))
                             .toList(),
                     new CircuitBreaker()),
             (slot, renew) -> completedFuture(checked.add(slot / SLOTS_EACH)),
@@ -41,7 +45,8 @@ class StoreMonitorTest {
         for (int turn = 0; turn < SHARDS / StoreMonitor.CHECKED_IN_A_TURN; turn++) {
             tick();
         }
-        assertThat(checked).containsExactlyElementsOf(IntStream.range(0, SHARDS).boxed().toList());
+        assertThat(checked)
+                .containsExactlyElementsOf(IntStream.range(0, SHARDS).boxed().toList());
 
         checked.clear();
         loop.execute(() -> monitor.suspect(List.of(50 * SLOTS_EACH)));

@@ -1,19 +1,21 @@
 package dev.muster.core.fleet;
 
+import static java.time.Duration.ofMinutes;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.core.loop.Futures;
-import java.util.stream.IntStream;
-import dev.muster.core.simulation.World;
 import dev.muster.core.model.UserId;
+import dev.muster.core.ops.FleetView;
+import dev.muster.core.simulation.World;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.testing.Client;
 import java.util.List;
-import org.junit.jupiter.api.Test;
-import dev.muster.core.ops.FleetView;
-import java.util.Set;
 import java.util.Map;
-import static java.time.Duration.ofMinutes;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.time.Duration.ofSeconds;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
 /** A node deals its connections to its two workers in turn, so consecutive ones are on different loops. */
 class WorkersTest {
     private final World world = new World(Map.of("presence.audience", "anyone", "limits.connections", "6"));
@@ -40,7 +42,9 @@ class WorkersTest {
 
         second.socket().close();
         world.pass(ofSeconds(1));
-        assertThat(Futures.join(world.storeOf("ada").leases().inspect(new UserId("ada"), Set.of())).watchers()).isEmpty();
+        assertThat(Futures.join(world.storeOf("ada").leases().inspect(new UserId("ada"), Set.of()))
+                        .watchers())
+                .isEmpty();
         assertThat(one.engine().telemetry().level(Level.WATCHED_USERS)).isZero();
     }
 
@@ -51,13 +55,19 @@ class WorkersTest {
         world.pass(ofSeconds(4));
 
         assertThat(world.await(one.engine().inspector().fleet()).load().totals())
-                .extracting(FleetView.Totals::online, FleetView.Totals::away, FleetView.Totals::connections, FleetView.Totals::sharing)
+                .extracting(
+                        FleetView.Totals::online,
+                        FleetView.Totals::away,
+                        FleetView.Totals::connections,
+                        FleetView.Totals::sharing)
                 .containsExactly(1L, 0L, 2L, 1L);
     }
 
     @Test
     void limitOnConnectionsIsTheNodesAndNotEachWorkers() {
-        List<Client> clients = IntStream.range(0, 8).mapToObj(i -> world.connect(one, "u" + i, "phone")).toList();
+        List<Client> clients = IntStream.range(0, 8)
+                .mapToObj(i -> world.connect(one, "u" + i, "phone"))
+                .toList();
 
         assertThat(clients).filteredOn(Client::isWelcomed).hasSize(6);
     }
@@ -65,14 +75,17 @@ class WorkersTest {
     @Test
     void changeOfPrivacyReachesEveryWorkerWhileTheLiveStoreIsDown() {
         world.connect(two, "ada", "phone");
-        List<Client> watchers = List.of(world.connect(one, "first", "phone").watch("ada"), world.connect(one, "second", "phone").watch("ada"));
+        List<Client> watchers = List.of(
+                world.connect(one, "first", "phone").watch("ada"),
+                world.connect(one, "second", "phone").watch("ada"));
         world.settle();
 
         world.conditions.liveStoreDown = true;
         world.call(one, "PATCH /v1/users/{id}/profile", "{'invisible':true}", "ada");
         world.settle();
 
-        assertThat(watchers).allSatisfy(watcher -> assertThat(watcher.statesOf("ada")).containsExactly("online", "offline"));
+        assertThat(watchers)
+                .allSatisfy(watcher -> assertThat(watcher.statesOf("ada")).containsExactly("online", "offline"));
     }
 
     @Test
@@ -86,7 +99,8 @@ class WorkersTest {
         served.become("away");
         world.pass(ofSeconds(8));
         assertThat(watcher.stateOf("served")).isEqualTo("away");
-        assertThat(world.await(two.engine().inspector().monitoring().health()).text()).contains("Node one stalled");
+        assertThat(world.await(two.engine().inspector().monitoring().health()).text())
+                .contains("Node one stalled");
 
         world.pass(ofSeconds(62));
         assertThat(watcher.statesOf("stuck")).containsExactly("online", "offline");

@@ -177,8 +177,12 @@ class InspectionTest {
 
     @Test
     void sweepWalksEveryShardAtOnceAndKeepsToItsRateLimitOnEach() {
-        IntStream.range(0, World.SHARDS).boxed()
-                .flatMap(shard -> IntStream.iterate(0, i -> i + 1).mapToObj(i -> "u" + i).filter(user -> world.numberOfShardOf(user) == shard).limit(6_000))
+        IntStream.range(0, World.SHARDS)
+                .boxed()
+                .flatMap(shard -> IntStream.iterate(0, i -> i + 1)
+                        .mapToObj(i -> "u" + i)
+                        .filter(user -> world.numberOfShardOf(user) == shard)
+                        .limit(6_000))
                 .forEach(user -> Futures.join(world.storeOf(user).watchers().add(new UserId(user), one.id())));
         SweepReport report = world.await(inspector
                 .dryRun(SweepPlan.EVERYTHING.at(SweepPlan.Intensity.LOW))

@@ -30,12 +30,16 @@ class StoredSweepsTest {
     private final World.Host two = world.start("two");
 
     /** On one shard, so that a slow sweep of them takes some seconds. */
-    private final List<String> ghosts = IntStream.iterate(0, i -> i + 1).mapToObj(i -> "u" + i).filter(user -> world.numberOfShardOf(user) == 0).limit(GHOSTS).toList();
+    private final List<String> ghosts = IntStream.iterate(0, i -> i + 1)
+            .mapToObj(i -> "u" + i)
+            .filter(user -> world.numberOfShardOf(user) == 0)
+            .limit(GHOSTS)
+            .toList();
 
     @BeforeEach
     void plantStaleWatches() {
-        ghosts.forEach(user ->
-                        Futures.join(world.storeOf(user).watchers().add(new UserId(user), new NodeId("dead", 1))));
+        ghosts.forEach(
+                user -> Futures.join(world.storeOf(user).watchers().add(new UserId(user), new NodeId("dead", 1))));
     }
 
     @Test
@@ -45,7 +49,9 @@ class StoredSweepsTest {
         steer(id, SweepChange.to(SweepReport.Phase.PAUSED));
         world.pass(ofSeconds(2));
         SweepReport paused = latest();
-        world.pass(ofSeconds(20)); assertThat(latest()) .isEqualTo(paused)
+        world.pass(ofSeconds(20));
+        assertThat(latest())
+                .isEqualTo(paused)
                 .extracting(SweepReport::by, SweepReport::waiting)
                 .containsExactly(BY, "It is paused.");
         assertThat(paused.repaired()).isBetween(1L, GHOSTS - 1L);
@@ -105,7 +111,8 @@ class StoredSweepsTest {
 
     @Test
     void slotsNarrowASweepToTheirUsers() {
-        long inSlots = ghosts.stream().filter(user -> world.storeOf(user).keyspace().slotOf(new UserId(user)) <= 999)
+        long inSlots = ghosts.stream()
+                .filter(user -> world.storeOf(user).keyspace().slotOf(new UserId(user)) <= 999)
                 .count();
         SweepPlan plan = new SweepPlan(List.of(), List.of(SlotRange.parse("0-999")), SweepPlan.Intensity.HIGH);
 

@@ -1,16 +1,17 @@
 package dev.muster.core.plan;
 
-import java.util.Map;
-import java.util.List;
-import dev.muster.core.testing.Checkout;
-import java.io.IOException;
-import dev.muster.core.testing.Cli;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Files;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.CsvSource;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.within;
+
+import dev.muster.core.testing.Checkout;
+import dev.muster.core.testing.Cli;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class CapacityPlanTest {
     @Test
@@ -27,10 +28,13 @@ class CapacityPlanTest {
     void fleetIsLargeEnoughForTheWorkThatItsOwnSizeAdds() {
         for (long users = 1; users <= 1_000_000_000; users *= 10) {
             CapacityPlan plan = CapacityPlan.of(Load.of(users), 16);
-            double nodeCores = plan.rows().stream().mapToDouble(CapacityPlan.Row::nodeCores).sum();
+            double nodeCores = plan.rows().stream()
+                    .mapToDouble(CapacityPlan.Row::nodeCores)
+                    .sum();
 
             assertThat(plan.nodes() * 16 * CapacityPlan.BUSY).isBetween(nodeCores, nodeCores + 16);
-            assertThat(plan.primaries() * CapacityPlan.BUSY).isGreaterThanOrEqualTo(plan.totalCores() - nodeCores - 1e-6);
+            assertThat(plan.primaries() * CapacityPlan.BUSY)
+                    .isGreaterThanOrEqualTo(plan.totalCores() - nodeCores - 1e-6);
         }
     }
 
@@ -38,7 +42,9 @@ class CapacityPlanTest {
     void featureThatIsNotUsedCostsNothing() {
         CapacityPlan plan = CapacityPlan.of(new Load(3_000_000, 0, 0, 0, 0), 4);
 
-        assertThat(plan.rows()).filteredOn(row -> row.nodeCores() > 0).map(CapacityPlan.Row::work)
+        assertThat(plan.rows())
+                .filteredOn(row -> row.nodeCores() > 0)
+                .map(CapacityPlan.Row::work)
                 .containsExactly("heartbeats", "watched users read again", "checks of shards");
         assertThat(plan.rows().get(0).perSecond()).isEqualTo(100_000);
         assertThat(plan.presenceCores()).isCloseTo(plan.totalCores(), within(1e-9));

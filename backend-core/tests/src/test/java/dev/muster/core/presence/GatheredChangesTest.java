@@ -1,26 +1,30 @@
 package dev.muster.core.presence;
 
-import java.util.stream.IntStream;
-import dev.muster.core.telemetry.Telemetry;
-import dev.muster.core.telemetry.Count;
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.muster.core.simulation.World;
+import dev.muster.core.telemetry.Count;
+import dev.muster.core.telemetry.Telemetry;
 import dev.muster.core.testing.Client;
+import java.time.Duration;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
-import java.util.Map;
-import java.time.Duration;
-import static java.time.Duration.ofMillis;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.time.Duration.ofSeconds;
+
 class GatheredChangesTest {
     private static final Duration DEBOUNCE = ofSeconds(5);
-    private static final List<String> USERS = IntStream.range(0, 20).mapToObj(i -> "u" + i).toList();
+    private static final List<String> USERS =
+            IntStream.range(0, 20).mapToObj(i -> "u" + i).toList();
 
     private final World world = new World(Map.of("presence.audience", "anyone"));
     private final World.Host one = world.start("one");
     private final World.Host two = world.start("two");
-    private final List<Client> phones = USERS.stream().map(user -> world.connect(one, user, "phone")).toList();
+    private final List<Client> phones =
+            USERS.stream().map(user -> world.connect(one, user, "phone")).toList();
     private final Client watcher = world.connect(two, "watcher", "phone").watch(USERS.toArray(String[]::new));
 
     @BeforeEach
@@ -37,7 +41,8 @@ class GatheredChangesTest {
         world.pass(ofMillis(60));
         assertThat(USERS).map(watcher::stateOf).containsOnly("away");
         Telemetry sender = one.engine().telemetry();
-        assertThat(List.of(sender.total(Count.CHANGE_PUBLISHES), sender.total(Count.CHANGES_PUBLISHED))).containsExactly(1L, 20L);
+        assertThat(List.of(sender.total(Count.CHANGE_PUBLISHES), sender.total(Count.CHANGES_PUBLISHED)))
+                .containsExactly(1L, 20L);
     }
 
     @Test

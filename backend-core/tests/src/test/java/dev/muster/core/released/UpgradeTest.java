@@ -1,13 +1,11 @@
 package dev.muster.core.released;
 
-import java.util.stream.IntStream;
-import java.util.concurrent.Callable;
-import dev.muster.core.fleet.MemberList;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.awaitility.Awaitility.await;
 
 import dev.muster.core.auth.Role;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.geo.Box;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.remote.ApiClient;
@@ -22,7 +20,9 @@ import io.lettuce.core.api.sync.RedisCommands;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
+import java.util.concurrent.Callable;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.AutoClose;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -63,12 +63,20 @@ class UpgradeTest {
     void largeFleetGoesBackToTheRegistryForAReleasedNode() {
         LocalRedis redis = SharedRedis.SINGLE.emptied();
         deployment.on(redis.uri()).set("node.workers", 1).set("fleet.lease", "8s");
-        List<TestDeployment.Host> upgraded = IntStream.rangeClosed(0, MemberList.SMALL_FLEET).mapToObj(i -> deployment.start("n" + i)).toList();
-        Callable<Long> inRegistry = () -> redis.on(redis.ports().get(0), server -> server.hlen("muster:{fleet}:reports"));
+        List<TestDeployment.Host> upgraded = IntStream.rangeClosed(0, MemberList.SMALL_FLEET)
+                .mapToObj(i -> deployment.start("n" + i))
+                .toList();
+        Callable<Long> inRegistry =
+                () -> redis.on(redis.ports().get(0), server -> server.hlen("muster:{fleet}:reports"));
         await().until(inRegistry, reports -> reports == 0);
 
         TestDeployment.Host released = deployment.unset("node.workers").launchReleased("released");
-        await().until(() -> released.as(Role.OPERATOR).get("/v1/ops/fleet").json().get("nodes").size() == upgraded.size() + 1);
+        await().until(() -> released.as(Role.OPERATOR)
+                        .get("/v1/ops/fleet")
+                        .json()
+                        .get("nodes")
+                        .size()
+                == upgraded.size() + 1);
         FeatureTour.between(released, upgraded.get(0), "a");
         FeatureTour.between(upgraded.get(1), released, "b");
 

@@ -30,7 +30,9 @@ final class AvailabilityReferee {
     void dialed(ConnectionRecord connection) {
         Instant at = connection.dialedAt;
         AtomicBoolean starting = new AtomicBoolean();
-        LoopCheck.run(connection.host.process(), () -> starting.set(connection.host.engine().whyClosed().isPresent()));
+        LoopCheck.run(
+                connection.host.process(),
+                () -> starting.set(connection.host.engine().whyClosed().isPresent()));
         world.time.after(
                 WELCOMED_WITHIN,
                 () -> scenario.requireUnless(

@@ -1,11 +1,11 @@
 package dev.muster.core.simulation;
 
-import dev.muster.core.loop.Loop;
-import dev.muster.core.gateway.Gateway;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.gateway.Connection;
+import dev.muster.core.gateway.Gateway;
 import dev.muster.core.gateway.Transport;
+import dev.muster.core.loop.Loop;
 import dev.muster.core.sim.ClientSocket;
 import dev.muster.core.testing.Client;
 import dev.muster.core.text.Json;
@@ -47,7 +47,7 @@ final class ConnectionRecord implements ClientSocket {
     Instant promptlyHeardAt = Instant.MIN;
 
     private final VirtualTime time;
- private final Loop loop;
+    private final Loop loop;
     private final BiConsumer<ConnectionRecord, JsonNode> onFrame;
     private Connection connection;
     private boolean silent;
@@ -63,8 +63,8 @@ final class ConnectionRecord implements ClientSocket {
         dialedAt = time.now();
         client = new Client(listener -> this);
         Gateway gateway = host.engine().nextGateway();
- loop = gateway.loop();
- loop.execute(() -> connection = gateway.open(new AsTransport()));
+        loop = gateway.loop();
+        loop.execute(() -> connection = gateway.open(new AsTransport()));
     }
 
     boolean isEnded() {

@@ -96,7 +96,7 @@ final class Scenario {
         settings.putAll(seed % 3 == 0 ? SHORT_INTERVAL_AND_HOT_CELLS : Map.of("nearby.interval", "90s"));
         settings.put("threads.channel-above", "3");
         settings.put("node.workers", seed % 5 == 4 ? "1" : "2");
-settings.putAll(moreSettings);
+        settings.putAll(moreSettings);
         world = new World(seed, Settings.of(settings));
         USERS.forEach(user -> world.befriend(
                 user,
@@ -122,8 +122,10 @@ settings.putAll(moreSettings);
         blinks = new BlinkReferee(this);
         availability = new AvailabilityReferee(this);
         world.storeListener = (method, arguments) -> {
-            addToStory(() ->
-                    "store " + method + (method.equals("beat") || method.equals("putReport") ? " " + arguments[0] : Arrays.toString(arguments)));
+            addToStory(() -> "store " + method
+                    + (method.equals("beat") || method.equals("putReport")
+                            ? " " + arguments[0]
+                            : Arrays.toString(arguments)));
             if (!OverloadReferee.isOfTheCrowd(arguments)) {
                 presence.applied(method, arguments);
                 privacy.applied(method, arguments);

@@ -49,16 +49,22 @@ record SessionReferee(Scenario scenario, boolean historyOn) {
     }
 
     /** A dead node's sessions are known only from its roster, which the live store may have lost or never taken. Those that
- * ended while the durable store was failing were waiting in its memory.
- */
+     * ended while the durable store was failing were waiting in its memory.
+     */
     private boolean mayBeLost(ConnectionRecord connection) {
         return connection.host.process().isDead()
-                && (scenario.log.anySince(connection.dialedAt.minus(Scenario.RECOVERY_MARGIN), Occurrence.of(Fault.OF_THE_LIVE_STORE))
- || endedDuringADurableFault(connection));
+                && (scenario.log.anySince(
+                                connection.dialedAt.minus(Scenario.RECOVERY_MARGIN),
+                                Occurrence.of(Fault.OF_THE_LIVE_STORE))
+                        || endedDuringADurableFault(connection));
     }
 
     private boolean endedDuringADurableFault(ConnectionRecord connection) {
-        return connection.isEnded() && scenario.log.anyBetween(connection.endedAt.minus(CLOCK_ERROR), connection.endedAt.plus(CLOCK_ERROR), Occurrence.of(Fault.OF_THE_DURABLE_STORE));
+        return connection.isEnded()
+                && scenario.log.anyBetween(
+                        connection.endedAt.minus(CLOCK_ERROR),
+                        connection.endedAt.plus(CLOCK_ERROR),
+                        Occurrence.of(Fault.OF_THE_DURABLE_STORE));
     }
 
     private static boolean isOf(ConnectionRecord connection, PastSession session) {

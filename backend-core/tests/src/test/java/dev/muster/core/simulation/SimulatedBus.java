@@ -32,7 +32,7 @@ final class SimulatedBus implements Bus {
         this.process = process;
         this.store = store;
         // The first is the main loop's. The workers only publish.
- world.buses.putIfAbsent(process, this);
+        world.buses.putIfAbsent(process, this);
     }
 
     Set<String> channels() {

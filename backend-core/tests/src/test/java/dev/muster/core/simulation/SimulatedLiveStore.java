@@ -1,13 +1,12 @@
 package dev.muster.core.simulation;
 
-import java.util.ArrayList;
-import dev.muster.core.fleet.Board;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.bus.Bus;
 import dev.muster.core.erasure.Fence;
 import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.fleet.Board;
 import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.RosterId;
@@ -36,6 +35,7 @@ import dev.muster.core.store.memory.MemoryStore;
 import java.lang.reflect.Method;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -108,11 +108,11 @@ final class SimulatedLiveStore implements LiveStore {
     }
 
     @Override
- public Board board() {
- return remote(Board.class, MemoryStore::board);
- }
+    public Board board() {
+        return remote(Board.class, MemoryStore::board);
+    }
 
-@Override
+    @Override
     @SuppressWarnings("unchecked") // A proxy is made from the raw interface.
     public RosterStore rosters() {
         return new RosterStore(
@@ -152,7 +152,9 @@ final class SimulatedLiveStore implements LiveStore {
             @Override
             public CompletableFuture<WalkPage> walk(String segment, String cursor, int keys) {
                 SimulatedShard shard = world.shards.get(Integer.parseInt(segment));
-                return send(shard, () -> completedFuture(walkPartitions(shard.store().keyspace(), cursor, keys)));
+                return send(
+                        shard,
+                        () -> completedFuture(walkPartitions(shard.store().keyspace(), cursor, keys)));
             }
 
             @Override
@@ -234,18 +236,20 @@ final class SimulatedLiveStore implements LiveStore {
     }
 
     /** A page is as many whole partitions as it takes to reach {@code keys}, and the cursor is the number of the next. */
-private static Keyspace.WalkPage walkPartitions(Keyspace shard, String cursor, int keys) {
-List<Keyspace.Segment> partitions = Futures.join(shard.segments());
-List<Keyspace.UserKey> found = new ArrayList<>();
-int next = cursor.equals(Page.START) ? 0 : Integer.parseInt(cursor);
-int walked = 0;
-while (next < partitions.size() && walked < keys) {
-Keyspace.WalkPage part = Futures.join(shard.walk(partitions.get(next++).id(), Page.START, 1_000_000));
-found.addAll(part.page().items());
-walked += part.keysWalked();
-}
-return new Keyspace.WalkPage(new Page<>(found, next < partitions.size() ? Integer.toString(next) : null), walked);
-}
+    private static Keyspace.WalkPage walkPartitions(Keyspace shard, String cursor, int keys) {
+        List<Keyspace.Segment> partitions = Futures.join(shard.segments());
+        List<Keyspace.UserKey> found = new ArrayList<>();
+        int next = cursor.equals(Page.START) ? 0 : Integer.parseInt(cursor);
+        int walked = 0;
+        while (next < partitions.size() && walked < keys) {
+            Keyspace.WalkPage part =
+                    Futures.join(shard.walk(partitions.get(next++).id(), Page.START, 1_000_000));
+            found.addAll(part.page().items());
+            walked += part.keysWalked();
+        }
+        return new Keyspace.WalkPage(
+                new Page<>(found, next < partitions.size() ? Integer.toString(next) : null), walked);
+    }
 
     private <P> P remote(Class<P> port, Function<MemoryStore, P> of) {
         return remote(port, of, arguments -> {
@@ -261,7 +265,9 @@ return new Keyspace.WalkPage(new Page<>(found, next < partitions.size() ? Intege
     private <P> P remote(Class<P> port, Function<MemoryStore, P> of, Function<Object[], Object> hashTag) {
         return proxy(port, (method, arguments) -> {
             Object tag = hashTag.apply(arguments);
-            SimulatedShard shard = tag instanceof RosterId roster ? world.shardOf(roster) : tag instanceof Integer slot ? world.shardWith(slot) : world.shardOf(tag);
+            SimulatedShard shard = tag instanceof RosterId roster
+                    ? world.shardOf(roster)
+                    : tag instanceof Integer slot ? world.shardWith(slot) : world.shardOf(tag);
             shard.addWork();
             return send(shard, () -> {
                 CompletableFuture<?> result =

@@ -66,8 +66,8 @@ public final class SimulatedProcess implements Loop, Clock {
     /** Virtual time has one thread. */
     @Override
     public Executor background() {
- return task -> execute(() -> LoopCheck.run(null, task));
- }
+        return task -> execute(() -> LoopCheck.run(null, task));
+    }
 
     boolean isDead() {
         return dead;

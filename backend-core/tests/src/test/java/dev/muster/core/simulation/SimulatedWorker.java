@@ -1,10 +1,11 @@
 package dev.muster.core.simulation;
 
-import java.time.Duration;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
+import java.time.Duration;
 import java.util.concurrent.Executor;
 import java.util.random.RandomGenerator;
+
 /**
  * A worker's loop in a simulated process. Its tasks keep their order, but it often falls a little behind, so that they
  * interleave with those of the node's other loops in a way that the seed decides.

@@ -1,8 +1,5 @@
 package dev.muster.core.simulation;
 
-import dev.muster.core.node.WorkerLoop;
-import java.util.stream.Stream;
-import dev.muster.core.bus.Bus;
 import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNullElse;
@@ -18,6 +15,7 @@ import dev.muster.core.auth.Secret;
 import dev.muster.core.auth.TokenSettings;
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.auth.TokenVerifier;
+import dev.muster.core.bus.Bus;
 import dev.muster.core.fleet.RosterId;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
@@ -27,6 +25,7 @@ import dev.muster.core.model.UserId;
 import dev.muster.core.node.Engine;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
+import dev.muster.core.node.WorkerLoop;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.report.NodeInfo;
 import dev.muster.core.shard.ShardMap;
@@ -50,6 +49,7 @@ import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * A simulated deployment: production engines, a live store of three shards, and a durable store, all on virtual time.
@@ -142,11 +142,7 @@ public final class World {
                 .map(own -> new WorkerLoop(new SimulatedWorker(time, process), own, own.openBus()))
                 .toList();
         Engine engine = new Engine(
-                id,
-                stores, bus,
-                new TokenVerifier(SECRET, SECRET_ONLY, process),
-                webhook,
-                settings, process, workers);
+                id, stores, bus, new TokenVerifier(SECRET, SECRET_ONLY, process), webhook, settings, process, workers);
         Host host = new Host(id, process, engine);
         process.when(
                 engine.start(new NodeInfo("simulated", process.now(), null, null)),

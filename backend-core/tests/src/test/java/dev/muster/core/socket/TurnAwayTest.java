@@ -1,12 +1,12 @@
 package dev.muster.core.socket;
 
-import io.netty.channel.ChannelInboundHandlerAdapter;
-import io.netty.channel.ChannelHandlerContext;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.time.Duration.ofMillis;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.netty.channel.Channel;
+import io.netty.channel.ChannelHandlerContext;
+import io.netty.channel.ChannelInboundHandlerAdapter;
 import io.netty.channel.ChannelInitializer;
 import io.netty.channel.epoll.Epoll;
 import java.io.IOException;
@@ -68,15 +68,16 @@ class TurnAwayTest {
     private InetSocketAddress listen() {
         return (InetSocketAddress) loop.server()
                 .handler(new ChannelInboundHandlerAdapter() {
-    private final TurnAwayAtAccept turnAway = new TurnAwayAtAccept(() -> Optional.of(ofMillis(2_500)), false);
+                    private final TurnAwayAtAccept turnAway =
+                            new TurnAwayAtAccept(() -> Optional.of(ofMillis(2_500)), false);
 
-    @Override
-    public void channelRead(ChannelHandlerContext context, Object socket) {
-        if (turnAway.keep((Channel) socket)) {
-            context.fireChannelRead(socket);
-        }
-    }
-})
+                    @Override
+                    public void channelRead(ChannelHandlerContext context, Object socket) {
+                        if (turnAway.keep((Channel) socket)) {
+                            context.fireChannelRead(socket);
+                        }
+                    }
+                })
                 .childHandler(new ChannelInitializer<>() {
                     @Override
                     protected void initChannel(Channel socket) {

@@ -1,9 +1,11 @@
 package dev.muster.core.store;
 
-import static org.awaitility.Awaitility.await;
-import org.junit.jupiter.api.Test;
-import dev.muster.core.fleet.Board;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.core.fleet.Board;
+import org.junit.jupiter.api.Test;
+
 class BoardContractTest extends LiveContract {
     @Test
     void textStaysInItsSlotUntilItIsReplacedRemovedOrOld() {

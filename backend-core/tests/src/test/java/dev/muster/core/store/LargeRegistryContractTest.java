@@ -1,22 +1,25 @@
 package dev.muster.core.store;
 
-import static org.awaitility.Awaitility.await;
-import java.util.stream.IntStream;
-import dev.muster.core.store.memory.MemoryStore;
-import dev.muster.core.model.NodeId;
-import dev.muster.core.fleet.Registry;
-import java.time.Instant;
-import dev.muster.core.fleet.Member;
-import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
-import org.junit.jupiter.api.Test;
-import dev.muster.core.fleet.Capability;
-import java.time.Duration;
-import dev.muster.core.fleet.MemberList;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
+
+import dev.muster.core.fleet.Capability;
+import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.store.memory.MemoryStore;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+
 /** A node of a large fleet passes each answer to its next beat, and may be sent only what has changed. */
 class LargeRegistryContractTest extends LiveContract {
-    private final List<NodeId> others = IntStream.range(0, 12).mapToObj(i -> new NodeId("other-" + i, 1)).toList();
+    private final List<NodeId> others =
+            IntStream.range(0, 12).mapToObj(i -> new NodeId("other-" + i, 1)).toList();
     private MemberList known = MemberList.empty(Instant.EPOCH);
 
     @BeforeEach
@@ -51,8 +54,12 @@ class LargeRegistryContractTest extends LiveContract {
     void noLastBeatIsLaterThanTheTrueOne() {
         MemberList exact = whole();
 
-        assertThat(beat().memberList().members()).filteredOn(member -> !member.id().equals(NODE)).hasSize(12).allSatisfy(member ->
-                assertThat(member.lastBeat()).isBeforeOrEqualTo(exact.member(member.id()).orElseThrow().lastBeat()));
+        assertThat(beat().memberList().members())
+                .filteredOn(member -> !member.id().equals(NODE))
+                .hasSize(12)
+                .allSatisfy(member -> assertThat(member.lastBeat())
+                        .isBeforeOrEqualTo(
+                                exact.member(member.id()).orElseThrow().lastBeat()));
     }
 
     @Test
@@ -79,13 +86,16 @@ class LargeRegistryContractTest extends LiveContract {
     }
 
     private Registry.Beat beat() {
-        Registry.Beat answer = store.registry().beat(NODE, "eu west", LONG, LONG, known).join();
+        Registry.Beat answer =
+                store.registry().beat(NODE, "eu west", LONG, LONG, known).join();
         known = answer.memberList();
         return answer;
     }
 
     private void beatOf(NodeId node, Duration fleetLease) {
-        store.registry().beat(node, "eu west", fleetLease, LONG, MemberList.empty(Instant.EPOCH)).join();
+        store.registry()
+                .beat(node, "eu west", fleetLease, LONG, MemberList.empty(Instant.EPOCH))
+                .join();
     }
 
     private MemberList whole() {

@@ -1,6 +1,5 @@
 package dev.muster.core.store;
 
-import java.time.Instant;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 import static org.awaitility.Awaitility.await;
@@ -13,6 +12,7 @@ import dev.muster.core.model.Deployment;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.store.memory.MemoryStore;
 import java.time.Duration;
+import java.time.Instant;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -110,9 +110,11 @@ class RegistryContractTest extends LiveContract {
     }
 
     private Registry.Beat beat(NodeId node, Duration fleetLease) {
-        Registry.Beat beat = store.registry().beat(node, "eu west+" + node.name(), fleetLease, LONG, MemberList.empty(Instant.EPOCH)).join();
-store.registry().putReport(node, "report of " + node.name()).join();
-return beat;
+        Registry.Beat beat = store.registry()
+                .beat(node, "eu west+" + node.name(), fleetLease, LONG, MemberList.empty(Instant.EPOCH))
+                .join();
+        store.registry().putReport(node, "report of " + node.name()).join();
+        return beat;
     }
 
     private MemberList memberList() {

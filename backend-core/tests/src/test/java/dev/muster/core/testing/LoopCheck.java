@@ -1,10 +1,10 @@
 package dev.muster.core.testing;
 
-import dev.muster.core.socket.NettyLoop;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.socket.NettyLoop;
 import io.netty.util.internal.ThreadExecutorMap;
 import java.io.PrintWriter;
 import java.io.StringWriter;
@@ -91,7 +91,9 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
     /** The rewritten classes call this before they read a field of an object that knows its loop. */
     public static void reading(Loop owner, String field) {
         Loop simulated = SIMULATED.get();
-        if (simulated == null ? owner instanceof NettyLoop && !owner.isCurrent() : owner != null && !simulated.equals(owner)) {
+        if (simulated == null
+                ? owner instanceof NettyLoop && !owner.isCurrent()
+                : owner != null && !simulated.equals(owner)) {
             record(field);
         } else {
             using(field);
@@ -101,13 +103,13 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
     /** The rewritten classes call this. */
     public static void using(String field) {
         if (!ON_LOOP.get()) {
- record(field);
- }
- }
+            record(field);
+        }
+    }
 
- private static void record(String field) {
- if (!isInAConstructor()) {
- VIOLATIONS.computeIfAbsent(
+    private static void record(String field) {
+        if (!isInAConstructor()) {
+            VIOLATIONS.computeIfAbsent(
                     field,
                     first -> new Throwable(
                             field + " on " + Thread.currentThread().getName()));
@@ -119,7 +121,7 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
      * then runs on the caller's thread. That is rare, so the call itself is what counts.
      */
     public static void returningToTheLoop(Loop loop) {
- if (!ON_LOOP.get() || (SIMULATED.get() != null && !SIMULATED.get().equals(loop))) {
+        if (!ON_LOOP.get() || (SIMULATED.get() != null && !SIMULATED.get().equals(loop))) {
             StackWalker.StackFrame caller = StackWalker.getInstance()
                     .walk(frames -> frames.skip(2).findFirst())
                     .orElseThrow();
@@ -172,7 +174,8 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
     }
 
     private static boolean hasLoop(String owner) {
-        return describe(owner).getDeclaredFields().filter(named("loop")).stream().anyMatch(field -> field.getType().represents(Loop.class));
+        return describe(owner).getDeclaredFields().filter(named("loop")).stream()
+                .anyMatch(field -> field.getType().represents(Loop.class));
     }
 
     private static boolean isPlainCollection(FieldDescription field) {
@@ -226,7 +229,12 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
         public void visitCode() {
             super.visitCode();
             super.visitVarInsn(Opcodes.ALOAD, 0);
- super.visitMethodInsn(Opcodes.INVOKESTATIC, Type.getInternalName(LoopCheck.class), "returningToTheLoop", "(L" + LOOP + ";)V", false);
+            super.visitMethodInsn(
+                    Opcodes.INVOKESTATIC,
+                    Type.getInternalName(LoopCheck.class),
+                    "returningToTheLoop",
+                    "(L" + LOOP + ";)V",
+                    false);
         }
     }
 
@@ -246,8 +254,12 @@ public final class LoopCheck implements BeforeAllCallback, AfterEachCallback {
                     super.visitFieldInsn(Opcodes.GETFIELD, owner, "loop", "L" + LOOP + ";");
                 }
                 super.visitLdcInsn(describe(owner).getSimpleName() + "." + name);
-                super.visitMethodInsn(Opcodes.INVOKESTATIC, Type.getInternalName(LoopCheck.class), knowsItsLoop ? "reading" : "using",
-                        "(" + (knowsItsLoop ? "L" + LOOP + ";" : "") + "Ljava/lang/String;)V", false);
+                super.visitMethodInsn(
+                        Opcodes.INVOKESTATIC,
+                        Type.getInternalName(LoopCheck.class),
+                        knowsItsLoop ? "reading" : "using",
+                        "(" + (knowsItsLoop ? "L" + LOOP + ";" : "") + "Ljava/lang/String;)V",
+                        false);
             }
             super.visitFieldInsn(opcode, owner, name, descriptor);
         }

@@ -125,11 +125,11 @@ public final class TestDeployment implements AutoCloseable {
     }
 
     public TestDeployment unset(String key) {
- settings.remove(key);
- return this;
- }
+        settings.remove(key);
+        return this;
+    }
 
-public TestDeployment variable(String name, String value) {
+    public TestDeployment variable(String name, String value) {
         environment.put(name, value);
         return this;
     }

@@ -55,7 +55,8 @@ final class BenchClient {
         return retry(1, () -> connectOnce(dialer, hello, pushes));
     }
 
-    static CompletableFuture<BenchClient> connectOnce(ClientSocket.Dialer dialer, String hello, Consumer<String> pushes) {
+    static CompletableFuture<BenchClient> connectOnce(
+            ClientSocket.Dialer dialer, String hello, Consumer<String> pushes) {
         BenchClient client = new BenchClient(dialer, pushes);
         return client.request(hello).thenApply(welcomed -> client);
     }

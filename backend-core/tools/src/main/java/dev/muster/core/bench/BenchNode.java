@@ -1,6 +1,5 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.model.State;
 import static java.time.Duration.ofDays;
 
 import dev.muster.core.auth.Role;
@@ -10,6 +9,7 @@ import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.NodeProcess;
 import dev.muster.core.local.TempFolder;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Closer;
@@ -35,7 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** A node in a process of its own, for a benchmark in this process to put load on. Its methods block. */
 record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<String, String> settings) {
-    static final List<String> JAVA_OPTIONS = List.of("-Xmx1g", "-XX:MaxGCPauseMillis=40", "-Dio.netty.leakDetection.level=disabled");
+    static final List<String> JAVA_OPTIONS =
+            List.of("-Xmx1g", "-XX:MaxGCPauseMillis=40", "-Dio.netty.leakDetection.level=disabled");
     private static final int BEFRIENDED_AT_ONCE = 10_000;
 
     /** {@code cassandra} is the address of a running server, on which the node creates a new keyspace. */
@@ -49,8 +50,8 @@ record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<
                 Secrets.from(Map.of(Secrets.TOKEN_SECRET, secret.reveal())));
         Map<String, String> settings = new HashMap<>(overrides);
         settings.put("cassandra.keyspace", newKeyspace());
- // What it is compared with has one thread. WorkersBench measures more.
- settings.putIfAbsent("node.workers", "1");
+        // What it is compared with has one thread. WorkersBench measures more.
+        settings.putIfAbsent("node.workers", "1");
         return new BenchNode(
                 launch("bench", stores, settings, parts), Settings.defaults().signer(secret), stores, settings);
     }
@@ -79,7 +80,8 @@ record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<
     }
 
     static String hello(TokenSigner signer, UserId user, String device, State state) {
-        return Json.write(Map.of("type", "hello", "token", signer.forUser(user, ofDays(1)), "device", device, "state", state));
+        return Json.write(
+                Map.of("type", "hello", "token", signer.forUser(user, ofDays(1)), "device", device, "state", state));
     }
 
     /** Writes straight to the node's SQLite file, so call it before these users connect. */

@@ -1,22 +1,24 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.store.redis.Traffic;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.function.ToDoubleFunction;
-import java.util.DoubleSummaryStatistics;
-import dev.muster.core.loop.Futures;
-import dev.muster.core.local.LocalRedis;
-import java.util.function.Consumer;
-import java.util.concurrent.CompletableFuture;
-import dev.muster.core.ops.Inspector;
-import dev.muster.core.node.Closer;
-import dev.muster.core.node.Attachment;
-import java.util.ArrayList;
-import dev.muster.core.local.Polling;
-import java.time.Duration;
-import dev.muster.core.ops.NodeView;
 import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.Polling;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.node.Attachment;
+import dev.muster.core.node.Closer;
+import dev.muster.core.ops.Inspector;
+import dev.muster.core.ops.NodeView;
+import dev.muster.core.store.redis.Traffic;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.DoubleSummaryStatistics;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
+import java.util.function.ToDoubleFunction;
+import java.util.stream.IntStream;
+
 /**
  * Measures what belonging to a fleet costs a node, a console and each Redis shard, as the fleet grows. The engines are idle and
  * share this process, but each has its own connections to a real Redis Cluster.
@@ -52,7 +54,14 @@ public record FleetBench(List<Integer> sizes, int shards, Consumer<String> progr
      * @param listed how many living nodes the console counted
      */
     public record Result(
-            int nodes, Cost idle, Cost busiestNode, Cost joining, Cost dying, Cost refresh, Cost busiestShard, int listed) {}
+            int nodes,
+            Cost idle,
+            Cost busiestNode,
+            Cost joining,
+            Cost dying,
+            Cost refresh,
+            Cost busiestShard,
+            int listed) {}
 
     /** Blocks. */
     public List<Result> run() {
@@ -75,7 +84,9 @@ public record FleetBench(List<Integer> sizes, int shards, Consumer<String> progr
         List<Cost> shardsBefore = ofShards(redis);
         List<Cost> idle = during(fleet, () -> pause(WINDOW));
         List<Cost> shardsAfter = ofShards(redis);
-        List<Cost> byShard = IntStream.range(0, shards).mapToObj(i -> shardsAfter.get(i).since(shardsBefore.get(i), 1)).toList();
+        List<Cost> byShard = IntStream.range(0, shards)
+                .mapToObj(i -> shardsAfter.get(i).since(shardsBefore.get(i), 1))
+                .toList();
 
         Cost refresh;
         int listed;
@@ -109,7 +120,10 @@ public record FleetBench(List<Integer> sizes, int shards, Consumer<String> progr
 
     /** Asks what the console's overview asks each second, and returns how many nodes are live. */
     private static int refresh(Inspector inspector) {
-        Futures.join(CompletableFuture.allOf(inspector.deployment(), inspector.shards(), inspector.monitoring().health()));
+        Futures.join(CompletableFuture.allOf(
+                inspector.deployment(),
+                inspector.shards(),
+                inspector.monitoring().health()));
         return Futures.join(inspector.fleet(true)).count(NodeView.Life.LIVE);
     }
 
@@ -119,21 +133,24 @@ public record FleetBench(List<Integer> sizes, int shards, Consumer<String> progr
         long start = System.nanoTime();
         step.run();
         double seconds = (System.nanoTime() - start) / 1e9;
-        return IntStream.range(0, nodes.size()).mapToObj(i -> Cost.of(nodes.get(i)).since(before.get(i), seconds)).toList();
+        return IntStream.range(0, nodes.size())
+                .mapToObj(i -> Cost.of(nodes.get(i)).since(before.get(i), seconds))
+                .toList();
     }
 
     /** Redis counts the commands inside scripts too. */
     private static List<Cost> ofShards(LocalRedis redis) {
         return redis.ports().stream()
-                .map(port -> new Cost(
-                        (double) redis.statistic(port, "total_commands_processed"),
-                        (double) (redis.statistic(port, "total_net_input_bytes") + redis.statistic(port, "total_net_output_bytes"))))
+                .map(port -> new Cost((double) redis.statistic(port, "total_commands_processed"), (double)
+                        (redis.statistic(port, "total_net_input_bytes")
+                                + redis.statistic(port, "total_net_output_bytes"))))
                 .toList();
     }
 
     private static Cost summarize(List<Cost> nodes, ToDoubleFunction<MedianRange> figure) {
         return new Cost(
-                figure.applyAsDouble(MedianRange.of(nodes, Cost::commands)), figure.applyAsDouble(MedianRange.of(nodes, Cost::bytes)));
+                figure.applyAsDouble(MedianRange.of(nodes, Cost::commands)),
+                figure.applyAsDouble(MedianRange.of(nodes, Cost::bytes)));
     }
 
     private static double timesItsShare(List<Cost> byShard, ToDoubleFunction<Cost> figure) {

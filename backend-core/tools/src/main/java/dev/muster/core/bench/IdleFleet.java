@@ -1,39 +1,39 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.node.Engine;
-import dev.muster.core.store.redis.Traffic;
-import java.util.List;
-import dev.muster.core.loop.Clock;
-import dev.muster.core.model.NodeId;
-import dev.muster.core.auth.TokenVerifier;
-import dev.muster.core.report.NodeInfo;
-import java.time.Instant;
-import dev.muster.core.node.Stores;
-import dev.muster.core.local.LocalRedis;
-import java.util.stream.Stream;
 import dev.muster.core.auth.Secret;
-import java.util.concurrent.CompletableFuture;
 import dev.muster.core.auth.TokenSettings;
-import dev.muster.core.node.StoreOptions;
+import dev.muster.core.auth.TokenVerifier;
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.TempFolder;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.node.Attachment;
+import dev.muster.core.node.Closer;
+import dev.muster.core.node.Engine;
+import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
+import dev.muster.core.node.StoreOptions;
+import dev.muster.core.node.Stores;
+import dev.muster.core.node.Version;
+import dev.muster.core.report.NodeInfo;
+import dev.muster.core.socket.NettyLoop;
+import dev.muster.core.store.redis.RedisOptions;
+import dev.muster.core.store.redis.RedisStore;
+import dev.muster.core.store.redis.Traffic;
 import dev.muster.core.store.sqlite.SqliteStore;
 import java.nio.file.Path;
-import dev.muster.core.store.redis.RedisOptions;
-import dev.muster.core.node.Closer;
-import dev.muster.core.node.Secrets;
-import dev.muster.core.socket.NettyLoop;
-import dev.muster.core.node.Version;
-import dev.muster.core.local.TempFolder;
-import dev.muster.core.store.redis.RedisStore;
-import dev.muster.core.node.Attachment;
+import java.time.Instant;
 import java.util.ArrayList;
-import dev.muster.core.loop.Futures;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.Stream;
+
 /** Engines with no clients, on one Redis and one SQLite file. They share a few threads. Its methods block. */
 final class IdleFleet {
-    
 
     private final Settings settings = Settings.defaults();
-    
+
     private final StoreOptions options;
     private final List<NettyLoop> loops;
     private final RedisStore first;
@@ -42,7 +42,7 @@ final class IdleFleet {
     private final List<RedisStore> members = new ArrayList<>();
 
     IdleFleet(LocalRedis redis, Closer parts) {
-        
+
         Path folder = parts.add(TempFolder.create("bench")).path();
         options = new StoreOptions(folder, redis.uri(), null, Secrets.NONE);
         loops = Stream.generate(() -> parts.add(new NettyLoop("fleet")))

@@ -1,6 +1,5 @@
 package dev.muster.core.bench;
 
-import java.util.stream.Stream;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.auth.Role;
@@ -26,6 +25,7 @@ import java.util.function.IntFunction;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Has pairs of users send each other messages over sockets at a fixed rate, and times each until the other has it. */
@@ -43,11 +43,9 @@ public record MessagesBench(
     public Result run() {
         try (Closer parts = new Closer()) {
             LocalRedis redis = cassandra == null ? null : parts.add(LocalRedis.single());
- List<Long> redisPids = ServerUnderTest.withRedis(Stream.empty(), redis);
- BenchNode benchNode = BenchNode.start(redis,
-                    cassandra,
-                    Map.of("limits.frame-rate", "100000", "limits.frame-burst", "100000"),
-                    parts);
+            List<Long> redisPids = ServerUnderTest.withRedis(Stream.empty(), redis);
+            BenchNode benchNode = BenchNode.start(
+                    redis, cassandra, Map.of("limits.frame-rate", "100000", "limits.frame-burst", "100000"), parts);
             ClientSocket.Dialer node =
                     parts.add(new NettyDialer()).to(benchNode.node().socket());
             ApiClient service = benchNode.apiAs(Role.SERVICE);
@@ -92,10 +90,14 @@ public record MessagesBench(
             FixedRateLoad.warmUp(perSecond, time, send);
             progress.accept("Measuring for " + Durations.words(time));
             Duration cpu = benchNode.cpu();
- Duration redisCpu = ProcessUsage.cpuOf(redisPids);
+            Duration redisCpu = ProcessUsage.cpuOf(redisPids);
             FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, send);
             return new Result(
-                    perSecond, threads, score, benchNode.cpu().minus(cpu).toNanos() / 1000 / Math.max(1, score.done()), ProcessUsage.cpuOf(redisPids).minus(redisCpu).toNanos() / 1000 / Math.max(1, score.done()));
+                    perSecond,
+                    threads,
+                    score,
+                    benchNode.cpu().minus(cpu).toNanos() / 1000 / Math.max(1, score.done()),
+                    ProcessUsage.cpuOf(redisPids).minus(redisCpu).toNanos() / 1000 / Math.max(1, score.done()));
         }
     }
 

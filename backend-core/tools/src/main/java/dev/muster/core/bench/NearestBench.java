@@ -55,7 +55,7 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
      * Each time is the mean of a round, in microseconds, and each ratio is to {@code GEOSEARCH} in the same round.
      *
      * @param floorMicros one plain command to each lane, all sent together: the least that a search of the lanes can take
- * @param disagreements searches in which the two stores did not give the same riders
+     * @param disagreements searches in which the two stores did not give the same riders
      * @param peerDisagreements searches in which the widening {@code GEOSEARCH} differed from a single search of the
      *     whole radius
      */
@@ -63,7 +63,8 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
             int riders,
             MedianRange memoryMicros,
             MedianRange redisMicros,
-            MedianRange geosearchMicros, MedianRange floorMicros,
+            MedianRange geosearchMicros,
+            MedianRange floorMicros,
             MedianRange memoryRatio,
             MedianRange redisRatio,
             long disagreements,
@@ -98,7 +99,7 @@ public record NearestBench(int riders, int rounds, Consumer<String> progress) {
                 .count();
         Stream.generate(randomPosition).limit(WARM_UP_SEARCHES).forEach(from -> wideningGeosearch(commands, from));
         IntStream.range(0, WARM_UP_SEARCHES).forEach(any -> askEachLane(redis));
-long peerDisagreements = Stream.generate(randomPosition)
+        long peerDisagreements = Stream.generate(randomPosition)
                 .limit(SEARCHES_IN_A_ROUND)
                 .filter(from -> !wideningGeosearch(commands, from)
                         .equals(geosearch(commands, from, NearestSearch.USUAL_METERS)))
@@ -112,7 +113,7 @@ long peerDisagreements = Stream.generate(randomPosition)
                     micros(origins, from -> search.apply(memory, from)),
                     micros(origins, from -> search.apply(redis, from)),
                     micros(origins, from -> wideningGeosearch(commands, from)),
- micros(origins, from -> askEachLane(redis))));
+                    micros(origins, from -> askEachLane(redis))));
         }
         Function<Function<Round, Double>, MedianRange> summarize =
                 figure -> MedianRange.of(all.stream().map(figure).toList());
@@ -120,7 +121,8 @@ long peerDisagreements = Stream.generate(randomPosition)
                 riders,
                 summarize.apply(Round::memory),
                 summarize.apply(Round::redis),
-                summarize.apply(Round::geosearch), summarize.apply(Round::floor),
+                summarize.apply(Round::geosearch),
+                summarize.apply(Round::floor),
                 summarize.apply(round -> round.memory() / round.geosearch()),
                 summarize.apply(round -> round.redis() / round.geosearch()),
                 disagreements,
@@ -158,10 +160,10 @@ long peerDisagreements = Stream.generate(randomPosition)
     }
 
     private static List<?> askEachLane(RiderLanes lanes) {
- return Futures.join(Futures.each(lanes.all(), lane -> lane.read(new UserId("nobody"))));
- }
+        return Futures.join(Futures.each(lanes.all(), lane -> lane.read(new UserId("nobody"))));
+    }
 
-private static List<?> wideningGeosearch(RedisCommands<String, String> commands, Position from) {
+    private static List<?> wideningGeosearch(RedisCommands<String, String> commands, Position from) {
         for (int meters = FIRST_RADIUS_METERS; meters < NearestSearch.USUAL_METERS; meters *= 2) {
             List<?> found = geosearch(commands, from, meters);
             if (found.size() == NearestSearch.USUAL_LIMIT) {

@@ -63,7 +63,7 @@ final class NettyDialer implements AutoCloseable {
                     .handler(new ChannelInitializer<Channel>() {
                         @Override
                         protected void initChannel(Channel channel) {
- prepare.accept(channel);
+                            prepare.accept(channel);
                             channel.pipeline()
                                     .addLast(
                                             new HttpClientCodec(),

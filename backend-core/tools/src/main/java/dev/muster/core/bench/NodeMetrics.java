@@ -1,9 +1,10 @@
 package dev.muster.core.bench;
 
-import java.util.List;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.telemetry.Count;
-import dev.muster.core.loop.Futures;
+import java.util.List;
+
 /** Reads nodes' {@code /metrics}. */
 final class NodeMetrics {
     private NodeMetrics() {}

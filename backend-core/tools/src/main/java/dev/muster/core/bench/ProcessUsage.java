@@ -21,10 +21,10 @@ final class ProcessUsage {
     }
 
     static Duration cpuOf(List<Long> pids) {
- return pids.stream().map(ProcessUsage::cpuOf).reduce(Duration.ZERO, Duration::plus);
- }
+        return pids.stream().map(ProcessUsage::cpuOf).reduce(Duration.ZERO, Duration::plus);
+    }
 
-/** Returns the bytes of a Java process's live objects. It needs a JDK's {@code jcmd}. */
+    /** Returns the bytes of a Java process's live objects. It needs a JDK's {@code jcmd}. */
     static long heapOf(long pid) {
         String jcmd = Path.of(System.getProperty("java.home"), "bin", "jcmd").toString();
         try (TempFolder folder = TempFolder.create("heap");

@@ -1,14 +1,16 @@
 package dev.muster.core.bench;
 
+import static java.time.Duration.ofSeconds;
+
+import dev.muster.core.local.Polling;
+import dev.muster.core.loop.Futures;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.function.Supplier;
 import java.util.concurrent.locks.LockSupport;
-import java.util.concurrent.CompletableFuture;
-import dev.muster.core.local.Polling;
-import java.time.Duration;
-import dev.muster.core.loop.Futures;
-import static java.time.Duration.ofSeconds;
+import java.util.function.Supplier;
+
 /** Keeps a fixed number of pieces of work under way: each that ends starts the next. It finds how much a server can do. */
 final class SaturatingLoad {
     private static final Duration TIMEOUT = ofSeconds(30);
@@ -27,10 +29,13 @@ final class SaturatingLoad {
         while (System.nanoTime() - start < time.toNanos()) {
             if (room.tryAcquire()) {
                 begun++;
-                Futures.when(work.get(), any -> {
-                    done.incrementAndGet();
-                    room.release();
-                }, failure -> room.release());
+                Futures.when(
+                        work.get(),
+                        any -> {
+                            done.incrementAndGet();
+                            room.release();
+                        },
+                        failure -> room.release());
             } else {
                 LockSupport.parkNanos(500_000);
             }

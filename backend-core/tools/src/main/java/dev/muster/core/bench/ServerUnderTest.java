@@ -1,8 +1,5 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.telemetry.Count;
-import dev.muster.core.remote.ApiClient;
-import dev.muster.core.people.Friendship;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofSeconds;
 
@@ -11,7 +8,10 @@ import dev.muster.core.local.LocalRedis;
 import dev.muster.core.local.NodeProcess;
 import dev.muster.core.local.Polling;
 import dev.muster.core.node.Closer;
+import dev.muster.core.people.Friendship;
+import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.ClientSocket;
+import dev.muster.core.telemetry.Count;
 import java.net.URI;
 import java.time.Duration;
 import java.util.HashMap;
@@ -39,13 +39,19 @@ record ServerUnderTest(
         TokenSigner signer,
         List<Long> pids,
         LongSupplier heap,
-        Duration debounce, @Nullable LocalRedis redis, List<URI> apis) {
+        Duration debounce,
+        @Nullable LocalRedis redis,
+        List<URI> apis) {
     private static final Duration DEBOUNCE = ofMillis(100);
     private static final int IDLE_CPU_MILLIS_PER_SECOND = 150;
 
     /** Starts Muster nodes, whose users have these friendships. */
     static ServerUnderTest muster(
-            @Nullable LocalRedis redis, int nodes, List<Friendship> friendships, Map<String, String> settings, Closer parts) {
+            @Nullable LocalRedis redis,
+            int nodes,
+            List<Friendship> friendships,
+            Map<String, String> settings,
+            Closer parts) {
         BenchNode benchNode = startNode(redis, settings, parts);
         benchNode.befriend(friendships);
         List<NodeProcess> all = Stream.concat(
@@ -59,7 +65,7 @@ record ServerUnderTest(
     static BenchNode startNode(@Nullable LocalRedis redis, Map<String, String> overrides, Closer parts) {
         Map<String, String> settings = new HashMap<>(overrides);
         settings.put("limits.frame-rate", "100000");
-settings.put("presence.debounce", DEBOUNCE.toMillis() + "ms");
+        settings.put("presence.debounce", DEBOUNCE.toMillis() + "ms");
         return BenchNode.start(redis, null, settings, parts);
     }
 
@@ -75,7 +81,9 @@ settings.put("presence.debounce", DEBOUNCE.toMillis() + "ms");
                 benchNode.signer(),
                 withRedis(all.stream().map(NodeProcess::pid), redis),
                 () -> ProcessUsage.heapOf(benchNode.node().pid()),
-                DEBOUNCE, redis, all.stream().map(NodeProcess::api).toList());
+                DEBOUNCE,
+                redis,
+                all.stream().map(NodeProcess::api).toList());
     }
 
     static List<Long> withRedis(Stream<Long> servers, @Nullable LocalRedis redis) {
@@ -103,7 +111,8 @@ settings.put("presence.debounce", DEBOUNCE.toMillis() + "ms");
 
     /** One of Muster's counters, summed over its nodes. */
     long total(Count count) {
-        return NodeMetrics.total(apis.stream().map(api -> new ApiClient(api.toString(), "none")).toList(), count);
+        return NodeMetrics.total(
+                apis.stream().map(api -> new ApiClient(api.toString(), "none")).toList(), count);
     }
 
     Duration redisCpu() {

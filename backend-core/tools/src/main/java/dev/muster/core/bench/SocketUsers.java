@@ -1,13 +1,13 @@
 package dev.muster.core.bench;
 
-import java.util.ArrayList;
-import dev.muster.core.model.State;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.loop.Futures;
+import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.text.Json;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
@@ -40,7 +40,6 @@ final class SocketUsers implements AutoCloseable {
     SocketUsers(ServerUnderTest server, int first, int size) {
         users = IntStream.range(first, first + size).mapToObj(User::new).toList();
         Futures.join(Futures.inBatches(users, AT_ONCE, user -> {
-            
             return BenchClient.connect(
                             server.dialer(dialer, user.number), server.signer(), user(user.number), this::onPush)
                     .thenAccept(client -> user.client = client);
@@ -50,10 +49,12 @@ final class SocketUsers implements AutoCloseable {
     /** Gives each user a second device, which is away. Where there are several servers, it is on another. */
     SocketUsers withLaptops(ServerUnderTest server) {
         for (List<User> some : Futures.batches(users, AT_ONCE)) {
-            laptops.addAll(Futures.join(Futures.each(some, user -> BenchClient.connect(
-                    server.dialer(dialer, user.number + 1),
-                    BenchNode.hello(server.signer(), user(user.number), "laptop", State.AWAY),
-                    push -> {}))));
+            laptops.addAll(Futures.join(Futures.each(
+                    some,
+                    user -> BenchClient.connect(
+                            server.dialer(dialer, user.number + 1),
+                            BenchNode.hello(server.signer(), user(user.number), "laptop", State.AWAY),
+                            push -> {}))));
         }
         return this;
     }

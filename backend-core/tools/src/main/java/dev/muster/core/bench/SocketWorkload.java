@@ -1,23 +1,25 @@
 package dev.muster.core.bench;
 
-import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.concurrent.CompletableFuture;
-import dev.muster.core.people.Friendship;
-import org.jspecify.annotations.Nullable;
 import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.people.Friendship;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
 /** Sockets that are connected to a server, two for each user, and the operation that one kind of work repeats on them. */
 final class SocketWorkload implements AutoCloseable {
     private final SocketsBench.Work work;
     private final int sockets;
-private final SocketUsers users;
+    private final SocketUsers users;
     private final @Nullable Visitors visitors;
     private final AtomicInteger turns = new AtomicInteger();
 
     /** Blocks until the server has settled down. */
     SocketWorkload(ServerUnderTest server, SocketsBench.Work work, int sockets) {
         this.work = work;
- this.sockets = sockets;
+        this.sockets = sockets;
         users = new SocketUsers(server, sockets / 2).withLaptops(server);
         visitors = work == SocketsBench.Work.SESSIONS ? new Visitors(server, sockets / 2) : null;
         if (work == SocketsBench.Work.CHANGES) {
@@ -37,7 +39,8 @@ private final SocketUsers users;
 
     /** How many operations under way keep a server busy. Sessions must be so few that no two watch the same users. */
     int atOnce() {
-        return Math.max(1, work == SocketsBench.Work.SESSIONS ? Math.min(64, sockets / 4 / SocketUsers.WATCHES) : sockets / 10);
+        return Math.max(
+                1, work == SocketsBench.Work.SESSIONS ? Math.min(64, sockets / 4 / SocketUsers.WATCHES) : sockets / 10);
     }
 
     CompletableFuture<Void> next() {

@@ -1,13 +1,13 @@
 package dev.muster.core.bench;
 
-import java.util.Map;
-import dev.muster.core.people.Friendship;
 import dev.muster.core.local.LocalRedis;
 import dev.muster.core.model.WireEnum;
 import dev.muster.core.node.Closer;
+import dev.muster.core.people.Friendship;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.function.IntFunction;
@@ -18,8 +18,6 @@ import java.util.function.IntFunction;
  */
 public record SocketsBench(Work work, int sockets, int rounds, Duration time, Consumer<String> progress) {
     private static final int FRIENDS = 200;
-
-    
 
     public enum Work implements WireEnum {
         /** An operation is a heartbeat and its answer. */
@@ -71,7 +69,10 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
     public static Heap heap(int sockets) {
         try (Closer parts = new Closer()) {
             List<Friendship> friendships = SocketUsers.friendships(sockets / 2, FRIENDS);
-            return heap(ServerUnderTest.muster(parts.add(LocalRedis.single()), 1, friendships, Map.of("node.workers", "2"), parts), sockets);
+            return heap(
+                    ServerUnderTest.muster(
+                            parts.add(LocalRedis.single()), 1, friendships, Map.of("node.workers", "2"), parts),
+                    sockets);
         }
     }
 
@@ -95,7 +96,8 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
     List<ServerUnderTest> musters(Closer parts) {
         LocalRedis redis = parts.add(LocalRedis.single());
         List<Friendship> friendships = SocketWorkload.friendships(work, sockets);
-        ServerUnderTest onRedis = ServerUnderTest.muster(redis, work == Work.CHANGES ? 2 : 1, friendships, Map.of(), parts);
+        ServerUnderTest onRedis =
+                ServerUnderTest.muster(redis, work == Work.CHANGES ? 2 : 1, friendships, Map.of(), parts);
         return work == Work.HEARTBEATS
                 ? List.of(ServerUnderTest.muster(null, 1, friendships, Map.of(), parts), onRedis)
                 : List.of(onRedis);
@@ -129,13 +131,13 @@ public record SocketsBench(Work work, int sockets, int rounds, Duration time, Co
             FixedRateLoad.run(perSecond, time, operation);
             long commands = server.redisCommands();
             Duration cpu = server.cpu();
- Duration redisCpu = server.redisCpu();
+            Duration redisCpu = server.redisCpu();
             FixedRateLoad.Score score = FixedRateLoad.run(perSecond, time, operation);
             double operations = Math.max(1, score.done() * work.operations);
             return new Round(
                     server.cpu().minus(cpu).toNanos() / 1e3 / operations,
                     server.redisCpu().minus(redisCpu).toNanos() / 1e3 / operations,
-(server.redisCommands() - commands) / operations,
+                    (server.redisCommands() - commands) / operations,
                     score.p99Millis()
                             - (work == Work.CHANGES ? server.debounce().toMillis() : 0),
                     score.failed());

@@ -1,16 +1,17 @@
 package dev.muster.core.bench;
 
-import java.nio.file.DirectoryStream;
-import java.util.LongSummaryStatistics;
 import dev.muster.core.model.Unavailable;
-import java.nio.file.NoSuchFileException;
-import java.util.TreeMap;
-import java.util.HashMap;
 import java.io.IOException;
-import java.util.regex.Pattern;
+import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
-import java.util.Map;
+import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.regex.Pattern;
+
 /**
  * A node's CPU time by kind of thread, in nanoseconds. It needs Linux's {@code /proc}. The JIT compilers are left out, since they
  * stop once a node is warm.
@@ -24,7 +25,8 @@ record ThreadUsage(Map<String, Long> workers, long single, long pooled) {
     private static final Pattern WORKER = Pattern.compile("muster-w\\d+-.*");
 
     private static final Pattern COMPILER = Pattern.compile("C[12] Compiler.*|Sweeper.*");
-    private static final Pattern POOLED = Pattern.compile("GC Thread.*|G1 (Conc|Refine).*|muster-sqlite-r.*|muster-backgr.*");
+    private static final Pattern POOLED =
+            Pattern.compile("GC Thread.*|G1 (Conc|Refine).*|muster-sqlite-r.*|muster-backgr.*");
 
     /** With one worker, the main loop is that worker. */
     static ThreadUsage of(long pid, boolean oneWorker) {
@@ -51,12 +53,15 @@ record ThreadUsage(Map<String, Long> workers, long single, long pooled) {
     }
 
     long total() {
-        return single + pooled + workers.values().stream().mapToLong(Long::longValue).sum();
+        return single
+                + pooled
+                + workers.values().stream().mapToLong(Long::longValue).sum();
     }
 
     /** The busiest worker's time, as a multiple of their average. */
     double busiestWorker() {
-        LongSummaryStatistics all = workers.values().stream().mapToLong(Long::longValue).summaryStatistics();
+        LongSummaryStatistics all =
+                workers.values().stream().mapToLong(Long::longValue).summaryStatistics();
         return all.getMax() / all.getAverage();
     }
 
@@ -67,7 +72,8 @@ record ThreadUsage(Map<String, Long> workers, long single, long pooled) {
                 try {
                     used.merge(
                             Files.readString(thread.resolve("comm")).strip(),
-                            Long.parseLong(Files.readString(thread.resolve("schedstat")).split(" ", 2)[0]),
+                            Long.parseLong(Files.readString(thread.resolve("schedstat"))
+                                    .split(" ", 2)[0]),
                             Long::sum);
                 } catch (NoSuchFileException ended) {
                     // It has ended since it was listed.

@@ -1,15 +1,16 @@
 package dev.muster.core.bench;
 
 import dev.muster.core.loop.Futures;
-import java.util.List;
-import dev.muster.core.text.Json;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.Map;
 import dev.muster.core.model.UserId;
-import java.util.stream.IntStream;
-import java.util.concurrent.CompletableFuture;
-import java.util.function.Consumer;
 import dev.muster.core.people.Friendship;
+import dev.muster.core.text.Json;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+
 /**
  * Users who come and go. Each visit is a <b>session</b>: it connects, says hello, watches 15 users who are online and whom
  * nobody else watches, gets their presence, and closes.
@@ -29,7 +30,11 @@ final class Visitors implements AutoCloseable {
         visitors = IntStream.range(0, online)
                 .mapToObj(number -> new Frames(
                         BenchNode.hello(server.signer(), SocketUsers.user(online + number)),
-                        Json.write(Map.of("type", "watch", "users", friendsOf(number, online).subList(0, SocketUsers.WATCHES)))))
+                        Json.write(Map.of(
+                                "type",
+                                "watch",
+                                "users",
+                                friendsOf(number, online).subList(0, SocketUsers.WATCHES)))))
                 .toList();
     }
 

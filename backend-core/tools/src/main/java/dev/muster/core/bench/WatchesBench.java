@@ -1,34 +1,36 @@
 package dev.muster.core.bench;
 
+import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+
+import dev.muster.core.bus.Bus;
+import dev.muster.core.bus.Topic;
+import dev.muster.core.local.LocalRedis;
+import dev.muster.core.local.Polling;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.node.Closer;
+import dev.muster.core.people.Friendship;
+import dev.muster.core.presence.PresenceStatus;
+import dev.muster.core.store.redis.RedisOptions;
+import dev.muster.core.store.redis.RedisStore;
+import dev.muster.core.telemetry.Count;
 import dev.muster.core.text.Json;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiFunction;
 import java.util.function.Consumer;
-import dev.muster.core.local.Polling;
-import dev.muster.core.loop.Futures;
-import java.time.Instant;
-import dev.muster.core.telemetry.Count;
 import java.util.function.ToLongFunction;
-import dev.muster.core.store.redis.RedisOptions;
-import java.util.HashMap;
-import dev.muster.core.store.redis.RedisStore;
-import java.util.stream.Stream;
-import java.util.List;
-import dev.muster.core.model.State;
-import dev.muster.core.node.Closer;
-import dev.muster.core.bus.Topic;
-import dev.muster.core.presence.PresenceStatus;
-import dev.muster.core.model.UserId;
-import java.util.Map;
-import dev.muster.core.people.Friendship;
 import java.util.stream.IntStream;
-import java.util.concurrent.atomic.AtomicLong;
-import java.time.Duration;
-import dev.muster.core.bus.Bus;
-import dev.muster.core.local.LocalRedis;
-import dev.muster.core.model.NodeId;
-import dev.muster.core.loop.Clock;
-import static java.util.Objects.requireNonNull;
-import static java.time.Duration.ofSeconds;
+import java.util.stream.Stream;
+
 /**
  * Measures two costs that a large fleet has and a pair of nodes hides. There, each watched user has just one watcher on a node.
  * So each change is delivered, and each user read again, for that watcher alone.
@@ -68,12 +70,22 @@ public record WatchesBench(int rounds, Duration time, Consumer<String> progress)
             ServerUnderTest server = ServerUnderTest.muster(
                     parts.add(LocalRedis.single()),
                     1,
-                    IntStream.range(0, WATCHED).mapToObj(number -> new Friendship(watcher(number / SocketUsers.WATCHES), SocketUsers.user(number))).toList(),
-                    Map.of("presence.reread", rereadEvery.toSeconds() + "s", "presence.lease", "2h", "presence.heartbeat", "1h"),
+                    IntStream.range(0, WATCHED)
+                            .mapToObj(number ->
+                                    new Friendship(watcher(number / SocketUsers.WATCHES), SocketUsers.user(number)))
+                            .toList(),
+                    Map.of(
+                            "presence.reread",
+                            rereadEvery.toSeconds() + "s",
+                            "presence.lease",
+                            "2h",
+                            "presence.heartbeat",
+                            "1h"),
                     parts);
             ToLongFunction<Duration> run = work.apply(new Watchers(server, parts), server);
             run.applyAsLong(time.multipliedBy(WARM_UP_ROUNDS));
-            List<Round> all = Stream.generate(() -> round(server, run)).limit(rounds).toList();
+            List<Round> all =
+                    Stream.generate(() -> round(server, run)).limit(rounds).toList();
             return new Cost(MedianRange.of(all, Round::node), MedianRange.of(all, Round::redis));
         }
     }
@@ -83,7 +95,9 @@ public record WatchesBench(int rounds, Duration time, Consumer<String> progress)
         Duration redisBefore = server.redisCpu();
         double operations = Math.max(1, run.applyAsLong(time));
         Duration redis = server.redisCpu().minus(redisBefore);
-        return new Round(server.cpu().minus(before).minus(redis).toNanos() / 1e3 / operations, redis.toNanos() / 1e3 / operations);
+        return new Round(
+                server.cpu().minus(before).minus(redis).toNanos() / 1e3 / operations,
+                redis.toNanos() / 1e3 / operations);
     }
 
     /** It ends just as a pass begins, so that it spans whole passes. */
@@ -106,22 +120,36 @@ public record WatchesBench(int rounds, Duration time, Consumer<String> progress)
         private long changes;
 
         Watchers(ServerUnderTest server, Closer parts) {
-            RedisStore live = parts.add(RedisStore.connect(RedisOptions.at(requireNonNull(server.redis()).uri())));
+            RedisStore live = parts.add(RedisStore.connect(
+                    RedisOptions.at(requireNonNull(server.redis()).uri())));
             bus = parts.add(live.openBus());
             NodeId node = Futures.join(live.registry().memberList()).living().get(0);
             inbox = Topic.inbox(node, "presence", Object.class).channel();
             StoredAccounts.putOnline(live.leases(), node, WATCHED);
             NettyDialer dialer = parts.add(new NettyDialer());
-            Futures.join(Futures.inBatches(IntStream.range(0, SOCKETS).boxed().toList(), 32, number -> BenchClient.connect(
-                            server.dialer(dialer, 0), server.signer(), watcher(number), push -> frames.incrementAndGet())
-                    .thenCompose(client -> client.requestUntilAccepted(Json.write(Map.of(
-                            "type", "watch", "users", IntStream.range(0, SocketUsers.WATCHES).mapToObj(i -> SocketUsers.user(number * SocketUsers.WATCHES + i)).toList()))))));
+            Futures.join(Futures.inBatches(
+                    IntStream.range(0, SOCKETS).boxed().toList(),
+                    32,
+                    number -> BenchClient.connect(
+                                    server.dialer(dialer, 0),
+                                    server.signer(),
+                                    watcher(number),
+                                    push -> frames.incrementAndGet())
+                            .thenCompose(client -> client.requestUntilAccepted(Json.write(Map.of(
+                                    "type",
+                                    "watch",
+                                    "users",
+                                    IntStream.range(0, SocketUsers.WATCHES)
+                                            .mapToObj(i -> SocketUsers.user(number * SocketUsers.WATCHES + i))
+                                            .toList()))))));
         }
 
         long deliver(Duration length) {
             long before = frames.get();
             FixedRateLoad.run(PUBLISHES_PER_SECOND, length, any -> {
-                List<Map<String, Object>> batch = Stream.generate(this::nextChange).limit(CHANGES_IN_A_PUBLISH).toList();
+                List<Map<String, Object>> batch = Stream.generate(this::nextChange)
+                        .limit(CHANGES_IN_A_PUBLISH)
+                        .toList();
                 Map<String, Object> message = new HashMap<>(batch.get(0));
                 message.put("more", batch.subList(1, batch.size()));
                 return bus.publish(inbox, Json.write(message));
@@ -134,7 +162,13 @@ public record WatchesBench(int rounds, Duration time, Consumer<String> progress)
             long number = changes++;
             int user = (int) (number % SOCKETS * SocketUsers.WATCHES + number / SOCKETS % SocketUsers.WATCHES);
             State state = number / WATCHED % 2 == 0 ? State.AWAY : State.ONLINE;
-            return Map.of("user", SocketUsers.user(user), "status", new PresenceStatus(state, Clock.micros(Instant.now()), null), "waitedMs", 0);
+            return Map.of(
+                    "user",
+                    SocketUsers.user(user),
+                    "status",
+                    new PresenceStatus(state, Clock.micros(Instant.now()), null),
+                    "waitedMs",
+                    0);
         }
     }
 }

@@ -1,14 +1,15 @@
 package dev.muster.core.bench;
 
-import dev.muster.core.node.Closer;
-import java.util.function.Consumer;
-import dev.muster.core.people.Friendship;
-import java.util.stream.IntStream;
-import java.util.List;
-import java.util.stream.Stream;
-import java.util.Map;
-import java.time.Duration;
 import dev.muster.core.local.LocalRedis;
+import dev.muster.core.node.Closer;
+import dev.muster.core.people.Friendship;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
 /**
  * Shows whether a node's work divides among its workers, on a machine that may have fewer cores than that. Nodes with different
  * numbers of workers run side by side, each on its own Redis, and take turns under as much load as they can finish.
@@ -47,13 +48,17 @@ public record WorkersBench(List<Integer> workers, int sockets, int rounds, Durat
                             Map.of("node.workers", count.toString()),
                             parts))
                     .toList();
-            return Stream.of(SocketsBench.Work.values()).flatMap(work -> measure(work, nodes).stream()).toList();
+            return Stream.of(SocketsBench.Work.values())
+                    .flatMap(work -> measure(work, nodes).stream())
+                    .toList();
         }
     }
 
     private List<Result> measure(SocketsBench.Work work, List<ServerUnderTest> nodes) {
         try (Closer parts = new Closer()) {
-            List<SocketWorkload> loads = nodes.stream().map(node -> parts.add(new SocketWorkload(node, work, sockets))).toList();
+            List<SocketWorkload> loads = nodes.stream()
+                    .map(node -> parts.add(new SocketWorkload(node, work, sockets)))
+                    .toList();
             progress.accept("Warming up: " + work.word());
             loads.forEach(load -> SaturatingLoad.run(load.atOnce(), time.multipliedBy(WARM_UP_ROUNDS), load::next));
             nodes.forEach(ServerUnderTest::awaitIdle);
@@ -68,10 +73,15 @@ public record WorkersBench(List<Integer> workers, int sockets, int rounds, Durat
                             work,
                             workers.get(i),
                             MedianRange.of(byRound, round -> round.get(i).cpuMicros()),
-                            MedianRange.of(byRound, round -> round.get(i).cpuMicros() / round.get(0).cpuMicros()),
+                            MedianRange.of(
+                                    byRound,
+                                    round -> round.get(i).cpuMicros()
+                                            / round.get(0).cpuMicros()),
                             MedianRange.of(byRound, round -> round.get(i).busiestWorker()),
                             MedianRange.of(byRound, round -> round.get(i).singlePercent()),
-                            byRound.stream().mapToLong(round -> round.get(i).failed()).sum()))
+                            byRound.stream()
+                                    .mapToLong(round -> round.get(i).failed())
+                                    .sum()))
                     .toList();
         }
     }
@@ -89,6 +99,4 @@ public record WorkersBench(List<Integer> workers, int sockets, int rounds, Durat
                 100.0 * used.single() / used.total(),
                 score.failed());
     }
-
-    
 }

@@ -20,7 +20,10 @@ import picocli.CommandLine.Option;
                 "Measure Muster on this machine. With no COMMAND, measure the servers' CPU time per heartbeat, per presence change delivered, and per session.",
         footer = "%nExamples:%n  muster bench --work heartbeats%n  muster bench nearest --json",
         subcommands = {
-            HeapCommand.class, WorkersCommand.class, WatchesCommand.class, FleetBenchCommand.class,
+            HeapCommand.class,
+            WorkersCommand.class,
+            WatchesCommand.class,
+            FleetBenchCommand.class,
             DevicesCommand.class,
             SweepBenchCommand.class,
             StadiumCommand.class,

@@ -42,8 +42,15 @@ final class MessagesCommand extends Benchmark<MessagesBench.Result> {
 
     @Override
     TextTable table(MessagesBench.Result result) {
-        TextTable table =
-                new TextTable("MESSAGES/S", "THREADS", "PUSHED", "MISSING", "P50 MS", "P99 MS", "NODE µS/MESSAGE", "REDIS µS/MESSAGE");
+        TextTable table = new TextTable(
+                "MESSAGES/S",
+                "THREADS",
+                "PUSHED",
+                "MISSING",
+                "P50 MS",
+                "P99 MS",
+                "NODE µS/MESSAGE",
+                "REDIS µS/MESSAGE");
         table.add(
                 result.perSecond(),
                 result.threads(),
@@ -51,7 +58,8 @@ final class MessagesCommand extends Benchmark<MessagesBench.Result> {
                 result.score().failed(),
                 result.score().p50Millis(),
                 result.score().p99Millis(),
-                result.nodeMicros(), result.redisMicros());
+                result.nodeMicros(),
+                result.redisMicros());
         return table;
     }
 }

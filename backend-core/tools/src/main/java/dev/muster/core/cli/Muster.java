@@ -42,7 +42,8 @@ import picocli.CommandLine.TypeConversionException;
             RidersCommand.class,
             ReplayCommand.class,
             SimulateCommand.class,
-            LabCommand.class, PlanCommand.class,
+            LabCommand.class,
+            PlanCommand.class,
             BenchCommand.class
         })
 public final class Muster {

@@ -32,6 +32,6 @@ final class NearestCommand extends Benchmark<NearestBench.Result> {
         table.add("Redis store", result.redisMicros(), result.redisRatio(), result.disagreements());
         table.add("widening GEOSEARCH", result.geosearchMicros(), null, result.peerDisagreements());
         table.add("one command to each lane", result.floorMicros(), null, null);
-return table;
+        return table;
     }
 }

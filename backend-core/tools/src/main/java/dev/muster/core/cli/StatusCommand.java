@@ -35,7 +35,9 @@ final class StatusCommand extends OperatorCommand {
             Health health,
             @Nullable Long online,
             @Nullable Long away,
-            @Nullable Boolean estimated, @Nullable Long margin, @Nullable Integer unread,
+            @Nullable Boolean estimated,
+            @Nullable Long margin,
+            @Nullable Integer unread,
             List<NodeView> nodes,
             List<Server> shards) {}
 
@@ -88,7 +90,10 @@ final class StatusCommand extends OperatorCommand {
                         health,
                         totals.online(),
                         totals.away(),
-                        totals.estimated(), totals.margin(), fleet.unread(), fleet.nodes(),
+                        totals.estimated(),
+                        totals.margin(),
+                        fleet.unread(),
+                        fleet.nodes(),
                         servers);
         print(
                 result,
@@ -128,7 +133,8 @@ final class StatusCommand extends OperatorCommand {
         return totals == null
                 ? "No node is alive, so the totals are unavailable. muster sweep counts them."
                 : (totals.estimated() ? "About " : "") + totals.online() + " online and " + totals.away() + " away, on "
-                        + totals.connections() + " connections." + (totals.margin() == null ? "" : " The first two may be off by " + totals.margin() + ".");
+                        + totals.connections() + " connections."
+                        + (totals.margin() == null ? "" : " The first two may be off by " + totals.margin() + ".");
     }
 
     private static String tables(Result result) {

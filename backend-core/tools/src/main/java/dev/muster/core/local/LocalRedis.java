@@ -116,7 +116,8 @@ public final class LocalRedis implements AutoCloseable {
 
     /** One of the numbers in a server's {@code INFO stats}. */
     public long statistic(int port, String name) {
-        return Long.parseLong(this.<String>on(port, server -> server.info("stats")).replaceFirst("(?s).*\\b" + name + ":(\\d+).*", "$1"));
+        return Long.parseLong(this.<String>on(port, server -> server.info("stats"))
+                .replaceFirst("(?s).*\\b" + name + ":(\\d+).*", "$1"));
     }
 
     private void launch(List<String> options) {
@@ -164,7 +165,11 @@ public final class LocalRedis implements AutoCloseable {
         }
         for (int i = 1; i < ports.size(); i++) {
             int later = i;
- on(ports.get(i), server -> IntStream.range(0, later).mapToObj(j -> meet(server, ports.get(j), busPorts.get(j))).toList());
+            on(
+                    ports.get(i),
+                    server -> IntStream.range(0, later)
+                            .mapToObj(j -> meet(server, ports.get(j), busPorts.get(j)))
+                            .toList());
         }
         awaitAll(
                 ports,
@@ -197,7 +202,10 @@ public final class LocalRedis implements AutoCloseable {
 
     private static String meet(RedisCommands<String, String> server, int otherPort, int otherBusPort) {
         StringCodec text = StringCodec.UTF8;
-        return server.dispatch(CommandType.CLUSTER, new StatusOutput<>(text), new CommandArgs<>(text).add("MEET").add(HOST).add(otherPort).add(otherBusPort));
+        return server.dispatch(
+                CommandType.CLUSTER,
+                new StatusOutput<>(text),
+                new CommandArgs<>(text).add("MEET").add(HOST).add(otherPort).add(otherBusPort));
     }
 
     private void awaitAll(List<Integer> ports, Function<RedisCommands<String, String>, Boolean> ready) {

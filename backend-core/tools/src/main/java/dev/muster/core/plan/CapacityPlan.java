@@ -1,7 +1,7 @@
 package dev.muster.core.plan;
 
-import java.util.List;
 import com.fasterxml.jackson.annotation.JsonProperty;
+import java.util.List;
 
 /**
  * What a load would need, from the {@link UnitCost}s. It is a projection: nothing near a large load has been run.
@@ -72,9 +72,17 @@ public record CapacityPlan(
                 new Row("heartbeats", true, load.users() / HEARTBEAT_SECONDS, UnitCost.HEARTBEAT),
                 new Row("sessions", true, load.sessions(), UnitCost.SESSION),
                 new Row("changes pushed", true, load.changes() * Load.WATCHES, UnitCost.PUSH),
-                new Row("changes to a third node or more", true, load.changes() * Math.max(0, nodesTold - NODES_IN_THE_BENCHMARK), UnitCost.LONE_DELIVERY),
+                new Row(
+                        "changes to a third node or more",
+                        true,
+                        load.changes() * Math.max(0, nodesTold - NODES_IN_THE_BENCHMARK),
+                        UnitCost.LONE_DELIVERY),
                 new Row("publishes of changes", true, told / perPublish, UnitCost.PUBLISH),
-                new Row("watched users read again", true, load.users() * Load.WATCHES / REREAD_SECONDS, UnitCost.REREAD),
+                new Row(
+                        "watched users read again",
+                        true,
+                        load.users() * Load.WATCHES / REREAD_SECONDS,
+                        UnitCost.REREAD),
                 // A check is one command, and is costed as a heartbeat, which is two.
                 new Row("checks of shards", true, nodes * checksPerNode, UnitCost.HEARTBEAT),
                 new Row("positions", false, load.sharing() / POSITION_SECONDS, UnitCost.POSITION),
@@ -85,7 +93,10 @@ public record CapacityPlan(
         return new CapacityPlan(
                 load,
                 rows,
-                rows.stream().filter(Row::presence).mapToDouble(row -> row.nodeCores() + row.redisCores()).sum(),
+                rows.stream()
+                        .filter(Row::presence)
+                        .mapToDouble(row -> row.nodeCores() + row.redisCores())
+                        .sum(),
                 nodeCores + redisCores,
                 nodesNeeded,
                 coresPerNode,

@@ -1,6 +1,7 @@
 package dev.muster.core.plan;
 
 import dev.muster.core.ops.Forecast;
+
 /**
  * What one operation costs a node and Redis, in microseconds of CPU time. Each is the median that a benchmark gave for {@code
  * docs/performance.md}, so change the two together.

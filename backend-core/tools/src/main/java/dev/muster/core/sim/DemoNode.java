@@ -111,7 +111,8 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
                 tokens,
                 null,
                 settings,
-                parts.add(new NettyLoop(name)), List.of());
+                parts.add(new NettyLoop(name)),
+                List.of());
         Futures.join(started.start(new NodeInfo(Version.current(), now, null, null)));
         started.watchHealth(null);
         return started;

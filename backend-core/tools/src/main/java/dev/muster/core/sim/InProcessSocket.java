@@ -1,10 +1,10 @@
 package dev.muster.core.sim;
 
-import dev.muster.core.gateway.Gateway;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.gateway.CloseCode;
 import dev.muster.core.gateway.Connection;
+import dev.muster.core.gateway.Gateway;
 import dev.muster.core.gateway.Transport;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.node.Engine;
@@ -22,7 +22,7 @@ public final class InProcessSocket implements ClientSocket {
 
     private InProcessSocket(Engine engine, Listener listener) {
         Gateway gateway = engine.nextGateway();
- loop = gateway.loop();
+        loop = gateway.loop();
         this.listener = listener;
         loop.execute(() -> connection = gateway.open(new AsTransport()));
     }

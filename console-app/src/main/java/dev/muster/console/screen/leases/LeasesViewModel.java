@@ -112,10 +112,7 @@ final class LeasesViewModel {
     }
 
     List<String> nodes() {
-        return sharedFeeds.nodes().stream()
-                .map(NodeView::name)
-                .distinct()
-                .toList();
+        return sharedFeeds.nodes().stream().map(NodeView::name).distinct().toList();
     }
 
     Optional<LeaseStats> stats() {

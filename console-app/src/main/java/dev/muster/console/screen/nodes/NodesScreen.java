@@ -1,6 +1,5 @@
 package dev.muster.console.screen.nodes;
 
-import java.util.stream.Stream;
 import static java.util.Comparator.comparing;
 
 import dev.muster.console.action.Action;
@@ -26,6 +25,7 @@ import dev.muster.styles.Icon;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import javafx.geometry.Side;
 import javafx.scene.control.Button;
 import javafx.scene.control.Label;
@@ -104,10 +104,13 @@ public final class NodesScreen implements Screen {
             model.nodes().stream()
                     .filter(node -> node.name().equals(nameToSelect))
                     .max(comparing(NodeView::startedAt))
-                    .ifPresentOrElse(node -> {
-    nodes.select(key(node));
-    nameToSelect = "";
-}, () -> nameToSelect = context.sharedFeeds().everyNode().value().isPresent() ? "" : nameToSelect);
+                    .ifPresentOrElse(
+                            node -> {
+                                nodes.select(key(node));
+                                nameToSelect = "";
+                            },
+                            () -> nameToSelect =
+                                    context.sharedFeeds().everyNode().value().isPresent() ? "" : nameToSelect);
         }
         showChosen();
         charts.forEach(HistoryPanel::refresh);
@@ -115,7 +118,10 @@ public final class NodesScreen implements Screen {
 
     @Override
     public List<Feed<?>> feeds() {
-        return notice.withFeeds(Stream.concat(HistoryPanel.feedsOf(charts).stream(), Stream.of(context.sharedFeeds().everyNode())).toList());
+        return notice.withFeeds(Stream.concat(
+                        HistoryPanel.feedsOf(charts).stream(),
+                        Stream.of(context.sharedFeeds().everyNode()))
+                .toList());
     }
 
     @Override

@@ -103,8 +103,8 @@ public final class OverviewScreen implements Screen {
     public void refresh() {
         health.show(model.health());
         online.setTitle(model.withMargin("Online"));
- away.setTitle(model.withMargin("Away"));
-online.show(model.accounts(FleetView.Totals::online), model.history(FleetView.Totals::online));
+        away.setTitle(model.withMargin("Away"));
+        online.show(model.accounts(FleetView.Totals::online), model.history(FleetView.Totals::online));
         away.show(model.accounts(FleetView.Totals::away), model.history(FleetView.Totals::away));
         Widgets.setShown(openIncident, model.incident().isPresent());
         show(connections, Figure.CONNECTIONS, FleetView.Totals::connections, Formats::count);

@@ -143,7 +143,12 @@ final class OverviewViewModel {
 
     /** The title of a count of accounts, with how far an estimate may be off. */
     String withMargin(String title) {
-        return title + sharedFeeds.load().map(load -> load.totals().margin()).map(margin -> " (± " + Formats.count(margin) + ")").orElse("");
+        return title
+                + sharedFeeds
+                        .load()
+                        .map(load -> load.totals().margin())
+                        .map(margin -> " (± " + Formats.count(margin) + ")")
+                        .orElse("");
     }
 
     List<FeedHistory.Point> history(Function<FleetView.Totals, Number> figure) {

@@ -1,9 +1,9 @@
 package dev.muster.core.nearby.cells;
 
-import java.util.Map;
-import java.util.TreeMap;
 import com.fasterxml.jackson.annotation.JsonFormat;
 import com.fasterxml.jackson.annotation.JsonPropertyOrder;
+import java.util.Map;
+import java.util.TreeMap;
 import java.util.function.DoubleUnaryOperator;
 
 /**
@@ -62,5 +62,4 @@ public record CellLoad(long users, double fixes, double publishes, double delive
         }
         return kept;
     }
-
 }

@@ -1,7 +1,5 @@
 package dev.muster.core.nearby.cells;
 
-import org.jspecify.annotations.Nullable;
-import dev.muster.core.model.NodeId;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.archive.Archive;
@@ -12,6 +10,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.model.NodeId;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
@@ -20,14 +19,15 @@ import java.util.Comparator;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /** Keeps this node on the fleet's current policies, and reports its busiest cells to the {@link PolicyCoordinator}. */
 @LoopConfined
 public final class HotCells {
     private static final int CELLS_REPORTED = 100;
 
- /** A report with no cells stands until the next, so it is repeated only in case it was lost. */
- private static final int IDLE_REPORT_EVERY = 10;
+    /** A report with no cells stands until the next, so it is repeated only in case it was lost. */
+    private static final int IDLE_REPORT_EVERY = 10;
 
     /** Whoever holds this node's subscriptions to positions. */
     public interface Subscriber {
@@ -50,9 +50,9 @@ public final class HotCells {
     private final SingleFlight<Void> adopt;
     private final SingleFlight<Void> coordinate;
     private long adopted;
- private PolicyCoordinator.@Nullable LoadReport lastReport;
- private @Nullable NodeId lastCoordinator;
- private int ticksUnreported;
+    private PolicyCoordinator.@Nullable LoadReport lastReport;
+    private @Nullable NodeId lastCoordinator;
+    private int ticksUnreported;
     private boolean skipped;
 
     public HotCells(

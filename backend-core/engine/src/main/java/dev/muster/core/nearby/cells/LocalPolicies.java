@@ -2,8 +2,9 @@ package dev.muster.core.nearby.cells;
 
 import dev.muster.core.loop.Clock;
 import java.time.Duration;
-import java.util.Set;
 import java.util.EnumSet;
+import java.util.Set;
+
 /** The policies as this node last read them. Its main loop writes them, and every worker reads them. */
 public final class LocalPolicies {
     private record Copy(Policies policies, long trustedUntilNanos) {}
@@ -36,6 +37,8 @@ public final class LocalPolicies {
      */
     public Set<CellMode> toPublish(String cell) {
         Copy latest = copy;
-        return clock.nanos() - latest.trustedUntilNanos() < 0 ? latest.policies().of(cell).modes() : EnumSet.allOf(CellMode.class);
+        return clock.nanos() - latest.trustedUntilNanos() < 0
+                ? latest.policies().of(cell).modes()
+                : EnumSet.allOf(CellMode.class);
     }
 }

@@ -81,7 +81,9 @@ final class PolicyCoordinator {
         Map<String, CellLoad> loads = new TreeMap<>();
         reports.values()
                 .forEach(report -> report.cells().forEach((cell, load) -> loads.merge(cell, load, CellLoad::plus)));
-        reports.values().removeIf(report -> !report.cells().isEmpty() || !membership.memberList().isLarge());
+        reports.values()
+                .removeIf(report ->
+                        !report.cells().isEmpty() || !membership.memberList().isLarge());
         Instant now = membership.clock().now();
         peaks.note(current, loads, now);
         return failures.orEmpty(pins.read(now).thenApply(PinStore.Pins::inForce))

@@ -46,7 +46,11 @@ public final class HeatWriter {
 
     /** {@code positions} gives those of the users whom this node counts, on the loop. */
     public HeatWriter(
-            HeatStore store, NodeId self, Supplier<CompletableFuture<List<Position>>> positions, Loop loop, Telemetry telemetry) {
+            HeatStore store,
+            NodeId self,
+            Supplier<CompletableFuture<List<Position>>> positions,
+            Loop loop,
+            Telemetry telemetry) {
         this.store = store;
         this.self = self;
         this.positions = positions;
@@ -60,10 +64,12 @@ public final class HeatWriter {
     }
 
     private void round() {
-        CompletableFuture<Duration> written = positions.get().thenCompose(now -> now.isEmpty()
-                ? write(List.of())
-                : loop.on(CompletableFuture.supplyAsync(() -> countByParent(now), loop.background()))
-                        .thenCompose(this::write));
+        CompletableFuture<Duration> written = positions
+                .get()
+                .thenCompose(now -> now.isEmpty()
+                        ? write(List.of())
+                        : loop.on(CompletableFuture.supplyAsync(() -> countByParent(now), loop.background()))
+                                .thenCompose(this::write));
         Futures.onSuccess(failures.orElse(written, SHORTEST_WAIT), wait -> loop.schedule(wait, this::round));
     }
 

@@ -58,9 +58,13 @@ public record DirectHeat(OpsStores opsStores, Loop loop) implements HeatQueries 
     private CompletableFuture<HeatReader> reader() {
         return opsStores.ifSameDeployment(() -> new FleetReader(opsStores.reports(), loop)
                 .read(
-                        summary -> opsStores.registry().memberList()
-                                .thenApply(members -> new HeatReader(opsStores.heat(), members, summary, loop.background())),
-                        reports -> reports.thenApply(fleet -> new HeatReader(opsStores.heat(), fleet, loop.background()))));
+                        summary -> opsStores
+                                .registry()
+                                .memberList()
+                                .thenApply(members ->
+                                        new HeatReader(opsStores.heat(), members, summary, loop.background())),
+                        reports -> reports.thenApply(
+                                fleet -> new HeatReader(opsStores.heat(), fleet, loop.background()))));
     }
 
     private static CompletableFuture<List<Archive.Entry>> entries(Archive archive, TimeRange range) {

@@ -63,7 +63,8 @@ public record DirectInspector(OpsStores opsStores, Loop loop, boolean onNode) im
 
     @Override
     public CompletableFuture<FleetView> fleet(@Nullable Boolean brief) {
- return opsStores.ifSameDeployment(() -> new FleetReader(opsStores.reports(), loop).view(Boolean.TRUE.equals(brief)));
+        return opsStores.ifSameDeployment(
+                () -> new FleetReader(opsStores.reports(), loop).view(Boolean.TRUE.equals(brief)));
     }
 
     @Override

@@ -1,7 +1,8 @@
 package dev.muster.core.ops.direct;
 
-import static java.util.concurrent.CompletableFuture.failedFuture;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.muster.core.fleet.Member;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -28,16 +29,20 @@ public record DirectMonitoring(OpsStores opsStores, Loop loop, boolean onNode) i
     }
 
     private CompletableFuture<Evidence> evidence(CompletableFuture<FleetReports> reports) {
-        return Evidence.gather(reports.thenApply(FleetReports::evidence), opsStores.shards().probe(), onNode);
+        return Evidence.gather(
+                reports.thenApply(FleetReports::evidence), opsStores.shards().probe(), onNode);
     }
 
     @Override
     public CompletableFuture<Health> health() {
         Function<CompletableFuture<FleetReports>, CompletableFuture<Health>> judge =
                 reports -> evidence(reports).thenApply(HealthCheck::judge);
-        return opsStores.deployment().get()
+        return opsStores
+                .deployment()
+                .get()
                 .handle((same, failure) -> failure == null
-                        ? new FleetReader(opsStores.reports(), loop).read(summary -> completedFuture(summary.health()), judge)
+                        ? new FleetReader(opsStores.reports(), loop)
+                                .read(summary -> completedFuture(summary.health()), judge)
                         : judge.apply(failedFuture(failure)))
                 .thenCompose(health -> health);
     }
@@ -51,7 +56,9 @@ public record DirectMonitoring(OpsStores opsStores, Loop loop, boolean onNode) i
     @Override
     public CompletableFuture<TopLists> top() {
         return opsStores.ifSameDeployment(() -> new FleetReader(opsStores.reports(), loop)
-                .read(summary -> completedFuture(summary.top()), reports -> reports.thenApply(all -> all.evidence().top())));
+                .read(
+                        summary -> completedFuture(summary.top()),
+                        reports -> reports.thenApply(all -> all.evidence().top())));
     }
 
     @Override
@@ -82,6 +89,4 @@ public record DirectMonitoring(OpsStores opsStores, Loop loop, boolean onNode) i
                 () -> question.apply(opsStores.requireDurable().audit());
         return opsStores.durable() == null ? opsStores.ifSameDeployment(ask) : ask.get();
     }
-
-    
 }

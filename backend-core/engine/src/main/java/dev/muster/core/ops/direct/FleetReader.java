@@ -1,28 +1,31 @@
 package dev.muster.core.ops.direct;
 
-import java.util.function.IntFunction;
-import java.util.concurrent.CompletableFuture;
-import dev.muster.core.model.NodeId;
-import java.time.Duration;
-import java.util.function.Function;
-import dev.muster.core.ops.FleetView;
-import dev.muster.core.fleet.ReportStore;
-import java.util.Optional;
-import dev.muster.core.loop.Hedge;
-import dev.muster.core.loop.Loop;
-import java.util.Map;
-import dev.muster.core.text.Json;
-import java.util.concurrent.atomic.AtomicReference;
+import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
-import static java.time.Duration.ofMillis;
+
+import dev.muster.core.fleet.ReportStore;
+import dev.muster.core.loop.Hedge;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.ops.FleetView;
+import dev.muster.core.text.Json;
+import java.time.Duration;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.IntFunction;
+
 /** Answers the questions that screens ask over and over: from a large fleet's {@link FleetSummary}, or else from the reports. */
 record FleetReader(ReportStore store, Loop loop) {
     private static final Duration PATIENCE = ofMillis(250);
 
     CompletableFuture<FleetView> view(boolean brief) {
         return read(
-                summary -> brief || summary.brief().omitted() == null ? completedFuture(summary.brief()) : whole(summary),
+                summary ->
+                        brief || summary.brief().omitted() == null ? completedFuture(summary.brief()) : whole(summary),
                 reports -> reports.thenApplyAsync(FleetReports::view, loop.background()));
     }
 
@@ -42,8 +45,11 @@ record FleetReader(ReportStore store, Loop loop) {
         return OpsStores.unlessUnavailable(store.board().get(FleetSummary.SLOTS.get(0), FleetSummary.NODES))
                 .thenComposeAsync(
                         answer -> answer.flatMap(found -> found)
-                                .map(text -> completedFuture(summary.brief().withAll(Json.read(text, FleetSummary.Nodes.class).nodes())))
-                                .orElseGet(() -> FleetReports.read(store, loop.background()).thenApply(FleetReports::view)),
+                                .map(text -> completedFuture(summary.brief()
+                                        .withAll(Json.read(text, FleetSummary.Nodes.class)
+                                                .nodes())))
+                                .orElseGet(() -> FleetReports.read(store, loop.background())
+                                        .thenApply(FleetReports::view)),
                         loop.background());
     }
 
@@ -52,8 +58,9 @@ record FleetReader(ReportStore store, Loop loop) {
         int copies = FleetSummary.SLOTS.size();
         int first = loop.random().nextInt(copies);
         AtomicReference<Optional<String>> found = new AtomicReference<>(Optional.empty());
-        IntFunction<CompletableFuture<Void>> ask = copy ->
-                store.board().get(FleetSummary.SLOTS.get(copy), FleetSummary.NAME).thenAccept(found::set);
+        IntFunction<CompletableFuture<Void>> ask = copy -> store.board()
+                .get(FleetSummary.SLOTS.get(copy), FleetSummary.NAME)
+                .thenAccept(found::set);
         return Hedge.of(loop, PATIENCE, ask.apply(first), () -> ask.apply((first + copies / 2) % copies))
                 .handleAsync(
                         (read, failure) -> requireNonNull(found.get()).map(text -> Json.read(text, FleetSummary.class)),

@@ -1,16 +1,13 @@
 package dev.muster.core.ops.direct;
 
-import java.util.function.BiConsumer;
-import dev.muster.core.fleet.ReportStore;
-import java.util.stream.IntStream;
-import dev.muster.core.fleet.Capability;
-import dev.muster.core.loop.Futures;
-import java.util.function.UnaryOperator;
 import static java.util.Objects.requireNonNull;
 
+import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.ReportStore;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.ops.NodeView;
@@ -28,6 +25,9 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
+import java.util.function.BiConsumer;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,7 +48,8 @@ record FleetReports(MemberList memberList, Map<NodeId, NodeReport> reports, int 
         return read(store, store.registry().reports(), parseOn);
     }
 
-    static CompletableFuture<FleetReports> read(ReportStore store, CompletableFuture<Map<NodeId, String>> inRegistry, Executor parseOn) {
+    static CompletableFuture<FleetReports> read(
+            ReportStore store, CompletableFuture<Map<NodeId, String>> inRegistry, Executor parseOn) {
         return read(store, inRegistry, nodes -> nodes, parseOn);
     }
 
@@ -58,19 +59,27 @@ record FleetReports(MemberList memberList, Map<NodeId, NodeReport> reports, int 
     }
 
     private static CompletableFuture<FleetReports> read(
-            ReportStore store, CompletableFuture<Map<NodeId, String>> inRegistry, UnaryOperator<List<NodeId>> wanted, Executor parseOn) {
-        return store.registry().memberList().thenCompose(memberList -> inRegistry.thenCompose(texts -> {
-            List<NodeId> elsewhere = wanted.apply(memberList.members().stream()
-                    .map(Member::id)
-                    .filter(node -> !texts.containsKey(node) && memberList.has(node, Capability.LARGE_FLEET))
-                    .toList());
-            return Futures.each(elsewhere, node -> OpsStores.unlessUnavailable(store.onItsShard(node)))
-                    .thenApplyAsync(answers -> parse(memberList, texts, elsewhere, answers), parseOn);
-        }));
+            ReportStore store,
+            CompletableFuture<Map<NodeId, String>> inRegistry,
+            UnaryOperator<List<NodeId>> wanted,
+            Executor parseOn) {
+        return store.registry()
+                .memberList()
+                .thenCompose(memberList -> inRegistry.thenCompose(texts -> {
+                    List<NodeId> elsewhere = wanted.apply(memberList.members().stream()
+                            .map(Member::id)
+                            .filter(node -> !texts.containsKey(node) && memberList.has(node, Capability.LARGE_FLEET))
+                            .toList());
+                    return Futures.each(elsewhere, node -> OpsStores.unlessUnavailable(store.onItsShard(node)))
+                            .thenApplyAsync(answers -> parse(memberList, texts, elsewhere, answers), parseOn);
+                }));
     }
 
     private static FleetReports parse(
-            MemberList memberList, Map<NodeId, String> inRegistry, List<NodeId> elsewhere, List<Optional<Optional<String>>> answers) {
+            MemberList memberList,
+            Map<NodeId, String> inRegistry,
+            List<NodeId> elsewhere,
+            List<Optional<Optional<String>>> answers) {
         Map<NodeId, NodeReport> reports = new HashMap<>();
         BiConsumer<NodeId, String> add = (node, text) -> reports.put(node, Json.read(text, NodeReport.class));
         inRegistry.forEach(add);
@@ -84,7 +93,9 @@ record FleetReports(MemberList memberList, Map<NodeId, NodeReport> reports, int 
     }
 
     private static List<NodeId> oldestAndNewest(List<NodeId> nodes) {
-        List<NodeId> byAge = nodes.stream().sorted(Comparator.comparingLong(NodeId::incarnation)).toList();
+        List<NodeId> byAge = nodes.stream()
+                .sorted(Comparator.comparingLong(NodeId::incarnation))
+                .toList();
         return IntStream.range(0, byAge.size())
                 .filter(place -> Math.min(place, byAge.size() - 1 - place) < SAMPLED_AT_EACH_END)
                 .mapToObj(byAge::get)
@@ -121,9 +132,13 @@ record FleetReports(MemberList memberList, Map<NodeId, NodeReport> reports, int 
                     NodeReport report = requireNonNull(reports.get(member.id()));
                     return new FleetEvidence.Node(node(member, report), report);
                 })
-                .sorted(Comparator.comparing(FleetEvidence.Node::name).thenComparing(node -> node.view().incarnation()))
+                .sorted(Comparator.comparing(FleetEvidence.Node::name)
+                        .thenComparing(node -> node.view().incarnation()))
                 .toList();
-        Duration lease = memberList.members().stream().map(Member::presenceLease).max(Comparator.naturalOrder()).orElse(Duration.ZERO);
+        Duration lease = memberList.members().stream()
+                .map(Member::presenceLease)
+                .max(Comparator.naturalOrder())
+                .orElse(Duration.ZERO);
         return new FleetEvidence(memberList.at(), nodes, lease, unread);
     }
 

@@ -1,7 +1,5 @@
 package dev.muster.core.ops.direct;
 
-import dev.muster.core.fleet.ReportStore;
-import java.util.Optional;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -9,6 +7,7 @@ import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.ReportStore;
 import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Futures;
@@ -20,6 +19,7 @@ import dev.muster.core.report.NodeReport;
 import dev.muster.core.text.Json;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -54,7 +54,8 @@ public record FleetUserData(ReportStore reports, RosterStore rosters, LeaseStore
 
     private CompletableFuture<List<Supplier<CompletableFuture<Void>>>> inRosters(UserId user) {
         List<Supplier<CompletableFuture<Void>>> mentions = new CopyOnWriteArrayList<>();
-        return reports.registry().memberList()
+        return reports.registry()
+                .memberList()
                 .thenCompose(memberList -> routed(user)
                         .thenCompose(routed -> Futures.each(
                                 memberList.members().stream()
@@ -97,25 +98,34 @@ public record FleetUserData(ReportStore reports, RosterStore rosters, LeaseStore
         List<Supplier<CompletableFuture<Void>>> mentions = new CopyOnWriteArrayList<>();
         Registry registry = reports.registry();
         CompletableFuture<Void> inRegistry = registry.reports()
-                .thenAccept(texts -> texts.forEach((node, text) ->
-                        without(user, text).ifPresent(rest -> mentions.add(() -> registry.replaceReport(node, text, rest)))));
+                .thenAccept(texts -> texts.forEach((node, text) -> without(user, text)
+                        .ifPresent(rest -> mentions.add(() -> registry.replaceReport(node, text, rest)))));
         // This may put a report back over its successor, for the second until the next.
         CompletableFuture<?> onShards = registry.memberList()
-                .thenCompose(members -> Futures.each(members.members(), member -> reports.onItsShard(member.id())
-                        .thenAccept(found -> found.flatMap(text -> without(user, text))
-                                .ifPresent(rest -> mentions.add(() -> reports.put(member.id(), new ReportStore.Stored(rest, false)))))));
-        CompletableFuture<?> inSummaries = Futures.each(FleetSummary.SLOTS, slot -> reports.board()
-                .get(slot, FleetSummary.NAME)
-                .thenAccept(found -> found.map(text -> Json.read(text, FleetSummary.class))
-                        .filter(summary -> !summary.without(user::equals).equals(summary))
-                        .ifPresent(summary -> mentions.add(() -> reports.board().remove(slot, FleetSummary.NAME)))));
+                .thenCompose(members -> Futures.each(
+                        members.members(),
+                        member -> reports.onItsShard(member.id())
+                                .thenAccept(found -> found.flatMap(text -> without(user, text))
+                                        .ifPresent(rest -> mentions.add(() ->
+                                                reports.put(member.id(), new ReportStore.Stored(rest, false)))))));
+        CompletableFuture<?> inSummaries = Futures.each(
+                FleetSummary.SLOTS,
+                slot -> reports.board()
+                        .get(slot, FleetSummary.NAME)
+                        .thenAccept(found -> found.map(text -> Json.read(text, FleetSummary.class))
+                                .filter(summary ->
+                                        !summary.without(user::equals).equals(summary))
+                                .ifPresent(summary ->
+                                        mentions.add(() -> reports.board().remove(slot, FleetSummary.NAME)))));
         return CompletableFuture.allOf(inRegistry, onShards, inSummaries).thenApply(looked -> mentions);
     }
 
     /** Empty if the report does not name the user. */
     private static Optional<String> without(UserId user, String text) {
         NodeReport report = Json.read(text, NodeReport.class);
-        return Optional.of(report.without(user)).filter(rest -> !rest.equals(report)).map(Json::write);
+        return Optional.of(report.without(user))
+                .filter(rest -> !rest.equals(report))
+                .map(Json::write);
     }
 
     private static <T> CompletableFuture<List<Void>> look(

@@ -1,8 +1,7 @@
 package dev.muster.core.ops.direct;
 
-import dev.muster.core.fleet.MemberList;
-import java.util.Optional;
 import dev.muster.core.fleet.Capability;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.geo.Box;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Futures;
@@ -19,6 +18,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executor;
 import java.util.stream.IntStream;

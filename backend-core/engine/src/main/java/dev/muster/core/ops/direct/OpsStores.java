@@ -1,6 +1,5 @@
 package dev.muster.core.ops.direct;
 
-import dev.muster.core.fleet.ReportStore;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -9,6 +8,7 @@ import dev.muster.core.erasure.FenceStore;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.erasure.UserDataSite;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.ReportStore;
 import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
@@ -49,7 +49,8 @@ import org.jspecify.annotations.Nullable;
  */
 public record OpsStores(
         Supplier<CompletableFuture<DeploymentView>> deployment,
-        ReportStore reports, RosterStore rosters,
+        ReportStore reports,
+        RosterStore rosters,
         PositionStore positions,
         PolicyStore policies,
         HeatStore heat,
@@ -78,10 +79,10 @@ public record OpsStores(
             Supplier<CompletableFuture<Void>> purge) {}
 
     Registry registry() {
- return reports.registry();
- }
+        return reports.registry();
+    }
 
-LeaseStore leases() {
+    LeaseStore leases() {
         return repairer.leases();
     }
 

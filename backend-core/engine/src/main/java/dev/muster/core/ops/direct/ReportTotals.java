@@ -1,6 +1,5 @@
 package dev.muster.core.ops.direct;
 
-import io.lettuce.core.resource.Delay;
 import static java.time.Duration.ofMillis;
 
 import dev.muster.core.model.Cause;
@@ -48,7 +47,8 @@ record ReportTotals(List<NodeReport> reports) {
                 cells.values().stream().mapToLong(CellLoad::users).sum(),
                 perSecond(Count.HEARTBEATS),
                 perSecond(Count.PUSHES),
-                level(Level.UNSAVED), accounts.estimated() ? accounts.margin() : null);
+                level(Level.UNSAVED),
+                accounts.estimated() ? accounts.margin() : null);
         Fanout fanout = new Fanout(
                 funnel(this::perSecond),
                 funnel(lastMinute),

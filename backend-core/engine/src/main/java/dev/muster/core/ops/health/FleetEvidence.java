@@ -37,10 +37,10 @@ public record FleetEvidence(Instant at, List<Node> nodes, Duration longestLease,
     private static final Duration BASELINE_LASTS = ofMinutes(1);
 
     public FleetEvidence(Instant at, List<Node> nodes) {
- this(at, nodes, Duration.ZERO, 0);
- }
+        this(at, nodes, Duration.ZERO, 0);
+    }
 
-public record Node(NodeView view, NodeReport report) {
+    public record Node(NodeView view, NodeReport report) {
         public String name() {
             return view.name();
         }

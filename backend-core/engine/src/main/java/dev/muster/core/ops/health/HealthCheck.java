@@ -31,9 +31,9 @@ public final class HealthCheck {
         if (fleet != null) {
             findings.addAll(new SymptomChecks(fleet).findings());
             findings.addAll(new NodeChecks(fleet).findings());
- if (fleet.unread() > 0) {
- findings.add(notChecked("The reports of " + Words.count(fleet.unread(), "node") + " cannot be read."));
- }
+            if (fleet.unread() > 0) {
+                findings.add(notChecked("The reports of " + Words.count(fleet.unread(), "node") + " cannot be read."));
+            }
         }
         if (shards != null && shards.kind() != ShardsView.Kind.MEMORY) {
             findings.addAll(new ShardChecks(

@@ -1,7 +1,5 @@
 package dev.muster.core.ops.health;
 
-import java.util.List;
-import dev.muster.core.model.NodeId;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.fleet.Membership;
@@ -10,12 +8,14 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.SingleFlight;
+import dev.muster.core.model.NodeId;
 import dev.muster.core.ops.Health;
 import dev.muster.core.report.LagProbe;
 import dev.muster.core.report.Vitals;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 
@@ -30,9 +30,9 @@ public final class HealthMonitor {
     private static final Duration LOCK_LASTS = ofSeconds(5);
 
     /** In a large fleet only this many nodes ask for the lock: the first in the member list. */
- private static final int CANDIDATES = 4;
+    private static final int CANDIDATES = 4;
 
-/** A node that is stalling asks for the lock so seldom that any other gets it first. */
+    /** A node that is stalling asks for the lock so seldom that any other gets it first. */
     private static final Duration WHILE_STALLING = ofSeconds(9);
 
     /** Where the judge gets its evidence, and where it leaves what only it knows. */

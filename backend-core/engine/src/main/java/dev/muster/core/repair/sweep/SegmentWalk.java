@@ -1,42 +1,44 @@
 package dev.muster.core.repair.sweep;
 
-import dev.muster.core.fleet.Registry;
-import dev.muster.core.text.Hashes;
-import dev.muster.core.repair.AccountCheck;
-import org.jspecify.annotations.Nullable;
-import java.util.stream.Collectors;
-import java.time.Duration;
-import dev.muster.core.loop.Loop;
-import dev.muster.core.model.DeviceId;
-import dev.muster.core.fleet.StoreTrust;
-import java.util.TreeSet;
-import dev.muster.core.repair.AccountRepairer;
-import java.util.LinkedHashMap;
-import dev.muster.core.model.UserId;
-import dev.muster.core.model.Unavailable;
-import java.util.ArrayDeque;
-import java.util.Map;
-import dev.muster.core.presence.AccountSnapshot;
-import dev.muster.core.repair.Finding;
-import java.util.Objects;
-import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
-import java.util.List;
-import java.util.BitSet;
-import java.util.Optional;
-import java.util.Collections;
-import java.util.function.Supplier;
-import java.util.Set;
-import dev.muster.core.fleet.MemberList;
-import dev.muster.core.loop.RetryPolicy;
-import it.unimi.dsi.fastutil.longs.LongSet;
-import java.util.concurrent.CompletableFuture;
-import java.util.stream.Stream;
-import dev.muster.core.loop.Futures;
-import java.util.Deque;
-import dev.muster.core.repair.Keyspace;
-import dev.muster.core.repair.FindingRules;
 import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
+
+import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.StoreTrust;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryPolicy;
+import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.Unavailable;
+import dev.muster.core.model.UserId;
+import dev.muster.core.presence.AccountSnapshot;
+import dev.muster.core.repair.AccountCheck;
+import dev.muster.core.repair.AccountRepairer;
+import dev.muster.core.repair.Finding;
+import dev.muster.core.repair.FindingRules;
+import dev.muster.core.repair.Keyspace;
+import dev.muster.core.text.Hashes;
+import it.unimi.dsi.fastutil.longs.LongOpenHashSet;
+import it.unimi.dsi.fastutil.longs.LongSet;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.BitSet;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
 /**
  * A sweep's walk over one segment. A healthy account can look faulty for a moment between two writes of its node. So a fault
  * counts only if a second look, a little later, finds it unchanged.
@@ -97,7 +99,8 @@ final class SegmentWalk {
     }
 
     /** Why it is not moving, if it is waiting for a store. */
-    @Nullable String stalled() {
+    @Nullable
+    String stalled() {
         return stalled;
     }
 
@@ -105,7 +108,7 @@ final class SegmentWalk {
         CompletableFuture<Void> walked = new CompletableFuture<>();
         step(counters.cursor(segment), 1, walked);
         return walked.thenRun(() -> seen = new LongOpenHashSet(0));
- }
+    }
 
     private void step(@Nullable String cursor, int attempt, CompletableFuture<Void> walked) {
         if (cursor == null) {
@@ -115,9 +118,8 @@ final class SegmentWalk {
         loop.when(
                 loop.on(throttle.gate())
                         .thenCompose(open -> sweep.lull().get())
-                        .thenCompose(quiet -> throttle.isAborted()
-                                ? completedFuture(Optional.<String>empty())
-                                : page(cursor)),
+                        .thenCompose(quiet ->
+                                throttle.isAborted() ? completedFuture(Optional.<String>empty()) : page(cursor)),
                 next -> {
                     stalled = null;
                     step(next.orElse(null), 1, walked);
@@ -128,7 +130,7 @@ final class SegmentWalk {
                         loop.schedule(RETRY.waitAfter(attempt), () -> step(cursor, attempt + 1, walked));
                     } else {
                         stalled = null;
-counters.failed(segment, failure);
+                        counters.failed(segment, failure);
                         walked.complete(null);
                     }
                 });
@@ -138,7 +140,8 @@ counters.failed(segment, failure);
     private CompletableFuture<Optional<String>> page(String cursor) {
         int keysPerSecond = throttle.intensity().keysPerSecond();
         long began = loop.clock().nanos();
-        return loop.on(repairer.keyspace().walk(segment, cursor, Math.min(sweep.largestPage(), keysPerSecond / PAGES_PER_SECOND)))
+        return loop.on(repairer.keyspace()
+                        .walk(segment, cursor, Math.min(sweep.largestPage(), keysPerSecond / PAGES_PER_SECOND)))
                 .thenCompose(walked -> {
                     Duration left = ofSeconds(walked.keysWalked())
                             .dividedBy(keysPerSecond)
@@ -152,13 +155,11 @@ counters.failed(segment, failure);
                                     (memberList, accounts) -> {
                                         counters.walked(segment, walked.keysWalked());
                                         pages.add(pages.getLast()
-                                                .runAfterBoth(
-                                                        lookAgain(firstLook(accounts, memberList)),
-                                                        () -> {
-                                                            if (!throttle.isAborted()) {
-                                                                counters.reached(segment, next);
-                                                            }
-                                                        }));
+                                                .runAfterBoth(lookAgain(firstLook(accounts, memberList)), () -> {
+                                                    if (!throttle.isAborted()) {
+                                                        counters.reached(segment, next);
+                                                    }
+                                                }));
                                     },
                                     loop)
                             .thenComposeAsync(
@@ -174,7 +175,8 @@ counters.failed(segment, failure);
         Map<UserId, Set<DeviceId>> users = new LinkedHashMap<>();
         for (Keyspace.UserKey key : keys) {
             if (!seen.contains(hash(key.user(), key.device()))
-                    && (sweep.slots().isEmpty() || sweep.slots().get(repairer.keyspace().slotOf(key.user())))) {
+                    && (sweep.slots().isEmpty()
+                            || sweep.slots().get(repairer.keyspace().slotOf(key.user())))) {
                 Stream.ofNullable(key.device())
                         .forEach(users.computeIfAbsent(key.user(), user -> new TreeSet<>())::add);
             }
@@ -187,8 +189,7 @@ counters.failed(segment, failure);
     }
 
     /** Returns the accounts that look faulty. */
-    private Map<AccountSnapshot, Set<Finding>> firstLook(
-            List<AccountCheck> accounts, MemberList memberList) {
+    private Map<AccountSnapshot, Set<Finding>> firstLook(List<AccountCheck> accounts, MemberList memberList) {
         Map<AccountSnapshot, Set<Finding>> suspects = new LinkedHashMap<>();
         for (AccountCheck examined : accounts) {
             counters.passedOver(examined.foreign().stream()
@@ -233,8 +234,8 @@ counters.failed(segment, failure);
     }
 
     private CompletableFuture<Void> whenTrusted(List<UserId> users) {
-        CompletableFuture<Void> trusted =
-                Futures.each(users, sweep.trust()::whenTrusted).thenCompose(shards -> sweep.trust().whenRegistryTrusted());
+        CompletableFuture<Void> trusted = Futures.each(users, sweep.trust()::whenTrusted)
+                .thenCompose(shards -> sweep.trust().whenRegistryTrusted());
         return loop.doneOrAfter(trusted, SECOND_LOOK_AFTER).thenCompose(waited -> {
             stalled = trusted.isDone()
                     ? null

@@ -38,12 +38,11 @@ public final class Sweep implements SweepRun {
     private final SweepThrottle throttle;
 
     private final CompletableFuture<SweepReport> finished = new CompletableFuture<>();
-    
 
     private volatile Supplier<CompletableFuture<Void>> lull = Futures::done;
     private volatile List<SegmentWalk> walks = List.of();
- private @Nullable CompletableFuture<MemberList> members;
- private long membersNanos;
+    private @Nullable CompletableFuture<MemberList> members;
+    private long membersNanos;
 
     /** Once started, it continues from {@code from}, which is either a planned sweep or an interrupted one. */
     public Sweep(SweepReport from, AccountRepairer repairer, Registry registry, StoreTrust trust, Loop loop) {
@@ -79,17 +78,32 @@ public final class Sweep implements SweepRun {
                     counters.plan(chosen);
                     int atOnce = repairer.keyspace().hasServers() ? Math.max(1, chosen.size()) : 1;
                     SegmentWalk.Shared shared = new SegmentWalk.Shared(
-                            from.applied(), slots, Math.max(SMALLEST_PAGE, KEYS_AT_ONCE / atOnce), repairer, registry, this::recentMembers, trust, lull, counters, throttle, loop);
-                    List<SegmentWalk> each = chosen.stream().map(segment -> new SegmentWalk(segment.id(), shared)).toList();
+                            from.applied(),
+                            slots,
+                            Math.max(SMALLEST_PAGE, KEYS_AT_ONCE / atOnce),
+                            repairer,
+                            registry,
+                            this::recentMembers,
+                            trust,
+                            lull,
+                            counters,
+                            throttle,
+                            loop);
+                    List<SegmentWalk> each = chosen.stream()
+                            .map(segment -> new SegmentWalk(segment.id(), shared))
+                            .toList();
                     walks = each;
-                    return Futures.inBatches(each, atOnce, SegmentWalk::walk).thenCompose(walked -> Futures.each(each, SegmentWalk::dealtWith));
+                    return Futures.inBatches(each, atOnce, SegmentWalk::walk)
+                            .thenCompose(walked -> Futures.each(each, SegmentWalk::dealtWith));
                 })
                 .thenRun(() -> {});
     }
 
     /** A first look only picks suspects, so the pages of a second share one list. */
     private CompletableFuture<MemberList> recentMembers() {
-        if (members == null || members.isCompletedExceptionally() || loop.clock().nanos() - membersNanos > MEMBERS_FRESH_NANOS) {
+        if (members == null
+                || members.isCompletedExceptionally()
+                || loop.clock().nanos() - membersNanos > MEMBERS_FRESH_NANOS) {
             membersNanos = loop.clock().nanos();
             members = registry.memberList();
         }
@@ -99,7 +113,10 @@ public final class Sweep implements SweepRun {
     @Override
     public SweepReport report() {
         String held = throttle.whyHeld();
- String stalled = walks.stream().flatMap(walk -> Stream.ofNullable(walk.stalled())).findFirst().orElse(null);
+        String stalled = walks.stream()
+                .flatMap(walk -> Stream.ofNullable(walk.stalled()))
+                .findFirst()
+                .orElse(null);
         return finished.isDone()
                 ? finished.join()
                 : counters.report(plan(), throttle.phase(), held == null ? stalled : held, null);
@@ -143,5 +160,4 @@ public final class Sweep implements SweepRun {
                         && (slots.isEmpty() || slots.intersects(SlotRange.bits(segment.slots()))))
                 .toList();
     }
-
 }

@@ -1,7 +1,5 @@
 package dev.muster.core.store.cassandra;
 
-import java.util.concurrent.ConcurrentHashMap;
-import java.util.Map;
 import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -12,8 +10,8 @@ import com.datastax.oss.driver.api.core.cql.AsyncResultSet;
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
-import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.PreparedStatement;
+import com.datastax.oss.driver.api.core.cql.Row;
 import com.datastax.oss.driver.api.core.cql.Statement;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
@@ -21,9 +19,11 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -36,9 +36,9 @@ final class Cql {
     private final Coordination coordination;
     private final CassandraErrors errors = new CassandraErrors();
     /** The driver keeps these too, but builds a whole request to look one up. */
- private final Map<String, PreparedStatement> prepared = new ConcurrentHashMap<>();
+    private final Map<String, PreparedStatement> prepared = new ConcurrentHashMap<>();
 
-private final AtomicLong lastStamp = new AtomicLong();
+    private final AtomicLong lastStamp = new AtomicLong();
 
     Cql(CqlSession session, String datacenter, Coordination coordination) {
         this.session = session;
@@ -92,7 +92,8 @@ private final AtomicLong lastStamp = new AtomicLong();
         PreparedStatement known = prepared.get(statement);
         return (known != null
                         ? completedFuture(known)
-                        : translated(statement, () -> session.prepareAsync(statement)).thenApply(fresh -> prepared.computeIfAbsent(statement, same -> fresh)))
+                        : translated(statement, () -> session.prepareAsync(statement))
+                                .thenApply(fresh -> prepared.computeIfAbsent(statement, same -> fresh)))
                 .thenApply(ready -> converted(statement, () -> ready.bind(values)));
     }
 

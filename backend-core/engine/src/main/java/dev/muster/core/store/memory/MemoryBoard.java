@@ -1,14 +1,16 @@
 package dev.muster.core.store.memory;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.core.fleet.Board;
-import java.util.concurrent.CompletableFuture;
 import dev.muster.core.loop.Clock;
-import java.time.Duration;
-import java.util.Optional;
 import dev.muster.core.loop.Futures;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.Map;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+
 final class MemoryBoard implements Board {
     private record Place(int slot, String name) {}
 
@@ -27,8 +29,8 @@ final class MemoryBoard implements Board {
 
     @Override
     public synchronized CompletableFuture<Optional<String>> get(int slot, String name) {
-        return completedFuture(Optional.ofNullable(
-                        texts.computeIfPresent(new Place(slot, name), (place, text) -> text.isOverAt(clock.now()) ? null : text))
+        return completedFuture(Optional.ofNullable(texts.computeIfPresent(
+                        new Place(slot, name), (place, text) -> text.isOverAt(clock.now()) ? null : text))
                 .map(Expiring::value));
     }
 

@@ -33,11 +33,11 @@ final class MemoryKeyspace implements Keyspace {
     }
 
     @Override
- public boolean hasServers() {
- return false;
- }
+    public boolean hasServers() {
+        return false;
+    }
 
-@Override
+    @Override
     public int slotOf(UserId user) {
         return Partitions.slotOf(user);
     }

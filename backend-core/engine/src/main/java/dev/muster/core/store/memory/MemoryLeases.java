@@ -66,9 +66,7 @@ final class MemoryLeases implements LeaseStore {
     public CompletableFuture<Optional<SettleResult>> change(Claim claim, State state, Duration time, Instant heardAt) {
         return partitions.step(claim.user(), (record, now) -> {
             DeviceRecord device = record.device(claim.device());
-            if (!device.listed
-                    || device.lease == null
-                    || !claim.route().equals(device.route)) {
+            if (!device.listed || device.lease == null || !claim.route().equals(device.route)) {
                 return Optional.empty();
             }
             if (device.lease != state) {

@@ -1,6 +1,5 @@
 package dev.muster.core.store.memory;
 
-import java.util.Set;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.erasure.Fences;
@@ -19,6 +18,7 @@ import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
@@ -86,7 +86,11 @@ final class MemoryPositions implements PositionStore {
     public CompletableFuture<StoredPosition> read(UserId user) {
         return partitions.step(
                 user,
-                (record, now) -> new StoredPosition(record.version, record.rules, current(record, now), record.fix == null ? Set.of() : record.holders()));
+                (record, now) -> new StoredPosition(
+                        record.version,
+                        record.rules,
+                        current(record, now),
+                        record.fix == null ? Set.of() : record.holders()));
     }
 
     private static Optional<Moved> remove(UserRecord record, Instant now) {

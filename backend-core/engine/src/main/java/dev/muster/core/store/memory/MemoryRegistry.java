@@ -1,12 +1,12 @@
 package dev.muster.core.store.memory;
 
-import dev.muster.core.fleet.Roll;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.Roll;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
@@ -44,7 +44,7 @@ final class MemoryRegistry implements Registry {
             NodeId node, String datacenter, Duration fleetLease, Duration presenceLease, MemberList known) {
         onBeat.run();
         Member before = members.put(node, new Member(node, clock.now(), fleetLease, presenceLease, false));
-        
+
         datacenters.put(node, datacenter);
         return memberList().thenApply(memberList -> new Beat(memberList, before != null, drains.contains(node)));
     }
@@ -94,12 +94,22 @@ final class MemoryRegistry implements Registry {
     @Override
     public synchronized CompletableFuture<MemberList> forgotten() {
         List<Member> kept = clock.now().isBefore(forgottenUntil) ? List.copyOf(forgotten.values()) : List.of();
-        return completedFuture(MemberList.of(clock.now(), "", kept.stream().map(member -> new Roll.Entry(member, Set.of(), "")).toList()));
+        return completedFuture(MemberList.of(
+                clock.now(),
+                "",
+                kept.stream()
+                        .map(member -> new Roll.Entry(member, Set.of(), ""))
+                        .toList()));
     }
 
     @Override
     public synchronized CompletableFuture<MemberList> memberList() {
-        return completedFuture(MemberList.of(clock.now(), "", members.values().stream().map(member -> new Roll.Entry(member, ALL, datacenters.getOrDefault(member.id(), ""))).toList()));
+        return completedFuture(MemberList.of(
+                clock.now(),
+                "",
+                members.values().stream()
+                        .map(member -> new Roll.Entry(member, ALL, datacenters.getOrDefault(member.id(), "")))
+                        .toList()));
     }
 
     @Override

@@ -1,12 +1,12 @@
 package dev.muster.core.store.memory;
 
-import dev.muster.core.fleet.Board;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.bus.Bus;
 import dev.muster.core.erasure.Fence;
 import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.fleet.Board;
 import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.RosterStore;
@@ -46,7 +46,7 @@ public final class MemoryStore implements LiveStore {
     private final MemoryRoster<UserId> watches = new MemoryRoster<>(watched -> "u" + watched);
     private final MemoryPolicies policies = new MemoryPolicies();
     private final MemoryHeat heat;
- private final MemoryBoard board;
+    private final MemoryBoard board;
     private final List<MemoryLane> lanes =
             Stream.generate(MemoryLane::new).limit(RiderLane.COUNT).toList();
     private final Broker broker = new Broker();
@@ -56,7 +56,7 @@ public final class MemoryStore implements LiveStore {
     public MemoryStore(Clock clock) {
         partitions = new Partitions(clock);
         heat = new MemoryHeat(clock);
- board = new MemoryBoard(clock);
+        board = new MemoryBoard(clock);
         registry = new MemoryRegistry(clock, partitions::tidy);
     }
 
@@ -68,7 +68,7 @@ public final class MemoryStore implements LiveStore {
         watches.clear();
         policies.clear();
         heat.clear();
- board.clear();
+        board.clear();
         lanes.forEach(MemoryLane::clear);
         deployment.set(null);
         timesCleared.incrementAndGet();
@@ -203,11 +203,11 @@ public final class MemoryStore implements LiveStore {
     }
 
     @Override
- public Board board() {
- return board;
- }
+    public Board board() {
+        return board;
+    }
 
-@Override
+    @Override
     public Bus openBus() {
         return broker.open();
     }

@@ -1,25 +1,10 @@
 package dev.muster.core.store.redis;
 
-import java.util.Collections;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.ArrayList;
-import java.util.Map;
-import java.util.Collection;
-import java.util.Set;
-import java.util.Optional;
-import java.util.concurrent.CompletableFuture;
-import dev.muster.core.telemetry.FailureCounter;
-import java.util.Iterator;
-import java.util.concurrent.ThreadLocalRandom;
-import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.Collectors;
-import java.util.concurrent.ScheduledFuture;
-import java.util.concurrent.ScheduledExecutorService;
-import java.util.concurrent.TimeUnit;
 import static java.time.Duration.ofMillis;
 
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.telemetry.FailureCounter;
 import io.lettuce.core.ClientOptions;
 import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.RedisException;
@@ -29,13 +14,28 @@ import io.lettuce.core.cluster.ClusterTopologyRefreshOptions;
 import io.lettuce.core.cluster.RedisClusterClient;
 import io.lettuce.core.cluster.api.StatefulRedisClusterConnection;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
-import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.lettuce.core.cluster.models.partitions.ClusterPartitionParser;
+import io.lettuce.core.cluster.models.partitions.RedisClusterNode;
 import io.lettuce.core.resource.ClientResources;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.Collection;
+import java.util.Collections;
 import java.util.Comparator;
+import java.util.Iterator;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ScheduledExecutorService;
+import java.util.concurrent.ScheduledFuture;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Collectors;
 
 /**
  * Follows a cluster through failovers and slot moves. Lettuce's refresh dials every server and asks each about all the
@@ -50,36 +50,40 @@ final class ClusterTopology implements Topology {
 
     /** An answer has a line for each server. So a check waits another period for each this many, and a refresh asks only some. */
     private static final int FEW_SERVERS = 16;
+
     private static final Duration REFRESH_AT_MOST_EVERY = ofMillis(300);
 
     /** The last answer, and the servers that were known then if it agreed with them. */
- private record Confirmed(String layout, List<Server> servers) {}
+    private record Confirmed(String layout, List<Server> servers) {}
 
-private final RedisClusterClient client;
+    private final RedisClusterClient client;
     private final StatefulRedisClusterConnection<String, String> connection;
     private final RedisURI seed;
     private final ScheduledFuture<?> checks;
- private final AtomicBoolean refreshing = new AtomicBoolean();
- private volatile Confirmed confirmed = new Confirmed("", List.of());
-private List<RedisClusterNode> described = List.of();
+    private final AtomicBoolean refreshing = new AtomicBoolean();
+    private volatile Confirmed confirmed = new Confirmed("", List.of());
+    private List<RedisClusterNode> described = List.of();
     private volatile List<Server> servers = List.of();
- private final AtomicInteger periods = new AtomicInteger();
- private Map<String, Server> serversById = Map.of();
+    private final AtomicInteger periods = new AtomicInteger();
+    private Map<String, Server> serversById = Map.of();
 
     ClusterTopology(
-            ClientResources resources, List<RedisURI> seeds, ClientOptions options, ScheduledExecutorService timers, FailureCounter failures) {
+            ClientResources resources,
+            List<RedisURI> seeds,
+            ClientOptions options,
+            ScheduledExecutorService timers,
+            FailureCounter failures) {
         seed = seeds.get(0);
         client = new Client(resources, seeds);
         client.setOptions(ClusterClientOptions.builder(options)
                 .topologyRefreshOptions(ClusterTopologyRefreshOptions.builder()
-                        
                         .adaptiveRefreshTriggersTimeout(REFRESH_AT_MOST_EVERY)
                         .refreshTriggersReconnectAttempts(1)
                         .build())
                 // A redirect may name a server that has only just joined.
                 .validateClusterNodeMembership(false)
                 .build());
-        
+
         try {
             connection = client.connect(Utf8Codec.CODEC);
         } catch (RedisException e) {
@@ -87,16 +91,20 @@ private List<RedisClusterNode> described = List.of();
             throw e;
         }
         checks = timers.scheduleWithFixedDelay(
-                () -> failures.watch(Futures.attempt(this::refreshIfChanged)), ASK_EVERY_SECONDS, ASK_EVERY_SECONDS, TimeUnit.SECONDS);
+                () -> failures.watch(Futures.attempt(this::refreshIfChanged)),
+                ASK_EVERY_SECONDS,
+                ASK_EVERY_SECONDS,
+                TimeUnit.SECONDS);
     }
 
     /** A primary that does not answer may have been replaced, so that is news too. */
     private CompletableFuture<Void> refreshIfChanged() {
         if (periods.incrementAndGet() % Math.max(1, servers().size() / FEW_SERVERS) != 0) {
- return Futures.done();
- }
-List<RedisClusterNode> known = List.copyOf(connection.getPartitions());
-        List<RedisClusterNode> primaries = known.stream().filter(node -> !node.hasNoSlots()).toList();
+            return Futures.done();
+        }
+        List<RedisClusterNode> known = List.copyOf(connection.getPartitions());
+        List<RedisClusterNode> primaries =
+                known.stream().filter(node -> !node.hasNoSlots()).toList();
         return primaries.isEmpty()
                 ? refresh()
                 : askAbout(primaries.get(ThreadLocalRandom.current().nextInt(primaries.size())))
@@ -107,8 +115,7 @@ List<RedisClusterNode> known = List.copyOf(connection.getPartitions());
     private CompletableFuture<String> askAbout(RedisClusterNode primary) {
         return connection
                 .getConnectionAsync(primary.getUri().getHost(), primary.getUri().getPort())
-                .thenCompose(server -> server.async().clusterNodes())
-                ;
+                .thenCompose(server -> server.async().clusterNodes());
     }
 
     /** Lettuce may know a server under another address than it announces, so addresses are compared with the last answer. */
@@ -130,7 +137,12 @@ List<RedisClusterNode> known = List.copyOf(connection.getPartitions());
         return answer.lines()
                 .map(line -> line.split(" ", 9))
                 .filter(fields -> fields.length >= 8)
-                .map(fields -> String.join(" ", fields[0], fields[1], fields[3], fields.length > 8 ? fields[8].split(" \\[", 2)[0] : ""))
+                .map(fields -> String.join(
+                        " ",
+                        fields[0],
+                        fields[1],
+                        fields[3],
+                        fields.length > 8 ? fields[8].split(" \\[", 2)[0] : ""))
                 .sorted()
                 .collect(Collectors.joining("\n"));
     }
@@ -177,9 +189,12 @@ List<RedisClusterNode> known = List.copyOf(connection.getPartitions());
         if (latest.hasNext() && (described.isEmpty() || latest.next() != described.get(0))) {
             List<RedisClusterNode> nodes = List.copyOf(connection.getPartitions());
             described = nodes;
-            serversById = nodes.stream().filter(ClusterTopology::isMember)
-        .collect(Collectors.toMap(RedisClusterNode::getNodeId, node -> server(node, nodes), (first, same) -> first));
-servers = serversById.values().stream().sorted(Comparator.comparing(Server::address))
+            serversById = nodes.stream()
+                    .filter(ClusterTopology::isMember)
+                    .collect(Collectors.toMap(
+                            RedisClusterNode::getNodeId, node -> server(node, nodes), (first, same) -> first));
+            servers = serversById.values().stream()
+                    .sorted(Comparator.comparing(Server::address))
                     .toList();
         }
         return servers;
@@ -222,11 +237,11 @@ servers = serversById.values().stream().sorted(Comparator.comparing(Server::addr
 
     @Override
     public void close() {
- checks.cancel(false);
+        checks.cancel(false);
         RedisStore.shutDown(client);
     }
 
-/** In a large cluster it refreshes from a few servers chosen by chance, and not from all. */
+    /** In a large cluster it refreshes from a few servers chosen by chance, and not from all. */
     private final class Client extends RedisClusterClient {
         Client(ClientResources resources, List<RedisURI> seeds) {
             super(resources, seeds);

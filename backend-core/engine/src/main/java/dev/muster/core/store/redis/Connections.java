@@ -47,7 +47,7 @@ final class Connections implements NettyCustomizer {
     private final ClientResources resources;
     private final ChannelGroup open = new DefaultChannelGroup(GlobalEventExecutor.INSTANCE);
     private final Traffic traffic = new Traffic();
-private final AtomicLong reconnects = new AtomicLong();
+    private final AtomicLong reconnects = new AtomicLong();
 
     /** Each lasts through its connection's reconnects. A cluster's refresh makes new ones, whose first connection is none. */
     private final Set<ConnectionWatchdog> connected =
@@ -80,10 +80,10 @@ private final AtomicLong reconnects = new AtomicLong();
     }
 
     Traffic traffic() {
- return traffic;
- }
+        return traffic;
+    }
 
-/** Makes the command connections reconnect. */
+    /** Makes the command connections reconnect. */
     void reconnect() {
         abort(Connections::isForCommands);
     }
@@ -94,7 +94,7 @@ private final AtomicLong reconnects = new AtomicLong();
         ChannelPipeline pipeline = channel.pipeline();
         requireCheck(pipeline);
         pipeline.addFirst(new SilenceTimeout());
- pipeline.addFirst(traffic).addLast(traffic);
+        pipeline.addFirst(traffic).addLast(traffic);
         // Lettuce flushes after each command. This lets those that are sent together share one system call.
         pipeline.addFirst(
                 new FlushConsolidationHandler(FlushConsolidationHandler.DEFAULT_EXPLICIT_FLUSH_AFTER_FLUSHES, true));

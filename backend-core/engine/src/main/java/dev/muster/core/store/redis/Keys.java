@@ -1,6 +1,5 @@
 package dev.muster.core.store.redis;
 
-import java.util.Set;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.fleet.RosterId;
@@ -17,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -30,15 +30,16 @@ import java.util.stream.Stream;
 record Keys(String prefix) {
 
     private static final Set<String> OF_AN_ACCOUNT = Set.of("account", "user_devices", "watchers");
- private static final Set<String> OF_A_DEVICE = Set.of("presence", "ws_location");
+    private static final Set<String> OF_A_DEVICE = Set.of("presence", "ws_location");
 
     private static final Pattern UNTRACED = Pattern.compile("(?:device_events|loc|sharing):\\{[^{}:]+}");
 
     private static final Pattern OWN = Pattern.compile("muster:\\{[^{}]+}:([a-z0-9-]{1,20})(:.*)?");
 
-    private static final List<String> OF_A_USER = List.of("account", "user_devices", "device_events", "watchers", "loc", "sharing");
+    private static final List<String> OF_A_USER =
+            List.of("account", "user_devices", "device_events", "watchers", "loc", "sharing");
 
-/** For each slot, the first number that hashes to it. */
+    /** For each slot, the first number that hashes to it. */
     private static final int[] TAGS = tags();
 
     /** The keys of one lane of riders. {@code all} are those that {@code lane.lua} expects, in its order. */
@@ -73,7 +74,8 @@ record Keys(String prefix) {
 
     /** Those of {@link #registry}, and then the two that {@code brief-beat.lua} keeps. */
     List<String> registryAndRoll() {
-        return Stream.concat(registry().stream(), Stream.of(fleet("roll"), fleet("roll-log"))).toList();
+        return Stream.concat(registry().stream(), Stream.of(fleet("roll"), fleet("roll-log")))
+                .toList();
     }
 
     String reports() {
@@ -192,7 +194,8 @@ record Keys(String prefix) {
             return Optional.empty();
         }
         try {
-            return Optional.of(new Keyspace.UserKey(new UserId(decode(user)), device == null ? null : new DeviceId(decode(device))));
+            return Optional.of(new Keyspace.UserKey(
+                    new UserId(decode(user)), device == null ? null : new DeviceId(decode(device))));
         } catch (Refusal notAnId) {
             return Optional.empty();
         }
@@ -247,14 +250,21 @@ record Keys(String prefix) {
     }
 
     private static boolean isEncoded(String part) {
- return part.indexOf('{') < 0 && part.indexOf('}') < 0 && part.indexOf(':') < 0;
- }
+        return part.indexOf('{') < 0 && part.indexOf('}') < 0 && part.indexOf(':') < 0;
+    }
 
- private static String encode(String id) {
- return isEncoded(id) && id.indexOf('%') < 0 ? id : id.replace("%", "%25").replace("{", "%7B").replace("}", "%7D").replace(":", "%3A");
+    private static String encode(String id) {
+        return isEncoded(id) && id.indexOf('%') < 0
+                ? id
+                : id.replace("%", "%25").replace("{", "%7B").replace("}", "%7D").replace(":", "%3A");
     }
 
     private static String decode(String part) {
-        return part.indexOf('%') < 0 ? part : part.replace("%3A", ":").replace("%7D", "}").replace("%7B", "{").replace("%25", "%");
+        return part.indexOf('%') < 0
+                ? part
+                : part.replace("%3A", ":")
+                        .replace("%7D", "}")
+                        .replace("%7B", "{")
+                        .replace("%25", "%");
     }
 }

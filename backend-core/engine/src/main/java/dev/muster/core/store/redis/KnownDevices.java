@@ -1,9 +1,10 @@
 package dev.muster.core.store.redis;
 
-import java.util.List;
+import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.muster.core.model.UserId;
-import com.github.benmanes.caffeine.cache.Cache;
+import java.util.List;
+
 /**
  * The devices that users were last found to have. A script must declare the keys of them all, and without this it would take
  * a round trip to learn them. It is only a hint: a wrong one costs that round trip. Thread-safe.

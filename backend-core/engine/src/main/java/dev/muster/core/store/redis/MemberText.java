@@ -1,27 +1,29 @@
 package dev.muster.core.store.redis;
 
-import java.util.LinkedHashMap;
-import dev.muster.core.model.NodeId;
-import java.time.Duration;
-import java.util.Set;
-import java.net.URLDecoder;
-import dev.muster.core.fleet.Member;
-import dev.muster.core.loop.Clock;
-import java.net.URLEncoder;
-import java.time.Instant;
-import dev.muster.core.model.WireEnum;
-import java.util.EnumSet;
-import java.util.List;
-import dev.muster.core.fleet.Capability;
-import dev.muster.core.fleet.MemberList;
-import dev.muster.core.fleet.Roll;
-import java.util.HashMap;
-import java.util.Map;
-import java.util.stream.Stream;
-import java.util.Optional;
-import java.util.stream.Collectors;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofMillis;
+
+import dev.muster.core.fleet.Capability;
+import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.Roll;
+import dev.muster.core.loop.Clock;
+import dev.muster.core.model.NodeId;
+import dev.muster.core.model.WireEnum;
+import java.net.URLDecoder;
+import java.net.URLEncoder;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
 /** How the registry spells its members. A node whose id cannot be read is passed over. */
 final class MemberText {
     private static final String DATACENTER = "datacenter=";
@@ -47,7 +49,10 @@ final class MemberText {
                 version,
                 pairs(reply.list(1)).entrySet().stream()
                         .flatMap(listed -> member(listed.getKey(), listed.getValue())
-                                .map(member -> entry(member, parsed.computeIfAbsent(words.getOrDefault(listed.getKey(), ""), MemberText::parse)))
+                                .map(member -> entry(
+                                        member,
+                                        parsed.computeIfAbsent(
+                                                words.getOrDefault(listed.getKey(), ""), MemberText::parse)))
                                 .stream())
                         .toList());
     }
@@ -72,7 +77,8 @@ final class MemberText {
         return new MemberList(
                 at,
                 changes.isEmpty() ? known : known.after(changes, version),
-                Stream.concat(Stream.of(new Member(self, at, fleetLease, presenceLease, false)), late).toList());
+                Stream.concat(Stream.of(new Member(self, at, fleetLease, presenceLease, false)), late)
+                        .toList());
     }
 
     private static Roll.Entry entry(Member member, Words words) {
@@ -83,7 +89,11 @@ final class MemberText {
         ScriptReply words = new ScriptReply(List.of(text.split(" ", -1)));
         return NodeId.parse(node)
                 .map(id -> new Member(
-                        id, Clock.ofMicros(words.number(0)), ofMillis(words.number(1)), ofMillis(words.number(2)), words.flag(3)));
+                        id,
+                        Clock.ofMicros(words.number(0)),
+                        ofMillis(words.number(1)),
+                        ofMillis(words.number(2)),
+                        words.flag(3)));
     }
 
     /** Ignores the names that only later versions know. */

@@ -1,17 +1,19 @@
 package dev.muster.core.store.redis;
 
-import org.jspecify.annotations.Nullable;
-import java.util.List;
-import java.util.concurrent.CompletableFuture;
-import dev.muster.core.presence.Account;
-import java.util.Optional;
-import dev.muster.core.model.UserId;
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.core.model.State;
+import dev.muster.core.model.UserId;
+import dev.muster.core.presence.Account;
+import dev.muster.core.presence.LeaseStore;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
-import dev.muster.core.presence.LeaseStore;
-import static java.util.concurrent.CompletableFuture.completedFuture;
+import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
+
 /**
  * Reads an account with two plain commands, whatever its devices, since a session reads many and a script costs Redis several
  * times as much. Every write to a lease settles the account in the same step. So the stored state is the leased one unless a
@@ -37,8 +39,11 @@ record QuickRead(ShardedRedis redis, UserId user) {
             }
             CompletableFuture<Boolean> agrees = state == State.OFFLINE
                     ? hasNoDevices()
-                    : asExpected || held.isEmpty() ? allExpected.thenApply(all -> all && asExpected) : allHaveLeases(held);
-            return agrees.thenApply(sure -> sure ? Optional.of(new LeaseStore.AccountRead(account, state)) : Optional.empty());
+                    : asExpected || held.isEmpty()
+                            ? allExpected.thenApply(all -> all && asExpected)
+                            : allHaveLeases(held);
+            return agrees.thenApply(
+                    sure -> sure ? Optional.of(new LeaseStore.AccountRead(account, state)) : Optional.empty());
         });
     }
 
@@ -61,10 +66,13 @@ record QuickRead(ShardedRedis redis, UserId user) {
     private CompletableFuture<Boolean> allHaveLeases(List<String> devices) {
         String[] leases = new String[devices.size()];
         Arrays.setAll(leases, i -> redis.keys().lease(user, devices.get(i)));
-        return redis.call(leases[0], (commands, key) -> commands.exists(leases).thenApply(found -> found == leases.length));
+        return redis.call(
+                leases[0], (commands, key) -> commands.exists(leases).thenApply(found -> found == leases.length));
     }
 
     private CompletableFuture<Boolean> hasNoDevices() {
-        return redis.call(redis.keys().devices(user), (commands, key) -> commands.exists(key).thenApply(found -> found == 0));
+        return redis.call(
+                redis.keys().devices(user),
+                (commands, key) -> commands.exists(key).thenApply(found -> found == 0));
     }
 }

@@ -1,10 +1,11 @@
 package dev.muster.core.store.redis;
 
 import dev.muster.core.fleet.Board;
-import java.util.concurrent.CompletableFuture;
+import io.lettuce.core.SetArgs;
 import java.time.Duration;
 import java.util.Optional;
-import io.lettuce.core.SetArgs;
+import java.util.concurrent.CompletableFuture;
+
 record RedisBoard(ShardedRedis redis) implements Board {
     @Override
     public CompletableFuture<Void> put(int slot, String name, String text, Duration time) {
@@ -15,7 +16,8 @@ record RedisBoard(ShardedRedis redis) implements Board {
 
     @Override
     public CompletableFuture<Optional<String>> get(int slot, String name) {
-        return redis.call(redis.keys().inSlot(slot, name), (commands, key) -> commands.get(key)).thenApply(Optional::ofNullable);
+        return redis.call(redis.keys().inSlot(slot, name), (commands, key) -> commands.get(key))
+                .thenApply(Optional::ofNullable);
     }
 
     @Override

@@ -157,6 +157,6 @@ record RedisKeyspace(ShardedRedis redis, Topology topology, ServerLinks<Stateful
     @Override
     public CompletableFuture<Void> erase(UserId user) {
         redis.knownDevices().put(user, List.of());
- return redis.onUserAndStrays(ERASE, user, Set.of()).thenRun(() -> {});
+        return redis.onUserAndStrays(ERASE, user, Set.of()).thenRun(() -> {});
     }
 }

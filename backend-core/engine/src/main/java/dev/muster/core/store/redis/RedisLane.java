@@ -138,7 +138,11 @@ record RedisLane(
                 search.meters(),
                 search.limit(),
                 search.now().toEpochMilli());
-        return redis.script(SEARCH, keys.toSearch(resolution), Stream.concat(terms, search.cells().stream().map(cell -> cell & SCORE_BITS)).toArray())
+        return redis.script(
+                        SEARCH,
+                        keys.toSearch(resolution),
+                        Stream.concat(terms, search.cells().stream().map(cell -> cell & SCORE_BITS))
+                                .toArray())
                 .thenApply(reply -> reply.flag(0) ? Optional.of(pings(reply.list(1))) : Optional.empty());
     }
 

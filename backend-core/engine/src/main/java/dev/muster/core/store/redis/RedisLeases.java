@@ -122,8 +122,10 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
 
     @Override
     public CompletableFuture<AccountRead> read(UserId user) {
-        return new QuickRead(redis, user).attempt()
-                .thenCompose(quick -> quick.map(CompletableFuture::completedFuture).orElseGet(() -> readAtomically(user)));
+        return new QuickRead(redis, user)
+                .attempt()
+                .thenCompose(
+                        quick -> quick.map(CompletableFuture::completedFuture).orElseGet(() -> readAtomically(user)));
     }
 
     private CompletableFuture<AccountRead> readAtomically(UserId user) {

@@ -38,7 +38,7 @@ final class RedisMarker implements LossMarker {
     private final ServerLinks<StatefulRedisConnection<String, String>> links;
     private final LongSupplier reconnects;
     private final NodeId node;
- private final int loop;
+    private final int loop;
     private final Map<Integer, Placed> bySlot = new ConcurrentHashMap<>();
     private final AtomicLong count = new AtomicLong();
 
@@ -46,13 +46,15 @@ final class RedisMarker implements LossMarker {
             ShardedRedis redis,
             Topology topology,
             ServerLinks<StatefulRedisConnection<String, String>> links,
-            LongSupplier reconnects, NodeId node, int loop) {
+            LongSupplier reconnects,
+            NodeId node,
+            int loop) {
         this.redis = redis;
         this.topology = topology;
         this.links = links;
         this.reconnects = reconnects;
         this.node = node;
- this.loop = loop;
+        this.loop = loop;
     }
 
     @Override

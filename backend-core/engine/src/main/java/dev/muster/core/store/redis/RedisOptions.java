@@ -55,7 +55,7 @@ public record RedisOptions(
      * The caller shuts them down. Every connection goes through the address map, including one that follows a redirect.
      */
     ClientResources resources(NettyCustomizer connections, RedisThreads threads) {
- return threads.resources()
+        return threads.resources()
                 .nettyCustomizer(connections)
                 .reconnectDelay(Delay.exponential(ofMillis(20), RECONNECT_AT_MOST_AFTER, 2, TimeUnit.MILLISECONDS))
                 .socketAddressResolver(MappingSocketAddressResolver.create((UnaryOperator<HostAndPort>) announced ->
@@ -67,11 +67,11 @@ public record RedisOptions(
 
     /** Resources for connections that skip the deployment check. */
     ClientResources plainResources() {
- return plainResources(new RedisThreads(null, null));
- }
+        return plainResources(new RedisThreads(null, null));
+    }
 
- ClientResources plainResources(RedisThreads threads) {
- return resources(new NettyCustomizer() {}, threads);
+    ClientResources plainResources(RedisThreads threads) {
+        return resources(new NettyCustomizer() {}, threads);
     }
 
     /** A client whose connections never reconnect by themselves. */

@@ -1,6 +1,5 @@
 package dev.muster.core.store.redis;
 
-
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Registry;
@@ -23,7 +22,6 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
     private static final Script REPLACE_REPORT = Script.writing("fleet", "replace-report");
     private static final Script MEMBER_LIST = Script.reading("fleet", "member-list");
     private static final Script CLAIM = Script.writing("claim");
-    
 
     @Override
     public CompletableFuture<Beat> beat(
@@ -39,7 +37,8 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
                         known.roll().version())
                 .thenApply(reply -> new Beat(
                         reply.flag(4)
-                                ? MemberText.changed(known.roll(), reply.text(3), reply.list(0), node, fleetLease, presenceLease)
+                                ? MemberText.changed(
+                                        known.roll(), reply.text(3), reply.list(0), node, fleetLease, presenceLease)
                                 : MemberText.whole(brief ? reply.text(3) : "", reply.list(0)),
                         reply.flag(1),
                         reply.flag(2)));
@@ -100,6 +99,4 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
         return redis.script(CLAIM, List.of(redis.keys().job(job)), node, ShardedRedis.millis(time))
                 .thenApply(reply -> reply.flag(0));
     }
-
-    
 }

@@ -1,11 +1,11 @@
 package dev.muster.core.store.redis;
 
-import java.util.Arrays;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import dev.muster.core.shard.CircuitBreaker;
 import dev.muster.core.shard.Shard;
 import dev.muster.core.shard.ShardMap;
+import java.util.Arrays;
 import java.util.List;
 
 /** The topology as the engine sees it. */
@@ -15,7 +15,7 @@ final class RedisShardMap implements ShardMap {
     private final int database;
     private final CircuitBreaker breaker = new CircuitBreaker();
     private final short[] shardBySlot = new short[SlotRange.COUNT];
-private List<Topology.Server> described = List.of();
+    private List<Topology.Server> described = List.of();
 
     /** A cluster that has no slots yet is taken for one shard, which every call then fails on. */
     private List<Shard> shards = List.of(Shard.whole(""));
@@ -27,8 +27,9 @@ private List<Topology.Server> described = List.of();
     }
 
     @Override
-    @SuppressWarnings("ReferenceEquality") // Every call asks, and comparing the servers would take a pass over their slots.
- public synchronized List<Shard> shards() {
+    @SuppressWarnings(
+            "ReferenceEquality") // Every call asks, and comparing the servers would take a pass over their slots.
+    public synchronized List<Shard> shards() {
         List<Topology.Server> servers = topology.servers();
         if (servers != described) {
             List<Shard> latest = topology.primaries().stream()
@@ -39,7 +40,9 @@ private List<Topology.Server> described = List.of();
                 Arrays.fill(shardBySlot, (short) -1);
                 latest.forEach(shard -> {
                     short first = (short) shard.firstSlot();
-                    shard.slots().stream().filter(slot -> shardBySlot[slot] < 0).forEach(slot -> shardBySlot[slot] = first);
+                    shard.slots().stream()
+                            .filter(slot -> shardBySlot[slot] < 0)
+                            .forEach(slot -> shardBySlot[slot] = first);
                 });
             }
         }

@@ -1,14 +1,11 @@
 package dev.muster.core.store.redis;
 
-import dev.muster.core.telemetry.StoreErrors;
-import dev.muster.core.fleet.Board;
-import io.netty.channel.EventLoopGroup;
-import org.jspecify.annotations.Nullable;
 import static java.time.Duration.ofSeconds;
 import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.bus.Bus;
 import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.fleet.Board;
 import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.RosterStore;
@@ -34,17 +31,20 @@ import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.Stamp;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.StoreErrors;
 import io.lettuce.core.AbstractRedisClient;
 import io.lettuce.core.RedisClient;
 import io.lettuce.core.RedisConnectionException;
 import io.lettuce.core.api.StatefulRedisConnection;
 import io.lettuce.core.resource.ClientResources;
+import io.netty.channel.EventLoopGroup;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /** One Redis or Valkey, the primary that sentinels name, or a cluster, found from any of its addresses. */
 public final class RedisStore implements LiveStore {
@@ -52,11 +52,11 @@ public final class RedisStore implements LiveStore {
     private static final Duration SHUTS_DOWN_WITHIN = ofSeconds(2);
 
     private final RedisOptions options;
- private final int loopNumber;
-private final RedisAddress address;
+    private final int loopNumber;
+    private final RedisAddress address;
     private final ScheduledExecutorService timers =
             Executors.newSingleThreadScheduledExecutor(DaemonThreads.named("redis"));
-    
+
     private final FailureCounter upkeep = new FailureCounter(BackgroundWork.REDIS_UPKEEP);
     private final RedisClient plain;
     private final String description;
@@ -74,9 +74,10 @@ private final RedisAddress address;
      * {@code plain} makes the connections that skip the deployment check: the first look at the server, and those to
      * sentinels.
      */
-    private RedisStore(RedisOptions options, RedisClient plain, RedisThreads threads, @Nullable RedisStore first, int loopNumber) {
- this.options = options;
- this.loopNumber = loopNumber;
+    private RedisStore(
+            RedisOptions options, RedisClient plain, RedisThreads threads, @Nullable RedisStore first, int loopNumber) {
+        this.options = options;
+        this.loopNumber = loopNumber;
         this.plain = plain;
         address = options.parsed();
         Keys keys = new Keys(options.prefix());
@@ -91,7 +92,7 @@ private final RedisAddress address;
         }
         connections = new Connections(options, check, threads);
         direct = options.directClient(connections.resources());
-        
+
         try {
             topology = follow(found, options);
         } catch (RuntimeException e) {
@@ -100,7 +101,13 @@ private final RedisAddress address;
             throw found.isCluster() ? blameAnnounced(e, found, options) : e;
         }
         shardMap = new RedisShardMap(topology, keys, address.database());
-        redis = new ShardedRedis(keys, topology, shardMap.breaker(), check, timers, first == null ? new StoreErrors() : first.redis.errors());
+        redis = new ShardedRedis(
+                keys,
+                topology,
+                shardMap.breaker(),
+                check,
+                timers,
+                first == null ? new StoreErrors() : first.redis.errors());
         links = new ServerLinks<>(server -> direct.connectAsync(Utf8Codec.CODEC, server.uri()));
         waiting = new ServerLinks<>(server -> direct.connectAsync(Utf8Codec.CODEC, server.uri()));
         expiries = new RedisExpiries(keys, topology, direct, timers, upkeep, address.database());
@@ -126,7 +133,8 @@ private final RedisAddress address;
         return connect(options, new RedisThreads(thread, connections.resources()), this, number);
     }
 
-    private static RedisStore connect(RedisOptions options, RedisThreads threads, @Nullable RedisStore first, int loopNumber) {
+    private static RedisStore connect(
+            RedisOptions options, RedisThreads threads, @Nullable RedisStore first, int loopNumber) {
         RedisAddress address = options.parsed();
         RedisClient plain = options.directClient(options.plainResources(threads));
         try {
@@ -147,7 +155,7 @@ private final RedisAddress address;
         }
         RedisClient client = RedisClient.create(connections.resources());
         client.setOptions(options.client());
-        
+
         return address.primaryName() == null
                 ? new SingleTopology(
                         client, connections, address.uri(found.server()), found.isReplica(), timers, upkeep)
@@ -171,10 +179,10 @@ private final RedisAddress address;
     }
 
     public Traffic traffic() {
- return connections.traffic();
- }
+        return connections.traffic();
+    }
 
-@Override
+    @Override
     public String description() {
         return description;
     }
@@ -253,11 +261,11 @@ private final RedisAddress address;
     }
 
     @Override
- public Board board() {
- return new RedisBoard(redis);
- }
+    public Board board() {
+        return new RedisBoard(redis);
+    }
 
-@Override
+    @Override
     public RosterStore rosters() {
         return RedisRoster.store(redis);
     }

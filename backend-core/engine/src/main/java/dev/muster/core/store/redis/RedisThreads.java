@@ -1,13 +1,13 @@
 package dev.muster.core.store.redis;
 
-import io.netty.channel.EventLoopGroup;
-import org.jspecify.annotations.Nullable;
 import io.lettuce.core.resource.ClientResources;
-import java.util.concurrent.TimeUnit;
 import io.lettuce.core.resource.EventLoopGroupProvider;
+import io.netty.channel.EventLoopGroup;
 import io.netty.util.concurrent.EventExecutorGroup;
 import io.netty.util.concurrent.Future;
 import io.netty.util.concurrent.ImmediateEventExecutor;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The threads on which a store's client runs.

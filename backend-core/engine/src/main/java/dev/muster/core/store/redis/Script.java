@@ -1,11 +1,11 @@
 package dev.muster.core.store.redis;
 
-import java.util.List;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.muster.core.text.Resources;
 import io.lettuce.core.codec.Base16;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;

@@ -1,6 +1,5 @@
 package dev.muster.core.store.redis;
 
-import java.util.function.Consumer;
 import static java.time.Duration.ofMillis;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
@@ -12,9 +11,9 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.shard.CircuitBreaker;
 import dev.muster.core.telemetry.StoreErrors;
+import io.lettuce.core.KeyValue;
 import io.lettuce.core.RedisCommandExecutionException;
 import io.lettuce.core.ScriptOutputType;
-import io.lettuce.core.KeyValue;
 import io.lettuce.core.cluster.api.async.RedisClusterAsyncCommands;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -27,6 +26,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionStage;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Sends commands and scripts to the shard that owns their keys. */
@@ -44,17 +44,19 @@ final class ShardedRedis {
     private final CircuitBreaker breaker;
     private final StoreErrors errors;
     private final KnownDevices knownDevices = new KnownDevices();
-private final Topology topology;
+    private final Topology topology;
     private final DeploymentCheck check;
     private final ScheduledExecutorService timers;
- private volatile boolean mgetDenied;
+    private volatile boolean mgetDenied;
 
     ShardedRedis(
             Keys keys,
             Topology topology,
             CircuitBreaker breaker,
-            DeploymentCheck check, ScheduledExecutorService timers, StoreErrors errors) {
-this.errors = errors;
+            DeploymentCheck check,
+            ScheduledExecutorService timers,
+            StoreErrors errors) {
+        this.errors = errors;
         this.keys = keys;
         this.breaker = breaker;
         this.check = check;
@@ -72,14 +74,16 @@ this.errors = errors;
     }
 
     KnownDevices knownDevices() {
- return knownDevices;
- }
+        return knownDevices;
+    }
 
-CircuitBreaker breaker() {
+    CircuitBreaker breaker() {
         return breaker;
     }
 
-    StoreErrors errors() { return errors; }
+    StoreErrors errors() {
+        return errors;
+    }
 
     /** Fails at once if the key's shard is known to be away. */
     <T> CompletableFuture<T> call(String key, Call<T> call) {
@@ -90,8 +94,8 @@ CircuitBreaker breaker() {
     /** Sends it even to a shard that is away, to learn whether it is back. */
     <T> CompletableFuture<T> probe(String key, Call<T> call) {
         CompletableFuture<T> answer = new CompletableFuture<>();
- attempt(key, call, answer, 1);
- return answer;
+        attempt(key, call, answer, 1);
+        return answer;
     }
 
     <T> CompletableFuture<Void> run(String key, Call<T> call) {
@@ -99,19 +103,22 @@ CircuitBreaker breaker() {
     }
 
     /** Reads strings of one slot. The ACLs that the first release gave to operators lack {@code MGET}, so it can do without. */
-    CompletableFuture<List<Optional<String>>> getAll(RedisClusterAsyncCommands<String, String> commands, String[] names) {
+    CompletableFuture<List<Optional<String>>> getAll(
+            RedisClusterAsyncCommands<String, String> commands, String[] names) {
         if (mgetDenied) {
-            return Futures.each(List.of(names), name -> commands.get(name).toCompletableFuture().thenApply(Optional::ofNullable));
+            return Futures.each(
+                    List.of(names),
+                    name -> commands.get(name).toCompletableFuture().thenApply(Optional::ofNullable));
         }
         return commands.mget(names)
                 .toCompletableFuture()
                 .thenApply(values -> values.stream().map(KeyValue::optional).toList())
                 .exceptionallyCompose(failure -> {
                     if (!RedisErrors.is(failure, "NOPERM")) {
- return failedFuture(failure);
- }
- mgetDenied = true;
- return getAll(commands, names);
+                        return failedFuture(failure);
+                    }
+                    mgetDenied = true;
+                    return getAll(commands, names);
                 });
     }
 
@@ -140,16 +147,28 @@ CircuitBreaker breaker() {
     CompletableFuture<ScriptReply> onUser(Script script, UserId user, Set<DeviceId> devices, Object... arguments) {
         List<String> named = names(devices);
         List<String> known = script.needsDevices() ? knownDevices.of(user) : List.of();
-        return declare(script, user, union(known, named), arguments, MAX_DECLARATIONS, listed -> knownDevices.put(user, union(listed, named)));
+        return declare(
+                script,
+                user,
+                union(known, named),
+                arguments,
+                MAX_DECLARATIONS,
+                listed -> knownDevices.put(user, union(listed, named)));
     }
 
     /** As {@link #onUser}, for a script that takes each declared device that is not listed for a stray. So it is given no guesses. */
-    CompletableFuture<ScriptReply> onUserAndStrays(Script script, UserId user, Set<DeviceId> strays, Object... arguments) {
+    CompletableFuture<ScriptReply> onUserAndStrays(
+            Script script, UserId user, Set<DeviceId> strays, Object... arguments) {
         return declare(script, user, names(strays), arguments, MAX_DECLARATIONS, listed -> {});
     }
 
     private CompletableFuture<ScriptReply> declare(
-            Script script, UserId user, List<String> devices, Object[] own, int tries, Consumer<List<String>> onLearnt) {
+            Script script,
+            UserId user,
+            List<String> devices,
+            Object[] own,
+            int tries,
+            Consumer<List<String>> onLearnt) {
         List<Object> arguments = new ArrayList<>(2 + devices.size() + own.length);
         arguments.add(user);
         arguments.add(devices.size());
@@ -175,9 +194,11 @@ CircuitBreaker breaker() {
 
     private static List<String> union(List<String> some, List<String> others) {
         if (some.isEmpty()) {
- return others;
- }
- return some.containsAll(others) ? some : Stream.concat(some.stream(), others.stream()).distinct().toList();
+            return others;
+        }
+        return some.containsAll(others)
+                ? some
+                : Stream.concat(some.stream(), others.stream()).distinct().toList();
     }
 
     private RuntimeException explain(Throwable failure) {
@@ -196,8 +217,11 @@ CircuitBreaker breaker() {
                 Futures.attempt(() -> call.send(topology.commands(), key).toCompletableFuture()),
                 answer::complete,
                 failure -> {
-                    if (WHILE_A_SLOT_MOVES.allowsRetry(attempt) && RedisErrors.is(failure, "TRYAGAIN") && !timers.isShutdown()) {
-                        CompletableFuture.delayedExecutor(WHILE_A_SLOT_MOVES.waitAfter(attempt).toMillis(), TimeUnit.MILLISECONDS, timers)
+                    if (WHILE_A_SLOT_MOVES.allowsRetry(attempt)
+                            && RedisErrors.is(failure, "TRYAGAIN")
+                            && !timers.isShutdown()) {
+                        CompletableFuture.delayedExecutor(
+                                        WHILE_A_SLOT_MOVES.waitAfter(attempt).toMillis(), TimeUnit.MILLISECONDS, timers)
                                 .execute(() -> attempt(key, call, answer, attempt + 1));
                     } else {
                         answer.completeExceptionally(explain(failure));

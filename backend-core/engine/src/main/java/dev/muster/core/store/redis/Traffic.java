@@ -1,13 +1,13 @@
 package dev.muster.core.store.redis;
 
-import io.netty.buffer.ByteBuf;
-import io.netty.channel.ChannelHandlerContext;
-import java.util.concurrent.atomic.LongAdder;
-import java.util.Collection;
 import io.lettuce.core.protocol.RedisCommand;
+import io.netty.buffer.ByteBuf;
 import io.netty.channel.ChannelDuplexHandler;
 import io.netty.channel.ChannelHandler;
+import io.netty.channel.ChannelHandlerContext;
 import io.netty.channel.ChannelPromise;
+import java.util.Collection;
+import java.util.concurrent.atomic.LongAdder;
 
 /**
  * Counts the commands that a store sends, and its bytes both ways. It sits at both ends of each connection's pipeline. A Lettuce

@@ -1,18 +1,18 @@
 package dev.muster.core.store.sqlite;
 
-import java.sql.ResultSet;
-import java.util.HashMap;
-import java.util.Map;
-import dev.muster.core.text.Json;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.Directory;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.Profile;
 import dev.muster.core.people.ProfilePatch;
+import dev.muster.core.text.Json;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
@@ -31,7 +31,9 @@ record SqliteDirectory(SqliteReaders reader, SqliteWorker writer) implements Dir
                             row -> Map.entry(row.getString(5), profile(row)),
                             Json.write(users))
                     .forEach(row -> found.put(row.getKey(), row.getValue()));
-            return users.stream().map(user -> found.getOrDefault(user.value(), Profile.EMPTY)).toList();
+            return users.stream()
+                    .map(user -> found.getOrDefault(user.value(), Profile.EMPTY))
+                    .toList();
         });
     }
 
@@ -91,7 +93,7 @@ record SqliteDirectory(SqliteReaders reader, SqliteWorker writer) implements Dir
                 .orElse(Profile.EMPTY);
     }
 
-private static Profile profile(ResultSet row) throws SQLException {
+    private static Profile profile(ResultSet row) throws SQLException {
         return new Profile(row.getString(1), row.getString(2), row.getBoolean(3), row.getBoolean(4));
     }
 }

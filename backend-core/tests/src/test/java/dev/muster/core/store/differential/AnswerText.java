@@ -1,10 +1,9 @@
 package dev.muster.core.store.differential;
 
-import dev.muster.core.fleet.MemberList;
-import dev.muster.core.fleet.Capability;
 import static java.util.stream.Collectors.joining;
 
-import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.Capability;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
@@ -65,8 +64,12 @@ record AnswerText(ComparedStore from) {
             return value.toString();
         } else if (value instanceof MemberList list) {
             return "MemberList(" + reading(from.beats, Clock.micros(list.at())) + ", "
-                    + text(list.members().stream().sorted(Comparator.comparing(member -> member.id().toString()))
-                            .map(member -> List.of(member, list.has(member.id(), Capability.SPARES), list.datacenterOf(member.id()))).toList()) + ")";
+                    + text(list.members().stream()
+                            .sorted(Comparator.comparing(member -> member.id().toString()))
+                            .map(member -> List.of(
+                                    member, list.has(member.id(), Capability.SPARES), list.datacenterOf(member.id())))
+                            .toList())
+                    + ")";
         } else if (value instanceof Record record) {
             return Arrays.stream(FIELDS.computeIfAbsent(record.getClass(), Class::getRecordComponents))
                     .map(field -> field.getName() + "=" + field(record, field))
@@ -87,9 +90,9 @@ record AnswerText(ComparedStore from) {
                     "VersionedRules.version",
                     "Fix.version",
                     "Fix.rulesVersion" -> reading(from.versions, (Long) value);
-            case  "Member.lastBeat" -> reading(from.beats, Clock.micros((Instant) value));
+            case "Member.lastBeat" -> reading(from.beats, Clock.micros((Instant) value));
             case "Device.left", "Fix.left" -> Math.round(((Duration) value).toMinutes() / 60.0) + "h";
-            
+
             case "Queued.id" -> "the store's own";
             default -> text(value);
         };

@@ -1,35 +1,41 @@
 package dev.muster.core.store.differential;
 
-import java.time.Instant;
-import dev.muster.core.fleet.MemberList;
-import dev.muster.core.fleet.Roll;
-import dev.muster.core.fleet.Capability;
-import java.util.Set;
-import java.util.stream.IntStream;
 import static dev.muster.core.store.differential.Operation.arguments;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
+import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Member;
+import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Registry;
+import dev.muster.core.fleet.Roll;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.nearby.cells.CellMode;
 import dev.muster.core.nearby.cells.CellPolicy;
 import dev.muster.core.nearby.cells.Policies;
 import dev.muster.core.nearby.heat.HeatStore;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 
 /** Random operations on what the nodes share: the registry, its locks, and the cells' policies and counts. */
 final class FleetOperations {
     private static final List<String> REPORTS = List.of("{}", "{\"a\":\"é\"}", "");
 
     /** Of no version that a store knows, so that a brief beat is answered in full. */
-    private static final MemberList LARGE = MemberList.of(Instant.EPOCH, "", IntStream.rangeClosed(0, MemberList.SMALL_FLEET)
-            .mapToObj(number -> new Roll.Entry(new Member(new NodeId("other", number), Instant.EPOCH, Duration.ZERO, Duration.ZERO, false), Set.of(Capability.values()), ""))
-            .toList());
+    private static final MemberList LARGE = MemberList.of(
+            Instant.EPOCH,
+            "",
+            IntStream.rangeClosed(0, MemberList.SMALL_FLEET)
+                    .mapToObj(number -> new Roll.Entry(
+                            new Member(new NodeId("other", number), Instant.EPOCH, Duration.ZERO, Duration.ZERO, false),
+                            Set.of(Capability.values()),
+                            ""))
+                    .toList());
 
     private final Choices choose;
 
@@ -73,14 +79,34 @@ final class FleetOperations {
             case 9, 10 -> offer();
             case 11 -> step("forgotten", "", on -> registry(on).forgotten());
             case 12 -> putHeat(node);
-case 13, 14 -> step("putReport", arguments(node, report), on -> registry(on).putReport(node, report));
-case 15 -> step("briefBeat", arguments(node, time, otherTime), on -> registry(on).beat(node, "", time, otherTime, LARGE).thenCompose(beat ->
-   // A brief beat does not say the datacenter again.
-   registry(on).beat(node, datacenter, time, otherTime, MemberList.empty(Instant.EPOCH)).thenApply(again -> List.of(beat.memberList().members().size(), beat.wasListed(), beat.drainRequested()))));
+            case 13, 14 ->
+                step("putReport", arguments(node, report), on -> registry(on).putReport(node, report));
+            case 15 ->
+                step(
+                        "briefBeat",
+                        arguments(node, time, otherTime),
+                        on -> registry(on)
+                                .beat(node, "", time, otherTime, LARGE)
+                                .thenCompose(beat ->
+                                        // A brief beat does not say the datacenter again.
+                                        registry(on)
+                                                .beat(
+                                                        node,
+                                                        datacenter,
+                                                        time,
+                                                        otherTime,
+                                                        MemberList.empty(Instant.EPOCH))
+                                                .thenApply(again -> List.of(
+                                                        beat.memberList()
+                                                                .members()
+                                                                .size(),
+                                                        beat.wasListed(),
+                                                        beat.drainRequested()))));
             default ->
                 step(
                         "beat",
-                        arguments(node, datacenter, time, otherTime), on -> registry(on).beat(node, datacenter, time, otherTime, MemberList.empty(Instant.EPOCH)));
+                        arguments(node, datacenter, time, otherTime),
+                        on -> registry(on).beat(node, datacenter, time, otherTime, MemberList.empty(Instant.EPOCH)));
         };
     }
 

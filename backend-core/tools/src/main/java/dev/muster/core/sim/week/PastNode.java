@@ -1,8 +1,5 @@
 package dev.muster.core.sim.week;
 
-import dev.muster.core.presence.ChangePublisher;
-import dev.muster.core.people.PeopleChanges;
-import dev.muster.core.presence.SharedPresence;
 import dev.muster.core.archive.EventLog;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.fleet.MemberList;
@@ -13,11 +10,14 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.node.Version;
 import dev.muster.core.people.People;
+import dev.muster.core.people.PeopleChanges;
 import dev.muster.core.people.SearchIndexer;
+import dev.muster.core.presence.ChangePublisher;
 import dev.muster.core.presence.Presence;
 import dev.muster.core.presence.PresenceSettings;
 import dev.muster.core.presence.SessionHistory;
 import dev.muster.core.presence.SettleHandler;
+import dev.muster.core.presence.SharedPresence;
 import dev.muster.core.repair.AccountRepairer;
 import dev.muster.core.repair.Reaper;
 import dev.muster.core.report.EventRecorder;
@@ -76,18 +76,32 @@ final class PastNode implements Membership.Listener {
                 this);
         SearchIndexer unused = new SearchIndexer(
                 durable.searchIndex(), durable.directory(), stores.fences(), Futures::done, time, loop, telemetry);
-        People people =
-                new People(durable.directory(), durable.blocks(), unused, stores.fences(), new PeopleChanges(PeopleChanges.Holders.UNKNOWN, null, bus, telemetry), loop, telemetry, 1);
+        People people = new People(
+                durable.directory(),
+                durable.blocks(),
+                unused,
+                stores.fences(),
+                new PeopleChanges(PeopleChanges.Holders.UNKNOWN, null, bus, telemetry),
+                loop,
+                telemetry,
+                1);
         SessionHistory sessions = new SessionHistory(durable.sessions(), stores.fences(), time, sessionsKept);
         SettleHandler settled = new SettleHandler(
                 live.leases(),
-                savesLastSeen ? stores.lastSeen() : null, ChangePublisher.atOnce(bus, telemetry), telemetry, offline -> Futures.done(),
+                savesLastSeen ? stores.lastSeen() : null,
+                ChangePublisher.atOnce(bus, telemetry),
+                telemetry,
+                offline -> Futures.done(),
                 changed -> {},
                 erased -> Futures.done());
         presence = new Presence(
                 new Presence.Ports(
                         live.leases(), live.watchers(), live.rosters(), stores.lastSeen(), sessions, seen -> {}),
-                new SharedPresence(), 0, settled, people, membership.context(),
+                new SharedPresence(),
+                0,
+                settled,
+                people,
+                membership.context(),
                 bus,
                 loop,
                 telemetry,
@@ -99,7 +113,9 @@ final class PastNode implements Membership.Listener {
                 membership,
                 new AccountRepairer(
                         live.leases(), live.keyspace(), live.watchers(), live.registry(), settled, sessions),
-                live.rosters(), live.reports(), bus,
+                live.rosters(),
+                live.reports(),
+                bus,
                 loop,
                 telemetry,
                 () -> {},
@@ -138,8 +154,6 @@ final class PastNode implements Membership.Listener {
         eventLog.record(EventRecorder.left(membership.self(), loop.clock().now()));
         return presence.releaseAll().thenCompose(released -> presence.released());
     }
-
-    
 
     @Override
     public void membersUpdated(MemberList memberList) {
