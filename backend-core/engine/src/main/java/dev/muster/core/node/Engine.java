@@ -11,7 +11,6 @@ import dev.muster.core.bus.FallbackBus;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Capability;
-import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.fleet.StoreIncident;
@@ -43,7 +42,6 @@ import dev.muster.core.report.FriendSample;
 import dev.muster.core.report.NodeInfo;
 import dev.muster.core.riders.Riders;
 import dev.muster.core.shard.Shard;
-import dev.muster.core.shard.ShardMap;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.BackgroundWork;
@@ -58,10 +56,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.Consumer;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -87,11 +81,7 @@ public final class Engine implements ApiBackend {
     private final @Nullable Webhook webhook;
     private final Worker main;
 
-    /** The main worker, and then the others. */
-    private final List<Worker> workers = new CopyOnWriteArrayList<>();
-
-    private final List<Gateway> gateways;
-    private final AtomicInteger turn = new AtomicInteger();
+    private final Workers workers;
     private final List<LiveStore> liveStores;
     private final NodeCells cells;
     private final OpsStores opsStores;
@@ -165,17 +155,13 @@ public final class Engine implements ApiBackend {
                 new LocalPolicies(loop.clock(), settings.fleetLease.dividedBy(2)),
                 UserWorkers.of(1 + others.size()),
                 new NodeBudgets());
-        main = new Worker(shared, new Worker.Own(0, loop, live, membership.context(), fallback, bus, fences), true);
-        workers.add(main);
-        others.forEach(other -> workers.add(newWorker(workers.size(), other, shared, bus)));
-        gateways = workers.stream()
-                .skip(others.isEmpty() ? 0 : 1)
-                .map(worker -> worker.gateway)
-                .toList();
+        workers = new Workers(
+                shared, new Worker.Own(0, loop, live, membership.context(), fallback, bus, fences), others, membership);
+        main = workers.main;
 
         cells = new NodeCells(
                 Wiring.nearbyPorts(live, durable),
-                workers.stream().map(worker -> worker.features.nearby()).toList(),
+                workers.all().stream().map(worker -> worker.features.nearby()).toList(),
                 shared.policies(),
                 membership,
                 bus,
@@ -198,7 +184,8 @@ public final class Engine implements ApiBackend {
                 bus,
                 settings,
                 membership.clock());
-        monitoring = new Monitoring(stores, opsStores, membership, workers, cells, friendSample, settings, telemetry);
+        monitoring =
+                new Monitoring(stores, opsStores, membership, workers.all(), cells, friendSample, settings, telemetry);
         reaper = new Reaper(
                 membership,
                 opsStores.repairer(),
@@ -222,27 +209,6 @@ public final class Engine implements ApiBackend {
         readiness = new Readiness(membership, main.gateway, durable);
     }
 
-    private Worker newWorker(int number, WorkerLoop on, Worker.Shared shared, TypedBus mainBus) {
-        ShardMap shards = on.live().shardMap();
-        LoopContext context = membership.addWorker(
-                shards,
-                on.live().marker(membership.self()),
-                on.loop(),
-                incident -> workers.get(number).shardRecovered(incident));
-        FallbackBus publisher = new FallbackBus(on.publisher(), shards, on.loop(), telemetry);
-        return new Worker(
-                shared,
-                new Worker.Own(
-                        number,
-                        on.loop(),
-                        on.live(),
-                        context,
-                        publisher,
-                        mainBus.forLoop(on.loop(), publisher),
-                        fences.forLoop(on.loop(), shards, telemetry)),
-                false);
-    }
-
     /** Subscribes, and joins the fleet. Until then, a client is told to try later. */
     public CompletableFuture<Void> start(NodeInfo self) {
         liveStores.forEach(live -> Futures.onSuccess(live.replaced(), failed::complete));
@@ -258,7 +224,7 @@ public final class Engine implements ApiBackend {
             stores.live()
                     .expiries()
                     .listen(new ExpiryHandler(membership, opsStores.repairer(), loop, telemetry)::expired);
-            return loop.on(CompletableFuture.allOf(onEach(Worker::start), fences.start(), cells.start()))
+            return loop.on(CompletableFuture.allOf(workers.onEach(Worker::start), fences.start(), cells.start()))
                     .thenCompose(subscribed -> membership.start())
                     .thenCompose(joined -> monitoring.startReporting(self))
                     .thenCompose(reported -> loop.on(reaper.start()))
@@ -275,7 +241,7 @@ public final class Engine implements ApiBackend {
 
     /** Closes the sockets in paced batches, and leaves their leases for the devices to take up on another node. */
     public CompletableFuture<Void> drain() {
-        return onEach(worker -> worker.drain(gateways.size()));
+        return workers.onEach(worker -> worker.drain(gateways().size()));
     }
 
     /**
@@ -283,7 +249,7 @@ public final class Engine implements ApiBackend {
      * with it.
      */
     public CompletableFuture<Void> releaseAll() {
-        return onEach(Worker::releaseAll);
+        return workers.onEach(Worker::releaseAll);
     }
 
     /**
@@ -294,9 +260,9 @@ public final class Engine implements ApiBackend {
         return loop.call(() -> {
             leaving = true;
             reaper.stop();
-            CompletableFuture<Void> saved = onEach(Worker::stop);
+            CompletableFuture<Void> saved = workers.onEach(Worker::stop);
             CompletableFuture<Void> left = loop.on(
-                            CompletableFuture.allOf(monitoring.stop(), onEach(worker -> Futures.done())))
+                            CompletableFuture.allOf(monitoring.stop(), workers.onEach(worker -> Futures.done())))
                     .thenCompose(begun -> new Quiet(loop, telemetry).reached())
                     .thenCompose(quiet -> CompletableFuture.allOf(
                             membership.leave(),
@@ -317,12 +283,12 @@ public final class Engine implements ApiBackend {
 
     /** One for each worker that holds connections. Each is to be used on its own loop. */
     public List<Gateway> gateways() {
-        return gateways;
+        return workers.gateways();
     }
 
     /** Each of the {@link #gateways} in turn. */
     public Gateway nextGateway() {
-        return gateways.get(Math.floorMod(turn.getAndIncrement(), gateways.size()));
+        return workers.nextGateway();
     }
 
     /** The main loop. */
@@ -382,16 +348,6 @@ public final class Engine implements ApiBackend {
         return readiness.problems();
     }
 
-    private CompletableFuture<Void> onEach(Function<Worker, CompletableFuture<Void>> work) {
-        return Futures.every(workers.stream()
-                .map(worker -> worker.loop.call(() -> work.apply(worker)))
-                .toList());
-    }
-
-    private void tellEach(Consumer<Worker> news) {
-        workers.forEach(worker -> worker.loop.execute(() -> news.accept(worker)));
-    }
-
     private void sweepAfterLoss(BitSet slots) {
         sweepScheduler.afterLoss(slots, settings.fleetLease, settings.presence.lease());
     }
@@ -407,7 +363,7 @@ public final class Engine implements ApiBackend {
 
         @Override
         public void membersUpdated(MemberList memberList) {
-            tellEach(worker -> worker.membersUpdated(memberList));
+            workers.tellEach(worker -> worker.membersUpdated(memberList));
             reaper.membersUpdated(memberList);
 
             lookups.membersUpdated(memberList);
@@ -443,7 +399,7 @@ public final class Engine implements ApiBackend {
 
         @Override
         public void suspectedDead() {
-            tellEach(worker -> worker.recovery.restoreAfterSuspicion());
+            workers.tellEach(worker -> worker.recovery.restoreAfterSuspicion());
         }
 
         /**
@@ -454,7 +410,7 @@ public final class Engine implements ApiBackend {
         public void nodeEnded() {
             if (telemetry.level(Level.CONNECTIONS) + telemetry.level(Level.WATCHED_USERS) <= FEW_ENOUGH_TO_REREAD
                     || !membership.memberList().allHave(Capability.LARGE_FLEET)) {
-                tellEach(worker -> worker.recovery.reread());
+                workers.tellEach(worker -> worker.recovery.reread());
             }
         }
 
@@ -463,7 +419,7 @@ public final class Engine implements ApiBackend {
             if (main.gateway.isAccepting()) {
                 LOG.info("Draining, as an operator asked");
                 Futures.onSuccess(
-                        onEach(worker -> worker.gateway.drain(gateways.size())),
+                        workers.onEach(worker -> worker.gateway.drain(gateways().size())),
                         emptied -> LOG.info("Drained; safe to stop"));
             }
         }

@@ -18,6 +18,7 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentMap;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Consumer;
 
 /**
@@ -34,7 +35,7 @@ final class WatchRegistrations {
         /** A bit for each worker that watches. */
         volatile long workers;
 
-        volatile int writesAsked;
+        final AtomicInteger writesAsked = new AtomicInteger();
 
         CompletableFuture<Void> lastWrite = Futures.done();
         boolean registered;
@@ -120,7 +121,7 @@ final class WatchRegistrations {
             long workers = watches ? asked.workers | bit : asked.workers & ~bit;
             telemetry.move(Level.WATCHED_USERS, (workers == 0 ? 0 : 1) - (asked.workers == 0 ? 0 : 1));
             asked.workers = workers;
-            asked.writesAsked = asked.writesAsked + 1;
+            asked.writesAsked.incrementAndGet();
             return asked;
         });
         WatchRegistrations owner = registration.owner;
@@ -136,11 +137,11 @@ final class WatchRegistrations {
                 : before.handle((done, failure) -> anew).thenCompose(turn -> write(user, registration, anew));
         registration.lastWrite = written;
         return written.whenComplete((done, failure) -> {
-            if (registration.lastWrite.equals(written)) {
+            if (registration.lastWrite.isDone()) {
                 registration.lastWrite = Futures.done();
             }
             byUser.compute(user, (same, own) -> {
-                registration.writesAsked = registration.writesAsked - 1;
+                registration.writesAsked.decrementAndGet();
                 return isOver(user, registration) ? null : registration;
             });
         });
@@ -172,7 +173,7 @@ final class WatchRegistrations {
 
     private boolean isOver(UserId user, Registration registration) {
         return registration.workers == 0
-                && registration.writesAsked == 0
+                && registration.writesAsked.get() == 0
                 && !registration.mayBeStored
                 && !roster.isChanging(user);
     }

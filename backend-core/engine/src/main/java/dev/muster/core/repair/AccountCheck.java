@@ -1,6 +1,7 @@
 package dev.muster.core.repair;
 
 import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.loop.Futures;
@@ -10,6 +11,7 @@ import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.AccountSnapshot;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
@@ -47,12 +49,12 @@ public record AccountCheck(@Nullable AccountSnapshot account, List<Keyspace.Fore
             AccountRepairer store, UserId user, Set<DeviceId> strays, MemberList memberList) {
         return store.leases()
                 .glance(user, strays)
-                .handle((account, failure) -> failure == null && isSound(account, memberList)
-                        ? completedFuture(new AccountCheck(account, List.of()))
-                        : failure != null && Futures.cause(failure) instanceof Unavailable
-                                ? CompletableFuture.<AccountCheck>failedFuture(failure)
-                                : of(store, user, strays, memberList))
-                .thenCompose(check -> check);
+                .thenApply(account -> Optional.of(account).filter(seen -> isSound(seen, memberList)))
+                .exceptionallyCompose(failure -> Futures.cause(failure) instanceof Unavailable
+                        ? failedFuture(failure)
+                        : completedFuture(Optional.empty()))
+                .thenCompose(sound -> sound.map(account -> completedFuture(new AccountCheck(account, List.of())))
+                        .orElseGet(() -> of(store, user, strays, memberList)));
     }
 
     /** For an operator who asked about this one user. */

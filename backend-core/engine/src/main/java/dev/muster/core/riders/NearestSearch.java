@@ -104,7 +104,8 @@ public final class NearestSearch {
                 .toList();
         return widen(guesses, radius, limit, within).thenApply(found -> {
             if (found.riders().size() == limit) {
-                lanes.radii().learn(area, limit, found.riders().get(limit - 1).meters());
+                lanes.radii().learn(area, limit, (double)
+                        found.riders().get(limit - 1).meters());
             } else {
                 lanes.radii().forget(area);
             }

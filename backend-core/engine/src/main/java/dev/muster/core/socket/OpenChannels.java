@@ -13,7 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The open sockets of one loop. A loop closes its own as it ends, unless its thread dies of an {@link OutOfMemoryError}.
- *
  */
 final class OpenChannels {
     private final Set<Channel> open = ConcurrentHashMap.newKeySet();
@@ -28,6 +27,7 @@ final class OpenChannels {
     }
 
     /** To be called on the loop. */
+    @SuppressWarnings("FutureReturnValueIgnored") // Nothing is left to do if one fails.
     void closeAll() {
         List.copyOf(open).forEach(channel -> channel.close(channel.voidPromise()));
     }

@@ -52,6 +52,6 @@ final class SimulatedWorker implements Loop {
 
     @Override
     public Timer schedule(Duration delay, Runnable task) {
-        return process.schedule(delay, task, this::execute);
+        return process.schedule(delay, task, this);
     }
 }

@@ -49,6 +49,8 @@ public record WatchesBench(int rounds, Duration time, Consumer<String> progress)
     public record Cost(MedianRange node, MedianRange redis) {}
 
     /**
+     * What each costs.
+     *
      * @param delivery a change, from its publish to its frame
      * @param reread a watched user, with a fifteenth of what the connection itself reads again
      */
@@ -83,7 +85,9 @@ public record WatchesBench(int rounds, Duration time, Consumer<String> progress)
                             "1h"),
                     parts);
             ToLongFunction<Duration> run = work.apply(new Watchers(server, parts), server);
-            run.applyAsLong(time.multipliedBy(WARM_UP_ROUNDS));
+            for (int warmUp = 0; warmUp < WARM_UP_ROUNDS; warmUp++) {
+                round(server, run);
+            }
             List<Round> all =
                     Stream.generate(() -> round(server, run)).limit(rounds).toList();
             return new Cost(MedianRange.of(all, Round::node), MedianRange.of(all, Round::redis));

@@ -18,6 +18,8 @@ public record WorkersBench(List<Integer> workers, int sockets, int rounds, Durat
     private static final int WARM_UP_ROUNDS = 5;
 
     /**
+     * One kind of work on one of the nodes.
+     *
      * @param cpuMicros for an operation, in the node and its Redis
      * @param toFirst that as a multiple of the first node's in the same round
      * @param busiestWorker its CPU time, as a multiple of the workers' average

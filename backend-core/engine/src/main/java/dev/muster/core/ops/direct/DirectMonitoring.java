@@ -17,6 +17,7 @@ import dev.muster.core.ops.TopLists;
 import dev.muster.core.ops.health.Evidence;
 import dev.muster.core.ops.health.HealthCheck;
 import dev.muster.core.ops.health.IncidentStore;
+import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -40,11 +41,10 @@ public record DirectMonitoring(OpsStores opsStores, Loop loop, boolean onNode) i
         return opsStores
                 .deployment()
                 .get()
-                .handle((same, failure) -> failure == null
-                        ? new FleetReader(opsStores.reports(), loop)
-                                .read(summary -> completedFuture(summary.health()), judge)
-                        : judge.apply(failedFuture(failure)))
-                .thenCompose(health -> health);
+                .handle((same, failure) -> Optional.ofNullable(failure))
+                .thenCompose(failure -> failure.map(cause -> judge.apply(failedFuture(cause)))
+                        .orElseGet(() -> new FleetReader(opsStores.reports(), loop)
+                                .read(summary -> completedFuture(summary.health()), judge)));
     }
 
     @Override

@@ -68,14 +68,14 @@ class CommandBudgetTest {
                 .share(ADA, new Sharing(true, Precision.EXACT, Map.of(), now.plusSeconds(3600), false))
                 .join();
         AtomicInteger turn = new AtomicInteger();
-        Runnable change = () -> store.leases()
-                .change(
-                        claim(ADA, 0),
-                        turn.incrementAndGet() % 2 == 0 ? State.ONLINE : State.AWAY,
-                        LEASE,
-                        now.plusSeconds(turn.get()))
-                .join()
-                .orElseThrow();
+        Runnable change = () -> assertThat(store.leases()
+                        .change(
+                                claim(ADA, 0),
+                                turn.incrementAndGet() % 2 == 0 ? State.ONLINE : State.AWAY,
+                                LEASE,
+                                now.plusSeconds(turn.get()))
+                        .join())
+                .isPresent();
         Runnable position = () -> assertThat(store.positions()
                         .put(ADA, new Position(1, 1), now, LEASE)
                         .join())
