@@ -62,9 +62,9 @@ public record DirectInspector(OpsStores opsStores, Loop loop, boolean onNode) im
     }
 
     @Override
-    public CompletableFuture<FleetView> fleet(@Nullable Boolean brief) {
+    public CompletableFuture<FleetView> fleet(boolean brief) {
         return opsStores.ifSameDeployment(
-                () -> new FleetReader(opsStores.reports(), loop).view(Boolean.TRUE.equals(brief)));
+                () -> new FleetReader(opsStores.reports(), loop).view(brief));
     }
 
     @Override
