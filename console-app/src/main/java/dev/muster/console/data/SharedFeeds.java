@@ -102,7 +102,8 @@ public final class SharedFeeds implements AutoCloseable {
                 .orElse(List.of());
     }
 
-    private boolean isBrief() {
+    /** Whether {@link #fleet} lists only some of the nodes. */
+    public boolean isBrief() {
         return fleet.value().map(FleetView::omitted).isPresent();
     }
 

@@ -86,6 +86,8 @@ final class HistoryViewModel {
                     : new Status(Tone.NEUTRAL, meaning(Formats.duration(history.step())));
         } else if (state instanceof FeedState.Loading || seen().isEmpty()) {
             return new Status(Tone.NEUTRAL, "");
+        } else if (by == Figure.Split.NODE && sharedFeeds.isBrief()) {
+            return new Status(Tone.NEUTRAL, "Only the slowest nodes, as this console saw them");
         } else if (hasNoDurableStore()) {
             return new Status(Tone.NEUTRAL, "No durable store: only what this console has seen");
         }

@@ -25,7 +25,8 @@ public interface Inspector extends SweepInspector, RequestCounter {
      */
     @OpsEndpoint(at = "GET /v1/ops/fleet", role = SUPPORT, summary = "List the nodes, and what they add up to")
     CompletableFuture<FleetView> fleet(
-            @Param(value = "brief", about = "in a large fleet, list only the nodes that most need a look") boolean brief);
+            @Param(value = "brief", about = "in a large fleet, list only the nodes that most need a look")
+                    boolean brief);
 
     default CompletableFuture<FleetView> fleet() {
         return fleet(false);

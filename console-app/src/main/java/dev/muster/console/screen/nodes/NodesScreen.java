@@ -45,6 +45,8 @@ public final class NodesScreen implements Screen {
     private final MasterDetailPane root;
 
     /** The node that a link named, until the fleet has been read. */
+    private final Label census = Widgets.withId("node-census", Widgets.text("", Css.CAPTION));
+
     private String nameToSelect = "";
 
     public NodesScreen(ScreenContext context) {
@@ -66,6 +68,7 @@ public final class NodesScreen implements Screen {
                         load("Process CPU", NodeView::cpu, Formats::percent),
                         load("Loop lag", NodeView::loopLag, Formats::delay),
                         Column.figure("Last report", 104, NodeView::reportAge, age -> Formats.duration(age) + " ago")));
+        nodes.addTools(census);
         drain = Widgets.withId(
                 "drain",
                 context.buttons()
@@ -100,6 +103,7 @@ public final class NodesScreen implements Screen {
     @Override
     public void refresh() {
         nodes.show(model.nodes(), model.whyNoNodes());
+        census.setText(model.census());
         if (context.sharedFeeds().fleet().value().isPresent()) {
             model.nodes().stream()
                     .filter(node -> node.name().equals(nameToSelect))

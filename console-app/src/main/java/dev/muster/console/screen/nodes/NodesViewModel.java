@@ -9,12 +9,23 @@ import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.ops.NodeView;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The fleet's nodes. A node that has stopped has no current load, only its last report. */
 record NodesViewModel(SharedFeeds sharedFeeds) {
     List<NodeView> nodes() {
         return sharedFeeds.nodes();
+    }
+
+    /** Such as "998 live · 2 dead". */
+    String census() {
+        return sharedFeeds.fleet().value().stream()
+                .flatMap(fleet -> Stream.of(NodeView.Life.values())
+                        .filter(state -> fleet.count(state) > 0)
+                        .map(state -> Formats.count(fleet.count(state)) + " " + state.word()))
+                .collect(Collectors.joining(" · "));
     }
 
     String whyNoNodes() {

@@ -6,6 +6,7 @@ import dev.muster.styles.Css;
 import dev.muster.styles.Tone;
 import java.util.List;
 import java.util.function.Consumer;
+import javafx.scene.control.ContentDisplay;
 import javafx.scene.control.Label;
 import javafx.scene.control.Tooltip;
 import javafx.scene.layout.Pane;
@@ -15,6 +16,7 @@ import javafx.scene.layout.Pane;
  */
 final class SlotBar extends Pane {
     private static final double HEIGHT = 24;
+    private static final double NARROWEST_WITH_TEXT = 32;
 
     private final Consumer<String> pick;
     private List<ShardsViewModel.OwnedSlots> ownedSlots = List.of();
@@ -44,7 +46,11 @@ final class SlotBar extends Pane {
         for (int i = 0; i < ownedSlots.size(); i++) {
             SlotRange slots = ownedSlots.get(i).slots();
             double left = Math.rint(slots.first() * perSlot);
-            getChildren().get(i).resizeRelocate(left, 0, Math.rint((slots.last() + 1) * perSlot) - left, HEIGHT);
+            double width = Math.rint((slots.last() + 1) * perSlot) - left;
+            Label block = (Label) getChildren().get(i);
+            block.setContentDisplay(
+                    width < NARROWEST_WITH_TEXT ? ContentDisplay.GRAPHIC_ONLY : ContentDisplay.TEXT_ONLY);
+            block.resizeRelocate(left, 0, width, HEIGHT);
         }
     }
 

@@ -63,8 +63,7 @@ public record DirectInspector(OpsStores opsStores, Loop loop, boolean onNode) im
 
     @Override
     public CompletableFuture<FleetView> fleet(boolean brief) {
-        return opsStores.ifSameDeployment(
-                () -> new FleetReader(opsStores.reports(), loop).view(brief));
+        return opsStores.ifSameDeployment(() -> new FleetReader(opsStores.reports(), loop).view(brief));
     }
 
     @Override

@@ -161,9 +161,11 @@ final class UserOperations {
         Position position = choose.position();
         Instant at = choose.time();
         Duration time = choose.hours();
-        return switch (choose.below(9)) { case 0, 1 -> step("share", user, rules, on -> on.store().positions().share(user, sharing.apply(on)));
+        return switch (choose.below(9)) {
+            case 0, 1 -> step("share", user, rules, on -> on.store().positions().share(user, sharing.apply(on)));
             case 2 -> restore(user, rules, sharing);
-            case 3, 4 -> step("removeIfOffline", user, "", on -> on.store().positions().removeIfOffline(user));
+            case 3, 4 ->
+                step("removeIfOffline", user, "", on -> on.store().positions().removeIfOffline(user));
             default ->
                 step(
                         "putFix",
