@@ -82,10 +82,10 @@ record NodeChecks(FleetEvidence fleet) {
         NodeView view = node.view();
         boolean isSilent = view.state() == NodeView.Life.DEAD
                 || (view.state().isRunning() && view.reportAge().compareTo(SILENT_FROM) >= 0);
-        boolean restarted = fleet.running().stream()
-                .anyMatch(other ->
-                        other.name().equals(node.name()) && other.view().incarnation() > view.incarnation());
-        if (!isSilent || restarted) {
+        if (!isSilent
+                || fleet.running().stream()
+                        .anyMatch(other ->
+                                other.name().equals(node.name()) && other.view().incarnation() > view.incarnation())) {
             return Optional.empty();
         }
         return Optional.of(Health.Finding.of(

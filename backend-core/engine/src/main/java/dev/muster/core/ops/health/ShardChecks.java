@@ -28,12 +28,16 @@ record ShardChecks(ShardsView view, FleetEvidence fleet) {
     private static final double SLOW_SHARE = 0.1;
 
     List<Health.Finding> findings() {
+        List<Vitals> witnesses = fleet.measured().stream()
+                .map(node -> node.vitals())
+                .filter(vitals -> !isItselfSlow(vitals))
+                .toList();
         return serving()
                 .flatMap(shard -> Stream.concat(
                                 availability(shard),
                                 Stream.ofNullable(shard.primary().figures())
                                         .flatMap(figures -> Stream.of(
-                                                slow(shard.primary().address()),
+                                                slow(shard.primary().address(), witnesses),
                                                 memory(shard.primary(), figures),
                                                 eviction(shard.primary().address(), figures),
                                                 skew(shard.primary().address(), figures)))
@@ -70,10 +74,9 @@ record ShardChecks(ShardsView view, FleetEvidence fleet) {
     }
 
     /** Most of the nodes must find it slow. */
-    private Optional<Health.Finding> slow(String address) {
-        List<Timings.Summary> seen = fleet.measured().stream()
-                .filter(node -> !isItselfSlow(node.vitals()))
-                .flatMap(node -> Stream.ofNullable(node.vitals().shardLatency().get(address)))
+    private static Optional<Health.Finding> slow(String address, List<Vitals> witnesses) {
+        List<Timings.Summary> seen = witnesses.stream()
+                .flatMap(vitals -> Stream.ofNullable(vitals.shardLatency().get(address)))
                 .toList();
         long agreeing = seen.stream().filter(ShardChecks::isSlow).count();
         if (2 * agreeing <= seen.size()) {
