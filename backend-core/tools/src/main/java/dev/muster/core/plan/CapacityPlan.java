@@ -33,7 +33,7 @@ public record CapacityPlan(
     private static final double GATHERING_SECONDS = 0.1;
     private static final int NODES_IN_THE_BENCHMARK = 2;
     private static final int SHARDS_THAT_A_WORKER_CHECKS = 16;
-    private static final long HEAP_BYTES_PER_CONNECTION = 6_200;
+    private static final long HEAP_BYTES_PER_CONNECTION = 6_650;
     private static final long REDIS_BYTES_PER_USER = 1_100 + Load.WATCHES * 2 * 62;
     private static final long REDIS_BYTES_PER_SHARER = 800;
 

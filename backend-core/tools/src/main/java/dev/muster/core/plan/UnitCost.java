@@ -8,19 +8,19 @@ import dev.muster.core.ops.Forecast;
  */
 enum UnitCost {
     /** {@code heartbeats}. */
-    HEARTBEAT(35, 5),
+    HEARTBEAT(36, 4.7),
     /** {@code sessions}. */
-    SESSION(1_100, 400),
+    SESSION(1_120, 447),
     /** {@code changes}: one push, with its share of a change that 15 watch on two nodes. */
-    PUSH(17, 5),
+    PUSH(24.4, 6.7),
     /** {@code watches}: a change for a node that has one watcher of it. */
-    LONE_DELIVERY(15, 2),
+    LONE_DELIVERY(19.6, 2.5),
     /** {@code watches}. */
-    REREAD(25, 5),
+    REREAD(42.2, 5.8),
     /** {@code stadium}: a position under the {@code direct} policy is 42 messages on nodes, and 22 on Redis. */
     POSITION(42 * 1e6 / Forecast.NODE_MESSAGES, 22 * 1e6 / Forecast.SHARD_MESSAGES),
     /** {@code messages}, on Cassandra. */
-    MESSAGE(800, 100),
+    MESSAGE(1_200, 148),
     /** By the same rates as a position: a publish is one message for its sender, one for its receiver, and two for Redis. */
     PUBLISH(2 * 1e6 / Forecast.NODE_MESSAGES, 2 * 1e6 / Forecast.SHARD_MESSAGES);
 
