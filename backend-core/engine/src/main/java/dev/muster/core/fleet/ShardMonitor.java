@@ -117,6 +117,11 @@ final class ShardMonitor {
         lacksData |= other.problem != null || other.lacksData || !stillAPrimary;
     }
 
+    /** Takes over slots that nobody owned, so no data came with them. */
+    void inheritUnowned() {
+        lacksData = true;
+    }
+
     /** The regular check. */
     void tick() {
         renewDue = true;

@@ -13,6 +13,7 @@ import dev.muster.core.shard.ShardMap;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
+import java.util.BitSet;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -221,6 +222,8 @@ public final class StoreMonitor implements StoreTrust {
             return;
         }
         List<ShardMonitor> before = monitors;
+        BitSet unowned = before.isEmpty() ? new BitSet() : Shard.everySlot();
+        before.forEach(old -> unowned.andNot(old.shard().slots()));
         Set<String> primaries = latest.stream().map(Shard::primary).collect(Collectors.toSet());
         layout = latest;
         monitors = latest.stream()
@@ -234,6 +237,9 @@ public final class StoreMonitor implements StoreTrust {
                                     !old.equals(monitor) && old.shard().slots().intersects(shard.slots()))
                             .forEach(old -> monitor.inherit(
                                     old, primaries.contains(old.shard().primary())));
+                    if (unowned.intersects(shard.slots())) {
+                        monitor.inheritUnowned();
+                    }
                     return monitor;
                 })
                 .toList();

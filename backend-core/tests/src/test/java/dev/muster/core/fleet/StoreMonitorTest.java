@@ -8,12 +8,15 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.shard.CircuitBreaker;
 import dev.muster.core.shard.Shard;
+import dev.muster.core.shard.ShardMap;
 import dev.muster.core.simulation.SimulatedShardMap;
 import dev.muster.core.simulation.World;
 import dev.muster.core.telemetry.Telemetry;
+import java.lang.reflect.Proxy;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -52,6 +55,39 @@ class StoreMonitorTest {
         loop.execute(() -> monitor.suspect(List.of(50 * SLOTS_EACH)));
         tick();
         assertThat(checked).hasSize(StoreMonitor.CHECKED_IN_A_TURN + 1).contains(50);
+    }
+
+    @Test
+    void slotsThatHadNoOwnerAreNotTrustedWhenAHealthyShardTakesThem() {
+        AtomicReference<ShardMap> layout = new AtomicReference<>(oneShardUpTo(999));
+        ShardMap changing = (ShardMap) Proxy.newProxyInstance(
+                getClass().getClassLoader(),
+                new Class<?>[] {ShardMap.class},
+                (proxy, method, arguments) -> method.invoke(layout.get(), arguments));
+        StoreMonitor following = new StoreMonitor(
+                changing,
+                (slot, renew) -> completedFuture(true),
+                loop,
+                false,
+                new Telemetry(),
+                ofSeconds(10),
+                ofSeconds(10),
+                incident -> {});
+        List<Boolean> untrusted = new ArrayList<>();
+
+        loop.execute(() -> {
+            untrusted.add(following.of(0).isUntrusted());
+            layout.set(oneShardUpTo(SlotRange.COUNT - 1));
+            untrusted.add(following.of(1_000).isUntrusted());
+        });
+        world.settle();
+
+        assertThat(untrusted).containsExactly(false, true);
+    }
+
+    private static ShardMap oneShardUpTo(int slot) {
+        return new SimulatedShardMap(
+                List.of(new Shard("shard", SlotRange.bits(List.of(new SlotRange(0, slot))))), new CircuitBreaker());
     }
 
     private void tick() {
