@@ -111,6 +111,12 @@
       <artifactId>java-driver-core</artifactId>
       <version>4.19.4</version>
     </dependency>
+    <!-- Only events.kafka needs it, so a program that embeds a node does not get it. -->
+    <dependency>
+      <groupId>org.apache.kafka</groupId>
+      <artifactId>kafka-clients</artifactId>
+      <optional>true</optional>
+    </dependency>
     <dependency>
       <groupId>org.xerial</groupId>
       <artifactId>sqlite-jdbc</artifactId>

@@ -21,6 +21,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -102,18 +103,26 @@ class SurfaceTest {
                 .map(entry -> "setting " + entry.getKey());
     }
 
+    /** A schema's fields are listed under its alias too. A field's type goes by its alias, which is its first name. */
     private static Stream<String> fields(JsonNode openApi) {
-        return openApi.at("/components/schemas")
-                .propertyStream()
-                .flatMap(schema -> schema.getValue()
+        JsonNode schemas = openApi.at("/components/schemas");
+        Map<String, String> aliases = schemas.propertyStream()
+                .filter(schema -> schema.getValue().has("$ref"))
+                .collect(Collectors.toMap(schema -> target(schema.getValue()), Map.Entry::getKey));
+        return schemas.propertyStream()
+                .flatMap(schema -> (schema.getValue().has("$ref")
+                                ? schemas.get(target(schema.getValue()))
+                                : schema.getValue())
                         .path("properties")
                         .propertyStream()
                         .map(field -> "field " + schema.getKey() + "." + field.getKey() + " "
                                 + field.getValue()
                                         .path("type")
-                                        .asText(field.getValue()
-                                                .path("$ref")
-                                                .asText()
-                                                .replaceAll(".*/", ""))));
+                                        .asText(aliases.getOrDefault(
+                                                target(field.getValue()), target(field.getValue())))));
+    }
+
+    private static String target(JsonNode reference) {
+        return reference.path("$ref").asText().replaceAll(".*/", "");
     }
 }

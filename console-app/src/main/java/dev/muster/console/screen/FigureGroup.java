@@ -12,7 +12,7 @@ public record FigureGroup(String title, List<Figure> figures) {
     public static final FigureGroup HARM =
             of("Harm", Figure.CONNECTIONS_LOST, Figure.FLAPS, Figure.FAILED_HEARTBEATS, Figure.REFUSED_HELLOS);
     public static final FigureGroup PUSH_DELAY =
-            of("Push delay", Figure.PRESENCE_DELAY, Figure.POSITION_DELAY, Figure.MESSAGE_DELAY);
+            of("Push delay", Figure.PRESENCE_DELAY, Figure.POSITION_DELAY, Figure.MESSAGE_DELAY, Figure.ROOM_DELAY);
 
     public static final FigureGroup PRESENCE_RATES = of(
             "Presence rates", Figure.CHANGES_PUSHED, Figure.CHANGES, Figure.WATCHERS_CONCERNED, Figure.PUSHES_DROPPED);
@@ -24,6 +24,8 @@ public record FigureGroup(String title, List<Figure> figures) {
             Figure.POSITIONS_HELD);
     public static final FigureGroup MESSAGE_RATES =
             of("Message rates", Figure.MESSAGES_DELIVERED, Figure.MESSAGES_SENT, Figure.NOTIFICATIONS);
+
+    public static final FigureGroup ROOM_RATES = of("Room rates", Figure.ROOM_PUSHES, Figure.ROOM_CHANGES);
 
     public FigureGroup {
         if (figures.stream().map(Figure::unit).distinct().count() != 1) {
@@ -42,7 +44,7 @@ public record FigureGroup(String title, List<Figure> figures) {
     /** Returns the groups above, followed by each figure by itself. */
     static List<FigureGroup> all() {
         return Stream.concat(
-                        Stream.of(TRAFFIC, HARM, PUSH_DELAY, PRESENCE_RATES, POSITION_RATES, MESSAGE_RATES),
+                        Stream.of(TRAFFIC, HARM, PUSH_DELAY, PRESENCE_RATES, POSITION_RATES, MESSAGE_RATES, ROOM_RATES),
                         Stream.of(Figure.values()).map(FigureGroup::of))
                 .toList();
     }

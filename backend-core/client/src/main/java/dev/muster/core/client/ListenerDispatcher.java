@@ -19,6 +19,7 @@ final class ListenerDispatcher {
     private final SerialExecutor thread = new SerialExecutor("muster-listener");
     private final MusterSocket.Listener listener;
     private final Map<String, NearbyFriend> nearby = new HashMap<>();
+    private final RoomViews rooms = new RoomViews();
     private final MessageCatchUp messages;
     private boolean retryScheduled;
 
@@ -59,9 +60,25 @@ final class ListenerDispatcher {
                     reportNearby();
                 }
                 case "message" -> runWithCatchUp(() -> messages.pushed(ClientJson.read(frame, ChatMessage.class)));
+                case "room" -> {
+                    Room room = rooms.apply(frame);
+                    callListener(target -> target.room(frame.path("room").asText(), room));
+                }
+                case "thread" ->
+                    callListener(target -> target.thread(
+                            frame.path("thread").asText(), frame.path("change").asText()));
                 default -> LOG.debug("Passed over a frame that only a later version knows");
             }
         });
+    }
+
+    void leftRoom(String room) {
+        thread.execute(() -> rooms.forget(room));
+    }
+
+    void removedFromRoom(String room) {
+        leftRoom(room);
+        notifyListener(target -> target.removedFromRoom(room));
     }
 
     /** Calls that are already queued are still made. */

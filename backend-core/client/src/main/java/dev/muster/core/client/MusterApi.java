@@ -83,6 +83,30 @@ public final class MusterApi {
         return requestJson("PATCH", path("/v1/users/%s/profile", user), change, UserProfile.class);
     }
 
+    /** Sets the text that is shown beside a user's presence, of up to 100 characters. Empty text removes it. */
+    public CompletableFuture<UserProfile> setStatus(String user, String status) {
+        return changeProfile(user, new UserProfile(null, null, null, null, status));
+    }
+
+    /** Reads names and avatars. A user is given only their own, their friends', and those of the members of their threads. */
+    public CompletableFuture<List<ProfileSummary>> profiles(List<String> users) {
+        return requestList("POST", "/v1/profiles/query", Map.of("users", users), "users", ProfileSummary.class);
+    }
+
+    /** Reads a page of everybody who is online or away; the first with a null cursor. It needs the service role. */
+    public CompletableFuture<OnlinePage> online(@Nullable String cursor) {
+        return requestJson(
+                "GET",
+                cursor == null ? "/v1/presence/online" : path("/v1/presence/online?cursor=%s", cursor),
+                null,
+                OnlinePage.class);
+    }
+
+    /** Reads who is in a room. It needs the service role. */
+    public CompletableFuture<Room> room(String room) {
+        return requestJson("GET", path("/v1/rooms/%s", room), null, Room.class);
+    }
+
     /** Reads the presence of some users, in their order. */
     public CompletableFuture<List<Presence>> presence(List<String> users) {
         return requestList("POST", "/v1/presence/query", Map.of("users", users), "users", Presence.class);

@@ -7,6 +7,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -15,7 +16,7 @@ import java.util.function.Supplier;
 
 /**
  * One device's connection, kept up until it is closed. It sends heartbeats, renews its token, reconnects, restores its
- * state (away, watches and open groups), and catches up on messages. It is safe to use from any thread.
+ * state (away, watches, rooms and open groups), and catches up on messages. It is safe to use from any thread.
  *
  * <p>A request that is made between connections waits for the next. Up to 150 may wait; more fail with {@code
  * rate_limited}.
@@ -51,6 +52,18 @@ public final class MusterSocket implements AutoCloseable {
 
         /** Each message once, in its thread's order and with no gap, starting with those that the user has not read. */
         default void message(ChatMessage message) {}
+
+        /** A room that this socket has joined, whole, at first and after each change or new connection. */
+        default void room(String name, Room room) {}
+
+        /** The socket has been put out of a room, and will not join it again: the user left its thread, or the token no longer lists it. */
+        default void removedFromRoom(String name) {}
+
+        /**
+         * The user was {@code added} to a thread or {@code removed} from it, or a large group whose messages are not being
+         * pushed has {@code unread} ones. These are not repeated after a reconnect.
+         */
+        default void thread(String thread, String change) {}
     }
 
     /** Configures a socket. */
@@ -138,6 +151,30 @@ public final class MusterSocket implements AutoCloseable {
     /** Replaces the list of large groups that are open on screen. */
     public CompletableFuture<Void> open(List<String> threads) {
         return setRestorableState("open", Map.of("threads", List.copyOf(threads)));
+    }
+
+    /** Enters a room with an empty state. */
+    public CompletableFuture<Void> join(String room) {
+        return join(room, Map.of());
+    }
+
+    /**
+     * Enters a room, or replaces this user's state there. The state is written as a JSON object, of up to 1 KiB. Changes past
+     * the node's {@code limits.room-rate} fail with {@code rate_limited}.
+     */
+    public CompletableFuture<Void> join(String room, Map<String, ?> state) {
+        return socket.request("join", Map.of("room", room, "state", new LinkedHashMap<>(state)), false)
+                .thenRun(() -> {});
+    }
+
+    /** Leaves a room, if the socket is in it. */
+    public CompletableFuture<Void> leave(String room) {
+        return socket.request("leave", Map.of("room", room), false).thenRun(() -> {});
+    }
+
+    /** Joins a thread's room, which is {@code thread:ID}, and tells the members there whether this user is typing. */
+    public CompletableFuture<Void> typing(String thread, boolean typing) {
+        return join("thread:" + thread, typing ? Map.of("typing", true) : Map.of());
     }
 
     /** Replaces the user's sharing rules. */

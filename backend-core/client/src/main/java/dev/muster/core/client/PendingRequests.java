@@ -30,9 +30,18 @@ final class PendingRequests {
         return ClientJson.write(all);
     }
 
+    boolean isFull() {
+        return waiting.size() >= MAX_WAITING;
+    }
+
+    boolean isWaitingWith(String field, String value) {
+        return waiting.values().stream()
+                .anyMatch(request -> value.equals(request.fields().get(field)));
+    }
+
     /** Returns the frame to send. */
     String add(String type, Map<String, ?> fields, boolean restoreOnReconnect, CompletableFuture<JsonNode> answer) {
-        if (waiting.size() >= MAX_WAITING) {
+        if (isFull()) {
             throw new MusterException("rate_limited", MAX_WAITING + " requests are waiting for an answer already.");
         }
         waiting.put(++lastId, new Waiting(type, fields, restoreOnReconnect, answer));

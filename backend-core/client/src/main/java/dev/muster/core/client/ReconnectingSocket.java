@@ -50,6 +50,7 @@ final class ReconnectingSocket {
 
     private final Supplier<String> tokens;
     private final ListenerDispatcher dispatcher;
+    private final JoinedRooms rooms;
     private volatile String token = "";
     private @Nullable Attempt current;
     private int failures;
@@ -62,6 +63,7 @@ final class ReconnectingSocket {
         this.device = device;
         this.tokens = tokens;
         this.dispatcher = dispatcher;
+        rooms = new JoinedRooms(requests, dispatcher);
         rotation = new NodeRotation(nodes.size());
         apis = nodes.stream()
                 .map(node -> new MusterApi(node.api(), () -> token))
@@ -84,6 +86,7 @@ final class ReconnectingSocket {
                 if (stopped) {
                     throw closed();
                 }
+                answer.thenRun(() -> rooms.taken(type, fields));
                 String frame = requests.add(type, fields, restoreOnReconnect, answer);
                 if (current != null && current.welcomed) {
                     current.socket.send(frame);
@@ -166,7 +169,7 @@ final class ReconnectingSocket {
     }
 
     /** One connection, from the attempt to open it until it ends. */
-    private final class Attempt {
+    private final class Attempt implements JoinedRooms.Connection {
         final SocketTransport socket = new SocketTransport(
                 http,
                 nodes.get(rotation.current()).socket(),
@@ -197,7 +200,13 @@ final class ReconnectingSocket {
                     onRefused(MusterException.ofFrame(frame));
                     requests.onReply(frame);
                 }
-                default -> dispatcher.pushed(frame);
+                default -> {
+                    if (frame.path("removed").asBoolean()) {
+                        rooms.removed(frame.path("room").asText());
+                    } else {
+                        dispatcher.pushed(frame);
+                    }
+                }
             }
         }
 
@@ -214,6 +223,7 @@ final class ReconnectingSocket {
             refusedTokens = 0;
             dispatcher.welcomed(frame.path("node").asText(), frame.path("user").asText(), apis.get(rotation.current()));
             requests.framesToResend().forEach(socket::send);
+            rooms.joinAgain(this);
             scheduleHeartbeat(
                     ofMillis(frame.path("heartbeatMs").asLong()),
                     ofMillis(frame.path("leaseMs").asLong()));
@@ -258,7 +268,13 @@ final class ReconnectingSocket {
             onDisconnected(CloseCodes.BROKEN, "The node has stopped answering.");
         }
 
-        private void after(Duration delay, Runnable step) {
+        @Override
+        public void send(String frame) {
+            socket.send(frame);
+        }
+
+        @Override
+        public void after(Duration delay, Runnable step) {
             thread.schedule(
                     () -> {
                         if (equals(current)) {

@@ -5,6 +5,7 @@ import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Author;
 import dev.muster.core.ops.Inspector;
 import dev.muster.core.ops.Operator;
+import dev.muster.core.repair.OnlineUsers;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.List;
 import java.util.Optional;
@@ -12,6 +13,8 @@ import java.util.Optional;
 /** The node behind the endpoints. */
 public interface ApiBackend {
     Features features();
+
+    OnlineUsers onlineUsers();
 
     Inspector inspector();
 

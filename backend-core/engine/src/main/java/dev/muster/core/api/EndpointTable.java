@@ -3,7 +3,9 @@ package dev.muster.core.api;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.gateway.Features;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.Unavailable;
+import dev.muster.core.rooms.RoomMembers;
 import dev.muster.core.telemetry.Level;
 import java.util.ArrayList;
 import java.util.List;
@@ -34,8 +36,24 @@ public final class EndpointTable {
         return whileServing(
                 node,
                 Stream.of(
-                        new UserEndpoints(features.people(), features.blocks(), features.presence(), node.clock())
+                        new UserEndpoints(
+                                        features.people(),
+                                        features.blocks(),
+                                        features.presence(),
+                                        node.onlineUsers(),
+                                        node.clock())
                                 .all(),
+                        List.of(new ProfileQuery(
+                                        features.people(),
+                                        features.messaging().fellows(),
+                                        features.presence().settings().maxWatched())
+                                .endpoint()),
+                        List.of(Endpoint.of(
+                                "GET /v1/rooms/{room}",
+                                Access.SERVICE,
+                                "List who is in a room",
+                                RoomMembers.class,
+                                request -> features.rooms().read(new RoomName(request.path("room"))))),
                         new NearbyEndpoints(features.nearby()).all(),
                         new RiderEndpoints(features.riders()).all(),
                         new ThreadEndpoints(features.messaging()).all(),

@@ -23,7 +23,7 @@ record MonitoringEndpoints(
         Supplier<List<String>> problems,
         Supplier<String> metrics,
         String version) {
-    @SchemaName("Health")
+    @SchemaName(value = "Probe", alias = "Health")
     record Health(String status, @Nullable List<String> problems) {}
 
     /** Returns the other endpoints followed by these. The OpenAPI document describes them all. */

@@ -22,13 +22,13 @@ record NearbyEndpoints(Nearby nearby) {
     record NearbyFriends(
             List<VisibleFriend> friends, @Nullable Boolean partial) {}
 
-    @SchemaName("Advice")
+    @SchemaName(value = "LocationAdvice", alias = "Advice")
     record NextReport(long nextMs) {}
 
     /**
      * {@code history} says whether positions will really be kept: the user must ask, and the deployment must allow it.
      */
-    @SchemaName("Shared")
+    @SchemaName(value = "SharingRules", alias = "Shared")
     record SharingView(boolean enabled, Precision precision, Instant until, boolean history) {}
 
     List<Endpoint> all() {

@@ -10,6 +10,12 @@ import dev.muster.core.text.Json;
 import io.netty.handler.codec.http.HttpResponseStatus;
 import io.vertx.core.http.HttpServerResponse;
 import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.stream.Collectors;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -18,6 +24,9 @@ import org.slf4j.LoggerFactory;
 record Problem(String type, String title, int status, String code, String detail) {
     private static final Logger LOG = LoggerFactory.getLogger(Problem.class);
     private static final String FAILED = "The node failed. Its log says why.";
+
+    /** Every code, by the status that it comes with. */
+    static final Map<Integer, List<String>> CODES = codes();
 
     static Problem of(int status, String code, String detail) {
         return new Problem("about:blank", HttpResponseStatus.valueOf(status).reasonPhrase(), status, code, detail);
@@ -51,6 +60,22 @@ record Problem(String type, String title, int status, String code, String detail
                         failure instanceof Refusal refusal
                                 ? refusal.retryAfter()
                                 : failure instanceof Unavailable passing ? passing.retryAfter() : Duration.ZERO);
+    }
+
+    private static Map<Integer, List<String>> codes() {
+        Map<Integer, List<String>> codes = new TreeMap<>(Map.of(
+                405,
+                List.of("method_not_allowed"),
+                408,
+                List.of("timeout"),
+                500,
+                List.of("internal"),
+                503,
+                List.of("unavailable")));
+        codes.putAll(Arrays.stream(Refusal.Code.values())
+                .collect(Collectors.groupingBy(
+                        Problem::status, Collectors.mapping(Refusal.Code::word, Collectors.toUnmodifiableList()))));
+        return Collections.unmodifiableMap(codes);
     }
 
     private static int status(Refusal.Code code) {

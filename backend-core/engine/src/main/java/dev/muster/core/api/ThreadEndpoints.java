@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The endpoints for threads. Any user may call them; the thread itself then checks that the caller is a member. */
 record ThreadEndpoints(Messaging messaging) {
-    @SchemaName("Sent")
+    @SchemaName(value = "SentMessage", alias = "Sent")
     record Sent(long seq) {}
 
     List<Endpoint> all() {

@@ -29,7 +29,7 @@ record TrackEndpoints(PingHandler pings, Telemetry telemetry) {
         Parameter.text("timestamp", "Seconds or milliseconds since 1970, or ISO 8601")
     };
 
-    @SchemaName("Outcome")
+    @SchemaName(value = "TrackResult", alias = "Outcome")
     record TrackResult(boolean accepted) {}
 
     List<Endpoint> all() {

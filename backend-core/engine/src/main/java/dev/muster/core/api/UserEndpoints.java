@@ -12,22 +12,23 @@ import dev.muster.core.people.ProfilePatch;
 import dev.muster.core.presence.LastSeenText;
 import dev.muster.core.presence.Presence;
 import dev.muster.core.presence.VisiblePresence;
+import dev.muster.core.repair.OnlineUsers;
 import dev.muster.core.text.Json;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.jspecify.annotations.Nullable;
 
 /** What an app and its backend call: friends, blocks, profiles and presence. */
-record UserEndpoints(People people, Blocks blocks, Presence presence, Clock clock) {
-    @SchemaName("Friends")
+record UserEndpoints(People people, Blocks blocks, Presence presence, OnlineUsers online, Clock clock) {
+    @SchemaName(value = "FriendList", alias = "Friends")
     record Friends(List<UserId> friends) {}
 
     @SchemaName("BlockList")
     record BlockList(List<UserId> blocks) {}
 
-    @SchemaName("Query")
-    record PresenceQuery(List<UserId> users) {
-        PresenceQuery {
+    @SchemaName(value = "UserList", alias = "Query")
+    record UserList(List<UserId> users) {
+        UserList {
             Json.requiredList(users, "users");
         }
     }
@@ -36,7 +37,7 @@ record UserEndpoints(People people, Blocks blocks, Presence presence, Clock cloc
     record UserPresence(
             @JsonUnwrapped VisiblePresence seen, @Nullable String lastSeenText) {}
 
-    @SchemaName("Presences")
+    @SchemaName(value = "PresenceList", alias = "Presences")
     record UserPresences(List<UserPresence> users) {}
 
     List<Endpoint> all() {
@@ -93,12 +94,21 @@ record UserEndpoints(People people, Blocks blocks, Presence presence, Clock cloc
                         UserPresence.class,
                         this::presence),
                 Endpoint.of(
+                                "GET /v1/presence/online",
+                                Access.SERVICE,
+                                "Page through everybody who is online or away",
+                                OnlineUsers.Listing.class,
+                                request -> online.page(
+                                        request.query().get("cursor"),
+                                        request.number("limit", OnlineUsers.USUAL_PAGE, OnlineUsers.LONGEST_PAGE)))
+                        .withQuery(Parameter.CURSOR, Parameter.LIMIT),
+                Endpoint.of(
                                 "POST /v1/presence/query",
                                 Access.USER_OR_SERVICE,
                                 "Read the presence of many users",
                                 UserPresences.class,
                                 this::query)
-                        .withBody(PresenceQuery.class)
+                        .withBody(UserList.class)
                         .withQuery(Parameter.flag(
                                 "partial",
                                 "Mark those who cannot be read now as unavailable, and answer for the rest")));
@@ -129,8 +139,7 @@ record UserEndpoints(People people, Blocks blocks, Presence presence, Clock cloc
     }
 
     private CompletableFuture<UserPresences> query(ApiRequest request) {
-        return presence.query(
-                        request.viewer(), request.body(PresenceQuery.class).users(), request.flag("partial"))
+        return presence.query(request.viewer(), request.body(UserList.class).users(), request.flag("partial"))
                 .thenApply(seen ->
                         new UserPresences(seen.stream().map(this::withText).toList()));
     }

@@ -18,7 +18,7 @@ import org.jspecify.annotations.Nullable;
  * @param slots the hash slots that it affected; empty if none in particular
  * @param by null unless someone did it
  */
-@SchemaName("Event")
+@SchemaName(value = "TimelineEvent", alias = "Event")
 public record Event(
         Instant at,
         Kind kind,

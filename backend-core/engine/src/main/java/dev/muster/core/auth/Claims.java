@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 /** The claims of a token whose signature has been verified. */
 public record Claims(JWTClaimsSet all) {
     static final String TRACK = "track";
+    static final String ROOMS = "rooms";
 
     private static final Pattern BETWEEN_SCOPES = Pattern.compile("[\\s,]+");
 
@@ -56,15 +57,26 @@ public record Claims(JWTClaimsSet all) {
         Optional<Role> role = roles.in(all.getClaims());
         return role.isPresent()
                 ? new Identity.Staff(role.get(), subject())
-                : new Identity.User(user("has none of Muster's roles"), issued, expires.toInstant());
+                : new Identity.User(user("has none of Muster's roles"), issued, expires.toInstant(), rooms());
+    }
+
+    /** Some providers give a list of one as plain text. Anything else allows no room, since the claim may be another program's. */
+    private List<String> rooms() {
+        return List.copyOf(texts(ROOMS).toList());
+    }
+
+    private Stream<String> texts(String claim) {
+        Object value = all.getClaim(claim);
+        return (value instanceof List<?> list ? list.stream() : Stream.ofNullable(value))
+                .filter(String.class::isInstance)
+                .map(String.class::cast);
     }
 
     private boolean isForTracking() {
         return Stream.of("scope", "scp")
-                .map(all::getClaim)
-                .<Object>flatMap(scopes -> scopes instanceof List<?> list ? list.stream() : Stream.of(scopes))
-                .anyMatch(scopes -> scopes instanceof String text
-                        && BETWEEN_SCOPES.splitAsStream(text).anyMatch(TRACK::equals));
+                .flatMap(this::texts)
+                .flatMap(BETWEEN_SCOPES::splitAsStream)
+                .anyMatch(TRACK::equals);
     }
 
     private UserId user(String whyItNeedsOne) {

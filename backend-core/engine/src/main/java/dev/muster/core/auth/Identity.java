@@ -2,6 +2,7 @@ package dev.muster.core.auth;
 
 import dev.muster.core.model.UserId;
 import java.time.Instant;
+import java.util.List;
 
 /** Who the holder of a valid token is. */
 public sealed interface Identity {
@@ -13,8 +14,12 @@ public sealed interface Identity {
         Instant issued();
     }
 
-    /** A user, who acts only as themselves. */
-    record User(UserId id, Instant issued, Instant expires) implements Bearer {}
+    /** A user, who acts only as themselves. {@code rooms} are the names, or prefixes that end in {@code *}, of those that they may join. */
+    record User(UserId id, Instant issued, Instant expires, List<String> rooms) implements Bearer {
+        public User(UserId id, Instant issued, Instant expires) {
+            this(id, issued, expires, List.of());
+        }
+    }
 
     /** A user whose token is good only for the endpoints under {@code /v1/track}. */
     record Tracker(UserId id, Instant issued) implements Bearer {}

@@ -12,11 +12,16 @@ import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.Date;
+import java.util.List;
 
 /** Makes HS256 tokens. */
 public record TokenSigner(Secret secret, TokenSettings settings, Clock clock) {
     public String forUser(UserId user, Duration life) {
-        return sign(claims(user.value(), life));
+        return forUser(user, life, List.of());
+    }
+
+    public String forUser(UserId user, Duration life, List<String> rooms) {
+        return sign(claims(user.value(), life).claim(Claims.ROOMS, rooms.isEmpty() ? null : rooms));
     }
 
     public String forTracker(UserId user, Duration life) {

@@ -20,6 +20,7 @@ import java.net.URI;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
@@ -159,6 +160,11 @@ public final class EmbeddedNode implements AutoCloseable {
     /** Makes a token that acts as one user. */
     public String userToken(String user, Duration life) {
         return translated(() -> signer().forUser(new UserId(user), life));
+    }
+
+    /** Makes a user's token that also lets them join these rooms. A name that ends in {@code *} allows every room that starts so. */
+    public String userToken(String user, Duration life, List<String> rooms) {
+        return translated(() -> signer().forUser(new UserId(user), life, List.copyOf(rooms)));
     }
 
     /** Makes a token for {@code service}, {@code support} or {@code operator}. The audit log shows its name. */

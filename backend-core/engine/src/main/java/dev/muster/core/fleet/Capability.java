@@ -1,6 +1,9 @@
 package dev.muster.core.fleet;
 
 import dev.muster.core.model.WireEnum;
+import java.util.Collections;
+import java.util.EnumSet;
+import java.util.Set;
 
 /**
  * Something that this version does and a released one does not understand. Each node lists its capabilities in the
@@ -39,5 +42,13 @@ public enum Capability implements WireEnum {
     /** Hears on an inbox of its own that a profile or a list of friends has changed. */
     PEOPLE_INBOX,
     /** Finds a large fleet's reports outside the registry, and takes an idle node's last load report as standing. */
-    LARGE_FLEET
+    LARGE_FLEET,
+    /** Marks the accounts that it changes, and sends their events. Only a node with a receiver of presence events has it. */
+    EVENTS;
+
+    /** Those of a node of this version. */
+    public static Set<Capability> ofNode(boolean sendsEvents) {
+        return Collections.unmodifiableSet(
+                sendsEvents ? EnumSet.allOf(Capability.class) : EnumSet.complementOf(EnumSet.of(EVENTS)));
+    }
 }

@@ -86,12 +86,16 @@ public final class MemberList {
      * pause.
      */
     public boolean allHave(Capability capability) {
-        return roll.lacking(capability).noneMatch(this::isAlive);
+        return roll.lacking(capability).stream().noneMatch(this::isAlive);
     }
 
     /** As {@link #allHave}, counting the nodes that have stopped or died but are still listed. */
     public boolean allListedHave(Capability capability) {
-        return roll.lacking(capability).findAny().isEmpty();
+        return roll.lacking(capability).isEmpty();
+    }
+
+    public boolean anyListedHas(Capability capability) {
+        return roll.lacking(capability).size() < roll.entries().size();
     }
 
     public boolean has(NodeId node, Capability capability) {

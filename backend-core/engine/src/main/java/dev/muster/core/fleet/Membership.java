@@ -1,6 +1,8 @@
 package dev.muster.core.fleet;
 
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
@@ -21,6 +23,7 @@ import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One node's membership of the fleet. About once a second it <b>beats</b>: it writes to the registry that it is alive,
@@ -53,7 +56,7 @@ public final class Membership {
     }
 
     private final NodeId self;
-    private final String datacenter;
+    private final NodeTraits traits;
     private final Registry registry;
     private final Loop loop;
     private final Duration fleetLease;
@@ -77,12 +80,13 @@ public final class Membership {
     private Loop.Timer timer = Loop.Timer.NONE;
     private CompletableFuture<?> lastBeat = Futures.done();
     private long membersReadNanos;
+    private @Nullable MemberList firstMemberList;
     private boolean joinedInDoubt;
     private boolean stopped;
 
     public Membership(
             NodeId self,
-            String datacenter,
+            NodeTraits traits,
             Registry registry,
             ShardMap shards,
             LossMarker marker,
@@ -92,7 +96,7 @@ public final class Membership {
             Telemetry telemetry,
             Listener listener) {
         this.self = self;
-        this.datacenter = datacenter;
+        this.traits = traits;
         this.registry = registry;
         this.loop = loop;
         this.fleetLease = fleetLease;
@@ -192,6 +196,11 @@ public final class Membership {
         return context.memberList();
     }
 
+    /** The answer to its first beat: the fleet as it found it. */
+    public MemberList firstMemberList() {
+        return requireNonNull(firstMemberList);
+    }
+
     /** Completes at once if the member list is recent. Otherwise, as after a long pause, it waits for a fresh beat. */
     public CompletableFuture<Void> whenCurrent() {
         return clock.nanos() - membersReadNanos < 2 * period().toNanos() ? Futures.done() : beat.run();
@@ -251,8 +260,7 @@ public final class Membership {
         }
 
         long asked = clock.nanos();
-        CompletableFuture<Registry.Beat> call =
-                registry.beat(self, datacenter, fleetLease, presenceLease, memberList());
+        CompletableFuture<Registry.Beat> call = registry.beat(self, traits, fleetLease, presenceLease, memberList());
         lastBeat = call;
         return loop.on(call.whenComplete((answer, failure) -> {
                     if (failure == null) {
@@ -273,6 +281,7 @@ public final class Membership {
     private void answered(Registry.Beat answer) {
         MemberList before = memberList();
         MemberList memberList = answer.memberList();
+        firstMemberList = requireNonNullElse(firstMemberList, memberList);
         context.setMemberList(memberList);
         doubtIfJoinedAfterOutage(before, memberList);
         Map<Integer, Long> doubts = monitor.doubts();

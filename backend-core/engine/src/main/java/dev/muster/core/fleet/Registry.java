@@ -18,13 +18,13 @@ public interface Registry {
     record Beat(MemberList memberList, boolean wasListed, boolean drainRequested) {}
 
     /**
-     * Lists the node as alive now, with every {@link Capability} and its datacenter.
+     * Lists the node as alive now, with its traits.
      *
      * @param known the answer to its last beat. If that is {@linkplain MemberList#isLarge large}, the store may send only what
      *     has changed since, and a change or a request to drain may be up to half a second late
      */
     CompletableFuture<Beat> beat(
-            NodeId node, String datacenter, Duration fleetLease, Duration presenceLease, MemberList known);
+            NodeId node, NodeTraits traits, Duration fleetLease, Duration presenceLease, MemberList known);
 
     /** Keeps a listed node's report (opaque text) in place of its last. An empty one removes it. */
     CompletableFuture<Void> putReport(NodeId node, String report);

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /**
@@ -30,8 +31,8 @@ public final class Roll {
 
     private final List<NodeId> gone;
 
-    /** Those that lack any capability. It is empty except during an upgrade. */
-    private final List<Entry> older;
+    /** Found when first asked for, since a node asks with every beat and the answer is nearly always nobody. */
+    private final Map<Capability, List<NodeId>> lacking = new ConcurrentHashMap<>();
 
     /** {@code version} is the store's name for this state of the roll, and empty if it has none. */
     public Roll(String version, List<Entry> listed) {
@@ -52,10 +53,6 @@ public final class Roll {
         this.version = version;
         this.entries = entries;
         this.sorted = sorted;
-        int all = Capability.values().length;
-        older = entries.values().stream()
-                .filter(entry -> entry.capabilities().size() < all)
-                .toList();
     }
 
     public String version() {
@@ -100,10 +97,13 @@ public final class Roll {
         return sorted;
     }
 
-    Stream<NodeId> lacking(Capability capability) {
-        return older.stream()
-                .filter(entry -> !entry.capabilities().contains(capability))
-                .map(entry -> entry.member().id());
+    List<NodeId> lacking(Capability capability) {
+        return lacking.computeIfAbsent(
+                capability,
+                first -> entries.values().stream()
+                        .filter(entry -> !entry.capabilities().contains(capability))
+                        .map(entry -> entry.member().id())
+                        .toList());
     }
 
     private static Map<NodeId, Entry> byNode(List<Entry> listed) {

@@ -115,7 +115,7 @@ public final class StoreMonitor implements StoreTrust {
     }
 
     /** The marker's slot of each shard that is away or in doubt. */
-    List<Integer> untrustedSlots() {
+    public List<Integer> untrustedSlots() {
         return all().stream()
                 .filter(ShardMonitor::isUntrusted)
                 .map(ShardMonitor::markerSlot)

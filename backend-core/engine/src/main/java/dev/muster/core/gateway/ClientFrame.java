@@ -1,9 +1,12 @@
 package dev.muster.core.gateway;
 
+import com.fasterxml.jackson.annotation.JsonTypeName;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Ids;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.RoomName;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.State;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
@@ -17,6 +20,8 @@ import org.jspecify.annotations.Nullable;
  * fault.
  */
 record ClientFrame(JsonNode fields) {
+    @JsonTypeName("hello")
+    @SchemaName("HelloFrame")
     record Hello(
             String token,
             DeviceId device,
@@ -36,8 +41,12 @@ record ClientFrame(JsonNode fields) {
         }
     }
 
+    @JsonTypeName("heartbeat")
+    @SchemaName("HeartbeatFrame")
     record Heartbeat(@Nullable DeviceState state) {}
 
+    @JsonTypeName("watch")
+    @SchemaName("WatchFrame")
     record WatchUsers(List<UserId> users) {
         WatchUsers {
             Json.requiredList(users, "users");
@@ -51,12 +60,32 @@ record ClientFrame(JsonNode fields) {
         }
     }
 
+    @JsonTypeName("open")
+    @SchemaName("OpenFrame")
     record Open(List<ThreadId> threads) {
         Open {
             Json.requiredList(threads, "threads");
         }
     }
 
+    @JsonTypeName("join")
+    @SchemaName("JoinFrame")
+    record Join(RoomName room, @Nullable JsonNode state) {
+        Join {
+            Json.required(room, "room");
+        }
+    }
+
+    @JsonTypeName("leave")
+    @SchemaName("LeaveFrame")
+    record Leave(RoomName room) {
+        Leave {
+            Json.required(room, "room");
+        }
+    }
+
+    @JsonTypeName("token")
+    @SchemaName("TokenFrame")
     record FreshToken(String token) {
         FreshToken {
             Json.required(token, "token");

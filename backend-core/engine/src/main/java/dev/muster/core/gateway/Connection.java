@@ -361,6 +361,13 @@ public final class Connection {
         }
 
         @Override
+        public void leaseEnded(boolean replaced) {
+            if (session != null) {
+                session.leaseEnded(replaced);
+            }
+        }
+
+        @Override
         public void ping() {
             if (!ended) {
                 transport.ping();

@@ -2,18 +2,22 @@ package dev.muster.core.gateway;
 
 import com.fasterxml.jackson.annotation.JsonTypeInfo;
 import com.fasterxml.jackson.annotation.JsonTypeName;
+import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.StoreError;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.nearby.VisibleFriend;
 import dev.muster.core.presence.VisiblePresence;
+import dev.muster.core.rooms.RoomUpdate;
 import dev.muster.core.text.Json;
 import dev.muster.core.threads.Message;
+import dev.muster.core.threads.ThreadNotice;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -29,10 +33,12 @@ sealed interface ServerFrame {
     }
 
     @JsonTypeName("welcome")
+    @SchemaName("WelcomeFrame")
     record Welcome(@Nullable JsonNode id, UserId user, DeviceId device, String node, long heartbeatMs, long leaseMs)
             implements ServerFrame {}
 
     @JsonTypeName("ok")
+    @SchemaName("OkFrame")
     record Ok(
             @Nullable JsonNode id,
             @Nullable Long nextMs,
@@ -56,6 +62,7 @@ sealed interface ServerFrame {
     }
 
     @JsonTypeName("error")
+    @SchemaName("ErrorFrame")
     record Failure(
             @Nullable JsonNode id,
             String code,
@@ -65,7 +72,8 @@ sealed interface ServerFrame {
 
         static Failure of(@Nullable JsonNode id, Throwable failure) {
             if (failure instanceof Refusal refusal) {
-                return new Failure(id, refusal.code().word(), Futures.message(refusal), null);
+                return new Failure(id, refusal.code().word(), Futures.message(refusal), null)
+                        .withRetryAfter(refusal.retryAfter());
             } else if (failure instanceof Unavailable passing) {
                 return new Failure(
                                 id,
@@ -86,12 +94,23 @@ sealed interface ServerFrame {
     }
 
     @JsonTypeName("presence")
+    @SchemaName("PresenceFrame")
     record PresencePush(List<VisiblePresence> users) implements ServerFrame {}
 
     @JsonTypeName("nearby")
+    @SchemaName("NearbyFrame")
     record NearbyPush(List<VisibleFriend> friends, List<UserId> gone) implements ServerFrame {}
 
+    @JsonTypeName("room")
+    @SchemaName("RoomFrame")
+    record RoomPush(@JsonUnwrapped RoomUpdate update) implements ServerFrame {}
+
+    @JsonTypeName("thread")
+    @SchemaName("ThreadFrame")
+    record ThreadPush(@JsonUnwrapped ThreadNotice notice) implements ServerFrame {}
+
     @JsonTypeName("message")
+    @SchemaName("MessageFrame")
     record MessagePush(ThreadId thread, long seq, @Nullable UserId from, String text, Instant at)
             implements ServerFrame {
         static MessagePush of(Message message) {

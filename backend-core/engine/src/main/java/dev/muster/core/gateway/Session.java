@@ -1,5 +1,7 @@
 package dev.muster.core.gateway;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import dev.muster.core.auth.Identity;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -10,6 +12,8 @@ import dev.muster.core.nearby.LocationRequest;
 import dev.muster.core.nearby.SharingRequest;
 import dev.muster.core.presence.DeviceLease;
 import dev.muster.core.presence.WatchList;
+import dev.muster.core.rooms.MemberState;
+import dev.muster.core.rooms.RoomList;
 import dev.muster.core.telemetry.ClientCounts;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
@@ -17,15 +21,17 @@ import dev.muster.core.telemetry.Timing;
 import dev.muster.core.threads.Mailbox;
 import dev.muster.core.threads.Message;
 import dev.muster.core.threads.MessageRequest;
+import dev.muster.core.threads.ThreadNotice;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** A connection after its welcome: what each frame means. */
 @LoopConfined
-final class Session {
+final class Session implements Mailbox.Listener {
     private final Features features;
     private final Loop loop;
     private final Telemetry telemetry;
@@ -36,6 +42,9 @@ final class Session {
     private final Runnable closeNearby;
     private final Mailbox mailbox;
     private @Nullable WatchList watchList;
+    private @Nullable RoomList roomList;
+    private @Nullable ReceiptPings receipts;
+    private List<String> roomsClaim = List.of();
     private Loop.@Nullable Timer tokenExpiry;
     private long tokenExpiresMillis;
     private long tokenIssuedSecond;
@@ -61,7 +70,7 @@ final class Session {
                 .open(user(), update -> push.accept(new ServerFrame.NearbyPush(update.friends(), update.gone())));
         mailbox = features.messaging()
                 .mailboxes()
-                .open(user(), lease.claim().route().connectedAt(), this::pushMessage);
+                .open(user(), lease.claim().route().connectedAt(), this);
     }
 
     /** Verifies a token, and checks it against the fences known at that moment. Completes on the loop. */
@@ -108,9 +117,15 @@ final class Session {
                         .thenApply(seq -> new ServerFrame.Ok(request.id(), null, seq));
             case "open" ->
                 mailbox.open(request.as(ClientFrame.Open.class).threads()).thenApply(done -> ok);
+            case "join" -> join(request.as(ClientFrame.Join.class)).thenApply(done -> ok);
+            case "leave" -> {
+                rooms().leave(request.as(ClientFrame.Leave.class).room());
+                yield completedFuture(ok);
+            }
             case "hello" -> throw Refusal.badInput("This connection has said hello already.");
             default ->
-                throw Refusal.badInput("type must be one of heartbeat, watch, sharing, location, send, open, token.");
+                throw Refusal.badInput(
+                        "type must be one of heartbeat, watch, sharing, location, send, open, join, leave, token.");
         };
     }
 
@@ -121,6 +136,10 @@ final class Session {
     void useToken(Identity.User token) {
         tokenIssuedSecond = token.issued().getEpochSecond();
         tokenExpiresMillis = token.expires().toEpochMilli();
+        roomsClaim = token.rooms();
+        if (roomList != null) {
+            roomList.claimChanged(roomsClaim);
+        }
         cancelTokenExpiry();
         timeTokenIfShort();
     }
@@ -135,9 +154,27 @@ final class Session {
         if (watchList != null) {
             watchList.close();
         }
+        if (roomList != null) {
+            roomList.socketClosed();
+        }
     }
 
-    private void pushMessage(Message message) {
+    void leaseEnded(boolean replaced) {
+        if (roomList != null) {
+            roomList.leaseEnded(replaced);
+        }
+    }
+
+    @Override
+    public void onNotice(ThreadNotice notice) {
+        push.accept(new ServerFrame.ThreadPush(notice));
+        if (roomList != null && notice.change() == ThreadNotice.Change.REMOVED) {
+            roomList.removedFrom(notice.thread());
+        }
+    }
+
+    @Override
+    public void onMessage(Message message) {
         if (!mailbox.isCatchingUpOnAGroup()) {
             telemetry.pushDelay(
                     Timing.MESSAGE_DELAY,
@@ -145,6 +182,25 @@ final class Session {
                     Duration.between(message.at(), lease.clock().now()));
         }
         push.accept(ServerFrame.MessagePush.of(message));
+        if (features.messaging().missed().isOn()) {
+            receipts = receipts == null ? new ReceiptPings(loop, lease::ping) : receipts;
+            receipts.messagePushed();
+        }
+    }
+
+    private CompletableFuture<Void> join(ClientFrame.Join join) {
+        return rooms().join(join.room(), MemberState.of(join.state()), roomsClaim);
+    }
+
+    private RoomList rooms() {
+        if (roomList == null) {
+            roomList = features.rooms()
+                    .openList(
+                            user(),
+                            update -> push.accept(new ServerFrame.RoomPush(update)),
+                            names -> features.presence().recordRooms(lease.claim(), names));
+        }
+        return roomList;
     }
 
     private CompletableFuture<Void> heartbeat(ClientFrame.Heartbeat heartbeat) {

@@ -15,10 +15,10 @@ public record Deployment(String id, String name, int format) {
     public static final int FORMAT = 1;
 
     /**
-     * How many migration steps have only added tables. They are counted apart from {@link #FORMAT} because an older
-     * node stops at a higher format, but can ignore extra tables and go on serving.
+     * How many migration steps have only added tables or columns. They are counted apart from {@link #FORMAT} because an older
+     * node stops at a higher format, but can ignore those and go on serving.
      */
-    public static final int ADDITIONS = 2;
+    public static final int ADDITIONS = 3;
 
     /** The formats that a store must pass through, in order, from the one that it is in. A new store is in format 0. */
     public static List<Integer> formatsAfter(int format) {

@@ -10,7 +10,7 @@ import java.util.concurrent.CompletableFuture;
 /** The durable store's location history, for the users who asked for one. Every write is safe to repeat. */
 public interface HistoryStore {
     /** Where a user was, at a time in whole milliseconds. */
-    @SchemaName("HistoryStorePoint")
+    @SchemaName(value = "PastPosition", alias = "HistoryStorePoint")
     record PastPosition(double latitude, double longitude, Instant at) {
         /** Leaves out the coordinates, so that no log line can carry them by accident. */
         @Override

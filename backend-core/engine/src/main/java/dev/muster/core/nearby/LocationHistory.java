@@ -1,6 +1,9 @@
 package dev.muster.core.nearby;
 
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.events.AppEvent;
+import dev.muster.core.events.EventSink;
+import dev.muster.core.events.EventType;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -24,12 +27,13 @@ public final class LocationHistory {
     public static final int LONGEST_PAGE = 1_000;
 
     /** {@code next} is the {@code from} of the following page, and null after the last. */
-    @SchemaName("LocationHistoryTrail")
+    @SchemaName(value = "LocationHistory", alias = "LocationHistoryTrail")
     public record Trail(
             List<HistoryStore.PastPosition> points,
             @Nullable Instant next) {}
 
     private final HistoryStore store;
+    private final EventSink events;
     private final PositionStore positions;
     private final Fences fences;
     private final RetryQueue retries;
@@ -39,6 +43,7 @@ public final class LocationHistory {
 
     LocationHistory(
             HistoryStore store,
+            EventSink events,
             PositionStore positions,
             Fences fences,
             Duration keptFor,
@@ -46,6 +51,7 @@ public final class LocationHistory {
             Loop loop,
             Telemetry telemetry) {
         this.store = store;
+        this.events = events;
         this.positions = positions;
         this.fences = fences;
         this.keptFor = keptFor;
@@ -92,6 +98,7 @@ public final class LocationHistory {
         HistoryStore.PastPosition point = new HistoryStore.PastPosition(
                 fix.position().latitude(), fix.position().longitude(), fix.at());
         if (isAllowed()) {
+            events.send(EventType.LOCATION, () -> AppEvent.Location.of(user, fix.position(), fix.at(), fix.version()));
             retries.add(() -> fences.isErasedSince(user, taken) || !expires.isAfter(clock.now())
                     ? Futures.done()
                     : fences.guard(List.of(user), () -> store.add(user, point, fix.version(), expires, clock.now()))

@@ -5,6 +5,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.muster.core.archive.Archive;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.events.EventSink;
 import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.geo.Grid;
 import dev.muster.core.loop.Clock;
@@ -50,7 +51,8 @@ public final class Nearby {
             HeatStore heat,
             RulesStore rules,
             HistoryStore history,
-            Archive archive) {}
+            Archive archive,
+            EventSink events) {}
 
     private final Loop loop;
     private final Duration tick;
@@ -84,7 +86,8 @@ public final class Nearby {
         traffic = new CellTraffic(telemetry, loop.clock());
 
         sharing = new SharingService(positions, ports.rules(), bus, clock, settings);
-        history = new LocationHistory(ports.history(), positions, fences, settings.history(), clock, loop, telemetry);
+        history = new LocationHistory(
+                ports.history(), ports.events(), positions, fences, settings.history(), clock, loop, telemetry);
         query = new NearbyQuery(
                 positions, people.relations()::read, people.profiles()::read, loop, settings.radiusMeters());
 

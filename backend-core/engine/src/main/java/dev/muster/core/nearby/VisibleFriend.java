@@ -9,7 +9,7 @@ import java.util.Comparator;
 import java.util.Optional;
 
 /** A friend on a viewer's list. For a coarse friend, the position and the distance are those of their cell's centre. */
-@SchemaName("Near")
+@SchemaName(value = "NearbyFriend", alias = "Near")
 public record VisibleFriend(UserId user, double latitude, double longitude, long meters, Precision precision) {
     static final Comparator<VisibleFriend> NEAREST_FIRST =
             Comparator.comparingLong(VisibleFriend::meters).thenComparing(VisibleFriend::user);

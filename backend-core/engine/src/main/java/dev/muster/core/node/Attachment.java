@@ -3,6 +3,8 @@ package dev.muster.core.node;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.TypedBus;
+import dev.muster.core.events.TransitionHandover;
+import dev.muster.core.events.Transitions;
 import dev.muster.core.fleet.StoreTrust;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
@@ -66,12 +68,25 @@ public final class Attachment implements AutoCloseable {
         TypedBus bus = new TypedBus(parts.add(live.openBus()), loop, unread);
         parts.add(loop::stop);
         SharingService sharingService = new SharingService(live.positions(), null, bus, loop.clock(), settings.nearby);
+        NodeId self = new NodeId("operator", Clock.micros(loop.clock().now()));
+        // It does not know whether the nodes send events, so it marks what it changes, and then asks.
+        Transitions transitions =
+                new TransitionHandover(live.registry()::memberList, live.leases()::markSent, live.debts(), self);
         SettleHandler settleHandler = Wiring.settleHandler(
-                live, durable, ChangePublisher.atOnce(bus, unread), bus, unread, sharingService, changed -> {});
+                live,
+                durable,
+                ChangePublisher.atOnce(bus, unread),
+                transitions,
+                bus,
+                unread,
+                sharingService,
+                changed -> {},
+                (user, account) -> {});
         Stores stores = durable == null ? null : new Stores(live, durable, requireNonNull(known.get()));
         opsStores = Wiring.opsStores(
                 this::deployment,
                 live,
+                live.markingLeases(),
                 stores,
                 stores == null ? null : Wiring.fences(stores, bus, loop, loop.clock(), unread),
                 settleHandler,
@@ -86,7 +101,7 @@ public final class Attachment implements AutoCloseable {
                         opsStores.repairer(),
                         StoreTrust.ALWAYS,
                         Futures::done,
-                        new NodeId("operator", Clock.micros(loop.clock().now())),
+                        self,
                         loop,
                         unread,
                         ended -> {});

@@ -13,6 +13,7 @@ import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.NodeTraits;
 import dev.muster.core.fleet.StoreIncident;
 import dev.muster.core.gateway.Features;
 import dev.muster.core.gateway.Gateway;
@@ -34,6 +35,7 @@ import dev.muster.core.ops.direct.OpsStores;
 import dev.muster.core.presence.ChangePublisher;
 import dev.muster.core.presence.SharedPresence;
 import dev.muster.core.repair.ExpiryHandler;
+import dev.muster.core.repair.OnlineUsers;
 import dev.muster.core.repair.Reaper;
 import dev.muster.core.repair.sweep.SweepRunner;
 import dev.muster.core.repair.sweep.SweepScheduler;
@@ -79,6 +81,7 @@ public final class Engine implements ApiBackend {
     private final Lookups lookups;
     private final Riders riders;
     private final @Nullable Webhook webhook;
+    private final NodeEvents events;
     private final Worker main;
 
     private final Workers workers;
@@ -103,7 +106,7 @@ public final class Engine implements ApiBackend {
             Stores stores,
             Bus broker,
             TokenVerifier tokens,
-            Webhook.@Nullable Receiver receiver,
+            Receivers receivers,
             Settings settings,
             Loop loop,
             List<WorkerLoop> others) {
@@ -119,7 +122,9 @@ public final class Engine implements ApiBackend {
         TypedBus bus = new TypedBus(fallback, loop, telemetry);
         membership = new Membership(
                 self,
-                durable.datacenter(),
+                new NodeTraits(
+                        Capability.ofNode(NodeEvents.sendsPresence(receivers.events(), settings)),
+                        durable.datacenter()),
                 live.registry(),
                 live.shardMap(),
                 live.marker(self),
@@ -130,13 +135,16 @@ public final class Engine implements ApiBackend {
                 new FleetEvents());
         fences = Wiring.fences(stores, bus, loop, membership.clock(), telemetry);
         lookups = new Lookups(stores, fences, membership.context(), settings, loop, telemetry);
+        events = new NodeEvents(
+                receivers.events(), live, this::sweepForEvents, fences, membership, loop, telemetry, settings);
         riders = new Riders(
-                new Riders.Ports(live.lanes(), durable.riders(), lookups.indexer::seen),
+                new Riders.Ports(live.lanes(), durable.riders(), lookups.indexer::seen, events.sink),
                 fences,
                 membership,
                 loop,
                 telemetry,
                 settings.riders);
+        Webhook.Receiver receiver = receivers.notifications();
         webhook = receiver == null
                 ? null
                 : new Webhook(receiver, lookups.notifications, self, loop, telemetry, settings.threads.webhookQueue());
@@ -150,6 +158,7 @@ public final class Engine implements ApiBackend {
                 riders,
                 lookups.indexer,
                 webhook,
+                events,
                 friendSample::changed,
                 new SharedPresence(),
                 new LocalPolicies(loop.clock(), settings.fleetLease.dividedBy(2)),
@@ -160,7 +169,7 @@ public final class Engine implements ApiBackend {
         main = workers.main;
 
         cells = new NodeCells(
-                Wiring.nearbyPorts(live, durable),
+                Wiring.nearbyPorts(live, durable, events.sink),
                 workers.all().stream().map(worker -> worker.features.nearby()).toList(),
                 shared.policies(),
                 membership,
@@ -171,16 +180,19 @@ public final class Engine implements ApiBackend {
         opsStores = Wiring.opsStores(
                 () -> completedFuture(Wiring.view(stores.deployment(), live, durable)),
                 live,
+                events.leasesIn(live),
                 stores,
                 fences,
                 Wiring.settleHandler(
                         live,
                         durable,
                         ChangePublisher.atOnce(bus, telemetry),
+                        events.transitions,
                         bus,
                         telemetry,
                         main.features.nearby().sharingService(),
-                        friendSample::changed),
+                        friendSample::changed,
+                        Wiring.notifier(main.features.messaging().missed(), settings)),
                 bus,
                 settings,
                 membership.clock());
@@ -226,6 +238,7 @@ public final class Engine implements ApiBackend {
                     .listen(new ExpiryHandler(membership, opsStores.repairer(), loop, telemetry)::expired);
             return loop.on(CompletableFuture.allOf(workers.onEach(Worker::start), fences.start(), cells.start()))
                     .thenCompose(subscribed -> membership.start())
+                    .thenRun(events::start)
                     .thenCompose(joined -> monitoring.startReporting(self))
                     .thenCompose(reported -> loop.on(reaper.start()))
                     .thenCompose(announced -> riders.start())
@@ -272,7 +285,12 @@ public final class Engine implements ApiBackend {
                                             membership.self(),
                                             membership.clock().now()))));
             return CompletableFuture.allOf(
-                    left, saved, riders.saved(), lookups.stop(), webhook == null ? Futures.done() : webhook.stop());
+                    left,
+                    saved,
+                    riders.saved(),
+                    lookups.stop(),
+                    events.stop(),
+                    webhook == null ? Futures.done() : loop.on(saved).thenCompose(found -> webhook.stop()));
         });
     }
 
@@ -299,6 +317,11 @@ public final class Engine implements ApiBackend {
     @Override
     public Telemetry telemetry() {
         return telemetry;
+    }
+
+    @Override
+    public OnlineUsers onlineUsers() {
+        return new OnlineUsers(stores.live().keyspace(), stores.live().leases(), fences, membership.context(), loop);
     }
 
     @Override
@@ -348,6 +371,10 @@ public final class Engine implements ApiBackend {
         return readiness.problems();
     }
 
+    private CompletableFuture<Void> sweepForEvents() {
+        return sweepScheduler.sweepAll("to find unsent events");
+    }
+
     private void sweepAfterLoss(BitSet slots) {
         sweepScheduler.afterLoss(slots, settings.fleetLease, settings.presence.lease());
     }
@@ -378,6 +405,7 @@ public final class Engine implements ApiBackend {
             sweepScheduler.shardRecovered(settings.fleetLease);
             if (incident.lostWrites()) {
                 reaper.lostWrites();
+                events.lostWrites(incident.shard());
                 riders.lostWrites(incident.shard());
                 sweepAfterLoss(incident.shard().slots());
             }

@@ -60,8 +60,7 @@ public final class Node implements AutoCloseable {
         options.check().forEach(LOG::warn);
         NodeId self = new NodeId(options.name(), Clock.micros(Instant.now()));
         KeyManagerFactory identity = settings.identity();
-        Webhook.Receiver webhook =
-                settings.webhook("threads.webhook", options.stores().secrets());
+        Receivers receivers = Receivers.of(settings, options.stores().secrets(), parts);
         Webhook.Receiver alerts =
                 settings.webhook("alerts.webhook", options.stores().secrets());
         Optional<Secret> given = givenSecret(options);
@@ -91,7 +90,7 @@ public final class Node implements AutoCloseable {
         Bus bus = parts.add(stores.live().openBus());
         workerLoops.forEach(own -> parts.add(own::stop));
         parts.add(loop::stop);
-        engine = new Engine(self, stores, bus, tokens, webhook, settings, loop, workers);
+        engine = new Engine(self, stores, bus, tokens, receivers, settings, loop, workers);
 
         String secure = identity == null ? "" : "s";
         ServerTls tls = identity == null ? null : parts.add(new ServerTls(identity, engine.telemetry()));

@@ -65,6 +65,7 @@ final class Recovery {
                     .thenCompose(restored -> CompletableFuture.allOf(
                             features.people().reread(users()),
                             features.nearby().reread(users()),
+                            features.rooms().reread(users()),
                             features.messaging().mailboxes().reread(users())));
         }
 
@@ -137,6 +138,7 @@ final class Recovery {
                 features.people().reread(users),
                 features.presence().reread(users),
                 features.nearby().reread(users),
+                features.rooms().reread(users),
                 features.messaging().mailboxes().reread(users));
     }
 

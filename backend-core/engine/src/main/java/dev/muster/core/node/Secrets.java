@@ -26,7 +26,7 @@ public record Secrets(String tokenSecret, String redisPassword, String cassandra
     public static final String ROLE_TOKEN = "MUSTER_TOKEN";
     static final String REDIS_PASSWORD = "MUSTER_REDIS_PASSWORD";
     static final String CASSANDRA_PASSWORD = "MUSTER_CASSANDRA_PASSWORD";
-    static final String WEBHOOK_SECRET = "MUSTER_WEBHOOK_SECRET";
+    public static final String WEBHOOK_SECRET = "MUSTER_WEBHOOK_SECRET";
 
     public static final List<String> VARIABLES =
             List.of(TOKEN_SECRET, ROLE_TOKEN, REDIS_PASSWORD, CASSANDRA_PASSWORD, WEBHOOK_SECRET);

@@ -17,6 +17,7 @@ import dev.muster.core.report.SharedSettings;
 import dev.muster.core.report.Vitals;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.riders.RiderSettings;
+import dev.muster.core.rooms.RoomSettings;
 import dev.muster.core.socket.SocketLimits;
 import dev.muster.core.text.Durations;
 import dev.muster.core.threads.ThreadSettings;
@@ -57,6 +58,8 @@ public final class Settings {
     final NearbySettings nearby;
     final RiderSettings riders;
     final ThreadSettings threads;
+    final RoomSettings rooms;
+    final EventOptions events;
     final Duration history;
     final Duration reread;
     final Duration fleetLease;
@@ -102,8 +105,16 @@ public final class Settings {
                         .orElseThrow(),
                 values.number("limits.threads", 0, MANY),
                 values.number("limits.invitations", 0, MANY));
+        rooms = new RoomSettings(
+                values.number("limits.rooms", 1, 1_000),
+                values.number("limits.room-members", 1, 100_000),
+                values.number("limits.room-rate", 1, MANY),
+                presence.lease(),
+                presence.grace());
         webhookAddress("threads.webhook");
         webhookAddress("alerts.webhook");
+        webhookAddress("events.webhook");
+        events = EventOptions.read(values);
         history = values.timeOrZero("presence.history");
         reread = values.time("presence.reread");
         fleetLease = values.time("fleet.lease");
@@ -169,7 +180,8 @@ public final class Settings {
                 riders.zone(),
                 history,
                 webhookAddress("threads.webhook").isPresent(),
-                threads.channelAbove());
+                threads.channelAbove(),
+                events.hasReceiver());
     }
 
     /** How many loops hold connections. */

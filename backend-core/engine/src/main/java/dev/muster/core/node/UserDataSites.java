@@ -1,8 +1,15 @@
 package dev.muster.core.node;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+import static java.util.concurrent.CompletableFuture.failedFuture;
+
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.UserDataSite;
+import dev.muster.core.events.Debt;
+import dev.muster.core.fleet.Capability;
 import dev.muster.core.loop.Futures;
+import dev.muster.core.loop.RetryPolicy;
+import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.direct.AuditLog;
 import dev.muster.core.ops.direct.FleetUserData;
@@ -13,6 +20,7 @@ import dev.muster.core.repair.sweep.SweepStore;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.store.UserTable;
+import dev.muster.core.text.Digests;
 import dev.muster.core.threads.ThreadErasure;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -32,7 +40,8 @@ record UserDataSites(LiveStore live, DurableStore durable, TypedBus bus) {
                 // If the rosters fail, their own site reports it.
                 user -> fleet.eraseFromRosters(user)
                         .handle((erased, failure) -> user)
-                        .thenCompose(live.keyspace()::erase)));
+                        .thenCompose(this::resyncIfShown)
+                        .thenCompose(owed -> live.keyspace().erase(user))));
         sites.addAll(fleet.all());
         sites.addAll(ownRows());
         sites.add(audit.userData());
@@ -44,6 +53,27 @@ record UserDataSites(LiveStore live, DurableStore durable, TypedBus bus) {
     /** Deletes a user's rows again, after a write landed behind their erasure. */
     CompletableFuture<Void> eraseAgain(UserId user) {
         return Futures.each(ownRows(), userData -> userData.erase().apply(user)).thenRun(() -> {});
+    }
+
+    /** No event may name an erased user, so a receiver that holds them as online learns otherwise from a resync. */
+    private CompletableFuture<Void> resyncIfShown(UserId user) {
+        return live.leases()
+                .read(user)
+                .thenApply(found -> found.account() != null
+                        && (found.account().state() != State.OFFLINE
+                                || found.account().unsent()))
+                // Another program's key of the same name was never an account.
+                .exceptionallyCompose(
+                        failure -> RetryPolicy.mayPass(failure) ? failedFuture(failure) : completedFuture(false))
+                .thenCompose(shown -> !shown
+                        ? Futures.done()
+                        : live.registry()
+                                .memberList()
+                                .thenCompose(fleet -> fleet.anyListedHas(Capability.EVENTS)
+                                        ? live.debts()
+                                                .add(new Debt(
+                                                        Debt.Kind.RESYNC, Digests.key("erasure", fleet.at()), null))
+                                        : Futures.done()));
     }
 
     private List<UserDataSite> ownRows() {

@@ -5,6 +5,8 @@ import static java.util.Objects.requireNonNull;
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.FenceStore;
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.events.EventSink;
+import dev.muster.core.events.Transitions;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.model.Deployment;
@@ -14,7 +16,9 @@ import dev.muster.core.nearby.SharingService;
 import dev.muster.core.ops.DeploymentView;
 import dev.muster.core.ops.direct.AuditLog;
 import dev.muster.core.ops.direct.OpsStores;
+import dev.muster.core.presence.Account;
 import dev.muster.core.presence.ChangePublisher;
+import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.presence.SessionHistory;
 import dev.muster.core.presence.SettleHandler;
 import dev.muster.core.repair.AccountRepairer;
@@ -22,8 +26,12 @@ import dev.muster.core.repair.sweep.SweepStore;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.Telemetry;
+import dev.muster.core.threads.MissedMessages;
+import java.time.Instant;
+import java.util.Collections;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -32,28 +40,51 @@ import org.jspecify.annotations.Nullable;
 final class Wiring {
     private Wiring() {}
 
+    /** {@code whenSaved} is as in {@link SettleHandler.Listeners}. */
     static SettleHandler settleHandler(
             LiveStore live,
             @Nullable DurableStore durable,
             ChangePublisher publisher,
+            Transitions transitions,
             TypedBus bus,
             Telemetry telemetry,
             SharingService sharingService,
-            Consumer<UserId> whenChanged) {
+            Consumer<UserId> whenChanged,
+            BiConsumer<UserId, Account> whenSaved) {
         return new SettleHandler(
                 live.leases(),
                 durable == null ? null : durable.lastSeen(),
                 publisher,
                 telemetry,
-                sharingService::removeIfOffline,
-                whenChanged,
-                user -> new UserDataSites(live, requireNonNull(durable), bus).eraseAgain(user));
+                transitions,
+                new SettleHandler.Listeners(
+                        sharingService::removeIfOffline,
+                        whenChanged,
+                        whenSaved,
+                        user -> new UserDataSites(live, requireNonNull(durable), bus).eraseAgain(user)));
+    }
+
+    /**
+     * Has a user who has gone offline notified of what they missed. A lease outlasts its last heartbeat by two leases at most, as
+     * in a drain. So if the account was settled later than that, senders had already found the user offline.
+     */
+    static BiConsumer<UserId, Account> notifier(MissedMessages missed, Settings settings) {
+        return (user, account) -> {
+            Instant lastHeard = requireNonNull(account.lastSeen()).at();
+            missed.notifyOf(
+                    user,
+                    lastHeard,
+                    Collections.min(List.of(
+                            Clock.ofMicros(account.revision()),
+                            lastHeard.plus(settings.presence.lease().multipliedBy(2)))));
+        };
     }
 
     /** {@code stores} and {@code fences} are null without the deployment's durable store. */
     static OpsStores opsStores(
             Supplier<CompletableFuture<DeploymentView>> deployment,
             LiveStore live,
+            LeaseStore leases,
             @Nullable Stores stores,
             @Nullable Fences fences,
             SettleHandler settleHandler,
@@ -72,8 +103,7 @@ final class Wiring {
                 live.heat(),
                 live.lanes(),
                 live.shards(),
-                new AccountRepairer(
-                        live.leases(), live.keyspace(), live.watchers(), live.registry(), settleHandler, sessions),
+                new AccountRepairer(leases, live.keyspace(), live.watchers(), live.registry(), settleHandler, sessions),
                 bus,
                 settings.shared(),
                 stores == null || kept == null
@@ -133,8 +163,14 @@ final class Wiring {
                 durable::purge);
     }
 
-    static Nearby.Ports nearbyPorts(LiveStore live, DurableStore durable) {
+    static Nearby.Ports nearbyPorts(LiveStore live, DurableStore durable, EventSink events) {
         return new Nearby.Ports(
-                live.positions(), live.policies(), live.heat(), durable.rules(), durable.history(), durable.archive());
+                live.positions(),
+                live.policies(),
+                live.heat(),
+                durable.rules(),
+                durable.history(),
+                durable.archive(),
+                events);
     }
 }

@@ -29,6 +29,7 @@ import dev.muster.core.presence.SessionHistory;
 import dev.muster.core.presence.SharedPresence;
 import dev.muster.core.report.WorkerProbe;
 import dev.muster.core.riders.Riders;
+import dev.muster.core.rooms.Rooms;
 import dev.muster.core.store.DurableStore;
 import dev.muster.core.store.LiveStore;
 import dev.muster.core.telemetry.Telemetry;
@@ -57,6 +58,7 @@ final class Worker {
             Riders riders,
             SearchIndexer indexer,
             @Nullable Webhook webhook,
+            NodeEvents events,
             Consumer<UserId> whenChanged,
             SharedPresence presence,
             LocalPolicies policies,
@@ -113,7 +115,7 @@ final class Worker {
                 telemetry,
                 settings.maxFriends());
         Nearby nearby = new Nearby(
-                Wiring.nearbyPorts(live, durable),
+                Wiring.nearbyPorts(live, durable, shared.events().sink),
                 shared.policies(),
                 connected,
                 people,
@@ -131,6 +133,7 @@ final class Worker {
                         durable.blocks(),
                         live.leases()::routes,
                         shared.webhook(),
+                        shared.events().sink,
                         connected,
                         shared.stores().deployment().id()),
                 fences,
@@ -143,7 +146,7 @@ final class Worker {
                 shared.presence(), settings.presence.debounce(), context, bus, loop, telemetry);
         Presence presence = new Presence(
                 new Presence.Ports(
-                        live.leases(),
+                        shared.events().leasesIn(live),
                         live.watchers(),
                         live.rosters(),
                         durable.lastSeen(),
@@ -152,13 +155,23 @@ final class Worker {
                 shared.presence(),
                 own.number(),
                 Wiring.settleHandler(
-                        live, durable, changes, bus, telemetry, nearby.sharingService(), shared.whenChanged()),
+                        live,
+                        durable,
+                        changes,
+                        shared.events().transitions,
+                        bus,
+                        telemetry,
+                        nearby.sharingService(),
+                        shared.whenChanged(),
+                        Wiring.notifier(messaging.missed(), settings)),
                 people,
                 context,
                 bus,
                 loop,
                 telemetry,
                 settings.presence);
+        Rooms rooms = new Rooms(
+                own.number(), messaging.fellows()::isMember, people, context, bus, loop, telemetry, settings.rooms);
         features = new Features(
                 fences.guard(shared.tokens()),
                 context.scheduler(),
@@ -167,11 +180,12 @@ final class Worker {
                 presence,
                 nearby,
                 shared.riders(),
-                messaging);
+                messaging,
+                rooms);
         gateway = new Gateway(features, live.leases(), settings.gateway, shared.budgets(), loop, telemetry);
         recovery = new Recovery(features, live.shardMap(), loop, isMain, telemetry, settings.fleetLease);
         probe = new WorkerProbe(
-                presence, messaging.traffic(), () -> Optional.ofNullable(gateway.drainProgress()), loop);
+                presence, messaging.traffic(), rooms, () -> Optional.ofNullable(gateway.drainProgress()), loop);
     }
 
     /** Subscribes. To be called on its loop, as are the methods below. */
@@ -212,7 +226,11 @@ final class Worker {
     CompletableFuture<Void> stop() {
         features.nearby().stop();
         return CompletableFuture.allOf(
-                features.nearby().history().saved(), loop.doneOrAfter(indexer.flush(), Lookups.LAST_WRITES_WITHIN));
+                features.nearby().history().saved(),
+                loop.doneOrAfter(
+                        CompletableFuture.allOf(
+                                indexer.flush(), features.messaging().missed().emptied()),
+                        Lookups.LAST_WRITES_WITHIN));
     }
 
     /** A node reads a user's friends only once it holds their lease, and a watch reads again after its shard's loss. */

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param durableStore where it is, in words; null when attached without it
  * @param role the role of the token that asked; null when attached directly, or through a node of the first release
  */
-@SchemaName("DeploymentView")
+@SchemaName(value = "Deployment", alias = "DeploymentView")
 public record DeploymentView(
         String id,
         String name,

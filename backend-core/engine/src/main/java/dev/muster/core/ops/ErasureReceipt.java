@@ -16,7 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param digest the salted hash that the fence and the audit log keep
  * @param problem why it is incomplete; erasing again goes on from there
  */
-@SchemaName("Receipt")
+@SchemaName(value = "ErasureReceipt", alias = "Receipt")
 public record ErasureReceipt(
         String deployment,
         String digest,

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param truncated true if the range has more than one answer holds, so that the oldest are left out; otherwise null
  * @param ofOneUser true if they are only those about the user who was asked for; otherwise null
  */
-@SchemaName("Events")
+@SchemaName(value = "TimelineEvents", alias = "Events")
 public record Events(
         List<Event> events,
         @Nullable Boolean truncated,

@@ -1,5 +1,6 @@
 package dev.muster.core.ops;
 
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import java.time.Duration;
@@ -15,6 +16,7 @@ import org.jspecify.annotations.Nullable;
  * @param slowReaders connections that have unsent bytes waiting now
  * @param locationsPerSecond the same for positions, as is {@code locationsLastMinute}
  * @param channels the large groups that have lately been busiest
+ * @param rooms null from a node of the first release
  */
 @SchemaName("Fanout")
 public record Fanout(
@@ -26,7 +28,8 @@ public record Fanout(
         Locations locationsLastMinute,
         Messages messagesPerSecond,
         Messages messagesLastMinute,
-        List<Channel> channels) {
+        List<Channel> channels,
+        @Nullable Rooms rooms) {
 
     /**
      * The stages, widest first.
@@ -81,6 +84,25 @@ public record Fanout(
             double caughtUp,
             double notified,
             double dropped) {}
+
+    /** {@code busiest} has the most pushes first. */
+    @SchemaName("FanoutRooms")
+    public record Rooms(RoomFunnel perSecond, RoomFunnel lastMinute, List<BusyRoom> busiest) {}
+
+    /**
+     * How changes in rooms become frames.
+     *
+     * @param changes joins, changes of state and leavings
+     * @param refused changes of state past {@code limits.room-rate}
+     * @param deliveries messages from the broker to the workers that have members in those rooms
+     * @param members frames that telling every member of every change would take
+     */
+    @SchemaName("FanoutRoomFunnel")
+    public record RoomFunnel(
+            double changes, double refused, double publishes, double deliveries, double members, double pushed) {}
+
+    @SchemaName("FanoutRoom")
+    public record BusyRoom(RoomName room, int members, double changesPerSecond, double pushesPerSecond) {}
 
     @SchemaName("FanoutChannel")
     public record Channel(ThreadId thread, int members, double messagesPerSecond) {}

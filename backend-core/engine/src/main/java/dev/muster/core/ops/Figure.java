@@ -21,6 +21,7 @@ public enum Figure implements WireEnum {
     PRESENCE_DELAY("Presence delay", Unit.MILLISECONDS, Split.NODE),
     POSITION_DELAY("Position delay", Unit.MILLISECONDS, Split.NODE),
     MESSAGE_DELAY("Message delay", Unit.MILLISECONDS, Split.NODE),
+    ROOM_DELAY("Room delay", Unit.MILLISECONDS, Split.NODE),
     LOOP_LAG("Loop lag", Unit.MILLISECONDS, Split.NODE),
     /** As the nodes measure it. */
     SHARD_LATENCY("Shard latency", Unit.MILLISECONDS, Split.SHARD, Split.NODE),
@@ -37,7 +38,10 @@ public enum Figure implements WireEnum {
     NEARBY_PUSHES("Nearby pushes", Count.NEARBY_PUSHES),
     MESSAGES_SENT("Messages sent", Count.MESSAGES_SENT),
     MESSAGES_DELIVERED("Messages delivered", Count.MESSAGES_DELIVERED),
-    NOTIFICATIONS("Notifications", Count.NOTIFICATIONS_SENT);
+    NOTIFICATIONS("Notifications", Count.NOTIFICATIONS_SENT),
+    ROOM_CHANGES("Room changes", Count.ROOM_CHANGES),
+    ROOM_PUSHES("Room pushes", Count.ROOM_PUSHES),
+    EVENTS_SENT("Events sent", Count.EVENTS_SENT);
 
     public enum Unit {
         /** At the end of the step. */

@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * @param omitted how many more nodes there are in each state, if this is a brief view of a large fleet; otherwise null
  * @param unread the living nodes whose reports could not be read, and that are missing from the figures; null if none
  */
-@SchemaName("FleetView")
+@SchemaName(value = "Fleet", alias = "FleetView")
 public record FleetView(
         Instant at,
         List<NodeView> nodes,
@@ -91,7 +91,7 @@ public record FleetView(
     }
 
     /** Rates are over each node's last second. */
-    @SchemaName("FleetViewLoad")
+    @SchemaName(value = "FleetLoad", alias = "FleetViewLoad")
     public record Load(Totals totals, LeaseStats leases, Fanout fanout, Heatmap heatmap) {}
 
     /**
@@ -101,10 +101,11 @@ public record FleetView(
      * @param estimated whether online and away come from samples, as they do for a large fleet
      * @param margin how far online and away may each be off, 19 times in 20; null unless they are estimated
      * @param sharing accounts that have a position now
-     * @param pushesPerSecond presence, nearby and message frames sent to clients
+     * @param pushesPerSecond frames pushed to clients
      * @param unsaved last-seen times that are waiting for the durable store
+     * @param eventsWaiting events that a receiver has yet to take; null if no node has a receiver
      */
-    @SchemaName("FleetViewTotals")
+    @SchemaName(value = "FleetTotals", alias = "FleetViewTotals")
     public record Totals(
             long online,
             long away,
@@ -114,5 +115,6 @@ public record FleetView(
             double heartbeatsPerSecond,
             double pushesPerSecond,
             long unsaved,
-            @Nullable Long margin) {}
+            @Nullable Long margin,
+            @Nullable Long eventsWaiting) {}
 }

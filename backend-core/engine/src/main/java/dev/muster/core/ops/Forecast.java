@@ -70,7 +70,7 @@ public record Forecast(String cell, Instant at, Crowd crowd, Setup ground) {
      * @param shards 0 on the memory store
      * @param existing null if no node was alive to say, and from the first release
      */
-    @SchemaName("ForecastGround")
+    @SchemaName(value = "ForecastSetup", alias = "ForecastGround")
     public record Setup(
             int nodes,
             int shards,

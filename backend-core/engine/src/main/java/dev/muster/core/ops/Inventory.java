@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 @SchemaName("Inventory")
 public record Inventory(List<SiteCount> places) {
     /** {@code count} is null, and {@code problem} says why, if the place could not be read. */
-    @SchemaName("InventoryLine")
+    @SchemaName(value = "InventoryEntry", alias = "InventoryLine")
     public record SiteCount(
             UserDataSite.Store store,
             String place,

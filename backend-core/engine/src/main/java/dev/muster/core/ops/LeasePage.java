@@ -19,7 +19,7 @@ public record LeasePage(
         List<Row> rows, int unreadable, @Nullable String next) {
 
     /** One device. {@code leaseMs} is the time left: null with no lease, or a lease that never runs out. */
-    @SchemaName("LeasePageRow")
+    @SchemaName(value = "Lease", alias = "LeasePageRow")
     public record Row(
             UserId user,
             DeviceId device,

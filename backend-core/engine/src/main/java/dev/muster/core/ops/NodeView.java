@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * @param drain null unless it has begun to drain
  * @param storeProblem what stops its durable store from taking writes, such as a full disk; null if nothing does, or the node is not running
  */
-@SchemaName("NodeView")
+@SchemaName(value = "Node", alias = "NodeView")
 public record NodeView(
         String name,
         long incarnation,

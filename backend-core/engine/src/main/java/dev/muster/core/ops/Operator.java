@@ -17,14 +17,14 @@ import org.jspecify.annotations.Nullable;
  */
 public interface Operator extends SweepOperator {
     /** The user's id again, so that no request erases somebody by accident. */
-    @SchemaName("Confirmation")
+    @SchemaName(value = "ErasureRequest", alias = "Confirmation")
     record Confirmation(UserId confirm) {
         public Confirmation {
             Json.required(confirm, "confirm");
         }
     }
 
-    @SchemaName("Note")
+    @SchemaName(value = "AuditNote", alias = "Note")
     record Note(String what) {
         public Note {
             Json.required(what, "what");

@@ -13,7 +13,7 @@ import java.time.Duration;
  *
  * @param capSeconds the least time between two publishes for one user; 0, or left out, for no cap
  */
-@SchemaName("PinOrder")
+@SchemaName(value = "PinRequest", alias = "PinOrder")
 public record PinRequest(CellMode mode, double capSeconds, double forSeconds) {
     private static final int LONGEST_CAP_SECONDS = 600;
 

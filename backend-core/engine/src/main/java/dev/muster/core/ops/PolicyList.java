@@ -18,7 +18,7 @@ public record PolicyList(long version, List<CellSummary> cells) {
      * @param leaving the mode before, while both are in use
      * @param pinnedUntil null if it was chosen from the measured rate
      */
-    @SchemaName("PolicyListLine")
+    @SchemaName(value = "CellSummary", alias = "PolicyListLine")
     public record CellSummary(
             String cell,
             CellPolicy policy,

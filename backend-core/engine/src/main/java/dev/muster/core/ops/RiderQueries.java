@@ -35,29 +35,29 @@ public interface RiderQueries {
      * @param restoring whether riders are missing because the live store was emptied
      * @param latest the {@link #LISTED} whose pings are newest
      */
-    @SchemaName("RiderDeskOnline")
+    @SchemaName(value = "OnlineRiders", alias = "RiderDeskOnline")
     record OnlineRiders(Instant at, long online, long unsaved, boolean restoring, List<OnlineRider> latest) {}
 
-    @SchemaName("RiderDeskListed")
+    @SchemaName(value = "OnlineRider", alias = "RiderDeskListed")
     record OnlineRider(UserId rider, Instant lastPingAt, Instant onlineUntil) {}
 
-    @SchemaName("RiderDeskClose")
+    @SchemaName(value = "NearRider", alias = "RiderDeskClose")
     record NearRider(UserId rider, long meters, Position position, Instant lastPingAt) {}
 
-    @SchemaName("RiderDeskClosest")
+    @SchemaName(value = "NearRiders", alias = "RiderDeskClosest")
     record NearRiders(List<NearRider> riders) {}
 
     /**
      * The riders in one H3 cell. A {@code diffuse} cell is coarser than was asked for, and counts only the riders whose
      * own cells had too few to show.
      */
-    @SchemaName("RiderDeskHexagon")
+    @SchemaName(value = "RiderHexagon", alias = "RiderDeskHexagon")
     record Hexagon(String cell, long riders, boolean diffuse, List<Position> outline) {}
 
-    @SchemaName("RiderDeskHexagons")
+    @SchemaName(value = "RiderHexagons", alias = "RiderDeskHexagons")
     record Hexagons(List<Hexagon> hexagons) {}
 
-    @SchemaName("RiderDeskDay")
+    @SchemaName(value = "TimesheetDay", alias = "RiderDeskDay")
     record Day(UserId rider, LocalDate date, long seconds) {}
 
     /**
@@ -66,7 +66,7 @@ public interface RiderQueries {
      * @param next the last rider of this page, to pass as {@code after}; null on the last
      * @param everPinged for one rider, whether any ping of that id is known; null for a page of riders
      */
-    @SchemaName("RiderDeskTimesheet")
+    @SchemaName(value = "Timesheet", alias = "RiderDeskTimesheet")
     record Timesheet(
             LocalDate from,
             LocalDate to,

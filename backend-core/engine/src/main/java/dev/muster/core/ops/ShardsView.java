@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param shards in slot order
  */
-@SchemaName("ShardsView")
+@SchemaName(value = "Shards", alias = "ShardsView")
 public record ShardsView(Kind kind, List<Shard> shards) {
 
     /** Each primary, followed by its replicas. */
@@ -57,7 +57,7 @@ public record ShardsView(Kind kind, List<Shard> shards) {
     }
 
     /** A primary with its replicas. A failed primary that was replaced has no slots. */
-    @SchemaName("ShardsViewShard")
+    @SchemaName(value = "Shard", alias = "ShardsViewShard")
     public record Shard(List<SlotRange> slots, int migratingSlots, Server primary, List<Server> replicas) {
         /** Says which part of the users is affected while its primary does not answer. Users are spread evenly over the slots. */
         public String outage() {
@@ -83,7 +83,7 @@ public record ShardsView(Kind kind, List<Shard> shards) {
      * @param figures null if it did not answer
      * @param problem why it did not, which figures were denied, or {@link #FULL}
      */
-    @SchemaName("ShardsViewServer")
+    @SchemaName(value = "ShardServer", alias = "ShardsViewServer")
     public record Server(
             String address,
             @Nullable Figures figures,
@@ -112,7 +112,7 @@ public record ShardsView(Kind kind, List<Shard> shards) {
      * @param slowLog newest first; it names commands and Muster's scripts, never their arguments
      * @param eviction the policy by which it drops keys when it is full, if it does
      */
-    @SchemaName("ShardsViewFigures")
+    @SchemaName(value = "ServerFigures", alias = "ShardsViewFigures")
     public record Figures(
             @Nullable String version,
             @Nullable Double opsPerSecond,
@@ -128,6 +128,6 @@ public record ShardsView(Kind kind, List<Shard> shards) {
             @Nullable List<SlowCommand> slowLog,
             @Nullable String eviction) {}
 
-    @SchemaName("ShardsViewSlowCommand")
+    @SchemaName(value = "SlowCommand", alias = "ShardsViewSlowCommand")
     public record SlowCommand(Instant at, Duration took, String command) {}
 }

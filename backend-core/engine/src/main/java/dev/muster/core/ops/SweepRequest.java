@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param stored whether an operator's dry run is kept, as one that applies always is
  */
-@SchemaName("SweepOrder")
+@SchemaName(value = "SweepRequest", alias = "SweepOrder")
 public record SweepRequest(
         boolean apply,
         boolean stored,
@@ -23,7 +23,7 @@ public record SweepRequest(
         @Nullable List<SlotRange> slots,
         SweepPlan.@Nullable Intensity intensity) {
     /** The stored sweeps. */
-    @SchemaName("SweepOrderListing")
+    @SchemaName(value = "SweepList", alias = "SweepOrderListing")
     public record Listing(List<SweepReport> sweeps) {}
 
     public static SweepRequest of(SweepPlan plan, boolean apply, boolean stored) {

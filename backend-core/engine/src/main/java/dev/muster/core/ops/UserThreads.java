@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 @SchemaName("UserThreads")
 public record UserThreads(List<ThreadSummary> threads, boolean more) {
     /** {@code with} is the other member of a direct thread, and {@code lastAt} is null with no message. */
-    @SchemaName("UserThreadsLine")
+    @SchemaName(value = "UserThread", alias = "UserThreadsLine")
     public record ThreadSummary(
             ThreadId thread,
             @Nullable UserId with,

@@ -96,6 +96,11 @@ public final class People {
         return relations;
     }
 
+    /** In order, from the store. It may be called from any thread. */
+    public CompletableFuture<List<Profile>> readProfiles(List<UserId> users) {
+        return directory.profiles(users);
+    }
+
     public CompletableFuture<Profile> patch(UserId user, ProfilePatch patch) {
         return announced(
                         fences.guard(List.of(user), () -> directory.patch(user, patch)),

@@ -3,6 +3,7 @@ package dev.muster.core.presence;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
@@ -38,6 +39,7 @@ public record AccountSnapshot(
      * @param route null if it has none; {@link Route#UNREADABLE} if something else has written it
      * @param holder the node that last took its lease, which the account remembers for as long as the device is listed
      * @param sessions the last two that took its lease with history on, newest first, which it remembers as long
+     * @param rooms those that the connection of {@code route} is in
      */
     public record Device(
             DeviceId id,
@@ -46,7 +48,8 @@ public record AccountSnapshot(
             @Nullable Duration left,
             @Nullable Route route,
             @Nullable NodeId holder,
-            List<OpenSession> sessions) {
+            List<OpenSession> sessions,
+            List<RoomName> rooms) {
         public Optional<OpenSession> session(Route of) {
             return sessions.stream()
                     .filter(session -> session.route().equals(of))

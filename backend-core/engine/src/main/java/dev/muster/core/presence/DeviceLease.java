@@ -97,6 +97,11 @@ public final class DeviceLease {
         return lease.left(clock);
     }
 
+    /** Asks the device for a sign of life, if its socket is open. */
+    public void ping() {
+        owner.ping();
+    }
+
     /** A heartbeat or a pong. The renewal joins the next batch of writes, unless the lease is about to run out. */
     public void heartbeat() {
         if (lease.isOpen()) {
@@ -224,6 +229,7 @@ public final class DeviceLease {
             release(Cause.REMOVED);
         } else if (lease.phase() != Phase.ENDED) {
             finish(() -> writer.release(claim, lease.heardAt(), Cause.CLOSED, false));
+            owner.leaseEnded(why == LeaseOwner.End.REPLACED);
         }
         if (connected) {
             owner.end(why);
@@ -245,6 +251,7 @@ public final class DeviceLease {
             }
             boolean wasHeld = lease.phase() != Phase.TAKING;
             finish(() -> writer.release(claim, lease.heardAt(), cause, wasHeld));
+            owner.leaseEnded(false);
         }
     }
 

@@ -19,6 +19,9 @@ public interface LeaseOwner {
 
     void end(End why);
 
+    /** The lease is over, perhaps a grace period after its socket. {@code replaced} means that a newer connection has it. */
+    default void leaseEnded(boolean replaced) {}
+
     /** Some user in the same slot has had their tokens withdrawn, and it may be this one. */
     void checkToken();
 }

@@ -4,12 +4,14 @@ import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -30,6 +32,9 @@ import org.jspecify.annotations.Nullable;
  *       seen, unsaved (with no activity noted: the store's time, and the device {@code unknown}). Leaving offline clears
  *       last seen and its unsaved mark, and keeps the record from expiring.
  * </ol>
+ *
+ * <p>A store that marks also makes each new revision
+ * <b>unsent</b>, in the same step. With one that does not, only {@link #settle} and the reads are sure to report a mark.
  *
  * <p>To <b>note</b> an activity is to keep it if the account has a record, or gets one in this step, and it is later
  * than the one kept. An account keeps its last 10 events for a day.
@@ -121,9 +126,26 @@ public interface LeaseStore {
      */
     CompletableFuture<SettleResult> settle(UserId user, Set<DeviceId> strays, @Nullable Activity activity, Cause cause);
 
-    /** If the account is still offline at this revision, clears its unsaved mark and lets its record expire in a day.
-     * False if the user has been erased, so that what was saved must go again. */
-    CompletableFuture<Boolean> markSaved(UserId user, long revision);
+    /** The answer to {@link #markSaved}. */
+    enum SaveResult {
+        MARKED,
+        /** It was marked already, or has moved on. */
+        UNCHANGED,
+        /** The user has been erased, so what was saved must go again. */
+        FENCED
+    }
+
+    /** If the account is still offline at this revision, clears its unsaved mark. Its record then expires in a day, unless it is unsent. */
+    CompletableFuture<SaveResult> markSaved(UserId user, long revision);
+
+    /** If the account is still at this revision, which had this state, clears its unsent mark. An offline record that is saved then expires in a day. */
+    CompletableFuture<Void> markSent(UserId user, State state, long revision);
+
+    /**
+     * If the device is listed with this claim's route, keeps the names of the connection's rooms for {@link #inspect}. They go
+     * when the device is unlisted, or another connection takes its lease.
+     */
+    CompletableFuture<Void> putRooms(Claim claim, List<RoomName> rooms);
 
     /**
      * Writes nothing, so that it works with read-only credentials. While each device that took a lease still has one, the
@@ -132,8 +154,8 @@ public interface LeaseStore {
     CompletableFuture<AccountRead> read(UserId user);
 
     /**
-     * A cheaper {@link #inspect}, for telling that an account is sound. It need not be atomic, and may leave out the events and the
-     * sessions, and give the caller's time for the store's.
+     * A cheaper {@link #inspect}, for telling that an account is sound. It need not be atomic, and may leave out the events, the
+     * sessions and the rooms, and give the caller's time for the store's.
      */
     default CompletableFuture<AccountSnapshot> glance(UserId user, Set<DeviceId> strays) {
         return inspect(user, strays);

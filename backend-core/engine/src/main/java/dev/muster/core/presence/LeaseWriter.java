@@ -141,7 +141,7 @@ final class LeaseWriter {
     }
 
     /**
-     * Releases, tells the watchers and saves last seen, trying until each has worked.
+     * Releases, tells the watchers and the receivers of events, and saves last seen, trying until each has worked.
      *
      * @param wasHeld whether the user is known to have been online, even if the store no longer knows it
      */
@@ -164,6 +164,7 @@ final class LeaseWriter {
                     return announcements
                             .of(claim.user())
                             .run(() -> settleHandler.publish(settled))
+                            .thenCompose(told -> loop.on(settleHandler.secureEvent(settled)))
                             .thenCombine(save(settled), (told, saved) -> null);
                 });
     }

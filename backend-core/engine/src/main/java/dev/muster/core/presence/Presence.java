@@ -7,6 +7,7 @@ import dev.muster.core.fleet.RosterStore;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.People;
@@ -41,6 +42,7 @@ public final class Presence {
 
     private final PresenceSettings settings;
     private final Fences fences;
+    private final LeaseStore store;
     private final PresenceReader reader;
     private final NodeLeases leases;
     private final WatchIndex watches;
@@ -58,6 +60,7 @@ public final class Presence {
             PresenceSettings settings) {
         this.settings = settings;
         fences = people.fences();
+        store = ports.leases();
         reader = new PresenceReader(ports.leases(), ports.lastSeen(), people, context, loop, telemetry, settings);
         leases = new NodeLeases(ports, shared, settleHandler, context, bus, loop, telemetry, settings);
         watches = new WatchIndex(ports, shared, worker, reader, people, context, bus, loop, telemetry, settings);
@@ -77,6 +80,11 @@ public final class Presence {
     public CompletableFuture<DeviceLease> takeLease(
             UserId user, DeviceId device, @Nullable String client, State state, LeaseOwner owner) {
         return leases.take(user, device, client, state, owner);
+    }
+
+    /** As {@link LeaseStore#putRooms}. */
+    public CompletableFuture<Void> recordRooms(LeaseStore.Claim claim, List<RoomName> rooms) {
+        return store.putRooms(claim, rooms);
     }
 
     /** How many connections watch each user. It is a pass over all who are watched, and returns their number. */

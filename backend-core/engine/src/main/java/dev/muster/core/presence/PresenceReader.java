@@ -12,6 +12,7 @@ import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
 import dev.muster.core.people.People;
+import dev.muster.core.people.Profile;
 import dev.muster.core.people.Relations;
 import dev.muster.core.shard.Priority;
 import dev.muster.core.shard.Scheduler;
@@ -79,9 +80,18 @@ final class PresenceReader {
                 .thenCompose(known -> scheduler.inTurns(
                         users.stream().distinct().toList(),
                         user -> user,
-                        user -> access(viewer, user, known.orElse(null))
-                                .thenCompose(
-                                        visibility -> partial ? seeOrMark(user, visibility) : see(user, visibility))
+                        user -> privacyFailures
+                                .orEmpty(people.profiles().read(user))
+                                .thenCompose(found -> {
+                                    Profile profile = found.orElse(null);
+                                    Visibility visibility = viewer == null
+                                            ? Visibility.FULL
+                                            : Visibility.of(
+                                                    viewer, user, profile, known.orElse(null), settings.openToAll());
+                                    return partial
+                                            ? seeOrMark(user, visibility, profile)
+                                            : see(user, visibility, profile);
+                                })
                                 .thenAcceptAsync(one -> seen.put(user, one), loop)))
                 .thenApply(done -> users.stream().map(seen::get).toList());
     }
@@ -130,35 +140,26 @@ final class PresenceReader {
                 .thenApply(status -> new StatusRead(status, Confidence.SETTLED));
     }
 
-    private CompletableFuture<Visibility> access(@Nullable UserId viewer, UserId user, @Nullable Relations relations) {
-        if (viewer == null) {
-            return completedFuture(Visibility.FULL);
-        }
-        return privacyFailures
-                .orEmpty(people.profiles().read(user))
-                .thenApply(
-                        profile -> Visibility.of(viewer, user, profile.orElse(null), relations, settings.openToAll()));
-    }
-
-    private CompletableFuture<VisiblePresence> seeOrMark(UserId user, Visibility visibility) {
-        return see(user, visibility)
+    private CompletableFuture<VisiblePresence> seeOrMark(
+            UserId user, Visibility visibility, @Nullable Profile profile) {
+        return see(user, visibility, profile)
                 .exceptionallyCompose(failure -> Futures.cause(failure) instanceof Unavailable
                         ? completedFuture(VisiblePresence.unavailable(user))
                         : failedFuture(failure));
     }
 
     /** An invisible user must be unavailable whenever an offline one would be, or the answer would give them away. */
-    private CompletableFuture<VisiblePresence> see(UserId user, Visibility visibility) {
+    private CompletableFuture<VisiblePresence> see(UserId user, Visibility visibility, @Nullable Profile profile) {
         if (visibility == Visibility.MASKED && trust.isUntrusted(user)) {
             return failedFuture(inDoubt());
         } else if (!visibility.needsStatus()) {
-            return completedFuture(visibility.show(user, null));
+            return completedFuture(visibility.show(user, null, null));
         }
         return read(user).thenApply(reading -> {
             if (reading.confidence() == Confidence.IN_DOUBT) {
                 throw inDoubt();
             }
-            return visibility.show(user, reading.status());
+            return visibility.show(user, reading.status(), profile);
         });
     }
 

@@ -37,16 +37,17 @@ public enum Visibility {
     }
 
     /** A revision is a timestamp, and would give last seen away. So a viewer who may not see times gets revision 0. */
-    public VisiblePresence show(UserId user, @Nullable PresenceStatus status) {
+    public VisiblePresence show(UserId user, @Nullable PresenceStatus status, @Nullable Profile profile) {
         if (this == MASKED) {
-            return new VisiblePresence(user, VisiblePresence.ShownState.OFFLINE, 0L, null);
+            return new VisiblePresence(user, VisiblePresence.ShownState.OFFLINE, 0L, null, null);
         } else if (this == NONE || status == null) {
             return VisiblePresence.unknown(user);
         }
         VisiblePresence.ShownState state =
                 VisiblePresence.ShownState.valueOf(status.state().name());
+        String text = profile == null ? null : profile.status();
         return this == FULL
-                ? new VisiblePresence(user, state, status.revision(), status.lastSeen())
-                : new VisiblePresence(user, state, 0L, null);
+                ? new VisiblePresence(user, state, status.revision(), status.lastSeen(), text)
+                : new VisiblePresence(user, state, 0L, null, text);
     }
 }

@@ -16,6 +16,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -192,12 +193,15 @@ public final class WatchList {
                 settings.openToAll());
         boolean accessChanged = visibility != watch.visibility;
         boolean knowsState = watch.visibility != null && watch.visibility.needsStatus();
-        if ((visibility.needsStatus() && (watched.status() == null || !(knowsState || watched.mayIntroduce())))
-                || !(accessChanged || watch.debouncedChangeWaiting)) {
+        if (visibility.needsStatus() && (watched.status() == null || !(knowsState || watched.mayIntroduce()))) {
             return Optional.empty();
         }
         VisiblePresence seen = watched.shownWith(visibility);
         VisiblePresence before = watch.seen;
+        boolean textChanged = before != null && !Objects.equals(before.status(), seen.status());
+        if (!(accessChanged || textChanged || watch.debouncedChangeWaiting)) {
+            return Optional.empty();
+        }
         watch.visibility = visibility;
         watch.debouncedChangeWaiting = false;
         if (before != null && (accessChanged ? seen.equals(before) : seen.looksLike(before))) {

@@ -106,7 +106,7 @@ final class WatchedUser {
 
     /** The presence at this visibility. Watchers who are shown the same value share one object, to save memory. */
     VisiblePresence shownWith(Visibility visibility) {
-        VisiblePresence seen = visibility.show(user, status);
+        VisiblePresence seen = visibility.show(user, status, profile().value());
         VisiblePresence shared = lastShown != null && lastShown.equals(seen) ? lastShown : seen;
         lastShown = shared;
         return shared;

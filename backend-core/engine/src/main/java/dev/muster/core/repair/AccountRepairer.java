@@ -84,7 +84,7 @@ public record AccountRepairer(
     CompletableFuture<Void> settle(
             AccountSnapshot account, Set<DeviceId> strays, MemberList memberList, Instant lapsedBy, Cause cause) {
         return leases.settle(account.user(), strays, lastHeartbeat(account, memberList, lapsedBy), cause)
-                .thenCompose(settled -> settleHandler.publish(settled).thenCompose(told -> settleHandler.save(settled)))
+                .thenCompose(settleHandler::follow)
                 .thenCompose(
                         saved -> Futures.each(account.devices(), device -> saveSession(account, device, memberList)))
                 .thenRun(() -> {});

@@ -45,6 +45,9 @@ public final class FindingRules {
         if (!account.watchers().stream().allMatch(isAlive)) {
             found.add(Finding.STALE_WATCHER);
         }
+        if (account.account() != null && account.account().unsent()) {
+            found.add(Finding.UNSENT);
+        }
         return found;
     }
 

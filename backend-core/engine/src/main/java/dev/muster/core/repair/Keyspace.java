@@ -46,6 +46,11 @@ public interface Keyspace {
     /** Every segment, including one that cannot be reached now (with no keys), whose walk then fails. */
     CompletableFuture<List<Segment>> segments();
 
+    /** As {@link #segments}, for a caller that needs no counts of keys. It asks no server. */
+    default CompletableFuture<List<Segment>> layout() {
+        return segments();
+    }
+
     /** Whether each segment is a server of its own. If so, a sweep walks them all at once, each at its full pace. */
     default boolean hasServers() {
         return true;
@@ -53,6 +58,20 @@ public interface Keyspace {
 
     /** Walks about {@code keys} keys on from a cursor, skipping those that are not Muster's. Writes nothing. */
     CompletableFuture<WalkPage> walk(String segment, String cursor, int keys);
+
+    /**
+     * As {@link #walk}, giving each user who has a listed device, and perhaps others. It refuses a cursor that it could not
+     * have given.
+     */
+    default CompletableFuture<Page<UserId>> walkConnected(String segment, String cursor, int keys) {
+        return walk(segment, cursor, keys)
+                .thenApply(walked -> new Page<>(
+                        walked.page().items().stream()
+                                .map(UserKey::user)
+                                .distinct()
+                                .toList(),
+                        walked.page().next()));
+    }
 
     /**
      * The foreign keys among those of a user, their listed devices and these strays. A store that is never shared has

@@ -281,7 +281,9 @@ final class ReapJob {
     private CompletableFuture<Void> follow(SettleResult settled) {
         return retries.of(settled.user())
                 .run(() -> repairer.settleHandler().publish(settled))
-                .thenCompose(told -> saves.run(() -> repairer.settleHandler().save(settled)));
+                .thenCompose(told -> retries.ofSlot(membership.shards().registrySlot())
+                        .run(() -> repairer.settleHandler().secureEvent(settled))
+                        .runAfterBoth(saves.run(() -> repairer.settleHandler().save(settled)), () -> {}));
     }
 
     private CompletableFuture<Void> unwatch(UserId watched) {

@@ -2,10 +2,12 @@ package dev.muster.core.report;
 
 import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.fleet.RosterStore;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.model.WireEnum;
 import dev.muster.core.nearby.cells.CellLoad;
+import dev.muster.core.rooms.RoomLoad;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.threads.ChannelTraffic;
@@ -24,6 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param delayMillis how many pushes of the last minute took how long
  * @param storeProblem what stops its durable store from taking writes, such as a full disk
  * @param vitals null from a node of the first release
+ * @param rooms the busiest, with their loads per second; null from such a node
  */
 public record NodeReport(
         NodeInfo about,
@@ -42,7 +45,8 @@ public record NodeReport(
         FriendSample.Sum friends,
         @Nullable DrainProgress drain,
         @Nullable String storeProblem,
-        @Nullable Vitals vitals) {
+        @Nullable Vitals vitals,
+        @Nullable Map<RoomName, RoomLoad> rooms) {
     public record Machine(@Nullable Double cpu, long heapUsedBytes, long heapMaxBytes, Duration loopLag) {}
 
     public NodeReport without(UserId user) {
@@ -63,7 +67,8 @@ public record NodeReport(
                 friends,
                 drain,
                 storeProblem,
-                vitals == null ? null : vitals.without(user::equals));
+                vitals == null ? null : vitals.without(user::equals),
+                rooms);
     }
 
     public long level(Level level) {

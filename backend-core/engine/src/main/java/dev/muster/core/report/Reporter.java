@@ -15,6 +15,7 @@ import dev.muster.core.model.ThreadId;
 import dev.muster.core.nearby.NodeCells;
 import dev.muster.core.nearby.cells.CellLoad;
 import dev.muster.core.presence.PresenceSettings;
+import dev.muster.core.rooms.RoomLoad;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.CpuShare;
 import dev.muster.core.telemetry.FailureCounter;
@@ -229,7 +230,8 @@ public final class Reporter {
                                 .orElse(null)
                         : null,
                 sources.storeProblem().get().orElse(null),
-                measured);
+                measured,
+                RoomLoad.busiest(workers.stream().flatMap(worker -> worker.rooms().entrySet().stream())));
     }
 
     private NodeReport.Machine machine(Duration loopLag) {

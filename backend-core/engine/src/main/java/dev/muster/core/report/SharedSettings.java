@@ -16,8 +16,9 @@ import org.jspecify.annotations.Nullable;
  * @param history {@code presence.history}; null from a node of the first release, which keeps none
  * @param webhook whether {@code threads.webhook} is set; null from such a node
  * @param channelAbove {@code threads.channel-above}; null from such a node
+ * @param events whether events have a receiver; null from such a node
  */
-@SchemaName("Terms")
+@SchemaName(value = "SharedSettings", alias = "Terms")
 public record SharedSettings(
         boolean openToAll,
         double radiusMeters,
@@ -27,7 +28,8 @@ public record SharedSettings(
         ZoneId zone,
         @Nullable Duration history,
         @Nullable Boolean webhook,
-        @Nullable Integer channelAbove) {
+        @Nullable Integer channelAbove,
+        @Nullable Boolean events) {
     public Grid grid() {
         return Grid.forRadius(radiusMeters);
     }

@@ -46,7 +46,12 @@ public record Vitals(
 
     /** The levels that count waiting work. */
     public static final List<Level> QUEUES = List.of(
-            Level.UNSAVED, Level.BACKLOG, Level.NOTIFICATIONS_WAITING, Level.WORK_WAITING, Level.REQUESTS_WAITING);
+            Level.UNSAVED,
+            Level.BACKLOG,
+            Level.NOTIFICATIONS_WAITING,
+            Level.EVENTS_WAITING,
+            Level.WORK_WAITING,
+            Level.REQUESTS_WAITING);
 
     @SchemaName("UserCount")
     public record UserCount(UserId user, long count) {

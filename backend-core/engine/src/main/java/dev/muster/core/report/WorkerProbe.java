@@ -6,9 +6,12 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.fleet.DrainProgress;
 import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.presence.Presence;
+import dev.muster.core.rooms.RoomLoad;
+import dev.muster.core.rooms.Rooms;
 import dev.muster.core.threads.ChannelTraffic;
 import java.util.Comparator;
 import java.util.List;
@@ -31,24 +34,32 @@ public final class WorkerProbe {
             List<UserId> someUsers,
             List<Vitals.UserCount> mostWatched,
             Map<ThreadId, ChannelTraffic.Load> channels,
+            Map<RoomName, RoomLoad> rooms,
             @Nullable DrainProgress drain) {
-        static final Figures NONE = new Figures(null, List.of(), List.of(), Map.of(), null);
+        static final Figures NONE = new Figures(null, List.of(), List.of(), Map.of(), Map.of(), null);
 
         Figures withoutLeases() {
-            return new Figures(null, someUsers, mostWatched, channels, drain);
+            return new Figures(null, someUsers, mostWatched, channels, rooms, drain);
         }
     }
 
     private final Presence presence;
     private final ChannelTraffic channels;
+    private final Rooms rooms;
     private final Supplier<Optional<DrainProgress>> drain;
     private final Loop loop;
     private List<Vitals.UserCount> mostWatched = List.of();
     private long rankAgainNanos;
 
-    public WorkerProbe(Presence presence, ChannelTraffic channels, Supplier<Optional<DrainProgress>> drain, Loop loop) {
+    public WorkerProbe(
+            Presence presence,
+            ChannelTraffic channels,
+            Rooms rooms,
+            Supplier<Optional<DrainProgress>> drain,
+            Loop loop) {
         this.presence = presence;
         this.channels = channels;
+        this.rooms = rooms;
         this.drain = drain;
         this.loop = loop;
         rankAgainNanos = loop.clock().nanos();
@@ -69,6 +80,7 @@ public final class WorkerProbe {
                             .toList(),
                     mostWatched,
                     channels.busiest(),
+                    rooms.busiest(),
                     drain.get().orElse(null)));
         });
     }

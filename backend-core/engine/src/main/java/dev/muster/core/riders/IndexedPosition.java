@@ -12,7 +12,7 @@ public record IndexedPosition(Position position, long cell) {
     /** The resolutions at which a point is indexed, finest first. */
     public static final List<Integer> RESOLUTIONS = List.of(9, 8, 7, 6);
 
-    @SchemaName("PointGeoJson")
+    @SchemaName(value = "GeoJsonPoint", alias = "PointGeoJson")
     public record GeoJson(String type, List<Double> coordinates, String h3) {}
 
     public static IndexedPosition at(Position position) {

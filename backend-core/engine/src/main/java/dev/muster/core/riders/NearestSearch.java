@@ -49,7 +49,7 @@ public final class NearestSearch {
     /** The radius that one round covers at a resolution, in its cells' own radii. That is about a dozen cells. */
     private static final double REACHES_AT_ONCE = 1.8;
 
-    @SchemaName("NearestFound")
+    @SchemaName(value = "NearestRider", alias = "NearestFound")
     public record Found(UserId rider, long meters, double latitude, double longitude, Instant lastPingAt) {}
 
     /** {@code partial} is true if some lane could not be searched, and otherwise null. */

@@ -1,11 +1,14 @@
 package dev.muster.core.riders;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import com.fasterxml.jackson.annotation.JsonUnwrapped;
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.events.AppEvent;
+import dev.muster.core.events.EventType;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -35,7 +38,7 @@ public final class PingHandler {
     private static final int MAX_TRIES = 64;
 
     /** The rider after a ping, and whether the ping changed anything. */
-    @SchemaName("PingsAnswer")
+    @SchemaName(value = "PingResult", alias = "PingsAnswer")
     public record PingResult(@JsonUnwrapped Rider rider, boolean accepted) {}
 
     /**
@@ -162,7 +165,10 @@ public final class PingHandler {
                 .of(report.rider())
                 .put(next, liveAt, settings.queue())
                 .thenCompose(put -> switch (put) {
-                    case STORED -> completedFuture(new PingResult(Rider.of(report.rider(), next, clock.now()), true));
+                    case STORED -> {
+                        sendEvent(latest, next);
+                        yield completedFuture(new PingResult(Rider.of(report.rider(), next, clock.now()), true));
+                    }
                     case OVERTAKEN ->
                         tries > 1
                                 ? attempt(report, tries - 1)
@@ -173,6 +179,29 @@ public final class PingHandler {
                                 new Unavailable("Too many pings are waiting for the durable store (riders.queue)."));
                     }
                 });
+    }
+
+    /**
+     * Tells the receivers if a ping has changed its rider's status. The ping before may have lapsed with no event yet, so an
+     * event that repeats that one gets its time, and with it its id. One that follows it is dated later, even for a late fix.
+     */
+    private void sendEvent(@Nullable Ping before, Ping next) {
+        Instant now = clock.now();
+        boolean wasOnline = before != null && before.isOnlineAt(now);
+        Instant lapsed = before != null && before.online() && !wasOnline ? before.onlineUntil() : null;
+        if (next.isOnlineAt(now) && !wasOnline) {
+            Instant at = lapsed == null || next.at().isAfter(lapsed) ? next.at() : lapsed.plusMillis(1);
+            ports.events()
+                    .send(EventType.RIDER, () -> AppEvent.Rider.of(next.rider(), AppEvent.Rider.Status.ONLINE, at));
+        } else if (!next.online() && before != null && before.online()) {
+            ports.events()
+                    .send(
+                            EventType.RIDER,
+                            () -> AppEvent.Rider.of(
+                                    next.rider(),
+                                    AppEvent.Rider.Status.OFFLINE,
+                                    requireNonNullElse(lapsed, next.at())));
+        }
     }
 
     /**

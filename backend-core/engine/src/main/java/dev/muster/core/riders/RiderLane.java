@@ -41,6 +41,9 @@ public interface RiderLane {
      */
     record Summary(boolean whole, long online, long unsaved, List<Ping> latest) {}
 
+    /** A lane after it was tidied, and the last pings of the riders who were taken out of the index. */
+    record Tidied(Summary summary, List<Ping> lapsed) {}
+
     /** The riders who are online now in some cells of one resolution, and within some metres of a point. */
     record Search(List<Long> cells, Position from, double meters, int limit, Instant now) {}
 
@@ -71,7 +74,7 @@ public interface RiderLane {
     CompletableFuture<Void> markWhole();
 
     /** Takes lapsed riders out of the index, and drops what has been {@link #KEPT} long enough. */
-    CompletableFuture<Summary> tidy(Instant now);
+    CompletableFuture<Tidied> tidy(Instant now);
 
     /** Writes nothing. */
     CompletableFuture<Summary> summary(Instant now, int latest);

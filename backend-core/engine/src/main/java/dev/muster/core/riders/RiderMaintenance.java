@@ -5,6 +5,8 @@ import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.events.AppEvent;
+import dev.muster.core.events.EventType;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -128,7 +130,14 @@ final class RiderMaintenance {
 
     private CompletableFuture<Void> round(int lane) {
         return loop.on(ports.lanes().all().get(lane).tidy(membership.clock().now()))
-                .thenCompose(summary -> {
+                .thenCompose(tidied -> {
+                    tidied.lapsed()
+                            .forEach(last -> ports.events()
+                                    .send(
+                                            EventType.RIDER,
+                                            () -> AppEvent.Rider.of(
+                                                    last.rider(), AppEvent.Rider.Status.OFFLINE, last.onlineUntil())));
+                    RiderLane.Summary summary = tidied.summary();
                     oweUnlessWhole(lane, summary);
                     return summary.unsaved() == 0
                             ? Futures.done()

@@ -1,6 +1,7 @@
 package dev.muster.core.riders;
 
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.events.EventSink;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
@@ -21,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 @LoopConfined
 public final class Riders {
     /** {@code seen} is told, on the loop, of each rider whose ping is accepted. */
-    public record Ports(RiderLanes lanes, RiderStore store, Consumer<UserId> seen) {}
+    public record Ports(RiderLanes lanes, RiderStore store, Consumer<UserId> seen, EventSink events) {}
 
     private final Ports ports;
     private final Clock clock;

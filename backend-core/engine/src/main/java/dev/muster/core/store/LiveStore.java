@@ -4,6 +4,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.bus.Bus;
 import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.events.DebtStore;
 import dev.muster.core.fleet.Board;
 import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Registry;
@@ -69,6 +70,11 @@ public interface LiveStore extends AutoCloseable {
     }
 
     LeaseStore leases();
+
+    /** The same leases, for a process whose changes must reach the receivers of events: it marks each new revision as unsent. */
+    LeaseStore markingLeases();
+
+    DebtStore debts();
 
     WatcherStore watchers();
 

@@ -45,6 +45,10 @@ public enum BackgroundWork implements WireEnum {
     RIDER_UPKEEP,
     /** Finding or following a user's threads, or keeping their index. The next re-read catches up. */
     THREAD_UPKEEP,
+    /** Announcing a room's members, or recording a connection's rooms. The next tick, or the next re-read, does it again. */
+    ROOM_UPKEEP,
+    /** Clearing an event's mark, or keeping the list of what the receivers are owed. A sweep, or the next tick, does it again. */
+    EVENT_UPKEEP,
     /** Following a drained device in the store. It is looked at again in half a second. */
     DRAIN,
     /** A job that a retry queue refused, or that failed for good. A sweep or a re-read makes up for it. */

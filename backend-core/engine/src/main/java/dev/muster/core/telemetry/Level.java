@@ -9,6 +9,8 @@ public enum Level implements WireEnum {
     CELL_SUBSCRIPTIONS("Channels of cells and of users on which this node hears positions"),
     THREAD_SUBSCRIPTIONS("Channels of large groups that this node follows"),
     NOTIFICATIONS_WAITING("Notifications that the webhook has yet to take"),
+    ROOMS("Rooms whose channels this node listens on"),
+    EVENTS_WAITING("Events that a receiver has yet to take, counted once for each receiver"),
     REQUESTS_WAITING("HTTP requests that are waiting behind others of the same user"),
     SLOW_READERS("Connections that have unsent bytes waiting"),
     UNSENT_BYTES("Bytes waiting for slow readers"),

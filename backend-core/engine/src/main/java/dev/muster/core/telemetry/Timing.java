@@ -11,6 +11,7 @@ public enum Timing implements WireEnum {
     PRESENCE_DELAY(ofSeconds(2), "From a change of presence to its push, beyond presence.debounce"),
     POSITION_DELAY(ofSeconds(2), "From the storing of a position to its arrival on a node that shows it"),
     MESSAGE_DELAY(ofSeconds(2), "From the commit of a message to its push"),
+    ROOM_DELAY(ofSeconds(2), "From a change in a room to its push"),
     LOOP_LAG(ofSeconds(1), "How late the node's loop ran a timer and then a task, tried ten times a second"),
     STORE_LATENCY(ofMillis(100), "The round trip of the node's check of a shard, made about once a second"),
     HTTP_TIME(ofSeconds(2), "From the arrival of an HTTP request to the end of its answer");

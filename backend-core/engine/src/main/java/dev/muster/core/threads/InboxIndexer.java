@@ -20,6 +20,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BiConsumer;
 import java.util.function.Supplier;
 
 /**
@@ -37,6 +38,7 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
     private final ThreadStore store;
     private final InboxIndex index;
     private final InboxParking parking;
+    private final BiConsumer<ThreadInfo, List<UserId>> onWoken;
     private final Fences fences;
     private final Loop loop;
     private final Telemetry telemetry;
@@ -56,12 +58,14 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
     InboxIndexer(
             ThreadRepository repository,
             InboxIndex index,
+            BiConsumer<ThreadInfo, List<UserId>> onWoken,
             Fences fences,
             Clock clock,
             Loop loop,
             Telemetry telemetry,
             int channelAbove) {
         this.index = index;
+        this.onWoken = onWoken;
         this.fences = fences;
         this.loop = loop;
         this.telemetry = telemetry;
@@ -101,13 +105,13 @@ final class InboxIndexer implements ThreadLists.IndexRepair {
     /** After a commit, makes the thread active for the users who have it parked. It never fails. */
     CompletableFuture<Void> moved(ThreadInfo info, long seq) {
         long revision = ThreadHead.revision(info.version(), seq);
-        return nowOrLater(() -> index.parkedIn(info.thread())
-                .thenCompose(entries -> Futures.inBatches(
-                        entries.stream()
-                                .filter(entry -> entry.revision() < revision)
-                                .toList(),
-                        WRITTEN_AT_ONCE,
-                        this::wake)));
+        return nowOrLater(() -> index.parkedIn(info.thread()).thenCompose(entries -> {
+            List<InboxIndex.Parked> due = entries.stream()
+                    .filter(entry -> entry.revision() < revision)
+                    .toList();
+            onWoken.accept(info, due.stream().map(InboxIndex.Parked::user).toList());
+            return Futures.inBatches(due, WRITTEN_AT_ONCE, this::wake);
+        }));
     }
 
     /**

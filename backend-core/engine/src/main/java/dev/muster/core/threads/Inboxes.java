@@ -21,7 +21,7 @@ public record Inboxes(ThreadRepository repository, ThreadLists lists) {
     private static final int ITEMS_AT_ONCE = 25;
 
     /** One thread as a member's list shows it. */
-    @SchemaName("InboxesLine")
+    @SchemaName(value = "InboxEntry", alias = "InboxesLine")
     public record InboxItem(
             ThreadId thread,
             @Nullable String title,
@@ -32,7 +32,7 @@ public record Inboxes(ThreadRepository repository, ThreadLists lists) {
             @Nullable Message lastMessage) {}
 
     /** {@code next} is the following page's cursor, and null on the last. */
-    @SchemaName("InboxesInbox")
+    @SchemaName(value = "Inbox", alias = "InboxesInbox")
     public record Inbox(List<InboxItem> threads, @Nullable String next) {}
 
     /** Latest first. */

@@ -29,6 +29,16 @@ public final class Mailbox {
 
     public static final int MAX_OPEN = 20;
 
+    /** Of this many more, it is told only that they have unread messages. A user's inbox index keeps fewer active. */
+    private static final int MAX_SUMMARIZED = 200;
+
+    /** Where a mailbox's frames go. */
+    public interface Listener {
+        void onMessage(Message message);
+
+        default void onNotice(ThreadNotice notice) {}
+    }
+
     private final ThreadRepository repository;
     private final ThreadLists lists;
     private final Function<ThreadId, ThreadRelay> relayOf;
@@ -38,12 +48,13 @@ public final class Mailbox {
     private final Consumer<Mailbox> onClosed;
     private final UserId user;
     private final Instant since;
-    private final Consumer<Message> push;
+    private final Listener listener;
     private Set<ThreadId> joined = Set.of();
     /** Latest first. */
     private List<ThreadId> recent = List.of();
 
     private List<ThreadId> open = List.of();
+    private List<ThreadId> summarized = List.of();
     /** For each thread that the user has left while connected, the first version of its info that is without them. */
     private Map<ThreadId, Long> leftUnder = Map.of();
 
@@ -54,7 +65,7 @@ public final class Mailbox {
     Mailbox(
             UserId user,
             Instant since,
-            Consumer<Message> push,
+            Listener listener,
             ThreadRepository repository,
             ThreadLists lists,
             Function<ThreadId, ThreadRelay> relayOf,
@@ -71,7 +82,7 @@ public final class Mailbox {
         this.onClosed = onClosed;
         this.user = user;
         this.since = since;
-        this.push = push;
+        this.listener = listener;
     }
 
     /** Replaces the list of threads that are on screen. */
@@ -90,7 +101,8 @@ public final class Mailbox {
                         infos.stream()
                                 .filter(settings::hasChannel)
                                 .map(ThreadInfo::thread)
-                                .toList()));
+                                .toList(),
+                        List.of()));
     }
 
     public void close() {
@@ -114,7 +126,20 @@ public final class Mailbox {
     }
 
     void push(Message message) {
-        push.accept(message);
+        listener.onMessage(message);
+    }
+
+    void push(ThreadNotice notice) {
+        listener.onNotice(notice);
+    }
+
+    /** A notice from another node. One of unread messages means that a parked group has become active again. */
+    void onRouted(ThreadNotice notice) {
+        if (notice.change() == ThreadNotice.Change.UNREAD) {
+            failures.watch(follow(recent, open, List.of(notice.thread())));
+        } else {
+            push(notice);
+        }
     }
 
     void joined(ThreadId thread) {
@@ -145,7 +170,7 @@ public final class Mailbox {
     /** The user has joined a large group, or one of theirs has become large. */
     void invited(ThreadId thread) {
         invitations++;
-        failures.watch(follow(latest(List.of(thread), recent), open));
+        failures.watch(follow(latest(List.of(thread), recent), open, List.of()));
     }
 
     /**
@@ -161,8 +186,18 @@ public final class Mailbox {
                             .filter(listed -> settings.hasChannel(listed.head()))
                             .toList();
                     return loop.on(stillMemberOf(large, 0, new ArrayList<>())).thenCompose(found -> {
-                        CompletableFuture<Void> followed =
-                                follow(invitations == invitedBefore ? found : latest(recent, found), open);
+                        CompletableFuture<Void> followed = follow(
+                                invitations == invitedBefore ? found : latest(recent, found),
+                                open,
+                                large.stream()
+                                        .map(ThreadLists.ListedThread::thread)
+                                        .toList());
+                        large.stream()
+                                .filter(listed -> !closed
+                                        && summarized.contains(listed.thread())
+                                        && !listed.head().at().isBefore(since))
+                                .forEach(
+                                        listed -> relayOf.apply(listed.thread()).checkUnread());
                         all.stream()
                                 .filter(listed -> !closed
                                         && listed.head().seq() > 0
@@ -192,16 +227,25 @@ public final class Mailbox {
                         });
     }
 
-    private CompletableFuture<Void> follow(List<ThreadId> nowRecent, List<ThreadId> nowOpen) {
+    /** Any of {@code others}, or of the groups that it knew, that it does not follow is summarized. */
+    private CompletableFuture<Void> follow(List<ThreadId> nowRecent, List<ThreadId> nowOpen, List<ThreadId> others) {
         if (closed) {
             return Futures.done();
         }
-        List<ThreadId> before = followed();
+        List<ThreadId> before = Stream.concat(followed().stream(), summarized.stream())
+                .filter(joined::contains)
+                .toList();
         recent = List.copyOf(nowRecent);
         open = nowOpen;
+        summarized = List.copyOf(Stream.concat(others.stream(), before.stream())
+                .distinct()
+                .filter(thread -> !follows(thread))
+                .limit(MAX_SUMMARIZED)
+                .toList());
         before.stream()
-                .filter(thread -> !follows(thread) && joined.contains(thread))
-                .forEach(thread -> relayOf.apply(thread).unfollow(this));
+                .filter(thread -> !follows(thread) && !summarized.contains(thread))
+                .forEach(thread -> relayOf.apply(thread).ignore(this));
+        summarized.forEach(thread -> relayOf.apply(thread).summarize(this));
         CompletableFuture<Void> caughtUp = Futures.every(followed().stream()
                 .map(thread -> relayOf.apply(thread).follow(this))
                 .toList());

@@ -64,7 +64,13 @@ public final class Mailboxes {
     }
 
     CompletableFuture<Void> start(NodeId self, UserWorkers connected) {
-        return bus.subscribeWhere(
+        CompletableFuture<Void> notices = bus.subscribeWhere(
+                ThreadNotice.Routed.inbox(self),
+                routed -> routed.users().stream().anyMatch(connected::mayHold),
+                routed ->
+                        routed.users().forEach(user -> of(user).forEach(mailbox -> mailbox.onRouted(routed.notice()))),
+                () -> {});
+        CompletableFuture<Void> messages = bus.subscribeWhere(
                 Delivery.inbox(self),
                 delivery -> delivery.users().stream().anyMatch(connected::mayHold),
                 delivery -> delivery.users()
@@ -76,12 +82,13 @@ public final class Mailboxes {
                             }
                         })),
                 new SingleFlight<>(loop, () -> reread(any -> true))::request);
+        return CompletableFuture.allOf(notices, messages);
     }
 
     /** {@code since} is when the connection said hello, by the live store's clock. */
-    public Mailbox open(UserId user, Instant since, Consumer<Message> push) {
+    public Mailbox open(UserId user, Instant since, Mailbox.Listener listener) {
         Mailbox mailbox =
-                new Mailbox(user, since, push, repository, lists, relayOf, settings, loop, failures, onClosed);
+                new Mailbox(user, since, listener, repository, lists, relayOf, settings, loop, failures, onClosed);
         byUser.put(user, Stream.concat(of(user).stream(), Stream.of(mailbox)).collect(toUnmodifiableList()));
         firstReads.add(mailbox::reread);
         return mailbox;

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A thread's stored messages. A null caller is the service role. It may be used from any thread. */
 public record MessageLog(ThreadRepository repository) {
-    @SchemaName("InboxesMessages")
+    @SchemaName(value = "MessageList", alias = "InboxesMessages")
     public record Messages(List<Message> messages) {}
 
     /**

@@ -3,6 +3,9 @@ package dev.muster.core.threads;
 import static java.util.Objects.requireNonNull;
 
 import dev.muster.core.bus.TypedBus;
+import dev.muster.core.events.AppEvent;
+import dev.muster.core.events.EventSink;
+import dev.muster.core.events.EventType;
 import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
@@ -26,13 +29,14 @@ import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-/** Hands committed messages to the nodes that hold their members, and to the webhook. */
+/** Hands committed messages to the nodes that hold their members, to the webhook, and to the receivers of events. */
 @LoopConfined
 final class MessageRouter {
     private final RouteFinder routes;
     private final BlockStore blocks;
     private final TypedBus bus;
     private final @Nullable Webhook webhook;
+    private final EventSink events;
     private final ChannelTraffic traffic;
     private final Loop loop;
     private final Telemetry telemetry;
@@ -47,6 +51,7 @@ final class MessageRouter {
             BlockStore blocks,
             TypedBus bus,
             @Nullable Webhook webhook,
+            EventSink events,
             ChannelTraffic traffic,
             Loop loop,
             Telemetry telemetry,
@@ -55,6 +60,7 @@ final class MessageRouter {
         this.blocks = blocks;
         this.bus = bus;
         this.webhook = webhook;
+        this.events = events;
         this.traffic = traffic;
         this.loop = loop;
         this.telemetry = telemetry;
@@ -71,6 +77,10 @@ final class MessageRouter {
 
     void deliver(ThreadInfo info, AppendResult appended) {
         List<Message> messages = appended.fresh();
+        messages.forEach(message -> events.send(
+                EventType.MESSAGE,
+                () -> AppEvent.Message.of(
+                        message.thread(), message.seq(), requireNonNull(message.from()), message.at())));
         Delivery delivery = new Delivery(info.thread(), info.version(), appended.previousAt(), messages, List.of());
         if (messages.isEmpty()) {
             return;
@@ -99,12 +109,33 @@ final class MessageRouter {
                 : loop.call(() -> routes.find(members, deliveries, where -> sendToNodes(where, invitation)));
     }
 
+    /** Gives some members a notice, wherever they are connected. It may be called from any thread. */
+    void tell(Collection<UserId> members, ThreadNotice notice) {
+        Futures.detach(loop.call(() -> routes.find(
+                members,
+                deliveries,
+                where -> byNode(where)
+                        .forEach((node, users) ->
+                                bus.send(ThreadNotice.Routed.inbox(node), new ThreadNotice.Routed(notice, users))))));
+    }
+
+    /** Members who had a large group parked are not listening on its channel, so they hear of its next message by route. */
+    void woken(ThreadInfo info, List<UserId> members) {
+        if (hasChannel(info) && !members.isEmpty()) {
+            tell(members, new ThreadNotice(info.thread(), ThreadNotice.Change.UNREAD, null));
+        }
+    }
+
     /** One publish for each node, however many of the members it holds. */
     private void sendToNodes(Map<UserId, Set<NodeId>> where, Delivery delivery) {
+        byNode(where).forEach((node, users) -> bus.send(Delivery.inbox(node), delivery.to(users)));
+    }
+
+    private static Map<NodeId, List<UserId>> byNode(Map<UserId, Set<NodeId>> where) {
         Map<NodeId, List<UserId>> byNode = new LinkedHashMap<>();
         where.forEach((user, nodes) -> nodes.forEach(
                 node -> byNode.computeIfAbsent(node, none -> new ArrayList<>()).add(user)));
-        byNode.forEach((node, users) -> bus.send(Delivery.inbox(node), delivery.to(users)));
+        return byNode;
     }
 
     /**

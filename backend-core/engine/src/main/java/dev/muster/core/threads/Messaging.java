@@ -2,6 +2,7 @@ package dev.muster.core.threads;
 
 import dev.muster.core.bus.TypedBus;
 import dev.muster.core.erasure.Fences;
+import dev.muster.core.events.EventSink;
 import dev.muster.core.fleet.LoopContext;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.loop.Clock;
@@ -37,6 +38,7 @@ public final class Messaging {
             BlockStore blocks,
             RouteLookup routes,
             @Nullable Webhook webhook,
+            EventSink events,
             UserWorkers connected,
             String salt) {}
 
@@ -51,6 +53,8 @@ public final class Messaging {
     private final MessageLog log;
     private final InboxIndexer indexer;
     private final Mailboxes mailboxes;
+    private final MissedMessages missed;
+    private final FellowMembers fellows;
 
     public Messaging(
             Ports ports,
@@ -69,8 +73,18 @@ public final class Messaging {
         Clock clock = context.clock();
         int channelAbove = settings.channelAbove();
         MessageRouter router = new MessageRouter(
-                ports.routes(), context, ports.blocks(), bus, ports.webhook(), traffic, loop, telemetry, channelAbove);
-        indexer = new InboxIndexer(repository, ports.index(), fences, clock, loop, telemetry, channelAbove);
+                ports.routes(),
+                context,
+                ports.blocks(),
+                bus,
+                ports.webhook(),
+                ports.events(),
+                traffic,
+                loop,
+                telemetry,
+                channelAbove);
+        indexer = new InboxIndexer(
+                repository, ports.index(), router::woken, fences, clock, loop, telemetry, channelAbove);
         ThreadLists lists = new ThreadLists(ports.store(), ports.index(), indexer);
         ContactRules contact = new ContactRules(ports.blocks(), ports.directory(), settings.audience(), telemetry);
         JoinLimits limits =
@@ -82,6 +96,8 @@ public final class Messaging {
         inboxes = new Inboxes(repository, lists);
         log = new MessageLog(repository);
         mailboxes = new Mailboxes(repository, lists, bus, loop, telemetry, settings);
+        missed = new MissedMessages(repository, lists, ports.blocks(), ports.webhook(), loop, telemetry);
+        fellows = new FellowMembers(repository);
     }
 
     public CompletableFuture<Void> start() {
@@ -120,5 +136,13 @@ public final class Messaging {
 
     public ChannelTraffic traffic() {
         return traffic;
+    }
+
+    public MissedMessages missed() {
+        return missed;
+    }
+
+    public FellowMembers fellows() {
+        return fellows;
     }
 }

@@ -29,7 +29,7 @@ public final class ThreadEditor {
     private static final int MAX_TITLE = 256;
     private static final int MAX_AVATAR = 2_048;
 
-    @SchemaName("GroupsOpening")
+    @SchemaName(value = "ThreadRequest", alias = "GroupsOpening")
     public record CreateRequest(
             List<UserId> members, @Nullable String title) {
         public CreateRequest {
@@ -39,7 +39,7 @@ public final class ThreadEditor {
     }
 
     /** A null field stays as it is, and an empty one is removed. */
-    @SchemaName("GroupsNaming")
+    @SchemaName(value = "ThreadPatch", alias = "GroupsNaming")
     public record RenameRequest(
             @Nullable String title, @Nullable String avatar) {
         public RenameRequest {
@@ -49,7 +49,7 @@ public final class ThreadEditor {
     }
 
     /** A null field stays as it is. */
-    @SchemaName("GroupsSeatPatch")
+    @SchemaName(value = "MemberPatch", alias = "GroupsSeatPatch")
     public record MemberPatch(
             @Nullable Boolean muted, @Nullable Long readSeq) {
         public MemberPatch {
@@ -59,7 +59,7 @@ public final class ThreadEditor {
         }
     }
 
-    @SchemaName("GroupsView")
+    @SchemaName(value = "Thread", alias = "GroupsView")
     public record ThreadView(
             ThreadId thread,
             boolean direct,
@@ -131,8 +131,12 @@ public final class ThreadEditor {
         ThreadInfo.ThreadMember member = admission.memberAfter(0);
         members.forEach(user -> memberships.put(user, member));
         ThreadInfo first = new ThreadInfo(thread, 1, direct, title, null, caller, member.joinedAt(), memberships);
-        return fences.guard(members, () -> admission.create(caller, first))
-                .thenCompose(info -> router.invite(info, members).thenApply(invited -> ThreadView.of(info)));
+        return fences.guard(members, () -> admission.create(caller, first)).thenCompose(info -> {
+            if (info.equals(first)) {
+                router.tell(members, new ThreadNotice(thread, ThreadNotice.Change.ADDED, null));
+            }
+            return router.invite(info, members).thenApply(invited -> ThreadView.of(info));
+        });
     }
 
     public CompletableFuture<ThreadView> read(@Nullable UserId caller, ThreadId thread) {
@@ -168,6 +172,9 @@ public final class ThreadEditor {
                                         info -> checkGroup(info.checkMember(caller)))))
                 .thenCompose(change -> {
                     ThreadInfo after = change.after();
+                    if (!change.before().members().containsKey(user)) {
+                        router.tell(Set.of(user), new ThreadNotice(thread, ThreadNotice.Change.ADDED, null));
+                    }
                     if (router.hasChannel(change.before()) || !router.hasChannel(after)) {
                         return router.invite(after, Set.of(user));
                     }
@@ -190,9 +197,13 @@ public final class ThreadEditor {
                     }
                     return completedFuture(info.without(user));
                 })
-                .thenCompose(change -> change.before().members().containsKey(user)
-                        ? indexer.left(user, change.before().member(user), change.after())
-                        : Futures.done());
+                .thenCompose(change -> {
+                    if (!change.before().members().containsKey(user)) {
+                        return Futures.done();
+                    }
+                    router.tell(Set.of(user), new ThreadNotice(thread, ThreadNotice.Change.REMOVED, null));
+                    return indexer.left(user, change.before().member(user), change.after());
+                });
     }
 
     /** A read position never moves back, nor past the last message. */

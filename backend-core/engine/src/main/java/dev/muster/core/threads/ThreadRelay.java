@@ -48,9 +48,11 @@ final class ThreadRelay {
     private final ThreadId thread;
     private final Map<Mailbox, Cursor> cursors = new LinkedHashMap<>(2);
     private final SingleFlight<Void> catchUp;
+    private final UnreadNotices unread;
     private CompletableFuture<Void> subscribed = Futures.done();
     private Loop.Timer retry = Loop.Timer.NONE;
     private int followers;
+    private boolean listening;
 
     ThreadRelay(
             ThreadId thread,
@@ -68,6 +70,7 @@ final class ThreadRelay {
         this.onUnused = onUnused;
         this.thread = thread;
         catchUp = new SingleFlight<>(loop, this::readAndPush);
+        unread = new UnreadNotices(thread, repository, loop, telemetry);
     }
 
     /** Messages that were sent straight to this node. The sender has already checked that the user is a member. */
@@ -84,6 +87,7 @@ final class ThreadRelay {
      * store is read first.
      */
     private void onChannel(Delivery delivery) {
+        delivery.messages().forEach(unread::onMessage);
         boolean behind = false;
         for (Map.Entry<Mailbox, Cursor> entry : List.copyOf(cursors.entrySet())) {
             Cursor cursor = entry.getValue();
@@ -102,25 +106,56 @@ final class ThreadRelay {
             return Futures.done();
         }
         cursor.follows = true;
-        if (++followers == 1) {
-
-            subscribed = telemetry
-                    .failures(BackgroundWork.SUBSCRIPTION)
-                    .tolerate(bus.subscribeCounted(
-                            Delivery.channel(thread), Level.THREAD_SUBSCRIPTIONS, this::onChannel, catchUp::request));
-        }
+        followers++;
+        unread.remove(mailbox);
+        listenIfNeeded();
         return loop.on(subscribed).thenCompose(hearing -> catchUp.run());
     }
 
-    void unfollow(Mailbox mailbox) {
+    private void unfollow(Mailbox mailbox) {
         Cursor cursor = cursors.get(mailbox);
         if (cursor != null && cursor.follows) {
             cursor.follows = false;
-            if (--followers == 0) {
-
-                bus.unsubscribe(Delivery.channel(thread));
-            }
+            followers--;
+            listenIfNeeded();
         }
+    }
+
+    /** From now on the connection is told only that there are new messages. */
+    void summarize(Mailbox mailbox) {
+        if (unread.add(mailbox, join(mailbox).pushed)) {
+            unfollow(mailbox);
+            listenIfNeeded();
+            loop.when(subscribed, hearing -> unread.check(), Futures::logUnexpected);
+        }
+    }
+
+    /** Stops both the messages and the notices. */
+    void ignore(Mailbox mailbox) {
+        unread.remove(mailbox);
+        unfollow(mailbox);
+        listenIfNeeded();
+    }
+
+    /** Looks for messages whose notices have been missed. */
+    void checkUnread() {
+        unread.check();
+    }
+
+    private void listenIfNeeded() {
+        boolean needed = followers > 0 || !unread.isEmpty();
+        if (needed && !listening) {
+            subscribed = telemetry
+                    .failures(BackgroundWork.SUBSCRIPTION)
+                    .tolerate(bus.subscribeCounted(
+                            Delivery.channel(thread), Level.THREAD_SUBSCRIPTIONS, this::onChannel, () -> {
+                                catchUp.request();
+                                unread.check();
+                            }));
+        } else if (!needed && listening) {
+            bus.unsubscribe(Delivery.channel(thread));
+        }
+        listening = needed;
     }
 
     /** Catches the connection up, if a re-read has found a later head than it was pushed. */
@@ -131,7 +166,7 @@ final class ThreadRelay {
     }
 
     void leave(Mailbox mailbox) {
-        unfollow(mailbox);
+        ignore(mailbox);
         cursors.remove(mailbox);
         if (cursors.isEmpty()) {
             retry.cancel();
@@ -196,7 +231,8 @@ final class ThreadRelay {
 
     private long firstMissed(Mailbox mailbox, Cursor cursor, ThreadRepository.Current now) {
         ThreadInfo.ThreadMember member = now.info().members().get(mailbox.user());
-        boolean meant = member != null && (cursor.follows || !settings.hasChannel(now.head()) || cursor.version > 0);
+        boolean meant = member != null
+                && (cursor.follows || !settings.hasChannel(now.head()) || (cursor.version > 0 && !unread.has(mailbox)));
         return !meant || (cursor.pushed == 0 && now.head().at().isBefore(mailbox.since()))
                 ? now.head().seq() + 1
                 : 1

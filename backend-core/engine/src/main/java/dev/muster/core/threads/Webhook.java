@@ -10,6 +10,7 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.UserId;
 import dev.muster.core.telemetry.Count;
@@ -45,9 +46,12 @@ public final class Webhook {
         CompletableFuture<Void> post(String id, String body);
     }
 
+    @SchemaName("Notification")
     record Notification(UserId user, ThreadId thread, long seq, UserId from) {}
 
-    record Batch(List<Notification> notifications) {}
+    /** What is posted. */
+    @SchemaName("NotificationBatch")
+    public record Batch(List<Notification> notifications) {}
 
     private final Receiver receiver;
     private final NotificationLog log;

@@ -14,6 +14,7 @@ import dev.muster.core.text.Json;
 import dev.muster.core.text.Resources;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.HashMap;
@@ -43,6 +44,7 @@ final class Transcript {
     private final ExchangeListener listener;
     private final Map<String, String> values = new HashMap<>();
     private final Map<String, Client> sockets = new HashMap<>();
+    private final List<Client> dialled = new ArrayList<>();
     private final Set<JsonNode> used = Collections.newSetFromMap(new IdentityHashMap<>());
 
     Transcript(TestDeployment.Host node, ExchangeListener listener) {
@@ -65,6 +67,17 @@ final class Transcript {
                 node.api().toString()));
     }
 
+    /** Every frame that the node has sent. */
+    List<JsonNode> received() {
+        return dialled.stream().flatMap(client -> client.frames().stream()).toList();
+    }
+
+    private Client dial() {
+        Client client = node.dial();
+        dialled.add(client);
+        return client;
+    }
+
     Transcript play(String resource) {
         Iterator<String> lines = Resources.text(Transcript.class, resource)
                 .lines()
@@ -76,7 +89,7 @@ final class Transcript {
             try {
                 switch (words[1]) {
                     case ">" ->
-                        sockets.computeIfAbsent(words[0], name -> node.dial())
+                        sockets.computeIfAbsent(words[0], name -> dial())
                                 .socket()
                                 .send(words[2]);
                     case "<" -> awaitFrame(sockets.get(words[0]), tree(filled(words[2])));

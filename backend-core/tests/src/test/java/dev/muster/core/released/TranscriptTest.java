@@ -3,17 +3,27 @@ package dev.muster.core.released;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
+import com.fasterxml.jackson.databind.node.JsonNodeFactory;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import com.networknt.schema.SchemaRegistry;
 import com.networknt.schema.SpecificationVersion;
 import dev.muster.core.api.Endpoint;
 import dev.muster.core.api.EndpointTable;
+import dev.muster.core.events.AppEvent;
+import dev.muster.core.events.EventReceiver;
+import dev.muster.core.model.Position;
+import dev.muster.core.model.State;
+import dev.muster.core.model.ThreadId;
+import dev.muster.core.model.UserId;
 import dev.muster.core.node.Node;
+import dev.muster.core.testing.Client;
 import dev.muster.core.testing.Http;
 import dev.muster.core.testing.TestDeployment;
 import dev.muster.core.text.Json;
+import dev.muster.core.text.Resources;
 import io.netty.handler.codec.http.QueryStringDecoder;
 import java.net.URI;
+import java.time.Instant;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -39,9 +49,35 @@ class TranscriptTest {
     @Test
     void everyRouteAnswersAsReleasedAndAsDescribed() {
         // A field that the description leaves out must fail too.
-        document.at("/components/schemas").forEach(schema -> ((ObjectNode) schema).put("additionalProperties", false));
+        document.at("/components/schemas")
+                .valueStream()
+                .filter(schema -> schema.has("properties"))
+                .forEach(schema -> ((ObjectNode) schema).put("additionalProperties", false));
 
-        new Transcript(TestDeployment.Host.of(node), this::checkAgainstTheDescription).play("transcript.txt");
+        Transcript transcript =
+                new Transcript(TestDeployment.Host.of(node), this::checkAgainstTheDescription).play("transcript.txt");
+        List<String[]> frames = Resources.text(Transcript.class, "transcript.txt")
+                .lines()
+                .map(line -> line.split(" ", 3))
+                .filter(words -> words.length == 3 && words[1].equals(">"))
+                .toList();
+        assertThat(frames.stream()
+                        .map(words -> Json.read(words[2], JsonNode.class))
+                        .filter(frame -> errorsIn("ClientFrame", frame).isEmpty())
+                        .map(frame -> frame.get("type").asText())
+                        .distinct())
+                .containsExactlyInAnyOrderElementsOf(
+                        document.at("/components/schemas/ClientFrame/discriminator/mapping")
+                                .propertyStream()
+                                .map(Map.Entry::getKey)
+                                .toList());
+        assertThat(transcript.received().stream()
+                        .filter(frame -> !errorsIn("ServerFrame", frame).isEmpty()))
+                .isEmpty();
+        assertThat(transcript.received().stream()
+                        .map(frame -> frame.get("type").asText())
+                        .distinct())
+                .hasSize(document.at("/components/schemas/ServerFrame/oneOf").size());
 
         List<String> table = EndpointTable.all(node.engine(), "test", List.of()).stream()
                 .map(route -> route.method() + " " + route.path())
@@ -81,13 +117,41 @@ class TranscriptTest {
         }
     }
 
+    @Test
+    void eventsAreAsDescribedAndNoSchemaIsEmpty() {
+        UserId ada = new UserId("ada");
+        Instant now = Instant.now();
+        EventReceiver.Batch batch = new EventReceiver.Batch(List.of(
+                AppEvent.Presence.of(ada, State.OFFLINE, 1, now),
+                AppEvent.Message.of(new ThreadId("t"), 1, ada, now),
+                AppEvent.Rider.of(ada, AppEvent.Rider.Status.ONLINE, now),
+                AppEvent.Location.of(ada, new Position(1, 2), now, 1),
+                new AppEvent.Resync("1", now)));
+
+        validate(
+                document.at("/webhooks/events/post/requestBody/content/application~1json"),
+                Json.read(Json.write(batch), JsonNode.class));
+        assertThat(errorsIn("AppEvent", Client.tree("{'type':'presence','id':'1','at':%s}", now)))
+                .isNotEmpty();
+        assertThat(errorsIn("Rider", Client.tree("{'rider':'ada','online':true,'location':{'type':'Point'}}")))
+                .isNotEmpty();
+        assertThat(document.at("/components/schemas").toString()).doesNotContain(":{}", "[{}");
+    }
+
     private void validate(JsonNode content, JsonNode value) {
-        ObjectNode schema = content.get("schema").deepCopy();
-        schema.set("$defs", document.at("/components/schemas"));
-        assertThat(SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
-                        .getSchema(schema.toString().replace("#/components/schemas/", "#/$defs/"))
-                        .validate(value))
+        assertThat(errors(content.get("schema").deepCopy(), value))
                 .as("%s", value)
                 .isEmpty();
+    }
+
+    private List<?> errorsIn(String schema, JsonNode value) {
+        return errors(JsonNodeFactory.instance.objectNode().put("$ref", "#/components/schemas/" + schema), value);
+    }
+
+    private List<?> errors(ObjectNode schema, JsonNode value) {
+        schema.set("$defs", document.at("/components/schemas"));
+        return SchemaRegistry.withDefaultDialect(SpecificationVersion.DRAFT_2020_12)
+                .getSchema(schema.toString().replace("#/components/schemas/", "#/$defs/"))
+                .validate(value);
     }
 }

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
+import dev.muster.core.events.DebtStore;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.RosterId;
 import dev.muster.core.fleet.RosterStore;
@@ -24,6 +25,7 @@ import dev.muster.core.presence.AccountSnapshot;
 import dev.muster.core.presence.LeaseStore;
 import dev.muster.core.presence.PastSession;
 import dev.muster.core.presence.SessionStore;
+import dev.muster.core.presence.SettleResult;
 import dev.muster.core.riders.RiderLane;
 import dev.muster.core.text.Json;
 import java.time.Duration;
@@ -191,6 +193,53 @@ class PlantedBugsTest {
                         (roster, arguments) -> ((RosterId) arguments[0]).copy() == 0
                                 ? roster.add((RosterId) arguments[0], (List<?>) arguments[1])
                                 : failedFuture(new Unavailable("There is no spare."))));
+    }
+
+    @Test
+    void debtThatIsNeverWrittenGetsCaught() {
+        assertCaught(
+                "Each user's latest transition is delivered",
+                with(DebtStore.class, "add", (debts, arguments) -> Futures.done()));
+    }
+
+    @Test
+    void markThatIsClearedBeforeItsEventIsSentGetsCaught() {
+        assertCaught(
+                "The receiver of events ends with the truth",
+                with(
+                        LeaseStore.class,
+                        "release",
+                        (leases, arguments) -> leases.release(
+                                        (LeaseStore.Claim) arguments[0],
+                                        (Instant) arguments[1],
+                                        (Cause) arguments[2],
+                                        (Boolean) arguments[3])
+                                .thenCompose(settled -> settled.account() == null
+                                        ? completedFuture(settled)
+                                        : leases.markSent(
+                                                        settled.user(),
+                                                        settled.account().state(),
+                                                        settled.account().revision())
+                                                .thenCompose(cleared -> leases.read(settled.user()))
+                                                .thenApply(now -> new SettleResult(
+                                                        settled.user(),
+                                                        now.account(),
+                                                        settled.changed(),
+                                                        settled.watchers())))));
+    }
+
+    @Test
+    void leavingThatIsNeverAnnouncedGetsCaught() {
+        assertCaught(
+                "No member of a room outlives",
+                withBus("room:", (channel, message) -> message.replaceAll("\"left\":\\[[^]]*]", "\"left\":[]")));
+    }
+
+    @Test
+    void stateThatIsNeverAnnouncedGetsCaught() {
+        assertCaught(
+                "Every member of a room ends with the truth",
+                withBus("room:", (channel, message) -> message.replaceAll("n\\\\\":\\d+", "n\\\\\":0")));
     }
 
     @Test

@@ -25,6 +25,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -83,6 +84,11 @@ final class Scenario {
     private final PositionReferee positions;
     private final MessageReferee messages;
     private final SessionReferee sessions;
+    private final RoomReferee rooms;
+
+    /** Empty in a run whose nodes send no events. */
+    private final Optional<EventReferee> events;
+
     private final List<String> violations = new ArrayList<>();
     private final List<Supplier<String>> story = new ArrayList<>();
     private boolean inFaultPhase = true;
@@ -96,6 +102,7 @@ final class Scenario {
         settings.putAll(seed % 3 == 0 ? SHORT_INTERVAL_AND_HOT_CELLS : Map.of("nearby.interval", "90s"));
         settings.put("threads.channel-above", "3");
         settings.put("node.workers", seed % 5 == 4 ? "1" : "2");
+        settings.put("events.queue", seed % 7 < 3 ? "4" : "1000");
         settings.putAll(moreSettings);
         world = new World(seed, Settings.of(settings));
         USERS.forEach(user -> world.befriend(
@@ -103,6 +110,7 @@ final class Scenario {
                 USERS.stream()
                         .filter(other -> other.compareTo(user) > 0 && world.chance(0.8))
                         .toArray(String[]::new)));
+        events = seed % 4 == 3 ? Optional.empty() : Optional.of(new EventReferee(this, world));
         faults = new Faults(
                 world,
                 Arrays.stream(Fault.values())
@@ -119,6 +127,7 @@ final class Scenario {
         messages = new MessageReferee(this);
         sessions = new SessionReferee(this, historyAllowed);
         pushes = new PushReferee(this);
+        rooms = new RoomReferee(this);
         blinks = new BlinkReferee(this);
         availability = new AvailabilityReferee(this);
         world.storeListener = (method, arguments) -> {
@@ -132,13 +141,15 @@ final class Scenario {
                 positions.applied(method, arguments);
                 pushes.applied(method, arguments);
                 blinks.applied(method, arguments);
+                events.ifPresent(referee -> referee.applied(method, arguments));
             }
         };
     }
 
     /** Runs the scenario, and returns a description of each violated guarantee. */
     List<String> run() {
-        world.settle();
+        // Long enough for the first resync to be sent, so that the nodes are idle.
+        world.pass(events.isPresent() ? ofMillis(4_100) : ofMillis(100));
         FinalStateReferee finalState = new FinalStateReferee(this);
         List<Phone> phones = new ArrayList<>();
         for (String user : USERS) {
@@ -147,6 +158,8 @@ final class Scenario {
         }
         RiderReferee riders = new RiderReferee(this);
         messages.begin();
+        rooms.begin();
+        events.ifPresent(EventReferee::begin);
         faults.begin();
         pin();
         changePrivacy();
@@ -157,12 +170,16 @@ final class Scenario {
         phones.forEach(Phone::stopActing);
         riders.stopActing();
         messages.stopActing();
+        rooms.stopActing();
         faults.heal();
+        events.ifPresent(EventReferee::heal);
         world.pass(RECOVERY_MARGIN.plus(FLEET_LEASE).plus(LEASE).plus(REREAD));
         judgingTheEnd = true;
         finalState.checkWhatClientsKnow();
         riders.check();
         messages.check();
+        rooms.check();
+        events.ifPresent(EventReferee::check);
 
         judgingTheEnd = false;
         phones.forEach(Phone::leave);
@@ -171,6 +188,7 @@ final class Scenario {
         judgingTheEnd = true;
         new LastSeenReferee(this).check();
         sessions.check();
+        events.ifPresent(EventReferee::checkWhatIsLeft);
         finalState.checkWhatIsLeft();
         return violations;
     }
@@ -262,6 +280,7 @@ final class Scenario {
     private void poll() {
         if (!judgingTheEnd) {
             presence.poll();
+            rooms.poll();
         }
         privacy.poll();
         blinks.poll();

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.bus.Bus;
 import dev.muster.core.erasure.Fence;
 import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.events.DebtStore;
 import dev.muster.core.fleet.Board;
 import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Registry;
@@ -74,6 +75,16 @@ final class SimulatedLiveStore implements LiveStore {
     @Override
     public LeaseStore leases() {
         return remote(LeaseStore.class, MemoryStore::leases);
+    }
+
+    @Override
+    public LeaseStore markingLeases() {
+        return remote(LeaseStore.class, MemoryStore::markingLeases);
+    }
+
+    @Override
+    public DebtStore debts() {
+        return remote(DebtStore.class, MemoryStore::debts, arguments -> "fleet");
     }
 
     @Override

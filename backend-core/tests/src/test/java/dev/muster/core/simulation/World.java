@@ -4,6 +4,7 @@ import static java.time.Duration.ofDays;
 import static java.time.Duration.ofMillis;
 import static java.util.Objects.requireNonNullElse;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.awaitility.Awaitility.await;
 
 import com.fasterxml.jackson.databind.JsonNode;
 import dev.muster.core.api.ApiRequest;
@@ -16,6 +17,7 @@ import dev.muster.core.auth.TokenSettings;
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.auth.TokenVerifier;
 import dev.muster.core.bus.Bus;
+import dev.muster.core.events.EventReceiver;
 import dev.muster.core.fleet.RosterId;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Deployment;
@@ -23,6 +25,7 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.UserId;
 import dev.muster.core.node.Engine;
+import dev.muster.core.node.Receivers;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
 import dev.muster.core.node.WorkerLoop;
@@ -47,6 +50,7 @@ import java.util.TreeSet;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.BinaryOperator;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.random.RandomGenerator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -98,6 +102,9 @@ public final class World {
     /** Receives the webhooks of the nodes that start after it is set. */
     public Webhook.Receiver webhook;
 
+    /** Gives each node that starts after it is set its receivers of events. */
+    public Function<SimulatedProcess, List<EventReceiver>> eventReceivers = process -> List.of();
+
     private final Settings settings;
     private final TokenSigner signer;
 
@@ -142,7 +149,14 @@ public final class World {
                 .map(own -> new WorkerLoop(new SimulatedWorker(time, process), own, own.openBus()))
                 .toList();
         Engine engine = new Engine(
-                id, stores, bus, new TokenVerifier(SECRET, SECRET_ONLY, process), webhook, settings, process, workers);
+                id,
+                stores,
+                bus,
+                new TokenVerifier(SECRET, SECRET_ONLY, process),
+                new Receivers(webhook, eventReceivers.apply(process)),
+                settings,
+                process,
+                workers);
         Host host = new Host(id, process, engine);
         process.when(
                 engine.start(new NodeInfo("simulated", process.now(), null, null)),
@@ -161,7 +175,7 @@ public final class World {
     }
 
     public String token(String user, Duration life) {
-        return signer.forUser(new UserId(user), life);
+        return signer.forUser(new UserId(user), life, List.of("lobby", "doc:*"));
     }
 
     public TokenSigner signer() {
@@ -213,7 +227,17 @@ public final class World {
                 caller,
                 ids.length == 0
                         ? Map.of()
-                        : Map.of("id", ids[0], "seq", ids[0], "other", ids[ids.length - 1], "t", ids[ids.length - 1]),
+                        : Map.of(
+                                "id",
+                                ids[0],
+                                "seq",
+                                ids[0],
+                                "other",
+                                ids[ids.length - 1],
+                                "t",
+                                ids[ids.length - 1],
+                                "room",
+                                ids[0]),
                 query,
                 Client.json(body));
         return host.process()

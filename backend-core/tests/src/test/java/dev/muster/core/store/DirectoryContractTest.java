@@ -23,7 +23,30 @@ class DirectoryContractTest extends DurableContract {
                 .patch(user, new ProfilePatch("名前", "a.png", true, null))
                 .join();
         store.directory().patch(user, new ProfilePatch(null, "", null, true)).join();
-        assertThat(store.directory().profile(user).join()).isEqualTo(new Profile("名前", null, true, true));
+        assertThat(store.directory().profile(user).join()).isEqualTo(new Profile("名前", null, true, true, null));
+    }
+
+    @Test
+    void statusIsKeptUntilItIsRemovedOrTheProfileErased() {
+        UserId other = newUser();
+        store.directory()
+                .patch(user, new ProfilePatch(null, null, null, null, "At lunch 🙂"))
+                .join();
+        store.directory().patch(user, new ProfilePatch("Ada", null, null, null)).join();
+        assertThat(store.directory().profiles(List.of(other, user, other)).join())
+                .extracting(Profile::status)
+                .containsExactly(null, "At lunch 🙂", null);
+
+        store.directory()
+                .patch(user, new ProfilePatch(null, null, null, null, ""))
+                .join();
+        assertThat(store.directory().profile(user).join().status()).isNull();
+
+        store.directory()
+                .patch(user, new ProfilePatch(null, null, null, null, "Back"))
+                .join();
+        store.rows(UserTable.PROFILES).erase().apply(user).join();
+        assertThat(store.directory().profile(user).join()).isEqualTo(Profile.EMPTY);
     }
 
     @Test

@@ -6,6 +6,7 @@ import static org.awaitility.Awaitility.await;
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.NodeTraits;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.store.memory.MemoryStore;
@@ -86,15 +87,16 @@ class LargeRegistryContractTest extends LiveContract {
     }
 
     private Registry.Beat beat() {
-        Registry.Beat answer =
-                store.registry().beat(NODE, "eu west", LONG, LONG, known).join();
+        Registry.Beat answer = store.registry()
+                .beat(NODE, NodeTraits.in("eu west"), LONG, LONG, known)
+                .join();
         known = answer.memberList();
         return answer;
     }
 
     private void beatOf(NodeId node, Duration fleetLease) {
         store.registry()
-                .beat(node, "eu west", fleetLease, LONG, MemberList.empty(Instant.EPOCH))
+                .beat(node, NodeTraits.in("eu west"), fleetLease, LONG, MemberList.empty(Instant.EPOCH))
                 .join();
     }
 

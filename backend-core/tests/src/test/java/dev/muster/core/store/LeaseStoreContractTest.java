@@ -9,6 +9,7 @@ import dev.muster.core.erasure.Fence;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.nearby.Precision;
@@ -103,11 +104,15 @@ class LeaseStoreContractTest extends LiveContract {
         Account offline = release(phone).account();
         assertThat(offline)
                 .isEqualTo(new Account(
-                        State.OFFLINE, offline.revision(), new Activity(HEARD.plusSeconds(5), PHONE), true));
+                        State.OFFLINE, offline.revision(), new Activity(HEARD.plusSeconds(5), PHONE), true, false));
         assertThat(release(phone)).isEqualTo(new SettleResult(USER, offline, false, Set.of()));
         store.leases().markSaved(USER, offline.revision() - 1).join();
         assertThat(inspect().account().unsaved()).isTrue();
-        store.leases().markSaved(USER, offline.revision()).join();
+        assertThat(Stream.generate(() -> store.leases()
+                                .markSaved(USER, offline.revision())
+                                .join())
+                        .limit(2))
+                .containsExactly(LeaseStore.SaveResult.MARKED, LeaseStore.SaveResult.UNCHANGED);
         assertThat(inspect().account().unsaved()).isFalse();
     }
 
@@ -179,7 +184,8 @@ class LeaseStoreContractTest extends LiveContract {
         assertThat(store.leases().read(USER).join().leased()).isEqualTo(State.OFFLINE);
         assertThat(inspect().stored()).isEqualTo(State.ONLINE);
         assertThat(inspect().device(PHONE))
-                .contains(new AccountSnapshot.Device(PHONE, true, State.OFFLINE, null, null, NODE, List.of()));
+                .contains(
+                        new AccountSnapshot.Device(PHONE, true, State.OFFLINE, null, null, NODE, List.of(), List.of()));
     }
 
     @Test
@@ -316,7 +322,7 @@ class LeaseStoreContractTest extends LiveContract {
         release(phone);
         store.positions().restore(USER, new VersionedRules(on, 1)).join();
         assertThatThrownBy(store.positions().share(USER, on)::join).hasMessageContaining("erased");
-        assertThat(store.leases().markSaved(USER, 1).join()).isFalse();
+        assertThat(store.leases().markSaved(USER, 1).join()).isEqualTo(LeaseStore.SaveResult.FENCED);
         assertThat(store.keyspace().keysOf(USER).join()).isZero();
 
         store.fences().set("salt", fence.at(Fence.Stage.REOPENED, HEARD)).join();
@@ -345,8 +351,23 @@ class LeaseStoreContractTest extends LiveContract {
         Account unsaved = requireNonNull(release(phone).account());
         closeFence();
 
-        assertThat(store.leases().markSaved(USER, unsaved.revision()).join()).isFalse();
+        assertThat(store.leases().markSaved(USER, unsaved.revision()).join()).isEqualTo(LeaseStore.SaveResult.FENCED);
         assertThat(inspect().account()).isEqualTo(unsaved);
+    }
+
+    @Test
+    void roomsBelongToTheConnectionThatHoldsTheLease() {
+        List<RoomName> rooms = List.of(new RoomName("doc: {é}"), new RoomName("lobby"));
+        store.leases().putRooms(phone, rooms).join();
+        assertThat(store.keyspace().keysOf(USER).join()).isZero();
+
+        hold(phone, State.ONLINE, LONG);
+        store.leases().putRooms(phone, rooms).join();
+        assertThat(inspect().device(PHONE).orElseThrow().rooms()).isEqualTo(rooms);
+
+        hold(claim(PHONE, NODE, 2), State.ONLINE, LONG);
+        store.leases().putRooms(phone, rooms).join();
+        assertThat(inspect().device(PHONE).orElseThrow().rooms()).isEmpty();
     }
 
     private Fence closeFence() {

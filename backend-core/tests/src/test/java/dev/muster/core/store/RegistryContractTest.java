@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.NodeTraits;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.model.Deployment;
 import dev.muster.core.model.NodeId;
@@ -111,7 +112,7 @@ class RegistryContractTest extends LiveContract {
 
     private Registry.Beat beat(NodeId node, Duration fleetLease) {
         Registry.Beat beat = store.registry()
-                .beat(node, "eu west+" + node.name(), fleetLease, LONG, MemberList.empty(Instant.EPOCH))
+                .beat(node, NodeTraits.in("eu west+" + node.name()), fleetLease, LONG, MemberList.empty(Instant.EPOCH))
                 .join();
         store.registry().putReport(node, "report of " + node.name()).join();
         return beat;

@@ -67,7 +67,7 @@ class RiderLaneContractTest extends LiveContract {
         assertThat(lane().put(second, now, 1).join()).isEqualTo(RiderLane.PingWrite.QUEUE_FULL);
         List<RiderLane.Queued> taken = lane().unsaved(9).join();
         lane().put(second, now, 2).join();
-        assertThat(lane().tidy(now.plus(ofDays(2))).join().unsaved()).isEqualTo(2);
+        assertThat(lane().tidy(now.plus(ofDays(2))).join().summary().unsaved()).isEqualTo(2);
         assertThat(lane().unsaved(1).join()).isEqualTo(taken);
 
         lane().markSaved(taken).join();
@@ -86,7 +86,8 @@ class RiderLaneContractTest extends LiveContract {
                 .isEqualTo(new RiderLane.Summary(false, 1, 0, List.of(first)));
         assertThat(lane().summary(first.onlineUntil(), 5).join())
                 .isEqualTo(new RiderLane.Summary(false, 0, 0, List.of()));
-        lane().tidy(first.onlineUntil()).join();
+        assertThat(lane().tidy(first.onlineUntil()).join().lapsed()).containsExactly(first);
+        assertThat(lane().tidy(first.onlineUntil()).join().lapsed()).isEmpty();
         assertThat(lane().counts().join()).isEmpty();
         assertThat(lane().read(USER).join()).contains(first);
         lane().tidy(now.plus(ofHours(25))).join();

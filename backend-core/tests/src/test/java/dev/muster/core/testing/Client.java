@@ -18,6 +18,8 @@ public final class Client implements ClientSocket.Listener {
     private final Map<String, List<JsonNode>> presence = new TreeMap<>();
     private final Map<String, JsonNode> nearby = new TreeMap<>();
     private final Map<String, List<Long>> pushNanos = new HashMap<>();
+    private final Map<String, Map<String, JsonNode>> rooms = new HashMap<>();
+    private final Map<String, Integer> counts = new HashMap<>();
     private final ClientSocket socket;
     private int closeCode;
     private String closeReason = "";
@@ -73,6 +75,24 @@ public final class Client implements ClientSocket.Listener {
         return send("{'type':'send','id':%s,'thread':%s,'clientId':%s,'text':%s}", clientId, thread, clientId, text);
     }
 
+    /** {@code state} is written as for {@link #json}. */
+    public Client join(String room, String state) {
+        return send("{'type':'join','room':%s,'state':" + state + "}", room);
+    }
+
+    public Client leave(String room) {
+        return send("{'type':'leave','room':%s}", room);
+    }
+
+    /** Returns each member's state, as the pushes add up to. */
+    public synchronized Map<String, JsonNode> membersOf(String room) {
+        return new TreeMap<>(rooms.getOrDefault(room, Map.of()));
+    }
+
+    public synchronized int countOf(String room) {
+        return counts.getOrDefault(room, 0);
+    }
+
     /** Returns the sequence numbers of the messages pushed for a thread, in order of arrival. */
     public List<Long> seqsIn(String thread) {
         return frames("message").stream()
@@ -83,6 +103,10 @@ public final class Client implements ClientSocket.Listener {
 
     public ClientSocket socket() {
         return socket;
+    }
+
+    public synchronized List<JsonNode> frames() {
+        return List.copyOf(frames);
     }
 
     public synchronized List<JsonNode> frames(String type) {
@@ -154,6 +178,17 @@ public final class Client implements ClientSocket.Listener {
                         .add(seen));
         frame.path("friends").forEach(near -> nearby.put(near.get("user").asText(), near));
         frame.path("gone").forEach(user -> nearby.remove(user.asText()));
+        if (frame.has("room")) {
+            Map<String, JsonNode> members =
+                    rooms.computeIfAbsent(frame.get("room").asText(), first -> new TreeMap<>());
+            if (frame.has("reset") || frame.has("removed")) {
+                members.clear();
+            }
+            frame.get("left").forEach(user -> members.remove(user.asText()));
+            frame.get("members")
+                    .forEach(member -> members.put(member.get("user").asText(), member.get("state")));
+            counts.put(frame.get("room").asText(), frame.get("count").asInt());
+        }
     }
 
     @Override

@@ -33,6 +33,10 @@ public final class Prerequisites {
         assumeInstalled("Cassandra", LocalCassandra.isFetched());
     }
 
+    public static void kafka() {
+        assumeInstalled("Kafka", LocalKafka.isFetched());
+    }
+
     public static void haproxy() {
         assumeInstalled("haproxy", Files.isExecutable(haproxyProgram()));
     }

@@ -101,7 +101,7 @@ public final class TestDeployment implements AutoCloseable {
     private String cassandra;
 
     public static String token(String user) {
-        return SIGNER.forUser(new UserId(user), ofHours(1));
+        return SIGNER.forUser(new UserId(user), ofHours(1), List.of("lobby", "doc:*"));
     }
 
     public TestDeployment on(String redisUri) {

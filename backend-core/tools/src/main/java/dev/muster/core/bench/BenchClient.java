@@ -28,12 +28,12 @@ final class BenchClient {
         socket = dialer.dial(new ClientSocket.Listener() {
             @Override
             public void received(String text) {
-                if (text.startsWith("{\"type\":\"presence\"") || text.startsWith("{\"type\":\"nearby\"")) {
-                    pushes.accept(text);
+                if (text.startsWith("{\"type\":\"ok\"") || text.startsWith("{\"type\":\"welcome\"")) {
+                    unanswered.remove().complete(null);
                 } else if (text.startsWith("{\"type\":\"error\"")) {
                     unanswered.remove().completeExceptionally(new Unavailable(text));
                 } else {
-                    unanswered.remove().complete(null);
+                    pushes.accept(text);
                 }
             }
 

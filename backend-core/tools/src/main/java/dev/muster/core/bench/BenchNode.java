@@ -1,5 +1,6 @@
 package dev.muster.core.bench;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofDays;
 
 import dev.muster.core.auth.Role;
@@ -26,6 +27,7 @@ import dev.muster.core.store.sqlite.SqliteStore;
 import dev.muster.core.text.Json;
 import java.time.Duration;
 import java.time.Instant;
+import java.util.Base64;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -47,7 +49,12 @@ record BenchNode(NodeProcess node, TokenSigner signer, StoreOptions stores, Map<
                 parts.add(TempFolder.create("bench")).path(),
                 redis == null ? null : redis.uri(),
                 cassandra,
-                Secrets.from(Map.of(Secrets.TOKEN_SECRET, secret.reveal())));
+                Secrets.from(Map.of(
+                        Secrets.TOKEN_SECRET,
+                        secret.reveal(),
+                        Secrets.WEBHOOK_SECRET,
+                        Base64.getEncoder()
+                                .encodeToString(Secret.random().reveal().getBytes(UTF_8)))));
         Map<String, String> settings = new HashMap<>(overrides);
         settings.put("cassandra.keyspace", newKeyspace());
         // What it is compared with has one thread. WorkersBench measures more.

@@ -11,6 +11,7 @@ import dev.muster.core.model.NodeId;
 import dev.muster.core.node.Attachment;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Engine;
+import dev.muster.core.node.Receivers;
 import dev.muster.core.node.Secrets;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.StoreOptions;
@@ -88,7 +89,7 @@ final class IdleFleet {
                 new Stores(live, stores.durable(), stores.deployment()),
                 live.openBus(),
                 tokens,
-                null,
+                Receivers.NONE,
                 settings,
                 loop,
                 List.of());

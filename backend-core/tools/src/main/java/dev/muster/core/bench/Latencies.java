@@ -1,5 +1,6 @@
 package dev.muster.core.bench;
 
+import java.time.Duration;
 import org.HdrHistogram.ConcurrentHistogram;
 import org.HdrHistogram.Histogram;
 
@@ -10,6 +11,10 @@ final class Latencies {
     /** Adds the time since a reading of {@link System#nanoTime}. */
     void recordSince(long nanos) {
         micros.recordValue((System.nanoTime() - nanos) / 1000);
+    }
+
+    void record(Duration wait) {
+        micros.recordValue(Math.max(0, wait.toNanos() / 1000));
     }
 
     long count() {

@@ -99,12 +99,16 @@ final class SocketUsers implements AutoCloseable {
     CompletableFuture<Void> changeState(int turn) {
         User user = users.get(turn % users.size());
         CompletableFuture<Void> delivered = new CompletableFuture<>();
-        user.away = !user.away;
         user.watchersLeft.set(WATCHES);
         user.delivered = delivered;
-        return user.client()
-                .request("{\"type\":\"heartbeat\",\"state\":\"" + (user.away ? "away" : "online") + "\"}")
-                .thenCompose(answered -> delivered);
+        return changeStateUnwatched(turn).thenCompose(answered -> delivered);
+    }
+
+    /** Completes with the answer. */
+    CompletableFuture<Void> changeStateUnwatched(int turn) {
+        User user = users.get(turn % users.size());
+        user.away = !user.away;
+        return user.client().request("{\"type\":\"heartbeat\",\"state\":\"" + (user.away ? "away" : "online") + "\"}");
     }
 
     /** Returns how often a watcher has been told that a user is offline. No user leaves until {@link #close}. */

@@ -30,6 +30,8 @@ import picocli.CommandLine.Option;
             NearestCommand.class,
             PingsCommand.class,
             MessagesCommand.class,
+            EventsBenchCommand.class,
+            RoomsBenchCommand.class,
             PagesCommand.class,
             SearchCommand.class,
             OverloadCommand.class,

@@ -7,8 +7,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.muster.core.auth.Role;
 import dev.muster.core.auth.TokenSigner;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.UserId;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.Callable;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -39,6 +41,13 @@ final class TokenCommand implements Callable<Integer> {
     private @Nullable Scope scope;
 
     @Option(
+            names = "--rooms",
+            paramLabel = "NAMES",
+            split = ",",
+            description = "Let the user join these rooms. A name that ends in * allows every room that starts so.")
+    private List<String> rooms = List.of();
+
+    @Option(
             names = "--role",
             paramLabel = "ROLE",
             description = "Make a token for a role: service, support or operator.")
@@ -66,14 +75,21 @@ final class TokenCommand implements Callable<Integer> {
     }
 
     private String token() {
-        if (user != null && role == null && name == null) {
+        if (user != null && role == null && name == null && (scope == null || rooms.isEmpty())) {
             UserId id = new UserId(user);
             TokenSigner signer = stores.signer(settings.load());
-            return scope == null ? signer.forUser(id, ttl) : signer.forTracker(id, ttl);
-        } else if (role != null && user == null && scope == null) {
+            return scope == null
+                    ? signer.forUser(
+                            id,
+                            ttl,
+                            rooms.stream()
+                                    .map(room -> new RoomName(room.strip()).value())
+                                    .toList())
+                    : signer.forTracker(id, ttl);
+        } else if (role != null && user == null && scope == null && rooms.isEmpty()) {
             return stores.signer(settings.load())
                     .forRole(role, requireNonNullElse(name, System.getProperty("user.name")), ttl);
         }
-        throw Refusal.badInput("Give either --user ID [--scope track] or --role ROLE [--name WHO].");
+        throw Refusal.badInput("Give either --user ID [--rooms NAMES | --scope track] or --role ROLE [--name WHO].");
     }
 }

@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.ThreadId;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
@@ -20,7 +21,9 @@ import dev.muster.core.text.Json;
 import dev.muster.core.text.Timestamps;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
@@ -153,6 +156,12 @@ final class UserCommand extends OperatorCommand {
         report.events()
                 .forEach(event -> events.add(
                         event.at().truncatedTo(ChronoUnit.SECONDS), event.device(), event.cause(), event.state()));
+        String rooms = report.devices().stream()
+                .flatMap(device -> Stream.ofNullable(device.rooms()))
+                .flatMap(List::stream)
+                .distinct()
+                .map(RoomName::value)
+                .collect(Collectors.joining(", "));
         return report.user() + ": " + report.verdict().kind().word() + "\n"
                 + report.verdict().text() + "\n"
                 + (report.recomputed() == null
@@ -163,6 +172,10 @@ final class UserCommand extends OperatorCommand {
                                         : report.stored().word()) + ". By its leases: "
                                 + report.recomputed().word() + ". "
                                 + (report.next() == null ? "" : report.next().text()) + "\n")
-                + devices + events;
+                + devices + (rooms.isEmpty() ? "" : "Rooms: " + rooms + "\n")
+                + (report.eventUnsent() == null
+                        ? ""
+                        : "The event of the latest change has yet to reach the receivers.\n")
+                + events;
     }
 }

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.MatchResult;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** A node in a process of its own. */
@@ -34,9 +35,12 @@ public record NodeProcess(String name, long pid, URI socket, URI api) {
                 .toList();
         return ChildProcess.start(
                 ChildProcess.java(options, MAIN_CLASS, arguments),
-                stores.secrets().tokenSecret().isEmpty()
-                        ? Map.of()
-                        : Map.of(Secrets.TOKEN_SECRET, stores.secrets().tokenSecret()),
+                Stream.of(
+                                Map.entry(Secrets.TOKEN_SECRET, stores.secrets().tokenSecret()),
+                                Map.entry(
+                                        Secrets.WEBHOOK_SECRET, stores.secrets().webhookSecret()))
+                        .filter(secret -> !secret.getValue().isEmpty())
+                        .collect(Collectors.toMap(Map.Entry::getKey, Map.Entry::getValue)),
                 tempFolder.resolve(name + ".log"));
     }
 

@@ -6,6 +6,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.node.Closer;
 import dev.muster.core.node.Engine;
+import dev.muster.core.node.Receivers;
 import dev.muster.core.node.Settings;
 import dev.muster.core.node.Stores;
 import dev.muster.core.node.Version;
@@ -109,7 +110,7 @@ public final class DemoNode implements ClientSocket.Dialer, AutoCloseable {
                 stores,
                 parts.add(stores.live().openBus()),
                 tokens,
-                null,
+                Receivers.NONE,
                 settings,
                 parts.add(new NettyLoop(name)),
                 List.of());

@@ -233,19 +233,30 @@ final class SimulatedDevice {
         }
     }
 
+    /** It stays in the room of the last thread that it wrote in, as an app does while that is on screen. */
     private void maybeSendMessage() {
         List<ThreadId> threads = threadsOf.apply(person.id());
-        if (!threads.isEmpty() && chance(SENDS_MESSAGE)) {
-            send(Map.of(
-                    "type",
-                    "send",
-                    "thread",
-                    threads.get(random.nextInt(threads.size())),
-                    "clientId",
-                    name + loop.clock().now(),
-                    "text",
-                    PHRASES.get(random.nextInt(PHRASES.size()))));
+        if (threads.isEmpty() || !chance(SENDS_MESSAGE)) {
+            return;
         }
+        Attempt current = requireNonNull(attempt);
+        ThreadId thread = threads.get(random.nextInt(threads.size()));
+        String room = "thread:" + thread;
+        if (current.room != null && !current.room.equals(room)) {
+            send(Map.of("type", "leave", "room", current.room));
+        }
+        current.room = room;
+        send(Map.of("type", "join", "room", room, "state", Map.of("typing", true)));
+        send(Map.of(
+                "type",
+                "send",
+                "thread",
+                thread,
+                "clientId",
+                name + loop.clock().now(),
+                "text",
+                PHRASES.get(random.nextInt(PHRASES.size()))));
+        send(Map.of("type", "join", "room", room));
     }
 
     private void sendPosition(Movement route, Duration elapsed) {
@@ -350,6 +361,10 @@ final class SimulatedDevice {
         boolean welcomed;
         boolean located;
         boolean awaitsAdvice;
+
+        @Nullable
+        String room;
+
         int unanswered;
         long waitingSinceNanos;
 

@@ -40,6 +40,7 @@ public final class FanoutScreen implements Screen {
     private final HistoryPanel chart;
     private final HistoryPanel delay;
     private final DataTable<Fanout.Channel> channels;
+    private final DataTable<Fanout.BusyRoom> rooms;
     private final VBox root;
 
     public FanoutScreen(ScreenContext context) {
@@ -50,7 +51,8 @@ public final class FanoutScreen implements Screen {
                 List.of(
                         new PresenceViewModel(context.sharedFeeds()),
                         new LocationsViewModel(context.sharedFeeds()),
-                        new MessagesViewModel(context.sharedFeeds())),
+                        new MessagesViewModel(context.sharedFeeds()),
+                        new RoomsViewModel(context.sharedFeeds())),
                 FanoutViewModel::name);
         notice = new FindingNotice(context.sharedFeeds(), finding -> finding.kind() == FindingKind.LATE_PUSHES);
         chart = context.history("fanout-rates", models.chosen().get().rates());
@@ -65,11 +67,21 @@ public final class FanoutScreen implements Screen {
                         Column.text("Group", 136, channel -> channel.thread().value()),
                         Column.figure("Members", 88, Fanout.Channel::members, Formats::count),
                         Column.figure("Messages/s", 96, Fanout.Channel::messagesPerSecond, Formats::rate)));
+        rooms = new DataTable<>(
+                "rooms",
+                "Busiest rooms",
+                context.buttons(),
+                Fanout.BusyRoom::room,
+                List.of(
+                        Column.text("Room", 152, room -> room.room().value()),
+                        Column.figure("Members", 80, Fanout.BusyRoom::members, Formats::count),
+                        Column.figure("Pushes/s", 88, Fanout.BusyRoom::pushesPerSecond, Formats::rate)));
+
         root = Widgets.vbox(
                 Widgets.hbox(models, notice),
                 Widgets.evenColumns(stats.toArray(Node[]::new)),
                 Widgets.panel("Funnel", "in the last minute; grey bars are frames that were never sent", funnel),
-                Widgets.growing(new HBox(Css.SPACING, chart, delay, channels)));
+                Widgets.growing(new HBox(Css.SPACING, chart, delay, channels, rooms)));
         Widgets.runNowAndOnChange(
                 () -> {
                     chart.show(models.chosen().get().rates());
@@ -98,6 +110,13 @@ public final class FanoutScreen implements Screen {
         List<Fanout.Channel> busiest = model.channels();
         Widgets.setShown(channels, busiest != null);
         channels.show(requireNonNullElse(busiest, List.of()), "No large group has had a message in the last minute.");
+        List<Fanout.BusyRoom> busiestRooms = model.rooms();
+        Widgets.setShown(rooms, busiestRooms != null);
+        rooms.show(
+                requireNonNullElse(busiestRooms, List.of()),
+                model.fanout().map(Fanout::rooms).isPresent()
+                        ? "Nobody is in a room. Apps enter one with a join frame."
+                        : "Not known.");
     }
 
     @Override

@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
-/** One tab of the fan-out screen: how presence changes, positions or messages become frames to clients. */
+/** One tab of the fan-out screen: how presence changes, positions, messages or changes in rooms become frames to clients. */
 interface FanoutViewModel {
     record Figure(String name, String value, String note) {}
 
@@ -31,6 +31,11 @@ interface FanoutViewModel {
 
     /** Returns the busiest channels, or null if this tab has no such table. */
     default @Nullable List<Fanout.Channel> channels() {
+        return null;
+    }
+
+    /** Returns the busiest rooms, or null if this tab has no such table. */
+    default @Nullable List<Fanout.BusyRoom> rooms() {
         return null;
     }
 

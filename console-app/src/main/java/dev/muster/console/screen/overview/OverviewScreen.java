@@ -1,6 +1,7 @@
 package dev.muster.console.screen.overview;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.muster.console.action.Action;
 import dev.muster.console.data.Feed;
@@ -44,6 +45,12 @@ public final class OverviewScreen implements Screen {
     private final StatCard connections = new StatCard("connections", "Connections");
     private final StatCard heartbeats = new StatCard("heartbeats", "Heartbeats/s");
     private final StatCard pushes = new StatCard("pushes", "Pushes/s");
+    private final StatCard events = new StatCard("events-waiting", "Events waiting");
+
+    /** The row of figures. It has one for events only while some node has a receiver. */
+    private final VBox stats = new VBox();
+
+    private boolean showsEvents;
     private final LinkList problems = new LinkList("problems");
     private final LinkList recent = new LinkList("recent");
     private final Label mapNote = Widgets.text("", Css.CAPTION);
@@ -81,9 +88,10 @@ public final class OverviewScreen implements Screen {
         if (clientAccess != null) {
             side.getChildren().add(0, clientAccess);
         }
+        layOutStats();
         root = Widgets.vbox(
                 health,
-                Widgets.evenColumns(online, away, connections, heartbeats, pushes),
+                stats,
                 Widgets.growing(Widgets.columns(
                         List.of(3, 2),
                         Widgets.panel(
@@ -110,6 +118,12 @@ public final class OverviewScreen implements Screen {
         show(connections, Figure.CONNECTIONS, FleetView.Totals::connections, Formats::count);
         show(heartbeats, Figure.HEARTBEATS, FleetView.Totals::heartbeatsPerSecond, Formats::rate);
         show(pushes, Figure.PUSHES, FleetView.Totals::pushesPerSecond, Formats::rate);
+        model.sendsEvents().filter(sends -> sends != showsEvents).ifPresent(sends -> {
+            showsEvents = sends;
+            layOutStats();
+        });
+        Function<FleetView.Totals, Number> waiting = totals -> requireNonNullElse(totals.eventsWaiting(), 0L);
+        events.show(model.total(waiting, Formats::count), model.history(waiting));
         problems.show(model.findings().stream().map(links::of).toList(), model.whyNoFindings());
         recent.show(model.recent().stream().map(links::of).toList(), model.whyNoEvents());
         if (clientAccess != null && context.sharedFeeds().fleet().value().isPresent()) {
@@ -127,6 +141,14 @@ public final class OverviewScreen implements Screen {
     @Override
     public List<Feed<?>> feeds() {
         return Stream.concat(model.feeds().stream(), Stream.of(heat.feed())).toList();
+    }
+
+    private void layOutStats() {
+        stats.getChildren()
+                .setAll(
+                        showsEvents
+                                ? Widgets.evenColumns(online, away, connections, heartbeats, pushes, events)
+                                : Widgets.evenColumns(online, away, connections, heartbeats, pushes));
     }
 
     private void updateMap() {

@@ -112,6 +112,11 @@ final class OverviewViewModel {
                 .min(Comparator.comparing(node -> !preferred.toString().equals(node.socket())));
     }
 
+    /** Empty while the nodes' reports cannot be read. */
+    Optional<Boolean> sendsEvents() {
+        return sharedFeeds.load().map(load -> load.totals().eventsWaiting() != null);
+    }
+
     List<Event> recent() {
         return events.value().stream()
                 .flatMap(all -> all.events().stream())

@@ -95,7 +95,7 @@ final class SweepText {
         for (Finding finding : Finding.values()) {
             List<UserId> samples = report.samples().getOrDefault(finding, List.of());
             lines.add("Finding " + finding.word() + ": "
-                    + Formats.count(report.findings().get(finding))
+                    + Formats.count(report.findings().getOrDefault(finding, 0L))
                     + (samples.isEmpty() ? "" : ", such as " + Json.write(samples)));
         }
         return String.join("\n", lines) + "\n";

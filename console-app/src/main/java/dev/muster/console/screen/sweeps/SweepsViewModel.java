@@ -145,8 +145,10 @@ final class SweepsViewModel {
         return Arrays.stream(Finding.values())
                 .map(finding -> new FindingRow(
                         finding,
-                        report.map(known -> known.findings().get(finding)).orElse(null),
-                        report.map(known -> known.samples().get(finding)).orElse(List.of())))
+                        report.map(known -> known.findings().getOrDefault(finding, 0L))
+                                .orElse(null),
+                        report.map(known -> known.samples().getOrDefault(finding, List.of()))
+                                .orElse(List.of())))
                 .toList();
     }
 

@@ -12,6 +12,7 @@ import dev.muster.console.data.Status;
 import dev.muster.console.text.Formats;
 import dev.muster.console.widget.DetailList.Detail;
 import dev.muster.core.model.Refusal;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.UserId;
 import dev.muster.core.ops.LeasePage;
 import dev.muster.core.ops.LeaseQuery;
@@ -152,12 +153,28 @@ final class UsersViewModel {
                         "Revision",
                         found -> found.recomputed() == null ? Formats.UNKNOWN : Long.toString(found.revision())),
                 detail("Last seen", found -> Formats.dateAndTime(found.lastSeen())),
+                detail(
+                        "Rooms",
+                        found -> listed(
+                                found,
+                                found.devices().stream()
+                                        .flatMap(device -> Stream.ofNullable(device.rooms()))
+                                        .flatMap(List::stream)
+                                        .distinct()
+                                        .map(RoomName::value)
+                                        .toList(),
+                                "None")),
                 detail("Watched from", found -> listed(found, found.watchedFrom(), "No node")),
                 detail(
                         "Findings",
                         found -> listed(
                                 found,
-                                found.findings().stream().map(Finding::word).toList(),
+                                Stream.concat(
+                                                found.findings().stream(),
+                                                Stream.ofNullable(found.eventUnsent())
+                                                        .map(unsent -> Finding.UNSENT))
+                                        .map(Finding::word)
+                                        .toList(),
                                 "None")));
     }
 

@@ -46,8 +46,7 @@ record Disconnection(OpsStores opsStores, Loop loop, UserId user, DeviceId devic
                     return opsStores
                             .leases()
                             .release(new LeaseStore.Claim(user, device, route), heardAt, Cause.REMOVED, false)
-                            .thenCompose(settled ->
-                                    settleHandler.publish(settled).thenCompose(told -> settleHandler.save(settled)));
+                            .thenCompose(settleHandler::follow);
                 }));
     }
 

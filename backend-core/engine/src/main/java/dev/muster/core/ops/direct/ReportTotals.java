@@ -13,6 +13,7 @@ import dev.muster.core.report.AccountSample;
 import dev.muster.core.report.FriendSample;
 import dev.muster.core.report.NodeReport;
 import dev.muster.core.report.Reporter;
+import dev.muster.core.rooms.RoomLoad;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.threads.ChannelTraffic;
@@ -23,11 +24,13 @@ import java.util.EnumMap;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.BinaryOperator;
 import java.util.function.DoubleFunction;
 import java.util.function.Function;
 import java.util.function.ToDoubleFunction;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.HdrHistogram.Histogram;
 import org.jspecify.annotations.Nullable;
 
@@ -48,7 +51,12 @@ record ReportTotals(List<NodeReport> reports) {
                 perSecond(Count.HEARTBEATS),
                 perSecond(Count.PUSHES),
                 level(Level.UNSAVED),
-                accounts.estimated() ? accounts.margin() : null);
+                accounts.estimated() ? accounts.margin() : null,
+                reports.stream()
+                                .anyMatch(
+                                        report -> Objects.equals(report.terms().events(), true))
+                        ? level(Level.EVENTS_WAITING)
+                        : null);
         Fanout fanout = new Fanout(
                 funnel(this::perSecond),
                 funnel(lastMinute),
@@ -58,7 +66,8 @@ record ReportTotals(List<NodeReport> reports) {
                 locations(lastMinute, cells),
                 messages(this::perSecond),
                 messages(lastMinute),
-                channels());
+                channels(),
+                new Fanout.Rooms(rooms(this::perSecond), rooms(lastMinute), busiestRooms()));
         return new FleetView.Load(totals, leases(lease), fanout, new Heatmap(cells, false));
     }
 
@@ -114,6 +123,30 @@ record ReportTotals(List<NodeReport> reports) {
                 figure.applyAsDouble(Count.MESSAGES_CAUGHT_UP),
                 figure.applyAsDouble(Count.NOTIFICATIONS_SENT),
                 figure.applyAsDouble(Count.NOTIFICATIONS_DROPPED));
+    }
+
+    private static Fanout.RoomFunnel rooms(ToDoubleFunction<Count> figure) {
+        return new Fanout.RoomFunnel(
+                figure.applyAsDouble(Count.ROOM_CHANGES),
+                figure.applyAsDouble(Count.ROOM_CHANGES_REFUSED),
+                figure.applyAsDouble(Count.ROOM_PUBLISHES),
+                figure.applyAsDouble(Count.ROOM_DELIVERIES),
+                figure.applyAsDouble(Count.ROOM_MEMBERS_CONCERNED),
+                figure.applyAsDouble(Count.ROOM_PUSHES));
+    }
+
+    private List<Fanout.BusyRoom> busiestRooms() {
+        return RoomLoad.busiest(reports.stream()
+                        .flatMap(report -> Stream.ofNullable(report.rooms()))
+                        .flatMap(rooms -> rooms.entrySet().stream()))
+                .entrySet()
+                .stream()
+                .map(room -> new Fanout.BusyRoom(
+                        room.getKey(),
+                        room.getValue().members(),
+                        room.getValue().changes(),
+                        room.getValue().pushes()))
+                .toList();
     }
 
     private List<Fanout.Channel> channels() {

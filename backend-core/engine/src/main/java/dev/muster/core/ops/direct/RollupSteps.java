@@ -94,6 +94,7 @@ record RollupSteps(Duration step, SortedMap<Instant, List<OfNode>> byTime, boole
             case PRESENCE_DELAY -> worst(rollup, Timing.PRESENCE_DELAY);
             case POSITION_DELAY -> worst(rollup, Timing.POSITION_DELAY);
             case MESSAGE_DELAY -> worst(rollup, Timing.MESSAGE_DELAY);
+            case ROOM_DELAY -> worst(rollup, Timing.ROOM_DELAY);
             case LOOP_LAG -> worst(rollup, Timing.LOOP_LAG);
             case SHARD_LATENCY -> worst(rollup, Timing.STORE_LATENCY);
             default -> figure.rateOf().map(rollup::count).orElse(null);

@@ -154,7 +154,9 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
     }
 
     private static List<Finding> findings(VerdictWriter live) {
-        return List.copyOf(FindingRules.in(live.account(), live::isAliveOrUnknown));
+        return FindingRules.in(live.account(), live::isAliveOrUnknown).stream()
+                .filter(finding -> finding != Finding.UNSENT)
+                .toList();
     }
 
     private static @Nullable Activity lastSeen(AccountSnapshot found, DurablePart kept) {
@@ -195,7 +197,8 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
                 found.watchers().stream().map(NodeId::name).sorted().toList(),
                 kept.privacy(),
                 shares(position, found.at()),
-                rider(found, kept).orElse(null));
+                rider(found, kept).orElse(null),
+                (account != null && account.unsent()) ? true : null);
     }
 
     private static UserReport.Device device(AccountSnapshot.Device device, @Nullable MemberList memberList) {
@@ -205,7 +208,8 @@ record UserReportBuilder(OpsStores opsStores, Clock clock) {
                 device.state(),
                 node == null ? null : node.name(),
                 memberList == null ? null : Boolean.valueOf(node != null && memberList.isAlive(node)),
-                device.left() == null ? null : device.left().toMillis());
+                device.left() == null ? null : device.left().toMillis(),
+                device.rooms().isEmpty() ? null : device.rooms());
     }
 
     private static UserReport.SharingSummary shares(PositionStore.StoredPosition position, Instant now) {

@@ -52,6 +52,7 @@ record VerdictWriter(AccountSnapshot account, @Nullable MemberList memberList) {
                 "Immortal: the lease of " + names(device -> device.hasLease() && device.left() == null)
                         + " will never run out.";
             case UNSAVED -> "Offline, but last seen has not yet reached the durable store.";
+            case UNSENT -> throw new IllegalArgumentException("An unsent event does not change how a user shows.");
             case STALE_WATCHER ->
                 "Stale watcher: a dead node is still listed as watching this user, who is "
                         + account.recomputed().word() + ".";

@@ -95,7 +95,7 @@ record VisibilityCheck(
         }
         Visibility visibility = Visibility.of(viewer, user.user(), profile, relations(), terms.openToAll());
         VisiblePresence seen =
-                visibility.show(user.user(), new PresenceStatus(user.state(), user.revision(), user.lastSeen()));
+                visibility.show(user.user(), new PresenceStatus(user.state(), user.revision(), user.lastSeen()), null);
         String why = switch (visibility) {
             case NONE -> block().orElse("They are not friends.");
             case MASKED -> "This user is invisible.";

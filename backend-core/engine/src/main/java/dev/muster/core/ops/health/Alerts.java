@@ -8,6 +8,7 @@ import dev.muster.core.loop.Loop;
 import dev.muster.core.loop.LoopConfined;
 import dev.muster.core.loop.RetryPolicy;
 import dev.muster.core.model.Deployment;
+import dev.muster.core.model.SchemaName;
 import dev.muster.core.ops.Incident;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
@@ -30,7 +31,9 @@ public final class Alerts {
             RetryPolicy.doubling(ofSeconds(1), ofMinutes(1)).atMost(10);
 
     /** {@code text} is the field that Slack's incoming webhooks show. */
-    record Alert(String text, Incident incident) {}
+    /** What is posted. */
+    @SchemaName("Alert")
+    public record Alert(String text, Incident incident) {}
 
     private final Webhook.Receiver receiver;
     private final Deployment deployment;

@@ -147,7 +147,7 @@ record NodeChecks(FleetEvidence fleet) {
 
     private Optional<Health.Finding> filling(Level queue) {
         List<FleetEvidence.Node> nodes = fleet.measured().stream()
-                .filter(node -> node.vitals().queues().getOrDefault(queue.word(), 0L) >= LONG_QUEUE)
+                .filter(node -> node.vitals().queues().getOrDefault(queue.word(), 0L) >= longFrom(queue, node.vitals()))
                 .toList();
         if (nodes.isEmpty()) {
             return Optional.empty();
@@ -158,6 +158,7 @@ record NodeChecks(FleetEvidence fleet) {
         String what = switch (queue) {
             case UNSAVED -> " last-seen times are waiting for the durable store";
             case NOTIFICATIONS_WAITING -> " notifications are waiting for threads.webhook";
+            case EVENTS_WAITING -> " events are waiting for events.webhook or events.kafka";
             case WORK_WAITING -> " hellos, positions and reads are waiting for the live store";
             case REQUESTS_WAITING -> " HTTP requests are waiting behind others of the same user";
             default -> " background writes are waiting for a store";
@@ -168,6 +169,13 @@ record NodeChecks(FleetEvidence fleet) {
                         waiting,
                         Words.count(waiting) + what + ", on " + Words.list(names) + ".")
                 .onNodes(names));
+    }
+
+    /** A busy node always has a few batches of events on their way. But even one is trouble if its receiver refuses it. */
+    private static int longFrom(Level queue, Vitals vitals) {
+        return queue != Level.EVENTS_WAITING
+                ? LONG_QUEUE
+                : vitals.count(Count.EVENT_FAILURES) > 0 ? 1 : 50 * LONG_QUEUE;
     }
 
     private Optional<Health.Finding> restored() {

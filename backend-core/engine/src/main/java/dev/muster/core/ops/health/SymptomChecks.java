@@ -49,6 +49,7 @@ record SymptomChecks(FleetEvidence fleet) {
                         refusedHellos(),
                         late(Timing.PRESENCE_DELAY, "Changes of presence"),
                         late(Timing.MESSAGE_DELAY, "Messages"),
+                        late(Timing.ROOM_DELAY, "Changes in rooms"),
                         late(Timing.POSITION_DELAY, "Positions"))
                 .flatMap(Optional::stream)
                 .toList();

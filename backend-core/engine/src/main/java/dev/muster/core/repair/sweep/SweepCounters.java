@@ -66,7 +66,11 @@ final class SweepCounters {
         Map<Finding, List<UserId>> samples = new EnumMap<>(Finding.class);
         for (Finding finding : Finding.values()) {
             Set<UserId> users = found.getOrDefault(finding, Set.of());
-            findings.put(finding, before.findings().getOrDefault(finding, 0L) + users.size());
+            long count = before.findings().getOrDefault(finding, 0L) + users.size();
+            if (count == 0 && !finding.isInFirstRelease()) {
+                continue;
+            }
+            findings.put(finding, count);
             samples.put(
                     finding,
                     Stream.concat(before.samples().getOrDefault(finding, List.of()).stream(), users.stream())

@@ -22,7 +22,7 @@ import org.jspecify.annotations.Nullable;
  * @param applied false for a dry run
  * @param waiting why it is not moving, if it has not ended
  * @param passedOver keys, not accounts, that have Muster's names but not its shape, and were left alone
- * @param findings has every finding, with 0 for those not found
+ * @param findings has 0 for those not found, except that one which the first release does not know is then left out
  * @param samples the first few users with each finding
  * @param online accounts that the leases show as online: the totals when no node is alive to give them
  * @param problem why the sweep is incomplete
@@ -120,6 +120,10 @@ public record SweepReport(
         Map<Finding, List<UserId>> kept = new EnumMap<>(Finding.class);
         samples.forEach((finding, users) ->
                 kept.put(finding, users.stream().filter(unwanted.negate()).toList()));
+        return withFindings(findings, kept);
+    }
+
+    SweepReport withFindings(Map<Finding, Long> counts, Map<Finding, List<UserId>> kept) {
         return new SweepReport(
                 id,
                 applied,
@@ -132,7 +136,7 @@ public record SweepReport(
                 checked,
                 repaired,
                 passedOver,
-                findings,
+                counts,
                 kept,
                 online,
                 away,

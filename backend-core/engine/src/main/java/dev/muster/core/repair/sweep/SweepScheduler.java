@@ -13,6 +13,7 @@ import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.model.Author;
 import dev.muster.core.model.SlotRange;
+import dev.muster.core.model.Unavailable;
 import dev.muster.core.shard.Shard;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
@@ -103,6 +104,15 @@ public final class SweepScheduler {
         lostSlots.or(slots);
     }
 
+    /** Repairs every account now, and fails unless that is done in full. */
+    public CompletableFuture<Void> sweepAll(String reason) {
+        return run(SweepPlan.EVERYTHING, reason).thenAccept(report -> {
+            if (report.phase() != SweepReport.Phase.DONE) {
+                throw new Unavailable("The sweep is " + report.phase().word() + ".");
+            }
+        });
+    }
+
     /** Takes up, once the doubt has passed, whatever a shard's absence has kept from being swept. */
     public void shardRecovered(Duration doubt) {
         incompleteInARow = 0;
@@ -160,19 +170,24 @@ public final class SweepScheduler {
         if (slots.isEmpty()) {
             return Futures.done();
         }
-        SweepReport planned = SweepReport.planned(
-                true,
-                slots.cardinality() == SlotRange.COUNT
-                        ? SweepPlan.EVERYTHING
-                        : new SweepPlan(List.of(), SlotRange.of(slots), SweepPlan.Intensity.NORMAL),
-                new Author("node " + membership.self().name(), latestReason),
-                membership.clock().now());
-        return loop.on(sweeps.start(planned, Futures.done()).finished()).thenAccept(report -> {
+        SweepPlan plan = slots.cardinality() == SlotRange.COUNT
+                ? SweepPlan.EVERYTHING
+                : new SweepPlan(List.of(), SlotRange.of(slots), SweepPlan.Intensity.NORMAL);
+        return run(plan, latestReason).thenAccept(report -> {
             incompleteInARow = report.phase() == SweepReport.Phase.INCOMPLETE ? incompleteInARow + 1 : 0;
             if (incompleteInARow > 0) {
                 dueSlots.or(slots);
                 retry = loop.schedule(RETRY.waitAfter(incompleteInARow), sweep::request);
             }
         });
+    }
+
+    private CompletableFuture<SweepReport> run(SweepPlan plan, String reason) {
+        SweepReport planned = SweepReport.planned(
+                true,
+                plan,
+                new Author("node " + membership.self().name(), reason),
+                membership.clock().now());
+        return loop.on(sweeps.start(planned, Futures.done()).finished());
     }
 }

@@ -1,5 +1,8 @@
 package dev.muster.core.repair.sweep;
 
+import static java.util.Objects.requireNonNullElse;
+
+import com.fasterxml.jackson.annotation.JsonProperty;
 import dev.muster.core.archive.Archive;
 import dev.muster.core.erasure.LiveFenceStore;
 import dev.muster.core.erasure.UserDataSite;
@@ -7,10 +10,14 @@ import dev.muster.core.fleet.Registry;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.UserId;
+import dev.muster.core.repair.Finding;
 import java.time.Instant;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The stored sweeps. Only the process that runs a sweep writes its report. Anybody may write the command beside it,
@@ -19,8 +26,40 @@ import java.util.concurrent.CompletableFuture;
 public record SweepStore(Archive archive, Registry registry, LiveFenceStore fences, Clock clock) {
     private static final int LISTED = 50;
 
-    /** A run, and when its owner last wrote it by the live store's clock. */
-    record Stored(SweepReport report, Instant writtenAt) {}
+    /**
+     * A run, and when its owner last wrote it by the live store's clock. The findings that the first release cannot read are
+     * kept beside the report.
+     */
+    record Stored(
+            @JsonProperty("report") SweepReport older,
+            Instant writtenAt,
+            @Nullable Map<Finding, Long> newerFindings,
+            @Nullable Map<Finding, List<UserId>> newerSamples) {
+        static Stored of(SweepReport report, Instant writtenAt) {
+            return new Stored(
+                    report.withFindings(part(report.findings(), true), part(report.samples(), true)),
+                    writtenAt,
+                    part(report.findings(), false),
+                    part(report.samples(), false));
+        }
+
+        SweepReport whole() {
+            return older.withFindings(both(older.findings(), newerFindings), both(older.samples(), newerSamples));
+        }
+
+        private static <V> Map<Finding, V> part(Map<Finding, V> all, boolean inFirstRelease) {
+            Map<Finding, V> part = both(all, null);
+            part.keySet().removeIf(finding -> finding.isInFirstRelease() != inFirstRelease);
+            return part;
+        }
+
+        private static <V> Map<Finding, V> both(Map<Finding, V> some, @Nullable Map<Finding, V> others) {
+            Map<Finding, V> both = new EnumMap<>(Finding.class);
+            both.putAll(some);
+            both.putAll(requireNonNullElse(others, Map.of()));
+            return both;
+        }
+    }
 
     /** Newest first. */
     public CompletableFuture<List<SweepReport>> list() {
@@ -29,12 +68,12 @@ public record SweepStore(Archive archive, Registry registry, LiveFenceStore fenc
                         registry.memberList(),
                         (entries, memberList) -> entries.stream()
                                 .map(entry -> entry.as(Stored.class))
-                                .map(run -> run.report().isOver()
+                                .map(run -> run.whole().isOver()
                                                 || run.writtenAt()
                                                         .plus(StoredSweep.JOB_LEASE)
                                                         .isAfter(memberList.at())
-                                        ? run.report()
-                                        : run.report().withPhase(run.report().phase(), SweepReport.ORPHANED))
+                                        ? run.whole()
+                                        : run.whole().withPhase(run.whole().phase(), SweepReport.ORPHANED))
                                 .toList());
     }
 
@@ -59,7 +98,7 @@ public record SweepStore(Archive archive, Registry registry, LiveFenceStore fenc
         return Futures.each(sampled, fences::isFenced)
                 .thenCombine(
                         registry.memberList(),
-                        (fenced, memberList) -> new Stored(
+                        (fenced, memberList) -> Stored.of(
                                 report.withoutSamplesOf(user -> fenced.get(sampled.indexOf(user))), memberList.at()))
                 .thenCompose(run -> archive.put(Archive.Series.SWEEPS, entry(report, run)));
     }
@@ -69,7 +108,7 @@ public record SweepStore(Archive archive, Registry registry, LiveFenceStore fenc
                 .thenApply(entries -> entries.stream()
                         .filter(entry -> entry.id().equals(command.id()))
                         .findFirst()
-                        .map(entry -> entry.as(Stored.class).report()));
+                        .map(entry -> entry.as(Stored.class).whole()));
     }
 
     CompletableFuture<List<Archive.Entry>> commands() {
@@ -100,9 +139,9 @@ public record SweepStore(Archive archive, Registry registry, LiveFenceStore fenc
 
     private static Archive.Entry without(UserId user, Archive.Entry entry) {
         Stored run = entry.as(Stored.class);
-        SweepReport report = run.report()
+        SweepReport report = run.whole()
                 .withoutSamplesOf(user::equals)
-                .withAuthor(run.report().by().without(user));
-        return report.equals(run.report()) ? entry : entry(report, new Stored(report, run.writtenAt()));
+                .withAuthor(run.whole().by().without(user));
+        return report.equals(run.whole()) ? entry : entry(report, Stored.of(report, run.writtenAt()));
     }
 }

@@ -1,5 +1,7 @@
 package dev.muster.core.store.cassandra;
 
+import static java.util.concurrent.CompletableFuture.completedFuture;
+
 import com.datastax.oss.driver.api.core.cql.BatchStatement;
 import com.datastax.oss.driver.api.core.cql.BatchType;
 import com.datastax.oss.driver.api.core.cql.BoundStatement;
@@ -9,35 +11,47 @@ import dev.muster.core.people.Directory;
 import dev.muster.core.people.Friendship;
 import dev.muster.core.people.Profile;
 import dev.muster.core.people.ProfilePatch;
+import dev.muster.core.store.AddedTables;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
-record CassandraDirectory(Cql cql) implements Directory {
+record CassandraDirectory(Cql cql, AddedTables statusColumn) implements Directory {
+    private static final String PROFILE =
+            "SELECT name, avatar, hide_last_seen, invisible, %s FROM profiles WHERE user_id = ?";
+    private static final String WITH_STATUS = PROFILE.formatted("status");
+    private static final String WITHOUT_STATUS = PROFILE.formatted("(text) null");
     private static final int FRIENDSHIPS_AT_ONCE = 100;
 
     @Override
     public CompletableFuture<Profile> profile(UserId user) {
-        return cql.first(
-                        "SELECT name, avatar, hide_last_seen, invisible FROM profiles WHERE user_id = ?",
+        return statusColumn
+                .orElse(WITHOUT_STATUS, () -> completedFuture(WITH_STATUS))
+                .thenCompose(query -> cql.first(
+                        query,
                         row -> new ProfilePatch(
-                                        row.getString(0), row.getString(1), row.getBoolean(2), row.getBoolean(3))
+                                        row.getString(0),
+                                        row.getString(1),
+                                        row.getBoolean(2),
+                                        row.getBoolean(3),
+                                        row.getString(4))
                                 .applyTo(Profile.EMPTY),
-                        user.value())
+                        user.value()))
                 .thenApply(found -> found.orElse(Profile.EMPTY));
     }
 
     @Override
     public CompletableFuture<Void> patch(UserId user, ProfilePatch patch) {
         return cql.bind(
-                        "INSERT INTO profiles (user_id, name, avatar, hide_last_seen, invisible) VALUES (?, ?, ?, ?, ?)",
+                        "INSERT INTO profiles (user_id, name, avatar, hide_last_seen, invisible, status) VALUES (?, ?, ?, ?, ?, ?)",
                         user.value(),
                         patch.name(),
                         patch.avatar(),
                         patch.hideLastSeen(),
-                        patch.invisible())
+                        patch.invisible(),
+                        patch.status())
                 .thenCompose(statement -> cql.run(withoutNulls(statement)))
                 .thenRun(() -> {});
     }

@@ -28,12 +28,18 @@ public final class CassandraStore implements DurableStore {
     private final Cql cql;
     private final AddedTables additions;
     private final AddedTables lookups;
+    private final AddedTables statusColumn;
 
     private CassandraStore(CassandraOptions options, Cql cql) {
         this.options = options;
         this.cql = cql;
         additions = endingWith("invitations");
         lookups = endingWith("notifications");
+        statusColumn = new AddedTables(() -> cql.first(
+                        "SELECT column_name FROM system_schema.columns WHERE keyspace_name = ? AND table_name = 'profiles' AND column_name = 'status'",
+                        row -> true,
+                        options.keyspace())
+                .thenApply(Optional::isPresent));
     }
 
     /** An addition's tables are created in order, so if its last one exists, all do. */
@@ -78,7 +84,7 @@ public final class CassandraStore implements DurableStore {
 
     @Override
     public Directory directory() {
-        return new CassandraDirectory(cql);
+        return new CassandraDirectory(cql, statusColumn);
     }
 
     @Override

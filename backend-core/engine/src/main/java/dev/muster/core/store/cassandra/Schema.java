@@ -39,6 +39,8 @@ final class Schema {
     private static final Duration ASK_EVERY = ofMillis(250);
     private static final Pattern CREATES = Pattern.compile("CREATE TABLE IF NOT EXISTS (\\w+)");
 
+    private static final Pattern ADDS_COLUMN = Pattern.compile("ALTER TABLE (\\w+) ADD (\\w+)");
+
     private final CqlSession session;
     private final CassandraOptions options;
     private final String datacenter;
@@ -108,6 +110,10 @@ final class Schema {
                                 Resources.text(Schema.class, file + ".cql").strip()))
                 .map(String::strip)
                 .filter(step -> CREATES.matcher(step).results().noneMatch(table -> hasTable(table.group(1))))
+                .filter(step -> ADDS_COLUMN
+                        .matcher(step)
+                        .results()
+                        .noneMatch(column -> hasColumn(column.group(1), column.group(2))))
                 .toList();
     }
 
@@ -180,5 +186,12 @@ final class Schema {
 
     private boolean hasTable(String table) {
         return keyspace().flatMap(keyspace -> keyspace.getTable(table)).isPresent();
+    }
+
+    private boolean hasColumn(String table, String column) {
+        return keyspace()
+                .flatMap(keyspace -> keyspace.getTable(table))
+                .flatMap(found -> found.getColumn(column))
+                .isPresent();
     }
 }

@@ -3,6 +3,7 @@ package dev.muster.core.store.memory;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.presence.OpenSession;
@@ -10,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +35,9 @@ final class DeviceRecord {
     /** Newest first. */
     List<OpenSession> sessions = List.of();
 
+    /** A connection, and the rooms that it was in. */
+    Map.@Nullable Entry<Route, List<RoomName>> rooms;
+
     private long ends;
 
     DeviceRecord(DeviceId id) {
@@ -54,6 +59,10 @@ final class DeviceRecord {
                     .limit(OpenSession.KEPT)
                     .toList();
         }
+    }
+
+    List<RoomName> roomsIn() {
+        return rooms != null && rooms.getKey().equals(route) ? rooms.getValue() : List.of();
     }
 
     void endAt(Instant end) {

@@ -97,14 +97,15 @@ final class MemoryLane implements RiderLane {
     }
 
     @Override
-    public synchronized CompletableFuture<Summary> tidy(Instant now) {
-        lapsed(now).toList().forEach(this::unindex);
+    public synchronized CompletableFuture<Tidied> tidy(Instant now) {
+        List<Ping> lapsed = lapsed(now).toList();
+        lapsed.forEach(this::unindex);
         while (queue.isEmpty()
                 && !byTime.isEmpty()
                 && !byTime.first().at().plus(KEPT).isAfter(now)) {
             forget(byTime.first().rider());
         }
-        return summary(now, 0);
+        return summary(now, 0).thenApply(summary -> new Tidied(summary, lapsed));
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.muster.core.store.memory;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
@@ -15,6 +16,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
@@ -24,8 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 final class MemoryLeases implements LeaseStore {
     private final Partitions partitions;
+    private final boolean marks;
 
-    MemoryLeases(Partitions partitions) {
+    MemoryLeases(Partitions partitions, boolean marks) {
+        this.marks = marks;
         this.partitions = partitions;
     }
 
@@ -53,12 +57,13 @@ final class MemoryLeases implements LeaseStore {
             }
             device.listed = true;
             device.lease = state;
+
             device.route = claim.route();
             device.holder = claim.route().node();
             device.open(claim.session());
             device.endAt(now.plus(time));
             record.note(new Activity(heardAt, device.id));
-            return new TakeResult.Held(record.settle(now, Cause.EXPIRED, false), own ? null : before, flapped);
+            return new TakeResult.Held(record.settle(now, Cause.EXPIRED, false, marks), own ? null : before, flapped);
         });
     }
 
@@ -75,7 +80,7 @@ final class MemoryLeases implements LeaseStore {
             device.lease = state;
             device.endAt(now.plus(time));
             record.note(new Activity(heardAt, device.id));
-            return Optional.of(record.settle(now, Cause.EXPIRED, false));
+            return Optional.of(record.settle(now, Cause.EXPIRED, false, marks));
         });
     }
 
@@ -152,16 +157,40 @@ final class MemoryLeases implements LeaseStore {
     }
 
     @Override
-    public CompletableFuture<Boolean> markSaved(UserId user, long revision) {
+    public CompletableFuture<SaveResult> markSaved(UserId user, long revision) {
         return partitions.step(user, (record, now) -> {
             Account account = record.account;
             if (partitions.isFenced(user)) {
-                return false;
+                return SaveResult.FENCED;
             } else if (account != null && account.state() == State.OFFLINE && account.revision() == revision) {
-                record.account = new Account(State.OFFLINE, revision, account.lastSeen(), false);
-                record.accountUntil = now.plus(UserRecord.DAY);
+                record.account = new Account(State.OFFLINE, revision, account.lastSeen(), false, account.unsent());
+                record.accountUntil = account.unsent() ? record.accountUntil : now.plus(UserRecord.DAY);
+                return account.unsaved() ? SaveResult.MARKED : SaveResult.UNCHANGED;
             }
-            return true;
+            return SaveResult.UNCHANGED;
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> markSent(UserId user, State state, long revision) {
+        return partitions.run(user, (record, now) -> {
+            Account account = record.account;
+            if (account != null && account.unsent() && account.revision() == revision) {
+                record.account = new Account(account.state(), revision, account.lastSeen(), account.unsaved(), false);
+                if (state == State.OFFLINE && account.state() == state && !account.unsaved()) {
+                    record.accountUntil = now.plus(UserRecord.DAY);
+                }
+            }
+        });
+    }
+
+    @Override
+    public CompletableFuture<Void> putRooms(Claim claim, List<RoomName> rooms) {
+        return partitions.run(claim.user(), (record, now) -> {
+            DeviceRecord device = record.device(claim.device());
+            if (device.holder != null && claim.route().equals(device.route)) {
+                device.rooms = rooms.isEmpty() ? null : Map.entry(claim.route(), rooms);
+            }
         });
     }
 
@@ -192,7 +221,8 @@ final class MemoryLeases implements LeaseStore {
                             device.leftAt(now),
                             device.route,
                             device.holder,
-                            device.sessions))
+                            device.sessions,
+                            device.roomsIn()))
                     .toList();
             return new AccountSnapshot(
                     user,
@@ -211,6 +241,6 @@ final class MemoryLeases implements LeaseStore {
             return new SettleResult(record.user, null, false, Set.of());
         }
         record.note(heard);
-        return record.settle(now, cause, assumeOnline);
+        return record.settle(now, cause, assumeOnline, marks);
     }
 }

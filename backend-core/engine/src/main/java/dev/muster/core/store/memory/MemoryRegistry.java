@@ -1,10 +1,11 @@
 package dev.muster.core.store.memory;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
-import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.NodeTraits;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.Roll;
 import dev.muster.core.loop.Clock;
@@ -21,14 +22,13 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 
 final class MemoryRegistry implements Registry {
-    private static final Set<Capability> ALL = Set.of(Capability.values());
 
     private final Clock clock;
     private final Runnable onBeat;
     private final Map<NodeId, Member> members = new LinkedHashMap<>();
     private final Map<NodeId, Member> forgotten = new LinkedHashMap<>();
     private final Map<NodeId, String> reports = new LinkedHashMap<>();
-    private final Map<NodeId, String> datacenters = new HashMap<>();
+    private final Map<NodeId, NodeTraits> traits = new HashMap<>();
     private final Set<NodeId> drains = new HashSet<>();
     private final Map<String, Expiring<NodeId>> jobs = new HashMap<>();
     private Instant forgottenUntil = Instant.MIN;
@@ -41,11 +41,11 @@ final class MemoryRegistry implements Registry {
 
     @Override
     public synchronized CompletableFuture<Beat> beat(
-            NodeId node, String datacenter, Duration fleetLease, Duration presenceLease, MemberList known) {
+            NodeId node, NodeTraits its, Duration fleetLease, Duration presenceLease, MemberList known) {
         onBeat.run();
         Member before = members.put(node, new Member(node, clock.now(), fleetLease, presenceLease, false));
 
-        datacenters.put(node, datacenter);
+        traits.put(node, its);
         return memberList().thenApply(memberList -> new Beat(memberList, before != null, drains.contains(node)));
     }
 
@@ -78,7 +78,7 @@ final class MemoryRegistry implements Registry {
     public synchronized CompletableFuture<Boolean> forget(Member member) {
         if (members.remove(member.id(), member)) {
             reports.remove(member.id());
-            datacenters.remove(member.id());
+            traits.remove(member.id());
             drains.remove(member.id());
             if (!member.left()) {
                 forgotten
@@ -108,7 +108,10 @@ final class MemoryRegistry implements Registry {
                 clock.now(),
                 "",
                 members.values().stream()
-                        .map(member -> new Roll.Entry(member, ALL, datacenters.getOrDefault(member.id(), "")))
+                        .map(member -> {
+                            NodeTraits its = requireNonNull(traits.get(member.id()));
+                            return new Roll.Entry(member, its.capabilities(), its.datacenter());
+                        })
                         .toList()));
     }
 
@@ -139,7 +142,7 @@ final class MemoryRegistry implements Registry {
         members.clear();
         forgotten.clear();
         reports.clear();
-        datacenters.clear();
+        traits.clear();
         jobs.clear();
         drains.clear();
     }

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.bus.Bus;
 import dev.muster.core.erasure.Fence;
 import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.events.DebtStore;
 import dev.muster.core.fleet.Board;
 import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Registry;
@@ -47,6 +48,7 @@ public final class MemoryStore implements LiveStore {
     private final MemoryPolicies policies = new MemoryPolicies();
     private final MemoryHeat heat;
     private final MemoryBoard board;
+    private final MemoryDebts debts = new MemoryDebts();
     private final List<MemoryLane> lanes =
             Stream.generate(MemoryLane::new).limit(RiderLane.COUNT).toList();
     private final Broker broker = new Broker();
@@ -69,6 +71,7 @@ public final class MemoryStore implements LiveStore {
         policies.clear();
         heat.clear();
         board.clear();
+        debts.clear();
         lanes.forEach(MemoryLane::clear);
         deployment.set(null);
         timesCleared.incrementAndGet();
@@ -102,7 +105,17 @@ public final class MemoryStore implements LiveStore {
 
     @Override
     public LeaseStore leases() {
-        return new MemoryLeases(partitions);
+        return new MemoryLeases(partitions, false);
+    }
+
+    @Override
+    public LeaseStore markingLeases() {
+        return new MemoryLeases(partitions, true);
+    }
+
+    @Override
+    public DebtStore debts() {
+        return debts;
     }
 
     @Override

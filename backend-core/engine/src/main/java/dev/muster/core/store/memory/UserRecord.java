@@ -186,6 +186,7 @@ final class UserRecord {
         device.route = null;
         device.holder = null;
         device.sessions = List.of();
+        device.rooms = null;
         if (device.listed) {
             device.listed = false;
             log(now, device.id, cause, State.OFFLINE);
@@ -193,7 +194,7 @@ final class UserRecord {
     }
 
     /** Settles the account, as {@link LeaseStore} defines it. */
-    SettleResult settle(Instant now, Cause cause, boolean assumeOnline) {
+    SettleResult settle(Instant now, Cause cause, boolean assumeOnline, boolean marks) {
         for (DeviceRecord device : devices) {
             if (device.listed && device.lease == null) {
                 unlist(now, device, cause);
@@ -208,7 +209,7 @@ final class UserRecord {
             Activity lastSeen =
                     requireNonNullElse(activity, new Activity(now.truncatedTo(ChronoUnit.MILLIS), UNKNOWN_DEVICE));
             boolean offline = state == State.OFFLINE;
-            account = new Account(state, revision, offline ? lastSeen : null, offline);
+            account = new Account(state, revision, offline ? lastSeen : null, offline, marks);
             accountUntil = Instant.MAX;
         } else if (account == null) {
             activity = null;

@@ -83,6 +83,7 @@ record Glance(ShardedRedis redis, UserId user) {
                 millisLeft < 0 ? null : ofMillis(millisLeft),
                 route.map(text -> Route.parse(text).orElse(Route.UNREADABLE)).orElse(null),
                 null,
+                List.of(),
                 List.of());
     }
 

@@ -82,6 +82,10 @@ record Keys(String prefix) {
         return fleet("reports");
     }
 
+    String debts() {
+        return fleet("event-debts");
+    }
+
     String policies() {
         return fleet("policies");
     }
@@ -209,6 +213,10 @@ record Keys(String prefix) {
             return Optional.of("muster:" + (name.startsWith("muster:{riders-") ? "riders" : own.group(1)));
         }
         return isNamedForAUser(key) ? Optional.of(name.substring(0, name.indexOf(':'))) : Optional.empty();
+    }
+
+    boolean isDeviceList(String key) {
+        return unprefixed(key).startsWith("user_devices:");
     }
 
     boolean isLease(String key) {

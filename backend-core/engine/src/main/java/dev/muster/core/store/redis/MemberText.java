@@ -6,6 +6,7 @@ import static java.time.Duration.ofMillis;
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.NodeTraits;
 import dev.muster.core.fleet.Roll;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.NodeId;
@@ -27,23 +28,20 @@ import java.util.stream.Stream;
 /** How the registry spells its members. A node whose id cannot be read is passed over. */
 final class MemberText {
     private static final String DATACENTER = "datacenter=";
-    private static final String CAPABILITIES =
-            Stream.of(Capability.values()).map(Capability::word).collect(Collectors.joining(" "));
-
-    private record Words(Set<Capability> capabilities, String datacenter) {}
 
     private MemberText() {}
 
     /** What a node of this version lists about itself. */
-    static String words(String datacenter) {
-        return CAPABILITIES + " " + DATACENTER + URLEncoder.encode(datacenter, UTF_8);
+    static String words(NodeTraits traits) {
+        return traits.capabilities().stream().map(Capability::word).collect(Collectors.joining(" ")) + " " + DATACENTER
+                + URLEncoder.encode(traits.datacenter(), UTF_8);
     }
 
     /** Reads the time, every member, and their words. */
     static MemberList whole(String version, ScriptReply reply) {
         Map<String, String> words = pairs(reply.list(2));
         // Nearly all the members of a fleet have the same words.
-        Map<String, Words> parsed = new HashMap<>();
+        Map<String, NodeTraits> parsed = new HashMap<>();
         return MemberList.of(
                 Clock.ofMicros(reply.number(0)),
                 version,
@@ -81,7 +79,7 @@ final class MemberText {
                         .toList());
     }
 
-    private static Roll.Entry entry(Member member, Words words) {
+    private static Roll.Entry entry(Member member, NodeTraits words) {
         return new Roll.Entry(member, words.capabilities(), words.datacenter());
     }
 
@@ -97,7 +95,7 @@ final class MemberText {
     }
 
     /** Ignores the names that only later versions know. */
-    private static Words parse(String text) {
+    private static NodeTraits parse(String text) {
         Set<Capability> capabilities = EnumSet.noneOf(Capability.class);
         String datacenter = "";
         for (String word : text.split(" ", -1)) {
@@ -106,7 +104,7 @@ final class MemberText {
                 datacenter = URLDecoder.decode(word.substring(DATACENTER.length()), UTF_8);
             }
         }
-        return new Words(capabilities, datacenter);
+        return new NodeTraits(capabilities, datacenter);
     }
 
     private static Map<String, String> pairs(ScriptReply reply) {

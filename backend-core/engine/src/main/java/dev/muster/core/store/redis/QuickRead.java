@@ -20,6 +20,7 @@ import org.jspecify.annotations.Nullable;
  * lease has run out, and it is enough to count the leases.
  */
 record QuickRead(ShardedRedis redis, UserId user) {
+    static final String UNSENT = "unsent:";
     private static final String HOLDER = "holder:";
     private static final List<String> FIELDS = List.of("state", "revision", "last_seen", "last_seen_device", "unsaved");
 
@@ -50,7 +51,7 @@ record QuickRead(ShardedRedis redis, UserId user) {
     static @Nullable Account accountIn(Map<String, String> fields) {
         List<String> values = new ArrayList<>(FIELDS.size());
         FIELDS.forEach(field -> values.add(fields.get(field)));
-        return RedisLeases.account(new ScriptReply(values));
+        return RedisLeases.account(new ScriptReply(values), fields.containsKey(UNSENT + fields.get("revision")));
     }
 
     private static List<String> devicesIn(Map<String, String> fields) {

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.failedFuture;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.Page;
+import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.SlotRange;
 import dev.muster.core.model.Unavailable;
@@ -47,22 +48,48 @@ record RedisKeyspace(ShardedRedis redis, Topology topology, ServerLinks<Stateful
     }
 
     @Override
+    public CompletableFuture<List<Segment>> layout() {
+        return completedFuture(topology.primaries().stream()
+                .map(server -> new Segment(server.address(), 0, SlotRange.of(server.slots())))
+                .toList());
+    }
+
+    @Override
     public CompletableFuture<WalkPage> walk(String segment, String cursor, int keys) {
-        Optional<Topology.Server> server = topology.primaries().stream()
-                .filter(primary -> primary.address().equals(segment))
-                .findFirst();
-        if (server.isEmpty()) {
-            return failedFuture(new Unavailable(segment + " is no longer a primary."));
+        return scan(segment, cursor, ScanArgs.Builder.limit(keys))
+                .thenApply(page -> new WalkPage(
+                        new Page<>(
+                                page.items().stream()
+                                        .flatMap(key -> redis.keys().userKey(key).stream())
+                                        .toList(),
+                                page.next()),
+                        page.items().size()));
+    }
+
+    /** The server picks out the device lists, so an offline account costs no read. */
+    @Override
+    public CompletableFuture<Page<UserId>> walkConnected(String segment, String cursor, int keys) {
+        if (!cursor.matches("\\d{1,19}")) {
+            return failedFuture(Refusal.badInput("cursor must be the next of the page before."));
         }
-        return links.send(server.get(), link -> link.async().scan(ScanCursor.of(cursor), ScanArgs.Builder.limit(keys)))
-                .thenApply(page -> {
-                    List<UserKey> found = page.getKeys().stream()
-                            .flatMap(key -> redis.keys().userKey(key).stream())
-                            .toList();
-                    return new WalkPage(
-                            new Page<>(found, page.isFinished() ? null : page.getCursor()),
-                            page.getKeys().size());
-                });
+        return scan(segment, cursor, ScanArgs.Builder.limit(keys).match("*user_devices:{*"))
+                .thenApply(page -> new Page<>(
+                        page.items().stream()
+                                .filter(redis.keys()::isDeviceList)
+                                .flatMap(key -> redis.keys().userKey(key).stream())
+                                .map(UserKey::user)
+                                .distinct()
+                                .toList(),
+                        page.next()));
+    }
+
+    private CompletableFuture<Page<String>> scan(String segment, String cursor, ScanArgs what) {
+        return topology.primaries().stream()
+                .filter(primary -> primary.address().equals(segment))
+                .findFirst()
+                .map(server -> links.send(server, link -> link.async().scan(ScanCursor.of(cursor), what))
+                        .thenApply(page -> new Page<>(page.getKeys(), page.isFinished() ? null : page.getCursor())))
+                .orElseGet(() -> failedFuture(new Unavailable(segment + " is no longer a primary.")));
     }
 
     @Override

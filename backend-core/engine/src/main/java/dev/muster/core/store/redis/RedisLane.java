@@ -115,9 +115,9 @@ record RedisLane(
     }
 
     @Override
-    public CompletableFuture<Summary> tidy(Instant now) {
+    public CompletableFuture<Tidied> tidy(Instant now) {
         return run(TIDY, Stream.of(now.toEpochMilli(), 0, now.minus(KEPT).toEpochMilli()))
-                .thenApply(RedisLane::summary);
+                .thenApply(reply -> new Tidied(summary(reply), pings(reply.list(4))));
     }
 
     @Override

@@ -5,6 +5,7 @@ import static java.time.Duration.ofMillis;
 import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
@@ -26,17 +27,28 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
-record RedisLeases(ShardedRedis redis) implements LeaseStore {
-    private static final Script TAKE = Script.writing("user", "declared", "settling", "take");
-    private static final Script CHANGE = Script.writing("user", "declared", "settling", "change");
-    private static final Script SHORTEN = Script.writing("user", "settling", "shorten");
-    private static final Script RELEASE = Script.writing("user", "declared", "settling", "release");
-    private static final Script NOTE = Script.writing("user", "settling", "note");
-    private static final Script SETTLE = Script.writing("user", "declared", "settling", "settle");
+record RedisLeases(ShardedRedis redis, Settling settling) implements LeaseStore {
+    /** The scripts that may change an account. Each comes with and without the unsent mark, so that no events cost nothing. */
+    record Settling(Script take, Script change, Script release, Script settle) {
+        static Settling after(String marks) {
+            Function<String, Script> script = name -> Script.writing("user", "declared", marks, "settling", name);
+            return new Settling(
+                    script.apply("take"), script.apply("change"), script.apply("release"), script.apply("settle"));
+        }
+    }
+
+    static final Settling MARKED = Settling.after("marked");
+    static final Settling UNMARKED = Settling.after("unmarked");
+
+    private static final Script SHORTEN = Script.writing("user", "unmarked", "settling", "shorten");
+    private static final Script NOTE = Script.writing("user", "unmarked", "settling", "note");
+    private static final Script MARK_SENT = Script.writing("user", "mark-sent");
     private static final Script MARK_SAVED = Script.writing("user", "mark-saved");
+    private static final Script PUT_ROOMS = Script.writing("user", "put-rooms");
     private static final Script READ = Script.reading("user", "declared", "read");
     private static final Script ROUTES = Script.reading("user", "declared", "routes");
     private static final Script INSPECT = Script.reading("user", "declared", "inspect");
@@ -45,7 +57,7 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
     public CompletableFuture<TakeResult> take(
             Claim claim, State state, Duration time, Instant heardAt, Cause cause, int maxDevices) {
         return onClaim(
-                        TAKE,
+                        settling.take(),
                         claim,
                         state.word(),
                         ShardedRedis.millis(time),
@@ -64,7 +76,7 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
 
     @Override
     public CompletableFuture<Optional<SettleResult>> change(Claim claim, State state, Duration time, Instant heardAt) {
-        return onClaim(CHANGE, claim, state.word(), ShardedRedis.millis(time), heardAt.toEpochMilli())
+        return onClaim(settling.change(), claim, state.word(), ShardedRedis.millis(time), heardAt.toEpochMilli())
                 .thenApply(
                         reply -> reply.has(0) ? Optional.of(settled(claim.user(), reply.list(0))) : Optional.empty());
     }
@@ -90,7 +102,7 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
 
     @Override
     public CompletableFuture<SettleResult> release(Claim claim, Instant heardAt, Cause cause, boolean assumeOnline) {
-        return onClaim(RELEASE, claim, heardAt.toEpochMilli(), cause.word(), assumeOnline)
+        return onClaim(settling.release(), claim, heardAt.toEpochMilli(), cause.word(), assumeOnline)
                 .thenApply(reply -> settled(claim.user(), reply));
     }
 
@@ -112,12 +124,27 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
         Object[] arguments = activity == null
                 ? new Object[] {cause.word()}
                 : new Object[] {cause.word(), activity.at().toEpochMilli(), activity.device()};
-        return redis.onUserAndStrays(SETTLE, user, strays, arguments).thenApply(reply -> settled(user, reply));
+        return redis.onUserAndStrays(settling.settle(), user, strays, arguments)
+                .thenApply(reply -> settled(user, reply));
     }
 
     @Override
-    public CompletableFuture<Boolean> markSaved(UserId user, long revision) {
-        return redis.onUser(MARK_SAVED, user, Set.of(), revision).thenApply(reply -> reply.flag(0));
+    public CompletableFuture<SaveResult> markSaved(UserId user, long revision) {
+        return redis.onUser(MARK_SAVED, user, Set.of(), revision).thenApply(reply -> SaveResult.valueOf(reply.text(0)));
+    }
+
+    @Override
+    public CompletableFuture<Void> markSent(UserId user, State state, long revision) {
+        return state == State.OFFLINE
+                ? redis.onUser(MARK_SENT, user, Set.of(), revision).thenRun(() -> {})
+                : redis.run(
+                        redis.keys().account(user), (commands, key) -> commands.hdel(key, QuickRead.UNSENT + revision));
+    }
+
+    @Override
+    public CompletableFuture<Void> putRooms(Claim claim, List<RoomName> rooms) {
+        return onClaim(PUT_ROOMS, claim, rooms.stream().map(RoomName::value).collect(Collectors.joining("\n")))
+                .thenRun(() -> {});
     }
 
     @Override
@@ -130,7 +157,7 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
 
     private CompletableFuture<AccountRead> readAtomically(UserId user) {
         return redis.onUser(READ, user, Set.of())
-                .thenApply(reply -> new AccountRead(account(reply.list(0)), state(reply.text(1))));
+                .thenApply(reply -> new AccountRead(account(reply.list(0), reply.flag(2)), state(reply.text(1))));
     }
 
     @Override
@@ -148,7 +175,7 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
                 .thenApply(reply -> new AccountSnapshot(
                         user,
                         reply.time(0),
-                        account(reply.list(1)),
+                        account(reply.list(1), reply.flag(6)),
                         activity(reply.list(2), 0),
                         reply.list(3).lists().stream()
                                 .map(RedisLeases::device)
@@ -173,16 +200,20 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
 
     private static SettleResult settled(UserId user, ScriptReply reply) {
         return new SettleResult(
-                user, account(reply.list(0)), reply.flag(1), reply.list(2).nodes());
+                user,
+                account(reply.list(0), reply.flag(3)),
+                reply.flag(1),
+                reply.list(2).nodes());
     }
 
-    static @Nullable Account account(ScriptReply fields) {
+    static @Nullable Account account(ScriptReply fields, boolean unsent) {
         return fields.has(0)
                 ? new Account(
                         state(fields.text(0)),
                         fields.has(1) ? fields.number(1) : 0,
                         activity(fields, 2),
-                        fields.flag(4))
+                        fields.flag(4),
+                        unsent)
                 : null;
     }
 
@@ -200,7 +231,15 @@ record RedisLeases(ShardedRedis redis) implements LeaseStore {
                 fields.number(3) < 0 ? null : ofMillis(fields.number(3)),
                 route(fields, 4),
                 fields.has(5) ? NodeId.parse(fields.text(5)).orElse(null) : null,
-                fields.has(6) ? OpenSession.parseAll(fields.text(6)) : List.of());
+                fields.has(6) ? OpenSession.parseAll(fields.text(6)) : List.of(),
+                fields.has(4) && fields.has(7) ? rooms(fields.text(7), fields.text(4)) : List.of());
+    }
+
+    /** The first line is the route of the connection that was in them. */
+    private static List<RoomName> rooms(String lines, String route) {
+        return lines.startsWith(route + "\n")
+                ? lines.lines().skip(1).map(RoomName::new).toList()
+                : List.of();
     }
 
     private static @Nullable Route route(ScriptReply reply, int index) {

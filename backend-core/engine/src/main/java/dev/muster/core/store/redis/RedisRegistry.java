@@ -2,6 +2,7 @@ package dev.muster.core.store.redis;
 
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.NodeTraits;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.model.NodeId;
@@ -25,7 +26,7 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
 
     @Override
     public CompletableFuture<Beat> beat(
-            NodeId node, String datacenter, Duration fleetLease, Duration presenceLease, MemberList known) {
+            NodeId node, NodeTraits traits, Duration fleetLease, Duration presenceLease, MemberList known) {
         boolean brief = known.isLarge();
         return redis.script(
                         brief ? BRIEF_BEAT : BEAT,
@@ -33,7 +34,7 @@ record RedisRegistry(ShardedRedis redis) implements Registry {
                         node,
                         fleetLease.toMillis(),
                         presenceLease.toMillis(),
-                        MemberText.words(datacenter),
+                        MemberText.words(traits),
                         known.roll().version())
                 .thenApply(reply -> new Beat(
                         reply.flag(4)

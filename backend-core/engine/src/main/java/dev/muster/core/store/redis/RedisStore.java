@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.muster.core.bus.Bus;
 import dev.muster.core.erasure.LiveFenceStore;
+import dev.muster.core.events.DebtStore;
 import dev.muster.core.fleet.Board;
 import dev.muster.core.fleet.LossMarker;
 import dev.muster.core.fleet.Registry;
@@ -214,7 +215,17 @@ public final class RedisStore implements LiveStore {
 
     @Override
     public LeaseStore leases() {
-        return new RedisLeases(redis);
+        return new RedisLeases(redis, RedisLeases.UNMARKED);
+    }
+
+    @Override
+    public LeaseStore markingLeases() {
+        return new RedisLeases(redis, RedisLeases.MARKED);
+    }
+
+    @Override
+    public DebtStore debts() {
+        return new RedisDebts(redis);
     }
 
     @Override

@@ -30,6 +30,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import org.sqlite.SQLiteConfig;
@@ -46,6 +47,7 @@ public final class SqliteStore implements DurableStore {
     private final SqliteReaders reader;
     private final AddedTables additions;
     private final AddedTables lookups;
+    private final AddedTables statuses;
 
     private SqliteStore(Path folder, boolean create) {
         this.folder = folder;
@@ -54,6 +56,7 @@ public final class SqliteStore implements DurableStore {
         reader = new SqliteReaders(() -> new SqliteWorker(connect(folder, false, errors), false, errors));
         additions = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 1));
         lookups = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 2));
+        statuses = new AddedTables(() -> reader.submit(sql -> additionsMade(sql) >= 3));
     }
 
     public static boolean existsIn(Path folder) {
@@ -159,7 +162,7 @@ public final class SqliteStore implements DurableStore {
 
     @Override
     public Directory directory() {
-        return new SqliteDirectory(reader, writer);
+        return new SqliteDirectory(reader, writer, statuses);
     }
 
     @Override
@@ -224,7 +227,11 @@ public final class SqliteStore implements DurableStore {
 
     @Override
     public UserDataSite rows(UserTable table) {
-        return new SqliteRows(reader, writer, table.table()).place(table.words());
+        UserDataSite rows = new SqliteRows(reader, writer, table.table()).place(table.words());
+        return table == UserTable.PROFILES
+                ? UserDataSite.together(List.of(
+                        rows, statuses.orEmpty(new SqliteRows(reader, writer, "statuses").place(table.words()))))
+                : rows;
     }
 
     /**

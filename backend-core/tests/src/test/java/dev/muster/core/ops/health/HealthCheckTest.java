@@ -299,7 +299,8 @@ class HealthCheckTest {
                             null,
                             null,
                             storeProblem,
-                            hasVitals ? vitals : null));
+                            hasVitals ? vitals : null,
+                            null));
         }
     }
 

@@ -105,7 +105,12 @@ abstract class ComparedStore {
                   if value and value > 0 then redis.call('HSET', key, field, string.format('%.0f', value - by)) end
                 end
                 for _, key in ipairs(redis.call('KEYS', '*')) do
-                  if key:find('^account:') then move_back(key, 'revision', millis * 1000) end
+                  if key:find('^account:') then
+                    local function mark() return 'unsent:' .. (redis.call('HGET', key, 'revision') or '') end
+                    local marked = redis.call('HDEL', key, mark()) == 1
+                    move_back(key, 'revision', millis * 1000)
+                    if marked then redis.call('HSET', key, mark(), 1) end
+                  end
                   if key:find('^sharing:') then move_back(key, 'on_until', millis) end
                   local left = redis.call('PTTL', key)
                   if left >= 0 and not key:find(':fences$') then redis.call('PEXPIRE', key, left - millis) end

@@ -6,6 +6,7 @@ import static java.util.concurrent.CompletableFuture.completedFuture;
 import dev.muster.core.fleet.Capability;
 import dev.muster.core.fleet.Member;
 import dev.muster.core.fleet.MemberList;
+import dev.muster.core.fleet.NodeTraits;
 import dev.muster.core.fleet.Registry;
 import dev.muster.core.fleet.Roll;
 import dev.muster.core.model.NodeId;
@@ -86,13 +87,13 @@ final class FleetOperations {
                         "briefBeat",
                         arguments(node, time, otherTime),
                         on -> registry(on)
-                                .beat(node, "", time, otherTime, LARGE)
+                                .beat(node, NodeTraits.in(""), time, otherTime, LARGE)
                                 .thenCompose(beat ->
                                         // A brief beat does not say the datacenter again.
                                         registry(on)
                                                 .beat(
                                                         node,
-                                                        datacenter,
+                                                        NodeTraits.in(datacenter),
                                                         time,
                                                         otherTime,
                                                         MemberList.empty(Instant.EPOCH))
@@ -106,7 +107,13 @@ final class FleetOperations {
                 step(
                         "beat",
                         arguments(node, datacenter, time, otherTime),
-                        on -> registry(on).beat(node, datacenter, time, otherTime, MemberList.empty(Instant.EPOCH)));
+                        on -> registry(on)
+                                .beat(
+                                        node,
+                                        NodeTraits.in(datacenter),
+                                        time,
+                                        otherTime,
+                                        MemberList.empty(Instant.EPOCH)));
         };
     }
 

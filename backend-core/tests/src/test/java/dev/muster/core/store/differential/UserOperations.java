@@ -9,6 +9,7 @@ import dev.muster.core.model.Cause;
 import dev.muster.core.model.DeviceId;
 import dev.muster.core.model.NodeId;
 import dev.muster.core.model.Position;
+import dev.muster.core.model.RoomName;
 import dev.muster.core.model.Route;
 import dev.muster.core.model.State;
 import dev.muster.core.model.UserId;
@@ -40,10 +41,12 @@ final class UserOperations {
     private static final String SALT = "salt";
 
     private final Choices choose;
+    private final boolean marks;
     private final List<Claim> taken = new ArrayList<>();
 
     UserOperations(Choices choose) {
         this.choose = choose;
+        marks = choose.oneIn(2);
     }
 
     /** Reads all that the store holds of every user. */
@@ -86,7 +89,11 @@ final class UserOperations {
         Cause cause = choose.among(List.of(Cause.CLOSED, Cause.GRACE_ENDED, Cause.REMOVED));
         boolean assumeOnline = choose.oneIn(2);
         Duration mortal = choose.oneIn(2) ? Duration.ZERO : time;
-        return switch (choose.below(12)) {
+        List<RoomName> rooms = choose.oneIn(3)
+                ? List.of()
+                : List.of(new RoomName("lobby"), new RoomName("doc: {é} " + choose.below(2)));
+        return switch (choose.below(14)) {
+            case 12, 13 -> leases("putRooms", user, arguments(of, rooms), leases -> leases.putRooms(claim, rooms));
             case 0, 1 ->
                 leases(
                         "change",
@@ -120,7 +127,23 @@ final class UserOperations {
         Activity activity = choose.oneIn(2) ? null : new Activity(choose.time(), choose.among(DEVICES));
         Cause cause = choose.among(List.of(Cause.EXPIRED, Cause.REAPED, Cause.REPAIRED));
         int back = choose.below(2);
-        return switch (choose.below(9)) {
+        return switch (choose.below(12)) {
+            case 9, 10, 11 ->
+                step(
+                        "markSent",
+                        user,
+                        back + " revisions ago",
+                        on -> on.store()
+                                .leases()
+                                .read(user)
+                                .thenCompose(found -> on.store()
+                                        .leases()
+                                        .markSent(
+                                                user,
+                                                found.account() == null
+                                                        ? State.OFFLINE
+                                                        : found.account().state(),
+                                                on.revisions.recent(back) - on.clockLagMicros())));
             case 0 ->
                 step(
                         "addWatcher",
@@ -164,7 +187,15 @@ final class UserOperations {
         return switch (choose.below(9)) {
             case 0, 1 -> step("share", user, rules, on -> on.store().positions().share(user, sharing.apply(on)));
             case 2 -> restore(user, rules, sharing);
-            case 3, 4 ->
+            // By chance alone, a user seldom has a position and no lease.
+            case 4 ->
+                step(
+                        "removeIfOffline",
+                        user,
+                        "after every release",
+                        on -> releaseAll(on.store(), user, at)
+                                .thenCompose(released -> on.store().positions().removeIfOffline(user)));
+            case 3 ->
                 step("removeIfOffline", user, "", on -> on.store().positions().removeIfOffline(user));
             default ->
                 step(
@@ -173,6 +204,19 @@ final class UserOperations {
                         arguments(position.latitude(), position.longitude(), at, time),
                         on -> on.store().positions().put(user, position, at, time));
         };
+    }
+
+    private CompletableFuture<Void> releaseAll(LiveStore store, UserId user, Instant heard) {
+        LeaseStore leases = marks ? store.markingLeases() : store.leases();
+        return leases.inspect(user, Set.of())
+                .thenCompose(account -> Futures.inBatches(
+                        account.devices().stream()
+                                .filter(device -> device.route() != null)
+                                .toList(),
+                        1,
+                        device -> leases.release(
+                                        new Claim(user, device.id(), device.route()), heard, Cause.CLOSED, false)
+                                .thenRun(() -> {})));
     }
 
     /** A version ahead of the clock makes the next ones count up from it. */
@@ -225,9 +269,16 @@ final class UserOperations {
         return choose.oneIn(2) ? State.ONLINE : State.AWAY;
     }
 
-    private static Operation leases(
+    /** Only a settle is sure to report the mark of another process, so no other step mixes the two kinds of store. */
+    private Operation leases(
             String name, UserId user, String arguments, Function<LeaseStore, CompletableFuture<?>> call) {
-        return step(name, user, arguments, on -> call.apply(on.store().leases()));
+        boolean marking = marks && !(name.equals("settle") && choose.oneIn(2));
+        return step(
+                name,
+                user,
+                arguments,
+                on -> call.apply(
+                        marking ? on.store().markingLeases() : on.store().leases()));
     }
 
     private static Operation step(

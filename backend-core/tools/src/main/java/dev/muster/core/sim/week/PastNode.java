@@ -2,8 +2,10 @@ package dev.muster.core.sim.week;
 
 import dev.muster.core.archive.EventLog;
 import dev.muster.core.bus.TypedBus;
+import dev.muster.core.events.Transitions;
 import dev.muster.core.fleet.MemberList;
 import dev.muster.core.fleet.Membership;
+import dev.muster.core.fleet.NodeTraits;
 import dev.muster.core.fleet.StoreIncident;
 import dev.muster.core.loop.Clock;
 import dev.muster.core.loop.Futures;
@@ -65,7 +67,7 @@ final class PastNode implements Membership.Listener {
         TypedBus bus = new TypedBus(live.openBus(), loop, telemetry);
         membership = new Membership(
                 self,
-                "",
+                NodeTraits.in(""),
                 live.registry(),
                 live.shardMap(),
                 live.marker(self),
@@ -91,9 +93,8 @@ final class PastNode implements Membership.Listener {
                 savesLastSeen ? stores.lastSeen() : null,
                 ChangePublisher.atOnce(bus, telemetry),
                 telemetry,
-                offline -> Futures.done(),
-                changed -> {},
-                erased -> Futures.done());
+                Transitions.NONE,
+                SettleHandler.Listeners.NONE);
         presence = new Presence(
                 new Presence.Ports(
                         live.leases(), live.watchers(), live.rosters(), stores.lastSeen(), sessions, seen -> {}),

@@ -7,4 +7,5 @@ return {
   redis.call('ZCOUNT', UNTIL, later, '+inf'),
   unsaved() or 0,
   #riders > 0 and redis.call('HMGET', LATEST, unpack(riders)) or {},
+  lapsed,
 }

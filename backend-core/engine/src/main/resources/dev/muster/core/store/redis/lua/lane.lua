@@ -7,6 +7,9 @@ local COUNTED = 3
 local GROUP = 'muster'
 local PING_FIELDS = 4 + #INDEXES
 
+-- The pings of the riders whom this call has found to have lapsed.
+local lapsed = {}
+
 local function unindex(rider)
   if redis.call('ZREM', UNTIL, rider) == 0 then return end
   local cell = string.format('%.0f', redis.call('ZSCORE', INDEXES[COUNTED], rider))

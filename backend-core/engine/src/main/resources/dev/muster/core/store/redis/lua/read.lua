@@ -1,2 +1,3 @@
 -- Reads the account, and the state that its leases add up to.
-return {redis.call('HMGET', ACCOUNT, 'state', 'revision', 'last_seen', 'last_seen_device', 'unsaved'), leased_state()}
+local fields = redis.call('HMGET', ACCOUNT, 'state', 'revision', 'last_seen', 'last_seen_device', 'unsaved')
+return {fields, leased_state(), is_unsent(fields[2])}

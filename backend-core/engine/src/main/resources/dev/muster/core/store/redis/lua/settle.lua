@@ -8,4 +8,7 @@ for _, device in ipairs(declared) do
     redis.call('DEL', route_key[device])
   end
 end
-return settle_unless_fenced(cause, heard_at, heard_device)
+local settled = settle_unless_fenced(cause, heard_at, heard_device)
+-- A repair must find a mark that another process made.
+if not MARKS and settled[1][1] then settled[4] = is_unsent(settled[1][2]) end
+return settled

@@ -22,7 +22,7 @@ end
 
 local function unlist(device, cause)
   redis.call('DEL', lease_key[device], route_key[device])
-  redis.call('HDEL', ACCOUNT, 'holder:' .. device, 'sessions:' .. device)
+  redis.call('HDEL', ACCOUNT, 'holder:' .. device, 'sessions:' .. device, 'rooms:' .. device)
   leases[device] = false
   if place_of(device) then
     redis.call('SREM', DEVICES, device)
@@ -53,7 +53,7 @@ local function write(field, value)
   writes[#writes + 1] = value
 end
 
--- Brings the account in line with its leases. Returns the account, whether it changed, the watching nodes.
+-- Brings the account in line with its leases. Returns the account, whether it changed, the watching nodes, whether it is unsent.
 local function settle(cause, heard_at, heard_device, assume_online)
   local lapsed = {}
   for _, device in ipairs(listed()) do
@@ -75,6 +75,7 @@ local function settle(cause, heard_at, heard_device, assume_online)
     fields = {state, digits(math.max((tonumber(revision) or 0) + 1, now_micros()))}
     write('state', state)
     write('revision', fields[2])
+    if MARKS then write(unsent_field(fields[2]), 1) end
     if state == 'offline' then
       fields[3], fields[4], fields[5] = active_at or digits(now()), active_device or 'unknown', 1
       write('last_seen', fields[3])
@@ -86,11 +87,14 @@ local function settle(cause, heard_at, heard_device, assume_online)
   -- Only an account that is offline, or has no state, is ever given a time to live.
   if changed and (before == 'offline' or not before) then redis.call('PERSIST', ACCOUNT) end
   if changed and state ~= 'offline' and (last_seen or unsaved) then
-    redis.call('HDEL', ACCOUNT, 'last_seen', 'last_seen_device', 'unsaved')
+    redis.call('HDEL', ACCOUNT, 'last_seen', 'last_seen_device', 'unsaved', unsent_field(revision))
+  elseif changed and MARKS and revision then
+    redis.call('HDEL', ACCOUNT, unsent_field(revision))
   end
-  return {fields, changed and 1 or 0, redis.call('SMEMBERS', WATCHERS)}
+  local unsent = MARKS and (changed and 1 or is_unsent(revision)) or 0
+  return {fields, changed and 1 or 0, redis.call('SMEMBERS', WATCHERS), unsent}
 end
 
 local function settle_unless_fenced(...)
-  return is_fenced() and {{}, 0, {}} or settle(...)
+  return is_fenced() and {{}, 0, {}, 0} or settle(...)
 end

@@ -17,6 +17,7 @@ local function is_state(state) return is_leased(state) or state == 'offline' end
 local ACCOUNT_FIELDS = {
   state = is_state, revision = is_number, last_seen = is_number, last_seen_device = is_anything,
   unsaved = is_number, active_at = is_number, active_device = is_anything}
+local FIELD_PREFIXES = {holder = true, sessions = true, rooms = true, unsent = true}
 
 -- A revision that is a time in microseconds is enough, so that a later version may add fields.
 local function is_account(list)
@@ -24,7 +25,7 @@ local function is_account(list)
   for i = 1, #list, 2 do fields[list[i]] = list[i + 1] end
   if is_state(fields.state) and (tonumber(fields.revision) or 0) > 1e15 then return true end
   for name, value in pairs(fields) do
-    local test = ACCOUNT_FIELDS[name] or ((string.find(name, '^holder:') or string.find(name, '^sessions:')) and is_anything)
+    local test = ACCOUNT_FIELDS[name] or (FIELD_PREFIXES[string.match(name, '^(%l+):') or ''] and is_anything)
     if not test or not test(value) then return false end
   end
   -- A state is written with its revision, and before there is one the account holds only activity.

@@ -39,6 +39,10 @@ local function now() return math.floor(now_micros() / 1000) end
 -- Lua's own conversion keeps only 14 digits, and a revision has 16.
 local function digits(number) return string.format('%.0f', number) end
 
+-- The field that marks a revision's event as unsent. Its name holds the revision, so a plain HDEL clears only that one.
+local function unsent_field(revision) return 'unsent:' .. (revision or '') end
+local function is_unsent(revision) return redis.call('HEXISTS', ACCOUNT, unsent_field(revision)) end
+
 -- Whether the user has been erased. The fence keeps only a salted hash of the id.
 local function is_fenced()
   local salt = redis.call('HGET', FENCES, 'salt')

@@ -1,0 +1,164 @@
+package dev.muster.core.simulation;
+
+import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofSeconds;
+
+import com.fasterxml.jackson.databind.JsonNode;
+import dev.muster.core.loop.Futures;
+import dev.muster.core.model.UserId;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+import java.util.function.BinaryOperator;
+import java.util.function.Predicate;
+
+/** Has the connections join, change and leave one room, and checks whom each of them is shown. */
+final class RoomReferee {
+    private static final String ROOM = "lobby";
+    private static final Duration GHOST = Scenario.LEASE.plusSeconds(5);
+
+    /** Longer than a change takes to be gathered, published and pushed. */
+    private static final Duration TO_SPREAD = ofSeconds(1);
+
+    private record Stay(Instant since, int state) {}
+
+    private final Scenario scenario;
+    private final World world;
+    private final Map<ConnectionRecord, Stay> inside = new LinkedHashMap<>();
+    private final Map<String, Instant> lastLeft = new HashMap<>();
+    private int states;
+    private boolean idle;
+
+    RoomReferee(Scenario scenario) {
+        this.scenario = scenario;
+        world = scenario.world;
+    }
+
+    void begin() {
+        world.time.after(world.upTo(ofMillis(800)), () -> {
+            List<ConnectionRecord> live = scenario.connections.stream()
+                    .filter(ConnectionRecord::isLive)
+                    .toList();
+            if (!idle) {
+                begin();
+            }
+            if (!idle && !live.isEmpty()) {
+                act(world.anyOf(live));
+            }
+        });
+    }
+
+    void stopActing() {
+        idle = true;
+    }
+
+    void poll() {
+        Instant now = world.time.now();
+        for (ConnectionRecord viewer : viewers()) {
+            Set<String> shown = viewer.client.membersOf(ROOM).keySet();
+            for (String user : Scenario.USERS) {
+                if (inside.keySet().stream()
+                                .noneMatch(member -> member.user.equals(user) && now.isBefore(goneBy(member)))
+                        && lastLeft.containsKey(user)
+                        && now.isAfter(lastLeft.get(user).plus(TO_SPREAD))) {
+                    scenario.requireUnless(
+                            mayBeLate(viewer, user),
+                            () -> !shown.contains(user),
+                            "No member of a room outlives their lease or their node",
+                            viewer,
+                            user);
+                }
+            }
+        }
+    }
+
+    void check() {
+        for (ConnectionRecord viewer : viewers()) {
+            Set<UserId> blocked = Futures.join(world.durable.blocks().blocksOf(new UserId(viewer.user)))
+                    .eitherWay();
+            Map<String, Set<Integer>> truth = new TreeMap<>();
+            viewers().stream()
+                    .filter(member -> member.user.equals(viewer.user)
+                            || !(blocked.contains(new UserId(member.user))
+                                    || Futures.join(world.durable.directory().profile(new UserId(member.user)))
+                                            .invisible()))
+                    .forEach(member -> truth.computeIfAbsent(member.user, first -> new TreeSet<>())
+                            .add(inside.get(member).state()));
+            Map<String, JsonNode> shown = viewer.client.membersOf(ROOM);
+            scenario.require(
+                    shown.keySet().equals(truth.keySet())
+                            && viewer.client.countOf(ROOM) == truth.size()
+                            && truth.entrySet().stream()
+                                    .allMatch(member -> member.getValue()
+                                            .contains(shown.get(member.getKey())
+                                                    .get("n")
+                                                    .asInt())),
+                    "Every member of a room ends with the truth",
+                    viewer,
+                    shown,
+                    truth);
+        }
+    }
+
+    private void act(ConnectionRecord connection) {
+        if (inside.containsKey(connection) && world.chance(0.25)) {
+            inside.remove(connection);
+            lastLeft.put(connection.user, world.time.now());
+            connection.client.leave(ROOM);
+        } else {
+            inside.merge(
+                    connection,
+                    new Stay(world.time.now(), ++states),
+                    (first, next) -> new Stay(first.since(), next.state()));
+            lastLeft.putIfAbsent(connection.user, Instant.MIN);
+            connection.client.join(ROOM, "{'n':" + states + "}");
+        }
+    }
+
+    private List<ConnectionRecord> viewers() {
+        return inside.keySet().stream()
+                .filter(connection -> connection.isLive()
+                        && inside.get(connection).since().plus(TO_SPREAD).isBefore(world.time.now()))
+                .toList();
+    }
+
+    /** As for presence: a lease after it was last heard, or after its node was struck. */
+    private Instant goneBy(ConnectionRecord member) {
+        return member.isLive()
+                ? Instant.MAX
+                : Collections.max(List.of(member.heardAt, member.endedAt)).plus(GHOST);
+    }
+
+    /** A leaving is announced by the member's node, behind whatever frames came before it, and needs the bus and the viewer's node. */
+    private boolean mayBeLate(ConnectionRecord viewer, String user) {
+        Instant now = world.time.now();
+        Instant left = lastLeft.get(user);
+        Instant due = inside.keySet().stream()
+                .filter(member -> member.user.equals(user))
+                .map(this::goneBy)
+                .reduce(left, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        // A fault that began after the member was due to be gone excuses nothing.
+        Predicate<Occurrence> ofItsNodes =
+                fault -> scenario.connectionsOf(user).anyMatch(member -> member.host.equals(fault.host()));
+        boolean struck = scenario.log.anySince(due.minus(GHOST), ofItsNodes);
+        Predicate<Occurrence> delays = Occurrence.on(viewer.host)
+                .or(Occurrence.of(
+                        Fault.BAD_COMMANDS, Fault.BAD_MESSAGES, Fault.OUTAGE, Fault.SHARD_AWAY, Fault.OVERLOAD))
+                .or(fault -> struck
+                        && Occurrence.on(world.shardOf("fleet"), Fault.DATA_LOSS)
+                                .test(fault))
+                .or(fault -> due.equals(left)
+                        && (ofItsNodes.test(fault) || Fault.OF_THE_DURABLE_STORE.contains(fault.fault())));
+        Duration margin = Scenario.FLEET_LEASE.plus(Scenario.RECOVERY_MARGIN);
+        return scenario.log.anyBetween(due.minus(margin), due.plus(TO_SPREAD), delays)
+                && scenario.log.calmAfter(due.minus(margin), margin, delays).isAfter(now);
+    }
+}
