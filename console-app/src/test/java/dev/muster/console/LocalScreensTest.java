@@ -197,7 +197,7 @@ class LocalScreensTest {
         console.awaitText("#sweep-result", "Checked 1 account (1 online, 0 away) and found nothing wrong.");
         assertThat(console.text("#sweep-progress")).contains("partition 0 100%", "partition 15 100%");
         await().untilAsserted(() -> assertThat(console.rows("#findings"))
-                .hasSize(7)
+                .hasSize(8)
                 .first()
                 .asString()
                 .startsWith("ghost 0"));

@@ -2,6 +2,7 @@ package dev.muster.core.events;
 
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
+import static java.time.Duration.ofMinutes;
 import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -216,6 +217,28 @@ class EventsTest {
                 .singleElement()
                 .extracting(event -> event.<ObjectNode>deepCopy().without(List.of("id", "at")))
                 .isEqualTo(Client.tree("{'type':'message','thread':%s,'seq':1,'from':'ada'}", thread));
+    }
+
+    @Test
+    void otherEventsAreKeptUpToTheQueuesSizeAndLostWithTheirNode() {
+        start(Map.of("events.types", "rider", "events.queue", "3"));
+        World.Host two = world.start("two");
+        receiver.down = true;
+        IntStream.range(0, 6)
+                .forEach(n -> world.call(
+                        n < 5 ? one : two,
+                        "PATCH /v1/riders/{id}",
+                        "{'status':'online','latitude':1,'longitude':1}",
+                        "r" + n));
+        two.process().kill();
+        world.pass(ofMinutes(1));
+        receiver.down = false;
+        world.pass(ofMinutes(1));
+
+        assertThat(backend.events("rider"))
+                .extracting(event -> event.get("rider").asText())
+                .containsExactly("r0", "r1", "r2");
+        assertThat(total(Count.EVENTS_DROPPED)).isEqualTo(2);
     }
 
     @Test

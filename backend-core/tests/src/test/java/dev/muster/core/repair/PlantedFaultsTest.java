@@ -69,6 +69,8 @@ class PlantedFaultsTest {
                         "unsaved",
                         "1"));
         keys.sadd("watchers:{stale-watcher}", "dead@1");
+        account("unsent");
+        keys.hset("account:{unsent}", "unsent:" + keys.hget("account:{unsent}", "revision"), "1");
         account("healthy");
         keys.set("another-program's key", "kept");
 
@@ -78,16 +80,16 @@ class PlantedFaultsTest {
                             .json()
                             .at("/verdict/kind")
                             .asText())
-                    .isEqualTo(finding.word());
+                    .isEqualTo(finding == Finding.UNSENT ? "live" : finding.word());
         }
         for (String mode : List.of("--intensity=low", "--intensity=high", "--apply")) {
             JsonNode report = deployment.muster("sweep", "--json", mode).json();
             assertThat(report.get("findings"))
                     .as(report.toString())
-                    .hasSize(7)
+                    .hasSize(8)
                     .allMatch(accounts -> accounts.asInt() == 1);
-            assertThat(report.get("checked").asInt()).isEqualTo(8);
-            assertThat(report.get("repaired").asInt()).isEqualTo(mode.equals("--apply") ? 7 : 0);
+            assertThat(report.get("checked").asInt()).isEqualTo(9);
+            assertThat(report.get("repaired").asInt()).isEqualTo(mode.equals("--apply") ? 8 : 0);
         }
         assertThat(deployment.muster("sweep", "--json").json().get("findings"))
                 .allMatch(accounts -> accounts.asInt() == 0);

@@ -140,7 +140,7 @@ record DeliveryFacts(
         }
         return unrecorded(
                 WebhookOutcome.UNKNOWN,
-                "Not known: no call is recorded. It may be waiting or lost with its node, or the user was muted or within presence.grace then.");
+                "Not known: no call is recorded. It may be waiting or lost with its node, or the thread was muted then, or the user came back before their lease ended.");
     }
 
     private static WebhookReport unrecorded(WebhookOutcome outcome, String text) {

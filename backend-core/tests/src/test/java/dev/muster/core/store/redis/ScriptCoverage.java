@@ -1,6 +1,7 @@
 package dev.muster.core.store.redis;
 
 import com.tngtech.archunit.core.domain.JavaField;
+import com.tngtech.archunit.core.domain.JavaModifier;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import dev.muster.core.testing.Checkout;
@@ -22,13 +23,17 @@ public final class ScriptCoverage {
 
     /** Returns, for the name of every Lua file, whether it is part of a script that has run. */
     public static Map<String, Boolean> of(RedisCommands<String, String> server) throws IOException {
-        List<Script> ran = new ClassFileImporter()
+        Stream<Script> settling = Stream.of(RedisLeases.MARKED, RedisLeases.UNMARKED)
+                .flatMap(each -> Stream.of(each.take(), each.change(), each.release(), each.settle()));
+        Stream<Script> constants = new ClassFileImporter()
                 .withImportOption(new ImportOption.DoNotIncludeTests()).importPackagesOf(Script.class).stream()
                         .flatMap(type -> type.getFields().stream())
-                        .filter(field -> field.getRawType().isEquivalentTo(Script.class))
-                        .map(ScriptCoverage::constant)
-                        .filter(script -> server.scriptExists(script.digest()).get(0))
-                        .toList();
+                        .filter(field -> field.getRawType().isEquivalentTo(Script.class)
+                                && field.getModifiers().contains(JavaModifier.STATIC))
+                        .map(ScriptCoverage::constant);
+        List<Script> ran = Stream.concat(constants, settling)
+                .filter(script -> server.scriptExists(script.digest()).get(0))
+                .toList();
         Map<String, Boolean> files = new TreeMap<>();
         try (Stream<Path> all = Files.list(LUA)) {
             for (Path file : all.toList()) {
