@@ -1,5 +1,6 @@
 package dev.muster.core.presence;
 
+import static java.time.Duration.ofSeconds;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 import static java.util.concurrent.CompletableFuture.failedFuture;
 
@@ -19,11 +20,15 @@ import dev.muster.core.shard.Scheduler;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.FailureCounter;
 import dev.muster.core.telemetry.Telemetry;
+import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads presence: from the live store, and from the durable store for a user of whom the live one has no record. */
@@ -37,6 +42,8 @@ final class PresenceReader {
         /** The user seems offline, but the store may only have lost their lease. */
         IN_DOUBT
     }
+
+    private static final Duration STATUSES_WITHIN = ofSeconds(1);
 
     record StatusRead(PresenceStatus status, Confidence confidence) {}
 
@@ -72,16 +79,19 @@ final class PresenceReader {
         if (users.size() > settings.maxWatched()) {
             throw Refusal.pastLimit("users in one query", settings.maxWatched(), "limits.watch");
         }
+        List<UserId> distinct = users.stream().distinct().toList();
+        Function<UserId, CompletableFuture<Optional<Profile>>> profiles = viewer == null
+                ? profilesIfQuick(distinct)
+                : user -> privacyFailures.orEmpty(people.profiles().read(user));
         CompletableFuture<Optional<Relations>> relations = viewer == null
                 ? completedFuture(Optional.empty())
                 : privacyFailures.orEmpty(people.relations().read(viewer));
         Map<UserId, VisiblePresence> seen = new HashMap<>();
         return relations
                 .thenCompose(known -> scheduler.inTurns(
-                        users.stream().distinct().toList(),
+                        distinct,
                         user -> user,
-                        user -> privacyFailures
-                                .orEmpty(people.profiles().read(user))
+                        user -> profiles.apply(user)
                                 .thenCompose(found -> {
                                     Profile profile = found.orElse(null);
                                     Visibility visibility = viewer == null
@@ -94,6 +104,19 @@ final class PresenceReader {
                                 })
                                 .thenAcceptAsync(one -> seen.put(user, one), loop)))
                 .thenApply(done -> users.stream().map(seen::get).toList());
+    }
+
+    /** A role needs profiles only for their statuses, so it goes on without them if the durable store is down or slow. */
+    private Function<UserId, CompletableFuture<Optional<Profile>>> profilesIfQuick(List<UserId> users) {
+        CompletableFuture<Map<UserId, Profile>> all = privacyFailures.orElse(
+                people.readProfiles(users)
+                        .thenApply(found -> IntStream.range(0, users.size())
+                                .boxed()
+                                .collect(Collectors.toMap(users::get, found::get))),
+                Map.of());
+        CompletableFuture<Void> waited = loop.doneOrAfter(all, STATUSES_WITHIN);
+        return user -> waited.thenApply(
+                over -> Optional.ofNullable(all.getNow(Map.of()).get(user)));
     }
 
     /** Whether the user's shard is away or in doubt. */

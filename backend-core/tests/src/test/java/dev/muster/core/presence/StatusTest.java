@@ -1,10 +1,12 @@
 package dev.muster.core.presence;
 
+import static java.time.Duration.ofSeconds;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.muster.core.simulation.World;
 import dev.muster.core.testing.Client;
+import java.time.Instant;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -30,6 +32,19 @@ class StatusTest {
         assertThat(friend.sees("ada").path("status").asText()).isEqualTo("At lunch");
         patch("{'status':''}");
         assertThat(friend.sees("ada").has("status")).isFalse();
+    }
+
+    @Test
+    void serviceReadsPresenceWithoutStatusesWhileTheDurableStoreIsStuck() {
+        world.connect(one, "ada", "phone");
+        patch("{'status':'At lunch'}");
+        world.holdDurableStoreFor(ofSeconds(30));
+        Instant asked = world.time.now();
+
+        assertThat(world.presence(two, "ada").properties())
+                .extracting(Map.Entry::getKey)
+                .containsExactly("user", "state", "revision");
+        assertThat(world.time.now()).isBefore(asked.plusSeconds(2));
     }
 
     @Test

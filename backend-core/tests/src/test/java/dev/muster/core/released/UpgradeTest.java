@@ -16,7 +16,9 @@ import dev.muster.core.testing.Http;
 import dev.muster.core.testing.LocalCassandra;
 import dev.muster.core.testing.SharedRedis;
 import dev.muster.core.testing.TestDeployment;
+import dev.muster.core.testing.WebhookReceiver;
 import io.lettuce.core.api.sync.RedisCommands;
+import java.io.IOException;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
@@ -82,6 +84,47 @@ class UpgradeTest {
 
         released.process().stop();
         await().until(inRegistry, reports -> reports == 0);
+    }
+
+    @Test
+    void releasedNodeBearsMarksStatusesAndTheNewFindingAndIsFollowedByAResync() throws IOException {
+        deployment.on(SharedRedis.SINGLE.emptied().uri());
+        TestDeployment.Host released = deployment.launchReleased("released");
+        WebhookReceiver receiver = new WebhookReceiver(deployment);
+        TestDeployment.Host upgraded = deployment.start("upgraded");
+        receiver.listsAt = upgraded.service();
+        receiver.down = true;
+        upgraded.service().send("PATCH", "/v1/users/ada/profile", "{'status':'At lunch'}");
+        assertThat(released.service()
+                        .send("PATCH", "/v1/users/ada/profile", "{'name':'Ada'}")
+                        .status())
+                .isEqualTo(200);
+        assertThat(upgraded.service().get("/v1/users/ada/profile").body()).contains("Ada", "At lunch");
+
+        upgraded.connect("ada", "phone").join("lobby", "{}");
+        await().until(() -> deployment
+                        .muster("sweep", "--apply", "--json")
+                        .json()
+                        .at("/findings/unsent")
+                        .asInt()
+                == 1);
+        assertThat(upgraded.as(Role.OPERATOR).get("/v1/ops/sweeps").body()).contains("\"unsent\":1");
+        assertThat(released.as(Role.OPERATOR).get("/v1/ops/sweeps").json().get("sweeps"))
+                .isNotEmpty();
+        assertThat(released.as(Role.OPERATOR)
+                        .get("/v1/ops/users/ada")
+                        .json()
+                        .at("/verdict/kind")
+                        .asText())
+                .isEqualTo("live");
+
+        receiver.down = false;
+        released.connect("bo", "phone");
+        await().until(() -> receiver.consumer.stateOf("ada").equals("online"));
+        assertThat(receiver.consumer.stateOf("bo")).isEqualTo("offline");
+        released.process().stop();
+        upgraded.connect("bo", "phone");
+        await().until(() -> receiver.consumer.stateOf("bo").equals("online"));
     }
 
     @Test

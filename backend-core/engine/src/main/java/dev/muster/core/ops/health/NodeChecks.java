@@ -158,7 +158,8 @@ record NodeChecks(FleetEvidence fleet) {
         String what = switch (queue) {
             case UNSAVED -> " last-seen times are waiting for the durable store";
             case NOTIFICATIONS_WAITING -> " notifications are waiting for threads.webhook";
-            case EVENTS_WAITING -> " events are waiting for events.webhook or events.kafka";
+            case EVENTS_WAITING ->
+                (waiting == 1 ? " event is" : " events are") + " waiting for events.webhook or events.kafka";
             case WORK_WAITING -> " hellos, positions and reads are waiting for the live store";
             case REQUESTS_WAITING -> " HTTP requests are waiting behind others of the same user";
             default -> " background writes are waiting for a store";
