@@ -1,0 +1,16 @@
+export type { Fetch } from "./api/http.js";
+export { type ApiOptions, MusterApi } from "./api/muster-api.js";
+export { PresenceTracker, type TrackedState } from "./backend/presence-tracker.js";
+export { verifyWebhook, type WebhookHeaders } from "./backend/webhook.js";
+export { MusterError } from "./errors.js";
+export { type ClientOptions, MusterClient, type NodeAddress } from "./muster-client.js";
+export type { WebSocketLike } from "./socket/connection.js";
+export type { ConnectionSnapshot } from "./socket/reconnecting-socket.js";
+export type { Inbox, InboxSnapshot } from "./stores/inbox.js";
+export type { SharingSnapshot } from "./stores/location.js";
+export type { Room, RoomSnapshot } from "./stores/rooms.js";
+export type { Store } from "./stores/store.js";
+export type { PendingMessage, Thread, ThreadSnapshot } from "./stores/thread.js";
+export type { PresenceSnapshot } from "./stores/watch-list.js";
+export type { TokenSource } from "./tokens.js";
+export type * from "./types.js";
