@@ -40,7 +40,8 @@ export class Link {
   private async forward(url: string): Promise<string> {
     const { port } = new URL(url);
     const server = createServer({ noDelay: true }, (client) => {
-      if (this.down) return void client.destroy();
+      // Node.js 20's fetch does not notice a connection that is closed before it has written.
+      if (this.down) return void client.on("data", () => client.destroy()).on("error", () => undefined);
       const node = connect({ port: Number(port), host: "127.0.0.1", noDelay: true });
       const path = { sockets: [client, node], drops: "nothing" as "nothing" | "answers" | "everything" };
       this.paths.add(path);

@@ -19,8 +19,13 @@ class ScreenshotsTest {
     private static final Path IMAGES = ROOT.resolve("docs/images");
     private static final Pattern IMAGE_LINK = Pattern.compile("(?:!\\[[^]]*]\\(|<img [^>]*src=\")([^)\"\\s]+)");
 
-    private final List<Path> scripted = Arrays.stream(Screenshots.Picture.values())
-            .map(picture -> IMAGES.resolve(picture.fileName()))
+    /** The script has the JavaScript client take this one. */
+    private static final String EXAMPLE_APP = "try.png";
+
+    private final List<Path> scripted = Stream.concat(
+                    Arrays.stream(Screenshots.Picture.values()).map(Screenshots.Picture::fileName),
+                    Stream.of(EXAMPLE_APP))
+            .map(IMAGES::resolve)
             .toList();
 
     @Test

@@ -17,7 +17,7 @@ import picocli.CommandLine;
 class ExamplesTest {
     /** A block in any other language, or in none, is treated as shell, so that a new one is not skipped by accident. */
     private static final Set<String> NOT_SHELL =
-            Set.of("hocon", "java", "js", "json", "mermaid", "properties", "sql", "text", "xml");
+            Set.of("hocon", "java", "js", "json", "jsx", "mermaid", "properties", "sql", "text", "xml");
 
     private static final Pattern FLAG = Pattern.compile("--[a-z][a-z-]*");
 
@@ -25,7 +25,11 @@ class ExamplesTest {
     private final Terminal terminal = new Terminal();
 
     static List<Page> pagesWithShellBlocks() {
-        return Page.all().stream().filter(page -> !shellBlocks(page).isEmpty()).toList();
+        return Page.all().stream()
+                // The JavaScript client's tests follow this guide, in a real shell.
+                .filter(page -> !page.file().endsWith("build-an-app.md"))
+                .filter(page -> !shellBlocks(page).isEmpty())
+                .toList();
     }
 
     @ParameterizedTest(name = "{0}")
