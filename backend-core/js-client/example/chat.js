@@ -1,5 +1,5 @@
 import { befriendCommand } from "./commands.js";
-import { attempt, avatar, button, byId, element, follow, inputById, keyedList, showView } from "./dom.js";
+import { attempt, avatar, button, byId, element, follow, inputById, keyedList, shortTime, showView } from "./dom.js";
 import { describe } from "./people.js";
 import { save, saved } from "./saved.js";
 import { reportTyping, showTyping } from "./typing.js";
@@ -133,7 +133,7 @@ function showMessages(thread, me) {
 /** @type {(message: Message, me: string) => HTMLElement} */
 function storedRow({ from, text, at }, me) {
   if (from === undefined) return element("li", "message deleted", "Message deleted");
-  const time = new Date(at).toLocaleTimeString([], { timeStyle: "short" });
+  const time = shortTime(at);
   const body = element(
     "div",
     "",

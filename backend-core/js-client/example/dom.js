@@ -23,10 +23,20 @@ export function button(className, onClick, ...children) {
 export function avatar(name) {
   const letters = Array.from(name);
   const made = element("span", "avatar", letters[0]?.toUpperCase() ?? "");
-  const hue = letters.reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0) * 47) % 360, 0);
+  const hue = letters.reduce((sum, letter) => (sum * 7 + (letter.codePointAt(0) ?? 0) * 101) % 360, 0);
   made.style.setProperty("--hue", String(hue));
   made.ariaHidden = "true";
   return made;
+}
+
+/**
+ * The time alone if it is today.
+ * @type {(time: string | number) => string}
+ */
+export function shortTime(time) {
+  const date = new Date(time);
+  const today = date.toDateString() === new Date().toDateString();
+  return date.toLocaleString([], { dateStyle: today ? undefined : "short", timeStyle: "short" });
 }
 
 /**

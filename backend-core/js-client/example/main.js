@@ -88,7 +88,10 @@ inputById("socket").value =
   saved.socket ??
   `${location.protocol.replace("http", "ws")}//${location.hostname}:${document.body.dataset.port}/v1/socket`;
 onSubmit("connect", "sign-in-problem", () => signIn(inputById("token").value.trim(), inputById("socket").value.trim()));
-byId("sign-out").onclick = signOut;
+byId("sign-out").onclick = () => {
+  save({ place: undefined });
+  signOut();
+};
 byId("retry").onclick = () => (document.body.dataset.status === "closed" ? signOut() : muster?.checkConnection());
 for (const tab of byId("tabs").querySelectorAll("button")) tab.onclick = () => showView(tab.value);
 if (saved.token && saved.socket) signIn(saved.token, saved.socket);

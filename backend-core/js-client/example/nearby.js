@@ -1,4 +1,4 @@
-import { attempt, avatar, byId, element, follow, inputById, keyedList, onSubmit } from "./dom.js";
+import { attempt, avatar, byId, element, follow, inputById, keyedList, onSubmit, shortTime } from "./dom.js";
 import { save, saved } from "./saved.js";
 /** @import { MusterClient, NearbyFriend, Position } from "muster-client" */
 
@@ -60,11 +60,11 @@ export function startNearby(muster) {
     const friends = muster.nearby.getSnapshot();
     const place = enabled ? saved.place : undefined;
     showFriends(friends);
-    byId("sharing").textContent = place
-      ? `until ${new Date(place.until).toLocaleTimeString([], { timeStyle: "short" })}`
-      : "";
-    byId("share").textContent = place ? "Move here" : "Share for an hour";
-    byId("stop-sharing").hidden = byId("radar").hidden = !place;
+    byId("sharing").textContent = place ? `until ${shortTime(place.until)}` : "";
+    byId("share").textContent = place ? "Move" : "Share for an hour";
+    byId("radar").hidden = !place;
+    // Friends also show while another device shares.
+    byId("stop-sharing").hidden = !place && friends.length === 0;
     byId("no-nearby").hidden = friends.length > 0;
     byId("no-nearby").textContent = place
       ? "No friend is sharing a position near you."

@@ -1,5 +1,5 @@
 import { befriendCommand } from "./commands.js";
-import { attempt, avatar, button, byId, element, follow, inputById, keyedList, onSubmit } from "./dom.js";
+import { attempt, avatar, button, byId, element, follow, inputById, keyedList, onSubmit, shortTime } from "./dom.js";
 import { showDot } from "./dot.js";
 import { save, saved } from "./saved.js";
 /** @import { InboxEntry, MusterClient, PresenceSnapshot } from "muster-client" */
@@ -73,7 +73,7 @@ export function startPeople(muster, me, open) {
 export function describe({ state, status, lastSeen, loading, error }) {
   if (error || loading) return error?.message ?? "…";
   if (state === "unknown") return "not a friend yet";
-  const when = lastSeen && new Date(lastSeen).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const when = lastSeen && shortTime(lastSeen);
   return [state === "offline" && when ? `last seen ${when}` : state, status].filter(Boolean).join(" · ");
 }
 

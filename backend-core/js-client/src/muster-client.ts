@@ -95,6 +95,7 @@ export class MusterClient {
       onFrame: options.onFrame,
       onWelcome: (node) => this.onWelcome(node),
       onPush: (push) => this.onPush(push),
+      onNewToken: () => this.rooms.onNewToken(),
     }));
     const outbox = (this.outbox = new Outbox(socket));
     this.connection = socket.state;
@@ -181,6 +182,11 @@ export class MusterClient {
   /** Reconnects now, or checks that the connection still works. A browser page does this when its network changes. */
   checkConnection(): void {
     this.socket.check();
+  }
+
+  /** Gets a fresh token now, such as one that lists another room, and gives it to the node. */
+  renewToken(): Promise<void> {
+    return this.socket.renewToken();
   }
 
   /** Closes cleanly, so that the device is offline at once. Calls that are waiting reject with `closed`. */

@@ -40,7 +40,7 @@ describe("location sharing", { concurrency: true }, () => {
   });
 
   it("ends on time, even if it reconnects meanwhile", async (t) => {
-    const { ada, link, seen } = await sharingPair(t, 4);
+    const { ada, link, seen } = await sharingPair(t, 7);
 
     link.cut();
     link.restore();

@@ -3,6 +3,7 @@ import { describe, it } from "node:test";
 import type { RoomSnapshot } from "muster-client";
 import { connect, record, service, shared, unique } from "./support/clients.js";
 import { Link } from "./support/link.js";
+import { sign } from "./support/node.js";
 import { becomes } from "./support/wait.js";
 
 const states = ({ members }: RoomSnapshot) => Object.fromEntries(members.map(({ user, state }) => [user, state]));
@@ -63,6 +64,27 @@ describe("a room", { concurrency: true }, () => {
     assert.match(invalid.now().error?.message ?? "", /room id has 1 to 128/);
     assert.throws(() => ada.room("lobby").setState({ text: "é".repeat(600) }), { code: "limit_exceeded" });
     assert.throws(() => ada.room("lobby").setState([] as never), { code: "bad_input" });
+  });
+
+  it("follows the rooms that a fresh token lists", async (t) => {
+    const name = unique("private");
+    let rooms: string[] = [];
+    const ada = connect(t, "ada", { token: () => sign({ sub: "ada", rooms }) });
+    const room = record(ada.room(name));
+    await becomes(() => room.now().status, "refused");
+
+    for (const [listed, status] of [
+      [[name], "joined"],
+      [[], "removed"],
+      [[name], "removed"],
+    ] as const) {
+      rooms = [...listed];
+      await ada.renewToken();
+      await becomes(() => room.now().status, status);
+    }
+    ada.room(name).retry();
+
+    await becomes(() => room.now().status, "joined");
   });
 
   it("is left with its thread, and entered again only when the user is added back", async (t) => {

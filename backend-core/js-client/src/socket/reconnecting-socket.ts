@@ -31,6 +31,7 @@ export interface SocketOptions {
   readonly onFrame?: (direction: "sent" | "received", frame: object) => void;
   readonly onWelcome: (node: number) => void;
   readonly onPush: (push: Push) => void;
+  readonly onNewToken: () => void;
 }
 
 /** Keeps one device connected: it renews the token, and dials again when a connection ends. */
@@ -40,6 +41,7 @@ export class ReconnectingSocket {
   private readonly redial = new Timer();
   private readonly renewal = new Timer();
   private connection: Connection | undefined;
+  private tokenInUse = "";
   private failures = 0;
   private refusedTokens = 0;
 
@@ -99,6 +101,13 @@ export class ReconnectingSocket {
     }
   }
 
+  async renewToken(): Promise<void> {
+    this.options.tokens.expire();
+    await this.whenConnected();
+    await this.sendToken();
+    if (this.isConnected) this.scheduleRenewal(0);
+  }
+
   close(error?: MusterError, closeCode?: number): void {
     if (this.isClosed) return;
     this.redial.clear();
@@ -146,27 +155,32 @@ export class ReconnectingSocket {
     }
     this.failures = 0;
     this.refusedTokens = 0;
-    this.scheduleRenewal(token, 0);
+    this.tokenInUse = token;
+    this.scheduleRenewal(0);
     this.state.set({ status: "connected", user, node });
     this.options.onWelcome(this.rotation.current);
   }
 
-  private scheduleRenewal(inUse: string, failures: number): void {
+  private async sendToken(): Promise<void> {
+    const token = await this.options.tokens.get();
+    if (token === this.tokenInUse) return;
+    await this.request({ type: "token", token });
+    this.tokenInUse = token;
+    this.options.onNewToken();
+  }
+
+  private scheduleRenewal(failures: number): void {
     const { connection, options } = this;
-    const renew = async () => {
-      const token = await options.tokens.get();
-      if (token !== inUse && connection === this.connection) await this.request({ type: "token", token });
-      return token;
+    const again = (count: number) => {
+      if (connection === this.connection) this.scheduleRenewal(count);
     };
     this.renewal.set(failures === 0 ? options.tokens.msUntilRenewal : backoffMs(failures), () => {
-      renew().then(
-        (token) => {
-          if (connection === this.connection) this.scheduleRenewal(token, 0);
-        },
+      this.sendToken().then(
+        () => again(0),
         () => {
           // If no try succeeds, the node closes the connection when the old token expires, and that is reported.
           options.tokens.expire();
-          if (connection === this.connection) this.scheduleRenewal(inUse, failures + 1);
+          again(failures + 1);
         },
       );
     });

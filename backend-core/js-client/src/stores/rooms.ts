@@ -27,6 +27,8 @@ export interface RoomSnapshot {
 export interface Room extends Store<RoomSnapshot> {
   /** Replaces your state in the room. Quick changes are merged. It throws if the state is not a small JSON object. */
   readonly setState: (state: RoomState) => void;
+  /** Tries to join again after being `refused` or `removed`. */
+  readonly retry: () => void;
 }
 
 const JOINING: RoomSnapshot = { status: "joining", members: [], count: 0, truncated: false };
@@ -66,6 +68,10 @@ class Membership implements Room {
     if (this.store.isActive && !this.isShutOut) this.task.request();
   };
 
+  readonly retry = (): void => {
+    if (this.current.has(this.name)) this.enter();
+  };
+
   onDisconnected(): void {
     this.taken = undefined;
     this.task.stop();
@@ -76,7 +82,10 @@ class Membership implements Room {
     if (this.getSnapshot().status !== "removed" || !this.store.isActive) this.enter();
   }
 
-  /** Tries again after a refusal or a removal. */
+  onNewToken(): void {
+    if (this.getSnapshot().status === "refused") this.enter();
+  }
+
   enter(): void {
     if (this.isShutOut) {
       this.taken = undefined;
@@ -165,11 +174,15 @@ export class Rooms {
     this.current.forEach((membership) => membership.onDisconnected());
   }
 
+  onNewToken(): void {
+    this.current.forEach((membership) => membership.onNewToken());
+  }
+
   onPush(push: RoomPush): void {
     this.current.get(push.room)?.onPush(push);
   }
 
   onThreadChange({ thread, change }: ThreadPush): void {
-    if (change === "added") this.current.get(`thread:${thread}`)?.enter();
+    if (change === "added") this.current.get(`thread:${thread}`)?.retry();
   }
 }

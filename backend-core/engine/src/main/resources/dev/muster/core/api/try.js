@@ -825,6 +825,7 @@ var ReconnectingSocket = class {
     this.state = new ValueStore({ status: "connecting" });
     this.redial = new Timer();
     this.renewal = new Timer();
+    this.tokenInUse = "";
     this.failures = 0;
     this.refusedTokens = 0;
     this.rotation = new NodeRotation(options.urls.length);
@@ -874,6 +875,12 @@ var ReconnectingSocket = class {
       if (this.redial.isSet) this.redial.set(this.rotation.waitMs(), () => void this.dial());
     }
   }
+  async renewToken() {
+    this.options.tokens.expire();
+    await this.whenConnected();
+    await this.sendToken();
+    if (this.isConnected) this.scheduleRenewal(0);
+  }
   close(error, closeCode) {
     if (this.isClosed) return;
     this.redial.clear();
@@ -916,25 +923,29 @@ var ReconnectingSocket = class {
     }
     this.failures = 0;
     this.refusedTokens = 0;
-    this.scheduleRenewal(token, 0);
+    this.tokenInUse = token;
+    this.scheduleRenewal(0);
     this.state.set({ status: "connected", user, node });
     this.options.onWelcome(this.rotation.current);
   }
-  scheduleRenewal(inUse, failures) {
+  async sendToken() {
+    const token = await this.options.tokens.get();
+    if (token === this.tokenInUse) return;
+    await this.request({ type: "token", token });
+    this.tokenInUse = token;
+    this.options.onNewToken();
+  }
+  scheduleRenewal(failures) {
     const { connection, options } = this;
-    const renew = async () => {
-      const token = await options.tokens.get();
-      if (token !== inUse && connection === this.connection) await this.request({ type: "token", token });
-      return token;
+    const again = (count) => {
+      if (connection === this.connection) this.scheduleRenewal(count);
     };
     this.renewal.set(failures === 0 ? options.tokens.msUntilRenewal : backoffMs(failures), () => {
-      renew().then(
-        (token) => {
-          if (connection === this.connection) this.scheduleRenewal(token, 0);
-        },
+      this.sendToken().then(
+        () => again(0),
         () => {
           options.tokens.expire();
-          if (connection === this.connection) this.scheduleRenewal(inUse, failures + 1);
+          again(failures + 1);
         }
       );
     });
@@ -1183,6 +1194,9 @@ var Membership = class {
       this.state = json;
       if (this.store.isActive && !this.isShutOut) this.task.request();
     };
+    this.retry = () => {
+      if (this.current.has(this.name)) this.enter();
+    };
     this.task = new SyncTask(
       socket,
       () => this.store.isActive ? this.join() : this.leave(),
@@ -1198,7 +1212,9 @@ var Membership = class {
   onWelcome() {
     if (this.getSnapshot().status !== "removed" || !this.store.isActive) this.enter();
   }
-  /** Tries again after a refusal or a removal. */
+  onNewToken() {
+    if (this.getSnapshot().status === "refused") this.enter();
+  }
   enter() {
     if (this.isShutOut) {
       this.taken = void 0;
@@ -1270,11 +1286,14 @@ var Rooms = class {
   onDisconnected() {
     this.current.forEach((membership) => membership.onDisconnected());
   }
+  onNewToken() {
+    this.current.forEach((membership) => membership.onNewToken());
+  }
   onPush(push) {
     this.current.get(push.room)?.onPush(push);
   }
   onThreadChange({ thread, change }) {
-    if (change === "added") this.current.get(`thread:${thread}`)?.enter();
+    if (change === "added") this.current.get(`thread:${thread}`)?.retry();
   }
 };
 
@@ -1567,7 +1586,8 @@ var MusterClient = class {
       hello: () => ({ client: options.client, state: this.told = this.state }),
       onFrame: options.onFrame,
       onWelcome: (node) => this.onWelcome(node),
-      onPush: (push) => this.onPush(push)
+      onPush: (push) => this.onPush(push),
+      onNewToken: () => this.rooms.onNewToken()
     });
     const outbox = this.outbox = new Outbox(socket);
     this.connection = socket.state;
@@ -1641,6 +1661,10 @@ var MusterClient = class {
   /** Reconnects now, or checks that the connection still works. A browser page does this when its network changes. */
   checkConnection() {
     this.socket.check();
+  }
+  /** Gets a fresh token now, such as one that lists another room, and gives it to the node. */
+  renewToken() {
+    return this.socket.renewToken();
   }
   /** Closes cleanly, so that the device is offline at once. Calls that are waiting reject with `closed`. */
   close() {
@@ -1726,10 +1750,15 @@ function button(className, onClick, ...children) {
 function avatar(name) {
   const letters = Array.from(name);
   const made = element("span", "avatar", letters[0]?.toUpperCase() ?? "");
-  const hue = letters.reduce((sum, letter) => (sum * 31 + (letter.codePointAt(0) ?? 0) * 47) % 360, 0);
+  const hue = letters.reduce((sum, letter) => (sum * 7 + (letter.codePointAt(0) ?? 0) * 101) % 360, 0);
   made.style.setProperty("--hue", String(hue));
   made.ariaHidden = "true";
   return made;
+}
+function shortTime(time) {
+  const date = new Date(time);
+  const today = date.toDateString() === (/* @__PURE__ */ new Date()).toDateString();
+  return date.toLocaleString([], { dateStyle: today ? void 0 : "short", timeStyle: "short" });
 }
 function follow(store, draw) {
   const stop = store.subscribe(draw);
@@ -1858,7 +1887,7 @@ function startPeople(muster2, me, open) {
 function describe({ state, status, lastSeen, loading: loading2, error }) {
   if (error || loading2) return error?.message ?? "\u2026";
   if (state === "unknown") return "not a friend yet";
-  const when = lastSeen && new Date(lastSeen).toLocaleString([], { dateStyle: "medium", timeStyle: "short" });
+  const when = lastSeen && shortTime(lastSeen);
   return [state === "offline" && when ? `last seen ${when}` : state, status].filter(Boolean).join(" \xB7 ");
 }
 function personRow(muster2, user, open) {
@@ -2017,7 +2046,7 @@ function showMessages(thread, me) {
 }
 function storedRow({ from, text, at }, me) {
   if (from === void 0) return element("li", "message deleted", "Message deleted");
-  const time = new Date(at).toLocaleTimeString([], { timeStyle: "short" });
+  const time = shortTime(at);
   const body = element(
     "div",
     "",
@@ -2112,9 +2141,10 @@ function startNearby(muster2) {
     const friends = muster2.nearby.getSnapshot();
     const place = enabled ? saved.place : void 0;
     showFriends(friends);
-    byId("sharing").textContent = place ? `until ${new Date(place.until).toLocaleTimeString([], { timeStyle: "short" })}` : "";
-    byId("share").textContent = place ? "Move here" : "Share for an hour";
-    byId("stop-sharing").hidden = byId("radar").hidden = !place;
+    byId("sharing").textContent = place ? `until ${shortTime(place.until)}` : "";
+    byId("share").textContent = place ? "Move" : "Share for an hour";
+    byId("radar").hidden = !place;
+    byId("stop-sharing").hidden = !place && friends.length === 0;
     byId("no-nearby").hidden = friends.length > 0;
     byId("no-nearby").textContent = place ? "No friend is sharing a position near you." : "Share a position to see the friends who share theirs.";
     byId("sharing-problem").textContent = error?.message ?? "";
@@ -2217,7 +2247,10 @@ byId("token-command").textContent = tokenCommand("ada");
 byId("friends-command").textContent = befriendCommand("ada", "bo");
 inputById("socket").value = saved.socket ?? `${location.protocol.replace("http", "ws")}//${location.hostname}:${document.body.dataset.port}/v1/socket`;
 onSubmit("connect", "sign-in-problem", () => signIn(inputById("token").value.trim(), inputById("socket").value.trim()));
-byId("sign-out").onclick = signOut;
+byId("sign-out").onclick = () => {
+  save({ place: void 0 });
+  signOut();
+};
 byId("retry").onclick = () => document.body.dataset.status === "closed" ? signOut() : muster?.checkConnection();
 for (const tab of byId("tabs").querySelectorAll("button")) tab.onclick = () => showView(tab.value);
 if (saved.token && saved.socket) signIn(saved.token, saved.socket);
