@@ -81,6 +81,16 @@ it("the guide's dots, room and backend stay right when one of two nodes is kille
   await shows(bo, "#typing", /^ada is typing…$/);
   await eventually(() => assert.match(terminal.output(), /^cy is online$/m));
 
+  const adaAsBoSawHer = await bo.evaluateHandle(() => {
+    const seen = new Set<string>();
+    const note = () => {
+      const dot = document.querySelector("[data-user=ada]")?.getAttribute("data-state");
+      seen.add(`${dot}, ${document.querySelector("#lobby")?.textContent.includes("ada") ? "in" : "out of"} the lobby`);
+    };
+    new MutationObserver(note).observe(document.body, { subtree: true, childList: true, attributes: true });
+    return seen;
+  });
+
   await follow(/^6\./);
 
   await shows(ada, "#connection", /ada: connected to two/);
@@ -91,6 +101,7 @@ it("the guide's dots, room and backend stay right when one of two nodes is kille
   await becomes(wentOffline, ["cy"]);
   await bo.fill("#text", "Still here");
   await shows(ada, "#typing", /^bo is typing…$/);
+  assert.deepEqual(await adaAsBoSawHer.evaluate((seen) => [...seen]), ["online, in the lobby"]);
   await bo.goto("about:blank");
   await becomes(wentOffline, ["cy", "bo"]);
   await becomes(() => dots(ada), ["online", "offline", "offline"]);

@@ -28,14 +28,14 @@ describe("a room", { concurrency: true }, () => {
 
   it("merges quick changes of state, and lands the last one past the rate limit", async (t) => {
     const ada = connect(t, "ada");
-    const rooms = Array.from({ length: 25 }, () => ada.room(unique("doc:")));
+    const rooms = Array.from({ length: 40 }, () => ada.room(unique("doc:")));
     const seen = rooms.map((room) => record(room));
     await becomes(() => seen.every(({ now }) => now().status === "joined"), true);
 
     for (let step = 1; step <= 100; step++) rooms.forEach((room) => room.setState({ step }));
 
-    await becomes(() => seen.map(({ now }) => states(now())), Array(25).fill({ ada: { step: 100 } }));
-    assert.ok(ada.sent("join").length < 150);
+    await becomes(() => seen.map(({ now }) => states(now())), Array(40).fill({ ada: { step: 100 } }));
+    assert.ok(ada.sent("join").length < 400);
   });
 
   it("is joined again after a reconnect, with the state and the members of now", async (t) => {

@@ -1,26 +1,22 @@
 // Starts the node that most tests share, since a JVM takes seconds to start, and runs the tests.
 // Arguments name the files to run, as in "npm test -- rooms threads".
-import { spawn } from "node:child_process";
-import { once } from "node:events";
 import { readdirSync } from "node:fs";
+import { pipeline } from "node:stream/promises";
+import { run } from "node:test";
+import { spec } from "node:test/reporters";
 import { TestNode } from "./support/node.js";
 
-const chosen = process.argv.slice(2);
-const names =
-  chosen.length > 0 ? chosen : readdirSync("test").flatMap((file) => /^(.+)\.test\.ts$/.exec(file)?.[1] ?? []);
+/** These take longest, so they go first. */
+const SLOW = ["guide", "example", "connection", "nearby", "restart"];
+
+const all = readdirSync("test").flatMap((file) => /^(.+)\.test\.ts$/.exec(file)?.[1] ?? []);
+const names = process.argv.length > 2 ? process.argv.slice(2) : [...new Set([...SLOW, ...all])];
 const node = await TestNode.start();
+process.env.SHARED_NODE = JSON.stringify(node.address);
 try {
-  const flags = ["--test", "--test-reporter=spec", "--test-concurrency=2", "--test-timeout=180000"];
-  const tests = spawn(
-    process.execPath,
-    ["--enable-source-maps", ...flags, ...names.map((name) => `build/${name}.test.js`)],
-    {
-      stdio: "inherit",
-      env: { ...process.env, SHARED_NODE: JSON.stringify(node.address) },
-    },
-  );
-  const [code] = (await once(tests, "exit")) as [number | null];
-  process.exitCode = code ?? 1;
+  const tests = run({ files: names.map((name) => `build/${name}.test.js`), concurrency: 3, timeout: 180_000 });
+  tests.on("test:fail", () => (process.exitCode = 1));
+  await pipeline(tests, new spec(), process.stdout, { end: false });
 } finally {
   await node.remove();
 }
