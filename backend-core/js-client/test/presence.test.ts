@@ -41,6 +41,7 @@ describe("presence", { concurrency: true }, () => {
     link.delayMs = 20;
     const store = connect(t, user, { nodes: [link.address] }).presence(friend);
 
+    // The pauses are the input: they fall before, during and after the frame that drops the user.
     for (const pause of [0, 0, 10, 50, 100, 130]) {
       const seen = record(store);
       await becomes(() => seen.now().state, "offline");

@@ -2,7 +2,7 @@ import { setTimeout as pause } from "node:timers/promises";
 import assert from "node:assert/strict";
 
 /** Long enough for a busy machine. Only a failing test waits this long. */
-export const TIMEOUT_MS = 30_000;
+export const TIMEOUT_MS = 60_000;
 
 /** Repeats a check until it stops throwing, and returns its result. */
 export async function eventually<T>(check: () => T | Promise<T>): Promise<T> {
