@@ -51,6 +51,26 @@ describe("PresenceTracker", { concurrency: true }, () => {
     );
   });
 
+  it("reads every page, tries one again after a 503, and starts again after a 409", async (t) => {
+    const users = [unique("ada"), unique("bo"), unique("cy")];
+    await Promise.all(users.map((user) => connect(t, user).ready()));
+    const faults = [
+      { status: 503, code: "unavailable" },
+      { status: 409, code: "conflict" },
+    ];
+    let starts = 0;
+    const { tracker } = track([], async (url, init) => {
+      const isFirstPage = !url.includes("cursor=");
+      const fault = isFirstPage ? undefined : faults.shift();
+      starts += isFirstPage ? 1 : 0;
+      return fault ? Response.json(fault, fault) : fetch(`${url}${url.includes("?") ? "&" : "?"}limit=2`, init);
+    });
+
+    await tracker.resync();
+
+    assert.deepEqual([users.map((user) => tracker.state(user)), starts], [["online", "online", "online"], 2]);
+  });
+
   it("rejects when it cannot list, and marks nobody offline", async () => {
     const tracker = new PresenceTracker(
       new MusterApi({ url: shared.api, token: sign({ sub: "ada" }) }),

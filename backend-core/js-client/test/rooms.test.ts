@@ -26,6 +26,18 @@ describe("a room", { concurrency: true }, () => {
     await becomes(() => states(again.now()), { ada: {}, bo: {} });
   });
 
+  it("keeps a member whose state is refused, and takes their next one", async (t) => {
+    const room = connect(t, "ada").room(unique("doc:"));
+    const seen = record(room);
+    await becomes(() => seen.now().status, "joined");
+
+    room.setState({ draft: "😀".slice(0, 1) });
+    await becomes(() => [seen.now().status, seen.now().error?.code], ["joined", "bad_input"]);
+    room.setState({ draft: "😀" });
+
+    await becomes(() => [states(seen.now()), seen.now().error], [{ ada: { draft: "😀" } }, undefined]);
+  });
+
   it("merges quick changes of state, and lands the last one past the rate limit", async (t) => {
     const ada = connect(t, "ada");
     const rooms = Array.from({ length: 40 }, () => ada.room(unique("doc:")));

@@ -19,7 +19,7 @@ export interface RoomSnapshot {
   readonly count: number;
   /** The room is too large to list, and only `count` is kept. */
   readonly truncated: boolean;
-  /** Why the room was `refused`. */
+  /** Why the room was `refused`, or else your last state. */
   readonly error?: MusterError;
 }
 
@@ -41,6 +41,8 @@ class Membership implements Room {
   private state = "{}";
   /** The state that the node has taken on this connection, or undefined if it has none. */
   private taken: string | undefined;
+  /** Whether the node has this connection in the room. */
+  private isMember = false;
 
   /** @param current holds each room from its first subscriber until the node has confirmed that it was left */
   constructor(
@@ -73,6 +75,7 @@ class Membership implements Room {
   };
 
   onDisconnected(): void {
+    this.isMember = false;
     this.taken = undefined;
     this.task.stop();
     if (this.getSnapshot().status === "joined") this.store.update({ status: "joining" });
@@ -96,6 +99,7 @@ class Membership implements Room {
 
   onPush({ members = [], left = [], count = 0, reset, truncated = false, removed }: RoomPush): void {
     if (removed) {
+      this.isMember = false;
       this.store.set({ ...JOINING, status: "removed" });
       return;
     }
@@ -128,8 +132,11 @@ class Membership implements Room {
   }
 
   private onError(error: MusterError): void {
-    if (error.retryable || this.getSnapshot().status === "removed") return;
-    this.store.set({ ...JOINING, status: "refused", error });
+    const { status } = this.getSnapshot();
+    if (error.retryable || status === "removed") return;
+    // A node that refuses a change keeps the member, with the state before.
+    if (this.isMember) this.store.update({ error });
+    else this.store.set({ ...JOINING, status: "refused", error });
   }
 
   private async join(): Promise<void> {
@@ -139,9 +146,11 @@ class Membership implements Room {
     this.taken = undefined;
     await this.socket.request({ type: "join", room: this.name, state: JSON.parse(state) });
     this.taken = state;
+    this.isMember = !this.isShutOut;
   }
 
   private async leave(): Promise<void> {
+    this.isMember = false;
     this.taken = undefined;
     await this.socket.request({ type: "leave", room: this.name });
     this.forget();

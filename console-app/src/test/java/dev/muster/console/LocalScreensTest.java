@@ -7,6 +7,7 @@ import static org.awaitility.Awaitility.await;
 import dev.muster.console.screen.ScreenName;
 import dev.muster.console.text.Formats;
 import dev.muster.core.auth.Role;
+import dev.muster.core.model.UserId;
 import dev.muster.core.ops.UserReport;
 import dev.muster.core.remote.ApiClient;
 import dev.muster.core.sim.ClientSocket;
@@ -185,6 +186,25 @@ class LocalScreensTest {
         console.click("#dialog-confirm");
         console.awaitResult("Drain local: done");
         console.awaitText("#node-facts", "Safe to stop", "Remaining 0", "On their way 1", "False offlines 0");
+    }
+
+    @Test
+    void roomIsAmongTheBusiestAndOnItsMembersPage() {
+        String token = ConsoleDriver.SIGNER.forUser(new UserId("u"), ofHours(1), List.of("doc:*"));
+        Stream.of("phone", "laptop")
+                .forEach(device -> console.connect(socket, token, device, "{'type':'join','room':'doc:42'}"));
+        console.go(ScreenName.FANOUT);
+        console.click("Rooms");
+        console.awaitText("#funnel", "Changes 2 ", "after gathering 2");
+        await().untilAsserted(() ->
+                assertThat(console.rows("#rooms")).singleElement().asString().startsWith("doc:42 1 "));
+
+        console.go(ScreenName.USERS);
+        console.fill("#user-id", "u");
+        console.robot.push(KeyCode.ENTER);
+        console.awaitText("#verdict", "Online");
+        console.click("Rooms");
+        await().untilAsserted(() -> assertThat(console.rows("#user-rooms")).containsExactly("doc:42 laptop, phone"));
     }
 
     @Test

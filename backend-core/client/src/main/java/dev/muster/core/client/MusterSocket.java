@@ -2,12 +2,12 @@ package dev.muster.core.client;
 
 import static java.time.Duration.ofMillis;
 
+import com.fasterxml.jackson.databind.JsonNode;
 import java.net.URI;
 import java.time.Duration;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -163,7 +163,14 @@ public final class MusterSocket implements AutoCloseable {
      * the node's {@code limits.room-rate} fail with {@code rate_limited}.
      */
     public CompletableFuture<Void> join(String room, Map<String, ?> state) {
-        return socket.request("join", Map.of("room", room, "state", new LinkedHashMap<>(state)), false)
+        JsonNode copy;
+        try {
+            copy = ClientJson.parse(ClientJson.write(state));
+        } catch (IllegalArgumentException e) {
+            return CompletableFuture.failedFuture(
+                    new MusterException("bad_input", "The state cannot be written as JSON: " + e.getMessage()));
+        }
+        return socket.request("join", Map.of("room", room, "state", copy), false)
                 .thenRun(() -> {});
     }
 

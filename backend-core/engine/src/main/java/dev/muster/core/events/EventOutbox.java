@@ -104,9 +104,15 @@ public final class EventOutbox implements EventSink, Transitions {
             resyncs.lostWrites();
             if (shard.holds(membership.shards().registrySlot())) {
                 deferred.set(true);
-                backlog.restore();
+                backlog.replace();
             }
         }
+    }
+
+    /** Call it on the loop when this node may have been taken for dead, so that the debts that it holds fell due. */
+    public void suspectedDead() {
+        backlog.replace();
+        resyncs.suspectedDead();
     }
 
     @Override

@@ -113,9 +113,9 @@ final class EventQueue {
         return !failing && added - taken <= capacity / 2;
     }
 
-    /** Whether it has no room now, but is about to have some. */
+    /** Whether the half that repairs may use is full, but is about to have room. The rest is kept for what is happening now. */
     synchronized boolean isFullForNow() {
-        return !failing && added - taken >= capacity;
+        return !failing && added - taken >= Math.max(1, capacity / 2);
     }
 
     /** Completes when the receiver has taken every event so far. */
@@ -148,16 +148,18 @@ final class EventQueue {
 
     /** A user may be erased between two tries, so each leaves out those who have been. */
     private void attempt(List<Sending> batch, int attempt) {
-        List<EventReceiver.Encoded> events = batch.stream()
+        List<Sending> kept = batch.stream()
                 .filter(each -> !isErased.test(each.pending().event))
-                .map(Sending::encoded)
                 .toList();
+        List<EventReceiver.Encoded> events = kept.stream().map(Sending::encoded).toList();
         loop.when(
                 events.isEmpty()
                         ? Futures.done()
                         : Futures.attempt(() -> receiver.take(batchId(events.size()), events)),
                 done -> {
                     telemetry.count(Count.EVENTS_SENT, events.size());
+                    // The marks of the others stay, so that their erasure knows that a resync is owed.
+                    onTaken.accept(kept.stream().map(Sending::pending).toList());
                     end(batch);
                 },
                 failure -> {
@@ -183,7 +185,7 @@ final class EventQueue {
         }
         failing = false;
         telemetry.move(Level.EVENTS_WAITING, -batch.size());
-        onTaken.accept(batch.stream().map(Sending::pending).toList());
+
         long takenNow;
         int left;
         synchronized (this) {

@@ -41,11 +41,13 @@ final class HeldDebt {
         return written;
     }
 
-    /** Writes it again, after the live store may have lost it. */
-    void restore() {
-        Debt debt = held;
-        if (debt != null) {
-            written = written.thenCompose(first -> writes.run(() -> store.add(debt)));
+    /** Puts a new one in its place, after the live store may have lost it, or another node may have begun to pay it. */
+    void replace() {
+        Debt old = held;
+        if (old != null) {
+            CompletableFuture<Void> oldWritten = written;
+            held = null;
+            Futures.onSuccess(hold().runAfterBoth(oldWritten, () -> {}), both -> writes.add(() -> store.remove(old)));
         }
     }
 

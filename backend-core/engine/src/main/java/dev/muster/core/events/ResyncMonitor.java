@@ -58,8 +58,12 @@ final class ResyncMonitor {
     }
 
     void lostWrites() {
-        debt.restore();
+        debt.replace();
         owe();
+    }
+
+    void suspectedDead() {
+        debt.replace();
     }
 
     void tick() {

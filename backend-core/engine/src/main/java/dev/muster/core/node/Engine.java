@@ -427,6 +427,7 @@ public final class Engine implements ApiBackend {
 
         @Override
         public void suspectedDead() {
+            events.suspectedDead();
             workers.tellEach(worker -> worker.recovery.restoreAfterSuspicion());
         }
 

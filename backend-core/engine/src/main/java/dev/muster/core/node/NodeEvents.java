@@ -80,6 +80,12 @@ final class NodeEvents {
         }
     }
 
+    void suspectedDead() {
+        if (outbox != null) {
+            outbox.suspectedDead();
+        }
+    }
+
     CompletableFuture<Void> stop() {
         return outbox == null ? Futures.done() : outbox.stop();
     }

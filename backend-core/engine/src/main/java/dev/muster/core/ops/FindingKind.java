@@ -64,6 +64,10 @@ public enum FindingKind implements WireEnum {
             "Open the top lists. Disconnect the user's device, or withdraw their tokens."),
     QUEUE_FILLING(Group.CAUSE, null, "Check the store or the webhook that the queue is waiting for."),
 
+    EVENTS_WAITING(
+            Group.RISK,
+            null,
+            "Check events.webhook or events.kafka. A node's log says why it fails. No client is held up."),
     MEMORY_HIGH(Group.RISK, null, "See which keys take the memory. Raise the server's maxmemory, or add a shard."),
     NO_REPLICA(Group.RISK, null, "Add a replica, or bring back the one that is down."),
     EVICTION(Group.RISK, null, "Set the server's maxmemory-policy to noeviction."),

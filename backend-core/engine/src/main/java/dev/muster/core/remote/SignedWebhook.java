@@ -2,11 +2,14 @@ package dev.muster.core.remote;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
+import static java.util.concurrent.CompletableFuture.failedFuture;
 
 import dev.muster.core.loop.Clock;
+import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.threads.Webhook;
+import java.net.ConnectException;
 import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
@@ -16,6 +19,7 @@ import java.time.Duration;
 import java.util.Base64;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import javax.crypto.Mac;
 import javax.crypto.spec.SecretKeySpec;
 
@@ -61,6 +65,14 @@ public final class SignedWebhook implements Webhook.Receiver {
         return answer.copy()
                 .orTimeout(ANSWER_WITHIN.toSeconds(), TimeUnit.SECONDS)
                 .whenComplete((response, failure) -> answer.cancel(true))
+                .exceptionallyCompose(failure -> failedFuture(
+                        // Neither of these has a message.
+                        Futures.cause(failure) instanceof ConnectException
+                                ? new Unavailable("It cannot be reached.")
+                                : Futures.cause(failure) instanceof TimeoutException
+                                        ? new Unavailable(
+                                                "It did not answer within " + ANSWER_WITHIN.toSeconds() + " s.")
+                                        : failure))
                 .thenAccept(response -> {
                     if (response.statusCode() / 100 != 2) {
                         throw new Unavailable("It answered " + response.statusCode() + ".");

@@ -64,6 +64,9 @@ final class ReapJob {
     /** A queue of their own, so that a durable store that is down does not delay users going offline. */
     private final RetryQueue saves;
 
+    /** Likewise for the receivers of events. These jobs share one wait, so any number may run at once. */
+    private final RetryQueue events;
+
     private final CompletableFuture<Void> dead = new CompletableFuture<>();
     private final SingleFlight<Void> lookForABeat;
     private boolean cancelled;
@@ -85,6 +88,7 @@ final class ReapJob {
         this.loop = loop;
         retries = new ShardQueues(membership.shards(), loop, telemetry);
         saves = new RetryQueue(loop, telemetry, Level.UNSAVED);
+        events = new RetryQueue(loop, telemetry, Level.BACKLOG, Integer.MAX_VALUE, Integer.MAX_VALUE);
         lookForABeat =
                 new SingleFlight<>(loop, () -> onRegistry(registry::memberList).thenAccept(this::cancelIfBack));
     }
@@ -281,8 +285,7 @@ final class ReapJob {
     private CompletableFuture<Void> follow(SettleResult settled) {
         return retries.of(settled.user())
                 .run(() -> repairer.settleHandler().publish(settled))
-                .thenCompose(told -> retries.ofSlot(membership.shards().registrySlot())
-                        .run(() -> repairer.settleHandler().secureEvent(settled))
+                .thenCompose(told -> events.run(() -> repairer.settleHandler().secureEvent(settled))
                         .runAfterBoth(saves.run(() -> repairer.settleHandler().save(settled)), () -> {}));
     }
 

@@ -42,6 +42,10 @@ public final class RoomList {
     private final RoomContext context;
     private final Consumer<RoomList> onClosed;
     private final TokenBucket changes;
+
+    /** Apart from the changes, so that a connection can enter all of its rooms at once, but cannot change faster by leaving. */
+    private final TokenBucket entries;
+
     private final SingleFlight<Void> record;
     private final Map<RoomName, Joined> joined = new LinkedHashMap<>(2);
 
@@ -67,6 +71,7 @@ public final class RoomList {
         this.onClosed = onClosed;
         int rate = context.settings().changesPerSecond();
         changes = new TokenBucket(rate, 2 * rate, context.nanos());
+        entries = new TokenBucket(rate, Math.max(2 * rate, context.settings().rooms()), context.nanos());
         record = new SingleFlight<>(context.loop(), this::recordNow);
     }
 
@@ -159,6 +164,7 @@ public final class RoomList {
 
     private void enter(RoomName name, MemberState state) {
         if (!socketClosed) {
+            take(entries);
             Room room = rooms.apply(name);
             joined.put(name, new Joined(room, room.join(user, state, push)));
             record.request();
@@ -167,15 +173,19 @@ public final class RoomList {
 
     /** A repeat still counts as a change, since another of the user's devices may have set a state meanwhile. */
     private void change(Joined in, MemberState state) {
-        if (!changes.take(context.nanos())) {
+        take(changes);
+        in.room().setState(in.connection(), state);
+    }
+
+    private void take(TokenBucket allowance) {
+        if (!allowance.take(context.nanos())) {
             context.telemetry().count(Count.ROOM_CHANGES_REFUSED);
             throw new Refusal(
                     Refusal.Code.RATE_LIMITED,
                     "The limit is " + context.settings().changesPerSecond()
                             + " changes of state a second (limits.room-rate).",
-                    changes.untilNext().plusMillis(1));
+                    allowance.untilNext().plusMillis(1));
         }
-        in.room().setState(in.connection(), state);
     }
 
     private void removeIf(Predicate<RoomName> test) {

@@ -9,6 +9,7 @@ import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicBoolean;
 
 /** Says who shares a thread with a user. It writes nothing, and may be used from any thread. */
 public final class FellowMembers {
@@ -25,51 +26,56 @@ public final class FellowMembers {
         return membersOf(thread).thenApply(members -> members.contains(user));
     }
 
-    /** Those of the candidates who are in some thread with the user now. One group often answers for many of them. */
+    /**
+     * Those of the candidates who are in some thread with the user now. It reads at most the user's own threads, and a short
+     * list for each candidate, however many threads those are in.
+     */
     public CompletableFuture<Set<UserId>> among(List<UserId> candidates, UserId user) {
+        Set<UserId> undecided = ConcurrentHashMap.newKeySet();
+        undecided.addAll(candidates);
         Set<UserId> fellows = ConcurrentHashMap.newKeySet();
         return candidates.isEmpty()
                 ? completedFuture(fellows)
-                : threadsOf(user)
-                        .thenApply(Set::copyOf)
-                        .thenCompose(
-                                own -> own.isEmpty()
+                : repository
+                        .store()
+                        .currentThreadsOf(user, ThreadStore.ALL)
+                        .thenCompose(own -> worthReading(own, candidates))
+                        .thenCompose(threads -> Futures.inBatches(
+                                threads,
+                                AT_ONCE,
+                                thread -> undecided.isEmpty()
                                         ? Futures.done()
-                                        : Futures.inBatches(
-                                                candidates,
-                                                AT_ONCE,
-                                                other -> fellows.contains(other)
-                                                        ? Futures.done()
-                                                        : threadsOf(other)
-                                                                .thenCompose(
-                                                                        theirs -> Futures.inBatches(
-                                                                                theirs.stream()
-                                                                                        .filter(own::contains)
-                                                                                        .toList(),
-                                                                                1,
-                                                                                shared -> fellows.contains(other)
-                                                                                        ? Futures.done()
-                                                                                        : membersOf(shared)
-                                                                                                .thenAccept(
-                                                                                                        members ->
-                                                                                                                candidates
-                                                                                                                        .stream()
-                                                                                                                        .filter(
-                                                                                                                                each ->
-                                                                                                                                        members
-                                                                                                                                                        .contains(
-                                                                                                                                                                user)
-                                                                                                                                                && members
-                                                                                                                                                        .contains(
-                                                                                                                                                                each))
-                                                                                                                        .forEach(
-                                                                                                                                fellows
-                                                                                                                                        ::add))))))
+                                        : membersOf(thread)
+                                                .thenAccept(members -> candidates.stream()
+                                                        .filter(other -> members.contains(user)
+                                                                && members.contains(other)
+                                                                && undecided.remove(other))
+                                                        .forEach(fellows::add))))
                         .thenApply(done -> fellows);
     }
 
-    private CompletableFuture<List<ThreadId>> threadsOf(UserId user) {
-        return repository.store().currentThreadsOf(user, ThreadStore.ALL);
+    /** A user with many threads need read only those that a candidate lists too, unless a candidate also has many. */
+    private CompletableFuture<List<ThreadId>> worthReading(List<ThreadId> own, List<UserId> candidates) {
+        if (own.size() <= ThreadLists.FEW) {
+            return completedFuture(own);
+        }
+        Set<ThreadId> theirs = ConcurrentHashMap.newKeySet();
+        AtomicBoolean whole = new AtomicBoolean(true);
+        return Futures.inBatches(
+                        candidates,
+                        AT_ONCE,
+                        other -> repository
+                                .store()
+                                .currentThreadsOf(other, ThreadLists.FEW + 1)
+                                .thenAccept(some -> {
+                                    theirs.addAll(some);
+                                    if (some.size() > ThreadLists.FEW) {
+                                        whole.set(false);
+                                    }
+                                }))
+                .thenApply(read -> own.stream()
+                        .filter(thread -> !whole.get() || theirs.contains(thread))
+                        .toList());
     }
 
     private CompletableFuture<Set<UserId>> membersOf(ThreadId thread) {

@@ -1183,6 +1183,8 @@ var Membership = class {
     this.subscribe = this.store.subscribe;
     this.getSnapshot = this.store.getSnapshot;
     this.state = "{}";
+    /** Whether the node has this connection in the room. */
+    this.isMember = false;
     this.setState = (state) => {
       const json = JSON.stringify(state);
       if (!json?.startsWith("{")) throw new MusterError("bad_input", "A room's state must be a JSON object.");
@@ -1205,6 +1207,7 @@ var Membership = class {
     );
   }
   onDisconnected() {
+    this.isMember = false;
     this.taken = void 0;
     this.task.stop();
     if (this.getSnapshot().status === "joined") this.store.update({ status: "joining" });
@@ -1224,6 +1227,7 @@ var Membership = class {
   }
   onPush({ members = [], left = [], count = 0, reset, truncated = false, removed }) {
     if (removed) {
+      this.isMember = false;
       this.store.set({ ...JOINING, status: "removed" });
       return;
     }
@@ -1252,8 +1256,10 @@ var Membership = class {
     }
   }
   onError(error) {
-    if (error.retryable || this.getSnapshot().status === "removed") return;
-    this.store.set({ ...JOINING, status: "refused", error });
+    const { status } = this.getSnapshot();
+    if (error.retryable || status === "removed") return;
+    if (this.isMember) this.store.update({ error });
+    else this.store.set({ ...JOINING, status: "refused", error });
   }
   async join() {
     const { state } = this;
@@ -1261,8 +1267,10 @@ var Membership = class {
     this.taken = void 0;
     await this.socket.request({ type: "join", room: this.name, state: JSON.parse(state) });
     this.taken = state;
+    this.isMember = !this.isShutOut;
   }
   async leave() {
+    this.isMember = false;
     this.taken = void 0;
     await this.socket.request({ type: "leave", room: this.name });
     this.forget();

@@ -41,6 +41,9 @@ class JavaRoomsTest {
                         ada.typing(thread, true))
                 .join();
         assertThatThrownBy(ada.join("secret")::join).cause().hasFieldOrPropertyWithValue("code", "forbidden");
+        assertThatThrownBy(ada.join("lobby", Map.of("x", new Object()))::join)
+                .cause()
+                .hasFieldOrPropertyWithValue("code", "bad_input");
         second.connect("bo", "phone").join("lobby", "{}");
         Room both = new Room(
                 List.of(new RoomMember("ada", Map.of("line", 2), false), new RoomMember("bo", Map.of(), false)),

@@ -1,5 +1,6 @@
 package dev.muster.core.events;
 
+import static java.time.Duration.ofDays;
 import static java.time.Duration.ofHours;
 import static java.time.Duration.ofMillis;
 import static java.time.Duration.ofMinutes;
@@ -11,8 +12,10 @@ import com.fasterxml.jackson.databind.JsonNode;
 import com.fasterxml.jackson.databind.node.ObjectNode;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Author;
+import dev.muster.core.model.State;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.model.UserId;
+import dev.muster.core.ops.FindingKind;
 import dev.muster.core.ops.FleetView;
 import dev.muster.core.presence.Account;
 import dev.muster.core.repair.Finding;
@@ -105,6 +108,47 @@ class EventsTest {
     }
 
     @Test
+    void slowReceiverKeepsNoneOfADeadNodesUsersOnline() {
+        start(Map.of("presence.lease", "6s", "presence.heartbeat", "2s", "fleet.lease", "2s"));
+        World.Host two = world.start("two");
+        List<String> users = IntStream.range(0, 3_000).mapToObj(n -> "u" + n).toList();
+        Futures.batches(users, 100).forEach(some -> {
+            some.forEach(user -> world.dial(two).hello(world.token(user, ofDays(1)), "phone"));
+            world.settle();
+        });
+        assertThat(users).allMatch(user -> account(user).state() == State.ONLINE);
+        receiver.takes = ofMillis(400);
+
+        two.process().kill();
+        world.pass(ofMillis(6_500));
+
+        assertThat(users).allMatch(user -> account(user).state() == State.OFFLINE);
+    }
+
+    @Test
+    void nodeThatWasTakenForDeadHoldsItsDebtAgain() {
+        start(Map.of("repair.every", "0s"));
+        SimulatedReceiver unreachable = new SimulatedReceiver(world, () -> one);
+        unreachable.down = true;
+        world.eventReceivers = process -> List.of(unreachable.from(process));
+        World.Host two = world.start("two");
+        Client late = world.connect(two, "late", "phone");
+        world.connect(two, "early", "phone").socket().close();
+        world.pass(ofSeconds(3));
+        world.setCutOff(two, true);
+        world.pass(ofSeconds(25));
+        assertThat(backend.statesOf("early")).containsExactly("offline");
+        world.setCutOff(two, false);
+        world.pass(ofSeconds(15));
+        late.socket().close();
+        world.pass(ofSeconds(3));
+        two.process().kill();
+        world.pass(ofSeconds(25));
+
+        assertThat(backend.statesOf("late")).endsWith("offline");
+    }
+
+    @Test
     void deadReceiverDelaysNoClientAndIsSentTheSameBatchUntilItTakesIt() {
         start(Map.of());
         world.befriend("ada", "bo");
@@ -116,7 +160,8 @@ class EventsTest {
         assertThat(bo.stateOf("ada")).isEqualTo("online");
         assertThat(receiver.batchIds).hasSizeGreaterThan(10).containsOnly(receiver.batchIds.get(0));
         assertThat(world.await(one.engine().inspector().monitoring().health()).findings())
-                .anyMatch(finding -> finding.text().startsWith("2 events are waiting"));
+                .anyMatch(finding -> finding.kind() == FindingKind.EVENTS_WAITING
+                        && finding.text().startsWith("2 events are waiting"));
 
         receiver.down = false;
         world.pass(ofSeconds(8));

@@ -208,6 +208,10 @@ class RoomsTest {
         assertThat(answerTo(ada)).isEqualTo("rate_limited");
         assertThat(ada.lastAnswer().toString()).contains("limits.room-rate", "retryAfterMs");
         assertThat(ada.membersOf(LOBBY)).containsEntry("ada", Client.tree("{'n':10}"));
+
+        Client bo = world.connect(one, "bo", "phone");
+        IntStream.range(0, 11).forEach(n -> bo.leave(LOBBY).join(LOBBY, "{}"));
+        assertThat(answerTo(bo)).isEqualTo("rate_limited");
     }
 
     @Test

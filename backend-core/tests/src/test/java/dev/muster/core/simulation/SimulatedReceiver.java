@@ -11,6 +11,7 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Unavailable;
 import dev.muster.core.testing.EventConsumer;
 import dev.muster.core.text.Json;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -22,6 +23,7 @@ public final class SimulatedReceiver {
     public final EventConsumer consumer = new EventConsumer();
     public final List<String> batchIds = new ArrayList<>();
     public boolean down;
+    public Duration takes = Duration.ZERO;
 
     /** The share of the batches that it takes, but whose answer is lost. */
     double answersLost;
@@ -40,7 +42,7 @@ public final class SimulatedReceiver {
     public EventReceiver from(SimulatedProcess process) {
         return EventReceiver.webhook(
                 "simulated",
-                (id, body) -> process.after(world.latency()).thenRun(() -> {
+                (id, body) -> process.after(world.latency().plus(takes)).thenRun(() -> {
                     batchIds.add(id);
                     if (down) {
                         throw new Unavailable("It is down.");

@@ -14,6 +14,7 @@ import java.util.Map;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class ThreadNoticesTest {
@@ -96,8 +97,11 @@ class ThreadNoticesTest {
         assertThat(world.channels(two)).noneMatch(channel -> channel.contains(all.get(0)));
     }
 
-    @Test
-    void profilesAreGivenOfFriendsAndFellowMembersOnly() {
+    @ParameterizedTest
+    @CsvSource({"0,0", "120,0", "120,120"})
+    void profilesAreGivenOfFriendsAndFellowMembersOnly(int ownThreads, int theirThreads) {
+        IntStream.range(0, ownThreads).forEach(n -> chat.open("ada", "a" + n));
+        IntStream.range(0, theirThreads).forEach(n -> chat.open("fellow", "b" + n));
         List<String> users = List.of("stranger", "fellow", "former", "friend", "ada");
         users.forEach(user ->
                 chat.as(user, "PATCH /v1/users/{id}/profile", "{'name':'" + user + "!','status':'private'}", user));

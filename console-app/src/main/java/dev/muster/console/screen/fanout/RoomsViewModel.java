@@ -46,7 +46,7 @@ record RoomsViewModel(SharedFeeds sharedFeeds) implements FanoutViewModel {
         return List.of(
                 FanoutViewModel.bar("Changes", lastMinute(Fanout.RoomFunnel::changes), widest, Tone.GOOD),
                 FanoutViewModel.bar(
-                        "Published, with signs of life", lastMinute(Fanout.RoomFunnel::publishes), widest, Tone.GOOD),
+                        "Published, with keepalives", lastMinute(Fanout.RoomFunnel::publishes), widest, Tone.GOOD),
                 FanoutViewModel.bar(
                         "Delivered to other workers", lastMinute(Fanout.RoomFunnel::deliveries), widest, Tone.GOOD),
                 FanoutViewModel.bar(

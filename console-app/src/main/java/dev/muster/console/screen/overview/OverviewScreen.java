@@ -45,7 +45,7 @@ public final class OverviewScreen implements Screen {
     private final StatCard connections = new StatCard("connections", "Connections");
     private final StatCard heartbeats = new StatCard("heartbeats", "Heartbeats/s");
     private final StatCard pushes = new StatCard("pushes", "Pushes/s");
-    private final StatCard events = new StatCard("events-waiting", "Events waiting");
+    private final StatCard events = new StatCard("events-waiting", "Event backlog");
 
     /** The row of figures. It has one for events only while some node has a receiver. */
     private final VBox stats = new VBox();

@@ -38,7 +38,7 @@ import javafx.scene.layout.VBox;
 public final class SweepsScreen implements Screen {
     private static final Status NO_SWEEP_YET = new Status(
             Tone.NEUTRAL, "Start with a dry run. It compares every account with its leases, and changes nothing.");
-    private static final double FINDINGS_PIXELS = 288;
+    private static final double FINDINGS_PIXELS = 316;
     private static final double SCOPE_PIXELS = 176;
 
     private final ScreenContext context;

@@ -37,7 +37,8 @@ public final class UsersScreen implements Screen {
         DEVICES,
         SESSIONS,
         FRIENDS,
-        THREADS
+        THREADS,
+        ROOMS
     }
 
     private final UsersViewModel model;
@@ -52,6 +53,7 @@ public final class UsersScreen implements Screen {
     private final DetailList privacy = Widgets.withId("privacy", new DetailList());
     private final DataTable<Device> devices;
     private final DataTable<UserTrace.TraceRow> events;
+    private final DataTable<UsersViewModel.RoomRow> rooms;
     private final SeenByPanel seenBy;
     private final SessionsPanel sessions;
     private final FriendsTable friends;
@@ -99,6 +101,15 @@ public final class UsersScreen implements Screen {
                         Column.text("What", 112, UserTrace.TraceRow::what),
                         Column.status("State after", 96, row -> Status.of(row.after()))));
 
+        rooms = new DataTable<>(
+                "user-rooms",
+                "Rooms",
+                buttons,
+                UsersViewModel.RoomRow::room,
+                List.of(
+                        Column.text("Room", 480, row -> row.room().value()),
+                        Column.text("On devices", 320, UsersViewModel.RoomRow::devices)));
+
         search = new UserSearchBox(context, this::navigateTo, this::refresh);
         tools = new UserTools(context, model, search, devices.selected()::get, this::summary);
         seenBy = new SeenByPanel(model, context.actions());
@@ -108,10 +119,16 @@ public final class UsersScreen implements Screen {
         tabs = new SegmentedControl<>(buttons, Icon.USERS, List.of(Tab.values()), Formats::label);
         tabs.chosen().addListener((chosen, before, latest) -> refresh());
         pages = new EnumMap<>(Map.of(
-                Tab.DEVICES, Widgets.growing(Widgets.evenColumns(devices, events)),
-                Tab.SESSIONS, sessions.root(),
-                Tab.FRIENDS, friends.root(),
-                Tab.THREADS, threads.root()));
+                Tab.DEVICES,
+                Widgets.growing(Widgets.evenColumns(devices, events)),
+                Tab.SESSIONS,
+                sessions.root(),
+                Tab.FRIENDS,
+                friends.root(),
+                Tab.THREADS,
+                threads.root(),
+                Tab.ROOMS,
+                Widgets.growing(rooms)));
         facts = Widgets.evenColumns(
                 Widgets.panel("Account", "", state), Widgets.panel("Privacy and sharing", "", privacy), seenBy);
         suggestions.setAlignment(Pos.CENTER);
@@ -185,6 +202,7 @@ public final class UsersScreen implements Screen {
         devices.show(
                 model.report().map(UserReport::devices).orElse(List.of()),
                 read ? "No device is connected." : "Not known.");
+        rooms.show(model.rooms(), read ? "In no room. Apps enter one with a join frame." : "Not known.");
         events.show(model.trace(), read ? "Nothing in the last day. What happens next appears here." : "Not known.");
     }
 

@@ -30,7 +30,9 @@ import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
 import java.time.format.ResolverStyle;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.TreeMap;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 import java.util.regex.Pattern;
@@ -39,6 +41,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The report on one user, read again every second. It holds no coordinates. */
 final class UsersViewModel {
+    /** A room, and those of the user's devices that are in it. */
+    record RoomRow(RoomName room, String devices) {}
+
     private static final int SUGGESTIONS = 6;
     private static final Pattern UTC_TIME =
             Pattern.compile("(?<= at | since )(?:(\\d{4}-\\d\\d-\\d\\d) )?((?:[01]\\d|2[0-3]):[0-5]\\d:[0-5]\\d) UTC");
@@ -153,17 +158,6 @@ final class UsersViewModel {
                         "Revision",
                         found -> found.recomputed() == null ? Formats.UNKNOWN : Long.toString(found.revision())),
                 detail("Last seen", found -> Formats.dateAndTime(found.lastSeen())),
-                detail(
-                        "Rooms",
-                        found -> listed(
-                                found,
-                                found.devices().stream()
-                                        .flatMap(device -> Stream.ofNullable(device.rooms()))
-                                        .flatMap(List::stream)
-                                        .distinct()
-                                        .map(RoomName::value)
-                                        .toList(),
-                                "None")),
                 detail("Watched from", found -> listed(found, found.watchedFrom(), "No node")),
                 detail(
                         "Findings",
@@ -176,6 +170,19 @@ final class UsersViewModel {
                                         .map(Finding::word)
                                         .toList(),
                                 "None")));
+    }
+
+    List<RoomRow> rooms() {
+        Map<RoomName, String> devices = new TreeMap<>();
+        report().stream()
+                .flatMap(found -> found.devices().stream())
+                .forEach(device -> Stream.ofNullable(device.rooms())
+                        .flatMap(List::stream)
+                        .forEach(room ->
+                                devices.merge(room, device.device().value(), (some, other) -> some + ", " + other)));
+        return devices.entrySet().stream()
+                .map(room -> new RoomRow(room.getKey(), room.getValue()))
+                .toList();
     }
 
     List<Detail> privacy() {
@@ -208,6 +215,7 @@ final class UsersViewModel {
                                 .map(device -> "Device " + device.device() + ": "
                                         + device.state().word() + ", lease left "
                                         + Formats.countdown(device.leaseMs())),
+                        rooms().stream().map(row -> "In the room " + row.room() + " on " + row.devices()),
                         Stream.of(seenBy().fresh()
                                 .map(seen -> "As seen by " + seen.viewer() + ": " + presence(seen) + " " + nearby(seen))
                                 .orElse("As seen by: " + seenBy().problem().orElse("nobody was named."))))

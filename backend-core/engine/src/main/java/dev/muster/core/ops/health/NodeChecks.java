@@ -165,7 +165,7 @@ record NodeChecks(FleetEvidence fleet) {
             default -> " background writes are waiting for a store";
         };
         return Optional.of(Health.Finding.of(
-                        FindingKind.QUEUE_FILLING,
+                        queue == Level.EVENTS_WAITING ? FindingKind.EVENTS_WAITING : FindingKind.QUEUE_FILLING,
                         Health.Severity.WARNING,
                         waiting,
                         Words.count(waiting) + what + ", on " + Words.list(names) + ".")
