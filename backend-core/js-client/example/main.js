@@ -65,10 +65,10 @@ function advice({ status, error, user, closeCode }) {
     return [`${error.message} Make a new one with `, command, ", using the node's secret or data folder."];
   }
   if (status === "closed") return [error.message];
+  if (closeCode === 1012) return ["The node is stopping. Trying again."];
   if (closeCode === 1013) return [`${error.message} Trying again.`];
   if (!navigator.onLine) return ["This device is offline. The page reconnects when the network returns."];
-  const command = element("code", "", "muster node --set web.try=true");
-  return [`${error.message} Trying again. If the node has stopped, start it with `, command, "."];
+  return [`${error.message} Trying again. If the node has stopped, start it as you did before.`];
 }
 
 /** @type {(direction: string, frame: object) => void} */

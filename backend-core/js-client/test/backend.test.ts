@@ -29,6 +29,14 @@ describe("PresenceTracker", { concurrency: true }, () => {
     assert.deepEqual([changes, tracker.online()], [["ada online", "ada offline"], []]);
   });
 
+  it("reports somebody who went offline while the backend was stopped", async () => {
+    const { tracker, changes } = track(["ada"]);
+
+    await tracker.apply([presence("ada", "offline", 3), presence("ada", "offline", 3), presence("ada", "online", 2)]);
+
+    assert.deepEqual(changes, ["ada offline"]);
+  });
+
   it("corrects itself on a resync, but keeps what an event said during the listing", async (t) => {
     const [gone, missed, rolledBack, leaving] = [unique("ada"), unique("bo"), unique("cy"), unique("di")];
     await Promise.all([missed, rolledBack, leaving].map((user) => connect(t, user).ready()));

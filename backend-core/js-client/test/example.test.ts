@@ -102,7 +102,7 @@ describe("the example app", { concurrency: 2 }, () => {
     const user = unique("ada");
     const page = await newPage(t, browser, PHONE);
     await submitToken(page, { ...shared, socket: shared.socket + "-wrong" }, userToken(user));
-    await shows(page, "#sign-in-problem", /Cannot reach ws:.* start it with muster node/);
+    await shows(page, "#sign-in-problem", /Cannot reach ws:.* start it as you did before/);
     await submitToken(page, shared, "nonsense");
     await shows(page, "#sign-in-problem", /not a signed JWT\. Make a new one with muster token --user ada/);
 

@@ -34,7 +34,7 @@ it("a client in Node.js and the example app in Chromium both come through a node
   );
 
   await node.kill();
-  await shows(page, "#banner", /Trying again\. If the node has stopped, start it with muster node/);
+  await shows(page, "#banner", /Trying again\. If the node has stopped, start it as you did before/);
   await say(page, "from the page");
   await shows(page, "#pending", /from the page\s+Sending…/);
   const sending = ada.send(thread, "from Node.js");

@@ -24,11 +24,11 @@ export class PresenceTracker {
 
   /**
    * @param api with the service role
-   * @param onChange called once for each change of a user's state
+   * @param onChange called once for each change of a user's state. `before` is undefined if it is the first news of them.
    */
   constructor(
     private readonly api: MusterApi,
-    private readonly onChange: (user: string, state: TrackedState, before: TrackedState) => void,
+    private readonly onChange: (user: string, state: TrackedState, before: TrackedState | undefined) => void,
   ) {}
 
   state(user: string): TrackedState {
@@ -103,7 +103,7 @@ export class PresenceTracker {
   }
 
   private keep(user: string, { state, revision }: Entry): void {
-    const before = this.state(user);
+    const before = this.users.get(user)?.state;
     this.users.set(user, { state, revision });
     if (state !== before) callListener(() => this.onChange(user, state, before));
   }

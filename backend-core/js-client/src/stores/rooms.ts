@@ -3,7 +3,7 @@ import { idError } from "../ids.js";
 import type { RoomPush, ThreadPush } from "../socket/frames.js";
 import type { ReconnectingSocket } from "../socket/reconnecting-socket.js";
 import { SyncTask } from "../socket/sync-task.js";
-import type { RoomMember, RoomState } from "../types.js";
+import type { RoomMember } from "../types.js";
 import { type Store, ValueStore } from "./store.js";
 import { WeakCache } from "./weak-cache.js";
 
@@ -26,7 +26,7 @@ export interface RoomSnapshot {
 /** You are in the room for as long as its store has a subscriber. */
 export interface Room extends Store<RoomSnapshot> {
   /** Replaces your state in the room. Quick changes are merged. It throws if the state is not a small JSON object. */
-  readonly setState: (state: RoomState) => void;
+  readonly setState: (state: object) => void;
   /** Tries to join again after being `refused` or `removed`. */
   readonly retry: () => void;
 }
@@ -58,7 +58,7 @@ class Membership implements Room {
     );
   }
 
-  readonly setState = (state: RoomState): void => {
+  readonly setState = (state: object): void => {
     const json = JSON.stringify(state) as string | undefined;
     if (!json?.startsWith("{")) throw new MusterError("bad_input", "A room's state must be a JSON object.");
     const bytes = new TextEncoder().encode(json).length;

@@ -2234,14 +2234,14 @@ function showConnection(connection) {
 function advice({ status, error, user, closeCode }) {
   if (!error) return status === "connecting" ? ["Connecting\u2026"] : [];
   if (error.code === "unauthorized") {
-    const command2 = element("code", "", tokenCommand(user ?? saved.user ?? "ada"));
-    return [`${error.message} Make a new one with `, command2, ", using the node's secret or data folder."];
+    const command = element("code", "", tokenCommand(user ?? saved.user ?? "ada"));
+    return [`${error.message} Make a new one with `, command, ", using the node's secret or data folder."];
   }
   if (status === "closed") return [error.message];
+  if (closeCode === 1012) return ["The node is stopping. Trying again."];
   if (closeCode === 1013) return [`${error.message} Trying again.`];
   if (!navigator.onLine) return ["This device is offline. The page reconnects when the network returns."];
-  const command = element("code", "", "muster node --set web.try=true");
-  return [`${error.message} Trying again. If the node has stopped, start it with `, command, "."];
+  return [`${error.message} Trying again. If the node has stopped, start it as you did before.`];
 }
 function logFrame(direction, frame) {
   byId("frames").prepend(element("li", "", `${direction === "sent" ? "\u2192" : "\u2190"} ${JSON.stringify(frame)}`));
