@@ -7,12 +7,14 @@ import dev.muster.core.erasure.Fences;
 import dev.muster.core.fleet.Membership;
 import dev.muster.core.loop.Futures;
 import dev.muster.core.loop.Loop;
+import dev.muster.core.loop.RetryQueue;
 import dev.muster.core.loop.SingleFlight;
 import dev.muster.core.shard.Shard;
 import dev.muster.core.shard.ShardQueues;
 import dev.muster.core.telemetry.BackgroundWork;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.FailureCounter;
+import dev.muster.core.telemetry.Level;
 import dev.muster.core.telemetry.Telemetry;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -36,6 +38,12 @@ public final class EventOutbox implements EventSink, Transitions {
     private static final Duration PATIENCE = ofSeconds(1);
 
     private static final Duration LOOKS_FOR_ROOM_EVERY = ofMillis(50);
+
+    /** On each shard. A whole batch at once would stand in a busy shard's queue ahead of what clients are waiting for. */
+    private static final int CLEARS_AT_ONCE = 16;
+
+    /** A mark past this stays until a sweep, which sends its event again. */
+    private static final int MAX_UNCLEARED = 250_000;
 
     /** What it needs of the live store and of its node. {@code sweep} repairs every account, and fails unless it has. */
     public record Ports(
@@ -76,7 +84,9 @@ public final class EventOutbox implements EventSink, Transitions {
                 .map(receiver -> new EventQueue(
                         receiver, isErased, this::clearMarks, membership.self(), loop, telemetry, settings.queue()))
                 .toList();
-        clearings = new ShardQueues(membership.shards(), loop, telemetry);
+        clearings = new ShardQueues(
+                membership.shards(),
+                () -> new RetryQueue(loop, telemetry, Level.BACKLOG, CLEARS_AT_ONCE, MAX_UNCLEARED));
         backlog = new HeldDebt(ports.debts(), Debt.Kind.SWEEP, membership.self(), loop, telemetry);
         resyncs = new ResyncMonitor(ports.debts(), this::taken, membership, loop, telemetry);
         payer = new DebtPayer(ports.debts(), this::sendResync, ports.sweep(), membership, loop, telemetry);
@@ -167,12 +177,8 @@ public final class EventOutbox implements EventSink, Transitions {
         steps.add(cleared);
         for (EventQueue.Pending pending : taken) {
             if (--pending.receivers == 0 && pending.event instanceof AppEvent.Presence sent) {
-                Supplier<CompletableFuture<Void>> clear = () -> marks.clear(sent.user(), sent.state(), sent.revision());
-                steps.add(clear.get()
-                        .exceptionallyComposeAsync(
-                                failure -> failures.tolerate(
-                                        clearings.of(sent.user()).run(clear)),
-                                loop));
+                steps.add(failures.tolerate(
+                        clearings.of(sent.user()).run(() -> marks.clear(sent.user(), sent.state(), sent.revision()))));
             }
         }
         cleared = Futures.every(steps);

@@ -197,6 +197,7 @@ final class Session implements Mailbox.Listener {
             roomList = features.rooms()
                     .openList(
                             user(),
+                            () -> !lease.left().isZero(),
                             update -> push.accept(new ServerFrame.RoomPush(update)),
                             names -> features.presence().recordRooms(lease.claim(), names));
         }

@@ -23,6 +23,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -97,7 +98,7 @@ final class Room {
                 context.telemetry().failures(BackgroundWork.SUBSCRIPTION));
     }
 
-    RoomConnection join(UserId user, MemberState state, Consumer<RoomUpdate> to) {
+    RoomConnection join(UserId user, BooleanSupplier holdsLease, MemberState state, Consumer<RoomUpdate> to) {
         // The first test is cheap, and is enough unless the room is nearly full.
         int most = context.settings().members();
         if (hosts.entries() + connections.size() >= most
@@ -106,7 +107,7 @@ final class Room {
             throw Refusal.pastLimit("members in a room", most, "limits.room-members");
         }
         RoomConnection connection =
-                new RoomConnection(user, to, context.people(), announcer::profileChanged, push::request);
+                new RoomConnection(user, holdsLease, to, context.people(), announcer::profileChanged, push::request);
         connections.add(connection);
         // The user may be listed already, through another device, and then no announcement follows.
         push.request();

@@ -41,6 +41,9 @@ final class RoomAnnouncer {
     private boolean owesAsk;
     private boolean owesSign;
 
+    /** Whether the last announcement left out a connection that may yet prove to be alive. */
+    private boolean hasDoubts;
+
     RoomAnnouncer(
             RoomContext context,
             Topic<Announcement> channel,
@@ -82,7 +85,7 @@ final class RoomAnnouncer {
     void tick() {
         owesSign = !announced.isEmpty()
                 && context.hasPassed(context.settings().lease().dividedBy(3), announcedNanos);
-        if (owesSign || owesAll) {
+        if (owesSign || owesAll || hasDoubts) {
             announce.request();
         }
     }
@@ -138,7 +141,12 @@ final class RoomAnnouncer {
     /** A user whose profile is being read again stays as they were. With too many to list, nobody needs their states. */
     private Map<UserId, Announcement.Member> members() {
         Map<UserId, Announcement.Member> members = new LinkedHashMap<>();
+        hasDoubts = false;
         for (RoomConnection connection : connections) {
+            if (connection.isInDoubt()) {
+                hasDoubts = true;
+                continue;
+            }
             connection
                     .asMember()
                     .or(() -> Optional.ofNullable(announced.get(connection.user)))

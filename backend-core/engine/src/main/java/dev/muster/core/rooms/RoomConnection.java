@@ -8,6 +8,7 @@ import dev.muster.core.people.Relations;
 import dev.muster.core.people.WatchedCache;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
@@ -16,6 +17,7 @@ import org.jspecify.annotations.Nullable;
 final class RoomConnection {
     final UserId user;
 
+    private final BooleanSupplier holdsLease;
     private final WatchedCache<Profile>.Handle profile;
     private final WatchedCache<Relations>.Handle relations;
     private @Nullable Consumer<RoomUpdate> push;
@@ -26,11 +28,23 @@ final class RoomConnection {
     /** The last members that it was given. They differ from those of {@link #shown} while the room is too large to list. */
     private List<RoomMember> listed = List.of();
 
-    RoomConnection(UserId user, Consumer<RoomUpdate> push, People people, Runnable onProfile, Runnable onRelations) {
+    RoomConnection(
+            UserId user,
+            BooleanSupplier holdsLease,
+            Consumer<RoomUpdate> push,
+            People people,
+            Runnable onProfile,
+            Runnable onRelations) {
         this.user = user;
+        this.holdsLease = holdsLease;
         this.push = push;
         profile = people.profiles().hold(user, onProfile);
         relations = people.relations().hold(user, onRelations);
+    }
+
+    /** After a freeze of its node, a connection whose lease has run out is kept for a moment, in case it answers. */
+    boolean isInDoubt() {
+        return !holdsLease.getAsBoolean();
     }
 
     void setState(MemberState next, long nowMicros) {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -35,6 +36,7 @@ public final class RoomList {
     private record Joined(Room room, RoomConnection connection) {}
 
     private final UserId user;
+    private final BooleanSupplier holdsLease;
     private final Consumer<RoomUpdate> push;
     private final Function<List<RoomName>, CompletableFuture<Void>> recordNames;
     private final Function<RoomName, Room> rooms;
@@ -56,6 +58,7 @@ public final class RoomList {
 
     RoomList(
             UserId user,
+            BooleanSupplier holdsLease,
             Consumer<RoomUpdate> push,
             Function<List<RoomName>, CompletableFuture<Void>> recordNames,
             Function<RoomName, Room> rooms,
@@ -63,6 +66,7 @@ public final class RoomList {
             RoomContext context,
             Consumer<RoomList> onClosed) {
         this.user = user;
+        this.holdsLease = holdsLease;
         this.push = push;
         this.recordNames = recordNames;
         this.rooms = rooms;
@@ -166,7 +170,7 @@ public final class RoomList {
         if (!socketClosed) {
             take(entries);
             Room room = rooms.apply(name);
-            joined.put(name, new Joined(room, room.join(user, state, push)));
+            joined.put(name, new Joined(room, room.join(user, holdsLease, state, push)));
             record.request();
         }
     }

@@ -24,6 +24,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -79,8 +80,11 @@ public final class Rooms {
 
     /** An empty list for one connection. {@code record} keeps the names of its rooms where operators can read them. */
     public RoomList openList(
-            UserId user, Consumer<RoomUpdate> push, Function<List<RoomName>, CompletableFuture<Void>> record) {
-        RoomList list = new RoomList(user, push, record, this::open, threads, context, lists::remove);
+            UserId user,
+            BooleanSupplier holdsLease,
+            Consumer<RoomUpdate> push,
+            Function<List<RoomName>, CompletableFuture<Void>> record) {
+        RoomList list = new RoomList(user, holdsLease, push, record, this::open, threads, context, lists::remove);
         lists.add(list);
         return list;
     }

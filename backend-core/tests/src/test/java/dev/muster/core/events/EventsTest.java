@@ -26,9 +26,12 @@ import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Level;
 import dev.muster.core.testing.Client;
 import dev.muster.core.testing.EventConsumer;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -123,6 +126,26 @@ class EventsTest {
         world.pass(ofMillis(6_500));
 
         assertThat(users).allMatch(user -> account(user).state() == State.OFFLINE);
+    }
+
+    @Test
+    void receiverThatCatchesUpDoesNotPutItsMarksAheadOfClientsOnASlowShard() {
+        start(Map.of());
+        receiver.down = true;
+        List<String> users = IntStream.range(0, 600).mapToObj(n -> "u" + n).toList();
+        users.forEach(user -> world.connect(one, user, "phone"));
+        world.setServiceTime(ofMillis(5));
+
+        receiver.down = false;
+        CompletableFuture<Void> clearing = new CompletableFuture<>();
+        world.afterNext("markSent", () -> clearing.complete(null));
+        world.await(clearing);
+        Instant asked = world.time.now();
+        world.presence(one, "u0");
+
+        assertThat(Duration.between(asked, world.time.now())).isLessThan(ofMillis(250));
+        world.pass(ofSeconds(10));
+        assertThat(users).noneMatch(user -> account(user).unsent());
     }
 
     @Test

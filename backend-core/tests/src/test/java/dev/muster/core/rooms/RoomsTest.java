@@ -103,6 +103,23 @@ class RoomsTest {
     }
 
     @Test
+    void nodeThatWasFrozenForALeaseBringsBackOnlyTheMembersWhoStillAnswer() {
+        Client bo = joined(one, "bo", "{}");
+        joined(two, "ada", "{}");
+        joined(two, "gone", "{}").socket().goSilent();
+        two.process().freeze(ofSeconds(70));
+        world.pass(ofSeconds(69));
+        assertThat(bo.membersOf(LOBBY)).containsOnlyKeys("bo");
+        int told = bo.frames("room").size();
+
+        world.pass(ofSeconds(10));
+
+        assertThat(bo.membersOf(LOBBY)).containsOnlyKeys("ada", "bo");
+        assertThat(bo.frames("room").stream().skip(told))
+                .noneMatch(frame -> frame.toString().contains("gone"));
+    }
+
+    @Test
     void lostAnnouncementIsFoundWithinAThirdOfALease() {
         Client bo = joined(one, "bo", "{}");
         Client ada = joined(two, "ada", "{}");

@@ -80,7 +80,13 @@ public final class Client implements ClientSocket.Listener {
         return send("{'type':'join','room':%s,'state':" + state + "}", room);
     }
 
+    /** Forgets the room's members, as an app does. */
     public Client leave(String room) {
+        synchronized (this) {
+            rooms.remove(room);
+            counts.remove(room);
+        }
+
         return send("{'type':'leave','room':%s}", room);
     }
 
