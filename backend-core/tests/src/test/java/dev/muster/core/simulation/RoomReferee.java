@@ -139,12 +139,24 @@ final class RoomReferee {
 
     /** A leaving is announced by the member's node, behind whatever frames came before it, and needs the bus and the viewer's node. */
     private boolean mayBeLate(ConnectionRecord viewer, String user) {
-        Instant now = world.time.now();
         Instant left = lastLeft.get(user);
         Instant due = inside.keySet().stream()
                 .filter(member -> member.user.equals(user))
                 .map(this::goneBy)
                 .reduce(left, BinaryOperator.maxBy(Comparator.naturalOrder()));
+        // One device's leave may still be waiting in a frozen node when another device's lease is long over.
+        return mayBeLate(viewer, user, due, due.equals(left))
+                || (!left.equals(Instant.MIN) && (mayBeLate(viewer, user, left, true) || mayBeLost(left)));
+    }
+
+    /** A host that has lost its last member repeats nothing, so only its silence shows a leaving whose message was lost. */
+    private boolean mayBeLost(Instant left) {
+        return world.time.now().isBefore(left.plus(GHOST))
+                && scenario.log.anyBetween(left, left.plus(TO_SPREAD), Occurrence.of(Fault.BAD_MESSAGES));
+    }
+
+    private boolean mayBeLate(ConnectionRecord viewer, String user, Instant due, boolean sentLeave) {
+        Instant now = world.time.now();
         // A fault that began after the member was due to be gone excuses nothing.
         Predicate<Occurrence> ofItsNodes =
                 fault -> scenario.connectionsOf(user).anyMatch(member -> member.host.equals(fault.host()));
@@ -155,8 +167,8 @@ final class RoomReferee {
                 .or(fault -> struck
                         && Occurrence.on(world.shardOf("fleet"), Fault.DATA_LOSS)
                                 .test(fault))
-                .or(fault -> due.equals(left)
-                        && (ofItsNodes.test(fault) || Fault.OF_THE_DURABLE_STORE.contains(fault.fault())));
+                .or(fault ->
+                        sentLeave && (ofItsNodes.test(fault) || Fault.OF_THE_DURABLE_STORE.contains(fault.fault())));
         Duration margin = Scenario.FLEET_LEASE.plus(Scenario.RECOVERY_MARGIN);
         return scenario.log.anyBetween(due.minus(margin), due.plus(TO_SPREAD), delays)
                 && scenario.log.calmAfter(due.minus(margin), margin, delays).isAfter(now);
