@@ -3,6 +3,7 @@ package dev.muster.core.api;
 import static java.nio.charset.StandardCharsets.ISO_8859_1;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.time.Duration.ofSeconds;
+import static java.util.Objects.requireNonNullElse;
 import static java.util.concurrent.CompletableFuture.completedFuture;
 
 import dev.muster.core.auth.Authenticator;
@@ -130,8 +131,7 @@ public final class ApiServer implements AutoCloseable {
 
     private void serve(Endpoint endpoint, RoutingContext context) {
         Map<String, String> path = Map.copyOf(context.pathParams());
-        Map<String, String> query = new HashMap<>();
-        context.queryParams().forEach(query::put);
+        Map<String, String> query = query(endpoint, context);
         // The router replaces bytes that are not UTF-8, so two different ids could become the same. Refuse them first.
         text(URLDecoder.decode(context.request().path(), ISO_8859_1).getBytes(ISO_8859_1), "An id in a URL");
         String body = context.body().isEmpty()
@@ -152,6 +152,18 @@ public final class ApiServer implements AutoCloseable {
                 })
                 .onSuccess(leaveQueue -> context.addEndHandler(ended -> leaveQueue.run()))
                 .onFailure(failure -> Problem.send(Futures.cause(failure), endpoint.access(), context.response()));
+    }
+
+    /** A phone app would resend a refused request for days, so its query is taken even if it is badly encoded. */
+    private static Map<String, String> query(Endpoint endpoint, RoutingContext context) {
+        Map<String, String> query = new HashMap<>();
+        if (endpoint.access() == Access.TRACKER) {
+            LenientForm.decode(requireNonNullElse(context.request().query(), ""))
+                    .forEach((name, values) -> query.put(name, values.get(values.size() - 1)));
+        } else {
+            context.queryParams().forEach(query::put);
+        }
+        return query;
     }
 
     /** Applies a user's rate limit and queue; a role has neither. Returns what removes the request from the queue. */

@@ -10,11 +10,11 @@ import dev.muster.core.loop.Futures;
 import dev.muster.core.model.Refusal;
 import dev.muster.core.model.SchemaName;
 import dev.muster.core.model.UserId;
+import dev.muster.core.riders.PhoneReport;
 import dev.muster.core.riders.PingHandler;
 import dev.muster.core.telemetry.Count;
 import dev.muster.core.telemetry.Telemetry;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Function;
 
@@ -34,14 +34,15 @@ record TrackEndpoints(PingHandler pings, Telemetry telemetry) {
 
     List<Endpoint> all() {
         Function<ApiRequest, CompletableFuture<TrackResult>> osmAnd =
-                request -> track(request, PhoneFix::ofOsmAnd).thenApply(TrackResult::new);
+                request -> track(request, OsmAndReports::read).thenApply(TrackResult::new);
         return List.of(
                 Endpoint.of(
                                 "POST /v1/track/owntracks",
                                 Access.TRACKER,
                                 "Take a fix from OwnTracks",
                                 String[].class,
-                                request -> track(request, PhoneFix::ofOwnTracks).thenApply(either -> new String[0]))
+                                request ->
+                                        track(request, OwnTracksReports::read).thenApply(either -> new String[0]))
                         .withBody(JsonNode.class),
                 Endpoint.of("GET /v1/track/osmand", Access.TRACKER, "Take a fix from OsmAnd", TrackResult.class, osmAnd)
                         .withQuery(OSMAND),
@@ -55,12 +56,23 @@ record TrackEndpoints(PingHandler pings, Telemetry telemetry) {
                         .withQuery(OSMAND));
     }
 
-    private CompletableFuture<Boolean> track(ApiRequest request, Function<ApiRequest, Optional<PhoneFix>> format) {
+    /** Takes the reports in turn, and says whether any was accepted. */
+    private CompletableFuture<Boolean> track(ApiRequest request, Function<ApiRequest, List<Parsed>> format) {
         UserId rider = ((Identity.Bearer) requireNonNull(request.caller())).id();
-        return Futures.attempt(() -> format.apply(request)
-                        .map(fix -> pings.track(rider, fix.position(), fix.at())
-                                .thenApply(answer -> counted(answer.accepted())))
-                        .orElseGet(() -> completedFuture(false)))
+        CompletableFuture<Boolean> accepted = completedFuture(false);
+        for (Parsed parsed : format.apply(request)) {
+            accepted = accepted.thenCompose(earlier -> track(rider, parsed).thenApply(taken -> earlier || taken));
+        }
+        return accepted;
+    }
+
+    private CompletableFuture<Boolean> track(UserId rider, Parsed parsed) {
+        if (!(parsed instanceof Parsed.Report read) || read.report().position() == null) {
+            return completedFuture(counted(false));
+        }
+        PhoneReport report = read.report();
+        return Futures.attempt(() -> pings.track(rider, requireNonNull(report.position()), report.fixAt())
+                        .thenApply(answer -> counted(answer.accepted())))
                 .exceptionallyCompose(failure ->
                         Futures.cause(failure) instanceof Refusal refusal && refusal.code() != Refusal.Code.FORBIDDEN
                                 ? completedFuture(counted(false))
